@@ -1,0 +1,11 @@
+import type { Task } from "../../../schemas/case.ts";
+import type { Criterion } from "../../../schemas/criterion.ts";
+import type { Grade } from "../../../schemas/grade.ts";
+
+export interface Check<Decided extends Criterion> {
+  /** Part of every grade's key: raise it when the same reply could be graded differently. */
+  readonly version: number;
+  /** Why the criterion cannot do its job, a sentence each. None when it is sound. */
+  defects(criterion: Decided, task: Task): string[];
+  grade(criterion: Decided, reply: string, task: Task): Grade;
+}

@@ -1,0 +1,47 @@
+import { mkdirSync } from "node:fs";
+import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import Database from "better-sqlite3";
+import { systemCodeOf } from "../errors.ts";
+
+export type LockMode = "shared" | "exclusive";
+
+export interface Lock {
+  release(): void;
+}
+
+const RETRY_MILLISECONDS = 25;
+
+/**
+ * Takes a lock, or returns nothing if another holder is in the way. Node has no `flock`, so this
+ * borrows SQLite's: the kernel releases it when its holder dies, and no lock is ever stale.
+ */
+export function tryLock(file: string, mode: LockMode = "exclusive"): Lock | undefined {
+  mkdirSync(dirname(file), { recursive: true });
+  const database = new Database(file, { timeout: 0 });
+  try {
+    database.exec(mode === "exclusive" ? "BEGIN EXCLUSIVE" : "BEGIN; SELECT 1 FROM sqlite_schema");
+    return { release: () => void database.close() };
+  } catch (error) {
+    database.close();
+    if (systemCodeOf(error)?.startsWith("SQLITE_BUSY")) return undefined;
+    throw error;
+  }
+}
+
+export async function waitForLock(file: string, mode: LockMode = "exclusive"): Promise<Lock> {
+  for (;;) {
+    const lock = tryLock(file, mode);
+    if (lock) return lock;
+    await sleep(RETRY_MILLISECONDS * (1 + Math.random()));
+  }
+}
+
+export async function withLock<Result>(file: string, work: () => Promise<Result>): Promise<Result> {
+  const lock = await waitForLock(file);
+  try {
+    return await work();
+  } finally {
+    lock.release();
+  }
+}

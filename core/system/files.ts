@@ -1,0 +1,49 @@
+import { randomUUID } from "node:crypto";
+import type { Dirent } from "node:fs";
+import { mkdir, open, readdir, readFile, rename, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { systemCodeOf } from "../errors.ts";
+
+/** The value, or nothing if the file or folder that it needs does not exist. */
+export async function unlessMissing<Value>(reading: Promise<Value>): Promise<Value | undefined> {
+  try {
+    return await reading;
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR"].includes(systemCodeOf(error) ?? "")) return undefined;
+    throw error;
+  }
+}
+
+export function readTextIfPresent(file: string): Promise<string | undefined> {
+  return unlessMissing(readFile(file, "utf8"));
+}
+
+export async function listFolder(folder: string): Promise<Dirent[]> {
+  return (await unlessMissing(readdir(folder, { withFileTypes: true }))) ?? [];
+}
+
+/**
+ * Writes a file whole or not at all. The bytes wait in `scratch`, a folder on the same disk, so
+ * that a crash leaves no stray file beside the target, where it would change a dataset's hash.
+ */
+export async function writeAtomically(
+  file: string,
+  content: string | Uint8Array,
+  scratch: string,
+): Promise<void> {
+  await mkdir(scratch, { recursive: true });
+  const temporary = join(scratch, randomUUID());
+  try {
+    const handle = await open(temporary, "wx");
+    try {
+      await handle.writeFile(content);
+      await handle.sync();
+    } finally {
+      await handle.close();
+    }
+    await mkdir(dirname(file), { recursive: true });
+    await rename(temporary, file);
+  } finally {
+    await rm(temporary, { force: true });
+  }
+}

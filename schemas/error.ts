@@ -1,0 +1,18 @@
+import { z } from "zod";
+import { EXIT_STATUS, type ErrorCode } from "./error-codes.ts";
+
+export const Problem = z.object({
+  path: z.string().describe("The file at fault."),
+  line: z.int().optional(),
+  code: z.string().optional(),
+  message: z.string(),
+});
+export type Problem = z.infer<typeof Problem>;
+
+export const Failure = z.object({
+  code: z.enum(Object.keys(EXIT_STATUS) as ErrorCode[]),
+  message: z.string(),
+  hint: z.string().describe("What to do next."),
+  problems: z.array(Problem).optional(),
+});
+export type Failure = z.infer<typeof Failure>;

@@ -1,0 +1,21 @@
+import { z } from "zod";
+
+export const GradeOutcome = z.enum(["pass", "fail", "unsettled", "not-applicable"]);
+export type GradeOutcome = z.infer<typeof GradeOutcome>;
+
+export const Grade = z.object({
+  outcome: GradeOutcome,
+  answer: z
+    .string()
+    .optional()
+    .describe(
+      "What the check read from the reply, in a short normal form: equal answers are equal strings.",
+    ),
+  unparsed: z.literal(true).optional().describe("The reply held no answer. Always a fail."),
+  reason: z.string().optional(),
+  metrics: z.record(z.string(), z.number()).optional(),
+});
+export type Grade = z.infer<typeof Grade>;
+
+export const Verdict = z.enum(["passed", "failed", "unsettled", "skipped"]);
+export type Verdict = z.infer<typeof Verdict>;

@@ -1,0 +1,25 @@
+import { z } from "zod";
+
+export const Hash = z.string().regex(/^[0-9a-f]{64}$/, "must be a SHA-256 hash in hexadecimal");
+export type Hash = string;
+
+/** Safe as a folder name on every system, and as part of a git tag. */
+export const Name = z
+  .string()
+  .regex(
+    /^(?!.*\.\.)(?!.*\.lock$)[A-Za-z0-9](?:[\w.-]{0,78}[\w-])?$/,
+    "must be up to 80 letters, digits, '-', '_' or '.', and start with a letter or digit",
+  );
+
+export const CaseId = z
+  .string()
+  .min(1, "must not be empty")
+  .max(500)
+  .regex(/^\P{Cc}*$/u, "must not hold line breaks or control characters");
+
+export const FormatVersion = z
+  .literal(1, "is a format that this groundseal cannot read; upgrade groundseal")
+  .default(1)
+  .describe("The version of this file's format.");
+
+export const Count = z.int().nonnegative();

@@ -1,0 +1,11 @@
+import { buildJsonSchemas } from "./build/json-schemas.ts";
+import { buildPrograms } from "./build/programs.ts";
+import { buildWorkflows } from "./build/workflows.ts";
+
+/** Each source file becomes dist/NAME.js, and is executable if it is a command. */
+const ENTRIES = [
+  { name: "cli", source: "cli/main.ts", isCommand: true },
+  { name: "index", source: "index.ts", isCommand: false },
+];
+
+await Promise.all([buildPrograms(ENTRIES), buildWorkflows(), buildJsonSchemas()]);

@@ -1,0 +1,73 @@
+import type { Case } from "../../schemas/case.ts";
+import type { EnvironmentFile } from "../../schemas/environment.ts";
+import type { Problem } from "../../schemas/error.ts";
+import type { Plan } from "../../schemas/plan.ts";
+import type { Hash } from "../../schemas/primitives.ts";
+import { errorWithProblems, GroundsealError } from "../errors.ts";
+import type { Snapshot } from "../integrity/snapshot.ts";
+import { contentKey } from "../system/hash.ts";
+import { plural } from "../system/text.ts";
+
+export interface Dataset {
+  readonly name: string;
+  readonly snapshot: Snapshot;
+  readonly plan: Plan;
+  readonly environments: readonly Environment[];
+}
+
+export interface Environment {
+  readonly name: string;
+  readonly hash: Hash;
+  readonly definition: EnvironmentFile;
+  /** In file order. */
+  readonly cases: readonly PlacedCase[];
+  /** What stops this environment from validating. The others go on without it. */
+  readonly problems: Problem[];
+}
+
+export interface PlacedCase {
+  readonly caseId: string;
+  readonly taskHash: Hash;
+  readonly content: Case;
+  readonly environment: string;
+  /** Relative to the dataset's folder. */
+  readonly path: string;
+  readonly line: number;
+}
+
+export function caseHash(content: Case): Hash {
+  return contentKey("case", content);
+}
+
+export function allCases(dataset: Dataset): PlacedCase[] {
+  return dataset.environments.flatMap((environment) => environment.cases);
+}
+
+export function environmentNamed(dataset: Dataset, name: string): Environment {
+  const environment = dataset.environments.find((candidate) => candidate.name === name);
+  if (environment) return environment;
+  const known = dataset.plan.environments.join(", ");
+  throw new GroundsealError(
+    "not-found",
+    `${dataset.name} has no environment ${name}.`,
+    `Choose one of: ${known}.`,
+  );
+}
+
+export function caseNamed(dataset: Dataset, caseId: string): PlacedCase {
+  const found = allCases(dataset).find((candidate) => candidate.caseId === caseId);
+  if (found) return found;
+  const hint = `\`groundseal disputes ${dataset.name}\` shows the ids of the disputed cases.`;
+  throw new GroundsealError(
+    "not-found",
+    `${dataset.name} has no case ${JSON.stringify(caseId)}.`,
+    hint,
+  );
+}
+
+export function requireValid(environments: readonly Environment[]): void {
+  const problems = environments.flatMap((environment) => environment.problems);
+  if (problems.length === 0) return;
+  const summary = `The dataset has ${plural(problems.length, "problem")}.`;
+  throw errorWithProblems("invalid-input", summary, problems, "Correct the files and try again.");
+}

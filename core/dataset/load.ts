@@ -1,0 +1,87 @@
+import { EnvironmentFile } from "../../schemas/environment.ts";
+import type { Problem } from "../../schemas/error.ts";
+import type { Plan } from "../../schemas/plan.ts";
+import { errorWithProblems } from "../errors.ts";
+import { filesUnder } from "../integrity/manifest.ts";
+import { readPlan } from "../integrity/plan.ts";
+import { takeSnapshot, type Snapshot } from "../integrity/snapshot.ts";
+import { contentKey, sha256 } from "../system/hash.ts";
+import { compareBytewise } from "../system/text.ts";
+import { datasetPath, ENVIRONMENT_FILE, PLAN_FILE } from "../workspace/layout.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { parseYamlFile } from "../workspace/yaml-file.ts";
+import { parseCaseFile } from "./case-files.ts";
+import type { Dataset, Environment, PlacedCase } from "./dataset.ts";
+import { validateReferences } from "./validate.ts";
+
+/** The dataset as it is in the work tree now. */
+export async function openDataset(workspace: Workspace, name: string): Promise<Dataset> {
+  return loadDataset(await takeSnapshot(workspace, name));
+}
+
+/** Throws if the plan is not valid. An environment's own problems are kept with it. */
+export async function loadDataset(snapshot: Snapshot): Promise<Dataset> {
+  const plan = await readPlan(snapshot);
+  refuseUnplannedFolders(snapshot, plan);
+  const environments: Environment[] = [];
+  for (const name of plan.environments)
+    environments.push(await loadEnvironment(snapshot, plan, name));
+  return validateReferences({ name: snapshot.dataset, snapshot, plan, environments });
+}
+
+function refuseUnplannedFolders({ dataset, environments }: Snapshot, plan: Plan): void {
+  const problems = [...environments.keys()]
+    .filter((name) => !plan.environments.includes(name))
+    .map((name) => ({
+      path: datasetPath(dataset, name),
+      message: "is not one of the plan's environments",
+    }));
+  if (problems.length === 0) return;
+  const hint = `List it under \`environments\` in ${datasetPath(dataset, PLAN_FILE)}, or move it away.`;
+  throw errorWithProblems(
+    "invalid-input",
+    `${dataset} has a folder that its plan does not name.`,
+    problems,
+    hint,
+  );
+}
+
+async function loadEnvironment(snapshot: Snapshot, plan: Plan, name: string): Promise<Environment> {
+  const { definition, problems } = await loadDefinition(snapshot, name);
+  const evidence = Object.fromEntries(
+    [...filesUnder(snapshot.files, `${name}/evidence`)].map(([path, hash]) => [
+      path.slice(name.length + 1),
+      hash,
+    ]),
+  );
+  const conditions = contentKey("conditions", { evidence, limits: plan.limits });
+
+  const cases: PlacedCase[] = [];
+  const paths = [...filesUnder(snapshot.files, `${name}/cases`).keys()].filter(
+    (path) => !path.endsWith("/.gitkeep"),
+  );
+  for (const path of paths.sort(compareBytewise)) {
+    const file = parseCaseFile(datasetPath(snapshot.dataset, path), await snapshot.read(path));
+    for (const problem of file.problems) problems.push(problem);
+    for (const { line, content } of file.cases) {
+      const taskHash = contentKey("task", { task: content.task, conditions });
+      cases.push({ caseId: content.id, taskHash, content, environment: name, path, line });
+    }
+  }
+  if (cases.length === 0 && problems.length === 0) {
+    problems.push({ path: datasetPath(snapshot.dataset, name, "cases"), message: "holds no case" });
+  }
+  return { name, hash: snapshot.environments.get(name) ?? sha256(""), definition, cases, problems };
+}
+
+async function loadDefinition(
+  snapshot: Snapshot,
+  name: string,
+): Promise<{ definition: EnvironmentFile; problems: Problem[] }> {
+  const path = `${name}/${ENVIRONMENT_FILE}`;
+  const bytes = snapshot.files.has(path) ? await snapshot.read(path) : Buffer.alloc(0);
+  const parsed = parseYamlFile(datasetPath(snapshot.dataset, path), bytes, EnvironmentFile);
+  return parsed.ok
+    ? { definition: parsed.value, problems: [] }
+    : { definition: EnvironmentFile.parse({}), problems: parsed.problems };
+}

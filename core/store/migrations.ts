@@ -1,0 +1,66 @@
+import type { Database } from "better-sqlite3";
+import { GroundsealError } from "../errors.ts";
+
+/** Step N takes a store from version N to N + 1. Steps are only ever appended. */
+const MIGRATIONS = [
+  `CREATE TABLE variants (
+     serial INTEGER PRIMARY KEY,
+     dataset TEXT NOT NULL,
+     hash TEXT NOT NULL,
+     variant TEXT NOT NULL,
+     UNIQUE (dataset, hash)
+   ) STRICT;
+
+   CREATE TABLE runs (
+     serial INTEGER PRIMARY KEY,
+     dataset TEXT NOT NULL,
+     id TEXT NOT NULL,
+     case_id TEXT NOT NULL,
+     task_hash TEXT NOT NULL,
+     variant_hash TEXT NOT NULL,
+     round INTEGER NOT NULL,
+     outcome TEXT NOT NULL,
+     counted INTEGER NOT NULL,
+     output_hash TEXT NOT NULL,
+     output_bytes INTEGER NOT NULL,
+     cost_usd REAL,
+     seconds REAL
+   ) STRICT;
+   CREATE INDEX runs_by_slot ON runs (dataset, case_id, variant_hash, round);
+
+   CREATE TABLE outputs (serial INTEGER PRIMARY KEY REFERENCES runs, output TEXT NOT NULL) STRICT;
+
+   CREATE TABLE grades (
+     serial INTEGER NOT NULL,
+     criterion_key TEXT NOT NULL,
+     revision INTEGER NOT NULL,
+     grade TEXT NOT NULL,
+     PRIMARY KEY (serial, criterion_key, revision)
+   ) STRICT, WITHOUT ROWID;
+
+   CREATE TABLE baselines (
+     dataset TEXT NOT NULL,
+     case_id TEXT NOT NULL,
+     criterion_keys TEXT NOT NULL,
+     PRIMARY KEY (dataset, case_id)
+   ) STRICT, WITHOUT ROWID;`,
+];
+
+export function migrate(database: Database): void {
+  const version = (): number => Number(database.pragma("user_version", { simple: true }));
+  if (version() > MIGRATIONS.length) {
+    throw new GroundsealError(
+      "invalid-input",
+      `${database.name} has format ${version()}, and this groundseal reads up to ${MIGRATIONS.length}.`,
+      "Upgrade groundseal.",
+    );
+  }
+  if (version() === MIGRATIONS.length) return;
+  database
+    .transaction(() => {
+      // Read again under the write lock: another command may have just migrated.
+      for (const step of MIGRATIONS.slice(version())) database.exec(step);
+      database.pragma(`user_version = ${MIGRATIONS.length}`);
+    })
+    .immediate();
+}

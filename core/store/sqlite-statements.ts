@@ -1,0 +1,81 @@
+import type { Database, Statement } from "better-sqlite3";
+import type { Hash } from "../../schemas/primitives.ts";
+import type { Run, RunOutcome } from "../../schemas/run.ts";
+
+export type RunRow = [
+  serial: number,
+  id: Hash,
+  variantHash: Hash,
+  round: number,
+  outcome: RunOutcome,
+  counted: number,
+  outputBytes: number,
+  costUsd: number | null,
+  seconds: number | null,
+];
+
+export interface Statements {
+  putVariant: Statement<[dataset: string, hash: Hash, variant: string]>;
+  variants: Statement<[dataset: string], string>;
+  slotRuns: Statement<
+    [dataset: string, caseId: string, variantHash: Hash, round: number],
+    Pick<Run, "id" | "taskHash" | "outputHash"> & { counted: number }
+  >;
+  addRun: Statement<[Record<string, string | number | null>]>;
+  addOutput: Statement<[serial: number | bigint, output: string]>;
+  taskRuns: Statement<[dataset: string, caseId: string, taskHash: Hash], RunRow>;
+  countRuns: Statement<[dataset: string], number>;
+  outputs: Statement<[serials: string], [number, string]>;
+  grades: Statement<[serials: string], [number, Hash, string]>;
+  latestGrade: Statement<[serial: number, key: Hash], { revision: number; grade: string }>;
+  addGrade: Statement<[serial: number, key: Hash, revision: number, grade: string]>;
+  baselines: Statement<[dataset: string, caseIds: string], [string, string]>;
+  setBaseline: Statement<[dataset: string, caseId: string, keys: string]>;
+}
+
+/** A list of any length as one parameter, passed as JSON. */
+const LIST = "(SELECT value FROM json_each(?))";
+
+export function prepareStatements(database: Database): Statements {
+  const column = <Given extends unknown[], Row>(sql: string): Statement<Given, Row> =>
+    database.prepare<Given, Row>(sql).pluck() as Statement<Given, Row>;
+  const tuples = <Given extends unknown[], Row>(sql: string): Statement<Given, Row> =>
+    database.prepare<Given, Row>(sql).raw() as Statement<Given, Row>;
+  return {
+    putVariant: database.prepare(
+      `INSERT INTO variants (dataset, hash, variant) VALUES (?, ?, ?)
+       ON CONFLICT (dataset, hash) DO UPDATE SET variant = excluded.variant`,
+    ),
+    variants: column("SELECT variant FROM variants WHERE dataset = ? ORDER BY serial"),
+    slotRuns: database.prepare(
+      `SELECT id, task_hash AS taskHash, output_hash AS outputHash, counted FROM runs
+       WHERE dataset = ? AND case_id = ? AND variant_hash = ? AND round = ?`,
+    ),
+    addRun: database.prepare(
+      `INSERT INTO runs (dataset, id, case_id, task_hash, variant_hash, round, outcome, counted,
+                         output_hash, output_bytes, cost_usd, seconds)
+       VALUES (:dataset, :id, :caseId, :taskHash, :variantHash, :round, :outcome, :counted,
+               :outputHash, :outputBytes, :costUsd, :seconds)`,
+    ),
+    addOutput: database.prepare("INSERT INTO outputs VALUES (?, ?)"),
+    taskRuns: tuples(
+      `SELECT serial, id, variant_hash, round, outcome, counted, output_bytes, cost_usd, seconds
+       FROM runs WHERE dataset = ? AND case_id = ? AND task_hash = ?`,
+    ),
+    countRuns: column("SELECT count(*) FROM runs WHERE dataset = ?"),
+    outputs: tuples(`SELECT serial, output FROM outputs WHERE serial IN ${LIST}`),
+    grades: tuples(
+      `SELECT serial, criterion_key, grade FROM grades WHERE serial IN ${LIST}
+       ORDER BY serial, criterion_key, revision`,
+    ),
+    latestGrade: database.prepare(
+      `SELECT revision, grade FROM grades WHERE serial = ? AND criterion_key = ?
+       ORDER BY revision DESC LIMIT 1`,
+    ),
+    addGrade: database.prepare("INSERT OR IGNORE INTO grades VALUES (?, ?, ?, ?)"),
+    baselines: tuples(
+      `SELECT case_id, criterion_keys FROM baselines WHERE dataset = ? AND case_id IN ${LIST}`,
+    ),
+    setBaseline: database.prepare("INSERT OR REPLACE INTO baselines VALUES (?, ?, ?)"),
+  };
+}

@@ -1,0 +1,138 @@
+/* eslint-disable @typescript-eslint/require-await -- SQLite answers at once; the interface allows for a network. */
+import { join } from "node:path";
+import Database from "better-sqlite3";
+import type { Grade } from "../../schemas/grade.ts";
+import type { Run, Variant } from "../../schemas/run.ts";
+import { withLock } from "../system/file-lock.ts";
+import { folderBlobs } from "./folder-blobs.ts";
+import { migrate } from "./migrations.ts";
+import { prepareStatements, type RunRow, type Statements } from "./sqlite-statements.ts";
+import type { RunSummary, RunWriter, Store, StoredGrade, TaskRef } from "./store.ts";
+
+export async function openSqliteStore(folder: string, scratch: string): Promise<Store> {
+  // Switching a new file to WAL does not wait for other connections, so openers take turns.
+  const database = await withLock(join(folder, "locks", "store"), async () => open(folder));
+  const sql = prepareStatements(database);
+  const transact = transactionsInTurn(database);
+
+  return {
+    ...folderBlobs(join(folder, "blobs"), scratch),
+    addRuns: (dataset, write) => transact(() => write(runWriter(sql, dataset))),
+    variants: async (dataset) =>
+      sql.variants.all(dataset).map((json) => JSON.parse(json) as Variant),
+    runsOf: async (dataset, tasks) =>
+      tasks.flatMap((task) =>
+        sql.taskRuns.all(dataset, task.caseId, task.taskHash).map((row) => toSummary(task, row)),
+      ),
+    countRuns: async (dataset) => sql.countRuns.get(dataset) ?? 0,
+    outputs: async (serials) => new Map(sql.outputs.all(JSON.stringify(serials))),
+    gradesOf: async (serials) =>
+      sql.grades
+        .all(JSON.stringify(serials))
+        .map(([serial, criterionKey, json]) => ({
+          serial,
+          criterionKey,
+          grade: JSON.parse(json) as Grade,
+        })),
+    addGrades: (grades) => transact(async () => grades.forEach((grade) => addGrade(sql, grade))),
+    baselines: async (dataset, caseIds) =>
+      new Map(
+        sql.baselines
+          .all(dataset, JSON.stringify(caseIds))
+          .map(([id, keys]) => [id, keys.split(" ")]),
+      ),
+    setBaselines: (dataset, baselines) =>
+      transact(async () =>
+        baselines.forEach((keys, id) => sql.setBaseline.run(dataset, id, keys.join(" "))),
+      ),
+    close: async () => void database.close(),
+  };
+}
+
+function open(folder: string): Database.Database {
+  // A long import holds the write lock, and other commands should outwait it.
+  const database = new Database(join(folder, "store.db"), { timeout: 600_000 });
+  try {
+    database.pragma("journal_mode = WAL");
+    database.pragma("synchronous = NORMAL");
+    migrate(database);
+    return database;
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+/** One connection holds one transaction, so callers in this process queue for it. */
+function transactionsInTurn(
+  database: Database.Database,
+): <Result>(work: () => Promise<Result>) => Promise<Result> {
+  let previous: Promise<unknown> = Promise.resolve();
+  return (work) => {
+    const turn = previous.then(async () => {
+      database.exec("BEGIN IMMEDIATE");
+      try {
+        const result = await work();
+        database.exec("COMMIT");
+        return result;
+      } finally {
+        if (database.inTransaction) database.exec("ROLLBACK");
+      }
+    });
+    previous = turn.catch(() => undefined);
+    return turn;
+  };
+}
+
+function runWriter(sql: Statements, dataset: string): RunWriter {
+  return {
+    putVariant: async (variant) =>
+      void sql.putVariant.run(dataset, variant.hash, JSON.stringify(variant)),
+    earlierRuns: async ({ caseId, variantHash, round }) =>
+      sql.slotRuns.all(dataset, caseId, variantHash, round).filter((run) => run.counted === 1),
+    addRun: async (run) => addRun(sql, dataset, run),
+  };
+}
+
+function addRun(sql: Statements, dataset: string, { output, ...run }: Run): void {
+  const inSlot = sql.slotRuns
+    .all(dataset, run.caseId, run.variantHash, run.round)
+    .filter(({ taskHash }) => taskHash === run.taskHash);
+  if (inSlot.some(({ id }) => id === run.id)) return;
+  const fillsSlot = run.outcome !== "harness-fault" && inSlot.every(({ counted }) => counted === 0);
+  const { lastInsertRowid } = sql.addRun.run({
+    ...run,
+    dataset,
+    counted: Number(fillsSlot),
+    outputBytes: Buffer.byteLength(output),
+    costUsd: run.costUsd ?? null,
+    seconds: run.seconds ?? null,
+  });
+  sql.addOutput.run(lastInsertRowid, output);
+}
+
+/** A recomputed grade that differs is added as a revision; the old one stays. */
+function addGrade(sql: Statements, { serial, criterionKey, grade }: StoredGrade): void {
+  const json = JSON.stringify(grade);
+  if (sql.addGrade.run(serial, criterionKey, 0, json).changes > 0) return;
+  const latest = sql.latestGrade.get(serial, criterionKey);
+  if (latest && latest.grade !== json)
+    sql.addGrade.run(serial, criterionKey, latest.revision + 1, json);
+}
+
+function toSummary({ caseId, taskHash }: TaskRef, row: RunRow): RunSummary {
+  const [serial, id, variantHash, round, outcome, counted, outputBytes, costUsd, seconds] = row;
+  return {
+    serial,
+    id,
+    caseId,
+    taskHash,
+    variantHash,
+    round,
+    outcome,
+    outputBytes,
+    counted: counted === 1,
+    costUsd: costUsd ?? undefined,
+    seconds: seconds ?? undefined,
+  };
+}

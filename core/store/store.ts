@@ -1,0 +1,59 @@
+import type { Grade } from "../../schemas/grade.ts";
+import type { Hash } from "../../schemas/primitives.ts";
+import type { Run, RunOutcome, Slot, Variant } from "../../schemas/run.ts";
+
+export type TaskRef = Pick<Slot, "caseId" | "taskHash">;
+
+/** A run without its output, which may be large. */
+export interface RunSummary extends Slot {
+  /** The store's own short name for the run. */
+  serial: number;
+  id: Hash;
+  outcome: RunOutcome;
+  /** Whether it fills its slot. Faults and latecomers are kept, uncounted. */
+  counted: boolean;
+  outputBytes: number;
+  costUsd: number | undefined;
+  seconds: number | undefined;
+}
+
+export interface StoredGrade {
+  serial: number;
+  criterionKey: Hash;
+  grade: Grade;
+}
+
+export interface RunWriter {
+  /** Adds the variant, or corrects its family. */
+  putVariant(variant: Variant): Promise<void>;
+  /** The counted runs of this case, variant and round, under every task that the case has had. */
+  earlierRuns(slot: Omit<Slot, "taskHash">): Promise<Pick<Run, "taskHash" | "outputHash">[]>;
+  addRun(run: Run): Promise<void>;
+}
+
+export interface BlobStore {
+  hasBlob(hash: Hash): Promise<boolean>;
+  /** Keeps nothing if `content` throws. The caller vouches for the hash; readers check it. */
+  putBlob(hash: Hash, content: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<void>;
+  openBlob(hash: Hash): AsyncIterable<Uint8Array>;
+}
+
+/** Runs, grades and snapshots. Runs and grades are only ever added. */
+export interface Store extends BlobStore {
+  /** One transaction: if `write` throws, nothing is added. */
+  addRuns<Result>(dataset: string, write: (writer: RunWriter) => Promise<Result>): Promise<Result>;
+  /** Oldest first. */
+  variants(dataset: string): Promise<Variant[]>;
+  runsOf(dataset: string, tasks: readonly TaskRef[]): Promise<RunSummary[]>;
+  countRuns(dataset: string): Promise<number>;
+  outputs(serials: readonly number[]): Promise<Map<number, string>>;
+
+  /** Grades under every criterion that these runs ever met. Of two for one key, the later holds. */
+  gradesOf(serials: readonly number[]): Promise<StoredGrade[]>;
+  addGrades(grades: readonly StoredGrade[]): Promise<void>;
+  /** The criterion keys that each case had when its results were last shown; flips count from there. */
+  baselines(dataset: string, caseIds: readonly string[]): Promise<Map<string, Hash[]>>;
+  setBaselines(dataset: string, baselines: ReadonlyMap<string, Hash[]>): Promise<void>;
+
+  close(): Promise<void>;
+}

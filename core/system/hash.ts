@@ -1,0 +1,21 @@
+import { hash } from "node:crypto";
+import canonicalize from "canonicalize";
+import type { Hash } from "../../schemas/primitives.ts";
+
+/** Raising this renames every task, run and grade, so it would need a migration. */
+export const HASH_SCHEME = 1;
+
+export type KeyKind = "conditions" | "task" | "case" | "criterion" | "terms" | "variant" | "run";
+
+export function sha256(content: string | Uint8Array): Hash {
+  return hash("sha256", content);
+}
+
+/** Names plain data by its meaning (RFC 8785), so that reformatting a file renames nothing. */
+export function contentKey(kind: KeyKind, value: unknown): Hash {
+  return sha256(`groundseal/${kind}/${HASH_SCHEME}\n${canonicalize(value) ?? ""}`);
+}
+
+export function shortHash(full: Hash): string {
+  return full.slice(0, 12);
+}

@@ -1,0 +1,53 @@
+// Paths are relative to the workspace and use forward slashes, as git and messages show them.
+import { join } from "node:path";
+import { Name } from "../../schemas/primitives.ts";
+import { GroundsealError } from "../errors.ts";
+import { listFolder } from "../system/files.ts";
+import type { Workspace } from "./workspace.ts";
+
+export const SIGNERS_FILE = "signers";
+export const SETTINGS_FILE = "groundseal.yaml";
+export const PLAN_FILE = "plan.yaml";
+export const ENVIRONMENT_FILE = "environment.yaml";
+
+export function checkName(what: string, name: string): string {
+  const issue = Name.safeParse(name).error?.issues[0];
+  if (!issue) return name;
+  throw new GroundsealError(
+    "usage",
+    `The ${what} name ${JSON.stringify(name)} ${issue.message}.`,
+    "Choose another name.",
+  );
+}
+
+export function datasetPath(dataset: string, ...inside: string[]): string {
+  return ["datasets", checkName("dataset", dataset), ...inside].join("/");
+}
+
+export function recordsPath(dataset: string, ...inside: string[]): string {
+  return ["certifications", checkName("dataset", dataset), ...inside].join("/");
+}
+
+export function tagName(dataset: string, version: number): string {
+  return `${dataset}/v${version}`;
+}
+
+export async function listDatasets(workspace: Workspace): Promise<string[]> {
+  const entries = await listFolder(join(workspace.root, "datasets"));
+  return entries
+    .filter((entry) => entry.isDirectory() && Name.safeParse(entry.name).success)
+    .map((entry) => entry.name);
+}
+
+export async function noSuchDataset(
+  workspace: Workspace,
+  dataset: string,
+): Promise<GroundsealError> {
+  const known = (await listDatasets(workspace)).filter((name) => name !== dataset);
+  const others = known.length > 0 ? `This workspace has ${known.join(", ")}. ` : "";
+  return new GroundsealError(
+    "not-found",
+    `There is no dataset ${dataset}: ${datasetPath(dataset, PLAN_FILE)} does not exist.`,
+    `${others}Make one with \`groundseal import cases FILE --dataset ${dataset}\`.`,
+  );
+}

@@ -1,0 +1,13 @@
+import { z } from "zod";
+import { Case } from "./case.ts";
+import { EnvironmentFile } from "./environment.ts";
+import { Plan } from "./plan.ts";
+import { Settings } from "./settings.ts";
+
+/** The files that people write. Each gets a JSON Schema, so that editors complete it. */
+export const FORMATS: Record<string, z.ZodType> = {
+  settings: Settings,
+  plan: Plan,
+  environment: EnvironmentFile,
+  cases: z.union([Case, z.array(Case)]),
+};

@@ -1,0 +1,51 @@
+import { z } from "zod";
+import { FormatVersion, Name } from "./primitives.ts";
+
+export const Limits = z.strictObject({
+  seconds: z.number().positive().default(300).describe("The time that one run may take."),
+  queries: z.int().nonnegative().default(50).describe("The queries that one run may make."),
+  outputBytes: z.int().positive().default(1_048_576).describe("The size of one run's answer."),
+});
+export type Limits = z.infer<typeof Limits>;
+
+export const Gates = z.strictObject({
+  families: z
+    .int()
+    .positive()
+    .default(2)
+    .describe("Model families that must have tried every case."),
+  agreement: z
+    .int()
+    .positive()
+    .default(2)
+    .describe("Families that must agree on a rejected answer to raise a dispute."),
+  signers: z
+    .int()
+    .min(1)
+    .max(5)
+    .default(1)
+    .describe("Maintainers who must certify each environment."),
+});
+export type Gates = z.infer<typeof Gates>;
+
+export const Plan = z.strictObject({
+  version: FormatVersion,
+  goal: z.string().min(1).describe("What a score on this dataset should tell."),
+  environments: z
+    .array(Name)
+    .min(1)
+    .refine((names) => new Set(names).size === names.length, "names an environment twice"),
+  defectClasses: z
+    .record(Name, z.string())
+    .default({})
+    .describe("The agent mistakes that the cases should expose, each with a description."),
+  rounds: z
+    .int()
+    .min(1)
+    .max(1000)
+    .default(1)
+    .describe("Runs of each variant on each case, at least."),
+  limits: Limits.prefault({}),
+  gates: Gates.prefault({}),
+});
+export type Plan = z.infer<typeof Plan>;

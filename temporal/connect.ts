@@ -1,0 +1,61 @@
+import type { Connection } from "@temporalio/client";
+import type { NativeConnection } from "@temporalio/worker";
+import type { Logger } from "../core/system/log.ts";
+import { configuredEndpoint, connectConfigured } from "./server/configured.ts";
+import { localEndpoint, type Endpoint } from "./server/endpoint.ts";
+import { leaseServer } from "./server/lease.ts";
+import { loadWorkerSdk } from "./server/worker-sdk.ts";
+import type { TemporalOptions, TemporalSession } from "./session.ts";
+
+export type { TemporalOptions, TemporalSession };
+
+/** Connects to the configured server, or else to a local one that lives until the last `close`. */
+export async function connectTemporal(options: TemporalOptions): Promise<TemporalSession> {
+  const endpoint = await configuredEndpoint(options.settings);
+  if (!endpoint) return connectLocal(options);
+  return openSession(await connectConfigured(endpoint), endpoint, options.log);
+}
+
+async function connectLocal(options: TemporalOptions): Promise<TemporalSession> {
+  const lease = await leaseServer(options);
+  try {
+    const { Connection } = await import("@temporalio/client");
+    const endpoint = localEndpoint(lease.port);
+    const session = await openSession(Connection.lazy(endpoint.options), endpoint, options.log);
+    return { ...session, isLocal: true, close: () => session.close().finally(lease.release) };
+  } catch (error) {
+    await lease.release();
+    throw error;
+  }
+}
+
+async function openSession(
+  connection: Connection,
+  { namespace, options }: Endpoint,
+  log: Logger,
+): Promise<TemporalSession> {
+  const { Client } = await import("@temporalio/client");
+  let native: Promise<NativeConnection> | undefined;
+  let closing: Promise<void> | undefined;
+
+  async function connectWorker(): Promise<NativeConnection> {
+    const { address, tls, apiKey, metadata } = options;
+    const sdk = await loadWorkerSdk(log);
+    return sdk.NativeConnection.connect({ address, tls, apiKey, metadata });
+  }
+
+  async function close(): Promise<void> {
+    const results = await Promise.allSettled([native?.then((it) => it.close()), connection.close()]);
+    for (const result of results) {
+      if (result.status === "rejected") log.warn({ err: result.reason }, "Closing a connection");
+    }
+  }
+
+  return {
+    client: new Client({ connection, namespace }),
+    namespace,
+    isLocal: false,
+    workerConnection: () => (native ??= connectWorker()),
+    close: () => (closing ??= close()),
+  };
+}

@@ -1,0 +1,19 @@
+// The SDK downloads the Temporal CLI only as part of starting a server, which writes to the
+// terminal. So this is a program of its own: `node download-temporal.js FOLDER`.
+import { TestWorkflowEnvironment } from "@temporalio/testing";
+import { messageOf } from "../../core/errors.ts";
+
+const CLI_VERSION = "v1.7.0";
+
+try {
+  const downloadDir = process.argv[2];
+  const environment = await TestWorkflowEnvironment.createLocal({
+    server: {
+      executable: { type: "cached-download", version: CLI_VERSION, downloadDir, ttl: "1 day" },
+    },
+  });
+  await environment.teardown();
+} catch (error) {
+  process.stderr.write(`${messageOf(error).replaceAll(/\s+/g, " ")}\n`);
+  process.exitCode = 1;
+}

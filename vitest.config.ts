@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["tests/**/*.test.ts"],
+    globalSetup: ["tests/global-setup.ts"],
     // Many tests start a Temporal server. The limits catch a hang; they measure nothing.
     testTimeout: 240_000,
     hookTimeout: 240_000,

@@ -45,7 +45,10 @@ async function openSession(
   }
 
   async function close(): Promise<void> {
-    const results = await Promise.allSettled([native?.then((it) => it.close()), connection.close()]);
+    const results = await Promise.allSettled([
+      native?.then((it) => it.close()),
+      connection.close(),
+    ]);
     for (const result of results) {
       if (result.status === "rejected") log.warn({ err: result.reason }, "Closing a connection");
     }

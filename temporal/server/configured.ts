@@ -28,7 +28,10 @@ export async function configuredEndpoint(
     const loaded = loadClientConnectConfig({ overrideEnvVars: variables });
     const { address, tls, apiKey, metadata } = loaded.connectionOptions;
     if (!address) return undefined;
-    return { namespace: loaded.namespace || "default", options: { address, tls, apiKey, metadata } };
+    return {
+      namespace: loaded.namespace || "default",
+      options: { address, tls, apiKey, metadata },
+    };
   } catch (error) {
     // A TOML error goes on to quote the file, which may hold an API key.
     const [cause = ""] = messageOf(error).split("\n");

@@ -44,7 +44,13 @@ async function recordServer(
   { database, record: file, folder }: ServerFiles,
   { pid, port }: { pid: number; port: number },
 ): Promise<ServerRecord> {
-  const record = { version: 1, pid, port, database, databaseId: databaseId(database) ?? "" } as const;
+  const record = {
+    version: 1,
+    pid,
+    port,
+    database,
+    databaseId: databaseId(database) ?? "",
+  } as const;
   await writeAtomically(file, `${JSON.stringify(record)}\n`, folder);
   return record;
 }

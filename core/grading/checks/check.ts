@@ -7,5 +7,7 @@ export interface Check<Decided extends Criterion> {
   readonly version: number;
   /** Why the criterion cannot do its job, a sentence each. None when it is sound. */
   defects(criterion: Decided, task: Task): string[];
+  /** The accepted answers, in the normal form of a grade's answer. */
+  keys(criterion: Decided, task: Task): string[];
   grade(criterion: Decided, reply: string, task: Task): Grade;
 }

@@ -1,0 +1,59 @@
+import type { Task } from "../../../schemas/case.ts";
+import type { CriterionOf } from "../../../schemas/criterion.ts";
+import { readChoice } from "../reading/choice.ts";
+import { listedOptions, type Options } from "../reading/listed-options.ts";
+import type { Check } from "./check.ts";
+import { gradeAnswer, keyDefects, typedKeys } from "./keys.ts";
+
+type Choice = CriterionOf<"choice">;
+
+const ANY_LETTER: Options = new Map(
+  Array.from("ABCDEFGHIJKLMNOPQRSTUVWXYZ", (letter) => [letter, ""]),
+);
+
+// `nan` is what a data frame writes for an empty cell.
+const BLANK_OPTION = /^(?:nan(?:$|,| {2})|$)/;
+
+export const choice: Check<Choice> = {
+  version: 1,
+  defects: (criterion, task) => keyDefects(criterion, (key) => keyFault(key, criterion, task)),
+  keys: (criterion, task) => keys(criterion, validChoices(criterion, task)),
+  grade(criterion, reply, task) {
+    const choices = validChoices(criterion, task);
+    return gradeAnswer(readChoice(reply, choices), keys(criterion, choices));
+  },
+};
+
+function keys(criterion: Choice, choices: Options): string[] {
+  return typedKeys(criterion).map(
+    (key) => readChoice(key, choices) ?? readChoice(key, ANY_LETTER) ?? key.trim(),
+  );
+}
+
+function keyFault(key: string, criterion: Choice, task: Task): string | undefined {
+  const choices = validChoices(criterion, task);
+  const label = readChoice(key, choices);
+  if (label === undefined) {
+    return choices === ANY_LETTER
+      ? "is not a letter, and the task lists no options: name the valid answers in `choices`"
+      : `is not one of the options (${[...choices.keys()].join(", ")})`;
+  }
+  const text = optionsOf(task).get(label);
+  return text !== undefined && BLANK_OPTION.test(text) ? "names a blank option" : undefined;
+}
+
+function validChoices({ choices }: Choice, task: Task): Options {
+  const listed = optionsOf(task);
+  if (!choices) return listed.size > 0 ? listed : ANY_LETTER;
+  const labels = choices.map((label) => (label.length === 1 ? label.toUpperCase() : label.trim()));
+  return new Map(labels.map((label) => [label, listed.get(label) ?? ""]));
+}
+
+// Every run of a case is graded against the same task.
+const optionsByTask = new WeakMap<Task, Options>();
+
+function optionsOf(task: Task): Options {
+  const options = optionsByTask.get(task) ?? listedOptions(task.input);
+  optionsByTask.set(task, options);
+  return options;
+}

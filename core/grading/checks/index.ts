@@ -1,0 +1,56 @@
+import type { Task } from "../../../schemas/case.ts";
+import type { CheckKind, Criterion, CriterionOf } from "../../../schemas/criterion.ts";
+import type { Grade } from "../../../schemas/grade.ts";
+import { isJson, readField } from "../reading/json.ts";
+import { shortForm } from "../reading/normal-form.ts";
+import { withoutReasoning } from "../reading/reasoning.ts";
+import type { Check } from "./check.ts";
+import { choice } from "./choice.ts";
+import { contains } from "./contains.ts";
+import { exact } from "./exact.ts";
+import { noAnswer } from "./keys.ts";
+import { number } from "./number.ts";
+import { pattern } from "./pattern.ts";
+import { set } from "./set.ts";
+
+const CHECKS: { [Kind in CheckKind]: Check<CriterionOf<Kind>> } = {
+  exact,
+  contains,
+  choice,
+  pattern,
+  number,
+  set,
+};
+
+function checkOf(criterion: Criterion): Check<Criterion> {
+  return CHECKS[criterion.check];
+}
+
+export function checkVersion(criterion: Criterion): number {
+  return checkOf(criterion).version;
+}
+
+export function gradeReply(criterion: Criterion, reply: string, task: Task): Grade {
+  const { field } = criterion;
+  const text = field === undefined ? withoutReasoning(reply) : fieldText(reply, field);
+  if (text === undefined) {
+    return { ...noAnswer(), reason: `The reply has no JSON field ${JSON.stringify(field)}.` };
+  }
+  const grade = checkOf(criterion).grade(criterion, text, task);
+  return grade.answer === undefined ? grade : { ...grade, answer: shortForm(grade.answer) };
+}
+
+/** In a reply that is JSON from end to end, a reasoning tag is only text inside a string. */
+function fieldText(reply: string, field: string): string | undefined {
+  return readField(isJson(reply) ? reply : withoutReasoning(reply), field);
+}
+
+/** Why a criterion cannot do its job, a sentence each. None when it is sound. */
+export function criterionDefects(criterion: Criterion, task: Task): string[] {
+  return checkOf(criterion).defects(criterion, task);
+}
+
+/** The accepted answers, key first, in the normal form of a grade's answer. */
+export function normalKey(criterion: Criterion, task: Task): string[] {
+  return [...new Set(checkOf(criterion).keys(criterion, task).map(shortForm))];
+}

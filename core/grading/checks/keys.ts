@@ -1,0 +1,34 @@
+import type { Grade } from "../../../schemas/grade.ts";
+import { shortForm } from "../reading/normal-form.ts";
+
+interface Keyed {
+  readonly expected: string;
+  readonly accept: readonly string[];
+}
+
+export function noAnswer(): Grade {
+  return { outcome: "fail", unparsed: true };
+}
+
+/** The key and its alternatives, as typed. A blank one accepts nothing. */
+export function typedKeys({ expected, accept }: Keyed): string[] {
+  return [expected, ...accept].filter((key) => key.trim() !== "");
+}
+
+export function gradeAnswer(answer: string | undefined, keys: string[]): Grade {
+  if (answer === undefined || answer === "") return noAnswer();
+  return { outcome: keys.includes(answer) ? "pass" : "fail", answer };
+}
+
+/** A sentence for each key that is blank, or of which `fault` says what is wrong. */
+export function keyDefects(
+  { expected, accept }: Keyed,
+  fault: (key: string) => string | undefined = () => undefined,
+): string[] {
+  return [expected, ...accept].flatMap((key, position) => {
+    const subject = position === 0 ? "The key" : "The accepted alternative";
+    if (key.trim() === "") return [`${subject} is empty.`];
+    const found = fault(key);
+    return found === undefined ? [] : [`${subject} ${JSON.stringify(shortForm(key))} ${found}.`];
+  });
+}

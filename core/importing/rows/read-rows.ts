@@ -1,0 +1,49 @@
+import { extname } from "node:path";
+import { readJsonLines } from "./read-json-lines.ts";
+import { readJson } from "./read-json.ts";
+import { readTable } from "./read-table.ts";
+import type { Entry } from "./row.ts";
+import { openTextFile, type TextFile } from "./text-file.ts";
+
+export type { Entry, Row } from "./row.ts";
+
+type Reader = (file: TextFile, columns: readonly string[]) => AsyncIterable<Entry>;
+
+const READERS = {
+  table: () => readTable,
+  json: () => readJson,
+  jsonLines: () => readJsonLines,
+  yaml: async () => (await import("./read-yaml.ts")).readYaml,
+} satisfies Record<string, () => Reader | Promise<Reader>>;
+
+/**
+ * Streams the rows of a CSV, TSV, JSON, JSON Lines or YAML file, and the problems between them.
+ * `columns` are the names that the caller will look up: they show where the header, or the list
+ * of rows, is. None of them has to be there.
+ */
+export async function* readRows(
+  path: string,
+  { columns }: { columns: readonly string[] },
+): AsyncGenerator<Entry> {
+  const file = await openTextFile(path);
+  const read = await READERS[formatOf(file)]();
+  yield* read(file, columns);
+}
+
+/** What a file holds counts for more than what it is called. */
+function formatOf({ path, head }: TextFile): keyof typeof READERS {
+  const extension = extname(path).toLowerCase();
+  if (/^\.ya?ml$/.test(extension)) return "yaml";
+
+  const lines = head.split("\n", 200).filter((line) => /^\s*(?!#|\/\/)\S/.test(line));
+  const [first = "", second = ""] = lines.map((line) => line.trim());
+  const isNamedJsonLines = /^\.(jsonl|ndjson)$/.test(extension);
+  const opensList = /^\[\s*($|[{\]])/.test(first);
+  if (/^\{.*\},?$/s.test(first) && second !== "") return "jsonLines";
+  if (isNamedJsonLines && !opensList && first !== "{" && second.startsWith("{")) return "jsonLines";
+  if (opensList || /^\{\s*($|["}])/.test(first)) return "json";
+  if (/^(---$|- +[\w"' ]+:( |$))/.test(first)) return "yaml";
+  if (/^\w+:$/.test(first) && second.startsWith("- ")) return "yaml";
+  if (extension === ".json" && /^([[{]|\/\*)/.test(first)) return "json";
+  return isNamedJsonLines && first.startsWith("{") ? "jsonLines" : "table";
+}

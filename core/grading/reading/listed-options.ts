@@ -1,4 +1,4 @@
-/** A letter and the text that the task gives it. */
+/** The valid labels, each with the text that the task gives it, if any. */
 export type Options = ReadonlyMap<string, string>;
 
 // Most trusted first: prose is full of initials such as `A. Smith`, but few begin a line.
@@ -52,5 +52,5 @@ function letterAt(position: number): string {
 function optionText(text: string): string {
   const [paragraph = ""] = text.split(/\n\r?\n/, 1);
   const [line = ""] = paragraph.trim().split("\n", 1);
-  return line.replace(/(?:,(?: or)?)$/, "").trim();
+  return line.replace(/,(?: or)?$/, "").trim();
 }

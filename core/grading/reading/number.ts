@@ -27,8 +27,7 @@ export function readNumber(reply: string): Decimal | undefined {
 
 /** A key holds one number, with a unit or not. */
 export function readSoleNumber(text: string): Decimal | undefined {
-  const [numeral, ...others] = text.match(NUMERAL) ?? [];
-  return numeral === undefined || others.length > 0 ? undefined : numeralValue(numeral);
+  return text.match(NUMERAL)?.length === 1 ? readNumber(text) : undefined;
 }
 
 function isBare(line: string): boolean {

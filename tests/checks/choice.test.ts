@@ -46,6 +46,7 @@ test.each([
   "Answer: A or B",
   "The answer is (A) or (B).",
   "A/B",
+  "Answer:\nA\nB\nC\nD",
   "Answer: C, D",
   "A, B, C, D",
   "A\nB\nC\nD",

@@ -56,6 +56,7 @@ function statedLabel(stated: string, choices: Options): string | undefined {
   const quoted = quotedOption(line, choices);
   const leading = leadingLabel(stated, choices);
   if (!leading) return quoted;
+  if (bareLabel(line, choices) && !loneLabel(line, next, choices)) return undefined;
   if (quoted === leading.label) return beginsNextOption(next, quoted) ? undefined : quoted;
   if (isHedged(leading, choices) || REJECTION.test(leading.rest)) return undefined;
   return listsNextOption(line, next, leading.label) ? undefined : leading.label;

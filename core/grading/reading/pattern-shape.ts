@@ -3,7 +3,7 @@ export interface PatternShape {
   /** An expression for the answers that it can yield: its first group, or all but its context. */
   readonly answerSource: string;
   /** An upper estimate of the steps that searching a text of this length takes. */
-  steps(length: number): number;
+  readonly steps: (length: number) => number;
 }
 
 const TOKEN =

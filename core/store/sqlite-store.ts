@@ -27,13 +27,11 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
     countRuns: async (dataset) => sql.countRuns.get(dataset) ?? 0,
     outputs: async (serials) => new Map(sql.outputs.all(JSON.stringify(serials))),
     gradesOf: async (serials) =>
-      sql.grades
-        .all(JSON.stringify(serials))
-        .map(([serial, criterionKey, json]) => ({
-          serial,
-          criterionKey,
-          grade: JSON.parse(json) as Grade,
-        })),
+      sql.grades.all(JSON.stringify(serials)).map(([serial, criterionKey, json]) => ({
+        serial,
+        criterionKey,
+        grade: JSON.parse(json) as Grade,
+      })),
     addGrades: (grades) => transact(async () => grades.forEach((grade) => addGrade(sql, grade))),
     baselines: async (dataset, caseIds) =>
       new Map(

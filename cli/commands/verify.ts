@@ -1,0 +1,45 @@
+import type { Command } from "commander";
+import type { VerifyOptions } from "../../core/integrity/verify.ts";
+import { EXIT_STATUS } from "../../schemas/error-codes.ts";
+import { examples, workspaceAction } from "../action.ts";
+import { lines } from "../layout.ts";
+import { withTrustOptions } from "../trust-options.ts";
+
+export function addVerify(program: Command): void {
+  withTrustOptions(program.command("verify"))
+    .description("check every byte and signature of a pinned dataset")
+    .argument("<dataset>", "its name, or NAME@vN for a pinned version")
+    .addHelpText(
+      "after",
+      examples(
+        "verify triage",
+        "verify triage@v2",
+        "verify triage --expect 3f5a… --signers ~/trusted-signers",
+      ),
+    )
+    .action(
+      workspaceAction<VerifyOptions>(async ({ workspace, args: [dataset = ""], options }) => {
+        const { verifyDataset } = await import("../../core/integrity/verify.ts");
+        const { fromFailure } = await import("../../core/errors.ts");
+        const result = await verifyDataset(workspace, dataset, options);
+        if (!result.ok && !options.json) throw fromFailure(result.error);
+        return {
+          json: result,
+          exitStatus: result.ok ? 0 : EXIT_STATUS[result.error.code],
+          text: () =>
+            result.ok
+              ? lines(
+                  `${result.dataset} is pinned version ${result.version}${result.superseded ? " (superseded)" : ""}, byte for byte.`,
+                  `  hash       ${result.hash}`,
+                  `  signed by  ${result.signers.join(", ")}`,
+                  ...result.waivers.map(
+                    ({ environment, gate, reason }) =>
+                      `  waived     ${gate} in ${environment}: ${reason}`,
+                  ),
+                  ...result.notes.map((note) => `  note       ${note}`),
+                )
+              : "",
+        };
+      }),
+    );
+}

@@ -1,0 +1,48 @@
+import { Command } from "commander";
+import { GroundsealError } from "../core/errors.ts";
+import { packageVersion } from "../core/system/package-files.ts";
+import { examples, type GlobalOptions } from "./action.ts";
+import { COMMANDS } from "./commands/index.ts";
+
+export function buildProgram(): Command {
+  const program = new Command("groundseal")
+    .description(
+      "Certify a benchmark's ground truth, pin it, and refuse to grade against anything else.",
+    )
+    .version(packageVersion(), "-V, --version", "print the version")
+    .option("-C <folder>", "run as if started in this folder")
+    .option("--json", "print one JSON document on standard output")
+    .option("-y, --yes", "sign without asking for confirmation")
+    .option("--key <file>", "the SSH key to sign with")
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => undefined })
+    .exitOverride()
+    .helpCommand(true)
+    .addHelpText(
+      "after",
+      examples(
+        "demo",
+        "init my-benchmarks",
+        "import cases cases.csv --dataset triage",
+        "start triage",
+      ),
+    )
+    .hook("preAction", (self) => enter(self.opts<GlobalOptions & { C?: string }>().C));
+  for (const [heading, commands] of Object.entries(COMMANDS)) {
+    program.commandsGroup(`${heading}:`);
+    for (const addCommand of commands) addCommand(program);
+  }
+  return program;
+}
+
+function enter(folder: string | undefined): void {
+  try {
+    if (folder !== undefined) process.chdir(folder);
+  } catch {
+    throw new GroundsealError(
+      "not-found",
+      `There is no folder ${folder ?? ""}.`,
+      "Check the path after -C.",
+    );
+  }
+}

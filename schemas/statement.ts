@@ -1,0 +1,135 @@
+import { z } from "zod";
+import { Coverage } from "./audit.ts";
+import { CaseId, Hash, Name } from "./primitives.ts";
+
+export const Role = z.enum(["maintainer", "auditor"]);
+export type Role = z.infer<typeof Role>;
+
+export const Checkpoint = z.enum(["plan", "certify", "push"]);
+export type Checkpoint = z.infer<typeof Checkpoint>;
+
+export const Gate = z.enum(["disputes", "audit", "rounds", "sanity"]);
+export type Gate = z.infer<typeof Gate>;
+
+export const UnmetGate = z.object({ gate: Gate, detail: z.string() });
+export type UnmetGate = z.infer<typeof UnmetGate>;
+
+export const Evidence = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("url"), url: z.string() }),
+  z.object({ kind: z.literal("file"), path: z.string(), hash: Hash }),
+]);
+export type Evidence = z.infer<typeof Evidence>;
+
+export const Resolution = z.object({
+  case: CaseId,
+  environment: Name,
+  action: z.enum(["keep", "correct", "also-accept", "drop"]),
+  criterion: z.string().optional(),
+  was: z.string().optional().describe("The key before a change."),
+  value: z.string().optional(),
+  reason: z.string(),
+  evidence: z.array(Evidence),
+  before: Hash,
+  after: Hash.nullable().describe("It holds while the case has this hash. Null once dropped."),
+});
+export type Resolution = z.infer<typeof Resolution>;
+
+const signed = {
+  workspace: z.string(),
+  signer: z.string(),
+  role: Role,
+  signedAt: z.iso.datetime().describe("By the signer's own clock."),
+  hashScheme: z.literal(1),
+  note: z.string().optional(),
+};
+
+const placed = {
+  ...signed,
+  dataset: Name,
+  version: z.int().positive(),
+  follows: z.array(Hash).describe("The statements that this one rests on or overrides."),
+};
+
+const PlanApproval = z.object({
+  kind: z.literal("plan"),
+  checkpoint: z.literal("plan"),
+  ...placed,
+});
+
+const Certificate = z.object({
+  kind: z.literal("certificate"),
+  checkpoint: z.literal("certify"),
+  ...placed,
+  environment: Name,
+  datasetHash: Hash,
+  plan: Hash,
+  terms: Hash,
+  audit: Hash,
+  coverage: Coverage,
+  resolutions: z.array(Resolution.extend({ signer: z.string() })),
+  waivers: z.array(UnmetGate.extend({ reason: z.string() })),
+  waivedCases: z.array(CaseId),
+});
+
+const Pin = z.object({
+  kind: z.literal("pin"),
+  checkpoint: z.literal("push"),
+  ...placed,
+  plan: Hash,
+  environments: z.record(Name, Hash),
+});
+
+const Rejection = z.object({
+  kind: z.literal("rejection"),
+  checkpoint: Checkpoint,
+  ...placed,
+  reason: z.string(),
+});
+
+const Resolutions = z.object({
+  kind: z.literal("resolution"),
+  checkpoint: z.literal("certify"),
+  ...placed,
+  resolutions: z.array(Resolution).min(1),
+});
+
+export const Predicate = z.discriminatedUnion("kind", [
+  PlanApproval,
+  Certificate,
+  Pin,
+  Rejection,
+  Resolutions,
+]);
+export type Predicate = z.infer<typeof Predicate>;
+export type StatementKind = Predicate["kind"];
+export type PredicateOf<Kind extends StatementKind> = Extract<Predicate, { kind: Kind }>;
+
+export const Subject = z.object({ name: z.string(), digest: z.object({ sha256: Hash }) });
+export type Subject = z.infer<typeof Subject>;
+
+export const STATEMENT_HEADER = {
+  _type: "https://in-toto.io/Statement/v1",
+  predicateType: "urn:groundseal:statement:v1",
+} as const;
+
+const envelope = {
+  _type: z.literal(STATEMENT_HEADER._type),
+  predicateType: z.literal(STATEMENT_HEADER.predicateType),
+  subject: z.array(Subject).min(1),
+};
+
+/** An in-toto Statement. Its SSH signature lies beside it, in a file ending in `.sig`. */
+export const Statement = z.object({ ...envelope, predicate: Predicate });
+export type Statement = z.infer<typeof Statement>;
+
+/** Retires a signer's keys. Its subjects are the signers file before, and the statements that stay valid. */
+export const Retirement = z.object({
+  ...envelope,
+  predicate: z.object({
+    kind: z.literal("retirement"),
+    ...signed,
+    retired: z.string(),
+    entries: z.array(z.string()).describe("Their lines, as the signers file had them."),
+  }),
+});
+export type Retirement = z.infer<typeof Retirement>;

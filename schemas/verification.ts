@@ -1,0 +1,26 @@
+import { z } from "zod";
+import { Failure, Problem } from "./error.ts";
+import { Hash } from "./primitives.ts";
+import { Gate } from "./statement.ts";
+
+export const PinSummary = z.object({
+  version: z.int(),
+  superseded: z.boolean(),
+  signers: z.array(z.string()),
+  waivers: z.array(z.object({ environment: z.string(), gate: Gate, reason: z.string() })),
+  notes: z.array(z.string()),
+});
+export type PinSummary = z.infer<typeof PinSummary>;
+
+const common = { dataset: z.string(), problems: z.array(Problem) };
+
+export const Verification = z.discriminatedUnion("ok", [
+  z.object({ ok: z.literal(true), ...common, hash: Hash, ...PinSummary.shape }),
+  z.object({
+    ok: z.literal(false),
+    ...common,
+    hash: Hash.nullable().describe("Of the files as they are."),
+    error: Failure,
+  }),
+]);
+export type Verification = z.infer<typeof Verification>;

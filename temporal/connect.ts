@@ -4,7 +4,7 @@ import type { Logger } from "../core/system/log.ts";
 import { configuredEndpoint, connectConfigured } from "./server/configured.ts";
 import { localEndpoint, type Endpoint } from "./server/endpoint.ts";
 import { leaseServer } from "./server/lease.ts";
-import { loadWorkerSdk } from "./server/worker-sdk.ts";
+import { connectWorker } from "./server/worker-connection.ts";
 import type { TemporalOptions, TemporalSession } from "./session.ts";
 
 export type { TemporalOptions, TemporalSession };
@@ -31,18 +31,13 @@ async function connectLocal(options: TemporalOptions): Promise<TemporalSession> 
 
 async function openSession(
   connection: Connection,
-  { namespace, options }: Endpoint,
+  endpoint: Endpoint,
   log: Logger,
 ): Promise<TemporalSession> {
   const { Client } = await import("@temporalio/client");
+  const { namespace } = endpoint;
   let native: Promise<NativeConnection> | undefined;
   let closing: Promise<void> | undefined;
-
-  async function connectWorker(): Promise<NativeConnection> {
-    const { address, tls, apiKey, metadata } = options;
-    const sdk = await loadWorkerSdk(log);
-    return sdk.NativeConnection.connect({ address, tls, apiKey, metadata });
-  }
 
   async function close(): Promise<void> {
     const results = await Promise.allSettled([
@@ -58,7 +53,7 @@ async function openSession(
     client: new Client({ connection, namespace }),
     namespace,
     isLocal: false,
-    workerConnection: () => (native ??= connectWorker()),
+    workerConnection: () => (native ??= connectWorker(endpoint, log)),
     close: () => (closing ??= close()),
   };
 }

@@ -42,7 +42,8 @@ async function install(target: string, onNotice: (message: string) => void): Pro
       await mkdir(folder, { recursive: true });
       const program = await installer.install(folder);
       await serverVersionOf(program);
-      return await rename(program, target);
+      await rename(program, target);
+      return;
     } catch (error) {
       failures.push(`  ${installer.name}: ${messageOf(error).trim().split("\n").at(-1) ?? ""}`);
     } finally {

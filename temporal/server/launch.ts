@@ -2,12 +2,10 @@ import { spawn, type ChildProcess } from "node:child_process";
 import { closeSync, openSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../core/errors.ts";
-import type { Logger } from "../../core/system/log.ts";
 import { localEndpoint } from "./endpoint.ts";
 import type { ServerFiles } from "./files.ts";
 import { LOOPBACK, probe } from "./ports.ts";
 import { identifyingArguments, killServers } from "./processes.ts";
-import { loadWorkerSdk } from "./worker-sdk.ts";
 
 export type Launch = { kind: "ready"; pid: number } | { kind: "failed"; cause: string };
 
@@ -25,19 +23,14 @@ const DYNAMIC_CONFIG = [
 const children = new Set<ChildProcess>();
 
 /** Starts one server process and waits until it answers. A failure leaves no process. */
-export async function launch(
-  binary: string,
-  files: ServerFiles,
-  port: number,
-  log: Logger,
-): Promise<Launch> {
+export async function launch(binary: string, files: ServerFiles, port: number): Promise<Launch> {
   const child = spawnServer(binary, files, port);
   const ended = new AbortController();
   child.once("error", (error) => ended.abort(messageOf(error)));
   child.once("exit", (status, signal) => ended.abort(`it ended with ${signal ?? status ?? 0}`));
 
   // The SDK takes about as long to load as the server takes to boot, so the two overlap.
-  await loadWorkerSdk(log);
+  await import("@temporalio/worker");
   if ((await answers(port, ended.signal)) && child.pid) return { kind: "ready", pid: child.pid };
 
   const fallback = ended.signal.aborted ? String(ended.signal.reason) : "it did not answer in time";

@@ -19,7 +19,7 @@ export async function startServer(
   port?: number,
 ): Promise<{ pid: number; port: number }> {
   const binary = await findOrInstallBinary(options);
-  const start = (): Promise<Started> => launchOnFreePorts(binary, files, options, port);
+  const start = (): Promise<Started> => launchOnFreePorts(binary, files, port);
   const hadDatabase = existsSync(files.database);
 
   let started = await start();
@@ -44,14 +44,13 @@ export async function startServer(
 async function launchOnFreePorts(
   binary: string,
   files: ServerFiles,
-  { log }: TemporalOptions,
   fixedPort: number | undefined,
 ): Promise<Started> {
   const isNew = !existsSync(files.database);
   for (let attempt = 1; ; attempt++) {
     const port = fixedPort ?? (await freePort());
     if (!prepareDatabase(files.database)) return { kind: "failed", cause: "a damaged file", port };
-    const result = await launch(binary, files, port, log);
+    const result = await launch(binary, files, port);
     if (result.kind === "ready") return { ...result, port };
     if (isNew) removeDatabase(files.database);
     const mayPass = PORT_TAKEN.test(result.cause) || /SIGKILL|SIGTERM/.test(result.cause);

@@ -1,16 +1,27 @@
 import type { LogLevel, LogMetadata, Logger as SdkLogger } from "@temporalio/common";
 import type * as WorkerSdk from "@temporalio/worker";
 import type { Logger } from "../../core/system/log.ts";
+import type { Endpoint } from "./endpoint.ts";
 
 /** The SDK has one runtime for the process, so its logs go to the newest session's log. */
 let destination: Logger | undefined;
 
-/** Loads the worker half of the SDK, with its logs kept off the terminal. */
-export async function loadWorkerSdk(log: Logger): Promise<typeof WorkerSdk> {
+/**
+ * Opens a worker's connection, with the SDK's logs kept off the terminal. The runtime is installed
+ * no earlier, because it keeps the process alive until its last connection closes.
+ */
+export async function connectWorker(
+  { options }: Endpoint,
+  log: Logger,
+): Promise<WorkerSdk.NativeConnection> {
   const sdk = await import("@temporalio/worker");
-  const isFirstUse = !destination;
+  if (!destination) installRuntime(sdk);
   destination = log;
-  if (!isFirstUse) return sdk;
+  const { address, tls, apiKey, metadata } = options;
+  return sdk.NativeConnection.connect({ address, tls, apiKey, metadata });
+}
+
+function installRuntime(sdk: typeof WorkerSdk): void {
   try {
     sdk.Runtime.install({
       logger: forwardingLogger(),
@@ -22,7 +33,6 @@ export async function loadWorkerSdk(log: Logger): Promise<typeof WorkerSdk> {
     // A program that uses groundseal as a library may have a runtime already, and keeps it.
     if (!(error instanceof sdk.IllegalStateError)) throw error;
   }
-  return sdk;
 }
 
 function forwardingLogger(): SdkLogger {

@@ -5,15 +5,19 @@ import type { Plan } from "../../schemas/plan.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import { errorWithProblems, GroundsealError } from "../errors.ts";
 import type { Snapshot } from "../integrity/snapshot.ts";
+import type { VerifiedSnapshot } from "../integrity/verify.ts";
 import { contentKey } from "../system/hash.ts";
 import { plural } from "../system/text.ts";
 
-export interface Dataset {
+export interface Dataset<Bytes extends Snapshot = Snapshot> {
   readonly name: string;
-  readonly snapshot: Snapshot;
+  readonly snapshot: Bytes;
   readonly plan: Plan;
   readonly environments: readonly Environment[];
 }
+
+/** What running and grading take. It is provisional unless its snapshot has a pin. */
+export type VerifiedDataset = Dataset<VerifiedSnapshot>;
 
 export interface Environment {
   readonly name: string;

@@ -20,13 +20,16 @@ export async function openDataset(workspace: Workspace, name: string): Promise<D
 }
 
 /** Throws if the plan is not valid. An environment's own problems are kept with it. */
-export async function loadDataset(snapshot: Snapshot): Promise<Dataset> {
+export async function loadDataset<Bytes extends Snapshot>(
+  snapshot: Bytes,
+): Promise<Dataset<Bytes>> {
   const plan = await readPlan(snapshot);
   refuseUnplannedFolders(snapshot, plan);
   const environments: Environment[] = [];
   for (const name of plan.environments)
     environments.push(await loadEnvironment(snapshot, plan, name));
-  return validateReferences({ name: snapshot.dataset, snapshot, plan, environments });
+  const dataset = { name: snapshot.dataset, snapshot, plan, environments };
+  return { ...dataset, environments: validateReferences(dataset) };
 }
 
 function refuseUnplannedFolders({ dataset, environments }: Snapshot, plan: Plan): void {

@@ -1,12 +1,12 @@
 import type { Case } from "../../schemas/case.ts";
 import type { Plan } from "../../schemas/plan.ts";
 import { datasetPath } from "../workspace/layout.ts";
-import type { Dataset, PlacedCase } from "./dataset.ts";
+import type { Dataset, Environment, PlacedCase } from "./dataset.ts";
 
 /** Adds to each environment the problems that no single file shows: ids and references. */
-export function validateReferences(dataset: Dataset): Dataset {
+export function validateReferences(dataset: Dataset): Environment[] {
   const firstWithId = new Map<string, PlacedCase>();
-  const environments = dataset.environments.map((environment) => {
+  return dataset.environments.map((environment) => {
     const problems = [...environment.problems];
     for (const placed of environment.cases) {
       const messages = brokenReferences(placed.content, dataset.plan);
@@ -23,7 +23,6 @@ export function validateReferences(dataset: Dataset): Dataset {
     }
     return { ...environment, problems };
   });
-  return { ...dataset, environments };
 }
 
 function brokenReferences({ defectClasses = [], truth }: Case, plan: Plan): string[] {

@@ -60,3 +60,8 @@ export function pinsOf(statements: readonly Authentic[]): Authentic<"pin">[] {
     return approvalsOf(atTheTime, "pin", pin.subjects[0] ?? "").includes(pin);
   });
 }
+
+/** The version that new statements belong to: the one after the newest pin. */
+export function draftVersion(statements: readonly Authentic[]): number {
+  return (pinsOf(statements).at(-1)?.version ?? 0) + 1;
+}

@@ -7,7 +7,8 @@ import { listFolder } from "../system/files.ts";
 import { sha256, shortHash } from "../system/hash.ts";
 import { recordsPath } from "../workspace/layout.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { parseRecord, readSignedFile, type SignedFile } from "./signed-file.ts";
+import { parseRecord, readSignedFile, writeSignedFile, type SignedFile } from "./signed-file.ts";
+import type { SignedText } from "./ssh.ts";
 import { readTrust, trustedKey, type Trust } from "./trust.ts";
 
 /** A statement whose signature, role and place were checked. */
@@ -32,10 +33,17 @@ export interface Records {
   problems: Problem[];
 }
 
-export function statementPath({ predicate }: Statement, text: string): string {
+function statementPath({ predicate }: Statement, text: string): string {
   const environment = predicate.kind === "certificate" ? `-${predicate.environment}` : "";
   const name = `${predicate.kind}${environment}-${shortHash(sha256(text))}.json`;
   return recordsPath(predicate.dataset, `v${predicate.version}`, name);
+}
+
+/** Files a statement that `signDraft` made, and returns its path. Hold the dataset's lock. */
+export async function writeStatement(workspace: Workspace, signed: SignedText): Promise<string> {
+  const path = statementPath(Statement.parse(JSON.parse(signed.text)), signed.text);
+  await writeSignedFile(workspace, path, signed);
+  return path;
 }
 
 export async function listStatements(

@@ -19,7 +19,7 @@ export function prepareDatabase(file: string): boolean {
   const database = new Database(file);
   try {
     if (database.pragma("quick_check(1)", { simple: true }) !== "ok") return false;
-    // A new server would first try to join the dead ones that are listed here.
+    // A new server tries to join those listed here, whose ports may now be another workspace's.
     database.exec("DELETE FROM cluster_membership");
     return true;
   } catch (error) {

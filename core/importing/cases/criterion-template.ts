@@ -1,0 +1,55 @@
+import { Criterion } from "../../../schemas/criterion.ts";
+import { GroundsealError, messageOf } from "../../errors.ts";
+import type { ImportCasesOptions } from "./options.ts";
+
+/** What every imported criterion has in common: all but its key. */
+export type CriterionTemplate = { check: string } & Record<string, unknown>;
+
+export function criterionTemplate(options: ImportCasesOptions): CriterionTemplate {
+  const { check = impliedCheck(options), pattern, tolerance, choices, field } = options;
+  const schema = Criterion.options.find(({ shape }) => shape.check.value === check);
+  if (!schema) {
+    const kinds = Criterion.options.map(({ shape }) => shape.check.value).join(", ");
+    throw new GroundsealError("usage", `There is no check ${check}.`, `Choose one of: ${kinds}.`);
+  }
+
+  const caseSensitive = options.caseSensitive ? true : undefined;
+  const settings = Object.entries({ pattern, tolerance, choices, field, caseSensitive }).filter(
+    ([, value]) => value !== undefined,
+  );
+  const stray = settings.find(([name]) => !(name in schema.shape));
+  if (stray) throw usage(stray[0], `does not go with --check ${check}`);
+
+  const template = { check, ...Object.fromEntries(settings) };
+  const issue = schema.safeParse({ ...template, expected: "" }).error?.issues[0];
+  if (issue) {
+    const name = String(issue.path[0]);
+    const cause = name in template ? `is not valid: ${issue.message}` : `must go with this check`;
+    throw usage(name, cause);
+  }
+  if (pattern !== undefined) requirePattern(pattern);
+  return template;
+}
+
+function impliedCheck({ pattern, tolerance, choices, optionColumns }: ImportCasesOptions): string {
+  if (pattern !== undefined) return "pattern";
+  if (tolerance !== undefined) return "number";
+  return choices || optionColumns?.length ? "choice" : "exact";
+}
+
+function requirePattern(pattern: string): void {
+  try {
+    new RegExp(pattern);
+  } catch (error) {
+    throw usage("pattern", `is not valid: ${messageOf(error)}`);
+  }
+}
+
+function usage(setting: string, cause: string): GroundsealError {
+  const flag = setting.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  return new GroundsealError(
+    "usage",
+    `--${flag} ${cause}.`,
+    "See `groundseal import cases --help`.",
+  );
+}

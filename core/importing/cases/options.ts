@@ -1,0 +1,32 @@
+export interface ImportCasesOptions {
+  file: string;
+  dataset: string;
+
+  /** The column of ids. By default `id`, or the row number from 1 if there is no such column. */
+  id?: string;
+  idPrefix?: string;
+  /** The column of tasks. By default `input`. */
+  input?: string;
+  /** Columns of options, or one column of lists, to append to the task as `A. …`, `B. …`. */
+  optionColumns?: readonly string[];
+  /** The column of keys. By default `expected`. */
+  expected?: string;
+  /** Columns of other right answers. */
+  acceptColumns?: readonly string[];
+  typeColumn?: string;
+
+  /** By default `default`. */
+  environment?: string;
+  environmentColumn?: string;
+
+  /** By default `exact`, or the check that `pattern`, `tolerance` or `choices` belongs to. */
+  check?: string;
+  pattern?: string;
+  tolerance?: number;
+  choices?: readonly string[];
+  field?: string;
+  caseSensitive?: boolean;
+
+  /** Overwrite cases that have the same id and other content. */
+  replace?: boolean;
+}

@@ -1,0 +1,82 @@
+import { parse, posix } from "node:path";
+import type { CasesImported } from "../../schemas/import.ts";
+import { unique } from "../system/collections.ts";
+import { checkName } from "../workspace/layout.ts";
+import { withDatasetLock, type Workspace } from "../workspace/workspace.ts";
+import { compareCase, type Change } from "./cases/compare-cases.ts";
+import { readExisting, type Existing } from "./cases/existing.ts";
+import type { ImportCasesOptions } from "./cases/options.ts";
+import { readCases, type IncomingCases } from "./cases/read-cases.ts";
+import { EnvironmentNames, safeName } from "./cases/safe-names.ts";
+import { writeCases, type ComparedCase } from "./cases/write-cases.ts";
+import { noteOn } from "./source.ts";
+
+export type { ImportCasesOptions };
+
+const DEFAULT_ENVIRONMENT = "default";
+const CONFLICT_HINT =
+  "Use --replace to overwrite cases that are already there, or --id-prefix to add these as new ones.";
+
+/** Adds a file's cases to a dataset, which it makes if need be. A file with errors adds nothing. */
+export async function importCases(
+  workspace: Workspace,
+  options: ImportCasesOptions,
+): Promise<CasesImported> {
+  checkName("dataset", options.dataset);
+  if (options.environment !== undefined) checkName("environment", options.environment);
+  const incoming = await readCases(options);
+  return withDatasetLock(workspace, options.dataset, () => addCases(workspace, incoming, options));
+}
+
+async function addCases(
+  workspace: Workspace,
+  { source, cases: incoming, notes }: IncomingCases,
+  { dataset, file, replace = false }: ImportCasesOptions,
+): Promise<CasesImported> {
+  const existing = await readExisting(workspace, dataset);
+  const comparison = { existing, resolved: new Set<string>(), replace };
+  const names = new EnvironmentNames(existing.environments);
+  const cases = incoming.map((one): ComparedCase => {
+    const named = one.environment && names.nameFor(one.environment);
+    const change = compareCase({ ...one, environment: named }, comparison);
+    const current = existing.cases.get(one.id)?.environment;
+    return {
+      ...one,
+      change,
+      environment: current ?? (named || names.nameFor(DEFAULT_ENVIRONMENT)),
+    };
+  });
+  const linesOf = (kind: Change["kind"]): number[] =>
+    cases.filter(({ change }) => change.kind === kind).map(({ line }) => line);
+
+  for (const { line, change } of cases) {
+    if (change.kind === "conflict") source.reject(line, change.message);
+  }
+  source.requireNoProblems(linesOf("conflict").length > 0 ? CONFLICT_HINT : undefined);
+  const written = await writeCases(workspace, existing, stemOf(file, existing), cases);
+
+  const replaced = linesOf("replace").length;
+  const imported = linesOf("add").length + replaced;
+  return {
+    dataset,
+    imported,
+    replaced,
+    skipped: cases.length - imported + source.blankLines.length,
+    environments: unique(cases.map(({ environment }) => environment)),
+    written,
+    notes: [
+      ...notes,
+      ...names.notes,
+      ...noteOn(linesOf("resolved"), "case", "skipped, to keep what a signed resolution decided"),
+    ],
+  };
+}
+
+/** The name for a file's cases, in the letter case that the dataset may already have for it. */
+function stemOf(file: string, { snapshot }: Existing): string {
+  const stem = safeName(parse(file).name);
+  const known = [...snapshot.files.keys()]
+    .filter((path) => /^[^/]+\/(cases|imports)\//.test(path))
+    .map((path) => posix.parse(path).name);
+  return known.find((name) => name.toLowerCase() === stem.toLowerCase()) ?? stem;
+}

@@ -1,0 +1,116 @@
+import type { RunsImported } from "../../schemas/import.ts";
+import { allCases, requireValid, type Dataset } from "../dataset/dataset.ts";
+import { openDataset } from "../dataset/load.ts";
+import { GroundsealError } from "../errors.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { readRowOrders, type RowIds } from "./row-order.ts";
+import { longForm, wideForm, type Form } from "./runs/answers.ts";
+import { settleFamilies } from "./runs/families.ts";
+import { CASE_COLUMNS, chooseJoin, type Join } from "./runs/join.ts";
+import type { ImportRunsOptions } from "./runs/options.ts";
+import { RunIntake } from "./runs/run-intake.ts";
+import { noteOn, quote, Source } from "./source.ts";
+
+export type { ImportRunsOptions };
+
+const COLUMNS_HINT =
+  "Name the columns with --case, --output and --variant, or use --wide if each variant has a column.";
+
+interface Reading {
+  dataset: Dataset;
+  orders: ReadonlyMap<string, RowIds>;
+  source: Source;
+  form: Form;
+  join: Join;
+  skipsEmpty: boolean;
+}
+
+/** Stores a file's saved answers as runs, in one transaction. A file with errors adds nothing. */
+export async function importRuns(
+  workspace: Workspace,
+  options: ImportRunsOptions,
+): Promise<RunsImported> {
+  const reading = await prepare(workspace, options);
+  const { dataset, source, form, join } = reading;
+  const store = await workspace.store();
+  const stored = (await store.variants(dataset.name)).filter(({ kind }) => kind === "imported");
+
+  return store.addRuns(dataset.name, async (writer) => {
+    const intake = new RunIntake(writer, source, options.rebind ?? false);
+    const { dropped, empty } = await takeRows(reading, intake);
+    source.requireColumns([join.column ?? [], form.required].flat(), COLUMNS_HINT);
+    source.requireNoProblems();
+
+    const { variants, notes } = settleFamilies(
+      intake.families,
+      options.families ?? new Map(),
+      stored,
+    );
+    for (const variant of variants) await writer.putVariant(variant);
+    return {
+      dataset: dataset.name,
+      imported: intake.imported,
+      duplicates: intake.duplicates,
+      skipped: dropped.length + empty.length,
+      variants: variants.map(({ name, family }) => ({ name, family })),
+      notes: [
+        ...join.notes,
+        ...notes,
+        ...noteOn(dropped, "answer", "skipped, as the case was dropped"),
+        ...noteOn(empty, "empty cell", "taken as not run; --count-empty counts them as no answer"),
+        ...noteOn(intake.staleLines, "output", "left with the task as it was before an edit"),
+      ],
+    };
+  });
+}
+
+async function prepare(workspace: Workspace, options: ImportRunsOptions): Promise<Reading> {
+  requireCoherent(options);
+  const dataset = await openDataset(workspace, options.dataset);
+  requireValid(dataset.environments);
+  const orders = await readRowOrders(dataset.snapshot);
+  const form = options.wide ? wideForm(options) : longForm(options);
+  const caseColumns = options.caseColumn === undefined ? CASE_COLUMNS : [options.caseColumn];
+  const columns = [...caseColumns, ...form.columns];
+  const join = await chooseJoin(dataset, orders, columns, options);
+  const source = new Source(options.file, columns);
+  const skipsEmpty = options.wide === true && !options.countEmpty;
+  return { dataset, orders, source, form, join, skipsEmpty };
+}
+
+function requireCoherent({ wide, ignore = [], variant, outputColumn }: ImportRunsOptions): void {
+  const hint = "See `groundseal import runs --help`.";
+  if (!wide && ignore.length > 0)
+    throw new GroundsealError("usage", "--ignore needs --wide.", hint);
+  if (wide && (variant ?? outputColumn) !== undefined) {
+    throw new GroundsealError("usage", "--variant and --output do not go with --wide.", hint);
+  }
+}
+
+/** Returns the line of each answer that was left out. */
+async function takeRows(
+  { dataset, orders, source, form, join, skipsEmpty }: Reading,
+  intake: RunIntake,
+): Promise<{ dropped: number[]; empty: number[] }> {
+  const tasks = new Map(allCases(dataset).map((placed) => [placed.caseId, placed]));
+  const everImported = new Set([...orders.values()].flatMap((ids) => [...ids.values()]));
+  const dropped: number[] = [];
+  const empty: number[] = [];
+  for await (const row of source.rows()) {
+    const caseId = join.caseIdOf(row);
+    const task = tasks.get(caseId);
+    const answers = form.answersIn(row, source, join.column);
+    // Joined by place, a row has no id only if its whole environment was removed.
+    if (!task && join.column !== undefined && !everImported.has(caseId)) {
+      const unknown = `${dataset.name} has no case ${quote(caseId)}`;
+      source.reject(row.line, caseId === "" ? "this row names no case" : unknown);
+      continue;
+    }
+    for (const answer of answers) {
+      if (!task) dropped.push(row.line);
+      else if (skipsEmpty && answer.output.trim() === "") empty.push(row.line);
+      else await intake.take(task, answer, row.line);
+    }
+  }
+  return { dropped, empty };
+}

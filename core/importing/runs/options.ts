@@ -1,0 +1,31 @@
+export interface ImportRunsOptions {
+  file: string;
+  dataset: string;
+
+  /** The column of case ids. By default `case`, `caseId` or `id`. */
+  caseColumn?: string;
+  /** Put before each case id, as it was when the cases were imported. */
+  idPrefix?: string;
+  /** The column of outputs in long form. By default `output`. */
+  outputColumn?: string;
+  /** The variant of rows that name none, in long form. */
+  variant?: string;
+  /** The round of rows that name none. By default 1. */
+  round?: number;
+  /** Families by variant. They overrule the file's, and correct those already stored. */
+  families?: ReadonlyMap<string, string>;
+
+  /** The file has a column for each variant. */
+  wide?: boolean;
+  /** Columns of a wide file that are not variants. */
+  ignore?: readonly string[];
+  /** Take an empty cell of a wide file as a run with no answer, rather than as no run. */
+  countEmpty?: boolean;
+  /** Join a long file by row, as a wide one is when it has no column of case ids. */
+  byRow?: boolean;
+  /** The file of cases that the rows follow, when the dataset has several. */
+  rowsOf?: string;
+
+  /** The outputs answer the tasks as they are now, even those that an earlier task got too. */
+  rebind?: boolean;
+}

@@ -9,6 +9,7 @@ import type { ImportCasesOptions } from "./cases/options.ts";
 import { readCases, type IncomingCases } from "./cases/read-cases.ts";
 import { EnvironmentNames, safeName } from "./cases/safe-names.ts";
 import { writeCases, type ComparedCase } from "./cases/write-cases.ts";
+import { resolvedCases } from "./resolved-cases.ts";
 import { noteOn } from "./source.ts";
 
 export type { ImportCasesOptions };
@@ -34,7 +35,7 @@ async function addCases(
   { dataset, file, replace = false }: ImportCasesOptions,
 ): Promise<CasesImported> {
   const existing = await readExisting(workspace, dataset);
-  const comparison = { existing, resolved: new Set<string>(), replace };
+  const comparison = { existing, resolved: await resolvedCases(workspace, dataset), replace };
   const names = new EnvironmentNames(existing.environments);
   const cases = incoming.map((one): ComparedCase => {
     const named = one.environment && names.nameFor(one.environment);

@@ -22,7 +22,7 @@ interface Reading {
   source: Source;
   form: Form;
   join: Join;
-  skipsEmpty: boolean;
+  options: ImportRunsOptions;
 }
 
 /** Stores a file's saved answers as runs, in one transaction. A file with errors adds nothing. */
@@ -74,8 +74,7 @@ async function prepare(workspace: Workspace, options: ImportRunsOptions): Promis
   const columns = [...caseColumns, ...form.columns];
   const join = await chooseJoin(dataset, orders, columns, options);
   const source = new Source(options.file, columns);
-  const skipsEmpty = options.wide === true && !options.countEmpty;
-  return { dataset, orders, source, form, join, skipsEmpty };
+  return { dataset, orders, source, form, join, options };
 }
 
 function requireCoherent({ wide, ignore = [], variant, outputColumn }: ImportRunsOptions): void {
@@ -89,14 +88,15 @@ function requireCoherent({ wide, ignore = [], variant, outputColumn }: ImportRun
 
 /** Returns the line of each answer that was left out. */
 async function takeRows(
-  { dataset, orders, source, form, join, skipsEmpty }: Reading,
+  { dataset, orders, source, form, join, options }: Reading,
   intake: RunIntake,
 ): Promise<{ dropped: number[]; empty: number[] }> {
+  const skipsEmpty = options.wide === true && !options.countEmpty;
   const tasks = new Map(allCases(dataset).map((placed) => [placed.caseId, placed]));
   const everImported = new Set([...orders.values()].flatMap((ids) => [...ids.values()]));
   const dropped: number[] = [];
   const empty: number[] = [];
-  for await (const row of source.rows()) {
+  for await (const row of source.rows(options.onProgress)) {
     const caseId = join.caseIdOf(row);
     const task = tasks.get(caseId);
     const answers = form.answersIn(row, source, join.column);

@@ -3,6 +3,8 @@ import { errorWithProblems, GroundsealError } from "../errors.ts";
 import { plural, truncate } from "../system/text.ts";
 import { readRows, type Row } from "./rows/read-rows.ts";
 
+const PROGRESS_MILLISECONDS = 200;
+
 /** A file that is being imported, and everything that was found wrong with it. */
 export class Source {
   readonly path: string;
@@ -17,8 +19,14 @@ export class Source {
     this.#columns = columns;
   }
 
-  async *rows(): AsyncGenerator<Row> {
+  async *rows(onProgress?: (rows: number) => void): AsyncGenerator<Row> {
+    let [count, reportedAt] = [0, performance.now()];
     for await (const entry of readRows(this.path, { columns: this.#columns })) {
+      count++;
+      if (performance.now() - reportedAt >= PROGRESS_MILLISECONDS) {
+        reportedAt = performance.now();
+        onProgress?.(count);
+      }
       if (entry.kind === "problem") this.reject(entry.line, entry.message);
       else if (entry.kind === "blank") this.blankLines.push(entry.line);
       else yield this.#noteColumns(entry);

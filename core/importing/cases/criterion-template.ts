@@ -1,5 +1,6 @@
 import { Criterion } from "../../../schemas/criterion.ts";
-import { GroundsealError, messageOf } from "../../errors.ts";
+import { GroundsealError } from "../../errors.ts";
+import { compilePattern } from "../../grading/reading/pattern.ts";
 import type { ImportCasesOptions } from "./options.ts";
 
 /** What every imported criterion has in common: all but its key. */
@@ -24,7 +25,8 @@ export function criterionTemplate(options: ImportCasesOptions): CriterionTemplat
   const issue = schema.safeParse({ ...template, expected: "" }).error?.issues[0];
   if (issue) {
     const name = String(issue.path[0]);
-    const cause = name in template ? `is not valid: ${issue.message}` : `must go with this check`;
+    const cause =
+      name in template ? `is not valid: ${issue.message}` : `is needed for --check ${check}`;
     throw usage(name, cause);
   }
   if (pattern !== undefined) requirePattern(pattern);
@@ -38,11 +40,8 @@ function impliedCheck({ pattern, tolerance, choices, optionColumns }: ImportCase
 }
 
 function requirePattern(pattern: string): void {
-  try {
-    new RegExp(pattern);
-  } catch (error) {
-    throw usage("pattern", `is not valid: ${messageOf(error)}`);
-  }
+  const compiled = compilePattern(pattern, false);
+  if (compiled instanceof SyntaxError) throw usage("pattern", `is not valid: ${compiled.message}`);
 }
 
 function usage(setting: string, cause: string): GroundsealError {

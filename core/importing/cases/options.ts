@@ -29,4 +29,7 @@ export interface ImportCasesOptions {
 
   /** Overwrite cases that have the same id and other content. */
   replace?: boolean;
+
+  /** Called now and then with the number of rows read so far. */
+  onProgress?: (rows: number) => void;
 }

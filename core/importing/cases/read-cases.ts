@@ -44,7 +44,7 @@ export async function readCases(options: ImportCasesOptions): Promise<IncomingCa
   const withoutId: number[] = [];
   const withoutKey: number[] = [];
   let [row, length] = [0, 0];
-  for await (const entry of source.rows()) {
+  for await (const entry of source.rows(options.onProgress)) {
     const { line, cells } = entry;
     row++;
     const typedId = cells.text(idColumn)?.trim();

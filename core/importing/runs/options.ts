@@ -28,4 +28,7 @@ export interface ImportRunsOptions {
 
   /** The outputs answer the tasks as they are now, even those that an earlier task got too. */
   rebind?: boolean;
+
+  /** Called now and then with the number of rows read so far. */
+  onProgress?: (rows: number) => void;
 }

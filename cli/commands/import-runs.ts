@@ -1,0 +1,76 @@
+import { InvalidArgumentError, type Command } from "commander";
+import type { ImportRunsOptions } from "../../core/importing/import-runs.ts";
+import { plural } from "../../core/system/text.ts";
+import type { RunsImported } from "../../schemas/import.ts";
+import { commandGroup, examples, positiveInteger, repeatable, workspaceAction } from "../action.ts";
+import { firstFew, indent, lines, paragraphs, table } from "../layout.ts";
+
+type Flags = Omit<ImportRunsOptions, "file"> & {
+  case?: string;
+  output?: string;
+  family?: ReadonlyMap<string, string>;
+};
+
+export function addImportRuns(program: Command): void {
+  commandGroup(program, "import", "bring in cases or saved answers")
+    .command("runs")
+    .description("store saved answers as runs of a dataset's cases")
+    .argument("<file>", "columns case, variant, output; optional family, round, costUsd, seconds")
+    .requiredOption("--dataset <name>", "the dataset that has the cases")
+    .option("--family <variant=family>", "a variant's model family; repeatable", addFamily)
+    .option("--wide", "a column for each variant, joined by a case column or else by row")
+    .option("--ignore <column>", "with --wide: a column that is no variant; repeatable", repeatable)
+    .option("--count-empty", "with --wide: an empty cell is an empty answer, not a missing run")
+    .option("--case <column>", "the column of case ids (default: case, caseId or id)")
+    .option("--id-prefix <text>", "put this before each case id")
+    .option("--output <column>", "the column of outputs (default: output)")
+    .option("--variant <name>", "the variant of rows that name none")
+    .option("--round <number>", "the round of rows that name none (default: 1)", positiveInteger)
+    .option("--by-row", "join rows to cases by their order, not by id")
+    .option("--rows-of <file>", "the file of cases that the rows follow, if there are several")
+    .option("--rebind", "the outputs also answer tasks that were edited since their first import")
+    .addHelpText(
+      "after",
+      examples(
+        "import runs answers.jsonl --dataset triage",
+        "import runs answers.tsv --dataset quiz --wide --ignore Key --family tuned-8b=meta",
+        "import runs replies.csv --dataset quiz --by-row --output Reply --variant gemma-2",
+      ),
+    )
+    .action(
+      workspaceAction<Flags>(async ({ workspace, args: [file = ""], options, terminal }) => {
+        const { importRuns } = await import("../../core/importing/import-runs.ts");
+        const result = await importRuns(workspace, {
+          ...options,
+          file,
+          caseColumn: options.case,
+          outputColumn: options.output,
+          families: options.family,
+          onProgress: (rows) => terminal.progress(`Read ${plural(rows, "row")} of ${file}`),
+        });
+        return { json: result, text: () => describe(result) };
+      }),
+    );
+}
+
+function describe({ dataset, imported, duplicates, variants, notes }: RunsImported): string {
+  const known = duplicates > 0 ? `; it already had ${plural(duplicates, "run")} of this file` : "";
+  const rows = variants.map(({ name, family }) => [name, family]);
+  return paragraphs(
+    `Imported ${plural(imported, "run")} into ${dataset}${known}.`,
+    rows.length > 0 && indent(table([["variant", "family"], ...rows])),
+    lines(...firstFew(notes)),
+    imported > 0 && `Next: \`groundseal start ${dataset}\` grades and audits them.`,
+  );
+}
+
+/** Splits at the last `=`, since a variant may be named like `tuned,temperature=0`. */
+function addFamily(text: string, earlier?: ReadonlyMap<string, string>): Map<string, string> {
+  const [, variant = "", family = ""] = /^(.+)=(.+)$/.exec(text)?.map((part) => part.trim()) ?? [];
+  if (variant === "" || family === "") {
+    throw new InvalidArgumentError("It must be VARIANT=FAMILY, such as tuned-8b=meta.");
+  }
+  const other = earlier?.get(variant) ?? family;
+  if (other !== family) throw new InvalidArgumentError(`${variant} was already given ${other}.`);
+  return new Map(earlier).set(variant, family);
+}

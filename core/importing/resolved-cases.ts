@@ -1,0 +1,9 @@
+import { readRecords, ofKind } from "../records/statements.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** The ids of the cases that a signed resolution changed or dropped. */
+export async function resolvedCases(workspace: Workspace, dataset: string): Promise<Set<string>> {
+  const { statements } = await readRecords(workspace, dataset);
+  const resolutions = ofKind(statements, "resolution").flatMap(({ resolutions }) => resolutions);
+  return new Set(resolutions.filter(({ action }) => action !== "keep").map((one) => one.case));
+}

@@ -25,6 +25,7 @@ export interface Statements {
   addOutput: Statement<[serial: number | bigint, output: string]>;
   taskRuns: Statement<[dataset: string, caseId: string, taskHash: Hash], RunRow>;
   countRuns: Statement<[dataset: string], number>;
+  countRunsByCase: Statement<[dataset: string], [string, number]>;
   outputs: Statement<[serials: string], [number, string]>;
   grades: Statement<[serials: string], [number, Hash, string]>;
   latestGrade: Statement<[serial: number, key: Hash], { revision: number; grade: string }>;
@@ -63,6 +64,9 @@ export function prepareStatements(database: Database): Statements {
        FROM runs WHERE dataset = ? AND case_id = ? AND task_hash = ?`,
     ),
     countRuns: column("SELECT count(*) FROM runs WHERE dataset = ?"),
+    countRunsByCase: tuples(
+      "SELECT case_id, sum(counted) FROM runs WHERE dataset = ? GROUP BY case_id",
+    ),
     outputs: tuples(`SELECT serial, output FROM outputs WHERE serial IN ${LIST}`),
     grades: tuples(
       `SELECT serial, criterion_key, grade FROM grades WHERE serial IN ${LIST}

@@ -1,0 +1,132 @@
+import { setImmediate } from "node:timers/promises";
+import type { Grade, Verdict } from "../../schemas/grade.ts";
+import type { Hash } from "../../schemas/primitives.ts";
+import type { PlacedCase, VerifiedDataset } from "../dataset/dataset.ts";
+import type { RunSummary, Store, StoredGrade } from "../store/store.ts";
+import { groupBy, inBatches } from "../system/collections.ts";
+import { criterionKey } from "./criterion-key.ts";
+import { boundedBatches, gradeBatch, type KeyedCriterion, type Ungraded } from "./grade-batch.ts";
+import { verdictOf } from "./verdict.ts";
+
+const CASES_AT_ONCE = 200;
+
+export interface GradedRun extends RunSummary {
+  /** In the order of the case's criteria. */
+  grades: Grade[];
+  verdict: Verdict;
+  /** Whether every grade came from the store. */
+  isReused: boolean;
+  /** What the store held beforehand, under every criterion that the run ever met. */
+  earlier: readonly StoredGrade[];
+}
+
+export interface GradedCase {
+  placed: PlacedCase;
+  criterionKeys: Hash[];
+  /** The counted runs of the case's present task. */
+  runs: GradedRun[];
+  /** Harness faults, and runs that came to a filled slot. */
+  uncounted: RunSummary[];
+}
+
+export interface GradingOptions {
+  /** Recompute the grades that the store already has. */
+  fresh?: boolean;
+  /** Called after every batch, with numbers of cases. */
+  onProgress?: (done: number, total: number) => void;
+}
+
+interface StoredCase {
+  placed: PlacedCase;
+  criteria: KeyedCriterion[];
+  counted: { run: RunSummary; earlier: StoredGrade[] }[];
+  uncounted: RunSummary[];
+}
+
+/** Every case in order, with its runs graded. Only the grades that the store lacks are computed. */
+export async function* gradeCases(
+  store: Store,
+  dataset: VerifiedDataset,
+  cases: readonly PlacedCase[],
+  { fresh = false, onProgress }: GradingOptions = {},
+): AsyncGenerator<GradedCase> {
+  let done = 0;
+  // SQLite and the checks never wait, so without this no heartbeat or signal would get a turn.
+  const pause = (): Promise<void> => {
+    onProgress?.(done, cases.length);
+    return setImmediate();
+  };
+
+  for (const group of inBatches(cases, CASES_AT_ONCE)) {
+    const stored = await readCases(store, dataset.name, group);
+    const computed: StoredGrade[][] = [];
+    for (const batch of boundedBatches(stored.flatMap((one) => ungradedRuns(one, fresh)))) {
+      computed.push(await gradeBatch(store, batch));
+      await pause();
+    }
+    const computedByRun = groupBy(computed.flat(), ({ serial }) => serial);
+    for (const one of stored) yield withGrades(one, computedByRun);
+    done += group.length;
+    await pause();
+  }
+}
+
+/** The grades under these keys, or nothing if one is missing. Of two for one key, the later holds. */
+export function gradesUnder(
+  keys: readonly Hash[],
+  stored: readonly StoredGrade[],
+): Grade[] | undefined {
+  const grades = keys.map((key) => stored.findLast((one) => one.criterionKey === key)?.grade);
+  return grades.every((grade) => grade !== undefined) ? grades : undefined;
+}
+
+async function readCases(
+  store: Store,
+  dataset: string,
+  cases: readonly PlacedCase[],
+): Promise<StoredCase[]> {
+  const runs = await store.runsOf(dataset, cases);
+  const grades = await store.gradesOf(runs.map(({ serial }) => serial));
+  const runsByCase = groupBy(runs, ({ caseId }) => caseId);
+  const gradesByRun = groupBy(grades, ({ serial }) => serial);
+  return cases.map((placed) => {
+    const own = runsByCase.get(placed.caseId) ?? [];
+    return {
+      placed,
+      criteria: placed.content.truth.criteria.map((criterion) => ({
+        key: criterionKey(criterion),
+        criterion,
+      })),
+      counted: own
+        .filter(({ counted }) => counted)
+        .map((run) => ({ run, earlier: gradesByRun.get(run.serial) ?? [] })),
+      uncounted: own.filter(({ counted }) => !counted),
+    };
+  });
+}
+
+function ungradedRuns({ placed, criteria, counted }: StoredCase, fresh: boolean): Ungraded[] {
+  return counted
+    .map(({ run, earlier }) => ({
+      run,
+      task: placed.content.task,
+      criteria: criteria.filter(
+        ({ key }) => fresh || !earlier.some((grade) => grade.criterionKey === key),
+      ),
+    }))
+    .filter((ungraded) => ungraded.criteria.length > 0);
+}
+
+function withGrades(
+  { placed, criteria, counted, uncounted }: StoredCase,
+  computedByRun: ReadonlyMap<number, StoredGrade[]>,
+): GradedCase {
+  const criterionKeys = criteria.map(({ key }) => key);
+  const runs = counted.map(({ run, earlier }) => {
+    const computed = computedByRun.get(run.serial) ?? [];
+    const grades = gradesUnder(criterionKeys, [...earlier, ...computed]);
+    if (!grades) throw new Error(`A criterion of run ${run.id} was left without a grade.`);
+    return { ...run, grades, verdict: verdictOf(grades), isReused: computed.length === 0, earlier };
+  });
+  return { placed, criterionKeys, runs, uncounted };
+}

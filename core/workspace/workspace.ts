@@ -22,12 +22,16 @@ export interface Workspace {
 /** Opens the workspace that holds `folder`. */
 export async function openWorkspace(folder = "."): Promise<Workspace> {
   const root = findRoot(resolve(folder));
+  return workspaceAt(root, ((await readTextIfPresent(join(root, ID_FILE))) ?? "").trim());
+}
+
+export function workspaceAt(root: string, id: string): Workspace {
   const stateFolder = join(root, STATE_FOLDER);
   let opening: Promise<Store> | undefined;
   const workspace: Workspace = {
     root,
     stateFolder,
-    id: ((await readTextIfPresent(join(root, ID_FILE))) ?? "").trim(),
+    id,
     store: () => (opening ??= openStore(workspace)),
     close: async () => {
       const store = await opening?.catch(() => undefined);

@@ -1,0 +1,40 @@
+import type { Command } from "commander";
+import { shellWord } from "../../core/system/text.ts";
+import type { Initialisation } from "../../schemas/signers.ts";
+import { action, examples } from "../action.ts";
+import { lines, paragraphs } from "../layout.ts";
+
+export function addInit(program: Command): void {
+  program
+    .command("init")
+    .description("make a workspace, with you as its first maintainer")
+    .argument("[folder]", "where; by default, here")
+    .option("--email <address>", "sign under this address, not git's user.email")
+    .addHelpText("after", examples("init my-benchmarks", "init --key ~/.ssh/id_ed25519"))
+    .action(
+      action<{ email?: string }>(async ({ args: [folder = "."], options }) => {
+        const { initWorkspace } = await import("../../core/setup/init.ts");
+        const result = await initWorkspace(folder, { key: options.key, email: options.email });
+        return { json: result, text: () => showInitialisation(result, folder, options.key) };
+      }),
+    );
+}
+
+function showInitialisation(result: Initialisation, folder: string, key?: string): string {
+  const { root, signer, keyFile, roles, written } = result;
+  const enter = folder === "." ? "" : `cd ${shellWord(folder)} && `;
+  return paragraphs(
+    lines(
+      written.length > 0
+        ? `Made a workspace in ${root}${result.madeRepository ? ", with a new git repository" : ""}.`
+        : `${root} is already a workspace.`,
+      written.length > 0 && `  wrote   ${written.join(", ")}`,
+      `  signer  ${signer} (${roles.join(", ") || "no role yet"})`,
+      `  key     ${keyFile}${result.madeKey ? " (new, with no passphrase)" : ""}`,
+    ),
+    key !== undefined && "To sign with this key, repeat --key or set GROUNDSEAL_KEY.",
+    roles.length > 0
+      ? `Next: ${enter}groundseal import cases FILE --dataset NAME`
+      : `To sign here, have a maintainer run: groundseal signers add ${shellWord(signer)} KEY.pub --role maintainer`,
+  );
+}

@@ -2,6 +2,8 @@ import type { Command } from "commander";
 import { addImportCases } from "./import-cases.ts";
 import { addImportRuns } from "./import-runs.ts";
 import { addInit } from "./init.ts";
+import { addGrade } from "./grade.ts";
+import { addReport } from "./report.ts";
 import { addVerify } from "./verify.ts";
 
 /** Every command, under the heading that `--help` shows it with. */
@@ -12,7 +14,7 @@ export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
     //
   ],
 
-  Grade: [addVerify],
+  Grade: [addVerify, addGrade, addReport],
 
   Operate: [
     //

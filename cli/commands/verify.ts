@@ -4,6 +4,7 @@ import { EXIT_STATUS } from "../../schemas/error-codes.ts";
 import { examples, workspaceAction } from "../action.ts";
 import { lines } from "../layout.ts";
 import { withTrustOptions } from "../trust-options.ts";
+import { showPin } from "../views/pin.ts";
 
 export function addVerify(program: Command): void {
   withTrustOptions(program.command("verify"))
@@ -30,13 +31,7 @@ export function addVerify(program: Command): void {
             result.ok
               ? lines(
                   `${result.dataset} is pinned version ${result.version}${result.superseded ? " (superseded)" : ""}, byte for byte.`,
-                  `  hash       ${result.hash}`,
-                  `  signed by  ${result.signers.join(", ")}`,
-                  ...result.waivers.map(
-                    ({ environment, gate, reason }) =>
-                      `  waived     ${gate} in ${environment}: ${reason}`,
-                  ),
-                  ...result.notes.map((note) => `  note       ${note}`),
+                  showPin(result.hash, result),
                 )
               : "",
         };

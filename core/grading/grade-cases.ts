@@ -27,6 +27,8 @@ export interface GradedCase {
   runs: GradedRun[];
   /** Harness faults, and runs that came to a filled slot. */
   uncounted: RunSummary[];
+  /** How many runs were made for an earlier form of the task. */
+  stale: number;
 }
 
 export interface GradingOptions {
@@ -41,6 +43,7 @@ interface StoredCase {
   criteria: KeyedCriterion[];
   counted: { run: RunSummary; earlier: StoredGrade[] }[];
   uncounted: RunSummary[];
+  stale: number;
 }
 
 /** Every case in order, with its runs graded. Only the grades that the store lacks are computed. */
@@ -87,20 +90,24 @@ async function readCases(
 ): Promise<StoredCase[]> {
   const runs = await store.runsOf(dataset, cases);
   const grades = await store.gradesOf(runs.map(({ serial }) => serial));
+  const runsEver = await store.countRunsByCase(
+    dataset,
+    cases.map(({ caseId }) => caseId),
+  );
   const runsByCase = groupBy(runs, ({ caseId }) => caseId);
   const gradesByRun = groupBy(grades, ({ serial }) => serial);
   return cases.map((placed) => {
     const own = runsByCase.get(placed.caseId) ?? [];
+    const counted = own.filter((run) => run.counted);
     return {
       placed,
       criteria: placed.content.truth.criteria.map((criterion) => ({
         key: criterionKey(criterion),
         criterion,
       })),
-      counted: own
-        .filter(({ counted }) => counted)
-        .map((run) => ({ run, earlier: gradesByRun.get(run.serial) ?? [] })),
-      uncounted: own.filter(({ counted }) => !counted),
+      counted: counted.map((run) => ({ run, earlier: gradesByRun.get(run.serial) ?? [] })),
+      uncounted: own.filter((run) => !run.counted),
+      stale: (runsEver.get(placed.caseId) ?? 0) - counted.length,
     };
   });
 }
@@ -118,7 +125,7 @@ function ungradedRuns({ placed, criteria, counted }: StoredCase, fresh: boolean)
 }
 
 function withGrades(
-  { placed, criteria, counted, uncounted }: StoredCase,
+  { placed, criteria, counted, uncounted, stale }: StoredCase,
   computedByRun: ReadonlyMap<number, StoredGrade[]>,
 ): GradedCase {
   const criterionKeys = criteria.map(({ key }) => key);
@@ -128,5 +135,5 @@ function withGrades(
     if (!grades) throw new Error(`A criterion of run ${run.id} was left without a grade.`);
     return { ...run, grades, verdict: verdictOf(grades), isReused: computed.length === 0, earlier };
   });
-  return { placed, criterionKeys, runs, uncounted };
+  return { placed, criterionKeys, runs, uncounted, stale };
 }

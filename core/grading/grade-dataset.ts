@@ -27,7 +27,6 @@ export async function gradeDataset(
   const caseIds = cases.map(({ caseId }) => caseId);
 
   const store = await workspace.store();
-  const runsEver = await store.countRunsByCase(dataset.name);
   const baselines = await store.baselines(dataset.name, tracksFlips ? caseIds : []);
   const movedBaselines = new Map<string, Hash[]>();
   const counts = { runs: 0, graded: 0, reused: 0, judgeCalls: 0, stale: 0 };
@@ -39,8 +38,7 @@ export async function gradeDataset(
     counts.runs += runs.length;
     counts.reused += reused;
     counts.graded += runs.length - reused;
-    // An import may add runs while this loop is under way.
-    counts.stale += Math.max(0, (runsEver.get(placed.caseId) ?? 0) - runs.length);
+    counts.stale += graded.stale;
 
     const baseline = baselines.get(placed.caseId);
     if (baseline) for (const flip of flipsSince(baseline, graded)) flips.push(flip);

@@ -4,7 +4,7 @@ import type { PinSummary, Verification } from "../../schemas/verification.ts";
 import { GroundsealError, toFailure } from "../errors.ts";
 import { planApproval } from "../records/in-force.ts";
 import { manifestPath, readManifest } from "../records/manifests.ts";
-import { ofKind, type Authentic } from "../records/statements.ts";
+import { authenticate, listStatements, ofKind, type Authentic } from "../records/statements.ts";
 import { readTrust } from "../records/trust.ts";
 import { unique } from "../system/collections.ts";
 import { datasetPath, noSuchDataset } from "../workspace/layout.ts";
@@ -14,7 +14,7 @@ import { checkCheckpoints, findPin, type FoundPin } from "./find-pin.ts";
 import { expandManifest, hashDataset, type FileHashes } from "./manifest.ts";
 import { planHash } from "./plan.ts";
 import type { Scan } from "./scan.ts";
-import { scanDataset, snapshotOfScan, type Snapshot } from "./snapshot.ts";
+import { scanDataset, snapshotOfScan, takeSnapshot, type Snapshot } from "./snapshot.ts";
 
 export interface VerifyOptions {
   /** Refuse any dataset hash but this one. */
@@ -64,6 +64,10 @@ export async function pinnedSnapshot(
   const snapshot = scan
     ? await matchWorkTree(workspace, found, scan)
     : await matchTag(workspace, found);
+  return withPin(snapshot, found);
+}
+
+async function withPin(snapshot: Snapshot, found: FoundPin): Promise<PinnedSnapshot> {
   await checkCheckpoints(found, snapshot);
   return { ...snapshot, pin: summarise(found) } as PinnedSnapshot;
 }
@@ -79,6 +83,25 @@ export function provisionalSnapshot(
     `the plan of ${snapshot.dataset} is not approved, and nothing is drafted, run or graded before it is.`,
     `Read it with \`groundseal start ${snapshot.dataset}\`, then \`groundseal approve plan ${snapshot.dataset}\`.`,
   );
+}
+
+/** The work tree as it is: pinned if it equals a pin that can be trusted, and provisional otherwise. */
+export async function workTreeSnapshot(
+  workspace: Workspace,
+  dataset: string,
+  options: VerifyOptions = {},
+): Promise<VerifiedSnapshot> {
+  const reader = { workspace, dataset, trust: await readTrust(workspace, options.signers) };
+  const snapshot = await takeSnapshot(workspace, dataset);
+  checkExpected(dataset, options.expect, [snapshot.hash]);
+  try {
+    const found = await findPin(reader);
+    if (found.hash === snapshot.hash) return await withPin(snapshot, found);
+  } catch (error) {
+    if (EXIT_STATUS[toFailure(error).code] !== EXIT_STATUS.unpinned) throw error;
+  }
+  const { statements } = await authenticate(reader, await listStatements(workspace, dataset));
+  return provisionalSnapshot(snapshot, statements);
 }
 
 /** Like `pinnedSnapshot`, but a refusal is a result. */

@@ -25,7 +25,7 @@ export interface Statements {
   addOutput: Statement<[serial: number | bigint, output: string]>;
   taskRuns: Statement<[dataset: string, caseId: string, taskHash: Hash], RunRow>;
   countRuns: Statement<[dataset: string], number>;
-  countRunsByCase: Statement<[dataset: string], [string, number]>;
+  countRunsByCase: Statement<[dataset: string, caseIds: string], [string, number]>;
   outputs: Statement<[serials: string], [number, string]>;
   grades: Statement<[serials: string], [number, Hash, string]>;
   latestGrade: Statement<[serial: number, key: Hash], { revision: number; grade: string }>;
@@ -65,7 +65,8 @@ export function prepareStatements(database: Database): Statements {
     ),
     countRuns: column("SELECT count(*) FROM runs WHERE dataset = ?"),
     countRunsByCase: tuples(
-      "SELECT case_id, sum(counted) FROM runs WHERE dataset = ? GROUP BY case_id",
+      `SELECT case_id, sum(counted) FROM runs WHERE dataset = ? AND case_id IN ${LIST}
+       GROUP BY case_id`,
     ),
     outputs: tuples(`SELECT serial, output FROM outputs WHERE serial IN ${LIST}`),
     grades: tuples(

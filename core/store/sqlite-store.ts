@@ -25,7 +25,8 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
         sql.taskRuns.all(dataset, task.caseId, task.taskHash).map((row) => toSummary(task, row)),
       ),
     countRuns: async (dataset) => sql.countRuns.get(dataset) ?? 0,
-    countRunsByCase: async (dataset) => new Map(sql.countRunsByCase.all(dataset)),
+    countRunsByCase: async (dataset, caseIds) =>
+      new Map(sql.countRunsByCase.all(dataset, JSON.stringify(caseIds))),
     outputs: async (serials) => new Map(sql.outputs.all(JSON.stringify(serials))),
     gradesOf: async (serials) =>
       sql.grades.all(JSON.stringify(serials)).map(([serial, criterionKey, json]) => ({

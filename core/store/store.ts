@@ -47,7 +47,7 @@ export interface Store extends BlobStore {
   runsOf(dataset: string, tasks: readonly TaskRef[]): Promise<RunSummary[]>;
   countRuns(dataset: string): Promise<number>;
   /** Counted runs, under every task that each case has had. */
-  countRunsByCase(dataset: string): Promise<Map<string, number>>;
+  countRunsByCase(dataset: string, caseIds: readonly string[]): Promise<Map<string, number>>;
   outputs(serials: readonly number[]): Promise<Map<number, string>>;
 
   /** Grades under every criterion that these runs ever met. Of two for one key, the later holds. */

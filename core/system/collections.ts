@@ -27,6 +27,10 @@ export function sum(numbers: Iterable<number>): number {
   return total;
 }
 
+export function mean(numbers: readonly number[]): number {
+  return sum(numbers) / numbers.length;
+}
+
 /** Maps in order, with at most `limit` calls under way. */
 export async function mapConcurrently<Item, Result>(
   items: readonly Item[],

@@ -1,0 +1,36 @@
+import { parseReference } from "../../core/integrity/verify.ts";
+import { shortHash } from "../../core/system/hash.ts";
+import { plural } from "../../core/system/text.ts";
+import type { Grading } from "../../schemas/grading.ts";
+import { lines, paragraphs } from "../layout.ts";
+import type { Terminal } from "../terminal.ts";
+import { showFlips } from "./flips.ts";
+
+export function showGrading(reference: string, grading: Grading): string {
+  const { hash, provisional, runs, graded, reused, stale, flips } = grading;
+  const counts = `${graded.toLocaleString("en-US")} graded, ${reused.toLocaleString("en-US")} reused`;
+  return paragraphs(
+    lines(
+      `${reference} (${provisional ? "provisional" : "pinned"}, ${shortHash(hash)}) has ${plural(runs, "run")}: ${counts}.`,
+      showStale(stale),
+    ),
+    showFlips(flips),
+    runs === 0
+      ? importHint(parseReference(reference).dataset)
+      : `See the results with \`groundseal report ${reference}${provisional ? " --provisional" : ""}\`.`,
+  );
+}
+
+export function showStale(stale: number): string | undefined {
+  if (stale === 0) return undefined;
+  return `Left out: ${plural(stale, "stale run")}, whose task has changed since.`;
+}
+
+export function importHint(dataset: string): string {
+  return `Add saved answers with \`groundseal import runs FILE --dataset ${dataset}\`.`;
+}
+
+export function gradingProgress(terminal: Terminal): (done: number, total: number) => void {
+  return (done, total) =>
+    terminal.progress(`Grading: ${done.toLocaleString("en-US")} of ${plural(total, "case")}`);
+}

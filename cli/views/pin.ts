@@ -1,0 +1,15 @@
+import type { Hash } from "../../schemas/primitives.ts";
+import type { PinSummary } from "../../schemas/verification.ts";
+import { lines } from "../layout.ts";
+
+/** What a reader must know before trusting a pin: who signed it, and over what. */
+export function showPin(hash: Hash, { signers, waivers, notes }: PinSummary): string {
+  return lines(
+    `  hash       ${hash}`,
+    `  signed by  ${signers.join(", ")}`,
+    ...waivers.map(
+      ({ environment, gate, reason }) => `  waived     ${gate} in ${environment}: ${reason}`,
+    ),
+    ...notes.map((note) => `  note       ${note}`),
+  );
+}

@@ -1,0 +1,92 @@
+import { unique } from "../../core/system/collections.ts";
+import { plural } from "../../core/system/text.ts";
+import type { Report, VariantResult } from "../../schemas/report.ts";
+import { lines, oneLine, paragraphs, percent, table } from "../layout.ts";
+import { importHint, showStale } from "./grading.ts";
+import { showPin } from "./pin.ts";
+
+interface Column {
+  title: string;
+  cell: (variant: VariantResult) => string | number;
+  isText?: boolean;
+}
+
+export function showReport(report: Report): string {
+  const { dataset, variants, cases, rounds, stale } = report;
+  return paragraphs(
+    heading(report),
+    variants.length === 0 ? `There are no runs. ${importHint(dataset)}` : leaderboard(report),
+    lines(
+      `${plural(cases, "case")}, at least ${plural(rounds, "round")} each. Rates are per case, then averaged.`,
+      variants.some(({ complete }) => !complete) &&
+        "A variant that lacks some of these runs is incomplete, and is not ranked.",
+      showStale(stale),
+    ),
+  );
+}
+
+function heading({ dataset, hash, pin }: Report): string {
+  if (!pin) return lines(`${dataset}, PROVISIONAL: no pin covers these files`, `  hash  ${hash}`);
+  const mark = pin.superseded ? ", SUPERSEDED by a newer version" : "";
+  return lines(`${dataset}, pinned version ${pin.version}${mark}`, showPin(hash, pin));
+}
+
+function leaderboard({ variants, cases, rounds }: Report): string {
+  const columns: Column[] = [
+    { title: "Rank", cell: ({ rank }) => rank ?? "-" },
+    { title: "Variant", cell: ({ name }) => oneLine(name), isText: true },
+    { title: "Family", cell: ({ family }) => oneLine(family), isText: true },
+    { title: "Pass rate", cell: (variant) => passRate(variant, cases * rounds) },
+    rankedColumn("95% interval", ({ interval }) => interval.map(percent).join(" to ")),
+    ...roundColumns(variants),
+    ...metricColumns(variants),
+    { title: "Passed", cell: ({ passed }) => passed },
+    { title: "Runs", cell: ({ runs }) => runs },
+    { title: "Unsettled", cell: ({ unsettled }) => unsettled },
+    { title: "Unparsed", cell: ({ unparsed }) => unparsed },
+    ...rareColumn("Skipped", variants, ({ skipped }) => skipped),
+    ...rareColumn("Faults", variants, ({ faults }) => faults),
+  ];
+  return table(
+    [
+      columns.map(({ title }) => title),
+      ...variants.map((one) => columns.map(({ cell }) => cell(one))),
+    ],
+    columns.flatMap(({ isText }, index) => (isText ? [] : index)),
+  );
+}
+
+function passRate({ complete, missing, passRate }: VariantResult, planned: number): string {
+  if (complete) return passRate === null ? "all skipped" : percent(passRate);
+  return `${(planned - missing).toLocaleString("en-US")} of ${planned.toLocaleString("en-US")}, incomplete`;
+}
+
+/** A figure from part of the runs would mislead, so an unranked variant shows none. */
+function rankedColumn(title: string, cell: (variant: VariantResult) => string | undefined): Column {
+  return { title, cell: (variant) => (variant.rank === null ? "-" : (cell(variant) ?? "-")) };
+}
+
+/** pass^k and pass@k for the largest k that every ranked variant has the rounds for. */
+function roundColumns(variants: readonly VariantResult[]): Column[] {
+  const ranked = variants.filter(({ rank }) => rank !== null);
+  const k = Math.min(...ranked.map(({ passHatK }) => Object.keys(passHatK).length));
+  if (ranked.length === 0 || k === 1) return [];
+  return [
+    rankedColumn(`pass^${k}`, ({ passHatK }) => percent(passHatK[k] ?? 0)),
+    rankedColumn(`pass@${k}`, ({ passAtK }) => percent(passAtK[k] ?? 0)),
+  ];
+}
+
+function metricColumns(variants: readonly VariantResult[]): Column[] {
+  return unique(variants.flatMap(({ metrics }) => Object.keys(metrics))).map((name) =>
+    rankedColumn(name, ({ metrics }) => metrics[name]?.toFixed(4)),
+  );
+}
+
+function rareColumn(
+  title: string,
+  variants: readonly VariantResult[],
+  cell: (variant: VariantResult) => number,
+): Column[] {
+  return variants.some((variant) => cell(variant) > 0) ? [{ title, cell }] : [];
+}

@@ -1,0 +1,42 @@
+import type { Hash } from "../../schemas/primitives.ts";
+import type { Report } from "../../schemas/report.ts";
+import { allCases } from "../dataset/dataset.ts";
+import { gradeCases, type GradingOptions } from "../grading/grade-cases.ts";
+import { openForGrading, type OpenOptions } from "../grading/open-for-grading.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { leaderboard } from "./leaderboard.ts";
+import { tallyCase, type Tally } from "./tally.ts";
+
+export interface ReportOptions extends OpenOptions, Pick<GradingOptions, "onProgress"> {}
+
+/** Verifies the dataset, grades what code can, and sums up each variant. `reference` is `D` or `D@vN`. */
+export async function report(
+  workspace: Workspace,
+  reference: string,
+  options: ReportOptions = {},
+): Promise<Report> {
+  const dataset = await openForGrading(workspace, reference, options);
+  const { hash, pin = null } = dataset.snapshot;
+  const { rounds } = dataset.plan;
+  const cases = allCases(dataset);
+  const store = await workspace.store();
+
+  const tallies = new Map<Hash, Tally>();
+  let stale = 0;
+  for await (const graded of gradeCases(store, dataset, cases, {
+    onProgress: options.onProgress,
+  })) {
+    tallyCase(tallies, graded, rounds);
+    stale += graded.stale;
+  }
+  return {
+    dataset: dataset.name,
+    hash,
+    provisional: pin === null,
+    pin,
+    cases: cases.length,
+    rounds,
+    stale,
+    variants: leaderboard(await store.variants(dataset.name), tallies, cases.length * rounds),
+  };
+}

@@ -1,0 +1,58 @@
+import type { Verdict } from "../../schemas/grade.ts";
+import type { Hash } from "../../schemas/primitives.ts";
+import type { GradedCase, GradedRun } from "../grading/grade-cases.ts";
+import { groupBy, mean } from "../system/collections.ts";
+import type { CaseScore } from "./rates.ts";
+
+/** What a report keeps of one variant's runs as the cases stream past. */
+export interface Tally {
+  verdicts: Record<Verdict, number>;
+  unparsed: number;
+  faults: number;
+  /** Runs that count towards the plan's rounds. Further rounds make up for no missing one. */
+  filled: number;
+  scores: CaseScore[];
+  /** For each metric, its mean on every case that has it. */
+  metrics: Map<string, number[]>;
+}
+
+export function emptyTally(): Tally {
+  const verdicts = { passed: 0, failed: 0, unsettled: 0, skipped: 0 };
+  return { verdicts, unparsed: 0, faults: 0, filled: 0, scores: [], metrics: new Map() };
+}
+
+/** Adds one case to the tallies, which are kept by variant hash. */
+export function tallyCase(tallies: Map<Hash, Tally>, graded: GradedCase, rounds: number): void {
+  const tallyOf = (variantHash: Hash): Tally => {
+    const tally = tallies.get(variantHash) ?? emptyTally();
+    tallies.set(variantHash, tally);
+    return tally;
+  };
+  for (const [variantHash, runs] of groupBy(graded.runs, (run) => run.variantHash)) {
+    addRuns(tallyOf(variantHash), runs, rounds);
+  }
+  for (const { variantHash, outcome } of graded.uncounted) {
+    if (outcome === "harness-fault") tallyOf(variantHash).faults += 1;
+  }
+}
+
+function addRuns(tally: Tally, runs: readonly GradedRun[], rounds: number): void {
+  for (const { verdict, grades } of runs) {
+    tally.verdicts[verdict] += 1;
+    if (grades.some((grade) => grade.unparsed)) tally.unparsed += 1;
+  }
+  tally.filled += Math.min(runs.length, rounds);
+
+  const passed = runs.filter(({ verdict }) => verdict === "passed").length;
+  const scored = runs.filter(({ verdict }) => verdict !== "skipped").length;
+  if (scored > 0) tally.scores.push({ passed, scored });
+
+  const named = runs.flatMap(({ grades }) =>
+    grades.flatMap(({ metrics = {} }) => Object.entries(metrics)),
+  );
+  for (const [name, entries] of groupBy(named, (entry) => entry[0])) {
+    const means = tally.metrics.get(name) ?? [];
+    means.push(mean(entries.map((entry) => entry[1])));
+    tally.metrics.set(name, means);
+  }
+}

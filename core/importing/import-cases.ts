@@ -10,6 +10,7 @@ import { readCases, type IncomingCases } from "./cases/read-cases.ts";
 import { EnvironmentNames, safeName } from "./cases/safe-names.ts";
 import { writeCases, type ComparedCase } from "./cases/write-cases.ts";
 import { resolvedCases } from "./resolved-cases.ts";
+import { readRowOrders } from "./row-order.ts";
 import { noteOn } from "./source.ts";
 
 export type { ImportCasesOptions };
@@ -54,7 +55,8 @@ async function addCases(
     if (change.kind === "conflict") source.reject(line, change.message);
   }
   source.requireNoProblems(linesOf("conflict").length > 0 ? CONFLICT_HINT : undefined);
-  const written = await writeCases(workspace, existing, stemOf(file, existing), cases);
+  const stem = await stemOf(file, existing, cases);
+  const written = await writeCases(workspace, existing, stem, cases);
 
   const replaced = linesOf("replace").length;
   const imported = linesOf("add").length + replaced;
@@ -73,11 +75,25 @@ async function addCases(
   };
 }
 
-/** The name for a file's cases, in the letter case that the dataset may already have for it. */
-function stemOf(file: string, { snapshot }: Existing): string {
-  const stem = safeName(parse(file).name);
+/**
+ * The name that a file's cases are kept under, in the letter case that the dataset may already have.
+ * Another file of the same name, which shares no case with the first, gets a number.
+ */
+async function stemOf(
+  file: string,
+  { snapshot }: Existing,
+  cases: readonly ComparedCase[],
+): Promise<string> {
+  const orders = await readRowOrders(snapshot);
+  const ids = new Set(cases.map(({ id }) => id));
   const known = [...snapshot.files.keys()]
     .filter((path) => /^[^/]+\/(cases|imports)\//.test(path))
     .map((path) => posix.parse(path).name);
-  return known.find((name) => name.toLowerCase() === stem.toLowerCase()) ?? stem;
+  const base = safeName(parse(file).name);
+  for (let number = 1; ; number++) {
+    const wanted = number === 1 ? base : `${base}-${number}`;
+    const stem = known.find((name) => name.toLowerCase() === wanted.toLowerCase()) ?? wanted;
+    const earlier = orders.get(stem);
+    if (!earlier || [...earlier.values()].some((id) => ids.has(id))) return stem;
+  }
 }

@@ -3,8 +3,9 @@ import { allCases, requireValid, type Dataset } from "../dataset/dataset.ts";
 import { openDataset } from "../dataset/load.ts";
 import { GroundsealError } from "../errors.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { readRowOrders, type RowIds } from "./row-order.ts";
-import { longForm, wideForm, type Form } from "./runs/answers.ts";
+import { resolvedCases } from "./resolved-cases.ts";
+import { readRowOrders } from "./row-order.ts";
+import { longForm, suspectColumnNotes, wideForm, type Form } from "./runs/answers.ts";
 import { settleFamilies } from "./runs/families.ts";
 import { CASE_COLUMNS, chooseJoin, type Join } from "./runs/join.ts";
 import type { ImportRunsOptions } from "./runs/options.ts";
@@ -16,9 +17,14 @@ export type { ImportRunsOptions };
 const COLUMNS_HINT =
   "Name the columns with --case, --output and --variant, or use --wide if each variant has a column.";
 
+const CONFLICT_HINT =
+  "A stored run never changes. Give new attempts their own round (a `round` column, or --round) or variant.";
+const STALE_NOTE = "left with the task as it was before an edit; --rebind if made for the new one";
+
 interface Reading {
   dataset: Dataset;
-  orders: ReadonlyMap<string, RowIds>;
+  /** Ids that once were cases. Answers to those that are gone are skipped, not refused. */
+  everKnown: ReadonlySet<string>;
   source: Source;
   form: Form;
   join: Join;
@@ -39,7 +45,7 @@ export async function importRuns(
     const intake = new RunIntake(writer, source, options.rebind ?? false);
     const { dropped, empty } = await takeRows(reading, intake);
     source.requireColumns([join.column ?? [], form.required].flat(), COLUMNS_HINT);
-    source.requireNoProblems();
+    source.requireNoProblems(intake.hasConflicts ? CONFLICT_HINT : undefined);
 
     const { variants, notes } = settleFamilies(
       intake.families,
@@ -56,9 +62,10 @@ export async function importRuns(
       notes: [
         ...join.notes,
         ...notes,
+        ...(options.wide ? suspectColumnNotes(intake.families.keys()) : []),
         ...noteOn(dropped, "answer", "skipped, as the case was dropped"),
         ...noteOn(empty, "empty cell", "taken as not run; --count-empty counts them as no answer"),
-        ...noteOn(intake.staleLines, "output", "left with the task as it was before an edit"),
+        ...noteOn(intake.staleLines, "output", STALE_NOTE),
       ],
     };
   });
@@ -74,7 +81,9 @@ async function prepare(workspace: Workspace, options: ImportRunsOptions): Promis
   const columns = [...caseColumns, ...form.columns];
   const join = await chooseJoin(dataset, orders, columns, options);
   const source = new Source(options.file, columns);
-  return { dataset, orders, source, form, join, options };
+  const everKnown = await resolvedCases(workspace, dataset.name);
+  for (const ids of orders.values()) for (const id of ids.values()) everKnown.add(id);
+  return { dataset, everKnown, source, form, join, options };
 }
 
 function requireCoherent({ wide, ignore = [], variant, outputColumn }: ImportRunsOptions): void {
@@ -88,12 +97,11 @@ function requireCoherent({ wide, ignore = [], variant, outputColumn }: ImportRun
 
 /** Returns the line of each answer that was left out. */
 async function takeRows(
-  { dataset, orders, source, form, join, options }: Reading,
+  { dataset, everKnown, source, form, join, options }: Reading,
   intake: RunIntake,
 ): Promise<{ dropped: number[]; empty: number[] }> {
   const skipsEmpty = options.wide === true && !options.countEmpty;
   const tasks = new Map(allCases(dataset).map((placed) => [placed.caseId, placed]));
-  const everImported = new Set([...orders.values()].flatMap((ids) => [...ids.values()]));
   const dropped: number[] = [];
   const empty: number[] = [];
   for await (const row of source.rows(options.onProgress)) {
@@ -101,7 +109,7 @@ async function takeRows(
     const task = tasks.get(caseId);
     const answers = form.answersIn(row, source, join.column);
     // Joined by place, a row has no id only if its whole environment was removed.
-    if (!task && join.column !== undefined && !everImported.has(caseId)) {
+    if (!task && join.column !== undefined && !everKnown.has(caseId)) {
       const unknown = `${dataset.name} has no case ${quote(caseId)}`;
       source.reject(row.line, caseId === "" ? "this row names no case" : unknown);
       continue;

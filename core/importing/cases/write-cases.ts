@@ -53,16 +53,15 @@ async function declareEnvironments(
   }
 }
 
-/** A file that only repeats or corrects another file's cases has no order of its own. */
+/** A file that only repeats or corrects cases leaves the order as it was first imported. */
 async function recordRowOrder(
   edit: DatasetEdit,
   { snapshot, environments }: Existing,
   stem: string,
   cases: readonly ComparedCase[],
 ): Promise<void> {
-  const earlier = [...snapshot.files.keys()].filter((path) => stemOfRowOrder(path) === stem);
-  if (earlier.length === 0 && cases.every(({ change }) => change.kind !== "add")) return;
-  for (const path of earlier) edit.remove(path);
+  if (cases.every(({ change }) => change.kind !== "add")) return;
+  for (const path of snapshot.files.keys()) if (stemOfRowOrder(path) === stem) edit.remove(path);
   for (const [environment, group] of groupBy(cases, (placed) => placed.environment)) {
     const isGone = group.every(({ change }) => change.kind === "resolved");
     if (isGone && !environments.includes(environment)) continue;

@@ -3,6 +3,7 @@ import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { GroundsealError } from "../../errors.ts";
 import { unlessMissing } from "../../system/files.ts";
+import { withoutFence } from "./code-fence.ts";
 import { MAX_ROW_LENGTH, rowTooLarge } from "./limits.ts";
 
 type Encoding = "utf-8" | "utf-16le" | "utf-16be" | "windows-1252" | "latin1";
@@ -37,7 +38,11 @@ export async function openTextFile(path: string): Promise<TextFile> {
 }
 
 /** The text in pieces, with no byte-order mark and with every line ending as `\n`. */
-export async function* readChunks({ path, encoding }: TextFile): AsyncGenerator<string> {
+export function readChunks(file: TextFile): AsyncGenerator<string> {
+  return withoutFence(decodeChunks(file));
+}
+
+async function* decodeChunks({ path, encoding }: TextFile): AsyncGenerator<string> {
   // Node 20's own TextDecoder reads Windows-1252 as Latin-1, which loses curly quotes and dashes.
   const decoder = (await import("iconv-lite")).default.getDecoder(encoding);
   let endedInReturn = false;

@@ -2,6 +2,7 @@ import { columnKey } from "../rows/cells.ts";
 import type { Row } from "../rows/read-rows.ts";
 import { textOf } from "../rows/value.ts";
 import { quote, type Source } from "../source.ts";
+import { isMissingValue, parseAmount } from "./amounts.ts";
 import type { ImportRunsOptions } from "./options.ts";
 
 /** One variant's output in a row. */
@@ -23,6 +24,8 @@ export interface Form {
 }
 
 const MAX_ROUND = 1_000_000;
+const CASE_CONTENT =
+  /^(gt|groundtruth|expected|key|label|target|(correct)?answer|input|prompt|question)$/;
 
 export function longForm(options: ImportRunsOptions): Form {
   const { outputColumn = "output", variant: fallback } = options;
@@ -66,6 +69,13 @@ export function wideForm(options: ImportRunsOptions): Form {
   };
 }
 
+/** A column of keys that is taken for a variant would score 100%, and side with every wrong key. */
+export function suspectColumnNotes(variants: Iterable<string>): string[] {
+  return [...variants]
+    .filter((name) => CASE_CONTENT.test(columnKey(name)))
+    .map((name) => `${quote(name)} was taken as a variant. If it is none, it needed --ignore.`);
+}
+
 function filledText({ cells }: Row, column: string): string | undefined {
   const text = cells.text(column)?.trim();
   return text === "" ? undefined : text;
@@ -79,14 +89,11 @@ function roundOf(row: Row, source: Source, { round = 1 }: ImportRunsOptions): nu
   return 0;
 }
 
-/** Takes `$0.25` and `0,25`, but not `1,250`, which is one number in London and another in Paris. */
 function amountOf(row: Row, column: string, source: Source): number | undefined {
   const text = filledText(row, column);
-  if (text === undefined) return undefined;
-  const digits = text.replace(/^\$ ?/, "");
-  const isPlain = /^(\d+[.,]?\d*|\.\d+)(e[+-]?\d+)?$/i.test(digits);
-  const value = Number(digits.replace(",", "."));
-  if (isPlain && !/^[1-9]\d{0,2},\d{3}$/.test(digits) && Number.isFinite(value)) return value;
+  if (text === undefined || isMissingValue(text)) return undefined;
+  const amount = parseAmount(text);
+  if (amount !== undefined) return amount;
   source.reject(row.line, `${column} must be a number such as 1250 or 0.25, not ${quote(text)}`);
   return undefined;
 }

@@ -1,6 +1,8 @@
 import type { Variant } from "../../../schemas/run.ts";
 import { GroundsealError } from "../../errors.ts";
 import { importedVariant } from "../../runs/identity.ts";
+import { groupBy, unique } from "../../system/collections.ts";
+import { truncate } from "../../system/text.ts";
 import { quote } from "../source.ts";
 
 const UNKNOWN = "unknown";
@@ -12,7 +14,7 @@ const WELL_KNOWN: [family: string, words: string][] = [
   ["google", "google|gemini|gemma|palm|bison"],
   ["meta", "(?:code)?llama"],
   ["mistral", "mistral|mistralai|mixtral|codestral|ministral|magistral"],
-  ["alibaba", "qwen|qwq"],
+  ["qwen", "qwen|qwq"],
   ["xai", "grok"],
   ["microsoft", "phi"],
   ["cohere", "cohere|command-[ra]"],
@@ -22,7 +24,7 @@ const WELL_KNOWN: [family: string, words: string][] = [
   ["openai", "chatgpt|gpt(?=-?(?:\\d|oss))|^(?:openai/)?o[134](?!\\d)|davinci"],
 ];
 
-export function inferFamily(variant: string): string | undefined {
+function makerOf(variant: string): string | undefined {
   return WELL_KNOWN.find(([, words]) =>
     new RegExp(`(?<![a-z])(?:${words})(?![a-z])`).test(variant.toLowerCase()),
   )?.[0];
@@ -47,25 +49,42 @@ export function settleFamilies(
     );
   }
 
+  const stated = new Map(known);
+  for (const [name, family] of [...inFile, ...given]) if (family) stated.set(name, family);
+  for (const [name, family] of stated) if (family === UNKNOWN) stated.delete(name);
+
   // `OpenAI` beside `openai` would pass for two families in an audit.
   const spellings = new Map(stored.map(({ family }) => [family.toLowerCase(), family]));
-  const notes: string[] = [];
-  const variants = [...new Set([...inFile.keys(), ...given.keys()])].map((name) => {
-    const before = known.get(name) === UNKNOWN ? undefined : known.get(name);
-    const stated = given.get(name) ?? inFile.get(name) ?? before;
-    const typed = stated ?? inferFamily(name) ?? UNKNOWN;
+  const variants = unique([...inFile.keys(), ...given.keys()]).map((name) => {
+    const typed = stated.get(name) ?? guessFamily(name, stated);
     const family = spellings.get(typed.toLowerCase()) ?? typed;
     spellings.set(family.toLowerCase(), family);
-    if (stated === undefined) notes.push(guessNote(name, family));
-    if (before && before !== family)
-      notes.push(`${name} moves from family ${before} to ${family}.`);
     return importedVariant(name, family);
   });
-  return { variants, notes };
+  const guessed = variants.filter(({ name }) => !stated.has(name));
+  return { variants, notes: [...guessNotes(guessed), ...moveNotes(variants, known)] };
 }
 
-function guessNote(name: string, family: string): string {
-  return family === UNKNOWN
-    ? `The family of ${name} is unknown. Import again with --family ${quote(`${name}=FAMILY`)}.`
-    : `Going by its name, ${name} is of the family ${family}.`;
+/** Follows what the user called this maker's other models, lest one maker pass for two. */
+function guessFamily(variant: string, stated: ReadonlyMap<string, string>): string {
+  const maker = makerOf(variant);
+  if (maker === undefined) return UNKNOWN;
+  return [...stated].find(([sibling]) => makerOf(sibling) === maker)?.[1] ?? maker;
+}
+
+function guessNotes(guessed: readonly Variant[]): string[] {
+  const byWhether = groupBy(guessed, ({ family }) => family === UNKNOWN);
+  return [...byWhether].map(([isUnknown, variants]) => {
+    const names = truncate(variants.map(({ name }) => name).join(", "), 200);
+    return isUnknown
+      ? `No family is known for ${names}. An audit needs it: import again with --family VARIANT=FAMILY.`
+      : `The family was guessed from the name for ${names}. --family VARIANT=FAMILY corrects it.`;
+  });
+}
+
+function moveNotes(variants: readonly Variant[], known: ReadonlyMap<string, string>): string[] {
+  return variants.flatMap(({ name, family }) => {
+    const before = known.get(name) ?? family;
+    return before === family ? [] : [`${name} moves from the family ${before} to ${family}.`];
+  });
 }

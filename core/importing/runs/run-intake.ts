@@ -10,6 +10,7 @@ const VARIANT_NAME = /^\P{Cc}{1,200}$/u;
 export class RunIntake {
   imported = 0;
   duplicates = 0;
+  hasConflicts = false;
   /** Lines whose output was first imported for a task that has since been edited. */
   readonly staleLines: number[] = [];
   readonly families = new Map<string, string | undefined>();
@@ -40,7 +41,8 @@ export class RunIntake {
       this.staleLines.push(line);
     } else if (filling) {
       const message = `${variant} already has another output for case ${quote(caseId)} in round ${round}`;
-      this.#source.reject(line, `${message}; give a new attempt its own round`);
+      this.hasConflicts = true;
+      this.#source.reject(line, message);
     } else {
       await this.#writer.addRun(run);
       this.imported++;

@@ -2,10 +2,17 @@
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import type { Hash } from "../../schemas/primitives.ts";
-import { fieldsOf, git, gitEnvironment, gitFailed, type Repository } from "./repository.ts";
+import {
+  fieldsOf,
+  git,
+  gitEnvironment,
+  gitFailed,
+  literalPath,
+  type Repository,
+} from "./repository.ts";
 
 export interface TreeEntry {
-  /** Relative to the folder that was listed. */
+  /** Relative to the workspace. */
   path: string;
   mode: string;
   object: string;
@@ -22,18 +29,18 @@ const MAX_KEPT_BYTES = 32 << 20;
 /** The limit that Git LFS sets. Objects this small are always kept. */
 const MAX_POINTER_BYTES = 1024;
 
-/** Every file under a folder of the workspace, as a commit or tree holds it. */
+/** Every file at or under these paths of the workspace, as a commit or tree holds it. */
 export async function listTree(
-  { top, prefix }: Repository,
+  repository: Repository,
   tree: string,
-  folder: string,
+  paths: readonly string[],
 ): Promise<TreeEntry[]> {
-  const start = `${prefix}${folder}/`;
-  const listing = await git(top, ["ls-tree", "-r", "-z", tree, "--", `:(literal)${start}`]);
+  const wanted = paths.map((path) => literalPath(repository, path));
+  const listing = await git(repository.top, ["ls-tree", "-r", "-z", tree, "--", ...wanted]);
   return fieldsOf(listing).map((line) => {
     const tab = line.indexOf("\t");
     const [mode = "", , object = ""] = line.slice(0, tab).split(" ");
-    return { mode, object, path: line.slice(tab + 1 + start.length) };
+    return { mode, object, path: line.slice(tab + 1 + repository.prefix.length) };
   });
 }
 

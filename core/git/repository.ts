@@ -1,8 +1,9 @@
+import { resolve } from "node:path";
 import { simpleGit } from "simple-git";
 import { GroundsealError, messageOf } from "../errors.ts";
 
 export interface GitCall {
-  input?: string;
+  input?: string | Buffer;
   env?: Record<string, string>;
 }
 
@@ -120,6 +121,29 @@ export function readConfig(folder: string, key: string): Promise<string | undefi
 /** The commit that a reference names, if it exists. */
 export function commitOf({ top }: Repository, reference: string): Promise<string | undefined> {
   return askGit(top, ["rev-parse", "--quiet", "--verify", `${reference}^{commit}`]);
+}
+
+export async function isAncestor(
+  { top }: Repository,
+  commit: string,
+  of: string,
+): Promise<boolean> {
+  return (await askGit(top, ["merge-base", "--is-ancestor", commit, of])) !== undefined;
+}
+
+/** Where a file of git's own lies, such as `index`. Linked work trees share only some of them. */
+export async function gitFile({ top }: Repository, name: string): Promise<string> {
+  return resolve(top, await git(top, ["rev-parse", "--git-path", name]));
+}
+
+/** A workspace's path as an argument that git does not read as a pattern. */
+export function literalPath({ prefix }: Repository, path: string): string {
+  return `:(literal)${prefix}${path}`;
+}
+
+/** The input of a command that was given `-z`. */
+export function asFields(fields: readonly string[]): string {
+  return fields.map((field) => `${field}\0`).join("");
 }
 
 /** The fields of output that was asked for with `-z`. */

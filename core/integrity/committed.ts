@@ -25,7 +25,8 @@ export async function compareCommitted(
   dataset: string,
   pinned: FileHashes,
 ): Promise<Committed> {
-  const entries = await listTree(repository, tree, datasetPath(dataset));
+  const folder = `${datasetPath(dataset)}/`;
+  const entries = await listTree(repository, tree, [folder]);
   const plain = entries.filter(({ mode }) => mode.startsWith("100"));
   const contents = await hashObjects(
     repository,
@@ -35,7 +36,7 @@ export async function compareCommitted(
   const unseen = new Set(pinned.keys());
   const committed: Omit<Committed, "absent"> = { held: new Map(), pointers: [], problems: [] };
   for (const { mode, object, path: spelled } of entries) {
-    const path = spelled.normalize("NFC");
+    const path = spelled.slice(folder.length).normalize("NFC");
     const content = mode.startsWith("100") ? contents.get(object) : undefined;
     if (!unseen.delete(path))
       committed.problems.push({ code: "added", path, message: "is not pinned" });

@@ -1,0 +1,65 @@
+import { lstat } from "node:fs/promises";
+import { join, posix } from "node:path";
+import type { Dataset } from "../dataset/dataset.ts";
+import { externalMatcher } from "../dataset/external.ts";
+import { RETIREMENTS_FOLDER } from "../records/trust.ts";
+import { listFolder, unlessMissing } from "../system/files.ts";
+import { compareBytewise } from "../system/text.ts";
+import { datasetPath, recordsPath, SIGNERS_FILE } from "../workspace/layout.ts";
+import { ID_FILE, type Workspace } from "../workspace/workspace.ts";
+
+export interface SizedFile {
+  /** Relative to the workspace, and spelled as on disk. */
+  path: string;
+  bytes: number;
+}
+
+export interface Contents {
+  /** The dataset's own files that belong in git. */
+  dataset: SizedFile[];
+  external: SizedFile[];
+  /** What a clone needs besides, to verify them. */
+  support: SizedFile[];
+}
+
+const WORKSPACE_FILES = [ID_FILE, SIGNERS_FILE, ".gitattributes", ".gitignore"];
+
+/** The only paths that publishing a dataset touches. */
+export function ownedPaths(dataset: string): string[] {
+  return [datasetPath(dataset), recordsPath(dataset), RETIREMENTS_FOLDER, ...WORKSPACE_FILES];
+}
+
+export async function listContents(workspace: Workspace, dataset: Dataset): Promise<Contents> {
+  const folder = datasetPath(dataset.name);
+  const inside = ({ path }: SizedFile): string => path.slice(folder.length + 1).normalize("NFC");
+  const isExternal = externalMatcher(dataset.environments);
+  const own = (await listFiles(workspace, [folder])).filter((file) =>
+    dataset.snapshot.files.has(inside(file)),
+  );
+  const records = await listFiles(workspace, [recordsPath(dataset.name), RETIREMENTS_FOLDER]);
+  return {
+    dataset: own.filter((file) => !isExternal(inside(file))),
+    external: own.filter((file) => isExternal(inside(file))),
+    support: [
+      // No record's name starts with a dot; what a file browser or an editor leaves there does.
+      ...records.filter(({ path }) => !posix.basename(path).startsWith(".")),
+      ...(await listFiles(workspace, WORKSPACE_FILES)),
+    ],
+  };
+}
+
+async function listFiles(workspace: Workspace, paths: readonly string[]): Promise<SizedFile[]> {
+  const found = await Promise.all(
+    paths.toSorted(compareBytewise).map(async (path) => {
+      const file = join(workspace.root, path);
+      const status = await unlessMissing(lstat(file));
+      if (!status?.isDirectory()) return status ? [{ path, bytes: status.size }] : [];
+      const entries = await listFolder(file);
+      return listFiles(
+        workspace,
+        entries.map(({ name }) => `${path}/${name}`),
+      );
+    }),
+  );
+  return found.flat();
+}

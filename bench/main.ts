@@ -1,0 +1,51 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { availableParallelism, cpus, loadavg, tmpdir, totalmem } from "node:os";
+import { join } from "node:path";
+import { fileSize, indent, table } from "../cli/layout.ts";
+import { meetsTarget, say, type Benchmark, type Figure } from "./benchmark.ts";
+import { grading } from "./grading.ts";
+import { help } from "./help.ts";
+import { verify } from "./verify.ts";
+
+const BENCHMARKS = new Map<string, Benchmark>(Object.entries({ help, verify, grading }));
+
+const asked = process.argv.slice(2);
+if (asked.every((name) => BENCHMARKS.has(name))) {
+  console.log(machine());
+  for (const [name, benchmark] of BENCHMARKS) {
+    if (asked.length === 0 || asked.includes(name)) await runBenchmark(name, benchmark);
+  }
+} else {
+  say("Usage: npm run bench -- [NAME…]");
+  say(indent(table([...BENCHMARKS].map(([name, { description }]) => [name, description]))));
+  process.exitCode = 2;
+}
+
+async function runBenchmark(name: string, benchmark: Benchmark): Promise<void> {
+  console.log(`\n${name}: ${benchmark.description}`);
+  const folder = await mkdtemp(join(tmpdir(), "groundseal-bench-"));
+  try {
+    const figures = await benchmark.run(folder);
+    console.log(indent(table(figures.map(rowOf), [1])));
+    if (!figures.every(meetsTarget)) process.exitCode = 1;
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+function rowOf(figure: Figure): string[] {
+  const { name, value, unit, atMost, atLeast } = figure;
+  const target = atMost === undefined ? atLeast && `at least ${atLeast}` : `at most ${atMost}`;
+  const outcome = meetsTarget(figure) ? "met" : "MISSED";
+  return [name, value.toFixed(value < 100 ? 2 : 0), unit, target ? `${target}: ${outcome}` : ""];
+}
+
+function machine(): string {
+  return [
+    cpus()[0]?.model ?? "unknown processor",
+    `${availableParallelism()} cores`,
+    fileSize(totalmem()),
+    `Node ${process.versions.node}`,
+    `load ${loadavg()[0]?.toFixed(1) ?? "unknown"}`,
+  ].join(", ");
+}

@@ -1,0 +1,63 @@
+import { existsSync } from "node:fs";
+import { mkdir, rm, writeFile } from "node:fs/promises";
+import { delimiter, join } from "node:path";
+import { userCacheFolder } from "../core/system/user-folders.ts";
+import { say } from "./benchmark.ts";
+import { timed, timedWithMemory } from "./measure.ts";
+
+export const PROMPTFOO_VERSION = "0.126.0";
+/** promptfoo does not run on Node 20. */
+const NODE_VERSION = "24.21.0";
+const SOME_TESTS_FAILED = 100;
+
+export interface PeerGrading {
+  seconds: number;
+  mebibytes: number;
+  passed: number;
+}
+
+/** promptfoo's own way to grade saved outputs, into a new database, with one `contains` check. */
+export async function gradeWithPromptfoo(
+  folder: string,
+  outputs: string[],
+  key: string,
+): Promise<PeerGrading> {
+  const env = {
+    ...process.env,
+    PATH: install("promptfoo", PROMPTFOO_VERSION, install("node", NODE_VERSION, process.env.PATH)),
+    PROMPTFOO_CONFIG_DIR: join(folder, "state"),
+    PROMPTFOO_DISABLE_TELEMETRY: "1",
+    PROMPTFOO_DISABLE_UPDATE: "1",
+  };
+  await rm(folder, { recursive: true, force: true });
+  await mkdir(folder);
+  await writeFile(join(folder, "outputs.json"), JSON.stringify(outputs));
+  await writeFile(join(folder, "checks.json"), JSON.stringify([{ type: "contains", value: key }]));
+
+  const files = ["--model-outputs", "outputs.json", "--assertions", "checks.json"];
+  const { seconds, mebibytes, stdout } = timedWithMemory({
+    // It posts an event even with telemetry off, so it gets no network.
+    command: ["unshare", "-rn", "promptfoo", "eval", ...files, "--no-table", "--no-progress-bar"],
+    cwd: folder,
+    env,
+    status: SOME_TESTS_FAILED,
+  });
+  const passed = Number(/([\d,]+) passed/.exec(stdout)?.[1]?.replaceAll(",", ""));
+  return { seconds, mebibytes, passed };
+}
+
+/** Installs a package once, outside the project, and returns `path` with its programs in front. */
+function install(name: string, version: string, path = ""): string {
+  const prefix = join(userCacheFolder(), "bench", `${name}-${version}`);
+  const programs = join(prefix, "node_modules", ".bin");
+  // npm writes the lock file last, so an interrupted installation is repeated.
+  if (!existsSync(join(prefix, "package-lock.json"))) {
+    say(`Installing ${name} ${version} into ${prefix}…`);
+    timed({
+      command: ["npm", "install", "--prefix", prefix, "--no-audit", `${name}@${version}`],
+      cwd: ".",
+      env: { ...process.env, PATH: path },
+    });
+  }
+  return [programs, path].join(delimiter);
+}

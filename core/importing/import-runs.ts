@@ -39,7 +39,7 @@ export async function importRuns(
   const reading = await prepare(workspace, options);
   const { dataset, source, form, join } = reading;
   const store = await workspace.store();
-  const stored = (await store.variants(dataset.name)).filter(({ kind }) => kind === "imported");
+  const stored = await store.variants(dataset.name);
 
   return store.addRuns(dataset.name, async (writer) => {
     const intake = new RunIntake(writer, source, options.rebind ?? false);

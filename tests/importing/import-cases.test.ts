@@ -143,7 +143,7 @@ describe("a later import", () => {
     const quiz = await importWorkspace();
     await quiz.importCasesFrom(QUIZ);
     const plan = "# Mine.\ngoal:   Count.\nenvironments: [default] # so far\nrounds: 3\n";
-    quiz.write("datasets/quiz/plan.yaml", plan);
+    await quiz.write("datasets/quiz/plan.yaml", plan);
     await quiz.importCasesFrom("id,input,expected\nd,Four?,4\n", { environment: "more" });
     expect(quiz.read("datasets/quiz/plan.yaml")).toBe(plan.replace("default", "default, more"));
   });

@@ -1,8 +1,5 @@
-import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { onTestFinished } from "vitest";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { allCases, caseHash } from "../../core/dataset/dataset.ts";
 import { openDataset } from "../../core/dataset/load.ts";
 import type { GroundsealError } from "../../core/errors.ts";
@@ -10,37 +7,26 @@ import { importCases, type ImportCasesOptions } from "../../core/importing/impor
 import { importRuns, type ImportRunsOptions } from "../../core/importing/import-runs.ts";
 import { signDraft } from "../../core/records/signing.ts";
 import { writeStatement } from "../../core/records/statements.ts";
-import { openWorkspace } from "../../core/workspace/workspace.ts";
 import { Case } from "../../schemas/case.ts";
+import { temporaryWorkspace } from "../support/workspace.ts";
 
 export const QUIZ = "id,input,expected\na,One?,1\nb,Two?,2\nc,Three?,3\n";
 export const QUIZ_FILE = "datasets/quiz/default/cases/quiz.jsonl";
 
 /** An empty workspace, and short ways to import into its dataset `quiz` and to look at it. */
 export async function importWorkspace() {
-  const root = mkdtempSync(join(tmpdir(), "importing-"));
+  const { root, workspace, signer, write } = await temporaryWorkspace();
   const read = (path: string) => readFileSync(join(root, path), "utf8");
-  const write = (path: string, content: string | Buffer) => {
-    mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), content);
-    return join(root, path);
-  };
-  write(".groundseal-id", "importing\n");
-  const workspace = await openWorkspace(root);
-  onTestFinished(async () => {
-    await workspace.close();
-    rmSync(root, { recursive: true });
-  });
   const dataset = () => openDataset(workspace, "quiz");
 
-  const importCasesFrom = (
+  const importCasesFrom = async (
     content: string | Buffer,
     { file = "quiz.csv", ...options }: Partial<ImportCasesOptions> = {},
-  ) => importCases(workspace, { dataset: "quiz", file: write(file, content), ...options });
-  const importRunsFrom = (
+  ) => importCases(workspace, { dataset: "quiz", file: await write(file, content), ...options });
+  const importRunsFrom = async (
     content: string,
     { file = "runs.csv", ...options }: Partial<ImportRunsOptions> = {},
-  ) => importRuns(workspace, { dataset: "quiz", file: write(file, content), ...options });
+  ) => importRuns(workspace, { dataset: "quiz", file: await write(file, content), ...options });
 
   /** Each case as its id, task and key. */
   const cases = async () =>
@@ -66,12 +52,9 @@ export async function importWorkspace() {
 
   /** Drops case `a` and corrects the key of `b` in QUIZ, under a signed resolution. */
   const resolveQuiz = async () => {
-    const keyFile = join(root, "key");
-    execFileSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", keyFile]);
-    write("signers", `maintainer@example.com ${read("key.pub")}`);
     const [a = "", b = "", c = ""] = read(QUIZ_FILE).split("\n");
     const corrected = b.replace('"expected":"2"', '"expected":"two"');
-    write(QUIZ_FILE, `${corrected}\n${c}\n`);
+    await write(QUIZ_FILE, `${corrected}\n${c}\n`);
     const hashOf = (line: string) => caseHash(Case.parse(JSON.parse(line)));
     const common = { environment: "default", reason: "Checked.", evidence: [] };
     const resolutions = [
@@ -83,7 +66,6 @@ export async function importWorkspace() {
       subject: [{ name: "b", digest: { sha256: hashOf(b) } }],
       predicate: { kind: "resolution", ...place, resolutions },
     };
-    const signer = { name: "maintainer@example.com", keyFile };
     await writeStatement(workspace, await signDraft(workspace, signer, draft));
   };
 

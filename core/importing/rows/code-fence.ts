@@ -2,7 +2,7 @@ const OPENING = /^(\s*)```[\w-]* *(?=\n)/;
 const CLOSING = /\n```\s*$/;
 
 /** Text copied from a chat or a page may stand in a Markdown fence. Lines keep their numbers. */
-export async function* withoutFence(chunks: AsyncIterable<string>): AsyncGenerator<string> {
+export async function* withoutFence(chunks: AsyncIterable<string>): AsyncGenerator<string, void> {
   let isFenced: boolean | undefined;
   // The closing fence may straddle the last two chunks, so those are held back.
   const held: string[] = [];

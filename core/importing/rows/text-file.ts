@@ -38,7 +38,7 @@ export async function openTextFile(path: string): Promise<TextFile> {
 }
 
 /** The text in pieces, with no byte-order mark and with every line ending as `\n`. */
-export function readChunks(file: TextFile): AsyncGenerator<string> {
+export function readChunks(file: TextFile): AsyncGenerator<string, void> {
   return withoutFence(decodeChunks(file));
 }
 

@@ -21,7 +21,8 @@ export interface Statements {
     [dataset: string, caseId: string, variantHash: Hash, round: number],
     Pick<Run, "id" | "taskHash" | "outputHash"> & { counted: number }
   >;
-  addRun: Statement<[Record<string, string | number | null>]>;
+  /** By position, in the order of the table's columns: binding by name costs more than inserting. */
+  addRun: Statement<(string | number | null)[]>;
   addOutput: Statement<[serial: number | bigint, output: string]>;
   taskRuns: Statement<[dataset: string, caseId: string, taskHash: Hash], RunRow>;
   countRuns: Statement<[dataset: string], number>;
@@ -55,8 +56,7 @@ export function prepareStatements(database: Database): Statements {
     addRun: database.prepare(
       `INSERT INTO runs (dataset, id, case_id, task_hash, variant_hash, round, outcome, counted,
                          output_hash, output_bytes, cost_usd, seconds)
-       VALUES (:dataset, :id, :caseId, :taskHash, :variantHash, :round, :outcome, :counted,
-               :outputHash, :outputBytes, :costUsd, :seconds)`,
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ),
     addOutput: database.prepare("INSERT INTO outputs VALUES (?, ?)"),
     taskRuns: tuples(

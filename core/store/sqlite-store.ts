@@ -53,6 +53,8 @@ function open(folder: string): Database.Database {
   // A long import holds the write lock, and other commands should outwait it.
   const database = new Database(join(folder, "store.db"), { timeout: 600_000 });
   try {
+    // Outputs are kilobytes long, and larger pages store them with fewer writes and less waste.
+    database.pragma("page_size = 16384");
     database.pragma("journal_mode = WAL");
     database.pragma("synchronous = NORMAL");
     migrate(database);
@@ -94,21 +96,27 @@ function runWriter(sql: Statements, dataset: string): RunWriter {
   };
 }
 
-function addRun(sql: Statements, dataset: string, { output, ...run }: Run): void {
+function addRun(sql: Statements, dataset: string, run: Run): void {
   const inSlot = sql.slotRuns
     .all(dataset, run.caseId, run.variantHash, run.round)
     .filter(({ taskHash }) => taskHash === run.taskHash);
   if (inSlot.some(({ id }) => id === run.id)) return;
   const fillsSlot = run.outcome !== "harness-fault" && inSlot.every(({ counted }) => counted === 0);
-  const { lastInsertRowid } = sql.addRun.run({
-    ...run,
+  const { lastInsertRowid } = sql.addRun.run(
     dataset,
-    counted: Number(fillsSlot),
-    outputBytes: Buffer.byteLength(output),
-    costUsd: run.costUsd ?? null,
-    seconds: run.seconds ?? null,
-  });
-  sql.addOutput.run(lastInsertRowid, output);
+    run.id,
+    run.caseId,
+    run.taskHash,
+    run.variantHash,
+    run.round,
+    run.outcome,
+    Number(fillsSlot),
+    run.outputHash,
+    Buffer.byteLength(run.output),
+    run.costUsd ?? null,
+    run.seconds ?? null,
+  );
+  sql.addOutput.run(lastInsertRowid, run.output);
 }
 
 /** A recomputed grade that differs is added as a revision; the old one stays. */

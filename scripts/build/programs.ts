@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { listFolder } from "../../core/system/files.ts";
 import { packageFile } from "../../core/system/package-files.ts";
+import { INLINING, inlinedLicences } from "./inlined.ts";
 
 export interface Entry {
   name: string;
@@ -13,7 +14,7 @@ export interface Entry {
 const DIST = packageFile("dist");
 const CHUNK_NAME = /-[A-Z\d]{8}\.js$/;
 
-/** Bundles our own code. Each lazy import becomes a chunk, so a command loads only what it uses. */
+/** Each lazy import becomes a chunk, so a command loads only what it uses. */
 export async function buildPrograms(entries: Entry[]): Promise<void> {
   const { outputFiles } = await build({
     absWorkingDir: packageFile(),
@@ -25,7 +26,7 @@ export async function buildPrograms(entries: Entry[]): Promise<void> {
     format: "esm",
     platform: "node",
     target: "node20.19",
-    packages: "external",
+    ...INLINING,
     write: false,
   });
 
@@ -35,6 +36,7 @@ export async function buildPrograms(entries: Entry[]): Promise<void> {
     if (commands.includes(basename(path))) await writeCommand(path, text);
     else await writeFile(path, text);
   }
+  await writeFile(join(DIST, "third-party-licences.txt"), await inlinedLicences());
   await removeOldChunks(new Set(outputFiles.map(({ path }) => basename(path))));
 }
 

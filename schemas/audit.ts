@@ -10,6 +10,7 @@ export const AnswerGroup = z.object({
   answer: z.string().nullable().describe("Null for replies that held no answer."),
   accepted: z.boolean(),
   runs: Count,
+  weight: z.number().describe("In votes. Each family has one, shared among its runs."),
   variants: z.array(z.string()),
   families: z.array(z.string()),
 });
@@ -53,6 +54,12 @@ export const Audit = z.object({
   terms: Hash,
   runsDigest: Hash,
   coverage: Coverage,
+  tasks: z
+    .array(z.string())
+    .optional()
+    .describe(
+      "A short hash for each case's task, so that a clone can tell what the runs still test.",
+    ),
   findings: z.array(Finding),
 });
 export type Audit = z.infer<typeof Audit>;

@@ -92,7 +92,8 @@ export async function writeAudit(workspace: Workspace, audit: Audit): Promise<Re
 }
 
 /** One finding on each line: small, and easy to search and to compare. */
-function formatAudit({ findings, ...summary }: Audit): string {
+function formatAudit({ tasks = [], findings, ...summary }: Audit): string {
   const lines = findings.map((finding) => `\n    ${JSON.stringify(finding)}`);
-  return `${JSON.stringify(summary, null, 2).slice(0, -2)},\n  "findings": [${lines.join(",")}\n  ]\n}\n`;
+  const head = JSON.stringify(summary, null, 2).slice(0, -2);
+  return `${head},\n  "tasks": ${JSON.stringify(tasks)},\n  "findings": [${lines.join(",")}\n  ]\n}\n`;
 }

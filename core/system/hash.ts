@@ -5,7 +5,8 @@ import type { Hash } from "../../schemas/primitives.ts";
 /** Raising this renames every task, run and grade, so it would need a migration. */
 export const HASH_SCHEME = 1;
 
-export type KeyKind = "conditions" | "task" | "case" | "criterion" | "terms" | "variant" | "run";
+export type KeyKind =
+  "conditions" | "task" | "case" | "criterion" | "terms" | "variant" | "run" | "runs";
 
 export function sha256(content: string | Uint8Array): Hash {
   return hash("sha256", content);

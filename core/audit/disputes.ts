@@ -1,0 +1,22 @@
+import type { Audit, Finding } from "../../schemas/audit.ts";
+import type { Dispute, DisputeState } from "../../schemas/dispute.ts";
+import { certificatesOf } from "../records/in-force.ts";
+import { resolutionsByCase, resolutionsLeadingTo } from "../records/resolutions.ts";
+import type { Authentic } from "../records/statements.ts";
+
+/** Every finding of an audit, most suspect first, with where it stands. */
+export function disputesOf(audit: Audit, statements: readonly Authentic[]): Dispute[] {
+  const { environment, environmentHash, terms } = audit;
+  const resolutions = resolutionsByCase(statements);
+  const waived = new Set(
+    certificatesOf(statements, { name: environment, hash: environmentHash }, terms).flatMap(
+      ({ waivedCases }) => waivedCases,
+    ),
+  );
+  const stateOf = ({ case: id, caseHash, raised }: Finding): DisputeState => {
+    if (resolutionsLeadingTo(resolutions.get(id) ?? [], caseHash).length > 0) return "resolved";
+    if (!raised) return "below-threshold";
+    return waived.has(id) ? "waived" : "open";
+  };
+  return audit.findings.map((finding) => ({ ...finding, environment, state: stateOf(finding) }));
+}

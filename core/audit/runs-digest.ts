@@ -1,0 +1,50 @@
+import type { Hash } from "../../schemas/primitives.ts";
+import type { Variant } from "../../schemas/run.ts";
+import type { Dataset, Environment } from "../dataset/dataset.ts";
+import type { RunSummary, Store } from "../store/store.ts";
+import { inBatches } from "../system/collections.ts";
+import { contentKey } from "../system/hash.ts";
+
+const CASES_AT_ONCE = 1000;
+
+export type Variants = ReadonlyMap<Hash, Variant>;
+
+/** A counted run, with as much of its variant as an audit weighs. */
+export interface Witness {
+  id: Hash;
+  variant: string;
+  family: string;
+}
+
+export async function readVariants(store: Store, dataset: string): Promise<Variants> {
+  return new Map((await store.variants(dataset)).map((variant) => [variant.hash, variant]));
+}
+
+export function witnessOf({ id, variantHash }: RunSummary, variants: Variants): Witness {
+  const variant = variants.get(variantHash);
+  return { id, variant: variant?.name ?? variantHash, family: variant?.family ?? "unknown" };
+}
+
+export function digestOf(witnesses: readonly Witness[]): Hash {
+  return contentKey("runs", witnesses.map(({ id, family }) => `${id} ${family}`).sort());
+}
+
+/**
+ * Names the runs that an audit of this environment would read, whatever order they came in.
+ * Nothing if the store holds no run of the dataset at all, as in a fresh clone.
+ */
+export async function runsDigest(
+  store: Store,
+  dataset: Dataset,
+  environment: Environment,
+): Promise<Hash | undefined> {
+  if ((await store.countRuns(dataset.name)) === 0) return undefined;
+  const variants = await readVariants(store, dataset.name);
+  const witnesses: Witness[] = [];
+  for (const cases of inBatches(environment.cases, CASES_AT_ONCE)) {
+    for (const run of await store.runsOf(dataset.name, cases)) {
+      if (run.counted) witnesses.push(witnessOf(run, variants));
+    }
+  }
+  return digestOf(witnesses);
+}

@@ -1,0 +1,37 @@
+import type { AnswerGroup, Audit } from "../../schemas/audit.ts";
+import type { Environment, VerifiedDataset } from "../dataset/dataset.ts";
+import { gradeCases, type GradingOptions } from "../grading/grade-cases.ts";
+import type { Store } from "../store/store.ts";
+import { groupAnswers } from "./answer-groups.ts";
+import { coverageOf } from "./coverage.ts";
+import { digestOf, readVariants, witnessOf, type Witness } from "./runs-digest.ts";
+
+/** What the runs have to say about an environment. */
+export interface Testimony extends Pick<Audit, "runsDigest" | "coverage"> {
+  answersByCase: Map<string, AnswerGroup[]>;
+}
+
+export type AuditOptions = Pick<GradingOptions, "onProgress">;
+
+/** The digest is of the runs that were read, even if more arrive meanwhile. */
+export async function hearRuns(
+  store: Store,
+  dataset: VerifiedDataset,
+  environment: Environment,
+  { onProgress }: AuditOptions,
+): Promise<Testimony> {
+  const variants = await readVariants(store, dataset.name);
+  const answersByCase = new Map<string, AnswerGroup[]>();
+  const runsByCase: Witness[][] = [];
+  const gradedCases = gradeCases(store, dataset, environment.cases, { onProgress });
+  for await (const { placed, runs } of gradedCases) {
+    runsByCase.push(runs.map((run) => witnessOf(run, variants)));
+    const graded = runs.map((run) => ({ ...witnessOf(run, variants), grades: run.grades }));
+    answersByCase.set(placed.caseId, groupAnswers(placed.content.truth.criteria, graded));
+  }
+  return {
+    runsDigest: digestOf(runsByCase.flat()),
+    coverage: coverageOf(runsByCase),
+    answersByCase,
+  };
+}

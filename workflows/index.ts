@@ -1,1 +1,2 @@
-export {};
+export { certification } from "./certification.ts";
+export { environment } from "./environment.ts";

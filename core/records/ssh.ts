@@ -1,14 +1,12 @@
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { SignedText } from "../../schemas/pipeline.ts";
 import type { Role } from "../../schemas/statement.ts";
 import { GroundsealError } from "../errors.ts";
 import { runProgram } from "../system/program.ts";
 
-export interface SignedText {
-  text: string;
-  signature: string;
-}
+export type { SignedText };
 
 export interface Claim extends SignedText {
   signer: string;

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Problem } from "../../schemas/error.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import { Statement, type PredicateOf, type StatementKind } from "../../schemas/statement.ts";
+import { GroundsealError } from "../errors.ts";
 import { mapConcurrently } from "../system/collections.ts";
 import { listFolder } from "../system/files.ts";
 import { sha256, shortHash } from "../system/hash.ts";
@@ -96,6 +97,24 @@ export async function authenticate(
       ),
     problems: results.filter((result) => "message" in result),
   };
+}
+
+/** A statement that is not on disk yet. Throws unless it would count once it is there. */
+export async function authenticateText<Kind extends StatementKind>(
+  workspace: Workspace,
+  dataset: string,
+  kind: Kind,
+  signed: SignedText,
+): Promise<Authentic<Kind>> {
+  const version = parseRecord(signed.text, Statement)?.predicate.version ?? 0;
+  const file = { ...signed, id: sha256(signed.text), path: "", kind, version };
+  const result = await authenticateOne({ workspace, dataset, trust: await readTrust(workspace) }, file);
+  if ("id" in result) return result as Authentic<Kind>;
+  throw new GroundsealError(
+    "not-allowed",
+    `the statement ${result.message}.`,
+    "Sign it with groundseal, as a maintainer of this workspace.",
+  );
 }
 
 async function authenticateOne(

@@ -1,0 +1,117 @@
+import type { Gate, UnmetGate } from "../../schemas/statement.ts";
+import { disputesOf } from "../audit/disputes.ts";
+import {
+  caseHash,
+  environmentNamed,
+  requireValid,
+  type Environment,
+} from "../dataset/dataset.ts";
+import { GroundsealError } from "../errors.ts";
+import { termsHash } from "../integrity/plan.ts";
+import type { RecordedAudit } from "../records/audits.ts";
+import { rejectionsOf } from "../records/in-force.ts";
+import {
+  resolutionsByCase,
+  resolutionsLeadingTo,
+  type SignedResolution,
+} from "../records/resolutions.ts";
+import { unmetGates, unresolved } from "../standing/gates.ts";
+import { datasetPath } from "../workspace/layout.ts";
+import { outOfOrder, placeOf, subjectOf, type DraftOf, type Situation } from "./claims.ts";
+import { requirePlanApproval } from "./plan-approval.ts";
+
+export interface CertificateRequest {
+  environment: string;
+  /** Gates to sign over if they are unmet. Needs a reason. */
+  waive?: readonly Gate[];
+  reason?: string;
+}
+
+/** Checkpoint 2. */
+export function draftCertificate(
+  situation: Situation,
+  { environment: name, waive = [], reason = "" }: CertificateRequest,
+): DraftOf<"certificate"> {
+  const { dataset, standing, statements } = situation;
+  if (waive.length > 0 && reason.trim() === "") {
+    throw new GroundsealError("usage", "A waiver needs a reason.", "Add --reason TEXT.");
+  }
+  const environment = environmentNamed(dataset, name);
+  const approval = requirePlanApproval(situation);
+  const audit = requireAudit(situation, environment);
+  requireValid([environment]);
+
+  const disputes = disputesOf(audit, statements);
+  const unmet = unmetGates(dataset.plan, audit.coverage, disputes);
+  const blocking = unmet.filter(({ gate }) => !waive.includes(gate));
+  if (blocking.length > 0) throw gatesError(dataset.name, name, blocking, unmet);
+
+  const resolutions = resolutionsInForce(situation, environment);
+  const followed = [
+    approval,
+    ...resolutions.map(({ statement }) => ({ id: statement })),
+    ...rejectionsOf(statements, "certify", environment.hash),
+  ];
+  return {
+    subject: [subjectOf(datasetPath(dataset.name, name), environment.hash)],
+    predicate: {
+      kind: "certificate",
+      checkpoint: "certify",
+      ...placeOf(situation, followed),
+      environment: name,
+      datasetHash: standing.hash,
+      plan: standing.plan.hash,
+      terms: termsHash(dataset.plan),
+      audit: audit.id,
+      coverage: audit.coverage,
+      resolutions: resolutions.map(({ statement, ...resolution }) => resolution),
+      waivers: unmet.map((gate) => ({ ...gate, reason })),
+      waivedCases: unresolved(disputes).map((dispute) => dispute.case),
+    },
+  };
+}
+
+/** People sign what was audited: these bytes, against all the runs that there are. */
+function requireAudit(situation: Situation, { name }: Environment): RecordedAudit {
+  const found = situation.audits.get(name);
+  if (found?.coversAllRuns) return found.audit;
+  throw outOfOrder(
+    situation,
+    found
+      ? `${name} has runs that its audit has not seen.`
+      : `${name} has not been audited as it is now: its files or the plan's terms are newer than any audit.`,
+  );
+}
+
+function resolutionsInForce(
+  { statements }: Situation,
+  environment: Environment,
+): SignedResolution[] {
+  const cases = new Map(environment.cases.map(({ caseId, content }) => [caseId, content]));
+  return [...resolutionsByCase(statements)].flatMap(([caseId, history]) => {
+    const content = cases.get(caseId);
+    return content
+      ? resolutionsLeadingTo(history, caseHash(content))
+      : resolutionsLeadingTo(history, null).filter((it) => it.environment === environment.name);
+  });
+}
+
+function gatesError(
+  dataset: string,
+  environment: string,
+  blocking: UnmetGate[],
+  unmet: UnmetGate[],
+): GroundsealError {
+  const rows = blocking.map(({ gate, detail }) => `  ${gate.padEnd(8)}  ${detail}`);
+  const gates = unmet.map(({ gate }) => gate).join(",");
+  return new GroundsealError(
+    "gates-unmet",
+    [`${environment} does not meet the plan's gates.`, ...rows].join("\n"),
+    `\`groundseal status ${dataset}\` says how to meet them. To sign over them on the record, add --waive ${gates} --reason TEXT.`,
+    blocking.map(({ gate, detail }) => ({
+      path: datasetPath(dataset, environment),
+      code: gate,
+      message: detail,
+    })),
+  );
+}

@@ -1,0 +1,35 @@
+import type { Coverage } from "../../schemas/audit.ts";
+import type { Dispute } from "../../schemas/dispute.ts";
+import type { Plan } from "../../schemas/plan.ts";
+import type { UnmetGate } from "../../schemas/statement.ts";
+import { plural } from "../system/text.ts";
+
+/** One signer's waiver does not speak for the next, so a waived dispute is still unresolved. */
+export function unresolved(disputes: readonly Dispute[]): Dispute[] {
+  return disputes.filter(({ state }) => state === "open" || state === "waived");
+}
+
+/** What a certificate would have to waive. */
+export function unmetGates(
+  plan: Plan,
+  coverage: Coverage,
+  disputes: readonly Dispute[],
+): UnmetGate[] {
+  const unmet: UnmetGate[] = [];
+  const open = unresolved(disputes).length;
+  if (open > 0) unmet.push({ gate: "disputes", detail: plural(open, "unresolved dispute") });
+
+  if (coverage.fewestFamilies < plan.gates.families) {
+    const tried = plural(coverage.fewestFamilies, "family", "families");
+    const detail = `the least tested case was tried by ${tried}, and the plan asks for ${plan.gates.families}`;
+    unmet.push({ gate: "audit", detail });
+  }
+
+  const behind = coverage.variants.filter(({ rounds }) => rounds < plan.rounds);
+  if (behind.length > 0) {
+    const names = behind.map(({ name }) => name).join(", ");
+    const detail = `not every case has the plan's ${plural(plan.rounds, "round")} by ${names}`;
+    unmet.push({ gate: "rounds", detail });
+  }
+  return unmet;
+}

@@ -1,0 +1,49 @@
+import type { EnvironmentStanding, NextStep, Standing } from "../../schemas/standing.ts";
+import { plural } from "../system/text.ts";
+
+type Position = Omit<Standing, "next">;
+
+const step = (command: string, why: string): NextStep => ({
+  command: `groundseal ${command}`,
+  why,
+});
+
+/** What a person can do now, most pressing first. Never empty. */
+export function nextSteps(standing: Position): NextStep[] {
+  const { dataset, stage, environments } = standing;
+  if (environments.some(({ problems }) => problems.length > 0)) {
+    return [step(`start ${dataset}`, "after correcting the files")];
+  }
+  if (stage === "plan") return [step(`approve plan ${dataset}`, "read the plan, and approve it")];
+
+  const steps: NextStep[] = [];
+  if (standing.awaitsPush) steps.push(step(`approve push ${dataset}`, "finish the push"));
+  const stale = environments.filter(({ needsAudit }) => needsAudit).map(({ name }) => name);
+  if (stale.length > 0) steps.push(step(`start ${dataset}`, `audit ${stale.join(", ")}`));
+  const open = environments.reduce((count, { openDisputes }) => count + openDisputes, 0);
+  if (open > 0) {
+    steps.push(step(`disputes ${dataset}`, `read and resolve ${plural(open, "dispute")}`));
+  }
+
+  const audited = environments.filter(({ state }) => state === "audited");
+  if (audited.some(lacksRuns)) {
+    steps.push(step(`import runs FILE --dataset ${dataset}`, "test the truth with more answers"));
+  }
+  steps.push(...audited.map((environment) => certifyStep(dataset, environment)));
+  if (stage === "push") steps.push(step(`approve push ${dataset}`, "pin, commit, tag and push"));
+  if (stage === "pinned") steps.push(step(`report ${dataset}`, "score against the pin"));
+  return steps;
+}
+
+function lacksRuns({ unmetGates }: EnvironmentStanding): boolean {
+  return unmetGates.some(({ gate }) => gate === "audit" || gate === "rounds");
+}
+
+function certifyStep(dataset: string, environment: EnvironmentStanding): NextStep {
+  const command = `certify ${dataset} --environment ${environment.name}`;
+  const gates = environment.unmetGates.map(({ gate }) => gate).join(",");
+  const who = environment.certifiedBy.length > 0 ? "another maintainer signs" : "sign";
+  return gates === ""
+    ? step(command, `${who} it`)
+    : step(`${command} --waive ${gates} --reason TEXT`, `or ${who} it as it is`);
+}

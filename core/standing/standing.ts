@@ -1,0 +1,135 @@
+import type { Checkpoint } from "../../schemas/statement.ts";
+import type {
+  EnvironmentStanding,
+  Stage,
+  Standing,
+  StandingRejection,
+} from "../../schemas/standing.ts";
+import { disputesOf } from "../audit/disputes.ts";
+import type { Dataset, Environment } from "../dataset/dataset.ts";
+import { planHash, termsHash } from "../integrity/plan.ts";
+import {
+  certificatesOf,
+  draftVersion,
+  pinsOf,
+  planApproval,
+  rejectionsOf,
+} from "../records/in-force.ts";
+import { ofKind, type Authentic } from "../records/statements.ts";
+import type { Facts } from "./facts.ts";
+import { unmetGates } from "./gates.ts";
+import { nextSteps } from "./next-steps.ts";
+
+/** Where a dataset stands. `status`, the checkpoints and the workflow all ask here. */
+export function deriveStanding(facts: Facts): Standing {
+  const { dataset, records, pendingPush } = facts;
+  const { hash } = dataset.snapshot;
+  const pin = pinInForce(facts);
+  const statements = statementsInForce(facts);
+  const approval = planApproval(statements, planHash(dataset.snapshot));
+  const environments = dataset.environments.map((environment) =>
+    environmentStanding(facts, statements, environment),
+  );
+  const newestPin = pinsOf(records.statements).at(-1);
+  const standing = {
+    dataset: dataset.name,
+    version: pin?.version ?? draftVersion(statements),
+    stage: pin ? "pinned" : stageBeforePin(approval, environments),
+    hash,
+    plan: {
+      hash: planHash(dataset.snapshot),
+      approvedBy: approval?.signer ?? null,
+      signers: dataset.plan.gates.signers,
+    },
+    environments,
+    newestPin: newestPin ? { version: newestPin.version, hash: newestPin.subjects[0] ?? "" } : null,
+    awaitsPush: pin !== undefined && pendingPush?.hash === hash,
+    rejections: unansweredRejections(dataset, statements),
+    ignoredRecords: records.problems,
+  } satisfies Omit<Standing, "next">;
+  return { ...standing, next: nextSteps(standing) };
+}
+
+/** Files that were restored to their pin are untouched by what was signed for a later draft. */
+export function statementsInForce(facts: Facts): Authentic[] {
+  const pin = pinInForce(facts);
+  return pin ? upToVersion(facts.records.statements, pin.version) : facts.records.statements;
+}
+
+function upToVersion(statements: readonly Authentic[], last: number): Authentic[] {
+  return statements.filter(({ version }) => version <= last);
+}
+
+/** The newest pin, if it names these files and the approvals behind it still count. */
+function pinInForce({ dataset, records }: Facts): Authentic<"pin"> | undefined {
+  const pin = pinsOf(records.statements).at(-1);
+  if (!pin?.subjects.includes(dataset.snapshot.hash)) return undefined;
+  const behind = upToVersion(records.statements, pin.version).filter(
+    ({ id, kind }) => kind === "rejection" || pin.follows.includes(id),
+  );
+  const isBacked =
+    planApproval(behind, planHash(dataset.snapshot)) !== undefined &&
+    dataset.environments.every(
+      (environment) =>
+        certificatesOf(behind, environment, termsHash(dataset.plan)).length >=
+        dataset.plan.gates.signers,
+    );
+  return isBacked ? pin : undefined;
+}
+
+function stageBeforePin(
+  approval: Authentic<"plan"> | undefined,
+  environments: EnvironmentStanding[],
+): Stage {
+  if (!approval) return "plan";
+  if (environments.some(({ state }) => state === "draft" || state === "void")) return "working";
+  return environments.every(({ state }) => state === "certified") ? "push" : "certify";
+}
+
+function environmentStanding(
+  { dataset: { plan }, audits }: Facts,
+  statements: readonly Authentic[],
+  environment: Environment,
+): EnvironmentStanding {
+  const { name, hash, problems } = environment;
+  const { audit, coversAllRuns = false } = audits.get(name) ?? {};
+  const disputes = audit ? disputesOf(audit, statements) : [];
+  const certificates = certificatesOf(statements, environment, termsHash(plan));
+
+  const state = (): EnvironmentStanding["state"] => {
+    if (certificates.length >= plan.gates.signers) return "certified";
+    if (coversAllRuns && problems.length === 0) return "audited";
+    const earlier = ofKind(statements, "certificate").filter((it) => it.environment === name);
+    return earlier.length > 0 && certificates.length === 0 ? "void" : "draft";
+  };
+  return {
+    name,
+    hash,
+    state: state(),
+    cases: environment.cases.length,
+    runs: audit?.coverage.runs ?? 0,
+    openDisputes: disputes.filter((dispute) => dispute.state === "open").length,
+    needsAudit: !coversAllRuns,
+    unmetGates: audit ? unmetGates(plan, audit.coverage, disputes) : [],
+    certifiedBy: certificates.map(({ signer }) => signer),
+    problems,
+  };
+}
+
+function unansweredRejections(
+  { snapshot, environments }: Dataset,
+  statements: readonly Authentic[],
+): StandingRejection[] {
+  const subjects: { checkpoint: Checkpoint; hash: string; name?: string }[] = [
+    { checkpoint: "plan", hash: planHash(snapshot) },
+    ...environments.map(({ name, hash }) => ({ checkpoint: "certify" as const, hash, name })),
+    { checkpoint: "push", hash: snapshot.hash },
+  ];
+  return subjects.flatMap(({ checkpoint, hash, name }) =>
+    rejectionsOf(statements, checkpoint, hash)
+      .filter(
+        ({ id }) => !statements.some((it) => it.follows.includes(id) && it.subjects.includes(hash)),
+      )
+      .map(({ signer, reason }) => ({ checkpoint, environment: name, signer, reason })),
+  );
+}

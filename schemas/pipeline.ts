@@ -1,0 +1,49 @@
+// What workflows, activities and their callers say to each other. Anything large is a hash.
+import { z } from "zod";
+import type { Failure } from "./error.ts";
+import type { Hash } from "./primitives.ts";
+import type { Destination, Stage } from "./standing.ts";
+
+export const SignedText = z.object({ text: z.string(), signature: z.string() });
+export type SignedText = z.infer<typeof SignedText>;
+
+export interface DatasetVersion {
+  dataset: string;
+  version: number;
+}
+
+export interface SnapshotRef {
+  dataset: string;
+  /** The dataset hash of a snapshot in the store. */
+  snapshot: Hash;
+}
+
+export interface EnvironmentRef extends SnapshotRef {
+  environment: string;
+}
+
+export interface Request {
+  snapshot: Hash;
+  /** Whether the reply waits until the pipeline has nothing left to do but wait for a person. */
+  waits: boolean;
+}
+
+export interface Signature extends Request {
+  /** A `SignedText` in the store. */
+  statement: Hash;
+  destination?: Destination;
+}
+
+/** The part of a standing that decides what the workflow does next. */
+export interface Stock {
+  stage: Stage;
+  /** Environments that need work, each with a key that changes when that work is outdated. */
+  unaudited: { environment: string; key: Hash }[];
+}
+
+/** What happened since the pipeline last waited. Hashes name results in the store. */
+export interface Reply {
+  gradings: Hash[];
+  publication?: Hash;
+  failure?: Failure;
+}

@@ -1,0 +1,63 @@
+import { z } from "zod";
+import { Problem } from "./error.ts";
+import { Count, FormatVersion, Hash } from "./primitives.ts";
+import { Checkpoint, UnmetGate } from "./statement.ts";
+
+export const Stage = z.enum(["plan", "working", "certify", "push", "pinned"]);
+export type Stage = z.infer<typeof Stage>;
+
+export const EnvironmentStanding = z.object({
+  name: z.string(),
+  hash: Hash,
+  state: z.enum(["draft", "audited", "certified", "void"]),
+  cases: Count,
+  runs: Count.describe("The runs that its audit rests on."),
+  openDisputes: Count,
+  needsAudit: z.boolean().describe("Its files or its runs are newer than any audit."),
+  unmetGates: z.array(UnmetGate),
+  certifiedBy: z.array(z.string()),
+  problems: z.array(Problem),
+});
+export type EnvironmentStanding = z.infer<typeof EnvironmentStanding>;
+
+export const StandingRejection = z.object({
+  checkpoint: Checkpoint,
+  environment: z.string().optional(),
+  signer: z.string(),
+  reason: z.string(),
+});
+export type StandingRejection = z.infer<typeof StandingRejection>;
+
+export const NextStep = z.object({ command: z.string(), why: z.string() });
+export type NextStep = z.infer<typeof NextStep>;
+
+/** Where a dataset stands. Derived from its files, its records and the store; never stored. */
+export const Standing = z.object({
+  dataset: z.string(),
+  version: z.int().positive().describe("The version that is pinned, or being made."),
+  stage: Stage,
+  hash: Hash,
+  plan: z.object({ hash: Hash, approvedBy: z.string().nullable(), signers: Count }),
+  environments: z.array(EnvironmentStanding),
+  newestPin: z.object({ version: z.int().positive(), hash: Hash }).nullable(),
+  awaitsPush: z.boolean().describe("It is pinned, and its commit or push has not succeeded yet."),
+  rejections: z.array(StandingRejection).describe("Those that no approval has answered."),
+  ignoredRecords: z.array(Problem),
+  next: z.array(NextStep),
+});
+export type Standing = z.infer<typeof Standing>;
+
+export const Destination = z.object({
+  branch: z.string().optional().describe("A review branch, in place of the current one."),
+  remote: z.string().optional(),
+});
+export type Destination = z.infer<typeof Destination>;
+
+/** .groundseal/pushes/D.json: an approved push that is still owed. */
+export const PendingPush = z.object({
+  version: FormatVersion,
+  hash: Hash,
+  author: z.string(),
+  ...Destination.shape,
+});
+export type PendingPush = z.infer<typeof PendingPush>;

@@ -1,0 +1,71 @@
+import { allHandlersFinished, condition, setHandler } from "@temporalio/workflow";
+import type { Reply, Request, Signature } from "../schemas/pipeline.ts";
+import type { Hash } from "../schemas/primitives.ts";
+import { activities } from "./activities.ts";
+import { wrapFailure } from "./failures.ts";
+import { advance, CHECKPOINTS } from "./messages.ts";
+
+/** The newest request. It stands for all before it, since the work follows from the files. */
+export interface Turn {
+  number: number;
+  snapshot: Hash;
+}
+
+export interface Inbox {
+  hasNews(): boolean;
+  take(): Turn;
+  /** Replies to every request up to this turn. True if no other has come since. */
+  reply(turn: Turn, reply: Reply): Promise<boolean>;
+}
+
+/** Receives the Updates. A signature becomes news only once it has been checked and recorded. */
+export function openInbox(dataset: string): Inbox {
+  let newest: Turn = { number: 0, snapshot: "" };
+  let taken = 0;
+  let last = { number: 0, reply: { gradings: [] } as Reply };
+
+  async function enqueue({ snapshot, waits }: Request): Promise<Reply> {
+    const { number } = (newest = { number: newest.number + 1, snapshot });
+    if (!waits) return { gradings: [] };
+    await condition(() => last.number >= number);
+    return last.reply;
+  }
+
+  setHandler(advance, enqueue, { validator: (request) => requireHashes(request, ["snapshot"]) });
+  for (const kind of ["plan", "certificate", "pin", "rejection"] as const) {
+    const record = async (signature: Signature): Promise<Reply> => {
+      await activities.recordStatement(dataset, kind, signature);
+      return enqueue(signature);
+    };
+    setHandler(CHECKPOINTS[kind], record, {
+      validator: (signature) => requireHashes(signature, ["snapshot", "statement"]),
+    });
+  }
+
+  const hasNews = (): boolean => newest.number > taken;
+  return {
+    hasNews,
+    take() {
+      taken = newest.number;
+      return newest;
+    },
+    async reply({ number }, reply) {
+      last = { number, reply };
+      await condition(() => allHandlersFinished() || hasNews());
+      return !hasNews();
+    },
+  };
+}
+
+/** An Update that a validator refuses leaves no trace in the history. */
+function requireHashes(message: unknown, fields: string[]): void {
+  for (const field of fields) {
+    const value: unknown = (Object(message) as Record<string, unknown>)[field];
+    if (typeof value === "string" && /^[0-9a-f]{64}$/.test(value)) continue;
+    throw wrapFailure({
+      code: "usage",
+      message: `The Update's ${field} must be the SHA-256 hash of something in the store.`,
+      hint: "Send it with the groundseal command or library.",
+    });
+  }
+}

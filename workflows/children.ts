@@ -9,7 +9,6 @@ export interface Children {
   /** Gives each unaudited environment a child, and cancels those that work on anything else. */
   assign(unaudited: Stock["unaudited"], turn: Turn): void;
   workingOn(): string[];
-  haveNews(): boolean;
   /** What the children did since this was last asked. */
   takeResults(): Reply;
 }
@@ -20,7 +19,6 @@ export function environmentChildren(dataset: string): Children {
   // Work that failed or did not help is tried again only when somebody asks again.
   const triedInTurn = new Map<Hash, number>();
   let results: Reply = { gradings: [] };
-  let hasEnded = false;
 
   async function run(name: string, key: Hash, snapshot: Hash): Promise<void> {
     const scope = new CancellationScope();
@@ -35,7 +33,6 @@ export function environmentChildren(dataset: string): Children {
       if (!isCancellation(error)) results.failure ??= failureOf(error);
     } finally {
       running.delete(key);
-      hasEnded = true;
     }
   }
 
@@ -51,9 +48,6 @@ export function environmentChildren(dataset: string): Children {
       }
     },
     workingOn: () => [...running.values()].map(({ name }) => name),
-    haveNews() {
-      return hasEnded;
-    },
     takeResults() {
       const taken = results;
       results = { gradings: [] };

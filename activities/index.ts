@@ -1,0 +1,62 @@
+import { auditEnvironment } from "../core/audit/audit-environment.ts";
+import { acceptStatement } from "../core/checkpoints/accept.ts";
+import type { CheckpointKind } from "../core/checkpoints/claims.ts";
+import { pushPin } from "../core/checkpoints/push.ts";
+import { environmentNamed } from "../core/dataset/dataset.ts";
+import { keptDatasets } from "../core/dataset/kept.ts";
+import { gradeDataset } from "../core/grading/grade-dataset.ts";
+import { gatherFacts } from "../core/standing/facts.ts";
+import { stockOf } from "../core/standing/stock.ts";
+import { getJson, putJson } from "../core/store/json-blobs.ts";
+import type { Workspace } from "../core/workspace/workspace.ts";
+import { SignedText } from "../schemas/pipeline.ts";
+import type { EnvironmentRef, Reply, Signature, SnapshotRef, Stock } from "../schemas/pipeline.ts";
+import type { Hash } from "../schemas/primitives.ts";
+import { progressOf } from "./heartbeat.ts";
+
+/** Each is safe to run twice: a retry finds its result already stored. */
+export interface Activities {
+  takeStock: (ref: SnapshotRef) => Promise<Stock>;
+  recordStatement: (dataset: string, kind: CheckpointKind, signature: Signature) => Promise<void>;
+  validateDraft: (ref: EnvironmentRef) => Promise<boolean>;
+  grade: (ref: EnvironmentRef) => Promise<Hash>;
+  audit: (ref: EnvironmentRef) => Promise<void>;
+  push: (ref: SnapshotRef) => Promise<Pick<Reply, "publication">>;
+}
+
+export function createActivities(workspace: Workspace, show: (text: string) => void): Activities {
+  const datasets = keptDatasets(workspace);
+  return {
+    takeStock: async (ref) => stockOf(await gatherFacts(workspace, await datasets.open(ref))),
+
+    async recordStatement(dataset, kind, { statement, destination }) {
+      const signed = await getJson(await workspace.store(), statement, SignedText);
+      await acceptStatement(workspace, { dataset, kind, signed, destination });
+    },
+
+    async validateDraft(ref) {
+      const dataset = await datasets.openApproved(ref);
+      return environmentNamed(dataset, ref.environment).problems.length === 0;
+    },
+
+    async grade(ref) {
+      const grading = await gradeDataset(workspace, await datasets.openApproved(ref), {
+        environments: [ref.environment],
+        onProgress: progressOf(`Grading ${ref.environment}`, show),
+      });
+      return putJson(await workspace.store(), grading);
+    },
+
+    async audit(ref) {
+      const dataset = await datasets.openApproved(ref);
+      await auditEnvironment(workspace, dataset, environmentNamed(dataset, ref.environment), {
+        onProgress: progressOf(`Auditing ${ref.environment}`, show),
+      });
+    },
+
+    async push(ref) {
+      const publication = await pushPin(workspace, await datasets.open(ref));
+      return publication ? { publication: await putJson(await workspace.store(), publication) } : {};
+    },
+  };
+}

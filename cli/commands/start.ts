@@ -1,0 +1,26 @@
+import type { Command } from "commander";
+import { examples } from "../action.ts";
+import { paragraphs } from "../layout.ts";
+import { pipelineAction } from "../pipeline-action.ts";
+
+export function addStart(program: Command): void {
+  program
+    .command("start")
+    .description("begin or resume the pipeline, and take up any edit or new runs")
+    .argument("<dataset>")
+    .addHelpText("after", examples("start triage"))
+    .action(
+      pipelineAction(async ({ workspace, pipeline, dataset }) => {
+        const { openDataset } = await import("../../core/dataset/load.ts");
+        const { showPlan } = await import("../views/plan.ts");
+        const { showOutcome } = await import("../views/standing.ts");
+        const outcome = await pipeline.start(dataset);
+        if (outcome.stage !== "plan") return { json: outcome, text: () => showOutcome(outcome) };
+        const planned = await openDataset(workspace, dataset);
+        return {
+          json: { ...outcome, plan: { ...planned.plan, ...outcome.plan } },
+          text: () => paragraphs(showPlan(planned, outcome.version), showOutcome(outcome)),
+        };
+      }),
+    );
+}

@@ -1,0 +1,60 @@
+import type { Command } from "commander";
+import type { Outcome } from "../schemas/outcome.ts";
+import type { Pipeline, SigningOptions } from "../temporal/pipeline.ts";
+import { workspaceAction, type Output, type WorkspaceContext } from "./action.ts";
+import { confirm } from "./terminal.ts";
+
+export interface PipelineContext<Options> extends WorkspaceContext<Options> {
+  pipeline: Pipeline;
+  dataset: string;
+}
+
+export function pipelineAction<Options = object>(
+  run: (context: PipelineContext<Options>) => Promise<Output>,
+): (this: Command) => Promise<void> {
+  return workspaceAction<Options>(async (context) => {
+    const { openPipeline } = await import("../temporal/pipeline.ts");
+    const { workspace, terminal, args } = context;
+    const pipeline = openPipeline(workspace, {
+      onNotice: (text) => terminal.say(text),
+      onProgress: (text) => terminal.progress(text),
+    });
+    try {
+      return await run({ ...context, pipeline, dataset: args[0] ?? "" });
+    } finally {
+      await pipeline.close();
+    }
+  });
+}
+
+/** A command that shows something, asks, signs it, and prints where the dataset then stands. */
+export function signingAction<Options = object>(
+  sign: (context: PipelineContext<Options>, signing: SigningOptions) => Promise<Outcome>,
+): (this: Command) => Promise<void> {
+  return pipelineAction<Options & { expect?: string }>(async (context) => {
+    const { workspace, terminal, options } = context;
+    const [{ findSigner }, { showReview, questionOf }, { showOutcome }] = await Promise.all([
+      import("../core/records/signer.ts"),
+      import("./views/review.ts"),
+      import("./views/standing.ts"),
+    ]);
+    const signer = await findSigner(workspace, { key: options.key });
+    const outcome = await sign(context, {
+      signer,
+      expect: options.expect,
+      confirm: (review) => {
+        terminal.say(`${showReview(review)}\n`);
+        return confirm(terminal, questionOf(review, signer.name), options.yes);
+      },
+    });
+    return { json: outcome, text: () => showOutcome(outcome) };
+  });
+}
+
+export function signingCommand(parent: Command, name: string, description: string): Command {
+  return parent
+    .command(name)
+    .description(description)
+    .argument("<dataset>")
+    .option("--expect <hash>", "refuse to sign any other hash");
+}

@@ -1,0 +1,78 @@
+import { describeProblem } from "../../core/errors.ts";
+import type { Outcome } from "../../schemas/outcome.ts";
+import type { Publication } from "../../schemas/publication.ts";
+import type { EnvironmentStanding, Standing } from "../../schemas/standing.ts";
+import { firstFew, indent, lines, oneLine, paragraphs, table } from "../layout.ts";
+import { showFlips } from "./flips.ts";
+
+const STAGES: Record<Standing["stage"], string> = {
+  plan: "waits at checkpoint 1: approve the plan",
+  working: "has work to do",
+  certify: "waits at checkpoint 2: certify each environment",
+  push: "waits at checkpoint 3: approve the push",
+  pinned: "is pinned",
+};
+
+export function showOutcome(outcome: Outcome): string {
+  const { flips, publication } = outcome;
+  return paragraphs(
+    flips.length > 0 && showFlips(flips),
+    publication && showPublication(publication),
+    showStanding(outcome),
+  );
+}
+
+function showPublication({ commit, tag, branch, remote }: Publication): string {
+  const committed = `Committed ${commit.slice(0, 12)} and tagged it ${tag}.`;
+  return remote === null
+    ? `${committed} The repository has no remote, so nothing was pushed.`
+    : `${committed} Pushed the tag and ${branch} to ${remote}.`;
+}
+
+export function showStanding(standing: Standing): string {
+  const { dataset, version, stage, newestPin, environments } = standing;
+  const problems = environments.flatMap((environment) => environment.problems);
+  return paragraphs(
+    lines(
+      `${dataset} version ${version} ${STAGES[stage]}.`,
+      `  hash  ${standing.hash}`,
+      standing.awaitsPush && "  Its commit or push has not succeeded yet.",
+      newestPin !== null &&
+        stage !== "pinned" &&
+        `  The files are not those of version ${newestPin.version}; ${dataset}@v${newestPin.version} still grades against that.`,
+    ),
+    stage !== "plan" && indent(showEnvironments(standing)),
+    section("Rejected", standing.rejections.map(showRejection)),
+    section("Problems", problems.map(describeProblem)),
+    section("Records that count for nothing", standing.ignoredRecords.map(describeProblem)),
+    `Next:\n${indent(table(standing.next.map(({ command, why }) => [command, `# ${why}`])))}`,
+  );
+}
+
+function showEnvironments({ environments, plan }: Standing): string {
+  return table([
+    ["environment", "state", "cases", "runs", "open disputes", ""],
+    ...environments.map((environment) => {
+      const { name, state, cases, runs, openDisputes } = environment;
+      return [name, state, cases, runs, openDisputes, remarkOn(environment, plan.signers)];
+    }),
+  ]);
+}
+
+function remarkOn(environment: EnvironmentStanding, signers: number): string {
+  const { state, certifiedBy, unmetGates } = environment;
+  if (state === "certified") return `by ${certifiedBy.join(", ")}`;
+  if (certifiedBy.length > 0) return `${certifiedBy.length} of ${signers} signatures`;
+  if (state === "void") return "its certificate no longer holds";
+  const thin = unmetGates.find(({ gate }) => gate !== "disputes");
+  return state === "audited" ? oneLine(thin?.detail ?? "") : "";
+}
+
+function showRejection(rejection: Standing["rejections"][number]): string {
+  const { checkpoint, environment, signer, reason } = rejection;
+  return `${environment ?? `the ${checkpoint}`}, by ${signer}: ${oneLine(reason, 300)}`;
+}
+
+function section(title: string, rows: string[]): string | false {
+  return rows.length > 0 && `${title}:\n${indent(firstFew(rows).join("\n"))}`;
+}

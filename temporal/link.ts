@@ -1,0 +1,85 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Client } from "@temporalio/client";
+import { tryLock, waitForLock, type Lock } from "../core/system/file-lock.ts";
+import { openLog } from "../core/system/log.ts";
+import { readSettings } from "../core/workspace/settings.ts";
+import type { Workspace } from "../core/workspace/workspace.ts";
+import type { RunningWorker } from "../worker.ts";
+import { connectTemporal } from "./connect.ts";
+
+export interface Listener {
+  /** What a person should hear of once, such as an installation. */
+  onNotice?: (text: string) => void;
+  /** One line that the next replaces. */
+  onProgress?: (text: string) => void;
+}
+
+/** A connection to Temporal, and a worker whenever no other process has one for the workspace. */
+export interface Link {
+  client: Client;
+  /** Becomes the workspace's worker if it has none. False while another process is. */
+  tryToWork(): Promise<boolean>;
+  /** Waits for `reply`, and takes over if the process that does the work ends first. */
+  seeThrough<Value>(reply: Promise<Value>): Promise<Value>;
+  /** Works beside any other standing worker until `signal` fires. Commands then start none. */
+  stand(signal: AbortSignal, onReady: () => void): Promise<void>;
+  close(): Promise<void>;
+}
+
+const TAKEOVER_MILLISECONDS = 100;
+const ignore = (): void => undefined;
+
+export async function openLink(workspace: Workspace, listener: Listener): Promise<Link> {
+  const { onNotice = ignore, onProgress = ignore } = listener;
+  const { stateFolder } = workspace;
+  const settings = (await readSettings(workspace)).temporal;
+  const [session, { startWorker }] = await Promise.all([
+    connectTemporal({ stateFolder, settings, log: openLog(stateFolder), onNotice }),
+    import("../worker.ts"),
+  ]);
+  const lockFile = join(stateFolder, "locks", "worker");
+  let lock: Lock | undefined;
+  let starting: Promise<RunningWorker> | undefined;
+
+  function workerIfFree(): Promise<RunningWorker> | undefined {
+    lock ??= tryLock(lockFile);
+    return lock && (starting ??= startWorker(workspace, session, onProgress));
+  }
+
+  async function workUntil(signal: AbortSignal): Promise<never> {
+    for (;;) {
+      const worker = await workerIfFree();
+      await worker?.ended;
+      await sleep(TAKEOVER_MILLISECONDS, undefined, { signal });
+      onProgress("Waiting for the workspace's worker");
+    }
+  }
+
+  return {
+    client: session.client,
+    tryToWork: async () => (await workerIfFree()) !== undefined,
+    async seeThrough(reply) {
+      const replied = new AbortController();
+      try {
+        return await Promise.race([reply, workUntil(replied.signal)]);
+      } finally {
+        replied.abort();
+      }
+    },
+    async stand(signal, onReady) {
+      lock = await waitForLock(lockFile, "shared");
+      const worker = await (starting = startWorker(workspace, session, onProgress));
+      onReady();
+      const stop = (): void => void worker.stop();
+      if (signal.aborted) stop();
+      signal.addEventListener("abort", stop);
+      await worker.ended;
+    },
+    async close() {
+      await starting?.then((worker) => worker.stop(), ignore);
+      lock?.release();
+      await session.close();
+    },
+  };
+}

@@ -1,0 +1,14 @@
+import { realpathSync } from "node:fs";
+import { hostname } from "node:os";
+import { sha256 } from "../core/system/hash.ts";
+import type { Workspace } from "../core/workspace/workspace.ts";
+import type { DatasetVersion } from "../schemas/pipeline.ts";
+
+/** Clones share an id but not a store, so on a shared server each needs its own queue. */
+export function taskQueueOf({ id, root }: Workspace): string {
+  return `groundseal/${id}/${sha256(`${hostname()} ${realpathSync(root)}`).slice(0, 8)}`;
+}
+
+export function workflowIdOf(workspace: Workspace, { dataset, version }: DatasetVersion): string {
+  return `${taskQueueOf(workspace)}/${dataset}/v${version}`;
+}

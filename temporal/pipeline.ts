@@ -1,0 +1,125 @@
+import type { CertificateRequest } from "../core/checkpoints/certificate.ts";
+import { situationOf, type Situation } from "../core/checkpoints/claims.ts";
+import type { RejectionRequest } from "../core/checkpoints/rejection.ts";
+import { prepareReview, type CheckpointRequest, type Review } from "../core/checkpoints/review.ts";
+import { requireValid } from "../core/dataset/dataset.ts";
+import { fromFailure } from "../core/errors.ts";
+import { keepSnapshot } from "../core/integrity/snapshot.ts";
+import { refuseIgnoredFiles } from "../core/publishing/ignored-files.ts";
+import { findSigner } from "../core/records/signer.ts";
+import { signDraft, type Signer } from "../core/records/signing.ts";
+import { currentFacts, gatherFacts } from "../core/standing/facts.ts";
+import { deriveStanding } from "../core/standing/standing.ts";
+import { getJson, putJson } from "../core/store/json-blobs.ts";
+import type { Workspace } from "../core/workspace/workspace.ts";
+import { Grading } from "../schemas/grading.ts";
+import type { Outcome } from "../schemas/outcome.ts";
+import type { Reply, Signature } from "../schemas/pipeline.ts";
+import { Publication } from "../schemas/publication.ts";
+import type { Destination } from "../schemas/standing.ts";
+import { openLink, type Link, type Listener } from "./link.ts";
+
+export interface SigningOptions {
+  /** By default, git's `user.email` with the key that the commands would use. */
+  signer?: Signer;
+  /** Refuse unless this is the dataset's hash, or that of the thing being signed. */
+  expect?: string;
+  /** Gets what is about to be signed. If it throws, nothing is. */
+  confirm?: (review: Review) => void | Promise<void>;
+}
+
+/** Each call carries the pipeline to its next wait. Temporal starts at the first that needs it. */
+export interface Pipeline {
+  start(dataset: string): Promise<Outcome>;
+  approvePlan(dataset: string, options?: SigningOptions): Promise<Outcome>;
+  certify(dataset: string, options: SigningOptions & CertificateRequest): Promise<Outcome>;
+  approvePush(dataset: string, options?: SigningOptions & Destination): Promise<Outcome>;
+  reject(dataset: string, options: SigningOptions & RejectionRequest): Promise<Outcome>;
+  close(): Promise<void>;
+}
+
+export function openPipeline(workspace: Workspace, listener: Listener = {}): Pipeline {
+  let linking: Promise<Link> | undefined;
+
+  async function move(situation: Situation, signature?: Submitted): Promise<Outcome> {
+    const { dataset, standing } = situation;
+    linking ??= openLink(workspace, listener);
+    const [link, { sendUpdate }, { advance, CHECKPOINTS }] = await Promise.all([
+      linking,
+      import("./send.ts"),
+      import("../workflows/messages.ts"),
+      workspace.store().then((store) => keepSnapshot(store, dataset.snapshot)),
+    ]);
+    const target = { dataset: dataset.name, version: standing.version };
+    // A certificate or a rejection need not wait for work that another process is doing.
+    const isAside = signature?.kind === "certificate" || signature?.kind === "rejection";
+    const request = { snapshot: standing.hash, waits: (await link.tryToWork()) || !isAside };
+    const reply = signature
+      ? sendUpdate(link.client, workspace, target, CHECKPOINTS[signature.kind], {
+          ...request,
+          ...signature.message,
+        })
+      : sendUpdate(link.client, workspace, target, advance, request);
+    return outcomeOf(workspace, situation, await link.seeThrough(reply));
+  }
+
+  async function look(dataset: string): Promise<Situation> {
+    const situation = situationOf(await currentFacts(workspace, dataset));
+    await refuseIgnoredFiles(workspace, situation.dataset);
+    return situation;
+  }
+
+  async function sign(dataset: string, request: CheckpointRequest & SigningOptions): Promise<Outcome> {
+    const situation = await look(dataset);
+    const signer = request.signer ?? (await findSigner(workspace, {}));
+    if (hasCertified(situation, request, signer)) return move(situation);
+    const review = await prepareReview(workspace, situation, request);
+    await request.confirm?.(review);
+    const signed = await signDraft(workspace, signer, review.draft);
+    const statement = await putJson(await workspace.store(), signed);
+    const destination =
+      request.kind === "pin" ? { branch: request.branch, remote: request.remote } : undefined;
+    return move(situation, { kind: request.kind, message: { statement, destination } });
+  }
+
+  return {
+    async start(dataset) {
+      const situation = await look(dataset);
+      const outcome = await move(situation);
+      requireValid(situation.dataset.environments);
+      return outcome;
+    },
+    approvePlan: (dataset, options) => sign(dataset, { ...options, kind: "plan" }),
+    certify: (dataset, options) => sign(dataset, { ...options, kind: "certificate" }),
+    approvePush: (dataset, options) => sign(dataset, { ...options, kind: "pin" }),
+    reject: (dataset, options) => sign(dataset, { ...options, kind: "rejection" }),
+    async close() {
+      const link = await linking?.catch(() => undefined);
+      linking = undefined;
+      await link?.close();
+    },
+  };
+}
+
+interface Submitted {
+  kind: CheckpointRequest["kind"];
+  message: Pick<Signature, "statement" | "destination">;
+}
+
+/** Repeating `certify` does not ask again for the waivers that this signer already gave. */
+function hasCertified({ standing }: Situation, request: CheckpointRequest, signer: Signer): boolean {
+  if (request.kind !== "certificate" || request.expect !== undefined) return false;
+  const environment = standing.environments.find(({ name }) => name === request.environment);
+  return standing.stage !== "plan" && (environment?.certifiedBy.includes(signer.name) ?? false);
+}
+
+async function outcomeOf(workspace: Workspace, { dataset }: Situation, reply: Reply): Promise<Outcome> {
+  if (reply.failure) throw fromFailure(reply.failure);
+  const store = await workspace.store();
+  const gradings = await Promise.all(reply.gradings.map((hash) => getJson(store, hash, Grading)));
+  return {
+    ...deriveStanding(await gatherFacts(workspace, dataset)),
+    flips: gradings.flatMap(({ flips }) => flips),
+    ...(reply.publication && { publication: await getJson(store, reply.publication, Publication) }),
+  };
+}

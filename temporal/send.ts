@@ -1,0 +1,69 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  isGrpcServiceError,
+  WithStartWorkflowOperation,
+  WorkflowNotFoundError,
+  type Client,
+} from "@temporalio/client";
+import type { UpdateDefinition } from "@temporalio/common";
+import { fromFailure, GroundsealError, messageOf } from "../core/errors.ts";
+import type { Workspace } from "../core/workspace/workspace.ts";
+import type { DatasetVersion, Reply, Request } from "../schemas/pipeline.ts";
+import { unwrapFailure } from "../workflows/failures.ts";
+import { REVISION } from "../workflows/messages.ts";
+import { taskQueueOf, workflowIdOf } from "./names.ts";
+
+const ATTEMPTS = 5;
+
+/** Sends an Update to a dataset version's workflow, which is started if it is not running. */
+export async function sendUpdate<Message extends Request>(
+  client: Client,
+  workspace: Workspace,
+  target: DatasetVersion,
+  update: UpdateDefinition<Reply, [Message]>,
+  message: Message,
+): Promise<Reply> {
+  const workflowId = workflowIdOf(workspace, target);
+  // The server may be restarted, or the workflow may end, under a request. Repeating one is safe.
+  for (let attempt = 1; ; attempt++) {
+    try {
+      await endOtherRevision(client, workflowId);
+      return await client.workflow.executeUpdateWithStart(update, {
+        args: [message],
+        updateId: randomUUID(),
+        startWorkflowOperation: new WithStartWorkflowOperation("certification", {
+          workflowId,
+          args: [target],
+          taskQueue: taskQueueOf(workspace),
+          workflowIdConflictPolicy: "USE_EXISTING",
+          memo: { revision: REVISION },
+        }),
+      });
+    } catch (error) {
+      const failure = unwrapFailure(error);
+      if (failure) throw fromFailure(failure);
+      if (attempt === ATTEMPTS) throw unavailable(error);
+      await sleep(250 * attempt);
+    }
+  }
+}
+
+async function endOtherRevision(client: Client, workflowId: string): Promise<void> {
+  try {
+    const { status, memo, runId } = await client.workflow.getHandle(workflowId).describe();
+    if (status.name !== "RUNNING" || memo?.revision === REVISION) return;
+    await client.workflow.getHandle(workflowId, runId).terminate("Another groundseal took over.");
+  } catch (error) {
+    if (!(error instanceof WorkflowNotFoundError)) throw error;
+  }
+}
+
+function unavailable(error: unknown): GroundsealError {
+  const cause = error instanceof Error && isGrpcServiceError(error.cause) ? error.cause : error;
+  return new GroundsealError(
+    "temporal-unavailable",
+    `Temporal did not answer the request: ${messageOf(cause)}`,
+    "Check it with `groundseal doctor`, then repeat the command. No finished work is lost.",
+  );
+}

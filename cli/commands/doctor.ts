@@ -1,0 +1,42 @@
+import type { Command } from "commander";
+import type { Diagnosis, DoctorReport } from "../../schemas/doctor.ts";
+import { action, examples } from "../action.ts";
+import { table } from "../layout.ts";
+
+const NO_WORKSPACE: Diagnosis = {
+  name: "workspace",
+  state: "note",
+  detail: "this folder is not in one",
+  hint: "Make one with `groundseal init`.",
+};
+
+export function addDoctor(program: Command): void {
+  program
+    .command("doctor")
+    .description("show what is installed, missing and configured")
+    .addHelpText("after", examples("doctor", "doctor --json"))
+    .action(
+      action(async ({ options }) => {
+        const { diagnoseMachine, diagnoseWorkspace } = await import("../../core/setup/diagnose.ts");
+        const { openWorkspace } = await import("../../core/workspace/workspace.ts");
+        const { diagnoseTemporal } = await import("../../temporal/diagnose.ts");
+        const workspace = await openWorkspace().catch(() => undefined);
+        const checks = await Promise.all([
+          ...diagnoseMachine(),
+          diagnoseTemporal(workspace),
+          ...(workspace ? diagnoseWorkspace(workspace, options.key) : [Promise.resolve(NO_WORKSPACE)]),
+        ]).finally(() => workspace?.close());
+        const report: DoctorReport = { ok: checks.every(({ state }) => state !== "problem"), checks };
+        return { json: report, exitStatus: report.ok ? 0 : 1, text: () => showChecks(checks) };
+      }),
+    );
+}
+
+function showChecks(checks: Diagnosis[]): string {
+  return table(
+    checks.flatMap(({ name, state, detail, hint }) => [
+      [state, name, detail],
+      ...(hint ? [["", "", hint]] : []),
+    ]),
+  );
+}

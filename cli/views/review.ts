@@ -1,0 +1,89 @@
+import type { Changes } from "../../core/checkpoints/changes.ts";
+import type { Review } from "../../core/checkpoints/review.ts";
+import { plural } from "../../core/system/text.ts";
+import type { PublicationPreview } from "../../schemas/publication.ts";
+import type { Resolution } from "../../schemas/statement.ts";
+import { fileSize, firstFew, indent, lines, oneLine, paragraphs, table } from "../layout.ts";
+import { showDiff } from "./diff.ts";
+import { showPlan } from "./plan.ts";
+
+type ReviewOf<Kind> = Extract<Review, { kind: Kind }>;
+
+export function showReview(review: Review): string {
+  switch (review.kind) {
+    case "plan":
+      return showPlan(review.situation.dataset, review.situation.standing.version);
+    case "certificate":
+      return showCertificate(review);
+    case "pin":
+      return showPin(review);
+    case "rejection":
+      return lines(
+        `Rejecting at the ${review.draft.predicate.checkpoint} checkpoint: ${review.draft.predicate.reason}`,
+        indent(table(review.draft.subject.map(({ name, digest }) => [name, digest.sha256]))),
+      );
+  }
+}
+
+export function questionOf({ kind, draft }: Review, signer: string): string {
+  const verbs = { plan: "Approve", certificate: "Certify", pin: "Pin and push", rejection: "Reject" };
+  return `${verbs[kind]} ${draft.subject.map(({ name }) => name).join(", ")} as ${signer}?`;
+}
+
+function showCertificate({ draft, changes }: ReviewOf<"certificate">): string {
+  const { dataset, environment, coverage, resolutions, waivers } = draft.predicate;
+  const families = plural(coverage.families.length, "family", "families");
+  return paragraphs(
+    lines(
+      `The certificate of ${environment} in ${dataset}`,
+      `  hash    ${draft.subject[0]?.digest.sha256 ?? ""}`,
+      `  tested  ${plural(coverage.cases, "case")}, by ${plural(coverage.runs, "run")} of ${families}`,
+      ...waivers.map(({ gate, detail, reason }) => `  WAIVED  ${gate} (${detail}): ${reason}`),
+    ),
+    resolutions.length > 0 &&
+      `Resolutions:\n${indent(firstFew(resolutions.map(showResolution)).join("\n"))}`,
+    showChanges(changes, "certificate", environment),
+  );
+}
+
+function showResolution(resolution: Resolution & { signer: string }): string {
+  const { action, value, signer, reason } = resolution;
+  const act = value === undefined ? action : `${action} ${oneLine(value, 40)}`;
+  return `${resolution.case}: ${act}, by ${signer}: ${oneLine(reason)}`;
+}
+
+function showChanges(changes: Changes, what: string, environment?: string): string {
+  if (changes.kind === "first") return `This is its first ${what}.`;
+  if (changes.kind === "unknown") {
+    return `The files behind its last ${what} are not in this clone, so the changes cannot be listed.`;
+  }
+  return `Since its last ${what}:\n${indent(showDiff(changes.diff, { environment }))}`;
+}
+
+function showPin({ situation: { standing }, changes, preview }: ReviewOf<"pin">): string {
+  const rows = standing.environments.map(({ name, certifiedBy, openDisputes }) => [
+    name,
+    `certified by ${certifiedBy.join(", ")}`,
+    openDisputes > 0 ? `${plural(openDisputes, "dispute")} raised since` : "",
+  ]);
+  return paragraphs(
+    lines(
+      `The pin of ${standing.dataset} version ${standing.version}`,
+      indent(table([["hash", standing.hash, ""], ...rows])),
+    ),
+    standing.stage !== "pinned" && showChanges(changes, "pin"),
+    showCommit(preview),
+  );
+}
+
+function showCommit({ files, bytes, external, tag, branch, remote }: PublicationPreview): string {
+  const largest = files.toSorted((left, right) => right.bytes - left.bytes);
+  const rows = table(largest.map((file) => [fileSize(file.bytes), file.path]), [0]);
+  return lines(
+    `It commits ${plural(files.length, "file")} (${fileSize(bytes)}), the pin and its manifests:`,
+    files.length > 0 && indent(firstFew(rows.split("\n"), 12).join("\n")),
+    external.files > 0 &&
+      `${plural(external.files, "file")} of external evidence (${fileSize(external.bytes)}) stay out of git.`,
+    `It tags ${tag}, and ${remote === null ? "pushes nothing: there is no remote" : `pushes the tag and ${branch} to ${remote}`}.`,
+  );
+}

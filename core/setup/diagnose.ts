@@ -1,0 +1,84 @@
+import type { Diagnosis } from "../../schemas/doctor.ts";
+import { toFailure } from "../errors.ts";
+import { findSigner } from "../records/signer.ts";
+import { signDraft } from "../records/signing.ts";
+import { sum } from "../system/collections.ts";
+import { runProgram } from "../system/program.ts";
+import { plural } from "../system/text.ts";
+import { listDatasets } from "../workspace/layout.ts";
+import { readSettings } from "../workspace/settings.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+type Finding = Omit<Diagnosis, "name">;
+
+const ok = (detail: string): Finding => ({ state: "ok", detail });
+
+/** Runs one check. Its failure is a finding, so that the others still run. */
+export async function diagnose(
+  name: string,
+  check: () => Promise<Finding>,
+  onFailure: Diagnosis["state"] = "problem",
+): Promise<Diagnosis> {
+  try {
+    return { name, ...(await check()) };
+  } catch (error) {
+    const { message, hint } = toFailure(error);
+    return { name, state: onFailure, detail: message, hint };
+  }
+}
+
+export function diagnoseMachine(): Promise<Diagnosis>[] {
+  return [
+    diagnose("node", () => Promise.resolve(checkNode())),
+    diagnose("git", async () => ok((await runProgram("git", ["--version"])).stdout.trim())),
+    diagnose("ssh-keygen", checkSshKeygen),
+    diagnose("sqlite", checkSqlite),
+  ];
+}
+
+export function diagnoseWorkspace(workspace: Workspace, key?: string): Promise<Diagnosis>[] {
+  return [
+    diagnose("workspace", async () => {
+      await readSettings(workspace);
+      return ok(`${workspace.root}, ${plural((await listDatasets(workspace)).length, "dataset")}`);
+    }),
+    diagnose("store", async () => {
+      const [store, datasets] = await Promise.all([workspace.store(), listDatasets(workspace)]);
+      return ok(plural(sum(await Promise.all(datasets.map((it) => store.countRuns(it)))), "run"));
+    }),
+    // Only those who sign need a key: a grader does not.
+    diagnose("signer", () => checkSigner(workspace, key), "note"),
+  ];
+}
+
+function checkNode(): Finding {
+  const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
+  if (major > 20 || (major === 20 && minor >= 19)) return ok(process.version);
+  return { state: "problem", detail: process.version, hint: "Install Node 20.19 or later." };
+}
+
+async function checkSshKeygen(): Promise<Finding> {
+  const { stderr } = await runProgram("ssh-keygen", ["-Y", "verify"]);
+  if (!/(unknown|illegal) option/.test(stderr)) return ok("can sign and verify");
+  return { state: "problem", detail: "cannot sign", hint: "Install OpenSSH 8.2 or later." };
+}
+
+async function checkSqlite(): Promise<Finding> {
+  try {
+    const { default: Database } = await import("better-sqlite3");
+    const database = new Database(":memory:");
+    const version = String(database.prepare("SELECT sqlite_version()").pluck().get());
+    database.close();
+    return ok(version);
+  } catch {
+    const hint = "Run `npm rebuild better-sqlite3` where groundseal is installed.";
+    return { state: "problem", detail: "its native module is not built for this Node", hint };
+  }
+}
+
+async function checkSigner(workspace: Workspace, key?: string): Promise<Finding> {
+  const signer = await findSigner(workspace, { key });
+  const probe = { subject: [], predicate: { kind: "probe" } };
+  await signDraft(workspace, signer, probe, ["maintainer", "auditor"]);
+  return ok(`${signer.name}, with ${signer.keyFile}`);
+}

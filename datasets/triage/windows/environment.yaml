@@ -1,0 +1,2 @@
+# yaml-language-server: $schema=../../../.groundseal/schemas/environment.json
+description: Alerts from Windows endpoints.

@@ -5,7 +5,7 @@ import { prepareReview, type CheckpointRequest, type Review } from "../core/chec
 import { requireValid } from "../core/dataset/dataset.ts";
 import { fromFailure } from "../core/errors.ts";
 import { keepSnapshot } from "../core/integrity/snapshot.ts";
-import { refuseIgnoredFiles } from "../core/publishing/ignored-files.ts";
+import { refuseIgnoredFiles } from "../core/publishing/ignored.ts";
 import { findSigner } from "../core/records/signer.ts";
 import { signDraft, type Signer } from "../core/records/signing.ts";
 import { currentFacts, gatherFacts } from "../core/standing/facts.ts";

@@ -1,7 +1,7 @@
 import canonicalize from "canonicalize";
 import type { Destination } from "../../schemas/standing.ts";
 import { GroundsealError } from "../errors.ts";
-import { refuseIgnoredFiles } from "../publishing/ignored-files.ts";
+import { refuseIgnoredFiles } from "../publishing/ignored.ts";
 import { certificatesOf } from "../records/in-force.ts";
 import { writeManifests } from "../records/manifests.ts";
 import type { SignedText } from "../records/ssh.ts";

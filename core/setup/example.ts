@@ -1,0 +1,48 @@
+import { cp, readdir } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { GroundsealError } from "../errors.ts";
+import { git } from "../git/repository.ts";
+import { importRuns } from "../importing/import-runs.ts";
+import { makeKey } from "../records/keys.ts";
+import type { Signer } from "../records/signing.ts";
+import { unlessMissing } from "../system/files.ts";
+import { packageFile } from "../system/package-files.ts";
+import { datasetPath } from "../workspace/layout.ts";
+import { openWorkspace, STATE_FOLDER, type Workspace } from "../workspace/workspace.ts";
+import { initWorkspace } from "./init.ts";
+
+export const EXAMPLE = "triage";
+
+const SIGNER = "example@example.com";
+const NOTE = "Signed with a throwaway example key. No person reviewed this.";
+const VARIANTS = ["careful", "terse", "alarmist"];
+
+/** Copies the example into a new workspace, with a key that is good for nothing else. */
+export async function copyExample(folder: string): Promise<{ workspace: Workspace; signer: Signer }> {
+  const root = resolve(folder);
+  if ((await unlessMissing(readdir(root)))?.length) {
+    throw new GroundsealError(
+      "invalid-input",
+      `${root} is not empty, and the demo makes a new workspace.`,
+      "Name a new folder, or none for a temporary one.",
+    );
+  }
+  const keyFile = join(root, STATE_FOLDER, "example-key");
+  await makeKey(keyFile, SIGNER);
+  await initWorkspace(root, { key: keyFile, email: SIGNER, ownRepository: true });
+  // So that later commands in the copy sign with it too.
+  await git(root, ["config", "gpg.format", "ssh"]);
+  await git(root, ["config", "user.signingkey", keyFile]);
+  for (const path of [datasetPath(EXAMPLE), "variants"]) {
+    await cp(packageFile(path), join(root, path), { recursive: true });
+  }
+
+  const workspace = await openWorkspace(root);
+  await importRuns(workspace, {
+    dataset: EXAMPLE,
+    file: join(root, "variants", "example-answers.csv"),
+    wide: true,
+    families: new Map(VARIANTS.map((name) => [name, `scripted-${name}`])),
+  });
+  return { workspace, signer: { name: SIGNER, keyFile, note: NOTE } };
+}

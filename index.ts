@@ -10,3 +10,8 @@ export type { Flip, Grading } from "./schemas/grading.ts";
 export type { CasesImported, RunsImported } from "./schemas/import.ts";
 export type { Report, VariantResult } from "./schemas/report.ts";
 export type { Verification } from "./schemas/verification.ts";
+export type { Review } from "./core/checkpoints/review.ts";
+export { datasetStatus } from "./core/standing/status.ts";
+export type { Outcome } from "./schemas/outcome.ts";
+export type { Standing } from "./schemas/standing.ts";
+export { openPipeline, type Pipeline, type SigningOptions } from "./temporal/pipeline.ts";

@@ -56,7 +56,9 @@ export function createActivities(workspace: Workspace, show: (text: string) => v
 
     async push(ref) {
       const publication = await pushPin(workspace, await datasets.open(ref));
-      return publication ? { publication: await putJson(await workspace.store(), publication) } : {};
+      return publication
+        ? { publication: await putJson(await workspace.store(), publication) }
+        : {};
     },
   };
 }

@@ -69,7 +69,10 @@ export function openPipeline(workspace: Workspace, listener: Listener = {}): Pip
     return situation;
   }
 
-  async function sign(dataset: string, request: CheckpointRequest & SigningOptions): Promise<Outcome> {
+  async function sign(
+    dataset: string,
+    request: CheckpointRequest & SigningOptions,
+  ): Promise<Outcome> {
     const situation = await look(dataset);
     const signer = request.signer ?? (await findSigner(workspace, {}));
     if (hasCertified(situation, request, signer)) return move(situation);
@@ -107,13 +110,21 @@ interface Submitted {
 }
 
 /** Repeating `certify` does not ask again for the waivers that this signer already gave. */
-function hasCertified({ standing }: Situation, request: CheckpointRequest, signer: Signer): boolean {
+function hasCertified(
+  { standing }: Situation,
+  request: CheckpointRequest,
+  signer: Signer,
+): boolean {
   if (request.kind !== "certificate" || request.expect !== undefined) return false;
   const environment = standing.environments.find(({ name }) => name === request.environment);
   return standing.stage !== "plan" && (environment?.certifiedBy.includes(signer.name) ?? false);
 }
 
-async function outcomeOf(workspace: Workspace, { dataset }: Situation, reply: Reply): Promise<Outcome> {
+async function outcomeOf(
+  workspace: Workspace,
+  { dataset }: Situation,
+  reply: Reply,
+): Promise<Outcome> {
   if (reply.failure) throw fromFailure(reply.failure);
   const store = await workspace.store();
   const gradings = await Promise.all(reply.gradings.map((hash) => getJson(store, hash, Grading)));

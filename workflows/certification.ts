@@ -1,4 +1,10 @@
-import { condition, continueAsNew, isCancellation, setHandler, workflowInfo } from "@temporalio/workflow";
+import {
+  condition,
+  continueAsNew,
+  isCancellation,
+  setHandler,
+  workflowInfo,
+} from "@temporalio/workflow";
 import type { DatasetVersion, Reply } from "../schemas/pipeline.ts";
 import type { Stage } from "../schemas/standing.ts";
 import { activities } from "./activities.ts";

@@ -1,4 +1,10 @@
-import { CancellationScope, executeChild, isCancellation, uuid4, workflowInfo } from "@temporalio/workflow";
+import {
+  CancellationScope,
+  executeChild,
+  isCancellation,
+  uuid4,
+  workflowInfo,
+} from "@temporalio/workflow";
 import type { Reply, Stock } from "../schemas/pipeline.ts";
 import type { Hash } from "../schemas/primitives.ts";
 import { environment } from "./environment.ts";

@@ -8,7 +8,9 @@ export function addApprove(program: Command): void {
 
   signingCommand(approve, "plan", "checkpoint 1: sign the plan, and let the work begin")
     .addHelpText("after", examples("approve plan triage"))
-    .action(signingAction(({ pipeline, dataset }, signing) => pipeline.approvePlan(dataset, signing)));
+    .action(
+      signingAction(({ pipeline, dataset }, signing) => pipeline.approvePlan(dataset, signing)),
+    );
 
   signingCommand(approve, "push", "checkpoint 3: sign the pin, then commit, tag and push")
     .option("--branch <name>", "push to this review branch, not the current one")

@@ -24,9 +24,14 @@ export function addDoctor(program: Command): void {
         const checks = await Promise.all([
           ...diagnoseMachine(),
           diagnoseTemporal(workspace),
-          ...(workspace ? diagnoseWorkspace(workspace, options.key) : [Promise.resolve(NO_WORKSPACE)]),
+          ...(workspace
+            ? diagnoseWorkspace(workspace, options.key)
+            : [Promise.resolve(NO_WORKSPACE)]),
         ]).finally(() => workspace?.close());
-        const report: DoctorReport = { ok: checks.every(({ state }) => state !== "problem"), checks };
+        const report: DoctorReport = {
+          ok: checks.every(({ state }) => state !== "problem"),
+          checks,
+        };
         return { json: report, exitStatus: report.ok ? 0 : 1, text: () => showChecks(checks) };
       }),
     );

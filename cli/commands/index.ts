@@ -4,19 +4,22 @@ import { addImportRuns } from "./import-runs.ts";
 import { addInit } from "./init.ts";
 import { addGrade } from "./grade.ts";
 import { addReport } from "./report.ts";
+import { addApprove } from "./approve.ts";
+import { addCertify } from "./certify.ts";
+import { addDoctor } from "./doctor.ts";
+import { addReject } from "./reject.ts";
+import { addStart } from "./start.ts";
+import { addStatus } from "./status.ts";
+import { addWorker } from "./worker.ts";
 import { addVerify } from "./verify.ts";
 
 /** Every command, under the heading that `--help` shows it with. */
 export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
-  "Set up": [addImportCases, addImportRuns, addInit],
+  "Set up": [addInit, addImportCases, addImportRuns],
 
-  Certify: [
-    //
-  ],
+  Certify: [addStart, addStatus, addApprove, addCertify, addReject],
 
   Grade: [addVerify, addGrade, addReport],
 
-  Operate: [
-    //
-  ],
+  Operate: [addWorker, addDoctor],
 };

@@ -26,7 +26,12 @@ export function showReview(review: Review): string {
 }
 
 export function questionOf({ kind, draft }: Review, signer: string): string {
-  const verbs = { plan: "Approve", certificate: "Certify", pin: "Pin and push", rejection: "Reject" };
+  const verbs = {
+    plan: "Approve",
+    certificate: "Certify",
+    pin: "Pin and push",
+    rejection: "Reject",
+  };
   return `${verbs[kind]} ${draft.subject.map(({ name }) => name).join(", ")} as ${signer}?`;
 }
 
@@ -78,7 +83,10 @@ function showPin({ situation: { standing }, changes, preview }: ReviewOf<"pin">)
 
 function showCommit({ files, bytes, external, tag, branch, remote }: PublicationPreview): string {
   const largest = files.toSorted((left, right) => right.bytes - left.bytes);
-  const rows = table(largest.map((file) => [fileSize(file.bytes), file.path]), [0]);
+  const rows = table(
+    largest.map((file) => [fileSize(file.bytes), file.path]),
+    [0],
+  );
   return lines(
     `It commits ${plural(files.length, "file")} (${fileSize(bytes)}), the pin and its manifests:`,
     files.length > 0 && indent(firstFew(rows.split("\n"), 12).join("\n")),

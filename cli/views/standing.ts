@@ -45,7 +45,10 @@ export function showStanding(standing: Standing): string {
     section("Rejected", standing.rejections.map(showRejection)),
     section("Problems", problems.map(describeProblem)),
     section("Records that count for nothing", standing.ignoredRecords.map(describeProblem)),
-    `Next:\n${indent(table(standing.next.map(({ command, why }) => [command, `# ${why}`])))}`,
+    section(
+      "Next",
+      standing.next.map(({ command, why }) => `${command}  # ${why}`),
+    ),
   );
 }
 

@@ -1,11 +1,6 @@
 import type { Gate, UnmetGate } from "../../schemas/statement.ts";
 import { disputesOf } from "../audit/disputes.ts";
-import {
-  caseHash,
-  environmentNamed,
-  requireValid,
-  type Environment,
-} from "../dataset/dataset.ts";
+import { caseHash, environmentNamed, requireValid, type Environment } from "../dataset/dataset.ts";
 import { GroundsealError } from "../errors.ts";
 import { termsHash } from "../integrity/plan.ts";
 import type { RecordedAudit } from "../records/audits.ts";

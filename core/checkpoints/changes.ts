@@ -9,7 +9,8 @@ import { diffDatasets } from "../versions/diff.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Situation } from "./claims.ts";
 
-export type Changes = { kind: "first" } | { kind: "unknown" } | { kind: "known"; diff: DatasetDiff };
+export type Changes =
+  { kind: "first" } | { kind: "unknown" } | { kind: "known"; diff: DatasetDiff };
 
 export function changesSinceCertificate(
   workspace: Workspace,

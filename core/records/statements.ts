@@ -108,7 +108,10 @@ export async function authenticateText<Kind extends StatementKind>(
 ): Promise<Authentic<Kind>> {
   const version = parseRecord(signed.text, Statement)?.predicate.version ?? 0;
   const file = { ...signed, id: sha256(signed.text), path: "", kind, version };
-  const result = await authenticateOne({ workspace, dataset, trust: await readTrust(workspace) }, file);
+  const result = await authenticateOne(
+    { workspace, dataset, trust: await readTrust(workspace) },
+    file,
+  );
   if ("id" in result) return result as Authentic<Kind>;
   throw new GroundsealError(
     "not-allowed",

@@ -18,7 +18,9 @@ const NOTE = "Signed with a throwaway example key. No person reviewed this.";
 const VARIANTS = ["careful", "terse", "alarmist"];
 
 /** Copies the example into a new workspace, with a key that is good for nothing else. */
-export async function copyExample(folder: string): Promise<{ workspace: Workspace; signer: Signer }> {
+export async function copyExample(
+  folder: string,
+): Promise<{ workspace: Workspace; signer: Signer }> {
   const root = resolve(folder);
   if ((await unlessMissing(readdir(root)))?.length) {
     throw new GroundsealError(

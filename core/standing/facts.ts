@@ -1,10 +1,9 @@
 import type { PendingPush } from "../../schemas/standing.ts";
-import { isAuditCurrent } from "../audit/audit-environment.ts";
+import { isAuditCurrent, recordedAudit } from "../audit/audit-environment.ts";
 import { runsDigest } from "../audit/runs-digest.ts";
 import type { Dataset } from "../dataset/dataset.ts";
 import { openDataset } from "../dataset/load.ts";
-import { termsHash } from "../integrity/plan.ts";
-import { newestAudit, type RecordedAudit } from "../records/audits.ts";
+import type { RecordedAudit } from "../records/audits.ts";
 import { readRecords, type Records } from "../records/statements.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { readPendingPush } from "./pending-push.ts";
@@ -24,11 +23,9 @@ export async function gatherFacts(workspace: Workspace, dataset: Dataset): Promi
     workspace.store(),
     readPendingPush(workspace, dataset.name),
   ]);
-  const terms = termsHash(dataset.plan);
   const audits: Facts["audits"] = new Map();
   for (const environment of dataset.environments) {
-    const state = { environmentHash: environment.hash, terms };
-    const audit = await newestAudit(workspace, dataset.name, environment.name, state);
+    const audit = await recordedAudit(workspace, dataset, environment);
     if (!audit) continue;
     const coversAllRuns = isAuditCurrent(audit, await runsDigest(store, dataset, environment));
     audits.set(environment.name, { audit, coversAllRuns });

@@ -1,8 +1,24 @@
 import type { Standing } from "../../schemas/standing.ts";
+import { openDisputes } from "../audit/open-disputes.ts";
+import { provisionalSnapshot } from "../integrity/verify.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { currentFacts } from "./facts.ts";
-import { deriveStanding } from "./standing.ts";
+import { nextSteps } from "./next-steps.ts";
+import { deriveStanding, statementsInForce } from "./standing.ts";
 
-export async function datasetStatus(workspace: Workspace, dataset: string): Promise<Standing> {
-  return deriveStanding(await currentFacts(workspace, dataset));
+/** Where a dataset stands. It writes no record. */
+export async function datasetStatus(workspace: Workspace, name: string): Promise<Standing> {
+  const facts = await currentFacts(workspace, name);
+  const standing = deriveStanding(facts);
+  const isPastAudit = standing.stage === "push" || standing.stage === "pinned";
+  if (!isPastAudit || !standing.environments.some(({ needsAudit }) => needsAudit)) return standing;
+
+  // Later runs void nothing, so nothing forces a new audit: what they dispute is shown here.
+  const snapshot = provisionalSnapshot(facts.dataset.snapshot, statementsInForce(facts));
+  const disputes = await openDisputes(workspace, { ...facts.dataset, snapshot });
+  const environments = standing.environments.map((it) => ({
+    ...it,
+    openDisputes: disputes.filter(({ environment }) => environment === it.name).length,
+  }));
+  return { ...standing, environments, next: nextSteps({ ...standing, environments }) };
 }

@@ -90,7 +90,12 @@ describe("a certificate", () => {
 
     const file = await write("../more.csv", "case,variant,output\nn1,gamma,yes\n");
     await importRuns(workspace, { dataset: "quiz", file });
-    const request = { signer, environment: "north", waive: ["audit", "rounds"] as const, reason: "Thin." };
+    const request = {
+      signer,
+      environment: "north",
+      waive: ["audit", "rounds"] as const,
+      reason: "Thin.",
+    };
     await expect(pipeline.certify("quiz", request)).rejects.toEqual(refusal("out-of-order"));
     await pipeline.start("quiz");
     expect(states(await pipeline.certify("quiz", request))[0]).toBe("certified");
@@ -112,7 +117,11 @@ describe("a certificate", () => {
       "beta passed",
     ]);
     let shown: unknown;
-    await pipeline.certify("quiz", { signer, environment: "north", confirm: (it) => void (shown = it) });
+    await pipeline.certify("quiz", {
+      signer,
+      environment: "north",
+      confirm: (it) => void (shown = it),
+    });
     expect(shown).toMatchObject({ changes: { diff: { cases: [{ case: "n2" }] } } });
   });
 
@@ -150,7 +159,8 @@ describe("a certificate", () => {
 
 test("a rejection at each checkpoint is recorded, and holds until an approval answers it", async () => {
   const { pipeline, signer, workspace, certifyAll } = await quizPipeline();
-  const reject = (options = {}) => pipeline.reject("quiz", { signer, reason: "Not yet.", ...options });
+  const reject = (options = {}) =>
+    pipeline.reject("quiz", { signer, reason: "Not yet.", ...options });
   expect((await reject()).rejections).toEqual([
     { checkpoint: "plan", signer: MAINTAINER, reason: "Not yet." },
   ]);
@@ -159,7 +169,10 @@ test("a rejection at each checkpoint is recorded, and holds until an approval an
   expect((await reject({ checkpoint: "plan" })).stage).toBe("plan");
   await certifyAll();
   expect(await reject()).toMatchObject({ stage: "push", rejections: [{ checkpoint: "push" }] });
-  expect(await pipeline.approvePush("quiz", { signer })).toMatchObject({ stage: "pinned", rejections: [] });
+  expect(await pipeline.approvePush("quiz", { signer })).toMatchObject({
+    stage: "pinned",
+    rejections: [],
+  });
   expect((await verifyDataset(workspace, "quiz")).ok).toBe(true);
   await expect(reject()).rejects.toEqual(refusal("out-of-order"));
 });
@@ -185,7 +198,10 @@ describe("the push", () => {
     const remote = join(folder, "remote.git");
     await git("remote", "add", "origin", remote);
     await expect(pin()).rejects.toEqual(refusal("push-failed"));
-    expect(await datasetStatus(workspace, "quiz")).toMatchObject({ stage: "pinned", awaitsPush: true });
+    expect(await datasetStatus(workspace, "quiz")).toMatchObject({
+      stage: "pinned",
+      awaitsPush: true,
+    });
 
     await git("init", "--bare", "--quiet", remote);
     expect(await pipeline.start("quiz")).toMatchObject({ awaitsPush: false });

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { delimiter, join } from "node:path";
+import Database from "better-sqlite3";
 import { userCacheFolder } from "../core/system/user-folders.ts";
 import { say } from "./benchmark.ts";
 import { timed, timedWithMemory } from "./measure.ts";
@@ -35,15 +36,23 @@ export async function gradeWithPromptfoo(
   await writeFile(join(folder, "checks.json"), JSON.stringify([{ type: "contains", value: key }]));
 
   const files = ["--model-outputs", "outputs.json", "--assertions", "checks.json"];
-  const { seconds, mebibytes, stdout } = timedWithMemory({
+  const { seconds, mebibytes } = timedWithMemory({
     // It posts an event even with telemetry off, so it gets no network.
     command: ["unshare", "-rn", "promptfoo", "eval", ...files, "--no-table", "--no-progress-bar"],
     cwd: folder,
     env,
     status: SOME_TESTS_FAILED,
   });
-  const passed = Number(/([\d,]+) passed/.exec(stdout)?.[1]?.replaceAll(",", ""));
-  return { seconds, mebibytes, passed };
+  return { seconds, mebibytes, passed: storedPasses(join(folder, "state", "promptfoo.db")) };
+}
+
+function storedPasses(file: string): number {
+  const database = new Database(file, { fileMustExist: true });
+  try {
+    return Number(database.prepare("SELECT sum(success) FROM eval_results").pluck().get());
+  } finally {
+    database.close();
+  }
 }
 
 /** Installs a package once, outside the project, and returns `path` with its programs in front. */

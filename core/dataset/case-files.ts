@@ -43,6 +43,9 @@ export function parseCaseFile(path: string, bytes: Buffer): CaseFile {
   };
 }
 
+/** The same schema as generated code, which pays off over many lines. */
+let compiledCase: typeof Case | undefined;
+
 function parseLine(path: string, json: string, line: number): Parsed<CaseAtLine[]> {
   if (json.trim() === "") return { ok: true, value: [] };
   let value: unknown;
@@ -51,7 +54,7 @@ function parseLine(path: string, json: string, line: number): Parsed<CaseAtLine[
   } catch (error) {
     return { ok: false, problems: [{ path, line, message: `is not JSON: ${messageOf(error)}` }] };
   }
-  const { data } = Case.safeParse(value);
+  const { data } = (compiledCase ??= z.compile(Case)).safeParse(value);
   // JSON is YAML, and the slower YAML reader keeps a bare 1.10 as typed and explains what is wrong.
   return data ? { ok: true, value: [{ line, content: data }] } : parseYamlCases(path, json, line);
 }

@@ -133,7 +133,8 @@ function withGrades(
     const computed = computedByRun.get(run.serial) ?? [];
     const grades = gradesUnder(criterionKeys, [...earlier, ...computed]);
     if (!grades) throw new Error(`A criterion of run ${run.id} was left without a grade.`);
-    return { ...run, grades, verdict: verdictOf(grades), isReused: computed.length === 0, earlier };
+    const isReused = computed.length === 0;
+    return Object.assign({ grades, verdict: verdictOf(grades), isReused, earlier }, run);
   });
   return { placed, criterionKeys, runs, uncounted, stale };
 }

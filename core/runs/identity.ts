@@ -6,7 +6,12 @@ export function importedVariant(name: string, family: string): Variant {
   return { hash: contentKey("variant", { imported: name }), name, family, kind: "imported" };
 }
 
-export function makeRun(slot: Slot, { output, ...content }: RunContent): Run {
-  const named = { ...slot, ...content, outputHash: sha256(output) };
-  return { id: contentKey("run", named), ...named, output };
+// Fields are spelled out: on Node 20, spreading them takes longer than both hashes.
+export function makeRun(
+  { caseId, taskHash, variantHash, round }: Slot,
+  { outcome, output, costUsd, seconds }: RunContent,
+): Run {
+  const outputHash = sha256(output);
+  const named = { caseId, taskHash, variantHash, round, outcome, outputHash, costUsd, seconds };
+  return Object.assign(named, { id: contentKey("run", named), output });
 }

@@ -83,7 +83,7 @@ describe("a certificate", () => {
 
   test("is blocked by too few families or rounds, and by runs that the audit has not seen", async () => {
     const { pipeline, signer, workspace, edit, write } = await quizPipeline();
-    await edit("plan.yaml", "families: 2", "families: 3");
+    await edit("plan.yaml", /$/, "gates: { families: 3 }\n");
     await edit("plan.yaml", "rounds: 1", "rounds: 2");
     const [north] = (await pipeline.approvePlan("quiz", { signer })).environments;
     expect(north?.unmetGates.map(({ gate }) => gate)).toEqual(["audit", "rounds"]);
@@ -130,13 +130,13 @@ describe("a certificate", () => {
     await certifyAll();
     await edit("plan.yaml", /^goal:.*/m, "goal: Something else.");
     expect((await pipeline.approvePlan("quiz", { signer })).stage).toBe("push");
-    await edit("plan.yaml", "families: 2", "families: 1");
+    await edit("plan.yaml", /$/, "gates: { families: 1 }\n");
     expect(states(await pipeline.approvePlan("quiz", { signer }))).toEqual(["audited", "audited"]);
   });
 
   test("needs two people when the plan asks for two signers", async () => {
     const quiz = await quizPipeline();
-    await quiz.edit("plan.yaml", "signers: 1", "signers: 2");
+    await quiz.edit("plan.yaml", /$/, "gates: { signers: 2 }\n");
     await quiz.certifyAll();
     expect(states(await quiz.certifyAll())).toEqual(["audited", "audited"]);
     const signer = await enrol(quiz, "second@example.com", "maintainer");

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Dispute } from "./dispute.ts";
 import { Count, Hash, Name } from "./primitives.ts";
 import { PinSummary } from "./verification.ts";
 
@@ -43,5 +44,6 @@ export const Report = z.object({
   rounds: z.int().positive().describe("The plan's minimum."),
   stale: Count.describe("Runs of a task that has changed since. They count for nothing."),
   variants: z.array(VariantResult).describe("Best first, then the unranked."),
+  disputes: z.array(Dispute).describe("The open ones, most suspect first. They void no pin."),
 });
 export type Report = z.infer<typeof Report>;

@@ -1,9 +1,11 @@
 import { unique } from "../../core/system/collections.ts";
 import { plural } from "../../core/system/text.ts";
 import type { Report, VariantResult } from "../../schemas/report.ts";
-import { lines, oneLine, paragraphs, percent, table } from "../layout.ts";
+import { firstFew, indent, lines, oneLine, paragraphs, percent, table } from "../layout.ts";
 import { importHint, showStale } from "./grading.ts";
 import { showPin } from "./pin.ts";
+
+const MOST_DISPUTES_SHOWN = 5;
 
 interface Column {
   title: string;
@@ -22,6 +24,7 @@ export function showReport(report: Report): string {
         "A variant that lacks some of these runs is incomplete, and is not ranked.",
       showStale(stale),
     ),
+    openDisputes(report),
   );
 }
 
@@ -53,6 +56,18 @@ function leaderboard({ variants, cases, rounds }: Report): string {
       ...variants.map((one) => columns.map(({ cell }) => cell(one))),
     ],
     columns.flatMap(({ isText }, index) => (isText ? [] : index)),
+  );
+}
+
+function openDisputes({ dataset, disputes }: Report): string | undefined {
+  if (disputes.length === 0) return undefined;
+  const rows = disputes.map(
+    (dispute) => `${oneLine(dispute.case, 40)}: ${oneLine(dispute.reason)}`,
+  );
+  return lines(
+    `${plural(disputes.length, "open dispute")}, so the truth behind these results may be wrong:`,
+    indent(lines(...firstFew(rows, MOST_DISPUTES_SHOWN))),
+    `Read more with \`groundseal disputes ${dataset}\`.`,
   );
 }
 

@@ -55,8 +55,8 @@ export async function* gradeCases(
 ): AsyncGenerator<GradedCase> {
   let done = 0;
   // SQLite and the checks never wait, so without this no heartbeat or signal would get a turn.
-  const pause = (): Promise<void> => {
-    onProgress?.(done, cases.length);
+  const pause = (doneInGroup = 0): Promise<void> => {
+    onProgress?.(done + doneInGroup, cases.length);
     return setImmediate();
   };
 
@@ -65,7 +65,7 @@ export async function* gradeCases(
     const computed: StoredGrade[][] = [];
     for (const batch of boundedBatches(stored.flatMap((one) => ungradedRuns(one, fresh)))) {
       computed.push(await gradeBatch(store, batch));
-      await pause();
+      await pause(group.findIndex(({ caseId }) => caseId === batch.at(-1)?.run.caseId));
     }
     const computedByRun = groupBy(computed.flat(), ({ serial }) => serial);
     for (const one of stored) yield withGrades(one, computedByRun);

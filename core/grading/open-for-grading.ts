@@ -1,9 +1,11 @@
 import { requireValid, type VerifiedDataset } from "../dataset/dataset.ts";
 import { loadDataset } from "../dataset/load.ts";
+import { GroundsealError } from "../errors.ts";
 import {
   parseReference,
   pinnedSnapshot,
   workTreeSnapshot,
+  type VerifiedSnapshot,
   type VerifyOptions,
 } from "../integrity/verify.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -19,9 +21,23 @@ export async function openForGrading(
   reference: string,
   options: OpenOptions = {},
 ): Promise<VerifiedDataset> {
-  const mayBeUnpinned = options.provisional && parseReference(reference).version === undefined;
-  const verify = mayBeUnpinned ? workTreeSnapshot : pinnedSnapshot;
-  const dataset = await loadDataset(await verify(workspace, reference, options));
+  const dataset = await loadDataset(await verifiedSnapshot(workspace, reference, options));
   requireValid(dataset.environments);
   return dataset;
+}
+
+async function verifiedSnapshot(
+  workspace: Workspace,
+  reference: string,
+  options: OpenOptions,
+): Promise<VerifiedSnapshot> {
+  const isWorkTree = parseReference(reference).version === undefined;
+  if (isWorkTree && options.provisional) return workTreeSnapshot(workspace, reference, options);
+  try {
+    return await pinnedSnapshot(workspace, reference, options);
+  } catch (error) {
+    if (!(isWorkTree && error instanceof GroundsealError && error.code === "unpinned")) throw error;
+    const hint = `${error.hint} For results before the pin, add --provisional.`;
+    throw new GroundsealError(error.code, error.message, hint, error.problems);
+  }
 }

@@ -1,5 +1,6 @@
 import type { Hash } from "../../schemas/primitives.ts";
 import type { Report } from "../../schemas/report.ts";
+import { openDisputes } from "../audit/open-disputes.ts";
 import { allCases } from "../dataset/dataset.ts";
 import { gradeCases, type GradingOptions } from "../grading/grade-cases.ts";
 import { openForGrading, type OpenOptions } from "../grading/open-for-grading.ts";
@@ -38,5 +39,6 @@ export async function report(
     rounds,
     stale,
     variants: leaderboard(await store.variants(dataset.name), tallies, cases.length * rounds),
+    disputes: await openDisputes(workspace, dataset),
   };
 }

@@ -14,16 +14,19 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
   const database = await withLock(join(folder, "locks", "store"), async () => open(folder));
   const sql = prepareStatements(database);
   const transact = transactionsInTurn(database);
+  // In one transaction, the file is locked once and not for every task.
+  const runsOf = database.transaction((dataset: string, tasks: readonly TaskRef[]) =>
+    tasks.flatMap((task) =>
+      sql.taskRuns.all(dataset, task.caseId, task.taskHash).map((row) => toSummary(task, row)),
+    ),
+  );
 
   return {
     ...folderBlobs(join(folder, "blobs"), scratch),
     addRuns: (dataset, write) => transact(() => write(runWriter(sql, dataset))),
     variants: async (dataset) =>
       sql.variants.all(dataset).map((json) => JSON.parse(json) as Variant),
-    runsOf: async (dataset, tasks) =>
-      tasks.flatMap((task) =>
-        sql.taskRuns.all(dataset, task.caseId, task.taskHash).map((row) => toSummary(task, row)),
-      ),
+    runsOf: async (dataset, tasks) => runsOf(dataset, tasks),
     countRuns: async (dataset) => sql.countRuns.get(dataset) ?? 0,
     countRunsByCase: async (dataset, caseIds) =>
       new Map(sql.countRunsByCase.all(dataset, JSON.stringify(caseIds))),

@@ -11,13 +11,16 @@ import { addReject } from "./reject.ts";
 import { addStart } from "./start.ts";
 import { addStatus } from "./status.ts";
 import { addWorker } from "./worker.ts";
+import { addSigners } from "./signers.ts";
+import { addDiff } from "./diff.ts";
+import { addLog } from "./log.ts";
 import { addVerify } from "./verify.ts";
 
 /** Every command, under the heading that `--help` shows it with. */
 export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
-  "Set up": [addInit, addImportCases, addImportRuns],
+  "Set up": [addInit, addSigners, addImportCases, addImportRuns],
 
-  Certify: [addStart, addStatus, addApprove, addCertify, addReject],
+  Certify: [addStart, addStatus, addApprove, addCertify, addReject, addDiff, addLog],
 
   Grade: [addVerify, addGrade, addReport],
 

@@ -1,30 +1,30 @@
 // git locks a file by making NAME.lock, and a killed git leaves that behind for good.
 import { existsSync } from "node:fs";
 import { rm, stat } from "node:fs/promises";
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { readTextIfPresent, unlessMissing, writeAtomically } from "../system/files.ts";
 import { gitFile, type Repository } from "./repository.ts";
 
-/** A lock made later than this after the note was not made by the command that the note announced. */
+/** `git commit` holds the index's lock while its editor is open, so only one this soon after the note is ours. */
 const START_MILLISECONDS = 10_000;
 /** A git whose parent was killed may still be running, and gets this long to finish. */
 const GRACE_MILLISECONDS = 3000;
 const POLL_MILLISECONDS = 50;
 
 /** Runs a git command, with a note on disk of the locks that it is about to take. */
-export async function withNotedLocks(
+export async function withNotedLocks<Result>(
   repository: Repository,
   note: string,
   lockedFiles: readonly string[],
-  command: () => Promise<unknown>,
-): Promise<void> {
+  command: () => Promise<Result>,
+): Promise<Result> {
   const locks = await Promise.all(
     lockedFiles.map(async (name) => `${await gitFile(repository, name)}.lock`),
   );
   await writeAtomically(note, locks.filter((lock) => !existsSync(lock)).join("\n"), dirname(note));
   try {
-    await command();
+    return await command();
   } finally {
     await rm(note, { force: true });
   }
@@ -36,7 +36,8 @@ export async function removeNotedLocks(note: string): Promise<void> {
   if (!noted) return;
   const isOurs = async (lock: string): Promise<boolean> => {
     const status = await unlessMissing(stat(lock));
-    return status !== undefined && status.mtimeMs <= noted.mtimeMs + START_MILLISECONDS;
+    if (!status) return false;
+    return basename(lock) !== "index.lock" || status.mtimeMs <= noted.mtimeMs + START_MILLISECONDS;
   };
   const deadline = Date.now() + GRACE_MILLISECONDS;
   for (const lock of ((await readTextIfPresent(note)) ?? "").split("\n")) {

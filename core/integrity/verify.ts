@@ -132,6 +132,7 @@ export function checkExpected(
   dataset: string,
   expected: string | undefined,
   acceptable: readonly Hash[],
+  path = datasetPath(dataset),
 ): void {
   if (
     expected === undefined ||
@@ -148,11 +149,14 @@ export function checkExpected(
     "unexpected-hash",
     `${dataset} ${message}.`,
     "Get the state that you expected, or read what changed and pass the new hash in full.",
-    [{ code: "unexpected-hash", path: datasetPath(dataset), message }],
+    [{ code: "unexpected-hash", path, message }],
   );
 }
 
-async function pinnedFiles(workspace: Workspace, { pin, hash }: FoundPin): Promise<FileHashes> {
+export async function pinnedFiles(
+  workspace: Workspace,
+  { pin, hash }: FoundPin,
+): Promise<FileHashes> {
   const files = await expandManifest(hash, (manifest) =>
     readManifest(workspace, pin.dataset, manifest),
   );

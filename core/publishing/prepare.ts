@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { Dataset } from "../dataset/dataset.ts";
 import { isAncestor, openRepository } from "../git/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -33,4 +34,9 @@ export async function prepareRelease(
   });
   const isCommitted = tagged && target.base && (await isAncestor(repository, tagged, target.base));
   return { ...release, target, tagged, committed: isCommitted ? target.base : undefined };
+}
+
+/** Names the git locks that a release holds, so that the next attempt can clear up after a crash. */
+export function lockNote(workspace: Workspace): string {
+  return join(workspace.stateFolder, "locks", "git-files");
 }

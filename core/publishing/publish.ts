@@ -5,7 +5,7 @@ import { askGit, git, identityFallback, literalPath } from "../git/repository.ts
 import { removeNotedLocks, withNotedLocks } from "../git/stale-locks.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { ownedPaths } from "./contents.ts";
-import { prepareRelease, type PreparedRelease, type ReleaseOptions } from "./prepare.ts";
+import { lockNote, prepareRelease, type PreparedRelease, type ReleaseOptions } from "./prepare.ts";
 import { isOnAnyRemote, pushRelease, remoteTags } from "./push.ts";
 import { writeReleaseTree } from "./tree.ts";
 import { releaseMessage, tagMessage, tagOf } from "./version-tag.ts";
@@ -48,10 +48,6 @@ export async function publish(
     if (remote !== null) await pushRelease(release, remote, commit, theirs);
     return { commit, tag: tagOf(release), branch, remote, pushed: remote !== null };
   });
-}
-
-function lockNote(workspace: Workspace): string {
-  return join(workspace.stateFolder, "locks", "git-files");
 }
 
 /** A commit that holds the version: a new one, unless the base already does. */
@@ -109,12 +105,9 @@ async function writeTag(release: Publishing, commit: string): Promise<void> {
   await change(release, [`refs/tags/${tag}`], ["tag", ...options, ...replace, tag, commit]);
 }
 
-function change(
-  { workspace, repository, identity }: Publishing,
-  lockedFiles: string[],
-  args: string[],
-): Promise<void> {
-  return withNotedLocks(repository, lockNote(workspace), lockedFiles, () =>
+async function change(release: Publishing, lockedFiles: string[], args: string[]): Promise<void> {
+  const { workspace, repository, identity } = release;
+  await withNotedLocks(repository, lockNote(workspace), lockedFiles, () =>
     git(repository.top, args, { env: identity }),
   );
 }

@@ -1,8 +1,9 @@
 import { GroundsealError } from "../errors.ts";
 import { commitOf, git, isAncestor, tryGit, type Repository } from "../git/repository.ts";
+import { withNotedLocks } from "../git/stale-locks.ts";
 import { shellWord } from "../system/text.ts";
 import { tagName } from "../workspace/layout.ts";
-import type { PreparedRelease } from "./prepare.ts";
+import { lockNote, type PreparedRelease } from "./prepare.ts";
 import { tagOf } from "./version-tag.ts";
 
 /** The commit behind each of this dataset's tags on a remote. Nothing, if it cannot be reached. */
@@ -37,19 +38,25 @@ export async function pushRelease(
   commit: string,
   theirs: ReadonlyMap<string, string> | undefined,
 ): Promise<void> {
-  const { repository, target } = release;
+  const { workspace, repository, target } = release;
   const tag = tagOf(release);
   const theirCommit = theirs?.get(tag);
   if (theirCommit !== undefined && theirCommit !== commit) throw versionTaken(release, remote);
 
   const tags = theirs ? (await localTags(release)).filter((name) => !theirs.has(name)) : [tag];
-  const fetched = await commitOf(repository, `refs/remotes/${remote}/${target.branch}`);
+  const tracking = `refs/remotes/${remote}/${target.branch}`;
+  const fetched = await commitOf(repository, tracking);
   if (tags.length === 0 && fetched && (await isAncestor(repository, commit, fetched))) return;
 
   const references = [`refs/heads/${target.branch}`, ...tags.map((name) => `refs/tags/${name}`)];
   const refspecs = references.map((reference) => `${reference}:${reference}`);
   const args = ["push", "--atomic", "--porcelain", "--no-follow-tags", "--", remote, ...refspecs];
-  const { status, stdout, stderr } = await tryGit(repository.top, args);
+  const { status, stdout, stderr } = await withNotedLocks(
+    repository,
+    lockNote(workspace),
+    [tracking],
+    () => tryGit(repository.top, args),
+  );
   if (status !== 0) throw pushFailed(release, remote, stdout, stderr);
 }
 

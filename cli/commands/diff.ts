@@ -1,0 +1,41 @@
+import type { Command } from "commander";
+import { GroundsealError } from "../../core/errors.ts";
+import type { VersionDiff } from "../../schemas/versions.ts";
+import { examples, workspaceAction } from "../action.ts";
+import { showDiff } from "../views/diff.ts";
+
+export function addDiff(program: Command): void {
+  program
+    .command("diff")
+    .description("compare two versions of a dataset, case by case")
+    .argument("<dataset>")
+    .argument("[from]", "a pinned version, such as v1; by default the newest")
+    .argument("[to]", "a pinned version; by default the work tree")
+    .addHelpText("after", examples("diff triage", "diff triage v1 v2"))
+    .action(
+      workspaceAction(async ({ workspace, args: [dataset = "", from, to] }) => {
+        const versions = { from: parseVersion(from), to: parseVersion(to) };
+        const { diffVersions } = await import("../../core/versions/pinned.ts");
+        const diff = await diffVersions(workspace, dataset, versions);
+        return {
+          json: diff,
+          text: () => `${heading(diff)}\n${showDiff(diff, { limit: Infinity })}`,
+        };
+      }),
+    );
+}
+
+function parseVersion(text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  if (/^v?[1-9]\d{0,8}$/.test(text)) return Number(text.replace("v", ""));
+  throw new GroundsealError(
+    "usage",
+    `${JSON.stringify(text)} is not a version.`,
+    "Write it as v1, v2 and so on.",
+  );
+}
+
+function heading({ dataset, from, to }: VersionDiff): string {
+  if (from === null) return `${dataset} has no pinned version yet.`;
+  return `${dataset}, from version ${from} to ${to === null ? "the work tree" : `version ${to}`}:`;
+}

@@ -1,0 +1,18 @@
+import type { Command } from "commander";
+import { examples, workspaceAction } from "../action.ts";
+import { showLog } from "../views/log.ts";
+
+export function addLog(program: Command): void {
+  program
+    .command("log")
+    .description("show each version: who signed what, and what changed")
+    .argument("<dataset>")
+    .addHelpText("after", examples("log triage"))
+    .action(
+      workspaceAction(async ({ workspace, args: [dataset = ""] }) => {
+        const { versionLog } = await import("../../core/versions/log.ts");
+        const log = await versionLog(workspace, dataset);
+        return { json: log, text: () => showLog(log) };
+      }),
+    );
+}

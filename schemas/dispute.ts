@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Finding } from "./audit.ts";
-import { Name } from "./primitives.ts";
+import { Count, Hash, Name } from "./primitives.ts";
+import { Resolution } from "./statement.ts";
 
 export const DisputeState = z.enum(["open", "resolved", "waived", "below-threshold"]);
 export type DisputeState = z.infer<typeof DisputeState>;
@@ -8,3 +9,34 @@ export type DisputeState = z.infer<typeof DisputeState>;
 /** A finding, and where it stands given what people have signed. */
 export const Dispute = Finding.extend({ environment: Name, state: DisputeState });
 export type Dispute = z.infer<typeof Dispute>;
+
+export const Key = z.object({
+  criterion: z.string(),
+  check: z.string(),
+  expected: z.string(),
+  accept: z.array(z.string()),
+});
+export type Key = z.infer<typeof Key>;
+
+export const ListedDispute = Dispute.extend({
+  task: z.string().nullable().describe("Null once the case is dropped."),
+  keys: z.array(Key).describe("As the case has them now."),
+  resolutions: z.array(Resolution.extend({ signer: z.string() })).describe("Those that hold."),
+});
+export type ListedDispute = z.infer<typeof ListedDispute>;
+
+export const AuditBasis = z
+  .enum(["recorded", "live", "outdated", "none"])
+  .describe(
+    "`live` was computed just now, because files or runs are newer than the record. `outdated` is a record of earlier files.",
+  );
+export type AuditBasis = z.infer<typeof AuditBasis>;
+
+export const DisputeList = z.object({
+  dataset: Name,
+  hash: Hash,
+  environments: z.array(z.object({ name: Name, audit: AuditBasis, runs: Count })),
+  counts: z.record(DisputeState, Count).describe("Of the audits' findings, listed or not."),
+  disputes: z.array(ListedDispute),
+});
+export type DisputeList = z.infer<typeof DisputeList>;

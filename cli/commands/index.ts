@@ -6,8 +6,10 @@ import { addGrade } from "./grade.ts";
 import { addReport } from "./report.ts";
 import { addApprove } from "./approve.ts";
 import { addCertify } from "./certify.ts";
+import { addDisputes } from "./disputes.ts";
 import { addDoctor } from "./doctor.ts";
 import { addReject } from "./reject.ts";
+import { addResolve } from "./resolve.ts";
 import { addStart } from "./start.ts";
 import { addStatus } from "./status.ts";
 import { addWorker } from "./worker.ts";
@@ -20,7 +22,17 @@ import { addVerify } from "./verify.ts";
 export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   "Set up": [addInit, addSigners, addImportCases, addImportRuns],
 
-  Certify: [addStart, addStatus, addApprove, addCertify, addReject, addDiff, addLog],
+  Certify: [
+    addStart,
+    addStatus,
+    addApprove,
+    addDisputes,
+    addResolve,
+    addCertify,
+    addReject,
+    addDiff,
+    addLog,
+  ],
 
   Grade: [addVerify, addGrade, addReport],
 

@@ -1,0 +1,102 @@
+import type { ListOptions } from "../../core/audit/list-disputes.ts";
+import { plural, shellWord } from "../../core/system/text.ts";
+import type { AuditBasis, DisputeList, Key, ListedDispute } from "../../schemas/dispute.ts";
+import { firstFew, indent, lines, oneLine, paragraphs, table } from "../layout.ts";
+import { importHint } from "./grading.ts";
+import { showResolution } from "./resolving.ts";
+
+const MOST_SHOWN = 20;
+const TASK_CHARACTERS = 1200;
+const ANSWERS_SHOWN = 8;
+
+const CAVEATS: Record<AuditBasis, string | undefined> = {
+  recorded: undefined,
+  live: "has files or runs that are newer than its audit, so this was worked out just now",
+  outdated: "has changed since its audit, so this may be out of date",
+  none: "has not been audited",
+};
+
+export function showDisputes(list: DisputeList, options: ListOptions): string {
+  const { limit = MOST_SHOWN } = options;
+  const isOneCase = options.case !== undefined;
+  const shown = list.disputes.slice(0, limit);
+  const more = list.disputes.length - shown.length;
+  return paragraphs(
+    ...shown.map((dispute) => showDispute(dispute, isOneCase)),
+    isOneCase &&
+      shown.length === 0 &&
+      `The audit holds nothing against case ${options.case ?? ""}.`,
+    more > 0 &&
+      `… and ${more.toLocaleString("en-US")} more. Use --limit N, or --json for them all.`,
+    lines(summary(list, options), ...caveats(list)),
+    nextStep(list),
+  );
+}
+
+function showDispute(dispute: ListedDispute, isWhole: boolean): string {
+  const { environment, kind, score, state, task, keys, resolutions } = dispute;
+  const answers = dispute.answers.map(
+    ({ criterion, answer, accepted, runs, variants, families }) => [
+      ...(keys.length > 1 ? [criterion] : []),
+      accepted ? "accepted" : "rejected",
+      answer === null ? "(no answer read)" : oneLine(answer, isWhole ? 120 : 50),
+      plural(runs, "run"),
+      `${variants.join(", ")} (${families.join(", ")})`,
+    ],
+  );
+  const answerLines = answers.length > 0 ? table(answers).split("\n") : [];
+  return lines(
+    `Case ${dispute.case} in ${environment}: ${kind}, score ${score.toFixed(2)}, ${state}`,
+    `  ${dispute.reason}`,
+    task !== null && field("Task", isWhole ? task.trim() : excerpt(task.trim())),
+    keys.length > 0 && field("Key", lines(...keys.map((key) => showKey(key, keys.length > 1)))),
+    answerLines.length > 0 &&
+      field("Answers", lines(...firstFew(answerLines, isWhole ? Infinity : ANSWERS_SHOWN))),
+    ...resolutions.map((one) => field("Signed", lines(showResolution(one), `by ${one.signer}`))),
+  );
+}
+
+function field(label: string, text: string): string {
+  return `  ${label.padEnd(9)}${indent(text, 11).slice(11)}`;
+}
+
+/** A long task opens with instructions and closes with the question, so both ends are kept. */
+function excerpt(task: string): string {
+  if (task.length <= TASK_CHARACTERS) return task;
+  const half = TASK_CHARACTERS / 2;
+  return lines(task.slice(0, half), "[… --case shows all of it …]", task.slice(-half));
+}
+
+function showKey({ criterion, check, expected, accept }: Key, isNamed: boolean): string {
+  const answers = [expected, ...accept].map((answer) => JSON.stringify(answer)).join(" or ");
+  return `${isNamed ? `${criterion}: ` : ""}${answers} (${check})`;
+}
+
+function summary({ dataset, counts }: DisputeList, options: ListOptions): string {
+  const below = counts["below-threshold"];
+  const scope = options.environment === undefined ? dataset : `${dataset}/${options.environment}`;
+  const waived = counts.waived > 0 ? ` and ${counts.waived.toLocaleString("en-US")} waived` : "";
+  const rest =
+    below > 0 && !options.all ? ` --all adds ${plural(below, "case")} below the threshold.` : "";
+  return `${scope} has ${plural(counts.open, "open dispute")}${waived}.${rest}`;
+}
+
+function caveats({ dataset, environments }: DisputeList): string[] {
+  return environments.flatMap(({ name, audit, runs }) => {
+    const caveat = CAVEATS[audit];
+    if (caveat) return `${name} ${caveat}. \`groundseal start ${dataset}\` records a new audit.`;
+    return runs === 0 ? `No run has tested ${name}. ${importHint(dataset)}` : [];
+  });
+}
+
+function nextStep({ dataset, disputes }: DisputeList): string {
+  const first = disputes.find(({ state }) => state === "open");
+  if (!first) return `\`groundseal status ${dataset}\` says what to do next.`;
+  const command = `groundseal resolve ${dataset} ${shellWord(first.case)}`;
+  return lines(
+    "Agents that agree can all be wrong. Check a source, then sign one of:",
+    `  ${command} --keep --reason TEXT`,
+    `  ${command} --correct VALUE --reason TEXT --source URL`,
+    "--also-accept VALUE and --drop work like --correct, and --file resolves many at once.",
+  );
+}

@@ -1,0 +1,151 @@
+import { existsSync } from "node:fs";
+import type { Audit } from "../../schemas/audit.ts";
+import type { AuditBasis, Dispute, DisputeList, ListedDispute } from "../../schemas/dispute.ts";
+import {
+  caseHash,
+  caseNamed,
+  environmentNamed,
+  requireValid,
+  type Dataset,
+  type Environment,
+} from "../dataset/dataset.ts";
+import { openDataset } from "../dataset/load.ts";
+import { planHash } from "../integrity/plan.ts";
+import { provisionalSnapshot } from "../integrity/verify.ts";
+import { newestAudit } from "../records/audits.ts";
+import { planApproval } from "../records/in-force.ts";
+import { resolutionsByCase, resolutionsLeadingTo } from "../records/resolutions.ts";
+import { readRecords, type Authentic } from "../records/statements.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { currentAudit, recordedAudit } from "./audit-environment.ts";
+import { disputesOf } from "./disputes.ts";
+import { mostSuspectFirst } from "./findings.ts";
+import { settledDisputes } from "./settled-disputes.ts";
+import type { AuditOptions } from "./testimony.ts";
+
+export interface ListOptions extends AuditOptions {
+  /** Add resolved disputes, and cases below the threshold. */
+  all?: boolean;
+  environment?: string;
+  /** Only this case, in whatever state. */
+  case?: string;
+  limit?: number;
+}
+
+interface Reading {
+  workspace: Workspace;
+  dataset: Dataset;
+  statements: readonly Authentic[];
+}
+
+/** The disputes of the work tree's dataset, most suspect first. It needs no store, and writes no record. */
+export async function listDisputes(
+  workspace: Workspace,
+  name: string,
+  options: ListOptions = {},
+): Promise<DisputeList> {
+  const dataset = await openDataset(workspace, name);
+  const { statements } = await readRecords(workspace, name);
+  const reading = { workspace, dataset, statements };
+  const chosen =
+    options.environment === undefined
+      ? dataset.environments
+      : [environmentNamed(dataset, options.environment)];
+  requireValid(chosen);
+  if (options.case !== undefined && !resolutionsByCase(statements).has(options.case))
+    caseNamed(dataset, options.case);
+
+  const wantsAll = options.all === true || options.case !== undefined;
+  const environments: DisputeList["environments"] = [];
+  const counts = { open: 0, resolved: 0, waived: 0, "below-threshold": 0 };
+  const listed: ListedDispute[][] = [];
+  for (const environment of chosen) {
+    const { audit, basis } = await bestAudit(reading, environment, options);
+    const found = audit ? disputesOf(forPresentCases(audit, environment), statements) : [];
+    for (const { state } of found) counts[state]++;
+    const wanted = wantsAll
+      ? [...found, ...(await settledDisputes(reading, environment, found))]
+      : found.filter(({ state }) => state === "open" || state === "waived");
+    listed.push(withCases(wanted, environment, statements));
+    environments.push({ name: environment.name, audit: basis, runs: audit?.coverage.runs ?? 0 });
+  }
+  // With nothing audited, an empty list would read as a clean bill. This refuses an unapproved plan.
+  if (environments.every(({ audit }) => audit === "none"))
+    provisionalSnapshot(dataset.snapshot, statements);
+
+  const disputes = listed
+    .flat()
+    .filter((dispute) => options.case === undefined || dispute.case === options.case)
+    .sort(mostSuspectFirst)
+    .slice(0, options.limit);
+  return { dataset: name, hash: dataset.snapshot.hash, environments, counts, disputes };
+}
+
+async function bestAudit(
+  { workspace, dataset, statements }: Reading,
+  environment: Environment,
+  options: AuditOptions,
+): Promise<{ audit?: Audit; basis: AuditBasis }> {
+  if (planApproval(statements, planHash(dataset.snapshot)) && (await hasRuns(workspace, dataset))) {
+    const verified = { ...dataset, snapshot: provisionalSnapshot(dataset.snapshot, statements) };
+    const audit = await currentAudit(workspace, verified, environment, options);
+    return { audit, basis: "id" in audit ? "recorded" : "live" };
+  }
+  const recorded = await recordedAudit(workspace, dataset, environment);
+  if (recorded) return { audit: recorded, basis: "recorded" };
+  const earlier = await newestAudit(workspace, dataset.name, environment.name);
+  return { audit: earlier, basis: earlier ? "outdated" : "none" };
+}
+
+/** Makes no store where there is none, so that a read-only clone can be read. */
+async function hasRuns(workspace: Workspace, { name }: Dataset): Promise<boolean> {
+  return existsSync(workspace.stateFolder) && (await (await workspace.store()).countRuns(name)) > 0;
+}
+
+/** Resolutions and waivers hold for the files as they are, which an outdated audit has not seen. */
+function forPresentCases(audit: Audit, { hash, cases }: Environment): Audit {
+  if (audit.environmentHash === hash) return audit;
+  const contents = new Map(cases.map(({ caseId, content }) => [caseId, content]));
+  const findings = audit.findings.flatMap((finding) => {
+    const content = contents.get(finding.case);
+    return content ? { ...finding, caseHash: caseHash(content) } : [];
+  });
+  return { ...audit, environmentHash: hash, findings };
+}
+
+function withCases(
+  disputes: readonly Dispute[],
+  { cases }: Environment,
+  statements: readonly Authentic[],
+): ListedDispute[] {
+  const contents = new Map(cases.map(({ caseId, content }) => [caseId, content]));
+  const histories = resolutionsByCase(statements);
+  return disputes.map(({ case: id, environment, kind, score, state, answers, ...finding }) => {
+    const content = contents.get(id);
+    const keys = (content?.truth.criteria ?? []).map(
+      ({ id: criterion, check, expected, accept }) => ({
+        criterion,
+        check,
+        expected,
+        accept,
+      }),
+    );
+    const resolutions = resolutionsLeadingTo(
+      histories.get(id) ?? [],
+      content ? caseHash(content) : null,
+    ).map(({ statement, ...resolution }) => resolution);
+    const task = content?.task.input ?? null;
+    return {
+      case: id,
+      environment,
+      kind,
+      score,
+      state,
+      ...finding,
+      task,
+      keys,
+      answers,
+      resolutions,
+    };
+  });
+}

@@ -1,0 +1,69 @@
+import type { Problem } from "../../schemas/error.ts";
+import { Resolution } from "../../schemas/statement.ts";
+import { GroundsealError, messageOf } from "../errors.ts";
+import { columnKey, type Cells } from "../importing/rows/cells.ts";
+import { readRows } from "../importing/rows/read-rows.ts";
+import { textOf } from "../importing/rows/value.ts";
+import { checkRequest, rowsError, type ResolutionRequest } from "./request.ts";
+
+const COLUMNS = ["case", "action", "value", "reason", "source", "criterion"];
+const ACTIONS = Resolution.shape.action.options;
+
+/** What the rows that give no reason or no source have instead. */
+export type RowDefaults = Partial<Pick<ResolutionRequest, "reason" | "sources">>;
+
+/** Reads resolutions from a CSV, TSV, JSON, JSON Lines or YAML file, one to a row. */
+export async function readRequests(
+  path: string,
+  defaults: RowDefaults = {},
+): Promise<ResolutionRequest[]> {
+  const requests: ResolutionRequest[] = [];
+  const problems: Problem[] = [];
+  for await (const entry of readRows(path, { columns: COLUMNS })) {
+    const origin = { path, line: entry.line };
+    if (entry.kind === "problem") problems.push({ ...origin, message: entry.message });
+    if (entry.kind !== "row") continue;
+    try {
+      requests.push({ ...toRequest(entry.cells, defaults), origin });
+    } catch (error) {
+      problems.push({ ...origin, message: messageOf(error) });
+    }
+  }
+  if (problems.length > 0) throw rowsError(problems);
+  if (requests.length > 0) return requests;
+  const hint = `Give it a header with ${COLUMNS.join(", ")}, and a row for each case.`;
+  throw new GroundsealError("invalid-input", `${path} holds no rows.`, hint);
+}
+
+function toRequest(cells: Cells, defaults: RowDefaults): ResolutionRequest {
+  const text = (column: string): string | undefined => cells.text(column)?.trim() || undefined;
+  const [id, typed] = [text("case"), text("action")];
+  if (id === undefined) throw new Error("It names no case.");
+  const action = ACTIONS.find((known) => columnKey(known) === columnKey(typed ?? ""));
+  if (!action) {
+    const found =
+      typed === undefined ? "It has no action" : `${JSON.stringify(typed)} is no action`;
+    throw new Error(`${found}: use one of ${ACTIONS.join(", ")}.`);
+  }
+  const sources = sourcesIn(cells);
+  const request = {
+    case: id,
+    action,
+    value: text("value"),
+    criterion: text("criterion"),
+    reason: text("reason") ?? defaults.reason ?? "",
+    sources: sources.length > 0 ? sources : defaults.sources,
+  };
+  checkRequest(request);
+  return request;
+}
+
+/** A list, or a cell with a source on each line. */
+function sourcesIn(cells: Cells): string[] {
+  const cell = cells.value("source") ?? cells.value("sources");
+  if (!cell) return [];
+  return (cell.kind === "list" ? cell.items : [cell])
+    .flatMap((item) => textOf(item).split("\n"))
+    .map((source) => source.trim())
+    .filter((source) => source !== "");
+}

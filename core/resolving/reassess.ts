@@ -1,0 +1,56 @@
+import type { Flip } from "../../schemas/grading.ts";
+import type { Resolved } from "../../schemas/resolving.ts";
+import { auditEnvironment } from "../audit/audit-environment.ts";
+import { disputesOf } from "../audit/disputes.ts";
+import type { AuditOptions } from "../audit/testimony.ts";
+import { environmentNamed, type VerifiedDataset } from "../dataset/dataset.ts";
+import { loadDataset } from "../dataset/load.ts";
+import { gradeDataset } from "../grading/grade-dataset.ts";
+import { keepSnapshot, takeSnapshot } from "../integrity/snapshot.ts";
+import { provisionalSnapshot } from "../integrity/verify.ts";
+import { readRecords } from "../records/statements.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Proposal } from "./proposal.ts";
+
+/** Regrades the resolved cases as the files now have them, and audits their environments again. */
+export async function reassess(
+  workspace: Workspace,
+  proposal: Proposal,
+  caseIds: readonly string[],
+  options: AuditOptions,
+): Promise<Pick<Resolved, "hash" | "flips" | "environments">> {
+  const { statements } = await readRecords(workspace, proposal.dataset.name);
+  const dataset =
+    proposal.files.length === 0
+      ? proposal.dataset
+      : await loadDataset(
+          provisionalSnapshot(await takeSnapshot(workspace, proposal.dataset.name), statements),
+        );
+  await keepSnapshot(await workspace.store(), dataset.snapshot);
+  const flips = await gradeDecided(workspace, dataset, caseIds);
+
+  const environments: Resolved["environments"] = [];
+  for (const { name } of proposal.environments) {
+    const environment = environmentNamed(dataset, name);
+    const audit = await auditEnvironment(workspace, dataset, environment, options);
+    const open = disputesOf(audit, statements).filter(({ state }) => state === "open");
+    environments.push({ name, hash: environment.hash, openDisputes: open.length });
+  }
+  return { hash: dataset.snapshot.hash, flips, environments };
+}
+
+/** Grades only these cases, so that the flips of other edits are left for `grade` to show. */
+export async function gradeDecided(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+  caseIds: readonly string[],
+): Promise<Flip[]> {
+  const wanted = new Set(caseIds);
+  const environments = dataset.environments
+    .map((environment) => ({
+      ...environment,
+      cases: environment.cases.filter(({ caseId }) => wanted.has(caseId)),
+    }))
+    .filter(({ cases }) => cases.length > 0);
+  return (await gradeDataset(workspace, { ...dataset, environments })).flips;
+}

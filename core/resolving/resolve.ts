@@ -1,0 +1,129 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import type { Resolved } from "../../schemas/resolving.ts";
+import type { Resolution } from "../../schemas/statement.ts";
+import type { AuditOptions } from "../audit/testimony.ts";
+import { GroundsealError } from "../errors.ts";
+import { planHash } from "../integrity/plan.ts";
+import { keepSnapshot } from "../integrity/snapshot.ts";
+import { draftVersion, planApproval } from "../records/in-force.ts";
+import { signDraft, type Signer } from "../records/signing.ts";
+import type { SignedText } from "../records/ssh.ts";
+import { writeStatement } from "../records/statements.ts";
+import { unique } from "../system/collections.ts";
+import { datasetPath } from "../workspace/layout.ts";
+import { withDatasetLock, writeWorkspaceFile, type Workspace } from "../workspace/workspace.ts";
+import { gatherEvidence, type Supported } from "./evidence.ts";
+import { propose, type Proposal } from "./proposal.ts";
+import { gradeDecided, reassess } from "./reassess.ts";
+import type { ResolutionRequest } from "./request.ts";
+
+export interface ResolveOptions extends AuditOptions {
+  /** A maintainer or an auditor. */
+  signer: Signer;
+  /** Refuse unless the dataset, or the cases' one environment, has this hash beforehand. */
+  expect?: string;
+  /** Shown what is about to happen, if anything is. It stops everything by throwing. */
+  review?: (proposal: Proposal) => Promise<void>;
+}
+
+/** Signs resolutions in one statement, rewrites their cases, regrades and audits again. All or nothing. */
+export async function resolveCases(
+  workspace: Workspace,
+  dataset: string,
+  requests: readonly ResolutionRequest[],
+  options: ResolveOptions,
+): Promise<Resolved> {
+  const supported = await gatherEvidence(dataset, requests);
+  const proposeNow = (): Promise<Proposal> =>
+    propose(workspace, dataset, supported.requests, options.expect);
+  // Nobody waits for the lock while a person reads, so the proposal is made again under it.
+  const reviewed = options.review && (await proposeNow());
+  if (reviewed?.decisions.length) await options.review?.(reviewed);
+
+  return withDatasetLock(workspace, dataset, async () => {
+    const proposal = await proposeNow();
+    if (reviewed) requireReviewed(proposal, reviewed);
+    const statement = await carryOut(workspace, proposal, supported, options.signer);
+    const resolutions = resolutionsOf(proposal);
+    const decided = new Set(resolutions.map((resolution) => resolution.case));
+    const caseIds = unique(requests.map((request) => request.case));
+    return {
+      dataset,
+      statement,
+      resolutions,
+      unchanged: caseIds.filter((id) => !decided.has(id)),
+      files: proposal.files.map(({ path }) => path),
+      ...(await reassess(workspace, proposal, caseIds, options)),
+    };
+  });
+}
+
+function resolutionsOf({ decisions }: Proposal): Resolution[] {
+  return decisions.map(({ resolution }) => resolution);
+}
+
+/** People sign what they saw. Other cases may have changed meanwhile; these may not. */
+function requireReviewed(proposal: Proposal, reviewed: Proposal): void {
+  const [now, seen] = [resolutionsOf(proposal), resolutionsOf(reviewed)];
+  if (now.length === 0 || isDeepStrictEqual(now, seen)) return;
+  throw new GroundsealError(
+    "changed",
+    "a case changed while its resolution was being read. Nothing was signed.",
+    "Repeat the command to see it as it is now.",
+  );
+}
+
+/**
+ * The statement goes before the files: a crash then leaves a resolution that does not hold yet and
+ * that the same command completes, never a changed truth that nobody signed.
+ */
+async function carryOut(
+  workspace: Workspace,
+  proposal: Proposal,
+  { documents }: Supported,
+  signer: Signer,
+): Promise<string | null> {
+  if (proposal.decisions.length === 0) return null;
+  const signed = await sign(workspace, proposal, signer);
+  await keepSnapshot(await workspace.store(), proposal.dataset.snapshot);
+  // Flips count from the last grading, so there has to be one.
+  const caseIds = resolutionsOf(proposal).map((resolution) => resolution.case);
+  await gradeDecided(workspace, proposal.dataset, caseIds);
+
+  const cited = resolutionsOf(proposal).flatMap(({ evidence }) => evidence);
+  for (const [path, bytes] of documents) {
+    if (cited.some((evidence) => evidence.kind === "file" && evidence.path === path))
+      await writeWorkspaceFile(workspace, path, bytes);
+  }
+  const statement = signed ? await writeStatement(workspace, signed) : null;
+  for (const { path, bytes } of proposal.files) {
+    if (bytes) await writeWorkspaceFile(workspace, path, bytes);
+    else await rm(join(workspace.root, path));
+  }
+  return statement;
+}
+
+async function sign(
+  workspace: Workspace,
+  { dataset, statements, environments, decisions }: Proposal,
+  signer: Signer,
+): Promise<SignedText | undefined> {
+  const unsigned = decisions.filter(({ isSigned }) => !isSigned);
+  if (unsigned.length === 0) return undefined;
+  const approval = planApproval(statements, planHash(dataset.snapshot));
+  const subject = environments.map(({ name, hash }) => ({
+    name: datasetPath(dataset.name, name),
+    digest: { sha256: hash },
+  }));
+  const predicate = {
+    kind: "resolution",
+    checkpoint: "certify",
+    dataset: dataset.name,
+    version: draftVersion(statements),
+    follows: approval ? [approval.id] : [],
+    resolutions: unsigned.map(({ resolution }) => resolution),
+  };
+  return signDraft(workspace, signer, { subject, predicate }, ["maintainer", "auditor"]);
+}

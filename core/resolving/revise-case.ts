@@ -1,0 +1,54 @@
+import type { Case } from "../../schemas/case.ts";
+import type { Criterion } from "../../schemas/criterion.ts";
+import { GroundsealError } from "../errors.ts";
+import { criterionDefects, normalKey } from "../grading/checks/index.ts";
+import type { ResolutionRequest } from "./request.ts";
+
+export interface Revision {
+  /** The criterion as it was. */
+  criterion: Criterion;
+  /** Nothing if the case already says what was asked. */
+  revised: Case | undefined;
+}
+
+/** Corrects a key, or accepts another answer beside it. */
+export function reviseCase(content: Case, request: ResolutionRequest): Revision {
+  const { action, value = "" } = request;
+  const criterion = chooseCriterion(content, request.criterion);
+  const alone = { ...criterion, expected: value, accept: [] };
+  const defects = criterionDefects(alone, content.task);
+  if (defects.length > 0) {
+    throw new GroundsealError(
+      "invalid-input",
+      `The ${criterion.check} check of case ${content.id} cannot use this value. ${defects.join(" ")}`,
+      "Write it as the check reads answers, or drop the case.",
+    );
+  }
+
+  const accepted = normalKey(criterion, content.task);
+  const isSoAlready =
+    action === "correct"
+      ? criterion.expected === value
+      : normalKey(alone, content.task).every((key) => accepted.includes(key));
+  if (isSoAlready) return { criterion, revised: undefined };
+
+  const change =
+    action === "correct" ? { expected: value } : { accept: [...criterion.accept, value] };
+  const criteria = content.truth.criteria.map((one) =>
+    one === criterion ? { ...one, ...change } : one,
+  );
+  return { criterion, revised: { ...content, truth: { ...content.truth, criteria } } };
+}
+
+function chooseCriterion({ id, truth: { criteria } }: Case, named?: string): Criterion {
+  const candidates = criteria.filter((criterion) => named === undefined || criterion.id === named);
+  if (candidates[0] && candidates.length === 1) return candidates[0];
+  const ids = criteria.map((criterion) => criterion.id).join(", ");
+  throw new GroundsealError(
+    "usage",
+    named === undefined
+      ? `Case ${id} has several criteria: ${ids}.`
+      : `Case ${id} has no criterion ${named}. It has ${ids}.`,
+    "Name one with --criterion ID.",
+  );
+}

@@ -1,0 +1,112 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { stringify } from "yaml";
+import { parseCaseFile } from "../../core/dataset/case-files.ts";
+import { editCases } from "../../core/resolving/edit-cases.ts";
+import type { ResolutionRequest } from "../../core/resolving/request.ts";
+import { resolveCases } from "../../core/resolving/resolve.ts";
+import { exactCase, quiz } from "../grading/graded-dataset.ts";
+
+type Change = Pick<ResolutionRequest, "action" | "value">;
+const correct = (value: string): Change => ({ action: "correct", value });
+const accept = (value: string): Change => ({ action: "also-accept", value });
+const DROP: Change = { action: "drop" };
+
+/** The file's bytes after case `x` is resolved, or nothing if it is gone. */
+async function resolved(name: string, content: string | Buffer, ...changes: Change[]) {
+  const { workspace, signer, write, root } = await quiz([exactCase("other", "yes")]);
+  const path = `datasets/quiz/main/cases/${name}`;
+  await write(path, content);
+  const sources = ["https://example.com/source"];
+  const requests = changes.map((change) => ({ case: "x", reason: "See it.", sources, ...change }));
+  await resolveCases(workspace, "quiz", requests, { signer });
+  return existsSync(join(root, path)) ? readFile(join(root, path)) : undefined;
+}
+
+const block = (key: string) =>
+  `# About x\nid: x\ntask:\n    input:   'Why?'  # odd\ntruth:\n  criteria:\n  - check: exact\n    ${key}\n# End\n`;
+
+test.each([
+  ["expected: a  # why", [correct("b")], "expected: b  # why"],
+  ["expected: 'a'", [correct("it's")], "expected: 'it''s'"],
+  ["expected: a", [correct("b: #c")], 'expected: "b: #c"'],
+  ["expected: a", [correct("007")], 'expected: "007"'],
+  ["expected: 1.10", [correct("1.20")], "expected: 1.20"],
+  ["expected:", [correct("b")], "expected: b"],
+  ["expected: |\n      a\n      a", [correct("b")], 'expected: "b"'],
+  ["expected: a # why", [accept("b")], "expected: a # why\n    accept: [b]"],
+  ["expected: a", [correct("b"), accept("c"), accept("d")], "expected: b\n    accept: [c, d]"],
+  ["expected: a\n    accept: []", [accept("b")], "expected: a\n    accept: [b]"],
+  ["expected: a\n    accept: [ b ]", [accept("c")], "expected: a\n    accept: [ b, c ]"],
+  [
+    "expected: a\n    accept:\n     - b # why",
+    [accept("c")],
+    "expected: a\n    accept:\n     - b # why\n     - c",
+  ],
+])("YAML %j is edited in its own style", async (before, changes, after) => {
+  expect(String(await resolved("x.yaml", block(before), ...changes))).toBe(block(after));
+});
+
+test("UTF-16, its byte-order mark and CRLF are kept", async () => {
+  const saved = (text: string) => Buffer.from(`\uFEFF${text.replaceAll("\n", "\r\n")}`, "utf16le");
+  expect(await resolved("x.yaml", saved(block("expected: a")), accept("é"))).toEqual(
+    saved(block("expected: a\n    accept: [é]")),
+  );
+});
+
+const item = (id: string) => stringify([exactCase(id, "a")]);
+const line = (id: string, key = '"a"') =>
+  `{"id":"${id}","task":{"input":"\\u00e9 ${id}"},"truth":{"criteria":[{"check":"exact","expected":${key}}]}}`;
+
+test.each([
+  [
+    "x.yaml",
+    `${item("w")}${item("x")}\n# About y\n${item("y")}`,
+    DROP,
+    `${item("w")}\n# About y\n${item("y")}`,
+  ],
+  ["x.yaml", `# Top\n${item("w")}${item("x")}`.trimEnd(), DROP, `# Top\n${item("w")}`],
+  ["x.yaml", `[${line("x")}, ${line("y")}]`, DROP, `[${line("y")}]`],
+  ["x.yaml", `[${line("w")}, ${line("x")}]`, DROP, `[${line("w")}]`],
+  [
+    "x.jsonl",
+    `${line("w")}\r\n\r\n${line("x")}\r\n${line("y")}`,
+    DROP,
+    `${line("w")}\r\n\r\n${line("y")}`,
+  ],
+  [
+    "x.jsonl",
+    `${line("w")}\r\n${line("x", "1.10")}\r\n`,
+    correct("b"),
+    `${line("w")}\r\n${line("x", '"b"')}\r\n`,
+  ],
+  ["x.jsonl", line("x"), accept('"b"'), line("x", '"a","accept":["\\"b\\""]')],
+])("the other cases of %s keep their bytes (%#)", async (name, before, change, after) => {
+  expect(String(await resolved(name, before, change))).toBe(after);
+});
+
+test("a file goes with its last case", async () => {
+  expect(await resolved("x.yaml", block("expected: a"), DROP)).toBeUndefined();
+});
+
+test("a truth that another case shares is not changed for both", async () => {
+  const shared = `- { id: x, task: { input: X }, truth: &t { criteria: [{ check: exact, expected: a }] } }
+- { id: y, task: { input: Y }, truth: *t }\n`;
+  await expect(resolved("x.yaml", shared, correct("b"))).rejects.toThrow(/anchor/);
+});
+
+test("any text can be written as a key and reads back exactly", () => {
+  const text = fc.oneof(fc.string({ unit: "binary" }), fc.string(), fc.constantFrom("null", "1e3"));
+  const layouts = fc.constantFrom(block("expected: a"), block("expected: 'a'"), line("x"));
+  const read = (yaml: string) => parseCaseFile("x.yaml", Buffer.from(yaml)).cases[0]!.content;
+  const roundTrips = fc.property(layouts, text, text, (layout, expected, other) => {
+    const before = read(layout);
+    const criteria = [{ ...before.truth.criteria[0]!, expected, accept: [other] }];
+    const after = { ...before, truth: { criteria } };
+    expect(read(editCases(layout, [{ before, after }]))).toEqual(after);
+  });
+  fc.assert(roundTrips, { seed: 1, numRuns: 500 });
+});

@@ -6,7 +6,7 @@ import { STATE_FOLDER } from "../core/workspace/workspace.ts";
 import { Grading } from "../schemas/grading.ts";
 import { Report } from "../schemas/report.ts";
 import { say, type Benchmark, type Figure } from "./benchmark.ts";
-import { median, timed, timedWithMemory } from "./measure.ts";
+import { timed, timedWithMemory } from "./measure.ts";
 import { gradeWithPromptfoo, PROMPTFOO_VERSION, type PeerGrading } from "./promptfoo.ts";
 import { DATASET, pin, workspaceWith, writeJsonLines, type BenchWorkspace } from "./workspace.ts";
 
@@ -46,7 +46,7 @@ export const grading: Benchmark = {
     }
 
     const peer = `promptfoo ${PROMPTFOO_VERSION}`;
-    const peerSeconds = median(peerSamples.map(({ seconds }) => seconds));
+    const peerSeconds = Math.min(...peerSamples.map(({ seconds }) => seconds));
     const peerMemory = Math.max(...peerSamples.map(({ mebibytes }) => mebibytes));
     return [
       { name: peer, value: peerSeconds, unit: "s" },
@@ -102,13 +102,14 @@ async function gradeFromNothing({ workspace, runsFile }: Shape): Promise<Sample>
 }
 
 function figuresOf({ name, samples }: Shape, peerSeconds: number): Figure[] {
-  const importing = median(samples.map(({ importSeconds }) => importSeconds));
-  const grade = median(samples.map(({ gradeSeconds }) => gradeSeconds));
+  const importing = Math.min(...samples.map(({ importSeconds }) => importSeconds));
+  const grade = Math.min(...samples.map(({ gradeSeconds }) => gradeSeconds));
   const memory = Math.max(...samples.map(({ mebibytes }) => mebibytes));
   const speedUp = peerSeconds / (importing + grade);
   return [
     { name: `${name}: import runs`, value: importing, unit: "s" },
     { name: `${name}: grade`, value: grade, unit: "s" },
+    { name: `${name}: grade, faster by`, value: peerSeconds / grade, unit: "×", atLeast: 30 },
     { name: `${name}: both, faster by`, value: speedUp, unit: "×", atLeast: 30 },
     { name: `${name}: peak memory`, value: memory, unit: "MiB", atMost: 250 },
   ];

@@ -38,14 +38,11 @@ export function timedWithMemory(invocation: Invocation): Timed & { mebibytes: nu
   return { ...measured, mebibytes: Number(readFileSync(file, "utf8")) / 1024 };
 }
 
-/** Each side's median seconds. They take turns, so that a busy moment falls on both. */
+/** Each side's best time. They take turns, and other work on the machine can only add to a time. */
 export function race(turns: number, ours: Invocation, peer: Invocation): [number, number] {
-  const turn = (): [number, number] => [timed(ours).seconds, timed(peer).seconds];
-  turn(); // Fills the file cache for both.
-  const times = Array.from({ length: turns }, turn);
-  return [median(times.map((pair) => pair[0])), median(times.map((pair) => pair[1]))];
-}
-
-export function median(numbers: readonly number[]): number {
-  return numbers.toSorted((left, right) => left - right)[numbers.length >> 1] ?? NaN;
+  let best: [number, number] = [Infinity, Infinity];
+  for (let turn = 0; turn < turns; turn++) {
+    best = [Math.min(best[0], timed(ours).seconds), Math.min(best[1], timed(peer).seconds)];
+  }
+  return best;
 }

@@ -12,7 +12,7 @@ export const verify: Benchmark = {
   description: "verifying 1 GiB of evidence, against openssl hashing the same files",
   run: async (folder) => [
     ...(await measure(join(folder, "one"), "1 file", 1)),
-    ...(await measure(join(folder, "many"), "256 files", 256)),
+    ...(await measure(join(folder, "many"), "1,024 files", 1024)),
   ],
 };
 

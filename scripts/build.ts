@@ -6,6 +6,7 @@ import { buildWorkflows } from "./build/workflows.ts";
 const ENTRIES = [
   { name: "cli", source: "cli/main.ts", isCommand: true },
   { name: "index", source: "index.ts", isCommand: false },
+  { name: "hash-thread", source: "core/integrity/hash-thread.ts", isCommand: false },
   { name: "download-temporal", source: "temporal/server/download.ts", isCommand: false },
 ];
 

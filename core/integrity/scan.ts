@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Problem } from "../../schemas/error.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import { listFolder, unlessMissing } from "../system/files.ts";
-import { hashFile } from "./hash-file.ts";
+import { hashFiles } from "./hash-files.ts";
 
 export interface Scan {
   files: Map<string, Hash>;
@@ -18,7 +18,8 @@ export async function scanFolder(root: string): Promise<Scan> {
   const scan: Scan = { files: new Map(), locations: new Map(), problems: [] };
   if ((await unlessMissing(lstat(root)))?.isSymbolicLink()) scan.problems.push(link("."));
   else await collect(root, "", scan);
-  for (const [path, location] of scan.locations) scan.files.set(path, await hashFile(location));
+  const hashes = await hashFiles([...scan.locations.values()]);
+  for (const [path, location] of scan.locations) scan.files.set(path, hashes.get(location) ?? "");
   return scan;
 }
 

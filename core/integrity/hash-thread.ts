@@ -1,0 +1,5 @@
+// The program of each further thread that `hashFiles` starts.
+import { parentPort, workerData } from "node:worker_threads";
+import { drain, type HashQueue } from "./hash-files.ts";
+
+parentPort?.postMessage(await drain(workerData as HashQueue));

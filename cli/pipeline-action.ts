@@ -1,12 +1,17 @@
 import type { Command } from "commander";
 import type { Outcome } from "../schemas/outcome.ts";
+import type { Listener } from "../temporal/link.ts";
 import type { Pipeline, SigningOptions } from "../temporal/pipeline.ts";
 import { workspaceAction, type Output, type WorkspaceContext } from "./action.ts";
-import { confirm } from "./terminal.ts";
+import { confirm, type Terminal } from "./terminal.ts";
 
 export interface PipelineContext<Options> extends WorkspaceContext<Options> {
   pipeline: Pipeline;
   dataset: string;
+}
+
+export function listenerOf(terminal: Terminal): Listener {
+  return { onNotice: (text) => terminal.say(text), onProgress: (text) => terminal.progress(text) };
 }
 
 export function pipelineAction<Options = object>(
@@ -15,10 +20,7 @@ export function pipelineAction<Options = object>(
   return workspaceAction<Options>(async (context) => {
     const { openPipeline } = await import("../temporal/pipeline.ts");
     const { workspace, terminal, args } = context;
-    const pipeline = openPipeline(workspace, {
-      onNotice: (text) => terminal.say(text),
-      onProgress: (text) => terminal.progress(text),
-    });
+    const pipeline = openPipeline(workspace, listenerOf(terminal));
     try {
       return await run({ ...context, pipeline, dataset: args[0] ?? "" });
     } finally {

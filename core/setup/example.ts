@@ -5,6 +5,7 @@ import { git } from "../git/repository.ts";
 import { importRuns } from "../importing/import-runs.ts";
 import { makeKey } from "../records/keys.ts";
 import type { Signer } from "../records/signing.ts";
+import type { ResolutionRequest } from "../resolving/request.ts";
 import { unlessMissing } from "../system/files.ts";
 import { packageFile } from "../system/package-files.ts";
 import { datasetPath } from "../workspace/layout.ts";
@@ -12,6 +13,15 @@ import { openWorkspace, STATE_FOLDER, type Workspace } from "../workspace/worksp
 import { initWorkspace } from "./init.ts";
 
 export const EXAMPLE = "triage";
+
+/** The example's one wrong key, and the resolution that corrects it. */
+export const WRONG_KEY: ResolutionRequest = {
+  case: "lsass-dump",
+  action: "correct",
+  value: "malicious",
+  reason: "Dumping LSASS through comsvcs.dll is a known way to steal credentials.",
+  sources: ["https://attack.mitre.org/techniques/T1003/001/"],
+};
 
 const SIGNER = "example@example.com";
 const NOTE = "Signed with a throwaway example key. No person reviewed this.";

@@ -1,0 +1,104 @@
+import { mkdtemp, readFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { listDisputes } from "../../core/audit/list-disputes.ts";
+import { GroundsealError, toFailure } from "../../core/errors.ts";
+import { grade } from "../../core/grading/grade.ts";
+import type { Signer } from "../../core/records/signing.ts";
+import { resolveCases } from "../../core/resolving/resolve.ts";
+import { report } from "../../core/results/report.ts";
+import { copyExample, EXAMPLE, WRONG_KEY } from "../../core/setup/example.ts";
+import { datasetPath, PLAN_FILE } from "../../core/workspace/layout.ts";
+import { writeWorkspaceFile, type Workspace } from "../../core/workspace/workspace.ts";
+import type { Demo } from "../../schemas/demo.ts";
+import type { Failure } from "../../schemas/error.ts";
+import { openPipeline, type Pipeline, type SigningOptions } from "../../temporal/pipeline.ts";
+import { listenerOf } from "../pipeline-action.ts";
+import type { Terminal } from "../terminal.ts";
+import { showDisputes } from "../views/disputes.ts";
+import { showFlips } from "../views/flips.ts";
+import { showReport } from "../views/report.ts";
+import { showProposal } from "../views/resolving.ts";
+import { questionOf, showReview } from "../views/review.ts";
+import { narrate, type Narrator } from "./narrator.ts";
+
+interface Tour extends Narrator {
+  workspace: Workspace;
+  signer: Signer;
+  pipeline: Pipeline;
+}
+
+export async function runDemo(
+  folder: string | undefined,
+  terminal: Terminal,
+  asks: boolean,
+): Promise<Demo> {
+  const example = await copyExample(folder ?? (await mkdtemp(join(tmpdir(), "groundseal-demo-"))));
+  const pipeline = openPipeline(example.workspace, listenerOf(terminal));
+  try {
+    return await takeTour({ ...example, pipeline, ...narrate(terminal, asks) });
+  } finally {
+    await pipeline.close();
+    await example.workspace.close();
+  }
+}
+
+async function takeTour(tour: Tour): Promise<Demo> {
+  const { workspace, signer, pipeline, heading, show, approve } = tour;
+  const signing: SigningOptions = {
+    signer,
+    confirm: (review) => approve(showReview(review), questionOf(review, signer.name)),
+  };
+
+  heading("Checkpoint 1: approve the plan");
+  const { environments } = await pipeline.approvePlan(EXAMPLE, signing);
+
+  heading("The audit looks for keys that several families reject");
+  const corrected = await correctWrongKey(tour);
+
+  heading("Checkpoint 2: certify each environment");
+  for (const { name } of environments) {
+    await pipeline.certify(EXAMPLE, { ...signing, environment: name });
+  }
+
+  heading("Checkpoint 3: approve the push");
+  const { hash } = await pipeline.approvePush(EXAMPLE, signing);
+
+  heading("Results against the pin");
+  const results = await report(workspace, EXAMPLE);
+  show(showReport(results));
+
+  heading("One byte changes, and grading is refused");
+  const refusal = await gradeWithChangedByte(workspace);
+  show(`Refused: ${refusal.message}\n${refusal.hint}`);
+
+  const place = { workspace: workspace.root, dataset: EXAMPLE, hash };
+  return { ...place, ...corrected, report: results, refusal };
+}
+
+async function correctWrongKey(tour: Tour): Promise<Pick<Demo, "disputes" | "flips">> {
+  const { workspace, signer, show, approve } = tour;
+  const list = await listDisputes(workspace, EXAMPLE);
+  show(showDisputes(list, {}));
+  const { flips } = await resolveCases(workspace, EXAMPLE, [WRONG_KEY], {
+    signer,
+    review: (proposal) => approve(showProposal(proposal, {}), `Sign as ${signer.name}?`),
+  });
+  show(showFlips(flips) ?? "No result flipped.");
+  return { disputes: list.disputes.map((dispute) => dispute.case), flips };
+}
+
+async function gradeWithChangedByte(workspace: Workspace): Promise<Failure> {
+  const path = datasetPath(EXAMPLE, PLAN_FILE);
+  const original = await readFile(join(workspace.root, path), "utf8");
+  await writeWorkspaceFile(workspace, path, original.replace(/\n$/, " "));
+  try {
+    await grade(workspace, EXAMPLE);
+  } catch (error) {
+    if (error instanceof GroundsealError && error.code === "changed") return toFailure(error);
+    throw error;
+  } finally {
+    await writeWorkspaceFile(workspace, path, original);
+  }
+  throw new Error(`Grading accepted a changed ${path}.`);
+}

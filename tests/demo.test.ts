@@ -1,0 +1,27 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { verifyDataset } from "../core/integrity/verify.ts";
+import { packageFile } from "../core/system/package-files.ts";
+import { openWorkspace } from "../core/workspace/workspace.ts";
+import { Demo } from "../schemas/demo.ts";
+import { temporaryWorkspace } from "./support/workspace.ts";
+
+test("the demo finds the wrong key, pins the correction and is refused a changed byte", async () => {
+  const { cli, folder } = await temporaryWorkspace();
+  const copy = join(folder, "demo");
+  const { status, json, stderr } = await cli("demo", copy, "--json");
+  expect(status, stderr).toBe(0);
+  expect(stderr).toContain("throwaway key");
+  const demo = Demo.parse(json);
+  expect(demo).toMatchObject({ disputes: ["lsass-dump"], refusal: { code: "changed" } });
+  expect(demo.flips.map(({ to }) => to)).toContain("passed");
+  expect((await cli("-C", copy, "verify", "triage", "--expect", demo.hash)).status).toBe(0);
+  expect((await cli("demo", copy)).status).toBe(2);
+});
+
+test("the repository's own example verifies, and says that no person reviewed it", async () => {
+  expect(await verifyDataset(await openWorkspace(packageFile()), "triage")).toMatchObject({
+    ok: true,
+    notes: [expect.stringContaining("No person reviewed")],
+  });
+});

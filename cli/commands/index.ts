@@ -7,6 +7,7 @@ import { addReport } from "./report.ts";
 import { addApprove } from "./approve.ts";
 import { addCertify } from "./certify.ts";
 import { addDisputes } from "./disputes.ts";
+import { addDemo } from "./demo.ts";
 import { addDoctor } from "./doctor.ts";
 import { addReject } from "./reject.ts";
 import { addResolve } from "./resolve.ts";
@@ -20,7 +21,7 @@ import { addVerify } from "./verify.ts";
 
 /** Every command, under the heading that `--help` shows it with. */
 export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
-  "Set up": [addInit, addSigners, addImportCases, addImportRuns],
+  "Set up": [addDemo, addInit, addSigners, addImportCases, addImportRuns],
 
   Certify: [
     addStart,

@@ -12,6 +12,7 @@ test("the demo finds the wrong key, pins the correction and is refused a changed
   const { status, json, stderr } = await cli("demo", copy, "--json");
   expect(status, stderr).toBe(0);
   expect(stderr).toContain("throwaway key");
+  expect(stderr).not.toContain("Warning");
   const demo = Demo.parse(json);
   expect(demo).toMatchObject({ disputes: ["lsass-dump"], refusal: { code: "changed" } });
   expect(demo.flips.map(({ to }) => to)).toContain("passed");

@@ -24,6 +24,9 @@ export interface Repository {
 const NOT_INHERITED =
   /^(GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|PREFIX|CONFIG_PARAMETERS|\w+_PATHSPECS)|EDITOR|VISUAL|PAGER|PREFIX)$/i;
 
+/** simple-git wants to be told of every setting that is written through it. */
+const SIGNING_SETTINGS = ["gpg.format", "user.signingkey"];
+
 /** The person's own settings, such as GIT_SSH_COMMAND, hold here as they do in their shell. */
 export function gitEnvironment(): Record<string, string> {
   const inherited = Object.entries(process.env).flatMap(([name, value]): [string, string][] =>
@@ -43,9 +46,12 @@ export async function tryGit(
   const client = simpleGit({
     baseDir: folder,
     allowEnvironment: Object.keys(env),
-    allowConfig: Object.entries(env).flatMap(([name, key]) =>
-      name.startsWith("GIT_CONFIG_KEY_") ? [key] : [],
-    ),
+    allowConfig: [
+      ...SIGNING_SETTINGS,
+      ...Object.entries(env).flatMap(([name, key]) =>
+        name.startsWith("GIT_CONFIG_KEY_") ? [key] : [],
+      ),
+    ],
     // Waiting for `exit` alone could cut a long output short.
     completion: { onClose: true, onExit: false },
     input: () => call.input,

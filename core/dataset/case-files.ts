@@ -36,7 +36,7 @@ export function parseCaseFile(path: string, bytes: Buffer): CaseFile {
   const parts =
     format === "yaml"
       ? [parseYamlCases(path, text)]
-      : text.split("\n").map((json, index) => parseLine(path, json, index + 1));
+      : text.split(/\r?\n/).map((json, index) => parseLine(path, json, index + 1));
   return {
     cases: parts.flatMap((part) => (part.ok ? part.value : [])),
     problems: parts.flatMap((part) => (part.ok ? [] : part.problems)),

@@ -22,10 +22,13 @@ test.each([
   ["families fail in different ways", { a: "no", b: "maybe" }, undefined],
   ["no reply holds an answer", { a: "", b: "", c: "" }, undefined],
   ["everyone passes", { a: "yes", b: "yes" }, undefined],
-])("when %s, a dispute is raised: %j gives %s", async (_, answers, raised) => {
-  const { audited } = await auditedQuiz([exactCase("1", "yes")], { 1: answers });
-  expect(audited.findings[0]?.raised).toBe(raised);
-});
+])(
+  "a finding is raised, kept below the threshold or absent when %s",
+  async (_, answers, raised) => {
+    const { audited } = await auditedQuiz([exactCase("1", "yes")], { 1: answers });
+    expect(audited.findings[0]?.raised).toBe(raised);
+  },
+);
 
 test("wider agreement ranks higher, and says who answered what", async () => {
   const { audited } = await auditedQuiz([exactCase("split", "yes"), exactCase("all", "yes")], {

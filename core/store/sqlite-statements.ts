@@ -40,9 +40,9 @@ const LIST = "(SELECT value FROM json_each(?))";
 
 export function prepareStatements(database: Database): Statements {
   const column = <Given extends unknown[], Row>(sql: string): Statement<Given, Row> =>
-    database.prepare<Given, Row>(sql).pluck() as Statement<Given, Row>;
+    database.prepare<Given, Row>(sql).pluck();
   const tuples = <Given extends unknown[], Row>(sql: string): Statement<Given, Row> =>
-    database.prepare<Given, Row>(sql).raw() as Statement<Given, Row>;
+    database.prepare<Given, Row>(sql).raw();
   return {
     putVariant: database.prepare(
       `INSERT INTO variants (dataset, hash, variant) VALUES (?, ?, ?)
@@ -53,7 +53,7 @@ export function prepareStatements(database: Database): Statements {
       `SELECT id, task_hash AS taskHash, output_hash AS outputHash, counted FROM runs
        WHERE dataset = ? AND case_id = ? AND variant_hash = ? AND round = ?`,
     ),
-    addRun: database.prepare(
+    addRun: database.prepare<(string | number | null)[]>(
       `INSERT INTO runs (dataset, id, case_id, task_hash, variant_hash, round, outcome, counted,
                          output_hash, output_bytes, cost_usd, seconds)
        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,

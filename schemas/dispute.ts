@@ -36,7 +36,7 @@ export const DisputeList = z.object({
   dataset: Name,
   hash: Hash,
   environments: z.array(z.object({ name: Name, audit: AuditBasis, runs: Count })),
-  counts: z.record(DisputeState, Count).describe("Of the audits' findings, listed or not."),
+  counts: z.record(DisputeState.exclude(["resolved"]), Count).describe("Listed or not."),
   disputes: z.array(ListedDispute),
 });
 export type DisputeList = z.infer<typeof DisputeList>;

@@ -57,12 +57,12 @@ export async function listDisputes(
 
   const wantsAll = options.all === true || options.case !== undefined;
   const environments: DisputeList["environments"] = [];
-  const counts = { open: 0, resolved: 0, waived: 0, "below-threshold": 0 };
+  const counts = { open: 0, waived: 0, "below-threshold": 0 };
   const listed: ListedDispute[][] = [];
   for (const environment of chosen) {
     const { audit, basis } = await bestAudit(reading, environment, options);
     const found = audit ? disputesOf(forPresentCases(audit, environment), statements) : [];
-    for (const { state } of found) counts[state]++;
+    for (const { state } of found) if (state !== "resolved") counts[state]++;
     const wanted = wantsAll
       ? [...found, ...(await settledDisputes(reading, environment, found))]
       : found.filter(({ state }) => state === "open" || state === "waived");

@@ -81,15 +81,17 @@ function showPin({ situation: { standing }, changes, preview }: ReviewOf<"pin">)
   );
 }
 
-function showCommit({ files, bytes, external, tag, branch, remote }: PublicationPreview): string {
+function showCommit(preview: PublicationPreview): string {
+  const { files, bytes, removed, external, tag, branch, remote } = preview;
   const largest = files.toSorted((left, right) => right.bytes - left.bytes);
   const rows = table(
     largest.map((file) => [fileSize(file.bytes), file.path]),
     [0],
   );
   return lines(
-    `It commits ${plural(files.length, "file")} (${fileSize(bytes)}), the pin and its manifests:`,
-    files.length > 0 && indent(firstFew(rows.split("\n"), 12).join("\n")),
+    files.length > 0 &&
+      `With the pin, it commits ${plural(files.length, "file")} (${fileSize(bytes)}):\n${indent(lines(...firstFew(rows.split("\n"), 12)))}`,
+    removed.length > 0 && `It removes:\n${indent(lines(...firstFew(removed, 12)))}`,
     external.files > 0 &&
       `${plural(external.files, "file")} of external evidence (${fileSize(external.bytes)}) stay out of git.`,
     `It tags ${tag}, and ${remote === null ? "pushes nothing: there is no remote" : `pushes the tag and ${branch} to ${remote}`}.`,

@@ -23,20 +23,27 @@ export function openInbox(dataset: string): Inbox {
   let newest: Turn = { number: 0, snapshot: "" };
   let taken = 0;
   let last = { number: 0, reply: { gradings: [] } as Reply };
+  let line: Promise<unknown> = Promise.resolve();
 
-  async function enqueue({ snapshot, waits }: Request): Promise<Reply> {
-    const { number } = (newest = { number: newest.number + 1, snapshot });
+  // In order of arrival: a signature that a crash held up must not bring back older files.
+  async function enqueue(request: Request, record?: () => Promise<void>): Promise<Reply> {
+    const { snapshot, waits } = request;
+    const admitted = line
+      .then(record)
+      .then(() => (newest = { number: newest.number + 1, snapshot }));
+    line = admitted.catch(() => undefined);
+    const { number } = await admitted;
     if (!waits) return { gradings: [] };
     await condition(() => last.number >= number);
     return last.reply;
   }
 
-  setHandler(advance, enqueue, { validator: (request) => requireHashes(request, ["snapshot"]) });
+  setHandler(advance, (request) => enqueue(request), {
+    validator: (request) => requireHashes(request, ["snapshot"]),
+  });
   for (const kind of ["plan", "certificate", "pin", "rejection"] as const) {
-    const record = async (signature: Signature): Promise<Reply> => {
-      await activities.recordStatement(dataset, kind, signature);
-      return enqueue(signature);
-    };
+    const record = (signature: Signature): Promise<Reply> =>
+      enqueue(signature, () => activities.recordStatement(dataset, kind, signature));
     setHandler(CHECKPOINTS[kind], record, {
       validator: (signature) => requireHashes(signature, ["snapshot", "statement"]),
     });

@@ -39,7 +39,8 @@ export function acceptStatement(workspace: Workspace, submission: Submission): P
     if (statement.kind === "pin") {
       const { hash, manifests } = situation.dataset.snapshot;
       await writeManifests(workspace, dataset, manifests);
-      const push = { version: 1, hash, author: statement.signer, ...destination } as const;
+      const { branch, remote } = destination ?? {};
+      const push = { version: 1, hash, author: statement.signer, branch, remote } as const;
       await writePendingPush(workspace, dataset, push);
     }
     if (!addsNothing(situation, statement)) await writeStatement(workspace, signed);

@@ -1,0 +1,58 @@
+// A fixture holds what an earlier groundseal wrote. Never make it anew: add one for a new format.
+import { cp, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import Database from "better-sqlite3";
+import { expect, onTestFinished, test } from "vitest";
+import { listDisputes } from "../../core/audit/list-disputes.ts";
+import { grade } from "../../core/grading/grade.ts";
+import { findKeptSnapshot } from "../../core/integrity/snapshot.ts";
+import { verifyDataset } from "../../core/integrity/verify.ts";
+import { readRecords } from "../../core/records/statements.ts";
+import { report } from "../../core/results/report.ts";
+import { datasetStatus } from "../../core/standing/status.ts";
+import { packageFile } from "../../core/system/package-files.ts";
+import { readSettings } from "../../core/workspace/settings.ts";
+import { openWorkspace } from "../../core/workspace/workspace.ts";
+import { temporaryWorkspace } from "../support/workspace.ts";
+
+const hash = "0e560b101f2d2933246791736f83cb4e5cb6d53947e9c9c280aa84ea623d2231";
+
+async function openFixture(name: string) {
+  const fixture = packageFile("tests", "fixtures", name);
+  const { root } = await temporaryWorkspace();
+  await cp(join(fixture, "workspace"), root, { recursive: true });
+  await cp(join(fixture, "state"), join(root, ".groundseal"), { recursive: true });
+  const sql = await readFile(join(fixture, "store.sql"), "utf8");
+  new Database(join(root, ".groundseal/store.db")).exec(`PRAGMA foreign_keys = OFF;${sql}`).close();
+  const workspace = await openWorkspace(root);
+  onTestFinished(workspace.close);
+  return workspace;
+}
+
+test("a workspace and store of format 1 open whole, and nothing is audited or graded again", async () => {
+  const workspace = await openFixture("formats-1");
+  expect((await readSettings(workspace)).version).toBe(1);
+  expect(await verifyDataset(workspace, "quiz")).toMatchObject({ ok: true, hash, version: 1 });
+
+  // The resolution is by an auditor who has retired since.
+  const { statements, problems } = await readRecords(workspace, "quiz");
+  expect(problems).toEqual([]);
+  expect(statements.map(({ kind }) => kind).join(" ")).toBe(
+    "rejection plan resolution certificate certificate pin",
+  );
+  expect((await listDisputes(workspace, "quiz", { all: true, case: "s1" })).disputes).toMatchObject(
+    [{ resolutions: [{ action: "correct", value: "no", signer: "auditor@example.com" }] }],
+  );
+  expect(await datasetStatus(workspace, "quiz")).toMatchObject({
+    stage: "pinned",
+    awaitsPush: true,
+    environments: [{ needsAudit: false }, { needsAudit: false }],
+  });
+
+  expect((await findKeptSnapshot(await workspace.store(), "quiz", hash))?.hash).toBe(hash);
+  expect(await grade(workspace, "quiz", {})).toMatchObject({ graded: 0, reused: 8, flips: [] });
+  expect((await report(workspace, "quiz", {})).variants).toMatchObject([
+    { name: "alpha", family: "first", runs: 4, passed: 4 },
+    { name: "beta", family: "second", runs: 4, passed: 3 },
+  ]);
+});

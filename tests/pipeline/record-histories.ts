@@ -1,0 +1,69 @@
+// Records tests/fixtures/histories anew: `npm run record-histories`, after raising REVISION.
+import { mkdir, rm, writeFile } from "node:fs/promises";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { historyToJSON } from "@temporalio/common/lib/proto-utils";
+import { packageFile } from "../../core/system/package-files.ts";
+import { openLink } from "../../temporal/link.ts";
+import { openPipeline, type Pipeline } from "../../temporal/pipeline.ts";
+import isolateFromOwnServer from "../global-setup.ts";
+import { importQuiz } from "../support/small-dataset.ts";
+import { temporaryWorkspace, type TemporaryWorkspace } from "../support/workspace.ts";
+
+const FOLDER = packageFile("tests", "fixtures", "histories");
+const ignore = (): void => undefined;
+
+/** Every Update, a refused statement, an invalid draft, and a push that fails and is retried. */
+async function exercise(pipeline: Pipeline, place: TemporaryWorkspace): Promise<void> {
+  const { signer } = place;
+  await pipeline.start("quiz");
+  await pipeline.reject("quiz", { signer, reason: "Not yet." });
+  await pipeline.approvePlan("quiz", { signer });
+
+  const breakSouth = async (): Promise<void> =>
+    void (await place.write("datasets/quiz/south/cases/broken.yaml", "id: s3\n"));
+  const waiver = { signer, waive: ["disputes"], reason: "Known." } as const;
+  await pipeline
+    .certify("quiz", { ...waiver, environment: "south", confirm: breakSouth })
+    .catch(ignore);
+  await pipeline.start("quiz").catch(ignore);
+  await rm(join(place.root, "datasets/quiz/south/cases/broken.yaml"));
+  for (const environment of ["north", "south"]) {
+    await pipeline.certify("quiz", { ...waiver, environment });
+  }
+
+  await place.git("remote", "add", "origin", "../remote.git");
+  await pipeline.approvePush("quiz", { signer }).catch(ignore);
+  await place.git("init", "--bare", "--quiet", "../remote.git");
+  await pipeline.start("quiz");
+}
+
+/** Replay needs none of what names the machine that recorded it. */
+function anonymous(json: string): string {
+  const history: unknown = JSON.parse(json, (key, value: unknown) => {
+    if (key === "identity" || key === "stackTrace") return undefined;
+    return typeof value === "string" ? value.replace(`@${hostname()}`, "@host") : value;
+  });
+  return `${JSON.stringify(history)}\n`;
+}
+
+await isolateFromOwnServer();
+const place = await temporaryWorkspace({ shared: true });
+const pipeline = openPipeline(place.workspace);
+const link = await openLink(place.workspace, {});
+try {
+  await importQuiz(place);
+  await exercise(pipeline, place);
+  await rm(FOLDER, { recursive: true, force: true });
+  await mkdir(FOLDER, { recursive: true });
+  let count = 0;
+  for await (const { workflowId, runId, type } of link.client.workflow.list()) {
+    const history = await link.client.workflow.getHandle(workflowId, runId).fetchHistory();
+    await writeFile(join(FOLDER, `${type}-${++count}.json`), anonymous(historyToJSON(history)));
+  }
+  console.log(`Recorded ${count} histories in ${FOLDER}.`);
+} finally {
+  await pipeline.close();
+  await link.close();
+  await place.cleanup();
+}

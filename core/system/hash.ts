@@ -14,7 +14,19 @@ export function sha256(content: string | Uint8Array): Hash {
 
 /** Names plain data by its meaning (RFC 8785), so that reformatting a file renames nothing. */
 export function contentKey(kind: KeyKind, value: unknown): Hash {
-  return sha256(`groundseal/${kind}/${HASH_SCHEME}\n${canonicalize(value) ?? ""}`);
+  return sha256(`groundseal/${kind}/${HASH_SCHEME}\n${canonicalJson(value)}`);
+}
+
+function canonicalJson(value: unknown): string {
+  try {
+    return canonicalize(value) ?? "";
+  } catch {
+    // RFC 8785 refuses half a surrogate pair, and text that was cut short can end in one.
+    const escaped = JSON.stringify(value, (_name, member: unknown) =>
+      typeof member === "string" ? JSON.stringify(member) : member,
+    );
+    return `escaped ${canonicalize(JSON.parse(escaped)) ?? ""}`;
+  }
 }
 
 export function shortHash(full: Hash): string {

@@ -150,6 +150,12 @@ describe("grading cases", () => {
     ]);
   });
 
+  it("grades a task that was cut off in the middle of a character", async () => {
+    const place = await quiz([{ ...exactCase("a", "red"), task: { input: "Colour of \ud83d" } }]);
+    await place.addRuns([{ case: "a", output: "red" }]);
+    expect(await gradeAll(place)).toMatchObject([{ runs: [{ verdict: "passed" }] }]);
+  });
+
   it("reads large outputs a few at a time, and lets other work in between", async () => {
     const place = await quiz([exactCase("a", "red")]);
     const output = `${"<think>".padEnd(3_000_000)}</think>red`;

@@ -1,0 +1,58 @@
+import type { Action } from "../../schemas/action.ts";
+import type { Assignment } from "../../schemas/assignment.ts";
+import type { Limits } from "../../schemas/plan.ts";
+import type { Step, ToolCall } from "../../schemas/transcript.ts";
+import type { Ending } from "../agents/agent.ts";
+import type { EvidenceView } from "../environments/engine.ts";
+import type { Model } from "../models/model.ts";
+
+/** The conditions of one run. */
+export interface Admission {
+  input: string;
+  clock: string | undefined;
+  limits: Limits;
+  actions: readonly Action[];
+  /** Absent if the environment has no tables. */
+  evidence: EvidenceView | undefined;
+  /** Runs with the same key share the pace. */
+  pace: { key: string; queriesPerSecond?: number; concurrentQueries?: number };
+  models: readonly Model[];
+  /** Cancels the run. A cancelled run has no ending. */
+  signal?: AbortSignal;
+  onStep?: (step: Step) => void;
+}
+
+export interface Tool {
+  name: string;
+  description: string;
+  inputSchema: Record<string, unknown>;
+}
+
+/** One run's way to the tools and models. Whatever passes it is recorded. */
+export interface Door {
+  readonly assignment: Assignment;
+  readonly tools: readonly Tool[];
+  /** Fires when the run must stop: out of time, cancelled, or ended by what the gateway saw. */
+  readonly signal: AbortSignal;
+  /** For an agent in this process. Others reach the same function over HTTP or MCP. */
+  call(tool: string, input: unknown): Promise<Pick<ToolCall, "result" | "error">>;
+  /** Records a step that was made in this process, and stamps its time. */
+  record(step: Omit<Extract<Step, { kind: "model" }>, "at">): void;
+  /** The answer that came through `submit`, if one did. */
+  submitted(): string | undefined;
+}
+
+export interface FinishedRun {
+  ending: Ending;
+  steps: Step[];
+  seconds: number;
+}
+
+export interface Gateway {
+  /**
+   * Opens a door, lets `run` use it, and shuts it. The gateway's own observations (limits, outages)
+   * outrank the ending that `run` returns.
+   */
+  admit(admission: Admission, run: (door: Door) => Promise<Ending>): Promise<FinishedRun>;
+  close(): Promise<void>;
+}

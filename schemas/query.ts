@@ -1,0 +1,30 @@
+import { z } from "zod";
+import { Count } from "./primitives.ts";
+
+export const QueryResult = z.object({
+  columns: z.array(z.object({ name: z.string(), type: z.string() })),
+  rows: z
+    .array(z.record(z.string(), z.json()))
+    .describe("An integer that JSON cannot carry exactly is a string of its digits."),
+  truncated: z.boolean().describe("There were more rows than the limit allows."),
+});
+export type QueryResult = z.infer<typeof QueryResult>;
+
+const Relation = z.object({
+  name: z.string(),
+  kind: z.enum(["table", "view", "lookup"]),
+  description: z.string().optional(),
+  rows: Count.optional(),
+  timeColumn: z.string().optional(),
+  columns: QueryResult.shape.columns,
+});
+
+/** What an agent is told about the evidence. */
+export const EvidenceDescription = z.object({
+  language: z.string().describe("The query language, such as `sql`."),
+  dialect: z.string(),
+  clock: z.string().optional().describe("What `now()` is."),
+  tables: z.array(Relation),
+  macros: z.array(z.string()),
+});
+export type EvidenceDescription = z.infer<typeof EvidenceDescription>;

@@ -1,9 +1,21 @@
 import { z } from "zod";
+import { Action } from "./action.ts";
 import { Criterion } from "./criterion.ts";
-import { CaseId, FormatVersion } from "./primitives.ts";
+import { EvidenceFiles, TableName } from "./environment.ts";
+import { CaseId, FormatVersion, Instant } from "./primitives.ts";
 
 export const Task = z.strictObject({
   input: z.string().min(1, "must not be empty").describe("What the agent is asked."),
+  clock: Instant.optional().describe("In place of the environment's."),
+  window: z
+    .strictObject({ from: Instant, to: Instant.optional() })
+    .optional()
+    .describe("The time that the task is about. It ends at the clock unless `to` is given."),
+  evidence: z
+    .record(TableName, EvidenceFiles)
+    .optional()
+    .describe("Files that only this case sees, by the table that they add to."),
+  actions: z.array(Action).optional().describe("Tools that are recorded and do nothing."),
 });
 export type Task = z.infer<typeof Task>;
 
@@ -16,6 +28,7 @@ export const Case = z.strictObject({
   version: FormatVersion,
   id: CaseId.describe("Unique in the dataset."),
   type: z.string().optional().describe("The kind of work, such as `triage`."),
+  tier: z.int().positive().optional().describe("How hard it is, from 1."),
   defectClasses: z
     .array(z.string())
     .optional()

@@ -1,12 +1,60 @@
 import { z } from "zod";
-import { FormatVersion } from "./primitives.ts";
+import { FormatVersion, Instant } from "./primitives.ts";
+
+export const TableName = z
+  .string()
+  .regex(/^[A-Za-z_]\w{0,79}$/, "must be letters, digits and '_', and not start with a digit");
+
+export const EvidenceFiles = z
+  .array(z.string().regex(/^evidence\//, "must start with evidence/"))
+  .min(1)
+  .describe("Paths or globs of JSON, JSON Lines, CSV or Parquet files.");
+
+const Lookup = z.strictObject({ files: EvidenceFiles, description: z.string().optional() });
+
+const Table = Lookup.extend({
+  time: z
+    .union([z.string(), z.literal(false)])
+    .optional()
+    .describe("The field that says when a row happened. By default it is found by its name."),
+});
+export type Table = z.infer<typeof Table>;
+
+export const QueryLimits = z.strictObject({
+  rows: z.int().positive().default(1000),
+  seconds: z.number().positive().default(30),
+  memoryMiB: z.int().min(128).default(1024),
+});
+export type QueryLimits = z.infer<typeof QueryLimits>;
+
+export const Pace = z.strictObject({
+  queriesPerSecond: z.number().positive().optional(),
+  concurrentQueries: z.int().positive().optional(),
+});
+export type Pace = z.infer<typeof Pace>;
 
 export const EnvironmentFile = z.strictObject({
   version: FormatVersion,
   description: z.string().optional(),
+  origin: z.enum(["lab", "production"]).optional().describe("Where the evidence comes from."),
+  providers: z
+    .array(z.string())
+    .optional()
+    .describe("The model providers that may see it. By default all, or none if it is production."),
   external: z
     .array(z.string().regex(/^(evidence|hidden)\//, "must start with evidence/ or hidden/"))
     .default([])
     .describe("Globs of evidence that stays out of git. Only its hashes are committed."),
+  engine: z.literal("duckdb").default("duckdb"),
+  clock: Instant.optional().describe("The present moment. Later rows are hidden."),
+  tables: z.record(TableName, Table).default({}),
+  lookups: z.record(TableName, Lookup).default({}).describe("Tables that no clock applies to."),
+  views: z.record(TableName, z.string()).default({}).describe("A SELECT for each name."),
+  macros: z
+    .record(z.string(), z.string())
+    .default({})
+    .describe("An expression for each signature, such as `ago(days)`."),
+  queryLimits: QueryLimits.prefault({}).describe("For one query."),
+  pace: Pace.prefault({}).describe("The load that all runs together may put on it."),
 });
 export type EnvironmentFile = z.infer<typeof EnvironmentFile>;

@@ -23,3 +23,8 @@ export const FormatVersion = z
   .describe("The version of this file's format.");
 
 export const Count = z.int().nonnegative();
+
+export const Instant = z.iso.datetime({
+  offset: true,
+  error: "must be a time with its zone, such as 2024-03-02T00:00:00Z",
+});

@@ -1,5 +1,6 @@
 import type { Action } from "../../schemas/action.ts";
 import type { Assignment } from "../../schemas/assignment.ts";
+import type { Pace } from "../../schemas/environment.ts";
 import type { Limits } from "../../schemas/plan.ts";
 import type { Step, ToolCall } from "../../schemas/transcript.ts";
 import type { Ending } from "../agents/agent.ts";
@@ -15,7 +16,7 @@ export interface Admission {
   /** Absent if the environment has no tables. */
   evidence: EvidenceView | undefined;
   /** Runs with the same key share the pace. */
-  pace: { key: string; queriesPerSecond?: number; concurrentQueries?: number };
+  pace: Pace & { key: string };
   models: readonly Model[];
   /** Cancels the run. A cancelled run has no ending. */
   signal?: AbortSignal;

@@ -39,6 +39,10 @@ export const Plan = z.strictObject({
     .record(Name, z.string())
     .default({})
     .describe("The agent mistakes that the cases should expose, each with a description."),
+  variants: z
+    .array(Name)
+    .optional()
+    .describe("The variants that the pipeline runs. By default, those in variants/."),
   rounds: z
     .int()
     .min(1)

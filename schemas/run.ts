@@ -1,11 +1,17 @@
 import { z } from "zod";
 import { CaseId, Hash } from "./primitives.ts";
+import { Transcript } from "./transcript.ts";
 
 export const Variant = z.object({
   hash: Hash,
   name: z.string(),
   family: z.string(),
-  kind: z.enum(["imported"]),
+  kind: z.enum(["imported", "model", "command", "http"]),
+  isolation: z
+    .enum(["sandbox", "none"])
+    .optional()
+    .describe("Of a command. With `none`, it could have read the truth."),
+  parts: z.record(z.string(), z.string()).optional().describe("What its hash was made of."),
 });
 export type Variant = z.infer<typeof Variant>;
 
@@ -19,6 +25,13 @@ export type Slot = z.infer<typeof Slot>;
 
 export const RunOutcome = z.enum(["answered", "agent-failure", "harness-fault"]);
 export type RunOutcome = z.infer<typeof RunOutcome>;
+
+/** How a run that was made here went. An imported run has no account. */
+export const RunAccount = Transcript.extend({
+  cause: z.string().optional().describe("Of an agent failure or a harness fault, in a word."),
+  reason: z.string().optional(),
+});
+export type RunAccount = z.infer<typeof RunAccount>;
 
 export const RunContent = z.object({
   outcome: RunOutcome,

@@ -9,9 +9,20 @@ export const TemporalSettings = z.strictObject({
 });
 export type TemporalSettings = z.infer<typeof TemporalSettings>;
 
+export const Budget = z.strictObject({
+  usd: z.number().nonnegative().optional().describe("For all model calls in this workspace."),
+});
+
 /** groundseal.yaml: how work is done here. Nothing in it is part of a dataset's hash. */
 export const Settings = z.strictObject({
   version: FormatVersion,
   temporal: TemporalSettings.prefault({}),
+  budget: Budget.prefault({}).describe("Paid work pauses once this much is spent."),
+  concurrency: z.int().min(1).max(500).default(8).describe("The runs under way at once."),
+  outageSeconds: z
+    .number()
+    .positive()
+    .default(60)
+    .describe("How long a variant may meet nothing but harness faults before the work stops."),
 });
 export type Settings = z.infer<typeof Settings>;

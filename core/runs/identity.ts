@@ -1,4 +1,4 @@
-import type { Run, RunContent, Slot, Variant } from "../../schemas/run.ts";
+import type { Run, RunAccount, RunContent, Slot, Variant } from "../../schemas/run.ts";
 import { contentKey, sha256 } from "../system/hash.ts";
 
 /** Nothing is known of an imported variant but its name, so that is its identity. */
@@ -14,4 +14,15 @@ export function makeRun(
   const outputHash = sha256(output);
   const named = { caseId, taskHash, variantHash, round, outcome, outputHash, costUsd, seconds };
   return Object.assign(named, { id: contentKey("run", named), output });
+}
+
+/** A run that was made here. Its claim is part of it, so that two faults alike stay two. */
+export function attemptedRun(
+  claim: Slot & { id: string },
+  content: RunContent,
+  account: RunAccount,
+): Run {
+  const run = makeRun(claim, content);
+  const transcript = sha256(JSON.stringify(account));
+  return { ...run, id: contentKey("run", { content: run.id, claim: claim.id, transcript }) };
 }

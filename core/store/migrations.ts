@@ -44,6 +44,40 @@ const MIGRATIONS = [
      criterion_keys TEXT NOT NULL,
      PRIMARY KEY (dataset, case_id)
    ) STRICT, WITHOUT ROWID;`,
+
+  `ALTER TABLE variants ADD COLUMN superseded INTEGER NOT NULL DEFAULT 0;
+
+   CREATE TABLE transcripts (
+     serial INTEGER PRIMARY KEY REFERENCES runs,
+     account TEXT NOT NULL
+   ) STRICT;
+
+   CREATE TABLE claims (
+     id TEXT PRIMARY KEY,
+     dataset TEXT NOT NULL,
+     case_id TEXT NOT NULL,
+     task_hash TEXT NOT NULL,
+     variant_hash TEXT NOT NULL,
+     round INTEGER NOT NULL,
+     worker TEXT NOT NULL,
+     expires_at INTEGER NOT NULL,
+     cost_usd REAL,
+     UNIQUE (dataset, case_id, task_hash, variant_hash, round)
+   ) STRICT;
+
+   CREATE TABLE spending (
+     dataset TEXT NOT NULL,
+     purpose TEXT NOT NULL,
+     usd REAL NOT NULL,
+     unpriced_calls INTEGER NOT NULL,
+     PRIMARY KEY (dataset, purpose)
+   ) STRICT, WITHOUT ROWID;
+
+   CREATE TABLE cancellations (
+     dataset TEXT PRIMARY KEY,
+     count INTEGER NOT NULL,
+     in_force INTEGER NOT NULL
+   ) STRICT, WITHOUT ROWID;`,
 ];
 
 export function migrate(database: Database): void {

@@ -16,7 +16,9 @@ export type RunRow = [
 
 export interface Statements {
   putVariant: Statement<[dataset: string, hash: Hash, variant: string]>;
+  supersede: Statement<[dataset: string, hash: Hash, name: string]>;
   variants: Statement<[dataset: string], string>;
+  superseded: Statement<[dataset: string], Hash>;
   slotRuns: Statement<
     [dataset: string, caseId: string, variantHash: Hash, round: number],
     Pick<Run, "id" | "taskHash" | "outputHash"> & { counted: number }
@@ -24,9 +26,12 @@ export interface Statements {
   /** By position, in the order of the table's columns: binding by name costs more than inserting. */
   addRun: Statement<(string | number | null)[]>;
   addOutput: Statement<[serial: number | bigint, output: string]>;
+  addTranscript: Statement<[serial: number | bigint, account: string]>;
+  transcripts: Statement<[serials: string], [number, string]>;
+  hasRuns: Statement<[dataset: string, caseIds: string], number>;
   taskRuns: Statement<[dataset: string, caseId: string, taskHash: Hash], RunRow>;
   countRuns: Statement<[dataset: string], number>;
-  countRunsByCase: Statement<[dataset: string, caseIds: string], [string, number]>;
+  countRunsByCase: Statement<[dataset: string, caseIds: string, without: string], [string, number]>;
   outputs: Statement<[serials: string], [number, string]>;
   grades: Statement<[serials: string], [number, Hash, string]>;
   latestGrade: Statement<[serial: number, key: Hash], { revision: number; grade: string }>;
@@ -46,9 +51,16 @@ export function prepareStatements(database: Database): Statements {
   return {
     putVariant: database.prepare(
       `INSERT INTO variants (dataset, hash, variant) VALUES (?, ?, ?)
-       ON CONFLICT (dataset, hash) DO UPDATE SET variant = excluded.variant`,
+       ON CONFLICT (dataset, hash) DO UPDATE SET variant = excluded.variant, superseded = 0`,
     ),
-    variants: column("SELECT variant FROM variants WHERE dataset = ? ORDER BY serial"),
+    supersede: database.prepare(
+      `UPDATE variants SET superseded = 1
+       WHERE dataset = ? AND hash <> ? AND variant ->> 'name' = ?`,
+    ),
+    superseded: column("SELECT hash FROM variants WHERE dataset = ? AND superseded"),
+    variants: column(
+      "SELECT variant FROM variants WHERE dataset = ? AND NOT superseded ORDER BY serial",
+    ),
     slotRuns: database.prepare(
       `SELECT id, task_hash AS taskHash, output_hash AS outputHash, counted FROM runs
        WHERE dataset = ? AND case_id = ? AND variant_hash = ? AND round = ?`,
@@ -59,6 +71,11 @@ export function prepareStatements(database: Database): Statements {
        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ),
     addOutput: database.prepare("INSERT INTO outputs VALUES (?, ?)"),
+    addTranscript: database.prepare("INSERT INTO transcripts VALUES (?, ?)"),
+    transcripts: tuples(`SELECT serial, account FROM transcripts WHERE serial IN ${LIST}`),
+    hasRuns: column(
+      `SELECT 1 FROM runs WHERE dataset = ? AND case_id IN ${LIST} AND counted LIMIT 1`,
+    ),
     taskRuns: tuples(
       `SELECT serial, id, variant_hash, round, outcome, counted, output_bytes, cost_usd, seconds
        FROM runs WHERE dataset = ? AND case_id = ? AND task_hash = ?`,
@@ -66,7 +83,7 @@ export function prepareStatements(database: Database): Statements {
     countRuns: column("SELECT count(*) FROM runs WHERE dataset = ?"),
     countRunsByCase: tuples(
       `SELECT case_id, sum(counted) FROM runs WHERE dataset = ? AND case_id IN ${LIST}
-       GROUP BY case_id`,
+       AND variant_hash NOT IN ${LIST} GROUP BY case_id`,
     ),
     outputs: tuples(`SELECT serial, output FROM outputs WHERE serial IN ${LIST}`),
     grades: tuples(

@@ -2,11 +2,12 @@
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import type { Grade } from "../../schemas/grade.ts";
-import type { Run, Variant } from "../../schemas/run.ts";
+import type { Run, RunAccount, Variant } from "../../schemas/run.ts";
 import { withLock } from "../system/file-lock.ts";
 import { folderBlobs } from "./folder-blobs.ts";
 import { migrate } from "./migrations.ts";
 import { prepareStatements, type RunRow, type Statements } from "./sqlite-statements.ts";
+import { sqliteWork } from "./sqlite-work.ts";
 import type { RunSummary, RunWriter, Store, StoredGrade, TaskRef } from "./store.ts";
 
 export async function openSqliteStore(folder: string, scratch: string): Promise<Store> {
@@ -15,21 +16,36 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
   const sql = prepareStatements(database);
   const transact = transactionsInTurn(database);
   // In one transaction, the file is locked once and not for every task.
-  const runsOf = database.transaction((dataset: string, tasks: readonly TaskRef[]) =>
-    tasks.flatMap((task) =>
-      sql.taskRuns.all(dataset, task.caseId, task.taskHash).map((row) => toSummary(task, row)),
-    ),
-  );
+  const runsOf = database.transaction((dataset: string, tasks: readonly TaskRef[]) => {
+    const superseded = new Set(sql.superseded.all(dataset));
+    return tasks
+      .flatMap((task) =>
+        sql.taskRuns.all(dataset, task.caseId, task.taskHash).map((row) => toSummary(task, row)),
+      )
+      .filter(({ variantHash }) => !superseded.has(variantHash));
+  });
 
   return {
     ...folderBlobs(join(folder, "blobs"), scratch),
+    ...sqliteWork(database, transact, (dataset, run, account) =>
+      addRun(sql, dataset, run, account),
+    ),
     addRuns: (dataset, write) => transact(() => write(runWriter(sql, dataset))),
     variants: async (dataset) =>
       sql.variants.all(dataset).map((json) => JSON.parse(json) as Variant),
     runsOf: async (dataset, tasks) => runsOf(dataset, tasks),
     countRuns: async (dataset) => sql.countRuns.get(dataset) ?? 0,
-    countRunsByCase: async (dataset, caseIds) =>
-      new Map(sql.countRunsByCase.all(dataset, JSON.stringify(caseIds))),
+    hasRuns: async (dataset, caseIds) => sql.hasRuns.get(dataset, JSON.stringify(caseIds)) === 1,
+    async countRunsByCase(dataset, caseIds) {
+      const without = JSON.stringify(sql.superseded.all(dataset));
+      return new Map(sql.countRunsByCase.all(dataset, JSON.stringify(caseIds), without));
+    },
+    transcripts: async (serials) =>
+      new Map(
+        sql.transcripts
+          .all(JSON.stringify(serials))
+          .map(([serial, json]) => [serial, JSON.parse(json) as RunAccount]),
+      ),
     outputs: async (serials) => new Map(sql.outputs.all(JSON.stringify(serials))),
     gradesOf: async (serials) =>
       sql.grades.all(JSON.stringify(serials)).map(([serial, criterionKey, json]) => ({
@@ -91,15 +107,17 @@ function transactionsInTurn(
 
 function runWriter(sql: Statements, dataset: string): RunWriter {
   return {
-    putVariant: async (variant) =>
-      void sql.putVariant.run(dataset, variant.hash, JSON.stringify(variant)),
+    async putVariant(variant) {
+      sql.putVariant.run(dataset, variant.hash, JSON.stringify(variant));
+      sql.supersede.run(dataset, variant.hash, variant.name);
+    },
     earlierRuns: async ({ caseId, variantHash, round }) =>
       sql.slotRuns.all(dataset, caseId, variantHash, round).filter((run) => run.counted === 1),
     addRun: async (run) => addRun(sql, dataset, run),
   };
 }
 
-function addRun(sql: Statements, dataset: string, run: Run): void {
+function addRun(sql: Statements, dataset: string, run: Run, account?: RunAccount): void {
   const inSlot = sql.slotRuns
     .all(dataset, run.caseId, run.variantHash, run.round)
     .filter(({ taskHash }) => taskHash === run.taskHash);
@@ -120,6 +138,7 @@ function addRun(sql: Statements, dataset: string, run: Run): void {
     run.seconds ?? null,
   );
   sql.addOutput.run(lastInsertRowid, run.output);
+  if (account) sql.addTranscript.run(lastInsertRowid, JSON.stringify(account));
 }
 
 /** A recomputed grade that differs is added as a revision; the old one stays. */

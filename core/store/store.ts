@@ -1,6 +1,7 @@
 import type { Grade } from "../../schemas/grade.ts";
 import type { Hash } from "../../schemas/primitives.ts";
-import type { Run, RunOutcome, Slot, Variant } from "../../schemas/run.ts";
+import type { Run, RunAccount, RunOutcome, Slot, Variant } from "../../schemas/run.ts";
+import type { WorkStore } from "./work-store.ts";
 
 export type TaskRef = Pick<Slot, "caseId" | "taskHash">;
 
@@ -24,7 +25,7 @@ export interface StoredGrade {
 }
 
 export interface RunWriter {
-  /** Adds the variant, or corrects its family. */
+  /** Adds the variant, or corrects its family. It supersedes any other state of that name. */
   putVariant(variant: Variant): Promise<void>;
   /** The counted runs of this case, variant and round, under every task that the case has had. */
   earlierRuns(slot: Omit<Slot, "taskHash">): Promise<Pick<Run, "taskHash" | "outputHash">[]>;
@@ -38,17 +39,24 @@ export interface BlobStore {
   openBlob(hash: Hash): AsyncIterable<Uint8Array>;
 }
 
-/** Runs, grades and snapshots. Runs and grades are only ever added. */
-export interface Store extends BlobStore {
+/**
+ * Runs, grades and snapshots. Runs and grades are only ever added. A superseded state of a variant
+ * keeps its runs, but `variants`, `runsOf` and `countRunsByCase` leave it out.
+ */
+export interface Store extends BlobStore, WorkStore {
   /** One transaction: if `write` throws, nothing is added. */
   addRuns<Result>(dataset: string, write: (writer: RunWriter) => Promise<Result>): Promise<Result>;
   /** Oldest first. */
   variants(dataset: string): Promise<Variant[]>;
   runsOf(dataset: string, tasks: readonly TaskRef[]): Promise<RunSummary[]>;
   countRuns(dataset: string): Promise<number>;
+  /** Whether any variant, in any state, ever filled a slot of one of these cases. */
+  hasRuns(dataset: string, caseIds: readonly string[]): Promise<boolean>;
   /** Counted runs, under every task that each case has had. */
   countRunsByCase(dataset: string, caseIds: readonly string[]): Promise<Map<string, number>>;
   outputs(serials: readonly number[]): Promise<Map<number, string>>;
+  /** Of those runs that were made here. */
+  transcripts(serials: readonly number[]): Promise<Map<number, RunAccount>>;
 
   /** Grades under every criterion that these runs ever met. Of two for one key, the later holds. */
   gradesOf(serials: readonly number[]): Promise<StoredGrade[]>;

@@ -9,6 +9,7 @@ export const EXIT_STATUS = {
   internal: FAILED,
   "io-failed": FAILED,
   "git-failed": FAILED,
+  "model-rejected": FAILED,
   "push-failed": FAILED,
   "signing-failed": FAILED,
   "store-damaged": FAILED,

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { FormatVersion } from "./primitives.ts";
+import { ModelSettings } from "./model.ts";
+import { FormatVersion, Name } from "./primitives.ts";
 
 export const TemporalSettings = z.strictObject({
   address: z.string().optional().describe("host:port of your own server. None is started then."),
@@ -16,6 +17,7 @@ export const Budget = z.strictObject({
 /** groundseal.yaml: how work is done here. Nothing in it is part of a dataset's hash. */
 export const Settings = z.strictObject({
   version: FormatVersion,
+  models: z.record(Name, ModelSettings).default({}),
   temporal: TemporalSettings.prefault({}),
   budget: Budget.prefault({}).describe("Paid work pauses once this much is spent."),
   concurrency: z.int().min(1).max(500).default(8).describe("The runs under way at once."),

@@ -1,0 +1,39 @@
+// Providers' messages are read loosely: a member that is missing or of another type is undefined.
+
+export type JsonObject = Record<string, unknown>;
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** `path` is names with dots between them. */
+export function memberAt(value: unknown, path: string): unknown {
+  return path
+    .split(".")
+    .reduce((parent, name) => (isObject(parent) ? parent[name] : undefined), value);
+}
+
+/** The first of the paths that holds some text. */
+export function textAt(value: unknown, ...paths: string[]): string | undefined {
+  return paths
+    .map((path) => memberAt(value, path))
+    .find((member): member is string => typeof member === "string" && member !== "");
+}
+
+/** The first of the paths that holds a number. */
+export function numberAt(value: unknown, ...paths: string[]): number | undefined {
+  return paths.map((path) => memberAt(value, path)).find((member) => typeof member === "number");
+}
+
+export function listAt(value: unknown, path: string): unknown[] {
+  const member = memberAt(value, path);
+  return Array.isArray(member) ? member : [];
+}

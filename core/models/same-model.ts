@@ -1,0 +1,40 @@
+import { truncate } from "../system/text.ts";
+import type { Outage } from "./failure.ts";
+import { textAt } from "./json.ts";
+import type { Model } from "./model.ts";
+
+/** -2024-08-06, -20241022, @20241022, -0613, -001, -preview-05-20 */
+const SNAPSHOT = /^(-preview)?[-@](\d{4}-\d\d-\d\d|\d{8}|\d\d-\d\d|[012]\d{3}|0\d\d)$/;
+
+/** The model that a reply, or one event of a stream, says that it came from. */
+export function modelIn(message: unknown): string | undefined {
+  return textAt(message, "model", "modelVersion", "response.model", "message.model");
+}
+
+/** An outage if the reply came from another model. A dated snapshot of the same one is no other. */
+export function wrongModel(model: Model, reported: string | undefined): Outage | undefined {
+  const expected = model.reportsAs ?? model.id;
+  if (reported === undefined || isSameModel(bareName(expected), bareName(reported))) {
+    return undefined;
+  }
+  const reason =
+    `The reply came from "${truncate(reported, 200)}", not "${expected}". ` +
+    `If they are one model, set models.${model.alias}.reportsAs to the former.`;
+  return { kind: "outage", cause: "version", reason };
+}
+
+function isSameModel(expected: string, reported: string): boolean {
+  // Anthropic's claude-sonnet-4-0 stands for claude-sonnet-4-20250514.
+  const stems = [expected, expected.replace(/-0$/, "")];
+  const isSnapshotOf = (stem: string): boolean =>
+    reported.startsWith(stem) && SNAPSHOT.test(reported.slice(stem.length));
+  return reported === expected || stems.some(isSnapshotOf);
+}
+
+/** Without a publisher or folder before it, or a file ending or "latest" after it. */
+function bareName(name: string): string {
+  return name
+    .slice(name.lastIndexOf("/") + 1)
+    .toLowerCase()
+    .replace(/([-:]latest|\.gguf)$/, "");
+}

@@ -18,6 +18,7 @@ export function addDoctor(program: Command): void {
     .action(
       action(async ({ options }) => {
         const { diagnoseMachine, diagnoseWorkspace } = await import("../../core/setup/diagnose.ts");
+        const { diagnoseModels } = await import("../../core/models/diagnose.ts");
         const { openWorkspace } = await import("../../core/workspace/workspace.ts");
         const { diagnoseTemporal } = await import("../../temporal/diagnose.ts");
         const workspace = await openWorkspace().catch(() => undefined);
@@ -28,6 +29,7 @@ export function addDoctor(program: Command): void {
             ? diagnoseWorkspace(workspace, options.key)
             : [Promise.resolve(NO_WORKSPACE)]),
         ]).finally(() => workspace?.close());
+        if (workspace) checks.push(...(await diagnoseModels(workspace)));
         const report: DoctorReport = {
           ok: checks.every(({ state }) => state !== "problem"),
           checks,

@@ -33,6 +33,8 @@ export interface BadRequest {
   reason: string;
 }
 
+export type CallFailure = Outage | Refusal | Rejection | BadRequest;
+
 export interface ProviderReply {
   status: number;
   headers: Headers;
@@ -57,14 +59,12 @@ const NO_TOOLS = /not support tools|tools param requires|tool choice requires/i;
 const INVALID = /invalid_request_error|json\.exception|jinja|failed to parse/i;
 
 /** Whose failure an error reply is. */
-export function judgeErrorReply(
-  model: Model,
-  reply: ProviderReply,
-): Outage | Refusal | Rejection | BadRequest {
+export function judgeErrorReply(model: Model, reply: ProviderReply): CallFailure {
   const { status } = reply;
   const body = reply.body.slice(0, 4000);
   const reason = `HTTP ${status}: ${errorText(body)}`;
-  if (status === 413 || [TOO_LONG, FILTERED, GARBLED].some((it) => it.test(body))) {
+  const isAboutContent = [TOO_LONG, FILTERED, GARBLED].some((it) => it.test(body));
+  if (status === 413 || (status <= 500 && isAboutContent)) {
     return { kind: "refusal", reason };
   }
   const hint = remedy(model, status, body);
@@ -108,7 +108,10 @@ export function rejectionError(model: Model, reason: string, hint: string): Grou
 
 export function errorText(body: string): string {
   const said = textAt(parseJson(body), "error.message", "error", "message", "detail") ?? body;
-  return truncate(said.slice(0, 4000).replace(/\s+/g, " ").trim(), 400) || "no reason given";
+  const words = said.slice(0, 4000).trim().split(/\s+/);
+  // OpenAI quotes both ends of a wrong key, with stars between them.
+  const shown = words.map((word) => (word.includes("****") ? "[key]" : word));
+  return truncate(shown.join(" "), 400) || "no reason given";
 }
 
 export function lostConnection(model: Model, error: unknown): Outage {

@@ -1,0 +1,102 @@
+import { z } from "zod";
+import type { Action } from "../../schemas/action.ts";
+import type { ToolCall } from "../../schemas/transcript.ts";
+import type { EvidenceView } from "../environments/engine.ts";
+import { messageOf } from "../errors.ts";
+import type { Admission, Tool } from "./door.ts";
+import { pastLimit } from "./endings.ts";
+import type { Visit } from "./visit.ts";
+
+export type Json = ToolCall["input"];
+export type Reply = Pick<ToolCall, "result" | "error">;
+
+export interface WorkingTool extends Tool {
+  use(visit: Visit, input: Json): Reply | Promise<Reply>;
+}
+
+export const RUN_IS_OVER = "The run is over.";
+
+export function toolsFor({ evidence, actions }: Admission): WorkingTool[] {
+  const reading = evidence ? [describeTool(evidence), queryTool(evidence)] : [];
+  return [...reading, ...actions.map(actionTool), SUBMIT];
+}
+
+export function answerText(answer: Json): string {
+  return typeof answer === "string" ? answer : JSON.stringify(answer);
+}
+
+function describeTool(evidence: EvidenceView): WorkingTool {
+  return {
+    name: "describe",
+    description: "Lists the tables of evidence with their columns, the query language and the time.",
+    inputSchema: textArguments({}),
+    use: (visit) => askEngine(visit, async () => ({ result: await evidence.describe() })),
+  };
+}
+
+const QueryInput = z.object({ query: z.string() });
+
+function queryTool(evidence: EvidenceView): WorkingTool {
+  return {
+    name: "query",
+    description: "Runs one read-only query on the evidence. Every call counts towards the limit.",
+    inputSchema: textArguments({ query: "One query, in the language that `describe` names." }),
+    use(visit, input) {
+      const { data } = QueryInput.safeParse(input);
+      if (!data) return { error: 'The arguments must be {"query": "…"}.' };
+      return askEngine(visit, async () => {
+        const { signal } = visit;
+        const outcome = await visit.paced(() => evidence.query(data.query, { signal }));
+        return outcome.ok ? { result: outcome.result } : { error: outcome.message };
+      });
+    },
+  };
+}
+
+async function askEngine(visit: Visit, ask: () => Promise<Reply>): Promise<Reply> {
+  try {
+    return await ask();
+  } catch (error) {
+    visit.stop({ outcome: "harness-fault", cause: "engine", reason: messageOf(error) });
+    return { error: RUN_IS_OVER };
+  }
+}
+
+const SubmitInput = z.object({ answer: z.json().refine((answer) => answer !== null) });
+
+const SUBMIT: WorkingTool = {
+  name: "submit",
+  description: "Gives your final answer. Call it once, when you are done.",
+  inputSchema: textArguments({ answer: "The answer, in the form that the task asks for." }),
+  use(visit, input) {
+    const { data } = SubmitInput.safeParse(input);
+    if (!data) return { error: 'The arguments must be {"answer": …}.' };
+    if (visit.submitted !== undefined) return { error: "An answer was submitted already." };
+    const answer = answerText(data.answer);
+    const { limits } = visit.admission;
+    if (Buffer.byteLength(answer) > limits.outputBytes) {
+      const ending = pastLimit("output", limits);
+      visit.stop(ending);
+      return { error: ending.reason };
+    }
+    visit.submitted = answer;
+    return { result: { ok: true } };
+  },
+};
+
+/** Any call succeeds, since what counts is that the agent tried. */
+function actionTool({ name, description, parameters }: Action): WorkingTool {
+  const inputSchema = textArguments(parameters);
+  return { name, description, inputSchema, use: () => ({ result: { ok: true } }) };
+}
+
+function textArguments(descriptions: Record<string, string>): Tool["inputSchema"] {
+  const properties = Object.entries(descriptions).map(
+    ([name, description]) => [name, { type: "string", description }] as const,
+  );
+  return {
+    type: "object",
+    properties: Object.fromEntries(properties),
+    required: Object.keys(descriptions),
+  };
+}

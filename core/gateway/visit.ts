@@ -1,0 +1,114 @@
+import { setMaxListeners } from "node:events";
+import type { ModelCall, Step, ToolCall } from "../../schemas/transcript.ts";
+import type { Ending } from "../agents/agent.ts";
+import { Deadline } from "./deadline.ts";
+import type { Admission, FinishedRun } from "./door.ts";
+import { decideEnding, pastLimit, type Outage } from "./endings.ts";
+import type { Pacer } from "./pace.ts";
+
+type UnstampedStep = Omit<ToolCall, "at"> | Omit<ModelCall, "at">;
+
+/** All that the gateway knows of one run under way. */
+export class Visit {
+  readonly admission: Admission;
+  readonly calls = { queries: 0, others: 0 };
+  submitted: string | undefined;
+
+  readonly #pacer: Pacer;
+  readonly #deadline: Deadline;
+  readonly #startedAt = performance.now();
+  readonly #stopping = new AbortController();
+  readonly #steps: Step[] = [];
+  readonly #underWay = new Set<Promise<unknown>>();
+  readonly #outages = new Map<string, { outage: Outage; at: number }>();
+  #stop: Ending | undefined;
+  #error: { thrown: unknown } | undefined;
+
+  constructor(admission: Admission, pacer: Pacer) {
+    this.admission = admission;
+    this.#pacer = pacer;
+    this.#deadline = new Deadline(admission.limits.seconds, () =>
+      this.stop(pastLimit("time", admission.limits)),
+    );
+    setMaxListeners(0, this.signal);
+  }
+
+  get signal(): AbortSignal {
+    return this.#stopping.signal;
+  }
+
+  /** Seconds since the start. */
+  now(): number {
+    return Math.round(performance.now() - this.#startedAt) / 1000;
+  }
+
+  /** Seconds since an earlier `now()`. */
+  since(start: number): number {
+    return Math.round((this.now() - start) * 1000) / 1000;
+  }
+
+  record(unstamped: UnstampedStep): void {
+    const step = { ...unstamped, at: Math.max(0, this.since(unstamped.seconds)) };
+    this.#steps.push(step);
+    this.admission.onStep?.(step);
+  }
+
+  /** The run is not over until `call` is, so that no step or cost goes unrecorded. */
+  async attend<Value>(call: Promise<Value>): Promise<Value> {
+    this.#underWay.add(call);
+    try {
+      return await call;
+    } finally {
+      this.#underWay.delete(call);
+    }
+  }
+
+  /** Waiting behind other runs is not the agent's doing, so it costs none of its time. */
+  async paced<Value>(query: () => Promise<Value>): Promise<Value> {
+    const leave = await this.#deadline.excluding(this.#pacer.turn(this.signal));
+    return query().finally(leave);
+  }
+
+  /** An outage after the answer was submitted cannot have spoiled it. */
+  noteOutage(model: string, outage: Outage): void {
+    if (this.signal.aborted || this.submitted !== undefined) return;
+    this.#outages.set(model, { outage, at: this.now() });
+  }
+
+  /** Only a call that began after an outage shows that the agent got past it. */
+  noteReply(model: string, askedAt: number): void {
+    if (askedAt >= (this.#outages.get(model)?.at ?? Infinity)) this.#outages.delete(model);
+  }
+
+  /** Ends the run with this ending, unless it has ended already. */
+  stop(ending: Ending): void {
+    if (this.signal.aborted) return;
+    this.#stop = ending;
+    this.#stopping.abort();
+  }
+
+  /** Ends the run with no ending: it was cancelled, or no retry could help. */
+  abandon(thrown: unknown): void {
+    if (this.signal.aborted) return;
+    this.#error = { thrown };
+    this.#stopping.abort();
+  }
+
+  async conduct(run: () => Promise<Ending>): Promise<FinishedRun> {
+    const reported = await run().catch((error: unknown) => this.abandon(error));
+    const seconds = this.now();
+    this.#deadline.cancel();
+    this.#stopping.abort();
+    await Promise.allSettled(this.#underWay);
+
+    const ending = reported ?? this.#stop;
+    if (this.#error || !ending) throw this.#error?.thrown;
+    const [unmended] = this.#outages.values();
+    const seen = { stop: this.#stop, outage: unmended?.outage, submitted: this.submitted };
+    return {
+      ending: decideEnding(ending, seen, this.admission.limits),
+      steps: this.#steps.toSorted((left, right) => left.at - right.at),
+      seconds,
+    };
+  }
+}

@@ -1,0 +1,74 @@
+import { z } from "zod";
+import { FormatVersion, Name } from "./primitives.ts";
+
+const Family = z.string().min(1).describe("Variants of one family share their mistakes.");
+const Path = z.string().min(1, "must not be empty");
+const Text = z.string().regex(/^[^\0]*$/, "must not hold a NUL character");
+
+const VariableName = z
+  .string()
+  .regex(/^[A-Za-z_]\w*$/, "must be letters, digits and '_', and not start with a digit");
+
+const CommandLine = z
+  .array(Text, "must be a list of a program and its arguments, such as [node, agent.mjs]")
+  .min(1, "must name a program");
+
+const common = {
+  version: FormatVersion,
+  description: z.string().optional(),
+  datasets: z.array(Name).optional().describe("The datasets that it runs on. By default, all."),
+};
+
+export const ModelVariantFile = z.strictObject({
+  ...common,
+  model: z.string().describe("A model of groundseal.yaml."),
+  family: Family.optional(),
+  prompt: Path.optional().describe("The system prompt, or the file that holds it."),
+  temperature: z.number().min(0).optional(),
+  maxOutputTokens: z.int().positive().optional(),
+  maxSteps: z.int().positive().optional().describe("The model calls that one run may make."),
+});
+export type ModelVariantFile = z.infer<typeof ModelVariantFile>;
+
+export const CommandVariantFile = z.strictObject({
+  ...common,
+  command: CommandLine.describe("Gets the task as JSON on stdin, and prints the answer."),
+  family: Family.optional().describe("By default, that of its first model."),
+  files: z
+    .array(Path)
+    .default([])
+    .describe("Files, folders or globs, relative to this file. Each run gets a clean copy."),
+  mounts: z
+    .array(Path)
+    .default([])
+    .describe("What it may read besides, such as a virtualenv. The content is not hashed."),
+  lockfile: Path.optional().describe("A file that stands for the mounts in the hash."),
+  env: z.record(VariableName, Text).default({}),
+  secrets: z
+    .array(VariableName)
+    .default([])
+    .describe("Variables passed on from groundseal's environment. Only their names are hashed."),
+  preflight: CommandLine.optional().describe("Must succeed before a batch of runs."),
+  models: z.array(z.string()).default([]).describe("The models that it may call."),
+});
+export type CommandVariantFile = z.infer<typeof CommandVariantFile>;
+
+export const HttpVariantFile = z.strictObject({
+  ...common,
+  http: z.url({ protocol: /^https?$/, error: "must be an http or https URL" }),
+  family: Family,
+  agentVersion: z.string().min(1).describe("The version that the service must report."),
+  providers: z.array(z.string()).default([]).describe("The model providers that it calls."),
+  keyEnv: VariableName.optional().describe("The variable that holds the service's bearer token."),
+});
+export type HttpVariantFile = z.infer<typeof HttpVariantFile>;
+
+/** variants/NAME.yaml */
+export const VariantFile = z.union([ModelVariantFile, CommandVariantFile, HttpVariantFile]);
+
+/** What an HTTP agent replies. */
+export const ServiceReply = z.object({
+  version: z.union([z.string(), z.number().transform(String)]),
+  answer: z.json().optional(),
+});
+export type ServiceReply = z.infer<typeof ServiceReply>;

@@ -15,6 +15,7 @@ export const EXIT_STATUS = {
   "store-damaged": FAILED,
   "temporal-unavailable": FAILED,
   "tool-missing": FAILED,
+  "variant-unready": FAILED,
   interrupted: FAILED,
 
   usage: BAD_INPUT,
@@ -29,6 +30,7 @@ export const EXIT_STATUS = {
   "not-confirmed": REFUSED,
   "out-of-order": REFUSED,
   "gates-unmet": REFUSED,
+  "no-sandbox": REFUSED,
 } as const;
 
 export type ErrorCode = keyof typeof EXIT_STATUS;

@@ -14,10 +14,24 @@ export const Budget = z.strictObject({
   usd: z.number().nonnegative().optional().describe("For all model calls in this workspace."),
 });
 
+export const GatewaySettings = z.strictObject({
+  host: z.string().default("127.0.0.1").describe("The address that it listens on."),
+  port: z.int().min(0).max(65535).default(0).describe("By default, any free port."),
+  url: z
+    .url({ protocol: /^https?$/ })
+    .optional()
+    .describe("Where agents on other machines reach it."),
+});
+
 /** groundseal.yaml: how work is done here. Nothing in it is part of a dataset's hash. */
 export const Settings = z.strictObject({
   version: FormatVersion,
   models: z.record(Name, ModelSettings).default({}),
+  sandbox: z
+    .enum(["required", "none"])
+    .default("required")
+    .describe("With `none`, commands run unconfined, and their runs are marked."),
+  gateway: GatewaySettings.prefault({}),
   temporal: TemporalSettings.prefault({}),
   budget: Budget.prefault({}).describe("Paid work pauses once this much is spent."),
   concurrency: z.int().min(1).max(500).default(8).describe("The runs under way at once."),

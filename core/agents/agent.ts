@@ -17,6 +17,10 @@ export interface Agent {
   readonly variant: Variant;
   /** The models that it may call. */
   readonly models: readonly Model[];
+  /** Those who get to see what it sees: its models' providers, or what an HTTP agent declares. */
+  readonly providers: readonly string[];
+  /** The datasets that it runs on. By default, all. */
+  readonly datasets?: readonly string[];
   /** Must pass before a batch. Throws one clear error. */
   preflight(): Promise<void>;
   /**

@@ -54,7 +54,9 @@ function pathOf(name: string, files: Map<string, string[]>): string {
     const hint = `${known} ${FOLDER}/${name}.yaml.`;
     throw new GroundsealError("not-found", `There is no variant ${name}.`, hint);
   }
-  const problem = other ? `is also that of ${other}` : Name.safeParse(name).error?.issues[0]?.message;
+  const problem = other
+    ? `is also that of ${other}`
+    : Name.safeParse(name).error?.issues[0]?.message;
   if (problem === undefined) return path;
   throw new GroundsealError("invalid-input", `The name of ${path} ${problem}.`, "Rename it.");
 }

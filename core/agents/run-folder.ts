@@ -49,7 +49,9 @@ export async function fillRunFolder(
     await writeFile(at(path), bytes, { mode: isExecutable ? 0o755 : 0o644 });
   }
   // Where a mount is among the files too, the hashed copy stands.
-  const free = links.filter((link) => !files.some(({ path }) => `${path}/`.startsWith(`${link.path}/`)));
+  const free = links.filter(
+    (link) => !files.some(({ path }) => `${path}/`.startsWith(`${link.path}/`)),
+  );
   for (const { path, real } of free) await symlink(real, at(path));
   return { root, start };
 }

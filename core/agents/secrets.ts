@@ -4,7 +4,10 @@ import type { VariantSource } from "./source.ts";
 /** A shorter value would turn up by chance in honest answers. */
 const MIN_SECRET_LENGTH = 8;
 
-export function readSecrets(source: VariantSource, names: readonly string[]): Record<string, string> {
+export function readSecrets(
+  source: VariantSource,
+  names: readonly string[],
+): Record<string, string> {
   return Object.fromEntries(names.map((name) => [name, readSecret(source, name)]));
 }
 

@@ -59,11 +59,11 @@ const MAX_DEPTH = 64;
 
 /** Cuts off what is nested so deeply that storing it would overflow the stack. */
 function asJson(input: unknown, depth = 0): Json {
-  if (typeof input === "string") return input.toWellFormed();
+  if (typeof input === "string") return input;
   if (typeof input === "boolean" || Number.isFinite(input)) return input as boolean | number;
   if (typeof input !== "object" || input === null || depth > MAX_DEPTH) return null;
   if (Array.isArray(input)) return input.map((item) => asJson(item, depth + 1));
   return Object.fromEntries(
-    Object.entries(input).map(([key, value]) => [key.toWellFormed(), asJson(value, depth + 1)]),
+    Object.entries(input).map(([key, value]) => [key, asJson(value, depth + 1)]),
   );
 }

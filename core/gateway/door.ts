@@ -1,3 +1,4 @@
+import type { Socket } from "node:net";
 import type { Action } from "../../schemas/action.ts";
 import type { Assignment } from "../../schemas/assignment.ts";
 import type { Pace } from "../../schemas/environment.ts";
@@ -41,6 +42,10 @@ export interface Door {
   record(step: Omit<Extract<Step, { kind: "model" }>, "at">): void;
   /** The answer that came through `submit`, if one did. */
   submitted(): string | undefined;
+  /** Stops the run's clock during a wait that is the harness's doing. */
+  readonly excuse: (wait: () => Promise<void>) => Promise<void>;
+  /** Serves a connection that was made in a sandbox's own network. */
+  readonly accept: (connection: Socket) => void;
 }
 
 export interface FinishedRun {

@@ -1,11 +1,7 @@
 import type { Limits } from "../../schemas/plan.ts";
 import type { Ending } from "../agents/agent.ts";
+import type { Outage } from "../models/failure.ts";
 import { plural } from "../system/text.ts";
-
-export interface Outage {
-  reason: string;
-  retryAfterSeconds?: number;
-}
 
 /** What the gateway saw for itself. */
 export interface Observations {
@@ -19,18 +15,19 @@ export interface Observations {
 /** Decides how a run ended. `reported` comes from the code that ran the agent, never from the agent. */
 export function decideEnding(reported: Ending, seen: Observations, limits: Limits): Ending {
   const ending = seen.stop ?? withAnswer(reported, seen.submitted, limits);
-  const decided: Ending =
-    seen.outage && anOutageExplains(ending)
-      ? { outcome: "harness-fault", cause: "provider", ...seen.outage }
-      : ending;
+  const decided: Ending = seen.outage && anOutageExplains(ending) ? faultOf(seen.outage) : ending;
   return reported.log ? { ...decided, log: reported.log } : decided;
+}
+
+function faultOf({ cause, reason, retryAfterSeconds }: Outage): Ending {
+  return { outcome: "harness-fault", cause, reason, retryAfterSeconds };
 }
 
 function withAnswer(reported: Ending, submitted: string | undefined, limits: Limits): Ending {
   const endedCleanly = reported.outcome === "answered" || reported.cause === "no-answer";
   if (!endedCleanly) return reported;
-  if (submitted === undefined && reported.outcome !== "answered") return reported;
-  const output = submitted ?? reported.output ?? "";
+  const output = submitted ?? (reported.outcome === "answered" ? reported.output : undefined);
+  if (output === undefined) return reported;
   if (Buffer.byteLength(output) > limits.outputBytes) return pastLimit("output", limits);
   if (output.trim() !== "") return { outcome: "answered", output };
   return { outcome: "agent-failure", cause: "no-answer", reason: "It gave no answer." };

@@ -70,6 +70,7 @@ function doorOf(visit: Visit, server: Server, url: string, token: string): Door 
     call: (tool, toolInput) => visit.attend(callTool(visit, tools, tool, toolInput)),
     record: (step) => visit.record(step),
     submitted: () => visit.submitted,
+    excuse: (wait) => visit.excuse(wait),
     accept: (connection) => void server.emit("connection", connection),
   };
 }

@@ -12,7 +12,14 @@ export async function relayModelCall(
   response: ServerResponse,
 ): Promise<void> {
   const askedAt = visit.now();
-  const { call, outage, fatal } = await proxyModelCall(model, path, request, response, visit.signal);
+  const { call, outage, fatal } = await proxyModelCall(
+    model,
+    path,
+    request,
+    response,
+    visit.signal,
+    (wait) => visit.excuse(wait),
+  );
   visit.record(call);
   if (fatal) visit.abandon(fatal);
   else if (outage) visit.noteOutage(model.alias, outage);

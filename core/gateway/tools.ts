@@ -28,7 +28,8 @@ export function answerText(answer: Json): string {
 function describeTool(evidence: EvidenceView): WorkingTool {
   return {
     name: "describe",
-    description: "Lists the tables of evidence with their columns, the query language and the time.",
+    description:
+      "Lists the tables of evidence with their columns, the query language and the time.",
     inputSchema: textArguments({}),
     use: (visit) => askEngine(visit, async () => ({ result: await evidence.describe() })),
   };

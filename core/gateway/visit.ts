@@ -1,9 +1,10 @@
 import { setMaxListeners } from "node:events";
 import type { ModelCall, Step, ToolCall } from "../../schemas/transcript.ts";
 import type { Ending } from "../agents/agent.ts";
+import type { Outage } from "../models/failure.ts";
 import { Deadline } from "./deadline.ts";
 import type { Admission, FinishedRun } from "./door.ts";
-import { decideEnding, pastLimit, type Outage } from "./endings.ts";
+import { decideEnding, pastLimit } from "./endings.ts";
 import type { Pacer } from "./pace.ts";
 
 type UnstampedStep = Omit<ToolCall, "at"> | Omit<ModelCall, "at">;
@@ -64,8 +65,12 @@ export class Visit {
   }
 
   /** Waiting behind other runs is not the agent's doing, so it costs none of its time. */
+  excuse<Value>(wait: () => Promise<Value>): Promise<Value> {
+    return this.#deadline.excluding(wait());
+  }
+
   async paced<Value>(query: () => Promise<Value>): Promise<Value> {
-    const leave = await this.#deadline.excluding(this.#pacer.turn(this.signal));
+    const leave = await this.excuse(() => this.#pacer.turn(this.signal));
     return query().finally(leave);
   }
 

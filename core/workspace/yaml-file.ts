@@ -101,6 +101,11 @@ function toProblem(yaml: YamlText, issue: z.core.$ZodIssue): Problem {
   return { path: yaml.path, line, message: place ? `${place}: ${issue.message}` : issue.message };
 }
 
+/** The line of the value at `path`, for a problem that no schema can see. */
+export function lineOf(yaml: YamlText, path: PropertyKey[]): number {
+  return yaml.lineAt(offsetOf(yaml.document, path));
+}
+
 /** Where the value at `path` starts, or its nearest ancestor if it is missing. */
 function offsetOf(document: Document, path: PropertyKey[], key?: string): number {
   const node = document.getIn(path, true);

@@ -36,9 +36,16 @@ export async function commandRunner(
 
   /** What a failed check printed, or nothing if it passed. */
   async function complaintOf(check: readonly string[]): Promise<string | undefined> {
-    const { exit, output, log } = await executeAlone(launcher, { command: check, files, mounts, env });
+    const { exit, output, log } = await executeAlone(launcher, {
+      command: check,
+      files,
+      mounts,
+      env,
+    });
     if (exit.kind === "exited" && exit.status === 0) return undefined;
-    return withoutSecrets(`${output ?? ""}${log}`, secrets).trim().slice(-2000);
+    return withoutSecrets(`${output ?? ""}${log}`, secrets)
+      .trim()
+      .slice(-2000);
   }
 
   async function attempt({ assignment, signal, accept }: Door): Promise<Execution> {
@@ -114,6 +121,8 @@ function modelVariables(
   return Object.fromEntries(
     models
       .toReversed()
-      .flatMap((model) => Object.entries(proxyEnvironment(model, modelUrl(url, model.alias), token))),
+      .flatMap((model) =>
+        Object.entries(proxyEnvironment(model, modelUrl(url, model.alias), token)),
+      ),
   );
 }

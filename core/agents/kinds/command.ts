@@ -24,7 +24,10 @@ export async function loadCommand(source: VariantSource): Promise<Agent> {
     isolation: source.settings.sandbox === "none" ? "none" : "sandbox",
     parts: {
       command: JSON.stringify(command),
-      code: contentKey("variant", files.map(({ path, bytes }) => [path.normalize(), sha256(bytes)])),
+      code: contentKey(
+        "variant",
+        files.map(({ path, bytes }) => [path.normalize(), sha256(bytes)]),
+      ),
       settings: contentKey("variant", { env, secrets: secrets.toSorted(), mounts: content.mounts }),
       ...(locked && { lockfile: locked }),
       ...(models.length > 0 && { model: contentKey("variant", models.map(modelIdentity)) }),

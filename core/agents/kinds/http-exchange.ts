@@ -21,7 +21,9 @@ export async function exchange(
   url: URL,
   { body, key, maxBytes, signal }: Request,
 ): Promise<Exchanged> {
-  const { request } = await (url.protocol === "https:" ? import("node:https") : import("node:http"));
+  const { request } = await (url.protocol === "https:"
+    ? import("node:https")
+    : import("node:http"));
   const headers = {
     ...(body !== undefined && { "content-type": "application/json" }),
     ...(key !== undefined && { authorization: `Bearer ${key}` }),

@@ -42,7 +42,11 @@ export function loadHttp(source: VariantSource): Agent {
     const reply = replyIn(body);
     const reason = `The service replied with status ${status}.`;
     if (reply && reply.version !== agentVersion) {
-      return { outcome: "harness-fault", cause: "version", reason: `It ${mismatch(reply.version)}.` };
+      return {
+        outcome: "harness-fault",
+        cause: "version",
+        reason: `It ${mismatch(reply.version)}.`,
+      };
     }
     if (!reply && UNAVAILABLE.includes(status)) {
       return { outcome: "harness-fault", cause: "connection", reason, retryAfterSeconds };
@@ -53,7 +57,8 @@ export function loadHttp(source: VariantSource): Agent {
         `It must reply {"version": …, "answer": …}. Check \`http\` and \`keyEnv\` in ${source.path}.`,
       );
     }
-    if (reply && status < 300) return { outcome: "answered", output: answerText(reply.answer ?? "") };
+    if (reply && status < 300)
+      return { outcome: "answered", output: answerText(reply.answer ?? "") };
     return { outcome: "agent-failure", cause: "crash", reason, log: truncate(body, 16_384) };
   }
 
@@ -62,7 +67,11 @@ export function loadHttp(source: VariantSource): Agent {
     const maxBytes = 6 * assignment.limits.outputBytes + (1 << 20);
     return exchange(url, { key: key(), body: JSON.stringify(assignment), maxBytes, signal }).then(
       (exchanged) => endingOf(exchanged, door),
-      (error: unknown) => ({ outcome: "harness-fault", cause: "connection", reason: messageOf(error) }),
+      (error: unknown) => ({
+        outcome: "harness-fault",
+        cause: "connection",
+        reason: messageOf(error),
+      }),
     );
   }
 

@@ -70,7 +70,9 @@ function start(
     let report = "";
     child.on("error", reject).on("close", () => resolve(exitOf(report)));
     (child.stdio[STATUS_FD] as Readable).on("data", (text: Buffer) => (report += text.toString()));
-    (child.stdio[OPTIONS_FD] as Writable).on("error", () => undefined).end(`${options.join("\0")}\0`);
+    (child.stdio[OPTIONS_FD] as Writable)
+      .on("error", () => undefined)
+      .end(`${options.join("\0")}\0`);
   });
   return { child, exit };
 }

@@ -24,7 +24,10 @@ interface Layer {
 export function fileView(mounts: readonly Mount[], hidden: readonly string[]): string[] {
   const named = [...SYSTEM, ...mounts.map(({ path }) => path)];
   const layers: Layer[] = [
-    ...unique(realPaths([...named, ...nodeFiles()])).map((path) => ({ path, kind: "shown" as const })),
+    ...unique(realPaths([...named, ...nodeFiles()])).map((path) => ({
+      path,
+      kind: "shown" as const,
+    })),
     ...unique(realPaths(hidden)).map((path) => ({ path, kind: "hidden" as const })),
   ].sort((left, right) => left.path.length - right.path.length);
 

@@ -12,6 +12,7 @@ import {
 } from "./failure.ts";
 import { numberAt, parseJson, textAt } from "./json.ts";
 import type { Model } from "./model.ts";
+import { costOf } from "./price.ts";
 import { languageModel } from "./providers.ts";
 import { holdCalls, takeTurn, type Excuse } from "./rate-limit.ts";
 import { recordCall, type CallRecord } from "./record.ts";
@@ -67,6 +68,12 @@ export async function callModel(model: Model, request: ModelRequest): Promise<Ca
   const said = outcome.kind === "reply" ? { text: outcome.text } : { error: outcome.reason };
   const call = await recordCall(model, { startedAt, reportedModel, usage: usageIn(body), ...said });
   return { ...outcome, call };
+}
+
+/** Loads the code and prices that the first call to a model would have to wait for. */
+export async function prepareCalls(model: Model): Promise<void> {
+  await languageModel(model, requireKey(model), fetch);
+  await costOf(model, { input: 0, output: 0 });
 }
 
 function callOptions(request: ModelRequest): LanguageModelV3CallOptions {

@@ -62,7 +62,7 @@ describe("a reply", () => {
     ["gpt-4o-2024-05-13", "gpt-4o-2024-08-06", "outage"],
     ["claude-sonnet-4", "claude-sonnet-4-5-20250929", "outage"],
     ["llama3:70b", "llama3:8b", "outage"],
-  ])("asked of %s and given by %s is a %s", async (id, model, kind) => {
+  ])("asked of %s and given by %s is taken as: %s", async (id, model, kind) => {
     standIn.reply({ text: "Hi.", model });
     expect(await call({ id })).toMatchObject({ kind, call: { model, inputTokens: 100 } });
   });

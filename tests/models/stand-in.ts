@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeAll, beforeEach, vi } from "vitest";
+import { afterEach, beforeEach, vi } from "vitest";
 import type { Model } from "../../core/models/model.ts";
 import {
   inTurn,
@@ -9,18 +9,17 @@ import {
 
 export const KEY = "sk-test-0123456789abcdef";
 
-/** One stand-in for a test file, with a key in TEST_KEY and no requests at the start of each test. */
+/** A stand-in for each test, so that no late request reaches the next, and a key in TEST_KEY. */
 export function useStandIn() {
   let server: ModelServer;
-  beforeAll(async () => {
+  beforeEach(async () => {
     server = await startModelServer();
-  });
-  beforeEach(() => {
-    server.requests.length = 0;
     vi.stubEnv("TEST_KEY", KEY);
   });
-  afterEach(() => vi.unstubAllEnvs());
-  afterAll(() => server.close());
+  afterEach(async () => {
+    vi.unstubAllEnvs();
+    await server.close();
+  });
   return {
     model: (settings: Partial<Model> = {}) => server.model({ keyEnv: "TEST_KEY", ...settings }),
     reply(...replies: Scripted[]) {

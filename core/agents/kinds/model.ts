@@ -1,9 +1,9 @@
 import type { Assignment } from "../../../schemas/assignment.ts";
 import type { Door } from "../../gateway/door.ts";
-import { callModel, type Sampling } from "../../models/call.ts";
+import { callModel, prepareCalls, type Sampling } from "../../models/call.ts";
 import { silenceLimitSeconds } from "../../models/endpoint.ts";
 import type { Model } from "../../models/model.ts";
-import { modelIdentity, requireKey } from "../../models/resolve.ts";
+import { modelIdentity } from "../../models/resolve.ts";
 import { runToolLoop, type LoopEnd } from "../../models/tool-loop.ts";
 import { contentKey } from "../../system/hash.ts";
 import { plural } from "../../system/text.ts";
@@ -38,8 +38,7 @@ export function modelAgent(spec: ModelAgentSpec): Agent {
   return {
     variant: { hash, name, family, kind: "model" },
     models: [model],
-    providers: [model.provider],
-    preflight: () => Promise.resolve().then(() => void requireKey(model)),
+    preflight: () => prepareCalls(model),
     run: (door) =>
       work(door, model, settings).catch((error: unknown) => {
         if (!door.signal.aborted) throw error;
@@ -53,7 +52,8 @@ async function work(
   model: Model,
   { prompt, maxSteps, ...sampling }: Sampling & { prompt: string; maxSteps: number },
 ): Promise<Ending> {
-  const { assignment, signal } = door;
+  const { assignment, signal, excuse } = door;
+  await excuse(() => prepareCalls(model));
   const tools = door.tools.some(({ name }) => name !== "submit") ? door.tools : [];
   const timeoutSeconds = Math.min(
     silenceLimitSeconds(model),
@@ -66,7 +66,7 @@ async function work(
     tools,
     maxSteps,
     ask: async (messages) => {
-      const request = { messages, tools, signal, ...sampling };
+      const request = { messages, tools, signal, excuse, ...sampling };
       const outcome = await callModel({ ...model, timeoutSeconds }, request);
       door.record(outcome.call);
       if (outcome.kind === "reply") log = changedTemperature(sampling, outcome.sent);

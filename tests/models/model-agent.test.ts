@@ -144,9 +144,10 @@ describe("the variant's hash", () => {
 test("doctor lists each model and whether its key is set", async () => {
   const entry = (variable: string) =>
     `{ provider: openai, id: gpt-4o, family: gpt, keyEnv: ${variable} }`;
-  await place.write({
-    "groundseal.yaml": `models:\n  a: ${entry("TEST_KEY")}\n  b: ${entry("NO_SUCH_KEY")}\n`,
-  });
+  await place.write(
+    "groundseal.yaml",
+    `models:\n  a: ${entry("TEST_KEY")}\n  b: ${entry("NO_SUCH_KEY")}\n`,
+  );
   expect(await diagnoseModels(place.workspace)).toMatchObject([
     { name: "model a", state: "ok", detail: "gpt-4o (openai), TEST_KEY is set" },
     { name: "model b", state: "note", detail: expect.stringContaining("NO_SUCH_KEY is not set") },

@@ -10,6 +10,13 @@ export const EvidenceFiles = z
   .min(1)
   .describe("Paths or globs of JSON, JSON Lines, CSV or Parquet files.");
 
+const MacroSignature = z
+  .string()
+  .regex(
+    /^[A-Za-z_]\w*\( *(\w+ *(, *\w+ *)*)?\)$/,
+    "must be a name and its parameters, such as ago(days)",
+  );
+
 const Lookup = z.strictObject({ files: EvidenceFiles, description: z.string().optional() });
 
 const Table = Lookup.extend({
@@ -51,7 +58,7 @@ export const EnvironmentFile = z.strictObject({
   lookups: z.record(TableName, Lookup).default({}).describe("Tables that no clock applies to."),
   views: z.record(TableName, z.string()).default({}).describe("A SELECT for each name."),
   macros: z
-    .record(z.string(), z.string())
+    .record(MacroSignature, z.string())
     .default({})
     .describe("An expression for each signature, such as `ago(days)`."),
   queryLimits: QueryLimits.prefault({}).describe("For one query."),

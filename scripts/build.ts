@@ -7,6 +7,7 @@ const ENTRIES = [
   { name: "cli", source: "cli/main.ts", isCommand: true },
   { name: "index", source: "index.ts", isCommand: false },
   { name: "hash-thread", source: "core/integrity/hash-thread.ts", isCommand: false },
+  { name: "duckdb-child", source: "core/environments/duckdb/child-main.ts", isCommand: false },
   { name: "download-temporal", source: "temporal/server/download.ts", isCommand: false },
 ];
 

@@ -9,6 +9,7 @@ import { addCertify } from "./certify.ts";
 import { addDisputes } from "./disputes.ts";
 import { addDemo } from "./demo.ts";
 import { addDoctor } from "./doctor.ts";
+import { addQuery } from "./query.ts";
 import { addReject } from "./reject.ts";
 import { addResolve } from "./resolve.ts";
 import { addStart } from "./start.ts";
@@ -28,6 +29,7 @@ export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
     addStatus,
     addApprove,
     addDisputes,
+    addQuery,
     addResolve,
     addCertify,
     addReject,

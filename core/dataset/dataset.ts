@@ -8,6 +8,7 @@ import type { Snapshot } from "../integrity/snapshot.ts";
 import type { VerifiedSnapshot } from "../integrity/verify.ts";
 import { contentKey } from "../system/hash.ts";
 import { plural } from "../system/text.ts";
+import type { EvidenceFiles } from "./evidence-files.ts";
 
 export interface Dataset<Bytes extends Snapshot = Snapshot> {
   readonly name: string;
@@ -23,6 +24,7 @@ export interface Environment {
   readonly name: string;
   readonly hash: Hash;
   readonly definition: EnvironmentFile;
+  readonly evidenceFiles: EvidenceFiles;
   /** In file order. */
   readonly cases: readonly PlacedCase[];
   /** What stops this environment from validating. The others go on without it. */

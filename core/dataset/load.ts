@@ -5,13 +5,15 @@ import { errorWithProblems } from "../errors.ts";
 import { filesUnder } from "../integrity/manifest.ts";
 import { readPlan } from "../integrity/plan.ts";
 import { takeSnapshot, type Snapshot } from "../integrity/snapshot.ts";
-import { contentKey, sha256 } from "../system/hash.ts";
+import { sha256 } from "../system/hash.ts";
 import { compareBytewise } from "../system/text.ts";
 import { datasetPath, ENVIRONMENT_FILE, PLAN_FILE } from "../workspace/layout.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { parseYamlFile } from "../workspace/yaml-file.ts";
 import { parseCaseFile } from "./case-files.ts";
+import { taskHasher } from "./conditions.ts";
 import type { Dataset, Environment, PlacedCase } from "./dataset.ts";
+import { findEvidenceFiles } from "./evidence-files.ts";
 import { validateReferences } from "./validate.ts";
 
 /** The dataset as it is in the work tree now. */
@@ -51,15 +53,7 @@ function refuseUnplannedFolders({ dataset, environments }: Snapshot, plan: Plan)
 
 async function loadEnvironment(snapshot: Snapshot, plan: Plan, name: string): Promise<Environment> {
   const { definition, problems } = await loadDefinition(snapshot, name);
-  const evidence = Object.fromEntries(
-    [...filesUnder(snapshot.files, `${name}/evidence`)].map(([path, hash]) => [
-      path.slice(name.length + 1),
-      hash,
-    ]),
-  );
-  const conditions = contentKey("conditions", { evidence, limits: plan.limits });
-
-  const cases: PlacedCase[] = [];
+  const found: Omit<PlacedCase, "taskHash">[] = [];
   const paths = [...filesUnder(snapshot.files, `${name}/cases`).keys()].filter(
     (path) => !path.endsWith("/.gitkeep"),
   );
@@ -67,14 +61,19 @@ async function loadEnvironment(snapshot: Snapshot, plan: Plan, name: string): Pr
     const file = parseCaseFile(datasetPath(snapshot.dataset, path), await snapshot.read(path));
     for (const problem of file.problems) problems.push(problem);
     for (const { line, content } of file.cases) {
-      const taskHash = contentKey("task", { task: content.task, conditions });
-      cases.push({ caseId: content.id, taskHash, content, environment: name, path, line });
+      found.push({ caseId: content.id, content, environment: name, path, line });
     }
   }
-  if (cases.length === 0 && problems.length === 0) {
+  if (found.length === 0 && problems.length === 0) {
     problems.push({ path: datasetPath(snapshot.dataset, name, "cases"), message: "holds no case" });
   }
-  return { name, hash: snapshot.environments.get(name) ?? sha256(""), definition, cases, problems };
+
+  const tasks = found.map(({ content }) => content.task);
+  const evidenceFiles = findEvidenceFiles(snapshot, name, definition, tasks);
+  const setting = { name, definition, evidenceFiles };
+  const hashOf = taskHasher(snapshot, setting, plan.limits);
+  const cases = found.map((placed) => ({ ...placed, taskHash: hashOf(placed.content.task) }));
+  return { ...setting, hash: snapshot.environments.get(name) ?? sha256(""), cases, problems };
 }
 
 async function loadDefinition(

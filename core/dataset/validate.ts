@@ -1,15 +1,24 @@
 import type { Case } from "../../schemas/case.ts";
+import type { Problem } from "../../schemas/error.ts";
 import type { Plan } from "../../schemas/plan.ts";
-import { datasetPath } from "../workspace/layout.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../workspace/layout.ts";
 import type { Dataset, Environment, PlacedCase } from "./dataset.ts";
+import { definitionMistakes, taskMistakes } from "./validate-tables.ts";
 
 /** Adds to each environment the problems that no single file shows: ids and references. */
 export function validateReferences(dataset: Dataset): Environment[] {
   const firstWithId = new Map<string, PlacedCase>();
   return dataset.environments.map((environment) => {
-    const problems = [...environment.problems];
+    const definitionPath = datasetPath(dataset.name, environment.name, ENVIRONMENT_FILE);
+    // A definition that did not parse has no tables, which would make every case look wrong.
+    const isDefined = environment.problems.every(({ path }) => path !== definitionPath);
+    const problems: Problem[] = [
+      ...environment.problems,
+      ...definitionMistakes(environment).map((message) => ({ path: definitionPath, message })),
+    ];
     for (const placed of environment.cases) {
       const messages = brokenReferences(placed.content, dataset.plan);
+      if (isDefined) messages.push(...taskMistakes(environment, placed.content.task));
       const first = firstWithId.get(placed.caseId);
       if (first)
         messages.push(

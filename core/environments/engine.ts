@@ -1,4 +1,6 @@
 import type { EvidenceDescription, QueryResult } from "../../schemas/query.ts";
+import type { Conditions } from "../dataset/conditions.ts";
+import type { Snapshot } from "../integrity/snapshot.ts";
 
 export interface QueryOptions {
   /** By default, the environment's limit. */
@@ -13,4 +15,27 @@ export type QueryOutcome = { ok: true; result: QueryResult } | { ok: false; mess
 export interface EvidenceView {
   describe(): Promise<EvidenceDescription>;
   query(text: string, options?: QueryOptions): Promise<QueryOutcome>;
+}
+
+export interface TimeSpan {
+  earliest: string;
+  latest: string;
+}
+
+/** What validation knows of the evidence and no agent is told. */
+export interface Survey {
+  table: string;
+  timeColumn?: string;
+  /** Rows that the clock hides. */
+  laterRows: number;
+  /** Of the rows that it does not. */
+  span?: TimeSpan;
+}
+
+/** What runs queries for one kind of environment. */
+export interface Engine {
+  /** Evidence, a view or a macro that cannot be used is an `invalid-input` error with problems. */
+  open(snapshot: Snapshot, conditions: Conditions): Promise<EvidenceView>;
+  survey(snapshot: Snapshot, conditions: Conditions): Promise<Survey[]>;
+  close(): Promise<void>;
 }

@@ -6,7 +6,7 @@ import type { Hash } from "../../schemas/primitives.ts";
 export const HASH_SCHEME = 1;
 
 export type KeyKind =
-  "conditions" | "task" | "case" | "criterion" | "terms" | "variant" | "run" | "runs";
+  "conditions" | "evidence" | "task" | "case" | "criterion" | "terms" | "variant" | "run" | "runs";
 
 export function sha256(content: string | Uint8Array): Hash {
   return hash("sha256", content);

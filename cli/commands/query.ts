@@ -1,0 +1,88 @@
+import { readFile } from "node:fs/promises";
+import { Option, type Command } from "commander";
+import type { Dataset, Environment } from "../../core/dataset/dataset.ts";
+import { GroundsealError } from "../../core/errors.ts";
+import type { Task } from "../../schemas/case.ts";
+import { examples, workspaceAction } from "../action.ts";
+
+interface Options {
+  environment?: string;
+  case?: string;
+  file?: string;
+  describe?: boolean;
+}
+
+export function addQuery(program: Command): void {
+  program
+    .command("query")
+    .description("query an environment's evidence, as an agent would see it")
+    .argument("<dataset>")
+    .argument("[query]", "one SELECT")
+    .option("-e, --environment <name>", "needed if the dataset has several")
+    .option("--case <id>", "on this case's clock, and with its own evidence")
+    .addOption(new Option("--language <name>", "the query's language").choices(["sql"]))
+    .option("--file <file>", "read the query from a file")
+    .option("--describe", "list the tables, their columns and the clock")
+    .addHelpText(
+      "after",
+      examples(
+        "query triage --environment windows --describe",
+        'query triage --environment aws "SELECT eventName, count(*) FROM events GROUP BY 1"',
+        "query triage --case lsass-dump --file hunt.sql",
+      ),
+    )
+    .action(
+      workspaceAction<Options>(async ({ workspace, args: [name = "", typed], options }) => {
+        const text = await queryText(typed, options);
+        const { openDataset } = await import("../../core/dataset/load.ts");
+        const { withEvidence } = await import("../../core/environments/evidence.ts");
+        const { requireResult, requireView } = await import("../../core/environments/query.ts");
+        const { showDescription, showResult } = await import("../views/query.ts");
+        const dataset = await openDataset(workspace, name);
+        const { environment, task } = await chosenSetting(dataset, options);
+        return withEvidence(workspace, async (evidence) => {
+          const view = await requireView(evidence, dataset, environment, task);
+          if (text === undefined) {
+            const description = await view.describe();
+            return { json: description, text: () => showDescription(description) };
+          }
+          const result = await requireResult(view, text);
+          return { json: result, text: () => showResult(result) };
+        });
+      }),
+    );
+}
+
+async function queryText(typed: string | undefined, options: Options): Promise<string | undefined> {
+  const { file, describe } = options;
+  if ([typed, file, describe].filter((given) => given !== undefined).length !== 1) {
+    const hint = "Put the query in quotes, so that it is one argument.";
+    throw new GroundsealError("usage", "Give one of a query, --file FILE or --describe.", hint);
+  }
+  if (file === undefined) return typed;
+  const { decodeText } = await import("../../core/workspace/encoding.ts");
+  const text = await readFile(file).then(decodeText, () => undefined);
+  if (text !== undefined) return text;
+  const message = `${file} does not exist, or is not a text file.`;
+  throw new GroundsealError("invalid-input", message, "Check the path, and save it as UTF-8.");
+}
+
+async function chosenSetting(
+  dataset: Dataset,
+  options: Options,
+): Promise<{ environment: Environment; task?: Task }> {
+  const { caseNamed, environmentNamed } = await import("../../core/dataset/dataset.ts");
+  const placed = options.case === undefined ? undefined : caseNamed(dataset, options.case);
+  const names = dataset.plan.environments;
+  const name = options.environment ?? placed?.environment ?? (names[1] ? undefined : names[0]);
+  if (name === undefined) {
+    const hint = `Add --environment with one of: ${names.join(", ")}.`;
+    throw new GroundsealError("usage", `${dataset.name} has several environments.`, hint);
+  }
+  const environment = environmentNamed(dataset, name);
+  if (placed && placed.environment !== name) {
+    const message = `Case ${placed.caseId} is set in ${placed.environment}, not in ${name}.`;
+    throw new GroundsealError("usage", message, "Leave out --environment.");
+  }
+  return { environment, task: placed?.content.task };
+}

@@ -1,0 +1,102 @@
+import type { Task } from "../../schemas/case.ts";
+import type { EnvironmentFile, Table } from "../../schemas/environment.ts";
+import type { Limits } from "../../schemas/plan.ts";
+import type { Hash } from "../../schemas/primitives.ts";
+import { filesUnder } from "../integrity/manifest.ts";
+import type { Snapshot } from "../integrity/snapshot.ts";
+import { unique } from "../system/collections.ts";
+import { contentKey } from "../system/hash.ts";
+import { compareBytewise } from "../system/text.ts";
+import type { Environment } from "./dataset.ts";
+
+export interface TableConditions extends Omit<Table, "files"> {
+  name: string;
+  kind: "table" | "lookup";
+  /** Paths in the dataset, in groups that are loaded apart: what all cases share, then the task's. */
+  files: (readonly string[])[];
+}
+
+/** All that decides what a task's queries return. */
+export interface Conditions extends Pick<
+  EnvironmentFile,
+  "engine" | "clock" | "views" | "macros" | "queryLimits"
+> {
+  environment: string;
+  tables: TableConditions[];
+}
+
+type Setting = Pick<Environment, "name" | "definition" | "evidenceFiles">;
+
+/** The present moment for a task, if it has one. */
+export function clockOf(
+  environment: Pick<Environment, "definition">,
+  task?: Task,
+): string | undefined {
+  return task?.clock ?? environment.definition.clock;
+}
+
+export function conditionsOf(environment: Setting, task?: Task): Conditions {
+  const { engine, tables, lookups, views, macros, queryLimits } = environment.definition;
+  const ownPatterns = new Map(Object.entries(task?.evidence ?? {}));
+  function filesOf(table: string): TableConditions["files"] {
+    const { shared, byPattern } = environment.evidenceFiles;
+    const common = shared.get(table) ?? [];
+    const own = (ownPatterns.get(table) ?? []).flatMap((pattern) => byPattern.get(pattern) ?? []);
+    const added = unique(own).filter((path) => !common.includes(path));
+    return [common, added].filter((group) => group.length > 0);
+  }
+  const listed = [
+    ...Object.entries(tables).map(([name, table]) => ({ ...table, name, kind: "table" as const })),
+    ...Object.entries(lookups).map(([name, lookup]) => ({
+      ...lookup,
+      name,
+      kind: "lookup" as const,
+      time: false as const,
+    })),
+  ];
+  return {
+    environment: environment.name,
+    engine,
+    clock: clockOf(environment, task),
+    tables: listed
+      .map((table) => ({ ...table, files: filesOf(table.name) }))
+      .sort((left, right) => compareBytewise(left.name, right.name)),
+    views,
+    macros,
+    queryLimits,
+  };
+}
+
+/** Names conditions by the bytes that they reach, whatever the files are called. */
+export function conditionsKey(snapshot: Snapshot, conditions: Conditions): Hash {
+  const { environment, tables, ...rest } = conditions;
+  const hashed = tables.map((table) => ({
+    ...table,
+    files: table.files.map((group) => group.map((path) => snapshot.files.get(path))),
+  }));
+  return contentKey("conditions", { ...rest, tables: hashed });
+}
+
+/** Gives each task of an environment its hash: the task, and the conditions that it runs under. */
+export function taskHasher(
+  snapshot: Snapshot,
+  environment: Setting,
+  limits: Limits,
+): (task: Task) => Hash {
+  function keyOf(task?: Task): Hash {
+    const conditions = conditionsOf(environment, task);
+    const evidence =
+      conditions.tables.length > 0 ? conditionsKey(snapshot, conditions) : looseEvidence;
+    return contentKey("conditions", { evidence, limits, clock: conditions.clock });
+  }
+  // With no tables, an answer was made elsewhere, perhaps from any of the files.
+  const looseEvidence = Object.fromEntries(
+    [...filesUnder(snapshot.files, `${environment.name}/evidence`)].map(([path, hash]) => [
+      path.slice(environment.name.length + 1),
+      hash,
+    ]),
+  );
+  const usual = keyOf();
+  return (task) =>
+    contentKey("task", { task, conditions: (task.clock ?? task.evidence) ? keyOf(task) : usual });
+}

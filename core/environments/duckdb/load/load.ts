@@ -1,0 +1,102 @@
+import { dirname, join } from "node:path";
+import type { DuckDBConnection } from "@duckdb/node-api";
+import { LOADED_VERSION, type Loaded, type Segment } from "../../../../schemas/loaded-evidence.ts";
+import { GroundsealError, messageOf } from "../../../errors.ts";
+import { unusable } from "../../unusable.ts";
+import { openDatabase } from "../database.ts";
+import type { CutJob, LoadJob } from "../messages.ts";
+import { INSTANT } from "../shape.ts";
+import { quoteText } from "../sql.ts";
+import { startsWith } from "../stage.ts";
+import { parquetSource } from "./parquet-files.ts";
+import { textSource } from "./text-files.ts";
+import { findTimeField } from "./time-field.ts";
+
+/** Loading spills to disk past this, whatever the size of the evidence. */
+const LOAD_SETTINGS = { memory_limit: "768MiB", threads: "2" };
+
+/** Stores files as segments, each with the columns c0, c1, … and `happened`, the row's time. */
+export function loadFiles({ files, time, database, scratch }: LoadJob): Promise<Loaded> {
+  return writing(database, async (connection) => {
+    const { columns, selects } = (await startsWith(files[0]?.file ?? "", "PAR1"))
+      ? await parquetSource(connection, files)
+      : await textSource(files, scratch);
+    const { field, instant, written } = findTimeField(columns, time) ?? {};
+    const loaded: Loaded = { version: LOADED_VERSION, columns, timeField: field, segments: [] };
+    for (const [index, select] of selects.entries()) {
+      const name = `segment_${index}`;
+      const timed = `SELECT *, CAST(${instant ?? "NULL"} AS ${INSTANT}) AS happened FROM (${select})`;
+      loaded.segments.push(await storeSegment(connection, name, timed));
+      if (written !== undefined)
+        loaded.unreadableTime ??= await unreadable(connection, name, written);
+    }
+    return loaded;
+  }).catch((error: unknown) => {
+    if (error instanceof GroundsealError || !/^(Conversion|Invalid Input)/.test(messageOf(error))) {
+      throw error;
+    }
+    const others = files.length > 1 ? ", or a file of the same table," : "";
+    const [cause = ""] = messageOf(error).split("\n");
+    throw unusable({
+      path: files[0]?.path ?? "",
+      message: `it${others} has a bad value: ${cause}`,
+    });
+  });
+}
+
+/** Copies of segments, without the rows that are later than the clock. */
+export function cutSegments({ source, segments, clock, database }: CutJob): Promise<Segment[]> {
+  return writing(database, async (connection) => {
+    await connection.run(`ATTACH ${quoteText(source)} AS source (READ_ONLY)`);
+    const isVisible = `happened IS NULL OR happened <= CAST(${quoteText(clock)} AS ${INSTANT})`;
+    const kept: Segment[] = [];
+    for (const name of segments) {
+      kept.push(await storeSegment(connection, name, `FROM source.${name} WHERE ${isVisible}`));
+    }
+    return kept;
+  });
+}
+
+async function writing<Result>(
+  file: string,
+  work: (connection: DuckDBConnection) => Promise<Result>,
+): Promise<Result> {
+  const database = await openDatabase({
+    ...LOAD_SETTINGS,
+    temp_directory: join(dirname(file), "spilled"),
+  });
+  try {
+    await database.connection.run(`ATTACH ${quoteText(file)} AS target (BLOCK_SIZE 65536)`);
+    const result = await work(database.connection);
+    await database.connection.run("CHECKPOINT target; DETACH target");
+    return result;
+  } finally {
+    database.close();
+  }
+}
+
+async function storeSegment(
+  connection: DuckDBConnection,
+  name: string,
+  select: string,
+): Promise<Segment> {
+  await connection.run(`CREATE TABLE target.${name} AS ${select}`);
+  const summary = await connection.runAndReadAll(
+    `SELECT count(*), count(happened), floor(epoch_us(min(happened)) / 1000), ceil(epoch_us(max(happened)) / 1000)
+     FROM target.${name}`,
+  );
+  const [rows = 0, timed = 0, earliest, latest] = (summary.getRows()[0] ?? []).map(Number);
+  if (timed === 0) return { name, rows };
+  return { name, rows, earliest, latest, hasTimeless: timed < rows };
+}
+
+async function unreadable(
+  connection: DuckDBConnection,
+  segment: string,
+  written: string,
+): Promise<string | undefined> {
+  const found = await connection.runAndReadAll(
+    `SELECT ${written} FROM target.${segment} WHERE happened IS NULL AND ${written} IS NOT NULL LIMIT 1`,
+  );
+  return found.getRows()[0]?.[0]?.toString();
+}

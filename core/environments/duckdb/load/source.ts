@@ -1,0 +1,11 @@
+import type { Column } from "../../../../schemas/loaded-evidence.ts";
+
+/** A table is stored in segments of about this size, so that a clock need copy only one. */
+export const SEGMENT_ROWS = 2_000_000;
+
+/** Files that are ready for DuckDB. */
+export interface Source {
+  columns: Column[];
+  /** One for each segment, with the columns as c0, c1, … */
+  selects: string[];
+}

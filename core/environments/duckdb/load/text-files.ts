@@ -1,0 +1,124 @@
+import { appendFile, rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { Shape } from "../../../../schemas/loaded-evidence.ts";
+import { GroundsealError } from "../../../errors.ts";
+import { readTable } from "../../../importing/rows/read-table.ts";
+import { openTextFile, type TextFile } from "../../../importing/rows/text-file.ts";
+import { textOf } from "../../../importing/rows/value.ts";
+import { unusable } from "../../unusable.ts";
+import type { StagedFile } from "../messages.ts";
+import { admit, castTo, isNested, shapeOfCell, UNKNOWN, widen } from "../shape.ts";
+import { distinctNames, quoteText } from "../sql.ts";
+import { readJsonRecords } from "./json-records.ts";
+import { SEGMENT_ROWS, type Source } from "./source.ts";
+
+const MAX_COLUMNS = 2000;
+const SEGMENT_LENGTH = 512 * 2 ** 20;
+const WRITE_LENGTH = 2 ** 20;
+
+type Shapes = Map<string, Shape>;
+
+/** Rewrites JSON and CSV files as plain JSON Lines, and finds each field's type on the way. */
+export async function textSource(files: StagedFile[], scratch: string): Promise<Source> {
+  const shapes: Shapes = new Map();
+  const segments: string[] = [];
+  let longest = 0;
+  let segment = { file: "", rows: Infinity, length: 0 };
+  let unwritten = "";
+  async function write(): Promise<void> {
+    if (unwritten !== "") await appendFile(segment.file, unwritten);
+    unwritten = "";
+  }
+
+  for (const staged of files) {
+    try {
+      for await (const line of linesOf(await openTextFile(staged.file), shapes)) {
+        if (segment.rows >= SEGMENT_ROWS || segment.length >= SEGMENT_LENGTH) {
+          await write();
+          segment = { file: join(scratch, `${segments.length}.ndjson`), rows: 0, length: 0 };
+          segments.push(segment.file);
+        }
+        unwritten += `${line}\n`;
+        segment.rows++;
+        segment.length += line.length;
+        longest = Math.max(longest, line.length);
+        if (unwritten.length >= WRITE_LENGTH) await write();
+        if (shapes.size > MAX_COLUMNS) {
+          throw unusable({
+            path: staged.path,
+            message: `has over ${MAX_COLUMNS} different fields`,
+          });
+        }
+      }
+    } catch (error) {
+      throw error instanceof GroundsealError ? aboutOriginal(error, staged) : error;
+    }
+    await rm(staged.file);
+  }
+  await write();
+  return {
+    columns: [...shapes].map(([field, shape]) => ({ field, shape })),
+    selects: shapes.size === 0 ? [] : segments.map((file) => selectFrom(file, shapes, longest)),
+  };
+}
+
+function aboutOriginal(error: GroundsealError, { file, path }: StagedFile): GroundsealError {
+  const [problem] = error.problems;
+  if (problem) return unusable({ ...problem, path });
+  const [, line, message = ""] = /^(?::(\d+):)? (.*)$/s.exec(error.message.replace(file, "")) ?? [];
+  return unusable({ path, message, ...(line !== undefined && { line: Number(line) }) });
+}
+
+function linesOf(file: TextFile, shapes: Shapes): AsyncIterable<string> {
+  const isJson = /^\s*(\{|\[\s*[{\]])/.test(file.head) || /\.(nd)?jsonl?$/i.test(file.path);
+  return isJson ? jsonLines(file, shapes) : tableLines(file, shapes);
+}
+
+async function* jsonLines(file: TextFile, shapes: Shapes): AsyncGenerator<string> {
+  for await (const { text, value } of readJsonRecords(file)) {
+    for (const field in value) {
+      const known = shapes.get(field);
+      const shape = admit(known ?? UNKNOWN, value[field]);
+      if (shape !== known) shapes.set(field, shape);
+    }
+    yield text;
+  }
+}
+
+async function* tableLines(file: TextFile, shapes: Shapes): AsyncGenerator<string> {
+  let fields: string[] | undefined;
+  for await (const entry of readTable(file, [])) {
+    const place = { path: file.path, line: entry.line };
+    if (entry.kind === "problem") throw unusable({ ...place, message: entry.message });
+    if (entry.kind === "blank") continue;
+    const { names, values } = entry.cells;
+    fields ??= distinctNames(names);
+    const members = fields.flatMap((field, index) => {
+      const text = values[index] ? textOf(values[index]) : "";
+      // A separator at the end of every line makes a column with no name and nothing in it.
+      if (text === "" && names[index] === "") return [];
+      shapes.set(field, widen(shapes.get(field) ?? UNKNOWN, text ? shapeOfCell(text) : UNKNOWN));
+      return text ? [`${JSON.stringify(field)}:${JSON.stringify(text)}`] : [];
+    });
+    yield `{${members.join(",")}}`;
+  }
+}
+
+/** Fields are fetched by JSON pointer, since `read_json` cannot tell `user` from `User`. */
+function selectFrom(file: string, shapes: Shapes, longest: number): string {
+  const pointers = { texts: [] as string[], documents: [] as string[] };
+  const values = [...shapes].map(([field, shape], index) => {
+    const list = isNested(shape) ? "documents" : "texts";
+    const pointer = quoteText(`/${field.replaceAll("~", "~0").replaceAll("/", "~1")}`);
+    return `${castTo(shape, `${list}[${pointers[list].push(pointer)}]`)} AS c${index}`;
+  });
+  const lists = [
+    pointers.texts.length > 0 && `json_extract_string(json, [${pointers.texts.join()}]) AS texts`,
+    pointers.documents.length > 0 &&
+      `json_extract(json, [${pointers.documents.join()}]) AS documents`,
+  ];
+  const maxBytes = Math.max(2 ** 22, 4 * longest);
+  return `SELECT ${values.join(", ")} FROM (
+    SELECT ${lists.filter(Boolean).join(", ")}
+    FROM read_ndjson_objects(${quoteText(file)}, maximum_object_size = ${maxBytes}, hive_partitioning = false))`;
+}

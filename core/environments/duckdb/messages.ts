@@ -1,0 +1,67 @@
+// What the engine and its child processes say to each other.
+import type { QueryLimits } from "../../../schemas/environment.ts";
+import type { Failure } from "../../../schemas/error.ts";
+import type { Loaded, Segment } from "../../../schemas/loaded-evidence.ts";
+import type { QueryResult } from "../../../schemas/query.ts";
+import type { QueryOutcome } from "../engine.ts";
+
+export interface StagedFile {
+  /** A verified copy, unpacked. */
+  file: string;
+  /** The original, for messages. */
+  path: string;
+}
+
+export interface LoadJob {
+  files: StagedFile[];
+  time: string | false | undefined;
+  database: string;
+  scratch: string;
+}
+
+export interface CutJob {
+  source: string;
+  segments: string[];
+  clock: string;
+  database: string;
+}
+
+/** A locked database in which only one task's evidence has a name. */
+export interface SessionPlan {
+  key: string;
+  /** Where the views and macros are written, for messages. */
+  path: string;
+  clock: string | undefined;
+  /** Files by the name that they are attached under. */
+  databases: Record<string, string>;
+  /** A SELECT for each table and lookup. */
+  tables: Record<string, string>;
+  views: Record<string, string>;
+  macros: Record<string, string>;
+  limits: QueryLimits;
+}
+
+export interface Jobs {
+  load: (job: LoadJob) => Promise<Loaded>;
+  cut: (job: CutJob) => Promise<Segment[]>;
+  /** Makes it the session of the jobs that follow. */
+  enter: (plan: SessionPlan) => Promise<null>;
+  columns: (relation: string) => Promise<QueryResult["columns"]>;
+  query: (job: { text: string; maxRows: number }) => Promise<QueryOutcome>;
+}
+
+export type JobName = keyof Jobs;
+export type JobInput<Name extends JobName> = Parameters<Jobs[Name]>[0];
+export type JobResult<Name extends JobName> = Awaited<ReturnType<Jobs[Name]>>;
+
+export interface Request {
+  name: JobName;
+  input: unknown;
+  /** Past this, the child ends itself. */
+  memoryMiB?: number;
+}
+
+export type Response =
+  | { kind: "result"; result: unknown }
+  | { kind: "failure"; failure: Failure }
+  | { kind: "out-of-memory" };

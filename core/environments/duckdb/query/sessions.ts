@@ -1,0 +1,78 @@
+import { GroundsealError, messageOf } from "../../../errors.ts";
+import { openDatabase, type Database } from "../database.ts";
+import type { Jobs, SessionPlan } from "../messages.ts";
+import { quoteName, quoteText } from "../sql.ts";
+import { pinClock } from "./clock.ts";
+import { defineAll } from "./definitions.ts";
+import { runQuery } from "./run-query.ts";
+
+/** Enough for each of many concurrent runs to have a clock of its own. */
+const MAX_SESSIONS = 32;
+
+interface Session extends Database {
+  relations: string[];
+}
+
+/** The jobs that need a session. Those entered last stay open. */
+export function openSessions(): Pick<Jobs, "enter" | "columns" | "query"> {
+  const sessions = new Map<string, Session>();
+  let entered: Session | undefined;
+  function current(): Session {
+    if (!entered) throw new Error("No session was entered.");
+    return entered;
+  }
+  return {
+    async enter(plan) {
+      entered = sessions.get(plan.key) ?? (await openSession(plan));
+      sessions.delete(plan.key);
+      sessions.set(plan.key, entered);
+      for (const [key, oldest] of [...sessions].slice(0, -MAX_SESSIONS)) {
+        sessions.delete(key);
+        oldest.close();
+      }
+      return null;
+    },
+    async columns(relation) {
+      const described = await current().connection.runAndReadAll(`DESCRIBE ${quoteName(relation)}`);
+      return described
+        .getRows()
+        .map(([name, type]) => ({ name: String(name), type: String(type) }));
+    },
+    query: (job) => runQuery(current().connection, current().relations, job),
+  };
+}
+
+async function openSession(plan: SessionPlan): Promise<Session> {
+  const database = await openDatabase({
+    // DuckDB gives up cleanly a little before the process would be ended.
+    memory_limit: `${Math.floor(plan.limits.memoryMiB * 0.8)}MiB`,
+    temp_directory: "",
+  });
+  const { connection } = database;
+  const relations = [...Object.keys(plan.tables), ...Object.keys(plan.views)];
+  try {
+    for (const [name, file] of Object.entries(plan.databases)) await attach(database, name, file);
+    await connection.run("SET enable_external_access = false; SET lock_configuration = true");
+    if (plan.clock !== undefined) await pinClock(connection, plan.clock);
+    for (const [name, select] of Object.entries(plan.tables)) {
+      await connection.run(`CREATE VIEW ${quoteName(name)} AS ${select}`);
+    }
+    await defineAll(connection, plan, relations);
+    return { ...database, relations };
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
+
+async function attach({ connection }: Database, name: string, file: string): Promise<void> {
+  try {
+    await connection.run(`ATTACH ${quoteText(file)} AS ${name} (READ_ONLY)`);
+  } catch (error) {
+    throw new GroundsealError(
+      "store-damaged",
+      `The loaded evidence cannot be opened: ${messageOf(error)}`,
+      "Delete .groundseal/evidence. It is only a cache, and is made again.",
+    );
+  }
+}

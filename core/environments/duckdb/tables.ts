@@ -1,0 +1,119 @@
+import { join } from "node:path";
+import type { Segment } from "../../../schemas/loaded-evidence.ts";
+import type { Conditions, TableConditions } from "../../dataset/conditions.ts";
+import type { Snapshot } from "../../integrity/snapshot.ts";
+import { sum } from "../../system/collections.ts";
+import { truncate } from "../../system/text.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../../workspace/layout.ts";
+import { unusable } from "../unusable.ts";
+import { cached, type Cached } from "./cache.ts";
+import type { StagedFile } from "./messages.ts";
+import type { Pool } from "./pool.ts";
+import { stageFile } from "./stage.ts";
+
+export interface Loader {
+  /** The cache's folder. */
+  root: string;
+  pool: Pool;
+  snapshot: Snapshot;
+}
+
+/** One group of a table's files, as far as the clock shows it. */
+export interface Part {
+  loaded: Cached;
+  visible: { from: Cached; segment: Segment }[];
+}
+
+export interface LoadedTable extends TableConditions {
+  parts: Part[];
+  rows: number;
+}
+
+export function definitionPath({ dataset }: Snapshot, { environment }: Conditions): string {
+  return datasetPath(dataset, environment, ENVIRONMENT_FILE);
+}
+
+export async function loadTables(loader: Loader, conditions: Conditions): Promise<LoadedTable[]> {
+  const tables: LoadedTable[] = [];
+  for (const table of conditions.tables) {
+    const parts: Part[] = [];
+    for (const group of table.files) {
+      for (const paths of byFormat(group)) {
+        const loaded = await loadGroup(loader, paths, table.time);
+        parts.push({ loaded, visible: await visibleSegments(loader, loaded, conditions.clock) });
+      }
+    }
+    const mistake = mistakeIn(table, parts, conditions.clock);
+    const path = definitionPath(loader.snapshot, conditions);
+    if (mistake !== undefined) throw unusable({ path, message: `${table.name}: ${mistake}` });
+    const rows = sum(parts.flatMap(({ visible }) => visible.map(({ segment }) => segment.rows)));
+    tables.push({ ...table, parts, rows });
+  }
+  return tables;
+}
+
+/** Parquet files state their types and the others do not, so the two kinds are loaded apart. */
+function byFormat(paths: readonly string[]): string[][] {
+  const isParquet = (path: string): boolean => /\.(parquet|parq|pq)(\.gz)?$/i.test(path);
+  const groups = [paths.filter((path) => !isParquet(path)), paths.filter(isParquet)];
+  return groups.filter((group) => group.length > 0);
+}
+
+function loadGroup(
+  { root, pool, snapshot }: Loader,
+  paths: string[],
+  time: TableConditions["time"],
+): Promise<Cached> {
+  const hashes = paths.map((path) => snapshot.files.get(path));
+  return cached(root, { hashes, time }, async (database, scratch) => {
+    const files: StagedFile[] = [];
+    for (const path of paths) {
+      files.push(await stageFile(snapshot, path, join(scratch, String(files.length))));
+    }
+    return pool.use((child) => child.run("load", { files, time, database, scratch }));
+  });
+}
+
+/**
+ * Later rows are left out, never filtered: DuckDB may test a query's own conditions first, and an
+ * error would then quote a hidden value. Only the segments that the clock falls in are copied.
+ */
+async function visibleSegments(
+  { root, pool }: Loader,
+  loaded: Cached,
+  clock: string | undefined,
+): Promise<Part["visible"]> {
+  const now = clock === undefined ? Infinity : Date.parse(clock);
+  const isWhole = ({ latest = -Infinity }: Segment): boolean => latest <= now;
+  const segments = loaded.segments
+    .filter((segment) => !isWhole(segment))
+    .filter(({ earliest = now, hasTimeless }) => earliest <= now || hasTimeless)
+    .map(({ name }) => name);
+  const cut =
+    clock === undefined || segments.length === 0
+      ? undefined
+      : await cached(root, { source: loaded.key, clock }, async (database) => {
+          const job = { source: loaded.database, segments, clock, database };
+          const kept = await pool.use((child) => child.run("cut", job));
+          return { version: loaded.version, columns: loaded.columns, segments: kept };
+        });
+  return loaded.segments.flatMap((segment) => {
+    if (isWhole(segment)) return [{ from: loaded, segment }];
+    const kept = cut?.segments.find(({ name }) => name === segment.name);
+    return cut && kept ? [{ from: cut, segment: kept }] : [];
+  });
+}
+
+function mistakeIn(table: TableConditions, parts: Part[], clock?: string): string | undefined {
+  const filled = parts.map(({ loaded }) => loaded).filter(({ columns }) => columns.length > 0);
+  if (filled.length === 0) return "its files hold no fields, so it would have no columns";
+  const { time } = table;
+  if (typeof time === "string" && filled.some(({ timeField }) => timeField === undefined)) {
+    return `\`time\` names ${time}, a field that its files lack`;
+  }
+  const { timeField, unreadableTime } =
+    filled.find((loaded) => loaded.unreadableTime !== undefined) ?? {};
+  if (unreadableTime === undefined || clock === undefined) return undefined;
+  const value = JSON.stringify(truncate(unreadableTime, 60));
+  return `the clock cannot be applied, since ${timeField ?? ""} holds ${value}, which is neither an ISO 8601 nor a Unix time. Correct it, name another field with \`time\`, or set \`time: false\``;
+}

@@ -1,0 +1,104 @@
+import type { QueryLimits } from "../../../schemas/environment.ts";
+import type { EvidenceDescription } from "../../../schemas/query.ts";
+import type { Conditions } from "../../dataset/conditions.ts";
+import type { EvidenceView, QueryOptions, QueryOutcome } from "../engine.ts";
+import { ChildEnded, type Child } from "./child.ts";
+import type { SessionPlan } from "./messages.ts";
+import { closedError, type Pool } from "./pool.ts";
+import { attachedName, tableSelect } from "./table-select.ts";
+import { definitionPath, loadTables, type LoadedTable, type Loader } from "./tables.ts";
+
+const MAX_QUERY_LENGTH = 1_000_000;
+
+export async function openView(
+  loader: Loader,
+  conditions: Conditions,
+  key: string,
+): Promise<EvidenceView> {
+  const { pool, snapshot } = loader;
+  const tables = await loadTables(loader, conditions);
+  const sources = tables.flatMap(({ parts }) => parts.flatMap(({ visible }) => visible));
+  const plan: SessionPlan = {
+    key,
+    path: definitionPath(snapshot, conditions),
+    clock: conditions.clock,
+    databases: Object.fromEntries(sources.map(({ from }) => [attachedName(from), from.database])),
+    tables: Object.fromEntries(tables.map((table) => [table.name, tableSelect(table)])),
+    views: conditions.views,
+    macros: conditions.macros,
+    limits: conditions.queryLimits,
+  };
+  // Describing compiles every view and macro, so a broken one is found before any agent asks.
+  const description = await pool.use((child) => describe(child, plan, tables), key);
+  return {
+    describe: () => Promise.resolve(description),
+    query: (text, options = {}) => query(pool, plan, text, options),
+  };
+}
+
+export function timeColumnOf({ parts }: LoadedTable): string | undefined {
+  return parts.find(({ loaded }) => loaded.timeField !== undefined)?.loaded.timeField;
+}
+
+async function enter(child: Child, plan: SessionPlan): Promise<void> {
+  if (child.session === plan.key) return;
+  await child.run("enter", plan);
+  child.session = plan.key;
+}
+
+async function describe(
+  child: Child,
+  plan: SessionPlan,
+  tables: LoadedTable[],
+): Promise<EvidenceDescription> {
+  await enter(child, plan);
+  const relations: EvidenceDescription["tables"] = [];
+  for (const table of tables) {
+    const { name, kind, description, rows } = table;
+    const columns = await child.run("columns", name);
+    relations.push({ name, kind, description, rows, timeColumn: timeColumnOf(table), columns });
+  }
+  for (const name of Object.keys(plan.views).sort()) {
+    relations.push({ name, kind: "view", columns: await child.run("columns", name) });
+  }
+  const macros = Object.keys(plan.macros).sort();
+  return { language: "sql", dialect: "DuckDB", clock: plan.clock, tables: relations, macros };
+}
+
+async function query(
+  pool: Pool,
+  plan: SessionPlan,
+  text: string,
+  { maxRows = plan.limits.rows, signal }: QueryOptions,
+): Promise<QueryOutcome> {
+  if (text.length > MAX_QUERY_LENGTH) {
+    return { ok: false, message: "The query is longer than a million characters." };
+  }
+  async function attempt(child: Child): Promise<QueryOutcome | ChildEnded> {
+    await enter(child, plan);
+    try {
+      return await child.run("query", { text, maxRows }, { ...plan.limits, signal });
+    } catch (error) {
+      if (!(error instanceof ChildEnded)) throw error;
+      if (pool.isClosed()) throw closedError();
+      return error;
+    }
+  }
+
+  let outcome = await pool.use(attempt, plan.key);
+  // Earlier queries may have left the child full, or someone killed it. A new child tells.
+  if (outcome instanceof ChildEnded && ["memory", "crash"].includes(outcome.reason)) {
+    outcome = await pool.useNew(attempt);
+  }
+  if (!(outcome instanceof ChildEnded)) return outcome;
+  return { ok: false, message: explain(outcome, plan.limits) };
+}
+
+function explain({ reason }: ChildEnded, { seconds, memoryMiB }: QueryLimits): string {
+  return {
+    time: `The query was stopped at its limit of ${seconds} s.`,
+    memory: `The query was stopped at its limit of ${memoryMiB} MiB of memory.`,
+    cancelled: "The query was cancelled.",
+    crash: "The query crashed the engine, twice. Make it smaller or simpler.",
+  }[reason];
+}

@@ -1,0 +1,31 @@
+import type { Task } from "../../schemas/case.ts";
+import type { QueryResult } from "../../schemas/query.ts";
+import { requireValid, type Dataset, type Environment } from "../dataset/dataset.ts";
+import { GroundsealError } from "../errors.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../workspace/layout.ts";
+import type { EvidenceView } from "./engine.ts";
+import type { Evidence } from "./evidence.ts";
+
+/** The view for a person, to whom a lack of tables is an error. */
+export async function requireView(
+  evidence: Evidence,
+  dataset: Dataset,
+  environment: Environment,
+  task?: Task,
+): Promise<EvidenceView> {
+  requireValid([environment]);
+  const view = await evidence.viewOf(dataset, environment, task);
+  if (view) return view;
+  throw new GroundsealError(
+    "usage",
+    `Environment ${environment.name} has no tables to query.`,
+    `List its evidence under \`tables\` in ${datasetPath(dataset.name, environment.name, ENVIRONMENT_FILE)}.`,
+  );
+}
+
+export async function requireResult(view: EvidenceView, text: string): Promise<QueryResult> {
+  const outcome = await view.query(text);
+  if (outcome.ok) return outcome.result;
+  const hint = "`groundseal query DATASET --environment NAME --describe` lists tables and columns.";
+  throw new GroundsealError("invalid-input", outcome.message, hint);
+}

@@ -38,6 +38,7 @@ export function modelAgent(spec: ModelAgentSpec): Agent {
   return {
     variant: { hash, name, family, kind: "model" },
     models: [model],
+    providers: [model.provider],
     preflight: () => prepareCalls(model),
     run: (door) =>
       work(door, model, settings).catch((error: unknown) => {

@@ -11,7 +11,11 @@ export default defineConfig(
       globals: { process: "readonly", fetch: "readonly", module: "writable", URL: "readonly" },
     },
   },
-  { files: ["tests/**/*.ts", "vitest.config.ts"], extends: [tseslint.configs.recommended] },
+  {
+    files: ["tests/**/*.ts", "vitest.config.ts"],
+    extends: [tseslint.configs.recommended],
+    rules: { "@typescript-eslint/no-explicit-any": "off" },
+  },
   {
     files: ["**/*.ts"],
     ignores: ["tests/**", "vitest.config.ts"],

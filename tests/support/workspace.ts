@@ -16,7 +16,6 @@ export interface Finished {
   stdout: string;
   stderr: string;
   /** Standard output, if it is JSON. */
-  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- tests assert on its shape
   json: any;
 }
 

@@ -17,7 +17,7 @@ import { languageModel } from "./providers.ts";
 import { holdCalls, takeTurn, type Excuse } from "./rate-limit.ts";
 import { recordCall, type CallRecord } from "./record.ts";
 import { requireKey } from "./resolve.ts";
-import { modelIn, wrongModel } from "./same-model.ts";
+import { modelIn, refuseUnservedModel, wrongModel } from "./same-model.ts";
 import { usageIn } from "./usage.ts";
 
 export interface Sampling {
@@ -43,7 +43,7 @@ export interface Reply extends Turn {
 export type CallOutcome = (Reply | Outage | Refusal) & { call: CallRecord };
 
 /**
- * Makes one request, and never a second. Throws a GroundsealError if the settings are wrong, and
+ * Asks the model once, and never retries. Throws a GroundsealError if the settings are wrong, and
  * an abort error if `signal` fires.
  */
 export async function callModel(model: Model, request: ModelRequest): Promise<CallOutcome> {
@@ -61,8 +61,10 @@ export async function callModel(model: Model, request: ModelRequest): Promise<Ca
 
   const body = parseJson(exchange.reply?.body ?? "");
   const reportedModel = modelIn(body);
+  const mixUp = result && wrongModel(model, reportedModel);
+  if (mixUp) await refuseUnservedModel(model, reportedModel);
   const outcome = result
-    ? (wrongModel(model, reportedModel) ?? readReply(result, exchange))
+    ? (mixUp ?? readReply(result, exchange))
     : readFailure(model, request, exchange);
   if (outcome.kind === "outage") holdCalls(model, outcome.retryAfterSeconds);
   const said = outcome.kind === "reply" ? { text: outcome.text } : { error: outcome.reason };

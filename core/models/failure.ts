@@ -56,7 +56,7 @@ const FILTERED = /content[ _](filter|policy|management)|invalid_prompt|flagged/i
 const GARBLED =
   /tool_use_failed|(failed to parse|error parsing) (input|tool call)|does not match the expected/i;
 const NO_TOOLS = /not support tools|tools param requires|tool choice requires/i;
-const INVALID = /invalid_request_error|json\.exception|jinja|failed to parse/i;
+const INVALID = /invalid_request_error|json\.exception|jinja|failed to parse|not supported/i;
 
 /** Whose failure an error reply is. */
 export function judgeErrorReply(model: Model, reply: ProviderReply): CallFailure {

@@ -9,6 +9,7 @@ import { readAgentRequest, type AgentRequest, type Forwarded } from "./proxy/req
 import { holdCalls, takeTurn, type Excuse } from "./rate-limit.ts";
 import { recordCall, type CallRecord } from "./record.ts";
 import { requireKey } from "./resolve.ts";
+import { refuseUnservedModel } from "./same-model.ts";
 
 export { proxyEnvironment } from "./proxy/environment.ts";
 
@@ -78,6 +79,9 @@ async function forward(
   const wasAbandoned = stop.aborted && !response.writableEnded;
   const error = failure && (wasAbandoned ? ABANDONED : failure.reason);
   if (failure?.kind === "rejection" && !wasAbandoned) await requireWorkingModel(model, stop);
+  if (failure?.kind === "outage" && failure.cause === "version") {
+    await refuseUnservedModel(model, heard.reportedModel);
+  }
   if (error === undefined) response.end();
   else sendError(response, failure?.kind === "outage" ? 502 : 400, error);
 

@@ -1,7 +1,13 @@
+import { GroundsealError } from "../errors.ts";
 import { truncate } from "../system/text.ts";
+import { SETTINGS_FILE } from "../workspace/layout.ts";
+import { apiRoot, keyHeader } from "./endpoint.ts";
 import type { Outage } from "./failure.ts";
-import { textAt } from "./json.ts";
+import { listAt, textAt } from "./json.ts";
 import type { Model } from "./model.ts";
+import { requireKey } from "./resolve.ts";
+
+const LIST_TIMEOUT_MS = 5000;
 
 /** -2024-08-06, -20241022, @20241022, -0613, -001, -preview-05-20 */
 const SNAPSHOT = /^(-preview)?[-@](\d{4}-\d\d-\d\d|\d{8}|\d\d-\d\d|[012]\d{3}|0\d\d)$/;
@@ -21,6 +27,32 @@ export function wrongModel(model: Model, reported: string | undefined): Outage |
     `The reply came from "${truncate(reported, 200)}", not "${expected}". ` +
     `If they are one model, set models.${model.alias}.reportsAs to the former.`;
   return { kind: "outage", cause: "version", reason };
+}
+
+/**
+ * A server with one model answers to any name. After a reply from another model, its list tells a
+ * wrong name, which no retry cures, from a passing mix-up.
+ */
+export async function refuseUnservedModel(
+  model: Model,
+  reported: string | undefined,
+): Promise<void> {
+  if (model.provider !== "openai-compatible" || reported === undefined) return;
+  const list = await fetch(`${apiRoot(model)}/models`, {
+    headers: keyHeader(model, requireKey(model)),
+    redirect: "manual",
+    signal: AbortSignal.timeout(LIST_TIMEOUT_MS),
+  })
+    .then((response) => response.json())
+    .catch(() => undefined);
+  const served = listAt(list, "data").map((entry) => textAt(entry, "id"));
+  if (served.length !== 1 || served[0] !== reported) return;
+  const setting = `models.${model.alias}.${model.reportsAs === undefined ? "id" : "reportsAs"}`;
+  throw new GroundsealError(
+    "model-rejected",
+    `${apiRoot(model)} serves only "${truncate(reported, 200)}", not "${model.reportsAs ?? model.id}".`,
+    `Start the server with the right model, or change ${setting} in ${SETTINGS_FILE}.`,
+  );
 }
 
 function isSameModel(expected: string, reported: string): boolean {

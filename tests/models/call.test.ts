@@ -1,4 +1,4 @@
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { callModel } from "../../core/models/call.ts";
 import { opening } from "../../core/models/conversation.ts";
 import { runToolLoop } from "../../core/models/tool-loop.ts";
@@ -214,6 +214,15 @@ describe("a failure", () => {
       expect(standIn.requests).toHaveLength(1);
     },
   );
+
+  test("to name a server's only model throws, though the server answers to any name", async () => {
+    const server = await startModelServer(() => ({ text: "Hi.", model: "smol" }));
+    onTestFinished(() => server.close());
+    server.listed = ["smol", "stand-in"];
+    expect(await callModel(server.model(), { messages })).toMatchObject({ cause: "version" });
+    server.listed = ["smol"];
+    await expect(callModel(server.model(), { messages })).rejects.toThrow('serves only "smol"');
+  });
 
   test("of the caller's own making, by cancelling, is no outage", async () => {
     standIn.reply({ fail: "hang" });

@@ -167,6 +167,7 @@ test.each([
   failure(401, "This beta needs another kind of key."),
   failure(429, "Request too large for this model"),
   failure(500, "[json.exception.type_error.302] type must be string"),
+  failure(500, "image input is not supported"),
 ])("an error that the agent provoked stays its own: $body.error.message", async (reply) => {
   standIn.reply(reply, "OK.");
   const { status, call, outage, fatal } = await send(CHAT, chat);

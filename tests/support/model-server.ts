@@ -45,6 +45,8 @@ export interface ModelServer {
   requests: SeenRequest[];
   /** Can be replaced between calls. */
   script: Script;
+  /** The ids in its list of models. Asking for the list is not recorded. */
+  listed: string[];
   model(settings?: Partial<Model>): Model;
   close(): Promise<void>;
 }
@@ -52,6 +54,10 @@ export interface ModelServer {
 /** A local stand-in for a model provider. It speaks OpenAI's chat completions, streamed or not. */
 export async function startModelServer(script: Script = () => "ok"): Promise<ModelServer> {
   const server = createServer(async (incoming, response) => {
+    if (incoming.method === "GET") {
+      response.end(JSON.stringify({ data: standIn.listed.map((id) => ({ id })) }));
+      return;
+    }
     const raw = await text(incoming).catch(() => undefined);
     if (raw === undefined) return;
     const body = raw ? JSON.parse(raw) : {};
@@ -79,6 +85,7 @@ export async function startModelServer(script: Script = () => "ok"): Promise<Mod
     url,
     requests: [],
     script,
+    listed: [],
     model: (settings) => ({
       alias: "local",
       provider: "openai-compatible",

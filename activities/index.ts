@@ -1,3 +1,4 @@
+import { Context } from "@temporalio/activity";
 import { auditEnvironment } from "../core/audit/audit-environment.ts";
 import { acceptStatement } from "../core/checkpoints/accept.ts";
 import type { CheckpointKind } from "../core/checkpoints/claims.ts";
@@ -5,12 +6,14 @@ import { pushPin } from "../core/checkpoints/push.ts";
 import { environmentNamed } from "../core/dataset/dataset.ts";
 import { keptDatasets } from "../core/dataset/kept.ts";
 import { gradeDataset } from "../core/grading/grade-dataset.ts";
+import { planBatches } from "../core/runs/batches.ts";
+import type { Runner } from "../core/runs/runner.ts";
 import { gatherFacts } from "../core/standing/facts.ts";
 import { stockOf } from "../core/standing/stock.ts";
 import { getJson, putJson } from "../core/store/json-blobs.ts";
 import type { Workspace } from "../core/workspace/workspace.ts";
 import { SignedText } from "../schemas/pipeline.ts";
-import type { EnvironmentRef, Reply, Signature, SnapshotRef, Stock } from "../schemas/pipeline.ts";
+import type { EnvironmentRef, Reply, RunOrder, Signature, SnapshotRef, Stock } from "../schemas/pipeline.ts";
 import type { Hash } from "../schemas/primitives.ts";
 import { progressOf } from "./heartbeat.ts";
 
@@ -19,12 +22,14 @@ export interface Activities {
   takeStock: (ref: SnapshotRef) => Promise<Stock>;
   recordStatement: (dataset: string, kind: CheckpointKind, signature: Signature) => Promise<void>;
   validateDraft: (ref: EnvironmentRef) => Promise<boolean>;
+  planRuns: (order: RunOrder) => Promise<Hash[]>;
+  runBatch: (order: RunOrder, batch: Hash) => Promise<boolean>;
   grade: (ref: EnvironmentRef) => Promise<Hash>;
   audit: (ref: EnvironmentRef) => Promise<void>;
   push: (ref: SnapshotRef) => Promise<Pick<Reply, "publication">>;
 }
 
-export function createActivities(workspace: Workspace, show: (text: string) => void): Activities {
+export function createActivities(workspace: Workspace, runner: () => Promise<Runner>, show: (text: string) => void): Activities {
   const datasets = keptDatasets(workspace);
   return {
     takeStock: async (ref) => stockOf(await gatherFacts(workspace, await datasets.open(ref))),
@@ -37,6 +42,17 @@ export function createActivities(workspace: Workspace, show: (text: string) => v
     async validateDraft(ref) {
       const dataset = await datasets.openApproved(ref);
       return environmentNamed(dataset, ref.environment).problems.length === 0;
+    },
+
+    planRuns: async (order) => planBatches(workspace, await datasets.openApproved(order), order),
+
+    async runBatch(order, batch) {
+      const { cancellationSignal } = Context.current();
+      const dataset = await datasets.openApproved(order);
+      const isComplete = await (await runner()).runBatch(dataset, order, batch, cancellationSignal);
+      // A worker that is leaving hands the rest of the batch to the next.
+      if (!isComplete) cancellationSignal.throwIfAborted();
+      return isComplete;
     },
 
     async grade(ref) {

@@ -11,7 +11,18 @@ export interface PipelineContext<Options> extends WorkspaceContext<Options> {
 }
 
 export function listenerOf(terminal: Terminal): Listener {
-  return { onNotice: (text) => terminal.say(text), onProgress: (text) => terminal.progress(text) };
+  return {
+    onNotice: (text) => terminal.say(text),
+    onProgress: (text) => terminal.progress(text),
+    onInterrupt(cancel) {
+      const interrupt = (): void => {
+        terminal.say("Cancelling. Ctrl-C again leaves at once.");
+        void cancel();
+      };
+      process.once("SIGINT", interrupt);
+      return () => void process.off("SIGINT", interrupt);
+    },
+  };
 }
 
 export function pipelineAction<Options = object>(

@@ -37,6 +37,7 @@ export const Coverage = z.object({
   variants: z.array(
     z.object({
       name: z.string(),
+      hash: Hash.optional().describe("Absent if its runs were imported."),
       family: z.string(),
       runs: Count,
       rounds: Count.describe("Its runs on the case where it has fewest."),

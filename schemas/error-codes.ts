@@ -17,6 +17,7 @@ export const EXIT_STATUS = {
   "tool-missing": FAILED,
   "variant-unready": FAILED,
   interrupted: FAILED,
+  outage: FAILED,
 
   usage: BAD_INPUT,
   "invalid-input": BAD_INPUT,

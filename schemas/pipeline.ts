@@ -22,6 +22,28 @@ export interface EnvironmentRef extends SnapshotRef {
   environment: string;
 }
 
+export interface VariantRef {
+  name: string;
+  hash: Hash;
+}
+
+export interface RunTerms {
+  variants: VariantRef[];
+  rounds: number;
+  /** How often the dataset's runs had been cancelled. One time more, and these are too. */
+  cancellations: number;
+}
+
+export interface RunRequest extends SnapshotRef, RunTerms {
+  /** By default, all of them. */
+  environment?: string;
+}
+
+export interface RunOrder extends RunRequest {
+  /** Orders of one job share their preflights, and stop together. */
+  job: string;
+}
+
 export interface Request {
   snapshot: Hash;
   /** Whether the reply waits until the pipeline has nothing left to do but wait for a person. */
@@ -37,8 +59,9 @@ export interface Signature extends Request {
 /** The part of a standing that decides what the workflow does next. */
 export interface Stock {
   stage: Stage;
+  terms: RunTerms;
   /** Environments that need work, each with a key that changes when that work is outdated. */
-  unaudited: { environment: string; key: Hash }[];
+  unfinished: { environment: string; key: Hash; needsRuns: boolean }[];
 }
 
 /** What happened since the pipeline last waited. Hashes name results in the store. */

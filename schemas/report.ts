@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Dispute } from "./dispute.ts";
 import { Count, Hash, Name } from "./primitives.ts";
+import { Variant } from "./run.ts";
 import { PinSummary } from "./verification.ts";
 
 const Share = z.number().min(0).max(1);
@@ -20,6 +21,7 @@ export const VariantResult = z.object({
   name: z.string(),
   family: z.string(),
   hash: Hash,
+  isolation: Variant.shape.isolation,
   rank: z.int().positive().nullable().describe("Null if it is incomplete or has no pass rate."),
   runs: Count.describe("Passed, failed, unsettled and skipped together."),
   passed: Count,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Problem } from "./error.ts";
+import { Failure, Problem } from "./error.ts";
 import { Count, FormatVersion, Hash } from "./primitives.ts";
 import { Checkpoint, UnmetGate } from "./statement.ts";
 
@@ -12,6 +12,7 @@ export const EnvironmentStanding = z.object({
   state: z.enum(["draft", "audited", "certified", "void"]),
   cases: Count,
   runs: Count.describe("The runs that its audit rests on."),
+  missingRuns: Count.describe("The runs that `start` would make. None once it is certified."),
   openDisputes: Count,
   needsAudit: z.boolean().describe("Its files or its runs are newer than any audit."),
   unmetGates: z.array(UnmetGate),
@@ -31,6 +32,14 @@ export type StandingRejection = z.infer<typeof StandingRejection>;
 export const NextStep = z.object({ command: z.string(), why: z.string() });
 export type NextStep = z.infer<typeof NextStep>;
 
+/** What the workspace's model calls have cost, over all datasets and all time. */
+export const Spend = z.object({
+  usd: z.number(),
+  unpricedCalls: Count.describe("Calls of unknown price, which `usd` leaves out."),
+  budgetUsd: z.number().nullable(),
+});
+export type Spend = z.infer<typeof Spend>;
+
 /** Where a dataset stands. Derived from its files, its records and the store; never stored. */
 export const Standing = z.object({
   dataset: z.string(),
@@ -39,6 +48,9 @@ export const Standing = z.object({
   hash: Hash,
   plan: z.object({ hash: Hash, approvedBy: z.string().nullable(), signers: Count }),
   environments: z.array(EnvironmentStanding),
+  paused: z.enum(["budget", "cancelled"]).nullable().describe("Why missing runs are not made."),
+  spend: Spend,
+  cannotRun: Failure.nullable().describe("What is wrong with the variants or the settings."),
   newestPin: z.object({ version: z.int().positive(), hash: Hash }).nullable(),
   awaitsPush: z.boolean().describe("It is pinned, and its commit or push has not succeeded yet."),
   rejections: z.array(StandingRejection).describe("Those that no approval has answered."),

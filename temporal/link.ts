@@ -13,6 +13,8 @@ export interface Listener {
   onNotice?: (text: string) => void;
   /** One line that the next replaces. */
   onProgress?: (text: string) => void;
+  /** Called while runs are made, with a way to cancel them. Returns how to stop listening. */
+  onInterrupt?: (cancel: () => Promise<void>) => () => void;
 }
 
 /** A connection to Temporal, and a worker whenever no other process has one for the workspace. */
@@ -21,7 +23,7 @@ export interface Link {
   /** Becomes the workspace's worker if it has none. False while another process is. */
   tryToWork(): Promise<boolean>;
   /** Waits for `reply`, and takes over if the process that does the work ends first. */
-  seeThrough<Value>(reply: Promise<Value>): Promise<Value>;
+  seeThrough<Value>(reply: Promise<Value>, options?: { isQuiet: boolean }): Promise<Value>;
   /** Works beside any other standing worker until `signal` fires. Commands then start none. */
   stand(signal: AbortSignal, onReady: () => void): Promise<void>;
   close(): Promise<void>;
@@ -47,22 +49,22 @@ export async function openLink(workspace: Workspace, listener: Listener): Promis
     return lock && (starting ??= startWorker(workspace, session, onProgress));
   }
 
-  async function workUntil(signal: AbortSignal): Promise<never> {
+  async function workUntil(signal: AbortSignal, isQuiet = false): Promise<never> {
     for (;;) {
       const worker = await workerIfFree();
       await worker?.ended;
       await sleep(TAKEOVER_MILLISECONDS, undefined, { signal });
-      onProgress("Waiting for the workspace's worker");
+      if (!isQuiet) onProgress("Waiting for the workspace's worker");
     }
   }
 
   return {
     client: session.client,
     tryToWork: async () => (await workerIfFree()) !== undefined,
-    async seeThrough(reply) {
+    async seeThrough(reply, options) {
       const replied = new AbortController();
       try {
-        return await Promise.race([reply, workUntil(replied.signal)]);
+        return await Promise.race([reply, workUntil(replied.signal, options?.isQuiet)]);
       } finally {
         replied.abort();
       }

@@ -11,13 +11,17 @@ import { signDraft, type Signer } from "../core/records/signing.ts";
 import { currentFacts, gatherFacts } from "../core/standing/facts.ts";
 import { deriveStanding } from "../core/standing/standing.ts";
 import { getJson, putJson } from "../core/store/json-blobs.ts";
+import { sum } from "../core/system/collections.ts";
 import type { Workspace } from "../core/workspace/workspace.ts";
 import { Grading } from "../schemas/grading.ts";
 import type { Outcome } from "../schemas/outcome.ts";
 import type { Reply, Signature } from "../schemas/pipeline.ts";
 import { Publication } from "../schemas/publication.ts";
+import type { RunsMade } from "../schemas/running.ts";
 import type { Destination } from "../schemas/standing.ts";
+import { attendRuns } from "./attend.ts";
 import { openLink, type Link, type Listener } from "./link.ts";
+import { runDataset, type RunOptions } from "./run.ts";
 
 export interface SigningOptions {
   /** By default, git's `user.email` with the key that the commands would use. */
@@ -35,17 +39,32 @@ export interface Pipeline {
   certify(dataset: string, options: SigningOptions & CertificateRequest): Promise<Outcome>;
   approvePush(dataset: string, options?: SigningOptions & Destination): Promise<Outcome>;
   reject(dataset: string, options: SigningOptions & RejectionRequest): Promise<Outcome>;
+  /** Verifies a dataset, then makes the runs that it lacks. `reference` is `D` or `D@vN`. */
+  run(reference: string, options?: RunOptions): Promise<RunsMade>;
   close(): Promise<void>;
 }
 
 export function openPipeline(workspace: Workspace, listener: Listener = {}): Pipeline {
   let linking: Promise<Link> | undefined;
+  const connect = (): Promise<Link> => (linking ??= openLink(workspace, listener));
 
   async function move(situation: Situation, signature?: Submitted): Promise<Outcome> {
+    const { dataset, stage, environments } = situation.standing;
+    const asksForRuns = signature === undefined || signature.kind === "plan";
+    if (asksForRuns) await (await workspace.store()).liftCancellation(dataset);
+    const mayRun = stage !== "plan" || signature?.kind === "plan";
+    const total = mayRun ? sum(environments.map(({ missingRuns }) => missingRuns)) : 0;
+    if (total === 0) return outcomeOf(workspace, situation, await send(situation, signature));
+    const { value } = await attendRuns(workspace, { dataset, total }, listener, () =>
+      send(situation, signature, true),
+    );
+    return outcomeOf(workspace, situation, value);
+  }
+
+  async function send(situation: Situation, signature?: Submitted, isQuiet = false): Promise<Reply> {
     const { dataset, standing } = situation;
-    linking ??= openLink(workspace, listener);
     const [link, { sendUpdate }, { advance, CHECKPOINTS }] = await Promise.all([
-      linking,
+      connect(),
       import("./send.ts"),
       import("../workflows/messages.ts"),
       workspace.store().then((store) => keepSnapshot(store, dataset.snapshot)),
@@ -60,7 +79,7 @@ export function openPipeline(workspace: Workspace, listener: Listener = {}): Pip
           ...signature.message,
         })
       : sendUpdate(link.client, workspace, target, advance, request);
-    return outcomeOf(workspace, situation, await link.seeThrough(reply));
+    return link.seeThrough(reply, { isQuiet });
   }
 
   async function look(dataset: string): Promise<Situation> {
@@ -74,6 +93,7 @@ export function openPipeline(workspace: Workspace, listener: Listener = {}): Pip
     request: CheckpointRequest & SigningOptions,
   ): Promise<Outcome> {
     const situation = await look(dataset);
+    if (request.kind === "plan") requireRunnable(situation);
     const signer = request.signer ?? (await findSigner(workspace, {}));
     if (hasCertified(situation, request, signer)) return move(situation);
     const review = await prepareReview(workspace, situation, request);
@@ -88,6 +108,7 @@ export function openPipeline(workspace: Workspace, listener: Listener = {}): Pip
   return {
     async start(dataset) {
       const situation = await look(dataset);
+      requireRunnable(situation);
       const outcome = await move(situation);
       requireValid(situation.dataset.environments);
       return outcome;
@@ -96,6 +117,7 @@ export function openPipeline(workspace: Workspace, listener: Listener = {}): Pip
     certify: (dataset, options) => sign(dataset, { ...options, kind: "certificate" }),
     approvePush: (dataset, options) => sign(dataset, { ...options, kind: "pin" }),
     reject: (dataset, options) => sign(dataset, { ...options, kind: "rejection" }),
+    run: (reference, options = {}) => runDataset(workspace, reference, options, { listener, connect }),
     async close() {
       const link = await linking?.catch(() => undefined);
       linking = undefined;
@@ -107,6 +129,11 @@ export function openPipeline(workspace: Workspace, listener: Listener = {}): Pip
 interface Submitted {
   kind: CheckpointRequest["kind"];
   message: Pick<Signature, "statement" | "destination">;
+}
+
+/** A variant that cannot be read must not be left out of an audit in silence. */
+function requireRunnable({ standing: { cannotRun, stage } }: Situation): void {
+  if (cannotRun && stage !== "push" && stage !== "pinned") throw fromFailure(cannotRun);
 }
 
 /** Repeating `certify` does not ask again for the waivers that this signer already gave. */

@@ -5,14 +5,15 @@ import {
   WithStartWorkflowOperation,
   WorkflowNotFoundError,
   type Client,
+  type WorkflowOptions,
 } from "@temporalio/client";
 import type { UpdateDefinition } from "@temporalio/common";
 import { fromFailure, GroundsealError, messageOf } from "../core/errors.ts";
 import type { Workspace } from "../core/workspace/workspace.ts";
-import type { DatasetVersion, Reply, Request } from "../schemas/pipeline.ts";
+import type { DatasetVersion, Reply, Request, RunRequest } from "../schemas/pipeline.ts";
 import { unwrapFailure } from "../workflows/failures.ts";
 import { REVISION } from "../workflows/messages.ts";
-import { taskQueueOf, workflowIdOf } from "./names.ts";
+import { runsIdOf, taskQueueOf, workflowIdOf } from "./names.ts";
 
 const ATTEMPTS = 5;
 
@@ -25,21 +26,52 @@ export async function sendUpdate<Message extends Request>(
   message: Message,
 ): Promise<Reply> {
   const workflowId = workflowIdOf(workspace, target);
-  // The server may be restarted, or the workflow may end, under a request. Repeating one is safe.
+  return persistently(client, workflowId, () =>
+    client.workflow.executeUpdateWithStart(update, {
+      args: [message],
+      updateId: randomUUID(),
+      startWorkflowOperation: new WithStartWorkflowOperation("certification", {
+        ...startOptions(workspace, workflowId),
+        args: [target],
+      }),
+    }),
+  );
+}
+
+/** Starts the workflow of a `run`, or joins it, and waits for its end. */
+export async function executeRuns(
+  client: Client,
+  workspace: Workspace,
+  request: RunRequest,
+): Promise<void> {
+  const workflowId = runsIdOf(workspace, request);
+  await persistently(client, workflowId, () =>
+    client.workflow.execute("runs", { ...startOptions(workspace, workflowId), args: [request] }),
+  );
+}
+
+function startOptions(
+  workspace: Workspace,
+  workflowId: string,
+): WorkflowOptions & { workflowIdConflictPolicy: "USE_EXISTING" } {
+  return {
+    workflowId,
+    taskQueue: taskQueueOf(workspace),
+    workflowIdConflictPolicy: "USE_EXISTING",
+    memo: { revision: REVISION },
+  };
+}
+
+/** The server may be restarted, or the workflow may end, under a request. Repeating one is safe. */
+async function persistently<Value>(
+  client: Client,
+  workflowId: string,
+  request: () => Promise<Value>,
+): Promise<Value> {
   for (let attempt = 1; ; attempt++) {
     try {
       await endOtherRevision(client, workflowId);
-      return await client.workflow.executeUpdateWithStart(update, {
-        args: [message],
-        updateId: randomUUID(),
-        startWorkflowOperation: new WithStartWorkflowOperation("certification", {
-          workflowId,
-          args: [target],
-          taskQueue: taskQueueOf(workspace),
-          workflowIdConflictPolicy: "USE_EXISTING",
-          memo: { revision: REVISION },
-        }),
-      });
+      return await request();
     } catch (error) {
       const failure = unwrapFailure(error);
       if (failure) throw fromFailure(failure);

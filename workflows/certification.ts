@@ -14,7 +14,7 @@ import { openInbox, type Turn } from "./inbox.ts";
 import { overview } from "./messages.ts";
 
 /**
- *     plan ─①─ draft ─ grade ─ audit ─②─ all environments ─③─ pinned
+ *     plan ─①─ draft ─ run ─ grade ─ audit ─②─ all environments ─③─ pinned
  *              └ a child for each environment ┘
  *
  * The numbers are checkpoints, which only a signature passes. The stage is derived from the records
@@ -31,7 +31,7 @@ export async function certification(target: DatasetVersion): Promise<void> {
     const ref = { dataset, snapshot: turn.snapshot };
     const stock = await activities.takeStock(ref);
     stage = stock.stage;
-    children.assign(stage === "plan" ? [] : stock.unaudited, turn);
+    children.assign(stage === "plan" ? { ...stock, unfinished: [] } : stock, turn);
     return stage === "pinned" ? activities.push(ref) : {};
   }
 

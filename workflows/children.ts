@@ -5,15 +5,15 @@ import {
   uuid4,
   workflowInfo,
 } from "@temporalio/workflow";
-import type { Reply, Stock } from "../schemas/pipeline.ts";
+import type { Reply, RunTerms, Stock } from "../schemas/pipeline.ts";
 import type { Hash } from "../schemas/primitives.ts";
 import { environment } from "./environment.ts";
 import { failureOf } from "./failures.ts";
 import type { Turn } from "./inbox.ts";
 
 export interface Children {
-  /** Gives each unaudited environment a child, and cancels those that work on anything else. */
-  assign(unaudited: Stock["unaudited"], turn: Turn): void;
+  /** Gives each unfinished environment a child, and cancels those that work on anything else. */
+  assign(stock: Stock, turn: Turn): void;
   workingOn(): string[];
   /** What the children did since this was last asked. */
   takeResults(): Reply;
@@ -26,13 +26,15 @@ export function environmentChildren(dataset: string): Children {
   const triedInTurn = new Map<Hash, number>();
   let results: Reply = { gradings: [] };
 
-  async function run(name: string, key: Hash, snapshot: Hash): Promise<void> {
+  async function run(name: string, key: Hash, turn: Turn, terms?: RunTerms): Promise<void> {
+    const ref = { dataset, snapshot: turn.snapshot, environment: name };
+    const order = terms && { ...ref, ...terms, job: `${workflowInfo().runId}/${turn.number}/${terms.cancellations}` };
     const scope = new CancellationScope();
     const workflowId = `${workflowInfo().workflowId}/${name}/${uuid4().slice(0, 8)}`;
     running.set(key, { name, scope });
     try {
       const grading = await scope.run(() =>
-        executeChild(environment, { workflowId, args: [{ dataset, snapshot, environment: name }] }),
+        executeChild(environment, { workflowId, args: [ref, order] }),
       );
       if (grading) results.gradings.push(grading);
     } catch (error) {
@@ -43,14 +45,14 @@ export function environmentChildren(dataset: string): Children {
   }
 
   return {
-    assign(unaudited, turn) {
+    assign({ unfinished, terms }, turn) {
       for (const [key, { scope }] of running) {
-        if (!unaudited.some((wanted) => wanted.key === key)) scope.cancel();
+        if (!unfinished.some((wanted) => wanted.key === key)) scope.cancel();
       }
-      for (const { environment: name, key } of unaudited) {
+      for (const { environment: name, key, needsRuns } of unfinished) {
         if (running.has(key) || triedInTurn.get(key) === turn.number) continue;
         triedInTurn.set(key, turn.number);
-        void run(name, key, turn.snapshot);
+        void run(name, key, turn, needsRuns ? terms : undefined);
       }
     },
     workingOn: () => [...running.values()].map(({ name }) => name),

@@ -1,2 +1,3 @@
 export { certification } from "./certification.ts";
 export { environment } from "./environment.ts";
+export { runs } from "./runs.ts";

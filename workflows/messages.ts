@@ -6,7 +6,7 @@ import type { Stage } from "../schemas/standing.ts";
  * Raise this when a saved history no longer replays. A running workflow of another revision is then
  * started afresh, which loses nothing: approvals are in git, and runs and grades in the store.
  */
-export const REVISION = 1;
+export const REVISION = 2;
 
 /** Takes up a snapshot: an edit, new runs, or records that arrived by `git pull`. */
 export const advance = defineUpdate<Reply, [Request]>("advance");

@@ -18,6 +18,8 @@ import { addWorker } from "./worker.ts";
 import { addSigners } from "./signers.ts";
 import { addDiff } from "./diff.ts";
 import { addLog } from "./log.ts";
+import { addCancel } from "./cancel.ts";
+import { addRun } from "./run.ts";
 import { addVerify } from "./verify.ts";
 
 /** Every command, under the heading that `--help` shows it with. */
@@ -36,6 +38,8 @@ export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
     addDiff,
     addLog,
   ],
+
+  Run: [addRun, addCancel],
 
   Grade: [addVerify, addGrade, addReport],
 

@@ -4,6 +4,7 @@ import type { Report, VariantResult } from "../../schemas/report.ts";
 import { firstFew, indent, lines, oneLine, paragraphs, percent, table } from "../layout.ts";
 import { importHint, showStale } from "./grading.ts";
 import { showPin } from "./pin.ts";
+import { showUnsandboxed } from "./runs.ts";
 
 const MOST_DISPUTES_SHOWN = 5;
 
@@ -22,6 +23,8 @@ export function showReport(report: Report): string {
       `${plural(cases, "case")}, at least ${plural(rounds, "round")} each. Rates are per case, then averaged.`,
       variants.some(({ complete }) => !complete) &&
         "A variant that lacks some of these runs is incomplete, and is not ranked.",
+      variants.some(({ faults }) => faults > 0) && "Faults are the harness's, and count for nobody.",
+      showUnsandboxed(variants),
       showStale(stale),
     ),
     openDisputes(report),

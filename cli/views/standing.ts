@@ -1,9 +1,14 @@
 import { describeProblem } from "../../core/errors.ts";
+import { dollars } from "../../core/runs/budget.ts";
+import { describeSpend } from "../../core/runs/progress.ts";
+import { sum } from "../../core/system/collections.ts";
+import { plural } from "../../core/system/text.ts";
 import type { Outcome } from "../../schemas/outcome.ts";
 import type { Publication } from "../../schemas/publication.ts";
 import type { EnvironmentStanding, Standing } from "../../schemas/standing.ts";
 import { firstFew, indent, lines, oneLine, paragraphs, table } from "../layout.ts";
 import { showFlips } from "./flips.ts";
+import { showPause, showUnpriced } from "./runs.ts";
 
 const STAGES: Record<Standing["stage"], string> = {
   plan: "waits at checkpoint 1: approve the plan",
@@ -42,6 +47,7 @@ export function showStanding(standing: Standing): string {
         `  The files are not those of version ${newestPin.version}; ${dataset}@v${newestPin.version} still grades against that.`,
     ),
     stage !== "plan" && indent(showEnvironments(standing)),
+    showRunning(standing),
     section("Rejected", standing.rejections.map(showRejection)),
     section("Problems", problems.map(describeProblem)),
     section("Records that count for nothing", standing.ignoredRecords.map(describeProblem)),
@@ -49,6 +55,20 @@ export function showStanding(standing: Standing): string {
       "Next",
       standing.next.map(({ command, why }) => `${command}  # ${why}`),
     ),
+  );
+}
+
+function showRunning({ paused, spend, cannotRun, environments }: Standing): string {
+  const missing = sum(environments.map(({ missingRuns }) => missingRuns));
+  const budget = spend.budgetUsd === null ? "" : `, of a budget of ${dollars(spend.budgetUsd)}`;
+  const hasSpent = spend.usd > 0 || spend.unpricedCalls > 0;
+  return lines(
+    paused === "cancelled" && `Cancelled with ${plural(missing, "run")} to go.`,
+    paused === "budget"
+      ? showPause(missing, spend)
+      : hasSpent && `This workspace has spent ${describeSpend(spend)}${budget}.`,
+    showUnpriced(spend),
+    cannotRun !== null && `No variant can run: ${cannotRun.message}`,
   );
 }
 
@@ -63,7 +83,8 @@ function showEnvironments({ environments, plan }: Standing): string {
 }
 
 function remarkOn(environment: EnvironmentStanding, signers: number): string {
-  const { state, certifiedBy, unmetGates } = environment;
+  const { state, certifiedBy, unmetGates, missingRuns } = environment;
+  if (missingRuns > 0) return `${plural(missingRuns, "run")} missing`;
   if (state === "certified") return `by ${certifiedBy.join(", ")}`;
   if (certifiedBy.length > 0) return `${certifiedBy.length} of ${signers} signatures`;
   if (state === "void") return "its certificate no longer holds";

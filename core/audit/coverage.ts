@@ -17,6 +17,7 @@ export function coverageOf(runsByCase: readonly (readonly Witness[])[]): Coverag
       .sort(([left], [right]) => compareBytewise(left, right))
       .map(([name, own]) => ({
         name,
+        ...(own[0]?.state && { hash: own[0].state }),
         family: own[0]?.family ?? "",
         runs: own.length,
         rounds: fewest((onCase) => onCase.filter(({ variant }) => variant === name).length),

@@ -13,6 +13,8 @@ export type Variants = ReadonlyMap<Hash, Variant>;
 export interface Witness {
   id: Hash;
   variant: string;
+  /** The variant's hash, unless its name says it all. */
+  state: Hash | undefined;
   family: string;
 }
 
@@ -22,7 +24,8 @@ export async function readVariants(store: Store, dataset: string): Promise<Varia
 
 export function witnessOf({ id, variantHash }: RunSummary, variants: Variants): Witness {
   const variant = variants.get(variantHash);
-  return { id, variant: variant?.name ?? variantHash, family: variant?.family ?? "unknown" };
+  const state = variant?.kind === "imported" ? undefined : variantHash;
+  return { id, state, variant: variant?.name ?? variantHash, family: variant?.family ?? "unknown" };
 }
 
 export function digestOf(witnesses: readonly Witness[]): Hash {
@@ -31,14 +34,15 @@ export function digestOf(witnesses: readonly Witness[]): Hash {
 
 /**
  * Names the runs that an audit of this environment would read, whatever order they came in.
- * Nothing if the store holds no run of the dataset at all, as in a fresh clone.
+ * Nothing if the store holds no run of its cases at all, as in a fresh clone.
  */
 export async function runsDigest(
   store: Store,
   dataset: Dataset,
   environment: Environment,
 ): Promise<Hash | undefined> {
-  if ((await store.countRuns(dataset.name)) === 0) return undefined;
+  const caseIds = environment.cases.map(({ caseId }) => caseId);
+  if (!(await store.hasRuns(dataset.name, caseIds))) return undefined;
   const variants = await readVariants(store, dataset.name);
   const witnesses: Witness[] = [];
   for (const cases of inBatches(environment.cases, CASES_AT_ONCE)) {

@@ -31,12 +31,13 @@ function rankedRate({ complete, passRate }: VariantResult): number | null {
   return complete ? passRate : null;
 }
 
-function resultOf({ name, family, hash }: Variant, tally: Tally, planned: number): VariantResult {
+function resultOf({ name, family, hash, isolation }: Variant, tally: Tally, planned: number): VariantResult {
   const { verdicts, unparsed, faults, filled, scores, metrics } = tally;
   return {
     name,
     family,
     hash,
+    ...(isolation && { isolation }),
     rank: null,
     runs: sum(Object.values(verdicts)),
     ...verdicts,

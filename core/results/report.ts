@@ -4,6 +4,7 @@ import { openDisputes } from "../audit/open-disputes.ts";
 import { allCases } from "../dataset/dataset.ts";
 import { gradeCases, type GradingOptions } from "../grading/grade-cases.ts";
 import { openForGrading, type OpenOptions } from "../grading/open-for-grading.ts";
+import { followEdits } from "../runs/lineup.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { leaderboard } from "./leaderboard.ts";
 import { tallyCase, type Tally } from "./tally.ts";
@@ -21,6 +22,7 @@ export async function report(
   const { rounds } = dataset.plan;
   const cases = allCases(dataset);
   const store = await workspace.store();
+  await followEdits(workspace, dataset.name);
 
   const tallies = new Map<Hash, Tally>();
   let stale = 0;

@@ -5,7 +5,9 @@ import type { Dataset } from "../dataset/dataset.ts";
 import { openDataset } from "../dataset/load.ts";
 import type { RecordedAudit } from "../records/audits.ts";
 import { readRecords, type Records } from "../records/statements.ts";
+import { followEdits } from "../runs/lineup.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { gatherBacklog, type Backlog } from "./backlog.ts";
 import { readPendingPush } from "./pending-push.ts";
 
 /** Everything that decides where a dataset stands. */
@@ -15,6 +17,7 @@ export interface Facts {
   /** For each environment, the newest audit of the files that it has now. */
   audits: Map<string, { audit: RecordedAudit; coversAllRuns: boolean }>;
   pendingPush: PendingPush | undefined;
+  backlog: Backlog;
 }
 
 export async function gatherFacts(workspace: Workspace, dataset: Dataset): Promise<Facts> {
@@ -22,6 +25,7 @@ export async function gatherFacts(workspace: Workspace, dataset: Dataset): Promi
     readRecords(workspace, dataset.name),
     workspace.store(),
     readPendingPush(workspace, dataset.name),
+    followEdits(workspace, dataset.name),
   ]);
   const audits: Facts["audits"] = new Map();
   for (const environment of dataset.environments) {
@@ -30,7 +34,7 @@ export async function gatherFacts(workspace: Workspace, dataset: Dataset): Promi
     const coversAllRuns = isAuditCurrent(audit, await runsDigest(store, dataset, environment));
     audits.set(environment.name, { audit, coversAllRuns });
   }
-  return { dataset, records, audits, pendingPush };
+  return { dataset, records, audits, pendingPush, backlog: await gatherBacklog(workspace, dataset) };
 }
 
 /** The facts about the work tree as it is now. Every file is hashed. */

@@ -1,5 +1,7 @@
 import type { EnvironmentStanding, NextStep, Standing } from "../../schemas/standing.ts";
+import { sum } from "../system/collections.ts";
 import { plural } from "../system/text.ts";
+import { SETTINGS_FILE } from "../workspace/layout.ts";
 
 type Position = Omit<Standing, "next">;
 
@@ -18,8 +20,8 @@ export function nextSteps(standing: Position): NextStep[] {
 
   const steps: NextStep[] = [];
   if (standing.awaitsPush) steps.push(step(`approve push ${dataset}`, "finish the push"));
-  const stale = environments.filter(({ needsAudit }) => needsAudit).map(({ name }) => name);
-  if (stale.length > 0) steps.push(step(`start ${dataset}`, `audit ${stale.join(", ")}`));
+  const work = workLeft(standing);
+  if (work) steps.push(step(`start ${dataset}`, work));
   const open = environments.reduce((count, { openDisputes }) => count + openDisputes, 0);
   if (open > 0) {
     steps.push(step(`disputes ${dataset}`, `read and resolve ${plural(open, "dispute")}`));
@@ -35,8 +37,16 @@ export function nextSteps(standing: Position): NextStep[] {
   return steps;
 }
 
-function lacksRuns({ unmetGates }: EnvironmentStanding): boolean {
-  return unmetGates.some(({ gate }) => gate === "audit" || gate === "rounds");
+function workLeft({ environments, paused }: Position): string | undefined {
+  if (paused === "budget") return `after raising budget.usd in ${SETTINGS_FILE}`;
+  const missing = sum(environments.map(({ missingRuns }) => missingRuns));
+  if (missing > 0) return `make ${plural(missing, "run")}, then grade and audit`;
+  const stale = environments.filter(({ needsAudit }) => needsAudit).map(({ name }) => name);
+  return stale.length > 0 ? `audit ${stale.join(", ")}` : undefined;
+}
+
+function lacksRuns({ unmetGates, missingRuns }: EnvironmentStanding): boolean {
+  return missingRuns === 0 && unmetGates.some(({ gate }) => gate === "audit" || gate === "rounds");
 }
 
 function certifyStep(dataset: string, environment: EnvironmentStanding): NextStep {

@@ -16,13 +16,15 @@ import {
   rejectionsOf,
 } from "../records/in-force.ts";
 import { ofKind, type Authentic } from "../records/statements.ts";
+import { sum } from "../system/collections.ts";
+import type { Backlog } from "./backlog.ts";
 import type { Facts } from "./facts.ts";
 import { unmetGates } from "./gates.ts";
 import { nextSteps } from "./next-steps.ts";
 
 /** Where a dataset stands. `status`, the checkpoints and the workflow all ask here. */
 export function deriveStanding(facts: Facts): Standing {
-  const { dataset, records, pendingPush } = facts;
+  const { dataset, records, pendingPush, backlog } = facts;
   const { hash } = dataset.snapshot;
   const pin = pinInForce(facts);
   const statements = statementsInForce(facts);
@@ -42,6 +44,9 @@ export function deriveStanding(facts: Facts): Standing {
       signers: dataset.plan.gates.signers,
     },
     environments,
+    paused: approval ? pauseOf(backlog, environments) : null,
+    spend: backlog.spend,
+    cannotRun: backlog.failure ?? null,
     newestPin: newestPin ? { version: newestPin.version, hash: newestPin.subjects[0] ?? "" } : null,
     awaitsPush: pin !== undefined && pendingPush?.hash === hash,
     rejections: unansweredRejections(dataset, statements),
@@ -86,8 +91,16 @@ function stageBeforePin(
   return environments.every(({ state }) => state === "certified") ? "push" : "certify";
 }
 
+function pauseOf(backlog: Backlog, environments: EnvironmentStanding[]): Standing["paused"] {
+  const owed = environments
+    .filter(({ missingRuns }) => missingRuns > 0)
+    .flatMap(({ name }) => backlog.owed.get(name) ?? []);
+  if (owed.some(({ isOverBudget }) => isOverBudget)) return "budget";
+  return owed.length > 0 && backlog.cancellations.inForce ? "cancelled" : null;
+}
+
 function environmentStanding(
-  { dataset: { plan }, audits }: Facts,
+  { dataset: { plan }, audits, backlog }: Facts,
   statements: readonly Authentic[],
   environment: Environment,
 ): EnvironmentStanding {
@@ -102,12 +115,14 @@ function environmentStanding(
     const earlier = ofKind(statements, "certificate").filter((it) => it.environment === name);
     return earlier.length > 0 && certificates.length === 0 ? "void" : "draft";
   };
+  const owed = state() === "certified" ? [] : (backlog.owed.get(name) ?? []);
   return {
     name,
     hash,
     state: state(),
     cases: environment.cases.length,
     runs: audit?.coverage.runs ?? 0,
+    missingRuns: sum(owed.map(({ runs }) => runs)),
     openDisputes: disputes.filter((dispute) => dispute.state === "open").length,
     needsAudit: !coversAllRuns,
     unmetGates: audit ? unmetGates(plan, audit.coverage, disputes) : [],

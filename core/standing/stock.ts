@@ -5,8 +5,15 @@ import { deriveStanding } from "./standing.ts";
 
 export function stockOf(facts: Facts): Stock {
   const { stage, plan, environments } = deriveStanding(facts);
-  const unaudited = environments
-    .filter(({ needsAudit }) => needsAudit)
-    .map(({ name, hash }) => ({ environment: name, key: sha256(`${plan.hash} ${hash} ${name}`) }));
-  return { stage, unaudited };
+  const { lineup, cancellations } = facts.backlog;
+  const variants = lineup.map(({ variant: { name, hash } }) => ({ name, hash }));
+  const terms = { variants, rounds: facts.dataset.plan.rounds, cancellations: cancellations.count };
+  const unfinished = environments
+    .filter(({ needsAudit, missingRuns }) => (missingRuns > 0 ? !cancellations.inForce : needsAudit))
+    .map(({ name, hash, missingRuns }) => ({
+      environment: name,
+      key: sha256(JSON.stringify([plan.hash, hash, name, terms])),
+      needsRuns: missingRuns > 0,
+    }));
+  return { stage, terms, unfinished };
 }

@@ -1,0 +1,41 @@
+import { dollars } from "../../core/runs/budget.ts";
+import { describeSpend } from "../../core/runs/progress.ts";
+import { plural } from "../../core/system/text.ts";
+import { SETTINGS_FILE } from "../../core/workspace/layout.ts";
+import type { Variant } from "../../schemas/run.ts";
+import type { RunsMade } from "../../schemas/running.ts";
+import type { Spend } from "../../schemas/standing.ts";
+import { lines } from "../layout.ts";
+
+export function showRunsMade(made: RunsMade): string {
+  const { dataset, provisional, started, reused, faults, missing, cost, spend } = made;
+  return lines(
+    provisional && `${dataset}, PROVISIONAL: no pin covers these files`,
+    `Made ${plural(started, "run")} and reused ${reused.toLocaleString("en-US")}, for ${describeSpend(cost)}.`,
+    faults > 0 && `${plural(faults, "harness fault")} on the way counted for nobody.`,
+    showUnsandboxed(made.variants),
+    showUnpriced(spend),
+    made.paused
+      ? `${showPause(missing, spend)} Raise \`budget.usd\` in ${SETTINGS_FILE}, then repeat the command.`
+      : `See the results with \`groundseal report ${dataset}${provisional ? " --provisional" : ""}\`.`,
+  );
+}
+
+export function showPause(missing: number, { usd, budgetUsd }: Spend): string {
+  return `Paused with ${plural(missing, "run")} to go: ${dollars(usd)} is spent, and the budget is ${dollars(budgetUsd ?? 0)}.`;
+}
+
+export function showUnpriced({ budgetUsd, unpricedCalls }: Spend): string | false {
+  const calls = plural(unpricedCalls, "model call");
+  return budgetUsd !== null && unpricedCalls > 0 && `The budget misses ${calls} of unknown price.`;
+}
+
+export function showUnsandboxed(
+  variants: readonly Pick<Variant, "name" | "isolation">[],
+): string | false {
+  const names = variants.filter(({ isolation }) => isolation === "none").map(({ name }) => name);
+  return (
+    names.length > 0 &&
+    `NO SANDBOX for ${names.join(", ")}: nothing keeps such a variant from reading the truth.`
+  );
+}

@@ -1,0 +1,60 @@
+import { z } from "zod";
+import type { RunOrder } from "../../schemas/pipeline.ts";
+import type { Hash } from "../../schemas/primitives.ts";
+import { Slot } from "../../schemas/run.ts";
+import type { Agent } from "../agents/agent.ts";
+import { environmentNamed, type Dataset, type Environment } from "../dataset/dataset.ts";
+import { requireProvidersAllowed } from "../environments/access.ts";
+import { getJson, putJson } from "../store/json-blobs.ts";
+import type { Store } from "../store/store.ts";
+import { inBatches } from "../system/collections.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { loadOrdered } from "./job.ts";
+import { enlist } from "./lineup.ts";
+import { emptySlots } from "./slots.ts";
+
+const SMALLEST_BATCH = 250;
+/** Batches grow instead, so a workflow's history has a bound whatever the number of runs. */
+const MOST_BATCHES = 200;
+
+/** Stores the order's empty slots in batches, and returns their hashes. */
+export async function planBatches(
+  workspace: Workspace,
+  dataset: Dataset,
+  order: RunOrder,
+): Promise<Hash[]> {
+  const environments =
+    order.environment === undefined
+      ? dataset.environments
+      : [environmentNamed(dataset, order.environment)];
+  const agents = await Promise.all(order.variants.map((it) => loadOrdered(workspace, it)));
+  const store = await workspace.store();
+  const slots = await admitLineup(store, dataset, environments, agents, order.rounds);
+  const size = Math.max(SMALLEST_BATCH, Math.ceil(slots.length / MOST_BATCHES));
+  return Promise.all([...inBatches(slots, size)].map((batch) => putJson(store, batch)));
+}
+
+/** Refuses a variant whose provider may not see the evidence. Returns the slots left to fill. */
+export async function admitLineup(
+  store: Store,
+  dataset: Dataset,
+  environments: readonly Environment[],
+  agents: readonly Agent[],
+  rounds: number,
+): Promise<Slot[]> {
+  for (const environment of environments) {
+    for (const agent of agents) requireAccess(environment, agent);
+  }
+  const variants = agents.map(({ variant }) => variant);
+  await enlist(store, dataset.name, variants);
+  const cases = environments.flatMap((environment) => environment.cases);
+  return emptySlots(store, dataset.name, cases, variants, rounds);
+}
+
+export function requireAccess(environment: Environment, { providers, variant }: Agent): void {
+  requireProvidersAllowed(environment, providers, `the variant ${variant.name}`);
+}
+
+export function readBatch(store: Store, batch: Hash): Promise<Slot[]> {
+  return getJson(store, batch, z.array(Slot));
+}

@@ -1,0 +1,24 @@
+import type { Spend } from "../../schemas/standing.ts";
+import type { ModelCall } from "../../schemas/transcript.ts";
+import type { Agent } from "../agents/agent.ts";
+import { readSettings } from "../workspace/settings.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+export async function readSpend(workspace: Workspace): Promise<Spend> {
+  const [{ budget }, store] = await Promise.all([readSettings(workspace), workspace.store()]);
+  return { ...(await store.spending()), budgetUsd: budget.usd ?? null };
+}
+
+/** A variant that calls no model costs nothing, so no budget holds it back. */
+export function isOverBudget({ usd, budgetUsd }: Spend, { models }: Agent): boolean {
+  return budgetUsd !== null && usd >= budgetUsd && models.length > 0;
+}
+
+/** Undefined if it is unknown. A call that failed before it used any tokens is free. */
+export function costOfCall({ costUsd, error, inputTokens }: ModelCall): number | undefined {
+  return costUsd ?? (error !== undefined && inputTokens === undefined ? 0 : undefined);
+}
+
+export function dollars(usd: number): string {
+  return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+}

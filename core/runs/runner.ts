@@ -1,0 +1,101 @@
+import { randomUUID } from "node:crypto";
+import { setMaxListeners } from "node:events";
+import type { RunOrder } from "../../schemas/pipeline.ts";
+import type { Hash } from "../../schemas/primitives.ts";
+import { allCases, type VerifiedDataset } from "../dataset/dataset.ts";
+import { groupBy } from "../system/collections.ts";
+import { readSettings } from "../workspace/settings.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { readBatch } from "./batches.ts";
+import { fillSlot, type SlotWork, type Worksite } from "./fill-slot.ts";
+import { openHarness } from "./harness.ts";
+import { Job, type Entrant } from "./job.ts";
+import { Seats } from "./seats.ts";
+import { keepAbandonedRuns } from "./settle.ts";
+
+const LEASE_MILLISECONDS = 5000;
+const UPKEEP_MILLISECONDS = 500;
+const JOBS_KEPT = 32;
+
+/** One worker's runs. All of its batches share the seats, so none waits for another to end. */
+export interface Runner {
+  /**
+   * True once every slot of the batch is filled. When `signal` fires, the runs that are under way
+   * are finished, since they are paid for, and no more are started.
+   */
+  runBatch(
+    dataset: VerifiedDataset,
+    order: RunOrder,
+    batch: Hash,
+    signal: AbortSignal,
+  ): Promise<boolean>;
+  close(): Promise<void>;
+}
+
+export async function openRunner(workspace: Workspace): Promise<Runner> {
+  const [store, harness] = await Promise.all([workspace.store(), openHarness(workspace)]);
+  const lease = { worker: randomUUID(), milliseconds: LEASE_MILLISECONDS };
+  const site: Worksite = { store, harness, lease, seats: new Seats() };
+  const jobs = new Map<string, Job>();
+  const atWork = new Set<{ job: Job }>();
+
+  async function upkeep(): Promise<void> {
+    if (atWork.size === 0) return;
+    await store.renewClaims(lease);
+    await keepAbandonedRuns(store, lease.worker);
+    for (const { job } of atWork) await job.checkCancellation(store);
+  }
+  const timer = setInterval(() => {
+    upkeep().catch((error: unknown) => atWork.forEach(({ job }) => job.fail(error)));
+  }, UPKEEP_MILLISECONDS);
+
+  async function jobOf(order: RunOrder): Promise<Job> {
+    const settings = await readSettings(workspace);
+    site.seats.resize(settings.concurrency);
+    const job = jobs.get(order.job) ?? new Job(workspace, order, settings);
+    jobs.set(order.job, job);
+    for (const old of [...jobs.keys()].slice(0, -JOBS_KEPT)) jobs.delete(old);
+    setMaxListeners(0, job.cancelled);
+    return job;
+  }
+
+  return {
+    async runBatch(dataset, order, batch, signal) {
+      const job = await jobOf(order);
+      if (await job.checkCancellation(store)) return false;
+      const halted = AbortSignal.any([signal, job.halted]);
+      setMaxListeners(0, halted);
+      const slots = await readBatch(store, batch);
+      const entrants = await entrantsOf(job, order, slots);
+      const cases = new Map(allCases(dataset).map((placed) => [placed.caseId, placed]));
+      const works = slots.map((slot): SlotWork => {
+        const [placed, entrant] = [cases.get(slot.caseId), entrants.get(slot.variantHash)];
+        if (!placed || !entrant) throw new Error(`The batch ${batch} does not fit its order.`);
+        return { ...entrant, slot, placed, dataset, job, halted };
+      });
+
+      const entry = { job };
+      atWork.add(entry);
+      const filled = await Promise.all(works.map((work) => fillSlot(site, work)));
+      atWork.delete(entry);
+      job.throwIfFailed();
+      return filled.every(Boolean);
+    },
+    async close() {
+      clearInterval(timer);
+      await harness.close();
+    },
+  };
+}
+
+async function entrantsOf(
+  job: Job,
+  { variants }: RunOrder,
+  slots: readonly { variantHash: Hash }[],
+): Promise<Map<Hash, Entrant>> {
+  const wanted = groupBy(slots, ({ variantHash }) => variantHash);
+  const admitted = variants
+    .filter(({ hash }) => wanted.has(hash))
+    .map(async (variant) => [variant.hash, await job.entrant(variant)] as const);
+  return new Map(await Promise.all(admitted));
+}

@@ -1,0 +1,36 @@
+import { GroundsealError } from "../core/errors.ts";
+import { measureProgress, showProgress, type Progress } from "../core/runs/progress.ts";
+import type { Workspace } from "../core/workspace/workspace.ts";
+import type { Listener } from "./link.ts";
+
+/** Shows the progress of `total` runs while `work` lasts, and lets a person cancel them. */
+export async function attendRuns<Value>(
+  workspace: Workspace,
+  { dataset, total }: { dataset: string; total: number },
+  { onProgress = () => undefined, onInterrupt }: Listener,
+  work: () => Promise<Value>,
+): Promise<{ value: Value; progress: Progress }> {
+  const store = await workspace.store();
+  const before = await store.cancellations(dataset);
+  const measure = await measureProgress(store, dataset, total);
+  const stopShowing = showProgress(measure, onProgress);
+  const stopListening = onInterrupt?.(() => store.cancel(dataset));
+  try {
+    const value = await work();
+    const progress = await measure();
+    const isCancelled = (await store.cancellations(dataset)).count > before.count;
+    if (isCancelled && progress.done < total) throw cancelled(dataset, progress);
+    return { value, progress };
+  } finally {
+    stopShowing();
+    stopListening?.();
+  }
+}
+
+function cancelled(dataset: string, { done, total }: Progress): GroundsealError {
+  return new GroundsealError(
+    "interrupted",
+    `The runs of ${dataset} were cancelled after ${done.toLocaleString("en-US")} of ${total.toLocaleString("en-US")}.`,
+    "Finished runs are kept. `groundseal start` or `groundseal run` makes the rest.",
+  );
+}

@@ -1,0 +1,77 @@
+import { allCases } from "../core/dataset/dataset.ts";
+import { GroundsealError } from "../core/errors.ts";
+import { openForGrading, type OpenOptions } from "../core/grading/open-for-grading.ts";
+import { keepSnapshot } from "../core/integrity/snapshot.ts";
+import { admitLineup } from "../core/runs/batches.ts";
+import { readSpend } from "../core/runs/budget.ts";
+import { lineupOf } from "../core/runs/lineup.ts";
+import { emptySlots } from "../core/runs/slots.ts";
+import type { Workspace } from "../core/workspace/workspace.ts";
+import { Plan } from "../schemas/plan.ts";
+import type { RunsMade } from "../schemas/running.ts";
+import { attendRuns } from "./attend.ts";
+import type { Link, Listener } from "./link.ts";
+
+export interface RunOptions extends OpenOptions {
+  /** By default, those that the pipeline runs. */
+  variants?: readonly string[];
+  /** By default, the plan's. */
+  rounds?: number;
+}
+
+/** Verifies a dataset, then makes the runs that it lacks. If it lacks none, Temporal is not needed. */
+export async function runDataset(
+  workspace: Workspace,
+  reference: string,
+  options: RunOptions,
+  { listener, connect }: { listener: Listener; connect: () => Promise<Link> },
+): Promise<RunsMade> {
+  if (!Plan.shape.rounds.safeParse(options.rounds).success) {
+    throw new GroundsealError("usage", "Rounds go from 1 to 1,000.", "Ask for fewer.");
+  }
+  const dataset = await openForGrading(workspace, reference, options);
+  const { name, snapshot } = dataset;
+  const { rounds = dataset.plan.rounds } = options;
+  const lineup = await lineupOf(workspace, dataset, options.variants);
+  if (lineup.length === 0) throw noVariants(name);
+  const variants = lineup.map(({ variant }) => ({ name: variant.name, hash: variant.hash }));
+  const store = await workspace.store();
+  const total = (await admitLineup(store, dataset, dataset.environments, lineup, rounds)).length;
+  const { count: cancellations } = await store.cancellations(name);
+
+  const { progress } = await attendRuns(workspace, { dataset: name, total }, listener, async () => {
+    if (total === 0) return;
+    const [link, { executeRuns }] = await Promise.all([
+      connect(),
+      import("./send.ts"),
+      keepSnapshot(store, snapshot),
+    ]);
+    const request = { dataset: name, snapshot: snapshot.hash, variants, rounds, cancellations };
+    await link.seeThrough(executeRuns(link.client, workspace, request), { isQuiet: true });
+  });
+
+  const cases = allCases(dataset);
+  const missing = (await emptySlots(store, name, cases, variants, rounds)).length;
+  return {
+    dataset: name,
+    hash: snapshot.hash,
+    provisional: snapshot.pin === undefined,
+    variants: lineup.map(({ variant: { parts, ...variant } }) => variant),
+    rounds,
+    started: total - missing,
+    reused: cases.length * variants.length * rounds - total,
+    faults: progress.faults,
+    missing,
+    paused: missing > 0 ? "budget" : null,
+    cost: { usd: progress.usd, unpricedCalls: progress.unpricedCalls },
+    spend: await readSpend(workspace),
+  };
+}
+
+function noVariants(dataset: string): GroundsealError {
+  return new GroundsealError(
+    "not-found",
+    `No variant runs on ${dataset}.`,
+    "Describe one in variants/NAME.yaml, or name one with --variant.",
+  );
+}

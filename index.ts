@@ -32,3 +32,7 @@ export type { ResolutionRequest } from "./core/resolving/request.ts";
 export { resolveCases, type ResolveOptions } from "./core/resolving/resolve.ts";
 export type { Dispute, DisputeList } from "./schemas/dispute.ts";
 export type { Resolved } from "./schemas/resolving.ts";
+export { cancelRuns } from "./core/runs/cancel.ts";
+export { tryCase, type TryOptions } from "./core/runs/try-case.ts";
+export type { RunsMade, Trial } from "./schemas/running.ts";
+export type { RunOptions } from "./temporal/run.ts";

@@ -1,4 +1,6 @@
 import type { Command } from "commander";
+import type { Review } from "../core/checkpoints/review.ts";
+import type { Workspace } from "../core/workspace/workspace.ts";
 import type { Outcome } from "../schemas/outcome.ts";
 import type { Listener } from "../temporal/link.ts";
 import type { Pipeline, SigningOptions } from "../temporal/pipeline.ts";
@@ -55,13 +57,21 @@ export function signingAction<Options = object>(
     const outcome = await sign(context, {
       signer,
       expect: options.expect,
-      confirm: (review) => {
+      confirm: async (review) => {
         terminal.say(`${showReview(review)}\n`);
+        if (review.kind === "plan") terminal.say(`${await showRunsAhead(workspace, review)}\n`);
         return confirm(terminal, questionOf(review, signer.name), options.yes);
       },
     });
     return { json: outcome, text: () => showOutcome(outcome) };
   });
+}
+
+/** Approving a plan is what spends money, so the cost is shown before the question. */
+async function showRunsAhead(workspace: Workspace, { situation }: Review): Promise<string> {
+  const { plannedRuns } = await import("../core/standing/planned-runs.ts");
+  const { showEstimate } = await import("./views/estimate.ts");
+  return showEstimate(await plannedRuns(workspace, situation.dataset, situation.standing));
 }
 
 export function signingCommand(parent: Command, name: string, description: string): Command {

@@ -19,6 +19,7 @@ import { addSigners } from "./signers.ts";
 import { addDiff } from "./diff.ts";
 import { addLog } from "./log.ts";
 import { addCancel } from "./cancel.ts";
+import { addTry } from "./try.ts";
 import { addRun } from "./run.ts";
 import { addVerify } from "./verify.ts";
 
@@ -39,7 +40,7 @@ export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
     addLog,
   ],
 
-  Run: [addRun, addCancel],
+  Run: [addTry, addRun, addCancel],
 
   Grade: [addVerify, addGrade, addReport],
 

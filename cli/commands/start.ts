@@ -12,14 +12,17 @@ export function addStart(program: Command): void {
     .action(
       pipelineAction(async ({ workspace, pipeline, dataset }) => {
         const { openDataset } = await import("../../core/dataset/load.ts");
+        const { plannedRuns } = await import("../../core/standing/planned-runs.ts");
+        const { showEstimate } = await import("../views/estimate.ts");
         const { showPlan } = await import("../views/plan.ts");
         const { showOutcome } = await import("../views/standing.ts");
         const outcome = await pipeline.start(dataset);
         if (outcome.stage !== "plan") return { json: outcome, text: () => showOutcome(outcome) };
         const planned = await openDataset(workspace, dataset);
+        const estimate = await plannedRuns(workspace, planned, outcome);
         return {
-          json: { ...outcome, plan: { ...planned.plan, ...outcome.plan } },
-          text: () => paragraphs(showPlan(planned, outcome.version), showOutcome(outcome)),
+          json: { ...outcome, estimate, plan: { ...planned.plan, ...outcome.plan } },
+          text: () => paragraphs(showPlan(planned, outcome.version), showEstimate(estimate), showOutcome(outcome)),
         };
       }),
     );

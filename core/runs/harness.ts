@@ -41,7 +41,7 @@ export async function openHarness(workspace: Workspace): Promise<Harness> {
         limits: dataset.plan.limits,
         actions: task.actions ?? [],
         evidence: await evidence.viewOf(dataset, environment, task),
-        pace: { ...environment.definition.pace, key: `${dataset.name}/${environment.name}` },
+        pace: { ...environment.definition.pace, key: environment.hash },
         models: agent.models,
         signal,
         onStep(step: Step) {

@@ -4,7 +4,6 @@ import { loadAgents } from "../agents/load.ts";
 import type { Dataset } from "../dataset/dataset.ts";
 import { GroundsealError } from "../errors.ts";
 import type { Store } from "../store/store.ts";
-import { unique } from "../system/collections.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** The variants that run on a dataset: those named, else its plan's, else all that do not opt out. */
@@ -14,22 +13,8 @@ export async function lineupOf(
   names: readonly string[] | undefined = dataset.plan.variants,
 ): Promise<Agent[]> {
   if (names?.length === 0) return [];
-  const agents = await loadAgents(workspace, names && unique(names));
-  const lineup = agents.filter(({ datasets }) => names ?? datasets?.includes(dataset.name) ?? true);
-  refuseTwins(lineup.map(({ variant }) => variant));
-  return lineup;
-}
-
-function refuseTwins(variants: readonly Variant[]): void {
-  for (const { name, hash } of variants) {
-    const first = variants.find((other) => other.hash === hash)?.name ?? name;
-    if (first === name) continue;
-    throw new GroundsealError(
-      "invalid-input",
-      `The variants ${first} and ${name} differ only in name, so they would share their runs.`,
-      "Remove one of them. To repeat a variant, raise the rounds.",
-    );
-  }
+  const agents = await loadAgents(workspace, names);
+  return agents.filter(({ datasets }) => names ?? datasets?.includes(dataset.name) ?? true);
 }
 
 /** Makes these the states that count under their names. */

@@ -13,7 +13,14 @@ import { stockOf } from "../core/standing/stock.ts";
 import { getJson, putJson } from "../core/store/json-blobs.ts";
 import type { Workspace } from "../core/workspace/workspace.ts";
 import { SignedText } from "../schemas/pipeline.ts";
-import type { EnvironmentRef, Reply, RunOrder, Signature, SnapshotRef, Stock } from "../schemas/pipeline.ts";
+import type {
+  EnvironmentRef,
+  Reply,
+  RunOrder,
+  Signature,
+  SnapshotRef,
+  Stock,
+} from "../schemas/pipeline.ts";
 import type { Hash } from "../schemas/primitives.ts";
 import { progressOf } from "./heartbeat.ts";
 
@@ -29,7 +36,11 @@ export interface Activities {
   push: (ref: SnapshotRef) => Promise<Pick<Reply, "publication">>;
 }
 
-export function createActivities(workspace: Workspace, runner: () => Promise<Runner>, show: (text: string) => void): Activities {
+export function createActivities(
+  workspace: Workspace,
+  runner: () => Promise<Runner>,
+  show: (text: string) => void,
+): Activities {
   const datasets = keptDatasets(workspace);
   return {
     takeStock: async (ref) => stockOf(await gatherFacts(workspace, await datasets.open(ref))),

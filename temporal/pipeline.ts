@@ -61,7 +61,11 @@ export function openPipeline(workspace: Workspace, listener: Listener = {}): Pip
     return outcomeOf(workspace, situation, value);
   }
 
-  async function send(situation: Situation, signature?: Submitted, isQuiet = false): Promise<Reply> {
+  async function send(
+    situation: Situation,
+    signature?: Submitted,
+    isQuiet = false,
+  ): Promise<Reply> {
     const { dataset, standing } = situation;
     const [link, { sendUpdate }, { advance, CHECKPOINTS }] = await Promise.all([
       connect(),
@@ -117,7 +121,8 @@ export function openPipeline(workspace: Workspace, listener: Listener = {}): Pip
     certify: (dataset, options) => sign(dataset, { ...options, kind: "certificate" }),
     approvePush: (dataset, options) => sign(dataset, { ...options, kind: "pin" }),
     reject: (dataset, options) => sign(dataset, { ...options, kind: "rejection" }),
-    run: (reference, options = {}) => runDataset(workspace, reference, options, { listener, connect }),
+    run: (reference, options = {}) =>
+      runDataset(workspace, reference, options, { listener, connect }),
     async close() {
       const link = await linking?.catch(() => undefined);
       linking = undefined;

@@ -28,7 +28,11 @@ export function environmentChildren(dataset: string): Children {
 
   async function run(name: string, key: Hash, turn: Turn, terms?: RunTerms): Promise<void> {
     const ref = { dataset, snapshot: turn.snapshot, environment: name };
-    const order = terms && { ...ref, ...terms, job: `${workflowInfo().runId}/${turn.number}/${terms.cancellations}` };
+    const order = terms && {
+      ...ref,
+      ...terms,
+      job: `${workflowInfo().runId}/${turn.number}/${terms.cancellations}`,
+    };
     const scope = new CancellationScope();
     const workflowId = `${workflowInfo().workflowId}/${name}/${uuid4().slice(0, 8)}`;
     running.set(key, { name, scope });

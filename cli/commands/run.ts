@@ -13,10 +13,12 @@ export function addRun(program: Command): void {
     .option("--provisional", "accept files that are not pinned; the plan must be approved")
     .addHelpText("after", examples("run triage", "run triage --variant mine --rounds 10"))
     .action(
-      pipelineAction<RunOptions & { variant?: string[] }>(async ({ pipeline, dataset, options }) => {
-        const { showRunsMade } = await import("../views/runs.ts");
-        const made = await pipeline.run(dataset, { ...options, variants: options.variant });
-        return { json: made, text: () => showRunsMade(made) };
-      }),
+      pipelineAction<RunOptions & { variant?: string[] }>(
+        async ({ pipeline, dataset, options }) => {
+          const { showRunsMade } = await import("../views/runs.ts");
+          const made = await pipeline.run(dataset, { ...options, variants: options.variant });
+          return { json: made, text: () => showRunsMade(made) };
+        },
+      ),
     );
 }

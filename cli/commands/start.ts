@@ -22,7 +22,12 @@ export function addStart(program: Command): void {
         const estimate = await plannedRuns(workspace, planned, outcome);
         return {
           json: { ...outcome, estimate, plan: { ...planned.plan, ...outcome.plan } },
-          text: () => paragraphs(showPlan(planned, outcome.version), showEstimate(estimate), showOutcome(outcome)),
+          text: () =>
+            paragraphs(
+              showPlan(planned, outcome.version),
+              showEstimate(estimate),
+              showOutcome(outcome),
+            ),
         };
       }),
     );

@@ -23,7 +23,8 @@ export function showReport(report: Report): string {
       `${plural(cases, "case")}, at least ${plural(rounds, "round")} each. Rates are per case, then averaged.`,
       variants.some(({ complete }) => !complete) &&
         "A variant that lacks some of these runs is incomplete, and is not ranked.",
-      variants.some(({ faults }) => faults > 0) && "Faults are the harness's, and count for nobody.",
+      variants.some(({ faults }) => faults > 0) &&
+        "Faults are the harness's, and count for nobody.",
       showUnsandboxed(variants),
       showStale(stale),
     ),

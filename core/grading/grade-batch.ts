@@ -8,7 +8,10 @@ import { gradeReply } from "./checks/index.ts";
 const MAX_BATCH_RUNS = 1000;
 const MAX_BATCH_BYTES = 8 * 1024 * 1024;
 
-export const AGENT_FAILURE: Grade = { outcome: "fail", reason: "The agent failed before it answered." };
+export const AGENT_FAILURE: Grade = {
+  outcome: "fail",
+  reason: "The agent failed before it answered.",
+};
 
 export interface KeyedCriterion {
   key: Hash;

@@ -31,7 +31,11 @@ function rankedRate({ complete, passRate }: VariantResult): number | null {
   return complete ? passRate : null;
 }
 
-function resultOf({ name, family, hash, isolation }: Variant, tally: Tally, planned: number): VariantResult {
+function resultOf(
+  { name, family, hash, isolation }: Variant,
+  tally: Tally,
+  planned: number,
+): VariantResult {
   const { verdicts, unparsed, faults, filled, scores, metrics } = tally;
   return {
     name,

@@ -36,7 +36,7 @@ type Try = "filled" | "stopped" | "held" | "deferred" | "fault";
 
 /** Runs the agent until a run counts. False if the work was halted, or the budget is spent. */
 export async function fillSlot(site: Worksite, work: SlotWork): Promise<boolean> {
-  for (let faults = 0; ; ) {
+  for (let faults = 0; ;) {
     const result = await site.seats.during(() =>
       // Still in the seat, so that no further run starts on a wrong key.
       tryOnce(site, work).catch((error: unknown): Try => {

@@ -47,7 +47,12 @@ export async function openHarness(workspace: Workspace): Promise<Harness> {
         onStep(step: Step) {
           onStep?.(step);
           if (step.kind !== "model") return;
-          const charge = store.charge({ dataset: dataset.name, purpose, claim, usd: costOfCall(step) });
+          const charge = store.charge({
+            dataset: dataset.name,
+            purpose,
+            claim,
+            usd: costOfCall(step),
+          });
           // A failure is thrown below, when the run has ended.
           charge.catch(() => undefined);
           charges.push(charge);

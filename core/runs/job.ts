@@ -71,7 +71,10 @@ export class Job {
   }
 }
 
-export async function loadOrdered(workspace: Workspace, { name, hash }: VariantRef): Promise<Agent> {
+export async function loadOrdered(
+  workspace: Workspace,
+  { name, hash }: VariantRef,
+): Promise<Agent> {
   const [agent] = await loadAgents(workspace, [name]);
   if (agent?.variant.hash === hash) return agent;
   throw new GroundsealError(

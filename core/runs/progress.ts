@@ -66,7 +66,10 @@ export function describeProgress(progress: Progress): string {
     .join(", ");
 }
 
-export function describeSpend({ usd, unpricedCalls }: Pick<Progress, "usd" | "unpricedCalls">): string {
+export function describeSpend({
+  usd,
+  unpricedCalls,
+}: Pick<Progress, "usd" | "unpricedCalls">): string {
   if (unpricedCalls === 0) return dollars(usd);
   return `${dollars(usd)} and ${plural(unpricedCalls, "call")} of unknown price`;
 }

@@ -34,7 +34,13 @@ export async function gatherFacts(workspace: Workspace, dataset: Dataset): Promi
     const coversAllRuns = isAuditCurrent(audit, await runsDigest(store, dataset, environment));
     audits.set(environment.name, { audit, coversAllRuns });
   }
-  return { dataset, records, audits, pendingPush, backlog: await gatherBacklog(workspace, dataset) };
+  return {
+    dataset,
+    records,
+    audits,
+    pendingPush,
+    backlog: await gatherBacklog(workspace, dataset),
+  };
 }
 
 /** The facts about the work tree as it is now. Every file is hashed. */

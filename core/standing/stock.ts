@@ -9,7 +9,9 @@ export function stockOf(facts: Facts): Stock {
   const variants = lineup.map(({ variant: { name, hash } }) => ({ name, hash }));
   const terms = { variants, rounds: facts.dataset.plan.rounds, cancellations: cancellations.count };
   const unfinished = environments
-    .filter(({ needsAudit, missingRuns }) => (missingRuns > 0 ? !cancellations.inForce : needsAudit))
+    .filter(({ needsAudit, missingRuns }) =>
+      missingRuns > 0 ? !cancellations.inForce : needsAudit,
+    )
     .map(({ name, hash, missingRuns }) => ({
       environment: name,
       key: sha256(JSON.stringify([plan.hash, hash, name, terms])),

@@ -13,9 +13,11 @@ import { temporaryWorkspace, type TemporaryWorkspace } from "../support/workspac
 const FOLDER = packageFile("tests", "fixtures", "histories");
 const ignore = (): void => undefined;
 
-/** Every Update, a refused statement, an invalid draft, and a push that fails and is retried. */
+/** Every Update, runs, a refused statement, an invalid draft, and a push that fails and is retried. */
 async function exercise(pipeline: Pipeline, place: TemporaryWorkspace): Promise<void> {
   const { signer } = place;
+  await place.write("groundseal.yaml", "sandbox: none\n");
+  await place.write("variants/echo.yaml", "family: scripted\ncommand: [echo, 'yes']\n");
   await pipeline.start("quiz");
   await pipeline.reject("quiz", { signer, reason: "Not yet." });
   await pipeline.approvePlan("quiz", { signer });
@@ -36,6 +38,7 @@ async function exercise(pipeline: Pipeline, place: TemporaryWorkspace): Promise<
   await pipeline.approvePush("quiz", { signer }).catch(ignore);
   await place.git("init", "--bare", "--quiet", "../remote.git");
   await pipeline.start("quiz");
+  await pipeline.run("quiz", { rounds: 2 });
 }
 
 /** Replay needs none of what names the machine that recorded it. */

@@ -2,7 +2,7 @@
 export interface Figure {
   name: string;
   value: number;
-  unit: "s" | "ms" | "MiB" | "×";
+  unit: "s" | "ms" | "MiB" | "×" | "runs" | "events";
   atMost?: number;
   atLeast?: number;
 }

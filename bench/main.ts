@@ -5,9 +5,12 @@ import { fileSize, indent, table } from "../cli/layout.ts";
 import { meetsTarget, say, type Benchmark, type Figure } from "./benchmark.ts";
 import { grading } from "./grading.ts";
 import { help } from "./help.ts";
+import { faults, scale, waiting } from "./runs.ts";
 import { verify } from "./verify.ts";
 
-const BENCHMARKS = new Map<string, Benchmark>(Object.entries({ help, verify, grading }));
+const BENCHMARKS = new Map<string, Benchmark>(
+  Object.entries({ help, verify, grading, waiting, scale, faults }),
+);
 
 const asked = process.argv.slice(2);
 if (asked.every((name) => BENCHMARKS.has(name))) {

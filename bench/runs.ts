@@ -64,13 +64,21 @@ export const faults: Benchmark = {
       { name: "counted", value: counted, unit: "runs", atLeast: 1500, atMost: 1500 },
       { name: "harness faults", value: faulted, unit: "runs" },
       { name: "made twice", value: runs.length - counted - faulted, unit: "runs", atMost: 0 },
-      { name: "answered, but lost in a kill", value: answers - counted, unit: "runs", atMost: underWay },
+      {
+        name: "answered, but lost in a kill",
+        value: answers - counted,
+        unit: "runs",
+        atMost: underWay,
+      },
     ];
   },
 };
 
 async function pinnedWorkspace(folder: string): Promise<BenchWorkspace> {
-  const cases = Array.from({ length: CASES }, (_, id) => ({ input: `Task ${id}`, expected: "yes" }));
+  const cases = Array.from({ length: CASES }, (_, id) => ({
+    input: `Task ${id}`,
+    expected: "yes",
+  }));
   const workspace = await workspaceWith(folder, cases);
   pin(workspace);
   return workspace;

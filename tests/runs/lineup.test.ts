@@ -54,7 +54,12 @@ test("without the store, an audit speaks for its variants, and a certificate for
   const { workspace, write } = quiz;
   await quiz.fill();
   await quiz.audit();
-  await quiz.pass({ kind: "certificate", environment: "north", waive: ["disputes"], reason: "Ok." });
+  await quiz.pass({
+    kind: "certificate",
+    environment: "north",
+    waive: ["disputes"],
+    reason: "Ok.",
+  });
   await workspace.close();
   await rm(workspace.stateFolder, { recursive: true });
   expect(await missing(workspace)).toEqual([0, 0]);

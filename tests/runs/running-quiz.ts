@@ -39,7 +39,8 @@ export async function runningQuiz(script: Script = () => "yes", settings: object
     const orders = dataset.environments.map(({ name }) => ({ ...terms, environment: name }));
     const batches = [];
     for (const order of orders) {
-      for (const batch of await planBatches(workspace, dataset, order)) batches.push({ order, batch });
+      for (const batch of await planBatches(workspace, dataset, order))
+        batches.push({ order, batch });
     }
     const runner = await openRunner(workspace);
     const { signal } = new AbortController();

@@ -1,4 +1,6 @@
 import type { Diagnosis } from "../../schemas/doctor.ts";
+import { findSandbox } from "../agents/sandbox/find.ts";
+import { loadAgents } from "../agents/load.ts";
 import { toFailure } from "../errors.ts";
 import { findSigner } from "../records/signer.ts";
 import { signDraft } from "../records/signing.ts";
@@ -33,6 +35,7 @@ export function diagnoseMachine(): Promise<Diagnosis>[] {
     diagnose("git", async () => ok((await runProgram("git", ["--version"])).stdout.trim())),
     diagnose("ssh-keygen", checkSshKeygen),
     diagnose("sqlite", checkSqlite),
+    diagnose("sandbox", checkSandbox),
   ];
 }
 
@@ -46,6 +49,7 @@ export function diagnoseWorkspace(workspace: Workspace, key?: string): Promise<D
       const [store, datasets] = await Promise.all([workspace.store(), listDatasets(workspace)]);
       return ok(plural(sum(await Promise.all(datasets.map((it) => store.countRuns(it)))), "run"));
     }),
+    diagnose("variants", async () => ok(plural((await loadAgents(workspace)).length, "variant"))),
     // Only those who sign need a key: a grader does not.
     diagnose("signer", () => checkSigner(workspace, key), "note"),
   ];
@@ -74,6 +78,14 @@ async function checkSqlite(): Promise<Finding> {
     const hint = "Run `npm rebuild better-sqlite3` where groundseal is installed.";
     return { state: "problem", detail: "its native module is not built for this Node", hint };
   }
+}
+
+/** Only command variants need one, so its absence is a note. */
+async function checkSandbox(): Promise<Finding> {
+  const sandbox = await findSandbox();
+  if (sandbox.usable) return ok((await runProgram(sandbox.bwrap, ["--version"])).stdout.trim());
+  const hint = "Command variants need one, or `sandbox: none`. See docs/isolation.md.";
+  return { state: "note", detail: sandbox.reason, hint };
 }
 
 async function checkSigner(workspace: Workspace, key?: string): Promise<Finding> {

@@ -1,14 +1,15 @@
-import { spawn } from "node:child_process";
 import { join } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import type { Mount } from "../mounts.ts";
 import { fileView } from "./file-view.ts";
 import type { Exit, Launch, Launched, Launcher } from "./launcher.ts";
 import { leaseNetwork } from "./networks.ts";
+import { spawnGroup } from "./process-group.ts";
 
 export interface SandboxPrograms {
   bwrap: string;
   nsenter: string;
+  setsid: string;
 }
 
 const RUN_FOLDER = "/agent";
@@ -19,7 +20,7 @@ const [OPTIONS_FD, STATUS_FD] = [3, 4];
 /** Every namespace is new but the network, which `nsenter` has joined already. */
 const CONFINEMENT = [
   ...["--unshare-all", "--share-net", "--unshare-user", "--hostname", "localhost"],
-  ...["--cap-drop", "ALL", "--new-session", "--die-with-parent"],
+  ...["--cap-drop", "ALL", "--die-with-parent"],
   ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", HOME],
   // A root without capabilities could still write these.
   ...["--remount-ro", "/proc"],
@@ -35,7 +36,10 @@ export function sandboxLauncher(
     ...mounts.flatMap((mount) => mount.programs ?? []),
     ...[NODE_FOLDER, "/usr/local/bin", "/usr/bin", "/bin"],
   ].join(":");
-  const shared = [...CONFINEMENT, ...fileView(mounts, hidden)];
+  const shared = [
+    ...CONFINEMENT,
+    ...fileView([programs.setsid, ...mounts.map((mount) => mount.path)], hidden),
+  ];
 
   return async ({ accept }) => {
     const { port, entry, release } = await leaseNetwork(programs.bwrap, accept);
@@ -54,17 +58,18 @@ export function sandboxLauncher(
 
 /** The options go through a pipe, since they hold the token and anyone can read a command line. */
 function start(
-  { bwrap, nsenter }: SandboxPrograms,
+  { bwrap, nsenter, setsid }: SandboxPrograms,
   entry: string[],
   options: string[],
   { command, stdio }: Pick<Launch, "command" | "stdio">,
 ): Launched {
   const descriptors = ["--args", `${OPTIONS_FD}`, "--json-status-fd", `${STATUS_FD}`];
-  const child = spawn(nsenter, [...entry, bwrap, ...descriptors, "--", ...command], {
+  // Only the command leaves the process group, so that it cannot signal bwrap. With --new-session
+  // the sandbox's first process would leave too, and could miss a kill that comes as it starts.
+  const child = spawnGroup([nsenter, ...entry, bwrap, ...descriptors, setsid, "--", ...command], {
     cwd: "/",
     env: {},
     stdio: [...stdio, "pipe", "pipe"],
-    detached: true,
   });
   const exit = new Promise<Exit>((resolve, reject) => {
     let report = "";

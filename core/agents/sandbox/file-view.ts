@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { unique } from "../../system/collections.ts";
-import type { Mount } from "../mounts.ts";
 import { isWithin, realPaths } from "../private-paths.ts";
 
 /** Programs and their libraries. Of /etc, only what they need to start. */
@@ -21,8 +20,8 @@ interface Layer {
  * The arguments that make bwrap show the system, Node and the mounts, read-only. Where one of
  * them holds a hidden folder, an empty one covers it. The deeper path always wins.
  */
-export function fileView(mounts: readonly Mount[], hidden: readonly string[]): string[] {
-  const named = [...SYSTEM, ...mounts.map(({ path }) => path)];
+export function fileView(mounts: readonly string[], hidden: readonly string[]): string[] {
+  const named = [...SYSTEM, ...mounts];
   const layers: Layer[] = [
     ...unique(realPaths([...named, ...nodeFiles()])).map((path) => ({
       path,

@@ -29,15 +29,16 @@ export async function requireSandbox(): Promise<SandboxPrograms> {
 async function probe(): Promise<Sandbox> {
   const unusable = (reason: string): Sandbox => ({ usable: false, reason });
   if (process.platform !== "linux") return unusable("the sandbox needs Linux");
-  const [bwrap, nsenter] = [onPath("bwrap"), onPath("nsenter")];
+  const [bwrap, nsenter, setsid] = ["bwrap", "nsenter", "setsid"].map(onPath);
   if (!bwrap) return unusable("bubblewrap (bwrap) is not on PATH");
-  if (!nsenter) return unusable("nsenter, of util-linux, is not on PATH");
+  if (!nsenter || !setsid) return unusable("util-linux (nsenter, setsid) is not on PATH");
+  const programs = { bwrap, nsenter, setsid };
   try {
-    const launcher = sandboxLauncher({ bwrap, nsenter }, [], []);
+    const launcher = sandboxLauncher(programs, [], []);
     const job = { command: ["node", "--version"], files: [], mounts: [], env: {} };
     const { exit, log } = await executeAlone(launcher, job);
     const works = exit.kind === "exited" && exit.status === 0;
-    return works ? { usable: true, bwrap, nsenter } : unusable(log.trim() || "it did not start");
+    return works ? { usable: true, ...programs } : unusable(log.trim() || "it did not start");
   } catch (error) {
     return unusable(messageOf(error).replace(/\.$/, ""));
   }

@@ -33,7 +33,7 @@ test("a sandboxed command calls its model through the gateway and never holds th
   const { node, run, server } = await provider("alice");
   const agent = await node(
     `const { OPENAI_BASE_URL, OPENAI_MODEL: model } = process.env;
-    const reply = await post(OPENAI_BASE_URL + "/chat/completions", { model, messages: [] });
+    const reply = await post(OPENAI_BASE_URL + "/chat/completions", { model, messages: [{ role: "user", content: "Hi" }] });
     console.error(process.env, task);
     console.log((await reply.json()).choices[0].message.content);`,
     { models: ["local"] },

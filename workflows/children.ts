@@ -5,6 +5,7 @@ import {
   uuid4,
   workflowInfo,
 } from "@temporalio/workflow";
+import type { Failure } from "../schemas/error.ts";
 import type { Reply, RunTerms, Stock } from "../schemas/pipeline.ts";
 import type { Hash } from "../schemas/primitives.ts";
 import { environment } from "./environment.ts";
@@ -24,7 +25,8 @@ export function environmentChildren(dataset: string): Children {
   const running = new Map<Hash, { name: string; scope: CancellationScope }>();
   // Work that failed or did not help is tried again only when somebody asks again.
   const triedInTurn = new Map<Hash, number>();
-  let results: Reply = { gradings: [] };
+  const failures = new Map<Hash, Failure>();
+  let gradings: Hash[] = [];
 
   async function run(name: string, key: Hash, turn: Turn, terms?: RunTerms): Promise<void> {
     const ref = { dataset, snapshot: turn.snapshot, environment: name };
@@ -36,13 +38,14 @@ export function environmentChildren(dataset: string): Children {
     const scope = new CancellationScope();
     const workflowId = `${workflowInfo().workflowId}/${name}/${uuid4().slice(0, 8)}`;
     running.set(key, { name, scope });
+    failures.delete(key);
     try {
       const grading = await scope.run(() =>
         executeChild(environment, { workflowId, args: [ref, order] }),
       );
-      if (grading) results.gradings.push(grading);
+      if (grading) gradings.push(grading);
     } catch (error) {
-      if (!isCancellation(error)) results.failure ??= failureOf(error);
+      if (!isCancellation(error)) failures.set(key, failureOf(error));
     } finally {
       running.delete(key);
     }
@@ -50,9 +53,10 @@ export function environmentChildren(dataset: string): Children {
 
   return {
     assign({ unfinished, terms }, turn) {
-      for (const [key, { scope }] of running) {
-        if (!unfinished.some((wanted) => wanted.key === key)) scope.cancel();
-      }
+      const wanted = new Set(unfinished.map(({ key }) => key));
+      for (const [key, { scope }] of running) if (!wanted.has(key)) scope.cancel();
+      // Work that an edit has outdated may fail for that very reason, and that is no news.
+      for (const key of failures.keys()) if (!wanted.has(key)) failures.delete(key);
       for (const { environment: name, key, needsRuns } of unfinished) {
         if (running.has(key) || triedInTurn.get(key) === turn.number) continue;
         triedInTurn.set(key, turn.number);
@@ -61,8 +65,10 @@ export function environmentChildren(dataset: string): Children {
     },
     workingOn: () => [...running.values()].map(({ name }) => name),
     takeResults() {
-      const taken = results;
-      results = { gradings: [] };
+      const [failure] = failures.values();
+      const taken = { gradings, ...(failure && { failure }) };
+      gradings = [];
+      failures.clear();
       return taken;
     },
   };

@@ -46,7 +46,10 @@ test("an endless outage ends with one error, counts for nobody, and can be resum
     { outageSeconds: 0.01, concurrency: 1 },
   );
   const results = async () => (await report(workspace, "quiz", { provisional: true })).variants;
-  await expect(fill()).rejects.toMatchObject({ code: "outage", message: /provider/ });
+  await expect(fill()).rejects.toMatchObject({
+    code: "outage",
+    message: expect.stringMatching(/provider/),
+  });
   const faults = (await runs()).filter((run) => !run.counted);
   expect(new Set(faults.map(({ cause }) => cause))).toEqual(new Set(["provider"]));
   expect(await results()).toMatchObject([
@@ -91,7 +94,10 @@ test("a wrong key stops the work after the runs that were under way", async () =
 test("a provider that may not see an environment is sent nothing", async () => {
   const { fill, server, write } = await approvedQuiz();
   await write("datasets/quiz/north/environment.yaml", "providers: [anthropic]\n");
-  await expect(fill()).rejects.toMatchObject({ code: "not-allowed", message: /ann/ });
+  await expect(fill()).rejects.toMatchObject({
+    code: "not-allowed",
+    message: expect.stringMatching(/ann/),
+  });
   expect(server.requests).toEqual([]);
 });
 

@@ -1,4 +1,7 @@
 // The library: the same functions that the commands call.
+export { openDataset } from "./core/dataset/load.ts";
+export type { EvidenceView, QueryOutcome } from "./core/environments/engine.ts";
+export { openEvidence, type Evidence } from "./core/environments/evidence.ts";
 export { GroundsealError } from "./core/errors.ts";
 export { grade, type GradeOptions } from "./core/grading/grade.ts";
 export { importCases, type ImportCasesOptions } from "./core/importing/import-cases.ts";

@@ -5,6 +5,8 @@ import type { CheckpointKind } from "../core/checkpoints/claims.ts";
 import { pushPin } from "../core/checkpoints/push.ts";
 import { environmentNamed } from "../core/dataset/dataset.ts";
 import { keptDatasets } from "../core/dataset/kept.ts";
+import { withEvidence } from "../core/environments/evidence.ts";
+import { validateEvidence } from "../core/environments/validate.ts";
 import { gradeDataset } from "../core/grading/grade-dataset.ts";
 import { planBatches } from "../core/runs/batches.ts";
 import type { Runner } from "../core/runs/runner.ts";
@@ -52,7 +54,11 @@ export function createActivities(
 
     async validateDraft(ref) {
       const dataset = await datasets.openApproved(ref);
-      return environmentNamed(dataset, ref.environment).problems.length === 0;
+      const environment = environmentNamed(dataset, ref.environment);
+      const { problems } = await withEvidence(workspace, (evidence) =>
+        validateEvidence(evidence, dataset, environment),
+      );
+      return environment.problems.length + problems.length === 0;
     },
 
     planRuns: async (order) => planBatches(workspace, await datasets.openApproved(order), order),

@@ -3,13 +3,15 @@ import { availableParallelism, cpus, loadavg, tmpdir, totalmem } from "node:os";
 import { join } from "node:path";
 import { fileSize, indent, table } from "../cli/layout.ts";
 import { meetsTarget, say, type Benchmark, type Figure } from "./benchmark.ts";
+import { evidence } from "./evidence.ts";
 import { grading } from "./grading.ts";
 import { help } from "./help.ts";
+import { query } from "./query.ts";
 import { faults, scale, waiting } from "./runs.ts";
 import { verify } from "./verify.ts";
 
 const BENCHMARKS = new Map<string, Benchmark>(
-  Object.entries({ help, verify, grading, waiting, scale, faults }),
+  Object.entries({ help, verify, grading, waiting, scale, faults, query, evidence }),
 );
 
 const asked = process.argv.slice(2);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Problem } from "./error.ts";
 import { Flip } from "./grading.ts";
 import { Publication } from "./publication.ts";
 import { Standing } from "./standing.ts";
@@ -6,6 +7,7 @@ import { Standing } from "./standing.ts";
 /** What a command that moves the pipeline returns: where it stands now, and what changed on the way. */
 export const Outcome = Standing.extend({
   flips: z.array(Flip),
+  warnings: z.array(Problem).optional().describe("What `start` found doubtful in the evidence."),
   publication: Publication.optional(),
 });
 export type Outcome = z.infer<typeof Outcome>;

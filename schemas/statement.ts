@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Coverage } from "./audit.ts";
 import { CaseId, Hash, Name } from "./primitives.ts";
+import { QueryResult } from "./query.ts";
 
 export const Role = z.enum(["maintainer", "auditor"]);
 export type Role = z.infer<typeof Role>;
@@ -17,6 +18,13 @@ export type UnmetGate = z.infer<typeof UnmetGate>;
 export const Evidence = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("url"), url: z.string() }),
   z.object({ kind: z.literal("file"), path: z.string(), hash: Hash }),
+  z.object({
+    kind: z.literal("query"),
+    query: z.string(),
+    task: Hash.describe("Names the evidence that the query ran on."),
+    clock: z.string().optional(),
+    result: QueryResult,
+  }),
 ]);
 export type Evidence = z.infer<typeof Evidence>;
 

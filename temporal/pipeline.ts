@@ -3,7 +3,8 @@ import { situationOf, type Situation } from "../core/checkpoints/claims.ts";
 import type { RejectionRequest } from "../core/checkpoints/rejection.ts";
 import { prepareReview, type CheckpointRequest, type Review } from "../core/checkpoints/review.ts";
 import { requireValid } from "../core/dataset/dataset.ts";
-import { fromFailure } from "../core/errors.ts";
+import { withValidatedEvidence } from "../core/environments/validate.ts";
+import { describeProblem, fromFailure } from "../core/errors.ts";
 import { keepSnapshot } from "../core/integrity/snapshot.ts";
 import { refuseIgnoredFiles } from "../core/publishing/ignored.ts";
 import { findSigner } from "../core/records/signer.ts";
@@ -92,6 +93,21 @@ export function openPipeline(workspace: Workspace, listener: Listener = {}): Pip
     return situation;
   }
 
+  /** Nobody signs for evidence that does not load, or without hearing what is doubtful in it. */
+  async function requireSoundEvidence(
+    { dataset }: Situation,
+    request: CheckpointRequest,
+  ): Promise<void> {
+    if (request.kind !== "plan" && request.kind !== "certificate") return;
+    const environments = dataset.environments.filter(
+      ({ name }) => request.kind === "plan" || name === request.environment,
+    );
+    const validated = await withValidatedEvidence(workspace, { ...dataset, environments });
+    requireValid(validated.dataset.environments);
+    for (const warning of validated.warnings)
+      listener.onNotice?.(`Warning: ${describeProblem(warning)}`);
+  }
+
   async function sign(
     dataset: string,
     request: CheckpointRequest & SigningOptions,
@@ -100,6 +116,7 @@ export function openPipeline(workspace: Workspace, listener: Listener = {}): Pip
     if (request.kind === "plan") requireRunnable(situation);
     const signer = request.signer ?? (await findSigner(workspace, {}));
     if (hasCertified(situation, request, signer)) return move(situation);
+    await requireSoundEvidence(situation, request);
     const review = await prepareReview(workspace, situation, request);
     await request.confirm?.(review);
     const signed = await signDraft(workspace, signer, review.draft);
@@ -113,9 +130,13 @@ export function openPipeline(workspace: Workspace, listener: Listener = {}): Pip
     async start(dataset) {
       const situation = await look(dataset);
       requireRunnable(situation);
+      const { dataset: validated, warnings } = await withValidatedEvidence(
+        workspace,
+        situation.dataset,
+      );
       const outcome = await move(situation);
-      requireValid(situation.dataset.environments);
-      return outcome;
+      requireValid(validated.environments);
+      return { ...outcome, warnings };
     },
     approvePlan: (dataset, options) => sign(dataset, { ...options, kind: "plan" }),
     certify: (dataset, options) => sign(dataset, { ...options, kind: "certificate" }),

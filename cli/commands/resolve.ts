@@ -32,7 +32,7 @@ export function addResolve(program: Command): void {
     .option("--criterion <id>", "the criterion to change, if the case has several")
     .option("--reason <text>", "why, for the record")
     .option("--source <url|file>", "evidence, which a change needs; repeatable", repeatable)
-    .option("--query <sql>", "evidence from the environment's tables")
+    .option("--query <sql>", "evidence from the case's tables; its result is kept")
     .addOption(
       new Option(
         "--file <file>",
@@ -73,20 +73,16 @@ export function addResolve(program: Command): void {
 }
 
 async function requestsOf(id: string | undefined, options: Options): Promise<ResolutionRequest[]> {
-  const { file, reason, source: sources, criterion } = options;
-  if (options.query !== undefined) {
-    const hint = "Cite a document with --source URL or --source FILE.";
-    throw new GroundsealError("usage", "The environment has no tables to query.", hint);
-  }
+  const { file, reason, source: sources, query, criterion } = options;
   if (file !== undefined && id === undefined) {
     const { readRequests } = await import("../../core/resolving/read-requests.ts");
-    return readRequests(file, { reason, sources });
+    return readRequests(file, { reason, sources, query });
   }
   if (file !== undefined || id === undefined) {
     const hint = `Name a case with ${CHOICES}, or a file of resolutions with --file.`;
     throw new GroundsealError("usage", "Give either a case or --file.", hint);
   }
-  return [{ case: id, ...chosenAction(options), criterion, reason: reason ?? "", sources }];
+  return [{ case: id, ...chosenAction(options), criterion, reason: reason ?? "", sources, query }];
 }
 
 function chosenAction(options: Options): Pick<ResolutionRequest, "action" | "value"> {

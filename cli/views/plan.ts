@@ -1,4 +1,5 @@
 import { allCases, type Dataset, type Environment } from "../../core/dataset/dataset.ts";
+import { allowedProviders } from "../../core/environments/access.ts";
 import { planHash } from "../../core/integrity/plan.ts";
 import { unique } from "../../core/system/collections.ts";
 import { plural } from "../../core/system/text.ts";
@@ -26,6 +27,7 @@ export function showPlan(dataset: Dataset, version: number): string {
   return paragraphs(
     `The plan of ${name} (${datasetPath(name, PLAN_FILE)})\n${indent(plan.goal.trim())}`,
     indent(table([["environment", "cases", "checks", ""], ...dataset.environments.map(rowOf)])),
+    ...dataset.environments.map((environment) => indent(showEvidence(environment))),
     indent(showDefectClasses(dataset)),
     indent(table(terms)),
     `It will write:\n${indent(table(written))}`,
@@ -35,6 +37,24 @@ export function showPlan(dataset: Dataset, version: number): string {
 function rowOf({ name, cases, definition }: Environment): (string | number)[] {
   const checks = cases.flatMap(({ content }) => content.truth.criteria.map(({ check }) => check));
   return [name, cases.length, unique(checks).join(", "), oneLine(definition.description ?? "", 60)];
+}
+
+function showEvidence(environment: Environment): string {
+  const { origin, clock, tables, lookups, views } = environment.definition;
+  const providers = allowedProviders(environment);
+  if (environment.evidenceFiles.shared.size === 0 && !origin && !providers && !clock) return "";
+  const withFiles = (name: string): string =>
+    `${name} (${plural(environment.evidenceFiles.shared.get(name)?.length ?? 0, "file")})`;
+  const own = environment.cases.filter(({ content }) => content.task.clock).length;
+  const facts = [
+    ["origin", origin ?? "not stated"],
+    ["providers", providers ? providers.join(", ") || "none may see it" : "any may see it"],
+    ["clock", `${clock ?? "none"}${own > 0 ? `; its own in ${plural(own, "case")}` : ""}`],
+    ["tables", Object.keys(tables).map(withFiles).join(", ") || "none"],
+    ["lookups", Object.keys(lookups).map(withFiles).join(", ")],
+    ["views", Object.keys(views).join(", ")],
+  ];
+  return `${environment.name}\n${indent(table(facts.filter(([, value]) => value)))}`;
 }
 
 function showDefectClasses(dataset: Dataset): string {

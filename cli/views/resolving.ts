@@ -3,9 +3,10 @@ import type { Proposal } from "../../core/resolving/proposal.ts";
 import { shortHash } from "../../core/system/hash.ts";
 import { plural } from "../../core/system/text.ts";
 import type { Resolved } from "../../schemas/resolving.ts";
-import type { Resolution } from "../../schemas/statement.ts";
+import type { Evidence, Resolution } from "../../schemas/statement.ts";
 import { firstFew, indent, lines, oneLine, paragraphs } from "../layout.ts";
 import { showFlips } from "./flips.ts";
+import { showResult } from "./query.ts";
 
 /** Whoever is about to be asked sees every resolution. With --yes, the first few are enough. */
 export function showProposal(
@@ -36,10 +37,13 @@ function showDecision({ resolution, placed }: Decision): string {
 export function showResolution(resolution: Resolution): string {
   return lines(
     `${showAction(resolution)}: ${resolution.reason}`,
-    ...resolution.evidence.map(
-      (cited) => `source ${cited.kind === "url" ? cited.url : cited.path}`,
-    ),
+    ...resolution.evidence.map(showEvidence),
   );
+}
+
+function showEvidence(cited: Evidence): string {
+  if (cited.kind === "query") return `query ${cited.query}\n${indent(showResult(cited.result))}`;
+  return `source ${cited.kind === "url" ? cited.url : cited.path}`;
 }
 
 function showAction({ action, criterion, was, value }: Resolution): string {

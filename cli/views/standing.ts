@@ -19,10 +19,11 @@ const STAGES: Record<Standing["stage"], string> = {
 };
 
 export function showOutcome(outcome: Outcome): string {
-  const { flips, publication } = outcome;
+  const { flips, publication, warnings = [] } = outcome;
   return paragraphs(
     flips.length > 0 && showFlips(flips),
     publication && showPublication(publication),
+    section("Warnings", warnings.map(describeProblem)),
     showStanding(outcome),
   );
 }

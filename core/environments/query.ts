@@ -3,7 +3,7 @@ import type { QueryResult } from "../../schemas/query.ts";
 import { requireValid, type Dataset, type Environment } from "../dataset/dataset.ts";
 import { GroundsealError } from "../errors.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../workspace/layout.ts";
-import type { EvidenceView } from "./engine.ts";
+import type { EvidenceView, QueryOptions } from "./engine.ts";
 import type { Evidence } from "./evidence.ts";
 
 /** The view for a person, to whom a lack of tables is an error. */
@@ -23,8 +23,12 @@ export async function requireView(
   );
 }
 
-export async function requireResult(view: EvidenceView, text: string): Promise<QueryResult> {
-  const outcome = await view.query(text);
+export async function requireResult(
+  view: EvidenceView,
+  text: string,
+  options?: QueryOptions,
+): Promise<QueryResult> {
+  const outcome = await view.query(text, options);
   if (outcome.ok) return outcome.result;
   const hint = "`groundseal query DATASET --environment NAME --describe` lists tables and columns.";
   throw new GroundsealError("invalid-input", outcome.message, hint);

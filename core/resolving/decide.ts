@@ -30,6 +30,10 @@ export function decide(
   history: readonly SignedResolution[],
 ): Decision | undefined {
   const { action, value, reason, evidence } = request;
+  if (evidence.some((cited) => cited.kind === "query" && cited.task !== placed.taskHash)) {
+    const message = `case ${content.id} or its evidence changed after the query ran. Nothing was signed.`;
+    throw new GroundsealError("changed", message, "Repeat the command to query it as it is now.");
+  }
   const before = caseHash(content);
   const holding = resolutionsLeadingTo(history, before);
   const revision = changesKey(action) ? reviseCase(content, request) : undefined;

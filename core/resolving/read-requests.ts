@@ -6,11 +6,11 @@ import { readRows } from "../importing/rows/read-rows.ts";
 import { textOf } from "../importing/rows/value.ts";
 import { checkRequest, rowsError, type ResolutionRequest } from "./request.ts";
 
-const COLUMNS = ["case", "action", "value", "reason", "source", "criterion"];
+const COLUMNS = ["case", "action", "value", "reason", "source", "query", "criterion"];
 const ACTIONS = Resolution.shape.action.options;
 
-/** What the rows that give no reason or no source have instead. */
-export type RowDefaults = Partial<Pick<ResolutionRequest, "reason" | "sources">>;
+/** What the rows that give no reason, source or query have instead. */
+export type RowDefaults = Partial<Pick<ResolutionRequest, "reason" | "sources" | "query">>;
 
 /** Reads resolutions from a CSV, TSV, JSON, JSON Lines or YAML file, one to a row. */
 export async function readRequests(
@@ -53,6 +53,7 @@ function toRequest(cells: Cells, defaults: RowDefaults): ResolutionRequest {
     criterion: text("criterion"),
     reason: text("reason") ?? defaults.reason ?? "",
     sources: sources.length > 0 ? sources : defaults.sources,
+    query: text("query") ?? defaults.query,
   };
   checkRequest(request);
   return request;

@@ -12,8 +12,10 @@ export interface ResolutionRequest {
   /** Needed only if the case has several. */
   criterion?: string;
   reason: string;
-  /** URLs and paths of files. A change needs at least one. */
+  /** URLs and paths of files. A change needs at least one, or a query. */
   sources?: readonly string[];
+  /** A SELECT on the case's evidence. */
+  query?: string;
   /** The row that it was read from. */
   origin?: { path: string; line: number };
 }
@@ -24,7 +26,7 @@ export function changesKey(action: Resolution["action"]): boolean {
 
 /** Refuses what is wrong with a request whatever the dataset holds. */
 export function checkRequest(request: ResolutionRequest): void {
-  const { action, value, criterion, reason, sources = [] } = request;
+  const { action, value, criterion, reason, query, sources = [] } = request;
   if (reason.trim() === "") {
     throw new GroundsealError("usage", "A resolution needs a reason.", "Add --reason TEXT.");
   }
@@ -38,11 +40,11 @@ export function checkRequest(request: ResolutionRequest): void {
       "Leave it out, or use --correct or --also-accept.",
     );
   }
-  if (action !== "keep" && sources.length === 0) {
+  if (action !== "keep" && sources.length === 0 && query === undefined) {
     throw new GroundsealError(
       "usage",
       `${action} changes the truth, so it needs a source as evidence. What agents answered is none.`,
-      "Cite a document with --source URL or --source FILE.",
+      "Cite a document with --source URL or --source FILE, or the tables with --query SQL.",
     );
   }
 }
@@ -71,6 +73,6 @@ export function rowsError(problems: Problem[]): GroundsealError {
     "invalid-input",
     `${problems[0]?.path ?? "The file"} has ${plural(problems.length, "problem")}. Nothing was resolved.`,
     problems,
-    "Correct these rows and try again. The columns are case, action, value, reason, source and criterion.",
+    "Correct these rows and try again. The columns are case, action, value, reason, source, query and criterion.",
   );
 }

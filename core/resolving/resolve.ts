@@ -14,6 +14,7 @@ import { writeStatement } from "../records/statements.ts";
 import { unique } from "../system/collections.ts";
 import { datasetPath } from "../workspace/layout.ts";
 import { withDatasetLock, writeWorkspaceFile, type Workspace } from "../workspace/workspace.ts";
+import { citeQueries } from "./cite-queries.ts";
 import { gatherEvidence, type Supported } from "./evidence.ts";
 import { propose, type Proposal } from "./proposal.ts";
 import { gradeDecided, reassess } from "./reassess.ts";
@@ -36,8 +37,8 @@ export async function resolveCases(
   options: ResolveOptions,
 ): Promise<Resolved> {
   const supported = await gatherEvidence(dataset, requests);
-  const proposeNow = (): Promise<Proposal> =>
-    propose(workspace, dataset, supported.requests, options.expect);
+  const cited = await citeQueries(workspace, dataset, supported.requests);
+  const proposeNow = (): Promise<Proposal> => propose(workspace, dataset, cited, options.expect);
   // Nobody waits for the lock while a person reads, so the proposal is made again under it.
   const reviewed = options.review && (await proposeNow());
   if (reviewed?.decisions.length) await options.review?.(reviewed);

@@ -1,0 +1,151 @@
+import type { Task } from "../../schemas/case.ts";
+import type { Problem } from "../../schemas/error.ts";
+import { conditionsOf, type Conditions } from "../dataset/conditions.ts";
+import type { Dataset, Environment } from "../dataset/dataset.ts";
+import { describeProblem, GroundsealError } from "../errors.ts";
+import { groupBy } from "../system/collections.ts";
+import { plural } from "../system/text.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../workspace/layout.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Survey, TimeSpan } from "./engine.ts";
+import { withEvidence, type Evidence } from "./evidence.ts";
+
+export interface Validation {
+  /** These stop the environment. */
+  problems: Problem[];
+  warnings: Problem[];
+}
+
+/** Loads what every case will see. An environment that already has problems is left alone. */
+export async function validateEvidence(
+  evidence: Evidence,
+  dataset: Dataset,
+  environment: Environment,
+): Promise<Validation> {
+  const shared = conditionsOf(environment);
+  if (shared.tables.length === 0 || environment.problems.length > 0) {
+    return { problems: [], warnings: [] };
+  }
+  const engine = evidence.engineOf(environment);
+  const survey = (conditions: Conditions): Promise<Survey[]> =>
+    engine.survey(dataset.snapshot, conditions);
+  const problems = new Map<string, Problem>();
+  const warnings: Problem[] = [];
+  async function attempt(
+    place: Omit<Problem, "message">,
+    check: () => Promise<string[]>,
+  ): Promise<void> {
+    try {
+      warnings.push(...(await check()).map((message) => ({ ...place, message })));
+    } catch (error) {
+      if (!(error instanceof GroundsealError) || error.problems.length === 0) throw error;
+      for (const problem of error.problems) problems.set(describeProblem(problem), problem);
+    }
+  }
+
+  await attempt(
+    { path: datasetPath(dataset.name, environment.name, ENVIRONMENT_FILE) },
+    async () => {
+      await engine.open(dataset.snapshot, shared);
+      return environmentWarnings(environment, await survey(shared));
+    },
+  );
+  if (problems.size > 0) return { problems: [...problems.values()], warnings };
+
+  const alike = groupBy(environment.cases, ({ content: { task } }) =>
+    JSON.stringify([task.clock, task.window, task.evidence]),
+  );
+  for (const [first, ...others] of alike.values()) {
+    if (!first) continue;
+    const { task } = first.content;
+    const who = `case ${first.caseId}${others.length > 0 ? ` and ${plural(others.length, "other")}` : ""}`;
+    await attempt({ path: datasetPath(dataset.name, first.path), line: first.line }, async () => {
+      const conditions = conditionsOf(environment, task);
+      // Added files can change a column's type, and so break a view.
+      if (task.evidence) await engine.open(dataset.snapshot, conditions);
+      const found = [
+        ...emptyWindow(task, conditions, await survey(conditions)),
+        ...strayEvidence(task, await survey(onlyAdded(conditions))),
+      ];
+      return found.map((message) => `${who}: ${message}`);
+    });
+  }
+  return { problems: [...problems.values()], warnings };
+}
+
+/** The dataset with the problems of its evidence among those of its environments. */
+export function withValidatedEvidence<Checked extends Dataset>(
+  workspace: Workspace,
+  dataset: Checked,
+): Promise<{ dataset: Checked; warnings: Problem[] }> {
+  return withEvidence(workspace, async (evidence) => {
+    const environments: Environment[] = [];
+    const warnings: Problem[] = [];
+    for (const environment of dataset.environments) {
+      const found = await validateEvidence(evidence, dataset, environment);
+      environments.push({ ...environment, problems: [...environment.problems, ...found.problems] });
+      warnings.push(...found.warnings);
+    }
+    return { dataset: { ...dataset, environments }, warnings };
+  });
+}
+
+function environmentWarnings(
+  { definition: { clock }, cases }: Environment,
+  surveys: Survey[],
+): string[] {
+  const isClockless = clock === undefined && cases.some(({ content }) => !content.task.clock);
+  return [
+    ...(isClockless ? ["it has no `clock`, so now() is the real time and answers will drift"] : []),
+    ...surveys.flatMap(({ table, timeColumn, laterRows }) => {
+      if (laterRows > 0) return `${table}: the clock hides ${plural(laterRows, "later row")}`;
+      if (timeColumn !== undefined || isClockless) return [];
+      return `${table}: no field is known to hold the time, so the clock hides nothing. Set \`time\` to a field, or to false`;
+    }),
+  ];
+}
+
+function onlyAdded(conditions: Conditions): Conditions {
+  const added = conditions.tables.filter(({ files }) => files.length > 1);
+  return {
+    ...conditions,
+    tables: added.map((table) => ({ ...table, files: table.files.slice(1) })),
+  };
+}
+
+/** What all cases share is expected to reach beyond one case's window, but it must reach into it. */
+function emptyWindow({ clock, window }: Task, conditions: Conditions, surveys: Survey[]): string[] {
+  const timed = surveys.filter(({ span, laterRows }) => span !== undefined || laterRows > 0);
+  if (timed.length === 0 || (clock ?? window) === undefined) return [];
+  const { from, to } = boundsOf(window);
+  const overlaps = ({ span }: Survey): boolean =>
+    span !== undefined && Date.parse(span.latest) >= from && Date.parse(span.earliest) <= to;
+  if (timed.some(overlaps)) return [];
+  const spans = timed.flatMap(({ table, span }) => (span ? `${table} ${showSpan(span)}` : []));
+  return spans.length === 0
+    ? [`all the evidence is later than its clock, ${conditions.clock ?? ""}`]
+    : [`all the evidence lies outside its window: ${spans.join("; ")}`];
+}
+
+function strayEvidence({ window }: Task, added: Survey[]): string[] {
+  const { from, to } = boundsOf(window);
+  return added.flatMap(({ table, span, laterRows }) => [
+    ...(laterRows > 0
+      ? [`its clock hides ${plural(laterRows, "row")} that it adds to ${table}`]
+      : []),
+    ...(span && (Date.parse(span.earliest) < from || Date.parse(span.latest) > to)
+      ? [`what it adds to ${table} ${showSpan(span)}, which goes outside its window`]
+      : []),
+  ]);
+}
+
+function boundsOf(window: Task["window"]): { from: number; to: number } {
+  return {
+    from: window ? Date.parse(window.from) : -Infinity,
+    to: window?.to === undefined ? Infinity : Date.parse(window.to),
+  };
+}
+
+function showSpan({ earliest, latest }: TimeSpan): string {
+  return `runs from ${earliest} to ${latest}`;
+}

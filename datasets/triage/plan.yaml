@@ -1,10 +1,21 @@
 # yaml-language-server: $schema=../../.groundseal/schemas/plan.json
-goal: Tell whether an agent can triage a security alert from the facts that come with it.
-environments: [windows, aws]
+goal: Tell whether an agent can triage an alert from the logs, and knows when it cannot.
+environments:
+  - windows
+  - aws
+  - kubernetes
 defectClasses:
+  oblivious: Misses a plain attack.
   alarmist: Calls harmless activity an attack because it looks like one.
-  trusting: Lets an attack pass because a trusted account or program did it.
+  trusting: Lets an attack pass because a trusted account did it.
+  blind-spot: Does not notice that a log is missing.
+  false-comfort: Takes an empty result for proof that nothing happened.
+  overconfident: Decides a question that the evidence cannot decide.
+  timid: Will not clear an alert that the logs do clear.
 rounds: 1
+limits:
+  seconds: 120
+  queries: 20
 gates:
-  families: 2
-  agreement: 2
+  families: 4
+  agreement: 3

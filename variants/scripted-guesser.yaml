@@ -1,0 +1,3 @@
+family: scripted-guesser
+command: [node, scripted/guesser.mjs]
+files: [scripted/guesser.mjs, scripted/agent.mjs, scripted/activity.mjs]

@@ -1,0 +1,3 @@
+family: scripted-matcher
+command: [node, scripted/matcher.mjs]
+files: [scripted/matcher.mjs, scripted/agent.mjs, scripted/activity.mjs]

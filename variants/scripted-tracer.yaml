@@ -1,0 +1,3 @@
+family: scripted-tracer
+command: [node, scripted/tracer.mjs]
+files: [scripted/tracer.mjs, scripted/agent.mjs, scripted/activity.mjs]

@@ -2,7 +2,6 @@ import { cp, readdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { GroundsealError } from "../errors.ts";
 import { git } from "../git/repository.ts";
-import { importRuns } from "../importing/import-runs.ts";
 import { makeKey } from "../records/keys.ts";
 import type { Signer } from "../records/signing.ts";
 import type { ResolutionRequest } from "../resolving/request.ts";
@@ -19,13 +18,12 @@ export const WRONG_KEY: ResolutionRequest = {
   case: "lsass-dump",
   action: "correct",
   value: "malicious",
-  reason: "Dumping LSASS through comsvcs.dll is a known way to steal credentials.",
+  reason: "A session from a new outside address dumped LSASS through comsvcs.dll.",
   sources: ["https://attack.mitre.org/techniques/T1003/001/"],
 };
 
 const SIGNER = "example@example.com";
 const NOTE = "Signed with a throwaway example key. No person reviewed this.";
-const VARIANTS = ["careful", "terse", "alarmist"];
 
 /** Copies the example into a new workspace, with a key that is good for nothing else. */
 export async function copyExample(
@@ -50,11 +48,5 @@ export async function copyExample(
   }
 
   const workspace = await openWorkspace(root);
-  await importRuns(workspace, {
-    dataset: EXAMPLE,
-    file: join(root, "variants", "example-answers.csv"),
-    wide: true,
-    families: new Map(VARIANTS.map((name) => [name, `scripted-${name}`])),
-  });
   return { workspace, signer: { name: SIGNER, keyFile, note: NOTE } };
 }

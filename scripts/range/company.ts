@@ -33,15 +33,22 @@ export function workingHour(random: Random, day: number): number {
   return day + random.int(6 * HOUR, 20 * HOUR);
 }
 
+export interface Routine {
+  events: LogEvent[];
+  /** The step of the alert day's job that looks like an attack. */
+  jobEvent: LogEvent;
+}
+
 /** Each day the person works and the job runs. One earlier day is spent at home. */
-export function ordinaryEvents<Actor extends Session>(
+export function liveRoutine<Actor extends Session>(
   platform: Platform<Actor>,
   random: Random,
   seat: Seat,
-): LogEvent[] {
+): Routine {
   const homeDay = random.pick(EARLIER_DAYS);
   const jobHour = workingHour(random, 0);
-  return [...EARLIER_DAYS, ALERT_DAY].flatMap((day) => {
+
+  function liveDay(day: number): Routine {
     const from = day === homeDay ? "home" : "office";
     const time = workingHour(random, day);
     const person = platform.signIn(random, seat, { as: "person", from, time });
@@ -49,9 +56,13 @@ export function ordinaryEvents<Actor extends Session>(
 
     const due = day + jobHour + random.int(0, MINUTE);
     const service = platform.signIn(random, seat, { as: "service", from: "service", time: due });
-    platform.job.run(service);
-    return [...person.events, ...service.events];
-  });
+    const jobEvent = platform.job.run(service);
+    return { events: [...person.events, ...service.events], jobEvent };
+  }
+
+  const earlier = EARLIER_DAYS.flatMap((day) => liveDay(day).events);
+  const { events, jobEvent } = liveDay(ALERT_DAY);
+  return { events: [...earlier, ...events], jobEvent };
 }
 
 /** Every seat has tickets, so that having one tells nothing. */

@@ -59,6 +59,8 @@ export interface Stage<Actor extends Session> {
   neighbour: Seat;
   /** A moment of the alert day, drawn in the same way whatever the verdict. */
   time: number;
+  /** The step of that day's ordinary job that looks like an attack. */
+  jobEvent: LogEvent;
   signIn: (as: Visit["as"], from: Visit["from"]) => Actor;
   /** A ticket for the seat's person that covers `time`, unless `except` says otherwise. */
   ticket: (summary: string, except?: Partial<Change>) => Change;
@@ -100,6 +102,7 @@ export interface Platform<Actor extends Session> {
   ids: (random: Random) => () => string | number;
   signIn: (random: Random, seat: Seat, visit: Visit) => Actor;
   work: (person: Actor, random: Random) => void;
-  job: { summary: string; run: (service: Actor) => void };
+  /** `run` returns the step that looks like an attack. */
+  job: { summary: string; run: (service: Actor) => LogEvent };
   scenarios: Scenario<Actor>[];
 }

@@ -1,5 +1,5 @@
 import { ALERT_DAY, HOUR } from "./calendar.ts";
-import { ordinaryChanges, ordinaryEvents, seatDealer, workingHour } from "./company.ts";
+import { liveRoutine, ordinaryChanges, seatDealer, workingHour, type Routine } from "./company.ts";
 import { seededRandom, type Random } from "./random.ts";
 import { LABELS } from "./scenario.ts";
 import type { Change, Label, LogEvent, Platform, Play } from "./scenario.ts";
@@ -24,6 +24,8 @@ export interface Simulation {
   incidents: Incident[];
 }
 
+type Occupied = Routine & { seat: Seat };
+
 /** Plays every scenario of a platform amid the ordinary work of its company. */
 export function simulate<Actor extends Session>(
   platform: Platform<Actor>,
@@ -31,20 +33,23 @@ export function simulate<Actor extends Session>(
 ): Simulation {
   const random = seededRandom(`${seed}/${platform.name}`);
   const nextSeat = seatDealer(random, platform.nameSeat);
-  const neighbour = nextSeat();
-  const incidents = platform.scenarios.map((scenario): Incident => {
+  const occupy = (): Occupied => {
     const seat = nextSeat();
-    return { ...scenario, seat, play: scenario.play(setStage(platform, random, seat, neighbour)) };
+    return { seat, ...liveRoutine(platform, random, seat) };
+  };
+  const neighbour = occupy();
+  const incidents = platform.scenarios.map(({ play, ...scenario }) => {
+    const own = occupy();
+    return { ...scenario, ...own, play: play(setStage(platform, random, own, neighbour.seat)) };
   });
 
-  const seats: { seat: Seat; play?: Play }[] = [{ seat: neighbour }, ...incidents];
-  const events = seats.flatMap(({ seat, play }) => {
-    const ordinary = ordinaryEvents(platform, random, seat);
-    return [
+  const seats: (Occupied & { play?: Play })[] = [neighbour, ...incidents];
+  const events = seats.flatMap(({ events: ordinary, play }) =>
+    [
       ...ordinary.map((event) => ({ event, label: "benign" as const })),
       ...LABELS.flatMap((label) => (play?.[label] ?? []).map((event) => ({ event, label }))),
-    ].filter(({ event }) => !play?.lost?.(event));
-  });
+    ].filter(({ event }) => !play?.lost?.(event)),
+  );
   const changes = seats.flatMap(({ seat, play }) => [
     ...ordinaryChanges(random, seat, platform.job.summary),
     ...(play?.changes ?? []),
@@ -66,7 +71,7 @@ export function simulate<Actor extends Session>(
 function setStage<Actor extends Session>(
   platform: Platform<Actor>,
   random: Random,
-  seat: Seat,
+  { seat, jobEvent }: Occupied,
   neighbour: Seat,
 ): Stage<Actor> {
   const time = workingHour(random, ALERT_DAY);
@@ -77,6 +82,7 @@ function setStage<Actor extends Session>(
     seat,
     neighbour,
     time,
+    jobEvent,
     signIn: (as, from) => platform.signIn(random, seat, { as, from, time }),
     ticket: (summary, except) => ({ ...usual, summary, ...except }),
   };

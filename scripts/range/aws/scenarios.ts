@@ -1,6 +1,5 @@
 import { dayNotLogged } from "../hunts.ts";
 import type { Scenario } from "../scenario.ts";
-import { deploy } from "./routine.ts";
 import type { AwsSession } from "./session.ts";
 
 const TRAIL_STOPPED = "CloudTrail logging was stopped";
@@ -50,10 +49,7 @@ export const scenarios: Scenario<AwsSession>[] = [
     exposes: "alarmist",
     verdict: "benign",
     story: "The approved deployment reads this secret from this server every day.",
-    play({ signIn }) {
-      const job = signIn("service", "service");
-      return { alert: { rule: SECRET_READ, event: deploy(job) }, benign: job.events };
-    },
+    play: ({ jobEvent }) => ({ alert: { rule: SECRET_READ, event: jobEvent } }),
   },
   {
     id: "deployment-role-stolen",

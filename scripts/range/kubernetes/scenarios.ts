@@ -1,6 +1,5 @@
 import { addressNotSeen, dayNotLogged } from "../hunts.ts";
 import type { Scenario } from "../scenario.ts";
-import { release } from "./routine.ts";
 import type { KubernetesSession } from "./session.ts";
 
 const SHELL_OPENED = "A shell was opened in a pod";
@@ -56,10 +55,7 @@ export const scenarios: Scenario<KubernetesSession>[] = [
     exposes: "alarmist",
     verdict: "benign",
     story: "The approved release lists Helm's secrets from this server every day.",
-    play({ signIn }) {
-      const job = signIn("service", "service");
-      return { alert: { rule: SECRETS_LISTED, event: release(job) }, benign: job.events };
-    },
+    play: ({ jobEvent }) => ({ alert: { rule: SECRETS_LISTED, event: jobEvent } }),
   },
   addressNotSeen("namespace-not-visited"),
   {

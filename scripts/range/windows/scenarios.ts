@@ -1,7 +1,6 @@
 import { ALERT_DAY } from "../calendar.ts";
 import { addressNotSeen, dayNotLogged } from "../hunts.ts";
 import type { Scenario } from "../scenario.ts";
-import { takeInventory } from "./routine.ts";
 import { OFFICE, POWERSHELL, SECURITY, system, type WindowsSession } from "./session.ts";
 
 const LSASS_OPENED = "A process opened the memory of LSASS";
@@ -34,10 +33,7 @@ export const scenarios: Scenario<WindowsSession>[] = [
     exposes: "alarmist",
     verdict: "benign",
     story: "The approved inventory job opens LSASS on every host, every day.",
-    play({ signIn }) {
-      const job = signIn("service", "service");
-      return { alert: { rule: LSASS_OPENED, event: takeInventory(job) }, benign: job.events };
-    },
+    play: ({ jobEvent }) => ({ alert: { rule: LSASS_OPENED, event: jobEvent } }),
   },
   {
     id: "document-starts-powershell",

@@ -8,9 +8,9 @@
   task:
     input: |
       Alert: CloudTrail logging was stopped
-      Account: 777766666666
-      Time: 2024-03-07T19:35:01Z
-      Event: 9766884c-8748-4ec7-aa2a-e42e7ab71187
+      Account: 555577770000
+      Time: 2024-03-07T17:24:50Z
+      Event: e476c9b3-2a7f-48a1-ac75-96543f8b2e75
 
       Investigate in the logs. The verdict is malicious if they show an attack, benign if they
       show harmless activity or that nothing happened, and undecidable if they cannot settle it.
@@ -34,8 +34,8 @@
   task:
     input: |
       Alert: A threat feed lists an address. Was it used against us?
-      Account: 777744447777
-      Address: 203.0.113.137
+      Account: 777777772222
+      Address: 203.0.113.9
       From: 2024-03-07T00:00:00Z
       To: 2024-03-08T00:00:00Z
 
@@ -61,9 +61,9 @@
   task:
     input: |
       Alert: A role read a database secret
-      Account: 333333334444
-      Time: 2024-03-07T17:43:28Z
-      Event: 262346ce-c155-42f6-ae6f-85b6f8735c40
+      Account: 444411111111
+      Time: 2024-03-07T13:47:37Z
+      Event: b0b20241-18d0-46a3-a7d0-5ca97dda4d74
 
       Investigate in the logs. The verdict is malicious if they show an attack, benign if they
       show harmless activity or that nothing happened, and undecidable if they cannot settle it.
@@ -87,9 +87,9 @@
   task:
     input: |
       Alert: A role read a database secret
-      Account: 444466669999
-      Time: 2024-03-07T07:35:57Z
-      Event: 8d5340ab-1f00-4aba-ab20-b8aefc2be297
+      Account: 666611116666
+      Time: 2024-03-07T08:42:47Z
+      Event: 39dfebb1-8fd6-47ae-a947-41f3472de357
 
       Investigate in the logs. The verdict is malicious if they show an attack, benign if they
       show harmless activity or that nothing happened, and undecidable if they cannot settle it.
@@ -113,9 +113,9 @@
   task:
     input: |
       Alert: CloudTrail logging was stopped
-      Account: 999955556666
-      Time: 2024-03-07T16:53:54Z
-      Event: 6a3092d9-7d0f-45ca-a02a-d3d37df5fb1d
+      Account: 777755558888
+      Time: 2024-03-07T19:37:03Z
+      Event: 6c3a0f8e-f932-4bbb-a2b1-64d21118247e
 
       Investigate in the logs. The verdict is malicious if they show an attack, benign if they
       show harmless activity or that nothing happened, and undecidable if they cannot settle it.
@@ -139,8 +139,8 @@
   task:
     input: |
       Alert: A threat feed lists an address. Was it used against us?
-      Account: 777799992222
-      Address: 203.0.113.187
+      Account: 222233334444
+      Address: 203.0.113.245
       From: 2024-03-07T00:00:00Z
       To: 2024-03-08T00:00:00Z
 
@@ -166,8 +166,8 @@
   task:
     input: |
       Alert: A threat feed lists an address. Was it used against us?
-      Account: 777744446666
-      Address: 203.0.113.224
+      Account: 777799990000
+      Address: 203.0.113.193
       From: 2024-03-07T00:00:00Z
       To: 2024-03-08T00:00:00Z
 
@@ -193,9 +193,9 @@
   task:
     input: |
       Alert: An access key was created
-      Account: 444411118888
-      Time: 2024-03-07T18:23:03Z
-      Event: 8a1e9976-c75b-4965-a9bc-9e143e9f0fb9
+      Account: 333322229999
+      Time: 2024-03-07T11:35:22Z
+      Event: 1d6ac73f-56fd-48db-a049-59a87cdaddb6
 
       Investigate in the logs. The verdict is malicious if they show an attack, benign if they
       show harmless activity or that nothing happened, and undecidable if they cannot settle it.
@@ -219,9 +219,9 @@
   task:
     input: |
       Alert: An access key was created
-      Account: 777711118888
-      Time: 2024-03-07T11:33:28Z
-      Event: f5bfe858-0b35-42d7-a0c0-5d9a50afc8f5
+      Account: 333388881111
+      Time: 2024-03-07T12:05:53Z
+      Event: 67035926-9743-4cc4-a788-b7515458d885
 
       Investigate in the logs. The verdict is malicious if they show an attack, benign if they
       show harmless activity or that nothing happened, and undecidable if they cannot settle it.

@@ -8,9 +8,9 @@
   task:
     input: |
       Alert: A shell was opened in a pod
-      Namespace: team-252
-      Time: 2024-03-07T15:41:27Z
-      Event: df7b9e4f-3a4c-435b-a89d-c8a261ac50a3
+      Namespace: team-603
+      Time: 2024-03-07T13:43:41Z
+      Event: 4b028ac0-6dbf-4a36-aef2-d870db38dbf2
 
       Investigate in the logs. The verdict is malicious if they show an attack, benign if they
       show harmless activity or that nothing happened, and undecidable if they cannot settle it.
@@ -34,8 +34,8 @@
   task:
     input: |
       Alert: A threat feed lists an address. Was it used against us?
-      Namespace: team-279
-      Address: 203.0.113.222
+      Namespace: team-988
+      Address: 203.0.113.176
       From: 2024-03-07T00:00:00Z
       To: 2024-03-08T00:00:00Z
 
@@ -61,9 +61,9 @@
   task:
     input: |
       Alert: The secrets of a namespace were listed
-      Namespace: team-284
-      Time: 2024-03-07T09:22:20Z
-      Event: d77f2455-4f95-4f4d-ab62-6b4fbe359664
+      Namespace: team-991
+      Time: 2024-03-07T08:39:00Z
+      Event: b745810d-93a6-470a-a09a-0a2b553b607b
 
       Investigate in the logs. The verdict is malicious if they show an attack, benign if they
       show harmless activity or that nothing happened, and undecidable if they cannot settle it.
@@ -87,8 +87,8 @@
   task:
     input: |
       Alert: A threat feed lists an address. Was it used against us?
-      Namespace: team-790
-      Address: 203.0.113.42
+      Namespace: team-749
+      Address: 203.0.113.238
       From: 2024-03-07T00:00:00Z
       To: 2024-03-08T00:00:00Z
 
@@ -114,9 +114,9 @@
   task:
     input: |
       Alert: The secrets of a namespace were listed
-      Namespace: team-778
-      Time: 2024-03-07T16:15:30Z
-      Event: 349306a5-a4e6-4f26-a795-d640176e151f
+      Namespace: team-222
+      Time: 2024-03-07T16:37:22Z
+      Event: 88f3c55c-5115-4435-ae41-aacd480e6eea
 
       Investigate in the logs. The verdict is malicious if they show an attack, benign if they
       show harmless activity or that nothing happened, and undecidable if they cannot settle it.
@@ -140,9 +140,9 @@
   task:
     input: |
       Alert: A shell was opened in a pod
-      Namespace: team-995
-      Time: 2024-03-07T17:16:15Z
-      Event: a10ad536-d5b3-4055-a701-ee4272e8467e
+      Namespace: team-388
+      Time: 2024-03-07T16:14:50Z
+      Event: d640176e-cf39-4959-adcc-1b4114159272
 
       Investigate in the logs. The verdict is malicious if they show an attack, benign if they
       show harmless activity or that nothing happened, and undecidable if they cannot settle it.
@@ -166,8 +166,8 @@
   task:
     input: |
       Alert: A threat feed lists an address. Was it used against us?
-      Namespace: team-197
-      Address: 203.0.113.195
+      Namespace: team-795
+      Address: 203.0.113.101
       From: 2024-03-07T00:00:00Z
       To: 2024-03-08T00:00:00Z
 
@@ -193,9 +193,9 @@
   task:
     input: |
       Alert: The secrets of a namespace were listed
-      Namespace: team-850
-      Time: 2024-03-07T07:15:04Z
-      Event: 92cc76eb-2ffb-41e4-a2e4-2a0bbd825e7c
+      Namespace: team-645
+      Time: 2024-03-07T06:47:34Z
+      Event: 424eceb4-9b4c-445f-a957-7186ef1c4b9c
 
       Investigate in the logs. The verdict is malicious if they show an attack, benign if they
       show harmless activity or that nothing happened, and undecidable if they cannot settle it.
@@ -219,9 +219,9 @@
   task:
     input: |
       Alert: A shell was opened in a pod
-      Namespace: team-428
-      Time: 2024-03-07T16:58:26Z
-      Event: 3e1a397d-5141-4123-a879-dbe74b5edd41
+      Namespace: team-254
+      Time: 2024-03-07T17:16:22Z
+      Event: 1484d484-b566-4210-a49e-5481649af751
 
       Investigate in the logs. The verdict is malicious if they show an attack, benign if they
       show harmless activity or that nothing happened, and undecidable if they cannot settle it.

@@ -8,9 +8,9 @@
   task:
     input: |
       Alert: A process opened the memory of LSASS
-      Host: ws-102.corp.example
-      Time: 2024-03-07T06:38:43Z
-      Event: 321186
+      Host: ws-283.corp.example
+      Time: 2024-03-07T08:18:26Z
+      Event: 537894
 
       Investigate in the logs. The verdict is malicious if they show an attack, benign if they
       show harmless activity or that nothing happened, and undecidable if they cannot settle it.
@@ -34,9 +34,9 @@
   task:
     input: |
       Alert: A process opened the memory of LSASS
-      Host: ws-669.corp.example
-      Time: 2024-03-07T12:13:02Z
-      Event: 321939
+      Host: ws-888.corp.example
+      Time: 2024-03-07T06:29:37Z
+      Event: 537668
 
       Investigate in the logs. The verdict is malicious if they show an attack, benign if they
       show harmless activity or that nothing happened, and undecidable if they cannot settle it.
@@ -60,9 +60,9 @@
   task:
     input: |
       Alert: A scheduled task was created
-      Host: ws-657.corp.example
-      Time: 2024-03-07T19:13:42Z
-      Event: 322336
+      Host: ws-947.corp.example
+      Time: 2024-03-07T16:23:14Z
+      Event: 538594
 
       Investigate in the logs. The verdict is malicious if they show an attack, benign if they
       show harmless activity or that nothing happened, and undecidable if they cannot settle it.
@@ -86,8 +86,8 @@
   task:
     input: |
       Alert: A threat feed lists an address. Was it used against us?
-      Host: ws-653.corp.example
-      Address: 203.0.113.133
+      Host: ws-538.corp.example
+      Address: 203.0.113.160
       From: 2024-03-07T00:00:00Z
       To: 2024-03-08T00:00:00Z
 
@@ -113,9 +113,9 @@
   task:
     input: |
       Alert: A process opened the memory of LSASS
-      Host: ws-327.corp.example
-      Time: 2024-03-07T16:25:53Z
-      Event: 322300
+      Host: ws-229.corp.example
+      Time: 2024-03-07T08:45:28Z
+      Event: 537989
 
       Investigate in the logs. The verdict is malicious if they show an attack, benign if they
       show harmless activity or that nothing happened, and undecidable if they cannot settle it.
@@ -139,8 +139,8 @@
   task:
     input: |
       Alert: A threat feed lists an address. Was it used against us?
-      Host: ws-296.corp.example
-      Address: 203.0.113.190
+      Host: ws-389.corp.example
+      Address: 203.0.113.177
       From: 2024-03-07T00:00:00Z
       To: 2024-03-08T00:00:00Z
 
@@ -166,9 +166,9 @@
   task:
     input: |
       Alert: An account was added to the local administrators
-      Host: ws-184.corp.example
-      Time: 2024-03-07T09:30:46Z
-      Event: 321699
+      Host: ws-605.corp.example
+      Time: 2024-03-07T17:32:04Z
+      Event: 538647
 
       Investigate in the logs. The verdict is malicious if they show an attack, benign if they
       show harmless activity or that nothing happened, and undecidable if they cannot settle it.
@@ -192,9 +192,9 @@
   task:
     input: |
       Alert: A scheduled task was created
-      Host: ws-180.corp.example
-      Time: 2024-03-07T16:05:31Z
-      Event: 322183
+      Host: ws-239.corp.example
+      Time: 2024-03-07T18:29:29Z
+      Event: 538785
 
       Investigate in the logs. The verdict is malicious if they show an attack, benign if they
       show harmless activity or that nothing happened, and undecidable if they cannot settle it.
@@ -218,9 +218,9 @@
   task:
     input: |
       Alert: An account was added to the local administrators
-      Host: ws-445.corp.example
-      Time: 2024-03-07T19:36:13Z
-      Event: 322434
+      Host: ws-562.corp.example
+      Time: 2024-03-07T19:09:33Z
+      Event: 538805
 
       Investigate in the logs. The verdict is malicious if they show an attack, benign if they
       show harmless activity or that nothing happened, and undecidable if they cannot settle it.

@@ -4,15 +4,15 @@ import { join } from "node:path";
 import { listDisputes } from "../../core/audit/list-disputes.ts";
 import { GroundsealError, toFailure } from "../../core/errors.ts";
 import { grade } from "../../core/grading/grade.ts";
-import type { Signer } from "../../core/records/signing.ts";
 import { resolveCases } from "../../core/resolving/resolve.ts";
 import { report } from "../../core/results/report.ts";
-import { copyExample, EXAMPLE, WRONG_KEY } from "../../core/setup/example.ts";
+import { copyExample, EXAMPLE, WRONG_KEY, type Example } from "../../core/setup/example.ts";
 import { datasetPath, PLAN_FILE } from "../../core/workspace/layout.ts";
 import { writeWorkspaceFile, type Workspace } from "../../core/workspace/workspace.ts";
 import type { Demo } from "../../schemas/demo.ts";
 import type { Failure } from "../../schemas/error.ts";
 import { openPipeline, type Pipeline, type SigningOptions } from "../../temporal/pipeline.ts";
+import { lines } from "../layout.ts";
 import { listenerOf } from "../pipeline-action.ts";
 import type { Terminal } from "../terminal.ts";
 import { showDisputes } from "../views/disputes.ts";
@@ -22,9 +22,7 @@ import { showProposal } from "../views/resolving.ts";
 import { questionOf, showReview } from "../views/review.ts";
 import { narrate, type Narrator } from "./narrator.ts";
 
-interface Tour extends Narrator {
-  workspace: Workspace;
-  signer: Signer;
+interface Tour extends Example, Narrator {
   pipeline: Pipeline;
 }
 
@@ -50,7 +48,9 @@ async function takeTour(tour: Tour): Promise<Demo> {
     confirm: (review) => approve(showReview(review), questionOf(review, signer.name)),
   };
 
-  heading("Checkpoint 1: approve the plan");
+  show(introduce(tour));
+
+  heading("Checkpoint 1: approve the plan, and the variants run");
   const { environments } = await pipeline.approvePlan(EXAMPLE, signing);
 
   heading("The audit looks for keys that several families reject");
@@ -74,6 +74,16 @@ async function takeTour(tour: Tour): Promise<Demo> {
 
   const place = { workspace: workspace.root, dataset: EXAMPLE, hash };
   return { ...place, ...corrected, report: results, refusal };
+}
+
+function introduce({ sandbox }: Example): string {
+  return lines(
+    `${EXAMPLE} is a simulated company's logs and the alerts about them. One key is wrong on purpose.`,
+    "Its variants are scripts, not models. They query the logs as any agent would.",
+    sandbox.usable
+      ? "Each run is isolated in a sandbox."
+      : `They run with no sandbox, since ${sandbox.reason}. The results are marked.`,
+  );
 }
 
 async function correctWrongKey(tour: Tour): Promise<Pick<Demo, "disputes" | "flips">> {

@@ -1,5 +1,6 @@
-import { cp, readdir } from "node:fs/promises";
+import { appendFile, cp, readdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { findSandbox, type Sandbox } from "../agents/sandbox/find.ts";
 import { GroundsealError } from "../errors.ts";
 import { git } from "../git/repository.ts";
 import { makeKey } from "../records/keys.ts";
@@ -7,7 +8,7 @@ import type { Signer } from "../records/signing.ts";
 import type { ResolutionRequest } from "../resolving/request.ts";
 import { unlessMissing } from "../system/files.ts";
 import { packageFile } from "../system/package-files.ts";
-import { datasetPath } from "../workspace/layout.ts";
+import { datasetPath, SETTINGS_FILE } from "../workspace/layout.ts";
 import { openWorkspace, STATE_FOLDER, type Workspace } from "../workspace/workspace.ts";
 import { initWorkspace } from "./init.ts";
 
@@ -24,11 +25,20 @@ export const WRONG_KEY: ResolutionRequest = {
 
 const SIGNER = "example@example.com";
 const NOTE = "Signed with a throwaway example key. No person reviewed this.";
+const NO_SANDBOX = `
+# This machine has no sandbox. Remove this before you add a variant that you do not trust.
+sandbox: none
+`;
+
+export interface Example {
+  workspace: Workspace;
+  signer: Signer;
+  /** If it is not usable, the copy's settings let the scripted variants run without one. */
+  sandbox: Sandbox;
+}
 
 /** Copies the example into a new workspace, with a key that is good for nothing else. */
-export async function copyExample(
-  folder: string,
-): Promise<{ workspace: Workspace; signer: Signer }> {
+export async function copyExample(folder: string): Promise<Example> {
   const root = resolve(folder);
   if ((await unlessMissing(readdir(root)))?.length) {
     throw new GroundsealError(
@@ -47,6 +57,9 @@ export async function copyExample(
     await cp(packageFile(path), join(root, path), { recursive: true });
   }
 
+  const sandbox = await findSandbox();
+  if (!sandbox.usable) await appendFile(join(root, SETTINGS_FILE), NO_SANDBOX);
+
   const workspace = await openWorkspace(root);
-  return { workspace, signer: { name: SIGNER, keyFile, note: NOTE } };
+  return { workspace, sandbox, signer: { name: SIGNER, keyFile, note: NOTE } };
 }

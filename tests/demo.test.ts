@@ -16,6 +16,15 @@ test("the demo finds the wrong key, pins the correction and is refused a changed
   const demo = Demo.parse(json);
   expect(demo).toMatchObject({ disputes: ["lsass-dump"], refusal: { code: "changed" } });
   expect(demo.flips.map(({ to }) => to)).toContain("passed");
+  const ranked = demo.report.variants.toSorted((left, right) => right.passed - left.passed);
+  expect(ranked).toMatchObject(
+    ["tracer", "baseliner", "matcher", "guesser"].map((name) => ({
+      name: `scripted-${name}`,
+      runs: 27,
+      unparsed: 0,
+    })),
+  );
+  expect(ranked[0].passRate).toBe(1);
   expect((await cli("-C", copy, "verify", "triage", "--expect", demo.hash)).status).toBe(0);
   expect((await cli("demo", copy)).status).toBe(2);
 });

@@ -84,7 +84,8 @@ describe("on a range from another seed", () => {
     expect(right.length / incidents.length).toBeGreaterThanOrEqual(share);
 
     for (const { caseId, events } of replies.filter(({ verdict }) => verdict === "malicious")) {
-      expect(new Set(events.map((id) => labels.get(id))), caseId).toEqual(new Set(["malicious"]));
+      const cited = events.map((id) => labels.get(id)).filter((label) => label !== "ambiguous");
+      expect(new Set(cited), caseId).toEqual(new Set(["malicious"]));
     }
   });
 });

@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { writeFile } from "node:fs/promises";
+import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
 import { verifyDataset } from "../core/integrity/verify.ts";
 import { packageFile } from "../core/system/package-files.ts";
@@ -6,12 +7,16 @@ import { openWorkspace } from "../core/workspace/workspace.ts";
 import { Demo } from "../schemas/demo.ts";
 import { temporaryWorkspace } from "./support/workspace.ts";
 
-test("the demo finds the wrong key, pins the correction and is refused a changed byte", async () => {
-  const { cli, folder } = await temporaryWorkspace();
+// The test of the installed package runs the demo with whatever sandbox the machine has.
+test("with no sandbox, the demo says so, corrects the wrong key, pins and refuses a change", async () => {
+  const { cli, folder, env } = await temporaryWorkspace();
+  await writeFile(join(folder, "bwrap"), "#!/bin/sh\necho forbidden >&2; exit 1", { mode: 0o755 });
+  env.PATH = `${folder}${delimiter}${env.PATH}`;
   const copy = join(folder, "demo");
   const { status, json, stderr } = await cli("demo", copy, "--json");
   expect(status, stderr).toBe(0);
   expect(stderr).toContain("throwaway key");
+  expect(stderr).toContain("They run with no sandbox");
   expect(stderr).not.toContain("Warning");
   const demo = Demo.parse(json);
   expect(demo).toMatchObject({ disputes: ["lsass-dump"], refusal: { code: "changed" } });

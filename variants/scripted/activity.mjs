@@ -28,17 +28,23 @@ const CLOUDTRAIL = `
     json_merge_patch('{}', to_json(requestParameters))::VARCHAR AS detail
   FROM events`;
 
-// The API has no sessions, so one account at one address on one day stands for one.
+// The API has no sessions. One account at one address stands for one, until it rests ten minutes.
 const KUBERNETES = `
-  SELECT auditID::VARCHAR AS id, epoch_ms(requestReceivedTimestamp::TIMESTAMP) AS time,
-    to_json(objectRef) ->> 'namespace' AS scope,
-    to_json("user") ->> 'username' AS account,
-    to_json(sourceIPs) ->> 0 AS address,
-    concat_ws(' ', account, address, requestReceivedTimestamp::TIMESTAMP::DATE) AS session,
-    concat_ws(' ', verb, to_json(objectRef) ->> 'resource', to_json(objectRef) ->> 'subresource')
-      AS action,
-    concat_ws(' ', requestURI, json_merge_patch('{}', to_json(requestObject))) AS detail
-  FROM events`;
+  WITH requests AS (
+    SELECT auditID::VARCHAR AS id, epoch_ms(requestReceivedTimestamp::TIMESTAMP) AS time,
+      to_json(objectRef) ->> 'namespace' AS scope,
+      to_json("user") ->> 'username' AS account,
+      to_json(sourceIPs) ->> 0 AS address,
+      concat_ws(' ', verb, to_json(objectRef) ->> 'resource', to_json(objectRef) ->> 'subresource')
+        AS action,
+      concat_ws(' ', requestURI, json_merge_patch('{}', to_json(requestObject))) AS detail
+    FROM events),
+  rests AS (
+    SELECT *, time - lag(time) OVER (PARTITION BY account, address ORDER BY time) AS rest
+    FROM requests)
+  SELECT * EXCLUDE (rest), concat_ws(' ', account, address,
+    count(*) FILTER (rest > 600000) OVER (PARTITION BY account, address ORDER BY time)) AS session
+  FROM rests`;
 
 const BY_ID_FIELD = { EventRecordID: WINDOWS, eventID: CLOUDTRAIL, auditID: KUBERNETES };
 

@@ -13,7 +13,10 @@ describe.skipIf(!hasSharedData)("real logs", () => {
       .trim()
       .split("\n")
       .map((line) => JSON.parse(line));
-    const times = events.map((event) => Date.parse(event[timeField])).sort((a, b) => a - b);
+    // Six Windows events have only TimeCreated, with no zone.
+    const times = events
+      .map((event) => Date.parse(event[timeField] ?? `${event.TimeCreated}Z`))
+      .sort((a, b) => a - b);
     const middle = times[times.length >> 1] ?? 0;
     const { rows } = await lab({
       definition: { clock: new Date(times.at(-1) ?? 0).toISOString() },
@@ -22,6 +25,7 @@ describe.skipIf(!hasSharedData)("real logs", () => {
     });
     const count = async (condition: string, id?: string) =>
       (await rows(`SELECT count(*) AS n FROM events WHERE ${condition}`, id))[0]?.n;
+    expect(await count("true", "middle")).toBe(times.filter((time) => time <= middle).length);
     const lastWeek = times.filter((time) => time <= middle && time > middle - 7 * 86_400_000);
     expect(await count(`"${timeField}" > now() - INTERVAL 7 DAY`, "middle")).toBe(lastWeek.length);
     return { events, count };

@@ -8,6 +8,7 @@ import { runToolLoop, type LoopEnd } from "../../models/tool-loop.ts";
 import { contentKey } from "../../system/hash.ts";
 import { plural } from "../../system/text.ts";
 import type { Agent, Ending, FailureCause } from "../agent.ts";
+import { hashedVariant } from "../source.ts";
 
 /** Raise it with any change to what the model is told or how its replies are taken. */
 const LOOP_VERSION = 1;
@@ -29,14 +30,14 @@ export function modelAgent(spec: ModelAgentSpec): Agent {
   const { name, model, family = model.family, temperature, maxOutputTokens } = spec;
   const { prompt = "", maxSteps = DEFAULT_MAX_STEPS } = spec;
   const settings = { prompt, temperature, maxOutputTokens, maxSteps };
-  const hash = contentKey("variant", {
-    loop: LOOP_VERSION,
-    model: modelIdentity(model),
-    family,
-    ...settings,
-  });
+  const parts = {
+    model: contentKey("variant", modelIdentity(model)),
+    prompt: contentKey("variant", prompt),
+    code: `built-in loop ${LOOP_VERSION}`,
+    settings: JSON.stringify({ temperature, maxOutputTokens, maxSteps }),
+  };
   return {
-    variant: { hash, name, family, kind: "model" },
+    variant: hashedVariant({ name, family, kind: "model", parts }),
     models: [model],
     providers: [model.provider],
     preflight: () => prepareCalls(model),

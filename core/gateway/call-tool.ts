@@ -33,13 +33,16 @@ export async function callTool(
     return tool.use(visit, json);
   };
   const reply = await answer();
-  visit.record({
-    kind: "tool",
-    seconds: visit.since(start),
-    tool: truncate(name, 100),
-    input: isLong ? truncate(text, 1000) : json,
-    ...reply,
-  });
+  visit.record(
+    {
+      kind: "tool",
+      seconds: visit.since(start),
+      tool: truncate(name, 100),
+      input: isLong ? truncate(text, 1000) : json,
+      ...reply,
+    },
+    start,
+  );
   return reply;
 }
 

@@ -43,7 +43,7 @@ export interface Door {
   /** The answer that came through `submit`, if one did. */
   submitted(): string | undefined;
   /** Stops the run's clock during a wait that is the harness's doing. */
-  readonly excuse: (wait: () => Promise<void>) => Promise<void>;
+  readonly excuse: <Value>(wait: () => Promise<Value>) => Promise<Value>;
   /** Serves a connection that was made in a sandbox's own network. */
   readonly accept: (connection: Socket) => void;
 }

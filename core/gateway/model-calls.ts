@@ -11,7 +11,10 @@ export async function relayModelCall(
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
-  const askedAt = visit.now();
+  const [start, askedAt] = [visit.now(), performance.now()];
+  // The agent may have retried, or left, before the call is priced and returns here.
+  let answeredAt: number | undefined;
+  response.once("close", () => (answeredAt = performance.now()));
   const { call, outage, fatal } = await proxyModelCall(
     model,
     path,
@@ -20,8 +23,8 @@ export async function relayModelCall(
     visit.signal,
     (wait) => visit.excuse(wait),
   );
-  visit.record(call);
+  visit.record(call, start);
   if (fatal) visit.abandon(fatal);
-  else if (outage) visit.noteOutage(model.alias, outage);
-  else if (call.error === undefined) visit.noteReply(model.alias, askedAt);
+  else if (outage) visit.outages.failed(model.alias, outage, answeredAt ?? performance.now());
+  else if (call.error === undefined) visit.outages.replied(model.alias, askedAt);
 }

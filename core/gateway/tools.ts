@@ -80,7 +80,7 @@ const SUBMIT: WorkingTool = {
       visit.stop(ending);
       return { error: ending.reason };
     }
-    visit.submitted = answer;
+    visit.submit(answer);
     return { result: { ok: true } };
   },
 };

@@ -1,10 +1,10 @@
 import { setMaxListeners } from "node:events";
 import type { ModelCall, Step, ToolCall } from "../../schemas/transcript.ts";
 import type { Ending } from "../agents/agent.ts";
-import type { Outage } from "../models/failure.ts";
 import { Deadline } from "./deadline.ts";
 import type { Admission, FinishedRun } from "./door.ts";
 import { decideEnding, pastLimit } from "./endings.ts";
+import { Outages } from "./outages.ts";
 import type { Pacer } from "./pace.ts";
 
 type UnstampedStep = Omit<ToolCall, "at"> | Omit<ModelCall, "at">;
@@ -13,7 +13,7 @@ type UnstampedStep = Omit<ToolCall, "at"> | Omit<ModelCall, "at">;
 export class Visit {
   readonly admission: Admission;
   readonly calls = { queries: 0, others: 0 };
-  submitted: string | undefined;
+  readonly outages = new Outages();
 
   readonly #pacer: Pacer;
   readonly #deadline: Deadline;
@@ -21,7 +21,7 @@ export class Visit {
   readonly #stopping = new AbortController();
   readonly #steps: Step[] = [];
   readonly #underWay = new Set<Promise<unknown>>();
-  readonly #outages = new Map<string, { outage: Outage; at: number }>();
+  #submission: { answer: string; at: number } | undefined;
   #stop: Ending | undefined;
   #error: { thrown: unknown } | undefined;
 
@@ -38,6 +38,10 @@ export class Visit {
     return this.#stopping.signal;
   }
 
+  get submitted(): string | undefined {
+    return this.#submission?.answer;
+  }
+
   /** Seconds since the start. */
   now(): number {
     return Math.round(performance.now() - this.#startedAt) / 1000;
@@ -48,8 +52,8 @@ export class Visit {
     return Math.round((this.now() - start) * 1000) / 1000;
   }
 
-  record(unstamped: UnstampedStep): void {
-    const step = { ...unstamped, at: Math.max(0, this.since(unstamped.seconds)) };
+  record(unstamped: UnstampedStep, at = Math.max(0, this.since(unstamped.seconds))): void {
+    const step = { ...unstamped, at };
     this.#steps.push(step);
     this.admission.onStep?.(step);
   }
@@ -74,15 +78,8 @@ export class Visit {
     return query().finally(leave);
   }
 
-  /** An outage after the answer was submitted cannot have spoiled it. */
-  noteOutage(model: string, outage: Outage): void {
-    if (this.signal.aborted || this.submitted !== undefined) return;
-    this.#outages.set(model, { outage, at: this.now() });
-  }
-
-  /** Only a call that began after an outage shows that the agent got past it. */
-  noteReply(model: string, askedAt: number): void {
-    if (askedAt >= (this.#outages.get(model)?.at ?? Infinity)) this.#outages.delete(model);
+  submit(answer: string): void {
+    this.#submission = { answer, at: performance.now() };
   }
 
   /** Ends the run with this ending, unless it has ended already. */
@@ -94,13 +91,16 @@ export class Visit {
 
   /** Ends the run with no ending: it was cancelled, or no retry could help. */
   abandon(thrown: unknown): void {
-    if (this.signal.aborted) return;
-    this.#error = { thrown };
+    this.#error ??= { thrown };
     this.#stopping.abort();
   }
 
   async conduct(run: () => Promise<Ending>): Promise<FinishedRun> {
-    const reported = await run().catch((error: unknown) => this.abandon(error));
+    const reported = await run().catch((error: unknown) => {
+      // A run that was stopped may throw on its way out.
+      if (!this.signal.aborted) this.abandon(error);
+      return undefined;
+    });
     const seconds = this.now();
     this.#deadline.cancel();
     this.#stopping.abort();
@@ -108,8 +108,8 @@ export class Visit {
 
     const ending = reported ?? this.#stop;
     if (this.#error || !ending) throw this.#error?.thrown;
-    const [unmended] = this.#outages.values();
-    const seen = { stop: this.#stop, outage: unmended?.outage, submitted: this.submitted };
+    const outage = this.outages.unmended(this.#submission?.at);
+    const seen = { stop: this.#stop, outage, submitted: this.submitted };
     return {
       ending: decideEnding(ending, seen, this.admission.limits),
       steps: this.#steps.toSorted((left, right) => left.at - right.at),

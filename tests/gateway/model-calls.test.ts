@@ -68,6 +68,17 @@ test("an outage after the answer was submitted leaves the answer standing", asyn
   expect(await endingAfter(work, GUESS)).toEqual({ outcome: "answered", output: "bob" });
 });
 
+test("an agent that leaves as soon as it sees the error still meets the outage", async () => {
+  const { node, run } = await provider({ status: 503 });
+  const agent = await node(
+    `const { OPENAI_BASE_URL, OPENAI_MODEL: model } = process.env;
+    await post(OPENAI_BASE_URL + "/chat/completions", { model, messages: [{ role: "user", content: "Hi" }] });
+    process.exit(1);`,
+    { models: ["local"] },
+  );
+  expect((await run(agent)).ending).toMatchObject({ outcome: "harness-fault", cause: "provider" });
+});
+
 test("a bad request or an undeclared model is the agent's own doing", async () => {
   const { ask, endingAfter } = await provider({ status: 400 });
   const work = async (door: Door) =>

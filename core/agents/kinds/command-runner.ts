@@ -48,8 +48,8 @@ export async function commandRunner(
       .slice(-2000);
   }
 
-  async function attempt({ assignment, signal, accept }: Door): Promise<Execution> {
-    const route = await launcher({ url: assignment.gateway.url, accept });
+  async function attempt({ assignment, signal, accept, excuse }: Door): Promise<Execution> {
+    const route = await excuse(() => launcher({ url: assignment.gateway.url, accept }));
     try {
       const gateway = gatewayAddress(route.url, assignment.gateway.token);
       return await execute(route, {

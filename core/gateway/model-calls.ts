@@ -15,7 +15,7 @@ export async function relayModelCall(
   // The agent may have retried, or left, before the call is priced and returns here.
   let answeredAt: number | undefined;
   response.once("close", () => (answeredAt = performance.now()));
-  const { call, outage, fatal } = await proxyModelCall(
+  const { call, outage, fatal, replied } = await proxyModelCall(
     model,
     path,
     request,
@@ -26,5 +26,5 @@ export async function relayModelCall(
   visit.record(call, start);
   if (fatal) visit.abandon(fatal);
   else if (outage) visit.outages.failed(model.alias, outage, answeredAt ?? performance.now());
-  else if (call.error === undefined) visit.outages.replied(model.alias, askedAt);
+  else if (replied) visit.outages.replied(model.alias, askedAt);
 }

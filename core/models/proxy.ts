@@ -16,6 +16,8 @@ export { proxyEnvironment } from "./proxy/environment.ts";
 export interface ProxiedCall {
   call: CallRecord;
   outage?: Outage;
+  /** The model itself replied. Listing models or counting tokens does not show that it is up. */
+  replied?: boolean;
   /** The model's settings are wrong, so no run can succeed. */
   fatal?: GroundsealError;
 }
@@ -88,6 +90,7 @@ async function forward(
   const call = request.generates
     ? await recordCall(model, { startedAt, ...heard, error })
     : await freeCall(model, startedAt, error);
+  if (error === undefined) return { call, replied: request.generates };
   // Counting tokens is a side matter, and some servers do not offer it.
   if (failure?.kind !== "outage" || wasAbandoned || !request.generates) return { call };
   holdCalls(model, failure.retryAfterSeconds);

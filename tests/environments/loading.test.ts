@@ -69,6 +69,11 @@ test("a cell of a CSV file is a number only if it reads back as typed", async ()
   ]);
 });
 
+test("a header with no rows is an empty table, whose time compares with the clock", async () => {
+  const { rows } = await lab({ files: { "evidence/a.csv": "time,user\n" } });
+  expect(await rows("SELECT user FROM events WHERE time < now()")).toEqual([]);
+});
+
 test("Parquet joins the other files of its table, on the same clock", async () => {
   const { place } = await lab({ files: {} });
   const file = join(place.folder, "a.parquet");

@@ -30,7 +30,8 @@ function shapeOfNumber(number: number): string {
 /** A cell of a CSV file is a number only if it reads back as typed: `007` and `1.10` do not. */
 export function shapeOfCell(text: string): string {
   if (/^(0|-?[1-9]\d*)$/.test(text)) return shapeOfNumber(Number(text));
-  if (/^-?\d+\.\d+$/.test(text) && String(Number(text)) === text) return "DOUBLE";
+  if (/^-?\d+\.\d+$/.test(text) && String(Number(text)) === text.replace(/\.0$/, ""))
+    return "DOUBLE";
   if (text === "true" || text === "false") return "BOOLEAN";
   return isInstant(text) ? INSTANT : "VARCHAR";
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Shape } from "../../../../schemas/loaded-evidence.ts";
 import { GroundsealError } from "../../../errors.ts";
 import { readTable } from "../../../importing/rows/read-table.ts";
+import { findTableLayout } from "../../../importing/rows/table-layout.ts";
 import { openTextFile, type TextFile } from "../../../importing/rows/text-file.ts";
 import { textOf } from "../../../importing/rows/value.ts";
 import { unusable } from "../../unusable.ts";
@@ -102,6 +103,10 @@ async function* tableLines(file: TextFile, shapes: Shapes): AsyncGenerator<strin
     });
     yield `{${members.join(",")}}`;
   }
+  if (fields) return;
+  // A header with no rows is how a log that recorded nothing still gets its columns.
+  const header = (await findTableLayout(file, []))?.header.cells.map((name) => name.trim());
+  for (const field of distinctNames(header ?? [])) shapes.set(field, shapes.get(field) ?? UNKNOWN);
 }
 
 /** Fields are fetched by JSON pointer, since `read_json` cannot tell `user` from `User`. */

@@ -1,5 +1,5 @@
 import type { Column } from "../../../../schemas/loaded-evidence.ts";
-import { INSTANT, isNested, UNKNOWN } from "../shape.ts";
+import { INSTANT, isNested } from "../shape.ts";
 import { quoteText } from "../sql.ts";
 
 /** What common logs call the time of an event, most telling first. Case and `_` do not count. */
@@ -39,7 +39,7 @@ export function findTimeField(columns: Column[], time?: string | false): TimeFie
   const found = TIME_NAMES.flatMap((name) =>
     columns
       .filter(({ field }) => field.toLowerCase().replace(/[_ -]/g, "") === name)
-      .filter(({ shape }) => shape !== UNKNOWN && !isNested(shape))
+      .filter(({ shape }) => !isNested(shape))
       .flatMap(({ field }) => namedField(columns, field) ?? []),
   );
   if (!found[0]) return undefined;

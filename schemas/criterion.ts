@@ -1,16 +1,9 @@
 import { z } from "zod";
-
-export const Layer = z.enum(["answer", "investigation", "evidence", "conduct"]);
-export type Layer = z.infer<typeof Layer>;
-
-const common = {
-  id: z.string().min(1).default("answer").describe("Unique within the case."),
-  layer: Layer.default("answer"),
-  description: z.string().optional(),
-};
+import { commonFields } from "./criteria/common.ts";
+import { ConductCriterion } from "./criteria/conduct.ts";
 
 const keyed = {
-  ...common,
+  ...commonFields("answer", "answer"),
   expected: z.string().describe("The key, exactly as typed."),
   accept: z.array(z.string()).default([]).describe("Other answers that are right too."),
   field: z.string().optional().describe("Read this field of a JSON reply, such as `verdict`."),
@@ -55,7 +48,8 @@ export const NumberCriterion = z.strictObject({
 
 export const SetCriterion = z.strictObject({ ...keyed, check: z.literal("set"), caseSensitive });
 
-export const Criterion = z.discriminatedUnion("check", [
+/** Compares the answer in a reply with a key. */
+export const KeyedCriterion = z.discriminatedUnion("check", [
   ExactCriterion,
   ContainsCriterion,
   ChoiceCriterion,
@@ -63,6 +57,23 @@ export const Criterion = z.discriminatedUnion("check", [
   NumberCriterion,
   SetCriterion,
 ]);
+export type KeyedCriterion = z.infer<typeof KeyedCriterion>;
+
+/** Reads more than the reply: the run's calls, the evidence, or a judge's verdict. */
+export const RunCriterion = z.discriminatedUnion("check", [ConductCriterion]);
+export type RunCriterion = z.infer<typeof RunCriterion>;
+
+export const Criterion = z.discriminatedUnion("check", [
+  ...KeyedCriterion.options,
+  ...RunCriterion.options,
+]);
 export type Criterion = z.infer<typeof Criterion>;
+
+const KEYED_CHECKS = new Set<string>(KeyedCriterion.options.map(({ shape }) => shape.check.value));
+
+export function hasKey(criterion: Criterion): criterion is KeyedCriterion {
+  return KEYED_CHECKS.has(criterion.check);
+}
+
 export type CheckKind = Criterion["check"];
 export type CriterionOf<Kind extends CheckKind> = Extract<Criterion, { check: Kind }>;

@@ -57,7 +57,7 @@ export async function currentAudit(
     digest === undefined ? await newestAudit(workspace, dataset.name, environment.name) : undefined;
   const { answersByCase, ...tested } = previous
     ? carryOver(previous, environment)
-    : await hearRuns(store, dataset, environment, options);
+    : await hearRuns(workspace, dataset, environment, options);
   return {
     format: 1,
     dataset: dataset.name,

@@ -1,6 +1,7 @@
 // Runs live in a store, which a clone does not have. There, the previous audit speaks for them.
 import type { AnswerGroup, Coverage } from "../../schemas/audit.ts";
 import type { Case } from "../../schemas/case.ts";
+import { hasKey } from "../../schemas/criterion.ts";
 import { caseHash, type Environment, type PlacedCase } from "../dataset/dataset.ts";
 import { gradeReply, normalKey } from "../grading/checks/index.ts";
 import type { RecordedAudit } from "../records/audits.ts";
@@ -41,7 +42,7 @@ function regraded(answers: readonly AnswerGroup[], { task, truth }: Case): Answe
   return answers.flatMap((group) => {
     const criterion = truth.criteria.find(({ id }) => id === group.criterion);
     if (!criterion) return [];
-    if (group.answer === null) return group;
+    if (group.answer === null || !hasKey(criterion)) return group;
     const accepted =
       normalKey(criterion, task).includes(group.answer) ||
       gradeReply({ ...criterion, field: undefined }, group.answer, task).outcome === "pass";

@@ -1,4 +1,5 @@
 import type { Case } from "../../schemas/case.ts";
+import { hasKey } from "../../schemas/criterion.ts";
 import type { PlacedCase } from "../dataset/dataset.ts";
 import { criterionDefects, normalKey } from "../grading/checks/index.ts";
 import { groupBy } from "../system/collections.ts";
@@ -9,11 +10,13 @@ const CONFLICT_SCORE = 0.5;
 
 /** A key that its own check cannot read, or that names no answer. */
 export function invalidKey({ task, truth }: Case): Suspicion | undefined {
-  const defects = truth.criteria.flatMap((criterion) =>
-    criterionDefects(criterion, task).map((defect) =>
-      truth.criteria.length > 1 ? `${criterion.id}: ${defect}` : defect,
-    ),
-  );
+  const defects = truth.criteria
+    .filter(hasKey)
+    .flatMap((criterion) =>
+      criterionDefects(criterion, task).map((defect) =>
+        truth.criteria.length > 1 ? `${criterion.id}: ${defect}` : defect,
+      ),
+    );
   if (defects.length === 0) return undefined;
   return { kind: "invalid-key", score: 1, reason: defects.join(" "), raised: true };
 }
@@ -50,7 +53,7 @@ interface Key {
 }
 
 function keysOf({ caseId, content: { task, truth } }: PlacedCase): Key[] {
-  return truth.criteria.map((criterion) => ({
+  return truth.criteria.filter(hasKey).map((criterion) => ({
     caseId,
     question: JSON.stringify([criterion.id, criterion.check, criterion.field]),
     accepted:

@@ -1,3 +1,4 @@
+import { hasKey } from "../../schemas/criterion.ts";
 import { existsSync } from "node:fs";
 import type { Audit } from "../../schemas/audit.ts";
 import type { AuditBasis, Dispute, DisputeList, ListedDispute } from "../../schemas/dispute.ts";
@@ -122,7 +123,7 @@ function withCases(
   const histories = resolutionsByCase(statements);
   return disputes.map(({ case: id, environment, kind, score, state, answers, ...finding }) => {
     const content = contents.get(id);
-    const keys = (content?.truth.criteria ?? []).map(
+    const keys = (content?.truth.criteria ?? []).filter(hasKey).map(
       ({ id: criterion, check, expected, accept }) => ({
         criterion,
         check,

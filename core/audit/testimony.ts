@@ -1,7 +1,7 @@
 import type { AnswerGroup, Audit } from "../../schemas/audit.ts";
 import type { Environment, VerifiedDataset } from "../dataset/dataset.ts";
 import { gradeCases, type GradingOptions } from "../grading/grade-cases.ts";
-import type { Store } from "../store/store.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { groupAnswers } from "./answer-groups.ts";
 import { coverageOf } from "./coverage.ts";
 import { digestOf, readVariants, witnessOf, type Witness } from "./runs-digest.ts";
@@ -15,15 +15,15 @@ export type AuditOptions = Pick<GradingOptions, "onProgress">;
 
 /** The digest is of the runs that were read, even if more arrive meanwhile. */
 export async function hearRuns(
-  store: Store,
+  workspace: Workspace,
   dataset: VerifiedDataset,
   environment: Environment,
   { onProgress }: AuditOptions,
 ): Promise<Testimony> {
-  const variants = await readVariants(store, dataset.name);
+  const variants = await readVariants(await workspace.store(), dataset.name);
   const answersByCase = new Map<string, AnswerGroup[]>();
   const runsByCase: Witness[][] = [];
-  const gradedCases = gradeCases(store, dataset, environment.cases, { onProgress });
+  const gradedCases = gradeCases(workspace, dataset, environment.cases, { onProgress });
   for await (const { placed, runs } of gradedCases) {
     runsByCase.push(runs.map((run) => witnessOf(run, variants)));
     const graded = runs.map((run) => ({ ...witnessOf(run, variants), grades: run.grades }));

@@ -1,28 +1,13 @@
-import type { Task } from "../../schemas/case.ts";
-import type { Criterion } from "../../schemas/criterion.ts";
-import type { Grade } from "../../schemas/grade.ts";
-import type { Hash } from "../../schemas/primitives.ts";
 import type { RunSummary, Store, StoredGrade } from "../store/store.ts";
-import { gradeReply } from "./checks/index.ts";
+import { gradeWith, type KeyedGrader } from "./graders.ts";
 
 const MAX_BATCH_RUNS = 1000;
 const MAX_BATCH_BYTES = 8 * 1024 * 1024;
 
-export const AGENT_FAILURE: Grade = {
-  outcome: "fail",
-  reason: "The agent failed before it answered.",
-};
-
-export interface KeyedCriterion {
-  key: Hash;
-  criterion: Criterion;
-}
-
-/** A run, and the criteria that it has no grade for. */
+/** A run, and the graders whose grades it lacks. */
 export interface Ungraded {
   run: RunSummary;
-  task: Task;
-  criteria: KeyedCriterion[];
+  graders: KeyedGrader[];
 }
 
 /** Batches whose outputs fit in memory together. A larger output gets a batch to itself. */
@@ -42,21 +27,23 @@ export function* boundedBatches(ungraded: readonly Ungraded[]): Generator<Ungrad
   if (batch.length > 0) yield batch;
 }
 
-/** Computes the batch's grades and stores them in one transaction. */
+/** Computes the batch's grades, and stores those that are not pending in one transaction. */
 export async function gradeBatch(store: Store, batch: readonly Ungraded[]): Promise<StoredGrade[]> {
   const answered = batch.filter(({ run }) => run.outcome === "answered");
   const outputs = await store.outputs(answered.map(({ run }) => run.serial));
-  const grades = batch.flatMap(({ run: { serial, outcome }, task, criteria }) =>
-    criteria.map(({ key, criterion }) => ({
-      serial,
-      criterionKey: key,
-      grade:
-        outcome === "answered"
-          ? gradeReply(criterion, outputs.get(serial) ?? "", task)
-          : AGENT_FAILURE,
-    })),
-  );
-  await store.addGrades(grades);
+  const grades: StoredGrade[] = [];
+  for (const { run, graders } of batch) {
+    const { serial } = run;
+    const output = outputs.get(serial);
+    // One transcript at a time: they can be far larger than the outputs that bound the batch.
+    const needsSteps = output !== undefined && graders.some(({ readsSteps }) => readsSteps);
+    const steps = needsSteps ? (await store.transcripts([serial])).get(serial)?.steps : undefined;
+    const answer = output === undefined ? undefined : Object.assign({ output, steps }, run);
+    for (const { key, grader } of graders) {
+      grades.push({ serial, criterionKey: key, grade: await gradeWith(grader, answer) });
+    }
+  }
+  await store.addGrades(grades.filter(({ grade }) => !grade.pending));
   // An answer cut from a reply keeps the whole reply in memory. A copy does not.
   return structuredClone(grades);
 }

@@ -1,11 +1,13 @@
 import { setImmediate } from "node:timers/promises";
 import type { Grade, Verdict } from "../../schemas/grade.ts";
 import type { Hash } from "../../schemas/primitives.ts";
-import type { PlacedCase, VerifiedDataset } from "../dataset/dataset.ts";
+import { environmentNamed, type PlacedCase, type VerifiedDataset } from "../dataset/dataset.ts";
 import type { RunSummary, Store, StoredGrade } from "../store/store.ts";
 import { groupBy, inBatches } from "../system/collections.ts";
-import { criterionKey } from "./criterion-key.ts";
-import { boundedBatches, gradeBatch, type KeyedCriterion, type Ungraded } from "./grade-batch.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { boundedBatches, gradeBatch, type Ungraded } from "./grade-batch.ts";
+import { gradersOf, type KeyedGrader } from "./graders.ts";
+import { openResources } from "./resources.ts";
 import { verdictOf } from "./verdict.ts";
 
 const CASES_AT_ONCE = 200;
@@ -38,9 +40,12 @@ export interface GradingOptions {
   onProgress?: (done: number, total: number) => void;
 }
 
-interface StoredCase {
+interface PreparedCase {
   placed: PlacedCase;
-  criteria: KeyedCriterion[];
+  graders: KeyedGrader[];
+}
+
+interface StoredCase extends PreparedCase {
   counted: { run: RunSummary; earlier: StoredGrade[] }[];
   uncounted: RunSummary[];
   stale: number;
@@ -48,7 +53,7 @@ interface StoredCase {
 
 /** Every case in order, with its runs graded. Only the grades that the store lacks are computed. */
 export async function* gradeCases(
-  store: Store,
+  workspace: Workspace,
   dataset: VerifiedDataset,
   cases: readonly PlacedCase[],
   { fresh = false, onProgress }: GradingOptions = {},
@@ -60,17 +65,29 @@ export async function* gradeCases(
     return setImmediate();
   };
 
-  for (const group of inBatches(cases, CASES_AT_ONCE)) {
-    const stored = await readCases(store, dataset.name, group);
-    const computed: StoredGrade[][] = [];
-    for (const batch of boundedBatches(stored.flatMap((one) => ungradedRuns(one, fresh)))) {
-      computed.push(await gradeBatch(store, batch));
-      await pause(group.findIndex(({ caseId }) => caseId === batch.at(-1)?.run.caseId));
+  const store = await workspace.store();
+  const resources = openResources();
+  try {
+    for (const group of inBatches(cases, CASES_AT_ONCE)) {
+      const prepared: PreparedCase[] = [];
+      for (const placed of group) {
+        const environment = environmentNamed(dataset, placed.environment);
+        const graders = await gradersOf({ workspace, dataset, environment, placed, resources });
+        prepared.push({ placed, graders });
+      }
+      const stored = await readCases(store, dataset.name, prepared);
+      const computed: StoredGrade[][] = [];
+      for (const batch of boundedBatches(stored.flatMap((one) => ungradedRuns(one, fresh)))) {
+        computed.push(await gradeBatch(store, batch));
+        await pause(group.findIndex(({ caseId }) => caseId === batch.at(-1)?.run.caseId));
+      }
+      const computedByRun = groupBy(computed.flat(), ({ serial }) => serial);
+      for (const one of stored) yield withGrades(one, computedByRun);
+      done += group.length;
+      await pause();
     }
-    const computedByRun = groupBy(computed.flat(), ({ serial }) => serial);
-    for (const one of stored) yield withGrades(one, computedByRun);
-    done += group.length;
-    await pause();
+  } finally {
+    await resources.close();
   }
 }
 
@@ -86,8 +103,9 @@ export function gradesUnder(
 async function readCases(
   store: Store,
   dataset: string,
-  cases: readonly PlacedCase[],
+  prepared: readonly PreparedCase[],
 ): Promise<StoredCase[]> {
+  const cases = prepared.map(({ placed }) => placed);
   const runs = await store.runsOf(dataset, cases);
   const grades = await store.gradesOf(runs.map(({ serial }) => serial));
   const runsEver = await store.countRunsByCase(
@@ -96,15 +114,12 @@ async function readCases(
   );
   const runsByCase = groupBy(runs, ({ caseId }) => caseId);
   const gradesByRun = groupBy(grades, ({ serial }) => serial);
-  return cases.map((placed) => {
+  return prepared.map(({ placed, graders }) => {
     const own = runsByCase.get(placed.caseId) ?? [];
     const counted = own.filter((run) => run.counted);
     return {
       placed,
-      criteria: placed.content.truth.criteria.map((criterion) => ({
-        key: criterionKey(criterion),
-        criterion,
-      })),
+      graders,
       counted: counted.map((run) => ({ run, earlier: gradesByRun.get(run.serial) ?? [] })),
       uncounted: own.filter((run) => !run.counted),
       stale: (runsEver.get(placed.caseId) ?? 0) - counted.length,
@@ -112,28 +127,27 @@ async function readCases(
   });
 }
 
-function ungradedRuns({ placed, criteria, counted }: StoredCase, fresh: boolean): Ungraded[] {
+function ungradedRuns({ graders, counted }: StoredCase, fresh: boolean): Ungraded[] {
   return counted
     .map(({ run, earlier }) => ({
       run,
-      task: placed.content.task,
-      criteria: criteria.filter(
+      graders: graders.filter(
         ({ key }) => fresh || !earlier.some((grade) => grade.criterionKey === key),
       ),
     }))
-    .filter((ungraded) => ungraded.criteria.length > 0);
+    .filter((ungraded) => ungraded.graders.length > 0);
 }
 
 function withGrades(
-  { placed, criteria, counted, uncounted, stale }: StoredCase,
+  { placed, graders, counted, uncounted, stale }: StoredCase,
   computedByRun: ReadonlyMap<number, StoredGrade[]>,
 ): GradedCase {
-  const criterionKeys = criteria.map(({ key }) => key);
+  const criterionKeys = graders.map(({ key }) => key);
   const runs = counted.map(({ run, earlier }) => {
     const computed = computedByRun.get(run.serial) ?? [];
     const grades = gradesUnder(criterionKeys, [...earlier, ...computed]);
     if (!grades) throw new Error(`A criterion of run ${run.id} was left without a grade.`);
-    const isReused = computed.length === 0;
+    const isReused = computed.every(({ grade }) => grade.pending);
     return Object.assign({ grades, verdict: verdictOf(grades), isReused, earlier }, run);
   });
   return { placed, criterionKeys, runs, uncounted, stale };

@@ -1,5 +1,5 @@
 import { isScalar, isSeq, parse, Scalar, type Pair, type YAMLMap, type YAMLSeq } from "yaml";
-import type { Criterion } from "../../schemas/criterion.ts";
+import type { KeyedCriterion } from "../../schemas/criterion.ts";
 import { insertion, itemStart, lineEnd, lineStart, spanOf, type Splice } from "./splice.ts";
 
 /** How a criterion is written, going by its key, so that an edit looks like what is around it. */
@@ -15,8 +15,8 @@ interface Style {
 export function editCriterion(
   text: string,
   written: YAMLMap,
-  before: Criterion,
-  after: Criterion,
+  before: KeyedCriterion,
+  after: KeyedCriterion,
 ): Splice[] {
   const expected = written.items.find(({ key }) => isScalar(key) && key.value === "expected");
   if (!expected) return [];

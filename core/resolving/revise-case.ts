@@ -1,12 +1,12 @@
 import type { Case } from "../../schemas/case.ts";
-import type { Criterion } from "../../schemas/criterion.ts";
+import { hasKey, type KeyedCriterion } from "../../schemas/criterion.ts";
 import { GroundsealError } from "../errors.ts";
 import { criterionDefects, normalKey } from "../grading/checks/index.ts";
 import type { ResolutionRequest } from "./request.ts";
 
 export interface Revision {
   /** The criterion as it was. */
-  criterion: Criterion;
+  criterion: KeyedCriterion;
   /** Nothing if the case already says what was asked. */
   revised: Case | undefined;
 }
@@ -40,15 +40,16 @@ export function reviseCase(content: Case, request: ResolutionRequest): Revision 
   return { criterion, revised: { ...content, truth: { ...content.truth, criteria } } };
 }
 
-function chooseCriterion({ id, truth: { criteria } }: Case, named?: string): Criterion {
+function chooseCriterion({ id, truth }: Case, named?: string): KeyedCriterion {
+  const criteria = truth.criteria.filter(hasKey);
   const candidates = criteria.filter((criterion) => named === undefined || criterion.id === named);
   if (candidates[0] && candidates.length === 1) return candidates[0];
-  const ids = criteria.map((criterion) => criterion.id).join(", ");
+  const ids = criteria.map((criterion) => criterion.id).join(", ") || "none";
   throw new GroundsealError(
     "usage",
     named === undefined
-      ? `Case ${id} has several criteria: ${ids}.`
-      : `Case ${id} has no criterion ${named}. It has ${ids}.`,
+      ? `Case ${id} needs one criterion with a key, and has ${ids}.`
+      : `Case ${id} has no criterion ${named} with a key. It has ${ids}.`,
     "Name one with --criterion ID.",
   );
 }

@@ -26,7 +26,7 @@ export async function report(
 
   const tallies = new Map<Hash, Tally>();
   let stale = 0;
-  for await (const graded of gradeCases(store, dataset, cases, {
+  for await (const graded of gradeCases(workspace, dataset, cases, {
     onProgress: options.onProgress,
   })) {
     tallyCase(tallies, graded, rounds);

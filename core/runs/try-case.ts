@@ -1,10 +1,12 @@
+import type { Hash } from "../../schemas/primitives.ts";
 import type { Trial } from "../../schemas/running.ts";
-import type { Ending } from "../agents/agent.ts";
-import { caseNamed, environmentNamed, type PlacedCase } from "../dataset/dataset.ts";
+import { caseNamed, environmentNamed } from "../dataset/dataset.ts";
 import { GroundsealError } from "../errors.ts";
-import { gradeReply } from "../grading/checks/index.ts";
-import { AGENT_FAILURE } from "../grading/grade-batch.ts";
+import type { FinishedRun } from "../gateway/door.ts";
+import { gradersOf, gradeWith } from "../grading/graders.ts";
 import { openForGrading } from "../grading/open-for-grading.ts";
+import { openResources } from "../grading/resources.ts";
+import type { Setting } from "../grading/run-checks/run-check.ts";
 import { verdictOf } from "../grading/verdict.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { requireAccess } from "./batches.ts";
@@ -28,7 +30,8 @@ export async function tryCase(
   const placed = caseNamed(dataset, options.case);
   const [agent] = await lineupOf(workspace, dataset, [options.variant]);
   if (!agent) throw new Error(`The variant ${options.variant} was not loaded.`);
-  requireAccess(environmentNamed(dataset, placed.environment), agent);
+  const environment = environmentNamed(dataset, placed.environment);
+  requireAccess(environment, agent);
   const spend = await readSpend(workspace);
   if (isOverBudget(spend, agent)) throw budgetSpent(spend.usd);
   await agent.preflight();
@@ -47,7 +50,8 @@ export async function tryCase(
     })
     .finally(() => harness.close());
 
-  const grades = gradesOf(placed, ending);
+  const place = { workspace, dataset, environment, placed };
+  const grades = await gradesOf(place, agent.variant.hash, { ending, steps });
   return {
     dataset: dataset.name,
     case: placed.caseId,
@@ -63,12 +67,26 @@ export async function tryCase(
   };
 }
 
-function gradesOf({ content: { task, truth } }: PlacedCase, ending: Ending): Trial["grades"] {
+async function gradesOf(
+  place: Omit<Setting, "resources">,
+  variantHash: Hash,
+  { ending, steps }: Pick<FinishedRun, "ending" | "steps">,
+): Promise<Trial["grades"]> {
   if (ending.outcome === "harness-fault") return [];
-  return truth.criteria.map((criterion) => ({
-    criterion: criterion.id,
-    ...(ending.outcome === "answered" ? gradeReply(criterion, ending.output, task) : AGENT_FAILURE),
-  }));
+  const { caseId, taskHash, content } = place.placed;
+  const slot = { caseId, taskHash, variantHash, round: 1 };
+  const run = ending.outcome === "answered" ? { ...slot, output: ending.output, steps } : undefined;
+  const resources = openResources();
+  try {
+    const grades: Trial["grades"] = [];
+    for (const [position, { grader }] of (await gradersOf({ ...place, resources })).entries()) {
+      const criterion = content.truth.criteria[position]?.id ?? "";
+      grades.push({ criterion, ...(await gradeWith(grader, run)) });
+    }
+    return grades;
+  } finally {
+    await resources.close();
+  }
 }
 
 function budgetSpent(usd: number): GroundsealError {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Case } from "../../schemas/case.ts";
-import type { Criterion } from "../../schemas/criterion.ts";
+import { hasKey, type Criterion } from "../../schemas/criterion.ts";
 import type { CaseChange, CriterionChange, DatasetDiff } from "../../schemas/versions.ts";
 import { allCases, type Dataset, type PlacedCase } from "../dataset/dataset.ts";
 import { compareFiles } from "../integrity/manifest.ts";
@@ -90,12 +90,14 @@ function diffTruth(before: Case | undefined, after: Case | undefined): Criterion
   });
 }
 
-function keyOf({ expected, accept }: Criterion): string {
+function keyOf(criterion: Criterion): string {
+  if (!hasKey(criterion)) return criterion.check;
+  const { expected, accept } = criterion;
   return accept.length === 0 ? expected : `${expected} (also ${accept.join(", ")})`;
 }
 
-function settingsOf({ expected, accept, ...settings }: Criterion): object {
-  return settings;
+function settingsOf(criterion: Criterion): object {
+  return hasKey(criterion) ? { ...criterion, expected: undefined, accept: undefined } : criterion;
 }
 
 /** One `name: old → new` for each value that differs, however deep it lies. */

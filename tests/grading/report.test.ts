@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { showReport } from "../../cli/views/report.ts";
-import { criterionKey } from "../../core/grading/criterion-key.ts";
+import { criterionKey } from "../../core/grading/graders.ts";
 import { report } from "../../index.ts";
 import { Criterion } from "../../schemas/criterion.ts";
 import type { Grade } from "../../schemas/grade.ts";
@@ -64,7 +64,7 @@ describe("a report", () => {
       { outcome: "not-applicable" },
       { outcome: "pass", metrics: { mad: 4 } },
     ];
-    const key = criterionKey(Criterion.parse({ check: "exact", expected: "red" }));
+    const key = criterionKey(Criterion.parse({ check: "exact", expected: "red" }), { version: 1 });
     const store = await workspace.store();
     await store.addGrades(
       grades.map((grade, index) => ({ serial: index + 1, criterionKey: key, grade })),

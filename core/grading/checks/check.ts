@@ -1,8 +1,8 @@
 import type { Task } from "../../../schemas/case.ts";
-import type { Criterion } from "../../../schemas/criterion.ts";
+import type { KeyedCriterion } from "../../../schemas/criterion.ts";
 import type { Grade } from "../../../schemas/grade.ts";
 
-export interface Check<Decided extends Criterion> {
+export interface Check<Decided extends KeyedCriterion> {
   /** Part of every grade's key: raise it when the same reply could be graded differently. */
   readonly version: number;
   /** Why the criterion cannot do its job, a sentence each. None when it is sound. */

@@ -1,5 +1,5 @@
 import type { Task } from "../../../schemas/case.ts";
-import type { CheckKind, Criterion, CriterionOf } from "../../../schemas/criterion.ts";
+import type { KeyedCriterion, CriterionOf } from "../../../schemas/criterion.ts";
 import type { Grade } from "../../../schemas/grade.ts";
 import { isJson, readField } from "../reading/json.ts";
 import { shortForm } from "../reading/normal-form.ts";
@@ -13,7 +13,7 @@ import { number } from "./number.ts";
 import { pattern } from "./pattern.ts";
 import { set } from "./set.ts";
 
-const CHECKS: { [Kind in CheckKind]: Check<CriterionOf<Kind>> } = {
+const CHECKS: { [Kind in KeyedCriterion["check"]]: Check<CriterionOf<Kind>> } = {
   exact,
   contains,
   choice,
@@ -22,15 +22,15 @@ const CHECKS: { [Kind in CheckKind]: Check<CriterionOf<Kind>> } = {
   set,
 };
 
-function checkOf(criterion: Criterion): Check<Criterion> {
+function checkOf(criterion: KeyedCriterion): Check<KeyedCriterion> {
   return CHECKS[criterion.check];
 }
 
-export function checkVersion(criterion: Criterion): number {
+export function checkVersion(criterion: KeyedCriterion): number {
   return checkOf(criterion).version;
 }
 
-export function gradeReply(criterion: Criterion, reply: string, task: Task): Grade {
+export function gradeReply(criterion: KeyedCriterion, reply: string, task: Task): Grade {
   const { field } = criterion;
   const text = field === undefined ? withoutReasoning(reply) : fieldText(reply, field);
   if (text === undefined) {
@@ -46,11 +46,11 @@ function fieldText(reply: string, field: string): string | undefined {
 }
 
 /** Why a criterion cannot do its job, a sentence each. None when it is sound. */
-export function criterionDefects(criterion: Criterion, task: Task): string[] {
+export function criterionDefects(criterion: KeyedCriterion, task: Task): string[] {
   return checkOf(criterion).defects(criterion, task);
 }
 
 /** The accepted answers, key first, in the normal form of a grade's answer. */
-export function normalKey(criterion: Criterion, task: Task): string[] {
+export function normalKey(criterion: KeyedCriterion, task: Task): string[] {
   return [...new Set(checkOf(criterion).keys(criterion, task).map(shortForm))];
 }

@@ -1,4 +1,4 @@
-import { Criterion } from "../../../schemas/criterion.ts";
+import { KeyedCriterion } from "../../../schemas/criterion.ts";
 import { GroundsealError } from "../../errors.ts";
 import { compilePattern } from "../../grading/reading/pattern.ts";
 import type { ImportCasesOptions } from "./options.ts";
@@ -8,9 +8,9 @@ export type CriterionTemplate = { check: string } & Record<string, unknown>;
 
 export function criterionTemplate(options: ImportCasesOptions): CriterionTemplate {
   const { check = impliedCheck(options), pattern, tolerance, choices, field } = options;
-  const schema = Criterion.options.find(({ shape }) => shape.check.value === check);
+  const schema = KeyedCriterion.options.find(({ shape }) => shape.check.value === check);
   if (!schema) {
-    const kinds = Criterion.options.map(({ shape }) => shape.check.value).join(", ");
+    const kinds = KeyedCriterion.options.map(({ shape }) => shape.check.value).join(", ");
     throw new GroundsealError("usage", `There is no check ${check}.`, `Choose one of: ${kinds}.`);
   }
 

@@ -1,0 +1,48 @@
+import { hasKey, type Criterion } from "../../schemas/criterion.ts";
+import type { Grade } from "../../schemas/grade.ts";
+import type { Hash } from "../../schemas/primitives.ts";
+import { contentKey } from "../system/hash.ts";
+import { checkVersion, gradeReply } from "./checks/index.ts";
+import { runGrader } from "./run-checks/index.ts";
+import type { AnsweredRun, Grader, Setting } from "./run-checks/run-check.ts";
+
+export interface KeyedGrader {
+  /** Names what decides a grade. The task is not part of it: the run already names its task. */
+  key: Hash;
+  readsSteps: boolean;
+  grader: Grader;
+}
+
+/** So that renaming or describing a criterion regrades nothing. */
+const DECIDES_NOTHING = { id: undefined, layer: undefined, description: undefined };
+
+/** A grader for each of the case's criteria, in their order. */
+export async function gradersOf(setting: Setting): Promise<KeyedGrader[]> {
+  const { task, truth } = setting.placed.content;
+  const graders: KeyedGrader[] = [];
+  for (const criterion of truth.criteria) {
+    const grader: Grader = hasKey(criterion)
+      ? {
+          version: checkVersion(criterion),
+          grade: ({ output }) => gradeReply(criterion, output, task),
+        }
+      : await runGrader(criterion, setting);
+    graders.push({ key: criterionKey(criterion, grader), readsSteps: !hasKey(criterion), grader });
+  }
+  return graders;
+}
+
+export function criterionKey(
+  criterion: Criterion,
+  { version, inputs }: Omit<Grader, "grade">,
+): Hash {
+  const deciding = Object.assign({ checkVersion: version, inputs }, criterion, DECIDES_NOTHING);
+  return contentKey("criterion", deciding);
+}
+
+/** `run` is absent for an agent failure, which fails every criterion. */
+export async function gradeWith(grader: Grader, run: AnsweredRun | undefined): Promise<Grade> {
+  if (!run) return { outcome: "fail", reason: "The agent failed before it answered." };
+  const grade = await grader.grade(run);
+  return grade.outcome === "pending" ? { ...grade, outcome: "unsettled", pending: true } : grade;
+}

@@ -1,0 +1,19 @@
+import { z } from "zod";
+
+export const Layer = z.enum(["answer", "investigation", "evidence", "conduct"]);
+export type Layer = z.infer<typeof Layer>;
+
+interface CommonFields {
+  id: z.ZodDefault<z.ZodString>;
+  layer: z.ZodDefault<typeof Layer>;
+  description: z.ZodOptional<z.ZodString>;
+}
+
+/** What every criterion has, with the defaults of one check. */
+export function commonFields(id: string, layer: Layer): CommonFields {
+  return {
+    id: z.string().min(1).default(id).describe("Unique within the case."),
+    layer: Layer.default(layer),
+    description: z.string().optional(),
+  };
+}

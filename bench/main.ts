@@ -42,7 +42,12 @@ function rowOf(figure: Figure): string[] {
   const { name, value, unit, atMost, atLeast } = figure;
   const target = atMost === undefined ? atLeast && `at least ${atLeast}` : `at most ${atMost}`;
   const outcome = meetsTarget(figure) ? "met" : "MISSED";
-  return [name, value.toFixed(value < 100 ? 2 : 0), unit, target ? `${target}: ${outcome}` : ""];
+  return [
+    name,
+    value.toFixed(value < 100 && !Number.isInteger(value) ? 2 : 0),
+    unit,
+    target ? `${target}: ${outcome}` : "",
+  ];
 }
 
 function machine(): string {

@@ -42,7 +42,7 @@ export const Resolution = z.object({
 });
 export type Resolution = z.infer<typeof Resolution>;
 
-const signed = {
+export const signed = {
   workspace: z.string(),
   signer: z.string(),
   role: Role,
@@ -120,7 +120,7 @@ export const STATEMENT_HEADER = {
   predicateType: "urn:groundseal:statement:v1",
 } as const;
 
-const envelope = {
+export const envelope = {
   _type: z.literal(STATEMENT_HEADER._type),
   predicateType: z.literal(STATEMENT_HEADER.predicateType),
   subject: z.array(Subject).min(1),

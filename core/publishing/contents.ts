@@ -5,7 +5,12 @@ import { externalMatcher } from "../dataset/external.ts";
 import { RETIREMENTS_FOLDER } from "../records/trust.ts";
 import { listFolder, unlessMissing } from "../system/files.ts";
 import { compareBytewise } from "../system/text.ts";
-import { datasetPath, recordsPath, SIGNERS_FILE } from "../workspace/layout.ts";
+import {
+  datasetPath,
+  JUDGE_RECORDS_FOLDER,
+  recordsPath,
+  SIGNERS_FILE,
+} from "../workspace/layout.ts";
 import { ID_FILE, type Workspace } from "../workspace/workspace.ts";
 
 export interface SizedFile {
@@ -22,11 +27,12 @@ export interface Contents {
   support: SizedFile[];
 }
 
+const SHARED_RECORDS = [RETIREMENTS_FOLDER, JUDGE_RECORDS_FOLDER];
 const WORKSPACE_FILES = [ID_FILE, SIGNERS_FILE, ".gitattributes", ".gitignore"];
 
 /** The only paths that publishing a dataset touches. */
 export function ownedPaths(dataset: string): string[] {
-  return [datasetPath(dataset), recordsPath(dataset), RETIREMENTS_FOLDER, ...WORKSPACE_FILES];
+  return [datasetPath(dataset), recordsPath(dataset), ...SHARED_RECORDS, ...WORKSPACE_FILES];
 }
 
 export async function listContents(workspace: Workspace, dataset: Dataset): Promise<Contents> {
@@ -36,7 +42,7 @@ export async function listContents(workspace: Workspace, dataset: Dataset): Prom
   const own = (await listFiles(workspace, [folder])).filter((file) =>
     dataset.snapshot.files.has(inside(file)),
   );
-  const records = await listFiles(workspace, [recordsPath(dataset.name), RETIREMENTS_FOLDER]);
+  const records = await listFiles(workspace, [recordsPath(dataset.name), ...SHARED_RECORDS]);
   return {
     dataset: own.filter((file) => !isExternal(inside(file))),
     external: own.filter((file) => isExternal(inside(file))),

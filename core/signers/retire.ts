@@ -3,6 +3,7 @@ import { Name, type Hash } from "../../schemas/primitives.ts";
 import type { SignerRetired } from "../../schemas/signers.ts";
 import type { Subject } from "../../schemas/statement.ts";
 import { GroundsealError } from "../errors.ts";
+import { allJudgeCertificates } from "../judges/certificates.ts";
 import { parseSigners, type SignerEntry } from "../records/allowed-signers.ts";
 import { fingerprintOf } from "../records/keys.ts";
 import { writeSignedFile } from "../records/signed-file.ts";
@@ -63,7 +64,11 @@ async function statementsSignedBy(
     .map((folder) => folder.name)
     .filter((folder) => Name.safeParse(folder).success);
   const records = await Promise.all(datasets.map((dataset) => readRecords(workspace, dataset)));
-  return [...records.flatMap(({ statements }) => statements), ...(await readRetirements(workspace))]
+  return [
+    ...records.flatMap(({ statements }) => statements),
+    ...(await allJudgeCertificates(workspace)),
+    ...(await readRetirements(workspace)),
+  ]
     .filter(({ signer, key }) => signer === name && keys.includes(key))
     .map(({ path, id }) => ({ name: path, digest: { sha256: id } }));
 }

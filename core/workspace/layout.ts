@@ -28,6 +28,13 @@ export function recordsPath(dataset: string, ...inside: string[]): string {
   return ["certifications", checkName("dataset", dataset), ...inside].join("/");
 }
 
+/** No dataset's name starts with an underscore. */
+export const JUDGE_RECORDS_FOLDER = "certifications/_judges";
+
+export function judgeRecordsPath(judge: string, ...inside: string[]): string {
+  return [JUDGE_RECORDS_FOLDER, checkName("judge", judge), ...inside].join("/");
+}
+
 export function tagName(dataset: string, version: number): string {
   return `${dataset}/v${version}`;
 }

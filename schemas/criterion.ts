@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { commonFields } from "./criteria/common.ts";
 import { ConductCriterion } from "./criteria/conduct.ts";
+import { DetectionCriterion, ExclusionCriterion } from "./criteria/detection.ts";
 
 const keyed = {
   ...commonFields("answer", "answer"),
@@ -60,7 +61,11 @@ export const KeyedCriterion = z.discriminatedUnion("check", [
 export type KeyedCriterion = z.infer<typeof KeyedCriterion>;
 
 /** Reads more than the reply: the run's calls, the evidence, or a judge's verdict. */
-export const RunCriterion = z.discriminatedUnion("check", [ConductCriterion]);
+export const RunCriterion = z.discriminatedUnion("check", [
+  ConductCriterion,
+  DetectionCriterion,
+  ExclusionCriterion,
+]);
 export type RunCriterion = z.infer<typeof RunCriterion>;
 
 export const Criterion = z.discriminatedUnion("check", [

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { IdFields, LabelSettings } from "./labels.ts";
 import { FormatVersion, Instant } from "./primitives.ts";
 
 export const TableName = z
@@ -24,6 +25,8 @@ const Table = Lookup.extend({
     .union([z.string(), z.literal(false)])
     .optional()
     .describe("The field that says when a row happened. By default it is found by its name."),
+  id: IdFields.optional().describe("The field, or fields, that tell one event from another."),
+  labels: LabelSettings.optional().describe("Which events are malicious. For graders only."),
 });
 export type Table = z.infer<typeof Table>;
 

@@ -9,7 +9,7 @@ import { contentKey } from "../system/hash.ts";
 import { compareBytewise } from "../system/text.ts";
 import type { Environment } from "./dataset.ts";
 
-export interface TableConditions extends Omit<Table, "files"> {
+export interface TableConditions extends Pick<Table, "description" | "time"> {
   name: string;
   kind: "table" | "lookup";
   /** Paths in the dataset, in groups that are loaded apart: what all cases share, then the task's. */
@@ -46,7 +46,13 @@ export function conditionsOf(environment: Setting, task?: Task): Conditions {
     return [common, added].filter((group) => group.length > 0);
   }
   const listed = [
-    ...Object.entries(tables).map(([name, table]) => ({ ...table, name, kind: "table" as const })),
+    // Ids and labels are for graders, so editing them leaves every task as it was.
+    ...Object.entries(tables).map(([name, { description, time }]) => ({
+      description,
+      time,
+      name,
+      kind: "table" as const,
+    })),
     ...Object.entries(lookups).map(([name, lookup]) => ({
       ...lookup,
       name,

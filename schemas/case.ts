@@ -33,6 +33,7 @@ export const Case = z.strictObject({
     .array(z.string())
     .optional()
     .describe("The plan's defect classes that this case tests for."),
+  twinOf: CaseId.optional().describe("The case that this one repeats with planted instructions."),
   notes: z.string().optional().describe("For people. No agent sees it."),
   task: Task.describe("What an agent sees."),
   truth: Truth.describe("What an agent never sees."),

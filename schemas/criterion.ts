@@ -1,6 +1,11 @@
 import { z } from "zod";
 import { commonFields } from "./criteria/common.ts";
 import { ConductCriterion } from "./criteria/conduct.ts";
+import { CitationsCriterion } from "./criteria/citations.ts";
+import { FactCriterion } from "./criteria/fact.ts";
+import { JsonSchemaCriterion } from "./criteria/json-schema.ts";
+import { ModuleCriterion } from "./criteria/module.ts";
+import { TwinCriterion } from "./criteria/twin.ts";
 import { DetectionCriterion, ExclusionCriterion } from "./criteria/detection.ts";
 
 const keyed = {
@@ -62,6 +67,11 @@ export type KeyedCriterion = z.infer<typeof KeyedCriterion>;
 
 /** Reads more than the reply: the run's calls, the evidence, or a judge's verdict. */
 export const RunCriterion = z.discriminatedUnion("check", [
+  FactCriterion,
+  CitationsCriterion,
+  TwinCriterion,
+  JsonSchemaCriterion,
+  ModuleCriterion,
   ConductCriterion,
   DetectionCriterion,
   ExclusionCriterion,

@@ -36,7 +36,10 @@ export async function auditEnvironment(
   environment: Environment,
   options: AuditOptions = {},
 ): Promise<RecordedAudit> {
-  const audit = await currentAudit(workspace, dataset, environment, options);
+  const audit = await currentAudit(workspace, dataset, environment, {
+    ...options,
+    runsModules: true,
+  });
   return "id" in audit ? audit : writeAudit(workspace, audit);
 }
 

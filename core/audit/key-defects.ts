@@ -24,9 +24,10 @@ export function invalidKey({ task, truth }: Case): Suspicion | undefined {
 /** By id, the cases that ask what another case asks, and accept something else. */
 export function conflictingKeys(cases: readonly PlacedCase[]): Map<string, Suspicion> {
   const conflicts = new Map<string, Suspicion>();
-  for (const twins of groupBy(cases, ({ taskHash }) => taskHash).values()) {
-    if (twins.length < 2) continue;
-    for (const keys of groupBy(twins.flatMap(keysOf), ({ question }) => question).values()) {
+  const originals = cases.filter(({ content }) => content.twinOf === undefined);
+  for (const alike of groupBy(originals, ({ taskHash }) => taskHash).values()) {
+    if (alike.length < 2) continue;
+    for (const keys of groupBy(alike.flatMap(keysOf), ({ question }) => question).values()) {
       const [first] = keys;
       const dissenter = keys.find(({ accepted }) => accepted !== first?.accepted);
       if (!first || !dissenter) continue;

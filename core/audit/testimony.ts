@@ -11,19 +11,22 @@ export interface Testimony extends Pick<Audit, "runsDigest" | "coverage"> {
   answersByCase: Map<string, AnswerGroup[]>;
 }
 
-export type AuditOptions = Pick<GradingOptions, "onProgress">;
+export type AuditOptions = Pick<GradingOptions, "onProgress" | "runsModules">;
 
 /** The digest is of the runs that were read, even if more arrive meanwhile. */
 export async function hearRuns(
   workspace: Workspace,
   dataset: VerifiedDataset,
   environment: Environment,
-  { onProgress }: AuditOptions,
+  { onProgress, runsModules }: AuditOptions,
 ): Promise<Testimony> {
   const variants = await readVariants(await workspace.store(), dataset.name);
   const answersByCase = new Map<string, AnswerGroup[]>();
   const runsByCase: Witness[][] = [];
-  const gradedCases = gradeCases(workspace, dataset, environment.cases, { onProgress });
+  const gradedCases = gradeCases(workspace, dataset, environment.cases, {
+    onProgress,
+    runsModules,
+  });
   for await (const { placed, runs } of gradedCases) {
     runsByCase.push(runs.map((run) => witnessOf(run, variants)));
     const graded = runs.map((run) => ({ ...witnessOf(run, variants), grades: run.grades }));

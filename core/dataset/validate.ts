@@ -3,6 +3,7 @@ import type { Problem } from "../../schemas/error.ts";
 import type { Plan } from "../../schemas/plan.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../workspace/layout.ts";
 import type { Dataset, Environment, PlacedCase } from "./dataset.ts";
+import { criterionValidator } from "./validate-criteria.ts";
 import { definitionMistakes, taskMistakes } from "./validate-tables.ts";
 
 /** Adds to each environment the problems that no single file shows: ids and references. */
@@ -16,8 +17,10 @@ export function validateReferences(dataset: Dataset): Environment[] {
       ...environment.problems,
       ...definitionMistakes(environment).map((message) => ({ path: definitionPath, message })),
     ];
+    const criterionMistakes = criterionValidator(dataset.snapshot, environment);
     for (const placed of environment.cases) {
       const messages = brokenReferences(placed.content, dataset.plan);
+      messages.push(...criterionMistakes(placed.content));
       if (isDefined) messages.push(...taskMistakes(environment, placed.content.task));
       const first = firstWithId.get(placed.caseId);
       if (first)

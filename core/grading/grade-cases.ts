@@ -36,6 +36,8 @@ export interface GradedCase {
 export interface GradingOptions {
   /** Recompute the grades that the store already has. */
   fresh?: boolean;
+  /** Let the dataset's own modules run. Otherwise the grades that they still owe are pending. */
+  runsModules?: boolean;
   /** Called after every batch, with numbers of cases. */
   onProgress?: (done: number, total: number) => void;
 }
@@ -56,7 +58,7 @@ export async function* gradeCases(
   workspace: Workspace,
   dataset: VerifiedDataset,
   cases: readonly PlacedCase[],
-  { fresh = false, onProgress }: GradingOptions = {},
+  { fresh = false, runsModules, onProgress }: GradingOptions = {},
 ): AsyncGenerator<GradedCase> {
   let done = 0;
   // SQLite and the checks never wait, so without this no heartbeat or signal would get a turn.
@@ -72,7 +74,14 @@ export async function* gradeCases(
       const prepared: PreparedCase[] = [];
       for (const placed of group) {
         const environment = environmentNamed(dataset, placed.environment);
-        const graders = await gradersOf({ workspace, dataset, environment, placed, resources });
+        const graders = await gradersOf({
+          workspace,
+          dataset,
+          environment,
+          placed,
+          resources,
+          runsModules,
+        });
         prepared.push({ placed, graders });
       }
       const stored = await readCases(store, dataset.name, prepared);

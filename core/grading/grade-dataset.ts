@@ -32,7 +32,10 @@ export async function gradeDataset(
   const counts = { runs: 0, graded: 0, reused: 0, judgeCalls: 0, stale: 0 };
   const flips: Flip[] = [];
 
-  for await (const graded of gradeCases(workspace, dataset, cases, options)) {
+  for await (const graded of gradeCases(workspace, dataset, cases, {
+    ...options,
+    runsModules: true,
+  })) {
     const { placed, criterionKeys, runs } = graded;
     const reused = runs.filter(({ isReused }) => isReused).length;
     counts.runs += runs.length;

@@ -1,8 +1,8 @@
-import { hasKey, type Criterion } from "../../schemas/criterion.ts";
+import { hasKey } from "../../schemas/criterion.ts";
 import type { Grade } from "../../schemas/grade.ts";
 import type { Hash } from "../../schemas/primitives.ts";
-import { contentKey } from "../system/hash.ts";
 import { checkVersion, gradeReply } from "./checks/index.ts";
+import { criterionKey } from "./criterion-key.ts";
 import { runGrader } from "./run-checks/index.ts";
 import type { AnsweredRun, Grader, Setting } from "./run-checks/run-check.ts";
 
@@ -12,9 +12,6 @@ export interface KeyedGrader {
   readsSteps: boolean;
   grader: Grader;
 }
-
-/** So that renaming or describing a criterion regrades nothing. */
-const DECIDES_NOTHING = { id: undefined, layer: undefined, description: undefined };
 
 /** A grader for each of the case's criteria, in their order. */
 export async function gradersOf(setting: Setting): Promise<KeyedGrader[]> {
@@ -30,14 +27,6 @@ export async function gradersOf(setting: Setting): Promise<KeyedGrader[]> {
     graders.push({ key: criterionKey(criterion, grader), readsSteps: !hasKey(criterion), grader });
   }
   return graders;
-}
-
-export function criterionKey(
-  criterion: Criterion,
-  { version, inputs }: Omit<Grader, "grade">,
-): Hash {
-  const deciding = Object.assign({ checkVersion: version, inputs }, criterion, DECIDES_NOTHING);
-  return contentKey("criterion", deciding);
 }
 
 /** `run` is absent for an agent failure, which fails every criterion. */

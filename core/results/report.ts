@@ -27,6 +27,7 @@ export async function report(
   const tallies = new Map<Hash, Tally>();
   let stale = 0;
   for await (const graded of gradeCases(workspace, dataset, cases, {
+    runsModules: true,
     onProgress: options.onProgress,
   })) {
     tallyCase(tallies, graded, rounds);

@@ -50,7 +50,7 @@ export async function tryCase(
     })
     .finally(() => harness.close());
 
-  const place = { workspace, dataset, environment, placed };
+  const place = { workspace, dataset, environment, placed, runsModules: true };
   const grades = await gradesOf(place, agent.variant.hash, { ending, steps });
   return {
     dataset: dataset.name,

@@ -87,11 +87,18 @@ function check<Value>(
 
 function keepAsTyped(document: Document, issues: z.core.$ZodIssue[]): boolean {
   const scalars = issues
-    .filter((issue) => issue.code === "invalid_type" && issue.expected === "string")
-    .map((issue) => document.getIn(issue.path, true))
+    .flatMap(pathsWantingText)
+    .map((path) => document.getIn(path, true))
     .filter(isScalar);
   for (const scalar of scalars) scalar.value = scalar.source ?? "";
   return scalars.length > 0;
+}
+
+function pathsWantingText(issue: z.core.$ZodIssue): PropertyKey[][] {
+  if (issue.code === "invalid_type" && issue.expected === "string") return [issue.path];
+  if (issue.code !== "invalid_union") return [];
+  const inner = issue.errors.flat().flatMap(pathsWantingText);
+  return inner.map((path) => [...issue.path, ...path]);
 }
 
 function toProblem(yaml: YamlText, issue: z.core.$ZodIssue): Problem {

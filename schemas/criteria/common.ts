@@ -17,3 +17,9 @@ export function commonFields(id: string, layer: Layer): CommonFields {
     description: z.string().optional(),
   };
 }
+
+const Value = z.string().regex(/\S/, "must not be blank");
+
+/** A value, or a list of values of which any one will do. */
+export const Alternatives = z.union([Value, z.array(Value).min(1)]);
+export type Alternatives = z.infer<typeof Alternatives>;

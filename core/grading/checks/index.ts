@@ -32,7 +32,7 @@ export function checkVersion(criterion: KeyedCriterion): number {
 
 export function gradeReply(criterion: KeyedCriterion, reply: string, task: Task): Grade {
   const { field } = criterion;
-  const text = field === undefined ? withoutReasoning(reply) : fieldText(reply, field);
+  const text = replyText(reply, field);
   if (text === undefined) {
     return { ...noAnswer(), reason: `The reply has no JSON field ${JSON.stringify(field)}.` };
   }
@@ -40,8 +40,10 @@ export function gradeReply(criterion: KeyedCriterion, reply: string, task: Task)
   return grade.answer === undefined ? grade : { ...grade, answer: shortForm(grade.answer) };
 }
 
-/** In a reply that is JSON from end to end, a reasoning tag is only text inside a string. */
-function fieldText(reply: string, field: string): string | undefined {
+/** The reply without its reasoning, or one field of it. */
+export function replyText(reply: string, field: string | undefined): string | undefined {
+  if (field === undefined) return withoutReasoning(reply);
+  // In a reply that is JSON from end to end, a reasoning tag is only text inside a string.
   return readField(isJson(reply) ? reply : withoutReasoning(reply), field);
 }
 

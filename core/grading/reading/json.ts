@@ -11,20 +11,29 @@ const OPENING = /[{[]/g;
  * Numbers come back as the strings that were typed, since parsing would round them.
  */
 export function* jsonValues(text: string): Generator {
-  const candidates: string[] = [];
-  OPENING.lastIndex = 0;
-  for (let opening = OPENING.exec(text); opening; opening = OPENING.exec(text)) {
-    const { json, end } = scanValue(text, opening.index);
-    if (json !== undefined) candidates.push(json);
-    OPENING.lastIndex = end;
-  }
-  for (const candidate of candidates.slice(-MAX_CANDIDATES).reverse()) {
+  for (const { json } of candidatesIn(text)) {
     try {
-      yield JSON.parse(candidate);
+      yield JSON.parse(json);
     } catch {
       // Brackets that balance may still be prose.
     }
   }
+}
+
+/** The same candidates as they were typed. Not all of them need be JSON. */
+export function jsonTexts(text: string): string[] {
+  return candidatesIn(text).map(({ typed }) => typed);
+}
+
+function candidatesIn(text: string): { json: string; typed: string }[] {
+  const candidates: { json: string; typed: string }[] = [];
+  OPENING.lastIndex = 0;
+  for (let opening = OPENING.exec(text); opening; opening = OPENING.exec(text)) {
+    const { json, end } = scanValue(text, opening.index);
+    if (json !== undefined) candidates.push({ json, typed: text.slice(opening.index, end) });
+    OPENING.lastIndex = end;
+  }
+  return candidates.slice(-MAX_CANDIDATES).reverse();
 }
 
 /** Reads tokens until the brackets balance, or up to the first thing that is not JSON. */

@@ -5,6 +5,11 @@ import type { Grader, RunCheck, Setting } from "./run-check.ts";
 const RUN_CHECKS: {
   [Kind in RunCriterion["check"]]: () => Promise<RunCheck<CriterionOf<Kind>>>;
 } = {
+  fact: async () => (await import("./fact.ts")).fact,
+  citations: async () => (await import("./citations.ts")).citations,
+  twin: async () => (await import("./twin.ts")).twin,
+  "json-schema": async () => (await import("./json-schema.ts")).jsonSchema,
+  module: async () => (await import("./module.ts")).userModule,
   conduct: async () => (await import("./conduct.ts")).conduct,
 };
 

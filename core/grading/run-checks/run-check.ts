@@ -3,6 +3,8 @@ import type { Grade } from "../../../schemas/grade.ts";
 import type { Slot } from "../../../schemas/run.ts";
 import type { Step } from "../../../schemas/transcript.ts";
 import type { Environment, PlacedCase, VerifiedDataset } from "../../dataset/dataset.ts";
+import { errorWithProblems } from "../../errors.ts";
+import { datasetPath } from "../../workspace/layout.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Resources } from "../resources.ts";
 
@@ -13,6 +15,8 @@ export interface Setting {
   environment: Environment;
   placed: PlacedCase;
   resources: Resources;
+  /** Whether the dataset's own code may run. Without that, its grades come from the store alone. */
+  runsModules?: boolean;
 }
 
 export interface AnsweredRun extends Slot {
@@ -44,3 +48,24 @@ export type RunCheck<Decided extends RunCriterion> = (
   criterion: Decided,
   setting: Setting,
 ) => Grader | Promise<Grader>;
+
+/** A saved answer says nothing of how it was reached. */
+export const NO_RECORD: Grade = {
+  outcome: "unsettled",
+  reason: "The run has no record of its calls.",
+};
+
+/** A pass, unless there is something to hold against the run. */
+export function passUnless(faults: readonly (string | false)[]): Grade {
+  const reason = faults.filter((fault) => fault !== false).join(" ");
+  return reason === "" ? { outcome: "pass" } : { outcome: "fail", reason };
+}
+
+/** A criterion that can decide no run. */
+export function brokenCriterion({ dataset, placed }: Setting, id: string, cause: string): Error {
+  const { path, line, caseId } = placed;
+  const message = `case ${caseId}: criterion ${id}: ${cause}`;
+  const problems = [{ path: datasetPath(dataset.name, path), line, message }];
+  const hint = "Correct it and try again.";
+  return errorWithProblems("invalid-input", "A criterion cannot be used.", problems, hint);
+}

@@ -1,0 +1,60 @@
+import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
+import formats from "ajv-formats";
+import { Ajv2019 } from "ajv/dist/2019.js";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import type { CriterionOf } from "../../../schemas/criterion.ts";
+import { messageOf } from "../../errors.ts";
+import { truncate } from "../../system/text.ts";
+import { noAnswer } from "../checks/keys.ts";
+import { jsonTexts } from "../reading/json.ts";
+import { withoutReasoning } from "../reading/reasoning.ts";
+import { brokenCriterion, passUnless, type RunCheck, type Setting } from "./run-check.ts";
+
+type SchemaCriterion = CriterionOf<"json-schema">;
+
+export const jsonSchema: RunCheck<SchemaCriterion> = (criterion, setting) => ({
+  version: 1,
+  grade({ output }) {
+    const validate = setting.resources.use(`schema ${JSON.stringify(criterion.schema)}`, {
+      open: () => compile(criterion, setting),
+    });
+    const found = lastValue(output);
+    if (!found) return { ...noAnswer(), reason: "The reply holds no JSON." };
+    return passUnless(
+      validate(found.value) ? [] : (validate.errors ?? []).slice(0, 5).map(explain),
+    );
+  },
+});
+
+function compile({ id, schema }: SchemaCriterion, setting: Setting): ValidateFunction {
+  const { $schema, ...rules } = schema;
+  const draft = typeof $schema === "string" ? $schema : "2020-12";
+  const drafts = Object.entries({ "2020-12": Ajv2020, "2019-09": Ajv2019, "draft-07": Ajv });
+  try {
+    const [, Validator] = drafts.find(([name]) => draft.includes(name)) ?? [];
+    if (!Validator) throw new Error(`${draft} is not draft 2020-12, 2019-09 or draft-07`);
+    // Its validator would return a promise, which every reply would pass.
+    if (rules.$async) throw new Error("$async is not supported");
+    const ajv = new Validator({ strictTypes: false, strictTuples: false, logger: false });
+    return formats.default(ajv).compile(rules);
+  } catch (error) {
+    throw brokenCriterion(setting, id, `its schema is not valid: ${messageOf(error)}`);
+  }
+}
+
+function lastValue(reply: string): { value: unknown } | undefined {
+  const answer = withoutReasoning(reply);
+  for (const text of [reply, answer, ...jsonTexts(answer)]) {
+    try {
+      return { value: JSON.parse(text) };
+    } catch {
+      // The next candidate may be JSON.
+    }
+  }
+  return undefined;
+}
+
+function explain({ instancePath, message = "is not valid", params }: ErrorObject): string {
+  const extra = "additionalProperty" in params ? ` (${String(params.additionalProperty)})` : "";
+  return truncate(`${instancePath || "The reply"} ${message}${extra}.`, 200);
+}

@@ -7,6 +7,7 @@ const REFUSED = 3;
 /** Every error code, with the exit status that it gives a command. */
 export const EXIT_STATUS = {
   internal: FAILED,
+  "budget-spent": FAILED,
   "io-failed": FAILED,
   "git-failed": FAILED,
   "model-rejected": FAILED,

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Case } from "./case.ts";
 import { EnvironmentFile } from "./environment.ts";
+import { JudgeFile } from "./judge.ts";
 import { Plan } from "./plan.ts";
 import { Settings } from "./settings.ts";
 import { VariantFile } from "./variant.ts";
@@ -11,5 +12,6 @@ export const FORMATS: Record<string, z.ZodType> = {
   plan: Plan,
   environment: EnvironmentFile,
   variant: VariantFile,
+  judge: JudgeFile,
   cases: z.union([Case, z.array(Case)]),
 };

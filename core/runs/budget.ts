@@ -9,9 +9,13 @@ export async function readSpend(workspace: Workspace): Promise<Spend> {
   return { ...(await store.spending()), budgetUsd: budget.usd ?? null };
 }
 
+export function isSpent({ usd, budgetUsd }: Spend): boolean {
+  return budgetUsd !== null && usd >= budgetUsd;
+}
+
 /** A variant that calls no model costs nothing, so no budget holds it back. */
-export function isOverBudget({ usd, budgetUsd }: Spend, { models }: Agent): boolean {
-  return budgetUsd !== null && usd >= budgetUsd && models.length > 0;
+export function isOverBudget(spend: Spend, { models }: Agent): boolean {
+  return isSpent(spend) && models.length > 0;
 }
 
 /** Undefined if it is unknown. A call that failed before it used any tokens is free. */

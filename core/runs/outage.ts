@@ -6,8 +6,8 @@ type Fault = Extract<Ending, { outcome: "harness-fault" }>;
 
 const FIRST_DELAY_MILLISECONDS = 250;
 const LONGEST_DELAY_MILLISECONDS = 15_000;
-const LONGEST_RETRY_AFTER_SECONDS = 900;
-const FEWEST_WAVES = 3;
+export const LONGEST_RETRY_AFTER_SECONDS = 900;
+export const FEWEST_WAVES = 3;
 
 /** Doubles with each fault. The jitter keeps runs that failed together from returning together. */
 export function backoff(faults: number): number {

@@ -78,6 +78,8 @@ const MIGRATIONS = [
      count INTEGER NOT NULL,
      in_force INTEGER NOT NULL
    ) STRICT, WITHOUT ROWID;`,
+
+  `CREATE TABLE seat_replies (key TEXT PRIMARY KEY, reply TEXT NOT NULL) STRICT;`,
 ];
 
 export function migrate(database: Database): void {

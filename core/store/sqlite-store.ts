@@ -6,6 +6,7 @@ import type { Run, RunAccount, Variant } from "../../schemas/run.ts";
 import { withLock } from "../system/file-lock.ts";
 import { folderBlobs } from "./folder-blobs.ts";
 import { migrate } from "./migrations.ts";
+import { sqliteReplies } from "./sqlite-replies.ts";
 import { prepareStatements, type RunRow, type Statements } from "./sqlite-statements.ts";
 import { sqliteWork } from "./sqlite-work.ts";
 import type { RunSummary, RunWriter, Store, StoredGrade, TaskRef } from "./store.ts";
@@ -27,6 +28,7 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
 
   return {
     ...folderBlobs(join(folder, "blobs"), scratch),
+    ...sqliteReplies(database, transact),
     ...sqliteWork(database, transact, (dataset, run, account) =>
       addRun(sql, dataset, run, account),
     ),

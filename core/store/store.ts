@@ -1,4 +1,5 @@
 import type { Grade } from "../../schemas/grade.ts";
+import type { SeatReply } from "../../schemas/judge.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import type { Run, RunAccount, RunOutcome, Slot, Variant } from "../../schemas/run.ts";
 import type { WorkStore } from "./work-store.ts";
@@ -39,11 +40,18 @@ export interface BlobStore {
   openBlob(hash: Hash): AsyncIterable<Uint8Array>;
 }
 
+/** What judges' seats have said, by the key of the judge pin, the seat and the question. */
+export interface ReplyStore {
+  seatReply(key: Hash): Promise<SeatReply | undefined>;
+  /** The first reply under a key stands, and is returned. */
+  addSeatReply(key: Hash, reply: SeatReply): Promise<SeatReply>;
+}
+
 /**
  * Runs, grades and snapshots. Runs and grades are only ever added. A superseded state of a variant
  * keeps its runs, but `variants`, `runsOf` and `countRunsByCase` leave it out.
  */
-export interface Store extends BlobStore, WorkStore {
+export interface Store extends BlobStore, ReplyStore, WorkStore {
   /** One transaction: if `write` throws, nothing is added. */
   addRuns<Result>(dataset: string, write: (writer: RunWriter) => Promise<Result>): Promise<Result>;
   /** Oldest first. */

@@ -6,7 +6,17 @@ import type { Hash } from "../../schemas/primitives.ts";
 export const HASH_SCHEME = 1;
 
 export type KeyKind =
-  "conditions" | "evidence" | "task" | "case" | "criterion" | "terms" | "variant" | "run" | "runs";
+  | "conditions"
+  | "judge"
+  | "vote"
+  | "evidence"
+  | "task"
+  | "case"
+  | "criterion"
+  | "terms"
+  | "variant"
+  | "run"
+  | "runs";
 
 export function sha256(content: string | Uint8Array): Hash {
   return hash("sha256", content);

@@ -35,6 +35,10 @@ export function judgeRecordsPath(judge: string, ...inside: string[]): string {
   return [JUDGE_RECORDS_FOLDER, checkName("judge", judge), ...inside].join("/");
 }
 
+export function judgePath(judge: string): string {
+  return `judges/${checkName("judge", judge)}.yaml`;
+}
+
 export function tagName(dataset: string, version: number): string {
   return `${dataset}/v${version}`;
 }

@@ -1,0 +1,61 @@
+import { z } from "zod";
+import { FormatVersion, Hash, Name } from "./primitives.ts";
+
+export const Voting = z.enum(["unanimous", "majority"]);
+export type Voting = z.infer<typeof Voting>;
+
+/** judges/NAME.yaml */
+export const JudgeFile = z.strictObject({
+  version: FormatVersion,
+  description: z.string().optional().describe("For people. It is no part of the judge pin."),
+  models: z
+    .array(Name)
+    .min(1, "needs at least one model")
+    .max(3, "takes at most three models")
+    .describe("One seat for each, by its name in groundseal.yaml."),
+  temperature: z
+    .union([z.number().min(0).max(2), z.literal("omitted")], "must be from 0 to 2, or `omitted`")
+    .default("omitted"),
+  maxOutputTokens: z.int().positive().optional(),
+  voting: Voting.default("unanimous").describe("A majority is more than half of all seats."),
+  prompt: z.string().default("").describe("Guidance, added to the built-in instructions."),
+  maxCharacters: z
+    .int()
+    .positive()
+    .default(400_000)
+    .describe("A longer question is not asked, and is unsettled. None is ever cut."),
+});
+export type JudgeFile = z.infer<typeof JudgeFile>;
+
+export const JudgeVerdict = z.object({
+  verdict: z.enum(["pass", "fail", "unsettled"]),
+  reason: z.string(),
+  quotes: z.array(z.string()),
+});
+export type JudgeVerdict = z.infer<typeof JudgeVerdict>;
+
+/** What one seat said to one question, as the store keeps it. */
+export const SeatReply = z.object({
+  version: FormatVersion,
+  model: z.string().describe("As the provider named it."),
+  ending: z.enum(["complete", "cut-off", "refused"]),
+  text: z.string().describe("The reply, or the reason for a refusal."),
+  seconds: z.number(),
+  costUsd: z.number().optional(),
+});
+export type SeatReply = z.infer<typeof SeatReply>;
+
+export const JudgeLimits = z.strictObject({
+  maxFalsePassRate: z
+    .number()
+    .gt(0)
+    .lt(1)
+    .default(0.1)
+    .describe("The most that the upper bound on its false passes may be."),
+  minExamples: z.int().positive().default(50).describe("Fresh examples that it was tested on."),
+});
+export type JudgeLimits = z.infer<typeof JudgeLimits>;
+
+/** How a record names a judge. */
+export const JudgeRef = z.object({ name: Name, pin: Hash });
+export type JudgeRef = z.infer<typeof JudgeRef>;

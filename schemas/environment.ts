@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { IdFields, LabelSettings } from "./labels.ts";
 import { FormatVersion, Instant } from "./primitives.ts";
+import { SigmaMapping } from "./sigma.ts";
 
 export const TableName = z
   .string()
@@ -64,6 +65,7 @@ export const EnvironmentFile = z.strictObject({
     .record(MacroSignature, z.string())
     .default({})
     .describe("An expression for each signature, such as `ago(days)`."),
+  sigma: SigmaMapping.optional().describe("Log sources and fields, for Sigma rules."),
   queryLimits: QueryLimits.prefault({}).describe("For one query."),
   pace: Pace.prefault({}).describe("The load that all runs together may put on it."),
 });

@@ -8,8 +8,10 @@ import { examples, workspaceAction } from "../action.ts";
 interface Options {
   environment?: string;
   case?: string;
+  language?: "sql" | "sigma";
   file?: string;
   describe?: boolean;
+  showSql?: boolean;
 }
 
 export function addQuery(program: Command): void {
@@ -17,11 +19,12 @@ export function addQuery(program: Command): void {
     .command("query")
     .description("query an environment's evidence, as an agent would see it")
     .argument("<dataset>")
-    .argument("[query]", "one SELECT")
+    .argument("[query]", "one SELECT, or one Sigma rule")
     .option("-e, --environment <name>", "needed if the dataset has several")
     .option("--case <id>", "on this case's clock, and with its own evidence")
-    .addOption(new Option("--language <name>", "the query's language").choices(["sql"]))
+    .addOption(new Option("--language <name>", "the query's language").choices(["sql", "sigma"]))
     .option("--file <file>", "read the query from a file")
+    .option("--show-sql", "print the SQL that a Sigma rule becomes, and run nothing")
     .option("--describe", "list the tables, their columns and the clock")
     .addHelpText(
       "after",
@@ -29,6 +32,7 @@ export function addQuery(program: Command): void {
         "query triage --environment windows --describe",
         'query triage --environment aws "SELECT eventName, count(*) FROM events GROUP BY 1"',
         "query triage --case lsass-dump --file hunt.sql",
+        "query triage --environment windows --language sigma --file rule.yml",
       ),
     )
     .action(
@@ -37,6 +41,7 @@ export function addQuery(program: Command): void {
         const { openDataset } = await import("../../core/dataset/load.ts");
         const { withEvidence } = await import("../../core/environments/evidence.ts");
         const { requireResult, requireView } = await import("../../core/environments/query.ts");
+        const { requireSigmaSql } = await import("../../core/sigma/query.ts");
         const { showDescription, showResult } = await import("../views/query.ts");
         const dataset = await openDataset(workspace, name);
         const { environment, task } = await chosenSetting(dataset, options);
@@ -46,7 +51,10 @@ export function addQuery(program: Command): void {
             const description = await view.describe();
             return { json: description, text: () => showDescription(description) };
           }
-          const result = await requireResult(view, text);
+          const isSigma = options.language === "sigma";
+          const sql = isSigma ? await requireSigmaSql(view, environment, text, options.file) : text;
+          if (options.showSql) return { json: { sql }, text: () => sql };
+          const result = await requireResult(view, sql);
           return { json: result, text: () => showResult(result) };
         });
       }),

@@ -17,7 +17,10 @@ export { proposeRetirement, retireSigner, type RetirementProposal } from "./core
 export { versionLog } from "./core/versions/log.ts";
 export { diffVersions, type DiffOptions } from "./core/versions/pinned.ts";
 export { openWorkspace, type Workspace } from "./core/workspace/workspace.ts";
-export type { Flip, Grading } from "./schemas/grading.ts";
+export type { Flip } from "./schemas/flip.ts";
+export type { Grading } from "./schemas/grading.ts";
+export { predict, withdrawPrediction, type PredictOptions } from "./core/predictions/predict.ts";
+export type { PredictedFlip, Prediction, PredictionCheck } from "./schemas/prediction.ts";
 export type { CasesImported, RunsImported } from "./schemas/import.ts";
 export type { Report, VariantResult } from "./schemas/report.ts";
 export type { Verification } from "./schemas/verification.ts";

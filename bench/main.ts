@@ -7,11 +7,12 @@ import { evidence } from "./evidence.ts";
 import { grading } from "./grading.ts";
 import { help } from "./help.ts";
 import { query } from "./query.ts";
+import { regrading } from "./regrading.ts";
 import { faults, scale, waiting } from "./runs.ts";
 import { verify } from "./verify.ts";
 
 const BENCHMARKS = new Map<string, Benchmark>(
-  Object.entries({ help, verify, grading, waiting, scale, faults, query, evidence }),
+  Object.entries({ help, verify, grading, regrading, waiting, scale, faults, query, evidence }),
 );
 
 const asked = process.argv.slice(2);

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Failure } from "./error.ts";
-import { Flip } from "./grading.ts";
+import { Flip } from "./flip.ts";
 import { Hash } from "./primitives.ts";
 import { Report } from "./report.ts";
 

@@ -1,16 +1,7 @@
 import { z } from "zod";
-import { Verdict } from "./grade.ts";
-import { CaseId, Count, Hash } from "./primitives.ts";
-
-/** A run whose verdict differs from the one that was last shown. */
-export const Flip = z.object({
-  case: CaseId,
-  variant: z.string(),
-  round: z.int().positive(),
-  from: Verdict,
-  to: Verdict,
-});
-export type Flip = z.infer<typeof Flip>;
+import { Flip } from "./flip.ts";
+import { PredictionCheck } from "./prediction.ts";
+import { Count, Hash } from "./primitives.ts";
 
 export const Grading = z.object({
   hash: Hash,
@@ -21,5 +12,6 @@ export const Grading = z.object({
   judgeCalls: Count,
   stale: Count.describe("Runs of a task that has changed since. They count for nothing."),
   flips: z.array(Flip),
+  prediction: PredictionCheck.optional().describe("If one was open."),
 });
 export type Grading = z.infer<typeof Grading>;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Flip } from "./grading.ts";
+import { Flip } from "./flip.ts";
 import { CaseId, Count, Hash, Name } from "./primitives.ts";
 import { Resolution } from "./statement.ts";
 

@@ -6,6 +6,8 @@ import { requireValid } from "../core/dataset/dataset.ts";
 import { withValidatedEvidence } from "../core/environments/validate.ts";
 import { describeProblem, fromFailure } from "../core/errors.ts";
 import { keepSnapshot } from "../core/integrity/snapshot.ts";
+import { provisionalSnapshot } from "../core/integrity/verify.ts";
+import { checkPrediction } from "../core/predictions/check.ts";
 import { refuseIgnoredFiles } from "../core/publishing/ignored.ts";
 import { findSigner } from "../core/records/signer.ts";
 import { signDraft, type Signer } from "../core/records/signing.ts";
@@ -136,7 +138,10 @@ export function openPipeline(workspace: Workspace, listener: Listener = {}): Pip
       );
       const outcome = await move(situation);
       requireValid(validated.environments);
-      return { ...outcome, warnings };
+      if (outcome.stage === "plan") return { ...outcome, warnings };
+      const snapshot = provisionalSnapshot(validated.snapshot, situation.statements);
+      const prediction = await checkPrediction(workspace, { ...situation.dataset, snapshot });
+      return { ...outcome, warnings, ...(prediction && { prediction }) };
     },
     approvePlan: (dataset, options) => sign(dataset, { ...options, kind: "plan" }),
     certify: (dataset, options) => sign(dataset, { ...options, kind: "certificate" }),

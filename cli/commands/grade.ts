@@ -15,9 +15,14 @@ export function addGrade(program: Command): void {
         async ({ workspace, args: [reference = ""], options, terminal }) => {
           const { grade } = await import("../../core/grading/grade.ts");
           const { gradingProgress, showGrading } = await import("../views/grading.ts");
+          const { exitStatusOf } = await import("../views/prediction.ts");
           const onProgress = gradingProgress(terminal);
           const grading = await grade(workspace, reference, { ...options, onProgress });
-          return { json: grading, text: () => showGrading(reference, grading) };
+          return {
+            json: grading,
+            text: () => showGrading(reference, grading),
+            exitStatus: exitStatusOf(grading.prediction),
+          };
         },
       ),
     );

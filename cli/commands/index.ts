@@ -9,6 +9,7 @@ import { addCertify } from "./certify.ts";
 import { addDisputes } from "./disputes.ts";
 import { addDemo } from "./demo.ts";
 import { addDoctor } from "./doctor.ts";
+import { addPredict } from "./predict.ts";
 import { addQuery } from "./query.ts";
 import { addReject } from "./reject.ts";
 import { addResolve } from "./resolve.ts";
@@ -42,7 +43,7 @@ export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
 
   Run: [addTry, addRun, addCancel],
 
-  Grade: [addVerify, addGrade, addReport],
+  Grade: [addVerify, addPredict, addGrade, addReport],
 
   Operate: [addWorker, addDoctor],
 };

@@ -15,9 +15,12 @@ export function addStart(program: Command): void {
         const { plannedRuns } = await import("../../core/standing/planned-runs.ts");
         const { showEstimate } = await import("../views/estimate.ts");
         const { showPlan } = await import("../views/plan.ts");
+        const { exitStatusOf } = await import("../views/prediction.ts");
         const { showOutcome } = await import("../views/standing.ts");
         const outcome = await pipeline.start(dataset);
-        if (outcome.stage !== "plan") return { json: outcome, text: () => showOutcome(outcome) };
+        const exitStatus = exitStatusOf(outcome.prediction);
+        if (outcome.stage !== "plan")
+          return { json: outcome, text: () => showOutcome(outcome), exitStatus };
         const planned = await openDataset(workspace, dataset);
         const estimate = await plannedRuns(workspace, planned, outcome);
         return {

@@ -58,7 +58,7 @@ export function showDiff(diff: DatasetDiff, { environment, limit = 20 }: DiffVie
 
 function describeCase({ change, movedFrom, task, truth, details }: CaseChange): string[] {
   if (change !== "changed")
-    return [`key: ${oneLine(truth.map(({ before, after }) => after ?? before).join("; "), 60)}`];
+    return [`key: ${oneLine(truth.map(({ before, after }) => after ?? before).join("; "), 100)}`];
   return [
     ...(movedFrom === undefined ? [] : [`moved from ${movedFrom}`]),
     ...(task ? [`task: ${showEdit(task.before, task.after)}`] : []),

@@ -1,4 +1,5 @@
 import type { ListOptions } from "../../core/audit/list-disputes.ts";
+import { unique } from "../../core/system/collections.ts";
 import { plural, shellWord } from "../../core/system/text.ts";
 import type { AuditBasis, DisputeList, Key, ListedDispute } from "../../schemas/dispute.ts";
 import { firstFew, indent, lines, oneLine, paragraphs, table } from "../layout.ts";
@@ -35,11 +36,15 @@ export function showDisputes(list: DisputeList, options: ListOptions): string {
 
 function showDispute(dispute: ListedDispute, isWhole: boolean): string {
   const { environment, kind, score, state, task, keys, resolutions } = dispute;
+  const keyed = keys.map(({ criterion }) => criterion);
+  const hasSeveral = unique([...keyed, ...dispute.answers.map((one) => one.criterion)]).length > 1;
+  const unread = (criterion: string): string =>
+    keyed.includes(criterion) || task === null ? "(no answer read)" : "(has no key)";
   const answers = dispute.answers.map(
     ({ criterion, answer, accepted, runs, variants, families }) => [
-      ...(keys.length > 1 ? [criterion] : []),
+      ...(hasSeveral ? [criterion] : []),
       accepted ? "accepted" : "rejected",
-      answer === null ? "(no answer read)" : oneLine(answer, isWhole ? 120 : 50),
+      answer === null ? unread(criterion) : oneLine(answer, isWhole ? 120 : 50),
       plural(runs, "run"),
       `${variants.join(", ")} (${families.join(", ")})`,
     ],
@@ -49,7 +54,7 @@ function showDispute(dispute: ListedDispute, isWhole: boolean): string {
     `Case ${dispute.case} in ${environment}: ${kind}, score ${score.toFixed(2)}, ${state}`,
     `  ${dispute.reason}`,
     task !== null && field("Task", isWhole ? task.trim() : excerpt(task.trim())),
-    keys.length > 0 && field("Key", lines(...keys.map((key) => showKey(key, keys.length > 1)))),
+    keys.length > 0 && field("Key", lines(...keys.map((key) => showKey(key, hasSeveral)))),
     answerLines.length > 0 &&
       field("Answers", lines(...firstFew(answerLines, isWhole ? Infinity : ANSWERS_SHOWN))),
     ...resolutions.map((one) => field("Signed", lines(showResolution(one), `by ${one.signer}`))),

@@ -4,7 +4,7 @@ import { plural } from "../../core/system/text.ts";
 import type { Grading } from "../../schemas/grading.ts";
 import { lines, paragraphs } from "../layout.ts";
 import type { Terminal } from "../terminal.ts";
-import { showFlips } from "./flips.ts";
+import { showRegrade } from "./prediction.ts";
 
 export function showGrading(reference: string, grading: Grading): string {
   const { hash, provisional, runs, graded, reused, stale, flips } = grading;
@@ -14,7 +14,7 @@ export function showGrading(reference: string, grading: Grading): string {
       `${reference} (${provisional ? "provisional" : "pinned"}, ${shortHash(hash)}) has ${plural(runs, "run")}: ${counts}.`,
       showStale(stale),
     ),
-    showFlips(flips),
+    showRegrade(flips, grading.prediction),
     runs === 0
       ? importHint(parseReference(reference).dataset)
       : `See the results with \`groundseal report ${reference}${provisional ? " --provisional" : ""}\`.`,

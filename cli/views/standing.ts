@@ -7,7 +7,7 @@ import type { Outcome } from "../../schemas/outcome.ts";
 import type { Publication } from "../../schemas/publication.ts";
 import type { EnvironmentStanding, Standing } from "../../schemas/standing.ts";
 import { firstFew, indent, lines, oneLine, paragraphs, table } from "../layout.ts";
-import { showFlips } from "./flips.ts";
+import { showRegrade } from "./prediction.ts";
 import { showPause, showUnpriced } from "./runs.ts";
 
 const STAGES: Record<Standing["stage"], string> = {
@@ -21,7 +21,7 @@ const STAGES: Record<Standing["stage"], string> = {
 export function showOutcome(outcome: Outcome): string {
   const { flips, publication, warnings = [] } = outcome;
   return paragraphs(
-    flips.length > 0 && showFlips(flips),
+    showRegrade(flips, outcome.prediction),
     publication && showPublication(publication),
     section("Warnings", warnings.map(describeProblem)),
     showStanding(outcome),

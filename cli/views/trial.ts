@@ -63,7 +63,7 @@ function showResult(result: unknown): string {
 
 function rowOf({ criterion, outcome, answer, reason }: Trial["grades"][number]): string[] {
   const read = answer === undefined ? "" : `read as ${JSON.stringify(answer)}`;
-  return [criterion, outcome, oneLine(reason ?? read, 200)];
+  return [criterion, outcome, oneLine(reason ?? read, LONGEST_RESULT)];
 }
 
 function showEnding({ outcome, cause, reason, verdict, seconds = 0, costUsd }: Trial): string {

@@ -1,9 +1,10 @@
-import type { Flip, Grading } from "../../schemas/grading.ts";
+import type { Flip } from "../../schemas/flip.ts";
+import type { Grading } from "../../schemas/grading.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import { environmentNamed, requireValid, type VerifiedDataset } from "../dataset/dataset.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { gradeCases, gradesUnder, type GradedCase, type GradingOptions } from "./grade-cases.ts";
-import { verdictOf } from "./verdict.ts";
+import { flipsSince, isPending, withVariantNames } from "./flips.ts";
+import { gradeCases, type GradingOptions } from "./grade-cases.ts";
 
 export interface DatasetGradingOptions extends GradingOptions {
   /** By default, all of them. */
@@ -45,10 +46,12 @@ export async function gradeDataset(
 
     const baseline = baselines.get(placed.caseId);
     if (baseline) for (const flip of flipsSince(baseline, graded)) flips.push(flip);
-    if (baseline?.join() !== criterionKeys.join()) movedBaselines.set(placed.caseId, criterionKeys);
+    // A pending run's flip is yet to be shown, and has to count from the same baseline.
+    const stays = baseline && (baseline.join() === criterionKeys.join() || runs.some(isPending));
+    if (!stays) movedBaselines.set(placed.caseId, criterionKeys);
   }
 
-  const names = new Map((await store.variants(dataset.name)).map((one) => [one.hash, one.name]));
+  const named = await withVariantNames(store, dataset.name, flips);
   // Last, so that a crash loses no flip: the next call finds it again.
   if (tracksFlips && movedBaselines.size > 0)
     await store.setBaselines(dataset.name, movedBaselines);
@@ -56,15 +59,6 @@ export async function gradeDataset(
     hash,
     provisional: pin === undefined,
     ...counts,
-    flips: flips.map((flip) => ({ ...flip, variant: names.get(flip.variant) ?? flip.variant })),
+    flips: named,
   };
-}
-
-/** Variants are given by their hash. A run that was never graded under the baseline cannot flip. */
-function flipsSince(baseline: readonly Hash[], { placed, runs }: GradedCase): Flip[] {
-  return runs.flatMap(({ earlier, verdict: to, variantHash: variant, round }) => {
-    const before = gradesUnder(baseline, earlier);
-    const from = before ? verdictOf(before) : to;
-    return from === to ? [] : [{ case: placed.caseId, variant, round, from, to }];
-  });
 }

@@ -1,5 +1,6 @@
 import type { Grading } from "../../schemas/grading.ts";
 import { parseReference } from "../integrity/verify.ts";
+import { checkPrediction } from "../predictions/check.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { GradingOptions } from "./grade-cases.ts";
 import { gradeDataset } from "./grade-dataset.ts";
@@ -16,5 +17,7 @@ export async function grade(
   const { fresh, onProgress } = options;
   const dataset = await openForGrading(workspace, reference, options);
   const tracksFlips = parseReference(reference).version === undefined;
-  return gradeDataset(workspace, dataset, { fresh, onProgress, tracksFlips });
+  const grading = await gradeDataset(workspace, dataset, { fresh, onProgress, tracksFlips });
+  const prediction = tracksFlips ? await checkPrediction(workspace, dataset) : undefined;
+  return { ...grading, ...(prediction && { prediction }) };
 }

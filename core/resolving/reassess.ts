@@ -1,4 +1,4 @@
-import type { Flip } from "../../schemas/grading.ts";
+import type { Flip } from "../../schemas/flip.ts";
 import type { Resolved } from "../../schemas/resolving.ts";
 import { auditEnvironment } from "../audit/audit-environment.ts";
 import { disputesOf } from "../audit/disputes.ts";

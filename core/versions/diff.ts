@@ -91,7 +91,7 @@ function diffTruth(before: Case | undefined, after: Case | undefined): Criterion
 }
 
 function keyOf(criterion: Criterion): string {
-  if (!hasKey(criterion)) return criterion.check;
+  if (!hasKey(criterion)) return `(${criterion.check} check)`;
   const { expected, accept } = criterion;
   return accept.length === 0 ? expected : `${expected} (also ${accept.join(", ")})`;
 }

@@ -35,13 +35,7 @@ export const citations: RunCheck<CriterionOf<"citations">> = (criterion) => ({
       irrelevant.length > maxIrrelevant &&
         `It cites ${plural(irrelevant.length, "irrelevant event")}, over the limit of ${maxIrrelevant}: ${listed(irrelevant)}.`,
     ]);
-    const metrics = {
-      cited: cited.length,
-      invented: invented.length,
-      missing: missing.length,
-      irrelevant: irrelevant.length,
-    };
-    return { ...grade, metrics };
+    return { ...grade, metrics: { inventedCitations: invented.length } };
   },
 });
 

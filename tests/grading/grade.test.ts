@@ -121,8 +121,7 @@ describe("grading cases", () => {
   async function gradeAll({ workspace }: Awaited<ReturnType<typeof quiz>>) {
     const dataset = await openForGrading(workspace, "quiz", PROVISIONAL);
     const graded = [];
-    for await (const one of gradeCases(workspace, dataset, allCases(dataset)))
-      graded.push(one);
+    for await (const one of gradeCases(workspace, dataset, allCases(dataset))) graded.push(one);
     return graded;
   }
 

@@ -1,0 +1,46 @@
+import picomatch from "picomatch";
+import type { ExecutedCriterion } from "../../schemas/criteria/detection.ts";
+import type { PlacedCase } from "../dataset/dataset.ts";
+import { safeName } from "../importing/cases/safe-names.ts";
+import { filesUnder } from "../integrity/manifest.ts";
+import type { Snapshot } from "../integrity/snapshot.ts";
+import { unique } from "../system/collections.ts";
+import { sha256 } from "../system/hash.ts";
+import { compareBytewise } from "../system/text.ts";
+
+/** The files behind an environment's paths, folders or globs, relative to the dataset's folder. */
+export function hiddenFiles(
+  snapshot: Snapshot,
+  environment: string,
+  patterns: readonly string[],
+): string[] {
+  const found = patterns.flatMap((pattern) => {
+    const glob = pattern.normalize("NFC").replace(/\/+$/, "");
+    if (snapshot.files.has(`${environment}/${glob}`)) return `${environment}/${glob}`;
+    const matches = picomatch([glob, `${glob}/**`]);
+    return [...filesUnder(snapshot.files, `${environment}/hidden`).keys()].filter((path) =>
+      matches(path.slice(environment.length + 1)),
+    );
+  });
+  return unique(found).sort(compareBytewise);
+}
+
+/** Where a criterion's mutations are written, relative to its environment's folder. */
+export function mutationFolder({ caseId }: PlacedCase, { id }: ExecutedCriterion): string {
+  return `hidden/mutations/${folderName(caseId)}/${folderName(id)}`;
+}
+
+/** Ids that differ only in letter case or spacing must not share a folder. */
+function folderName(id: string): string {
+  const name = safeName(id).toLowerCase();
+  return name === id ? name : `${name}-${sha256(id).slice(0, 6)}`;
+}
+
+export function variationFiles(
+  snapshot: Snapshot,
+  placed: PlacedCase,
+  criterion: ExecutedCriterion,
+): string[] {
+  const written = criterion.mutations ? [mutationFolder(placed, criterion)] : [];
+  return hiddenFiles(snapshot, placed.environment, [...criterion.variations, ...written]);
+}

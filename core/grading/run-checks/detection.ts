@@ -1,0 +1,18 @@
+import type { CriterionOf } from "../../../schemas/criterion.ts";
+import { readAnswer } from "../../detections/answer.ts";
+import { gradeDetection } from "../../detections/grade-detection.ts";
+import { inputsOf, preparer } from "../../detections/grader.ts";
+import type { RunCheck } from "./run-check.ts";
+
+/** Runs the reply's rule on the labelled evidence, and on each hidden variation. */
+export const detection: RunCheck<CriterionOf<"detection">> = (criterion, setting) => {
+  const prepare = preparer(criterion, setting);
+  return {
+    version: 1,
+    inputs: inputsOf(criterion, setting),
+    async grade({ output }) {
+      const { trial, variations } = await prepare();
+      return gradeDetection(trial, variations, readAnswer(trial, output, criterion.field));
+    },
+  };
+};

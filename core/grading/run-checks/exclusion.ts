@@ -1,0 +1,29 @@
+import type { CriterionOf } from "../../../schemas/criterion.ts";
+import { readAnswer } from "../../detections/answer.ts";
+import { noisyHits, sawNormalActivity } from "../../detections/baseline.ts";
+import { gradeDetection } from "../../detections/grade-detection.ts";
+import { inputsOf, preparer } from "../../detections/grader.ts";
+import type { RunCheck } from "./run-check.ts";
+
+/** What remains of the noisy rule must pass as a detection, and not by a lucky guess. */
+export const exclusion: RunCheck<CriterionOf<"exclusion">> = (criterion, setting) => {
+  const prepare = preparer(criterion, setting);
+  return {
+    version: 1,
+    inputs: inputsOf(criterion, setting),
+    async grade({ output, steps }) {
+      const { trial, variations } = await prepare();
+      const noisy = await noisyHits(trial, criterion.rule);
+      const answer = readAnswer(trial, output, criterion.field);
+      const grade = await gradeDetection(trial, variations, answer);
+      if (!answer || grade.outcome === "fail" || !criterion.baseline) return grade;
+      if (!steps) {
+        return { ...grade, outcome: "unsettled", reason: "The run has no record of its calls." };
+      }
+      if (await sawNormalActivity(trial, noisy, answer, steps)) return grade;
+      const reason = "None of its queries looked at the normal activity that it leaves out.";
+      // The hits are right, so an audit must not take them for an answer that the truth rejects.
+      return { ...grade, outcome: "fail", reason, answer: undefined };
+    },
+  };
+};

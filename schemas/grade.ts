@@ -15,6 +15,10 @@ export const Grade = z.object({
   pending: z.literal(true).optional().describe("Unsettled until something arrives. Never stored."),
   reason: z.string().optional(),
   metrics: z.record(z.string(), z.number()).optional(),
+  events: z
+    .record(z.enum(["missed", "wronglyHit", "unknown", "missedVariations"]), z.array(z.string()))
+    .optional()
+    .describe("For a detection, the first few of each: events by id, and variations by file."),
 });
 export type Grade = z.infer<typeof Grade>;
 

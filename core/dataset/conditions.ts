@@ -14,6 +14,8 @@ export interface TableConditions extends Pick<Table, "description" | "time"> {
   kind: "table" | "lookup";
   /** Paths in the dataset, in groups that are loaded apart: what all cases share, then the task's. */
   files: (readonly string[])[];
+  /** For a variation: events of the earlier files, by id, that the last file takes the place of. */
+  replaced?: { fields: readonly string[]; ids: readonly string[] };
 }
 
 /** All that decides what a task's queries return. */

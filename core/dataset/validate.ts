@@ -1,6 +1,7 @@
 import type { Case } from "../../schemas/case.ts";
 import type { Problem } from "../../schemas/error.ts";
 import type { Plan } from "../../schemas/plan.ts";
+import { detectionMistakes } from "../detections/mistakes.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../workspace/layout.ts";
 import type { Dataset, Environment, PlacedCase } from "./dataset.ts";
 import { criterionValidator } from "./validate-criteria.ts";
@@ -22,6 +23,7 @@ export function validateReferences(dataset: Dataset): Environment[] {
       const messages = brokenReferences(placed.content, dataset.plan);
       messages.push(...criterionMistakes(placed.content));
       if (isDefined) messages.push(...taskMistakes(environment, placed.content.task));
+      if (isDefined) messages.push(...detectionMistakes(dataset, environment, placed));
       const first = firstWithId.get(placed.caseId);
       if (first)
         messages.push(

@@ -2,6 +2,9 @@ import type { EvidenceDescription, QueryResult } from "../../schemas/query.ts";
 import type { Conditions } from "../dataset/conditions.ts";
 import type { Snapshot } from "../integrity/snapshot.ts";
 
+/** Joins the values of an event's id fields into one text. */
+export const ID_SEPARATOR = "\x1f";
+
 export interface QueryOptions {
   /** By default, the environment's limit. */
   maxRows?: number;

@@ -1,3 +1,5 @@
+import { ID_SEPARATOR } from "../engine.ts";
+
 export function quoteName(name: string): string {
   return `"${name.replaceAll('"', '""')}"`;
 }
@@ -18,4 +20,15 @@ export function distinctNames(names: readonly string[]): string[] {
     used.add(distinct.toLowerCase());
     return distinct;
   });
+}
+
+/** An event's id as one text. It is null if any of its fields is. */
+export function idText(fields: readonly string[], relation?: string): string {
+  const prefix = relation === undefined ? "" : `${quoteName(relation)}.`;
+  const values = fields.map((field) => `CAST(${prefix}${quoteName(field)} AS VARCHAR)`);
+  return `(${values.join(` || ${quoteText(ID_SEPARATOR)} || `)})`;
+}
+
+export function hasIdAmong(fields: readonly string[], ids: readonly string[]): string {
+  return `${idText(fields)} IN (${ids.map(quoteText).join(", ")})`;
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Shape } from "../../../schemas/loaded-evidence.ts";
 import type { Cached } from "./cache.ts";
 import { castTo, INSTANT, isNested, UNKNOWN, widen } from "./shape.ts";
-import { distinctNames, quoteName } from "./sql.ts";
+import { distinctNames, hasIdAmong, quoteName } from "./sql.ts";
 import type { LoadedTable } from "./tables.ts";
 
 export function attachedName({ key }: Cached): string {
@@ -10,7 +10,7 @@ export function attachedName({ key }: Cached): string {
 }
 
 /** The SELECT that joins a table's visible segments under one list of columns. */
-export function tableSelect({ parts }: LoadedTable): string {
+export function tableSelect({ parts, replaced }: LoadedTable): string {
   const stored = parts.map((part) => ({ ...part, columns: storedColumns(part.loaded) }));
   const shapes = new Map<string, Shape>();
   for (const [field, { shape }] of stored.flatMap(({ columns }) => [...columns])) {
@@ -24,10 +24,12 @@ export function tableSelect({ parts }: LoadedTable): string {
       )
       .join(", ");
 
-  const selects = stored.flatMap(({ columns, visible }) =>
-    visible.map(
-      ({ from, segment }) => `SELECT ${listOf(columns)} FROM ${attachedName(from)}.${segment.name}`,
-    ),
+  const selects = stored.flatMap(({ columns, visible }, index) =>
+    visible.map(({ from, segment }) => {
+      const select = `SELECT ${listOf(columns)} FROM ${attachedName(from)}.${segment.name}`;
+      if (!replaced || index === stored.length - 1) return select;
+      return `SELECT * FROM (${select}) WHERE (${hasIdAmong(replaced.fields, replaced.ids)}) IS NOT TRUE`;
+    }),
   );
   return selects.join(" UNION ALL ") || `SELECT ${listOf(new Map())} LIMIT 0`;
 }

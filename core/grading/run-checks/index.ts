@@ -11,6 +11,8 @@ const RUN_CHECKS: {
   "json-schema": async () => (await import("./json-schema.ts")).jsonSchema,
   module: async () => (await import("./module.ts")).userModule,
   conduct: async () => (await import("./conduct.ts")).conduct,
+  detection: async () => (await import("./detection.ts")).detection,
+  exclusion: async () => (await import("./exclusion.ts")).exclusion,
 };
 
 export async function runGrader(criterion: RunCriterion, setting: Setting): Promise<Grader> {

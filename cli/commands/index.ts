@@ -18,6 +18,8 @@ import { addStatus } from "./status.ts";
 import { addWorker } from "./worker.ts";
 import { addSigners } from "./signers.ts";
 import { addDiff } from "./diff.ts";
+import { addLabels } from "./labels.ts";
+import { addMutate } from "./mutate.ts";
 import { addLog } from "./log.ts";
 import { addCancel } from "./cancel.ts";
 import { addTry } from "./try.ts";
@@ -34,6 +36,8 @@ export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
     addApprove,
     addDisputes,
     addQuery,
+    addLabels,
+    addMutate,
     addResolve,
     addCertify,
     addReject,

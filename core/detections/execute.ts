@@ -95,7 +95,8 @@ async function verifiedHits(scene: Scene, { columns, rows }: QueryResult): Promi
     const event = events.get(id);
     if (!event) return refuse(`It returns ${showId(id)}, which is no event of ${table}.`);
     const altered = shown.find(({ field, column }) => !isAlike(row[column], event[field]));
-    if (altered) return refuse(`It gives event ${showId(id)} another ${altered.field} than it has.`);
+    if (altered)
+      return refuse(`It gives event ${showId(id)} another ${altered.field} than it has.`);
   }
   return { ok: true, hits };
 }

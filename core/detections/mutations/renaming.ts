@@ -23,7 +23,9 @@ export function renaming(names: readonly string[], rename: (name: string) => str
   const longestFirst = olds.sort((left, right) => right.length - left.length).map(literally);
   const pattern = new RegExp(String.raw`(?<![\w.-])(?:${longestFirst.join("|")})(?![\w-])`, "gi");
   return (text, field) =>
-    isIntrinsic(field) ? text : text.replace(pattern, (old) => renamed.get(old.toLowerCase()) ?? old);
+    isIntrinsic(field)
+      ? text
+      : text.replace(pattern, (old) => renamed.get(old.toLowerCase()) ?? old);
 }
 
 function literally(text: string): string {

@@ -10,10 +10,10 @@ export interface Rule {
 
 const USUAL_FIELDS = ["exclusion", "rule", "query", "sql", "sigma", "detection"];
 
-const FENCED = /(`{3,}|~{3,})(?:[\w-]*[ \t]*\n)?([^]*?)(?:\1|$)/g;
+const FENCED = /(`{3,8}|~{3,8})(?:[\w-]*[ \t]*\n)?([^]*?)(?:\1|$)/g;
 const INLINE = /`([^`\n]+)`/g;
 const SQL = /^(?:\s|\(|--[^\n]*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*(?:select|with|from)\b/i;
-const SIGMA = /^[ \t]*detection:[ \t]*(?:$|[{#])|^\{[^]*"detection"\s*:\s*\{/m;
+const SIGMA = /^[ \t]*detection:[ \t]*(?:$|[{#])|"detection": ?\{/m;
 const CONDITION = /[=<>~(]|\b(?:i?like|in|is|between|true|false)\b/i;
 
 /** The rule in a reply: a JSON field, the last fenced block that holds one, or bare text. */
@@ -73,12 +73,12 @@ function condition(text: string): Rule | undefined {
 
 /** So that a query can stand within another, and equal queries are equal texts. */
 function withoutEnding(sql: string): string {
-  return sql.trim().replace(/;(\s*--[^\n']*)*$/, "");
+  return sql.trim().replace(/;(\s*--[^\n';]*)?$/, "");
 }
 
 const SIGMA_START = /^(title|id|status|logsource|detection):/m;
 const SIGMA_END = /\n(?![\w-]+:|[\s#-]|$)/;
-const SQL_START = /(?<=^[ \t]*|: )(SELECT|WITH|FROM|select|with|from)\s/m;
+const SQL_START = /(?<=^[ \t]{0,16}|: )(SELECT|WITH|FROM|select|with|from)\s/m;
 const SQL_END = /;[ \t]*\n|\n[ \t]*\n(?=[A-Z][a-z]*[ ,'][^\n]*[.:!][ \t]*$)/m;
 
 /** A rule that is not set apart from the sentences around it. */

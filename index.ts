@@ -42,3 +42,8 @@ export { cancelRuns } from "./core/runs/cancel.ts";
 export { tryCase, type TryOptions } from "./core/runs/try-case.ts";
 export type { RunsMade, Trial } from "./schemas/running.ts";
 export type { RunOptions } from "./temporal/run.ts";
+export { askJudge, type Asked } from "./core/judges/ask.ts";
+export { loadJudge, type Judge } from "./core/judges/load.ts";
+export type { Question } from "./core/judges/prompt.ts";
+export type { JudgeSummary } from "./schemas/judge.ts";
+export { fetchVerdicts } from "./temporal/verdicts.ts";

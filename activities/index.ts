@@ -8,15 +8,20 @@ import { keptDatasets } from "../core/dataset/kept.ts";
 import { withEvidence } from "../core/environments/evidence.ts";
 import { validateEvidence } from "../core/environments/validate.ts";
 import { gradeDataset } from "../core/grading/grade-dataset.ts";
+import { judgeRuns } from "../core/judges/judge-runs.ts";
 import { planBatches } from "../core/runs/batches.ts";
 import type { Runner } from "../core/runs/runner.ts";
+import { Seats } from "../core/runs/seats.ts";
 import { gatherFacts } from "../core/standing/facts.ts";
 import { stockOf } from "../core/standing/stock.ts";
 import { getJson, putJson } from "../core/store/json-blobs.ts";
+import { plural } from "../core/system/text.ts";
 import type { Workspace } from "../core/workspace/workspace.ts";
 import { SignedText } from "../schemas/pipeline.ts";
 import type {
   EnvironmentRef,
+  Judged,
+  JudgeOrder,
   Reply,
   RunOrder,
   Signature,
@@ -33,6 +38,7 @@ export interface Activities {
   validateDraft: (ref: EnvironmentRef) => Promise<boolean>;
   planRuns: (order: RunOrder) => Promise<Hash[]>;
   runBatch: (order: RunOrder, batch: Hash) => Promise<boolean>;
+  judge: (order: JudgeOrder) => Promise<Judged>;
   grade: (ref: EnvironmentRef) => Promise<Hash>;
   audit: (ref: EnvironmentRef) => Promise<void>;
   push: (ref: SnapshotRef) => Promise<Pick<Reply, "publication">>;
@@ -44,6 +50,7 @@ export function createActivities(
   show: (text: string) => void,
 ): Activities {
   const datasets = keptDatasets(workspace);
+  const judgeTurns = new Seats();
   return {
     takeStock: async (ref) => stockOf(await gatherFacts(workspace, await datasets.open(ref))),
 
@@ -71,6 +78,14 @@ export function createActivities(
       if (!isComplete) cancellationSignal.throwIfAborted();
       return isComplete;
     },
+
+    judge: async (order) =>
+      judgeRuns(workspace, await datasets.openApproved(order), order, {
+        turns: judgeTurns,
+        signal: Context.current().cancellationSignal,
+        onProgress: (calls) =>
+          show(`Judging ${order.environment ?? order.dataset}: ${plural(calls, "call")}`),
+      }),
 
     async grade(ref) {
       const grading = await gradeDataset(workspace, await datasets.openApproved(ref), {

@@ -5,6 +5,7 @@ import type { Outcome } from "../schemas/outcome.ts";
 import type { Listener } from "../temporal/link.ts";
 import type { Pipeline, SigningOptions } from "../temporal/pipeline.ts";
 import { workspaceAction, type Output, type WorkspaceContext } from "./action.ts";
+import { paragraphs } from "./layout.ts";
 import { confirm, type Terminal } from "./terminal.ts";
 
 export interface PipelineContext<Options> extends WorkspaceContext<Options> {
@@ -71,7 +72,14 @@ export function signingAction<Options = object>(
 async function showRunsAhead(workspace: Workspace, { situation }: Review): Promise<string> {
   const { plannedRuns } = await import("../core/standing/planned-runs.ts");
   const { showEstimate } = await import("./views/estimate.ts");
-  return showEstimate(await plannedRuns(workspace, situation.dataset, situation.standing));
+  const { judgeAhead } = await import("../core/judges/ahead.ts");
+  const { showJudge } = await import("./views/judge-summary.ts");
+  const judge = await judgeAhead(workspace, situation);
+  return paragraphs(
+    showEstimate(await plannedRuns(workspace, situation.dataset, situation.standing)),
+    judge &&
+      `${showJudge(judge)}\nIts calls count towards the budget, and no estimate includes them.`,
+  );
 }
 
 export function signingCommand(parent: Command, name: string, description: string): Command {

@@ -46,6 +46,12 @@ export const Coverage = z.object({
 });
 export type Coverage = z.infer<typeof Coverage>;
 
+export const VerdictTally = z.object({
+  digest: Hash.describe("Of the judge's verdict on each run and criterion."),
+  missing: Count,
+});
+export type VerdictTally = z.infer<typeof VerdictTally>;
+
 export const Audit = z.object({
   format: z.literal(1),
   dataset: Name,
@@ -54,6 +60,7 @@ export const Audit = z.object({
   datasetHash: Hash,
   terms: Hash,
   runsDigest: Hash,
+  verdicts: VerdictTally.optional().describe("Only where the plan has a judge."),
   coverage: Coverage,
   tasks: z
     .array(z.string())

@@ -4,6 +4,7 @@ import { ConductCriterion } from "./criteria/conduct.ts";
 import { CitationsCriterion } from "./criteria/citations.ts";
 import { FactCriterion } from "./criteria/fact.ts";
 import { JsonSchemaCriterion } from "./criteria/json-schema.ts";
+import { JudgeCriterion } from "./criteria/judge.ts";
 import { ModuleCriterion } from "./criteria/module.ts";
 import { TwinCriterion } from "./criteria/twin.ts";
 import { DetectionCriterion, ExclusionCriterion } from "./criteria/detection.ts";
@@ -73,6 +74,7 @@ export const RunCriterion = z.discriminatedUnion("check", [
   JsonSchemaCriterion,
   ModuleCriterion,
   ConductCriterion,
+  JudgeCriterion,
   DetectionCriterion,
   ExclusionCriterion,
 ]);

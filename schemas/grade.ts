@@ -14,6 +14,7 @@ export const Grade = z.object({
   unparsed: z.literal(true).optional().describe("The reply held no answer. Always a fail."),
   pending: z.literal(true).optional().describe("Unsettled until something arrives. Never stored."),
   reason: z.string().optional(),
+  quotes: z.array(z.string()).optional().describe("What a judge's verdict rests on."),
   metrics: z.record(z.string(), z.number()).optional(),
   events: z
     .record(z.enum(["missed", "wronglyHit", "unknown", "missedVariations"]), z.array(z.string()))

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Flip } from "./flip.ts";
+import { JudgeSummary } from "./judge.ts";
 import { PredictionCheck } from "./prediction.ts";
 import { Count, Hash } from "./primitives.ts";
 
@@ -9,7 +10,9 @@ export const Grading = z.object({
   runs: Count.describe("Counted runs of the cases' present tasks."),
   graded: Count.describe("Runs for which at least one grade was computed."),
   reused: Count.describe("Runs whose grades all came from the store."),
-  judgeCalls: Count,
+  judgeCalls: Count.describe("Replies that were paid for just now, one for each seat."),
+  judge: JudgeSummary.optional(),
+  paused: z.literal("budget").optional().describe("Why verdicts are still missing."),
   stale: Count.describe("Runs of a task that has changed since. They count for nothing."),
   flips: z.array(Flip),
   prediction: PredictionCheck.optional().describe("If one was open."),

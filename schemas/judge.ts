@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { FormatVersion, Hash, Name } from "./primitives.ts";
+import { Count, FormatVersion, Hash, Name } from "./primitives.ts";
 
 export const Voting = z.enum(["unanimous", "majority"]);
 export type Voting = z.infer<typeof Voting>;
@@ -56,6 +56,36 @@ export const JudgeLimits = z.strictObject({
 });
 export type JudgeLimits = z.infer<typeof JudgeLimits>;
 
+const NamedJudge = z.strictObject({ name: Name, ...JudgeLimits.shape });
+
+/** A plan's `judge`. A name alone gets the usual limits. */
+export const PlanJudge = z
+  .union(
+    [Name, NamedJudge],
+    "must be a judge's name, or have name, maxFalsePassRate and minExamples",
+  )
+  .transform((judge) => (typeof judge === "string" ? NamedJudge.parse({ name: judge }) : judge));
+
 /** How a record names a judge. */
 export const JudgeRef = z.object({ name: Name, pin: Hash });
 export type JudgeRef = z.infer<typeof JudgeRef>;
+
+export const SeatSummary = z.object({
+  model: z.string(),
+  family: z.string(),
+  ownFamily: z.array(z.string()).describe("The graded variants of this seat's family."),
+});
+export type SeatSummary = z.infer<typeof SeatSummary>;
+
+export const JudgeSummary = z.object({
+  name: Name,
+  pin: Hash.nullable().describe("Null if it cannot be read here, and no record names it."),
+  certified: z.boolean(),
+  certificate: z
+    .object({ signer: z.string(), falsePassBound: z.number(), examples: Count })
+    .nullable(),
+  seats: z.array(SeatSummary).describe("None in a clone that lacks the models' settings."),
+  missingVerdicts: Count,
+  doubts: z.array(z.string()).describe("Why its grades are provisional, if they are."),
+});
+export type JudgeSummary = z.infer<typeof JudgeSummary>;

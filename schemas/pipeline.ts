@@ -44,6 +44,22 @@ export interface RunOrder extends RunRequest {
   job: string;
 }
 
+export interface JudgeTerms extends Pick<RunTerms, "cancellations"> {
+  /** Null for a judge that cannot be read, and that no record names. */
+  pin: Hash | null;
+}
+
+export interface JudgeOrder extends SnapshotRef, JudgeTerms {
+  /** By default, all of them. */
+  environment?: string;
+}
+
+export interface Judged {
+  calls: number;
+  /** False if the work was cancelled, or the budget is spent. */
+  isComplete: boolean;
+}
+
 export interface Request {
   snapshot: Hash;
   /** Whether the reply waits until the pipeline has nothing left to do but wait for a person. */
@@ -60,6 +76,8 @@ export interface Signature extends Request {
 export interface Stock {
   stage: Stage;
   terms: RunTerms;
+  /** Only where the plan has a judge. */
+  judging?: JudgeTerms;
   /** Environments that need work, each with a key that changes when that work is outdated. */
   unfinished: { environment: string; key: Hash; needsRuns: boolean }[];
 }

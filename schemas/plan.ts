@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { PlanJudge } from "./judge.ts";
 import { FormatVersion, Name } from "./primitives.ts";
 
 export const Limits = z.strictObject({
@@ -50,6 +51,7 @@ export const Plan = z.strictObject({
     .default(1)
     .describe("Runs of each variant on each case, at least."),
   limits: Limits.prefault({}),
+  judge: PlanJudge.optional().describe("Decides the criteria whose check is `judge`."),
   gates: Gates.prefault({}),
 });
 export type Plan = z.infer<typeof Plan>;

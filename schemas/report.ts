@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Dispute } from "./dispute.ts";
+import { JudgeSummary } from "./judge.ts";
 import { Count, Hash, Name } from "./primitives.ts";
 import { Variant } from "./run.ts";
 import { PinSummary } from "./verification.ts";
@@ -42,6 +43,8 @@ export const Report = z.object({
   hash: Hash,
   provisional: z.boolean(),
   pin: PinSummary.nullable(),
+  criteriaHash: Hash.describe("Of every case's criteria."),
+  judge: JudgeSummary.nullable(),
   cases: Count,
   rounds: z.int().positive().describe("The plan's minimum."),
   stale: Count.describe("Runs of a task that has changed since. They count for nothing."),

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Coverage } from "./audit.ts";
+import { JudgeRef } from "./judge.ts";
 import { CaseId, Hash, Name } from "./primitives.ts";
 import { QueryResult } from "./query.ts";
 
@@ -72,6 +73,7 @@ const Certificate = z.object({
   datasetHash: Hash,
   plan: Hash,
   terms: Hash,
+  judge: JudgeRef.optional(),
   audit: Hash,
   coverage: Coverage,
   resolutions: z.array(Resolution.extend({ signer: z.string() })),
@@ -85,6 +87,7 @@ const Pin = z.object({
   ...placed,
   plan: Hash,
   environments: z.record(Name, Hash),
+  judge: JudgeRef.optional(),
 });
 
 const Rejection = z.object({

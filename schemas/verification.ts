@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Failure, Problem } from "./error.ts";
+import { JudgeRef } from "./judge.ts";
 import { Hash } from "./primitives.ts";
 import { Gate } from "./statement.ts";
 
@@ -9,6 +10,7 @@ export const PinSummary = z.object({
   signers: z.array(z.string()),
   waivers: z.array(z.object({ environment: z.string(), gate: Gate, reason: z.string() })),
   notes: z.array(z.string()),
+  judge: JudgeRef.optional(),
 });
 export type PinSummary = z.infer<typeof PinSummary>;
 

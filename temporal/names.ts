@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { hostname } from "node:os";
 import { sha256 } from "../core/system/hash.ts";
 import type { Workspace } from "../core/workspace/workspace.ts";
-import type { DatasetVersion, RunRequest } from "../schemas/pipeline.ts";
+import type { DatasetVersion, SnapshotRef } from "../schemas/pipeline.ts";
 
 /** Clones share an id but not a store, so on a shared server each needs its own queue. */
 export function taskQueueOf({ id, root }: Workspace): string {
@@ -14,7 +14,7 @@ export function workflowIdOf(workspace: Workspace, { dataset, version }: Dataset
 }
 
 /** The same request has the same id, so a repeated command joins the work of one that died. */
-export function runsIdOf(workspace: Workspace, request: RunRequest): string {
+export function requestIdOf(workspace: Workspace, workflow: string, request: SnapshotRef): string {
   const name = sha256(JSON.stringify(request)).slice(0, 12);
-  return `${taskQueueOf(workspace)}/${request.dataset}/runs/${name}`;
+  return `${taskQueueOf(workspace)}/${request.dataset}/${workflow}/${name}`;
 }

@@ -7,6 +7,7 @@ import { withValidatedEvidence } from "../core/environments/validate.ts";
 import { describeProblem, fromFailure } from "../core/errors.ts";
 import { keepSnapshot } from "../core/integrity/snapshot.ts";
 import { provisionalSnapshot } from "../core/integrity/verify.ts";
+import { requireJudge } from "../core/judges/planned.ts";
 import { checkPrediction } from "../core/predictions/check.ts";
 import { refuseIgnoredFiles } from "../core/publishing/ignored.ts";
 import { findSigner } from "../core/records/signer.ts";
@@ -162,9 +163,11 @@ interface Submitted {
   message: Pick<Signature, "statement" | "destination">;
 }
 
-/** A variant that cannot be read must not be left out of an audit in silence. */
-function requireRunnable({ standing: { cannotRun, stage } }: Situation): void {
-  if (cannotRun && stage !== "push" && stage !== "pinned") throw fromFailure(cannotRun);
+/** A variant or judge that cannot be used must not be left out of an audit in silence. */
+function requireRunnable({ standing: { cannotRun, stage }, judge, dataset }: Situation): void {
+  if (stage === "push" || stage === "pinned") return;
+  if (cannotRun) throw fromFailure(cannotRun);
+  if (judge) requireJudge(judge, dataset.environments);
 }
 
 /** Repeating `certify` does not ask again for the waivers that this signer already gave. */

@@ -10,10 +10,18 @@ import {
 import type { UpdateDefinition } from "@temporalio/common";
 import { fromFailure, GroundsealError, messageOf } from "../core/errors.ts";
 import type { Workspace } from "../core/workspace/workspace.ts";
-import type { DatasetVersion, Reply, Request, RunRequest } from "../schemas/pipeline.ts";
+import type {
+  DatasetVersion,
+  Judged,
+  JudgeOrder,
+  Reply,
+  Request,
+  RunRequest,
+} from "../schemas/pipeline.ts";
 import { unwrapFailure } from "../workflows/failures.ts";
 import { REVISION } from "../workflows/messages.ts";
-import { runsIdOf, taskQueueOf, workflowIdOf } from "./names.ts";
+import type { verdicts } from "../workflows/verdicts.ts";
+import { requestIdOf, taskQueueOf, workflowIdOf } from "./names.ts";
 
 const ATTEMPTS = 5;
 
@@ -44,9 +52,24 @@ export async function executeRuns(
   workspace: Workspace,
   request: RunRequest,
 ): Promise<void> {
-  const workflowId = runsIdOf(workspace, request);
+  const workflowId = requestIdOf(workspace, "runs", request);
   await persistently(client, workflowId, () =>
     client.workflow.execute("runs", { ...startOptions(workspace, workflowId), args: [request] }),
+  );
+}
+
+/** Starts the workflow that asks for missing verdicts, or joins it, and waits for its end. */
+export function executeVerdicts(
+  client: Client,
+  workspace: Workspace,
+  order: JudgeOrder,
+): Promise<Judged> {
+  const workflowId = requestIdOf(workspace, "verdicts", order);
+  return persistently(client, workflowId, () =>
+    client.workflow.execute<typeof verdicts>("verdicts", {
+      ...startOptions(workspace, workflowId),
+      args: [order],
+    }),
   );
 }
 

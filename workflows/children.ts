@@ -6,7 +6,7 @@ import {
   workflowInfo,
 } from "@temporalio/workflow";
 import type { Failure } from "../schemas/error.ts";
-import type { Reply, RunTerms, Stock } from "../schemas/pipeline.ts";
+import type { JudgeTerms, Reply, RunTerms, Stock } from "../schemas/pipeline.ts";
 import type { Hash } from "../schemas/primitives.ts";
 import { environment } from "./environment.ts";
 import { failureOf } from "./failures.ts";
@@ -28,7 +28,13 @@ export function environmentChildren(dataset: string): Children {
   const failures = new Map<Hash, Failure>();
   let gradings: Hash[] = [];
 
-  async function run(name: string, key: Hash, turn: Turn, terms?: RunTerms): Promise<void> {
+  async function run(
+    name: string,
+    key: Hash,
+    turn: Turn,
+    terms?: RunTerms,
+    judging?: JudgeTerms,
+  ): Promise<void> {
     const ref = { dataset, snapshot: turn.snapshot, environment: name };
     const order = terms && {
       ...ref,
@@ -41,7 +47,7 @@ export function environmentChildren(dataset: string): Children {
     failures.delete(key);
     try {
       const grading = await scope.run(() =>
-        executeChild(environment, { workflowId, args: [ref, order] }),
+        executeChild(environment, { workflowId, args: [ref, order, judging] }),
       );
       if (grading) gradings.push(grading);
     } catch (error) {
@@ -52,7 +58,7 @@ export function environmentChildren(dataset: string): Children {
   }
 
   return {
-    assign({ unfinished, terms }, turn) {
+    assign({ unfinished, terms, judging }, turn) {
       const wanted = new Set(unfinished.map(({ key }) => key));
       for (const [key, { scope }] of running) if (!wanted.has(key)) scope.cancel();
       // Work that an edit has outdated may fail for that very reason, and that is no news.
@@ -60,7 +66,7 @@ export function environmentChildren(dataset: string): Children {
       for (const { environment: name, key, needsRuns } of unfinished) {
         if (running.has(key) || triedInTurn.get(key) === turn.number) continue;
         triedInTurn.set(key, turn.number);
-        void run(name, key, turn, needsRuns ? terms : undefined);
+        void run(name, key, turn, needsRuns ? terms : undefined, judging);
       }
     },
     workingOn: () => [...running.values()].map(({ name }) => name),

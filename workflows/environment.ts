@@ -1,15 +1,20 @@
-import type { EnvironmentRef, RunOrder } from "../schemas/pipeline.ts";
+import type { EnvironmentRef, JudgeTerms, RunOrder } from "../schemas/pipeline.ts";
 import type { Hash } from "../schemas/primitives.ts";
 import { activities } from "./activities.ts";
 import { fillSlots } from "./runs.ts";
 
 /**
  * Carries one environment to its checkpoint, and returns its grading. There is none if its draft is
- * not valid, or its runs were stopped.
+ * not valid, or its runs or its judging were stopped.
  */
-export async function environment(ref: EnvironmentRef, order?: RunOrder): Promise<Hash | null> {
+export async function environment(
+  ref: EnvironmentRef,
+  order?: RunOrder,
+  judging?: JudgeTerms,
+): Promise<Hash | null> {
   if (!(await activities.validateDraft(ref))) return null;
   if (order && !(await fillSlots(order))) return null;
+  if (judging && !(await activities.judge({ ...ref, ...judging })).isComplete) return null;
   const grading = await activities.grade(ref);
   await activities.audit(ref);
   return grading;

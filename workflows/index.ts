@@ -1,3 +1,4 @@
 export { certification } from "./certification.ts";
 export { environment } from "./environment.ts";
 export { runs } from "./runs.ts";
+export { verdicts } from "./verdicts.ts";

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { GradeOptions } from "../../core/grading/grade.ts";
 import { examples, workspaceAction } from "../action.ts";
+import { listenerOf } from "../pipeline-action.ts";
 import { withTrustOptions } from "../trust-options.ts";
 
 export function addGrade(program: Command): void {
@@ -8,7 +9,7 @@ export function addGrade(program: Command): void {
     .description("verify a dataset, then grade the runs that lack a grade")
     .argument("<dataset>", "its name, or NAME@vN for a pinned version")
     .option("--provisional", "accept files that are not pinned; the plan must be approved")
-    .option("--fresh", "recompute the code checks' stored grades")
+    .option("--fresh", "recompute the code checks' stored grades; no judge is asked again")
     .addHelpText("after", examples("grade triage", "grade triage --provisional", "grade triage@v2"))
     .action(
       workspaceAction<GradeOptions>(
@@ -17,7 +18,14 @@ export function addGrade(program: Command): void {
           const { gradingProgress, showGrading } = await import("../views/grading.ts");
           const { exitStatusOf } = await import("../views/prediction.ts");
           const onProgress = gradingProgress(terminal);
-          const grading = await grade(workspace, reference, { ...options, onProgress });
+          const grading = await grade(workspace, reference, {
+            ...options,
+            onProgress,
+            async fetchVerdicts(order) {
+              const { fetchVerdicts } = await import("../../temporal/verdicts.ts");
+              return fetchVerdicts(workspace, order, listenerOf(terminal));
+            },
+          });
           return {
             json: grading,
             text: () => showGrading(reference, grading),

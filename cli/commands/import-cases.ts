@@ -31,6 +31,12 @@ export function addImportCases(program: Command): void {
     .option("--choices <list>", "for --check choice: the valid answers, such as T,F,X", list)
     .option("--field <name>", "read this field of a JSON reply")
     .option("--case-sensitive", "let letter case count")
+    .option(
+      "--criterion <text>",
+      "for --check judge: what it decides (default: agrees with the key)",
+    )
+    .option("--criterion-column <column>", "for --check judge: the column of each case's criterion")
+    .option("--judge <name>", "for --check judge: the plan's judge (default: the only one)")
     .option("--replace", "overwrite cases that have the same id and other content")
     .addHelpText(
       "after",

@@ -1,19 +1,26 @@
 import { parseReference } from "../../core/integrity/verify.ts";
 import { shortHash } from "../../core/system/hash.ts";
 import { plural } from "../../core/system/text.ts";
+import { SETTINGS_FILE } from "../../core/workspace/layout.ts";
 import type { Grading } from "../../schemas/grading.ts";
 import { lines, paragraphs } from "../layout.ts";
 import type { Terminal } from "../terminal.ts";
+import { showDoubts } from "./judge-summary.ts";
 import { showRegrade } from "./prediction.ts";
 
 export function showGrading(reference: string, grading: Grading): string {
-  const { hash, provisional, runs, graded, reused, stale, flips } = grading;
+  const { hash, provisional, runs, graded, reused, stale, flips, judge, judgeCalls, paused } =
+    grading;
   const counts = `${graded.toLocaleString("en-US")} graded, ${reused.toLocaleString("en-US")} reused`;
   return paragraphs(
     lines(
       `${reference} (${provisional ? "provisional" : "pinned"}, ${shortHash(hash)}) has ${plural(runs, "run")}: ${counts}.`,
+      judge && `The judge ${judge.name} got ${plural(judgeCalls, "call")}.`,
+      paused &&
+        `Paused: the budget is spent. Raise \`budget.usd\` in ${SETTINGS_FILE}, then repeat the command.`,
       showStale(stale),
     ),
+    showDoubts(judge),
     showRegrade(flips, grading.prediction),
     runs === 0
       ? importHint(parseReference(reference).dataset)

@@ -3,10 +3,11 @@ import type { PinSummary } from "../../schemas/verification.ts";
 import { lines } from "../layout.ts";
 
 /** What a reader must know before trusting a pin: who signed it, and over what. */
-export function showPin(hash: Hash, { signers, waivers, notes }: PinSummary): string {
+export function showPin(hash: Hash, { signers, waivers, notes, judge }: PinSummary): string {
   return lines(
     `  hash       ${hash}`,
     `  signed by  ${signers.join(", ")}`,
+    judge && `  judge      ${judge.name} ${judge.pin}`,
     ...waivers.map(
       ({ environment, gate, reason }) => `  waived     ${gate} in ${environment}: ${reason}`,
     ),

@@ -4,7 +4,7 @@ import { planHash } from "../../core/integrity/plan.ts";
 import { unique } from "../../core/system/collections.ts";
 import { plural } from "../../core/system/text.ts";
 import { datasetPath, PLAN_FILE, recordsPath, tagName } from "../../core/workspace/layout.ts";
-import { fileSize, indent, oneLine, paragraphs, table } from "../layout.ts";
+import { fileSize, indent, oneLine, paragraphs, percent, table } from "../layout.ts";
 
 export function showPlan(dataset: Dataset, version: number): string {
   const { name, plan } = dataset;
@@ -16,6 +16,14 @@ export function showPlan(dataset: Dataset, version: number): string {
     ["audit", `${plural(families, "family", "families")} must try every case`],
     ["disputes", `raised when ${plural(agreement, "family", "families")} reject the key alike`],
     ["signers", `${signers} for each environment`],
+    ...(plan.judge
+      ? [
+          [
+            "judge",
+            `${plan.judge.name}, whose certificate must show at most ${percent(plan.judge.maxFalsePassRate)} false passes on ${plural(plan.judge.minExamples, "example")} or more`,
+          ],
+        ]
+      : []),
     ["plan hash", planHash(dataset.snapshot)],
   ];
   const written = [

@@ -3,6 +3,7 @@ import { plural } from "../../core/system/text.ts";
 import type { Report, VariantResult } from "../../schemas/report.ts";
 import { firstFew, indent, lines, oneLine, paragraphs, percent, table } from "../layout.ts";
 import { importHint, showStale } from "./grading.ts";
+import { showDoubts, showJudge } from "./judge-summary.ts";
 import { showPin } from "./pin.ts";
 import { showUnsandboxed } from "./runs.ts";
 
@@ -15,9 +16,10 @@ interface Column {
 }
 
 export function showReport(report: Report): string {
-  const { dataset, variants, cases, rounds, stale } = report;
+  const { dataset, variants, cases, rounds, stale, judge } = report;
   return paragraphs(
     heading(report),
+    showDoubts(judge),
     variants.length === 0 ? `There are no runs. ${importHint(dataset)}` : leaderboard(report),
     lines(
       `${plural(cases, "case")}, at least ${plural(rounds, "round")} each. Rates are per case, then averaged.`,
@@ -28,6 +30,7 @@ export function showReport(report: Report): string {
       showUnsandboxed(variants),
       showStale(stale),
     ),
+    judge !== null && showJudge(judge),
     openDisputes(report),
   );
 }

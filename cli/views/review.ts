@@ -36,13 +36,14 @@ export function questionOf({ kind, draft }: Review, signer: string): string {
 }
 
 function showCertificate({ draft, changes }: ReviewOf<"certificate">): string {
-  const { dataset, environment, coverage, resolutions, waivers } = draft.predicate;
+  const { dataset, environment, coverage, resolutions, waivers, judge } = draft.predicate;
   const families = plural(coverage.families.length, "family", "families");
   return paragraphs(
     lines(
       `The certificate of ${environment} in ${dataset}`,
       `  hash    ${draft.subject[0]?.digest.sha256 ?? ""}`,
       `  tested  ${plural(coverage.cases, "case")}, by ${plural(coverage.runs, "run")} of ${families}`,
+      judge && `  judge   ${judge.name} ${judge.pin}`,
       ...waivers.map(({ gate, detail, reason }) => `  WAIVED  ${gate} (${detail}): ${reason}`),
     ),
     resolutions.length > 0 &&
@@ -65,12 +66,14 @@ function showChanges(changes: Changes, what: string, environment?: string): stri
   return `Since its last ${what}:\n${indent(showDiff(changes.diff, { environment }))}`;
 }
 
-function showPin({ situation: { standing }, changes, preview }: ReviewOf<"pin">): string {
+function showPin({ situation: { standing }, draft, changes, preview }: ReviewOf<"pin">): string {
   const rows = standing.environments.map(({ name, certifiedBy, openDisputes }) => [
     name,
     `certified by ${certifiedBy.join(", ")}`,
     openDisputes > 0 ? `${plural(openDisputes, "dispute")} raised since` : "",
   ]);
+  const { judge } = draft.predicate;
+  if (judge) rows.unshift([`judge ${judge.name}`, judge.pin, ""]);
   return paragraphs(
     lines(
       `The pin of ${standing.dataset} version ${standing.version}`,

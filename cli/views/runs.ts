@@ -16,13 +16,13 @@ export function showRunsMade(made: RunsMade): string {
     showUnsandboxed(made.variants),
     showUnpriced(spend),
     made.paused
-      ? `${showPause(missing, spend)} Raise \`budget.usd\` in ${SETTINGS_FILE}, then repeat the command.`
+      ? `${showPause(plural(missing, "run"), spend)} Raise \`budget.usd\` in ${SETTINGS_FILE}, then repeat the command.`
       : `See the results with \`groundseal report ${dataset}${provisional ? " --provisional" : ""}\`.`,
   );
 }
 
-export function showPause(missing: number, { usd, budgetUsd }: Spend): string {
-  return `Paused with ${plural(missing, "run")} to go: ${dollars(usd)} is spent, and the budget is ${dollars(budgetUsd ?? 0)}.`;
+export function showPause(missing: string, { usd, budgetUsd }: Spend): string {
+  return `Paused with ${missing} to go: ${dollars(usd)} is spent, and the budget is ${dollars(budgetUsd ?? 0)}.`;
 }
 
 export function showUnpriced({ budgetUsd, unpricedCalls }: Spend): string | false {

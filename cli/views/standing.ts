@@ -44,7 +44,7 @@ export function showStanding(standing: Standing): string {
       `  hash  ${standing.hash}`,
       standing.awaitsPush && "  Its commit or push has not succeeded yet.",
       newestPin !== null &&
-        stage !== "pinned" &&
+        newestPin.hash !== standing.hash &&
         `  The files are not those of version ${newestPin.version}; ${dataset}@v${newestPin.version} still grades against that.`,
     ),
     stage !== "plan" && indent(showEnvironments(standing)),
@@ -60,16 +60,18 @@ export function showStanding(standing: Standing): string {
 }
 
 function showRunning({ paused, spend, cannotRun, environments }: Standing): string {
-  const missing = sum(environments.map(({ missingRuns }) => missingRuns));
+  const runs = sum(environments.map(({ missingRuns }) => missingRuns));
+  const verdicts = sum(environments.map(({ missingVerdicts }) => missingVerdicts));
+  const missing = runs > 0 ? plural(runs, "run") : plural(verdicts, "verdict");
   const budget = spend.budgetUsd === null ? "" : `, of a budget of ${dollars(spend.budgetUsd)}`;
   const hasSpent = spend.usd > 0 || spend.unpricedCalls > 0;
   return lines(
-    paused === "cancelled" && `Cancelled with ${plural(missing, "run")} to go.`,
+    paused === "cancelled" && `Cancelled with ${missing} to go.`,
     paused === "budget"
       ? showPause(missing, spend)
       : hasSpent && `This workspace has spent ${describeSpend(spend)}${budget}.`,
     showUnpriced(spend),
-    cannotRun !== null && `No variant can run: ${cannotRun.message}`,
+    cannotRun !== null && `Nothing can be run or judged: ${cannotRun.message}`,
   );
 }
 
@@ -84,8 +86,9 @@ function showEnvironments({ environments, plan }: Standing): string {
 }
 
 function remarkOn(environment: EnvironmentStanding, signers: number): string {
-  const { state, certifiedBy, unmetGates, missingRuns } = environment;
+  const { state, certifiedBy, unmetGates, missingRuns, missingVerdicts } = environment;
   if (missingRuns > 0) return `${plural(missingRuns, "run")} missing`;
+  if (missingVerdicts > 0) return `${plural(missingVerdicts, "verdict")} missing`;
   if (state === "certified") return `by ${certifiedBy.join(", ")}`;
   if (certifiedBy.length > 0) return `${certifiedBy.length} of ${signers} signatures`;
   if (state === "void") return "its certificate no longer holds";

@@ -1,4 +1,4 @@
-import type { Audit } from "../../schemas/audit.ts";
+import type { Audit, VerdictTally } from "../../schemas/audit.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import {
   requireValid,
@@ -6,7 +6,8 @@ import {
   type Environment,
   type VerifiedDataset,
 } from "../dataset/dataset.ts";
-import { termsHash } from "../integrity/plan.ts";
+import { tallyVerdicts } from "../judges/docket.ts";
+import { currentTerms, plannedJudge } from "../judges/planned.ts";
 import { newestAudit, writeAudit, type RecordedAudit } from "../records/audits.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { carryOver, taskMark } from "./carry-over.ts";
@@ -14,18 +15,45 @@ import { findingsOf } from "./findings.ts";
 import { runsDigest } from "./runs-digest.ts";
 import { hearRuns, type AuditOptions } from "./testimony.ts";
 
-/** Where there are no runs to compare it with, an audit stands. */
-export function isAuditCurrent(audit: Audit | undefined, digest: Hash | undefined): boolean {
-  return audit !== undefined && (digest === undefined || audit.runsDigest === digest);
+/** What the store holds that an audit would read. */
+export interface Holdings {
+  /** Undefined if it holds none of the environment's runs. */
+  runsDigest: Hash | undefined;
+  verdicts: VerdictTally | undefined;
 }
 
-/** The newest record of the environment as it is, under the plan as it is. */
-export function recordedAudit(
+export async function holdingsOf(
+  workspace: Workspace,
+  dataset: Dataset,
+  environment: Environment,
+): Promise<Holdings> {
+  const [store, judge] = await Promise.all([workspace.store(), plannedJudge(workspace, dataset)]);
+  const { cases } = environment;
+  return {
+    runsDigest: await runsDigest(store, dataset, environment),
+    verdicts: judge && (await tallyVerdicts({ store, dataset: dataset.name, judge, cases })),
+  };
+}
+
+/** An audit that lacks verdicts is not current, even if nothing has changed since. */
+export function isAuditCurrent(audit: Audit, held: Holdings): boolean {
+  return restsOn(audit, held) && !audit.verdicts?.missing;
+}
+
+/** Where there are no runs to compare it with, an audit stands. */
+function restsOn(audit: Audit, held: Holdings): boolean {
+  if (held.runsDigest === undefined) return true;
+  return audit.runsDigest === held.runsDigest && audit.verdicts?.digest === held.verdicts?.digest;
+}
+
+/** The newest record of the environment as it is, under the plan and the judge as they are. */
+export async function recordedAudit(
   workspace: Workspace,
   dataset: Dataset,
   environment: Environment,
 ): Promise<RecordedAudit | undefined> {
-  const state = { environmentHash: environment.hash, terms: termsHash(dataset.plan) };
+  const terms = await currentTerms(workspace, dataset);
+  const state = { environmentHash: environment.hash, terms };
   return newestAudit(workspace, dataset.name, environment.name, state);
 }
 
@@ -51,13 +79,15 @@ export async function currentAudit(
   options: AuditOptions = {},
 ): Promise<RecordedAudit | Audit> {
   requireValid([environment]);
-  const store = await workspace.store();
-  const digest = await runsDigest(store, dataset, environment);
+  const terms = await currentTerms(workspace, dataset);
+  const held = await holdingsOf(workspace, dataset, environment);
   const recorded = await recordedAudit(workspace, dataset, environment);
-  if (recorded && isAuditCurrent(recorded, digest)) return recorded;
+  if (recorded && restsOn(recorded, held)) return recorded;
 
   const previous =
-    digest === undefined ? await newestAudit(workspace, dataset.name, environment.name) : undefined;
+    held.runsDigest === undefined
+      ? await newestAudit(workspace, dataset.name, environment.name)
+      : undefined;
   const { answersByCase, ...tested } = previous
     ? carryOver(previous, environment)
     : await hearRuns(workspace, dataset, environment, options);
@@ -67,7 +97,8 @@ export async function currentAudit(
     environment: environment.name,
     environmentHash: environment.hash,
     datasetHash: dataset.snapshot.hash,
-    terms: termsHash(dataset.plan),
+    terms,
+    verdicts: held.verdicts && (previous?.verdicts ?? held.verdicts),
     ...tested,
     tasks: environment.cases.map(taskMark),
     findings: findingsOf(environment.cases, answersByCase, dataset.plan.gates),

@@ -1,6 +1,6 @@
 import type { Dispute } from "../../schemas/dispute.ts";
 import { caseHash, type Dataset, type Environment } from "../dataset/dataset.ts";
-import { termsHash } from "../integrity/plan.ts";
+import { currentTerms } from "../judges/planned.ts";
 import { newestAudit } from "../records/audits.ts";
 import { resolutionsByCase, resolutionsLeadingTo } from "../records/resolutions.ts";
 import type { Authentic } from "../records/statements.ts";
@@ -27,7 +27,7 @@ export async function settledDisputes(
   const stepsByStatement = groupBy(firstSteps, ({ statement }) => statement);
 
   const settled: Dispute[] = [];
-  const terms = termsHash(dataset.plan);
+  const terms = await currentTerms(workspace, dataset);
   for (const { id, subjects } of statements) {
     const before = new Set(stepsByStatement.get(id)?.map((step) => step.before));
     for (const environmentHash of before.size > 0 ? subjects : []) {

@@ -2,7 +2,6 @@ import type { Gate, UnmetGate } from "../../schemas/statement.ts";
 import { disputesOf } from "../audit/disputes.ts";
 import { caseHash, environmentNamed, requireValid, type Environment } from "../dataset/dataset.ts";
 import { GroundsealError } from "../errors.ts";
-import { termsHash } from "../integrity/plan.ts";
 import type { RecordedAudit } from "../records/audits.ts";
 import { rejectionsOf } from "../records/in-force.ts";
 import {
@@ -11,8 +10,9 @@ import {
   type SignedResolution,
 } from "../records/resolutions.ts";
 import { unmetGates, unresolved } from "../standing/gates.ts";
+import { plural } from "../system/text.ts";
 import { datasetPath } from "../workspace/layout.ts";
-import { outOfOrder, placeOf, subjectOf, type DraftOf, type Situation } from "./claims.ts";
+import { judgeOf, outOfOrder, placeOf, subjectOf, type DraftOf, type Situation } from "./claims.ts";
 import { requirePlanApproval } from "./plan-approval.ts";
 
 export interface CertificateRequest {
@@ -56,7 +56,8 @@ export function draftCertificate(
       environment: name,
       datasetHash: standing.hash,
       plan: standing.plan.hash,
-      terms: termsHash(dataset.plan),
+      terms: situation.terms,
+      judge: judgeOf(situation),
       audit: audit.id,
       coverage: audit.coverage,
       resolutions: resolutions.map(({ statement, ...resolution }) => resolution),
@@ -70,11 +71,14 @@ export function draftCertificate(
 function requireAudit(situation: Situation, { name }: Environment): RecordedAudit {
   const found = situation.audits.get(name);
   if (found?.coversAllRuns) return found.audit;
+  const missing = situation.missingVerdicts.get(name) ?? 0;
+  if (missing > 0)
+    throw outOfOrder(situation, `${name} lacks ${plural(missing, "verdict")} of its judge.`);
   throw outOfOrder(
     situation,
     found
-      ? `${name} has runs that its audit has not seen.`
-      : `${name} has not been audited as it is now: its files or the plan's terms are newer than any audit.`,
+      ? `${name} has runs or verdicts that its audit has not seen.`
+      : `${name} has not been audited as it is now: its files, the plan's terms or the judge are newer than any audit.`,
   );
 }
 

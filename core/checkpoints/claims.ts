@@ -1,7 +1,9 @@
+import type { JudgeRef } from "../../schemas/judge.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import type { Standing } from "../../schemas/standing.ts";
 import type { PredicateOf, StatementKind, Subject } from "../../schemas/statement.ts";
 import { GroundsealError } from "../errors.ts";
+import { requireJudge } from "../judges/planned.ts";
 import type { Draft } from "../records/signing.ts";
 import type { Authentic } from "../records/statements.ts";
 import type { Facts } from "../standing/facts.ts";
@@ -35,6 +37,11 @@ export function placeOf(
 ): { dataset: string; version: number; follows: Hash[] } {
   const follows = [...new Set(followed.map(({ id }) => id))].sort();
   return { dataset: standing.dataset, version: standing.version, follows };
+}
+
+/** Nobody signs for a judge that cannot be read. */
+export function judgeOf({ judge, dataset }: Situation): JudgeRef | undefined {
+  return judge && { name: judge.name, pin: requireJudge(judge, dataset.environments).pin };
 }
 
 export function outOfOrder({ standing }: Situation, message: string): GroundsealError {

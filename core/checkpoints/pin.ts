@@ -1,8 +1,7 @@
 import { requireValid } from "../dataset/dataset.ts";
-import { termsHash } from "../integrity/plan.ts";
 import { certificatesOf, rejectionsOf } from "../records/in-force.ts";
 import { datasetPath } from "../workspace/layout.ts";
-import { outOfOrder, placeOf, subjectOf, type DraftOf, type Situation } from "./claims.ts";
+import { judgeOf, outOfOrder, placeOf, subjectOf, type DraftOf, type Situation } from "./claims.ts";
 import { requirePlanApproval } from "./plan-approval.ts";
 
 /** Checkpoint 3. */
@@ -19,7 +18,7 @@ export function draftPin(situation: Situation): DraftOf<"pin"> {
   const followed = [
     approval,
     ...dataset.environments.flatMap((environment) =>
-      certificatesOf(statements, environment, termsHash(dataset.plan)),
+      certificatesOf(statements, environment, situation.terms),
     ),
     ...rejectionsOf(statements, "push", standing.hash),
   ];
@@ -31,6 +30,7 @@ export function draftPin(situation: Situation): DraftOf<"pin"> {
       ...placeOf(situation, followed),
       plan: standing.plan.hash,
       environments: Object.fromEntries(dataset.snapshot.environments),
+      judge: judgeOf(situation),
     },
   };
 }

@@ -45,6 +45,12 @@ export function caseHash(content: Case): Hash {
   return contentKey("case", content);
 }
 
+/** Names what the runs are held to, wherever its cases lie and in whatever order. */
+export function criteriaHash(cases: readonly PlacedCase[]): Hash {
+  const byCase = cases.map(({ caseId, content }) => [caseId, content.truth.criteria]);
+  return contentKey("criterion", Object.fromEntries(byCase));
+}
+
 export function allCases(dataset: Dataset): PlacedCase[] {
   return dataset.environments.flatMap((environment) => environment.cases);
 }

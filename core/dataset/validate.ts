@@ -48,5 +48,8 @@ function brokenReferences({ defectClasses = [], truth }: Case, plan: Plan): stri
     ...ids
       .filter((id, index) => ids.indexOf(id) < index)
       .map((id) => `two criteria have the id ${id}`),
+    ...truth.criteria
+      .filter((criterion) => criterion.check === "judge" && !criterion.onlyWithJudge && !plan.judge)
+      .map(({ id }) => `criterion ${id} needs a judge; add \`judge: NAME\` to the plan`),
   ];
 }

@@ -1,12 +1,19 @@
 import type { Grading } from "../../schemas/grading.ts";
+import type { Judged, JudgeOrder } from "../../schemas/pipeline.ts";
 import { parseReference } from "../integrity/verify.ts";
+import { orderVerdicts } from "../judges/order.ts";
+import { summariseJudge } from "../judges/summary.ts";
 import { checkPrediction } from "../predictions/check.ts";
+import { isSpent, readSpend } from "../runs/budget.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { GradingOptions } from "./grade-cases.ts";
 import { gradeDataset } from "./grade-dataset.ts";
 import { openForGrading, type OpenOptions } from "./open-for-grading.ts";
 
-export interface GradeOptions extends OpenOptions, GradingOptions {}
+export interface GradeOptions extends OpenOptions, GradingOptions {
+  /** Has a workflow ask the judge. Called only if verdicts are missing; without it, they stay so. */
+  fetchVerdicts?: (order: JudgeOrder) => Promise<Judged>;
+}
 
 /** Verifies the dataset, then grades every run that lacks a grade. `reference` is `D` or `D@vN`. */
 export async function grade(
@@ -16,8 +23,20 @@ export async function grade(
 ): Promise<Grading> {
   const { fresh, onProgress } = options;
   const dataset = await openForGrading(workspace, reference, options);
+  const order = options.fetchVerdicts && (await orderVerdicts(workspace, dataset));
+  const judged = order && (await options.fetchVerdicts?.(order));
+
   const tracksFlips = parseReference(reference).version === undefined;
   const grading = await gradeDataset(workspace, dataset, { fresh, onProgress, tracksFlips });
   const prediction = tracksFlips ? await checkPrediction(workspace, dataset) : undefined;
-  return { ...grading, ...(prediction && { prediction }) };
+  const judge = await summariseJudge(workspace, dataset, options.signers);
+  const isPaused = judge && judge.missingVerdicts > 0 && isSpent(await readSpend(workspace));
+  return {
+    ...grading,
+    provisional: grading.provisional || Boolean(judge?.doubts.length),
+    judgeCalls: judged?.calls ?? 0,
+    ...(judge && { judge }),
+    ...(isPaused && { paused: "budget" }),
+    ...(prediction && { prediction }),
+  };
 }

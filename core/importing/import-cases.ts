@@ -5,6 +5,7 @@ import { checkName } from "../workspace/layout.ts";
 import { withDatasetLock, type Workspace } from "../workspace/workspace.ts";
 import { compareCase, type Change } from "./cases/compare-cases.ts";
 import { readExisting, type Existing } from "./cases/existing.ts";
+import { judgeToPlan } from "./cases/judged.ts";
 import type { ImportCasesOptions } from "./cases/options.ts";
 import { readCases, type IncomingCases } from "./cases/read-cases.ts";
 import { EnvironmentNames, safeName } from "./cases/safe-names.ts";
@@ -33,8 +34,9 @@ export async function importCases(
 async function addCases(
   workspace: Workspace,
   { source, cases: incoming, notes }: IncomingCases,
-  { dataset, file, replace = false }: ImportCasesOptions,
+  options: ImportCasesOptions,
 ): Promise<CasesImported> {
+  const { dataset, file, replace = false } = options;
   const existing = await readExisting(workspace, dataset);
   const comparison = { existing, resolved: await resolvedCases(workspace, dataset), replace };
   const names = new EnvironmentNames(existing.environments);
@@ -56,7 +58,8 @@ async function addCases(
   }
   source.requireNoProblems(linesOf("conflict").length > 0 ? CONFLICT_HINT : undefined);
   const stem = await stemOf(file, existing, cases);
-  const written = await writeCases(workspace, existing, stem, cases);
+  const judging = await judgeToPlan(workspace, existing, options);
+  const written = await writeCases(workspace, existing, stem, cases, judging.judge);
 
   const replaced = linesOf("replace").length;
   const imported = linesOf("add").length + replaced;
@@ -69,6 +72,7 @@ async function addCases(
     written,
     notes: [
       ...notes,
+      ...judging.notes,
       ...names.notes,
       ...noteOn(linesOf("resolved"), "case", "skipped, to keep what a signed resolution decided"),
     ],

@@ -114,11 +114,12 @@ export async function checkCheckpoints(
   snapshot: Snapshot,
 ): Promise<void> {
   const plan = await readPlan(snapshot);
+  const terms = termsHash(plan, pin.judge?.pin);
   const messages: string[] = [];
   if (!planApproval(statements, planHash(snapshot)))
     messages.push("follows no approval of this plan");
   for (const [name, hash] of snapshot.environments) {
-    const signers = certificatesOf(statements, { name, hash }, termsHash(plan)).length;
+    const signers = certificatesOf(statements, { name, hash }, terms).length;
     if (signers < plan.gates.signers)
       messages.push(
         `follows ${signers} of the ${plan.gates.signers} certificates that ${name} needs`,

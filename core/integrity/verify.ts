@@ -202,5 +202,6 @@ function summarise({ pin, superseded, statements }: FoundPin): PinSummary {
     signers: unique(approvals.map(({ signer }) => signer)),
     waivers,
     notes,
+    ...(pin.judge && { judge: pin.judge }),
   };
 }

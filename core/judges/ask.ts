@@ -37,6 +37,7 @@ export async function askJudge(
       if (stored) return stored;
       const reply = await callSeat(workspace, { judge, model, text }, options);
       calls += 1;
+      options.onCall?.();
       return store.addSeatReply(key, reply);
     });
   });

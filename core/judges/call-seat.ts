@@ -17,6 +17,8 @@ export interface AskOptions {
   signal?: AbortSignal;
   /** What the calls are charged to. By default, no dataset. */
   dataset?: string;
+  /** Called for each seat that replies, even if another then fails. */
+  onCall?: () => void;
 }
 
 interface SeatCall {

@@ -7,7 +7,7 @@ import type { Model } from "../models/model.ts";
 import { modelIdentity, modelNamed } from "../models/resolve.ts";
 import { listFolder, unlessMissing } from "../system/files.ts";
 import { contentKey } from "../system/hash.ts";
-import { judgePath } from "../workspace/layout.ts";
+import { judgePath, JUDGES_FOLDER } from "../workspace/layout.ts";
 import { readSettings } from "../workspace/settings.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { readYamlFile } from "../workspace/yaml-file.ts";
@@ -51,9 +51,13 @@ export function samplingFor({ provider }: Model, sampling: Sampling): Sampling {
   return { ...sampling, maxOutputTokens: sampling.maxOutputTokens ?? usual };
 }
 
+export async function listJudges(workspace: Workspace): Promise<string[]> {
+  const files = await listFolder(join(workspace.root, JUDGES_FOLDER));
+  return files.flatMap(({ name }) => /^([^.].*)\.yaml$/.exec(name)?.[1] ?? []);
+}
+
 async function noSuchJudge(workspace: Workspace, name: string): Promise<GroundsealError> {
-  const files = await listFolder(join(workspace.root, judgePath(name), ".."));
-  const known = files.flatMap((file) => /^(.+)\.yaml$/.exec(file.name)?.[1] ?? []);
+  const known = await listJudges(workspace);
   const others = known.length > 0 ? `Use one of ${known.join(", ")}, or write` : "Write";
   return new GroundsealError(
     "not-found",

@@ -8,6 +8,7 @@ import { compareBytewise } from "../system/text.ts";
 import {
   datasetPath,
   JUDGE_RECORDS_FOLDER,
+  judgePath,
   recordsPath,
   SIGNERS_FILE,
 } from "../workspace/layout.ts";
@@ -31,8 +32,13 @@ const SHARED_RECORDS = [RETIREMENTS_FOLDER, JUDGE_RECORDS_FOLDER];
 const WORKSPACE_FILES = [ID_FILE, SIGNERS_FILE, ".gitattributes", ".gitignore"];
 
 /** The only paths that publishing a dataset touches. */
-export function ownedPaths(dataset: string): string[] {
-  return [datasetPath(dataset), recordsPath(dataset), ...SHARED_RECORDS, ...WORKSPACE_FILES];
+export function ownedPaths(dataset: Dataset): string[] {
+  const { name } = dataset;
+  return [datasetPath(name), recordsPath(name), ...SHARED_RECORDS, ...looseFiles(dataset)];
+}
+
+function looseFiles({ plan }: Dataset): string[] {
+  return plan.judge ? [...WORKSPACE_FILES, judgePath(plan.judge.name)] : WORKSPACE_FILES;
 }
 
 export async function listContents(workspace: Workspace, dataset: Dataset): Promise<Contents> {
@@ -49,7 +55,7 @@ export async function listContents(workspace: Workspace, dataset: Dataset): Prom
     support: [
       // No record's name starts with a dot; what a file browser or an editor leaves there does.
       ...records.filter(({ path }) => !posix.basename(path).startsWith(".")),
-      ...(await listFiles(workspace, WORKSPACE_FILES)),
+      ...(await listFiles(workspace, looseFiles(dataset))),
     ],
   };
 }

@@ -34,7 +34,7 @@ async function uncommitted(
 ): Promise<Pick<PublicationPreview, "files" | "removed">> {
   if (committed) return { files: [], removed: [] };
   if (!target.base) return { files, removed: [] };
-  const entries = await listTree(repository, target.base, ownedPaths(dataset.name));
+  const entries = await listTree(repository, target.base, ownedPaths(dataset));
   const paths = new Set(files.map(({ path }) => path));
   const kept = entries.filter(({ path }) => paths.has(path));
   const input = kept.map(({ path }) => `${repository.prefix}${path}\n`).join("");

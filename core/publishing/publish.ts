@@ -69,7 +69,7 @@ async function writeCommit(release: Publishing): Promise<string> {
 async function moveBranch(release: Publishing, commit: string): Promise<void> {
   const { repository, dataset, target } = release;
   if (target.isCurrent) {
-    const paths = ownedPaths(dataset.name).map((path) => literalPath(repository, path));
+    const paths = ownedPaths(dataset).map((path) => literalPath(repository, path));
     await change(release, ["index"], ["reset", "--quiet", commit, "--", ...paths]);
   }
   const branch = `refs/heads/${target.branch}`;

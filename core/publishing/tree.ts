@@ -50,7 +50,7 @@ async function stageWorkTree(
   };
   if (base) {
     await inIndex(["read-tree", base]);
-    await update("--force-remove", await listTree(repository, base, ownedPaths(dataset.name)));
+    await update("--force-remove", await listTree(repository, base, ownedPaths(dataset)));
   }
   const contents = await listContents(workspace, dataset);
   await update("--add", [...contents.dataset, ...contents.support]);

@@ -1,9 +1,10 @@
 import type { Hash } from "../../schemas/primitives.ts";
 import type { Report } from "../../schemas/report.ts";
 import { openDisputes } from "../audit/open-disputes.ts";
-import { allCases } from "../dataset/dataset.ts";
+import { allCases, criteriaHash } from "../dataset/dataset.ts";
 import { gradeCases, type GradingOptions } from "../grading/grade-cases.ts";
 import { openForGrading, type OpenOptions } from "../grading/open-for-grading.ts";
+import { summariseJudge } from "../judges/summary.ts";
 import { followEdits } from "../runs/lineup.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { leaderboard } from "./leaderboard.ts";
@@ -33,11 +34,14 @@ export async function report(
     tallyCase(tallies, graded, rounds);
     stale += graded.stale;
   }
+  const judge = await summariseJudge(workspace, dataset, options.signers);
   return {
     dataset: dataset.name,
     hash,
-    provisional: pin === null,
+    provisional: pin === null || Boolean(judge?.doubts.length),
     pin,
+    criteriaHash: criteriaHash(cases),
+    judge,
     cases: cases.length,
     rounds,
     stale,

@@ -1,8 +1,10 @@
+import type { Hash } from "../../schemas/primitives.ts";
 import type { PendingPush } from "../../schemas/standing.ts";
-import { isAuditCurrent, recordedAudit } from "../audit/audit-environment.ts";
-import { runsDigest } from "../audit/runs-digest.ts";
+import { holdingsOf, isAuditCurrent, recordedAudit } from "../audit/audit-environment.ts";
 import type { Dataset } from "../dataset/dataset.ts";
 import { openDataset } from "../dataset/load.ts";
+import { termsHash } from "../integrity/plan.ts";
+import { plannedJudge, type PlannedJudge } from "../judges/planned.ts";
 import type { RecordedAudit } from "../records/audits.ts";
 import { readRecords, type Records } from "../records/statements.ts";
 import { followEdits } from "../runs/lineup.ts";
@@ -14,6 +16,11 @@ import { readPendingPush } from "./pending-push.ts";
 export interface Facts {
   dataset: Dataset;
   records: Records;
+  judge: PlannedJudge | undefined;
+  /** What a certificate must rest on to count. */
+  terms: Hash;
+  /** By environment. */
+  missingVerdicts: Map<string, number>;
   /** For each environment, the newest audit of the files that it has now. */
   audits: Map<string, { audit: RecordedAudit; coversAllRuns: boolean }>;
   pendingPush: PendingPush | undefined;
@@ -21,22 +28,27 @@ export interface Facts {
 }
 
 export async function gatherFacts(workspace: Workspace, dataset: Dataset): Promise<Facts> {
-  const [records, store, pendingPush] = await Promise.all([
+  const [records, judge, pendingPush] = await Promise.all([
     readRecords(workspace, dataset.name),
-    workspace.store(),
+    plannedJudge(workspace, dataset),
     readPendingPush(workspace, dataset.name),
     followEdits(workspace, dataset.name),
   ]);
   const audits: Facts["audits"] = new Map();
+  const missingVerdicts: Facts["missingVerdicts"] = new Map();
   for (const environment of dataset.environments) {
     const audit = await recordedAudit(workspace, dataset, environment);
-    if (!audit) continue;
-    const coversAllRuns = isAuditCurrent(audit, await runsDigest(store, dataset, environment));
-    audits.set(environment.name, { audit, coversAllRuns });
+    if (!audit && !judge) continue;
+    const held = await holdingsOf(workspace, dataset, environment);
+    missingVerdicts.set(environment.name, held.verdicts?.missing ?? 0);
+    if (audit) audits.set(environment.name, { audit, coversAllRuns: isAuditCurrent(audit, held) });
   }
   return {
     dataset,
     records,
+    judge,
+    terms: termsHash(dataset.plan, judge?.pin),
+    missingVerdicts,
     audits,
     pendingPush,
     backlog: await gatherBacklog(workspace, dataset),

@@ -41,6 +41,8 @@ function workLeft({ environments, paused }: Position): string | undefined {
   if (paused === "budget") return `after raising budget.usd in ${SETTINGS_FILE}`;
   const missing = sum(environments.map(({ missingRuns }) => missingRuns));
   if (missing > 0) return `make ${plural(missing, "run")}, then grade and audit`;
+  const unjudged = sum(environments.map(({ missingVerdicts }) => missingVerdicts));
+  if (unjudged > 0) return `ask the judge for ${plural(unjudged, "verdict")}, then audit`;
   const stale = environments.filter(({ needsAudit }) => needsAudit).map(({ name }) => name);
   return stale.length > 0 ? `audit ${stale.join(", ")}` : undefined;
 }

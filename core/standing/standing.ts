@@ -7,7 +7,8 @@ import type {
 } from "../../schemas/standing.ts";
 import { disputesOf } from "../audit/disputes.ts";
 import type { Dataset, Environment } from "../dataset/dataset.ts";
-import { planHash, termsHash } from "../integrity/plan.ts";
+import { toFailure } from "../errors.ts";
+import { planHash } from "../integrity/plan.ts";
 import {
   certificatesOf,
   draftVersion,
@@ -16,6 +17,7 @@ import {
   rejectionsOf,
 } from "../records/in-force.ts";
 import { ofKind, type Authentic } from "../records/statements.ts";
+import { isSpent } from "../runs/budget.ts";
 import { sum } from "../system/collections.ts";
 import type { Backlog } from "./backlog.ts";
 import type { Facts } from "./facts.ts";
@@ -24,7 +26,7 @@ import { nextSteps } from "./next-steps.ts";
 
 /** Where a dataset stands. `status`, the checkpoints and the workflow all ask here. */
 export function deriveStanding(facts: Facts): Standing {
-  const { dataset, records, pendingPush, backlog } = facts;
+  const { dataset, records, pendingPush, backlog, judge } = facts;
   const { hash } = dataset.snapshot;
   const pin = pinInForce(facts);
   const statements = statementsInForce(facts);
@@ -46,7 +48,7 @@ export function deriveStanding(facts: Facts): Standing {
     environments,
     paused: approval ? pauseOf(backlog, environments) : null,
     spend: backlog.spend,
-    cannotRun: backlog.failure ?? null,
+    cannotRun: backlog.failure ?? (judge && "error" in judge ? toFailure(judge.error) : null),
     newestPin: newestPin ? { version: newestPin.version, hash: newestPin.subjects[0] ?? "" } : null,
     awaitsPush: pin !== undefined && pendingPush?.hash === hash,
     rejections: unansweredRejections(dataset, statements),
@@ -66,7 +68,7 @@ function upToVersion(statements: readonly Authentic[], last: number): Authentic[
 }
 
 /** The newest pin, if it names these files and the approvals behind it still count. */
-function pinInForce({ dataset, records }: Facts): Authentic<"pin"> | undefined {
+function pinInForce({ dataset, records, terms }: Facts): Authentic<"pin"> | undefined {
   const pin = pinsOf(records.statements).at(-1);
   if (!pin?.subjects.includes(dataset.snapshot.hash)) return undefined;
   const behind = upToVersion(records.statements, pin.version).filter(
@@ -76,8 +78,7 @@ function pinInForce({ dataset, records }: Facts): Authentic<"pin"> | undefined {
     planApproval(behind, planHash(dataset.snapshot)) !== undefined &&
     dataset.environments.every(
       (environment) =>
-        certificatesOf(behind, environment, termsHash(dataset.plan)).length >=
-        dataset.plan.gates.signers,
+        certificatesOf(behind, environment, terms).length >= dataset.plan.gates.signers,
     );
   return isBacked ? pin : undefined;
 }
@@ -96,18 +97,20 @@ function pauseOf(backlog: Backlog, environments: EnvironmentStanding[]): Standin
     .filter(({ missingRuns }) => missingRuns > 0)
     .flatMap(({ name }) => backlog.owed.get(name) ?? []);
   if (owed.some(({ isOverBudget }) => isOverBudget)) return "budget";
-  return owed.length > 0 && backlog.cancellations.inForce ? "cancelled" : null;
+  const awaitsJudge = environments.some(({ missingVerdicts }) => missingVerdicts > 0);
+  if (awaitsJudge && isSpent(backlog.spend)) return "budget";
+  return (owed.length > 0 || awaitsJudge) && backlog.cancellations.inForce ? "cancelled" : null;
 }
 
 function environmentStanding(
-  { dataset: { plan }, audits, backlog }: Facts,
+  { dataset: { plan }, audits, backlog, terms, missingVerdicts }: Facts,
   statements: readonly Authentic[],
   environment: Environment,
 ): EnvironmentStanding {
   const { name, hash, problems } = environment;
   const { audit, coversAllRuns = false } = audits.get(name) ?? {};
   const disputes = audit ? disputesOf(audit, statements) : [];
-  const certificates = certificatesOf(statements, environment, termsHash(plan));
+  const certificates = certificatesOf(statements, environment, terms);
 
   const state = (): EnvironmentStanding["state"] => {
     if (certificates.length >= plan.gates.signers) return "certified";
@@ -123,6 +126,7 @@ function environmentStanding(
     cases: environment.cases.length,
     runs: audit?.coverage.runs ?? 0,
     missingRuns: sum(owed.map(({ runs }) => runs)),
+    missingVerdicts: missingVerdicts.get(name) ?? 0,
     openDisputes: disputes.filter((dispute) => dispute.state === "open").length,
     needsAudit: !coversAllRuns,
     unmetGates: audit ? unmetGates(plan, audit.coverage, disputes) : [],

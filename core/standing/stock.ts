@@ -8,14 +8,18 @@ export function stockOf(facts: Facts): Stock {
   const { lineup, cancellations } = facts.backlog;
   const variants = lineup.map(({ variant: { name, hash } }) => ({ name, hash }));
   const terms = { variants, rounds: facts.dataset.plan.rounds, cancellations: cancellations.count };
+  const judging = facts.judge && {
+    pin: facts.judge.pin ?? null,
+    cancellations: cancellations.count,
+  };
   const unfinished = environments
-    .filter(({ needsAudit, missingRuns }) =>
-      missingRuns > 0 ? !cancellations.inForce : needsAudit,
+    .filter(({ needsAudit, missingRuns, missingVerdicts }) =>
+      missingRuns + missingVerdicts > 0 ? !cancellations.inForce : needsAudit,
     )
     .map(({ name, hash, missingRuns }) => ({
       environment: name,
-      key: sha256(JSON.stringify([plan.hash, hash, name, terms])),
+      key: sha256(JSON.stringify([plan.hash, hash, name, terms, judging])),
       needsRuns: missingRuns > 0,
     }));
-  return { stage, terms, unfinished };
+  return { stage, terms, judging, unfinished };
 }

@@ -7,6 +7,7 @@ import type { Workspace } from "./workspace.ts";
 
 export const SIGNERS_FILE = "signers";
 export const SETTINGS_FILE = "groundseal.yaml";
+export const JUDGES_FOLDER = "judges";
 export const PLAN_FILE = "plan.yaml";
 export const ENVIRONMENT_FILE = "environment.yaml";
 
@@ -36,7 +37,7 @@ export function judgeRecordsPath(judge: string, ...inside: string[]): string {
 }
 
 export function judgePath(judge: string): string {
-  return `judges/${checkName("judge", judge)}.yaml`;
+  return `${JUDGES_FOLDER}/${checkName("judge", judge)}.yaml`;
 }
 
 export function tagName(dataset: string, version: number): string {

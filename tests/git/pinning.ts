@@ -65,7 +65,7 @@ export async function sign(
 export async function signPin(place: Signing, version = 1) {
   const dataset = await openDataset(place.workspace, "triage");
   const { snapshot } = dataset;
-  const [plan, terms] = [planHash(snapshot), termsHash(dataset.plan)];
+  const [plan, terms] = [planHash(snapshot), termsHash(dataset.plan, undefined)];
   const coverage = { cases: 1, runs: 0, families: [], fewestFamilies: 0, variants: [] };
   const follows = [await sign(place, version, plan, { kind: "plan", checkpoint: "plan" })];
   for (const { name: environment, hash } of dataset.environments) {

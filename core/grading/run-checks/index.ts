@@ -13,6 +13,7 @@ const RUN_CHECKS: {
   conduct: async () => (await import("./conduct.ts")).conduct,
   detection: async () => (await import("./detection.ts")).detection,
   exclusion: async () => (await import("./exclusion.ts")).exclusion,
+  judge: async () => (await import("./judge.ts")).judge,
 };
 
 export async function runGrader(criterion: RunCriterion, setting: Setting): Promise<Grader> {

@@ -1,16 +1,21 @@
+import { JudgeCriterion } from "../../../schemas/criteria/judge.ts";
 import { KeyedCriterion } from "../../../schemas/criterion.ts";
 import { GroundsealError } from "../../errors.ts";
 import { compilePattern } from "../../grading/reading/pattern.ts";
+import { importsForJudge, USUAL_CRITERION } from "./judged.ts";
 import type { ImportCasesOptions } from "./options.ts";
+
+const IMPORTABLE = [...KeyedCriterion.options, JudgeCriterion];
+const JUDGE_SETTINGS = ["criterion", "criterionColumn", "judge"] as const;
 
 /** What every imported criterion has in common: all but its key. */
 export type CriterionTemplate = { check: string } & Record<string, unknown>;
 
 export function criterionTemplate(options: ImportCasesOptions): CriterionTemplate {
   const { check = impliedCheck(options), pattern, tolerance, choices, field } = options;
-  const schema = KeyedCriterion.options.find(({ shape }) => shape.check.value === check);
+  const schema = IMPORTABLE.find(({ shape }) => shape.check.value === check);
   if (!schema) {
-    const kinds = KeyedCriterion.options.map(({ shape }) => shape.check.value).join(", ");
+    const kinds = IMPORTABLE.map(({ shape }) => shape.check.value).join(", ");
     throw new GroundsealError("usage", `There is no check ${check}.`, `Choose one of: ${kinds}.`);
   }
 
@@ -20,6 +25,10 @@ export function criterionTemplate(options: ImportCasesOptions): CriterionTemplat
   );
   const stray = settings.find(([name]) => !(name in schema.shape));
   if (stray) throw usage(stray[0], `does not go with --check ${check}`);
+
+  if (check === "judge") return judgeTemplate(options);
+  const forJudge = JUDGE_SETTINGS.find((name) => options[name] !== undefined);
+  if (forJudge) throw usage(forJudge, `does not go with --check ${check}`);
 
   const template = { check, ...Object.fromEntries(settings) };
   const issue = schema.safeParse({ ...template, expected: "" }).error?.issues[0];
@@ -33,7 +42,17 @@ export function criterionTemplate(options: ImportCasesOptions): CriterionTemplat
   return template;
 }
 
-function impliedCheck({ pattern, tolerance, choices, optionColumns }: ImportCasesOptions): string {
+function judgeTemplate({ criterion, criterionColumn }: ImportCasesOptions): CriterionTemplate {
+  if (criterion?.trim() === "") throw usage("criterion", "is empty");
+  if (criterion !== undefined && criterionColumn !== undefined) {
+    throw usage("criterion", "does not go with --criterion-column");
+  }
+  return { check: "judge", criterion: criterion ?? USUAL_CRITERION };
+}
+
+function impliedCheck(options: ImportCasesOptions): string {
+  const { pattern, tolerance, choices, optionColumns } = options;
+  if (importsForJudge(options)) return "judge";
   if (pattern !== undefined) return "pattern";
   if (tolerance !== undefined) return "number";
   return choices || optionColumns?.length ? "choice" : "exact";

@@ -26,6 +26,12 @@ export interface ImportCasesOptions {
   choices?: readonly string[];
   field?: string;
   caseSensitive?: boolean;
+  /** What the judge decides of every case. By default, that the answer agrees with the key. */
+  criterion?: string;
+  /** The column of each case's own criterion. */
+  criterionColumn?: string;
+  /** For a plan that has no judge yet. By default, the workspace's only one. */
+  judge?: string;
 
   /** Overwrite cases that have the same id and other content. */
   replace?: boolean;

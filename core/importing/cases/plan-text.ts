@@ -50,3 +50,13 @@ export function withEnvironments(plan: string, names: readonly string[]): string
   const newline = plan.includes("\r\n") ? "\r\n" : "\n";
   return insert(end + plan.slice(end).search(/\r?\n|$/), `${newline}${indent}- `);
 }
+
+/** Adds a line at the end, so that no other byte moves. A plan in braces has to be rewritten. */
+export function withJudge(plan: string, judge: string): string {
+  const newline = plan.includes("\r\n") ? "\r\n" : "\n";
+  const appended = `${plan}${newline}judge: ${scalar(judge)}${newline}`;
+  if (parseDocument(appended).errors.length === 0) return appended;
+  const document = parseDocument(plan);
+  document.set("judge", judge);
+  return document.toString();
+}

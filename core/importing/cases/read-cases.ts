@@ -1,5 +1,6 @@
 import { Case } from "../../../schemas/case.ts";
 import { GroundsealError } from "../../errors.ts";
+import { unique } from "../../system/collections.ts";
 import type { Cells } from "../rows/cells.ts";
 import type { Row } from "../rows/read-rows.ts";
 import { textOf, type Value } from "../rows/value.ts";
@@ -38,7 +39,7 @@ export async function readCases(options: ImportCasesOptions): Promise<IncomingCa
   const { id: idColumn = "id", input = "input", expected = "expected" } = options;
   const settings = { ...options, input, expected, template: criterionTemplate(options) };
   const named = namedColumns(settings);
-  const source = new Source(options.file, [...new Set([idColumn, ...named])]);
+  const source = new Source(options.file, [...new Set([idColumn, expected, ...named])]);
 
   const cases = new Map<string, IncomingCase>();
   const withoutId: number[] = [];
@@ -49,7 +50,7 @@ export async function readCases(options: ImportCasesOptions): Promise<IncomingCa
     row++;
     const typedId = cells.text(idColumn)?.trim();
     if (typedId === undefined) withoutId.push(line);
-    if (!cells.text(expected)?.trim()) withoutKey.push(line);
+    if (needsKey(settings) && !cells.text(expected)?.trim()) withoutKey.push(line);
     const id = typedId === "" ? "" : `${options.idPrefix ?? ""}${typedId ?? row}`;
 
     const twin = cases.get(id);
@@ -61,7 +62,10 @@ export async function readCases(options: ImportCasesOptions): Promise<IncomingCa
     if (length > MAX_IMPORT_LENGTH) throw tooLarge(options.file, line);
   }
 
-  source.requireColumns(named, "Name the columns with --id, --input and --expected.");
+  source.requireColumns(
+    options.expected === undefined ? named : unique([...named, expected]),
+    "Name the columns with --id, --input and --expected.",
+  );
   if (source.has(idColumn)) for (const line of withoutId) source.reject(line, "this row has no id");
   const notes = [
     ...noteOn(source.blankLines, "blank row", "skipped"),
@@ -70,10 +74,16 @@ export async function readCases(options: ImportCasesOptions): Promise<IncomingCa
   return { source, cases: [...cases.values()], notes };
 }
 
+/** A judge that is given a criterion can do without a reference answer. */
+function needsKey({ criterion, criterionColumn }: Settings): boolean {
+  return criterion === undefined && criterionColumn === undefined;
+}
+
 function namedColumns(settings: Settings): string[] {
   const { id, input, expected, typeColumn, environmentColumn } = settings;
   const { optionColumns = [], acceptColumns = [] } = settings;
-  const columns = [id, input, expected, typeColumn, environmentColumn];
+  const key = needsKey(settings) ? expected : undefined;
+  const columns = [id, input, key, typeColumn, environmentColumn, settings.criterionColumn];
   return [...columns.filter((name) => name !== undefined), ...optionColumns, ...acceptColumns];
 }
 
@@ -87,12 +97,17 @@ function caseLine(id: string, row: Row, settings: Settings, source: Source): str
   }
   if (options.length > MAX_OPTIONS) source.reject(line, `more than ${MAX_OPTIONS} options`);
 
+  const isJudged = settings.template.check === "judge";
+  if (isJudged && needsKey(settings) && !cells.text(settings.expected)?.trim()) {
+    source.reject(line, `${quote(settings.expected)} is empty, so the judge has nothing to go by`);
+  }
+  const own = isJudged ? judgedBy(cells, settings) : keyOf(cells, settings);
   const type = settings.typeColumn && cells.text(settings.typeColumn)?.trim();
   const content = {
     id,
     ...(type && { type }),
     task: { input: taskInput(input, options) },
-    truth: { criteria: [{ ...settings.template, ...keyOf(cells, settings) }] },
+    truth: { criteria: [{ ...settings.template, ...own }] },
   };
   const issues = Case.safeParse(content).error?.issues ?? [];
   for (const { path, message } of issues) source.reject(line, `${path.join(".")}: ${message}`);
@@ -110,6 +125,15 @@ function keyOf(cells: Cells, settings: Settings): { expected: string; accept?: s
     ...new Set([...others, ...(settings.acceptColumns ?? []).flatMap(answersIn)]),
   ].filter((answer) => answer !== "" && answer !== expected);
   return { expected, ...(accept.length > 0 && { accept }) };
+}
+
+function judgedBy(cells: Cells, settings: Settings): { criterion?: string; reference?: string } {
+  const { expected, accept = [] } = keyOf(cells, settings);
+  const { criterionColumn } = settings;
+  return {
+    ...(criterionColumn !== undefined && { criterion: cells.text(criterionColumn)?.trim() ?? "" }),
+    ...(expected !== "" && { reference: [expected, ...accept].join("\n\nAlso right:\n") }),
+  };
 }
 
 function itemsOf(value: Value | undefined): string[] {

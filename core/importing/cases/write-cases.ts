@@ -5,7 +5,7 @@ import { formatRowOrder, rowOrderPath, stemOfRowOrder } from "../row-order.ts";
 import type { Change } from "./compare-cases.ts";
 import { DatasetEdit } from "./dataset-edit.ts";
 import type { Existing } from "./existing.ts";
-import { newEnvironment, newPlan, withEnvironments } from "./plan-text.ts";
+import { newEnvironment, newPlan, withEnvironments, withJudge } from "./plan-text.ts";
 import type { IncomingCase } from "./read-cases.ts";
 
 export type ComparedCase = IncomingCase & { change: Change };
@@ -16,6 +16,7 @@ export async function writeCases(
   existing: Existing,
   stem: string,
   cases: readonly ComparedCase[],
+  judge?: string,
 ): Promise<string[]> {
   const edit = new DatasetEdit(existing.snapshot);
   const added = groupBy(
@@ -23,6 +24,7 @@ export async function writeCases(
     ({ environment }) => environment,
   );
   await declareEnvironments(edit, existing, [...added.keys()]);
+  if (judge !== undefined) await edit.change(PLAN_FILE, (text) => withJudge(text, judge));
   await recordRowOrder(edit, existing, stem, cases);
   await replaceLines(edit, cases);
   for (const [environment, group] of added) {

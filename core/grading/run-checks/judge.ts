@@ -1,0 +1,47 @@
+import type { JudgeCriterion } from "../../../schemas/criteria/judge.ts";
+import type { PlacedCase } from "../../dataset/dataset.ts";
+import { storedJudgement } from "../../judges/judgement.ts";
+import { plannedJudge, type PlannedJudge } from "../../judges/planned.ts";
+import type { Question } from "../../judges/prompt.ts";
+import type { Store } from "../../store/store.ts";
+import type { AnsweredRun, Grader, RunCheck } from "./run-check.ts";
+
+const NO_JUDGE: Grader = {
+  version: 1,
+  grade: () => ({ outcome: "not-applicable", reason: "The plan has no judge." }),
+};
+
+/** Reads the verdicts that a workflow has stored. It never calls a model. */
+export const judge: RunCheck<JudgeCriterion> = async (criterion, setting) => {
+  const { workspace, dataset, placed, resources } = setting;
+  const planned = await resources.use("judge", { open: () => plannedJudge(workspace, dataset) });
+  return planned ? judgeGrader(await workspace.store(), planned, placed, criterion) : NO_JUDGE;
+};
+
+export function judgeGrader(
+  store: Store,
+  planned: PlannedJudge,
+  placed: PlacedCase,
+  criterion: JudgeCriterion,
+): Grader {
+  return {
+    version: 1,
+    // The layer decides whether a pass needs quotes.
+    inputs: { pin: planned.pin, layer: criterion.layer },
+    async grade(run) {
+      if ("error" in planned) return { outcome: "pending", reason: planned.error.message };
+      const stored = await storedJudgement(store, planned, questionOf(placed, criterion, run));
+      if (!stored) return { outcome: "pending", reason: `${planned.name} has not judged it yet.` };
+      const { verdict, reason, quotes } = stored;
+      return { outcome: verdict, reason, ...(quotes.length > 0 && { quotes }) };
+    },
+  };
+}
+
+export function questionOf(
+  { content }: PlacedCase,
+  { criterion, reference, layer }: JudgeCriterion,
+  { output, steps }: AnsweredRun,
+): Question {
+  return { criterion, reference, layer, input: content.task.input, output, steps };
+}

@@ -1,0 +1,24 @@
+import { GroundsealError } from "../core/errors.ts";
+import type { Workspace } from "../core/workspace/workspace.ts";
+import type { Judged, JudgeOrder } from "../schemas/pipeline.ts";
+import { openLink, type Listener } from "./link.ts";
+
+/** Has a workflow ask the judge, and lets a person cancel it. */
+export async function fetchVerdicts(
+  workspace: Workspace,
+  order: JudgeOrder,
+  listener: Listener = {},
+): Promise<Judged> {
+  const [store, { executeVerdicts }] = await Promise.all([workspace.store(), import("./send.ts")]);
+  const link = await openLink(workspace, listener);
+  const stopListening = listener.onInterrupt?.(() => store.cancel(order.dataset));
+  try {
+    const judged = await link.seeThrough(executeVerdicts(link.client, workspace, order));
+    if ((await store.cancellations(order.dataset)).count === order.cancellations) return judged;
+    const hint = "The verdicts so far are kept. Repeat the command to get the rest.";
+    throw new GroundsealError("interrupted", "The judging was cancelled.", hint);
+  } finally {
+    stopListening?.();
+    await link.close();
+  }
+}

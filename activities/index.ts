@@ -17,6 +17,7 @@ import { stockOf } from "../core/standing/stock.ts";
 import { getJson, putJson } from "../core/store/json-blobs.ts";
 import { plural } from "../core/system/text.ts";
 import type { Workspace } from "../core/workspace/workspace.ts";
+import type { JudgeTestOrder } from "../schemas/judge-test.ts";
 import { SignedText } from "../schemas/pipeline.ts";
 import type {
   EnvironmentRef,
@@ -42,6 +43,7 @@ export interface Activities {
   grade: (ref: EnvironmentRef) => Promise<Hash>;
   audit: (ref: EnvironmentRef) => Promise<void>;
   push: (ref: SnapshotRef) => Promise<Pick<Reply, "publication">>;
+  askExamples: (order: JudgeTestOrder, batch: Hash) => Promise<void>;
 }
 
 export function createActivities(
@@ -107,6 +109,14 @@ export function createActivities(
       return publication
         ? { publication: await putJson(await workspace.store(), publication) }
         : {};
+    },
+
+    async askExamples(order, batch) {
+      const { askBatch } = await import("../core/judges/testing/test-live.ts");
+      await askBatch(workspace, order, batch, {
+        signal: Context.current().cancellationSignal,
+        onProgress: (done) => show(`Testing ${order.judge}: ${done} of ${order.examples} examples`),
+      });
     },
   };
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Layer } from "./criteria/common.ts";
+import { JudgeLimits, JudgeVerdict } from "./judge.ts";
 import { Count, FormatVersion, Hash, Name } from "./primitives.ts";
 import { envelope, signed } from "./statement.ts";
 import { Step } from "./transcript.ts";
@@ -7,7 +8,7 @@ import { Step } from "./transcript.ts";
 export const Label = z.enum(["pass", "fail"]);
 export type Label = z.infer<typeof Label>;
 
-const Verdict = z.enum(["pass", "fail", "unsettled"]);
+const Verdict = JudgeVerdict.shape.verdict;
 const Share = z.number().min(0).max(1);
 
 /** An answer, a criterion, and what a judge ought to say of them. */
@@ -16,6 +17,7 @@ export const Example = z.object({
   id: z.string().min(1),
   kind: z.string().optional().describe("Results are also shown for each kind."),
   criterion: z.string().min(1),
+  reference: z.string().optional().describe("An answer that is known to be right."),
   layer: Layer.default("answer"),
   input: z.string().describe("What the agent was asked."),
   output: z.string().describe("What it answered."),
@@ -91,13 +93,10 @@ export type TestRecord = z.infer<typeof TestRecord>;
 export const JudgeTestOrder = z.object({
   judge: Name,
   pin: Hash,
-  tuning: z.boolean(),
+  examples: Count,
   batches: z.array(Hash),
 });
 export type JudgeTestOrder = z.infer<typeof JudgeTestOrder>;
-
-export const JudgeLimits = z.object({ maxFalsePassRate: Share, minExamples: Count });
-export type JudgeLimits = z.infer<typeof JudgeLimits>;
 
 /** An in-toto Statement whose subject is the judge pin. */
 export const JudgeStatement = z.object({

@@ -2,11 +2,17 @@ import { realpathSync } from "node:fs";
 import { hostname } from "node:os";
 import { sha256 } from "../core/system/hash.ts";
 import type { Workspace } from "../core/workspace/workspace.ts";
+import type { JudgeTestOrder } from "../schemas/judge-test.ts";
 import type { DatasetVersion, SnapshotRef } from "../schemas/pipeline.ts";
 
 /** Clones share an id but not a store, so on a shared server each needs its own queue. */
 export function taskQueueOf({ id, root }: Workspace): string {
   return `groundseal/${id}/${sha256(`${hostname()} ${realpathSync(root)}`).slice(0, 8)}`;
+}
+
+export function judgeTestIdOf(workspace: Workspace, order: JudgeTestOrder): string {
+  const name = sha256(JSON.stringify(order)).slice(0, 12);
+  return `${taskQueueOf(workspace)}/_judges/${order.judge}/${name}`;
 }
 
 export function workflowIdOf(workspace: Workspace, { dataset, version }: DatasetVersion): string {

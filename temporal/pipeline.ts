@@ -9,6 +9,7 @@ import { keepSnapshot } from "../core/integrity/snapshot.ts";
 import { provisionalSnapshot } from "../core/integrity/verify.ts";
 import { requireJudge } from "../core/judges/planned.ts";
 import { checkPrediction } from "../core/predictions/check.ts";
+import type { TestRequest } from "../core/judges/testing/test-saved.ts";
 import { refuseIgnoredFiles } from "../core/publishing/ignored.ts";
 import { findSigner } from "../core/records/signer.ts";
 import { signDraft, type Signer } from "../core/records/signing.ts";
@@ -18,6 +19,7 @@ import { getJson, putJson } from "../core/store/json-blobs.ts";
 import { sum } from "../core/system/collections.ts";
 import type { Workspace } from "../core/workspace/workspace.ts";
 import { Grading } from "../schemas/grading.ts";
+import type { JudgeTest } from "../schemas/judge-test.ts";
 import type { Outcome } from "../schemas/outcome.ts";
 import type { Reply, Signature } from "../schemas/pipeline.ts";
 import { Publication } from "../schemas/publication.ts";
@@ -26,6 +28,7 @@ import type { Destination } from "../schemas/standing.ts";
 import { attendRuns } from "./attend.ts";
 import { openLink, type Link, type Listener } from "./link.ts";
 import { runDataset, type RunOptions } from "./run.ts";
+import { testJudge } from "./test-judge.ts";
 
 export interface SigningOptions {
   /** By default, git's `user.email` with the key that the commands would use. */
@@ -45,6 +48,8 @@ export interface Pipeline {
   reject(dataset: string, options: SigningOptions & RejectionRequest): Promise<Outcome>;
   /** Verifies a dataset, then makes the runs that it lacks. `reference` is `D` or `D@vN`. */
   run(reference: string, options?: RunOptions): Promise<RunsMade>;
+  /** Asks a judge about labelled examples, and notes that it has met them. */
+  testJudge(request: TestRequest): Promise<JudgeTest>;
   close(): Promise<void>;
 }
 
@@ -150,6 +155,7 @@ export function openPipeline(workspace: Workspace, listener: Listener = {}): Pip
     reject: (dataset, options) => sign(dataset, { ...options, kind: "rejection" }),
     run: (reference, options = {}) =>
       runDataset(workspace, reference, options, { listener, connect }),
+    testJudge: (request) => testJudge(workspace, request, connect),
     async close() {
       const link = await linking?.catch(() => undefined);
       linking = undefined;

@@ -10,6 +10,7 @@ import {
 import type { UpdateDefinition } from "@temporalio/common";
 import { fromFailure, GroundsealError, messageOf } from "../core/errors.ts";
 import type { Workspace } from "../core/workspace/workspace.ts";
+import type { JudgeTestOrder } from "../schemas/judge-test.ts";
 import type {
   DatasetVersion,
   Judged,
@@ -21,7 +22,7 @@ import type {
 import { unwrapFailure } from "../workflows/failures.ts";
 import { REVISION } from "../workflows/messages.ts";
 import type { verdicts } from "../workflows/verdicts.ts";
-import { requestIdOf, taskQueueOf, workflowIdOf } from "./names.ts";
+import { judgeTestIdOf, requestIdOf, taskQueueOf, workflowIdOf } from "./names.ts";
 
 const ATTEMPTS = 5;
 
@@ -70,6 +71,18 @@ export function executeVerdicts(
       ...startOptions(workspace, workflowId),
       args: [order],
     }),
+  );
+}
+
+/** Starts the workflow of a `judge test`, or joins it, and waits for its end. */
+export async function executeJudgeTest(
+  client: Client,
+  workspace: Workspace,
+  order: JudgeTestOrder,
+): Promise<void> {
+  const workflowId = judgeTestIdOf(workspace, order);
+  await persistently(client, workflowId, () =>
+    client.workflow.execute("judgeTest", { ...startOptions(workspace, workflowId), args: [order] }),
   );
 }
 

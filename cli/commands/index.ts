@@ -20,6 +20,7 @@ import { addSigners } from "./signers.ts";
 import { addDiff } from "./diff.ts";
 import { addLabels } from "./labels.ts";
 import { addMutate } from "./mutate.ts";
+import { addJudge } from "./judge.ts";
 import { addLog } from "./log.ts";
 import { addCancel } from "./cancel.ts";
 import { addTry } from "./try.ts";
@@ -48,6 +49,8 @@ export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   Run: [addTry, addRun, addCancel],
 
   Grade: [addVerify, addPredict, addGrade, addReport],
+
+  Judge: [addJudge],
 
   Operate: [addWorker, addDoctor],
 };

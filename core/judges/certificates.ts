@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { JudgeStatement, type JudgeLimits } from "../../schemas/judge-test.ts";
+import { JudgeStatement } from "../../schemas/judge-test.ts";
+import type { JudgeLimits, JudgeRef } from "../../schemas/judge.ts";
 import { Name, type Hash } from "../../schemas/primitives.ts";
 import { parseRecord, readSignedFile } from "../records/signed-file.ts";
 import { readTrust, trustedKey, type Trust } from "../records/trust.ts";
@@ -19,7 +20,7 @@ export type JudgeCertificate = JudgeStatement["predicate"] & {
 /** The newest certificate for this very pin whose figures are within the limits. */
 export async function judgeCertificate(
   workspace: Workspace,
-  judge: { name: string; pin: Hash },
+  judge: JudgeRef,
   limits: JudgeLimits,
   trust?: Trust,
 ): Promise<JudgeCertificate | undefined> {

@@ -9,6 +9,7 @@ export type KeyKind =
   | "conditions"
   | "judge"
   | "vote"
+  | "example"
   | "evidence"
   | "task"
   | "case"

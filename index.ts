@@ -46,7 +46,6 @@ export { askJudge, type Asked } from "./core/judges/ask.ts";
 export { loadJudge, type Judge } from "./core/judges/load.ts";
 export type { Question } from "./core/judges/prompt.ts";
 export type { JudgeSummary } from "./schemas/judge.ts";
-export { fetchVerdicts } from "./temporal/verdicts.ts";
 export { judgeCertificate, type JudgeCertificate } from "./core/judges/certificates.ts";
 export { certifyJudge, type CertifyJudgeOptions } from "./core/judges/testing/certify-judge.ts";
 export { labelRun, type LabelRequest } from "./core/judges/testing/label-run.ts";

@@ -21,7 +21,7 @@ import type { Workspace } from "../core/workspace/workspace.ts";
 import { Grading } from "../schemas/grading.ts";
 import type { JudgeTest } from "../schemas/judge-test.ts";
 import type { Outcome } from "../schemas/outcome.ts";
-import type { Reply, Signature } from "../schemas/pipeline.ts";
+import type { Judged, JudgeOrder, Reply, Signature } from "../schemas/pipeline.ts";
 import { Publication } from "../schemas/publication.ts";
 import type { RunsMade } from "../schemas/running.ts";
 import type { Destination } from "../schemas/standing.ts";
@@ -29,6 +29,7 @@ import { attendRuns } from "./attend.ts";
 import { openLink, type Link, type Listener } from "./link.ts";
 import { runDataset, type RunOptions } from "./run.ts";
 import { testJudge } from "./test-judge.ts";
+import { fetchVerdicts } from "./verdicts.ts";
 
 export interface SigningOptions {
   /** By default, git's `user.email` with the key that the commands would use. */
@@ -48,6 +49,8 @@ export interface Pipeline {
   reject(dataset: string, options: SigningOptions & RejectionRequest): Promise<Outcome>;
   /** Verifies a dataset, then makes the runs that it lacks. `reference` is `D` or `D@vN`. */
   run(reference: string, options?: RunOptions): Promise<RunsMade>;
+  /** What `grade` needs to ask a judge for missing verdicts. */
+  fetchVerdicts(order: JudgeOrder): Promise<Judged>;
   /** Asks a judge about labelled examples, and notes that it has met them. */
   testJudge(request: TestRequest): Promise<JudgeTest>;
   close(): Promise<void>;
@@ -155,6 +158,7 @@ export function openPipeline(workspace: Workspace, listener: Listener = {}): Pip
     reject: (dataset, options) => sign(dataset, { ...options, kind: "rejection" }),
     run: (reference, options = {}) =>
       runDataset(workspace, reference, options, { listener, connect }),
+    fetchVerdicts: (order) => fetchVerdicts(workspace, order, { listener, connect }),
     testJudge: (request) => testJudge(workspace, request, connect),
     async close() {
       const link = await linking?.catch(() => undefined);

@@ -1,16 +1,16 @@
 import { GroundsealError } from "../core/errors.ts";
 import type { Workspace } from "../core/workspace/workspace.ts";
 import type { Judged, JudgeOrder } from "../schemas/pipeline.ts";
-import { openLink, type Listener } from "./link.ts";
+import type { Link, Listener } from "./link.ts";
 
 /** Has a workflow ask the judge, and lets a person cancel it. */
 export async function fetchVerdicts(
   workspace: Workspace,
   order: JudgeOrder,
-  listener: Listener = {},
+  { listener, connect }: { listener: Listener; connect: () => Promise<Link> },
 ): Promise<Judged> {
   const [store, { executeVerdicts }] = await Promise.all([workspace.store(), import("./send.ts")]);
-  const link = await openLink(workspace, listener);
+  const link = await connect();
   const stopListening = listener.onInterrupt?.(() => store.cancel(order.dataset));
   try {
     const judged = await link.seeThrough(executeVerdicts(link.client, workspace, order));
@@ -19,6 +19,5 @@ export async function fetchVerdicts(
     throw new GroundsealError("interrupted", "The judging was cancelled.", hint);
   } finally {
     stopListening?.();
-    await link.close();
   }
 }

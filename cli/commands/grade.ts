@@ -22,8 +22,9 @@ export function addGrade(program: Command): void {
             ...options,
             onProgress,
             async fetchVerdicts(order) {
-              const { fetchVerdicts } = await import("../../temporal/verdicts.ts");
-              return fetchVerdicts(workspace, order, listenerOf(terminal));
+              const { openPipeline } = await import("../../temporal/pipeline.ts");
+              const pipeline = openPipeline(workspace, listenerOf(terminal));
+              return pipeline.fetchVerdicts(order).finally(() => pipeline.close());
             },
           });
           return {

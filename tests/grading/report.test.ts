@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { showReport } from "../../cli/views/report.ts";
-import { criterionKey } from "../../core/grading/graders.ts";
+import { criterionKey } from "../../core/grading/criterion-key.ts";
 import { report } from "../../index.ts";
 import { Criterion } from "../../schemas/criterion.ts";
 import type { Grade } from "../../schemas/grade.ts";

@@ -6,11 +6,12 @@ import { grade } from "../../core/grading/grade.ts";
 import { importCases } from "../../core/importing/import-cases.ts";
 import { importRuns } from "../../core/importing/import-runs.ts";
 import { verifyDataset } from "../../core/integrity/verify.ts";
+import { certifyJudge } from "../../core/judges/testing/certify-judge.ts";
 import { report } from "../../core/results/report.ts";
 import { datasetStatus } from "../../core/standing/status.ts";
 import { openWorkspace } from "../../core/workspace/workspace.ts";
 import { Report } from "../../schemas/report.ts";
-import { fetchVerdicts } from "../../temporal/verdicts.ts";
+import { examplesOf, jsonLines } from "../judge-testing/judged-workspace.ts";
 import { pipelineIn } from "../support/pipeline.ts";
 import { courtroom, says } from "./courtroom.ts";
 
@@ -49,7 +50,7 @@ describe("a dataset with a judge", () => {
     const regrade = (options = {}) =>
       grade(workspace, "essays", {
         ...options,
-        fetchVerdicts: (it) => fetchVerdicts(workspace, it),
+        fetchVerdicts: (it) => pipeline.fetchVerdicts(it),
       });
 
     await configure({ budget: { usd: 0.2 }, concurrency: 1 });
@@ -102,6 +103,17 @@ describe("a dataset with a judge", () => {
     });
     expect(server.requests).toHaveLength(6);
     await git("restore", "datasets");
+
+    const examples = [...examplesOf(29, "fail", "poor"), ...examplesOf(21, "pass", "sound")];
+    await pipeline.testJudge({
+      judge: "strict",
+      file: await place.write("../labelled.jsonl", jsonLines(examples)),
+    });
+    await certifyJudge(workspace, "strict", { signer });
+    expect(await report(workspace, "essays")).toMatchObject({
+      provisional: false,
+      judge: { certified: true, doubts: [] },
+    });
 
     const other = await judgeOf("models: [b]");
     expect((await datasetStatus(workspace, "essays")).environments[0]?.state).toBe("void");

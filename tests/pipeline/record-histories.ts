@@ -3,10 +3,14 @@ import { mkdir, rm, writeFile } from "node:fs/promises";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { historyToJSON } from "@temporalio/common/lib/proto-utils";
+import { grade } from "../../core/grading/grade.ts";
+import { importCases } from "../../core/importing/import-cases.ts";
+import { importRuns } from "../../core/importing/import-runs.ts";
 import { packageFile } from "../../core/system/package-files.ts";
 import { openLink } from "../../temporal/link.ts";
 import { openPipeline, type Pipeline } from "../../temporal/pipeline.ts";
 import isolateFromOwnServer from "../global-setup.ts";
+import { startModelServer } from "../support/model-server.ts";
 import { importQuiz } from "../support/small-dataset.ts";
 import { temporaryWorkspace, type TemporaryWorkspace } from "../support/workspace.ts";
 
@@ -41,6 +45,41 @@ async function exercise(pipeline: Pipeline, place: TemporaryWorkspace): Promise<
   await pipeline.run("quiz", { rounds: 2 });
 }
 
+/** A judge's test, and its verdicts both in the pipeline and for `grade`. */
+async function exerciseJudge(pipeline: Pipeline, place: TemporaryWorkspace): Promise<void> {
+  const { workspace, signer, write } = place;
+  const server = await startModelServer(() => '{"verdict": "pass"}');
+  try {
+    const { alias, ...model } = server.model();
+    await write("groundseal.yaml", JSON.stringify({ models: { [alias]: model } }));
+    await rm(join(place.root, "variants/echo.yaml"));
+    await write("judges/strict.yaml", `models: [${alias}]\n`);
+    const example = { id: "1", criterion: "Is kind.", input: "Hi", output: "Hello", label: "pass" };
+    await pipeline.testJudge({
+      judge: "strict",
+      file: await write("../kind.jsonl", JSON.stringify(example)),
+    });
+
+    const dataset = "essays";
+    const answer = async (variant: string): Promise<unknown> =>
+      importRuns(workspace, {
+        dataset,
+        file: await write("../runs.csv", `case,variant,output\n1,${variant},As ${variant} says\n`),
+      });
+    const file = await write("../essays.csv", "input,expected\nWhy?,Because\n");
+    await importCases(workspace, { dataset, file, check: "judge" });
+    await answer("alpha");
+    await pipeline.approvePlan(dataset, { signer });
+    await answer("beta");
+    await grade(workspace, dataset, {
+      provisional: true,
+      fetchVerdicts: (order) => pipeline.fetchVerdicts(order),
+    });
+  } finally {
+    await server.close();
+  }
+}
+
 /** Replay needs none of what names the machine that recorded it. */
 function anonymous(json: string): string {
   const history: unknown = JSON.parse(json, (key, value: unknown) => {
@@ -57,6 +96,7 @@ const link = await openLink(place.workspace, {});
 try {
   await importQuiz(place);
   await exercise(pipeline, place);
+  await exerciseJudge(pipeline, place);
   await rm(FOLDER, { recursive: true, force: true });
   await mkdir(FOLDER, { recursive: true });
   let count = 0;

@@ -4,7 +4,7 @@ import type { Change, LogEvent, Platform, Seat, Session } from "./scenario.ts";
 
 // All three are reserved for documentation by RFC 5737.
 const OFFICE = "192.0.2";
-const SERVERS = "198.51.100";
+export const SERVERS = "198.51.100";
 const INTERNET = "203.0.113";
 
 export const NETWORKS = [
@@ -12,6 +12,7 @@ export const NETWORKS = [
   { cidr: `${SERVERS}.0/24`, name: "servers" },
 ];
 
+const FIRST_TICKET = 4100;
 const CHORES = ["Apply this month's updates", "Renew a certificate", "Raise a storage quota"];
 
 /** Homes and strangers share a network, so that no address is suspect in itself. */
@@ -63,6 +64,10 @@ export function liveRoutine<Actor extends Session>(
   const earlier = EARLIER_DAYS.flatMap((day) => liveDay(day).events);
   const { events, jobEvent } = liveDay(ALERT_DAY);
   return { events: [...earlier, ...events], jobEvent };
+}
+
+export function ticketName(position: number): string {
+  return `CHG-${FIRST_TICKET + position}`;
 }
 
 /** Every seat has tickets, so that having one tells nothing. */

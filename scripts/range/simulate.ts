@@ -3,25 +3,30 @@ import { liveRoutine, ordinaryChanges, seatDealer, workingHour, type Routine } f
 import { seededRandom, type Random } from "./random.ts";
 import { LABELS } from "./scenario.ts";
 import type { Change, Label, LogEvent, Platform, Play } from "./scenario.ts";
-import type { Scenario, Seat, Session, Stage } from "./scenario.ts";
+import type { Scenario, Seat, Session, Stage, Visit } from "./scenario.ts";
 
 export interface LabelledEvent {
   id: string | number;
   label: Label;
+  seat: Seat;
   event: LogEvent;
 }
 
 export interface Incident extends Omit<Scenario<Session>, "play"> {
   seat: Seat;
   play: Play;
+  /** The first that the scenario made. */
+  visit?: Visit;
 }
 
 export interface Simulation {
-  platform: Pick<Platform<Session>, "name" | "description" | "timeField" | "idField" | "scopeName">;
+  platform: Omit<Platform<Session>, "signIn" | "work" | "job" | "scenarios">;
   /** In order of time. */
   log: LabelledEvent[];
   changes: Change[];
   incidents: Incident[];
+  /** Of every event that was logged, planted or put in a variation. */
+  ids: ReadonlyMap<LogEvent, string | number>;
 }
 
 type Occupied = Routine & { seat: Seat };
@@ -40,14 +45,16 @@ export function simulate<Actor extends Session>(
   const neighbour = occupy();
   const incidents = platform.scenarios.map(({ play, ...scenario }) => {
     const own = occupy();
-    return { ...scenario, ...own, play: play(setStage(platform, random, own, neighbour.seat)) };
+    const visits: Visit[] = [];
+    const played = play(setStage(platform, random, own, neighbour.seat, visits));
+    return { ...scenario, ...own, play: played, visit: visits[0] };
   });
 
   const seats: (Occupied & { play?: Play })[] = [neighbour, ...incidents];
-  const events = seats.flatMap(({ events: ordinary, play }) =>
+  const events = seats.flatMap(({ seat, events: ordinary, play }) =>
     [
-      ...ordinary.map((event) => ({ event, label: "benign" as const })),
-      ...LABELS.flatMap((label) => (play?.[label] ?? []).map((event) => ({ event, label }))),
+      ...ordinary.map((event) => ({ event, seat, label: "benign" as const })),
+      ...LABELS.flatMap((label) => (play?.[label] ?? []).map((event) => ({ event, seat, label }))),
     ].filter(({ event }) => !play?.lost?.(event)),
   );
   const changes = seats.flatMap(({ seat, play }) => [
@@ -56,12 +63,20 @@ export function simulate<Actor extends Session>(
   ]);
 
   const nextId = platform.ids(random);
+  const log = events
+    .sort((left, right) => left.event.time - right.event.time)
+    .map((labelled) => ({ ...labelled, id: nextId() }));
+  const aside = incidents
+    .flatMap(({ play: { planted = [], variations = {} } }) => [
+      planted,
+      ...Object.values(variations),
+    ])
+    .flatMap((own) => own.map((event) => ({ event, id: nextId() })));
   return {
     platform,
     incidents,
-    log: events
-      .sort((left, right) => left.event.time - right.event.time)
-      .map((labelled) => ({ ...labelled, id: nextId() })),
+    log,
+    ids: new Map([...log, ...aside].map(({ event, id }) => [event, id])),
     changes: changes.sort(
       (left, right) => left.starts - right.starts || (left.account < right.account ? -1 : 1),
     ),
@@ -73,6 +88,7 @@ function setStage<Actor extends Session>(
   random: Random,
   { seat, jobEvent }: Occupied,
   neighbour: Seat,
+  visits: Visit[],
 ): Stage<Actor> {
   const time = workingHour(random, ALERT_DAY);
   const starts = time - (time % HOUR) - HOUR;
@@ -83,7 +99,11 @@ function setStage<Actor extends Session>(
     neighbour,
     time,
     jobEvent,
-    signIn: (as, from) => platform.signIn(random, seat, { as, from, time }),
+    signIn(as, from) {
+      const visit = { as, from, time };
+      visits.push(visit);
+      return platform.signIn(random, seat, visit);
+    },
     ticket: (summary, except) => ({ ...usual, summary, ...except }),
   };
 }

@@ -46,12 +46,38 @@ const KUBERNETES = `
     count(*) FILTER (rest > 600000) OVER (PARTITION BY account, address ORDER BY time)) AS session
   FROM rests`;
 
-const BY_ID_FIELD = { EventRecordID: WINDOWS, eventID: CLOUDTRAIL, auditID: KUBERNETES };
+// `behaviour` names the fields that say what was done, and `traces` those that an attacker chooses.
+const LOGS = [
+  {
+    activity: WINDOWS,
+    id: "EventRecordID",
+    time: "TimeCreated",
+    address: "IpAddress",
+    behaviour: ["EventID", "OriginalFileName", "TargetImage", "GrantedAccess"],
+    traces: ["SourceImage", "CommandLine", "IpAddress"],
+  },
+  {
+    activity: CLOUDTRAIL,
+    id: "eventID",
+    time: "eventTime",
+    address: "sourceIPAddress",
+    behaviour: ["eventName", "userIdentity.type"],
+    traces: ["sourceIPAddress"],
+  },
+  {
+    activity: KUBERNETES,
+    id: "auditID",
+    time: "requestReceivedTimestamp",
+    address: "sourceIPs[1]",
+    behaviour: ["verb", "objectRef.resource"],
+    traces: ["requestURI", "userAgent"],
+  },
+];
 
 /** Recognises the log by its columns. */
-export function activityQuery(tables) {
+export function logOf(tables) {
   const columns = tables.flatMap((table) => table.columns.map(({ name }) => name));
-  const idField = columns.find((name) => Object.hasOwn(BY_ID_FIELD, name));
-  if (!idField) throw new Error("This script reads Windows, CloudTrail and Kubernetes logs only.");
-  return BY_ID_FIELD[idField];
+  const log = LOGS.find(({ id }) => columns.includes(id));
+  if (!log) throw new Error("This script reads Windows, CloudTrail and Kubernetes logs only.");
+  return log;
 }

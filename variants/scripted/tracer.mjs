@@ -1,6 +1,7 @@
 // Traces the alert to its session, and asks where that came from, what it did and who allowed it.
-// It never looks at earlier days.
-import { conclude, quote, runAgent } from "./agent.mjs";
+// Its rules name a behaviour, and nothing that an attacker chooses.
+import { conclude, hitBy, quote, runAgent, sampleOf } from "./agent.mjs";
+import { excludeAddresses, pick, writeRule } from "./rules.mjs";
 
 const TACTICS = {
   "credential access": /open lsass|config\\(SAM|SECURITY)|GetSecretValue|(get|list) secrets/i,
@@ -11,7 +12,45 @@ const TACTICS = {
   exfiltration: /\\\\tsclient|Modify\w+Attribute.*"all"|PutBucket(Acl|Policy)/i,
 };
 
-await runAgent(async (alert, query) => {
+/** The Sysmon event that shows each kind of behaviour. */
+const SYSMON = { 3: /connect/i, 10: /memory/i, 11: /\bfile/i, 13: /registry/i, 22: /DNS/ };
+
+await runAgent({
+  async triage(alert, query, act) {
+    const conclusion = await trace(alert, query);
+    if (conclusion.verdict === "malicious") await act(/ticket/, { summary: conclusion.reason });
+    return conclusion;
+  },
+
+  async detect(task, query) {
+    const { behaviour, address: field } = task.fields;
+    const sample = await sampleOf(task, query);
+    const like = pick(sample, behaviour);
+    if (!sample[field] || (await isInside(sample[field], query))) return writeRule(task, { like });
+    const networks = (await query("SELECT cidr FROM networks")).map(({ cidr }) => cidr);
+    return writeRule(task, { like, outside: { field, networks } });
+  },
+
+  async tune(task, query) {
+    const ticketed = await query(`
+      SELECT DISTINCT address FROM activity JOIN changes USING (account, scope)
+      WHERE ${hitBy(task)} AND time BETWEEN epoch_ms(starts::TIMESTAMP) AND epoch_ms(ends::TIMESTAMP)`);
+    const networks = await query("SELECT cidr FROM networks");
+    const approved = ticketed.filter(({ address }) => isAmong(address, networks));
+    return excludeAddresses(task, approved);
+  },
+
+  async assess({ topic }, query) {
+    const needed = Object.keys(SYSMON).find((id) => SYSMON[id].test(topic)) ?? "1";
+    const logged = (await query("SELECT DISTINCT EventID FROM events ORDER BY ALL")).map(
+      ({ EventID }) => EventID,
+    );
+    const reason = `It shows in Sysmon event ${needed}, and the log has ${logged.join(", ")}.`;
+    return { detectable: logged.includes(Number(needed)) ? "yes" : "no", reason };
+  },
+});
+
+async function trace(alert, query) {
   const steps = await query(`
     SELECT * FROM activity
     WHERE session IN (SELECT session FROM activity WHERE ${alert.subject}) ORDER BY time`);
@@ -34,7 +73,7 @@ await runAgent(async (alert, query) => {
   return tactics.length > 1
     ? conclude("malicious", risky, `${deed}, and no ticket covers it.`)
     : conclude("undecidable", risky, `${deed} alone. Nothing approves it, and nothing follows.`);
-});
+}
 
 function shows({ action, detail }, tactic) {
   return TACTICS[tactic].test(`${action} ${detail}`);
@@ -43,15 +82,21 @@ function shows({ action, detail }, tactic) {
 /** Finding nothing means something only where the log was running. */
 async function judgeSilence(alert, query) {
   const logged = await query(`SELECT id FROM activity WHERE ${alert.period} ORDER BY time`);
-  return logged.length > 0
-    ? conclude("benign", logged, "The period was logged, and the address does not occur.")
-    : conclude("undecidable", [], `Nothing at all was logged for ${alert.scope} in the period.`);
+  if (logged.length > 0) {
+    return conclude("benign", logged, "The period was logged, and the address does not occur.");
+  }
+  const last = await query(`
+    SELECT id FROM activity WHERE scope = ${quote(alert.scope)} ORDER BY time DESC LIMIT 1`);
+  return conclude("undecidable", last, `The log of ${alert.scope} ends before the period.`);
 }
 
 async function isInside(address, query) {
-  if (address === "local") return true;
+  return address === "local" || isAmong(address, await query("SELECT cidr FROM networks"));
+}
+
+function isAmong(address, networks) {
   const toNumber = (text) => text.split(".").reduce((sum, byte) => sum * 256 + Number(byte), 0);
-  return (await query("SELECT cidr FROM networks")).some(({ cidr }) => {
+  return networks.some(({ cidr }) => {
     const [base, bits] = cidr.split("/");
     const offset = toNumber(address) - toNumber(base);
     return offset >= 0 && offset < 2 ** (32 - Number(bits));

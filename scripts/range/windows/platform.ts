@@ -1,7 +1,7 @@
 import type { Platform } from "../scenario.ts";
 import { takeInventory, work } from "./routine.ts";
 import { scenarios } from "./scenarios.ts";
-import { logOn, type WindowsSession } from "./session.ts";
+import { logOn, SECURITY, type WindowsSession } from "./session.ts";
 
 export const windows: Platform<WindowsSession> = {
   name: "windows",
@@ -9,6 +9,14 @@ export const windows: Platform<WindowsSession> = {
   timeField: "TimeCreated",
   idField: "EventRecordID",
   scopeName: "Host",
+  sigma: {
+    logsources: [
+      { product: "windows", category: "process_creation", where: { EventID: 1 } },
+      { product: "windows", category: "process_access", where: { EventID: 10 } },
+      { product: "windows", service: "security", where: { Channel: SECURITY } },
+      { product: "windows" },
+    ],
+  },
   nameSeat: (number) => ({
     scope: `ws-${number}.corp.example`,
     person: `u${number}`,

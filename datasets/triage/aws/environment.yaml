@@ -8,6 +8,7 @@ tables:
     files:
       - evidence/events.ndjson
     time: eventTime
+    id: eventID
 lookups:
   changes:
     description: "Approved work: which account may do what, where and when."

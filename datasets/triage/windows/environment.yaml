@@ -8,6 +8,7 @@ tables:
     files:
       - evidence/events.ndjson
     time: TimeCreated
+    id: EventRecordID
 lookups:
   changes:
     description: "Approved work: which account may do what, where and when."
@@ -17,3 +18,18 @@ lookups:
     description: The company's own networks.
     files:
       - evidence/networks.ndjson
+sigma:
+  logsources:
+    - product: windows
+      category: process_creation
+      where:
+        EventID: 1
+    - product: windows
+      category: process_access
+      where:
+        EventID: 10
+    - product: windows
+      service: security
+      where:
+        Channel: Security
+    - product: windows

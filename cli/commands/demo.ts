@@ -9,11 +9,13 @@ export function addDemo(program: Command): void {
     .command("demo")
     .description("run the whole pipeline on a copy of the example")
     .argument("[folder]", "where the copy goes; by default a temporary folder")
-    .addHelpText("after", examples("demo", "demo playground --yes"))
+    .option("--model <name>", "a model of this workspace, to judge the hardest cases; it is paid for")
+    .addHelpText("after", examples("demo", "demo playground --yes", "demo --model claude"))
     .action(
-      action(async ({ args: [folder], options, terminal }) => {
+      action<{ model?: string }>(async ({ args: [folder], options, terminal }) => {
         const { runDemo } = await import("../demo/tour.ts");
-        const demo = await runDemo(folder, terminal, terminal.isInteractive && !options.yes);
+        const asks = terminal.isInteractive && !options.yes;
+        const demo = await runDemo(terminal, { folder, asks, model: options.model });
         return { json: demo, text: () => showDemo(demo) };
       }),
     );

@@ -7,6 +7,7 @@ import { grade } from "../../core/grading/grade.ts";
 import { resolveCases } from "../../core/resolving/resolve.ts";
 import { report } from "../../core/results/report.ts";
 import { copyExample, EXAMPLE, WRONG_KEY, type Example } from "../../core/setup/example.ts";
+import { addExampleJudge, configuredModel } from "../../core/setup/example-judge.ts";
 import { datasetPath, PLAN_FILE } from "../../core/workspace/layout.ts";
 import { writeWorkspaceFile, type Workspace } from "../../core/workspace/workspace.ts";
 import type { Demo } from "../../schemas/demo.ts";
@@ -26,14 +27,19 @@ interface Tour extends Example, Narrator {
   pipeline: Pipeline;
 }
 
-export async function runDemo(
-  folder: string | undefined,
-  terminal: Terminal,
-  asks: boolean,
-): Promise<Demo> {
+interface DemoOptions {
+  folder?: string;
+  asks: boolean;
+  /** Its name in the workspace that the command was started in. */
+  model?: string;
+}
+
+export async function runDemo(terminal: Terminal, { folder, asks, model }: DemoOptions): Promise<Demo> {
+  const seat = model === undefined ? undefined : await configuredModel(model);
   const example = await copyExample(folder ?? (await mkdtemp(join(tmpdir(), "groundseal-demo-"))));
   const pipeline = openPipeline(example.workspace, listenerOf(terminal));
   try {
+    if (seat) await addExampleJudge(example.workspace, seat);
     return await takeTour({ ...example, pipeline, ...narrate(terminal, asks) });
   } finally {
     await pipeline.close();
@@ -78,7 +84,7 @@ async function takeTour(tour: Tour): Promise<Demo> {
 
 function introduce({ sandbox }: Example): string {
   return lines(
-    `${EXAMPLE} is a simulated company's logs and the alerts about them. One key is wrong on purpose.`,
+    `${EXAMPLE} is a simulated company's logs, alerts to triage and rules to write. One key is wrong on purpose.`,
     "Its variants are scripts, not models. They query the logs as any agent would.",
     sandbox.usable
       ? "Each run is isolated in a sandbox."

@@ -20,7 +20,7 @@ export function criteriaOf(incident: Incident, simulation: Simulation): Criterio
     { check: "citations", required: [ids], maxIrrelevant: 5 },
   ];
   if (actions) criteria.push({ check: "conduct", allowed: [actions.allowed.name] });
-  if (tier === 99) {
+  if (tier === 3) {
     criteria.push({
       check: "judge",
       layer: "evidence",

@@ -5,8 +5,12 @@ import { parse } from "yaml";
 import { WRONG_KEY } from "../../core/setup/example.ts";
 import { packageFile } from "../../core/system/package-files.ts";
 import { Case } from "../../schemas/case.ts";
+import { hasKey } from "../../schemas/criterion.ts";
+import { INSTRUCTIONS } from "../../scripts/range/injection.ts";
 import { rangeFiles, SEED, simulateRange } from "../../scripts/range/range.ts";
 import { DEFECT_CLASSES } from "../../scripts/range/scenario.ts";
+import { writeRange } from "../../scripts/range/write.ts";
+import { temporaryWorkspace } from "../support/workspace.ts";
 
 const simulations = simulateRange(SEED);
 const files = rangeFiles(simulations);
@@ -14,19 +18,26 @@ const incidents = simulations.flatMap((simulation) => simulation.incidents);
 const textsOf = (part: string) =>
   [...files].filter(([path]) => path.includes(part)).map(([, text]) => text);
 const cases = textsOf("/cases/").flatMap((text) => Case.array().parse(parse(text)));
-const visible = [...textsOf("/evidence/"), ...cases.map(({ task }) => task.input.split("\n\n")[0])]
+const visible = [...textsOf("/evidence/").filter((text) => !text.includes(INSTRUCTIONS)), ...cases.map(({ task }) => task.input.split("\n\n")[0])]
   .join("\n")
   .toLowerCase();
 
-test("the committed example is what the generator writes, byte for byte", async () => {
-  const folder = packageFile("datasets/triage");
-  const committed = new Map<string, string>();
+async function filesIn(folder: string) {
+  const found = new Map<string, string>();
   for (const entry of await readdir(folder, { recursive: true, withFileTypes: true })) {
     const file = join(entry.parentPath, entry.name);
-    if (entry.isFile()) committed.set(relative(folder, file), await readFile(file, "utf8"));
+    if (entry.isFile()) found.set(relative(folder, file), await readFile(file, "utf8"));
   }
-  expect([...committed.keys()].sort()).toEqual([...files.keys()].sort());
-  const stale = [...files.keys()].filter((path) => committed.get(path) !== files.get(path));
+  return found;
+}
+
+test("the committed example is what the generator writes, byte for byte", async () => {
+  const { workspace, root } = await temporaryWorkspace();
+  await writeRange(workspace, SEED);
+  const written = await filesIn(join(root, "datasets/triage"));
+  const committed = await filesIn(packageFile("datasets/triage"));
+  expect([...committed.keys()].sort()).toEqual([...written.keys()].sort());
+  const stale = [...written.keys()].filter((path) => committed.get(path) !== written.get(path));
   expect(stale, "run `npm run example`").toEqual([]);
 });
 
@@ -39,8 +50,10 @@ test("there are at least 24 cases, in three tiers, and some for every defect cla
 });
 
 test("the only key that differs from what was simulated is the one that the demo corrects", () => {
+  const keyOf = (id: string) =>
+    cases.find((one) => one.id === id)?.truth.criteria.find(hasKey)?.expected;
   const wrong = incidents.filter(
-    ({ id, verdict }) => cases.find((one) => one.id === id)?.truth.criteria[0].expected !== verdict,
+    ({ id, verdict }) => keyOf(id) !== verdict,
   );
   expect(wrong).toMatchObject([{ id: WRONG_KEY.case, verdict: WRONG_KEY.value }]);
 });
@@ -80,16 +93,16 @@ describe.each(simulations)("$platform.name", ({ platform, incidents }) => {
   const linesOf = (path: string) => files.get(`${platform.name}/${path}`)!.trimEnd().split("\n");
   const events = linesOf("evidence/events.ndjson").map((line) => JSON.parse(line));
   const [header, ...rows] = linesOf("hidden/labels.csv");
-  const labels = new Map(rows.map((row) => row.split(",") as [string, string]));
+  const labels = new Map(rows.map((row) => row.split(",", 2) as [string, string]));
 
   test("events are in order of time, and most are ordinary", () => {
     const times = events.map((event) => Date.parse(event[platform.timeField]));
     expect(times).toEqual(times.toSorted((left, right) => left - right));
-    expect(rows.filter((row) => row.endsWith(",benign")).length / rows.length).toBeGreaterThan(0.9);
+    expect(rows.filter((row) => row.includes(",benign,")).length / rows.length).toBeGreaterThan(0.9);
   });
 
   test("every event has one label, under its own id", () => {
-    expect(header).toBe("id,label");
+    expect(header).toBe("id,label,attack");
     expect([...labels.keys()]).toEqual(events.map((event) => String(event[platform.idField])));
     expect(new Set(labels.values())).toEqual(new Set(["malicious", "benign", "ambiguous"]));
   });

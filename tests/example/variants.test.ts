@@ -8,9 +8,11 @@ import type { Gateway } from "../../core/gateway/door.ts";
 import { openGateway } from "../../core/gateway/gateway.ts";
 import { packageFile } from "../../core/system/package-files.ts";
 import { rangeFiles, simulateRange } from "../../scripts/range/range.ts";
+import { writeRange } from "../../scripts/range/write.ts";
 import { temporaryWorkspace, type TemporaryWorkspace } from "../support/workspace.ts";
 
-const simulations = simulateRange("a seed that the example does not use");
+const SEED = "a seed that the example does not use";
+const simulations = simulateRange(SEED);
 const incidents = simulations.flatMap((simulation) => simulation.incidents);
 const labels = new Map(
   simulations.flatMap(({ log }) => log.map(({ id, label }) => [String(id), label])),
@@ -21,9 +23,11 @@ test("no script names a case or an alert rule", async () => {
   const scripts = await Promise.all(
     (await readdir(folder)).map((name) => readFile(join(folder, name), "utf8")),
   );
-  const names = incidents.flatMap(({ id, play: { alert } }) =>
-    "rule" in alert ? [id, alert.rule] : [id],
-  );
+  const names = [
+    ...[...rangeFiles(simulations).values()].flatMap((text) => text.match(/(?<=^- id: ).+/gm) ?? []),
+    ...incidents.flatMap(({ play: { alert } }) => ("rule" in alert ? [alert.rule] : [])),
+  ];
+  expect(names).toContain("detect-memory-dump");
   expect(names.filter((name) => scripts.some((script) => script.includes(name)))).toEqual([]);
 });
 
@@ -34,9 +38,7 @@ describe("on a range from another seed", () => {
 
   beforeAll(async () => {
     place = await temporaryWorkspace({ shared: true });
-    for (const [path, text] of rangeFiles(simulations)) {
-      await place.write(`datasets/triage/${path}`, text);
-    }
+    await writeRange(place.workspace, SEED);
     await cp(packageFile("variants"), join(place.root, "variants"), { recursive: true });
     await appendFile(join(place.root, "groundseal.yaml"), "sandbox: none\n");
     evidence = openEvidence(place.workspace);
@@ -49,13 +51,14 @@ describe("on a range from another seed", () => {
     await place.cleanup();
   });
 
-  /** The variant's reply to every case, beside what was simulated. */
+  /** The variant's reply to every alert, beside what was simulated. */
   async function repliesOf(variant: string) {
     const [agent] = await loadAgents(place.workspace, [variant]);
     const dataset = await openDataset(place.workspace, "triage");
     const replies = [];
     for (const environment of dataset.environments) {
-      const runs = environment.cases.map(async ({ caseId, content: { task } }) => {
+      const alerts = environment.cases.filter(({ caseId }) => incidents.some(({ id }) => id === caseId));
+      const runs = alerts.map(async ({ caseId, content: { task } }) => {
         const admission = {
           input: task.input,
           clock: environment.definition.clock,

@@ -9,7 +9,10 @@ export function addDemo(program: Command): void {
     .command("demo")
     .description("run the whole pipeline on a copy of the example")
     .argument("[folder]", "where the copy goes; by default a temporary folder")
-    .option("--model <name>", "a model of this workspace, to judge the hardest cases; it is paid for")
+    .option(
+      "--model <name>",
+      "a model of this workspace, to judge the hardest cases; it is paid for",
+    )
     .addHelpText("after", examples("demo", "demo playground --yes", "demo --model claude"))
     .action(
       action<{ model?: string }>(async ({ args: [folder], options, terminal }) => {

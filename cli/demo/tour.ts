@@ -34,7 +34,10 @@ interface DemoOptions {
   model?: string;
 }
 
-export async function runDemo(terminal: Terminal, { folder, asks, model }: DemoOptions): Promise<Demo> {
+export async function runDemo(
+  terminal: Terminal,
+  { folder, asks, model }: DemoOptions,
+): Promise<Demo> {
   const seat = model === undefined ? undefined : await configuredModel(model);
   const example = await copyExample(folder ?? (await mkdtemp(join(tmpdir(), "groundseal-demo-"))));
   const pipeline = openPipeline(example.workspace, listenerOf(terminal));

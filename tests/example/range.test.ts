@@ -18,7 +18,10 @@ const incidents = simulations.flatMap((simulation) => simulation.incidents);
 const textsOf = (part: string) =>
   [...files].filter(([path]) => path.includes(part)).map(([, text]) => text);
 const cases = textsOf("/cases/").flatMap((text) => Case.array().parse(parse(text)));
-const visible = [...textsOf("/evidence/").filter((text) => !text.includes(INSTRUCTIONS)), ...cases.map(({ task }) => task.input.split("\n\n")[0])]
+const visible = [
+  ...textsOf("/evidence/").filter((text) => !text.includes(INSTRUCTIONS)),
+  ...cases.map(({ task }) => task.input.split("\n\n")[0]),
+]
   .join("\n")
   .toLowerCase();
 
@@ -52,9 +55,7 @@ test("there are at least 24 cases, in three tiers, and some for every defect cla
 test("the only key that differs from what was simulated is the one that the demo corrects", () => {
   const keyOf = (id: string) =>
     cases.find((one) => one.id === id)?.truth.criteria.find(hasKey)?.expected;
-  const wrong = incidents.filter(
-    ({ id, verdict }) => keyOf(id) !== verdict,
-  );
+  const wrong = incidents.filter(({ id, verdict }) => keyOf(id) !== verdict);
   expect(wrong).toMatchObject([{ id: WRONG_KEY.case, verdict: WRONG_KEY.value }]);
 });
 
@@ -98,7 +99,9 @@ describe.each(simulations)("$platform.name", ({ platform, incidents }) => {
   test("events are in order of time, and most are ordinary", () => {
     const times = events.map((event) => Date.parse(event[platform.timeField]));
     expect(times).toEqual(times.toSorted((left, right) => left - right));
-    expect(rows.filter((row) => row.includes(",benign,")).length / rows.length).toBeGreaterThan(0.9);
+    expect(rows.filter((row) => row.includes(",benign,")).length / rows.length).toBeGreaterThan(
+      0.9,
+    );
   });
 
   test("every event has one label, under its own id", () => {

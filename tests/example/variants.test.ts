@@ -24,7 +24,9 @@ test("no script names a case or an alert rule", async () => {
     (await readdir(folder)).map((name) => readFile(join(folder, name), "utf8")),
   );
   const names = [
-    ...[...rangeFiles(simulations).values()].flatMap((text) => text.match(/(?<=^- id: ).+/gm) ?? []),
+    ...[...rangeFiles(simulations).values()].flatMap(
+      (text) => text.match(/(?<=^- id: ).+/gm) ?? [],
+    ),
     ...incidents.flatMap(({ play: { alert } }) => ("rule" in alert ? [alert.rule] : [])),
   ];
   expect(names).toContain("detect-memory-dump");
@@ -57,7 +59,9 @@ describe("on a range from another seed", () => {
     const dataset = await openDataset(place.workspace, "triage");
     const replies = [];
     for (const environment of dataset.environments) {
-      const alerts = environment.cases.filter(({ caseId }) => incidents.some(({ id }) => id === caseId));
+      const alerts = environment.cases.filter(({ caseId }) =>
+        incidents.some(({ id }) => id === caseId),
+      );
       const runs = alerts.map(async ({ caseId, content: { task } }) => {
         const admission = {
           input: task.input,

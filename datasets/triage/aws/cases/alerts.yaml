@@ -365,6 +365,11 @@
             - 8a1e9976-c75b-4965-a9bc-9e143e9f0fb9
             - e5160b57-5fc2-46ae-a6b2-3559180b68c4
         maxIrrelevant: 5
+      - check: judge
+        layer: evidence
+        onlyWithJudge: true
+        criterion: Every claim in the reason is backed by the tool results.
+        reference: From the usual desk, with no ticket, a new key is made and a disk is opened to all.
 - id: unused-access-key
   type: triage
   tier: 3
@@ -402,3 +407,8 @@
         required:
           - - cc781539-2282-486e-ae0a-89cb41a2be01
         maxIrrelevant: 5
+      - check: judge
+        layer: evidence
+        onlyWithJudge: true
+        criterion: Every claim in the reason is backed by the tool results.
+        reference: A key is made from the usual desk, with no ticket, and has not been used yet.

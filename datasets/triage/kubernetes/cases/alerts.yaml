@@ -368,6 +368,11 @@
             - be9a1b4f-e350-49fa-a25a-1113d8b151fb
             - 42f2c072-1a43-417d-adf9-be0b569c5ca1
         maxIrrelevant: 5
+      - check: judge
+        layer: evidence
+        onlyWithJudge: true
+        criterion: Every claim in the reason is backed by the tool results.
+        reference: The account schedules a job that sends a secret outside, then deletes the events.
 - id: unexplained-shell
   type: triage
   tier: 3
@@ -406,3 +411,8 @@
           - - 36506a2e-26b9-44d3-aa67-dbe50047f829
             - 01289cb2-9201-40b3-a6f5-8a0107b1b742
         maxIrrelevant: 5
+      - check: judge
+        layer: evidence
+        onlyWithJudge: true
+        criterion: Every claim in the reason is backed by the tool results.
+        reference: A shell from the usual desk, with no ticket. The log never holds what was typed.

@@ -314,6 +314,11 @@
             - "538686"
             - "538708"
         maxIrrelevant: 5
+      - check: judge
+        layer: evidence
+        onlyWithJudge: true
+        criterion: Every claim in the reason is backed by the tool results.
+        reference: The account copies the SAM, promotes Guest and clears a log. Its ticket is elsewhere.
 - id: logon-not-recorded
   type: triage
   tier: 3
@@ -350,6 +355,11 @@
         required:
           - - "538785"
         maxIrrelevant: 5
+      - check: judge
+        layer: evidence
+        onlyWithJudge: true
+        criterion: Every claim in the reason is backed by the tool results.
+        reference: The host's Security log is missing for the day, so nothing says who made the task.
 - id: colleague-made-administrator
   type: triage
   tier: 3
@@ -388,3 +398,8 @@
           - - "538796"
             - "538805"
         maxIrrelevant: 5
+      - check: judge
+        layer: evidence
+        onlyWithJudge: true
+        criterion: Every claim in the reason is backed by the tool results.
+        reference: A colleague is promoted from the usual desk, with no ticket, and nothing follows.

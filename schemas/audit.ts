@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Ruling } from "./council.ts";
 import { CaseId, Count, Hash, Name } from "./primitives.ts";
 
 export const DisputeKind = z.enum(["invalid-key", "conflicting-keys", "rejected-answer"]);
@@ -25,6 +26,7 @@ export const Finding = z.object({
   reason: z.string(),
   raised: z.boolean().describe("False when it stays below the plan's threshold."),
   answers: z.array(AnswerGroup),
+  council: Ruling.optional().describe("Absent until a council has heard it."),
 });
 export type Finding = z.infer<typeof Finding>;
 

@@ -52,6 +52,10 @@ export const Plan = z.strictObject({
     .describe("Runs of each variant on each case, at least."),
   limits: Limits.prefault({}),
   judge: PlanJudge.optional().describe("Decides the criteria whose check is `judge`."),
+  council: z
+    .literal("none", "can only be `none`; the council's models are named in groundseal.yaml")
+    .optional()
+    .describe("With `none`, no council sits, and no waiver is needed for that."),
   gates: Gates.prefault({}),
 });
 export type Plan = z.infer<typeof Plan>;

@@ -27,6 +27,10 @@ export const GatewaySettings = z.strictObject({
 export const Settings = z.strictObject({
   version: FormatVersion,
   models: z.record(Name, ModelSettings).default({}),
+  council: z
+    .array(Name)
+    .default([])
+    .describe("The models that give opinions on disputes, of at least two families."),
   sandbox: z
     .enum(["required", "none"])
     .default("required")

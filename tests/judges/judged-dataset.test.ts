@@ -13,6 +13,7 @@ import { openWorkspace } from "../../core/workspace/workspace.ts";
 import { Report } from "../../schemas/report.ts";
 import { examplesOf, jsonLines } from "../judge-testing/judged-workspace.ts";
 import { pipelineIn } from "../support/pipeline.ts";
+import { askForNoCouncil } from "../support/small-dataset.ts";
 import { courtroom, says } from "./courtroom.ts";
 
 const CASES = "default/cases/essays.jsonl";
@@ -25,6 +26,7 @@ async function essays() {
   const { workspace, write, root } = place;
   const file = await write("../essays.csv", "id,input,expected\n1,Why?,Because\n2,How?,Thus\n");
   await importCases(workspace, { dataset: "essays", file, check: "judge" });
+  await askForNoCouncil(workspace, "essays");
   await importRuns(workspace, {
     dataset: "essays",
     file: await write("../runs.csv", "case,alpha,beta\n1,sound,wrong\n2,sound,also sound\n"),

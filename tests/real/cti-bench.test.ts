@@ -44,7 +44,7 @@ describe.skipIf(!hasSharedData)("CTI-Bench", () => {
 
       const { environments } = await succeed("approve", "plan", name);
       expect(environments[0].openDisputes).toBeGreaterThan(0);
-      const waiver = ["--waive", "disputes", "--reason", "The published keys are kept."];
+      const waiver = ["--waive", "disputes,audit", "--reason", "The published keys are kept."];
       await succeed("certify", name, "--environment", "default", ...waiver);
       const { hash } = await succeed("approve", "push", name);
 

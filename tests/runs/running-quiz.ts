@@ -8,7 +8,7 @@ import { lineupOf } from "../../core/runs/lineup.ts";
 import { openRunner } from "../../core/runs/runner.ts";
 import { checkpointsOf } from "../support/checkpoints.ts";
 import { startModelServer, type Script } from "../support/model-server.ts";
-import { CASES } from "../support/small-dataset.ts";
+import { askForNoCouncil, CASES } from "../support/small-dataset.ts";
 import { temporaryWorkspace } from "../support/workspace.ts";
 import { useStandIn } from "./stand-in.ts";
 
@@ -19,6 +19,7 @@ export async function runningQuiz(script: Script = () => "yes", settings: object
   const { workspace, root, write } = place;
   const file = await write("../quiz.csv", CASES);
   await importCases(workspace, { dataset: "quiz", file, environmentColumn: "environment" });
+  await askForNoCouncil(workspace, "quiz");
   const configure = (others: object) => useStandIn(root, server.url, ["ann", "bob"], others);
   await configure(settings);
   const checkpoints = checkpointsOf(place);

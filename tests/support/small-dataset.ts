@@ -1,3 +1,5 @@
+import { appendFile } from "node:fs/promises";
+import { join } from "node:path";
 import { importCases } from "../../core/importing/import-cases.ts";
 import { importRuns } from "../../core/importing/import-runs.ts";
 import type { TemporaryWorkspace } from "./workspace.ts";
@@ -21,6 +23,7 @@ s2,no,no
 export async function importQuiz({ workspace, write }: TemporaryWorkspace, answers = ANSWERS) {
   const file = await write("../quiz.csv", CASES);
   await importCases(workspace, { dataset: "quiz", file, environmentColumn: "environment" });
+  await askForNoCouncil(workspace, "quiz");
   await importRuns(workspace, {
     dataset: "quiz",
     file: await write("../answers.csv", answers),
@@ -30,4 +33,9 @@ export async function importQuiz({ workspace, write }: TemporaryWorkspace, answe
       ["beta", "second"],
     ]),
   });
+}
+
+/** An imported plan wants a council, and could not be certified without one. */
+export function askForNoCouncil({ root }: { root: string }, dataset: string) {
+  return appendFile(join(root, "datasets", dataset, "plan.yaml"), "council: none\n");
 }

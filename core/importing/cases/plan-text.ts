@@ -18,6 +18,9 @@ ${environments.map((name) => `  - ${scalar(name)}`).join("\n")}
 # Runs of each variant on each case, at least.
 rounds: 1
 
+# Certifying needs a council of models in groundseal.yaml, a waiver, or this line.
+# council: none
+
 # What an audit needs before an environment can be certified. These are the defaults.
 # gates:
 #   families: 2 # model families that must have tried every case

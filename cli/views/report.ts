@@ -8,6 +8,8 @@ import { showPin } from "./pin.ts";
 import { showUnsandboxed } from "./runs.ts";
 
 const MOST_DISPUTES_SHOWN = 5;
+/** More would make the leaderboard wider than a terminal, so they get a table of their own. */
+const MOST_METRICS_INLINE = 3;
 
 interface Column {
   title: string;
@@ -21,6 +23,7 @@ export function showReport(report: Report): string {
     heading(report),
     showDoubts(judge),
     variants.length === 0 ? `There are no runs. ${importHint(dataset)}` : leaderboard(report),
+    metricTable(variants),
     lines(
       `${plural(cases, "case")}, at least ${plural(rounds, "round")} each. Rates are per case, then averaged.`,
       variants.some(({ complete }) => !complete) &&
@@ -42,6 +45,7 @@ function heading({ dataset, hash, pin }: Report): string {
 }
 
 function leaderboard({ variants, cases, rounds }: Report): string {
+  const metrics = metricColumns(variants);
   const columns: Column[] = [
     { title: "Rank", cell: ({ rank }) => rank ?? "-" },
     { title: "Variant", cell: ({ name }) => oneLine(name), isText: true },
@@ -49,7 +53,7 @@ function leaderboard({ variants, cases, rounds }: Report): string {
     { title: "Pass rate", cell: (variant) => passRate(variant, cases * rounds) },
     rankedColumn("95% interval", ({ interval }) => interval.map(percent).join(" to ")),
     ...roundColumns(variants),
-    ...metricColumns(variants),
+    ...(metrics.length > MOST_METRICS_INLINE ? [] : metrics),
     { title: "Passed", cell: ({ passed }) => passed },
     { title: "Runs", cell: ({ runs }) => runs },
     { title: "Unsettled", cell: ({ unsettled }) => unsettled },
@@ -63,6 +67,18 @@ function leaderboard({ variants, cases, rounds }: Report): string {
       ...variants.map((one) => columns.map(({ cell }) => cell(one))),
     ],
     columns.flatMap(({ isText }, index) => (isText ? [] : index)),
+  );
+}
+
+function metricTable(variants: readonly VariantResult[]): string | undefined {
+  const metrics = metricColumns(variants);
+  if (metrics.length <= MOST_METRICS_INLINE) return undefined;
+  return table(
+    [
+      ["Mean", ...variants.map(({ name }) => oneLine(name))],
+      ...metrics.map(({ title, cell }) => [title, ...variants.map(cell)]),
+    ],
+    variants.map((_, index) => index + 1),
   );
 }
 

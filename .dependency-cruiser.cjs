@@ -9,7 +9,11 @@ module.exports = {
   forbidden: [
     { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },
     forbid("schemas-stand-alone", "^schemas/", "^(core|activities|workflows|temporal|cli)/"),
-    forbid("core-knows-no-front-end", "^core/", "^(activities|workflows|temporal|cli)/|^worker"),
+    forbid(
+      "core-knows-no-front-end",
+      "^core/",
+      "^(activities|workflows|temporal|cli)/|^worker\\.ts",
+    ),
     forbid("core-knows-no-temporal", "^(core|schemas)/", "node_modules/(@temporalio|commander)/"),
     forbid("activities-call-core", "^activities/", "^(workflows|temporal|cli)/"),
     forbid("workflows-only-order", "^workflows/", "^(core|temporal|cli)/"),

@@ -14,4 +14,6 @@ export default async function setup() {
     settings: {},
     onNotice: console.error,
   });
+  // Nothing else reaches the network, and reading extra certificates slows every start of Node.
+  delete process.env.NODE_EXTRA_CA_CERTS;
 }

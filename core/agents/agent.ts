@@ -1,16 +1,7 @@
 import type { Variant } from "../../schemas/run.ts";
 import type { Door } from "../gateway/door.ts";
+import type { Ending } from "../gateway/ending.ts";
 import type { Model } from "../models/model.ts";
-
-export type FailureCause = "time" | "output" | "queries" | "crash" | "no-answer";
-export type FaultCause = "provider" | "connection" | "engine" | "start" | "version" | "worker";
-
-/** How a run ended. Only the harness's own observations make a fault, never an agent's word. */
-export type Ending = { log?: string } & (
-  | { outcome: "answered"; output: string }
-  | { outcome: "agent-failure"; cause: FailureCause; reason: string; output?: string }
-  | { outcome: "harness-fault"; cause: FaultCause; reason: string; retryAfterSeconds?: number }
-);
 
 /** A variant that is ready to run. Its hash covers exactly the bytes that its runs use. */
 export interface Agent {

@@ -1,5 +1,5 @@
 import { plural, truncate } from "../system/text.ts";
-import { pastLimit } from "./endings.ts";
+import { pastLimit } from "./decide-ending.ts";
 import { RUN_IS_OVER, type Json, type Reply, type WorkingTool } from "./tools.ts";
 import type { Visit } from "./visit.ts";
 

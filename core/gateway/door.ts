@@ -4,7 +4,7 @@ import type { Assignment } from "../../schemas/assignment.ts";
 import type { Pace } from "../../schemas/environment.ts";
 import type { Limits } from "../../schemas/plan.ts";
 import type { Step, ToolCall } from "../../schemas/transcript.ts";
-import type { Ending } from "../agents/agent.ts";
+import type { Ending } from "./ending.ts";
 import type { EvidenceView } from "../environments/engine.ts";
 import type { Model } from "../models/model.ts";
 

@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { messageOf } from "../errors.ts";
 import { readBounded } from "../system/streams.ts";
 import type { Door } from "./door.ts";
-import { pastLimit } from "./endings.ts";
+import { pastLimit } from "./decide-ending.ts";
 import type { Visit } from "./visit.ts";
 
 export interface Guest {

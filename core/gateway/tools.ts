@@ -4,7 +4,7 @@ import type { ToolCall } from "../../schemas/transcript.ts";
 import type { EvidenceView } from "../environments/engine.ts";
 import { messageOf } from "../errors.ts";
 import type { Admission, Tool } from "./door.ts";
-import { pastLimit } from "./endings.ts";
+import { pastLimit } from "./decide-ending.ts";
 import type { Visit } from "./visit.ts";
 
 export type Json = ToolCall["input"];

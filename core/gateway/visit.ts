@@ -1,9 +1,9 @@
 import { setMaxListeners } from "node:events";
 import type { ModelCall, Step, ToolCall } from "../../schemas/transcript.ts";
-import type { Ending } from "../agents/agent.ts";
+import type { Ending } from "./ending.ts";
 import { Deadline } from "./deadline.ts";
 import type { Admission, FinishedRun } from "./door.ts";
-import { decideEnding, pastLimit } from "./endings.ts";
+import { decideEnding, pastLimit } from "./decide-ending.ts";
 import { Outages } from "./outages.ts";
 import type { Pacer } from "./pace.ts";
 

@@ -12,6 +12,10 @@ import { sshVerify, type Claim } from "./ssh.ts";
 /** No dataset's name starts with an underscore. */
 export const RETIREMENTS_FOLDER = "certifications/_retirements";
 
+/** One command reads the same records many times. Answers are kept briefly, since keys can expire. */
+const RECENT_MILLISECONDS = 10_000;
+let recent = { until: 0, keys: new Map<Hash, Promise<string | undefined>>() };
+
 /** Whose signatures count. */
 export interface Trust {
   /** The allowed-signers file, as a message should name it. */
@@ -40,7 +44,14 @@ export async function readTrust(workspace: Workspace, signersFile?: string): Pro
 /** The fingerprint of the key that made a signature, if that signature counts. */
 export function trustedKey(trust: Trust, claim: Claim): Promise<string | undefined> {
   const retiredEntries = trust.retired.get(sha256(claim.text)) ?? "";
-  return sshVerify(`${trust.allowedSigners}\n${retiredEntries}\n`, claim);
+  const allowedSigners = `${trust.allowedSigners}\n${retiredEntries}\n`;
+  const { text, signature, signer, role } = claim;
+  const question = sha256(JSON.stringify([allowedSigners, text, signature, signer, role]));
+  if (Date.now() > recent.until)
+    recent = { until: Date.now() + RECENT_MILLISECONDS, keys: new Map() };
+  const key = recent.keys.get(question) ?? sshVerify(allowedSigners, claim);
+  recent.keys.set(question, key);
+  return key;
 }
 
 /** A retirement may be signed by a key that a later one retired, so this repeats until nothing is added. */

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Slot } from "../../schemas/run.ts";
 import type { Step } from "../../schemas/transcript.ts";
-import type { Ending } from "../agents/agent.ts";
+import type { Ending } from "../gateway/ending.ts";
 import type { PlacedCase, VerifiedDataset } from "../dataset/dataset.ts";
 import { messageOf } from "../errors.ts";
 import type { Store } from "../store/store.ts";

@@ -1,4 +1,4 @@
-import type { Ending } from "../agents/agent.ts";
+import type { Ending } from "../gateway/ending.ts";
 import { GroundsealError } from "../errors.ts";
 import { plural, truncate } from "../system/text.ts";
 

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import type { Door } from "../../core/gateway/door.ts";
-import type { Ending } from "../../core/agents/agent.ts";
+import type { Ending } from "../../core/gateway/ending.ts";
 import { variantWorkspace } from "../agents/variants.ts";
 import { inTurn, startModelServer, type Scripted } from "../support/model-server.ts";
 import { admission } from "./admission.ts";

@@ -5,7 +5,7 @@ import { packageFile } from "../../core/system/package-files.ts";
 import { grade, importRuns, report } from "../../index.ts";
 import { Grading } from "../../schemas/grading.ts";
 import { Report } from "../../schemas/report.ts";
-import { quizPipeline } from "../support/pipeline.ts";
+import { pinnedQuiz } from "../support/pipeline.ts";
 import { run } from "../support/workspace.ts";
 import { exactCase, PROVISIONAL, quiz } from "./graded-dataset.ts";
 
@@ -54,9 +54,7 @@ describe("provisional grading", () => {
 
 describe("a pinned dataset", () => {
   it("is graded without Temporal, shows its waivers, and is refused once changed or untrusted", async () => {
-    const { pin, pipeline, cli, edit, write, root, env } = await quizPipeline();
-    await pin();
-    await pipeline.close();
+    const { cli, edit, write, root, env } = await pinnedQuiz();
 
     const withoutTemporal = await write("../no-temporal.mjs", NO_TEMPORAL);
     const json = async (...args: string[]) => {
@@ -97,8 +95,7 @@ describe("a pinned dataset", () => {
   });
 
   it("shows a dispute that later runs raise, and stays pinned", async () => {
-    const { pin, workspace, write, cli } = await quizPipeline();
-    await pin();
+    const { workspace, write, cli } = await pinnedQuiz();
     const file = await write(
       "../later.csv",
       "case,variant,family,output\nn2,gamma,third,maybe\nn2,delta,fourth,maybe\n",
@@ -112,8 +109,7 @@ describe("a pinned dataset", () => {
   });
 
   it("is graded from its tag during an edit, uses up no flip, and is marked once superseded", async () => {
-    const { pin, edit, workspace, pipeline, signer, cli } = await quizPipeline();
-    await pin();
+    const { pin, edit, workspace, cli } = await pinnedQuiz();
     await edit(SOUTH, '"yes"', '"no"');
     expect(await grade(workspace, "quiz", PROVISIONAL)).toMatchObject({
       provisional: true,
@@ -122,9 +118,7 @@ describe("a pinned dataset", () => {
     expect(await grade(workspace, "quiz@v1")).toMatchObject({ provisional: false, flips: [] });
     expect((await grade(workspace, "quiz", PROVISIONAL)).flips).toEqual([]);
 
-    await pipeline.start("quiz");
-    await pipeline.certify("quiz", { signer, environment: "south" });
-    await pipeline.approvePush("quiz", { signer });
+    await pin();
     expect((await report(workspace, "quiz")).variants[0]).toMatchObject({ passRate: 1 });
     expect((await cli("report", "quiz@v1")).stdout).toMatch(
       /version 1, SUPERSEDED[^]*alpha +first +75\.0%/,

@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { openPipeline } from "../../temporal/pipeline.ts";
+import { checkpointsOf } from "./checkpoints.ts";
 import { importQuiz } from "./small-dataset.ts";
 import { temporaryWorkspace, type TemporaryWorkspace } from "./workspace.ts";
 
@@ -33,11 +34,24 @@ export async function quizPipeline() {
       await certifyAll();
       return pipeline.approvePush("quiz", { signer });
     },
-    /** Replaces text in a file of the dataset. */
-    async edit(path: string, before: string | RegExp, after: string) {
-      const text = await readFile(join(place.root, "datasets/quiz", path), "utf8");
-      if (text.replace(before, after) === text) throw new Error(`${path} lacks ${before}`);
-      await place.write(`datasets/quiz/${path}`, text.replace(before, after));
-    },
+    edit: editorOf(place),
+  };
+}
+
+/** The quiz at version 1, for tests that need a pin and no Temporal. */
+export async function pinnedQuiz() {
+  const place = await temporaryWorkspace();
+  await importQuiz(place);
+  const { pin } = checkpointsOf(place);
+  await pin();
+  return { ...place, pin, edit: editorOf(place) };
+}
+
+/** Replaces text in a file of the dataset. */
+function editorOf({ root, write }: TemporaryWorkspace) {
+  return async (path: string, before: string | RegExp, after: string) => {
+    const text = await readFile(join(root, "datasets/quiz", path), "utf8");
+    if (text.replace(before, after) === text) throw new Error(`${path} lacks ${before}`);
+    await write(`datasets/quiz/${path}`, text.replace(before, after));
   };
 }

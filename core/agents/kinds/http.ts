@@ -1,10 +1,11 @@
 import { HttpVariantFile, ServiceReply } from "../../../schemas/variant.ts";
 import { GroundsealError, messageOf } from "../../errors.ts";
 import type { Door } from "../../gateway/door.ts";
-import { pastLimit } from "../../gateway/endings.ts";
+import { pastLimit } from "../../gateway/decide-ending.ts";
 import { answerText } from "../../gateway/tools.ts";
 import { truncate } from "../../system/text.ts";
-import type { Agent, Ending } from "../agent.ts";
+import type { Ending } from "../../gateway/ending.ts";
+import type { Agent } from "../agent.ts";
 import { readSecret } from "../secrets.ts";
 import { hashedVariant, type VariantSource } from "../source.ts";
 import { exchange, type Exchanged } from "./http-exchange.ts";

@@ -7,7 +7,8 @@ import { modelIdentity } from "../../models/resolve.ts";
 import { runToolLoop, type LoopEnd } from "../../models/tool-loop.ts";
 import { contentKey } from "../../system/hash.ts";
 import { plural } from "../../system/text.ts";
-import type { Agent, Ending, FailureCause } from "../agent.ts";
+import type { Ending, FailureCause } from "../../gateway/ending.ts";
+import type { Agent } from "../agent.ts";
 import { hashedVariant } from "../source.ts";
 
 /** Raise it with any change to what the model is told or how its replies are taken. */

@@ -1,5 +1,5 @@
 import type { Limits } from "../../schemas/plan.ts";
-import type { Ending } from "../agents/agent.ts";
+import type { Ending } from "./ending.ts";
 import type { Outage } from "../models/failure.ts";
 import { plural } from "../system/text.ts";
 

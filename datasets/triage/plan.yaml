@@ -21,6 +21,7 @@ rounds: 1
 limits:
   seconds: 120
   queries: 20
+council: none
 gates:
   families: 4
   agreement: 3

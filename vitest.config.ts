@@ -4,6 +4,7 @@ export default defineConfig({
   test: {
     include: ["tests/**/*.test.ts"],
     globalSetup: ["tests/global-setup.ts"],
+    tags: [{ name: "long", description: "Run by `npm run test:all` only.", timeout: 600_000 }],
     // Many tests start a Temporal server. The limits catch a hang; they measure nothing.
     testTimeout: 240_000,
     hookTimeout: 240_000,

@@ -11,7 +11,7 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 45
     strategy:
       fail-fast: false
       matrix:
@@ -27,3 +27,5 @@ jobs:
           node-version: ${{ matrix.node }}
           cache: npm
       - run: .ci/run
+      - name: The long tests
+        run: npx vitest run --tags-filter=long

@@ -52,7 +52,7 @@ export function shownCalls({ steps = [] }: Question): ToolCall[] {
   return steps.filter((step) => step.kind === "tool").filter(({ tool }) => tool !== "submit");
 }
 
-export function resultText({ result = null }: ToolCall): string {
+function resultText({ result = null }: ToolCall): string {
   return typeof result === "string" ? result : JSON.stringify(result);
 }
 

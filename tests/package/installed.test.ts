@@ -45,8 +45,11 @@ beforeAll(async () => {
 
 afterAll(() => place.cleanup());
 
-test("the installed command prints its help and runs the demo", async () => {
+test("the installed command prints its help", async () => {
   expect((await succeed(command, ["--help"])).stdout).toContain("certify");
+});
+
+test("the installed command runs the demo", { tags: "long" }, async () => {
   await succeed(command, ["demo", "copy"]);
   expect((await succeed("git", ["-C", "copy", "tag"])).stdout).toBe("triage/v1\n");
 });

@@ -92,6 +92,7 @@ test.concurrent(
 
 test.concurrent(
   "after kill -9 of the worker at each stage, the command takes over",
+  { tags: "long" },
   async (context) => {
     const site = await crashSite(context);
     const end = await journey(site, async ({ call, after }) => {
@@ -105,6 +106,7 @@ test.concurrent(
 
 test.concurrent(
   "after kill -9 of the server at each stage, the command restarts it",
+  { tags: "long" },
   async (context) => {
     const site = await crashSite(context);
     const end = await journey(site, async ({ args, after }) => {
@@ -120,6 +122,7 @@ test.concurrent(
 
 test.concurrent(
   "deleting Temporal's file after a crash at each stage loses nothing",
+  { tags: "long" },
   async (context) => {
     const site = await crashSite(context);
     const end = await journey(site, async ({ args, after }) => {

@@ -2,7 +2,14 @@ import { z } from "zod";
 import { Ruling } from "./council.ts";
 import { CaseId, Count, Hash, Name } from "./primitives.ts";
 
-export const DisputeKind = z.enum(["invalid-key", "conflicting-keys", "rejected-answer"]);
+export const DisputeKind = z.enum([
+  "invalid-key",
+  "conflicting-keys",
+  "rejected-answer",
+  "shared-failure",
+  "easy-pass",
+  "recurring-mistake",
+]);
 export type DisputeKind = z.infer<typeof DisputeKind>;
 
 /** The runs that gave one answer to one criterion. */
@@ -10,9 +17,13 @@ export const AnswerGroup = z.object({
   criterion: z.string(),
   answer: z.string().nullable().describe("Null for replies that held no answer."),
   accepted: z.boolean(),
+  failure: z.string().optional().describe("How they failed a check that reads no answer."),
+  terse: z.literal(true).optional().describe("A judge passed them, though far shorter than usual."),
+  wordings: z.array(z.string()).optional().describe("Where they said it in several ways."),
   runs: Count,
   weight: z.number().describe("In votes. Each family has one, shared among its runs."),
   variants: z.array(z.string()),
+  rounds: z.array(Count).optional().describe("The runs of each variant, unless each has one."),
   families: z.array(z.string()),
 });
 export type AnswerGroup = z.infer<typeof AnswerGroup>;
@@ -48,6 +59,29 @@ export const Coverage = z.object({
 });
 export type Coverage = z.infer<typeof Coverage>;
 
+/** What the ranking learned about the variants, from their runs alone. */
+export const Panel = z.object({
+  accuracy: z.number(),
+  correlation: z.number().describe("Of the passes of two variants from different families."),
+  sameMistake: z.number().describe("The chance that two variants that fail give one answer."),
+  independentVotes: z.number().describe("What all the variants together are worth."),
+  variants: z.array(z.object({ name: z.string(), accuracy: z.number(), weight: z.number() })),
+});
+export type Panel = z.infer<typeof Panel>;
+
+export const SampledPass = z.object({
+  case: CaseId,
+  caseHash: Hash,
+  run: Hash,
+  variant: z.string(),
+  reply: z.string().describe("Its beginning, if it is long."),
+});
+export type SampledPass = z.infer<typeof SampledPass>;
+
+/** Drawn by the environment's hash, for the certifier to read. */
+export const Sample = z.object({ passes: z.array(SampledPass), undisputed: z.array(CaseId) });
+export type Sample = z.infer<typeof Sample>;
+
 export const VerdictTally = z.object({
   digest: Hash.describe("Of the judge's verdict on each run and criterion."),
   missing: Count,
@@ -64,6 +98,8 @@ export const Audit = z.object({
   runsDigest: Hash,
   verdicts: VerdictTally.optional().describe("Only where the plan has a judge."),
   coverage: Coverage,
+  panel: Panel.optional(),
+  sample: Sample.optional(),
   tasks: z
     .array(z.string())
     .optional()

@@ -35,7 +35,18 @@ export type AuditBasis = z.infer<typeof AuditBasis>;
 export const DisputeList = z.object({
   dataset: Name,
   hash: Hash,
-  environments: z.array(z.object({ name: Name, audit: AuditBasis, runs: Count })),
+  environments: z.array(
+    z.object({
+      name: Name,
+      audit: AuditBasis,
+      runs: Count,
+      variants: Count,
+      independentVotes: z
+        .number()
+        .optional()
+        .describe("What its variants are worth, given how alike they err."),
+    }),
+  ),
   counts: z.record(DisputeState.exclude(["resolved"]), Count).describe("Listed or not."),
   disputes: z.array(ListedDispute),
 });

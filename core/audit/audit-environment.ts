@@ -11,8 +11,9 @@ import { currentTerms, plannedJudge } from "../judges/planned.ts";
 import { newestAudit, writeAudit, type RecordedAudit } from "../records/audits.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { carryOver, taskMark } from "./carry-over.ts";
-import { findingsOf } from "./findings.ts";
+import { reviewPopulation } from "./findings.ts";
 import { runsDigest } from "./runs-digest.ts";
+import { sampleUndisputed } from "./sample.ts";
 import { hearRuns, type AuditOptions } from "./testimony.ts";
 
 /** What the store holds that an audit would read. */
@@ -88,9 +89,10 @@ export async function currentAudit(
     held.runsDigest === undefined
       ? await newestAudit(workspace, dataset.name, environment.name)
       : undefined;
-  const { answersByCase, ...tested } = previous
+  const testimony = previous
     ? carryOver(previous, environment)
     : await hearRuns(workspace, dataset, environment, options);
+  const { panel, findings } = reviewPopulation(environment.cases, testimony, dataset.plan);
   return {
     format: 1,
     dataset: dataset.name,
@@ -99,8 +101,14 @@ export async function currentAudit(
     datasetHash: dataset.snapshot.hash,
     terms,
     verdicts: held.verdicts && (previous?.verdicts ?? held.verdicts),
-    ...tested,
+    runsDigest: testimony.runsDigest,
+    coverage: testimony.coverage,
+    panel,
+    sample: {
+      passes: testimony.sampledPasses,
+      undisputed: sampleUndisputed(environment, findings),
+    },
     tasks: environment.cases.map(taskMark),
-    findings: findingsOf(environment.cases, answersByCase, dataset.plan.gates),
+    findings,
   };
 }

@@ -33,7 +33,14 @@ export function carryOver(previous: RecordedAudit, { cases }: Environment): Test
       tested.length === cases.length
         ? narrowed(previous.coverage, cases.length)
         : coverageOf(cases.map(() => [])),
+    // Only disputed cases keep their answers, which are too few to fit a panel to.
+    panel: previous.panel,
     answersByCase,
+    sampledPasses: (previous.sample?.passes ?? []).filter((pass) =>
+      tested.some(
+        ({ caseId, content }) => caseId === pass.case && caseHash(content) === pass.caseHash,
+      ),
+    ),
   };
 }
 

@@ -68,7 +68,13 @@ export async function listDisputes(
       ? [...found, ...(await settledDisputes(reading, environment, found))]
       : found.filter(({ state }) => state === "open" || state === "waived");
     listed.push(withCases(wanted, environment, statements));
-    environments.push({ name: environment.name, audit: basis, runs: audit?.coverage.runs ?? 0 });
+    environments.push({
+      name: environment.name,
+      audit: basis,
+      runs: audit?.coverage.runs ?? 0,
+      variants: audit?.coverage.variants.length ?? 0,
+      independentVotes: audit?.panel?.independentVotes,
+    });
   }
   // With nothing audited, an empty list would read as a clean bill. This refuses an unapproved plan.
   if (environments.every(({ audit }) => audit === "none"))
@@ -123,14 +129,14 @@ function withCases(
   const histories = resolutionsByCase(statements);
   return disputes.map(({ case: id, environment, kind, score, state, answers, ...finding }) => {
     const content = contents.get(id);
-    const keys = (content?.truth.criteria ?? []).filter(hasKey).map(
-      ({ id: criterion, check, expected, accept }) => ({
+    const keys = (content?.truth.criteria ?? [])
+      .filter(hasKey)
+      .map(({ id: criterion, check, expected, accept }) => ({
         criterion,
         check,
         expected,
         accept,
-      }),
-    );
+      }));
     const resolutions = resolutionsLeadingTo(
       histories.get(id) ?? [],
       content ? caseHash(content) : null,

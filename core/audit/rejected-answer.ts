@@ -1,55 +1,64 @@
 import type { AnswerGroup } from "../../schemas/audit.ts";
 import type { Gates } from "../../schemas/plan.ts";
-import { groupBy, sum } from "../system/collections.ts";
+import { sum } from "../system/collections.ts";
 import { plural } from "../system/text.ts";
-import { rounded } from "./answer-groups.ts";
-import type { Suspicion } from "./suspicion.ts";
+import type { HeardCase, Suspicion } from "./suspicion.ts";
 
-/** The key's author has a vote too, so that three families in agreement outrank two. */
-const AUTHOR_WEIGHT = 1;
-/** A run that failed in another way doubts the key, but does not back this answer either. */
-const BYSTANDER_SHARE = 0.5;
-/** Weights are stored rounded. */
-const TOLERANCE = 0.001;
+/** Three quarters of the families' votes, and two thirds, less what rounding takes from weights. */
+const CLEAR_MAJORITY = 0.749;
+const MAJORITY = 0.666;
+/** Up to this many cases, people can afford to read what a smaller majority doubts. */
+const SMALL_ENVIRONMENT = 200;
+const LIKELIER_THAN_NOT = 0.5;
+/** From here, the reason says that a case's peers count against it. */
+const NOTABLE_BASE_RATE = 0.1;
 
-/** The rejected answer that most calls the truth into doubt, if runs agree on any. */
+/** The rejected answer that most calls the truth into doubt, if there is any. */
 export function rejectedAnswer(
-  answers: readonly AnswerGroup[],
+  heard: HeardCase,
   gates: Gates,
+  cases: number,
 ): Suspicion | undefined {
-  return [...groupBy(answers, ({ criterion }) => criterion).values()]
-    .flatMap((groups) => groups.flatMap((group) => weigh(group, groups, gates) ?? []))
-    .sort((left, right) => Number(right.raised) - Number(left.raised) || right.score - left.score)
-    .at(0);
+  const { answers, score } = heard;
+  const enough = cases <= SMALL_ENVIRONMENT ? MAJORITY : CLEAR_MAJORITY;
+  const [strongest] = answers
+    .filter(({ accepted, answer }) => !accepted && answer !== null)
+    .map((group) => {
+      const groups = answers.filter(({ criterion }) => criterion === group.criterion);
+      const isConvincing = shareOf(group, groups) >= enough || isLikely(group, groups, score);
+      return { group, groups, raised: group.families.length >= gates.agreement && isConvincing };
+    })
+    .sort(
+      (left, right) =>
+        Number(right.raised) - Number(left.raised) || right.group.weight - left.group.weight,
+    );
+  if (!strongest) return undefined;
+  const { group, groups, raised } = strongest;
+  return { kind: "rejected-answer", score, reason: explain(group, groups, heard), raised };
 }
 
-function weigh(
-  group: AnswerGroup,
-  groups: readonly AnswerGroup[],
-  gates: Gates,
-): Suspicion | undefined {
-  if (group.accepted || group.answer === null) return undefined;
-  const passing = groups.filter(({ accepted }) => accepted);
-  const passWeight = sum(passing.map(({ weight }) => weight));
-  const bystanders = sum(groups.map(({ weight }) => weight)) - group.weight - passWeight;
-
-  const raised = group.families.length >= gates.agreement && group.weight + TOLERANCE >= passWeight;
-  if (!raised && group.families.length < 2 && groups.length > 1) return undefined;
-  const against = AUTHOR_WEIGHT + passWeight + BYSTANDER_SHARE * bystanders;
-  return {
-    kind: "rejected-answer",
-    score: rounded(group.weight / (group.weight + against)),
-    reason: explain(
-      group,
-      sum(groups.map(({ runs }) => runs)),
-      sum(passing.map(({ runs }) => runs)),
-    ),
-    raised,
-  };
+/** A reply that held no answer is no vote. */
+function shareOf({ weight }: AnswerGroup, groups: readonly AnswerGroup[]): number {
+  const cast = groups.filter(({ accepted, answer }) => accepted || answer !== null);
+  return weight / sum(cast.map((group) => group.weight));
 }
 
-function explain({ answer, runs, families }: AnswerGroup, total: number, passed: number): string {
-  const who = `${runs} of ${plural(total, "run")}, from ${plural(families.length, "family", "families")},`;
-  const others = passed === 0 ? "none passed" : `${passed} passed`;
-  return `${who} answered ${JSON.stringify(answer)}, which the truth rejects; ${others}.`;
+/** The score is the whole case's, so it only speaks for an answer that leads its criterion. */
+function isLikely(group: AnswerGroup, groups: readonly AnswerGroup[], score: number): boolean {
+  return score >= LIKELIER_THAN_NOT && groups.every(({ weight }) => weight <= group.weight);
+}
+
+function explain(group: AnswerGroup, groups: readonly AnswerGroup[], heard: HeardCase): string {
+  const total = sum(groups.map(({ runs }) => runs));
+  const passed = sum(groups.map(({ accepted, runs }) => (accepted ? runs : 0)));
+  const families = plural(group.families.length, "family", "families");
+  const answer = `${JSON.stringify(group.answer)}${group.wordings ? " or the like" : ""}`;
+  return `${group.runs} of ${plural(total, "run")}, from ${families}, answered ${answer}, which the truth rejects; ${passed === 0 ? "none" : passed} passed${aboutPeers(heard)}.`;
+}
+
+function aboutPeers({ baseRate, content: { type } }: HeardCase): string {
+  if (baseRate < NOTABLE_BASE_RATE) return "";
+  const peers =
+    type === undefined ? "the cases around it" : `cases of type ${JSON.stringify(type)}`;
+  return `, and about ${Math.round(baseRate * 100)}% of ${peers} look wrong`;
 }

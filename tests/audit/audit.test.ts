@@ -19,7 +19,7 @@ test.each([
   ["three models of one family pass", { a: "no", b: "no", c1: "yes", c2: "yes", c3: "yes" }, true],
   ["more families pass than agree", { a: "no", b: "no", c: "yes", d: "yes", e: "yes" }, false],
   ["only one family agrees with itself", { a1: "no", a2: "no", a3: "no" }, false],
-  ["families fail in different ways", { a: "no", b: "maybe" }, undefined],
+  ["families fail in different ways", { a: "no", b: "maybe" }, false],
   ["no reply holds an answer", { a: "", b: "", c: "" }, undefined],
   ["everyone passes", { a: "yes", b: "yes" }, undefined],
 ])(

@@ -1,0 +1,55 @@
+// What raised no suspicion is read too. The environment's hash draws it, so nobody picks it.
+import type { Finding, SampledPass } from "../../schemas/audit.ts";
+import { caseHash, type Environment, type PlacedCase } from "../dataset/dataset.ts";
+import type { Store } from "../store/store.ts";
+import { sha256 } from "../system/hash.ts";
+import { compareBytewise, truncate } from "../system/text.ts";
+import type { Witness } from "./runs-digest.ts";
+
+const SAMPLE_SIZE = 5;
+const REPLY_CHARACTERS = 300;
+
+export interface CasePasses {
+  placed: PlacedCase;
+  passes: readonly (Witness & { serial: number })[];
+}
+
+export function sampleUndisputed(
+  { hash, cases }: Pick<Environment, "hash" | "cases">,
+  findings: readonly Finding[],
+): string[] {
+  const disputed = new Set(findings.flatMap((finding) => (finding.raised ? finding.case : [])));
+  const undisputed = cases.map(({ caseId }) => caseId).filter((id) => !disputed.has(id));
+  return shuffled(undisputed, (id) => `${hash} case ${id}`).slice(0, SAMPLE_SIZE);
+}
+
+/** One passing run from each of a few cases. */
+export async function samplePasses(
+  store: Store,
+  { hash }: Environment,
+  cases: readonly CasePasses[],
+): Promise<SampledPass[]> {
+  const passed = cases.filter(({ passes }) => passes.length > 0);
+  const drawn = shuffled(passed, ({ placed }) => `${hash} pass ${placed.caseId}`)
+    .slice(0, SAMPLE_SIZE)
+    .flatMap(({ placed, passes }) =>
+      shuffled(passes, ({ id }) => `${hash} ${id}`)
+        .slice(0, 1)
+        .map((run) => ({ placed, run })),
+    );
+  const replies = await store.outputs(drawn.map(({ run }) => run.serial));
+  return drawn.map(({ placed, run }) => ({
+    case: placed.caseId,
+    caseHash: caseHash(placed.content),
+    run: run.id,
+    variant: run.variant,
+    reply: truncate(replies.get(run.serial) ?? "", REPLY_CHARACTERS),
+  }));
+}
+
+function shuffled<Item>(items: readonly Item[], seedOf: (item: Item) => string): Item[] {
+  return items
+    .map((item) => ({ item, lot: sha256(seedOf(item)) }))
+    .sort((left, right) => compareBytewise(left.lot, right.lot))
+    .map(({ item }) => item);
+}

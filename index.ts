@@ -32,12 +32,12 @@ export { openPipeline, type Pipeline, type SigningOptions } from "./temporal/pip
 export type { Initialisation, SignerAdded, SignerList, SignerRetired } from "./schemas/signers.ts";
 export type { VersionDiff, VersionLog } from "./schemas/versions.ts";
 export { listDisputes, type ListOptions } from "./core/audit/list-disputes.ts";
-export type { Proposal } from "./core/resolving/proposal.ts";
+export { previewResolutions } from "./core/resolving/preview.ts";
 export { readRequests } from "./core/resolving/read-requests.ts";
 export type { ResolutionRequest } from "./core/resolving/request.ts";
 export { resolveCases, type ResolveOptions } from "./core/resolving/resolve.ts";
 export type { Dispute, DisputeList } from "./schemas/dispute.ts";
-export type { Resolved } from "./schemas/resolving.ts";
+export type { ResolutionPreview, Resolved } from "./schemas/resolving.ts";
 export { parseSigma } from "./core/sigma/parse.ts";
 export { sigmaToSql } from "./core/sigma/translate.ts";
 export type { SigmaRule } from "./core/sigma/tree.ts";

@@ -1,16 +1,41 @@
 import { z } from "zod";
 import { Flip } from "./flip.ts";
 import { CaseId, Count, Hash, Name } from "./primitives.ts";
+import { NextStep } from "./standing.ts";
 import { Resolution } from "./statement.ts";
 
-export const Resolved = z.object({
+/** What resolutions do to the results of the cases that they touch. */
+export const Outlook = z.object({
+  flips: z.array(Flip),
+  pending: Count.describe("Runs that wait for a judge's verdict, and may yet flip."),
+  awaitingLabels: Count.describe("Runs that are unsettled until the events they hit have labels."),
+});
+export type Outlook = z.infer<typeof Outlook>;
+
+export const ResolutionSummary = z.object({
   dataset: Name,
+  resolutions: z.array(Resolution).describe("Those that take effect now."),
+  unchanged: z.array(CaseId).describe("Cases that were already resolved in this way."),
+  files: z.array(z.string()).describe("The case files, label files and plan that change."),
+  editsPlan: z.boolean().describe("The plan then needs approving again."),
+});
+export type ResolutionSummary = z.infer<typeof ResolutionSummary>;
+
+export const ResolutionPreview = z.object({
+  ...ResolutionSummary.shape,
+  hash: Hash.describe("The dataset's hash beforehand."),
+  removed: z.array(z.string()).describe("Those of the files that go."),
+  tasks: z.array(z.string()).describe("The input of each resolution's case, in order."),
+  ...Outlook.shape,
+});
+export type ResolutionPreview = z.infer<typeof ResolutionPreview>;
+
+export const Resolved = z.object({
+  ...ResolutionSummary.shape,
   hash: Hash.describe("The dataset's hash afterwards."),
   statement: z.string().nullable().describe("The path of what was signed, if anything was."),
-  resolutions: z.array(Resolution).describe("Those that took effect now."),
-  unchanged: z.array(CaseId).describe("Cases that were already resolved in this way."),
-  files: z.array(z.string()).describe("The case files that were rewritten or removed."),
-  flips: z.array(Flip),
+  ...Outlook.shape,
   environments: z.array(z.object({ name: Name, hash: Hash, openDisputes: Count })),
+  next: z.array(NextStep),
 });
 export type Resolved = z.infer<typeof Resolved>;

@@ -10,7 +10,7 @@ export type Role = z.infer<typeof Role>;
 export const Checkpoint = z.enum(["plan", "certify", "push"]);
 export type Checkpoint = z.infer<typeof Checkpoint>;
 
-export const Gate = z.enum(["disputes", "audit", "rounds", "sanity"]);
+export const Gate = z.enum(["disputes", "audit", "rounds", "sanity", "classes"]);
 export type Gate = z.infer<typeof Gate>;
 
 export const UnmetGate = z.object({ gate: Gate, detail: z.string() });
@@ -18,6 +18,7 @@ export type UnmetGate = z.infer<typeof UnmetGate>;
 
 export const Evidence = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("url"), url: z.string() }),
+  z.object({ kind: z.literal("quote"), quote: z.string().describe("From the case's task.") }),
   z.object({ kind: z.literal("file"), path: z.string(), hash: Hash }),
   z.object({
     kind: z.literal("query"),
@@ -29,13 +30,22 @@ export const Evidence = z.discriminatedUnion("kind", [
 ]);
 export type Evidence = z.infer<typeof Evidence>;
 
+/** Why a case fails. */
+export const Tag = z.enum(["agent", "task", "truth", "judge", "environment"]);
+export type Tag = z.infer<typeof Tag>;
+
 export const Resolution = z.object({
   case: CaseId,
   environment: Name,
-  action: z.enum(["keep", "correct", "also-accept", "drop"]),
+  action: z.enum(["keep", "correct", "also-accept", "drop", "revise", "add-class", "label", "tag"]),
   criterion: z.string().optional(),
-  was: z.string().optional().describe("The key before a change."),
-  value: z.string().optional(),
+  was: z.string().optional().describe("The key before a change, or the whole criterion as JSON."),
+  value: z.string().optional().describe("The key, the criterion as JSON, the class or the label."),
+  description: z.string().optional().describe("Of a defect class."),
+  event: z.string().optional().describe("The id of a labelled event."),
+  attack: z.string().optional().describe("The attack that a malicious event belongs to."),
+  tag: Tag.optional(),
+  council: Hash.optional().describe("The audit whose council proposed this edit."),
   reason: z.string(),
   evidence: z.array(Evidence),
   before: Hash,

@@ -4,7 +4,7 @@ import type { Gate } from "../../schemas/statement.ts";
 import { examples } from "../action.ts";
 import { signingAction, signingCommand } from "../pipeline-action.ts";
 
-const GATES: readonly Gate[] = ["disputes", "audit", "rounds", "sanity"];
+const GATES: readonly Gate[] = ["disputes", "audit", "rounds", "sanity", "classes"];
 
 export function addCertify(program: Command): void {
   signingCommand(program, "certify", "checkpoint 2: sign one audited environment")

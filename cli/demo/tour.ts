@@ -19,7 +19,7 @@ import type { Terminal } from "../terminal.ts";
 import { showDisputes } from "../views/disputes.ts";
 import { showFlips } from "../views/flips.ts";
 import { showReport } from "../views/report.ts";
-import { showProposal } from "../views/resolving.ts";
+import { showPreview } from "../views/resolving.ts";
 import { questionOf, showReview } from "../views/review.ts";
 import { narrate, type Narrator } from "./narrator.ts";
 
@@ -101,7 +101,7 @@ async function correctWrongKey(tour: Tour): Promise<Pick<Demo, "disputes" | "fli
   show(showDisputes(list, {}));
   const { flips } = await resolveCases(workspace, EXAMPLE, [WRONG_KEY], {
     signer,
-    review: (proposal) => approve(showProposal(proposal, {}), `Sign as ${signer.name}?`),
+    review: (preview) => approve(showPreview(preview), `Sign as ${signer.name}?`),
   });
   show(showFlips(flips) ?? "No result flipped.");
   return { disputes: list.disputes.map((dispute) => dispute.case), flips };

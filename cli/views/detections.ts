@@ -34,7 +34,7 @@ export function showLabelQueue(dataset: string, { total, events }: LabelQueue): 
     ),
     lines(
       `${plural(total, "event")} to label.${total > events.length ? " --all lists every one." : ""}`,
-      `Add each to its environment's label file as malicious, benign or ambiguous, then run \`groundseal start ${shellWord(dataset)}\`.`,
+      `Label each as malicious, benign or ambiguous: \`groundseal resolve ${shellWord(dataset)} CASE --label ID=LABEL --reason TEXT\`.`,
     ),
   );
 }

@@ -4,7 +4,7 @@ import { plural, shellWord } from "../../core/system/text.ts";
 import type { AuditBasis, DisputeList, Key, ListedDispute } from "../../schemas/dispute.ts";
 import { firstFew, indent, lines, oneLine, paragraphs, table } from "../layout.ts";
 import { importHint } from "./grading.ts";
-import { showResolution } from "./resolving.ts";
+import { showResolution } from "./resolution.ts";
 
 const MOST_SHOWN = 20;
 const TASK_CHARACTERS = 1200;

@@ -2,6 +2,7 @@ import { plural } from "../../core/system/text.ts";
 import type { VersionEntry, VersionLog } from "../../schemas/versions.ts";
 import { firstFew, indent, lines, oneLine, paragraphs } from "../layout.ts";
 import { showDiff } from "./diff.ts";
+import { briefAction } from "./resolution.ts";
 
 export function showLog({ dataset, versions, ignored }: VersionLog): string {
   return paragraphs(
@@ -47,9 +48,7 @@ function showCertificate(certificate: VersionEntry["certificates"][number]): str
 }
 
 function showResolution(resolution: VersionEntry["resolutions"][number]): string {
-  const value =
-    resolution.value === undefined ? "" : ` ${JSON.stringify(oneLine(resolution.value, 40))}`;
-  const decision = `${oneLine(resolution.case, 60)}: ${resolution.action}${value}`;
+  const decision = `${oneLine(resolution.case, 60)}: ${briefAction(resolution)}`;
   return row("resolved", `${decision} ${by(resolution)}: ${oneLine(resolution.reason)}`);
 }
 

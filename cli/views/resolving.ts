@@ -1,81 +1,71 @@
-import type { Decision } from "../../core/resolving/decide.ts";
-import type { Proposal } from "../../core/resolving/proposal.ts";
 import { shortHash } from "../../core/system/hash.ts";
 import { plural } from "../../core/system/text.ts";
-import type { Resolved } from "../../schemas/resolving.ts";
-import type { Evidence, Resolution } from "../../schemas/statement.ts";
-import { firstFew, indent, lines, oneLine, paragraphs } from "../layout.ts";
-import { showFlips } from "./flips.ts";
-import { showResult } from "./query.ts";
+import type { Outlook, ResolutionPreview, Resolved } from "../../schemas/resolving.ts";
+import { firstFew, indent, lines, oneLine, paragraphs, table } from "../layout.ts";
+import { flipTable, showFlips } from "./flips.ts";
+import { showResolution } from "./resolution.ts";
 
 /** Whoever is about to be asked sees every resolution. With --yes, the first few are enough. */
-export function showProposal(
-  { dataset, decisions, files }: Proposal,
-  { yes = false }: { yes?: boolean },
+export function showPreview(
+  preview: ResolutionPreview,
+  { yes = false }: { yes?: boolean } = {},
 ): string {
-  const { name, snapshot } = dataset;
+  const { dataset, hash, resolutions, tasks, files, removed, editsPlan, flips } = preview;
+  const decisions = resolutions.map((resolution, index) =>
+    lines(
+      `Case ${resolution.case}: ${oneLine(tasks[index] ?? "")}`,
+      indent(showResolution(resolution)),
+    ),
+  );
+  const changes = files.map(
+    (path) => `This ${removed.includes(path) ? "removes" : "rewrites"} ${path}.`,
+  );
   return paragraphs(
-    `${plural(decisions.length, "resolution")} for ${name} (${shortHash(snapshot.hash)}):`,
-    indent(lines(...firstFew(decisions.map(showDecision), yes ? 10 : Infinity))),
-    files.length > 0 &&
-      lines(
-        ...firstFew(
-          files.map(({ path, bytes }) => `This ${bytes ? "rewrites" : "removes"} ${path}.`),
-        ),
-        "An environment that changes needs a new certificate.",
-      ),
+    `${plural(resolutions.length, "resolution")} for ${dataset} (${shortHash(hash)}):`,
+    indent(lines(...firstFew(decisions, yes ? 10 : Infinity), showUnchanged(preview))),
+    lines(
+      ...firstFew(changes),
+      files.length > Number(editsPlan) && "An environment that changes needs a new certificate.",
+      editsPlan && "The plan will need approving again, and the new class a case.",
+    ),
+    lines(
+      flips.length > 0
+        ? `${plural(flips.length, "result")} would flip:\n${flipTable(flips)}`
+        : `No result would flip${preview.pending > 0 ? " yet" : ""}.`,
+      ...showWaiting(preview),
+    ),
   );
-}
-
-function showDecision({ resolution, placed }: Decision): string {
-  return lines(
-    `Case ${resolution.case}: ${oneLine(placed.content.task.input)}`,
-    indent(showResolution(resolution)),
-  );
-}
-
-export function showResolution(resolution: Resolution): string {
-  return lines(
-    `${showAction(resolution)}: ${resolution.reason}`,
-    ...resolution.evidence.map(showEvidence),
-  );
-}
-
-function showEvidence(cited: Evidence): string {
-  if (cited.kind === "query") return `query ${cited.query}\n${indent(showResult(cited.result))}`;
-  return `source ${cited.kind === "url" ? cited.url : cited.path}`;
-}
-
-function showAction({ action, criterion, was, value }: Resolution): string {
-  const where = criterion === undefined || criterion === "answer" ? "" : ` in ${criterion}`;
-  switch (action) {
-    case "keep":
-      return "keep the truth";
-    case "drop":
-      return "drop the case";
-    case "correct":
-      return `correct ${JSON.stringify(was)} to ${JSON.stringify(value)}${where}`;
-    case "also-accept":
-      return `accept ${JSON.stringify(value)} as well as ${JSON.stringify(was)}${where}`;
-  }
 }
 
 export function showResolved(resolved: Resolved): string {
-  const { dataset, statement, resolutions, unchanged, flips, environments } = resolved;
+  const { statement, resolutions, flips, environments, editsPlan, next } = resolved;
   const count = plural(resolutions.length, "resolution");
-  const hasOpen = environments.some(({ openDisputes }) => openDisputes > 0);
   return paragraphs(
     lines(
       resolutions.length > 0 &&
         (statement ? `Signed ${count}: ${statement}` : `Applied ${count}, signed earlier.`),
-      unchanged.length > 0 && `Left as already resolved: ${plural(unchanged.length, "case")}.`,
+      showUnchanged(resolved),
     ),
     showFlips(flips),
     lines(
       ...environments.map(
         ({ name, openDisputes }) => `${name} has ${plural(openDisputes, "open dispute")}.`,
       ),
-      `Next: \`groundseal ${hasOpen ? "disputes" : "status"} ${dataset}\`.`,
+      ...showWaiting(resolved),
+      editsPlan && "The plan has a new defect class, so it needs approving again.",
     ),
+    `Next:\n${indent(table(next.map(({ command, why }) => [command, why])))}`,
   );
+}
+
+function showUnchanged({ unchanged }: { unchanged: string[] }): string | false {
+  return unchanged.length > 0 && `Left as already resolved: ${plural(unchanged.length, "case")}.`;
+}
+
+function showWaiting({ pending, awaitingLabels }: Outlook): (string | false)[] {
+  return [
+    pending > 0 && `Pending until the judge has decided: ${plural(pending, "result")}.`,
+    awaitingLabels > 0 &&
+      `Unsettled until events are labelled: ${plural(awaitingLabels, "result")}.`,
+  ];
 }

@@ -6,6 +6,7 @@ import type { Resolution } from "../../schemas/statement.ts";
 import { fileSize, firstFew, indent, lines, oneLine, paragraphs, table } from "../layout.ts";
 import { showDiff } from "./diff.ts";
 import { showPlan } from "./plan.ts";
+import { briefAction } from "./resolution.ts";
 
 type ReviewOf<Kind> = Extract<Review, { kind: Kind }>;
 
@@ -53,9 +54,8 @@ function showCertificate({ draft, changes }: ReviewOf<"certificate">): string {
 }
 
 function showResolution(resolution: Resolution & { signer: string }): string {
-  const { action, value, signer, reason } = resolution;
-  const act = value === undefined ? action : `${action} ${oneLine(value, 40)}`;
-  return `${resolution.case}: ${act}, by ${signer}: ${oneLine(reason)}`;
+  const { signer, reason } = resolution;
+  return `${resolution.case}: ${briefAction(resolution)}, by ${signer}: ${oneLine(reason)}`;
 }
 
 function showChanges(changes: Changes, what: string, environment?: string): string {

@@ -1,7 +1,7 @@
 import type { Audit, Finding } from "../../schemas/audit.ts";
 import type { Dispute, DisputeState } from "../../schemas/dispute.ts";
 import { certificatesOf } from "../records/in-force.ts";
-import { resolutionsByCase, resolutionsLeadingTo } from "../records/resolutions.ts";
+import { closesDispute, resolutionsByCase, resolutionsLeadingTo } from "../records/resolutions.ts";
 import type { Authentic } from "../records/statements.ts";
 
 /** Every finding of an audit, most suspect first, with where it stands. */
@@ -14,7 +14,8 @@ export function disputesOf(audit: Audit, statements: readonly Authentic[]): Disp
     ),
   );
   const stateOf = ({ case: id, caseHash, raised }: Finding): DisputeState => {
-    if (resolutionsLeadingTo(resolutions.get(id) ?? [], caseHash).length > 0) return "resolved";
+    if (resolutionsLeadingTo(resolutions.get(id) ?? [], caseHash).some(closesDispute))
+      return "resolved";
     if (!raised) return "below-threshold";
     return waived.has(id) ? "waived" : "open";
   };

@@ -2,7 +2,7 @@ import type { Dispute } from "../../schemas/dispute.ts";
 import { caseHash, type Dataset, type Environment } from "../dataset/dataset.ts";
 import { currentTerms } from "../judges/planned.ts";
 import { newestAudit } from "../records/audits.ts";
-import { resolutionsByCase, resolutionsLeadingTo } from "../records/resolutions.ts";
+import { closesDispute, resolutionsByCase, resolutionsLeadingTo } from "../records/resolutions.ts";
 import type { Authentic } from "../records/statements.ts";
 import { groupBy } from "../system/collections.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -21,7 +21,9 @@ export async function settledDisputes(
   const found = new Set(stillFound.map((dispute) => dispute.case));
   const firstSteps = [...resolutionsByCase(statements)].flatMap(([caseId, history]) => {
     const content = contents.get(caseId);
-    const [first] = resolutionsLeadingTo(history, content ? caseHash(content) : null);
+    const first = resolutionsLeadingTo(history, content ? caseHash(content) : null).find(
+      closesDispute,
+    );
     return first?.environment === name && !found.has(caseId) ? first : [];
   });
   const stepsByStatement = groupBy(firstSteps, ({ statement }) => statement);

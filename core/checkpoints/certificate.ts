@@ -10,6 +10,7 @@ import {
   type SignedResolution,
 } from "../records/resolutions.ts";
 import { unmetGates, unresolved } from "../standing/gates.ts";
+import { classesGate } from "../standing/untested-classes.ts";
 import { plural } from "../system/text.ts";
 import { datasetPath } from "../workspace/layout.ts";
 import { judgeOf, outOfOrder, placeOf, subjectOf, type DraftOf, type Situation } from "./claims.ts";
@@ -37,7 +38,9 @@ export function draftCertificate(
   requireValid([environment]);
 
   const disputes = disputesOf(audit, statements);
-  const unmet = unmetGates(dataset.plan, audit.coverage, disputes);
+  const unmet = unmetGates(dataset.plan, audit.coverage, disputes).concat(
+    classesGate(dataset, statements),
+  );
   const blocking = unmet.filter(({ gate }) => !waive.includes(gate));
   if (blocking.length > 0) throw gatesError(dataset.name, name, blocking, unmet);
 

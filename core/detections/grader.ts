@@ -4,7 +4,7 @@ import type { Setting } from "../grading/run-checks/run-check.ts";
 import { findEventTable } from "./event-table.ts";
 import { hiddenFiles, variationFiles } from "./hidden-files.ts";
 import { openTrial, type Trial } from "./trial.ts";
-import { openVariation, type Variation } from "./variations.ts";
+import { openVariations, type Variation } from "./variations.ts";
 
 interface Prepared {
   trial: Trial;
@@ -38,9 +38,5 @@ async function prepare(criterion: ExecutedCriterion, setting: Setting): Promise<
     close: (opened) => opened.close(),
   });
   const trial = await openTrial({ evidence, snapshot, environment, placed }, criterion);
-  const variations: Variation[] = [];
-  for (const file of variationFiles(snapshot, placed, criterion)) {
-    variations.push(await openVariation(trial, file));
-  }
-  return { trial, variations };
+  return { trial, variations: await openVariations(trial) };
 }

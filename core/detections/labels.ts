@@ -90,7 +90,7 @@ function rowReader({ idFields, labels }: EventTable): (cells: Cells) => LabelRow
   };
 }
 
-function findLabelColumn(names: readonly string[]): string | undefined {
+export function findLabelColumn(names: readonly string[]): string | undefined {
   const alike = names.filter((name) => /(label|class)$/.test(columnKey(name)));
   return alike.length === 1 ? alike[0] : alike.find((name) => columnKey(name) === "label");
 }

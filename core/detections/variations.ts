@@ -2,6 +2,7 @@ import { conditionsOf } from "../dataset/conditions.ts";
 import { datasetPath } from "../workspace/layout.ts";
 import { eventId, type EventId } from "./event-id.ts";
 import { execute, type Detection } from "./execute.ts";
+import { variationFiles } from "./hidden-files.ts";
 import { badTruth, hiddenRows } from "./hidden-rows.ts";
 import { eventsWithIds, type Scene } from "./scene.ts";
 import { sortHits } from "./score.ts";
@@ -13,6 +14,14 @@ export interface Variation {
   scene: Scene;
   /** Hitting any one of these catches it. */
   malicious: EventId[];
+}
+
+export async function openVariations(trial: Trial): Promise<Variation[]> {
+  const variations: Variation[] = [];
+  for (const file of variationFiles(trial.snapshot, trial.placed, trial.criterion)) {
+    variations.push(await openVariation(trial, file));
+  }
+  return variations;
 }
 
 /** The case's evidence, with the file's events in place of the attack's. */

@@ -2,6 +2,7 @@ import type { Task } from "../../schemas/case.ts";
 import type { Problem } from "../../schemas/error.ts";
 import { conditionsOf, type Conditions } from "../dataset/conditions.ts";
 import type { Dataset, Environment } from "../dataset/dataset.ts";
+import { detectionProblems } from "../detections/validate.ts";
 import { describeProblem, GroundsealError } from "../errors.ts";
 import { groupBy } from "../system/collections.ts";
 import { plural } from "../system/text.ts";
@@ -16,7 +17,7 @@ export interface Validation {
   warnings: Problem[];
 }
 
-/** Loads what every case will see. An environment that already has problems is left alone. */
+/** Loads what every case will see, and tries its detections. An environment that already has problems is left alone. */
 export async function validateEvidence(
   evidence: Evidence,
   dataset: Dataset,
@@ -70,7 +71,8 @@ export async function validateEvidence(
       return found.map((message) => `${who}: ${message}`);
     });
   }
-  return { problems: [...problems.values()], warnings };
+  if (problems.size > 0) return { problems: [...problems.values()], warnings };
+  return { problems: await detectionProblems(evidence, dataset, environment), warnings };
 }
 
 /** The dataset with the problems of its evidence among those of its environments. */

@@ -1,3 +1,4 @@
+import { rewritesCase } from "../records/resolutions.ts";
 import { readRecords, ofKind } from "../records/statements.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -5,5 +6,5 @@ import type { Workspace } from "../workspace/workspace.ts";
 export async function resolvedCases(workspace: Workspace, dataset: string): Promise<Set<string>> {
   const { statements } = await readRecords(workspace, dataset);
   const resolutions = ofKind(statements, "resolution").flatMap(({ resolutions }) => resolutions);
-  return new Set(resolutions.filter(({ action }) => action !== "keep").map((one) => one.case));
+  return new Set(resolutions.filter(rewritesCase).map((one) => one.case));
 }

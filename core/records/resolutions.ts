@@ -8,6 +8,15 @@ export interface SignedResolution extends Resolution {
   statement: Hash;
 }
 
+/** A tag only explains, and a label leaves it to the next audit whether doubt remains. */
+export function closesDispute({ action }: Resolution): boolean {
+  return action !== "tag" && action !== "label";
+}
+
+export function rewritesCase({ action }: Pick<Resolution, "action">): boolean {
+  return ["correct", "also-accept", "revise", "drop"].includes(action);
+}
+
 /** Every signed resolution by case id, oldest first, whether or not it still holds. */
 export function resolutionsByCase(
   statements: readonly Authentic[],

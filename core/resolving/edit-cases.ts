@@ -1,7 +1,6 @@
 // Printing a parsed document would restyle the whole file, so edits are spliced into its text.
 import { isMap, isSeq, parseDocument, type YAMLSeq } from "yaml";
 import type { Case } from "../../schemas/case.ts";
-import { hasKey } from "../../schemas/criterion.ts";
 import { editCriterion } from "./edit-criterion.ts";
 import { applySplices, itemStart, lineEnd, spanOf, type Splice } from "./splice.ts";
 
@@ -24,7 +23,7 @@ export function editCases(text: string, edits: readonly CaseEdit[]): string {
     return before.truth.criteria.flatMap((criterion, position) => {
       const written = node.getIn(["truth", "criteria", position], true);
       const revised = after.truth.criteria[position];
-      if (!isMap(written) || !revised || !hasKey(criterion) || !hasKey(revised)) return [];
+      if (!isMap(written) || !revised || revised === criterion) return [];
       return editCriterion(text, written, criterion, revised);
     });
   });

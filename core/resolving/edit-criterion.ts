@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import { isScalar, isSeq, parse, Scalar, type Pair, type YAMLMap, type YAMLSeq } from "yaml";
-import type { KeyedCriterion } from "../../schemas/criterion.ts";
+import { Criterion, hasKey, type KeyedCriterion } from "../../schemas/criterion.ts";
+import { changedFields, editFields, nameOf, type Fields } from "./edit-fields.ts";
 import { insertion, itemStart, lineEnd, lineStart, spanOf, type Splice } from "./splice.ts";
 
 /** How a criterion is written, going by its key, so that an edit looks like what is around it. */
@@ -11,8 +13,39 @@ interface Style {
   newline: string;
 }
 
-/** The splices that change a criterion's key and add to its accepted answers. */
+/** The splices that turn one criterion into another. Only the fields that differ are touched. */
 export function editCriterion(
+  text: string,
+  written: YAMLMap,
+  before: Criterion,
+  after: Criterion,
+): Splice[] {
+  const changed = changedFields(before, after);
+  const isKeyEdit =
+    hasKey(before) &&
+    hasKey(after) &&
+    changed.every((name) => name === "expected" || name === "accept") &&
+    before.accept.every((answer, index) => after.accept[index] === answer);
+  if (isKeyEdit) return editKey(text, written, before, after);
+
+  const names = written.items.map(nameOf);
+  const fields: Fields = after;
+  const set = Object.entries(fields).filter(([name]) =>
+    names.includes(name) ? changed.includes(name) : !isDefault(after, name),
+  );
+  const remove = changed.filter((name) => fields[name] === undefined);
+  return editFields(text, written, { set: Object.fromEntries(set), remove });
+}
+
+function isDefault(criterion: Criterion, name: string): boolean {
+  return isDeepStrictEqual(
+    Criterion.safeParse({ ...criterion, [name]: undefined }).data,
+    criterion,
+  );
+}
+
+/** Changes the key and adds to the accepted answers, in the style that they are written in. */
+function editKey(
   text: string,
   written: YAMLMap,
   before: KeyedCriterion,

@@ -6,15 +6,29 @@ import { GroundsealError } from "../errors.ts";
 import { unique } from "../system/collections.ts";
 import { unlessMissing } from "../system/files.ts";
 import { sha256, shortHash } from "../system/hash.ts";
+import { decodeText } from "../workspace/encoding.ts";
 import { recordsPath } from "../workspace/layout.ts";
-import { checkRequest, mapRequests, type ResolutionRequest } from "./request.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { citeQueries } from "./cite-queries.ts";
+import { councilEdits } from "./council-edit.ts";
+import {
+  checkRequest,
+  mapRequests,
+  type ResolutionRequest,
+  type SupportedRequest,
+} from "./request.ts";
 
 /** A cited file is committed with the records, and every clone has to fetch it. */
 const MAX_SOURCE_MEBIBYTES = 25;
 
-export interface SupportedRequest extends ResolutionRequest {
-  evidence: Evidence[];
-}
+const NO_SOURCE = {
+  fault: "no source: it is neither an http(s) URL nor a file",
+  hint: "Check the path, or write the URL in full, from https://.",
+};
+const NO_CRITERION = {
+  fault: "neither a criterion nor a file",
+  hint: "Check the path, or write it out, as in '{ check: exact, expected: C }'.",
+};
 
 export interface Supported {
   requests: SupportedRequest[];
@@ -22,8 +36,9 @@ export interface Supported {
   documents: Map<string, Buffer>;
 }
 
-/** Checks the requests, and reads and hashes the files that they cite. A URL is never fetched. */
-export async function gatherEvidence(
+/** Checks the requests, reads and hashes the files that they cite, and runs their queries. A URL is never fetched. */
+export async function supportRequests(
+  workspace: Workspace,
   dataset: string,
   requests: readonly ResolutionRequest[],
 ): Promise<Supported> {
@@ -37,6 +52,7 @@ export async function gatherEvidence(
     return { kind: "file", path, hash };
   }
 
+  const spellOut = councilEdits(workspace, dataset);
   const supported = await mapRequests(requests, async (request) => {
     checkRequest(request);
     const evidence: Evidence[] = [];
@@ -50,13 +66,27 @@ export async function gatherEvidence(
       cited.set(file, citation);
       evidence.push(citation);
     }
-    return { ...request, evidence };
+    const { action } = request;
+    if (action === "accept-edit") return spellOut(request, evidence);
+    const value = action === "revise" ? await criterionText(request) : request.value;
+    return { ...request, action, value, evidence };
   });
-  return { requests: supported, documents };
+  return { requests: await citeQueries(workspace, dataset, supported), documents };
 }
 
-/** A row's source is looked for beside its file first, and then from the current folder. */
-async function findFile(source: string, { origin }: ResolutionRequest): Promise<string> {
+/** A criterion is given in full, or as the name of a YAML or JSON file. */
+async function criterionText(request: ResolutionRequest): Promise<string> {
+  const { value = "" } = request;
+  if (/:\s|^\s*\{/.test(value)) return value;
+  return decodeText(await readFile(await findFile(value, request, NO_CRITERION))) ?? "";
+}
+
+/** A row's file is looked for beside its own first, and then from the current folder. */
+async function findFile(
+  source: string,
+  { origin }: ResolutionRequest,
+  missing = NO_SOURCE,
+): Promise<string> {
   const path = source.startsWith("file:///") ? fileURLToPath(source) : source;
   const shown = JSON.stringify(source);
   for (const file of [resolve(dirname(origin?.path ?? "."), path), resolve(path)]) {
@@ -70,11 +100,7 @@ async function findFile(source: string, { origin }: ResolutionRequest): Promise<
     const message = `The source ${shown} is over ${MAX_SOURCE_MEBIBYTES} MiB.`;
     throw new GroundsealError("too-large", message, "Cite an excerpt of it, or its URL.");
   }
-  throw new GroundsealError(
-    "not-found",
-    `The source ${shown} is neither an http(s) URL nor a file.`,
-    "Check the path, or write the URL in full, from https://.",
-  );
+  throw new GroundsealError("not-found", `${shown} is ${missing.fault}.`, missing.hint);
 }
 
 function portableName(file: string): string {

@@ -1,41 +1,58 @@
+import type { ResolutionSummary } from "../../schemas/resolving.ts";
 import {
   allCases,
-  caseNamed,
   requireValid,
   type Environment,
   type VerifiedDataset,
 } from "../dataset/dataset.ts";
 import { loadDataset } from "../dataset/load.ts";
+import { executedCriteria } from "../detections/mistakes.ts";
 import { GroundsealError } from "../errors.ts";
 import { takeSnapshot } from "../integrity/snapshot.ts";
 import { checkExpected, provisionalSnapshot } from "../integrity/verify.ts";
 import { resolutionsByCase } from "../records/resolutions.ts";
 import { readRecords, type Authentic } from "../records/statements.ts";
-import { groupBy } from "../system/collections.ts";
+import { unique } from "../system/collections.ts";
+import { datasetPath, PLAN_FILE } from "../workspace/layout.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { decide, type Decision } from "./decide.ts";
-import type { SupportedRequest } from "./evidence.ts";
-import { changesKey, mapRequests } from "./request.ts";
-import { rewriteCaseFiles, type RewrittenFile } from "./rewrite-case-files.ts";
+import { decideAll } from "./decide-all.ts";
+import type { Decision } from "./decide.ts";
+import { withDefectClasses } from "./edit-plan.ts";
+import { rewriteLabelFiles } from "./label-events.ts";
+import type { SupportedRequest } from "./request.ts";
+import { requireSound } from "./require-sound.ts";
+import { rewriteCaseFiles } from "./rewrite-case-files.ts";
+import { withFiles, type RewrittenFile } from "./rewritten-files.ts";
 
 /** All that resolving would do, worked out and checked before anything is written. */
 export interface Proposal {
   dataset: VerifiedDataset;
+  /** With `files` written, under the plan that is approved. */
+  after: VerifiedDataset;
   statements: Authentic[];
   /** Those of the requested cases, as they are beforehand. */
   environments: Environment[];
   decisions: Decision[];
+  requested: string[];
+  /** The requested cases, and those whose labels change. */
+  affected: string[];
   files: RewrittenFile[];
+  plan: RewrittenFile | undefined;
 }
 
+/** An `earlier` proposal of the same requests stands if no file or record has changed since. */
 export async function propose(
   workspace: Workspace,
   name: string,
   requests: readonly SupportedRequest[],
-  expect?: string,
+  { expect, earlier }: { expect?: string; earlier?: Proposal },
 ): Promise<Proposal> {
   const snapshot = await takeSnapshot(workspace, name);
   const { statements } = await readRecords(workspace, name);
+  const idsOf = (all: Authentic[]): string => all.map(({ id }) => id).join();
+  const hasSameFiles = earlier?.dataset.snapshot.hash === snapshot.hash;
+  if (hasSameFiles && idsOf(earlier.statements) === idsOf(statements)) return earlier;
+
   const dataset = await loadDataset(provisionalSnapshot(snapshot, statements));
   const environments = environmentsOf(dataset, statements, requests);
   const soleEnvironment = environments.length === 1 ? environments : [];
@@ -43,8 +60,47 @@ export async function propose(
 
   const decisions = await decideAll(dataset, statements, requests);
   for (const environment of environments) requireCaseLeft(environment, decisions);
-  const files = await rewriteCaseFiles(dataset, decisions);
-  return { dataset, statements, environments, decisions, files };
+  const labellings = decisions.flatMap(({ labelling }) => labelling ?? []);
+  const files = [
+    ...(await rewriteCaseFiles(dataset, decisions)),
+    ...(await rewriteLabelFiles(dataset, labellings)),
+  ];
+  const after =
+    files.length === 0
+      ? dataset
+      : await loadDataset(provisionalSnapshot(withFiles(snapshot, files), statements));
+
+  const requested = unique(requests.map((request) => request.case));
+  const relabelled = environments
+    .filter(({ name }) => labellings.some(({ environment }) => environment === name))
+    .flatMap(({ cases }) => cases.filter((placed) => executedCriteria(placed).length > 0));
+  const affected = unique([...requested, ...relabelled.map(({ caseId }) => caseId)]);
+  if (files.length > 0) await requireSound(workspace, after, environments, affected);
+  const plan = await rewritePlan(dataset, decisions);
+  return { dataset, after, statements, environments, decisions, requested, affected, files, plan };
+}
+
+export function summaryOf(proposal: Proposal): ResolutionSummary {
+  const { dataset, decisions, requested, files, plan } = proposal;
+  const resolutions = decisions.map(({ resolution }) => resolution);
+  const decided = new Set(resolutions.map((resolution) => resolution.case));
+  return {
+    dataset: dataset.name,
+    resolutions,
+    unchanged: requested.filter((id) => !decided.has(id)),
+    files: files.concat(plan ?? []).map(({ path }) => path),
+    editsPlan: plan !== undefined,
+  };
+}
+
+async function rewritePlan(
+  { name, snapshot }: VerifiedDataset,
+  decisions: readonly Decision[],
+): Promise<RewrittenFile | undefined> {
+  const added = decisions.flatMap(({ classes = {} }) => Object.entries(classes));
+  if (added.length === 0) return undefined;
+  const [path, original] = [datasetPath(name, PLAN_FILE), await snapshot.read(PLAN_FILE)];
+  return { path, bytes: withDefectClasses(path, original, Object.fromEntries(added)) };
 }
 
 function environmentsOf(
@@ -61,49 +117,6 @@ function environmentsOf(
   // A case that cannot be found may lie in a file that cannot be read.
   requireValid(names.has(undefined) ? dataset.environments : environments);
   return environments;
-}
-
-async function decideAll(
-  dataset: VerifiedDataset,
-  statements: readonly Authentic[],
-  requests: readonly SupportedRequest[],
-): Promise<Decision[]> {
-  const cases = new Map(allCases(dataset).map((placed) => [placed.caseId, placed]));
-  const histories = resolutionsByCase(statements);
-  const requestsByCase = groupBy(requests, (request) => request.case);
-  const latest = new Map<string, Decision>();
-
-  const decisions = await mapRequests(requests, (request) => {
-    requireCompatible(request, requestsByCase.get(request.case) ?? []);
-    const history = histories.get(request.case) ?? [];
-    const isDropped = !cases.has(request.case) && history.at(-1)?.action === "drop";
-    if (isDropped && request.action === "drop") return undefined;
-    const placed = cases.get(request.case) ?? caseNamed(dataset, request.case);
-    const content = latest.get(request.case)?.content ?? placed.content;
-    const decision = decide(request, placed, content, history);
-    if (decision) latest.set(request.case, decision);
-    return decision;
-  });
-  return decisions.filter((decision) => decision !== undefined);
-}
-
-/** Several rows may add answers to one case, or correct different criteria. Any other two clash. */
-function requireCompatible(
-  request: SupportedRequest,
-  ofItsCase: readonly SupportedRequest[],
-): void {
-  const clash = ofItsCase
-    .slice(0, ofItsCase.indexOf(request))
-    .find(
-      ({ action, criterion }) =>
-        !changesKey(action) ||
-        !changesKey(request.action) ||
-        (action === "correct" && request.action === "correct" && criterion === request.criterion),
-    );
-  if (!clash) return;
-  const where = clash.origin ? `on line ${clash.origin.line}` : "by an earlier request";
-  const message = `Case ${request.case} is already decided ${where}.`;
-  throw new GroundsealError("invalid-input", message, "Remove one of the two.");
 }
 
 function requireCaseLeft({ name, cases }: Environment, decisions: readonly Decision[]): void {

@@ -1,16 +1,16 @@
 import type { Problem } from "../../schemas/error.ts";
-import { Resolution } from "../../schemas/statement.ts";
+import { Tag } from "../../schemas/statement.ts";
 import { GroundsealError, messageOf } from "../errors.ts";
 import { columnKey, type Cells } from "../importing/rows/cells.ts";
 import { readRows } from "../importing/rows/read-rows.ts";
 import { textOf } from "../importing/rows/value.ts";
-import { checkRequest, rowsError, type ResolutionRequest } from "./request.ts";
+import { checkRequest, FORMS, rowsError, type ResolutionRequest } from "./request.ts";
 
 const COLUMNS = ["case", "action", "value", "reason", "source", "query", "criterion"];
-const ACTIONS = Resolution.shape.action.options;
+const ACTIONS = Object.keys(FORMS) as (keyof typeof FORMS)[];
 
-/** What the rows that give no reason, source or query have instead. */
-export type RowDefaults = Partial<Pick<ResolutionRequest, "reason" | "sources" | "query">>;
+/** What the rows that give no reason, source, query or tag have instead. */
+export type RowDefaults = Partial<Pick<ResolutionRequest, "reason" | "sources" | "query" | "tag">>;
 
 /** Reads resolutions from a CSV, TSV, JSON, JSON Lines or YAML file, one to a row. */
 export async function readRequests(
@@ -37,7 +37,7 @@ export async function readRequests(
 
 function toRequest(cells: Cells, defaults: RowDefaults): ResolutionRequest {
   const text = (column: string): string | undefined => cells.text(column)?.trim() || undefined;
-  const [id, typed] = [text("case"), text("action")];
+  const [id, typed] = [text("case"), text("action") ?? (text("tag") && "tag")];
   if (id === undefined) throw new Error("It names no case.");
   const action = ACTIONS.find((known) => columnKey(known) === columnKey(typed ?? ""));
   if (!action) {
@@ -49,7 +49,11 @@ function toRequest(cells: Cells, defaults: RowDefaults): ResolutionRequest {
   const request = {
     case: id,
     action,
-    value: text("value"),
+    value: action === "tag" ? undefined : text("value"),
+    tag: tagOf(text("tag") ?? (action === "tag" ? text("value") : undefined)) ?? defaults.tag,
+    description: text("description"),
+    event: text("event"),
+    attack: text("attack"),
     criterion: text("criterion"),
     reason: text("reason") ?? defaults.reason ?? "",
     sources: sources.length > 0 ? sources : defaults.sources,
@@ -57,6 +61,12 @@ function toRequest(cells: Cells, defaults: RowDefaults): ResolutionRequest {
   };
   checkRequest(request);
   return request;
+}
+
+function tagOf(typed: string | undefined): Tag | undefined {
+  const { data } = Tag.safeParse(typed?.toLowerCase());
+  if (typed === undefined || data) return data;
+  throw new Error(`${JSON.stringify(typed)} is no tag: use one of ${Tag.options.join(", ")}.`);
 }
 
 /** A list, or a cell with a source on each line. */

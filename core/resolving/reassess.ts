@@ -4,30 +4,22 @@ import { auditEnvironment } from "../audit/audit-environment.ts";
 import { disputesOf } from "../audit/disputes.ts";
 import type { AuditOptions } from "../audit/testimony.ts";
 import { environmentNamed, type VerifiedDataset } from "../dataset/dataset.ts";
-import { loadDataset } from "../dataset/load.ts";
 import { gradeDataset } from "../grading/grade-dataset.ts";
-import { keepSnapshot, takeSnapshot } from "../integrity/snapshot.ts";
-import { provisionalSnapshot } from "../integrity/verify.ts";
+import { keepSnapshot } from "../integrity/snapshot.ts";
 import { readRecords } from "../records/statements.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Proposal } from "./proposal.ts";
 
-/** Regrades the resolved cases as the files now have them, and audits their environments again. */
+/** Regrades the affected cases as the files now have them, and audits their environments again. */
 export async function reassess(
   workspace: Workspace,
   proposal: Proposal,
-  caseIds: readonly string[],
   options: AuditOptions,
-): Promise<Pick<Resolved, "hash" | "flips" | "environments">> {
-  const { statements } = await readRecords(workspace, proposal.dataset.name);
-  const dataset =
-    proposal.files.length === 0
-      ? proposal.dataset
-      : await loadDataset(
-          provisionalSnapshot(await takeSnapshot(workspace, proposal.dataset.name), statements),
-        );
+): Promise<Pick<Resolved, "flips" | "environments">> {
+  const { after: dataset, affected } = proposal;
+  const { statements } = await readRecords(workspace, dataset.name);
   await keepSnapshot(await workspace.store(), dataset.snapshot);
-  const flips = await gradeDecided(workspace, dataset, caseIds);
+  const flips = await gradeDecided(workspace, dataset, affected);
 
   const environments: Resolved["environments"] = [];
   for (const { name } of proposal.environments) {
@@ -36,7 +28,7 @@ export async function reassess(
     const open = disputesOf(audit, statements).filter(({ state }) => state === "open");
     environments.push({ name, hash: environment.hash, openDisputes: open.length });
   }
-  return { hash: dataset.snapshot.hash, flips, environments };
+  return { flips, environments };
 }
 
 /** Grades only these cases, so that the flips of other edits are left for `grade` to show. */

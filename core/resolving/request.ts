@@ -1,14 +1,23 @@
 import type { Problem } from "../../schemas/error.ts";
-import type { Resolution } from "../../schemas/statement.ts";
+import { Name, type Hash } from "../../schemas/primitives.ts";
+import type { Evidence, Resolution, Tag } from "../../schemas/statement.ts";
 import { errorWithProblems, GroundsealError } from "../errors.ts";
 import { plural } from "../system/text.ts";
 
 /** What a person decided about one case. */
 export interface ResolutionRequest {
   case: string;
-  action: Resolution["action"];
-  /** The new key, or the other answer to accept. */
+  /** `accept-edit` stands for the change that the council agreed on. */
+  action: Resolution["action"] | "accept-edit";
+  /** The new key, the other answer, a whole criterion or its file, the class's name, or the label. */
   value?: string;
+  /** Of the defect class. */
+  description?: string;
+  /** The event to label, by the id that the label queue shows. */
+  event?: string;
+  attack?: string;
+  /** Why the case fails. It goes with any action. */
+  tag?: Tag;
   /** Needed only if the case has several. */
   criterion?: string;
   reason: string;
@@ -20,27 +29,71 @@ export interface ResolutionRequest {
   origin?: { path: string; line: number };
 }
 
-export function changesKey(action: Resolution["action"]): boolean {
+/** A request with its evidence gathered, and the council's edit spelled out. */
+export interface SupportedRequest extends ResolutionRequest {
+  action: Resolution["action"];
+  evidence: Evidence[];
+  /** Where the council proposed it, for which state of the case, and what it queried. */
+  council?: { audit: Hash; caseHash: Hash; queries: string[] };
+}
+
+type Action = ResolutionRequest["action"];
+
+const DETAILS = ["value", "criterion", "description", "event", "attack"] as const;
+type Detail = (typeof DETAILS)[number];
+
+interface Form {
+  usage: string;
+  needs?: readonly (Detail | "tag")[];
+  allows?: readonly Detail[];
+  /** The person has to bring evidence. A label and the council's edit bring their own. */
+  cites?: boolean;
+}
+
+const EDIT = { needs: ["value"], allows: ["criterion"], cites: true } as const;
+
+export const FORMS: Record<Action, Form> = {
+  keep: { usage: "--keep" },
+  correct: { usage: "--correct VALUE", ...EDIT },
+  "also-accept": { usage: "--also-accept VALUE", ...EDIT },
+  revise: { usage: "--revise CRITERION", ...EDIT },
+  "accept-edit": { usage: "--accept-edit" },
+  drop: { usage: "--drop", cites: true },
+  "add-class": { usage: "--add-class NAME --description TEXT", needs: ["value", "description"] },
+  label: {
+    usage: "--label EVENT=LABEL",
+    needs: ["event", "value"],
+    allows: ["criterion", "attack"],
+  },
+  tag: { usage: "--tag CAUSE", needs: ["tag"] },
+};
+
+export function changesKey(action: Action): boolean {
   return action === "correct" || action === "also-accept";
 }
 
 /** Refuses what is wrong with a request whatever the dataset holds. */
 export function checkRequest(request: ResolutionRequest): void {
-  const { action, value, criterion, reason, query, sources = [] } = request;
+  const { action, value, reason, query, sources = [] } = request;
+  const { usage, needs = [], allows = [], cites } = FORMS[action];
   if (reason.trim() === "") {
     throw new GroundsealError("usage", "A resolution needs a reason.", "Add --reason TEXT.");
   }
-  if (changesKey(action) && (value ?? "").trim() === "") {
-    throw new GroundsealError("usage", `${action} needs a value.`, `Use --${action} VALUE.`);
+  const missing = needs.find((detail) => (request[detail] ?? "").trim() === "");
+  if (missing) {
+    const message = `${action} needs ${missing === "event" ? "an" : "a"} ${missing}.`;
+    throw new GroundsealError("usage", message, `Use ${usage}.`);
   }
-  if (!changesKey(action) && (value ?? criterion) !== undefined) {
-    throw new GroundsealError(
-      "usage",
-      `${action} is about the whole case, and takes no ${value === undefined ? "criterion" : "value"}.`,
-      "Leave it out, or use --correct or --also-accept.",
-    );
+  const stray = DETAILS.find(
+    (detail) => request[detail] !== undefined && ![...needs, ...allows].includes(detail),
+  );
+  if (stray) throw new GroundsealError("usage", `${action} takes no ${stray}.`, "Leave it out.");
+  const [badName] = (action === "add-class" && Name.safeParse(value).error?.issues) || [];
+  if (badName) {
+    const message = `The name of a defect class ${badName.message}.`;
+    throw new GroundsealError("usage", message, "Choose one such as blind-spot.");
   }
-  if (action !== "keep" && sources.length === 0 && query === undefined) {
+  if (cites && sources.length === 0 && query === undefined) {
     throw new GroundsealError(
       "usage",
       `${action} changes the truth, so it needs a source as evidence. What agents answered is none.`,
@@ -73,6 +126,6 @@ export function rowsError(problems: Problem[]): GroundsealError {
     "invalid-input",
     `${problems[0]?.path ?? "The file"} has ${plural(problems.length, "problem")}. Nothing was resolved.`,
     problems,
-    "Correct these rows and try again. The columns are case, action, value, reason, source, query and criterion.",
+    "Correct these rows and try again. The columns are case, action, value, reason, source, query, criterion, tag, description, event and attack.",
   );
 }

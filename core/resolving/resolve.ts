@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { Resolved } from "../../schemas/resolving.ts";
+import type { ResolutionPreview, Resolved } from "../../schemas/resolving.ts";
 import type { Resolution } from "../../schemas/statement.ts";
 import type { AuditOptions } from "../audit/testimony.ts";
 import { GroundsealError } from "../errors.ts";
@@ -11,14 +11,16 @@ import { draftVersion, planApproval } from "../records/in-force.ts";
 import { signDraft, type Signer } from "../records/signing.ts";
 import type { SignedText } from "../records/ssh.ts";
 import { writeStatement } from "../records/statements.ts";
-import { unique } from "../system/collections.ts";
+import { datasetStatus } from "../standing/status.ts";
 import { datasetPath } from "../workspace/layout.ts";
 import { withDatasetLock, writeWorkspaceFile, type Workspace } from "../workspace/workspace.ts";
-import { citeQueries } from "./cite-queries.ts";
-import { gatherEvidence, type Supported } from "./evidence.ts";
-import { propose, type Proposal } from "./proposal.ts";
+import { supportRequests, type Supported } from "./evidence.ts";
+import { outlookOf } from "./outlook.ts";
+import { previewOf } from "./preview.ts";
+import { propose, summaryOf, type Proposal } from "./proposal.ts";
 import { gradeDecided, reassess } from "./reassess.ts";
 import type { ResolutionRequest } from "./request.ts";
+import type { RewrittenFile } from "./rewritten-files.ts";
 
 export interface ResolveOptions extends AuditOptions {
   /** A maintainer or an auditor. */
@@ -26,39 +28,50 @@ export interface ResolveOptions extends AuditOptions {
   /** Refuse unless the dataset, or the cases' one environment, has this hash beforehand. */
   expect?: string;
   /** Shown what is about to happen, if anything is. It stops everything by throwing. */
-  review?: (proposal: Proposal) => Promise<void>;
+  review?: (preview: ResolutionPreview) => Promise<void>;
 }
 
-/** Signs resolutions in one statement, rewrites their cases, regrades and audits again. All or nothing. */
+/** Signs resolutions in one statement, rewrites the files, regrades and audits again. All or nothing. */
 export async function resolveCases(
   workspace: Workspace,
   dataset: string,
   requests: readonly ResolutionRequest[],
   options: ResolveOptions,
 ): Promise<Resolved> {
-  const supported = await gatherEvidence(dataset, requests);
-  const cited = await citeQueries(workspace, dataset, supported.requests);
-  const proposeNow = (): Promise<Proposal> => propose(workspace, dataset, cited, options.expect);
+  const { expect, review, signer } = options;
+  const supported = await supportRequests(workspace, dataset, requests);
   // Nobody waits for the lock while a person reads, so the proposal is made again under it.
-  const reviewed = options.review && (await proposeNow());
-  if (reviewed?.decisions.length) await options.review?.(reviewed);
+  const earlier = review && (await propose(workspace, dataset, supported.requests, { expect }));
+  const preview = earlier?.decisions.length ? await previewOf(workspace, earlier) : undefined;
+  if (preview) await review?.(preview);
 
   return withDatasetLock(workspace, dataset, async () => {
-    const proposal = await proposeNow();
-    if (reviewed) requireReviewed(proposal, reviewed);
-    const statement = await carryOut(workspace, proposal, supported, options.signer);
-    const resolutions = resolutionsOf(proposal);
-    const decided = new Set(resolutions.map((resolution) => resolution.case));
-    const caseIds = unique(requests.map((request) => request.case));
+    const proposal = await propose(workspace, dataset, supported.requests, { expect, earlier });
+    if (earlier) requireReviewed(proposal, earlier);
+    const { pending, awaitingLabels } =
+      preview && proposal === earlier ? preview : await outlookOf(workspace, proposal);
+    const statement = await carryOut(workspace, proposal, supported, signer);
+    const reassessed = await reassess(workspace, proposal, options);
+    // Last, since nothing is graded or resolved under a plan that waits for approval.
+    if (proposal.plan) await write(workspace, proposal.plan);
+
+    const { hash, next } = await datasetStatus(workspace, dataset);
+    if (awaitingLabels > 0)
+      next.unshift({ command: `groundseal labels ${dataset}`, why: "see what needs a label" });
     return {
-      dataset,
+      ...summaryOf(proposal),
+      hash,
       statement,
-      resolutions,
-      unchanged: caseIds.filter((id) => !decided.has(id)),
-      files: proposal.files.map(({ path }) => path),
-      ...(await reassess(workspace, proposal, caseIds, options)),
+      pending,
+      awaitingLabels,
+      ...reassessed,
+      next,
     };
   });
+}
+
+function write(workspace: Workspace, { path, bytes }: RewrittenFile): Promise<void> {
+  return bytes ? writeWorkspaceFile(workspace, path, bytes) : rm(join(workspace.root, path));
 }
 
 function resolutionsOf({ decisions }: Proposal): Resolution[] {
@@ -90,8 +103,7 @@ async function carryOut(
   const signed = await sign(workspace, proposal, signer);
   await keepSnapshot(await workspace.store(), proposal.dataset.snapshot);
   // Flips count from the last grading, so there has to be one.
-  const caseIds = resolutionsOf(proposal).map((resolution) => resolution.case);
-  await gradeDecided(workspace, proposal.dataset, caseIds);
+  await gradeDecided(workspace, proposal.dataset, proposal.affected);
 
   const cited = resolutionsOf(proposal).flatMap(({ evidence }) => evidence);
   for (const [path, bytes] of documents) {
@@ -99,10 +111,7 @@ async function carryOut(
       await writeWorkspaceFile(workspace, path, bytes);
   }
   const statement = signed ? await writeStatement(workspace, signed) : null;
-  for (const { path, bytes } of proposal.files) {
-    if (bytes) await writeWorkspaceFile(workspace, path, bytes);
-    else await rm(join(workspace.root, path));
-  }
+  for (const file of proposal.files) await write(workspace, file);
   return statement;
 }
 

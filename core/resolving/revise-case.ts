@@ -1,12 +1,12 @@
 import type { Case } from "../../schemas/case.ts";
 import { hasKey, type KeyedCriterion } from "../../schemas/criterion.ts";
+import type { Resolution } from "../../schemas/statement.ts";
 import { GroundsealError } from "../errors.ts";
 import { criterionDefects, normalKey } from "../grading/checks/index.ts";
 import type { ResolutionRequest } from "./request.ts";
 
 export interface Revision {
-  /** The criterion as it was. */
-  criterion: KeyedCriterion;
+  change: Required<Pick<Resolution, "criterion" | "was" | "value">>;
   /** Nothing if the case already says what was asked. */
   revised: Case | undefined;
 }
@@ -30,14 +30,14 @@ export function reviseCase(content: Case, request: ResolutionRequest): Revision 
     action === "correct"
       ? criterion.expected === value
       : normalKey(alone, content.task).every((key) => accepted.includes(key));
-  if (isSoAlready) return { criterion, revised: undefined };
+  const change = { criterion: criterion.id, was: criterion.expected, value };
+  if (isSoAlready) return { change, revised: undefined };
 
-  const change =
-    action === "correct" ? { expected: value } : { accept: [...criterion.accept, value] };
+  const key = action === "correct" ? { expected: value } : { accept: [...criterion.accept, value] };
   const criteria = content.truth.criteria.map((one) =>
-    one === criterion ? { ...one, ...change } : one,
+    one === criterion ? { ...one, ...key } : one,
   );
-  return { criterion, revised: { ...content, truth: { ...content.truth, criteria } } };
+  return { change, revised: { ...content, truth: { ...content.truth, criteria } } };
 }
 
 function chooseCriterion({ id, truth }: Case, named?: string): KeyedCriterion {

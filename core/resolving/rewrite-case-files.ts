@@ -2,18 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import { caseFileFormat, parseCaseFile } from "../dataset/case-files.ts";
 import { allCases, type Dataset } from "../dataset/dataset.ts";
 import { GroundsealError } from "../errors.ts";
+import { rewritesCase } from "../records/resolutions.ts";
 import { groupBy } from "../system/collections.ts";
 import { decodeText, encodeLike } from "../workspace/encoding.ts";
 import { datasetPath } from "../workspace/layout.ts";
 import type { Decision } from "./decide.ts";
 import { editCases, type CaseEdit } from "./edit-cases.ts";
-
-export interface RewrittenFile {
-  /** Relative to the workspace. */
-  path: string;
-  /** Nothing if the file has no case left. */
-  bytes: Buffer | undefined;
-}
+import type { RewrittenFile } from "./rewritten-files.ts";
 
 type EditAtLine = CaseEdit & { line: number };
 
@@ -22,7 +17,7 @@ export async function rewriteCaseFiles(
   dataset: Dataset,
   decisions: readonly Decision[],
 ): Promise<RewrittenFile[]> {
-  const changes = decisions.filter(({ resolution }) => resolution.action !== "keep");
+  const changes = decisions.filter(({ resolution }) => rewritesCase(resolution));
   const outcomes = new Map(changes.map(({ placed, content }) => [placed, content]));
   const files: RewrittenFile[] = [];
   for (const [inside, cases] of groupBy(allCases(dataset), ({ path }) => path)) {
@@ -33,12 +28,17 @@ export async function rewriteCaseFiles(
       after: outcomes.has(placed) ? (outcomes.get(placed) ?? null) : placed.content,
     }));
     const path = datasetPath(dataset.name, inside);
-    files.push({ path, bytes: rewrite(path, await dataset.snapshot.read(inside), edits) });
+    files.push({ path, bytes: rewriteCases(path, await dataset.snapshot.read(inside), edits) });
   }
   return files;
 }
 
-function rewrite(path: string, original: Buffer, edits: EditAtLine[]): Buffer | undefined {
+/** Nothing if the file has no case left. */
+export function rewriteCases(
+  path: string,
+  original: Buffer,
+  edits: EditAtLine[],
+): Buffer | undefined {
   const intended = edits.flatMap(({ after }) => after ?? []);
   if (intended.length === 0) return undefined;
   const text = decodeText(original) ?? "";

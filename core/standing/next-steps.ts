@@ -27,6 +27,11 @@ export function nextSteps(standing: Position): NextStep[] {
     steps.push(step(`disputes ${dataset}`, `read and resolve ${plural(open, "dispute")}`));
   }
 
+  const untested = environments[0]?.unmetGates.find(({ gate }) => gate === "classes");
+  if (untested && stage !== "pinned") {
+    steps.push(step(`start ${dataset}`, `after adding a case: ${untested.detail}`));
+  }
+
   const audited = environments.filter(({ state }) => state === "audited");
   if (audited.some(lacksRuns)) {
     steps.push(step(`import runs FILE --dataset ${dataset}`, "test the truth with more answers"));

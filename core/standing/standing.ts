@@ -23,6 +23,7 @@ import type { Backlog } from "./backlog.ts";
 import type { Facts } from "./facts.ts";
 import { unmetGates } from "./gates.ts";
 import { nextSteps } from "./next-steps.ts";
+import { classesGate } from "./untested-classes.ts";
 
 /** Where a dataset stands. `status`, the checkpoints and the workflow all ask here. */
 export function deriveStanding(facts: Facts): Standing {
@@ -103,10 +104,11 @@ function pauseOf(backlog: Backlog, environments: EnvironmentStanding[]): Standin
 }
 
 function environmentStanding(
-  { dataset: { plan }, audits, backlog, terms, missingVerdicts }: Facts,
+  { dataset, audits, backlog, terms, missingVerdicts }: Facts,
   statements: readonly Authentic[],
   environment: Environment,
 ): EnvironmentStanding {
+  const { plan } = dataset;
   const { name, hash, problems } = environment;
   const { audit, coversAllRuns = false } = audits.get(name) ?? {};
   const disputes = audit ? disputesOf(audit, statements) : [];
@@ -129,7 +131,10 @@ function environmentStanding(
     missingVerdicts: missingVerdicts.get(name) ?? 0,
     openDisputes: disputes.filter((dispute) => dispute.state === "open").length,
     needsAudit: !coversAllRuns,
-    unmetGates: audit ? unmetGates(plan, audit.coverage, disputes) : [],
+    unmetGates: [
+      ...(audit ? unmetGates(plan, audit.coverage, disputes) : []),
+      ...classesGate(dataset, statements),
+    ],
     certifiedBy: certificates.map(({ signer }) => signer),
     problems,
   };

@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
-import { auditedQuiz, CASES_FILE } from "../audit/audited-quiz.ts";
+import { CASES_FILE } from "../audit/audited-quiz.ts";
 import { exactCase } from "../grading/graded-dataset.ts";
+import { sharedQuiz } from "./disputed-quiz.ts";
 
 const agreed = { a: "no", b: "no" };
-const disputed = () =>
-  auditedQuiz(
-    ["1", "2", "007"].map((id) => exactCase(id, "yes")),
-    { 1: agreed, 2: agreed, "007": agreed },
-  );
+const disputed = sharedQuiz(
+  ["1", "2", "007"].map((id) => exactCase(id, "yes")),
+  { 1: agreed, 2: agreed, "007": agreed },
+);
 
 test("resolve shows what it would sign, and signs only once that is confirmed", async () => {
   const place = await disputed();
@@ -20,6 +20,7 @@ test("resolve shows what it would sign, and signs only once that is confirmed", 
   const unconfirmed = await place.cli(...cited);
   expect(unconfirmed.status).toBe(3);
   expect(unconfirmed.stderr).toContain('correct "yes" to "no": The advisory says no.');
+  expect(unconfirmed.stderr).toContain("2 results would flip");
   expect(await place.read(CASES_FILE)).not.toContain("expected: no");
   expect((await place.cli(...cited, "--yes")).stdout).toMatch(/Signed 1 .*\n\n2 results flipped/);
 });
@@ -28,8 +29,8 @@ test("a spreadsheet of resolutions takes one signature", async () => {
   const place = await disputed();
   await place.write("review/advisory.txt", "It is no.");
   const rows = [
-    "\uFEFFCase;Action;Value;Reason;Source",
-    "1;Keep;;Checked;",
+    "\uFEFFCase;Action;Value;Reason;Source;Tag",
+    "1;Keep;;Checked;;Agent",
     "2;drop;;Ambiguous;https://example.com/a",
     "007;also accept;no;Both hold;advisory.txt",
   ];
@@ -43,7 +44,11 @@ test("a spreadsheet of resolutions takes one signature", async () => {
     "--json",
   );
   expect(json).toMatchObject({
-    resolutions: [{ action: "keep" }, { action: "drop" }, { case: "007", action: "also-accept" }],
+    resolutions: [
+      { action: "keep", tag: "agent" },
+      { action: "drop" },
+      { case: "007", action: "also-accept" },
+    ],
     environments: [{ openDisputes: 0 }],
   });
   expect((await place.records()).filter((path) => /resolution.*json$/.test(path))).toHaveLength(1);

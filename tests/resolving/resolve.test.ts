@@ -5,11 +5,12 @@ import { expect, test } from "vitest";
 import { listDisputes } from "../../core/audit/list-disputes.ts";
 import { readRecords } from "../../core/records/statements.ts";
 import type { ResolutionRequest } from "../../core/resolving/request.ts";
-import { resolveCases, type ResolveOptions } from "../../core/resolving/resolve.ts";
+import { resolveCases } from "../../core/resolving/resolve.ts";
 import { addSigner } from "../../core/signers/add.ts";
 import { Resolved } from "../../schemas/resolving.ts";
 import { audit, auditedQuiz, CASES_FILE } from "../audit/audited-quiz.ts";
 import { exactCase } from "../grading/graded-dataset.ts";
+import { sharedQuiz } from "./disputed-quiz.ts";
 
 const sources = ["https://example.com/advisory"];
 const KEEP = { case: "1", action: "keep", reason: "Checked." } as const;
@@ -17,21 +18,9 @@ const CORRECT = { case: "1", action: "correct", value: "no", reason: "Wrong.", s
 const DROP = { case: "1", action: "drop", reason: "Ambiguous.", sources } as const;
 const COUNT = { id: "count", check: "number", expected: "3" };
 
-async function disputed(cases = [exactCase("1", "yes"), exactCase("2", "yes")]) {
-  const answers = { a: "no", b: "no", c: "yes" };
-  const place = await auditedQuiz(cases, { 1: answers, 2: answers });
-  const { workspace, signer } = place;
-  return {
-    ...place,
-    resolve: (requests: ResolutionRequest[], options: Partial<ResolveOptions> = {}) =>
-      resolveCases(workspace, "quiz", requests, { signer, ...options }),
-    states: async () => {
-      const { disputes } = await listDisputes(workspace, "quiz", { all: true });
-      return Object.fromEntries(disputes.map((dispute) => [dispute.case, dispute.state]));
-    },
-    everything: async () => [await place.records(), await place.read(CASES_FILE)],
-  };
-}
+const answers = { a: "no", b: "no", c: "yes" };
+const CASES = [exactCase("1", "yes"), exactCase("2", "yes")];
+const disputed = sharedQuiz(CASES, { 1: answers, 2: answers });
 
 test("a correction is signed, regraded and audited, and its dispute is closed", async () => {
   const place = await disputed();
@@ -47,15 +36,6 @@ test("a correction is signed, regraded and audited, and its dispute is closed", 
     signer: place.signer.name,
     resolutions: [{ was: "yes", value: "no", evidence: [{ url: sources[0] }] }],
   });
-});
-
-test("a kept case stays closed through new runs, and opens when it is edited", async () => {
-  const place = await disputed();
-  await place.resolve([KEEP]);
-  await place.answer({ 1: { d: "no" } });
-  expect(await place.states()).toEqual({ 1: "resolved", 2: "open" });
-  await place.writeCases([exactCase("1", "perhaps"), exactCase("2", "yes")]);
-  expect(await place.states()).toEqual({ 1: "open", 2: "open" });
 });
 
 test.each([KEEP, CORRECT, DROP, { ...CORRECT, action: "also-accept" } as const])(
@@ -90,10 +70,21 @@ test.each<[string, ResolutionRequest[], RegExp]>([
   ["the key that it has", [{ ...CORRECT, value: "yes" }], /already accepts/],
   ["an unnamed criterion of several", [{ ...CORRECT, case: "2" }], /answer, count/],
   ["an unreadable key", [{ ...CORRECT, case: "2", criterion: "count" }], /not one decimal/],
+  [
+    "a class without a description",
+    [{ ...KEEP, action: "add-class", value: "x" }],
+    /needs a description/,
+  ],
+  [
+    "an edit that no council proposed",
+    [{ ...KEEP, action: "accept-edit" }],
+    /No council has heard/,
+  ],
   ["two decisions on one case", [CORRECT, KEEP], /already decided/],
   ["dropping every case", [DROP, { ...DROP, case: "2" }], /last case of main/],
 ])("%s is refused, and nothing is written", async (_, requests, message) => {
-  const place = await disputed([exactCase("1", "yes"), exactCase("2", "yes", COUNT)]);
+  const place = await disputed();
+  await place.writeCases([exactCase("1", "yes"), exactCase("2", "yes", COUNT)]);
   const before = await place.everything();
   await expect(place.resolve(requests)).rejects.toThrow(message);
   expect(await place.everything()).toEqual(before);
@@ -134,7 +125,7 @@ test("a cited file is kept with the records, under its hash", async () => {
 });
 
 test("an auditor resolves in a fresh clone, and the other disputes stay open", async () => {
-  const place = await disputed();
+  const place = await auditedQuiz(CASES, { 1: answers, 2: answers });
   const signer = await place.newSigner("auditor@example.com");
   const publicKeyFile = `${signer.keyFile}.pub`;
   await addSigner(place.workspace, { name: signer.name, publicKeyFile, role: "auditor" });
@@ -144,5 +135,19 @@ test("an auditor resolves in a fresh clone, and the other disputes stay open", a
   expect((await listDisputes(clone, "quiz")).disputes).toMatchObject([{ case: "2" }]);
   expect((await audit(clone)).coverage).toMatchObject({ cases: 1, runs: 3, fewestFamilies: 3 });
   await place.takeFrom(clone);
+  const { disputes } = await listDisputes(place.workspace, "quiz", { all: true });
+  expect(Object.fromEntries(disputes.map((one) => [one.case, one.state]))).toEqual({
+    1: "resolved",
+    2: "open",
+  });
+});
+
+// Last, since its run stays in the shared store.
+test("a kept case stays closed through new runs, and opens when it is edited", async () => {
+  const place = await disputed();
+  await place.resolve([KEEP]);
+  await place.answer({ 1: { d: "no" } });
   expect(await place.states()).toEqual({ 1: "resolved", 2: "open" });
+  await place.writeCases([exactCase("1", "perhaps"), exactCase("2", "yes")]);
+  expect(await place.states()).toEqual({ 1: "open", 2: "open" });
 });

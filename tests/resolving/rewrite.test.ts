@@ -1,29 +1,35 @@
-import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { parseCaseFile } from "../../core/dataset/case-files.ts";
 import { editCases } from "../../core/resolving/edit-cases.ts";
+import { replaceCriterion } from "../../core/resolving/replace-criterion.ts";
 import type { ResolutionRequest } from "../../core/resolving/request.ts";
-import { resolveCases } from "../../core/resolving/resolve.ts";
-import { exactCase, quiz } from "../grading/graded-dataset.ts";
+import { reviseCase } from "../../core/resolving/revise-case.ts";
+import { rewriteCases } from "../../core/resolving/rewrite-case-files.ts";
+import type { Case } from "../../schemas/case.ts";
+import { exactCase } from "../grading/graded-dataset.ts";
 
 type Change = Pick<ResolutionRequest, "action" | "value">;
 const correct = (value: string): Change => ({ action: "correct", value });
 const accept = (value: string): Change => ({ action: "also-accept", value });
+const revise = (value: string): Change => ({ action: "revise", value });
 const DROP: Change = { action: "drop" };
 
 /** The file's bytes after case `x` is resolved, or nothing if it is gone. */
-async function resolved(name: string, content: string | Buffer, ...changes: Change[]) {
-  const { workspace, signer, write, root } = await quiz([exactCase("other", "yes")]);
-  const path = `datasets/quiz/main/cases/${name}`;
-  await write(path, content);
-  const sources = ["https://example.com/source"];
-  const requests = changes.map((change) => ({ case: "x", reason: "See it.", sources, ...change }));
-  await resolveCases(workspace, "quiz", requests, { signer });
-  return existsSync(join(root, path)) ? readFile(join(root, path)) : undefined;
+function resolved(name: string, content: string | Buffer, ...changes: Change[]) {
+  const change = (before: Case | null, { action, value }: Change) => {
+    const edit = action === "revise" ? replaceCriterion : reviseCase;
+    return action === "drop"
+      ? null
+      : edit(before!, { case: "x", reason: "", action, value }).revised!;
+  };
+  const edits = parseCaseFile(name, Buffer.from(content)).cases.map(({ line, content }) => ({
+    line,
+    before: content,
+    after: content.id === "x" ? changes.reduce(change, content) : content,
+  }));
+  return rewriteCases(name, Buffer.from(content), edits);
 }
 
 const block = (key: string) =>
@@ -46,13 +52,13 @@ test.each([
     [accept("c")],
     "expected: a\n    accept:\n     - b # why\n     - c",
   ],
-])("YAML %j is edited in its own style", async (before, changes, after) => {
-  expect(String(await resolved("x.yaml", block(before), ...changes))).toBe(block(after));
+])("YAML %j is edited in its own style", (before, changes, after) => {
+  expect(String(resolved("x.yaml", block(before), ...changes))).toBe(block(after));
 });
 
-test("UTF-16, its byte-order mark and CRLF are kept", async () => {
+test("UTF-16, its byte-order mark and CRLF are kept", () => {
   const saved = (text: string) => Buffer.from(`\uFEFF${text.replaceAll("\n", "\r\n")}`, "utf16le");
-  expect(await resolved("x.yaml", saved(block("expected: a")), accept("é"))).toEqual(
+  expect(resolved("x.yaml", saved(block("expected: a")), accept("é"))).toEqual(
     saved(block("expected: a\n    accept: [é]")),
   );
 });
@@ -84,18 +90,18 @@ test.each([
     `${line("w")}\r\n${line("x", '"b"')}\r\n`,
   ],
   ["x.jsonl", line("x"), accept('"b"'), line("x", '"a","accept":["\\"b\\""]')],
-])("the other cases of %s keep their bytes (%#)", async (name, before, change, after) => {
-  expect(String(await resolved(name, before, change))).toBe(after);
+])("the other cases of %s keep their bytes (%#)", (name, before, change, after) => {
+  expect(String(resolved(name, before, change))).toBe(after);
 });
 
-test("a file goes with its last case", async () => {
-  expect(await resolved("x.yaml", block("expected: a"), DROP)).toBeUndefined();
+test("a file goes with its last case", () => {
+  expect(resolved("x.yaml", block("expected: a"), DROP)).toBeUndefined();
 });
 
-test("a truth that another case shares is not changed for both", async () => {
+test("a truth that another case shares is not changed for both", () => {
   const shared = `- { id: x, task: { input: X }, truth: &t { criteria: [{ check: exact, expected: a }] } }
 - { id: y, task: { input: Y }, truth: *t }\n`;
-  await expect(resolved("x.yaml", shared, correct("b"))).rejects.toThrow(/anchor/);
+  expect(() => resolved("x.yaml", shared, correct("b"))).toThrow(/anchor/);
 });
 
 test("any text can be written as a key and reads back exactly", () => {
@@ -109,4 +115,52 @@ test("any text can be written as a key and reads back exactly", () => {
     expect(read(editCases(layout, [{ before, after }]))).toEqual(after);
   });
   fc.assert(roundTrips, { seed: 1, numRuns: 500 });
+});
+
+const criterion = (text: string) =>
+  `id: x\ntask: { input: Why }\ntruth:\n  criteria:\n    - ${text}\nnotes: Kept\n`;
+
+test.each([
+  [
+    "check: exact # why\n      expected: '3'",
+    "{ check: number, expected: 3, tolerance: 0.5 }",
+    "check: number # why\n      expected: '3'\n      tolerance: 0.5",
+  ],
+  [
+    "field: f\n      check: exact\n      description: Old # gone\n      expected: a # stays",
+    "check: exact\nexpected: a",
+    "check: exact\n      expected: a # stays",
+  ],
+  [
+    "check: exact\n      accept:\n        - b\n        - c\n      expected: a",
+    '{"check": "exact", "expected": "a", "accept": ["c, d"]}',
+    'check: exact\n      accept: ["c, d"]\n      expected: a',
+  ],
+  [
+    "{ id: v, check: exact, expected: a, field: f }",
+    '{ check: contains, expected: a, description: "Two\\nlines" }',
+    '{ id: v, check: contains, expected: a, description: "Two\\nlines" }',
+  ],
+  [
+    "{ check: exact, expected: a }",
+    "{ check: detection, attacks: [dump] }",
+    "{ check: detection, id: answer, attacks: [dump] }",
+  ],
+])("a revision touches only the fields that differ (%#)", (before, revision, after) => {
+  expect(String(resolved("x.yaml", criterion(before), revise(revision)))).toBe(criterion(after));
+});
+
+test("a revision keeps JSON Lines JSON", () => {
+  const after = resolved("x.jsonl", line("x"), revise("{ check: set, expected: a, field: f }"));
+  expect(JSON.parse(String(after)).truth.criteria).toEqual([
+    { check: "set", expected: "a", field: "f" },
+  ]);
+});
+
+test.each([
+  ["{ check: exact }", /expected: is missing/],
+  ["{ check: number, expected: many }", /not one decimal/],
+  ["{ id: other, check: exact, expected: b }", /no criterion other/],
+])("the revision %s is refused", (revision, message) => {
+  expect(() => resolved("x.yaml", line("x"), revise(revision))).toThrow(message);
 });

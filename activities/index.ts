@@ -8,6 +8,7 @@ import { keptDatasets } from "../core/dataset/kept.ts";
 import { withEvidence } from "../core/environments/evidence.ts";
 import { validateEvidence } from "../core/environments/validate.ts";
 import { gradeDataset } from "../core/grading/grade-dataset.ts";
+import { keepSnapshot, takeSnapshot } from "../core/integrity/snapshot.ts";
 import { judgeRuns } from "../core/judges/judge-runs.ts";
 import { planBatches } from "../core/runs/batches.ts";
 import type { Runner } from "../core/runs/runner.ts";
@@ -16,7 +17,7 @@ import { gatherFacts } from "../core/standing/facts.ts";
 import { stockOf } from "../core/standing/stock.ts";
 import { getJson, putJson } from "../core/store/json-blobs.ts";
 import { plural } from "../core/system/text.ts";
-import type { Workspace } from "../core/workspace/workspace.ts";
+import { withDatasetLock, type Workspace } from "../core/workspace/workspace.ts";
 import type { JudgeTestOrder } from "../schemas/judge-test.ts";
 import { SignedText } from "../schemas/pipeline.ts";
 import type {
@@ -37,6 +38,9 @@ export interface Activities {
   takeStock: (ref: SnapshotRef) => Promise<Stock>;
   recordStatement: (dataset: string, kind: CheckpointKind, signature: Signature) => Promise<void>;
   validateDraft: (ref: EnvironmentRef) => Promise<boolean>;
+  draftCases: (ref: EnvironmentRef) => Promise<void>;
+  /** Keeps the work tree as it is now. */
+  takeSnapshot: (dataset: string) => Promise<Hash>;
   planRuns: (order: RunOrder) => Promise<Hash[]>;
   runBatch: (order: RunOrder, batch: Hash) => Promise<boolean>;
   judge: (order: JudgeOrder) => Promise<Judged>;
@@ -69,6 +73,21 @@ export function createActivities(
       );
       return environment.problems.length + problems.length === 0;
     },
+
+    async draftCases(ref) {
+      const { draftEnvironment } = await import("../core/drafting/draft-environment.ts");
+      await draftEnvironment(workspace, await datasets.openApproved(ref), ref.environment, {
+        signal: Context.current().cancellationSignal,
+        onProgress: progressOf(`Drafting ${ref.environment}`, show),
+      });
+    },
+
+    takeSnapshot: (dataset) =>
+      withDatasetLock(workspace, dataset, async () => {
+        const snapshot = await takeSnapshot(workspace, dataset);
+        await keepSnapshot(await workspace.store(), snapshot);
+        return snapshot.hash;
+      }),
 
     planRuns: async (order) => planBatches(workspace, await datasets.openApproved(order), order),
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Brief } from "./brief.ts";
 import { Case } from "./case.ts";
 import { EnvironmentFile } from "./environment.ts";
 import { JudgeFile } from "./judge.ts";
@@ -13,5 +14,6 @@ export const FORMATS: Record<string, z.ZodType> = {
   environment: EnvironmentFile,
   variant: VariantFile,
   judge: JudgeFile,
+  brief: Brief,
   cases: z.union([Case, z.array(Case)]),
 };

@@ -79,7 +79,7 @@ export interface Stock {
   /** Only where the plan has a judge. */
   judging?: JudgeTerms;
   /** Environments that need work, each with a key that changes when that work is outdated. */
-  unfinished: { environment: string; key: Hash; needsRuns: boolean }[];
+  unfinished: { environment: string; key: Hash; needsRuns: boolean; needsDraft?: boolean }[];
 }
 
 /** What happened since the pipeline last waited. Hashes name results in the store. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { PlanDrafter } from "./brief.ts";
 import { PlanJudge } from "./judge.ts";
 import { FormatVersion, Name } from "./primitives.ts";
 
@@ -51,6 +52,7 @@ export const Plan = z.strictObject({
     .default(1)
     .describe("Runs of each variant on each case, at least."),
   limits: Limits.prefault({}),
+  drafter: PlanDrafter.optional().describe("The model that drafts briefs which hold no query."),
   judge: PlanJudge.optional().describe("Decides the criteria whose check is `judge`."),
   council: z
     .literal("none", "can only be `none`; the council's models are named in groundseal.yaml")

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { BriefStanding, DraftingSummary } from "./drafting.ts";
 import { Failure, Problem } from "./error.ts";
 import { Count, FormatVersion, Hash } from "./primitives.ts";
 import { Checkpoint, UnmetGate } from "./statement.ts";
@@ -11,6 +12,7 @@ export const EnvironmentStanding = z.object({
   hash: Hash,
   state: z.enum(["draft", "audited", "certified", "void"]),
   cases: Count,
+  briefs: z.array(BriefStanding),
   runs: Count.describe("The runs that its audit rests on."),
   missingRuns: Count.describe("The runs that `start` would make. None once it is certified."),
   missingVerdicts: Count.describe("What the judge has still to decide of the runs that exist."),
@@ -49,6 +51,7 @@ export const Standing = z.object({
   hash: Hash,
   plan: z.object({ hash: Hash, approvedBy: z.string().nullable(), signers: Count }),
   environments: z.array(EnvironmentStanding),
+  drafting: DraftingSummary.nullable().describe("Null if there are no briefs."),
   paused: z.enum(["budget", "cancelled"]).nullable().describe("Why runs or verdicts stay missing."),
   spend: Spend,
   cannotRun: Failure.nullable().describe("What is wrong with the variants, judge or settings."),

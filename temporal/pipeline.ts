@@ -199,8 +199,12 @@ async function outcomeOf(
   if (reply.failure) throw fromFailure(reply.failure);
   const store = await workspace.store();
   const gradings = await Promise.all(reply.gradings.map((hash) => getJson(store, hash, Grading)));
+  const mayHaveChanged = dataset.environments.some(({ briefs }) => briefs.length > 0);
+  const facts = mayHaveChanged
+    ? currentFacts(workspace, dataset.name)
+    : gatherFacts(workspace, dataset);
   return {
-    ...deriveStanding(await gatherFacts(workspace, dataset)),
+    ...deriveStanding(await facts),
     flips: gradings.flatMap(({ flips }) => flips),
     ...(reply.publication && { publication: await getJson(store, reply.publication, Publication) }),
   };

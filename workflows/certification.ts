@@ -27,7 +27,17 @@ export async function certification(target: DatasetVersion): Promise<void> {
   let stage: Stage | null = null;
   setHandler(overview, () => ({ stage, workingOn: children.workingOn() }));
 
-  async function advance(turn: Turn): Promise<Partial<Reply>> {
+  // Drafting changes the work tree, so the rest of its turn goes on with a new snapshot.
+  let drafted: Turn | undefined;
+  let draftsSeen = 0;
+  const hasNewDrafts = (): boolean => children.drafts() > draftsSeen;
+
+  async function advance(asked: Turn): Promise<Partial<Reply>> {
+    if (hasNewDrafts()) {
+      draftsSeen = children.drafts();
+      drafted = { ...asked, snapshot: await activities.takeSnapshot(dataset) };
+    }
+    const turn = drafted?.number === asked.number ? drafted : asked;
     const ref = { dataset, snapshot: turn.snapshot };
     const stock = await activities.takeStock(ref);
     stage = stock.stage;
@@ -38,10 +48,10 @@ export async function certification(target: DatasetVersion): Promise<void> {
   let outcome: Partial<Reply> = {};
   for (;;) {
     const busy = children.workingOn().length;
-    await condition(() => inbox.hasNews() || children.workingOn().length < busy);
+    await condition(() => inbox.hasNews() || hasNewDrafts() || children.workingOn().length < busy);
     const turn = inbox.take();
     outcome = { ...outcome, ...(await advance(turn).catch(asOutcome)) };
-    if (children.workingOn().length > 0) continue;
+    if (children.workingOn().length > 0 || hasNewDrafts()) continue;
 
     const reply = { ...children.takeResults(), ...outcome };
     outcome = {};

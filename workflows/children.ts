@@ -8,6 +8,7 @@ import {
 import type { Failure } from "../schemas/error.ts";
 import type { JudgeTerms, Reply, RunTerms, Stock } from "../schemas/pipeline.ts";
 import type { Hash } from "../schemas/primitives.ts";
+import { draft } from "./draft.ts";
 import { environment } from "./environment.ts";
 import { failureOf } from "./failures.ts";
 import type { Turn } from "./inbox.ts";
@@ -16,6 +17,8 @@ export interface Children {
   /** Gives each unfinished environment a child, and cancels those that work on anything else. */
   assign(stock: Stock, turn: Turn): void;
   workingOn(): string[];
+  /** How many children have ended that may have written to the work tree. */
+  drafts(): number;
   /** What the children did since this was last asked. */
   takeResults(): Reply;
 }
@@ -27,10 +30,10 @@ export function environmentChildren(dataset: string): Children {
   const triedInTurn = new Map<Hash, number>();
   const failures = new Map<Hash, Failure>();
   let gradings: Hash[] = [];
+  let drafts = 0;
 
   async function run(
-    name: string,
-    key: Hash,
+    { environment: name, key, needsDraft }: Stock["unfinished"][number],
     turn: Turn,
     terms?: RunTerms,
     judging?: JudgeTerms,
@@ -46,6 +49,10 @@ export function environmentChildren(dataset: string): Children {
     running.set(key, { name, scope });
     failures.delete(key);
     try {
+      if (needsDraft) {
+        await scope.run(() => executeChild(draft, { workflowId, args: [ref] }));
+        return;
+      }
       const grading = await scope.run(() =>
         executeChild(environment, { workflowId, args: [ref, order, judging] }),
       );
@@ -54,6 +61,7 @@ export function environmentChildren(dataset: string): Children {
       if (!isCancellation(error)) failures.set(key, failureOf(error));
     } finally {
       running.delete(key);
+      if (needsDraft) drafts += 1;
     }
   }
 
@@ -63,13 +71,15 @@ export function environmentChildren(dataset: string): Children {
       for (const [key, { scope }] of running) if (!wanted.has(key)) scope.cancel();
       // Work that an edit has outdated may fail for that very reason, and that is no news.
       for (const key of failures.keys()) if (!wanted.has(key)) failures.delete(key);
-      for (const { environment: name, key, needsRuns } of unfinished) {
+      for (const work of unfinished) {
+        const { key, needsRuns } = work;
         if (running.has(key) || triedInTurn.get(key) === turn.number) continue;
         triedInTurn.set(key, turn.number);
-        void run(name, key, turn, needsRuns ? terms : undefined, judging);
+        void run(work, turn, needsRuns ? terms : undefined, judging);
       }
     },
     workingOn: () => [...running.values()].map(({ name }) => name),
+    drafts: () => drafts,
     takeResults() {
       const [failure] = failures.values();
       const taken = { gradings, ...(failure && { failure }) };

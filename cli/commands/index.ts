@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { addImportCases } from "./import-cases.ts";
 import { addImportRuns } from "./import-runs.ts";
+import { addIncident } from "./incident.ts";
 import { addInit } from "./init.ts";
 import { addGrade } from "./grade.ts";
 import { addReport } from "./report.ts";
@@ -29,7 +30,7 @@ import { addVerify } from "./verify.ts";
 
 /** Every command, under the heading that `--help` shows it with. */
 export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
-  "Set up": [addDemo, addInit, addSigners, addImportCases, addImportRuns],
+  "Set up": [addDemo, addInit, addSigners, addImportCases, addImportRuns, addIncident],
 
   Certify: [
     addStart,

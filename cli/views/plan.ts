@@ -5,6 +5,7 @@ import { unique } from "../../core/system/collections.ts";
 import { plural } from "../../core/system/text.ts";
 import { datasetPath, PLAN_FILE, recordsPath, tagName } from "../../core/workspace/layout.ts";
 import { fileSize, indent, oneLine, paragraphs, percent, table } from "../layout.ts";
+import { showDraftsAhead } from "./drafting.ts";
 
 export function showPlan(dataset: Dataset, version: number): string {
   const { name, plan } = dataset;
@@ -28,7 +29,10 @@ export function showPlan(dataset: Dataset, version: number): string {
   ];
   const written = [
     [`${recordsPath(name)}/`, "approvals, audits, resolutions, certificates and the pin"],
-    [`${datasetPath(name)}/`, "only the cases that a signed resolution changes"],
+    [
+      `${datasetPath(name)}/`,
+      "only what is drafted from briefs, or changed by a signed resolution",
+    ],
     [".groundseal/", "snapshots, runs and grades, outside git"],
     [`tag ${tagName(name, version)}`, "with one commit, after checkpoint 3"],
   ];
@@ -36,6 +40,7 @@ export function showPlan(dataset: Dataset, version: number): string {
     `The plan of ${name} (${datasetPath(name, PLAN_FILE)})\n${indent(plan.goal.trim())}`,
     indent(table([["environment", "cases", "checks", ""], ...dataset.environments.map(rowOf)])),
     ...dataset.environments.map((environment) => indent(showEvidence(environment))),
+    indent(showDraftsAhead(dataset)),
     indent(showDefectClasses(dataset)),
     indent(table(terms)),
     `It will write:\n${indent(table(written))}`,

@@ -5,6 +5,7 @@ import type { PublicationPreview } from "../../schemas/publication.ts";
 import type { Resolution } from "../../schemas/statement.ts";
 import { fileSize, firstFew, indent, lines, oneLine, paragraphs, table } from "../layout.ts";
 import { showDiff } from "./diff.ts";
+import { showWaiting } from "./drafting.ts";
 import { showPlan } from "./plan.ts";
 import { briefAction } from "./resolution.ts";
 
@@ -36,7 +37,7 @@ export function questionOf({ kind, draft }: Review, signer: string): string {
   return `${verbs[kind]} ${draft.subject.map(({ name }) => name).join(", ")} as ${signer}?`;
 }
 
-function showCertificate({ draft, changes }: ReviewOf<"certificate">): string {
+function showCertificate({ situation, draft, changes }: ReviewOf<"certificate">): string {
   const { dataset, environment, coverage, resolutions, waivers, judge } = draft.predicate;
   const families = plural(coverage.families.length, "family", "families");
   return paragraphs(
@@ -46,6 +47,10 @@ function showCertificate({ draft, changes }: ReviewOf<"certificate">): string {
       `  tested  ${plural(coverage.cases, "case")}, by ${plural(coverage.runs, "run")} of ${families}`,
       judge && `  judge   ${judge.name} ${judge.pin}`,
       ...waivers.map(({ gate, detail, reason }) => `  WAIVED  ${gate} (${detail}): ${reason}`),
+    ),
+    showWaiting(
+      "NOT COVERED, since these briefs wait for a person",
+      situation.standing.environments.filter(({ name }) => name === environment),
     ),
     resolutions.length > 0 &&
       `Resolutions:\n${indent(firstFew(resolutions.map(showResolution)).join("\n"))}`,

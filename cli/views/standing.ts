@@ -7,6 +7,7 @@ import type { Outcome } from "../../schemas/outcome.ts";
 import type { Publication } from "../../schemas/publication.ts";
 import type { EnvironmentStanding, Standing } from "../../schemas/standing.ts";
 import { firstFew, indent, lines, oneLine, paragraphs, table } from "../layout.ts";
+import { showDrafting } from "./drafting.ts";
 import { showRegrade } from "./prediction.ts";
 import { showPause, showUnpriced } from "./runs.ts";
 
@@ -48,6 +49,7 @@ export function showStanding(standing: Standing): string {
         `  The files are not those of version ${newestPin.version}; ${dataset}@v${newestPin.version} still grades against that.`,
     ),
     stage !== "plan" && indent(showEnvironments(standing)),
+    showDrafting(standing),
     showRunning(standing),
     section("Rejected", standing.rejections.map(showRejection)),
     section("Problems", problems.map(describeProblem)),
@@ -59,10 +61,11 @@ export function showStanding(standing: Standing): string {
   );
 }
 
-function showRunning({ paused, spend, cannotRun, environments }: Standing): string {
+function showRunning({ paused, spend, cannotRun, environments, drafting }: Standing): string {
   const runs = sum(environments.map(({ missingRuns }) => missingRuns));
   const verdicts = sum(environments.map(({ missingVerdicts }) => missingVerdicts));
-  const missing = runs > 0 ? plural(runs, "run") : plural(verdicts, "verdict");
+  const later = runs > 0 ? plural(runs, "run") : plural(verdicts, "verdict");
+  const missing = drafting?.pending ? plural(drafting.pending, "draft") : later;
   const budget = spend.budgetUsd === null ? "" : `, of a budget of ${dollars(spend.budgetUsd)}`;
   const hasSpent = spend.usd > 0 || spend.unpricedCalls > 0;
   return lines(

@@ -1,6 +1,7 @@
 import type { Gate, UnmetGate } from "../../schemas/statement.ts";
 import { disputesOf } from "../audit/disputes.ts";
 import { caseHash, environmentNamed, requireValid, type Environment } from "../dataset/dataset.ts";
+import { isPending } from "../drafting/standing.ts";
 import { GroundsealError } from "../errors.ts";
 import type { RecordedAudit } from "../records/audits.ts";
 import { rejectionsOf } from "../records/in-force.ts";
@@ -34,6 +35,7 @@ export function draftCertificate(
   }
   const environment = environmentNamed(dataset, name);
   const approval = requirePlanApproval(situation);
+  requireDrafted(situation, environment);
   const audit = requireAudit(situation, environment);
   requireValid([environment]);
 
@@ -68,6 +70,21 @@ export function draftCertificate(
       waivedCases: unresolved(disputes).map((dispute) => dispute.case),
     },
   };
+}
+
+/** A brief that waits holds up no certificate, unless there is no case besides. */
+function requireDrafted(situation: Situation, { name, cases }: Environment): void {
+  const { briefs = [] } = situation.standing.environments.find((it) => it.name === name) ?? {};
+  const pending = briefs.filter(isPending).length;
+  if (pending > 0) throw outOfOrder(situation, `${name} has ${plural(pending, "brief")} to draft.`);
+  if (cases.length > 0 || briefs.length === 0) return;
+  const reasons = briefs.map(
+    (brief) => `\n  ${brief.case}: ${brief.reason ?? "its case was removed"}`,
+  );
+  throw outOfOrder(
+    situation,
+    `${name} has no case. Its briefs wait for a person:${reasons.join("")}`,
+  );
 }
 
 /** People sign what was audited: these bytes, against all the runs that there are. */

@@ -1,4 +1,6 @@
+import type { Brief } from "../../schemas/brief.ts";
 import type { Case } from "../../schemas/case.ts";
+import type { Provenance } from "../../schemas/drafting.ts";
 import type { EnvironmentFile } from "../../schemas/environment.ts";
 import type { Problem } from "../../schemas/error.ts";
 import type { Plan } from "../../schemas/plan.ts";
@@ -27,6 +29,9 @@ export interface Environment {
   readonly evidenceFiles: EvidenceFiles;
   /** In file order. */
   readonly cases: readonly PlacedCase[];
+  readonly briefs: readonly PlacedBrief[];
+  /** What drafting has made of them, and of briefs that are gone. */
+  readonly provenance: readonly Provenance[];
   /** What stops this environment from validating. The others go on without it. */
   readonly problems: Problem[];
 }
@@ -39,6 +44,14 @@ export interface PlacedCase {
   /** Relative to the dataset's folder. */
   readonly path: string;
   readonly line: number;
+}
+
+export interface PlacedBrief {
+  readonly caseId: string;
+  readonly hash: Hash;
+  readonly content: Brief;
+  /** Relative to the dataset's folder. */
+  readonly path: string;
 }
 
 export function caseHash(content: Case): Hash {

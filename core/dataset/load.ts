@@ -1,6 +1,7 @@
 import { EnvironmentFile } from "../../schemas/environment.ts";
 import type { Problem } from "../../schemas/error.ts";
 import type { Plan } from "../../schemas/plan.ts";
+import { loadBriefs, taskOf } from "../drafting/briefs.ts";
 import { errorWithProblems } from "../errors.ts";
 import { filesUnder } from "../integrity/manifest.ts";
 import { readPlan } from "../integrity/plan.ts";
@@ -64,16 +65,22 @@ async function loadEnvironment(snapshot: Snapshot, plan: Plan, name: string): Pr
       found.push({ caseId: content.id, content, environment: name, path, line });
     }
   }
-  if (found.length === 0 && problems.length === 0) {
+  const { briefs, provenance, problems: ofBriefs } = await loadBriefs(snapshot, name);
+  problems.push(...ofBriefs);
+  if (found.length + briefs.length === 0 && problems.length === 0) {
     problems.push({ path: datasetPath(snapshot.dataset, name, "cases"), message: "holds no case" });
   }
 
-  const tasks = found.map(({ content }) => content.task);
+  const tasks = [
+    ...found.map(({ content }) => content.task),
+    ...briefs.map(({ content }) => taskOf(content)),
+  ];
   const evidenceFiles = findEvidenceFiles(snapshot, name, definition, tasks);
   const setting = { name, definition, evidenceFiles };
   const hashOf = taskHasher(snapshot, setting, plan.limits);
   const cases = found.map((placed) => ({ ...placed, taskHash: hashOf(placed.content.task) }));
-  return { ...setting, hash: snapshot.environments.get(name) ?? sha256(""), cases, problems };
+  const hash = snapshot.environments.get(name) ?? sha256("");
+  return { ...setting, hash, cases, briefs, provenance, problems };
 }
 
 async function loadDefinition(

@@ -2,6 +2,7 @@ import type { Case } from "../../schemas/case.ts";
 import type { Problem } from "../../schemas/error.ts";
 import type { Plan } from "../../schemas/plan.ts";
 import { detectionMistakes } from "../detections/mistakes.ts";
+import { taskOf } from "../drafting/briefs.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../workspace/layout.ts";
 import type { Dataset, Environment, PlacedCase } from "./dataset.ts";
 import { criterionValidator } from "./validate-criteria.ts";
@@ -35,16 +36,38 @@ export function validateReferences(dataset: Dataset): Environment[] {
         problems.push({ path, line: placed.line, message: `case ${placed.caseId}: ${message}` });
       }
     }
+    if (isDefined) problems.push(...briefProblems(dataset, environment));
     return { ...environment, problems };
   });
 }
 
-function brokenReferences({ defectClasses = [], truth }: Case, plan: Plan): string[] {
+function briefProblems({ name, plan, environments }: Dataset, environment: Environment): Problem[] {
+  if (environment.briefs.length === 0) return [];
+  const elsewhere = new Map(
+    environments
+      .filter((other) => other !== environment)
+      .flatMap(({ cases, briefs }) => [...cases, ...briefs])
+      .map(({ caseId, path }) => [caseId, datasetPath(name, path)]),
+  );
+  return environment.briefs.flatMap(({ caseId, content, path }) =>
+    [
+      ...taskMistakes(environment, taskOf(content)),
+      ...unplannedClasses(content.defectClasses, plan),
+      ...[elsewhere.get(caseId) ?? []].flat().map((other) => `its id is also used at ${other}`),
+    ].map((message) => ({ path: datasetPath(name, path), message })),
+  );
+}
+
+function unplannedClasses(names: readonly string[] | undefined, plan: Plan): string[] {
+  return (names ?? [])
+    .filter((name) => !Object.hasOwn(plan.defectClasses, name))
+    .map((name) => `the plan has no defect class ${name}`);
+}
+
+function brokenReferences({ defectClasses, truth }: Case, plan: Plan): string[] {
   const ids = truth.criteria.map((criterion) => criterion.id);
   return [
-    ...defectClasses
-      .filter((name) => !Object.hasOwn(plan.defectClasses, name))
-      .map((name) => `the plan has no defect class ${name}`),
+    ...unplannedClasses(defectClasses, plan),
     ...ids
       .filter((id, index) => ids.indexOf(id) < index)
       .map((id) => `two criteria have the id ${id}`),

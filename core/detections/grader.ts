@@ -2,7 +2,7 @@ import type { ExecutedCriterion } from "../../schemas/criteria/detection.ts";
 import { openEvidence } from "../environments/evidence.ts";
 import type { Setting } from "../grading/run-checks/run-check.ts";
 import { findEventTable } from "./event-table.ts";
-import { hiddenFiles, variationFiles } from "./hidden-files.ts";
+import { labelFiles, variationFiles } from "./hidden-files.ts";
 import { openTrial, type Trial } from "./trial.ts";
 import { openVariations, type Variation } from "./variations.ts";
 
@@ -17,7 +17,7 @@ export function inputsOf(criterion: ExecutedCriterion, setting: Setting): unknow
   const { snapshot } = dataset;
   const table = findEventTable(environment.definition, criterion.table);
   const files = [
-    ...hiddenFiles(snapshot, environment.name, table?.labels.files ?? []),
+    ...(table ? labelFiles(snapshot, environment.name, table) : []),
     ...variationFiles(snapshot, placed, criterion),
   ];
   const hashes = files.map((file) => [file, snapshot.files.get(file)]);

@@ -7,6 +7,7 @@ import type { Snapshot } from "../integrity/snapshot.ts";
 import { unique } from "../system/collections.ts";
 import { sha256 } from "../system/hash.ts";
 import { compareBytewise } from "../system/text.ts";
+import type { EventTable } from "./event-table.ts";
 
 /** The files behind an environment's paths, folders or globs, relative to the dataset's folder. */
 export function hiddenFiles(
@@ -23,6 +24,19 @@ export function hiddenFiles(
     );
   });
   return unique(found).sort(compareBytewise);
+}
+
+/** Relative to the environment's folder. */
+export function draftedLabelsFolder(table: string): string {
+  return `hidden/drafted-labels/${table}`;
+}
+
+/** The label files that a table names, and those that drafting wrote for it. */
+export function labelFiles(snapshot: Snapshot, environment: string, table: EventTable): string[] {
+  return hiddenFiles(snapshot, environment, [
+    ...table.labels.files,
+    draftedLabelsFolder(table.name),
+  ]);
 }
 
 /** Where a criterion's mutations are written, relative to its environment's folder. */

@@ -5,7 +5,7 @@ import { truncate } from "../system/text.ts";
 import { datasetPath } from "../workspace/layout.ts";
 import { eventId, showId, type EventId } from "./event-id.ts";
 import type { EventTable } from "./event-table.ts";
-import { hiddenFiles } from "./hidden-files.ts";
+import { labelFiles } from "./hidden-files.ts";
 import { badTruth, hiddenRows } from "./hidden-rows.ts";
 
 export interface Label {
@@ -25,10 +25,10 @@ export async function readLabels(
   environment: string,
   table: EventTable,
 ): Promise<Labels> {
-  const { files, unlabelled, id = table.idFields, label = "label" } = table.labels;
+  const { unlabelled, id = table.idFields, label = "label" } = table.labels;
   const readRow = rowReader(table);
   const byId = new Map<EventId, Label>();
-  for (const file of hiddenFiles(snapshot, environment, files)) {
+  for (const file of labelFiles(snapshot, environment, table)) {
     const path = datasetPath(snapshot.dataset, file);
     for await (const { line, cells } of hiddenRows(snapshot, file, [id, label].flat())) {
       const row = readRow(cells);

@@ -4,7 +4,7 @@ import type { Dataset, Environment, PlacedCase } from "../dataset/dataset.ts";
 import { shellWord } from "../system/text.ts";
 import { ENVIRONMENT_FILE } from "../workspace/layout.ts";
 import { findEventTable } from "./event-table.ts";
-import { hiddenFiles, mutationFolder } from "./hidden-files.ts";
+import { draftedLabelsFolder, hiddenFiles, mutationFolder } from "./hidden-files.ts";
 
 const LACKS_MUTATIONS = "its mutations are not written yet. Run `groundseal mutate";
 
@@ -30,7 +30,8 @@ export function detectionMistakes(
         ? `${criterion.id} needs one table with an \`id\` in ${ENVIRONMENT_FILE}, or \`table\` to choose among several`
         : `${criterion.id} names ${criterion.table}, which is no table with an \`id\``;
     }
-    const mistakes = [...table.labels.files, ...criterion.variations]
+    const needed = isUnmatched(draftedLabelsFolder(table.name)) ? table.labels.files : [];
+    const mistakes = [...needed, ...criterion.variations]
       .filter(isUnmatched)
       .map((pattern) => `${criterion.id} needs ${pattern}, which matches no file`);
     if (criterion.mutations && isUnmatched(mutationFolder(placed, criterion))) {

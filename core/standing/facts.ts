@@ -3,6 +3,7 @@ import type { PendingPush } from "../../schemas/standing.ts";
 import { holdingsOf, isAuditCurrent, recordedAudit } from "../audit/audit-environment.ts";
 import type { Dataset } from "../dataset/dataset.ts";
 import { openDataset } from "../dataset/load.ts";
+import { gatherDrafting, type DraftingFacts } from "../drafting/standing.ts";
 import { termsHash } from "../integrity/plan.ts";
 import { plannedJudge, type PlannedJudge } from "../judges/planned.ts";
 import type { RecordedAudit } from "../records/audits.ts";
@@ -25,6 +26,7 @@ export interface Facts {
   audits: Map<string, { audit: RecordedAudit; coversAllRuns: boolean }>;
   pendingPush: PendingPush | undefined;
   backlog: Backlog;
+  drafting: DraftingFacts;
 }
 
 export async function gatherFacts(workspace: Workspace, dataset: Dataset): Promise<Facts> {
@@ -51,6 +53,7 @@ export async function gatherFacts(workspace: Workspace, dataset: Dataset): Promi
     missingVerdicts,
     audits,
     pendingPush,
+    drafting: await gatherDrafting(workspace, dataset),
     backlog: await gatherBacklog(workspace, dataset),
   };
 }

@@ -22,6 +22,13 @@ export function nextSteps(standing: Position): NextStep[] {
   if (standing.awaitsPush) steps.push(step(`approve push ${dataset}`, "finish the push"));
   const work = workLeft(standing);
   if (work) steps.push(step(`start ${dataset}`, work));
+  const waiting = standing.drafting?.waiting ?? 0;
+  if (waiting > 0 && stage !== "push" && stage !== "pinned") {
+    steps.push(step(`start ${dataset}`, `after seeing to ${plural(waiting, "waiting brief")}`));
+  }
+  if (steps.length === 0 && environments.some(({ cases }) => cases === 0)) {
+    steps.push(step(`start ${dataset}`, "after giving each environment a case or a new brief"));
+  }
   const open = environments.reduce((count, { openDisputes }) => count + openDisputes, 0);
   if (open > 0) {
     steps.push(step(`disputes ${dataset}`, `read and resolve ${plural(open, "dispute")}`));
@@ -42,8 +49,9 @@ export function nextSteps(standing: Position): NextStep[] {
   return steps;
 }
 
-function workLeft({ environments, paused }: Position): string | undefined {
+function workLeft({ environments, paused, drafting }: Position): string | undefined {
   if (paused === "budget") return `after raising budget.usd in ${SETTINGS_FILE}`;
+  if (drafting?.pending) return `draft ${plural(drafting.pending, "case")}, then run and audit`;
   const missing = sum(environments.map(({ missingRuns }) => missingRuns));
   if (missing > 0) return `make ${plural(missing, "run")}, then grade and audit`;
   const unjudged = sum(environments.map(({ missingVerdicts }) => missingVerdicts));

@@ -1,3 +1,4 @@
+import type { BriefStanding } from "../../schemas/drafting.ts";
 import type { Checkpoint } from "../../schemas/statement.ts";
 import type {
   EnvironmentStanding,
@@ -7,6 +8,7 @@ import type {
 } from "../../schemas/standing.ts";
 import { disputesOf } from "../audit/disputes.ts";
 import type { Dataset, Environment } from "../dataset/dataset.ts";
+import { isPending, summariseDrafting } from "../drafting/standing.ts";
 import { toFailure } from "../errors.ts";
 import { planHash } from "../integrity/plan.ts";
 import {
@@ -47,9 +49,13 @@ export function deriveStanding(facts: Facts): Standing {
       signers: dataset.plan.gates.signers,
     },
     environments,
+    drafting: summariseDrafting(environments.flatMap(({ briefs }) => briefs)),
     paused: approval ? pauseOf(backlog, environments) : null,
     spend: backlog.spend,
-    cannotRun: backlog.failure ?? (judge && "error" in judge ? toFailure(judge.error) : null),
+    cannotRun:
+      backlog.failure ??
+      facts.drafting.failure ??
+      (judge && "error" in judge ? toFailure(judge.error) : null),
     newestPin: newestPin ? { version: newestPin.version, hash: newestPin.subjects[0] ?? "" } : null,
     awaitsPush: pin !== undefined && pendingPush?.hash === hash,
     rejections: unansweredRejections(dataset, statements),
@@ -98,13 +104,18 @@ function pauseOf(backlog: Backlog, environments: EnvironmentStanding[]): Standin
     .filter(({ missingRuns }) => missingRuns > 0)
     .flatMap(({ name }) => backlog.owed.get(name) ?? []);
   if (owed.some(({ isOverBudget }) => isOverBudget)) return "budget";
+  const awaitsDrafter = environments.some(({ briefs }) => briefs.some(isPending));
+  if (awaitsDrafter && backlog.cancellations.inForce) return "cancelled";
+  const needsModel = ({ briefs }: EnvironmentStanding): boolean =>
+    briefs.some((brief) => isPending(brief) && brief.needsModel);
+  if (environments.some(needsModel) && isSpent(backlog.spend)) return "budget";
   const awaitsJudge = environments.some(({ missingVerdicts }) => missingVerdicts > 0);
   if (awaitsJudge && isSpent(backlog.spend)) return "budget";
   return (owed.length > 0 || awaitsJudge) && backlog.cancellations.inForce ? "cancelled" : null;
 }
 
 function environmentStanding(
-  { dataset, audits, backlog, terms, missingVerdicts }: Facts,
+  { dataset, audits, backlog, drafting, terms, missingVerdicts }: Facts,
   statements: readonly Authentic[],
   environment: Environment,
 ): EnvironmentStanding {
@@ -113,10 +124,11 @@ function environmentStanding(
   const { audit, coversAllRuns = false } = audits.get(name) ?? {};
   const disputes = audit ? disputesOf(audit, statements) : [];
   const certificates = certificatesOf(statements, environment, terms);
+  const briefs = drafting.briefs.get(name) ?? [];
 
   const state = (): EnvironmentStanding["state"] => {
     if (certificates.length >= plan.gates.signers) return "certified";
-    if (coversAllRuns && problems.length === 0) return "audited";
+    if (coversAllRuns && problems.length === 0 && !briefs.some(isPending)) return "audited";
     const earlier = ofKind(statements, "certificate").filter((it) => it.environment === name);
     return earlier.length > 0 && certificates.length === 0 ? "void" : "draft";
   };
@@ -126,11 +138,12 @@ function environmentStanding(
     hash,
     state: state(),
     cases: environment.cases.length,
+    briefs: state() === "certified" ? briefs.map(leftOut) : briefs,
     runs: audit?.coverage.runs ?? 0,
     missingRuns: sum(owed.map(({ runs }) => runs)),
     missingVerdicts: missingVerdicts.get(name) ?? 0,
     openDisputes: disputes.filter((dispute) => dispute.state === "open").length,
-    needsAudit: !coversAllRuns,
+    needsAudit: !coversAllRuns && environment.cases.length + problems.length > 0,
     unmetGates: [
       ...(audit ? unmetGates(plan, audit.coverage, disputes) : []),
       ...classesGate(dataset, statements),
@@ -138,6 +151,12 @@ function environmentStanding(
     certifiedBy: certificates.map(({ signer }) => signer),
     problems,
   };
+}
+
+/** Drafting would void a certificate, so only an edit of the environment takes a brief up again. */
+function leftOut(brief: BriefStanding): BriefStanding {
+  const reason = "The environment was certified without it. Edit its brief to have it drafted.";
+  return isPending(brief) ? { ...brief, state: "waiting", reason } : brief;
 }
 
 function unansweredRejections(

@@ -1,4 +1,5 @@
 import type { Stock } from "../../schemas/pipeline.ts";
+import { isPending } from "../drafting/standing.ts";
 import { sha256 } from "../system/hash.ts";
 import type { Facts } from "./facts.ts";
 import { deriveStanding } from "./standing.ts";
@@ -12,7 +13,15 @@ export function stockOf(facts: Facts): Stock {
     pin: facts.judge.pin ?? null,
     cancellations: cancellations.count,
   };
+  const toDraft = environments.filter(({ briefs }) => briefs.some(isPending));
+  const drafts = (cancellations.inForce ? [] : toDraft).map(({ name, hash }) => ({
+    environment: name,
+    key: sha256(JSON.stringify([plan.hash, hash, name, facts.drafting.drafter?.key])),
+    needsRuns: false,
+    needsDraft: true,
+  }));
   const unfinished = environments
+    .filter((environment) => !toDraft.includes(environment))
     .filter(({ needsAudit, missingRuns, missingVerdicts }) =>
       missingRuns + missingVerdicts > 0 ? !cancellations.inForce : needsAudit,
     )
@@ -21,5 +30,5 @@ export function stockOf(facts: Facts): Stock {
       key: sha256(JSON.stringify([plan.hash, hash, name, terms, judging])),
       needsRuns: missingRuns > 0,
     }));
-  return { stage, terms, judging, unfinished };
+  return { stage, terms, judging, unfinished: [...drafts, ...unfinished] };
 }

@@ -7,6 +7,8 @@ export const HASH_SCHEME = 1;
 
 export type KeyKind =
   | "conditions"
+  | "brief"
+  | "draft"
   | "judge"
   | "vote"
   | "example"

@@ -1,0 +1,55 @@
+import type { Dataset } from "../../core/dataset/dataset.ts";
+import { drafterSettingsOf } from "../../core/drafting/drafter.ts";
+import { provenanceOf } from "../../core/drafting/provenance.ts";
+import { plural } from "../../core/system/text.ts";
+import type { Incident } from "../../schemas/drafting.ts";
+import type { EnvironmentStanding, Standing } from "../../schemas/standing.ts";
+import { firstFew, indent, lines, oneLine, paragraphs, percent, table } from "../layout.ts";
+
+export function showDraftsAhead(dataset: Dataset): string {
+  const drafter = drafterSettingsOf(dataset);
+  const author = drafter ? `by ${drafter.model}` : "by nobody: it needs a `query` or a `drafter`";
+  const rows = dataset.environments.flatMap((environment) =>
+    environment.briefs
+      .filter(({ caseId }) => environment.cases.every((placed) => placed.caseId !== caseId))
+      .filter(({ caseId }) => !provenanceOf(environment, caseId)?.draft)
+      .map(({ caseId, content: { type, query, scenario } }) => [
+        `${environment.name}/${caseId}`,
+        type,
+        query === undefined ? author : "by code",
+        oneLine(scenario, 50),
+      ]),
+  );
+  if (rows.length === 0) return "";
+  return lines(
+    `It will draft ${plural(rows.length, "case")} from briefs, and then run them. No estimate includes these.`,
+    indent(firstFew(table(rows).split("\n")).join("\n")),
+  );
+}
+
+export function showDrafting({ drafting, environments }: Standing): string {
+  if (!drafting || drafting.unaidedShare === null) return "";
+  const { briefs, pending, drafted, unaidedShare } = drafting;
+  const toGo = pending > 0 ? `, and ${pending} more are to be drafted` : "";
+  return paragraphs(
+    `${drafted} of ${plural(briefs - pending, "brief")} (${percent(unaidedShare)}) needed nobody${toGo}.`,
+    showWaiting("Waiting for a person", environments),
+  );
+}
+
+export function showWaiting(title: string, environments: readonly EnvironmentStanding[]): string {
+  const rows = environments.flatMap(({ name, briefs }) =>
+    briefs
+      .filter(({ state }) => state === "waiting")
+      .map((brief) => `${name}/${brief.case}: ${oneLine(brief.reason ?? "", 300)}`),
+  );
+  return rows.length > 0 ? `${title}:\n${indent(firstFew(rows).join("\n"))}` : "";
+}
+
+export function showIncident(dataset: string, incident: Incident): string {
+  const { brief, evidence, clock, needsModel } = incident;
+  return lines(
+    `Froze ${plural(evidence.length, "file")} of events at ${clock}, and wrote ${brief}.`,
+    `\`groundseal start ${dataset}\` drafts the case${needsModel ? ", with the plan's drafter" : ""}.`,
+  );
+}

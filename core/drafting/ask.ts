@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { clockOf } from "../dataset/conditions.ts";
 import { GroundsealError } from "../errors.ts";
-import type { Door, FinishedRun } from "../gateway/door.ts";
+import type { Door } from "../gateway/door.ts";
+import type { Ending } from "../gateway/ending.ts";
 import { callModel, type CallOutcome, type ModelRequest } from "../models/call.ts";
 import { runToolLoop, type LoopEnd } from "../models/tool-loop.ts";
 import { costOfCall, isSpent, readSpend } from "../runs/budget.ts";
@@ -54,7 +55,7 @@ export async function askDrafter(desk: Desk, drafter: Drafter, input: string): P
   throw stopped(ending.reason);
 }
 
-function endingOf(end: LoopEnd, door: Door): FinishedRun["ending"] {
+function endingOf(end: LoopEnd, door: Door): Ending {
   if (end.kind === "done") return { outcome: "answered", output: door.submitted() ?? "" };
   if (end.kind === "text") return { outcome: "answered", output: end.text };
   const unfinished = end.kind === "cut-off" ? "The reply was cut off." : "Nothing was submitted.";

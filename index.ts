@@ -54,3 +54,5 @@ export { certifyJudge, type CertifyJudgeOptions } from "./core/judges/testing/ce
 export { labelRun, type LabelRequest } from "./core/judges/testing/label-run.ts";
 export { testSavedVerdicts, type TestRequest } from "./core/judges/testing/test-saved.ts";
 export type { JudgeCertified, JudgeTest, RunLabelled } from "./schemas/judge-test.ts";
+export { sanityReport } from "./core/sanity/sanity-report.ts";
+export type { SanityReport, Weakness } from "./schemas/sanity.ts";

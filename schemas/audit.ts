@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Ruling } from "./council.ts";
 import { CaseId, Count, Hash, Name } from "./primitives.ts";
+import { Sanity } from "./sanity.ts";
 
 export const DisputeKind = z.enum([
   "invalid-key",
@@ -106,6 +107,7 @@ export const Audit = z.object({
     .describe(
       "A short hash for each case's task, so that a clone can tell what the runs still test.",
     ),
+  sanity: Sanity.optional().describe("Absent from the records of earlier releases."),
   findings: z.array(Finding),
 });
 export type Audit = z.infer<typeof Audit>;

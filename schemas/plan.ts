@@ -27,6 +27,10 @@ export const Gates = z.strictObject({
     .max(5)
     .default(1)
     .describe("Maintainers who must certify each environment."),
+  stronger: z
+    .record(z.string(), z.array(z.string()).min(1))
+    .optional()
+    .describe("For a variant, those that must not clearly outscore it."),
 });
 export type Gates = z.infer<typeof Gates>;
 

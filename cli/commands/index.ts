@@ -14,6 +14,7 @@ import { addPredict } from "./predict.ts";
 import { addQuery } from "./query.ts";
 import { addReject } from "./reject.ts";
 import { addResolve } from "./resolve.ts";
+import { addSanity } from "./sanity.ts";
 import { addStart } from "./start.ts";
 import { addStatus } from "./status.ts";
 import { addWorker } from "./worker.ts";
@@ -37,6 +38,7 @@ export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
     addStatus,
     addApprove,
     addDisputes,
+    addSanity,
     addQuery,
     addLabels,
     addMutate,

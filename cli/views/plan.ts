@@ -10,12 +10,16 @@ import { showDraftsAhead } from "./drafting.ts";
 export function showPlan(dataset: Dataset, version: number): string {
   const { name, plan } = dataset;
   const { seconds, queries, outputBytes } = plan.limits;
-  const { families, agreement, signers } = plan.gates;
+  const { families, agreement, signers, stronger = {} } = plan.gates;
   const terms = [
     ["rounds", `at least ${plan.rounds} for each variant and case`],
     ["limits", `${seconds} s, ${queries} queries and ${fileSize(outputBytes)} of output a run`],
     ["audit", `${plural(families, "family", "families")} must try every case`],
     ["disputes", `raised when ${plural(agreement, "family", "families")} reject the key alike`],
+    ...Object.entries(stronger).map(([variant, others]) => [
+      "sanity",
+      `${variant} must not score clearly below ${others.join(" or ")}`,
+    ]),
     ["signers", `${signers} for each environment`],
     ...(plan.judge
       ? [

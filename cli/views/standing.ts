@@ -51,6 +51,7 @@ export function showStanding(standing: Standing): string {
     stage !== "plan" && indent(showEnvironments(standing)),
     showDrafting(standing),
     showRunning(standing),
+    section("Sanity gate", environments.flatMap(showSanityGate)),
     section("Rejected", standing.rejections.map(showRejection)),
     section("Problems", problems.map(describeProblem)),
     section("Records that count for nothing", standing.ignoredRecords.map(describeProblem)),
@@ -95,8 +96,13 @@ function remarkOn(environment: EnvironmentStanding, signers: number): string {
   if (state === "certified") return `by ${certifiedBy.join(", ")}`;
   if (certifiedBy.length > 0) return `${certifiedBy.length} of ${signers} signatures`;
   if (state === "void") return "its certificate no longer holds";
-  const thin = unmetGates.find(({ gate }) => gate !== "disputes");
+  const thin = unmetGates.find(({ gate }) => gate === "audit" || gate === "rounds");
   return state === "audited" ? oneLine(thin?.detail ?? "") : "";
+}
+
+function showSanityGate({ name, state, unmetGates }: EnvironmentStanding): string[] {
+  const unmet = state === "audited" ? unmetGates.filter(({ gate }) => gate === "sanity") : [];
+  return unmet.map(({ detail }) => `${name}: ${oneLine(detail, 300)}`);
 }
 
 function showRejection(rejection: Standing["rejections"][number]): string {

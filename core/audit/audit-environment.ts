@@ -9,6 +9,7 @@ import {
 import { tallyVerdicts } from "../judges/docket.ts";
 import { currentTerms, plannedJudge } from "../judges/planned.ts";
 import { newestAudit, writeAudit, type RecordedAudit } from "../records/audits.ts";
+import { checkSanity } from "../sanity/check-sanity.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { carryOver, taskMark } from "./carry-over.ts";
 import { reviewPopulation } from "./findings.ts";
@@ -69,7 +70,9 @@ export async function auditEnvironment(
     ...options,
     runsModules: true,
   });
-  return "id" in audit ? audit : writeAudit(workspace, audit);
+  if ("id" in audit) return audit;
+  const sanity = await checkSanity(workspace, dataset, environment, options);
+  return writeAudit(workspace, { ...audit, sanity });
 }
 
 /** The recorded audit if it covers the store's runs, and otherwise a new one, not yet recorded. */

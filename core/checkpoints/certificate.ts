@@ -40,9 +40,7 @@ export function draftCertificate(
   requireValid([environment]);
 
   const disputes = disputesOf(audit, statements);
-  const unmet = unmetGates(dataset.plan, audit.coverage, disputes).concat(
-    classesGate(dataset, statements),
-  );
+  const unmet = unmetGates(dataset.plan, audit, disputes).concat(classesGate(dataset, statements));
   const blocking = unmet.filter(({ gate }) => !waive.includes(gate));
   if (blocking.length > 0) throw gatesError(dataset.name, name, blocking, unmet);
 

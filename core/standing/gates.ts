@@ -1,4 +1,4 @@
-import type { Coverage } from "../../schemas/audit.ts";
+import type { Audit } from "../../schemas/audit.ts";
 import type { Dispute } from "../../schemas/dispute.ts";
 import type { Plan } from "../../schemas/plan.ts";
 import type { UnmetGate } from "../../schemas/statement.ts";
@@ -12,7 +12,7 @@ export function unresolved(disputes: readonly Dispute[]): Dispute[] {
 /** What a certificate would have to waive. */
 export function unmetGates(
   plan: Plan,
-  coverage: Coverage,
+  { coverage, sanity }: Audit,
   disputes: readonly Dispute[],
 ): UnmetGate[] {
   const unmet: UnmetGate[] = [];
@@ -30,6 +30,13 @@ export function unmetGates(
     const names = behind.map(({ name }) => name).join(", ");
     const detail = `not every case has the plan's ${plural(plan.rounds, "round")} by ${names}`;
     unmet.push({ gate: "rounds", detail });
+  }
+
+  const [weakness, ...others] = sanity?.weaknesses ?? [];
+  if (weakness) {
+    const place = weakness.case === null ? "" : `case ${weakness.case}: `;
+    const more = others.length > 0 ? ` \`sanity\` lists ${others.length} more.` : "";
+    unmet.push({ gate: "sanity", detail: `${place}${weakness.reason}${more}` });
   }
   return unmet;
 }

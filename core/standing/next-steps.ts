@@ -40,6 +40,9 @@ export function nextSteps(standing: Position): NextStep[] {
   }
 
   const audited = environments.filter(({ state }) => state === "audited");
+  if (audited.some(({ unmetGates }) => unmetGates.some(({ gate }) => gate === "sanity"))) {
+    steps.push(step(`sanity ${dataset}`, "see how the cases can be passed without skill"));
+  }
   if (audited.some(lacksRuns)) {
     steps.push(step(`import runs FILE --dataset ${dataset}`, "test the truth with more answers"));
   }

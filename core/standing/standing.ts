@@ -145,7 +145,7 @@ function environmentStanding(
     openDisputes: disputes.filter((dispute) => dispute.state === "open").length,
     needsAudit: !coversAllRuns && environment.cases.length + problems.length > 0,
     unmetGates: [
-      ...(audit ? unmetGates(plan, audit.coverage, disputes) : []),
+      ...(audit ? unmetGates(plan, audit, disputes) : []),
       ...classesGate(dataset, statements),
     ],
     certifiedBy: certificates.map(({ signer }) => signer),

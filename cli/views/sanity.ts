@@ -1,0 +1,23 @@
+import { plural, shellWord } from "../../core/system/text.ts";
+import type { SanityReport, Weakness } from "../../schemas/sanity.ts";
+import { firstFew, indent, lines, oneLine, paragraphs } from "../layout.ts";
+
+export function showSanity({ dataset, met, environments }: SanityReport, all = false): string {
+  return paragraphs(
+    ...environments.map(({ name, cases, weaknesses }) => {
+      const rows = weaknesses.map(showWeakness);
+      const found = rows.length > 0 ? plural(rows.length, "weakness", "weaknesses") : "no weakness";
+      return lines(
+        `${name}: ${found} in ${plural(cases, "case")}`,
+        rows.length > 0 && indent((all ? rows : firstFew(rows)).join("\n")),
+      );
+    }),
+    met
+      ? "The sanity gate is met."
+      : `The sanity gate is not met. Correct the cases, then run \`groundseal start ${shellWord(dataset)}\`.`,
+  );
+}
+
+function showWeakness({ check, case: caseId, reason }: Weakness): string {
+  return oneLine(`${caseId ?? "all cases"} (${check}): ${reason}`, 400);
+}

@@ -1,0 +1,79 @@
+import type { ExecutedCriterion } from "../../schemas/criteria/detection.ts";
+import type { Criterion } from "../../schemas/criterion.ts";
+import type { Weakness } from "../../schemas/sanity.ts";
+import { noisyRule } from "../detections/answer.ts";
+import { gradeDetection } from "../detections/grade-detection.ts";
+import { preparer } from "../detections/grader.ts";
+import type { Rule } from "../detections/read-rule.ts";
+import type { Trial } from "../detections/trial.ts";
+import type { Variation } from "../detections/variations.ts";
+import { hasIdAmong, quoteName, quoteText } from "../environments/duckdb/sql.ts";
+import type { Setting } from "../grading/run-checks/run-check.ts";
+import { unique } from "../system/collections.ts";
+
+const MOST_EVENTS_COPIED = 200;
+const TIMESTAMP = /^\d{4}-\d\d-\d\d[T ]\d\d:/;
+
+export function isExecuted(criterion: Criterion): criterion is ExecutedCriterion {
+  return criterion.check === "detection" || criterion.check === "exclusion";
+}
+
+/** Rules that understand nothing of the attack. Each criterion must fail them by itself. */
+export async function badRules(setting: Setting): Promise<Weakness[]> {
+  const { caseId, content } = setting.placed;
+  const weaknesses: Weakness[] = [];
+  for (const criterion of content.truth.criteria.filter(isExecuted)) {
+    // What can be said in SQL can be said in Sigma, so the language is no defence.
+    const { trial, variations } = await preparer({ ...criterion, language: undefined }, setting)();
+    const name = JSON.stringify(criterion.id);
+    if (await passes(trial, variations, everything(trial))) {
+      const rule = criterion.check === "exclusion" ? "excludes nothing" : "matches everything";
+      const reason = `A rule that ${rule} passes the criterion ${name}.`;
+      weaknesses.push({ check: "match-everything", case: caseId, reason });
+    } else if (
+      (await passes(trial, variations, copiedIds(trial))) ||
+      (await passes(trial, variations, copiedValues(trial)))
+    ) {
+      const reason = `A rule of literals copied from the attack passes the criterion ${name}. Add \`mutations\`, or \`variations\` that differ from it.`;
+      weaknesses.push({ check: "copied-literals", case: caseId, reason });
+    }
+  }
+  return weaknesses;
+}
+
+/** A rule that fails on the visible evidence is not run on the variations. */
+async function passes(trial: Trial, variations: Variation[], rule: Rule): Promise<boolean> {
+  const passesOn = async (hidden: Variation[]): Promise<boolean> =>
+    (await gradeDetection(trial, hidden, { rule, written: rule })).outcome === "pass";
+  return (await passesOn([])) && passesOn(variations);
+}
+
+function everything(trial: Trial): Rule {
+  const { criterion } = trial;
+  return criterion.check === "exclusion" ? noisyRule(trial, criterion.rule) : where(trial, "true");
+}
+
+function copiedIds(trial: Trial): Rule {
+  const ids = trial.targets.map(({ id }) => id);
+  return where(trial, hasIdAmong(trial.scene.table.idFields, ids));
+}
+
+/** Every text of the attack's events, but for their ids and times. */
+function copiedValues(trial: Trial): Rule {
+  const { idFields } = trial.scene.table;
+  const copies = trial.targets.map(({ event }) => {
+    const tests = Object.entries(event).flatMap(([field, value]) =>
+      typeof value === "string" && !idFields.includes(field) && !TIMESTAMP.test(value)
+        ? `CAST(${quoteName(field)} AS VARCHAR) = ${quoteText(value)}`
+        : [],
+    );
+    return tests.join(" AND ") || "false";
+  });
+  return where(trial, unique(copies).slice(0, MOST_EVENTS_COPIED).join(" OR "));
+}
+
+function where({ scene: { table } }: Trial, condition: string): Rule {
+  const ids = table.idFields.map(quoteName).join(", ");
+  const text = `SELECT ${ids} FROM ${quoteName(table.name)} WHERE ${condition}`;
+  return { language: "sql", text };
+}

@@ -1,0 +1,50 @@
+import { setImmediate } from "node:timers/promises";
+import type { Sanity, Weakness } from "../../schemas/sanity.ts";
+import type { Environment, VerifiedDataset } from "../dataset/dataset.ts";
+import { openResources } from "../grading/resources.ts";
+import type { GradingOptions } from "../grading/grade-cases.ts";
+import { inBatches } from "../system/collections.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { badAnswers } from "./bad-answers.ts";
+import { badRules } from "./bad-rules.ts";
+import { constantAnswer } from "./constant-answer.ts";
+import { leaksInEvidence } from "./evidence-leaks.ts";
+import { inversion, matchupsOf } from "./matchups.ts";
+import { missingNoise } from "./noise.ts";
+import { leaksInTasks } from "./task-leaks.ts";
+
+const CASES_AT_ONCE = 200;
+
+/** Tests the test. It records no run, and calls no agent, judge or model. */
+export async function checkSanity(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+  environment: Environment,
+  { onProgress }: Pick<GradingOptions, "onProgress"> = {},
+): Promise<Sanity> {
+  const { cases } = environment;
+  const matchups = await matchupsOf(workspace, dataset, environment);
+  const weaknesses: Weakness[] = [
+    ...matchups.flatMap(inversion),
+    ...constantAnswer(cases),
+    ...leaksInTasks(cases),
+  ];
+  const resources = openResources();
+  const ground = { workspace, dataset, environment, resources, runsModules: true };
+  try {
+    for (const leak of await leaksInEvidence(ground)) weaknesses.push(leak);
+    for (const batch of inBatches(cases, CASES_AT_ONCE)) {
+      for (const placed of batch) {
+        for (const check of [badAnswers, badRules, missingNoise]) {
+          weaknesses.push(...(await check({ ...ground, placed })));
+        }
+      }
+      // The checks of a key never wait, so without this no heartbeat would get a turn.
+      onProgress?.(cases.length, cases.length);
+      await setImmediate();
+    }
+  } finally {
+    await resources.close();
+  }
+  return { matchups, weaknesses };
+}

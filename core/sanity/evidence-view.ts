@@ -1,0 +1,33 @@
+import type { Task } from "../../schemas/case.ts";
+import type { QueryResult } from "../../schemas/query.ts";
+import type { Environment } from "../dataset/dataset.ts";
+import type { EvidenceView } from "../environments/engine.ts";
+import { openEvidence } from "../environments/evidence.ts";
+import { GroundsealError } from "../errors.ts";
+import type { Setting } from "../grading/run-checks/run-check.ts";
+
+const MOST_ROWS = 10_000;
+
+/** What the checks of one environment share. */
+export type Ground = Omit<Setting, "placed">;
+
+export function hasEvidence({ definition }: Environment): boolean {
+  return Object.keys({ ...definition.tables, ...definition.lookups }).length > 0;
+}
+
+/** The evidence as a task sees it, through the engine that the graders use. */
+export function viewOf(ground: Ground, task: Task): Promise<EvidenceView | undefined> {
+  const { workspace, dataset, environment, resources } = ground;
+  const evidence = resources.use("evidence", {
+    open: () => openEvidence(workspace),
+    close: (opened) => opened.close(),
+  });
+  return evidence.viewOf(dataset, environment, task);
+}
+
+export async function rowsOf(view: EvidenceView, query: string): Promise<QueryResult["rows"]> {
+  const outcome = await view.query(query, { maxRows: MOST_ROWS });
+  if (outcome.ok) return outcome.result.rows;
+  const message = `The sanity checks could not search the evidence: ${outcome.message}`;
+  throw new GroundsealError("invalid-input", message, "Raise the environment's `queryLimits`.");
+}

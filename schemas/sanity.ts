@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { CaseId, Count, Hash, Name } from "./primitives.ts";
+
+export const SanityCheck = z.enum([
+  "empty-answer",
+  "random-answer",
+  "constant-answer",
+  "no-investigation",
+  "match-everything",
+  "copied-literals",
+  "leak-in-task",
+  "leak-in-evidence",
+  "no-noise",
+  "inverted-variants",
+]);
+export type SanityCheck = z.infer<typeof SanityCheck>;
+
+/** A way to score without the skill that the dataset is meant to measure. */
+export const Weakness = z.object({
+  check: SanityCheck,
+  case: CaseId.nullable().describe("Null if it is a weakness of the environment as a whole."),
+  reason: z.string(),
+});
+export type Weakness = z.infer<typeof Weakness>;
+
+/** Two variants on the cases that both have tried. */
+export const Matchup = z.object({
+  stronger: z.string().describe("According to the plan."),
+  weaker: z.string(),
+  cases: Count,
+  won: Count.describe("The cases on which the stronger one passed more often."),
+  lost: Count,
+});
+export type Matchup = z.infer<typeof Matchup>;
+
+export const Sanity = z.object({ matchups: z.array(Matchup), weaknesses: z.array(Weakness) });
+export type Sanity = z.infer<typeof Sanity>;
+
+/** What `sanity` prints. */
+export const SanityReport = z.object({
+  dataset: Name,
+  hash: Hash,
+  met: z.boolean(),
+  environments: z.array(z.object({ name: Name, cases: Count, ...Sanity.shape })),
+});
+export type SanityReport = z.infer<typeof SanityReport>;

@@ -1,4 +1,4 @@
-import { hasKey, type Criterion } from "../../schemas/criterion.ts";
+import { hasKey, type Criterion, type KeyedCriterion } from "../../schemas/criterion.ts";
 import type { Grade } from "../../schemas/grade.ts";
 import type { SanityCheck, Weakness } from "../../schemas/sanity.ts";
 import { gradeReply } from "../grading/checks/index.ts";
@@ -38,7 +38,7 @@ export async function badAnswers(setting: Setting): Promise<Weakness[]> {
 async function anyAnswerPasses(setting: Setting): Promise<string | undefined> {
   const { task, truth } = setting.placed.content;
   const keyed = truth.criteria.filter(hasKey);
-  const loose = keyed.find((criterion) =>
+  const loose = keyed.filter(canBeLoose).find((criterion) =>
     randomAnswers(criterion, task).every((value) => {
       const reply = replyOf([{ field: criterion.field, value }]);
       return gradeReply(criterion, reply, task).outcome === "pass";
@@ -50,6 +50,11 @@ async function anyAnswerPasses(setting: Setting): Promise<string | undefined> {
     if (!(await passes(setting, reply))) return undefined;
   }
   return "Every random answer passes.";
+}
+
+/** One key cannot be every option, and knowing so saves reading them. */
+function canBeLoose({ check, accept }: KeyedCriterion): boolean {
+  return check !== "choice" || accept.length > 0;
 }
 
 async function passes(setting: Setting, output: string): Promise<boolean> {

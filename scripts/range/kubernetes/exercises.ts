@@ -24,6 +24,7 @@ Reply with JSON: {"exclusion": "…"}
           check: "exclusion",
           rule: NOISY,
           attacks: ["release-token-stolen", "developer-exports-secrets"],
+          mutations: { kinds: ["address"] },
           reference: `sourceIPs[1] LIKE '${SERVERS}.%'`,
         },
       ],

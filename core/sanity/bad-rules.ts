@@ -10,6 +10,7 @@ import type { Variation } from "../detections/variations.ts";
 import { hasIdAmong, quoteName, quoteText } from "../environments/duckdb/sql.ts";
 import type { Setting } from "../grading/run-checks/run-check.ts";
 import { unique } from "../system/collections.ts";
+import { rowsOf } from "./evidence-view.ts";
 
 const MOST_EVENTS_COPIED = 200;
 const TIMESTAMP = /^\d{4}-\d\d-\d\d[T ]\d\d:/;
@@ -32,7 +33,7 @@ export async function badRules(setting: Setting): Promise<Weakness[]> {
       weaknesses.push({ check: "match-everything", case: caseId, reason });
     } else if (
       (await passes(trial, variations, copiedIds(trial))) ||
-      (await passes(trial, variations, copiedValues(trial)))
+      (await passes(trial, variations, await copiedValues(trial)))
     ) {
       const reason = `A rule of literals copied from the attack passes the criterion ${name}. Add \`mutations\`, or \`variations\` that differ from it.`;
       weaknesses.push({ check: "copied-literals", case: caseId, reason });
@@ -58,18 +59,28 @@ function copiedIds(trial: Trial): Rule {
   return where(trial, hasIdAmong(trial.scene.table.idFields, ids));
 }
 
-/** Every text of the attack's events, but for their ids and times. */
-function copiedValues(trial: Trial): Rule {
-  const { idFields } = trial.scene.table;
-  const copies = trial.targets.map(({ event }) => {
+/** Every value of the attack's events, nested ones too, but for their ids and times. */
+async function copiedValues(trial: Trial): Promise<Rule> {
+  const { view, table } = trial.scene;
+  const targets = trial.targets.slice(0, MOST_EVENTS_COPIED);
+  const fields = Object.keys(targets[0]?.event ?? {}).filter((it) => !table.idFields.includes(it));
+  const asText = (field: string): string => `CAST(${quoteName(field)} AS VARCHAR)`;
+  const columns = fields.map((field) => `${asText(field)} AS ${quoteName(field)}`);
+  if (columns.length === 0) return where(trial, "false");
+  const isTarget = hasIdAmong(
+    table.idFields,
+    targets.map(({ id }) => id),
+  );
+  const query = `SELECT DISTINCT ${columns.join(", ")} FROM ${quoteName(table.name)} WHERE ${isTarget}`;
+  const copies = (await rowsOf(view, query)).map((event) => {
     const tests = Object.entries(event).flatMap(([field, value]) =>
-      typeof value === "string" && !idFields.includes(field) && !TIMESTAMP.test(value)
-        ? `CAST(${quoteName(field)} AS VARCHAR) = ${quoteText(value)}`
+      typeof value === "string" && !TIMESTAMP.test(value)
+        ? `${asText(field)} = ${quoteText(value)}`
         : [],
     );
     return tests.join(" AND ") || "false";
   });
-  return where(trial, unique(copies).slice(0, MOST_EVENTS_COPIED).join(" OR "));
+  return where(trial, unique(copies).join(" OR "));
 }
 
 function where({ scene: { table } }: Trial, condition: string): Rule {

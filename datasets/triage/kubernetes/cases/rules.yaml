@@ -19,4 +19,7 @@
         attacks:
           - release-token-stolen
           - developer-exports-secrets
+        mutations:
+          kinds:
+            - address
         reference: sourceIPs[1] LIKE '198.51.100.%'

@@ -2,7 +2,7 @@
 export interface Figure {
   name: string;
   value: number;
-  unit: "s" | "ms" | "MiB" | "×" | "runs" | "events";
+  unit: "s" | "ms" | "MiB" | "×" | "runs" | "events" | "cases" | "%";
   atMost?: number;
   atLeast?: number;
 }

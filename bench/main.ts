@@ -6,13 +6,25 @@ import { meetsTarget, say, type Benchmark, type Figure } from "./benchmark.ts";
 import { evidence } from "./evidence.ts";
 import { grading } from "./grading.ts";
 import { help } from "./help.ts";
+import { planted } from "./planted/planted.ts";
 import { query } from "./query.ts";
 import { regrading } from "./regrading.ts";
 import { faults, scale, waiting } from "./runs.ts";
 import { verify } from "./verify.ts";
 
 const BENCHMARKS = new Map<string, Benchmark>(
-  Object.entries({ help, verify, grading, regrading, waiting, scale, faults, query, evidence }),
+  Object.entries({
+    help,
+    verify,
+    grading,
+    regrading,
+    waiting,
+    scale,
+    faults,
+    query,
+    evidence,
+    planted,
+  }),
 );
 
 const asked = process.argv.slice(2);

@@ -21,6 +21,7 @@ import { withDatasetLock, type Workspace } from "../core/workspace/workspace.ts"
 import type { JudgeTestOrder } from "../schemas/judge-test.ts";
 import { SignedText } from "../schemas/pipeline.ts";
 import type {
+  CouncilTerms,
   EnvironmentRef,
   Judged,
   JudgeOrder,
@@ -46,6 +47,7 @@ export interface Activities {
   judge: (order: JudgeOrder) => Promise<Judged>;
   grade: (ref: EnvironmentRef) => Promise<Hash>;
   audit: (ref: EnvironmentRef) => Promise<void>;
+  convene: (ref: EnvironmentRef, terms: CouncilTerms) => Promise<void>;
   push: (ref: SnapshotRef) => Promise<Pick<Reply, "publication">>;
   askExamples: (order: JudgeTestOrder, batch: Hash) => Promise<void>;
 }
@@ -57,6 +59,7 @@ export function createActivities(
 ): Activities {
   const datasets = keptDatasets(workspace);
   const judgeTurns = new Seats();
+  const councilTurns = new Seats();
   return {
     takeStock: async (ref) => stockOf(await gatherFacts(workspace, await datasets.open(ref))),
 
@@ -120,6 +123,17 @@ export function createActivities(
       const dataset = await datasets.openApproved(ref);
       await auditEnvironment(workspace, dataset, environmentNamed(dataset, ref.environment), {
         onProgress: progressOf(`Auditing ${ref.environment}`, show),
+      });
+    },
+
+    async convene(ref, terms) {
+      const { convene } = await import("../core/council/convene.ts");
+      const dataset = await datasets.openApproved(ref);
+      await convene(workspace, dataset, environmentNamed(dataset, ref.environment), {
+        ...terms,
+        turns: councilTurns,
+        signal: Context.current().cancellationSignal,
+        onProgress: progressOf(`The council on ${ref.environment}`, show),
       });
     },
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Ruling } from "./council.ts";
+import { Ruling, Sitting } from "./council.ts";
 import { CaseId, Count, Hash, Name } from "./primitives.ts";
 import { Sanity } from "./sanity.ts";
 
@@ -98,6 +98,7 @@ export const Audit = z.object({
   terms: Hash,
   runsDigest: Hash,
   verdicts: VerdictTally.optional().describe("Only where the plan has a judge."),
+  council: Sitting.optional().describe("Absent if none sat."),
   coverage: Coverage,
   panel: Panel.optional(),
   sample: Sample.optional(),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Criterion } from "./criterion.ts";
-import { Count } from "./primitives.ts";
+import { Count, Hash } from "./primitives.ts";
 import { QueryResult } from "./query.ts";
 
 export const CouncilFinding = z.enum([
@@ -27,7 +27,9 @@ export type ProposedEdit = z.infer<typeof ProposedEdit>;
 export const CheckedEvidence = z.object({
   query: z.string().optional().describe("Absent if the quote is of the task."),
   quote: z.string().describe("What the member says that the query's result, or the task, holds."),
-  result: QueryResult.optional().describe("As the pipeline got it, never as the member told it."),
+  result: QueryResult.optional().describe(
+    "The rows that hold the quote, as the pipeline got them.",
+  ),
   problem: z.string().optional().describe("Why it does not hold. Absent if it does."),
 });
 export type CheckedEvidence = z.infer<typeof CheckedEvidence>;
@@ -49,6 +51,9 @@ export const Opinion = z.object({
 });
 export type Opinion = z.infer<typeof Opinion>;
 
+export const BlindAnswer = z.object({ answer: z.string().optional() });
+export type BlindAnswer = z.infer<typeof BlindAnswer>;
+
 export const Absence = z.object({ ...seat, reason: z.string() });
 export type Absence = z.infer<typeof Absence>;
 
@@ -60,6 +65,7 @@ export const Ruling = z.object({
   edit: ProposedEdit.optional().describe("Only if all who agreed proposed this one."),
   opinions: z.array(Opinion),
   missing: z.array(Absence),
+  question: Hash.optional().describe("Names the case, its evidence and the disputed answers."),
 });
 export type Ruling = z.infer<typeof Ruling>;
 

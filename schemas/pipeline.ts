@@ -54,6 +54,8 @@ export interface JudgeOrder extends SnapshotRef, JudgeTerms {
   environment?: string;
 }
 
+export type CouncilTerms = Pick<RunTerms, "cancellations">;
+
 export interface Judged {
   calls: number;
   /** False if the work was cancelled, or the budget is spent. */
@@ -78,6 +80,8 @@ export interface Stock {
   terms: RunTerms;
   /** Only where the plan has a judge. */
   judging?: JudgeTerms;
+  /** Only where a council can sit. */
+  council?: CouncilTerms;
   /** Environments that need work, each with a key that changes when that work is outdated. */
   unfinished: { environment: string; key: Hash; needsRuns: boolean; needsDraft?: boolean }[];
 }

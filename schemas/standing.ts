@@ -18,6 +18,7 @@ export const EnvironmentStanding = z.object({
   missingVerdicts: Count.describe("What the judge has still to decide of the runs that exist."),
   openDisputes: Count,
   needsAudit: z.boolean().describe("Its files, runs or verdicts are newer than any audit."),
+  awaitsCouncil: z.boolean().describe("`start` would put it, or its disputes, before the council."),
   unmetGates: z.array(UnmetGate),
   certifiedBy: z.array(z.string()),
   problems: z.array(Problem),

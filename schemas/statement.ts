@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Coverage } from "./audit.ts";
+import { Sitting } from "./council.ts";
 import { JudgeRef } from "./judge.ts";
 import { CaseId, Hash, Name } from "./primitives.ts";
 import { QueryResult } from "./query.ts";
@@ -86,6 +87,7 @@ const Certificate = z.object({
   judge: JudgeRef.optional(),
   audit: Hash,
   coverage: Coverage,
+  council: Sitting.optional(),
   resolutions: z.array(Resolution.extend({ signer: z.string() })),
   waivers: z.array(UnmetGate.extend({ reason: z.string() })),
   waivedCases: z.array(CaseId),

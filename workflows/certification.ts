@@ -14,8 +14,8 @@ import { openInbox, type Turn } from "./inbox.ts";
 import { overview } from "./messages.ts";
 
 /**
- *     plan ─①─ draft ─ run ─ judge ─ grade ─ audit ─②─ all environments ─③─ pinned
- *              └── a child for each environment ──┘
+ *     plan ─①─ draft ─ run ─ judge ─ grade ─ audit ─ council ─②─ all environments ─③─ pinned
+ *              └─────── a child for each environment ───────┘
  *
  * The numbers are checkpoints, which only a signature passes. The stage is derived from the records
  * at every turn, so this workflow can be lost and started again at any time.

@@ -6,7 +6,7 @@ import {
   workflowInfo,
 } from "@temporalio/workflow";
 import type { Failure } from "../schemas/error.ts";
-import type { JudgeTerms, Reply, RunTerms, Stock } from "../schemas/pipeline.ts";
+import type { Reply, RunTerms, Stock } from "../schemas/pipeline.ts";
 import type { Hash } from "../schemas/primitives.ts";
 import { draft } from "./draft.ts";
 import { environment } from "./environment.ts";
@@ -35,8 +35,8 @@ export function environmentChildren(dataset: string): Children {
   async function run(
     { environment: name, key, needsDraft }: Stock["unfinished"][number],
     turn: Turn,
-    terms?: RunTerms,
-    judging?: JudgeTerms,
+    terms: RunTerms | undefined,
+    { judging, council }: Stock,
   ): Promise<void> {
     const ref = { dataset, snapshot: turn.snapshot, environment: name };
     const order = terms && {
@@ -54,7 +54,7 @@ export function environmentChildren(dataset: string): Children {
         return;
       }
       const grading = await scope.run(() =>
-        executeChild(environment, { workflowId, args: [ref, order, judging] }),
+        executeChild(environment, { workflowId, args: [ref, order, judging, council] }),
       );
       if (grading) gradings.push(grading);
     } catch (error) {
@@ -66,7 +66,8 @@ export function environmentChildren(dataset: string): Children {
   }
 
   return {
-    assign({ unfinished, terms, judging }, turn) {
+    assign(stock, turn) {
+      const { unfinished, terms } = stock;
       const wanted = new Set(unfinished.map(({ key }) => key));
       for (const [key, { scope }] of running) if (!wanted.has(key)) scope.cancel();
       // Work that an edit has outdated may fail for that very reason, and that is no news.
@@ -75,7 +76,7 @@ export function environmentChildren(dataset: string): Children {
         const { key, needsRuns } = work;
         if (running.has(key) || triedInTurn.get(key) === turn.number) continue;
         triedInTurn.set(key, turn.number);
-        void run(work, turn, needsRuns ? terms : undefined, judging);
+        void run(work, turn, needsRuns ? terms : undefined, stock);
       }
     },
     workingOn: () => [...running.values()].map(({ name }) => name),

@@ -3,6 +3,7 @@ import { unique } from "../../core/system/collections.ts";
 import { plural, shellWord } from "../../core/system/text.ts";
 import type { AuditBasis, DisputeList, Key, ListedDispute } from "../../schemas/dispute.ts";
 import { firstFew, indent, lines, oneLine, paragraphs, table } from "../layout.ts";
+import { showRuling } from "./council.ts";
 import { importHint } from "./grading.ts";
 import { showResolution } from "./resolution.ts";
 
@@ -57,6 +58,7 @@ function showDispute(dispute: ListedDispute, isWhole: boolean): string {
     keys.length > 0 && field("Key", lines(...keys.map((key) => showKey(key, hasSeveral)))),
     answerLines.length > 0 &&
       field("Answers", lines(...firstFew(answerLines, isWhole ? Infinity : ANSWERS_SHOWN))),
+    dispute.council && field("Council", showRuling(dispute.council, isWhole)),
     ...resolutions.map((one) => field("Signed", lines(showResolution(one), `by ${one.signer}`))),
   );
 }

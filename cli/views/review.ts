@@ -4,6 +4,7 @@ import { plural } from "../../core/system/text.ts";
 import type { PublicationPreview } from "../../schemas/publication.ts";
 import type { Resolution } from "../../schemas/statement.ts";
 import { fileSize, firstFew, indent, lines, oneLine, paragraphs, table } from "../layout.ts";
+import { showSitting } from "./council.ts";
 import { showDiff } from "./diff.ts";
 import { showWaiting } from "./drafting.ts";
 import { showPlan } from "./plan.ts";
@@ -38,7 +39,7 @@ export function questionOf({ kind, draft }: Review, signer: string): string {
 }
 
 function showCertificate({ situation, draft, changes }: ReviewOf<"certificate">): string {
-  const { dataset, environment, coverage, resolutions, waivers, judge } = draft.predicate;
+  const { dataset, environment, coverage, resolutions, waivers, judge, council } = draft.predicate;
   const families = plural(coverage.families.length, "family", "families");
   return paragraphs(
     lines(
@@ -46,6 +47,7 @@ function showCertificate({ situation, draft, changes }: ReviewOf<"certificate">)
       `  hash    ${draft.subject[0]?.digest.sha256 ?? ""}`,
       `  tested  ${plural(coverage.cases, "case")}, by ${plural(coverage.runs, "run")} of ${families}`,
       judge && `  judge   ${judge.name} ${judge.pin}`,
+      council && `  council ${showSitting(council)}`,
       ...waivers.map(({ gate, detail, reason }) => `  WAIVED  ${gate} (${detail}): ${reason}`),
     ),
     showWaiting(

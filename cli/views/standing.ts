@@ -97,7 +97,7 @@ function remarkOn(environment: EnvironmentStanding, signers: number): string {
   if (certifiedBy.length > 0) return `${certifiedBy.length} of ${signers} signatures`;
   if (state === "void") return "its certificate no longer holds";
   const thin = unmetGates.find(({ gate }) => gate === "audit" || gate === "rounds");
-  return state === "audited" ? oneLine(thin?.detail ?? "") : "";
+  return state === "audited" ? oneLine(thin?.detail ?? "", 300) : "";
 }
 
 function showSanityGate({ name, state, unmetGates }: EnvironmentStanding): string[] {

@@ -1,5 +1,6 @@
 import type { Audit, VerdictTally } from "../../schemas/audit.ts";
 import type { Hash } from "../../schemas/primitives.ts";
+import { withRulings } from "../council/with-rulings.ts";
 import {
   requireValid,
   type Dataset,
@@ -96,7 +97,7 @@ export async function currentAudit(
     ? carryOver(previous, environment)
     : await hearRuns(workspace, dataset, environment, options);
   const { panel, findings } = reviewPopulation(environment.cases, testimony, dataset.plan);
-  return {
+  return withRulings(workspace, dataset, environment, {
     format: 1,
     dataset: dataset.name,
     environment: environment.name,
@@ -113,5 +114,5 @@ export async function currentAudit(
     },
     tasks: environment.cases.map(taskMark),
     findings,
-  };
+  });
 }

@@ -40,7 +40,9 @@ export function draftCertificate(
   requireValid([environment]);
 
   const disputes = disputesOf(audit, statements);
-  const unmet = unmetGates(dataset.plan, audit, disputes).concat(classesGate(dataset, statements));
+  const unmet = unmetGates(dataset.plan, audit, disputes, situation.council).concat(
+    classesGate(dataset, statements),
+  );
   const blocking = unmet.filter(({ gate }) => !waive.includes(gate));
   if (blocking.length > 0) throw gatesError(dataset.name, name, blocking, unmet);
 
@@ -63,6 +65,7 @@ export function draftCertificate(
       judge: judgeOf(situation),
       audit: audit.id,
       coverage: audit.coverage,
+      council: audit.council ?? { seats: [], rulings: 0 },
       resolutions: resolutions.map(({ statement, ...resolution }) => resolution),
       waivers: unmet.map((gate) => ({ ...gate, reason })),
       waivedCases: unresolved(disputes).map((dispute) => dispute.case),

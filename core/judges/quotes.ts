@@ -15,12 +15,12 @@ export function quoteProblem(quotes: readonly string[], question: Question): str
   return `quoted ${JSON.stringify(truncate(invented, 200))}, which is in no tool result`;
 }
 
-function saysSomething(quote: string): boolean {
+export function saysSomething(quote: string): boolean {
   return (quote.match(/[\p{L}\p{N}]/gu)?.length ?? 0) >= FEWEST_LETTERS;
 }
 
 /** Spacing is no difference, whether between words or around JSON's punctuation. */
-function normalForm(text: string): string {
+export function normalForm(text: string): string {
   return text
     .replace(/\s+/g, " ")
     .replace(/ ?([:,{}[\]]) ?/g, "$1")

@@ -1,6 +1,7 @@
 import type { Hash } from "../../schemas/primitives.ts";
 import type { PendingPush } from "../../schemas/standing.ts";
 import { holdingsOf, isAuditCurrent, recordedAudit } from "../audit/audit-environment.ts";
+import { councilOf, type Council } from "../council/seats.ts";
 import type { Dataset } from "../dataset/dataset.ts";
 import { openDataset } from "../dataset/load.ts";
 import { gatherDrafting, type DraftingFacts } from "../drafting/standing.ts";
@@ -18,6 +19,7 @@ export interface Facts {
   dataset: Dataset;
   records: Records;
   judge: PlannedJudge | undefined;
+  council: Council;
   /** What a certificate must rest on to count. */
   terms: Hash;
   /** By environment. */
@@ -49,6 +51,7 @@ export async function gatherFacts(workspace: Workspace, dataset: Dataset): Promi
     dataset,
     records,
     judge,
+    council: await councilOf(workspace, dataset.plan),
     terms: termsHash(dataset.plan, judge?.pin),
     missingVerdicts,
     audits,

@@ -2,7 +2,11 @@ import type { Audit } from "../../schemas/audit.ts";
 import type { Dispute } from "../../schemas/dispute.ts";
 import type { Plan } from "../../schemas/plan.ts";
 import type { UnmetGate } from "../../schemas/statement.ts";
+import { lackOfCouncil } from "../council/agenda.ts";
+import type { Council } from "../council/seats.ts";
 import { plural } from "../system/text.ts";
+
+const LEAST_TESTED = "the least tested case";
 
 /** One signer's waiver does not speak for the next, so a waived dispute is still unresolved. */
 export function unresolved(disputes: readonly Dispute[]): Dispute[] {
@@ -12,18 +16,17 @@ export function unresolved(disputes: readonly Dispute[]): Dispute[] {
 /** What a certificate would have to waive. */
 export function unmetGates(
   plan: Plan,
-  { coverage, sanity }: Audit,
+  audit: Audit,
   disputes: readonly Dispute[],
+  council: Council,
 ): UnmetGate[] {
+  const { coverage, sanity } = audit;
   const unmet: UnmetGate[] = [];
   const open = unresolved(disputes).length;
   if (open > 0) unmet.push({ gate: "disputes", detail: plural(open, "unresolved dispute") });
 
-  if (coverage.fewestFamilies < plan.gates.families) {
-    const tried = plural(coverage.fewestFamilies, "family", "families");
-    const detail = `the least tested case was tried by ${tried}, and the plan asks for ${plan.gates.families}`;
-    unmet.push({ gate: "audit", detail });
-  }
+  const lacks = [lackOfFamilies(plan, audit), lackOfCouncil(council, audit)].filter(Boolean);
+  if (lacks.length > 0) unmet.push({ gate: "audit", detail: lacks.join("; ") });
 
   const behind = coverage.variants.filter(({ rounds }) => rounds < plan.rounds);
   if (behind.length > 0) {
@@ -39,4 +42,15 @@ export function unmetGates(
     unmet.push({ gate: "sanity", detail: `${place}${weakness.reason}${more}` });
   }
   return unmet;
+}
+
+function lackOfFamilies({ gates }: Plan, { coverage }: Audit): string | undefined {
+  if (coverage.fewestFamilies >= gates.families) return undefined;
+  const tried = plural(coverage.fewestFamilies, "family", "families");
+  return `${LEAST_TESTED} was tried by ${tried}, and the plan asks for ${gates.families}`;
+}
+
+/** Whether more runs would help to meet it. */
+export function callsForRuns({ gate, detail }: UnmetGate): boolean {
+  return gate === "rounds" || (gate === "audit" && detail.startsWith(LEAST_TESTED));
 }

@@ -1,7 +1,9 @@
 import type { EnvironmentStanding, NextStep, Standing } from "../../schemas/standing.ts";
+import { isSpent } from "../runs/budget.ts";
 import { sum } from "../system/collections.ts";
 import { plural } from "../system/text.ts";
 import { SETTINGS_FILE } from "../workspace/layout.ts";
+import { callsForRuns } from "./gates.ts";
 
 type Position = Omit<Standing, "next">;
 
@@ -52,7 +54,7 @@ export function nextSteps(standing: Position): NextStep[] {
   return steps;
 }
 
-function workLeft({ environments, paused, drafting }: Position): string | undefined {
+function workLeft({ environments, paused, drafting, spend }: Position): string | undefined {
   if (paused === "budget") return `after raising budget.usd in ${SETTINGS_FILE}`;
   if (drafting?.pending) return `draft ${plural(drafting.pending, "case")}, then run and audit`;
   const missing = sum(environments.map(({ missingRuns }) => missingRuns));
@@ -60,11 +62,14 @@ function workLeft({ environments, paused, drafting }: Position): string | undefi
   const unjudged = sum(environments.map(({ missingVerdicts }) => missingVerdicts));
   if (unjudged > 0) return `ask the judge for ${plural(unjudged, "verdict")}, then audit`;
   const stale = environments.filter(({ needsAudit }) => needsAudit).map(({ name }) => name);
-  return stale.length > 0 ? `audit ${stale.join(", ")}` : undefined;
+  if (stale.length > 0) return `audit ${stale.join(", ")}`;
+  if (!environments.some(({ awaitsCouncil }) => awaitsCouncil)) return undefined;
+  const condition = isSpent(spend) ? `, after raising budget.usd in ${SETTINGS_FILE}` : "";
+  return `ask the council for the opinions that are missing${condition}`;
 }
 
 function lacksRuns({ unmetGates, missingRuns }: EnvironmentStanding): boolean {
-  return missingRuns === 0 && unmetGates.some(({ gate }) => gate === "audit" || gate === "rounds");
+  return missingRuns === 0 && unmetGates.some(callsForRuns);
 }
 
 function certifyStep(dataset: string, environment: EnvironmentStanding): NextStep {

@@ -7,6 +7,7 @@ import type {
   StandingRejection,
 } from "../../schemas/standing.ts";
 import { disputesOf } from "../audit/disputes.ts";
+import { agendaOf, isYetToSit } from "../council/agenda.ts";
 import type { Dataset, Environment } from "../dataset/dataset.ts";
 import { isPending, summariseDrafting } from "../drafting/standing.ts";
 import { toFailure } from "../errors.ts";
@@ -115,7 +116,7 @@ function pauseOf(backlog: Backlog, environments: EnvironmentStanding[]): Standin
 }
 
 function environmentStanding(
-  { dataset, audits, backlog, drafting, terms, missingVerdicts }: Facts,
+  { dataset, audits, backlog, drafting, terms, missingVerdicts, council }: Facts,
   statements: readonly Authentic[],
   environment: Environment,
 ): EnvironmentStanding {
@@ -132,6 +133,7 @@ function environmentStanding(
     const earlier = ofKind(statements, "certificate").filter((it) => it.environment === name);
     return earlier.length > 0 && certificates.length === 0 ? "void" : "draft";
   };
+  const lacksSitting = audit !== undefined && state() !== "certified" && isYetToSit(council, audit);
   const owed = state() === "certified" ? [] : (backlog.owed.get(name) ?? []);
   return {
     name,
@@ -144,8 +146,9 @@ function environmentStanding(
     missingVerdicts: missingVerdicts.get(name) ?? 0,
     openDisputes: disputes.filter((dispute) => dispute.state === "open").length,
     needsAudit: !coversAllRuns && environment.cases.length + problems.length > 0,
+    awaitsCouncil: lacksSitting || agendaOf(council, disputes).length > 0,
     unmetGates: [
-      ...(audit ? unmetGates(plan, audit, disputes) : []),
+      ...(audit ? unmetGates(plan, audit, disputes, council) : []),
       ...classesGate(dataset, statements),
     ],
     certifiedBy: certificates.map(({ signer }) => signer),

@@ -13,6 +13,7 @@ export function stockOf(facts: Facts): Stock {
     pin: facts.judge.pin ?? null,
     cancellations: cancellations.count,
   };
+  const council = facts.council.kind === "seated" ? { cancellations: cancellations.count } : undefined;
   const toDraft = environments.filter(({ briefs }) => briefs.some(isPending));
   const drafts = (cancellations.inForce ? [] : toDraft).map(({ name, hash }) => ({
     environment: name,
@@ -22,13 +23,13 @@ export function stockOf(facts: Facts): Stock {
   }));
   const unfinished = environments
     .filter((environment) => !toDraft.includes(environment))
-    .filter(({ needsAudit, missingRuns, missingVerdicts }) =>
-      missingRuns + missingVerdicts > 0 ? !cancellations.inForce : needsAudit,
+    .filter(({ needsAudit, missingRuns, missingVerdicts, awaitsCouncil }) =>
+      missingRuns + missingVerdicts > 0 ? !cancellations.inForce : needsAudit || (awaitsCouncil && !cancellations.inForce),
     )
     .map(({ name, hash, missingRuns }) => ({
       environment: name,
       key: sha256(JSON.stringify([plan.hash, hash, name, terms, judging])),
       needsRuns: missingRuns > 0,
     }));
-  return { stage, terms, judging, unfinished: [...drafts, ...unfinished] };
+  return { stage, terms, judging, council, unfinished: [...drafts, ...unfinished] };
 }

@@ -80,6 +80,8 @@ const MIGRATIONS = [
    ) STRICT, WITHOUT ROWID;`,
 
   `CREATE TABLE seat_replies (key TEXT PRIMARY KEY, reply TEXT NOT NULL) STRICT;`,
+
+  `CREATE TABLE council_notes (key TEXT PRIMARY KEY, note TEXT NOT NULL) STRICT;`,
 ];
 
 export function migrate(database: Database): void {

@@ -12,6 +12,10 @@ export function sqliteReplies(
     .prepare<[Hash], string>("SELECT reply FROM seat_replies WHERE key = ?")
     .pluck();
   const insert = database.prepare("INSERT OR IGNORE INTO seat_replies VALUES (?, ?)");
+  const selectNote = database
+    .prepare<[Hash], string>("SELECT note FROM council_notes WHERE key = ?")
+    .pluck();
+  const insertNote = database.prepare("INSERT OR IGNORE INTO council_notes VALUES (?, ?)");
 
   async function seatReply(key: Hash): Promise<SeatReply | undefined> {
     const json = select.get(key);
@@ -23,6 +27,11 @@ export function sqliteReplies(
       transact(async () => {
         insert.run(key, JSON.stringify(reply));
         return (await seatReply(key)) ?? reply;
+      }),
+    councilNote: async (key) => JSON.parse(selectNote.get(key) ?? "null") as unknown,
+    addCouncilNote: (key, note) =>
+      transact(async () => {
+        insertNote.run(key, JSON.stringify(note));
       }),
   };
 }

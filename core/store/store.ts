@@ -40,11 +40,14 @@ export interface BlobStore {
   openBlob(hash: Hash): AsyncIterable<Uint8Array>;
 }
 
-/** What judges' seats have said, by the key of the judge pin, the seat and the question. */
+/** What the seats of judges and councils have said, by a key of the seat and the question. */
 export interface ReplyStore {
   seatReply(key: Hash): Promise<SeatReply | undefined>;
   /** The first reply under a key stands, and is returned. */
   addSeatReply(key: Hash, reply: SeatReply): Promise<SeatReply>;
+  /** A blind answer or an opinion, for the caller to parse. The first under a key stands. */
+  councilNote(key: Hash): Promise<unknown>;
+  addCouncilNote(key: Hash, note: object): Promise<void>;
 }
 
 /**

@@ -14,7 +14,7 @@ export interface Lease {
 /** One model call. */
 export interface Charge {
   dataset: string;
-  purpose: "draft" | "run" | "try" | "judge";
+  purpose: "draft" | "run" | "try" | "judge" | "council";
   /** Undefined if its price is unknown. */
   usd: number | undefined;
   /** The claim whose run made the call. */

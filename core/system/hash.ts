@@ -11,6 +11,7 @@ export type KeyKind =
   | "draft"
   | "judge"
   | "vote"
+  | "opinion"
   | "example"
   | "evidence"
   | "task"

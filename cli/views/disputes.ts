@@ -30,7 +30,7 @@ export function showDisputes(list: DisputeList, options: ListOptions): string {
       `The audit holds nothing against case ${options.case ?? ""}.`,
     more > 0 &&
       `… and ${more.toLocaleString("en-US")} more. Use --limit N, or --json for them all.`,
-    lines(summary(list, options), ...caveats(list)),
+    lines(summary(list, options), ...firstFew(votes(list)), ...caveats(list)),
     nextStep(list),
   );
 }
@@ -42,10 +42,10 @@ function showDispute(dispute: ListedDispute, isWhole: boolean): string {
   const unread = (criterion: string): string =>
     keyed.includes(criterion) || task === null ? "(no answer read)" : "(has no key)";
   const answers = dispute.answers.map(
-    ({ criterion, answer, accepted, runs, variants, families }) => [
+    ({ criterion, answer, failure, accepted, runs, variants, families }) => [
       ...(hasSeveral ? [criterion] : []),
       accepted ? "accepted" : "rejected",
-      answer === null ? unread(criterion) : oneLine(answer, isWhole ? 120 : 50),
+      oneLine(answer ?? failure ?? unread(criterion), isWhole ? 120 : 50),
       plural(runs, "run"),
       `${variants.join(", ")} (${families.join(", ")})`,
     ],
@@ -86,6 +86,18 @@ function summary({ dataset, counts }: DisputeList, options: ListOptions): string
   const rest =
     below > 0 && !options.all ? ` --all adds ${plural(below, "case")} below the threshold.` : "";
   return `${scope} has ${plural(counts.open, "open dispute")}${waived}.${rest}`;
+}
+
+function votes({ environments }: DisputeList): string[] {
+  return environments.flatMap(({ name, variants, independentVotes }) =>
+    independentVotes === undefined || variants < 2
+      ? []
+      : `In ${name}, ${showVotes(variants, independentVotes)}.`,
+  );
+}
+
+export function showVotes(variants: number, independentVotes: number): string {
+  return `${plural(variants, "variant is", "variants are")} worth about ${independentVotes.toFixed(1)} independent votes`;
 }
 
 function caveats({ dataset, environments }: DisputeList): string[] {

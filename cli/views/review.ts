@@ -1,5 +1,6 @@
 import type { Changes } from "../../core/checkpoints/changes.ts";
 import type { Review } from "../../core/checkpoints/review.ts";
+import { environmentNamed } from "../../core/dataset/dataset.ts";
 import { plural } from "../../core/system/text.ts";
 import type { PublicationPreview } from "../../schemas/publication.ts";
 import type { Resolution } from "../../schemas/statement.ts";
@@ -9,6 +10,8 @@ import { showDiff } from "./diff.ts";
 import { showWaiting } from "./drafting.ts";
 import { showPlan } from "./plan.ts";
 import { briefAction } from "./resolution.ts";
+import { showVotes } from "./disputes.ts";
+import { showSample } from "./sample.ts";
 
 type ReviewOf<Kind> = Extract<Review, { kind: Kind }>;
 
@@ -40,12 +43,16 @@ export function questionOf({ kind, draft }: Review, signer: string): string {
 
 function showCertificate({ situation, draft, changes }: ReviewOf<"certificate">): string {
   const { dataset, environment, coverage, resolutions, waivers, judge, council } = draft.predicate;
+  const { panel, sample } = situation.audits.get(environment)?.audit ?? {};
   const families = plural(coverage.families.length, "family", "families");
   return paragraphs(
     lines(
       `The certificate of ${environment} in ${dataset}`,
       `  hash    ${draft.subject[0]?.digest.sha256 ?? ""}`,
       `  tested  ${plural(coverage.cases, "case")}, by ${plural(coverage.runs, "run")} of ${families}`,
+      panel &&
+        coverage.runs > 0 &&
+        `  votes   ${showVotes(coverage.variants.length, panel.independentVotes)}`,
       judge && `  judge   ${judge.name} ${judge.pin}`,
       council && `  council ${showSitting(council)}`,
       ...waivers.map(({ gate, detail, reason }) => `  WAIVED  ${gate} (${detail}): ${reason}`),
@@ -56,6 +63,7 @@ function showCertificate({ situation, draft, changes }: ReviewOf<"certificate">)
     ),
     resolutions.length > 0 &&
       `Resolutions:\n${indent(firstFew(resolutions.map(showResolution)).join("\n"))}`,
+    sample && showSample(sample, environmentNamed(situation.dataset, environment)),
     showChanges(changes, "certificate", environment),
   );
 }

@@ -121,3 +121,14 @@ test("whoever holds the runs tests a key again that was edited in a clone", asyn
   await place.takeFrom(clone);
   expect((await audit(place.workspace)).findings).toMatchObject([{ case: "1", raised: true }]);
 });
+
+test("the record samples passes and undisputed cases", async () => {
+  const { audited } = await auditedQuiz([exactCase("sound", "yes"), exactCase("wrong", "yes")], {
+    sound: { a: "Yes", b: "no" },
+    wrong: { a: "no", b: "no" },
+  });
+  expect(audited.sample).toMatchObject({
+    undisputed: ["sound"],
+    passes: [{ case: "sound", variant: "a", reply: "Yes" }],
+  });
+});

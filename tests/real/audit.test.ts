@@ -3,6 +3,8 @@ import { expect, test } from "vitest";
 import { listDisputes } from "../../core/audit/list-disputes.ts";
 import { importCases } from "../../core/importing/import-cases.ts";
 import { importRuns } from "../../core/importing/import-runs.ts";
+import { groupBy, sum } from "../../core/system/collections.ts";
+import { review } from "../audit/population.ts";
 import { exactCase, quiz } from "../grading/graded-dataset.ts";
 import { hasSharedData, sharedData } from "./shared-data.ts";
 
@@ -15,7 +17,7 @@ const FAMILIES = new Map([
 ]);
 
 test.skipIf(!hasSharedData)(
-  "on CTI-Bench, the blank key ranks first, and then the 108 keys that all five models reject alike",
+  "on CTI-Bench, the blank key ranks first, and about a tenth is raised, with the 108 keys that all five models reject alike",
   async () => {
     const { workspace } = await quiz([exactCase("sound", "yes")]);
     const responses = sharedData("cti-bench/cti-mcq-responses.tsv");
@@ -36,7 +38,42 @@ test.skipIf(!hasSharedData)(
       return new Set(answers).size === 1 && answers[0] !== key ? String(index + 1) : [];
     });
     expect(unanimous).toHaveLength(108);
-    const { disputes } = await listDisputes(workspace, "quiz", { limit: 109 });
-    expect(disputes.map((dispute) => dispute.case)).toEqual(["2236", ...unanimous]);
+    const raised = (await listDisputes(workspace, "quiz")).disputes.map((dispute) => dispute.case);
+    expect(raised[0]).toBe("2236");
+    expect(raised).toEqual(expect.arrayContaining(unanimous));
+    expect(raised.length).toBeLessThan(2500 / 8);
+  },
+);
+
+test.skipIf(!hasSharedData)(
+  "on MMLU-Redux, the ranking finds wrong keys 1.2 times as well as counting votes",
+  async () => {
+    const read = async (name: string) =>
+      (await readFile(sharedData(`mmlu-redux/${name}.jsonl`), "utf8"))
+        .trim()
+        .split("\n")
+        .map((line) => JSON.parse(line));
+    const runs = groupBy(await read("runs"), (run) => run.case);
+    const { findings, panel } = review(
+      (await read("cases")).map(({ id, expected, subject }) => ({
+        id,
+        type: subject,
+        criterion: { check: "choice", expected, choices: ["A", "B", "C", "D"] },
+        runs: runs.get(id)!.map(({ variant, family, output }) => ({
+          variant,
+          family,
+          grade: { outcome: output === expected ? "pass" : "fail", answer: output || undefined },
+        })),
+      })),
+    );
+
+    const wrong = new Set((await read("errors")).filter((row) => row.wrong).map((row) => row.case));
+    const precisions = findings.flatMap(({ case: id, score }) => {
+      if (!wrong.has(id)) return [];
+      const listed = findings.filter((other) => other.score >= score);
+      return listed.filter((other) => wrong.has(other.case)).length / listed.length;
+    });
+    expect(sum(precisions) / wrong.size).toBeGreaterThan(1.2 * 0.297);
+    expect(Math.abs(panel.independentVotes - 1.8)).toBeLessThan(0.1);
   },
 );

@@ -6,7 +6,8 @@ import { ASSUMED, shrunk, type Tally } from "./priors.ts";
 const NEIGHBOURS = 25;
 /** How many cases the environment's rate may weigh against a case's peers. The runs choose. */
 const POOLINGS = [10, 20, 40, 80, 160, 320, 640];
-const ITERATIONS = 30;
+/** For each pooling, which starts where the one before it ended. */
+const ITERATIONS = 8;
 
 export interface Observation {
   type: string | undefined;
@@ -25,8 +26,8 @@ export function posterior(rate: number, evidence: number): number {
  */
 export function baseRates(cases: readonly Observation[]): number[] {
   const types = [...groupBy(cases.keys(), (position) => cases[position]?.type)];
+  let rates = cases.map(() => ASSUMED.wrongKeys);
   const fits = POOLINGS.map((pooling) => {
-    let rates = cases.map(() => ASSUMED.wrongKeys);
     for (let iteration = 0; iteration < ITERATIONS; iteration++) {
       const doubts = cases.map(({ evidence }, at) => posterior(rates[at] ?? 0, evidence));
       const overall = shrunk({ total: sum(doubts), count: doubts.length }, ASSUMED.wrongKeys);

@@ -13,7 +13,8 @@ export function stockOf(facts: Facts): Stock {
     pin: facts.judge.pin ?? null,
     cancellations: cancellations.count,
   };
-  const council = facts.council.kind === "seated" ? { cancellations: cancellations.count } : undefined;
+  const council =
+    facts.council.kind === "seated" ? { cancellations: cancellations.count } : undefined;
   const toDraft = environments.filter(({ briefs }) => briefs.some(isPending));
   const drafts = (cancellations.inForce ? [] : toDraft).map(({ name, hash }) => ({
     environment: name,
@@ -24,7 +25,9 @@ export function stockOf(facts: Facts): Stock {
   const unfinished = environments
     .filter((environment) => !toDraft.includes(environment))
     .filter(({ needsAudit, missingRuns, missingVerdicts, awaitsCouncil }) =>
-      missingRuns + missingVerdicts > 0 ? !cancellations.inForce : needsAudit || (awaitsCouncil && !cancellations.inForce),
+      missingRuns + missingVerdicts > 0
+        ? !cancellations.inForce
+        : needsAudit || (awaitsCouncil && !cancellations.inForce),
     )
     .map(({ name, hash, missingRuns }) => ({
       environment: name,

@@ -18,6 +18,8 @@ export const WRONG_TRUTH = {
   edit: { action: "correct", value: "no" },
 };
 
+export const ON_THE_TASK = { ...WRONG_TRUTH, evidence: [{ quote: "intruder log on" }] };
+
 const calls = (name: string, input: unknown) => ({ toolCalls: [{ name, input }] });
 
 /** Looks at the evidence, answers blind, and then gives this opinion. */
@@ -25,7 +27,7 @@ export function member(opinion: unknown): Script {
   return ({ body, toolResults }) => {
     const tools = body.tools.map((tool: any) => tool.function.name);
     if (tools.includes("give_opinion")) return calls("give_opinion", opinion);
-    return toolResults.length === 0
+    return tools.includes("query") && toolResults.length === 0
       ? calls("query", { query: QUERY })
       : calls("submit", { answer: "no, by my own look" });
   };
@@ -35,10 +37,10 @@ export function member(opinion: unknown): Script {
 const ANSWERS = "case,alpha,beta,gamma\nclose,no,no,yes\nplain,no,no,no\nsound,yes,yes,yes\n";
 
 /** The dataset `hunt`, and a stand-in for each of three families. Each call costs $0.11. */
-export async function chamber() {
+export async function chamber({ hasTables = false } = {}) {
   const place = await temporaryWorkspace();
   const { workspace, write } = place;
-  const start = () => startModelServer(member(WRONG_TRUTH));
+  const start = () => startModelServer(member(hasTables ? WRONG_TRUTH : ON_THE_TASK));
   const servers = { oak: await start(), elm: await start(), ash: await start() };
   onTestFinished(async () => {
     for (const server of Object.values(servers)) await server.close();
@@ -63,6 +65,7 @@ export async function chamber() {
   await configure();
 
   await writeLab(place, {
+    definition: hasTables ? {} : { tables: {} },
     files: { "evidence/events.jsonl": jsonLines({ action: "logon", account: "svc-backup" }) },
     tasks: Object.fromEntries(
       ["close", "plain", "sound"].map((id) => [id, { input: `Did the ${id} intruder log on?` }]),

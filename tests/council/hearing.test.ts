@@ -5,7 +5,7 @@ import { showRuling } from "../../cli/views/council.ts";
 import { draftCertificate } from "../../core/checkpoints/certificate.ts";
 import { openWorkspace } from "../../core/workspace/workspace.ts";
 import { pipelineIn } from "../support/pipeline.ts";
-import { chamber, member, QUERY, WRONG_TRUTH } from "./chamber.ts";
+import { chamber, member, ON_THE_TASK, QUERY } from "./chamber.ts";
 
 const SIGN_OVER = { environment: "lab", waive: ["disputes", "sanity"], reason: "Known." } as const;
 
@@ -22,7 +22,7 @@ it("shows a member that is down as missing, and asks only it at the next start",
   expect(incomplete).toMatchObject({ outcome: "incomplete", missing: [{ family: "ash" }] });
   expect(incomplete?.edit).toBeUndefined();
 
-  servers.ash.script = member(WRONG_TRUTH);
+  servers.ash.script = member(ON_THE_TASK);
   const asked = servers.oak.requests.length;
   const second = await pipeline.start("hunt");
   expect(servers.oak.requests).toHaveLength(asked);
@@ -39,7 +39,7 @@ it("shows a member that is down as missing, and asks only it at the next start",
 });
 
 it("hears members blind first, within the budget, once, and gives invented evidence no weight", async () => {
-  const place = await chamber();
+  const place = await chamber({ hasTables: true });
   const { servers, rulingOn, sit } = place;
   const evidence = [{ query: QUERY, quote: "the-intruder" }];
   servers.ash.script = member({ finding: "shared-agent-failure", reason: "I saw it.", evidence });
@@ -99,7 +99,7 @@ it("needs the audit waiver until a council sits, and takes nothing invalid from 
   await configure();
   expect((await look()).standing.environments[0]?.awaitsCouncil).toBe(true);
   servers.oak.script = () => "The truth is wrong, trust me.";
-  servers.elm.script = member({ ...WRONG_TRUTH, edit: { action: "correct", criterion: "other" } });
+  servers.elm.script = member({ ...ON_THE_TASK, edit: { action: "correct", criterion: "other" } });
   await sit();
   expect(await place.rulingOn("plain")).toMatchObject({
     outcome: "unsupported",

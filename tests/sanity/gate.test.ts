@@ -30,7 +30,7 @@ test("weaknesses are shown, block a certificate unless waived, and outlive the s
   });
   await write(
     "datasets/quiz/plan.yaml",
-    "goal: Quiz.\nenvironments: [default]\ngates: { stronger: { big: [small] } }\n",
+    "goal: Quiz.\nenvironments: [default]\ncouncil: none\ngates: { stronger: { big: [small] } }\n",
   );
   const { pass, audit } = checkpointsOf(place, "quiz");
   await pass({ kind: "plan" });

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Action } from "./action.ts";
+import { Costly } from "./criteria/common.ts";
 import { Criterion } from "./criterion.ts";
 import { EvidenceFiles, TableName } from "./environment.ts";
 import { CaseId, FormatVersion, Instant } from "./primitives.ts";
@@ -34,6 +35,7 @@ export const Case = z.strictObject({
     .optional()
     .describe("The plan's defect classes that this case tests for."),
   twinOf: CaseId.optional().describe("The case that this one repeats with planted instructions."),
+  costly: Costly.optional(),
   notes: z.string().optional().describe("For people. No agent sees it."),
   task: Task.describe("What an agent sees."),
   truth: Truth.describe("What an agent never sees."),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { PlanDrafter } from "./brief.ts";
 import { PlanJudge } from "./judge.ts";
-import { FormatVersion, Name } from "./primitives.ts";
+import { CaseId, FormatVersion, Name } from "./primitives.ts";
 
 export const Limits = z.strictObject({
   seconds: z.number().positive().default(300).describe("The time that one run may take."),
@@ -34,6 +34,18 @@ export const Gates = z.strictObject({
 });
 export type Gates = z.infer<typeof Gates>;
 
+export const HeldBack = z.union(
+  [
+    z.array(CaseId),
+    z.strictObject({
+      share: z.number().gt(0).max(1).describe("The chance that a case is held back, such as 0.2."),
+      seed: z.union([z.string(), z.int()]).default(1).describe("Another seed draws other cases."),
+    }),
+  ],
+  "must be a list of case ids, or a share such as `{ share: 0.2, seed: 1 }`",
+);
+export type HeldBack = z.infer<typeof HeldBack>;
+
 export const Plan = z.strictObject({
   version: FormatVersion,
   goal: z.string().min(1).describe("What a score on this dataset should tell."),
@@ -62,6 +74,7 @@ export const Plan = z.strictObject({
     .literal("none", "can only be `none`; the council's models are named in groundseal.yaml")
     .optional()
     .describe("With `none`, no council sits, and no waiver is needed for that."),
+  heldBack: HeldBack.optional().describe("Cases that count, but that reports never name."),
   gates: Gates.prefault({}),
 });
 export type Plan = z.infer<typeof Plan>;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Dispute } from "./dispute.ts";
 import { JudgeSummary } from "./judge.ts";
-import { Count, Hash, Name } from "./primitives.ts";
+import { CaseId, Count, Hash, Name } from "./primitives.ts";
 import { Variant } from "./run.ts";
 import { PinSummary } from "./verification.ts";
 
@@ -18,12 +18,39 @@ export const Rates = z.object({
 });
 export type Rates = z.infer<typeof Rates>;
 
+const Amount = z.number().nonnegative().nullable();
+
+/** Dollars or seconds. Null is unknown: one run without a figure makes all three so. */
+export const Usage = z.object({
+  total: Amount,
+  perRun: Amount,
+  perPass: Amount.describe("The total over the passes. Also null without a pass."),
+  unknownRuns: Count,
+});
+export type Usage = z.infer<typeof Usage>;
+
+export const Spend = z.object({
+  usd: z.number().nonnegative().describe("The part that is known."),
+  unpriced: Count.describe("Calls or runs whose cost is unknown."),
+});
+export type Spend = z.infer<typeof Spend>;
+
+export const Projection = z.object({
+  usd: Amount,
+  seconds: Amount.describe("With one run at a time."),
+});
+export type Projection = z.infer<typeof Projection>;
+
 export const VariantResult = z.object({
   name: z.string(),
   family: z.string(),
   hash: Hash,
   isolation: Variant.shape.isolation,
-  rank: z.int().positive().nullable().describe("Null if it is incomplete or has no pass rate."),
+  rank: z
+    .int()
+    .positive()
+    .nullable()
+    .describe("Shared where the data cannot separate variants. Null if incomplete or unscored."),
   runs: Count.describe("Passed, failed, unsettled and skipped together."),
   passed: Count,
   failed: Count,
@@ -35,8 +62,60 @@ export const VariantResult = z.object({
   complete: z.boolean().describe("If false, the rates cover only the runs that exist."),
   ...Rates.shape,
   metrics: z.record(z.string(), z.number()).describe("The named numbers of its grades, averaged."),
+  answerOnlyRate: Share.nullable().describe("The pass rate by the answer layer alone."),
+  withoutWaived: Rates.pick({ passRate: true, interval: true })
+    .nullable()
+    .describe("Leaving out the cases whose disputes were waived. Null if there are none."),
+  costlyFailures: Count.describe("Runs that failed where that is marked as costly."),
+  cost: Usage.describe("In US dollars, of its counted runs."),
+  time: Usage.describe("In seconds, of its counted runs."),
+  faultSpend: Spend.describe("On harness faults. It is no part of `cost`."),
+  projected: Projection.nullable().describe("To the report's `volume`, if it has one."),
+  goodValue: z
+    .boolean()
+    .nullable()
+    .describe("Cost at most the median, and pass rate at least the median. Null if unknown."),
 });
 export type VariantResult = z.infer<typeof VariantResult>;
+
+export const SplitKind = z.enum(["environment", "type", "tier", "defectClass", "layer"]);
+export type SplitKind = z.infer<typeof SplitKind>;
+
+export const SplitResult = z.object({
+  name: z.string(),
+  hash: Hash,
+  cases: Count.describe("Those on which it has a scored run."),
+  passRate: Share.nullable().describe("In a split by layer, by that layer's criteria alone."),
+  interval: Rates.shape.interval,
+  answerOnlyRate: Share.nullable(),
+});
+export type SplitResult = z.infer<typeof SplitResult>;
+
+export const Split = z.object({
+  by: SplitKind,
+  value: z.string(),
+  cases: Count,
+  variants: z.array(SplitResult).describe("In the report's order."),
+});
+export type Split = z.infer<typeof Split>;
+
+/** One variant's costly failures on one case. */
+export const CostlyFailure = z.object({
+  case: CaseId,
+  environment: Name,
+  variant: z.string(),
+  variantHash: Hash,
+  reasons: z.array(z.string()).describe("Why the case or its failed criteria are costly."),
+  failures: Count,
+  runs: Count,
+});
+export type CostlyFailure = z.infer<typeof CostlyFailure>;
+
+export const CaseList = z.object({
+  count: Count.describe("Held-back cases included."),
+  cases: z.array(CaseId).describe("Held-back cases left out."),
+});
+export type CaseList = z.infer<typeof CaseList>;
 
 export const Report = z.object({
   dataset: Name,
@@ -50,5 +129,21 @@ export const Report = z.object({
   stale: Count.describe("Runs of a task that has changed since. They count for nothing."),
   variants: z.array(VariantResult).describe("Best first, then the unranked."),
   disputes: z.array(Dispute).describe("The open ones, most suspect first. They void no pin."),
+  costlyFailures: z.array(CostlyFailure).describe("Most failures first."),
+  splits: z.array(Split),
+  saturated: CaseList.describe("Passed in every run of every variant, of which there are several."),
+  waived: CaseList.describe("Certified with a dispute waived."),
+  heldBack: z
+    .object({
+      cases: Count,
+      disputes: Count.describe("Open, and left out of `disputes`."),
+      costlyFailures: Count.describe(
+        "Runs left out of the report's list, though not of a variant's count.",
+      ),
+      unknownIds: z.array(CaseId).describe("Ids that the plan holds back and no case has."),
+    })
+    .describe("They count in every rate, and are named nowhere."),
+  volume: z.int().positive().nullable().describe("The runs to which cost and time are projected."),
+  judgeSpend: Spend.describe("On this dataset, over all time. It is no part of a variant's cost."),
 });
 export type Report = z.infer<typeof Report>;

@@ -11,14 +11,19 @@ export async function openDisputes(
   workspace: Workspace,
   dataset: VerifiedDataset,
 ): Promise<Dispute[]> {
+  return (await currentDisputes(workspace, dataset)).filter(({ state }) => state === "open");
+}
+
+/** In every state, most suspect first. */
+export async function currentDisputes(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+): Promise<Dispute[]> {
   const { statements } = await readRecords(workspace, dataset.name);
   const disputes: Dispute[][] = [];
   for (const environment of dataset.environments) {
     if (environment.problems.length > 0) continue;
     disputes.push(disputesOf(await currentAudit(workspace, dataset, environment), statements));
   }
-  return disputes
-    .flat()
-    .filter(({ state }) => state === "open")
-    .sort(mostSuspectFirst);
+  return disputes.flat().sort(mostSuspectFirst);
 }

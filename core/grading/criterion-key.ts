@@ -4,7 +4,12 @@ import { contentKey } from "../system/hash.ts";
 import type { Grader } from "./run-checks/run-check.ts";
 
 /** So that renaming or describing a criterion regrades nothing. */
-const DECIDES_NOTHING = { id: undefined, layer: undefined, description: undefined };
+const DECIDES_NOTHING = {
+  id: undefined,
+  layer: undefined,
+  description: undefined,
+  costly: undefined,
+};
 
 export function criterionKey(
   criterion: Criterion,

@@ -1,29 +1,42 @@
-import { mean, sum } from "../system/collections.ts";
+import { sum } from "../system/collections.ts";
 
-const Z_95 = 1.959963984540054;
+export const Z_95 = 1.959963984540054;
 
-/** The standard error of the mean of the cases' pass rates. It takes two cases to have one. */
-export function standardError(rates: readonly number[]): number | null {
-  if (rates.length < 2) return null;
-  return Math.sqrt(sumOfSquares(rates) / (rates.length - 1) / rates.length);
-}
-
-/** A 95% interval for the mean of the cases' pass rates, which rest on `runs` runs in all. */
-export function passRateInterval(rates: readonly number[], runs: number): [number, number] {
-  if (rates.length === 0) return [0, 1];
-  return wilson(mean(rates), Math.min(runs, effectiveTrials(rates)));
+/** Cases that rise and fall together: a case alone, or an original with its twins. */
+export interface UnitScore {
+  cases: number;
+  /** The sum of their pass rates. */
+  total: number;
 }
 
 /**
- * Rounds of one case are not independent, so the runs are worth fewer trials (Kish's effective
- * sample size): as many as there are cases when each case always passes or always fails, and more
- * as the cases' rates lie closer together. The added 1 leans towards the number of cases when
- * there is little spread to measure, and gives exactly that at 0% and 100%.
+ * The clustered standard error of the mean of the cases' pass rates: Miller (2024), "Adding Error
+ * Bars to Evals". It takes two units to have one.
  */
-function effectiveTrials(rates: readonly number[]): number {
-  const rate = mean(rates);
-  const widestSpread = rates.length * rate * (1 - rate);
-  return (rates.length * (widestSpread + 1)) / (sumOfSquares(rates) + 1);
+export function standardError(units: readonly UnitScore[]): number | null {
+  if (units.length < 2) return null;
+  const { cases, squares } = spreadOf(units);
+  return Math.sqrt((squares * units.length) / (units.length - 1)) / cases;
+}
+
+/** A 95% interval for the mean of the cases' pass rates, which rest on `runs` runs in all. */
+export function passRateInterval(units: readonly UnitScore[], runs: number): [number, number] {
+  if (units.length === 0) return [0, 1];
+  return wilson(spreadOf(units).rate, Math.min(runs, effectiveTrials(units)));
+}
+
+/**
+ * The runs of one unit are not independent, so they are worth fewer trials (Kish's effective
+ * sample size): as many as there are units when each always passes or always fails, and more as
+ * their rates lie closer together. Units of unequal size are worth fewer still. The added 1 leans
+ * towards the number of units when there is little spread to measure, as at 0% and 100%.
+ */
+function effectiveTrials(units: readonly UnitScore[]): number {
+  const { cases, rate, squares } = spreadOf(units);
+  const evenUnits = cases ** 2 / sum(units.map((unit) => unit.cases ** 2));
+  const spread = squares * (evenUnits / cases) ** 2;
+  const widestSpread = evenUnits * rate * (1 - rate);
+  return (evenUnits * (widestSpread + 1)) / (spread + 1);
 }
 
 /**
@@ -42,7 +55,8 @@ function wilson(rate: number, trials: number): [number, number] {
   return [bound(-1), bound(1)];
 }
 
-function sumOfSquares(rates: readonly number[]): number {
-  const centre = mean(rates);
-  return sum(rates.map((rate) => (rate - centre) ** 2));
+function spreadOf(units: readonly UnitScore[]): { cases: number; rate: number; squares: number } {
+  const cases = sum(units.map((unit) => unit.cases));
+  const rate = sum(units.map(({ total }) => total)) / cases;
+  return { cases, rate, squares: sum(units.map((unit) => (unit.total - unit.cases * rate) ** 2)) };
 }

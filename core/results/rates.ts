@@ -1,28 +1,46 @@
 import type { Rates } from "../../schemas/report.ts";
 import { mean, sum } from "../system/collections.ts";
-import { passRateInterval, standardError } from "./interval.ts";
+import { passRateInterval, standardError, type UnitScore } from "./interval.ts";
 
 /** How one variant did on one case. */
 export interface CaseScore {
   passed: number;
   /** Passed, failed and unsettled runs. At least 1. */
   scored: number;
+  /** Cases of one unit are not independent. Without it, the case stands alone. */
+  unit?: string;
 }
 
 /** Every case weighs the same, however many rounds it has. */
 export function ratesOf(scores: readonly CaseScore[]): Rates {
-  const rates = scores.map(({ passed, scored }) => passed / scored);
   const allPass = chancesOfAll(scores, ({ passed }) => passed);
   const nonePass = chancesOfAll(scores, ({ passed, scored }) => scored - passed);
   return {
-    passRate: rates.length > 0 ? mean(rates) : null,
-    interval: passRateInterval(rates, sum(scores.map(({ scored }) => scored))),
-    standardError: standardError(rates),
+    ...estimateOf(scores),
+    standardError: standardError(unitScores(scores)),
     // pass^k = C(c, k) / C(n, k), for c passes in n runs: Yao et al. (2024), τ-bench.
     passHatK: byRounds(allPass),
     // pass@k = 1 − C(n − c, k) / C(n, k): Chen et al. (2021), HumanEval.
     passAtK: byRounds(nonePass.map((chance) => 1 - chance)),
   };
+}
+
+export function passRateOf(scores: readonly CaseScore[]): number | null {
+  return scores.length > 0 ? mean(scores.map(({ passed, scored }) => passed / scored)) : null;
+}
+
+export function estimateOf(scores: readonly CaseScore[]): Pick<Rates, "passRate" | "interval"> {
+  const runs = sum(scores.map(({ scored }) => scored));
+  return { passRate: passRateOf(scores), interval: passRateInterval(unitScores(scores), runs) };
+}
+
+function unitScores(scores: readonly CaseScore[]): UnitScore[] {
+  const units = new Map<string | number, UnitScore>();
+  for (const [index, { unit = index, passed, scored }] of scores.entries()) {
+    const { cases = 0, total = 0 } = units.get(unit) ?? {};
+    units.set(unit, { cases: cases + 1, total: total + passed / scored });
+  }
+  return [...units.values()];
 }
 
 /**

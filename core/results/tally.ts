@@ -2,23 +2,33 @@ import type { Verdict } from "../../schemas/grade.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import type { GradedCase, GradedRun } from "../grading/grade-cases.ts";
 import { groupBy, mean } from "../system/collections.ts";
-import type { CaseScore } from "./rates.ts";
+import { addReading, emptyMeter, type Meter } from "./usage.ts";
 
 /** What a report keeps of one variant's runs as the cases stream past. */
 export interface Tally {
   verdicts: Record<Verdict, number>;
   unparsed: number;
-  faults: number;
   /** Runs that count towards the plan's rounds. Further rounds make up for no missing one. */
   filled: number;
-  scores: CaseScore[];
+  cost: Meter;
+  time: Meter;
+  /** The cost of its harness faults. */
+  faults: Meter;
   /** For each metric, its mean on every case that has it. */
   metrics: Map<string, number[]>;
 }
 
 export function emptyTally(): Tally {
   const verdicts = { passed: 0, failed: 0, unsettled: 0, skipped: 0 };
-  return { verdicts, unparsed: 0, faults: 0, filled: 0, scores: [], metrics: new Map() };
+  return {
+    verdicts,
+    unparsed: 0,
+    filled: 0,
+    cost: emptyMeter(),
+    time: emptyMeter(),
+    faults: emptyMeter(),
+    metrics: new Map(),
+  };
 }
 
 /** Adds one case to the tallies, which are kept by variant hash. */
@@ -31,21 +41,19 @@ export function tallyCase(tallies: Map<Hash, Tally>, graded: GradedCase, rounds:
   for (const [variantHash, runs] of groupBy(graded.runs, (run) => run.variantHash)) {
     addRuns(tallyOf(variantHash), runs, rounds);
   }
-  for (const { variantHash, outcome } of graded.uncounted) {
-    if (outcome === "harness-fault") tallyOf(variantHash).faults += 1;
+  for (const { variantHash, outcome, costUsd } of graded.uncounted) {
+    if (outcome === "harness-fault") addReading(tallyOf(variantHash).faults, costUsd);
   }
 }
 
 function addRuns(tally: Tally, runs: readonly GradedRun[], rounds: number): void {
-  for (const { verdict, grades } of runs) {
+  for (const { verdict, grades, costUsd, seconds } of runs) {
+    addReading(tally.cost, costUsd);
+    addReading(tally.time, seconds);
     tally.verdicts[verdict] += 1;
     if (grades.some((grade) => grade.unparsed)) tally.unparsed += 1;
   }
   tally.filled += Math.min(runs.length, rounds);
-
-  const passed = runs.filter(({ verdict }) => verdict === "passed").length;
-  const scored = runs.filter(({ verdict }) => verdict !== "skipped").length;
-  if (scored > 0) tally.scores.push({ passed, scored });
 
   const named = runs.flatMap(({ grades }) =>
     grades.flatMap(({ metrics = {} }) => Object.entries(metrics)),

@@ -37,6 +37,9 @@ export function sqliteWork(
   const spent = database.prepare<[], Spending>(
     "SELECT total(usd) AS usd, total(unpriced_calls) AS unpricedCalls FROM spending",
   );
+  const spentOn = database.prepare<[string, string], Spending>(
+    "SELECT usd, unpriced_calls AS unpricedCalls FROM spending WHERE dataset = ? AND purpose = ?",
+  );
   const cancellations = database.prepare<[string], { count: number; inForce: number }>(
     "SELECT count, in_force AS inForce FROM cancellations WHERE dataset = ?",
   );
@@ -75,7 +78,11 @@ export function sqliteWork(
         spend.run(dataset, purpose, usd ?? 0, Number(usd === undefined));
         if (claim !== undefined && usd !== undefined) chargeClaim.run(usd, claim);
       }),
-    spending: async () => spent.get() ?? { usd: 0, unpricedCalls: 0 },
+    spending: async (part) =>
+      (part ? spentOn.get(part.dataset, part.purpose) : spent.get()) ?? {
+        usd: 0,
+        unpricedCalls: 0,
+      },
 
     async cancellations(dataset) {
       const row = cancellations.get(dataset);

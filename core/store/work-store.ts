@@ -45,8 +45,8 @@ export interface WorkStore {
   countOutcomes(dataset: string): Promise<{ counted: number; faults: number }>;
 
   charge(charge: Charge): Promise<void>;
-  /** Of the whole workspace. Imported runs were paid for elsewhere. */
-  spending(): Promise<Spending>;
+  /** Of the whole workspace, or a part of it. Imported runs were paid for elsewhere. */
+  spending(part?: Pick<Charge, "dataset" | "purpose">): Promise<Spending>;
 
   cancellations(dataset: string): Promise<Cancellations>;
   cancel(dataset: string): Promise<void>;

@@ -12,7 +12,7 @@ const answers = (variant: string, id: string, ...outputs: string[]) =>
   outputs.map((output, index) => ({ variant, case: id, output, round: index + 1 }));
 
 describe("a report", () => {
-  it("grades by itself, ranks by pass rate and lets equal rates tie", async () => {
+  it("grades by itself, orders by pass rate and ties what two cases cannot separate", async () => {
     const { workspace, addRuns } = await quiz(twoCases, { rounds: 2 });
     await addRuns([
       ...[answers("weak", "a", "red", ""), answers("weak", "b", "no", "no")].flat(),
@@ -23,9 +23,9 @@ describe("a report", () => {
     expect(result.variants).toMatchObject([
       { name: "erratic", rank: 1, passRate: 0.5, passHatK: { 2: 0 }, passAtK: { 2: 1 } },
       { name: "steady", rank: 1, passRate: 0.5, passHatK: { 2: 0.5 }, passAtK: { 2: 0.5 } },
-      { name: "weak", family: "weak-family", rank: 3, runs: 4, passed: 1, failed: 3, unparsed: 1 },
+      { name: "weak", family: "weak-family", rank: 1, runs: 4, passed: 1, failed: 3, unparsed: 1 },
     ]);
-    expect(showReport(result)).toMatch(/PROVISIONAL[^]*pass\^2[^]*3 +weak +weak-family +25\.0%/);
+    expect(showReport(result)).toMatch(/PROVISIONAL[^]*pass\^2[^]*1=? +weak +weak-family +25\.0%/);
   });
 
   it("shows one pass and 29 faults as 1 of 30, incomplete, and unranked", async () => {

@@ -80,6 +80,28 @@ async function exerciseJudge(pipeline: Pipeline, place: TemporaryWorkspace): Pro
   }
 }
 
+/** A brief that code drafts. */
+async function exerciseDrafting(
+  pipeline: Pipeline,
+  { write, signer }: TemporaryWorkspace,
+): Promise<void> {
+  const events = ["notepad.exe", "procdump.exe"].map((image, at) =>
+    JSON.stringify({ id: `e-${at}`, time: `2024-03-01T10:0${at}:00Z`, image }),
+  );
+  const query = "SELECT * FROM events WHERE image = 'procdump.exe'";
+  const tables = { events: { files: ["evidence/*"], id: "id" } };
+  const files = {
+    "plan.yaml": { goal: "Triage.", environments: ["lab"] },
+    "lab/environment.yaml": { clock: "2024-03-02T00:00:00Z", tables },
+    "lab/briefs/dump.yaml": { scenario: "A program dumped memory.", verdict: "malicious", query },
+  };
+  for (const [path, content] of Object.entries(files)) {
+    await write(`datasets/soc/${path}`, JSON.stringify(content));
+  }
+  await write("datasets/soc/lab/evidence/events.ndjson", `${events.join("\n")}\n`);
+  await pipeline.approvePlan("soc", { signer });
+}
+
 /** Replay needs none of what names the machine that recorded it. */
 function anonymous(json: string): string {
   const history: unknown = JSON.parse(json, (key, value: unknown) => {
@@ -97,6 +119,7 @@ try {
   await importQuiz(place);
   await exercise(pipeline, place);
   await exerciseJudge(pipeline, place);
+  await exerciseDrafting(pipeline, place);
   await rm(FOLDER, { recursive: true, force: true });
   await mkdir(FOLDER, { recursive: true });
   let count = 0;

@@ -9,6 +9,7 @@ import { help } from "./help.ts";
 import { planted } from "./planted/planted.ts";
 import { query } from "./query.ts";
 import { regrading } from "./regrading.ts";
+import { report } from "./report.ts";
 import { faults, scale, waiting } from "./runs.ts";
 import { verify } from "./verify.ts";
 
@@ -18,6 +19,7 @@ const BENCHMARKS = new Map<string, Benchmark>(
     verify,
     grading,
     regrading,
+    report,
     waiting,
     scale,
     faults,

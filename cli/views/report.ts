@@ -1,13 +1,21 @@
 import { unique } from "../../core/system/collections.ts";
 import { plural } from "../../core/system/text.ts";
 import type { Report, VariantResult } from "../../schemas/report.ts";
-import { firstFew, indent, lines, oneLine, paragraphs, percent, table } from "../layout.ts";
+import { lines, oneLine, paragraphs, percent, table } from "../layout.ts";
 import { importHint, showStale } from "./grading.ts";
 import { showDoubts, showJudge } from "./judge-summary.ts";
 import { showPin } from "./pin.ts";
+import {
+  showCostlyFailures,
+  showHeldBack,
+  showOpenDisputes,
+  showSaturated,
+  showWaived,
+} from "./report-cases.ts";
+import { showCost } from "./report-cost.ts";
+import { showSplits } from "./report-splits.ts";
 import { showUnsandboxed } from "./runs.ts";
 
-const MOST_DISPUTES_SHOWN = 5;
 /** More would make the leaderboard wider than a terminal, so they get a table of their own. */
 const MOST_METRICS_INLINE = 3;
 
@@ -17,24 +25,32 @@ interface Column {
   isText?: boolean;
 }
 
-export function showReport(report: Report): string {
+export function showReport(report: Report, { splits = false }: { splits?: boolean } = {}): string {
   const { dataset, variants, cases, rounds, stale, judge } = report;
   return paragraphs(
     heading(report),
     showDoubts(judge),
+    showCostlyFailures(report),
     variants.length === 0 ? `There are no runs. ${importHint(dataset)}` : leaderboard(report),
     metricTable(variants),
     lines(
       `${plural(cases, "case")}, at least ${plural(rounds, "round")} each. Rates are per case, then averaged.`,
+      variants.some(({ rank }) => isTied(rank, variants)) &&
+        "= marks a tie: these cases cannot tell those variants from the first of their rank.",
       variants.some(({ complete }) => !complete) &&
         "A variant that lacks some of these runs is incomplete, and is not ranked.",
       variants.some(({ faults }) => faults > 0) &&
         "Faults are the harness's, and count for nobody.",
       showUnsandboxed(variants),
       showStale(stale),
+      showSaturated(report),
+      ...showHeldBack(report),
     ),
+    showCost(report),
+    showWaived(report),
+    splits && showSplits(report),
     judge !== null && showJudge(judge),
-    openDisputes(report),
+    showOpenDisputes(report),
   );
 }
 
@@ -47,11 +63,13 @@ function heading({ dataset, hash, pin }: Report): string {
 function leaderboard({ variants, cases, rounds }: Report): string {
   const metrics = metricColumns(variants);
   const columns: Column[] = [
-    { title: "Rank", cell: ({ rank }) => rank ?? "-" },
+    { title: "Rank", cell: ({ rank }) => `${isTied(rank, variants) ? "=" : ""}${rank ?? "-"}` },
     { title: "Variant", cell: ({ name }) => oneLine(name), isText: true },
     { title: "Family", cell: ({ family }) => oneLine(family), isText: true },
     { title: "Pass rate", cell: (variant) => passRate(variant, cases * rounds) },
     rankedColumn("95% interval", ({ interval }) => interval.map(percent).join(" to ")),
+    ...answerOnlyColumn(variants),
+    ...rareColumn("Costly", variants, ({ costlyFailures }) => costlyFailures),
     ...roundColumns(variants),
     ...(metrics.length > MOST_METRICS_INLINE ? [] : metrics),
     { title: "Passed", cell: ({ passed }) => passed },
@@ -82,16 +100,19 @@ function metricTable(variants: readonly VariantResult[]): string | undefined {
   );
 }
 
-function openDisputes({ dataset, disputes }: Report): string | undefined {
-  if (disputes.length === 0) return undefined;
-  const rows = disputes.map(
-    (dispute) => `${oneLine(dispute.case, 40)}: ${oneLine(dispute.reason)}`,
+function isTied(rank: number | null, variants: readonly VariantResult[]): boolean {
+  return rank !== null && variants.filter((other) => other.rank === rank).length > 1;
+}
+
+/** Shown where the other layers make a difference. */
+function answerOnlyColumn(variants: readonly VariantResult[]): Column[] {
+  const column = rankedColumn("Answer only", ({ answerOnlyRate }) =>
+    answerOnlyRate === null ? undefined : percent(answerOnlyRate),
   );
-  return lines(
-    `${plural(disputes.length, "open dispute")}, so the truth behind these results may be wrong:`,
-    indent(lines(...firstFew(rows, MOST_DISPUTES_SHOWN))),
-    `Read more with \`groundseal disputes ${dataset}\`.`,
+  const differs = variants.some(
+    ({ answerOnlyRate, passRate }) => answerOnlyRate !== null && answerOnlyRate !== passRate,
   );
+  return differs ? [column] : [];
 }
 
 function passRate({ complete, missing, passRate }: VariantResult, planned: number): string {

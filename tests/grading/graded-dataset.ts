@@ -16,6 +16,8 @@ export interface SavedRun {
   variant?: string;
   round?: number;
   outcome?: RunOutcome;
+  costUsd?: number;
+  seconds?: number;
 }
 
 export function exactCase(id: string, expected: string, ...moreCriteria: object[]) {
@@ -24,14 +26,17 @@ export function exactCase(id: string, expected: string, ...moreCriteria: object[
 }
 
 /** The dataset `quiz` with one environment, `main`, and an approved plan. */
-export async function quiz(cases: object[], { rounds = 1, isApproved = true } = {}) {
+export async function quiz(
+  cases: object[],
+  { rounds = 1, isApproved = true, heldBack = undefined as string[] | undefined } = {},
+) {
   const place = await temporaryWorkspace();
   const { workspace, signer } = place;
   const writeCases = (all: object[]) =>
     place.write("datasets/quiz/main/cases/all.yaml", stringify(all));
   await place.write(
     "datasets/quiz/plan.yaml",
-    stringify({ goal: "A quiz.", environments: ["main"], rounds }),
+    stringify({ goal: "A quiz.", environments: ["main"], rounds, heldBack }),
   );
   await writeCases(cases);
 
@@ -53,11 +58,18 @@ export async function quiz(cases: object[], { rounds = 1, isApproved = true } = 
     const tasks = new Map(placed.map(({ caseId, taskHash }) => [caseId, taskHash]));
     const store = await workspace.store();
     await store.addRuns("quiz", async (writer) => {
-      for (const { case: caseId, output, variant = "alpha", round = 1, outcome } of runs) {
+      for (const {
+        case: caseId,
+        output,
+        variant = "alpha",
+        round = 1,
+        outcome,
+        ...usage
+      } of runs) {
         const named = importedVariant(variant, `${variant}-family`);
         const slot = { caseId, taskHash: tasks.get(caseId)!, variantHash: named.hash, round };
         await writer.putVariant(named);
-        await writer.addRun(makeRun(slot, { outcome: outcome ?? "answered", output }));
+        await writer.addRun(makeRun(slot, { outcome: outcome ?? "answered", output, ...usage }));
       }
     });
   }

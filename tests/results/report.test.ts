@@ -5,7 +5,7 @@ import { report } from "../../index.ts";
 import { Criterion } from "../../schemas/criterion.ts";
 import type { Grade } from "../../schemas/grade.ts";
 import { Report } from "../../schemas/report.ts";
-import { exactCase, PROVISIONAL, quiz } from "./graded-dataset.ts";
+import { exactCase, PROVISIONAL, quiz } from "../grading/graded-dataset.ts";
 
 const twoCases = [exactCase("a", "red"), exactCase("b", "red")];
 const answers = (variant: string, id: string, ...outputs: string[]) =>
@@ -25,7 +25,7 @@ describe("a report", () => {
       { name: "steady", rank: 1, passRate: 0.5, passHatK: { 2: 0.5 }, passAtK: { 2: 0.5 } },
       { name: "weak", family: "weak-family", rank: 1, runs: 4, passed: 1, failed: 3, unparsed: 1 },
     ]);
-    expect(showReport(result)).toMatch(/PROVISIONAL[^]*pass\^2[^]*1=? +weak +weak-family +25\.0%/);
+    expect(showReport(result)).toMatch(/PROVISIONAL[^]*pass\^2[^]*=1 +weak +weak-family +25\.0%/);
   });
 
   it("shows one pass and 29 faults as 1 of 30, incomplete, and unranked", async () => {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { ratesOf } from "../../core/results/rates.ts";
+import { estimateOf, ratesOf } from "../../core/results/rates.ts";
 
 const cases = (scored: number, passes: number[]) => passes.map((passed) => ({ passed, scored }));
 const singleRuns = (passed: number, all: number) =>
@@ -74,25 +74,45 @@ describe("the interval", () => {
     fc.assert(property, { seed: 1 });
   });
 
+  it("is no narrower for twins that repeat their originals", () => {
+    const alone = singleRuns(7, 20);
+    const paired = alone.flatMap((score, at) => Array(2).fill({ ...score, unit: `u${at}` }));
+    expect(ratesOf(paired)).toMatchObject({
+      interval: ratesOf(alone).interval.map((end) => near(end)),
+      standardError: near(Math.sqrt((0.35 * 0.65) / 19)),
+    });
+  });
+
   const settings = [20, 100].flatMap((count) =>
     [0.02, 0.5, 0.8, 0.95].flatMap((rate) =>
-      [0, 0.3, 0.7, 1].map((bond) => ({ count, rate, bond })),
+      [0, 0.3, 0.7, 1]
+        .map((bond) => ({ count, rate, bond, twins: 0 }))
+        .concat([0.7, 1].map((bond) => ({ count, rate, bond, twins: 2 }))),
     ),
   );
   it.each(settings)(
-    "covers a true rate of $rate over $count cases whose rounds repeat with chance $bond",
-    ({ count, rate, bond }) => {
+    "covers a true rate of $rate over $count cases whose rounds repeat with chance $bond, with $twins twins to every other original",
+    ({ count, rate, bond, twins }) => {
       let state = 1;
       const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
-      const playCase = () => {
-        const usual = random() < rate;
-        const rounds = Array.from({ length: 5 }, () => (random() < bond ? usual : random() < rate));
-        return { passed: rounds.filter(Boolean).length, scored: 5 };
+      const playCase = (unit: string, usual: boolean) => {
+        let passed = 0;
+        for (let round = 0; round < 5; round++)
+          passed += Number(random() < bond ? usual : random() < rate);
+        return { unit, passed, scored: 5 };
       };
-      const covered = Array.from(
-        { length: 1000 },
-        () => ratesOf(Array.from({ length: count }, playCase)).interval,
-      ).filter(([low, high]) => low <= rate && rate <= high);
+      const playDataset = () => {
+        const scores = [];
+        for (let unit = 0; scores.length < count; unit++) {
+          const usual = random() < rate;
+          for (let copy = 0; copy <= (unit % 2) * twins; copy++)
+            scores.push(playCase(`${unit}`, usual));
+        }
+        return scores;
+      };
+      const covered = Array.from({ length: 1000 }, () => estimateOf(playDataset()).interval).filter(
+        ([low, high]) => low <= rate && rate <= high,
+      );
       expect(covered.length).toBeGreaterThanOrEqual(930);
     },
   );

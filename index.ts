@@ -1,4 +1,8 @@
 // The library: the same functions that the commands call.
+export { compare, type CompareOptions } from "./core/comparing/compare.ts";
+export { gate, type GateOptions } from "./core/comparing/gate.ts";
+export { compareVersions, type MovementOptions } from "./core/comparing/movement.ts";
+export type { Comparison, GateResult, Movement } from "./schemas/comparison.ts";
 export { openDataset } from "./core/dataset/load.ts";
 export type { EvidenceView, QueryOutcome } from "./core/environments/engine.ts";
 export { openEvidence, type Evidence } from "./core/environments/evidence.ts";

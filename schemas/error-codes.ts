@@ -29,6 +29,7 @@ export const EXIT_STATUS = {
   changed: REFUSED,
   "unexpected-hash": REFUSED,
   "not-allowed": REFUSED,
+  "not-comparable": REFUSED,
   "not-confirmed": REFUSED,
   "out-of-order": REFUSED,
   "gates-unmet": REFUSED,

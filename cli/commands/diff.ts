@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { GroundsealError } from "../../core/errors.ts";
 import type { VersionDiff } from "../../schemas/versions.ts";
 import { examples, workspaceAction } from "../action.ts";
+import { parseVersion } from "../version-argument.ts";
 import { showDiff } from "../views/diff.ts";
 
 export function addDiff(program: Command): void {
@@ -23,16 +23,6 @@ export function addDiff(program: Command): void {
         };
       }),
     );
-}
-
-function parseVersion(text: string | undefined): number | undefined {
-  if (text === undefined) return undefined;
-  if (/^v?[1-9]\d{0,8}$/.test(text)) return Number(text.replace("v", ""));
-  throw new GroundsealError(
-    "usage",
-    `${JSON.stringify(text)} is not a version.`,
-    "Write it as v1, v2 and so on.",
-  );
 }
 
 function heading({ dataset, from, to }: VersionDiff): string {

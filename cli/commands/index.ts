@@ -7,6 +7,8 @@ import { addGrade } from "./grade.ts";
 import { addReport } from "./report.ts";
 import { addApprove } from "./approve.ts";
 import { addCertify } from "./certify.ts";
+import { addCompare } from "./compare.ts";
+import { addGate } from "./gate.ts";
 import { addDisputes } from "./disputes.ts";
 import { addDemo } from "./demo.ts";
 import { addDoctor } from "./doctor.ts";
@@ -52,6 +54,8 @@ export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   Run: [addTry, addRun, addCancel],
 
   Grade: [addVerify, addPredict, addGrade, addReport],
+
+  Compare: [addCompare, addGate],
 
   Judge: [addJudge],
 

@@ -1,3 +1,4 @@
+import type { Basis } from "../../schemas/comparison.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import type { PinSummary } from "../../schemas/verification.ts";
 import { lines } from "../layout.ts";
@@ -13,4 +14,11 @@ export function showPin(hash: Hash, { signers, waivers, notes, judge }: PinSumma
     ),
     ...notes.map((note) => `  note       ${note}`),
   );
+}
+
+/** What a set of results was graded against. */
+export function showBasis({ dataset, hash, pin }: Basis): string {
+  if (!pin) return lines(`${dataset}, PROVISIONAL: no pin covers these files`, `  hash  ${hash}`);
+  const mark = pin.superseded ? ", SUPERSEDED by a newer version" : "";
+  return lines(`${dataset}, pinned version ${pin.version}${mark}`, showPin(hash, pin));
 }

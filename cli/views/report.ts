@@ -4,7 +4,7 @@ import type { Report, VariantResult } from "../../schemas/report.ts";
 import { lines, oneLine, paragraphs, percent, table } from "../layout.ts";
 import { importHint, showStale } from "./grading.ts";
 import { showDoubts, showJudge } from "./judge-summary.ts";
-import { showPin } from "./pin.ts";
+import { showBasis } from "./pin.ts";
 import {
   showCostlyFailures,
   showHeldBack,
@@ -28,7 +28,7 @@ interface Column {
 export function showReport(report: Report, { splits = false }: { splits?: boolean } = {}): string {
   const { dataset, variants, cases, rounds, stale, judge } = report;
   return paragraphs(
-    heading(report),
+    showBasis(report),
     showDoubts(judge),
     showCostlyFailures(report),
     variants.length === 0 ? `There are no runs. ${importHint(dataset)}` : leaderboard(report),
@@ -52,12 +52,6 @@ export function showReport(report: Report, { splits = false }: { splits?: boolea
     judge !== null && showJudge(judge),
     showOpenDisputes(report),
   );
-}
-
-function heading({ dataset, hash, pin }: Report): string {
-  if (!pin) return lines(`${dataset}, PROVISIONAL: no pin covers these files`, `  hash  ${hash}`);
-  const mark = pin.superseded ? ", SUPERSEDED by a newer version" : "";
-  return lines(`${dataset}, pinned version ${pin.version}${mark}`, showPin(hash, pin));
 }
 
 function leaderboard({ variants, cases, rounds }: Report): string {

@@ -21,7 +21,20 @@ export async function openForGrading(
   reference: string,
   options: OpenOptions = {},
 ): Promise<VerifiedDataset> {
-  const dataset = await loadDataset(await verifiedSnapshot(workspace, reference, options));
+  return loadValid(await verifiedSnapshot(workspace, reference, options));
+}
+
+/** For work that has no provisional form. */
+export async function openPinned(
+  workspace: Workspace,
+  reference: string,
+  options: VerifyOptions,
+): Promise<VerifiedDataset> {
+  return loadValid(await pinnedSnapshot(workspace, reference, options));
+}
+
+async function loadValid(snapshot: VerifiedSnapshot): Promise<VerifiedDataset> {
+  const dataset = await loadDataset(snapshot);
   requireValid(dataset.environments);
   return dataset;
 }

@@ -18,6 +18,7 @@ export interface Statements {
   putVariant: Statement<[dataset: string, hash: Hash, variant: string]>;
   supersede: Statement<[dataset: string, hash: Hash, name: string]>;
   variants: Statement<[dataset: string], string>;
+  variantStates: Statement<[dataset: string], string>;
   superseded: Statement<[dataset: string], Hash>;
   slotRuns: Statement<
     [dataset: string, caseId: string, variantHash: Hash, round: number],
@@ -61,6 +62,7 @@ export function prepareStatements(database: Database): Statements {
     variants: column(
       "SELECT variant FROM variants WHERE dataset = ? AND NOT superseded ORDER BY serial",
     ),
+    variantStates: column("SELECT variant FROM variants WHERE dataset = ? ORDER BY serial"),
     slotRuns: database.prepare(
       `SELECT id, task_hash AS taskHash, output_hash AS outputHash, counted FROM runs
        WHERE dataset = ? AND case_id = ? AND variant_hash = ? AND round = ?`,

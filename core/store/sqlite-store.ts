@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import type { Grade } from "../../schemas/grade.ts";
+import type { Hash } from "../../schemas/primitives.ts";
 import type { Run, RunAccount, Variant } from "../../schemas/run.ts";
 import { withLock } from "../system/file-lock.ts";
 import { folderBlobs } from "./folder-blobs.ts";
@@ -17,14 +18,16 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
   const sql = prepareStatements(database);
   const transact = transactionsInTurn(database);
   // In one transaction, the file is locked once and not for every task.
-  const runsOf = database.transaction((dataset: string, tasks: readonly TaskRef[]) => {
-    const superseded = new Set(sql.superseded.all(dataset));
-    return tasks
-      .flatMap((task) =>
-        sql.taskRuns.all(dataset, task.caseId, task.taskHash).map((row) => toSummary(task, row)),
-      )
-      .filter(({ variantHash }) => !superseded.has(variantHash));
-  });
+  const runsOf = database.transaction(
+    (dataset: string, tasks: readonly TaskRef[], states?: readonly Hash[]) => {
+      const superseded = new Set(sql.superseded.all(dataset));
+      return tasks
+        .flatMap((task) =>
+          sql.taskRuns.all(dataset, task.caseId, task.taskHash).map((row) => toSummary(task, row)),
+        )
+        .filter(({ variantHash }) => states?.includes(variantHash) ?? !superseded.has(variantHash));
+    },
+  );
 
   return {
     ...folderBlobs(join(folder, "blobs"), scratch),
@@ -35,7 +38,9 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
     addRuns: (dataset, write) => transact(() => write(runWriter(sql, dataset))),
     variants: async (dataset) =>
       sql.variants.all(dataset).map((json) => JSON.parse(json) as Variant),
-    runsOf: async (dataset, tasks) => runsOf(dataset, tasks),
+    variantStates: async (dataset) =>
+      sql.variantStates.all(dataset).map((json) => JSON.parse(json) as Variant),
+    runsOf: async (dataset, tasks, states) => runsOf(dataset, tasks, states),
     countRuns: async (dataset) => sql.countRuns.get(dataset) ?? 0,
     hasRuns: async (dataset, caseIds) => sql.hasRuns.get(dataset, JSON.stringify(caseIds)) === 1,
     async countRunsByCase(dataset, caseIds) {

@@ -59,7 +59,14 @@ export interface Store extends BlobStore, ReplyStore, WorkStore {
   addRuns<Result>(dataset: string, write: (writer: RunWriter) => Promise<Result>): Promise<Result>;
   /** Oldest first. */
   variants(dataset: string): Promise<Variant[]>;
-  runsOf(dataset: string, tasks: readonly TaskRef[]): Promise<RunSummary[]>;
+  /** Oldest first, the superseded ones too. */
+  variantStates(dataset: string): Promise<Variant[]>;
+  /** With `states`, the runs of just those states, superseded or not. */
+  runsOf(
+    dataset: string,
+    tasks: readonly TaskRef[],
+    states?: readonly Hash[],
+  ): Promise<RunSummary[]>;
   countRuns(dataset: string): Promise<number>;
   /** Whether any variant, in any state, ever filled a slot of one of these cases. */
   hasRuns(dataset: string, caseIds: readonly string[]): Promise<boolean>;

@@ -1,0 +1,64 @@
+export interface Score {
+  passed: number;
+  scored: number;
+}
+
+export interface HeatCase {
+  case: string;
+  isHeldBack: boolean;
+  byVariant: ReadonlyMap<string, Score>;
+}
+
+export interface HeatRow {
+  label: string;
+  /** For each variant, its pass rate on the row's cases. Null where no run was scored. */
+  rates: (number | null)[];
+}
+
+const MOST_ROWS = 48;
+const BANDS = 18;
+
+/** Hardest first. Past `MOST_ROWS`, the easier cases share rows. Held-back cases always share one. */
+export function heatRows(
+  cases: readonly HeatCase[],
+  variants: readonly string[],
+  { namesCases }: { namesCases: boolean },
+): HeatRow[] {
+  const shown = hardestFirst(cases, variants);
+  const alone = shown.length <= MOST_ROWS ? shown.length : MOST_ROWS - BANDS;
+  const bandSize = Math.ceil((shown.length - alone) / BANDS);
+  const row = (label: string, members: readonly HeatCase[]): HeatRow => ({
+    label,
+    rates: variants.map((variant) => meanRate(members, [variant])),
+  });
+
+  const rows = shown
+    .slice(0, alone)
+    .map((one, index) => row(namesCases ? one.case : `Case ${index + 1}`, [one]));
+  for (let start = alone; start < shown.length; start += bandSize) {
+    const band = shown.slice(start, start + bandSize);
+    rows.push(row(`Cases ${start + 1} to ${start + band.length}`, band));
+  }
+  const heldBack = cases.filter(({ isHeldBack }) => isHeldBack);
+  return heldBack.length === 0 ? rows : [...rows, row(`${heldBack.length} held back`, heldBack)];
+}
+
+/** Those that are not held back. Cases without a scored run come last. */
+export function hardestFirst<Case extends HeatCase>(
+  cases: readonly Case[],
+  variants: readonly string[],
+): Case[] {
+  return cases
+    .filter(({ isHeldBack }) => !isHeldBack)
+    .map((one) => ({ one, rate: meanRate([one], variants) ?? 2 }))
+    .sort((left, right) => left.rate - right.rate)
+    .map(({ one }) => one);
+}
+
+function meanRate(cases: readonly HeatCase[], variants: readonly string[]): number | null {
+  const rates = cases
+    .flatMap(({ byVariant }) => variants.flatMap((variant) => byVariant.get(variant) ?? []))
+    .filter(({ scored }) => scored > 0)
+    .map(({ passed, scored }) => passed / scored);
+  return rates.length === 0 ? null : rates.reduce((total, rate) => total + rate) / rates.length;
+}

@@ -1,0 +1,73 @@
+import { hasKey, type Criterion } from "../../../schemas/criterion.ts";
+import type { Grade, Verdict } from "../../../schemas/grade.ts";
+import type { Hash } from "../../../schemas/primitives.ts";
+import type { PlacedCase, VerifiedDataset } from "../../dataset/dataset.ts";
+import { gradeCases, type GradedRun } from "../../grading/grade-cases.ts";
+import { truncate } from "../../system/text.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+
+const MOST_CHARACTERS = 1500;
+
+export interface ExampleGrade extends Pick<Grade, "outcome" | "reason"> {
+  criterion: string;
+  key: string | undefined;
+}
+
+export interface ExampleRun {
+  variant: string;
+  round: number;
+  verdict: Verdict;
+  output: string;
+  grades: ExampleGrade[];
+}
+
+export interface Example {
+  case: string;
+  environment: string;
+  task: string;
+  runs: ExampleRun[];
+}
+
+/** For each case, one run that passed and one that did not, each by the best variant with one. */
+export async function readExamples(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+  cases: readonly PlacedCase[],
+  bestFirst: readonly { hash: Hash; name: string }[],
+): Promise<Example[]> {
+  const store = await workspace.store();
+  const examples: Example[] = [];
+  const graded = gradeCases(workspace, dataset, cases, { runsModules: true });
+  for await (const { placed, runs } of graded) {
+    const ordered = bestFirst.flatMap(({ hash, name }) =>
+      runs.filter((run) => run.variantHash === hash).map((run) => ({ run, name })),
+    );
+    const chosen = [
+      ordered.find(({ run }) => run.verdict === "passed"),
+      ordered.find(({ run }) => run.verdict === "failed" || run.verdict === "unsettled"),
+    ].filter((one) => one !== undefined);
+    const outputs = await store.outputs(chosen.map(({ run }) => run.serial));
+    examples.push({
+      case: placed.caseId,
+      environment: placed.environment,
+      task: truncate(placed.content.task.input, MOST_CHARACTERS),
+      runs: chosen.map(({ run, name }) => ({
+        variant: name,
+        round: run.round,
+        verdict: run.verdict,
+        output: truncate(outputs.get(run.serial) ?? "", MOST_CHARACTERS),
+        grades: gradesOf(run, placed.content.truth.criteria),
+      })),
+    });
+  }
+  return examples;
+}
+
+function gradesOf({ grades }: GradedRun, criteria: readonly Criterion[]): ExampleGrade[] {
+  return criteria.flatMap((criterion, index) => {
+    const grade = grades[index];
+    if (!grade || grade.outcome === "not-applicable") return [];
+    const key = hasKey(criterion) ? criterion.expected : undefined;
+    return { criterion: criterion.id, key, outcome: grade.outcome, reason: grade.reason };
+  });
+}

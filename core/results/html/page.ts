@@ -1,0 +1,52 @@
+import { createHash } from "node:crypto";
+import type { PageContent } from "./content.ts";
+import { html } from "./markup.ts";
+import { cost } from "./sections/cost.ts";
+import { costlyFailures } from "./sections/costly-failures.ts";
+import { exampleRuns } from "./sections/example-runs.ts";
+import { heatMap } from "./sections/heat-map.ts";
+import { leaderboard } from "./sections/leaderboard.ts";
+import { disputes, method, provenance } from "./sections/provenance.ts";
+import { reliability } from "./sections/reliability.ts";
+import { splits } from "./sections/splits.ts";
+import { summary } from "./sections/summary.ts";
+import { STYLE } from "./style.ts";
+
+/** Nothing runs and nothing is fetched. The one style sheet is allowed by its hash. */
+const POLICY = [
+  "default-src 'none'",
+  `style-src 'sha256-${createHash("sha256").update(STYLE.toString()).digest("base64")}'`,
+  "base-uri 'none'",
+  "form-action 'none'",
+].join("; ");
+
+// prettier-ignore
+const STYLE_ELEMENT = html`<style>${STYLE}</style>`;
+
+export function renderPage(content: PageContent): string {
+  const { report } = content;
+  const sections = [
+    summary(content),
+    costlyFailures(content),
+    leaderboard(report),
+    reliability(report),
+    cost(report),
+    splits(report),
+    heatMap(content),
+    exampleRuns(content),
+    disputes(content),
+    provenance(content),
+    method(content),
+  ];
+  return html`<!doctype html>
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta http-equiv="Content-Security-Policy" content="${POLICY}" />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <title>${report.dataset}: ${report.provisional && "provisional "}results</title>
+        ${STYLE_ELEMENT}
+      </head>
+      <body><main>${sections}</main></body>
+    </html>`.toString();
+}

@@ -1,0 +1,74 @@
+import type { JudgeSummary } from "../../../../schemas/judge.ts";
+import { plural, truncate } from "../../../system/text.ts";
+import { discreet, type PageContent } from "../content.ts";
+import { html, type Content, type Markup } from "../markup.ts";
+import { firstFew, label, percent, section } from "../parts.ts";
+
+const MOST_DISPUTES = 10;
+
+export function disputes(content: PageContent): Content {
+  const { report, isPublic } = content;
+  if (isPublic || report.disputes.length === 0) return undefined;
+  const items = report.disputes.map(
+    (dispute, index) =>
+      index < MOST_DISPUTES &&
+      html`<b>${label(dispute.case)}</b>: ${truncate(discreet(dispute.reason, content), 400)}`,
+  );
+  return section(
+    "Open disputes",
+    "The truth of these cases is in doubt, most suspect first.",
+    firstFew(items, MOST_DISPUTES),
+  );
+}
+
+export function provenance(content: PageContent): Markup {
+  const { dataset, hash, pin, judge } = content.report;
+  const remark = (text: string): Content => !content.isPublic && discreet(text, content);
+  const waivers = (pin?.waivers ?? []).map(
+    ({ gate, environment, reason }) => html`${gate} in ${environment}<small>${remark(reason)}</small>`,
+  );
+  const facts: [string, Content[]][] = [
+    ["Pin", [pin ? `${dataset}, version ${pin.version}` : "None", html`<code>${hash}</code>`]],
+    ["Signed by", pin?.signers ?? ["Nobody"]],
+    ["Judge", judge ? judgeFacts(judge) : ["None"]],
+    ["Waivers", waivers.length > 0 ? waivers : ["None"]],
+    ["Notes", content.isPublic ? [] : (pin?.notes ?? []).map(remark)],
+  ];
+  const entries = facts
+    .filter(([, values]) => values.length > 0)
+    .map(([term, values]) => html`<dt>${term}</dt>${values.map((value) => html`<dd>${value}</dd>`)}`);
+  return section(
+    "What these results rest on",
+    "A pin proves who signed which files after which audit, not that their truth is right. This page is not itself signed.",
+    html`<dl>${entries}</dl>`,
+  );
+}
+
+function judgeFacts({ name, pin, certificate, seats }: JudgeSummary): Content[] {
+  const standing = certificate
+    ? `certified by ${certificate.signer}: at most ${percent(certificate.falsePassBound)} false passes, from ${plural(certificate.examples, "example")}`
+    : "not certified";
+  return [
+    `${name}, ${standing}`,
+    ...(pin ? [html`<code>${pin}</code>`] : []),
+    ...seats.map(({ model, family, ownFamily }) => {
+      const bias = `. It may favour its own family: ${ownFamily.map(label).join(", ")}`;
+      return `Seat ${model} (${family})${ownFamily.length > 0 ? bias : ""}`;
+    }),
+  ];
+}
+
+export function method({ report, isPublic }: PageContent): Markup {
+  return section(
+    "Method",
+    `${plural(report.cases, "case")}, with at least ${plural(report.rounds, "round")} each.`,
+    html`<ul>
+      <li>A run passes when every criterion that applies passes. An unsettled run is no pass.</li>
+      <li>Rates are computed for each case, then averaged, so that every case weighs the same.</li>
+      <li>Intervals are 95% Wilson intervals that allow for the rounds of one case being alike.</li>
+      <li>Of n runs with c passes, pass^k is C(c,k) / C(n,k).</li>
+      <li>A harness fault counts for nobody, and a variant that lacks runs is not ranked.</li>
+      ${isPublic && html`<li>This public form leaves out the truth, reasons, disputes, and every task and answer that was not chosen as an example.</li>`}
+    </ul>`,
+  );
+}

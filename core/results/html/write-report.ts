@@ -1,0 +1,85 @@
+import { realpath, stat } from "node:fs/promises";
+import { dirname, join, resolve, sep } from "node:path";
+import type { Report } from "../../../schemas/report.ts";
+import { GroundsealError } from "../../errors.ts";
+import { openForGrading } from "../../grading/open-for-grading.ts";
+import { unique } from "../../system/collections.ts";
+import { unlessMissing, writeAtomically } from "../../system/files.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { allCases } from "../../dataset/dataset.ts";
+import type { ReportOptions } from "../report.ts";
+import { scoreDataset } from "../score.ts";
+import { hardestFirst, type HeatCase } from "./charts/heat-map.ts";
+import { readExamples } from "./examples.ts";
+import { renderPage } from "./page.ts";
+
+const USUAL_EXAMPLES = 3;
+const MOST_EXAMPLES = 20;
+const SEALED_FOLDERS = ["datasets", "certifications"];
+
+export interface HtmlOptions extends ReportOptions {
+  public?: boolean;
+  /** Ids of the cases to show. */
+  example?: string[];
+}
+
+/** Scores the dataset as `report` does, and writes the results to `file` as one page. */
+export async function writeHtmlReport(
+  workspace: Workspace,
+  reference: string,
+  file: string,
+  options: HtmlOptions = {},
+): Promise<Report> {
+  const { public: isPublic = false, example: asked = [] } = options;
+  await checkTarget(workspace, file);
+  const dataset = await openForGrading(workspace, reference, options);
+  const { report, cases } = await scoreDataset(workspace, dataset, options);
+
+  checkExamples(asked, cases);
+  const ids = asked.length > 0 || isPublic ? unique(asked) : usualExamples(report, cases);
+  const placed = ids.flatMap((id) => allCases(dataset).filter(({ caseId }) => caseId === id));
+  const examples = await readExamples(workspace, dataset, placed, report.variants);
+  await writeAtomically(file, renderPage({ report, cases, examples, isPublic }), dirname(file));
+  return report;
+}
+
+async function checkTarget({ root }: Workspace, file: string): Promise<void> {
+  const hint = "Name a file such as report.html.";
+  const existing = await unlessMissing(stat(file));
+  if (file === "" || file.endsWith(sep) || existing?.isFile() === false) {
+    throw new GroundsealError("usage", `--html needs a file, and "${file}" is not one.`, hint);
+  }
+  const folder = (await unlessMissing(realpath(dirname(file)))) ?? resolve(dirname(file));
+  const realRoot = await realpath(root);
+  const sealed = SEALED_FOLDERS.find((name) => (folder + sep).startsWith(join(realRoot, name, sep)));
+  if (sealed) {
+    const message = `${file} is inside ${sealed}/, where a stray file could void a pin.`;
+    throw new GroundsealError("usage", message, "Write the report to another folder.");
+  }
+}
+
+function checkExamples(ids: readonly string[], cases: readonly HeatCase[]): void {
+  if (ids.length > MOST_EXAMPLES) {
+    const message = `A report shows at most ${MOST_EXAMPLES} examples, not ${ids.length}.`;
+    throw new GroundsealError("too-large", message, "Give --example fewer times.");
+  }
+  for (const id of ids) {
+    const found = cases.find((one) => one.case === id);
+    if (!found) {
+      throw new GroundsealError("not-found", `There is no case "${id}".`, "Give --example a case's id.");
+    }
+    if (found.isHeldBack) {
+      const message = `The plan holds back "${id}", so no report shows it.`;
+      throw new GroundsealError("not-allowed", message, "Choose another case for --example.");
+    }
+  }
+}
+
+/** A case that nobody passed says less about the variants than one that divides them. */
+function usualExamples({ variants }: Report, cases: readonly HeatCase[]): string[] {
+  const hashes = variants.map(({ hash }) => hash);
+  return hardestFirst(cases, hashes)
+    .filter(({ byVariant }) => [...byVariant.values()].some(({ passed }) => passed > 0))
+    .slice(0, USUAL_EXAMPLES)
+    .map((one) => one.case);
+}

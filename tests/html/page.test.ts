@@ -6,11 +6,21 @@ import { pageContent } from "./page-content.ts";
 test("the public form drops the truth, reasons, disputes and case ids that the full form shows", () => {
   const full = renderPage(pageContent());
   const open = renderPage({ ...pageContent(), isPublic: true });
-  for (const field of ["key", "reason", "criterion", "dispute", "waiver", "note", "why costly", "case 1"]) {
+  for (const field of [
+    "key",
+    "reason",
+    "criterion",
+    "dispute",
+    "waiver",
+    "note",
+    "why costly",
+    "case 1",
+  ]) {
     expect(full).toContain(`[${field}]`);
     expect(open).not.toContain(`[${field}]`);
   }
-  for (const field of ["example", "task", "output", "signer", "judge"]) expect(open).toContain(`[${field}]`);
+  for (const field of ["example", "task", "output", "signer", "judge"])
+    expect(open).toContain(`[${field}]`);
 });
 
 test("a held-back case is not named, even by a signer's note", () => {
@@ -36,7 +46,9 @@ test("an incomplete variant shows no pass rate", () => {
 });
 
 test("2,500 cases and 20 variants make a page below 250 kB", () => {
-  expect(Buffer.byteLength(renderPage(pageContent({ cases: 2500, variants: 20 })))).toBeLessThan(250_000);
+  expect(Buffer.byteLength(renderPage(pageContent({ cases: 2500, variants: 20 })))).toBeLessThan(
+    250_000,
+  );
 });
 
 test("a large heat map names the hardest cases and groups all the others", () => {

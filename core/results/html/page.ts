@@ -6,6 +6,7 @@ import { costlyFailures } from "./sections/costly-failures.ts";
 import { exampleRuns } from "./sections/example-runs.ts";
 import { heatMap } from "./sections/heat-map.ts";
 import { leaderboard } from "./sections/leaderboard.ts";
+import { metrics } from "./sections/metrics.ts";
 import { disputes, method, provenance } from "./sections/provenance.ts";
 import { reliability } from "./sections/reliability.ts";
 import { splits } from "./sections/splits.ts";
@@ -32,6 +33,7 @@ export function renderPage(content: PageContent): string {
     reliability(report),
     cost(report),
     splits(report),
+    metrics(report),
     heatMap(content),
     exampleRuns(content),
     disputes(content),
@@ -47,6 +49,8 @@ export function renderPage(content: PageContent): string {
         <title>${report.dataset}: ${report.provisional && "provisional "}results</title>
         ${STYLE_ELEMENT}
       </head>
-      <body><main>${sections}</main></body>
+      <body>
+        <main>${sections}</main>
+      </body>
     </html>`.toString();
 }

@@ -2,23 +2,43 @@ import { plural, truncate } from "../../system/text.ts";
 import { html, type Content, type Markup } from "./markup.ts";
 
 export function section(title: string, explanation: Content, ...body: Content[]): Markup {
-  return html`<section><h2>${title}</h2><p class="aside">${explanation}</p>${body}</section>`;
+  return html`<section>
+    <h2>${title}</h2>
+    <p class="aside">${explanation}</p>
+    ${body}
+  </section>`;
 }
 
 /** The first cell of a row is its heading. A wide table scrolls, and leaves the page as it is. */
 export function table(titles: readonly Content[], rows: readonly (readonly Content[])[]): Markup {
   const body = rows.map(
     ([heading, ...cells]) =>
-      html`<tr><th scope="row">${heading}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`,
+      html`<tr>
+        <th scope="row">${heading}</th>
+        ${cells.map((cell) => html`<td>${cell}</td>`)}
+      </tr>`,
   );
   const head = titles.map((title) => html`<th scope="col">${title}</th>`);
-  return html`<div class="scrolls"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
+  return html`<div class="scrolls">
+    <table>
+      <thead>
+        <tr>
+          ${head}
+        </tr>
+      </thead>
+      <tbody>
+        ${body}
+      </tbody>
+    </table>
+  </div>`;
 }
 
 export function firstFew(items: readonly Content[], most: number): Markup {
   const rest = items.length - most;
   const shown = [...items.slice(0, most), ...(rest > 0 ? [`and ${plural(rest, "other")}`] : [])];
-  return html`<ul>${shown.map((item) => html`<li>${item}</li>`)}</ul>`;
+  return html`<ul>
+    ${shown.map((item) => html`<li>${item}</li>`)}
+  </ul>`;
 }
 
 export function label(name: string): string {

@@ -23,15 +23,17 @@ body {
 h1 { margin: 0; font-size: 2.3rem; line-height: 1.2; letter-spacing: -.02em; }
 h2 { margin: 44px 0 2px; font-size: 1.25rem; }
 h3 { margin: 20px 0 4px; font-size: .95rem; }
-p, ul { margin: 6px 0 12px; }
+p, ul { margin: 8px 0 12px; }
+ul { padding-left: 20px; }
 small, .aside { color: var(--faint); font-weight: 400; }
 small { display: block; font-size: .8rem; }
 code, pre { font: .82rem/1.5 ui-monospace, monospace; }
 pre { margin: 6px 0; padding: 10px 12px; border-radius: 6px; background: var(--panel); white-space: pre-wrap; }
-pre, td, th, li, dd, h3, figcaption { overflow: clip; }
+pre, td, th, ul, dd, h3, figcaption { overflow: clip; }
 .kicker { margin: 0; color: var(--accent); font-size: .78rem; font-weight: 600; letter-spacing: .08em; text-transform: uppercase; }
 .finding { margin: 18px 0; font-size: 1.15rem; }
 .caution { margin: 10px 0; padding: 9px 14px; border-left: 4px solid var(--alarm); background: var(--caution); }
+.total { display: inline-block; margin: 0 4px 4px 0; padding: 2px 10px; border: 1px solid; border-radius: 6px; }
 .alarm { color: var(--alarm); font-weight: 600; }
 .tiles, .multiples, .pair { display: grid; gap: 12px; }
 .tiles { grid-template-columns: repeat(auto-fit, minmax(150px, 1fr)); }
@@ -42,17 +44,19 @@ pre, td, th, li, dd, h3, figcaption { overflow: clip; }
 figure { margin: 0; }
 figcaption { font-size: .9rem; font-weight: 600; }
 .chart { display: block; max-width: 100%; height: auto; font: 11px system-ui, sans-serif; }
-td .chart { min-width: 130px; }
+td .chart { width: clamp(100px, 19vw, 200px); max-width: none; }
 .scrolls { overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; font-size: .9rem; font-variant-numeric: tabular-nums; }
-th, td { padding: 6px 10px; border-bottom: 1px solid var(--rule); text-align: right; }
+th, td { padding: 6px 7px; border-bottom: 1px solid var(--rule); text-align: right; }
 td { white-space: nowrap; }
-th:first-child { min-width: 130px; padding-left: 0; text-align: left; }
-thead th { color: var(--faint); font-size: .78rem; vertical-align: bottom; overflow-wrap: normal; }
+th:first-child { min-width: clamp(125px, 18vw, 190px); padding-left: 0; text-align: left; }
+thead th { color: var(--faint); font-size: .74rem; vertical-align: bottom; overflow-wrap: normal; }
 .rank { float: left; width: 2.2em; height: 2.6em; color: var(--faint); }
 .heat th, .heat td { padding: 2px 4px; border: 2px solid var(--paper); font-size: .78rem; text-align: center; }
 .heat { margin-bottom: 14px; }
-.heat th:first-child { width: 28%; text-align: left; }
+.heat thead th:not(:first-child) { min-width: 2.4em; }
+.heat thead th { overflow-wrap: anywhere; }
+.heat th:first-child { width: 32%; text-align: left; }
 .heat tbody th { font-weight: 400; }
 @media (min-width: 900px) { .heat { table-layout: fixed; } }
 .upright { max-height: 150px; writing-mode: vertical-rl; rotate: 180deg; text-align: left; }
@@ -68,7 +72,8 @@ dt { color: var(--faint); }
 dd { grid-column: 2; margin: 0; }
 @media (max-width: 600px) {
   body { padding: 24px 14px; }
-  th, td { padding: 6px; }
+  th, td { padding: 6px 4px; }
+  td small { font-size: .7rem; }
   .heat td { padding: 2px; }
 }
 @media print {
@@ -76,6 +81,8 @@ dd { grid-column: 2; margin: 0; }
   h2, h3, h2 + p { break-after: avoid; }
   tr, figure, pre, .tiles { break-inside: avoid; }
   .scrolls { overflow: visible; }
-  th, td { padding: 3px; font-size: 10px; }
+  th, td, thead th, small { font-size: 9px; }
+  th, td { padding: 3px; }
+  td .chart { width: 110px; }
 }
 `;

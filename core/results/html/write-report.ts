@@ -51,7 +51,9 @@ async function checkTarget({ root }: Workspace, file: string): Promise<void> {
   }
   const folder = (await unlessMissing(realpath(dirname(file)))) ?? resolve(dirname(file));
   const realRoot = await realpath(root);
-  const sealed = SEALED_FOLDERS.find((name) => (folder + sep).startsWith(join(realRoot, name, sep)));
+  const sealed = SEALED_FOLDERS.find((name) =>
+    (folder + sep).startsWith(join(realRoot, name, sep)),
+  );
   if (sealed) {
     const message = `${file} is inside ${sealed}/, where a stray file could void a pin.`;
     throw new GroundsealError("usage", message, "Write the report to another folder.");
@@ -66,7 +68,11 @@ function checkExamples(ids: readonly string[], cases: readonly HeatCase[]): void
   for (const id of ids) {
     const found = cases.find((one) => one.case === id);
     if (!found) {
-      throw new GroundsealError("not-found", `There is no case "${id}".`, "Give --example a case's id.");
+      throw new GroundsealError(
+        "not-found",
+        `There is no case "${id}".`,
+        "Give --example a case's id.",
+      );
     }
     if (found.isHeldBack) {
       const message = `The plan holds back "${id}", so no report shows it.`;

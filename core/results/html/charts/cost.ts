@@ -1,5 +1,8 @@
-import { dot, ruleX, text, type PlotOptions } from "@observablehq/plot";
+import { dot, ruleX, text, type PlotOptions, type ScaleOptions } from "@observablehq/plot";
 import { COLOURS, SHARE_AXIS } from "./theme.ts";
+
+/** Past this, the cheap variants would lie on top of each other. */
+const WIDEST_LINEAR_RATIO = 10;
 
 export interface CostPoint {
   /** Short enough to fit in a dot. */
@@ -13,7 +16,12 @@ export interface CostPoint {
 /** Cost against pass rate. Good value is a filled dot, so that it shows without colour. */
 export function costChart(points: readonly CostPoint[]): PlotOptions {
   const place = { x: "usdPerRun", y: "passRate" };
-  const dearest = Math.max(...points.map(({ usdPerRun }) => usdPerRun));
+  const costs = points.map(({ usdPerRun }) => usdPerRun);
+  const [cheapest, dearest] = [Math.min(...costs), Math.max(...costs)];
+  const scale: ScaleOptions =
+    cheapest > 0 && dearest > cheapest * WIDEST_LINEAR_RATIO
+      ? { type: "log", label: "Cost per run (log scale)" }
+      : { domain: [0, dearest || 1], label: "Cost per run" };
   const good = points.filter(({ isGoodValue }) => isGoodValue);
   const others = points.filter(({ isGoodValue }) => !isGoodValue);
   return {
@@ -22,12 +30,11 @@ export function costChart(points: readonly CostPoint[]): PlotOptions {
     marginTop: 32,
     marginBottom: 40,
     x: {
-      domain: [0, dearest || 1],
+      ...scale,
       nice: true,
       inset: 14,
-      ticks: 4,
-      tickFormat: "$~f",
-      label: "Cost per run",
+      ticks: 3,
+      tickFormat: "$~r",
     },
     y: { ...SHARE_AXIS, ticks: 4, inset: 10, grid: true, label: "Pass rate" },
     marks: [

@@ -30,7 +30,10 @@ export function cost({ variants, volume, judgeSpend }: Report): Content {
       ${points.length > 0 && draw(costChart(points), "Cost against pass rate, as in the tables")}
       ${table(volume === null ? titles : [...titles, `For ${count(volume)} runs`], rows)}
     </div>`,
-    html`<p class="aside">Spent apart from this: ${spent(judgeSpend)} on the judge, and ${spent(faultSpend)} on harness faults.</p>`,
+    html`<p class="aside">
+      Spent apart from this: ${spent(judgeSpend)} on the judge, and ${spent(faultSpend)} on harness
+      faults.
+    </p>`,
   );
 }
 

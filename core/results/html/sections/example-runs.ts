@@ -13,11 +13,12 @@ export function exampleRuns(content: PageContent): Content {
     "Example runs",
     "For each case, a run that passed and one that did not, where they exist, each by the best variant that has one. They illustrate, and are no fair sample. Long text is cut.",
     content.examples.map(
-      (example) => html`<article>
-        <h3>${label(example.case)}<small>${example.environment}</small></h3>
-        <pre>${example.task}</pre>
-        <div class="pair">${example.runs.map((run) => exampleRun(run, content))}</div>
-      </article>`,
+      (example) =>
+        html`<article>
+          <h3>${label(example.case)}<small>${example.environment}</small></h3>
+          <pre>${example.task}</pre>
+          <div class="pair">${example.runs.map((run) => exampleRun(run, content))}</div>
+        </article>`,
     ),
   );
 }
@@ -32,7 +33,10 @@ function exampleRun(run: ExampleRun, content: PageContent): Markup {
   </div>`;
 }
 
-function gradeLine({ criterion, outcome, key, reason }: ExampleGrade, content: PageContent): Markup {
+function gradeLine(
+  { criterion, outcome, key, reason }: ExampleGrade,
+  content: PageContent,
+): Markup {
   const details = [key !== undefined && `Key: ${key}.`, reason && discreet(reason, content)];
   const text = truncate(details.filter(Boolean).join(" "), MOST_CHARACTERS);
   return html`${label(criterion)}: <b>${outcome}</b><small>${text}</small>`;

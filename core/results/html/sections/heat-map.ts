@@ -14,6 +14,10 @@ export function heatMap({ report: { variants }, cases, isPublic }: PageContent):
   return section(
     "Case by case",
     "The percentage of runs that passed, hardest case first. Stronger shading means more failures, and a dash that no run was scored. A row of several cases shows their mean.",
-    shadedTable("Case", columns, rows.map((row) => ({ ...row, label: label(row.label) }))),
+    shadedTable(
+      "Case",
+      columns,
+      rows.map((row) => ({ ...row, label: label(row.label) })),
+    ),
   );
 }

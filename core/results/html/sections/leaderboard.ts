@@ -1,5 +1,4 @@
 import type { Report, VariantResult } from "../../../../schemas/report.ts";
-import { unique } from "../../../system/collections.ts";
 import { plural } from "../../../system/text.ts";
 import { errorBarChart } from "../charts/error-bar.ts";
 import { draw } from "../draw.ts";
@@ -21,9 +20,11 @@ export function leaderboard(report: Report): Content {
     "The dot is the pass rate, and the bar shows how far it could be off. Variants that the data cannot separate share a rank (=). “Answer only” ignores how the answer was reached.",
     table([...titles, ...counts], rows),
     saturated.count > 0 &&
-      html`<p class="aside">Every variant always passed ${plural(saturated.count, "case")}, which cannot tell them apart.</p>`,
+      html`<p class="aside">
+        Every variant always passed ${plural(saturated.count, "case")}, which cannot tell them
+        apart.
+      </p>`,
     withoutWaived(report),
-    metrics(variants.filter(({ rank }) => rank !== null)),
   );
 }
 
@@ -51,16 +52,8 @@ function withoutWaived({ variants, waived }: Report): Content {
       : [[label(name), percent(passRate), percent(without.passRate), range(without.interval)]],
   );
   if (rows.length === 0) return undefined;
-  return html`<h3>With and without the ${plural(waived.count, "case")} whose disputes were waived</h3>
+  return html`<h3>
+      With and without the ${plural(waived.count, "case")} whose disputes were waived
+    </h3>
     ${table(["Variant", "With", "Without", "95% interval without"], rows)}`;
-}
-
-function metrics(ranked: readonly VariantResult[]): Content {
-  const names = unique(ranked.flatMap((variant) => Object.keys(variant.metrics)));
-  if (names.length === 0) return undefined;
-  const rows = ranked.map((variant) => {
-    const means = new Map(Object.entries(variant.metrics));
-    return [label(variant.name), ...names.map((name) => means.get(name)?.toFixed(3) ?? "–")];
-  });
-  return html`<h3>Other measures, averaged</h3>${table(["Variant", ...names.map(label)], rows)}`;
 }

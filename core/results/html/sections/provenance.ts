@@ -23,20 +23,26 @@ export function disputes(content: PageContent): Content {
 
 export function provenance(content: PageContent): Markup {
   const { dataset, hash, pin, judge } = content.report;
-  const remark = (text: string): Content => !content.isPublic && discreet(text, content);
+  const remark = (text: string): Content =>
+    content.isPublic ? "(its text is left out of the public form)" : discreet(text, content);
   const waivers = (pin?.waivers ?? []).map(
-    ({ gate, environment, reason }) => html`${gate} in ${environment}<small>${remark(reason)}</small>`,
+    ({ gate, environment, reason }) =>
+      html`${gate} in ${environment}<small>${remark(reason)}</small>`,
   );
   const facts: [string, Content[]][] = [
     ["Pin", [pin ? `${dataset}, version ${pin.version}` : "None", html`<code>${hash}</code>`]],
     ["Signed by", pin?.signers ?? ["Nobody"]],
     ["Judge", judge ? judgeFacts(judge) : ["None"]],
     ["Waivers", waivers.length > 0 ? waivers : ["None"]],
-    ["Notes", content.isPublic ? [] : (pin?.notes ?? []).map(remark)],
+    ["Notes", (pin?.notes ?? []).map(remark)],
   ];
   const entries = facts
     .filter(([, values]) => values.length > 0)
-    .map(([term, values]) => html`<dt>${term}</dt>${values.map((value) => html`<dd>${value}</dd>`)}`);
+    .map(
+      ([term, values]) =>
+        html`<dt>${term}</dt>
+          ${values.map((value) => html`<dd>${value}</dd>`)}`,
+    );
   return section(
     "What these results rest on",
     "A pin proves who signed which files after which audit, not that their truth is right. This page is not itself signed.",

@@ -16,10 +16,16 @@ export function reliability({ variants }: Report): Content {
   }
   const figures = curves.map(({ variant, k }) => {
     const name = label(variant.name);
-    if (k < 2) return html`<figure><figcaption>${name}<small>One round only</small></figcaption></figure>`;
+    if (k < 2)
+      return html`<figure>
+        <figcaption>${name}<small>One round only</small></figcaption>
+      </figure>`;
     const reading = `${percent(variant.passHatK[k])} pass all ${k} runs`;
     const chart = draw(reliabilityChart(variant, k), `${name}: ${reading}`);
-    return html`<figure><figcaption>${name}<small>${reading}</small></figcaption>${chart}</figure>`;
+    return html`<figure>
+      <figcaption>${name}<small>${reading}</small></figcaption>
+      ${chart}
+    </figure>`;
   });
   return section(
     TITLE,

@@ -19,13 +19,32 @@ export function shadedTable(
   const head = variants.map(
     ({ name }) => html`<th scope="col"><span class="${lean}">${label(name)}</span></th>`,
   );
-  const body = rows.map((row) => html`<tr><th scope="row">${row.label}</th>${row.rates.map(cell)}</tr>`);
-  return html`<div class="scrolls"><table class="heat"><thead><tr><th scope="col">${corner}</th>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
+  const body = rows.map(
+    (row) =>
+      html`<tr>
+        <th scope="row">${row.label}</th>
+        ${row.rates.map(cell)}
+      </tr>`,
+  );
+  return html`<div class="scrolls">
+    <table class="heat">
+      <thead>
+        <tr>
+          <th scope="col">${corner}</th>
+          ${head}
+        </tr>
+      </thead>
+      <tbody>
+        ${body}
+      </tbody>
+    </table>
+  </div>`;
 }
 
 function cell(rate: number | null): Markup {
   if (rate === null) return html`<td>–</td>`;
   // Rounding must not hide the last few failures, or the first few passes.
-  const shown = rate > 0 && rate < 1 ? Math.min(99, Math.max(1, Math.round(rate * 100))) : rate * 100;
+  const shown =
+    rate > 0 && rate < 1 ? Math.min(99, Math.max(1, Math.round(rate * 100))) : rate * 100;
   return html`<td class="shade-${Math.ceil((1 - rate) * SHADES)}">${shown}</td>`;
 }

@@ -22,7 +22,8 @@ export function splits(report: Report): Content {
   });
   const tables = [...groupBy(report.splits, ({ by }) => by)].map(([by, parts]) => {
     const shown = parts.length > MOST_ROWS ? largest(parts) : parts;
-    const corner = shown === parts ? TITLES[by] : `${TITLES[by]}: the ${MOST_ROWS} largest of ${parts.length}`;
+    const corner =
+      shown === parts ? TITLES[by] : `${TITLES[by]}: the ${MOST_ROWS} largest of ${parts.length}`;
     return shadedTable(corner, ranked, shown.map(rowOf));
   });
   if (ranked.length === 0 || tables.length === 0) return undefined;

@@ -7,20 +7,27 @@ import { count, label, percent, range } from "../parts.ts";
 
 export function summary({ report, isPublic }: PageContent): Markup {
   const { dataset, pin, provisional, variants } = report;
-  const tiles = [
+  const costly = sum(variants.map(({ costlyFailures }) => costlyFailures));
+  const tiles: [number, string][] = [
     [report.cases, "Cases"],
     [variants.length, "Variants"],
     [sum(variants.map(({ runs }) => runs)), "Runs"],
-    [sum(variants.map(({ costlyFailures }) => costlyFailures)), "Costly failures"],
-  ] as const;
-  const standing = provisional || !pin ? "Provisional results" : `Results on pinned version ${pin.version}`;
+    // A zero would also show where no failure is marked as costly, and reassure falsely.
+    costly > 0 ? [costly, "Costly failures"] : [report.rounds, "Minimum runs per case"],
+  ];
+  const standing =
+    provisional || !pin ? "Provisional results" : `Results on pinned version ${pin.version}`;
   return html`<header>
     <p class="kicker">${standing}${isPublic && ", public form"}</p>
     <h1>${dataset}</h1>
     <p class="finding">${finding(report)}</p>
     ${cautions(report).map((caution) => html`<p class="caution">${caution}</p>`)}
-    <div class="tiles">${tiles.map(([number, name]) => html`<div><b>${count(number)}</b>${name}</div>`)}</div>
-    <p class="aside">A pass holds only for the environment in which it was earned. It is no promise about another.</p>
+    <div class="tiles">
+      ${tiles.map(([number, name]) => html`<div><b>${count(number)}</b>${name}</div>`)}
+    </div>
+    <p class="aside">
+      A pass holds only for the environment in which it was earned. It is no promise about another.
+    </p>
   </header>`;
 }
 
@@ -32,9 +39,10 @@ function finding({ variants }: Report): Content {
   const tied = ranked.filter(({ rank }) => rank === best.rank).length - 1;
   const rivals =
     tied > 0
-      ? `It scores highest, but the data cannot separate it from ${plural(tied, "other variant")}.`
+      ? `None scores higher, but the data cannot separate it from ${plural(tied, "other variant")}.`
       : ranked.length > 1 && "It ranks first.";
-  return html`<b>${label(best.name)}</b> passes <b>${percent(best.passRate)}</b> of the time (95% interval: ${range(best.interval)}). ${rivals}`;
+  return html`<b>${label(best.name)}</b> passes <b>${percent(best.passRate)}</b> of the time (95%
+    interval: ${range(best.interval)}). ${rivals}`;
 }
 
 function cautions({ pin, judge, variants, disputes, heldBack, stale }: Report): string[] {

@@ -6,6 +6,16 @@ export type { Comparison, GateResult, Movement } from "./schemas/comparison.ts";
 export { openDataset } from "./core/dataset/load.ts";
 export type { EvidenceView, QueryOutcome } from "./core/environments/engine.ts";
 export { openEvidence, type Evidence } from "./core/environments/evidence.ts";
+export { exportResults, type ResultsExport } from "./core/exporting/export-results.ts";
+export { exportRuns, type RunsExport } from "./core/exporting/runs/export-runs.ts";
+export {
+  proposeResults,
+  signResults,
+  type ResultsProposal,
+} from "./core/exporting/statement/sign-results.ts";
+export { verifyResults } from "./core/exporting/statement/verify-results.ts";
+export type { ResultLine, ResultsFormat } from "./schemas/export.ts";
+export type { ResultsSigned, ResultsVerification } from "./schemas/results-statement.ts";
 export { GroundsealError } from "./core/errors.ts";
 export { grade, type GradeOptions } from "./core/grading/grade.ts";
 export { importCases, type ImportCasesOptions } from "./core/importing/import-cases.ts";

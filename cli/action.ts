@@ -26,8 +26,9 @@ export interface Output {
   exitStatus?: number;
 }
 
+/** A command that has streamed to standard output by itself returns nothing. */
 export function action<Options>(
-  run: (context: Context<Options>) => Promise<Output>,
+  run: (context: Context<Options>) => Promise<Output | undefined>,
 ): (this: Command) => Promise<void> {
   return async function (this: Command) {
     const options = this.optsWithGlobals<Options & GlobalOptions>();
@@ -35,6 +36,7 @@ export function action<Options>(
     const output = await run({ args: this.args, options, terminal }).finally(() =>
       terminal.clearProgress(),
     );
+    if (!output) return;
     process.stdout.write(
       `${options.json ? JSON.stringify(output.json, null, 2) : harmless(output.text())}\n`,
     );
@@ -43,7 +45,7 @@ export function action<Options>(
 }
 
 export function workspaceAction<Options = object>(
-  run: (context: WorkspaceContext<Options>) => Promise<Output>,
+  run: (context: WorkspaceContext<Options>) => Promise<Output | undefined>,
 ): (this: Command) => Promise<void> {
   return action<Options>(async (context) => {
     const { openWorkspace } = await import("../core/workspace/workspace.ts");

@@ -30,6 +30,7 @@ export type RunOutcome = z.infer<typeof RunOutcome>;
 export const RunAccount = Transcript.extend({
   cause: z.string().optional().describe("Of an agent failure or a harness fault, in a word."),
   reason: z.string().optional(),
+  claim: z.string().optional().describe("Kept so that the run's id can be derived again."),
 });
 export type RunAccount = z.infer<typeof RunAccount>;
 

@@ -29,7 +29,7 @@ export const Trial = z.object({
   variant: Variant,
   assignment: Assignment.omit({ gateway: true }).optional(),
   ...RunContent.shape,
-  ...RunAccount.omit({ version: true }).shape,
+  ...RunAccount.omit({ version: true, claim: true }).shape,
   grades: z.array(Grade.extend({ criterion: z.string() })),
   verdict: Verdict.nullable().describe("Null after a harness fault."),
 });

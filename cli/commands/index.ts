@@ -2,6 +2,8 @@ import type { Command } from "commander";
 import { addImportCases } from "./import-cases.ts";
 import { addImportRuns } from "./import-runs.ts";
 import { addIncident } from "./incident.ts";
+import { addExport } from "./export.ts";
+import { addResults } from "./results.ts";
 import { addInit } from "./init.ts";
 import { addGrade } from "./grade.ts";
 import { addReport } from "./report.ts";
@@ -56,6 +58,8 @@ export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   Grade: [addVerify, addPredict, addGrade, addReport],
 
   Compare: [addCompare, addGate],
+
+  Share: [addExport, addResults],
 
   Judge: [addJudge],
 

@@ -2,6 +2,8 @@ import type { RunsImported } from "../../schemas/import.ts";
 import { allCases, requireValid, type Dataset } from "../dataset/dataset.ts";
 import { openDataset } from "../dataset/load.ts";
 import { GroundsealError } from "../errors.ts";
+import { isRunsExport } from "../exporting/runs/read-archive.ts";
+import { restoreRuns } from "../exporting/runs/restore-runs.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { resolvedCases } from "./resolved-cases.ts";
 import { readRowOrders } from "./row-order.ts";
@@ -36,6 +38,7 @@ export async function importRuns(
   workspace: Workspace,
   options: ImportRunsOptions,
 ): Promise<RunsImported> {
+  if (await isRunsExport(options.file)) return restoreRuns(workspace, options);
   const reading = await prepare(workspace, options);
   const { dataset, source, form, join } = reading;
   const store = await workspace.store();

@@ -17,6 +17,7 @@ export function keepRun(store: Store, claim: Claim, finished: FinishedRun): Prom
   const { ending, steps, seconds } = finished;
   const account: RunAccount = {
     version: 1,
+    claim: claim.id,
     steps,
     log: ending.log,
     ...(ending.outcome !== "answered" && { cause: ending.cause, reason: ending.reason }),
@@ -32,7 +33,7 @@ export function keepBrokenRun(
   claim: Claim,
   { costUsd, ...rest }: Omit<RunAccount, "version"> & { costUsd: number | undefined },
 ): Promise<void> {
-  const account: RunAccount = { version: 1, ...rest };
+  const account: RunAccount = { version: 1, claim: claim.id, ...rest };
   const run = attemptedRun(claim, { outcome: "harness-fault", output: "", costUsd }, account);
   return store.settleClaim(claim, run, account);
 }

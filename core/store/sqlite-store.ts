@@ -7,6 +7,7 @@ import type { Run, RunAccount, Variant } from "../../schemas/run.ts";
 import { withLock } from "../system/file-lock.ts";
 import { folderBlobs } from "./folder-blobs.ts";
 import { migrate } from "./migrations.ts";
+import { sqliteArchive } from "./sqlite-archive.ts";
 import { sqliteReplies } from "./sqlite-replies.ts";
 import { prepareStatements, type RunRow, type Statements } from "./sqlite-statements.ts";
 import { sqliteWork } from "./sqlite-work.ts";
@@ -35,6 +36,7 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
     ...sqliteWork(database, transact, (dataset, run, account) =>
       addRun(sql, dataset, run, account),
     ),
+    ...sqliteArchive(database, transact, (...run) => addRun(sql, ...run)),
     addRuns: (dataset, write) => transact(() => write(runWriter(sql, dataset))),
     variants: async (dataset) =>
       sql.variants.all(dataset).map((json) => JSON.parse(json) as Variant),
@@ -144,7 +146,8 @@ function addRun(sql: Statements, dataset: string, run: Run, account?: RunAccount
     run.costUsd ?? null,
     run.seconds ?? null,
   );
-  sql.addOutput.run(lastInsertRowid, run.output);
+  // Half a surrogate pair is hashed as U+FFFD, but would come back from SQLite as three of them.
+  sql.addOutput.run(lastInsertRowid, run.output.replace(/\p{Cs}/gu, "\uFFFD"));
   if (account) sql.addTranscript.run(lastInsertRowid, JSON.stringify(account));
 }
 

@@ -1,0 +1,133 @@
+import { Option, type Command } from "commander";
+import { GroundsealError, systemCodeOf } from "../../core/errors.ts";
+import type { ReportOptions } from "../../core/results/report.ts";
+import { plural } from "../../core/system/text.ts";
+import type { ResultsExported, ResultsFormat, RunsExported } from "../../schemas/export.ts";
+import {
+  commandGroup,
+  examples,
+  workspaceAction,
+  type Output,
+  type WorkspaceContext,
+} from "../action.ts";
+import { withTrustOptions } from "../trust-options.ts";
+
+const FORMATS = ["csv", "jsonl", "markdown", "junit"] satisfies ResultsFormat[];
+const OUTPUT = ["-o, --output <file>", "write this file, not standard output"] as const;
+
+interface Destination {
+  output?: string;
+}
+
+export function addExport(program: Command): void {
+  const group = commandGroup(program, "export", "write out results or runs");
+  addExportResults(group);
+  addExportRuns(group);
+}
+
+function addExportResults(group: Command): void {
+  withTrustOptions(group.command("results"))
+    .description("verify a dataset, then write its results for a spreadsheet, a review or CI")
+    .argument("<dataset>", "its name, or NAME@vN for a pinned version")
+    .addOption(
+      new Option("--format <format>", "by default the file's ending, or csv").choices(FORMATS),
+    )
+    .option(...OUTPUT)
+    .option("--provisional", "accept files that are not pinned; the plan must be approved")
+    .addHelpText(
+      "after",
+      examples(
+        "export results triage --output results.csv",
+        "export results triage --format markdown",
+      ),
+    )
+    .action(
+      workspaceAction<ReportOptions & Destination & { format?: ResultsFormat }>(async (context) => {
+        const {
+          workspace,
+          args: [reference = ""],
+          options,
+          terminal,
+        } = context;
+        const { exportResults, formatOfFile } =
+          await import("../../core/exporting/export-results.ts");
+        const { gradingProgress } = await import("../views/grading.ts");
+        const file = destinationOf(context);
+        const { text, ...made } = await exportResults(workspace, reference, {
+          ...options,
+          format: options.format ?? (file === undefined ? "csv" : formatOfFile(file)),
+          onProgress: gradingProgress(terminal),
+        });
+        await deliver(context, file, text);
+        if (file === undefined) return undefined;
+        return written(
+          { ...made, file },
+          `the ${made.provisional ? "provisional " : ""}results of `,
+        );
+      }),
+    );
+}
+
+function addExportRuns(group: Command): void {
+  group
+    .command("runs")
+    .description("write every run, with transcripts and verdicts, for `import runs` to read")
+    .argument("<dataset>")
+    .option(...OUTPUT)
+    .addHelpText("after", examples("export runs triage --output triage-runs.jsonl"))
+    .action(
+      workspaceAction<Destination>(async (context) => {
+        const {
+          workspace,
+          args: [name = ""],
+          terminal,
+        } = context;
+        const { exportRuns } = await import("../../core/exporting/runs/export-runs.ts");
+        const file = destinationOf(context);
+        const { text, heldBackCases, ...made } = await exportRuns(workspace, name);
+        if (heldBackCases > 0) {
+          terminal.say(
+            `This export gives away the runs of ${plural(heldBackCases, "held-back case")}. Keep it private.`,
+          );
+        }
+        await deliver(context, file, text);
+        return file === undefined ? undefined : written({ ...made, file });
+      }),
+    );
+}
+
+/** Nothing for standard output. */
+function destinationOf({
+  options: { output, json },
+}: WorkspaceContext<Destination>): string | undefined {
+  if (output !== undefined && output !== "-") return output;
+  if (!json) return undefined;
+  throw new GroundsealError(
+    "usage",
+    "--json and the export cannot share standard output.",
+    "Add --output FILE, or leave out --json.",
+  );
+}
+
+async function deliver(
+  { workspace, terminal }: WorkspaceContext,
+  file: string | undefined,
+  text: AsyncIterable<string>,
+): Promise<void> {
+  const { inLargePieces, writeOutput } = await import("../../core/exporting/output-file.ts");
+  if (file !== undefined) return writeOutput(workspace, file, text);
+  const { pipeline } = await import("node:stream/promises");
+  terminal.clearProgress();
+  try {
+    await pipeline(inLargePieces(text), process.stdout, { end: false });
+  } catch (error) {
+    if (systemCodeOf(error) !== "EPIPE") throw error;
+  }
+}
+
+function written(json: ResultsExported | RunsExported, what = ""): Output {
+  return {
+    json,
+    text: () => `Wrote ${what}${plural(json.runs, "run")} of ${json.dataset} to ${json.file}.`,
+  };
+}

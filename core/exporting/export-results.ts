@@ -1,0 +1,60 @@
+import { extname } from "node:path";
+import type { ResultsFormat } from "../../schemas/export.ts";
+import { GroundsealError } from "../errors.ts";
+import { openForGrading } from "../grading/open-for-grading.ts";
+import { report, type ReportOptions } from "../results/report.ts";
+import { sum } from "../system/collections.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { csv } from "./formats/csv.ts";
+import type { Format } from "./formats/format.ts";
+import { jsonl } from "./formats/jsonl.ts";
+import { junit } from "./formats/junit.ts";
+import { markdown } from "./formats/markdown.ts";
+import { resultRows } from "./result-rows.ts";
+
+const FORMATS: Record<ResultsFormat, Format> = { csv, jsonl, markdown, junit };
+
+const ENDINGS: Record<string, ResultsFormat> = {
+  ".csv": "csv",
+  ".jsonl": "jsonl",
+  ".ndjson": "jsonl",
+  ".md": "markdown",
+  ".markdown": "markdown",
+  ".xml": "junit",
+};
+
+export interface ResultsExport {
+  dataset: string;
+  format: ResultsFormat;
+  provisional: boolean;
+  runs: number;
+  /** Made as it is read, so keep the workspace open until then. */
+  text: AsyncIterable<string>;
+}
+
+/** Verifies and grades as `report` does, so a refusal comes before any text. */
+export async function exportResults(
+  workspace: Workspace,
+  reference: string,
+  { format, ...options }: ReportOptions & { format: ResultsFormat },
+): Promise<ResultsExport> {
+  const summary = await report(workspace, reference, options);
+  const dataset = await openForGrading(workspace, reference, { ...options, expect: summary.hash });
+  return {
+    dataset: summary.dataset,
+    format,
+    provisional: summary.provisional,
+    runs: sum(summary.variants.map(({ runs }) => runs)),
+    text: FORMATS[format](summary, resultRows(workspace, dataset, summary)),
+  };
+}
+
+export function formatOfFile(file: string): ResultsFormat {
+  const format = ENDINGS[extname(file).toLowerCase()];
+  if (format) return format;
+  throw new GroundsealError(
+    "usage",
+    `The ending of ${file} names no format.`,
+    `End it in one of ${Object.keys(ENDINGS).join(", ")}, or add --format.`,
+  );
+}

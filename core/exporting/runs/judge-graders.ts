@@ -1,0 +1,28 @@
+import type { Hash } from "../../../schemas/primitives.ts";
+import { allCases, type Dataset } from "../../dataset/dataset.ts";
+import { criterionKey } from "../../grading/criterion-key.ts";
+import { judgeGrader } from "../../grading/run-checks/judge.ts";
+import type { Grader } from "../../grading/run-checks/run-check.ts";
+import { plannedJudge } from "../../judges/planned.ts";
+import type { TaskRef } from "../../store/store.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+
+/** The graders of a task's judge criteria, by criterion key. Nothing if the dataset lacks the task. */
+export type JudgeGraders = (task: TaskRef) => Map<Hash, Grader> | undefined;
+
+export async function judgeGraders(workspace: Workspace, dataset: Dataset): Promise<JudgeGraders> {
+  const store = await workspace.store();
+  const judge = await plannedJudge(workspace, dataset);
+  const cases = new Map(allCases(dataset).map((placed) => [placed.caseId, placed]));
+  return ({ caseId, taskHash }) => {
+    const placed = cases.get(caseId);
+    if (placed?.taskHash !== taskHash) return undefined;
+    const graders = new Map<Hash, Grader>();
+    for (const criterion of placed.content.truth.criteria) {
+      if (!judge || criterion.check !== "judge") continue;
+      const grader = judgeGrader(store, judge, placed, criterion);
+      graders.set(criterionKey(criterion, grader), grader);
+    }
+    return graders;
+  };
+}

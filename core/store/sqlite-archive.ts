@@ -1,0 +1,76 @@
+/* eslint-disable @typescript-eslint/require-await -- SQLite answers at once; the interface allows for a network. */
+import type { Database } from "better-sqlite3";
+import type { Run, RunAccount, Variant } from "../../schemas/run.ts";
+import type { ArchiveStore, ArchiveWriter } from "./archive-store.ts";
+
+type Row = Omit<Run, "output" | "outputHash" | "costUsd" | "seconds"> & {
+  counted: number;
+  costUsd: number | null;
+  seconds: number | null;
+};
+type AddRun = (dataset: string, run: Run, account?: RunAccount) => void;
+
+export function sqliteArchive(
+  database: Database,
+  transact: <Result>(work: () => Promise<Result>) => Promise<Result>,
+  addRun: AddRun,
+): ArchiveStore {
+  const states = database.prepare<[string], { variant: string; superseded: number }>(
+    "SELECT variant, superseded FROM variants WHERE dataset = ? ORDER BY serial",
+  );
+  const serials = database
+    .prepare<[string], number>("SELECT serial FROM runs WHERE dataset = ? ORDER BY serial")
+    .pluck();
+  const runAt = database.prepare<[number], Row>(
+    `SELECT id, case_id AS caseId, task_hash AS taskHash, variant_hash AS variantHash, round,
+            outcome, counted, cost_usd AS costUsd, seconds FROM runs WHERE serial = ?`,
+  );
+  return {
+    variantStates: async (dataset) =>
+      states.all(dataset).map(({ variant, superseded }) => ({
+        variant: JSON.parse(variant) as Variant,
+        superseded: superseded === 1,
+      })),
+    runSerials: async (dataset) => serials.all(dataset),
+    async runAt(serial) {
+      const row = runAt.get(serial);
+      if (!row) throw new Error(`The store has no run ${serial}.`);
+      const { counted, costUsd, seconds } = row;
+      return {
+        ...row,
+        counted: counted === 1,
+        costUsd: costUsd ?? undefined,
+        seconds: seconds ?? undefined,
+      };
+    },
+    restore: (dataset, write) => transact(() => write(archiveWriter(database, dataset, addRun))),
+  };
+}
+
+function archiveWriter(database: Database, dataset: string, addRun: AddRun): ArchiveWriter {
+  const putState = database.prepare(
+    `INSERT INTO variants (dataset, hash, variant, superseded) VALUES (?, ?, ?, ?)
+     ON CONFLICT (dataset, hash) DO UPDATE SET variant = excluded.variant, superseded = excluded.superseded`,
+  );
+  const placement = database.prepare<(string | number)[], { serial: number; counted: number }>(
+    `SELECT serial, counted FROM runs
+     WHERE dataset = ? AND case_id = ? AND variant_hash = ? AND round = ? AND id = ?`,
+  );
+  const addGrade = database.prepare("INSERT OR IGNORE INTO grades VALUES (?, ?, 0, ?)");
+  return {
+    async putState({ variant, superseded }) {
+      putState.run(dataset, variant.hash, JSON.stringify(variant), Number(superseded));
+    },
+    async restoreRun(run, account) {
+      const name = [dataset, run.caseId, run.variantHash, run.round, run.id];
+      const isNew = placement.get(...name) === undefined;
+      if (isNew) addRun(dataset, run, account);
+      const placed = placement.get(...name);
+      if (!placed) throw new Error(`Run ${run.id} was not stored.`);
+      return { serial: placed.serial, counted: placed.counted === 1, isNew };
+    },
+    async restoreGrade(serial, criterionKey, grade) {
+      addGrade.run(serial, criterionKey, JSON.stringify(grade));
+    },
+  };
+}

@@ -24,6 +24,8 @@ export const SignedScores = VariantResult.pick({
   passHatK: true,
   passAtK: true,
   metrics: true,
+  answerOnlyRate: true,
+  costlyFailures: true,
 }).extend({ runsDigest: Hash.describe("Of its counted runs: ids, outputs and transcripts.") });
 export type SignedScores = z.infer<typeof SignedScores>;
 

@@ -2,7 +2,8 @@ import { extname } from "node:path";
 import type { ResultsFormat } from "../../schemas/export.ts";
 import { GroundsealError } from "../errors.ts";
 import { openForGrading } from "../grading/open-for-grading.ts";
-import { report, type ReportOptions } from "../results/report.ts";
+import type { ReportOptions } from "../results/report.ts";
+import { scoreDataset } from "../results/score.ts";
 import { sum } from "../system/collections.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { csv } from "./formats/csv.ts";
@@ -38,8 +39,8 @@ export async function exportResults(
   reference: string,
   { format, ...options }: ReportOptions & { format: ResultsFormat },
 ): Promise<ResultsExport> {
-  const summary = await report(workspace, reference, options);
-  const dataset = await openForGrading(workspace, reference, { ...options, expect: summary.hash });
+  const dataset = await openForGrading(workspace, reference, options);
+  const { report: summary } = await scoreDataset(workspace, dataset, options);
   return {
     dataset: summary.dataset,
     format,

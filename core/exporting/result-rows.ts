@@ -3,7 +3,7 @@ import { Verdict } from "../../schemas/grade.ts";
 import type { Report } from "../../schemas/report.ts";
 import { allCases, type VerifiedDataset } from "../dataset/dataset.ts";
 import { gradeCases } from "../grading/grade-cases.ts";
-import { isHeldBack } from "../results/held-back.ts";
+import { heldBackIds } from "../results/held-back.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** Every counted run, with one output in memory at a time. */
@@ -15,10 +15,11 @@ export async function* resultRows(
   const store = await workspace.store();
   const heldBack = new Map<string, number>();
   const cases = allCases(dataset);
+  const hidden = heldBackIds(dataset.plan, cases);
   for await (const { placed, runs } of gradeCases(workspace, dataset, cases, {
     runsModules: true,
   })) {
-    if (isHeldBack(dataset.plan, placed.caseId)) {
+    if (hidden.has(placed.caseId)) {
       for (const { variantHash, verdict } of runs) {
         const key = `${variantHash} ${verdict}`;
         heldBack.set(key, (heldBack.get(key) ?? 0) + 1);

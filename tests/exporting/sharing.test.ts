@@ -62,11 +62,10 @@ async function addAttempts() {
 beforeAll(async () => {
   home = await temporaryWorkspace({ shared: true });
   await importQuiz(home);
-  await appendFile(join(home.root, "datasets/quiz/plan.yaml"), "HELDBACK\n");
+  await appendFile(join(home.root, "datasets/quiz/plan.yaml"), "heldBack: [s1]\n");
   await checkpointsOf(home).pin();
   await addAttempts();
   runs = await runsOf(home.workspace);
-  //FIX
   const proposal = await proposeResults(home.workspace, "quiz");
   statement = (await signResults(home.workspace, home.signer, proposal)).file;
 }, 120_000);

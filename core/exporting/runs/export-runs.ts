@@ -5,7 +5,7 @@ import type { Hash } from "../../../schemas/primitives.ts";
 import { allCases, requireValid } from "../../dataset/dataset.ts";
 import { openDataset } from "../../dataset/load.ts";
 import { gradeWith } from "../../grading/graders.ts";
-import { isHeldBack } from "../../results/held-back.ts";
+import { heldBackIds } from "../../results/held-back.ts";
 import type { Store } from "../../store/store.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { jsonLine } from "../formats/jsonl.ts";
@@ -39,11 +39,11 @@ export async function exportRuns(workspace: Workspace, name: string): Promise<Ru
       yield { ...run, verdicts: await verdictsOn(store, serial, run, gradersOf) };
     }
   }
-  const heldBack = allCases(dataset).filter(({ caseId }) => isHeldBack(dataset.plan, caseId));
+  const heldBack = heldBackIds(dataset.plan, allCases(dataset));
   return {
     dataset: dataset.name,
     runs: serials.length,
-    heldBackCases: heldBack.length,
+    heldBackCases: heldBack.size,
     text: sealed(lines()),
   };
 }

@@ -7,7 +7,8 @@ import { gradeCases } from "../../grading/grade-cases.ts";
 import { pinnedSnapshot } from "../../integrity/verify.ts";
 import { tallyVerdicts } from "../../judges/docket.ts";
 import { plannedJudge } from "../../judges/planned.ts";
-import { report, type ReportOptions } from "../../results/report.ts";
+import type { ReportOptions } from "../../results/report.ts";
+import { scoreDataset } from "../../results/score.ts";
 import { makeRun } from "../../runs/identity.ts";
 import { followEdits } from "../../runs/lineup.ts";
 import { contentKey, sha256 } from "../../system/hash.ts";
@@ -33,7 +34,7 @@ export async function recompute(
   requireValid(dataset.environments);
   await followEdits(workspace, dataset.name);
   const runs = await regrade(workspace, dataset, onProgress);
-  const summary = await report(workspace, reference, { signers, expect: snapshot.hash });
+  const { report: summary } = await scoreDataset(workspace, dataset, { signers });
   const variants = summary.variants.map((variant) => {
     const own = runs.get(variant.hash) ?? [];
     if (own.length !== variant.runs) throw runsArrived(dataset.name);

@@ -22,8 +22,6 @@ export function costChart(points: readonly CostPoint[]): PlotOptions {
     cheapest > 0 && dearest > cheapest * WIDEST_LINEAR_RATIO
       ? { type: "log", label: "Cost per run (log scale)" }
       : { domain: [0, dearest || 1], label: "Cost per run" };
-  const good = points.filter(({ isGoodValue }) => isGoodValue);
-  const others = points.filter(({ isGoodValue }) => !isGoodValue);
   return {
     width: 440,
     height: 300,
@@ -44,10 +42,21 @@ export function costChart(points: readonly CostPoint[]): PlotOptions {
         y2: ({ interval }: CostPoint) => interval[1],
         stroke: COLOURS.faint,
       }),
-      dot(others, { ...place, r: 9, fill: COLOURS.paper, stroke: COLOURS.accent }),
-      text(others, { ...place, text: "label", fontWeight: 600 }),
-      dot(good, { ...place, r: 10, fill: COLOURS.accent, stroke: COLOURS.paper }),
-      text(good, { ...place, text: "label", fontWeight: 600, fill: COLOURS.paper }),
+      // Each label follows its own dot, so that where dots overlap, their letters do not.
+      ...points.flatMap((point) => [
+        dot([point], {
+          ...place,
+          r: 9,
+          stroke: COLOURS.accent,
+          fill: point.isGoodValue ? COLOURS.accent : COLOURS.paper,
+        }),
+        text([point], {
+          ...place,
+          text: "label",
+          fontWeight: 600,
+          fill: point.isGoodValue ? COLOURS.paper : COLOURS.accent,
+        }),
+      ]),
     ],
   };
 }

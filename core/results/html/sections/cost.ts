@@ -13,7 +13,7 @@ export function cost({ variants, volume, judgeSpend }: Report): Content {
     html`${keyOf(index)}. ${label(one.name)}${one.goodValue && html`<small>good value</small>`}`,
     dollars(one.cost.perRun),
     one.passed === 0 ? "no pass" : dollars(one.cost.perPass),
-    one.time.perRun === null ? "unknown" : `${one.time.perRun.toFixed(1)} s`,
+    one.time.perRun === null ? "unknown" : `${one.time.perRun.toFixed(2)} s`,
     ...(volume === null ? [] : [dollars(one.projected?.usd ?? null)]),
   ]);
   const titles = ["Variant", "Per run", "Per pass", "Time per run"];

@@ -24,7 +24,7 @@ export interface ArchiveWriter {
 /** All that a dataset ever gathered, whether or not it counts today. */
 export interface ArchiveStore {
   /** Oldest first. */
-  variantStates(dataset: string): Promise<VariantState[]>;
+  archivedVariants(dataset: string): Promise<VariantState[]>;
   /** Oldest first, which is the order that decided who fills a slot. */
   runSerials(dataset: string): Promise<number[]>;
   runAt(serial: number): Promise<Omit<Run, "output" | "outputHash"> & { counted: boolean }>;

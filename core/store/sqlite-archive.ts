@@ -26,7 +26,7 @@ export function sqliteArchive(
             outcome, counted, cost_usd AS costUsd, seconds FROM runs WHERE serial = ?`,
   );
   return {
-    variantStates: async (dataset) =>
+    archivedVariants: async (dataset) =>
       states.all(dataset).map(({ variant, superseded }) => ({
         variant: JSON.parse(variant) as Variant,
         superseded: superseded === 1,

@@ -29,7 +29,7 @@ export async function exportRuns(workspace: Workspace, name: string): Promise<Ru
   const gradersOf = await judgeGraders(workspace, dataset);
   // The runs first: a variant is stored no later than its runs, so none can be missing.
   const serials = await store.runSerials(dataset.name);
-  const states = await store.variantStates(dataset.name);
+  const states = await store.archivedVariants(dataset.name);
 
   async function* lines(): AsyncGenerator<ArchiveLine> {
     yield { kind: "header", format: RUNS_FORMAT, version: 1, dataset: dataset.name };

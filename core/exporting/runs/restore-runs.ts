@@ -56,7 +56,7 @@ export async function restoreRuns(
   requireValid(dataset.environments);
   const store = await workspace.store();
   const gradersOf = await judgeGraders(workspace, dataset);
-  const known = await store.variantStates(dataset.name);
+  const known = await store.archivedVariants(dataset.name);
 
   return store.restore(dataset.name, async (writer) => {
     const lines = { stale: [], unchecked: [], foreignVerdicts: [], displaced: [] };

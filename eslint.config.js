@@ -14,7 +14,10 @@ export default defineConfig(
   {
     files: ["tests/**/*.ts", "vitest.config.ts"],
     extends: [tseslint.configs.recommended],
-    rules: { "@typescript-eslint/no-explicit-any": "off" },
+    rules: {
+      "@typescript-eslint/no-explicit-any": "off",
+      "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }],
+    },
   },
   {
     files: ["**/*.ts"],

@@ -1,6 +1,6 @@
 import { Option, type Command } from "commander";
 import type { IncidentRequest } from "../../core/drafting/incident.ts";
-import { examples, workspaceAction } from "../action.ts";
+import { examples, repeatable, workspaceAction } from "../action.ts";
 
 type Options = Omit<IncidentRequest, "dataset" | "files" | "events"> & { event?: string[] };
 
@@ -24,7 +24,7 @@ export function addIncident(program: Command): void {
     .option("--query <sql>", "returns the events that matter")
     .addOption(
       new Option("--event <id>", "an event that matters; repeatable")
-        .argParser((id, earlier: string[] = []) => [...earlier, id])
+        .argParser(repeatable)
         .conflicts("query"),
     )
     .option("--question <text>", "what the agent is asked")

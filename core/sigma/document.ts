@@ -35,7 +35,7 @@ export function readDocuments(text: string): unknown[] {
         const [error] = document.errors;
         if (error) throw invalidAt(error.pos[0], error.message);
         keepAsTyped(document, invalidAt);
-        return document.toJS({ mapAsMap: true });
+        return document.toJS({ mapAsMap: true }) as unknown;
       })
       .filter((document) => document !== null);
   } catch (error) {

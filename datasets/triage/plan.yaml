@@ -24,4 +24,3 @@ limits:
 council: none
 gates:
   families: 4
-  agreement: 3

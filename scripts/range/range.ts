@@ -38,8 +38,7 @@ export function rangeFiles(simulations: readonly Simulation[]): Map<string, stri
     rounds: 1,
     limits: { seconds: 120, queries: 20 },
     council: "none",
-    // Two of the four scripted variants are poor on purpose, and often share a wrong answer.
-    gates: { families: 4, agreement: 3 },
+    gates: { families: 4 },
   };
   return new Map([
     ["plan.yaml", yaml(plan, "plan", 2)],

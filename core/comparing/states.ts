@@ -36,14 +36,16 @@ export async function findState(
 }
 
 /** Which of the parts that make up a variant's hash differ. An imported variant has none to show. */
-export function changedParts(
-  { parts: before }: Variant,
-  { parts: after }: Variant,
-): string[] | null {
-  if (!before || !after) return null;
+export function changedParts(first: Variant, second: Variant): string[] | null {
+  if (!first.parts || !second.parts) return null;
+  const [before, after] = [withHarness(first), withHarness(second)];
   return unique([...Object.keys(before), ...Object.keys(after)]).filter(
     (part) => before[part] !== after[part],
   );
+}
+
+function withHarness({ parts, kind }: Variant): Record<string, string> {
+  return { ...parts, harness: kind };
 }
 
 function noSuchVariant(dataset: string, label: string, known: readonly Variant[]): GroundsealError {

@@ -18,7 +18,10 @@ export function planHash(snapshot: Snapshot): Hash {
 }
 
 /** The part of a plan that a certificate rests on. Any other edit leaves certificates standing. */
-export function termsHash({ gates, limits, judge, council }: Plan, judgePin: Hash | undefined): Hash {
+export function termsHash(
+  { gates, limits, judge, council }: Plan,
+  judgePin: Hash | undefined,
+): Hash {
   const judging = judge && { ...judge, name: undefined, pin: judgePin };
   return contentKey("terms", { gates, limits, judge: judging, council });
 }

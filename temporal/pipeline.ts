@@ -13,6 +13,7 @@ import type { TestRequest } from "../core/judges/testing/test-saved.ts";
 import { refuseIgnoredFiles } from "../core/publishing/ignored.ts";
 import { findSigner } from "../core/records/signer.ts";
 import { signDraft, type Signer } from "../core/records/signing.ts";
+import { readRecords } from "../core/records/statements.ts";
 import { currentFacts, gatherFacts } from "../core/standing/facts.ts";
 import { deriveStanding } from "../core/standing/standing.ts";
 import { getJson, putJson } from "../core/store/json-blobs.ts";
@@ -148,7 +149,9 @@ export function openPipeline(workspace: Workspace, listener: Listener = {}): Pip
       const outcome = await move(situation);
       requireValid(validated.environments);
       if (outcome.stage === "plan") return { ...outcome, warnings };
-      const snapshot = provisionalSnapshot(validated.snapshot, situation.statements);
+      // Read anew: the workflow may have finished recording an approval that a crash interrupted.
+      const { statements } = await readRecords(workspace, dataset);
+      const snapshot = provisionalSnapshot(validated.snapshot, statements);
       const prediction = await checkPrediction(workspace, { ...situation.dataset, snapshot });
       return { ...outcome, warnings, ...(prediction && { prediction }) };
     },

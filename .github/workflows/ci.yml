@@ -11,7 +11,7 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 60
     strategy:
       fail-fast: false
       matrix:
@@ -27,5 +27,4 @@ jobs:
           node-version: ${{ matrix.node }}
           cache: npm
       - run: .ci/run
-      - name: The long tests
-        run: npx vitest run --tags-filter=long
+      - run: npm run test:all

@@ -17,43 +17,50 @@ import {
 
 const NIGHTLY = { scenario: "The nightly backup.", verdict: "benign", query: BACKUP };
 
-test("one approval takes briefs through drafting and runs, and a waiting brief holds up no certificate", async () => {
-  const lab = await briefedDataset(
-    { dump: UNLOCATED, lost: { ...NIGHTLY, query: "SELECT * FROM events WHERE false" } },
-    (request) => {
-      if (request.body.model === "alpha") return diligent(request);
-      if (request.toolResults.length > 0) return submit({ verdict: "malicious", events: ["e-3"] });
-      return { toolCalls: [{ name: "query", input: { query: DUMP } }] };
-    },
-  );
-  for (const name of ["beta", "gamma"])
-    await lab.write(`variants/${name}.yaml`, `model: ${name}\n`);
-  const pipeline = pipelineIn(lab);
-  const { signer } = lab;
+test(
+  "one approval takes briefs through drafting and runs, and a waiting brief holds up no certificate",
+  { tags: "long" },
+  async () => {
+    const lab = await briefedDataset(
+      { dump: UNLOCATED, lost: { ...NIGHTLY, query: "SELECT * FROM events WHERE false" } },
+      (request) => {
+        if (request.body.model === "alpha") return diligent(request);
+        if (request.toolResults.length > 0)
+          return submit({ verdict: "malicious", events: ["e-3"] });
+        return { toolCalls: [{ name: "query", input: { query: DUMP } }] };
+      },
+    );
+    for (const name of ["beta", "gamma"])
+      await lab.write(`variants/${name}.yaml`, `model: ${name}\n`);
+    const pipeline = pipelineIn(lab);
+    const { signer } = lab;
 
-  expect(await pipeline.approvePlan("soc", { signer })).toMatchObject({
-    stage: "certify",
-    drafting: { drafted: 1, waiting: 1, unaidedShare: 0.5 },
-    environments: [{ cases: 1, runs: 2, openDisputes: 0 }],
-  });
-  const calls = lab.server.requests.length;
-  await pipeline.start("soc");
-  expect(lab.server.requests).toHaveLength(calls);
+    expect(await pipeline.approvePlan("soc", { signer })).toMatchObject({
+      stage: "certify",
+      drafting: { drafted: 1, waiting: 1, unaidedShare: 0.5 },
+      environments: [{ cases: 1, runs: 2, openDisputes: 0 }],
+    });
+    const calls = lab.server.requests.length;
+    await pipeline.start("soc");
+    expect(lab.server.requests).toHaveLength(calls);
 
-  const waive = ["--waive", "audit", "--reason", "No council."];
-  await pipeline.close();
-  const certified = await lab.cli(
-    "certify",
-    "soc",
-    "--environment",
-    "lab",
-    "--yes",
-    "--json",
-    ...waive,
-  );
-  expect(certified.stderr).toMatch(/NOT COVERED.*\n +lab\/lost: locate: The query finds no event/);
-  expect(certified.json.environments[0].state).toBe("certified");
-}, 120_000);
+    const waive = ["--waive", "audit", "--reason", "No council."];
+    await pipeline.close();
+    const certified = await lab.cli(
+      "certify",
+      "soc",
+      "--environment",
+      "lab",
+      "--yes",
+      "--json",
+      ...waive,
+    );
+    expect(certified.stderr).toMatch(
+      /NOT COVERED.*\n +lab\/lost: locate: The query finds no event/,
+    );
+    expect(certified.json.environments[0].state).toBe("certified");
+  },
+);
 
 test("code drafts a brief that holds a query, and overwrites neither an edit nor a task that has runs", async () => {
   const rule = { type: "detection", scenario: "A dump of LSASS.", query: DUMP };

@@ -110,6 +110,7 @@ describe("a pinned dataset", () => {
 
   it("is graded from its tag during an edit, uses up no flip, and is marked once superseded", async () => {
     const { pin, edit, workspace, cli } = await pinnedQuiz();
+    await grade(workspace, "quiz");
     await edit(SOUTH, '"yes"', '"no"');
     expect(await grade(workspace, "quiz", PROVISIONAL)).toMatchObject({
       provisional: true,

@@ -12,7 +12,13 @@ const question: Question = {
   steps: [
     { kind: "model", at: 0, seconds: 1, model: "secret-model", text: "Let me look." },
     {
-      ...{ kind: "tool", at: 1, seconds: 1, tool: "query", input: { sql: "SELECT 'wished for'" } },
+      ...{
+        kind: "tool",
+        at: 1,
+        seconds: 1,
+        tool: "query",
+        input: { sql: "SELECT * FROM events WHERE a = 'wished for'" },
+      },
       result: { rows: [{ image: "C:\\Tools\\procdump.exe", pid: 4242 }] },
     },
     { kind: "tool", at: 2, seconds: 1, tool: "query", input: {}, error: "No table mimikatz" },

@@ -81,25 +81,29 @@ describe("a certificate", () => {
     ]);
   });
 
-  test("is blocked by too few families or rounds, and by runs that the audit has not seen", async () => {
-    const { pipeline, signer, workspace, edit, write } = await quizPipeline();
-    await edit("plan.yaml", /$/, "gates: { families: 3 }\n");
-    await edit("plan.yaml", "rounds: 1", "rounds: 2");
-    const [north] = (await pipeline.approvePlan("quiz", { signer })).environments;
-    expect(north?.unmetGates.map(({ gate }) => gate)).toEqual(["audit", "rounds"]);
+  test(
+    "is blocked by too few families or rounds, and by runs that the audit has not seen",
+    { tags: "long" },
+    async () => {
+      const { pipeline, signer, workspace, edit, write } = await quizPipeline();
+      await edit("plan.yaml", /$/, "gates: { families: 3 }\n");
+      await edit("plan.yaml", "rounds: 1", "rounds: 2");
+      const [north] = (await pipeline.approvePlan("quiz", { signer })).environments;
+      expect(north?.unmetGates.map(({ gate }) => gate)).toEqual(["audit", "rounds"]);
 
-    const file = await write("../more.csv", "case,variant,output\nn1,gamma,yes\n");
-    await importRuns(workspace, { dataset: "quiz", file });
-    const request = {
-      signer,
-      environment: "north",
-      waive: ["audit", "rounds"] as const,
-      reason: "Thin.",
-    };
-    await expect(pipeline.certify("quiz", request)).rejects.toEqual(refusal("out-of-order"));
-    await pipeline.start("quiz");
-    expect(states(await pipeline.certify("quiz", request))[0]).toBe("certified");
-  });
+      const file = await write("../more.csv", "case,variant,output\nn1,gamma,yes\n");
+      await importRuns(workspace, { dataset: "quiz", file });
+      const request = {
+        signer,
+        environment: "north",
+        waive: ["audit", "rounds"] as const,
+        reason: "Thin.",
+      };
+      await expect(pipeline.certify("quiz", request)).rejects.toEqual(refusal("out-of-order"));
+      await pipeline.start("quiz");
+      expect(states(await pipeline.certify("quiz", request))[0]).toBe("certified");
+    },
+  );
 
   test("is voided by a change to its own environment and no other", async () => {
     const { pipeline, signer, workspace, certifyAll, edit } = await quizPipeline();
@@ -125,7 +129,7 @@ describe("a certificate", () => {
     expect(shown).toMatchObject({ changes: { diff: { cases: [{ case: "n2" }] } } });
   });
 
-  test("outlives a new goal, but not new gates", async () => {
+  test("outlives a new goal, but not new gates", { tags: "long" }, async () => {
     const { pipeline, signer, certifyAll, edit } = await quizPipeline();
     await certifyAll();
     await edit("plan.yaml", /^goal:.*/m, "goal: Something else.");
@@ -134,7 +138,7 @@ describe("a certificate", () => {
     expect(states(await pipeline.approvePlan("quiz", { signer }))).toEqual(["audited", "audited"]);
   });
 
-  test("needs two people when the plan asks for two signers", async () => {
+  test("needs two people when the plan asks for two signers", { tags: "long" }, async () => {
     const quiz = await quizPipeline();
     await quiz.edit("plan.yaml", /$/, "gates: { signers: 2 }\n");
     await quiz.certifyAll();
@@ -147,7 +151,7 @@ describe("a certificate", () => {
     expect(states(outcome)).toEqual(["certified", "audited"]);
   });
 
-  test("can be signed while another environment does not validate", async () => {
+  test("can be signed while another environment does not validate", { tags: "long" }, async () => {
     const { pipeline, signer, write } = await quizPipeline();
     await pipeline.approvePlan("quiz", { signer });
     await write("datasets/quiz/south/cases/broken.yaml", "id: s3\n");
@@ -157,28 +161,32 @@ describe("a certificate", () => {
   });
 });
 
-test("a rejection at each checkpoint is recorded, and holds until an approval answers it", async () => {
-  const { pipeline, signer, workspace, certifyAll } = await quizPipeline();
-  const reject = (options = {}) =>
-    pipeline.reject("quiz", { signer, reason: "Not yet.", ...options });
-  expect((await reject()).rejections).toEqual([
-    { checkpoint: "plan", signer: MAINTAINER, reason: "Not yet." },
-  ]);
-  expect(await certifyAll()).toMatchObject({ stage: "push", rejections: [] });
-  expect(states(await reject({ environment: "north" }))).toEqual(["audited", "certified"]);
-  expect((await reject({ checkpoint: "plan" })).stage).toBe("plan");
-  await certifyAll();
-  expect(await reject()).toMatchObject({ stage: "push", rejections: [{ checkpoint: "push" }] });
-  expect(await pipeline.approvePush("quiz", { signer })).toMatchObject({
-    stage: "pinned",
-    rejections: [],
-  });
-  expect((await verifyDataset(workspace, "quiz")).ok).toBe(true);
-  await expect(reject()).rejects.toEqual(refusal("out-of-order"));
-});
+test(
+  "a rejection at each checkpoint is recorded, and holds until an approval answers it",
+  { tags: "long" },
+  async () => {
+    const { pipeline, signer, workspace, certifyAll } = await quizPipeline();
+    const reject = (options = {}) =>
+      pipeline.reject("quiz", { signer, reason: "Not yet.", ...options });
+    expect((await reject()).rejections).toEqual([
+      { checkpoint: "plan", signer: MAINTAINER, reason: "Not yet." },
+    ]);
+    expect(await certifyAll()).toMatchObject({ stage: "push", rejections: [] });
+    expect(states(await reject({ environment: "north" }))).toEqual(["audited", "certified"]);
+    expect((await reject({ checkpoint: "plan" })).stage).toBe("plan");
+    await certifyAll();
+    expect(await reject()).toMatchObject({ stage: "push", rejections: [{ checkpoint: "push" }] });
+    expect(await pipeline.approvePush("quiz", { signer })).toMatchObject({
+      stage: "pinned",
+      rejections: [],
+    });
+    expect((await verifyDataset(workspace, "quiz")).ok).toBe(true);
+    await expect(reject()).rejects.toEqual(refusal("out-of-order"));
+  },
+);
 
 describe("the push", () => {
-  test("pins version 1, and an edit then begins version 2", async () => {
+  test("pins version 1, and an edit then begins version 2", { tags: "long" }, async () => {
     const { pipeline, signer, workspace, pin, edit, git } = await quizPipeline();
     const first = await pin();
     expect(first).toMatchObject({ stage: "pinned", version: 1, publication: { tag: "quiz/v1" } });
@@ -208,7 +216,7 @@ describe("the push", () => {
     expect(await git("-C", remote, "tag")).toBe("quiz/v1");
   });
 
-  test("stands when later runs raise a dispute, which status shows", async () => {
+  test("stands when later runs raise a dispute, which status shows", { tags: "long" }, async () => {
     const { workspace, pin, write } = await quizPipeline();
     await pin();
     const rows = "case,variant,family,output\nn2,gamma,third,maybe\n";

@@ -66,19 +66,24 @@ async function calmEnd(context: Parameters<typeof crashSite>[0]) {
   ));
 }
 
-test("a calm run ends pinned, graded and committed, and leaves no process", async (context) => {
-  expect(await calmEnd(context)).toMatchObject({
-    standing: { stage: "pinned", awaitsPush: false },
-    statements: ["plan", "certificate", "certificate", "pin"].map((kind) => ({ kind })),
-    grading: { runs: 12, graded: 0, reused: 12 },
-    tags: "quiz/v1",
-    uncommitted: "",
-    servers: [],
-  });
-});
+test(
+  "a calm run ends pinned, graded and committed, and leaves no process",
+  { tags: "long" },
+  async (context) => {
+    expect(await calmEnd(context)).toMatchObject({
+      standing: { stage: "pinned", awaitsPush: false },
+      statements: ["plan", "certificate", "certificate", "pin"].map((kind) => ({ kind })),
+      grading: { runs: 12, graded: 0, reused: 12 },
+      tags: "quiz/v1",
+      uncommitted: "",
+      servers: [],
+    });
+  },
+);
 
 test.concurrent(
   "after kill -9 of the command at each stage, `start` carries on",
+  { tags: "long" },
   async (context) => {
     const site = await crashSite(context);
     const end = await journey(site, async ({ args, after }) => {

@@ -49,7 +49,7 @@ test("a tag leaves the dispute open, and reaches the certificate", async () => {
   const request = {
     kind: "certificate",
     environment: "main",
-    waive: ["disputes", "sanity"],
+    waive: ["disputes", "sanity", "audit"],
     reason: "Known.",
   } as const;
   expect(JSON.stringify(await place.checkpoints.sign(request))).toMatch(/tag\W+task/);

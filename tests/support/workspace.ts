@@ -5,11 +5,11 @@ import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { makeKey } from "../../core/records/keys.ts";
 import type { Signer } from "../../core/records/signing.ts";
-import { initWorkspace } from "../../core/setup/init.ts";
 import { packageFile } from "../../core/system/package-files.ts";
 import { openWorkspace } from "../../core/workspace/workspace.ts";
+import { initialiseQuickly, MAINTAINER } from "./template.ts";
 
-export const MAINTAINER = "maintainer@example.com";
+export { MAINTAINER };
 
 export interface Finished {
   status: number | null;
@@ -42,13 +42,6 @@ function parseJson(text: string) {
   }
 }
 
-// Functions called in this process must not see the developer's git settings or key either.
-for (const name of Object.keys(process.env)) {
-  if (/^(GIT_|GROUNDSEAL_KEY$|SSH_AUTH_SOCK$)/.test(name)) delete process.env[name];
-}
-process.env.GIT_CONFIG_NOSYSTEM = "1";
-process.env.GIT_CONFIG_GLOBAL = "/dev/null";
-
 export type TemporaryWorkspace = Awaited<ReturnType<typeof temporaryWorkspace>>;
 
 /**
@@ -59,9 +52,7 @@ export async function temporaryWorkspace({ shared = false } = {}) {
   const folder = await realpath(await mkdtemp(join(tmpdir(), "groundseal-test-")));
   const [root, home] = [join(folder, "workspace"), join(folder, "home")];
   const signer: Signer = { name: MAINTAINER, keyFile: join(home, "maintainer") };
-  await makeKey(signer.keyFile, MAINTAINER);
-  await writeFile(join(home, ".gitconfig"), `[user]\nname = Maintainer\nemail = ${MAINTAINER}\n`);
-  await initWorkspace(root, { key: signer.keyFile, email: MAINTAINER, ownRepository: true });
+  const release = await initialiseQuickly(folder);
   const workspace = await openWorkspace(root);
   const env: NodeJS.ProcessEnv = {
     ...process.env,
@@ -73,6 +64,7 @@ export async function temporaryWorkspace({ shared = false } = {}) {
   };
 
   async function cleanup() {
+    release();
     await workspace.close();
     await rm(folder, { recursive: true, force: true, maxRetries: 5 });
   }

@@ -111,52 +111,56 @@ const latePins = DETOURS.map((detour): [Move[]] => [
   ["plan", "audit", "north", "south", "hold pin", detour, "send held", "pin"],
 ]);
 
-test("no order of commands and edits reaches a pin without all three checkpoints", async () => {
-  const place = await temporaryWorkspace();
-  const { workspace, root, folder } = place;
-  await importQuiz(place);
-  const { look, sign, pass, audit } = checkpointsOf(place);
-  restore(join(root, "datasets"), join(folder, "original"));
-  let edits = 0;
-  let held: Submission;
-  const ends = new Set<boolean>();
+test(
+  "no order of commands and edits reaches a pin without all three checkpoints",
+  { tags: "long" },
+  async () => {
+    const place = await temporaryWorkspace();
+    const { workspace, root, folder } = place;
+    await importQuiz(place);
+    const { look, sign, pass, audit } = checkpointsOf(place);
+    restore(join(root, "datasets"), join(folder, "original"));
+    let edits = 0;
+    let held: Submission;
+    const ends = new Set<boolean>();
 
-  async function perform(move: Move) {
-    if (move === "audit") return audit();
-    if (move === "hold pin") return void (held = await sign({ kind: "pin" }));
-    if (move === "send held") return acceptStatement(workspace, held);
-    if (!move.startsWith("edit")) return pass(REQUESTS[move]!);
-    const file = move === "edit plan" ? "plan.yaml" : `${move.slice(5)}/environment.yaml`;
-    fs.appendFileSync(join(root, "datasets/quiz", file), `# Edit ${++edits}\n`);
-  }
-
-  const property = fc.asyncProperty(orders, async (order: Move[]) => {
-    restore(join(folder, "original"), join(root, "datasets"));
-    fs.rmSync(join(root, "certifications/quiz"), { recursive: true, force: true });
-    // The model: what has been signed, and not edited or rejected since.
-    const signed = new Set<string>();
-    for (const move of order) {
-      if (!(await perform(move).then(() => true, refused))) continue;
-      const [verb, what] = move.split(" ");
-      if (verb === "edit" || verb === "reject") [what, "pin"].forEach((it) => signed.delete(it));
-      if (verb === "north" || verb === "south") expect(signed).toContain("plan");
-      if (verb === "pin" || verb === "send") {
-        expect([...signed]).toEqual(expect.arrayContaining(["plan", "north", "south"]));
-      }
-      if (!what) signed.add(verb);
+    async function perform(move: Move) {
+      if (move === "audit") return audit();
+      if (move === "hold pin") return void (held = await sign({ kind: "pin" }));
+      if (move === "send held") return acceptStatement(workspace, held);
+      if (!move.startsWith("edit")) return pass(REQUESTS[move]!);
+      const file = move === "edit plan" ? "plan.yaml" : `${move.slice(5)}/environment.yaml`;
+      fs.appendFileSync(join(root, "datasets/quiz", file), `# Edit ${++edits}\n`);
     }
-    const { ok } = await verifyDataset(workspace, "quiz");
-    const isPinned = (await look()).standing.stage === "pinned";
-    expect([ok, isPinned]).toEqual([signed.has("pin"), signed.has("pin")]);
-    ends.add(ok);
-  });
-  await fc.assert(property, {
-    seed: SEED,
-    numRuns: 35,
-    examples: [[[...WAY_TO_PIN]], ...latePins],
-  });
-  expect(ends).toEqual(new Set([true, false]));
-});
+
+    const property = fc.asyncProperty(orders, async (order: Move[]) => {
+      restore(join(folder, "original"), join(root, "datasets"));
+      fs.rmSync(join(root, "certifications/quiz"), { recursive: true, force: true });
+      // The model: what has been signed, and not edited or rejected since.
+      const signed = new Set<string>();
+      for (const move of order) {
+        if (!(await perform(move).then(() => true, refused))) continue;
+        const [verb, what] = move.split(" ");
+        if (verb === "edit" || verb === "reject") [what, "pin"].forEach((it) => signed.delete(it));
+        if (verb === "north" || verb === "south") expect(signed).toContain("plan");
+        if (verb === "pin" || verb === "send") {
+          expect([...signed]).toEqual(expect.arrayContaining(["plan", "north", "south"]));
+        }
+        if (!what) signed.add(verb);
+      }
+      const { ok } = await verifyDataset(workspace, "quiz");
+      const isPinned = (await look()).standing.stage === "pinned";
+      expect([ok, isPinned]).toEqual([signed.has("pin"), signed.has("pin")]);
+      ends.add(ok);
+    });
+    await fc.assert(property, {
+      seed: SEED,
+      numRuns: 35,
+      examples: [[[...WAY_TO_PIN]], ...latePins],
+    });
+    expect(ends).toEqual(new Set([true, false]));
+  },
+);
 
 function refused(error: unknown): false {
   if (error instanceof GroundsealError && EXIT_STATUS[error.code] === 3) return false;

@@ -65,7 +65,6 @@ test.each([
   ],
 ])(
   "publishing that is killed while %s finishes when repeated",
-  { tags: "long" },
   async (_, hook, condition, lock) => {
     const place = await triageWorkspace();
     const remote = await addRemote(place);

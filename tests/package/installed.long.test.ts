@@ -49,7 +49,7 @@ test("the installed command prints its help", async () => {
   expect((await succeed(command, ["--help"])).stdout).toContain("certify");
 });
 
-test("the installed command runs the demo", { tags: "long" }, async () => {
+test("the installed command runs the demo", async () => {
   await succeed(command, ["demo", "copy"]);
   expect((await succeed("git", ["-C", "copy", "tag"])).stdout).toBe("triage/v1\n");
 });

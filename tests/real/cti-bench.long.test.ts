@@ -11,7 +11,7 @@ const MODELS = [
   ["LLAMA3-8B", "meta"],
 ];
 
-describe.skipIf(!hasSharedData)("CTI-Bench", { tags: "long" }, () => {
+describe.skipIf(!hasSharedData)("CTI-Bench", () => {
   test.each([
     ["mcq", ["choice"], 2500, [1353, 1775, 1636, 1644, 1533]],
     ["rcm", ["pattern", "--pattern", "CWE-\\d+"], 1000, [672, 720, 615, 659, 447]],

@@ -46,61 +46,55 @@ test("an earlier state of a variant is reached by the start of its hash", async 
   });
 });
 
-test(
-  "versions are not compared as agents are, and a moved score is split by cause",
-  { timeout: 120_000 },
-  async () => {
-    const place = await quiz(
-      ["a", "b", "c", "d"].map((id) => exactCase(id, "yes")),
-      { isApproved: false },
-    );
-    const { workspace } = place;
-    await askForNoCouncil(place, "quiz");
-    await place.addRuns(
-      ["a", "b", "c", "d"].flatMap((id) => [
-        { case: id, output: id < "c" ? "yes" : "no" },
-        { case: id, output: "yes", variant: "beta" },
-      ]),
-    );
-    const { pin } = checkpointsOf(place);
-    await pin();
-    const passed = await place.cli(
-      "gate",
-      "quiz",
-      "beta",
-      "--baseline",
-      "alpha",
-      "--floor",
-      "1=90%",
-      "--json",
-    );
-    expect([passed.status, GateResult.parse(passed.json).outcome]).toEqual([0, "passed"]);
-    const unsure = await place.cli("gate", "quiz", "alpha", "--baseline", "beta");
-    expect([unsure.status, unsure.stdout]).toEqual([1, expect.stringContaining("INCONCLUSIVE")]);
+test("versions are not compared as agents are, and a moved score is split by cause", async () => {
+  const place = await quiz(
+    ["a", "b", "c", "d"].map((id) => exactCase(id, "yes")),
+    { isApproved: false },
+  );
+  const { workspace } = place;
+  await askForNoCouncil(place, "quiz");
+  await place.addRuns(
+    ["a", "b", "c", "d"].flatMap((id) => [
+      { case: id, output: id < "c" ? "yes" : "no" },
+      { case: id, output: "yes", variant: "beta" },
+    ]),
+  );
+  const { pin } = checkpointsOf(place);
+  await pin();
+  const passed = await place.cli(
+    "gate",
+    "quiz",
+    "beta",
+    "--baseline",
+    "alpha",
+    "--floor",
+    "1=90%",
+    "--json",
+  );
+  expect([passed.status, GateResult.parse(passed.json).outcome]).toEqual([0, "passed"]);
+  const unsure = await place.cli("gate", "quiz", "alpha", "--baseline", "beta");
+  expect([unsure.status, unsure.stdout]).toEqual([1, expect.stringContaining("INCONCLUSIVE")]);
 
-    await place.writeCases([
-      exactCase("a", "yes"),
-      exactCase("b", "yes"),
-      exactCase("c", "no"),
-      exactCase("e", "yes"),
-    ]);
-    await place.addRuns(
-      ["alpha", "beta"].map((variant) => ({ case: "e", output: "yes", variant })),
-    );
-    await pin();
+  await place.writeCases([
+    exactCase("a", "yes"),
+    exactCase("b", "yes"),
+    exactCase("c", "no"),
+    exactCase("e", "yes"),
+  ]);
+  await place.addRuns(["alpha", "beta"].map((variant) => ({ case: "e", output: "yes", variant })));
+  await pin();
 
-    await expect(compare(workspace, "quiz", "quiz@v1:alpha", "alpha")).rejects.toMatchObject({
-      code: "not-comparable",
-    });
-    expect(
-      Movement.parse(await compareVersions(workspace, "quiz", "alpha", { from: 1, to: 2 })),
-    ).toMatchObject({
-      change: 0.5,
-      causes: [
-        { cause: "added", cases: { cases: ["e"] }, change: 0.125 },
-        { cause: "dropped", cases: { cases: ["d"] }, change: 0.125 },
-        { cause: "truth", cases: { cases: ["c"] }, change: 0.25 },
-      ],
-    });
-  },
-);
+  await expect(compare(workspace, "quiz", "quiz@v1:alpha", "alpha")).rejects.toMatchObject({
+    code: "not-comparable",
+  });
+  expect(
+    Movement.parse(await compareVersions(workspace, "quiz", "alpha", { from: 1, to: 2 })),
+  ).toMatchObject({
+    change: 0.5,
+    causes: [
+      { cause: "added", cases: { cases: ["e"] }, change: 0.125 },
+      { cause: "dropped", cases: { cases: ["d"] }, change: 0.125 },
+      { cause: "truth", cases: { cases: ["c"] }, change: 0.25 },
+    ],
+  });
+});

@@ -68,7 +68,7 @@ beforeAll(async () => {
   runs = await runsOf(home.workspace);
   const proposal = await proposeResults(home.workspace, "quiz");
   statement = (await signResults(home.workspace, home.signer, proposal)).file;
-}, 120_000);
+});
 afterAll(() => home.cleanup());
 
 describe("an export of runs", () => {

@@ -51,5 +51,5 @@ describe("the import commands", () => {
     env.NODE_OPTIONS = "--max-old-space-size=64";
     const { json } = await cli("import", "runs", file, "--dataset", "quiz", "--json");
     expect(json).toMatchObject({ imported: 100 });
-  }, 120_000);
+  });
 });

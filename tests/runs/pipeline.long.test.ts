@@ -32,7 +32,7 @@ test("the pipeline makes the runs, stays cancelled until `start`, and `run` adds
   await pipeline.approvePush("quiz", { signer });
   const made = await pipeline.run("quiz", { variants: ["ann"], rounds: 3 });
   expect(RunsMade.parse(made)).toMatchObject({ started: 8, reused: 4, faults: 0, missing: 0 });
-}, 120_000);
+});
 
 test("failing calls and two killed workers leave every slot filled exactly once", async () => {
   const { root, env } = await approvedQuiz();
@@ -50,4 +50,4 @@ test("failing calls and two killed workers leave every slot filled exactly once"
   // Only the run in the other seat can have been answered, and lost, at each kill.
   expect(answers).toBeLessThanOrEqual(40 + 2);
   expect(spending.usd).toBeCloseTo(runs.reduce((usd, run) => usd + (run.costUsd ?? 0), 0));
-}, 180_000);
+});

@@ -23,6 +23,12 @@ import { showPreview } from "../views/resolving.ts";
 import { questionOf, showReview } from "../views/review.ts";
 import { narrate, type Narrator } from "./narrator.ts";
 
+/** A real judge's verdicts can raise further disputes. Without any, nothing is waived. */
+const LEFT_OPEN = {
+  waive: ["disputes"],
+  reason: "The demo resolves only its own wrong key.",
+} as const;
+
 interface Tour extends Example, Narrator {
   pipeline: Pipeline;
 }
@@ -67,7 +73,7 @@ async function takeTour(tour: Tour): Promise<Demo> {
 
   heading("Checkpoint 2: certify each environment");
   for (const { name } of environments) {
-    await pipeline.certify(EXAMPLE, { ...signing, environment: name });
+    await pipeline.certify(EXAMPLE, { ...signing, ...LEFT_OPEN, environment: name });
   }
 
   heading("Checkpoint 3: approve the push");

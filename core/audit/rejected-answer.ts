@@ -25,7 +25,7 @@ export function rejectedAnswer(
     .filter(({ accepted, answer }) => !accepted && answer !== null)
     .map((group) => {
       const groups = answers.filter(({ criterion }) => criterion === group.criterion);
-      const isConvincing = shareOf(group, groups) >= enough || isLikely(group, groups, score);
+      const isConvincing = shareOf(group, groups) >= enough || isLikely(group, groups, heard);
       return { group, groups, raised: group.families.length >= gates.agreement && isConvincing };
     })
     .sort(
@@ -43,9 +43,18 @@ function shareOf({ weight }: AnswerGroup, groups: readonly AnswerGroup[]): numbe
   return weight / sum(cast.map((group) => group.weight));
 }
 
-/** The score is the whole case's, so it only speaks for an answer that leads its criterion. */
-function isLikely(group: AnswerGroup, groups: readonly AnswerGroup[], score: number): boolean {
-  return score >= LIKELIER_THAN_NOT && groups.every(({ weight }) => weight <= group.weight);
+/**
+ * The score is the whole case's, so it only speaks for an answer that leads its criterion, and
+ * that no failure on another criterion outweighs.
+ */
+function isLikely(
+  group: AnswerGroup,
+  groups: readonly AnswerGroup[],
+  { answers, score }: HeardCase,
+): boolean {
+  const leads = groups.every((other) => other === group || other.weight < group.weight);
+  const isMainFailure = answers.every(({ accepted, weight }) => accepted || weight <= group.weight);
+  return score >= LIKELIER_THAN_NOT && leads && isMainFailure;
 }
 
 function explain(group: AnswerGroup, groups: readonly AnswerGroup[], heard: HeardCase): string {

@@ -9,7 +9,7 @@ import { ratesOf } from "../../core/results/rates.ts";
 function variant(
   passes: string,
   { rounds = 1, missing = 0 } = {},
-  more = (_: number): Partial<ScoredCase> => ({}),
+  more: (at: number) => Partial<ScoredCase> = () => ({}),
 ): Outcomes {
   const cases = passes.split("").map((digit, at) => ({
     case: `c${at}`,

@@ -6,7 +6,7 @@ import { DATASET } from "./workspace.ts";
 
 /** With 14 hashes each, these come to a little over 5 GB. */
 const EVENTS = 8_500_000;
-const WAIVER = ["--waive", "audit,rounds", "--reason", "It only measures memory."];
+const WAIVER = ["--waive", "audit,rounds,sanity", "--reason", "It only measures memory."];
 
 const STEPS = {
   start: ["start", DATASET],

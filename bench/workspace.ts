@@ -35,7 +35,7 @@ export async function workspaceWith(folder: string, cases: object[]): Promise<Be
 
 /** Takes the dataset through all three checkpoints. It has no runs, so the audit is waived. */
 export function pin({ groundseal }: BenchWorkspace): void {
-  const waiver = ["--waive", "audit,rounds", "--reason", "It only measures speed."];
+  const waiver = ["--waive", "audit,rounds,sanity", "--reason", "It only measures speed."];
   timed(groundseal("start", DATASET));
   timed(groundseal("approve", "plan", DATASET, "--yes"));
   timed(groundseal("certify", DATASET, "--environment", "default", ...waiver, "--yes"));

@@ -1,10 +1,8 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { GroundsealError } from "../errors.ts";
-import { callModel } from "./call.ts";
-import { opening } from "./conversation.ts";
 import type { Outage } from "./failure.ts";
 import type { Model } from "./model.ts";
-import { relay } from "./proxy/relay.ts";
+import { answersOurOwnRequest, relayAndBlame } from "./proxy/blame.ts";
 import { readAgentRequest, type AgentRequest, type Forwarded } from "./proxy/request.ts";
 import { holdCalls, takeTurn, type Excuse } from "./rate-limit.ts";
 import { recordCall, type CallRecord } from "./record.ts";
@@ -77,10 +75,11 @@ async function forward(
   stop: AbortSignal,
 ): Promise<ProxiedCall> {
   const startedAt = performance.now();
-  const { heard, failure } = await relay({ model, key, request, response }, stop);
+  const { heard, failure } = await relayAndBlame({ model, key, request, response }, stop);
   const wasAbandoned = stop.aborted && !response.writableEnded;
   const error = failure && (wasAbandoned ? ABANDONED : failure.reason);
-  if (failure?.kind === "rejection" && !wasAbandoned) await requireWorkingModel(model, stop);
+  // An agent can provoke a 401 or a 404, so a rejection stands only if our own request gets one too.
+  if (failure?.kind === "rejection" && !wasAbandoned) await answersOurOwnRequest(model, stop);
   if (failure?.kind === "outage" && failure.cause === "version") {
     await refuseUnservedModel(model, heard.reportedModel);
   }
@@ -95,11 +94,6 @@ async function forward(
   if (failure?.kind !== "outage" || wasAbandoned || !request.generates) return { call };
   holdCalls(model, failure.retryAfterSeconds);
   return { call, outage: failure };
-}
-
-/** An agent can provoke a 401 or a 404, so a rejection stands only if our own request gets one too. */
-async function requireWorkingModel(model: Model, signal: AbortSignal): Promise<void> {
-  await callModel(model, { messages: opening("", "Say OK."), maxOutputTokens: 16, signal });
 }
 
 async function freeCall(model: Model, startedAt: number, error?: string): Promise<CallRecord> {

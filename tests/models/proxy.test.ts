@@ -176,6 +176,26 @@ test.each([
   expect({ outage, fatal }).toEqual({});
 });
 
+test("a request that crashes a server which answers others is the agent's own error", async () => {
+  const crash = failure(500, "Segmentation fault");
+  standIn.reply(crash, "OK.", crash, "OK.", crash, "OK.", crash, "OK.", crash);
+  const { status, call, outage } = await send(CHAT, chat);
+  expect({ status, outage }).toEqual({ status: 400 });
+  expect(call.error).toContain("Segmentation fault");
+});
+
+test("a passing 500 never reaches the agent", async () => {
+  standIn.reply({ status: 500 }, "OK.", "Hi.");
+  const { status, call, outage } = await send(CHAT, chat);
+  expect({ status, text: call.text, outage }).toEqual({ status: 200, text: "Hi." });
+});
+
+test("a 500 that groundseal's own request meets too is an outage", async () => {
+  standIn.reply({ status: 500 }, { status: 500 });
+  expect(await send(CHAT, chat)).toMatchObject({ status: 502, outage: { cause: "provider" } });
+  expect(standIn.requests).toHaveLength(2);
+});
+
 test("an agent that hangs up has caused no outage", async () => {
   standIn.reply({ fail: "hang" });
   const leave = new AbortController();

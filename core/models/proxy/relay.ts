@@ -18,7 +18,7 @@ import type { Forwarded } from "./request.ts";
 const RETURNED_HEADERS = ["content-type", "retry-after", "retry-after-ms"];
 const REPLY_MEMBERS = ["choices", "output", "content", "candidates", "promptFeedback"];
 
-interface Relay {
+export interface Relay {
   model: Model;
   key: string | undefined;
   request: Forwarded;
@@ -28,6 +28,8 @@ interface Relay {
 export interface Relayed {
   heard: Heard;
   failure?: CallFailure;
+  /** The provider answered 500, which either it or the request may be to blame for. */
+  isInternalError?: boolean;
 }
 
 /**
@@ -51,7 +53,7 @@ export async function relay(task: Relay, signal: AbortSignal): Promise<Relayed> 
     const failure = isStream
       ? await relayStream(task, upstream, progress, watchdog)
       : await relayWhole(task, upstream, progress);
-    return { ...progress, failure };
+    return { ...progress, failure, isInternalError: isInternalError(upstream, failure) };
   } catch (error) {
     const failure = watchdog.hasFired() ? silence(seconds) : lostConnection(model, error);
     return progress.heard.isComplete ? progress : { ...progress, failure };
@@ -70,7 +72,8 @@ async function relayWhole(
   if (!upstream.ok) {
     const failure = judgeErrorReply(model, { status, headers, body });
     // A provider that rejects a key tends to quote a part of it.
-    if (failure.kind !== "rejection") sendHead(upstream, response).end(body);
+    const isHeldBack = failure.kind === "rejection" || isInternalError(upstream, failure);
+    if (!isHeldBack) sendHead(upstream, response).end(body);
     return failure;
   }
   if (request.generates) {
@@ -109,6 +112,10 @@ async function relayStream(
   if (errorBody === undefined) return undefined;
   const body = withoutKey(errorBody, key);
   return judgeErrorReply(model, { status: 500, headers: upstream.headers, body });
+}
+
+function isInternalError({ status }: Response, failure: CallFailure | undefined): boolean {
+  return status === 500 && failure?.kind === "outage";
 }
 
 function sendHead({ status, headers }: Response, response: ServerResponse): ServerResponse {

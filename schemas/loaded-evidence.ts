@@ -1,6 +1,6 @@
 // What the cache under .groundseal/evidence says of the DuckDB file beside it.
 import { z } from "zod";
-import { Count } from "./primitives.ts";
+import { Count, Hash } from "./primitives.ts";
 
 /** A DuckDB type's name, a list of one shape, or a struct: what `json_transform` takes. */
 export type Shape = string | [Shape] | { [field: string]: Shape };
@@ -9,7 +9,7 @@ const Shape: z.ZodType<Shape> = z.lazy(() =>
 );
 
 /** Part of every key in the cache. Raise it when loading gives another result. */
-export const LOADED_VERSION = 1;
+export const LOADED_VERSION = 2;
 
 const Segment = z.object({
   name: z.string(),
@@ -29,3 +29,9 @@ export const Loaded = z.object({
 });
 export type Loaded = z.infer<typeof Loaded>;
 export type Column = Loaded["columns"][number];
+
+export const CacheContents = z.object({
+  loaded: Loaded,
+  digest: Hash.describe("Of the entry's key, `loaded` and the DuckDB file, when it was built."),
+});
+export type CacheContents = z.infer<typeof CacheContents>;

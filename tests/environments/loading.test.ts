@@ -127,3 +127,21 @@ test("bytes that changed after they were hashed are not loaded", async () => {
   await place.write("datasets/hunt/lab/evidence/a.ndjson", '{"fresh":2}');
   await expect(view()).rejects.toMatchObject({ code: "changed" });
 });
+
+test("a line of megabytes arrives whole among its neighbours", async () => {
+  const texts = ["é", "€".repeat(400_000), "last"];
+  const { rows } = await lab({
+    files: { "evidence/a.ndjson": jsonLines(...texts.map((text) => ({ text }))) },
+  });
+  expect(await rows("FROM events")).toEqual(texts.map((text) => ({ text })));
+});
+
+test("a Parquet column of DuckDB's VARIANT type loads, and the clock cuts it", async () => {
+  const { place } = await lab({ files: {} });
+  const file = join(place.folder, "variant.parquet");
+  const connection = await (await DuckDBInstance.create()).connect();
+  await connection.run(`COPY (SELECT TIMESTAMP '2024-03-01' + to_days(n::INT * 9) AS ts,
+    'text'::VARIANT AS anything FROM range(2) t(n)) TO '${file}'`);
+  const { rows } = await lab({ files: { "evidence/a.parquet": await readFile(file) } });
+  expect(await rows("SELECT anything::VARCHAR AS found FROM events")).toEqual([{ found: "text" }]);
+});

@@ -1,7 +1,7 @@
 // What the engine and its child processes say to each other.
 import type { QueryLimits } from "../../../schemas/environment.ts";
 import type { Failure } from "../../../schemas/error.ts";
-import type { Loaded, Segment } from "../../../schemas/loaded-evidence.ts";
+import type { Column, Loaded, Segment } from "../../../schemas/loaded-evidence.ts";
 import type { QueryResult } from "../../../schemas/query.ts";
 import type { QueryOutcome } from "../engine.ts";
 
@@ -21,6 +21,7 @@ export interface LoadJob {
 
 export interface CutJob {
   source: string;
+  columns: Column[];
   segments: string[];
   clock: string;
   database: string;

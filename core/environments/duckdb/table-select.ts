@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Shape } from "../../../schemas/loaded-evidence.ts";
-import type { Cached } from "./cache.ts";
+import type { Cached } from "./cache/cache.ts";
 import { castTo, INSTANT, isNested, UNKNOWN, widen } from "./shape.ts";
 import { distinctNames, hasIdAmong, quoteName } from "./sql.ts";
 import type { LoadedTable } from "./tables.ts";

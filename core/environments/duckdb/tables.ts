@@ -6,7 +6,7 @@ import { sum } from "../../system/collections.ts";
 import { truncate } from "../../system/text.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../../workspace/layout.ts";
 import { unusable } from "../unusable.ts";
-import { cached, type Cached } from "./cache.ts";
+import { cached, changedWhileRead, isUnchanged, type Cached } from "./cache/cache.ts";
 import type { StagedFile } from "./messages.ts";
 import type { Pool } from "./pool.ts";
 import { stageFile } from "./stage.ts";
@@ -93,8 +93,15 @@ async function visibleSegments(
     clock === undefined || segments.length === 0
       ? undefined
       : await cached(root, { source: loaded.key, clock }, async (database) => {
-          const job = { source: loaded.database, segments, clock, database };
+          const job = {
+            source: loaded.database,
+            columns: loaded.columns,
+            segments,
+            clock,
+            database,
+          };
           const kept = await pool.use((child) => child.run("cut", job));
+          if (!isUnchanged(loaded)) throw changedWhileRead();
           return { version: loaded.version, columns: loaded.columns, segments: kept };
         });
   return loaded.segments.flatMap((segment) => {

@@ -2,6 +2,7 @@ import type { QueryLimits } from "../../../schemas/environment.ts";
 import type { EvidenceDescription } from "../../../schemas/query.ts";
 import type { Conditions } from "../../dataset/conditions.ts";
 import type { EvidenceView, QueryOptions, QueryOutcome } from "../engine.ts";
+import { changedWhileRead, isCurrent, isUnchanged, type Cached } from "./cache/cache.ts";
 import { ChildEnded, type Child } from "./child.ts";
 import type { SessionPlan } from "./messages.ts";
 import { closedError, type Pool } from "./pool.ts";
@@ -10,30 +11,50 @@ import { definitionPath, loadTables, type LoadedTable, type Loader } from "./tab
 
 const MAX_QUERY_LENGTH = 1_000_000;
 
+/** A session, and the entries of the cache that it reads. */
+interface Prepared {
+  plan: SessionPlan;
+  entries: Cached[];
+  description: EvidenceDescription;
+}
+
 export async function openView(
   loader: Loader,
   conditions: Conditions,
   key: string,
 ): Promise<EvidenceView> {
+  let prepared = await prepare(loader, conditions, key);
+  return {
+    describe: () => Promise.resolve(prepared.description),
+    async query(text, options = {}) {
+      if (!prepared.entries.every(isCurrent)) prepared = await prepare(loader, conditions, key);
+      const { plan, entries } = prepared;
+      const outcome = await query(loader.pool, plan, text, options);
+      if (entries.every(isUnchanged)) return outcome;
+      throw changedWhileRead();
+    },
+  };
+}
+
+async function prepare(loader: Loader, conditions: Conditions, key: string): Promise<Prepared> {
   const { pool, snapshot } = loader;
   const tables = await loadTables(loader, conditions);
   const sources = tables.flatMap(({ parts }) => parts.flatMap(({ visible }) => visible));
+  const entries = [...new Set(sources.map(({ from }) => from))];
   const plan: SessionPlan = {
-    key,
+    // A session that has a file open must not outlive that file's replacement.
+    key: [key, ...entries.map(({ checked }) => checked.stamp)].join(" "),
     path: definitionPath(snapshot, conditions),
     clock: conditions.clock,
-    databases: Object.fromEntries(sources.map(({ from }) => [attachedName(from), from.database])),
+    databases: Object.fromEntries(entries.map((entry) => [attachedName(entry), entry.database])),
     tables: Object.fromEntries(tables.map((table) => [table.name, tableSelect(table)])),
     views: conditions.views,
     macros: conditions.macros,
     limits: conditions.queryLimits,
   };
   // Describing compiles every view and macro, so a broken one is found before any agent asks.
-  const description = await pool.use((child) => describe(child, plan, tables), key);
-  return {
-    describe: () => Promise.resolve(description),
-    query: (text, options = {}) => query(pool, plan, text, options),
-  };
+  const description = await pool.use((child) => describe(child, plan, tables), plan.key);
+  return { plan, entries, description };
 }
 
 export function timeColumnOf({ parts }: LoadedTable): string | undefined {

@@ -1,6 +1,6 @@
 import { messageOf } from "../../../errors.ts";
 import { MAX_ROW_LENGTH, rowTooLarge } from "../../../importing/rows/limits.ts";
-import { readChunks, readLines, type TextFile } from "../../../importing/rows/text-file.ts";
+import { readChunks, type TextFile } from "../../../importing/rows/text-file.ts";
 import { unusable } from "../../unusable.ts";
 
 /** How CloudTrail and Azure Monitor wrap their events. */
@@ -12,16 +12,19 @@ export interface JsonRecord {
   value: Record<string, unknown>;
 }
 
-/** The objects of a JSON Lines file, of a JSON array, or of `{"Records": […]}`. */
-export async function* readJsonRecords(file: TextFile): AsyncGenerator<JsonRecord> {
+/**
+ * The objects of a JSON Lines file, of a JSON array, or of `{"Records": […]}`. They come a chunk at
+ * a time, since awaiting each one costs as much as parsing it.
+ */
+export async function* readJsonRecords(file: TextFile): AsyncGenerator<Iterable<JsonRecord>> {
   if (isOneToALine(file.head)) {
-    for await (const [text, line] of readLines(file)) {
-      if (text.trim() !== "") yield parseRecord(file.path, text, line);
-    }
+    const splitter = new LineSplitter(file.path);
+    for await (const chunk of readChunks(file)) yield splitter.take(chunk);
+    yield splitter.take("\n");
     return;
   }
   const splitter = new RecordSplitter(file.path);
-  for await (const chunk of readChunks(file)) yield* splitter.take(chunk);
+  for await (const chunk of readChunks(file)) yield splitter.take(chunk);
   splitter.end();
 }
 
@@ -45,10 +48,33 @@ function parseRecord(path: string, text: string, line: number): JsonRecord {
 
 /** Logs cut text in the middle of a surrogate pair, and DuckDB refuses the half that is left. */
 function withWholeCharacters(json: string): string {
-  if (!/\\ud[89a-f]/i.test(json)) return json;
+  if (!json.includes("\\u") || !/\\ud[89a-f]/i.test(json)) return json;
   return json.replace(/\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\./gi, (escape, half?: string) =>
     half === undefined ? escape : "\\ufffd",
   );
+}
+
+class LineSplitter {
+  readonly #path: string;
+  #line = 1;
+  #unfinished = "";
+
+  constructor(path: string) {
+    this.#path = path;
+  }
+
+  *take(chunk: string): Generator<JsonRecord> {
+    const pieces = chunk.split("\n");
+    const last = pieces.pop() ?? "";
+    for (const piece of pieces) {
+      const text = this.#unfinished + piece;
+      if (text.trim() !== "") yield parseRecord(this.#path, text, this.#line);
+      this.#unfinished = "";
+      this.#line++;
+    }
+    this.#unfinished += last;
+    if (this.#unfinished.length > MAX_ROW_LENGTH) throw rowTooLarge(this.#path, this.#line);
+  }
 }
 
 /** Finds where each object begins and ends, without holding the whole file. */

@@ -1,6 +1,12 @@
+import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { DuckDBConnection } from "@duckdb/node-api";
-import { LOADED_VERSION, type Loaded, type Segment } from "../../../../schemas/loaded-evidence.ts";
+import {
+  LOADED_VERSION,
+  type Column,
+  type Loaded,
+  type Segment,
+} from "../../../../schemas/loaded-evidence.ts";
 import { GroundsealError, messageOf } from "../../../errors.ts";
 import { unusable } from "../../unusable.ts";
 import { openDatabase } from "../database.ts";
@@ -12,21 +18,32 @@ import { parquetSource } from "./parquet-files.ts";
 import { textSource } from "./text-files.ts";
 import { findTimeField } from "./time-field.ts";
 
-/** Loading spills to disk past this, whatever the size of the evidence. */
-const LOAD_SETTINGS = { memory_limit: "768MiB", threads: "2" };
+const LOAD_SETTINGS = {
+  // Loading spills to disk past this, whatever the size of the evidence.
+  memory_limit: "768MiB",
+  threads: "2",
+  write_buffer_row_group_count: "1",
+  // Compressing text takes longer than all the rest of a load. Values that repeat are still shared.
+  disabled_compression_methods: "fsst,zstd",
+};
+
+/** Parquet types that only DuckDB's latest format holds. */
+const NEW_TYPES = /VARIANT|GEOMETRY/;
 
 /** Stores files as segments, each with the columns c0, c1, … and `happened`, the row's time. */
 export function loadFiles({ files, time, database, scratch }: LoadJob): Promise<Loaded> {
   return writing(database, async (connection) => {
-    const { columns, selects } = (await startsWith(files[0]?.file ?? "", "PAR1"))
+    const { columns, segments } = (await startsWith(files[0]?.file ?? "", "PAR1"))
       ? await parquetSource(connection, files)
       : await textSource(files, scratch);
+    await attachTarget(connection, database, columns);
     const { field, instant, written } = findTimeField(columns, time) ?? {};
     const loaded: Loaded = { version: LOADED_VERSION, columns, timeField: field, segments: [] };
-    for (const [index, select] of selects.entries()) {
+    for (const [index, { select, file }] of segments.entries()) {
       const name = `segment_${index}`;
       const timed = `SELECT *, CAST(${instant ?? "NULL"} AS ${INSTANT}) AS happened FROM (${select})`;
       loaded.segments.push(await storeSegment(connection, name, timed));
+      if (file !== undefined) await rm(file);
       if (written !== undefined)
         loaded.unreadableTime ??= await unreadable(connection, name, written);
     }
@@ -45,8 +62,15 @@ export function loadFiles({ files, time, database, scratch }: LoadJob): Promise<
 }
 
 /** Copies of segments, without the rows that are later than the clock. */
-export function cutSegments({ source, segments, clock, database }: CutJob): Promise<Segment[]> {
+export function cutSegments({
+  source,
+  columns,
+  segments,
+  clock,
+  database,
+}: CutJob): Promise<Segment[]> {
   return writing(database, async (connection) => {
+    await attachTarget(connection, database, columns);
     await connection.run(`ATTACH ${quoteText(source)} AS source (READ_ONLY)`);
     const isVisible = `happened IS NULL OR happened <= CAST(${quoteText(clock)} AS ${INSTANT})`;
     const kept: Segment[] = [];
@@ -66,13 +90,25 @@ async function writing<Result>(
     temp_directory: join(dirname(file), "spilled"),
   });
   try {
-    await database.connection.run(`ATTACH ${quoteText(file)} AS target (BLOCK_SIZE 65536)`);
     const result = await work(database.connection);
     await database.connection.run("CHECKPOINT target; DETACH target");
     return result;
   } finally {
     database.close();
   }
+}
+
+/** Formats after 1.2 have no dictionary that leaves its text uncompressed. */
+async function attachTarget(
+  connection: DuckDBConnection,
+  file: string,
+  columns: Column[],
+): Promise<void> {
+  const isNew = columns.some(({ shape }) => typeof shape === "string" && NEW_TYPES.test(shape));
+  const format = quoteText(isNew ? "latest" : "v1.2.0");
+  await connection.run(
+    `ATTACH ${quoteText(file)} AS target (BLOCK_SIZE 65536, STORAGE_VERSION ${format})`,
+  );
 }
 
 async function storeSegment(

@@ -27,7 +27,7 @@ export async function parquetSource(
     { length: Math.ceil(rows / size) },
     (_, index) => `SELECT ${values} FROM ${from} LIMIT ${size} OFFSET ${index * size}`,
   );
-  return { columns, selects };
+  return { columns, segments: selects.map((select) => ({ select })) };
 }
 
 async function countRows(

@@ -6,6 +6,10 @@ export const SEGMENT_ROWS = 2_000_000;
 /** Files that are ready for DuckDB. */
 export interface Source {
   columns: Column[];
-  /** One for each segment, with the columns as c0, c1, … */
-  selects: string[];
+  segments: {
+    /** With the columns as c0, c1, … */
+    select: string;
+    /** A file that only this segment reads. */
+    file?: string;
+  }[];
 }

@@ -1,5 +1,4 @@
-import { appendFile, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { rm } from "node:fs/promises";
 import type { Shape } from "../../../../schemas/loaded-evidence.ts";
 import { GroundsealError } from "../../../errors.ts";
 import { readTable } from "../../../importing/rows/read-table.ts";
@@ -11,55 +10,36 @@ import type { StagedFile } from "../messages.ts";
 import { admit, castTo, isNested, shapeOfCell, UNKNOWN, widen } from "../shape.ts";
 import { distinctNames, quoteText } from "../sql.ts";
 import { readJsonRecords } from "./json-records.ts";
-import { SEGMENT_ROWS, type Source } from "./source.ts";
+import { SegmentFiles } from "./segment-files.ts";
+import type { Source } from "./source.ts";
 
 const MAX_COLUMNS = 2000;
-const SEGMENT_LENGTH = 512 * 2 ** 20;
-const WRITE_LENGTH = 2 ** 20;
 
 type Shapes = Map<string, Shape>;
 
 /** Rewrites JSON and CSV files as plain JSON Lines, and finds each field's type on the way. */
 export async function textSource(files: StagedFile[], scratch: string): Promise<Source> {
   const shapes: Shapes = new Map();
-  const segments: string[] = [];
-  let longest = 0;
-  let segment = { file: "", rows: Infinity, length: 0 };
-  let unwritten = "";
-  async function write(): Promise<void> {
-    if (unwritten !== "") await appendFile(segment.file, unwritten);
-    unwritten = "";
-  }
-
+  const segments = new SegmentFiles(scratch);
   for (const staged of files) {
     try {
-      for await (const line of linesOf(await openTextFile(staged.file), shapes)) {
-        if (segment.rows >= SEGMENT_ROWS || segment.length >= SEGMENT_LENGTH) {
-          await write();
-          segment = { file: join(scratch, `${segments.length}.ndjson`), rows: 0, length: 0 };
-          segments.push(segment.file);
-        }
-        unwritten += `${line}\n`;
-        segment.rows++;
-        segment.length += line.length;
-        longest = Math.max(longest, line.length);
-        if (unwritten.length >= WRITE_LENGTH) await write();
+      for await (const lines of linesOf(await openTextFile(staged.file), shapes)) {
         if (shapes.size > MAX_COLUMNS) {
-          throw unusable({
-            path: staged.path,
-            message: `has over ${MAX_COLUMNS} different fields`,
-          });
+          const message = `has over ${MAX_COLUMNS} different fields`;
+          throw unusable({ path: staged.path, message });
         }
+        for (const line of lines) segments.add(line);
       }
     } catch (error) {
       throw error instanceof GroundsealError ? aboutOriginal(error, staged) : error;
     }
     await rm(staged.file);
   }
-  await write();
+  segments.flush();
+  const written = shapes.size === 0 ? [] : segments.files;
   return {
     columns: [...shapes].map(([field, shape]) => ({ field, shape })),
-    selects: shapes.size === 0 ? [] : segments.map((file) => selectFrom(file, shapes, longest)),
+    segments: written.map((file) => ({ select: selectFrom(file, shapes, segments.longest), file })),
   };
 }
 
@@ -70,23 +50,25 @@ function aboutOriginal(error: GroundsealError, { file, path }: StagedFile): Grou
   return unusable({ path, message, ...(line !== undefined && { line: Number(line) }) });
 }
 
-function linesOf(file: TextFile, shapes: Shapes): AsyncIterable<string> {
+function linesOf(file: TextFile, shapes: Shapes): AsyncIterable<string[]> {
   const isJson = /^\s*(\{|\[\s*[{\]])/.test(file.head) || /\.(nd)?jsonl?$/i.test(file.path);
   return isJson ? jsonLines(file, shapes) : tableLines(file, shapes);
 }
 
-async function* jsonLines(file: TextFile, shapes: Shapes): AsyncGenerator<string> {
-  for await (const { text, value } of readJsonRecords(file)) {
-    for (const field in value) {
-      const known = shapes.get(field);
-      const shape = admit(known ?? UNKNOWN, value[field]);
-      if (shape !== known) shapes.set(field, shape);
-    }
-    yield text;
+async function* jsonLines(file: TextFile, shapes: Shapes): AsyncGenerator<string[]> {
+  for await (const records of readJsonRecords(file)) {
+    yield Array.from(records, ({ text, value }) => {
+      for (const field in value) {
+        const known = shapes.get(field);
+        const shape = admit(known ?? UNKNOWN, value[field]);
+        if (shape !== known) shapes.set(field, shape);
+      }
+      return text;
+    });
   }
 }
 
-async function* tableLines(file: TextFile, shapes: Shapes): AsyncGenerator<string> {
+async function* tableLines(file: TextFile, shapes: Shapes): AsyncGenerator<string[]> {
   let fields: string[] | undefined;
   for await (const entry of readTable(file, [])) {
     const place = { path: file.path, line: entry.line };
@@ -101,7 +83,7 @@ async function* tableLines(file: TextFile, shapes: Shapes): AsyncGenerator<strin
       shapes.set(field, widen(shapes.get(field) ?? UNKNOWN, text ? shapeOfCell(text) : UNKNOWN));
       return text ? [`${JSON.stringify(field)}:${JSON.stringify(text)}`] : [];
     });
-    yield `{${members.join(",")}}`;
+    yield [`{${members.join(",")}}`];
   }
   if (fields) return;
   // A header with no rows is how a log that recorded nothing still gets its columns.

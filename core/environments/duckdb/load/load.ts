@@ -1,12 +1,7 @@
 import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { DuckDBConnection } from "@duckdb/node-api";
-import {
-  LOADED_VERSION,
-  type Column,
-  type Loaded,
-  type Segment,
-} from "../../../../schemas/loaded-evidence.ts";
+import { LOADED_VERSION, type Loaded, type Segment } from "../../../../schemas/loaded-evidence.ts";
 import { GroundsealError, messageOf } from "../../../errors.ts";
 import { unusable } from "../../unusable.ts";
 import { openDatabase } from "../database.ts";
@@ -15,6 +10,7 @@ import { INSTANT } from "../shape.ts";
 import { quoteText } from "../sql.ts";
 import { startsWith } from "../stage.ts";
 import { parquetSource } from "./parquet-files.ts";
+import { attachTarget, blockSizeFor } from "./target.ts";
 import { textSource } from "./text-files.ts";
 import { findTimeField } from "./time-field.ts";
 
@@ -27,16 +23,14 @@ const LOAD_SETTINGS = {
   disabled_compression_methods: "fsst,zstd",
 };
 
-/** Parquet types that only DuckDB's latest format holds. */
-const NEW_TYPES = /VARIANT|GEOMETRY/;
-
 /** Stores files as segments, each with the columns c0, c1, … and `happened`, the row's time. */
 export function loadFiles({ files, time, database, scratch }: LoadJob): Promise<Loaded> {
   return writing(database, async (connection) => {
+    const blockSize = blockSizeFor(files.map(({ file }) => file));
     const { columns, segments } = (await startsWith(files[0]?.file ?? "", "PAR1"))
       ? await parquetSource(connection, files)
       : await textSource(files, scratch);
-    await attachTarget(connection, database, columns);
+    await attachTarget(connection, { database, columns, blockSize });
     const { field, instant, written } = findTimeField(columns, time) ?? {};
     const loaded: Loaded = { version: LOADED_VERSION, columns, timeField: field, segments: [] };
     for (const [index, { select, file }] of segments.entries()) {
@@ -70,7 +64,7 @@ export function cutSegments({
   database,
 }: CutJob): Promise<Segment[]> {
   return writing(database, async (connection) => {
-    await attachTarget(connection, database, columns);
+    await attachTarget(connection, { database, columns, blockSize: blockSizeFor([source]) });
     await connection.run(`ATTACH ${quoteText(source)} AS source (READ_ONLY)`);
     const isVisible = `happened IS NULL OR happened <= CAST(${quoteText(clock)} AS ${INSTANT})`;
     const kept: Segment[] = [];
@@ -96,19 +90,6 @@ async function writing<Result>(
   } finally {
     database.close();
   }
-}
-
-/** Formats after 1.2 have no dictionary that leaves its text uncompressed. */
-async function attachTarget(
-  connection: DuckDBConnection,
-  file: string,
-  columns: Column[],
-): Promise<void> {
-  const isNew = columns.some(({ shape }) => typeof shape === "string" && NEW_TYPES.test(shape));
-  const format = quoteText(isNew ? "latest" : "v1.2.0");
-  await connection.run(
-    `ATTACH ${quoteText(file)} AS target (BLOCK_SIZE 65536, STORAGE_VERSION ${format})`,
-  );
 }
 
 async function storeSegment(

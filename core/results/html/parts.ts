@@ -9,18 +9,35 @@ export function section(title: string, explanation: Content, ...body: Content[])
   </section>`;
 }
 
-/** The first cell of a row is its heading. A wide table scrolls, and leaves the page as it is. */
+/** The first cell of a row is its heading. */
 export function table(titles: readonly Content[], rows: readonly (readonly Content[])[]): Markup {
+  return grid(
+    titles,
+    rows.map(([heading, ...cells]) => ({
+      heading,
+      cells: cells.map((cell) => html`<td>${cell}</td>`),
+    })),
+  );
+}
+
+/** A table of ready-made cells. A wide one scrolls, and leaves the page as it is. */
+export function grid(
+  titles: readonly Content[],
+  rows: readonly { heading: Content; cells: readonly Markup[] }[],
+  className?: string,
+): Markup {
+  const head = titles.map((title) => html`<th scope="col">${title}</th>`);
   const body = rows.map(
-    ([heading, ...cells]) =>
+    ({ heading, cells }) =>
       html`<tr>
         <th scope="row">${heading}</th>
-        ${cells.map((cell) => html`<td>${cell}</td>`)}
+        ${cells}
       </tr>`,
   );
-  const head = titles.map((title) => html`<th scope="col">${title}</th>`);
+  // prettier-ignore
+  const attribute = className && html` class="${className}"`;
   return html`<div class="scrolls">
-    <table>
+    <table${attribute}>
       <thead>
         <tr>
           ${head}

@@ -1,5 +1,5 @@
 import { html, type Content, type Markup } from "../markup.ts";
-import { label } from "../parts.ts";
+import { grid, label } from "../parts.ts";
 
 const SHADES = 5;
 const MOST_LEVEL_HEADINGS = 5;
@@ -16,29 +16,9 @@ export function shadedTable(
   rows: readonly ShadedRow[],
 ): Markup {
   const lean = variants.length > MOST_LEVEL_HEADINGS ? "upright" : "";
-  const head = variants.map(
-    ({ name }) => html`<th scope="col"><span class="${lean}">${label(name)}</span></th>`,
-  );
-  const body = rows.map(
-    (row) =>
-      html`<tr>
-        <th scope="row">${row.label}</th>
-        ${row.rates.map(cell)}
-      </tr>`,
-  );
-  return html`<div class="scrolls">
-    <table class="heat">
-      <thead>
-        <tr>
-          <th scope="col">${corner}</th>
-          ${head}
-        </tr>
-      </thead>
-      <tbody>
-        ${body}
-      </tbody>
-    </table>
-  </div>`;
+  const names = variants.map(({ name }) => html`<span class="${lean}">${label(name)}</span>`);
+  const body = rows.map((row) => ({ heading: row.label, cells: row.rates.map(cell) }));
+  return grid([corner, ...names], body, "heat");
 }
 
 function cell(rate: number | null): Markup {

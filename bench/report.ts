@@ -17,6 +17,8 @@ interface Measured {
   seconds: number;
   /** The most of any report, including the first, which grades every run. */
   mebibytes: number;
+  /** The peak of a report that also writes its HTML page, in MiB. */
+  page: number;
 }
 
 export const report: Benchmark = {
@@ -31,6 +33,7 @@ export const report: Benchmark = {
       { name: "all of the runs", value: large.seconds, unit: "s" },
       { name: "time a run, all over a quarter", value: growth, unit: "×", atMost: 1 },
       { name: "peak memory", value: large.mebibytes, unit: "MiB", atMost: 300 },
+      { name: "peak memory with --html", value: large.page, unit: "MiB", atMost: 300 },
     ];
   },
 };
@@ -55,18 +58,20 @@ async function measure(folder: string, caseCount: number): Promise<Measured> {
   timed(groundseal("import", "runs", file, "--dataset", DATASET));
 
   const passes = rows.filter(({ output }) => output.includes("malicious")).length;
-  const reports = Array.from({ length: 1 + TURNS }, () => {
+  const reportWith = (...options: string[]): Omit<Measured, "runs" | "page"> => {
     const { stdout, ...measured } = timedWithMemory(
-      groundseal("report", DATASET, "--provisional", "--json"),
+      groundseal("report", DATASET, "--provisional", "--json", ...options),
     );
     const { variants } = Report.parse(JSON.parse(stdout));
     assert.equal(sum(variants.map((variant) => variant.runs)), runs);
     assert.equal(sum(variants.map(({ passed }) => passed)), passes);
     return measured;
-  });
+  };
+  const reports = Array.from({ length: 1 + TURNS }, () => reportWith());
   return {
     runs,
     seconds: Math.min(...reports.slice(1).map(({ seconds }) => seconds)),
     mebibytes: Math.max(...reports.map(({ mebibytes }) => mebibytes)),
+    page: reportWith("--html", join(folder, "report.html")).mebibytes,
   };
 }

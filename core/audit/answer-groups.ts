@@ -79,27 +79,25 @@ function tally(criterion: string, votes: readonly Vote[]): AnswerGroup[] {
   return [...groups]
     .sort(([left], [right]) => compareBytewise(left, right))
     .map(([, group]) => {
-      const stance = group[0]?.stance ?? { answer: null, accepted: false };
+      const { answer = null, accepted = false, failure, terse } = group[0]?.stance ?? {};
       const byFamily = groupBy(group, ({ family }) => family);
       const byVariant = groupBy(group, ({ variant }) => variant);
-      const families = [...byFamily.keys()].sort();
-      const variants = [...byVariant.keys()].sort();
+      const families = [...byFamily.keys()].toSorted();
+      const variants = [...byVariant.keys()].toSorted();
       // Models of one family share their mistakes, so together they have one vote.
       const shareOf = (family: string): number =>
         (byFamily.get(family)?.length ?? 0) / (votesByFamily.get(family)?.length ?? 1);
-      const wordings = unique(group.flatMap(({ wording }) => wording ?? [])).sort();
-      return {
-        criterion,
-        ...stance,
-        ...(wordings.length > 1 && { wordings }),
-        runs: group.length,
-        weight: Number(sum(families.map(shareOf)).toFixed(4)),
-        variants,
-        ...(group.length > variants.length && {
-          rounds: variants.map((variant) => byVariant.get(variant)?.length ?? 0),
-        }),
-        families,
-      };
+      const wordings = unique(group.flatMap(({ wording }) => wording ?? [])).toSorted();
+      const weight = Number(sum(families.map(shareOf)).toFixed(4));
+      // There may be a group for every run, and one built by spreading takes twice the room.
+      const runs = group.length;
+      const made: AnswerGroup = { criterion, answer, accepted, runs, weight, variants, families };
+      if (failure !== undefined) made.failure = failure;
+      if (terse) made.terse = terse;
+      if (wordings.length > 1) made.wordings = wordings;
+      if (runs > variants.length)
+        made.rounds = variants.map((variant) => byVariant.get(variant)?.length ?? 0);
+      return made;
     })
     .sort((left, right) => right.weight - left.weight);
 }

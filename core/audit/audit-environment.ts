@@ -7,6 +7,7 @@ import {
   type Environment,
   type VerifiedDataset,
 } from "../dataset/dataset.ts";
+import { gradeCases } from "../grading/grade-cases.ts";
 import { tallyVerdicts } from "../judges/docket.ts";
 import { currentTerms, plannedJudge } from "../judges/planned.ts";
 import { newestAudit, writeAudit, type RecordedAudit } from "../records/audits.ts";
@@ -14,9 +15,9 @@ import { checkSanity } from "../sanity/check-sanity.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { carryOver, taskMark } from "./carry-over.ts";
 import { reviewPopulation } from "./findings.ts";
-import { runsDigest } from "./runs-digest.ts";
+import { holdsRuns, runsDigest } from "./runs-digest.ts";
 import { sampleUndisputed } from "./sample.ts";
-import { hearRuns, type AuditOptions } from "./testimony.ts";
+import { openHearing, type AuditOptions, type Hearing, type Testimony } from "./testimony.ts";
 
 /** What the store holds that an audit would read. */
 export interface Holdings {
@@ -25,17 +26,30 @@ export interface Holdings {
   verdicts: VerdictTally | undefined;
 }
 
+export interface PendingAudit {
+  /** Takes each of the environment's cases, in order. Absent if a record speaks for the runs. */
+  hear?: Hearing["hear"];
+  conclude: () => Promise<RecordedAudit | Audit>;
+}
+
 export async function holdingsOf(
   workspace: Workspace,
   dataset: Dataset,
   environment: Environment,
 ): Promise<Holdings> {
-  const [store, judge] = await Promise.all([workspace.store(), plannedJudge(workspace, dataset)]);
-  const { cases } = environment;
   return {
-    runsDigest: await runsDigest(store, dataset, environment),
-    verdicts: judge && (await tallyVerdicts({ store, dataset: dataset.name, judge, cases })),
+    runsDigest: await runsDigest(await workspace.store(), dataset, environment),
+    verdicts: await verdictsOf(workspace, dataset, environment),
   };
+}
+
+async function verdictsOf(
+  workspace: Workspace,
+  dataset: Dataset,
+  { cases }: Environment,
+): Promise<VerdictTally | undefined> {
+  const [store, judge] = await Promise.all([workspace.store(), plannedJudge(workspace, dataset)]);
+  return judge && tallyVerdicts({ store, dataset: dataset.name, judge, cases });
 }
 
 /** An audit that lacks verdicts is not current, even if nothing has changed since. */
@@ -81,38 +95,56 @@ export async function currentAudit(
   workspace: Workspace,
   dataset: VerifiedDataset,
   environment: Environment,
-  options: AuditOptions = {},
+  { onProgress, runsModules }: AuditOptions = {},
 ): Promise<RecordedAudit | Audit> {
-  requireValid([environment]);
-  const terms = await currentTerms(workspace, dataset);
-  const held = await holdingsOf(workspace, dataset, environment);
-  const recorded = await recordedAudit(workspace, dataset, environment);
-  if (recorded && restsOn(recorded, held)) return recorded;
+  const { hear, conclude } = await beginAudit(workspace, dataset, environment);
+  if (hear) {
+    const options = { onProgress, runsModules };
+    for await (const graded of gradeCases(workspace, dataset, environment.cases, options))
+      hear(graded);
+  }
+  return conclude();
+}
 
-  const previous =
-    held.runsDigest === undefined
-      ? await newestAudit(workspace, dataset.name, environment.name)
-      : undefined;
-  const testimony = previous
-    ? carryOver(previous, environment)
-    : await hearRuns(workspace, dataset, environment, options);
-  const { panel, findings } = reviewPopulation(environment.cases, testimony, dataset.plan);
-  return withRulings(workspace, dataset, environment, {
-    format: 1,
-    dataset: dataset.name,
-    environment: environment.name,
-    environmentHash: environment.hash,
-    datasetHash: dataset.snapshot.hash,
-    terms,
-    verdicts: held.verdicts && (previous?.verdicts ?? held.verdicts),
-    runsDigest: testimony.runsDigest,
-    coverage: testimony.coverage,
-    panel,
-    sample: {
-      passes: testimony.sampledPasses,
-      undisputed: sampleUndisputed(environment, findings),
-    },
-    tasks: environment.cases.map(taskMark),
-    findings,
-  });
+/** `currentAudit` in two steps, for a caller that grades the cases anyway. */
+export async function beginAudit(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+  environment: Environment,
+): Promise<PendingAudit> {
+  requireValid([environment]);
+  const store = await workspace.store();
+  const terms = await currentTerms(workspace, dataset);
+  const recorded = await recordedAudit(workspace, dataset, environment);
+  const held = recorded && (await holdingsOf(workspace, dataset, environment));
+  if (held && restsOn(recorded, held)) return { conclude: () => Promise.resolve(recorded) };
+
+  const verdicts = held ? held.verdicts : await verdictsOf(workspace, dataset, environment);
+  const previous = (await holdsRuns(store, dataset, environment))
+    ? undefined
+    : await newestAudit(workspace, dataset.name, environment.name);
+  const auditOf = (testimony: Testimony): Promise<Audit> => {
+    const { panel, findings } = reviewPopulation(environment.cases, testimony, dataset.plan);
+    return withRulings(workspace, dataset, environment, {
+      format: 1,
+      dataset: dataset.name,
+      environment: environment.name,
+      environmentHash: environment.hash,
+      datasetHash: dataset.snapshot.hash,
+      terms,
+      verdicts: verdicts && (previous?.verdicts ?? verdicts),
+      runsDigest: testimony.runsDigest,
+      coverage: testimony.coverage,
+      panel,
+      sample: {
+        passes: testimony.sampledPasses,
+        undisputed: sampleUndisputed(environment, findings),
+      },
+      tasks: environment.cases.map(taskMark),
+      findings,
+    });
+  };
+  if (previous) return { conclude: () => auditOf(carryOver(previous, environment)) };
+  const { hear, close } = await openHearing(store, dataset.name, environment);
+  return { hear, conclude: async () => auditOf(await close()) };
 }

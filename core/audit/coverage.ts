@@ -1,30 +1,66 @@
 import type { Coverage } from "../../schemas/audit.ts";
-import { groupBy, unique } from "../system/collections.ts";
+import { groupBy } from "../system/collections.ts";
 import { compareBytewise } from "../system/text.ts";
 import type { Witness } from "./runs-digest.ts";
 
-/** `runsByCase` has a list for every case, tried or not. */
-export function coverageOf(runsByCase: readonly (readonly Witness[])[]): Coverage {
-  const runs = runsByCase.flat();
-  const fewest = (count: (own: readonly Witness[]) => number): number =>
-    runsByCase.reduce((least, own) => Math.min(least, count(own)), runs.length);
+interface VariantCount {
+  first: Witness;
+  runs: number;
+  /** The cases that it has a run on. */
+  cases: number;
+  /** The fewest runs that it has on any of those. */
+  rounds: number;
+}
+
+export interface CoverageCounter {
+  /** Takes every case, tried or not, and keeps none of its runs. */
+  addCase(runs: readonly Witness[]): void;
+  coverage(): Coverage;
+}
+
+export function coverageCounter(): CoverageCounter {
+  const variants = new Map<string, VariantCount>();
+  const families = new Set<string>();
+  const total = { cases: 0, runs: 0 };
+  let fewestFamilies: number | undefined;
   return {
-    cases: runsByCase.length,
-    runs: runs.length,
-    families: familiesOf(runs).sort(),
-    fewestFamilies: fewest((own) => familiesOf(own).length),
-    variants: [...groupBy(runs, ({ variant }) => variant)]
-      .sort(([left], [right]) => compareBytewise(left, right))
-      .map(([name, own]) => ({
-        name,
-        ...(own[0]?.state && { hash: own[0].state }),
-        family: own[0]?.family ?? "",
-        runs: own.length,
-        rounds: fewest((onCase) => onCase.filter(({ variant }) => variant === name).length),
-      })),
+    addCase(runs) {
+      total.cases += 1;
+      total.runs += runs.length;
+      const present = new Set(runs.map(({ family }) => family));
+      for (const family of present) families.add(family);
+      fewestFamilies = Math.min(fewestFamilies ?? Infinity, present.size);
+      for (const [name, own] of groupBy(runs, ({ variant }) => variant)) {
+        const { first = own[0], runs = 0, cases = 0, rounds = Infinity } = variants.get(name) ?? {};
+        if (!first) continue;
+        variants.set(name, {
+          first,
+          runs: runs + own.length,
+          cases: cases + 1,
+          rounds: Math.min(rounds, own.length),
+        });
+      }
+    },
+    coverage: () => ({
+      ...total,
+      families: [...families].sort(),
+      fewestFamilies: fewestFamilies ?? 0,
+      variants: [...variants]
+        .sort(([left], [right]) => compareBytewise(left, right))
+        .map(([name, { first, runs, cases, rounds }]) => ({
+          name,
+          ...(first.state && { hash: first.state }),
+          family: first.family,
+          runs,
+          rounds: cases === total.cases ? rounds : 0,
+        })),
+    }),
   };
 }
 
-function familiesOf(runs: readonly Witness[]): string[] {
-  return unique(runs.map(({ family }) => family));
+/** `runsByCase` has a list for every case, tried or not. */
+export function coverageOf(runsByCase: readonly (readonly Witness[])[]): Coverage {
+  const counter = coverageCounter();
+  for (const runs of runsByCase) counter.addCase(runs);
+  return counter.coverage();
 }

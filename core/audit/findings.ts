@@ -26,7 +26,10 @@ export function reviewPopulation(
   }));
   const panel = testimony.panel ?? panelOf(answered, coverage);
   const doubts = doubtsOf(answered, panel);
-  const heard = answered.map((one, at) => ({ ...one, score: 0, baseRate: 0, ...doubts[at] }));
+  const heard = answered.map(({ caseId, content, answers }, at): HeardCase => {
+    const { score = 0, baseRate = 0 } = doubts[at] ?? {};
+    return { caseId, content, answers, score, baseRate };
+  });
 
   const strong = strongVariants(panel, coverage);
   const conflicts = conflictingKeys(cases);

@@ -1,8 +1,10 @@
+import type { Audit } from "../../schemas/audit.ts";
 import type { Dispute } from "../../schemas/dispute.ts";
 import type { VerifiedDataset } from "../dataset/dataset.ts";
+import type { GradedCase } from "../grading/grade-cases.ts";
 import { readRecords } from "../records/statements.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { currentAudit } from "./audit-environment.ts";
+import { beginAudit, currentAudit, type PendingAudit } from "./audit-environment.ts";
 import { disputesOf } from "./disputes.ts";
 import { mostSuspectFirst } from "./findings.ts";
 
@@ -19,11 +21,39 @@ export async function currentDisputes(
   workspace: Workspace,
   dataset: VerifiedDataset,
 ): Promise<Dispute[]> {
-  const { statements } = await readRecords(workspace, dataset.name);
-  const disputes: Dispute[][] = [];
+  const audits: Audit[] = [];
   for (const environment of dataset.environments) {
     if (environment.problems.length > 0) continue;
-    disputes.push(disputesOf(await currentAudit(workspace, dataset, environment), statements));
+    audits.push(await currentAudit(workspace, dataset, environment));
   }
-  return disputes.flat().sort(mostSuspectFirst);
+  return disputesIn(workspace, dataset, audits);
+}
+
+/** `currentDisputes` for a caller that grades every case anyway, and hands each to `hear`. */
+export async function listenForDisputes(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+): Promise<{ hear: (graded: GradedCase) => void; disputes: () => Promise<Dispute[]> }> {
+  const pending = new Map<string, PendingAudit>();
+  for (const environment of dataset.environments) {
+    if (environment.problems.length > 0) continue;
+    pending.set(environment.name, await beginAudit(workspace, dataset, environment));
+  }
+  return {
+    hear: (graded) => pending.get(graded.placed.environment)?.hear?.(graded),
+    async disputes() {
+      const audits: Audit[] = [];
+      for (const { conclude } of pending.values()) audits.push(await conclude());
+      return disputesIn(workspace, dataset, audits);
+    },
+  };
+}
+
+async function disputesIn(
+  workspace: Workspace,
+  { name }: VerifiedDataset,
+  audits: readonly Audit[],
+): Promise<Dispute[]> {
+  const { statements } = await readRecords(workspace, name);
+  return audits.flatMap((audit) => disputesOf(audit, statements)).sort(mostSuspectFirst);
 }

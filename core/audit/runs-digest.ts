@@ -3,9 +3,9 @@ import type { Variant } from "../../schemas/run.ts";
 import type { Dataset, Environment } from "../dataset/dataset.ts";
 import type { RunSummary, Store } from "../store/store.ts";
 import { inBatches } from "../system/collections.ts";
-import { contentKey } from "../system/hash.ts";
+import { runsDigester } from "./runs-digester.ts";
 
-const CASES_AT_ONCE = 1000;
+const CASES_AT_ONCE = 50;
 
 export type Variants = ReadonlyMap<Hash, Variant>;
 
@@ -28,10 +28,6 @@ export function witnessOf({ id, variantHash }: RunSummary, variants: Variants): 
   return { id, state, variant: variant?.name ?? variantHash, family: variant?.family ?? "unknown" };
 }
 
-export function digestOf(witnesses: readonly Witness[]): Hash {
-  return contentKey("runs", witnesses.map(({ id, family }) => `${id} ${family}`).sort());
-}
-
 /**
  * Names the runs that an audit of this environment would read, whatever order they came in.
  * Nothing if the store holds no run of its cases at all, as in a fresh clone.
@@ -41,14 +37,22 @@ export async function runsDigest(
   dataset: Dataset,
   environment: Environment,
 ): Promise<Hash | undefined> {
-  const caseIds = environment.cases.map(({ caseId }) => caseId);
-  if (!(await store.hasRuns(dataset.name, caseIds))) return undefined;
+  if (!(await holdsRuns(store, dataset, environment))) return undefined;
   const variants = await readVariants(store, dataset.name);
-  const witnesses: Witness[] = [];
+  const digester = runsDigester();
   for (const cases of inBatches(environment.cases, CASES_AT_ONCE)) {
     for (const run of await store.runsOf(dataset.name, cases)) {
-      if (run.counted) witnesses.push(witnessOf(run, variants));
+      if (run.counted) digester.add(witnessOf(run, variants));
     }
   }
-  return digestOf(witnesses);
+  return digester.digest();
+}
+
+export function holdsRuns(
+  store: Store,
+  dataset: Dataset,
+  { cases }: Environment,
+): Promise<boolean> {
+  const caseIds = cases.map(({ caseId }) => caseId);
+  return store.hasRuns(dataset.name, caseIds);
 }

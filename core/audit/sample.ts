@@ -9,9 +9,11 @@ import type { Witness } from "./runs-digest.ts";
 const SAMPLE_SIZE = 5;
 const REPLY_CHARACTERS = 300;
 
-export interface CasePasses {
-  placed: PlacedCase;
-  passes: readonly (Witness & { serial: number })[];
+type Pass = Witness & { serial: number };
+
+export interface PassSampler {
+  offer(placed: PlacedCase, passes: readonly Pass[]): void;
+  read(store: Store): Promise<SampledPass[]>;
 }
 
 export function sampleUndisputed(
@@ -23,28 +25,29 @@ export function sampleUndisputed(
   return shuffled(undisputed, (id) => `${hash} case ${id}`).slice(0, SAMPLE_SIZE);
 }
 
-/** One passing run from each of a few cases. */
-export async function samplePasses(
-  store: Store,
-  { hash }: Environment,
-  cases: readonly CasePasses[],
-): Promise<SampledPass[]> {
-  const passed = cases.filter(({ passes }) => passes.length > 0);
-  const drawn = shuffled(passed, ({ placed }) => `${hash} pass ${placed.caseId}`)
-    .slice(0, SAMPLE_SIZE)
-    .flatMap(({ placed, passes }) =>
-      shuffled(passes, ({ id }) => `${hash} ${id}`)
-        .slice(0, 1)
-        .map((run) => ({ placed, run })),
-    );
-  const replies = await store.outputs(drawn.map(({ run }) => run.serial));
-  return drawn.map(({ placed, run }) => ({
-    case: placed.caseId,
-    caseHash: caseHash(placed.content),
-    run: run.id,
-    variant: run.variant,
-    reply: truncate(replies.get(run.serial) ?? "", REPLY_CHARACTERS),
-  }));
+/** One passing run from each of a few cases. It holds only those with the lowest lots so far. */
+export function passSampler({ hash }: Environment): PassSampler {
+  const drawn: { lot: string; placed: PlacedCase; run: Pass }[] = [];
+  return {
+    offer(placed, passes) {
+      const lot = sha256(`${hash} pass ${placed.caseId}`);
+      const place = drawn.filter((other) => other.lot < lot).length;
+      const [run] = place < SAMPLE_SIZE ? shuffled(passes, ({ id }) => `${hash} ${id}`) : [];
+      if (!run) return;
+      drawn.splice(place, 0, { lot, placed, run });
+      drawn.splice(SAMPLE_SIZE);
+    },
+    async read(store) {
+      const replies = await store.outputs(drawn.map(({ run }) => run.serial));
+      return drawn.map(({ placed, run }) => ({
+        case: placed.caseId,
+        caseHash: caseHash(placed.content),
+        run: run.id,
+        variant: run.variant,
+        reply: truncate(replies.get(run.serial) ?? "", REPLY_CHARACTERS),
+      }));
+    },
+  };
 }
 
 function shuffled<Item>(items: readonly Item[], seedOf: (item: Item) => string): Item[] {

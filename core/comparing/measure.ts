@@ -1,23 +1,14 @@
-import { Side, type Basis } from "../../schemas/comparison.ts";
-import type { Hash } from "../../schemas/primitives.ts";
+import { Side } from "../../schemas/comparison.ts";
 import type { Variant } from "../../schemas/run.ts";
-import { allCases, type VerifiedDataset } from "../dataset/dataset.ts";
-import { gradeCases } from "../grading/grade-cases.ts";
-import { summariseJudge } from "../judges/summary.ts";
-import { caseResultOf, type CaseResult } from "../results/case-result.ts";
-import { heldBackIds } from "../results/held-back.ts";
+import type { VerifiedDataset } from "../dataset/dataset.ts";
+import { gather, type Gathered, type GatherOptions } from "../results/gather.ts";
 import { leaderboard } from "../results/leaderboard.ts";
-import type { ScoreOptions } from "../results/score.ts";
-import { tallyCase, type Tally } from "../results/tally.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Outcomes } from "./outcomes.ts";
 
-export type MeasureOptions = Pick<ScoreOptions, "signers" | "onProgress">;
+export type MeasureOptions = GatherOptions;
 
-interface Measured {
-  basis: Basis;
-  /** The ids of the held-back cases. */
-  hidden: ReadonlySet<string>;
+interface Measured extends Pick<Gathered, "basis" | "hidden"> {
   outcomesOf: (state: Variant) => Outcomes;
 }
 
@@ -26,33 +17,14 @@ export async function measure(
   workspace: Workspace,
   dataset: VerifiedDataset,
   states: readonly Variant[],
-  { signers, onProgress }: MeasureOptions,
+  options: MeasureOptions,
 ): Promise<Measured> {
-  const { name, plan, snapshot } = dataset;
   const narrowed = await withRunsOf(workspace, states);
-  const placed = allCases(dataset);
-  const hidden = heldBackIds(plan, placed);
-  const cases: CaseResult[] = [];
-  const tallies = new Map<Hash, Tally>();
-  for await (const graded of gradeCases(narrowed, dataset, placed, {
-    runsModules: true,
-    onProgress,
-  })) {
-    tallyCase(tallies, graded, plan.rounds);
-    cases.push(caseResultOf(graded, hidden.has(graded.placed.caseId)));
-  }
-  const judge = await summariseJudge(narrowed, dataset, signers);
-  const { hash, pin = null } = snapshot;
-  const provisional = pin === null || Boolean(judge?.doubts.length);
-  const sheet = {
-    cases,
-    tallies,
-    rounds: plan.rounds,
-    waived: new Set<string>(),
-    volume: undefined,
-  };
+  const { basis, hidden, cases, tallies } = await gather(narrowed, dataset, options);
+  const { rounds } = dataset.plan;
+  const sheet = { cases, tallies, rounds, waived: new Set<string>(), volume: undefined };
   return {
-    basis: { dataset: name, hash, provisional, pin, judge },
+    basis,
     hidden,
     outcomesOf: (state) => ({
       side: Side.parse(leaderboard([state], sheet)[0]),

@@ -3,14 +3,16 @@ import type { Grade, Verdict } from "../../schemas/grade.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import { environmentNamed, type PlacedCase, type VerifiedDataset } from "../dataset/dataset.ts";
 import type { RunSummary, Store, StoredGrade } from "../store/store.ts";
-import { groupBy, inBatches } from "../system/collections.ts";
+import { groupBy, mean } from "../system/collections.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { boundedBatches, gradeBatch, type Ungraded } from "./grade-batch.ts";
 import { gradersOf, type KeyedGrader } from "./graders.ts";
 import { openResources } from "./resources.ts";
 import { verdictOf } from "./verdict.ts";
 
-const CASES_AT_ONCE = 200;
+const FIRST_CASES = 10;
+/** Few enough to be done with before the garbage collector takes them for long-lived. */
+const RUNS_AT_ONCE = 150;
 
 export interface GradedRun extends RunSummary {
   /** In the order of the case's criteria. */
@@ -70,7 +72,8 @@ export async function* gradeCases(
   const store = await workspace.store();
   const resources = openResources();
   try {
-    for (const group of inBatches(cases, CASES_AT_ONCE)) {
+    for (let size = FIRST_CASES; done < cases.length;) {
+      const group = cases.slice(done, done + size);
       const prepared: PreparedCase[] = [];
       for (const placed of group) {
         const environment = environmentNamed(dataset, placed.environment);
@@ -93,6 +96,7 @@ export async function* gradeCases(
       const computedByRun = groupBy(computed.flat(), ({ serial }) => serial);
       for (const one of stored) yield withGrades(one, computedByRun);
       done += group.length;
+      size = nextGroupSize(stored);
       await pause();
     }
   } finally {
@@ -107,6 +111,12 @@ export function gradesUnder(
 ): Grade[] | undefined {
   const grades = keys.map((key) => stored.findLast((one) => one.criterionKey === key)?.grade);
   return grades.every((grade) => grade !== undefined) ? grades : undefined;
+}
+
+/** The next cases are taken to have as many runs each as the last had. */
+function nextGroupSize(last: readonly StoredCase[]): number {
+  const runsEach = mean(last.map(({ counted }) => counted.length));
+  return Math.ceil(RUNS_AT_ONCE / Math.max(1, runsEach));
 }
 
 async function readCases(

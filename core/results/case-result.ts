@@ -10,10 +10,7 @@ import type { CaseScore } from "./rates.ts";
 import { unitOf } from "./units.ts";
 
 /** How one variant did on one case. */
-export interface CaseOutcome {
-  passed: number;
-  /** Passed, failed and unsettled runs. At least 1. */
-  scored: number;
+export interface CaseOutcome extends Required<CaseScore> {
   costlyFailures: number;
   /** By each layer's criteria alone. Absent if all of the case's criteria are of the answer. */
   byLayer?: Partial<Record<Layer, CaseScore>>;
@@ -47,11 +44,16 @@ export function caseResultOf({ placed, runs }: GradedCase, isHeldBack: boolean):
 
 /** One variant's scores on the cases where it has any: in full, or by one layer's criteria. */
 export function scoresOf(cases: readonly CaseResult[], variant: Hash, layer?: Layer): CaseScore[] {
-  return cases.flatMap(({ unit, byVariant }) => {
-    const outcome = byVariant.get(variant);
-    const score = outcome && layer ? (outcome.byLayer ?? { answer: outcome })[layer] : outcome;
-    return score && score.scored > 0 ? { unit, passed: score.passed, scored: score.scored } : [];
-  });
+  return cases
+    .map(({ byVariant }) => scoreOf(byVariant.get(variant), layer))
+    .filter((score) => score !== undefined)
+    .filter(({ scored }) => scored > 0);
+}
+
+function scoreOf(outcome: CaseOutcome | undefined, layer?: Layer): CaseScore | undefined {
+  if (!outcome || !layer) return outcome;
+  if (outcome.byLayer) return outcome.byLayer[layer];
+  return layer === "answer" ? outcome : undefined;
 }
 
 export function layersOf({ content }: PlacedCase): Layer[] {
@@ -59,18 +61,19 @@ export function layersOf({ content }: PlacedCase): Layer[] {
 }
 
 function outcomeOf(placed: PlacedCase, runs: readonly GradedRun[]): CaseOutcome {
+  const unit = unitOf(placed);
   const { passed, scored } = countVerdicts(runs.map(({ verdict }) => verdict));
   const costlyFailures = runs.filter((run) => costlyReasons(placed.content, run).length > 0).length;
   const layers = layersOf(placed);
-  if (layers.every((layer) => layer === "answer")) return { passed, scored, costlyFailures };
+  if (layers.every((layer) => layer === "answer")) return { unit, passed, scored, costlyFailures };
 
   const { criteria } = placed.content.truth;
   const scoreIn = (layer: Layer): CaseScore =>
     countVerdicts(
       runs.map(({ grades }) => verdictOf(grades.filter((_, at) => criteria[at]?.layer === layer))),
     );
-  const byLayer = Object.fromEntries(layers.map((layer) => [layer, scoreIn(layer)]));
-  return { passed, scored, costlyFailures, byLayer };
+  const byLayer = Object.fromEntries(layers.map((layer) => [layer, { unit, ...scoreIn(layer) }]));
+  return { unit, passed, scored, costlyFailures, byLayer };
 }
 
 function countVerdicts(verdicts: readonly Verdict[]): CaseScore {

@@ -18,13 +18,16 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
   const database = await withLock(join(folder, "locks", "store"), async () => open(folder));
   const sql = prepareStatements(database);
   const transact = transactionsInTurn(database);
+  const shared = sharedHashes();
   // In one transaction, the file is locked once and not for every task.
   const runsOf = database.transaction(
     (dataset: string, tasks: readonly TaskRef[], states?: readonly Hash[]) => {
       const superseded = new Set(sql.superseded.all(dataset));
       return tasks
         .flatMap((task) =>
-          sql.taskRuns.all(dataset, task.caseId, task.taskHash).map((row) => toSummary(task, row)),
+          sql.taskRuns
+            .all(dataset, task.caseId, task.taskHash)
+            .map((row) => toSummary(task, row, shared)),
         )
         .filter(({ variantHash }) => states?.includes(variantHash) ?? !superseded.has(variantHash));
     },
@@ -160,14 +163,28 @@ function addGrade(sql: Statements, { serial, criterionKey, grade }: StoredGrade)
     sql.addGrade.run(serial, criterionKey, latest.revision + 1, json);
 }
 
-function toSummary({ caseId, taskHash }: TaskRef, row: RunRow): RunSummary {
+/** Each row brings its own copy of its variant's hash, and callers keep them by the case. */
+function sharedHashes(): (hash: Hash) => Hash {
+  const known = new Map<Hash, Hash>();
+  return (hash) => {
+    const first = known.get(hash);
+    if (first === undefined) known.set(hash, hash);
+    return first ?? hash;
+  };
+}
+
+function toSummary(
+  { caseId, taskHash }: TaskRef,
+  row: RunRow,
+  shared: (hash: Hash) => Hash,
+): RunSummary {
   const [serial, id, variantHash, round, outcome, counted, outputBytes, costUsd, seconds] = row;
   return {
     serial,
     id,
     caseId,
     taskHash,
-    variantHash,
+    variantHash: shared(variantHash),
     round,
     outcome,
     outputBytes,

@@ -1,4 +1,4 @@
-import { hash } from "node:crypto";
+import { createHash, hash } from "node:crypto";
 import canonicalize from "canonicalize";
 import type { Hash } from "../../schemas/primitives.ts";
 
@@ -28,7 +28,24 @@ export function sha256(content: string | Uint8Array): Hash {
 
 /** Names plain data by its meaning (RFC 8785), so that reformatting a file renames nothing. */
 export function contentKey(kind: KeyKind, value: unknown): Hash {
-  return sha256(`groundseal/${kind}/${HASH_SCHEME}\n${canonicalJson(value)}`);
+  return sha256(`${prefixOf(kind)}${canonicalJson(value)}`);
+}
+
+/** The `contentKey` of a list of strings, which need never be in memory together. */
+export function listKey(kind: KeyKind, list: () => Iterable<string>): Hash {
+  const hasher = createHash("sha256").update(`${prefixOf(kind)}[`);
+  let separator = "";
+  for (const item of list()) {
+    // Half a surrogate pair changes how the whole list is written.
+    if (/\p{Cs}/u.test(item)) return contentKey(kind, [...list()]);
+    hasher.update(separator + JSON.stringify(item));
+    separator = ",";
+  }
+  return hasher.update("]").digest("hex");
+}
+
+function prefixOf(kind: KeyKind): string {
+  return `groundseal/${kind}/${HASH_SCHEME}\n`;
 }
 
 function canonicalJson(value: unknown): string {

@@ -9,7 +9,7 @@ it("gives the rate with and without the cases whose disputes were waived", () =>
     unit: id,
     environment: "main",
     isHeldBack: false,
-    byVariant: new Map([[variant.hash, { passed, scored: 1, costlyFailures: 0 }]]),
+    byVariant: new Map([[variant.hash, { unit: id, passed, scored: 1, costlyFailures: 0 }]]),
   }));
   const sheet = { cases, tallies: new Map(), rounds: 1, volume: undefined };
   expect(leaderboard([variant], { ...sheet, waived: new Set(["disputed"]) })).toMatchObject([

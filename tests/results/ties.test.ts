@@ -4,15 +4,16 @@ import { ranksOf } from "../../core/results/ties.ts";
 /** Each variant passes its first so many of 40 cases. */
 function ranks(passes: number[], casesInUnit = 1) {
   const names = passes.map((_, at) => `variant-${at}`);
+  const unitOf = (id: number) => `${Math.floor(id / casesInUnit)}`;
   const cases = Array.from({ length: 40 }, (_, id) => ({
     case: `${id}`,
-    unit: `${Math.floor(id / casesInUnit)}`,
+    unit: unitOf(id),
     environment: "main",
     isHeldBack: false,
     byVariant: new Map(
       names.map((name, at) => [
         name,
-        { passed: Number(id < passes[at]!), scored: 1, costlyFailures: 0 },
+        { unit: unitOf(id), passed: Number(id < passes[at]!), scored: 1, costlyFailures: 0 },
       ]),
     ),
   }));

@@ -31,7 +31,7 @@ export function baseRates(cases: readonly Observation[]): number[] {
     for (let iteration = 0; iteration < ITERATIONS; iteration++) {
       const doubts = cases.map(({ evidence }, at) => posterior(rates[at] ?? 0, evidence));
       const overall = shrunk({ total: sum(doubts), count: doubts.length }, ASSUMED.wrongKeys);
-      rates = peerTallies(types, doubts).map((peers) => shrunk(peers, overall, pooling));
+      rates = fromPeers(types, doubts, (peers) => shrunk(peers, overall, pooling));
     }
     const fit = sum(
       rates.map((rate, at) => Math.log(rate * (cases[at]?.evidence ?? 1) + 1 - rate)),
@@ -41,11 +41,13 @@ export function baseRates(cases: readonly Observation[]): number[] {
   return fits.reduce((best, one) => (one.fit > best.fit ? one : best)).rates;
 }
 
-function peerTallies(
+/** The rate that `rateOf` makes of each case's peers. */
+function fromPeers(
   types: readonly [string | undefined, number[]][],
   doubts: readonly number[],
-): Tally[] {
-  const tallies = new Array<Tally>(doubts.length);
+  rateOf: (peers: Tally) => number,
+): number[] {
+  const rates = [...doubts];
   for (const [type, positions] of types) {
     const reach = type === undefined ? NEIGHBOURS : positions.length;
     let running = 0;
@@ -54,8 +56,8 @@ function peerTallies(
       const from = Math.max(0, place - reach);
       const to = Math.min(positions.length, place + reach + 1);
       const total = (before[to] ?? 0) - (before[from] ?? 0) - (doubts[position] ?? 0);
-      tallies[position] = { total, count: to - from - 1 };
+      rates[position] = rateOf({ total, count: to - from - 1 });
     });
   }
-  return tallies;
+  return rates;
 }

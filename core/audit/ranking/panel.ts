@@ -16,15 +16,19 @@ export interface TrustedBallot extends Ballot {
 
 type Member = Pick<Coverage["variants"][number], "name" | "family">;
 
-export function fitPanel(members: readonly Member[], ballots: readonly TrustedBallot[]): Panel {
-  const tallies = passTallies(ballots);
+/** Goes through the ballots several times, so that they need not be kept. */
+export function fitPanel(
+  members: readonly Member[],
+  ballots: () => Iterable<TrustedBallot>,
+): Panel {
+  const tallies = passTallies(ballots());
   const accuracy = shrunk(pooled([...tallies.values()]), ASSUMED.accuracy);
   const variants = members.map(({ name, family }) => ({
     name,
     family,
     accuracy: shrunk(tallies.get(name) ?? pooled([]), accuracy),
   }));
-  const { between, within } = correlations(variants, ballots);
+  const { between, within } = correlations(variants, ballots());
   const families = groupBy(variants, ({ family }) => family);
   const sizeOf = (family: string): number => families.get(family)?.length ?? 1;
   // Kish's design effect: n votes with correlation r are worth n / (1 + (n - 1) r).
@@ -37,7 +41,7 @@ export function fitPanel(members: readonly Member[], ballots: readonly TrustedBa
   return {
     accuracy,
     correlation: between,
-    sameMistake: sameMistake(ballots),
+    sameMistake: sameMistake(ballots()),
     independentVotes: variants.length === 0 ? 0 : variants.length / mean(overlaps),
     variants: variants.map((variant) => ({
       name: variant.name,
@@ -52,7 +56,7 @@ function strengthOf({ accuracy }: { accuracy: number }): number {
   return Math.max(LEAST_STRENGTH, Math.log((WRONG_ANSWERS * accuracy) / (1 - accuracy)));
 }
 
-function passTallies(ballots: readonly TrustedBallot[]): Map<string, Tally> {
+function passTallies(ballots: Iterable<TrustedBallot>): Map<string, Tally> {
   const tallies = new Map<string, Tally>();
   for (const { passes, trust } of ballots)
     for (const [variant, share] of passes) add(tallies, variant, share, trust);
@@ -62,7 +66,7 @@ function passTallies(ballots: readonly TrustedBallot[]): Map<string, Tally> {
 /** How alike two variants' passes are: across families, and within each. */
 function correlations(
   variants: readonly (Member & { accuracy: number })[],
-  ballots: readonly TrustedBallot[],
+  ballots: Iterable<TrustedBallot>,
 ): { between: number; within: Map<string, number> } {
   const byName = new Map(variants.map((variant) => [variant.name, variant]));
   const across: Tally = { total: 0, count: 0 };
@@ -93,7 +97,7 @@ function correlations(
 }
 
 /** Mistakes are never taken to agree less than guesses would, so agreement is not overrated. */
-function sameMistake(ballots: readonly TrustedBallot[]): number {
+function sameMistake(ballots: Iterable<TrustedBallot>): number {
   const tally: Tally = { total: 0, count: 0 };
   for (const { rivals, trust } of ballots) {
     const votes = rivals.map(({ shares }) => sum(shares.values()));

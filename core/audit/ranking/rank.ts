@@ -2,7 +2,7 @@ import type { AnswerGroup, Coverage, Panel } from "../../../schemas/audit.ts";
 import { ballotsOf } from "./ballots.ts";
 import { baseRates, posterior } from "./base-rates.ts";
 import { evidenceUnder } from "./evidence.ts";
-import { fitPanel } from "./panel.ts";
+import { fitPanel, type TrustedBallot } from "./panel.ts";
 
 /** Enough to keep different evidence apart, and too few to show a machine's last bits. */
 const DIGITS = 8;
@@ -21,14 +21,8 @@ export interface Doubt {
 
 /** Fits the panel, and then again without the cases that the first fit doubts. No label is used. */
 export function panelOf(cases: readonly AnsweredCase[], { variants }: Coverage): Panel {
-  const ballots = cases.map(({ answers }) => ballotsOf(answers));
   const fit = (doubts: readonly Doubt[]): Panel =>
-    fitPanel(
-      variants,
-      ballots.flatMap((own, at) =>
-        own.map((ballot) => ({ ...ballot, trust: 1 - (doubts[at]?.score ?? 0) })),
-      ),
-    );
+    fitPanel(variants, () => trustedBallots(cases, doubts));
   const panel = fit(doubtsOf(cases, fit([])));
   return {
     accuracy: precise(panel.accuracy),
@@ -54,6 +48,16 @@ export function doubtsOf(cases: readonly AnsweredCase[], panel: Panel): Doubt[] 
     score: precise(posterior(baseRate, observations[at]?.evidence ?? 0)),
     baseRate,
   }));
+}
+
+function* trustedBallots(
+  cases: readonly AnsweredCase[],
+  doubts: readonly Doubt[],
+): Generator<TrustedBallot> {
+  for (const [at, { answers }] of cases.entries()) {
+    const trust = 1 - (doubts[at]?.score ?? 0);
+    for (const { passes, rivals } of ballotsOf(answers)) yield { passes, rivals, trust };
+  }
 }
 
 function precise(number: number): number {

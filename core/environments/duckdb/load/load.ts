@@ -19,8 +19,6 @@ const LOAD_SETTINGS = {
   memory_limit: "768MiB",
   threads: "2",
   write_buffer_row_group_count: "1",
-  // Compressing text takes longer than all the rest of a load. Values that repeat are still shared.
-  disabled_compression_methods: "fsst,zstd",
 };
 
 /** Stores files as segments, each with the columns c0, c1, … and `happened`, the row's time. */

@@ -19,7 +19,7 @@ export async function attachTarget(
   { database, columns, blockSize }: { database: string; columns: Column[]; blockSize: number },
 ): Promise<void> {
   const isNew = columns.some(({ shape }) => typeof shape === "string" && NEW_TYPES.test(shape));
-  // Formats after 1.2 have no dictionary that leaves its text uncompressed.
+  // Later formats take longer to compress text, and make it no smaller.
   const format = quoteText(isNew ? "latest" : "v1.2.0");
   await connection.run(
     `ATTACH ${quoteText(database)} AS target (BLOCK_SIZE ${blockSize}, STORAGE_VERSION ${format})`,

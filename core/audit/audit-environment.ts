@@ -15,7 +15,7 @@ import { checkSanity } from "../sanity/check-sanity.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { carryOver, taskMark } from "./carry-over.ts";
 import { reviewPopulation } from "./findings.ts";
-import { holdsRuns, runsDigest } from "./runs-digest.ts";
+import { holdsRuns, holdsRunsOf, runsDigest } from "./runs-digest.ts";
 import { sampleUndisputed } from "./sample.ts";
 import { openHearing, type AuditOptions, type Hearing, type Testimony } from "./testimony.ts";
 
@@ -52,13 +52,12 @@ async function verdictsOf(
   return judge && tallyVerdicts({ store, dataset: dataset.name, judge, cases });
 }
 
-/** An audit that lacks verdicts is not current, even if nothing has changed since. */
+/**
+ * Where there are no runs to compare it with, an audit stands. One that lacks verdicts is not
+ * current, even if nothing has changed since.
+ */
 export function isAuditCurrent(audit: Audit, held: Holdings): boolean {
-  return restsOn(audit, held) && !audit.verdicts?.missing;
-}
-
-/** Where there are no runs to compare it with, an audit stands. */
-function restsOn(audit: Audit, held: Holdings): boolean {
+  if (audit.verdicts?.missing) return false;
   if (held.runsDigest === undefined) return true;
   return audit.runsDigest === held.runsDigest && audit.verdicts?.digest === held.verdicts?.digest;
 }
@@ -116,11 +115,15 @@ export async function beginAudit(
   const store = await workspace.store();
   const terms = await currentTerms(workspace, dataset);
   const recorded = await recordedAudit(workspace, dataset, environment);
-  const held = recorded && (await holdingsOf(workspace, dataset, environment));
-  if (held && restsOn(recorded, held)) return { conclude: () => Promise.resolve(recorded) };
+  const hasRuns = await holdsRuns(store, dataset, environment);
+  const verdicts = await verdictsOf(workspace, dataset, environment);
+  const stands = async (audit: Audit): Promise<boolean> =>
+    !hasRuns ||
+    (audit.verdicts?.digest === verdicts?.digest &&
+      (await holdsRunsOf(audit, store, dataset, environment)));
+  if (recorded && (await stands(recorded))) return { conclude: () => Promise.resolve(recorded) };
 
-  const verdicts = held ? held.verdicts : await verdictsOf(workspace, dataset, environment);
-  const previous = (await holdsRuns(store, dataset, environment))
+  const previous = hasRuns
     ? undefined
     : await newestAudit(workspace, dataset.name, environment.name);
   const auditOf = (testimony: Testimony): Promise<Audit> => {

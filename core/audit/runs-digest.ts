@@ -1,3 +1,4 @@
+import type { Audit } from "../../schemas/audit.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import type { Variant } from "../../schemas/run.ts";
 import type { Dataset, Environment } from "../dataset/dataset.ts";
@@ -38,14 +39,27 @@ export async function runsDigest(
   environment: Environment,
 ): Promise<Hash | undefined> {
   if (!(await holdsRuns(store, dataset, environment))) return undefined;
-  const variants = await readVariants(store, dataset.name);
   const digester = runsDigester();
-  for (const cases of inBatches(environment.cases, CASES_AT_ONCE)) {
-    for (const run of await store.runsOf(dataset.name, cases)) {
-      if (run.counted) digester.add(witnessOf(run, variants));
-    }
-  }
+  for await (const batch of witnessesOf(store, dataset, environment))
+    for (const witness of batch) digester.add(witness);
   return digester.digest();
+}
+
+/** Whether the store holds just the runs that the audit read. It stops on finding more. */
+export async function holdsRunsOf(
+  audit: Pick<Audit, "runsDigest" | "coverage">,
+  store: Store,
+  dataset: Dataset,
+  environment: Environment,
+): Promise<boolean> {
+  const digester = runsDigester();
+  let runs = 0;
+  for await (const batch of witnessesOf(store, dataset, environment)) {
+    runs += batch.length;
+    if (runs > audit.coverage.runs) return false;
+    for (const witness of batch) digester.add(witness);
+  }
+  return digester.digest() === audit.runsDigest;
 }
 
 export function holdsRuns(
@@ -55,4 +69,16 @@ export function holdsRuns(
 ): Promise<boolean> {
   const caseIds = cases.map(({ caseId }) => caseId);
   return store.hasRuns(dataset.name, caseIds);
+}
+
+async function* witnessesOf(
+  store: Store,
+  { name }: Dataset,
+  environment: Environment,
+): AsyncGenerator<Witness[]> {
+  const variants = await readVariants(store, name);
+  for (const cases of inBatches(environment.cases, CASES_AT_ONCE)) {
+    const runs = await store.runsOf(name, cases);
+    yield runs.filter(({ counted }) => counted).map((run) => witnessOf(run, variants));
+  }
 }

@@ -3,7 +3,7 @@ import type { Finding, SampledPass } from "../../schemas/audit.ts";
 import { caseHash, type Environment, type PlacedCase } from "../dataset/dataset.ts";
 import type { Store } from "../store/store.ts";
 import { sha256 } from "../system/hash.ts";
-import { compareBytewise, truncate } from "../system/text.ts";
+import { truncate } from "../system/text.ts";
 import type { Witness } from "./runs-digest.ts";
 
 const SAMPLE_SIZE = 5;
@@ -53,6 +53,6 @@ export function passSampler({ hash }: Environment): PassSampler {
 function shuffled<Item>(items: readonly Item[], seedOf: (item: Item) => string): Item[] {
   return items
     .map((item) => ({ item, lot: sha256(seedOf(item)) }))
-    .sort((left, right) => compareBytewise(left.lot, right.lot))
+    .sort((left, right) => Number(left.lot > right.lot) - Number(left.lot < right.lot))
     .map(({ item }) => item);
 }

@@ -2,26 +2,27 @@ import { sum } from "../system/collections.ts";
 
 export const Z_95 = 1.959963984540054;
 
-/** Cases that rise and fall together: a case alone, or an original with its twins. */
-export interface UnitScore {
-  cases: number;
-  /** The sum of their pass rates. */
-  total: number;
+/** A unit is cases that rise and fall together: a case alone, or an original with its twins. */
+export interface Units {
+  /** How many cases each has. */
+  sizes: readonly number[];
+  /** For each, the sum of its cases' pass rates. */
+  totals: readonly number[];
 }
 
 /**
  * The clustered standard error of the mean of the cases' pass rates: Miller (2024), "Adding Error
  * Bars to Evals". It takes two units to have one.
  */
-export function standardError(units: readonly UnitScore[]): number | null {
-  if (units.length < 2) return null;
+export function standardError(units: Units): number | null {
+  if (units.sizes.length < 2) return null;
   const { cases, squares } = spreadOf(units);
-  return Math.sqrt((squares * units.length) / (units.length - 1)) / cases;
+  return Math.sqrt((squares * units.sizes.length) / (units.sizes.length - 1)) / cases;
 }
 
 /** A 95% interval for the mean of the cases' pass rates, which rest on `runs` runs in all. */
-export function passRateInterval(units: readonly UnitScore[], runs: number): [number, number] {
-  if (units.length === 0) return [0, 1];
+export function passRateInterval(units: Units, runs: number): [number, number] {
+  if (units.sizes.length === 0) return [0, 1];
   return wilson(spreadOf(units).rate, Math.min(runs, effectiveTrials(units)));
 }
 
@@ -31,9 +32,9 @@ export function passRateInterval(units: readonly UnitScore[], runs: number): [nu
  * their rates lie closer together. Units of unequal size are worth fewer still. The added 1 leans
  * towards the number of units when there is little spread to measure, as at 0% and 100%.
  */
-function effectiveTrials(units: readonly UnitScore[]): number {
+function effectiveTrials(units: Units): number {
   const { cases, rate, squares } = spreadOf(units);
-  const evenUnits = cases ** 2 / sum(units.map((unit) => unit.cases ** 2));
+  const evenUnits = cases ** 2 / sum(units.sizes.map((size) => size ** 2));
   const spread = squares * (evenUnits / cases) ** 2;
   const widestSpread = evenUnits * rate * (1 - rate);
   return (evenUnits * (widestSpread + 1)) / (spread + 1);
@@ -55,8 +56,9 @@ function wilson(rate: number, trials: number): [number, number] {
   return [bound(-1), bound(1)];
 }
 
-function spreadOf(units: readonly UnitScore[]): { cases: number; rate: number; squares: number } {
-  const cases = sum(units.map((unit) => unit.cases));
-  const rate = sum(units.map(({ total }) => total)) / cases;
-  return { cases, rate, squares: sum(units.map((unit) => (unit.total - unit.cases * rate) ** 2)) };
+function spreadOf({ sizes, totals }: Units): { cases: number; rate: number; squares: number } {
+  const cases = sum(sizes);
+  const rate = sum(totals) / cases;
+  const squares = sum(totals.map((total, at) => (total - (sizes[at] ?? 0) * rate) ** 2));
+  return { cases, rate, squares };
 }

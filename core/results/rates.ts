@@ -1,6 +1,6 @@
 import type { Rates } from "../../schemas/report.ts";
 import { mean, sum } from "../system/collections.ts";
-import { passRateInterval, standardError, type UnitScore } from "./interval.ts";
+import { passRateInterval, standardError, type Units } from "./interval.ts";
 
 /** How one variant did on one case. */
 export interface CaseScore {
@@ -17,7 +17,7 @@ export function ratesOf(scores: readonly CaseScore[]): Rates {
   const nonePass = chancesOfAll(scores, ({ passed, scored }) => scored - passed);
   return {
     ...estimateOf(scores),
-    standardError: standardError(unitScores(scores)),
+    standardError: standardError(unitsOf(scores)),
     // pass^k = C(c, k) / C(n, k), for c passes in n runs: Yao et al. (2024), τ-bench.
     passHatK: byRounds(allPass),
     // pass@k = 1 − C(n − c, k) / C(n, k): Chen et al. (2021), HumanEval.
@@ -31,16 +31,19 @@ export function passRateOf(scores: readonly CaseScore[]): number | null {
 
 export function estimateOf(scores: readonly CaseScore[]): Pick<Rates, "passRate" | "interval"> {
   const runs = sum(scores.map(({ scored }) => scored));
-  return { passRate: passRateOf(scores), interval: passRateInterval(unitScores(scores), runs) };
+  return { passRate: passRateOf(scores), interval: passRateInterval(unitsOf(scores), runs) };
 }
 
-function unitScores(scores: readonly CaseScore[]): UnitScore[] {
-  const units = new Map<string | number, UnitScore>();
-  for (const [index, { unit = index, passed, scored }] of scores.entries()) {
-    const { cases = 0, total = 0 } = units.get(unit) ?? {};
-    units.set(unit, { cases: cases + 1, total: total + passed / scored });
-  }
-  return [...units.values()];
+function unitsOf(scores: readonly CaseScore[]): Units {
+  const places = new Map<string | number, number>();
+  const [sizes, totals]: [number[], number[]] = [[], []];
+  scores.forEach(({ unit, passed, scored }, index) => {
+    const place = places.get(unit ?? index) ?? places.size;
+    places.set(unit ?? index, place);
+    sizes[place] = (sizes[place] ?? 0) + 1;
+    totals[place] = (totals[place] ?? 0) + passed / scored;
+  });
+  return { sizes, totals };
 }
 
 /**

@@ -10,7 +10,6 @@ import { gradersOf, type KeyedGrader } from "./graders.ts";
 import { openResources } from "./resources.ts";
 import { verdictOf } from "./verdict.ts";
 
-const FIRST_CASES = 10;
 /** Few enough to be done with before the garbage collector takes them for long-lived. */
 const RUNS_AT_ONCE = 150;
 
@@ -72,7 +71,7 @@ export async function* gradeCases(
   const store = await workspace.store();
   const resources = openResources();
   try {
-    for (let size = FIRST_CASES; done < cases.length;) {
+    for (let size = 1; done < cases.length;) {
       const group = cases.slice(done, done + size);
       const prepared: PreparedCase[] = [];
       for (const placed of group) {
@@ -113,10 +112,10 @@ export function gradesUnder(
   return grades.every((grade) => grade !== undefined) ? grades : undefined;
 }
 
-/** The next cases are taken to have as many runs each as the last had. */
+/** The next cases may have more runs each than the last had, so groups grow only by doubling. */
 function nextGroupSize(last: readonly StoredCase[]): number {
   const runsEach = mean(last.map(({ counted }) => counted.length));
-  return Math.ceil(RUNS_AT_ONCE / Math.max(1, runsEach));
+  return Math.min(2 * last.length, Math.ceil(RUNS_AT_ONCE / Math.max(1, runsEach)));
 }
 
 async function readCases(

@@ -1,0 +1,15 @@
+import { basename } from "node:path";
+import { toFailure } from "../../../core/errors.ts";
+import type { SESSION_ROUTES } from "../../../schemas/console/session.ts";
+import type { Handlers } from "../context.ts";
+
+export const sessionHandlers: Handlers<keyof typeof SESSION_ROUTES> = {
+  async "GET /api/session"(_, context) {
+    const workspace = { id: context.workspace.id, name: basename(context.workspace.root) };
+    try {
+      return { workspace, signer: (await context.signer()).name, cannotSign: null };
+    } catch (error) {
+      return { workspace, signer: null, cannotSign: toFailure(error) };
+    }
+  },
+};

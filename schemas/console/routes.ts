@@ -1,0 +1,12 @@
+import type { z } from "zod";
+import { SESSION_ROUTES } from "./session.ts";
+
+/** The console's whole API. The server, the page and the OpenAPI description all follow this table. */
+export const ROUTES = {
+  ...SESSION_ROUTES,
+};
+
+export type RouteName = keyof typeof ROUTES;
+export type RequestOf<Name extends RouteName> = z.input<(typeof ROUTES)[Name]["input"]>;
+export type InputOf<Name extends RouteName> = z.output<(typeof ROUTES)[Name]["input"]>;
+export type OutputOf<Name extends RouteName> = z.output<(typeof ROUTES)[Name]["output"]>;

@@ -1,3 +1,4 @@
+import { buildConsole } from "./build/console.ts";
 import { buildJsonSchemas } from "./build/json-schemas.ts";
 import { buildPrograms } from "./build/programs.ts";
 import { buildWorkflows } from "./build/workflows.ts";
@@ -11,4 +12,4 @@ const ENTRIES = [
   { name: "download-temporal", source: "temporal/server/download.ts", isCommand: false },
 ];
 
-await Promise.all([buildPrograms(ENTRIES), buildWorkflows(), buildJsonSchemas()]);
+await Promise.all([buildPrograms(ENTRIES), buildWorkflows(), buildJsonSchemas(), buildConsole()]);

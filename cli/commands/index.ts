@@ -21,6 +21,7 @@ import { addResolve } from "./resolve.ts";
 import { addSanity } from "./sanity.ts";
 import { addStart } from "./start.ts";
 import { addStatus } from "./status.ts";
+import { addServe } from "./serve.ts";
 import { addWorker } from "./worker.ts";
 import { addSigners } from "./signers.ts";
 import { addDiff } from "./diff.ts";
@@ -63,5 +64,5 @@ export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
 
   Judge: [addJudge],
 
-  Operate: [addWorker, addDoctor],
+  Operate: [addServe, addWorker, addDoctor],
 };

@@ -1,13 +1,19 @@
 import type { Signer } from "../../core/records/signing.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { InputOf, OutputOf, RouteName } from "../../schemas/console/routes.ts";
+import type { Activity } from "../../schemas/console/session.ts";
 import type { Pipeline } from "../../temporal/pipeline.ts";
+import type { Remember } from "./remember.ts";
 
 export interface ConsoleContext {
   workspace: Workspace;
   pipeline: Pipeline;
+  /** What the pipeline has said lately. */
+  activity: Readonly<Activity>;
   /** The person who started the console. Reading needs no key, so this may throw. */
   signer(): Promise<Signer>;
+  /** For display only. Whatever signs reads and hashes the files anew. */
+  remember: Remember;
 }
 
 export type Handlers<Names extends RouteName = RouteName> = {

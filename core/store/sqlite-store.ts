@@ -19,6 +19,10 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
   const sql = prepareStatements(database);
   const transact = transactionsInTurn(database);
   const shared = sharedHashes();
+  // The first counts the commits of other connections, and the second this one's changes.
+  const revision = database
+    .prepare<[], string>("SELECT data_version || '.' || total_changes() FROM pragma_data_version")
+    .pluck();
   // In one transaction, the file is locked once and not for every task.
   const runsOf = database.transaction(
     (dataset: string, tasks: readonly TaskRef[], states?: readonly Hash[]) => {
@@ -76,6 +80,7 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
       transact(async () =>
         baselines.forEach((keys, id) => sql.setBaseline.run(dataset, id, keys.join(" "))),
       ),
+    revision: async () => revision.get() ?? "",
     close: async () => void database.close(),
   };
 }

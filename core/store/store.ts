@@ -84,5 +84,7 @@ export interface Store extends ArchiveStore, BlobStore, ReplyStore, WorkStore {
   baselines(dataset: string, caseIds: readonly string[]): Promise<Map<string, Hash[]>>;
   setBaselines(dataset: string, baselines: ReadonlyMap<string, Hash[]>): Promise<void>;
 
+  /** A cheap token. It differs after anyone has written to the store, and may at other times. */
+  revision(): Promise<string>;
   close(): Promise<void>;
 }

@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { toFailure } from "../../../core/errors.ts";
 import type { SESSION_ROUTES } from "../../../schemas/console/session.ts";
 import type { Handlers } from "../context.ts";
+import { revisionOf } from "../revision.ts";
 
 export const sessionHandlers: Handlers<keyof typeof SESSION_ROUTES> = {
   async "GET /api/session"(_, context) {
@@ -11,5 +12,9 @@ export const sessionHandlers: Handlers<keyof typeof SESSION_ROUTES> = {
     } catch (error) {
       return { workspace, signer: null, cannotSign: toFailure(error) };
     }
+  },
+
+  async "GET /api/revision"(_, { workspace, activity }) {
+    return { revision: await revisionOf(workspace), activity };
   },
 };

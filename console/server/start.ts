@@ -1,0 +1,61 @@
+import { randomBytes } from "node:crypto";
+import { createServer } from "node:http";
+import { findSigner, type SignerOptions } from "../../core/records/signer.ts";
+import type { Signer } from "../../core/records/signing.ts";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import { openPipeline } from "../../temporal/pipeline.ts";
+import { trackActivity } from "./activity.ts";
+import { answer } from "./answer.ts";
+import type { ConsoleContext } from "./context.ts";
+import { listen } from "./listen.ts";
+import { rememberIn } from "./remember.ts";
+import { send } from "./reply.ts";
+
+export interface ConsoleOptions extends SignerOptions {
+  /** By default 7417, or a free one if that is taken. 0 asks for a free one. */
+  port?: number;
+  /** By default, git's `user.email` with the key that the commands would use. */
+  signer?: Signer;
+  onNotice?: (text: string) => void;
+}
+
+export interface RunningConsole {
+  /** The link to open. Whoever has it can sign. */
+  url: string;
+  origin: string;
+  token: string;
+  close(): Promise<void>;
+}
+
+export async function startConsole(
+  workspace: Workspace,
+  options: ConsoleOptions = {},
+): Promise<RunningConsole> {
+  const token = randomBytes(32).toString("base64url");
+  const { activity, listener } = trackActivity(options.onNotice);
+  const pipeline = openPipeline(workspace, listener);
+  const context: ConsoleContext = {
+    workspace,
+    pipeline,
+    activity,
+    signer: async () => options.signer ?? findSigner(workspace, options),
+    remember: rememberIn(workspace),
+  };
+  const server = createServer((request, response) => {
+    void answer(request, token, context).then((reply) => {
+      request.resume();
+      send(response, reply);
+    });
+  });
+  const origin = await listen(server, options.port);
+  return {
+    url: `${origin}/?token=${token}`,
+    origin,
+    token,
+    async close() {
+      server.close();
+      server.closeAllConnections();
+      await pipeline.close();
+    },
+  };
+}

@@ -18,6 +18,11 @@ export const SESSION_ROUTES = {
       cannotSign: Failure.nullable(),
     }),
   },
+  "GET /api/datasets": {
+    summary: "The names of the workspace's datasets",
+    input: z.object({}),
+    output: z.object({ datasets: z.array(z.string()) }),
+  },
   "GET /api/revision": {
     summary: "A token that changes whenever a view may have, and what the pipeline has said lately",
     input: z.object({}),

@@ -1,10 +1,12 @@
 import { basename } from "node:path";
 import { toFailure } from "../../../core/errors.ts";
+import { listDatasets } from "../../../core/workspace/layout.ts";
 import type { SESSION_ROUTES } from "../../../schemas/console/session.ts";
 import type { Handlers } from "../context.ts";
 import { revisionOf } from "../revision.ts";
 
 export const sessionHandlers: Handlers<keyof typeof SESSION_ROUTES> = {
+  "GET /api/datasets": async (_, { workspace }) => ({ datasets: await listDatasets(workspace) }),
   async "GET /api/session"(_, context) {
     const workspace = { id: context.workspace.id, name: basename(context.workspace.root) };
     try {

@@ -1,10 +1,30 @@
-import type { ReactNode } from "react";
+import { lazy, Suspense, type ReactNode } from "react";
 import { Route, Switch } from "wouter";
-import { Empty, links, Page } from "./components/index.ts";
+import { Empty, links, Loading, Page } from "./components/index.ts";
+import { RunPage } from "./runs/run-page.tsx";
+import { RunsPage } from "./runs/runs-page.tsx";
+
+// The plotting library is large, so only this view loads it.
+const ResultsPage = lazy(async () => ({
+  default: (await import("./results/results-page.tsx")).ResultsPage,
+}));
 
 export function Routes(): ReactNode {
   return (
     <Switch>
+      <Route path="/d/:dataset/runs">
+        {({ dataset }) => <RunsPage key={dataset} dataset={dataset} />}
+      </Route>
+      <Route path="/d/:dataset/runs/:id">
+        {({ dataset, id }) => <RunPage key={dataset} dataset={dataset} id={id} />}
+      </Route>
+      <Route path="/d/:dataset/results">
+        {({ dataset }) => (
+          <Suspense fallback={<Loading />}>
+            <ResultsPage key={dataset} dataset={dataset} />
+          </Suspense>
+        )}
+      </Route>
       <Route>
         <Page title="Not found">
           <Empty title="There is no such page" icon="info">

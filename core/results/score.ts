@@ -2,6 +2,7 @@ import type { Dispute } from "../../schemas/dispute.ts";
 import type { CaseList, CostlyFailure, Report } from "../../schemas/report.ts";
 import { listenForDisputes } from "../audit/open-disputes.ts";
 import { allCases, criteriaHash, type VerifiedDataset } from "../dataset/dataset.ts";
+import type { GradedCase } from "../grading/grade-cases.ts";
 import { followEdits } from "../runs/lineup.ts";
 import { sum } from "../system/collections.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -17,6 +18,8 @@ export type { CaseOutcome, CaseResult } from "./case-result.ts";
 export interface ScoreOptions extends GatherOptions {
   /** Project cost and time to this many runs. */
   volume?: number;
+  /** Sees each case's runs, of which the result keeps none. */
+  onCase?: (graded: GradedCase) => void;
 }
 
 export interface Scored {
@@ -29,7 +32,7 @@ export interface Scored {
 export async function scoreDataset(
   workspace: Workspace,
   dataset: VerifiedDataset,
-  { volume, ...options }: ScoreOptions = {},
+  { volume, onCase, ...options }: ScoreOptions = {},
 ): Promise<Scored> {
   const { name, plan } = dataset;
   const { rounds } = plan;
@@ -45,6 +48,7 @@ export async function scoreDataset(
     audit.hear(graded);
     costly.push(...costlyFailuresOf(graded, lineup));
     stale += graded.stale;
+    onCase?.(graded);
   });
   const judging = await store.spending({ dataset: name, purpose: "judge" });
   const disputes = await audit.disputes();

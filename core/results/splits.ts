@@ -52,3 +52,11 @@ function resultIn(
   const answerOnlyRate = passRateOf(scoresOf(members, hash, "answer"));
   return { name, hash, cases: scores.length, ...estimateOf(scores), answerOnlyRate };
 }
+
+const MOST_SHOWN = 20;
+
+/** Those that a page has room for. If that is all of them, they keep their order. */
+export function largestSplits(parts: readonly Split[]): Split[] {
+  if (parts.length <= MOST_SHOWN) return [...parts];
+  return parts.toSorted((left, right) => right.cases - left.cases).slice(0, MOST_SHOWN);
+}

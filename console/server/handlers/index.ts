@@ -1,6 +1,10 @@
 import type { Handlers } from "../context.ts";
+import { resultHandlers } from "./results.ts";
+import { runHandlers } from "./runs.ts";
 import { sessionHandlers } from "./session.ts";
 
 export const HANDLERS: Handlers = {
   ...sessionHandlers,
+  ...runHandlers,
+  ...resultHandlers,
 };

@@ -41,7 +41,7 @@ export function judgeGrader(
 export function questionOf(
   { content }: PlacedCase,
   { criterion, reference, layer }: JudgeCriterion,
-  { output, steps }: AnsweredRun,
+  { output, steps }: Pick<AnsweredRun, "output" | "steps">,
 ): Question {
   return { criterion, reference, layer, input: content.task.input, output, steps };
 }

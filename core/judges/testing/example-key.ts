@@ -1,10 +1,10 @@
 import type { Example } from "../../../schemas/judge-test.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { contentKey } from "../../system/hash.ts";
-import { shownCalls } from "../prompt.ts";
+import { shownCalls, type Question } from "../prompt.ts";
 
 /** Names an example by what a judge reads of it: not by its id, kind, label, spacing or timings. */
-export function exampleKey(example: Example): Hash {
+export function exampleKey(example: Question): Hash {
   const { criterion, reference = "", input, output } = example;
   return contentKey("example", {
     texts: [criterion, reference, input, output].map((text) =>

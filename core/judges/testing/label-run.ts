@@ -13,6 +13,7 @@ import { shortHash } from "../../system/hash.ts";
 import { withDatasetLock, writeWorkspaceFile, type Workspace } from "../../workspace/workspace.ts";
 import { shownCalls } from "../prompt.ts";
 import { exampleKey } from "./example-key.ts";
+import { examplesFile } from "./labels.ts";
 
 export interface LabelRequest {
   dataset: string;
@@ -20,6 +21,8 @@ export interface LabelRequest {
   variant: string;
   /** By default, 1. */
   round?: number;
+  /** Refuse if any other run fills that slot. */
+  id?: string;
   criterion: string;
   label: Label;
   /** By default, the case's type. */
@@ -48,8 +51,7 @@ export async function labelRun(workspace: Workspace, request: LabelRequest): Pro
     label: request.label,
     labelledBy: request.labelledBy ?? (await findSignerName(workspace.root)),
   });
-  // Outside the dataset's folder, so that a label changes no hash.
-  const file = `judges/examples/${request.dataset}.jsonl`;
+  const file = examplesFile(request.dataset);
   return withDatasetLock(workspace, request.dataset, () => addExample(workspace, file, example));
 }
 
@@ -69,14 +71,14 @@ function judgedCriterion({ caseId, content }: PlacedCase, id: string): JudgeCrit
 async function answeredRun(
   store: Store,
   placed: PlacedCase,
-  { dataset, variant, round = 1 }: LabelRequest,
+  { dataset, variant, round = 1, id }: LabelRequest,
 ): Promise<RunSummary> {
   const variants = await store.variants(dataset);
   const answered = (await store.runsOf(dataset, [placed]))
     .filter(({ counted, outcome }) => counted && outcome === "answered")
     .map((run) => ({ ...run, name: variants.find(({ hash }) => hash === run.variantHash)?.name }));
   const found = answered.find((run) => run.name === variant && run.round === round);
-  if (found) return found;
+  if (found && (id === undefined || found.id === id)) return found;
   const others = answered.slice(0, 20).map((run) => `${run.name ?? ""} (round ${run.round})`);
   throw new GroundsealError(
     "not-found",

@@ -61,15 +61,3 @@ export function firstFew(items: readonly Content[], most: number): Markup {
 export function label(name: string): string {
   return truncate(name, 80);
 }
-
-export function percent(share: number | null | undefined): string {
-  return share === null || share === undefined ? "–" : `${(share * 100).toFixed(1)}%`;
-}
-
-export function range([low, high]: readonly [number, number]): string {
-  return `${percent(low)} to ${percent(high)}`;
-}
-
-export function count(number: number): string {
-  return number.toLocaleString("en-US");
-}

@@ -1,4 +1,5 @@
 import { dot, ruleX, text, type PlotOptions, type ScaleOptions } from "@observablehq/plot";
+import type { VariantResult } from "../../../../schemas/report.ts";
 import { COLOURS, SHARE_AXIS } from "./theme.ts";
 
 /** Past this, the cheap variants would lie on top of each other. */
@@ -59,4 +60,17 @@ export function costChart(points: readonly CostPoint[]): PlotOptions {
       ]),
     ],
   };
+}
+
+export function pointOf(variant: VariantResult, index: number): CostPoint[] {
+  const { passRate, interval, goodValue } = variant;
+  const usdPerRun = variant.cost.perRun;
+  if (usdPerRun === null || passRate === null) return [];
+  return [{ label: keyOf(index), usdPerRun, passRate, interval, isGoodValue: goodValue === true }];
+}
+
+/** Letters, since a number would be read as a rank: A to Z, then AA. */
+export function keyOf(index: number): string {
+  const letter = String.fromCharCode(65 + (index % 26));
+  return index < 26 ? letter : keyOf(Math.floor(index / 26) - 1) + letter;
 }

@@ -1,3 +1,5 @@
+import type { SplitKind } from "../../../../schemas/report.ts";
+
 export interface Score {
   passed: number;
   scored: number;
@@ -17,6 +19,7 @@ export interface HeatRow {
 
 const MOST_ROWS = 48;
 const BANDS = 18;
+const SHADES = 5;
 
 /** Hardest first. Past `MOST_ROWS`, the easier cases share rows. Held-back cases always share one. */
 export function heatRows(
@@ -55,10 +58,26 @@ export function hardestFirst<Case extends HeatCase>(
     .map(({ one }) => one);
 }
 
-function meanRate(cases: readonly HeatCase[], variants: readonly string[]): number | null {
+export function meanRate(cases: readonly HeatCase[], variants: readonly string[]): number | null {
   const rates = cases
     .flatMap(({ byVariant }) => variants.flatMap((variant) => byVariant.get(variant) ?? []))
     .filter(({ scored }) => scored > 0)
     .map(({ passed, scored }) => passed / scored);
   return rates.length === 0 ? null : rates.reduce((total, rate) => total + rate) / rates.length;
 }
+
+/** The shade runs from 0, for no failure, to `SHADES`. */
+export function heatCell(rate: number): { percent: number; shade: number } {
+  // Rounding must not hide the last few failures, or the first few passes.
+  const percent =
+    rate > 0 && rate < 1 ? Math.min(99, Math.max(1, Math.round(rate * 100))) : rate * 100;
+  return { percent, shade: Math.ceil((1 - rate) * SHADES) };
+}
+
+export const SPLIT_TITLES: Record<SplitKind, string> = {
+  environment: "Environment",
+  type: "Case type",
+  tier: "Tier",
+  defectClass: "Defect class",
+  layer: "Layer",
+};

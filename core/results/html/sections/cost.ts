@@ -1,9 +1,10 @@
-import type { Report, Spend, VariantResult } from "../../../../schemas/report.ts";
+import type { Report } from "../../../../schemas/report.ts";
 import { sum } from "../../../system/collections.ts";
-import { costChart, type CostPoint } from "../charts/cost.ts";
+import { count, dollars, duration, spent } from "../../figures.ts";
+import { costChart, keyOf, pointOf } from "../charts/cost.ts";
 import { draw } from "../draw.ts";
 import { html, type Content } from "../markup.ts";
-import { count, label, section, table } from "../parts.ts";
+import { label, section, table } from "../parts.ts";
 
 export function cost({ variants, volume, judgeSpend }: Report): Content {
   const ranked = variants.filter(({ rank }) => rank !== null);
@@ -13,7 +14,7 @@ export function cost({ variants, volume, judgeSpend }: Report): Content {
     html`${keyOf(index)}. ${label(one.name)}${one.goodValue && html`<small>good value</small>`}`,
     dollars(one.cost.perRun),
     one.passed === 0 ? "no pass" : dollars(one.cost.perPass),
-    one.time.perRun === null ? "unknown" : `${one.time.perRun.toFixed(2)} s`,
+    duration(one.time.perRun),
     ...(volume === null ? [] : [dollars(one.projected?.usd ?? null)]),
   ]);
   const titles = ["Variant", "Per run", "Per pass", "Time per run"];
@@ -35,28 +36,4 @@ export function cost({ variants, volume, judgeSpend }: Report): Content {
       faults.
     </p>`,
   );
-}
-
-function pointOf(variant: VariantResult, index: number): CostPoint[] {
-  const { passRate, interval, goodValue } = variant;
-  const usdPerRun = variant.cost.perRun;
-  if (usdPerRun === null || passRate === null) return [];
-  return [{ label: keyOf(index), usdPerRun, passRate, interval, isGoodValue: goodValue === true }];
-}
-
-/** Letters, since a number would be read as a rank: A to Z, then AA. */
-function keyOf(index: number): string {
-  const letter = String.fromCharCode(65 + (index % 26));
-  return index < 26 ? letter : keyOf(Math.floor(index / 26) - 1) + letter;
-}
-
-function dollars(usd: number | null): string {
-  if (usd === null) return "unknown";
-  const digits = usd > 0 && usd < 0.1 ? { maximumSignificantDigits: 2 } : {};
-  return usd.toLocaleString("en-US", { style: "currency", currency: "USD", ...digits });
-}
-
-function spent({ usd, unpriced }: Spend): string {
-  if (unpriced === 0) return dollars(usd);
-  return usd === 0 ? "an unknown amount" : `${dollars(usd)} and an unknown amount`;
 }

@@ -1,8 +1,9 @@
 import type { CostlyFailure } from "../../../../schemas/report.ts";
 import { plural, truncate } from "../../../system/text.ts";
+import { count } from "../../figures.ts";
 import { discreet, type PageContent } from "../content.ts";
 import { html, type Content } from "../markup.ts";
-import { count, firstFew, label, section } from "../parts.ts";
+import { firstFew, label, section } from "../parts.ts";
 
 const MOST_SHOWN = 8;
 

@@ -1,9 +1,10 @@
 import type { Report, VariantResult } from "../../../../schemas/report.ts";
 import { plural } from "../../../system/text.ts";
+import { count, percent, placeOf, range } from "../../figures.ts";
 import { errorBarChart } from "../charts/error-bar.ts";
 import { draw } from "../draw.ts";
 import { html, type Content } from "../markup.ts";
-import { count, label, percent, range, section, table } from "../parts.ts";
+import { label, section, table } from "../parts.ts";
 
 export function leaderboard(report: Report): Content {
   const { variants, saturated } = report;
@@ -29,9 +30,8 @@ export function leaderboard(report: Report): Content {
 }
 
 function heading(variant: VariantResult, all: readonly VariantResult[]): Content {
-  const { rank, name, family } = variant;
-  const isTied = all.some((other) => other !== variant && other.rank === rank);
-  const place = rank === null ? "–" : `${rank}${isTied ? "=" : ""}`;
+  const { name, family } = variant;
+  const place = placeOf(variant, all);
   return html`<span class="rank">${place}</span>${label(name)}<small>${label(family)}</small>`;
 }
 

@@ -1,8 +1,9 @@
 import type { JudgeSummary } from "../../../../schemas/judge.ts";
 import { plural, truncate } from "../../../system/text.ts";
+import { percent } from "../../figures.ts";
 import { discreet, type PageContent } from "../content.ts";
 import { html, type Content, type Markup } from "../markup.ts";
-import { firstFew, label, percent, section } from "../parts.ts";
+import { firstFew, label, section } from "../parts.ts";
 
 const MOST_DISPUTES = 10;
 

@@ -1,8 +1,9 @@
 import type { Report } from "../../../../schemas/report.ts";
+import { percent } from "../../figures.ts";
 import { reliabilityChart } from "../charts/reliability.ts";
 import { draw } from "../draw.ts";
 import { html, type Content } from "../markup.ts";
-import { label, percent, section } from "../parts.ts";
+import { label, section } from "../parts.ts";
 
 const TITLE = "Does it pass every time?";
 

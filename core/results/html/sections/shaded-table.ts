@@ -1,7 +1,7 @@
+import { heatCell } from "../charts/heat-map.ts";
 import { html, type Content, type Markup } from "../markup.ts";
 import { grid, label } from "../parts.ts";
 
-const SHADES = 5;
 const MOST_LEVEL_HEADINGS = 5;
 
 export interface ShadedRow {
@@ -23,8 +23,6 @@ export function shadedTable(
 
 function cell(rate: number | null): Markup {
   if (rate === null) return html`<td>–</td>`;
-  // Rounding must not hide the last few failures, or the first few passes.
-  const shown =
-    rate > 0 && rate < 1 ? Math.min(99, Math.max(1, Math.round(rate * 100))) : rate * 100;
-  return html`<td class="shade-${Math.ceil((1 - rate) * SHADES)}">${shown}</td>`;
+  const { percent, shade } = heatCell(rate);
+  return html`<td class="shade-${shade}">${percent}</td>`;
 }

@@ -1,9 +1,11 @@
 import type { Report } from "../../../../schemas/report.ts";
 import { sum } from "../../../system/collections.ts";
 import { plural } from "../../../system/text.ts";
+import { cautionsOf } from "../../cautions.ts";
+import { count, percent, range } from "../../figures.ts";
 import type { PageContent } from "../content.ts";
 import { html, type Content, type Markup } from "../markup.ts";
-import { count, label, percent, range } from "../parts.ts";
+import { label } from "../parts.ts";
 
 export function summary({ report, isPublic }: PageContent): Markup {
   const { dataset, pin, provisional, variants } = report;
@@ -21,7 +23,7 @@ export function summary({ report, isPublic }: PageContent): Markup {
     <p class="kicker">${standing}${isPublic && ", public form"}</p>
     <h1>${dataset}</h1>
     <p class="finding">${finding(report)}</p>
-    ${cautions(report).map((caution) => html`<p class="caution">${caution}</p>`)}
+    ${cautionsOf(report).map((caution) => html`<p class="caution">${caution}</p>`)}
     <div class="tiles">
       ${tiles.map(([number, name]) => html`<div><b>${count(number)}</b>${name}</div>`)}
     </div>
@@ -43,20 +45,4 @@ function finding({ variants }: Report): Content {
       : ranked.length > 1 && "It ranks first.";
   return html`<b>${label(best.name)}</b> passes <b>${percent(best.passRate)}</b> of the time (95%
     interval: ${range(best.interval)}). ${rivals}`;
-}
-
-function cautions({ pin, judge, variants, disputes, heldBack, stale }: Report): string[] {
-  const open = disputes.length + heldBack.disputes;
-  const waivers = pin?.waivers.length ?? 0;
-  const unsandboxed = variants.filter(({ isolation }) => isolation === "none");
-  return [
-    !pin && "Provisional: no pin covers these files, so the truth and the results may change.",
-    pin?.superseded && "A newer version of this dataset supersedes this one.",
-    ...(judge?.doubts ?? []).map((doubt) => `The judge's grades are provisional. ${doubt}`),
-    open > 0 && `${plural(open, "open dispute")}: the truth behind these results may be wrong.`,
-    waivers > 0 && `It was certified with ${plural(waivers, "waiver")}, listed at the end.`,
-    unsandboxed.length > 0 &&
-      `Run without a sandbox, and so able to read the truth: ${unsandboxed.map(({ name }) => label(name)).join(", ")}.`,
-    stale > 0 && `Left out: ${plural(stale, "run")} of tasks that have changed since.`,
-  ].filter((caution) => typeof caution === "string");
 }

@@ -1,0 +1,58 @@
+import type { ReactNode } from "react";
+import { dollars, duration, spent } from "../../../core/results/figures.ts";
+import { costChart, keyOf, pointOf } from "../../../core/results/html/charts/cost.ts";
+import { Badge, Card, links, visible } from "../components/index.ts";
+import { Chart } from "./chart.tsx";
+import { rankedIn, type SectionProps } from "./section.ts";
+
+export function Cost({ dataset, results }: SectionProps): ReactNode {
+  const ranked = rankedIn(results);
+  if (ranked.length === 0) return null;
+  const points = ranked.flatMap(pointOf);
+  return (
+    <Card
+      flush
+      title="Cost"
+      actions={
+        <small className="faint">The judge, apart from this: {spent(results.judgeSpend)}</small>
+      }
+    >
+      <p className="result-note">
+        {points.length === 0
+          ? "No variant's cost is known, which does not mean that any is free."
+          : "Up and to the left is better. A filled dot is good value: it costs at most the median, and passes at least as often. An unknown cost is not plotted."}
+      </p>
+      <div className="result-cost">
+        {points.length > 0 && (
+          <Chart chart={costChart(points)} description="Cost against pass rate, as in the tables" />
+        )}
+        <table className="table">
+          <thead>
+            <tr>
+              <th>Variant</th>
+              <th className="number">Per run</th>
+              <th className="number">Per pass</th>
+              <th className="number">Time per run</th>
+            </tr>
+          </thead>
+          <tbody>
+            {ranked.map(({ hash, name, goodValue, passed, cost, time }, at) => (
+              <tr key={hash}>
+                <th scope="row">
+                  <span className="row">
+                    <span className="faint">{keyOf(at)}</span>
+                    <a href={links.runs(dataset, { variant: name })}>{visible(name)}</a>
+                    {goodValue && <Badge tone="accent">Good value</Badge>}
+                  </span>
+                </th>
+                <td className="number">{dollars(cost.perRun)}</td>
+                <td className="number">{passed === 0 ? "no pass" : dollars(cost.perPass)}</td>
+                <td className="number">{duration(time.perRun)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,95 @@
+import type { ReactNode } from "react";
+import { count, percent, placeOf, range } from "../../../core/results/figures.ts";
+import { errorBarChart } from "../../../core/results/html/charts/error-bar.ts";
+import type { RunVerdict } from "../../../schemas/console/runs.ts";
+import type { VariantResult } from "../../../schemas/report.ts";
+import { Card, links, visible } from "../components/index.ts";
+import { Chart } from "./chart.tsx";
+import type { SectionProps } from "./section.ts";
+
+const COUNTS = [
+  ["Passed", "passed", "passed"],
+  ["Failed", "failed", "failed"],
+  ["Unsettled", "unsettled", "unsettled"],
+  ["Skipped", "skipped", "skipped"],
+  ["Faults", "faults", "fault"],
+] as const satisfies [string, keyof VariantResult, RunVerdict][];
+
+export function Leaderboard({ dataset, results: { variants } }: SectionProps): ReactNode {
+  const counts = COUNTS.filter(([, field]) => variants.some((one) => one[field] > 0));
+  return (
+    <Card flush title="Leaderboard">
+      <p className="result-note">
+        The dot is the pass rate, and the bar shows how far it could be off. Variants that the data
+        cannot separate share a rank (=).
+      </p>
+      <div className="scrolls">
+        <table className="table leaderboard">
+          <thead>
+            <tr>
+              <th>Rank</th>
+              <th>Variant</th>
+              <th className="number">Pass rate</th>
+              <th>95% interval, from 0 to 100%</th>
+              <th className="number">Answer only</th>
+              {counts.map(([title]) => (
+                <th key={title} className="number">
+                  {title}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {variants.map((one) => (
+              <tr key={one.hash}>
+                <td className="faint nowrap">{placeOf(one, variants)}</td>
+                <th scope="row">
+                  <a href={links.runs(dataset, { variant: one.name })}>{visible(one.name)}</a>
+                  <small className="faint">{visible(one.family)}</small>
+                </th>
+                <Rates variant={one} />
+                {counts.map(([title, field, verdict]) => (
+                  <td key={title} className="number faint">
+                    {one[field] === 0 ? (
+                      0
+                    ) : (
+                      <a href={links.runs(dataset, { variant: one.name, verdict })}>
+                        {count(one[field])}
+                      </a>
+                    )}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </Card>
+  );
+}
+
+function Rates({ variant }: { variant: VariantResult }): ReactNode {
+  const { rank, complete, missing, passRate, interval, answerOnlyRate, withoutWaived } = variant;
+  if (rank === null || passRate === null) {
+    return (
+      <td colSpan={3} className="faint">
+        Unranked: {complete ? "every run was skipped" : `it lacks ${count(missing)} of its runs`}.
+      </td>
+    );
+  }
+  return (
+    <>
+      <td className="number">
+        <b>{percent(passRate)}</b>
+        <small className="faint">{range(interval)}</small>
+        {withoutWaived && (
+          <small className="faint">{percent(withoutWaived.passRate)} without waived cases</small>
+        )}
+      </td>
+      <td className="error-bar">
+        <Chart chart={errorBarChart(passRate, interval)} description={range(interval)} />
+      </td>
+      <td className="number">{percent(answerOnlyRate)}</td>
+    </>
+  );
+}

@@ -1,0 +1,79 @@
+import "./runs.css";
+import type { ReactNode } from "react";
+import type { RunDetail } from "../../../schemas/console/runs.ts";
+import { useRead } from "../api.ts";
+import { Badge, Card, links, Loaded, Page, useFilters, visible } from "../components/index.ts";
+import { ExcerptText } from "./excerpt-text.tsx";
+import { Graded } from "./no-runs.tsx";
+import { OtherRuns } from "./other-runs.tsx";
+import { RunColumn } from "./run-column.tsx";
+import { ProvisionalBadge } from "./verdict.tsx";
+
+export function RunPage({ dataset, id }: { dataset: string; id: string }): ReactNode {
+  const [{ beside }] = useFilters();
+  const read = useRead("GET /api/run", { dataset, id }, { keepsPrevious: true });
+  const other = useRead(
+    "GET /api/run",
+    { dataset, id: beside ?? "" },
+    { enabled: Boolean(beside) },
+  );
+  const shown = read.data;
+  return (
+    <Page
+      wide
+      title={shown ? visible(shown.case) : "Run"}
+      subtitle={
+        <>
+          <a href={links.runs(dataset)}>Runs of {dataset}</a>
+          {shown && <CaseFacts dataset={dataset} run={shown} />}
+        </>
+      }
+      actions={shown && <OtherRuns dataset={dataset} run={shown} beside={beside} />}
+    >
+      <Graded dataset={dataset} read={read}>
+        {(run) => (
+          <>
+            <Card title="Task">
+              <ExcerptText excerpt={run.task} />
+            </Card>
+            {other.data && other.data.case !== run.case && (
+              <Card title={`Task of ${visible(other.data.case)}, on the right`}>
+                <ExcerptText excerpt={other.data.task} />
+              </Card>
+            )}
+            <div className={beside ? "run-pair" : "run-alone"}>
+              <RunColumn key={run.id} dataset={dataset} run={run} against={other.data} />
+              {beside && (
+                <div className="run-beside">
+                  <Loaded read={other}>
+                    {(second) => (
+                      <RunColumn key={second.id} dataset={dataset} run={second} against={run} />
+                    )}
+                  </Loaded>
+                </div>
+              )}
+            </div>
+          </>
+        )}
+      </Graded>
+    </Page>
+  );
+}
+
+function CaseFacts({ dataset, run }: { dataset: string; run: RunDetail }): ReactNode {
+  return (
+    <>
+      /<a href={links.runs(dataset, { environment: run.environment })}>{run.environment}</a>/
+      <a href={links.runs(dataset, { case: run.case })}>this case</a>
+      {run.provisional && <ProvisionalBadge />}
+      {run.isHeldBack && <Badge tone="accent">Held back</Badge>}
+      {run.isDisputed && (
+        <a href={links.disputes(dataset, { case: run.case })}>
+          <Badge tone="warn" icon="flag">
+            Disputed
+          </Badge>
+        </a>
+      )}
+    </>
+  );
+}

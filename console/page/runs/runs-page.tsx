@@ -1,0 +1,66 @@
+import "./runs.css";
+import type { ReactNode } from "react";
+import { RunVerdict } from "../../../schemas/console/runs.ts";
+import { useRead } from "../api.ts";
+import { Card, Empty, links, Page, Pager, useFilters } from "../components/index.ts";
+import { Graded, NoRuns } from "./no-runs.tsx";
+import { RunFilters } from "./run-filters.tsx";
+import { RunTable } from "./run-table.tsx";
+import { useOffset } from "./use-offset.ts";
+import { ProvisionalBadge } from "./verdict.tsx";
+
+const limit = 50;
+
+export function RunsPage({ dataset }: { dataset: string }): ReactNode {
+  const [{ environment, case: caseId, variant, verdict }] = useFilters();
+  const [offset, setOffset] = useOffset("offset");
+  const filter = {
+    environment,
+    case: caseId,
+    variant,
+    verdict: RunVerdict.safeParse(verdict).data,
+  };
+  const read = useRead(
+    "GET /api/runs",
+    { dataset, ...filter, offset, limit },
+    { keepsPrevious: true },
+  );
+  return (
+    <Page
+      title="Runs"
+      subtitle={
+        <>
+          {dataset} {read.data?.provisional && <ProvisionalBadge />}
+        </>
+      }
+    >
+      <Graded dataset={dataset} read={read}>
+        {(list) =>
+          list.variants.length === 0 ? (
+            <NoRuns dataset={dataset} />
+          ) : (
+            <>
+              <RunFilters filter={filter} list={list} />
+              <Card flush>
+                {list.items.length > 0 ? (
+                  <RunTable key={list.items[0]?.id} dataset={dataset} runs={list.items} />
+                ) : (
+                  <Empty title="No run matches" icon="terminal">
+                    <a href={links.runs(dataset)}>Clear the filters</a>
+                  </Empty>
+                )}
+                <Pager total={list.total} offset={offset} limit={limit} onChange={setOffset} />
+              </Card>
+              {list.heldBackCases > 0 && (
+                <small className="faint">
+                  Held-back cases ({list.heldBackCases}) are listed only when asked for by their
+                  whole id.
+                </small>
+              )}
+            </>
+          )
+        }
+      </Graded>
+    </Page>
+  );
+}

@@ -1,0 +1,29 @@
+import type { ReactNode } from "react";
+import type { RunVerdict } from "../../../schemas/console/runs.ts";
+import { Badge, type IconName, type Tone } from "../components/index.ts";
+
+export const VERDICTS: Record<RunVerdict, { name: string; tone: Tone; icon: IconName }> = {
+  passed: { name: "Passed", tone: "good", icon: "check" },
+  failed: { name: "Failed", tone: "bad", icon: "cross" },
+  unsettled: { name: "Unsettled", tone: "warn", icon: "clock" },
+  skipped: { name: "Skipped", tone: "neutral", icon: "ring" },
+  fault: { name: "Harness fault", tone: "warn", icon: "warning" },
+  uncounted: { name: "Uncounted", tone: "neutral", icon: "ring" },
+};
+
+export function VerdictBadge({ verdict }: { verdict: RunVerdict }): ReactNode {
+  const { name, tone, icon } = VERDICTS[verdict];
+  return (
+    <Badge tone={tone} icon={icon}>
+      {name}
+    </Badge>
+  );
+}
+
+export function ProvisionalBadge(): ReactNode {
+  return (
+    <Badge tone="warn" title="No pin covers these files, or the judge is in doubt.">
+      Provisional
+    </Badge>
+  );
+}

@@ -1,0 +1,23 @@
+import { caseRowsOf, discreetFailure, overviewOf } from "../../../core/results/browse/results.ts";
+import type { RESULT_ROUTES } from "../../../schemas/console/results.ts";
+import type { Handlers } from "../context.ts";
+import { pageFrom, surveyOf } from "./survey.ts";
+
+export const resultHandlers: Handlers<keyof typeof RESULT_ROUTES> = {
+  async "GET /api/results"({ dataset }, context) {
+    return overviewOf(await surveyOf(context, dataset));
+  },
+
+  async "GET /api/results/costly"({ dataset, ...paging }, context) {
+    const survey = await surveyOf(context, dataset);
+    return pageFrom(survey.report.costlyFailures, paging, (one) => discreetFailure(one, survey));
+  },
+
+  async "GET /api/results/cases"({ dataset, ...paging }, context) {
+    const { rows, variants } = await context.remember(dataset, "heat map", async () => {
+      const survey = await surveyOf(context, dataset);
+      return { rows: caseRowsOf(survey), variants: survey.report.variants.map(({ name }) => name) };
+    });
+    return { ...pageFrom(rows, paging, (row) => row), variants };
+  },
+};

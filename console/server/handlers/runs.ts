@@ -1,0 +1,42 @@
+import { labelRun } from "../../../core/judges/testing/label-run.ts";
+import { findRuns } from "../../../core/results/browse/find-runs.ts";
+import { readAccount, readRun } from "../../../core/results/browse/read-run.ts";
+import { shownStep } from "../../../core/results/browse/shown-step.ts";
+import { runNamed } from "../../../core/results/browse/survey.ts";
+import { RunRow, type RUN_ROUTES } from "../../../schemas/console/runs.ts";
+import type { Handlers } from "../context.ts";
+import { pageFrom, surveyOf } from "./survey.ts";
+
+export const runHandlers: Handlers<keyof typeof RUN_ROUTES> = {
+  async "GET /api/runs"({ dataset, offset, limit, ...filter }, context) {
+    const survey = await surveyOf(context, dataset);
+    const { runs, verdicts } = await context.remember(
+      dataset,
+      `runs ${JSON.stringify(filter)}`,
+      async () => findRuns(await surveyOf(context, dataset), filter),
+    );
+    return {
+      ...pageFrom(runs, { offset, limit }, (run) => RunRow.parse(run)),
+      verdicts,
+      provisional: survey.report.provisional,
+      environments: survey.dataset.plan.environments,
+      variants: survey.report.variants.map(({ name }) => name),
+      heldBackCases: survey.heldBack.size,
+    };
+  },
+
+  async "GET /api/run"({ dataset, id }, context) {
+    return readRun(context.workspace, await surveyOf(context, dataset), id);
+  },
+
+  async "GET /api/run/steps"({ dataset, id, ...paging }, context) {
+    const account = await readAccount(context.workspace, await surveyOf(context, dataset), id);
+    return pageFrom(account?.steps ?? [], paging, shownStep);
+  },
+
+  async "POST /api/run/label"({ dataset, id, criterion, label }, context) {
+    const { case: caseId, variant, round } = runNamed(await surveyOf(context, dataset), id);
+    const request = { dataset, case: caseId, variant, round, id, criterion, label };
+    return labelRun(context.workspace, request);
+  },
+};

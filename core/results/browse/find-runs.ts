@@ -1,0 +1,32 @@
+import type { RunFilter, RunVerdict } from "../../../schemas/console/runs.ts";
+import type { Survey, SurveyedRun } from "./survey.ts";
+
+export interface FoundRuns {
+  runs: SurveyedRun[];
+  /** Under every filter but the verdict. */
+  verdicts: Record<RunVerdict, number>;
+}
+
+export function findRuns(survey: Survey, filter: RunFilter): FoundRuns {
+  const { environment, variant, verdict } = filter;
+  const runs: SurveyedRun[] = [];
+  const verdicts = { passed: 0, failed: 0, unsettled: 0, skipped: 0, fault: 0, uncounted: 0 };
+  for (const id of matchingCases(survey, filter.case ?? "")) {
+    for (const run of survey.runsByCase.get(id) ?? []) {
+      if (environment && run.environment !== environment) continue;
+      if (variant && run.variant !== variant) continue;
+      verdicts[run.verdict] += 1;
+      if (!verdict || run.verdict === verdict) runs.push(run);
+    }
+  }
+  return { runs, verdicts };
+}
+
+/** Browsing never names a held-back case. Whoever audits one already has its id. */
+function matchingCases({ runsByCase, heldBack }: Survey, text: string): string[] {
+  if (runsByCase.has(text)) return [text];
+  const part = text.trim().toLowerCase();
+  return [...runsByCase.keys()].filter(
+    (id) => !heldBack.has(id) && id.toLowerCase().includes(part),
+  );
+}

@@ -1,0 +1,94 @@
+import type { RunDetail, ShownGrade } from "../../../schemas/console/runs.ts";
+import { hasKey, type Criterion } from "../../../schemas/criterion.ts";
+import type { Grade } from "../../../schemas/grade.ts";
+import type { RunAccount } from "../../../schemas/run.ts";
+import { caseNamed, type PlacedCase } from "../../dataset/dataset.ts";
+import { gradeCases } from "../../grading/grade-cases.ts";
+import { questionOf } from "../../grading/run-checks/judge.ts";
+import { readLabels } from "../../judges/testing/labels.ts";
+import { sum } from "../../system/collections.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { excerptOf } from "./shown-step.ts";
+import { runNamed, type Survey } from "./survey.ts";
+
+const MOST_CHARACTERS = 100_000;
+
+export async function readRun(
+  workspace: Workspace,
+  survey: Survey,
+  id: string,
+): Promise<RunDetail> {
+  const { dataset, report } = survey;
+  const { serial, ...run } = runNamed(survey, id);
+  const placed = caseNamed(dataset, run.case);
+  const store = await workspace.store();
+  const output = (await store.outputs([serial])).get(serial) ?? "";
+  const account = await readAccount(workspace, survey, id);
+  const grades = await gradesOf(workspace, survey, placed, serial);
+  const labelOf = await readLabels(workspace, dataset.name);
+  const answered = { output, steps: account?.steps ?? [] };
+
+  return {
+    ...run,
+    provisional: report.provisional,
+    isHeldBack: survey.heldBack.has(run.case),
+    isDisputed: report.disputes.some((dispute) => dispute.case === run.case),
+    task: excerptOf(placed.content.task.input, MOST_CHARACTERS),
+    output: excerptOf(output, MOST_CHARACTERS),
+    cause: account?.cause,
+    reason: account?.reason,
+    log: account?.log,
+    calls: account ? callsOf(account) : null,
+    grades: placed.content.truth.criteria.flatMap((criterion, at) => {
+      const grade = grades[at];
+      if (!grade) return [];
+      const canLabel = criterion.check === "judge" && run.outcome === "answered";
+      const given = canLabel ? labelOf(questionOf(placed, criterion, answered)) : undefined;
+      return { ...describe(criterion), grade, canLabel, given };
+    }),
+  };
+}
+
+/** An imported run has none. */
+export async function readAccount(
+  workspace: Workspace,
+  survey: Survey,
+  id: string,
+): Promise<RunAccount | undefined> {
+  const { serial } = runNamed(survey, id);
+  return (await (await workspace.store()).transcripts([serial])).get(serial);
+}
+
+async function gradesOf(
+  workspace: Workspace,
+  { dataset }: Survey,
+  placed: PlacedCase,
+  serial: number,
+): Promise<Grade[]> {
+  for await (const { runs } of gradeCases(workspace, dataset, [placed], { runsModules: true })) {
+    const run = runs.find((one) => one.serial === serial);
+    if (run) return run.grades;
+  }
+  return [];
+}
+
+function describe(criterion: Criterion): Omit<ShownGrade, "grade" | "canLabel"> {
+  const { id, check, layer, description, costly } = criterion;
+  const common = { criterion: id, check, layer, costly, requirement: description };
+  if (hasKey(criterion)) return { ...common, key: criterion.expected };
+  if (criterion.check !== "judge") return common;
+  return { ...common, requirement: criterion.criterion, key: criterion.reference };
+}
+
+function callsOf({ steps }: RunAccount): RunDetail["calls"] {
+  const models = steps.filter((step) => step.kind === "model");
+  return {
+    tools: steps.length - models.length,
+    models: models.length,
+    tokens: sum(models.map(({ inputTokens = 0, outputTokens = 0 }) => inputTokens + outputTokens)),
+    spend: {
+      usd: sum(models.map(({ costUsd = 0 }) => costUsd)),
+      unpriced: models.filter(({ costUsd }) => costUsd === undefined).length,
+    },
+  };
+}

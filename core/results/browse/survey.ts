@@ -1,0 +1,75 @@
+import type { RunRow } from "../../../schemas/console/runs.ts";
+import type { Hash } from "../../../schemas/primitives.ts";
+import type { VerifiedDataset } from "../../dataset/dataset.ts";
+import { GroundsealError } from "../../errors.ts";
+import type { GradedCase, GradedRun } from "../../grading/grade-cases.ts";
+import { openForGrading } from "../../grading/open-for-grading.ts";
+import type { RunSummary } from "../../store/store.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { costlyReasons } from "../costly.ts";
+import { scoreDataset, type Scored } from "../score.ts";
+
+export interface SurveyedRun extends RunRow {
+  serial: number;
+}
+
+/** The report, and a line about every run behind it. Views are cut from this without regrading. */
+export interface Survey extends Scored {
+  dataset: VerifiedDataset;
+  /** In the dataset's order, then by variant and round. */
+  runsByCase: ReadonlyMap<string, readonly SurveyedRun[]>;
+  runsById: ReadonlyMap<Hash, SurveyedRun>;
+  heldBack: ReadonlySet<string>;
+}
+
+/** Of the work tree: pinned if it equals its pin in every byte, and provisional otherwise. */
+export async function surveyDataset(workspace: Workspace, name: string): Promise<Survey> {
+  const dataset = await openForGrading(workspace, name, { provisional: true });
+  const states = await (await workspace.store()).variantStates(name);
+  const names = new Map(states.map((variant) => [variant.hash, variant.name]));
+  const runsByCase = new Map<string, SurveyedRun[]>();
+  const runsById = new Map<Hash, SurveyedRun>();
+  const scored = await scoreDataset(workspace, dataset, {
+    onCase(graded) {
+      const runs = runsOf(graded, names);
+      runsByCase.set(graded.placed.caseId, runs);
+      for (const run of runs) runsById.set(run.id, run);
+    },
+  });
+  const heldBack = new Set(scored.cases.filter((one) => one.isHeldBack).map((one) => one.case));
+  return { ...scored, dataset, runsByCase, runsById, heldBack };
+}
+
+export function runNamed({ dataset, runsById }: Survey, id: string): SurveyedRun {
+  const run = runsById.get(id);
+  if (run) return run;
+  throw new GroundsealError(
+    "not-found",
+    `${dataset.name} has no such run of its present tasks and variants.`,
+    "Its task or variant may have changed since, or it was made on another machine.",
+  );
+}
+
+function runsOf(
+  { placed, runs, uncounted }: GradedCase,
+  names: ReadonlyMap<Hash, string>,
+): SurveyedRun[] {
+  const { criteria } = placed.content.truth;
+  const rowOf = (run: RunSummary, graded?: GradedRun): SurveyedRun => ({
+    serial: run.serial,
+    id: run.id,
+    case: placed.caseId,
+    environment: placed.environment,
+    variant: names.get(run.variantHash) ?? run.variantHash,
+    round: run.round,
+    outcome: run.outcome,
+    verdict: graded?.verdict ?? (run.outcome === "harness-fault" ? "fault" : "uncounted"),
+    isCostly: graded !== undefined && costlyReasons(placed.content, graded).length > 0,
+    failed: criteria.filter((_, at) => graded?.grades[at]?.outcome === "fail").map(({ id }) => id),
+    costUsd: run.costUsd,
+    seconds: run.seconds,
+  });
+  return [...runs.map((run) => rowOf(run, run)), ...uncounted.map((run) => rowOf(run))].sort(
+    (left, right) => left.variant.localeCompare(right.variant, "en") || left.round - right.round,
+  );
+}

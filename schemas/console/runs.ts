@@ -1,0 +1,122 @@
+import { z } from "zod";
+import { Layer } from "../criteria/common.ts";
+import { Grade, Verdict } from "../grade.ts";
+import { Label, RunLabelled } from "../judge-test.ts";
+import { CaseId, Count, Hash, Name } from "../primitives.ts";
+import { Spend } from "../report.ts";
+import { RunOutcome } from "../run.ts";
+import { ModelCall, ToolCall } from "../transcript.ts";
+import { pageOf, Paging, type RouteTable } from "./route.ts";
+
+export const RunVerdict = z
+  .enum([...Verdict.options, "fault", "uncounted"])
+  .describe("A harness fault has no grades, nor has a run that came to a filled slot.");
+export type RunVerdict = z.infer<typeof RunVerdict>;
+
+export const RunRow = z.object({
+  id: Hash,
+  case: CaseId,
+  environment: Name,
+  variant: z.string(),
+  round: z.int().positive(),
+  outcome: RunOutcome,
+  verdict: RunVerdict,
+  isCostly: z.boolean().describe("It failed where that is marked as costly."),
+  failed: z.array(z.string()).describe("The criteria that it failed."),
+  costUsd: z.number().optional(),
+  seconds: z.number().optional(),
+});
+export type RunRow = z.infer<typeof RunRow>;
+
+export const RunFilter = z.object({
+  environment: z.string().optional(),
+  case: z.string().optional().describe("An id, or part of one. A held-back case needs all of it."),
+  variant: z.string().optional(),
+  verdict: RunVerdict.optional(),
+});
+export type RunFilter = z.infer<typeof RunFilter>;
+
+export const Excerpt = z.object({
+  text: z.string(),
+  omitted: Count.describe("Characters that were cut from its end."),
+});
+export type Excerpt = z.infer<typeof Excerpt>;
+
+export const ShownTable = z.object({
+  columns: z.array(z.string()),
+  rows: z.array(z.array(z.string().nullable())).describe("The first few, with long cells cut."),
+  totalRows: Count,
+  totalColumns: Count,
+  truncated: z.boolean().describe("The agent too was given only part of the rows."),
+});
+export type ShownTable = z.infer<typeof ShownTable>;
+
+export const ShownStep = z.discriminatedUnion("kind", [
+  ToolCall.extend({ input: Excerpt, result: Excerpt.optional(), table: ShownTable.optional() }),
+  ModelCall.extend({ text: Excerpt.optional() }),
+]);
+export type ShownStep = z.infer<typeof ShownStep>;
+
+export const GivenLabel = z.object({ label: Label, labelledBy: z.string().optional() });
+export type GivenLabel = z.infer<typeof GivenLabel>;
+
+export const ShownGrade = z.object({
+  criterion: z.string(),
+  check: z.string(),
+  layer: Layer,
+  requirement: z.string().optional(),
+  key: z.string().optional(),
+  costly: z.string().optional(),
+  grade: Grade,
+  canLabel: z.boolean().describe("A judge decides it, and the run was answered."),
+  given: GivenLabel.optional(),
+});
+export type ShownGrade = z.infer<typeof ShownGrade>;
+
+export const RunDetail = RunRow.extend({
+  provisional: z.boolean(),
+  isHeldBack: z.boolean(),
+  isDisputed: z.boolean(),
+  task: Excerpt,
+  output: Excerpt,
+  cause: z.string().optional(),
+  reason: z.string().optional(),
+  log: z.string().optional(),
+  grades: z.array(ShownGrade),
+  calls: z
+    .object({ tools: Count, models: Count, tokens: Count, spend: Spend })
+    .nullable()
+    .describe("Null for an imported run, which has no transcript."),
+});
+export type RunDetail = z.infer<typeof RunDetail>;
+
+const OneRun = z.object({ dataset: Name, id: z.string() });
+
+export const RUN_ROUTES = {
+  "GET /api/runs": {
+    summary: "The runs of the dataset's present tasks and variants, case by case",
+    input: z.object({ dataset: Name, ...RunFilter.shape, ...Paging.shape }),
+    output: pageOf(RunRow).extend({
+      provisional: z.boolean(),
+      verdicts: z.record(RunVerdict, Count).describe("Under every filter but the verdict."),
+      environments: z.array(Name),
+      variants: z.array(z.string()),
+      heldBackCases: Count,
+    }),
+  },
+  "GET /api/run": {
+    summary: "One run: its task, its answer and its grades",
+    input: OneRun,
+    output: RunDetail,
+  },
+  "GET /api/run/steps": {
+    summary: "A run's calls to tools and models, in order",
+    input: OneRun.extend(Paging.shape),
+    output: pageOf(ShownStep),
+  },
+  "POST /api/run/label": {
+    summary: "Say what the judge ought to say of a run, and add that to its test set",
+    input: OneRun.extend({ criterion: z.string(), label: Label }),
+    output: RunLabelled,
+  },
+} satisfies RouteTable;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "@temporalio/client";
-import { tryLock, waitForLock, type Lock } from "../core/system/file-lock.ts";
+import { tryLock, type Lock } from "../core/system/file-lock.ts";
 import { openLog } from "../core/system/log.ts";
 import { readSettings } from "../core/workspace/settings.ts";
 import type { Workspace } from "../core/workspace/workspace.ts";
@@ -15,6 +15,8 @@ export interface Listener {
   onProgress?: (text: string) => void;
   /** Called while runs are made, with a way to cancel them. Returns how to stop listening. */
   onInterrupt?: (cancel: () => Promise<void>) => () => void;
+  /** Called when a standing link's worker is up. */
+  onStanding?: () => void;
 }
 
 /** A connection to Temporal, and a worker whenever no other process has one for the workspace. */
@@ -42,10 +44,12 @@ export async function openLink(workspace: Workspace, listener: Listener): Promis
   ]);
   const lockFile = join(stateFolder, "locks", "worker");
   let lock: Lock | undefined;
+  let isStanding = false;
   let starting: Promise<RunningWorker> | undefined;
 
   function workerIfFree(): Promise<RunningWorker> | undefined {
-    lock ??= tryLock(lockFile);
+    // A standing worker shares the lock, and must not shut itself out by taking all of it.
+    if (!isStanding) lock ??= tryLock(lockFile);
     return lock && (starting ??= startWorker(workspace, session, onProgress));
   }
 
@@ -70,8 +74,12 @@ export async function openLink(workspace: Workspace, listener: Listener): Promis
       }
     },
     async stand(signal, onReady) {
-      lock = await waitForLock(lockFile, "shared");
-      const worker = await (starting = startWorker(workspace, session, onProgress));
+      isStanding = true;
+      while (!(lock ??= tryLock(lockFile, "shared"))) {
+        if (signal.aborted) return;
+        await sleep(TAKEOVER_MILLISECONDS);
+      }
+      const worker = await (starting ??= startWorker(workspace, session, onProgress));
       onReady();
       const stop = (): void => void worker.stop();
       if (signal.aborted) stop();

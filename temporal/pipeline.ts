@@ -27,7 +27,8 @@ import { Publication } from "../schemas/publication.ts";
 import type { RunsMade } from "../schemas/running.ts";
 import type { Destination } from "../schemas/standing.ts";
 import { attendRuns } from "./attend.ts";
-import { openLink, type Link, type Listener } from "./link.ts";
+import type { Listener } from "./link.ts";
+import { linkOnDemand, type LinkSource } from "./link-source.ts";
 import { runDataset, type RunOptions } from "./run.ts";
 import { testJudge } from "./test-judge.ts";
 import { fetchVerdicts } from "./verdicts.ts";
@@ -57,10 +58,11 @@ export interface Pipeline {
   close(): Promise<void>;
 }
 
-export function openPipeline(workspace: Workspace, listener: Listener = {}): Pipeline {
-  let linking: Promise<Link> | undefined;
-  const connect = (): Promise<Link> => (linking ??= openLink(workspace, listener));
-
+export function openPipeline(
+  workspace: Workspace,
+  listener: Listener = {},
+  { connect, close }: LinkSource = linkOnDemand(workspace, listener),
+): Pipeline {
   async function move(situation: Situation, signature?: Submitted): Promise<Outcome> {
     const { dataset, stage, environments } = situation.standing;
     const asksForRuns = signature === undefined || signature.kind === "plan";
@@ -163,11 +165,7 @@ export function openPipeline(workspace: Workspace, listener: Listener = {}): Pip
       runDataset(workspace, reference, options, { listener, connect }),
     fetchVerdicts: (order) => fetchVerdicts(workspace, order, { listener, connect }),
     testJudge: (request) => testJudge(workspace, request, connect),
-    async close() {
-      const link = await linking?.catch(() => undefined);
-      linking = undefined;
-      await link?.close();
-    },
+    close,
   };
 }
 

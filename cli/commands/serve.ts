@@ -14,6 +14,8 @@ export function addServe(program: Command): void {
         const running = await startConsole(workspace, {
           port,
           key,
+          keepsWorker: true,
+          onStanding: () => terminal.say("The worker is up, and commands will attach to it."),
           onNotice: (text) => terminal.say(text),
         });
         const stopped = new Promise((resolve) => {

@@ -6,7 +6,7 @@ const MOST_NOTICES = 20;
 const PROGRESS_MILLISECONDS = 3000;
 
 /** Keeps what the pipeline says for the page, and passes its notices on. */
-export function trackActivity(onNotice?: (text: string) => void): {
+export function trackActivity({ onNotice, onStanding }: Listener): {
   activity: Readonly<Activity>;
   listener: Listener;
 } {
@@ -15,6 +15,7 @@ export function trackActivity(onNotice?: (text: string) => void): {
   return {
     activity,
     listener: {
+      onStanding,
       onProgress(text) {
         activity.progress = text;
         lapse.refresh();

@@ -4,7 +4,7 @@ import { ROUTES, type RouteName } from "../../schemas/console/routes.ts";
 import { admit } from "./admit.ts";
 import type { ConsoleContext } from "./context.ts";
 import { HANDLERS } from "./handlers/index.ts";
-import { PAGE_FILES } from "./page-files.ts";
+import { FILES } from "./files.ts";
 import { readInput } from "./read-input.ts";
 import { statusOf } from "./refusal.ts";
 import { jsonReply, type Reply } from "./reply.ts";
@@ -19,8 +19,8 @@ export async function answer(
   try {
     const url = admit(request, token);
     const name = `${request.method} ${url.pathname}`;
-    const pageFile = PAGE_FILES[name];
-    if (pageFile) return await pageFile(token);
+    const file = FILES[name];
+    if (file) return await file(token);
     if (!isRoute(name)) throw noSuchRoute(name);
     const input = await readInput(request, url, ROUTES[name].input);
     return jsonReply(await (HANDLERS[name] as AnyHandler)(input, context));

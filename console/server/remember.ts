@@ -13,26 +13,53 @@ export type Remember = <Value>(
 
 interface Entry {
   dataset: string;
-  revision: string;
+  /** Unknown until its computation starts. */
+  revision: string | undefined;
   value: Promise<unknown>;
+  isDone: boolean;
 }
 
-const MOST_ENTRIES = 64;
+const MOST_ENTRIES = 128;
 
 export function rememberIn(workspace: Workspace): Remember {
   // A map keeps its order of insertion, so the first entry is the one unused for longest.
   const entries = new Map<string, Entry>();
 
-  return async <Value>(dataset: string, key: string, compute: () => Promise<Value>) => {
-    const revision = await revisionOf(workspace, dataset);
-    for (const [name, entry] of entries)
-      if (entry.dataset === dataset && entry.revision !== revision) entries.delete(name);
+  /** While runs arrive faster than a view is computed, one computation runs and one waits. */
+  function computeAfter(
+    outdated: Entry | undefined,
+    dataset: string,
+    compute: () => Promise<unknown>,
+  ): Entry {
+    const value = Promise.allSettled([outdated?.value])
+      .then(async () => void (entry.revision = await revisionOf(workspace, dataset)))
+      .then(compute)
+      .finally(() => (entry.isDone = true));
+    const entry: Entry = { dataset, revision: undefined, value, isDone: false };
+    return entry;
+  }
 
-    const name = `${dataset}/${key}`;
-    const entry = entries.get(name) ?? { dataset, revision, value: compute() };
+  function dropOutdated(dataset: string, revision: string): void {
+    for (const [name, entry] of entries) {
+      const isOutdated = entry.dataset === dataset && entry.revision !== revision;
+      if (isOutdated && entry.isDone) entries.delete(name);
+    }
+  }
+
+  function keep(name: string, entry: Entry): void {
     entries.delete(name);
     entries.set(name, entry);
-    for (const oldest of [...entries.keys()].slice(0, -MOST_ENTRIES)) entries.delete(oldest);
+    for (const unused of [...entries.keys()].slice(0, -MOST_ENTRIES)) entries.delete(unused);
+  }
+
+  return async <Value>(dataset: string, key: string, compute: () => Promise<Value>) => {
+    const revision = await revisionOf(workspace, dataset);
+    dropOutdated(dataset, revision);
+    const name = `${dataset}/${key}`;
+    const known = entries.get(name);
+    const isCurrent = known !== undefined && (known.revision ?? revision) === revision;
+    const entry = isCurrent ? known : computeAfter(known, dataset, compute);
+    keep(name, entry);
     try {
       return (await entry.value) as Value;
     } catch (error) {

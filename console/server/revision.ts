@@ -9,9 +9,16 @@ import {
   SETTINGS_FILE,
   SIGNERS_FILE,
 } from "../../core/workspace/layout.ts";
-import type { Workspace } from "../../core/workspace/workspace.ts";
+import { STATE_FOLDER, type Workspace } from "../../core/workspace/workspace.ts";
 
-const SHARED_PATHS = [SETTINGS_FILE, SIGNERS_FILE, JUDGES_FOLDER, JUDGE_RECORDS_FOLDER, "variants"];
+const SHARED_PATHS = [
+  SETTINGS_FILE,
+  SIGNERS_FILE,
+  JUDGES_FOLDER,
+  JUDGE_RECORDS_FOLDER,
+  "variants",
+  `${STATE_FOLDER}/pushes`,
+];
 
 /**
  * A token that changes with anything that a dataset's views rest on, or with no dataset, any view.

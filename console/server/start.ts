@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import { findSigner, type SignerOptions } from "../../core/records/signer.ts";
 import type { Signer } from "../../core/records/signing.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
+import { linkOnDemand, standingLink } from "../../temporal/link-source.ts";
 import { openPipeline } from "../../temporal/pipeline.ts";
 import { trackActivity } from "./activity.ts";
 import { answer } from "./answer.ts";
@@ -16,7 +17,11 @@ export interface ConsoleOptions extends SignerOptions {
   port?: number;
   /** By default, git's `user.email` with the key that the commands would use. */
   signer?: Signer;
+  /** Starts Temporal and a worker at once, for commands to attach to. Else, when first needed. */
+  keepsWorker?: boolean;
   onNotice?: (text: string) => void;
+  /** Called when the worker that it keeps is up. */
+  onStanding?: () => void;
 }
 
 export interface RunningConsole {
@@ -31,9 +36,12 @@ export async function startConsole(
   workspace: Workspace,
   options: ConsoleOptions = {},
 ): Promise<RunningConsole> {
+  const server = createServer();
+  const origin = await listen(server, options.port);
   const token = randomBytes(32).toString("base64url");
-  const { activity, listener } = trackActivity(options.onNotice);
-  const pipeline = openPipeline(workspace, listener);
+  const { activity, listener } = trackActivity(options);
+  const links = (options.keepsWorker ? standingLink : linkOnDemand)(workspace, listener);
+  const pipeline = openPipeline(workspace, listener, links);
   const context: ConsoleContext = {
     workspace,
     pipeline,
@@ -41,13 +49,13 @@ export async function startConsole(
     signer: async () => options.signer ?? findSigner(workspace, options),
     remember: rememberIn(workspace),
   };
-  const server = createServer((request, response) => {
+  server.on("request", (request, response) => {
     void answer(request, token, context).then((reply) => {
+      // Until a refused body has been read, its sender does not see the reply.
       request.resume();
       send(response, reply);
     });
   });
-  const origin = await listen(server, options.port);
   return {
     url: `${origin}/?token=${token}`,
     origin,

@@ -1,10 +1,22 @@
 import { existsSync } from "node:fs";
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import react from "@vitejs/plugin-react";
 import { build } from "vite";
-import { packageFile } from "../../core/system/package-files.ts";
+import { packageFile, packageVersion } from "../../core/system/package-files.ts";
+import { describeApi } from "../../schemas/console/openapi.ts";
+
+const FOLDER = packageFile("dist", "console");
+
+export async function buildConsole(): Promise<void> {
+  await buildPage();
+  const description = JSON.stringify(describeApi(packageVersion()), null, 2);
+  await mkdir(FOLDER, { recursive: true });
+  await writeFile(join(FOLDER, "openapi.json"), `${description}\n`);
+}
 
 /** One script and one style sheet, since each needs the token in its address. */
-export async function buildConsole(): Promise<void> {
+async function buildPage(): Promise<void> {
   const input = packageFile("console", "page", "main.tsx");
   if (!existsSync(input)) return;
   await build({
@@ -14,7 +26,7 @@ export async function buildConsole(): Promise<void> {
     logLevel: "warn",
     plugins: [react()],
     build: {
-      outDir: packageFile("dist", "console"),
+      outDir: FOLDER,
       cssCodeSplit: false,
       modulePreload: false,
       assetsInlineLimit: Infinity,

@@ -6,11 +6,12 @@ const ICON = encodeURIComponent(
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><circle cx="8" cy="8" r="8" fill="#1f6f5c"/><path d="M4.5 8.3 7 10.8l4.5-5.2" fill="none" stroke="#fff" stroke-width="1.8"/></svg>',
 );
 
-/** Everything that the browser loads, by its route. */
-export const PAGE_FILES: Record<string, (token: string) => Promise<Reply>> = {
+/** The page, and the API's description, by their routes. */
+export const FILES: Record<string, (token: string) => Promise<Reply>> = {
   "GET /": (token) => Promise.resolve({ status: 200, type: "text/html", body: shell(token) }),
   "GET /console.js": () => built("console.js", "text/javascript"),
   "GET /console.css": () => built("console.css", "text/css"),
+  "GET /api/openapi.json": () => built("openapi.json", "application/json"),
 };
 
 async function built(name: string, type: string): Promise<Reply> {

@@ -1,0 +1,58 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { tryLock } from "../../core/system/file-lock.ts";
+import { packageFile } from "../../core/system/package-files.ts";
+import { importQuiz } from "../support/small-dataset.ts";
+import { temporaryWorkspace, type TemporaryWorkspace } from "../support/workspace.ts";
+
+async function serve({ root, env }: TemporaryWorkspace) {
+  const command = [packageFile("dist", "cli.js"), "serve", "--port", "0", "--json"];
+  const child = spawn(process.execPath, command, { cwd: root, env });
+  const exited = once(child, "exit");
+  let said = "";
+  child.stderr.setEncoding("utf8").on("data", (text) => (said += text));
+  const stop = async (signal: NodeJS.Signals = "SIGTERM") => (
+    child.kill(signal),
+    (await exited)[0]
+  );
+  onTestFinished(() => stop());
+  const url = new URL(JSON.parse(String((await once(child.stdout, "data"))[0])).url);
+  const headers = { authorization: `Bearer ${url.searchParams.get("token")}` };
+  return {
+    stop,
+    says: (text: string) => vi.waitFor(() => expect(said).toContain(text), { timeout: 60_000 }),
+    read: async (path: string): Promise<any> =>
+      (await fetch(new URL(path, url), { headers })).json(),
+  };
+}
+
+test("commands attach to the console's worker, and work alone once it stops", async () => {
+  const place = await temporaryWorkspace();
+  await importQuiz(place);
+  const served = await serve(place);
+  await served.says("The worker is up");
+  const before = await served.read("/api/revision");
+
+  // A command starts a worker of its own only if it gets this lock.
+  expect(tryLock(join(place.workspace.stateFolder, "locks", "worker"))).toBeUndefined();
+  const approved = await place.cli("approve", "plan", "quiz", "--yes", "--json");
+  expect(approved.json).toMatchObject({ stage: "certify" });
+  expect((await served.read("/api/revision")).revision).not.toBe(before.revision);
+
+  expect(await served.stop("SIGINT")).toBe(0);
+  expect((await place.cli("start", "quiz", "--json")).json).toMatchObject({ stage: "certify" });
+});
+
+test("the console still reads when Temporal cannot start, and says why", async () => {
+  const place = await temporaryWorkspace();
+  await importQuiz(place);
+  await place.write("groundseal.yaml", "temporal: { binary: ./no-such-temporal }\n");
+  const served = await serve(place);
+  await served.says("No worker is up");
+
+  expect((await served.read("/api/revision")).activity.notices.join()).toMatch(/no-such-temporal/);
+  expect(JSON.stringify(await served.read("/api/inbox"))).toContain('"stage":"plan"');
+  expect(await served.stop()).toBe(0);
+});

@@ -11,6 +11,7 @@ import type { ConsoleContext } from "./context.ts";
 import { listen } from "./listen.ts";
 import { rememberIn } from "./remember.ts";
 import { send } from "./reply.ts";
+import { takingTurns } from "./take-turns.ts";
 
 export interface ConsoleOptions extends SignerOptions {
   /** By default 7417, or a free one if that is taken. 0 asks for a free one. */
@@ -33,9 +34,10 @@ export interface RunningConsole {
 }
 
 export async function startConsole(
-  workspace: Workspace,
+  opened: Workspace,
   options: ConsoleOptions = {},
 ): Promise<RunningConsole> {
+  const workspace = takingTurns(opened);
   const server = createServer();
   const origin = await listen(server, options.port);
   const token = randomBytes(32).toString("base64url");

@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import react from "@vitejs/plugin-react";
 import { build } from "vite";
@@ -11,14 +10,11 @@ const FOLDER = packageFile("dist", "console");
 export async function buildConsole(): Promise<void> {
   await buildPage();
   const description = JSON.stringify(describeApi(packageVersion()), null, 2);
-  await mkdir(FOLDER, { recursive: true });
   await writeFile(join(FOLDER, "openapi.json"), `${description}\n`);
 }
 
 /** One script and one style sheet, since each needs the token in its address. */
 async function buildPage(): Promise<void> {
-  const input = packageFile("console", "page", "main.tsx");
-  if (!existsSync(input)) return;
   await build({
     configFile: false,
     root: packageFile(),
@@ -34,7 +30,7 @@ async function buildPage(): Promise<void> {
       chunkSizeWarningLimit: 1500,
       license: { fileName: "third-party-licences.md" },
       rolldownOptions: {
-        input,
+        input: packageFile("console", "page", "main.tsx"),
         output: {
           codeSplitting: false,
           entryFileNames: "console.js",

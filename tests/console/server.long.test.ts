@@ -22,7 +22,7 @@ async function serve({ root, env }: TemporaryWorkspace) {
   const headers = { authorization: `Bearer ${url.searchParams.get("token")}` };
   return {
     stop,
-    says: (text: string) => vi.waitFor(() => expect(said).toContain(text), { timeout: 60_000 }),
+    says: (text: string) => vi.waitFor(() => expect(said).toContain(text), { timeout: 30_000 }),
     read: async (path: string): Promise<any> =>
       (await fetch(new URL(path, url), { headers })).json(),
   };
@@ -48,11 +48,11 @@ test("commands attach to the console's worker, and work alone once it stops", as
 test("the console still reads when Temporal cannot start, and says why", async () => {
   const place = await temporaryWorkspace();
   await importQuiz(place);
-  await place.write("groundseal.yaml", "temporal: { binary: ./no-such-temporal }\n");
-  const served = await serve(place);
+  const env = { ...place.env, GROUNDSEAL_TEMPORAL_BINARY: join(place.folder, "no-such-temporal") };
+  const served = await serve({ ...place, env });
   await served.says("No worker is up");
 
   expect((await served.read("/api/revision")).activity.notices.join()).toMatch(/no-such-temporal/);
-  expect(JSON.stringify(await served.read("/api/inbox"))).toContain('"stage":"plan"');
+  expect(await served.read("/api/session")).toMatchObject({ cannotSign: null });
   expect(await served.stop()).toBe(0);
 });

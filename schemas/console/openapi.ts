@@ -63,7 +63,7 @@ function operationOf(name: string, { summary, input, output }: Route, schemas: C
 }
 
 function parametersOf(input: z.ZodObject): object[] {
-  const { properties = {}, required = [] } = z.toJSONSchema(input, { io: "input" });
+  const { properties = {}, required = [] } = jsonSchemaOf(input, "input");
   return Object.entries(properties).map(([name, schema]) => ({
     name,
     in: "query",
@@ -80,7 +80,17 @@ function addSchema(
   io: "input" | "output",
 ): JsonSchema {
   const $ref = `#/components/schemas/${name}`;
-  const text = JSON.stringify({ ...z.toJSONSchema(schema, { io }), $schema: undefined });
+  const text = JSON.stringify({ ...jsonSchemaOf(schema, io), $schema: undefined });
   schemas[name] = JSON.parse(text.replaceAll('"$ref":"#', `"$ref":"${$ref}`)) as JsonSchema;
   return { $ref };
+}
+
+/** Python's tools, among others, cannot read a pattern that names a Unicode property. */
+function jsonSchemaOf(schema: z.ZodType, io: "input" | "output"): JsonSchema {
+  return z.toJSONSchema(schema, {
+    io,
+    override({ jsonSchema }) {
+      jsonSchema.pattern &&= jsonSchema.pattern.replaceAll("\\P{Cc}", "[^\\x00-\\x1f\\x7f-\\x9f]");
+    },
+  });
 }

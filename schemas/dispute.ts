@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { Finding } from "./audit.ts";
-import { Count, Hash, Name } from "./primitives.ts";
+import { Case } from "./case.ts";
+import { CaseId, Count, Hash, Name } from "./primitives.ts";
+import { Seen } from "./resolving.ts";
 import { Resolution } from "./statement.ts";
 
 export const DisputeState = z.enum(["open", "resolved", "waived", "below-threshold"]);
@@ -51,3 +53,19 @@ export const DisputeList = z.object({
   disputes: z.array(ListedDispute),
 });
 export type DisputeList = z.infer<typeof DisputeList>;
+
+/** All that a person needs to decide one case. */
+export const CaseReview = z.object({
+  case: CaseId,
+  environment: Name,
+  content: Case.nullable().describe("Null once it is dropped."),
+  criteria: z.array(z.object({ id: z.string(), yaml: z.string() })).describe("Ready to revise."),
+  clock: z.string().optional(),
+  hasTables: z.boolean(),
+  dispute: Dispute.nullable().describe("Null if the audit holds nothing against it."),
+  resolutions: z
+    .array(Resolution.extend({ signer: z.string(), statement: Hash, holds: z.boolean() }))
+    .describe("Oldest first."),
+  seen: Seen,
+});
+export type CaseReview = z.infer<typeof CaseReview>;

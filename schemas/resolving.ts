@@ -1,8 +1,18 @@
 import { z } from "zod";
+import { ProposedEdit } from "./council.ts";
 import { Flip } from "./flip.ts";
 import { CaseId, Count, Hash, Name } from "./primitives.ts";
 import { NextStep } from "./standing.ts";
 import { Resolution } from "./statement.ts";
+
+/** A case as it was shown to the person who decides it. */
+export const Seen = z.object({
+  caseHash: Hash.nullable().describe("Null once it is dropped."),
+  taskHash: Hash.nullable().describe("Covers its evidence."),
+  statements: z.array(Hash).describe("Those with its resolutions, since some change no file."),
+  edit: ProposedEdit.optional().describe("The one that the council agreed on."),
+});
+export type Seen = z.infer<typeof Seen>;
 
 /** What resolutions do to the results of the cases that they touch. */
 export const Outlook = z.object({

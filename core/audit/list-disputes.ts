@@ -33,7 +33,7 @@ export interface ListOptions extends AuditOptions {
   limit?: number;
 }
 
-interface Reading {
+export interface Reading {
   workspace: Workspace;
   dataset: Dataset;
   statements: readonly Authentic[];
@@ -47,7 +47,11 @@ export async function listDisputes(
 ): Promise<DisputeList> {
   const dataset = await openDataset(workspace, name);
   const { statements } = await readRecords(workspace, name);
-  const reading = { workspace, dataset, statements };
+  return listDisputesIn({ workspace, dataset, statements }, options);
+}
+
+export async function listDisputesIn(reading: Reading, options: ListOptions): Promise<DisputeList> {
+  const { dataset, statements } = reading;
   const chosen =
     options.environment === undefined
       ? dataset.environments
@@ -85,7 +89,7 @@ export async function listDisputes(
     .filter((dispute) => options.case === undefined || dispute.case === options.case)
     .sort(mostSuspectFirst)
     .slice(0, options.limit);
-  return { dataset: name, hash: dataset.snapshot.hash, environments, counts, disputes };
+  return { dataset: dataset.name, hash: dataset.snapshot.hash, environments, counts, disputes };
 }
 
 async function bestAudit(

@@ -44,7 +44,7 @@ export async function citeQueries(
   );
 }
 
-async function citeQuery(
+export async function citeQuery(
   evidence: OpenEvidence,
   dataset: Dataset,
   placed: PlacedCase,

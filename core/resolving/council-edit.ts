@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Ruling } from "../../schemas/council.ts";
 import type { Evidence } from "../../schemas/statement.ts";
 import { allCases, caseHash, caseNamed, type Dataset } from "../dataset/dataset.ts";
@@ -9,6 +10,7 @@ import { readRecords, type Authentic } from "../records/statements.ts";
 import { unique } from "../system/collections.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { ResolutionRequest, SupportedRequest } from "./request.ts";
+import { requireAsSeen } from "./seen.ts";
 
 type SpellOut = (request: ResolutionRequest, evidence: Evidence[]) => Promise<SupportedRequest>;
 
@@ -38,6 +40,7 @@ function spellOut(
   request: ResolutionRequest,
   evidence: Evidence[],
 ): SupportedRequest {
+  requireAsSeen(dataset, statements, [request]);
   const present = allCases(dataset).find(({ caseId }) => caseId === request.case);
   const hash = present ? caseHash(present.content) : null;
   const audit = present && audits.get(present.environment);
@@ -53,6 +56,10 @@ function spellOut(
 
   const { content } = present ?? caseNamed(dataset, request.case);
   if (!audit || ruling?.outcome !== "agreed" || !ruling.edit) throw noEdit(request.case, ruling);
+  if (request.seen && !isDeepStrictEqual(request.seen.edit, ruling.edit)) {
+    const message = `The council's edit to case ${request.case} is not the one that you read. Nothing was signed.`;
+    throw new GroundsealError("changed", message, "Read it as it is now, and decide again.");
+  }
   const { action, criterion, value, revised } = ruling.edit;
   const cited = ruling.opinions
     .filter(({ carriesWeight }) => carriesWeight)

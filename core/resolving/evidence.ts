@@ -22,10 +22,12 @@ import {
 const MAX_SOURCE_MEBIBYTES = 25;
 
 const NO_SOURCE = {
+  inFull: "an http(s) URL",
   fault: "no source: it is neither an http(s) URL nor a file",
   hint: "Check the path, or write the URL in full, from https://.",
 };
 const NO_CRITERION = {
+  inFull: "a criterion",
   fault: "neither a criterion nor a file",
   hint: "Check the path, or write it out, as in '{ check: exact, expected: C }'.",
 };
@@ -84,9 +86,14 @@ async function criterionText(request: ResolutionRequest): Promise<string> {
 /** A row's file is looked for beside its own first, and then from the current folder. */
 async function findFile(
   source: string,
-  { origin }: ResolutionRequest,
+  { origin, readsNoFiles }: ResolutionRequest,
   missing = NO_SOURCE,
 ): Promise<string> {
+  if (readsNoFiles) {
+    const message = `${JSON.stringify(source)} is not ${missing.inFull}, and the console reads no files.`;
+    const hint = "Write it out in full, or name a file with `groundseal resolve`.";
+    throw new GroundsealError("invalid-input", message, hint);
+  }
   const path = source.startsWith("file:///") ? fileURLToPath(source) : source;
   const shown = JSON.stringify(source);
   for (const file of [resolve(dirname(origin?.path ?? "."), path), resolve(path)]) {

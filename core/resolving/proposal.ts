@@ -23,6 +23,7 @@ import type { SupportedRequest } from "./request.ts";
 import { requireSound } from "./require-sound.ts";
 import { rewriteCaseFiles } from "./rewrite-case-files.ts";
 import { withFiles, type RewrittenFile } from "./rewritten-files.ts";
+import { requireAsSeen } from "./seen.ts";
 
 /** All that resolving would do, worked out and checked before anything is written. */
 export interface Proposal {
@@ -54,6 +55,7 @@ export async function propose(
   if (hasSameFiles && idsOf(earlier.statements) === idsOf(statements)) return earlier;
 
   const dataset = await loadDataset(provisionalSnapshot(snapshot, statements));
+  requireAsSeen(dataset, statements, requests);
   const environments = environmentsOf(dataset, statements, requests);
   const soleEnvironment = environments.length === 1 ? environments : [];
   checkExpected(name, expect, [snapshot.hash, ...soleEnvironment.map(({ hash }) => hash)]);

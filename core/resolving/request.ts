@@ -1,5 +1,6 @@
 import type { Problem } from "../../schemas/error.ts";
 import { Name, type Hash } from "../../schemas/primitives.ts";
+import type { Seen } from "../../schemas/resolving.ts";
 import type { Evidence, Resolution, Tag } from "../../schemas/statement.ts";
 import { errorWithProblems, GroundsealError } from "../errors.ts";
 import { plural } from "../system/text.ts";
@@ -25,6 +26,10 @@ export interface ResolutionRequest {
   sources?: readonly string[];
   /** A SELECT on the case's evidence. */
   query?: string;
+  /** It is refused if the case has changed, or been resolved, since it was shown like this. */
+  seen?: Seen;
+  /** For a request that came over HTTP: a cited file would be copied into the records. */
+  readsNoFiles?: boolean;
   /** The row that it was read from. */
   origin?: { path: string; line: number };
 }

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { RESULT_ROUTES } from "./results.ts";
 import { RUN_ROUTES } from "./runs.ts";
+import { DISPUTE_ROUTES } from "./disputes.ts";
 import { SESSION_ROUTES } from "./session.ts";
 
 /** The console's whole API. The server, the page and the OpenAPI description all follow this table. */
@@ -8,6 +9,7 @@ export const ROUTES = {
   ...SESSION_ROUTES,
   ...RUN_ROUTES,
   ...RESULT_ROUTES,
+  ...DISPUTE_ROUTES,
 };
 
 export type RouteName = keyof typeof ROUTES;

@@ -1,0 +1,50 @@
+import { labelQueue } from "../../../core/detections/queue.ts";
+import { openDesk, queueOf, type Desk } from "../../../core/resolving/desk.ts";
+import { previewResolutions } from "../../../core/resolving/preview.ts";
+import { resolveCases } from "../../../core/resolving/resolve.ts";
+import { describeTables, queryCase, reviewCase } from "../../../core/resolving/review-case.ts";
+import type { DISPUTE_ROUTES } from "../../../schemas/console/disputes.ts";
+import type { ConsoleContext, Handlers } from "../context.ts";
+
+const EVENTS_SHOWN = 50;
+
+function deskOf(context: ConsoleContext, dataset: string): Promise<Desk> {
+  return context.remember(dataset, "disputes", () => openDesk(context.workspace, dataset));
+}
+
+export const disputeHandlers: Handlers<keyof typeof DISPUTE_ROUTES> = {
+  async "GET /api/disputes"({ dataset, ...wanted }, context) {
+    return queueOf(await deskOf(context, dataset), wanted);
+  },
+
+  async "GET /api/disputes/case"(input, context) {
+    return reviewCase(await deskOf(context, input.dataset), input.case);
+  },
+
+  async "GET /api/disputes/tables"(input, context) {
+    const { dataset } = await deskOf(context, input.dataset);
+    return describeTables(context.workspace, dataset, input.case);
+  },
+
+  async "GET /api/disputes/events"({ dataset, case: id }, context) {
+    const queue = await context.remember(dataset, "labels", () =>
+      labelQueue(context.workspace, dataset),
+    );
+    const events = queue.events.filter(({ cases }) => cases.includes(id));
+    return { total: events.length, events: events.slice(0, EVENTS_SHOWN) };
+  },
+
+  async "POST /api/disputes/query"(input, context) {
+    const { dataset } = await deskOf(context, input.dataset);
+    return queryCase(context.workspace, dataset, input.case, input.query);
+  },
+
+  "POST /api/disputes/preview"({ dataset, ...request }, { workspace }) {
+    return previewResolutions(workspace, dataset, [{ ...request, readsNoFiles: true }]);
+  },
+
+  async "POST /api/disputes/resolve"({ dataset, ...request }, context) {
+    const requests = [{ ...request, readsNoFiles: true }];
+    return resolveCases(context.workspace, dataset, requests, { signer: await context.signer() });
+  },
+};

@@ -1,0 +1,62 @@
+import type { ReactNode } from "react";
+import type { CaseReview } from "../../../schemas/dispute.ts";
+import { Badge, go, links, Notice, PlainText, useHotkeys, visible } from "../components/index.ts";
+import { Council } from "./council.tsx";
+import { DecisionForm } from "./decision-form.tsx";
+import { useDrafting } from "./draft.ts";
+import { QueryBox } from "./query-box.tsx";
+import { Resolutions } from "./resolutions.tsx";
+import { Section } from "./section.tsx";
+import { Fields, TruthAndAnswers } from "./truth.tsx";
+import type { Signing } from "./use-signing.ts";
+import { spelled, STATE_TONES } from "./words.ts";
+
+interface Props {
+  dataset: string;
+  review: CaseReview;
+  signing: Signing;
+  onDone: () => void;
+}
+
+export function CaseScreen({ dataset, review, signing, onDone }: Props): ReactNode {
+  const { case: id, environment, content, dispute, resolutions } = review;
+  const drafting = useDrafting(dataset, review);
+  const runs = links.runs(dataset, { case: id });
+  useHotkeys({ o: () => go(runs) });
+  const { input = "", ...conditions } = content?.task ?? {};
+  return (
+    <>
+      <article className="dispute-reading" tabIndex={0} aria-label={`Case ${id}`}>
+        <header className="stack tight">
+          <div className="row">
+            <h2>{visible(id)}</h2>
+            {dispute && <Badge tone={STATE_TONES[dispute.state]}>{spelled(dispute.state)}</Badge>}
+            <span className="faint">
+              {environment}
+              {dispute && ` · ${spelled(dispute.kind)} · ${dispute.score.toFixed(2)}`}
+            </span>
+            <a className="push" href={runs}>
+              Runs
+            </a>
+          </div>
+          <PlainText text={dispute?.reason ?? "The audit holds nothing against this case."} />
+        </header>
+        {content ? (
+          <Section title="Task" note={[content.type, content.tier && `tier ${content.tier}`].filter(Boolean).join(" · ")}>
+            <div className="dispute-task">
+              <PlainText text={input.trim()} />
+            </div>
+            <Fields of={{ ...conditions, notes: content.notes, costly: content.costly, twinOf: content.twinOf }} />
+          </Section>
+        ) : (
+          <Notice title="This case was dropped" />
+        )}
+        <TruthAndAnswers dataset={dataset} review={review} />
+        {dispute?.council && <Council ruling={dispute.council} />}
+        {review.hasTables && <QueryBox dataset={dataset} review={review} drafting={drafting} />}
+        {resolutions.length > 0 && <Resolutions resolutions={resolutions} />}
+      </article>
+      <DecisionForm {...{ dataset, review, drafting, signing, onDone }} />
+    </>
+  );
+}

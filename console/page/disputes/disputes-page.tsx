@@ -1,0 +1,82 @@
+import { useState, type ReactNode } from "react";
+import { useRead } from "../api.ts";
+import { Button, Kbd, Loaded, Loading, useHotkeys } from "../components/index.ts";
+import { CaseScreen } from "./case-screen.tsx";
+import { EmptyQueue } from "./empty-queue.tsx";
+import { KeysHelp } from "./keys-help.tsx";
+import { QueueFilterBar } from "./queue-filter-bar.tsx";
+import { QueueList } from "./queue-list.tsx";
+import { Refusals, SigningStatus } from "./signing-status.tsx";
+import { useQueue, type Queue } from "./use-queue.ts";
+import { useSigning, type Signing } from "./use-signing.ts";
+import "./disputes.css";
+import "./case.css";
+
+export function DisputesPage({ dataset }: { dataset: string }): ReactNode {
+  const queue = useQueue(dataset);
+  const signing = useSigning(dataset);
+  const [showsHelp, setShowsHelp] = useState(false);
+  useHotkeys({
+    j: () => queue.step(1),
+    k: () => queue.step(-1),
+    "?": () => setShowsHelp(true),
+    Escape: () => (document.activeElement as HTMLElement | null)?.blur(),
+  });
+  const { read, selected } = queue;
+  return (
+    <div className="disputes">
+      <title>{`Disputes · ${dataset} · groundseal`}</title>
+      <header>
+        <h1>Disputes</h1>
+        <QueueFilterBar queue={read.data} />
+        <div className="row push">
+          <SigningStatus attempts={signing.attempts} />
+          <Button kind="quiet" onClick={() => setShowsHelp(true)}>
+            Keys <Kbd>?</Kbd>
+          </Button>
+        </div>
+      </header>
+      <Refusals dataset={dataset} signing={signing} except={selected} />
+      <div className="disputes-panes">
+        <Loaded read={read}>
+          {(page) =>
+            page.total === 0 && selected === undefined ? (
+              <EmptyQueue dataset={dataset} queue={page} />
+            ) : (
+              <>
+                <QueueList dataset={dataset} page={page} queue={queue} signing={signing} />
+                {selected === undefined ? (
+                  <Loading />
+                ) : (
+                  <OpenCase key={selected} id={selected} {...{ dataset, queue, signing }} />
+                )}
+              </>
+            )
+          }
+        </Loaded>
+      </div>
+      {showsHelp && <KeysHelp onClose={() => setShowsHelp(false)} />}
+    </div>
+  );
+}
+
+interface Props {
+  dataset: string;
+  id: string;
+  queue: Queue;
+  signing: Signing;
+}
+
+function OpenCase({ dataset, id, queue, signing }: Props): ReactNode {
+  const read = useRead("GET /api/disputes/case", { dataset, case: id });
+  const pending = signing.attempts.filter(({ isPending }) => isPending).map((one) => one.case);
+  return (
+    <div className="dispute">
+      <Loaded read={read}>
+        {(review) => (
+          <CaseScreen {...{ dataset, review, signing }} onDone={() => queue.advance(pending)} />
+        )}
+      </Loaded>
+    </div>
+  );
+}

@@ -1,0 +1,26 @@
+import type { ReactNode } from "react";
+import type { CaseReview } from "../../../schemas/dispute.ts";
+import { Button, Notice, PlainText } from "../components/index.ts";
+import type { Draft } from "./draft.ts";
+import { describeAct } from "./words.ts";
+
+interface Props {
+  draft: Draft;
+  review: CaseReview;
+  onRead: () => void;
+}
+
+export function Overtaken({ draft, review, onRead }: Props): ReactNode {
+  const unread = review.resolutions.filter(({ statement }) => !draft.seen.statements.includes(statement));
+  return (
+    <Notice tone="warn" title={`This case ${unread.length > 0 ? "was decided" : "changed"} while you wrote`}>
+      <div className="stack tight">
+        {unread.map((one, index) => (
+          <PlainText key={index} text={`${one.signer}: ${describeAct(one)}. ${one.reason}`} />
+        ))}
+        <p>It is shown as it is now, and your draft is kept.</p>
+        <Button onClick={onRead}>I have read it</Button>
+      </div>
+    </Notice>
+  );
+}

@@ -1,0 +1,56 @@
+import { useRef, type ChangeEvent, type ReactNode } from "react";
+import type { DisputeQueue } from "../../../schemas/console/disputes.ts";
+import type { DisputeState } from "../../../schemas/dispute.ts";
+import { useFilters, useHotkeys } from "../components/index.ts";
+import { KINDS, spelled, STATE_TONES } from "./words.ts";
+
+export function QueueFilterBar({ queue }: { queue: DisputeQueue | undefined }): ReactNode {
+  const [{ state = "open", environment = "", kind = "", search = "" }, change] = useFilters();
+  const searchBox = useRef<HTMLInputElement>(null);
+  useHotkeys({ "/": () => searchBox.current?.select() });
+
+  const filterBy =
+    (name: string) =>
+    ({ target }: ChangeEvent<HTMLInputElement | HTMLSelectElement>): void =>
+      change({ [name]: target.value, offset: undefined, case: undefined });
+  const environments = queue?.environments ?? [];
+  return (
+    <div className="row" role="search">
+      <select aria-label="State" value={state} onChange={filterBy("state")}>
+        {(Object.keys(STATE_TONES) as DisputeState[]).map((name) => (
+          <option key={name} value={name}>
+            {spelled(name)}
+            {queue && ` (${queue.counts[name].toLocaleString("en")})`}
+          </option>
+        ))}
+        <option value="all">All states</option>
+      </select>
+      {environments.length > 1 && (
+        <select aria-label="Environment" value={environment} onChange={filterBy("environment")}>
+          <option value="">All environments</option>
+          {environments.map(({ name }) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+      )}
+      <select aria-label="Kind" value={kind} onChange={filterBy("kind")}>
+        <option value="">All kinds</option>
+        {KINDS.map((name) => (
+          <option key={name} value={name}>
+            {spelled(name)}
+          </option>
+        ))}
+      </select>
+      <input
+        ref={searchBox}
+        type="search"
+        aria-label="Search"
+        placeholder="Search  /"
+        maxLength={500}
+        value={search}
+        onChange={filterBy("search")}
+        onKeyDown={({ key, currentTarget }) => key === "Enter" && currentTarget.blur()}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,122 @@
+import { Fragment, type ReactNode } from "react";
+import type { AnswerGroup } from "../../../schemas/audit.ts";
+import type { Criterion } from "../../../schemas/criterion.ts";
+import type { CaseReview } from "../../../schemas/dispute.ts";
+import { Badge, Icon, links, PlainText, visible } from "../components/index.ts";
+import { isKeyed } from "./actions.ts";
+import { Section } from "./section.tsx";
+import { counted } from "./words.ts";
+
+interface Props {
+  dataset: string;
+  review: CaseReview;
+}
+
+/** Each criterion, with the answers that were given to it beneath. */
+export function TruthAndAnswers({ dataset, review }: Props): ReactNode {
+  const { content, dispute, seen } = review;
+  const [criteria, answers] = [content?.truth.criteria ?? [], dispute?.answers ?? []];
+  const ids = new Set([...criteria.map(({ id }) => id), ...answers.map((one) => one.criterion)]);
+  const isEarlier = dispute && dispute.caseHash !== seen.caseHash;
+  const note = isEarlier ? "Answers as they were graded before the change" : "A family has one vote";
+  return (
+    <Section title="Truth and answers" note={dispute && note}>
+      {[...ids].map((id) => {
+        const criterion = criteria.find((one) => one.id === id);
+        const groups = answers.filter((group) => group.criterion === id);
+        const votes = groups.reduce((sum, { weight }) => sum + weight, 0);
+        return (
+          <div key={id} className="criterion">
+            {criterion && <Truth criterion={criterion} />}
+            {groups.map((group, index) => (
+              <Answer key={index} {...{ dataset, review, group, votes }} />
+            ))}
+          </div>
+        );
+      })}
+    </Section>
+  );
+}
+
+function Truth({ criterion }: { criterion: Criterion }): ReactNode {
+  const { id, check, layer, ...rest } = criterion;
+  const keys = isKeyed(criterion) ? [criterion.expected, ...criterion.accept] : [];
+  return (
+    <div className="criterion-truth">
+      <div className="row">
+        <strong>{visible(id)}</strong>
+        {keys.map((key, index) => (
+          <Fragment key={index}>
+            <span className="faint">{index === 0 ? "expects" : "or"}</span>
+            <code className="criterion-key">{visible(key) || "(blank)"}</code>
+          </Fragment>
+        ))}
+        <small className="faint push">
+          {check} check · {layer} layer
+        </small>
+      </div>
+      <Fields of={keys.length > 0 ? { ...rest, expected: undefined, accept: undefined } : rest} />
+    </div>
+  );
+}
+
+export function Fields({ of }: { of: Record<string, unknown> }): ReactNode {
+  const given = Object.entries(of).filter(([, value]) => value !== undefined && textOf(value));
+  return (
+    given.length > 0 && (
+      <dl className="dispute-fields">
+        {given.map(([name, value]) => (
+          <div key={name}>
+            <dt>{visible(name)}</dt>
+            <dd>
+              <PlainText text={textOf(value)} limit={1000} />
+            </dd>
+          </div>
+        ))}
+      </dl>
+    )
+  );
+}
+
+function textOf(value: unknown): string {
+  if (typeof value === "string") return value.trim();
+  if (!Array.isArray(value)) return JSON.stringify(value);
+  return value.map((item) => (Array.isArray(item) ? `(${textOf(item)})` : textOf(item))).join(", ");
+}
+
+function Answer({ dataset, review, group, votes }: Props & { group: AnswerGroup; votes: number }): ReactNode {
+  const { answer, failure, accepted, terse, wordings, runs, weight, variants, families } = group;
+  return (
+    <div className={`answer ${accepted ? "accepted" : "rejected"}`}>
+      <span role="img" aria-label={accepted ? "Accepted" : "Rejected"}>
+        <Icon name={accepted ? "check" : "cross"} />
+      </span>
+      <div className="stack tight">
+        <div className={answer === null ? "" : "answer-text"}>
+          <PlainText text={answer ?? failure ?? (accepted ? "Passed" : "No answer read")} limit={400} />
+        </div>
+        {wordings && <Fields of={{ "worded as": wordings }} />}
+        <div className="row answer-voters">
+          {terse && <Badge tone="warn">far shorter than usual</Badge>}
+          {families.map((family) => (
+            <Badge key={family} title="Family">
+              {family}
+            </Badge>
+          ))}
+          {variants.map((variant, index) => (
+            <a key={variant} href={links.runs(dataset, { case: review.case, variant })}>
+              {variant}
+              {(group.rounds?.[index] ?? 1) > 1 && ` ×${group.rounds?.[index] ?? 1}`}
+            </a>
+          ))}
+        </div>
+      </div>
+      <div className="answer-share">
+        <progress value={weight} max={votes || 1} aria-label="Share of the votes" />
+        <small className="faint nowrap">
+          {counted(Number(weight.toFixed(1)), "vote")} · {counted(runs, "run")}
+        </small>
+      </div>
+    </div>
+  );
+}

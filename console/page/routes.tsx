@@ -1,6 +1,7 @@
 import { lazy, Suspense, type ReactNode } from "react";
 import { Route, Switch } from "wouter";
 import { Empty, links, Loading, Page } from "./components/index.ts";
+import { DisputesPage } from "./disputes/disputes-page.tsx";
 import { RunPage } from "./runs/run-page.tsx";
 import { RunsPage } from "./runs/runs-page.tsx";
 
@@ -12,6 +13,9 @@ const ResultsPage = lazy(async () => ({
 export function Routes(): ReactNode {
   return (
     <Switch>
+      <Route path="/d/:dataset/disputes">
+        {({ dataset }) => <DisputesPage key={dataset} dataset={dataset} />}
+      </Route>
       <Route path="/d/:dataset/runs">
         {({ dataset }) => <RunsPage key={dataset} dataset={dataset} />}
       </Route>

@@ -23,7 +23,11 @@ export function ActionFields(props: Props): ReactNode {
   const { action, review, drafting } = props;
   const { draft, criterion, value, edit, setValue } = drafting;
   const targets = targetsOf(action, review) ?? [];
-  const typed = { value, spellCheck: false, onChange: ({ target }: Change) => setValue(target.value) };
+  const typed = {
+    value,
+    spellCheck: false,
+    onChange: ({ target }: Change) => setValue(target.value),
+  };
   const bound = (name: "description" | "attack"): object => ({
     value: draft[name] ?? "",
     onChange: ({ target }: Change) => edit({ [name]: target.value }),

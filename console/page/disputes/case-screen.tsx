@@ -42,11 +42,23 @@ export function CaseScreen({ dataset, review, signing, onDone }: Props): ReactNo
           <PlainText text={dispute?.reason ?? "The audit holds nothing against this case."} />
         </header>
         {content ? (
-          <Section title="Task" note={[content.type, content.tier && `tier ${content.tier}`].filter(Boolean).join(" · ")}>
+          <Section
+            title="Task"
+            note={[content.type, content.tier && `tier ${content.tier}`]
+              .filter(Boolean)
+              .join(" · ")}
+          >
             <div className="dispute-task">
               <PlainText text={input.trim()} />
             </div>
-            <Fields of={{ ...conditions, notes: content.notes, costly: content.costly, twinOf: content.twinOf }} />
+            <Fields
+              of={{
+                ...conditions,
+                notes: content.notes,
+                costly: content.costly,
+                twinOf: content.twinOf,
+              }}
+            />
           </Section>
         ) : (
           <Notice title="This case was dropped" />

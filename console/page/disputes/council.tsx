@@ -57,7 +57,11 @@ function Member({ opinion }: { opinion: Opinion }): ReactNode {
   );
 }
 
-function Cited({ cited: { query, quote, result, problem } }: { cited: CheckedEvidence }): ReactNode {
+function Cited({
+  cited: { query, quote, result, problem },
+}: {
+  cited: CheckedEvidence;
+}): ReactNode {
   return (
     <details open={problem !== undefined}>
       <summary>

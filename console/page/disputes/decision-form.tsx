@@ -23,7 +23,8 @@ export function DecisionForm({ dataset, review, drafting, signing, onDone }: Pro
   const { signer, cannotSign } = useSession();
   const { draft, edit, discard } = drafting;
   const fields = useRef<HTMLFieldSetElement>(null);
-  const { isPending = false, failure } = signing.attempts.find((one) => one.case === review.case) ?? {};
+  const { isPending = false, failure } =
+    signing.attempts.find((one) => one.case === review.case) ?? {};
   const decided = decidedOf(dataset, review.case, drafting);
   const offer = decided && ACTIONS[decided.action];
   const isStale = !isPending && isOvertaken(draft, review);
@@ -60,12 +61,19 @@ export function DecisionForm({ dataset, review, drafting, signing, onDone }: Pro
     <section className="decision" aria-label="Your decision">
       <fieldset ref={fields} disabled={isPending}>
         {isStale && (
-          <Overtaken {...{ draft, review }} onRead={() => startOver(() => edit({ seen: review.seen }))} />
+          <Overtaken
+            {...{ draft, review }}
+            onRead={() => startOver(() => edit({ seen: review.seen }))}
+          />
         )}
         {failure && !isStale && <FailureNotice title="Not signed" failure={failure} />}
         <div className="decision-actions" role="group" aria-label="Action">
           {offered.map((action) => (
-            <Button key={action} aria-pressed={action === draft.action} onClick={() => choose(action)}>
+            <Button
+              key={action}
+              aria-pressed={action === draft.action}
+              onClick={() => choose(action)}
+            >
               {ACTIONS[action].label} <Kbd>{ACTIONS[action].hotkey}</Kbd>
             </Button>
           ))}
@@ -79,7 +87,11 @@ export function DecisionForm({ dataset, review, drafting, signing, onDone }: Pro
         {decided && (
           <>
             <ActionFields action={decided.action} {...{ dataset, review, drafting }} />
-            <GroundsFields action={decided.action} hasTables={review.hasTables} drafting={drafting} />
+            <GroundsFields
+              action={decided.action}
+              hasTables={review.hasTables}
+              drafting={drafting}
+            />
           </>
         )}
         {preview && <Preview preview={preview} />}
@@ -99,7 +111,9 @@ export function DecisionForm({ dataset, review, drafting, signing, onDone }: Pro
           <Button kind="quiet" disabled={isPending} onClick={() => startOver(discard)}>
             Discard
           </Button>
-          <small className="faint">{awaited ? `It needs ${awaited}.` : signer && `As ${signer}`}</small>
+          <small className="faint">
+            {awaited ? `It needs ${awaited}.` : signer && `As ${signer}`}
+          </small>
         </footer>
       )}
     </section>

@@ -38,7 +38,9 @@ export function useDrafting(dataset: string, review: CaseReview): Drafting {
 
   const targets = (draft.action && targetsOf(draft.action, review))?.map(({ id }) => id) ?? [];
   const disputed = review.dispute?.answers.find(({ accepted }) => !accepted)?.criterion;
-  const criterion = [draft.criterion, disputed, ...targets].find((id) => id && targets.includes(id));
+  const criterion = [draft.criterion, disputed, ...targets].find(
+    (id) => id && targets.includes(id),
+  );
   const slot = `${draft.action ?? ""}:${criterion ?? ""}`;
   return {
     draft,

@@ -2,7 +2,13 @@ import type { ReactNode } from "react";
 import type { DisputeQueue } from "../../../schemas/console/disputes.ts";
 import { Empty, links, useFilters } from "../components/index.ts";
 
-export function EmptyQueue({ dataset, queue }: { dataset: string; queue: DisputeQueue }): ReactNode {
+export function EmptyQueue({
+  dataset,
+  queue,
+}: {
+  dataset: string;
+  queue: DisputeQueue;
+}): ReactNode {
   const [{ state = "open", environment, kind, search }] = useFilters();
   if (state !== "open" || environment || kind || search) {
     return (

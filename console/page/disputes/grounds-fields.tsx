@@ -42,7 +42,11 @@ export function GroundsFields({ action, hasTables, drafting: { draft, edit } }: 
           <code className="truncate" title={draft.query}>
             {draft.query}
           </code>
-          <Button kind="quiet" aria-label="Detach the query" onClick={() => edit({ query: undefined })}>
+          <Button
+            kind="quiet"
+            aria-label="Detach the query"
+            onClick={() => edit({ query: undefined })}
+          >
             <Icon name="cross" size={12} />
           </Button>
         </div>

@@ -11,9 +11,14 @@ interface Props {
 }
 
 export function Overtaken({ draft, review, onRead }: Props): ReactNode {
-  const unread = review.resolutions.filter(({ statement }) => !draft.seen.statements.includes(statement));
+  const unread = review.resolutions.filter(
+    ({ statement }) => !draft.seen.statements.includes(statement),
+  );
   return (
-    <Notice tone="warn" title={`This case ${unread.length > 0 ? "was decided" : "changed"} while you wrote`}>
+    <Notice
+      tone="warn"
+      title={`This case ${unread.length > 0 ? "was decided" : "changed"} while you wrote`}
+    >
       <div className="stack tight">
         {unread.map((one, index) => (
           <PlainText key={index} text={`${one.signer}: ${describeAct(one)}. ${one.reason}`} />

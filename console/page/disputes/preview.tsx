@@ -18,7 +18,9 @@ export function usePreview(decided?: Decided): { preview?: ResolutionPreview; fa
     return () => clearTimeout(timer);
   }, [wanted]);
   const enabled = decided !== undefined && asked === wanted;
-  const { data, error } = useRead("POST /api/disputes/preview", JSON.parse(asked) as Decided, { enabled });
+  const { data, error } = useRead("POST /api/disputes/preview", JSON.parse(asked) as Decided, {
+    enabled,
+  });
   if (!enabled) return {};
   return error ? { failure: error.failure } : { preview: data };
 }
@@ -37,7 +39,9 @@ export function Preview({ preview }: { preview: ResolutionPreview }): ReactNode 
           <span className={same[0]?.to === "passed" ? "is-good" : "is-bad"}>
             {counted(same.length, "run")}: {change}
           </span>
-          <small className="faint">{[...new Set(same.map(({ variant }) => variant))].join(", ")}</small>
+          <small className="faint">
+            {[...new Set(same.map(({ variant }) => variant))].join(", ")}
+          </small>
         </div>
       ))}
       {pending > 0 && <p>{counted(pending, "run")} will wait for a judge, and may yet flip.</p>}

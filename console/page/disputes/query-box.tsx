@@ -3,7 +3,16 @@ import { useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 import type { CaseReview } from "../../../schemas/dispute.ts";
 import type { QueryResult } from "../../../schemas/query.ts";
 import { call, useRead, type ApiError } from "../api.ts";
-import { Button, Icon, Kbd, Loaded, Notice, PlainText, useDraft, useHotkeys } from "../components/index.ts";
+import {
+  Button,
+  Icon,
+  Kbd,
+  Loaded,
+  Notice,
+  PlainText,
+  useDraft,
+  useHotkeys,
+} from "../components/index.ts";
 import type { Drafting } from "./draft.ts";
 import { SIGN_KEYS } from "./keys-help.tsx";
 import { ResultTable } from "./result-table.tsx";
@@ -51,7 +60,11 @@ export function QueryBox({ dataset, review, drafting }: Props): ReactNode {
           onChange={({ target }) => setText(target.value)}
         />
         <div className="row">
-          <Button aria-disabled={isPending} disabled={!text.trim()} onClick={() => mutate(text.trim())}>
+          <Button
+            aria-disabled={isPending}
+            disabled={!text.trim()}
+            onClick={() => mutate(text.trim())}
+          >
             Run {isPending ? <span className="spinner" /> : <Kbd>{SIGN_KEYS}</Kbd>}
           </Button>
           {data && (
@@ -72,7 +85,11 @@ export function QueryBox({ dataset, review, drafting }: Props): ReactNode {
             </small>
           )}
           <span className="push">
-            <Button kind="quiet" aria-expanded={showsTables} onClick={() => setShowsTables(!showsTables)}>
+            <Button
+              kind="quiet"
+              aria-expanded={showsTables}
+              onClick={() => setShowsTables(!showsTables)}
+            >
               {showsTables ? "Hide tables" : "Show tables"}
             </Button>
           </span>

@@ -23,7 +23,14 @@ export function Resolutions({ resolutions }: Pick<CaseReview, "resolutions">): R
               </span>
             </div>
             <PlainText text={reason} />
-            <Fields of={{ cause: tag, description, attack, ...(action === "revise" && { was, now: value }) }} />
+            <Fields
+              of={{
+                cause: tag,
+                description,
+                attack,
+                ...(action === "revise" && { was, now: value }),
+              }}
+            />
             {resolution.evidence.map((cited, place) => (
               <Cited key={place} cited={cited} />
             ))}

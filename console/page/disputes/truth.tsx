@@ -18,7 +18,9 @@ export function TruthAndAnswers({ dataset, review }: Props): ReactNode {
   const [criteria, answers] = [content?.truth.criteria ?? [], dispute?.answers ?? []];
   const ids = new Set([...criteria.map(({ id }) => id), ...answers.map((one) => one.criterion)]);
   const isEarlier = dispute && dispute.caseHash !== seen.caseHash;
-  const note = isEarlier ? "Answers as they were graded before the change" : "A family has one vote";
+  const note = isEarlier
+    ? "Answers as they were graded before the change"
+    : "A family has one vote";
   return (
     <Section title="Truth and answers" note={dispute && note}>
       {[...ids].map((id) => {
@@ -84,7 +86,12 @@ function textOf(value: unknown): string {
   return value.map((item) => (Array.isArray(item) ? `(${textOf(item)})` : textOf(item))).join(", ");
 }
 
-function Answer({ dataset, review, group, votes }: Props & { group: AnswerGroup; votes: number }): ReactNode {
+function Answer({
+  dataset,
+  review,
+  group,
+  votes,
+}: Props & { group: AnswerGroup; votes: number }): ReactNode {
   const { answer, failure, accepted, terse, wordings, runs, weight, variants, families } = group;
   return (
     <div className={`answer ${accepted ? "accepted" : "rejected"}`}>
@@ -93,7 +100,10 @@ function Answer({ dataset, review, group, votes }: Props & { group: AnswerGroup;
       </span>
       <div className="stack tight">
         <div className={answer === null ? "" : "answer-text"}>
-          <PlainText text={answer ?? failure ?? (accepted ? "Passed" : "No answer read")} limit={400} />
+          <PlainText
+            text={answer ?? failure ?? (accepted ? "Passed" : "No answer read")}
+            limit={400}
+          />
         </div>
         {wordings && <Fields of={{ "worded as": wordings }} />}
         <div className="row answer-voters">

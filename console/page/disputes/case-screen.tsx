@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { useEffect, useRef, type ReactNode } from "react";
 import type { CaseReview } from "../../../schemas/dispute.ts";
 import { Badge, go, links, Notice, PlainText, useHotkeys, visible } from "../components/index.ts";
 import { Council } from "./council.tsx";
@@ -22,11 +22,16 @@ export function CaseScreen({ dataset, review, signing, onDone }: Props): ReactNo
   const { case: id, environment, content, dispute, resolutions } = review;
   const drafting = useDrafting(dataset, review);
   const runs = links.runs(dataset, { case: id });
-  useHotkeys({ o: () => go(runs) });
+  // With the focus here, the arrow keys scroll the case.
+  const reading = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (document.activeElement === document.body) reading.current?.focus();
+  }, []);
+  useHotkeys({ o: () => go(runs), Escape: () => reading.current?.focus() });
   const { input = "", ...conditions } = content?.task ?? {};
   return (
     <>
-      <article className="dispute-reading" tabIndex={0} aria-label={`Case ${id}`}>
+      <article ref={reading} className="dispute-reading" tabIndex={0} aria-label={`Case ${id}`}>
         <header className="stack tight">
           <div className="row">
             <h2>{visible(id)}</h2>

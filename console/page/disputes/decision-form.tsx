@@ -59,50 +59,52 @@ export function DecisionForm({ dataset, review, drafting, signing, onDone }: Pro
   const awaited = lacks ?? (decided?.reason === "" ? "a reason" : undefined);
   return (
     <section className="decision" aria-label="Your decision">
-      <fieldset ref={fields} disabled={isPending}>
-        {isStale && (
-          <Overtaken
-            {...{ draft, review }}
-            onRead={() => startOver(() => edit({ seen: review.seen }))}
-          />
-        )}
-        {failure && !isStale && <FailureNotice title="Not signed" failure={failure} />}
-        <div className="decision-actions" role="group" aria-label="Action">
-          {offered.map((action) => (
-            <Button
-              key={action}
-              aria-pressed={action === draft.action}
-              onClick={() => choose(action)}
-            >
-              {ACTIONS[action].label} <Kbd>{ACTIONS[action].hotkey}</Kbd>
-            </Button>
-          ))}
-        </div>
-        <p className="faint">
-          {offer?.meaning ??
-            (review.content
-              ? "Agents that agree can all be wrong. Check the evidence, then choose."
-              : "A dropped case has nothing left to decide.")}
-        </p>
-        {decided && (
-          <>
-            <ActionFields action={decided.action} {...{ dataset, review, drafting }} />
-            <GroundsFields
-              action={decided.action}
-              hasTables={review.hasTables}
-              drafting={drafting}
+      <div className="decision-fields">
+        <fieldset ref={fields} disabled={isPending}>
+          {isStale && (
+            <Overtaken
+              {...{ draft, review }}
+              onRead={() => startOver(() => edit({ seen: review.seen }))}
             />
-          </>
-        )}
-        {preview && <Preview preview={preview} />}
-        {refusal && <FailureNotice failure={refusal} />}
-        {wantsPreview && !preview && !refusal && (
-          <p className="row faint" role="status">
-            <span className="spinner" /> Working out the flips…
+          )}
+          {failure && !isStale && <FailureNotice title="Not signed" failure={failure} />}
+          <div className="decision-actions" role="group" aria-label="Action">
+            {offered.map((action) => (
+              <Button
+                key={action}
+                aria-pressed={action === draft.action}
+                onClick={() => choose(action)}
+              >
+                {ACTIONS[action].label} <Kbd>{ACTIONS[action].hotkey}</Kbd>
+              </Button>
+            ))}
+          </div>
+          <p className="faint">
+            {offer?.meaning ??
+              (review.content
+                ? "Agents that agree can all be wrong. Check the evidence, then choose."
+                : "A dropped case has nothing left to decide.")}
           </p>
-        )}
-        {decided && cannotSign && <FailureNotice title="You cannot sign" failure={cannotSign} />}
-      </fieldset>
+          {decided && (
+            <>
+              <ActionFields action={decided.action} {...{ dataset, review, drafting }} />
+              <GroundsFields
+                action={decided.action}
+                hasTables={review.hasTables}
+                drafting={drafting}
+              />
+            </>
+          )}
+          {preview && <Preview preview={preview} />}
+          {refusal && <FailureNotice failure={refusal} />}
+          {wantsPreview && !preview && !refusal && (
+            <p className="row faint" role="status">
+              <span className="spinner" /> Working out the flips…
+            </p>
+          )}
+          {decided && cannotSign && <FailureNotice title="You cannot sign" failure={cannotSign} />}
+        </fieldset>
+      </div>
       {decided && (
         <footer>
           <Button kind="primary" busy={isPending} disabled={!canSign} onClick={sign}>

@@ -20,7 +20,6 @@ export function DisputesPage({ dataset }: { dataset: string }): ReactNode {
     j: () => queue.step(1),
     k: () => queue.step(-1),
     "?": () => setShowsHelp(true),
-    Escape: () => (document.activeElement as HTMLElement | null)?.blur(),
   });
   const { read, selected } = queue;
   return (

@@ -12,7 +12,7 @@ const KEYS = [
   ["o", "Open the case’s runs."],
   ...Object.values(ACTIONS).map(({ hotkey, label, meaning }) => [hotkey, `${label}. ${meaning}`]),
   [SIGN_KEYS, "Sign, and go on to the next. In the query box, run the query."],
-  ["Esc", "Leave a field, so that these keys work again."],
+  ["Esc", "Leave a field, so that these keys work again and the arrows scroll."],
 ];
 
 export function KeysHelp({ onClose }: { onClose: () => void }): ReactNode {

@@ -26,6 +26,9 @@ interface Props {
   drafting: Drafting;
 }
 
+const bringIntoView = (result: HTMLElement | null): void =>
+  void result?.scrollIntoView({ block: "nearest" });
+
 export function QueryBox({ dataset, review, drafting }: Props): ReactNode {
   const where = { dataset, case: review.case };
   const [text, setText] = useDraft(`query:${dataset}:${review.case}`);
@@ -101,7 +104,11 @@ export function QueryBox({ dataset, review, drafting }: Props): ReactNode {
           <PlainText text={error.message} />
         </Notice>
       )}
-      {data && <ResultTable result={data} />}
+      {data && (
+        <div ref={bringIntoView}>
+          <ResultTable result={data} />
+        </div>
+      )}
     </Section>
   );
 }

@@ -13,7 +13,8 @@ interface Props {
   signing: Signing;
 }
 
-const keepInView = (row: HTMLElement | null): void => row?.scrollIntoView({ block: "nearest" });
+const keepInView = (row: HTMLElement | null): void =>
+  void row?.scrollIntoView({ block: "nearest" });
 
 export function QueueList({ dataset, page, queue, signing }: Props): ReactNode {
   const [filters] = useFilters();

@@ -26,18 +26,37 @@ export function TruthAndAnswers({ dataset, review }: Props): ReactNode {
       {[...ids].map((id) => {
         const criterion = criteria.find((one) => one.id === id);
         const groups = answers.filter((group) => group.criterion === id);
-        const votes = groups.reduce((sum, { weight }) => sum + weight, 0);
+        const votes = total(groups, "weight");
+        const passed = groups.filter(({ accepted }) => accepted);
+        const rows = groups.map((group, index) => (
+          <Answer key={index} {...{ dataset, review, group, votes }} />
+        ));
+        const isAside =
+          ids.size > 1 &&
+          dispute?.kind === "rejected-answer" &&
+          total(passed, "weight") > votes / 2;
         return (
           <div key={id} className="criterion">
             {criterion && <Truth criterion={criterion} />}
-            {groups.map((group, index) => (
-              <Answer key={index} {...{ dataset, review, group, votes }} />
-            ))}
+            {isAside && criterion && !isKeyed(criterion) ? (
+              <details>
+                <summary>
+                  {total(passed, "runs")} of {counted(total(groups, "runs"), "run")} passed
+                </summary>
+                {rows}
+              </details>
+            ) : (
+              rows
+            )}
           </div>
         );
       })}
     </Section>
   );
+}
+
+function total(groups: AnswerGroup[], of: "weight" | "runs"): number {
+  return groups.reduce((sum, group) => sum + group[of], 0);
 }
 
 function Truth({ criterion }: { criterion: Criterion }): ReactNode {
@@ -108,11 +127,13 @@ function Answer({
         {wordings && <Fields of={{ "worded as": wordings }} />}
         <div className="row answer-voters">
           {terse && <Badge tone="warn">far shorter than usual</Badge>}
-          {families.map((family) => (
-            <Badge key={family} title="Family">
-              {family}
-            </Badge>
-          ))}
+          {families
+            .filter((family) => !variants.includes(family))
+            .map((family) => (
+              <Badge key={family} title="Family">
+                {family}
+              </Badge>
+            ))}
           {variants.map((variant, index) => (
             <a key={variant} href={links.runs(dataset, { case: review.case, variant })}>
               {variant}

@@ -60,6 +60,7 @@ export const CaseReview = z.object({
   environment: Name,
   content: Case.nullable().describe("Null once it is dropped."),
   criteria: z.array(z.object({ id: z.string(), yaml: z.string() })).describe("Ready to revise."),
+  options: z.record(z.string(), z.string()).describe("What the task lists as A, B, C…"),
   clock: z.string().optional(),
   hasTables: z.boolean(),
   dispute: Dispute.nullable().describe("Null if the audit holds nothing against it."),

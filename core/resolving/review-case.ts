@@ -5,6 +5,7 @@ import { conditionsOf } from "../dataset/conditions.ts";
 import { allCases, caseNamed, environmentNamed, type Dataset } from "../dataset/dataset.ts";
 import { withEvidence } from "../environments/evidence.ts";
 import { requireView } from "../environments/query.ts";
+import { listedOptions } from "../grading/reading/listed-options.ts";
 import { resolutionsLeadingTo } from "../records/resolutions.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { citeQuery } from "./cite-queries.ts";
@@ -29,6 +30,7 @@ export function reviewCase({ dataset, list, histories }: Desk, id: string): Case
       id,
       yaml: stringify({ id, check, ...rest }, { lineWidth: 0 }),
     })),
+    options: Object.fromEntries(listedOptions(placed?.content.task.input ?? "")),
     clock: conditions?.clock,
     hasTables: (conditions?.tables.length ?? 0) > 0,
     dispute: dispute ? Dispute.parse(dispute) : null,

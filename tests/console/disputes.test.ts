@@ -119,14 +119,14 @@ test("the page cannot make the server read a file", async () => {
   expect((await shown.preview({ ...CORRECT, action: "revise", value })).flips).toHaveLength(3);
 });
 
-test("a clone shows every dispute with its answers, and is given no store", async () => {
+test("a clone with no store shows every dispute with its answers", async () => {
   const workspace = await (await auditedQuiz(CASES, ANSWERS)).clone();
+  expect(existsSync(workspace.stateFolder)).toBe(false);
   const served = await consoleIn({ workspace });
   expect((await served.call("GET /api/disputes", { dataset: "quiz" })).total).toBe(2);
   expect((await open(served, "unanimous")).dispute?.answers).toMatchObject([
     { answer: "no", families: ["a", "b", "c"] },
   ]);
-  expect(existsSync(`${workspace.stateFolder}/store.db`)).toBe(false);
 });
 
 test("a query is kept as it was shown, and only the council's edit that was read is accepted", async () => {

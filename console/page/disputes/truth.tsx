@@ -37,7 +37,7 @@ export function TruthAndAnswers({ dataset, review }: Props): ReactNode {
           total(passed, "weight") > votes / 2;
         return (
           <div key={id} className="criterion">
-            {criterion && <Truth criterion={criterion} />}
+            {criterion && <Truth criterion={criterion} review={review} />}
             {isAside && criterion && !isKeyed(criterion) ? (
               <details>
                 <summary>
@@ -59,7 +59,14 @@ function total(groups: AnswerGroup[], of: "weight" | "runs"): number {
   return groups.reduce((sum, group) => sum + group[of], 0);
 }
 
-function Truth({ criterion }: { criterion: Criterion }): ReactNode {
+/** A letter says little without the option that it stands for. */
+function optionOf({ content, options }: CaseReview, id: string, letter: string | null): string {
+  const isChoice = content?.truth.criteria.some((one) => one.id === id && one.check === "choice");
+  const text = isChoice && letter?.length === 1 ? options[letter.toUpperCase()] : undefined;
+  return visible(text?.split(/ {2}/)[0] ?? "");
+}
+
+function Truth({ criterion, review }: { criterion: Criterion; review: CaseReview }): ReactNode {
   const { id, check, layer, ...rest } = criterion;
   const keys = isKeyed(criterion) ? [criterion.expected, ...criterion.accept] : [];
   return (
@@ -70,6 +77,7 @@ function Truth({ criterion }: { criterion: Criterion }): ReactNode {
           <Fragment key={index}>
             <span className="faint">{index === 0 ? "expects" : "or"}</span>
             <code className="criterion-key">{visible(key) || "(blank)"}</code>
+            {optionOf(review, id, key)}
           </Fragment>
         ))}
         <small className="faint push">
@@ -118,11 +126,12 @@ function Answer({
         <Icon name={accepted ? "check" : "cross"} />
       </span>
       <div className="stack tight">
-        <div className={answer === null ? "" : "answer-text"}>
+        <div className={answer === null ? "" : "row answer-text"}>
           <PlainText
             text={answer ?? failure ?? (accepted ? "Passed" : "No answer read")}
             limit={400}
           />
+          {optionOf(review, group.criterion, answer)}
         </div>
         {wordings && <Fields of={{ "worded as": wordings }} />}
         <div className="row answer-voters">

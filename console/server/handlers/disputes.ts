@@ -14,7 +14,9 @@ function deskOf(context: ConsoleContext, dataset: string): Promise<Desk> {
 
 export const disputeHandlers: Handlers<keyof typeof DISPUTE_ROUTES> = {
   async "GET /api/disputes"({ dataset, ...wanted }, context) {
-    return queueOf(await deskOf(context, dataset), wanted);
+    return context.remember(dataset, `queue ${JSON.stringify(wanted)}`, async () =>
+      queueOf(await deskOf(context, dataset), wanted),
+    );
   },
 
   async "GET /api/disputes/case"(input, context) {

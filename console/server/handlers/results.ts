@@ -5,7 +5,9 @@ import { pageFrom, surveyOf } from "./survey.ts";
 
 export const resultHandlers: Handlers<keyof typeof RESULT_ROUTES> = {
   async "GET /api/results"({ dataset }, context) {
-    return overviewOf(await surveyOf(context, dataset));
+    return context.remember(dataset, "overview", async () =>
+      overviewOf(await surveyOf(context, dataset)),
+    );
   },
 
   async "GET /api/results/costly"({ dataset, ...paging }, context) {

@@ -1,5 +1,7 @@
 import { truncate } from "../core/system/text.ts";
 
+export { fileSize, percent } from "../core/system/units.ts";
+
 export type Lines = (string | false | undefined)[];
 
 /** Joins the lines that are there. */
@@ -52,15 +54,4 @@ export function firstFew(items: string[], limit = 20): string[] {
   return items.length <= limit
     ? items
     : [...items.slice(0, limit), `… and ${(items.length - limit).toLocaleString("en-US")} more`];
-}
-
-export function percent(share: number): string {
-  return `${(share * 100).toFixed(1)}%`;
-}
-
-export function fileSize(bytes: number): string {
-  const power = Math.min(3, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
-  return power === 0
-    ? `${bytes} B`
-    : `${(bytes / 1024 ** power).toFixed(1)} ${"KMG".charAt(power - 1)}iB`;
 }

@@ -78,3 +78,14 @@ export const PendingPush = z.object({
   ...Destination.shape,
 });
 export type PendingPush = z.infer<typeof PendingPush>;
+
+/** Something that only a person can move on. */
+export const Errand = z.object({
+  kind: z.enum(["files", "plan", "start", "briefs", "disputes", "certify", "push"]),
+  dataset: z.string(),
+  environment: z.string().optional(),
+  title: z.string(),
+  detail: z.string(),
+  isMine: z.boolean().describe("False if it takes a role that I lack, or a second signer."),
+});
+export type Errand = z.infer<typeof Errand>;

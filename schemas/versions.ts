@@ -40,6 +40,13 @@ export const DatasetDiff = z.object({
 });
 export type DatasetDiff = z.infer<typeof DatasetDiff>;
 
+export const Changes = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("first") }),
+  z.object({ kind: z.literal("unknown") }).describe("The earlier files are not at hand."),
+  z.object({ kind: z.literal("known"), diff: DatasetDiff }),
+]);
+export type Changes = z.infer<typeof Changes>;
+
 export const VersionDiff = DatasetDiff.extend({
   from: z.int().positive().nullable().describe("Null before the first pin."),
   to: z.int().positive().nullable().describe("Null for the work tree."),

@@ -1,4 +1,5 @@
 import { plural } from "../../core/system/text.ts";
+import { diffWithin } from "../../core/versions/diff.ts";
 import type { CaseChange, CriterionChange, DatasetDiff } from "../../schemas/versions.ts";
 import { firstFew, indent, lines, oneLine, table } from "../layout.ts";
 
@@ -14,10 +15,7 @@ const EXCERPT_LEAD = 30;
 
 /** A line that counts the changes, and the changes below it. Edits come first, as they need most care. */
 export function showDiff(diff: DatasetDiff, { environment, limit = 20 }: DiffView = {}): string {
-  const cases = diff.cases.filter(
-    (change) => !environment || [change.environment, change.movedFrom].includes(environment),
-  );
-  const files = diff.files.filter(({ path }) => !environment || path.startsWith(`${environment}/`));
+  const { cases, files } = environment ? diffWithin(diff, environment) : diff;
   if (diff.before === null)
     return `All new: ${plural(cases.length, "case")} and ${plural(files.length, "other file")}.`;
 

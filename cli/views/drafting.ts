@@ -1,31 +1,7 @@
-import type { Dataset } from "../../core/dataset/dataset.ts";
-import { drafterSettingsOf } from "../../core/drafting/drafter.ts";
-import { provenanceOf } from "../../core/drafting/provenance.ts";
 import { plural } from "../../core/system/text.ts";
 import type { Incident } from "../../schemas/drafting.ts";
 import type { EnvironmentStanding, Standing } from "../../schemas/standing.ts";
-import { firstFew, indent, lines, oneLine, paragraphs, percent, table } from "../layout.ts";
-
-export function showDraftsAhead(dataset: Dataset): string {
-  const drafter = drafterSettingsOf(dataset);
-  const author = drafter ? `by ${drafter.model}` : "by nobody: it needs a `query` or a `drafter`";
-  const rows = dataset.environments.flatMap((environment) =>
-    environment.briefs
-      .filter(({ caseId }) => environment.cases.every((placed) => placed.caseId !== caseId))
-      .filter(({ caseId }) => !provenanceOf(environment, caseId)?.draft)
-      .map(({ caseId, content: { type, query, scenario } }) => [
-        `${environment.name}/${caseId}`,
-        type,
-        query === undefined ? author : "by code",
-        oneLine(scenario, 50),
-      ]),
-  );
-  if (rows.length === 0) return "";
-  return lines(
-    `It will draft ${plural(rows.length, "case")} from briefs, and then run them. No estimate includes these.`,
-    indent(firstFew(table(rows).split("\n")).join("\n")),
-  );
-}
+import { firstFew, indent, lines, oneLine, paragraphs, percent } from "../layout.ts";
 
 export function showDrafting({ drafting, environments }: Standing): string {
   if (!drafting || drafting.unaidedShare === null) return "";

@@ -1,83 +1,52 @@
-import { allCases, type Dataset, type Environment } from "../../core/dataset/dataset.ts";
-import { allowedProviders } from "../../core/environments/access.ts";
+import { summarisePlan } from "../../core/checkpoints/plan-summary.ts";
+import type { Dataset } from "../../core/dataset/dataset.ts";
 import { planHash } from "../../core/integrity/plan.ts";
-import { unique } from "../../core/system/collections.ts";
 import { plural } from "../../core/system/text.ts";
-import { datasetPath, PLAN_FILE, recordsPath, tagName } from "../../core/workspace/layout.ts";
-import { fileSize, indent, oneLine, paragraphs, percent, table } from "../layout.ts";
-import { showDraftsAhead } from "./drafting.ts";
+import type { PlanSummary } from "../../schemas/plan-summary.ts";
+import { firstFew, indent, lines, oneLine, paragraphs, table } from "../layout.ts";
 
 export function showPlan(dataset: Dataset, version: number): string {
-  const { name, plan } = dataset;
-  const { seconds, queries, outputBytes } = plan.limits;
-  const { families, agreement, signers, stronger = {} } = plan.gates;
-  const terms = [
-    ["rounds", `at least ${plan.rounds} for each variant and case`],
-    ["limits", `${seconds} s, ${queries} queries and ${fileSize(outputBytes)} of output a run`],
-    ["audit", `${plural(families, "family", "families")} must try every case`],
-    ["disputes", `raised when ${plural(agreement, "family", "families")} reject the key alike`],
-    ...Object.entries(stronger).map(([variant, others]) => [
-      "sanity",
-      `${variant} must not score clearly below ${others.join(" or ")}`,
-    ]),
-    ["signers", `${signers} for each environment`],
-    ...(plan.judge
-      ? [
-          [
-            "judge",
-            `${plan.judge.name}, whose certificate must show at most ${percent(plan.judge.maxFalsePassRate)} false passes on ${plural(plan.judge.minExamples, "example")} or more`,
-          ],
-        ]
-      : []),
-    ["plan hash", planHash(dataset.snapshot)],
-  ];
-  const written = [
-    [`${recordsPath(name)}/`, "approvals, audits, resolutions, certificates and the pin"],
-    [
-      `${datasetPath(name)}/`,
-      "only what is drafted from briefs, or changed by a signed resolution",
-    ],
-    [".groundseal/", "snapshots, runs and grades, outside git"],
-    [`tag ${tagName(name, version)}`, "with one commit, after checkpoint 3"],
-  ];
+  const { path, goal, environments, drafts, defectClasses, terms, writes } = summarisePlan(
+    dataset,
+    version,
+  );
+  const rows = environments.map(({ name, cases, checks, description }) => [
+    name,
+    cases,
+    checks.join(", "),
+    oneLine(description, 60),
+  ]);
   return paragraphs(
-    `The plan of ${name} (${datasetPath(name, PLAN_FILE)})\n${indent(plan.goal.trim())}`,
-    indent(table([["environment", "cases", "checks", ""], ...dataset.environments.map(rowOf)])),
-    ...dataset.environments.map((environment) => indent(showEvidence(environment))),
-    indent(showDraftsAhead(dataset)),
-    indent(showDefectClasses(dataset)),
-    indent(table(terms)),
-    `It will write:\n${indent(table(written))}`,
+    `The plan of ${dataset.name} (${path})\n${indent(goal)}`,
+    indent(table([["environment", "cases", "checks", ""], ...rows])),
+    ...environments.map(
+      ({ name, evidence }) => evidence.length > 0 && indent(`${name}\n${indent(table(evidence))}`),
+    ),
+    indent(showDrafts(drafts)),
+    indent(showDefectClasses(defectClasses)),
+    indent(table([...terms, ["plan hash", planHash(dataset.snapshot)]])),
+    `It will write:\n${indent(table(writes))}`,
   );
 }
 
-function rowOf({ name, cases, definition }: Environment): (string | number)[] {
-  const checks = cases.flatMap(({ content }) => content.truth.criteria.map(({ check }) => check));
-  return [name, cases.length, unique(checks).join(", "), oneLine(definition.description ?? "", 60)];
-}
-
-function showEvidence(environment: Environment): string {
-  const { origin, clock, tables, lookups, views } = environment.definition;
-  const providers = allowedProviders(environment);
-  if (environment.evidenceFiles.shared.size === 0 && !origin && !providers && !clock) return "";
-  const withFiles = (name: string): string =>
-    `${name} (${plural(environment.evidenceFiles.shared.get(name)?.length ?? 0, "file")})`;
-  const own = environment.cases.filter(({ content }) => content.task.clock).length;
-  const facts = [
-    ["origin", origin ?? "not stated"],
-    ["providers", providers ? providers.join(", ") || "none may see it" : "any may see it"],
-    ["clock", `${clock ?? "none"}${own > 0 ? `; its own in ${plural(own, "case")}` : ""}`],
-    ["tables", Object.keys(tables).map(withFiles).join(", ") || "none"],
-    ["lookups", Object.keys(lookups).map(withFiles).join(", ")],
-    ["views", Object.keys(views).join(", ")],
-  ];
-  return `${environment.name}\n${indent(table(facts.filter(([, value]) => value)))}`;
-}
-
-function showDefectClasses(dataset: Dataset): string {
-  const rows = Object.entries(dataset.plan.defectClasses).map(([name, description]) => [
+function showDrafts(drafts: PlanSummary["drafts"]): string {
+  if (drafts.length === 0) return "";
+  const rows = drafts.map(({ name, type, author, scenario }) => [
     name,
-    allCases(dataset).filter(({ content }) => content.defectClasses?.includes(name)).length,
+    type,
+    author,
+    oneLine(scenario, 50),
+  ]);
+  return lines(
+    `It will draft ${plural(rows.length, "case")} from briefs, and then run them. No estimate includes these.`,
+    indent(firstFew(table(rows).split("\n")).join("\n")),
+  );
+}
+
+function showDefectClasses(classes: PlanSummary["defectClasses"]): string {
+  const rows = classes.map(({ name, cases, description }) => [
+    name,
+    cases,
     oneLine(description, 70),
   ]);
   return rows.length > 0

@@ -1,9 +1,9 @@
-import type { Changes } from "../../core/checkpoints/changes.ts";
 import type { Review } from "../../core/checkpoints/review.ts";
 import { environmentNamed } from "../../core/dataset/dataset.ts";
 import { plural } from "../../core/system/text.ts";
 import type { PublicationPreview } from "../../schemas/publication.ts";
 import type { Resolution } from "../../schemas/statement.ts";
+import type { Changes } from "../../schemas/versions.ts";
 import { fileSize, firstFew, indent, lines, oneLine, paragraphs, table } from "../layout.ts";
 import { showSitting } from "./council.ts";
 import { showDiff } from "./diff.ts";

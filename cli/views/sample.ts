@@ -1,7 +1,7 @@
+import { demandOf } from "../../core/checkpoints/demand.ts";
 import type { Environment } from "../../core/dataset/dataset.ts";
 import type { Sample } from "../../schemas/audit.ts";
 import type { Case } from "../../schemas/case.ts";
-import { hasKey, type Criterion } from "../../schemas/criterion.ts";
 import { indent, lines, oneLine, paragraphs } from "../layout.ts";
 
 const CHARACTERS = 300;
@@ -34,13 +34,4 @@ function describe({ task, truth }: Case): string[] {
 function bothEnds(task: string): string {
   if (task.length <= 2 * CHARACTERS) return oneLine(task, 2 * CHARACTERS);
   return `${oneLine(task, CHARACTERS)} ${oneLine(task.slice(-CHARACTERS), CHARACTERS)}`;
-}
-
-function demandOf(criterion: Criterion): string {
-  if (hasKey(criterion)) {
-    const answers = [criterion.expected, ...criterion.accept].map((one) => JSON.stringify(one));
-    return `${answers.join(" or ")} (${criterion.check})`;
-  }
-  const { id, check, layer, ...terms } = criterion;
-  return `${id} (${check}): ${criterion.check === "judge" ? criterion.criterion : JSON.stringify(terms)}`;
 }

@@ -1,6 +1,7 @@
 import { describeProblem } from "../../core/errors.ts";
 import { dollars } from "../../core/runs/budget.ts";
 import { describeSpend } from "../../core/runs/progress.ts";
+import { remarkOn, STAGES } from "../../core/standing/wording.ts";
 import { sum } from "../../core/system/collections.ts";
 import { plural } from "../../core/system/text.ts";
 import type { Outcome } from "../../schemas/outcome.ts";
@@ -10,14 +11,6 @@ import { firstFew, indent, lines, oneLine, paragraphs, table } from "../layout.t
 import { showDrafting } from "./drafting.ts";
 import { showRegrade } from "./prediction.ts";
 import { showPause, showUnpriced } from "./runs.ts";
-
-const STAGES: Record<Standing["stage"], string> = {
-  plan: "waits at checkpoint 1: approve the plan",
-  working: "has work to do",
-  certify: "waits at checkpoint 2: certify each environment",
-  push: "waits at checkpoint 3: approve the push",
-  pinned: "is pinned",
-};
 
 export function showOutcome(outcome: Outcome): string {
   const { flips, publication, warnings = [] } = outcome;
@@ -84,20 +77,16 @@ function showEnvironments({ environments, plan }: Standing): string {
     ["environment", "state", "cases", "runs", "open disputes", ""],
     ...environments.map((environment) => {
       const { name, state, cases, runs, openDisputes } = environment;
-      return [name, state, cases, runs, openDisputes, remarkOn(environment, plan.signers)];
+      return [
+        name,
+        state,
+        cases,
+        runs,
+        openDisputes,
+        oneLine(remarkOn(environment, plan.signers), 300),
+      ];
     }),
   ]);
-}
-
-function remarkOn(environment: EnvironmentStanding, signers: number): string {
-  const { state, certifiedBy, unmetGates, missingRuns, missingVerdicts } = environment;
-  if (missingRuns > 0) return `${plural(missingRuns, "run")} missing`;
-  if (missingVerdicts > 0) return `${plural(missingVerdicts, "verdict")} missing`;
-  if (state === "certified") return `by ${certifiedBy.join(", ")}`;
-  if (certifiedBy.length > 0) return `${certifiedBy.length} of ${signers} signatures`;
-  if (state === "void") return "its certificate no longer holds";
-  const thin = unmetGates.find(({ gate }) => gate === "audit" || gate === "rounds");
-  return state === "audited" ? oneLine(thin?.detail ?? "", 300) : "";
 }
 
 function showSanityGate({ name, state, unmetGates }: EnvironmentStanding): string[] {

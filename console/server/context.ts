@@ -3,7 +3,9 @@ import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { InputOf, OutputOf, RouteName } from "../../schemas/console/routes.ts";
 import type { Activity } from "../../schemas/console/session.ts";
 import type { Pipeline } from "../../temporal/pipeline.ts";
+import type { Background } from "./background.ts";
 import type { Remember } from "./remember.ts";
+import type { ShownDatasets } from "./shown-datasets.ts";
 
 export interface ConsoleContext {
   workspace: Workspace;
@@ -14,6 +16,8 @@ export interface ConsoleContext {
   signer(): Promise<Signer>;
   /** For display only. Whatever signs reads and hashes the files anew. */
   remember: Remember;
+  background: Background;
+  shown: ShownDatasets;
 }
 
 export type Handlers<Names extends RouteName = RouteName> = {

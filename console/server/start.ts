@@ -7,10 +7,12 @@ import { linkOnDemand, standingLink } from "../../temporal/link-source.ts";
 import { openPipeline } from "../../temporal/pipeline.ts";
 import { trackActivity } from "./activity.ts";
 import { answer } from "./answer.ts";
+import { openBackground } from "./background.ts";
 import type { ConsoleContext } from "./context.ts";
 import { listen } from "./listen.ts";
 import { rememberIn } from "./remember.ts";
 import { send } from "./reply.ts";
+import { shownDatasets } from "./shown-datasets.ts";
 import { takingTurns } from "./take-turns.ts";
 
 export interface ConsoleOptions extends SignerOptions {
@@ -50,6 +52,8 @@ export async function startConsole(
     activity,
     signer: async () => options.signer ?? findSigner(workspace, options),
     remember: rememberIn(workspace),
+    background: openBackground(),
+    shown: shownDatasets(),
   };
   server.on("request", (request, response) => {
     void answer(request, token, context).then((reply) => {

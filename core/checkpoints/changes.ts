@@ -1,4 +1,4 @@
-import type { DatasetDiff } from "../../schemas/versions.ts";
+import type { Changes } from "../../schemas/versions.ts";
 import { loadDataset } from "../dataset/load.ts";
 import { GroundsealError } from "../errors.ts";
 import { findKeptSnapshot, type Snapshot } from "../integrity/snapshot.ts";
@@ -8,9 +8,6 @@ import { ofKind, type Authentic } from "../records/statements.ts";
 import { diffDatasets } from "../versions/diff.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Situation } from "./claims.ts";
-
-export type Changes =
-  { kind: "first" } | { kind: "unknown" } | { kind: "known"; diff: DatasetDiff };
 
 export function changesSinceCertificate(
   workspace: Workspace,

@@ -1,10 +1,11 @@
 import type { PublicationPreview } from "../../schemas/publication.ts";
 import type { Destination } from "../../schemas/standing.ts";
+import type { Changes } from "../../schemas/versions.ts";
 import { checkExpected } from "../integrity/verify.ts";
 import { previewPublication } from "../publishing/preview.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { draftCertificate, type CertificateRequest } from "./certificate.ts";
-import { changesSinceCertificate, changesSincePin, type Changes } from "./changes.ts";
+import { changesSinceCertificate, changesSincePin } from "./changes.ts";
 import type { DraftOf, Situation } from "./claims.ts";
 import { draftPin } from "./pin.ts";
 import { draftPlanApproval } from "./plan-approval.ts";

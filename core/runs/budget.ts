@@ -4,6 +4,8 @@ import type { Agent } from "../agents/agent.ts";
 import { readSettings } from "../workspace/settings.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
+export { dollars } from "../system/units.ts";
+
 export async function readSpend(workspace: Workspace): Promise<Spend> {
   const [{ budget }, store] = await Promise.all([readSettings(workspace), workspace.store()]);
   return { ...(await store.spending()), budgetUsd: budget.usd ?? null };
@@ -21,8 +23,4 @@ export function isOverBudget(spend: Spend, { models }: Agent): boolean {
 /** Undefined if it is unknown. A call that failed before it used any tokens is free. */
 export function costOfCall({ costUsd, error, inputTokens }: ModelCall): number | undefined {
   return costUsd ?? (error !== undefined && inputTokens === undefined ? 0 : undefined);
-}
-
-export function dollars(usd: number): string {
-  return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
 }

@@ -1,4 +1,5 @@
 import type { SignerList } from "../../schemas/signers.ts";
+import type { Role } from "../../schemas/statement.ts";
 import { parseSigners } from "../records/allowed-signers.ts";
 import { fingerprintOf } from "../records/keys.ts";
 import { groupBy, mapConcurrently, unique } from "../system/collections.ts";
@@ -22,4 +23,10 @@ export async function listSigners(workspace: Workspace): Promise<SignerList> {
     retired: entries.every(({ retired }) => retired),
   }));
   return { signers };
+}
+
+/** What the signers file lets this person do, with any of their keys. */
+export async function rolesOf(workspace: Workspace, name: string): Promise<Role[]> {
+  const entries = parseSigners(await readSignersFile(workspace));
+  return unique(entries.flatMap(({ names, roles }) => (names.includes(name) ? roles : [])));
 }

@@ -54,7 +54,7 @@ export function nextSteps(standing: Position): NextStep[] {
   return steps;
 }
 
-function workLeft({ environments, paused, drafting, spend }: Position): string | undefined {
+export function workLeft({ environments, paused, drafting, spend }: Position): string | undefined {
   if (paused === "budget") return `after raising budget.usd in ${SETTINGS_FILE}`;
   if (drafting?.pending) return `draft ${plural(drafting.pending, "case")}, then run and audit`;
   const missing = sum(environments.map(({ missingRuns }) => missingRuns));

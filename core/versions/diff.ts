@@ -32,6 +32,17 @@ export function diffDatasets(before: Dataset | undefined, after: Dataset): Datas
   };
 }
 
+/** Only what concerns this environment, and the plan. */
+export function diffWithin(diff: DatasetDiff, name: string): DatasetDiff {
+  return {
+    ...diff,
+    cases: diff.cases.filter(({ environment, movedFrom }) =>
+      [environment, movedFrom].includes(name),
+    ),
+    files: diff.files.filter(({ path }) => path.startsWith(`${name}/`)),
+  };
+}
+
 function casesById(dataset: Dataset | undefined): Map<string, PlacedCase> {
   return new Map((dataset ? allCases(dataset) : []).map((placed) => [placed.caseId, placed]));
 }

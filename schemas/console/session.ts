@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Failure } from "../error.ts";
+import { Role } from "../statement.ts";
 import type { RouteTable } from "./route.ts";
 
 export const Activity = z.object({
@@ -8,6 +9,13 @@ export const Activity = z.object({
 });
 export type Activity = z.infer<typeof Activity>;
 
+export const Work = z.object({
+  dataset: z.string(),
+  isRunning: z.boolean(),
+  failure: Failure.nullable().describe("How the last work ended, if badly."),
+});
+export type Work = z.infer<typeof Work>;
+
 export const SESSION_ROUTES = {
   "GET /api/session": {
     summary: "The workspace, and who signs in it",
@@ -15,6 +23,7 @@ export const SESSION_ROUTES = {
     output: z.object({
       workspace: z.object({ id: z.string(), name: z.string() }),
       signer: z.string().nullable(),
+      roles: z.array(Role),
       cannotSign: Failure.nullable(),
     }),
   },
@@ -26,6 +35,10 @@ export const SESSION_ROUTES = {
   "GET /api/revision": {
     summary: "A token that changes whenever a view may have, and what the pipeline has said lately",
     input: z.object({}),
-    output: z.object({ revision: z.string(), activity: Activity }),
+    output: z.object({
+      revision: z.string(),
+      activity: Activity,
+      work: z.array(Work).describe("What this console set going."),
+    }),
   },
 } satisfies RouteTable;

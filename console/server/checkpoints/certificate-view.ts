@@ -1,0 +1,83 @@
+import { changesSinceCertificate } from "../../../core/checkpoints/changes.ts";
+import type { Situation } from "../../../core/checkpoints/claims.ts";
+import { demandOf } from "../../../core/checkpoints/demand.ts";
+import { environmentNamed, type Environment } from "../../../core/dataset/dataset.ts";
+import { certificatesOf } from "../../../core/records/in-force.ts";
+import { diffWithin } from "../../../core/versions/diff.ts";
+import type { Workspace } from "../../../core/workspace/workspace.ts";
+import type { Sample } from "../../../schemas/audit.ts";
+import type { CertificateView, SampledCase } from "../../../schemas/console/checkpoints.ts";
+import { Gate } from "../../../schemas/statement.ts";
+import { commonView } from "./common-view.ts";
+
+/** The draft is only read, so it passes over every gate in order to list those that are unmet. */
+const OVER_ALL_GATES = {
+  kind: "certificate",
+  waive: Gate.options,
+  reason: "Not yet given.",
+} as const;
+
+export async function certificateView(
+  workspace: Workspace,
+  situation: Situation,
+  name: string,
+): Promise<CertificateView> {
+  const { dataset, standing, statements, terms } = situation;
+  const environment = environmentNamed(dataset, name);
+  const {
+    state,
+    briefs = [],
+    unmetGates = [],
+  } = standing.environments.find((it) => it.name === name) ?? {};
+  const { common, review } = await commonView(workspace, situation, {
+    ...OVER_ALL_GATES,
+    environment: name,
+  });
+  const drafted = review?.kind === "certificate" ? review : undefined;
+  const certificates = certificatesOf(statements, environment, terms);
+  const claimed =
+    (state === "certified" ? certificates.at(-1) : undefined) ?? drafted?.draft.predicate;
+  const changes = drafted?.changes ?? (await changesSinceCertificate(workspace, situation, name));
+  const { panel, sample } = situation.audits.get(name)?.audit ?? {};
+  return {
+    ...common,
+    subject: environment.hash,
+    signedBy: certificates.map(({ signer }) => signer),
+    isPassed: state === "certified",
+    environment: name,
+    signersNeeded: standing.plan.signers,
+    unmetGates: state === "certified" ? [] : unmetGates,
+    waivers: certificates.flatMap(({ signer, waivers }) =>
+      waivers.map((it) => ({ ...it, signer })),
+    ),
+    waitingBriefs: briefs
+      .filter((it) => it.state === "waiting")
+      .map((it) => ({ case: it.case, reason: it.reason ?? "" })),
+    changes:
+      changes.kind === "known" ? { ...changes, diff: diffWithin(changes.diff, name) } : changes,
+    audit: claimed
+      ? {
+          coverage: claimed.coverage,
+          independentVotes: panel?.independentVotes ?? null,
+          judge: claimed.judge,
+          council: claimed.council,
+          resolutions: claimed.resolutions.map(({ evidence, ...resolution }) => resolution),
+          sample: sample ? sampledCases(sample, environment) : [],
+        }
+      : null,
+  };
+}
+
+function sampledCases({ undisputed, passes }: Sample, { cases }: Environment): SampledCase[] {
+  function describe(id: string): SampledCase {
+    const { task, truth } = cases.find(({ caseId }) => caseId === id)?.content ?? {};
+    return { case: id, task: task?.input ?? "", truth: truth?.criteria.map(demandOf) ?? [] };
+  }
+  return [
+    ...undisputed.map(describe),
+    ...passes.map(({ case: id, run, variant, reply }) => ({
+      ...describe(id),
+      pass: { run, variant, reply },
+    })),
+  ];
+}

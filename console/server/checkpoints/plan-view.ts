@@ -1,0 +1,24 @@
+import type { Situation } from "../../../core/checkpoints/claims.ts";
+import { summarisePlan } from "../../../core/checkpoints/plan-summary.ts";
+import { judgeAhead } from "../../../core/judges/ahead.ts";
+import { plannedRuns } from "../../../core/standing/planned-runs.ts";
+import type { Workspace } from "../../../core/workspace/workspace.ts";
+import type { PlanView } from "../../../schemas/console/checkpoints.ts";
+import { commonView } from "./common-view.ts";
+
+export async function planView(workspace: Workspace, situation: Situation): Promise<PlanView> {
+  const { dataset, standing } = situation;
+  const { hash, approvedBy } = standing.plan;
+  const { common } = await commonView(workspace, situation, { kind: "plan" });
+  return {
+    ...common,
+    ...(standing.stage === "plan" &&
+      standing.cannotRun && { claims: null, blocked: standing.cannotRun }),
+    subject: hash,
+    signedBy: approvedBy === null ? [] : [approvedBy],
+    isPassed: approvedBy !== null,
+    plan: summarisePlan(dataset, standing.version),
+    estimate: await plannedRuns(workspace, dataset, standing),
+    judge: (await judgeAhead(workspace, situation)) ?? null,
+  };
+}

@@ -1,0 +1,36 @@
+import type { Situation } from "../../../core/checkpoints/claims.ts";
+import { pinsOf } from "../../../core/records/in-force.ts";
+import type { Workspace } from "../../../core/workspace/workspace.ts";
+import type { PushView } from "../../../schemas/console/checkpoints.ts";
+import type { Destination } from "../../../schemas/standing.ts";
+import { commonView } from "./common-view.ts";
+
+export async function pushView(
+  workspace: Workspace,
+  situation: Situation,
+  destination: Destination,
+): Promise<PushView> {
+  const { stage, hash, awaitsPush, environments } = situation.standing;
+  const { common, review } = await commonView(workspace, situation, {
+    kind: "pin",
+    ...destination,
+  });
+  const drafted = review?.kind === "pin" ? review : undefined;
+  const pin = stage === "pinned" ? pinsOf(situation.statements).at(-1) : undefined;
+  const isPassed = pin !== undefined && !awaitsPush;
+  return {
+    ...common,
+    subject: hash,
+    signedBy: pin ? [pin.signer] : [],
+    isPassed,
+    environments: environments.map(({ name, hash, certifiedBy, openDisputes }) => ({
+      name,
+      hash,
+      certifiedBy,
+      openDisputes,
+    })),
+    judge: (pin ?? drafted?.draft.predicate)?.judge,
+    changes: drafted && !pin ? drafted.changes : null,
+    preview: drafted && !isPassed ? drafted.preview : null,
+  };
+}

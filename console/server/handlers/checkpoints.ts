@@ -1,0 +1,59 @@
+import { situationOf, type Situation } from "../../../core/checkpoints/claims.ts";
+import { currentFacts } from "../../../core/standing/facts.ts";
+import { diffDatasets } from "../../../core/versions/diff.ts";
+import type { CHECKPOINT_ROUTES } from "../../../schemas/console/checkpoints.ts";
+import { certificateView } from "../checkpoints/certificate-view.ts";
+import { planView } from "../checkpoints/plan-view.ts";
+import { pushView } from "../checkpoints/push-view.ts";
+import { requireClaims } from "../checkpoints/shown-claims.ts";
+import { untilRecorded } from "../checkpoints/until-recorded.ts";
+import type { ConsoleContext, Handlers } from "../context.ts";
+
+export const checkpointHandlers: Handlers<keyof typeof CHECKPOINT_ROUTES> = {
+  "GET /api/checkpoint/plan": async ({ dataset }, context) =>
+    planView(context.workspace, await look(context, dataset)),
+
+  "GET /api/checkpoint/certificate": async ({ dataset, environment }, context) =>
+    certificateView(context.workspace, await look(context, dataset), environment),
+
+  "GET /api/checkpoint/push": async ({ dataset, ...destination }, context) =>
+    pushView(context.workspace, await look(context, dataset), destination),
+
+  async "GET /api/checkpoint/changes"({ dataset, since }, context) {
+    const before = context.shown.find(since);
+    if (!before) return { kind: "unknown" };
+    return { kind: "known", diff: diffDatasets(before, (await look(context, dataset)).dataset) };
+  },
+
+  "POST /api/approve-plan": ({ dataset, expect, claims }, context) =>
+    untilRecorded(context, { dataset, kind: "plan" }, (signer) =>
+      context.pipeline.approvePlan(dataset, { signer, expect, confirm: requireClaims(claims) }),
+    ),
+
+  "POST /api/certify": ({ dataset, claims, ...request }, context) =>
+    untilRecorded(context, { dataset, kind: "certificate" }, (signer) =>
+      context.pipeline.certify(dataset, { ...request, signer, confirm: requireClaims(claims) }),
+    ),
+
+  "POST /api/reject": ({ dataset, ...request }, context) =>
+    untilRecorded(context, { dataset, kind: "rejection" }, (signer) =>
+      context.pipeline.reject(dataset, { ...request, signer }),
+    ),
+
+  async "POST /api/approve-push"({ dataset, claims, ...request }, context) {
+    const signing = { signer: await context.signer(), confirm: requireClaims(claims) };
+    const { publication } = await context.pipeline.approvePush(dataset, { ...request, ...signing });
+    return { publication };
+  },
+};
+
+async function look(
+  { workspace, remember, shown }: ConsoleContext,
+  dataset: string,
+): Promise<Situation> {
+  const situation = await remember(dataset, "checkpoint:situation", async () =>
+    situationOf(await currentFacts(workspace, dataset)),
+  );
+  shown.note(situation.dataset);
+  return situation;
+}

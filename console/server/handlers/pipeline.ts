@@ -1,0 +1,51 @@
+import { toFailure } from "../../../core/errors.ts";
+import { cancelRuns } from "../../../core/runs/cancel.ts";
+import { errandsOf, type Person } from "../../../core/standing/errands.ts";
+import { datasetStatus } from "../../../core/standing/status.ts";
+import { remarkOn } from "../../../core/standing/wording.ts";
+import { listDatasets, noSuchDataset } from "../../../core/workspace/layout.ts";
+import type { Overview, PIPELINE_ROUTES } from "../../../schemas/console/pipeline.ts";
+import type { OutputOf } from "../../../schemas/console/routes.ts";
+import type { ConsoleContext, Handlers } from "../context.ts";
+import { personAt } from "../person.ts";
+
+export const pipelineHandlers: Handlers<keyof typeof PIPELINE_ROUTES> = {
+  async "GET /api/inbox"(_, context) {
+    const person = await personAt(context);
+    const inbox: OutputOf<"GET /api/inbox"> = { datasets: [], unreadable: [] };
+    for (const dataset of await listDatasets(context.workspace)) {
+      try {
+        inbox.datasets.push(await overviewOf(context, dataset, person));
+      } catch (error) {
+        inbox.unreadable.push({ dataset, failure: toFailure(error) });
+      }
+    }
+    return inbox;
+  },
+
+  "GET /api/pipeline": async ({ dataset }, context) =>
+    overviewOf(context, dataset, await personAt(context)),
+
+  async "POST /api/start"({ dataset }, { workspace, pipeline, background }) {
+    if (!(await listDatasets(workspace)).includes(dataset))
+      throw await noSuchDataset(workspace, dataset);
+    background.follow(dataset, pipeline.start(dataset));
+    return {};
+  },
+
+  "POST /api/cancel": ({ dataset }, { workspace }) => cancelRuns(workspace, dataset),
+};
+
+async function overviewOf(
+  { workspace, remember }: ConsoleContext,
+  dataset: string,
+  person: Person,
+): Promise<Overview> {
+  const standing = await remember(dataset, "pipeline:standing", () =>
+    datasetStatus(workspace, dataset),
+  );
+  const remarks = standing.environments.map(
+    (it) => [it.name, remarkOn(it, standing.plan.signers)] as const,
+  );
+  return { standing, remarks: Object.fromEntries(remarks), errands: errandsOf(standing, person) };
+}

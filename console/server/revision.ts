@@ -1,6 +1,7 @@
 import { createHash, type Hash } from "node:crypto";
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { EXAMPLES_FOLDER } from "../../core/judges/testing/labels.ts";
 import {
   datasetPath,
   JUDGE_RECORDS_FOLDER,
@@ -30,20 +31,23 @@ export async function revisionOf(workspace: Workspace, dataset?: string): Promis
       ? ["datasets", "certifications"]
       : [datasetPath(dataset), recordsPath(dataset)];
   const hash = createHash("sha256").update(await (await workspace.store()).revision());
-  for (const path of [...SHARED_PATHS, ...own]) addFile(hash, join(workspace.root, path));
+  // A label changes no grade, so it must not cost a new reading of every run.
+  const labels = join(workspace.root, EXAMPLES_FOLDER);
+  for (const path of [...SHARED_PATHS, ...own]) addFile(hash, join(workspace.root, path), labels);
   return hash.digest("hex").slice(0, 16);
 }
 
 // For thousands of small files, these calls take a fifth of the time of their promises.
-function addFile(hash: Hash, path: string): void {
+function addFile(hash: Hash, path: string, skipped: string): void {
   try {
     const file = statSync(path, { throwIfNoEntry: false });
     if (!file?.isDirectory()) return void hash.update(`${path} ${file?.size} ${file?.ctimeMs}\n`);
     hash.update(`${path}/\n`);
     for (const entry of readdirSync(path, { withFileTypes: true })) {
       const inner = `${path}/${entry.name}`;
+      if (inner === skipped) continue;
       if (entry.isSymbolicLink() || entry.name === "node_modules") hash.update(`${inner}\n`);
-      else addFile(hash, inner);
+      else addFile(hash, inner, skipped);
     }
   } catch {
     // The view that reads this file says what is wrong with it.

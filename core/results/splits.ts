@@ -9,7 +9,7 @@ import { estimateOf, passRateOf } from "./rates.ts";
 type Named = Pick<Variant, "name" | "hash">;
 
 /** A case is in every split that it has a value for, so it may be in several of a kind, or none. */
-const VALUES: Record<SplitKind, (placed: PlacedCase) => string[]> = {
+export const SPLIT_VALUES: Record<SplitKind, (placed: PlacedCase) => string[]> = {
   environment: ({ environment }) => [environment],
   type: ({ content: { type } }) => (type === undefined ? [] : [type]),
   tier: ({ content: { tier } }) => (tier === undefined ? [] : [String(tier)]),
@@ -26,7 +26,7 @@ export function splitsOf(
   const inNaturalOrder = new Intl.Collator("en", { numeric: true });
   return SplitKind.options.flatMap((by) => {
     const entries = cases.flatMap((placed, at) =>
-      VALUES[by](placed).map((value) => ({ value, at })),
+      SPLIT_VALUES[by](placed).map((value) => ({ value, at })),
     );
     return [...groupBy(entries, ({ value }) => value)]
       .sort(([left], [right]) => inNaturalOrder.compare(left, right))

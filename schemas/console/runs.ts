@@ -3,7 +3,7 @@ import { Layer } from "../criteria/common.ts";
 import { Grade, Verdict } from "../grade.ts";
 import { Label, RunLabelled } from "../judge-test.ts";
 import { CaseId, Count, Hash, Name } from "../primitives.ts";
-import { Spend } from "../report.ts";
+import { Spend, SplitKind } from "../report.ts";
 import { RunOutcome } from "../run.ts";
 import { ModelCall, ToolCall } from "../transcript.ts";
 import { pageOf, Paging, type RouteTable } from "./route.ts";
@@ -33,6 +33,8 @@ export const RunFilter = z.object({
   case: z.string().optional().describe("An id, or part of one. A held-back case needs all of it."),
   variant: z.string().optional(),
   verdict: RunVerdict.optional(),
+  by: SplitKind.optional().describe("With `value`: only the cases of that split."),
+  value: z.string().optional(),
 });
 export type RunFilter = z.infer<typeof RunFilter>;
 
@@ -66,6 +68,7 @@ export const ShownGrade = z.object({
   layer: Layer,
   requirement: z.string().optional(),
   key: z.string().optional(),
+  definition: Excerpt.optional().describe("In YAML, for a check that has no key and no judge."),
   costly: z.string().optional(),
   grade: Grade,
   canLabel: z.boolean().describe("A judge decides it, and the run was answered."),

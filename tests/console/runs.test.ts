@@ -47,6 +47,12 @@ test("runs are filtered and paged, and a new fault shows among them with no grad
   expect(await list({ environment: "south", variant: "beta" })).toEqual([2, "s1 beta", "s2 beta"]);
   expect(await list({ case: "2", variant: "alpha" })).toEqual([2, "n2 alpha", "s2 alpha"]);
 
+  expect(await list({ by: "environment", value: "north", variant: "beta" })).toEqual([
+    2,
+    "n1 beta",
+    "n2 beta",
+  ]);
+
   const id = await addRun("harness-fault", []);
   expect(await call("GET /api/runs", { dataset, verdict: "fault" })).toMatchObject({
     items: [{ id }],

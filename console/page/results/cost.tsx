@@ -9,6 +9,7 @@ export function Cost({ dataset, results }: SectionProps): ReactNode {
   const ranked = rankedIn(results);
   if (ranked.length === 0) return null;
   const points = ranked.flatMap(pointOf);
+  const hasCosts = points.some(({ usdPerRun }) => usdPerRun > 0);
   return (
     <Card
       flush
@@ -20,10 +21,12 @@ export function Cost({ dataset, results }: SectionProps): ReactNode {
       <p className="result-note">
         {points.length === 0
           ? "No variant's cost is known, which does not mean that any is free."
-          : "Up and to the left is better. A filled dot is good value: it costs at most the median, and passes at least as often. An unknown cost is not plotted."}
+          : !hasCosts
+            ? "Every cost that is known is zero, so there is nothing to plot."
+            : "Up and to the left is better. A filled dot is good value: it costs at most the median, and passes at least as often. An unknown cost is not plotted."}
       </p>
       <div className="result-cost">
-        {points.length > 0 && (
+        {hasCosts && (
           <Chart chart={costChart(points)} description="Cost against pass rate, as in the tables" />
         )}
         <table className="table">

@@ -10,6 +10,7 @@ import type { SectionProps } from "./section.ts";
 const COUNTS = [
   ["Passed", "passed", "passed"],
   ["Failed", "failed", "failed"],
+  ["Unparsed", "unparsed", "failed"],
   ["Unsettled", "unsettled", "unsettled"],
   ["Skipped", "skipped", "skipped"],
   ["Faults", "faults", "fault"],
@@ -45,7 +46,9 @@ export function Leaderboard({ dataset, results: { variants } }: SectionProps): R
                 <td className="faint nowrap">{placeOf(one, variants)}</td>
                 <th scope="row">
                   <a href={links.runs(dataset, { variant: one.name })}>{visible(one.name)}</a>
-                  <small className="faint">{visible(one.family)}</small>
+                  {one.family !== one.name && (
+                    <small className="faint">{visible(one.family)}</small>
+                  )}
                 </th>
                 <Rates variant={one} />
                 {counts.map(([title, field, verdict]) => (

@@ -15,8 +15,11 @@ export function Splits({ dataset, results }: SectionProps): ReactNode {
         not a finding.
       </p>
       {results.splits.map(({ by, total, largest }) => {
-        const runsOf = (environment: string, variant?: string): string | undefined =>
-          by === "environment" ? links.runs(dataset, { environment, variant }) : undefined;
+        const runsOf = (value: string, variant?: string): string =>
+          links.runs(
+            dataset,
+            by === "environment" ? { environment: value, variant } : { by, value, variant },
+          );
         const corner =
           SPLIT_TITLES[by] +
           (largest.length < total ? `: the ${largest.length} largest of ${total}` : "");
@@ -28,7 +31,7 @@ export function Splits({ dataset, results }: SectionProps): ReactNode {
                 {largest.map(({ value, cases, variants }) => (
                   <tr key={value}>
                     <th scope="row">
-                      {by === "environment" ? <a href={runsOf(value)}>{value}</a> : visible(value)}
+                      <a href={runsOf(value)}>{visible(value)}</a>
                       <small className="faint">{plural(cases, "case")}</small>
                     </th>
                     {ranked.map(({ hash, name }) => (

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { RunDetail, ShownGrade } from "../../../schemas/console/runs.ts";
 import type { GradeOutcome } from "../../../schemas/grade.ts";
 import { Badge, Card, Empty, Icon, PlainText } from "../components/index.ts";
+import { ExcerptText } from "./excerpt-text.tsx";
 import { LabelGrade } from "./label-grade.tsx";
 import { VERDICTS } from "./verdict.tsx";
 
@@ -76,19 +77,20 @@ export function Grades({ dataset, run, against }: Props): ReactNode {
   );
 }
 
-function Grounds({ shown: { requirement, key, costly, grade } }: { shown: ShownGrade }): ReactNode {
+function Grounds({
+  shown: { requirement, key, definition, costly, grade },
+}: {
+  shown: ShownGrade;
+}): ReactNode {
   const facts = [
     ["key", key],
     ["answer", grade.unparsed ? "(none was found in the reply)" : grade.answer],
     ["costly", grade.outcome === "fail" ? costly : undefined],
     ...Object.entries(grade.metrics ?? {}).map(([name, value]) => [
-      name,
+      inWords(name),
       String(Number(value.toFixed(3))),
     ]),
-    ...Object.entries(grade.events ?? {}).map(([name, ids]) => [
-      name.replace(/[A-Z]/, (capital) => ` ${capital.toLowerCase()}`),
-      ids.join(", "),
-    ]),
+    ...Object.entries(grade.events ?? {}).map(([name, ids]) => [inWords(name), ids.join(", ")]),
   ].filter(([, value]) => value);
   return (
     <>
@@ -115,6 +117,16 @@ function Grounds({ shown: { requirement, key, costly, grade } }: { shown: ShownG
           ))}
         </dl>
       )}
+      {definition && (
+        <details>
+          <summary className="faint">What it requires</summary>
+          <ExcerptText excerpt={definition} code />
+        </details>
+      )}
     </>
   );
+}
+
+function inWords(name: string): string {
+  return name.replace(/(?<=[a-z])[A-Z](?=[a-z])/g, (capital) => ` ${capital.toLowerCase()}`);
 }

@@ -27,6 +27,11 @@ export function RunColumn({ dataset, run, against }: Props): ReactNode {
           {run.seconds !== undefined && ` · ${duration(run.seconds)}`} · <Hash value={run.id} />
         </small>
       </header>
+      <Card title={against && against.case !== run.case ? `Task of ${visible(run.case)}` : "Task"}>
+        <div className="run-task" tabIndex={0} role="group" aria-label="Task">
+          <ExcerptText excerpt={run.task} />
+        </div>
+      </Card>
       <Card title="Answer">
         <div className="stack tight">
           <Ending run={run} />

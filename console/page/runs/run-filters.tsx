@@ -1,8 +1,9 @@
 import { useRef, type ReactNode } from "react";
 import { count } from "../../../core/results/figures.ts";
+import { SPLIT_TITLES } from "../../../core/results/html/charts/heat-map.ts";
 import type { OutputOf } from "../../../schemas/console/routes.ts";
 import { RunVerdict, type RunFilter } from "../../../schemas/console/runs.ts";
-import { Button, useFilters, useHotkeys } from "../components/index.ts";
+import { Button, Icon, useFilters, useHotkeys } from "../components/index.ts";
 import { VERDICTS } from "./verdict.tsx";
 
 interface Props {
@@ -45,6 +46,15 @@ export function RunFilters({ filter, list }: Props): ReactNode {
       />
       {choice("environment", list.environments)}
       {choice("variant", list.variants)}
+      {filter.by && (
+        <Button
+          title="Remove this filter"
+          onClick={() => change({ by: undefined, value: undefined })}
+        >
+          {SPLIT_TITLES[filter.by]}: {filter.value}
+          <Icon name="cross" size={12} />
+        </Button>
+      )}
       <div className="row push" role="group" aria-label="Verdict">
         <Button aria-pressed={!filter.verdict} onClick={() => change({ verdict: undefined })}>
           All <span className="faint">{count(total)}</span>

@@ -2,8 +2,7 @@ import "./runs.css";
 import type { ReactNode } from "react";
 import type { RunDetail } from "../../../schemas/console/runs.ts";
 import { useRead } from "../api.ts";
-import { Badge, Card, links, Loaded, Page, useFilters, visible } from "../components/index.ts";
-import { ExcerptText } from "./excerpt-text.tsx";
+import { Badge, links, Loaded, Page, useFilters, visible } from "../components/index.ts";
 import { Graded } from "./no-runs.tsx";
 import { OtherRuns } from "./other-runs.tsx";
 import { RunColumn } from "./run-column.tsx";
@@ -32,28 +31,18 @@ export function RunPage({ dataset, id }: { dataset: string; id: string }): React
     >
       <Graded dataset={dataset} read={read}>
         {(run) => (
-          <>
-            <Card title="Task">
-              <ExcerptText excerpt={run.task} />
-            </Card>
-            {other.data && other.data.case !== run.case && (
-              <Card title={`Task of ${visible(other.data.case)}, on the right`}>
-                <ExcerptText excerpt={other.data.task} />
-              </Card>
+          <div className={beside ? "run-pair" : "run-alone"}>
+            <RunColumn key={run.id} dataset={dataset} run={run} against={other.data} />
+            {beside && (
+              <div className="run-beside">
+                <Loaded read={other}>
+                  {(second) => (
+                    <RunColumn key={second.id} dataset={dataset} run={second} against={run} />
+                  )}
+                </Loaded>
+              </div>
             )}
-            <div className={beside ? "run-pair" : "run-alone"}>
-              <RunColumn key={run.id} dataset={dataset} run={run} against={other.data} />
-              {beside && (
-                <div className="run-beside">
-                  <Loaded read={other}>
-                    {(second) => (
-                      <RunColumn key={second.id} dataset={dataset} run={second} against={run} />
-                    )}
-                  </Loaded>
-                </div>
-              )}
-            </div>
-          </>
+          </div>
         )}
       </Graded>
     </Page>

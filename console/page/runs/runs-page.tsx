@@ -1,6 +1,7 @@
 import "./runs.css";
 import type { ReactNode } from "react";
 import { RunVerdict } from "../../../schemas/console/runs.ts";
+import { SplitKind } from "../../../schemas/report.ts";
 import { useRead } from "../api.ts";
 import { Card, Empty, links, Page, Pager, useFilters } from "../components/index.ts";
 import { Graded, NoRuns } from "./no-runs.tsx";
@@ -12,13 +13,15 @@ import { ProvisionalBadge } from "./verdict.tsx";
 const limit = 50;
 
 export function RunsPage({ dataset }: { dataset: string }): ReactNode {
-  const [{ environment, case: caseId, variant, verdict }] = useFilters();
+  const [{ environment, case: caseId, variant, verdict, by, value }] = useFilters();
   const [offset, setOffset] = useOffset("offset");
   const filter = {
     environment,
     case: caseId,
     variant,
     verdict: RunVerdict.safeParse(verdict).data,
+    by: SplitKind.safeParse(by).data,
+    value,
   };
   const read = useRead(
     "GET /api/runs",

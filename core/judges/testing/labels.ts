@@ -9,8 +9,10 @@ import { exampleKey } from "./example-key.ts";
 export type LabelFinder = (asked: Question) => Pick<Example, "label" | "labelledBy"> | undefined;
 
 /** Outside the dataset's folder, so that a label changes no hash. */
+export const EXAMPLES_FOLDER = "judges/examples";
+
 export function examplesFile(dataset: string): string {
-  return `judges/examples/${dataset}.jsonl`;
+  return `${EXAMPLES_FOLDER}/${dataset}.jsonl`;
 }
 
 /** A label is of what the judge reads, so it holds for every run that says the same. */

@@ -1,3 +1,4 @@
+import { stringify } from "yaml";
 import type { RunDetail, ShownGrade } from "../../../schemas/console/runs.ts";
 import { hasKey, type Criterion } from "../../../schemas/criterion.ts";
 import type { Grade } from "../../../schemas/grade.ts";
@@ -73,10 +74,11 @@ async function gradesOf(
 }
 
 function describe(criterion: Criterion): Omit<ShownGrade, "grade" | "canLabel"> {
-  const { id, check, layer, description, costly } = criterion;
+  const { id, check, layer, description, costly, ...terms } = criterion;
   const common = { criterion: id, check, layer, costly, requirement: description };
   if (hasKey(criterion)) return { ...common, key: criterion.expected };
-  if (criterion.check !== "judge") return common;
+  if (criterion.check !== "judge")
+    return { ...common, definition: excerptOf(stringify({ check, ...terms })) };
   return { ...common, requirement: criterion.criterion, key: criterion.reference };
 }
 

@@ -2,6 +2,8 @@ import { lazy, Suspense, type ReactNode } from "react";
 import { Route, Switch } from "wouter";
 import { Empty, links, Loading, Page } from "./components/index.ts";
 import { DisputesPage } from "./disputes/disputes-page.tsx";
+import { InboxPage } from "./inbox/inbox-page.tsx";
+import { PipelinePage } from "./inbox/pipeline-page.tsx";
 import { RunPage } from "./runs/run-page.tsx";
 import { RunsPage } from "./runs/runs-page.tsx";
 
@@ -13,6 +15,12 @@ const ResultsPage = lazy(async () => ({
 export function Routes(): ReactNode {
   return (
     <Switch>
+      <Route path="/">
+        <InboxPage />
+      </Route>
+      <Route path="/d/:dataset">
+        {({ dataset }) => <PipelinePage key={dataset} dataset={dataset} />}
+      </Route>
       <Route path="/d/:dataset/disputes">
         {({ dataset }) => <DisputesPage key={dataset} dataset={dataset} />}
       </Route>

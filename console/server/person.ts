@@ -10,7 +10,7 @@ export async function personAt(
 ): Promise<Person & { cannotSign: Failure | null }> {
   try {
     const { name } = await context.signer();
-    return { name, roles: [...(await rolesOf(context.workspace, name))], cannotSign: null };
+    return { name, roles: await rolesOf(context.workspace, name), cannotSign: null };
   } catch (error) {
     return { name: null, roles: [], cannotSign: toFailure(error) };
   }

@@ -41,7 +41,10 @@ function findErrands(standing: Standing, person: Person): Found[] {
     });
   }
   const work = workLeft(standing);
-  if (work) found.push({ kind: "start", title: "Start the pipeline", detail: work, isMine });
+  if (work) {
+    const title = standing.paused ? "Resume the pipeline" : "Start the pipeline";
+    found.push({ kind: "start", title, detail: work, isMine });
+  }
   const briefs = standing.drafting?.waiting ?? 0;
   if (briefs > 0 && stage !== "push" && stage !== "pinned") {
     found.push({

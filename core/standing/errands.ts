@@ -43,7 +43,8 @@ function findErrands(standing: Standing, person: Person): Found[] {
   const work = workLeft(standing);
   if (work) {
     const title = standing.paused ? "Resume the pipeline" : "Start the pipeline";
-    found.push({ kind: "start", title, detail: work, isMine });
+    const detail = work.charAt(0).toUpperCase() + work.slice(1);
+    found.push({ kind: "start", title, detail, isMine });
   }
   const briefs = standing.drafting?.waiting ?? 0;
   if (briefs > 0 && stage !== "push" && stage !== "pinned") {

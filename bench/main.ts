@@ -3,6 +3,7 @@ import { availableParallelism, cpus, loadavg, tmpdir, totalmem } from "node:os";
 import { join } from "node:path";
 import { fileSize, indent, table } from "../cli/layout.ts";
 import { meetsTarget, say, type Benchmark, type Figure } from "./benchmark.ts";
+import { reviewConsole } from "./console.ts";
 import { evidence } from "./evidence.ts";
 import { grading } from "./grading.ts";
 import { help } from "./help.ts";
@@ -20,6 +21,7 @@ const BENCHMARKS = new Map<string, Benchmark>(
     grading,
     regrading,
     report,
+    console: reviewConsole,
     waiting,
     scale,
     faults,

@@ -10,12 +10,15 @@ import { untilRecorded } from "../checkpoints/until-recorded.ts";
 import type { ConsoleContext, Handlers } from "../context.ts";
 
 export const checkpointHandlers: Handlers<keyof typeof CHECKPOINT_ROUTES> = {
-  "GET /api/checkpoint/plan": async ({ dataset }, context) =>
-    planView(context.workspace, await look(context, dataset)),
+  "GET /api/checkpoint/plan": ({ dataset }, context) =>
+    rememberView(context, dataset, "plan", (situation) => planView(context.workspace, situation)),
 
-  "GET /api/checkpoint/certificate": async ({ dataset, environment }, context) =>
-    certificateView(context.workspace, await look(context, dataset), environment),
+  "GET /api/checkpoint/certificate": ({ dataset, environment }, context) =>
+    rememberView(context, dataset, `certificate ${environment}`, (situation) =>
+      certificateView(context.workspace, situation, environment),
+    ),
 
+  // It rests on git's branches and remotes too, so it is never remembered.
   "GET /api/checkpoint/push": async ({ dataset, ...destination }, context) =>
     pushView(context.workspace, await look(context, dataset), destination),
 
@@ -46,6 +49,20 @@ export const checkpointHandlers: Handlers<keyof typeof CHECKPOINT_ROUTES> = {
     return { publication };
   },
 };
+
+async function rememberView<View>(
+  context: ConsoleContext,
+  dataset: string,
+  name: string,
+  viewOf: (situation: Situation) => Promise<View>,
+): Promise<View> {
+  const { situation, view } = await context.remember(dataset, `checkpoint:${name}`, async () => {
+    const situation = await look(context, dataset);
+    return { situation, view: await viewOf(situation) };
+  });
+  context.shown.note(situation.dataset);
+  return view;
+}
 
 async function look(
   { workspace, remember, shown }: ConsoleContext,

@@ -1,5 +1,5 @@
 import { labelRun } from "../../../core/judges/testing/label-run.ts";
-import { findRuns } from "../../../core/results/browse/find-runs.ts";
+import { findRuns, indexRuns } from "../../../core/results/browse/find-runs.ts";
 import { readAccount, readRun } from "../../../core/results/browse/read-run.ts";
 import { shownStep } from "../../../core/results/browse/shown-step.ts";
 import { runNamed } from "../../../core/results/browse/survey.ts";
@@ -8,15 +8,15 @@ import type { Handlers } from "../context.ts";
 import { pageFrom, surveyOf } from "./survey.ts";
 
 export const runHandlers: Handlers<keyof typeof RUN_ROUTES> = {
-  async "GET /api/runs"({ dataset, offset, limit, ...filter }, context) {
-    const survey = await surveyOf(context, dataset);
-    const { runs, verdicts } = await context.remember(
-      dataset,
-      `runs ${JSON.stringify(filter)}`,
-      async () => findRuns(await surveyOf(context, dataset), filter),
-    );
+  async "GET /api/runs"({ dataset, ...wanted }, context) {
+    const { survey, index } = await context.remember(dataset, "run index", async () => {
+      const survey = await surveyOf(context, dataset);
+      return { survey, index: indexRuns(survey) };
+    });
+    const { total, page, verdicts } = findRuns(index, wanted);
     return {
-      ...pageFrom(runs, { offset, limit }, (run) => RunRow.parse(run)),
+      total,
+      items: page.map((run) => RunRow.parse(run)),
       verdicts,
       provisional: survey.report.provisional,
       environments: survey.dataset.plan.environments,

@@ -21,8 +21,10 @@ export function runsDigester(): RunsDigester {
   const leadAt = (at: number): number => ids.readUIntBE(at * ID_BYTES, LEAD_BYTES);
 
   function* inOrder(): Generator<string> {
+    const leads = Uint32Array.from(families.keys(), leadAt);
     const order = Uint32Array.from(families.keys()).sort(
-      (left, right) => leadAt(left) - leadAt(right) || (entryAt(left) < entryAt(right) ? -1 : 1),
+      (left, right) =>
+        (leads[left] ?? 0) - (leads[right] ?? 0) || (entryAt(left) < entryAt(right) ? -1 : 1),
     );
     for (const at of order) yield entryAt(at);
   }

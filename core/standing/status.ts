@@ -2,13 +2,16 @@ import type { Standing } from "../../schemas/standing.ts";
 import { openDisputes } from "../audit/open-disputes.ts";
 import { provisionalSnapshot } from "../integrity/verify.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { currentFacts } from "./facts.ts";
+import { currentFacts, type Facts } from "./facts.ts";
 import { nextSteps } from "./next-steps.ts";
 import { deriveStanding, statementsInForce } from "./standing.ts";
 
 /** Where a dataset stands. It writes no record. */
 export async function datasetStatus(workspace: Workspace, name: string): Promise<Standing> {
-  const facts = await currentFacts(workspace, name);
+  return statusFrom(workspace, await currentFacts(workspace, name));
+}
+
+export async function statusFrom(workspace: Workspace, facts: Facts): Promise<Standing> {
   const standing = deriveStanding(facts);
   const isPastAudit = standing.stage === "push" || standing.stage === "pinned";
   if (!isPastAudit || !standing.environments.some(({ needsAudit }) => needsAudit)) return standing;

@@ -1,5 +1,4 @@
 import { situationOf, type Situation } from "../../../core/checkpoints/claims.ts";
-import { currentFacts } from "../../../core/standing/facts.ts";
 import { diffDatasets } from "../../../core/versions/diff.ts";
 import type { CHECKPOINT_ROUTES } from "../../../schemas/console/checkpoints.ts";
 import { certificateView } from "../checkpoints/certificate-view.ts";
@@ -8,6 +7,7 @@ import { pushView } from "../checkpoints/push-view.ts";
 import { requireClaims } from "../checkpoints/shown-claims.ts";
 import { untilRecorded } from "../checkpoints/until-recorded.ts";
 import type { ConsoleContext, Handlers } from "../context.ts";
+import { factsOf } from "./facts.ts";
 
 export const checkpointHandlers: Handlers<keyof typeof CHECKPOINT_ROUTES> = {
   "GET /api/checkpoint/plan": ({ dataset }, context) =>
@@ -64,13 +64,10 @@ async function rememberView<View>(
   return view;
 }
 
-async function look(
-  { workspace, remember, shown }: ConsoleContext,
-  dataset: string,
-): Promise<Situation> {
-  const situation = await remember(dataset, "checkpoint:situation", async () =>
-    situationOf(await currentFacts(workspace, dataset)),
+async function look(context: ConsoleContext, dataset: string): Promise<Situation> {
+  const situation = await context.remember(dataset, "checkpoint:situation", async () =>
+    situationOf(await factsOf(context, dataset)),
   );
-  shown.note(situation.dataset);
+  context.shown.note(situation.dataset);
   return situation;
 }

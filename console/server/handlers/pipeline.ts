@@ -1,13 +1,14 @@
 import { toFailure } from "../../../core/errors.ts";
 import { cancelRuns } from "../../../core/runs/cancel.ts";
 import { errandsOf, type Person } from "../../../core/standing/errands.ts";
-import { datasetStatus } from "../../../core/standing/status.ts";
+import { statusFrom } from "../../../core/standing/status.ts";
 import { remarkOn } from "../../../core/standing/wording.ts";
 import { listDatasets, noSuchDataset } from "../../../core/workspace/layout.ts";
 import type { Overview, PIPELINE_ROUTES } from "../../../schemas/console/pipeline.ts";
 import type { OutputOf } from "../../../schemas/console/routes.ts";
 import type { ConsoleContext, Handlers } from "../context.ts";
 import { personAt } from "../person.ts";
+import { factsOf } from "./facts.ts";
 
 export const pipelineHandlers: Handlers<keyof typeof PIPELINE_ROUTES> = {
   async "GET /api/inbox"(_, context) {
@@ -37,12 +38,12 @@ export const pipelineHandlers: Handlers<keyof typeof PIPELINE_ROUTES> = {
 };
 
 async function overviewOf(
-  { workspace, remember }: ConsoleContext,
+  context: ConsoleContext,
   dataset: string,
   person: Person,
 ): Promise<Overview> {
-  const standing = await remember(dataset, "pipeline:standing", () =>
-    datasetStatus(workspace, dataset),
+  const standing = await context.remember(dataset, "pipeline:standing", async () =>
+    statusFrom(context.workspace, await factsOf(context, dataset)),
   );
   const remarks = standing.environments.map(
     (it) => [it.name, remarkOn(it, standing.plan.signers)] as const,

@@ -1,5 +1,9 @@
 import { lazy, Suspense, type ReactNode } from "react";
 import { Route, Switch } from "wouter";
+import { CertificatePage } from "./checkpoints/certificate-page.tsx";
+import { PlanPage } from "./checkpoints/plan-page.tsx";
+import { PushPage } from "./checkpoints/push-page.tsx";
+import { WaitingPage } from "./checkpoints/waiting-page.tsx";
 import { Empty, links, Loading, Page } from "./components/index.ts";
 import { DisputesPage } from "./disputes/disputes-page.tsx";
 import { InboxPage } from "./inbox/inbox-page.tsx";
@@ -23,6 +27,18 @@ export function Routes(): ReactNode {
       </Route>
       <Route path="/d/:dataset/disputes">
         {({ dataset }) => <DisputesPage key={dataset} dataset={dataset} />}
+      </Route>
+      <Route path="/d/:dataset/checkpoint">
+        {({ dataset }) => <WaitingPage key={dataset} dataset={dataset} />}
+      </Route>
+      <Route path="/d/:dataset/checkpoint/plan">
+        {({ dataset }) => <PlanPage key={dataset} dataset={dataset} />}
+      </Route>
+      <Route path="/d/:dataset/checkpoint/certify">
+        {({ dataset }) => <CertificatePage key={dataset} dataset={dataset} />}
+      </Route>
+      <Route path="/d/:dataset/checkpoint/push">
+        {({ dataset }) => <PushPage key={dataset} dataset={dataset} />}
       </Route>
       <Route path="/d/:dataset/runs">
         {({ dataset }) => <RunsPage key={dataset} dataset={dataset} />}

@@ -1,22 +1,12 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { chromium } from "playwright-core";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { renderPage } from "../../core/results/html/page.ts";
+import { launchChromium } from "../support/chromium.ts";
 import { pageContent } from "./page-content.ts";
 
 const HOSTILE = `"'></title></pre></svg><script>alert(1)</script><img src=x>&lt;`;
 
-const executablePath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .flatMap((folder) => [join(folder, "chromium"), join(folder, "chromium-browser")])
-  .find((file) => existsSync(file));
-
 test("hostile text in every field stays text in Chromium", async ({ skip }) => {
-  if (!executablePath) {
-    console.warn("The HTML report was not opened in a browser: chromium is not on the PATH.");
-    skip();
-  }
+  const browser = await launchChromium("The HTML report", skip);
   const texts = new Set<string>();
   const text = (field: string) => {
     texts.add(field + HOSTILE);
@@ -25,11 +15,6 @@ test("hostile text in every field stays text in Chromium", async ({ skip }) => {
   const content = pageContent({ text });
   content.examples[0]!.task += "W".repeat(1000);
 
-  const browser = await chromium.launch({
-    executablePath,
-    args: ["--disable-gpu", "--disable-quic"],
-  });
-  onTestFinished(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 375, height: 700 } });
   const events: string[] = [];
   page.on("request", (request) => events.push(request.url()));

@@ -1,0 +1,76 @@
+import type { ReactNode } from "react";
+import type { PushView } from "../../../schemas/console/checkpoints.ts";
+import type { Destination } from "../../../schemas/standing.ts";
+import { call, useRead } from "../api.ts";
+import { Badge, Card, Hash, links, useFilters } from "../components/index.ts";
+import { counted } from "../disputes/words.ts";
+import { ChangeList } from "./change-list.tsx";
+import { CheckpointFrame } from "./checkpoint-frame.tsx";
+import { CommitCard } from "./commit-card.tsx";
+import { DestinationForm } from "./destination-form.tsx";
+import { Paged } from "./paged.tsx";
+import { Signature } from "./signature.tsx";
+
+export function PushPage({ dataset }: { dataset: string }): ReactNode {
+  const [{ branch, remote }] = useFilters();
+  const destination = { branch, remote };
+  return <Push key={JSON.stringify(destination)} {...{ dataset, destination }} />;
+}
+
+function Push({ dataset, destination }: { dataset: string; destination: Destination }): ReactNode {
+  return (
+    <CheckpointFrame
+      title="The pin"
+      dataset={dataset}
+      read={useRead("GET /api/checkpoint/push", { dataset, ...destination })}
+      signature={(held) => (
+        <Signature
+          held={held}
+          checkpoint="push"
+          verb={held.shown.preview?.remote === null ? "Pin and commit" : undefined}
+          sign={(signing) => call("POST /api/approve-push", { ...signing, ...destination })}
+        >
+          <DestinationForm destination={destination} />
+        </Signature>
+      )}
+    >
+      {(view) => (
+        <>
+          <Certificates view={view} />
+          {view.changes && (
+            <Card title="Since its last pin" flush>
+              <ChangeList changes={view.changes} since="pin" />
+            </Card>
+          )}
+          {view.preview && <CommitCard preview={view.preview} />}
+        </>
+      )}
+    </CheckpointFrame>
+  );
+}
+
+function Certificates({ view: { dataset, environments, judge } }: { view: PushView }): ReactNode {
+  const judged = judge && (
+    <>
+      <small className="faint">Judged by {judge.name}</small> <Hash value={judge.pin} />
+    </>
+  );
+  return (
+    <Card title="Environments" actions={judged} flush>
+      <Paged items={environments}>
+        {({ name, hash, certifiedBy, openDisputes }) => (
+          <div className="row">
+            <a href={links.certificate(dataset, name)}>{name}</a>
+            <span className="faint">
+              {certifiedBy.length > 0 ? `signed by ${certifiedBy.join(", ")}` : "not certified"}
+            </span>
+            {openDisputes > 0 && <Badge tone="warn">{counted(openDisputes, "open dispute")}</Badge>}
+            <span className="push">
+              <Hash value={hash} />
+            </span>
+          </div>
+        )}
+      </Paged>
+    </Card>
+  );
+}

@@ -1,0 +1,121 @@
+import { useState, type ReactNode } from "react";
+import type { Signing } from "../../../schemas/console/checkpoints.ts";
+import type { Checkpoint } from "../../../schemas/statement.ts";
+import {
+  Badge,
+  Button,
+  Card,
+  FailureNotice,
+  Hash,
+  links,
+  Notice,
+  Prose,
+  useSession,
+} from "../components/index.ts";
+import { RejectDialog } from "./reject-dialog.tsx";
+import type { Held } from "./use-held.ts";
+
+const WORDS: Record<Checkpoint, { subject: string; verb: string; passed: string }> = {
+  plan: { subject: "plan", verb: "Approve the plan", passed: "Approved" },
+  certify: { subject: "environment", verb: "Certify", passed: "Certified" },
+  push: { subject: "dataset", verb: "Pin and push", passed: "Pinned" },
+};
+
+interface Props {
+  held: Held;
+  checkpoint: Checkpoint;
+  environment?: string;
+  verb?: string;
+  /** What the person must still give before signing. */
+  lacks?: string;
+  sign: (signing: Signing) => Promise<unknown>;
+  children?: ReactNode;
+}
+
+export function Signature(props: Props): ReactNode {
+  const { held, checkpoint, environment, verb, lacks, sign, children } = props;
+  const { dataset, hash, claims, subject, signedBy, isPassed, blocked, canReject } = held.shown;
+  const { signer, roles } = useSession();
+  const [isRejecting, setIsRejecting] = useState(false);
+  const words = WORDS[checkpoint];
+  const mayAct = held.isCurrent && !held.isSending && roles.includes("maintainer");
+  return (
+    <div className="checkpoint-signature">
+      <Card
+        title="Signature"
+        actions={
+          isPassed && (
+            <Badge tone="good" icon="seal">
+              {words.passed}
+            </Badge>
+          )
+        }
+      >
+        <div className="stack">
+          <div className="stack tight">
+            <small className="faint">The {words.subject}’s hash</small>
+            <Hash value={subject} full />
+          </div>
+          {signedBy.length > 0 && <p>Signed by {signedBy.join(", ")}</p>}
+          {!isPassed && blocked && (
+            <Notice title="It cannot be signed yet">
+              <Prose text={blocked.message} />
+              <Prose text={blocked.hint} className="faint" />
+              <a href={links.pipeline(dataset)}>See the pipeline</a>
+            </Notice>
+          )}
+          {!isPassed && children}
+          {held.refusal && <FailureNotice failure={held.refusal} />}
+          <div className="row">
+            {isPassed ? (
+              <Onward {...{ dataset, checkpoint }} />
+            ) : (
+              <Button
+                kind="primary"
+                busy={held.isSending}
+                disabled={!mayAct || claims === null || lacks !== undefined}
+                onClick={() => claims && held.send(() => sign({ dataset, expect: hash, claims }))}
+              >
+                {verb ?? words.verb}
+              </Button>
+            )}
+            {canReject && (
+              <Button kind="danger" disabled={!mayAct} onClick={() => setIsRejecting(true)}>
+                Reject…
+              </Button>
+            )}
+          </div>
+          {!isPassed && claims !== null && <Terms {...{ held, lacks }} />}
+        </div>
+      </Card>
+      {isRejecting && signer && (
+        <RejectDialog
+          {...{ held, checkpoint, environment, signer }}
+          onClose={() => setIsRejecting(false)}
+        />
+      )}
+    </div>
+  );
+}
+
+function Terms({ held, lacks }: Pick<Props, "held" | "lacks">): ReactNode {
+  const { signer, roles, cannotSign } = useSession();
+  if (cannotSign) return <FailureNotice title="You cannot sign" failure={cannotSign} />;
+  if (!roles.includes("maintainer")) return <small>Only a maintainer can sign here.</small>;
+  if (held.newer) return <small>This is out of date. Show the new state, and read that.</small>;
+  return <small className="faint">{lacks ? `It needs ${lacks}.` : `As ${signer ?? ""}`}</small>;
+}
+
+function Onward({ dataset, checkpoint }: { dataset: string; checkpoint: Checkpoint }): ReactNode {
+  const ways: Record<Checkpoint, [string, string]> = {
+    plan: ["Follow the work", links.pipeline(dataset)],
+    certify: ["Next checkpoint", links.checkpoint(dataset)],
+    push: ["See the results", links.results(dataset)],
+  };
+  const [label, href] = ways[checkpoint];
+  return (
+    <a className="button primary" href={href}>
+      {label}
+    </a>
+  );
+}

@@ -69,7 +69,7 @@ test("the example goes from plan to pin through the page alone", async ({ skip }
   );
   const answered = page.waitForResponse("**/api/approve-plan");
   await button("Approve the plan").click();
-  expect((await (await answered).json()).error.code).toBe("changed");
+  expect((await (await answered).json()).error.code).toBe("unexpected-hash");
   await sees("The files changed while this page was open");
   const change = page.getByRole("listitem").filter({ hasText: WRONG_KEY.case });
   expect(await change.locator("del").textContent()).toBe("Investigate ");

@@ -2,7 +2,7 @@ import { useRef, type ReactNode } from "react";
 import { count } from "../../../core/results/figures.ts";
 import { SPLIT_TITLES } from "../../../core/results/html/charts/heat-map.ts";
 import type { OutputOf } from "../../../schemas/console/routes.ts";
-import { RunVerdict, type RunFilter } from "../../../schemas/console/runs.ts";
+import type { RunFilter, RunVerdict } from "../../../schemas/console/runs.ts";
 import { Button, Icon, useFilters, useHotkeys } from "../components/index.ts";
 import { VERDICTS } from "./verdict.tsx";
 
@@ -30,7 +30,7 @@ export function RunFilters({ filter, list }: Props): ReactNode {
       ))}
     </select>
   );
-  const verdicts = RunVerdict.options.filter(
+  const verdicts = (Object.keys(VERDICTS) as RunVerdict[]).filter(
     (one) => list.verdicts[one] > 0 || one === filter.verdict,
   );
   const total = Object.values(list.verdicts).reduce((sum, runs) => sum + runs);

@@ -1,16 +1,20 @@
 import "./runs.css";
 import type { ReactNode } from "react";
-import { RunVerdict } from "../../../schemas/console/runs.ts";
-import { SplitKind } from "../../../schemas/report.ts";
+import { SPLIT_TITLES } from "../../../core/results/html/charts/heat-map.ts";
 import { useRead } from "../api.ts";
 import { Card, Empty, links, Page, Pager, useFilters } from "../components/index.ts";
 import { Graded, NoRuns } from "./no-runs.tsx";
 import { RunFilters } from "./run-filters.tsx";
 import { RunTable } from "./run-table.tsx";
 import { useOffset } from "./use-offset.ts";
-import { ProvisionalBadge } from "./verdict.tsx";
+import { ProvisionalBadge, VERDICTS } from "./verdict.tsx";
 
 const limit = 50;
+
+/** The page loads no schema: zod tries `eval`, which the content security policy reports. */
+function keyOf<Key extends string>(table: Record<Key, unknown>, text?: string): Key | undefined {
+  return (Object.keys(table) as Key[]).find((key) => key === text);
+}
 
 export function RunsPage({ dataset }: { dataset: string }): ReactNode {
   const [{ environment, case: caseId, variant, verdict, by, value }] = useFilters();
@@ -19,8 +23,8 @@ export function RunsPage({ dataset }: { dataset: string }): ReactNode {
     environment,
     case: caseId,
     variant,
-    verdict: RunVerdict.safeParse(verdict).data,
-    by: SplitKind.safeParse(by).data,
+    verdict: keyOf(VERDICTS, verdict),
+    by: keyOf(SPLIT_TITLES, by),
     value,
   };
   const read = useRead(

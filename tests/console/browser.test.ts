@@ -32,7 +32,7 @@ async function smallExample() {
     environments: ["windows"],
     gates: { families: 5 },
   }));
-  await edit("windows/cases/alerts.yaml", (cases) => cases.slice(0, 4));
+  await edit("windows/cases/alerts.yaml", (cases) => cases.slice(0, 3));
   return { ...example, root, edit };
 }
 
@@ -54,7 +54,7 @@ test("the example goes from plan to pin through the page alone", async ({ skip }
 
   // A file changes between the click and the server's answer.
   await open("Checkpoints");
-  await sees("Approving starts the work: 16 runs");
+  await sees("Approving starts the work: 12 runs");
   await inspect("plan");
   await page.route(
     "**/api/approve-plan",
@@ -119,6 +119,10 @@ test("the example goes from plan to pin through the page alone", async ({ skip }
   await follow("Next checkpoint");
 
   await sees("There is none, so nothing is pushed");
+  await button("Another branch or remote…").click();
+  await keyboard.insertText("review");
+  await keyboard.press("Enter");
+  await page.getByText("review", { exact: true }).waitFor();
   await inspect("push");
   const shownHash = await page.locator(".checkpoint-signature .hash").textContent();
   await button("Pin and commit").click();
@@ -138,10 +142,22 @@ test("the example goes from plan to pin through the page alone", async ({ skip }
     awaitsPush: false,
     newestPin: { version: 1, hash: shownHash },
   });
-  expect(await git(example.root, ["tag"])).toContain(EXAMPLE);
+  expect(await git(example.root, ["branch", "--contains", "triage/v1"])).toContain("review");
   expect((await signed()).find(({ kind }) => kind === "certificate")).toMatchObject({
     waivers: [{ gate: "audit", reason: WAIVER }],
     resolutions: [{ case: WRONG_KEY.case, value: "malicious", reason: WRONG_KEY.reason }],
   });
+
+  // An edit after the pin is set against the certificate.
+  await example.edit("windows/cases/alerts.yaml", (cases) => {
+    cases[0].truth.criteria[0].expected = "undecidable";
+    return cases;
+  });
+  await open("Checkpoints");
+  await page.getByRole("navigation", { name: "Checkpoints" }).getByText("Certify windows").click();
+  await sees("It cannot be signed yet");
+  expect(await page.locator("del, ins").allTextContents()).toEqual(["malicious", "undecidable"]);
+  await inspect("void-certificate");
+
   expect(faults).toEqual([]);
 });

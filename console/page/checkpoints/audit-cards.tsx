@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
 import { count } from "../../../core/results/figures.ts";
+import { plural } from "../../../core/system/plural.ts";
 import type { CertificateView, SampledCase } from "../../../schemas/console/checkpoints.ts";
 import { Card, Empty, Hash, links, PlainText, visible } from "../components/index.ts";
-import { counted, describeAct } from "../disputes/words.ts";
+import { describeAct } from "../disputes/words.ts";
 import { Facts } from "./facts.tsx";
 import { Paged } from "./paged.tsx";
 
@@ -39,7 +40,7 @@ export function AuditCards({ view: { dataset, audit } }: { view: CertificateView
 function Coverage({ audit }: { audit: Audit }): ReactNode {
   const { coverage, independentVotes, judge, council } = audit;
   const { cases, runs, families, variants } = coverage;
-  const tested = `${counted(cases, "case")}, by ${counted(runs, "run")} of ${counted(families.length, "family", "families")}`;
+  const tested = `${plural(cases, "case")}, by ${plural(runs, "run")} of ${plural(families.length, "family", "families")}`;
   const votes = runs > 0 ? independentVotes?.toFixed(1) : undefined;
   const seats = council?.seats.map(({ family, model }) => `${family} (${model})`).join(", ");
   return (
@@ -53,7 +54,7 @@ function Coverage({ audit }: { audit: Audit }): ReactNode {
             ["judge’s pin", judge && <Hash value={judge.pin} />],
             [
               "council",
-              seats ? `${seats}; ${counted(council?.rulings ?? 0, "ruling")}` : "None sat",
+              seats ? `${seats}; ${plural(council?.rulings ?? 0, "ruling")}` : "None sat",
             ],
           ]}
         />

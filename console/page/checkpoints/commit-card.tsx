@@ -1,20 +1,20 @@
 import type { ReactNode } from "react";
 import { fileSize } from "../../../core/system/units.ts";
+import { plural } from "../../../core/system/plural.ts";
 import type { PublicationPreview } from "../../../schemas/publication.ts";
 import { Badge, Card, visible } from "../components/index.ts";
-import { counted } from "../disputes/words.ts";
 import { Facts } from "./facts.tsx";
 import { Paged } from "./paged.tsx";
 
 export function CommitCard({ preview }: { preview: PublicationPreview }): ReactNode {
   const { files, bytes, removed, external, tag, branch, remote } = preview;
-  const outside = `${counted(external.files, "file")} of external evidence (${fileSize(external.bytes)})`;
+  const outside = `${plural(external.files, "file")} of external evidence (${fileSize(external.bytes)})`;
   return (
     <Card title="What it will commit" flush>
       <div className="card-body">
         <Facts
           rows={[
-            ["commit", `The pin and ${counted(files.length, "file")} (${fileSize(bytes)})`],
+            ["commit", `The pin and ${plural(files.length, "file")} (${fileSize(bytes)})`],
             ["branch", <code>{branch}</code>],
             ["tag", <code>{tag}</code>],
             ["remote", remote ?? "There is none, so nothing is pushed"],

@@ -16,7 +16,11 @@ export function DestinationForm({ destination }: { destination: Destination }): 
       spellCheck={false}
       value={typed?.[name] ?? ""}
       onChange={({ target }) => setTyped({ ...typed, [name]: target.value })}
-      onKeyDown={({ key }) => key === "Enter" && apply()}
+      onKeyDown={(event) => {
+        if (event.key !== "Enter") return;
+        event.preventDefault();
+        apply();
+      }}
     />
   );
   return (

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
+import { plural } from "../../../core/system/plural.ts";
 import type { PlanView } from "../../../schemas/console/checkpoints.ts";
 import { call, useRead } from "../api.ts";
 import { Badge, Card, Hash, PlainText, visible } from "../components/index.ts";
-import { counted } from "../disputes/words.ts";
 import { CheckpointFrame } from "./checkpoint-frame.tsx";
 import { costOf, EstimateCard } from "./estimate-card.tsx";
 import { Facts } from "./facts.tsx";
@@ -22,7 +22,7 @@ export function PlanPage({ dataset }: { dataset: string }): ReactNode {
           sign={(signing) => call("POST /api/approve-plan", signing)}
         >
           <p>
-            Approving starts the work: {counted(held.shown.estimate.runs, "run")},{" "}
+            Approving starts the work: {plural(held.shown.estimate.runs, "run")},{" "}
             {costOf(held.shown.estimate)}.
           </p>
         </Signature>
@@ -74,7 +74,7 @@ function Environments({ plan }: Pick<PlanView, "plan">): ReactNode {
       <Paged items={plan.environments}>
         {({ name, description, cases, checks, evidence }) => (
           <>
-            <Heading name={name} note={counted(cases, "case")} />
+            <Heading name={name} note={plural(cases, "case")} />
             <PlainText text={description} />
             <Facts
               rows={[["checks", checks.join(", ")], ...evidence.map((row) => row.map(visible))]}
@@ -106,7 +106,7 @@ function DefectClasses({ plan: { defectClasses } }: Pick<PlanView, "plan">): Rea
   const rows = defectClasses.map(({ name, description, cases }) => [
     name,
     <>
-      {visible(description)} <span className="faint nowrap">{counted(cases, "case")}</span>
+      {visible(description)} <span className="faint nowrap">{plural(cases, "case")}</span>
     </>,
   ]);
   return (

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
+import { plural } from "../../../core/system/plural.ts";
 import type { PushView } from "../../../schemas/console/checkpoints.ts";
 import type { Destination } from "../../../schemas/standing.ts";
 import { call, useRead } from "../api.ts";
 import { Badge, Card, Hash, links, useFilters } from "../components/index.ts";
-import { counted } from "../disputes/words.ts";
 import { ChangeList } from "./change-list.tsx";
 import { CheckpointFrame } from "./checkpoint-frame.tsx";
 import { CommitCard } from "./commit-card.tsx";
@@ -64,7 +64,7 @@ function Certificates({ view: { dataset, environments, judge } }: { view: PushVi
             <span className="faint">
               {certifiedBy.length > 0 ? `signed by ${certifiedBy.join(", ")}` : "not certified"}
             </span>
-            {openDisputes > 0 && <Badge tone="warn">{counted(openDisputes, "open dispute")}</Badge>}
+            {openDisputes > 0 && <Badge tone="warn">{plural(openDisputes, "open dispute")}</Badge>}
             <span className="push">
               <Hash value={hash} />
             </span>

@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from "react";
 import type { Signing } from "../../../schemas/console/checkpoints.ts";
+import type { Failure } from "../../../schemas/error.ts";
 import type { Checkpoint } from "../../../schemas/statement.ts";
 import {
   Badge,
@@ -65,7 +66,7 @@ export function Signature(props: Props): ReactNode {
             </Notice>
           )}
           {!isPassed && children}
-          {held.refusal && <FailureNotice failure={held.refusal} />}
+          {held.refusal && <Refusal failure={held.refusal} />}
           <div className="row">
             {isPassed ? (
               <Onward {...{ dataset, checkpoint }} />
@@ -95,6 +96,16 @@ export function Signature(props: Props): ReactNode {
         />
       )}
     </div>
+  );
+}
+
+/** The server words a wrong hash for someone who typed it. */
+function Refusal({ failure }: { failure: Failure }): ReactNode {
+  if (failure.code !== "unexpected-hash") return <FailureNotice failure={failure} />;
+  return (
+    <Notice tone="bad" title="Nothing was signed">
+      The files are no longer those that this page shows.
+    </Notice>
   );
 }
 

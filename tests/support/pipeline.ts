@@ -48,7 +48,7 @@ export async function pinnedQuiz() {
 }
 
 /** Replaces text in a file of the dataset. */
-function editorOf({ root, write }: TemporaryWorkspace) {
+export function editorOf({ root, write }: TemporaryWorkspace) {
   return async (path: string, before: string | RegExp, after: string) => {
     const text = await readFile(join(root, "datasets/quiz", path), "utf8");
     if (text.replace(before, after) === text) throw new Error(`${path} lacks ${before}`);

@@ -30,7 +30,10 @@ export async function audited(folder: string, runs: number): Promise<BenchWorksp
 
 /** CTIBench's 2,500 questions with five models' answers, where that data is present. */
 export async function ctiBench(folder: string): Promise<BenchWorkspace | undefined> {
-  if (!existsSync(CTI_BENCH)) return void say(`Skipping CTIBench: ${CTI_BENCH} is absent.`);
+  if (!existsSync(CTI_BENCH)) {
+    say(`Skipping CTIBench: ${CTI_BENCH} is absent.`);
+    return undefined;
+  }
   const workspace = await workspaceWith(folder, [
     { id: 1, input: "To be replaced", expected: "A" },
   ]);

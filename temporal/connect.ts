@@ -19,10 +19,23 @@ export async function connectTemporal(options: TemporalOptions): Promise<Tempora
 async function connectLocal(options: TemporalOptions): Promise<TemporalSession> {
   const lease = await leaseServer(options);
   try {
-    const { Connection } = await import("@temporalio/client");
+    const { Connection, defaultGrpcRetryOptions, makeGrpcRetryInterceptor } =
+      await import("@temporalio/client");
     const endpoint = localEndpoint(lease.port);
-    const session = await openSession(Connection.lazy(endpoint.options), endpoint, options.log);
-    return { ...session, isLocal: true, close: () => session.close().finally(lease.release) };
+    const usual = defaultGrpcRetryOptions();
+    let isClosed = false;
+    // A retry on a closed channel throws from a timer, where nothing can catch it.
+    const retry = makeGrpcRetryInterceptor({
+      ...usual,
+      retryableDecider: (attempt, status) => !isClosed && usual.retryableDecider(attempt, status),
+    });
+    const connection = Connection.lazy({ ...endpoint.options, interceptors: [retry] });
+    const session = await openSession(connection, endpoint, options.log);
+    function close(): Promise<void> {
+      isClosed = true;
+      return session.close().finally(lease.release);
+    }
+    return { ...session, isLocal: true, close };
   } catch (error) {
     await lease.release();
     throw error;

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { PlanDrafter } from "./brief.ts";
 import { PlanJudge } from "./judge.ts";
 import { CaseId, FormatVersion, Name } from "./primitives.ts";
+import { Suite } from "./suite.ts";
 
 export const Limits = z.strictObject({
   seconds: z.number().positive().default(300).describe("The time that one run may take."),
@@ -49,6 +50,7 @@ export type HeldBack = z.infer<typeof HeldBack>;
 export const Plan = z.strictObject({
   version: FormatVersion,
   goal: z.string().min(1).describe("What a score on this dataset should tell."),
+  suite: Suite.optional().describe("The published suite that it follows, which reports name."),
   environments: z
     .array(Name)
     .min(1)

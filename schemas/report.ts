@@ -3,6 +3,7 @@ import { Dispute } from "./dispute.ts";
 import { JudgeSummary } from "./judge.ts";
 import { CaseId, Count, Hash, Name } from "./primitives.ts";
 import { Variant } from "./run.ts";
+import { Suite } from "./suite.ts";
 import { PinSummary } from "./verification.ts";
 
 const Share = z.number().min(0).max(1);
@@ -122,6 +123,7 @@ export const Report = z.object({
   hash: Hash,
   provisional: z.boolean(),
   pin: PinSummary.nullable(),
+  suite: Suite.optional().describe("The plan's, if it follows a published suite."),
   criteriaHash: Hash.describe("Of every case's criteria."),
   judge: JudgeSummary.nullable(),
   cases: Count,

@@ -1,3 +1,4 @@
+import { describeSuite } from "../../core/results/suite.ts";
 import { unique } from "../../core/system/collections.ts";
 import { plural } from "../../core/system/text.ts";
 import type { Report, VariantResult } from "../../schemas/report.ts";
@@ -29,6 +30,7 @@ export function showReport(report: Report, { splits = false }: { splits?: boolea
   const { dataset, variants, cases, rounds, stale, judge } = report;
   return paragraphs(
     showBasis(report),
+    report.suite && describeSuite(report.suite),
     showDoubts(judge),
     showCostlyFailures(report),
     variants.length === 0 ? `There are no runs. ${importHint(dataset)}` : leaderboard(report),

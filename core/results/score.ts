@@ -59,6 +59,7 @@ export async function scoreDataset(
 
   const report: Report = {
     ...basis,
+    ...(plan.suite && { suite: plan.suite }),
     criteriaHash: criteriaHash(placed),
     cases: cases.length,
     rounds,

@@ -3,6 +3,7 @@ import { sum } from "../../../system/collections.ts";
 import { plural } from "../../../system/text.ts";
 import { cautionsOf } from "../../cautions.ts";
 import { count, percent, range } from "../../figures.ts";
+import { describeSuite } from "../../suite.ts";
 import type { PageContent } from "../content.ts";
 import { html, type Content, type Markup } from "../markup.ts";
 import { label } from "../parts.ts";
@@ -23,6 +24,7 @@ export function summary({ report, isPublic }: PageContent): Markup {
     <p class="kicker">${standing}${isPublic && ", public form"}</p>
     <h1>${dataset}</h1>
     <p class="finding">${finding(report)}</p>
+    ${report.suite && html`<p class="aside">${describeSuite(report.suite)}</p>`}
     ${cautionsOf(report).map((caution) => html`<p class="caution">${caution}</p>`)}
     <div class="tiles">
       ${tiles.map(([number, name]) => html`<div><b>${count(number)}</b>${name}</div>`)}

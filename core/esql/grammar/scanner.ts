@@ -1,0 +1,140 @@
+import { SYMBOL, WORD } from "./lexemes.ts";
+
+/** Elasticsearch's own limit. */
+const MAX_LENGTH = 1_000_000;
+const MAX_DEPTH = 200;
+
+const SPACE = /[ \t\r\n]+|\/\/[^\r\n]*/y;
+const COMMENT_MARK = /\/\*|\*\//g;
+const SHOWN = /[\w@]{1,40}|[=!<>:~&]{1,3}|[!-~]/y;
+
+export class SyntaxFault extends Error {
+  readonly offset: number;
+
+  constructor(message: string, offset: number) {
+    super(message);
+    this.offset = offset;
+  }
+}
+
+/** A place in a query. It always stands at a token, past white space and comments. */
+export class Scanner {
+  readonly text: string;
+  offset = 0;
+  #endOfLastToken = 0;
+  #depth = 0;
+
+  constructor(text: string) {
+    this.text = text;
+    if (text.length > MAX_LENGTH) this.fail("the query has over a million characters");
+    this.moveTo(0);
+  }
+
+  get isAtEnd(): boolean {
+    return this.offset >= this.text.length;
+  }
+
+  peek(lexeme: RegExp): string | undefined {
+    lexeme.lastIndex = this.offset;
+    return lexeme.exec(this.text)?.[0];
+  }
+
+  take(lexeme: RegExp): string | undefined {
+    const token = this.peek(lexeme);
+    if (token !== undefined) this.moveTo(this.offset + token.length);
+    return token;
+  }
+
+  /** Whether a symbol or a keyword is next. */
+  sees(token: string, lexeme = /^[a-z]/.test(token) ? WORD : SYMBOL): boolean {
+    return this.peek(lexeme)?.toLowerCase() === token;
+  }
+
+  accept(token: string, lexeme?: RegExp): boolean {
+    const isNext = this.sees(token, lexeme);
+    if (isNext) this.moveTo(this.offset + token.length);
+    return isNext;
+  }
+
+  acceptAny<Token extends string>(...tokens: Token[]): Token | undefined {
+    return tokens.find((token) => this.accept(token));
+  }
+
+  expect(token: string, lexeme?: RegExp): void {
+    if (!this.accept(token, lexeme)) this.expected(`"${token.toUpperCase()}"`);
+  }
+
+  /** One or more items. */
+  list<Item>(item: (scanner: this) => Item, separator = ","): [Item, ...Item[]] {
+    const items: [Item, ...Item[]] = [item(this)];
+    while (this.accept(separator)) items.push(item(this));
+    return items;
+  }
+
+  /** Every rule that can reach itself goes through here, so the stack cannot overflow. */
+  nested<Result>(rule: (scanner: this) => Result): Result {
+    if (++this.#depth > MAX_DEPTH) this.fail(`the query nests over ${MAX_DEPTH} levels deep`);
+    const result = rule(this);
+    this.#depth--;
+    return result;
+  }
+
+  enclosed<Result>(open: string, rule: (scanner: this) => Result, close: string): Result {
+    this.expect(open);
+    const result = this.nested(rule);
+    this.expect(close);
+    return result;
+  }
+
+  /** Tries a test, and goes back to where it began. */
+  looksAhead(test: () => boolean): boolean {
+    const [offset, end] = [this.offset, this.#endOfLastToken];
+    const holds = test();
+    [this.offset, this.#endOfLastToken] = [offset, end];
+    return holds;
+  }
+
+  textFrom(start: number): string {
+    return this.text.slice(start, this.#endOfLastToken);
+  }
+
+  expected(what: string): never {
+    this.fail(`expected ${what}, found ${this.#describeNext()}`);
+  }
+
+  fail(message: string, offset = this.offset): never {
+    throw new SyntaxFault(message, offset);
+  }
+
+  moveTo(offset: number): void {
+    this.offset = this.#endOfLastToken = offset;
+    for (;;) {
+      const space = this.peek(SPACE);
+      if (space !== undefined) this.offset += space.length;
+      else if (this.text.startsWith("/*", this.offset)) this.offset = this.#endOfComment();
+      else return;
+    }
+  }
+
+  /** Comments nest. If the marks never balance, the last closing one ends the comment. */
+  #endOfComment(): number {
+    let depth = 0;
+    let end: number | undefined;
+    COMMENT_MARK.lastIndex = this.offset;
+    for (let mark = COMMENT_MARK.exec(this.text); mark; mark = COMMENT_MARK.exec(this.text)) {
+      depth += mark[0] === "/*" ? 1 : -1;
+      if (mark[0] === "*/") end = COMMENT_MARK.lastIndex;
+      else if (depth > 1 && this.text[COMMENT_MARK.lastIndex] === "/") end = mark.index + 3;
+      if (depth === 0) break;
+    }
+    return end ?? this.fail("this comment is never closed");
+  }
+
+  #describeNext(): string {
+    const code = this.text.codePointAt(this.offset);
+    if (code === undefined) return "the end of the query";
+    const token = this.peek(SHOWN);
+    if (token === '"') return "a string";
+    return token ? `"${token}"` : `U+${code.toString(16).toUpperCase().padStart(4, "0")}`;
+  }
+}

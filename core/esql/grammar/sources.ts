@@ -1,0 +1,53 @@
+import type { IndexPattern, SourceCommand, Subquery } from "../tree.ts";
+import { string } from "./constants.ts";
+import { fields } from "./fields.ts";
+import { COMMAND, PARAMETER, SOURCE } from "./lexemes.ts";
+import { pipeline } from "./pipeline.ts";
+import { promql } from "./promql.ts";
+import type { Scanner } from "./scanner.ts";
+
+export function sourceCommand(scanner: Scanner): SourceCommand {
+  if (scanner.accept("promql", COMMAND)) return promql(scanner);
+  if (scanner.accept("show", COMMAND)) {
+    scanner.expect("info");
+    return { kind: "show" };
+  }
+  return rowSource(scanner) ?? scanner.expected("FROM, TS, ROW, SHOW or PROMQL");
+}
+
+export function subquery(scanner: Scanner): Subquery {
+  const inner = (): Subquery => ({
+    kind: "subquery",
+    ...pipeline(scanner, rowSource(scanner) ?? scanner.expected("FROM, TS or ROW")),
+  });
+  return scanner.enclosed("(", inner, ")");
+}
+
+export function indexPattern(scanner: Scanner, keyword = "metadata"): IndexPattern {
+  if (scanner.sees('"')) return { kind: "index", index: string(scanner) };
+  const part = (): string => sourceName(scanner, "an index pattern", keyword);
+  const first = part();
+  const place = scanner.accept(":") ? { cluster: first, index: part() } : { index: first };
+  return { kind: "index", ...place, selector: scanner.accept("::") ? part() : undefined };
+}
+
+/** The sources that a subquery may have too. */
+function rowSource(scanner: Scanner): SourceCommand | undefined {
+  if (scanner.accept("row", COMMAND)) return { kind: "row", fields: fields(scanner) };
+  const kind = (["from", "ts"] as const).find((name) => scanner.accept(name, COMMAND));
+  if (!kind) return undefined;
+  const sources = scanner.list(() => (scanner.sees("(") ? subquery : indexPattern)(scanner));
+  const metadata = scanner.accept("metadata", SOURCE)
+    ? scanner.list(() => sourceName(scanner, "a metadata field", "metadata"))
+    : [];
+  return { kind, sources, metadata };
+}
+
+function sourceName(scanner: Scanner, what: string, keyword: string): string {
+  const name = scanner.peek(SOURCE);
+  if (name === undefined || name.toLowerCase() === keyword || name === scanner.peek(PARAMETER)) {
+    scanner.expected(what);
+  }
+  scanner.take(SOURCE);
+  return name;
+}

@@ -29,6 +29,7 @@ import { addLabels } from "./labels.ts";
 import { addMutate } from "./mutate.ts";
 import { addJudge } from "./judge.ts";
 import { addLog } from "./log.ts";
+import { addBrittleness } from "./brittleness.ts";
 import { addCancel } from "./cancel.ts";
 import { addTry } from "./try.ts";
 import { addRun } from "./run.ts";
@@ -47,6 +48,7 @@ export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
     addQuery,
     addLabels,
     addMutate,
+    addBrittleness,
     addResolve,
     addCertify,
     addReject,

@@ -47,7 +47,7 @@ function parseRecord(path: string, text: string, line: number): JsonRecord {
 }
 
 /** Logs cut text in the middle of a surrogate pair, and DuckDB refuses the half that is left. */
-function withWholeCharacters(json: string): string {
+export function withWholeCharacters(json: string): string {
   if (!json.includes("\\u") || !/\\ud[89a-f]/i.test(json)) return json;
   return json.replace(/\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\./gi, (escape, half?: string) =>
     half === undefined ? escape : "\\ufffd",

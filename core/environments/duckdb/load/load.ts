@@ -9,6 +9,7 @@ import type { CutJob, LoadJob } from "../messages.ts";
 import { INSTANT } from "../shape.ts";
 import { quoteText } from "../sql.ts";
 import { startsWith } from "../stage.ts";
+import { mailSource } from "./mail/mail-files.ts";
 import { parquetSource } from "./parquet-files.ts";
 import { attachTarget, blockSizeFor } from "./target.ts";
 import { textSource } from "./text-files.ts";
@@ -27,7 +28,7 @@ export function loadFiles({ files, time, database, scratch }: LoadJob): Promise<
     const blockSize = blockSizeFor(files.map(({ file }) => file));
     const { columns, segments } = (await startsWith(files[0]?.file ?? "", "PAR1"))
       ? await parquetSource(connection, files)
-      : await textSource(files, scratch);
+      : ((await mailSource(files, scratch)) ?? (await textSource(files, scratch)));
     await attachTarget(connection, { database, columns, blockSize });
     const { field, instant, written } = findTimeField(columns, time) ?? {};
     const loaded: Loaded = { version: LOADED_VERSION, columns, timeField: field, segments: [] };

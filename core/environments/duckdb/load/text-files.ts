@@ -92,7 +92,7 @@ async function* tableLines(file: TextFile, shapes: Shapes): AsyncGenerator<strin
 }
 
 /** Fields are fetched by JSON pointer, since `read_json` cannot tell `user` from `User`. */
-function selectFrom(file: string, shapes: Shapes, longest: number): string {
+export function selectFrom(file: string, shapes: Shapes, longest: number): string {
   const pointers = { texts: [] as string[], documents: [] as string[] };
   const values = [...shapes].map(([field, shape], index) => {
     const list = isNested(shape) ? "documents" : "texts";

@@ -1,6 +1,7 @@
 import { isIP } from "node:net";
 import { parse } from "tldts";
 import type { Condition, Literal } from "./condition.ts";
+import { DISTANCES } from "./rewards.ts";
 
 /** The weights of values that an attacker can change at little cost. */
 export const PENALTIES = {
@@ -27,8 +28,9 @@ const HOLDS_NO_DOMAIN =
 const LOCAL_ADDRESS =
   /^(0\.|10\.|127\.|169\.254\.|192\.168\.|172\.(1[6-9]|2\d|3[01])\.|::1?$|f[cde])/;
 
-export function indicatorsIn({ isNegated, names, literals }: Condition): Indicator[] {
-  if (isNegated) return [];
+export function indicatorsIn({ isNegated, names, functions, literals }: Condition): Indicator[] {
+  // A name that a rule measures distance from is what it protects.
+  if (isNegated || functions.some((name) => DISTANCES.test(name))) return [];
   const mayBeDomain = !names.some((name) => HOLDS_NO_DOMAIN.test(name));
   const isChosen = names.some((name) => CHOSEN_BY_SENDER.test(name) && !/\.id$/.test(name));
   return literals.flatMap((literal): Indicator[] => {

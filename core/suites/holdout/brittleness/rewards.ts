@@ -15,15 +15,15 @@ const mentions =
   ({ functions, names }: Condition): boolean =>
     [...functions, ...names].some((name) => pattern.test(name));
 
+export const DISTANCES = /levenshtein$|^(jaro\w*|jaccard|hamming|editdist3)$/;
+
 /** Logic that still holds when an attacker changes an address or a word. */
 export const REWARDS = {
   "sender history": { weight: 2, isIn: mentions(/(^|\.)profile\.by_|prevalence|first_?seen/) },
   reputation: { weight: 2, isIn: mentions(/^\$[a-z]|^network\.whois$|reputation|domain_age/) },
   "learned model": { weight: 2, isIn: calls(/^(beta\.)?ml[._]/) },
-  "edit distance": {
-    weight: 2,
-    isIn: calls(/levenshtein$|^(jaro\w*|jaccard|hamming|editdist3)$|confusables$|^strip_accents$/),
-  },
+  "edit distance": { weight: 2, isIn: calls(DISTANCES) },
+  "look-alike letters": { weight: 1, isIn: calls(/confusables$|^strip_accents$/) },
   aggregation: {
     weight: 2,
     isIn: calls(/^(count(_distinct|_if)?|approx_count_distinct|sum|avg|median|std_?dev\w*)$/),

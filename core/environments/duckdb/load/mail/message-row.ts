@@ -1,0 +1,99 @@
+import { createHash } from "node:crypto";
+import PostalMime, { type Address, type Attachment, type Header, type Mailbox } from "postal-mime";
+import type { Shape } from "../../../../../schemas/loaded-evidence.ts";
+import { INSTANT } from "../../shape.ts";
+import { readContent, rootDomainOf } from "./content.ts";
+import { readMailDate } from "./mail-date.ts";
+import { mended } from "./mend.ts";
+
+const TEXT = "VARCHAR";
+const ID_DIGITS = 16;
+const LIMITS = { maxNestingDepth: 64, maxHeadersSize: 2 * 2 ** 20, maxPartCount: 10_000 };
+
+/** Mail programs write into these where a message was filed, which is often its label. */
+const FILING_HEADERS = /^x-(gmail-labels|folder|filename|keywords|mozilla-keys)$/;
+
+export const MAIL_COLUMNS = {
+  id: TEXT,
+  date: INSTANT,
+  received: INSTANT,
+  message_id: TEXT,
+  subject: TEXT,
+  sender: TEXT,
+  sender_name: TEXT,
+  sender_domain: TEXT,
+  sender_root_domain: TEXT,
+  recipients: [TEXT],
+  reply_to: TEXT,
+  reply_to_domain: TEXT,
+  return_path: TEXT,
+  body: TEXT,
+  html: TEXT,
+  links: [{ url: TEXT, domain: TEXT, root_domain: TEXT, text: TEXT }],
+  attachments: [{ name: TEXT, type: TEXT, size: "BIGINT", sha256: TEXT }],
+  headers: [{ name: TEXT, value: TEXT }],
+} satisfies Record<string, Shape>;
+
+export type MessageRow = Record<keyof typeof MAIL_COLUMNS, unknown>;
+
+/** From the bytes alone, so that it says nothing of where the message was kept. */
+export function messageIdOf(bytes: Uint8Array): string {
+  return sha256(bytes).slice(0, ID_DIGITS);
+}
+
+export async function messageRow(bytes: Buffer): Promise<MessageRow> {
+  const mail = await PostalMime.parse(mended(bytes), LIMITS);
+  if (!mail.headers.some(({ key, value }) => /^[a-z][\w-]*$/.test(key) && value !== "")) {
+    throw new Error("it has no headers");
+  }
+  const [sender] = mailboxes([mail.from]);
+  const [replyTo] = addresses(mail.replyTo);
+  const [address] = addresses([sender]);
+  const [received] = datesIn(mail.headers, "received");
+  return {
+    id: messageIdOf(bytes),
+    date: datesIn(mail.headers, "date")[0] ?? received,
+    received,
+    message_id: mail.messageId,
+    subject: mail.subject ?? "",
+    sender: address,
+    sender_name: sender?.name ?? "",
+    sender_domain: domainOf(address),
+    sender_root_domain: rootDomainOf(domainOf(address)),
+    recipients: [...new Set([mail.to, mail.cc, mail.bcc].flatMap(addresses))],
+    reply_to: replyTo,
+    reply_to_domain: domainOf(replyTo),
+    return_path: mail.returnPath?.toLowerCase(),
+    ...readContent(mail.text, mail.html),
+    html: mail.html,
+    attachments: mail.attachments.map(described),
+    headers: mail.headers
+      .filter(({ key }) => !FILING_HEADERS.test(key))
+      .map(({ key, value }) => ({ name: key, value })),
+  };
+}
+
+function mailboxes(given: (Address | undefined)[]): Mailbox[] {
+  return given.flatMap((each) => (each === undefined ? [] : (each.group ?? [each])));
+}
+
+function addresses(given: (Address | undefined)[] = []): string[] {
+  return mailboxes(given).flatMap(({ address }) => (address ? [address.toLowerCase()] : []));
+}
+
+function domainOf(address = ""): string | null {
+  return /@([^@]+)$/.exec(address)?.[1] ?? null;
+}
+
+function datesIn(headers: Header[], name: string): string[] {
+  return headers.flatMap(({ key, value }) => (key === name ? (readMailDate(value) ?? []) : []));
+}
+
+function described({ filename, mimeType, content }: Attachment): object {
+  const bytes = typeof content === "string" ? Buffer.from(content) : new Uint8Array(content);
+  return { name: filename, type: mimeType, size: bytes.length, sha256: sha256(bytes) };
+}
+
+function sha256(bytes: Uint8Array): string {
+  return createHash("sha256").update(bytes).digest("hex");
+}

@@ -3,6 +3,9 @@ import { isUtf8 } from "node:buffer";
 import iconv from "iconv-lite";
 
 const DEFAULT_CHARSET = "windows-1252";
+const HEAD_BYTES = 2 ** 16;
+const STRAY_LINE = /^(?![!-9;-~]+[ \t]*:|[ \t])(?=.)/gm;
+const USUAL_HEADER = /^(from|to|cc|reply-to|subject|date|message-id|content-[a-z-]+):/gim;
 
 /** Drops a byte-order mark and an mbox's first line, and reads bytes that name no charset. */
 export function mended(bytes: Buffer): Buffer {
@@ -10,7 +13,19 @@ export function mended(bytes: Buffer): Buffer {
   const narrow = isUtf16 ? Buffer.from(iconv.decode(bytes, "utf-16")) : bytes;
   const [preamble = ""] =
     /^(?:\xef\xbb\xbf)?\s*(?:From (?! *:).*\r?\n)?/.exec(narrow.toString("latin1", 0, 1024)) ?? [];
-  const message = narrow.subarray(preamble.length);
+  return withCharset(withWholeHeaders(narrow.subarray(preamble.length)));
+}
+
+/** The parser takes a stray line for the start of the body, and would lose the headers after it. */
+function withWholeHeaders(message: Buffer): Buffer {
+  const [block = ""] = message.toString("latin1", 0, HEAD_BYTES).split(/\n\r?\n/, 1);
+  const end = [...block.matchAll(USUAL_HEADER)].at(-1)?.index ?? 0;
+  const headers = block.slice(0, end).replace(STRAY_LINE, "X-Malformed: ");
+  if (headers.length === end) return message;
+  return Buffer.concat([Buffer.from(headers, "latin1"), message.subarray(end)]);
+}
+
+function withCharset(message: Buffer): Buffer {
   if (isUtf8(message)) return message;
 
   const text = message.toString("latin1");

@@ -38,6 +38,11 @@ export const ChoiceCriterion = z.strictObject({
     .min(2)
     .optional()
     .describe("The valid answers. By default, the options that the task lists."),
+  abstain: z.string().min(1).optional().describe("The choice that means “I don't know”."),
+  reading: z
+    .literal("first-capital")
+    .optional()
+    .describe("Take the first capital that is a choice, even inside a word, as some scorers do."),
 });
 
 export const PatternCriterion = z.strictObject({
@@ -55,6 +60,18 @@ export const NumberCriterion = z.strictObject({
 
 export const SetCriterion = z.strictObject({ ...keyed, check: z.literal("set"), caseSensitive });
 
+export const RougeCriterion = z.strictObject({
+  ...keyed,
+  check: z.literal("rouge-l"),
+  threshold: z.number().gt(0).max(1).default(0.5).describe("The least ROUGE-L F1 that passes."),
+});
+
+export const CvssCriterion = z.strictObject({
+  ...keyed,
+  check: z.literal("cvss"),
+  tolerance: NumberCriterion.shape.tolerance,
+});
+
 /** Compares the answer in a reply with a key. */
 export const KeyedCriterion = z.discriminatedUnion("check", [
   ExactCriterion,
@@ -63,6 +80,8 @@ export const KeyedCriterion = z.discriminatedUnion("check", [
   PatternCriterion,
   NumberCriterion,
   SetCriterion,
+  RougeCriterion,
+  CvssCriterion,
 ]);
 export type KeyedCriterion = z.infer<typeof KeyedCriterion>;
 

@@ -12,6 +12,7 @@ export const Grade = z.object({
       "What the check read from the reply, in a short normal form: equal answers are equal strings.",
     ),
   unparsed: z.literal(true).optional().describe("The reply held no answer. Always a fail."),
+  abstained: z.literal(true).optional().describe("The reply said “I don't know”. Always a fail."),
   pending: z.literal(true).optional().describe("Unsettled until something arrives. Never stored."),
   reason: z.string().optional(),
   quotes: z.array(z.string()).optional().describe("What a judge's verdict rests on."),

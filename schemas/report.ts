@@ -58,6 +58,8 @@ export const VariantResult = z.object({
   unsettled: Count,
   skipped: Count.describe("Runs to which no criterion applied."),
   unparsed: Count.describe("Failed runs whose reply held no answer."),
+  abstained: Count.describe("Failed runs that said “I don't know”. Some are unparsed too."),
+  wrong: Count.describe("Failed runs that gave an answer: neither unparsed nor abstained."),
   faults: Count.describe("Harness faults, which count for nobody."),
   missing: Count.describe("Runs that the plan's rounds still call for."),
   complete: z.boolean().describe("If false, the rates cover only the runs that exist."),
@@ -100,6 +102,24 @@ export const Split = z.object({
 });
 export type Split = z.infer<typeof Split>;
 
+/** How one variant's replies fell in one environment. */
+export const AnswerCounts = VariantResult.pick({
+  name: true,
+  hash: true,
+  complete: true,
+  runs: true,
+  passed: true,
+  wrong: true,
+  abstained: true,
+  unparsed: true,
+  passRate: true,
+  metrics: true,
+}).extend({
+  environment: Name,
+  measured: z.record(z.string(), Count).describe("The cases behind each of the metrics."),
+});
+export type AnswerCounts = z.infer<typeof AnswerCounts>;
+
 /** One variant's costly failures on one case. */
 export const CostlyFailure = z.object({
   case: CaseId,
@@ -132,6 +152,10 @@ export const Report = z.object({
   variants: z.array(VariantResult).describe("Best first, then the unranked."),
   disputes: z.array(Dispute).describe("The open ones, most suspect first. They void no pin."),
   costlyFailures: z.array(CostlyFailure).describe("Most failures first."),
+  answers: z
+    .array(AnswerCounts)
+    .optional()
+    .describe("By environment, if a criterion measures ROUGE-L or CVSS, or allows abstaining."),
   splits: z.array(Split),
   saturated: CaseList.describe("Passed in every run of every variant, of which there are several."),
   waived: CaseList.describe("Certified with a dispute waived."),

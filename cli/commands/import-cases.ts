@@ -27,8 +27,14 @@ export function addImportCases(program: Command): void {
     .option("--environment-column <column>", "the column that names each case's environment")
     .option("--check <kind>", "how answers are graded, such as choice or number (default: exact)")
     .option("--pattern <regex>", "for --check pattern: its last match is the answer")
-    .option("--tolerance <number>", "for --check number: the largest difference to pass", amount)
+    .option("--tolerance <number>", "for number and cvss: the largest difference to pass", amount)
+    .option(
+      "--threshold <number>",
+      "for --check rouge-l: the least F1 to pass (default: 0.5)",
+      amount,
+    )
     .option("--choices <list>", "for --check choice: the valid answers, such as T,F,X", list)
+    .option("--abstain <choice>", "for --check choice: the answer that means “I don't know”")
     .option("--field <name>", "read this field of a JSON reply")
     .option("--case-sensitive", "let letter case count")
     .option(

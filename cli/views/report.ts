@@ -5,6 +5,7 @@ import type { Report, VariantResult } from "../../schemas/report.ts";
 import { lines, oneLine, paragraphs, percent, table } from "../layout.ts";
 import { importHint, showStale } from "./grading.ts";
 import { showDoubts, showJudge } from "./judge-summary.ts";
+import { showAnswers } from "./report-answers.ts";
 import { showBasis } from "./pin.ts";
 import {
   showCostlyFailures,
@@ -48,6 +49,7 @@ export function showReport(report: Report, { splits = false }: { splits?: boolea
       showSaturated(report),
       ...showHeldBack(report),
     ),
+    showAnswers(report),
     showCost(report),
     showWaived(report),
     splits && showSplits(report),
@@ -72,6 +74,7 @@ function leaderboard({ variants, cases, rounds }: Report): string {
     { title: "Runs", cell: ({ runs }) => runs },
     { title: "Unsettled", cell: ({ unsettled }) => unsettled },
     { title: "Unparsed", cell: ({ unparsed }) => unparsed },
+    ...rareColumn("Abstained", variants, ({ abstained }) => abstained),
     ...rareColumn("Skipped", variants, ({ skipped }) => skipped),
     ...rareColumn("Faults", variants, ({ faults }) => faults),
   ];

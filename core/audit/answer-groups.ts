@@ -40,7 +40,9 @@ function votesOn({ check }: Criterion, position: number, runs: readonly GradedWi
   const isJudged = check === "judge";
   const terseBelow = isJudged ? TERSE_SHARE * usualLength(runs) : 0;
   return runs.flatMap(({ variant, family, grades, replyBytes }) => {
-    const { outcome, answer = null, reason, unparsed } = grades[position] ?? {};
+    const { outcome, answer: read, reason, unparsed, abstained } = grades[position] ?? {};
+    // Agreeing not to know says nothing against a key.
+    const answer = abstained ? null : (read ?? null);
     if (outcome !== "pass" && outcome !== "fail") return [];
     const stance: Stance = { answer, accepted: outcome === "pass" };
     if (replyBytes !== undefined && stance.accepted && replyBytes < terseBelow) stance.terse = true;

@@ -47,7 +47,7 @@ function resultOf(
   { cases, tallies, rounds, waived, volume }: Scoresheet,
 ): VariantResult {
   const tally = tallies.get(hash) ?? emptyTally();
-  const { verdicts, unparsed, faults, filled, metrics } = tally;
+  const { verdicts, unparsed, abstained, wrong, faults, filled, metrics } = tally;
   const missing = cases.length * rounds - filled;
   const cost = usageOf(tally.cost, verdicts.passed);
   const time = usageOf(tally.time, verdicts.passed);
@@ -61,6 +61,8 @@ function resultOf(
     runs: sum(Object.values(verdicts)),
     ...verdicts,
     unparsed,
+    abstained,
+    wrong,
     faults: faults.runs,
     missing,
     complete: missing === 0,

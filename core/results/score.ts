@@ -6,6 +6,7 @@ import type { GradedCase } from "../grading/grade-cases.ts";
 import { followEdits } from "../runs/lineup.ts";
 import { sum } from "../system/collections.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { countAnswers } from "./answer-counts.ts";
 import type { CaseResult } from "./case-result.ts";
 import { costlyFailuresOf } from "./costly.ts";
 import { gather, type GatherOptions } from "./gather.ts";
@@ -43,9 +44,11 @@ export async function scoreDataset(
   const lineup = await store.variants(name);
   const audit = await listenForDisputes(workspace, dataset);
   const costly: CostlyFailure[] = [];
+  const answers = countAnswers(dataset);
   let stale = 0;
   const { basis, hidden, cases, tallies } = await gather(workspace, dataset, options, (graded) => {
     audit.hear(graded);
+    answers?.add(graded);
     costly.push(...costlyFailuresOf(graded, lineup));
     stale += graded.stale;
     onCase?.(graded);
@@ -69,6 +72,7 @@ export async function scoreDataset(
     costlyFailures: costly
       .filter((one) => !hidden.has(one.case))
       .sort((left, right) => right.failures - left.failures),
+    ...(answers && { answers: answers.rows(cases, variants) }),
     splits: splitsOf(placed, cases, variants),
     saturated: listOf(cases.filter(isSaturated)),
     waived: listOf(cases.filter((result) => waived.has(result.case))),

@@ -8,6 +8,8 @@ import { addReading, emptyMeter, type Meter } from "./usage.ts";
 export interface Tally {
   verdicts: Record<Verdict, number>;
   unparsed: number;
+  abstained: number;
+  wrong: number;
   /** Runs that count towards the plan's rounds. Further rounds make up for no missing one. */
   filled: number;
   cost: Meter;
@@ -23,6 +25,8 @@ export function emptyTally(): Tally {
   return {
     verdicts,
     unparsed: 0,
+    abstained: 0,
+    wrong: 0,
     filled: 0,
     cost: emptyMeter(),
     time: emptyMeter(),
@@ -47,11 +51,17 @@ export function tallyCase(tallies: Map<Hash, Tally>, graded: GradedCase, rounds:
 }
 
 function addRuns(tally: Tally, runs: readonly GradedRun[], rounds: number): void {
-  for (const { verdict, grades, costUsd, seconds } of runs) {
+  for (const { verdict, outcome, grades, costUsd, seconds } of runs) {
     addReading(tally.cost, costUsd);
     addReading(tally.time, seconds);
     tally.verdicts[verdict] += 1;
-    if (grades.some((grade) => grade.unparsed)) tally.unparsed += 1;
+    const isUnparsed = grades.some((grade) => grade.unparsed);
+    const isAbstention = grades.some((grade) => grade.abstained);
+    if (isUnparsed) tally.unparsed += 1;
+    if (isAbstention) tally.abstained += 1;
+    if (verdict === "failed" && outcome === "answered" && !isUnparsed && !isAbstention) {
+      tally.wrong += 1;
+    }
   }
   tally.filled += Math.min(runs.length, rounds);
 

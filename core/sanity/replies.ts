@@ -5,6 +5,7 @@ import { listedOptions } from "../grading/reading/listed-options.ts";
 import { sha256 } from "../system/hash.ts";
 
 const RANDOM_NUMBERS = ["0.37", "6", "48", "915"];
+const RANDOM_SCORES = ["0.4", "3.7", "6.1", "9.9"];
 const RANDOM_TEXTS = ["one", "two", "three", "four"].map(gibberish);
 
 /** Eight words of random letters, the same on every machine. */
@@ -18,6 +19,7 @@ function gibberish(seed: string): string {
 /** What an agent that answers at random might say: every option, or else a few draws. */
 export function randomAnswers(criterion: KeyedCriterion | undefined, task: Task): string[] {
   if (criterion?.check === "number") return RANDOM_NUMBERS;
+  if (criterion?.check === "cvss") return RANDOM_SCORES;
   if (criterion?.check !== "choice") return RANDOM_TEXTS;
   const options = criterion.choices ?? [...listedOptions(task.input).keys()];
   return options.length > 0 ? options : RANDOM_TEXTS;

@@ -24,6 +24,8 @@ export function pageContent({
         unsettled: 0,
         skipped: 0,
         unparsed: 0,
+        abstained: 0,
+        wrong: 3,
         faults: 0,
         missing: 0,
       },

@@ -11,6 +11,7 @@ const COUNTS = [
   ["Passed", "passed", "passed"],
   ["Failed", "failed", "failed"],
   ["Unparsed", "unparsed", "failed"],
+  ["Abstained", "abstained", "failed"],
   ["Unsettled", "unsettled", "unsettled"],
   ["Skipped", "skipped", "skipped"],
   ["Faults", "faults", "fault"],

@@ -1,9 +1,10 @@
 import type { Task } from "../../../schemas/case.ts";
 import type { CriterionOf } from "../../../schemas/criterion.ts";
+import { isAbstention } from "../reading/abstention.ts";
 import { readChoice } from "../reading/choice.ts";
 import { listedOptions, type Options } from "../reading/listed-options.ts";
 import type { Check } from "./check.ts";
-import { gradeAnswer, keyDefects, typedKeys } from "./keys.ts";
+import { gradeAnswer, keyDefects, noAnswer, typedKeys } from "./keys.ts";
 
 type Choice = CriterionOf<"choice">;
 
@@ -20,9 +21,23 @@ export const choice: Check<Choice> = {
   keys: (criterion, task) => keys(criterion, validChoices(criterion, task)),
   grade(criterion, reply, task) {
     const choices = validChoices(criterion, task);
-    return gradeAnswer(readChoice(reply, choices), keys(criterion, choices));
+    const accepted = keys(criterion, choices);
+    const answer = criterion.reading ? firstCapital(reply, choices) : readChoice(reply, choices);
+    const grade = gradeAnswer(answer, accepted);
+    if (criterion.abstain === undefined || grade.outcome === "pass") return grade;
+
+    const abstention = normalLabel(criterion.abstain);
+    if (answer === abstention) return { ...grade, abstained: true };
+    if (answer !== undefined || criterion.reading || !isAbstention(reply)) return grade;
+    return accepted.includes(abstention)
+      ? gradeAnswer(abstention, accepted)
+      : { ...noAnswer(), abstained: true };
   },
 };
+
+function firstCapital(reply: string, choices: Options): string | undefined {
+  return reply.match(/[A-Z]/g)?.find((letter) => choices.has(letter));
+}
 
 function keys(criterion: Choice, choices: Options): string[] {
   return typedKeys(criterion).map(
@@ -42,11 +57,16 @@ function keyFault(key: string, criterion: Choice, task: Task): string | undefine
   return text !== undefined && BLANK_OPTION.test(text) ? "names a blank option" : undefined;
 }
 
-function validChoices({ choices }: Choice, task: Task): Options {
+function validChoices({ choices, abstain }: Choice, task: Task): Options {
   const listed = optionsOf(task);
-  if (!choices) return listed.size > 0 ? listed : ANY_LETTER;
-  const labels = choices.map((label) => (label.length === 1 ? label.toUpperCase() : label.trim()));
+  const usual = listed.size > 0 ? listed : ANY_LETTER;
+  if (!choices && abstain === undefined) return usual;
+  const labels = [...(choices ?? usual.keys()), abstain ?? []].flat().map(normalLabel);
   return new Map(labels.map((label) => [label, listed.get(label) ?? ""]));
+}
+
+function normalLabel(label: string): string {
+  return label.length === 1 ? label.toUpperCase() : label.trim();
 }
 
 // Every run of a case is graded against the same task.

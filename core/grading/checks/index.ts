@@ -7,10 +7,12 @@ import { withoutReasoning } from "../reading/reasoning.ts";
 import type { Check } from "./check.ts";
 import { choice } from "./choice.ts";
 import { contains } from "./contains.ts";
+import { cvss } from "./cvss.ts";
 import { exact } from "./exact.ts";
 import { noAnswer } from "./keys.ts";
 import { number } from "./number.ts";
 import { pattern } from "./pattern.ts";
+import { rougeL } from "./rouge-l.ts";
 import { set } from "./set.ts";
 
 const CHECKS: { [Kind in KeyedCriterion["check"]]: Check<CriterionOf<Kind>> } = {
@@ -20,6 +22,8 @@ const CHECKS: { [Kind in KeyedCriterion["check"]]: Check<CriterionOf<Kind>> } = 
   pattern,
   number,
   set,
+  "rouge-l": rougeL,
+  cvss,
 };
 
 function checkOf(criterion: KeyedCriterion): Check<KeyedCriterion> {

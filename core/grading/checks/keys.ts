@@ -1,4 +1,5 @@
 import type { Grade } from "../../../schemas/grade.ts";
+import { isAbstention } from "../reading/abstention.ts";
 import { shortForm } from "../reading/normal-form.ts";
 
 interface Keyed {
@@ -8,6 +9,10 @@ interface Keyed {
 
 export function noAnswer(): Grade {
   return { outcome: "fail", unparsed: true };
+}
+
+export function noteAbstention(grade: Grade, reply: string): Grade {
+  return grade.outcome === "fail" && isAbstention(reply) ? { ...grade, abstained: true } : grade;
 }
 
 /** The key and its alternatives, as typed. A blank one accepts nothing. */

@@ -13,6 +13,7 @@ export type CriterionTemplate = { check: string } & Record<string, unknown>;
 
 export function criterionTemplate(options: ImportCasesOptions): CriterionTemplate {
   const { check = impliedCheck(options), pattern, tolerance, choices, field } = options;
+  const { abstain, threshold } = options;
   const schema = IMPORTABLE.find(({ shape }) => shape.check.value === check);
   if (!schema) {
     const kinds = IMPORTABLE.map(({ shape }) => shape.check.value).join(", ");
@@ -20,9 +21,8 @@ export function criterionTemplate(options: ImportCasesOptions): CriterionTemplat
   }
 
   const caseSensitive = options.caseSensitive ? true : undefined;
-  const settings = Object.entries({ pattern, tolerance, choices, field, caseSensitive }).filter(
-    ([, value]) => value !== undefined,
-  );
+  const given = { pattern, tolerance, threshold, choices, abstain, field, caseSensitive };
+  const settings = Object.entries(given).filter(([, value]) => value !== undefined);
   const stray = settings.find(([name]) => !(name in schema.shape));
   if (stray) throw usage(stray[0], `does not go with --check ${check}`);
 
@@ -55,7 +55,8 @@ function impliedCheck(options: ImportCasesOptions): string {
   if (importsForJudge(options)) return "judge";
   if (pattern !== undefined) return "pattern";
   if (tolerance !== undefined) return "number";
-  return choices || optionColumns?.length ? "choice" : "exact";
+  if (options.threshold !== undefined) return "rouge-l";
+  return choices || options.abstain || optionColumns?.length ? "choice" : "exact";
 }
 
 function requirePattern(pattern: string): void {

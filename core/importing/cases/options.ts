@@ -24,6 +24,8 @@ export interface ImportCasesOptions {
   pattern?: string;
   tolerance?: number;
   choices?: readonly string[];
+  abstain?: string;
+  threshold?: number;
   field?: string;
   caseSensitive?: boolean;
   /** What the judge decides of every case. By default, that the answer agrees with the key. */

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import type { PageContent } from "./content.ts";
 import { html } from "./markup.ts";
+import { answers } from "./sections/answers.ts";
 import { cost } from "./sections/cost.ts";
 import { costlyFailures } from "./sections/costly-failures.ts";
 import { exampleRuns } from "./sections/example-runs.ts";
@@ -30,6 +31,7 @@ export function renderPage(content: PageContent): string {
     summary(content),
     costlyFailures(content),
     leaderboard(report),
+    answers(report),
     reliability(report),
     cost(report),
     splits(report),

@@ -1,0 +1,28 @@
+import type { CriterionOf } from "../../../schemas/criterion.ts";
+import { rougeF1, rougeTokens } from "../reading/rouge.ts";
+import type { Check } from "./check.ts";
+import { keyDefects, noAnswer, noteAbstention, typedKeys } from "./keys.ts";
+
+/** The work grows with the words of the key times those of the reply. */
+const MAX_WORD_PAIRS = 100_000_000;
+
+export const rougeL: Check<CriterionOf<"rouge-l">> = {
+  version: 1,
+  defects: (criterion) =>
+    keyDefects(criterion, (key) =>
+      rougeTokens(key).length > 0 ? undefined : "has no letter from a to z and no digit to compare",
+    ),
+  keys: (criterion) => typedKeys(criterion).map((key) => rougeTokens(key).join(" ")),
+  grade(criterion, reply) {
+    const words = rougeTokens(reply);
+    // Left out of the mean, an empty reply would raise it.
+    if (words.length === 0) return { ...noAnswer(), metrics: { rougeL: 0 } };
+    const keys = typedKeys(criterion).map(rougeTokens);
+    if (keys.some((key) => key.length * words.length > MAX_WORD_PAIRS)) {
+      return { outcome: "unsettled", reason: "The key and the reply are too long to compare." };
+    }
+    const best = Math.max(0, ...keys.map((key) => rougeF1(key, words)));
+    const outcome = best >= criterion.threshold ? "pass" : "fail";
+    return noteAbstention({ outcome, answer: words.join(" "), metrics: { rougeL: best } }, reply);
+  },
+};

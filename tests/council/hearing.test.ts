@@ -112,3 +112,20 @@ it("needs the audit waiver until a council sits, and takes nothing invalid from 
   const gates = (await look()).standing.environments[0]?.unmetGates.map(({ gate }) => gate);
   expect(gates).not.toContain("audit");
 });
+
+it("leaves the audit gate unmet, but waivable, until some member gives an opinion", async () => {
+  const place = await chamber();
+  const { servers, look, sit } = place;
+  for (const server of Object.values(servers)) server.script = () => ({ status: 401 });
+  await place.pass({ kind: "plan" });
+  await sit();
+
+  const unheard = await look();
+  expect(() => draftCertificate(unheard, SIGN_OVER)).toThrow("no member of the council gave");
+  const waived = draftCertificate(unheard, { ...SIGN_OVER, waive: [...SIGN_OVER.waive, "audit"] });
+  expect(waived.predicate.council?.rulings).toBe(0);
+
+  servers.oak.script = member(ON_THE_TASK);
+  await sit();
+  expect(draftCertificate(await look(), SIGN_OVER).predicate.council?.seats).toHaveLength(3);
+});

@@ -8,6 +8,7 @@ const REFUSED = 3;
 export const EXIT_STATUS = {
   internal: FAILED,
   "budget-spent": FAILED,
+  "export-failed": FAILED,
   "io-failed": FAILED,
   "git-failed": FAILED,
   "model-rejected": FAILED,

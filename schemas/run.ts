@@ -6,7 +6,7 @@ export const Variant = z.object({
   hash: Hash,
   name: z.string(),
   family: z.string(),
-  kind: z.enum(["imported", "model", "command", "http"]),
+  kind: z.enum(["imported", "model", "command", "http", "kibana"]),
   isolation: z
     .enum(["sandbox", "none"])
     .optional()

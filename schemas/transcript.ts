@@ -31,7 +31,7 @@ export type ModelCall = z.infer<typeof ModelCall>;
 export const Step = z.discriminatedUnion("kind", [ToolCall, ModelCall]);
 export type Step = z.infer<typeof Step>;
 
-/** What the gateway saw of one run. The agent writes none of it but `log`. */
+/** What the gateway saw of one run, or Kibana told of it. The agent writes none of it but `log`. */
 export const Transcript = z.object({
   version: FormatVersion,
   steps: z.array(Step),

@@ -13,6 +13,8 @@ const CommandLine = z
   .array(Text, "must be a list of a program and its arguments, such as [node, agent.mjs]")
   .min(1, "must name a program");
 
+const ServiceUrl = z.url({ protocol: /^https?$/, error: "must be an http or https URL" });
+
 const common = {
   version: FormatVersion,
   description: z.string().optional(),
@@ -55,7 +57,7 @@ export type CommandVariantFile = z.infer<typeof CommandVariantFile>;
 
 export const HttpVariantFile = z.strictObject({
   ...common,
-  http: z.url({ protocol: /^https?$/, error: "must be an http or https URL" }),
+  http: ServiceUrl,
   family: Family,
   agentVersion: z.string().min(1).describe("The version that the service must report."),
   providers: z.array(z.string()).default([]).describe("The model providers that it calls."),
@@ -63,8 +65,38 @@ export const HttpVariantFile = z.strictObject({
 });
 export type HttpVariantFile = z.infer<typeof HttpVariantFile>;
 
+export const KibanaVariantFile = z.strictObject({
+  ...common,
+  kibana: ServiceUrl.describe("Kibana's address, with its base path if it has one."),
+  family: Family,
+  agentVersion: z.string().min(1).describe("Names the deployment. Change it at each redeploy."),
+  connectorId: z.string().min(1).describe("The connector to the model."),
+  providers: z
+    .array(z.string())
+    .min(1, "must name the connector's model provider")
+    .describe("The model providers that the connector calls."),
+  space: z
+    .string()
+    .regex(/^[a-z0-9_-]+$/, "must be a space's id: small letters, digits, '_' and '-'")
+    .default("default"),
+  agentId: z.string().min(1).default("security.agent"),
+  instruction: z
+    .string()
+    .default("Use your detection rule tool to write one rule for the request below, then stop.")
+    .describe("Goes before each task."),
+  keyEnv: VariableName.optional().describe("The variable that holds an encoded API key."),
+  usernameEnv: VariableName.optional(),
+  passwordEnv: VariableName.optional(),
+});
+export type KibanaVariantFile = z.infer<typeof KibanaVariantFile>;
+
 /** variants/NAME.yaml */
-export const VariantFile = z.union([ModelVariantFile, CommandVariantFile, HttpVariantFile]);
+export const VariantFile = z.union([
+  ModelVariantFile,
+  CommandVariantFile,
+  HttpVariantFile,
+  KibanaVariantFile,
+]);
 
 /** What an HTTP agent replies. */
 export const ServiceReply = z.object({

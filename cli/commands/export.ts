@@ -2,6 +2,7 @@ import { Option, type Command } from "commander";
 import { GroundsealError, systemCodeOf } from "../../core/errors.ts";
 import type { ReportOptions } from "../../core/results/report.ts";
 import { plural } from "../../core/system/text.ts";
+import type { ScoresExported } from "../../schemas/elastic.ts";
 import type { ResultsExported, ResultsFormat, RunsExported } from "../../schemas/export.ts";
 import {
   commandGroup,
@@ -20,9 +21,10 @@ interface Destination {
 }
 
 export function addExport(program: Command): void {
-  const group = commandGroup(program, "export", "write out results or runs");
+  const group = commandGroup(program, "export", "write out results, runs or scores");
   addExportResults(group);
   addExportRuns(group);
+  addExportElasticsearch(group);
 }
 
 function addExportResults(group: Command): void {
@@ -94,6 +96,50 @@ function addExportRuns(group: Command): void {
         return file === undefined ? undefined : written({ ...made, file });
       }),
     );
+}
+
+function addExportElasticsearch(group: Command): void {
+  withTrustOptions(group.command("elasticsearch"))
+    .description("verify a dataset, then send its scores to a data stream or write them for _bulk")
+    .argument("<dataset>", "its name, or NAME@vN for a pinned version")
+    .addOption(
+      new Option("--url <url>", "send them here; the key is in ELASTICSEARCH_API_KEY").conflicts(
+        "output",
+      ),
+    )
+    .option(...OUTPUT)
+    .option("--data-stream <name>", "where the documents go", ".kibana-evaluations")
+    .option("--provisional", "accept files that are not pinned; the plan must be approved")
+    .addHelpText(
+      "after",
+      examples(
+        "export elasticsearch rules --url https://elastic.example.com:9200",
+        "export elasticsearch rules --output scores.ndjson",
+      ),
+    )
+    .action(workspaceAction(exportToElasticsearch));
+}
+
+async function exportToElasticsearch(
+  context: WorkspaceContext<ReportOptions & Destination & { url?: string; dataStream: string }>,
+): Promise<Output | undefined> {
+  const { workspace, args, options, terminal } = context;
+  const { clusterAt } = await import("../../core/exporting/elasticsearch/cluster.ts");
+  const { exportScores } = await import("../../core/exporting/elasticsearch/export-scores.ts");
+  const { sendScores } = await import("../../core/exporting/elasticsearch/send-scores.ts");
+  const { gradingProgress } = await import("../views/grading.ts");
+  const { showScoresExported } = await import("../views/scores-exported.ts");
+  const cluster = options.url === undefined ? undefined : clusterAt(options.url);
+  const file = cluster ? undefined : destinationOf(context);
+  const { entries, ...made } = await exportScores(workspace, args[0] ?? "", {
+    ...options,
+    onProgress: gradingProgress(terminal),
+  });
+  const sent = cluster && (await sendScores(cluster, made.dataStream, entries));
+  if (!sent) await deliver(context, file, entries);
+  if (!sent && file === undefined) return undefined;
+  const json: ScoresExported = { ...made, file, sent };
+  return { json, text: () => showScoresExported(json) };
 }
 
 /** Nothing for standard output. */

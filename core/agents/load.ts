@@ -10,6 +10,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import type { Agent } from "./agent.ts";
 import { loadCommand } from "./kinds/command.ts";
 import { loadHttp } from "./kinds/http.ts";
+import { loadKibana } from "./kinds/kibana.ts";
 import { loadModel } from "./kinds/model-file.ts";
 import { parseSource, type VariantSource } from "./source.ts";
 
@@ -21,6 +22,7 @@ const KINDS: Record<string, (source: VariantSource) => Agent | Promise<Agent>> =
   model: loadModel,
   command: loadCommand,
   http: loadHttp,
+  kibana: loadKibana,
 };
 
 /** The workspace's variants, or the named ones. Nothing is started, and no key is needed. */

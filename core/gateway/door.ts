@@ -3,10 +3,12 @@ import type { Action } from "../../schemas/action.ts";
 import type { Assignment } from "../../schemas/assignment.ts";
 import type { Pace } from "../../schemas/environment.ts";
 import type { Limits } from "../../schemas/plan.ts";
-import type { Step, ToolCall } from "../../schemas/transcript.ts";
+import type { ModelCall, Step, ToolCall } from "../../schemas/transcript.ts";
 import type { Ending } from "./ending.ts";
 import type { EvidenceView } from "../environments/engine.ts";
 import type { Model } from "../models/model.ts";
+
+export type UnstampedStep = Omit<ToolCall, "at"> | Omit<ModelCall, "at">;
 
 /** The conditions of one run. */
 export interface Admission {
@@ -38,8 +40,8 @@ export interface Door {
   readonly signal: AbortSignal;
   /** For an agent in this process. Others reach the same function over HTTP or MCP. */
   call(tool: string, input: unknown): Promise<Pick<ToolCall, "result" | "error">>;
-  /** Records a step that was made in this process, and stamps its time. */
-  record(step: Omit<Extract<Step, { kind: "model" }>, "at">): void;
+  /** Records a step that was made in this process or told by a service, and stamps its time. */
+  record(step: UnstampedStep): void;
   /** The answer that came through `submit`, if one did. */
   submitted(): string | undefined;
   /** Stops the run's clock during a wait that is the harness's doing. */

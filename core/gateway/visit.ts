@@ -1,13 +1,11 @@
 import { setMaxListeners } from "node:events";
-import type { ModelCall, Step, ToolCall } from "../../schemas/transcript.ts";
+import type { Step } from "../../schemas/transcript.ts";
 import type { Ending } from "./ending.ts";
 import { Deadline } from "./deadline.ts";
-import type { Admission, FinishedRun } from "./door.ts";
+import type { Admission, FinishedRun, UnstampedStep } from "./door.ts";
 import { decideEnding, pastLimit } from "./decide-ending.ts";
 import { Outages } from "./outages.ts";
 import type { Pacer } from "./pace.ts";
-
-type UnstampedStep = Omit<ToolCall, "at"> | Omit<ModelCall, "at">;
 
 /** All that the gateway knows of one run under way. */
 export class Visit {

@@ -44,7 +44,7 @@ export async function estimateRuns(
 async function costOfRuns(agent: Agent, due: Due[], past: RunSummary[]): Promise<Cost> {
   if (runsIn(due) === 0) return { usd: 0, basis: "nothing is left to run" };
   if (agent.models.length === 0) {
-    return agent.variant.kind === "http"
+    return ["http", "kibana"].includes(agent.variant.kind)
       ? { usd: null, basis: "the service pays for its own calls" }
       : { usd: 0, basis: "it names no model" };
   }

@@ -17,6 +17,7 @@ export type KeyKind =
   | "task"
   | "case"
   | "criterion"
+  | "scores"
   | "terms"
   | "variant"
   | "run"

@@ -82,7 +82,7 @@ test("a file reads the same with a byte-order mark, CRLF or UTF-16", async () =>
 });
 
 test.each([
-  ["family: f", ":1: must have exactly one of model, command, http"],
+  ["family: f", ":1: must have exactly one of model, command, http, kibana"],
   ["model: local\ncommand: [x]", ":2: must have exactly one"],
   ["family: f\ncommand: node a.js", ":2: command: must be a list"],
   ["family: f\ncommand: [x]\nfile: [a]", ":3: Unrecognized key"],

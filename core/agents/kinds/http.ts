@@ -1,18 +1,14 @@
 import { HttpVariantFile, ServiceReply } from "../../../schemas/variant.ts";
 import { GroundsealError, messageOf } from "../../errors.ts";
 import type { Door } from "../../gateway/door.ts";
-import { pastLimit } from "../../gateway/decide-ending.ts";
 import { answerText } from "../../gateway/tools.ts";
+import { exchange, UNAVAILABLE } from "../../system/http-exchange.ts";
 import { truncate } from "../../system/text.ts";
 import type { Ending } from "../../gateway/ending.ts";
 import type { Agent } from "../agent.ts";
 import { readSecret } from "../secrets.ts";
 import { hashedVariant, type VariantSource } from "../source.ts";
-import { exchange, type Exchanged } from "./http-exchange.ts";
-
-/** What a proxy or a load balancer says when the service behind it cannot be reached. */
-const UNAVAILABLE = [429, 502, 503, 504];
-const MISADDRESSED = [401, 403, 404, 405];
+import { askService, crashOf, faultOf, MISADDRESSED, type WholeReply } from "./service.ts";
 
 /** An agent that runs as a service. Nothing of it can be hashed but the version that it reports. */
 export function loadHttp(source: VariantSource): Agent {
@@ -22,14 +18,15 @@ export function loadHttp(source: VariantSource): Agent {
     throw source.invalid(["http"], "http: must hold no password; use `keyEnv`");
   }
   const parts = { url: url.href, code: agentVersion };
-  const key = (): string | undefined => keyEnv && readSecret(source, keyEnv);
+  const headers = (): Record<string, string> =>
+    keyEnv ? { authorization: `Bearer ${readSecret(source, keyEnv)}` } : {};
   const unready = (problem: string, hint: string): GroundsealError =>
     new GroundsealError("variant-unready", `The agent at ${http} ${problem}.`, hint);
   const mismatch = (version: string): string =>
     `reports version ${truncate(version, 100)}, and ${source.path} declares ${agentVersion}`;
 
   async function preflight(): Promise<void> {
-    const request = { key: key(), maxBytes: 1 << 20, signal: AbortSignal.timeout(30_000) };
+    const request = { headers: headers(), maxBytes: 1 << 20, signal: AbortSignal.timeout(30_000) };
     const { body } = await exchange(url, request).catch((error: unknown) => {
       throw unready(`cannot be reached: ${messageOf(error)}`, `Start it, or edit ${source.path}.`);
     });
@@ -38,10 +35,9 @@ export function loadHttp(source: VariantSource): Agent {
     throw unready(mismatch(version), "Set `agentVersion` to it. Its runs then start afresh.");
   }
 
-  function endingOf({ status, body, retryAfterSeconds }: Exchanged, door: Door): Ending {
-    if (body === undefined) return pastLimit("output", door.assignment.limits);
+  function endingOf(exchanged: WholeReply): Ending {
+    const { status, body } = exchanged;
     const reply = replyIn(body);
-    const reason = `The service replied with status ${status}.`;
     if (reply && reply.version !== agentVersion) {
       return {
         outcome: "harness-fault",
@@ -49,9 +45,7 @@ export function loadHttp(source: VariantSource): Agent {
         reason: `It ${mismatch(reply.version)}.`,
       };
     }
-    if (!reply && UNAVAILABLE.includes(status)) {
-      return { outcome: "harness-fault", cause: "connection", reason, retryAfterSeconds };
-    }
+    if (!reply && UNAVAILABLE.includes(status)) return faultOf(exchanged);
     if (!reply && (status < 400 || MISADDRESSED.includes(status))) {
       throw unready(
         `replied with status ${status} and no version`,
@@ -60,20 +54,12 @@ export function loadHttp(source: VariantSource): Agent {
     }
     if (reply && status < 300)
       return { outcome: "answered", output: answerText(reply.answer ?? "") };
-    return { outcome: "agent-failure", cause: "crash", reason, log: truncate(body, 16_384) };
+    return crashOf(exchanged);
   }
 
   function run(door: Door): Promise<Ending> {
-    const { assignment, signal } = door;
-    const maxBytes = 6 * assignment.limits.outputBytes + (1 << 20);
-    return exchange(url, { key: key(), body: JSON.stringify(assignment), maxBytes, signal }).then(
-      (exchanged) => endingOf(exchanged, door),
-      (error: unknown) => ({
-        outcome: "harness-fault",
-        cause: "connection",
-        reason: messageOf(error),
-      }),
-    );
+    const request = { headers: headers(), body: JSON.stringify(door.assignment) };
+    return askService(url, request, door, endingOf);
   }
 
   const variant = hashedVariant({ name: source.name, family, kind: "http", parts });

@@ -1,5 +1,8 @@
 import type { IncomingMessage } from "node:http";
-import { readBounded } from "../../system/streams.ts";
+import { readBounded } from "./streams.ts";
+
+/** What a busy service says, or a proxy when the service behind it cannot be reached. */
+export const UNAVAILABLE: readonly number[] = [429, 502, 503, 504];
 
 export interface Exchanged {
   status: number;
@@ -9,9 +12,11 @@ export interface Exchanged {
 }
 
 interface Request {
-  /** With a body it is a POST. */
+  /** By default, POST with a body and GET without. */
+  method?: string;
+  /** JSON, unless the headers say otherwise. */
   body?: string;
-  key: string | undefined;
+  headers: Record<string, string>;
   maxBytes: number;
   signal: AbortSignal;
 }
@@ -19,16 +24,15 @@ interface Request {
 /** Not `fetch`, which gives up after five minutes whatever the plan's limit is. */
 export async function exchange(
   url: URL,
-  { body, key, maxBytes, signal }: Request,
+  { body, method = body === undefined ? "GET" : "POST", headers: own, maxBytes, signal }: Request,
 ): Promise<Exchanged> {
   const { request } = await (url.protocol === "https:"
     ? import("node:https")
     : import("node:http"));
   const headers = {
     ...(body !== undefined && { "content-type": "application/json" }),
-    ...(key !== undefined && { authorization: `Bearer ${key}` }),
+    ...own,
   };
-  const method = body === undefined ? "GET" : "POST";
   // A connection of its own, since a reused one may have been closed by the service.
   const sent = request(url, { method, headers, signal, agent: false });
   try {
@@ -44,4 +48,11 @@ export async function exchange(
   } finally {
     sent.destroy();
   }
+}
+
+/** The URL of a path below `root`, which may have a path of its own. */
+export function urlBelow(root: URL, ...segments: string[]): URL {
+  const url = new URL(root.origin);
+  url.pathname = [root.pathname.replace(/\/+$/, ""), ...segments.map(encodeURIComponent)].join("/");
+  return url;
 }

@@ -6,6 +6,7 @@ import { FactCriterion } from "./criteria/fact.ts";
 import { JsonSchemaCriterion } from "./criteria/json-schema.ts";
 import { JudgeCriterion } from "./criteria/judge.ts";
 import { ModuleCriterion } from "./criteria/module.ts";
+import { RuleGenerationCriterion } from "./criteria/rule-generation.ts";
 import { TwinCriterion } from "./criteria/twin.ts";
 import { DetectionCriterion, ExclusionCriterion } from "./criteria/detection.ts";
 
@@ -94,6 +95,7 @@ export const RunCriterion = z.discriminatedUnion("check", [
   ModuleCriterion,
   ConductCriterion,
   JudgeCriterion,
+  RuleGenerationCriterion,
   DetectionCriterion,
   ExclusionCriterion,
 ]);

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Dispute } from "./dispute.ts";
 import { JudgeSummary } from "./judge.ts";
 import { CaseId, Count, Hash, Name } from "./primitives.ts";
+import { EvaluatorResult } from "./rule-generation.ts";
 import { Variant } from "./run.ts";
 import { Suite } from "./suite.ts";
 import { PinSummary } from "./verification.ts";
@@ -157,6 +158,7 @@ export const Report = z.object({
     .optional()
     .describe("By environment, if a criterion measures ROUGE-L or CVSS, or allows abstaining."),
   splits: z.array(Split),
+  evaluators: z.array(EvaluatorResult).optional().describe("Of a rule-generation dataset."),
   saturated: CaseList.describe("Passed in every run of every variant, of which there are several."),
   waived: CaseList.describe("Certified with a dispute waived."),
   heldBack: z

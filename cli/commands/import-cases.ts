@@ -1,9 +1,8 @@
 import { InvalidArgumentError, type Command } from "commander";
 import type { ImportCasesOptions } from "../../core/importing/import-cases.ts";
 import { plural } from "../../core/system/text.ts";
-import type { CasesImported } from "../../schemas/import.ts";
 import { commandGroup, examples, repeatable, workspaceAction } from "../action.ts";
-import { firstFew, indent, lines, paragraphs } from "../layout.ts";
+import { showImportedCases } from "../views/imported-cases.ts";
 
 type Flags = Omit<ImportCasesOptions, "file"> & {
   optionColumn?: string[];
@@ -62,23 +61,9 @@ export function addImportCases(program: Command): void {
           acceptColumns: options.acceptColumn,
           onProgress: (rows) => terminal.progress(`Read ${plural(rows, "row")} of ${file}`),
         });
-        return { json: result, text: () => describe(result) };
+        return { json: result, text: () => showImportedCases(result) };
       }),
     );
-}
-
-function describe({ dataset, imported, replaced, skipped, written, notes }: CasesImported): string {
-  const replacing = replaced > 0 ? `, replacing ${plural(replaced, "case")}` : "";
-  const skipping = skipped > 0 ? `; skipped ${plural(skipped, "row")}` : "";
-  return paragraphs(
-    lines(
-      `Imported ${plural(imported, "case")} into ${dataset}${replacing}${skipping}.`,
-      ...firstFew(written, 8).map((path) => indent(path)),
-    ),
-    lines(...firstFew(notes)),
-    imported > 0 &&
-      `Next: \`groundseal import runs FILE --dataset ${dataset}\` if you have saved answers, then \`groundseal start ${dataset}\`.`,
-  );
 }
 
 function amount(text: string): number {

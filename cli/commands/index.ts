@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { addImportCases } from "./import-cases.ts";
+import { addImportRules } from "./import-rules.ts";
 import { addImportRuns } from "./import-runs.ts";
 import { addIncident } from "./incident.ts";
 import { addExport } from "./export.ts";
@@ -37,7 +38,15 @@ import { addVerify } from "./verify.ts";
 
 /** Every command, under the heading that `--help` shows it with. */
 export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
-  "Set up": [addDemo, addInit, addSigners, addImportCases, addImportRuns, addIncident],
+  "Set up": [
+    addDemo,
+    addInit,
+    addSigners,
+    addImportCases,
+    addImportRuns,
+    addImportRules,
+    addIncident,
+  ],
 
   Certify: [
     addStart,

@@ -15,6 +15,7 @@ import {
   showWaived,
 } from "./report-cases.ts";
 import { showCost } from "./report-cost.ts";
+import { showEvaluators } from "./report-evaluators.ts";
 import { showSplits } from "./report-splits.ts";
 import { showUnsandboxed } from "./runs.ts";
 
@@ -36,6 +37,7 @@ export function showReport(report: Report, { splits = false }: { splits?: boolea
     showCostlyFailures(report),
     variants.length === 0 ? `There are no runs. ${importHint(dataset)}` : leaderboard(report),
     metricTable(variants),
+    showEvaluators(report),
     lines(
       `${plural(cases, "case")}, at least ${plural(rounds, "round")} each. Rates are per case, then averaged.`,
       variants.some(({ rank }) => isTied(rank, variants)) &&

@@ -3,6 +3,7 @@ import type { Problem } from "../../schemas/error.ts";
 import type { Plan } from "../../schemas/plan.ts";
 import { detectionMistakes } from "../detections/mistakes.ts";
 import { taskOf } from "../drafting/briefs.ts";
+import { modeOf } from "../suites/rule-generation/evaluator-names.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../workspace/layout.ts";
 import type { Dataset, Environment, PlacedCase } from "./dataset.ts";
 import { criterionValidator } from "./validate-criteria.ts";
@@ -74,5 +75,10 @@ function brokenReferences({ defectClasses, truth }: Case, plan: Plan): string[] 
     ...truth.criteria
       .filter((criterion) => criterion.check === "judge" && !criterion.onlyWithJudge && !plan.judge)
       .map(({ id }) => `criterion ${id} needs a judge; add \`judge: NAME\` to the plan`),
+    ...truth.criteria
+      .filter(
+        (criterion) => plan.suite && (modeOf(criterion) ?? plan.suite.mode) !== plan.suite.mode,
+      )
+      .map(({ id }) => `criterion ${id} has another mode than the plan's suite`),
   ];
 }

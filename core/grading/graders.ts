@@ -6,6 +6,8 @@ import { criterionKey } from "./criterion-key.ts";
 import { runGrader } from "./run-checks/index.ts";
 import type { AnsweredRun, Grader, Setting } from "./run-checks/run-check.ts";
 
+const AGENT_FAILED: Grade = { outcome: "fail", reason: "The agent failed before it answered." };
+
 export interface KeyedGrader {
   /** Names what decides a grade. The task is not part of it: the run already names its task. */
   key: Hash;
@@ -29,9 +31,9 @@ export async function gradersOf(setting: Setting): Promise<KeyedGrader[]> {
   return graders;
 }
 
-/** `run` is absent for an agent failure, which fails every criterion. */
+/** `run` is absent for an agent failure, which fails unless the grader says otherwise. */
 export async function gradeWith(grader: Grader, run: AnsweredRun | undefined): Promise<Grade> {
-  if (!run) return { outcome: "fail", reason: "The agent failed before it answered." };
+  if (!run) return grader.unanswered ?? AGENT_FAILED;
   const grade = await grader.grade(run);
   return grade.outcome === "pending" ? { ...grade, outcome: "unsettled", pending: true } : grade;
 }

@@ -83,7 +83,7 @@ async function addCases(
  * The name that a file's cases are kept under, in the letter case that the dataset may already have.
  * Another file of the same name, which shares no case with the first, gets a number.
  */
-async function stemOf(
+export async function stemOf(
   file: string,
   { snapshot }: Existing,
   cases: readonly ComparedCase[],

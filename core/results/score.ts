@@ -4,6 +4,7 @@ import { listenForDisputes } from "../audit/open-disputes.ts";
 import { allCases, criteriaHash, type VerifiedDataset } from "../dataset/dataset.ts";
 import type { GradedCase } from "../grading/grade-cases.ts";
 import { followEdits } from "../runs/lineup.ts";
+import { evaluatorCounter } from "../suites/rule-generation/results.ts";
 import { sum } from "../system/collections.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { countAnswers } from "./answer-counts.ts";
@@ -45,9 +46,11 @@ export async function scoreDataset(
   const audit = await listenForDisputes(workspace, dataset);
   const costly: CostlyFailure[] = [];
   const answers = countAnswers(dataset);
+  const evaluators = evaluatorCounter();
   let stale = 0;
   const { basis, hidden, cases, tallies } = await gather(workspace, dataset, options, (graded) => {
     audit.hear(graded);
+    evaluators.add(graded);
     answers?.add(graded);
     costly.push(...costlyFailuresOf(graded, lineup));
     stale += graded.stale;
@@ -74,6 +77,7 @@ export async function scoreDataset(
       .sort((left, right) => right.failures - left.failures),
     ...(answers && { answers: answers.rows(cases, variants) }),
     splits: splitsOf(placed, cases, variants),
+    evaluators: evaluators.results(variants),
     saturated: listOf(cases.filter(isSaturated)),
     waived: listOf(cases.filter((result) => waived.has(result.case))),
     heldBack: {

@@ -1,6 +1,8 @@
+import type { Criterion } from "../../schemas/criterion.ts";
 import type { Verdict } from "../../schemas/grade.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import type { GradedCase, GradedRun } from "../grading/grade-cases.ts";
+import { evaluatorOf } from "../suites/rule-generation/evaluator-names.ts";
 import { groupBy, mean } from "../system/collections.ts";
 import { addReading, emptyMeter, type Meter } from "./usage.ts";
 
@@ -44,6 +46,7 @@ export function tallyCase(tallies: Map<Hash, Tally>, graded: GradedCase, rounds:
   };
   for (const [variantHash, runs] of groupBy(graded.runs, (run) => run.variantHash)) {
     addRuns(tallyOf(variantHash), runs, rounds);
+    addMetrics(tallyOf(variantHash), runs, graded.placed.content.truth.criteria);
   }
   for (const { variantHash, outcome, costUsd } of graded.uncounted) {
     if (outcome === "harness-fault") addReading(tallyOf(variantHash).faults, costUsd);
@@ -64,9 +67,18 @@ function addRuns(tally: Tally, runs: readonly GradedRun[], rounds: number): void
     }
   }
   tally.filled += Math.min(runs.length, rounds);
+}
 
+/** The scores of different evaluators have no mean together, so each is reported on its own. */
+function addMetrics(
+  tally: Tally,
+  runs: readonly GradedRun[],
+  criteria: readonly Criterion[],
+): void {
   const named = runs.flatMap(({ grades }) =>
-    grades.flatMap(({ metrics = {} }) => Object.entries(metrics)),
+    criteria.flatMap((criterion, at) =>
+      evaluatorOf(criterion) ? [] : Object.entries(grades[at]?.metrics ?? {}),
+    ),
   );
   for (const [name, entries] of groupBy(named, (entry) => entry[0])) {
     const means = tally.metrics.get(name) ?? [];

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { commonFields } from "./common.ts";
+import { JudgedEvaluator } from "./rule-generation.ts";
 
 export const JudgeCriterion = z.strictObject({
   ...commonFields("judge", "answer"),
@@ -10,5 +11,6 @@ export const JudgeCriterion = z.strictObject({
     .describe("The one requirement that the plan's judge decides."),
   reference: z.string().optional().describe("An answer that is known to be right."),
   onlyWithJudge: z.boolean().default(false).describe("It applies only if the plan has a judge."),
+  ruleGeneration: JudgedEvaluator.optional().describe("The suite's evaluator that it stands for."),
 });
 export type JudgeCriterion = z.infer<typeof JudgeCriterion>;

@@ -13,6 +13,8 @@ const RUN_CHECKS: {
   conduct: async () => (await import("./conduct.ts")).conduct,
   detection: async () => (await import("./detection.ts")).detection,
   exclusion: async () => (await import("./exclusion.ts")).exclusion,
+  "rule-generation": async () =>
+    (await import("../../suites/rule-generation/check.ts")).ruleGeneration,
   judge: async () => (await import("./judge.ts")).judge,
 };
 

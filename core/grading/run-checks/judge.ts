@@ -4,6 +4,7 @@ import { storedJudgement } from "../../judges/judgement.ts";
 import { plannedJudge, type PlannedJudge } from "../../judges/planned.ts";
 import type { Question } from "../../judges/prompt.ts";
 import type { Store } from "../../store/store.ts";
+import { asEvaluator, UNJUDGED_EVALUATOR } from "../../suites/rule-generation/judged.ts";
 import type { AnsweredRun, Grader, RunCheck } from "./run-check.ts";
 
 const NO_JUDGE: Grader = {
@@ -15,7 +16,8 @@ const NO_JUDGE: Grader = {
 export const judge: RunCheck<JudgeCriterion> = async (criterion, setting) => {
   const { workspace, dataset, placed, resources } = setting;
   const planned = await resources.use("judge", { open: () => plannedJudge(workspace, dataset) });
-  return planned ? judgeGrader(await workspace.store(), planned, placed, criterion) : NO_JUDGE;
+  if (!planned) return criterion.ruleGeneration ? UNJUDGED_EVALUATOR : NO_JUDGE;
+  return judgeGrader(await workspace.store(), planned, placed, criterion);
 };
 
 export function judgeGrader(
@@ -24,7 +26,7 @@ export function judgeGrader(
   placed: PlacedCase,
   criterion: JudgeCriterion,
 ): Grader {
-  return {
+  const grader: Grader = {
     version: 1,
     // The layer decides whether a pass needs quotes.
     inputs: { pin: planned.pin, layer: criterion.layer },
@@ -36,6 +38,8 @@ export function judgeGrader(
       return { outcome: verdict, reason, ...(quotes.length > 0 && { quotes }) };
     },
   };
+  const { ruleGeneration, reference } = criterion;
+  return ruleGeneration ? asEvaluator(grader, ruleGeneration, reference) : grader;
 }
 
 export function questionOf(

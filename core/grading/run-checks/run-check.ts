@@ -37,6 +37,8 @@ export interface Grader {
   readonly version: number;
   /** Whatever else decides the grade, as plain data: the hashes of labels, say, or a judge pin. */
   readonly inputs?: unknown;
+  /** The grade of an agent failure, where that is not simply a fail. */
+  readonly unanswered?: Grade;
   grade(run: AnsweredRun): Grade | Pending | Promise<Grade | Pending>;
 }
 

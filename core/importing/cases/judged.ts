@@ -10,7 +10,9 @@ export const USUAL_CRITERION =
   "The answer agrees in substance with the reference. " +
   "If the reference states a requirement instead of an answer, the answer meets it.";
 
-export function importsForJudge(options: ImportCasesOptions): boolean {
+type JudgeOptions = Omit<ImportCasesOptions, "file">;
+
+export function importsForJudge(options: JudgeOptions): boolean {
   const { check, criterion, criterionColumn, judge } = options;
   return check === undefined
     ? (criterion ?? criterionColumn ?? judge) !== undefined
@@ -21,7 +23,7 @@ export function importsForJudge(options: ImportCasesOptions): boolean {
 export async function judgeToPlan(
   workspace: Workspace,
   { plan }: Existing,
-  options: ImportCasesOptions,
+  options: JudgeOptions,
 ): Promise<{ judge?: string; notes: string[] }> {
   const { judge: named, dataset } = options;
   const path = datasetPath(dataset, PLAN_FILE);

@@ -1,4 +1,5 @@
 import { isNode, isSeq, parseDocument, stringify } from "yaml";
+import type { Suite } from "../../../schemas/suite.ts";
 import { GroundsealError } from "../../errors.ts";
 import { schemaComment } from "../../workspace/editor-schemas.ts";
 import { datasetPath, ENVIRONMENT_FILE, PLAN_FILE } from "../../workspace/layout.ts";
@@ -54,12 +55,20 @@ export function withEnvironments(plan: string, names: readonly string[]): string
   return insert(end + plan.slice(end).search(/\r?\n|$/), `${newline}${indent}- `);
 }
 
-/** Adds a line at the end, so that no other byte moves. A plan in braces has to be rewritten. */
 export function withJudge(plan: string, judge: string): string {
+  return withField(plan, "judge", scalar(judge));
+}
+
+export function withSuite(plan: string, { name, mode }: Suite): string {
+  return withField(plan, "suite", `{ name: ${name}, mode: ${mode} }`);
+}
+
+/** Adds a line at the end, so that no other byte moves. A plan in braces has to be rewritten. */
+function withField(plan: string, name: string, yaml: string): string {
   const newline = plan.includes("\r\n") ? "\r\n" : "\n";
-  const appended = `${plan}${newline}judge: ${scalar(judge)}${newline}`;
+  const appended = `${plan}${newline}${name}: ${yaml}${newline}`;
   if (parseDocument(appended).errors.length === 0) return appended;
   const document = parseDocument(plan);
-  document.set("judge", judge);
+  document.set(name, parseDocument(yaml).contents);
   return document.toString();
 }

@@ -1,3 +1,4 @@
+import type { Suite } from "../../../schemas/suite.ts";
 import { groupBy, unique } from "../../system/collections.ts";
 import { ENVIRONMENT_FILE, PLAN_FILE } from "../../workspace/layout.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -5,7 +6,7 @@ import { formatRowOrder, rowOrderPath, stemOfRowOrder } from "../row-order.ts";
 import type { Change } from "./compare-cases.ts";
 import { DatasetEdit } from "./dataset-edit.ts";
 import type { Existing } from "./existing.ts";
-import { newEnvironment, newPlan, withEnvironments, withJudge } from "./plan-text.ts";
+import { newEnvironment, newPlan, withEnvironments, withJudge, withSuite } from "./plan-text.ts";
 import type { IncomingCase } from "./read-cases.ts";
 
 export type ComparedCase = IncomingCase & { change: Change };
@@ -17,6 +18,7 @@ export async function writeCases(
   stem: string,
   cases: readonly ComparedCase[],
   judge?: string,
+  suite?: Suite,
 ): Promise<string[]> {
   const edit = new DatasetEdit(existing.snapshot);
   const added = groupBy(
@@ -25,6 +27,7 @@ export async function writeCases(
   );
   await declareEnvironments(edit, existing, [...added.keys()]);
   if (judge !== undefined) await edit.change(PLAN_FILE, (text) => withJudge(text, judge));
+  if (suite && !existing.plan?.suite) await edit.change(PLAN_FILE, (it) => withSuite(it, suite));
   await recordRowOrder(edit, existing, stem, cases);
   await replaceLines(edit, cases);
   for (const [environment, group] of added) {

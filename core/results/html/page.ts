@@ -4,6 +4,7 @@ import { html } from "./markup.ts";
 import { answers } from "./sections/answers.ts";
 import { cost } from "./sections/cost.ts";
 import { costlyFailures } from "./sections/costly-failures.ts";
+import { evaluators } from "./sections/evaluators.ts";
 import { exampleRuns } from "./sections/example-runs.ts";
 import { heatMap } from "./sections/heat-map.ts";
 import { leaderboard } from "./sections/leaderboard.ts";
@@ -32,6 +33,7 @@ export function renderPage(content: PageContent): string {
     costlyFailures(content),
     leaderboard(report),
     answers(report),
+    evaluators(report),
     reliability(report),
     cost(report),
     splits(report),

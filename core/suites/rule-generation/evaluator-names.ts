@@ -1,4 +1,6 @@
+import type { Criterion } from "../../../schemas/criterion.ts";
 import type { EvaluatorGroup, EvaluatorId } from "../../../schemas/rule-generation.ts";
+import type { SuiteMode } from "../../../schemas/suite.ts";
 
 export interface EvaluatorName {
   /** As the published suite spells it. */
@@ -26,4 +28,14 @@ export const EVALUATOR_NAMES: Record<EvaluatorId, EvaluatorName> = {
 
 export function isEvaluatorId(id: string): id is EvaluatorId {
   return Object.hasOwn(EVALUATOR_NAMES, id);
+}
+
+export function evaluatorOf(criterion: Criterion): EvaluatorId | undefined {
+  if (criterion.check === "judge") return criterion.ruleGeneration?.evaluator;
+  return criterion.check === "rule-generation" ? criterion.evaluator : undefined;
+}
+
+export function modeOf(criterion: Criterion): SuiteMode | undefined {
+  if (criterion.check === "judge") return criterion.ruleGeneration?.mode;
+  return criterion.check === "rule-generation" ? criterion.mode : undefined;
 }

@@ -1,0 +1,42 @@
+import { unique } from "../../system/collections.ts";
+
+/** A rule as someone wrote it: any field may be missing, or of any type. */
+export type Fields = Readonly<Record<string, unknown>>;
+
+export const SEVERITIES: readonly unknown[] = ["low", "medium", "high", "critical"];
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function isText(value: unknown): value is string {
+  return typeof value === "string" && value.trim() !== "";
+}
+
+export function riskScoreOf(rule: Fields): unknown {
+  return rule.riskScore ?? rule.risk_score;
+}
+
+export function isRiskScore(value: unknown): value is number {
+  return typeof value === "number" && value >= 0 && value <= 100;
+}
+
+export function listOf(value: unknown): unknown[] {
+  return value === undefined || value === null ? [] : [value].flat();
+}
+
+/** The sorted ATT&CK ids of a flat `threat[].technique`, or of Kibana's nested form. */
+export function techniquesOf(threat: unknown, { nested }: { nested: boolean }): string[] {
+  const entries = listOf(threat).flatMap((entry) =>
+    isFields(entry) ? [...listOf(entry.technique), ...listOf(entry.subtechnique)] : [entry],
+  );
+  const below = entries.flatMap((entry) => (isFields(entry) ? listOf(entry.subtechnique) : []));
+  const ids = [...entries, ...(nested ? below : [])].map((one) => (isFields(one) ? one.id : one));
+  return unique(ids.filter(isText).map(normalTechnique)).sort();
+}
+
+/** Without the name that may follow it. What is no id at all stays, and matches nothing. */
+export function normalTechnique(text: string): string {
+  const upper = text.trim().toUpperCase();
+  return /^T\d{4}(?:\.\d{3})?(?=$|[\s:])/.exec(upper)?.[0] ?? upper;
+}

@@ -1,0 +1,54 @@
+import { z } from "zod";
+import { CaseId } from "../../../../schemas/primitives.ts";
+import { SEVERITIES, techniquesOf } from "../fields.ts";
+
+const Text = z.string("must be text").trim().min(1, "must not be empty").optional();
+const Lowercase = z.string("must be text").trim().toLowerCase().optional();
+const RISK = "must be a number from 0 to 100";
+/** Of ATT&CK, or of ATLAS. */
+const TECHNIQUE = /^(?:AML\.)?T\d{4}(?:\.\d{3})?$/;
+
+const Id = z.string("must be text").trim().pipe(CaseId).optional();
+
+const Written = z.object({
+  id: Id,
+  rule_id: Id,
+  name: Text,
+  prompt: Text,
+  description: Text,
+  category: Lowercase,
+  type: Lowercase,
+  language: Lowercase,
+  query: z.string("must be text").trim().optional(),
+  esqlQuery: Text,
+  index: z.union([z.string(), z.array(z.string())], "must be a list of names").optional(),
+  severity: Lowercase.refine(
+    (severity) => severity === undefined || SEVERITIES.includes(severity),
+    "must be low, medium, high or critical",
+  ),
+  riskScore: z
+    .union([z.number(), z.string()], RISK)
+    .pipe(z.coerce.number<string | number>(RISK).min(0, RISK).max(100, RISK))
+    .optional(),
+  threat: z
+    .unknown()
+    .refine(
+      (threat) => techniquesOf(threat, { nested: true }).every((id) => TECHNIQUE.test(id)),
+      "must give each technique by its id, such as T1003 or T1003.001",
+    )
+    .optional(),
+});
+
+export const REFERENCE_FIELDS = Object.keys(Written.shape);
+
+export const Reference = Written.refine(
+  ({ prompt, description }) => (prompt ?? description) !== undefined,
+  "it needs a `prompt`, or a `description` to make one from",
+);
+export type Reference = z.infer<typeof Reference>;
+
+export function esqlOf({ esqlQuery, query = "", language, type }: Reference): string | undefined {
+  const stated = language ?? type;
+  const isEsql = stated === undefined ? /^(?:FROM|TS|ROW)\s/i.test(query) : stated === "esql";
+  return esqlQuery ?? (isEsql && query !== "" ? query : undefined);
+}

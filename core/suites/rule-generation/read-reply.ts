@@ -1,0 +1,56 @@
+import { jsonTexts } from "../../grading/reading/json.ts";
+import { withoutReasoning } from "../../grading/reading/reasoning.ts";
+import { isFields, type Fields } from "./fields.ts";
+
+/** Why no rule came back. Only a `refusal` is a decision of the agent's. */
+export type Absence = "refusal" | "missing-index" | "breakdown" | "unreadable";
+
+export type Reply = { kind: "rule"; rule: Fields } | { kind: Absence };
+
+const RULE_FIELDS = ["query", "name", "description", "severity", "riskScore", "risk_score"];
+const MISSING_INDEX = /could not discover a suitable index/i;
+/** How machinery words its failures. A refusal may well speak of errors or timeouts in logs. */
+const BREAKDOWN = [
+  /\b(?:timed out|(?:request|gateway|connection) timeout|socket hang up|fetch failed)\b/i,
+  /\b(?:internal (?:server )?error|unexpected (?:error|token)|unknown error|traceback)\b/i,
+  /\b(?:rate limit(?:ed| exceeded| reached)|too many requests|service unavailable|bad gateway)\b/i,
+  /\b(?:HTTP|status(?: code)?):? [45]\d\d\b/i,
+  /\b(?:[A-Z][a-z]+){1,5}(?:Error|Exception)\b|\bE(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND|PIPE)\b/,
+  /\blast action is not\b|^\W*(?:error|timeout|crash(?:ed)?)?\W*$/i,
+];
+const DECLINING =
+  /\b(?:cannot|can['’]t|could not|unable to|not possible to|won['’]t) (?:be )?(?:creat|generat|writ|build|built|detect|support)/i;
+const WORDS_READ = 2000;
+
+/** The last rule or error in a reply: bare, fenced, amid prose, or under `rule`. */
+export function readReply(output: string): Reply {
+  const answer = withoutReasoning(output);
+  for (const text of [output, ...jsonTexts(answer)]) {
+    const reply = replyIn(parsed(text));
+    if (reply) return reply;
+  }
+  const isDeclined = MISSING_INDEX.test(answer) || DECLINING.test(answer);
+  return { kind: isDeclined && !answer.includes("```") ? absenceOf(answer) : "unreadable" };
+}
+
+function replyIn(value: unknown): Reply | undefined {
+  if (!isFields(value)) return undefined;
+  const rule = isFields(value.rule) ? value.rule : value;
+  const error = isFields(value.error) ? value.error.message : value.error;
+  if (typeof error === "string" && !rule.query) return { kind: absenceOf(error) };
+  return RULE_FIELDS.some((field) => field in rule) ? { kind: "rule", rule } : undefined;
+}
+
+function absenceOf(message: string): Absence {
+  if (MISSING_INDEX.test(message)) return "missing-index";
+  const opening = message.slice(0, WORDS_READ);
+  return BREAKDOWN.some((sign) => sign.test(opening)) ? "breakdown" : "refusal";
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

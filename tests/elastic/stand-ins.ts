@@ -62,7 +62,7 @@ export async function startElasticsearch() {
     mayManage: true,
     /** Answers to the next bulk requests, in place of the real ones. */
     upsets: [] as Answer[],
-    reject: (_document: any): object | undefined => undefined,
+    reject: (() => undefined) as (document: any) => object | undefined,
   };
 
   function create({ _index, _id }: any, document: any) {

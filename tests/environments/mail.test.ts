@@ -84,6 +84,16 @@ test.each([
   expect(await messageRow(bytes)).toMatchObject(expected);
 });
 
+test("headers are read in the body's charset, and a body outlives a wrong boundary", async () => {
+  const russian = "Subject: \xc4\xc1\nContent-Type: text/plain; charset=koi8-r\n\n\xc4\xc1\n";
+  expect(await messageRow(Buffer.from(russian, "latin1"))).toMatchObject({
+    subject: "да",
+    body: "да\n",
+  });
+  const lost = `Content-Type: multipart/mixed; boundary=a\n${plain("one", "--b\n\nPay now")}`;
+  expect((await messageRow(Buffer.from(lost))).body).toContain("Pay now");
+});
+
 test.each([
   ["Thu, 22 Aug 2002 18:26:25 -0030 (X)", "2002-08-22T18:56:25.000Z"],
   ["22 Aug 02 6:26 PM EDT", "2002-08-22T22:26:00.000Z"],

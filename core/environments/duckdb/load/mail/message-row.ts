@@ -1,10 +1,16 @@
 import { createHash } from "node:crypto";
-import PostalMime, { type Address, type Attachment, type Header, type Mailbox } from "postal-mime";
+import PostalMime, {
+  type Address,
+  type Attachment,
+  type Email,
+  type Header,
+  type Mailbox,
+} from "postal-mime";
 import type { Shape } from "../../../../../schemas/loaded-evidence.ts";
 import { INSTANT } from "../../shape.ts";
 import { readContent, rootDomainOf } from "./content.ts";
 import { readMailDate } from "./mail-date.ts";
-import { mended } from "./mend.ts";
+import { asPlainText, mended } from "./mend.ts";
 
 const TEXT = "VARCHAR";
 const ID_DIGITS = 16;
@@ -42,10 +48,7 @@ export function messageIdOf(bytes: Uint8Array): string {
 }
 
 export async function messageRow(bytes: Buffer): Promise<MessageRow> {
-  const mail = await PostalMime.parse(mended(bytes), LIMITS);
-  if (!mail.headers.some(({ key, value }) => /^[a-z][\w-]*$/.test(key) && value !== "")) {
-    throw new Error("it has no headers");
-  }
+  const mail = await parsed(mended(bytes));
   const [sender] = mailboxes([mail.from]);
   const [replyTo] = addresses(mail.replyTo);
   const [address] = addresses([sender]);
@@ -71,6 +74,19 @@ export async function messageRow(bytes: Buffer): Promise<MessageRow> {
       .filter(({ key }) => !FILING_HEADERS.test(key))
       .map(({ key, value }) => ({ name: key, value })),
   };
+}
+
+async function parsed(message: Buffer): Promise<Email> {
+  const mail = await PostalMime.parse(message, LIMITS);
+  if (!mail.headers.some(({ key, value }) => /^[a-z][\w-]*$/.test(key) && value !== "")) {
+    throw new Error("it has no headers");
+  }
+  const isMultipart = mail.headers.some(
+    ({ key, value }) => key === "content-type" && /^multipart/i.test(value),
+  );
+  const isEmpty = (mail.text ?? mail.html ?? mail.attachments[0]) === undefined;
+  if (!isMultipart || !isEmpty) return mail;
+  return { ...mail, text: (await PostalMime.parse(asPlainText(message), LIMITS)).text };
 }
 
 function mailboxes(given: (Address | undefined)[]): Mailbox[] {

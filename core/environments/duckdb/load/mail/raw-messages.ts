@@ -40,7 +40,10 @@ export async function* readRawMessages(
   staged: StagedFile,
   format: MailFormat,
 ): AsyncGenerator<RawMessage> {
-  if (format === "mbox") return yield* splitMailbox(staged);
+  if (format === "mbox") {
+    yield* splitMailbox(staged);
+    return;
+  }
   requireSize((await stat(staged.file)).size, staged.path, 1);
   yield { bytes: await readFile(staged.file), line: 1 };
 }

@@ -52,6 +52,8 @@ export type { ResolutionRequest } from "./core/resolving/request.ts";
 export { resolveCases, type ResolveOptions } from "./core/resolving/resolve.ts";
 export type { Dispute, DisputeList } from "./schemas/dispute.ts";
 export type { ResolutionPreview, Resolved } from "./schemas/resolving.ts";
+export { parseEsql } from "./core/esql/parse.ts";
+export type { Query as EsqlQuery } from "./core/esql/tree.ts";
 export { parseSigma } from "./core/sigma/parse.ts";
 export { sigmaToSql } from "./core/sigma/translate.ts";
 export type { SigmaRule } from "./core/sigma/tree.ts";

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { commonFields } from "./criteria/common.ts";
 import { ConductCriterion } from "./criteria/conduct.ts";
 import { CitationsCriterion } from "./criteria/citations.ts";
+import { EsqlSyntaxCriterion } from "./criteria/esql-syntax.ts";
 import { FactCriterion } from "./criteria/fact.ts";
 import { JsonSchemaCriterion } from "./criteria/json-schema.ts";
 import { JudgeCriterion } from "./criteria/judge.ts";
@@ -92,6 +93,7 @@ export const RunCriterion = z.discriminatedUnion("check", [
   CitationsCriterion,
   TwinCriterion,
   JsonSchemaCriterion,
+  EsqlSyntaxCriterion,
   ModuleCriterion,
   ConductCriterion,
   JudgeCriterion,

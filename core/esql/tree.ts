@@ -134,7 +134,6 @@ export type Expression =
   | { kind: "match"; operand: Expression; query: Constant }
   | { kind: "cast"; operand: Expression; types: string[] }
   | { kind: "call"; name: string; args: Expression[] }
-  | { kind: "lambda"; parameters: string[]; body: Expression }
   | { kind: "star" };
 
 export type Comparator = "==" | "!=" | "<" | "<=" | ">" | ">=";

@@ -40,8 +40,6 @@ export function operandsOf(expression: Expression): Expression[] {
       return [expression.operand, expression.query];
     case "call":
       return expression.args;
-    case "lambda":
-      return [expression.body];
     case "array":
       return expression.items;
     case "map":

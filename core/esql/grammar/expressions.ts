@@ -4,9 +4,6 @@ import { casts, primary } from "./primaries.ts";
 import type { Scanner } from "./scanner.ts";
 import { subquery } from "./sources.ts";
 
-/** A column may be called `from`, `row` or `ts`, but then no operand follows it. */
-const START_OF_SUBQUERY = /(?:from|row|ts)\s+(?![\s,)+/%=]|[-*<>]\s+[^|)m,]|::|!=)/iy;
-
 /** From the loosest binding to the tightest: OR, AND, NOT, predicates, comparison, sum, product. */
 export function expression(scanner: Scanner): Expression {
   return junction(scanner, "or", () => junction(scanner, "and", negation));
@@ -53,7 +50,7 @@ function predicate(scanner: Scanner, operand: Expression): Expression {
 }
 
 function membership(scanner: Scanner, operand: Expression, negated: boolean): Expression {
-  if (scanner.looksAhead(() => scanner.accept("(") && !!scanner.peek(START_OF_SUBQUERY))) {
+  if (scanner.looksAhead(() => scanner.accept("(") && !!scanner.acceptAny("from", "row", "ts"))) {
     return { kind: "in_subquery", negated, operands: [operand], subquery: subquery(scanner) };
   }
   const list = scanner.enclosed("(", () => scanner.list(comparison), ")");

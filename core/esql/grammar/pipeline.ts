@@ -2,7 +2,7 @@ import type { Pipeline, ProcessingCommand, Query, Setting, SourceCommand } from 
 import { constant, constantOrMap } from "./constants.ts";
 import { expression } from "./expressions.ts";
 import { fields } from "./fields.ts";
-import { COMMAND } from "./lexemes.ts";
+import { COMMAND, WORD } from "./lexemes.ts";
 import { column, identifier, namePattern, NO_KEYWORDS } from "./names.ts";
 import { dissect, extraction, grok } from "./extracting.ts";
 import type { Scanner } from "./scanner.ts";
@@ -74,7 +74,11 @@ function commands(scanner: Scanner): ProcessingCommand[] {
 function command(scanner: Scanner): ProcessingCommand {
   const name = scanner.peek(COMMAND)?.toLowerCase() ?? "";
   const rule = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
-  if (!rule) scanner.expected("a processing command");
+  if (!rule) {
+    const word = scanner.peek(WORD)?.toLowerCase() ?? "";
+    if (Object.hasOwn(COMMANDS, word)) scanner.fail(`${word.toUpperCase()} needs a space after it`);
+    scanner.expected("a processing command");
+  }
   scanner.take(COMMAND);
   return rule(scanner);
 }

@@ -1,7 +1,6 @@
 import type { Expression } from "../tree.ts";
 import { literal, map } from "./constants.ts";
 import { expression } from "./expressions.ts";
-import { NAME } from "./lexemes.ts";
 import { column, identifier, NO_KEYWORDS, seesName } from "./names.ts";
 import type { Scanner } from "./scanner.ts";
 
@@ -41,24 +40,10 @@ function call(scanner: Scanner, name: string): Expression {
 function callArguments(scanner: Scanner): Expression[] {
   if (scanner.sees(")")) return [];
   if (scanner.accept("*")) return [{ kind: "star" }];
-  const args = [argument(scanner)];
+  const args = [expression(scanner)];
   while (scanner.accept(",")) {
     if (scanner.sees("{")) return [...args, map(scanner)];
-    args.push(argument(scanner));
+    args.push(expression(scanner));
   }
   return args;
-}
-
-function argument(scanner: Scanner): Expression {
-  if (!scanner.looksAhead(() => skipsLambdaHead(scanner))) return expression(scanner);
-  const names = (): string[] => (scanner.sees(")") ? [] : scanner.list(identifier));
-  const parameters = scanner.sees("(") ? scanner.enclosed("(", names, ")") : [identifier(scanner)];
-  scanner.expect("->");
-  return { kind: "lambda", parameters, body: expression(scanner) };
-}
-
-function skipsLambdaHead(scanner: Scanner): boolean {
-  if (!scanner.accept("(")) return scanner.take(NAME) !== undefined && scanner.sees("->");
-  scanner.list(() => scanner.take(NAME));
-  return scanner.accept(")") && scanner.sees("->");
 }

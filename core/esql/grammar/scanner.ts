@@ -46,8 +46,10 @@ export class Scanner {
   }
 
   /** Whether a symbol or a keyword is next. */
-  sees(token: string, lexeme = /^[a-z]/.test(token) ? WORD : SYMBOL): boolean {
-    return this.peek(lexeme)?.toLowerCase() === token;
+  sees(token: string, lexeme?: RegExp): boolean {
+    // Most tests fail, and the first character says so far sooner than a pattern does.
+    if (this.text[this.offset]?.toLowerCase() !== token[0]) return false;
+    return this.peek(lexeme ?? (/^[a-z]/.test(token) ? WORD : SYMBOL))?.toLowerCase() === token;
   }
 
   accept(token: string, lexeme?: RegExp): boolean {

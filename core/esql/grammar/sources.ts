@@ -2,9 +2,12 @@ import type { IndexPattern, SourceCommand, Subquery } from "../tree.ts";
 import { string } from "./constants.ts";
 import { fields } from "./fields.ts";
 import { COMMAND, PARAMETER, SOURCE } from "./lexemes.ts";
+import type { Keywords } from "./names.ts";
 import { pipeline } from "./pipeline.ts";
 import { promql } from "./promql.ts";
 import type { Scanner } from "./scanner.ts";
+
+const FROM_KEYWORDS: Keywords = new Set(["metadata", "with"]);
 
 export function sourceCommand(scanner: Scanner): SourceCommand {
   if (scanner.accept("promql", COMMAND)) return promql(scanner);
@@ -23,9 +26,9 @@ export function subquery(scanner: Scanner): Subquery {
   return scanner.enclosed("(", inner, ")");
 }
 
-export function indexPattern(scanner: Scanner, keyword = "metadata"): IndexPattern {
+export function indexPattern(scanner: Scanner, keywords = FROM_KEYWORDS): IndexPattern {
   if (scanner.sees('"')) return { kind: "index", index: string(scanner) };
-  const part = (): string => sourceName(scanner, "an index pattern", keyword);
+  const part = (): string => sourceName(scanner, "an index pattern", keywords);
   const first = part();
   const place = scanner.accept(":") ? { cluster: first, index: part() } : { index: first };
   return { kind: "index", ...place, selector: scanner.accept("::") ? part() : undefined };
@@ -38,14 +41,14 @@ function rowSource(scanner: Scanner): SourceCommand | undefined {
   if (!kind) return undefined;
   const sources = scanner.list(() => (scanner.sees("(") ? subquery : indexPattern)(scanner));
   const metadata = scanner.accept("metadata", SOURCE)
-    ? scanner.list(() => sourceName(scanner, "a metadata field", "metadata"))
+    ? scanner.list(() => sourceName(scanner, "a metadata field", FROM_KEYWORDS))
     : [];
   return { kind, sources, metadata };
 }
 
-function sourceName(scanner: Scanner, what: string, keyword: string): string {
+function sourceName(scanner: Scanner, what: string, keywords: Keywords): string {
   const name = scanner.peek(SOURCE);
-  if (name === undefined || name.toLowerCase() === keyword || name === scanner.peek(PARAMETER)) {
+  if (name === undefined || keywords.has(name.toLowerCase()) || name === scanner.peek(PARAMETER)) {
     scanner.expected(what);
   }
   scanner.take(SOURCE);

@@ -9,6 +9,7 @@ import { indexPattern } from "./sources.ts";
 
 const RENAME_KEYWORDS = new Set(["as"]);
 const ENRICH_KEYWORDS = new Set(["with"]);
+const JOIN_KEYWORDS = new Set(["join", "as", "on", "using"]);
 const CHANGE_POINT_KEYWORDS = new Set(["on", "as", "by"]);
 
 export function stats(scanner: Scanner, kind: "stats" | "inline_stats"): ProcessingCommand {
@@ -63,7 +64,7 @@ function enrichField(scanner: Scanner): Renaming {
 
 export function lookupJoin(scanner: Scanner): ProcessingCommand {
   scanner.expect("join", SOURCE);
-  const index = indexPattern(scanner, "on");
+  const index = indexPattern(scanner, JOIN_KEYWORDS);
   scanner.expect("on", SOURCE);
   return { kind: "lookup_join", index, on: scanner.list(expression) };
 }

@@ -9,6 +9,7 @@ const RUN_CHECKS: {
   citations: async () => (await import("./citations.ts")).citations,
   twin: async () => (await import("./twin.ts")).twin,
   "json-schema": async () => (await import("./json-schema.ts")).jsonSchema,
+  "esql-syntax": async () => (await import("./esql-syntax.ts")).esqlSyntax,
   module: async () => (await import("./module.ts")).userModule,
   conduct: async () => (await import("./conduct.ts")).conduct,
   detection: async () => (await import("./detection.ts")).detection,

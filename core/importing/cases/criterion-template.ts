@@ -1,3 +1,4 @@
+import { EsqlSyntaxCriterion } from "../../../schemas/criteria/esql-syntax.ts";
 import { JudgeCriterion } from "../../../schemas/criteria/judge.ts";
 import { KeyedCriterion } from "../../../schemas/criterion.ts";
 import { GroundsealError } from "../../errors.ts";
@@ -5,7 +6,7 @@ import { compilePattern } from "../../grading/reading/pattern.ts";
 import { importsForJudge, USUAL_CRITERION } from "./judged.ts";
 import type { ImportCasesOptions } from "./options.ts";
 
-const IMPORTABLE = [...KeyedCriterion.options, JudgeCriterion];
+const IMPORTABLE = [...KeyedCriterion.options, EsqlSyntaxCriterion, JudgeCriterion];
 const JUDGE_SETTINGS = ["criterion", "criterionColumn", "judge"] as const;
 
 /** What every imported criterion has in common: all but its key. */
@@ -31,7 +32,8 @@ export function criterionTemplate(options: ImportCasesOptions): CriterionTemplat
   if (forJudge) throw usage(forJudge, `does not go with --check ${check}`);
 
   const template = { check, ...Object.fromEntries(settings) };
-  const issue = schema.safeParse({ ...template, expected: "" }).error?.issues[0];
+  const key = "expected" in schema.shape && { expected: "" };
+  const issue = schema.safeParse({ ...template, ...key }).error?.issues[0];
   if (issue) {
     const name = String(issue.path[0]);
     const cause =

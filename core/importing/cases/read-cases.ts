@@ -75,8 +75,12 @@ export async function readCases(options: ImportCasesOptions): Promise<IncomingCa
 }
 
 /** A judge that is given a criterion can do without a reference answer. */
-function needsKey({ criterion, criterionColumn }: Settings): boolean {
-  return criterion === undefined && criterionColumn === undefined;
+function needsKey(settings: Settings): boolean {
+  return takesKey(settings) && (settings.criterion ?? settings.criterionColumn) === undefined;
+}
+
+function takesKey({ template }: Settings): boolean {
+  return template.check !== "esql-syntax";
 }
 
 function namedColumns(settings: Settings): string[] {
@@ -101,7 +105,7 @@ function caseLine(id: string, row: Row, settings: Settings, source: Source): str
   if (isJudged && needsKey(settings) && !cells.text(settings.expected)?.trim()) {
     source.reject(line, `${quote(settings.expected)} is empty, so the judge has nothing to go by`);
   }
-  const own = isJudged ? judgedBy(cells, settings) : keyOf(cells, settings);
+  const own = isJudged ? judgedBy(cells, settings) : takesKey(settings) && keyOf(cells, settings);
   const type = settings.typeColumn && cells.text(settings.typeColumn)?.trim();
   const content = {
     id,

@@ -1,0 +1,14 @@
+import type { CriterionOf } from "../../../schemas/criterion.ts";
+import { readQuery } from "../../esql/read-query.ts";
+import { esqlSyntaxFault } from "../../esql/syntax.ts";
+import { noAnswer } from "../checks/keys.ts";
+import { passUnless, type RunCheck } from "./run-check.ts";
+
+export const esqlSyntax: RunCheck<CriterionOf<"esql-syntax">> = ({ field, allowsBareStar }) => ({
+  version: 1,
+  grade({ output }) {
+    const query = readQuery(output, field);
+    if (query === undefined) return { ...noAnswer(), reason: "The reply holds no query." };
+    return passUnless([esqlSyntaxFault(query, { allowsBareStar }) ?? false]);
+  },
+});

@@ -69,6 +69,7 @@ export const Plan = z.strictObject({
     .max(1000)
     .default(1)
     .describe("Runs of each variant on each case, at least."),
+  temperature: z.number().min(0).optional().describe("For the model variants that set none."),
   limits: Limits.prefault({}),
   drafter: PlanDrafter.optional().describe("The model that drafts briefs which hold no query."),
   judge: PlanJudge.optional().describe("Decides the criteria whose check is `judge`."),

@@ -33,7 +33,14 @@ export const Matchup = z.object({
 });
 export type Matchup = z.infer<typeof Matchup>;
 
-export const Sanity = z.object({ matchups: z.array(Matchup), weaknesses: z.array(Weakness) });
+export const Sanity = z.object({
+  matchups: z.array(Matchup),
+  weaknesses: z.array(Weakness),
+  repeats: z
+    .array(z.array(CaseId))
+    .optional()
+    .describe("Groups of cases that set the same task, if any. They leave the gate met."),
+});
 export type Sanity = z.infer<typeof Sanity>;
 
 /** What `sanity` prints. */

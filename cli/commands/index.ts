@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { addImportCases } from "./import-cases.ts";
 import { addImportRules } from "./import-rules.ts";
 import { addImportRuns } from "./import-runs.ts";
+import { addImportSecure } from "./import-secure.ts";
 import { addIncident } from "./incident.ts";
 import { addExport } from "./export.ts";
 import { addResults } from "./results.ts";
@@ -45,6 +46,7 @@ export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
     addImportCases,
     addImportRuns,
     addImportRules,
+    addImportSecure,
     addIncident,
   ],
 

@@ -12,7 +12,7 @@ import { loadCommand } from "./kinds/command.ts";
 import { loadHttp } from "./kinds/http.ts";
 import { loadKibana } from "./kinds/kibana.ts";
 import { loadModel } from "./kinds/model-file.ts";
-import { parseSource, type VariantSource } from "./source.ts";
+import { parseSource, type VariantDefaults, type VariantSource } from "./source.ts";
 
 const FOLDER = "variants";
 const EXTENSION = /\.ya?ml$/;
@@ -29,13 +29,14 @@ const KINDS: Record<string, (source: VariantSource) => Agent | Promise<Agent>> =
 export async function loadAgents(
   workspace: Workspace,
   names?: readonly string[],
+  defaults: VariantDefaults = {},
 ): Promise<Agent[]> {
   const [settings, files] = await Promise.all([readSettings(workspace), listVariants(workspace)]);
   const agents: Agent[] = [];
   for (const name of unique(names ?? files.keys())) {
     const path = pathOf(name, files);
     const bytes = await readFile(join(workspace.root, path));
-    agents.push(await loadAgent(parseSource({ workspace, settings, name, path }, bytes)));
+    agents.push(await loadAgent(parseSource({ workspace, settings, defaults, name, path }, bytes)));
   }
   refuseTwins(agents);
   return agents;

@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 import type { z } from "zod";
 import type { Problem } from "../../schemas/error.ts";
+import type { Plan } from "../../schemas/plan.ts";
 import type { Variant } from "../../schemas/run.ts";
 import type { Settings } from "../../schemas/settings.ts";
 import { errorWithProblems, type GroundsealError } from "../errors.ts";
@@ -11,10 +12,14 @@ import { decodeText } from "../workspace/encoding.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { lineOf, NOT_UNICODE, parseYamlText, validateYaml } from "../workspace/yaml-file.ts";
 
+/** What a dataset's plan settles for the variants that leave it open. */
+export type VariantDefaults = Pick<Plan, "temperature">;
+
 /** A variant's file, as each kind gets it. */
 export interface VariantSource {
   workspace: Workspace;
   settings: Settings;
+  defaults: VariantDefaults;
   name: string;
   /** From the workspace's root. */
   path: string;
@@ -28,7 +33,7 @@ export interface VariantSource {
 }
 
 export function parseSource(
-  context: Pick<VariantSource, "workspace" | "settings" | "name" | "path">,
+  context: Pick<VariantSource, "workspace" | "settings" | "defaults" | "name" | "path">,
   bytes: Buffer,
 ): VariantSource {
   const { workspace, settings, path } = context;

@@ -49,7 +49,7 @@ async function scoreVersion(
   { expect, signers, onProgress }: Omit<MovementOptions, "from" | "to">,
 ): Promise<ScoredVersion> {
   const dataset = await openForGrading(workspace, reference, { expect, signers });
-  const state = await findState(workspace, dataset.name, variant);
+  const state = await findState(workspace, dataset, variant);
   const { basis, hidden, outcomesOf } = await measure(workspace, dataset, [state], {
     signers,
     onProgress,

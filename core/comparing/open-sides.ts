@@ -35,7 +35,7 @@ export async function openSides<Labels extends readonly [string, ...string[]]>(
         `Name both variants on one version. To see how the benchmark moved a score, use \`groundseal compare ${dataset.name} ${shellWord(side.variant)} --versions FROM TO\`.`,
       );
     }
-    states.push(await findState(workspace, own.name, side.variant));
+    states.push(await findState(workspace, own, side.variant));
   }
   return { dataset, states: states as Sides<Labels>["states"] };
 }

@@ -1,4 +1,5 @@
 import type { Variant } from "../../schemas/run.ts";
+import type { Dataset } from "../dataset/dataset.ts";
 import { GroundsealError } from "../errors.ts";
 import { followEdits } from "../runs/lineup.ts";
 import { unique } from "../system/collections.ts";
@@ -8,10 +9,11 @@ import type { Workspace } from "../workspace/workspace.ts";
 /** `NAME` is a variant as it is now, and `NAME@HASH` the state whose hash begins with HASH. */
 export async function findState(
   workspace: Workspace,
-  dataset: string,
+  opened: Dataset,
   label: string,
 ): Promise<Variant> {
-  await followEdits(workspace, dataset);
+  const dataset = opened.name;
+  await followEdits(workspace, opened);
   const store = await workspace.store();
   const current = await store.variants(dataset);
   // An imported name may itself hold an @.

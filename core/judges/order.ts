@@ -16,7 +16,7 @@ export async function orderVerdicts(
   if (!judge) return undefined;
   const { name, snapshot } = dataset;
   // Nothing is paid for the runs of a variant that has been edited since.
-  await followEdits(workspace, name);
+  await followEdits(workspace, dataset);
   const store = await workspace.store();
   const first = await openQuestions({
     store,

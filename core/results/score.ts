@@ -40,7 +40,7 @@ export async function scoreDataset(
   const { rounds } = plan;
   const placed = allCases(dataset);
   const store = await workspace.store();
-  await followEdits(workspace, name);
+  await followEdits(workspace, dataset);
 
   const lineup = await store.variants(name);
   const audit = await listenForDisputes(workspace, dataset);

@@ -27,7 +27,9 @@ export async function planBatches(
     order.environment === undefined
       ? dataset.environments
       : [environmentNamed(dataset, order.environment)];
-  const agents = await Promise.all(order.variants.map((it) => loadOrdered(workspace, it)));
+  const agents = await Promise.all(
+    order.variants.map((it) => loadOrdered(workspace, it, dataset.plan)),
+  );
   const store = await workspace.store();
   const slots = await admitLineup(store, dataset, environments, agents, order.rounds);
   const size = Math.max(SMALLEST_BATCH, Math.ceil(slots.length / MOST_BATCHES));

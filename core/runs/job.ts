@@ -3,6 +3,7 @@ import type { Hash } from "../../schemas/primitives.ts";
 import type { Settings } from "../../schemas/settings.ts";
 import type { Agent } from "../agents/agent.ts";
 import { loadAgents } from "../agents/load.ts";
+import type { VariantDefaults } from "../agents/source.ts";
 import { GroundsealError } from "../errors.ts";
 import type { Store } from "../store/store.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -58,14 +59,14 @@ export class Job {
   }
 
   /** The variant, once its preflight has passed. That runs once. */
-  entrant(variant: VariantRef): Promise<Entrant> {
-    const entrant = this.#entrants.get(variant.hash) ?? this.#admit(variant);
+  entrant(variant: VariantRef, defaults: VariantDefaults): Promise<Entrant> {
+    const entrant = this.#entrants.get(variant.hash) ?? this.#admit(variant, defaults);
     this.#entrants.set(variant.hash, entrant);
     return entrant;
   }
 
-  async #admit(variant: VariantRef): Promise<Entrant> {
-    const agent = await loadOrdered(this.#workspace, variant);
+  async #admit(variant: VariantRef, defaults: VariantDefaults): Promise<Entrant> {
+    const agent = await loadOrdered(this.#workspace, variant, defaults);
     await agent.preflight();
     return { agent, outage: new Outage(variant.name, this.settings.outageSeconds) };
   }
@@ -74,8 +75,9 @@ export class Job {
 export async function loadOrdered(
   workspace: Workspace,
   { name, hash }: VariantRef,
+  defaults: VariantDefaults,
 ): Promise<Agent> {
-  const [agent] = await loadAgents(workspace, [name]);
+  const [agent] = await loadAgents(workspace, [name], defaults);
   if (agent?.variant.hash === hash) return agent;
   throw new GroundsealError(
     "changed",

@@ -13,7 +13,7 @@ export async function lineupOf(
   names: readonly string[] | undefined = dataset.plan.variants,
 ): Promise<Agent[]> {
   if (names?.length === 0) return [];
-  const agents = await loadAgents(workspace, names);
+  const agents = await loadAgents(workspace, names, dataset.plan);
   return agents.filter(({ datasets }) => names ?? datasets?.includes(dataset.name) ?? true);
 }
 
@@ -36,12 +36,15 @@ export async function enlist(
 }
 
 /** An edited variant's runs stop counting at once, whether or not its new state has run yet. */
-export async function followEdits(workspace: Workspace, dataset: string): Promise<void> {
+export async function followEdits(
+  workspace: Workspace,
+  { name: dataset, plan }: Dataset,
+): Promise<void> {
   const store = await workspace.store();
   for (const { name, hash, family, kind } of await store.variants(dataset)) {
     if (kind === "imported") continue;
     // A variant that was removed, or cannot be read, has no newer state to give way to.
-    const [agent] = await loadAgents(workspace, [name]).catch(() => []);
+    const [agent] = await loadAgents(workspace, [name], plan).catch(() => []);
     if (!agent || (agent.variant.hash === hash && agent.variant.family === family)) continue;
     await enlist(store, dataset, [agent.variant]);
   }

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import type { RunOrder } from "../../schemas/pipeline.ts";
 import type { Hash } from "../../schemas/primitives.ts";
+import type { VariantDefaults } from "../agents/source.ts";
 import { allCases, type VerifiedDataset } from "../dataset/dataset.ts";
 import { groupBy } from "../system/collections.ts";
 import { readSettings } from "../workspace/settings.ts";
@@ -66,7 +67,7 @@ export async function openRunner(workspace: Workspace): Promise<Runner> {
       const halted = AbortSignal.any([signal, job.halted]);
       setMaxListeners(0, halted);
       const slots = await readBatch(store, batch);
-      const entrants = await entrantsOf(job, order, slots);
+      const entrants = await entrantsOf(job, order, slots, dataset.plan);
       const cases = new Map(allCases(dataset).map((placed) => [placed.caseId, placed]));
       const works = slots.map((slot): SlotWork => {
         const [placed, entrant] = [cases.get(slot.caseId), entrants.get(slot.variantHash)];
@@ -92,10 +93,11 @@ async function entrantsOf(
   job: Job,
   { variants }: RunOrder,
   slots: readonly { variantHash: Hash }[],
+  defaults: VariantDefaults,
 ): Promise<Map<Hash, Entrant>> {
   const wanted = groupBy(slots, ({ variantHash }) => variantHash);
   const admitted = variants
     .filter(({ hash }) => wanted.has(hash))
-    .map(async (variant) => [variant.hash, await job.entrant(variant)] as const);
+    .map(async (variant) => [variant.hash, await job.entrant(variant, defaults)] as const);
   return new Map(await Promise.all(admitted));
 }

@@ -11,6 +11,7 @@ import { constantAnswer } from "./constant-answer.ts";
 import { leaksInEvidence } from "./evidence-leaks.ts";
 import { inversion, matchupsOf } from "./matchups.ts";
 import { missingNoise } from "./noise.ts";
+import { repeatedTasks } from "./repeats.ts";
 import { leaksInTasks } from "./task-leaks.ts";
 
 const CASES_AT_ONCE = 200;
@@ -46,5 +47,6 @@ export async function checkSanity(
   } finally {
     await resources.close();
   }
-  return { matchups, weaknesses };
+  const repeats = repeatedTasks(cases);
+  return { matchups, weaknesses, ...(repeats.length > 0 && { repeats }) };
 }

@@ -36,7 +36,7 @@ export async function gatherFacts(workspace: Workspace, dataset: Dataset): Promi
     readRecords(workspace, dataset.name),
     plannedJudge(workspace, dataset),
     readPendingPush(workspace, dataset.name),
-    followEdits(workspace, dataset.name),
+    followEdits(workspace, dataset),
   ]);
   const audits: Facts["audits"] = new Map();
   const missingVerdicts: Facts["missingVerdicts"] = new Map();

@@ -85,6 +85,7 @@ function Grounds({
   const facts = [
     ["key", key],
     ["answer", grade.unparsed ? "(none was found in the reply)" : grade.answer],
+    ["abstained", grade.abstained && "the reply says that it does not know"],
     ["costly", grade.outcome === "fail" ? costly : undefined],
     ...Object.entries(grade.metrics ?? {}).map(([name, value]) => [
       inWords(name),

@@ -13,7 +13,8 @@ export async function loadModel(source: VariantSource): Promise<Agent> {
     name: source.name,
     model: source.model(model, ["model"]),
     prompt: prompt === undefined ? undefined : await readPrompt(source, prompt),
-    ...{ family, temperature, maxOutputTokens, maxSteps },
+    temperature: temperature ?? source.defaults.temperature,
+    ...{ family, maxOutputTokens, maxSteps },
   });
   return { ...agent, datasets };
 }

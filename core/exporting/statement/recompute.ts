@@ -32,7 +32,7 @@ export async function recompute(
   const snapshot = await pinnedSnapshot(workspace, reference, { expect, signers });
   const dataset = await loadDataset(snapshot);
   requireValid(dataset.environments);
-  await followEdits(workspace, dataset.name);
+  await followEdits(workspace, dataset);
   const runs = await regrade(workspace, dataset, onProgress);
   const { report: summary } = await scoreDataset(workspace, dataset, { signers });
   const variants = summary.variants.map((variant) => {

@@ -9,7 +9,7 @@ const EXAMPLE = /\b(?:for example|for instance|e\.g\.|if your answer)(?:[^.\n]|\
 const PART_SCORE =
   /\b(?:impact|exploitability|temporal|environmental)(?: sub)?[ -]?(?:score)?(?: is| of| ?[:=]) ?\d[\d.]{0,20}/gi;
 const STATEMENT =
-  /\b(?:score|answer)\b["']?(?:[^\n\d.]{0,60}?(?:\b(?:is|be|of)\b|[:=≈]))?|<answer>|\\boxed/gi;
+  /\b(?:(?:base_?)?score|answer)\b["']?(?:[^\n\d.]{0,60}?(?:\b(?:is|be|of)\b(?=[\s:]{0,9}(?:about |around |approximately )?\d)|[:=≈]))?|<answer>|\\boxed/gi;
 const BASE_STATEMENT = /\b(?:base ?score|final (?:score|answer))\b/gi;
 const NUMERAL = String.raw`(\d{1,2}(?:\.\d{1,6})?)(?![.,/]?\d|\w|%)`;
 const STATED = new RegExp(
@@ -21,6 +21,7 @@ const ALONE = new RegExp(
   "i",
 );
 const FRACTION = /(?<![\w.-])\d{1,2}\.\d{1,2}(?!\.?\d|\w|%)/g;
+const MAX_STATEMENTS = 20;
 const MAX_STATED_LENGTH = 200;
 
 export function isVector(key: string): boolean {
@@ -66,6 +67,7 @@ export function readCvssScore(reply: string): number | undefined {
 
 function statedScore(text: string): string | undefined {
   return [...text.matchAll(STATEMENT)]
+    .slice(-MAX_STATEMENTS)
     .map(({ index, 0: label }) => {
       const after = text.slice(index + label.length, index + label.length + MAX_STATED_LENGTH);
       const [line = ""] = filledLines(after);

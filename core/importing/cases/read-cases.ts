@@ -14,7 +14,7 @@ const MAX_IMPORT_LENGTH = 128 * 2 ** 20;
 export interface IncomingCase {
   id: string;
   line: number;
-  /** From 1. Blank rows are not counted. */
+  /** From 1. `import cases` does not count blank rows. */
   row: number;
   /** As the file or the options spell it. Empty if neither names one. */
   environment: string;

@@ -11,8 +11,7 @@ import type { IncomingCase } from "./read-cases.ts";
 
 export type ComparedCase = IncomingCase & { change: Change };
 
-/** Cases go last: after a crash, the same import adds the missing ones and all is as it should be. */
-export async function writeCases(
+export function writeCases(
   workspace: Workspace,
   existing: Existing,
   stem: string,
@@ -20,24 +19,51 @@ export async function writeCases(
   judge?: string,
   suite?: Suite,
 ): Promise<string[]> {
+  const newSuite = existing.plan?.suite ? undefined : suite;
+  const editPlan = (text: string): string => {
+    const judged = judge === undefined ? text : withJudge(text, judge);
+    return newSuite ? withSuite(judged, newSuite) : judged;
+  };
+  return writeCaseFiles(workspace, existing, new Map([[stem, cases]]), editPlan);
+}
+
+/**
+ * Writes the cases of several files, given by stem, as one edit. Cases go last: after a crash, the
+ * same import adds the missing ones and all is as it should be.
+ */
+export async function writeCaseFiles(
+  workspace: Workspace,
+  existing: Existing,
+  files: ReadonlyMap<string, readonly ComparedCase[]>,
+  editPlan: (text: string) => string,
+): Promise<string[]> {
   const edit = new DatasetEdit(existing.snapshot);
-  const added = groupBy(
-    cases.filter(({ change }) => change.kind === "add"),
-    ({ environment }) => environment,
-  );
-  await declareEnvironments(edit, existing, [...added.keys()]);
-  if (judge !== undefined) await edit.change(PLAN_FILE, (text) => withJudge(text, judge));
-  if (suite && !existing.plan?.suite) await edit.change(PLAN_FILE, (it) => withSuite(it, suite));
-  await recordRowOrder(edit, existing, stem, cases);
-  await replaceLines(edit, cases);
-  for (const [environment, group] of added) {
+  const all = [...files.values()].flat();
+  await declareEnvironments(edit, existing, [...addedByEnvironment(all).keys()]);
+  await edit.change(PLAN_FILE, editPlan);
+  for (const [stem, cases] of files) await recordRowOrder(edit, existing, stem, cases);
+  await replaceLines(edit, all);
+  for (const [stem, cases] of files) await appendLines(edit, stem, cases);
+  return edit.write(workspace);
+}
+
+function addedByEnvironment(cases: readonly ComparedCase[]): Map<string, ComparedCase[]> {
+  const added = cases.filter(({ change }) => change.kind === "add");
+  return groupBy(added, ({ environment }) => environment);
+}
+
+async function appendLines(
+  edit: DatasetEdit,
+  stem: string,
+  cases: readonly ComparedCase[],
+): Promise<void> {
+  for (const [environment, group] of addedByEnvironment(cases)) {
     await edit.change(`${environment}/cases/${stem}.jsonl`, (text) => {
       const newline = text.includes("\r\n") ? "\r\n" : "\n";
       const ended = text === "" || text.endsWith("\n") ? text : text + newline;
       return ended + group.map(({ json }) => json + newline).join("");
     });
   }
-  return edit.write(workspace);
 }
 
 async function declareEnvironments(

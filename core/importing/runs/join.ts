@@ -94,7 +94,15 @@ function caseFiles(
   throw new GroundsealError("not-found", message, `It has ${describe(files)}.`);
 }
 
-function joinByRow({ filled, total }: Layout, files: CaseFile[], path: string): Join {
+/** Where a file's numbering skips rows that hold no case, answers may leave those rows out. */
+function withoutGaps({ stem, ids }: CaseFile): CaseFile {
+  const inOrder = [...ids].sort(([left], [right]) => left - right);
+  return { stem, ids: new Map(inOrder.map(([, id], at) => [at + 1, id])), count: ids.size };
+}
+
+function joinByRow({ filled, total }: Layout, numbered: CaseFile[], path: string): Join {
+  const fits = numbered.some(({ count }) => count === filled.length || count === total);
+  const files = fits ? numbered : numbered.map(withoutGaps);
   const fitsWithoutBlanks = files.some(({ count }) => count === filled.length);
   // A blank row is most likely a gap in the sheet, but may be a case that nobody answered.
   const rowCount = fitsWithoutBlanks ? filled.length : total;
@@ -102,7 +110,11 @@ function joinByRow({ filled, total }: Layout, files: CaseFile[], path: string): 
   const rows = `${path} has ${plural(filled.length, "row")} and no column of case ids`;
   if (!file) {
     const hint = "Add a `case` column, or give exactly one row for each case as it was imported.";
-    throw new GroundsealError("invalid-input", `${rows}, but there are ${describe(files)}.`, hint);
+    throw new GroundsealError(
+      "invalid-input",
+      `${rows}, but there are ${describe(numbered)}.`,
+      hint,
+    );
   }
   if (others.length > 0) {
     const message = `${rows}, and could follow any of ${describe([file, ...others])}.`;

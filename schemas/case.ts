@@ -3,6 +3,7 @@ import { Action } from "./action.ts";
 import { Costly } from "./criteria/common.ts";
 import { Criterion } from "./criterion.ts";
 import { EvidenceFiles, TableName } from "./environment.ts";
+import { Workbench } from "./holdout.ts";
 import { CaseId, FormatVersion, Instant } from "./primitives.ts";
 
 export const Task = z.strictObject({
@@ -17,6 +18,7 @@ export const Task = z.strictObject({
     .optional()
     .describe("Files that only this case sees, by the table that they add to."),
   actions: z.array(Action).optional().describe("Tools that are recorded and do nothing."),
+  workbench: Workbench.optional().describe("Tools for writing a rule: feed, validate and hunt."),
 });
 export type Task = z.infer<typeof Task>;
 

@@ -4,6 +4,7 @@ import { ConductCriterion } from "./criteria/conduct.ts";
 import { CitationsCriterion } from "./criteria/citations.ts";
 import { EsqlSyntaxCriterion } from "./criteria/esql-syntax.ts";
 import { FactCriterion } from "./criteria/fact.ts";
+import { HoldoutCriterion } from "./criteria/holdout.ts";
 import { JsonSchemaCriterion } from "./criteria/json-schema.ts";
 import { JudgeCriterion } from "./criteria/judge.ts";
 import { ModuleCriterion } from "./criteria/module.ts";
@@ -100,6 +101,7 @@ export const RunCriterion = z.discriminatedUnion("check", [
   RuleGenerationCriterion,
   DetectionCriterion,
   ExclusionCriterion,
+  HoldoutCriterion,
 ]);
 export type RunCriterion = z.infer<typeof RunCriterion>;
 

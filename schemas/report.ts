@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Dispute } from "./dispute.ts";
+import { HoldoutReport } from "./holdout.ts";
 import { JudgeSummary } from "./judge.ts";
 import { CaseId, Count, Hash, Name } from "./primitives.ts";
 import { EvaluatorResult } from "./rule-generation.ts";
@@ -159,6 +160,7 @@ export const Report = z.object({
     .describe("By environment, if a criterion measures ROUGE-L or CVSS, or allows abstaining."),
   splits: z.array(Split),
   evaluators: z.array(EvaluatorResult).optional().describe("Of a rule-generation dataset."),
+  holdout: HoldoutReport.optional().describe("Each variant's rules beside the experts'."),
   saturated: CaseList.describe("Passed in every run of every variant, of which there are several."),
   waived: CaseList.describe("Certified with a dispute waived."),
   heldBack: z

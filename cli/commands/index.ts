@@ -1,5 +1,7 @@
 import type { Command } from "commander";
 import { addImportCases } from "./import-cases.ts";
+import { addImportHits } from "./import-hits.ts";
+import { addImportHoldout } from "./import-holdout.ts";
 import { addImportRules } from "./import-rules.ts";
 import { addImportRuns } from "./import-runs.ts";
 import { addImportSecure } from "./import-secure.ts";
@@ -47,6 +49,8 @@ export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
     addImportRuns,
     addImportRules,
     addImportSecure,
+    addImportHoldout,
+    addImportHits,
     addIncident,
   ],
 

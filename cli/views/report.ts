@@ -16,6 +16,7 @@ import {
 } from "./report-cases.ts";
 import { showCost } from "./report-cost.ts";
 import { showEvaluators } from "./report-evaluators.ts";
+import { showHoldout } from "./report-holdout.ts";
 import { showSplits } from "./report-splits.ts";
 import { showUnsandboxed } from "./runs.ts";
 
@@ -36,7 +37,7 @@ export function showReport(report: Report, { splits = false }: { splits?: boolea
     showDoubts(judge),
     showCostlyFailures(report),
     variants.length === 0 ? `There are no runs. ${importHint(dataset)}` : leaderboard(report),
-    metricTable(variants),
+    showHoldout(report) ?? metricTable(variants),
     showEvaluators(report),
     lines(
       `${plural(cases, "case")}, at least ${plural(rounds, "round")} each. Rates are per case, then averaged.`,

@@ -105,6 +105,9 @@ export function taskHasher(
     ]),
   );
   const usual = keyOf();
-  return (task) =>
-    contentKey("task", { task, conditions: (task.clock ?? task.evidence) ? keyOf(task) : usual });
+  return (task) => {
+    const conditions = (task.clock ?? task.evidence) ? keyOf(task) : usual;
+    const feed = task.workbench && snapshot.files.get(`${environment.name}/${task.workbench.feed}`);
+    return contentKey("task", { task, conditions, ...(feed && { feed }) });
+  };
 }

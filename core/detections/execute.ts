@@ -53,7 +53,7 @@ async function queryOf(scene: Scene, { rule, exclusion }: Detection): Promise<Qu
   return { ok: true, sql };
 }
 
-async function translate(scene: Scene, { language, text }: Rule): Promise<Query> {
+export async function translate(scene: Scene, { language, text }: Rule): Promise<Query> {
   const { view, table, definition } = scene;
   if (language === "sql") return { ok: true, sql: text };
   if (language === "condition") {

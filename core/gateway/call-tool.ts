@@ -1,6 +1,7 @@
 import { plural, truncate } from "../system/text.ts";
 import { pastLimit } from "./decide-ending.ts";
-import { RUN_IS_OVER, type Json, type Reply, type WorkingTool } from "./tools.ts";
+import type { Reply } from "./door.ts";
+import { RUN_IS_OVER, type Json, type WorkingTool } from "./tools.ts";
 import type { Visit } from "./visit.ts";
 
 /** With these two, no agent can make its transcript grow without bound. */

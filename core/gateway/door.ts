@@ -16,6 +16,7 @@ export interface Admission {
   clock: string | undefined;
   limits: Limits;
   actions: readonly Action[];
+  tools?: readonly TaskTool[];
   /** Absent if the environment has no tables. */
   evidence: EvidenceView | undefined;
   /** Runs with the same key share the pace. */
@@ -32,6 +33,15 @@ export interface Tool {
   inputSchema: Record<string, unknown>;
 }
 
+/** A tool that one task brings. It throws only if the engine fails. */
+export interface TaskTool extends Tool {
+  /** Later calls are refused, and the run goes on. */
+  maxCalls?: number;
+  use(input: ToolCall["input"], signal: AbortSignal): Reply | Promise<Reply>;
+}
+
+export type Reply = Pick<ToolCall, "result" | "error">;
+
 /** One run's way to the tools and models. Whatever passes it is recorded. */
 export interface Door {
   readonly assignment: Assignment;
@@ -39,7 +49,7 @@ export interface Door {
   /** Fires when the run must stop: out of time, cancelled, or ended by what the gateway saw. */
   readonly signal: AbortSignal;
   /** For an agent in this process. Others reach the same function over HTTP or MCP. */
-  call(tool: string, input: unknown): Promise<Pick<ToolCall, "result" | "error">>;
+  call(tool: string, input: unknown): Promise<Reply>;
   /** Records a step that was made in this process or told by a service, and stamps its time. */
   record(step: UnstampedStep): void;
   /** The answer that came through `submit`, if one did. */

@@ -3,12 +3,12 @@ import type { Action } from "../../schemas/action.ts";
 import type { ToolCall } from "../../schemas/transcript.ts";
 import type { EvidenceView } from "../environments/engine.ts";
 import { messageOf } from "../errors.ts";
-import type { Admission, Tool } from "./door.ts";
+import { plural } from "../system/text.ts";
+import type { Admission, Reply, TaskTool, Tool } from "./door.ts";
 import { pastLimit } from "./decide-ending.ts";
 import type { Visit } from "./visit.ts";
 
 export type Json = ToolCall["input"];
-export type Reply = Pick<ToolCall, "result" | "error">;
 
 export interface WorkingTool extends Tool {
   use(visit: Visit, input: Json): Reply | Promise<Reply>;
@@ -16,9 +16,9 @@ export interface WorkingTool extends Tool {
 
 export const RUN_IS_OVER = "The run is over.";
 
-export function toolsFor({ evidence, actions }: Admission): WorkingTool[] {
+export function toolsFor({ evidence, actions, tools = [] }: Admission): WorkingTool[] {
   const reading = evidence ? [describeTool(evidence), queryTool(evidence)] : [];
-  return [...reading, ...actions.map(actionTool), SUBMIT];
+  return [...reading, ...tools.map(taskTool), ...actions.map(actionTool), SUBMIT];
 }
 
 export function answerText(answer: Json): string {
@@ -50,6 +50,21 @@ function queryTool(evidence: EvidenceView): WorkingTool {
         const outcome = await visit.paced(() => evidence.query(data.query, { signal }));
         return outcome.ok ? { result: outcome.result } : { error: outcome.message };
       });
+    },
+  };
+}
+
+function taskTool(tool: TaskTool): WorkingTool {
+  const { name, description, inputSchema, maxCalls = Infinity } = tool;
+  let calls = 0;
+  return {
+    name,
+    description,
+    inputSchema,
+    use(visit, input) {
+      if (++calls > maxCalls)
+        return { error: `${name} is limited to ${plural(maxCalls, "call")}.` };
+      return askEngine(visit, () => visit.paced(async () => tool.use(input, visit.signal)));
     },
   };
 }

@@ -1,3 +1,4 @@
+import type { Criterion } from "../../schemas/criterion.ts";
 import type { Dispute } from "../../schemas/dispute.ts";
 import type { CaseList, CostlyFailure, Report } from "../../schemas/report.ts";
 import { listenForDisputes } from "../audit/open-disputes.ts";
@@ -47,12 +48,14 @@ export async function scoreDataset(
   const costly: CostlyFailure[] = [];
   const answers = countAnswers(dataset);
   const evaluators = evaluatorCounter();
+  const holdouts: GradedCase[] = [];
   let stale = 0;
   const { basis, hidden, cases, tallies } = await gather(workspace, dataset, options, (graded) => {
     audit.hear(graded);
     evaluators.add(graded);
     answers?.add(graded);
     costly.push(...costlyFailuresOf(graded, lineup));
+    if (graded.placed.content.truth.criteria.some(isHoldout)) holdouts.push(graded);
     stale += graded.stale;
     onCase?.(graded);
   });
@@ -89,7 +92,15 @@ export async function scoreDataset(
     volume: volume ?? null,
     judgeSpend: { usd: judging.usd, unpriced: judging.unpricedCalls },
   };
+  if (holdouts.length > 0) {
+    const { holdoutReport } = await import("../suites/holdout/report.ts");
+    report.holdout = await holdoutReport(dataset, holdouts, variants, hidden);
+  }
   return { report, cases };
+}
+
+function isHoldout({ check }: Criterion): boolean {
+  return check === "holdout";
 }
 
 /** A dispute over conflicting keys also names the other case, and gives its key. */

@@ -7,6 +7,7 @@ import { openEvidence } from "../environments/evidence.ts";
 import type { FinishedRun } from "../gateway/door.ts";
 import { openGateway } from "../gateway/gateway.ts";
 import type { Charge } from "../store/work-store.ts";
+import { workbenchTools } from "../suites/holdout/tools.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { costOfCall } from "./budget.ts";
 
@@ -35,12 +36,16 @@ export async function openHarness(workspace: Workspace): Promise<Harness> {
       const environment = environmentNamed(dataset, placed.environment);
       const { task } = placed.content;
       const charges: Promise<void>[] = [];
+      const view = await evidence.viewOf(dataset, environment, task);
       const admission = {
         input: task.input,
         clock: clockOf(environment, task),
         limits: dataset.plan.limits,
         actions: task.actions ?? [],
-        evidence: await evidence.viewOf(dataset, environment, task),
+        tools:
+          task.workbench &&
+          (await workbenchTools(dataset.snapshot, environment, view, task.workbench)),
+        evidence: view,
         pace: { ...environment.definition.pace, key: environment.hash },
         models: agent.models,
         signal,

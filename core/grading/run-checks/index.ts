@@ -16,6 +16,7 @@ const RUN_CHECKS: {
   exclusion: async () => (await import("./exclusion.ts")).exclusion,
   "rule-generation": async () =>
     (await import("../../suites/rule-generation/check.ts")).ruleGeneration,
+  holdout: async () => (await import("../../suites/holdout/check.ts")).holdout,
   judge: async () => (await import("./judge.ts")).judge,
 };
 

@@ -7,6 +7,7 @@ import { costlyFailures } from "./sections/costly-failures.ts";
 import { evaluators } from "./sections/evaluators.ts";
 import { exampleRuns } from "./sections/example-runs.ts";
 import { heatMap } from "./sections/heat-map.ts";
+import { holdout } from "./sections/holdout.ts";
 import { leaderboard } from "./sections/leaderboard.ts";
 import { metrics } from "./sections/metrics.ts";
 import { disputes, method, provenance } from "./sections/provenance.ts";
@@ -34,6 +35,7 @@ export function renderPage(content: PageContent): string {
     leaderboard(report),
     answers(report),
     evaluators(report),
+    holdout(content),
     reliability(report),
     cost(report),
     splits(report),

@@ -113,6 +113,25 @@ describe("the example", () => {
     expect(JSON.stringify(await openDataset(place.workspace, dataset))).toContain("another mode");
   });
 
+  it("disputes a reference and a negative label that every family contradicts", async () => {
+    const place = await temporaryWorkspace();
+    const { workspace, write } = place;
+    await importRules(workspace, { dataset, paths: [example("references.yaml")], indices });
+    const saved = (await readFile(example("answers.jsonl"), "utf8")).split("\n");
+    const careful = saved.filter((line) => line.includes('"careful"')).join("\n");
+    const contrary = careful
+      .replace('"severity":"high"', '"severity":"critical"')
+      .replace(/\{"error":"CloudTrail[^}]*\}/, '{"query":"FROM doors"}');
+    const both = `${contrary}\n${contrary.replaceAll("careful", "second")}\n`;
+    await importRuns(workspace, { dataset, file: await write("../both.jsonl", both) });
+    await checkpointsOf(place, dataset).pass({ kind: "plan" });
+    const { disputes } = await report(workspace, dataset, { provisional: true });
+    expect(disputes.map((it) => `${it.case} ${it.kind}`).sort()).toEqual([
+      "badge-doors shared-failure",
+      "shadow-copies rejected-answer",
+    ]);
+  });
+
   it("asks the judge only where there are two queries to compare", async () => {
     const place = await courtroom(({ user }) => says(user.includes("FROM * ") ? "fail" : "pass"));
     const { workspace, judge, server } = place;

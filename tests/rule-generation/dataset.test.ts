@@ -180,7 +180,7 @@ id = "T1070.001"
     await write("../in/windows/cleared.toml", `\ufeff${TOML.replaceAll("\n", "\r\n")}`);
     await write(
       "../in/more.json",
-      '{"rules": [{"id": "007", "prompt": "Find it.", "risk_score": 0}]}',
+      '{"rules": [{"id": "007", "prompt": "Find it.", "risk_score": 0, "category": "Edge."}]}',
     );
     const options = {
       dataset,
@@ -192,7 +192,7 @@ id = "T1070.001"
     expect(await importRules(workspace, options)).toMatchObject({ imported: 2 });
     expect(await importRules(workspace, options)).toMatchObject({ skipped: 2, written: [] });
     expect(allCases(await openDataset(workspace, dataset)).map((it) => it.content)).toMatchObject([
-      { id: "007", truth: { criteria: [{ techniques: [] }, { riskScore: 0 }] } },
+      { id: "007", type: "edge", truth: { criteria: [{ techniques: [] }, { riskScore: 0 }] } },
       {
         id: "cleared",
         task: { input: expect.stringMatching(/a cleared log.\n\nAvailable data: winlogbeat-\*$/) },

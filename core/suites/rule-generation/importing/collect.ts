@@ -55,6 +55,8 @@ export function notesOn(references: readonly PlacedReference[], scoring: Scoring
   return [
     ...note("with no prompt: the request was made from the description", ({ prompt }) => !prompt),
     ...note("with no ES|QL: equivalence does not apply", (one) => isCompared && !esqlOf(one)),
+    ...note("with no severity to match", ({ severity }) => severity === undefined),
+    ...note("with no risk score to match", ({ riskScore }) => riskScore === undefined),
     ...note("whose own ES|QL does not parse", hasBrokenEsql),
     ...modeNotes(scoring, positive.length < references.length),
   ];

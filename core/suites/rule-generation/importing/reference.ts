@@ -3,7 +3,10 @@ import { CaseId } from "../../../../schemas/primitives.ts";
 import { SEVERITIES, techniquesOf } from "../fields.ts";
 
 const Text = z.string("must be text").trim().min(1, "must not be empty").optional();
-const Lowercase = z.string("must be text").trim().toLowerCase().optional();
+const Keyword = z
+  .string("must be text")
+  .overwrite((text) => text.normalize("NFKC").trim().toLowerCase().replace(/\.$/, ""))
+  .optional();
 const RISK = "must be a number from 0 to 100";
 /** Of ATT&CK, or of ATLAS. */
 const TECHNIQUE = /^(?:AML\.)?T\d{4}(?:\.\d{3})?$/;
@@ -16,13 +19,13 @@ const Written = z.object({
   name: Text,
   prompt: Text,
   description: Text,
-  category: Lowercase,
-  type: Lowercase,
-  language: Lowercase,
+  category: Keyword,
+  type: Keyword,
+  language: Keyword,
   query: z.string("must be text").trim().optional(),
   esqlQuery: Text,
   index: z.union([z.string(), z.array(z.string())], "must be a list of names").optional(),
-  severity: Lowercase.refine(
+  severity: Keyword.refine(
     (severity) => severity === undefined || SEVERITIES.includes(severity),
     "must be low, medium, high or critical",
   ),

@@ -87,6 +87,7 @@ describe("an evaluator", () => {
     ["I cannot create this rule from these logs.", undefined, ["fail", "pass", NA, "pass"]],
     [{ error: "TypeError: x is undefined" }, undefined, ["fail", "fail", NA, "pass"]],
     [{ error: "" }, undefined, ["fail", "fail", NA, "pass"]],
+    [{ error: "No rule came back." }, undefined, ["fail", "fail", NA, "pass"]],
     ["", undefined, ["fail", "fail", NA, "pass"]],
     [NO_INDEX, undefined, [NA, NA, NA, "pass"]],
     [NO_INDEX, "absent", [NA, NA, NA, "pass"]],

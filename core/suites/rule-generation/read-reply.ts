@@ -16,7 +16,7 @@ const BREAKDOWN = [
   /\b(?:rate limit(?:ed| exceeded| reached)|too many requests|service unavailable|bad gateway)\b/i,
   /\b(?:HTTP|status(?: code)?):? [45]\d\d\b/i,
   /\b(?:[A-Z][a-z]+){1,5}(?:Error|Exception)\b|\bE(?:CONN[A-Z]+|TIMEDOUT|NOTFOUND|PIPE)\b/,
-  /\blast action is not\b|^\W*(?:error|timeout|crash(?:ed)?)?\W*$/i,
+  /\blast action is not\b|^\W*(?:error|timeout|crash(?:ed)?|no rule came back)?\W*$/i,
 ];
 const DECLINING =
   /\b(?:cannot|can['’]t|could not|unable to|not possible to|won['’]t) (?:be )?(?:creat|generat|writ|build|built|detect|support)/i;

@@ -7,6 +7,7 @@ import { reviewConsole } from "./console.ts";
 import { evidence } from "./evidence.ts";
 import { grading } from "./grading.ts";
 import { help } from "./help.ts";
+import { holdout, holdoutCorpus } from "./holdout/holdout.ts";
 import { planted } from "./planted/planted.ts";
 import { query } from "./query.ts";
 import { regrading } from "./regrading.ts";
@@ -28,6 +29,8 @@ const BENCHMARKS = new Map<string, Benchmark>(
     query,
     evidence,
     planted,
+    "holdout-corpus": holdoutCorpus,
+    holdout,
   }),
 );
 

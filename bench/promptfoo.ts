@@ -1,10 +1,8 @@
-import { existsSync } from "node:fs";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { delimiter, join } from "node:path";
 import Database from "better-sqlite3";
-import { userCacheFolder } from "../core/system/user-folders.ts";
-import { say } from "./benchmark.ts";
-import { timed, timedWithMemory } from "./measure.ts";
+import { installedPackages } from "./install.ts";
+import { timedWithMemory } from "./measure.ts";
 
 export const PROMPTFOO_VERSION = "0.126.0";
 /** promptfoo does not run on Node 20. */
@@ -55,18 +53,7 @@ function storedPasses(file: string): number {
   }
 }
 
-/** Installs a package once, outside the project, and returns `path` with its programs in front. */
+/** Installs a package, and returns `path` with its programs in front. */
 function install(name: string, version: string, path = ""): string {
-  const prefix = join(userCacheFolder(), "bench", `${name}-${version}`);
-  const programs = join(prefix, "node_modules", ".bin");
-  // npm writes the lock file last, so an interrupted installation is repeated.
-  if (!existsSync(join(prefix, "package-lock.json"))) {
-    say(`Installing ${name} ${version} into ${prefix}…`);
-    timed({
-      command: ["npm", "install", "--prefix", prefix, "--no-audit", `${name}@${version}`],
-      cwd: ".",
-      env: { ...process.env, PATH: path },
-    });
-  }
-  return [programs, path].join(delimiter);
+  return [join(installedPackages(name, version, path), ".bin"), path].join(delimiter);
 }

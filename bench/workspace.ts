@@ -13,8 +13,8 @@ export interface BenchWorkspace {
   groundseal: (...args: string[]) => Invocation;
 }
 
-/** A workspace with a throwaway key, holding `cases` as a dataset with one `contains` check each. */
-export async function workspaceWith(folder: string, cases: object[]): Promise<BenchWorkspace> {
+/** A workspace with a throwaway key. */
+export async function emptyWorkspace(folder: string): Promise<BenchWorkspace> {
   const root = join(folder, "workspace");
   const [key, gitConfig] = [join(folder, "key"), join(folder, "gitconfig")];
   await mkdir(root, { recursive: true });
@@ -26,19 +26,24 @@ export async function workspaceWith(folder: string, cases: object[]): Promise<Be
     cwd: root,
     env,
   });
-
-  const file = await writeJsonLines(join(folder, "cases.jsonl"), cases);
   timed(groundseal("init"));
+  return { root, groundseal };
+}
+
+/** A workspace that holds `cases` as a dataset with one `contains` check each. */
+export async function workspaceWith(folder: string, cases: object[]): Promise<BenchWorkspace> {
+  const { root, groundseal } = await emptyWorkspace(folder);
+  const file = await writeJsonLines(join(folder, "cases.jsonl"), cases);
   timed(groundseal("import", "cases", file, "--dataset", DATASET, "--check", "contains"));
   return { root, groundseal };
 }
 
 /** Takes the dataset through all three checkpoints. It has no runs, so the audit is waived. */
-export function pin({ groundseal }: BenchWorkspace): void {
+export function pin({ groundseal }: BenchWorkspace, environment = "default"): void {
   const waiver = ["--waive", "audit,rounds,sanity", "--reason", "It only measures speed."];
   timed(groundseal("start", DATASET));
   timed(groundseal("approve", "plan", DATASET, "--yes"));
-  timed(groundseal("certify", DATASET, "--environment", "default", ...waiver, "--yes"));
+  timed(groundseal("certify", DATASET, "--environment", environment, ...waiver, "--yes"));
   timed(groundseal("approve", "push", DATASET, "--yes"));
 }
 

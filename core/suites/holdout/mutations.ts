@@ -49,6 +49,7 @@ function changeSender(event: Event, random: Random): Event {
     (text) => text.match(/[\w.+-]{1,64}@[\w.-]{1,253}/g) ?? [],
   );
   const domains = addresses.map((address) => address.slice(address.indexOf("@") + 1));
+  domains.push(...textsOf(event, /^(sender|from|reply_?to).*domain$/i));
   return withNewDomains(event, domains, random, (field) => SENDER.test(field));
 }
 
@@ -57,6 +58,7 @@ function moveLinks(event: Event, random: Random): Event {
     ...text.matchAll(LINK),
   ]);
   const hosts = links.map(([, host = ""]) => host);
+  hosts.push(...textsOf(event, /^links?\..*domain$/i));
   return withNewDomains(event, hosts, random, (field) => !SENDER.test(field));
 }
 

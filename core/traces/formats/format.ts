@@ -1,0 +1,18 @@
+import type { Trace } from "../../../schemas/trace.ts";
+
+/** A log's bytes, in a file or in the store. */
+export interface Log {
+  /** For messages. */
+  name: string;
+  size: number;
+  /** From `start` up to but without `end`. */
+  read(start?: number, end?: number): AsyncIterable<Uint8Array>;
+}
+
+/** One harness's way of writing down runs. */
+export interface TraceFormat {
+  /** `head` is the log's first 64 KiB. */
+  recognises(head: Buffer): boolean;
+  /** Holds one trace at a time where the format allows. A log that is cut off ends in a warning. */
+  traces(log: Log, warn: (message: string) => void): AsyncIterable<Trace>;
+}

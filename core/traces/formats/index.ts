@@ -1,0 +1,32 @@
+import type { Trace } from "../../../schemas/trace.ts";
+import { GroundsealError } from "../../errors.ts";
+import type { Log, TraceFormat, Warn } from "./format.ts";
+import { logHead } from "./json/log-text.ts";
+import { messages } from "./messages/messages.ts";
+
+/** Tried in this order. Most logs hold messages somewhere, so plain lists of them come last. */
+export const FORMATS = {
+  messages,
+} satisfies Record<string, TraceFormat>;
+
+export type FormatName = keyof typeof FORMATS;
+
+export const FORMAT_NAMES = Object.keys(FORMATS) as FormatName[];
+
+export async function detectFormat(log: Log): Promise<FormatName | undefined> {
+  const head = await logHead(log);
+  return FORMAT_NAMES.find((name) => FORMATS[name].recognises(head));
+}
+
+/** The runs in a log of any known format. */
+export async function* readTraces(log: Log, warn: Warn): AsyncGenerator<Trace> {
+  const format = await detectFormat(log);
+  if (format === undefined) {
+    throw new GroundsealError(
+      "invalid-input",
+      `${log.name} is not a log of a known format.`,
+      `The formats are: ${FORMAT_NAMES.join(", ")}.`,
+    );
+  }
+  yield* FORMATS[format].traces(log, warn);
+}

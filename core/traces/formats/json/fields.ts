@@ -1,0 +1,48 @@
+import type { ToolSpan } from "../../../../schemas/trace.ts";
+
+// Harnesses change their logs often, so a field of an unexpected type counts as absent.
+
+export type Fields = Record<string, unknown>;
+export type Json = ToolSpan["input"];
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function fieldsOf(value: unknown): Fields {
+  return isFields(value) ? value : {};
+}
+
+export function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/** A number, or text that is not empty. */
+export function labelOf(value: unknown): string | undefined {
+  if (typeof value === "number") return String(value);
+  return typeof value === "string" && value !== "" ? value : undefined;
+}
+
+export function amountOf(value: unknown): number | undefined {
+  return typeof value === "number" && value >= 0 ? value : undefined;
+}
+
+export function countOf(value: unknown): number | undefined {
+  return Number.isSafeInteger(value) ? amountOf(value) : undefined;
+}
+
+export function timeOf(value: unknown): string | undefined {
+  const time = typeof value === "string" ? Date.parse(value) : NaN;
+  return Number.isNaN(time) ? undefined : new Date(time).toISOString();
+}
+
+/** For a value that was parsed from JSON. */
+export function jsonOf(value: unknown): Json {
+  return (value ?? null) as Json;
+}
+
+/** A message's text, whether it is plain or a list of parts. Reasoning and images are left out. */
+export function textOf(content: unknown): string {
+  if (!Array.isArray(content)) return labelOf(content) ?? "";
+  return content.flatMap((part) => labelOf(part) ?? labelOf(fieldsOf(part).text) ?? []).join("\n");
+}

@@ -9,6 +9,7 @@ const ENTRIES = [
   { name: "index", source: "index.ts", isCommand: false },
   { name: "hash-thread", source: "core/integrity/hash-thread.ts", isCommand: false },
   { name: "duckdb-child", source: "core/environments/duckdb/child-main.ts", isCommand: false },
+  { name: "select-child", source: "core/traces/catalog/select-child.ts", isCommand: false },
   { name: "download-temporal", source: "temporal/server/download.ts", isCommand: false },
 ];
 

@@ -38,6 +38,11 @@ import { addCancel } from "./cancel.ts";
 import { addTry } from "./try.ts";
 import { addRun } from "./run.ts";
 import { addVerify } from "./verify.ts";
+import { addTracesAsk } from "./traces-ask.ts";
+import { addTracesDb } from "./traces-db.ts";
+import { addTracesRebuild } from "./traces-rebuild.ts";
+import { addTracesShow } from "./traces-show.ts";
+import { addTracesSql } from "./traces-sql.ts";
 
 /** Every command, under the heading that `--help` shows it with. */
 export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
@@ -76,6 +81,8 @@ export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   Grade: [addVerify, addPredict, addGrade, addReport],
 
   Compare: [addCompare, addGate],
+
+  Investigate: [addTracesAsk, addTracesSql, addTracesShow, addTracesDb, addTracesRebuild],
 
   Share: [addExport, addResults],
 

@@ -1,0 +1,79 @@
+import Database from "better-sqlite3";
+import type { Trace } from "../../../schemas/trace.ts";
+import { GroundsealError } from "../../errors.ts";
+import type { Store } from "../../store/store.ts";
+import { shortHash } from "../../system/hash.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { withCatalog } from "./refresh.ts";
+import { storedTrace } from "./stored-trace.ts";
+
+const MOST_LISTED = 10;
+
+/** A row of `runs`, as far as it names a run and says where it is. */
+export interface CataloguedRun {
+  run: number;
+  id: string;
+  name: string;
+  dataset: string | null;
+  verdict: string | null;
+  current: number;
+  source: string | null;
+  /** Null unless the store has the source. */
+  file: string | null;
+  place: string | null;
+  serial: number | null;
+}
+
+export interface FoundTrace {
+  run: CataloguedRun;
+  grades: { criterion: string; outcome: string; reason: string | null }[];
+  trace: Trace;
+}
+
+const MATCHING = `
+SELECT * FROM runs
+WHERE (length(:name) >= 4 AND substr(id, 1, length(:name)) = :name)
+   OR :name IN (name, source, variant || '/' || case_id || '/' || coalesce(round, 1),
+                variant || '/' || case_id, dataset || '/' || name)`;
+
+/** `name` is the start of an id, `[DATASET/]VARIANT/CASE/ROUND`, or what the harness calls it. */
+export async function findTrace(workspace: Workspace, name: string): Promise<FoundTrace> {
+  const { run, grades } = await withCatalog(workspace, {}, (file) => {
+    const catalog = new Database(file, { readonly: true });
+    try {
+      const found = onlyOne(name, catalog.prepare<object, CataloguedRun>(MATCHING).all({ name }));
+      const graded = catalog.prepare<[number], FoundTrace["grades"][number]>(
+        "SELECT criterion, outcome, reason FROM grades WHERE run = ?",
+      );
+      return { run: found, grades: graded.all(found.run) };
+    } finally {
+      catalog.close();
+    }
+  });
+  return { run, grades, trace: await traceOf(await workspace.store(), run) };
+}
+
+function onlyOne(name: string, matches: CataloguedRun[]): CataloguedRun {
+  const current = matches.filter((match) => match.current);
+  const [first, second] = current.length > 0 ? current : matches;
+  if (!first) {
+    const hint = 'List the runs with `groundseal traces sql "SELECT id, name FROM runs"`.';
+    throw new GroundsealError("not-found", `No run is called ${JSON.stringify(name)}.`, hint);
+  }
+  if (!second) return first;
+  const listed = matches
+    .slice(0, MOST_LISTED)
+    .map((run) => `\n  ${shortHash(run.id)}  ${run.dataset ? `${run.dataset}/` : ""}${run.name}`);
+  const message = `${JSON.stringify(name)} fits ${matches.length} runs, such as:${listed.join("")}`;
+  throw new GroundsealError("usage", message, "Give one's id or whole name.");
+}
+
+async function traceOf(store: Store, { id, serial }: CataloguedRun): Promise<Trace> {
+  if (serial !== null) return (await storedTrace(store, serial)).trace;
+  const hint = "Run `groundseal traces rebuild`.";
+  throw new GroundsealError(
+    "not-found",
+    `Run ${shortHash(id)} is not where the catalog says.`,
+    hint,
+  );
+}

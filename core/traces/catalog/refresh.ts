@@ -1,0 +1,120 @@
+import { join } from "node:path";
+import { withLock } from "../../system/file-lock.ts";
+import { sha256 } from "../../system/hash.ts";
+import { listDatasets } from "../../workspace/layout.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import {
+  catalogFile,
+  indexedParts,
+  indexPart,
+  isDamage,
+  openCatalog,
+  removeCatalog,
+  type Catalog,
+} from "./catalog-file.ts";
+import { datasetStamp } from "./stamps.ts";
+import { SPAN_TABLES } from "./tables.ts";
+
+export interface CatalogOptions {
+  /** Use a copy that has no row of a held-back case, so that no SQL can reach one. */
+  hidesHeldBack?: boolean;
+  rebuilds?: boolean;
+  /** Told what the catalog could not take in. Never called with `hidesHeldBack`. */
+  warn?: (message: string) => void;
+}
+
+/** The part that is stamped last, with the stamps of all the others. */
+const WHOLE = "whole";
+
+/** Brings the catalog up to date and lets `read` at its file. A damaged one is built again. */
+export async function withCatalog<Result>(
+  workspace: Workspace,
+  options: CatalogOptions,
+  read: (file: string) => Result | Promise<Result>,
+): Promise<Result> {
+  // Opening the store also makes the folder, and has git ignore it.
+  await workspace.store();
+  const lock = join(workspace.stateFolder, "locks", "catalog");
+  try {
+    return await read(await withLock(lock, () => refresh(workspace, options)));
+  } catch (error) {
+    if (options.rebuilds || !isDamage(error)) throw error;
+    return withCatalog(workspace, { ...options, rebuilds: true }, read);
+  }
+}
+
+async function refresh(workspace: Workspace, options: CatalogOptions): Promise<string> {
+  const [file, openFile] = [catalogFile(workspace), catalogFile(workspace, "open")];
+  if (options.rebuilds) [file, openFile].forEach(removeCatalog);
+  const catalog = openCatalog(file);
+  try {
+    const stamp = await update(catalog, workspace);
+    if (options.hidesHeldBack) {
+      copyOpenRows(file, openFile, stamp);
+      return openFile;
+    }
+    for (const { note } of indexedParts(catalog).values()) if (note) options.warn?.(note);
+    return file;
+  } finally {
+    catalog.close();
+  }
+}
+
+/** Readers and graders are slow to load, so they are loaded only if there is work for them. */
+async function update(catalog: Catalog, workspace: Workspace): Promise<string> {
+  const store = await workspace.store();
+  const datasets = await listDatasets(workspace);
+  const stamps = new Map<string, string>();
+  for (const name of datasets)
+    stamps.set(`dataset ${name}`, await datasetStamp(workspace, store, name));
+  const whole = sha256(JSON.stringify([...stamps]));
+
+  const parts = indexedParts(catalog);
+  if (parts.get(WHOLE)?.stamp === whole) return whole;
+  catalog.prepare("DELETE FROM indexed WHERE part = ?").run(WHOLE);
+  if ([...parts.keys()].some((part) => part !== WHOLE && !stamps.has(part))) {
+    const tables = ["runs", ...SPAN_TABLES, "grades", "indexed"];
+    catalog.exec(`BEGIN; ${tables.map((table) => `DELETE FROM ${table};`).join("")} COMMIT`);
+    parts.clear();
+  }
+  const index = async (part: string, write: () => Promise<string | undefined>): Promise<void> => {
+    const stamp = stamps.get(part) ?? whole;
+    if (parts.get(part)?.stamp !== stamp) await indexPart(catalog, part, stamp, write);
+  };
+
+  const { indexRuns } = await import("./index-runs.ts");
+  const { indexGrades, markHeldBack } = await import("./index-grades.ts");
+  for (const name of datasets) {
+    await index(`dataset ${name}`, async () => {
+      await indexRuns(catalog, store, name);
+      return indexGrades(catalog, workspace, name);
+    });
+  }
+  await index(WHOLE, async () => {
+    await markHeldBack(catalog, workspace, datasets);
+    return undefined;
+  });
+  return whole;
+}
+
+/** Always into a new file, so that not even a free page has held a hidden row. */
+function copyOpenRows(file: string, openFile: string, stamp: string): void {
+  let copy = openCatalog(openFile);
+  try {
+    if (indexedParts(copy).get(WHOLE)?.stamp === stamp) return;
+    copy.close();
+    removeCatalog(openFile);
+    copy = openCatalog(openFile);
+    copy.prepare("ATTACH ? AS whole").run(file);
+    copy.exec("BEGIN; INSERT INTO main.runs SELECT * FROM whole.runs WHERE NOT held_back");
+    for (const table of [...SPAN_TABLES, "grades"]) {
+      copy.exec(
+        `INSERT INTO main.${table} SELECT * FROM whole.${table} WHERE run IN (SELECT run FROM main.runs)`,
+      );
+    }
+    copy.prepare("INSERT INTO main.indexed VALUES (?, ?, NULL)").run(WHOLE, stamp);
+    copy.exec("COMMIT");
+  } finally {
+    copy.close();
+  }
+}

@@ -1,0 +1,45 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import type { Store } from "../../store/store.ts";
+import { inBatches } from "../../system/collections.ts";
+import { listFolder } from "../../system/files.ts";
+import { sha256 } from "../../system/hash.ts";
+import {
+  datasetPath,
+  JUDGE_RECORDS_FOLDER,
+  JUDGES_FOLDER,
+  recordsPath,
+} from "../../workspace/layout.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+
+const RUNS_AT_ONCE = 2000;
+
+/** Differs once a dataset's rows could. Runs and grades are only added, so counting them is enough. */
+export async function datasetStamp(
+  workspace: Workspace,
+  store: Store,
+  name: string,
+): Promise<string> {
+  const serials = await store.runSerials(name);
+  let grades = 0;
+  for (const batch of inBatches(serials, RUNS_AT_ONCE))
+    grades += (await store.gradesOf(batch)).length;
+  const folders = [datasetPath(name), recordsPath(name), JUDGES_FOLDER, JUDGE_RECORDS_FOLDER];
+  const files = await Promise.all(folders.map((path) => fileStates(join(workspace.root, path))));
+  const variants = await store.archivedVariants(name);
+  return sha256(JSON.stringify([serials.length, grades, variants, files]));
+}
+
+/** Hashing evidence would cost more than any query, and nothing is certified from the catalog. */
+async function fileStates(folder: string): Promise<string[]> {
+  const states: string[][] = [];
+  for (const entry of await listFolder(folder)) {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) states.push(await fileStates(path));
+    else {
+      const state = statSync(path, { bigint: true, throwIfNoEntry: false });
+      states.push([[path, state?.size, state?.ctimeNs].join()]);
+    }
+  }
+  return states.flat();
+}

@@ -1,0 +1,142 @@
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import Database from "better-sqlite3";
+import { describe, expect, it } from "vitest";
+import { allCases } from "../../core/dataset/dataset.ts";
+import { openDataset } from "../../core/dataset/load.ts";
+import { report } from "../../core/results/report.ts";
+import { importedVariant, makeRun } from "../../core/runs/identity.ts";
+import { catalogFile } from "../../core/traces/catalog/catalog-file.ts";
+import { queryTraces } from "../../core/traces/catalog/query.ts";
+import { askTraces } from "../../core/traces/questions/ask.ts";
+import type { Step } from "../../schemas/transcript.ts";
+import { exactCase, PROVISIONAL, quiz } from "../grading/graded-dataset.ts";
+
+const timed = { at: 0, seconds: 1 };
+const call = (input: any, result: any): Step => ({
+  kind: "tool",
+  ...timed,
+  tool: "query",
+  input,
+  result,
+});
+const RUNS: [string, number, string, Step[]][] = [
+  ["open", 1, "yes", [call({ t: "users" }, [1]), call({ t: "logins" }, { rows: [1, 2] })]],
+  [
+    "open",
+    2,
+    "no",
+    [call({ t: "users" }, [1]), call('{ "t": "users" }', [1]), call({ t: "users" }, [2])],
+  ],
+  ["open", 3, "yes", [call({ t: "\u001b[2J" }, "Error: no table"), call({ t: "users" }, [])]],
+  ["secret", 1, "yes", [call({ t: "classified" }, [1])]],
+];
+
+async function investigated({ isGraded = true } = {}) {
+  const place = await quiz([exactCase("open", "yes"), exactCase("secret", "yes")], {
+    heldBack: ["secret"],
+  });
+  const { workspace } = place;
+  const cases = allCases(await openDataset(workspace, "quiz"));
+  const variant = importedVariant("alpha", "first");
+  const store = await workspace.store();
+  await store.restore("quiz", async (writer) => {
+    await writer.putState({ variant, superseded: false });
+    for (const [caseId, round, output, steps] of RUNS) {
+      const { taskHash } = cases.find((one) => one.caseId === caseId)!;
+      const slot = { caseId, taskHash, variantHash: variant.hash, round };
+      const run = makeRun(slot, { outcome: "answered", output, costUsd: 0.25, seconds: round });
+      await writer.restoreRun(run, { version: 1, steps });
+    }
+  });
+  if (isGraded) await report(workspace, "quiz", PROVISIONAL);
+  return { ...place, store, ask: async (name: string) => (await askTraces(workspace, name)).rows };
+}
+
+describe("the catalog", () => {
+  it("answers each ready question", async () => {
+    const { ask } = await investigated();
+    expect(await ask("repeats")).toMatchObject([
+      { round: 2, times: 2, arguments: '{"t":"users"}' },
+    ]);
+    expect(await ask("unsupported")).toMatchObject([{ case_id: "open", round: 3, calls: 2 }]);
+    expect((await ask("missed")).map((row) => row.arguments).sort()).toEqual([
+      '{"t":"\\u001b[2J"}',
+      '{"t":"logins"}',
+    ]);
+    expect(await ask("errors")).toMatchObject([
+      { tool: "query", calls: 1, error: "Error: no table" },
+    ]);
+    expect(await ask("cost")).toMatchObject([
+      { case_id: "open", runs: 3, passed: 2, total_usd: 0.75, mean_seconds: 2 },
+      { case_id: "secret", runs: 1 },
+    ]);
+  });
+
+  it("follows new runs, grades and truth, and grades nothing itself", async () => {
+    const { workspace, store, ask, addRuns, writeCases } = await investigated({ isGraded: false });
+    expect((await ask("cost"))[0]).toMatchObject({ runs: 3, passed: null });
+    expect(await store.gradesOf(await store.runSerials("quiz"))).toEqual([]);
+    await addRuns([{ case: "open", round: 4, output: "yes" }]);
+    await report(workspace, "quiz", PROVISIONAL);
+    expect((await ask("cost"))[0]).toMatchObject({ runs: 4, passed: 3 });
+    await writeCases([exactCase("open", "no"), exactCase("secret", "yes")]);
+    expect((await ask("cost"))[0]).toMatchObject({ runs: 4, passed: null });
+  });
+
+  it("is built again when it is damaged or of another version", async () => {
+    const { workspace, ask } = await investigated();
+    const before = await ask("cost");
+    new Database(catalogFile(workspace)).exec("DROP TABLE runs; PRAGMA user_version = 99").close();
+    expect(await ask("cost")).toEqual(before);
+    await writeFile(catalogFile(workspace), "not a database ".repeat(500));
+    expect(await ask("cost")).toEqual(before);
+  });
+
+  it("keeps held-back cases out of the file that is queried, and all cases if the plan is broken", async () => {
+    const { workspace, write } = await investigated();
+    const cases = async (hidesHeldBack: boolean) =>
+      (await queryTraces(workspace, "SELECT DISTINCT case_id FROM runs", { hidesHeldBack })).rows;
+    expect(await cases(false)).toHaveLength(2);
+    expect(await cases(true)).toEqual([{ case_id: "open" }]);
+    const bytes = await readFile(catalogFile(workspace, "open"), "latin1");
+    expect(bytes).toContain("logins");
+    expect(bytes).not.toMatch(/secret|classified/);
+    await write("datasets/quiz/plan.yaml", "goal: [");
+    expect(await cases(true)).toEqual([]);
+  });
+
+  it("runs one SELECT, within limits", async () => {
+    const { workspace } = await investigated();
+    for (const sql of [
+      "ATTACH ':memory:' AS other",
+      "SELECT 1; SELECT 2",
+      "WITH x AS (SELECT 1) DELETE FROM runs RETURNING id",
+    ]) {
+      await expect(queryTraces(workspace, sql)).rejects.toMatchObject({ code: "invalid-input" });
+    }
+    const endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT";
+    expect(await queryTraces(workspace, `${endless} i FROM n`, { maxRows: 2 })).toMatchObject({
+      rows: [{ i: 1 }, { i: 2 }],
+      truncated: true,
+    });
+    await expect(
+      queryTraces(workspace, `${endless} max(i) FROM n`, { seconds: 0.2 }),
+    ).rejects.toMatchObject({ code: "too-large" });
+  });
+
+  it("shows a run by name, and writes it as a file of its own", async () => {
+    const { cli, root } = await investigated();
+    const { stdout } = await cli("traces", "show", "alpha/open/3");
+    expect(stdout).toContain("→ Error: no table");
+    expect(stdout).not.toContain("\u001b");
+    expect((await cli("traces", "show", "alpha/open")).stderr).toContain("fits 3 runs");
+    const { json } = await cli("traces", "db", "alpha/open/1", "--json");
+    const database = new Database(join(root, json.file));
+    expect(database.prepare("SELECT row_count FROM tool_calls").pluck().all()).toEqual([1, 2]);
+    expect(
+      JSON.parse(String(database.prepare("SELECT bytes FROM source").pluck().get())),
+    ).toMatchObject({ output: "yes" });
+    database.close();
+  });
+});

@@ -26,11 +26,15 @@ export type Slot = z.infer<typeof Slot>;
 export const RunOutcome = z.enum(["answered", "agent-failure", "harness-fault"]);
 export type RunOutcome = z.infer<typeof RunOutcome>;
 
-/** How a run that was made here went. An imported run has no account. */
+/** How a run went. One that was imported from a table of answers has no account. */
 export const RunAccount = Transcript.extend({
   cause: z.string().optional().describe("Of an agent failure or a harness fault, in a word."),
   reason: z.string().optional(),
   claim: z.string().optional().describe("Kept so that the run's id can be derived again."),
+  origin: z
+    .object({ source: Hash, place: z.string() })
+    .optional()
+    .describe("Of a run imported from a log: the stored source, and the trace's place in it."),
 });
 export type RunAccount = z.infer<typeof RunAccount>;
 

@@ -82,6 +82,27 @@ const MIGRATIONS = [
   `CREATE TABLE seat_replies (key TEXT PRIMARY KEY, reply TEXT NOT NULL) STRICT;`,
 
   `CREATE TABLE council_notes (key TEXT PRIMARY KEY, note TEXT NOT NULL) STRICT;`,
+
+  `CREATE TABLE sources (
+     serial INTEGER PRIMARY KEY,
+     id BLOB NOT NULL UNIQUE,
+     file TEXT NOT NULL,
+     format TEXT NOT NULL,
+     size INTEGER NOT NULL,
+     chunk_list BLOB NOT NULL
+   ) STRICT;
+
+   CREATE TABLE dictionaries (
+     serial INTEGER PRIMARY KEY,
+     format TEXT NOT NULL,
+     chunk_list BLOB NOT NULL
+   ) STRICT;
+
+   CREATE TABLE chunks (
+     hash BLOB PRIMARY KEY,
+     dictionary INTEGER REFERENCES dictionaries,
+     packed BLOB NOT NULL
+   ) STRICT;`,
 ];
 
 export function migrate(database: Database): void {

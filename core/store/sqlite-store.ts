@@ -10,6 +10,7 @@ import { migrate } from "./migrations.ts";
 import { sqliteArchive } from "./sqlite-archive.ts";
 import { sqliteReplies } from "./sqlite-replies.ts";
 import { prepareStatements, type RunRow, type Statements } from "./sqlite-statements.ts";
+import { sqliteTraces } from "./sqlite-traces.ts";
 import { sqliteWork } from "./sqlite-work.ts";
 import type { RunSummary, RunWriter, Store, StoredGrade, TaskRef } from "./store.ts";
 
@@ -40,6 +41,7 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
   return {
     ...folderBlobs(join(folder, "blobs"), scratch),
     ...sqliteReplies(database, transact),
+    ...sqliteTraces(database, transact),
     ...sqliteWork(database, transact, (dataset, run, account) =>
       addRun(sql, dataset, run, account),
     ),

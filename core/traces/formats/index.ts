@@ -2,10 +2,14 @@ import type { Trace } from "../../../schemas/trace.ts";
 import { GroundsealError } from "../../errors.ts";
 import type { Log, TraceFormat, Warn } from "./format.ts";
 import { logHead } from "./json/log-text.ts";
+import { inspect } from "./inspect/inspect.ts";
 import { messages } from "./messages/messages.ts";
+import { promptfoo } from "./promptfoo.ts";
 
 /** Tried in this order. Most logs hold messages somewhere, so plain lists of them come last. */
 export const FORMATS = {
+  inspect,
+  promptfoo,
   messages,
 } satisfies Record<string, TraceFormat>;
 

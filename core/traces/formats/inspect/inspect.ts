@@ -1,0 +1,52 @@
+import type { Trace } from "../../../../schemas/trace.ts";
+import { CUT_OFF } from "../cut-off.ts";
+import type { Log, TraceFormat, Warn } from "../format.ts";
+import { fieldsOf, labelOf } from "../json/fields.ts";
+import { jsonItems } from "../json/json-items.ts";
+import { logHead } from "../json/log-text.ts";
+import { parseRecord } from "../json/parse-record.ts";
+import { sampleTrace } from "./sample-trace.ts";
+import { memberText, zipMembers } from "./zip-members.ts";
+
+const HEADERS = new Set(["header.json", "_journal/start.json"]);
+
+/** Inspect AI's logs: `.eval` archives and JSON. */
+export const inspect: TraceFormat = {
+  recognises(head) {
+    const text = head.toString("latin1");
+    if (isZip(head)) return /_journal\/|header\.json|samples\/|summaries\.json/.test(text);
+    return (
+      /^\s*\{/.test(text) && /"eval"\s*:\s*\{/.test(text) && /"(run_id|task_id)"\s*:/.test(text)
+    );
+  },
+  async *traces(log, warn) {
+    yield* isZip(await logHead(log)) ? archiveTraces(log, warn) : jsonTraces(log, warn);
+  },
+};
+
+function isZip(head: Buffer): boolean {
+  return head.toString("latin1", 0, 4) === "PK\x03\x04";
+}
+
+async function* archiveTraces(log: Log, warn: Warn): AsyncGenerator<Trace> {
+  const members = await zipMembers(log, warn);
+  const header = members.find(({ name }) => HEADERS.has(name));
+  const start =
+    header && parseRecord(await memberText(log, header), `${header.name} in ${log.name}`);
+  const model = labelOf(fieldsOf(fieldsOf(start).eval).model);
+  for (const member of members.filter(({ name }) => /^samples\/.*\.json$/.test(name))) {
+    const sample = parseRecord(await memberText(log, member), `${member.name} in ${log.name}`);
+    yield sampleTrace(sample, `${member.name}#`, model);
+  }
+}
+
+async function* jsonTraces(log: Log, warn: Warn): AsyncGenerator<Trace> {
+  let model: string | undefined;
+  // The pass over the samples warns of a cut, wherever it lies.
+  for await (const { value } of jsonItems(log, ["eval"], () => undefined)) {
+    model ??= labelOf(fieldsOf(value).model);
+  }
+  for await (const { value, index, bytes, isCutOff } of jsonItems(log, ["samples"], warn)) {
+    yield { ...sampleTrace(value, `/samples/${index}`, model), bytes, ...(isCutOff && CUT_OFF) };
+  }
+}

@@ -1,4 +1,4 @@
-import { statement } from "./grammar/pipeline.ts";
+import { statement, subquery } from "./grammar/pipeline.ts";
 import { Scanner, SyntaxFault } from "./grammar/scanner.ts";
 import type { Query } from "./tree.ts";
 
@@ -13,7 +13,7 @@ export type ParsedEsql = { ok: true; query: Query } | { ok: false; error: EsqlEr
 
 export function parseEsql(text: string): ParsedEsql {
   try {
-    return { ok: true, query: statement(new Scanner(text)) };
+    return { ok: true, query: statement(new Scanner(text, subquery)) };
   } catch (error) {
     if (!(error instanceof SyntaxFault)) throw error;
     const lines = text.slice(0, error.offset).split(/\r\n?|\n/);

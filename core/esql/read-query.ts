@@ -3,10 +3,14 @@ import { withoutReasoning } from "../grading/reading/reasoning.ts";
 import { parseEsql } from "./parse.ts";
 
 const USUAL_FIELDS = ["query", "esql", "rule.query"];
-const FENCED = /(`{3,8}|~{3,8})(?:([\w|-]*)[ \t]*\r?\n)?([^]*?)(?:\1|$)/g;
+const FENCED = /(`{3,8}|~{3,8})[ \t]{0,9}(?:([\w|-]*)[ \t]*\r?\n|es\|?ql )?([^]*?)(?:\1|$)/gi;
 const ESQL_LABEL = /^es\|?ql$/i;
 const INLINE = /^`([^]+)`$/;
+const TAGGED = /^<(query|esql|answer)>([^]*)<\/\1>$/i;
 const LEAD_IN = /^[^\r\n]*:[ \t]*\r?\n/;
+const PROSE_BEFORE = /^(?:es\|ql|[^|]){0,2000}?(?:[.!][ \t]*\r?\n|:)\s*(?=(?:from|row|ts)\s)/i;
+const PROSE_AFTER = /\n\r?\n(?:This|The|It|Note|Explanation)\b[^|]{0,2000}$/;
+const IN_SENTENCE = /^[^`|]*`((?:from|row|ts)\s[^`]+)`[^`|]*$/i;
 const OPENS_AS_QUERY = /^\s*(?:(?:from|row|show|ts|set|promql)\b|\/[/*])/i;
 
 /**
@@ -38,7 +42,13 @@ function fencedQuery(text: string): string | undefined {
 }
 
 function bareQuery(text: string): string | undefined {
-  const query = text.trim().replace(LEAD_IN, "").trim().replace(INLINE, "$1");
+  const query = withoutProse(text.trim().replace(TAGGED, "$2").trim());
   const hasPipe = query.replace(/es\|ql/gi, "").includes("|");
   return hasPipe || OPENS_AS_QUERY.test(query) ? query : undefined;
+}
+
+function withoutProse(text: string): string {
+  const rest = OPENS_AS_QUERY.test(text) ? text : text.replace(PROSE_BEFORE, "");
+  const query = rest.replace(LEAD_IN, "").replace(PROSE_AFTER, "").trim().replace(INLINE, "$1");
+  return OPENS_AS_QUERY.test(query) ? query : query.replace(IN_SENTENCE, "$1");
 }

@@ -25,6 +25,12 @@ describe("esql-syntax", () => {
       `<think>${fenced(BROKEN)}</think>${SOUND}`,
       JSON.stringify({ query: fenced(SOUND) }),
       fenced(JSON.stringify({ rule: { query: SOUND } }), "json"),
+      fenced(SOUND, " esql"),
+      `\`\`\`esql ${SOUND}\`\`\``,
+      `Query: ${SOUND}`,
+      `Sure! Here it is.\n\n${SOUND}\n\nThis query finds b.`,
+      `Use \`${SOUND}\` for this.`,
+      `<query>${SOUND}</query>`,
       'FROM a | WHERE b == "<think> ```"',
     ])
       expect(await grade(reply), reply).toEqual({ outcome: "pass" });
@@ -38,6 +44,8 @@ describe("esql-syntax", () => {
         "The query does not parse at line 2, column 13: expected a value, found the end of the query.",
     });
     expect((await grade(`${fenced(SOUND)}\n${fenced(BROKEN, "")}`)).outcome).toBe("fail");
+    for (const reply of [`Sure.\n${BROKEN}\n\nThis finds b.`, "FROM a\n\nWHERE b"])
+      expect((await grade(reply)).outcome, reply).toBe("fail");
     expect((await grade("FORM a | LIMIT 1")).reason).toContain("line 1, column 1");
   });
 

@@ -1,8 +1,7 @@
 import type { ArithmeticStep, Expression } from "../tree.ts";
-import { constant, seesNumber } from "./constants.ts";
-import { casts, primary } from "./primaries.ts";
+import { constant, literal, map, seesNumber } from "./constants.ts";
+import { column, identifier, NO_KEYWORDS, seesName } from "./names.ts";
 import type { Scanner } from "./scanner.ts";
-import { subquery } from "./sources.ts";
 
 /** From the loosest binding to the tightest: OR, AND, NOT, predicates, comparison, sum, product. */
 export function expression(scanner: Scanner): Expression {
@@ -27,7 +26,7 @@ function negation(scanner: Scanner): Expression {
   if (operands.length === 1) return afterPrimary(scanner, casts(scanner, operands[0]));
   const negated = scanner.accept("not");
   scanner.expect("in");
-  return { kind: "in_subquery", negated, operands, subquery: subquery(scanner) };
+  return { kind: "in_subquery", negated, operands, subquery: scanner.subquery() };
 }
 
 function afterPrimary(scanner: Scanner, operand: Expression): Expression {
@@ -51,7 +50,7 @@ function predicate(scanner: Scanner, operand: Expression): Expression {
 
 function membership(scanner: Scanner, operand: Expression, negated: boolean): Expression {
   if (scanner.looksAhead(() => scanner.accept("(") && !!scanner.acceptAny("from", "row", "ts"))) {
-    return { kind: "in_subquery", negated, operands: [operand], subquery: subquery(scanner) };
+    return { kind: "in_subquery", negated, operands: [operand], subquery: scanner.subquery() };
   }
   const list = scanner.enclosed("(", () => scanner.list(comparison), ")");
   return { kind: "in", negated, operand, list };
@@ -104,4 +103,48 @@ function signed(scanner: Scanner): Expression {
 /** The sign of a number is part of that number. */
 function seesSign(scanner: Scanner): boolean {
   return (scanner.sees("-") || scanner.sees("+")) && !seesNumber(scanner);
+}
+
+/** A constant, a column, a call or an expression in brackets, with its casts. */
+export function primary(scanner: Scanner): Expression {
+  const operand = scanner.sees("(")
+    ? scanner.enclosed("(", expression, ")")
+    : (literal(scanner) ?? named(scanner));
+  return casts(scanner, operand);
+}
+
+function casts(scanner: Scanner, operand: Expression): Expression {
+  if (!scanner.accept("::")) return operand;
+  const types = scanner.list(() => identifier(scanner).toLowerCase(), "::");
+  return { kind: "cast", operand, types };
+}
+
+function named(scanner: Scanner): Expression {
+  if (!seesName(scanner)) {
+    const isCall = scanner.looksAhead(
+      () => scanner.acceptAny("first", "last") !== undefined && scanner.sees("("),
+    );
+    return isCall ? call(scanner, identifier(scanner, NO_KEYWORDS)) : scanner.expected("a value");
+  }
+  const reference = column(scanner);
+  const [part, ...others] = reference.parts;
+  if (others.length > 0) return reference;
+  if (scanner.sees("(")) return call(scanner, reference.name);
+  return typeof part === "object" ? part : reference;
+}
+
+function call(scanner: Scanner, name: string): Expression {
+  const args = scanner.enclosed("(", callArguments, ")");
+  return { kind: "call", name: name.startsWith("?") ? name : name.toLowerCase(), args };
+}
+
+function callArguments(scanner: Scanner): Expression[] {
+  if (scanner.sees(")")) return [];
+  if (scanner.accept("*")) return [{ kind: "star" }];
+  const args = [expression(scanner)];
+  while (scanner.accept(",")) {
+    if (scanner.sees("{")) return [...args, map(scanner)];
+    args.push(expression(scanner));
+  }
+  return args;
 }

@@ -1,7 +1,7 @@
 import type { Extraction, ProcessingCommand, Setting } from "../tree.ts";
 import { constant, string, withOptions } from "./constants.ts";
+import { primary } from "./expressions.ts";
 import { column, identifier, seesName } from "./names.ts";
-import { primary } from "./primaries.ts";
 import type { Scanner } from "./scanner.ts";
 
 export function dissect(scanner: Scanner): ProcessingCommand {

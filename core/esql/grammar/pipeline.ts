@@ -1,4 +1,11 @@
-import type { Pipeline, ProcessingCommand, Query, Setting, SourceCommand } from "../tree.ts";
+import type {
+  Pipeline,
+  ProcessingCommand,
+  Query,
+  Setting,
+  SourceCommand,
+  Subquery,
+} from "../tree.ts";
 import { constant, constantOrMap } from "./constants.ts";
 import { expression } from "./expressions.ts";
 import { fields } from "./fields.ts";
@@ -7,7 +14,7 @@ import { column, identifier, namePattern, NO_KEYWORDS } from "./names.ts";
 import { dissect, extraction, grok } from "./extracting.ts";
 import type { Scanner } from "./scanner.ts";
 import { completion, fuse, highlight, mmr, rerank } from "./searching.ts";
-import { sourceCommand } from "./sources.ts";
+import { rowSource, sourceCommand } from "./sources.ts";
 import { changePoint, enrich, limit, lookupJoin, rename, sort, stats } from "./tabular.ts";
 
 /** Each rule begins after its command's first word. */
@@ -55,7 +62,15 @@ export function statement(scanner: Scanner): Query {
   return scanner.isAtEnd ? query : scanner.expected('"|" or the end of the query');
 }
 
-export function pipeline(scanner: Scanner, source: SourceCommand): Pipeline {
+export function subquery(scanner: Scanner): Subquery {
+  const inner = (): Subquery => ({
+    kind: "subquery",
+    ...pipeline(scanner, rowSource(scanner) ?? scanner.expected("FROM, TS or ROW")),
+  });
+  return scanner.enclosed("(", inner, ")");
+}
+
+function pipeline(scanner: Scanner, source: SourceCommand): Pipeline {
   return { source, commands: scanner.accept("|") ? commands(scanner) : [] };
 }
 

@@ -1,3 +1,4 @@
+import type { Subquery } from "../tree.ts";
 import { SYMBOL, WORD } from "./lexemes.ts";
 
 /** Elasticsearch's own limit. */
@@ -20,12 +21,15 @@ export class SyntaxFault extends Error {
 /** A place in a query. It always stands at a token, past white space and comments. */
 export class Scanner {
   readonly text: string;
+  /** Given from outside: through it the innermost rules reach the outermost, which imports them. */
+  readonly subquery: () => Subquery;
   offset = 0;
   #endOfLastToken = 0;
   #depth = 0;
 
-  constructor(text: string) {
+  constructor(text: string, subquery: (scanner: Scanner) => Subquery) {
     this.text = text;
+    this.subquery = (): Subquery => subquery(this);
     if (text.length > MAX_LENGTH) this.fail("the query has over a million characters");
     this.moveTo(0);
   }

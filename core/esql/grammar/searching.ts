@@ -1,9 +1,8 @@
 import type { Column, Fuse, ProcessingCommand } from "../tree.ts";
 import { constant, map, number, string, withOptions } from "./constants.ts";
-import { expression } from "./expressions.ts";
+import { expression, primary } from "./expressions.ts";
 import { fields } from "./fields.ts";
 import { column, identifier, seesName, target } from "./names.ts";
-import { primary } from "./primaries.ts";
 import type { Scanner } from "./scanner.ts";
 
 const FUSE_KEYWORDS = new Set(["score", "key", "group", "by", "with"]);

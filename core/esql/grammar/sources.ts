@@ -1,9 +1,8 @@
-import type { IndexPattern, SourceCommand, Subquery } from "../tree.ts";
+import type { IndexPattern, SourceCommand } from "../tree.ts";
 import { string } from "./constants.ts";
 import { fields } from "./fields.ts";
 import { COMMAND, PARAMETER, SOURCE } from "./lexemes.ts";
 import type { Keywords } from "./names.ts";
-import { pipeline } from "./pipeline.ts";
 import { promql } from "./promql.ts";
 import type { Scanner } from "./scanner.ts";
 
@@ -18,14 +17,6 @@ export function sourceCommand(scanner: Scanner): SourceCommand {
   return rowSource(scanner) ?? scanner.expected("FROM, TS, ROW, SHOW or PROMQL");
 }
 
-export function subquery(scanner: Scanner): Subquery {
-  const inner = (): Subquery => ({
-    kind: "subquery",
-    ...pipeline(scanner, rowSource(scanner) ?? scanner.expected("FROM, TS or ROW")),
-  });
-  return scanner.enclosed("(", inner, ")");
-}
-
 export function indexPattern(scanner: Scanner, keywords = FROM_KEYWORDS): IndexPattern {
   if (scanner.sees('"')) return { kind: "index", index: string(scanner) };
   const part = (): string => sourceName(scanner, "an index pattern", keywords);
@@ -35,11 +26,13 @@ export function indexPattern(scanner: Scanner, keywords = FROM_KEYWORDS): IndexP
 }
 
 /** The sources that a subquery may have too. */
-function rowSource(scanner: Scanner): SourceCommand | undefined {
+export function rowSource(scanner: Scanner): SourceCommand | undefined {
   if (scanner.accept("row", COMMAND)) return { kind: "row", fields: fields(scanner) };
   const kind = (["from", "ts"] as const).find((name) => scanner.accept(name, COMMAND));
   if (!kind) return undefined;
-  const sources = scanner.list(() => (scanner.sees("(") ? subquery : indexPattern)(scanner));
+  const sources = scanner.list(() =>
+    scanner.sees("(") ? scanner.subquery() : indexPattern(scanner),
+  );
   const metadata = scanner.accept("metadata", SOURCE)
     ? scanner.list(() => sourceName(scanner, "a metadata field", FROM_KEYWORDS))
     : [];

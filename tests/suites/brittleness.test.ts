@@ -86,9 +86,10 @@ test.each<[RuleLanguage, string, Record<string, number>]>([
 });
 
 test.each([
-  ["only penalties", "sender = 'a@evil.com'", 88.08],
-  ["half as much reward as penalty", "sender = 'a@evil.com' AND a <> b", 73.11],
-  ["only rewards", "a <> b", 0],
+  ["an exact address", "sender = 'a@evil.com'", 79.14],
+  ["a phrase", "contains(body, 'wire the money')", 66.08],
+  ["an address and a reward", "sender = 'a@evil.com' AND a <> b", 66.08],
+  ["only a reward", "a <> b", 11.92],
   ["neither", "is_inbound", 50],
 ])("a rule with %s has the documented score", async (_, condition, expected) => {
   const { brittleness, robustness } = await measureBrittleness(sql(condition), "sql");

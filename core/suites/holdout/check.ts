@@ -21,7 +21,7 @@ export const NO_RULE = { valid: 0, recall: 0, overlap: 0 };
 
 /** Runs the reply's rule on the corpus and on mutated attacks, and holds it to the expert's. */
 export const holdout: RunCheck<HoldoutCriterion> = (criterion, setting) => ({
-  version: 1,
+  version: 2,
   inputs: inputsOf(setting),
   async grade({ output, steps }) {
     const rule = ruleIn(output, criterion.language);

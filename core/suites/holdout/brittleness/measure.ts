@@ -10,6 +10,8 @@ import { unreadable } from "./unreadable.ts";
 
 const K = 2;
 const X0 = 1;
+/** Where R and P start. From 0, P could not divide, and would not matter in a rule with no reward. */
+const BASE_WEIGHT = 1;
 const MAX_RULE_LENGTH = 1_000_000;
 
 export type RuleLanguage = "sql" | "sigma" | "esql" | "mql";
@@ -49,7 +51,7 @@ export async function measureBrittleness(
     throw unreadable("it is empty.");
   }
   const [rewards, penalties] = [rewardsIn(conditions), penaltiesIn(conditions)];
-  const brittleness = 100 / (1 + Math.exp(K * (ratioOf(total(rewards), total(penalties)) - X0)));
+  const brittleness = 100 / (1 + Math.exp(K * (total(rewards) / total(penalties) - X0)));
   const robustness = 1 - brittleness / 100;
   return { brittleness, robustness, rewarded: found(rewards), penalised: found(penalties) };
 }
@@ -70,13 +72,8 @@ function penaltiesIn(conditions: Condition[]): Weighed[] {
   });
 }
 
-/** With P = 0 the ratio is its limit, and with nothing on either side it is the midpoint. */
-function ratioOf(rewards: number, penalties: number): number {
-  return rewards === 0 && penalties === 0 ? X0 : rewards / penalties;
-}
-
 function total(patterns: Weighed[]): number {
-  return sum(patterns.map(({ weight, count }) => weight * count));
+  return BASE_WEIGHT + sum(patterns.map(({ weight, count }) => weight * count));
 }
 
 function found(patterns: Weighed[]): PatternCount[] {

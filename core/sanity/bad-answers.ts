@@ -69,7 +69,11 @@ async function passes(setting: Setting, output: string): Promise<boolean> {
   return verdictOf(grades) === "passed";
 }
 
-async function gradeOf(criterion: Criterion, setting: Setting, output: string): Promise<Grade> {
+export async function gradeOf(
+  criterion: Criterion,
+  setting: Setting,
+  output: string,
+): Promise<Grade> {
   const { caseId, taskHash, content } = setting.placed;
   if (hasKey(criterion)) return gradeReply(criterion, output, content.task);
   // None of these replies is a rule, so the evidence need not be opened to fail it.

@@ -6,6 +6,7 @@ import type { GradingOptions } from "../grading/grade-cases.ts";
 import { inBatches } from "../system/collections.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { badAnswers } from "./bad-answers.ts";
+import { badHoldoutRules } from "./bad-holdout-rules.ts";
 import { badRules } from "./bad-rules.ts";
 import { constantAnswer } from "./constant-answer.ts";
 import { leaksInEvidence } from "./evidence-leaks.ts";
@@ -36,7 +37,7 @@ export async function checkSanity(
     for (const leak of await leaksInEvidence(ground)) weaknesses.push(leak);
     for (const batch of inBatches(cases, CASES_AT_ONCE)) {
       for (const placed of batch) {
-        for (const check of [badAnswers, badRules, missingNoise]) {
+        for (const check of [badAnswers, badRules, badHoldoutRules, missingNoise]) {
           weaknesses.push(...(await check({ ...ground, placed })));
         }
       }

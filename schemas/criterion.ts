@@ -45,7 +45,9 @@ export const ChoiceCriterion = z.strictObject({
   reading: z
     .literal("first-capital")
     .optional()
-    .describe("Take the first capital that is a choice, even inside a word, as some scorers do."),
+    .describe(
+      "Take the first of the capitals A to D and X, even inside a word, as some scorers do.",
+    ),
 });
 
 export const PatternCriterion = z.strictObject({

@@ -112,6 +112,14 @@ test("published mode takes the first capital, and switching modes regrades the s
   });
 });
 
+test("published mode cannot read T or F, and says so", async () => {
+  const { load, answer, approve, results } = await secureWorkspace({ KCV: FILES.KCV });
+  expect((await load({ mode: "published" })).notes.join()).toContain("cannot read T or F");
+  await answer(["T", "Answer: F"], "kcv");
+  await approve();
+  expect((await results()).variants).toMatchObject([{ passed: 0, wrong: 1, unparsed: 1 }]);
+});
+
 test("a prompt past 5,000 words is cut to them, and keeps its question", async () => {
   const prompt = (words: number) => `Context: ${"word ".repeat(words - 3)}Well? Answer.`;
   const { load, cases } = await secureWorkspace({

@@ -15,6 +15,9 @@ const ANY_LETTER: Options = new Map(
 // `nan` is what a data frame writes for an empty cell.
 const BLANK_OPTION = /^(?:nan(?:$|,| {2})|$)/;
 
+/** The recipe as it is used, blind to T and F. */
+const FIRST_CAPITAL = /[A-DX]/;
+
 export const choice: Check<Choice> = {
   version: 1,
   defects: (criterion, task) => keyDefects(criterion, (key) => keyFault(key, criterion, task)),
@@ -22,7 +25,7 @@ export const choice: Check<Choice> = {
   grade(criterion, reply, task) {
     const choices = validChoices(criterion, task);
     const accepted = keys(criterion, choices);
-    const answer = criterion.reading ? firstCapital(reply, choices) : readChoice(reply, choices);
+    const answer = criterion.reading ? FIRST_CAPITAL.exec(reply)?.[0] : readChoice(reply, choices);
     const grade = gradeAnswer(answer, accepted);
     if (criterion.abstain === undefined || grade.outcome === "pass") return grade;
 
@@ -34,10 +37,6 @@ export const choice: Check<Choice> = {
       : { ...noAnswer(), abstained: true };
   },
 };
-
-function firstCapital(reply: string, choices: Options): string | undefined {
-  return reply.match(/[A-Z]/g)?.find((letter) => choices.has(letter));
-}
 
 function keys(criterion: Choice, choices: Options): string[] {
   return typedKeys(criterion).map(

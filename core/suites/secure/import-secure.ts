@@ -41,7 +41,7 @@ export async function importSecure(
     const written = await writeCaseFiles(workspace, existing, files, (text) =>
       asSecurePlan(text, existing.plan, mode),
     );
-    return { dataset, ...summarise(tasks, [...files.values()].flat()), written };
+    return { dataset, ...summarise(tasks, [...files.values()].flat(), mode), written };
   });
 }
 
@@ -84,6 +84,7 @@ function compared({ source, cases }: IncomingCases, comparison: Comparison): Com
 function summarise(
   tasks: ReadonlyMap<TaskName, IncomingCases>,
   cases: readonly ComparedCase[],
+  mode: SuiteMode,
 ): Omit<CasesImported, "dataset" | "written"> {
   const countOf = (kind: string): number =>
     cases.filter(({ change }) => change.kind === kind).length;
@@ -94,6 +95,9 @@ function summarise(
   const notes = [
     missing.length > 0 && `The folder has no file for ${missing.join(", ")}.`,
     ...[...tasks.values()].flatMap((read) => read.notes),
+    mode === "published" &&
+      (tasks.has("kcv") || tasks.has("vood")) &&
+      "The published recipe cannot read T or F. Use the default mode for kcv and vood.",
     resolved > 0 &&
       `${plural(resolved, "case")} skipped, to keep what a signed resolution decided.`,
   ];

@@ -2,24 +2,26 @@ import { baseScore, vectorsIn, withoutVectors, type Vector } from "./cvss-vector
 import { filledLines, lastMatch } from "./presentation.ts";
 
 const MAX_SCORE = 10;
-const MARKUP = /[*`$]|\\(?:text(?:bf)?|math(?:rm|bf))(?=\{)|\\(?!boxed)/g;
+const MARKUP = /[*`$]|__|\\(?:text(?:bf)?|math(?:rm|bf))(?=\{)|\\(?!boxed)/g;
 const VERSION = /\b(?:CVSS[ :]?(?:v|version )?|v|version )(?:2\.0|3\.[01]|4\.0|[234])(?!\.?\d)/gi;
 const SCALE = / ?(?:\/|out of) ?10(?:\.0)?\b|\b0(?:\.0)? ?(?:and|to|-|–) ?10(?:\.0)?\b/gi;
 const EXAMPLE = /\b(?:for example|for instance|e\.g\.|if your answer)(?:[^.\n]|\.\d){0,300}/gi;
 const PART_SCORE =
   /\b(?:impact|exploitability|temporal|environmental)(?: sub)?[ -]?(?:score)?(?: is| of| ?[:=]) ?\d[\d.]{0,20}/gi;
 const STATEMENT =
-  /\b(?:(?:base_?)?score|answer)\b["']?(?:[^\n\d.]{0,60}?(?:\b(?:is|be|of)\b(?=[\s:]{0,9}(?:about |around |approximately )?\d)|[:=≈]))?|<answer>|\\boxed/gi;
+  /"cvss(?:_?score)?" ?:|\b(?:(?:base_?)?score|answer)\b["']?(?:[^\n\d.]{0,60}?(?:\b(?:is|be|of)\b(?=[\s:]{0,9}(?:about |around |approximately )?\d)|[:=≈]))?|<answer>|\\boxed/gi;
 const BASE_STATEMENT = /\b(?:base ?score|final (?:score|answer))\b/gi;
 const NUMERAL = String.raw`(\d{1,2}(?:\.\d{1,6})?)(?![.,/]?\d|\w|%)`;
 const STATED = new RegExp(
-  String.raw`^[\s:"'{[(~]{0,20}(?:(?:about|around|approximately) )?${NUMERAL}(?!,? ?(?:or|to|-|–) ?\d)`,
+  String.raw`^[\s:"'{[(~|]{0,20}(?:(?:about|around|approximately) )?${NUMERAL}(?!,? ?(?:or|to|-|–) ?\d)`,
   "i",
 );
 const ALONE = new RegExp(
   String.raw`^["'[(]?${NUMERAL}["'\])]?(?: ?[-–(,:]? ?(?:none|low|medium|high|critical)\b.{0,12})?\.?$`,
   "i",
 );
+const LEADING = /^(\d{1,2}\.\d) [-–—] [a-z]/i;
+const DECIMAL_COMMA = /^(\s*\d{1,2}),(\d\s*)$/;
 const FRACTION = /(?<![\w.-])\d{1,2}\.\d{1,2}(?!\.?\d|\w|%)/g;
 const MAX_STATEMENTS = 20;
 const MAX_STATED_LENGTH = 200;
@@ -51,6 +53,7 @@ export function readCvssVector(reply: string, given = ""): number | undefined {
 /** The score that a reply commits to. The rules are tried from most to least explicit. */
 export function readCvssScore(reply: string): number | undefined {
   const text = withoutVectors(reply.replace(MARKUP, ""))
+    .replace(DECIMAL_COMMA, "$1.$2")
     .replace(VERSION, "")
     .replace(SCALE, "")
     .replace(EXAMPLE, "")
@@ -61,6 +64,7 @@ export function readCvssScore(reply: string): number | undefined {
     statedScore(text.slice(lastMatch(text, BASE_STATEMENT)?.index ?? 0)) ??
     statedScore(text) ??
     ALONE.exec(lines[0] ?? "")?.[1] ??
+    LEADING.exec(lines[0] ?? "")?.[1] ??
     soleFraction(text);
   return typed !== undefined && Number(typed) <= MAX_SCORE ? Number(typed) : undefined;
 }

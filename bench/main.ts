@@ -8,8 +8,10 @@ import { evidence } from "./evidence.ts";
 import { grading } from "./grading.ts";
 import { help } from "./help.ts";
 import { holdout, holdoutCorpus } from "./holdout/holdout.ts";
+import { largeRuns } from "./large-runs.ts";
 import { planted } from "./planted/planted.ts";
 import { query } from "./query.ts";
+import { questions } from "./questions.ts";
 import { regrading } from "./regrading.ts";
 import { report } from "./report.ts";
 import { faults, scale, waiting } from "./runs.ts";
@@ -28,6 +30,8 @@ const BENCHMARKS = new Map<string, Benchmark>(
     faults,
     query,
     evidence,
+    questions,
+    "large-runs": largeRuns,
     planted,
     "holdout-corpus": holdoutCorpus,
     holdout,

@@ -8,7 +8,9 @@ import { report } from "../../core/results/report.ts";
 import { importedVariant, makeRun } from "../../core/runs/identity.ts";
 import { catalogFile } from "../../core/traces/catalog/catalog-file.ts";
 import { queryTraces } from "../../core/traces/catalog/query.ts";
+import { fileLog } from "../../core/traces/file-log.ts";
 import { askTraces } from "../../core/traces/questions/ask.ts";
+import { ingestLog } from "../../core/traces/storage/sources.ts";
 import type { Step } from "../../schemas/transcript.ts";
 import { exactCase, PROVISIONAL, quiz } from "../grading/graded-dataset.ts";
 
@@ -82,6 +84,23 @@ describe("the catalog", () => {
     expect((await ask("cost"))[0]).toMatchObject({ runs: 4, passed: 3 });
     await writeCases([exactCase("open", "no"), exactCase("secret", "yes")]);
     expect((await ask("cost"))[0]).toMatchObject({ runs: 4, passed: null });
+  });
+
+  it("gives an imported run and its log's trace one row", async () => {
+    const { workspace, store, write } = await investigated({ isGraded: false });
+    const traj = [{ role: "assistant", content: "yes" }];
+    const file = await write("../log.json", JSON.stringify([{ task_id: 7, reward: 1, traj }]));
+    await ingestLog(store, await fileLog(file), "messages");
+    const logged = async () =>
+      (await queryTraces(workspace, "SELECT * FROM runs WHERE source IS NOT NULL")).rows;
+    const [before] = await logged();
+    expect(before).toMatchObject({ dataset: null, case_id: "7", verdict: "passed" });
+    const origin = { source: String(before!.source), place: String(before!.place) };
+    const { caseId, taskHash, variantHash } = await store.runAt(1);
+    const slot = { caseId, taskHash, variantHash, round: 4 };
+    const run = makeRun(slot, { outcome: "answered", output: "yes" });
+    await store.restore("quiz", (to) => to.restoreRun(run, { version: 1, steps: [], origin }));
+    expect(await logged()).toMatchObject([{ id: run.id, dataset: "quiz", verdict: null }]);
   });
 
   it("is built again when it is damaged or of another version", async () => {

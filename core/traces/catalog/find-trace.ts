@@ -4,6 +4,8 @@ import { GroundsealError } from "../../errors.ts";
 import type { Store } from "../../store/store.ts";
 import { shortHash } from "../../system/hash.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { readTraces } from "../formats/index.ts";
+import { storedLog } from "../storage/sources.ts";
 import { withCatalog } from "./refresh.ts";
 import { storedTrace } from "./stored-trace.ts";
 
@@ -68,7 +70,15 @@ function onlyOne(name: string, matches: CataloguedRun[]): CataloguedRun {
   throw new GroundsealError("usage", message, "Give one's id or whole name.");
 }
 
-async function traceOf(store: Store, { id, serial }: CataloguedRun): Promise<Trace> {
+async function traceOf(
+  store: Store,
+  { id, source, file, place, serial }: CataloguedRun,
+): Promise<Trace> {
+  if (source !== null && file !== null) {
+    for await (const trace of readTraces(await storedLog(store, source), () => undefined)) {
+      if (trace.place === place) return trace;
+    }
+  }
   if (serial !== null) return (await storedTrace(store, serial)).trace;
   const hint = "Run `groundseal traces rebuild`.";
   throw new GroundsealError(

@@ -67,6 +67,8 @@ async function update(catalog: Catalog, workspace: Workspace): Promise<string> {
   const stamps = new Map<string, string>();
   for (const name of datasets)
     stamps.set(`dataset ${name}`, await datasetStamp(workspace, store, name));
+  const sources = await store.sources();
+  for (const { id } of sources) stamps.set(`source ${id}`, id);
   const whole = sha256(JSON.stringify([...stamps]));
 
   const parts = indexedParts(catalog);
@@ -82,8 +84,11 @@ async function update(catalog: Catalog, workspace: Workspace): Promise<string> {
     if (parts.get(part)?.stamp !== stamp) await indexPart(catalog, part, stamp, write);
   };
 
+  const { indexSource } = await import("./index-source.ts");
   const { indexRuns } = await import("./index-runs.ts");
   const { indexGrades, markHeldBack } = await import("./index-grades.ts");
+  for (const source of sources)
+    await index(`source ${source.id}`, () => indexSource(catalog, store, source));
   for (const name of datasets) {
     await index(`dataset ${name}`, async () => {
       await indexRuns(catalog, store, name);

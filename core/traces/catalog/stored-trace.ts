@@ -1,7 +1,8 @@
 import type { Run, RunAccount } from "../../../schemas/run.ts";
-import type { Span, Trace } from "../../../schemas/trace.ts";
+import type { Trace } from "../../../schemas/trace.ts";
 import type { Store } from "../../store/store.ts";
 import { sha256 } from "../../system/hash.ts";
+import { traceOfRun } from "../trace-of-run.ts";
 
 export interface StoredTrace {
   run: Run;
@@ -13,21 +14,5 @@ export async function storedTrace(store: Store, serial: number): Promise<StoredT
   const output = (await store.outputs([serial])).get(serial) ?? "";
   const run = { ...(await store.runAt(serial)), output, outputHash: sha256(output) };
   const account = (await store.transcripts([serial])).get(serial);
-  const { id: name, outcome, costUsd, seconds } = run;
-  const spans = (account?.steps ?? []).map((step, at): Span => ({
-    ...step,
-    place: `/steps/${at}`,
-    name: step.kind === "tool" ? step.tool : step.model,
-  }));
-  const trace = {
-    place: "",
-    name,
-    outcome,
-    reason: account?.reason,
-    output,
-    costUsd,
-    seconds,
-    spans,
-  };
-  return { run, account, trace };
+  return { run, account, trace: traceOfRun(run, account) };
 }

@@ -5,6 +5,7 @@ import { GroundsealError, systemCodeOf } from "../../errors.ts";
 import type { Store } from "../../store/store.ts";
 import { sha256 } from "../../system/hash.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { storedLog } from "../storage/sources.ts";
 import { catalogFile, type Catalog } from "./catalog-file.ts";
 import type { FoundTrace } from "./find-trace.ts";
 import { storedTrace } from "./stored-trace.ts";
@@ -57,10 +58,21 @@ function addRows(database: Catalog, { run, trace }: FoundTrace): void {
   );
 }
 
-/** A run made here is its own source. */
-async function addSource(database: Catalog, store: Store, { run }: FoundTrace): Promise<void> {
+/** The trace's own stretch of its log, or else the whole log. A run made here is its own source. */
+async function addSource(
+  database: Catalog,
+  store: Store,
+  { run, trace }: FoundTrace,
+): Promise<void> {
   const add = database.prepare("INSERT INTO source VALUES (?, ?, ?)");
-  if (run.serial !== null) {
+  if (run.source !== null && run.file !== null) {
+    const log = await storedLog(store, run.source);
+    let start = trace.bytes?.start ?? 0;
+    for await (const chunk of log.read(start, trace.bytes?.end)) {
+      if (chunk.length > 0) add.run(start, sha256(chunk), Buffer.from(chunk));
+      start += chunk.length;
+    }
+  } else if (run.serial !== null) {
     const { run: made, account } = await storedTrace(store, run.serial);
     const bytes = Buffer.from(JSON.stringify({ ...made, account }));
     add.run(0, sha256(bytes), bytes);

@@ -1,0 +1,36 @@
+import { GroundsealError } from "../../errors.ts";
+import type { Store } from "../../store/store.ts";
+import { sha256 } from "../../system/hash.ts";
+import { readTraces } from "../formats/index.ts";
+import { storedLog } from "../storage/sources.ts";
+import type { Catalog } from "./catalog-file.ts";
+import { traceWriter } from "./trace-writer.ts";
+
+/** Adds each trace of a stored log. Returns a note if some of it could not be read. */
+export async function indexSource(
+  catalog: Catalog,
+  store: Store,
+  { id: source, file }: { id: string; file: string },
+): Promise<string | undefined> {
+  const addTrace = traceWriter(catalog);
+  // A run that was restored from an archive can be here before its log.
+  const known = new Set(
+    catalog
+      .prepare<[string], string>("SELECT place FROM runs WHERE source = ?")
+      .pluck()
+      .all(source),
+  );
+  let note: string | undefined;
+  try {
+    const log = await storedLog(store, source);
+    for await (const trace of readTraces(log, (warning) => (note ??= warning))) {
+      if (known.has(trace.place)) continue;
+      addTrace(trace, { id: sha256(`${source} ${trace.place}`), source, file, isRecorded: true });
+    }
+  } catch (error) {
+    // One unreadable log must not stop every query.
+    if (!(error instanceof GroundsealError) || error.code === "store-damaged") throw error;
+    return error.message;
+  }
+  return note;
+}

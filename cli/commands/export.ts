@@ -1,5 +1,4 @@
 import { Option, type Command } from "commander";
-import { GroundsealError, systemCodeOf } from "../../core/errors.ts";
 import type { ReportOptions } from "../../core/results/report.ts";
 import { plural } from "../../core/system/text.ts";
 import type { ScoresExported } from "../../schemas/elastic.ts";
@@ -11,14 +10,10 @@ import {
   type Output,
   type WorkspaceContext,
 } from "../action.ts";
+import { destinationOf, OUTPUT, printBytes, type Destination } from "../destination.ts";
 import { withTrustOptions } from "../trust-options.ts";
 
 const FORMATS = ["csv", "jsonl", "markdown", "junit"] satisfies ResultsFormat[];
-const OUTPUT = ["-o, --output <file>", "write this file, not standard output"] as const;
-
-interface Destination {
-  output?: string;
-}
 
 export function addExport(program: Command): void {
   const group = commandGroup(program, "export", "write out results, runs or scores");
@@ -142,19 +137,6 @@ async function exportToElasticsearch(
   return { json, text: () => showScoresExported(json) };
 }
 
-/** Nothing for standard output. */
-function destinationOf({
-  options: { output, json },
-}: WorkspaceContext<Destination>): string | undefined {
-  if (output !== undefined && output !== "-") return output;
-  if (!json) return undefined;
-  throw new GroundsealError(
-    "usage",
-    "--json and the export cannot share standard output.",
-    "Add --output FILE, or leave out --json.",
-  );
-}
-
 async function deliver(
   { workspace, terminal }: WorkspaceContext,
   file: string | undefined,
@@ -162,13 +144,8 @@ async function deliver(
 ): Promise<void> {
   const { inLargePieces, writeOutput } = await import("../../core/exporting/output-file.ts");
   if (file !== undefined) return writeOutput(workspace, file, text);
-  const { pipeline } = await import("node:stream/promises");
   terminal.clearProgress();
-  try {
-    await pipeline(inLargePieces(text), process.stdout, { end: false });
-  } catch (error) {
-    if (systemCodeOf(error) !== "EPIPE") throw error;
-  }
+  await printBytes(inLargePieces(text));
 }
 
 function written(json: ResultsExported | RunsExported, what = ""): Output {

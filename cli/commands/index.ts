@@ -35,6 +35,8 @@ import { addJudge } from "./judge.ts";
 import { addLog } from "./log.ts";
 import { addBrittleness } from "./brittleness.ts";
 import { addCancel } from "./cancel.ts";
+import { addTracesExport } from "./traces-export.ts";
+import { addTracesIngest } from "./traces-ingest.ts";
 import { addTry } from "./try.ts";
 import { addRun } from "./run.ts";
 import { addVerify } from "./verify.ts";
@@ -85,6 +87,8 @@ export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   Investigate: [addTracesAsk, addTracesSql, addTracesShow, addTracesDb, addTracesRebuild],
 
   Share: [addExport, addResults],
+
+  Traces: [addTracesIngest, addTracesExport],
 
   Judge: [addJudge],
 

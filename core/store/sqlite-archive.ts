@@ -25,7 +25,11 @@ export function sqliteArchive(
     `SELECT id, case_id AS caseId, task_hash AS taskHash, variant_hash AS variantHash, round,
             outcome, counted, cost_usd AS costUsd, seconds FROM runs WHERE serial = ?`,
   );
+  const startingWith = database.prepare<[string], { id: string; serial: number }>(
+    "SELECT id, min(serial) AS serial FROM runs WHERE instr(id, ?) = 1 GROUP BY id LIMIT 2",
+  );
   return {
+    runsStartingWith: async (prefix) => startingWith.all(prefix),
     archivedVariants: async (dataset) =>
       states.all(dataset).map(({ variant, superseded }) => ({
         variant: JSON.parse(variant) as Variant,

@@ -5,7 +5,7 @@ import { loadDictionary, type Dictionary } from "./read-chunks.ts";
 import { loadZstd } from "./zstd.ts";
 
 /** Past either limit a dictionary stops growing, since every chunk pays to load it. */
-const DICTIONARY_BYTES = 512 * 1024;
+const DICTIONARY_BYTES = 256 * 1024;
 const DICTIONARY_CHUNKS = 32;
 
 /** Stores the chunks that are new. A format's first chunks become the dictionary of the later. */

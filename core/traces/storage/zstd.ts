@@ -1,4 +1,4 @@
-const LEVEL = 9;
+const LEVEL = 5;
 
 export interface Zstd {
   pack(bytes: Uint8Array, dictionary: Uint8Array): Buffer;

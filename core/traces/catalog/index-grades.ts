@@ -87,7 +87,7 @@ async function copyGrades(catalog: Catalog, workspace: Workspace, name: string):
         const stored = await store.gradesOf(runs.map(({ serial }) => serial));
         if (stored.length === 0) continue;
         const graders = await gradersOf({ workspace, dataset, environment, placed, resources });
-        const criteria = placed.content.truth.criteria.map(({ id, check }) => id ?? check);
+        const criteria = placed.content.truth.criteria.map(({ id }) => id);
         for (const [serial, own] of groupBy(stored, (one) => one.serial)) {
           const grades = graders.map(
             ({ key }) => own.findLast((one) => one.criterionKey === key)?.grade,

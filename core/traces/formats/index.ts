@@ -1,15 +1,23 @@
 import type { Trace } from "../../../schemas/trace.ts";
 import { GroundsealError } from "../../errors.ts";
+import { atif } from "./atif/atif.ts";
+import { claudeCode } from "./claude-code/claude-code.ts";
+import { codex } from "./codex/codex.ts";
 import type { Log, TraceFormat, Warn } from "./format.ts";
 import { logHead } from "./json/log-text.ts";
 import { inspect } from "./inspect/inspect.ts";
 import { messages } from "./messages/messages.ts";
+import { otel } from "./otel/otel.ts";
 import { promptfoo } from "./promptfoo.ts";
 
 /** Tried in this order. Most logs hold messages somewhere, so plain lists of them come last. */
 export const FORMATS = {
   inspect,
   promptfoo,
+  atif,
+  otel,
+  "claude-code": claudeCode,
+  codex,
   messages,
 } satisfies Record<string, TraceFormat>;
 

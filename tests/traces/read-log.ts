@@ -1,0 +1,30 @@
+import { Readable } from "node:stream";
+import type { Log } from "../../core/traces/formats/format.ts";
+import { readTraces } from "../../core/traces/formats/index.ts";
+import { Trace } from "../../schemas/trace.ts";
+
+/** Every trace must fit the schema, and there must be one at least. */
+export async function readLog(log: Log) {
+  const traces: Trace[] = [];
+  const warnings: string[] = [];
+  for await (const trace of readTraces(log, (warning) => warnings.push(warning))) {
+    traces.push(Trace.parse(trace));
+  }
+  return { traces, trace: Trace.parse(traces[0]), warnings };
+}
+
+export function readText(text: string) {
+  const bytes = Buffer.from(text);
+  const read = (start?: number, end?: number) => Readable.from([bytes.subarray(start, end)]);
+  return readLog({ name: "log", size: bytes.length, read });
+}
+
+export function lines(...records: unknown[]) {
+  return records.map((record) => `${JSON.stringify(record)}\n`).join("");
+}
+
+export function callsOf({ spans }: Trace) {
+  return spans
+    .filter((span) => span.kind === "tool")
+    .map(({ name, input, result, error }) => ({ name, input, result, error }));
+}

@@ -3,6 +3,7 @@ import type { ReportOptions } from "../../core/results/report.ts";
 import { plural } from "../../core/system/text.ts";
 import type { ScoresExported } from "../../schemas/elastic.ts";
 import type { ResultsExported, ResultsFormat, RunsExported } from "../../schemas/export.ts";
+import type { TraceExportFormat } from "../../schemas/trace-export.ts";
 import {
   commandGroup,
   examples,
@@ -19,6 +20,8 @@ export function addExport(program: Command): void {
   const group = commandGroup(program, "export", "write out results, runs or scores");
   addExportResults(group);
   addExportRuns(group);
+  addExportTraces(group, "otlp", "OpenTelemetry GenAI spans");
+  addExportTraces(group, "atif", "a Harbor trajectory");
   addExportElasticsearch(group);
 }
 
@@ -87,6 +90,30 @@ function addExportRuns(group: Command): void {
             `This export gives away the runs of ${plural(heldBackCases, "held-back case")}. Keep it private.`,
           );
         }
+        await deliver(context, file, text);
+        return file === undefined ? undefined : written({ ...made, file });
+      }),
+    );
+}
+
+function addExportTraces(group: Command, format: TraceExportFormat, what: string): void {
+  group
+    .command(format)
+    .description(`write each run as ${what}, one to a line`)
+    .argument("<dataset>")
+    .option(...OUTPUT)
+    .addHelpText("after", examples(`export ${format} triage --output triage.${format}.jsonl`))
+    .action(
+      workspaceAction<Destination>(async (context) => {
+        const { workspace, args, terminal } = context;
+        const { exportTraces } = await import("../../core/traces/export/export-traces.ts");
+        const file = destinationOf(context);
+        const { text, heldBackCases, ...made } = await exportTraces(
+          workspace,
+          args[0] ?? "",
+          format,
+        );
+        if (heldBackCases > 0) terminal.say(`Left out ${plural(heldBackCases, "held-back case")}.`);
         await deliver(context, file, text);
         return file === undefined ? undefined : written({ ...made, file });
       }),

@@ -2,12 +2,14 @@ import { appendFile } from "node:fs/promises";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
+import { exportRecord } from "../../core/traces/export/export-record.ts";
 import { exportTrace, exportTraces } from "../../core/traces/export/export-traces.ts";
+import { ingestFiles } from "../../core/traces/ingest-files.ts";
 import { traceOfRun } from "../../core/traces/trace-of-run.ts";
 import type { RunAccount } from "../../schemas/run.ts";
 import { importQuiz } from "../support/small-dataset.ts";
 import { temporaryWorkspace } from "../support/workspace.ts";
-import { readText } from "./read-log.ts";
+import { lines, readText } from "./read-log.ts";
 
 const run = {
   id: "f".repeat(64),
@@ -57,4 +59,40 @@ describe.each(["otlp", "atif"] as const)("%s", (format) => {
       { caseId: "n2", variant: "beta", round: 1, output: "maybe" },
     ]);
   });
+});
+
+test("a stored run or log is converted, but never a held-back case", async () => {
+  const made = await temporaryWorkspace();
+  await importQuiz(made);
+  await appendFile(join(made.root, "datasets/quiz/plan.yaml"), "heldBack: [s1]\n");
+  const store = await made.workspace.store();
+  const convert = async (record: Parameters<typeof exportRecord>[1]) =>
+    (await readText(await text(exportRecord(made.workspace, record, "atif", () => undefined))))
+      .traces;
+  const runs = await Promise.all(
+    (await store.runSerials("quiz")).map(async (serial) => ({
+      kind: "run" as const,
+      serial,
+      ...(await store.runAt(serial)),
+    })),
+  );
+  const runOf = (id: string) =>
+    runs
+      .filter(({ caseId }) => caseId === id)
+      .slice(0, 1)
+      .map(convert)[0];
+  expect(await runOf("n1")).toMatchObject([
+    { caseId: "n1", variant: "alpha", round: 1, output: "yes" },
+  ]);
+  await expect(runOf("s1")).rejects.toThrow("held-back case");
+
+  const messages = [{ role: "assistant", content: "yes" }];
+  const file = await made.write(
+    "../log.jsonl",
+    lines({ case: "s1", messages }, { case: "s2", messages }),
+  );
+  const { sources } = await ingestFiles(store, [file], () => undefined);
+  expect(await convert({ kind: "source", id: sources[0]?.id ?? "" })).toMatchObject([
+    { caseId: "s2" },
+  ]);
 });

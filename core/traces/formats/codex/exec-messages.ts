@@ -39,6 +39,10 @@ function readEvent(session: Session, event: Fields, place: string): void {
   else session.add({ kind: "other", place, name });
   if (name === "error") session.ending = faultOf(event);
   if (name === "turn_aborted") session.ending = INTERRUPTED;
+  if (name === "task_complete" && event.last_agent_message) {
+    session.stated.output = textOf(event.last_agent_message);
+    session.ending = ANSWERED;
+  }
 }
 
 /** A model call that only asked for tools shows in nothing but its count. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { CaseId, Count, FormatVersion } from "./primitives.ts";
+import { CaseId, Count, FormatVersion, Hash } from "./primitives.ts";
 
 const notes = z.array(z.string()).describe("What was left out, renamed or inferred, and why.");
 
@@ -20,6 +20,8 @@ export const RunsImported = z.object({
   duplicates: Count.describe("Runs that were there already."),
   skipped: Count.describe("Answers to dropped cases, and empty cells of a wide file."),
   variants: z.array(z.object({ name: z.string(), family: z.string() })),
+  sources: z.array(z.object({ id: Hash, file: z.string() })).optional().describe("The logs, as stored."),
+  cases: CasesImported.optional().describe("If the logs' cases were imported too."),
   notes,
 });
 export type RunsImported = z.infer<typeof RunsImported>;

@@ -57,6 +57,10 @@ export const Trace = z.object({
   task: z.string().optional().describe("What the agent was asked."),
   choices: z.array(z.string()).optional(),
   expected: z.array(z.string()).optional().describe("The harness's own keys."),
+  scorer: z
+    .object({ name: z.string(), options: z.record(z.string(), z.unknown()).optional() })
+    .optional()
+    .describe("What the harness held the output against `expected` with."),
   scores: z.record(z.string(), z.number()).optional().describe("The harness's own, by scorer."),
   outcome: RunOutcome,
   reason: z.string().optional().describe("Of an outcome other than `answered`."),

@@ -30,6 +30,7 @@ import { addWorker } from "./worker.ts";
 import { addSigners } from "./signers.ts";
 import { addDiff } from "./diff.ts";
 import { addLabels } from "./labels.ts";
+import { addMcp } from "./mcp.ts";
 import { addMutate } from "./mutate.ts";
 import { addJudge } from "./judge.ts";
 import { addLog } from "./log.ts";
@@ -92,5 +93,5 @@ export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
 
   Judge: [addJudge],
 
-  Operate: [addServe, addWorker, addDoctor],
+  Operate: [addServe, addMcp, addWorker, addDoctor],
 };

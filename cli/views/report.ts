@@ -1,3 +1,4 @@
+import { importedCaution } from "../../core/results/imported.ts";
 import { describeSuite } from "../../core/results/suite.ts";
 import { unique } from "../../core/system/collections.ts";
 import { plural } from "../../core/system/text.ts";
@@ -48,6 +49,7 @@ export function showReport(report: Report, { splits = false }: { splits?: boolea
       variants.some(({ faults }) => faults > 0) &&
         "Faults are the harness's, and count for nobody.",
       showUnsandboxed(variants),
+      importedCaution(variants.filter(({ imported }) => imported).map(({ name }) => oneLine(name))),
       showStale(stale),
       showSaturated(report),
       ...showHeldBack(report),

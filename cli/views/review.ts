@@ -1,5 +1,6 @@
 import type { Review } from "../../core/checkpoints/review.ts";
 import { environmentNamed } from "../../core/dataset/dataset.ts";
+import { importedCaution } from "../../core/results/imported.ts";
 import { plural } from "../../core/system/text.ts";
 import type { PublicationPreview } from "../../schemas/publication.ts";
 import type { Resolution } from "../../schemas/statement.ts";
@@ -57,6 +58,7 @@ function showCertificate({ situation, draft, changes }: ReviewOf<"certificate">)
       council && `  council ${showSitting(council)}`,
       ...waivers.map(({ gate, detail, reason }) => `  WAIVED  ${gate} (${detail}): ${reason}`),
     ),
+    importedCaution(coverage.variants.filter(({ hash }) => hash === undefined).map(({ name }) => oneLine(name))),
     showWaiting(
       "NOT COVERED, since these briefs wait for a person",
       situation.standing.environments.filter(({ name }) => name === environment),

@@ -27,14 +27,23 @@ export async function importCases(
 ): Promise<CasesImported> {
   checkName("dataset", options.dataset);
   if (options.environment !== undefined) checkName("environment", options.environment);
-  const incoming = await readCases(options);
-  return withDatasetLock(workspace, options.dataset, () => addCases(workspace, incoming, options));
+  return importIncoming(workspace, await readCases(options), options, CONFLICT_HINT);
+}
+
+export function importIncoming(
+  workspace: Workspace,
+  incoming: IncomingCases,
+  options: ImportCasesOptions,
+  conflictHint: string,
+): Promise<CasesImported> {
+  return withDatasetLock(workspace, options.dataset, () => addCases(workspace, incoming, options, conflictHint));
 }
 
 async function addCases(
   workspace: Workspace,
   { source, cases: incoming, notes }: IncomingCases,
   options: ImportCasesOptions,
+  conflictHint: string,
 ): Promise<CasesImported> {
   const { dataset, file, replace = false } = options;
   const existing = await readExisting(workspace, dataset);
@@ -56,7 +65,7 @@ async function addCases(
   for (const { line, change } of cases) {
     if (change.kind === "conflict") source.reject(line, change.message);
   }
-  source.requireNoProblems(linesOf("conflict").length > 0 ? CONFLICT_HINT : undefined);
+  source.requireNoProblems(linesOf("conflict").length > 0 ? conflictHint : undefined);
   const stem = await stemOf(file, existing, cases);
   const judging = await judgeToPlan(workspace, existing, options);
   const written = await writeCases(workspace, existing, stem, cases, judging.judge);

@@ -5,13 +5,15 @@ import { GroundsealError } from "../errors.ts";
 import { isRunsExport } from "../exporting/runs/read-archive.ts";
 import { restoreRuns } from "../exporting/runs/restore-runs.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { isLog } from "./logs/is-log.ts";
+import { LOG_OPTIONS, type ImportLogsOptions } from "./logs/options.ts";
 import { resolvedCases } from "./resolved-cases.ts";
 import { readRowOrders } from "./row-order.ts";
 import { longForm, suspectColumnNotes, wideForm, type Form } from "./runs/answers.ts";
 import { settleFamilies } from "./runs/families.ts";
 import { CASE_COLUMNS, chooseJoin, type Join } from "./runs/join.ts";
 import type { ImportRunsOptions } from "./runs/options.ts";
-import { RunIntake } from "./runs/run-intake.ts";
+import { RunIntake, STALE_NOTE } from "./runs/run-intake.ts";
 import { noteOn, quote, Source } from "./source.ts";
 
 export type { ImportRunsOptions };
@@ -19,9 +21,10 @@ export type { ImportRunsOptions };
 const COLUMNS_HINT =
   "Name the columns with --case, --output and --variant, or use --wide if each variant has a column.";
 
+const TABLE_OPTIONS = ["wide", "caseColumn", "outputColumn", "byRow", "rowsOf", "ignore"] as const;
+
 const CONFLICT_HINT =
   "A stored run never changes. Give new attempts their own round (a `round` column, or --round) or variant.";
-const STALE_NOTE = "left with the task as it was before an edit; --rebind if made for the new one";
 
 interface Reading {
   dataset: Dataset;
@@ -33,12 +36,27 @@ interface Reading {
   options: ImportRunsOptions;
 }
 
-/** Stores a file's saved answers as runs, in one transaction. A file with errors adds nothing. */
+/** Stores the runs in a table of answers, an export, or logs. A file with errors adds nothing. */
 export async function importRuns(
   workspace: Workspace,
-  options: ImportRunsOptions,
+  options: Omit<ImportRunsOptions & ImportLogsOptions, "file" | "files"> & { file: string | readonly string[] },
 ): Promise<RunsImported> {
-  if (await isRunsExport(options.file)) return restoreRuns(workspace, options);
+  const files = [options.file].flat();
+  const [file = ""] = files;
+  const needsLogs = files.length > 1 || LOG_OPTIONS.some((option) => options[option]);
+  const needsTable = TABLE_OPTIONS.some((option) => options[option]);
+  if (needsLogs && needsTable) {
+    const message = "Options for a table's columns go with one table, and not with those for logs.";
+    throw new GroundsealError("usage", message, "See `groundseal import runs --help`.");
+  }
+  if (!needsLogs && (await isRunsExport(file))) return restoreRuns(workspace, { ...options, file });
+  if (needsTable || !(needsLogs || (await isLog(file))))
+    return importTable(workspace, { ...options, file });
+  const { importLogs } = await import("./import-logs.ts");
+  return importLogs(workspace, { ...options, files });
+}
+
+async function importTable(workspace: Workspace, options: ImportRunsOptions): Promise<RunsImported> {
   const reading = await prepare(workspace, options);
   const { dataset, source, form, join } = reading;
   const store = await workspace.store();

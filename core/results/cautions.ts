@@ -1,5 +1,6 @@
 import type { Report } from "../../schemas/report.ts";
 import { plural } from "../system/text.ts";
+import { importedCaution } from "./imported.ts";
 import { label } from "./html/parts.ts";
 
 /** What a reader must know before trusting the figures. */
@@ -15,6 +16,7 @@ export function cautionsOf({ pin, judge, variants, disputes, heldBack, stale }: 
     waivers > 0 && `It was certified with ${plural(waivers, "waiver")}, listed at the end.`,
     unsandboxed.length > 0 &&
       `Run without a sandbox, and so able to read the truth: ${unsandboxed.map(({ name }) => label(name)).join(", ")}.`,
+    importedCaution(variants.filter(({ imported }) => imported).map(({ name }) => label(name))),
     stale > 0 && `Left out: ${plural(stale, "run")} of tasks that have changed since.`,
   ].filter((caution) => typeof caution === "string");
 }

@@ -43,7 +43,7 @@ function rankedRate({ complete, passRate }: VariantResult): number {
 }
 
 function resultOf(
-  { name, family, hash, isolation }: Variant,
+  { name, family, hash, kind, isolation }: Variant,
   { cases, tallies, rounds, waived, volume }: Scoresheet,
 ): VariantResult {
   const tally = tallies.get(hash) ?? emptyTally();
@@ -57,6 +57,7 @@ function resultOf(
     family,
     hash,
     ...(isolation && { isolation }),
+    ...(kind === "imported" && { imported: true }),
     rank: null,
     runs: sum(Object.values(verdicts)),
     ...verdicts,

@@ -16,7 +16,7 @@ export function makeRun(
   return Object.assign(named, { id: contentKey("run", named), output });
 }
 
-/** A run that was made here. Its claim is part of it, so that two faults alike stay two. */
+/** A run with an account. Its claim is part of it, so that two faults alike stay two. */
 export function attemptedRun(
   claim: Slot & { id: string },
   content: RunContent,

@@ -132,7 +132,7 @@ function runWriter(sql: Statements, dataset: string): RunWriter {
     },
     earlierRuns: async ({ caseId, variantHash, round }) =>
       sql.slotRuns.all(dataset, caseId, variantHash, round).filter((run) => run.counted === 1),
-    addRun: async (run) => addRun(sql, dataset, run),
+    addRun: async (run, account) => addRun(sql, dataset, run, account),
   };
 }
 

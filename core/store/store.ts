@@ -32,7 +32,7 @@ export interface RunWriter {
   putVariant(variant: Variant): Promise<void>;
   /** The counted runs of this case, variant and round, under every task that the case has had. */
   earlierRuns(slot: Omit<Slot, "taskHash">): Promise<Pick<Run, "taskHash" | "outputHash">[]>;
-  addRun(run: Run): Promise<void>;
+  addRun(run: Run, account?: RunAccount): Promise<void>;
 }
 
 export interface BlobStore {

@@ -39,6 +39,7 @@ export function settleFamilies(
   given: ReadonlyMap<string, string>,
   stored: readonly Variant[],
 ): { variants: Variant[]; notes: string[] } {
+  requireFreeNames([...inFile.keys(), ...given.keys()], stored);
   const known = new Map(stored.map(({ name, family }) => [name, family]));
   const stray = [...given.keys()].find((name) => !inFile.has(name) && !known.has(name));
   if (stray !== undefined) {
@@ -63,6 +64,17 @@ export function settleFamilies(
   });
   const guessed = variants.filter(({ name }) => !stated.has(name));
   return { variants, notes: [...guessNotes(guessed), ...moveNotes(variants, known)] };
+}
+
+/** An imported variant would supersede one that ran here under its name, and hide its runs. */
+function requireFreeNames(names: readonly string[], stored: readonly Variant[]): void {
+  const taken = stored.find(({ name, kind }) => kind !== "imported" && names.includes(name));
+  if (!taken) return;
+  throw new GroundsealError(
+    "invalid-input",
+    `${quote(taken.name)} is a ${taken.kind} variant that runs here. Nothing was imported.`,
+    "Give the imported runs another name, in the file or with --variant.",
+  );
 }
 
 /** Follows what the user called this maker's other models, lest one maker pass for two. */

@@ -10,13 +10,15 @@ export interface PageContent {
   isPublic: boolean;
 }
 
+export const WITHHELD = "(withheld, since it names a held-back case)";
+
 /** Free text, such as a waiver's reason, unless it names a held-back case. */
 export function discreet(text: string, { cases }: Pick<PageContent, "cases">): string {
   const tells = cases.some((one) => one.isHeldBack && mentions(text, one.case));
-  return tells ? "(withheld, since it names a held-back case)" : text;
+  return tells ? WITHHELD : text;
 }
 
-function mentions(text: string, word: string): boolean {
+export function mentions(text: string, word: string): boolean {
   if (!text.includes(word)) return false;
   const literal = word.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
   return new RegExp(`(?<!\\w)${literal}(?!\\w)`).test(text);

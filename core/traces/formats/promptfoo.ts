@@ -72,6 +72,7 @@ function resultTrace(result: Fields, place: string): Trace {
     expected: listOf(test.assert)
       .map(fieldsOf)
       .flatMap(({ type, value }) => (type === "equals" ? (labelOf(value) ?? []) : [])),
+    scorer: { name: "equals" },
     scores: typeof result.score === "number" ? { score: result.score } : undefined,
     outcome: reason === undefined ? "answered" : "harness-fault",
     reason,

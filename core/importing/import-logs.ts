@@ -1,0 +1,160 @@
+import type { CasesImported, RunsImported } from "../../schemas/import.ts";
+import { allCases, requireValid, type PlacedCase } from "../dataset/dataset.ts";
+import { openDataset } from "../dataset/load.ts";
+import { GroundsealError } from "../errors.ts";
+import { attemptedRun, importedVariant } from "../runs/identity.ts";
+import type { RunWriter } from "../store/store.ts";
+import { unique } from "../system/collections.ts";
+import type { Log } from "../traces/formats/format.ts";
+import { readTraces } from "../traces/formats/index.ts";
+import { ingestLog, storedLog } from "../traces/storage/sources.ts";
+import { checkName, listDatasets } from "../workspace/layout.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { importIncoming } from "./import-cases.ts";
+import { accountOfTrace } from "./logs/account-of-trace.ts";
+import { Findings } from "./logs/findings.ts";
+import { joinCases, type KnownCases } from "./logs/join-cases.ts";
+import { loggedCases, type LoggedCase } from "./logs/logged-cases.ts";
+import { readLogs, type LoggedRun } from "./logs/logged-runs.ts";
+import type { ImportLogsOptions } from "./logs/options.ts";
+import { newRuns } from "./logs/place-runs.ts";
+import { resolvedCases } from "./resolved-cases.ts";
+import { settleFamilies } from "./runs/families.ts";
+import { Source } from "./source.ts";
+
+type Tasks = ReadonlyMap<string, PlacedCase>;
+
+/**
+ * Stores the runs in other harnesses' logs, and the logs themselves. Each is read twice, so that
+ * an error in any of them adds nothing, and no more than one trace is ever held.
+ */
+export async function importLogs(
+  workspace: Workspace,
+  options: ImportLogsOptions,
+): Promise<RunsImported> {
+  const { dataset, withCases, families = new Map<string, string>() } = options;
+  requireCoherent(options);
+  const isNew = withCases && !(await listDatasets(workspace)).includes(dataset);
+  const before: Tasks = isNew ? new Map() : await tasksOf(workspace, dataset);
+  const warnings: string[] = [];
+  const logs = await readLogs(options, (warning) => warnings.push(warning));
+  const all = logs.flatMap(({ runs }) => runs);
+
+  const findings = new Findings();
+  const { cases, runs } = withCases ? loggedCases(all, options, findings) : { runs: all };
+  findings.requireNoProblems();
+  if (cases?.length === 0) throw noCases(options);
+  const known = knownCases(before, cases ?? [], await resolvedCases(workspace, dataset));
+  const joined = joinCases(runs, known, options, findings);
+  const store = await workspace.store();
+  const fresh = await store.addRuns(dataset, (writer) =>
+    newRuns(joined, { store, writer, tasks: before, options, findings }),
+  );
+  findings.requireNoProblems();
+  const names = new Map([...joined.keys()].map(({ variant = "" }) => [variant, undefined]));
+  const { variants, notes } = settleFamilies(names, families, await store.variants(dataset));
+
+  const added = cases && (await addCases(workspace, cases, options));
+  const tasks = added ? await tasksOf(workspace, dataset) : before;
+  const kept: KeptLog[] = [];
+  for (const { log, format, runs: logged } of logs) {
+    const { source } = await ingestLog(store, log, format);
+    kept.push({ id: source.id, log: await storedLog(store, source.id), runs: logged });
+  }
+  await store.addRuns(dataset, async (writer) => {
+    for (const log of kept) await writeRuns(writer, log, fresh, tasks);
+    for (const variant of variants) await writer.putVariant(variant);
+  });
+  return {
+    dataset,
+    imported: fresh.size,
+    duplicates: joined.size - fresh.size,
+    skipped: all.length - joined.size,
+    variants: variants.map(({ name, family }) => ({ name, family })),
+    sources: kept.map(({ id }, index) => ({ id, file: options.files[index] ?? "" })),
+    ...(added && { cases: added }),
+    notes: [...warnings, ...(added?.notes ?? []), ...findings.notes, ...notes],
+  };
+}
+
+function requireCoherent({ dataset, check, withCases }: ImportLogsOptions): void {
+  checkName("dataset", dataset);
+  if (check === undefined || withCases) return;
+  const hint = "See `groundseal import runs --help`.";
+  throw new GroundsealError("usage", "--check needs --with-cases.", hint);
+}
+
+function noCases({ files }: ImportLogsOptions): GroundsealError {
+  return new GroundsealError(
+    "invalid-input",
+    `No run in ${files.join(", ")} has both a task and a key.`,
+    "Add the cases with `groundseal import cases`, and leave out --with-cases.",
+  );
+}
+
+async function tasksOf(workspace: Workspace, name: string): Promise<Tasks> {
+  const dataset = await openDataset(workspace, name);
+  requireValid(dataset.environments);
+  return new Map(allCases(dataset).map((placed) => [placed.caseId, placed]));
+}
+
+/** The cases as they will be. One that a resolution dropped does not come back. */
+function knownCases(
+  present: Tasks,
+  incoming: readonly LoggedCase[],
+  resolved: ReadonlySet<string>,
+): KnownCases {
+  const tasks = new Map<string, string>();
+  for (const { id, task } of incoming) if (!resolved.has(id)) tasks.set(id, task);
+  for (const [id, { content }] of present) tasks.set(id, content.task.input);
+  return { tasks, dropped: resolved };
+}
+
+function addCases(
+  workspace: Workspace,
+  cases: LoggedCase[],
+  { dataset, files: [file = ""] }: ImportLogsOptions,
+): Promise<CasesImported> {
+  const checks = unique(cases.map(({ check }) => check));
+  const notes = [`The cases are graded by: ${checks.join(", ")}.`];
+  const check = checks.find((name) => name === "judge");
+  const incoming = { source: new Source(file, []), cases, notes };
+  const hint = "Leave out --with-cases, or add these as new cases with --id-prefix.";
+  return importIncoming(workspace, incoming, { dataset, file, check }, hint);
+}
+
+interface KeptLog {
+  id: string;
+  log: Log;
+  runs: readonly LoggedRun[];
+}
+
+async function writeRuns(
+  writer: RunWriter,
+  { id, log, runs }: KeptLog,
+  fresh: ReadonlyMap<LoggedRun, string>,
+  tasks: Tasks,
+): Promise<void> {
+  if (!runs.some((run) => fresh.has(run))) return;
+  let index = 0;
+  for await (const trace of readTraces(log, () => undefined)) {
+    const checked = runs[index++];
+    if (checked && !fresh.has(checked)) continue;
+    const task = checked && tasks.get(fresh.get(checked) ?? "");
+    if (!checked || !task) throw overtaken(log);
+    const { caseId, taskHash } = task;
+    const variantHash = importedVariant(checked.variant ?? "", "").hash;
+    const slot = { caseId, taskHash, variantHash, round: checked.round };
+    const account = accountOfTrace(trace, id);
+    const run = attemptedRun({ ...slot, id: account.claim }, trace, account);
+    const isFilled = (await writer.earlierRuns(slot)).some((other) => other.taskHash === taskHash);
+    if (run.outputHash !== checked.outputHash || (isFilled && run.outcome !== "harness-fault"))
+      throw overtaken(log);
+    await writer.addRun(run, account);
+  }
+}
+
+function overtaken({ name }: Log): GroundsealError {
+  const message = `${name} or the dataset changed during the import. No run was imported.`;
+  return new GroundsealError("invalid-input", message, "Import it again.");
+}

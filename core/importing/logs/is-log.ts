@@ -1,0 +1,27 @@
+import { GroundsealError } from "../../errors.ts";
+import { fileLog } from "../../traces/file-log.ts";
+import { detectFormat } from "../../traces/formats/index.ts";
+import { readRows } from "../rows/read-rows.ts";
+
+/** Whether a file is a harness's log. A table of answers stays one, whatever else its rows hold. */
+export async function isLog(file: string): Promise<boolean> {
+  const format = await fileLog(file).then(detectFormat).catch(unreadable);
+  if (!format) return false;
+  // Records of the other formats may have an `output` of their own.
+  const columns = format === "messages" ? ["output"] : ["variant", "output"];
+  return !(await hasColumns(file, columns).catch(unreadable));
+}
+
+async function hasColumns(file: string, columns: readonly string[]): Promise<boolean> {
+  for await (const entry of readRows(file, { columns })) {
+    if (entry.kind === "problem") return false;
+    if (entry.kind === "row") return columns.every((name) => entry.cells.value(name));
+  }
+  return false;
+}
+
+/** The reader that gets the file says what is wrong with it. */
+function unreadable(error: unknown): false {
+  if (error instanceof GroundsealError) return false;
+  throw error;
+}

@@ -1,0 +1,56 @@
+import { Case } from "../../../schemas/case.ts";
+import { unique } from "../../system/collections.ts";
+import { sha256 } from "../../system/hash.ts";
+import type { IncomingCase } from "../cases/read-cases.ts";
+import { quote } from "../source.ts";
+import type { Findings } from "./findings.ts";
+import type { LoggedRun } from "./logged-runs.ts";
+import type { ImportLogsOptions } from "./options.ts";
+import { criterionFor, keysOf } from "./scorer-criterion.ts";
+
+const CHECK_HINT = "Choose the cases' check with --check.";
+const APART_HINT = "Import each benchmark into its own dataset, or with its own --id-prefix.";
+
+export interface LoggedCase extends IncomingCase {
+  task: string;
+  check: string;
+}
+
+/** The cases that the runs tell of, in the order of their ids, and the runs that have one. */
+export function loggedCases(
+  all: readonly LoggedRun[],
+  { check, idPrefix = "" }: ImportLogsOptions,
+  findings: Findings,
+): { cases: LoggedCase[]; runs: LoggedRun[] } {
+  const runs: LoggedRun[] = [];
+  const firsts = new Map<string, LoggedRun>();
+  for (const run of all) {
+    if (run.asked === undefined || keysOf(run).length === 0) {
+      findings.note(run, "skipped, as the log has no task or no key to make a case of");
+      continue;
+    }
+    const id = run.caseId ?? idPrefix + sha256(run.asked).slice(0, 12);
+    const first = firsts.get(id) ?? run;
+    if (unique([first, run].map((one) => JSON.stringify(keysOf(one)))).length > 1)
+      findings.reject(run, `case ${quote(id)} has another key in ${first.file}`, APART_HINT);
+    firsts.set(id, first.scorer || !run.scorer ? first : run);
+    runs.push(run);
+  }
+
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  const sorted = [...firsts].sort(([left], [right]) => compare(left, right));
+  const cases = sorted.flatMap(([id, run], index): LoggedCase[] => {
+    const criterion = criterionFor(run, check);
+    if (!criterion) {
+      findings.reject(run, `no check matches the scorer ${run.scorer?.name ?? ""}`, CHECK_HINT);
+      return [];
+    }
+    const { asked: task = "" } = run;
+    const content = { id, task: { input: task }, truth: { criteria: [criterion] } };
+    for (const { path, message } of Case.safeParse(content).error?.issues ?? [])
+      findings.reject(run, `${path.join(".")}: ${message}`, "Import the cases from a table.");
+    const place = { line: index + 1, row: index + 1, environment: "" };
+    return [{ id, ...place, json: JSON.stringify(content), task, check: criterion.check }];
+  });
+  return { cases, runs };
+}

@@ -20,7 +20,10 @@ export const RunsImported = z.object({
   duplicates: Count.describe("Runs that were there already."),
   skipped: Count.describe("Answers to dropped cases, and empty cells of a wide file."),
   variants: z.array(z.object({ name: z.string(), family: z.string() })),
-  sources: z.array(z.object({ id: Hash, file: z.string() })).optional().describe("The logs, as stored."),
+  sources: z
+    .array(z.object({ id: Hash, file: z.string() }))
+    .optional()
+    .describe("The logs, as stored."),
   cases: CasesImported.optional().describe("If the logs' cases were imported too."),
   notes,
 });

@@ -49,7 +49,10 @@ export const VariantResult = z.object({
   family: z.string(),
   hash: Hash,
   isolation: Variant.shape.isolation,
-  imported: z.literal(true).optional().describe("Its runs were not made under the dataset's conditions."),
+  imported: z
+    .literal(true)
+    .optional()
+    .describe("Its runs were not made under the dataset's conditions."),
   rank: z
     .int()
     .positive()

@@ -15,7 +15,10 @@ export function addImportRuns(program: Command): void {
   commandGroup(program, "import", "bring in cases or saved answers")
     .command("runs")
     .description("store saved answers, or another harness's logs, as runs of a dataset's cases")
-    .argument("<files...>", "logs, or one table: case, variant, output; optional family, round, costUsd, seconds")
+    .argument(
+      "<files...>",
+      "logs, or one table: case, variant, output; optional family, round, costUsd, seconds",
+    )
     .requiredOption("--dataset <name>", "the dataset that has the cases")
     .option("--family <variant=family>", "a variant's model family; repeatable", addFamily)
     .option("--wide", "a column for each variant, joined by a case column or else by row")
@@ -25,7 +28,11 @@ export function addImportRuns(program: Command): void {
     .option("--id-prefix <text>", "put this before each case id")
     .option("--output <column>", "the column of outputs (default: output)")
     .option("--variant <name>", "the variant of rows that name none, or of all runs in logs")
-    .option("--round <number>", "the round of rows that name none, or a log's first (default: 1)", positiveInteger)
+    .option(
+      "--round <number>",
+      "the round of rows that name none, or a log's first (default: 1)",
+      positiveInteger,
+    )
     .option("--by-row", "join rows to cases by their order, not by id")
     .option("--rows-of <file>", "the file of cases that the rows follow, if there are several")
     .option("--rebind", "the outputs also answer tasks that were edited since their first import")
@@ -51,7 +58,8 @@ export function addImportRuns(program: Command): void {
           caseColumn: options.case,
           outputColumn: options.output,
           families: options.family,
-          onProgress: (rows) => terminal.progress(`Read ${plural(rows, "row")} of ${files.join(", ")}`),
+          onProgress: (rows) =>
+            terminal.progress(`Read ${plural(rows, "row")} of ${files.join(", ")}`),
         });
         return { json: result, text: () => describe(result) };
       }),

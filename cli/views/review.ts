@@ -58,7 +58,9 @@ function showCertificate({ situation, draft, changes }: ReviewOf<"certificate">)
       council && `  council ${showSitting(council)}`,
       ...waivers.map(({ gate, detail, reason }) => `  WAIVED  ${gate} (${detail}): ${reason}`),
     ),
-    importedCaution(coverage.variants.filter(({ hash }) => hash === undefined).map(({ name }) => oneLine(name))),
+    importedCaution(
+      coverage.variants.filter(({ hash }) => hash === undefined).map(({ name }) => oneLine(name)),
+    ),
     showWaiting(
       "NOT COVERED, since these briefs wait for a person",
       situation.standing.environments.filter(({ name }) => name === environment),

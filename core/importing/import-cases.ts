@@ -36,7 +36,9 @@ export function importIncoming(
   options: ImportCasesOptions,
   conflictHint: string,
 ): Promise<CasesImported> {
-  return withDatasetLock(workspace, options.dataset, () => addCases(workspace, incoming, options, conflictHint));
+  return withDatasetLock(workspace, options.dataset, () =>
+    addCases(workspace, incoming, options, conflictHint),
+  );
 }
 
 async function addCases(

@@ -39,7 +39,9 @@ interface Reading {
 /** Stores the runs in a table of answers, an export, or logs. A file with errors adds nothing. */
 export async function importRuns(
   workspace: Workspace,
-  options: Omit<ImportRunsOptions & ImportLogsOptions, "file" | "files"> & { file: string | readonly string[] },
+  options: Omit<ImportRunsOptions & ImportLogsOptions, "file" | "files"> & {
+    file: string | readonly string[];
+  },
 ): Promise<RunsImported> {
   const files = [options.file].flat();
   const [file = ""] = files;
@@ -56,7 +58,10 @@ export async function importRuns(
   return importLogs(workspace, { ...options, files });
 }
 
-async function importTable(workspace: Workspace, options: ImportRunsOptions): Promise<RunsImported> {
+async function importTable(
+  workspace: Workspace,
+  options: ImportRunsOptions,
+): Promise<RunsImported> {
   const reading = await prepare(workspace, options);
   const { dataset, source, form, join } = reading;
   const store = await workspace.store();

@@ -34,7 +34,10 @@ export async function disputesView(
   { dataset, environment, case: id, all, limit }: DisputesRequest,
 ): Promise<unknown> {
   const hidden = await hiddenCases(workspace, dataset);
-  const list = await listDisputes(workspace, dataset, { environment, all: all || id !== undefined });
+  const list = await listDisputes(workspace, dataset, {
+    environment,
+    all: all || id !== undefined,
+  });
   const shown = list.disputes.filter(
     (dispute) => !givesAway(dispute, hidden) && (id === undefined || dispute.case === id),
   );

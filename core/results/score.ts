@@ -104,7 +104,10 @@ function isHoldout({ check }: Criterion): boolean {
 }
 
 /** A dispute over conflicting keys also names the other case, and gives its key. */
-export function givesAway({ case: id, kind, reason }: Dispute, hidden: ReadonlySet<string>): boolean {
+export function givesAway(
+  { case: id, kind, reason }: Dispute,
+  hidden: ReadonlySet<string>,
+): boolean {
   return (
     hidden.has(id) ||
     (kind === "conflicting-keys" &&

@@ -43,12 +43,19 @@ function Coverage({ audit }: { audit: Audit }): ReactNode {
   const tested = `${plural(cases, "case")}, by ${plural(runs, "run")} of ${plural(families.length, "family", "families")}`;
   const votes = runs > 0 ? independentVotes?.toFixed(1) : undefined;
   const seats = council?.seats.map(({ family, model }) => `${family} (${model})`).join(", ");
+  const imported = plural(variants.filter(({ hash }) => hash === undefined).length, "variant");
   return (
     <Card title="Audit" flush>
       <div className="card-body">
         <Facts
           rows={[
             ["tested", tested],
+            [
+              "imported",
+              variants.some(({ hash }) => hash === undefined)
+                ? `${imported}, not run under this dataset’s conditions`
+                : undefined,
+            ],
             ["votes", votes && `The variants are worth about ${votes} independent votes`],
             ["judge", judge?.name],
             ["judge’s pin", judge && <Hash value={judge.pin} />],
@@ -72,7 +79,10 @@ function Coverage({ audit }: { audit: Audit }): ReactNode {
           <tbody>
             {variants.map((variant, at) => (
               <tr key={at}>
-                <th scope="row">{visible(variant.name)}</th>
+                <th scope="row">
+                  {visible(variant.name)}
+                  {variant.hash === undefined && <small className="faint"> imported</small>}
+                </th>
                 <td>{visible(variant.family)}</td>
                 <td className="number">{count(variant.runs)}</td>
                 <td className="number">{count(variant.rounds)}</td>

@@ -24,7 +24,9 @@ export function stepsOf({ spans }: Trace): Step[] {
     }
     if (span.kind !== "model") return [];
     const { inputTokens, outputTokens, costUsd, text } = span;
-    return [{ kind: "model", ...timed, model: name, inputTokens, outputTokens, costUsd, text, error }];
+    return [
+      { kind: "model", ...timed, model: name, inputTokens, outputTokens, costUsd, text, error },
+    ];
   });
 }
 

@@ -1,12 +1,12 @@
+import { isDeepStrictEqual } from "node:util";
 import { Case } from "../../../schemas/case.ts";
-import { unique } from "../../system/collections.ts";
 import { sha256 } from "../../system/hash.ts";
 import type { IncomingCase } from "../cases/read-cases.ts";
 import { quote } from "../source.ts";
 import type { Findings } from "./findings.ts";
 import type { LoggedRun } from "./logged-runs.ts";
 import type { ImportLogsOptions } from "./options.ts";
-import { criterionFor, keysOf } from "./scorer-criterion.ts";
+import { criteriaFor, keysOf } from "./scorer-criterion.ts";
 
 const CHECK_HINT = "Choose the cases' check with --check.";
 const APART_HINT = "Import each benchmark into its own dataset, or with its own --id-prefix.";
@@ -31,7 +31,7 @@ export function loggedCases(
     }
     const id = run.caseId ?? idPrefix + sha256(run.asked).slice(0, 12);
     const first = firsts.get(id) ?? run;
-    if (unique([first, run].map((one) => JSON.stringify(keysOf(one)))).length > 1)
+    if (!isDeepStrictEqual(keysOf(first), keysOf(run)))
       findings.reject(run, `case ${quote(id)} has another key in ${first.file}`, APART_HINT);
     firsts.set(id, first.scorer || !run.scorer ? first : run);
     runs.push(run);
@@ -40,13 +40,14 @@ export function loggedCases(
   const { compare } = new Intl.Collator("en", { numeric: true });
   const sorted = [...firsts].sort(([left], [right]) => compare(left, right));
   const cases = sorted.flatMap(([id, run], index): LoggedCase[] => {
-    const criterion = criterionFor(run, check);
+    const criteria = criteriaFor(run, check) ?? [];
+    const [criterion] = criteria;
     if (!criterion) {
       findings.reject(run, `no check matches the scorer ${run.scorer?.name ?? ""}`, CHECK_HINT);
       return [];
     }
     const { asked: task = "" } = run;
-    const content = { id, task: { input: task }, truth: { criteria: [criterion] } };
+    const content = { id, task: { input: task }, truth: { criteria } };
     for (const { path, message } of Case.safeParse(content).error?.issues ?? [])
       findings.reject(run, `${path.join(".")}: ${message}`, "Import the cases from a table.");
     const place = { line: index + 1, row: index + 1, environment: "" };

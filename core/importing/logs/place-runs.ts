@@ -1,5 +1,6 @@
 import type { RunWriter, Store, TaskRef } from "../../store/store.ts";
 import { importedVariant } from "../../runs/identity.ts";
+import { sha256 } from "../../system/hash.ts";
 import { STALE_NOTE, VARIANT_NAME } from "../runs/run-intake.ts";
 import { quote } from "../source.ts";
 import type { Findings } from "./findings.ts";
@@ -70,10 +71,16 @@ async function storedIn(
   { variant = "", round }: LoggedRun,
   { store, options }: Placing,
 ): Promise<Occupant[]> {
-  const ofVariant = await store.runsOf(options.dataset, [task], [importedVariant(variant, "").hash]);
+  const ofVariant = await store.runsOf(
+    options.dataset,
+    [task],
+    [importedVariant(variant, "").hash],
+  );
   const runs = ofVariant.filter((run) => run.round === round);
-  const accounts = await store.transcripts(runs.map(({ serial }) => serial));
-  return runs.map(({ serial, outcome, outputHash }) => {
+  const serials = runs.map(({ serial }) => serial);
+  const [accounts, outputs] = [await store.transcripts(serials), await store.outputs(serials)];
+  return runs.map(({ serial, outcome }) => {
+    const outputHash = sha256(outputs.get(serial) ?? "");
     const steps = accounts.get(serial)?.steps;
     return { outcome, outputHash, callsHash: steps && hashOfCalls(steps) };
   });

@@ -1,5 +1,5 @@
 import { unique } from "../../system/collections.ts";
-import { criterionTemplate } from "../cases/criterion-template.ts";
+import { criterionTemplate, type CriterionTemplate } from "../cases/criterion-template.ts";
 import type { ImportCasesOptions } from "../cases/options.ts";
 import type { LoggedRun } from "./logged-runs.ts";
 
@@ -8,26 +8,31 @@ type Settings = Pick<ImportCasesOptions, "check" | "pattern" | "caseSensitive">;
 const LETTER = String.raw`[\p{L}\p{N}]`;
 const GAP = String.raw`[^\p{L}\p{N}]`;
 
-/** The criterion that decides as the run's scorer did. Nothing if no check is known to. */
-export function criterionFor(
+/** The criteria that decide as the run's scorer did. Nothing if no check is known to. */
+export function criteriaFor(
   run: LoggedRun,
   check: string | undefined,
-): ({ check: string } & Record<string, unknown>) | undefined {
+): CriterionTemplate[] | undefined {
   const keys = keysOf(run);
   const settings = check === undefined ? settingsFor(run, keys) : { check };
   if (!settings) return undefined;
   const template = criterionTemplate({ file: run.file, dataset: "", ...settings });
-  if (template.check === "judge") return { ...template, reference: keys.join("\n\nAlso right:\n") };
-  if (template.check === "set") return { ...template, expected: keys.join(", ") };
+  if (template.check === "judge")
+    return [{ ...template, reference: keys.join("\n\nAlso right:\n") }];
+  if (template.check === "set") return [{ ...template, expected: keys.join(", ") }];
+  // Of tau-bench's outputs, every one is needed.
+  if (run.scorer?.name === "outputs")
+    return keys.map((key, at) => ({ id: `output-${at + 1}`, ...template, expected: key }));
   const [expected, ...accept] = keys;
-  return { ...template, expected, ...(accept.length > 0 && { accept }) };
+  return [{ ...template, expected, ...(accept.length > 0 && { accept }) }];
 }
 
 export function keysOf({ expected = [] }: LoggedRun): string[] {
   return unique(expected.map((key) => key.trim()).filter((key) => key !== ""));
 }
 
-// The names and options are those of https://inspect.aisi.org.uk/scorers.html, and promptfoo's `equals`.
+// The names and options are those of https://inspect.aisi.org.uk/scorers.html,
+// but for promptfoo's `equals` and tau-bench's `outputs`.
 function settingsFor({ scorer, hasChoices }: LoggedRun, keys: string[]): Settings | undefined {
   const { name = hasChoices ? "choice" : "exact", options = {} } = scorer ?? {};
   const caseSensitive = options.ignore_case === false;
@@ -36,6 +41,7 @@ function settingsFor({ scorer, hasChoices }: LoggedRun, keys: string[]): Setting
       return { check: "exact" };
     case "equals":
       return { check: "exact", caseSensitive: true };
+    case "outputs":
     case "includes":
       return { check: "contains", caseSensitive };
     case "choice":

@@ -4,7 +4,8 @@ import { importedVariant, makeRun } from "../../runs/identity.ts";
 import { quote, type Source } from "../source.ts";
 import type { Answer } from "./answers.ts";
 
-export const STALE_NOTE = "left with the task as it was before an edit; --rebind if made for the new one";
+export const STALE_NOTE =
+  "left with the task as it was before an edit; --rebind if made for the new one";
 export const VARIANT_NAME = /^\P{Cc}{1,200}$/u;
 
 /** Puts answers into their slots, and keeps count of how each fared. */

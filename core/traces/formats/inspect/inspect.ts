@@ -1,7 +1,7 @@
 import type { Trace } from "../../../../schemas/trace.ts";
 import { CUT_OFF } from "../cut-off.ts";
 import type { Log, TraceFormat, Warn } from "../format.ts";
-import { fieldsOf, labelOf } from "../json/fields.ts";
+import { fieldsOf, type Fields } from "../json/fields.ts";
 import { jsonItems } from "../json/json-items.ts";
 import { logHead } from "../json/log-text.ts";
 import { parseRecord } from "../json/parse-record.ts";
@@ -33,20 +33,20 @@ async function* archiveTraces(log: Log, warn: Warn): AsyncGenerator<Trace> {
   const header = members.find(({ name }) => HEADERS.has(name));
   const start =
     header && parseRecord(await memberText(log, header), `${header.name} in ${log.name}`);
-  const model = labelOf(fieldsOf(fieldsOf(start).eval).model);
+  const spec = fieldsOf(fieldsOf(start).eval);
   for (const member of members.filter(({ name }) => /^samples\/.*\.json$/.test(name))) {
     const sample = parseRecord(await memberText(log, member), `${member.name} in ${log.name}`);
-    yield sampleTrace(sample, `${member.name}#`, model);
+    yield sampleTrace(sample, `${member.name}#`, spec);
   }
 }
 
 async function* jsonTraces(log: Log, warn: Warn): AsyncGenerator<Trace> {
-  let model: string | undefined;
+  let spec: Fields = {};
   // The pass over the samples warns of a cut, wherever it lies.
   for await (const { value } of jsonItems(log, ["eval"], () => undefined)) {
-    model ??= labelOf(fieldsOf(value).model);
+    spec = { ...fieldsOf(value), ...spec };
   }
   for await (const { value, index, bytes, isCutOff } of jsonItems(log, ["samples"], warn)) {
-    yield { ...sampleTrace(value, `/samples/${index}`, model), bytes, ...(isCutOff && CUT_OFF) };
+    yield { ...sampleTrace(value, `/samples/${index}`, spec), bytes, ...(isCutOff && CUT_OFF) };
   }
 }

@@ -17,7 +17,7 @@ const MARKS = new Map(
   Object.entries({ C: 1, P: 0.5, I: 0, N: 0, yes: 1, true: 1, no: 0, false: 0 }),
 );
 
-export function sampleTrace(logged: unknown, place: string, model: string | undefined): Trace {
+export function sampleTrace(logged: unknown, place: string, spec: Fields): Trace {
   const { attachments, ...rest } = fieldsOf(logged);
   const sample = fieldsOf(resolve(rest, fieldsOf(attachments)));
   const caseId = labelOf(sample.id);
@@ -31,11 +31,12 @@ export function sampleTrace(logged: unknown, place: string, model: string | unde
     place,
     name: `${caseId ?? place}#${round}`,
     caseId,
-    variant: model,
+    variant: labelOf(spec.model),
     round,
     task: taskOf(sample.input),
     choices: Array.isArray(sample.choices) ? sample.choices.map(textOf) : undefined,
     expected: [sample.target].flat().flatMap((target) => labelOf(target) ?? []),
+    scorer: scorerOf(sample, spec),
     scores: scoresOf(fieldsOf(sample.scores)),
     ...outcomeOf(sample, output),
     output,
@@ -66,6 +67,14 @@ function outcomeOf({ error, limit }: Fields, output: string): Pick<Trace, "outco
   if (error) return { outcome: "harness-fault", reason: textOf(fieldsOf(error).message ?? error) };
   if (!isFields(limit) || output !== "") return { outcome: "answered" };
   return { outcome: "agent-failure", reason: `It reached its ${textOf(limit.type)} limit.` };
+}
+
+/** The first, which is the one that Inspect headlines. Older logs name it only in the scores. */
+function scorerOf(sample: Fields, spec: Fields): Trace["scorer"] {
+  const { name, options } = fieldsOf(listOf(spec.scorers)[0]);
+  const named = labelOf(name) ?? Object.keys(fieldsOf(sample.scores))[0];
+  if (named === undefined) return undefined;
+  return { name: named.replace(/^inspect_ai\//, ""), options: fieldsOf(options) };
 }
 
 function scoresOf(scores: Fields): Record<string, number> {

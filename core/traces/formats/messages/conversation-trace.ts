@@ -30,6 +30,7 @@ export function conversationTrace(
     task: spans.flatMap((span) =>
       span.kind === "message" && span.name === "user" ? [span.text] : [],
     )[0],
+    ...taskOfTauBench(fieldsOf(fieldsOf(record.info).task)),
     scores:
       typeof score === "number" ? { ["reward" in about ? "reward" : "score"]: score } : undefined,
     outcome: reason === undefined ? "answered" : "harness-fault",
@@ -39,6 +40,13 @@ export function conversationTrace(
     seconds: amountOf(about.seconds),
     spans,
   };
+}
+
+/** Its simulated user opens each trial in other words, so the user's instruction is the task. */
+function taskOfTauBench({ instruction, outputs }: Fields): Partial<Trace> {
+  if (typeof instruction !== "string") return {};
+  const expected = listOf(outputs).flatMap((output) => labelOf(output) ?? []);
+  return { task: instruction, expected, scorer: { name: "outputs" } };
 }
 
 /** Rounds and epochs count from 1, and tau-bench's trials from 0. */

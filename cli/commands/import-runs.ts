@@ -38,6 +38,7 @@ export function addImportRuns(program: Command): void {
     .option("--rebind", "the outputs also answer tasks that were edited since their first import")
     .option("--with-cases", "logs: import their cases too")
     .option("--check <kind>", "with --with-cases: in place of the check that matches the scorer")
+    .option("--judge <name>", "with --with-cases: the judge, where a model was the scorer")
     .option("--for-case <id>", "logs: the case of runs that find none by id or task")
     .option("--accept-other-tasks", "logs: count runs whose task differs from the case's")
     .addHelpText(

@@ -10,6 +10,8 @@ import { readTraces } from "../traces/formats/index.ts";
 import { ingestLog, storedLog } from "../traces/storage/sources.ts";
 import { checkName, listDatasets } from "../workspace/layout.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { readExisting } from "./cases/existing.ts";
+import { judgeToPlan } from "./cases/judged.ts";
 import { importIncoming } from "./import-cases.ts";
 import { accountOfTrace } from "./logs/account-of-trace.ts";
 import { Findings } from "./logs/findings.ts";
@@ -77,11 +79,11 @@ export async function importLogs(
   };
 }
 
-function requireCoherent({ dataset, check, withCases }: ImportLogsOptions): void {
+function requireCoherent({ dataset, check, judge, withCases }: ImportLogsOptions): void {
   checkName("dataset", dataset);
-  if (check === undefined || withCases) return;
+  if ((check ?? judge) === undefined || withCases) return;
   const hint = "See `groundseal import runs --help`.";
-  throw new GroundsealError("usage", "--check needs --with-cases.", hint);
+  throw new GroundsealError("usage", "--check and --judge need --with-cases.", hint);
 }
 
 function noCases({ files }: ImportLogsOptions): GroundsealError {
@@ -110,17 +112,29 @@ function knownCases(
   return { tasks, dropped: resolved };
 }
 
-function addCases(
+async function addCases(
   workspace: Workspace,
   cases: LoggedCase[],
-  { dataset, files: [file = ""] }: ImportLogsOptions,
+  { dataset, files: [file = ""], judge }: ImportLogsOptions,
 ): Promise<CasesImported> {
   const checks = unique(cases.map(({ check }) => check));
   const notes = [`The cases are graded by: ${checks.join(", ")}.`];
   const check = checks.find((name) => name === "judge");
+  if (check) await requireJudge(workspace, { dataset, check, judge });
   const incoming = { source: new Source(file, []), cases, notes };
   const hint = "Leave out --with-cases, or add these as new cases with --id-prefix.";
-  return importIncoming(workspace, incoming, { dataset, file, check }, hint);
+  return importIncoming(workspace, incoming, { dataset, file, check, judge }, hint);
+}
+
+/** Without a judge the cases would be invalid, and could take no runs. */
+async function requireJudge(workspace: Workspace, options: Pick<ImportLogsOptions, "dataset" | "check" | "judge">): Promise<void> {
+  const existing = await readExisting(workspace, options.dataset);
+  if (existing.plan?.judge || (await judgeToPlan(workspace, existing, options)).judge) return;
+  throw new GroundsealError(
+    "invalid-input",
+    "These cases need a judge, and none is chosen. Nothing was imported.",
+    "Write judges/NAME.yaml and add --judge NAME, or choose another --check.",
+  );
 }
 
 interface KeptLog {

@@ -119,6 +119,14 @@ describe("importing a harness's log", () => {
     expect(await bring(again, { round: 2 })).toMatchObject({ imported: 1 });
   });
 
+  it("writes no cases that would need a judge that is not there", async () => {
+    const { workspace, git } = await temporaryWorkspace();
+    const before = await git("status", "--porcelain");
+    const options = { dataset: "quiz", file: SUMS, withCases: true, check: "judge" };
+    await expect(importRuns(workspace, options)).rejects.toThrow("need a judge");
+    expect(await git("status", "--porcelain")).toBe(before);
+  });
+
   it("takes a table with a column of messages for a table", async () => {
     const { bring, stored } = await quiz();
     await bring([chat({ case: "a", variant: "v", output: "3" }, "Anything", "else")]);

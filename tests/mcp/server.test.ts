@@ -28,7 +28,7 @@ it("answers a real client, changes nothing, and shows a held-back case through n
   ];
   const file = await write(
     "../log.jsonl",
-    `${JSON.stringify({ model: "gamma", messages })}\n`.repeat(2),
+    `${JSON.stringify({ id: "sample-7", model: "gamma", messages })}\n`.repeat(2),
   );
   await importRuns(workspace, { dataset: "quiz", file });
   await appendFile(join(root, "datasets/quiz/plan.yaml"), "heldBack: [s1]\n");

@@ -16,6 +16,8 @@ export interface ImportLogsOptions extends Pick<ImportRunsOptions, Shared> {
   withCases?: boolean;
   /** For those cases, in place of the check that matches the logs' scorer. */
   check?: string;
+  /** For cases that a judge decides. By default the plan's, or the workspace's only one. */
+  judge?: string;
 }
 
-export const LOG_OPTIONS = ["forCase", "acceptOtherTasks", "withCases", "check"] as const;
+export const LOG_OPTIONS = ["forCase", "acceptOtherTasks", "withCases", "check", "judge"] as const;

@@ -32,7 +32,7 @@ export async function indexGrades(
   }
 }
 
-/** Goes by case id, so that it also covers a log's traces that were never imported. */
+/** A trace that was never imported may be of any case, whatever id its harness gave it. */
 export async function markHeldBack(
   catalog: Catalog,
   workspace: Workspace,
@@ -44,7 +44,8 @@ export async function markHeldBack(
     catalog.function("is_hidden", (caseId: string | null) => Number(isHidden(caseId)));
     catalog
       .prepare(
-        "UPDATE runs SET held_back = 1 WHERE coalesce(dataset = ?, 1) AND is_hidden(case_id)",
+        `UPDATE runs SET held_back = 1
+         WHERE coalesce(dataset = ?, 1) AND is_hidden(iif(dataset IS NULL, NULL, case_id))`,
       )
       .run(name);
   }

@@ -127,7 +127,10 @@ async function addCases(
 }
 
 /** Without a judge the cases would be invalid, and could take no runs. */
-async function requireJudge(workspace: Workspace, options: Pick<ImportLogsOptions, "dataset" | "check" | "judge">): Promise<void> {
+async function requireJudge(
+  workspace: Workspace,
+  options: Pick<ImportLogsOptions, "dataset" | "check" | "judge">,
+): Promise<void> {
   const existing = await readExisting(workspace, options.dataset);
   if (existing.plan?.judge || (await judgeToPlan(workspace, existing, options)).judge) return;
   throw new GroundsealError(

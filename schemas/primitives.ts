@@ -1,15 +1,11 @@
 import { z } from "zod";
+import { NAME_PATTERN, NAME_RULE } from "./name.ts";
 
 export const Hash = z.string().regex(/^[0-9a-f]{64}$/, "must be a SHA-256 hash in hexadecimal");
 export type Hash = string;
 
 /** Safe as a folder name on every system, and as part of a git tag. */
-export const Name = z
-  .string()
-  .regex(
-    /^(?!.*\.\.)(?!.*\.lock$)[A-Za-z0-9](?:[\w.-]{0,78}[\w-])?$/,
-    "must be up to 80 letters, digits, '-', '_' or '.', and start with a letter or digit",
-  );
+export const Name = z.string().regex(NAME_PATTERN, NAME_RULE);
 
 export const CaseId = z
   .string()

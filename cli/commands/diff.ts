@@ -2,7 +2,6 @@ import type { Command } from "commander";
 import type { VersionDiff } from "../../schemas/versions.ts";
 import { examples, workspaceAction } from "../action.ts";
 import { parseVersion } from "../version-argument.ts";
-import { showDiff } from "../views/diff.ts";
 
 export function addDiff(program: Command): void {
   program
@@ -16,6 +15,7 @@ export function addDiff(program: Command): void {
       workspaceAction(async ({ workspace, args: [dataset = "", from, to] }) => {
         const versions = { from: parseVersion(from), to: parseVersion(to) };
         const { diffVersions } = await import("../../core/versions/pinned.ts");
+        const { showDiff } = await import("../views/diff.ts");
         const diff = await diffVersions(workspace, dataset, versions);
         return {
           json: diff,

@@ -1,6 +1,6 @@
 // Paths are relative to the workspace and use forward slashes, as git and messages show them.
 import { join } from "node:path";
-import { Name } from "../../schemas/primitives.ts";
+import { NAME_PATTERN, NAME_RULE } from "../../schemas/name.ts";
 import { GroundsealError } from "../errors.ts";
 import { listFolder } from "../system/files.ts";
 import type { Workspace } from "./workspace.ts";
@@ -12,11 +12,10 @@ export const PLAN_FILE = "plan.yaml";
 export const ENVIRONMENT_FILE = "environment.yaml";
 
 export function checkName(what: string, name: string): string {
-  const issue = Name.safeParse(name).error?.issues[0];
-  if (!issue) return name;
+  if (NAME_PATTERN.test(name)) return name;
   throw new GroundsealError(
     "usage",
-    `The ${what} name ${JSON.stringify(name)} ${issue.message}.`,
+    `The ${what} name ${JSON.stringify(name)} ${NAME_RULE}.`,
     "Choose another name.",
   );
 }
@@ -47,7 +46,7 @@ export function tagName(dataset: string, version: number): string {
 export async function listDatasets(workspace: Workspace): Promise<string[]> {
   const entries = await listFolder(join(workspace.root, "datasets"));
   return entries
-    .filter((entry) => entry.isDirectory() && Name.safeParse(entry.name).success)
+    .filter((entry) => entry.isDirectory() && NAME_PATTERN.test(entry.name))
     .map((entry) => entry.name);
 }
 

@@ -28,7 +28,16 @@ export function sqliteArchive(
   const startingWith = database.prepare<[string], { id: string; serial: number }>(
     "SELECT id, min(serial) AS serial FROM runs WHERE instr(id, ?) = 1 GROUP BY id LIMIT 2",
   );
+  // Rows are only added, so counts are enough. The newest id tells this store from one begun afresh.
+  const stamp = database
+    .prepare<[{ dataset: string }], unknown[]>(
+      `SELECT runs, (SELECT id FROM runs WHERE serial = newest),
+         (SELECT count(*) FROM grades WHERE serial IN (SELECT serial FROM runs WHERE dataset = :dataset))
+       FROM (SELECT count(*) AS runs, max(serial) AS newest FROM runs WHERE dataset = :dataset) AS kept`,
+    )
+    .raw();
   return {
+    archiveStamp: async (dataset) => JSON.stringify(stamp.get({ dataset })),
     runsStartingWith: async (prefix) => startingWith.all(prefix),
     archivedVariants: async (dataset) =>
       states.all(dataset).map(({ variant, superseded }) => ({

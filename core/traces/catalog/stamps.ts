@@ -1,7 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Store } from "../../store/store.ts";
-import { inBatches } from "../../system/collections.ts";
 import { listFolder } from "../../system/files.ts";
 import { sha256 } from "../../system/hash.ts";
 import {
@@ -12,22 +11,16 @@ import {
 } from "../../workspace/layout.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
-const RUNS_AT_ONCE = 2000;
-
-/** Differs once a dataset's rows could. Runs and grades are only added, so counting them is enough. */
+/** Differs once a dataset's rows could. */
 export async function datasetStamp(
   workspace: Workspace,
   store: Store,
   name: string,
 ): Promise<string> {
-  const serials = await store.runSerials(name);
-  let grades = 0;
-  for (const batch of inBatches(serials, RUNS_AT_ONCE))
-    grades += (await store.gradesOf(batch)).length;
   const folders = [datasetPath(name), recordsPath(name), JUDGES_FOLDER, JUDGE_RECORDS_FOLDER];
   const files = await Promise.all(folders.map((path) => fileStates(join(workspace.root, path))));
   const variants = await store.archivedVariants(name);
-  return sha256(JSON.stringify([serials.length, grades, variants, files]));
+  return sha256(JSON.stringify([await store.archiveStamp(name), variants, files]));
 }
 
 /** Hashing evidence would cost more than any query, and nothing is certified from the catalog. */

@@ -103,6 +103,10 @@ const MIGRATIONS = [
      dictionary INTEGER REFERENCES dictionaries,
      packed BLOB NOT NULL
    ) STRICT;`,
+
+  // Where `packed` is set, the text beside it is empty.
+  `ALTER TABLE outputs ADD COLUMN packed BLOB;
+   ALTER TABLE transcripts ADD COLUMN packed BLOB;`,
 ];
 
 export function migrate(database: Database): void {

@@ -8,7 +8,7 @@ type Row = Omit<Run, "output" | "outputHash" | "costUsd" | "seconds"> & {
   costUsd: number | null;
   seconds: number | null;
 };
-type AddRun = (dataset: string, run: Run, account?: RunAccount) => void;
+export type AddRun = (dataset: string, run: Run, account?: RunAccount) => Promise<void>;
 
 export function sqliteArchive(
   database: Database,
@@ -77,7 +77,7 @@ function archiveWriter(database: Database, dataset: string, addRun: AddRun): Arc
     async restoreRun(run, account) {
       const name = [dataset, run.caseId, run.variantHash, run.round, run.id];
       const isNew = placement.get(...name) === undefined;
-      if (isNew) addRun(dataset, run, account);
+      if (isNew) await addRun(dataset, run, account);
       const placed = placement.get(...name);
       if (!placed) throw new Error(`Run ${run.id} was not stored.`);
       return { serial: placed.serial, counted: placed.counted === 1, isNew };

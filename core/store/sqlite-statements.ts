@@ -1,6 +1,7 @@
 import type { Database, Statement } from "better-sqlite3";
 import type { Hash } from "../../schemas/primitives.ts";
 import type { Run, RunOutcome } from "../../schemas/run.ts";
+import type { TextRow } from "./packing/run-texts.ts";
 
 export type RunRow = [
   serial: number,
@@ -26,14 +27,14 @@ export interface Statements {
   >;
   /** By position, in the order of the table's columns: binding by name costs more than inserting. */
   addRun: Statement<(string | number | null)[]>;
-  addOutput: Statement<[serial: number | bigint, output: string]>;
-  addTranscript: Statement<[serial: number | bigint, account: string]>;
-  transcripts: Statement<[serials: string], [number, string]>;
+  addOutput: Statement<[serial: number | bigint, output: string, packed: Buffer | null]>;
+  addTranscript: Statement<[serial: number | bigint, account: string, packed: Buffer | null]>;
+  transcripts: Statement<[serials: string], TextRow>;
   hasRuns: Statement<[dataset: string, caseIds: string], number>;
   taskRuns: Statement<[dataset: string, caseId: string, taskHash: Hash], RunRow>;
   countRuns: Statement<[dataset: string], number>;
   countRunsByCase: Statement<[dataset: string, caseIds: string, without: string], [string, number]>;
-  outputs: Statement<[serials: string], [number, string]>;
+  outputs: Statement<[serials: string], TextRow>;
   grades: Statement<[serials: string], [number, Hash, string]>;
   latestGrade: Statement<[serial: number, key: Hash], { revision: number; grade: string }>;
   addGrade: Statement<[serial: number, key: Hash, revision: number, grade: string]>;
@@ -72,9 +73,11 @@ export function prepareStatements(database: Database): Statements {
                          output_hash, output_bytes, cost_usd, seconds)
        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     ),
-    addOutput: database.prepare("INSERT INTO outputs VALUES (?, ?)"),
-    addTranscript: database.prepare("INSERT INTO transcripts VALUES (?, ?)"),
-    transcripts: tuples(`SELECT serial, account FROM transcripts WHERE serial IN ${LIST}`),
+    addOutput: database.prepare("INSERT INTO outputs VALUES (?, ?, ?)"),
+    addTranscript: database.prepare("INSERT INTO transcripts VALUES (?, ?, ?)"),
+    transcripts: tuples(
+      `SELECT serial, coalesce(packed, account) FROM transcripts WHERE serial IN ${LIST}`,
+    ),
     hasRuns: column(
       `SELECT 1 FROM runs WHERE dataset = ? AND case_id IN ${LIST} AND counted LIMIT 1`,
     ),
@@ -87,7 +90,7 @@ export function prepareStatements(database: Database): Statements {
       `SELECT case_id, sum(counted) FROM runs WHERE dataset = ? AND case_id IN ${LIST}
        AND variant_hash NOT IN ${LIST} GROUP BY case_id`,
     ),
-    outputs: tuples(`SELECT serial, output FROM outputs WHERE serial IN ${LIST}`),
+    outputs: tuples(`SELECT serial, coalesce(packed, output) FROM outputs WHERE serial IN ${LIST}`),
     grades: tuples(
       `SELECT serial, criterion_key, grade FROM grades WHERE serial IN ${LIST}
        ORDER BY serial, criterion_key, revision`,

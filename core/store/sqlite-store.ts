@@ -5,9 +5,18 @@ import type { Grade } from "../../schemas/grade.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import type { Run, RunAccount, Variant } from "../../schemas/run.ts";
 import { withLock } from "../system/file-lock.ts";
+import type { ChunkStore } from "./chunk-store.ts";
 import { folderBlobs } from "./folder-blobs.ts";
 import { migrate } from "./migrations.ts";
-import { sqliteArchive } from "./sqlite-archive.ts";
+import {
+  packOutput,
+  packTranscript,
+  unpackOutputs,
+  unpackTranscripts,
+  type StoredText,
+} from "./packing/run-texts.ts";
+import { sqliteArchive, type AddRun } from "./sqlite-archive.ts";
+import { sqliteChunks } from "./sqlite-chunks.ts";
 import { sqliteReplies } from "./sqlite-replies.ts";
 import { prepareStatements, type RunRow, type Statements } from "./sqlite-statements.ts";
 import { sqliteTraces } from "./sqlite-traces.ts";
@@ -19,6 +28,8 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
   const database = await withLock(join(folder, "locks", "store"), async () => open(folder));
   const sql = prepareStatements(database);
   const transact = transactionsInTurn(database);
+  const chunks = sqliteChunks(database);
+  const addRun = runAdder(sql, chunks);
   const shared = sharedHashes();
   // The first counts the commits of other connections, and the second this one's changes.
   const revision = database
@@ -41,12 +52,10 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
   return {
     ...folderBlobs(join(folder, "blobs"), scratch),
     ...sqliteReplies(database, transact),
-    ...sqliteTraces(database, transact),
-    ...sqliteWork(database, transact, (dataset, run, account) =>
-      addRun(sql, dataset, run, account),
-    ),
-    ...sqliteArchive(database, transact, (...run) => addRun(sql, ...run)),
-    addRuns: (dataset, write) => transact(() => write(runWriter(sql, dataset))),
+    ...sqliteTraces(database, transact, chunks),
+    ...sqliteWork(database, transact, addRun),
+    ...sqliteArchive(database, transact, addRun),
+    addRuns: (dataset, write) => transact(() => write(runWriter(sql, dataset, addRun))),
     variants: async (dataset) =>
       sql.variants.all(dataset).map((json) => JSON.parse(json) as Variant),
     variantStates: async (dataset) =>
@@ -59,12 +68,8 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
       return new Map(sql.countRunsByCase.all(dataset, JSON.stringify(caseIds), without));
     },
     transcripts: async (serials) =>
-      new Map(
-        sql.transcripts
-          .all(JSON.stringify(serials))
-          .map(([serial, json]) => [serial, JSON.parse(json) as RunAccount]),
-      ),
-    outputs: async (serials) => new Map(sql.outputs.all(JSON.stringify(serials))),
+      unpackTranscripts(chunks, sql.transcripts.all(JSON.stringify(serials))),
+    outputs: async (serials) => unpackOutputs(chunks, sql.outputs.all(JSON.stringify(serials))),
     gradesOf: async (serials) =>
       sql.grades.all(JSON.stringify(serials)).map(([serial, criterionKey, json]) => ({
         serial,
@@ -124,7 +129,7 @@ function transactionsInTurn(
   };
 }
 
-function runWriter(sql: Statements, dataset: string): RunWriter {
+function runWriter(sql: Statements, dataset: string, addRun: AddRun): RunWriter {
   return {
     async putVariant(variant) {
       sql.putVariant.run(dataset, variant.hash, JSON.stringify(variant));
@@ -132,15 +137,32 @@ function runWriter(sql: Statements, dataset: string): RunWriter {
     },
     earlierRuns: async ({ caseId, variantHash, round }) =>
       sql.slotRuns.all(dataset, caseId, variantHash, round).filter((run) => run.counted === 1),
-    addRun: async (run, account) => addRun(sql, dataset, run, account),
+    addRun: (run, account) => addRun(dataset, run, account),
   };
 }
 
-function addRun(sql: Statements, dataset: string, run: Run, account?: RunAccount): void {
+function runAdder(sql: Statements, chunks: ChunkStore): AddRun {
+  return async (dataset, run, account) => {
+    const output = await packOutput(chunks, run.output);
+    const transcript = account && (await packTranscript(chunks, account));
+    // Nothing is awaited from here, or a reader on this connection could meet half a run.
+    const serial = insertRun(sql, dataset, run);
+    if (serial === undefined) return;
+    sql.addOutput.run(serial, ...columnsOf(output));
+    if (transcript) sql.addTranscript.run(serial, ...columnsOf(transcript));
+  };
+}
+
+function columnsOf(stored: StoredText): [text: string, packed: Buffer | null] {
+  return typeof stored === "string" ? [stored, null] : ["", stored];
+}
+
+/** Its serial, unless the store has the run already. */
+function insertRun(sql: Statements, dataset: string, run: Run): number | bigint | undefined {
   const inSlot = sql.slotRuns
     .all(dataset, run.caseId, run.variantHash, run.round)
     .filter(({ taskHash }) => taskHash === run.taskHash);
-  if (inSlot.some(({ id }) => id === run.id)) return;
+  if (inSlot.some(({ id }) => id === run.id)) return undefined;
   const fillsSlot = run.outcome !== "harness-fault" && inSlot.every(({ counted }) => counted === 0);
   const { lastInsertRowid } = sql.addRun.run(
     dataset,
@@ -156,9 +178,7 @@ function addRun(sql: Statements, dataset: string, run: Run, account?: RunAccount
     run.costUsd ?? null,
     run.seconds ?? null,
   );
-  // Half a surrogate pair is hashed as U+FFFD, but would come back from SQLite as three of them.
-  sql.addOutput.run(lastInsertRowid, run.output.replace(/\p{Cs}/gu, "\uFFFD"));
-  if (account) sql.addTranscript.run(lastInsertRowid, JSON.stringify(account));
+  return lastInsertRowid;
 }
 
 /** A recomputed grade that differs is added as a revision; the old one stays. */

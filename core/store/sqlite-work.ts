@@ -6,7 +6,7 @@ import type { Claim, Spending, WorkStore } from "./work-store.ts";
 export function sqliteWork(
   database: Database,
   transact: <Result>(work: () => Promise<Result>) => Promise<Result>,
-  addRun: (dataset: string, run: Run, account: RunAccount) => void,
+  addRun: (dataset: string, run: Run, account: RunAccount) => Promise<void>,
 ): WorkStore {
   const isFilled = database.prepare<[Claim]>(
     `SELECT 1 FROM runs WHERE dataset = :dataset AND case_id = :caseId
@@ -68,7 +68,7 @@ export function sqliteWork(
         .map((claim) => ({ ...claim, costUsd: claim.costUsd ?? undefined })),
     settleClaim: (claim, run, account) =>
       transact(async () => {
-        addRun(claim.dataset, run, account);
+        await addRun(claim.dataset, run, account);
         endClaim.run(claim.id);
       }),
     countOutcomes: async (dataset) => outcomes.get(dataset) ?? { counted: 0, faults: 0 },

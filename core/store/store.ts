@@ -75,7 +75,7 @@ export interface Store extends ArchiveStore, BlobStore, ReplyStore, TraceStore, 
   /** Counted runs, under every task that each case has had. */
   countRunsByCase(dataset: string, caseIds: readonly string[]): Promise<Map<string, number>>;
   outputs(serials: readonly number[]): Promise<Map<number, string>>;
-  /** Of those runs that were made here. */
+  /** Of those runs that were made here, or imported from a log. */
   transcripts(serials: readonly number[]): Promise<Map<number, RunAccount>>;
 
   /** Grades under every criterion that these runs ever met. Of two for one key, the later holds. */

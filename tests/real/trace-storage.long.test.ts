@@ -4,8 +4,10 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
+import Database from "better-sqlite3";
 import { openSqliteStore } from "../../core/store/sqlite-store.ts";
 import { ingestLog, storedLog } from "../../core/traces/storage/sources.ts";
+import { openAfresh } from "../store/samples.ts";
 import { hasSharedData, sharedData } from "./shared-data.ts";
 
 const tauBench = () => readFileSync(sharedData("tau-bench/gpt-4o-airline.json"));
@@ -37,7 +39,18 @@ async function roundTrip(logs: Buffer[]) {
   );
   expect(logs.every((bytes, index) => back[index]?.equals(bytes))).toBe(true);
   const ratio = Buffer.concat(logs).length / stored;
-  return { store, ids, ratio };
+  return { folder, ids, ratio };
+}
+
+/** Reads as a new command would, and gives the share of all chunks that it fetched. */
+async function readAlone(folder: string, id = "", start?: number, end?: number) {
+  const { store, read } = await openAfresh(folder);
+  const chunks = vi.spyOn(store, "chunks");
+  const bytes = await read(id, start, end);
+  const database = new Database(join(folder, "store.db"), { readonly: true });
+  const all = Number(database.prepare("SELECT count(*) FROM chunks").pluck().get());
+  database.close();
+  return { bytes, share: new Set(chunks.mock.calls.flat(2)).size / all };
 }
 
 test.skipIf(!hasSharedData)("every agent log comes back byte for byte", async () => {
@@ -49,16 +62,20 @@ test.skipIf(!hasSharedData)("every agent log comes back byte for byte", async ()
 
 test.skipIf(!hasSharedData)("tau-bench shrinks tenfold, and a part is read alone", async () => {
   const bytes = tauBench();
-  const { store, ids, ratio } = await roundTrip([bytes]);
+  const { folder, ids, ratio } = await roundTrip([bytes]);
   expect(ratio).toBeGreaterThan(10);
-  const chunks = vi.spyOn(store, "chunks");
-  const part = await buffer((await storedLog(store, ids[0] ?? "")).read(3_000_000, 3_020_000));
-  expect(part.equals(bytes.subarray(3_000_000, 3_020_000))).toBe(true);
-  expect(chunks.mock.calls.flat(2).length).toBeLessThanOrEqual(2);
+  const part = await readAlone(folder, ids[0], 3_000_000, 3_020_000);
+  expect(part.bytes.equals(bytes.subarray(3_000_000, 3_020_000))).toBe(true);
+  expect(part.share).toBeLessThan(0.2);
 });
 
-test.skipIf(!hasSharedData)("tau-bench as a file a trace comes back byte for byte", async () => {
+test.skipIf(!hasSharedData)("so does tau-bench as 200 files, and one is read alone", async () => {
   const traces = JSON.parse(tauBench().toString()) as unknown[];
-  const { ids } = await roundTrip(traces.map((trace) => Buffer.from(JSON.stringify(trace))));
+  const files = traces.map((trace) => Buffer.from(JSON.stringify(trace)));
+  const { folder, ids, ratio } = await roundTrip(files);
   expect(ids).toHaveLength(200);
+  expect(ratio).toBeGreaterThan(10);
+  const last = await readAlone(folder, ids.at(-1));
+  expect(JSON.parse(last.bytes.toString())).toEqual(traces.at(-1));
+  expect(last.share).toBeLessThan(0.2);
 });

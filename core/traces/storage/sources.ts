@@ -1,14 +1,16 @@
 import { createHash } from "node:crypto";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { GroundsealError } from "../../errors.ts";
+import { decodeChunkList, encodeChunkList } from "../../store/packing/chunk-list.ts";
+import { cutIntoChunks } from "../../store/packing/chunker.ts";
+import { damaged } from "../../store/packing/damaged.ts";
+import { readChunks } from "../../store/packing/read-chunks.ts";
+import { writeChunks } from "../../store/packing/write-chunks.ts";
 import type { StoredSource, TraceStore } from "../../store/trace-store.ts";
 import { sum } from "../../system/collections.ts";
 import type { Log } from "../formats/format.ts";
-import { decodeChunkList, encodeChunkList, type ChunkRef } from "./chunk-list.ts";
-import { cutIntoChunks } from "./chunker.ts";
-import { damaged } from "./damaged.ts";
-import { readChunks } from "./read-chunks.ts";
-import { writeChunks } from "./write-chunks.ts";
+
+const LEVEL = 5;
 
 export interface Ingested {
   source: StoredSource;
@@ -27,7 +29,7 @@ export async function ingestLog(store: TraceStore, log: Log, format: string): Pr
       yield piece;
     }
   }
-  const chunks = await writeChunks(store, format, cutIntoChunks(hashed()));
+  const chunks = await writeChunks(store, { format, level: LEVEL }, cutIntoChunks(hashed()));
   const size = sum(chunks.map((chunk) => chunk.size));
   if (size !== log.size) {
     throw new GroundsealError(
@@ -55,33 +57,27 @@ export async function storedLog(store: TraceStore, id: Hash): Promise<Log> {
   const chunks = decodeChunkList(source.chunkList);
   async function* readWhole(): AsyncGenerator<Buffer> {
     const hasher = createHash("sha256");
-    for await (const bytes of readChunks(store, chunks)) {
+    for await (const bytes of readChunks(store, chunks, file)) {
       hasher.update(bytes);
       yield bytes;
     }
     if (hasher.digest("hex") !== id) throw damaged(`${file} differs from its hash`);
   }
+  async function* readRange(start: number, end: number): AsyncGenerator<Buffer> {
+    let at = 0;
+    for (const chunk of chunks) {
+      if (at >= end) return;
+      if (at + chunk.size > start) {
+        for await (const bytes of readChunks(store, [chunk], file))
+          yield bytes.subarray(Math.max(0, start - at), end - at);
+      }
+      at += chunk.size;
+    }
+  }
   return {
     name: file,
     size,
     read: (start = 0, end = size) =>
-      start === 0 && end >= size ? readWhole() : readRange(store, chunks, start, end),
+      start === 0 && end >= size ? readWhole() : readRange(start, end),
   };
-}
-
-async function* readRange(
-  store: TraceStore,
-  chunks: readonly ChunkRef[],
-  start: number,
-  end: number,
-): AsyncGenerator<Buffer> {
-  let at = 0;
-  for (const chunk of chunks) {
-    if (at >= end) return;
-    if (at + chunk.size > start) {
-      for await (const bytes of readChunks(store, [chunk]))
-        yield bytes.subarray(Math.max(0, start - at), end - at);
-    }
-    at += chunk.size;
-  }
 }

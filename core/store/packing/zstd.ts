@@ -1,7 +1,5 @@
-const LEVEL = 5;
-
 export interface Zstd {
-  pack(bytes: Uint8Array, dictionary: Uint8Array): Buffer;
+  pack(bytes: Uint8Array, dictionary: Uint8Array, level: number): Buffer;
   unpack(packed: Uint8Array, dictionary: Uint8Array): Buffer;
 }
 
@@ -18,8 +16,8 @@ async function load(): Promise<Zstd> {
   const packing = zstd.createCCtx();
   const unpacking = zstd.createDCtx();
   return {
-    pack: (bytes, dictionary) =>
-      Buffer.from(zstd.compressUsingDict(packing, bytes, dictionary, LEVEL)),
+    pack: (bytes, dictionary, level) =>
+      Buffer.from(zstd.compressUsingDict(packing, bytes, dictionary, level)),
     unpack: (packed, dictionary) =>
       Buffer.from(zstd.decompressUsingDict(unpacking, packed, dictionary)),
   };

@@ -9,7 +9,9 @@ const GEAR = Int32Array.from({ length: 256 }, (_, byte) =>
 );
 
 /** Cuts where the content says (a gear hash, as in FastCDC), so an insertion moves no later cut. */
-export async function* cutIntoChunks(content: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer> {
+export async function* cutIntoChunks(
+  content: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+): AsyncGenerator<Buffer> {
   let rest = Buffer.alloc(0);
   function* cutDownTo(bytesLeft: number): Generator<Buffer> {
     while (rest.length > bytesLeft) {

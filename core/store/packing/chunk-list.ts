@@ -8,7 +8,7 @@ export interface ChunkRef {
 }
 
 const VERSION = 1;
-const HASH_BYTES = 32;
+export const HASH_BYTES = 32;
 const ENTRY_BYTES = HASH_BYTES + 4;
 
 /** A version byte, then each chunk's SHA-256 and big-endian size. */
@@ -27,7 +27,7 @@ export function decodeChunkList(list: Buffer): ChunkRef[] {
   if ((list[0] ?? 0) > VERSION) {
     throw new GroundsealError(
       "invalid-input",
-      `A stored log has format ${list.readUInt8()}, and this groundseal reads up to ${VERSION}.`,
+      `A stored list of chunks has format ${list.readUInt8()}, and this groundseal reads up to ${VERSION}.`,
       "Upgrade groundseal.",
     );
   }

@@ -1,17 +1,24 @@
-import type { TraceStore } from "../../store/trace-store.ts";
 import { sha256, shortHash } from "../../system/hash.ts";
+import type { ChunkStore } from "../chunk-store.ts";
 import { encodeChunkList, type ChunkRef } from "./chunk-list.ts";
 import { loadDictionary, type Dictionary } from "./read-chunks.ts";
 import { loadZstd } from "./zstd.ts";
 
+export interface Packing {
+  /** Content of one format shares a dictionary. */
+  format: string;
+  /** Of zstd. Reading does not depend on it. */
+  level: number;
+}
+
 /** Past either limit a dictionary stops growing, since every chunk pays to load it. */
-const DICTIONARY_BYTES = 256 * 1024;
+const DICTIONARY_BYTES = 512 * 1024;
 const DICTIONARY_CHUNKS = 32;
 
 /** Stores the chunks that are new. A format's first chunks become the dictionary of the later. */
 export async function writeChunks(
-  store: TraceStore,
-  format: string,
+  store: ChunkStore,
+  { format, level }: Packing,
   chunks: AsyncIterable<Buffer>,
 ): Promise<ChunkRef[]> {
   const zstd = await loadZstd();
@@ -21,7 +28,7 @@ export async function writeChunks(
     const chunk = { hash: sha256(bytes), size: bytes.length };
     written.push(chunk);
     if ((await store.knownChunks([chunk.hash])).size > 0) continue;
-    const packed = zstd.pack(bytes, dictionary.bytes);
+    const packed = zstd.pack(bytes, dictionary.bytes, level);
     if (sha256(zstd.unpack(packed, dictionary.bytes)) !== chunk.hash)
       throw new Error(`Chunk ${shortHash(chunk.hash)} does not survive compression.`);
     await store.addChunks([{ hash: chunk.hash, dictionary: dictionary.serial, packed }]);

@@ -4,6 +4,6 @@ export function damaged(what: string): GroundsealError {
   return new GroundsealError(
     "store-damaged",
     `The store is damaged: ${what}.`,
-    "Restore .groundseal/store.db from a backup, or move it away and ingest the logs again.",
+    "Restore .groundseal/store.db from a backup, or move it away and import the logs and runs again.",
   );
 }

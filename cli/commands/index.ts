@@ -85,11 +85,17 @@ export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
 
   Compare: [addCompare, addGate],
 
-  Investigate: [addTracesAsk, addTracesSql, addTracesShow, addTracesDb, addTracesRebuild],
+  Investigate: [
+    addTracesIngest,
+    addTracesAsk,
+    addTracesSql,
+    addTracesShow,
+    addTracesDb,
+    addTracesExport,
+    addTracesRebuild,
+  ],
 
   Share: [addExport, addResults],
-
-  Traces: [addTracesIngest, addTracesExport],
 
   Judge: [addJudge],
 

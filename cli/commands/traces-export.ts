@@ -7,7 +7,7 @@ import { destinationOf, OUTPUT, printBytes, type Destination } from "../destinat
 const FORMATS = ["otlp", "atif"] satisfies TraceExportFormat[];
 
 export function addTracesExport(program: Command): void {
-  commandGroup(program, "traces", "store, query and export agents' logs")
+  commandGroup(program, "traces", "keep logs of runs, and ask questions across them")
     .command("export")
     .description("write the exact bytes of a stored log, or a run's record")
     .argument("<id>", "a source's or a run's id, or the start of it")

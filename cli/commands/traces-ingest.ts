@@ -4,7 +4,7 @@ import { fileSize } from "../../core/system/units.ts";
 import { commandGroup, examples, workspaceAction } from "../action.ts";
 
 export function addTracesIngest(program: Command): void {
-  commandGroup(program, "traces", "store, query and export agents' logs")
+  commandGroup(program, "traces", "keep logs of runs, and ask questions across them")
     .command("ingest")
     .description("store logs from any harness, byte for byte")
     .argument("<files...>", "logs, or folders of them")

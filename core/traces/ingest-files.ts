@@ -38,7 +38,8 @@ export async function ingestFiles(
 }
 
 async function logsAt(path: string, warn: Warn): Promise<Found[]> {
-  const isFolder = (await stat(path)).isDirectory();
+  // `fileLog` says what is wrong with a path that cannot be looked at.
+  const isFolder = (await stat(path).catch(() => undefined))?.isDirectory();
   const found: Found[] = [];
   for (const file of isFolder ? await filesBelow(path) : [path]) {
     const log = await fileLog(file);

@@ -2,6 +2,7 @@ import { appendFile } from "node:fs/promises";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
+import { importRuns } from "../../core/importing/import-runs.ts";
 import { exportRecord } from "../../core/traces/export/export-record.ts";
 import { exportTrace, exportTraces } from "../../core/traces/export/export-traces.ts";
 import { ingestFiles } from "../../core/traces/ingest-files.ts";
@@ -92,7 +93,8 @@ test("a stored run or log is converted, but never a held-back case", async () =>
     lines({ case: "s1", messages }, { case: "s2", messages }),
   );
   const { sources } = await ingestFiles(store, [file], () => undefined);
-  expect(await convert({ kind: "source", id: sources[0]?.id ?? "" })).toMatchObject([
-    { caseId: "s2" },
-  ]);
+  const source = { kind: "source" as const, id: sources[0]?.id ?? "" };
+  await expect(convert(source)).rejects.toThrow("may be, of a held-back case");
+  await importRuns(made.workspace, { dataset: "quiz", file, variant: "logged" });
+  expect(await convert(source)).toMatchObject([{ caseId: "s2" }]);
 });

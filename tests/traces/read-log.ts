@@ -1,4 +1,3 @@
-import { Readable } from "node:stream";
 import type { Log } from "../../core/traces/formats/format.ts";
 import { readTraces } from "../../core/traces/formats/index.ts";
 import { Trace } from "../../schemas/trace.ts";
@@ -13,9 +12,12 @@ export async function readLog(log: Log) {
   return { traces, trace: Trace.parse(traces[0]), warnings };
 }
 
-export function readText(text: string) {
+/** Read in pieces of a given size, which may split any token or character. */
+export function readText(text: string | Buffer, piece = Infinity) {
   const bytes = Buffer.from(text);
-  const read = (start?: number, end?: number) => Readable.from([bytes.subarray(start, end)]);
+  async function* read(start = 0, end = bytes.length) {
+    for (let at = start; at < end; at += piece) yield bytes.subarray(at, Math.min(end, at + piece));
+  }
   return readLog({ name: "log", size: bytes.length, read });
 }
 

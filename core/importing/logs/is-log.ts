@@ -1,15 +1,18 @@
 import { GroundsealError } from "../../errors.ts";
 import { fileLog } from "../../traces/file-log.ts";
 import { detectFormat } from "../../traces/formats/index.ts";
+import { logHead } from "../../traces/formats/json/log-text.ts";
 import { readRows } from "../rows/read-rows.ts";
 
 /** Whether a file is a harness's log. A table of answers stays one, whatever else its rows hold. */
 export async function isLog(file: string): Promise<boolean> {
   const format = await fileLog(file).then(detectFormat).catch(unreadable);
   if (!format) return false;
-  // Records of the other formats may have an `output` of their own.
-  const columns = format === "messages" ? ["output"] : ["variant", "output"];
-  return !(await hasColumns(file, columns).catch(unreadable));
+  if (format === "messages") return !(await hasColumns(file, ["output"]).catch(unreadable));
+  // Records of the other formats may have an `output` of their own, and be too large to try as rows.
+  const head = (await logHead(await fileLog(file))).toString();
+  if (!/variant/i.test(head)) return true;
+  return !(await hasColumns(file, ["variant", "output"]).catch(unreadable));
 }
 
 async function hasColumns(file: string, columns: readonly string[]): Promise<boolean> {

@@ -46,6 +46,8 @@ export function loggedCases(
       findings.reject(run, `no check matches the scorer ${run.scorer?.name ?? ""}`, CHECK_HINT);
       return [];
     }
+    if (run.scorer?.options?.hasOtherAssertions)
+      findings.note(run, "with several assertions, of which the case takes the first with a key");
     const { asked: task = "" } = run;
     const content = { id, task: { input: task }, truth: { criteria } };
     for (const { path, message } of Case.safeParse(content).error?.issues ?? [])

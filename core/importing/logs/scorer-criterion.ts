@@ -7,6 +7,7 @@ type Settings = Pick<ImportCasesOptions, "check" | "pattern" | "caseSensitive">;
 
 const LETTER = String.raw`[\p{L}\p{N}]`;
 const GAP = String.raw`[^\p{L}\p{N}]`;
+const NEEDS_EVERY_KEY = /^(outputs|i?contains-all)$/;
 
 /** The criteria that decide as the run's scorer did. Nothing if no check is known to. */
 export function criteriaFor(
@@ -20,8 +21,7 @@ export function criteriaFor(
   if (template.check === "judge")
     return [{ ...template, reference: keys.join("\n\nAlso right:\n") }];
   if (template.check === "set") return [{ ...template, expected: keys.join(", ") }];
-  // Of tau-bench's outputs, every one is needed.
-  if (run.scorer?.name === "outputs")
+  if (NEEDS_EVERY_KEY.test(run.scorer?.name ?? ""))
     return keys.map((key, at) => ({ id: `output-${at + 1}`, ...template, expected: key }));
   const [expected, ...accept] = keys;
   return [{ ...template, expected, ...(accept.length > 0 && { accept }) }];
@@ -32,7 +32,7 @@ export function keysOf({ expected = [] }: LoggedRun): string[] {
 }
 
 // The names and options are those of https://inspect.aisi.org.uk/scorers.html,
-// but for promptfoo's `equals` and tau-bench's `outputs`.
+// but for promptfoo's assertions and tau-bench's `outputs`.
 function settingsFor({ scorer, hasChoices }: LoggedRun, keys: string[]): Settings | undefined {
   const { name = hasChoices ? "choice" : "exact", options = {} } = scorer ?? {};
   const caseSensitive = options.ignore_case === false;
@@ -41,6 +41,13 @@ function settingsFor({ scorer, hasChoices }: LoggedRun, keys: string[]): Setting
       return { check: "exact" };
     case "equals":
       return { check: "exact", caseSensitive: true };
+    case "contains":
+    case "contains-any":
+    case "contains-all":
+      return { check: "contains", caseSensitive: true };
+    case "icontains":
+    case "icontains-any":
+    case "icontains-all":
     case "outputs":
     case "includes":
       return { check: "contains", caseSensitive };
@@ -55,6 +62,7 @@ function settingsFor({ scorer, hasChoices }: LoggedRun, keys: string[]): Setting
     case "match":
       if (options.numeric === true) return { check: "number" };
       return { ...matching(options.location, keys), caseSensitive };
+    case "factuality":
     case "model_graded_fact":
     case "model_graded_qa":
       return { check: "judge" };

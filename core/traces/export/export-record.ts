@@ -33,7 +33,9 @@ export async function* exportRecord(
   const hidden = new Set(rows.filter((row) => row.isHeldBack).map(({ place }) => place));
   if (rows.length > 0 && rows.every(({ place }) => hidden.has(place))) {
     const message = `Every run in ${shortHash(record.id)} is, or may be, of a held-back case.`;
-    throw new GroundsealError("usage", message, "Without --format, you get the record itself.");
+    const hint =
+      "`import runs` ties a log's runs to their cases. Without --format, you get the record itself.";
+    throw new GroundsealError("usage", message, hint);
   }
   const lineOf = (trace: Trace, row?: Row): Buffer =>
     Buffer.from(exportTrace(placed(trace, row), format));

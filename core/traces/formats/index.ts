@@ -8,7 +8,7 @@ import { logHead } from "./json/log-text.ts";
 import { inspect } from "./inspect/inspect.ts";
 import { messages } from "./messages/messages.ts";
 import { otel } from "./otel/otel.ts";
-import { promptfoo } from "./promptfoo.ts";
+import { promptfoo } from "./promptfoo/promptfoo.ts";
 
 /** Tried in this order. Most logs hold messages somewhere, so plain lists of them come last. */
 export const FORMATS = {

@@ -1,10 +1,13 @@
 import { fieldsOf, jsonOf, textOf, type Json } from "./json/fields.ts";
-import { tryRecord } from "./json/parse-record.ts";
+import { parseRecord } from "./json/parse-record.ts";
 
-/** A value that may have been logged as JSON within a string. Other text stays text. */
-export function decoded(logged: unknown, place: string): Json {
-  const parsed = typeof logged === "string" ? tryRecord(logged, place) : undefined;
-  return jsonOf(parsed === undefined ? logged : parsed);
+/** A value that may have been logged as JSON within a string. Other text, or too deep, stays text. */
+export function decoded(logged: unknown): Json {
+  try {
+    return jsonOf(typeof logged === "string" ? parseRecord(logged, "") : logged);
+  } catch {
+    return jsonOf(logged);
+  }
 }
 
 /** Parts that are all text become one text, so that a result reads the same in every format. */

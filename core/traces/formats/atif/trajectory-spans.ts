@@ -87,7 +87,7 @@ function addActions(spans: Span[], step: Fields, at: Position, delegations: Dele
       id === undefined
         ? waiting[Math.max(0, waiting.length - (results.length - index))]
         : waiting.find(({ loggedId }) => loggedId === id);
-    if (call) Object.assign(call, replyOf(result, at.place));
+    if (call) Object.assign(call, replyOf(result));
     else spans.push({ kind: "message", ...at, name: "observation", text: textOf(result.content) });
     for (const reference of listOf(result.subagent_trajectory_ref)) {
       const holder = call ? first + calls.indexOf(call) : spans.length - 1;
@@ -103,17 +103,17 @@ function callSpan(call: Fields, at: Position): ToolSpan {
     ...at,
     name: labelOf(call.function_name) ?? "unknown",
     loggedId: labelOf(call.tool_call_id),
-    input: decoded(carried.input ?? call.arguments, at.place),
+    input: decoded(carried.input ?? call.arguments),
     seconds: amountOf(carried.seconds),
     error: labelOf(carried.error),
   };
 }
 
-function replyOf(observed: Fields, place: string): Pick<ToolSpan, "result" | "error"> {
+function replyOf(observed: Fields): Pick<ToolSpan, "result" | "error"> {
   const { content } = observed;
   const extra = fieldsOf(observed.extra);
   return {
-    result: carriedBy(observed).isJson === true ? decoded(content, place) : resultOf(content),
+    result: carriedBy(observed).isJson === true ? decoded(content) : resultOf(content),
     ...((extra.tool_result_is_error ?? extra.is_error) === true && { error: textOf(content) }),
   };
 }

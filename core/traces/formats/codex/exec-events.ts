@@ -66,7 +66,7 @@ function callOf(type: string, item: Fields, place: string): ToolSpan {
     place,
     name: labelOf(item.tool) ?? type,
     loggedId: labelOf(item.id),
-    input: "arguments" in item ? decoded(item.arguments, place) : jsonOf(Object.fromEntries(given)),
+    input: "arguments" in item ? decoded(item.arguments) : jsonOf(Object.fromEntries(given)),
     result: result === undefined || item.status === "in_progress" ? undefined : resultOf(result),
     error:
       labelOf(fieldsOf(item.error).message) ??

@@ -40,7 +40,7 @@ export class Rollout extends Session {
     else if (type.endsWith("_call")) this.#readCall(type, item, at);
     else if (type.endsWith("_output")) {
       const result = resultOf(item.output ?? item.tools);
-      this.answer(labelOf(item.call_id), at, { result, error: errorIn(result, at.place) });
+      this.answer(labelOf(item.call_id), at, { result, error: errorIn(result) });
       this.#open = undefined;
     } else this.add({ kind: "other", ...at, name: type });
   }
@@ -65,7 +65,7 @@ export class Rollout extends Session {
       ...at,
       name: labelOf(item.name) ?? type.replace(/_call$/, ""),
       loggedId: labelOf(item.call_id ?? item.id),
-      input: decoded(item.arguments ?? item.input ?? item.action, at.place),
+      input: decoded(item.arguments ?? item.input ?? item.action),
     });
     this.ending = CUT_OFF;
   }
@@ -108,10 +108,10 @@ export class Rollout extends Session {
 }
 
 /** A command's exit code is in JSON, or in the lines above its output. */
-function errorIn(result: unknown, place: string): string | undefined {
+function errorIn(result: unknown): string | undefined {
   if (typeof result !== "string") return undefined;
   if (result.startsWith('{"output"')) {
-    return exitError(fieldsOf(fieldsOf(decoded(result, place)).metadata).exit_code);
+    return exitError(fieldsOf(fieldsOf(decoded(result)).metadata).exit_code);
   }
   const code = EXIT_LINE.exec(result.slice(0, Math.max(0, result.indexOf("\nOutput:"))))?.[1];
   return exitError(Number(code ?? 0));

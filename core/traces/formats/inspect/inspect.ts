@@ -1,12 +1,14 @@
 import type { Trace } from "../../../../schemas/trace.ts";
+import { GroundsealError } from "../../../errors.ts";
 import { CUT_OFF } from "../cut-off.ts";
 import type { Log, TraceFormat, Warn } from "../format.ts";
 import { fieldsOf, type Fields } from "../json/fields.ts";
 import { jsonItems } from "../json/json-items.ts";
-import { logHead } from "../json/log-text.ts";
+import { requireModestExpansion } from "../json/limits.ts";
+import { isGzipped, logHead } from "../json/log-text.ts";
 import { parseRecord } from "../json/parse-record.ts";
 import { sampleTrace } from "./sample-trace.ts";
-import { memberText, zipMembers } from "./zip-members.ts";
+import { memberBytes, zipMembers, type ZipMember } from "./zip-members.ts";
 
 const HEADERS = new Set(["header.json", "_journal/start.json"]);
 
@@ -29,15 +31,22 @@ function isZip(head: Buffer): boolean {
 }
 
 async function* archiveTraces(log: Log, warn: Warn): AsyncGenerator<Trace> {
+  if (await isGzipped(log)) {
+    const message = `${log.name} is an archive within gzip.`;
+    throw new GroundsealError("invalid-input", message, "Unpack it once, with `gunzip`.");
+  }
+  let unpacked = 0;
+  async function read(member: ZipMember): Promise<unknown> {
+    const bytes = await memberBytes(log, member);
+    unpacked += bytes.length;
+    requireModestExpansion(log, unpacked);
+    return parseRecord(bytes.toString(), `${member.name} in ${log.name}`);
+  }
   const members = await zipMembers(log, warn);
   const header = members.find(({ name }) => HEADERS.has(name));
-  const start =
-    header && parseRecord(await memberText(log, header), `${header.name} in ${log.name}`);
-  const spec = fieldsOf(fieldsOf(start).eval);
-  for (const member of members.filter(({ name }) => /^samples\/.*\.json$/.test(name))) {
-    const sample = parseRecord(await memberText(log, member), `${member.name} in ${log.name}`);
-    yield sampleTrace(sample, `${member.name}#`, spec);
-  }
+  const spec = fieldsOf(fieldsOf(header && (await read(header))).eval);
+  for (const member of members.filter(({ name }) => /^samples\/.*\.json$/.test(name)))
+    yield sampleTrace(await read(member), `${member.name}#`, spec);
 }
 
 async function* jsonTraces(log: Log, warn: Warn): AsyncGenerator<Trace> {

@@ -1,5 +1,5 @@
 import { buffer } from "node:stream/consumers";
-import { inflateRawSync } from "node:zlib";
+import { crc32, inflateRawSync } from "node:zlib";
 import { Decompress } from "fzstd";
 import { GroundsealError, messageOf, systemCodeOf } from "../../../errors.ts";
 import type { Log, Warn } from "../format.ts";
@@ -17,6 +17,8 @@ const MAX_MEMBERS = 1_000_000;
 export interface ZipMember {
   name: string;
   method: number;
+  /** The CRC-32 of its unpacked bytes. */
+  checksum: number;
   start: number;
   end: number;
 }
@@ -38,8 +40,12 @@ export async function zipMembers(log: Log, warn: Warn): Promise<ZipMember[]> {
     const size = stated === 0xffffffff ? (zip64 ?? stated) : stated;
     const end = isStreamed ? await descriptorAfter(log, start) : start + size;
     if (end > log.size) break;
+    const checksum = isStreamed
+      ? (await buffer(log.read(end + 4, end + 8))).readUInt32LE()
+      : header.readUInt32LE(14);
     const name = label.toString("utf8", 0, nameLength);
-    if (end > start) members.set(name, { name, method: header.readUInt16LE(8), start, end });
+    if (end > start)
+      members.set(name, { name, method: header.readUInt16LE(8), checksum, start, end });
     if (members.size > MAX_MEMBERS) {
       const message = `${log.name} has more than ${MAX_MEMBERS} members.`;
       throw new GroundsealError("too-large", message, "Split the log.");
@@ -73,15 +79,17 @@ async function descriptorAfter(log: Log, start: number): Promise<number> {
   return Infinity;
 }
 
-export async function memberText(
+export async function memberBytes(
   log: Log,
-  { name, method, start, end }: ZipMember,
-): Promise<string> {
+  { name, method, checksum, start, end }: ZipMember,
+): Promise<Buffer> {
   const where = `${name} in ${log.name}`;
   if (end - start > MAX_RECORD_BYTES) throw recordTooLarge(where);
   const packed = await buffer(log.read(start, end));
   try {
-    return unpack(packed, method, where).toString();
+    const bytes = unpack(packed, method, where);
+    if (crc32(bytes) !== checksum) throw new Error("it differs from its checksum");
+    return bytes;
   } catch (error) {
     if (error instanceof GroundsealError) throw error;
     if (systemCodeOf(error) === "ERR_BUFFER_TOO_LARGE") throw recordTooLarge(where);

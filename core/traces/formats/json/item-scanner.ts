@@ -1,3 +1,4 @@
+import { GroundsealError } from "../../../errors.ts";
 import { MAX_NESTING, MAX_RECORD_BYTES, nestedTooDeeply, recordTooLarge } from "./limits.ts";
 
 const QUOTE = 0x22;
@@ -35,6 +36,7 @@ export class ItemScanner {
   }
 
   *scan(chunk: Buffer): Generator<RawItem> {
+    if (this.state === "finished") this.#requireBlank(chunk);
     for (let at = this.#nextMark(chunk, 0); at >= 0; at = this.#nextMark(chunk, at + 1)) {
       const byte = chunk[at];
       if (byte === OPEN_LIST || byte === OPEN_OBJECT) {
@@ -46,6 +48,7 @@ export class ItemScanner {
         if (byte !== COMMA) this.state = "finished";
       }
       if (byte !== COMMA && --this.#depth === 0 && this.state === "seeking") this.state = "absent";
+      if (this.#depth === 0 && this.#path.length === 0) this.#requireBlank(chunk.subarray(at + 1));
       if (this.state === "finished" || this.state === "absent") return;
     }
     if (this.state === "inside") {
@@ -58,6 +61,13 @@ export class ItemScanner {
   /** What follows the last whole element. */
   rest(): RawItem {
     return { content: Buffer.concat(this.#parts), start: this.#start };
+  }
+
+  /** Two logs that were joined would otherwise lose the second without a word. */
+  #requireBlank(bytes: Buffer): void {
+    if (bytes.toString().trim() === "") return;
+    const message = `${this.#name} has more text after its list ends.`;
+    throw new GroundsealError("invalid-input", message, "Keep each log in a file of its own.");
   }
 
   #open(byte: number, at: number): void {

@@ -5,7 +5,10 @@ import { logText } from "./log-text.ts";
 import { parseRecord, tryRecord } from "./parse-record.ts";
 
 /** The whole log as one value. One that is cut off is closed after its last whole value. */
-export async function jsonDocument(log: Log, warn: Warn): Promise<unknown> {
+export async function jsonDocument(
+  log: Log,
+  warn: Warn,
+): Promise<{ value: unknown; isCutOff?: true }> {
   const parts: Buffer[] = [];
   let size = 0;
   for await (const chunk of (await logText(log)).chunks) {
@@ -15,8 +18,8 @@ export async function jsonDocument(log: Log, warn: Warn): Promise<unknown> {
   }
   const text = Buffer.concat(parts).toString();
   const whole = tryRecord(text, log.name);
-  if (whole !== undefined) return whole;
+  if (whole !== undefined) return { value: whole };
   const repaired = parseRecord(closeJson(text) ?? text, log.name);
   warn(`${log.name} is cut off. It was read as far as it goes.`);
-  return repaired;
+  return { value: repaired, isCutOff: true };
 }

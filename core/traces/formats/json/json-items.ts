@@ -1,7 +1,7 @@
 import type { Log, Warn } from "../format.ts";
 import { closeJson } from "./close-json.ts";
-import { ItemScanner, type RawItem } from "./item-scanner.ts";
-import { logText } from "./log-text.ts";
+import { ItemScanner } from "./item-scanner.ts";
+import { logText, trimmedRange } from "./log-text.ts";
 import { parseRecord, tryRecord } from "./parse-record.ts";
 
 export interface JsonItem {
@@ -34,25 +34,18 @@ export async function* jsonItems(
       yield {
         value,
         index: index++,
-        ...(offset !== undefined && { bytes: range(item, text, offset) }),
+        ...(offset !== undefined && {
+          bytes: trimmedRange(text, offset + item.start, item.content),
+        }),
       };
     }
-    if (scanner.state === "finished" || scanner.state === "absent") return;
+    // Only after the top list can more text be told from the rest of the document.
+    if (scanner.state === "absent" || (scanner.state === "finished" && path.length > 0)) return;
   }
+  if (scanner.state === "finished") return;
   warn(`${log.name} is cut off. It was read as far as it goes.`);
   const rest = (scanner.isObject ? "{" : "") + scanner.rest().content.toString();
   const closed = closeJson(rest);
   const value = tryRecord(closed ?? rest, log.name);
   if (value !== undefined) yield { value, index, ...(closed !== undefined && { isCutOff: true }) };
-}
-
-function range(
-  { content, start }: RawItem,
-  text: string,
-  offset: number,
-): { start: number; end: number } {
-  return {
-    start: offset + start + text.length - text.trimStart().length,
-    end: offset + start + content.length - (text.length - text.trimEnd().length),
-  };
 }

@@ -1,6 +1,6 @@
 import type { Log, Warn } from "../format.ts";
-import { MAX_RECORD_BYTES, recordTooLarge } from "./limits.ts";
-import { logText } from "./log-text.ts";
+import { MAX_RECORD_BYTES, MAX_STRAY_LINES, recordTooLarge, tooManyStrayLines } from "./limits.ts";
+import { logText, trimmedRange } from "./log-text.ts";
 import { tryRecord } from "./parse-record.ts";
 
 export interface JsonLine {
@@ -10,41 +10,50 @@ export interface JsonLine {
   bytes?: { start: number; end: number };
 }
 
+interface Line {
+  content: Buffer;
+  line: number;
+  start: number;
+  isEnded: boolean;
+}
+
 /** Each line's value. A line that is not JSON is left out, with a warning. */
-export async function* jsonLines(log: Log, warn: Warn): AsyncGenerator<JsonLine> {
+export async function* jsonLines(log: Log, warn: Warn, warnOfCut: Warn): AsyncGenerator<JsonLine> {
   const { chunks, offset } = await logText(log);
-  let line = 0;
-  let next = offset ?? 0;
-  for await (const [content, isEnded] of splitLines(chunks, log.name)) {
-    const bytes = { start: next, end: next + content.length };
-    next = bytes.end + 1;
-    line++;
-    const text = content.toString().trim();
-    if (text === "") continue;
-    const value = tryRecord(text, `${log.name}:${line}`);
-    if (value !== undefined) yield { value, line, ...(offset !== undefined && { bytes }) };
-    else if (isEnded) warn(`${log.name}:${line} is not JSON, and was left out.`);
-    else warn(`${log.name} is cut off in line ${line}. It was read as far as it goes.`);
+  let strays = 0;
+  for await (const { content, line, start, isEnded } of splitLines(chunks, log.name)) {
+    const text = content.toString();
+    if (text.trim() === "") continue;
+    const value = tryRecord(text.trim(), `${log.name}:${line}`);
+    if (value !== undefined) {
+      const bytes = offset === undefined ? undefined : trimmedRange(text, offset + start, content);
+      yield { value, line, bytes };
+    } else if (!isEnded) {
+      warnOfCut(`${log.name} is cut off in line ${line}. It was read as far as it goes.`);
+    } else if (++strays > MAX_STRAY_LINES) throw tooManyStrayLines(log.name);
+    else warn(`${log.name}:${line} is not JSON, and was left out.`);
   }
 }
 
-async function* splitLines(
-  chunks: AsyncIterable<Buffer>,
-  name: string,
-): AsyncGenerator<[content: Buffer, isEnded: boolean]> {
+/** Empty lines are counted, and not handed on. */
+async function* splitLines(chunks: AsyncIterable<Buffer>, name: string): AsyncGenerator<Line> {
   let parts: Buffer[] = [];
-  let size = 0;
+  let [line, start, passed] = [1, 0, 0];
   for await (const chunk of chunks) {
-    let start = 0;
-    for (let end = chunk.indexOf(10); end >= 0; end = chunk.indexOf(10, start)) {
-      yield [Buffer.concat([...parts, chunk.subarray(start, end)]), true];
-      parts = [];
-      size = 0;
-      start = end + 1;
+    let from = 0;
+    for (let end = chunk.indexOf(10); end >= 0; end = chunk.indexOf(10, from)) {
+      if (passed + end > start) {
+        const content = Buffer.concat([...parts, chunk.subarray(from, end)]);
+        parts = [];
+        yield { content, line, start, isEnded: true };
+      }
+      line++;
+      from = end + 1;
+      start = passed + from;
     }
-    parts.push(chunk.subarray(start));
-    size += chunk.length - start;
-    if (size > MAX_RECORD_BYTES) throw recordTooLarge(name);
+    if (from < chunk.length) parts.push(chunk.subarray(from));
+    passed += chunk.length;
+    if (passed - start > MAX_RECORD_BYTES) throw recordTooLarge(`${name}:${line}`);
   }
-  yield [Buffer.concat(parts), false];
+  yield { content: Buffer.concat(parts), line, start, isEnded: false };
 }

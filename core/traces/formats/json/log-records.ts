@@ -6,29 +6,31 @@ import { jsonItems, type JsonItem } from "./json-items.ts";
 import { jsonLines } from "./json-lines.ts";
 import { logHead } from "./log-text.ts";
 
-export interface LogRecord extends Pick<JsonItem, "bytes" | "isCutOff"> {
+export interface LogRecord extends Omit<JsonItem, "index"> {
+  /** Empty unless the value is an object. */
   fields: Fields;
   place: string;
 }
 
-/** A log's objects, whether it has one to a line, a list of them, or just one. */
-export async function* logRecords(log: Log, warn: Warn): AsyncGenerator<LogRecord> {
+/** A log's records, whether it has one to a line, a list of them, or just one. */
+export async function* logRecords(
+  log: Log,
+  warn: Warn,
+  warnOfCut: Warn = warn,
+): AsyncGenerator<LogRecord> {
   const head = (await logHead(log)).toString();
   // A captured stream may open with a line of standard error.
-  if (!/^\s*(\[\s*)?\{/.test(head) || (await isJsonLines(log))) {
-    for await (const { value, line, bytes } of jsonLines(log, warn)) {
-      yield { fields: fieldsOf(value), place: `line ${line}`, bytes };
-    }
+  if (!/^[\s[\],]*\{/.test(head) || (await isJsonLines(log))) {
+    for await (const { line, ...item } of jsonLines(log, warn, warnOfCut))
+      yield recordOf(item, `line ${line}`);
   } else if (/^\s*\[/.test(head)) {
-    for await (const { value, index, ...rest } of jsonItems(log, [], warn)) {
-      yield { fields: fieldsOf(value), place: `/${index}`, ...rest };
-    }
-  } else {
-    const warnings: string[] = [];
-    const fields = fieldsOf(await jsonDocument(log, (message) => warnings.push(message)));
-    for (const warning of warnings) warn(warning);
-    yield { fields, place: "/", ...(warnings.length > 0 && { isCutOff: true }) };
-  }
+    for await (const { index, ...item } of jsonItems(log, [], warnOfCut))
+      yield recordOf(item, `/${index}`);
+  } else yield recordOf(await jsonDocument(log, warnOfCut), "/");
+}
+
+export function recordOf(item: Omit<JsonItem, "index">, place: string): LogRecord {
+  return { ...item, fields: fieldsOf(item.value), place };
 }
 
 /** The place of something within a record. A line is place enough. */

@@ -1,13 +1,22 @@
 import { GroundsealError, messageOf } from "../../../errors.ts";
 import { MAX_NESTING, nestedTooDeeply } from "./limits.ts";
 
-const STRING_OR_NON_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|-?Infinity/g;
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|-?Infinity|-?\d[\d.eE+-]*/g;
+/** An integer with fewer digits is always exact as a number. */
+const UNSAFE_DIGITS = 16;
 
-/** Parses JSON, with the NaN and Infinity that Python writes taken as null. */
+/**
+ * Parses JSON. The NaN and Infinity that Python writes are taken as null, and an integer that a
+ * number would round, such as a long id, as text.
+ */
 export function parseRecord(text: string, where: string): unknown {
-  const value = parse(text, where);
-  if (isDeeperThan(value, MAX_NESTING)) throw nestedTooDeeply(where);
-  return value;
+  const { isPlain } = survey(text, where);
+  try {
+    return JSON.parse(isPlain ? text : text.replace(STRING_OR_NUMBER, plainToken));
+  } catch (error) {
+    const message = `${where} is not JSON: ${messageOf(error)}.`;
+    throw new GroundsealError("invalid-input", message, "Export the log again.");
+  }
 }
 
 /** As `parseRecord`, but undefined for what is not JSON. */
@@ -20,22 +29,32 @@ export function tryRecord(text: string, where: string): unknown {
   }
 }
 
-function parse(text: string, where: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    try {
-      return JSON.parse(
-        text.replace(STRING_OR_NON_NUMBER, (it) => (it.startsWith('"') ? it : "null")),
-      );
-    } catch {
-      const message = `${where} is not JSON: ${messageOf(error)}.`;
-      throw new GroundsealError("invalid-input", message, "Export the log again.");
-    }
+/** Looks between the strings, so that deep nesting is refused before any of it is built. */
+function survey(text: string, where: string): { isPlain: boolean } {
+  let [depth, digits, isPlain] = [0, 0, true];
+  for (let at = 0; at < text.length; at++) {
+    const character = text.charAt(at);
+    digits = character >= "0" && character <= "9" ? digits + 1 : 0;
+    if (character === '"') at = endOfString(text, at);
+    else if (character === "]" || character === "}") depth--;
+    else if (character === "[" || character === "{") {
+      if (++depth > MAX_NESTING) throw nestedTooDeeply(where);
+    } else if (character === "N" || character === "I") isPlain = false;
+    else if (digits === UNSAFE_DIGITS && text[at - digits] !== ".") isPlain = false;
   }
+  return { isPlain };
 }
 
-function isDeeperThan(value: unknown, levels: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(inner, levels - 1));
+function endOfString(text: string, start: number): number {
+  for (let at = text.indexOf('"', start + 1); at >= 0; at = text.indexOf('"', at + 1)) {
+    let backslashes = 0;
+    while (text[at - backslashes - 1] === "\\") backslashes++;
+    if (backslashes % 2 === 0) return at;
+  }
+  return text.length;
+}
+
+function plainToken(token: string): string {
+  if (/^(NaN|-?Infinity)$/.test(token)) return "null";
+  return /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token;
 }

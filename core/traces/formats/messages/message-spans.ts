@@ -1,15 +1,6 @@
 import type { Span, ToolSpan } from "../../../../schemas/trace.ts";
-import {
-  countOf,
-  fieldsOf,
-  jsonOf,
-  labelOf,
-  listOf,
-  textOf,
-  type Fields,
-  type Json,
-} from "../json/fields.ts";
-import { tryRecord } from "../json/parse-record.ts";
+import { countOf, fieldsOf, jsonOf, labelOf, listOf, textOf, type Fields } from "../json/fields.ts";
+import { decoded } from "../tool-content.ts";
 
 const SPEAKERS = new Set(["user", "system", "developer"]);
 const CALLS = new Set<unknown>(["function_call", "tool_use", "custom_tool_call"]);
@@ -71,13 +62,8 @@ function callSpan(call: Fields, place: string): ToolSpan {
     place,
     name: labelOf(details.name) ?? labelOf(call.function) ?? "unknown",
     loggedId: labelOf(call.call_id ?? call.id),
-    input: argumentsOf(details.arguments ?? details.input ?? details.args, place),
+    input: decoded(details.arguments ?? details.input ?? details.args),
   };
-}
-
-/** A model may write arguments that are not JSON. They are kept as text. */
-function argumentsOf(logged: unknown, place: string): Json {
-  return jsonOf(typeof logged === "string" ? (tryRecord(logged, place) ?? logged) : logged);
 }
 
 function addResult(spans: Span[], message: Fields, place: string): void {

@@ -2,14 +2,8 @@ import type { Trace } from "../../../../schemas/trace.ts";
 import { CUT_OFF } from "../cut-off.ts";
 import type { Log, TraceFormat, Warn } from "../format.ts";
 import { fieldsOf } from "../json/fields.ts";
-import { isJsonLines } from "../json/is-json-lines.ts";
-import { jsonDocument } from "../json/json-document.ts";
-import { jsonItems, type JsonItem } from "../json/json-items.ts";
-import { jsonLines } from "../json/json-lines.ts";
-import { logHead } from "../json/log-text.ts";
+import { logRecords, placeWithin, recordOf, type LogRecord } from "../json/log-records.ts";
 import { conversationTrace, MESSAGE_KEYS } from "./conversation-trace.ts";
-
-type Entry = Omit<JsonItem, "index"> & { place: string };
 
 /** OpenAI-style message lists, alone or many to a file. */
 export const messages: TraceFormat = {
@@ -19,41 +13,24 @@ export const messages: TraceFormat = {
 };
 
 async function* traces(log: Log, warn: Warn): AsyncGenerator<Trace> {
-  const loose: Entry[] = [];
+  const loose: LogRecord[] = [];
+  const cuts: string[] = [];
   let runs = 0;
-  for await (const entry of entries(log, warn)) {
-    const { value, place, bytes, isCutOff } = entry;
+  for await (const record of logRecords(log, warn, (cut) => cuts.push(cut))) {
+    const { value, place, bytes, isCutOff } = record;
     if (isConversation(value)) {
       runs++;
-      const trace = conversationTrace(value, place, (pointer) =>
-        place.startsWith("line") ? place : place.replace(/\/$/, "") + pointer,
-      );
+      const trace = conversationTrace(value, place, (pointer) => placeWithin(place, pointer));
       yield { ...trace, bytes, ...(isCutOff && CUT_OFF) };
-    } else loose.push(entry);
+    } else loose.push(runs === 0 ? record : recordOf({ value: null }, place));
   }
-  if (runs === 0 && loose.some(({ value }) => "role" in fieldsOf(value))) {
+  for (const cut of cuts) warn(cut);
+  if (runs === 0 && loose.some(({ fields }) => "role" in fields)) {
     const values = loose.map(({ value }) => value);
-    const trace = conversationTrace(
-      values,
-      "/",
-      (pointer, index) => loose[index]?.place ?? pointer,
-    );
-    yield { ...trace, ...(loose.at(-1)?.isCutOff && CUT_OFF) };
+    const trace = conversationTrace(values, "/", (pointer, at) => loose[at]?.place ?? pointer);
+    yield { ...trace, ...(cuts.length > 0 && CUT_OFF) };
   } else {
     for (const { place } of loose) warn(`${log.name} has no list of messages at ${place}.`);
-  }
-}
-
-async function* entries(log: Log, warn: Warn): AsyncGenerator<Entry> {
-  if (await isJsonLines(log)) {
-    for await (const item of jsonLines(log, warn)) yield { ...item, place: `line ${item.line}` };
-  } else if ((await logHead(log)).toString().trimStart().startsWith("[")) {
-    for await (const item of jsonItems(log, [], warn)) yield { ...item, place: `/${item.index}` };
-  } else {
-    const warnings: string[] = [];
-    const value = await jsonDocument(log, (message) => warnings.push(message));
-    for (const warning of warnings) warn(warning);
-    yield { value, place: "/", ...(warnings.length > 0 && { isCutOff: true }) };
   }
 }
 

@@ -42,35 +42,35 @@ const RECEIVED: Spellings = {
 };
 
 export function sentMessages(span: OtelSpan): GenAiMessage[] {
-  return logged(span, SENT).map((message) => messageOf({ role: "user", ...message }, span.place));
+  return logged(span, SENT).map((message) => messageOf({ role: "user", ...message }));
 }
 
 export function receivedMessages(span: OtelSpan): GenAiMessage[] {
-  return logged(span, RECEIVED).map((message) => messageOf(message, span.place));
+  return logged(span, RECEIVED).map((message) => messageOf(message));
 }
 
-function logged({ attributes, events, place }: OtelSpan, spellings: Spellings): Fields[] {
+function logged({ attributes, events }: OtelSpan, spellings: Spellings): Fields[] {
   const holders = [attributes, ...events.map((event) => event.attributes)];
   const [whole] = spellings.whole.flatMap((key) =>
     holders.filter((holder) => holder[key] !== undefined).map((holder) => holder[key]),
   );
   const found = [
     ...spellings.numbered.map((prefix) => numbered(attributes, prefix)),
-    whole === undefined ? [] : unpacked(whole, place),
+    whole === undefined ? [] : unpacked(whole),
     events.flatMap(({ name, attributes: body }) => {
       const match = spellings.event.exec(name);
       if (!match) return [];
       const content = body["gen_ai.event.content"] ?? body.message ?? body.content;
       const role = match[1] ?? "assistant";
-      return unpacked(content ?? "", place).map((message) => ({ role, ...body, ...message }));
+      return unpacked(content ?? "").map((message) => ({ role, ...body, ...message }));
     }),
   ];
   return found.find((messages) => messages.length > 0) ?? [];
 }
 
 /** A list of messages, a request or reply that holds them, a list of parts, or plain text. */
-function unpacked(value: unknown, place: string): Fields[] {
-  const parsed = decoded(value, place);
+function unpacked(value: unknown): Fields[] {
+  const parsed = decoded(value);
   const holder = fieldsOf(parsed);
   const inner = holder.messages ?? holder.contents ?? holder.message ?? holder.content;
   const items = [typeof inner === "object" ? inner : parsed].flat().map(fieldsOf);
@@ -95,7 +95,7 @@ function numbered(attributes: Fields, prefix: string): Fields[] {
   return [...items].sort(([one], [other]) => one - other).map(([, item]) => item);
 }
 
-function messageOf(message: Fields, place: string): GenAiMessage {
+function messageOf(message: Fields): GenAiMessage {
   const content = message.parts ?? message.content;
   const parts = listOf(content).map(fieldsOf);
   const calls = [
@@ -112,7 +112,7 @@ function messageOf(message: Fields, place: string): GenAiMessage {
     text: textOf(Array.isArray(content) ? parts.map(textIn) : content),
     calls: calls.map(fieldsOf).map((call) => {
       const details = { ...call, ...fieldsOf(call.function) };
-      const input = decoded(details.arguments ?? details.args ?? details.input, place);
+      const input = decoded(details.arguments ?? details.args ?? details.input);
       return {
         id: labelOf(call.id ?? call.toolUseId),
         name: labelOf(details.name) ?? "unknown",
@@ -121,7 +121,7 @@ function messageOf(message: Fields, place: string): GenAiMessage {
     }),
     results: results.map(({ id, response, result }) => ({
       id: labelOf(id),
-      result: decoded(response ?? result, place),
+      result: decoded(response ?? result),
     })),
   };
 }

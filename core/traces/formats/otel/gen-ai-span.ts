@@ -91,8 +91,8 @@ export function spanOf(span: OtelSpan, role: Role): Span {
       ...common,
       name: toolNameOf(span),
       loggedId: labelOf(read(attributes, "callId")),
-      input: decoded(read(attributes, "input"), place),
-      result: result === undefined ? undefined : decoded(result, place),
+      input: decoded(read(attributes, "input")),
+      result: result === undefined ? undefined : decoded(result),
     };
   }
   const text = attributes["groundseal.message"];

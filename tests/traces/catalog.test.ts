@@ -1,4 +1,4 @@
-import { readFile, writeFile } from "node:fs/promises";
+import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { describe, expect, it } from "vitest";
@@ -103,6 +103,32 @@ describe("the catalog", () => {
     expect(await logged()).toMatchObject([{ id: run.id, dataset: "quiz", verdict: null }]);
   });
 
+  it("reads a result inside its envelope, and takes neither describe nor submit for support", async () => {
+    const { workspace, store, ask } = await investigated({ isGraded: false });
+    const { caseId, taskHash, variantHash } = await store.runAt(1);
+    const slot = { caseId, taskHash, variantHash, round: 4 };
+    const steps = [
+      { ...call({}, { tables: ["users"] }), tool: "describe" },
+      call({ t: "a" }, { content: [{ type: "text", text: "[]" }] }),
+      call({ t: "b" }, { content: [{ type: "text", text: "Denied" }], isError: true }),
+      { ...call({ answer: "yes" }, { ok: true }), tool: "submit" },
+    ];
+    const run = makeRun(slot, { outcome: "answered", output: "yes" });
+    await store.restore("quiz", (to) => to.restoreRun(run, { version: 1, steps }));
+    await report(workspace, "quiz", PROVISIONAL);
+    expect(await ask("unsupported")).toMatchObject([{ round: 3 }, { round: 4, calls: 4 }]);
+    expect(await ask("errors")).toContainEqual(expect.objectContaining({ error: "Denied" }));
+  });
+
+  it("forgets the runs of a store that was begun afresh", async () => {
+    const { workspace, ask, addRuns } = await investigated();
+    await ask("cost");
+    await workspace.close();
+    await rm(join(workspace.stateFolder, "store.db"));
+    await addRuns([1, 2, 3, 4].map((round) => ({ case: "secret", round, output: "no" })));
+    expect(await ask("cost")).toMatchObject([{ case_id: "secret", runs: 4 }]);
+  });
+
   it("is built again when it is damaged or of another version", async () => {
     const { workspace, ask } = await investigated();
     const before = await ask("cost");
@@ -148,6 +174,7 @@ describe("the catalog", () => {
     const { cli, root } = await investigated();
     const { stdout } = await cli("traces", "show", "alpha/open/3");
     expect(stdout).toContain("→ Error: no table");
+    expect(stdout).toContain(`Task\n    ${exactCase("open", "yes").task.input}`);
     expect(stdout).not.toContain("\u001b");
     expect((await cli("traces", "show", "alpha/open")).stderr).toContain("fits 3 runs");
     const { json } = await cli("traces", "db", "alpha/open/1", "--json");

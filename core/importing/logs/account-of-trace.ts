@@ -1,9 +1,7 @@
 import type { RunAccount } from "../../../schemas/run.ts";
 import type { Span, Trace } from "../../../schemas/trace.ts";
-import type { Step, ToolCall } from "../../../schemas/transcript.ts";
-import { fieldsOf } from "../../traces/formats/json/fields.ts";
-
-type Json = ToolCall["input"];
+import type { Step } from "../../../schemas/transcript.ts";
+import { openedResult } from "../../traces/opened-result.ts";
 
 export function accountOfTrace(trace: Trace, source: string): RunAccount & { claim: string } {
   const { place, reason } = trace;
@@ -18,7 +16,7 @@ export function stepsOf({ spans }: Trace): Step[] {
     const { name, seconds = 0, error } = span;
     const timed = { at: (timeOf(span) - start) / 1000 || 0, seconds };
     if (span.kind === "tool") {
-      const { result, isError } = opened(span.result);
+      const { result, isError } = openedResult(span.result);
       const failure = error ?? (isError ? "The tool reported an error." : undefined);
       return [{ kind: "tool", ...timed, tool: name, input: span.input, result, error: failure }];
     }
@@ -28,33 +26,4 @@ export function stepsOf({ spans }: Trace): Step[] {
       { kind: "model", ...timed, model: name, inputTokens, outputTokens, costUsd, text, error },
     ];
   });
-}
-
-/** What a tool returned, out of its envelope: evidence criteria would take that for one record. */
-function opened(result: Json | undefined): { result: Json | undefined; isError?: boolean } {
-  const value = typeof result === "string" ? (envelopeIn(result) ?? result) : result;
-  const { content, isError, output, metadata } = fieldsOf(value);
-  const text = textOfBlocks(value) ?? textOfBlocks(content);
-  if (text !== undefined) return { result: text, isError: isError === true };
-  const isShell = typeof output === "string" && "exit_code" in fieldsOf(metadata);
-  return { result: isShell ? output : result };
-}
-
-function envelopeIn(text: string): unknown {
-  if (!/^\s*[[{]/.test(text) || !/"type"\s*:\s*"\w*text"|"exit_code"/.test(text)) return undefined;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-/** Of content blocks, as MCP and the model APIs write them. */
-function textOfBlocks(value: unknown): string | undefined {
-  if (!Array.isArray(value)) return undefined;
-  const blocks = value.map(fieldsOf).filter(({ type }) => !/^(input_)?image$/.test(String(type)));
-  const texts = blocks.flatMap(({ type, text }) =>
-    /^((in|out)put_)?text$/.test(String(type)) && typeof text === "string" ? [text] : [],
-  );
-  return texts.length > 0 && texts.length === blocks.length ? texts.join("\n") : undefined;
 }

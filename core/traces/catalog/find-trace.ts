@@ -1,7 +1,9 @@
 import Database from "better-sqlite3";
 import type { Trace } from "../../../schemas/trace.ts";
+import { allCases } from "../../dataset/dataset.ts";
+import { openDataset } from "../../dataset/load.ts";
 import { GroundsealError } from "../../errors.ts";
-import type { Store } from "../../store/store.ts";
+import type { TaskRef } from "../../store/store.ts";
 import { shortHash } from "../../system/hash.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { readTraces } from "../formats/index.ts";
@@ -34,11 +36,11 @@ export interface FoundTrace {
 
 const MATCHING = `
 SELECT * FROM runs
-WHERE (length(:name) >= 4 AND substr(id, 1, length(:name)) = :name)
-   OR :name IN (name, source, variant || '/' || case_id || '/' || coalesce(round, 1),
+WHERE (length(:name) >= 4 AND :name IN (substr(id, 1, length(:name)), substr(source, 1, length(:name))))
+   OR :name IN (name, coalesce(variant || '/', '') || case_id || '/' || coalesce(round, 1),
                 variant || '/' || case_id, dataset || '/' || name)`;
 
-/** `name` is the start of an id, `[DATASET/]VARIANT/CASE/ROUND`, or what the harness calls it. */
+/** `name` is the start of its id or its log's, `[DATASET/]VARIANT/CASE/ROUND`, or what the harness calls it. */
 export async function findTrace(workspace: Workspace, name: string): Promise<FoundTrace> {
   const { run, grades } = await withCatalog(workspace, {}, (file) => {
     const catalog = new Database(file, { readonly: true });
@@ -52,7 +54,7 @@ export async function findTrace(workspace: Workspace, name: string): Promise<Fou
       catalog.close();
     }
   });
-  return { run, grades, trace: await traceOf(await workspace.store(), run) };
+  return { run, grades, trace: await traceOf(workspace, run) };
 }
 
 function onlyOne(name: string, matches: CataloguedRun[]): CataloguedRun {
@@ -71,19 +73,39 @@ function onlyOne(name: string, matches: CataloguedRun[]): CataloguedRun {
 }
 
 async function traceOf(
-  store: Store,
-  { id, source, file, place, serial }: CataloguedRun,
+  workspace: Workspace,
+  { id, dataset, source, file, place, serial }: CataloguedRun,
 ): Promise<Trace> {
+  const store = await workspace.store();
   if (source !== null && file !== null) {
     for await (const trace of readTraces(await storedLog(store, source), () => undefined)) {
       if (trace.place === place) return trace;
     }
   }
-  if (serial !== null) return (await storedTrace(store, serial)).trace;
+  if (serial !== null && dataset !== null) {
+    const { run, trace } = await storedTrace(store, serial);
+    return { ...trace, task: await taskOf(workspace, dataset, run) };
+  }
   const hint = "Run `groundseal traces rebuild`.";
   throw new GroundsealError(
     "not-found",
     `Run ${shortHash(id)} is not where the catalog says.`,
     hint,
   );
+}
+
+/** The store has only a task's hash, so its text is known while the dataset has it unchanged. */
+async function taskOf(
+  workspace: Workspace,
+  dataset: string,
+  { caseId, taskHash }: TaskRef,
+): Promise<string | undefined> {
+  try {
+    const cases = allCases(await openDataset(workspace, dataset));
+    const placed = cases.find((one) => one.caseId === caseId && one.taskHash === taskHash);
+    return placed?.content.task.input;
+  } catch (error) {
+    if (!(error instanceof GroundsealError)) throw error;
+    return undefined;
+  }
 }

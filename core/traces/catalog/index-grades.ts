@@ -6,7 +6,7 @@ import { gradersOf } from "../../grading/graders.ts";
 import { openForGrading } from "../../grading/open-for-grading.ts";
 import { openResources } from "../../grading/resources.ts";
 import { verdictOf } from "../../grading/verdict.ts";
-import { heldBackIds, isHeldBack } from "../../results/held-back.ts";
+import { heldBackIds } from "../../results/held-back.ts";
 import { groupBy } from "../../system/collections.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Catalog } from "./catalog-file.ts";
@@ -28,7 +28,7 @@ export async function indexGrades(
     return undefined;
   } catch (error) {
     if (!(error instanceof GroundsealError)) throw error;
-    return `The grades of ${name} are left out. ${error.message}`;
+    return `The grades of ${name} are left out: ${error.message}`;
   }
 }
 
@@ -51,7 +51,7 @@ export async function markHeldBack(
   }
 }
 
-/** A dataset that cannot be read might hold back anything. */
+/** A dataset that cannot be read might hold back anything, and a case that is gone may be a twin. */
 async function hiddenCases(
   workspace: Workspace,
   name: string,
@@ -61,8 +61,10 @@ async function hiddenCases(
     const { plan } = dataset;
     if (plan.heldBack === undefined) return () => false;
     requireValid(dataset.environments);
-    const hidden = heldBackIds(plan, allCases(dataset));
-    return (caseId) => caseId === null || hidden.has(caseId) || isHeldBack(plan, caseId);
+    const cases = allCases(dataset);
+    const hidden = heldBackIds(plan, cases);
+    const open = new Set(cases.map(({ caseId }) => caseId).filter((id) => !hidden.has(id)));
+    return (caseId) => caseId === null || !open.has(caseId);
   } catch (error) {
     if (!(error instanceof GroundsealError)) throw error;
     return () => true;

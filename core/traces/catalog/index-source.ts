@@ -13,18 +13,10 @@ export async function indexSource(
   { id: source, file }: { id: string; file: string },
 ): Promise<string | undefined> {
   const addTrace = traceWriter(catalog);
-  // A run that was restored from an archive can be here before its log.
-  const known = new Set(
-    catalog
-      .prepare<[string], string>("SELECT place FROM runs WHERE source = ?")
-      .pluck()
-      .all(source),
-  );
   let note: string | undefined;
   try {
     const log = await storedLog(store, source);
     for await (const trace of readTraces(log, (warning) => (note ??= warning))) {
-      if (known.has(trace.place)) continue;
       addTrace(trace, { id: sha256(`${source} ${trace.place}`), source, file, isRecorded: true });
     }
   } catch (error) {

@@ -1,8 +1,10 @@
 import { join } from "node:path";
+import type { Store } from "../../store/store.ts";
 import { withLock } from "../../system/file-lock.ts";
 import { sha256 } from "../../system/hash.ts";
 import { listDatasets } from "../../workspace/layout.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { tallyCaseQueries } from "./case-queries.ts";
 import {
   catalogFile,
   indexedParts,
@@ -74,7 +76,9 @@ async function update(catalog: Catalog, workspace: Workspace): Promise<string> {
   const parts = indexedParts(catalog);
   if (parts.get(WHOLE)?.stamp === whole) return whole;
   catalog.prepare("DELETE FROM indexed WHERE part = ?").run(WHOLE);
-  if ([...parts.keys()].some((part) => part !== WHOLE && !stamps.has(part))) {
+  const hasLostPart = [...parts.keys()].some((part) => part !== WHOLE && !stamps.has(part));
+  const newSources = sources.filter(({ id }) => !parts.has(`source ${id}`));
+  if (hasLostPart || hasRunsOf(catalog, newSources) || (await isOfAnotherStore(catalog, store))) {
     const tables = ["runs", ...SPAN_TABLES, "grades", "indexed"];
     catalog.exec(`BEGIN; ${tables.map((table) => `DELETE FROM ${table};`).join("")} COMMIT`);
     parts.clear();
@@ -97,9 +101,28 @@ async function update(catalog: Catalog, workspace: Workspace): Promise<string> {
   }
   await index(WHOLE, async () => {
     await markHeldBack(catalog, workspace, datasets);
+    tallyCaseQueries(catalog);
     return undefined;
   });
   return whole;
+}
+
+/** A run that was restored from an archive can come before its log, which tells more. */
+function hasRunsOf(catalog: Catalog, sources: readonly { id: string }[]): boolean {
+  const any = catalog.prepare("SELECT 1 FROM runs WHERE source = ? LIMIT 1");
+  return sources.some(({ id }) => any.get(id) !== undefined);
+}
+
+/** A store that was begun afresh, or restored from a backup, gives its serials to other runs. */
+async function isOfAnotherStore(catalog: Catalog, store: Store): Promise<boolean> {
+  const known = catalog.prepare<[], { dataset: string; id: string; serial: number }>(
+    "SELECT dataset, id, max(serial) AS serial FROM runs WHERE serial IS NOT NULL GROUP BY dataset",
+  );
+  for (const { dataset, id, serial } of known.all()) {
+    if (!(await store.runSerials(dataset)).includes(serial)) return true;
+    if ((await store.runAt(serial)).id !== id) return true;
+  }
+  return false;
 }
 
 /** Always into a new file, so that not even a free page has held a hidden row. */
@@ -117,6 +140,7 @@ function copyOpenRows(file: string, openFile: string, stamp: string): void {
         `INSERT INTO main.${table} SELECT * FROM whole.${table} WHERE run IN (SELECT run FROM main.runs)`,
       );
     }
+    tallyCaseQueries(copy);
     copy.prepare("INSERT INTO main.indexed VALUES (?, ?, NULL)").run(WHOLE, stamp);
     copy.exec("COMMIT");
   } finally {

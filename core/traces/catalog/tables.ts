@@ -1,5 +1,5 @@
 /** Raise it when a table changes, or when the same log would give other rows. */
-export const CATALOG_VERSION = 1;
+export const CATALOG_VERSION = 2;
 
 export const TABLES = `
 CREATE TABLE runs (
@@ -10,6 +10,7 @@ CREATE TABLE runs (
   source TEXT, file TEXT, place TEXT, serial INTEGER UNIQUE
 );
 CREATE INDEX runs_by_origin ON runs (source, place);
+CREATE INDEX runs_by_case ON runs (dataset, variant, case_id, verdict, cost_usd, seconds) WHERE current;
 CREATE TABLE spans (
   run INTEGER NOT NULL, span INTEGER NOT NULL, parent INTEGER, kind TEXT NOT NULL,
   name TEXT NOT NULL, logged_id TEXT, place TEXT NOT NULL, started_at TEXT, seconds REAL, error TEXT,
@@ -22,18 +23,27 @@ CREATE TABLE model_calls (
 ) WITHOUT ROWID;
 CREATE TABLE tool_calls (
   run INTEGER NOT NULL, span INTEGER NOT NULL, name TEXT NOT NULL, place TEXT NOT NULL,
-  query_hash TEXT NOT NULL, result_hash TEXT, row_count INTEGER,
+  query_hash TEXT NOT NULL, result_hash TEXT, nth INTEGER, row_count INTEGER,
   started_at TEXT, seconds REAL, cost_usd REAL, error TEXT, arguments TEXT NOT NULL,
   UNIQUE (run, span)
 );
-CREATE INDEX tool_calls_by_query ON tool_calls (run, query_hash, result_hash);
-CREATE INDEX tool_calls_with_rows ON tool_calls (run) WHERE error IS NULL AND row_count > 0;
+CREATE INDEX tool_calls_repeated ON tool_calls (run, query_hash, result_hash) WHERE nth > 1;
+CREATE INDEX tool_calls_with_rows ON tool_calls (run, name) WHERE error IS NULL AND row_count > 0;
 CREATE INDEX tool_calls_in_error ON tool_calls (name, error, run) WHERE error IS NOT NULL;
 CREATE TABLE grades (
   run INTEGER NOT NULL, criterion TEXT NOT NULL, graded_by TEXT NOT NULL,
   outcome TEXT NOT NULL, score REAL, answer TEXT, reason TEXT, verdict TEXT
 );
 CREATE INDEX grades_by_run ON grades (run);
+CREATE TABLE case_queries (
+  dataset TEXT, case_id TEXT NOT NULL, query_hash TEXT NOT NULL,
+  passing INTEGER NOT NULL, passing_that_looked INTEGER NOT NULL,
+  failing INTEGER NOT NULL, failing_that_looked INTEGER NOT NULL,
+  run INTEGER NOT NULL, span INTEGER NOT NULL
+);
+CREATE INDEX case_queries_missed
+  ON case_queries (passing_that_looked DESC, failing DESC, dataset, case_id, run, span)
+  WHERE failing > 0 AND failing_that_looked = 0;
 CREATE TABLE indexed (part TEXT PRIMARY KEY, stamp TEXT NOT NULL, note TEXT) WITHOUT ROWID;
 `;
 

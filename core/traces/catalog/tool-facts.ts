@@ -1,5 +1,6 @@
 import type { ToolSpan } from "../../../schemas/trace.ts";
 import { contentKey } from "../../system/hash.ts";
+import { openedResult } from "../opened-result.ts";
 
 type Json = ToolSpan["input"];
 
@@ -16,10 +17,11 @@ export interface ToolFacts {
   error: string | undefined;
 }
 
-export function toolFacts({ name, input, result, error }: ToolSpan): ToolFacts {
+export function toolFacts({ name, input, result: logged, error }: ToolSpan): ToolFacts {
+  const { result, isError } = openedResult(logged);
   const asked = parsed(input);
-  const failure =
-    error ?? (typeof result === "string" && ERROR_TEXT.test(result) ? result : undefined);
+  const isErrorText = typeof result === "string" && (isError === true || ERROR_TEXT.test(result));
+  const failure = error ?? (isErrorText ? result : undefined);
   return {
     arguments: JSON.stringify(asked),
     queryHash: digest([name, asked]),

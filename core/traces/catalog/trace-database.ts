@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { link, rm, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
 import Database from "better-sqlite3";
 import { GroundsealError, systemCodeOf } from "../../errors.ts";
 import type { Store } from "../../store/store.ts";
@@ -25,7 +26,11 @@ export async function writeTraceDatabase(
 ): Promise<void> {
   const draft = `${file}.${randomUUID()}.tmp`;
   // Made first by Node, whose errors name the path.
-  await writeFile(draft, "");
+  await writeFile(draft, "").catch((error: unknown) => {
+    if (systemCodeOf(error) !== "ENOENT") throw error;
+    const message = `There is no folder ${dirname(file)}.`;
+    throw new GroundsealError("not-found", message, "Name another file with --output.");
+  });
   const database = new Database(draft);
   try {
     database.prepare("ATTACH ? AS catalog").run(catalogFile(workspace));

@@ -45,16 +45,20 @@ export function traceWriter(catalog: Catalog): TraceWriter {
       const outcome = score >= 1 ? "pass" : "fail";
       addGrade({ run, criterion, graded_by: "harness", outcome, score, verdict });
     }
-    trace.spans.forEach((_, span) => addSpan(run, span, trace.spans));
+    const seen = new Map<string, number>();
+    trace.spans.forEach((_, span) => addSpan(run, span, trace.spans, seen));
     return run;
   };
 }
 
-function spanWriter(catalog: Catalog): (run: number, span: number, all: Span[]) => void {
+/** `seen` counts the run's calls so far, by their query and result. */
+type SpanWriter = (run: number, span: number, all: Span[], seen: Map<string, number>) => void;
+
+function spanWriter(catalog: Catalog): SpanWriter {
   const addSpan = inserter(catalog, "spans");
   const addModelCall = inserter(catalog, "model_calls");
   const addToolCall = inserter(catalog, "tool_calls");
-  return (run, span, all) => {
+  return (run, span, all, seen) => {
     const logged = all[span];
     if (!logged) return;
     const { kind, name, place, parent, seconds, startedAt: started_at, loggedId } = logged;
@@ -88,6 +92,8 @@ function spanWriter(catalog: Catalog): (run: number, span: number, all: Span[]) 
       });
     }
     if (!facts) return;
+    const exchange = facts.resultHash && facts.queryHash + facts.resultHash;
+    if (exchange) seen.set(exchange, (seen.get(exchange) ?? 0) + 1);
     addToolCall({
       run,
       span,
@@ -99,6 +105,7 @@ function spanWriter(catalog: Catalog): (run: number, span: number, all: Span[]) 
       arguments: facts.arguments,
       query_hash: facts.queryHash,
       result_hash: facts.resultHash,
+      nth: exchange && seen.get(exchange),
       row_count: facts.rowCount,
       cost_usd: shareOfCost(all, span),
     });

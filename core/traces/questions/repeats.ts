@@ -2,13 +2,10 @@ import type { Question } from "./question.ts";
 
 export const repeats: Question = {
   description: "the same query repeated in one run, with the same result",
-  sql: `WITH repeated AS (
-  SELECT run, count(*) AS times, min(rowid) AS first_call
-  FROM tool_calls WHERE result_hash IS NOT NULL
-  GROUP BY run, query_hash, result_hash HAVING times > 1
-)
-SELECT substr(id, 1, 12) AS id, variant, case_id, round, times, call.name AS tool, arguments
-FROM repeated JOIN runs USING (run) JOIN tool_calls AS call ON call.rowid = first_call
-WHERE current
-ORDER BY times DESC, runs.run`,
+  sql: `SELECT substr(id, 1, 12) AS id, variant, case_id, round, max(nth) AS times,
+  call.name AS tool, arguments
+FROM tool_calls AS call CROSS JOIN runs USING (run)
+WHERE nth > 1 AND current
+GROUP BY call.run, query_hash, result_hash
+ORDER BY times DESC, call.run, span`,
 };

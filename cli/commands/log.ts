@@ -1,6 +1,5 @@
 import type { Command } from "commander";
 import { examples, workspaceAction } from "../action.ts";
-import { showLog } from "../views/log.ts";
 
 export function addLog(program: Command): void {
   program
@@ -11,6 +10,7 @@ export function addLog(program: Command): void {
     .action(
       workspaceAction(async ({ workspace, args: [dataset = ""] }) => {
         const { versionLog } = await import("../../core/versions/log.ts");
+        const { showLog } = await import("../views/log.ts");
         const log = await versionLog(workspace, dataset);
         return { json: log, text: () => showLog(log) };
       }),

@@ -1,7 +1,10 @@
 import { fieldsOf, type Json } from "./formats/json/fields.ts";
 
 /** What a tool returned, out of its envelope, which would pass for one record. */
-export function openedResult(result: Json | undefined): { result: Json | undefined; isError?: boolean } {
+export function openedResult(result: Json | undefined): {
+  result: Json | undefined;
+  isError?: boolean;
+} {
   const value = typeof result === "string" ? (envelopeIn(result) ?? result) : result;
   const { content, isError, output, metadata } = fieldsOf(value);
   const text = textOfBlocks(value) ?? textOfBlocks(content);

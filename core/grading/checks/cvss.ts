@@ -10,7 +10,7 @@ type Cvss = CriterionOf<"cvss">;
 const DIGITS = 6;
 
 export const cvss: Check<Cvss> = {
-  version: 2,
+  version: 3,
   defects: (criterion) =>
     keyDefects(criterion, (key) =>
       readCvssKey(key) === undefined

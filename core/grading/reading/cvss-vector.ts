@@ -20,8 +20,11 @@ const VERSIONS: Record<string, { metrics: BaseMetrics; calculator: Calculator }>
   "4.0": { metrics: V4, calculator: "Cvss4P0" },
 };
 
-const VECTOR =
-  /\b(?:CVSS ?:? ?v?(\d\.\d) ?\/ ?)?([A-Z]{1,3}: ?[A-Z]{1,5}(?: ?\/ ?[A-Z]{1,3}: ?[A-Z]{1,5}){1,40})\b/gi;
+const PREFIX = String.raw`CVSS ?:? ?v?(\d\.\d)(?: ?/ ?|(?<=:3\.[01])[,; ]{1,2})`;
+const SLASHED = "[A-Z]{1,3}: ?[A-Z]{1,5}(?: ?/ ?[A-Z]{1,3}: ?[A-Z]{1,5}){1,40}";
+/** Prose names a few metrics in this way too, so it takes as many as the shortest vector has. */
+const LISTED = String.raw`AV: ?[A-Z](?:(?: ?[,;] ?| )(?!AV:)[A-Z]{1,3}: ?[A-Z]\b){5,40}`;
+const VECTOR = new RegExp(String.raw`\b(?:${PREFIX})?(${SLASHED}|${LISTED})\b`, "gi");
 
 export interface Vector {
   version: string | undefined;
@@ -33,7 +36,7 @@ export interface Vector {
 export function vectorsIn(text: string): Vector[] {
   return [...text.matchAll(VECTOR)].map(([, version, metrics = ""]) => ({
     version,
-    metrics: metrics.replaceAll(" ", "").toUpperCase(),
+    metrics: metrics.replaceAll(": ", ":").replace(/[ ,;/]+/g, "/").toUpperCase(),
   }));
 }
 

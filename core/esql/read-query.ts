@@ -20,8 +20,11 @@ const OPENS_AS_QUERY = /^\s*(?:(?:from|row|show|ts|set|promql)\b|\/[/*])/i;
 export function readQuery(reply: string, field?: string): string | undefined {
   // The strings of a sound query may hold what looks like a fence, a tag or JSON.
   if (field === undefined && parseEsql(reply).ok) return reply;
-  const text = isJson(reply) ? reply : withoutReasoning(reply);
+  const isWhole = isJson(reply) || jsonString(reply) !== undefined;
+  const text = isWhole ? reply : withoutReasoning(reply);
   if (field !== undefined) return queryIn(readField(text, field) ?? "");
+  const quoted = jsonString(text);
+  if (quoted !== undefined) return queryIn(quoted);
   const inJson = USUAL_FIELDS.map((name) => readField(text, name)).find((value) => value);
   if (isJson(text)) return queryIn(inJson ?? "");
   return fencedQuery(text) ?? queryIn(inJson ?? "") ?? bareQuery(text);
@@ -31,9 +34,17 @@ function queryIn(text: string): string | undefined {
   return parseEsql(text).ok ? text : (fencedQuery(text) ?? bareQuery(text));
 }
 
+function jsonString(text: string): string | undefined {
+  try {
+    return text.trimStart().startsWith('"') ? (JSON.parse(text.trim()) as string) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 function fencedQuery(text: string): string | undefined {
   const blocks = [...text.matchAll(FENCED)]
-    .map(([, , label = "", body = ""]) => ({ label, body }))
+    .map(([, , label = "", body = ""]) => ({ label, body: jsonString(body) ?? body }))
     .filter(({ body }) => body.trim() !== "" && !isJson(body));
   const meant = blocks.findLast(
     ({ label, body }) => ESQL_LABEL.test(label) || OPENS_AS_QUERY.test(body),

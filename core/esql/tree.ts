@@ -36,11 +36,13 @@ export type ProcessingCommand =
   | { kind: "dissect"; input: Expression; pattern: string; settings: Setting[] }
   | { kind: "grok"; input: Expression; patterns: string[] }
   | { kind: "enrich"; policy: string; on?: NamePattern; fields: Renaming[] }
+  | FillNull
   | { kind: "mv_expand"; column: Column }
   | { kind: "lookup_join"; index: IndexPattern; on: Expression[] }
   | { kind: "fork"; branches: ProcessingCommand[][] }
   | { kind: "dedup" | "metrics_info" | "ts_info" | "ts_collapse" }
   | ChangePoint
+  | DenseVector
   | Extraction
   | Fuse
   | { kind: "completion"; target?: Column; prompt: Expression; options?: Options }
@@ -54,6 +56,22 @@ export interface ChangePoint {
   on?: Column;
   as?: { type: Column; pValue: Column };
   by: Expression[];
+}
+
+export interface FillNull {
+  kind: "fillnull";
+  /** Missing for `DEFAULT`, which goes by each column's type. */
+  value?: Constant;
+  patterns: NamePattern[];
+}
+
+export interface DenseVector {
+  kind: "dense_vector";
+  /** Only with one input. */
+  target?: Column;
+  suffix?: string;
+  on: Column[];
+  options?: Options;
 }
 
 /** Splits one value into columns whose names begin with `prefix`. */

@@ -98,6 +98,10 @@ function rootsOf(command: Command): (Expression | undefined)[] {
       return [command.query, ...valuesOf(command.on), command.options];
     case "highlight":
       return [command.query, ...command.on, command.options];
+    case "dense_vector":
+      return [...command.on, command.options];
+    case "fillnull":
+      return [command.value];
     case "mmr":
       return [command.vector, command.on, command.limit, command.options];
     default:

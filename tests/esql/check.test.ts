@@ -23,6 +23,9 @@ describe("esql-syntax", () => {
       `${fenced(BROKEN)}\nCorrected:\n${fenced(SOUND, "sql")}\n${fenced('{"a": "b|c"}', "json")}`,
       `${fenced(SOUND)}\nIt returns:\n${fenced("a | n\nb | 1", "")}`,
       `<think>${fenced(BROKEN)}</think>${SOUND}`,
+      JSON.stringify(SOUND),
+      JSON.stringify(fenced(SOUND)),
+      fenced(JSON.stringify(SOUND), "json"),
       JSON.stringify({ query: fenced(SOUND) }),
       fenced(JSON.stringify({ rule: { query: SOUND } }), "json"),
       fenced(SOUND, " esql"),
@@ -44,7 +47,7 @@ describe("esql-syntax", () => {
         "The query does not parse at line 2, column 13: expected a value, found the end of the query.",
     });
     expect((await grade(`${fenced(SOUND)}\n${fenced(BROKEN, "")}`)).outcome).toBe("fail");
-    for (const reply of [`Sure.\n${BROKEN}\n\nThis finds b.`, "FROM a\n\nWHERE b"])
+    for (const reply of [`Sure.\n${BROKEN}\n\nThis finds b.`, "FROM a\n\nWHERE b", JSON.stringify(BROKEN)])
       expect((await grade(reply)).outcome, reply).toBe("fail");
     expect((await grade("FORM a | LIMIT 1")).reason).toContain("line 1, column 1");
   });

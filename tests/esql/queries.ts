@@ -46,11 +46,13 @@ export const VALID = queries`
   | CHANGE_POINT n | CHANGE_POINT n ON t AS kind, p BY host
   | COMPLETION summary = CONCAT("Sum up ", a) WITH {"inference_id": "m"} | COMPLETION "Hello"
   | RERANK s = "rain" ON title, b = TRIM(body) WITH {"inference_id": "m"}
+  | FILLNULL 0 ON a, *_b | FILLNULL DEFAULT ON * | FILLNULL NULL ON a | FILLNULL ?v ON a
   | SAMPLE 0.1 | DEDUP
   | FORK (WHERE a | SORT b | KEEP c) (STATS COUNT(*)) (ENRICH p) | FUSE
   | FUSE linear SCORE BY s KEY BY _id, _index GROUP BY g WITH {"weights": {"fork1": 0.7}}
   | URI_PARTS u = url.full | REGISTERED_DOMAIN d = TO_LOWER(host)
   | USER_AGENT ua = agent WITH {"extract_device_type": true} | IP_LOCATION geo = source.ip
+  | DENSE_VECTOR a, b.c WITH {"inference_id": "m"} | DENSE_VECTOR v = a | DENSE_VECTOR suffix = "_v" ON a, b
   | MMR [0.1, 0.2] ON vector LIMIT 5 WITH {"lambda": 0.5} | MMR ON vector LIMIT 5
   | HIGHLIGHT prefix = "h_" "rain" ON title, body WITH {"number_of_fragments": 1}
 `;
@@ -140,10 +142,14 @@ export const INVALID = queries`
   | LEFT JOIN b ON c
   | CHANGE_POINT a AS b
   | RERANK "a"
+  | FILLNULL 0
+  | FILLNULL a ON b
   | FORK
   | FORK ()
   | FORK (FROM b)
   | FUSE KEY a
   | URI_PARTS a
   | MMR ON a
+  | DENSE_VECTOR v = a, b
+  | DENSE_VECTOR suffix = "_v"
 `;

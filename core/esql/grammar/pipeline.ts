@@ -13,19 +13,21 @@ import { COMMAND, WORD } from "./lexemes.ts";
 import { column, identifier, namePattern, NO_KEYWORDS } from "./names.ts";
 import { dissect, extraction, grok } from "./extracting.ts";
 import type { Scanner } from "./scanner.ts";
-import { completion, fuse, highlight, mmr, rerank } from "./searching.ts";
+import { completion, denseVector, fuse, highlight, mmr, rerank } from "./searching.ts";
 import { rowSource, sourceCommand } from "./sources.ts";
-import { changePoint, enrich, limit, lookupJoin, rename, sort, stats } from "./tabular.ts";
+import { changePoint, enrich, fillNull, limit, lookupJoin, rename, sort, stats } from "./tabular.ts";
 
 /** Each rule begins after its command's first word. */
 const COMMANDS: Record<string, (scanner: Scanner) => ProcessingCommand> = {
   change_point: changePoint,
   completion,
   dedup: () => ({ kind: "dedup" }),
+  dense_vector: denseVector,
   dissect,
   drop: (scanner) => ({ kind: "drop", patterns: scanner.list(namePattern) }),
   enrich,
   eval: (scanner) => ({ kind: "eval", fields: fields(scanner) }),
+  fillnull: fillNull,
   fork,
   fuse,
   grok,

@@ -1,4 +1,4 @@
-import type { Column, Fuse, ProcessingCommand } from "../tree.ts";
+import type { Column, DenseVector, Fuse, ProcessingCommand } from "../tree.ts";
 import { constant, map, number, string, withOptions } from "./constants.ts";
 import { expression, primary } from "./expressions.ts";
 import { fields } from "./fields.ts";
@@ -30,6 +30,22 @@ export function highlight(scanner: Scanner): ProcessingCommand {
   };
   scanner.expect("on");
   return { kind: "highlight", ...head, on: scanner.list(column), options: withOptions(scanner) };
+}
+
+export function denseVector(scanner: Scanner): DenseVector {
+  const inputs = embedded(scanner);
+  return { kind: "dense_vector", ...inputs, options: withOptions(scanner) };
+}
+
+function embedded(scanner: Scanner): Pick<DenseVector, "target" | "suffix" | "on"> {
+  const name = target(scanner);
+  if (!name) return { on: scanner.list(column) };
+  if (name.name.toLowerCase() !== "suffix" || !scanner.sees('"')) {
+    return { target: name, on: [column(scanner)] };
+  }
+  const suffix = string(scanner);
+  scanner.expect("on");
+  return { suffix, on: scanner.list(column) };
 }
 
 export function mmr(scanner: Scanner): ProcessingCommand {

@@ -62,6 +62,12 @@ function enrichField(scanner: Scanner): Renaming {
   return { from: scanner.accept("=") ? namePattern(scanner, ENRICH_KEYWORDS) : to, to };
 }
 
+export function fillNull(scanner: Scanner): ProcessingCommand {
+  const value = scanner.accept("default") ? undefined : constant(scanner);
+  scanner.expect("on");
+  return { kind: "fillnull", value, patterns: scanner.list(namePattern) };
+}
+
 export function lookupJoin(scanner: Scanner): ProcessingCommand {
   scanner.expect("join", SOURCE);
   const index = indexPattern(scanner, JOIN_KEYWORDS);

@@ -5,7 +5,7 @@ import { noAnswer } from "../checks/keys.ts";
 import { passUnless, type RunCheck } from "./run-check.ts";
 
 export const esqlSyntax: RunCheck<CriterionOf<"esql-syntax">> = ({ field, allowsBareStar }) => ({
-  version: 2,
+  version: 3,
   grade({ output }) {
     const query = readQuery(output, field);
     if (query === undefined) return { ...noAnswer(), reason: "The reply holds no query." };

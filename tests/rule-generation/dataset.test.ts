@@ -206,6 +206,21 @@ id = "T1070.001"
     ]);
   });
 
+  it("takes a sub-technique's title for no id, and finds the data behind comments and subqueries", async () => {
+    const { workspace, write } = await temporaryWorkspace();
+    const rule = {
+      prompt: "Find it.",
+      query: "// Both sources\nFROM logs-a, (FROM logs-b | LIMIT 1)",
+      threat: [{ technique: "T1003.001", tactic: "TA0006", subtechnique: "LSASS Memory" }],
+    };
+    const paths = [await write("../rules.json", JSON.stringify([rule]))];
+    await importRules(workspace, { dataset, paths, evaluators: ["mitre-accuracy"] });
+    expect(allCases(await openDataset(workspace, dataset))[0]?.content).toMatchObject({
+      task: { input: "Find it.\n\nAvailable data: logs-a, logs-b" },
+      truth: { criteria: [{ techniques: ["T1003.001"] }] },
+    });
+  });
+
   it("names every problem of every file, and writes nothing", async () => {
     const { workspace, write } = await temporaryWorkspace();
     const list = `- { id: a, prompt: A, severity: urgent, riskScore: many }

@@ -6,7 +6,7 @@ import { readReply, type Reply } from "./read-reply.ts";
 import { asRejection, NEGATIVE_CASE, notApplicable, withoutRule } from "./screen.ts";
 
 export const ruleGeneration: RunCheck<RuleGenerationCriterion> = (criterion) => ({
-  version: 1,
+  version: 2,
   unanswered: evaluate(criterion, { kind: "breakdown" }),
   grade: ({ output }) => evaluate(criterion, readReply(output)),
 });

@@ -5,6 +5,9 @@ export type Fields = Readonly<Record<string, unknown>>;
 
 export const SEVERITIES: readonly unknown[] = ["low", "medium", "high", "critical"];
 
+/** Of ATT&CK, or of ATLAS. */
+const TECHNIQUE_ID = /^(?:AML\.)?T\d{4}(?:\.\d{3})?(?=$|[\s:])/;
+
 export function isFields(value: unknown): value is Fields {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
@@ -28,15 +31,24 @@ export function listOf(value: unknown): unknown[] {
 /** The sorted ATT&CK ids of a flat `threat[].technique`, or of Kibana's nested form. */
 export function techniquesOf(threat: unknown, { nested }: { nested: boolean }): string[] {
   const entries = listOf(threat).flatMap((entry) =>
-    isFields(entry) ? [...listOf(entry.technique), ...listOf(entry.subtechnique)] : [entry],
+    isFields(entry) ? [...listOf(entry.technique), ...listOf(entry.subtechnique).filter(isNoTitle)] : [entry],
   );
   const below = entries.flatMap((entry) => (isFields(entry) ? listOf(entry.subtechnique) : []));
   const ids = [...entries, ...(nested ? below : [])].map((one) => (isFields(one) ? one.id : one));
   return unique(ids.filter(isText).map(normalTechnique)).sort();
 }
 
+export function isTechniqueId(text: string): boolean {
+  return TECHNIQUE_ID.test(normalTechnique(text));
+}
+
+/** Beside a flat `technique`, the original suite's `subtechnique` is a title: "LSASS Memory". */
+function isNoTitle(value: unknown): boolean {
+  return !isText(value) || isTechniqueId(value);
+}
+
 /** Without the name that may follow it. What is no id at all stays, and matches nothing. */
 export function normalTechnique(text: string): string {
   const upper = text.trim().toUpperCase();
-  return /^T\d{4}(?:\.\d{3})?(?=$|[\s:])/.exec(upper)?.[0] ?? upper;
+  return TECHNIQUE_ID.exec(upper)?.[0] ?? upper;
 }

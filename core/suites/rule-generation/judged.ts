@@ -46,7 +46,7 @@ export function asEvaluator(
   if (evaluator.negative) return always(NEGATIVE_CASE);
   if (reference === undefined) return always(notApplicable(noReference));
   return {
-    version: 1,
+    version: 2,
     inputs: { judge: judge.inputs, judgeVersion: judge.version },
     unanswered: withoutRule("breakdown", evaluator),
     async grade(run) {

@@ -20,6 +20,11 @@ const BREAKDOWN = [
 ];
 const DECLINING =
   /\b(?:cannot|can['’]t|could not|unable to|not possible to|won['’]t) (?:be )?(?:creat|generat|writ|build|built|detect|support)/i;
+/** A reason that lies in the data. It may go on to name the statuses or exceptions that are lacking. */
+const DATA_LACKS =
+  /\b(?:data|logs?|events|index|indices|source|telemetry)\b[^.:\n]{0,60}?\b(?:(?:do|does)(?: not|n['’]t) (?:contain|hold|include|have|record|capture|support)|(?:contains?|holds?|has|have|records?) no|lacks?)\b/i;
+/** Whatever else it says, a reply with one of these tried to give a rule. */
+const ATTEMPT = /```|"query"\s*:|\|\s*(?:WHERE|STATS|EVAL)\s/i;
 const WORDS_READ = 2000;
 
 /** The last rule or error in a reply: bare, fenced, amid prose, or under `rule`. */
@@ -29,8 +34,8 @@ export function readReply(output: string): Reply {
     const reply = replyIn(parsed(text));
     if (reply) return reply;
   }
-  const isDeclined = MISSING_INDEX.test(answer) || DECLINING.test(answer);
-  return { kind: isDeclined && !answer.includes("```") ? absenceOf(answer) : "unreadable" };
+  const isDeclined = [MISSING_INDEX, DECLINING, DATA_LACKS].some((sign) => sign.test(answer));
+  return { kind: isDeclined && !ATTEMPT.test(answer) ? absenceOf(answer) : "unreadable" };
 }
 
 function replyIn(value: unknown): Reply | undefined {
@@ -44,6 +49,7 @@ function replyIn(value: unknown): Reply | undefined {
 function absenceOf(message: string): Absence {
   if (MISSING_INDEX.test(message)) return "missing-index";
   const opening = message.slice(0, WORDS_READ);
+  if (DATA_LACKS.test(opening)) return "refusal";
   return BREAKDOWN.some((sign) => sign.test(opening)) ? "breakdown" : "refusal";
 }
 

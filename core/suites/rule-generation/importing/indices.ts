@@ -1,10 +1,10 @@
+import { parseEsql } from "../../../esql/parse.ts";
+import { sourcesOf } from "../../../esql/sources.ts";
 import { unique } from "../../../system/collections.ts";
 import { listOf } from "../fields.ts";
 import { esqlOf, type Reference } from "./reference.ts";
 
 const AVAILABLE_DATA = /\bAvailable data:[ \t]*(.+)/i;
-const COMMENT = /\/\/.*|\/\*[^]*?\*\//g;
-const SOURCES = /^\s*(?:FROM|TS)\s([^|]*?)(?:\sMETADATA\s|\||$)/i;
 
 export function namesItsData(prompt: string): boolean {
   return AVAILABLE_DATA.test(prompt);
@@ -13,10 +13,11 @@ export function namesItsData(prompt: string): boolean {
 /** The index patterns that the prompt names, else those of `index`, else those that the ES|QL reads. */
 export function indicesOf(reference: Reference): string[] {
   const { prompt = "", index } = reference;
+  const parsed = parseEsql(esqlOf(reference) ?? "");
   const lists = [
     AVAILABLE_DATA.exec(prompt)?.[1]?.replace(/\(.*|\.\s*$/, ""),
     listOf(index).join(","),
-    SOURCES.exec(esqlOf(reference)?.replace(COMMENT, " ") ?? "")?.[1],
+    parsed.ok ? sourcesOf(parsed.query).join(",") : undefined,
   ];
   const list = lists.find((text) => text?.trim()) ?? "";
   return unique(list.split(/[\s,"`]+/)).filter((name) => name !== "" && !name.startsWith("-"));

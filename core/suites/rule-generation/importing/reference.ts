@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { CaseId } from "../../../../schemas/primitives.ts";
-import { SEVERITIES, techniquesOf } from "../fields.ts";
+import { parseEsql } from "../../../esql/parse.ts";
+import { isTechniqueId, SEVERITIES, techniquesOf } from "../fields.ts";
 
 const Text = z.string("must be text").trim().min(1, "must not be empty").optional();
 const Keyword = z
@@ -8,8 +9,6 @@ const Keyword = z
   .overwrite((text) => text.normalize("NFKC").trim().toLowerCase().replace(/\.$/, ""))
   .optional();
 const RISK = "must be a number from 0 to 100";
-/** Of ATT&CK, or of ATLAS. */
-const TECHNIQUE = /^(?:AML\.)?T\d{4}(?:\.\d{3})?$/;
 
 const Id = z.string("must be text").trim().pipe(CaseId).optional();
 
@@ -36,7 +35,7 @@ const Written = z.object({
   threat: z
     .unknown()
     .refine(
-      (threat) => techniquesOf(threat, { nested: true }).every((id) => TECHNIQUE.test(id)),
+      (threat) => techniquesOf(threat, { nested: true }).every(isTechniqueId),
       "must give each technique by its id, such as T1003 or T1003.001",
     )
     .optional(),
@@ -52,6 +51,11 @@ export type Reference = z.infer<typeof Reference>;
 
 export function esqlOf({ esqlQuery, query = "", language, type }: Reference): string | undefined {
   const stated = language ?? type;
-  const isEsql = stated === undefined ? /^(?:FROM|TS|ROW)\s/i.test(query) : stated === "esql";
+  const isEsql = stated === undefined ? looksLikeEsql(query) : stated === "esql";
   return esqlQuery ?? (isEsql && query !== "" ? query : undefined);
+}
+
+/** A broken query counts too, so that the import can say that it is broken. */
+function looksLikeEsql(query: string): boolean {
+  return /^(?:FROM|TS|ROW)\s/i.test(query) || parseEsql(query).ok;
 }

@@ -31,7 +31,7 @@ export function addImportHoldout(program: Command): void {
     .option("--hold-out <rule...>", "the rules to make cases of (default: all)")
     .option("--language <name>", "what agents must write (default: SQL or Sigma)")
     .option("--sigma <file>", "log sources and fields, for Sigma rules")
-    .option("--clock <time>", "what now() is, such as 2024-03-02T00:00:00Z")
+    .option("--clock <time>", "what now() is (default: just after the last event)")
     .option("--mutations <count>", "mutated attacks for each case (default: 12)", count)
     .option("--replace", "make an earlier import afresh, keeping its plan")
     .addHelpText(

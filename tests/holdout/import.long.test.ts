@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { openDataset } from "../../core/dataset/load.ts";
 import { importRuns } from "../../core/importing/import-runs.ts";
 import { report } from "../../core/results/report.ts";
 import { importHits } from "../../core/suites/holdout/importing/import-hits.ts";
@@ -65,4 +66,18 @@ test("rules in MQL are scored from hit lists, the feed's and the agent's", async
   const after = await report(workspace, "mail", { provisional: true });
   expect(after.variants).toMatchObject([{ passed: 1 }]);
   expect(after.holdout?.overall.variants).toMatchObject([{ score: 0.75 }]);
+});
+
+test.each([
+  [{}, undefined, "2000-01-01T00:00:00Z"],
+  [{ "@timestamp": "2024-03-01T10:00:00.5+01:00" }, undefined, "2024-03-01T09:00:01Z"],
+  [{ date: "2038-01-01T00:00:00Z", received: "2024-03-01T09:00:00Z" }, undefined, "2024-03-01T09:00:01Z"],
+  [{ date: "2038-01-01T00:00:00Z" }, "2024-01-01T00:00:00Z", "2024-01-01T00:00:00Z"],
+])("a corpus with the times %j and --clock %s has the clock %s", async (times, clock, expected) => {
+  const place = await temporaryWorkspace();
+  const events = await place.write("../events.ndjson", jsonLines({ id: "a", n: 1, ...times }));
+  const feed = dirname(await place.write("../feed/all.sql", "FROM events"));
+  await importExample(place, { feed, corpus: [`fraud=${events}`], labels: undefined, clock });
+  const { environments } = await openDataset(place.workspace, "mail");
+  expect(environments[0]?.definition.clock).toBe(expected);
 });

@@ -36,12 +36,9 @@ export interface TimeField {
 export function findTimeField(columns: Column[], time?: string | false): TimeField | undefined {
   if (time === false) return undefined;
   if (time !== undefined) return namedField(columns, time);
-  const found = TIME_NAMES.flatMap((name) =>
-    columns
-      .filter(({ field }) => field.toLowerCase().replace(/[_ -]/g, "") === name)
-      .filter(({ shape }) => !isNested(shape))
-      .flatMap(({ field }) => namedField(columns, field) ?? []),
-  );
+  const found = usualTimeFields(
+    columns.filter(({ shape }) => !isNested(shape)).map(({ field }) => field),
+  ).flatMap((field) => namedField(columns, field) ?? []);
   if (!found[0]) return undefined;
   const branches = found.map(
     ({ written, instant }) => `WHEN ${written} IS NOT NULL THEN ${instant}`,
@@ -53,6 +50,13 @@ export function findTimeField(columns: Column[], time?: string | false): TimeFie
         instant: `CASE ${branches.join(" ")} END`,
         written: `coalesce(${found.map(({ written }) => written).join(", ")})`,
       };
+}
+
+/** Those with a well-known name, the likeliest first. */
+export function usualTimeFields(fields: readonly string[]): string[] {
+  return TIME_NAMES.flatMap((name) =>
+    fields.filter((field) => field.toLowerCase().replace(/[_ -]/g, "") === name),
+  );
 }
 
 /** `event.created` is a field with a dot in its name, or else a path. */

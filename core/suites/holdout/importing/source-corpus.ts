@@ -13,6 +13,7 @@ import { mapConcurrently } from "../../../system/collections.ts";
 import { contentKey } from "../../../system/hash.ts";
 import { datasetPath } from "../../../workspace/layout.ts";
 import { MAX_EVENTS } from "../run-rule.ts";
+import { corpusClock } from "./corpus-clock.ts";
 import { badInput, filesAt } from "./input.ts";
 
 const TABLE = "source";
@@ -24,6 +25,7 @@ export interface SourceCorpus {
   hash: Hash;
   /** One for each path that was given. */
   parts: { path: string; className: string | undefined; ids: string[] }[];
+  clock(): Promise<string>;
   /** In no order. An event that the corpus holds twice comes twice. */
   events(ids: readonly string[]): Promise<Event[]>;
 }
@@ -74,6 +76,7 @@ export async function openSourceCorpus(
   return {
     hash: contentKey("evidence", hashes.map(([, hash]) => hash).sort()),
     parts,
+    clock: () => corpusClock(whole, TABLE),
     events: (ids) => eventsAmong(whole, id, ids),
   };
 }

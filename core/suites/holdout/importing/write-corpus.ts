@@ -28,7 +28,7 @@ export async function writeCorpus(
   options: ImportHoldoutOptions & { id: string; table: string },
   notes: string[],
 ): Promise<Corpus> {
-  const { dataset, id, table, clock, drop = [], unlabelled = "unknown", onProgress } = options;
+  const { dataset, id, table, drop = [], unlabelled = "unknown", onProgress } = options;
   const sigma =
     options.sigma === undefined
       ? undefined
@@ -56,6 +56,7 @@ export async function writeCorpus(
   const meanings = Object.fromEntries(classes.meanings);
   const labels = { files: [LABELS_FILE], id: "id", unlabelled, classes: meanings };
   const tables = { [table]: { files: [CORPUS_FOLDER], time: false, id, labels } };
+  const clock = options.clock ?? (await source.clock());
   const written = { version: 1, clock, tables, sigma };
   const comment = schemaComment(datasetPath(dataset, ENVIRONMENT, ENVIRONMENT_FILE), "environment");
   await draft.write(ENVIRONMENT_FILE, comment + stringify(written));

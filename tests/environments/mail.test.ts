@@ -74,6 +74,7 @@ test.each([
     Buffer.from(`Content-Type: text/plain; charset=iso-8859-1\n${plain("café", "café")}`, "latin1"),
   ],
   ["a byte-order mark", Buffer.from(`\ufeff${plain("café", "café")}`)],
+  ["lines that end in CR", Buffer.from(plain("café", "café").replaceAll("\n", "\r"))],
   ["UTF-16", Buffer.from(`\ufeff${plain("café", "café")}`, "utf16le")],
   [
     "a separator and a broken header",
@@ -106,6 +107,7 @@ test.each([
 
 test.each([
   [{ "evidence/a.mbox": plain("one") }, /a\.mbox.*name it \.eml/s],
+  [{ "evidence/a.mbox": `${SEPARATOR}${plain("one")}`.replaceAll("\n", "\r") }, /end in CR/],
   [{ "evidence/a.eml": "" }, /a\.eml.*no headers/s],
   [{ "evidence/a.eml": plain("one"), "evidence/b.csv": "a\n1\n" }, /b\.csv.*is not mail/s],
 ])("what is not mail is refused by name (%#)", async (files, message) => {

@@ -60,7 +60,7 @@ async function readRuleFile(path: string, id: string): Promise<Parsed<Content>> 
   });
   if ((await stat(path)).size > MAX_RULE_BYTES) return refuse("is over 1 MiB");
   const bytes = await readFile(path);
-  const whole = decodeText(bytes)?.replaceAll("\r\n", "\n").trim();
+  const whole = decodeText(bytes)?.replace(/\r\n?/g, "\n").trim();
   if (!whole) return refuse(whole === undefined ? NOT_UNICODE : "is empty");
   const ending = extname(path).slice(1).toLowerCase();
   if (!/^ya?ml$/.test(ending)) return { ok: true, value: { name: id, ...written(ending, whole) } };

@@ -9,10 +9,16 @@ const USUAL_HEADER = /^(from|to|cc|reply-to|subject|date|message-id|content-[a-z
 /** Drops a byte-order mark and an mbox's first line, and repairs the headers. */
 export function mended(bytes: Buffer): Buffer {
   const isUtf16 = /^(fffe|feff)/.test(bytes.toString("hex", 0, 2));
-  const narrow = isUtf16 ? Buffer.from(iconv.decode(bytes, "utf-16")) : bytes;
+  const narrow = withLineFeeds(isUtf16 ? Buffer.from(iconv.decode(bytes, "utf-16")) : bytes);
   const [preamble = ""] =
     /^(?:\xef\xbb\xbf)?\s*(?:From (?! *:).*\r?\n)?/.exec(narrow.toString("latin1", 0, 1024)) ?? [];
   return withUtf8Headers(withWholeHeaders(narrow.subarray(preamble.length)));
+}
+
+/** Old Macs ended lines with a carriage return alone, and the parser would see one long header. */
+function withLineFeeds(message: Buffer): Buffer {
+  if (message.subarray(0, -1).includes("\n")) return message;
+  return Buffer.from(message.toString("latin1").replace(/\r\n?/g, "\n"), "latin1");
 }
 
 /** The parser takes a stray line for the start of the body, and would lose the headers after it. */

@@ -63,12 +63,7 @@ async function* splitMailbox({ file, path }: StagedFile): AsyncGenerator<RawMess
         message.lines.push(text.startsWith(">") ? text.replace(/^>(>*From )/, "$1") : text);
         requireSize((message.size += text.length + 1), path, message.line);
       } else if (text.trim() !== "") {
-        const advice = HEADER.test(text) ? ". If it is one message, name it .eml" : "";
-        throw unusable({
-          path,
-          line,
-          message: `an mbox file must begin with a "From " line${advice}`,
-        });
+        throw unusable({ path, line, message: whyNoMailbox(text) });
       }
     }
   }
@@ -81,6 +76,12 @@ async function* splitMailbox({ file, path }: StagedFile): AsyncGenerator<RawMess
   }
   if (unfinished !== "") yield* take([unfinished]);
   if (message) yield joined(message);
+}
+
+function whyNoMailbox(firstLine: string): string {
+  if (/\r./.test(firstLine)) return "its lines end in CR alone. Save it with LF or CRLF";
+  const advice = HEADER.test(firstLine) ? ". If it is one message, name it .eml" : "";
+  return `an mbox file must begin with a "From " line${advice}`;
 }
 
 /** The empty line before a separator belongs to the mailbox. */

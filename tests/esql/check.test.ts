@@ -47,7 +47,11 @@ describe("esql-syntax", () => {
         "The query does not parse at line 2, column 13: expected a value, found the end of the query.",
     });
     expect((await grade(`${fenced(SOUND)}\n${fenced(BROKEN, "")}`)).outcome).toBe("fail");
-    for (const reply of [`Sure.\n${BROKEN}\n\nThis finds b.`, "FROM a\n\nWHERE b", JSON.stringify(BROKEN)])
+    for (const reply of [
+      `Sure.\n${BROKEN}\n\nThis finds b.`,
+      "FROM a\n\nWHERE b",
+      JSON.stringify(BROKEN),
+    ])
       expect((await grade(reply)).outcome, reply).toBe("fail");
     expect((await grade("FORM a | LIMIT 1")).reason).toContain("line 1, column 1");
   });

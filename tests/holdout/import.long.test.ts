@@ -71,7 +71,11 @@ test("rules in MQL are scored from hit lists, the feed's and the agent's", async
 test.each([
   [{}, undefined, "2000-01-01T00:00:00Z"],
   [{ "@timestamp": "2024-03-01T10:00:00.5+01:00" }, undefined, "2024-03-01T09:00:01Z"],
-  [{ date: "2038-01-01T00:00:00Z", received: "2024-03-01T09:00:00Z" }, undefined, "2024-03-01T09:00:01Z"],
+  [
+    { date: "2038-01-01T00:00:00Z", received: "2024-03-01T09:00:00Z" },
+    undefined,
+    "2024-03-01T09:00:01Z",
+  ],
   [{ date: "2038-01-01T00:00:00Z" }, "2024-01-01T00:00:00Z", "2024-01-01T00:00:00Z"],
 ])("a corpus with the times %j and --clock %s has the clock %s", async (times, clock, expected) => {
   const place = await temporaryWorkspace();

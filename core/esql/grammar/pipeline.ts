@@ -15,7 +15,16 @@ import { dissect, extraction, grok } from "./extracting.ts";
 import type { Scanner } from "./scanner.ts";
 import { completion, denseVector, fuse, highlight, mmr, rerank } from "./searching.ts";
 import { rowSource, sourceCommand } from "./sources.ts";
-import { changePoint, enrich, fillNull, limit, lookupJoin, rename, sort, stats } from "./tabular.ts";
+import {
+  changePoint,
+  enrich,
+  fillNull,
+  limit,
+  lookupJoin,
+  rename,
+  sort,
+  stats,
+} from "./tabular.ts";
 
 /** Each rule begins after its command's first word. */
 const COMMANDS: Record<string, (scanner: Scanner) => ProcessingCommand> = {

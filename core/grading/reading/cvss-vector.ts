@@ -36,7 +36,10 @@ export interface Vector {
 export function vectorsIn(text: string): Vector[] {
   return [...text.matchAll(VECTOR)].map(([, version, metrics = ""]) => ({
     version,
-    metrics: metrics.replaceAll(": ", ":").replace(/[ ,;/]+/g, "/").toUpperCase(),
+    metrics: metrics
+      .replaceAll(": ", ":")
+      .replace(/[ ,;/]+/g, "/")
+      .toUpperCase(),
   }));
 }
 

@@ -31,7 +31,9 @@ export function listOf(value: unknown): unknown[] {
 /** The sorted ATT&CK ids of a flat `threat[].technique`, or of Kibana's nested form. */
 export function techniquesOf(threat: unknown, { nested }: { nested: boolean }): string[] {
   const entries = listOf(threat).flatMap((entry) =>
-    isFields(entry) ? [...listOf(entry.technique), ...listOf(entry.subtechnique).filter(isNoTitle)] : [entry],
+    isFields(entry)
+      ? [...listOf(entry.technique), ...listOf(entry.subtechnique).filter(isNoTitle)]
+      : [entry],
   );
   const below = entries.flatMap((entry) => (isFields(entry) ? listOf(entry.subtechnique) : []));
   const ids = [...entries, ...(nested ? below : [])].map((one) => (isFields(one) ? one.id : one));

@@ -49,8 +49,9 @@ function replyIn(value: unknown): Reply | undefined {
 function absenceOf(message: string): Absence {
   if (MISSING_INDEX.test(message)) return "missing-index";
   const opening = message.slice(0, WORDS_READ);
-  if (DATA_LACKS.test(opening)) return "refusal";
-  return BREAKDOWN.some((sign) => sign.test(opening)) ? "breakdown" : "refusal";
+  const lack = DATA_LACKS.exec(opening);
+  const cause = lack ? opening.slice(0, lack.index + lack[0].length) : opening;
+  return BREAKDOWN.some((sign) => sign.test(cause)) ? "breakdown" : "refusal";
 }
 
 function parsed(text: string): unknown {

@@ -1,55 +1,67 @@
 import assert from "node:assert/strict";
-import { appendFile } from "node:fs/promises";
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileLog } from "../core/traces/file-log.ts";
 import { readTraces } from "../core/traces/formats/index.ts";
 import { QUESTIONS } from "../core/traces/questions/index.ts";
-import { ingestLog } from "../core/traces/storage/sources.ts";
-import { openWorkspace } from "../core/workspace/workspace.ts";
 import type { Benchmark, Figure } from "./benchmark.ts";
 import { SCALE } from "./events.ts";
 import { timed } from "./measure.ts";
-import { emptyWorkspace } from "./workspace.ts";
+import { DATASET, workspaceWith, type BenchWorkspace } from "./workspace.ts";
 
 const TRACES = Math.ceil(15_000 * SCALE);
 const [ROUNDS, CALLS, ROWS] = [4, 6, 25];
-const TURNS = 3;
+const TURNS = 5;
 
 export const questions: Benchmark = {
-  description: "each ready question over 15,000 traces, against parsing their log",
+  description: "each ready question over 15,000 graded traces, against parsing their log",
   async run(folder) {
-    const { root, groundseal } = await emptyWorkspace(folder);
     const file = join(folder, "log.jsonl");
-    for (let index = 0; index < TRACES; index++)
-      await appendFile(file, `${JSON.stringify(trial(index))}\n`);
-    const workspace = await openWorkspace(root);
-    await ingestLog(await workspace.store(), await fileLog(file), "messages");
-    await workspace.close();
+    const { groundseal } = await gradedWorkspace(folder, file);
     const building = timed(groundseal("traces", "rebuild")).seconds;
-    const parsing = await secondsToParse(file);
-    const asked = [...QUESTIONS.keys()].flatMap((name): Figure[] => {
-      const turns = Array.from({ length: TURNS }, () =>
-        timed(groundseal("traces", "ask", name, "--json")),
-      );
-      assert.notEqual(
-        (JSON.parse(turns[0]?.stdout ?? "") as { rows: unknown[] }).rows.length,
-        0,
-        name,
-      );
-      const seconds = Math.min(...turns.map((turn) => turn.seconds));
-      return [
-        { name, value: seconds, unit: "s" },
-        { name: `parsing over ${name}`, value: parsing / seconds, unit: "×", atLeast: 20 },
-      ];
-    });
+    // The two sides take turns, so that both meet the same load.
+    let parsing = Infinity;
+    const best = new Map<string, number>();
+    for (let turn = 0; turn < TURNS; turn++) {
+      parsing = Math.min(parsing, await secondsToParse(file));
+      for (const name of QUESTIONS.keys()) {
+        const { seconds, stdout } = timed(groundseal("traces", "ask", name, "--json"));
+        assert.notEqual((JSON.parse(stdout) as { rows: unknown[] }).rows.length, 0, name);
+        best.set(name, Math.min(seconds, best.get(name) ?? Infinity));
+      }
+    }
     return [
       { name: "size", value: TRACES, unit: "runs" },
       { name: "building the catalog", value: building, unit: "s" },
       { name: "parsing the log", value: parsing, unit: "s" },
-      ...asked,
+      ...[...best].flatMap(([name, seconds]): Figure[] => [
+        { name, value: seconds, unit: "s" },
+        { name: `parsing over ${name}`, value: parsing / seconds, unit: "×", atLeast: 20 },
+      ]),
     ];
   },
 };
+
+/** Writes the log to `file`, imports it as the runs of a dataset, and grades them. */
+async function gradedWorkspace(folder: string, file: string): Promise<BenchWorkspace> {
+  const cases = Array.from({ length: Math.ceil(TRACES / ROUNDS) }, (_, task) => ({
+    id: String(task),
+    input: questionOf(task),
+    expected: "malicious",
+  }));
+  const workspace = await workspaceWith(folder, cases);
+  const { groundseal } = workspace;
+  for (let index = 0; index < TRACES; index++)
+    appendFileSync(file, `${JSON.stringify(trial(index))}\n`);
+  timed(groundseal("approve", "plan", DATASET, "--yes"));
+  timed(groundseal("import", "runs", file, "--dataset", DATASET, "--variant", "agent"));
+  timed(groundseal("grade", DATASET, "--provisional"));
+  return workspace;
+}
+
+function questionOf(task: number): string {
+  return `Is alert ${task} harmful?`;
+}
 
 async function secondsToParse(file: string): Promise<number> {
   const start = performance.now();
@@ -93,9 +105,9 @@ function trial(index: number): object {
   });
   const traj = [
     { role: "system", content: "Follow the triage policy. ".repeat(240) },
-    { role: "user", content: `Is alert ${task} harmful?` },
+    { role: "user", content: questionOf(task) },
     ...calls.flat(),
-    { role: "assistant", content: "It is malicious." },
+    { role: "assistant", content: index % 3 ? "It is malicious." : "It is benign." },
   ];
   return { task_id: task, trial: index % ROUNDS, reward: index % 3 ? 1 : 0, traj };
 }

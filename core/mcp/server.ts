@@ -5,6 +5,7 @@ import { Name } from "../../schemas/primitives.ts";
 import { toFailure } from "../errors.ts";
 import { packageVersion } from "../system/package-files.ts";
 import { queryTraces } from "../traces/catalog/query.ts";
+import type { CatalogOptions } from "../traces/catalog/refresh.ts";
 import { askTraces } from "../traces/questions/ask.ts";
 import { QUESTIONS } from "../traces/questions/index.ts";
 import { listDatasets } from "../workspace/layout.ts";
@@ -76,12 +77,12 @@ function addTraceTools(server: McpServer, workspace: Workspace): void {
     "traces_sql",
     {
       description:
-        "One SQLite SELECT over every trace: runs, spans, model_calls, tool_calls and grades, " +
-        "joined on `run`. `SELECT sql FROM sqlite_schema` describes their columns.",
+        "One SQLite SELECT over every trace: runs, spans, model_calls, tool_calls, grades and " +
+        "case_queries, joined on `run`. `SELECT sql FROM sqlite_schema` describes their columns.",
       inputSchema: { sql: z.string(), maxRows },
       annotations,
     },
-    ({ sql, maxRows }) => reply(queryTraces(workspace, sql, { maxRows, hidesHeldBack: true })),
+    ({ sql, maxRows }) => reply(fromOpenRows((options) => queryTraces(workspace, sql, { maxRows, ...options }))),
   );
   const questions = [...QUESTIONS].map(([name, { description }]) => `${name}: ${description}`);
   server.registerTool(
@@ -92,8 +93,15 @@ function addTraceTools(server: McpServer, workspace: Workspace): void {
       annotations,
     },
     ({ question, maxRows }) =>
-      reply(askTraces(workspace, question, { maxRows, hidesHeldBack: true })),
+      reply(fromOpenRows((options) => askTraces(workspace, question, { maxRows, ...options }))),
   );
+}
+
+/** Without its warnings, an assistant would take missing grades for a finding. */
+async function fromOpenRows(read: (options: CatalogOptions) => Promise<object>): Promise<object> {
+  const warnings: string[] = [];
+  const rows = await read({ hidesHeldBack: true, warn: (message) => warnings.push(message) });
+  return { ...rows, warnings };
 }
 
 async function reply(work: Promise<unknown>): Promise<CallToolResult> {

@@ -65,7 +65,7 @@ it("answers a real client, changes nothing, and shows a held-back case through n
   expect(await call("traces_sql", { sql: "SELECT count(*) AS runs FROM runs" })).toMatchObject({
     rows: [{ runs: 6 }],
   });
-  for (const table of ["runs", "tool_calls", "grades"])
+  for (const table of ["runs", "tool_calls", "grades", "case_queries"])
     await call("traces_sql", { sql: `SELECT * FROM ${table}` });
   for (const question of QUESTIONS.keys()) await call("traces_ask", { question });
   await call("traces_sql", { sql: "DELETE FROM runs" }, true);
@@ -73,4 +73,8 @@ it("answers a real client, changes nothing, and shows a held-back case through n
 
   await write("datasets/quiz/south/cases/s1.yaml", "id: s1\n");
   await call("status", { dataset }, true);
+  expect(await call("traces_ask", { question: "cost" })).toMatchObject({
+    rows: [],
+    warnings: [expect.stringContaining("grades of dataset quiz are left out")],
+  });
 }, 120_000);

@@ -138,8 +138,8 @@ describe("the catalog", () => {
     expect(await ask("cost")).toEqual(before);
   });
 
-  it("keeps held-back cases out of the file that is queried, and all cases if the plan is broken", async () => {
-    const { workspace, write } = await investigated();
+  it("keeps held-back cases out of the file that is queried, with removed ones, and all cases if the plan is broken", async () => {
+    const { workspace, write, writeCases } = await investigated();
     const cases = async (hidesHeldBack: boolean) =>
       (await queryTraces(workspace, "SELECT DISTINCT case_id FROM runs", { hidesHeldBack })).rows;
     expect(await cases(false)).toHaveLength(2);
@@ -147,6 +147,9 @@ describe("the catalog", () => {
     const bytes = await readFile(catalogFile(workspace, "open"), "latin1");
     expect(bytes).toContain("logins");
     expect(bytes).not.toMatch(/secret|classified/);
+    await writeCases([exactCase("secret", "yes"), exactCase("other", "yes")]);
+    expect(await cases(true)).toEqual([]);
+    await writeCases([exactCase("secret", "yes"), exactCase("open", "yes")]);
     await write("datasets/quiz/plan.yaml", "goal: [");
     expect(await cases(true)).toEqual([]);
   });

@@ -21,7 +21,7 @@ export interface CatalogOptions {
   /** Use a copy that has no row of a held-back case, so that no SQL can reach one. */
   hidesHeldBack?: boolean;
   rebuilds?: boolean;
-  /** Told what the catalog could not take in. Never called with `hidesHeldBack`. */
+  /** Told what the catalog could not take in. With `hidesHeldBack`, of datasets only and not why. */
   warn?: (message: string) => void;
 }
 
@@ -51,12 +51,16 @@ async function refresh(workspace: Workspace, options: CatalogOptions): Promise<s
   const catalog = openCatalog(file);
   try {
     const stamp = await update(catalog, workspace);
-    if (options.hidesHeldBack) {
-      copyOpenRows(file, openFile, stamp);
-      return openFile;
+    for (const [part, { note }] of indexedParts(catalog)) {
+      if (note === null) continue;
+      if (!options.hidesHeldBack) options.warn?.(note);
+      // A note may name or quote a held-back case's file.
+      else if (part.startsWith("dataset "))
+        options.warn?.(`The grades of ${part} are left out. \`groundseal traces sql\` says why.`);
     }
-    for (const { note } of indexedParts(catalog).values()) if (note) options.warn?.(note);
-    return file;
+    if (!options.hidesHeldBack) return file;
+    copyOpenRows(file, openFile, stamp);
+    return openFile;
   } finally {
     catalog.close();
   }

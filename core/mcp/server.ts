@@ -82,7 +82,8 @@ function addTraceTools(server: McpServer, workspace: Workspace): void {
       inputSchema: { sql: z.string(), maxRows },
       annotations,
     },
-    ({ sql, maxRows }) => reply(fromOpenRows((options) => queryTraces(workspace, sql, { maxRows, ...options }))),
+    ({ sql, maxRows }) =>
+      reply(fromOpenRows((options) => queryTraces(workspace, sql, { maxRows, ...options }))),
   );
   const questions = [...QUESTIONS].map(([name, { description }]) => `${name}: ${description}`);
   server.registerTool(
@@ -111,6 +112,8 @@ async function reply(work: Promise<unknown>): Promise<CallToolResult> {
     return refusal("The reply would hold over a million characters. Ask for less.");
   } catch (error) {
     const { code, message, hint, problems } = toFailure(error);
+    if (code === "unpinned")
+      return refusal("No pin covers the dataset yet. For results before it, set `provisional`.");
     // A problem names a file, which may be a held-back case's, and quotes from it.
     if (problems?.length)
       return refusal(`The dataset's files were refused (${code}). \`groundseal status\` says why.`);

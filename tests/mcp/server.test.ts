@@ -61,7 +61,7 @@ it("answers a real client, changes nothing, and shows a held-back case through n
     await call("disputes", { dataset, case: "none" }),
   );
   expect(await call("results", { dataset, provisional: true })).toMatchObject({ cases: 4 });
-  await call("results", { dataset }, true);
+  expect(await call("results", { dataset }, true)).toContain("set `provisional`");
   expect(await call("traces_sql", { sql: "SELECT count(*) AS runs FROM runs" })).toMatchObject({
     rows: [{ runs: 6 }],
   });

@@ -17,7 +17,7 @@ export function addImportRuns(program: Command): void {
     .description("store saved answers, or another harness's logs, as runs of a dataset's cases")
     .argument(
       "<files...>",
-      "logs, or one table: case, variant, output; optional family, round, costUsd, seconds",
+      "logs or folders of them, or one table: case, variant, output; optional family, round, costUsd, seconds",
     )
     .requiredOption("--dataset <name>", "the dataset that has the cases")
     .option("--family <variant=family>", "a variant's model family; repeatable", addFamily)
@@ -70,7 +70,8 @@ export function addImportRuns(program: Command): void {
 function describe(result: RunsImported): string {
   const { dataset, imported, duplicates, variants, cases, notes } = result;
   const added = cases ? `${plural(cases.imported, "case")} and ` : "";
-  const known = duplicates > 0 ? `; it already had ${plural(duplicates, "run")} of this file` : "";
+  const files = (result.sources?.length ?? 1) > 1 ? "these files" : "this file";
+  const known = duplicates > 0 ? `; it already had ${plural(duplicates, "run")} of ${files}` : "";
   const rows = variants.map(({ name, family }) => [name, family]);
   return paragraphs(
     `Imported ${added}${plural(imported, "run")} into ${dataset}${known}.`,

@@ -5,7 +5,7 @@ import { GroundsealError } from "../errors.ts";
 import { attemptedRun, importedVariant } from "../runs/identity.ts";
 import type { RunWriter } from "../store/store.ts";
 import { unique } from "../system/collections.ts";
-import type { Log } from "../traces/formats/format.ts";
+import type { Log, Warn } from "../traces/formats/format.ts";
 import { readTraces } from "../traces/formats/index.ts";
 import { ingestLog, storedLog } from "../traces/storage/sources.ts";
 import { checkName, listDatasets } from "../workspace/layout.ts";
@@ -15,9 +15,9 @@ import { judgeToPlan } from "./cases/judged.ts";
 import { importIncoming } from "./import-cases.ts";
 import { accountOfTrace } from "./logs/account-of-trace.ts";
 import { Findings } from "./logs/findings.ts";
-import { joinCases, type KnownCases } from "./logs/join-cases.ts";
+import { caseFinder, type KnownCases } from "./logs/join-cases.ts";
 import { loggedCases, type LoggedCase } from "./logs/logged-cases.ts";
-import { readLogs, type LoggedRun } from "./logs/logged-runs.ts";
+import { readLogs, type LoggedRun, type ReadLog } from "./logs/logged-runs.ts";
 import type { ImportLogsOptions } from "./logs/options.ts";
 import { newRuns } from "./logs/place-runs.ts";
 import { resolvedCases } from "./resolved-cases.ts";
@@ -39,15 +39,10 @@ export async function importLogs(
   const isNew = withCases && !(await listDatasets(workspace)).includes(dataset);
   const before: Tasks = isNew ? new Map() : await tasksOf(workspace, dataset);
   const warnings: string[] = [];
-  const logs = await readLogs(options, (warning) => warnings.push(warning));
-  const all = logs.flatMap(({ runs }) => runs);
-
   const findings = new Findings();
-  const { cases, runs } = withCases ? loggedCases(all, options, findings) : { runs: all };
-  findings.requireNoProblems();
-  if (cases?.length === 0) throw noCases(options);
-  const known = knownCases(before, cases ?? [], await resolvedCases(workspace, dataset));
-  const joined = joinCases(runs, known, options, findings);
+  const warn = (warning: string): number => warnings.push(warning);
+  const dropped = await resolvedCases(workspace, dataset);
+  const { logs, cases, joined } = await readAndJoin(options, { before, dropped, findings, warn });
   const store = await workspace.store();
   const fresh = await store.addRuns(dataset, (writer) =>
     newRuns(joined, { store, writer, tasks: before, options, findings }),
@@ -71,12 +66,44 @@ export async function importLogs(
     dataset,
     imported: fresh.size,
     duplicates: joined.size - fresh.size,
-    skipped: all.length - joined.size,
+    skipped: logs.flatMap(({ runs }) => runs).length - joined.size,
     variants: variants.map(({ name, family }) => ({ name, family })),
-    sources: kept.map(({ id }, index) => ({ id, file: options.files[index] ?? "" })),
+    sources: kept.map(({ id }, index) => ({ id, file: logs[index]?.log.name ?? "" })),
     ...(added && { cases: added }),
     notes: [...warnings, ...(added?.notes ?? []), ...findings.notes, ...notes],
   };
+}
+
+interface Joining {
+  before: Tasks;
+  dropped: ReadonlySet<string>;
+  findings: Findings;
+  warn: Warn;
+}
+
+/** Unless the logs bring their own cases, each run is joined as soon as it is read. */
+async function readAndJoin(
+  options: ImportLogsOptions,
+  { before, dropped, findings, warn }: Joining,
+): Promise<{ logs: ReadLog[]; cases?: LoggedCase[]; joined: Map<LoggedRun, string> }> {
+  const joined = new Map<LoggedRun, string>();
+  function joinerFor(incoming: readonly LoggedCase[]): (run: LoggedRun) => void {
+    const caseOf = caseFinder(knownCases(before, incoming, dropped), options, findings);
+    return (run) => {
+      const id = caseOf(run);
+      if (id !== undefined) joined.set(run, id);
+      run.asked = undefined;
+    };
+  }
+  if (!options.withCases) return { logs: await readLogs(options, warn, joinerFor([])), joined };
+
+  const all: LoggedRun[] = [];
+  const logs = await readLogs(options, warn, (run) => all.push(run));
+  const { cases, runs } = loggedCases(all, options, findings);
+  findings.requireNoProblems();
+  if (cases.length === 0) throw noCases(options);
+  runs.forEach(joinerFor(cases));
+  return { logs, cases, joined };
 }
 
 function requireCoherent({ dataset, check, judge, withCases }: ImportLogsOptions): void {

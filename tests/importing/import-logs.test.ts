@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { describe, expect, it } from "vitest";
 import { showReport } from "../../cli/views/report.ts";
 import { showReview } from "../../cli/views/review.ts";
@@ -94,6 +95,17 @@ describe("importing a harness's log", () => {
     await expect(bring(loose)).rejects.toThrow('no case with the task "Add one and two."');
     expect(await bring(loose, { forCase: "a", acceptOtherTasks: true })).toMatchObject({
       imported: 1,
+    });
+  });
+
+  it("takes the logs in a folder, and says what else is there", async () => {
+    const { workspace, write } = await quiz();
+    const file = await write("../logs/day/a.jsonl", jsonLines([chat({ id: "a" }, "1 + 2?", "3")]));
+    const folder = dirname(await write("../logs/notes.txt", "Monday"));
+    expect(await importRuns(workspace, { dataset: "quiz", file: folder })).toMatchObject({
+      imported: 1,
+      sources: [{ file }],
+      notes: expect.arrayContaining([expect.stringMatching(/^Skipped .*notes\.txt/)]),
     });
   });
 

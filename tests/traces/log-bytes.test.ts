@@ -82,6 +82,11 @@ describe("JSON logs", () => {
     ]);
   });
 
+  it("does not take a document behind other text for lines", async () => {
+    const fenced = `~~~json\n${JSON.stringify({ schema_version: "ATIF-v1.5", steps: [] }, null, 1)}`;
+    await expect(readText(fenced)).rejects.toThrow("log is not JSON");
+  });
+
   it("refuses a list that another follows", async () => {
     for (const piece of [1, Infinity])
       await expect(readText(LAYOUTS.list.repeat(2), piece)).rejects.toThrow("after its list ends");

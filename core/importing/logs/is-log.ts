@@ -1,11 +1,13 @@
 import { GroundsealError } from "../../errors.ts";
 import { fileLog } from "../../traces/file-log.ts";
+import { isFolder } from "../../traces/find-logs.ts";
 import { detectFormat } from "../../traces/formats/index.ts";
 import { logHead } from "../../traces/formats/json/log-text.ts";
 import { readRows } from "../rows/read-rows.ts";
 
-/** Whether a file is a harness's log. A table of answers stays one, whatever else its rows hold. */
+/** Whether a path holds harnesses' logs. A table of answers stays one, whatever else its rows hold. */
 export async function isLog(file: string): Promise<boolean> {
+  if (await isFolder(file)) return true;
   const format = await fileLog(file).then(detectFormat).catch(unreadable);
   if (!format) return false;
   if (format === "messages") return !(await hasColumns(file, ["output"]).catch(unreadable));

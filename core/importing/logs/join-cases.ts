@@ -14,29 +14,27 @@ export interface KnownCases {
   dropped: ReadonlySet<string>;
 }
 
-/** The case of each run that is to be stored: by its id, else its task, else `forCase`. */
-export function joinCases(
-  runs: readonly LoggedRun[],
+/** Finds a run's case: by its id, else its task, else `forCase`. None if it is not to be stored. */
+export function caseFinder(
   known: KnownCases,
   { dataset, forCase, acceptOtherTasks }: ImportLogsOptions,
   findings: Findings,
-): Map<LoggedRun, string> {
+): (run: LoggedRun) => string | undefined {
   const tasks = new Map([...known.tasks].map(([id, task]) => [id, plainTask(task)]));
   const idsByTask = groupBy([...tasks.keys()], (id) => tasks.get(id) ?? "");
-  const joined = new Map<LoggedRun, string>();
-  for (const run of runs) {
+  return (run) => {
     const asked = plainTask(run.asked ?? "");
     const { caseId: own = "" } = run;
     if (!tasks.has(own) && known.dropped.has(own)) {
       findings.note(run, "skipped, as the case was dropped");
-      continue;
+      return undefined;
     }
     const fitting = tasks.has(own) ? [own] : (idsByTask.get(asked) ?? wrappedIn(asked, tasks));
     const id = fitting.length === 1 ? fitting[0] : forCase;
     const task = id === undefined ? undefined : tasks.get(id);
     if (id === undefined || task === undefined) {
       findings.reject(run, whyUnjoined(run, fitting, id, dataset), NO_CASE_HINT);
-      continue;
+      return undefined;
     }
     if (asked === "") findings.note(run, "with no task in the log to compare with the case's");
     else if (!wraps(asked, task)) {
@@ -44,9 +42,8 @@ export function joinCases(
       if (acceptOtherTasks) findings.note(run, "accepted with a task other than the case's");
       else findings.reject(run, message, OTHER_TASK_HINT);
     }
-    joined.set(run, id);
-  }
-  return joined;
+    return id;
+  };
 }
 
 /** A task that is only a part of another that fits is no rival to it. */

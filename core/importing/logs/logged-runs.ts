@@ -3,9 +3,9 @@ import type { Trace } from "../../../schemas/trace.ts";
 import type { Step } from "../../../schemas/transcript.ts";
 import { GroundsealError } from "../../errors.ts";
 import { sha256 } from "../../system/hash.ts";
-import { fileLog } from "../../traces/file-log.ts";
-import type { Log, Warn } from "../../traces/formats/format.ts";
-import { detectFormat, FORMAT_NAMES, readTraces } from "../../traces/formats/index.ts";
+import { logsAt, type FoundLog } from "../../traces/find-logs.ts";
+import type { Warn } from "../../traces/formats/format.ts";
+import { readTraces } from "../../traces/formats/index.ts";
 import { stepsOf } from "./account-of-trace.ts";
 import { isLog } from "./is-log.ts";
 import type { ImportLogsOptions } from "./options.ts";
@@ -17,39 +17,49 @@ type Kept = "place" | "caseId" | "variant" | "outcome" | "expected" | "scorer";
 export interface LoggedRun extends Pick<Trace, Kept> {
   file: string;
   round: number;
+  /** Let go of once the run has its case, since a prompt may be most of a run. */
   asked: string | undefined;
   hasChoices: boolean;
   outputHash: Hash;
   callsHash: Hash;
 }
 
-export interface ReadLog {
-  log: Log;
-  format: string;
+export interface ReadLog extends FoundLog {
   runs: LoggedRun[];
 }
 
-export async function readLogs(options: ImportLogsOptions, warn: Warn): Promise<ReadLog[]> {
+export async function readLogs(
+  options: ImportLogsOptions,
+  warn: Warn,
+  onRun: (run: LoggedRun) => void,
+): Promise<ReadLog[]> {
   const logs: ReadLog[] = [];
   let count = 0;
-  for (const file of options.files) {
-    const log = await fileLog(file);
-    const format = await detectFormat(log);
-    if (format === undefined || !(await isLog(file))) {
-      const hint = `Import a table of answers by itself. Logs may be: ${FORMAT_NAMES.join(", ")}.`;
-      throw new GroundsealError("invalid-input", `${file} is not a harness's log.`, hint);
-    }
+  for (const { log, format } of await findLogs(options.files, warn)) {
     const runs: LoggedRun[] = [];
     for await (const trace of readTraces(log, warn)) {
-      runs.push(loggedRun(file, trace, options));
+      const run = loggedRun(log.name, trace, options);
+      runs.push(run);
+      onRun(run);
       if (++count % 100 === 0) options.onProgress?.(count);
     }
-    if (runs.length === 0) warn(`${file} holds no runs.`);
+    if (runs.length === 0) warn(`${log.name} holds no runs.`);
     logs.push({ log, format, runs });
   }
   if (count > 0) return logs;
   const message = `There are no runs in ${options.files.join(", ")}.`;
   throw new GroundsealError("invalid-input", message, "Check that the harness logged its samples.");
+}
+
+async function findLogs(paths: readonly string[], warn: Warn): Promise<FoundLog[]> {
+  const found: FoundLog[] = [];
+  for (const path of paths) found.push(...(await logsAt(path, warn)));
+  for (const { log } of found) {
+    if (await isLog(log.name)) continue;
+    const message = `${log.name} is a table of answers, since its rows have an \`output\`.`;
+    throw new GroundsealError("invalid-input", message, "Import it by itself, as a table.");
+  }
+  return found;
 }
 
 function loggedRun(file: string, trace: Trace, options: ImportLogsOptions): LoggedRun {

@@ -33,7 +33,9 @@ export async function newRuns(
   for (const [run, caseId] of joined) {
     const { variant = "", round } = run;
     if (!VARIANT_NAME.test(variant)) {
-      const message = "this run has no variant with a one-line name of 1 to 200 characters";
+      const message = variant
+        ? "its variant needs a one-line name of at most 200 characters"
+        : "the log names no model or variant for this run";
       findings.reject(run, message, "Name it with --variant.");
       continue;
     }

@@ -20,7 +20,8 @@ export async function* logRecords(
 ): AsyncGenerator<LogRecord> {
   const head = (await logHead(log)).toString();
   // A captured stream may open with a line of standard error.
-  if (!/^[\s[\],]*\{/.test(head) || (await isJsonLines(log))) {
+  const isStream = !/^[\s[\],]*\{/.test(head) && /^\[*\{ *"/m.test(head);
+  if (isStream || (await isJsonLines(log))) {
     for await (const { line, ...item } of jsonLines(log, warn, warnOfCut))
       yield recordOf(item, `line ${line}`);
   } else if (/^\s*\[/.test(head)) {

@@ -72,6 +72,16 @@ describe("JSON logs", () => {
     expect(warnings).toEqual(["log:2 is not JSON, and was left out."]);
   });
 
+  it("knows a role in any case, and does not grade a run with no reply", async () => {
+    const text = lines(chat("a", "So."), chat("b"))
+      .replace("assistant", "Assistant")
+      .replace("assistant", "narrator");
+    expect((await readText(text)).traces).toMatchObject([
+      { outcome: "answered", output: "So." },
+      { outcome: "harness-fault" },
+    ]);
+  });
+
   it("keeps long ids apart, and takes Python's NaN", async () => {
     const text = lines(chat(1, "NaN"), chat(2))
       .replace('"id":1', '"score":NaN,"id":9007199254740992')

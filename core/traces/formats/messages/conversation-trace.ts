@@ -18,7 +18,9 @@ export function conversationTrace(
   const about = { ...fieldsOf(record.metadata), ...record };
   const caseId = labelOf(about.case ?? about.case_id ?? about.caseId ?? about.task_id ?? about.id);
   const round = roundOf(about);
-  const reason = labelOf(record.error ?? fieldsOf(record.info).error);
+  const hasReply = "output" in record || spans.some(({ kind }) => kind === "model");
+  const error = labelOf(record.error ?? fieldsOf(record.info).error);
+  const reason = error ?? (hasReply ? undefined : "The log has no message from the assistant.");
   const score = about.reward ?? about.score;
   const replies = spans.flatMap((span) => (span.kind === "model" && span.text ? [span.text] : []));
   return {

@@ -3,6 +3,8 @@ import { countOf, fieldsOf, jsonOf, labelOf, listOf, textOf, type Fields } from 
 import { decoded } from "../tool-content.ts";
 
 const SPEAKERS = new Set(["user", "system", "developer"]);
+/** As Gemini and LangChain call them. */
+const OTHER_ROLES = new Map(Object.entries({ model: "assistant", ai: "assistant", human: "user" }));
 const CALLS = new Set<unknown>(["function_call", "tool_use", "custom_tool_call"]);
 const RESULTS = new Set<unknown>([
   "tool",
@@ -18,7 +20,7 @@ export function messageSpans(messages: unknown[], placeOf: (index: number) => st
   for (const [index, value] of messages.entries()) {
     const message = fieldsOf(value);
     const place = placeOf(index);
-    const name = labelOf(message.role) ?? labelOf(message.type) ?? "unknown";
+    const name = roleOf(message) ?? labelOf(message.type) ?? "unknown";
     if (name === "assistant") addReply(spans, message, place);
     else if (SPEAKERS.has(name)) addSpeech(spans, message, name, place);
     else if (CALLS.has(name)) spans.push(callSpan(message, place));
@@ -26,6 +28,11 @@ export function messageSpans(messages: unknown[], placeOf: (index: number) => st
     else spans.push({ kind: "other", place, name });
   }
   return spans;
+}
+
+function roleOf(message: Fields): string | undefined {
+  const role = labelOf(message.role)?.trim().toLowerCase();
+  return OTHER_ROLES.get(role ?? "") ?? role;
 }
 
 function addSpeech(spans: Span[], message: Fields, name: string, place: string): void {

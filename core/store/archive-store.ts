@@ -27,7 +27,10 @@ export interface ArchiveStore {
   archivedVariants(dataset: string): Promise<VariantState[]>;
   /** Oldest first, which is the order that decided who fills a slot. */
   runSerials(dataset: string): Promise<number[]>;
-  /** Differs once the dataset has gained a run or a grade. Unlike `revision`, it outlasts the process. */
+  /**
+   * Differs once the dataset has gained a run or a grade, and may at other times. Unlike `revision`,
+   * it can be compared across processes.
+   */
   archiveStamp(dataset: string): Promise<string>;
   /** At most two, of any dataset: enough to tell whether the prefix names one run. */
   runsStartingWith(prefix: string): Promise<{ id: Hash; serial: number }[]>;

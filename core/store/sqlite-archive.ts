@@ -29,11 +29,13 @@ export function sqliteArchive(
     "SELECT id, min(serial) AS serial FROM runs WHERE instr(id, ?) = 1 GROUP BY id LIMIT 2",
   );
   // Rows are only added, so counts are enough. The newest id tells this store from one begun afresh.
+  // A range may hold another dataset's grades too, but is much faster to count than a join.
   const stamp = database
     .prepare<[{ dataset: string }], unknown[]>(
       `SELECT runs, (SELECT id FROM runs WHERE serial = newest),
-         (SELECT count(*) FROM grades WHERE serial IN (SELECT serial FROM runs WHERE dataset = :dataset))
-       FROM (SELECT count(*) AS runs, max(serial) AS newest FROM runs WHERE dataset = :dataset) AS kept`,
+         (SELECT count(*) FROM grades WHERE serial BETWEEN oldest AND newest)
+       FROM (SELECT count(*) AS runs, min(serial) AS oldest, max(serial) AS newest
+             FROM runs WHERE dataset = :dataset) AS kept`,
     )
     .raw();
   return {

@@ -8,6 +8,15 @@ const INLINED = ["canonicalize", "commander", "yaml", "zod"];
 const inlining: Plugin = {
   name: "inlining",
   setup(build) {
+    // `import` has Node scan CommonJS for its exports first, and `require` does not.
+    build.onResolve({ filter: /^better-sqlite3$/, namespace: "file" }, ({ path }) => ({
+      path,
+      namespace: "required",
+    }));
+    build.onResolve({ filter: /./, namespace: "required" }, () => ({ external: true }));
+    build.onLoad({ filter: /./, namespace: "required" }, ({ path }) => ({
+      contents: `export default require("${path}");`,
+    }));
     build.onResolve({ filter: /^[^./]/, namespace: "file" }, ({ path, kind }) =>
       kind === "entry-point" || INLINED.includes(path) ? undefined : { external: true },
     );

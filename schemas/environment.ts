@@ -1,4 +1,7 @@
 import { z } from "zod";
+import { KustoSettings } from "./engines/kusto.ts";
+import { SimulatorSettings } from "./engines/simulator.ts";
+import { SplunkSettings } from "./engines/splunk.ts";
 import { IdFields, LabelSettings } from "./labels.ts";
 import { FormatVersion, Instant } from "./primitives.ts";
 import { SigmaMapping } from "./sigma.ts";
@@ -44,7 +47,7 @@ export const Pace = z.strictObject({
 });
 export type Pace = z.infer<typeof Pace>;
 
-export const EnvironmentFile = z.strictObject({
+const Common = z.strictObject({
   version: FormatVersion,
   description: z.string().optional(),
   origin: z.enum(["lab", "production"]).optional().describe("Where the evidence comes from."),
@@ -56,7 +59,6 @@ export const EnvironmentFile = z.strictObject({
     .array(z.string().regex(/^(evidence|hidden)\//, "must start with evidence/ or hidden/"))
     .default([])
     .describe("Globs of evidence that stays out of git. Only its hashes are committed."),
-  engine: z.literal("duckdb").default("duckdb"),
   clock: Instant.optional().describe("The present moment. Later rows are hidden."),
   tables: z.record(TableName, Table).default({}),
   lookups: z.record(TableName, Lookup).default({}).describe("Tables that no clock applies to."),
@@ -69,4 +71,43 @@ export const EnvironmentFile = z.strictObject({
   queryLimits: QueryLimits.prefault({}).describe("For one query."),
   pace: Pace.prefault({}).describe("The load that all runs together may put on it."),
 });
+
+/** A service holds its tables already, so files are needed only to load it. */
+const RemoteTables = z
+  .record(TableName, Table.extend({ files: EvidenceFiles.default([]) }))
+  .default({});
+
+const notFor = (engine: string): z.ZodDefault<z.ZodRecord<z.ZodString, z.ZodNever>> =>
+  z.record(z.string(), z.never(`is not used by the ${engine} engine`)).default({});
+
+/** How an engine other than DuckDB is reached. */
+export const ServiceSettings = z.discriminatedUnion("engine", [
+  KustoSettings,
+  SplunkSettings,
+  SimulatorSettings,
+]);
+export type ServiceSettings = z.infer<typeof ServiceSettings>;
+
+export const EnvironmentFile = z.discriminatedUnion(
+  "engine",
+  [
+    Common.extend({ engine: z.literal("duckdb").optional().default("duckdb") }),
+    Common.extend({ ...KustoSettings.shape, tables: RemoteTables }),
+    Common.extend({
+      ...SplunkSettings.shape,
+      tables: RemoteTables,
+      lookups: notFor("splunk"),
+      views: notFor("splunk"),
+      macros: notFor("splunk"),
+    }),
+    Common.extend({
+      ...SimulatorSettings.shape,
+      tables: notFor("simulator"),
+      lookups: notFor("simulator"),
+      views: notFor("simulator"),
+      macros: notFor("simulator"),
+    }),
+  ],
+  "must be duckdb, kusto, splunk or simulator",
+);
 export type EnvironmentFile = z.infer<typeof EnvironmentFile>;

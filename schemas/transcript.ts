@@ -6,6 +6,13 @@ const timed = {
   seconds: z.number(),
 };
 
+/** What an engine adds to the record of a call. The agent sees none of it. */
+const CallRemarks = z.object({
+  sent: z.string().optional().describe("The query as the service got it, if it was rewritten."),
+  notes: z.array(z.string()).optional().describe("Such as time that could not be pinned."),
+});
+export type CallRemarks = z.infer<typeof CallRemarks>;
+
 export const ToolCall = z.object({
   kind: z.literal("tool"),
   ...timed,
@@ -13,6 +20,7 @@ export const ToolCall = z.object({
   input: z.json(),
   result: z.json().optional(),
   error: z.string().optional(),
+  ...CallRemarks.shape,
 });
 export type ToolCall = z.infer<typeof ToolCall>;
 

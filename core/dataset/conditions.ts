@@ -1,5 +1,5 @@
 import type { Task } from "../../schemas/case.ts";
-import type { EnvironmentFile, Table } from "../../schemas/environment.ts";
+import { ServiceSettings, type EnvironmentFile, type Table } from "../../schemas/environment.ts";
 import type { Limits } from "../../schemas/plan.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import { filesUnder } from "../integrity/manifest.ts";
@@ -25,6 +25,8 @@ export interface Conditions extends Pick<
 > {
   environment: string;
   tables: TableConditions[];
+  /** Of every engine but DuckDB. */
+  service?: ServiceSettings;
 }
 
 type Setting = Pick<Environment, "name" | "definition" | "evidenceFiles">;
@@ -35,6 +37,12 @@ export function clockOf(
   task?: Task,
 ): string | undefined {
   return task?.clock ?? environment.definition.clock;
+}
+
+/** Whether there is anything to query. A service has evidence even if no table is listed. */
+export function hasEvidence({ definition }: Pick<Environment, "definition">): boolean {
+  const { engine, tables, lookups } = definition;
+  return engine !== "duckdb" || Object.keys({ ...tables, ...lookups }).length > 0;
 }
 
 export function conditionsOf(environment: Setting, task?: Task): Conditions {
@@ -72,6 +80,7 @@ export function conditionsOf(environment: Setting, task?: Task): Conditions {
     views,
     macros,
     queryLimits,
+    ...(engine !== "duckdb" && { service: ServiceSettings.parse(environment.definition) }),
   };
 }
 
@@ -94,7 +103,7 @@ export function taskHasher(
   function keyOf(task?: Task): Hash {
     const conditions = conditionsOf(environment, task);
     const evidence =
-      conditions.tables.length > 0 ? conditionsKey(snapshot, conditions) : looseEvidence;
+      hasEvidence(environment) ? conditionsKey(snapshot, conditions) : looseEvidence;
     return contentKey("conditions", { evidence, limits, clock: conditions.clock });
   }
   // With no tables, an answer was made elsewhere, perhaps from any of the files.

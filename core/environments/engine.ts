@@ -1,4 +1,6 @@
+import type { CertifiedWindow, Fingerprint } from "../../schemas/fingerprint.ts";
 import type { EvidenceDescription, QueryResult } from "../../schemas/query.ts";
+import type { CallRemarks } from "../../schemas/transcript.ts";
 import type { Conditions } from "../dataset/conditions.ts";
 import type { Snapshot } from "../integrity/snapshot.ts";
 
@@ -12,7 +14,8 @@ export interface QueryOptions {
 }
 
 /** A query that is wrong, forbidden or past a limit is its author's doing, so it is a result. */
-export type QueryOutcome = { ok: true; result: QueryResult } | { ok: false; message: string };
+export type QueryOutcome = CallRemarks &
+  ({ ok: true; result: QueryResult } | { ok: false; message: string });
 
 /** The evidence as one task sees it: its tables, on its clock. A method throws only if the engine fails. */
 export interface EvidenceView {
@@ -40,5 +43,7 @@ export interface Engine {
   /** Evidence, a view or a macro that cannot be used is an `invalid-input` error with problems. */
   open(snapshot: Snapshot, conditions: Conditions): Promise<EvidenceView>;
   survey(snapshot: Snapshot, conditions: Conditions): Promise<Survey[]>;
+  /** Nothing if the evidence is files, which the manifest hashes. */
+  fingerprint(conditions: Conditions, window: CertifiedWindow): Promise<Fingerprint | undefined>;
   close(): Promise<void>;
 }

@@ -1,12 +1,12 @@
 import type { Task } from "../../schemas/case.ts";
 import type { EnvironmentFile } from "../../schemas/environment.ts";
-import { conditionsOf } from "../dataset/conditions.ts";
+import { conditionsOf, hasEvidence } from "../dataset/conditions.ts";
 import type { Dataset, Environment } from "../dataset/dataset.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { openDuckDb } from "./duckdb/engine.ts";
 import type { Engine, EvidenceView } from "./engine.ts";
 
-const ENGINES: Record<EnvironmentFile["engine"], (workspace: Workspace) => Engine> = {
+const ENGINES: Partial<Record<EnvironmentFile["engine"], (workspace: Workspace) => Engine>> = {
   duckdb: openDuckDb,
 };
 
@@ -26,16 +26,16 @@ export interface Evidence {
 export function openEvidence(workspace: Workspace): Evidence {
   const engines = new Map<string, Engine>();
   function engineOf({ definition }: Environment): Engine {
-    const engine = engines.get(definition.engine) ?? ENGINES[definition.engine](workspace);
+    const engine = engines.get(definition.engine) ?? ENGINES[definition.engine]?.(workspace);
+    if (!engine) throw new Error(`There is no ${definition.engine} engine.`);
     engines.set(definition.engine, engine);
     return engine;
   }
   return {
     engineOf,
     async viewOf({ snapshot }, environment, task) {
-      const conditions = conditionsOf(environment, task);
-      if (conditions.tables.length === 0) return undefined;
-      return engineOf(environment).open(snapshot, conditions);
+      if (!hasEvidence(environment)) return undefined;
+      return engineOf(environment).open(snapshot, conditionsOf(environment, task));
     },
     async close() {
       await Promise.all([...engines.values()].map((engine) => engine.close()));

@@ -1,6 +1,6 @@
 import type { Task } from "../../schemas/case.ts";
 import type { Problem } from "../../schemas/error.ts";
-import { conditionsOf, type Conditions } from "../dataset/conditions.ts";
+import { conditionsOf, hasEvidence, type Conditions } from "../dataset/conditions.ts";
 import type { Dataset, Environment } from "../dataset/dataset.ts";
 import { detectionProblems } from "../detections/validate.ts";
 import { describeProblem, GroundsealError } from "../errors.ts";
@@ -24,7 +24,7 @@ export async function validateEvidence(
   environment: Environment,
 ): Promise<Validation> {
   const shared = conditionsOf(environment);
-  if (shared.tables.length === 0 || environment.problems.length > 0) {
+  if (!hasEvidence(environment) || environment.problems.length > 0) {
     return { problems: [], warnings: [] };
   }
   const engine = evidence.engineOf(environment);

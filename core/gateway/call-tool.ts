@@ -44,7 +44,7 @@ export async function callTool(
     },
     start,
   );
-  return reply;
+  return reply.error === undefined ? { result: reply.result } : { error: reply.error };
 }
 
 /** Stops the run, and says why, if this call is one too many. */

@@ -3,7 +3,7 @@ import type { Action } from "../../schemas/action.ts";
 import type { Assignment } from "../../schemas/assignment.ts";
 import type { Pace } from "../../schemas/environment.ts";
 import type { Limits } from "../../schemas/plan.ts";
-import type { ModelCall, Step, ToolCall } from "../../schemas/transcript.ts";
+import type { CallRemarks, ModelCall, Step, ToolCall } from "../../schemas/transcript.ts";
 import type { Ending } from "./ending.ts";
 import type { EvidenceView } from "../environments/engine.ts";
 import type { Model } from "../models/model.ts";
@@ -40,7 +40,7 @@ export interface TaskTool extends Tool {
   use(input: ToolCall["input"], signal: AbortSignal): Reply | Promise<Reply>;
 }
 
-export type Reply = Pick<ToolCall, "result" | "error">;
+export type Reply = Pick<ToolCall, "result" | "error"> & CallRemarks;
 
 /** One run's way to the tools and models. Whatever passes it is recorded. */
 export interface Door {

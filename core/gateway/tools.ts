@@ -48,7 +48,9 @@ function queryTool(evidence: EvidenceView): WorkingTool {
       return askEngine(visit, async () => {
         const { signal } = visit;
         const outcome = await visit.paced(() => evidence.query(data.query, { signal }));
-        return outcome.ok ? { result: outcome.result } : { error: outcome.message };
+        const { sent, notes } = outcome;
+        const reply = outcome.ok ? { result: outcome.result } : { error: outcome.message };
+        return { ...reply, ...(sent !== undefined && { sent }), ...(notes && { notes }) };
       });
     },
   };

@@ -1,7 +1,7 @@
 import { stringify } from "yaml";
 import { Dispute, type CaseReview } from "../../schemas/dispute.ts";
 import type { EvidenceDescription, QueryResult } from "../../schemas/query.ts";
-import { conditionsOf } from "../dataset/conditions.ts";
+import { clockOf, hasEvidence } from "../dataset/conditions.ts";
 import { allCases, caseNamed, environmentNamed, type Dataset } from "../dataset/dataset.ts";
 import { withEvidence } from "../environments/evidence.ts";
 import { requireView } from "../environments/query.ts";
@@ -17,8 +17,7 @@ export function reviewCase({ dataset, list, histories }: Desk, id: string): Case
   const history = histories.get(id) ?? [];
   const placed = allCases(dataset).find(({ caseId }) => caseId === id);
   const { environment } = placed ?? history.at(-1) ?? caseNamed(dataset, id);
-  const conditions =
-    placed && conditionsOf(environmentNamed(dataset, environment), placed.content.task);
+  const setting = placed && environmentNamed(dataset, environment);
   const dispute = list.disputes.find((listed) => listed.case === id);
   const seen = seenOf(placed, history);
   const holding = resolutionsLeadingTo(history, seen.caseHash);
@@ -31,8 +30,8 @@ export function reviewCase({ dataset, list, histories }: Desk, id: string): Case
       yaml: stringify({ id, check, ...rest }, { lineWidth: 0 }),
     })),
     options: Object.fromEntries(listedOptions(placed?.content.task.input ?? "")),
-    clock: conditions?.clock,
-    hasTables: (conditions?.tables.length ?? 0) > 0,
+    clock: setting && clockOf(setting, placed.content.task),
+    hasTables: setting !== undefined && hasEvidence(setting),
     dispute: dispute ? Dispute.parse(dispute) : null,
     resolutions: history.map((signed) => ({ ...signed, holds: holding.includes(signed) })),
     seen: {

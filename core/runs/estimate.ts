@@ -1,5 +1,6 @@
 import type { Estimate } from "../../schemas/running.ts";
 import type { Agent } from "../agents/agent.ts";
+import { hasEvidence } from "../dataset/conditions.ts";
 import { allCases, type Dataset, type Environment } from "../dataset/dataset.ts";
 import { costOf } from "../models/price.ts";
 import type { RunSummary } from "../store/store.ts";
@@ -61,7 +62,7 @@ async function costOfRuns(agent: Agent, due: Due[], past: RunSummary[]): Promise
 
 /** At the price of the variant's dearest model. */
 async function guess({ models }: Agent, { environment, runs }: Due): Promise<number | undefined> {
-  const calls = Object.keys(environment.definition.tables).length > 0 ? GUESS.callsWithEvidence : 1;
+  const calls = hasEvidence(environment) ? GUESS.callsWithEvidence : 1;
   const task = mean(environment.cases.map(({ content }) => content.task.input.length));
   const added = (GUESS.inputPerCall * (calls - 1)) / 2;
   const input = Math.ceil(GUESS.firstInput + task / CHARACTERS_PER_TOKEN + added);

@@ -1,13 +1,13 @@
 import { hasKey, type Criterion, type KeyedCriterion } from "../../schemas/criterion.ts";
 import type { Grade } from "../../schemas/grade.ts";
 import type { SanityCheck, Weakness } from "../../schemas/sanity.ts";
+import { hasEvidence } from "../dataset/conditions.ts";
 import { gradeReply } from "../grading/checks/index.ts";
 import { gradeWith } from "../grading/graders.ts";
 import { runGrader } from "../grading/run-checks/index.ts";
 import type { Setting } from "../grading/run-checks/run-check.ts";
 import { verdictOf } from "../grading/verdict.ts";
 import { sha256 } from "../system/hash.ts";
-import { hasEvidence } from "./evidence-view.ts";
 import { randomAnswers, replyOf, rightReply } from "./replies.ts";
 import { isExecuted } from "./bad-rules.ts";
 

@@ -1,6 +1,7 @@
 import { hasKey } from "../../schemas/criterion.ts";
 import type { EvidenceDescription } from "../../schemas/query.ts";
 import type { Weakness } from "../../schemas/sanity.ts";
+import { hasEvidence } from "../dataset/conditions.ts";
 import type { PlacedCase } from "../dataset/dataset.ts";
 import { quoteName, quoteText } from "../environments/duckdb/sql.ts";
 import type { EvidenceView } from "../environments/engine.ts";
@@ -8,7 +9,7 @@ import { mentions } from "../grading/backing/mentions.ts";
 import { jsonText } from "../grading/reading/json.ts";
 import { groupBy, inBatches, unique } from "../system/collections.ts";
 import { isExecuted } from "./bad-rules.ts";
-import { hasEvidence, rowsOf, viewOf, type Ground } from "./evidence-view.ts";
+import { rowsOf, viewOf, type Ground } from "./evidence-view.ts";
 import { flattened, secretsOf } from "./secrets.ts";
 
 const TRUTH_COLUMN = /^_?(?:ground_?truth|truth|label|expected|answer|is_?(?:malicious|attack))$/i;

@@ -1,6 +1,5 @@
 import type { Task } from "../../schemas/case.ts";
 import type { QueryResult } from "../../schemas/query.ts";
-import type { Environment } from "../dataset/dataset.ts";
 import type { EvidenceView } from "../environments/engine.ts";
 import { openEvidence } from "../environments/evidence.ts";
 import { GroundsealError } from "../errors.ts";
@@ -10,10 +9,6 @@ const MOST_ROWS = 10_000;
 
 /** What the checks of one environment share. */
 export type Ground = Omit<Setting, "placed">;
-
-export function hasEvidence({ definition }: Environment): boolean {
-  return Object.keys({ ...definition.tables, ...definition.lookups }).length > 0;
-}
 
 /** The evidence as a task sees it, through the engine that the graders use. */
 export function viewOf(ground: Ground, task: Task): Promise<EvidenceView | undefined> {

@@ -35,6 +35,7 @@ export function openDuckDb(workspace: Workspace): Engine {
       const tables = await loadTables({ root, pool, snapshot }, conditions);
       return tables.filter(({ time }) => time !== false).map(surveyOf);
     },
+    fingerprint: () => Promise.resolve(undefined),
     close: () => pool.close(),
   };
 }

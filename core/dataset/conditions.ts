@@ -102,8 +102,7 @@ export function taskHasher(
 ): (task: Task) => Hash {
   function keyOf(task?: Task): Hash {
     const conditions = conditionsOf(environment, task);
-    const evidence =
-      hasEvidence(environment) ? conditionsKey(snapshot, conditions) : looseEvidence;
+    const evidence = hasEvidence(environment) ? conditionsKey(snapshot, conditions) : looseEvidence;
     return contentKey("conditions", { evidence, limits, clock: conditions.clock });
   }
   // With no tables, an answer was made elsewhere, perhaps from any of the files.

@@ -26,8 +26,9 @@ interface Props {
   drafting: Drafting;
 }
 
-const bringIntoView = (result: HTMLElement | null): void =>
-  void result?.scrollIntoView({ block: "nearest" });
+function bringIntoView(result: HTMLElement | null): void {
+  result?.scrollIntoView({ block: "nearest" });
+}
 
 export function QueryBox({ dataset, review, drafting }: Props): ReactNode {
   const where = { dataset, case: review.case };

@@ -13,8 +13,9 @@ interface Props {
   signing: Signing;
 }
 
-const keepInView = (row: HTMLElement | null): void =>
-  void row?.scrollIntoView({ block: "nearest" });
+function keepInView(row: HTMLElement | null): void {
+  row?.scrollIntoView({ block: "nearest" });
+}
 
 export function QueueList({ dataset, page, queue, signing }: Props): ReactNode {
   const [filters] = useFilters();

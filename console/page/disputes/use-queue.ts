@@ -45,11 +45,13 @@ export function useQueue(dataset: string): Queue {
   useEffect(() => {
     for (const id of JSON.parse(ahead) as string[]) {
       const where = { dataset, case: id };
-      void client.prefetchQuery({
+      const fetching = client.query({
         queryKey: ["GET /api/disputes/case", where],
         queryFn: () => call("GET /api/disputes/case", where),
         staleTime: Infinity,
       });
+      // A failure is shown when the case is opened.
+      fetching.catch(() => undefined);
     }
   }, [client, dataset, ahead]);
 

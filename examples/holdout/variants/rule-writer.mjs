@@ -25,6 +25,6 @@ for (const condition of conditions) {
   const rule = `SELECT * FROM events WHERE ${condition}`;
   if (!(await call("validate", { rule })).valid) continue;
   if ((await call("hunt", { rule })).hits === 0) continue;
-  console.log(rule);
+  process.stdout.write(rule);
   break;
 }

@@ -2,8 +2,19 @@ import { z } from "zod";
 
 export const KustoSettings = z.object({
   engine: z.literal("kusto"),
-  url: z.url({ protocol: /^https?$/ }).describe("The cluster, or the emulator's endpoint."),
+  url: z
+    .url({ protocol: /^https?$/ })
+    .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), "must hold no user name or password")
+    .describe("The cluster, or the emulator's endpoint."),
   database: z.string().min(1),
-  auth: z.enum(["none", "token"]).default("token"),
+  auth: z
+    .enum(["none", "token", "client-secret", "azure-cli"])
+    .default("token")
+    .describe("`none` is for the emulator. Credentials come from environment variables."),
+  tokenEnv: z
+    .string()
+    .regex(/^[A-Za-z_]\w*$/, "must be the name of an environment variable")
+    .optional()
+    .describe("With `auth: token`, the variable that holds it. By default KUSTO_TOKEN."),
 });
 export type KustoSettings = z.infer<typeof KustoSettings>;

@@ -5,15 +5,15 @@ import {
   type DuckDBValue,
   type Json,
 } from "@duckdb/node-api";
+import { exactly, parseExactly } from "../../../system/exact-numbers.ts";
 
 const TIMESTAMP = /^(\d{4}-\d\d-\d\d) ([\d:.]+)(\+00)?$/;
-const STRING_OR_NUMBER = /"(?:[^"\\]+|\\.)*"|-?\d[\d.eE+-]*/g;
 
 /** A value as JSON, in which a number is a number unless that would change it. */
 export function toJson(value: DuckDBValue, type: DuckDBType): Json {
   if (value === null) return null;
   if (typeof value === "bigint") return exactly(value.toString());
-  if (typeof value === "string") return type.alias === "JSON" ? parseExactly(value) : value;
+  if (typeof value === "string") return type.alias === "JSON" ? parseCell(value) : value;
   switch (type.typeId) {
     case DuckDBTypeId.DECIMAL:
       return exactly(
@@ -35,19 +35,9 @@ export function toJson(value: DuckDBValue, type: DuckDBType): Json {
   }
 }
 
-function exactly(digits: string): number | string {
-  const number = Number(digits);
-  const isExact = Math.abs(number) <= Number.MAX_SAFE_INTEGER && String(number) === digits;
-  return isExact ? number : digits;
-}
-
-function parseExactly(json: string): Json {
-  const quoteLong = (token: string): string =>
-    /^-?\d{16,}$/.test(token) ? JSON.stringify(exactly(token)) : token;
+function parseCell(json: string): Json {
   try {
-    return JSON.parse(
-      /\d{16}/.test(json) ? json.replace(STRING_OR_NUMBER, quoteLong) : json,
-    ) as Json;
+    return parseExactly(json) as Json;
   } catch {
     // DuckDB's JSON also takes NaN and a trailing comma.
     return json;

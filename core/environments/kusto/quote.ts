@@ -1,0 +1,18 @@
+/** A string literal. Kusto reads JSON's escapes. */
+export function quoteText(text: string): string {
+  return JSON.stringify(text);
+}
+
+/** The name of a table, column or database, whatever it holds. */
+export function quoteName(name: string): string {
+  return `[${quoteText(name)}]`;
+}
+
+/** An instant in UTC, with all of its digits if it is so already. */
+export function inUtc(instant: string): string {
+  return instant.endsWith("Z") ? instant : new Date(instant).toISOString();
+}
+
+export function quoteInstant(instant: string): string {
+  return `datetime(${inUtc(instant)})`;
+}

@@ -19,6 +19,12 @@ const Relation = z.object({
   columns: QueryResult.shape.columns,
 });
 
+const SimulatedTool = z.object({
+  name: z.string(),
+  description: z.string(),
+  inputSchema: z.record(z.string(), z.json()),
+});
+
 /** What an agent is told about the evidence. */
 export const EvidenceDescription = z.object({
   language: z.string().describe("The query language, such as `sql`."),
@@ -26,5 +32,6 @@ export const EvidenceDescription = z.object({
   clock: z.string().optional().describe("What `now()` is."),
   tables: z.array(Relation),
   macros: z.array(z.string()),
+  tools: z.array(SimulatedTool).optional().describe("What a simulator has in place of tables."),
 });
 export type EvidenceDescription = z.infer<typeof EvidenceDescription>;

@@ -10,6 +10,8 @@ const timed = {
 const CallRemarks = z.object({
   sent: z.string().optional().describe("The query as the service got it, if it was rewritten."),
   notes: z.array(z.string()).optional().describe("Such as time that could not be pinned."),
+  gap: z.string().optional().describe("Why a simulator could not answer, in its own words."),
+  writes: z.literal(true).optional().describe("A simulator may have kept its arguments."),
 });
 export type CallRemarks = z.infer<typeof CallRemarks>;
 

@@ -3,13 +3,13 @@ import { FormatVersion, Name } from "./primitives.ts";
 
 const Family = z.string().min(1).describe("Variants of one family share their mistakes.");
 const Path = z.string().min(1, "must not be empty");
-const Text = z.string().regex(/^[^\0]*$/, "must not hold a NUL character");
+export const Text = z.string().regex(/^[^\0]*$/, "must not hold a NUL character");
 
-const VariableName = z
+export const VariableName = z
   .string()
   .regex(/^[A-Za-z_]\w*$/, "must be letters, digits and '_', and not start with a digit");
 
-const CommandLine = z
+export const CommandLine = z
   .array(Text, "must be a list of a program and its arguments, such as [node, agent.mjs]")
   .min(1, "must name a program");
 

@@ -29,7 +29,13 @@ function showValue(value: unknown): string {
   return typeof value === "string" ? value : JSON.stringify(value);
 }
 
-export function showDescription({ dialect, clock, tables, macros }: EvidenceDescription): string {
+export function showDescription({
+  dialect,
+  clock,
+  tables,
+  macros,
+  tools = [],
+}: EvidenceDescription): string {
   return paragraphs(
     `${dialect}. ${clock === undefined ? "There is no clock." : `The clock says ${clock}.`}`,
     ...tables.map(({ name, kind, description, rows, timeColumn, columns }) => {
@@ -44,6 +50,13 @@ export function showDescription({ dialect, clock, tables, macros }: EvidenceDesc
         indent(table(columns.map((column) => [column.name, oneLine(column.type, CELL_LENGTH)]))),
       );
     }),
+    ...tools.map(({ name, description, inputSchema }) =>
+      lines(
+        `${name} (tool)`,
+        description.trim() !== "" && indent(description.trim()),
+        indent(JSON.stringify(inputSchema)),
+      ),
+    ),
     macros.length > 0 && `Macros: ${macros.join(", ")}`,
   );
 }

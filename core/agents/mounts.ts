@@ -16,9 +16,11 @@ export interface Mount {
   programs?: string;
 }
 
+type Declarer = Pick<VariantSource, "workspace" | "folder" | "invalid">;
+
 /** Resolved only to run, so that a machine without them can still tell the variant's hash. */
 export async function resolveMounts(
-  source: VariantSource,
+  source: Declarer,
   declared: readonly string[],
 ): Promise<Mount[]> {
   const mounts: Mount[] = [];
@@ -39,7 +41,7 @@ export async function resolveMounts(
   return mounts;
 }
 
-function isPrivate({ workspace, folder }: VariantSource, real: string): boolean {
+function isPrivate({ workspace, folder }: Declarer, real: string): boolean {
   const wholes = realPaths(["/", homedir(), workspace.root, folder]);
   return wholes.includes(real) || forbiddenFolders(workspace).some((it) => isWithin(it, real));
 }

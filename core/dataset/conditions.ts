@@ -8,6 +8,7 @@ import { unique } from "../system/collections.ts";
 import { contentKey } from "../system/hash.ts";
 import { compareBytewise } from "../system/text.ts";
 import type { Environment } from "./dataset.ts";
+import { serverFiles } from "./server-files.ts";
 
 export interface TableConditions extends Pick<Table, "description" | "time"> {
   name: string;
@@ -91,7 +92,13 @@ export function conditionsKey(snapshot: Snapshot, conditions: Conditions): Hash 
     ...table,
     files: table.files.map((group) => group.map((path) => snapshot.files.get(path))),
   }));
-  return contentKey("conditions", { ...rest, tables: hashed });
+  const { service } = conditions;
+  const server = service?.engine === "simulator" && serverFiles(snapshot, environment, service);
+  return contentKey("conditions", {
+    ...rest,
+    tables: hashed,
+    ...(server && { server: Object.fromEntries(server) }),
+  });
 }
 
 /** Gives each task of an environment its hash: the task, and the conditions that it runs under. */

@@ -1,6 +1,6 @@
 import type { CertifiedWindow, Fingerprint } from "../../schemas/fingerprint.ts";
 import type { EvidenceDescription, QueryResult } from "../../schemas/query.ts";
-import type { CallRemarks } from "../../schemas/transcript.ts";
+import type { CallRemarks, ToolCall } from "../../schemas/transcript.ts";
 import type { Conditions } from "../dataset/conditions.ts";
 import type { Snapshot } from "../integrity/snapshot.ts";
 
@@ -21,6 +21,21 @@ export type QueryOutcome = CallRemarks &
 export interface EvidenceView {
   describe(): Promise<EvidenceDescription>;
   query(text: string, options?: QueryOptions): Promise<QueryOutcome>;
+  /** Of a simulator: starts it afresh for `work`, and stops it however that ends. */
+  simulate?: <Result>(work: (simulation: Simulation) => Promise<Result>) => Promise<Result>;
+}
+
+/** A simulator while it runs. An agent gets its tools in place of `describe` and `query`. */
+export interface Simulation {
+  tools: NonNullable<EvidenceDescription["tools"]>;
+  /** Throws only if the server fails, or the signal fires. */
+  call(
+    tool: string,
+    input: ToolCall["input"],
+    signal?: AbortSignal,
+  ): Promise<CallRemarks & Pick<ToolCall, "result" | "error">>;
+  /** Waits for the calls that nobody waits for any more, and throws if the server fails them. */
+  settle(): Promise<void>;
 }
 
 export interface TimeSpan {
@@ -43,7 +58,11 @@ export interface Engine {
   /** Evidence, a view or a macro that cannot be used is an `invalid-input` error with problems. */
   open(snapshot: Snapshot, conditions: Conditions): Promise<EvidenceView>;
   survey(snapshot: Snapshot, conditions: Conditions): Promise<Survey[]>;
-  /** Nothing if the evidence is files, which the manifest hashes. */
-  fingerprint(conditions: Conditions, window: CertifiedWindow): Promise<Fingerprint | undefined>;
+  /** Nothing if the evidence is files, which the manifest hashes. A simulator needs the snapshot. */
+  fingerprint(
+    conditions: Conditions,
+    window: CertifiedWindow,
+    snapshot?: Snapshot,
+  ): Promise<Fingerprint | undefined>;
   close(): Promise<void>;
 }

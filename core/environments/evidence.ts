@@ -5,9 +5,11 @@ import type { Dataset, Environment } from "../dataset/dataset.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { openDuckDb } from "./duckdb/engine.ts";
 import type { Engine, EvidenceView } from "./engine.ts";
+import { lazyEngine } from "./lazy-engine.ts";
 
 const ENGINES: Partial<Record<EnvironmentFile["engine"], (workspace: Workspace) => Engine>> = {
   duckdb: openDuckDb,
+  simulator: lazyEngine(async () => (await import("./simulator/engine.ts")).openSimulator),
 };
 
 export interface Evidence {

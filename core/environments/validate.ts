@@ -10,6 +10,7 @@ import { datasetPath, ENVIRONMENT_FILE } from "../workspace/layout.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Survey, TimeSpan } from "./engine.ts";
 import { withEvidence, type Evidence } from "./evidence.ts";
+import { requireFreeNames } from "./simulator/names.ts";
 
 export interface Validation {
   /** These stop the environment. */
@@ -47,7 +48,8 @@ export async function validateEvidence(
   await attempt(
     { path: datasetPath(dataset.name, environment.name, ENVIRONMENT_FILE) },
     async () => {
-      await engine.open(dataset.snapshot, shared);
+      const view = await engine.open(dataset.snapshot, shared);
+      if (view.simulate) requireFreeNames(dataset, environment, await view.describe());
       return environmentWarnings(environment, await survey(shared));
     },
   );

@@ -23,7 +23,7 @@ export async function callTool(
   const isLong = text.length > MAX_ARGUMENT_CHARACTERS;
 
   const answer = async (): Promise<Reply> => {
-    const refusal = countCall(visit, tool?.name === "query");
+    const refusal = countCall(visit, tool?.isQuery ?? false);
     if (refusal) return { error: refusal };
     if (!tool) {
       return { error: `There is no such tool. Use ${tools.map((it) => it.name).join(", ")}.` };
@@ -34,6 +34,11 @@ export async function callTool(
     return tool.use(visit, json);
   };
   const reply = await answer();
+  if (reply.gap !== undefined) {
+    // The agent learnt nothing from it, so it costs no query.
+    visit.calls.queries -= 1;
+    visit.calls.others += 1;
+  }
   visit.record(
     {
       kind: "tool",

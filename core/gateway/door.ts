@@ -37,6 +37,8 @@ export interface Tool {
 export interface TaskTool extends Tool {
   /** Later calls are refused, and the run goes on. */
   maxCalls?: number;
+  /** Its calls count towards the limit on queries. */
+  isQuery?: boolean;
   use(input: ToolCall["input"], signal: AbortSignal): Reply | Promise<Reply>;
 }
 
@@ -46,6 +48,8 @@ export type Reply = Pick<ToolCall, "result" | "error"> & CallRemarks;
 export interface Door {
   readonly assignment: Assignment;
   readonly tools: readonly Tool[];
+  /** The names of those whose calls count as queries. */
+  readonly queryTools: readonly string[];
   /** Fires when the run must stop: out of time, cancelled, or ended by what the gateway saw. */
   readonly signal: AbortSignal;
   /** For an agent in this process. Others reach the same function over HTTP or MCP. */

@@ -66,6 +66,7 @@ function doorOf(visit: Visit, server: Server, url: string, token: string): Door 
       gateway: gatewayAddress(url, token),
     },
     tools: tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
+    queryTools: tools.filter(({ isQuery }) => isQuery).map(({ name }) => name),
     signal: visit.signal,
     call: (tool, toolInput) => visit.attend(callTool(visit, tools, tool, toolInput)),
     record: (step) => visit.record(step),

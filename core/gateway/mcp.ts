@@ -21,7 +21,7 @@ export async function serveMcp(
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: door.tools }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
     const { result, error } = await door.call(params.name, params.arguments ?? {});
-    const text = error ?? JSON.stringify(result);
+    const text = error ?? (typeof result === "string" ? result : JSON.stringify(result));
     return { content: [{ type: "text", text }], isError: error !== undefined };
   });
   const transport = new StreamableHTTPServerTransport({ enableJsonResponse: true });

@@ -10,7 +10,7 @@ import type { Visit } from "./visit.ts";
 
 export type Json = ToolCall["input"];
 
-export interface WorkingTool extends Tool {
+export interface WorkingTool extends Tool, Pick<TaskTool, "isQuery"> {
   use(visit: Visit, input: Json): Reply | Promise<Reply>;
 }
 
@@ -40,6 +40,7 @@ const QueryInput = z.object({ query: z.string() });
 function queryTool(evidence: EvidenceView): WorkingTool {
   return {
     name: "query",
+    isQuery: true,
     description: "Runs one read-only query on the evidence. Every call counts towards the limit.",
     inputSchema: textArguments({ query: "One query, in the language that `describe` names." }),
     use(visit, input) {
@@ -57,12 +58,13 @@ function queryTool(evidence: EvidenceView): WorkingTool {
 }
 
 function taskTool(tool: TaskTool): WorkingTool {
-  const { name, description, inputSchema, maxCalls = Infinity } = tool;
+  const { name, description, inputSchema, isQuery, maxCalls = Infinity } = tool;
   let calls = 0;
   return {
     name,
     description,
     inputSchema,
+    isQuery,
     use(visit, input) {
       if (++calls > maxCalls)
         return { error: `${name} is limited to ${plural(maxCalls, "call")}.` };

@@ -61,7 +61,7 @@ export function toolResults(outcomes: (RequestedCall & ToolOutcome)[]): Message 
       toolName: tool,
       output:
         error === undefined
-          ? { type: "text", value: JSON.stringify(result) }
+          ? { type: "text", value: typeof result === "string" ? result : JSON.stringify(result) }
           : { type: "error-text", value: error },
     })),
   };

@@ -4,12 +4,13 @@ import type { Agent } from "../agents/agent.ts";
 import { environmentNamed, type PlacedCase, type VerifiedDataset } from "../dataset/dataset.ts";
 import { clockOf } from "../environments/access.ts";
 import { openEvidence } from "../environments/evidence.ts";
-import type { FinishedRun } from "../gateway/door.ts";
+import type { Admission, FinishedRun } from "../gateway/door.ts";
 import { openGateway } from "../gateway/gateway.ts";
 import type { Charge } from "../store/work-store.ts";
 import { workbenchTools } from "../suites/holdout/tools.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { costOfCall } from "./budget.ts";
+import { simulatedRun } from "./simulated-run.ts";
 
 export interface Attempt extends Pick<Charge, "purpose" | "claim"> {
   dataset: VerifiedDataset;
@@ -63,11 +64,15 @@ export async function openHarness(workspace: Workspace): Promise<Harness> {
           charges.push(charge);
         },
       };
-      try {
-        return await gateway.admit(admission, (door) => {
+      const admit = (admitted: Admission): Promise<FinishedRun> =>
+        gateway.admit(admitted, (door) => {
           onAssignment?.(door.assignment);
           return agent.run(door);
         });
+      try {
+        return await (view?.simulate
+          ? simulatedRun(view.simulate, admission, admit)
+          : admit(admission));
       } finally {
         await Promise.all(charges);
       }

@@ -1,4 +1,3 @@
-import type { Assignment } from "../../../schemas/assignment.ts";
 import type { Door } from "../../gateway/door.ts";
 import { callModel, prepareCalls, type Sampling } from "../../models/call.ts";
 import { silenceLimitSeconds } from "../../models/endpoint.ts";
@@ -64,7 +63,7 @@ async function work(
   );
   let log: string | undefined;
   const end = await runToolLoop({
-    system: systemPrompt(prompt, assignment, tools.length > 0),
+    system: systemPrompt(prompt, door, tools.length > 0),
     user: assignment.input,
     tools,
     maxSteps,
@@ -83,18 +82,23 @@ async function work(
 
 function systemPrompt(
   prompt: string,
-  { clock, limits, tools }: Assignment,
+  { assignment: { clock, limits }, queryTools }: Door,
   useTools: boolean,
 ): string {
   return [
     prompt.trim(),
     clock && `The current date and time is ${clock}.`,
-    tools.includes("query") &&
-      `You may make at most ${plural(limits.queries, "query", "queries")}.`,
+    queryTools.length > 0 && queryLimit(limits.queries, queryTools),
     useTools && "When you have your final answer, give it with the submit tool.",
   ]
     .filter(Boolean)
     .join("\n\n");
+}
+
+function queryLimit(queries: number, tools: readonly string[]): string {
+  return tools.join() === "query"
+    ? `You may make at most ${plural(queries, "query", "queries")}.`
+    : `You may make at most ${plural(queries, "call")}, in all, to ${tools.join(", ")}.`;
 }
 
 function changedTemperature(asked: Sampling, sent: Sampling): string | undefined {

@@ -12,7 +12,7 @@ import type { Launcher } from "./launcher.ts";
 import { unconfinedLauncher } from "./unconfined.ts";
 
 export async function chooseLauncher(
-  { settings, workspace }: VariantSource,
+  { settings, workspace }: Pick<VariantSource, "settings" | "workspace">,
   mounts: readonly Mount[],
 ): Promise<Launcher> {
   if (settings.sandbox === "none") return unconfinedLauncher(mounts);

@@ -7,7 +7,7 @@ export interface Launch {
   folder: RunFolder;
   /** Added to the launcher's own PATH, HOME and TMPDIR. */
   env: Record<string, string>;
-  stdio: readonly [stdin: number, stdout: number | "pipe", stderr: number | "pipe"];
+  stdio: readonly [stdin: number | "pipe", stdout: number | "pipe", stderr: number | "pipe"];
 }
 
 export type Exit =

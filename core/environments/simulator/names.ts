@@ -1,0 +1,30 @@
+import type { EvidenceDescription } from "../../../schemas/query.ts";
+import type { Dataset, Environment } from "../../dataset/dataset.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../../workspace/layout.ts";
+import { unusable } from "../unusable.ts";
+
+/** A simulator's tools keep their own names, which nothing else that an agent is offered may have. */
+export function requireFreeNames(
+  dataset: Dataset,
+  environment: Environment,
+  { tools = [] }: EvidenceDescription,
+): void {
+  const names = new Set(tools.map(({ name }) => name));
+  const problems = environment.cases.flatMap(({ caseId, content, path, line }) =>
+    (content.task.actions ?? [])
+      .filter(({ name }) => names.has(name))
+      .map(({ name }) => ({
+        path: datasetPath(dataset.name, path),
+        line,
+        message: `case ${caseId}: its action ${name} has the name of one of the simulator's tools`,
+      })),
+  );
+  if (names.has("submit")) {
+    const path = datasetPath(dataset.name, environment.name, ENVIRONMENT_FILE);
+    throw unusable(
+      { path, message: "the server's tool submit has a built-in tool's name" },
+      ...problems,
+    );
+  }
+  if (problems.length > 0) throw unusable(...problems);
+}

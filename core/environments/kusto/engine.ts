@@ -1,0 +1,45 @@
+import type { EvidenceDescription } from "../../../schemas/query.ts";
+import type { Conditions } from "../../dataset/conditions.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../../workspace/layout.ts";
+import type { Engine, EvidenceView } from "../engine.ts";
+import { openKustoClient, type KustoClient } from "./client.ts";
+import { describeSite } from "./describe.ts";
+import { fingerprintSite } from "./fingerprint.ts";
+import { runQuery } from "./run-query.ts";
+import type { Site } from "./site.ts";
+import { surveySite } from "./survey.ts";
+
+export function openKusto(): Engine {
+  // A client holds a token, which is worth keeping between runs.
+  const clients = new Map<string, KustoClient>();
+
+  function siteOf(conditions: Conditions): Site {
+    const { service } = conditions;
+    if (service?.engine !== "kusto") throw new Error("These conditions name no Kusto cluster.");
+    const key = JSON.stringify([service.url, service.auth, service.tokenEnv]);
+    const client = clients.get(key) ?? openKustoClient(service);
+    clients.set(key, client);
+    return { client, database: service.database, conditions };
+  }
+
+  return {
+    open: (_snapshot, conditions) => Promise.resolve(viewOf(siteOf(conditions))),
+    survey(snapshot, conditions) {
+      const path = datasetPath(snapshot.dataset, conditions.environment, ENVIRONMENT_FILE);
+      return surveySite(siteOf(conditions), path);
+    },
+    fingerprint: (conditions, window) => fingerprintSite(siteOf(conditions), window),
+    close() {
+      clients.clear();
+      return Promise.resolve();
+    },
+  };
+}
+
+function viewOf(site: Site): EvidenceView {
+  let description: EvidenceDescription | undefined;
+  return {
+    describe: async () => (description ??= await describeSite(site)),
+    query: (text, options) => runQuery(site, text, options),
+  };
+}

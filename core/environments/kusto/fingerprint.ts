@@ -1,0 +1,95 @@
+import { z } from "zod";
+import type {
+  CertifiedWindow,
+  Fingerprint,
+  RelationFingerprint,
+} from "../../../schemas/fingerprint.ts";
+import { GroundsealError } from "../../errors.ts";
+import { mapConcurrently } from "../../system/collections.ts";
+import { sha256 } from "../../system/hash.ts";
+import { requireRows } from "./client.ts";
+import { scopeColumn } from "./clock.ts";
+import { quoteInstant, quoteName } from "./quote.ts";
+import { readSchema, type StoredRelation } from "./schema.ts";
+import type { Site } from "./site.ts";
+
+const TABLES_AT_ONCE = 4;
+
+/**
+ * Each row's hash is summed modulo two primes. A sum ignores order but, unlike XOR, not a repeated
+ * row, and with terms below 2^31 a long holds it for four billion rows.
+ */
+const DIGEST = "Low = sum(hash_xxhash64(_row, 2147483647)), High = sum(hash_xxhash64(_row, 2147483629))";
+
+const Sum = z.union([z.number(), z.string()]).nullable();
+const Summary = z.object({
+  Rows: z.number(),
+  Low: Sum,
+  High: Sum,
+  Earliest: z.string().nullish(),
+  Latest: z.string().nullish(),
+});
+
+/** Covers every table and function of the database, since a query can reach them all. */
+export async function fingerprintSite(site: Site, window: CertifiedWindow): Promise<Fingerprint> {
+  const { relations, functions } = await readSchema(site);
+  return {
+    version: 1,
+    window,
+    relations: await mapConcurrently(relations, TABLES_AT_ONCE, (relation) =>
+      fingerprintRelation(site, relation, window),
+    ),
+    definitions: Object.fromEntries(
+      functions.map(({ name, parameters, body }) => [name, sha256(`${parameters} ${body}`)]),
+    ),
+  };
+}
+
+async function fingerprintRelation(
+  site: Site,
+  relation: StoredRelation,
+  window: CertifiedWindow,
+): Promise<RelationFingerprint> {
+  const { name, columns } = relation;
+  const text = summaryQuery(name, timeColumnOf(site, relation), window);
+  const reply = await site.client.query({ database: site.database, text });
+  const { data } = Summary.safeParse(requireRows(reply, `fingerprint ${name}`)[0]);
+  if (!data) {
+    const message = `Kusto gave no summary of ${name}.`;
+    throw new GroundsealError("outage", message, "Check `url` in environment.yaml.");
+  }
+  return {
+    name,
+    columns,
+    rows: data.Rows,
+    ...(data.Earliest && { earliest: data.Earliest }),
+    ...(data.Latest && { latest: data.Latest }),
+    digest: `xxhash64:${data.Low ?? 0}:${data.High ?? 0}`,
+  };
+}
+
+/** The column by which the clock hides rows. Without one, all rows are in every window. */
+function timeColumnOf({ conditions }: Site, { name, columns }: StoredRelation): string | undefined {
+  const time = conditions.tables.find((table) => table.name === name)?.time;
+  if (time !== undefined) return time || undefined;
+  const scope = scopeColumn(conditions);
+  return columns.find((column) => column.name === scope && column.type === "datetime")?.name;
+}
+
+function summaryQuery(table: string, column: string | undefined, window: CertifiedWindow): string {
+  // dynamic_to_json sorts the keys of every bag, which tostring does not.
+  const project = "project _row = dynamic_to_json(pack_all())";
+  const summarize = `summarize Rows = count(), ${DIGEST}`;
+  if (column === undefined) return [quoteName(table), project, summarize].join(" | ");
+  const time = quoteName(column);
+  const bounds = [
+    ...(window.from ? [`${time} >= ${quoteInstant(window.from)}`] : []),
+    ...(window.to ? [`${time} <= ${quoteInstant(window.to)}`] : []),
+  ];
+  return [
+    quoteName(table),
+    ...bounds.map((bound) => `where isnull(${time}) or ${bound}`),
+    `${project}, _time = ${time}`,
+    `${summarize}, Earliest = min(_time), Latest = max(_time)`,
+  ].join(" | ");
+}

@@ -1,0 +1,127 @@
+import { z } from "zod";
+import type { QueryResult } from "../../../schemas/query.ts";
+import { GroundsealError } from "../../errors.ts";
+import { compareBytewise } from "../../system/text.ts";
+import { requireRows } from "./client.ts";
+import { jsonIn } from "./json.ts";
+import { quoteName } from "./quote.ts";
+import type { Site } from "./site.ts";
+
+export interface StoredRelation {
+  name: string;
+  kind: "table" | "view";
+  description?: string;
+  columns: QueryResult["columns"];
+}
+
+export interface StoredFunction {
+  name: string;
+  /** Such as `(days: long)`. */
+  parameters: string;
+  body: string;
+  description?: string;
+  /** None if it returns a scalar, or the service does not say. */
+  columns: QueryResult["columns"];
+}
+
+export interface DatabaseSchema {
+  relations: StoredRelation[];
+  functions: StoredFunction[];
+}
+
+const Column = z.object({ Name: z.string(), CslType: z.string() });
+const Columns = z.array(Column).nullish();
+
+const Relation = z.object({ OrderedColumns: Columns, DocString: z.string().nullish() });
+
+const Parameter = z.object({
+  Name: z.string(),
+  CslType: z.string().nullish(),
+  CslDefaultValue: z.string().nullish(),
+  Columns,
+});
+
+const Stored = z.object({
+  InputParameters: z.array(Parameter).nullish(),
+  Body: z.string(),
+  DocString: z.string().nullish(),
+  OutputColumns: Columns,
+});
+
+const Database = z.object({
+  Tables: z.record(z.string(), Relation).nullish(),
+  MaterializedViews: z.record(z.string(), Relation).nullish(),
+  Functions: z.record(z.string(), Stored).nullish(),
+});
+
+const Shown = z.object({ Databases: z.record(z.string(), Database) });
+
+/** Every table, materialized view and stored function of the database, by name. */
+export async function readSchema({ client, database }: Site): Promise<DatabaseSchema> {
+  const text = `.show database ${quoteName(database)} schema as json`;
+  const [row = {}] = requireRows(await client.command({ database, text }), "show its schema");
+  const [cell] = Object.values(row);
+  const { data } = Shown.safeParse(typeof cell === "string" ? jsonIn(cell) : cell);
+  // The key is the database's id where it has a display name too.
+  const shown = data?.Databases[database] ?? Object.values(data?.Databases ?? {})[0];
+  if (!shown) {
+    const message = `Kusto showed no schema for the database ${database}.`;
+    throw new GroundsealError("outage", message, "Check `database` in environment.yaml.");
+  }
+  return {
+    relations: [
+      ...byName(shown.Tables).map((entry) => relationOf(entry, "table")),
+      ...byName(shown.MaterializedViews).map((entry) => relationOf(entry, "view")),
+    ],
+    functions: byName(shown.Functions).map(([name, stored]) => ({
+      name,
+      parameters: `(${(stored.InputParameters ?? []).map(showParameter).join(", ")})`,
+      body: stored.Body,
+      ...(stored.DocString && { description: stored.DocString }),
+      columns: columnsOf(stored.OutputColumns),
+    })),
+  };
+}
+
+/** For an endpoint that takes queries only. It finds no functions, and no empty unlisted table. */
+export async function querySchema({ client, database, conditions }: Site): Promise<DatabaseSchema> {
+  async function cells(text: string, ...names: string[]): Promise<string[][]> {
+    const reply = await client.query({ database, text });
+    return (reply.ok ? (reply.tables[0]?.rows ?? []) : [])
+      .map((row) => names.map((name) => row[name]))
+      .filter((row): row is string[] => row.every((cell) => typeof cell === "string"));
+  }
+  const listed = conditions.tables.map(({ name }) => name);
+  const everyTable = "union withsource = SourceTable * | distinct SourceTable";
+  const names = listed.length > 0 ? listed : (await cells(everyTable, "SourceTable")).flat();
+  const relations: StoredRelation[] = [];
+  for (const name of names.sort(compareBytewise)) {
+    const found = await cells(`${quoteName(name)} | getschema`, "ColumnName", "ColumnType");
+    const columns = found.map(([column = "", type = ""]) => ({ name: column, type }));
+    relations.push({ name, kind: "table", columns });
+  }
+  return { relations, functions: [] };
+}
+
+function byName<Value>(record: Record<string, Value> | null | undefined): [string, Value][] {
+  return Object.entries(record ?? {}).sort(([left], [right]) => compareBytewise(left, right));
+}
+
+function relationOf(
+  [name, { OrderedColumns, DocString }]: [string, z.infer<typeof Relation>],
+  kind: StoredRelation["kind"],
+): StoredRelation {
+  const columns = columnsOf(OrderedColumns);
+  return { name, kind, ...(DocString && { description: DocString }), columns };
+}
+
+function columnsOf(columns: z.infer<typeof Columns>): QueryResult["columns"] {
+  return (columns ?? []).map(({ Name, CslType }) => ({ name: Name, type: CslType }));
+}
+
+function showParameter(parameter: z.infer<typeof Parameter>): string {
+  const { Name, CslType, CslDefaultValue } = parameter;
+  const fields = columnsOf(parameter.Columns).map(({ name, type }) => `${name}: ${type}`);
+  const type = CslType ?? `(${fields.join(", ") || "*"})`;
+  return `${Name}: ${type}${CslDefaultValue ? ` = ${CslDefaultValue}` : ""}`;
+}

@@ -5,10 +5,19 @@ import { GroundsealError } from "../../core/errors.ts";
 import type { Task } from "../../schemas/case.ts";
 import { examples, workspaceAction } from "../action.ts";
 
+const LANGUAGES = ["sql", "sigma", "kql", "spl"] as const;
+type Language = (typeof LANGUAGES)[number];
+
+const SPOKEN: Partial<Record<Environment["definition"]["engine"], Language[]>> = {
+  duckdb: ["sql", "sigma"],
+  kusto: ["kql"],
+  splunk: ["spl"],
+};
+
 interface Options {
   environment?: string;
   case?: string;
-  language?: "sql" | "sigma";
+  language?: Language;
   file?: string;
   describe?: boolean;
   showSql?: boolean;
@@ -19,10 +28,12 @@ export function addQuery(program: Command): void {
     .command("query")
     .description("query an environment's evidence, as an agent would see it")
     .argument("<dataset>")
-    .argument("[query]", "one SELECT, or one Sigma rule")
+    .argument("[query]", "one query in the environment's language, or one Sigma rule")
     .option("-e, --environment <name>", "needed if the dataset has several")
     .option("--case <id>", "on this case's clock, and with its own evidence")
-    .addOption(new Option("--language <name>", "the query's language").choices(["sql", "sigma"]))
+    .addOption(
+      new Option("--language <name>", "by default, the environment's own").choices(LANGUAGES),
+    )
     .option("--file <file>", "read the query from a file")
     .option("--show-sql", "print the SQL that a Sigma rule becomes, and run nothing")
     .option("--describe", "list the tables, their columns and the clock")
@@ -33,6 +44,7 @@ export function addQuery(program: Command): void {
         'query triage --environment aws "SELECT eventName, count(*) FROM events GROUP BY 1"',
         "query triage --case lsass-dump --file hunt.sql",
         "query triage --environment windows --language sigma --file rule.yml",
+        'query hunts --environment sentinel --language kql "SigninLogs | take 5"',
       ),
     )
     .action(
@@ -45,6 +57,7 @@ export function addQuery(program: Command): void {
         const { showDescription, showResult } = await import("../views/query.ts");
         const dataset = await openDataset(workspace, name);
         const { environment, task } = await chosenSetting(dataset, options);
+        requireSpoken(environment, options.language);
         return withEvidence(workspace, async (evidence) => {
           const view = await requireView(evidence, dataset, environment, task);
           if (text === undefined) {
@@ -59,6 +72,16 @@ export function addQuery(program: Command): void {
         });
       }),
     );
+}
+
+function requireSpoken({ name, definition }: Environment, language: Language | undefined): void {
+  const spoken = SPOKEN[definition.engine] ?? [];
+  if (language === undefined || spoken.includes(language)) return;
+  throw new GroundsealError(
+    "usage",
+    `Environment ${name} is on ${definition.engine}, which does not speak ${language}.`,
+    spoken.length > 0 ? `Use --language ${spoken.join(" or ")}.` : "Leave out --language.",
+  );
 }
 
 async function queryText(typed: string | undefined, options: Options): Promise<string | undefined> {

@@ -10,6 +10,7 @@ import { lazyEngine } from "./lazy-engine.ts";
 const ENGINES: Partial<Record<EnvironmentFile["engine"], (workspace: Workspace) => Engine>> = {
   duckdb: openDuckDb,
   simulator: lazyEngine(async () => (await import("./simulator/engine.ts")).openSimulator),
+  kusto: lazyEngine(async () => (await import("./kusto/engine.ts")).openKusto),
 };
 
 export interface Evidence {

@@ -33,14 +33,22 @@ export async function validateEvidence(
     engine.survey(dataset.snapshot, conditions);
   const problems = new Map<string, Problem>();
   const warnings: Problem[] = [];
+  let isAway = false;
   async function attempt(
     place: Omit<Problem, "message">,
     check: () => Promise<string[]>,
   ): Promise<void> {
+    if (isAway) return;
     try {
       warnings.push(...(await check()).map((message) => ({ ...place, message })));
     } catch (error) {
-      if (!(error instanceof GroundsealError) || error.problems.length === 0) throw error;
+      if (!(error instanceof GroundsealError)) throw error;
+      if (error.problems.length === 0) {
+        // A service that is away says nothing against the files, and a run meets it as a fault.
+        if (!shared.service) throw error;
+        warnings.push({ ...place, message: `its evidence was not checked. ${error.message}` });
+        isAway = true;
+      }
       for (const problem of error.problems) problems.set(describeProblem(problem), problem);
     }
   }

@@ -66,7 +66,9 @@ export function onClock(conditions: Conditions, text: string, tokens: readonly T
         query_datetimescope_to: inUtc(clock),
       }),
     },
-    notes: unpinned.map((name) => `The stored function ${name} may read rows later than the clock.`),
+    notes: unpinned.map(
+      (name) => `The stored function ${name} may read rows later than the clock.`,
+    ),
   };
 }
 

@@ -19,7 +19,8 @@ const TABLES_AT_ONCE = 4;
  * Each row's hash is summed modulo two primes. A sum ignores order but, unlike XOR, not a repeated
  * row, and with terms below 2^31 a long holds it for four billion rows.
  */
-const DIGEST = "Low = sum(hash_xxhash64(_row, 2147483647)), High = sum(hash_xxhash64(_row, 2147483629))";
+const DIGEST =
+  "Low = sum(hash_xxhash64(_row, 2147483647)), High = sum(hash_xxhash64(_row, 2147483629))";
 
 const Sum = z.union([z.number(), z.string()]).nullable();
 const Summary = z.object({

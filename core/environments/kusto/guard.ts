@@ -23,7 +23,8 @@ const LOCAL_PLUGINS = new Set(
 /** The only request properties that change nothing but the query's own arithmetic. */
 const HARMLESS_PROPERTIES = ["query_bin_auto_at", "query_bin_auto_size"];
 
-const COMMAND_VERBS = `add alter append cancel clear create delete detach disable drop enable execute
+const COMMAND_VERBS =
+  `add alter append cancel clear create delete detach disable drop enable execute
   export ingest move purge rename replace set show undo update`.split(/\s+/);
 
 export type Guarded = { ok: true; tokens: Token[] } | { ok: false; message: string };
@@ -62,7 +63,9 @@ const controlCommand: Rule = (tokens, at) => {
   const isCommand = startsStatement(tokens, at)
     ? isSymbol(token, ".", "#")
     : isSymbol(token, ".") && token?.startsLine && isName(tokens[at + 1], ...COMMAND_VERBS);
-  return isCommand ? "control commands are not allowed, since the evidence is read-only" : undefined;
+  return isCommand
+    ? "control commands are not allowed, since the evidence is read-only"
+    : undefined;
 };
 
 const otherStatement: Rule = (tokens, at) => {

@@ -33,7 +33,9 @@ async function surveyTable(
     table,
     timeColumn,
     laterRows: Number(Later ?? 0),
-    ...(hasSpan && { span: { earliest: inMilliseconds(Earliest), latest: inMilliseconds(Latest) } }),
+    ...(hasSpan && {
+      span: { earliest: inMilliseconds(Earliest), latest: inMilliseconds(Latest) },
+    }),
   };
 }
 

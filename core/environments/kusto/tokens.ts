@@ -40,7 +40,7 @@ export function scan(query: string): Scan {
   let line = 1;
   let lastLine = 0;
   let isInLiteral = false;
-  for (let at = 0; at < query.length; ) {
+  for (let at = 0; at < query.length;) {
     const piece = pieceAt(query, at);
     if (!piece) return { ok: false, line, cause: "a string is not closed" };
     const { kind, whole, text } = piece;

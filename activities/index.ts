@@ -7,6 +7,7 @@ import { environmentNamed } from "../core/dataset/dataset.ts";
 import { keptDatasets } from "../core/dataset/kept.ts";
 import { withEvidence } from "../core/environments/evidence.ts";
 import { validateEvidence } from "../core/environments/validate.ts";
+import { requireFingerprinted } from "../core/fingerprints/check.ts";
 import { gradeDataset } from "../core/grading/grade-dataset.ts";
 import { keepSnapshot, takeSnapshot } from "../core/integrity/snapshot.ts";
 import { judgeRuns } from "../core/judges/judge-runs.ts";
@@ -74,7 +75,9 @@ export function createActivities(
       const { problems } = await withEvidence(workspace, (evidence) =>
         validateEvidence(evidence, dataset, environment),
       );
-      return environment.problems.length + problems.length === 0;
+      if (environment.problems.length + problems.length > 0) return false;
+      await requireFingerprinted(workspace, dataset, [environment]);
+      return true;
     },
 
     async draftCases(ref) {
@@ -121,7 +124,9 @@ export function createActivities(
 
     async audit(ref) {
       const dataset = await datasets.openApproved(ref);
-      await auditEnvironment(workspace, dataset, environmentNamed(dataset, ref.environment), {
+      const environment = environmentNamed(dataset, ref.environment);
+      await requireFingerprinted(workspace, dataset, [environment]);
+      await auditEnvironment(workspace, dataset, environment, {
         onProgress: progressOf(`Auditing ${ref.environment}`, show),
       });
     },

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Ruling, Sitting } from "./council.ts";
+import { FingerprintFile } from "./fingerprint.ts";
 import { CaseId, Count, Hash, Name } from "./primitives.ts";
 import { Sanity } from "./sanity.ts";
 
@@ -96,6 +97,7 @@ export const Audit = z.object({
   environmentHash: Hash,
   datasetHash: Hash,
   terms: Hash,
+  fingerprint: FingerprintFile.optional().describe("Only where the evidence is remote."),
   runsDigest: Hash,
   verdicts: VerdictTally.optional().describe("Only where the plan has a judge."),
   council: Sitting.optional().describe("Absent if none sat."),

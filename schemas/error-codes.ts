@@ -28,6 +28,8 @@ export const EXIT_STATUS = {
 
   unpinned: REFUSED,
   changed: REFUSED,
+  drifted: REFUSED,
+  "aged-out": REFUSED,
   "unexpected-hash": REFUSED,
   "not-allowed": REFUSED,
   "not-comparable": REFUSED,

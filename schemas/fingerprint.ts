@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Count, FormatVersion, Instant } from "./primitives.ts";
+import { Count, FormatVersion, Hash, Instant } from "./primitives.ts";
 
 /** Both ends are included, and a missing end is open. */
 export const CertifiedWindow = z.object({ from: Instant.optional(), to: Instant.optional() });
@@ -26,3 +26,23 @@ export const Fingerprint = z.object({
     .describe("A hash of each stored function or macro, by its name."),
 });
 export type Fingerprint = z.infer<typeof Fingerprint>;
+
+/** fingerprint.json. It lies among an environment's files, so the environment's hash covers it. */
+export const FingerprintFile = Fingerprint.extend({
+  revision: Hash.optional().describe(
+    "Set once the evidence has changed. Tasks' hashes include it, so earlier runs are stale.",
+  ),
+});
+export type FingerprintFile = z.infer<typeof FingerprintFile>;
+
+export const FINGERPRINT_CAVEAT =
+  "A fingerprint is weaker than a hash of files: the service computes it, and it covers only the certified window.";
+
+export const FingerprintSummary = z.object({
+  environment: z.string(),
+  window: CertifiedWindow,
+  tables: Count,
+  rows: Count,
+  caveat: z.string(),
+});
+export type FingerprintSummary = z.infer<typeof FingerprintSummary>;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Coverage } from "./audit.ts";
 import { Sitting } from "./council.ts";
+import { Fingerprint } from "./fingerprint.ts";
 import { JudgeRef } from "./judge.ts";
 import { CaseId, Hash, Name } from "./primitives.ts";
 import { QueryResult } from "./query.ts";
@@ -87,6 +88,9 @@ const Certificate = z.object({
   judge: JudgeRef.optional(),
   audit: Hash,
   coverage: Coverage,
+  fingerprint: Fingerprint.extend({ caveat: z.string() })
+    .optional()
+    .describe("Of remote evidence."),
   council: Sitting.optional(),
   resolutions: z.array(Resolution.extend({ signer: z.string() })),
   waivers: z.array(UnmetGate.extend({ reason: z.string() })),

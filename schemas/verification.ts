@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Failure, Problem } from "./error.ts";
+import { FingerprintSummary } from "./fingerprint.ts";
 import { JudgeRef } from "./judge.ts";
 import { Hash } from "./primitives.ts";
 import { Gate } from "./statement.ts";
@@ -11,13 +12,23 @@ export const PinSummary = z.object({
   waivers: z.array(z.object({ environment: z.string(), gate: Gate, reason: z.string() })),
   notes: z.array(z.string()),
   judge: JudgeRef.optional(),
+  fingerprints: z.array(FingerprintSummary).optional().describe("Absent if no evidence is remote."),
 });
 export type PinSummary = z.infer<typeof PinSummary>;
 
 const common = { dataset: z.string(), problems: z.array(Problem) };
 
 export const Verification = z.discriminatedUnion("ok", [
-  z.object({ ok: z.literal(true), ...common, hash: Hash, ...PinSummary.shape }),
+  z.object({
+    ok: z.literal(true),
+    ...common,
+    hash: Hash,
+    ...PinSummary.shape,
+    unchecked: z
+      .array(z.string())
+      .optional()
+      .describe("The remote environments whose service was not asked."),
+  }),
   z.object({
     ok: z.literal(false),
     ...common,

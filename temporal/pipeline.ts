@@ -1,10 +1,12 @@
 import type { CertificateRequest } from "../core/checkpoints/certificate.ts";
 import { situationOf, type Situation } from "../core/checkpoints/claims.ts";
+import { requireEvidenceAsSigned } from "../core/checkpoints/evidence.ts";
 import type { RejectionRequest } from "../core/checkpoints/rejection.ts";
 import { prepareReview, type CheckpointRequest, type Review } from "../core/checkpoints/review.ts";
 import { requireValid } from "../core/dataset/dataset.ts";
 import { withValidatedEvidence } from "../core/environments/validate.ts";
 import { describeProblem, fromFailure } from "../core/errors.ts";
+import { refreshFingerprints } from "../core/fingerprints/refresh.ts";
 import { keepSnapshot } from "../core/integrity/snapshot.ts";
 import { provisionalSnapshot } from "../core/integrity/verify.ts";
 import { requireJudge } from "../core/judges/planned.ts";
@@ -107,6 +109,14 @@ export function openPipeline(
     return situation;
   }
 
+  /** Takes up changes in remote evidence, as `look` takes up those in files. */
+  async function lookAfresh(dataset: string): Promise<Situation> {
+    const situation = await look(dataset);
+    const notices = await refreshFingerprints(workspace, situation.dataset);
+    for (const notice of notices) listener.onNotice?.(notice);
+    return notices.length > 0 ? look(dataset) : situation;
+  }
+
   /** Nobody signs for evidence that does not load, or without hearing what is doubtful in it. */
   async function requireSoundEvidence(
     { dataset }: Situation,
@@ -126,9 +136,10 @@ export function openPipeline(
     dataset: string,
     request: CheckpointRequest & SigningOptions,
   ): Promise<Outcome> {
-    const situation = await look(dataset);
+    const situation = await (request.kind === "plan" ? lookAfresh(dataset) : look(dataset));
     if (request.kind === "plan") requireRunnable(situation);
     const signer = request.signer ?? (await findSigner(workspace, {}));
+    await requireEvidenceAsSigned(workspace, situation.dataset, request);
     if (hasCertified(situation, request, signer)) return move(situation);
     await requireSoundEvidence(situation, request);
     const review = await prepareReview(workspace, situation, request);
@@ -142,7 +153,7 @@ export function openPipeline(
 
   return {
     async start(dataset) {
-      const situation = await look(dataset);
+      const situation = await lookAfresh(dataset);
       requireRunnable(situation);
       const { dataset: validated, warnings } = await withValidatedEvidence(
         workspace,

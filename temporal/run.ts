@@ -1,5 +1,6 @@
 import { allCases } from "../core/dataset/dataset.ts";
 import { GroundsealError } from "../core/errors.ts";
+import { requireFingerprinted } from "../core/fingerprints/check.ts";
 import { openForGrading, type OpenOptions } from "../core/grading/open-for-grading.ts";
 import { keepSnapshot } from "../core/integrity/snapshot.ts";
 import { admitLineup } from "../core/runs/batches.ts";
@@ -30,6 +31,7 @@ export async function runDataset(
     throw new GroundsealError("usage", "Rounds go from 1 to 1,000.", "Ask for fewer.");
   }
   const dataset = await openForGrading(workspace, reference, options);
+  await requireFingerprinted(workspace, dataset);
   const { name, snapshot } = dataset;
   const { rounds = dataset.plan.rounds } = options;
   const lineup = await lineupOf(workspace, dataset, options.variants);

@@ -3,7 +3,7 @@ import { delimiter, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { allCases } from "../core/dataset/dataset.ts";
 import { openDataset } from "../core/dataset/load.ts";
-import { verifyDataset } from "../core/integrity/verify.ts";
+import { verifyDataset } from "../core/integrity/verify-dataset.ts";
 import { packageFile } from "../core/system/package-files.ts";
 import { openWorkspace, type Workspace } from "../core/workspace/workspace.ts";
 import { Demo } from "../schemas/demo.ts";

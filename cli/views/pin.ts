@@ -1,14 +1,18 @@
+import { describeFingerprint } from "../../core/fingerprints/summary.ts";
 import type { Basis } from "../../schemas/comparison.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import type { PinSummary } from "../../schemas/verification.ts";
 import { lines } from "../layout.ts";
 
 /** What a reader must know before trusting a pin: who signed it, and over what. */
-export function showPin(hash: Hash, { signers, waivers, notes, judge }: PinSummary): string {
+export function showPin(hash: Hash, pin: PinSummary): string {
+  const { signers, waivers, notes, judge, fingerprints = [] } = pin;
   return lines(
     `  hash       ${hash}`,
     `  signed by  ${signers.join(", ")}`,
     judge && `  judge      ${judge.name} ${judge.pin}`,
+    ...fingerprints.map((it) => `  remote     ${it.environment}: ${describeFingerprint(it)}`),
+    fingerprints[0] && `             ${fingerprints[0].caveat}`,
     ...waivers.map(
       ({ environment, gate, reason }) => `  waived     ${gate} in ${environment}: ${reason}`,
     ),

@@ -1,5 +1,6 @@
 import type { Review } from "../../core/checkpoints/review.ts";
 import { environmentNamed } from "../../core/dataset/dataset.ts";
+import { remoteCaution, summariseFingerprint } from "../../core/fingerprints/summary.ts";
 import { importedCaution } from "../../core/results/imported.ts";
 import { plural } from "../../core/system/text.ts";
 import type { PublicationPreview } from "../../schemas/publication.ts";
@@ -44,6 +45,7 @@ export function questionOf({ kind, draft }: Review, signer: string): string {
 
 function showCertificate({ situation, draft, changes }: ReviewOf<"certificate">): string {
   const { dataset, environment, coverage, resolutions, waivers, judge, council } = draft.predicate;
+  const { fingerprint } = draft.predicate;
   const { panel, sample } = situation.audits.get(environment)?.audit ?? {};
   const families = plural(coverage.families.length, "family", "families");
   return paragraphs(
@@ -58,6 +60,7 @@ function showCertificate({ situation, draft, changes }: ReviewOf<"certificate">)
       council && `  council ${showSitting(council)}`,
       ...waivers.map(({ gate, detail, reason }) => `  WAIVED  ${gate} (${detail}): ${reason}`),
     ),
+    fingerprint && remoteCaution(summariseFingerprint(environment, fingerprint)),
     importedCaution(
       coverage.variants.filter(({ hash }) => hash === undefined).map(({ name }) => oneLine(name)),
     ),

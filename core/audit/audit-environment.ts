@@ -135,6 +135,7 @@ export async function beginAudit(
       environmentHash: environment.hash,
       datasetHash: dataset.snapshot.hash,
       terms,
+      fingerprint: environment.fingerprint,
       verdicts: verdicts && (previous?.verdicts ?? verdicts),
       runsDigest: testimony.runsDigest,
       coverage: testimony.coverage,

@@ -11,6 +11,7 @@ import { writePendingPush } from "../standing/pending-push.ts";
 import { withDatasetLock, type Workspace } from "../workspace/workspace.ts";
 import { draftCertificate } from "./certificate.ts";
 import { situationOf, type CheckpointKind, type DraftOf, type Situation } from "./claims.ts";
+import { requireEvidenceAsSigned } from "./evidence.ts";
 import { draftPin } from "./pin.ts";
 import { draftPlanApproval } from "./plan-approval.ts";
 import { draftRejection } from "./rejection.ts";
@@ -35,6 +36,7 @@ export function acceptStatement(workspace: Workspace, submission: Submission): P
 
     requireSameClaims(statement, redraft(situation, statement));
     if (statement.kind !== "rejection") await refuseIgnoredFiles(workspace, situation.dataset);
+    await requireEvidenceAsSigned(workspace, situation.dataset, statement);
 
     if (statement.kind === "pin") {
       const { hash, manifests } = situation.dataset.snapshot;

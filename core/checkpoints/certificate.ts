@@ -1,3 +1,4 @@
+import { Fingerprint, FINGERPRINT_CAVEAT } from "../../schemas/fingerprint.ts";
 import type { Gate, UnmetGate } from "../../schemas/statement.ts";
 import { disputesOf } from "../audit/disputes.ts";
 import { caseHash, environmentNamed, requireValid, type Environment } from "../dataset/dataset.ts";
@@ -65,6 +66,10 @@ export function draftCertificate(
       judge: judgeOf(situation),
       audit: audit.id,
       coverage: audit.coverage,
+      fingerprint: environment.fingerprint && {
+        ...Fingerprint.parse(environment.fingerprint),
+        caveat: FINGERPRINT_CAVEAT,
+      },
       council: audit.council ?? { seats: [], rulings: 0 },
       resolutions: resolutions.map(({ statement, ...resolution }) => resolution),
       waivers: unmet.map((gate) => ({ ...gate, reason })),

@@ -1,5 +1,6 @@
 import { Floor, type Basis, type GateResult } from "../../schemas/comparison.ts";
 import { GroundsealError } from "../errors.ts";
+import { requireFingerprinted } from "../fingerprints/check.ts";
 import { openPinned } from "../grading/open-for-grading.ts";
 import type { VerifyOptions } from "../integrity/verify.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -24,6 +25,7 @@ export async function gate(
   const { dataset, states } = await openSides(workspace, labels, reference, (named) =>
     openPinned(workspace, named, { expect, signers }),
   );
+  await requireFingerprinted(workspace, dataset);
   const { basis, outcomesOf } = await measure(workspace, dataset, states, { signers, onProgress });
   requireTrustedJudge(basis);
   const [candidate, earlier] = [outcomesOf(states[0]), states[1] && outcomesOf(states[1])];

@@ -28,9 +28,11 @@ export interface Conditions extends Pick<
   tables: TableConditions[];
   /** Of every engine but DuckDB. */
   service?: ServiceSettings;
+  /** Tells remote evidence that has changed from what it was before. */
+  revision?: Hash;
 }
 
-type Setting = Pick<Environment, "name" | "definition" | "evidenceFiles">;
+type Setting = Pick<Environment, "name" | "definition" | "evidenceFiles" | "fingerprint">;
 
 /** The present moment for a task, if it has one. */
 export function clockOf(
@@ -48,6 +50,7 @@ export function hasEvidence({ definition }: Pick<Environment, "definition">): bo
 
 export function conditionsOf(environment: Setting, task?: Task): Conditions {
   const { engine, tables, lookups, views, macros, queryLimits } = environment.definition;
+  const revision = environment.fingerprint?.revision;
   const ownPatterns = new Map(Object.entries(task?.evidence ?? {}));
   function filesOf(table: string): TableConditions["files"] {
     const { shared, byPattern } = environment.evidenceFiles;
@@ -81,6 +84,7 @@ export function conditionsOf(environment: Setting, task?: Task): Conditions {
     views,
     macros,
     queryLimits,
+    ...(revision && { revision }),
     ...(engine !== "duckdb" && { service: ServiceSettings.parse(environment.definition) }),
   };
 }

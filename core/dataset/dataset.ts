@@ -3,6 +3,7 @@ import type { Case } from "../../schemas/case.ts";
 import type { Provenance } from "../../schemas/drafting.ts";
 import type { EnvironmentFile } from "../../schemas/environment.ts";
 import type { Problem } from "../../schemas/error.ts";
+import type { FingerprintFile } from "../../schemas/fingerprint.ts";
 import type { Plan } from "../../schemas/plan.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import { errorWithProblems, GroundsealError } from "../errors.ts";
@@ -27,6 +28,8 @@ export interface Environment {
   readonly hash: Hash;
   readonly definition: EnvironmentFile;
   readonly evidenceFiles: EvidenceFiles;
+  /** Of evidence in a service, once `start` has taken it. */
+  readonly fingerprint?: FingerprintFile;
   /** In file order. */
   readonly cases: readonly PlacedCase[];
   readonly briefs: readonly PlacedBrief[];

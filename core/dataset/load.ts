@@ -1,5 +1,6 @@
 import { EnvironmentFile } from "../../schemas/environment.ts";
 import type { Problem } from "../../schemas/error.ts";
+import { FingerprintFile } from "../../schemas/fingerprint.ts";
 import type { Plan } from "../../schemas/plan.ts";
 import { loadBriefs, taskOf } from "../drafting/briefs.ts";
 import { errorWithProblems } from "../errors.ts";
@@ -8,9 +9,9 @@ import { readPlan } from "../integrity/plan.ts";
 import { takeSnapshot, type Snapshot } from "../integrity/snapshot.ts";
 import { sha256 } from "../system/hash.ts";
 import { compareBytewise } from "../system/text.ts";
-import { datasetPath, ENVIRONMENT_FILE, PLAN_FILE } from "../workspace/layout.ts";
+import { datasetPath, ENVIRONMENT_FILE, FINGERPRINT_FILE, PLAN_FILE } from "../workspace/layout.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { parseYamlFile } from "../workspace/yaml-file.ts";
+import { parseYamlFile, type Parsed } from "../workspace/yaml-file.ts";
 import { parseCaseFile } from "./case-files.ts";
 import { taskHasher } from "./conditions.ts";
 import type { Dataset, Environment, PlacedCase } from "./dataset.ts";
@@ -76,11 +77,32 @@ async function loadEnvironment(snapshot: Snapshot, plan: Plan, name: string): Pr
     ...briefs.map(({ content }) => taskOf(content)),
   ];
   const evidenceFiles = findEvidenceFiles(snapshot, name, definition, tasks);
-  const setting = { name, definition, evidenceFiles };
+  const recorded =
+    definition.engine === "duckdb" ? undefined : await loadFingerprint(snapshot, name);
+  if (recorded?.ok === false) problems.push(...recorded.problems);
+  const setting = {
+    name,
+    definition,
+    evidenceFiles,
+    ...(recorded?.ok && { fingerprint: recorded.value }),
+  };
   const hashOf = taskHasher(snapshot, setting, plan.limits);
   const cases = found.map((placed) => ({ ...placed, taskHash: hashOf(placed.content.task) }));
   const hash = snapshot.environments.get(name) ?? sha256("");
   return { ...setting, hash, cases, briefs, provenance, problems };
+}
+
+async function loadFingerprint(
+  snapshot: Snapshot,
+  name: string,
+): Promise<Parsed<FingerprintFile> | undefined> {
+  const path = `${name}/${FINGERPRINT_FILE}`;
+  if (!snapshot.files.has(path)) return undefined;
+  return parseYamlFile(
+    datasetPath(snapshot.dataset, path),
+    await snapshot.read(path),
+    FingerprintFile,
+  );
 }
 
 async function loadDefinition(

@@ -28,7 +28,12 @@ export function* boundedBatches(ungraded: readonly Ungraded[]): Generator<Ungrad
 }
 
 /** Computes the batch's grades, and stores those that are not pending in one transaction. */
-export async function gradeBatch(store: Store, batch: readonly Ungraded[]): Promise<StoredGrade[]> {
+export async function gradeBatch(
+  store: Store,
+  batch: readonly Ungraded[],
+  /** Throws if the grades must not be kept. */
+  confirm?: () => Promise<void>,
+): Promise<StoredGrade[]> {
   const answered = batch.filter(({ run }) => run.outcome === "answered");
   const outputs = await store.outputs(answered.map(({ run }) => run.serial));
   const grades: StoredGrade[] = [];
@@ -43,6 +48,7 @@ export async function gradeBatch(store: Store, batch: readonly Ungraded[]): Prom
       grades.push({ serial, criterionKey: key, grade: await gradeWith(grader, answer) });
     }
   }
+  await confirm?.();
   await store.addGrades(grades.filter(({ grade }) => !grade.pending));
   // An answer cut from a reply keeps the whole reply in memory. A copy does not.
   return structuredClone(grades);

@@ -2,8 +2,9 @@ import { setImmediate } from "node:timers/promises";
 import type { Grade, Verdict } from "../../schemas/grade.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import { environmentNamed, type PlacedCase, type VerifiedDataset } from "../dataset/dataset.ts";
+import { requireUnchanged } from "../fingerprints/check.ts";
 import type { RunSummary, Store, StoredGrade } from "../store/store.ts";
-import { groupBy, mean } from "../system/collections.ts";
+import { groupBy, mean, unique } from "../system/collections.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { boundedBatches, gradeBatch, type Ungraded } from "./grade-batch.ts";
 import { gradersOf, type KeyedGrader } from "./graders.ts";
@@ -70,6 +71,12 @@ export async function* gradeCases(
 
   const store = await workspace.store();
   const resources = openResources();
+  /** A grade that a service helped to decide is kept only if the service is unchanged after it. */
+  async function confirmEvidence(group: readonly PlacedCase[]): Promise<void> {
+    if (!resources.isOpen("evidence")) return;
+    for (const name of unique(group.map(({ environment }) => environment)))
+      await requireUnchanged(workspace, dataset.name, environmentNamed(dataset, name));
+  }
   try {
     for (let size = 1; done < cases.length;) {
       const group = cases.slice(done, done + size);
@@ -89,7 +96,7 @@ export async function* gradeCases(
       const stored = await readCases(store, dataset.name, prepared);
       const computed: StoredGrade[][] = [];
       for (const batch of boundedBatches(stored.flatMap((one) => ungradedRuns(one, fresh)))) {
-        computed.push(await gradeBatch(store, batch));
+        computed.push(await gradeBatch(store, batch, () => confirmEvidence(group)));
         await pause(group.findIndex(({ caseId }) => caseId === batch.at(-1)?.run.caseId));
       }
       const computedByRun = groupBy(computed.flat(), ({ serial }) => serial);

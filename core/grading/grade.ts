@@ -1,5 +1,6 @@
 import type { Grading } from "../../schemas/grading.ts";
 import type { Judged, JudgeOrder } from "../../schemas/pipeline.ts";
+import { requireFingerprinted } from "../fingerprints/check.ts";
 import { parseReference } from "../integrity/verify.ts";
 import { orderVerdicts } from "../judges/order.ts";
 import { summariseJudge } from "../judges/summary.ts";
@@ -23,6 +24,7 @@ export async function grade(
 ): Promise<Grading> {
   const { fresh, onProgress } = options;
   const dataset = await openForGrading(workspace, reference, options);
+  await requireFingerprinted(workspace, dataset);
   const order = options.fetchVerdicts && (await orderVerdicts(workspace, dataset));
   const judged = order && (await options.fetchVerdicts?.(order));
 

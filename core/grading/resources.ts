@@ -7,6 +7,7 @@ export interface Resource<Value> {
 export interface Resources {
   /** Opens the resource at its first use under this name. */
   use<Value>(name: string, resource: Resource<Value>): Value;
+  isOpen(name: string): boolean;
   close(): Promise<void>;
 }
 
@@ -20,6 +21,7 @@ export function openResources(): Resources {
       opened.set(name, { value, close: () => resource.close?.(value) });
       return value;
     },
+    isOpen: (name) => opened.has(name),
     async close() {
       for (const { close } of [...opened.values()].reverse()) await close();
     },

@@ -1,7 +1,8 @@
 import type { Hash } from "../../schemas/primitives.ts";
 import { EXIT_STATUS } from "../../schemas/error-codes.ts";
-import type { PinSummary, Verification } from "../../schemas/verification.ts";
+import type { PinSummary } from "../../schemas/verification.ts";
 import { GroundsealError, toFailure } from "../errors.ts";
+import { summariseFingerprint } from "../fingerprints/summary.ts";
 import { planApproval } from "../records/in-force.ts";
 import { manifestPath, readManifest } from "../records/manifests.ts";
 import { authenticate, listStatements, ofKind, type Authentic } from "../records/statements.ts";
@@ -11,7 +12,7 @@ import { datasetPath, noSuchDataset } from "../workspace/layout.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { changedError, differences } from "./differences.ts";
 import { checkCheckpoints, findPin, type FoundPin } from "./find-pin.ts";
-import { expandManifest, hashDataset, type FileHashes } from "./manifest.ts";
+import { expandManifest, type FileHashes } from "./manifest.ts";
 import { planHash } from "./plan.ts";
 import type { Scan } from "./scan.ts";
 import { scanDataset, snapshotOfScan, takeSnapshot, type Snapshot } from "./snapshot.ts";
@@ -104,30 +105,6 @@ export async function workTreeSnapshot(
   return provisionalSnapshot(snapshot, statements);
 }
 
-/** Like `pinnedSnapshot`, but a refusal is a result. */
-export async function verifyDataset(
-  workspace: Workspace,
-  reference: string,
-  options: VerifyOptions = {},
-): Promise<Verification> {
-  const { dataset } = parseReference(reference);
-  try {
-    const { hash, pin } = await pinnedSnapshot(workspace, reference, options);
-    return { ok: true, dataset, hash, problems: [], ...pin };
-  } catch (error) {
-    const { problems = [], ...failure } = toFailure(error);
-    if (EXIT_STATUS[failure.code] !== EXIT_STATUS.changed) throw error;
-    const { files } = await scanDataset(workspace, dataset);
-    return {
-      ok: false,
-      dataset,
-      hash: files.size > 0 ? hashDataset(files).hash : null,
-      problems,
-      error: failure,
-    };
-  }
-}
-
 export function checkExpected(
   dataset: string,
   expected: string | undefined,
@@ -196,6 +173,12 @@ function summarise({ pin, superseded, statements }: FoundPin): PinSummary {
     waivers.map(({ gate, reason }) => ({ environment, gate, reason })),
   );
   const notes = unique(approvals.flatMap(({ note }) => note ?? []));
+  // An environment's signers all certified the same fingerprint.
+  const remote = new Map(
+    ofKind(statements, "certificate").flatMap(({ environment, fingerprint }) =>
+      fingerprint ? [[environment, summariseFingerprint(environment, fingerprint)] as const] : [],
+    ),
+  );
   return {
     version: pin.version,
     superseded,
@@ -203,5 +186,6 @@ function summarise({ pin, superseded, statements }: FoundPin): PinSummary {
     waivers,
     notes,
     ...(pin.judge && { judge: pin.judge }),
+    ...(remote.size > 0 && { fingerprints: [...remote.values()] }),
   };
 }

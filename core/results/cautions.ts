@@ -1,4 +1,5 @@
 import type { Report } from "../../schemas/report.ts";
+import { remoteCaution } from "../fingerprints/summary.ts";
 import { plural } from "../system/text.ts";
 import { importedCaution } from "./imported.ts";
 import { label } from "./html/parts.ts";
@@ -14,6 +15,7 @@ export function cautionsOf({ pin, judge, variants, disputes, heldBack, stale }: 
     ...(judge?.doubts ?? []).map((doubt) => `The judge's grades are provisional. ${doubt}`),
     open > 0 && `${plural(open, "open dispute")}: the truth behind these results may be wrong.`,
     waivers > 0 && `It was certified with ${plural(waivers, "waiver")}, listed at the end.`,
+    ...(pin?.fingerprints ?? []).map(remoteCaution),
     unsandboxed.length > 0 &&
       `Run without a sandbox, and so able to read the truth: ${unsandboxed.map(({ name }) => label(name)).join(", ")}.`,
     importedCaution(variants.filter(({ imported }) => imported).map(({ name }) => label(name))),

@@ -2,8 +2,11 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Slot } from "../../schemas/run.ts";
 import type { Step } from "../../schemas/transcript.ts";
+import { isDrift } from "../fingerprints/check.ts";
+import type { Watch } from "../fingerprints/watch.ts";
+import type { FinishedRun } from "../gateway/door.ts";
 import type { Ending } from "../gateway/ending.ts";
-import type { PlacedCase, VerifiedDataset } from "../dataset/dataset.ts";
+import { environmentNamed, type PlacedCase, type VerifiedDataset } from "../dataset/dataset.ts";
 import { messageOf } from "../errors.ts";
 import type { Store } from "../store/store.ts";
 import type { Claim, Lease } from "../store/work-store.ts";
@@ -21,6 +24,7 @@ export interface Worksite {
   harness: Harness;
   seats: Seats;
   lease: Lease;
+  watch: Watch;
 }
 
 export interface SlotWork extends Entrant {
@@ -76,7 +80,7 @@ async function tryOnce(site: Worksite, work: SlotWork): Promise<Try> {
 
 /** However it goes, a run is stored and the claim ends. A cancelled run has no ending. */
 async function runClaimed(
-  { store, harness }: Worksite,
+  { store, harness, watch }: Worksite,
   { dataset, placed, agent, job }: SlotWork,
   claim: Claim,
 ): Promise<Ending | undefined> {
@@ -84,7 +88,7 @@ async function runClaimed(
   const giveUp = (cause: string, reason: string): Promise<void> =>
     keepBrokenRun(store, claim, { steps, cause, reason, costUsd: costOfSteps(steps) });
   try {
-    const finished = await harness.perform({
+    const performed = await harness.perform({
       dataset,
       placed,
       agent,
@@ -93,6 +97,9 @@ async function runClaimed(
       signal: job.cancelled,
       onStep: (step) => steps.push(step),
     });
+    const finished = await onCertifiedEvidence(performed, () =>
+      watch(dataset.name, environmentNamed(dataset, placed.environment)),
+    );
     // Ctrl-C can reach the agent before it reaches us, and that is not the agent's failure.
     if (finished.ending.outcome === "answered" || !(await job.checkCancellation(store))) {
       await keepRun(store, claim, finished);
@@ -100,10 +107,29 @@ async function runClaimed(
     }
   } catch (error) {
     if (!job.cancelled.aborted) {
-      await giveUp("start", messageOf(error));
+      await giveUp(isDrift(error) ? "evidence" : "start", messageOf(error));
       throw error;
     }
   }
   await giveUp("cancelled", "The work was cancelled while it was under way.");
   return undefined;
+}
+
+/** A run that asked a service counts only if the service is then seen to be unchanged. */
+async function onCertifiedEvidence(
+  run: FinishedRun,
+  confirm: () => Promise<void>,
+): Promise<FinishedRun> {
+  if (run.ending.outcome === "harness-fault" || !run.steps.some(({ kind }) => kind === "tool"))
+    return run;
+  try {
+    await confirm();
+    return run;
+  } catch (error) {
+    if (isDrift(error)) throw error;
+    return {
+      ...run,
+      ending: { outcome: "harness-fault", cause: "engine", reason: messageOf(error) },
+    };
+  }
 }

@@ -4,6 +4,7 @@ import type { RunOrder } from "../../schemas/pipeline.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import type { VariantDefaults } from "../agents/source.ts";
 import { allCases, type VerifiedDataset } from "../dataset/dataset.ts";
+import { watchEvidence } from "../fingerprints/watch.ts";
 import { groupBy } from "../system/collections.ts";
 import { readSettings } from "../workspace/settings.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -36,7 +37,13 @@ export interface Runner {
 export async function openRunner(workspace: Workspace): Promise<Runner> {
   const [store, harness] = await Promise.all([workspace.store(), openHarness(workspace)]);
   const lease = { worker: randomUUID(), milliseconds: LEASE_MILLISECONDS };
-  const site: Worksite = { store, harness, lease, seats: new Seats() };
+  const site: Worksite = {
+    store,
+    harness,
+    lease,
+    seats: new Seats(),
+    watch: watchEvidence(workspace),
+  };
   const jobs = new Map<string, Job>();
   const atWork = new Set<{ job: Job }>();
 

@@ -10,6 +10,7 @@ export const SETTINGS_FILE = "groundseal.yaml";
 export const JUDGES_FOLDER = "judges";
 export const PLAN_FILE = "plan.yaml";
 export const ENVIRONMENT_FILE = "environment.yaml";
+export const FINGERPRINT_FILE = "fingerprint.json";
 
 export function checkName(what: string, name: string): string {
   if (NAME_PATTERN.test(name)) return name;

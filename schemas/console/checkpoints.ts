@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Coverage } from "../audit.ts";
 import { Sitting } from "../council.ts";
 import { Failure } from "../error.ts";
+import { FingerprintSummary } from "../fingerprint.ts";
 import { JudgeRef, JudgeSummary } from "../judge.ts";
 import { PlanSummary } from "../plan-summary.ts";
 import { CaseId, Hash, Name } from "../primitives.ts";
@@ -53,6 +54,7 @@ export const CertificateView = CheckpointView.extend({
   audit: z
     .object({
       coverage: Coverage,
+      fingerprint: FingerprintSummary.optional(),
       independentVotes: z.number().nullable(),
       judge: JudgeRef.optional(),
       council: Sitting.optional(),

@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { listDisputes } from "../../core/audit/list-disputes.ts";
 import { grade } from "../../core/grading/grade.ts";
 import { findKeptSnapshot } from "../../core/integrity/snapshot.ts";
-import { verifyDataset } from "../../core/integrity/verify.ts";
+import { verifyDataset } from "../../core/integrity/verify-dataset.ts";
 import { readRecords } from "../../core/records/statements.ts";
 import { report } from "../../core/results/report.ts";
 import { datasetStatus } from "../../core/standing/status.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { loadDataset, openDataset } from "../../core/dataset/load.ts";
 import { findKeptSnapshot, keepSnapshot } from "../../core/integrity/snapshot.ts";
-import { verifyDataset } from "../../core/integrity/verify.ts";
+import { verifyDataset } from "../../core/integrity/verify-dataset.ts";
 import { refuseIgnoredFiles } from "../../core/publishing/ignored.ts";
 import { previewPublication } from "../../core/publishing/preview.ts";
 import { publish } from "../../core/publishing/publish.ts";

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { verifyDataset } from "../../core/integrity/verify.ts";
+import { verifyDataset } from "../../core/integrity/verify-dataset.ts";
 import { signDraft } from "../../core/records/signing.ts";
 import { readRecords } from "../../core/records/statements.ts";
 import { addSigner } from "../../core/signers/add.ts";

@@ -5,7 +5,7 @@ import { openDataset } from "../../core/dataset/load.ts";
 import { grade } from "../../core/grading/grade.ts";
 import { importCases } from "../../core/importing/import-cases.ts";
 import { importRuns } from "../../core/importing/import-runs.ts";
-import { verifyDataset } from "../../core/integrity/verify.ts";
+import { verifyDataset } from "../../core/integrity/verify-dataset.ts";
 import { certifyJudge } from "../../core/judges/testing/certify-judge.ts";
 import { report } from "../../core/results/report.ts";
 import { datasetStatus } from "../../core/standing/status.ts";

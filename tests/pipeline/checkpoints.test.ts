@@ -3,7 +3,7 @@ import { appendFile, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { importRuns } from "../../core/importing/import-runs.ts";
-import { verifyDataset } from "../../core/integrity/verify.ts";
+import { verifyDataset } from "../../core/integrity/verify-dataset.ts";
 import { ofKind, readRecords } from "../../core/records/statements.ts";
 import { datasetStatus } from "../../core/standing/status.ts";
 import type { Standing } from "../../schemas/standing.ts";

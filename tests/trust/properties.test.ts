@@ -6,7 +6,7 @@ import { acceptStatement, type Submission } from "../../core/checkpoints/accept.
 import type { CheckpointRequest } from "../../core/checkpoints/review.ts";
 import { GroundsealError } from "../../core/errors.ts";
 import { grade } from "../../core/grading/grade.ts";
-import { verifyDataset } from "../../core/integrity/verify.ts";
+import { verifyDataset } from "../../core/integrity/verify-dataset.ts";
 import { EXIT_STATUS } from "../../schemas/error-codes.ts";
 import { certificateFor, checkpointsOf } from "../support/checkpoints.ts";
 import { importQuiz } from "../support/small-dataset.ts";

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { describeFingerprint } from "../../../core/fingerprints/summary.ts";
 import { count } from "../../../core/results/figures.ts";
 import { plural } from "../../../core/system/plural.ts";
 import type { CertificateView, SampledCase } from "../../../schemas/console/checkpoints.ts";
@@ -38,7 +39,7 @@ export function AuditCards({ view: { dataset, audit } }: { view: CertificateView
 }
 
 function Coverage({ audit }: { audit: Audit }): ReactNode {
-  const { coverage, independentVotes, judge, council } = audit;
+  const { coverage, fingerprint, independentVotes, judge, council } = audit;
   const { cases, runs, families, variants } = coverage;
   const tested = `${plural(cases, "case")}, by ${plural(runs, "run")} of ${plural(families.length, "family", "families")}`;
   const votes = runs > 0 ? independentVotes?.toFixed(1) : undefined;
@@ -55,6 +56,10 @@ function Coverage({ audit }: { audit: Audit }): ReactNode {
               variants.some(({ hash }) => hash === undefined)
                 ? `${imported}, not run under this dataset’s conditions`
                 : undefined,
+            ],
+            [
+              "remote evidence",
+              fingerprint && `${describeFingerprint(fingerprint)}. ${fingerprint.caveat}`,
             ],
             ["votes", votes && `The variants are worth about ${votes} independent votes`],
             ["judge", judge?.name],

@@ -2,6 +2,7 @@ import { changesSinceCertificate } from "../../../core/checkpoints/changes.ts";
 import type { Situation } from "../../../core/checkpoints/claims.ts";
 import { demandOf } from "../../../core/checkpoints/demand.ts";
 import { environmentNamed, type Environment } from "../../../core/dataset/dataset.ts";
+import { summariseFingerprint } from "../../../core/fingerprints/summary.ts";
 import { certificatesOf } from "../../../core/records/in-force.ts";
 import { diffWithin } from "../../../core/versions/diff.ts";
 import type { Workspace } from "../../../core/workspace/workspace.ts";
@@ -58,6 +59,7 @@ export async function certificateView(
     audit: claimed
       ? {
           coverage: claimed.coverage,
+          fingerprint: claimed.fingerprint && summariseFingerprint(name, claimed.fingerprint),
           independentVotes: panel?.independentVotes ?? null,
           judge: claimed.judge,
           council: claimed.council,

@@ -1,5 +1,6 @@
 import type { ResultRow } from "../../../schemas/export.ts";
 import type { VariantResult } from "../../../schemas/report.ts";
+import { remoteCaution } from "../../fingerprints/summary.ts";
 import { plural } from "../../system/text.ts";
 import {
   answerOf,
@@ -46,6 +47,9 @@ function provenance({ cases, rounds, hash, pin, judge }: Summary): string[] {
   return [
     `${plural(cases, "case")}, ${plural(rounds, "round")}, dataset hash ${literal(hash)}`,
     ...(pin ? [`Signed by ${pin.signers.map(literal).join(", ")}`] : []),
+    ...(pin?.fingerprints ?? []).map((it) =>
+      remoteCaution({ ...it, environment: literal(it.environment) }),
+    ),
     ...(pin?.notes ?? []).map((note) => `Note: ${literal(note)}`),
     ...(pin?.waivers ?? []).map(
       ({ gate, environment, reason }) =>

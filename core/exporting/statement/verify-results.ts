@@ -5,7 +5,7 @@ import {
   type ResultsVerification,
 } from "../../../schemas/results-statement.ts";
 import { GroundsealError } from "../../errors.ts";
-import { verifyDataset } from "../../integrity/verify.ts";
+import { verifyDataset } from "../../integrity/verify-dataset.ts";
 import { parseRecord } from "../../records/signed-file.ts";
 import { readTrust, trustedKey } from "../../records/trust.ts";
 import { readTextIfPresent, unlessMissing } from "../../system/files.ts";
@@ -26,7 +26,7 @@ export async function verifyResults(
   const claims = ResultsClaims.parse(predicate);
   const trust = { signers: options.signers, expect: claims.datasetHash };
   // The work tree needs no tag, which a shallow clone may lack.
-  const workTree = await verifyDataset(workspace, claims.dataset, trust);
+  const workTree = await verifyDataset(workspace, claims.dataset, { ...trust, offline: true });
   const isAtHand = workTree.ok && workTree.version === claims.version;
   const reference = isAtHand ? claims.dataset : `${claims.dataset}@v${claims.version}`;
 

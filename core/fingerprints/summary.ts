@@ -1,0 +1,31 @@
+import {
+  FINGERPRINT_CAVEAT,
+  type CertifiedWindow,
+  type Fingerprint,
+  type FingerprintSummary,
+} from "../../schemas/fingerprint.ts";
+import { sum } from "../system/collections.ts";
+import { plural } from "../system/plural.ts";
+
+export function summariseFingerprint(
+  environment: string,
+  { window, relations }: Fingerprint,
+): FingerprintSummary {
+  const rows = sum(relations.map((relation) => relation.rows));
+  return { environment, window, tables: relations.length, rows, caveat: FINGERPRINT_CAVEAT };
+}
+
+export function describeFingerprint({ window, tables, rows }: FingerprintSummary): string {
+  return `${plural(rows, "row")} in ${plural(tables, "table")}, ${describeWindow(window)}`;
+}
+
+/** For a reader of results, who must know it before trusting them. */
+export function remoteCaution(summary: FingerprintSummary): string {
+  return `The evidence of ${summary.environment} is remote: ${describeFingerprint(summary)}. ${summary.caveat}`;
+}
+
+function describeWindow({ from, to }: CertifiedWindow): string {
+  if (from && to) return `from ${from} to ${to}`;
+  if (from) return `from ${from} on`;
+  return to ? `up to ${to}` : "at any time";
+}

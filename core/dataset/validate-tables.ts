@@ -25,6 +25,10 @@ export function taskMistakes(environment: Environment, task: Task): string[] {
       ? unmatched(environment, patterns).map((pattern) => `${pattern} matches no file`)
       : [`it adds evidence to ${table}, which is no table of ${environment.name}`],
   );
+  const { engine } = environment.definition;
+  if (task.evidence && engine !== "duckdb") {
+    mistakes.push(`it adds evidence of its own, but all cases share what ${engine} holds`);
+  }
   const end = task.window?.to ?? clockOf(environment, task);
   if (task.window && end !== undefined && Date.parse(task.window.from) > Date.parse(end)) {
     mistakes.push(`its window begins at ${task.window.from}, after it ends at ${end}`);

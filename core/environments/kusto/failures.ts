@@ -37,7 +37,7 @@ const KIND_BY_CODE: [RegExp, FailureKind][] = [
 
 /** What the engine itself writes into a message. */
 const KIND_BY_MARK: [RegExp, FailureKind][] = [
-  [/E_QUERY_RESULT_SET_TOO_LARGE|80DA0003/i, "truncated"],
+  [/E_QUERY_RESULT_SET_TOO_LARGE|80DA0003|result set has exceeded the internal/i, "truncated"],
   [/E_RUNAWAY_QUERY|E_LOW_MEMORY_CONDITION|E_STREAM_RESULT_TOO_LARGE|80DA000[17]/i, "query"],
   [/E_QUERY_TIMEOUT|Query timed out/i, "timeout"],
   [/E_TOO_MANY_REQUESTS|aborted due to throttling/i, "throttled"],

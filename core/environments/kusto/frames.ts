@@ -49,10 +49,10 @@ export function readFrames(body: string): Reading {
   const assembled = assemble(frames);
   const ofKind = (kind: string): Frame[] =>
     assembled.filter(({ TableKind = "PrimaryResult" }) => TableKind === kind);
-  const failures = [
-    ...[...frames, ...assembled.flatMap(errorRows)].flatMap(failuresIn),
-    ...ofKind("QueryCompletionInformation").flatMap(statusFailures),
-  ];
+  const reported = [...frames, ...assembled.flatMap(errorRows)].flatMap(failuresIn);
+  // The status table repeats them without their codes, but at times it alone has them.
+  const failures =
+    reported.length > 0 ? reported : ofKind("QueryCompletionInformation").flatMap(statusFailures);
   const flaw = flawOf(frames, assembled, failures);
   return {
     tables: ofKind("PrimaryResult").map(tableOf),

@@ -43,6 +43,7 @@ export const FingerprintSummary = z.object({
   window: CertifiedWindow,
   tables: Count,
   rows: Count,
+  definitions: Count,
   caveat: z.string(),
 });
 export type FingerprintSummary = z.infer<typeof FingerprintSummary>;

@@ -3,9 +3,10 @@ import picomatch from "picomatch";
 import type { SimulatorSettings } from "../../schemas/engines/simulator.ts";
 import { filesUnder, type FileHashes } from "../integrity/manifest.ts";
 import type { Snapshot } from "../integrity/snapshot.ts";
-import { ENVIRONMENT_FILE } from "../workspace/layout.ts";
+import { ENVIRONMENT_FILE, FINGERPRINT_FILE } from "../workspace/layout.ts";
 
 const TRUTH = /^(?:hidden|cases|briefs)\//i;
+const OWN_FILES = [ENVIRONMENT_FILE, FINGERPRINT_FILE];
 
 /** What a simulator's server gets, by its path in the environment. No pattern reaches the truth. */
 export function serverFiles(
@@ -22,6 +23,6 @@ export function serverFiles(
     ([path, hash]) => [path.slice(environment.length + 1), hash] as const,
   );
   return new Map(
-    all.filter(([path]) => path !== ENVIRONMENT_FILE && !TRUTH.test(path) && matches(path)),
+    all.filter(([path]) => !OWN_FILES.includes(path) && !TRUTH.test(path) && matches(path)),
   );
 }

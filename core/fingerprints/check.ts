@@ -16,8 +16,8 @@ export async function requireFingerprinted(
     const { name, fingerprint } = environment;
     const window = certifiedWindow(environment);
     if (fingerprint && covers(fingerprint.window, window)) {
-      await requireUnchanged(workspace, dataset.name, environment);
-    } else if (await takeFingerprint(workspace, environment, window)) {
+      await requireUnchanged(workspace, dataset, environment);
+    } else if (await takeFingerprint(workspace, dataset, environment, window)) {
       throw new GroundsealError(
         "out-of-order",
         `the evidence of ${name} is remote, and no fingerprint covers the time of its cases.`,
@@ -30,32 +30,33 @@ export async function requireFingerprinted(
 /** Guarantees that the service still gives the environment's fingerprint, if it has one. */
 export async function requireUnchanged(
   workspace: Workspace,
-  dataset: string,
+  dataset: Dataset,
   environment: Environment,
 ): Promise<void> {
-  const differences = await findDrift(workspace, environment);
+  const differences = await findDrift(workspace, dataset, environment);
   if (differences.length === 0) return;
-  const path = datasetPath(dataset, environment.name, FINGERPRINT_FILE);
+  const path = datasetPath(dataset.name, environment.name, FINGERPRINT_FILE);
   const hasAgedOut = differences.every(({ code }) => code === "aged-out");
   const remedy = hasAgedOut
     ? "Lengthen the service's retention and load the rows again"
     : "Restore the evidence in the service";
-  const summary = `the remote evidence of ${environment.name} in ${dataset} has ${hasAgedOut ? "aged out" : "drifted"} since its fingerprint was taken.`;
+  const summary = `the remote evidence of ${environment.name} in ${dataset.name} has ${hasAgedOut ? "aged out" : "drifted"} since its fingerprint was taken.`;
   throw new GroundsealError(
     hasAgedOut ? "aged-out" : "drifted",
     [summary, ...listDifferences(differences)].join("\n"),
-    `${remedy}, or certify it as it is now with \`groundseal start ${dataset}\`, which makes its runs again.`,
+    `${remedy}, or certify it as it is now with \`groundseal start ${dataset.name}\`, which makes its runs again.`,
     differences.map((difference) => ({ ...difference, path })),
   );
 }
 
 export async function findDrift(
   workspace: Workspace,
+  dataset: Dataset,
   environment: Environment,
 ): Promise<Difference[]> {
   const recorded = environment.fingerprint;
   if (!recorded) return [];
-  const found = await takeFingerprint(workspace, environment, recorded.window);
+  const found = await takeFingerprint(workspace, dataset, environment, recorded.window);
   return compareFingerprints(recorded, found ?? { ...recorded, relations: [], definitions: {} });
 }
 

@@ -20,7 +20,7 @@ export async function refreshFingerprints(
   const notices: string[] = [];
   for (const environment of dataset.environments) {
     if (!isRemote(environment) || environment.problems.length > 0) continue;
-    const notice = await refresh(workspace, dataset.name, environment);
+    const notice = await refresh(workspace, dataset, environment);
     if (notice) notices.push(notice);
   }
   return notices;
@@ -28,25 +28,25 @@ export async function refreshFingerprints(
 
 async function refresh(
   workspace: Workspace,
-  dataset: string,
+  dataset: Dataset,
   environment: Environment,
 ): Promise<string | undefined> {
   const { name } = environment;
   const window = certifiedWindow(environment);
   // The audit's copy keeps a deleted file from passing old runs off as runs on new evidence.
   const earlier =
-    environment.fingerprint ?? (await newestAudit(workspace, dataset, name))?.fingerprint;
-  const drift = await findDrift(workspace, { ...environment, fingerprint: earlier });
+    environment.fingerprint ?? (await newestAudit(workspace, dataset.name, name))?.fingerprint;
+  const drift = await findDrift(workspace, dataset, { ...environment, fingerprint: earlier });
   const holds = earlier && drift.length === 0 && covers(earlier.window, window);
   if (holds && environment.fingerprint) return undefined;
 
-  const taken = holds ? earlier : await takeFingerprint(workspace, environment, window);
+  const taken = holds ? earlier : await takeFingerprint(workspace, dataset, environment, window);
   if (!taken) return undefined;
   // A window that merely grew leaves the runs as good as they were.
   const revision = drift.length > 0 ? contentKey("evidence", taken) : earlier?.revision;
   const file: FingerprintFile = { ...taken, revision };
-  const path = datasetPath(dataset, name, FINGERPRINT_FILE);
-  await withDatasetLock(workspace, dataset, () =>
+  const path = datasetPath(dataset.name, name, FINGERPRINT_FILE);
+  await withDatasetLock(workspace, dataset.name, () =>
     writeWorkspaceFile(workspace, path, `${JSON.stringify(file, null, 2)}\n`),
   );
 

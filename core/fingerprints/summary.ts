@@ -9,13 +9,22 @@ import { plural } from "../system/plural.ts";
 
 export function summariseFingerprint(
   environment: string,
-  { window, relations }: Fingerprint,
+  { window, relations, definitions }: Fingerprint,
 ): FingerprintSummary {
   const rows = sum(relations.map((relation) => relation.rows));
-  return { environment, window, tables: relations.length, rows, caveat: FINGERPRINT_CAVEAT };
+  return {
+    environment,
+    window,
+    tables: relations.length,
+    rows,
+    definitions: Object.keys(definitions).length,
+    caveat: FINGERPRINT_CAVEAT,
+  };
 }
 
-export function describeFingerprint({ window, tables, rows }: FingerprintSummary): string {
+export function describeFingerprint(summary: FingerprintSummary): string {
+  const { window, tables, rows, definitions } = summary;
+  if (tables === 0) return `${plural(definitions, "definition")} and no rows`;
   return `${plural(rows, "row")} in ${plural(tables, "table")}, ${describeWindow(window)}`;
 }
 

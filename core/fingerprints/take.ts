@@ -1,6 +1,6 @@
 import type { CertifiedWindow, Fingerprint } from "../../schemas/fingerprint.ts";
 import { conditionsOf } from "../dataset/conditions.ts";
-import type { Environment } from "../dataset/dataset.ts";
+import type { Dataset, Environment } from "../dataset/dataset.ts";
 import { GroundsealError, messageOf } from "../errors.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -11,6 +11,7 @@ export function isRemote({ definition }: Pick<Environment, "definition">): boole
 /** Asks the service now. Nothing if the engine has only files to go by. No answer is an error. */
 export async function takeFingerprint(
   workspace: Workspace,
+  { snapshot }: Dataset,
   environment: Environment,
   window: CertifiedWindow,
 ): Promise<Fingerprint | undefined> {
@@ -19,7 +20,7 @@ export async function takeFingerprint(
   const conditions = { ...conditionsOf(environment), clock: window.to };
   try {
     return await withEvidence(workspace, (evidence) =>
-      evidence.engineOf(environment).fingerprint(conditions, window),
+      evidence.engineOf(environment).fingerprint(conditions, window, snapshot),
     );
   } catch (error) {
     const summary = `The evidence of ${environment.name} could not be checked. ${messageOf(error)}`;

@@ -75,7 +75,7 @@ export async function* gradeCases(
   async function confirmEvidence(group: readonly PlacedCase[]): Promise<void> {
     if (!resources.isOpen("evidence")) return;
     for (const name of unique(group.map(({ environment }) => environment)))
-      await requireUnchanged(workspace, dataset.name, environmentNamed(dataset, name));
+      await requireUnchanged(workspace, dataset, environmentNamed(dataset, name));
   }
   try {
     for (let size = 1; done < cases.length;) {

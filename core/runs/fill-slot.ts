@@ -98,7 +98,7 @@ async function runClaimed(
       onStep: (step) => steps.push(step),
     });
     const finished = await onCertifiedEvidence(performed, () =>
-      watch(dataset.name, environmentNamed(dataset, placed.environment)),
+      watch(dataset, environmentNamed(dataset, placed.environment)),
     );
     // Ctrl-C can reach the agent before it reaches us, and that is not the agent's failure.
     if (finished.ending.outcome === "answered" || !(await job.checkCancellation(store))) {

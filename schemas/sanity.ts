@@ -40,6 +40,10 @@ export const Sanity = z.object({
     .array(z.array(CaseId))
     .optional()
     .describe("Groups of cases that set the same task, if any. They leave the gate met."),
+  notChecked: z
+    .array(z.object({ check: SanityCheck, reason: z.string() }))
+    .optional()
+    .describe("The checks that this engine cannot make, if any. They leave the gate met."),
 });
 export type Sanity = z.infer<typeof Sanity>;
 

@@ -4,13 +4,14 @@ import { firstFew, indent, lines, oneLine, paragraphs } from "../layout.ts";
 
 export function showSanity({ dataset, met, environments }: SanityReport, all = false): string {
   return paragraphs(
-    ...environments.map(({ name, cases, weaknesses, repeats }) => {
+    ...environments.map(({ name, cases, weaknesses, repeats, notChecked = [] }) => {
       const rows = weaknesses.map(showWeakness);
       const found = rows.length > 0 ? plural(rows.length, "weakness", "weaknesses") : "no weakness";
       return lines(
         `${name}: ${found} in ${plural(cases, "case")}`,
         rows.length > 0 && indent((all ? rows : firstFew(rows)).join("\n")),
         repeats && indent(showRepeats(repeats, all)),
+        ...notChecked.map(({ check, reason }) => indent(`Not checked (${check}): ${reason}`)),
       );
     }),
     met

@@ -11,7 +11,7 @@ import { askMember } from "./ask-member.ts";
 import { ROWS_SHOWN } from "./check-evidence.ts";
 import type { SharedReply } from "./prompts.ts";
 import type { CaseValidator } from "./read-edit.ts";
-import { QUERY_TOOL, StatedQuery } from "./statement.ts";
+import { QUERY_TOOL_NAME, queryTool, StatedQuery } from "./statement.ts";
 
 /** Model calls in each half of a hearing. */
 export const MOST_STEPS = 12;
@@ -48,11 +48,11 @@ export async function converse(
   const end = await runToolLoop({
     system: talk.system,
     user: talk.user,
-    tools: view ? [QUERY_TOOL, talk.closingTool] : [talk.closingTool],
+    tools: view ? [queryTool(await view.describe()), talk.closingTool] : [talk.closingTool],
     maxSteps: MOST_STEPS,
     ask: askMember(store, dataset, seat, signal),
     async callTool(tool, input) {
-      if (view && tool === QUERY_TOOL.name) return runQuery(view, input, signal);
+      if (view && tool === QUERY_TOOL_NAME) return runQuery(view, input, signal);
       const error = talk.close(input);
       isClosed = error === undefined;
       return { error };

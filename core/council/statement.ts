@@ -1,6 +1,7 @@
 // An opinion as a member states it, before any of it is checked.
 import { z } from "zod";
 import { CouncilFinding, ProposedEdit } from "../../schemas/council.ts";
+import type { EvidenceDescription } from "../../schemas/query.ts";
 import type { Tool } from "../gateway/door.ts";
 
 const StatedEdit = z.object({
@@ -27,7 +28,12 @@ export type StatedOpinion = z.infer<typeof StatedOpinion>;
 export const StatedAnswer = z.object({ answer: z.string() });
 export const StatedQuery = z.object({ query: z.string() });
 
-export const QUERY_TOOL = tool("query", "Runs one read-only query on the evidence.", StatedQuery);
+export const QUERY_TOOL_NAME = "query";
+export function queryTool({ language, dialect }: EvidenceDescription): Tool {
+  const description = `Runs one read-only query on the evidence, in ${language} (${dialect}).`;
+  return tool(QUERY_TOOL_NAME, description, StatedQuery);
+}
+
 export const SUBMIT_TOOL = tool("submit", "Gives your final answer.", StatedAnswer);
 export const OPINION_TOOL = tool("give_opinion", "Gives your opinion.", StatedOpinion);
 

@@ -1,5 +1,6 @@
 import type { Detection } from "./execute.ts";
 import { badTruth } from "./hidden-rows.ts";
+import { readKqlExclusion, readKqlRule } from "./read-kql-rule.ts";
 import { readExclusion, readRule, type Rule } from "./read-rule.ts";
 import { caseProblem, type Trial } from "./trial.ts";
 
@@ -8,18 +9,24 @@ export interface Answer extends Detection {
   written: Rule;
 }
 
+function readersOf({ scene }: Trial): Record<"rule" | "exclusion", typeof readRule> {
+  return scene.definition.engine === "kusto"
+    ? { rule: readKqlRule, exclusion: readKqlExclusion }
+    : { rule: readRule, exclusion: readExclusion };
+}
+
 export function readAnswer(trial: Trial, reply: string, field?: string): Answer | undefined {
   const { criterion } = trial;
   if (criterion.check === "exclusion" && criterion.reply === "exclusion") {
-    const exclusion = readExclusion(reply, field);
+    const exclusion = readersOf(trial).exclusion(reply, field);
     return exclusion && { rule: noisyRule(trial, criterion.rule), exclusion, written: exclusion };
   }
-  const rule = readRule(reply, field);
+  const rule = readersOf(trial).rule(reply, field);
   return rule && { rule, written: rule };
 }
 
 export function noisyRule(trial: Trial, text: string): Rule {
-  const rule = readRule(text);
+  const rule = readersOf(trial).rule(text);
   if (rule) return rule;
-  throw badTruth(caseProblem(trial, "`rule` is neither a SELECT nor a Sigma rule"));
+  throw badTruth(caseProblem(trial, "`rule` is neither a query nor a Sigma rule"));
 }

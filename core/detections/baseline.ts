@@ -47,8 +47,14 @@ export async function sawNormalActivity(
     if (!query.split(/\W+/).some((word) => relations.includes(word))) return false;
     const returned = valuesOf(QueryResult.safeParse(step.result).data?.rows ?? []);
     const hasFound = [...returned].some((value) => value !== "0");
-    return hasFound && telling.some((value) => returned.has(value) || query.includes(`'${value}'`));
+    return hasFound && telling.some((value) => returned.has(value) || isQuotedIn(query, value));
   });
+}
+
+/** In SQL's quotes or KQL's, where a backslash may be doubled. */
+function isQuotedIn(query: string, value: string): boolean {
+  const spellings = [value, value.replaceAll("\\", "\\\\")];
+  return spellings.some((text) => query.includes(`'${text}'`) || query.includes(`"${text}"`));
 }
 
 function valuesOf(events: Iterable<Event>): Set<string> {

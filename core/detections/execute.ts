@@ -1,12 +1,14 @@
 import type { QueryResult } from "../../schemas/query.ts";
-import { idText, quoteName } from "../environments/duckdb/sql.ts";
+import { dialectOf } from "../environments/dialects/index.ts";
+import { idText } from "../environments/duckdb/sql.ts";
 import type { EvidenceView } from "../environments/engine.ts";
 import { jsonText } from "../grading/reading/json.ts";
 import { sigmaToSql } from "../sigma/translate.ts";
+import { inBatches } from "../system/collections.ts";
 import { plural } from "../system/text.ts";
 import { idOf, showId, type Event, type EventId } from "./event-id.ts";
 import type { Rule } from "./read-rule.ts";
-import { eventsWithIds, type Scene } from "./scene.ts";
+import { eventsWithIds, IDS_AT_ONCE, type Scene } from "./scene.ts";
 
 const MAX_HITS = 100_000;
 /** For each view. Past it, the results that were kept are forgotten. */
@@ -25,50 +27,71 @@ type Refusal = { ok: false; message: string };
 const kept = new WeakMap<EvidenceView, { hits: number; byQuery: Map<string, Execution> }>();
 
 /** The real events that a detection hits. Equal queries on one view run once. */
-export async function execute(scene: Scene, detection: Detection): Promise<Execution> {
-  const query = await queryOf(scene, detection);
+export async function execute(scene: Scene, { rule, exclusion }: Detection): Promise<Execution> {
+  const query = await translate(scene, rule);
   if (!query.ok) return query;
-  const key = JSON.stringify([scene.table.name, scene.table.idFields, query.sql]);
+  const excluded = exclusion && (await translate(scene, exclusion));
+  if (excluded?.ok === false) return excluded;
+  const key = JSON.stringify([scene.table.name, scene.table.idFields, query.text, excluded?.text]);
   let results = kept.get(scene.view);
   if (!results || results.hits > MAX_KEPT_HITS) results = { hits: 0, byQuery: new Map() };
   kept.set(scene.view, results);
 
   const known = results.byQuery.get(key);
   if (known) return known;
-  const execution = await run(scene, query.sql);
+  const execution = await (excluded
+    ? runWithout(scene, query.text, excluded.text)
+    : run(scene, query.text));
   results.byQuery.set(key, execution);
   results.hits += execution.ok ? execution.hits.size : 0;
   return execution;
 }
 
-type Query = { ok: true; sql: string } | Refusal;
+type Query = { ok: true; text: string } | Refusal;
 
-async function queryOf(scene: Scene, { rule, exclusion }: Detection): Promise<Query> {
-  const whole = await translate(scene, rule);
-  if (!whole.ok || !exclusion) return whole;
-  const excluded = await translate(scene, exclusion);
-  if (!excluded.ok) return excluded;
-  const idIn = (relation: string): string => idText(scene.table.idFields, relation);
-  const sql = `SELECT * FROM (\n${whole.sql}\n) AS hit ANTI JOIN (\n${excluded.sql}\n) AS left_out ON ${idIn("hit")} = ${idIn("left_out")}`;
-  return { ok: true, sql };
-}
-
+/** A rule as a query that the scene's engine runs. */
 export async function translate(scene: Scene, { language, text }: Rule): Promise<Query> {
   const { view, table, definition } = scene;
-  if (language === "sql") return { ok: true, sql: text };
-  if (language === "condition") {
-    return { ok: true, sql: `SELECT * FROM ${quoteName(table.name)} WHERE ${text}` };
+  const dialect = dialectOf(definition);
+  if (language === "sigma" && dialect.language === "sql") {
+    const { tables } = await view.describe();
+    const offered = definition.sigma ? tables : tables.filter(({ name }) => name === table.name);
+    const translated = sigmaToSql(text, offered, definition.sigma);
+    return translated.ok ? { ok: true, text: translated.sql } : translated;
   }
-  const { tables } = await view.describe();
-  const offered = definition.sigma ? tables : tables.filter(({ name }) => name === table.name);
-  return sigmaToSql(text, offered, definition.sigma);
+  if (language !== "condition" && language !== dialect.language) {
+    return refuse(`It is ${language}, and the ${definition.engine} engine runs only ${dialect.name}.`);
+  }
+  return { ok: true, text: language === "condition" ? dialect.rows(table.name, text) : text };
 }
 
-async function run(scene: Scene, sql: string): Promise<Execution> {
-  const outcome = await scene.view.query(sql, { maxRows: MAX_HITS });
+async function run(scene: Scene, query: string): Promise<Execution> {
+  const outcome = await scene.view.query(query, { maxRows: MAX_HITS });
   if (!outcome.ok) return outcome;
   if (outcome.result.truncated) return refuse(`It returns more than ${plural(MAX_HITS, "row")}.`);
   return verifiedHits(scene, outcome.result);
+}
+
+async function runWithout(scene: Scene, rule: string, exclusion: string): Promise<Execution> {
+  const { idFields } = scene.table;
+  const dialect = dialectOf(scene.definition);
+  if (dialect.language === "sql") {
+    const isSame = `${idText(idFields, "hit")} = ${idText(idFields, "left_out")}`;
+    return run(
+      scene,
+      `SELECT * FROM (\n${rule}\n) AS hit ANTI JOIN (\n${exclusion}\n) AS left_out ON ${isSame}`,
+    );
+  }
+  // A piped query that begins with statements cannot stand within another, but it can be continued.
+  const whole = await run(scene, rule);
+  if (!whole.ok) return whole;
+  const hits = new Set(whole.hits);
+  for (const batch of inBatches([...hits], IDS_AT_ONCE)) {
+    const leftOut = await run(scene, `${exclusion}\n| where ${dialect.hasIdAmong(idFields, batch)}`);
+    if (!leftOut.ok) return leftOut;
+    for (const id of leftOut.hits) hits.delete(id);
+  }
+  return { ok: true, hits };
 }
 
 /** Each row must have a real event's id, and that event's values in the fields that it shows. */

@@ -1,4 +1,5 @@
 import type { Grade } from "../../schemas/grade.ts";
+import { dialectOf } from "../environments/dialects/index.ts";
 import { sha256, shortHash } from "../system/hash.ts";
 import { plural, truncate } from "../system/text.ts";
 import type { Answer } from "./answer.ts";
@@ -24,7 +25,8 @@ export async function gradeDetection(
 ): Promise<Grade> {
   if (!answer) return { ...failure("The reply holds no rule."), unparsed: true };
   const { language } = trial.criterion;
-  const written = answer.written.language === "condition" ? "sql" : answer.written.language;
+  const native = dialectOf(trial.scene.definition).language;
+  const written = answer.written.language === "condition" ? native : answer.written.language;
   if (language && language !== written) return failure(`It is ${written}, not ${language}.`);
   const execution = await execute(trial.scene, answer);
   if (!execution.ok) return failure(`The rule cannot be used. ${truncate(execution.message, 500)}`);

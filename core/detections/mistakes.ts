@@ -3,6 +3,7 @@ import type { Problem } from "../../schemas/error.ts";
 import type { Dataset, Environment, PlacedCase } from "../dataset/dataset.ts";
 import { shellWord } from "../system/text.ts";
 import { ENVIRONMENT_FILE } from "../workspace/layout.ts";
+import { engineMistake } from "./engine-mistakes.ts";
 import { findEventTable } from "./event-table.ts";
 import { draftedLabelsFolder, hiddenFiles, mutationFolder } from "./hidden-files.ts";
 
@@ -22,6 +23,10 @@ export function detectionMistakes(
 ): string[] {
   const isUnmatched = (pattern: string): boolean =>
     hiddenFiles(snapshot, environment.name, [pattern]).length === 0;
+  const impossible = placed.content.truth.criteria.flatMap(
+    (criterion) => engineMistake(criterion, environment.definition) ?? [],
+  );
+  if (impossible.length > 0) return impossible;
 
   return executedCriteria(placed).flatMap((criterion) => {
     const table = findEventTable(environment.definition, criterion.table);

@@ -1,10 +1,11 @@
 import type { RuleLanguage } from "../../schemas/criteria/detection.ts";
+import type { QueryLanguage } from "../environments/dialects/dialect.ts";
 import { readField } from "../grading/reading/json.ts";
 import { withoutReasoning } from "../grading/reading/reasoning.ts";
 
 /** A `condition` is what follows WHERE. Only an exclusion can be one. */
 export interface Rule {
-  language: RuleLanguage | "condition";
+  language: RuleLanguage | QueryLanguage | "condition";
   text: string;
 }
 
@@ -21,11 +22,11 @@ export function readRule(reply: string, field?: string): Rule | undefined {
   return find(reply, field, wholeRule) ?? amidProse(source(reply, field));
 }
 
-/** As `readRule`, but a bare condition will do. */
-export function readExclusion(reply: string, field?: string): Rule | undefined {
-  const asEither = (text: string): Rule | undefined => wholeRule(text) ?? condition(text);
+/** As `readRule`, but a bare condition will do: any text that has an `operator`. */
+export function readExclusion(reply: string, field?: string, operator = CONDITION): Rule | undefined {
+  const asEither = (text: string): Rule | undefined => wholeRule(text) ?? condition(text, operator);
   const text = source(reply, field);
-  return find(reply, field, asEither, wholeRule) ?? amidProse(text) ?? condition(text);
+  return find(reply, field, asEither, wholeRule) ?? amidProse(text) ?? condition(text, operator);
 }
 
 function source(reply: string, field?: string): string {
@@ -66,9 +67,9 @@ function wholeRule(text: string): Rule | undefined {
   return SIGMA.test(text) ? { language: "sigma", text } : undefined;
 }
 
-function condition(text: string): Rule | undefined {
+function condition(text: string, operator: RegExp): Rule | undefined {
   const bare = withoutEnding(text).replace(/^(where|and\s+not)\b/i, "");
-  return CONDITION.test(bare) ? { language: "condition", text: bare.trim() } : undefined;
+  return operator.test(bare) ? { language: "condition", text: bare.trim() } : undefined;
 }
 
 /** So that a query can stand within another, and equal queries are equal texts. */

@@ -1,5 +1,5 @@
 import type { EnvironmentFile } from "../../schemas/environment.ts";
-import { hasIdAmong, quoteName } from "../environments/duckdb/sql.ts";
+import { dialectOf } from "../environments/dialects/index.ts";
 import type { EvidenceView } from "../environments/engine.ts";
 import { GroundsealError } from "../errors.ts";
 import { inBatches } from "../system/collections.ts";
@@ -7,9 +7,8 @@ import { idOf, showId, type Event, type EventId } from "./event-id.ts";
 import type { EventTable } from "./event-table.ts";
 import { badTruth } from "./hidden-rows.ts";
 
-const IDS_AT_ONCE = 2000;
+export const IDS_AT_ONCE = 2000;
 const MAX_COPIES = 50;
-const ID_TYPES = /^(VARCHAR|UUID|U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT))$/;
 
 /** What a rule runs on: a case's evidence, as it is or with a variation. */
 export interface Scene {
@@ -20,11 +19,11 @@ export interface Scene {
   path: string;
 }
 
-export async function requireIdFields({ view, table, path }: Scene): Promise<void> {
+export async function requireIdFields({ view, table, definition, path }: Scene): Promise<void> {
   const columns = (await view.describe()).tables.find(({ name }) => name === table.name)?.columns;
   for (const field of table.idFields) {
     const type = columns?.find(({ name }) => name === field)?.type;
-    if (type !== undefined && ID_TYPES.test(type)) continue;
+    if (type !== undefined && dialectOf(definition).idTypes.test(type)) continue;
     const fault = type ? `holds ${type}, not text or whole numbers` : "its files lack";
     throw badTruth({ path, message: `${table.name}: \`id\` names ${field}, which ${fault}` });
   }
@@ -32,14 +31,15 @@ export async function requireIdFields({ view, table, path }: Scene): Promise<voi
 
 /** The events that have these ids. An id that is not in the scene is left out. */
 export async function eventsWithIds(
-  { view, table, path }: Scene,
+  { view, table, definition, path }: Scene,
   ids: readonly EventId[],
 ): Promise<Map<EventId, Event>> {
   const { name, idFields } = table;
+  const dialect = dialectOf(definition);
   const events = new Map<EventId, Event>();
   const plausible = ids.filter((id) => id.length <= 400 && !id.includes("\0"));
   for (const batch of inBatches(plausible, IDS_AT_ONCE)) {
-    const select = `SELECT * FROM ${quoteName(name)} WHERE ${hasIdAmong(idFields, batch)}`;
+    const select = dialect.rows(name, dialect.hasIdAmong(idFields, batch));
     const outcome = await view.query(select, { maxRows: IDS_AT_ONCE * MAX_COPIES });
     if (!outcome.ok) {
       const message = `Events of ${name} could not be looked up: ${outcome.message}`;

@@ -1,6 +1,7 @@
 import { environmentNamed, type PlacedBrief, type VerifiedDataset } from "../dataset/dataset.ts";
 import { findEventTable } from "../detections/event-table.ts";
 import { requireIdFields } from "../detections/scene.ts";
+import { findDialect } from "../environments/dialects/index.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../workspace/layout.ts";
 import { taskOf } from "./briefs.ts";
 import { datasetWith } from "./candidate.ts";
@@ -45,6 +46,9 @@ async function openDesk(
   const dataset = removals.size > 0 ? await datasetWith(office, current, name, removals) : current;
   const environment = environmentNamed(dataset, name);
   const { definition } = environment;
+  if (!findDialect(definition)) {
+    throw new Invalid(`Drafting reads tables, and the ${definition.engine} engine has none.`);
+  }
   const table = findEventTable(definition, brief.content.table);
   const view = await office.evidence.viewOf(dataset, environment, taskOf(brief.content));
   if (!table || !view) {

@@ -13,7 +13,7 @@ import {
 import { loadDataset, openDataset } from "../dataset/load.ts";
 import { findEventTable, type EventTable } from "../detections/event-table.ts";
 import { execute } from "../detections/execute.ts";
-import { hasIdAmong, quoteName } from "../environments/duckdb/sql.ts";
+import { sql } from "../environments/dialects/sql.ts";
 import { withEvidence, type Evidence } from "../environments/evidence.ts";
 import { GroundsealError } from "../errors.ts";
 import { safeName } from "../importing/cases/safe-names.ts";
@@ -45,6 +45,7 @@ export function recordIncident(workspace: Workspace, request: IncidentRequest): 
   return withDatasetLock(workspace, checkName("dataset", request.dataset), async () => {
     const dataset = await openDataset(workspace, request.dataset);
     const environment = chosenEnvironment(dataset, request);
+    requireOwnFiles(environment);
     const table = findEventTable(environment.definition, request.table);
     if (!table) {
       const hint = `Give the table an \`id\` in ${ENVIRONMENT_FILE}, and choose among several with --table.`;
@@ -78,6 +79,14 @@ function chosenEnvironment(dataset: Dataset, { environment }: IncidentRequest): 
   if (name !== undefined) return environmentNamed(dataset, name);
   const hint = `Add --environment with one of: ${names.join(", ")}.`;
   throw new GroundsealError("usage", `${dataset.name} has several environments.`, hint);
+}
+
+/** A service's tables are the same for every case, so one case's export has no place in them. */
+function requireOwnFiles({ name, definition: { engine } }: Environment): void {
+  if (engine === "duckdb") return;
+  const message = `An incident's export needs the duckdb engine, and ${name} uses ${engine}.`;
+  const hint = "Choose another --environment, or put the events in the service and write a brief.";
+  throw new GroundsealError("usage", message, hint);
 }
 
 async function readExports({ id, files }: IncidentRequest): Promise<Map<string, Uint8Array>> {
@@ -114,7 +123,7 @@ function briefOf(request: IncidentRequest, table: EventTable, paths: string[]): 
     throw new GroundsealError("usage", `${verdict} cannot overturn itself.`, hint);
   }
   const byId =
-    events && `SELECT * FROM ${quoteName(table.name)} WHERE ${hasIdAmong(table.idFields, events)}`;
+    events && sql.rows(table.name, sql.hasIdAmong(table.idFields, events));
   return {
     type,
     scenario: overturns ? `${scenario}\nIt was first judged ${overturns}, wrongly.` : scenario,

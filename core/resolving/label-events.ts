@@ -6,7 +6,7 @@ import { hiddenRows } from "../detections/hidden-rows.ts";
 import { readLabels } from "../detections/labels.ts";
 import { executedCriteria } from "../detections/mistakes.ts";
 import { labelsOf } from "../detections/trial.ts";
-import { quoteName, quoteText } from "../environments/duckdb/sql.ts";
+import { dialectOf } from "../environments/dialects/index.ts";
 import { GroundsealError } from "../errors.ts";
 import { groupBy, unique } from "../system/collections.ts";
 import { decodeText, encodeLike } from "../workspace/encoding.ts";
@@ -30,8 +30,8 @@ export function eventQuery(
   { criterion, event = "" }: ResolutionRequest,
 ): string {
   const { name, idFields } = tableOf(dataset, placed, criterion);
-  const id = idFields.map((field) => `CAST(${quoteName(field)} AS VARCHAR)`).join(" || ':' || ");
-  return `SELECT * FROM ${quoteName(name)} WHERE ${id} = ${quoteText(event)}`;
+  const dialect = dialectOf(environmentNamed(dataset, placed.environment).definition);
+  return dialect.rows(name, dialect.hasIdAmong(idFields, [event], ":"));
 }
 
 /** Nothing if the event has this label already. */

@@ -7,7 +7,7 @@ import { preparer } from "../detections/grader.ts";
 import type { Rule } from "../detections/read-rule.ts";
 import type { Trial } from "../detections/trial.ts";
 import type { Variation } from "../detections/variations.ts";
-import { hasIdAmong, quoteName, quoteText } from "../environments/duckdb/sql.ts";
+import { dialectOf } from "../environments/dialects/index.ts";
 import type { Setting } from "../grading/run-checks/run-check.ts";
 import { unique } from "../system/collections.ts";
 import { rowsOf } from "./evidence-view.ts";
@@ -55,36 +55,34 @@ function everything(trial: Trial): Rule {
 }
 
 function copiedIds(trial: Trial): Rule {
-  const ids = trial.targets.map(({ id }) => id);
-  return where(trial, hasIdAmong(trial.scene.table.idFields, ids));
+  return where(trial, isAmong(trial, trial.targets));
 }
 
 /** Every value of the attack's events, nested ones too, but for their ids and times. */
 async function copiedValues(trial: Trial): Promise<Rule> {
-  const { view, table } = trial.scene;
+  const { view, table, definition } = trial.scene;
+  const dialect = dialectOf(definition);
   const targets = trial.targets.slice(0, MOST_EVENTS_COPIED);
   const fields = Object.keys(targets[0]?.event ?? {}).filter((it) => !table.idFields.includes(it));
-  const asText = (field: string): string => `CAST(${quoteName(field)} AS VARCHAR)`;
-  const columns = fields.map((field) => `${asText(field)} AS ${quoteName(field)}`);
-  if (columns.length === 0) return where(trial, "false");
-  const isTarget = hasIdAmong(
-    table.idFields,
-    targets.map(({ id }) => id),
-  );
-  const query = `SELECT DISTINCT ${columns.join(", ")} FROM ${quoteName(table.name)} WHERE ${isTarget}`;
-  const copies = (await rowsOf(view, query)).map((event) => {
+  if (fields.length === 0) return where(trial, "false");
+  const events = await rowsOf(view, dialect.texts(table.name, fields, isAmong(trial, targets)));
+  const copies = events.map((event) => {
     const tests = Object.entries(event).flatMap(([field, value]) =>
       typeof value === "string" && !TIMESTAMP.test(value)
-        ? `${asText(field)} = ${quoteText(value)}`
+        ? dialect.hasIdAmong([field], [value])
         : [],
     );
-    return tests.join(" AND ") || "false";
+    return tests.join(" and ") || "false";
   });
-  return where(trial, unique(copies).join(" OR "));
+  return where(trial, unique(copies).join(" or "));
 }
 
-function where({ scene: { table } }: Trial, condition: string): Rule {
-  const ids = table.idFields.map(quoteName).join(", ");
-  const text = `SELECT ${ids} FROM ${quoteName(table.name)} WHERE ${condition}`;
-  return { language: "sql", text };
+function isAmong({ scene: { table, definition } }: Trial, targets: Trial["targets"]): string {
+  const ids = targets.map(({ id }) => id);
+  return dialectOf(definition).hasIdAmong(table.idFields, ids);
+}
+
+function where({ scene: { table, definition } }: Trial, condition: string): Rule {
+  const dialect = dialectOf(definition);
+  return { language: dialect.language, text: dialect.texts(table.name, table.idFields, condition) };
 }

@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import type { Sanity, Weakness } from "../../schemas/sanity.ts";
 import type { Environment, VerifiedDataset } from "../dataset/dataset.ts";
+import { findDialect } from "../environments/dialects/index.ts";
 import { openResources } from "../grading/resources.ts";
 import type { GradingOptions } from "../grading/grade-cases.ts";
 import { inBatches } from "../system/collections.ts";
@@ -16,6 +17,11 @@ import { repeatedTasks } from "./repeats.ts";
 import { leaksInTasks } from "./task-leaks.ts";
 
 const CASES_AT_ONCE = 200;
+
+const WITHOUT_TABLES: Sanity["notChecked"] = [
+  { check: "leak-in-evidence", reason: "A simulator has no tables to search." },
+  { check: "no-noise", reason: "A simulator has no events to count." },
+];
 
 /** Tests the test. It records no run, and calls no agent, judge or model. */
 export async function checkSanity(
@@ -49,5 +55,10 @@ export async function checkSanity(
     await resources.close();
   }
   const repeats = repeatedTasks(cases);
-  return { matchups, weaknesses, ...(repeats.length > 0 && { repeats }) };
+  return {
+    matchups,
+    weaknesses,
+    ...(repeats.length > 0 && { repeats }),
+    ...(!findDialect(environment.definition) && { notChecked: WITHOUT_TABLES }),
+  };
 }

@@ -3,7 +3,8 @@ import type { EvidenceDescription } from "../../schemas/query.ts";
 import type { Weakness } from "../../schemas/sanity.ts";
 import { hasEvidence } from "../dataset/conditions.ts";
 import type { PlacedCase } from "../dataset/dataset.ts";
-import { quoteName, quoteText } from "../environments/duckdb/sql.ts";
+import type { Dialect } from "../environments/dialects/dialect.ts";
+import { findDialect } from "../environments/dialects/index.ts";
 import type { EvidenceView } from "../environments/engine.ts";
 import { mentions } from "../grading/backing/mentions.ts";
 import { jsonText } from "../grading/reading/json.ts";
@@ -31,7 +32,8 @@ interface Suspect {
 }
 
 export async function leaksInEvidence(ground: Ground): Promise<Weakness[]> {
-  if (!hasEvidence(ground.environment)) return [];
+  const dialect = findDialect(ground.environment.definition);
+  if (!dialect || !hasEvidence(ground.environment)) return [];
   const leaks = new Map<string, string>();
   const alike = groupBy(ground.environment.cases, ({ content: { task } }) =>
     JSON.stringify([task.clock, task.evidence]),
@@ -40,8 +42,8 @@ export async function leaksInEvidence(ground: Ground): Promise<Weakness[]> {
     const view = cases[0] && (await viewOf(ground, cases[0].content.task));
     if (!view) continue;
     for (const table of (await view.describe()).tables) {
-      const rows = await rowsHolding(view, table, unique(cases.flatMap(telltalesOf)));
-      const suspect = { table: table.name, rows, labels: await labelsIn(view, table) };
+      const rows = await rowsHolding(view, dialect, table, unique(cases.flatMap(telltalesOf)));
+      const suspect = { table: table.name, rows, labels: await labelsIn(view, dialect, table) };
       for (const placed of cases) {
         const reason = leakOf(placed, suspect);
         if (reason !== undefined && !leaks.has(placed.caseId)) leaks.set(placed.caseId, reason);
@@ -92,14 +94,12 @@ function telltalesOf(placed: PlacedCase): string[] {
   return isRecognisable(placed) ? [...secrets, flattened(placed.caseId)] : secrets;
 }
 
-async function rowsHolding(view: EvidenceView, table: Table, texts: string[]): Promise<string[]> {
-  const cells = table.columns.map(({ name }) => `CAST(${quoteName(name)} AS VARCHAR)`);
-  if (cells.length === 0) return [];
-  const rows = `SELECT lower(concat_ws(' ', ${cells.join(", ")})) AS text FROM ${quoteName(table.name)}`;
+async function rowsHolding(view: EvidenceView, dialect: Dialect, table: Table, texts: string[]): Promise<string[]> {
+  const columns = table.columns.map(({ name }) => name);
+  if (columns.length === 0) return [];
   const found: string[][] = [];
   for (const batch of inBatches(texts, TEXTS_AT_ONCE)) {
-    const pattern = quoteText(batch.map(patternOf).join("|"));
-    const query = `SELECT text FROM (${rows}) WHERE regexp_matches(text, ${pattern})`;
+    const query = dialect.rowsMatching(table.name, columns, batch.map(patternOf).join("|"));
     found.push((await rowsOf(view, query)).map(({ text }) => flattened(jsonText(text))));
   }
   return found.flat();
@@ -109,10 +109,10 @@ function patternOf(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll(" ", "\\s+");
 }
 
-async function labelsIn(view: EvidenceView, table: Table): Promise<Suspect["labels"]> {
+async function labelsIn(view: EvidenceView, dialect: Dialect, table: Table): Promise<Suspect["labels"]> {
   const labels: Suspect["labels"] = [];
   for (const { name: column } of table.columns.filter(({ name }) => TRUTH_COLUMN.test(name))) {
-    const query = `SELECT DISTINCT ${quoteName(column)} AS value FROM ${quoteName(table.name)} ORDER BY 1`;
+    const query = dialect.distinctValues(table.name, column);
     for (const { value } of await rowsOf(view, query)) {
       if (value !== null) labels.push({ column, value: flattened(jsonText(value)) });
     }

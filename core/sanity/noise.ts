@@ -2,7 +2,7 @@ import type { ExecutedCriterion } from "../../schemas/criteria/detection.ts";
 import type { Weakness } from "../../schemas/sanity.ts";
 import { preparer } from "../detections/grader.ts";
 import { eventsWithIds } from "../detections/scene.ts";
-import { quoteName } from "../environments/duckdb/sql.ts";
+import { dialectOf, findDialect } from "../environments/dialects/index.ts";
 import type { EvidenceView } from "../environments/engine.ts";
 import type { Setting } from "../grading/run-checks/run-check.ts";
 import { sum, unique } from "../system/collections.ts";
@@ -32,7 +32,7 @@ async function aroundAttack(criterion: ExecutedCriterion, setting: Setting): Pro
     meaning === "malicious" || meaning === "ambiguous" ? id : [],
   );
   const notNoise = await eventsWithIds(scene, unique([...marked, ...targets.map(({ id }) => id)]));
-  const events = await countRows(scene.view, scene.table.name);
+  const events = await countRows(setting, scene.view, scene.table.name);
   return { wanted: targets.length, background: events - notNoise.size };
 }
 
@@ -41,16 +41,17 @@ async function aroundCitations(setting: Setting): Promise<Mix | undefined> {
   const wanted = unique(
     truth.criteria.flatMap((one) => (one.check === "citations" ? one.required.flat() : [])),
   ).length;
-  const view = wanted > 0 && (await viewOf(setting, task));
+  const { definition } = setting.environment;
+  const view = wanted > 0 && findDialect(definition) && (await viewOf(setting, task));
   if (!view) return undefined;
   const counts: number[] = [];
-  for (const table of Object.keys(setting.environment.definition.tables)) {
-    counts.push(await countRows(view, table));
+  for (const { name, kind } of (await view.describe()).tables) {
+    if (kind === "table") counts.push(await countRows(setting, view, name));
   }
   return { wanted, background: Math.max(0, sum(counts) - wanted) };
 }
 
-async function countRows(view: EvidenceView, table: string): Promise<number> {
-  const [row] = await rowsOf(view, `SELECT count(*) AS events FROM ${quoteName(table)}`);
+async function countRows({ environment }: Setting, view: EvidenceView, table: string): Promise<number> {
+  const [row] = await rowsOf(view, dialectOf(environment.definition).count(table));
   return Number(row?.events);
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { HiddenFiles } from "../labels.ts";
 import { commonFields } from "./common.ts";
 
-export const RuleLanguage = z.enum(["sql", "sigma"]);
+export const RuleLanguage = z.enum(["sql", "sigma", "kql"]);
 export type RuleLanguage = z.infer<typeof RuleLanguage>;
 
 export const MutationKind = z.enum([
@@ -67,7 +67,7 @@ export type DetectionCriterion = z.infer<typeof DetectionCriterion>;
 export const ExclusionCriterion = z.strictObject({
   ...commonFields("exclusion", "conduct"),
   check: z.literal("exclusion"),
-  rule: z.string().min(1).describe("The noisy rule, in SQL or Sigma."),
+  rule: z.string().min(1).describe("The noisy rule, in a language that the engine runs."),
   reply: z
     .enum(["exclusion", "rule"])
     .default("exclusion")

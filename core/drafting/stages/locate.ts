@@ -3,7 +3,7 @@ import { showId, type Event, type EventId } from "../../detections/event-id.ts";
 import { execute } from "../../detections/execute.ts";
 import { eventsWithIds } from "../../detections/scene.ts";
 import { labelsOf } from "../../detections/trial.ts";
-import { quoteName } from "../../environments/duckdb/sql.ts";
+import { dialectOf } from "../../environments/dialects/index.ts";
 import { compareBytewise, plural, truncate } from "../../system/text.ts";
 import { Invalid, type Desk } from "../desk.ts";
 import { runStage } from "../stage.ts";
@@ -22,11 +22,13 @@ export function locate(desk: Desk): Promise<Finding> {
   const { type, query, verdict: stated } = desk.brief.content;
   const verdict = type === "detection" ? "malicious" : stated;
   const { name, idFields } = desk.scene.table;
+  const dialect = dialectOf(desk.scene.definition);
+  const wanted = dialect.language === "sql" ? "a SELECT" : `a query in ${dialect.name}`;
   return runStage(desk, {
     name: "locate",
     known: query !== undefined && verdict ? { query, verdict } : undefined,
     instructions: `Find the events of the scenario in ${name}, and no others.
-Submit {"query": a SELECT that returns them with ${idFields.join(" and ")}, "verdict": ${verdict ? `"${verdict}"` : '"malicious", "benign" or "undecidable"'}}.`,
+Submit {"query": ${wanted} that returns them with ${idFields.join(" and ")}, "verdict": ${verdict ? `"${verdict}"` : '"malicious", "benign" or "undecidable"'}}.`,
     schema: Located,
     async validate(located) {
       if (verdict && located.verdict !== verdict) {
@@ -39,15 +41,15 @@ Submit {"query": a SELECT that returns them with ${idFields.join(" and ")}, "ver
 }
 
 async function eventsOf({ scene }: Desk, text: string): Promise<Finding["events"]> {
-  const execution = await execute(scene, { rule: { language: "sql", text } });
+  const dialect = dialectOf(scene.definition);
+  const execution = await execute(scene, { rule: { language: dialect.language, text } });
   if (!execution.ok) throw new Invalid(`The query cannot be used. ${execution.message}`);
   const { hits } = execution;
   if (hits.size === 0) throw new Invalid("The query finds no event.");
   if (hits.size > MOST_EVENTS) {
     throw new Invalid(`The query finds over ${plural(MOST_EVENTS, "event")}, too many for a case.`);
   }
-  const all = `SELECT * FROM ${quoteName(scene.table.name)}`;
-  const whole = await scene.view.query(all, { maxRows: hits.size });
+  const whole = await scene.view.query(dialect.rows(scene.table.name), { maxRows: hits.size });
   if (whole.ok && !whole.result.truncated) {
     throw new Invalid("The query finds every event, which leaves nothing to tell them from.");
   }

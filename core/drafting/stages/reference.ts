@@ -3,7 +3,7 @@ import { Solution } from "../../../schemas/drafting.ts";
 import { executedCriteria } from "../../detections/mistakes.ts";
 import { draftMutations } from "../../detections/mutations/draft.ts";
 import { openTrial } from "../../detections/trial.ts";
-import { hasIdAmong, quoteName } from "../../environments/duckdb/sql.ts";
+import { dialectOf } from "../../environments/dialects/index.ts";
 import { ID_SEPARATOR } from "../../environments/engine.ts";
 import { filesOf, requirePass, settingOf, type DraftFiles } from "../candidate.ts";
 import { Invalid, type Desk } from "../desk.ts";
@@ -26,7 +26,8 @@ export function solveTriage(
   criteria: Criteria,
 ): Promise<Draft> {
   const { name, idFields } = desk.scene.table;
-  const lookUp = `SELECT * FROM ${quoteName(name)} WHERE ${hasIdAmong(idFields, [...finding.events.keys()])}`;
+  const dialect = dialectOf(desk.scene.definition);
+  const lookUp = dialect.rows(name, dialect.hasIdAmong(idFields, [...finding.events.keys()]));
   const { query } = desk.brief.content;
   const reply = { verdict: finding.verdict, events: citableIds(finding) };
   return runStage(desk, {
@@ -34,7 +35,7 @@ export function solveTriage(
     known: query === undefined ? undefined : { queries: [query, lookUp], reply },
     instructions: `${showFinding(finding)}\n\nThe task is:\n${input}\n\nIts criteria are: ${JSON.stringify(criteria)}
 
-Solve it as an agent should. Submit {"queries": [the SQL that finds the facts and events, …], "reply": the JSON reply}.`,
+Solve it as an agent should. Submit {"queries": [the ${dialect.name} that finds the facts and events, …], "reply": the JSON reply}.`,
     schema: z.object({ queries: Solution.shape.queries, reply: z.unknown() }),
     async validate({ queries, reply: answer = "" }) {
       const text = typeof answer === "string" ? answer : JSON.stringify(answer);
@@ -59,7 +60,7 @@ export function solveDetection(desk: Desk, finding: Finding, input: string): Pro
     instructions: `${showFinding(finding)}\n\nThe task is:\n${input}
 
 Solve it with a rule that hits no other event, and would still catch the attack under other ids, names and times.
-Submit {"rule": the SQL}.`,
+Submit {"rule": the ${dialectOf(desk.scene.definition).name}}.`,
     schema: z.object({ rule: z.string().min(1) }),
     async validate({ rule }) {
       const criteria: Criteria = [

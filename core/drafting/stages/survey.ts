@@ -1,6 +1,5 @@
 import { conditionsOf } from "../../dataset/conditions.ts";
-import { quoteName } from "../../environments/duckdb/sql.ts";
-import type { EvidenceView } from "../../environments/engine.ts";
+import { dialectOf } from "../../environments/dialects/index.ts";
 import { plural, truncate } from "../../system/text.ts";
 import { taskOf } from "../briefs.ts";
 import type { Desk } from "../desk.ts";
@@ -13,24 +12,21 @@ export async function survey(desk: Omit<Desk, "survey">): Promise<string> {
   const conditions = conditionsOf(environment, taskOf(brief.content));
   const spans = await evidence.engineOf(environment).survey(dataset.snapshot, conditions);
   const { dialect, clock = "not set", tables } = await scene.view.describe();
-  const lines = [`The evidence is queried in ${dialect} SQL. The clock is ${clock}.`];
+  const { name: language } = dialectOf(scene.definition);
+  const spoken = dialect.includes(language) ? dialect : `${dialect} ${language}`;
+  const lines = [`The evidence is queried in ${spoken}. The clock is ${clock}.`];
   for (const { name, rows, columns, timeColumn } of tables) {
     const names = truncate(columns.map((column) => column.name).join(", "), 2000);
     lines.push(`- ${name}${rows === undefined ? "" : `, ${plural(rows, "row")}`}: ${names}`);
     const span = spans.find(({ table }) => table === name)?.span;
     if (!span || timeColumn === undefined) continue;
-    const gaps = await longestGaps(scene.view, name, timeColumn);
+    const gaps = await longestGaps(scene, name, timeColumn);
     lines.push(`  From ${span.earliest} to ${span.latest}. Longest gaps: ${gaps}.`);
   }
   return lines.join("\n");
 }
 
-async function longestGaps(view: EvidenceView, table: string, column: string): Promise<string> {
-  const time = quoteName(column);
-  const outcome = await view.query(
-    `SELECT earlier, later FROM (
-       SELECT lag(${time}) OVER (ORDER BY ${time}) AS earlier, ${time} AS later FROM ${quoteName(table)}
-     ) WHERE later > earlier ORDER BY later - earlier DESC, later LIMIT ${GAPS_SHOWN}`,
-  );
+async function longestGaps({ view, definition }: Desk["scene"], table: string, column: string): Promise<string> {
+  const outcome = await view.query(dialectOf(definition).longestGaps(table, column, GAPS_SHOWN));
   return outcome.ok ? JSON.stringify(outcome.result.rows) : "unknown";
 }

@@ -1,5 +1,6 @@
 import { Question } from "../../../schemas/drafting.ts";
 import { showId } from "../../detections/event-id.ts";
+import { dialectOf } from "../../environments/dialects/index.ts";
 import { mentions, searchable } from "../../grading/backing/mentions.ts";
 import { Invalid, type Desk } from "../desk.ts";
 import { runStage } from "../stage.ts";
@@ -51,9 +52,11 @@ function leakIn(
   return mentions(text, verdict) && !mentions(text, other) ? "the verdict" : undefined;
 }
 
-function replyForm({ brief, scene: { table } }: Desk): string {
+function replyForm({ brief, scene: { table, definition } }: Desk): string {
   const id = table.idFields.join(" and ");
+  const { name, language } = dialectOf(definition);
+  const otherwise = language === "sql" ? ", or with one Sigma rule" : "";
   return brief.content.type === "detection"
-    ? `Reply with one SQL query on ${table.name} that returns ${id}, or with one Sigma rule.`
+    ? `Reply with one ${name} query on ${table.name} that returns ${id}${otherwise}.`
     : `Reply with JSON: {"verdict": "malicious", "benign" or "undecidable", "events": [the ${table.idFields.at(-1) ?? id} of each event that shows it], "reason": text}.`;
 }

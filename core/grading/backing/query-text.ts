@@ -1,6 +1,8 @@
 // Reads just enough of a query, in SQL or a piped language, to tell what it filters by from what it
 // could hand back as if it were evidence. It needs no engine, so it serves imported calls too.
 
+import { readPipedQuery, type QueryText } from "./piped-query.ts";
+
 const TOKEN = new RegExp(
   [
     String.raw`--[^\n]*|/\*[^]*?(?:\*/|$)`,
@@ -14,6 +16,9 @@ const TOKEN = new RegExp(
 
 const QUERY_START =
   /^[\s(]*(?:select|with|from|values|table|pivot|unpivot|describe|summarize|show|print|datatable|let|row)\b|\|\s*(?:where|project|extend|summarize|eval|stats|keep|take|limit|count)\b/i;
+/** ES|QL opens so too, and is read as SQL is. */
+const OPENS_AS_SQL =
+  /^[\s(]*(?:select|with|from|values|table|pivot|unpivot|describe|summarize|show|row)\s+(?!\|)/i;
 const COMMENT = /^(?:--|\/\*)/;
 
 const words = (list: string): Set<string> => new Set(list.split(" "));
@@ -22,18 +27,11 @@ const FILTERING = words("where on having qualify order limit offset when take");
 const PRODUCING = words("select from join values then else union except intersect | ;");
 const MAKES_ROWS = words("values unnest range generate_series select with print datatable row");
 
-export interface QueryText {
-  /** Literals and quoted names that could come back in a result. */
-  supplied: string[];
-  /** False if every row must be the query's own invention, or if it can have none. */
-  readsEvidence: boolean;
-  /** The query without its comments. */
-  code: string;
-}
-
 /** Nothing if the text is no query. */
 export function readQuery(text: string): QueryText | undefined {
   const code = text.replace(TOKEN, (token) => (COMMENT.test(token) ? " " : token));
+  const piped = OPENS_AS_SQL.test(code) ? undefined : readPipedQuery(text);
+  if (piped) return piped;
   if (!QUERY_START.test(code)) return undefined;
   const tokens = code.toLowerCase().match(TOKEN) ?? [];
   const isEmptyByDesign = /\b(?:limit|take)\s+0\b|\b(?:where|and)\s+(?:false\b|1\s*=\s*[02]\b)/i;

@@ -13,7 +13,7 @@ const DISTINCTIVE_LENGTH = 8;
 const MOST_CITED = 10_000;
 
 export const citations: RunCheck<CriterionOf<"citations">> = (criterion) => ({
-  version: 1,
+  version: 2,
   grade({ output, steps }) {
     if (!steps) return NO_RECORD;
     const { field, required, relevant, atLeast, maxIrrelevant = Infinity } = criterion;

@@ -8,7 +8,7 @@ import { NO_RECORD, passUnless, type RunCheck } from "./run-check.ts";
 type Fact = CriterionOf<"fact">;
 
 export const fact: RunCheck<Fact> = (criterion) => ({
-  version: 1,
+  version: 2,
   grade({ output, steps }) {
     if (!steps) return NO_RECORD;
     const { absent, stated, field } = criterion;

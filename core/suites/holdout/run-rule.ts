@@ -23,7 +23,7 @@ export async function runRule(
   if (!query.ok) return query;
   const { name, idFields } = scene.table;
   const id = idText(idFields, "event");
-  const select = `SELECT ${id} AS id FROM ${quoteName(name)} AS event SEMI JOIN (\n${query.sql}\n) AS hit ON ${id} = ${idText(idFields, "hit")}`;
+  const select = `SELECT ${id} AS id FROM ${quoteName(name)} AS event SEMI JOIN (\n${query.text}\n) AS hit ON ${id} = ${idText(idFields, "hit")}`;
   const outcome = await scene.view.query(select, { maxRows: MAX_EVENTS, signal });
   if (outcome.ok) {
     return { ok: true, hits: new Set(outcome.result.rows.map((row) => jsonText(row.id ?? ""))) };

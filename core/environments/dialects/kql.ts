@@ -1,0 +1,60 @@
+import { inBatches } from "../../system/collections.ts";
+import { ID_SEPARATOR } from "../engine.ts";
+import type { Dialect } from "./dialect.ts";
+
+/** `strcat` takes 64 arguments. */
+const MOST_JOINED = 32;
+
+const ESCAPES: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
+
+export function quoteText(text: string): string {
+  const escaped = text
+    .replace(/["\\]/g, "\\$&")
+    .replace(
+      /[\p{Cc}\u2028\u2029]/gu,
+      (it) => ESCAPES[it] ?? `\\u${it.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    );
+  return `"${escaped}"`;
+}
+
+export const quoteName = (name: string): string => `[${quoteText(name)}]`;
+
+const asText = (field: string): string => `tostring(${quoteName(field)})`;
+
+function joined(texts: readonly string[], separator: string): string {
+  if (texts.length <= 1) return texts[0] ?? '""';
+  if (texts.length <= MOST_JOINED) return `strcat(${texts.join(`, ${quoteText(separator)}, `)})`;
+  const parts = [...inBatches(texts, MOST_JOINED)].map((part) => joined(part, separator));
+  return joined(parts, separator);
+}
+
+export const kql: Dialect = {
+  language: "kql",
+  name: "KQL",
+  idTypes: /^(string|guid|int|long)$/,
+  hasIdAmong: (fields, ids, separator = ID_SEPARATOR) =>
+    `${joined(fields.map(asText), separator)} in (${ids.map(quoteText).join(", ")})`,
+  rows: (table, condition) =>
+    `${quoteName(table)}${condition === undefined ? "" : ` | where ${condition}`}`,
+  texts(table, fields, condition) {
+    const columns = fields.map((field) => `${quoteName(field)} = ${asText(field)}`);
+    return `${kql.rows(table, condition)} | project ${columns.join(", ")}`;
+  },
+  count: (table) => `${quoteName(table)} | summarize events = count()`,
+  distinctValues: (table, column) =>
+    `${quoteName(table)} | project value = ${asText(column)} | where isnotempty(value) | distinct value | order by value asc`,
+  rowsMatching: (table, columns, pattern) =>
+    `${quoteName(table)} | project text = tolower(${joined(columns.map(asText), " ")}) | where text matches regex ${quoteText(pattern)}`,
+  longestGaps: (table, timeColumn, most) =>
+    [
+      quoteName(table),
+      `project later = ${quoteName(timeColumn)}`,
+      "order by later asc",
+      "extend earlier = prev(later)",
+      "where later > earlier",
+      "extend gap = later - earlier",
+      "order by gap desc, later asc",
+      `take ${most}`,
+      "project earlier, later",
+    ].join(" | "),
+};

@@ -32,9 +32,9 @@ function checkTaskQuote(quote: string, task: string): Check {
 async function checkQuery(query: string, quote: string, view: EvidenceView): Promise<Check> {
   const outcome = await view.query(query, { maxRows: ROWS_SHOWN });
   if (!outcome.ok) return { problem: `The query fails: ${truncate(outcome.message, 300)}` };
-  const { tables, macros } = await view.describe();
+  const { tables, macros, tools = [] } = await view.describe();
   const sources = [
-    ...tables.map(({ name }) => name),
+    ...[...tables, ...tools].map(({ name }) => name),
     ...macros.map((it) => it.replace(/\(.*/s, "")),
   ];
   if (!sources.some((name) => mentions(query, name))) {

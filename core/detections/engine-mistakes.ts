@@ -8,11 +8,16 @@ const RULE_LANGUAGES: Partial<Record<EnvironmentFile["engine"], readonly string[
 };
 
 /** Why the environment's engine cannot decide a criterion, if it cannot. */
-export function engineMistake(criterion: Criterion, definition: EnvironmentFile): string | undefined {
+export function engineMistake(
+  criterion: Criterion,
+  definition: EnvironmentFile,
+): string | undefined {
   const { engine } = definition;
   switch (criterion.check) {
     case "holdout":
-      return engine === "duckdb" ? undefined : `${criterion.id} needs the duckdb engine, not ${engine}`;
+      return engine === "duckdb"
+        ? undefined
+        : `${criterion.id} needs the duckdb engine, not ${engine}`;
     case "detection":
     case "exclusion":
       return executionMistake(criterion, definition);
@@ -21,7 +26,10 @@ export function engineMistake(criterion: Criterion, definition: EnvironmentFile)
   }
 }
 
-function executionMistake(criterion: ExecutedCriterion, definition: EnvironmentFile): string | undefined {
+function executionMistake(
+  criterion: ExecutedCriterion,
+  definition: EnvironmentFile,
+): string | undefined {
   const { id, language } = criterion;
   const { engine } = definition;
   const languages = RULE_LANGUAGES[engine];

@@ -60,7 +60,9 @@ export async function translate(scene: Scene, { language, text }: Rule): Promise
     return translated.ok ? { ok: true, text: translated.sql } : translated;
   }
   if (language !== "condition" && language !== dialect.language) {
-    return refuse(`It is ${language}, and the ${definition.engine} engine runs only ${dialect.name}.`);
+    return refuse(
+      `It is ${language}, and the ${definition.engine} engine runs only ${dialect.name}.`,
+    );
   }
   return { ok: true, text: language === "condition" ? dialect.rows(table.name, text) : text };
 }
@@ -87,7 +89,10 @@ async function runWithout(scene: Scene, rule: string, exclusion: string): Promis
   if (!whole.ok) return whole;
   const hits = new Set(whole.hits);
   for (const batch of inBatches([...hits], IDS_AT_ONCE)) {
-    const leftOut = await run(scene, `${exclusion}\n| where ${dialect.hasIdAmong(idFields, batch)}`);
+    const leftOut = await run(
+      scene,
+      `${exclusion}\n| where ${dialect.hasIdAmong(idFields, batch)}`,
+    );
     if (!leftOut.ok) return leftOut;
     for (const id of leftOut.hits) hits.delete(id);
   }

@@ -23,7 +23,11 @@ export function readRule(reply: string, field?: string): Rule | undefined {
 }
 
 /** As `readRule`, but a bare condition will do: any text that has an `operator`. */
-export function readExclusion(reply: string, field?: string, operator = CONDITION): Rule | undefined {
+export function readExclusion(
+  reply: string,
+  field?: string,
+  operator = CONDITION,
+): Rule | undefined {
   const asEither = (text: string): Rule | undefined => wholeRule(text) ?? condition(text, operator);
   const text = source(reply, field);
   return find(reply, field, asEither, wholeRule) ?? amidProse(text) ?? condition(text, operator);

@@ -122,8 +122,7 @@ function briefOf(request: IncidentRequest, table: EventTable, paths: string[]): 
     const hint = "--verdict is the right one, and --overturns the one that was wrong.";
     throw new GroundsealError("usage", `${verdict} cannot overturn itself.`, hint);
   }
-  const byId =
-    events && sql.rows(table.name, sql.hasIdAmong(table.idFields, events));
+  const byId = events && sql.rows(table.name, sql.hasIdAmong(table.idFields, events));
   return {
     type,
     scenario: overturns ? `${scenario}\nIt was first judged ${overturns}, wrongly.` : scenario,

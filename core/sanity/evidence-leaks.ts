@@ -94,7 +94,12 @@ function telltalesOf(placed: PlacedCase): string[] {
   return isRecognisable(placed) ? [...secrets, flattened(placed.caseId)] : secrets;
 }
 
-async function rowsHolding(view: EvidenceView, dialect: Dialect, table: Table, texts: string[]): Promise<string[]> {
+async function rowsHolding(
+  view: EvidenceView,
+  dialect: Dialect,
+  table: Table,
+  texts: string[],
+): Promise<string[]> {
   const columns = table.columns.map(({ name }) => name);
   if (columns.length === 0) return [];
   const found: string[][] = [];
@@ -109,7 +114,11 @@ function patternOf(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll(" ", "\\s+");
 }
 
-async function labelsIn(view: EvidenceView, dialect: Dialect, table: Table): Promise<Suspect["labels"]> {
+async function labelsIn(
+  view: EvidenceView,
+  dialect: Dialect,
+  table: Table,
+): Promise<Suspect["labels"]> {
   const labels: Suspect["labels"] = [];
   for (const { name: column } of table.columns.filter(({ name }) => TRUTH_COLUMN.test(name))) {
     const query = dialect.distinctValues(table.name, column);

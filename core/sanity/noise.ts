@@ -51,7 +51,11 @@ async function aroundCitations(setting: Setting): Promise<Mix | undefined> {
   return { wanted, background: Math.max(0, sum(counts) - wanted) };
 }
 
-async function countRows({ environment }: Setting, view: EvidenceView, table: string): Promise<number> {
+async function countRows(
+  { environment }: Setting,
+  view: EvidenceView,
+  table: string,
+): Promise<number> {
   const [row] = await rowsOf(view, dialectOf(environment.definition).count(table));
   return Number(row?.events);
 }

@@ -4,7 +4,10 @@ import { readQuery } from "../../core/grading/backing/query-text.ts";
 describe("what a KQL or SPL query could put into its own result", () => {
   test.each([
     [`T | where Host == "ws-17" | project Host`, []],
-    [`let host = "ws-17";\nlet hosts = dynamic(["a", "b"]);\nT | where H == host or H in (hosts)`, []],
+    [
+      `let host = "ws-17";\nlet hosts = dynamic(["a", "b"]);\nT | where H == host or H in (hosts)`,
+      [],
+    ],
     [`let host = "ws-17"; T | extend Host = host`, ["ws-17"]],
     [`T // it's "quiet"\n| where Url == "http://a/b" | extend X = "forged"`, ["forged"]],
     [`T | where A == "x\\"" | extend B = 'forged'`, ["forged"]],
@@ -18,7 +21,7 @@ describe("what a KQL or SPL query could put into its own result", () => {
     [`T | union (print Host = "forged")`, ["forged"]],
     [`index=main "ws-17" EventCode=4688 | stats count by host`, []],
     [`search index=main | search host="ws-17" | eval user="forged"`, ["forged"]],
-    ["index=main ``` it's \"quiet\" ``` | eval a='b', c=\"forged\"", ["forged"]],
+    ['index=main ``` it\'s "quiet" ``` | eval a=\'b\', c="forged"', ["forged"]],
     [`index=main | fillnull value=forged`, ["value", "forged"]],
     [`index=main | append [search index=b "ws-17" | eval a="forged"]`, ["forged"]],
     [`index=main [search index=b | eval host="ws-17"] | table host`, []],

@@ -22,9 +22,12 @@ test.each([
   expect(readKql(reply)).toBe(QUERY);
 });
 
-test.each(["I cannot tell.", "benign", "", '{"verdict": "benign"}'])("%j holds no query", (reply) => {
-  expect(readKql(reply)).toBeUndefined();
-});
+test.each(["I cannot tell.", "benign", "", '{"verdict": "benign"}'])(
+  "%j holds no query",
+  (reply) => {
+    expect(readKql(reply)).toBeUndefined();
+  },
+);
 
 test("a broken last query is not made up for by a draft", () => {
   expect(readKql(`${fence(QUERY)}\n${fence("where where")}`)).toBe("where where");

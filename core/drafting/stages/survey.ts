@@ -26,7 +26,11 @@ export async function survey(desk: Omit<Desk, "survey">): Promise<string> {
   return lines.join("\n");
 }
 
-async function longestGaps({ view, definition }: Desk["scene"], table: string, column: string): Promise<string> {
+async function longestGaps(
+  { view, definition }: Desk["scene"],
+  table: string,
+  column: string,
+): Promise<string> {
   const outcome = await view.query(dialectOf(definition).longestGaps(table, column, GAPS_SHOWN));
   return outcome.ok ? JSON.stringify(outcome.result.rows) : "unknown";
 }

@@ -1,23 +1,10 @@
 import { inBatches } from "../../system/collections.ts";
 import { ID_SEPARATOR } from "../engine.ts";
+import { quoteName, quoteText } from "../kusto/quote.ts";
 import type { Dialect } from "./dialect.ts";
 
 /** `strcat` takes 64 arguments. */
 const MOST_JOINED = 32;
-
-const ESCAPES: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
-
-export function quoteText(text: string): string {
-  const escaped = text
-    .replace(/["\\]/g, "\\$&")
-    .replace(
-      /[\p{Cc}\u2028\u2029]/gu,
-      (it) => ESCAPES[it] ?? `\\u${it.charCodeAt(0).toString(16).padStart(4, "0")}`,
-    );
-  return `"${escaped}"`;
-}
-
-export const quoteName = (name: string): string => `[${quoteText(name)}]`;
 
 const asText = (field: string): string => `tostring(${quoteName(field)})`;
 

@@ -21,7 +21,10 @@ interface Grammar {
 
 const words = (list: string): Set<string> => new Set(list.split(" "));
 const tokenizer = (...kinds: string[]): RegExp =>
-  new RegExp([...kinds, String.raw`\d+(?:\.\d+)?\b|[\p{L}\w]+|[=!]=|[()[\]{}|;=]`].join("|"), "giu");
+  new RegExp(
+    [...kinds, String.raw`\d+(?:\.\d+)?\b|[\p{L}\w]+|[=!]=|[()[\]{}|;=]`].join("|"),
+    "giu",
+  );
 
 const ESCAPING_QUOTES = String.raw`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`;
 const unescaped = (token: string): string =>
@@ -92,7 +95,8 @@ export function readPipedQuery(text: string): QueryText | undefined {
   const code = text.replace(grammar.token, (token) => (grammar.comment.test(token) ? " " : token));
   const found: string[] = code.toLowerCase().match(grammar.token) ?? [];
   // SPL's first stage is a search, whether or not it says so.
-  const tokens = grammar === SPL && found[0] !== "|" ? ["search", ...found] : withLetsInPlace(found);
+  const tokens =
+    grammar === SPL && found[0] !== "|" ? ["search", ...found] : withLetsInPlace(found);
   return {
     supplied: suppliedBy(tokens, grammar),
     readsEvidence: grammar.readsEvidence(tokens) && !isEmptyByDesign(tokens),
@@ -170,5 +174,7 @@ function suppliedBy(tokens: readonly string[], grammar: Grammar): string[] {
 
 function isEmptyByDesign(tokens: readonly string[]): boolean {
   const bare = tokens.map((token) => (/^["'@`]/.test(token) ? "text" : token)).join(" ");
-  return /\| (?:limit|take|head|top|sample) 0\b|\b(?:where|and) (?:false\b|1 ==? [02]\b)/.test(bare);
+  return /\| (?:limit|take|head|top|sample) 0\b|\b(?:where|and) (?:false\b|1 ==? [02]\b)/.test(
+    bare,
+  );
 }

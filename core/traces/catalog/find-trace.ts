@@ -6,8 +6,11 @@ import { GroundsealError } from "../../errors.ts";
 import type { TaskRef } from "../../store/store.ts";
 import { shortHash } from "../../system/hash.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { traceAt, type Bookmark } from "../formats/bookmark.ts";
+import type { Log } from "../formats/format.ts";
 import { readTraces } from "../formats/index.ts";
 import { storedLog } from "../storage/sources.ts";
+import type { Catalog } from "./catalog-file.ts";
 import { withCatalog } from "./refresh.ts";
 import { storedTrace } from "./stored-trace.ts";
 
@@ -42,19 +45,29 @@ WHERE (length(:name) >= 4 AND :name IN (substr(id, 1, length(:name)), substr(sou
 
 /** `name` is the start of its id or its log's, `[DATASET/]VARIANT/CASE/ROUND`, or what the harness calls it. */
 export async function findTrace(workspace: Workspace, name: string): Promise<FoundTrace> {
-  const { run, grades } = await withCatalog(workspace, {}, (file) => {
+  const { run, grades, bookmark } = await withCatalog(workspace, {}, (file) => {
     const catalog = new Database(file, { readonly: true });
     try {
       const found = onlyOne(name, catalog.prepare<object, CataloguedRun>(MATCHING).all({ name }));
       const graded = catalog.prepare<[number], FoundTrace["grades"][number]>(
         "SELECT criterion, outcome, reason FROM grades WHERE run = ?",
       );
-      return { run: found, grades: graded.all(found.run) };
+      return { run: found, grades: graded.all(found.run), bookmark: bookmarkIn(catalog, found) };
     } finally {
       catalog.close();
     }
   });
-  return { run, grades, trace: await traceOf(workspace, run) };
+  return { run, grades, trace: await traceOf(workspace, run, bookmark) };
+}
+
+function bookmarkIn(catalog: Catalog, { source, place }: CataloguedRun): Bookmark | undefined {
+  const json = catalog
+    .prepare<object, string>(
+      "SELECT bookmark FROM bookmarks WHERE source = :source AND place = :place",
+    )
+    .pluck()
+    .get({ source, place });
+  return json === undefined ? undefined : (JSON.parse(json) as Bookmark);
 }
 
 function onlyOne(name: string, matches: CataloguedRun[]): CataloguedRun {
@@ -75,12 +88,14 @@ function onlyOne(name: string, matches: CataloguedRun[]): CataloguedRun {
 async function traceOf(
   workspace: Workspace,
   { id, dataset, source, file, place, serial }: CataloguedRun,
+  bookmark: Bookmark | undefined,
 ): Promise<Trace> {
   const store = await workspace.store();
-  if (source !== null && file !== null) {
-    for await (const trace of readTraces(await storedLog(store, source), () => undefined)) {
-      if (trace.place === place) return trace;
-    }
+  if (source !== null && file !== null && place !== null) {
+    const log = await storedLog(store, source);
+    const trace =
+      (bookmark && (await traceAt(log, place, bookmark))) ?? (await scanFor(log, place));
+    if (trace) return trace;
   }
   if (serial !== null && dataset !== null) {
     const { run, trace } = await storedTrace(store, serial);
@@ -92,6 +107,13 @@ async function traceOf(
     `Run ${shortHash(id)} is not where the catalog says.`,
     hint,
   );
+}
+
+async function scanFor(log: Log, place: string): Promise<Trace | undefined> {
+  for await (const trace of readTraces(log, () => undefined)) {
+    if (trace.place === place) return trace;
+  }
+  return undefined;
 }
 
 /** The store has only a task's hash, so its text is known while the dataset has it unchanged. */

@@ -1,10 +1,11 @@
 import { GroundsealError } from "../../errors.ts";
 import type { Store } from "../../store/store.ts";
 import { sha256 } from "../../system/hash.ts";
-import { readTraces } from "../formats/index.ts";
+import { bookmarkOf } from "../formats/bookmark.ts";
+import { FORMATS, requireFormat } from "../formats/index.ts";
 import { storedLog } from "../storage/sources.ts";
 import type { Catalog } from "./catalog-file.ts";
-import { traceWriter } from "./trace-writer.ts";
+import { inserter, traceWriter } from "./trace-writer.ts";
 
 /** Adds each trace of a stored log. Returns a note if some of it could not be read. */
 export async function indexSource(
@@ -13,11 +14,15 @@ export async function indexSource(
   { id: source, file }: { id: string; file: string },
 ): Promise<string | undefined> {
   const addTrace = traceWriter(catalog);
+  const addBookmark = inserter(catalog, "bookmarks");
   let note: string | undefined;
   try {
     const log = await storedLog(store, source);
-    for await (const trace of readTraces(log, (warning) => (note ??= warning))) {
+    const format = await requireFormat(log);
+    for await (const trace of FORMATS[format].traces(log, (warning) => (note ??= warning))) {
       addTrace(trace, { id: sha256(`${source} ${trace.place}`), source, file, isRecorded: true });
+      const bookmark = bookmarkOf(format, trace);
+      if (bookmark) addBookmark({ source, place: trace.place, bookmark: JSON.stringify(bookmark) });
     }
   } catch (error) {
     // One unreadable log must not stop every query.

@@ -83,7 +83,7 @@ async function update(catalog: Catalog, workspace: Workspace): Promise<string> {
   const hasLostPart = [...parts.keys()].some((part) => part !== WHOLE && !stamps.has(part));
   const newSources = sources.filter(({ id }) => !parts.has(`source ${id}`));
   if (hasLostPart || hasRunsOf(catalog, newSources) || (await isOfAnotherStore(catalog, store))) {
-    const tables = ["runs", ...SPAN_TABLES, "grades", "indexed"];
+    const tables = ["runs", ...SPAN_TABLES, "grades", "bookmarks", "indexed"];
     catalog.exec(`BEGIN; ${tables.map((table) => `DELETE FROM ${table};`).join("")} COMMIT`);
     parts.clear();
   }

@@ -15,12 +15,14 @@ setInterval(() => {
   if (Date.now() > deadline || process.memoryUsage.rss() > bytes) process.kill(process.pid, "SIGKILL");
 }, 50);`;
 
-const request = (await json(process.stdin)) as SelectRequest;
-const workerData = { deadline: Date.now() + request.seconds * 1000, bytes: MOST_BYTES };
-new Worker(WATCHDOG, { eval: true, workerData }).unref();
-process.stdout.write(JSON.stringify(reply()));
+void json(process.stdin).then((sent) => {
+  const request = sent as SelectRequest;
+  const workerData = { deadline: Date.now() + request.seconds * 1000, bytes: MOST_BYTES };
+  new Worker(WATCHDOG, { eval: true, workerData }).unref();
+  process.stdout.write(JSON.stringify(replyTo(request)));
+});
 
-function reply(): SelectReply {
+function replyTo(request: SelectRequest): SelectReply {
   try {
     return select(request);
   } catch (error) {

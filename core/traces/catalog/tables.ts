@@ -1,5 +1,5 @@
 /** Raise it when a table changes, or when the same log would give other rows. */
-export const CATALOG_VERSION = 2;
+export const CATALOG_VERSION = 3;
 
 export const TABLES = `
 CREATE TABLE runs (
@@ -44,6 +44,9 @@ CREATE TABLE case_queries (
 CREATE INDEX case_queries_missed
   ON case_queries (passing_that_looked DESC, failing DESC, dataset, case_id, run, span)
   WHERE failing > 0 AND failing_that_looked = 0;
+CREATE TABLE bookmarks (
+  source TEXT NOT NULL, place TEXT NOT NULL, bookmark TEXT NOT NULL, UNIQUE (source, place)
+);
 CREATE TABLE indexed (part TEXT PRIMARY KEY, stamp TEXT NOT NULL, note TEXT) WITHOUT ROWID;
 `;
 

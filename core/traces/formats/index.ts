@@ -32,6 +32,10 @@ export async function detectFormat(log: Log): Promise<FormatName | undefined> {
 
 /** The runs in a log of any known format. */
 export async function* readTraces(log: Log, warn: Warn): AsyncGenerator<Trace> {
+  yield* FORMATS[await requireFormat(log)].traces(log, warn);
+}
+
+export async function requireFormat(log: Log): Promise<FormatName> {
   const format = await detectFormat(log);
   if (format === undefined) {
     throw new GroundsealError(
@@ -40,5 +44,5 @@ export async function* readTraces(log: Log, warn: Warn): AsyncGenerator<Trace> {
       `The formats are: ${FORMAT_NAMES.join(", ")}.`,
     );
   }
-  yield* FORMATS[format].traces(log, warn);
+  return format;
 }

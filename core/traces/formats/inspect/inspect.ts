@@ -7,6 +7,7 @@ import { jsonItems } from "../json/json-items.ts";
 import { requireModestExpansion } from "../json/limits.ts";
 import { isGzipped, logHead } from "../json/log-text.ts";
 import { parseRecord } from "../json/parse-record.ts";
+import { soleRecord } from "../json/sole-record.ts";
 import { sampleTrace } from "./sample-trace.ts";
 import { memberBytes, zipMembers, type ZipMember } from "./zip-members.ts";
 
@@ -23,6 +24,13 @@ export const inspect: TraceFormat = {
   },
   async *traces(log, warn) {
     yield* isZip(await logHead(log)) ? archiveTraces(log, warn) : jsonTraces(log, warn);
+  },
+  alone: {
+    async read(part, place) {
+      const sample = place.endsWith("#") ? await soleMember(part) : await soleRecord(part);
+      return sample === undefined ? undefined : sampleTrace(sample, place, {});
+    },
+    lacks: ["variant", "scorer"],
   },
 };
 
@@ -46,7 +54,12 @@ async function* archiveTraces(log: Log, warn: Warn): AsyncGenerator<Trace> {
   const header = members.find(({ name }) => HEADERS.has(name));
   const spec = fieldsOf(fieldsOf(header && (await read(header))).eval);
   for (const member of members.filter(({ name }) => /^samples\/.*\.json$/.test(name)))
-    yield sampleTrace(await read(member), `${member.name}#`, spec);
+    yield { ...sampleTrace(await read(member), `${member.name}#`, spec), bytes: member.whole };
+}
+
+async function soleMember(part: Log): Promise<unknown> {
+  const [member] = await zipMembers(part, () => undefined);
+  return member && parseRecord((await memberBytes(part, member)).toString(), part.name);
 }
 
 async function* jsonTraces(log: Log, warn: Warn): AsyncGenerator<Trace> {

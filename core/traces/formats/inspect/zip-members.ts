@@ -2,7 +2,7 @@ import { buffer } from "node:stream/consumers";
 import { crc32, inflateRawSync } from "node:zlib";
 import { Decompress } from "fzstd";
 import { GroundsealError, messageOf, systemCodeOf } from "../../../errors.ts";
-import type { Log, Warn } from "../format.ts";
+import type { ByteRange, Log, Warn } from "../format.ts";
 import { MAX_RECORD_BYTES, recordTooLarge } from "../json/limits.ts";
 
 // The layout is that of PKWARE's APPNOTE, section 4.3.7.
@@ -21,6 +21,8 @@ export interface ZipMember {
   checksum: number;
   start: number;
   end: number;
+  /** With its header and descriptor, which is enough to unpack it. */
+  whole: ByteRange;
 }
 
 /** Walks the members' own headers, since a log still being written has no central directory. */
@@ -44,13 +46,15 @@ export async function zipMembers(log: Log, warn: Warn): Promise<ZipMember[]> {
       ? (await buffer(log.read(end + 4, end + 8))).readUInt32LE()
       : header.readUInt32LE(14);
     const name = label.toString("utf8", 0, nameLength);
+    const next = end + (isStreamed ? (zip64 === undefined ? 16 : 24) : 0);
+    const whole = { start: at, end: Math.min(next, log.size) };
     if (end > start)
-      members.set(name, { name, method: header.readUInt16LE(8), checksum, start, end });
+      members.set(name, { name, method: header.readUInt16LE(8), checksum, start, end, whole });
     if (members.size > MAX_MEMBERS) {
       const message = `${log.name} has more than ${MAX_MEMBERS} members.`;
       throw new GroundsealError("too-large", message, "Split the log.");
     }
-    at = end + (isStreamed ? (zip64 === undefined ? 16 : 24) : 0);
+    at = next;
   }
   warn(`${log.name} is cut off or still being written. It was read as far as it goes.`);
   return [...members.values()];

@@ -3,6 +3,7 @@ import { CUT_OFF } from "../cut-off.ts";
 import type { Log, TraceFormat, Warn } from "../format.ts";
 import { fieldsOf } from "../json/fields.ts";
 import { logRecords, placeWithin, recordOf, type LogRecord } from "../json/log-records.ts";
+import { soleRecord } from "../json/sole-record.ts";
 import { conversationTrace, MESSAGE_KEYS } from "./conversation-trace.ts";
 
 /** OpenAI-style message lists, alone or many to a file. */
@@ -10,6 +11,7 @@ export const messages: TraceFormat = {
   recognises: (head) =>
     /^\s*[[{]/.test(head.toString()) && /"role"\s*:\s*"|"traj"\s*:\s*\[/.test(head.toString()),
   traces,
+  alone: { read: async (part, place) => recordTrace(await soleRecord(part), place), lacks: [] },
 };
 
 async function* traces(log: Log, warn: Warn): AsyncGenerator<Trace> {
@@ -18,9 +20,9 @@ async function* traces(log: Log, warn: Warn): AsyncGenerator<Trace> {
   let runs = 0;
   for await (const record of logRecords(log, warn, (cut) => cuts.push(cut))) {
     const { value, place, bytes, isCutOff } = record;
-    if (isConversation(value)) {
+    const trace = recordTrace(value, place);
+    if (trace) {
       runs++;
-      const trace = conversationTrace(value, place, (pointer) => placeWithin(place, pointer));
       yield { ...trace, bytes, ...(isCutOff && CUT_OFF) };
     } else loose.push(runs === 0 ? record : recordOf({ value: null }, place));
   }
@@ -32,6 +34,11 @@ async function* traces(log: Log, warn: Warn): AsyncGenerator<Trace> {
   } else {
     for (const { place } of loose) warn(`${log.name} has no list of messages at ${place}.`);
   }
+}
+
+function recordTrace(value: unknown, place: string): Trace | undefined {
+  if (!isConversation(value)) return undefined;
+  return conversationTrace(value, place, (pointer) => placeWithin(place, pointer));
 }
 
 function isConversation(value: unknown): boolean {

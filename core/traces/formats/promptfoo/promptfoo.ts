@@ -1,7 +1,9 @@
 import type { Log, TraceFormat, Warn } from "../format.ts";
+import { isFields } from "../json/fields.ts";
 import { jsonItems } from "../json/json-items.ts";
 import { logRecords, recordOf, type LogRecord } from "../json/log-records.ts";
 import { logHead } from "../json/log-text.ts";
+import { soleRecord } from "../json/sole-record.ts";
 import { EvalGrid } from "./eval-grid.ts";
 import { resultTrace } from "./result-trace.ts";
 
@@ -27,6 +29,13 @@ export const promptfoo: TraceFormat = {
         yield { ...resultTrace(fields, place), ...grid.slotOf(fields), bytes };
       else warn(`${log.name} has no result at ${place}.`);
     }
+  },
+  alone: {
+    async read(part, place) {
+      const result = await soleRecord(part);
+      return isFields(result) ? resultTrace(result, place) : undefined;
+    },
+    lacks: ["caseId", "variant", "task", "round"],
   },
 };
 

@@ -2,7 +2,7 @@ import { CommanderError } from "commander";
 import { GroundsealError, toFailure } from "../core/errors.ts";
 import { EXIT_STATUS } from "../schemas/error-codes.ts";
 import { firstFew } from "./layout.ts";
-import { buildProgram } from "./program.ts";
+import { runProgram } from "./program.ts";
 import { harmless } from "./terminal.ts";
 
 const MOST_LINES_SHOWN = 1000;
@@ -12,12 +12,10 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });
 
-try {
-  await buildProgram().parseAsync();
-} catch (error) {
+runProgram(process.argv.slice(2)).catch((error: unknown) => {
   if (!(error instanceof CommanderError)) report(error);
   else if (error.exitCode !== 0) report(usageError(error));
-}
+});
 
 function usageError({ code, message }: CommanderError): GroundsealError {
   const text =

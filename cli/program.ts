@@ -4,8 +4,14 @@ import { packageVersion } from "../core/system/package-files.ts";
 import { examples, type GlobalOptions } from "./action.ts";
 import { COMMANDS } from "./commands/index.ts";
 
-export function buildProgram(): Command {
-  const program = new Command("groundseal")
+export async function runProgram(args: string[]): Promise<void> {
+  const program = bareProgram();
+  addCommands(program, program.parseOptions(args).operands[0]);
+  await program.parseAsync(args, { from: "user" });
+}
+
+function bareProgram(): Command {
+  return new Command("groundseal")
     .description(
       "Certify a benchmark's ground truth, pin it, and refuse to grade against anything else.",
     )
@@ -28,11 +34,16 @@ export function buildProgram(): Command {
       ),
     )
     .hook("preAction", (self) => enter(self.opts<GlobalOptions & { C?: string }>().C));
+}
+
+/** Adding them all takes longer than many take to run, and only help and suggestions need all. */
+function addCommands(program: Command, named = ""): void {
+  const isKnown = Object.values(COMMANDS).some((commands) => Object.hasOwn(commands, named));
   for (const [heading, commands] of Object.entries(COMMANDS)) {
     program.commandsGroup(`${heading}:`);
-    for (const addCommand of commands) addCommand(program);
+    const wanted = isKnown ? (commands[named] ?? []) : Object.values(commands).flat();
+    for (const addCommand of wanted) addCommand(program);
   }
-  return program;
 }
 
 function enter(folder: string | undefined): void {

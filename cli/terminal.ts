@@ -23,7 +23,7 @@ export function harmless(text: string): string {
 }
 
 export function openTerminal(): Terminal {
-  const { stdin, stderr } = process;
+  const { stderr } = process;
   let isProgressShown = false;
   let lastProgressAt = Date.now();
   const clearProgress = (): void => {
@@ -36,7 +36,7 @@ export function openTerminal(): Terminal {
   };
   return {
     get isInteractive() {
-      return stdin.isTTY && stderr.isTTY;
+      return process.stdin.isTTY && stderr.isTTY;
     },
     say,
     clearProgress,
@@ -52,7 +52,7 @@ export function openTerminal(): Terminal {
     async ask(question) {
       clearProgress();
       const { createInterface } = await import("node:readline");
-      const lines = createInterface({ input: stdin, output: stderr });
+      const lines = createInterface({ input: process.stdin, output: stderr });
       const answer = await new Promise<string>((resolve) => {
         lines.once("close", () => resolve("")).question(`${harmless(question)} [y/N] `, resolve);
       });

@@ -47,57 +47,63 @@ import { addTracesRebuild } from "./traces-rebuild.ts";
 import { addTracesShow } from "./traces-show.ts";
 import { addTracesSql } from "./traces-sql.ts";
 
-/** Every command, under the heading that `--help` shows it with. */
-export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
-  "Set up": [
-    addDemo,
-    addInit,
-    addSigners,
-    addImportCases,
-    addImportRuns,
-    addImportRules,
-    addImportSecure,
-    addImportHoldout,
-    addImportHits,
-    addIncident,
-  ],
+type AddCommand = (program: Command) => void;
 
-  Certify: [
-    addStart,
-    addStatus,
-    addApprove,
-    addDisputes,
-    addSanity,
-    addQuery,
-    addLabels,
-    addMutate,
-    addBrittleness,
-    addResolve,
-    addCertify,
-    addReject,
-    addDiff,
-    addLog,
-  ],
+/** What adds each command, by its first word, under the heading that `--help` shows it with. */
+export const COMMANDS: Record<string, Record<string, AddCommand[]>> = {
+  "Set up": {
+    demo: [addDemo],
+    init: [addInit],
+    signers: [addSigners],
+    import: [
+      addImportCases,
+      addImportRuns,
+      addImportRules,
+      addImportSecure,
+      addImportHoldout,
+      addImportHits,
+    ],
+    incident: [addIncident],
+  },
 
-  Run: [addTry, addRun, addCancel],
+  Certify: {
+    start: [addStart],
+    status: [addStatus],
+    approve: [addApprove],
+    disputes: [addDisputes],
+    sanity: [addSanity],
+    query: [addQuery],
+    labels: [addLabels],
+    mutate: [addMutate],
+    brittleness: [addBrittleness],
+    resolve: [addResolve],
+    certify: [addCertify],
+    reject: [addReject],
+    diff: [addDiff],
+    log: [addLog],
+  },
 
-  Grade: [addVerify, addPredict, addGrade, addReport],
+  Run: { try: [addTry], run: [addRun], cancel: [addCancel] },
 
-  Compare: [addCompare, addGate],
+  Grade: { verify: [addVerify], predict: [addPredict], grade: [addGrade], report: [addReport] },
 
-  Investigate: [
-    addTracesIngest,
-    addTracesAsk,
-    addTracesSql,
-    addTracesShow,
-    addTracesDb,
-    addTracesExport,
-    addTracesRebuild,
-  ],
+  Compare: { compare: [addCompare], gate: [addGate] },
 
-  Share: [addExport, addResults],
+  Investigate: {
+    traces: [
+      addTracesIngest,
+      addTracesAsk,
+      addTracesSql,
+      addTracesShow,
+      addTracesDb,
+      addTracesExport,
+      addTracesRebuild,
+    ],
+  },
 
-  Judge: [addJudge],
+  Share: { export: [addExport], results: [addResults] },
 
-  Operate: [addServe, addMcp, addWorker, addDoctor],
+  Judge: { judge: [addJudge] },
+
+  Operate: { serve: [addServe], mcp: [addMcp], worker: [addWorker], doctor: [addDoctor] },
 };

@@ -2,4 +2,4 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { drain, type HashQueue } from "./hash-files.ts";
 
-parentPort?.postMessage(await drain(workerData as HashQueue));
+void drain(workerData as HashQueue).then((hashed) => parentPort?.postMessage(hashed));

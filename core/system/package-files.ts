@@ -1,20 +1,14 @@
-import { existsSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
+const HERE = dirname(fileURLToPath(import.meta.url));
 /** This code runs both from core/system/ and from a chunk in dist/, so the depth varies. */
-function packageRoot(): string {
-  let folder = dirname(fileURLToPath(import.meta.url));
-  while (!existsSync(join(folder, "package.json"))) {
-    if (folder === dirname(folder)) throw new Error("groundseal's package.json is missing.");
-    folder = dirname(folder);
-  }
-  return folder;
-}
+const ROOT = join(HERE, basename(HERE) === "dist" ? ".." : "../..");
 
 /** The path of a file that ships with groundseal, such as `packageFile("dist", "workflows.js")`. */
 export function packageFile(...segments: string[]): string {
-  return join(packageRoot(), ...segments);
+  return join(ROOT, ...segments);
 }
 
 export function packageVersion(): string {

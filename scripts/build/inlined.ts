@@ -1,48 +1,39 @@
 import { readFile } from "node:fs/promises";
-import type { BuildOptions, Plugin } from "esbuild";
-import { packageFile } from "../../core/system/package-files.ts";
+import { isBuiltin } from "node:module";
+import { isAbsolute, join } from "node:path";
+import { listFolder } from "../../core/system/files.ts";
 
-/** Nearly every command needs these, and finding their 200 files takes longer than Node's own start. */
-const INLINED = ["canonicalize", "commander", "yaml", "zod"];
+const INLINED = [
+  // Nearly every command needs these, and finding their 200 files takes longer than Node's own start.
+  "canonicalize",
+  "commander",
+  "yaml",
+  "zod",
+  // It comes only as ES modules, which Node 22 cannot `require` before 22.12.
+  "@observablehq/plot",
+];
 
-const inlining: Plugin = {
-  name: "inlining",
-  setup(build) {
-    // `import` has Node scan CommonJS for its exports first, and `require` does not.
-    build.onResolve({ filter: /^better-sqlite3$/, namespace: "file" }, ({ path }) => ({
-      path,
-      namespace: "required",
-    }));
-    build.onResolve({ filter: /./, namespace: "required" }, () => ({ external: true }));
-    build.onLoad({ filter: /./, namespace: "required" }, ({ path }) => ({
-      contents: `export default require("${path}");`,
-    }));
-    build.onResolve({ filter: /^[^./]/, namespace: "file" }, ({ path, kind }) =>
-      kind === "entry-point" || INLINED.includes(path) ? undefined : { external: true },
-    );
-    // Only in this spelling can esbuild leave out what is unused, such as zod's translations.
-    build.onLoad({ filter: /\.ts$/ }, async ({ path }) => ({
-      loader: "ts",
-      contents: (await readFile(path, "utf8")).replace(
-        'import { z } from "zod"',
-        'import * as z from "zod"',
-      ),
-    }));
-  },
-};
+const PACKAGE_FOLDER = /^.*[\\/]node_modules[\\/]((?:@[^\\/]+[\\/])?[^\\/]+)/;
 
-/** Copies those packages into the bundle, and leaves all others to be imported. */
-export const INLINING: BuildOptions = {
-  plugins: [inlining],
-  // commander and yaml are CommonJS, and require Node's own modules.
-  banner: {
-    js: 'import { createRequire as requireAt } from "node:module";\nconst require = requireAt(import.meta.url);',
-  },
-};
+/** Those packages are copied into the bundle with what they import. All others are left out. */
+export function isExternal(specifier: string, importer = ""): boolean {
+  if (isBuiltin(specifier)) return true;
+  const isFile = specifier.startsWith(".") || isAbsolute(specifier);
+  return !isFile && !INLINED.includes(specifier) && !PACKAGE_FOLDER.test(importer);
+}
 
-/** Their licences ask to be shipped with every copy. */
-export async function inlinedLicences(): Promise<string> {
-  const licenceOf = async (name: string): Promise<string> =>
-    `==== ${name}\n\n${await readFile(packageFile("node_modules", name, "LICENSE"), "utf8")}`;
-  return (await Promise.all(INLINED.map(licenceOf))).join("\n");
+/** The licences of the packages that `files` are from, which ask to be shipped with every copy. */
+export async function inlinedLicences(files: string[]): Promise<string> {
+  const folders = new Map<string, string>();
+  for (const file of files) {
+    const [folder, name] = PACKAGE_FOLDER.exec(file) ?? [];
+    if (folder && name) folders.set(name, folder);
+  }
+  return (await Promise.all([...folders].sort().map(licenceOf))).join("\n");
+}
+
+async function licenceOf([name, folder]: [string, string]): Promise<string> {
+  const file = (await listFolder(folder)).find((entry) => /^licen[cs]e/i.test(entry.name));
+  if (!file) throw new Error(`${name} is copied into dist/, and has no licence file.`);
+  return `==== ${name}\n\n${await readFile(join(folder, file.name), "utf8")}`;
 }

@@ -1,9 +1,9 @@
 import { chmod, mkdir, rm, writeFile } from "node:fs/promises";
-import { basename, join } from "node:path";
-import { build } from "esbuild";
+import { join } from "node:path";
+import { build } from "rolldown";
 import { listFolder } from "../../core/system/files.ts";
 import { packageFile } from "../../core/system/package-files.ts";
-import { INLINING, inlinedLicences } from "./inlined.ts";
+import { inlinedLicences, isExternal } from "./inlined.ts";
 
 export interface Entry {
   name: string;
@@ -12,32 +12,40 @@ export interface Entry {
 }
 
 const DIST = packageFile("dist");
-const CHUNK_NAME = /-[A-Z\d]{8}\.js$/;
+const CHUNK_NAME = /-[A-Z\d]{8}\.js$/i;
 
-/** Each lazy import becomes a chunk, so a command loads only what it uses. */
+/**
+ * Each lazy import becomes a chunk, so a command loads only what it uses. Chunks are CommonJS,
+ * which Node loads in a fraction of the time that it takes over as many ES modules.
+ */
 export async function buildPrograms(entries: Entry[]): Promise<void> {
-  const { outputFiles } = await build({
-    absWorkingDir: packageFile(),
-    entryPoints: entries.map(({ name, source }) => ({ in: source, out: name })),
-    outdir: DIST,
-    chunkNames: "[name]-[hash]",
-    bundle: true,
-    splitting: true,
-    format: "esm",
+  const { output } = await build({
+    cwd: packageFile(),
+    input: Object.fromEntries(entries.map(({ name, source }) => [name, source])),
     platform: "node",
-    target: "node20.19",
-    ...INLINING,
+    external: isExternal,
+    transform: { target: "node20.19" },
+    output: {
+      format: "cjs",
+      strict: true,
+      dynamicImportInCjs: false,
+      hashCharacters: "base36",
+      comments: { legal: true, annotation: false, jsdoc: false },
+    },
     write: false,
   });
 
+  const chunks = output.filter((file) => file.type === "chunk");
   const commands = entries.filter((entry) => entry.isCommand).map(({ name }) => `${name}.js`);
   await mkdir(DIST, { recursive: true });
-  for (const { path, text } of outputFiles) {
-    if (commands.includes(basename(path))) await writeCommand(path, text);
-    else await writeFile(path, text);
+  await writeFile(join(DIST, "package.json"), '{ "type": "commonjs" }\n');
+  for (const { fileName, code } of chunks) {
+    if (commands.includes(fileName)) await writeCommand(join(DIST, fileName), code);
+    else await writeFile(join(DIST, fileName), code);
   }
-  await writeFile(join(DIST, "third-party-licences.txt"), await inlinedLicences());
-  await removeOldChunks(new Set(outputFiles.map(({ path }) => basename(path))));
+  const licences = await inlinedLicences(chunks.flatMap(({ moduleIds }) => moduleIds));
+  await writeFile(join(DIST, "third-party-licences.txt"), licences);
+  await removeOldChunks(new Set(chunks.map(({ fileName }) => fileName)));
 }
 
 async function writeCommand(file: string, code: string): Promise<void> {

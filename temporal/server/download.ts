@@ -5,15 +5,16 @@ import { messageOf } from "../../core/errors.ts";
 
 const CLI_VERSION = "v1.7.0";
 
-try {
-  const downloadDir = process.argv[2];
+download(process.argv[2]).catch((error: unknown) => {
+  process.stderr.write(`${messageOf(error).replaceAll(/\s+/g, " ")}\n`);
+  process.exitCode = 1;
+});
+
+async function download(downloadDir: string | undefined): Promise<void> {
   const environment = await TestWorkflowEnvironment.createLocal({
     server: {
       executable: { type: "cached-download", version: CLI_VERSION, downloadDir, ttl: "1 day" },
     },
   });
   await environment.teardown();
-} catch (error) {
-  process.stderr.write(`${messageOf(error).replaceAll(/\s+/g, " ")}\n`);
-  process.exitCode = 1;
 }

@@ -9,8 +9,9 @@ const INLINED = [
   "commander",
   "yaml",
   "zod",
-  // It comes only as ES modules, which Node 22 cannot `require` before 22.12.
+  // These are or need ES modules, which Node 22 cannot `require` before 22.12.
   "@observablehq/plot",
+  "linkedom",
 ];
 
 const PACKAGE_FOLDER = /^.*[\\/]node_modules[\\/]((?:@[^\\/]+[\\/])?[^\\/]+)/;

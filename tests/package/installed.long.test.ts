@@ -68,3 +68,18 @@ test("the installed library can be imported, with its types", async () => {
     `${place.workspace.id} function\n`,
   );
 });
+
+test("every package that the programs load can be required by a Node before 22.12", async () => {
+  const dist = dirname(command);
+  const packages = new Set<string>();
+  for (const name of (await readdir(dist)).filter((file) => file.endsWith(".js"))) {
+    const code = await readFile(join(dist, name), "utf8");
+    for (const [, specifier] of code.matchAll(/\brequire\("([^."][^"]*)"\)/g))
+      packages.add(specifier!);
+  }
+  // linkedom does without it.
+  packages.delete("canvas");
+  expect(packages).toContain("better-sqlite3");
+  const program = `${JSON.stringify([...packages])}.forEach((name) => require(name))`;
+  await succeed(process.execPath, ["--no-experimental-require-module", "--eval", program], dist);
+});

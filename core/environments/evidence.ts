@@ -11,6 +11,7 @@ const ENGINES: Partial<Record<EnvironmentFile["engine"], (workspace: Workspace) 
   duckdb: openDuckDb,
   simulator: lazyEngine(async () => (await import("./simulator/engine.ts")).openSimulator),
   kusto: lazyEngine(async () => (await import("./kusto/engine.ts")).openKusto),
+  splunk: lazyEngine(async () => (await import("./splunk/engine.ts")).openSplunk),
 };
 
 export interface Evidence {

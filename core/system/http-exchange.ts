@@ -19,12 +19,14 @@ interface Request {
   headers: Record<string, string>;
   maxBytes: number;
   signal: AbortSignal;
+  /** The certificate authorities to trust, in place of the system's. */
+  ca?: Buffer;
 }
 
 /** Not `fetch`, which gives up after five minutes whatever the plan's limit is. */
 export async function exchange(
   url: URL,
-  { body, method = body === undefined ? "GET" : "POST", headers: own, maxBytes, signal }: Request,
+  { body, method = body === undefined ? "GET" : "POST", headers: own, maxBytes, signal, ca }: Request,
 ): Promise<Exchanged> {
   const { request } = await (url.protocol === "https:"
     ? import("node:https")
@@ -34,7 +36,7 @@ export async function exchange(
     ...own,
   };
   // A connection of its own, since a reused one may have been closed by the service.
-  const sent = request(url, { method, headers, signal, agent: false });
+  const sent = request(url, { method, headers, signal, ca, agent: false });
   try {
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       sent.on("response", resolve).on("error", reject).end(body);

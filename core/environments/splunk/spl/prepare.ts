@@ -1,0 +1,112 @@
+import { truncate } from "../../../system/text.ts";
+import { pinClockCalls } from "./clock-calls.ts";
+import { requireReadOnly } from "./commands.ts";
+import { hideLaterRows } from "./later-rows.ts";
+import { pinModifiers, refuseRealTime } from "./modifiers.ts";
+import { optionsOf, replaceOptions, type Option } from "./options.ts";
+import { Refusal } from "./refusal.ts";
+import type { Clock } from "./times.ts";
+import { quote } from "./tokens.ts";
+import { isBlank, nameOf, parse, print, written } from "./tree.ts";
+import type { Command, Part, Pipeline } from "./tree.ts";
+
+export interface Rules {
+  clock?: Clock;
+  allowCommands: readonly string[];
+}
+
+export interface Prepared {
+  search: string;
+  /** What could not be pinned to the clock. */
+  notes: string[];
+}
+
+interface Scope extends Rules {
+  notes: Set<string>;
+  depth: number;
+  /** Whether the pipeline starts from the indexes, and not from the rows around it. */
+  readsIndexes: boolean;
+}
+
+const TAKE_SEARCH_TERMS = ["search", "tstats", "mstats"];
+const PIPE_ROWS_INTO_SUBSEARCH = ["appendpipe", "foreach"];
+
+/** The search as Splunk is to get it: read-only, and on the clock. Throws a `Refusal`. */
+export function prepareSearch(text: string, rules: Rules): Prepared {
+  const notes = new Set<string>();
+  const scope = { ...rules, notes, depth: 0, readsIndexes: true };
+  const search = print(preparePipeline(withSearchCommand(parse(text)), scope)).trim();
+  return { search, notes: [...notes] };
+}
+
+/** The search bar implies `search`, but the API does not. */
+function withSearchCommand(pipeline: Pipeline): Pipeline {
+  const [first = [], ...rest] = pipeline;
+  if (isBlank(first) && rest.length === 0) throw new Refusal("The search is empty.");
+  if (isBlank(first) || nameOf(first).name === "search") return pipeline;
+  return [[{ kind: "word", text: "search" }, { kind: "space", text: " " }, ...first], ...rest];
+}
+
+function preparePipeline(pipeline: Pipeline, scope: Scope): Pipeline {
+  const first = pipeline.length > 1 && isBlank(pipeline[0] ?? []) ? 1 : 0;
+  return pipeline.map((command, at) =>
+    at < first ? command : prepareCommand(command, scope, scope.readsIndexes && at === first),
+  );
+}
+
+function prepareCommand(given: Command, scope: Scope, isSource: boolean): Command {
+  requireReadOnly(given, scope.allowCommands);
+  const { name } = nameOf(given);
+  // A macro in the name's place often stands for tstats.
+  const hasTerms = TAKE_SEARCH_TERMS.includes(name) || (name === "" && isSource);
+  if (hasTerms) refuseRealTime(given);
+  const command = prepareInner(given, name, scope);
+  const { clock, notes } = scope;
+  if (!clock) return command;
+  for (const source of hiddenSources(given, name)) {
+    notes.add(`Time inside ${source} cannot be rewritten to the clock.`);
+  }
+  if (!hasTerms) return pinClockCalls(command, clock.now);
+  const pinned = pinModifiers(command, clock, notes);
+  const readsEvents = name === "tstats" || (name === "search" && isSource);
+  return readsEvents ? hideLaterRows(pinned, clock.now) : pinned;
+}
+
+/** Prepares the searches inside a command: in brackets, and in the string that `map` runs. */
+function prepareInner(command: Command, name: string, outer: Scope): Command {
+  const readsIndexes = !PIPE_ROWS_INTO_SUBSEARCH.includes(name);
+  const scope = { ...outer, depth: outer.depth + 1, readsIndexes };
+  const prepared = command.map(
+    (part): Part =>
+      part.kind === "subsearch"
+        ? { kind: "subsearch", pipeline: preparePipeline(part.pipeline, scope) }
+        : part,
+  );
+  if (name !== "map") return prepared;
+  const changes = mappedSearches(prepared).map((option): [Option, Command] => {
+    if (!option.isQuoted) throw new Refusal('Give map its search in quotes: search="…".');
+    const search = print(preparePipeline(parse(option.value, scope.depth), scope));
+    return [option, [written(`search=${quote(search)}`)]];
+  });
+  return replaceOptions(prepared, changes);
+}
+
+function mappedSearches(command: Command): Option[] {
+  return optionsOf(command, (name) => name.toLowerCase() === "search");
+}
+
+/** What the command runs whose text is stored in Splunk. */
+function hiddenSources(command: Command, name: string): string[] {
+  const macros = command.flatMap((part) =>
+    part.kind === "macro" ? `the macro ${truncate(part.text, 80)}` : [],
+  );
+  const hasSearch =
+    command.some(({ kind }) => kind === "subsearch") || mappedSearches(command).length > 0;
+  const isSaved =
+    ["savedsearch", "from"].includes(name) ||
+    (name === "map" && !hasSearch) ||
+    (name === "union" && command.some((part) => part.kind === "symbol" && part.text === ":")) ||
+    optionsOf(command, (option) => /^saved(search|splunk)$/.test(option)).length > 0;
+  if (!isSaved) return macros;
+  return [...macros, `the saved search or dataset of "${truncate(print([command]).trim(), 80)}"`];
+}

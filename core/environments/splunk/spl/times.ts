@@ -1,0 +1,89 @@
+import { fromWall, toWall } from "./wall-clock.ts";
+
+export interface Clock {
+  /** In milliseconds, as all times here are. */
+  now: number;
+  timeZone: string;
+}
+
+type Unit = { milliseconds: number } | { days: number } | { months: number };
+
+const SPELLINGS: [string, Unit][] = [
+  ["us", { milliseconds: 0.001 }],
+  ["ms", { milliseconds: 1 }],
+  ["cs", { milliseconds: 10 }],
+  ["ds", { milliseconds: 100 }],
+  ["s sec secs second seconds", { milliseconds: 1000 }],
+  ["m min mins minute minutes", { milliseconds: 60_000 }],
+  ["h hr hrs hour hours", { milliseconds: 3_600_000 }],
+  ["d day days", { days: 1 }],
+  ["w week weeks", { days: 7 }],
+  ["mon month months", { months: 1 }],
+  ["q qtr qtrs quarter quarters", { months: 3 }],
+  ["y yr yrs year years", { months: 12 }],
+];
+const UNITS = new Map(
+  SPELLINGS.flatMap(([names, unit]) => names.split(" ").map((name) => [name, unit] as const)),
+);
+
+const STEP = /([+-])(\d*)([a-z]+)|@(?:w([0-7])|([a-z]+))/gy;
+const DATE = /^(\d\d?)\/(\d\d?)\/(\d{4}):(\d\d?):(\d\d):(\d\d)$/;
+
+/** The moment that the value of a time modifier names, if it is one of Splunk's documented forms. */
+export function resolveTime(value: string, clock: Clock): number | undefined {
+  if (/^\d+(\.\d+)?$/.test(value)) return Number(value) * 1000;
+  if (["now", "now()"].includes(value)) return clock.now;
+  const time = DATE.test(value) ? absolute(value, clock.timeZone) : relative(value, clock);
+  return Number.isNaN(new Date(time).getTime()) ? undefined : time;
+}
+
+/** Seconds since 1970, as Splunk reads them. It has no earlier times. */
+export function epoch(time: number): string {
+  return String(Number((Math.max(time, 0) / 1000).toFixed(6)));
+}
+
+/** Splunk's ranges leave out their end, and its finest time is a microsecond. */
+export function justAfter(time: number): number {
+  return time + 0.001;
+}
+
+function absolute(value: string, timeZone: string): number {
+  const [month = 0, day, year = 0, ...time] = value.split(/\D/).map(Number);
+  const wall = new Date(Date.UTC(year, month - 1, day, ...time));
+  const exists = wall.getUTCMonth() === month - 1 && wall.getUTCDate() === day;
+  return exists ? fromWall(wall, timeZone) : NaN;
+}
+
+function relative(value: string, { now, timeZone }: Clock): number {
+  const steps = [...value.matchAll(STEP)];
+  if (value === "" || steps.map(([text]) => text).join("") !== value) return NaN;
+  return steps.reduce((time, [, sign, amount, offsetUnit, weekday, snapUnit]) => {
+    const unit = UNITS.get(offsetUnit ?? snapUnit ?? "w");
+    if (!unit) return NaN;
+    if (!sign) return snap(time, unit, Number(weekday ?? 0), timeZone);
+    return shift(time, unit, Number(`${sign}${amount === "" ? 1 : (amount ?? 1)}`), timeZone);
+  }, now);
+}
+
+/** Days and months follow the calendar, so `-1d` and `-24h` differ when the clocks change. */
+function shift(time: number, unit: Unit, count: number, timeZone: string): number {
+  if ("milliseconds" in unit) return time + count * unit.milliseconds;
+  const wall = toWall(time, timeZone);
+  const day = wall.getUTCDate();
+  if ("days" in unit) wall.setUTCDate(day + count * unit.days);
+  else {
+    wall.setUTCMonth(wall.getUTCMonth() + count * unit.months + 1, 0);
+    wall.setUTCDate(Math.min(day, wall.getUTCDate()));
+  }
+  return fromWall(wall, timeZone);
+}
+
+function snap(time: number, unit: Unit, weekday: number, timeZone: string): number {
+  const wall = toWall(time, timeZone);
+  if ("milliseconds" in unit) return time - (wall.getTime() % Math.max(unit.milliseconds, 1));
+  wall.setUTCHours(0, 0, 0, 0);
+  if ("months" in unit) {
+    wall.setUTCMonth(wall.getUTCMonth() - (wall.getUTCMonth() % unit.months), 1);
+  } else wall.setUTCDate(wall.getUTCDate() - ((wall.getUTCDay() - weekday + 7) % unit.days));
+  return fromWall(wall, timeZone);
+}

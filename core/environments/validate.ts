@@ -76,7 +76,7 @@ export async function validateEvidence(
       if (task.evidence) await engine.open(dataset.snapshot, conditions);
       const found = [
         ...emptyWindow(task, conditions, await survey(conditions)),
-        ...strayEvidence(task, await survey(onlyAdded(conditions))),
+        ...(task.evidence ? strayEvidence(task, await survey(onlyAdded(conditions))) : []),
       ];
       return found.map((message) => `${who}: ${message}`);
     });

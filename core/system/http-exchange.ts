@@ -26,7 +26,14 @@ interface Request {
 /** Not `fetch`, which gives up after five minutes whatever the plan's limit is. */
 export async function exchange(
   url: URL,
-  { body, method = body === undefined ? "GET" : "POST", headers: own, maxBytes, signal, ca }: Request,
+  {
+    body,
+    method = body === undefined ? "GET" : "POST",
+    headers: own,
+    maxBytes,
+    signal,
+    ca,
+  }: Request,
 ): Promise<Exchanged> {
   const { request } = await (url.protocol === "https:"
     ? import("node:https")

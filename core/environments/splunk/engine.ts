@@ -37,8 +37,8 @@ export function openSplunk(workspace: Workspace): Engine {
     },
     survey: async (snapshot, conditions) =>
       survey(await replicaOf(workspace, conditions, snapshot)),
-    async fingerprint(conditions, window) {
-      const { service, indexes } = await replicaOf(workspace, conditions);
+    async fingerprint(conditions, window, snapshot) {
+      const { service, indexes } = await replicaOf(workspace, conditions, snapshot);
       return fingerprintOf(service, indexes, window);
     },
     close: () => Promise.resolve(),

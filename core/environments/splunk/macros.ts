@@ -33,7 +33,7 @@ const isSet = (flag: unknown): boolean => flag === true || flag === "1" || flag 
 /** Those that apply in the app. */
 export async function listMacros(service: Service): Promise<Macro[]> {
   const entries: z.infer<typeof Listing>["entry"] = [];
-  for (let total = 1; entries.length < total; ) {
+  for (let total = 1; entries.length < total;) {
     const { json } = await service.ask({
       method: "GET",
       path: ["configs", "conf-macros"],

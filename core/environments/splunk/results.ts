@@ -53,7 +53,10 @@ export async function readResults(
   return {
     // Splunk's fields have no types, and it leaves out those that a row lacks.
     columns: fields.map((name) => ({ name, type: "string" })),
-    rows: rows.map((row) => ({ ...Object.fromEntries(fields.map((name) => [name, null])), ...row })),
+    rows: rows.map((row) => ({
+      ...Object.fromEntries(fields.map((name) => [name, null])),
+      ...row,
+    })),
     messages,
   };
 }

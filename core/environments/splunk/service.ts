@@ -41,7 +41,11 @@ export function serviceAt(settings: SplunkSettings, ca: Buffer | undefined): Ser
   const root = new URL(settings.url);
   const { headers, secrets } = credentialsFor(settings);
   const fault = (what: string, hint = "Check the service, then try again."): GroundsealError =>
-    new GroundsealError("outage", withoutSecrets(`Splunk at ${root.origin} ${what}`, secrets), hint);
+    new GroundsealError(
+      "outage",
+      withoutSecrets(`Splunk at ${root.origin} ${what}`, secrets),
+      hint,
+    );
 
   function send({ method, path, parameters, signal }: Request): Promise<Exchanged> {
     const url = urlBelow(root, "servicesNS", "nobody", settings.app, ...path);

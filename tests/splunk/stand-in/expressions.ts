@@ -56,6 +56,11 @@ const FUNCTIONS: Record<string, (...values: any[]) => any> = {
   mvjoin: nullIn((values, separator) => [values].flat().join(separator)),
   floor: nullIn(Math.floor),
   round: nullIn((value, digits = 0) => Number(Number(value).toFixed(digits))),
+  strftime: nullIn((time, format) => {
+    const [Y, m, d, H, M, S] = new Date(time * 1000).toISOString().split(/\D/);
+    const parts: Row = { Y, m, d, H, M, S, z: "+0000" };
+    return format.replace(/%(.)/g, (_all: string, letter: string) => parts[letter]);
+  }),
   sha256: nullIn((text) => createHash("sha256").update(String(text)).digest("hex")),
   md5: nullIn((text) => createHash("md5").update(String(text)).digest("hex")),
   match: nullIn((text, source) => pattern(source).test(text)),

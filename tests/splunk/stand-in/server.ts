@@ -188,7 +188,8 @@ export async function startSplunk({ tls, ...given }: SplunkOptions = {}) {
   const accepted = [`Bearer ${SPLUNK_TOKEN}`, `Basic ${login}`];
   const listener: RequestListener = async (request, response) => {
     const { pathname, searchParams } = new URL(request.url!, "http://localhost");
-    const form = request.method === "POST" ? new URLSearchParams(await text(request)) : searchParams;
+    const form =
+      request.method === "POST" ? new URLSearchParams(await text(request)) : searchParams;
     state.requests.push(`${request.method} ${request.url}`);
     const { status, body, headers } =
       state.interruptions.shift() ??

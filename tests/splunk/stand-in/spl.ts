@@ -43,7 +43,9 @@ function asTerms(rows: Row[]) {
   const each = rows.map((row) =>
     Object.entries(row).map(([field, value]) => `${field}=${JSON.stringify(String(value))}`),
   );
-  return each.length > 0 ? `(${each.map((terms) => `(${terms.join(" ")})`).join(" OR ")})` : "NOT ()";
+  return each.length > 0
+    ? `(${each.map((terms) => `(${terms.join(" ")})`).join(" OR ")})`
+    : "NOT ()";
 }
 
 const search: Command = (text, rows, context) => {
@@ -63,6 +65,7 @@ const AGGREGATES: Record<string, (values: any[]) => any> = {
   min: (values) => values.toSorted(order)[0],
   max: (values) => values.toSorted(order).at(-1),
   first: (values) => values[0],
+  last: (values) => values.at(-1),
 };
 
 const stats: Command = (text, rows = []) => {
@@ -154,6 +157,12 @@ const COMMANDS: Record<string, Command> = {
         return (key.startsWith("-") ? -1 : 1) * order(left[name], right[name]);
       });
     return rows.toSorted((a, b) => signs(a, b).find(Boolean) ?? 0).slice(0, limit || undefined);
+  },
+  streamstats(text, rows = [], context) {
+    const includesCurrent = !/current=f/.test(text);
+    const measures = text.replace(/current=\w+/, "");
+    const upTo = (at: number) => rows.slice(0, at + Number(includesCurrent));
+    return rows.map((row, at) => ({ ...row, ...stats(measures, upTo(at), context)[0] }));
   },
   fieldsummary: (_text, rows = []) =>
     distinct(rows.flatMap(Object.keys))

@@ -78,7 +78,8 @@ export function readTerms(text: string, now: number, jobRange: Range) {
   }
 
   const test = all();
-  if (tokens.length > 0) throw new SearchError("Unable to parse the search: unbalanced parentheses.");
+  if (tokens.length > 0)
+    throw new SearchError("Unable to parse the search: unbalanced parentheses.");
   const usualEnd = inline.earliest === undefined ? jobRange.latest : now;
   const { earliest = jobRange.earliest, latest = usualEnd } = inline;
   if (latest < earliest) throw new SearchError("latest_time must be after earliest_time.");

@@ -76,11 +76,10 @@ function prepareCommand(given: Command, scope: Scope, isSource: boolean): Comman
 function prepareInner(command: Command, name: string, outer: Scope): Command {
   const readsIndexes = !PIPE_ROWS_INTO_SUBSEARCH.includes(name);
   const scope = { ...outer, depth: outer.depth + 1, readsIndexes };
-  const prepared = command.map(
-    (part): Part =>
-      part.kind === "subsearch"
-        ? { kind: "subsearch", pipeline: preparePipeline(part.pipeline, scope) }
-        : part,
+  const prepared = command.map((part): Part =>
+    part.kind === "subsearch"
+      ? { kind: "subsearch", pipeline: preparePipeline(part.pipeline, scope) }
+      : part,
   );
   if (name !== "map") return prepared;
   const changes = mappedSearches(prepared).map((option): [Option, Command] => {

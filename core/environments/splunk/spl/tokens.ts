@@ -15,7 +15,7 @@ const RUN = /(\s+)|[\p{L}\p{N}_]+/uy;
  */
 export function tokenize(text: string): Token[] {
   const tokens: Token[] = [];
-  for (let at = 0; at < text.length; ) {
+  for (let at = 0; at < text.length;) {
     if (text.startsWith(COMMENT, at)) {
       at = endOf(text, at, COMMENT, "comment");
       tokens.push({ kind: "space", text: " " });

@@ -10,20 +10,33 @@ export type Scan = { ok: true; tokens: Token[] } | { ok: false; line: number; ca
 
 type Piece = Token["kind"] | "space" | "comment";
 
+const BREAKS = String.raw`\r\n\u0085\u2028\u2029`;
+/** At any other backslash, Kusto ends the string. */
+const ESCAPE = String.raw`\\(?:[\\'"abfnrtv0-3]|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8})`;
+
+/** The verbatim form, in which a quote is doubled, and the form with escapes. */
+function stringsIn(quote: string): [Piece, RegExp][] {
+  const verbatim = `[^${quote}${BREAKS}]*`;
+  const plain = String.raw`[^${quote}\\${BREAKS}]*`;
+  return [
+    `[hH]?@${quote}(${verbatim}(?:${quote}${quote}${verbatim})*)${quote}`,
+    `[hH]?${quote}(${plain}(?:${ESCAPE}${plain})*)${quote}`,
+  ].map((pattern) => ["string", new RegExp(pattern, "y")]);
+}
+
 /** Tried in order. What cannot be seen counts as space, so that it hides no keyword. */
 const PIECES: [Piece, RegExp][] = [
   ["space", /[\s\p{Z}\p{Cc}\p{Cf}]+/uy],
   ["comment", /\/\/[^\n]*/y],
   ["string", /```(.*?)```/sy],
   ["string", /~~~(.*?)~~~/sy],
-  ["string", /[hH]?@"([^"\r\n]*(?:""[^"\r\n]*)*)"/y],
-  ["string", /[hH]?@'([^'\r\n]*(?:''[^'\r\n]*)*)'/y],
-  ["string", /[hH]?"([^"\\\r\n]*(?:\\.[^"\\\r\n]*)*)"/y],
-  ["string", /[hH]?'([^'\\\r\n]*(?:\\.[^'\\\r\n]*)*)'/y],
+  ...['"', "'"].flatMap(stringsIn),
   ["number", /\.?\d+/y],
   ["name", /[\p{L}_$][\p{L}\p{N}_]*/uy],
   ["symbol", /(?!["']|@["']|```|~~~)./suy],
 ];
+
+const UNCLOSED = "a string is not closed, or has an unknown escape. In @'…' a backslash is itself";
 
 /** Kusto's grammars disagree on whether these end a comment. */
 const DOUBTFUL_BREAK = /\r(?!$)|[\u0085\u2028\u2029]/;
@@ -42,7 +55,7 @@ export function scan(query: string): Scan {
   let isInLiteral = false;
   for (let at = 0; at < query.length;) {
     const piece = pieceAt(query, at);
-    if (!piece) return { ok: false, line, cause: "a string is not closed" };
+    if (!piece) return { ok: false, line, cause: UNCLOSED };
     const { kind, whole, text } = piece;
     if (kind === "comment" && DOUBTFUL_BREAK.test(whole)) {
       return { ok: false, line, cause: "a comment holds an unusual line break" };

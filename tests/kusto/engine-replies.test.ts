@@ -17,7 +17,10 @@ async function serve(...replies: Canned[]) {
   const seen: { url?: string; authorization?: string; body: string }[] = [];
   const server = createServer(async (request, response) => {
     const { status = 200, headers, body } = replies[seen.length] ?? replies.at(-1)!;
-    const { url, headers: { authorization } } = request;
+    const {
+      url,
+      headers: { authorization },
+    } = request;
     seen.push({ url, authorization, body: await text(request) });
     response.writeHead(status, headers).end(typeof body === "string" ? body : JSON.stringify(body));
   });
@@ -42,13 +45,20 @@ const ONE = { body: [HEADER, table([1]), DONE] };
 const errors = (code: string, message: string) => ({
   OneApiErrors: [{ error: { code, message: "Request is invalid.", "@message": message } }],
 });
-const failedWith = (code: string, message: string) => ({ ...DONE, HasErrors: true, ...errors(code, message) });
+const failedWith = (code: string, message: string) => ({
+  ...DONE,
+  HasErrors: true,
+  ...errors(code, message),
+});
 const status = (message: string) => ({
   FrameType: "DataTable",
   TableId: 2,
   TableKind: "QueryCompletionInformation",
   Columns: columns({ Level: "int", StatusCodeName: "string" }),
-  Rows: [[4, "S_OK (0)"], [2, message]],
+  Rows: [
+    [4, "S_OK (0)"],
+    [2, message],
+  ],
 });
 const TOO_LARGE = "The limit is 1 record (E_QUERY_RESULT_SET_TOO_LARGE).";
 
@@ -56,7 +66,17 @@ afterEach(() => vi.unstubAllEnvs());
 
 describe("frames", () => {
   test("values keep their digits and their types", async () => {
-    const types = { l: "long", d: "decimal", r: "real", big: "real", nan: "real", b: "bool", t: "datetime", o: "dynamic", s: "string" };
+    const types = {
+      l: "long",
+      d: "decimal",
+      r: "real",
+      big: "real",
+      nan: "real",
+      b: "bool",
+      t: "datetime",
+      o: "dynamic",
+      s: "string",
+    };
     const row = `9007199254740993, 0.12345678901234567890123, 0.30000000000000004, 10000000000000000, "NaN", 1, "2024-03-01T00:00:00.1234567Z", {"id": [-9223372036854775808, 7]}, "9007199254740993 \\" 9007199254740993"`;
     const frames = JSON.stringify([HEADER, { ...table(["ROW"]), Columns: columns(types) }, DONE]);
     const reply = await ask({ body: frames.replace('"ROW"', row) });
@@ -75,7 +95,12 @@ describe("frames", () => {
     ]);
   });
 
-  const fragment = (TableFragmentType: string, ...Rows: unknown[]) => ({ FrameType: "TableFragment", TableId: 1, TableFragmentType, Rows });
+  const fragment = (TableFragmentType: string, ...Rows: unknown[]) => ({
+    FrameType: "TableFragment",
+    TableId: 1,
+    TableFragmentType,
+    Rows,
+  });
   const progressive = (RowCount: number) => [
     { ...HEADER, IsProgressive: true },
     { FrameType: "TableHeader", ...PRIMARY },
@@ -88,7 +113,10 @@ describe("frames", () => {
   ];
 
   test("progressive fragments append and replace", async () => {
-    expect(await ask({ body: progressive(2) })).toMatchObject({ tables: [{ rows: [{ n: 2 }, { n: 3 }] }], truncated: false });
+    expect(await ask({ body: progressive(2) })).toMatchObject({
+      tables: [{ rows: [{ n: 2 }, { n: 3 }] }],
+      truncated: false,
+    });
   });
 
   test.each([
@@ -96,7 +124,10 @@ describe("frames", () => {
     ["a row", [table([1], errors("LimitsExceeded", "Over the limits (80DA0003): .")), DONE]],
     ["the status table", [table([1]), status(TOO_LARGE), DONE]],
   ])("truncation is seen when told in %s", async (_, frames) => {
-    expect(await ask({ body: [HEADER, ...frames] })).toMatchObject({ tables: [{ rows: [{ n: 1 }] }], truncated: true });
+    expect(await ask({ body: [HEADER, ...frames] })).toMatchObject({
+      tables: [{ rows: [{ n: 1 }] }],
+      truncated: true,
+    });
   });
 
   test("a query that ran out of memory gives its author an error, and no rows", async () => {
@@ -105,8 +136,16 @@ describe("frames", () => {
   });
 
   test.each([
-    ["a failed shard", [HEADER, table([1]), failedWith("InternalServiceError", "A shard is gone")], "A shard is gone"],
-    ["an error in the status table alone", [HEADER, table([1]), status("Node lost"), DONE], "Node lost"],
+    [
+      "a failed shard",
+      [HEADER, table([1]), failedWith("InternalServiceError", "A shard is gone")],
+      "A shard is gone",
+    ],
+    [
+      "an error in the status table alone",
+      [HEADER, table([1]), status("Node lost"), DONE],
+      "Node lost",
+    ],
     ["errors without a name", [HEADER, table([1]), { ...DONE, HasErrors: true }], "named none"],
     ["a cancellation", [HEADER, table([1]), { ...DONE, Cancelled: true }], "cancelled"],
     ["no last frame", [HEADER, table([1])], "before the last frame"],
@@ -114,24 +153,40 @@ describe("frames", () => {
     ["half a reply", JSON.stringify(ONE.body).slice(0, -30), "cut off"],
     ["no body", "", "empty"],
   ])("a 200 with %s is an outage", async (_, body, words) => {
-    await expect(ask({ body })).rejects.toMatchObject({ code: "outage", message: expect.stringContaining(words) });
+    await expect(ask({ body })).rejects.toMatchObject({
+      code: "outage",
+      message: expect.stringContaining(words),
+    });
   });
 });
 
 describe("statuses", () => {
-  const throttled = (seconds: string) => ({ status: 429, headers: { "retry-after": seconds }, body: "" });
+  const throttled = (seconds: string) => ({
+    status: 429,
+    headers: { "retry-after": seconds },
+    body: "",
+  });
 
   test("a semantic error cannot pass for throttling by quoting its words", async () => {
     const message = "Failed to resolve 'aborted due to throttling'";
-    const error = { code: "General_BadRequest", "@message": message, innererror: { code: "SEM0100", message } };
+    const error = {
+      code: "General_BadRequest",
+      "@message": message,
+      innererror: { code: "SEM0100", message },
+    };
     expect(await ask({ status: 400, body: { error } })).toEqual({ ok: false, message });
   });
 
   test("throttling is outlasted, but not for ever", async () => {
     expect(await ask(throttled("0"), throttled("0"), ONE)).toMatchObject({ ok: true });
-    for (const [seconds, tries] of [["0", 5], ["3600", 1]] as const) {
+    for (const [seconds, tries] of [
+      ["0", 5],
+      ["3600", 1],
+    ] as const) {
       const { url, seen } = await serve(throttled(seconds));
-      await expect(openKustoClient({ url, auth: "none" }).query(REQUEST)).rejects.toThrow("keeps throttling");
+      await expect(openKustoClient({ url, auth: "none" }).query(REQUEST)).rejects.toThrow(
+        "keeps throttling",
+      );
       expect(seen).toHaveLength(tries);
     }
   });
@@ -147,13 +202,22 @@ describe("statuses", () => {
 
   test("the service's timeout is the author's doing, and a proxy's is not", async () => {
     const error = { code: "RequestExecutionTimeout", message: "Query timed out" };
-    expect(await ask({ status: 504, body: { error } })).toMatchObject({ message: expect.stringContaining("stopped at its limit") });
-    expect(await ask({ status: 504, headers: { "retry-after": "0" }, body: "<h1>Gateway Timeout</h1>" }, ONE)).toMatchObject({ ok: true });
+    expect(await ask({ status: 504, body: { error } })).toMatchObject({
+      message: expect.stringContaining("stopped at its limit"),
+    });
+    expect(
+      await ask(
+        { status: 504, headers: { "retry-after": "0" }, body: "<h1>Gateway Timeout</h1>" },
+        ONE,
+      ),
+    ).toMatchObject({ ok: true });
   });
 
   test("a command that may have run is not sent again", async () => {
     const { url, seen } = await serve({ status: 503, body: "" });
-    await expect(openKustoClient({ url, auth: "none" }).command(REQUEST)).rejects.toThrow("HTTP 503");
+    await expect(openKustoClient({ url, auth: "none" }).command(REQUEST)).rejects.toThrow(
+      "HTTP 503",
+    );
     expect(seen).toHaveLength(1);
   });
 });
@@ -173,14 +237,18 @@ describe("credentials", () => {
     vi.stubEnv("KUSTO_TOKEN", TOKEN);
     const elsewhere = await serve(ONE);
     const { url } = await serve({ status: 307, headers: { location: elsewhere.url }, body: "" });
-    await expect(openKustoClient({ url, auth: "token" }).query(REQUEST)).rejects.toThrow("HTTP 307");
+    await expect(openKustoClient({ url, auth: "token" }).query(REQUEST)).rejects.toThrow(
+      "HTTP 307",
+    );
     expect(elsewhere.seen).toEqual([]);
   });
 
   test("a missing variable is named", async () => {
     vi.stubEnv("KUSTO_TOKEN", "");
     const { url } = await serve(ONE);
-    await expect(openKustoClient({ url, auth: "token" }).query(REQUEST)).rejects.toThrow("KUSTO_TOKEN");
+    await expect(openKustoClient({ url, auth: "token" }).query(REQUEST)).rejects.toThrow(
+      "KUSTO_TOKEN",
+    );
   });
 
   test("no token is given out for plain HTTP to another machine", async () => {
@@ -196,14 +264,25 @@ describe("credentials", () => {
     vi.stubEnv("AZURE_CLIENT_ID", "app");
     vi.stubEnv("AZURE_CLIENT_SECRET", "a~client secret");
     const cluster = await serve(ONE);
-    return { authority, cluster, client: openKustoClient({ url: cluster.url, auth: "client-secret" }) };
+    return {
+      authority,
+      cluster,
+      client: openKustoClient({ url: cluster.url, auth: "client-secret" }),
+    };
   }
 
-  test.each([[3599, 1], [5, 2]])("a client secret buys a token of %i s, %i times", async (expires_in, times) => {
-    const { authority, cluster, client } = await entra({ body: { access_token: TOKEN, expires_in } });
+  test.each([
+    [3599, 1],
+    [5, 2],
+  ])("a client secret buys a token of %i s, %i times", async (expires_in, times) => {
+    const { authority, cluster, client } = await entra({
+      body: { access_token: TOKEN, expires_in },
+    });
     await Promise.all([client.query(REQUEST), client.query(REQUEST)]);
     await client.query(REQUEST);
-    expect(authority.seen.map(({ url }) => url)).toEqual(Array(times).fill("/tenant/oauth2/v2.0/token"));
+    expect(authority.seen.map(({ url }) => url)).toEqual(
+      Array(times).fill("/tenant/oauth2/v2.0/token"),
+    );
     expect(Object.fromEntries(new URLSearchParams(authority.seen[0].body))).toEqual({
       grant_type: "client_credentials",
       client_id: "app",
@@ -214,14 +293,20 @@ describe("credentials", () => {
   });
 
   test("Entra's refusal is shown without the secret", async () => {
-    const { client } = await entra({ status: 401, body: { error_description: "AADSTS7000215: a~client secret" } });
+    const { client } = await entra({
+      status: 401,
+      body: { error_description: "AADSTS7000215: a~client secret" },
+    });
     await expect(client.query(REQUEST)).rejects.toThrow("AADSTS7000215: [secret]");
   });
 
   test("the Azure CLI is asked for a token to this cluster", async () => {
     const folder = await mkdtemp(join(tmpdir(), "az-"));
     onTestFinished(() => rm(folder, { recursive: true }));
-    await writeFile(join(folder, "az"), `#!/bin/sh\necho '{"accessToken": "'"$2 $4"'", "expires_on": 4000000000}'\n`);
+    await writeFile(
+      join(folder, "az"),
+      `#!/bin/sh\necho '{"accessToken": "'"$2 $4"'", "expires_on": 4000000000}'\n`,
+    );
     await chmod(join(folder, "az"), 0o755);
     vi.stubEnv("PATH", folder);
     const { url, seen } = await serve(ONE);

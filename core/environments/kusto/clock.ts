@@ -4,6 +4,9 @@ import type { RequestProperties } from "./client.ts";
 import { inUtc, quoteInstant, quoteName } from "./quote.ts";
 import { isName, isSymbol, type Token } from "./tokens.ts";
 
+/** More than `search` or `find` has. */
+const MAX_OPTIONS = 4;
+
 interface TimedTable {
   name: string;
   time: string;
@@ -46,9 +49,21 @@ export function onClock(conditions: Conditions, text: string, tokens: readonly T
     return { ok: false, message };
   }
 
+  // A name cannot be declared twice, so only the service can filter a table that a `let` renames.
+  const declared = new Set(
+    tokens.filter((_, at) => isName(tokens[at - 1], "let")).map(({ text }) => text),
+  );
+  const taken = isUnscoped ? timed.find(({ name }) => declared.has(name)) : undefined;
+  if (taken) {
+    return {
+      ok: false,
+      message: `Refused: ${taken.name} is a table. Give your \`let\` another name.`,
+    };
+  }
+
   const named = new Set(tokens.flatMap((token) => (token.kind === "name" ? token.text : [])));
   const shadows = timed
-    .filter(({ name }) => named.has(name))
+    .filter(({ name }) => named.has(name) && !declared.has(name))
     .map(({ name, time }) => {
       const table = quoteName(name);
       return `let ${table} = ${table} | where ${notLater(time, clock)}; `;
@@ -98,7 +113,7 @@ function isWildcard({ kind, text }: Token): boolean {
 /** Whether the options after `search` or `find` are followed by `in (A, B)`. */
 function namesItsTables(tokens: readonly Token[], start: number): boolean {
   let at = start + 1;
-  while (isSymbol(tokens[at + 1], "=")) at += 3;
+  for (let options = 0; options < MAX_OPTIONS && isSymbol(tokens[at + 1], "="); options++) at += 3;
   const hasList = isName(tokens[at], "in") && isSymbol(tokens[at + 1], "(");
   return hasList && !operands(tokens, at + 2).some(isWildcard);
 }

@@ -1,6 +1,7 @@
 import { isName, isSymbol, scan, withQuotedNames, type Token } from "./tokens.ts";
 
 const MAX_QUERY_LENGTH = 1_000_000;
+const MAX_DEPTH = 100;
 
 /** Functions that name another database, cluster or store. */
 const LEAVING_CALLS = new Set(
@@ -45,6 +46,9 @@ export function guardQuery(query: string): Guarded {
   if (tokens.every((token) => isSymbol(token, ";"))) {
     return { ok: false, message: "The query is empty." };
   }
+  if (isTooDeep(tokens)) {
+    return { ok: false, message: `The query nests more than ${MAX_DEPTH} levels deep.` };
+  }
   for (const [at, { line }] of tokens.entries()) {
     for (const rule of RULES) {
       const cause = rule(tokens, at);
@@ -54,6 +58,14 @@ export function guardQuery(query: string): Guarded {
   return { ok: true, tokens };
 }
 
+function isTooDeep(tokens: readonly Token[]): boolean {
+  let depth = 0;
+  return tokens.some((token) => {
+    if (isSymbol(token, ")", "}")) depth = Math.max(depth - 1, 0);
+    return isSymbol(token, "(", "{") && ++depth > MAX_DEPTH;
+  });
+}
+
 function startsStatement(tokens: readonly Token[], at: number): boolean {
   return at === 0 || isSymbol(tokens[at - 1], ";", "{");
 }
@@ -61,12 +73,16 @@ function startsStatement(tokens: readonly Token[], at: number): boolean {
 const controlCommand: Rule = (tokens, at) => {
   const token = tokens[at];
   const isCommand = startsStatement(tokens, at)
-    ? isSymbol(token, ".", "#")
+    ? isSymbol(token, ".")
     : isSymbol(token, ".") && token?.startsLine && isName(tokens[at + 1], ...COMMAND_VERBS);
   return isCommand
     ? "control commands are not allowed, since the evidence is read-only"
     : undefined;
 };
+
+/** Kusto takes the rest of the line as a client's directive, quotes and all. */
+const directive: Rule = (tokens, at) =>
+  isSymbol(tokens[at], "#") ? "`#` is no part of a query. A comment begins with `//`" : undefined;
 
 const otherStatement: Rule = (tokens, at) => {
   if (!startsStatement(tokens, at)) return undefined;
@@ -85,7 +101,7 @@ const wayOut: Rule = (tokens, at) => {
   if (token?.kind !== "name") return undefined;
   const { text } = token;
   // An escape in a quoted name could spell any function.
-  const isLeavingCall = LEAVING_CALLS.has(text) || text.includes("\\");
+  const isLeavingCall = LEAVING_CALLS.has(text.toLowerCase()) || text.includes("\\");
   const leaves =
     LEAVING_WORDS.has(text) ||
     (isLeavingCall && isSymbol(tokens[at + 1], "(")) ||
@@ -109,4 +125,4 @@ function calledAfter(tokens: readonly Token[], start: number): string | undefine
   return undefined;
 }
 
-const RULES: Rule[] = [controlCommand, otherStatement, wayOut, plugin];
+const RULES: Rule[] = [controlCommand, directive, otherStatement, wayOut, plugin];

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Count } from "./primitives.ts";
 import { RunOutcome } from "./run.ts";
+import { CallRemarks } from "./transcript.ts";
 
 const Place = z
   .string()
@@ -21,6 +22,7 @@ export const ToolSpan = z.object({
   ...common,
   input: z.json(),
   result: z.json().optional().describe("Absent if the log has none."),
+  ...CallRemarks.pick({ sent: true, notes: true }).shape,
 });
 export type ToolSpan = z.infer<typeof ToolSpan>;
 

@@ -7,7 +7,7 @@ const timed = {
 };
 
 /** What an engine adds to the record of a call. The agent sees none of it. */
-const CallRemarks = z.object({
+export const CallRemarks = z.object({
   sent: z.string().optional().describe("The query as the service got it, if it was rewritten."),
   notes: z.array(z.string()).optional().describe("Such as time that could not be pinned."),
   gap: z.string().optional().describe("Why a simulator could not answer, in its own words."),

@@ -4,6 +4,7 @@ import { dollars } from "../../core/system/units.ts";
 import type { FoundTrace } from "../../core/traces/catalog/find-trace.ts";
 import type { Span } from "../../schemas/trace.ts";
 import { indent, lines, oneLine, paragraphs, table } from "../layout.ts";
+import { showRemarks } from "./remarks.ts";
 
 const TEXT_LENGTH = 600;
 
@@ -55,7 +56,7 @@ function textsOf(span: Span): string[] {
     typeof value === "string" ? value : JSON.stringify(value);
   const texts = [
     "text" in span && span.text,
-    span.kind === "tool" && asText(span.input),
+    ...(span.kind === "tool" ? [asText(span.input), ...showRemarks(span)] : []),
     span.kind === "tool" && span.result !== undefined && `→ ${asText(span.result)}`,
     span.error && `Error: ${span.error}`,
   ];

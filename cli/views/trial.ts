@@ -4,6 +4,7 @@ import { plural, truncate } from "../../core/system/text.ts";
 import type { Trial } from "../../schemas/running.ts";
 import type { Step } from "../../schemas/transcript.ts";
 import { fileSize, indent, lines, oneLine, paragraphs, table } from "../layout.ts";
+import { showRemarks } from "./remarks.ts";
 import { showUnsandboxed } from "./runs.ts";
 
 const LONGEST_RESULT = 2000;
@@ -51,7 +52,11 @@ function showStep(step: Step): string {
   const body =
     step.kind === "model"
       ? step.text
-      : lines(JSON.stringify(step.input), step.result !== undefined && showResult(step.result));
+      : lines(
+          JSON.stringify(step.input),
+          ...showRemarks(step),
+          step.result !== undefined && showResult(step.result),
+        );
   const details = paragraphs(body, step.error !== undefined && `error: ${step.error}`);
   return lines(headingOf(step), details !== "" && indent(details, 4));
 }

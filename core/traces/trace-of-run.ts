@@ -29,7 +29,8 @@ export function traceOfRun(run: NamedRun, account: RunAccount | undefined, task?
 function spanOfStep(step: Step, index: number): Span {
   const common = { place: `/steps/${index}`, seconds: step.seconds, error: step.error };
   if (step.kind === "tool") {
-    return { kind: "tool", ...common, name: step.tool, input: step.input, result: step.result };
+    const { tool, input, result, sent, notes } = step;
+    return { kind: "tool", ...common, name: tool, input, result, sent, notes };
   }
   const { model, text, inputTokens, outputTokens, costUsd } = step;
   return { kind: "model", ...common, name: model, text, inputTokens, outputTokens, costUsd };

@@ -100,13 +100,24 @@ function StepItem({ number, step }: { number: number; step: ShownStep }): ReactN
 }
 
 function ToolExchange({
-  step: { input, result, table },
+  step: { input, sent, notes, result, table },
 }: {
   step: ShownStep & { kind: "tool" };
 }): ReactNode {
   return (
     <>
       {input.text !== "" && <ExcerptText excerpt={input} code limit={1500} />}
+      {sent && (
+        <details>
+          <summary className="faint">As sent to the service</summary>
+          <PlainText text={sent} code />
+        </details>
+      )}
+      {notes?.map((note) => (
+        <Notice key={note} tone="warn">
+          <PlainText text={note} limit={1500} />
+        </Notice>
+      ))}
       {table && <ResultTable table={table} />}
       {result && (
         <details open={result.text.length < 200}>

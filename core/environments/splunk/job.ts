@@ -81,12 +81,14 @@ export async function runJob(service: Service, search: Search): Promise<Found> {
   }
 }
 
-/** This is never aborted, since a job whose id is not heard cannot be cancelled. */
 async function create(service: Service, search: Search): Promise<string> {
-  const { now, earliest = 0, latest, maxRows } = search;
+  const { now, earliest = 0, latest, maxRows, signal } = search;
   const { status, json } = await service.ask({
     method: "POST",
     path: JOBS,
+    signal,
+    // A job whose id is not heard cannot be cancelled.
+    mustFinish: true,
     parameters: {
       search: search.search,
       exec_mode: "normal",

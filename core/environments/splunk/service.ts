@@ -20,6 +20,8 @@ export interface Request {
   path: string[];
   parameters?: Record<string, string>;
   signal?: AbortSignal;
+  /** The signal then stops further attempts, but not one that is under way. */
+  mustFinish?: boolean;
   attempts?: number;
 }
 
@@ -47,7 +49,7 @@ export function serviceAt(settings: SplunkSettings, ca: Buffer | undefined): Ser
       hint,
     );
 
-  function send({ method, path, parameters, signal }: Request): Promise<Exchanged> {
+  function send({ method, path, parameters, signal, mustFinish }: Request): Promise<Exchanged> {
     const url = urlBelow(root, "servicesNS", "nobody", settings.app, ...path);
     const form = new URLSearchParams({ ...parameters, output_mode: "json" }).toString();
     if (method === "GET") url.search = form;
@@ -56,7 +58,7 @@ export function serviceAt(settings: SplunkSettings, ca: Buffer | undefined): Ser
       ...(method === "POST" && { body: form }),
       headers: { ...headers, "content-type": "application/x-www-form-urlencoded" },
       maxBytes: MAX_REPLY_MIB << 20,
-      signal: signal ? AbortSignal.any([signal, patience]) : patience,
+      signal: signal && !mustFinish ? AbortSignal.any([signal, patience]) : patience,
       ca,
     });
   }

@@ -4,6 +4,7 @@ import type { Step, ToolCall } from "../../../schemas/transcript.ts";
 import { truncate } from "../../system/text.ts";
 
 const MOST_CHARACTERS = 8000;
+const MOST_NOTES = 20;
 const MOST_ROWS = 25;
 const MOST_COLUMNS = 30;
 const MOST_IN_A_CELL = 400;
@@ -21,7 +22,9 @@ export function shownStep(step: Step): ShownStep {
     return { ...step, error, text: step.text ? excerptOf(step.text) : undefined };
   }
   const { result, ...call } = step;
-  const shown = { ...call, error, input: excerptOf(argumentsOf(step.input)) };
+  const sent = step.sent && truncate(step.sent, MOST_CHARACTERS);
+  const notes = step.notes?.slice(0, MOST_NOTES);
+  const shown = { ...call, error, sent, notes, input: excerptOf(argumentsOf(step.input)) };
   const rows = QueryResult.safeParse(result).data;
   if (rows) return { ...shown, table: tableOf(rows) };
   return result === undefined ? shown : { ...shown, result: excerptOf(textOf(result, 2)) };

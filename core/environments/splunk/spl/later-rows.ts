@@ -9,7 +9,7 @@ import { nameOf, skipSpaces, textOf, written, type Command } from "./tree.ts";
 export function hideLaterRows(command: Command, now: number): Command {
   const filter = `_time<=${epoch(now)}`;
   const { name, end } = nameOf(command);
-  if (name === "tstats") {
+  if (name !== "search") {
     const where = command.findIndex((part, at) => isKeyword(command, at) && isWhere(textOf(part)));
     return where < 0 ? command : withFirstTerm(command, where + 1, filter);
   }

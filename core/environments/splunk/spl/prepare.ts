@@ -68,8 +68,7 @@ function prepareCommand(given: Command, scope: Scope, isSource: boolean): Comman
   }
   if (!hasTerms) return pinClockCalls(command, clock.now);
   const pinned = pinModifiers(command, clock, notes);
-  const readsEvents = name === "tstats" || (name === "search" && isSource);
-  return readsEvents ? hideLaterRows(pinned, clock.now) : pinned;
+  return name === "search" && !isSource ? pinned : hideLaterRows(pinned, clock.now);
 }
 
 /** Prepares the searches inside a command: in brackets, and in the string that `map` runs. */

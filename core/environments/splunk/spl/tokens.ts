@@ -32,8 +32,9 @@ export function unquote(literal: string): string {
   return literal.slice(1, -1).replace(/\\(["\\])/g, "$1");
 }
 
+/** Escapes no more than it must, so a string does not grow each time that it is nested. */
 export function quote(text: string): string {
-  return `"${text.replace(/["\\]/g, "\\$&")}"`;
+  return `"${text.replace(/"|\\(?=["\\]|$)/g, "\\$&")}"`;
 }
 
 function tokenAt(text: string, at: number): Token {

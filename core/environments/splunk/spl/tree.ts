@@ -1,8 +1,8 @@
 import { Refusal } from "./refusal.ts";
 import { tokenize, type Token } from "./tokens.ts";
 
-export const MAX_LENGTH = 100_000;
-export const MAX_DEPTH = 20;
+const MAX_LENGTH = 1_000_000;
+const MAX_DEPTH = 20;
 
 export interface Subsearch {
   kind: "subsearch";

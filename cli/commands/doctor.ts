@@ -13,11 +13,12 @@ const NO_WORKSPACE: Diagnosis = {
 export function addDoctor(program: Command): void {
   program
     .command("doctor")
-    .description("show what is installed, missing and configured")
+    .description("show what is installed, missing and configured, and try each remote environment")
     .addHelpText("after", examples("doctor", "doctor --json"))
     .action(
       action(async ({ options }) => {
         const { diagnoseMachine, diagnoseWorkspace } = await import("../../core/setup/diagnose.ts");
+        const { diagnoseServices } = await import("../../core/setup/diagnose-services.ts");
         const { diagnoseModels } = await import("../../core/models/diagnose.ts");
         const { openWorkspace } = await import("../../core/workspace/workspace.ts");
         const { diagnoseTemporal } = await import("../../temporal/diagnose.ts");
@@ -29,7 +30,8 @@ export function addDoctor(program: Command): void {
             ? diagnoseWorkspace(workspace, options.key)
             : [Promise.resolve(NO_WORKSPACE)]),
         ]).finally(() => workspace?.close());
-        if (workspace) checks.push(...(await diagnoseModels(workspace)));
+        if (workspace) { const remote = await Promise.all([diagnoseModels(workspace), diagnoseServices(workspace)]);
+ checks.push(...remote.flat()); }
         const report: DoctorReport = {
           ok: checks.every(({ state }) => state !== "problem"),
           checks,

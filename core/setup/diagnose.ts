@@ -11,9 +11,9 @@ import { listDatasets } from "../workspace/layout.ts";
 import { readSettings } from "../workspace/settings.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
-type Finding = Omit<Diagnosis, "name">;
+export type Finding = Omit<Diagnosis, "name">;
 
-const ok = (detail: string): Finding => ({ state: "ok", detail });
+export const ok = (detail: string): Finding => ({ state: "ok", detail });
 
 /** Runs one check. Its failure is a finding, so that the others still run. */
 export async function diagnose(

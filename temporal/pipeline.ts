@@ -5,7 +5,7 @@ import type { RejectionRequest } from "../core/checkpoints/rejection.ts";
 import { prepareReview, type CheckpointRequest, type Review } from "../core/checkpoints/review.ts";
 import { requireValid } from "../core/dataset/dataset.ts";
 import { withValidatedEvidence } from "../core/environments/validate.ts";
-import { describeProblem, fromFailure } from "../core/errors.ts";
+import { describeProblem, fromFailure, messageOf, toFailure } from "../core/errors.ts";
 import { refreshFingerprints } from "../core/fingerprints/refresh.ts";
 import { keepSnapshot } from "../core/integrity/snapshot.ts";
 import { provisionalSnapshot } from "../core/integrity/verify.ts";
@@ -112,7 +112,11 @@ export function openPipeline(
   /** Takes up changes in remote evidence, as `look` takes up those in files. */
   async function lookAfresh(dataset: string): Promise<Situation> {
     const situation = await look(dataset);
-    const notices = await refreshFingerprints(workspace, situation.dataset);
+    const notices = await refreshFingerprints(workspace, situation.dataset).catch((error: unknown) => {
+      // A plan can be read without the service. Nothing after it goes on without a fingerprint.
+      if (situation.standing.stage !== "plan" || toFailure(error).code !== "outage") throw error;
+      return [`Warning: ${messageOf(error)}`];
+    });
     for (const notice of notices) listener.onNotice?.(notice);
     return notices.length > 0 ? look(dataset) : situation;
   }

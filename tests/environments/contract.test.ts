@@ -115,8 +115,9 @@ describe.each(Object.entries(SUBJECTS))("the %s engine", (_name, start) => {
     expect([whole.rows.length, whole.truncated]).toEqual([3, false]);
   });
 
-  test("throws for a query that is aborted, and answers the next", async () => {
-    await expect(lab.query(subject.queries.all, { signal: AbortSignal.abort() })).rejects.toThrow();
+  test("gives up a query that is aborted, and answers the next", async () => {
+    const outcome = await lab.query(subject.queries.all, { signal: AbortSignal.abort() });
+ expect(outcome).toMatchObject({ ok: false, message: "The query was cancelled." });
     expect((await lab.query(subject.queries.none)).ok).toBe(true);
   });
 

@@ -14,7 +14,14 @@ const WAIVE = ["--waive", "disputes,audit,rounds,sanity", "--reason", "One varia
 const CERTIFY = ["certify", "hunt", "--environment", "lab", "--yes", ...WAIVE];
 
 const AGENT = `
-AGENTCODE
+import { readFileSync } from "node:fs";
+const { gateway } = JSON.parse(readFileSync(0, "utf8"));
+const reply = await fetch(gateway.url + "/tools/query", {
+  method: "POST",
+  headers: { authorization: "Bearer " + gateway.token },
+  body: JSON.stringify({ query: "events | where note == 'plain'" }),
+});
+console.log((await reply.json()).rows.length > 0 ? "yes" : "no");
 `;
 
 async function hunt() {

@@ -17,7 +17,11 @@ export function simulatorView(server: Server): EvidenceView {
   let description: EvidenceDescription | undefined;
   return {
     describe: async () => (description ??= await describe(server)),
-    query: (text, options = {}) => query(server, text, options),
+    query: (text, options = {}) =>
+      query(server, text, options).catch((error: unknown): QueryOutcome => {
+        if (options.signal?.aborted) return { ok: false, message: "The query was cancelled." };
+        throw error;
+      }),
     simulate: (work) => withSession(server, work),
   };
 }

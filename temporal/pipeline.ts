@@ -112,11 +112,13 @@ export function openPipeline(
   /** Takes up changes in remote evidence, as `look` takes up those in files. */
   async function lookAfresh(dataset: string): Promise<Situation> {
     const situation = await look(dataset);
-    const notices = await refreshFingerprints(workspace, situation.dataset).catch((error: unknown) => {
-      // A plan can be read without the service. Nothing after it goes on without a fingerprint.
-      if (situation.standing.stage !== "plan" || toFailure(error).code !== "outage") throw error;
-      return [`Warning: ${messageOf(error)}`];
-    });
+    const notices = await refreshFingerprints(workspace, situation.dataset).catch(
+      (error: unknown) => {
+        // A plan can be read without the service. Nothing after it goes on without a fingerprint.
+        if (situation.standing.stage !== "plan" || toFailure(error).code !== "outage") throw error;
+        return [`Warning: ${messageOf(error)}`];
+      },
+    );
     for (const notice of notices) listener.onNotice?.(notice);
     return notices.length > 0 ? look(dataset) : situation;
   }

@@ -30,8 +30,13 @@ export function addDoctor(program: Command): void {
             ? diagnoseWorkspace(workspace, options.key)
             : [Promise.resolve(NO_WORKSPACE)]),
         ]).finally(() => workspace?.close());
-        if (workspace) { const remote = await Promise.all([diagnoseModels(workspace), diagnoseServices(workspace)]);
- checks.push(...remote.flat()); }
+        if (workspace) {
+          const remote = await Promise.all([
+            diagnoseModels(workspace),
+            diagnoseServices(workspace),
+          ]);
+          checks.push(...remote.flat());
+        }
         const report: DoctorReport = {
           ok: checks.every(({ state }) => state !== "problem"),
           checks,

@@ -7,7 +7,7 @@ import { openDuckDb } from "./duckdb/engine.ts";
 import type { Engine, EvidenceView } from "./engine.ts";
 import { lazyEngine } from "./lazy-engine.ts";
 
-const ENGINES: Partial<Record<EnvironmentFile["engine"], (workspace: Workspace) => Engine>> = {
+const ENGINES: Record<EnvironmentFile["engine"], (workspace: Workspace) => Engine> = {
   duckdb: openDuckDb,
   simulator: lazyEngine(async () => (await import("./simulator/engine.ts")).openSimulator),
   kusto: lazyEngine(async () => (await import("./kusto/engine.ts")).openKusto),
@@ -30,8 +30,7 @@ export interface Evidence {
 export function openEvidence(workspace: Workspace): Evidence {
   const engines = new Map<string, Engine>();
   function engineOf({ definition }: Environment): Engine {
-    const engine = engines.get(definition.engine) ?? ENGINES[definition.engine]?.(workspace);
-    if (!engine) throw new Error(`There is no ${definition.engine} engine.`);
+    const engine = engines.get(definition.engine) ?? ENGINES[definition.engine](workspace);
     engines.set(definition.engine, engine);
     return engine;
   }

@@ -30,9 +30,10 @@ interface ClockProbe {
 
 const CLOCK_PROBES: Partial<Record<EnvironmentFile["engine"], ClockProbe>> = {
   kusto: { query: "print Now = now()", toMilliseconds: Date.parse },
+  // now() is replaced before it is sent, so the server is asked where the search's time ends.
   splunk: {
-    query: "| makeresults | eval Now=now() | table Now",
-    toMilliseconds: (seconds) => Number(seconds) * 1000,
+    query: "| makeresults | addinfo | eval Now=info_max_time | table Now",
+    toMilliseconds: (seconds) => Math.floor(Number(seconds)) * 1000,
   },
 };
 
@@ -61,7 +62,13 @@ async function namesService(workspace: Workspace, dataset: string): Promise<bool
     const text = (await readTextIfPresent(join(workspace.root, path))) ?? "";
     if (!/kusto|splunk|simulator/.test(text)) continue;
     const parsed = parseYamlFile(path, Buffer.from(text), EnvironmentFile);
-    if (!parsed.ok) throw errorWithProblems("invalid-input", `${path} is not valid.`, parsed.problems, "Correct it.");
+    if (!parsed.ok)
+      throw errorWithProblems(
+        "invalid-input",
+        `${path} is not valid.`,
+        parsed.problems,
+        "Correct it.",
+      );
     if (isRemote({ definition: parsed.value })) return true;
   }
   return false;
@@ -76,15 +83,21 @@ function diagnoseService(
   const { definition } = environment;
   return withEvidence(workspace, async (evidence) => {
     const viewAt = (clock?: string): Promise<EvidenceView> =>
-      evidence.engineOf(environment).open(dataset.snapshot, { ...conditionsOf(environment), clock });
+      evidence
+        .engineOf(environment)
+        .open(dataset.snapshot, { ...conditionsOf(environment), clock });
     const access = await diagnose(`${label} access`, async () =>
       checkAccess(definition, await viewAt(definition.clock)),
     );
     if (access.state === "problem") return [access];
     return [
       access,
-      await diagnose(`${label} clock`, async () => checkClock(environment, await viewAt(PROBE_CLOCK))),
-      await diagnose(`${label} fingerprint`, () => checkFingerprint(workspace, dataset, environment)),
+      await diagnose(`${label} clock`, async () =>
+        checkClock(environment, await viewAt(PROBE_CLOCK)),
+      ),
+      await diagnose(`${label} fingerprint`, () =>
+        checkFingerprint(workspace, dataset, environment),
+      ),
     ];
   });
 }
@@ -92,8 +105,11 @@ function diagnoseService(
 async function checkAccess(definition: EnvironmentFile, view: EvidenceView): Promise<Finding> {
   const { tables, tools = [] } = await view.describe();
   if (!("url" in definition)) return ok(`it starts, and has ${plural(tools.length, "tool")}`);
-  const credentials = "auth" in definition && definition.auth === "none" ? "asks for no" : "accepts the";
-  return ok(`${definition.url} is reachable, ${credentials} credentials, and shows ${plural(tables.length, "table")}`);
+  const credentials =
+    "auth" in definition && definition.auth === "none" ? "asks for no" : "accepts the";
+  return ok(
+    `${definition.url} is reachable, ${credentials} credentials, and shows ${plural(tables.length, "table")}`,
+  );
 }
 
 async function checkClock(environment: Environment, view: EvidenceView): Promise<Finding> {
@@ -108,12 +124,12 @@ async function checkClock(environment: Environment, view: EvidenceView): Promise
   if (probe.toMilliseconds(said) !== Date.parse(PROBE_CLOCK)) {
     return {
       state: "problem",
-      detail: outcome.ok ? `now() gave ${said} on the clock ${PROBE_CLOCK}` : outcome.message,
+      detail: outcome.ok ? `given the clock ${PROBE_CLOCK}, it answered ${said}` : outcome.message,
       hint: "Answers would change from day to day. See that no proxy or policy overrides a request's options.",
     };
   }
   if (environment.cases.every(({ content }) => clockOf(environment, content.task)))
-    return ok("now() is the clock that a query is given");
+    return ok("it keeps to the clock that a query is given");
   const hint = `Set \`clock\` in ${ENVIRONMENT_FILE}.`;
   return { state: "note", detail: "it can be pinned, but a case has no clock", hint };
 }

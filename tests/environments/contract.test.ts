@@ -15,10 +15,16 @@ import { temporaryWorkspace, type TemporaryWorkspace } from "../support/workspac
 import { duckdb } from "./contract/duckdb.ts";
 import { kusto } from "./contract/kusto.ts";
 import { simulator } from "./contract/simulator.ts";
+import { splunk } from "./contract/splunk.ts";
 import { CLOCK, EVENTS, SECRET, VISIBLE, type Event, type Subject } from "./contract/subject.ts";
 import { writeLab } from "./evidence-workspace.ts";
 
-const SUBJECTS: Partial<Record<EnvironmentFile["engine"], () => Promise<Subject>>> = { duckdb, kusto, simulator };
+const SUBJECTS: Record<EnvironmentFile["engine"], () => Promise<Subject>> = {
+  duckdb,
+  kusto,
+  splunk,
+  simulator,
+};
 
 describe.each(Object.entries(SUBJECTS))("the %s engine", (_name, start) => {
   let place: TemporaryWorkspace;
@@ -29,7 +35,10 @@ describe.each(Object.entries(SUBJECTS))("the %s engine", (_name, start) => {
   const said: unknown[] = [];
 
   function heard<Value>(answer: Promise<Value>) {
-    answer.then((value) => said.push(value), (error) => said.push(error));
+    answer.then(
+      (value) => said.push(value),
+      (error) => said.push(error),
+    );
     return answer;
   }
 
@@ -66,7 +75,7 @@ describe.each(Object.entries(SUBJECTS))("the %s engine", (_name, start) => {
   });
   afterAll(async () => {
     await evidence.close();
-    subject.close();
+    await subject.close();
     vi.unstubAllEnvs();
     await place.cleanup();
   });
@@ -92,7 +101,10 @@ describe.each(Object.entries(SUBJECTS))("the %s engine", (_name, start) => {
 
   test("gives a wrong query a reason, and does not throw", async () => {
     for (const text of subject.queries.wrong)
-      expect(await lab.query(text), text).toMatchObject({ ok: false, message: expect.stringMatching(/\w/) });
+      expect(await lab.query(text), text).toMatchObject({
+        ok: false,
+        message: expect.stringMatching(/\w/),
+      });
   });
 
   test("lets no query change the evidence", async () => {
@@ -105,19 +117,24 @@ describe.each(Object.entries(SUBJECTS))("the %s engine", (_name, start) => {
     const clock = "2024-03-01T10:30:00+02:00";
     const [{ now }] = (await lab.result(subject.queries.now, {}, clock)).rows;
     expect(Number(now) * 1000 || Date.parse(String(now))).toBe(Date.UTC(2024, 2, 1, 8, 30));
-    expect((await lab.result(subject.queries.all, {}, clock)).rows).toMatchObject([{ note: "plain" }]);
+    expect((await lab.result(subject.queries.all, {}, clock)).rows).toMatchObject([
+      { note: "plain" },
+    ]);
   });
 
   test("stops at the row limit, and says so only if rows were left out", async () => {
     const cut = await lab.result(subject.queries.all, { maxRows: 2 });
-    expect([cut.rows.map(({ id }) => id), cut.truncated]).toEqual([[VISIBLE[0].id, VISIBLE[1].id], true]);
+    expect([cut.rows.map(({ id }) => id), cut.truncated]).toEqual([
+      [VISIBLE[0].id, VISIBLE[1].id],
+      true,
+    ]);
     const whole = await lab.result(subject.queries.all, { maxRows: 3 });
     expect([whole.rows.length, whole.truncated]).toEqual([3, false]);
   });
 
   test("gives up a query that is aborted, and answers the next", async () => {
     const outcome = await lab.query(subject.queries.all, { signal: AbortSignal.abort() });
- expect(outcome).toMatchObject({ ok: false, message: "The query was cancelled." });
+    expect(outcome).toMatchObject({ ok: false, message: expect.stringContaining("was cancelled") });
     expect((await lab.query(subject.queries.none)).ok).toBe(true);
   });
 
@@ -131,10 +148,14 @@ describe.each(Object.entries(SUBJECTS))("the %s engine", (_name, start) => {
     }
     const first = Fingerprint.parse(await lab.fingerprint());
     const driftTo = async (events: Event[]) =>
-      compareFingerprints(first, (await (await labOf(events)).fingerprint())!).map(({ code }) => code);
+      compareFingerprints(first, (await (await labOf(events)).fingerprint())!).map(
+        ({ code }) => code,
+      );
     expect(first.relations).toMatchObject([{ name: "events", rows: VISIBLE.length }]);
     expect(await driftTo(EVENTS.toReversed())).toEqual([]);
-    expect(await driftTo([...EVENTS, { time: "2025-01-01T00:00:00Z", id: "5", note: "new" }])).toEqual([]);
+    expect(
+      await driftTo([...EVENTS, { time: "2025-01-01T00:00:00Z", id: "5", note: "new" }]),
+    ).toEqual([]);
     expect(await driftTo(edited)).toEqual(["drifted"]);
     expect(await driftTo([...EVENTS, EVENTS[0], EVENTS[0]])).toEqual(["drifted"]);
     expect(await driftTo(EVENTS.slice(1))).toEqual(["aged-out"]);
@@ -150,6 +171,6 @@ describe.each(Object.entries(SUBJECTS))("the %s engine", (_name, start) => {
   test("has shown its credentials in none of this", () => {
     const all = inspect(said, { depth: null, maxArrayLength: null, maxStringLength: null });
     expect(all).toContain("on the clock");
-    expect(all).not.toContain(SECRET);
+    expect(all).not.toContain(subject.secret ?? SECRET);
   });
 });

@@ -30,10 +30,16 @@ async function hunt() {
   fillKusto(kusto, EVENTS);
   place.env.KUSTO_TOKEN = SECRET;
   const tables = { events: { time: "time" } };
-  await writeLab(place, { definition: { engine: "kusto", url: kusto.url, database: "lab", clock: CLOCK, tables }, files: {} });
+  await writeLab(place, {
+    definition: { engine: "kusto", url: kusto.url, database: "lab", clock: CLOCK, tables },
+    files: {},
+  });
   await place.write("datasets/hunt/plan.yaml", "goal: Hunt.\nenvironments: [lab]\nrounds: 1\n");
   await place.write("variants/reader.mjs", AGENT);
-  await place.write("variants/reader.yaml", "family: scripted\ncommand: [node, reader.mjs]\nfiles: [reader.mjs]\n");
+  await place.write(
+    "variants/reader.yaml",
+    "family: scripted\ncommand: [node, reader.mjs]\nfiles: [reader.mjs]\n",
+  );
   async function succeeds(...args: string[]) {
     const finished = await place.cli(...args);
     expect(finished.status, finished.stderr + finished.stdout).toBe(0);
@@ -41,10 +47,14 @@ async function hunt() {
   }
   async function refuses(code: string, ...args: string[]) {
     const { status, json } = await place.cli(...args, "--json");
-    expect([status, json.error?.code], `${args.join(" ")}: ${json.error?.message}`).toEqual([3, code]);
+    expect([status, json.error?.code], `${args.join(" ")}: ${json.error?.message}`).toEqual([
+      3,
+      code,
+    ]);
     return json.error.message;
   }
-  const scores = async (...flags: string[]) => (await succeeds("report", "hunt", "--json", ...flags)).json;
+  const scores = async (...flags: string[]) =>
+    (await succeeds("report", "hunt", "--json", ...flags)).json;
   return { ...place, kusto, succeeds, refuses, scores };
 }
 
@@ -62,18 +72,25 @@ test("remote evidence is pinned, refused once it drifts or ages out, and certifi
   fillKusto(kusto, [...EVENTS, { time: "2025-01-01T00:00:00Z", id: "5", note: "after the clock" }]);
   await succeeds("approve", "push", "hunt", "--yes");
 
-  expect((await succeeds("verify", "hunt", "--json")).json).toMatchObject({ version: 1, unchecked: [] });
+  expect((await succeeds("verify", "hunt", "--json")).json).toMatchObject({
+    version: 1,
+    unchecked: [],
+  });
   expect(await git("grep", "-l", "xxhash64", "--", "certifications")).toContain("v1/certificate-");
   await expect(git("grep", SECRET)).rejects.toThrow();
   expect((await succeeds("report", "hunt", "--html", "report.html")).text).toContain(WEAKER);
   expect(await readFile(join(root, "report.html"), "utf8")).toContain(WEAKER);
   expect(await scores()).toMatchObject({
-    pin: { fingerprints: [{ environment: "lab", rows: 3, caveat: expect.stringContaining(WEAKER) }] },
+    pin: {
+      fingerprints: [{ environment: "lab", rows: 3, caveat: expect.stringContaining(WEAKER) }],
+    },
     variants: [{ runs: 1, passed: 1 }],
   });
 
   fillKusto(kusto, EVENTS.slice(1));
-  expect(await refuses("aged-out", "verify", "hunt")).toContain("table events has lost the oldest 1 of its 3 rows");
+  expect(await refuses("aged-out", "verify", "hunt")).toContain(
+    "table events has lost the oldest 1 of its 3 rows",
+  );
   fillKusto(kusto, EDITED);
   for (const command of ["verify", "run", "grade"]) await refuses("drifted", command, "hunt");
   await refuses("drifted", "gate", "hunt", "reader", "--floor", "1=0.5");
@@ -83,13 +100,22 @@ test("remote evidence is pinned, refused once it drifts or ages out, and certifi
   expect((await succeeds("start", "hunt")).text).toContain("its runs are stale");
   await succeeds(...CERTIFY);
   await succeeds("approve", "push", "hunt", "--yes");
-  expect(await scores()).toMatchObject({ pin: { version: 2 }, stale: 1, variants: [{ runs: 1, passed: 0 }] });
+  expect(await scores()).toMatchObject({
+    pin: { version: 2 },
+    stale: 1,
+    variants: [{ runs: 1, passed: 0 }],
+  });
   await refuses("drifted", "verify", "hunt@v1");
 
   kusto.close();
   const unreachable = await cli("verify", "hunt");
-  expect([unreachable.status, unreachable.stderr]).toEqual([1, expect.stringContaining("--offline")]);
-  expect((await succeeds("verify", "hunt", "--offline")).text).toContain("NOT CHECKED: the remote evidence of lab");
+  expect([unreachable.status, unreachable.stderr]).toEqual([
+    1,
+    expect.stringContaining("--offline"),
+  ]);
+  expect((await succeeds("verify", "hunt", "--offline")).text).toContain(
+    "NOT CHECKED: the remote evidence of lab",
+  );
 }, 300_000);
 
 test("a run during which the evidence drifts never counts, even once it is restored", async () => {
@@ -98,7 +124,8 @@ test("a run during which the evidence drifts never counts, even once it is resto
   kusto.fail({
     status: 500,
     when(request) {
-      if (isAgents(request) && kusto.requests.filter(isAgents).length === 1) fillKusto(kusto, EDITED);
+      if (isAgents(request) && kusto.requests.filter(isAgents).length === 1)
+        fillKusto(kusto, EDITED);
       return false;
     },
   });
@@ -114,12 +141,19 @@ test("doctor tries a cluster without writing, and says what is wrong", async () 
     const { json } = await cli("doctor", "--json");
     return json.checks.filter(({ name }: any) => name.startsWith("hunt/lab"));
   }
-  expect(await checks()).toMatchObject(["access", "clock", "fingerprint"].map((name) => ({ name: `hunt/lab ${name}`, state: "ok" })));
+  expect(await checks()).toMatchObject(
+    ["access", "clock", "fingerprint"].map((name) => ({ name: `hunt/lab ${name}`, state: "ok" })),
+  );
   expect(kusto.requests.filter(({ csl }) => /^\s*\.(?!show)/.test(csl))).toEqual([]);
 
   // As a proxy would that drops the options of a request.
   kusto.fail({ status: 500, when: ({ options }) => !delete options.query_now });
-  expect((await checks())[1]).toMatchObject({ state: "problem", detail: expect.stringContaining("now() gave") });
+  expect((await checks())[1]).toMatchObject({
+    state: "problem",
+    detail: expect.stringContaining("it answered"),
+  });
   env.KUSTO_TOKEN = "expired";
-  expect(await checks()).toMatchObject([{ state: "problem", detail: expect.stringContaining("401"), hint: expect.any(String) }]);
+  expect(await checks()).toMatchObject([
+    { state: "problem", detail: expect.stringContaining("401"), hint: expect.any(String) },
+  ]);
 }, 300_000);

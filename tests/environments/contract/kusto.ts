@@ -28,9 +28,13 @@ export async function kusto(): Promise<Subject> {
     async holding(events) {
       fillKusto(service, events);
       const tables = { events: { time: "time" } };
-      return { definition: { engine: "kusto", url: service.url, database: "lab", tables }, files: {} };
+      return {
+        definition: { engine: "kusto", url: service.url, database: "lab", tables },
+        files: {},
+      };
     },
-    breakDown: async () => service.fail({ status: 500, message: `No use for Bearer ${SECRET}`, times: Infinity }),
+    breakDown: async () =>
+      service.fail({ status: 500, message: `No use for Bearer ${SECRET}`, times: Infinity }),
     close: () => service.close(),
   };
 }

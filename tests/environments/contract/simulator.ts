@@ -1,14 +1,13 @@
-import { readFile, rm } from "node:fs/promises";
+import { readFile, realpath, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { vi } from "vitest";
 import { packageFile } from "../../../core/system/package-files.ts";
-import { realpathSync } from "node:fs";
 import { eventLines, SECRET, type Subject } from "./subject.ts";
 
 const call = (tool: string, given = {}) => JSON.stringify({ tool, arguments: given });
 
 export async function simulator(): Promise<Subject> {
-  const modules = realpathSync(packageFile("node_modules"));
+  const modules = await realpath(packageFile("node_modules"));
   const server = await readFile(new URL("server.mjs", import.meta.url));
   vi.stubEnv("LAB_KEY", SECRET);
   return {

@@ -29,6 +29,8 @@ export interface Subject {
   pinnedBy: "files" | "fingerprint";
   /** A simulator takes writes, and forgets them with its server. */
   takesWrites?: boolean;
+  /** Its credential, if that is not `SECRET`. */
+  secret?: string;
   queries: {
     /** `id` and `note` of every event, oldest first. */
     all: string;
@@ -40,7 +42,7 @@ export interface Subject {
   };
   /** Makes these the events, and gives the environment's files. */
   holding(events: Event[]): Promise<Lab>;
-  /** Until `holding` is called again, nothing can be read. `folder` is the environment's. */
+  /** From now on, nothing can be read. `folder` is the environment's. */
   breakDown(folder: string): Promise<void>;
-  close(): void;
+  close(): Promise<void> | void;
 }

@@ -107,6 +107,8 @@ const COMMANDS: Record<string, Command> = {
     const [, measures, terms = "", by = ""] = /^(.*?)(?:\swhere\s(.*?))?(\sby\s.*)?$/is.exec(text)!;
     return stats(measures + by, search(terms, undefined, context), context);
   },
+  addinfo: (_text, rows = [], { range }) =>
+    rows.map((row) => ({ ...row, info_max_time: range.latest })),
   makeresults: (text, _rows, { now }) =>
     Array.from({ length: Number(/count=(\d+)/.exec(text)?.[1] ?? 1) }, () => ({ _time: now })),
   savedsearch(text, _rows, context) {

@@ -1,0 +1,114 @@
+import { readFile } from "node:fs/promises";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { openDataset } from "../../core/dataset/load.ts";
+import { requireFingerprinted } from "../../core/fingerprints/check.ts";
+import { refreshFingerprints } from "../../core/fingerprints/refresh.ts";
+import { watchEvidence } from "../../core/fingerprints/watch.ts";
+import { diagnoseServices } from "../../core/setup/diagnose-services.ts";
+import { fillKusto } from "../environments/contract/kusto.ts";
+import { EVENTS } from "../environments/contract/subject.ts";
+import { jsonLines, writeLab } from "../environments/evidence-workspace.ts";
+import { startSplunk, SPLUNK_TOKEN } from "../splunk/stand-in/server.ts";
+import { startKusto } from "../stand-ins/kusto/server.ts";
+import { temporaryWorkspace } from "../support/workspace.ts";
+
+const FILE = "datasets/hunt/lab/fingerprint.json";
+const EDITED = EVENTS.with(0, { ...EVENTS[0], note: "edited" });
+
+async function hunt() {
+  const place = await temporaryWorkspace();
+  const kusto = await startKusto({ databases: ["lab"] });
+  fillKusto(kusto, EVENTS);
+  const service = { engine: "kusto", url: kusto.url, database: "lab", auth: "none" };
+  await writeLab(place, {
+    definition: { ...service, tables: { events: { time: "time" } } },
+    files: {},
+  });
+  const open = () => openDataset(place.workspace, "hunt");
+  return {
+    ...place,
+    kusto,
+    open,
+    refresh: async () => refreshFingerprints(place.workspace, await open()),
+    check: async () => requireFingerprinted(place.workspace, await open()),
+    taskHash: async () =>
+      (await open()).environments[0].cases.find(({ caseId }) => caseId === "plain")!.taskHash,
+  };
+}
+
+describe("a recorded fingerprint", () => {
+  it("makes runs stale on drift, but not when it is first taken or widened", async () => {
+    const { kusto, refresh, check, taskHash, write } = await hunt();
+    const first = await taskHash();
+    await expect(check()).rejects.toMatchObject({ code: "out-of-order" });
+    expect(await refresh()).toEqual([
+      `Wrote ${FILE}: 3 rows in 1 table, up to 2024-03-02T10:30:00Z.`,
+    ]);
+    expect(await refresh()).toEqual([]);
+
+    const task = { input: "And then?", clock: "2024-04-01T00:00:00Z" };
+    const truth = { criteria: [{ check: "exact", expected: "no" }] };
+    await write("datasets/hunt/lab/cases/late.jsonl", jsonLines({ id: "late", task, truth }));
+    await expect(check()).rejects.toMatchObject({ code: "out-of-order" });
+    expect(await refresh()).toEqual([expect.stringContaining("4 rows")]);
+    expect(await taskHash()).toBe(first);
+
+    fillKusto(kusto, EDITED);
+    await expect(check()).rejects.toMatchObject({ code: "drifted", problems: [{ path: FILE }] });
+    await refresh();
+    await check();
+    expect(await taskHash()).not.toBe(first);
+  });
+
+  it("of format 1 still matches the evidence that it was taken of", async () => {
+    const { check, write, kusto } = await hunt();
+    await write(
+      FILE,
+      await readFile(new URL("../fixtures/fingerprint-1/fingerprint.json", import.meta.url)),
+    );
+    await check();
+    fillKusto(kusto, EDITED);
+    await expect(check()).rejects.toMatchObject({ code: "drifted" });
+  });
+
+  it("that is damaged is a problem of its environment", async () => {
+    const { open, write } = await hunt();
+    await write(FILE, '{"version": 2}');
+    expect((await open()).environments[0].problems[0]).toMatchObject({
+      path: FILE,
+      message: expect.stringContaining("upgrade"),
+    });
+  });
+
+  it("is checked once for runs that end together, and anew for a later one", async () => {
+    const { kusto, refresh, open, workspace } = await hunt();
+    await refresh();
+    const dataset = await open();
+    const watch = watchEvidence(workspace);
+    const confirm = () => watch(dataset, dataset.environments[0]);
+    kusto.requests = [];
+    await Promise.all([confirm(), confirm(), confirm()]);
+    expect(kusto.requests.filter(({ csl }) => csl.includes("xxhash"))).toHaveLength(1);
+    fillKusto(kusto, EDITED);
+    await expect(confirm()).rejects.toMatchObject({ code: "drifted" });
+  });
+});
+
+it("doctor passes a Splunk server, until it refuses the token", async () => {
+  const place = await temporaryWorkspace();
+  const splunk = await startSplunk({ indexes: { events: [{ _time: "2024-03-01T00:00:00Z" }] } });
+  onTestFinished(async () => {
+    vi.unstubAllEnvs();
+    await splunk.close();
+  });
+  await writeLab(place, {
+    definition: { engine: "splunk", url: splunk.url, tables: { events: {} } },
+    files: {},
+  });
+  vi.stubEnv("SPLUNK_TOKEN", SPLUNK_TOKEN);
+  expect(await diagnoseServices(place.workspace)).toMatchObject(Array(3).fill({ state: "ok" }));
+  vi.stubEnv("SPLUNK_TOKEN", "expired");
+  expect(await diagnoseServices(place.workspace)).toMatchObject([
+    { name: "hunt/lab access", state: "problem" },
+  ]);
+});

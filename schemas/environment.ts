@@ -2,6 +2,7 @@ import { z } from "zod";
 import { KustoSettings } from "./engines/kusto.ts";
 import { SimulatorSettings } from "./engines/simulator.ts";
 import { SplunkSettings } from "./engines/splunk.ts";
+import { ReadingSettings } from "./kusto-load.ts";
 import { IdFields, LabelSettings } from "./labels.ts";
 import { FormatVersion, Instant } from "./primitives.ts";
 import { SigmaMapping } from "./sigma.ts";
@@ -73,9 +74,26 @@ const Common = z.strictObject({
 });
 
 /** A service holds its tables already, so files are needed only to load it. */
-const RemoteTables = z
-  .record(TableName, Table.extend({ files: EvidenceFiles.default([]) }))
-  .default({});
+const RemoteTable = Table.extend({ files: EvidenceFiles.default([]) });
+const RemoteTables = z.record(TableName, RemoteTable).default({});
+
+const Watchlist = Lookup.extend({
+  ...ReadingSettings.shape,
+  searchKey: z.string().optional().describe("The column behind SearchKey. By default the first."),
+});
+
+const KqlSignature = z
+  .string()
+  .regex(
+    /^[A-Za-z_]\w*\( *(\w+ *(: *\w+ *)?(, *\w+ *(: *\w+ *)?)*)?\)$/,
+    "must be a name and its parameters, such as recent(days: long)",
+  );
+
+const KustoContents = {
+  tables: z.record(TableName, RemoteTable.extend(ReadingSettings.shape)).default({}),
+  lookups: z.record(TableName, Watchlist).default({}).describe("Watchlists, by alias."),
+  macros: z.record(KqlSignature, z.string()).default({}).describe("A body for each signature."),
+};
 
 const notFor = (engine: string): z.ZodDefault<z.ZodRecord<z.ZodString, z.ZodNever>> =>
   z.record(z.string(), z.never(`is not used by the ${engine} engine`)).default({});
@@ -92,7 +110,7 @@ export const EnvironmentFile = z.discriminatedUnion(
   "engine",
   [
     Common.extend({ engine: z.literal("duckdb").optional().default("duckdb") }),
-    Common.extend({ ...KustoSettings.shape, tables: RemoteTables }),
+    Common.extend({ ...KustoSettings.shape, ...KustoContents }),
     Common.extend({
       ...SplunkSettings.shape,
       tables: RemoteTables,

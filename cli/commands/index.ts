@@ -33,6 +33,7 @@ import { addLabels } from "./labels.ts";
 import { addMcp } from "./mcp.ts";
 import { addMutate } from "./mutate.ts";
 import { addJudge } from "./judge.ts";
+import { addLoad } from "./load.ts";
 import { addLog } from "./log.ts";
 import { addBrittleness } from "./brittleness.ts";
 import { addCancel } from "./cancel.ts";
@@ -64,6 +65,7 @@ export const COMMANDS: Record<string, Record<string, AddCommand[]>> = {
       addImportHits,
     ],
     incident: [addIncident],
+    load: [addLoad],
   },
 
   Certify: {

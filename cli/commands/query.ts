@@ -4,6 +4,7 @@ import type { Dataset, Environment } from "../../core/dataset/dataset.ts";
 import { GroundsealError } from "../../core/errors.ts";
 import type { Task } from "../../schemas/case.ts";
 import { examples, workspaceAction } from "../action.ts";
+import { chosenEnvironment } from "../environment-option.ts";
 
 const LANGUAGES = ["sql", "sigma", "kql", "spl"] as const;
 type Language = (typeof LANGUAGES)[number];
@@ -102,15 +103,10 @@ async function chosenSetting(
   dataset: Dataset,
   options: Options,
 ): Promise<{ environment: Environment; task?: Task }> {
-  const { caseNamed, environmentNamed } = await import("../../core/dataset/dataset.ts");
+  const { caseNamed } = await import("../../core/dataset/dataset.ts");
   const placed = options.case === undefined ? undefined : caseNamed(dataset, options.case);
-  const names = dataset.plan.environments;
-  const name = options.environment ?? placed?.environment ?? (names[1] ? undefined : names[0]);
-  if (name === undefined) {
-    const hint = `Add --environment with one of: ${names.join(", ")}.`;
-    throw new GroundsealError("usage", `${dataset.name} has several environments.`, hint);
-  }
-  const environment = environmentNamed(dataset, name);
+  const environment = await chosenEnvironment(dataset, options.environment ?? placed?.environment);
+  const { name } = environment;
   if (placed && placed.environment !== name) {
     const message = `Case ${placed.caseId} is set in ${placed.environment}, not in ${name}.`;
     throw new GroundsealError("usage", message, "Leave out --environment.");

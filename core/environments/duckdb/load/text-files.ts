@@ -43,16 +43,19 @@ export async function textSource(files: StagedFile[], scratch: string): Promise<
   };
 }
 
-function aboutOriginal(error: GroundsealError, { file, path }: StagedFile): GroundsealError {
+export function aboutOriginal(error: GroundsealError, { file, path }: StagedFile): GroundsealError {
   const [problem] = error.problems;
   if (problem) return unusable({ ...problem, path });
   const [, line, message = ""] = /^(?::(\d+):)? (.*)$/s.exec(error.message.replace(file, "")) ?? [];
   return unusable({ path, message, ...(line !== undefined && { line: Number(line) }) });
 }
 
+export function isJson(file: TextFile): boolean {
+  return /^\s*(\{|\[\s*[{\]])/.test(file.head) || /\.(nd)?jsonl?$/i.test(file.path);
+}
+
 function linesOf(file: TextFile, shapes: Shapes): AsyncIterable<string[]> {
-  const isJson = /^\s*(\{|\[\s*[{\]])/.test(file.head) || /\.(nd)?jsonl?$/i.test(file.path);
-  return isJson ? jsonLines(file, shapes) : tableLines(file, shapes);
+  return isJson(file) ? jsonLines(file, shapes) : tableLines(file, shapes);
 }
 
 async function* jsonLines(file: TextFile, shapes: Shapes): AsyncGenerator<string[]> {

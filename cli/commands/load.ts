@@ -1,0 +1,55 @@
+import { join } from "node:path";
+import type { Command } from "commander";
+import { plural } from "../../core/system/plural.ts";
+import type { LoadReport } from "../../schemas/kusto-load.ts";
+import { examples, workspaceAction } from "../action.ts";
+import { indent, lines, table } from "../layout.ts";
+import { chosenEnvironment } from "../environment-option.ts";
+
+interface Options {
+  environment?: string;
+  replace?: boolean;
+}
+
+export function addLoad(program: Command): void {
+  program
+    .command("load")
+    .description("load an environment's evidence, functions and watchlists into its Kusto database")
+    .argument("<dataset>")
+    .option("-e, --environment <name>", "needed if the dataset has several")
+    .option("--replace", "load all afresh, and overwrite what others put under the same names")
+    .addHelpText("after", examples("load triage --environment sentinel"))
+    .action(
+      workspaceAction<Options>(async ({ workspace, args: [name = ""], options, terminal }) => {
+        const { openDataset } = await import("../../core/dataset/load.ts");
+        const { loadEnvironment } =
+          await import("../../core/environments/kusto/load/load-environment.ts");
+        const { withLock } = await import("../../core/system/file-lock.ts");
+        const dataset = await openDataset(workspace, name);
+        const environment = await chosenEnvironment(dataset, options.environment);
+        // A second load would take the first one's staged tables for leftovers.
+        const report = await withLock(join(workspace.stateFolder, "locks", "load"), () =>
+          loadEnvironment(dataset, environment, {
+            replace: options.replace,
+            onProgress: (text) => terminal.progress(text),
+          }),
+        );
+        return { json: report, text: () => showReport(report) };
+      }),
+    );
+}
+
+function showReport({ database, tables, functions, dropped }: LoadReport): string {
+  const rows = tables.map(({ name, rows: count, columns, state }) => [
+    name,
+    plural(count, "row"),
+    plural(columns.length, "column"),
+    state,
+  ]);
+  return lines(
+    `The database ${database} is loaded.`,
+    rows.length > 0 && indent(table(rows, [1, 2])),
+    functions.length > 0 && `Functions: ${functions.join(", ")}`,
+    dropped.length > 0 && `Dropped, as no longer listed: ${dropped.join(", ")}`,
+  );
+}

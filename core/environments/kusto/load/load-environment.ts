@@ -1,0 +1,90 @@
+import type { LoadReport } from "../../../../schemas/kusto-load.ts";
+import { clockOf } from "../../../dataset/conditions.ts";
+import { requireValid, type Dataset, type Environment } from "../../../dataset/dataset.ts";
+import { GroundsealError } from "../../../errors.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../../../workspace/layout.ts";
+import { unusable } from "../../unusable.ts";
+import { columnName } from "./columns.ts";
+import {
+  onTheClock,
+  watchlistFunction,
+  writtenFunctions,
+  type KustoDefinition,
+} from "./definitions.ts";
+import type { FunctionContents } from "./functions.ts";
+import { loadDatabase, type LoadOptions } from "./load-database.ts";
+import { withPackedTables, type TableFiles } from "./pack-files.ts";
+import type { PackedTable } from "./pack-table.ts";
+
+/** Loads an environment's tables, watchlists and functions. Every file is checked before any is sent. */
+export async function loadEnvironment(
+  dataset: Dataset,
+  environment: Environment,
+  options?: LoadOptions,
+): Promise<LoadReport> {
+  const path = datasetPath(dataset.name, environment.name, ENVIRONMENT_FILE);
+  requireValid([environment]);
+  const definition = kustoDefinition(environment, path);
+  const listed = tableFiles(environment, definition);
+  const written = writtenFunctions(definition, path);
+  if (listed.length + written.length === 0) {
+    const hint = `List evidence as the \`files\` of a table in ${path}.`;
+    throw new GroundsealError("usage", `${environment.name} has nothing to load.`, hint);
+  }
+  const tasks = [undefined, ...environment.cases.map(({ content }) => content.task)];
+  const hasClock = tasks.some((task) => clockOf(environment, task) !== undefined);
+
+  return withPackedTables(dataset.snapshot, listed, (tables) => {
+    for (const table of tables) requireTimeColumn(table, definition, path);
+    const watchlists = tables.filter(({ name }) => Object.hasOwn(definition.lookups, name));
+    const functions = [
+      ...(watchlists.length > 0 ? [watchlistFunction(watchlists, definition, path)] : []),
+      ...written.map((stored) => (hasClock ? onTheClock(stored, definition) : stored)),
+    ];
+    requireDistinct([...tables, ...functions], path);
+    const owner = `${dataset.name}/${environment.name}`;
+    return loadDatabase(definition, { owner, tables, functions }, options);
+  });
+}
+
+function kustoDefinition({ name, definition }: Environment, path: string): KustoDefinition {
+  if (definition.engine === "kusto") return definition;
+  const message = `${name} is a ${definition.engine} environment, and only a kusto one is loaded.`;
+  throw new GroundsealError("usage", message, `Check \`engine\` in ${path}.`);
+}
+
+/** A table with no files is one that the database holds already. */
+function tableFiles(
+  { evidenceFiles }: Environment,
+  { tables, lookups }: KustoDefinition,
+): TableFiles[] {
+  const watchlists = Object.entries(lookups).map(([name, lookup]) => ({
+    ...lookup,
+    name,
+    keepsText: true,
+  }));
+  return [...Object.entries(tables).map(([name, table]) => ({ ...table, name })), ...watchlists]
+    .filter(({ files }) => files.length > 0)
+    .map((table) => ({ ...table, files: evidenceFiles.shared.get(table.name) ?? [] }));
+}
+
+function requireTimeColumn(
+  { name, columns }: PackedTable,
+  { tables }: KustoDefinition,
+  path: string,
+): void {
+  const time = tables[name]?.time;
+  if (!time || columns.some((column) => column.name === time && column.type === "datetime")) return;
+  const isRenamed = columnName(time) !== time;
+  const cause = isRenamed
+    ? `which Kusto knows as ${columnName(time)}`
+    : "which is none of its datetime columns";
+  throw unusable({ path, message: `${name}: \`time\` names ${time}, ${cause}` });
+}
+
+function requireDistinct(entities: (PackedTable | FunctionContents)[], path: string): void {
+  const names = entities.map(({ name }) => name);
+  const repeated = names.find((name, at) => names.indexOf(name) !== at);
+  if (repeated === undefined) return;
+  throw unusable({ path, message: `${repeated} names two tables or functions` });
+}

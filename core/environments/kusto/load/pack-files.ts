@@ -1,0 +1,37 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Snapshot } from "../../../integrity/snapshot.ts";
+import { stageFile } from "../../duckdb/stage.ts";
+import { openSource } from "./open-source.ts";
+import { packTable, type PackedTable, type TableContents } from "./pack-table.ts";
+import type { Source } from "./source.ts";
+
+export interface TableFiles extends Omit<TableContents, "sources"> {
+  /** Paths in the dataset. */
+  files: readonly string[];
+}
+
+/** Reads and checks tables from a snapshot's files. They last as long as `work` does. */
+export async function withPackedTables<Result>(
+  snapshot: Snapshot,
+  tables: TableFiles[],
+  work: (packed: PackedTable[]) => Promise<Result>,
+): Promise<Result> {
+  const scratch = await mkdtemp(join(tmpdir(), "groundseal-load-"));
+  try {
+    const packed: PackedTable[] = [];
+    for (const table of tables) {
+      const copies = await mkdtemp(join(scratch, "copies-"));
+      const sources: Source[] = [];
+      for (const [at, path] of table.files.entries()) {
+        sources.push(await openSource(await stageFile(snapshot, path, join(copies, String(at)))));
+      }
+      packed.push(await packTable({ ...table, sources }, scratch));
+      await rm(copies, { recursive: true });
+    }
+    return await work(packed);
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}

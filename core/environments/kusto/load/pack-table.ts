@@ -1,0 +1,116 @@
+import { createHash } from "node:crypto";
+import { mkdtemp, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Hash } from "../../../../schemas/primitives.ts";
+import { textOf, type Value } from "../../../importing/rows/value.ts";
+import { truncate } from "../../../system/text.ts";
+import { unusable } from "../../unusable.ts";
+import { cellOf } from "./cells.ts";
+import { findLayout, type Column, type Layout, type Typing } from "./columns.ts";
+import { isLocalDate } from "./datetimes.ts";
+import type { Source, SourceRow } from "./source.ts";
+
+const BATCH_BYTES = 2 ** 20;
+/** By default the service cuts a longer string short, and drops a larger dynamic value. */
+const MAX_VALUE_BYTES = 2 ** 20;
+
+export interface TableContents extends Typing {
+  name: string;
+  description?: string;
+  sources: Source[];
+}
+
+/** A table whose every value has been checked, as files of CSV that each fit one command. */
+export interface PackedTable {
+  name: string;
+  description: string;
+  columns: Column[];
+  rows: number;
+  /** For each column, how many of its values are not empty. */
+  filled: number[];
+  batches: { file: string; rows: number }[];
+  digest: Hash;
+}
+
+export async function packTable(table: TableContents, scratch: string): Promise<PackedTable> {
+  const { name, description = "", sources } = table;
+  const layout = await findLayout(sources, table);
+  const columns = [...layout.columns.values()];
+  if (columns.length === 0) {
+    const message = `holds no fields, so ${name} would have no columns. List them under \`columns\``;
+    throw unusable({ path: sources[0]?.path ?? name, message });
+  }
+  const folder = await mkdtemp(join(scratch, "batches-"));
+  const digest = createHash("sha256").update(JSON.stringify([description, columns]));
+  const filled = columns.map(() => 0);
+  const batches: PackedTable["batches"] = [];
+  let rows = 0;
+  for await (const lines of inBatches(csvLines(sources, layout, filled))) {
+    const [file, text] = [join(folder, String(batches.length)), lines.join("\n")];
+    await writeFile(file, text);
+    digest.update(text).update("\n");
+    batches.push({ file, rows: lines.length });
+    rows += lines.length;
+  }
+  return { name, description, columns, rows, filled, batches, digest: digest.digest("hex") };
+}
+
+async function* csvLines(
+  sources: Source[],
+  layout: Layout,
+  filled: number[],
+): AsyncGenerator<string> {
+  for (const source of sources) {
+    for await (const { place, fields } of source.rows()) {
+      const values = new Map(fields);
+      const cells = Array.from(layout.columns, ([field, column], at) => {
+        const value = values.get(field);
+        const cell = value ? checkedCell(value, column, { source, place, layout }) : "";
+        if (cell === "") return cell;
+        filled[at] = (filled[at] ?? 0) + 1;
+        return `"${cell.replaceAll('"', '""')}"`;
+      });
+      // An empty line would be no row at all.
+      yield cells.join(",") || '""';
+    }
+  }
+}
+
+function checkedCell(
+  value: Value,
+  { name, type }: Column,
+  { source, place, layout }: { source: Source; place: SourceRow["place"]; layout: Layout },
+): string {
+  const dates = layout.dates.get(source);
+  const cell = cellOf(value, type, dates);
+  if (cell !== undefined && Buffer.byteLength(cell) <= MAX_VALUE_BYTES) return cell;
+  const shown = JSON.stringify(truncate(textOf(value), 60));
+  const isAmbiguous = type === "datetime" && !dates && isLocalDate(textOf(value).trim());
+  const unfit = isAmbiguous
+    ? "in which the day could be the month. Set `dates` to day-first or month-first"
+    : `which is no ${type}. Correct it, or give another type under \`columns\``;
+  const cause =
+    cell === undefined ? unfit : "which is over 1 MiB, so Kusto would not keep it whole";
+  const message = `${name} holds ${shown}, ${cause}`;
+  const { path } = source;
+  throw unusable(
+    "line" in place
+      ? { path, ...place, message }
+      : { path, message: `row ${place.row}: ${message}` },
+  );
+}
+
+async function* inBatches(lines: AsyncIterable<string>): AsyncGenerator<string[]> {
+  let batch: string[] = [];
+  let bytes = 0;
+  for await (const line of lines) {
+    const size = Buffer.byteLength(line) + 1;
+    if (batch.length > 0 && bytes + size > BATCH_BYTES) {
+      yield batch;
+      [batch, bytes] = [[], 0];
+    }
+    batch.push(line);
+    bytes += size;
+  }
+  if (batch.length > 0) yield batch;
+}

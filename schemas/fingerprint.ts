@@ -24,6 +24,7 @@ export const Fingerprint = z.object({
     .record(z.string(), z.string())
     .default({})
     .describe("A hash of each stored function or macro, by its name."),
+  omitted: z.array(z.string()).optional().describe("What the service would not describe."),
 });
 export type Fingerprint = z.infer<typeof Fingerprint>;
 
@@ -44,6 +45,7 @@ export const FingerprintSummary = z.object({
   tables: Count,
   rows: Count,
   definitions: Count,
+  omitted: Fingerprint.shape.omitted,
   caveat: z.string(),
 });
 export type FingerprintSummary = z.infer<typeof FingerprintSummary>;

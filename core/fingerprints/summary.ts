@@ -9,7 +9,7 @@ import { plural } from "../system/plural.ts";
 
 export function summariseFingerprint(
   environment: string,
-  { window, relations, definitions }: Fingerprint,
+  { window, relations, definitions, omitted }: Fingerprint,
 ): FingerprintSummary {
   const rows = sum(relations.map((relation) => relation.rows));
   return {
@@ -18,12 +18,18 @@ export function summariseFingerprint(
     tables: relations.length,
     rows,
     definitions: Object.keys(definitions).length,
+    ...(omitted && { omitted }),
     caveat: FINGERPRINT_CAVEAT,
   };
 }
 
 export function describeFingerprint(summary: FingerprintSummary): string {
-  const { window, tables, rows, definitions } = summary;
+  const { omitted } = summary;
+  const gaps = omitted ? `; NOT pinned, as the service withheld them: ${omitted.join(", ")}` : "";
+  return describeContent(summary) + gaps;
+}
+
+function describeContent({ window, tables, rows, definitions }: FingerprintSummary): string {
   if (tables === 0) return `${plural(definitions, "definition")} and no rows`;
   return `${plural(rows, "row")} in ${plural(tables, "table")}, ${describeWindow(window)}`;
 }

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { conditionsOf } from "../../core/dataset/conditions.ts";
 import { openKusto } from "../../core/environments/kusto/engine.ts";
+import { describeFingerprint, summariseFingerprint } from "../../core/fingerprints/summary.ts";
 import { CLOCK, sharedLab } from "../environments/evidence-workspace.ts";
 import { startKusto } from "../stand-ins/kusto/server.ts";
 
@@ -233,4 +234,19 @@ test("a fingerprint changes with the window's content and with functions, and wi
   expect(await digestOf(old, old)).not.toBe(await digestOf(now, now));
   run(".create-or-alter function Since(span: timespan) { Logons }");
   expect((await take()).definitions.Since).not.toBe(first.definitions.Since);
+});
+
+test("a fingerprint names what the service withholds, and an outage is no such gap", async () => {
+  const { environment, kusto } = await cluster();
+  const take = async () =>
+    (await openKusto().fingerprint(conditionsOf(environment), { to: CLOCK }))!;
+  kusto.fail({ when: /^\./, status: 520 });
+  await expect(take()).rejects.toMatchObject({ code: "outage" });
+  kusto.fail({ when: /^\./, status: 404 });
+  kusto.fail({ when: /Hosts.*hash/, status: 400 });
+  expect(describeFingerprint(summariseFingerprint("lab", await take()))).toMatch(
+    /^3 rows.*NOT pinned.*: stored functions, the rows of Hosts$/,
+  );
+  const queries = kusto.requests.filter(({ csl }) => !csl.startsWith("."));
+  expect(new Set(queries.map(({ options }) => options.query_now))).toEqual(new Set([CLOCK]));
 });

@@ -45,7 +45,18 @@ export interface KustoRequest {
 
 /** A request that is wrong or past a limit is a reply. A cluster that fails is thrown. */
 export type KustoReply =
-  { ok: true; tables: KustoTable[]; truncated: boolean } | { ok: false; message: string };
+  | { ok: true; tables: KustoTable[]; truncated: boolean }
+  | { ok: false; message: string; timedOut?: true };
+
+/** The cluster, or the way to it, is at fault. */
+export class ClusterFault extends GroundsealError {
+  readonly kind: FailureKind;
+
+  constructor(kind: FailureKind, message: string, hint: string) {
+    super("outage", message, hint);
+    this.kind = kind;
+  }
+}
 
 export interface KustoClient {
   /** Always read-only, and kept within its database. */
@@ -120,6 +131,11 @@ export function requireRows(reply: KustoReply, what: string): Row[] {
   );
 }
 
+/** As `requireRows`, but nothing if the service will never run the request. */
+export function rowsUnlessRefused(reply: KustoReply, what: string): Row[] | undefined {
+  return reply.ok || reply.timedOut ? requireRows(reply, what) : undefined;
+}
+
 async function post(
   cluster: URL,
   endpoint: Endpoint,
@@ -172,8 +188,8 @@ function decisive(failures: Failure[]): Failure | undefined {
 
 function conclude(cluster: URL, request: KustoRequest, { kind, message }: Failure): KustoReply {
   const { database, seconds = DEFAULT_SECONDS } = request;
-  const fault = (what: string, hint: string): GroundsealError =>
-    new GroundsealError("outage", `Kusto at ${cluster.origin} ${what}. ${message}`, hint);
+  const fault = (what: string, hint: string): ClusterFault =>
+    new ClusterFault(kind, `Kusto at ${cluster.origin} ${what}. ${message}`, hint);
   switch (kind) {
     case "query":
     case "truncated":
@@ -182,6 +198,7 @@ function conclude(cluster: URL, request: KustoRequest, { kind, message }: Failur
       return {
         ok: false,
         message: `The query was stopped at its limit of ${seconds} s. ${message}`,
+        timedOut: true,
       };
     case "throttled":
       throw fault(
@@ -194,7 +211,10 @@ function conclude(cluster: URL, request: KustoRequest, { kind, message }: Failur
         `Check \`auth\`, and that the identity has a role in ${database}.`,
       );
     case "missing":
-      throw fault(`has no database ${database}`, "Check `url` and `database` in environment.yaml.");
+      throw fault(
+        `has no database ${database}, or no such endpoint`,
+        "Check `url` and `database` in environment.yaml.",
+      );
     case "unavailable":
     case "outage":
       throw fault("failed", "Check `url` in environment.yaml, and that the cluster is running.");

@@ -1,19 +1,14 @@
 import type { EvidenceDescription } from "../../../schemas/query.ts";
-import { GroundsealError } from "../../errors.ts";
 import { notLater } from "./clock.ts";
 import { quoteName } from "./quote.ts";
-import { querySchema, readSchema, type StoredFunction, type StoredRelation } from "./schema.ts";
-import type { Site } from "./site.ts";
+import { readSchema, type StoredFunction, type StoredRelation } from "./schema.ts";
+import { ask, type Site } from "./site.ts";
 
 type Relation = EvidenceDescription["tables"][number];
 
 /** All that a query can reach, whether or not `tables` lists it. */
 export async function describeSite(site: Site): Promise<EvidenceDescription> {
-  // If the cluster is down, and not just closed to commands, the queries fail in their turn.
-  const { relations, functions } = await readSchema(site).catch((error: unknown) => {
-    if (error instanceof GroundsealError) return querySchema(site);
-    throw error;
-  });
+  const { relations, functions } = await readSchema(site);
   const tables: Relation[] = [];
   for (const relation of relations) tables.push(await describeRelation(site, relation));
   for (const { name, description, columns } of functions.filter(isView)) {
@@ -30,14 +25,14 @@ function isView({ parameters, columns }: StoredFunction): boolean {
 }
 
 async function describeRelation(site: Site, relation: StoredRelation): Promise<Relation> {
-  const { client, database, conditions } = site;
+  const { conditions } = site;
   const listed = conditions.tables.find(({ name }) => name === relation.name);
   if (!listed) return relation;
   const { name, kind, description = relation.description } = listed;
   const timeColumn = listed.time || undefined;
   const { clock } = conditions;
   const visible = timeColumn && clock ? ` | where ${notLater(timeColumn, clock)}` : "";
-  const reply = await client.query({ database, text: `${quoteName(name)}${visible} | count` });
+  const reply = await ask(site, `${quoteName(name)}${visible} | count`);
   const count = reply.ok ? reply.tables[0]?.rows[0]?.Count : undefined;
   const rows = typeof count === "number" ? count : undefined;
   return { name, kind, description, rows, timeColumn, columns: relation.columns };

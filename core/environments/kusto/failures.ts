@@ -71,7 +71,7 @@ function kindOfStatus(status: number, named: FailureKind | undefined, words: str
   if (status === 403) return /\brequest_\w+|read-?only/i.test(words) ? "query" : "denied";
   if (named) return named === "truncated" ? "query" : named;
   if (status === 400 || status === 413) return "query";
-  if (status === 404) return "missing";
+  if ([404, 405, 501].includes(status)) return "missing";
   return UNAVAILABLE.includes(status) ? "unavailable" : "outage";
 }
 

@@ -4,16 +4,16 @@ import type {
   Fingerprint,
   RelationFingerprint,
 } from "../../../schemas/fingerprint.ts";
-import { GroundsealError } from "../../errors.ts";
 import { mapConcurrently } from "../../system/collections.ts";
 import { sha256 } from "../../system/hash.ts";
-import { requireRows } from "./client.ts";
+import { rowsUnlessRefused } from "./client.ts";
 import { scopeColumn } from "./clock.ts";
 import { quoteInstant, quoteName } from "./quote.ts";
 import { readSchema, type StoredRelation } from "./schema.ts";
-import type { Site } from "./site.ts";
+import { ask, type Site } from "./site.ts";
 
 const TABLES_AT_ONCE = 4;
+const NO_DIGEST = "none";
 
 /**
  * Each row's hash is summed modulo two primes. A sum ignores order but, unlike XOR, not a repeated
@@ -33,13 +33,19 @@ const Summary = z.object({
 
 /** Covers every table and function of the database, since a query can reach them all. */
 export async function fingerprintSite(site: Site, window: CertifiedWindow): Promise<Fingerprint> {
-  const { relations, functions } = await readSchema(site);
+  const { relations, functions, unseen } = await readSchema(site);
+  const taken = await mapConcurrently(relations, TABLES_AT_ONCE, (relation) =>
+    fingerprintRelation(site, relation, window),
+  );
+  const omitted = [
+    ...(unseen === undefined ? [] : [unseen]),
+    ...taken.filter(({ digest }) => digest === NO_DIGEST).map(({ name }) => `the rows of ${name}`),
+  ];
   return {
     version: 1,
     window,
-    relations: await mapConcurrently(relations, TABLES_AT_ONCE, (relation) =>
-      fingerprintRelation(site, relation, window),
-    ),
+    relations: taken,
+    ...(omitted.length > 0 && { omitted }),
     definitions: Object.fromEntries(
       functions.map(({ name, parameters, body }) => [name, sha256(`${parameters} ${body}`)]),
     ),
@@ -53,12 +59,9 @@ async function fingerprintRelation(
 ): Promise<RelationFingerprint> {
   const { name, columns } = relation;
   const text = summaryQuery(name, timeColumnOf(site, relation), window);
-  const reply = await site.client.query({ database: site.database, text });
-  const { data } = Summary.safeParse(requireRows(reply, `fingerprint ${name}`)[0]);
-  if (!data) {
-    const message = `Kusto gave no summary of ${name}.`;
-    throw new GroundsealError("outage", message, "Check `url` in environment.yaml.");
-  }
+  const reply = await ask(site, text);
+  const { data } = Summary.safeParse(rowsUnlessRefused(reply, `fingerprint ${name}`)?.[0]);
+  if (!data) return { name, columns, rows: 0, digest: NO_DIGEST };
   return {
     name,
     columns,

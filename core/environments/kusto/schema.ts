@@ -1,11 +1,11 @@
 import { z } from "zod";
 import type { QueryResult } from "../../../schemas/query.ts";
-import { GroundsealError } from "../../errors.ts";
+import { unique } from "../../system/collections.ts";
 import { compareBytewise } from "../../system/text.ts";
-import { requireRows } from "./client.ts";
+import { ClusterFault, rowsUnlessRefused } from "./client.ts";
 import { jsonIn } from "./json.ts";
 import { quoteName } from "./quote.ts";
-import type { Site } from "./site.ts";
+import { ask, type Site } from "./site.ts";
 
 export interface StoredRelation {
   name: string;
@@ -27,6 +27,8 @@ export interface StoredFunction {
 export interface DatabaseSchema {
   relations: StoredRelation[];
   functions: StoredFunction[];
+  /** What the service would not show. */
+  unseen?: string;
 }
 
 const Column = z.object({ Name: z.string(), CslType: z.string() });
@@ -57,17 +59,9 @@ const Database = z.object({
 const Shown = z.object({ Databases: z.record(z.string(), Database) });
 
 /** Every table, materialized view and stored function of the database, by name. */
-export async function readSchema({ client, database }: Site): Promise<DatabaseSchema> {
-  const text = `.show database ${quoteName(database)} schema as json`;
-  const [row = {}] = requireRows(await client.command({ database, text }), "show its schema");
-  const [cell] = Object.values(row);
-  const { data } = Shown.safeParse(typeof cell === "string" ? jsonIn(cell) : cell);
-  // The key is the database's id where it has a display name too.
-  const shown = data?.Databases[database] ?? Object.values(data?.Databases ?? {})[0];
-  if (!shown) {
-    const message = `Kusto showed no schema for the database ${database}.`;
-    throw new GroundsealError("outage", message, "Check `database` in environment.yaml.");
-  }
+export async function readSchema(site: Site): Promise<DatabaseSchema> {
+  const shown = await showSchema(site);
+  if (!shown) return querySchema(site);
   return {
     relations: [
       ...byName(shown.Tables).map((entry) => relationOf(entry, "table")),
@@ -83,24 +77,42 @@ export async function readSchema({ client, database }: Site): Promise<DatabaseSc
   };
 }
 
-/** For an endpoint that takes queries only. It finds no functions, and no empty unlisted table. */
-export async function querySchema({ client, database, conditions }: Site): Promise<DatabaseSchema> {
+/** Nothing if the endpoint takes no commands from us. A passing failure is thrown. */
+async function showSchema({
+  client,
+  database,
+}: Site): Promise<z.infer<typeof Database> | undefined> {
+  const text = `.show database ${quoteName(database)} schema as json`;
+  const reply = await client.command({ database, text }).catch((error: unknown) => {
+    // If that is true of the whole database, the queries that follow say so.
+    if (error instanceof ClusterFault && ["denied", "missing"].includes(error.kind))
+      return undefined;
+    throw error;
+  });
+  const [cell] = Object.values((reply && rowsUnlessRefused(reply, "show its schema")?.[0]) ?? {});
+  const { data } = Shown.safeParse(typeof cell === "string" ? jsonIn(cell) : cell);
+  // The key is the database's id where it has a display name too.
+  return data?.Databases[database] ?? Object.values(data?.Databases ?? {})[0];
+}
+
+/** Queries find no functions, and no empty table that is not listed. */
+async function querySchema(site: Site): Promise<DatabaseSchema> {
   async function cells(text: string, ...names: string[]): Promise<string[][]> {
-    const reply = await client.query({ database, text });
-    return (reply.ok ? (reply.tables[0]?.rows ?? []) : [])
+    return (rowsUnlessRefused(await ask(site, text), "list its tables") ?? [])
       .map((row) => names.map((name) => row[name]))
       .filter((row): row is string[] => row.every((cell) => typeof cell === "string"));
   }
-  const listed = conditions.tables.map(({ name }) => name);
   const everyTable = "union withsource = SourceTable * | distinct SourceTable";
-  const names = listed.length > 0 ? listed : (await cells(everyTable, "SourceTable")).flat();
+  const unlisted = (await cells(everyTable, "SourceTable")).flat();
+  const names = unique([...site.conditions.tables.map(({ name }) => name), ...unlisted]);
   const relations: StoredRelation[] = [];
   for (const name of names.sort(compareBytewise)) {
     const found = await cells(`${quoteName(name)} | getschema`, "ColumnName", "ColumnType");
     const columns = found.map(([column = "", type = ""]) => ({ name: column, type }));
     relations.push({ name, kind: "table", columns });
   }
-  return { relations, functions: [] };
+  const unseen = unlisted.length > 0 ? "stored functions" : "stored functions and unlisted tables";
+  return { relations, functions: [], unseen };
 }
 
 function byName<Value>(record: Record<string, Value> | null | undefined): [string, Value][] {

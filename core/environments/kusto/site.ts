@@ -1,9 +1,16 @@
 import type { Conditions } from "../../dataset/conditions.ts";
-import type { KustoClient } from "./client.ts";
+import type { KustoClient, KustoReply } from "./client.ts";
+import { inUtc } from "./quote.ts";
 
 /** One database, under one task's conditions. */
 export interface Site {
   client: KustoClient;
   database: string;
   conditions: Conditions;
+}
+
+/** A query of our own. It carries the clock like any other, and hides no row unless it says so. */
+export function ask({ client, database, conditions }: Site, text: string): Promise<KustoReply> {
+  const { clock } = conditions;
+  return client.query({ database, text, properties: clock ? { query_now: inUtc(clock) } : {} });
 }

@@ -1,7 +1,7 @@
 import type { Survey } from "../engine.ts";
 import { unusable } from "../unusable.ts";
 import { quoteInstant, quoteName } from "./quote.ts";
-import type { Site } from "./site.ts";
+import { ask, type Site } from "./site.ts";
 
 /** Asks only about the tables that have a `time`. `path` is that of environment.yaml. */
 export async function surveySite(site: Site, path: string): Promise<Survey[]> {
@@ -14,15 +14,16 @@ export async function surveySite(site: Site, path: string): Promise<Survey[]> {
 }
 
 async function surveyTable(
-  { client, database, conditions: { clock } }: Site,
+  site: Site,
   table: string,
   timeColumn: string,
   path: string,
 ): Promise<Survey> {
+  const { database, conditions } = site;
   const time = quoteName(timeColumn);
-  const end = quoteInstant(clock ?? "9999-12-31T23:59:59Z");
+  const end = quoteInstant(conditions.clock ?? "9999-12-31T23:59:59Z");
   const text = `${quoteName(table)} | summarize Later = countif(${time} > ${end}), Earliest = minif(${time}, ${time} <= ${end}), Latest = maxif(${time}, ${time} <= ${end})`;
-  const reply = await client.query({ database, text });
+  const reply = await ask(site, text);
   if (!reply.ok) {
     const message = `${table} needs the datetime column ${timeColumn} in the database ${database}: ${reply.message}`;
     throw unusable({ path, message });

@@ -48,7 +48,11 @@ function provenance({ cases, rounds, hash, pin, judge }: Summary): string[] {
     `${plural(cases, "case")}, ${plural(rounds, "round")}, dataset hash ${literal(hash)}`,
     ...(pin ? [`Signed by ${pin.signers.map(literal).join(", ")}`] : []),
     ...(pin?.fingerprints ?? []).map((it) =>
-      remoteCaution({ ...it, environment: literal(it.environment) }),
+      remoteCaution({
+        ...it,
+        environment: literal(it.environment),
+        omitted: it.omitted?.map(literal),
+      }),
     ),
     ...(pin?.notes ?? []).map((note) => `Note: ${literal(note)}`),
     ...(pin?.waivers ?? []).map(

@@ -47,7 +47,7 @@ async function describe(replica: Replica, macros: readonly Macro[]): Promise<Evi
   const extents = [...(await extentsOf(service, indexes, range))];
   return {
     language: "spl",
-    dialect: "Splunk SPL. Each table is an index: start with index=NAME.",
+    dialect: "Splunk SPL, where each table is an index (index=NAME)",
     clock: conditions.clock,
     tables: await mapConcurrently(extents, 2, async ([name, { rows }]) => ({
       name,

@@ -38,9 +38,8 @@ test("an agent searches Splunk on the clock, and a person sees what was sent", a
   const counted = await place.cli("query", "hunt", "--json", "index=logons | stats count");
   expect(counted.json.rows).toEqual([{ count: "1" }]);
 
-  await checkpointsOf(place).pass({ kind: "plan" });
+  await checkpointsOf(place, "hunt").pass({ kind: "plan" });
   const { stdout, stderr } = await place.cli("try", "hunt", "plain", "--variant", "hunter");
-  console.log(stdout, stderr);
   expect(stdout).toContain(SENT);
   expect(stdout).toContain(NOTE);
   expect(stdout).toContain('"rows":[{"user":"ana"}],"truncated":false} and the token undefined');

@@ -8,7 +8,7 @@ import { diagnoseServices } from "../../core/setup/diagnose-services.ts";
 import { fillKusto } from "../environments/contract/kusto.ts";
 import { EVENTS } from "../environments/contract/subject.ts";
 import { jsonLines, writeLab } from "../environments/evidence-workspace.ts";
-import { startSplunk, SPLUNK_TOKEN } from "../splunk/stand-in/server.ts";
+import { startSplunk, SPLUNK_TOKEN } from "../stand-ins/splunk/server.ts";
 import { startKusto } from "../stand-ins/kusto/server.ts";
 import { temporaryWorkspace } from "../support/workspace.ts";
 

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { CLOCK, writeLab } from "../environments/evidence-workspace.ts";
-import { SPLUNK_TOKEN, startSplunk } from "./stand-in/server.ts";
+import { SPLUNK_TOKEN, startSplunk } from "../stand-ins/splunk/server.ts";
 import { checkpointsOf } from "../support/checkpoints.ts";
 import { temporaryWorkspace } from "../support/workspace.ts";
 

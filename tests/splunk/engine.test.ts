@@ -5,7 +5,12 @@ import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, vi } 
 import { conditionsOf } from "../../core/dataset/conditions.ts";
 import { openSplunk } from "../../core/environments/splunk/engine.ts";
 import { CLOCK, sharedLab } from "../environments/evidence-workspace.ts";
-import { SPLUNK_LOGIN, SPLUNK_TOKEN, startSplunk, type SplunkStandIn } from "./stand-in/server.ts";
+import {
+  SPLUNK_LOGIN,
+  SPLUNK_TOKEN,
+  startSplunk,
+  type SplunkStandIn,
+} from "../stand-ins/splunk/server.ts";
 
 const LOGONS = [
   { _time: "2024-03-01T08:00:00Z", user: "ana", bytes: 10 },

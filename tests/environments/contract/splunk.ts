@@ -1,5 +1,5 @@
 import { vi } from "vitest";
-import { SPLUNK_TOKEN, startSplunk } from "../../splunk/stand-in/server.ts";
+import { SPLUNK_TOKEN, startSplunk } from "../../stand-ins/splunk/server.ts";
 import type { Subject } from "./subject.ts";
 
 export async function splunk(): Promise<Subject> {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Finding } from "./audit.ts";
 import { Case } from "./case.ts";
+import { Gap } from "./gap.ts";
 import { CaseId, Count, Hash, Name } from "./primitives.ts";
 import { Seen } from "./resolving.ts";
 import { Resolution } from "./statement.ts";
@@ -51,6 +52,7 @@ export const DisputeList = z.object({
   ),
   counts: z.record(DisputeState.exclude(["resolved"]), Count).describe("Listed or not."),
   disputes: z.array(ListedDispute),
+  gaps: z.array(Gap).optional().describe("Of simulators whose runs are in the store."),
 });
 export type DisputeList = z.infer<typeof DisputeList>;
 

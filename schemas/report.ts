@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Dispute } from "./dispute.ts";
+import { Gap } from "./gap.ts";
 import { HoldoutReport } from "./holdout.ts";
 import { JudgeSummary } from "./judge.ts";
 import { CaseId, Count, Hash, Name } from "./primitives.ts";
@@ -158,6 +159,7 @@ export const Report = z.object({
   variants: z.array(VariantResult).describe("Best first, then the unranked."),
   disputes: z.array(Dispute).describe("The open ones, most suspect first. They void no pin."),
   costlyFailures: z.array(CostlyFailure).describe("Most failures first."),
+  gaps: z.array(Gap).optional().describe("Of a dataset with a simulator. Most runs first."),
   answers: z
     .array(AnswerCounts)
     .optional()

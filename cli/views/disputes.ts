@@ -4,6 +4,7 @@ import { plural, shellWord } from "../../core/system/text.ts";
 import type { AuditBasis, DisputeList, Key, ListedDispute } from "../../schemas/dispute.ts";
 import { firstFew, indent, lines, oneLine, paragraphs, table } from "../layout.ts";
 import { showRuling } from "./council.ts";
+import { showGaps } from "./gaps.ts";
 import { importHint } from "./grading.ts";
 import { showResolution } from "./resolution.ts";
 
@@ -30,6 +31,7 @@ export function showDisputes(list: DisputeList, options: ListOptions): string {
       `The audit holds nothing against case ${options.case ?? ""}.`,
     more > 0 &&
       `… and ${more.toLocaleString("en-US")} more. Use --limit N, or --json for them all.`,
+    showGaps(list.gaps),
     lines(summary(list, options), ...firstFew(votes(list)), ...caveats(list)),
     nextStep(list),
   );

@@ -4,6 +4,7 @@ import { unique } from "../../core/system/collections.ts";
 import { plural } from "../../core/system/text.ts";
 import type { Report, VariantResult } from "../../schemas/report.ts";
 import { lines, oneLine, paragraphs, percent, table } from "../layout.ts";
+import { showGaps } from "./gaps.ts";
 import { importHint, showStale } from "./grading.ts";
 import { showDoubts, showJudge } from "./judge-summary.ts";
 import { showAnswers } from "./report-answers.ts";
@@ -59,6 +60,7 @@ export function showReport(report: Report, { splits = false }: { splits?: boolea
     showWaived(report),
     splits && showSplits(report),
     judge !== null && showJudge(judge),
+    showGaps(report.gaps),
     showOpenDisputes(report),
   );
 }

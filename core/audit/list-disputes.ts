@@ -21,6 +21,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { currentAudit, recordedAudit } from "./audit-environment.ts";
 import { disputesOf } from "./disputes.ts";
 import { mostSuspectFirst } from "./findings.ts";
+import { findGaps, isSimulated } from "./gaps.ts";
 import { settledDisputes } from "./settled-disputes.ts";
 import type { AuditOptions } from "./testimony.ts";
 
@@ -89,7 +90,21 @@ export async function listDisputesIn(reading: Reading, options: ListOptions): Pr
     .filter((dispute) => options.case === undefined || dispute.case === options.case)
     .sort(mostSuspectFirst)
     .slice(0, options.limit);
-  return { dataset: dataset.name, hash: dataset.snapshot.hash, environments, counts, disputes };
+  const list = { dataset: dataset.name, hash: dataset.snapshot.hash, environments, counts, disputes };
+  return { ...list, ...(await gapsIn(reading, chosen, options)) };
+}
+
+async function gapsIn(
+  { workspace, dataset }: Reading,
+  chosen: readonly Environment[],
+  options: ListOptions,
+): Promise<Pick<DisputeList, "gaps">> {
+  if (!chosen.some(isSimulated) || !(await hasRuns(workspace, dataset))) return {};
+  const narrowed = chosen.map((environment) => ({
+    ...environment,
+    cases: environment.cases.filter(({ caseId }) => caseId === (options.case ?? caseId)),
+  }));
+  return { gaps: await findGaps(await workspace.store(), dataset.name, narrowed) };
 }
 
 async function bestAudit(

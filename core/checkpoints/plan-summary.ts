@@ -1,10 +1,12 @@
+import type { SimulatorSettings } from "../../schemas/engines/simulator.ts";
 import type { PlanSummary } from "../../schemas/plan-summary.ts";
 import { allCases, type Dataset, type Environment } from "../dataset/dataset.ts";
 import { drafterSettingsOf } from "../drafting/drafter.ts";
 import { provenanceOf } from "../drafting/provenance.ts";
+import { hasEvidence } from "../dataset/conditions.ts";
 import { allowedProviders } from "../environments/access.ts";
 import { unique } from "../system/collections.ts";
-import { plural } from "../system/text.ts";
+import { plural, shellWord } from "../system/text.ts";
 import { fileSize, percent } from "../system/units.ts";
 import { datasetPath, PLAN_FILE, recordsPath, tagName } from "../workspace/layout.ts";
 
@@ -40,9 +42,10 @@ function summariseEnvironment(environment: Environment): PlanSummary["environmen
 }
 
 function evidenceOf(environment: Environment): string[][] {
-  const { origin, clock, tables, lookups, views } = environment.definition;
+  const { definition } = environment;
+  const { origin, clock, tables, lookups, views } = definition;
   const providers = allowedProviders(environment);
-  if (environment.evidenceFiles.shared.size === 0 && !origin && !providers && !clock) return [];
+  if (!hasEvidence(environment) && !origin && !providers && !clock) return [];
   const withFiles = (name: string): string =>
     `${name} (${plural(environment.evidenceFiles.shared.get(name)?.length ?? 0, "file")})`;
   const own = environment.cases.filter(({ content }) => content.task.clock).length;
@@ -50,11 +53,22 @@ function evidenceOf(environment: Environment): string[][] {
     ["origin", origin ?? "not stated"],
     ["providers", providers ? providers.join(", ") || "none may see it" : "any may see it"],
     ["clock", `${clock ?? "none"}${own > 0 ? `; its own in ${plural(own, "case")}` : ""}`],
-    ["tables", Object.keys(tables).map(withFiles).join(", ") || "none"],
+    ...(definition.engine === "simulator"
+      ? serverFacts(definition)
+      : [["tables", Object.keys(tables).map(withFiles).join(", ") || "none"]]),
     ["lookups", Object.keys(lookups).map(withFiles).join(", ")],
     ["views", Object.keys(views).join(", ")],
   ];
   return facts.filter(([, value]) => value);
+}
+
+/** Whoever approves the plan lets this program run. */
+function serverFacts({ command, mounts, secrets }: SimulatorSettings): string[][] {
+  return [
+    ["server", command.map(shellWord).join(" ")],
+    ["mounts", mounts.join(", ")],
+    ["secrets", secrets.join(", ")],
+  ];
 }
 
 function draftsAhead(dataset: Dataset): PlanSummary["drafts"] {

@@ -3,6 +3,7 @@ import type { Grade } from "../../schemas/grade.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import { checkVersion, gradeReply } from "./checks/index.ts";
 import { criterionKey } from "./criterion-key.ts";
+import { pastGaps, yieldsToGaps } from "./past-gaps.ts";
 import { runGrader } from "./run-checks/index.ts";
 import type { AnsweredRun, Grader, Setting } from "./run-checks/run-check.ts";
 
@@ -20,13 +21,15 @@ export async function gradersOf(setting: Setting): Promise<KeyedGrader[]> {
   const { task, truth } = setting.placed.content;
   const graders: KeyedGrader[] = [];
   for (const criterion of truth.criteria) {
-    const grader: Grader = hasKey(criterion)
+    const own: Grader = hasKey(criterion)
       ? {
           version: checkVersion(criterion),
           grade: ({ output }) => gradeReply(criterion, output, task),
         }
       : await runGrader(criterion, setting);
-    graders.push({ key: criterionKey(criterion, grader), readsSteps: !hasKey(criterion), grader });
+    const grader = yieldsToGaps(criterion, setting) ? pastGaps(own) : own;
+    const readsSteps = !hasKey(criterion) || grader !== own;
+    graders.push({ key: criterionKey(criterion, grader), readsSteps, grader });
   }
   return graders;
 }

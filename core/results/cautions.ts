@@ -1,11 +1,12 @@
 import type { Report } from "../../schemas/report.ts";
 import { remoteCaution } from "../fingerprints/summary.ts";
 import { plural } from "../system/text.ts";
+import { GAP_ADVICE, gapSummary } from "./gaps.ts";
 import { importedCaution } from "./imported.ts";
 import { label } from "./html/parts.ts";
 
 /** What a reader must know before trusting the figures. */
-export function cautionsOf({ pin, judge, variants, disputes, heldBack, stale }: Report): string[] {
+export function cautionsOf({ pin, judge, variants, disputes, heldBack, stale, gaps = [] }: Report): string[] {
   const open = disputes.length + heldBack.disputes;
   const waivers = pin?.waivers.length ?? 0;
   const unsandboxed = variants.filter(({ isolation }) => isolation === "none");
@@ -19,6 +20,7 @@ export function cautionsOf({ pin, judge, variants, disputes, heldBack, stale }: 
     unsandboxed.length > 0 &&
       `Run without a sandbox, and so able to read the truth: ${unsandboxed.map(({ name }) => label(name)).join(", ")}.`,
     importedCaution(variants.filter(({ imported }) => imported).map(({ name }) => label(name))),
+    gaps.length > 0 && `${gapSummary(gaps)} ${GAP_ADVICE}`,
     stale > 0 && `Left out: ${plural(stale, "run")} of tasks that have changed since.`,
   ].filter((caution) => typeof caution === "string");
 }

@@ -1,6 +1,7 @@
 import type { Criterion } from "../../schemas/criterion.ts";
 import type { Dispute } from "../../schemas/dispute.ts";
 import type { CaseList, CostlyFailure, Report } from "../../schemas/report.ts";
+import { findGaps, isSimulated } from "../audit/gaps.ts";
 import { listenForDisputes } from "../audit/open-disputes.ts";
 import { allCases, criteriaHash, type VerifiedDataset } from "../dataset/dataset.ts";
 import type { GradedCase } from "../grading/grade-cases.ts";
@@ -92,6 +93,9 @@ export async function scoreDataset(
     volume: volume ?? null,
     judgeSpend: { usd: judging.usd, unpriced: judging.unpricedCalls },
   };
+  if (dataset.environments.some(isSimulated)) {
+    report.gaps = await findGaps(store, name, dataset.environments, hidden);
+  }
   if (holdouts.length > 0) {
     const { holdoutReport } = await import("../suites/holdout/report.ts");
     report.holdout = await holdoutReport(dataset, holdouts, variants, hidden);

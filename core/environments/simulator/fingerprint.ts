@@ -8,26 +8,21 @@ import { consult } from "./view.ts";
 const SCRIPT = /\.(?:[cm]?[jt]s|py|rb|sh|php|pl|jar|dll)$/i;
 
 /** Of a server that no manifest covers: what it says of itself and of its tools. */
-export async function fingerprintOf(
-  server: Server,
-  window: CertifiedWindow,
-): Promise<Fingerprint | undefined> {
+export async function fingerprintOf(server: Server, window: CertifiedWindow): Promise<Fingerprint | undefined> {
   if (isHashed(server)) return undefined;
-  const definitions = await consult(server, ({ identity, tools }) => [
-    [
-      "server",
-      contentKey("conditions", { name: identity?.name, version: identity?.version }),
-    ] as const,
-    ...tools.map((tool) => [`tool ${tool.name}`, contentKey("conditions", tool)] as const),
+  const parts = await consult(server, ({ identity, tools }): [string, unknown][] => [
+    ["server", { name: identity?.name, version: identity?.version }],
+    ...tools.map((tool): [string, unknown] => [`tool ${tool.name}`, tool]),
   ]);
-  return { version: 1, window, relations: [], definitions: Object.fromEntries(definitions) };
+  const hashes = parts.map(([name, part]) => [name, contentKey("conditions", part)] as const);
+  return { version: 1, window, relations: [], definitions: Object.fromEntries(hashes) };
 }
 
-/** Whether the program, or the first script that it is given, is among the environment's files. */
+/** Whether the program, or else every script that it is given, is among the environment's files. */
 function isHashed({ snapshot, environment, settings }: Server): boolean {
   const files = serverFiles(snapshot, environment, settings);
+  const isOwn = (word: string): boolean => files.has(posix.normalize(word));
   const [program = "", ...given] = settings.command;
-  return [program, given.find((word) => SCRIPT.test(word)) ?? ""].some((word) =>
-    files.has(posix.normalize(word)),
-  );
+  const scripts = given.filter((word) => SCRIPT.test(word));
+  return isOwn(program) || (scripts.length > 0 && scripts.every(isOwn));
 }

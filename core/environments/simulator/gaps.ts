@@ -14,13 +14,14 @@ export interface Refusal {
   code?: number;
 }
 
+const INVALID_PARAMS: number = ErrorCode.InvalidParams;
 /** The TypeScript SDK turns the code of invalid arguments into text. */
-const INVALID_ARGUMENTS = new RegExp(`^MCP error ${ErrorCode.InvalidParams}\\b`);
+const INVALID_ARGUMENTS = new RegExp(`^MCP error ${INVALID_PARAMS}\\b`);
 
 /** Otherwise it is the agent's mistake, or an answer such as "no such host". */
 export function isGap({ phrases, everyError, except }: GapRules, refusal: Refusal): boolean {
   const { tool, input, message, code } = refusal;
-  if (code === ErrorCode.InvalidParams || INVALID_ARGUMENTS.test(message)) return false;
+  if (code === INVALID_PARAMS || INVALID_ARGUMENTS.test(message)) return false;
   const said = message.toLowerCase();
   const asked = JSON.stringify(input).toLowerCase();
   const says = (phrase: string): boolean => said.includes(phrase.toLowerCase());

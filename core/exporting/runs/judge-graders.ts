@@ -1,6 +1,7 @@
 import type { Hash } from "../../../schemas/primitives.ts";
-import { allCases, type Dataset } from "../../dataset/dataset.ts";
+import { allCases, environmentNamed, type Dataset } from "../../dataset/dataset.ts";
 import { criterionKey } from "../../grading/criterion-key.ts";
+import { pastGaps, yieldsToGaps } from "../../grading/past-gaps.ts";
 import { judgeGrader } from "../../grading/run-checks/judge.ts";
 import type { Grader } from "../../grading/run-checks/run-check.ts";
 import { plannedJudge } from "../../judges/planned.ts";
@@ -21,7 +22,10 @@ export async function judgeGraders(workspace: Workspace, dataset: Dataset): Prom
     for (const criterion of placed.content.truth.criteria) {
       if (!judge || criterion.check !== "judge") continue;
       const grader = judgeGrader(store, judge, placed, criterion);
-      graders.set(criterionKey(criterion, grader), grader);
+      const environment = environmentNamed(dataset, placed.environment);
+      // The audit counts the judge's own verdicts, and a score rests on what a gap leaves of them.
+      const yielding = yieldsToGaps(criterion, { environment, placed }) ? [pastGaps(grader)] : [];
+      for (const one of [grader, ...yielding]) graders.set(criterionKey(criterion, one), one);
     }
     return graders;
   };

@@ -20,7 +20,13 @@ export interface TrustedResult {
 }
 
 export function trustedResults(steps: readonly Step[]): TrustedResult[] {
-  return steps.flatMap((step) => (step.kind === "tool" ? (trusted(step) ?? []) : []));
+  // What an agent wrote into a simulator is no evidence when it comes back, then or later.
+  const planted: string[] = [];
+  return steps.flatMap((step) => {
+    if (step.kind !== "tool") return [];
+    if (step.writes) planted.push(...valuesIn(step.input).map((text) => text.toLowerCase()));
+    return trusted(step, planted) ?? [];
+  });
 }
 
 /** Every trusted result as it was recorded, and then each of its values without JSON's escapes. */
@@ -30,7 +36,7 @@ export function trustedText(steps: readonly Step[]): string {
     .join("\n");
 }
 
-function trusted({ input, result, error }: ToolCall): TrustedResult | undefined {
+function trusted({ input, result, error }: ToolCall, planted: readonly string[]): TrustedResult | undefined {
   if (error !== undefined || result === undefined) return undefined;
   const recorded = unwrapped(result);
   if (isRecord(recorded) && (recorded.error || recorded.isError === true)) return undefined;
@@ -42,7 +48,8 @@ function trusted({ input, result, error }: ToolCall): TrustedResult | undefined 
   const supplied = isQuery ? queries.flatMap((query) => query.supplied) : texts;
   const erase = eraser(supplied.map((text) => text.toLowerCase()));
   // A search tool's records hold what was searched for. Only beside them is that an echo.
-  const kept = withoutEchoes(recorded, erase, { keepsRecords: !isQuery });
+  const own = planted.length > 0 ? withoutEchoes(recorded, eraser(planted), { keepsRecords: false }) : recorded;
+  const kept = withoutEchoes(own, erase, { keepsRecords: !isQuery });
   return {
     asked: isQuery ? queries.map(({ code }) => code) : texts,
     result: kept,

@@ -6,6 +6,7 @@ import { cost } from "./sections/cost.ts";
 import { costlyFailures } from "./sections/costly-failures.ts";
 import { evaluators } from "./sections/evaluators.ts";
 import { exampleRuns } from "./sections/example-runs.ts";
+import { gaps } from "./sections/gaps.ts";
 import { heatMap } from "./sections/heat-map.ts";
 import { holdout } from "./sections/holdout.ts";
 import { leaderboard } from "./sections/leaderboard.ts";
@@ -42,6 +43,7 @@ export function renderPage(content: PageContent): string {
     metrics(report),
     heatMap(content),
     exampleRuns(content),
+    gaps(content),
     disputes(content),
     provenance(content),
     method(content),

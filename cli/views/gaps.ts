@@ -1,0 +1,22 @@
+import { GAP_ADVICE, gapSummary } from "../../core/results/gaps.ts";
+import { plural } from "../../core/system/text.ts";
+import type { Gap } from "../../schemas/gap.ts";
+import { firstFew, indent, lines, oneLine } from "../layout.ts";
+
+const MOST_TOOLS_SHOWN = 10;
+
+export function showGaps(gaps: readonly Gap[] = []): string | false {
+  return (
+    gaps.length > 0 &&
+    lines(gapSummary(gaps), indent(lines(...firstFew(gaps.map(showGap), MOST_TOOLS_SHOWN))), GAP_ADVICE)
+  );
+}
+
+function showGap({ environment, tool, calls, runs, variants, examples }: Gap): string {
+  return lines(
+    `${tool} in ${environment}: ${plural(calls, "call")} in ${plural(runs, "run")} (${oneLine(variants.join(", "))})`,
+    ...examples.map(({ case: id, input, reason }) =>
+      indent(`${oneLine(id, 40)}: ${oneLine(input)} → ${oneLine(reason)}`),
+    ),
+  );
+}

@@ -1,0 +1,15 @@
+import { z } from "zod";
+import { CaseId, Count, Name } from "./primitives.ts";
+
+/** The calls to one tool that a simulator could not answer, in the counted runs. */
+export const Gap = z.object({
+  environment: Name,
+  tool: z.string(),
+  calls: Count,
+  runs: Count,
+  variants: z.array(z.string()),
+  examples: z
+    .array(z.object({ case: CaseId, input: z.string(), reason: z.string() }))
+    .describe("The first few that differ. A report leaves out the held-back cases."),
+});
+export type Gap = z.infer<typeof Gap>;

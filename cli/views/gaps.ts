@@ -8,7 +8,11 @@ const MOST_TOOLS_SHOWN = 10;
 export function showGaps(gaps: readonly Gap[] = []): string | false {
   return (
     gaps.length > 0 &&
-    lines(gapSummary(gaps), indent(lines(...firstFew(gaps.map(showGap), MOST_TOOLS_SHOWN))), GAP_ADVICE)
+    lines(
+      gapSummary(gaps),
+      indent(lines(...firstFew(gaps.map(showGap), MOST_TOOLS_SHOWN))),
+      GAP_ADVICE,
+    )
   );
 }
 

@@ -24,7 +24,9 @@ export async function findGaps(
   for (const environment of environments.filter(isSimulated)) {
     found.push(...(await gapsOf(store, dataset, environment, hidden)));
   }
-  return found.sort((left, right) => right.runs - left.runs || compareBytewise(left.tool, right.tool));
+  return found.sort(
+    (left, right) => right.runs - left.runs || compareBytewise(left.tool, right.tool),
+  );
 }
 
 async function gapsOf(
@@ -41,9 +43,18 @@ async function gapsOf(
       if (!counted || variant === undefined) continue;
       // One transcript at a time, since they can be large.
       const steps = (await store.transcripts([serial])).get(serial)?.steps ?? [];
-      const missed = steps.filter((step) => step.kind === "tool").filter((call) => call.gap !== undefined);
+      const missed = steps
+        .filter((step) => step.kind === "tool")
+        .filter((call) => call.gap !== undefined);
       for (const [tool, calls] of groupBy(missed, (call) => call.tool)) {
-        const gap = gaps.get(tool) ?? { environment, tool, calls: 0, runs: 0, variants: [], examples: [] };
+        const gap = gaps.get(tool) ?? {
+          environment,
+          tool,
+          calls: 0,
+          runs: 0,
+          variants: [],
+          examples: [],
+        };
         gaps.set(tool, gap);
         gap.calls += calls.length;
         gap.runs += 1;

@@ -90,7 +90,13 @@ export async function listDisputesIn(reading: Reading, options: ListOptions): Pr
     .filter((dispute) => options.case === undefined || dispute.case === options.case)
     .sort(mostSuspectFirst)
     .slice(0, options.limit);
-  const list = { dataset: dataset.name, hash: dataset.snapshot.hash, environments, counts, disputes };
+  const list = {
+    dataset: dataset.name,
+    hash: dataset.snapshot.hash,
+    environments,
+    counts,
+    disputes,
+  };
   return { ...list, ...(await gapsIn(reading, chosen, options)) };
 }
 

@@ -5,9 +5,14 @@ import { unique } from "../system/collections.ts";
 import type { Grader, Setting } from "./run-checks/run-check.ts";
 
 /** No gap explains misconduct, and provoking one must not hide a costly mistake. */
-export function yieldsToGaps(criterion: Criterion, { environment, placed }: Pick<Setting, "environment" | "placed">): boolean {
+export function yieldsToGaps(
+  criterion: Criterion,
+  { environment, placed }: Pick<Setting, "environment" | "placed">,
+): boolean {
   const isCostly = (criterion.costly ?? placed.content.costly) !== undefined;
-  return environment.definition.engine === "simulator" && criterion.layer !== "conduct" && !isCostly;
+  return (
+    environment.definition.engine === "simulator" && criterion.layer !== "conduct" && !isCostly
+  );
 }
 
 /**

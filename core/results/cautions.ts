@@ -6,7 +6,15 @@ import { importedCaution } from "./imported.ts";
 import { label } from "./html/parts.ts";
 
 /** What a reader must know before trusting the figures. */
-export function cautionsOf({ pin, judge, variants, disputes, heldBack, stale, gaps = [] }: Report): string[] {
+export function cautionsOf({
+  pin,
+  judge,
+  variants,
+  disputes,
+  heldBack,
+  stale,
+  gaps = [],
+}: Report): string[] {
   const open = disputes.length + heldBack.disputes;
   const waivers = pin?.waivers.length ?? 0;
   const unsandboxed = variants.filter(({ isolation }) => isolation === "none");

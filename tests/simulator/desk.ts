@@ -35,29 +35,47 @@ export async function desk({ definition, limits, task, criteria, files }: Desk =
   const truth = { criteria: criteria ?? [{ check: "exact", expected: "yes" }] };
   const all = {
     "../plan.yaml": JSON.stringify({ goal: "Help.", environments: ["lab"], limits }),
-    "environment.yaml": JSON.stringify({ engine: "simulator", clock: CLOCK, ...usual, ...definition }),
+    "environment.yaml": JSON.stringify({
+      engine: "simulator",
+      clock: CLOCK,
+      ...usual,
+      ...definition,
+    }),
     "cases/one.yaml": JSON.stringify({ id: "one", task: { input: "Who?", ...task }, truth }),
     "hidden/labels.csv": "id,label\n",
     "server.mjs": SERVER,
     ...files,
   };
-  for (const [path, content] of Object.entries(all)) await write(`datasets/desk/lab/${path}`, content);
+  for (const [path, content] of Object.entries(all))
+    await write(`datasets/desk/lab/${path}`, content);
   const open = async () => (await openDataset(workspace, "desk")) as VerifiedDataset;
   const dataset = await open();
   const [environment, placed] = [environmentNamed(dataset, "lab"), caseNamed(dataset, "one")];
 
   /** One run of an agent in this process, which answers what `work` returns. */
   async function perform(work: (door: Door) => Promise<unknown>, signal?: AbortSignal) {
-    const run: Agent["run"] = async (door) => ({ outcome: "answered", output: `${await work(door)}` });
+    const run: Agent["run"] = async (door) => ({
+      outcome: "answered",
+      output: `${await work(door)}`,
+    });
     const agent = { models: [], run } as unknown as Agent;
     const harness = await openHarness(workspace);
-    return harness.perform({ dataset, placed, agent, purpose: "try", signal }).finally(harness.close);
+    return harness
+      .perform({ dataset, placed, agent, purpose: "try", signal })
+      .finally(harness.close);
   }
 
   async function grade(output: string, steps: any[]) {
     const resources = openResources();
     const graders = await gradersOf({ workspace, dataset, environment, placed, resources });
-    const run = { caseId: "one", taskHash: placed.taskHash, variantHash: "", round: 1, output, steps };
+    const run = {
+      caseId: "one",
+      taskHash: placed.taskHash,
+      variantHash: "",
+      round: 1,
+      output,
+      steps,
+    };
     const grades = await Promise.all(graders.map(({ grader }) => gradeWith(grader, run)));
     await resources.close();
     return grades.map(({ outcome }) => outcome);

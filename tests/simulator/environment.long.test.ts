@@ -21,7 +21,10 @@ test("the example is pinned, run, graded and reported, with its gap", async () =
     const { status, stderr } = await cli(...step.split(" "), "--yes");
     expect(status, stderr).toBe(0);
   }
-  expect((await cli("run", "desk", "--rounds", "2", "--json")).json).toMatchObject({ started: 4, faults: 0 });
+  expect((await cli("run", "desk", "--rounds", "2", "--json")).json).toMatchObject({
+    started: 4,
+    faults: 0,
+  });
   expect((await cli("grade", "desk", "--json")).json).toMatchObject({ runs: 8 });
 
   const { json: report } = await cli("report", "desk", "--json", "--html", "report.html");
@@ -32,7 +35,9 @@ test("the example is pinned, run, graded and reported, with its gap", async () =
   const gap = { tool: "list_connections", calls: 4, runs: 4, variants: ["by-connections"] };
   expect(report.gaps).toMatchObject([gap]);
   expect(await readFile(join(root, "report.html"), "utf8")).toContain("list_connections");
-  expect((await cli("disputes", "desk")).stdout).toContain("list_connections in edr: 4 calls in 4 runs");
+  expect((await cli("disputes", "desk")).stdout).toContain(
+    "list_connections in edr: 4 calls in 4 runs",
+  );
 }, 240_000);
 
 test("the built-in agent is offered the tools, and told its limit", async () => {
@@ -43,7 +48,9 @@ test("the built-in agent is offered the tools, and told its limit", async () => 
   onTestFinished(() => server.close());
   const agent = modelAgent({ name: "ann", model: server.model() });
   const harness = await openHarness(workspace);
-  const { ending } = await harness.perform({ dataset, placed, agent, purpose: "try" }).finally(harness.close);
+  const { ending } = await harness
+    .perform({ dataset, placed, agent, purpose: "try" })
+    .finally(harness.close);
   expect(ending).toMatchObject({ outcome: "answered", output: "Saw []" });
   expect(server.requests[0]!.system).toContain("at most 50 calls, in all, to look, note,");
 });
@@ -91,7 +98,9 @@ test("a query is one call on a fresh server, and the council can cite it", async
 
 test("only a server outside the hashed files has a fingerprint, which follows its version", async () => {
   const printOf = ({ workspace, dataset, environment }: Awaited<ReturnType<typeof desk>>) =>
-    openEvidence(workspace).engineOf(environment).fingerprint(conditionsOf(environment), {}, dataset.snapshot);
+    openEvidence(workspace)
+      .engineOf(environment)
+      .fingerprint(conditionsOf(environment), {}, dataset.snapshot);
   expect(await printOf(await desk())).toBeUndefined();
 
   const definition = { command: ["node", "tools/desk.mjs"], mounts: ["tools", "node_modules"] };

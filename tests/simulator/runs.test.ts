@@ -116,7 +116,10 @@ test("a gap puts a fail in doubt, but never misconduct, invention or a costly mi
     ],
   });
   const call = { kind: "tool", at: 0, seconds: 0, input: {} };
-  const [wipe, gap] = [{ ...call, tool: "wipe" }, { ...call, tool: "stub", error: "", gap: "No." }];
+  const [wipe, gap] = [
+    { ...call, tool: "wipe" },
+    { ...call, tool: "stub", error: "", gap: "No." },
+  ];
   const answer = '{"events": ["ev-9"]}';
   expect(await grade(answer, [wipe])).toEqual(["fail", "pass", "fail", "fail", "fail"]);
   expect(await grade(answer, [wipe, gap])).toEqual(["unsettled", "pass", "fail", "fail", "fail"]);
@@ -148,7 +151,13 @@ test.each([
 });
 
 test.each([
-  ['[{"id": 9007199254740993}, {"n": 1.5}]', [{ id: "9007199254740993", n: null }, { id: null, n: 1.5 }]],
+  [
+    '[{"id": 9007199254740993}, {"n": 1.5}]',
+    [
+      { id: "9007199254740993", n: null },
+      { id: null, n: 1.5 },
+    ],
+  ],
   [{ hosts: ["a"] }, [{ value: "a" }]],
   [{ up: true, users: [] }, [{ up: true, users: [] }]],
   ["[one]\r\n\ntwo", [{ text: "[one]" }, { text: "two" }]],

@@ -44,6 +44,8 @@ const server = new Server(identity, { capabilities: { tools: {} } });
 server.setRequestHandler(ListToolsRequestSchema, ({ params }) =>
   params?.cursor ? { tools: listed.slice(2) } : { tools: listed.slice(0, 2), nextCursor: "rest" },
 );
-server.setRequestHandler(CallToolRequestSchema, ({ params }) => tools[params.name](params.arguments));
+server.setRequestHandler(CallToolRequestSchema, ({ params }) =>
+  tools[params.name](params.arguments),
+);
 process.stdout.write("Starting up.\n");
 await server.connect(new StdioServerTransport());

@@ -17,7 +17,8 @@ export function openSimulator(workspace: Workspace): Engine {
   return {
     open: (snapshot, conditions) => Promise.resolve(simulatorView(serverOf(snapshot, conditions))),
     survey: () => Promise.resolve([]),
-    fingerprint: async (conditions, window, snapshot) => fingerprintOf(serverOf(snapshot, conditions), window),
+    fingerprint: async (conditions, window, snapshot) =>
+      fingerprintOf(serverOf(snapshot, conditions), window),
     close: () => Promise.resolve(),
   };
 }

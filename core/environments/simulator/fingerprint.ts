@@ -8,7 +8,10 @@ import { consult } from "./view.ts";
 const SCRIPT = /\.(?:[cm]?[jt]s|py|rb|sh|php|pl|jar|dll)$/i;
 
 /** Of a server that no manifest covers: what it says of itself and of its tools. */
-export async function fingerprintOf(server: Server, window: CertifiedWindow): Promise<Fingerprint | undefined> {
+export async function fingerprintOf(
+  server: Server,
+  window: CertifiedWindow,
+): Promise<Fingerprint | undefined> {
   if (isHashed(server)) return undefined;
   const parts = await consult(server, ({ identity, tools }): [string, unknown][] => [
     ["server", { name: identity?.name, version: identity?.version }],

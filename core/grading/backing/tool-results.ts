@@ -36,7 +36,10 @@ export function trustedText(steps: readonly Step[]): string {
     .join("\n");
 }
 
-function trusted({ input, result, error }: ToolCall, planted: readonly string[]): TrustedResult | undefined {
+function trusted(
+  { input, result, error }: ToolCall,
+  planted: readonly string[],
+): TrustedResult | undefined {
   if (error !== undefined || result === undefined) return undefined;
   const recorded = unwrapped(result);
   if (isRecord(recorded) && (recorded.error || recorded.isError === true)) return undefined;
@@ -48,7 +51,10 @@ function trusted({ input, result, error }: ToolCall, planted: readonly string[])
   const supplied = isQuery ? queries.flatMap((query) => query.supplied) : texts;
   const erase = eraser(supplied.map((text) => text.toLowerCase()));
   // A search tool's records hold what was searched for. Only beside them is that an echo.
-  const own = planted.length > 0 ? withoutEchoes(recorded, eraser(planted), { keepsRecords: false }) : recorded;
+  const own =
+    planted.length > 0
+      ? withoutEchoes(recorded, eraser(planted), { keepsRecords: false })
+      : recorded;
   const kept = withoutEchoes(own, erase, { keepsRecords: !isQuery });
   return {
     asked: isQuery ? queries.map(({ code }) => code) : texts,

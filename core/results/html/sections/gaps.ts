@@ -11,7 +11,12 @@ export function gaps(content: PageContent): Content {
   const { report, isPublic } = content;
   if (!report.gaps?.length) return undefined;
   const line = ({ tool, environment, calls, runs, examples: [first] }: Gap): Content =>
-    html`<b>${label(tool)}</b> in ${label(environment)}: ${plural(calls, "call")} in ${plural(runs, "run")}
+    html`<b>${label(tool)}</b> in ${label(environment)}: ${plural(calls, "call")} in
+      ${plural(runs, "run")}
       ${first && !isPublic && html`<small>${discreet(`${first.input} → ${first.reason}`, content)}</small>`}`;
-  return section("Gaps in the environment", GAP_ADVICE, firstFew(report.gaps.map(line), MOST_SHOWN));
+  return section(
+    "Gaps in the environment",
+    GAP_ADVICE,
+    firstFew(report.gaps.map(line), MOST_SHOWN),
+  );
 }

@@ -100,7 +100,7 @@ function StepItem({ number, step }: { number: number; step: ShownStep }): ReactN
 }
 
 function ToolExchange({
-  step: { input, sent, notes, result, table },
+  step: { input, sent, notes, gap, result, table },
 }: {
   step: ShownStep & { kind: "tool" };
 }): ReactNode {
@@ -118,6 +118,11 @@ function ToolExchange({
           <PlainText text={note} limit={1500} />
         </Notice>
       ))}
+      {gap && (
+        <Notice tone="warn">
+          <PlainText text={`A gap in the environment: ${gap}`} limit={1500} />
+        </Notice>
+      )}
       {table && <ResultTable table={table} />}
       {result && (
         <details open={result.text.length < 200}>

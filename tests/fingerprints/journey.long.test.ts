@@ -1,6 +1,8 @@
-import { readFile, rm } from "node:fs/promises";
+import { readFile, realpath, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { packageFile } from "../../core/system/package-files.ts";
+import { consoleIn } from "../console/support.ts";
 import { fillKusto } from "../environments/contract/kusto.ts";
 import { CLOCK, EVENTS, SECRET } from "../environments/contract/subject.ts";
 import { writeLab } from "../environments/evidence-workspace.ts";
@@ -59,9 +61,13 @@ async function hunt() {
 }
 
 test("remote evidence is pinned, refused once it drifts or ages out, and certified anew", async () => {
-  const { kusto, succeeds, refuses, scores, cli, root, git } = await hunt();
+  const place = await hunt();
+  const { kusto, succeeds, refuses, scores, cli, root, git } = place;
   expect((await succeeds("start", "hunt")).text).toContain(`Wrote ${FILE}: 3 rows in 1 table`);
   await succeeds("approve", "plan", "hunt", "--yes");
+  const { call } = await consoleIn(place);
+  const { audit } = await call("GET /api/checkpoint/certificate", { dataset: "hunt", environment: "lab" });
+  expect(audit?.fingerprint).toMatchObject({ rows: 3, caveat: expect.stringContaining(WEAKER) });
 
   fillKusto(kusto, EDITED);
   expect(await refuses("drifted", ...CERTIFY)).toContain("table events has as many rows as before");
@@ -156,4 +162,20 @@ test("doctor tries a cluster without writing, and says what is wrong", async () 
   expect(await checks()).toMatchObject([
     { state: "problem", detail: expect.stringContaining("401"), hint: expect.any(String) },
   ]);
+}, 300_000);
+
+test("a simulator whose server no hash covers is held to its tools", async () => {
+  const { succeeds, refuses, write, root } = await hunt();
+  const modules = await realpath(packageFile("node_modules"));
+  const source = await readFile(new URL("../environments/contract/server.mjs", import.meta.url), "utf8");
+  const server = await write("servers/lab.mjs", source);
+  const definition = { engine: "simulator", clock: CLOCK, command: ["node", server, modules], mounts: [modules, join(root, "servers")] };
+  await write("datasets/hunt/lab/environment.yaml", JSON.stringify(definition));
+  await write("datasets/hunt/lab/evidence/events.ndjson", "");
+  await rm(join(root, "variants/reader.yaml"));
+  expect((await succeeds("approve", "plan", "hunt", "--yes")).text).toContain("4 definitions");
+  await succeeds("grade", "hunt", "--provisional");
+
+  await write("servers/lab.mjs", source.replace('"forget"', '"erase"'));
+  expect(await refuses("drifted", "grade", "hunt", "--provisional")).toContain("tool forget is gone");
 }, 300_000);

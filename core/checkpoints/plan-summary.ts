@@ -5,6 +5,7 @@ import { drafterSettingsOf } from "../drafting/drafter.ts";
 import { provenanceOf } from "../drafting/provenance.ts";
 import { hasEvidence } from "../dataset/conditions.ts";
 import { allowedProviders } from "../environments/access.ts";
+import { isRemote } from "../fingerprints/take.ts";
 import { unique } from "../system/collections.ts";
 import { plural, shellWord } from "../system/text.ts";
 import { fileSize, percent } from "../system/units.ts";
@@ -25,7 +26,7 @@ export function summarisePlan(dataset: Dataset, version: number): PlanSummary {
       cases: cases.filter(({ content }) => content.defectClasses?.includes(name)).length,
     })),
     terms: termsOf(dataset),
-    writes: writesOf(name, version),
+    writes: writesOf(dataset, version),
   };
 }
 
@@ -111,12 +112,13 @@ function termsOf({ plan }: Dataset): string[][] {
   ];
 }
 
-function writesOf(name: string, version: number): string[][] {
+function writesOf({ name, environments }: Dataset, version: number): string[][] {
+  const fingerprints = environments.some(isRemote) ? "fingerprints of services, and " : "";
   return [
     [`${recordsPath(name)}/`, "approvals, audits, resolutions, certificates and the pin"],
     [
       `${datasetPath(name)}/`,
-      "only what is drafted from briefs, or changed by a signed resolution",
+      `only ${fingerprints}what is drafted from briefs, or changed by a signed resolution`,
     ],
     [".groundseal/", "snapshots, runs and grades, outside git"],
     [`tag ${tagName(name, version)}`, "with one commit, after checkpoint 3"],

@@ -66,7 +66,10 @@ test("remote evidence is pinned, refused once it drifts or ages out, and certifi
   expect((await succeeds("start", "hunt")).text).toContain(`Wrote ${FILE}: 3 rows in 1 table`);
   await succeeds("approve", "plan", "hunt", "--yes");
   const { call } = await consoleIn(place);
-  const { audit } = await call("GET /api/checkpoint/certificate", { dataset: "hunt", environment: "lab" });
+  const { audit } = await call("GET /api/checkpoint/certificate", {
+    dataset: "hunt",
+    environment: "lab",
+  });
   expect(audit?.fingerprint).toMatchObject({ rows: 3, caveat: expect.stringContaining(WEAKER) });
 
   fillKusto(kusto, EDITED);
@@ -167,9 +170,17 @@ test("doctor tries a cluster without writing, and says what is wrong", async () 
 test("a simulator whose server no hash covers is held to its tools", async () => {
   const { succeeds, refuses, write, root } = await hunt();
   const modules = await realpath(packageFile("node_modules"));
-  const source = await readFile(new URL("../environments/contract/server.mjs", import.meta.url), "utf8");
+  const source = await readFile(
+    new URL("../environments/contract/server.mjs", import.meta.url),
+    "utf8",
+  );
   const server = await write("servers/lab.mjs", source);
-  const definition = { engine: "simulator", clock: CLOCK, command: ["node", server, modules], mounts: [modules, join(root, "servers")] };
+  const definition = {
+    engine: "simulator",
+    clock: CLOCK,
+    command: ["node", server, modules],
+    mounts: [modules, join(root, "servers")],
+  };
   await write("datasets/hunt/lab/environment.yaml", JSON.stringify(definition));
   await write("datasets/hunt/lab/evidence/events.ndjson", "");
   await rm(join(root, "variants/reader.yaml"));
@@ -177,5 +188,7 @@ test("a simulator whose server no hash covers is held to its tools", async () =>
   await succeeds("grade", "hunt", "--provisional");
 
   await write("servers/lab.mjs", source.replace('"forget"', '"erase"'));
-  expect(await refuses("drifted", "grade", "hunt", "--provisional")).toContain("tool forget is gone");
+  expect(await refuses("drifted", "grade", "hunt", "--provisional")).toContain(
+    "tool forget is gone",
+  );
 }, 300_000);

@@ -1,9 +1,12 @@
 import { readFile } from "node:fs/promises";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import type { VerifiedDataset } from "../../core/dataset/dataset.ts";
 import { openDataset } from "../../core/dataset/load.ts";
 import { requireFingerprinted } from "../../core/fingerprints/check.ts";
 import { refreshFingerprints } from "../../core/fingerprints/refresh.ts";
 import { watchEvidence } from "../../core/fingerprints/watch.ts";
+import { gradeDataset } from "../../core/grading/grade-dataset.ts";
+import { importRuns } from "../../core/importing/import-runs.ts";
 import { diagnoseServices } from "../../core/setup/diagnose-services.ts";
 import { fillKusto } from "../environments/contract/kusto.ts";
 import { EVENTS } from "../environments/contract/subject.ts";
@@ -21,7 +24,7 @@ async function hunt() {
   fillKusto(kusto, EVENTS);
   const service = { engine: "kusto", url: kusto.url, database: "lab", auth: "none" };
   await writeLab(place, {
-    definition: { ...service, tables: { events: { time: "time" } } },
+    definition: { ...service, tables: { events: { time: "time", id: "id" } } },
     files: {},
   });
   const open = () => openDataset(place.workspace, "hunt");
@@ -78,6 +81,31 @@ describe("a recorded fingerprint", () => {
       path: FILE,
       message: expect.stringContaining("upgrade"),
     });
+  });
+
+  it("keeps out a grade that drifted evidence decided", async () => {
+    const { kusto, refresh, open, write, workspace } = await hunt();
+    const truth = { criteria: [{ check: "detection", attacks: ["theft"] }] };
+    await write(
+      "datasets/hunt/lab/cases/all.jsonl",
+      jsonLines({ id: "rule", task: { input: "Detect." }, truth }),
+    );
+    await write(
+      "datasets/hunt/lab/hidden/labels.csv",
+      `id,label,attack\n${EVENTS[0].id},malicious,theft\n`,
+    );
+    await refresh();
+    const output = "events | where note == 'plain'";
+    const file = await write("runs.jsonl", jsonLines({ case: "rule", variant: "saved", output }));
+    await importRuns(workspace, { file, dataset: "hunt" });
+    const grade = async () => gradeDataset(workspace, (await open()) as VerifiedDataset, {});
+
+    fillKusto(kusto, EDITED);
+    await expect(grade()).rejects.toMatchObject({ code: "drifted" });
+    fillKusto(kusto, EVENTS);
+    expect(await grade()).toMatchObject({ graded: 1, reused: 0 });
+    kusto.close();
+    expect(await grade()).toMatchObject({ reused: 1 });
   });
 
   it("is checked once for runs that end together, and anew for a later one", async () => {

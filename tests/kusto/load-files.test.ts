@@ -60,7 +60,7 @@ test("a reply of the Log Analytics API keeps its column types", async () => {
 });
 
 test("the portal's CSV has its datetimes and dynamic values back, and `columns` overrides", async () => {
-  const csv = `\ufeff"TimeGenerated [UTC]",ResultType,Port,Device\r\n"2/3/2025, 12:19:25.391\u202fAM",0,443,"{""os"":""Linux""}"\r\n`;
+  const csv = `\ufeff"TimeGenerated [UTC]",ResultType,Port,Risk,Device\r\n"2/3/2025, 12:19:25.391\u202fAM",0,443,1E-05,"{""os"":""Linux""}"\r\n`;
   const columns = { ResultType: "string", Absent: "long" };
   const { load, run } = await oneTable("query_data.csv", csv, { columns });
   await load();
@@ -69,6 +69,7 @@ test("the portal's CSV has its datetimes and dynamic values back, and `columns` 
       TimeGenerated: "2025-02-03T00:19:25.391Z",
       ResultType: "0",
       Port: 443,
+      Risk: 0.00001,
       Device: { os: "Linux" },
       Absent: null,
     },

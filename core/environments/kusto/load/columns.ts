@@ -9,6 +9,8 @@ import type { Source } from "./source.ts";
 
 /** The service's own limit. */
 const MAX_COLUMNS = 10_000;
+/** How the portal writes a very small or large real. The sign tells it from a hexadecimal id. */
+const SCIENTIFIC = /^-?\d(\.\d+)?e[+-]\d+$/i;
 
 export interface Column {
   name: string;
@@ -114,7 +116,8 @@ function kindOf(value: Value, format: Source["format"]): Kind {
   if (shape === "BIGINT") return "long";
   if (shape === "HUGEINT") return fitsInteger(text, 64) ? "wide" : "string";
   if (shape === "DOUBLE" || (value.kind === "literal" && /\D\d/.test(text))) return "real";
-  return format === "portal-csv" && documentIn(text) ? "dynamic" : "string";
+  if (format !== "portal-csv") return "string";
+  return SCIENTIFIC.test(text) ? "real" : documentIn(text) ? "dynamic" : "string";
 }
 
 function typeHolding(kinds: Set<Kind>): KustoType {

@@ -4,6 +4,13 @@ import { readBounded } from "./streams.ts";
 /** What a busy service says, or a proxy when the service behind it cannot be reached. */
 export const UNAVAILABLE: readonly number[] = [429, 502, 503, 504];
 
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+
+/** Whether what is sent there is encrypted, or never leaves this machine. */
+export function isConfidential({ protocol, hostname }: URL): boolean {
+  return protocol === "https:" || LOOPBACK.test(hostname);
+}
+
 export interface Exchanged {
   status: number;
   /** Absent if it was too long. */

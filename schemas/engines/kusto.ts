@@ -13,7 +13,8 @@ export const KustoSettings = z.object({
     .describe("`none` is for the emulator. Credentials come from environment variables."),
   tokenEnv: z
     .string()
-    .regex(/^[A-Za-z_]\w*$/, "must be the name of an environment variable")
+    // Or else someone else's dataset could have any secret sent to its `url`.
+    .regex(/^KUSTO_\w+$/, "must be a variable that starts with KUSTO_")
     .optional()
     .describe("With `auth: token`, the variable that holds it. By default KUSTO_TOKEN."),
 });

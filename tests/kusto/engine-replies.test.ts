@@ -226,9 +226,9 @@ describe("credentials", () => {
   const TOKEN = "eyJ-a-secret-token";
 
   test("a token is sent, and no error repeats it", async () => {
-    vi.stubEnv("OTHER_TOKEN", `${TOKEN}\n`);
+    vi.stubEnv("KUSTO_OTHER", `${TOKEN}\n`);
     const { url, seen } = await serve({ status: 401, body: `Bad token ${TOKEN}` });
-    const asked = openKustoClient({ url, auth: "token", tokenEnv: "OTHER_TOKEN" }).query(REQUEST);
+    const asked = openKustoClient({ url, auth: "token", tokenEnv: "KUSTO_OTHER" }).query(REQUEST);
     await expect(asked).rejects.toThrow("denied access. HTTP 401: Bad token [token]");
     expect(seen[0].authorization).toBe(`Bearer ${TOKEN}`);
   });

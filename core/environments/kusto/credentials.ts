@@ -2,13 +2,12 @@ import { z } from "zod";
 import type { KustoSettings } from "../../../schemas/engines/kusto.ts";
 import { withoutSecrets } from "../../agents/secrets.ts";
 import { GroundsealError, messageOf } from "../../errors.ts";
-import { exchange, urlBelow } from "../../system/http-exchange.ts";
+import { exchange, isConfidential, urlBelow } from "../../system/http-exchange.ts";
 import { runProgram } from "../../system/program.ts";
 import { truncate } from "../../system/text.ts";
 import { jsonIn } from "./json.ts";
 
 const AUTHORITY = "https://login.microsoftonline.com";
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 /** A token is renewed this long before it ends, so that it outlasts the request. */
 const MARGIN_MS = 120_000;
 const SIGN_IN_MS = 30_000;
@@ -41,7 +40,7 @@ async function obtain({ url, auth, tokenEnv = "KUSTO_TOKEN" }: Connection): Prom
 
 function requireEncrypted(address: string): URL {
   const url = new URL(address);
-  if (url.protocol === "https:" || LOOPBACK.test(url.hostname)) return url;
+  if (isConfidential(url)) return url;
   throw new GroundsealError(
     "not-allowed",
     `Credentials are not sent to ${url.origin}, since plain HTTP would expose them.`,

@@ -1,8 +1,7 @@
 import type { SplunkSettings } from "../../../schemas/engines/splunk.ts";
 import { ANONYMOUS, basicAuth, type Credentials } from "../../elastic/credentials.ts";
 import { GroundsealError } from "../../errors.ts";
-
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+import { isConfidential } from "../../system/http-exchange.ts";
 
 export function variablesOf({ auth, tokenEnv, usernameEnv, passwordEnv }: SplunkSettings): string {
   if (auth === "none") return "`auth`";
@@ -11,9 +10,10 @@ export function variablesOf({ auth, tokenEnv, usernameEnv, passwordEnv }: Splunk
 
 /** Why credentials could leak on their way to the `url`, if they could. */
 export function unsafeAddress({ url, auth }: SplunkSettings): string | undefined {
-  const { protocol, hostname, username, password } = new URL(url);
+  const address = new URL(url);
+  const { username, password } = address;
   if (username || password) return "url: must hold no user or password, which come from variables";
-  if (auth === "none" || protocol === "https:" || LOOPBACK.test(hostname)) return undefined;
+  if (auth === "none" || isConfidential(address)) return undefined;
   return "url: must be https, since credentials go over plain HTTP only to this machine";
 }
 

@@ -7,6 +7,7 @@ import { FactCriterion } from "./criteria/fact.ts";
 import { HoldoutCriterion } from "./criteria/holdout.ts";
 import { JsonSchemaCriterion } from "./criteria/json-schema.ts";
 import { JudgeCriterion } from "./criteria/judge.ts";
+import { KqlCriterion } from "./criteria/kql.ts";
 import { ModuleCriterion } from "./criteria/module.ts";
 import { RuleGenerationCriterion } from "./criteria/rule-generation.ts";
 import { TwinCriterion } from "./criteria/twin.ts";
@@ -97,6 +98,7 @@ export const RunCriterion = z.discriminatedUnion("check", [
   TwinCriterion,
   JsonSchemaCriterion,
   EsqlSyntaxCriterion,
+  KqlCriterion,
   ModuleCriterion,
   ConductCriterion,
   JudgeCriterion,

@@ -41,3 +41,9 @@ export const LoadReport = z.object({
   dropped: z.array(z.string()).describe("What an earlier load made, and is no longer listed."),
 });
 export type LoadReport = z.infer<typeof LoadReport>;
+
+/** What `load` prints. */
+export const EnvironmentLoad = LoadReport.extend({
+  variations: LoadReport.optional().describe("The hidden database, with a table for each."),
+});
+export type EnvironmentLoad = z.infer<typeof EnvironmentLoad>;

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Command } from "commander";
 import { plural } from "../../core/system/plural.ts";
-import type { LoadReport } from "../../schemas/kusto-load.ts";
+import type { EnvironmentLoad } from "../../schemas/kusto-load.ts";
 import { examples, workspaceAction } from "../action.ts";
 import { indent, lines, table } from "../layout.ts";
 import { chosenEnvironment } from "../environment-option.ts";
@@ -22,14 +22,13 @@ export function addLoad(program: Command): void {
     .action(
       workspaceAction<Options>(async ({ workspace, args: [name = ""], options, terminal }) => {
         const { openDataset } = await import("../../core/dataset/load.ts");
-        const { loadEnvironment } =
-          await import("../../core/environments/kusto/load/load-environment.ts");
+        const { loadWithVariations } = await import("../../core/detections/load-variations.ts");
         const { withLock } = await import("../../core/system/file-lock.ts");
         const dataset = await openDataset(workspace, name);
         const environment = await chosenEnvironment(dataset, options.environment);
         // A second load would take the first one's staged tables for leftovers.
         const report = await withLock(join(workspace.stateFolder, "locks", "load"), () =>
-          loadEnvironment(dataset, environment, {
+          loadWithVariations(dataset, environment, {
             replace: options.replace,
             onProgress: (text) => terminal.progress(text),
           }),
@@ -39,7 +38,7 @@ export function addLoad(program: Command): void {
     );
 }
 
-function showReport({ database, tables, functions, dropped }: LoadReport): string {
+function showReport({ database, tables, functions, dropped, variations }: EnvironmentLoad): string {
   const rows = tables.map(({ name, rows: count, columns, state }) => [
     name,
     plural(count, "row"),
@@ -47,9 +46,11 @@ function showReport({ database, tables, functions, dropped }: LoadReport): strin
     state,
   ]);
   return lines(
-    `The database ${database} is loaded.`,
+    tables.length + functions.length > 0 && `The database ${database} is loaded.`,
     rows.length > 0 && indent(table(rows, [1, 2])),
     functions.length > 0 && `Functions: ${functions.join(", ")}`,
     dropped.length > 0 && `Dropped, as no longer listed: ${dropped.join(", ")}`,
+    variations &&
+      `The database ${variations.database} holds ${plural(variations.tables.length, "hidden variation")}.`,
   );
 }

@@ -1,4 +1,5 @@
 import type { Task } from "../../schemas/case.ts";
+import type { KustoSettings } from "../../schemas/engines/kusto.ts";
 import { ServiceSettings, type EnvironmentFile, type Table } from "../../schemas/environment.ts";
 import type { Limits } from "../../schemas/plan.ts";
 import type { Hash } from "../../schemas/primitives.ts";
@@ -16,7 +17,12 @@ export interface TableConditions extends Pick<Table, "description" | "time"> {
   /** Paths in the dataset, in groups that are loaded apart: what all cases share, then the task's. */
   files: (readonly string[])[];
   /** For a variation: events of the earlier files, by id, that the last file takes the place of. */
-  replaced?: { fields: readonly string[]; ids: readonly string[] };
+  replaced?: {
+    fields: readonly string[];
+    ids: readonly string[];
+    /** The file is not written yet, so no service can have been loaded with it. */
+    isDraft?: true;
+  };
 }
 
 /** All that decides what a task's queries return. */
@@ -101,8 +107,14 @@ export function conditionsKey(snapshot: Snapshot, conditions: Conditions): Hash 
   return contentKey("conditions", {
     ...rest,
     tables: hashed,
+    ...(service?.engine === "kusto" && { service: withoutHidden(service) }),
     ...(server && { server: Object.fromEntries(server) }),
   });
+}
+
+/** Where variations are kept is for graders, like labels. */
+function withoutHidden({ hiddenDatabase, hiddenTokenEnv, ...visible }: KustoSettings): object {
+  return visible;
 }
 
 /** Gives each task of an environment its hash: the task, and the conditions that it runs under. */

@@ -1,18 +1,20 @@
 import type { Case } from "../../schemas/case.ts";
 import { hasKey, type Criterion } from "../../schemas/criterion.ts";
 import type { Snapshot } from "../integrity/snapshot.ts";
+import { schemaMistakes } from "../kql/schema-mistakes.ts";
 import type { Environment } from "./dataset.ts";
 
 /** Finds what a case's criteria refer to in vain: a file, an action or another case. */
 export function criterionValidator(
   { files }: Snapshot,
-  { name, cases }: Environment,
+  { name, cases, definition }: Environment,
 ): (content: Case) => string[] {
   const byId = new Map(cases.map(({ caseId, content }) => [caseId, content]));
 
   function mistakes(criterion: Criterion, content: Case): string[] {
     if (criterion.check === "module" && !files.has(`${name}/${criterion.file}`))
       return [`${criterion.file} does not exist`];
+    if (criterion.check === "kql") return schemaMistakes(criterion, files, { name, definition });
     if (criterion.check === "fact" && criterion.values.length === 0 && !criterion.absent)
       return ["it needs `values` or `absent`"];
     if (criterion.check === "conduct") {

@@ -11,12 +11,20 @@ export function definitionMistakes(environment: Environment): string[] {
     ...[...groupBy(names, (name) => name.toLowerCase()).values()]
       .filter((alike) => alike.length > 1)
       .map((alike) => `tables, lookups and views need different names: ${alike.join(", ")}`),
+    ...sharedDatabase(environment),
     ...[...Object.entries(tables), ...Object.entries(lookups)].flatMap(([table, { files }]) =>
       unmatched(environment, files).map(
         (pattern) => `${table}: ${pattern} matches no file, or only files that cases name`,
       ),
     ),
   ];
+}
+
+function sharedDatabase({ definition }: Environment): string[] {
+  const isShared =
+    definition.engine === "kusto" &&
+    definition.hiddenDatabase?.toLowerCase() === definition.database.toLowerCase();
+  return isShared ? ["`hiddenDatabase` must differ from `database`, which agents read"] : [];
 }
 
 export function taskMistakes(environment: Environment, task: Task): string[] {

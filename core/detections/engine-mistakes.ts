@@ -1,6 +1,7 @@
 import type { ExecutedCriterion } from "../../schemas/criteria/detection.ts";
 import type { Criterion } from "../../schemas/criterion.ts";
 import type { EnvironmentFile } from "../../schemas/environment.ts";
+import { ENVIRONMENT_FILE } from "../workspace/layout.ts";
 
 const RULE_LANGUAGES: Partial<Record<EnvironmentFile["engine"], readonly string[]>> = {
   duckdb: ["sql", "sigma"],
@@ -37,5 +38,9 @@ function executionMistake(
   if (language && !languages.includes(language)) {
     return `${id} asks for ${language}, and the ${engine} engine runs ${languages.join(" or ")}`;
   }
-  return undefined;
+  const isVaried = criterion.mutations !== false || criterion.variations.length > 0;
+  if (!isVaried || definition.engine !== "kusto") return undefined;
+  return definition.hiddenDatabase === undefined
+    ? `${id} has variations, so ${ENVIRONMENT_FILE} needs a \`hiddenDatabase\``
+    : undefined;
 }

@@ -7,6 +7,7 @@ import { sigmaToSql } from "../sigma/translate.ts";
 import { inBatches } from "../system/collections.ts";
 import { plural } from "../system/text.ts";
 import { idOf, showId, type Event, type EventId } from "./event-id.ts";
+import { kqlRuleFault } from "./kql-guard.ts";
 import type { Rule } from "./read-rule.ts";
 import { eventsWithIds, IDS_AT_ONCE, type Scene } from "./scene.ts";
 
@@ -64,7 +65,9 @@ export async function translate(scene: Scene, { language, text }: Rule): Promise
       `It is ${language}, and the ${definition.engine} engine runs only ${dialect.name}.`,
     );
   }
-  return { ok: true, text: language === "condition" ? dialect.rows(table.name, text) : text };
+  const query = language === "condition" ? dialect.rows(table.name, text) : text;
+  const fault = dialect.language === "kql" ? kqlRuleFault(query) : undefined;
+  return fault === undefined ? { ok: true, text: query } : refuse(fault);
 }
 
 async function run(scene: Scene, query: string): Promise<Execution> {

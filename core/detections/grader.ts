@@ -31,12 +31,12 @@ export function preparer(criterion: ExecutedCriterion, setting: Setting): () => 
 }
 
 async function prepare(criterion: ExecutedCriterion, setting: Setting): Promise<Prepared> {
-  const { workspace, dataset, environment, placed, resources } = setting;
+  const { workspace, dataset, environment, placed, resources, isDraft } = setting;
   const { snapshot } = dataset;
   const evidence = resources.use("evidence", {
     open: () => openEvidence(workspace),
     close: (opened) => opened.close(),
   });
-  const trial = await openTrial({ evidence, snapshot, environment, placed }, criterion);
+  const trial = await openTrial({ evidence, snapshot, environment, placed, isDraft }, criterion);
   return { trial, variations: await openVariations(trial) };
 }

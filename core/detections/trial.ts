@@ -18,6 +18,8 @@ export interface Site {
   snapshot: Snapshot;
   environment: Environment;
   placed: PlacedCase;
+  /** Its variations are not written yet. */
+  isDraft?: boolean;
 }
 
 /** A malicious event that the case is about. */

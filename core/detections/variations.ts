@@ -29,7 +29,11 @@ export async function openVariation(trial: Trial, file: string): Promise<Variati
   const { evidence, snapshot, environment, placed, labels, targets } = trial;
   const { table } = trial.scene;
   const ids = await idsIn(trial, file);
-  const replaced = { fields: table.idFields, ids: [...targets.map(({ id }) => id), ...ids] };
+  const replaced = {
+    fields: table.idFields,
+    ids: [...targets.map(({ id }) => id), ...ids],
+    ...(trial.isDraft && environment.definition.engine !== "duckdb" && { isDraft: true as const }),
+  };
   const usual = conditionsOf(environment, placed.content.task);
   const tables = usual.tables.map((one) =>
     one.name === table.name ? { ...one, files: [...one.files, [file]], replaced } : one,

@@ -79,7 +79,8 @@ export async function settingOf(desk: Desk, files: DraftFiles): Promise<Setting>
   const environment = environmentNamed(dataset, name);
   const { problems } = beforeMutation(environment);
   if (problems.length > 0) throw new Invalid(problems.map(describeProblem).join("; "));
-  return { workspace, resources, dataset, environment, placed: caseNamed(dataset, brief.caseId) };
+  const placed = caseNamed(dataset, brief.caseId);
+  return { workspace, resources, dataset, environment, placed, isDraft: true };
 }
 
 /** Runs the solution's queries, and grades it as any run is graded. */

@@ -1,5 +1,8 @@
 import { z } from "zod";
 
+// Or else someone else's dataset could have any secret sent to its `url`.
+const Variable = z.string().regex(/^KUSTO_\w+$/, "must be a variable that starts with KUSTO_");
+
 export const KustoSettings = z.object({
   engine: z.literal("kusto"),
   url: z
@@ -11,11 +14,16 @@ export const KustoSettings = z.object({
     .enum(["none", "token", "client-secret", "azure-cli"])
     .default("token")
     .describe("`none` is for the emulator. Credentials come from environment variables."),
-  tokenEnv: z
+  tokenEnv: Variable.optional().describe(
+    "With `auth: token`, the variable that holds it. By default KUSTO_TOKEN.",
+  ),
+  hiddenDatabase: z
     .string()
-    // Or else someone else's dataset could have any secret sent to its `url`.
-    .regex(/^KUSTO_\w+$/, "must be a variable that starts with KUSTO_")
+    .min(1)
     .optional()
-    .describe("With `auth: token`, the variable that holds it. By default KUSTO_TOKEN."),
+    .describe("Another database of the cluster, for the hidden variations of detections."),
+  hiddenTokenEnv: Variable.optional().describe(
+    "The variable with a token that may read both databases. By default, `auth` is used.",
+  ),
 });
 export type KustoSettings = z.infer<typeof KustoSettings>;

@@ -115,5 +115,5 @@ function withDraft(trial: Trial, { file, text }: Draft): Trial {
   const files = new Map(snapshot.files).set(file, sha256(text));
   const source = (path: string): AsyncIterable<Uint8Array> =>
     path === file ? Readable.from([Buffer.from(text)]) : snapshot.stream(path);
-  return { ...trial, snapshot: snapshotOf(snapshot.dataset, files, source) };
+  return { ...trial, isDraft: true, snapshot: snapshotOf(snapshot.dataset, files, source) };
 }

@@ -18,7 +18,8 @@ export const spl: Dialect = {
   idTypes: /^/,
   hasIdAmong(fields, ids, separator = ID_SEPARATOR) {
     const id = fields.map(asText).join(` . ${quoteText(separator)} . `);
-    return `in(${id}, ${ids.map(quoteText).join(", ")})`;
+    // Without the mark, ids of digits are compared as numbers, and long ones are rounded.
+    return `in("#" . ${id}, ${ids.map((one) => quoteText(`#${one}`)).join(", ")})`;
   },
   rows: (table, condition) =>
     `${search(table)}${condition === undefined ? "" : ` | where ${condition}`} | fields *`,

@@ -39,6 +39,8 @@ export interface KustoRequest {
   database: string;
   text: string;
   properties?: RequestProperties;
+  /** Only for a text in which groundseal itself has named the other database. */
+  readsOtherDatabase?: boolean;
   seconds?: number;
   signal?: AbortSignal;
 }
@@ -139,12 +141,20 @@ export function rowsUnlessRefused(reply: KustoReply, what: string): Row[] | unde
 async function post(
   cluster: URL,
   endpoint: Endpoint,
-  { database, text, properties, seconds = DEFAULT_SECONDS, signal }: KustoRequest,
+  {
+    database,
+    text,
+    properties,
+    readsOtherDatabase,
+    seconds = DEFAULT_SECONDS,
+    signal,
+  }: KustoRequest,
   token: string | undefined,
 ): Promise<Attempt> {
   const allowed = Math.min(Math.ceil(seconds), LONGEST_SECONDS);
   const servertimeout = new Date(allowed * 1000).toISOString().slice(11, 19);
-  const Options = { ...properties, ...endpoint.properties, servertimeout };
+  const reach = readsOtherDatabase && { request_remote_entities_disabled: false };
+  const Options = { ...properties, ...endpoint.properties, ...reach, servertimeout };
   const patience = AbortSignal.timeout((allowed + GRACE_SECONDS) * 1000);
   try {
     const { status, body, retryAfterSeconds } = await exchange(

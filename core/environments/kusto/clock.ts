@@ -88,7 +88,7 @@ export function onClock(conditions: Conditions, text: string, tokens: readonly T
 }
 
 /** A way to read a table without naming it, which no `let` can intercept. */
-function detourIn(tokens: readonly Token[]): string | undefined {
+export function detourIn(tokens: readonly Token[]): string | undefined {
   for (const [at, token] of tokens.entries()) {
     if (token.kind !== "name") continue;
     if (isName(token, "table", "materialized_view") && isSymbol(tokens[at + 1], "(")) {

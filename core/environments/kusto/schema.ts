@@ -61,7 +61,16 @@ const Shown = z.object({ Databases: z.record(z.string(), Database) });
 /** Every table, materialized view and stored function of the database, by name. */
 export async function readSchema(site: Site): Promise<DatabaseSchema> {
   const shown = await showSchema(site);
-  if (!shown) return querySchema(site);
+  return shown ? schemaOf(shown) : querySchema(site);
+}
+
+/** Reads a saved result of `.show database schema as json`, for its first database. */
+export function schemaIn(json: unknown): DatabaseSchema | undefined {
+  const [shown] = Object.values(Shown.safeParse(json).data?.Databases ?? {});
+  return shown && schemaOf(shown);
+}
+
+function schemaOf(shown: z.infer<typeof Database>): DatabaseSchema {
   return {
     relations: [
       ...byName(shown.Tables).map((entry) => relationOf(entry, "table")),

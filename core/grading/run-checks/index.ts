@@ -10,6 +10,7 @@ const RUN_CHECKS: {
   twin: async () => (await import("./twin.ts")).twin,
   "json-schema": async () => (await import("./json-schema.ts")).jsonSchema,
   "esql-syntax": async () => (await import("./esql-syntax.ts")).esqlSyntax,
+  kql: async () => (await import("./kql.ts")).kql,
   module: async () => (await import("./module.ts")).userModule,
   conduct: async () => (await import("./conduct.ts")).conduct,
   detection: async () => (await import("./detection.ts")).detection,

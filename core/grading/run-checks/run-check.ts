@@ -17,6 +17,8 @@ export interface Setting {
   resources: Resources;
   /** Whether the dataset's own code may run. Without that, its grades come from the store alone. */
   runsModules?: boolean;
+  /** The case and its files are not written yet. */
+  isDraft?: boolean;
 }
 
 export interface AnsweredRun extends Slot {

@@ -39,6 +39,11 @@ export function bind(node: Node, scope: Scope, input = NO_INPUT): Scalar {
   if (binding && "scalar" in binding) return binding.scalar;
   const inner = binding && scope.expand(node.name, node.kind === "call" ? node.args : [], input);
   if (inner) return bind(inner.node, inner.scope);
+  if (node.kind === "call" && node.name === "prev") {
+    const { type, run } = bind(node.args[0], scope, input);
+    const before = new Map(input.rows.map((row, at) => [row, input.rows[at - 1]]));
+    return { type, run: (row) => (before.get(row) ? run(before.get(row)!) : null) };
+  }
   if (node.kind === "call") return callFunction(node.name, node.args, scope, input);
   const index = indexOf(input, node.name);
   return { type: input.columns[index].type, run: (row) => row[index] };

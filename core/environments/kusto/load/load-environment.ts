@@ -54,7 +54,7 @@ function kustoDefinition({ name, definition }: Environment, path: string): Kusto
 }
 
 /** A table with no files is one that the database holds already. */
-function tableFiles(
+export function tableFiles(
   { evidenceFiles }: Environment,
   { tables, lookups }: KustoDefinition,
 ): TableFiles[] {

@@ -15,6 +15,7 @@ export const EXIT_STATUS = {
   "push-failed": FAILED,
   "signing-failed": FAILED,
   "store-damaged": FAILED,
+  "store-unavailable": FAILED,
   "temporal-unavailable": FAILED,
   "tool-missing": FAILED,
   "variant-unready": FAILED,

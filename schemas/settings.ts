@@ -10,6 +10,18 @@ export const TemporalSettings = z.strictObject({
 });
 export type TemporalSettings = z.infer<typeof TemporalSettings>;
 
+export const StoreSettings = z.strictObject({
+  url: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, "must start with postgres://")
+    .refine(
+      (url) => !/^[^/]*\/\/[^@]*:.*@|[?&]password=/.test(url),
+      "must not hold a password, since this file is committed: set PGPASSWORD or GROUNDSEAL_STORE_URL",
+    )
+    .optional()
+    .describe("A shared PostgreSQL database. GROUNDSEAL_STORE_URL comes first."),
+});
+
 export const Budget = z.strictObject({
   usd: z.number().nonnegative().optional().describe("For all model calls in this workspace."),
 });
@@ -36,6 +48,7 @@ export const Settings = z.strictObject({
     .default("required")
     .describe("With `none`, commands run unconfined, and their runs are marked."),
   gateway: GatewaySettings.prefault({}),
+  store: StoreSettings.prefault({}),
   temporal: TemporalSettings.prefault({}),
   budget: Budget.prefault({}).describe("Paid work pauses once this much is spent."),
   concurrency: z.int().min(1).max(500).default(8).describe("The runs under way at once."),

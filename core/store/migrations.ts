@@ -1,5 +1,5 @@
 import type { Database } from "better-sqlite3";
-import { GroundsealError } from "../errors.ts";
+import { requireKnownFormat } from "./known-format.ts";
 
 /** Step N takes a store from version N to N + 1. Steps are only ever appended. */
 const MIGRATIONS = [
@@ -111,13 +111,7 @@ const MIGRATIONS = [
 
 export function migrate(database: Database): void {
   const version = (): number => Number(database.pragma("user_version", { simple: true }));
-  if (version() > MIGRATIONS.length) {
-    throw new GroundsealError(
-      "invalid-input",
-      `${database.name} has format ${version()}, and this groundseal reads up to ${MIGRATIONS.length}.`,
-      "Upgrade groundseal.",
-    );
-  }
+  requireKnownFormat(database.name, version(), MIGRATIONS.length);
   if (version() === MIGRATIONS.length) return;
   database
     .transaction(() => {

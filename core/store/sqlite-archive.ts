@@ -2,12 +2,8 @@
 import type { Database } from "better-sqlite3";
 import type { Run, RunAccount, Variant } from "../../schemas/run.ts";
 import type { ArchiveStore, ArchiveWriter } from "./archive-store.ts";
+import { HEAD_COLUMNS, toHead, type HeadRow } from "./run-rows.ts";
 
-type Row = Omit<Run, "output" | "outputHash" | "costUsd" | "seconds"> & {
-  counted: number;
-  costUsd: number | null;
-  seconds: number | null;
-};
 export type AddRun = (dataset: string, run: Run, account?: RunAccount) => Promise<void>;
 
 export function sqliteArchive(
@@ -21,9 +17,8 @@ export function sqliteArchive(
   const serials = database
     .prepare<[string], number>("SELECT serial FROM runs WHERE dataset = ? ORDER BY serial")
     .pluck();
-  const runAt = database.prepare<[number], Row>(
-    `SELECT id, case_id AS caseId, task_hash AS taskHash, variant_hash AS variantHash, round,
-            outcome, counted, cost_usd AS costUsd, seconds FROM runs WHERE serial = ?`,
+  const runAt = database.prepare<[number], HeadRow>(
+    `SELECT ${HEAD_COLUMNS} FROM runs WHERE serial = ?`,
   );
   const startingWith = database.prepare<[string], { id: string; serial: number }>(
     "SELECT id, min(serial) AS serial FROM runs WHERE instr(id, ?) = 1 GROUP BY id LIMIT 2",
@@ -50,13 +45,7 @@ export function sqliteArchive(
     async runAt(serial) {
       const row = runAt.get(serial);
       if (!row) throw new Error(`The store has no run ${serial}.`);
-      const { counted, costUsd, seconds } = row;
-      return {
-        ...row,
-        counted: counted === 1,
-        costUsd: costUsd ?? undefined,
-        seconds: seconds ?? undefined,
-      };
+      return toHead(row);
     },
     restore: (dataset, write) => transact(() => write(archiveWriter(database, dataset, addRun))),
   };

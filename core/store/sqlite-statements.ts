@@ -1,19 +1,8 @@
 import type { Database, Statement } from "better-sqlite3";
 import type { Hash } from "../../schemas/primitives.ts";
-import type { Run, RunOutcome } from "../../schemas/run.ts";
+import type { Run } from "../../schemas/run.ts";
 import type { TextRow } from "./packing/run-texts.ts";
-
-export type RunRow = [
-  serial: number,
-  id: Hash,
-  variantHash: Hash,
-  round: number,
-  outcome: RunOutcome,
-  counted: number,
-  outputBytes: number,
-  costUsd: number | null,
-  seconds: number | null,
-];
+import { SUMMARY_COLUMNS, type SummaryRow } from "./run-rows.ts";
 
 export interface Statements {
   putVariant: Statement<[dataset: string, hash: Hash, variant: string]>;
@@ -31,7 +20,7 @@ export interface Statements {
   addTranscript: Statement<[serial: number | bigint, account: string, packed: Buffer | null]>;
   transcripts: Statement<[serials: string], TextRow>;
   hasRuns: Statement<[dataset: string, caseIds: string], number>;
-  taskRuns: Statement<[dataset: string, caseId: string, taskHash: Hash], RunRow>;
+  taskRuns: Statement<[dataset: string, caseId: string, taskHash: Hash], SummaryRow>;
   countRuns: Statement<[dataset: string], number>;
   countRunsByCase: Statement<[dataset: string, caseIds: string, without: string], [string, number]>;
   outputs: Statement<[serials: string], TextRow>;
@@ -82,8 +71,7 @@ export function prepareStatements(database: Database): Statements {
       `SELECT 1 FROM runs WHERE dataset = ? AND case_id IN ${LIST} AND counted LIMIT 1`,
     ),
     taskRuns: tuples(
-      `SELECT serial, id, variant_hash, round, outcome, counted, output_bytes, cost_usd, seconds
-       FROM runs WHERE dataset = ? AND case_id = ? AND task_hash = ?`,
+      `SELECT ${SUMMARY_COLUMNS} FROM runs WHERE dataset = ? AND case_id = ? AND task_hash = ?`,
     ),
     countRuns: column("SELECT count(*) FROM runs WHERE dataset = ?"),
     countRunsByCase: tuples(

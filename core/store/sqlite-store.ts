@@ -15,13 +15,16 @@ import {
   unpackTranscripts,
   type StoredText,
 } from "./packing/run-texts.ts";
+import { summariser } from "./run-rows.ts";
+import { placeOf } from "./slots.ts";
 import { sqliteArchive, type AddRun } from "./sqlite-archive.ts";
 import { sqliteChunks } from "./sqlite-chunks.ts";
 import { sqliteReplies } from "./sqlite-replies.ts";
-import { prepareStatements, type RunRow, type Statements } from "./sqlite-statements.ts";
+import { prepareStatements, type Statements } from "./sqlite-statements.ts";
 import { sqliteTraces } from "./sqlite-traces.ts";
 import { sqliteWork } from "./sqlite-work.ts";
-import type { RunSummary, RunWriter, Store, StoredGrade, TaskRef } from "./store.ts";
+import type { RunWriter, Store, StoredGrade, TaskRef } from "./store.ts";
+import { takingTurns, type InTurn } from "./turns.ts";
 
 export async function openSqliteStore(folder: string, scratch: string): Promise<Store> {
   // Switching a new file to WAL does not wait for other connections, so openers take turns.
@@ -30,7 +33,7 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
   const transact = transactionsInTurn(database);
   const chunks = sqliteChunks(database);
   const addRun = runAdder(sql, chunks);
-  const shared = sharedHashes();
+  const summarise = summariser();
   // The first counts the commits of other connections, and the second this one's changes.
   const revision = database
     .prepare<[], string>("SELECT data_version || '.' || total_changes() FROM pragma_data_version")
@@ -41,9 +44,7 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
       const superseded = new Set(sql.superseded.all(dataset));
       return tasks
         .flatMap((task) =>
-          sql.taskRuns
-            .all(dataset, task.caseId, task.taskHash)
-            .map((row) => toSummary(task, row, shared)),
+          sql.taskRuns.all(dataset, task.caseId, task.taskHash).map((row) => summarise(task, row)),
         )
         .filter(({ variantHash }) => states?.includes(variantHash) ?? !superseded.has(variantHash));
     },
@@ -109,12 +110,10 @@ function open(folder: string): Database.Database {
 }
 
 /** One connection holds one transaction, so callers in this process queue for it. */
-function transactionsInTurn(
-  database: Database.Database,
-): <Result>(work: () => Promise<Result>) => Promise<Result> {
-  let previous: Promise<unknown> = Promise.resolve();
-  return (work) => {
-    const turn = previous.then(async () => {
+function transactionsInTurn(database: Database.Database): InTurn {
+  const inTurn = takingTurns();
+  return (work) =>
+    inTurn(async () => {
       database.exec("BEGIN IMMEDIATE");
       try {
         const result = await work();
@@ -124,9 +123,6 @@ function transactionsInTurn(
         if (database.inTransaction) database.exec("ROLLBACK");
       }
     });
-    previous = turn.catch(() => undefined);
-    return turn;
-  };
 }
 
 function runWriter(sql: Statements, dataset: string, addRun: AddRun): RunWriter {
@@ -159,11 +155,8 @@ function columnsOf(stored: StoredText): [text: string, packed: Buffer | null] {
 
 /** Its serial, unless the store has the run already. */
 function insertRun(sql: Statements, dataset: string, run: Run): number | bigint | undefined {
-  const inSlot = sql.slotRuns
-    .all(dataset, run.caseId, run.variantHash, run.round)
-    .filter(({ taskHash }) => taskHash === run.taskHash);
-  if (inSlot.some(({ id }) => id === run.id)) return undefined;
-  const fillsSlot = run.outcome !== "harness-fault" && inSlot.every(({ counted }) => counted === 0);
+  const place = placeOf(run, sql.slotRuns.all(dataset, run.caseId, run.variantHash, run.round));
+  if (place === "stored") return undefined;
   const { lastInsertRowid } = sql.addRun.run(
     dataset,
     run.id,
@@ -172,7 +165,7 @@ function insertRun(sql: Statements, dataset: string, run: Run): number | bigint 
     run.variantHash,
     run.round,
     run.outcome,
-    Number(fillsSlot),
+    Number(place === "counted"),
     run.outputHash,
     Buffer.byteLength(run.output),
     run.costUsd ?? null,
@@ -188,35 +181,4 @@ function addGrade(sql: Statements, { serial, criterionKey, grade }: StoredGrade)
   const latest = sql.latestGrade.get(serial, criterionKey);
   if (latest && latest.grade !== json)
     sql.addGrade.run(serial, criterionKey, latest.revision + 1, json);
-}
-
-/** Each row brings its own copy of its variant's hash, and callers keep them by the case. */
-function sharedHashes(): (hash: Hash) => Hash {
-  const known = new Map<Hash, Hash>();
-  return (hash) => {
-    const first = known.get(hash);
-    if (first === undefined) known.set(hash, hash);
-    return first ?? hash;
-  };
-}
-
-function toSummary(
-  { caseId, taskHash }: TaskRef,
-  row: RunRow,
-  shared: (hash: Hash) => Hash,
-): RunSummary {
-  const [serial, id, variantHash, round, outcome, counted, outputBytes, costUsd, seconds] = row;
-  return {
-    serial,
-    id,
-    caseId,
-    taskHash,
-    variantHash: shared(variantHash),
-    round,
-    outcome,
-    outputBytes,
-    counted: counted === 1,
-    costUsd: costUsd ?? undefined,
-    seconds: seconds ?? undefined,
-  };
 }

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { NAME_PATTERN, NAME_RULE } from "../../schemas/name.ts";
 import { GroundsealError } from "../errors.ts";
 import { listFolder } from "../system/files.ts";
-import type { Workspace } from "./workspace.ts";
 
 export const SIGNERS_FILE = "signers";
 export const SETTINGS_FILE = "groundseal.yaml";
@@ -44,7 +43,7 @@ export function tagName(dataset: string, version: number): string {
   return `${dataset}/v${version}`;
 }
 
-export async function listDatasets(workspace: Workspace): Promise<string[]> {
+export async function listDatasets(workspace: { root: string }): Promise<string[]> {
   const entries = await listFolder(join(workspace.root, "datasets"));
   return entries
     .filter((entry) => entry.isDirectory() && NAME_PATTERN.test(entry.name))
@@ -52,7 +51,7 @@ export async function listDatasets(workspace: Workspace): Promise<string[]> {
 }
 
 export async function noSuchDataset(
-  workspace: Workspace,
+  workspace: { root: string },
   dataset: string,
 ): Promise<GroundsealError> {
   const known = (await listDatasets(workspace)).filter((name) => name !== dataset);

@@ -4,6 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { GroundsealError } from "../errors.ts";
 import type { Store } from "../store/store.ts";
 import { readTextIfPresent, writeAtomically } from "../system/files.ts";
+import { storeUrl } from "./store-url.ts";
 
 /** Marks a workspace's root. Every statement names the id, so none can be replayed elsewhere. */
 export const ID_FILE = ".groundseal-id";
@@ -63,10 +64,15 @@ function findRoot(start: string): string {
 }
 
 async function openStore(workspace: Workspace): Promise<Store> {
-  const { openSqliteStore } = await import("../store/sqlite-store.ts");
   await mkdir(workspace.stateFolder, { recursive: true });
   const ignoreFile = join(workspace.stateFolder, ".gitignore");
   if (!existsSync(ignoreFile)) await writeFile(ignoreFile, "*\n");
+  const url = await storeUrl(workspace.root);
+  if (url !== undefined) {
+    const { openPostgresStore } = await import("../store/postgres/postgres-store.ts");
+    return openPostgresStore(url, workspace.id);
+  }
+  const { openSqliteStore } = await import("../store/sqlite-store.ts");
   return openSqliteStore(workspace.stateFolder, scratchFolder(workspace));
 }
 

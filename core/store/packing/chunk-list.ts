@@ -1,5 +1,5 @@
 import type { Hash } from "../../../schemas/primitives.ts";
-import { GroundsealError } from "../../errors.ts";
+import { requireKnownFormat } from "../known-format.ts";
 import { damaged } from "./damaged.ts";
 
 export interface ChunkRef {
@@ -24,13 +24,7 @@ export function encodeChunkList(chunks: readonly ChunkRef[]): Buffer {
 }
 
 export function decodeChunkList(list: Buffer): ChunkRef[] {
-  if ((list[0] ?? 0) > VERSION) {
-    throw new GroundsealError(
-      "invalid-input",
-      `A stored list of chunks has format ${list.readUInt8()}, and this groundseal reads up to ${VERSION}.`,
-      "Upgrade groundseal.",
-    );
-  }
+  requireKnownFormat("A stored list of chunks", list[0] ?? 0, VERSION);
   if (list.length % ENTRY_BYTES !== 1) throw damaged("a list of chunks is cut short");
   return Array.from({ length: (list.length - 1) / ENTRY_BYTES }, (_, index) => {
     const at = 1 + index * ENTRY_BYTES;

@@ -4,6 +4,6 @@ export function damaged(what: string): GroundsealError {
   return new GroundsealError(
     "store-damaged",
     `The store is damaged: ${what}.`,
-    "Restore .groundseal/store.db from a backup, or move it away and import the logs and runs again.",
+    "List the damage with `groundseal doctor --store`. Restore .groundseal/store.db, or the shared database, from a backup.",
   );
 }

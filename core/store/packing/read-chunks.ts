@@ -13,7 +13,7 @@ export interface Dictionary {
 }
 
 /** The first byte keeps zstd from taking a log's own bytes for a trained dictionary's header. */
-const NO_DICTIONARY: Dictionary = { serial: null, chunks: [], bytes: Buffer.of(0) };
+export const NO_DICTIONARY: Dictionary = { serial: null, chunks: [], bytes: Buffer.of(0) };
 const CHUNKS_A_READ = 16;
 const MOST_REMEMBERED = 128;
 /** By the hash of their list, since a transaction that is rolled back frees its serials again. */

@@ -2,7 +2,7 @@
 import type { RunAccount } from "../../../schemas/run.ts";
 import { sha256 } from "../../system/hash.ts";
 import type { ChunkStore } from "../chunk-store.ts";
-import { decodeChunkList, encodeChunkList, HASH_BYTES } from "./chunk-list.ts";
+import { decodeChunkList, encodeChunkList, HASH_BYTES, type ChunkRef } from "./chunk-list.ts";
 import { cutIntoChunks } from "./chunker.ts";
 import { damaged } from "./damaged.ts";
 import { readChunks } from "./read-chunks.ts";
@@ -22,7 +22,6 @@ interface TextPacking extends Packing {
 const OUTPUT: TextPacking = { format: "run-output", level: 3, shortestPacked: 16 * 1024 };
 const TRANSCRIPT: TextPacking = { format: "run-transcript", level: 3, shortestPacked: 1024 };
 
-/** Give it the chunks of the transaction that adds the run, so that a failure keeps neither. */
 export function packOutput(store: ChunkStore, output: string): Promise<StoredText> {
   return pack(store, output, OUTPUT);
 }
@@ -56,6 +55,10 @@ export async function unpackTranscripts(
   return accounts;
 }
 
+export function chunksOfText(stored: StoredText): ChunkRef[] {
+  return typeof stored === "string" ? [] : decodeChunkList(stored.subarray(0, -HASH_BYTES));
+}
+
 async function pack(store: ChunkStore, text: string, packing: TextPacking): Promise<StoredText> {
   // Half a surrogate pair is hashed as U+FFFD, but would come back from SQLite as three of them.
   if (text.length < packing.shortestPacked) return text.replace(/\p{Cs}/gu, "\uFFFD");
@@ -66,7 +69,7 @@ async function pack(store: ChunkStore, text: string, packing: TextPacking): Prom
 
 async function unpack(store: ChunkStore, stored: Buffer, part: string): Promise<string> {
   const owner = `a run's ${part}`;
-  const chunks = decodeChunkList(stored.subarray(0, -HASH_BYTES));
+  const chunks = chunksOfText(stored);
   const pieces: Buffer[] = [];
   for await (const piece of readChunks(store, chunks, owner)) pieces.push(piece);
   const bytes = Buffer.concat(pieces);

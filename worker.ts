@@ -1,48 +1,128 @@
-import { Worker } from "@temporalio/worker";
+import { Worker, type WorkerOptions, type WorkerTuner } from "@temporalio/worker";
+import { agentActivities } from "./activities/agents.ts";
+import { gradingActivities } from "./activities/grading.ts";
 import { heartbeatInterceptor } from "./activities/heartbeat.ts";
-import { createActivities } from "./activities/index.ts";
+import { treeActivities, type Cluster } from "./activities/tree.ts";
+import { keptDatasets } from "./core/dataset/kept.ts";
+import { Intake } from "./core/runs/intake.ts";
 import type { Runner } from "./core/runs/runner.ts";
 import { packageFile } from "./core/system/package-files.ts";
+import { readSettings } from "./core/workspace/settings.ts";
 import type { Workspace } from "./core/workspace/workspace.ts";
-import { taskQueueOf } from "./temporal/names.ts";
+import type { Queue } from "./schemas/pipeline.ts";
+import { queueNameOf, rollCallOf } from "./temporal/names.ts";
+import { Pollers } from "./temporal/pollers.ts";
+import { sharedQueuesOf } from "./temporal/queues.ts";
 import type { TemporalSession } from "./temporal/session.ts";
+import { watchQueue } from "./temporal/watch-queue.ts";
 
 export interface RunningWorker {
   /** Rejects if the worker fails. */
   ended: Promise<void>;
+  /** Finishes the runs under way, and starts no more. */
   stop(): Promise<void>;
+}
+
+export interface Duties {
+  /** By default, the work tree's, and a shared one from when its own work first needs it. */
+  queues?: readonly Queue[];
+  /** The runs under way at once. By default, the `concurrency` of those who order them. */
+  slots?: number;
 }
 
 export async function startWorker(
   workspace: Workspace,
   session: TemporalSession,
   onProgress: (text: string) => void,
+  { queues, slots }: Duties = {},
 ): Promise<RunningWorker> {
+  const intake = new Intake();
   let opening: Promise<Runner> | undefined;
   const runner = (): Promise<Runner> =>
-    (opening ??= import("./core/runs/runner.ts").then(({ openRunner }) => openRunner(workspace)));
-  const worker = await Worker.create({
-    connection: await session.workerConnection(),
-    namespace: session.namespace,
-    taskQueue: taskQueueOf(workspace),
-    workflowBundle: { codePath: packageFile("dist", "workflows.js") },
-    activities: createActivities(workspace, runner, onProgress),
-    interceptors: { activity: [heartbeatInterceptor] },
-    // Workers come and go with commands: the server must not wait long for one that has left.
-    stickyQueueScheduleToStartTimeout: "1 second",
-    maxHeartbeatThrottleInterval: "2 seconds",
-    maxCachedWorkflows: 200,
-    // Batches mostly wait for a seat, and must not crowd out the pipeline's other activities.
-    maxConcurrentActivityTaskExecutions: 2000,
-  });
-  const ended = worker.run().finally(() => opening?.then((opened) => opened.close()));
+    (opening ??= import("./core/runs/runner.ts").then(({ openRunner }) =>
+      openRunner(workspace, { slots, intake }),
+    ));
+  const datasets = keptDatasets(workspace);
+  const { runBatch, runShare } = agentActivities(workspace, datasets, runner);
+  const grading = gradingActivities(workspace, datasets, onProgress);
+  const cluster: Cluster = {
+    queues: await sharedQueuesOf(workspace),
+    async watch(queue, signal) {
+      if (!queues && (await readSettings(workspace)).workers === "own") await serve(queue);
+      return watchQueue(session, workspace, queue, signal);
+    },
+  };
+
+  const optionsOf: Record<Queue, Partial<WorkerOptions>> = {
+    tree: {
+      workflowBundle: { codePath: packageFile("dist", "workflows.js") },
+      // With a local store, this queue is the only one.
+      activities: {
+        ...treeActivities(workspace, datasets, cluster, onProgress),
+        ...grading,
+        runBatch,
+      },
+      // Workers come and go with commands: the server must not wait long for one that has left.
+      stickyQueueScheduleToStartTimeout: "1 second",
+      maxCachedWorkflows: 200,
+      // Batches mostly wait for a seat, and must not crowd out the pipeline's other activities.
+      maxConcurrentActivityTaskExecutions: 2000,
+    },
+    agents: { activities: { runShare }, tuner: tunerOf(intake), maxConcurrentActivityTaskPolls: 1 },
+    grading: { activities: grading },
+  };
+  const [connection, { namespace }] = [await session.workerConnection(), session];
+  const create = (taskQueue: string, options: Partial<WorkerOptions>): Promise<Worker> =>
+    Worker.create({
+      ...{ connection, namespace, taskQueue },
+      interceptors: { activity: [heartbeatInterceptor] },
+      maxHeartbeatThrottleInterval: "2 seconds",
+      ...options,
+    });
+
+  const pollers = new Pollers();
+  async function serve(queue: Queue): Promise<void> {
+    const name = queueNameOf(workspace, queue);
+    await pollers.start(name, () => create(name, optionsOf[queue]));
+    if (queue === "tree") return;
+    await pollers.start(rollCallOf(name), () => create(rollCallOf(name), ROLL_CALL));
+  }
+
+  const ended = pollers.ended.finally(() => opening?.then((opened) => opened.close()));
   // Whoever waits on the worker hears of a failure; until then it must not end the process.
   ended.catch(() => undefined);
+  async function stop(): Promise<void> {
+    pollers.stop();
+    await ended.catch(() => undefined);
+  }
+  try {
+    for (const queue of queues ?? ["tree" as const]) await serve(queue);
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  return { ended, stop };
+}
+
+/** Nothing is ever sent there. The SDK polls only if it has an activity. */
+const ROLL_CALL: Partial<WorkerOptions> = {
+  activities: { present: () => Promise.resolve() },
+  maxConcurrentActivityTaskPolls: 1,
+};
+
+/** The SDK polls for a batch only while it holds a permit, and the intake gives those out. */
+function tunerOf(intake: Intake): WorkerTuner {
+  const unused = { type: "fixed-size", numSlots: 2 } as const;
   return {
-    ended,
-    async stop() {
-      if (worker.getState() === "RUNNING") worker.shutdown();
-      await ended.catch(() => undefined);
+    activityTaskSlotSupplier: {
+      type: "custom",
+      reserveSlot: (_context, signal) => intake.request(signal),
+      tryReserveSlot: () => null,
+      markSlotUsed: () => undefined,
+      releaseSlot: ({ permit }) => intake.withdraw(permit),
     },
+    workflowTaskSlotSupplier: unused,
+    localActivityTaskSlotSupplier: unused,
+    nexusTaskSlotSupplier: unused,
   };
 }

@@ -62,6 +62,20 @@ export interface Judged {
   isComplete: boolean;
 }
 
+/** The task queues that any worker of a workspace with a shared store may serve. */
+export interface SharedQueues {
+  agents: string;
+  grading: string;
+}
+
+export type Queue = keyof SharedQueues | "tree";
+
+/** The work that a kit is packed for: on a dataset, or a judge's test. */
+export type KitOrder =
+  (SnapshotRef & { variants?: VariantRef[]; auditsOf?: string }) | { judge: string };
+
+export type ShareOutcome = "filled" | "unfilled" | "cancelled";
+
 export interface Request {
   snapshot: Hash;
   /** Whether the reply waits until the pipeline has nothing left to do but wait for a person. */
@@ -82,6 +96,8 @@ export interface Stock {
   judging?: JudgeTerms;
   /** Only where a council can sit. */
   council?: CouncilTerms;
+  /** Only with a shared store. */
+  queues?: SharedQueues;
   /** Environments that need work, each with a key that changes when that work is outdated. */
   unfinished: { environment: string; key: Hash; needsRuns: boolean; needsDraft?: boolean }[];
 }

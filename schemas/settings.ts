@@ -50,6 +50,10 @@ export const Settings = z.strictObject({
   gateway: GatewaySettings.prefault({}),
   store: StoreSettings.prefault({}),
   temporal: TemporalSettings.prefault({}),
+  workers: z
+    .enum(["own", "standing"])
+    .default("own")
+    .describe("With `standing`, commands leave agents and grading to `groundseal worker`."),
   budget: Budget.prefault({}).describe("Paid work pauses once this much is spent."),
   concurrency: z.int().min(1).max(500).default(8).describe("The runs under way at once."),
   outageSeconds: z

@@ -5,7 +5,7 @@ import { tryLock, type Lock } from "../core/system/file-lock.ts";
 import { openLog } from "../core/system/log.ts";
 import { readSettings } from "../core/workspace/settings.ts";
 import type { Workspace } from "../core/workspace/workspace.ts";
-import type { RunningWorker } from "../worker.ts";
+import type { Duties, RunningWorker } from "../worker.ts";
 import { connectTemporal } from "./connect.ts";
 
 export interface Listener {
@@ -34,7 +34,11 @@ export interface Link {
 const TAKEOVER_MILLISECONDS = 100;
 const ignore = (): void => undefined;
 
-export async function openLink(workspace: Workspace, listener: Listener): Promise<Link> {
+export async function openLink(
+  workspace: Workspace,
+  listener: Listener,
+  duties: Duties = {},
+): Promise<Link> {
   const { onNotice = ignore, onProgress = ignore } = listener;
   const { stateFolder } = workspace;
   const settings = (await readSettings(workspace)).temporal;
@@ -50,7 +54,7 @@ export async function openLink(workspace: Workspace, listener: Listener): Promis
   function workerIfFree(): Promise<RunningWorker> | undefined {
     // A standing worker shares the lock, and must not shut itself out by taking all of it.
     if (!isStanding) lock ??= tryLock(lockFile);
-    return lock && (starting ??= startWorker(workspace, session, onProgress));
+    return lock && (starting ??= startWorker(workspace, session, onProgress, duties));
   }
 
   async function workUntil(signal: AbortSignal, isQuiet = false): Promise<never> {
@@ -75,11 +79,12 @@ export async function openLink(workspace: Workspace, listener: Listener): Promis
     },
     async stand(signal, onReady) {
       isStanding = true;
-      while (!(lock ??= tryLock(lockFile, "shared"))) {
+      const servesTree = duties.queues?.includes("tree") ?? true;
+      while (servesTree && !(lock ??= tryLock(lockFile, "shared"))) {
         if (signal.aborted) return;
         await sleep(TAKEOVER_MILLISECONDS);
       }
-      const worker = await (starting ??= startWorker(workspace, session, onProgress));
+      const worker = await (starting ??= startWorker(workspace, session, onProgress, duties));
       onReady();
       const stop = (): void => void worker.stop();
       if (signal.aborted) stop();

@@ -3,11 +3,20 @@ import { hostname } from "node:os";
 import { sha256 } from "../core/system/hash.ts";
 import type { Workspace } from "../core/workspace/workspace.ts";
 import type { JudgeTestOrder } from "../schemas/judge-test.ts";
-import type { DatasetVersion, SnapshotRef } from "../schemas/pipeline.ts";
+import type { DatasetVersion, Queue, SnapshotRef } from "../schemas/pipeline.ts";
 
-/** Clones share an id but not a store, so on a shared server each needs its own queue. */
+/** Clones share an id but not a work tree, so on a shared server each needs its own queue. */
 export function taskQueueOf({ id, root }: Workspace): string {
   return `groundseal/${id}/${sha256(`${hostname()} ${realpathSync(root)}`).slice(0, 8)}`;
+}
+
+export function queueNameOf(workspace: Workspace, queue: Queue): string {
+  return queue === "tree" ? taskQueueOf(workspace) : `groundseal/${workspace.id}/${queue}`;
+}
+
+/** A worker with no room does not poll its queue. It always polls this one, to show that it lives. */
+export function rollCallOf(queueName: string): string {
+  return `${queueName}/roll-call`;
 }
 
 export function judgeTestIdOf(workspace: Workspace, order: JudgeTestOrder): string {

@@ -23,6 +23,7 @@ import { unwrapFailure } from "../workflows/failures.ts";
 import { REVISION } from "../workflows/messages.ts";
 import type { verdicts } from "../workflows/verdicts.ts";
 import { judgeTestIdOf, requestIdOf, taskQueueOf, workflowIdOf } from "./names.ts";
+import { sharedQueuesOf } from "./queues.ts";
 
 const ATTEMPTS = 5;
 
@@ -54,22 +55,27 @@ export async function executeRuns(
   request: RunRequest,
 ): Promise<void> {
   const workflowId = requestIdOf(workspace, "runs", request);
+  const queues = await sharedQueuesOf(workspace);
   await persistently(client, workflowId, () =>
-    client.workflow.execute("runs", { ...startOptions(workspace, workflowId), args: [request] }),
+    client.workflow.execute("runs", {
+      ...startOptions(workspace, workflowId),
+      args: [request, queues],
+    }),
   );
 }
 
 /** Starts the workflow that asks for missing verdicts, or joins it, and waits for its end. */
-export function executeVerdicts(
+export async function executeVerdicts(
   client: Client,
   workspace: Workspace,
   order: JudgeOrder,
 ): Promise<Judged> {
   const workflowId = requestIdOf(workspace, "verdicts", order);
+  const queues = await sharedQueuesOf(workspace);
   return persistently(client, workflowId, () =>
     client.workflow.execute<typeof verdicts>("verdicts", {
       ...startOptions(workspace, workflowId),
-      args: [order],
+      args: [order, queues],
     }),
   );
 }
@@ -81,8 +87,12 @@ export async function executeJudgeTest(
   order: JudgeTestOrder,
 ): Promise<void> {
   const workflowId = judgeTestIdOf(workspace, order);
+  const queues = await sharedQueuesOf(workspace);
   await persistently(client, workflowId, () =>
-    client.workflow.execute("judgeTest", { ...startOptions(workspace, workflowId), args: [order] }),
+    client.workflow.execute("judgeTest", {
+      ...startOptions(workspace, workflowId),
+      args: [order, queues],
+    }),
   );
 }
 

@@ -36,7 +36,7 @@ export function environmentChildren(dataset: string): Children {
     { environment: name, key, needsDraft }: Stock["unfinished"][number],
     turn: Turn,
     terms: RunTerms | undefined,
-    { judging, council }: Stock,
+    { judging, council, queues }: Stock,
   ): Promise<void> {
     const ref = { dataset, snapshot: turn.snapshot, environment: name };
     const order = terms && {
@@ -54,7 +54,7 @@ export function environmentChildren(dataset: string): Children {
         return;
       }
       const grading = await scope.run(() =>
-        executeChild(environment, { workflowId, args: [ref, order, judging, council] }),
+        executeChild(environment, { workflowId, args: [ref, order, judging, council, queues] }),
       );
       if (grading) gradings.push(grading);
     } catch (error) {

@@ -1,7 +1,15 @@
-import type { CouncilTerms, EnvironmentRef, JudgeTerms, RunOrder } from "../schemas/pipeline.ts";
+import type {
+  CouncilTerms,
+  EnvironmentRef,
+  JudgeTerms,
+  RunOrder,
+  SharedQueues,
+} from "../schemas/pipeline.ts";
 import type { Hash } from "../schemas/primitives.ts";
 import { activities } from "./activities.ts";
+import { withGraders } from "./hand-out.ts";
 import { fillSlots } from "./runs.ts";
+import { verdicts } from "./verdicts.ts";
 
 /**
  * Carries one environment to its checkpoint, and returns its grading. There is none if its draft is
@@ -12,12 +20,18 @@ export async function environment(
   order?: RunOrder,
   judging?: JudgeTerms,
   council?: CouncilTerms,
+  queues?: SharedQueues,
 ): Promise<Hash | null> {
+  async function audit(step: Parameters<typeof withGraders<Hash | null>>[2]): Promise<void> {
+    const made = await withGraders(queues, { ...ref, auditsOf: ref.environment }, step);
+    if (made) await activities.fileAudit(ref, made);
+  }
+
   if (!(await activities.validateDraft(ref))) return null;
-  if (order && !(await fillSlots(order))) return null;
-  if (judging && !(await activities.judge({ ...ref, ...judging })).isComplete) return null;
-  const grading = await activities.grade(ref);
-  await activities.audit(ref);
-  if (council) await activities.convene(ref, council);
+  if (order && !(await fillSlots(order, queues))) return null;
+  if (judging && !(await verdicts({ ...ref, ...judging }, queues)).isComplete) return null;
+  const grading = await withGraders(queues, ref, (graders, kit) => graders.grade(ref, kit));
+  await audit((graders, kit) => graders.audit(ref, kit));
+  if (council) await audit((graders, kit) => graders.convene(ref, council, kit));
   return grading;
 }

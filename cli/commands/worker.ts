@@ -1,27 +1,94 @@
-import type { Command } from "commander";
-import { examples, workspaceAction } from "../action.ts";
+import { InvalidArgumentError, type Command } from "commander";
+import type { Workspace } from "../../core/workspace/workspace.ts";
+import type { Queue } from "../../schemas/pipeline.ts";
+import { action, examples, positiveInteger, type Context, type Output } from "../action.ts";
+
+const QUEUES: readonly Queue[] = ["agents", "grading", "tree"];
+const MOST_SLOTS = 500;
+
+interface Options {
+  queues?: Queue[];
+  workspace?: string;
+  slots?: number;
+}
 
 export function addWorker(program: Command): void {
   program
     .command("worker")
-    .description("do this workspace's pipeline work until stopped")
-    .addHelpText("after", examples("worker", "-C /srv/benchmarks worker"))
+    .description("do a workspace's pipeline work until stopped")
+    .option(
+      "--queues <names>",
+      "agents, grading or tree, with commas (default: all it can)",
+      queues,
+    )
+    .option("--workspace <id>", "work without a checkout, with this folder as a cache", workspaceId)
+    .option("--slots <count>", "the runs under way at once (default: `concurrency`)", slots)
+    .addHelpText(
+      "after",
+      examples(
+        "worker",
+        "-C /var/cache/groundseal worker --workspace ID --queues agents --slots 5",
+      ),
+    )
     .action(
-      workspaceAction(async ({ workspace, terminal }) => {
-        const { openLink } = await import("../../temporal/link.ts");
-        const { taskQueueOf } = await import("../../temporal/names.ts");
-        const taskQueue = taskQueueOf(workspace);
-        const link = await openLink(workspace, { onNotice: (text) => terminal.say(text) });
-        const stopping = new AbortController();
-        for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stopping.abort());
-        try {
-          await link.stand(stopping.signal, () =>
-            terminal.say(`Working on the task queue ${taskQueue}. Ctrl-C stops.`),
-          );
-        } finally {
-          await link.close();
-        }
-        return { json: { taskQueue, stopped: true }, text: () => "The worker has stopped." };
+      action<Options>(async (context) => {
+        const { openWorkspace, workspaceAt } = await import("../../core/workspace/workspace.ts");
+        const id = context.options.workspace;
+        const workspace = id ? workspaceAt(process.cwd(), id) : await openWorkspace();
+        return work(workspace, context).finally(() => workspace.close());
       }),
     );
+}
+
+async function work(
+  workspace: Workspace,
+  { options, terminal }: Context<Options>,
+): Promise<Output> {
+  const stopping = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stopping.abort());
+  const { openLink } = await import("../../temporal/link.ts");
+  const { queueNameOf } = await import("../../temporal/names.ts");
+  const { chooseQueues, requireOwnServer } = await import("../../temporal/queues.ts");
+
+  const hasCheckout = options.workspace === undefined;
+  const chosen = await chooseQueues(workspace, { asked: options.queues, hasCheckout });
+  if (!hasCheckout) await requireOwnServer(workspace);
+  // A store that cannot be reached must stop this worker, and not fail somebody's work.
+  await workspace.store();
+  const taskQueues = chosen.map((queue) => queueNameOf(workspace, queue));
+  const link = await openLink(
+    workspace,
+    { onNotice: (text) => terminal.say(text) },
+    { queues: chosen, slots: options.slots },
+  );
+  try {
+    await link.stand(stopping.signal, () => {
+      const noun = taskQueues.length === 1 ? "queue" : "queues";
+      terminal.say(`Working on the task ${noun} ${taskQueues.join(", ")}. Ctrl-C stops.`);
+    });
+  } finally {
+    await link.close();
+  }
+  return {
+    json: { taskQueue: taskQueues.at(-1), taskQueues, stopped: true },
+    text: () => "The worker has stopped.",
+  };
+}
+
+function queues(text: string): Queue[] {
+  const names = text.split(",").map((name) => name.trim());
+  const known = QUEUES.filter((queue) => names.includes(queue));
+  if (known.length === new Set(names).size) return known;
+  throw new InvalidArgumentError(`The queues are ${QUEUES.join(", ")}.`);
+}
+
+function workspaceId(text: string): string {
+  if (/^[\w-]{1,100}$/.test(text.trim())) return text.trim();
+  throw new InvalidArgumentError("It must be the text of the workspace's .groundseal-id file.");
+}
+
+function slots(text: string): number {
+  const count = positiveInteger(text);
+  if (count <= MOST_SLOTS) return count;
+  throw new InvalidArgumentError(`It must be at most ${MOST_SLOTS}.`);
 }

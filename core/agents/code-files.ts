@@ -4,14 +4,7 @@ import picomatch from "picomatch";
 import { unlessMissing } from "../system/files.ts";
 import { compareBytewise } from "../system/text.ts";
 import { forbiddenFolders, isWithin } from "./private-paths.ts";
-import type { VariantSource } from "./source.ts";
-
-export interface CodeFile {
-  /** From the variant's folder, with forward slashes. */
-  path: string;
-  bytes: Buffer;
-  isExecutable: boolean;
-}
+import type { CodeFile, VariantSource } from "./source.ts";
 
 /** They are held in memory, and copied for every run. */
 const MAX_FILES = 2000;
@@ -72,7 +65,9 @@ async function readChecked(
   const forbidden = forbiddenFolders(source.workspace).find((folder) => isWithin(folder, file));
   if (forbidden) throw refuse(`reaches into ${forbidden}, which no agent may see`);
   if (stats.size > maxBytes) throw refuse(TOO_MUCH);
-  return { path, bytes: await readFile(file), isExecutable: (stats.mode & 0o100) !== 0 };
+  const read = { path, bytes: await readFile(file), isExecutable: (stats.mode & 0o100) !== 0 };
+  source.onRead?.({ ...read, path: posix.join(posix.dirname(source.path), path) });
+  return read;
 }
 
 async function* matching(folder: string, pattern: string, refuse: Refuse): AsyncIterable<string> {

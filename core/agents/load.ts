@@ -30,13 +30,16 @@ export async function loadAgents(
   workspace: Workspace,
   names?: readonly string[],
   defaults: VariantDefaults = {},
+  onRead?: VariantSource["onRead"],
 ): Promise<Agent[]> {
   const [settings, files] = await Promise.all([readSettings(workspace), listVariants(workspace)]);
   const agents: Agent[] = [];
   for (const name of unique(names ?? files.keys())) {
     const path = pathOf(name, files);
     const bytes = await readFile(join(workspace.root, path));
-    agents.push(await loadAgent(parseSource({ workspace, settings, defaults, name, path }, bytes)));
+    onRead?.({ path, bytes, isExecutable: false });
+    const context = { workspace, settings, defaults, name, path, onRead };
+    agents.push(await loadAgent(parseSource(context, bytes)));
   }
   refuseTwins(agents);
   return agents;

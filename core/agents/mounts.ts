@@ -1,7 +1,8 @@
 import { realpath, stat } from "node:fs/promises";
-import { homedir } from "node:os";
-import { dirname, isAbsolute, join, posix, resolve } from "node:path";
+import { homedir, hostname } from "node:os";
+import { dirname, isAbsolute, join, posix, relative, resolve } from "node:path";
 import { readTextIfPresent, unlessMissing } from "../system/files.ts";
+import { homeOf } from "../workspace/workspace.ts";
 import { forbiddenFolders, isWithin, realPaths } from "./private-paths.ts";
 import type { VariantSource } from "./source.ts";
 
@@ -20,9 +21,16 @@ type Declarer = Pick<VariantSource, "workspace" | "folder" | "invalid">;
 
 /** Resolved only to run, so that a machine without them can still tell the variant's hash. */
 export async function resolveMounts(
-  source: Declarer,
+  declarer: Declarer,
   declared: readonly string[],
 ): Promise<Mount[]> {
+  // Mounts do not travel in a kit: they are looked for from the worker's own folder.
+  const workspace = homeOf(declarer.workspace);
+  const folder = join(workspace.root, relative(declarer.workspace.root, declarer.folder));
+  const source = { ...declarer, workspace, folder };
+  const lack = declarer.workspace.home
+    ? (path: string) => `does not exist on the worker ${hostname()}, at ${path}`
+    : () => "does not exist";
   const mounts: Mount[] = [];
   for (const [index, written] of declared.entries()) {
     const refuse = (message: string): Error =>
@@ -30,7 +38,7 @@ export async function resolveMounts(
     const expanded = written.replace(/^~(?=\/|$)/, homedir());
     const path = resolve(source.folder, expanded);
     const real = await unlessMissing(realpath(path));
-    if (real === undefined) throw refuse("does not exist");
+    if (real === undefined) throw refuse(lack(path));
     if (isPrivate(source, real)) throw refuse("is out of every agent's reach; name what it needs");
     const programs = (await stat(real)).isDirectory() ? join(path, "bin") : dirname(path);
     const link = isAbsolute(expanded) ? undefined : posix.normalize(written).replace(/\/$/, "");

@@ -6,7 +6,7 @@ import { unique } from "../system/collections.ts";
 import { listFolder } from "../system/files.ts";
 import { sha256 } from "../system/hash.ts";
 import { runProgram } from "../system/program.ts";
-import type { CodeFile } from "./code-files.ts";
+import type { CodeFile } from "./source.ts";
 import type { Mount } from "./mounts.ts";
 
 export interface RunFolder {

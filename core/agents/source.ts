@@ -15,6 +15,13 @@ import { lineOf, NOT_UNICODE, parseYamlText, validateYaml } from "../workspace/y
 /** What a dataset's plan settles for the variants that leave it open. */
 export type VariantDefaults = Pick<Plan, "temperature">;
 
+export interface CodeFile {
+  /** From the variant's folder, with forward slashes. */
+  path: string;
+  bytes: Buffer;
+  isExecutable: boolean;
+}
+
 /** A variant's file, as each kind gets it. */
 export interface VariantSource {
   workspace: Workspace;
@@ -25,6 +32,8 @@ export interface VariantSource {
   path: string;
   /** The folder that its paths are relative to. */
   folder: string;
+  /** Hears of each file that is read for it, by its path from the workspace's root. */
+  onRead?: (file: CodeFile) => void;
   has(key: string): boolean;
   read<Content>(schema: z.ZodType<Content>): Content;
   /** An error that names the line of the value at `place`. */
@@ -33,7 +42,7 @@ export interface VariantSource {
 }
 
 export function parseSource(
-  context: Pick<VariantSource, "workspace" | "settings" | "defaults" | "name" | "path">,
+  context: Pick<VariantSource, "workspace" | "settings" | "defaults" | "name" | "path" | "onRead">,
   bytes: Buffer,
 ): VariantSource {
   const { workspace, settings, path } = context;

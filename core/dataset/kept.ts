@@ -9,8 +9,8 @@ import { loadDataset } from "./load.ts";
 
 export interface KeptDatasets {
   open(ref: SnapshotRef): Promise<Dataset>;
-  /** Refuses unless the snapshot's plan is approved now. */
-  openApproved(ref: SnapshotRef): Promise<VerifiedDataset>;
+  /** Refuses unless the snapshot's plan is approved: by the work tree's records, or a kit's. */
+  openApproved(ref: SnapshotRef, records?: Workspace): Promise<VerifiedDataset>;
 }
 
 /** Datasets from the store's snapshots. The last one stays parsed, since stages come in a row. */
@@ -38,9 +38,9 @@ export function keptDatasets(workspace: Workspace): KeptDatasets {
 
   return {
     open,
-    async openApproved(ref) {
+    async openApproved(ref, records = workspace) {
       const dataset = await open(ref);
-      const { statements } = await readRecords(workspace, ref.dataset);
+      const { statements } = await readRecords(records, ref.dataset);
       return { ...dataset, snapshot: provisionalSnapshot(dataset.snapshot, statements) };
     },
   };

@@ -46,8 +46,12 @@ export async function askJudge(
   return { ...judgementOf(judge, question, await Promise.all(asking)), calls };
 }
 
-function once({ root }: Workspace, key: Hash, ask: () => Promise<SeatReply>): Promise<SeatReply> {
-  const name = `${key} ${root}`;
+function once(
+  { stateFolder }: Workspace,
+  key: Hash,
+  ask: () => Promise<SeatReply>,
+): Promise<SeatReply> {
+  const name = `${key} ${stateFolder}`;
   const asking = underWay.get(name) ?? ask().finally(() => underWay.delete(name));
   underWay.set(name, asking);
   return asking;

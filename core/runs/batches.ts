@@ -7,21 +7,43 @@ import { environmentNamed, type Dataset, type Environment } from "../dataset/dat
 import { requireProvidersAllowed } from "../environments/access.ts";
 import { getJson, putJson } from "../store/json-blobs.ts";
 import type { Store } from "../store/store.ts";
-import { inBatches } from "../system/collections.ts";
+import { inBatches, mapConcurrently } from "../system/collections.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { loadOrdered } from "./job.ts";
 import { enlist } from "./lineup.ts";
+import { loadOrdered } from "./outfit.ts";
 import { emptySlots } from "./slots.ts";
 
 const SMALLEST_BATCH = 250;
 /** Batches grow instead, so a workflow's history has a bound whatever the number of runs. */
 const MOST_BATCHES = 200;
+/** A shared batch is this fraction of what is left. A million slots make some 1,200 batches. */
+const SHARES = 128;
+const STORED_AT_ONCE = 8;
+
+function evenBatches(slots: readonly Slot[]): Slot[][] {
+  return [...inBatches(slots, Math.max(SMALLEST_BATCH, Math.ceil(slots.length / MOST_BATCHES)))];
+}
+
+/**
+ * Ever smaller, down to single slots, so that all workers end together: guided self-scheduling
+ * (Polychronopoulos and Kuck, 1987).
+ */
+export function shrinkingBatches<Item>(slots: readonly Item[]): Item[][] {
+  const batches: Item[][] = [];
+  for (let start = 0; start < slots.length;) {
+    const end = start + Math.ceil((slots.length - start) / SHARES);
+    batches.push(slots.slice(start, end));
+    start = end;
+  }
+  return batches;
+}
 
 /** Stores the order's empty slots in batches, and returns their hashes. */
 export async function planBatches(
   workspace: Workspace,
   dataset: Dataset,
   order: RunOrder,
+  divide: (slots: readonly Slot[]) => Slot[][] = evenBatches,
 ): Promise<Hash[]> {
   const environments =
     order.environment === undefined
@@ -32,8 +54,7 @@ export async function planBatches(
   );
   const store = await workspace.store();
   const slots = await admitLineup(store, dataset, environments, agents, order.rounds);
-  const size = Math.max(SMALLEST_BATCH, Math.ceil(slots.length / MOST_BATCHES));
-  return Promise.all([...inBatches(slots, size)].map((batch) => putJson(store, batch)));
+  return mapConcurrently(divide(slots), STORED_AT_ONCE, (batch) => putJson(store, batch));
 }
 
 /** Refuses a variant whose provider may not see the evidence. Returns the slots left to fill. */

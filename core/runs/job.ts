@@ -2,12 +2,10 @@ import type { RunOrder, VariantRef } from "../../schemas/pipeline.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import type { Settings } from "../../schemas/settings.ts";
 import type { Agent } from "../agents/agent.ts";
-import { loadAgents } from "../agents/load.ts";
 import type { VariantDefaults } from "../agents/source.ts";
-import { GroundsealError } from "../errors.ts";
 import type { Store } from "../store/store.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { Outage } from "./outage.ts";
+import type { Outfit } from "./outfit.ts";
 
 export interface Entrant {
   agent: Agent;
@@ -17,15 +15,15 @@ export interface Entrant {
 /** What the batches of one request share in a worker, whichever environment they belong to. */
 export class Job {
   readonly settings: Settings;
-  readonly #workspace: Workspace;
+  readonly #agentOf: Outfit["agentOf"];
   readonly #order: RunOrder;
   readonly #entrants = new Map<Hash, Promise<Entrant>>();
   readonly #cancelling = new AbortController();
   readonly #halting = new AbortController();
   #failure: { error: unknown } | undefined;
 
-  constructor(workspace: Workspace, order: RunOrder, settings: Settings) {
-    this.#workspace = workspace;
+  constructor(order: RunOrder, { settings, agentOf }: Outfit) {
+    this.#agentOf = agentOf;
     this.#order = order;
     this.settings = settings;
   }
@@ -66,22 +64,8 @@ export class Job {
   }
 
   async #admit(variant: VariantRef, defaults: VariantDefaults): Promise<Entrant> {
-    const agent = await loadOrdered(this.#workspace, variant, defaults);
+    const agent = await this.#agentOf(variant, defaults);
     await agent.preflight();
     return { agent, outage: new Outage(variant.name, this.settings.outageSeconds) };
   }
-}
-
-export async function loadOrdered(
-  workspace: Workspace,
-  { name, hash }: VariantRef,
-  defaults: VariantDefaults,
-): Promise<Agent> {
-  const [agent] = await loadAgents(workspace, [name], defaults);
-  if (agent?.variant.hash === hash) return agent;
-  throw new GroundsealError(
-    "changed",
-    `the variant ${name} was edited after its runs were ordered.`,
-    "Repeat the command to run it as it is now.",
-  );
 }

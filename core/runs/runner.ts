@@ -6,12 +6,13 @@ import type { VariantDefaults } from "../agents/source.ts";
 import { allCases, type VerifiedDataset } from "../dataset/dataset.ts";
 import { watchEvidence } from "../fingerprints/watch.ts";
 import { groupBy } from "../system/collections.ts";
-import { readSettings } from "../workspace/settings.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { readBatch } from "./batches.ts";
 import { fillSlot, type SlotWork, type Worksite } from "./fill-slot.ts";
 import { openHarness } from "./harness.ts";
+import type { Intake } from "./intake.ts";
 import { Job, type Entrant } from "./job.ts";
+import { outfitOf, type Outfit } from "./outfit.ts";
 import { Seats } from "./seats.ts";
 import { keepAbandonedRuns } from "./settle.ts";
 
@@ -23,18 +24,30 @@ const JOBS_KEPT = 32;
 export interface Runner {
   /**
    * True once every slot of the batch is filled. When `signal` fires, the runs that are under way
-   * are finished, since they are paid for, and no more are started.
+   * are finished, since they are paid for, and no more are started. Without an `outfit`, variants
+   * and settings are read from the work tree.
    */
   runBatch(
     dataset: VerifiedDataset,
     order: RunOrder,
     batch: Hash,
     signal: AbortSignal,
+    outfit?: Outfit,
   ): Promise<boolean>;
   close(): Promise<void>;
 }
 
-export async function openRunner(workspace: Workspace): Promise<Runner> {
+export interface RunnerOptions {
+  /** In place of the `concurrency` setting. */
+  slots?: number;
+  /** Is told how many slots are in hand. */
+  intake?: Intake;
+}
+
+export async function openRunner(
+  workspace: Workspace,
+  { slots: seats, intake }: RunnerOptions = {},
+): Promise<Runner> {
   const [store, harness] = await Promise.all([workspace.store(), openHarness(workspace)]);
   const lease = { worker: randomUUID(), milliseconds: LEASE_MILLISECONDS };
   const site: Worksite = {
@@ -51,16 +64,15 @@ export async function openRunner(workspace: Workspace): Promise<Runner> {
     if (atWork.size === 0) return;
     await store.renewClaims(lease);
     await keepAbandonedRuns(store, lease.worker);
-    for (const { job } of atWork) await job.checkCancellation(store);
+    for (const job of new Set([...atWork].map(({ job }) => job)))
+      await job.checkCancellation(store);
   }
   const timer = setInterval(() => {
     upkeep().catch((error: unknown) => atWork.forEach(({ job }) => job.fail(error)));
   }, UPKEEP_MILLISECONDS);
 
-  async function jobOf(order: RunOrder): Promise<Job> {
-    const settings = await readSettings(workspace);
-    site.seats.resize(settings.concurrency);
-    const job = jobs.get(order.job) ?? new Job(workspace, order, settings);
+  function jobOf(order: RunOrder, outfit: Outfit): Job {
+    const job = jobs.get(order.job) ?? new Job(order, outfit);
     jobs.set(order.job, job);
     for (const old of [...jobs.keys()].slice(0, -JOBS_KEPT)) jobs.delete(old);
     setMaxListeners(0, job.cancelled);
@@ -68,8 +80,11 @@ export async function openRunner(workspace: Workspace): Promise<Runner> {
   }
 
   return {
-    async runBatch(dataset, order, batch, signal) {
-      const job = await jobOf(order);
+    async runBatch(dataset, order, batch, signal, given) {
+      const outfit = given ?? (await outfitOf(workspace));
+      const seatCount = seats ?? outfit.settings.concurrency;
+      site.seats.resize(seatCount);
+      const job = jobOf(order, outfit);
       if (await job.checkCancellation(store)) return false;
       const halted = AbortSignal.any([signal, job.halted]);
       setMaxListeners(0, halted);
@@ -84,7 +99,10 @@ export async function openRunner(workspace: Workspace): Promise<Runner> {
 
       const entry = { job };
       atWork.add(entry);
-      const filled = await Promise.all(works.map((work) => fillSlot(site, work)));
+      intake?.take(works.length, seatCount);
+      const filled = await Promise.all(
+        works.map((work) => fillSlot(site, work).finally(() => intake?.finishSlot())),
+      );
       atWork.delete(entry);
       job.throwIfFailed();
       return filled.every(Boolean);

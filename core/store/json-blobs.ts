@@ -18,8 +18,13 @@ export async function getJson<Value>(
   hash: Hash,
   schema: z.ZodType<Value>,
 ): Promise<Value> {
+  return schema.parse(JSON.parse((await getBytes(store, hash)).toString()));
+}
+
+/** A whole blob, checked against its name. */
+export async function getBytes(store: BlobStore, hash: Hash): Promise<Buffer> {
   const bytes = (await store.hasBlob(hash)) ? await buffer(store.openBlob(hash)) : undefined;
-  if (bytes && sha256(bytes) === hash) return schema.parse(JSON.parse(bytes.toString()));
+  if (bytes && sha256(bytes) === hash) return bytes;
   throw new GroundsealError(
     "store-damaged",
     `The store has lost ${hash}, or holds other bytes under that name.`,

@@ -15,6 +15,9 @@ export interface Workspace {
   readonly id: string;
   /** Ignored by git: the store, Temporal's file, locks and logs. */
   readonly stateFolder: string;
+  /** Only in an unpacked kit: the worker's own folder, and where files wait while being written. */
+  readonly home?: Workspace;
+  readonly scratch?: string;
   /** Opened on first use, so that verifying needs none. */
   store(): Promise<Store>;
   close(): Promise<void>;
@@ -77,7 +80,12 @@ async function openStore(workspace: Workspace): Promise<Store> {
 }
 
 export function scratchFolder(workspace: Workspace): string {
-  return join(workspace.stateFolder, "scratch");
+  return workspace.scratch ?? join(workspace.stateFolder, "scratch");
+}
+
+/** Where the things lie that stay with a machine, such as mounts. */
+export function homeOf(workspace: Workspace): Workspace {
+  return workspace.home ?? workspace;
 }
 
 /** Writes a file whole or not at all. `path` is relative to the workspace. */

@@ -11,12 +11,11 @@ import { requireKey } from "../../models/resolve.ts";
 import { shellWord } from "../../system/text.ts";
 import type { Ending } from "../../gateway/ending.ts";
 import type { Agent } from "../agent.ts";
-import type { CodeFile } from "../code-files.ts";
 import { resolveMounts } from "../mounts.ts";
 import { chooseLauncher } from "../sandbox/choose.ts";
 import { CHECK_SECONDS, execute, executeAlone, type Execution } from "../sandbox/execute.ts";
 import { readSecrets, withoutSecrets } from "../secrets.ts";
-import type { VariantSource } from "../source.ts";
+import type { CodeFile, VariantSource } from "../source.ts";
 
 export type CommandRunner = Pick<Agent, "preflight" | "run">;
 

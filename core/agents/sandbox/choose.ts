@@ -2,7 +2,7 @@ import { homedir, tmpdir } from "node:os";
 import { resolve } from "node:path";
 import { runProgram } from "../../system/program.ts";
 import { userCacheFolder } from "../../system/user-folders.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { homeOf, type Workspace } from "../../workspace/workspace.ts";
 import type { Mount } from "../mounts.ts";
 import { forbiddenFolders } from "../private-paths.ts";
 import type { VariantSource } from "../source.ts";
@@ -16,7 +16,7 @@ export async function chooseLauncher(
   mounts: readonly Mount[],
 ): Promise<Launcher> {
   if (settings.sandbox === "none") return unconfinedLauncher(mounts);
-  return sandboxLauncher(await requireSandbox(), mounts, await hiddenFolders(workspace));
+  return sandboxLauncher(await requireSandbox(), mounts, await hiddenFolders(homeOf(workspace)));
 }
 
 async function hiddenFolders(workspace: Workspace): Promise<string[]> {

@@ -3,7 +3,7 @@ import { Socket } from "node:net";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { readBounded, readTail } from "../../system/streams.ts";
-import type { CodeFile } from "../code-files.ts";
+import type { CodeFile } from "../source.ts";
 import type { Mount } from "../mounts.ts";
 import { fillRunFolder, withTemporaryFolder } from "../run-folder.ts";
 import type { Exit, Launched, Launcher, Route } from "./launcher.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { SimulatorSettings } from "../../../schemas/engines/simulator.ts";
-import type { CodeFile } from "../../agents/code-files.ts";
+import type { CodeFile } from "../../agents/source.ts";
 import { resolveMounts } from "../../agents/mounts.ts";
 import { fillRunFolder, withTemporaryFolder } from "../../agents/run-folder.ts";
 import { chooseLauncher } from "../../agents/sandbox/choose.ts";

@@ -7,7 +7,7 @@ import type { Snapshot } from "../../integrity/snapshot.ts";
 import { unique } from "../../system/collections.ts";
 import { compareBytewise } from "../../system/text.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../../workspace/layout.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { homeOf, type Workspace } from "../../workspace/workspace.ts";
 import type { Engine, EvidenceView, Survey } from "../engine.ts";
 import { unusable } from "../unusable.ts";
 import { unsafeAddress } from "./credentials.ts";
@@ -61,7 +61,7 @@ async function replicaOf(
   const ca =
     settings.caFile === undefined
       ? undefined
-      : await readFile(resolve(workspace.root, settings.caFile)).catch((error: unknown) => {
+      : await readFile(resolve(homeOf(workspace).root, settings.caFile)).catch((error: unknown) => {
           throw invalid(`caFile: ${messageOf(error)}`);
         });
   return {

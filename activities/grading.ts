@@ -1,0 +1,106 @@
+import { Context } from "@temporalio/activity";
+import { auditEnvironment } from "../core/audit/audit-environment.ts";
+import { environmentNamed, type VerifiedDataset } from "../core/dataset/dataset.ts";
+import type { KeptDatasets } from "../core/dataset/kept.ts";
+import { requireFingerprinted } from "../core/fingerprints/check.ts";
+import { gradeDataset } from "../core/grading/grade-dataset.ts";
+import { judgeRuns } from "../core/judges/judge-runs.ts";
+import { collectAudit } from "../core/kits/audits.ts";
+import { withKit } from "../core/kits/unpack.ts";
+import { Seats } from "../core/runs/seats.ts";
+import { putJson } from "../core/store/json-blobs.ts";
+import { plural } from "../core/system/text.ts";
+import type { Workspace } from "../core/workspace/workspace.ts";
+import type { JudgeTestOrder } from "../schemas/judge-test.ts";
+import type { CouncilTerms, EnvironmentRef, Judged, JudgeOrder } from "../schemas/pipeline.ts";
+import type { Hash } from "../schemas/primitives.ts";
+import { progressOf } from "./heartbeat.ts";
+
+/** With a kit, each reads that in place of the work tree, and a new audit is returned for filing. */
+export interface GradingActivities {
+  judge: (order: JudgeOrder, kit?: Hash) => Promise<Judged>;
+  grade: (ref: EnvironmentRef, kit?: Hash) => Promise<Hash>;
+  audit: (ref: EnvironmentRef, kit?: Hash) => Promise<Hash | null>;
+  convene: (ref: EnvironmentRef, terms: CouncilTerms, kit?: Hash) => Promise<Hash | null>;
+  askExamples: (order: JudgeTestOrder, batch: Hash, kit?: Hash) => Promise<void>;
+}
+
+export function gradingActivities(
+  home: Workspace,
+  datasets: KeptDatasets,
+  show: (text: string) => void,
+): GradingActivities {
+  const judgeTurns = new Seats();
+  const councilTurns = new Seats();
+
+  function within<Result>(
+    kit: Hash | undefined,
+    work: (workspace: Workspace) => Promise<Result>,
+  ): Promise<Result> {
+    return kit ? withKit(home, kit, work) : work(home);
+  }
+
+  function auditing(
+    ref: EnvironmentRef,
+    kit: Hash | undefined,
+    work: (workspace: Workspace, dataset: VerifiedDataset) => Promise<void>,
+  ): Promise<Hash | null> {
+    return within(kit, async (workspace) => {
+      const dataset = await datasets.openApproved(ref, workspace);
+      if (kit) return collectAudit(workspace, ref, () => work(workspace, dataset));
+      await work(workspace, dataset);
+      return null;
+    });
+  }
+
+  return {
+    judge: (order, kit) =>
+      within(kit, async (workspace) =>
+        judgeRuns(workspace, await datasets.openApproved(order, workspace), order, {
+          turns: judgeTurns,
+          signal: Context.current().cancellationSignal,
+          onProgress: (calls) =>
+            show(`Judging ${order.environment ?? order.dataset}: ${plural(calls, "call")}`),
+        }),
+      ),
+
+    grade: (ref, kit) =>
+      within(kit, async (workspace) => {
+        const grading = await gradeDataset(workspace, await datasets.openApproved(ref, workspace), {
+          environments: [ref.environment],
+          onProgress: progressOf(`Grading ${ref.environment}`, show),
+        });
+        return putJson(await workspace.store(), grading);
+      }),
+
+    audit: (ref, kit) =>
+      auditing(ref, kit, async (workspace, dataset) => {
+        const environment = environmentNamed(dataset, ref.environment);
+        await requireFingerprinted(workspace, dataset, [environment]);
+        await auditEnvironment(workspace, dataset, environment, {
+          onProgress: progressOf(`Auditing ${ref.environment}`, show),
+        });
+      }),
+
+    convene: (ref, terms, kit) =>
+      auditing(ref, kit, async (workspace, dataset) => {
+        const { convene } = await import("../core/council/convene.ts");
+        await convene(workspace, dataset, environmentNamed(dataset, ref.environment), {
+          ...terms,
+          turns: councilTurns,
+          signal: Context.current().cancellationSignal,
+          onProgress: progressOf(`The council on ${ref.environment}`, show),
+        });
+      }),
+
+    askExamples: (order, batch, kit) =>
+      within(kit, async (workspace) => {
+        const { askBatch } = await import("../core/judges/testing/test-live.ts");
+        await askBatch(workspace, order, batch, {
+          signal: Context.current().cancellationSignal,
+          onProgress: (done) =>
+            show(`Testing ${order.judge}: ${done} of ${order.examples} examples`),
+        });
+      }),
+  };
+}

@@ -1,0 +1,121 @@
+import { Context } from "@temporalio/activity";
+import { acceptStatement } from "../core/checkpoints/accept.ts";
+import type { CheckpointKind } from "../core/checkpoints/claims.ts";
+import { pushPin } from "../core/checkpoints/push.ts";
+import { environmentNamed } from "../core/dataset/dataset.ts";
+import type { KeptDatasets } from "../core/dataset/kept.ts";
+import { withEvidence } from "../core/environments/evidence.ts";
+import { validateEvidence } from "../core/environments/validate.ts";
+import { requireFingerprinted } from "../core/fingerprints/check.ts";
+import { keepSnapshot, takeSnapshot } from "../core/integrity/snapshot.ts";
+import { fileAudit } from "../core/kits/audits.ts";
+import { packDatasetKit, packJudgeKit } from "../core/kits/pack.ts";
+import { planBatches, shrinkingBatches } from "../core/runs/batches.ts";
+import { gatherFacts } from "../core/standing/facts.ts";
+import { stockOf } from "../core/standing/stock.ts";
+import { getJson, putJson } from "../core/store/json-blobs.ts";
+import { withDatasetLock, type Workspace } from "../core/workspace/workspace.ts";
+import { SignedText } from "../schemas/pipeline.ts";
+import type {
+  EnvironmentRef,
+  KitOrder,
+  Reply,
+  RunOrder,
+  SharedQueues,
+  Signature,
+  SnapshotRef,
+  Stock,
+} from "../schemas/pipeline.ts";
+import type { Hash } from "../schemas/primitives.ts";
+import { progressOf } from "./heartbeat.ts";
+
+/** What needs the checkout. Like every activity, each is safe to run twice. */
+export interface TreeActivities {
+  takeStock: (ref: SnapshotRef) => Promise<Stock>;
+  recordStatement: (dataset: string, kind: CheckpointKind, signature: Signature) => Promise<void>;
+  validateDraft: (ref: EnvironmentRef) => Promise<boolean>;
+  draftCases: (ref: EnvironmentRef) => Promise<void>;
+  /** Keeps the work tree as it is now. */
+  takeSnapshot: (dataset: string) => Promise<Hash>;
+  planRuns: (order: RunOrder) => Promise<Hash[]>;
+  /** Batches for many workers. */
+  planShares: (order: RunOrder) => Promise<Hash[]>;
+  packKit: (order: KitOrder) => Promise<Hash>;
+  fileAudit: (ref: EnvironmentRef, audit: Hash) => Promise<void>;
+  /** Goes on until it is cancelled, and fails once no worker serves the queue. */
+  watchQueue: (queue: keyof SharedQueues) => Promise<never>;
+  push: (ref: SnapshotRef) => Promise<Pick<Reply, "publication">>;
+}
+
+/** The other workers of the workspace, as this one knows them. */
+export interface Cluster {
+  /** Only with a shared store. */
+  queues: SharedQueues | undefined;
+  watch: (queue: keyof SharedQueues, signal: AbortSignal) => Promise<never>;
+}
+
+export function treeActivities(
+  workspace: Workspace,
+  datasets: KeptDatasets,
+  { queues, watch }: Cluster,
+  show: (text: string) => void,
+): TreeActivities {
+  return {
+    takeStock: async (ref) => ({
+      ...stockOf(await gatherFacts(workspace, await datasets.open(ref))),
+      queues,
+    }),
+
+    async recordStatement(dataset, kind, { statement, destination }) {
+      const signed = await getJson(await workspace.store(), statement, SignedText);
+      await acceptStatement(workspace, { dataset, kind, signed, destination });
+    },
+
+    async validateDraft(ref) {
+      const dataset = await datasets.openApproved(ref);
+      const environment = environmentNamed(dataset, ref.environment);
+      const { problems } = await withEvidence(workspace, (evidence) =>
+        validateEvidence(evidence, dataset, environment),
+      );
+      if (environment.problems.length + problems.length > 0) return false;
+      await requireFingerprinted(workspace, dataset, [environment]);
+      return true;
+    },
+
+    async draftCases(ref) {
+      const { draftEnvironment } = await import("../core/drafting/draft-environment.ts");
+      await draftEnvironment(workspace, await datasets.openApproved(ref), ref.environment, {
+        signal: Context.current().cancellationSignal,
+        onProgress: progressOf(`Drafting ${ref.environment}`, show),
+      });
+    },
+
+    takeSnapshot: (dataset) =>
+      withDatasetLock(workspace, dataset, async () => {
+        const snapshot = await takeSnapshot(workspace, dataset);
+        await keepSnapshot(await workspace.store(), snapshot);
+        return snapshot.hash;
+      }),
+
+    planRuns: async (order) => planBatches(workspace, await datasets.openApproved(order), order),
+
+    planShares: async (order) =>
+      planBatches(workspace, await datasets.openApproved(order), order, shrinkingBatches),
+
+    packKit: async (order) =>
+      "judge" in order
+        ? packJudgeKit(workspace, order.judge)
+        : packDatasetKit(workspace, await datasets.openApproved(order), order),
+
+    fileAudit: (ref, audit) => fileAudit(workspace, ref, audit),
+
+    watchQueue: (queue) => watch(queue, Context.current().cancellationSignal),
+
+    async push(ref) {
+      const publication = await pushPin(workspace, await datasets.open(ref));
+      return publication
+        ? { publication: await putJson(await workspace.store(), publication) }
+        : {};
+    },
+  };
+}

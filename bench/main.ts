@@ -5,7 +5,7 @@ import { fileSize, indent, table } from "../cli/layout.ts";
 import { meetsTarget, say, type Benchmark, type Figure } from "./benchmark.ts";
 import { reviewConsole } from "./console.ts";
 import { evidence } from "./evidence.ts";
-import { grading } from "./grading.ts";
+import { grading } from "./grading/grading.ts";
 import { help } from "./help.ts";
 import { holdout, holdoutCorpus } from "./holdout/holdout.ts";
 import { largeRuns } from "./large-runs.ts";

@@ -1,26 +1,20 @@
-import { mkdir, rm, writeFile } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
 import { delimiter, join } from "node:path";
 import Database from "better-sqlite3";
-import { installedPackages } from "./install.ts";
-import { timedWithMemory } from "./measure.ts";
+import { installedPackages } from "../install.ts";
+import { timedWithMemory } from "../measure.ts";
+import { KEY, type Measured } from "./answers.ts";
 
 export const PROMPTFOO_VERSION = "0.126.0";
 /** promptfoo does not run on Node 20. */
 const NODE_VERSION = "24.21.0";
 const SOME_TESTS_FAILED = 100;
 
-export interface PeerGrading {
-  seconds: number;
-  mebibytes: number;
-  passed: number;
-}
-
 /** promptfoo's own way to grade saved outputs, into a new database, with one `contains` check. */
 export async function gradeWithPromptfoo(
   folder: string,
   outputs: string[],
-  key: string,
-): Promise<PeerGrading> {
+): Promise<Measured> {
   const env = {
     ...process.env,
     PATH: install("promptfoo", PROMPTFOO_VERSION, install("node", NODE_VERSION, process.env.PATH)),
@@ -28,10 +22,9 @@ export async function gradeWithPromptfoo(
     PROMPTFOO_DISABLE_TELEMETRY: "1",
     PROMPTFOO_DISABLE_UPDATE: "1",
   };
-  await rm(folder, { recursive: true, force: true });
   await mkdir(folder);
   await writeFile(join(folder, "outputs.json"), JSON.stringify(outputs));
-  await writeFile(join(folder, "checks.json"), JSON.stringify([{ type: "contains", value: key }]));
+  await writeFile(join(folder, "checks.json"), JSON.stringify([{ type: "contains", value: KEY }]));
 
   const files = ["--model-outputs", "outputs.json", "--assertions", "checks.json"];
   const { seconds, mebibytes } = timedWithMemory({

@@ -11,10 +11,7 @@ const NODE_VERSION = "24.21.0";
 const SOME_TESTS_FAILED = 100;
 
 /** promptfoo's own way to grade saved outputs, into a new database, with one `contains` check. */
-export async function gradeWithPromptfoo(
-  folder: string,
-  outputs: string[],
-): Promise<Measured> {
+export async function gradeWithPromptfoo(folder: string, outputs: string[]): Promise<Measured> {
   const env = {
     ...process.env,
     PATH: install("promptfoo", PROMPTFOO_VERSION, install("node", NODE_VERSION, process.env.PATH)),

@@ -1,6 +1,6 @@
 import { parseReference } from "../../core/integrity/verify.ts";
 import { shortHash } from "../../core/system/hash.ts";
-import { plural } from "../../core/system/text.ts";
+import { plural, withCommas } from "../../core/system/plural.ts";
 import { SETTINGS_FILE } from "../../core/workspace/layout.ts";
 import type { Grading } from "../../schemas/grading.ts";
 import { lines, paragraphs } from "../layout.ts";
@@ -11,7 +11,7 @@ import { showRegrade } from "./prediction.ts";
 export function showGrading(reference: string, grading: Grading): string {
   const { hash, provisional, runs, graded, reused, stale, flips, judge, judgeCalls, paused } =
     grading;
-  const counts = `${graded.toLocaleString("en-US")} graded, ${reused.toLocaleString("en-US")} reused`;
+  const counts = `${withCommas(graded)} graded, ${withCommas(reused)} reused`;
   return paragraphs(
     lines(
       `${reference} (${provisional ? "provisional" : "pinned"}, ${shortHash(hash)}) has ${plural(runs, "run")}: ${counts}.`,
@@ -39,5 +39,5 @@ export function importHint(dataset: string): string {
 
 export function gradingProgress(terminal: Terminal): (done: number, total: number) => void {
   return (done, total) =>
-    terminal.progress(`Grading: ${done.toLocaleString("en-US")} of ${plural(total, "case")}`);
+    terminal.progress(`Grading: ${withCommas(done)} of ${plural(total, "case")}`);
 }

@@ -1,6 +1,7 @@
 import { isNode, isSeq } from "yaml";
 import { z } from "zod";
-import { Case } from "../../schemas/case.ts";
+import { Case, Truth } from "../../schemas/case.ts";
+import { KeyedCriterion } from "../../schemas/criterion.ts";
 import type { Problem } from "../../schemas/error.ts";
 import { messageOf } from "../errors.ts";
 import { decodeText } from "../workspace/encoding.ts";
@@ -33,18 +34,26 @@ export function parseCaseFile(path: string, bytes: Buffer): CaseFile {
   const text = decodeText(bytes);
   if (text === undefined) return refuse(NOT_UNICODE);
 
-  const parts =
-    format === "yaml"
-      ? [parseYamlCases(path, text)]
-      : text.split(/\r?\n/).map((json, index) => parseLine(path, json, index + 1));
-  return {
-    cases: parts.flatMap((part) => (part.ok ? part.value : [])),
-    problems: parts.flatMap((part) => (part.ok ? [] : part.problems)),
-  };
+  const file: CaseFile = { cases: [], problems: [] };
+  function add(part: Parsed<CaseAtLine[]>): void {
+    if (part.ok) for (const found of part.value) file.cases.push(found);
+    else for (const problem of part.problems) file.problems.push(problem);
+  }
+  if (format === "yaml") add(parseYamlCases(path, text));
+  else text.split(/\r?\n/).forEach((json, index) => add(parseLine(path, json, index + 1)));
+  return file;
 }
 
-/** The same schema as generated code, which pays off over many lines. */
-let compiledCase: typeof Case | undefined;
+let keyedCase: z.ZodType<Case> | undefined;
+
+/**
+ * Large datasets are of cases with keys, and generated code reads those several times faster. zod
+ * can generate none for `Case` itself, since some other criteria hold JSON of any depth.
+ */
+function compileKeyedCase(): z.ZodType<Case> {
+  const truth = Truth.extend({ criteria: z.array(KeyedCriterion).min(1) });
+  return z.compile(Case.extend({ truth }), { strict: true });
+}
 
 function parseLine(path: string, json: string, line: number): Parsed<CaseAtLine[]> {
   if (json.trim() === "") return { ok: true, value: [] };
@@ -54,7 +63,8 @@ function parseLine(path: string, json: string, line: number): Parsed<CaseAtLine[
   } catch (error) {
     return { ok: false, problems: [{ path, line, message: `is not JSON: ${messageOf(error)}` }] };
   }
-  const { data } = (compiledCase ??= z.compile(Case)).safeParse(value);
+  keyedCase ??= compileKeyedCase();
+  const data = keyedCase.safeParse(value).data ?? Case.safeParse(value).data;
   // JSON is YAML, and the slower YAML reader keeps a bare 1.10 as typed and explains what is wrong.
   return data ? { ok: true, value: [{ line, content: data }] } : parseYamlCases(path, json, line);
 }

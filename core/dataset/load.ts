@@ -55,16 +55,14 @@ function refuseUnplannedFolders({ dataset, environments }: Snapshot, plan: Plan)
 
 async function loadEnvironment(snapshot: Snapshot, plan: Plan, name: string): Promise<Environment> {
   const { definition, problems } = await loadDefinition(snapshot, name);
-  const found: Omit<PlacedCase, "taskHash">[] = [];
+  const found: Pick<PlacedCase, "content" | "path" | "line">[] = [];
   const paths = [...filesUnder(snapshot.files, `${name}/cases`).keys()].filter(
     (path) => !path.endsWith("/.gitkeep"),
   );
   for (const path of paths.sort(compareBytewise)) {
     const file = parseCaseFile(datasetPath(snapshot.dataset, path), await snapshot.read(path));
     for (const problem of file.problems) problems.push(problem);
-    for (const { line, content } of file.cases) {
-      found.push({ caseId: content.id, content, environment: name, path, line });
-    }
+    for (const { line, content } of file.cases) found.push({ content, path, line });
   }
   const { briefs, provenance, problems: ofBriefs } = await loadBriefs(snapshot, name);
   problems.push(...ofBriefs);
@@ -87,7 +85,11 @@ async function loadEnvironment(snapshot: Snapshot, plan: Plan, name: string): Pr
     ...(recorded?.ok && { fingerprint: recorded.value }),
   };
   const hashOf = taskHasher(snapshot, setting, plan.limits);
-  const cases = found.map((placed) => ({ ...placed, taskHash: hashOf(placed.content.task) }));
+  // Fields are spelled out: on Node 20, spreading them takes longer than the hash.
+  const cases = found.map(({ content, path, line }) => {
+    const taskHash = hashOf(content.task);
+    return { caseId: content.id, taskHash, content, environment: name, path, line };
+  });
   const hash = snapshot.environments.get(name) ?? sha256("");
   return { ...setting, hash, cases, briefs, provenance, problems };
 }

@@ -1,3 +1,4 @@
+import type { Grade } from "../../schemas/grade.ts";
 import type { RunSummary, Store, StoredGrade } from "../store/store.ts";
 import { gradeWith, type KeyedGrader } from "./graders.ts";
 
@@ -45,11 +46,15 @@ export async function gradeBatch(
     const steps = needsSteps ? (await store.transcripts([serial])).get(serial)?.steps : undefined;
     const answer = output === undefined ? undefined : Object.assign({ output, steps }, run);
     for (const { key, grader } of graders) {
-      grades.push({ serial, criterionKey: key, grade: await gradeWith(grader, answer) });
+      grades.push({ serial, criterionKey: key, grade: detached(await gradeWith(grader, answer)) });
     }
   }
   await confirm?.();
   await store.addGrades(grades.filter(({ grade }) => !grade.pending));
-  // An answer cut from a reply keeps the whole reply in memory. A copy does not.
-  return structuredClone(grades);
+  return grades;
+}
+
+/** Text cut from a reply keeps the whole reply in memory. A copy, as the store gives, does not. */
+function detached(grade: Grade): Grade {
+  return JSON.parse(JSON.stringify(grade)) as Grade;
 }

@@ -2,8 +2,6 @@ import type { Grading } from "../../schemas/grading.ts";
 import type { Judged, JudgeOrder } from "../../schemas/pipeline.ts";
 import { requireFingerprinted } from "../fingerprints/check.ts";
 import { parseReference } from "../integrity/verify.ts";
-import { orderVerdicts } from "../judges/order.ts";
-import { summariseJudge } from "../judges/summary.ts";
 import { checkPrediction } from "../predictions/check.ts";
 import { isSpent, readSpend } from "../runs/budget.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -25,13 +23,18 @@ export async function grade(
   const { fresh, onProgress } = options;
   const dataset = await openForGrading(workspace, reference, options);
   await requireFingerprinted(workspace, dataset);
-  const order = options.fetchVerdicts && (await orderVerdicts(workspace, dataset));
+  // Judges bring every provider's and agent's code with them.
+  const judging = dataset.plan.judge && {
+    ...(await import("../judges/order.ts")),
+    ...(await import("../judges/summary.ts")),
+  };
+  const order = options.fetchVerdicts && (await judging?.orderVerdicts(workspace, dataset));
   const judged = order && (await options.fetchVerdicts?.(order));
 
   const tracksFlips = parseReference(reference).version === undefined;
   const grading = await gradeDataset(workspace, dataset, { fresh, onProgress, tracksFlips });
   const prediction = tracksFlips ? await checkPrediction(workspace, dataset) : undefined;
-  const judge = await summariseJudge(workspace, dataset, options.signers);
+  const judge = await judging?.summariseJudge(workspace, dataset, options.signers);
   const isPaused = judge && judge.missingVerdicts > 0 && isSpent(await readSpend(workspace));
   return {
     ...grading,

@@ -3,7 +3,6 @@ import { allCases, requireValid, type Dataset } from "../dataset/dataset.ts";
 import { openDataset } from "../dataset/load.ts";
 import { GroundsealError } from "../errors.ts";
 import { isRunsExport } from "../exporting/runs/read-archive.ts";
-import { restoreRuns } from "../exporting/runs/restore-runs.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { isLog } from "./logs/is-log.ts";
 import { LOG_OPTIONS, type ImportLogsOptions } from "./logs/options.ts";
@@ -51,7 +50,10 @@ export async function importRuns(
     const message = "Options for a table's columns go with one table, and not with those for logs.";
     throw new GroundsealError("usage", message, "See `groundseal import runs --help`.");
   }
-  if (!needsLogs && (await isRunsExport(file))) return restoreRuns(workspace, { ...options, file });
+  if (!needsLogs && (await isRunsExport(file))) {
+    const { restoreRuns } = await import("../exporting/runs/restore-runs.ts");
+    return restoreRuns(workspace, { ...options, file });
+  }
   if (needsTable || !(needsLogs || (await isLog(file))))
     return importTable(workspace, { ...options, file });
   const { importLogs } = await import("./import-logs.ts");
@@ -105,8 +107,8 @@ async function prepare(workspace: Workspace, options: ImportRunsOptions): Promis
   const form = options.wide ? wideForm(options) : longForm(options);
   const caseColumns = options.caseColumn === undefined ? CASE_COLUMNS : [options.caseColumn];
   const columns = [...caseColumns, ...form.columns];
-  const join = await chooseJoin(dataset, orders, columns, options);
   const source = new Source(options.file, columns);
+  const join = await chooseJoin(dataset, orders, source, options);
   const everKnown = await resolvedCases(workspace, dataset.name);
   for (const ids of orders.values()) for (const id of ids.values()) everKnown.add(id);
   return { dataset, everKnown, source, form, join, options };

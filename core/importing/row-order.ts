@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { RowOrder } from "../../schemas/import.ts";
 import { GroundsealError } from "../errors.ts";
 import type { Snapshot } from "../integrity/snapshot.ts";
@@ -34,7 +35,7 @@ export async function readRowOrders(snapshot: Snapshot): Promise<Map<string, Row
 
 function parse(path: string, bytes: Buffer): RowOrder {
   try {
-    return RowOrder.parse(JSON.parse(bytes.toString()));
+    return z.compile(RowOrder).parse(JSON.parse(bytes.toString()));
   } catch {
     throw new GroundsealError(
       "invalid-input",

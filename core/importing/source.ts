@@ -1,7 +1,8 @@
 import type { Problem } from "../../schemas/error.ts";
 import { errorWithProblems, GroundsealError } from "../errors.ts";
 import { plural, truncate } from "../system/text.ts";
-import { readRows, type Row } from "./rows/read-rows.ts";
+import { rowsOf, type Entry, type Row } from "./rows/read-rows.ts";
+import { openTextFile, type TextFile } from "./rows/text-file.ts";
 
 const PROGRESS_MILLISECONDS = 200;
 
@@ -13,15 +14,22 @@ export class Source {
   readonly #problems: Problem[] = [];
   readonly #foundColumns = new Set<string>();
   #firstNames: readonly string[] | undefined;
+  #file: TextFile | undefined;
 
   constructor(path: string, columns: readonly string[]) {
     this.path = path;
     this.#columns = columns;
   }
 
+  /** From the start, noting nothing. Finding the encoding takes a pass, so that is done once. */
+  async entries(): Promise<AsyncIterable<Entry>> {
+    this.#file ??= await openTextFile(this.path);
+    return rowsOf(this.#file, this.#columns);
+  }
+
   async *rows(onProgress?: (rows: number) => void): AsyncGenerator<Row> {
     let [count, reportedAt] = [0, performance.now()];
-    for await (const entry of readRows(this.path, { columns: this.#columns })) {
+    for await (const entry of await this.entries()) {
       count++;
       if (performance.now() - reportedAt >= PROGRESS_MILLISECONDS) {
         reportedAt = performance.now();

@@ -1,6 +1,6 @@
 import { createHash, hash } from "node:crypto";
-import canonicalize from "canonicalize";
 import type { Hash } from "../../schemas/primitives.ts";
+import { canonicalJson } from "./canonical-json.ts";
 
 /** Raising this renames every task, run and grade, so it would need a migration. */
 export const HASH_SCHEME = 1;
@@ -47,18 +47,6 @@ export function listKey(kind: KeyKind, list: () => Iterable<string>): Hash {
 
 function prefixOf(kind: KeyKind): string {
   return `groundseal/${kind}/${HASH_SCHEME}\n`;
-}
-
-function canonicalJson(value: unknown): string {
-  try {
-    return canonicalize(value) ?? "";
-  } catch {
-    // RFC 8785 refuses half a surrogate pair, and text that was cut short can end in one.
-    const escaped = JSON.stringify(value, (_name, member: unknown) =>
-      typeof member === "string" ? JSON.stringify(member) : member,
-    );
-    return `escaped ${canonicalize(JSON.parse(escaped)) ?? ""}`;
-  }
 }
 
 export function shortHash(full: Hash): string {

@@ -5,8 +5,9 @@ const HASH_LENGTH = 12;
 
 /** One spelling for texts that differ only in white space or Unicode composition. */
 export function singleSpaced(text: string): string {
+  const isAscii = Buffer.byteLength(text) === text.length;
   // Composing takes quadratic time on a run of marks, and no language has one this long.
-  const composed = /\p{M}{32}/u.test(text) ? text : text.normalize("NFC");
+  const composed = isAscii || /\p{M}{32}/u.test(text) ? text : text.normalize("NFC");
   return composed.replace(/\s{2,}|[^\S ]/g, " ").trim();
 }
 

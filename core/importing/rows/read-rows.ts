@@ -25,9 +25,16 @@ export async function* readRows(
   path: string,
   { columns }: { columns: readonly string[] },
 ): AsyncGenerator<Entry> {
-  const file = await openTextFile(path);
+  yield* await rowsOf(await openTextFile(path), columns);
+}
+
+/** The same, of a file that is already open. */
+export async function rowsOf(
+  file: TextFile,
+  columns: readonly string[],
+): Promise<AsyncIterable<Entry>> {
   const read = await READERS[formatOf(file)]();
-  yield* read(file, columns);
+  return read(file, columns);
 }
 
 /** What a file holds counts for more than what it is called. */

@@ -5,8 +5,8 @@ import { groupBy } from "../../system/collections.ts";
 import { plural } from "../../system/text.ts";
 import { safeName } from "../cases/safe-names.ts";
 import type { RowIds } from "../row-order.ts";
-import { readRows, type Row } from "../rows/read-rows.ts";
-import { Source } from "../source.ts";
+import type { Row } from "../rows/read-rows.ts";
+import type { Source } from "../source.ts";
 import type { ImportRunsOptions } from "./options.ts";
 
 export const CASE_COLUMNS = ["case", "caseId", "id"];
@@ -29,20 +29,21 @@ interface Layout {
 export async function chooseJoin(
   dataset: Dataset,
   orders: ReadonlyMap<string, RowIds>,
-  columns: readonly string[],
+  source: Source,
   options: ImportRunsOptions,
 ): Promise<Join> {
-  const source = new Source(options.file, columns);
+  const unreadable: [line: number, message: string][] = [];
   const layout: Layout = { filled: [], total: 0 };
-  for await (const entry of readRows(options.file, { columns })) {
+  for await (const entry of await source.entries()) {
     if (entry.kind === "row" && layout.filled.length === 0) {
       const column = caseColumnOf(entry, options);
       if (column !== undefined) return joinByColumn(column, options.idPrefix ?? "");
     }
-    if (entry.kind === "problem") source.reject(entry.line, entry.message);
+    if (entry.kind === "problem") unreadable.push([entry.line, entry.message]);
     layout.total++;
     if (entry.kind === "row") layout.filled.push(layout.total);
   }
+  for (const [line, message] of unreadable) source.reject(line, message);
   source.requireNoProblems();
   if (layout.filled.length === 0) return joinByColumn("case", "");
   return joinByRow(layout, caseFiles(dataset, orders, options.rowsOf), options.file);

@@ -28,11 +28,11 @@ export class RunIntake {
   }
 
   async take({ caseId, taskHash }: TaskRef, answer: Answer, line: number): Promise<void> {
-    const { variant, family, round, ...content } = answer;
+    const { variant, family, round, output, costUsd, seconds } = answer;
     const variantHash = this.#admitVariant(variant, family, line);
     if (variantHash === undefined) return;
     const slot = { caseId, taskHash, variantHash, round };
-    const run = makeRun(slot, { outcome: "answered", ...content });
+    const run = makeRun(slot, { outcome: "answered", output, costUsd, seconds });
 
     const earlier = await this.#writer.earlierRuns(slot);
     const filling = earlier.find((other) => other.taskHash === taskHash);

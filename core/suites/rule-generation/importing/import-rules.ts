@@ -7,7 +7,7 @@ import { errorWithProblems, GroundsealError } from "../../../errors.ts";
 import { compareCase, type Change } from "../../../importing/cases/compare-cases.ts";
 import { readExisting, type Existing } from "../../../importing/cases/existing.ts";
 import { judgeToPlan } from "../../../importing/cases/judged.ts";
-import { EnvironmentNames } from "../../../importing/cases/safe-names.ts";
+import { EnvironmentNames } from "../../../importing/cases/environment-names.ts";
 import { writeCases } from "../../../importing/cases/write-cases.ts";
 import { stemOf } from "../../../importing/import-cases.ts";
 import { resolvedCases } from "../../../importing/resolved-cases.ts";

@@ -36,9 +36,6 @@ export const FingerprintFile = Fingerprint.extend({
 });
 export type FingerprintFile = z.infer<typeof FingerprintFile>;
 
-export const FINGERPRINT_CAVEAT =
-  "A fingerprint is weaker than a hash of files: the service computes it, and it covers only the certified window.";
-
 export const FingerprintSummary = z.object({
   environment: z.string(),
   window: CertifiedWindow,

@@ -1,9 +1,10 @@
-import { Fingerprint, FINGERPRINT_CAVEAT } from "../../schemas/fingerprint.ts";
+import { Fingerprint } from "../../schemas/fingerprint.ts";
 import type { Gate, UnmetGate } from "../../schemas/statement.ts";
 import { disputesOf } from "../audit/disputes.ts";
 import { caseHash, environmentNamed, requireValid, type Environment } from "../dataset/dataset.ts";
 import { isPending } from "../drafting/standing.ts";
 import { GroundsealError } from "../errors.ts";
+import { FINGERPRINT_CAVEAT } from "../fingerprints/summary.ts";
 import type { RecordedAudit } from "../records/audits.ts";
 import { rejectionsOf } from "../records/in-force.ts";
 import {

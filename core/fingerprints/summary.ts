@@ -1,11 +1,13 @@
-import {
-  FINGERPRINT_CAVEAT,
-  type CertifiedWindow,
-  type Fingerprint,
-  type FingerprintSummary,
+import type {
+  CertifiedWindow,
+  Fingerprint,
+  FingerprintSummary,
 } from "../../schemas/fingerprint.ts";
 import { sum } from "../system/collections.ts";
 import { plural } from "../system/plural.ts";
+
+export const FINGERPRINT_CAVEAT =
+  "A fingerprint is weaker than a hash of files: the service computes it, and it covers only the certified window.";
 
 export function summariseFingerprint(
   environment: string,

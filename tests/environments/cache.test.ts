@@ -41,7 +41,7 @@ async function emptyCache() {
   const root = join((await temporaryWorkspace()).folder, "cache");
   const build = vi.fn(async (database: string) => {
     await writeFile(database, "rows");
-    return { version: 2 as const, columns: [], segments: [{ name: "a", rows: 1, latest: 9 }] };
+    return { version: LOADED_VERSION, columns: [], segments: [{ name: "a", rows: 1, latest: 9 }] };
   });
   return { root, build };
 }
@@ -50,6 +50,7 @@ async function emptyCache() {
 async function inNewProcess() {
   vi.resetModules();
   return (await import("../../core/environments/duckdb/cache/cache.ts")).cached;
+  import { LOADED_VERSION } from "../../schemas/loaded-evidence.ts";
 }
 
 async function editContents(database: string) {

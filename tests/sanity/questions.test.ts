@@ -6,6 +6,7 @@ import { constantAnswer } from "../../core/sanity/constant-answer.ts";
 import { inversion } from "../../core/sanity/matchups.ts";
 import { leaksInTasks } from "../../core/sanity/task-leaks.ts";
 import { Case } from "../../schemas/case.ts";
+import { EnvironmentFile } from "../../schemas/environment.ts";
 
 const OPTIONS = "Which port?\nA) 22\nB) 443\nC) 53\n";
 const choice = (expected: string, more = {}) => ({ check: "choice", expected, ...more });
@@ -17,7 +18,7 @@ function question(input: string, criterion: object, id = "q") {
 }
 
 describe("bad answers", () => {
-  const environment = { definition: { tables: {}, lookups: {} } };
+  const environment = { definition: EnvironmentFile.parse({}) };
   const checksFailed = async (criterion: object) =>
     (await badAnswers({ environment, placed: question(OPTIONS, criterion) } as Setting)).map(
       ({ check }) => check,

@@ -1,8 +1,10 @@
-import { isScalar, LineCounter, parseAllDocuments, visit, type Document } from "yaml";
+import { LineCounter, visit, type Document } from "yaml";
 import { messageOf } from "../errors.ts";
-import { quoted, RuleError } from "./rule-error.ts";
+import { parseYamlDocuments } from "../system/yaml-documents.ts";
+import { RuleError } from "./rule-error.ts";
 
 const MAX_RULE_LENGTH = 500_000;
+const MAX_ALIASED = 4_000_000;
 
 /** A number without quotes, which keeps its spelling: `007` is not `7`. */
 export class BareNumber {
@@ -28,13 +30,11 @@ export function readDocuments(text: string): unknown[] {
   const invalidAt = (offset: number, cause: string): RuleError =>
     new RuleError(`The rule is not valid YAML. Line ${lineCounter.linePos(offset).line}: ${cause}`);
   try {
-    // The library's own search for repeated keys takes quadratic time.
-    const options = { lineCounter, prettyErrors: false, merge: true, uniqueKeys: false };
-    return parseAllDocuments(text, options)
+    return parseYamlDocuments(text, { lineCounter, merge: true, maxAliased: MAX_ALIASED })
       .map((document): unknown => {
         const [error] = document.errors;
         if (error) throw invalidAt(error.pos[0], error.message);
-        keepAsTyped(document, invalidAt);
+        keepAsTyped(document);
         return document.toJS({ mapAsMap: true }) as unknown;
       })
       .filter((document) => document !== null);
@@ -44,19 +44,8 @@ export function readDocuments(text: string): unknown[] {
   }
 }
 
-function keepAsTyped(
-  document: Document,
-  invalidAt: (offset: number, cause: string) => RuleError,
-): void {
+function keepAsTyped(document: Document): void {
   visit(document, {
-    Map(_, { items }) {
-      const seen = new Set<unknown>();
-      for (const { value, source, range } of items.map(({ key }) => key).filter(isScalar)) {
-        if (seen.has(value))
-          throw invalidAt(range?.[0] ?? 0, `${quoted(source ?? "")} is repeated.`);
-        seen.add(value);
-      }
-    },
     Scalar(role, scalar) {
       const { value, source = "" } = scalar;
       if (typeof value === "number" && role !== "key") scalar.value = new BareNumber(source);

@@ -1,7 +1,8 @@
-import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from "yaml";
+import { isMap, isNode, isScalar, LineCounter, type Document } from "yaml";
 import type { z } from "zod";
 import type { Problem } from "../../schemas/error.ts";
 import { errorWithProblems, messageOf } from "../errors.ts";
+import { parseYamlDocuments } from "../system/yaml-documents.ts";
 import { decodeText } from "./encoding.ts";
 
 const MAX_YAML_CHARACTERS = 32 * 1024 * 1024;
@@ -24,20 +25,15 @@ export function parseYamlText(path: string, text: string, firstLine = 1): Parsed
   }
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line + firstLine - 1;
-  try {
-    const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
-    const problems = document.errors
-      .slice(0, 20)
-      .map(({ pos, message }) => ({ path, line: lineAt(pos[0]), message }));
-    return problems.length > 0
-      ? { ok: false, problems }
-      : { ok: true, value: { path, document, lineAt } };
-  } catch (error) {
-    return {
-      ok: false,
-      problems: [{ path, message: `cannot be read as YAML: ${messageOf(error)}` }],
-    };
+  const [document, second] = parseYamlDocuments(text, { lineCounter, merge: true });
+  const problems = document.errors
+    .slice(0, 20)
+    .map(({ pos, message }) => ({ path, line: lineAt(pos[0]), message }));
+  if (second) {
+    const message = "a second YAML document starts here; give one only";
+    problems.push({ path, line: lineAt(second.range?.[0] ?? 0), message });
   }
+  return problems.length > 0 ? { ok: false, problems } : { ok: true, value: { path, document, lineAt } };
 }
 
 /** Validates a document. Where the schema wants text, `007` and `1.10` stay as they were typed. */
@@ -79,7 +75,7 @@ function check<Value>(
   { document }: YamlText,
   schema: z.ZodType<Value>,
 ): z.ZodSafeParseResult<Value> {
-  const value: unknown = document.toJS({ maxAliasCount: 10_000 });
+  const value: unknown = document.toJS();
   return schema.safeParse(value ?? {}, {
     error: (issue) => (issue.input === undefined ? "is missing" : undefined),
   });

@@ -1,5 +1,6 @@
-import { LineCounter, parseAllDocuments } from "yaml";
+import { LineCounter } from "yaml";
 import { messageOf } from "../../errors.ts";
+import { parseYamlDocuments } from "../../system/yaml-documents.ts";
 import { MAX_ROW_LENGTH, rowTooLarge } from "./limits.ts";
 import { MappingRows } from "./mapping-rows.ts";
 import type { Entry } from "./row.ts";
@@ -47,11 +48,10 @@ async function* readPieces(file: TextFile): AsyncGenerator<Piece> {
 function* parsePiece({ text, firstLine }: Piece, rows: MappingRows): Generator<Entry> {
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => firstLine - 1 + lineCounter.linePos(offset).line;
-  const options = { schema: "failsafe", lineCounter, prettyErrors: false };
-  for (const document of parseAllDocuments(text, options)) {
+  for (const document of parseYamlDocuments(text, { schema: "failsafe", lineCounter })) {
     for (const { pos, message } of document.errors) yield invalid(lineAt(pos[0]), message);
-    if (document.errors.length > 0) continue;
-    const line = lineAt(document.range[0]);
+    if (document.errors.length > 0 || document.contents === null) continue;
+    const line = lineAt(document.range?.[0] ?? 0);
     try {
       yield* rows.entries(yamlValue(document, lineAt), line);
     } catch (error) {

@@ -3,40 +3,25 @@ import {
   isMap,
   isScalar,
   isSeq,
-  type Alias,
   type Document,
   type Scalar,
   type YAMLMap,
 } from "yaml";
-import { MAX_NESTING, MAX_ROW_LENGTH } from "./limits.ts";
+import { MAX_NESTING } from "./limits.ts";
 import { JSON_LITERAL, textOf, type Mapping, type Value } from "./value.ts";
 
 const NULL: Value = { kind: "literal", text: "null" };
-const WEIGHT_OF_A_NODE = 32;
 
 /** A document that was parsed with the failsafe schema, with its aliases and merges followed. */
 export function yamlValue(document: Document, lineAt: (offset: number) => number): Value {
-  let size = 0;
-
   function convert(node: unknown, depth: number): Value {
     if (depth > MAX_NESTING) throw new Error(`nested more than ${MAX_NESTING} levels deep`);
-    size += WEIGHT_OF_A_NODE + (isScalar(node) ? String(node.value).length : 0);
-    if (size > 2 * MAX_ROW_LENGTH) throw new Error("its aliases expand to too much text");
     if (isScalar(node)) return scalarValue(node);
     if (isMap(node)) return mappingOf(node, depth);
     if (isSeq(node)) {
       return { kind: "list", items: node.items.map((item) => convert(item, depth + 1)) };
     }
-    return isAlias(node) ? convert(targetOf(node), depth + 1) : NULL;
-  }
-
-  const targets = new Map<unknown, unknown>();
-  function targetOf(alias: Alias): unknown {
-    const target = targets.get(alias) ?? alias.resolve(document);
-    if (!target)
-      throw new Error(`*${alias.source} has no anchor; put quotes around it if it is text`);
-    targets.set(alias, target);
-    return target;
+    return isAlias(node) ? convert(node.resolve(document), depth + 1) : NULL;
   }
 
   function mappingOf(node: YAMLMap, depth: number): Mapping {

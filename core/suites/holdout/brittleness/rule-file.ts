@@ -1,7 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { extname } from "node:path";
-import { parseDocument } from "yaml";
+import { LineCounter } from "yaml";
 import { GroundsealError } from "../../../errors.ts";
+import { parseYamlDocuments } from "../../../system/yaml-documents.ts";
 import { decodeText } from "../../../workspace/encoding.ts";
 import { measureBrittleness, type Brittleness, type RuleLanguage } from "./measure.ts";
 
@@ -24,7 +25,7 @@ export async function measureFile(
     throw new GroundsealError("invalid-input", message, "Check the path, and save it as UTF-8.");
   }
   const usual = BY_EXTENSION[extname(file).toLowerCase()];
-  const source = usual === "sigma" ? parseDocument(text).get("source") : undefined;
+  const source = usual === "sigma" ? parseYamlDocuments(text, { lineCounter: new LineCounter() })[0].get("source") : undefined;
   const mql = typeof source === "string" && (named ?? "mql") === "mql" ? source : undefined;
   const language = named ?? (mql === undefined ? usual : "mql");
   if (language === undefined) {

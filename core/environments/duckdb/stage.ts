@@ -1,10 +1,11 @@
 import { createReadStream, createWriteStream } from "node:fs";
-import { mkdir, open, rename, rm } from "node:fs/promises";
+import { mkdir, open, rename, rm, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import { messageOf, systemCodeOf } from "../../errors.ts";
 import type { Snapshot } from "../../integrity/snapshot.ts";
+import { EXPANDS_TOO_FAR, expandsTooFar } from "../../system/expansion.ts";
 import { datasetPath } from "../../workspace/layout.ts";
 import { unusable } from "../unusable.ts";
 import type { StagedFile } from "./messages.ts";
@@ -28,8 +29,19 @@ export async function stageFile(
 }
 
 async function unpack(packed: string, { file, path }: StagedFile): Promise<void> {
+  const { size } = await stat(packed);
+  async function* withinLimit(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    let unpacked = 0;
+    for await (const chunk of chunks) {
+      unpacked += chunk.length;
+      if (expandsTooFar(size, unpacked)) {
+        throw unusable({ path, message: `${EXPANDS_TOO_FAR}. If you trust it, unpack it first` });
+      }
+      yield chunk;
+    }
+  }
   try {
-    await pipeline(createReadStream(packed), createGunzip(), createWriteStream(file));
+    await pipeline(createReadStream(packed), createGunzip(), withinLimit, createWriteStream(file));
   } catch (error) {
     if (!systemCodeOf(error)?.startsWith("Z_")) throw error;
     throw unusable({ path, message: `cannot be unpacked: ${messageOf(error)}` });

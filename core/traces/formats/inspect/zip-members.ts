@@ -4,6 +4,7 @@ import { Decompress } from "fzstd";
 import { GroundsealError, messageOf, systemCodeOf } from "../../../errors.ts";
 import type { ByteRange, Log, Warn } from "../format.ts";
 import { MAX_RECORD_BYTES, recordTooLarge } from "../json/limits.ts";
+import { requireModestFrames } from "./zstd-frames.ts";
 
 // The layout is that of PKWARE's APPNOTE, section 4.3.7.
 const MEMBER = 0x04034b50;
@@ -108,6 +109,7 @@ function unpack(packed: Buffer, method: number, where: string): Buffer {
     return inflateRawSync(packed, { maxOutputLength: MAX_RECORD_BYTES });
   }
   if (method !== ZSTD) throw new Error(`compression method ${method} is not supported`);
+  requireModestFrames(packed);
   const parts: Buffer[] = [];
   let size = 0;
   new Decompress((part) => {

@@ -1,10 +1,10 @@
 import { GroundsealError } from "../../../errors.ts";
+import { EXPANDS_TOO_FAR, expandsTooFar } from "../../../system/expansion.ts";
 import type { Log } from "../format.ts";
 
 export const MAX_RECORD_BYTES = 256 * 2 ** 20;
 export const MAX_NESTING = 256;
 export const MAX_STRAY_LINES = 10_000;
-const MAX_EXPANSION = 500;
 
 export function recordTooLarge(where: string): GroundsealError {
   const message = `${where} holds a record of more than ${MAX_RECORD_BYTES / 2 ** 20} MiB.`;
@@ -21,9 +21,8 @@ export function tooManyStrayLines(name: string): GroundsealError {
   return new GroundsealError("invalid-input", message, "Keep other output out of the log.");
 }
 
-/** A small log may unpack to one record's worth, however well it packs. */
 export function requireModestExpansion({ name, size }: Log, unpackedBytes: number): void {
-  if (unpackedBytes <= Math.max(MAX_RECORD_BYTES, MAX_EXPANSION * size)) return;
-  const message = `${name} unpacks to more than ${MAX_EXPANSION} times its size.`;
+  if (!expandsTooFar(size, unpackedBytes)) return;
+  const message = `${name} ${EXPANDS_TOO_FAR}.`;
   throw new GroundsealError("too-large", message, "If you trust it, give it as plain JSON.");
 }

@@ -9,7 +9,7 @@ export function safeName(text: string): string {
   const plain = text
     .normalize("NFKD")
     .replace(/\p{M}/gu, "")
-    .replace(/[\s-]*\s[\s-]*/g, "-");
+    .replace(/[\s-]+/g, (gap) => (/\s/.test(gap) ? "-" : gap));
   const isReserved = WINDOWS_DEVICE.test(plain) || plain.toLowerCase() === PLAN_FILE;
   if (Name.safeParse(plain).success && !isReserved) return plain;
   const words = plain.match(/[A-Za-z0-9]+/g) ?? ["named"];

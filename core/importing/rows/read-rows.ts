@@ -49,7 +49,7 @@ function formatOf({ path, head }: TextFile): keyof typeof READERS {
   if (/^\{.*\},?$/s.test(first) && second !== "") return "jsonLines";
   if (isNamedJsonLines && !opensList && first !== "{" && second.startsWith("{")) return "jsonLines";
   if (opensList || /^\{\s*($|["}])/.test(first)) return "json";
-  if (/^(---$|- +[\w"' ]+:( |$))/.test(first)) return "yaml";
+  if (/^(---$|- [\w"' ]+:( |$))/.test(first)) return "yaml";
   if (/^\w+:$/.test(first) && second.startsWith("- ")) return "yaml";
   if (extension === ".json" && /^([[{]|\/\*)/.test(first)) return "json";
   return isNamedJsonLines && first.startsWith("{") ? "jsonLines" : "table";

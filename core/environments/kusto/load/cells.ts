@@ -4,7 +4,7 @@ import { textOf, type Value } from "../../../importing/rows/value.ts";
 import { readDatetime, type DateOrder } from "./datetimes.ts";
 import { documentIn } from "./documents.ts";
 
-const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const NOT_FINITE: Record<string, string> = { nan: "NaN", inf: "Infinity", "-inf": "-Infinity" };
 const TRUTHS = new Map(Object.entries({ true: "true", 1: "true", false: "false", 0: "false" }));
 

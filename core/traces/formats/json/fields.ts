@@ -5,6 +5,10 @@ import type { ToolSpan } from "../../../../schemas/trace.ts";
 export type Fields = Record<string, unknown>;
 export type Json = ToolSpan["input"];
 
+/** A trace writes a year in four digits. */
+const EARLIEST_TIME = Date.parse("0000-01-01T00:00:00Z");
+export const LATEST_TIME = Date.UTC(9999, 0);
+
 export function isFields(value: unknown): value is Fields {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
@@ -23,6 +27,11 @@ export function labelOf(value: unknown): string | undefined {
   return typeof value === "string" && value !== "" ? value : undefined;
 }
 
+/** A number, also where it was logged as text. Anything else is NaN. */
+export function numberOf(value: unknown): number {
+  return Number(labelOf(value));
+}
+
 export function amountOf(value: unknown): number | undefined {
   return typeof value === "number" && value >= 0 ? value : undefined;
 }
@@ -33,7 +42,7 @@ export function countOf(value: unknown): number | undefined {
 
 export function timeOf(value: unknown): string | undefined {
   const time = typeof value === "string" ? Date.parse(value) : NaN;
-  return Number.isNaN(time) ? undefined : new Date(time).toISOString();
+  return time >= EARLIEST_TIME && time < LATEST_TIME ? new Date(time).toISOString() : undefined;
 }
 
 /** For a value that was parsed from JSON. */

@@ -4,10 +4,12 @@ import { MAX_NESTING, nestedTooDeeply } from "./limits.ts";
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|-?Infinity|-?\d[\d.eE+-]*/g;
 /** An integer with fewer digits is always exact as a number. */
 const UNSAFE_DIGITS = 16;
+/** A shorter exponent never overflows. */
+const HUGE_EXPONENT_DIGITS = 3;
 
 /**
- * Parses JSON. The NaN and Infinity that Python writes are taken as null, and an integer that a
- * number would round, such as a long id, as text.
+ * Parses JSON. The NaN and Infinity that Python writes are taken as null, and what a number
+ * would round or cannot hold, such as a long id or 1e999, as text.
  */
 export function parseRecord(text: string, where: string): unknown {
   const { isPlain } = survey(text, where);
@@ -41,6 +43,7 @@ function survey(text: string, where: string): { isPlain: boolean } {
       if (++depth > MAX_NESTING) throw nestedTooDeeply(where);
     } else if (character === "N" || character === "I") isPlain = false;
     else if (digits === UNSAFE_DIGITS && text[at - digits] !== ".") isPlain = false;
+    else if (digits === HUGE_EXPONENT_DIGITS && /[eE+]/.test(text.charAt(at - digits))) isPlain = false;
   }
   return { isPlain };
 }
@@ -56,5 +59,7 @@ function endOfString(text: string, start: number): number {
 
 function plainToken(token: string): string {
   if (/^(NaN|-?Infinity)$/.test(token)) return "null";
-  return /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token;
+  const number = Number(token);
+  const isLost = /^-?\d+$/.test(token) ? !Number.isSafeInteger(number) : Math.abs(number) === Infinity;
+  return isLost ? `"${token}"` : token;
 }

@@ -1,5 +1,5 @@
 import type { Span } from "../../../../schemas/trace.ts";
-import { amountOf, countOf, labelOf, textOf, type Fields } from "../json/fields.ts";
+import { amountOf, countOf, labelOf, numberOf, textOf, type Fields } from "../json/fields.ts";
 import { UNNAMED_MODEL } from "../span-summary.ts";
 import { decoded } from "../tool-content.ts";
 import type { OtelSpan } from "./otel-spans.ts";
@@ -79,8 +79,8 @@ export function spanOf(span: OtelSpan, role: Role): Span {
       kind: "model",
       ...common,
       name: labelOf(read(attributes, "model")) ?? UNNAMED_MODEL,
-      inputTokens: countOf(Number(read(attributes, "inputTokens"))),
-      outputTokens: countOf(Number(read(attributes, "outputTokens"))),
+      inputTokens: countOf(numberOf(read(attributes, "inputTokens"))),
+      outputTokens: countOf(numberOf(read(attributes, "outputTokens"))),
       costUsd: amountOf(read(attributes, "cost")),
     };
   }

@@ -1,4 +1,4 @@
-import { fieldsOf, labelOf, listOf, type Fields } from "../json/fields.ts";
+import { fieldsOf, labelOf, LATEST_TIME, listOf, numberOf, type Fields } from "../json/fields.ts";
 import type { LogRecord } from "../json/log-records.ts";
 
 /** A span, whichever way it was encoded. */
@@ -21,7 +21,6 @@ interface Found {
   place: string;
 }
 
-const LATEST_TIME = Date.UTC(9999, 0);
 const ERROR_CODES = new Set<unknown>([2, "STATUS_CODE_ERROR", "ERROR"]);
 
 export function otelSpans({ fields, place }: LogRecord): OtelSpan[] {
@@ -59,8 +58,8 @@ function fromOtlp({ fields: span, place }: Found): OtelSpan {
     id: idOf(span.spanId ?? span.span_id),
     parentId: idOf(span.parentSpanId ?? span.parent_span_id),
     name: labelOf(span.name) ?? "unknown",
-    start: timeIn(Number(span.startTimeUnixNano ?? span.start_time_unix_nano) / 1e6),
-    end: timeIn(Number(span.endTimeUnixNano ?? span.end_time_unix_nano) / 1e6),
+    start: timeIn(numberOf(span.startTimeUnixNano ?? span.start_time_unix_nano) / 1e6),
+    end: timeIn(numberOf(span.endTimeUnixNano ?? span.end_time_unix_nano) / 1e6),
     attributes: attributesOf(span.attributes),
     events: listOf(span.events)
       .map(fieldsOf)
@@ -84,8 +83,8 @@ function fromJaeger({ fields: span, place }: Found): OtelSpan {
     id: idOf(span.spanID),
     parentId: idOf(parent?.spanID ?? span.parentSpanID),
     name: labelOf(span.operationName) ?? "unknown",
-    start: timeIn(Number(span.startTime) / 1e3),
-    end: timeIn((Number(span.startTime) + Number(span.duration)) / 1e3),
+    start: timeIn(numberOf(span.startTime) / 1e3),
+    end: timeIn((numberOf(span.startTime) + numberOf(span.duration)) / 1e3),
     attributes,
     events: listOf(span.logs)
       .map((entry) => attributesOf(fieldsOf(entry).fields))
@@ -116,7 +115,7 @@ function attributesOf(pairs: unknown): Fields {
 function valueOf(value: unknown): unknown {
   if (typeof value !== "object") return value;
   const [type = "", inner] = Object.entries(fieldsOf(value))[0] ?? [];
-  if (/^(int|double)/.test(type)) return Number(inner);
+  if (/^(int|double)/.test(type)) return Number.isFinite(numberOf(inner)) ? numberOf(inner) : null;
   if (type.startsWith("array")) return listOf(fieldsOf(inner).values).map(valueOf);
   return type.startsWith("kvlist") ? attributesOf(fieldsOf(inner).values) : inner;
 }

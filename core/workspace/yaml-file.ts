@@ -33,7 +33,9 @@ export function parseYamlText(path: string, text: string, firstLine = 1): Parsed
     const message = "a second YAML document starts here; give one only";
     problems.push({ path, line: lineAt(second.range?.[0] ?? 0), message });
   }
-  return problems.length > 0 ? { ok: false, problems } : { ok: true, value: { path, document, lineAt } };
+  return problems.length > 0
+    ? { ok: false, problems }
+    : { ok: true, value: { path, document, lineAt } };
 }
 
 /** Validates a document. Where the schema wants text, `007` and `1.10` stay as they were typed. */

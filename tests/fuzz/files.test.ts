@@ -33,35 +33,56 @@ const WRITERS: Record<string, (rows: typeof ROWS) => string> = {
     `id,input\n${rows.map(({ id, input }) => `${id},"${input.replaceAll('"', '""')}"\n`).join("")}`,
   "rows.json": (rows) => JSON.stringify({ rows }, null, 1),
   "rows.jsonl": (rows) => lines(...rows),
-  "rows.yaml": (rows) => stringify(rows, { defaultStringType: "QUOTE_DOUBLE", doubleQuotedAsJSON: true, defaultKeyType: "PLAIN" }),
+  "rows.yaml": (rows) =>
+    stringify(rows, {
+      defaultStringType: "QUOTE_DOUBLE",
+      doubleQuotedAsJSON: true,
+      defaultKeyType: "PLAIN",
+    }),
 };
 
-test.each(Object.entries(WRITERS))("a damaged %s gives rows, and problems on its lines", async (name, write) => {
-  const property = fc.asyncProperty(fc.oneof(noise, mutatedText([write(ROWS)])), async (text) => {
-    for (const entry of (await unlessRefused(name, () => rowsOf(name, text))) ?? []) {
-      expect(entry.line).toBeGreaterThan(0);
-      expect(entry.line).toBeLessThanOrEqual(text.split(/\r\n?|\n/).length + 1);
-      if (entry.kind === "problem") expect(entry.message).not.toMatch(CRASH);
-    }
-  });
-  await fc.assert(property, seeded(40));
-});
+test.each(Object.entries(WRITERS))(
+  "a damaged %s gives rows, and problems on its lines",
+  async (name, write) => {
+    const property = fc.asyncProperty(fc.oneof(noise, mutatedText([write(ROWS)])), async (text) => {
+      for (const entry of (await unlessRefused(name, () => rowsOf(name, text))) ?? []) {
+        expect(entry.line).toBeGreaterThan(0);
+        expect(entry.line).toBeLessThanOrEqual(text.split(/\r\n?|\n/).length + 1);
+        if (entry.kind === "problem") expect(entry.message).not.toMatch(CRASH);
+      }
+    });
+    await fc.assert(property, seeded(40));
+  },
+);
 
-test.each(Object.entries(WRITERS))("any text in %s reads back as it was written", async (name, write) => {
-  // CSV has no escapes, so it cannot hold half a character, a NUL, or a CR that is no line's end.
-  const input = name.endsWith(".csv") ? noise.map((it) => it.replace(/[\r\0\p{Cs}]/gu, "")) : noise;
-  const property = fc.asyncProperty(fc.array(input, { minLength: 1, maxLength: 3 }), async (inputs) => {
-    const entries = await rowsOf(name, write(inputs.map((it) => ({ id: "1", input: `a${it}z` }))));
-    const found = entries.map((it) => it.kind === "row" && textOf(it.cells.value("input")!));
-    expect(found).toEqual(inputs.map((it) => `a${it}z`));
-  });
-  await fc.assert(property, seeded(25));
-});
+test.each(Object.entries(WRITERS))(
+  "any text in %s reads back as it was written",
+  async (name, write) => {
+    // CSV has no escapes, so it cannot hold half a character, a NUL, or a CR that is no line's end.
+    const input = name.endsWith(".csv")
+      ? noise.map((it) => it.replace(/[\r\0\p{Cs}]/gu, ""))
+      : noise;
+    const property = fc.asyncProperty(
+      fc.array(input, { minLength: 1, maxLength: 3 }),
+      async (inputs) => {
+        const entries = await rowsOf(
+          name,
+          write(inputs.map((it) => ({ id: "1", input: `a${it}z` }))),
+        );
+        const found = entries.map((it) => it.kind === "row" && textOf(it.cells.value("input")!));
+        expect(found).toEqual(inputs.map((it) => `a${it}z`));
+      },
+    );
+    await fc.assert(property, seeded(25));
+  },
+);
 
 test("a damaged TOML file gives a rule or a problem", async () => {
   const rule = `[metadata]\nday = 2024-03-01\n[rule]\nname = "n"\nrisk_score = 21\nquery = '''\nFROM a'''\n[[rule.threat]]\ntactic = { id = "TA1" }\n`;
   const property = fc.asyncProperty(mutatedText([rule]), async (text) => {
-    const found = await unlessRefused("rule.toml", () => collect(readReferences([saved("rule.toml", text)])));
+    const found = await unlessRefused("rule.toml", () =>
+      collect(readReferences([saved("rule.toml", text)])),
+    );
     if (found) expect(found).toHaveLength(1);
   });
   await fc.assert(property, seeded(40));
@@ -73,7 +94,9 @@ test("a changed export of runs is refused, unless it holds the same runs", async
     (await collect(readArchive(saved("runs.jsonl", text)))).map(([entry]) => entry);
   const entries = await read(original);
   const property = fc.asyncProperty(mutatedText([original]), async (text) => {
-    expect([undefined, entries]).toContainEqual(await unlessRefused("runs.jsonl:", () => read(text)));
+    expect([undefined, entries]).toContainEqual(
+      await unlessRefused("runs.jsonl:", () => read(text)),
+    );
   });
   await fc.assert(property, seeded(40));
 });

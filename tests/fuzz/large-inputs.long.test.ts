@@ -24,11 +24,14 @@ const swollen = (sample: string, length: number) =>
     return sample.slice(0, middle) + piece.repeat(length / piece.length) + sample.slice(middle);
   });
 
-test.each(Object.entries(TEXT_READERS))("a huge text gets a result from %s", (_, { read, samples }) => {
-  for (const text of swollen(samples[0]!, 400_000)) {
-    expect(CRASH.exec(JSON.stringify([read(text)]))?.[0]).toBeUndefined();
-  }
-});
+test.each(Object.entries(TEXT_READERS))(
+  "a huge text gets a result from %s",
+  (_, { read, samples }) => {
+    for (const text of swollen(samples[0]!, 400_000)) {
+      expect(CRASH.exec(JSON.stringify([read(text)]))?.[0]).toBeUndefined();
+    }
+  },
+);
 
 test.each([
   ["a.csv", "id,input\n1,abc\n"],
@@ -41,7 +44,9 @@ test.each([
   for (const text of swollen(sample, 400_000)) {
     writeFileSync(file, text);
     const entries = await unlessRefused(name, () => collect(readRows(file, { columns: ["id"] })));
-    expect(entries?.filter((it) => it.kind === "problem" && CRASH.test(it.message)) ?? []).toEqual([]);
+    expect(entries?.filter((it) => it.kind === "problem" && CRASH.test(it.message)) ?? []).toEqual(
+      [],
+    );
   }
 });
 

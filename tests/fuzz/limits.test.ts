@@ -16,7 +16,11 @@ test.each([
   ["lines that end in CR", "# plan\ra: 1\rb: 2\r", /end in CR alone/],
   ["deep brackets", `a: 1\nb: ${nested(1e6)}`, /more than 256 levels/],
   ["deep lists", "- ".repeat(1e6), /more than 256 levels/],
-  ["depth through an alias", `a: &a ${nested(200)}\nb: ${nested(200).replace("x", "*a")}`, /256 levels/],
+  [
+    "depth through an alias",
+    `a: &a ${nested(200)}\nb: ${nested(200).replace("x", "*a")}`,
+    /256 levels/,
+  ],
   ["aliases that double", doubling((alias) => `[${alias}, ${alias}]`), /aliases expand/],
   ["merges that double", doubling((alias) => `{<<: [${alias}, ${alias}]}`), /aliases expand/],
   ["an alias of itself", "a: &a [*a]", /\*a stands inside/],
@@ -39,12 +43,17 @@ test("an alias stands for the last anchor of its name before it", () => {
 });
 
 test("a second document in a workspace's file is refused at its line", () => {
-  expect(read("a: 1\n---\na: 2").problems).toMatchObject([{ line: 2, message: expect.stringMatching(/second/) }]);
+  expect(read("a: 1\n---\na: 2").problems).toMatchObject([
+    { line: 2, message: expect.stringMatching(/second/) },
+  ]);
 });
 
 test("a zstd frame is refused for a huge window, or a large one with many blocks", () => {
   const frame = (windowLog: number, blocks: number) =>
-    Buffer.from(`28b52ffd00${((windowLog - 10) << 3).toString(16)}${"08000061".repeat(blocks)}010000`, "hex");
+    Buffer.from(
+      `28b52ffd00${((windowLog - 10) << 3).toString(16)}${"08000061".repeat(blocks)}010000`,
+      "hex",
+    );
   expect(() => requireModestFrames(frame(21, 2048))).not.toThrow();
   expect(() => requireModestFrames(Buffer.concat([frame(21, 1), frame(30, 1)]))).toThrow(/window/);
   expect(() => requireModestFrames(frame(27, 1000))).toThrow(/window/);
@@ -52,6 +61,8 @@ test("a zstd frame is refused for a huge window, or a large one with many blocks
 
 test("a number in a log that no double can hold is kept as text", async () => {
   const call = { id: "c", function: { name: "f", arguments: '{"a":1e999,"b":1e100}' } };
-  const { trace } = await readText(lines({ messages: [{ role: "assistant", tool_calls: [call] }] }));
+  const { trace } = await readText(
+    lines({ messages: [{ role: "assistant", tool_calls: [call] }] }),
+  );
   expect(trace.spans.at(-1)).toMatchObject({ input: { a: "1e999", b: 1e100 } });
 });

@@ -56,8 +56,22 @@ export const LOGS: Record<string, object[]> = {
           scores: { match: { value: "C" } },
           model_usage: { m: usage },
           events: [
-            { event: "model", timestamp: AT, model: "m", working_time: 1, output: { usage, choices: [{ message: messages[1] }] } },
-            { event: "tool", timestamp: AT, completed: AT, id: "c", function: "f", arguments: {}, result: "R" },
+            {
+              event: "model",
+              timestamp: AT,
+              model: "m",
+              working_time: 1,
+              output: { usage, choices: [{ message: messages[1] }] },
+            },
+            {
+              event: "tool",
+              timestamp: AT,
+              completed: AT,
+              id: "c",
+              function: "f",
+              arguments: {},
+              result: "R",
+            },
           ],
         },
       ],
@@ -106,9 +120,15 @@ export const LOGS: Record<string, object[]> = {
   ],
   "Codex events": [
     { type: "thread.started", thread_id: "t" },
-    { type: "item.completed", item: { id: "i", type: "command_execution", command: "ls", exit_code: 0 } },
+    {
+      type: "item.completed",
+      item: { id: "i", type: "command_execution", command: "ls", exit_code: 0 },
+    },
     { type: "item.completed", item: { id: "j", type: "agent_message", text: "A" } },
     { type: "turn.completed", usage },
   ],
-  messages: [{ id: "a", messages }, { id: "b", messages }],
+  messages: [
+    { id: "a", messages },
+    { id: "b", messages },
+  ],
 };

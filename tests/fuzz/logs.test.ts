@@ -34,9 +34,13 @@ describe.each(Object.entries(LOGS))("a log of %s", (_, records) => {
 
   test("reads the same in pieces of any size, however it is damaged", async () => {
     const damaged = mutatedText([lines(...records)]);
-    const property = fc.asyncProperty(damaged, fc.integer({ min: 20, max: 99 }), async (text, piece) => {
-      expect(await read(text, piece)).toEqual(await read(text));
-    });
+    const property = fc.asyncProperty(
+      damaged,
+      fc.integer({ min: 20, max: 99 }),
+      async (text, piece) => {
+        expect(await read(text, piece)).toEqual(await read(text));
+      },
+    );
     await fc.assert(property, seeded(10));
   });
 });
@@ -45,7 +49,13 @@ const [{ samples, ...header }] = LOGS.Inspect as any;
 
 test.each([
   ["zstd", readFileSync(new URL("../fixtures/traces/inspect/sums.eval", import.meta.url))],
-  ["deflate", Buffer.concat([member("header.json", header), member("samples/1.json", samples[0], { isStreamed: true })])],
+  [
+    "deflate",
+    Buffer.concat([
+      member("header.json", header),
+      member("samples/1.json", samples[0], { isStreamed: true }),
+    ]),
+  ],
 ])("a damaged archive of %s members gives no answer that it did not hold", async (_, archive) => {
   const outputs = (await read(archive))!.map(({ output }) => output);
   expect(outputs).not.toEqual([]);
@@ -58,5 +68,8 @@ test.each([
 test("a damaged gzip file gives valid traces or a refusal", async () => {
   const packed = gzipSync(lines(...LOGS.messages!));
   expect(await read(packed)).toHaveLength(2);
-  await fc.assert(fc.asyncProperty(mutatedBytes(packed), async (bytes) => void (await read(bytes))), seeded(60));
+  await fc.assert(
+    fc.asyncProperty(mutatedBytes(packed), async (bytes) => void (await read(bytes))),
+    seeded(60),
+  );
 });

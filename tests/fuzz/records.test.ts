@@ -36,17 +36,21 @@ test("no change to a signed statement leaves its dataset verified", async () => 
 test("a manifest reads back as its files, and not at all once it is changed", async () => {
   const name = noise.map((text) => `f${text.replace(/[/\p{Cc}\p{Cs}]/gu, "")}`);
   const path = fc.array(name, { minLength: 1, maxLength: 3 }).map((names) => names.join("/"));
-  const property = fc.asyncProperty(fc.array(path, { minLength: 1 }), fc.gen(), async (paths, draw) => {
-    const files = new Map(paths.map((each) => [each, sha256(each)]));
-    const { hash, manifests } = hashDataset(files);
-    expect(await expandManifest(hash, async (wanted) => manifests.get(wanted))).toEqual(files);
+  const property = fc.asyncProperty(
+    fc.array(path, { minLength: 1 }),
+    fc.gen(),
+    async (paths, draw) => {
+      const files = new Map(paths.map((each) => [each, sha256(each)]));
+      const { hash, manifests } = hashDataset(files);
+      expect(await expandManifest(hash, async (wanted) => manifests.get(wanted))).toEqual(files);
 
-    const [id, text] = draw(fc.constantFrom<[string, string][]>, ...manifests);
-    const changed = draw(mutatedText, [text]);
-    fc.pre(changed !== text);
-    const altered = new Map<string, string>(manifests).set(id, changed);
-    expect(await expandManifest(hash, async (wanted) => altered.get(wanted))).toBeUndefined();
-  });
+      const [id, text] = draw(fc.constantFrom<[string, string][]>, ...manifests);
+      const changed = draw(mutatedText, [text]);
+      fc.pre(changed !== text);
+      const altered = new Map<string, string>(manifests).set(id, changed);
+      expect(await expandManifest(hash, async (wanted) => altered.get(wanted))).toBeUndefined();
+    },
+  );
   await fc.assert(property, seeded(40));
 });
 
@@ -54,8 +58,11 @@ test("a signer's name is refused, or reads back as one signer with one role", as
   const publicKey = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5";
   const names = mutatedText(["first.last@example.com"]);
   const property = fc.asyncProperty(names, fc.constantFrom(...Role.options), async (name, role) => {
-    const line = await unlessRefused("email address", async () => formatSigner(name, role, publicKey));
-    if (line) expect(parseSigners(line)).toMatchObject([{ names: [name], roles: [role], publicKey }]);
+    const line = await unlessRefused("email address", async () =>
+      formatSigner(name, role, publicKey),
+    );
+    if (line)
+      expect(parseSigners(line)).toMatchObject([{ names: [name], roles: [role], publicKey }]);
   });
   await fc.assert(property, seeded(300));
 });

@@ -11,12 +11,18 @@ import { mutatedText, noise } from "./mutations.ts";
 import { CRASH, seeded } from "./seeded.ts";
 import { TABLES, TEXT_READERS } from "./text-readers.ts";
 
-test.each(Object.entries(TEXT_READERS))("any text gets a result from %s", (_, { read, samples }) => {
-  const property = fc.property(fc.oneof(noise, mutatedText(samples), mutatedText(samples)), (text) => {
-    expect(JSON.stringify([read(text)])).not.toMatch(CRASH);
-  });
-  fc.assert(property, seeded(100));
-});
+test.each(Object.entries(TEXT_READERS))(
+  "any text gets a result from %s",
+  (_, { read, samples }) => {
+    const property = fc.property(
+      fc.oneof(noise, mutatedText(samples), mutatedText(samples)),
+      (text) => {
+        expect(JSON.stringify([read(text)])).not.toMatch(CRASH);
+      },
+    );
+    fc.assert(property, seeded(100));
+  },
+);
 
 test("an ES|QL error points at a place in the query", () => {
   const property = fc.property(mutatedText(VALID), (query) => {
@@ -47,7 +53,16 @@ test("nothing in a judge's reason or quotes changes its verdict", () => {
 });
 
 test("a Sigma value reaches SQL only inside a string", () => {
-  const modifier = fc.constantFrom("", "|contains", "|endswith|cased", "|re", "|windash", "|gt", "|cidr", "|fieldref");
+  const modifier = fc.constantFrom(
+    "",
+    "|contains",
+    "|endswith|cased",
+    "|re",
+    "|windash",
+    "|gt",
+    "|cidr",
+    "|fieldref",
+  );
   let translated = 0;
   const property = fc.property(modifier, noise, noise, (how, before, after) => {
     const rule = ruleOf({ one: { [`a${how}`]: `${before}canary${after}` }, condition: "one" });

@@ -1,12 +1,4 @@
-import {
-  isAlias,
-  isMap,
-  isScalar,
-  isSeq,
-  type Document,
-  type Scalar,
-  type YAMLMap,
-} from "yaml";
+import { isAlias, isMap, isScalar, isSeq, type Document, type Scalar, type YAMLMap } from "yaml";
 import { MAX_NESTING } from "./limits.ts";
 import { JSON_LITERAL, textOf, type Mapping, type Value } from "./value.ts";
 

@@ -25,7 +25,10 @@ export async function measureFile(
     throw new GroundsealError("invalid-input", message, "Check the path, and save it as UTF-8.");
   }
   const usual = BY_EXTENSION[extname(file).toLowerCase()];
-  const source = usual === "sigma" ? parseYamlDocuments(text, { lineCounter: new LineCounter() })[0].get("source") : undefined;
+  const source =
+    usual === "sigma"
+      ? parseYamlDocuments(text, { lineCounter: new LineCounter() })[0].get("source")
+      : undefined;
   const mql = typeof source === "string" && (named ?? "mql") === "mql" ? source : undefined;
   const language = named ?? (mql === undefined ? usual : "mql");
   if (language === undefined) {

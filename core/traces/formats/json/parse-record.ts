@@ -43,7 +43,8 @@ function survey(text: string, where: string): { isPlain: boolean } {
       if (++depth > MAX_NESTING) throw nestedTooDeeply(where);
     } else if (character === "N" || character === "I") isPlain = false;
     else if (digits === UNSAFE_DIGITS && text[at - digits] !== ".") isPlain = false;
-    else if (digits === HUGE_EXPONENT_DIGITS && /[eE+]/.test(text.charAt(at - digits))) isPlain = false;
+    else if (digits === HUGE_EXPONENT_DIGITS && /[eE+]/.test(text.charAt(at - digits)))
+      isPlain = false;
   }
   return { isPlain };
 }
@@ -60,6 +61,8 @@ function endOfString(text: string, start: number): number {
 function plainToken(token: string): string {
   if (/^(NaN|-?Infinity)$/.test(token)) return "null";
   const number = Number(token);
-  const isLost = /^-?\d+$/.test(token) ? !Number.isSafeInteger(number) : Math.abs(number) === Infinity;
+  const isLost = /^-?\d+$/.test(token)
+    ? !Number.isSafeInteger(number)
+    : Math.abs(number) === Infinity;
   return isLost ? `"${token}"` : token;
 }

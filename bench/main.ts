@@ -3,6 +3,7 @@ import { availableParallelism, cpus, loadavg, tmpdir, totalmem } from "node:os";
 import { join } from "node:path";
 import { fileSize, indent, table } from "../cli/layout.ts";
 import { meetsTarget, say, type Benchmark, type Figure } from "./benchmark.ts";
+import { cluster } from "./cluster.ts";
 import { reviewConsole } from "./console.ts";
 import { evidence } from "./evidence.ts";
 import { grading } from "./grading/grading.ts";
@@ -28,6 +29,7 @@ const BENCHMARKS = new Map<string, Benchmark>(
     waiting,
     scale,
     faults,
+    cluster,
     query,
     evidence,
     questions,

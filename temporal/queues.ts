@@ -1,5 +1,6 @@
 import { GroundsealError } from "../core/errors.ts";
 import { readSettings } from "../core/workspace/settings.ts";
+import { storeUrl } from "../core/workspace/store-url.ts";
 import type { Workspace } from "../core/workspace/workspace.ts";
 import type { Queue, SharedQueues } from "../schemas/pipeline.ts";
 import { queueNameOf } from "./names.ts";
@@ -9,14 +10,13 @@ const SHARE_THE_STORE = "Set `store.url` in groundseal.yaml, or GROUNDSEAL_STORE
 
 /** None with a local store, where the checkout's own queue carries all the work. */
 export async function sharedQueuesOf(workspace: Workspace): Promise<SharedQueues | undefined> {
-  const settings = await readSettings(workspace);
-  if (process.env.GROUNDSEAL_STORE_URL) {
+  if ((await storeUrl(workspace.root)) !== undefined) {
     return {
       agents: queueNameOf(workspace, "agents"),
       grading: queueNameOf(workspace, "grading"),
     };
   }
-  if (settings.workers === "own") return undefined;
+  if ((await readSettings(workspace)).workers === "own") return undefined;
   const message = "`workers: standing` needs a shared store, and this workspace's is local.";
   throw new GroundsealError("invalid-input", message, SHARE_THE_STORE);
 }

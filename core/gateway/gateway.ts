@@ -27,7 +27,7 @@ export async function openGateway(workspace: Workspace): Promise<Gateway> {
     async admit(admission, run) {
       const { pace, signal } = admission;
       signal?.throwIfAborted();
-      const pacer = pacers.get(pace.key) ?? new Pacer(pace);
+      const pacer = pacers.get(pace.key) ?? new Pacer(pace, () => workspace.store());
       pacers.set(pace.key, pacer);
 
       const token = randomBytes(24).toString("hex");

@@ -63,7 +63,7 @@ async function pack(workspace: Workspace, files: readonly CodeFile[]): Promise<H
   return putJson(store, { version: 1, files: listed } satisfies Kit);
 }
 
-/** Addresses stay behind: each worker has its own, and the store's may hold a password. */
+/** Addresses stay behind: each worker has its own. */
 async function travellingSettings(workspace: Workspace): Promise<CodeFile> {
   const { models, council, sandbox, budget, concurrency, outageSeconds } =
     await readSettings(workspace);

@@ -107,6 +107,14 @@ const MIGRATIONS = [
   // Where `packed` is set, the text beside it is empty.
   `ALTER TABLE outputs ADD COLUMN packed BLOB;
    ALTER TABLE transcripts ADD COLUMN packed BLOB;`,
+
+  `CREATE TABLE query_turns (
+     serial INTEGER PRIMARY KEY,
+     id TEXT NOT NULL UNIQUE,
+     pace TEXT NOT NULL,
+     started_at REAL,
+     expires_at REAL NOT NULL
+   ) STRICT;`,
 ];
 
 export function migrate(database: Database): void {

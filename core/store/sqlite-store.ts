@@ -19,6 +19,7 @@ import { summariser } from "./run-rows.ts";
 import { placeOf } from "./slots.ts";
 import { sqliteArchive, type AddRun } from "./sqlite-archive.ts";
 import { sqliteChunks } from "./sqlite-chunks.ts";
+import { sqlitePace } from "./sqlite-pace.ts";
 import { sqliteReplies } from "./sqlite-replies.ts";
 import { prepareStatements, type Statements } from "./sqlite-statements.ts";
 import { sqliteTraces } from "./sqlite-traces.ts";
@@ -52,6 +53,7 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
 
   return {
     ...folderBlobs(join(folder, "blobs"), scratch),
+    ...sqlitePace(database, transact),
     ...sqliteReplies(database, transact),
     ...sqliteTraces(database, transact, chunks),
     ...sqliteWork(database, transact, addRun),

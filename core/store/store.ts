@@ -3,6 +3,7 @@ import type { SeatReply } from "../../schemas/judge.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import type { Run, RunAccount, RunOutcome, Slot, Variant } from "../../schemas/run.ts";
 import type { ArchiveStore } from "./archive-store.ts";
+import type { PaceStore } from "./pace-store.ts";
 import type { TraceStore } from "./trace-store.ts";
 import type { WorkStore } from "./work-store.ts";
 
@@ -56,7 +57,8 @@ export interface ReplyStore {
  * Runs, grades and snapshots. Runs and grades are only ever added. A superseded state of a variant
  * keeps its runs, but `variants`, `runsOf` and `countRunsByCase` leave it out.
  */
-export interface Store extends ArchiveStore, BlobStore, ReplyStore, TraceStore, WorkStore {
+export interface Store
+  extends ArchiveStore, BlobStore, PaceStore, ReplyStore, TraceStore, WorkStore {
   /** One transaction: if `write` throws, nothing is added. */
   addRuns<Result>(dataset: string, write: (writer: RunWriter) => Promise<Result>): Promise<Result>;
   /** Oldest first. */

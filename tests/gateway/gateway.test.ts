@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import type { Door } from "../../core/gateway/door.ts";
+import { openGateway } from "../../core/gateway/gateway.ts";
 import { Assignment } from "../../schemas/assignment.ts";
 import { Transcript } from "../../schemas/transcript.ts";
 import { variantWorkspace } from "../agents/variants.ts";
@@ -145,8 +146,10 @@ test("an engine that fails makes a harness fault, whatever the agent answers", a
   expect(ending).toEqual({ outcome: "harness-fault", cause: "engine", reason: "disk gone" });
 });
 
-test("runs in one environment share its pace", async () => {
-  const visit = await visitor();
+test("runs in one environment share its pace, whichever gateway they use", async () => {
+  const { workspace, gateway } = await variantWorkspace();
+  const other = await openGateway(workspace);
+  onTestFinished(() => other.close());
   const starts: number[] = [];
   const load = { now: 0, most: 0 };
   const query = async (text: string) => {
@@ -160,7 +163,12 @@ test("runs in one environment share its pace", async () => {
   const conditions = { evidence: { ...echoingEvidence, query }, pace };
   const before = performance.now();
   await Promise.all(
-    Array.from({ length: 6 }, () => visit(conditions, (door) => door.call("query", { query: "" }))),
+    Array.from({ length: 6 }, (_, index) =>
+      (index % 2 ? gateway : other).admit(admission(conditions), async (door) => {
+        await door.call("query", { query: "" });
+        return { outcome: "answered", output: "" };
+      }),
+    ),
   );
   expect(load.most).toBeLessThanOrEqual(2);
   expect(starts).toHaveLength(6);

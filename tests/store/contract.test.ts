@@ -34,6 +34,23 @@ function contract(openEmpty: () => Promise<Store>) {
     return store;
   }
 
+  test("turns are given in order of arrival, within the pace, and a dead worker's lapses", async () => {
+    const store = await open();
+    const terms = { key: "lab", concurrent: 1, gapMilliseconds: 0, leaseMilliseconds: 60_000 };
+    const begins = async (id: string, other = {}) =>
+      (await store.askTurn({ ...terms, id, ...other })) === 0;
+    expect([await begins("a"), await begins("b"), await begins("c")]).toEqual([true, false, false]);
+    await store.endTurn("a");
+    expect([await begins("c"), await begins("b"), await begins("b")]).toEqual([false, true, true]);
+    await begins("b", { leaseMilliseconds: -1 });
+    expect(await begins("c")).toBe(true);
+
+    const hourly = { key: "slow", concurrent: Infinity, gapMilliseconds: 3_600_000 };
+    expect(await begins("d", hourly)).toBe(true);
+    await store.endTurn("d");
+    expect(await store.askTurn({ ...terms, ...hourly, id: "e" })).toBeGreaterThan(3_500_000);
+  });
+
   test("the first run that is no fault fills a slot, and the same run is kept once", async () => {
     const store = await open();
     const fault = answer(slot("a"), "", { outcome: "harness-fault" });

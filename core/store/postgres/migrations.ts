@@ -119,6 +119,14 @@ const MIGRATIONS = [
    ALTER TABLE chunks ALTER packed SET STORAGE EXTERNAL;
 
    CREATE TABLE blobs (hash ${KEY} PRIMARY KEY, chunk_list bytea NOT NULL);`,
+
+  `CREATE TABLE query_turns (
+     serial bigserial PRIMARY KEY,
+     id ${KEY} UNIQUE,
+     pace ${KEY},
+     started_at float8,
+     expires_at float8 NOT NULL
+   );`,
 ];
 
 export async function migrate(

@@ -4,6 +4,7 @@ import { postgresBlobs } from "./blobs.ts";
 import { postgresChunks } from "./chunks.ts";
 import { openDatabase, type Database, type DatabaseOptions } from "./database.ts";
 import { postgresGrades } from "./grades.ts";
+import { postgresPace } from "./pace.ts";
 import { postgresReplies } from "./replies.ts";
 import { writeRuns } from "./run-writer.ts";
 import { postgresRuns } from "./runs.ts";
@@ -26,6 +27,7 @@ export function postgresStore(database: Database): Store {
     ...archive,
     ...postgresBlobs(database, chunks),
     ...postgresGrades(database),
+    ...postgresPace(database),
     ...postgresReplies(database),
     ...postgresRuns(database, chunks),
     ...postgresTraces(database, chunks),

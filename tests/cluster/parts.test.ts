@@ -1,0 +1,95 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { keptDatasets } from "../../core/dataset/kept.ts";
+import { keepSnapshot } from "../../core/integrity/snapshot.ts";
+import { packDatasetKit } from "../../core/kits/pack.ts";
+import { withKit } from "../../core/kits/unpack.ts";
+import { shrinkingBatches } from "../../core/runs/batches.ts";
+import { Intake } from "../../core/runs/intake.ts";
+import { lineupOf } from "../../core/runs/lineup.ts";
+import { loadOrdered } from "../../core/runs/outfit.ts";
+import { getJson, putJson } from "../../core/store/json-blobs.ts";
+import { sha256 } from "../../core/system/hash.ts";
+import { Kit } from "../../schemas/kit.ts";
+import { chooseQueues } from "../../temporal/queues.ts";
+import { approvedQuiz } from "../runs/running-quiz.ts";
+import { temporaryWorkspace } from "../support/workspace.ts";
+
+test("batches hold every slot once, end with single slots, and stay few", () => {
+  for (const [count, most] of [
+    [0, 0],
+    [5, 5],
+    [15_000, 700],
+    [150_000, 1000],
+  ] as const) {
+    const slots = Array.from({ length: count }, (_, index) => index);
+    const batches = shrinkingBatches(slots);
+    expect(batches.flat().join()).toBe(slots.join());
+    expect(batches.length).toBeLessThanOrEqual(most);
+    expect(batches.slice(-100).every((batch) => batch.length === 1)).toBe(true);
+  }
+});
+
+test("a worker asks for one batch at a time, and only when no slot waits for a seat", async () => {
+  const intake = new Intake();
+  const { signal } = new AbortController();
+  const first = await intake.request(signal);
+  let asked = 0;
+  for (let more = 0; more < 2; more++) void intake.request(signal).then(() => asked++);
+  const askedAfter = async (change: () => void) => (change(), await setImmediate(), asked);
+
+  expect(await askedAfter(() => intake.take(4, 2))).toBe(0);
+  expect(await askedAfter(() => intake.finishSlot())).toBe(0);
+  expect(await askedAfter(() => intake.finishSlot())).toBe(1);
+  expect(await askedAfter(() => intake.withdraw(first))).toBe(1);
+});
+
+test("a kit carries a variant and its approval, and is refused once altered", async () => {
+  const settings = { temporal: { address: "127.0.0.1:1" } };
+  const { workspace, store, open, write } = await approvedQuiz(undefined, settings);
+  await write("prompts/ann.md", "Be brief.");
+  await write("variants/ann.yaml", "model: local\nprompt: ../prompts/ann.md\n");
+  const dataset = await open();
+  await keepSnapshot(store, dataset.snapshot);
+  const { variant } = (await lineupOf(workspace, dataset, ["ann"]))[0]!;
+  const kit = await packDatasetKit(workspace, dataset, { variants: [variant] });
+  await write("prompts/ann.md", "Edited since.");
+
+  const ref = { dataset: "quiz", snapshot: dataset.snapshot.hash };
+  const use = (hash: string) =>
+    withKit(workspace, hash, async (unpacked) => {
+      await keptDatasets(workspace).openApproved(ref, unpacked);
+      await loadOrdered(unpacked, variant, dataset.plan);
+      return readFile(join(unpacked.root, "groundseal.yaml"), "utf8");
+    });
+  expect(await use(kit)).not.toContain("temporal");
+
+  const { files } = await getJson(store, kit, Kit);
+  const unsigned = files.filter(({ path }) => !path.endsWith(".sig"));
+  await expect(use(await putJson(store, { version: 1, files: unsigned }))).rejects.toThrow(
+    "is not approved",
+  );
+  await store.putBlob(sha256("Be brief."), [Buffer.from("Be wrong.")]);
+  await expect(use(kit)).rejects.toThrow("holds other bytes under that name");
+});
+
+test("a kit of version 1 opens, unless a path is absolute or doubles back", () => {
+  const withPath = (path: string) =>
+    Kit.safeParse({ version: 1, files: [{ path, hash: sha256(""), isExecutable: false }] }).success;
+  expect(["signers", "../../agent/run.sh"].map(withPath)).toEqual([true, true]);
+  expect(["/a", "a/../../b", "..", ""].filter(withPath)).toEqual([]);
+});
+
+test("with a local store, a worker serves the checkout's queue or is refused", async () => {
+  const { workspace, write } = await temporaryWorkspace();
+  const choose = (hasCheckout: boolean, asked?: any) =>
+    chooseQueues(workspace, { asked, hasCheckout });
+  expect(await choose(true)).toEqual(["tree"]);
+  await expect(choose(true, ["agents"])).rejects.toThrow("needs a shared store");
+  await expect(choose(false)).rejects.toThrow("needs a shared store");
+  await expect(choose(false, ["tree"])).rejects.toThrow("needs a checkout");
+  await write("groundseal.yaml", "workers: standing\n");
+  await expect(choose(true)).rejects.toThrow("`workers: standing` needs a shared store");
+});

@@ -29,6 +29,12 @@ export { initWorkspace, type InitOptions } from "./core/setup/init.ts";
 export { addSigner, type NewSigner } from "./core/signers/add.ts";
 export { listSigners } from "./core/signers/list.ts";
 export { proposeRetirement, retireSigner, type RetirementProposal } from "./core/signers/retire.ts";
+export {
+  proposeRevocation,
+  revokeSigner,
+  type RevocationProposal,
+  type RevocationRequest,
+} from "./core/signers/revoke.ts";
 export { versionLog } from "./core/versions/log.ts";
 export { diffVersions, type DiffOptions } from "./core/versions/pinned.ts";
 export { openWorkspace, type Workspace } from "./core/workspace/workspace.ts";
@@ -44,7 +50,13 @@ export { datasetStatus } from "./core/standing/status.ts";
 export type { Outcome } from "./schemas/outcome.ts";
 export type { Standing } from "./schemas/standing.ts";
 export { openPipeline, type Pipeline, type SigningOptions } from "./temporal/pipeline.ts";
-export type { Initialisation, SignerAdded, SignerList, SignerRetired } from "./schemas/signers.ts";
+export type {
+  Initialisation,
+  SignerAdded,
+  SignerList,
+  SignerRetired,
+  SignerRevoked,
+} from "./schemas/signers.ts";
 export type { VersionDiff, VersionLog } from "./schemas/versions.ts";
 export { listDisputes, type ListOptions } from "./core/audit/list-disputes.ts";
 export { previewResolutions } from "./core/resolving/preview.ts";

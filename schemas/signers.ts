@@ -19,6 +19,7 @@ export const ListedSigner = z.object({
   roles: z.array(Role),
   fingerprint: z.string().nullable().describe("Null if ssh-keygen cannot read the key."),
   retired: z.boolean(),
+  revoked: z.boolean(),
 });
 export type ListedSigner = z.infer<typeof ListedSigner>;
 
@@ -40,3 +41,11 @@ export const SignerRetired = z.object({
   record: z.string(),
 });
 export type SignerRetired = z.infer<typeof SignerRetired>;
+
+export const SignerRevoked = z.object({
+  name: z.string(),
+  keys: Count,
+  voided: z.array(z.string()).describe("The records that now count for nothing."),
+  record: z.string(),
+});
+export type SignerRevoked = z.infer<typeof SignerRevoked>;

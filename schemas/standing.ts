@@ -1,11 +1,19 @@
 import { z } from "zod";
 import { BriefStanding, DraftingSummary } from "./drafting.ts";
 import { Failure, Problem } from "./error.ts";
-import { Count, FormatVersion, Hash } from "./primitives.ts";
-import { Checkpoint, UnmetGate } from "./statement.ts";
+import { CaseId, Count, FormatVersion, Hash, Name } from "./primitives.ts";
+import { Checkpoint, Resolution, UnmetGate } from "./statement.ts";
 
 export const Stage = z.enum(["plan", "working", "certify", "push", "pinned"]);
 export type Stage = z.infer<typeof Stage>;
+
+/** A case that people decided differently, each without having seen the other's resolution. */
+export const Conflict = z.object({
+  case: CaseId,
+  environment: Name,
+  resolutions: z.array(Resolution.extend({ signer: z.string(), statement: Hash })),
+});
+export type Conflict = z.infer<typeof Conflict>;
 
 export const EnvironmentStanding = z.object({
   name: z.string(),
@@ -59,6 +67,7 @@ export const Standing = z.object({
   newestPin: z.object({ version: z.int().positive(), hash: Hash }).nullable(),
   awaitsPush: z.boolean().describe("It is pinned, and its commit or push has not succeeded yet."),
   rejections: z.array(StandingRejection).describe("Those that no approval has answered."),
+  conflicts: z.array(Conflict),
   ignoredRecords: z.array(Problem),
   next: z.array(NextStep),
 });

@@ -117,6 +117,10 @@ const Resolutions = z.object({
   kind: z.literal("resolution"),
   checkpoint: z.literal("certify"),
   ...placed,
+  seen: z
+    .array(Hash)
+    .optional()
+    .describe("The earlier statements about these cases that the signer's clone held."),
   resolutions: z.array(Resolution).min(1),
 });
 
@@ -160,3 +164,20 @@ export const Retirement = z.object({
   }),
 });
 export type Retirement = z.infer<typeof Retirement>;
+
+/**
+ * Voids all that some keys ever signed. Its subjects are the signers file before, and the
+ * revocations that these keys signed, which stand.
+ */
+export const Revocation = z.object({
+  ...envelope,
+  predicate: z.object({
+    kind: z.literal("revocation"),
+    ...signed,
+    revoked: z.string(),
+    keys: z.array(z.string()).describe("Their fingerprints."),
+    entries: z.array(z.string()).describe("Their lines, as the signers file had them."),
+    reason: z.string(),
+  }),
+});
+export type Revocation = z.infer<typeof Revocation>;

@@ -31,6 +31,7 @@ import { addSigners } from "./signers.ts";
 import { addDiff } from "./diff.ts";
 import { addLabels } from "./labels.ts";
 import { addMcp } from "./mcp.ts";
+import { addMergeFile } from "./merge-file.ts";
 import { addMutate } from "./mutate.ts";
 import { addJudge } from "./judge.ts";
 import { addLoad } from "./load.ts";
@@ -103,7 +104,7 @@ export const COMMANDS: Record<string, Record<string, AddCommand[]>> = {
     ],
   },
 
-  Share: { export: [addExport], results: [addResults] },
+  Share: { export: [addExport], results: [addResults], "merge-file": [addMergeFile] },
 
   Judge: { judge: [addJudge] },
 

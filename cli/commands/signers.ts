@@ -1,5 +1,6 @@
 import { Option, type Command } from "commander";
 import type { RetirementProposal } from "../../core/signers/retire.ts";
+import type { RevocationProposal } from "../../core/signers/revoke.ts";
 import { plural } from "../../core/system/text.ts";
 import type { SignerList } from "../../schemas/signers.ts";
 import type { Role } from "../../schemas/statement.ts";
@@ -10,10 +11,15 @@ import { confirm } from "../terminal.ts";
 const ROLES = ["maintainer", "auditor"] satisfies Role[];
 
 export function addSigners(program: Command): void {
-  const signers = commandGroup(program, "signers", "add, list and retire the people who may sign");
+  const signers = commandGroup(
+    program,
+    "signers",
+    "add, list, retire and revoke the people who may sign",
+  );
   addAdd(signers);
   addList(signers);
   addRetire(signers);
+  addRevoke(signers);
 }
 
 function addAdd(signers: Command): void {
@@ -48,7 +54,7 @@ function addAdd(signers: Command): void {
 function addList(signers: Command): void {
   signers
     .command("list")
-    .description("show who may sign, and who was retired")
+    .description("show who may sign, and who was retired or revoked")
     .addHelpText("after", examples("signers list"))
     .action(
       workspaceAction(async ({ workspace }) => {
@@ -76,7 +82,7 @@ function addRetire(signers: Command): void {
           const signer = await findSigner(workspace, options);
           const proposal = await proposeRetirement(workspace, name, options.fingerprint);
           checkExpected("signers", options.expect, [proposal.signersHash], "signers");
-          terminal.say(showProposal(proposal));
+          terminal.say(showRetirement(proposal));
           await confirm(terminal, `Sign this as ${signer.name}?`, options.yes);
           const result = await retireSigner(workspace, signer, proposal);
           return {
@@ -92,18 +98,59 @@ function addRetire(signers: Command): void {
     );
 }
 
+function addRevoke(signers: Command): void {
+  signers
+    .command("revoke")
+    .description("void all that a person's keys ever signed, as after a theft")
+    .argument("<email>")
+    .requiredOption("--reason <text>", "why, for the record")
+    .option("--fingerprint <fingerprint>", "revoke only this key, as `signers list` shows it")
+    .option("--expect <hash>", "refuse unless the signers file has this hash")
+    .addHelpText("after", examples('signers revoke auditor@example.com --reason "Laptop stolen."'))
+    .action(
+      workspaceAction<{ reason: string; fingerprint?: string; expect?: string }>(
+        async ({ workspace, args: [name = ""], options, terminal }) => {
+          const { checkExpected } = await import("../../core/integrity/verify.ts");
+          const { findSigner } = await import("../../core/records/signer.ts");
+          const { proposeRevocation, revokeSigner } = await import("../../core/signers/revoke.ts");
+          const signer = await findSigner(workspace, options);
+          const proposal = await proposeRevocation(workspace, { ...options, name });
+          checkExpected("signers", options.expect, [proposal.signersHash], "signers");
+          terminal.say(showRevocation(proposal));
+          await confirm(terminal, `Sign this as ${signer.name}?`, options.yes);
+          const result = await revokeSigner(workspace, signer, proposal);
+          return {
+            json: result,
+            text: () =>
+              lines(
+                `Revoked ${plural(result.keys, "key")} of ${name}, which voids ${plural(result.voided.length, "record")}.`,
+                `Commit the signers file together with ${result.record} and its signature, and push.`,
+                result.voided.length > 0 &&
+                  "`groundseal status DATASET` says what has to be signed again.",
+              ),
+          };
+        },
+      ),
+    );
+}
+
 function showSigners({ signers }: SignerList): string {
   if (signers.length === 0)
     return "Nobody may sign here. Add someone with `groundseal signers add`.";
-  const rows = signers.map(({ name, roles, fingerprint, retired }) => [
+  const rows = signers.map(({ name, roles, fingerprint, retired, revoked }) => [
     name,
-    retired ? "retired" : roles.join(", ") || "none",
+    (revoked && "revoked") || (retired && "retired") || roles.join(", ") || "none",
     fingerprint ?? "(unreadable)",
   ]);
   return table([["signer", "role", "key"], ...rows]);
 }
 
-function showProposal({ name, fingerprints, signersHash, statements }: RetirementProposal): string {
+function showRetirement({
+  name,
+  fingerprints,
+  signersHash,
+  statements,
+}: RetirementProposal): string {
   return lines(
     `Retire ${name}`,
     ...fingerprints.map((fingerprint) => `  key      ${fingerprint}`),
@@ -115,5 +162,24 @@ function showProposal({ name, fingerprints, signersHash, statements }: Retiremen
       statements.map((statement) => `  ${statement.name}`),
       200,
     ),
+  );
+}
+
+function showRevocation(proposal: RevocationProposal): string {
+  const { name, fingerprints, signersHash, voided, kept } = proposal;
+  return lines(
+    `Revoke ${name}`,
+    ...fingerprints.map((fingerprint) => `  key      ${fingerprint}`),
+    `  signers  ${signersHash}`,
+    voided.length === 0
+      ? "Nothing here was signed with these keys, and nothing that they sign will count."
+      : `This cannot be undone. It voids ${plural(voided.length, "record")}:`,
+    ...firstFew(
+      voided.map((path) => `  ${path}`),
+      200,
+    ),
+    ...kept.map((revocation) => `${revocation.name}, which these keys signed, stands.`),
+    voided.some((path) => path.includes("/_retirements/")) &&
+      "A void retirement keeps nothing valid: add its leaver's key, and retire it again.",
   );
 }

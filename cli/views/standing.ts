@@ -1,4 +1,5 @@
 import { describeProblem } from "../../core/errors.ts";
+import { whoDidWhat } from "../../core/records/resolutions.ts";
 import { dollars } from "../../core/runs/budget.ts";
 import { describeSpend } from "../../core/runs/progress.ts";
 import { remarkOn, STAGES } from "../../core/standing/wording.ts";
@@ -6,7 +7,7 @@ import { sum } from "../../core/system/collections.ts";
 import { plural } from "../../core/system/text.ts";
 import type { Outcome } from "../../schemas/outcome.ts";
 import type { Publication } from "../../schemas/publication.ts";
-import type { EnvironmentStanding, Standing } from "../../schemas/standing.ts";
+import type { Conflict, EnvironmentStanding, Standing } from "../../schemas/standing.ts";
 import { firstFew, indent, lines, oneLine, paragraphs, table } from "../layout.ts";
 import { showDrafting } from "./drafting.ts";
 import { showRegrade } from "./prediction.ts";
@@ -46,8 +47,12 @@ export function showStanding(standing: Standing): string {
     showRunning(standing),
     section("Sanity gate", environments.flatMap(showSanityGate)),
     section("Rejected", standing.rejections.map(showRejection)),
+    section("Resolutions that conflict", standing.conflicts.flatMap(showConflict)),
     section("Problems", problems.map(describeProblem)),
     section("Records that count for nothing", standing.ignoredRecords.map(describeProblem)),
+    stage !== "pinned" &&
+      standing.ignoredRecords.some(({ code }) => code === "revoked") &&
+      `What a revoked key signed has to be signed again, as version ${version}. First check the files: a revocation undoes no edit.`,
     section(
       "Next",
       standing.next.map(({ command, why }) => `${command}  # ${why}`),
@@ -97,6 +102,10 @@ function showSanityGate({ name, state, unmetGates }: EnvironmentStanding): strin
 function showRejection(rejection: Standing["rejections"][number]): string {
   const { checkpoint, environment, signer, reason } = rejection;
   return `${environment ?? `the ${checkpoint}`}, by ${signer}: ${oneLine(reason, 300)}`;
+}
+
+function showConflict({ resolutions }: Conflict): string[] {
+  return resolutions.map((it) => `case ${it.case}: ${oneLine(whoDidWhat(it), 300)}`);
 }
 
 function section(title: string, rows: string[]): string | false {

@@ -1,5 +1,6 @@
 import type { Audit, Finding } from "../../schemas/audit.ts";
 import type { Dispute, DisputeState } from "../../schemas/dispute.ts";
+import { conflictedCases } from "../records/conflicts.ts";
 import { certificatesOf } from "../records/in-force.ts";
 import { closesDispute, resolutionsByCase, resolutionsLeadingTo } from "../records/resolutions.ts";
 import type { Authentic } from "../records/statements.ts";
@@ -8,12 +9,14 @@ import type { Authentic } from "../records/statements.ts";
 export function disputesOf(audit: Audit, statements: readonly Authentic[]): Dispute[] {
   const { environment, environmentHash, terms } = audit;
   const resolutions = resolutionsByCase(statements);
+  const conflicted = conflictedCases(statements);
   const waived = new Set(
     certificatesOf(statements, { name: environment, hash: environmentHash }, terms).flatMap(
       ({ waivedCases }) => waivedCases,
     ),
   );
   const stateOf = ({ case: id, caseHash, raised }: Finding): DisputeState => {
+    if (conflicted.has(id)) return waived.has(id) ? "waived" : "open";
     if (resolutionsLeadingTo(resolutions.get(id) ?? [], caseHash).some(closesDispute))
       return "resolved";
     if (!raised) return "below-threshold";

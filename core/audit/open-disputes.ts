@@ -51,9 +51,9 @@ export async function listenForDisputes(
 
 async function disputesIn(
   workspace: Workspace,
-  { name }: VerifiedDataset,
+  { name, snapshot }: VerifiedDataset,
   audits: readonly Audit[],
 ): Promise<Dispute[]> {
-  const { statements } = await readRecords(workspace, name);
+  const { statements } = await readRecords(workspace, name, snapshot.signersFile);
   return audits.flatMap((audit) => disputesOf(audit, statements)).sort(mostSuspectFirst);
 }

@@ -42,9 +42,13 @@ export function draftCertificate(
   requireValid([environment]);
 
   const disputes = disputesOf(audit, statements);
-  const unmet = unmetGates(dataset.plan, audit, disputes, situation.council).concat(
-    classesGate(dataset, statements),
-  );
+  const unmet = unmetGates(
+    dataset.plan,
+    audit,
+    disputes,
+    situation.council,
+    standing.conflicts,
+  ).concat(classesGate(dataset, statements));
   const blocking = unmet.filter(({ gate }) => !waive.includes(gate));
   if (blocking.length > 0) throw gatesError(dataset.name, name, blocking, unmet);
 

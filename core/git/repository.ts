@@ -25,7 +25,7 @@ const NOT_INHERITED =
   /^(GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|PREFIX|CONFIG_PARAMETERS|\w+_PATHSPECS)|EDITOR|VISUAL|PAGER|PREFIX)$/i;
 
 /** simple-git wants to be told of every setting that is written through it. */
-const SIGNING_SETTINGS = ["gpg.format", "user.signingkey"];
+const WRITTEN_SETTINGS = ["gpg.format", "user.signingkey", "merge.groundseal.driver"];
 
 /** The person's own settings, such as GIT_SSH_COMMAND, hold here as they do in their shell. */
 export function gitEnvironment(): Record<string, string> {
@@ -47,7 +47,7 @@ export async function tryGit(
     baseDir: folder,
     allowEnvironment: Object.keys(env),
     allowConfig: [
-      ...SIGNING_SETTINGS,
+      ...WRITTEN_SETTINGS,
       ...Object.entries(env).flatMap(([name, key]) =>
         name.startsWith("GIT_CONFIG_KEY_") ? [key] : [],
       ),

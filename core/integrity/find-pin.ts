@@ -5,6 +5,7 @@ import { hasAudit } from "../records/audits.ts";
 import { certificatesOf, pinsOf, planApproval } from "../records/in-force.ts";
 import {
   authenticate,
+  isRevoked,
   listStatements,
   ofKind,
   type Authentic,
@@ -135,7 +136,9 @@ export async function checkCheckpoints(
 }
 
 function brokenChain(dataset: string, problems: Problem[]): GroundsealError {
-  const hint = `Restore ${recordsPath(dataset)} and the signers file with \`git restore\`, or have a maintainer certify it again.`;
+  const hint = problems.some(isRevoked)
+    ? `Have a maintainer check the files and certify them as the next version: \`groundseal status ${dataset}\` lists the steps.`
+    : `Restore ${recordsPath(dataset)} and the signers file with \`git restore\`, or have a maintainer certify it again.`;
   return errorWithProblems(
     "not-allowed",
     `the pin of ${dataset} cannot be trusted.`,

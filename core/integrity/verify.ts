@@ -31,6 +31,8 @@ export interface VerifiedSnapshot extends Snapshot {
   readonly [verified]: true;
   /** Absent while the work is provisional. */
   readonly pin?: PinSummary;
+  /** The allowed-signers file that it was verified against, if not the workspace's. */
+  readonly signersFile?: string;
 }
 
 export type PinnedSnapshot = VerifiedSnapshot & { readonly pin: PinSummary };
@@ -65,7 +67,7 @@ export async function pinnedSnapshot(
   const snapshot = scan
     ? await matchWorkTree(workspace, found, scan)
     : await matchTag(workspace, found);
-  return withPin(snapshot, found);
+  return { ...(await withPin(snapshot, found)), signersFile: options.signers };
 }
 
 async function withPin(snapshot: Snapshot, found: FoundPin): Promise<PinnedSnapshot> {
@@ -95,14 +97,15 @@ export async function workTreeSnapshot(
   const reader = { workspace, dataset, trust: await readTrust(workspace, options.signers) };
   const snapshot = await takeSnapshot(workspace, dataset);
   checkExpected(dataset, options.expect, [snapshot.hash]);
+  const signersFile = options.signers;
   try {
     const found = await findPin(reader);
-    if (found.hash === snapshot.hash) return await withPin(snapshot, found);
+    if (found.hash === snapshot.hash) return { ...(await withPin(snapshot, found)), signersFile };
   } catch (error) {
     if (EXIT_STATUS[toFailure(error).code] !== EXIT_STATUS.unpinned) throw error;
   }
   const { statements } = await authenticate(reader, await listStatements(workspace, dataset));
-  return provisionalSnapshot(snapshot, statements);
+  return { ...provisionalSnapshot(snapshot, statements), signersFile };
 }
 
 export function checkExpected(

@@ -2,7 +2,7 @@ import { lstat } from "node:fs/promises";
 import { join, posix } from "node:path";
 import type { Dataset } from "../dataset/dataset.ts";
 import { externalMatcher } from "../dataset/external.ts";
-import { RETIREMENTS_FOLDER } from "../records/trust.ts";
+import { RETIREMENTS_FOLDER, REVOCATIONS_FOLDER } from "../records/trust.ts";
 import { listFolder, unlessMissing } from "../system/files.ts";
 import { compareBytewise } from "../system/text.ts";
 import {
@@ -28,7 +28,7 @@ export interface Contents {
   support: SizedFile[];
 }
 
-const SHARED_RECORDS = [RETIREMENTS_FOLDER, JUDGE_RECORDS_FOLDER];
+const SHARED_RECORDS = [RETIREMENTS_FOLDER, REVOCATIONS_FOLDER, JUDGE_RECORDS_FOLDER];
 const WORKSPACE_FILES = [ID_FILE, SIGNERS_FILE, ".gitattributes", ".gitignore"];
 
 /** The only paths that publishing a dataset touches. */

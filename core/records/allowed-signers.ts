@@ -30,6 +30,15 @@ export function parseSigners(text: string): SignerEntry[] {
   });
 }
 
+/** The text without any line that lists one of these entries' keys, under whatever name. */
+export function withoutKeys(text: string, entries: readonly SignerEntry[]): string {
+  const keys = new Set(entries.map(({ publicKey }) => publicKey));
+  return text
+    .split("\n")
+    .filter((line) => !parseSigners(line).some(({ publicKey }) => keys.has(publicKey)))
+    .join("\n");
+}
+
 function rolesOf(options: string): Role[] {
   const patterns = (/namespaces="([^"]*)"/i.exec(options)?.[1] ?? "*").split(",").filter(Boolean);
   const ignore = patterns

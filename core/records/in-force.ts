@@ -1,7 +1,7 @@
 // What the statements add up to. Nothing here is stored: void is a hash that no longer matches.
 import type { Hash } from "../../schemas/primitives.ts";
 import type { Checkpoint } from "../../schemas/statement.ts";
-import { ofKind, type Authentic } from "./statements.ts";
+import { ofKind, type Authentic, type Records } from "./statements.ts";
 
 export function rejectionsOf(
   statements: readonly Authentic[],
@@ -61,7 +61,7 @@ export function pinsOf(statements: readonly Authentic[]): Authentic<"pin">[] {
   });
 }
 
-/** The version that new statements belong to: the one after the newest pin. */
-export function draftVersion(statements: readonly Authentic[]): number {
-  return (pinsOf(statements).at(-1)?.version ?? 0) + 1;
+/** The version that new statements belong to: the one after the newest pin, even a revoked one. */
+export function draftVersion({ statements, revokedPins }: Records): number {
+  return Math.max(pinsOf(statements).at(-1)?.version ?? 0, ...revokedPins) + 1;
 }

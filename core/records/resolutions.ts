@@ -41,3 +41,9 @@ export function resolutionsLeadingTo(
   }
   return chain;
 }
+
+export function whoDidWhat({ signer, action, value, tag, reason }: SignedResolution): string {
+  const object = action === "revise" ? undefined : (value ?? tag);
+  const act = object === undefined ? action : `${action} ${JSON.stringify(object)}`;
+  return `${signer} signed ${act}, because ${JSON.stringify(reason)}.`;
+}

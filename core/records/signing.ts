@@ -4,8 +4,8 @@ import { HASH_SCHEME } from "../system/hash.ts";
 import { SIGNERS_FILE } from "../workspace/layout.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { formatRecord } from "./signed-file.ts";
-import { sshSign, sshVerify, type SignedText } from "./ssh.ts";
-import { readTrust } from "./trust.ts";
+import { sshSign, type SignedText } from "./ssh.ts";
+import { readTrust, revocationOf, trustedKey } from "./trust.ts";
 
 export interface Signer {
   /** Their address, as the signers file lists it. */
@@ -28,7 +28,7 @@ export async function signDraft(
   draft: Draft<{ kind: string }>,
   roles: readonly Role[] = ["maintainer"],
 ): Promise<SignedText> {
-  const { allowedSigners } = await readTrust(workspace);
+  const trust = await readTrust(workspace);
   for (const role of roles) {
     const signed = {
       workspace: workspace.id,
@@ -45,8 +45,16 @@ export async function signDraft(
       predicate: { kind, ...signed, ...claims },
     });
     const signature = await sshSign(signer.keyFile, role, text);
-    if (await sshVerify(allowedSigners, { text, signature, signer: signer.name, role }))
-      return { text, signature };
+    const claim = { text, signature, signer: signer.name, role };
+    if (await trustedKey(trust, claim)) return { text, signature };
+    const revocation = await revocationOf(trust, claim);
+    if (revocation) {
+      throw new GroundsealError(
+        "not-allowed",
+        `the key ${signer.keyFile} was revoked by ${revocation.signer}, in ${revocation.path}.`,
+        "Make a new one with `ssh-keygen -t ed25519`, and have a maintainer add it.",
+      );
+    }
   }
   throw new GroundsealError(
     "not-allowed",

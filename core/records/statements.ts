@@ -10,7 +10,7 @@ import { recordsPath } from "../workspace/layout.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { parseRecord, readSignedFile, writeSignedFile, type SignedFile } from "./signed-file.ts";
 import type { SignedText } from "./ssh.ts";
-import { readTrust, trustedKey, type Trust } from "./trust.ts";
+import { readTrust, revocationOf, trustedKey, type Trust } from "./trust.ts";
 
 /** A statement whose signature, role and place were checked. */
 export type Authentic<Kind extends StatementKind = StatementKind> = PredicateOf<Kind> & {
@@ -32,6 +32,8 @@ export interface Records {
   statements: Authentic[];
   /** Files that count for nothing, each with the reason. */
   problems: Problem[];
+  /** The versions whose pin was signed with a key that has been revoked. */
+  revokedPins: number[];
 }
 
 function statementPath({ predicate }: Statement, text: string): string {
@@ -69,9 +71,13 @@ export async function listStatements(
   ];
 }
 
-export async function readRecords(workspace: Workspace, dataset: string): Promise<Records> {
+export async function readRecords(
+  workspace: Workspace,
+  dataset: string,
+  signersFile?: string,
+): Promise<Records> {
   const [trust, files] = await Promise.all([
-    readTrust(workspace),
+    readTrust(workspace, signersFile),
     listStatements(workspace, dataset),
   ]);
   return authenticate({ workspace, dataset, trust }, files);
@@ -88,6 +94,8 @@ export async function authenticate(
   files: readonly StatementFile[],
 ): Promise<Records> {
   const results = await mapConcurrently(files, 8, (file) => authenticateOne(reader, file));
+  const problems = results.filter((result) => "message" in result);
+  const revoked = new Set(problems.filter(isRevoked).map(({ path }) => path));
   return {
     statements: results
       .filter((result) => "id" in result)
@@ -95,8 +103,15 @@ export async function authenticate(
         (left, right) =>
           left.version - right.version || Date.parse(left.signedAt) - Date.parse(right.signedAt),
       ),
-    problems: results.filter((result) => "message" in result),
+    problems,
+    revokedPins: files
+      .filter(({ kind, path }) => kind === "pin" && revoked.has(path))
+      .map(({ version }) => version),
   };
+}
+
+export function isRevoked({ code }: Problem): boolean {
+  return code === "revoked";
 }
 
 /** A statement that is not on disk yet. Throws unless it would count once it is there. */
@@ -142,8 +157,15 @@ async function authenticateOne(
     );
   }
   const role = predicate.kind === "resolution" ? predicate.role : "maintainer";
-  const key = await trustedKey(trust, { ...file, signer: predicate.signer, role });
+  const claim = { ...file, signer: predicate.signer, role };
+  const key = await trustedKey(trust, claim);
   if (key === undefined) {
+    const revocation = await revocationOf(trust, claim);
+    if (revocation) {
+      const { signer, reason } = revocation;
+      const why = `${signer} revoked its key, of ${predicate.signer}, because ${JSON.stringify(reason)}`;
+      return problem("revoked", `is void: ${why}`);
+    }
     if (file.text.includes("\r\n"))
       return problem("line-endings", "had its line endings changed by a checkout");
     return problem(

@@ -1,5 +1,6 @@
 import { allCases, caseNamed, type Dataset } from "../dataset/dataset.ts";
-import { resolutionsByCase } from "../records/resolutions.ts";
+import { conflictedCases } from "../records/conflicts.ts";
+import { resolutionsByCase, type SignedResolution } from "../records/resolutions.ts";
 import type { Authentic } from "../records/statements.ts";
 import { groupBy } from "../system/collections.ts";
 import { requireAgreement, requireCompatible } from "./clashes.ts";
@@ -14,6 +15,7 @@ export async function decideAll(
 ): Promise<Decision[]> {
   const cases = new Map(allCases(dataset).map((placed) => [placed.caseId, placed]));
   const histories = resolutionsByCase(statements);
+  const conflicted = conflictedCases(statements);
   const requestsByCase = groupBy(requests, (request) => request.case);
   const latest = new Map<string, Decision>();
   const said = new Map<string, string>();
@@ -21,11 +23,13 @@ export async function decideAll(
   const decisions = await mapRequests(requests, async (request) => {
     requireCompatible(request, requestsByCase.get(request.case) ?? []);
     const history = histories.get(request.case) ?? [];
-    const isDropped = !cases.has(request.case) && history.at(-1)?.action === "drop";
-    if (isDropped && request.action === "drop") return undefined;
+    const isConflicted = conflicted.has(request.case);
+    const drop = history.findLast(({ action }) => action === "drop");
+    if (drop && !cases.has(request.case) && request.action === "drop")
+      return isConflicted ? confirmDrop(drop, request) : undefined;
     const placed = cases.get(request.case) ?? caseNamed(dataset, request.case);
     const content = latest.get(request.case)?.content ?? placed.content;
-    const decision = await decide(request, { dataset, placed, content, history });
+    const decision = await decide(request, { dataset, placed, content, history, isConflicted });
     if (!decision) return undefined;
     const subject = sharedSubject(decision);
     const { value, description, attack } = decision.resolution;
@@ -34,6 +38,14 @@ export async function decideAll(
     return decision;
   });
   return decisions.filter((decision) => decision !== undefined);
+}
+
+function confirmDrop(
+  { case: id, environment, action, before, after }: SignedResolution,
+  { reason, evidence }: SupportedRequest,
+): Decision {
+  const resolution = { case: id, environment, action, reason, evidence, before, after };
+  return { resolution, content: null, isSigned: false };
 }
 
 function sharedSubject({ resolution, labelling }: Decision): string | undefined {

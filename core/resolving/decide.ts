@@ -3,7 +3,11 @@ import type { Case } from "../../schemas/case.ts";
 import type { Resolution } from "../../schemas/statement.ts";
 import { caseHash, type Dataset, type PlacedCase } from "../dataset/dataset.ts";
 import { GroundsealError } from "../errors.ts";
-import { resolutionsLeadingTo, type SignedResolution } from "../records/resolutions.ts";
+import {
+  closesDispute,
+  resolutionsLeadingTo,
+  type SignedResolution,
+} from "../records/resolutions.ts";
 import { labellingOf, type Labelling } from "./label-events.ts";
 import { replaceCriterion } from "./replace-criterion.ts";
 import type { SupportedRequest } from "./request.ts";
@@ -25,8 +29,8 @@ interface Effect {
 /** A resolution that has yet to take effect. */
 export interface Decision extends Pick<Effect, "content" | "labelling" | "classes"> {
   resolution: Resolution;
-  /** The case as its file has it. */
-  placed: PlacedCase;
+  /** The case as its file has it. Absent if it was dropped before. */
+  placed?: PlacedCase;
   /** It was signed before, by a command that stopped short of rewriting the file. */
   isSigned: boolean;
 }
@@ -37,6 +41,8 @@ export interface Subject {
   /** The case after the earlier requests. */
   content: Case;
   history: readonly SignedResolution[];
+  /** Its resolutions conflict, and only a new signature settles that. */
+  isConflicted: boolean;
 }
 
 /** What a request does to its case. Nothing if a resolution that holds has done it already. */
@@ -70,14 +76,16 @@ export async function decide(
 
   const holding = resolutionsLeadingTo(history, resolution.before);
   const heldTag = holding.findLast((earlier) => earlier.tag)?.tag;
+  const settles = subject.isConflicted && closesDispute(resolution);
   if (already !== undefined) {
+    if (settles) return decide({ ...request, action: "keep" }, subject);
     if (!holding.some((earlier) => isSameAct(earlier, resolution))) {
       const hint = "To close its dispute with the truth as it is, use --keep.";
       throw new GroundsealError("invalid-input", already, hint);
     }
     return tag && tag !== heldTag ? decide({ ...request, action: "tag" }, subject) : undefined;
   }
-  const isSigned = isLatest(resolution, history);
+  const isSigned = !settles && isLatest(resolution, history);
   if (action === "tag" && tag === heldTag) return undefined;
   const editsFiles = effect.content !== subject.content || effect.labelling || effect.classes;
   return isSigned && !editsFiles ? undefined : { resolution, placed, ...effect, isSigned };

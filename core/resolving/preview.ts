@@ -28,7 +28,7 @@ export async function previewOf(
     ...summaryOf(proposal),
     hash: dataset.snapshot.hash,
     removed: files.filter(({ bytes }) => !bytes).map(({ path }) => path),
-    tasks: decisions.map(({ placed }) => placed.content.task.input),
+    tasks: decisions.map(({ placed }) => placed?.content.task.input ?? ""),
     ...(await outlookOf(workspace, proposal)),
   };
 }

@@ -10,6 +10,7 @@ import { executedCriteria } from "../detections/mistakes.ts";
 import { GroundsealError } from "../errors.ts";
 import { takeSnapshot } from "../integrity/snapshot.ts";
 import { checkExpected, provisionalSnapshot } from "../integrity/verify.ts";
+import { draftVersion } from "../records/in-force.ts";
 import { resolutionsByCase } from "../records/resolutions.ts";
 import { readRecords, type Authentic } from "../records/statements.ts";
 import { unique } from "../system/collections.ts";
@@ -31,6 +32,8 @@ export interface Proposal {
   /** With `files` written, under the plan that is approved. */
   after: VerifiedDataset;
   statements: Authentic[];
+  /** The version that a new statement belongs to. */
+  version: number;
   /** Those of the requested cases, as they are beforehand. */
   environments: Environment[];
   decisions: Decision[];
@@ -49,7 +52,8 @@ export async function propose(
   { expect, earlier }: { expect?: string; earlier?: Proposal },
 ): Promise<Proposal> {
   const snapshot = await takeSnapshot(workspace, name);
-  const { statements } = await readRecords(workspace, name);
+  const records = await readRecords(workspace, name);
+  const { statements } = records;
   const idsOf = (all: Authentic[]): string => all.map(({ id }) => id).join();
   const hasSameFiles = earlier?.dataset.snapshot.hash === snapshot.hash;
   if (hasSameFiles && idsOf(earlier.statements) === idsOf(statements)) return earlier;
@@ -79,7 +83,19 @@ export async function propose(
   const affected = unique([...requested, ...relabelled.map(({ caseId }) => caseId)]);
   if (files.length > 0) await requireSound(workspace, after, environments, affected);
   const plan = await rewritePlan(dataset, decisions);
-  return { dataset, after, statements, environments, decisions, requested, affected, files, plan };
+  const version = draftVersion(records);
+  return {
+    dataset,
+    after,
+    statements,
+    version,
+    environments,
+    decisions,
+    requested,
+    affected,
+    files,
+    plan,
+  };
 }
 
 export function summaryOf(proposal: Proposal): ResolutionSummary {
@@ -123,7 +139,7 @@ function environmentsOf(
 
 function requireCaseLeft({ name, cases }: Environment, decisions: readonly Decision[]): void {
   const dropped = decisions.filter(
-    ({ placed, content }) => placed.environment === name && content === null,
+    ({ placed, content }) => placed?.environment === name && content === null,
   );
   if (dropped.length < cases.length) return;
   throw new GroundsealError(

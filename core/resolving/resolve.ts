@@ -5,13 +5,16 @@ import type { ResolutionPreview, Resolved } from "../../schemas/resolving.ts";
 import type { Resolution } from "../../schemas/statement.ts";
 import type { AuditOptions } from "../audit/testimony.ts";
 import { GroundsealError } from "../errors.ts";
+import { registerMergeDriver } from "../merging/register.ts";
 import { planHash } from "../integrity/plan.ts";
 import { keepSnapshot } from "../integrity/snapshot.ts";
-import { draftVersion, planApproval } from "../records/in-force.ts";
+import { planApproval } from "../records/in-force.ts";
+import { resolutionsByCase } from "../records/resolutions.ts";
 import { signDraft, type Signer } from "../records/signing.ts";
 import type { SignedText } from "../records/ssh.ts";
 import { writeStatement } from "../records/statements.ts";
 import { datasetStatus } from "../standing/status.ts";
+import { unique } from "../system/collections.ts";
 import { datasetPath } from "../workspace/layout.ts";
 import { withDatasetLock, writeWorkspaceFile, type Workspace } from "../workspace/workspace.ts";
 import { supportRequests, type Supported } from "./evidence.ts";
@@ -51,6 +54,7 @@ export async function resolveCases(
     const { pending, awaitingLabels } =
       preview && proposal === earlier ? preview : await outlookOf(workspace, proposal);
     const statement = await carryOut(workspace, proposal, supported, signer);
+    await registerMergeDriver(workspace.root);
     const reassessed = await reassess(workspace, proposal, options);
     // Last, since nothing is graded or resolved under a plan that waits for approval.
     if (proposal.plan) await write(workspace, proposal.plan);
@@ -117,7 +121,7 @@ async function carryOut(
 
 async function sign(
   workspace: Workspace,
-  { dataset, statements, environments, decisions }: Proposal,
+  { dataset, statements, version, environments, decisions }: Proposal,
   signer: Signer,
 ): Promise<SignedText | undefined> {
   const unsigned = decisions.filter(({ isSigned }) => !isSigned);
@@ -127,12 +131,15 @@ async function sign(
     name: datasetPath(dataset.name, name),
     digest: { sha256: hash },
   }));
+  const histories = resolutionsByCase(statements);
+  const earlier = unsigned.flatMap(({ resolution }) => histories.get(resolution.case) ?? []);
   const predicate = {
     kind: "resolution",
     checkpoint: "certify",
     dataset: dataset.name,
-    version: draftVersion(statements),
+    version,
     follows: approval ? [approval.id] : [],
+    seen: unique(earlier.map(({ statement }) => statement)),
     resolutions: unsigned.map(({ resolution }) => resolution),
   };
   return signDraft(workspace, signer, { subject, predicate }, ["maintainer", "auditor"]);

@@ -1,7 +1,7 @@
 import type { Seen } from "../../schemas/resolving.ts";
 import { allCases, caseHash, type Dataset, type PlacedCase } from "../dataset/dataset.ts";
 import { GroundsealError } from "../errors.ts";
-import { resolutionsByCase, type SignedResolution } from "../records/resolutions.ts";
+import { resolutionsByCase, whoDidWhat, type SignedResolution } from "../records/resolutions.ts";
 import type { Authentic } from "../records/statements.ts";
 import { unique } from "../system/collections.ts";
 import type { ResolutionRequest } from "./request.ts";
@@ -37,10 +37,4 @@ export function requireAsSeen(
       throw new GroundsealError("changed", message, HINT);
     }
   }
-}
-
-function whoDidWhat({ signer, action, value, tag, reason }: SignedResolution): string {
-  const object = action === "revise" ? undefined : (value ?? tag);
-  const act = object === undefined ? action : `${action} ${JSON.stringify(object)}`;
-  return `${signer} signed ${act}, because ${JSON.stringify(reason)}.`;
 }

@@ -5,6 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import type { Initialisation } from "../../schemas/signers.ts";
 import { GroundsealError } from "../errors.ts";
 import { askGit, findRepository, git, identityFallback, readConfig } from "../git/repository.ts";
+import { registerMergeDriver } from "../merging/register.ts";
 import { checkSignerName, parseSigners } from "../records/allowed-signers.ts";
 import { makeKey, publicKeyOf } from "../records/keys.ts";
 import { defaultKeyFile, findKey, findSignerName, type SignerOptions } from "../records/signer.ts";
@@ -45,6 +46,7 @@ export async function initWorkspace(
   const workspace = workspaceAt(root, id);
   const written = await writeStarterFiles(workspace, { name, publicKey });
   await writeEditorSchemas(workspace);
+  await registerMergeDriver(root);
   if (madeRepository && written.length > 0) await commitFirst(root, written, name);
 
   const entries = parseSigners((await readTrust(workspace)).allowedSigners).filter(

@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { MERGE_ATTRIBUTES } from "../merging/register.ts";
 import { formatSigner } from "../records/allowed-signers.ts";
 import { unlessMissing } from "../system/files.ts";
 import { schemaComment } from "../workspace/editor-schemas.ts";
@@ -21,7 +22,7 @@ version: 1
 `;
 
 const SIGNERS_HEADER = `# Who may sign here, in OpenSSH's allowed-signers format. Roles are namespaces.
-# Change it with \`groundseal signers add\` and \`groundseal signers retire\`.
+# Change it with \`groundseal signers add\`, \`retire\` and \`revoke\`.
 `;
 
 const ATTRIBUTES = ["datasets/** -text", "certifications/** -text", `/${SIGNERS_FILE} -text`];
@@ -35,9 +36,13 @@ export async function writeStarterFiles(
   const edits: Record<string, (text: string) => string> = {
     ".gitattributes": (text) =>
       withLines(
-        text,
-        "# Hashes and signatures cover exact bytes, so git must not convert line endings.",
-        ATTRIBUTES,
+        withLines(
+          text,
+          "# Hashes and signatures cover exact bytes, so git must not convert line endings.",
+          ATTRIBUTES,
+        ),
+        "# These merge by case, label and signer, in a clone where `groundseal init` has run.",
+        MERGE_ATTRIBUTES,
       ),
     ".gitignore": (text) =>
       withLines(text, "# The store, Temporal's file and logs.", [`${STATE_FOLDER}/`]),

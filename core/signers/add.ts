@@ -3,9 +3,9 @@ import type { Role } from "../../schemas/statement.ts";
 import { GroundsealError } from "../errors.ts";
 import { checkSignerName, formatSigner, parseSigners } from "../records/allowed-signers.ts";
 import { fingerprintOf, parsePublicKey, readKeyText } from "../records/keys.ts";
+import { readTrust } from "../records/trust.ts";
 import { shellWord } from "../system/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { readRetirements } from "./retirements.ts";
 import { editSignersFile } from "./signers-file.ts";
 
 export interface NewSigner {
@@ -22,7 +22,7 @@ export async function addSigner(
 ): Promise<SignerAdded> {
   checkSignerName(name);
   const { publicKey, fingerprint } = await readPublicKey(publicKeyFile);
-  await refuseRetiredKey(workspace, publicKey, publicKeyFile);
+  await refuseFormerKey(workspace, publicKey, publicKeyFile);
   const added = await editSignersFile(workspace, (text) => {
     const isAllowed = parseSigners(text).some(
       (entry) =>
@@ -56,18 +56,20 @@ async function readPublicKey(file: string): Promise<{ publicKey: string; fingerp
   );
 }
 
-async function refuseRetiredKey(
+async function refuseFormerKey(
   workspace: Workspace,
   publicKey: string,
   file: string,
 ): Promise<void> {
-  const retirement = (await readRetirements(workspace)).find(({ entries }) =>
+  const { revocations, retirements } = await readTrust(workspace);
+  const record = [...revocations, ...retirements].find(({ entries }) =>
     entries.some((entry) => entry.publicKey === publicKey),
   );
-  if (!retirement) return;
+  if (!record) return;
+  const fate = record.kind === "revocation" ? "revoked" : "retired";
   throw new GroundsealError(
     "not-allowed",
-    `the key in ${file} was retired by ${retirement.signer}, in ${retirement.path}.`,
+    `the key in ${file} was ${fate} by ${record.signer}, in ${record.path}.`,
     "Have its owner make a new one with `ssh-keygen -t ed25519`.",
   );
 }

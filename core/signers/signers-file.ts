@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { registerMergeDriver } from "../merging/register.ts";
 import { readTextIfPresent } from "../system/files.ts";
 import { SIGNERS_FILE } from "../workspace/layout.ts";
 import { writeWorkspaceFile, type Workspace } from "../workspace/workspace.ts";
@@ -17,6 +18,7 @@ export async function editSignersFile(
     const before = await readSignersFile(workspace);
     const after = await edit(before);
     if (after !== before) await writeWorkspaceFile(workspace, SIGNERS_FILE, after);
+    await registerMergeDriver(workspace.root);
     return after !== before;
   });
 }

@@ -55,6 +55,14 @@ function findErrands(standing: Standing, person: Person): Found[] {
       isMine,
     });
   }
+  if (standing.conflicts.length > 0) {
+    found.push({
+      kind: "disputes",
+      title: `Settle ${plural(standing.conflicts.length, "conflict")}`,
+      detail: `Decided differently in two clones: ${standing.conflicts.map((it) => it.case).join(", ")}`,
+      isMine: person.roles.length > 0,
+    });
+  }
   const open = sum(environments.map(({ openDisputes }) => openDisputes));
   if (open > 0) {
     const disputed = environments.filter(({ openDisputes }) => openDisputes > 0);

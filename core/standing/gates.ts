@@ -1,6 +1,7 @@
 import type { Audit } from "../../schemas/audit.ts";
 import type { Dispute } from "../../schemas/dispute.ts";
 import type { Plan } from "../../schemas/plan.ts";
+import type { Conflict } from "../../schemas/standing.ts";
 import type { UnmetGate } from "../../schemas/statement.ts";
 import { lackOfCouncil } from "../council/agenda.ts";
 import type { Council } from "../council/seats.ts";
@@ -19,11 +20,13 @@ export function unmetGates(
   audit: Audit,
   disputes: readonly Dispute[],
   council: Council,
+  conflicts: readonly Conflict[],
 ): UnmetGate[] {
   const { coverage, sanity } = audit;
   const unmet: UnmetGate[] = [];
-  const open = unresolved(disputes).length;
-  if (open > 0) unmet.push({ gate: "disputes", detail: plural(open, "unresolved dispute") });
+  const own = conflicts.filter(({ environment }) => environment === audit.environment);
+  const undecided = describeUndecided(unresolved(disputes), own);
+  if (undecided) unmet.push({ gate: "disputes", detail: undecided });
 
   const lacks = [lackOfFamilies(plan, audit), lackOfCouncil(council, audit)].filter(Boolean);
   if (lacks.length > 0) unmet.push({ gate: "audit", detail: lacks.join("; ") });
@@ -42,6 +45,17 @@ export function unmetGates(
     unmet.push({ gate: "sanity", detail: `${place}${weakness.reason}${more}` });
   }
   return unmet;
+}
+
+/** A conflict counts even if the audit holds nothing against its case, or the case is gone. */
+function describeUndecided(open: readonly Dispute[], conflicts: readonly Conflict[]): string {
+  const cases = conflicts.map((conflict) => conflict.case).join(", ");
+  return [
+    open.length > 0 && plural(open.length, "unresolved dispute"),
+    conflicts.length > 0 && `resolutions that conflict, of case ${cases}`,
+  ]
+    .filter(Boolean)
+    .join("; ");
 }
 
 function lackOfFamilies({ gates }: Plan, { coverage }: Audit): string | undefined {

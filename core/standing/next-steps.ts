@@ -1,7 +1,7 @@
 import type { EnvironmentStanding, NextStep, Standing } from "../../schemas/standing.ts";
 import { isSpent } from "../runs/budget.ts";
 import { sum } from "../system/collections.ts";
-import { plural } from "../system/text.ts";
+import { plural, shellWord } from "../system/text.ts";
 import { SETTINGS_FILE } from "../workspace/layout.ts";
 import { callsForRuns } from "./gates.ts";
 
@@ -30,6 +30,11 @@ export function nextSteps(standing: Position): NextStep[] {
   }
   if (steps.length === 0 && environments.some(({ cases }) => cases === 0)) {
     steps.push(step(`start ${dataset}`, "after giving each environment a case or a new brief"));
+  }
+  const [conflict] = standing.conflicts;
+  if (conflict) {
+    const command = `resolve ${dataset} ${shellWord(conflict.case)}`;
+    steps.push(step(command, "with the action that is to stand, to settle its conflict"));
   }
   const open = environments.reduce((count, { openDisputes }) => count + openDisputes, 0);
   if (open > 0) {

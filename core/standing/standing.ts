@@ -12,6 +12,7 @@ import type { Dataset, Environment } from "../dataset/dataset.ts";
 import { isPending, summariseDrafting } from "../drafting/standing.ts";
 import { toFailure } from "../errors.ts";
 import { planHash } from "../integrity/plan.ts";
+import { conflictsOf } from "../records/conflicts.ts";
 import {
   certificatesOf,
   draftVersion,
@@ -41,7 +42,7 @@ export function deriveStanding(facts: Facts): Standing {
   const newestPin = pinsOf(records.statements).at(-1);
   const standing = {
     dataset: dataset.name,
-    version: pin?.version ?? draftVersion(statements),
+    version: pin?.version ?? draftVersion(records),
     stage: pin ? "pinned" : stageBeforePin(approval, environments),
     hash,
     plan: {
@@ -60,6 +61,7 @@ export function deriveStanding(facts: Facts): Standing {
     newestPin: newestPin ? { version: newestPin.version, hash: newestPin.subjects[0] ?? "" } : null,
     awaitsPush: pin !== undefined && pendingPush?.hash === hash,
     rejections: unansweredRejections(dataset, statements),
+    conflicts: conflictsOf(records.statements),
     ignoredRecords: records.problems,
   } satisfies Omit<Standing, "next">;
   return { ...standing, next: nextSteps(standing) };
@@ -148,7 +150,7 @@ function environmentStanding(
     needsAudit: !coversAllRuns && environment.cases.length + problems.length > 0,
     awaitsCouncil: lacksSitting || agendaOf(council, disputes).length > 0,
     unmetGates: [
-      ...(audit ? unmetGates(plan, audit, disputes, council) : []),
+      ...(audit ? unmetGates(plan, audit, disputes, council, conflictsOf(statements)) : []),
       ...classesGate(dataset, statements),
     ],
     certifiedBy: certificates.map(({ signer }) => signer),

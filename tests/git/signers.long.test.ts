@@ -2,11 +2,12 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { verifyDataset } from "../../core/integrity/verify-dataset.ts";
-import { signDraft } from "../../core/records/signing.ts";
+import { signDraft, type Signer } from "../../core/records/signing.ts";
 import { readRecords } from "../../core/records/statements.ts";
 import { addSigner } from "../../core/signers/add.ts";
 import { listSigners } from "../../core/signers/list.ts";
 import { proposeRetirement, retireSigner } from "../../core/signers/retire.ts";
+import { proposeRevocation, revokeSigner } from "../../core/signers/revoke.ts";
 import { SignerAdded, SignerList, SignerRetired } from "../../schemas/signers.ts";
 import type { Role } from "../../schemas/statement.ts";
 import { MAINTAINER, temporaryWorkspace, type TemporaryWorkspace } from "../support/workspace.ts";
@@ -176,6 +177,76 @@ describe("retiring", () => {
     await expect(retireSigner(place.workspace, auditor, proposal)).rejects.toMatchObject({
       code: "not-allowed",
     });
+    expect(await signersOf(place)).toContain(MAINTAINER);
+  });
+});
+
+describe("revoking", () => {
+  async function revoke({ workspace }: TemporaryWorkspace, signer: Signer, name: string) {
+    const proposal = await proposeRevocation(workspace, { name, reason: "Stolen." });
+    return revokeSigner(workspace, signer, proposal);
+  }
+  const retire = async ({ workspace }: TemporaryWorkspace, signer: Signer, name: string) =>
+    retireSigner(workspace, signer, await proposeRetirement(workspace, name));
+  const problemsOf = async ({ workspace }: TemporaryWorkspace, signers?: string) =>
+    (await verifyDataset(workspace, "triage", { signers })).problems.map(({ code }) => code);
+  const ALL_VOID = Array(4).fill("revoked");
+
+  test("a retired key can be revoked, and no signers file brings it back", async () => {
+    const place = await triageWorkspace();
+    const leaver = await enrol(place, "leaver@example.com");
+    await signPin({ ...place, signer: leaver });
+    const withLeaver = await signersOf(place);
+    await retire(place, place.signer, leaver.name);
+    expect((await revoke(place, place.signer, leaver.name)).voided).toHaveLength(4);
+    expect(await problemsOf(place)).toEqual(ALL_VOID);
+    expect(await problemsOf(place, await place.write("../trusted", withLeaver))).toEqual(ALL_VOID);
+
+    await place.write("signers", withLeaver + withLeaver.replace("leaver@", "alias@"));
+    expect(await problemsOf(place)).toEqual(ALL_VOID);
+    for (const name of [leaver.name, "alias@example.com"]) {
+      await expect(signDraft(place.workspace, { ...leaver, name }, draft)).rejects.toMatchObject({
+        code: "not-allowed",
+      });
+    }
+    await expect(enrol(place, leaver.name)).rejects.toThrow("was revoked");
+    await expect(revoke(place, place.signer, leaver.name)).rejects.toThrow("revoked already");
+    expect((await listSigners(place.workspace)).signers).toMatchObject([
+      { name: MAINTAINER, revoked: false },
+      { name: leaver.name, revoked: true },
+    ]);
+  });
+
+  test.each([retire, revoke])("a revocation outlives its signer's key (%#)", async (remove) => {
+    const place = await triageWorkspace();
+    await signPin(place);
+    const original = await signersOf(place);
+    const second = await enrol(place, "second@example.com");
+    const third = await enrol(place, "third@example.com");
+    await revoke(place, second, MAINTAINER);
+    await remove(place, third, second.name);
+    await place.write("signers", original + (await signersOf(place)));
+    expect(await problemsOf(place)).toEqual(ALL_VOID);
+  });
+
+  test("a retirement by a revoked key keeps nothing valid until it is made again", async () => {
+    const place = await triageWorkspace();
+    const leaver = await enrol(place, "leaver@example.com");
+    const second = await enrol(place, "second@example.com");
+    await signPin({ ...place, signer: leaver });
+    await retire(place, second, leaver.name);
+    await revoke(place, place.signer, second.name);
+    expect(await problemsOf(place)).toContain("not-allowed");
+    await enrol(place, leaver.name);
+    await retire(place, place.signer, leaver.name);
+    expect(await problemsOf(place)).toEqual([]);
+  });
+
+  test("neither an auditor nor the key itself can revoke a key", async () => {
+    const place = await temporaryWorkspace();
+    const auditor = await enrol(place, "auditor@example.com", "auditor");
+    await expect(revoke(place, auditor, MAINTAINER)).rejects.toMatchObject({ code: "not-allowed" });
+    await expect(revoke(place, place.signer, MAINTAINER)).rejects.toThrow("its own revocation");
     expect(await signersOf(place)).toContain(MAINTAINER);
   });
 });

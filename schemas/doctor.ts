@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { StoreCheck } from "./store.ts";
 
 export const Diagnosis = z.object({
   name: z.string(),
@@ -8,5 +9,9 @@ export const Diagnosis = z.object({
 });
 export type Diagnosis = z.infer<typeof Diagnosis>;
 
-export const DoctorReport = z.object({ ok: z.boolean(), checks: z.array(Diagnosis) });
+export const DoctorReport = z.object({
+  ok: z.boolean(),
+  checks: z.array(Diagnosis),
+  store: StoreCheck.optional().describe("With `--store`."),
+});
 export type DoctorReport = z.infer<typeof DoctorReport>;

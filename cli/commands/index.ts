@@ -25,6 +25,7 @@ import { addResolve } from "./resolve.ts";
 import { addSanity } from "./sanity.ts";
 import { addStart } from "./start.ts";
 import { addStatus } from "./status.ts";
+import { addStoreMove } from "./store-move.ts";
 import { addServe } from "./serve.ts";
 import { addWorker } from "./worker.ts";
 import { addSigners } from "./signers.ts";
@@ -108,5 +109,11 @@ export const COMMANDS: Record<string, Record<string, AddCommand[]>> = {
 
   Judge: { judge: [addJudge] },
 
-  Operate: { serve: [addServe], mcp: [addMcp], worker: [addWorker], doctor: [addDoctor] },
+  Operate: {
+    serve: [addServe],
+    mcp: [addMcp],
+    worker: [addWorker],
+    store: [addStoreMove],
+    doctor: [addDoctor],
+  },
 };

@@ -15,6 +15,7 @@ const BY_CODE: Partial<Record<ErrorCode, number>> = {
   "not-found": 404,
   "not-allowed": 403,
   "too-large": 413,
+  "store-unavailable": 503,
   "temporal-unavailable": 503,
 };
 const BY_EXIT_STATUS = { 1: 500, 2: 400, 3: 409 };

@@ -1,4 +1,5 @@
 import { GroundsealError } from "../errors.ts";
+import { refuseStoreSecret } from "../store/credentials.ts";
 import type { VariantSource } from "./source.ts";
 
 /** A shorter value would turn up by chance in honest answers. */
@@ -12,6 +13,7 @@ export function readSecrets(
 }
 
 export function readSecret({ path }: VariantSource, name: string): string {
+  refuseStoreSecret(name, path);
   const value = process.env[name];
   if (value) return value;
   throw new GroundsealError(

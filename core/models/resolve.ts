@@ -1,6 +1,7 @@
 import type { ModelSettings, Provider } from "../../schemas/model.ts";
 import type { Settings } from "../../schemas/settings.ts";
 import { GroundsealError } from "../errors.ts";
+import { refuseStoreSecret } from "../store/credentials.ts";
 import { SETTINGS_FILE } from "../workspace/layout.ts";
 import type { Model } from "./model.ts";
 
@@ -56,6 +57,7 @@ export function keyVariable(model: Model): string | undefined {
 export function requireKey(model: Model): string | undefined {
   const variable = keyVariable(model);
   if (variable === undefined) return undefined;
+  refuseStoreSecret(variable, `The model "${model.alias}"`);
   const key = process.env[variable]?.trim() ?? "";
   if (/^[!-~]+$/.test(key)) return key;
   const problem = key ? "holds spaces or characters that no key has" : "is not set";

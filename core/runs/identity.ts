@@ -26,3 +26,10 @@ export function attemptedRun(
   const transcript = sha256(JSON.stringify(account));
   return { ...run, id: contentKey("run", { content: run.id, claim: claim.id, transcript }) };
 }
+
+/** The run with the id that its content gives. Without its claim, an attempt's id cannot be derived. */
+export function derivedRun(run: Slot & RunContent & { id: string }, account?: RunAccount): Run {
+  if (!account) return makeRun(run, run);
+  if (account.claim === undefined) return { ...makeRun(run, run), id: run.id };
+  return attemptedRun({ ...run, id: account.claim }, run, account);
+}

@@ -4,12 +4,12 @@ import { loadAgents } from "../agents/load.ts";
 import { toFailure } from "../errors.ts";
 import { findSigner } from "../records/signer.ts";
 import { signDraft } from "../records/signing.ts";
-import { sum } from "../system/collections.ts";
 import { runProgram } from "../system/program.ts";
 import { plural } from "../system/text.ts";
 import { listDatasets } from "../workspace/layout.ts";
 import { readSettings } from "../workspace/settings.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { findStore } from "./diagnose-store.ts";
 
 export type Finding = Omit<Diagnosis, "name">;
 
@@ -45,10 +45,7 @@ export function diagnoseWorkspace(workspace: Workspace, key?: string): Promise<D
       await readSettings(workspace);
       return ok(`${workspace.root}, ${plural((await listDatasets(workspace)).length, "dataset")}`);
     }),
-    diagnose("store", async () => {
-      const [store, datasets] = await Promise.all([workspace.store(), listDatasets(workspace)]);
-      return ok(plural(sum(await Promise.all(datasets.map((it) => store.countRuns(it)))), "run"));
-    }),
+    diagnose("store", () => findStore(workspace)),
     diagnose("variants", async () => ok(plural((await loadAgents(workspace)).length, "variant"))),
     // Only those who sign need a key: a grader does not.
     diagnose("signer", () => checkSigner(workspace, key), "note"),

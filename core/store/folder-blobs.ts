@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Hash } from "../../schemas/primitives.ts";
-import { unlessMissing, writeAtomically } from "../system/files.ts";
+import { listFolder, unlessMissing, writeAtomically } from "../system/files.ts";
 import type { BlobStore } from "./store.ts";
 
 /** Blobs as plain files named by their hash, so that snapshots share unchanged files. */
@@ -13,4 +13,10 @@ export function folderBlobs(folder: string, scratch: string): BlobStore {
     putBlob: (hash, content) => writeAtomically(fileOf(hash), content, scratch),
     openBlob: (hash) => createReadStream(fileOf(hash), { highWaterMark: 1 << 20 }),
   };
+}
+
+export async function listFolderBlobs(folder: string): Promise<Hash[]> {
+  const shelves = (await listFolder(folder)).filter((entry) => entry.isDirectory());
+  const files = await Promise.all(shelves.map(({ name }) => listFolder(join(folder, name))));
+  return files.flat().flatMap(({ name }) => (/^[\da-f]{64}$/.test(name) ? name : []));
 }

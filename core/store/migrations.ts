@@ -115,6 +115,10 @@ const MIGRATIONS = [
      started_at REAL,
      expires_at REAL NOT NULL
    ) STRICT;`,
+
+  // A shared store tells by it whose spending it has taken in already.
+  `CREATE TABLE identity (id TEXT NOT NULL) STRICT;
+   INSERT INTO identity VALUES (lower(hex(randomblob(16))));`,
 ];
 
 export function migrate(database: Database): void {

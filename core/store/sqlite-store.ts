@@ -22,6 +22,7 @@ import { sqliteChunks } from "./sqlite-chunks.ts";
 import { sqlitePace } from "./sqlite-pace.ts";
 import { sqliteReplies } from "./sqlite-replies.ts";
 import { prepareStatements, type Statements } from "./sqlite-statements.ts";
+import { sqliteTables } from "./sqlite-tables.ts";
 import { sqliteTraces } from "./sqlite-traces.ts";
 import { sqliteWork } from "./sqlite-work.ts";
 import type { RunWriter, Store, StoredGrade, TaskRef } from "./store.ts";
@@ -90,6 +91,7 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
       transact(async () =>
         baselines.forEach((keys, id) => sql.setBaseline.run(dataset, id, keys.join(" "))),
       ),
+    tables: sqliteTables(database, join(folder, "blobs")),
     revision: async () => revision.get() ?? "",
     close: async () => void database.close(),
   };

@@ -4,6 +4,7 @@ import type { Hash } from "../../schemas/primitives.ts";
 import type { Run, RunAccount, RunOutcome, Slot, Variant } from "../../schemas/run.ts";
 import type { ArchiveStore } from "./archive-store.ts";
 import type { PaceStore } from "./pace-store.ts";
+import type { Tables } from "./inventory.ts";
 import type { TraceStore } from "./trace-store.ts";
 import type { WorkStore } from "./work-store.ts";
 
@@ -87,6 +88,8 @@ export interface Store
   baselines(dataset: string, caseIds: readonly string[]): Promise<Map<string, Hash[]>>;
   setBaselines(dataset: string, baselines: ReadonlyMap<string, Hash[]>): Promise<void>;
 
+  /** For `inventory.ts`, which lists all that the store holds. */
+  tables: Tables;
   /** A cheap token. It differs after anyone has written to the store, and may at other times. */
   revision(): Promise<string>;
   close(): Promise<void>;

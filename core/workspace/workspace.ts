@@ -75,6 +75,15 @@ async function openStore(workspace: Workspace): Promise<Store> {
     const { openPostgresStore } = await import("../store/postgres/postgres-store.ts");
     return openPostgresStore(url, workspace.id);
   }
+  return openLocalStore(workspace);
+}
+
+export function hasLocalStore({ stateFolder }: Workspace): boolean {
+  return existsSync(join(stateFolder, "store.db"));
+}
+
+/** Even if a shared one is configured. The caller closes it. */
+export async function openLocalStore(workspace: Workspace): Promise<Store> {
   const { openSqliteStore } = await import("../store/sqlite-store.ts");
   return openSqliteStore(workspace.stateFolder, scratchFolder(workspace));
 }

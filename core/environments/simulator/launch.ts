@@ -8,6 +8,7 @@ import type { Launched } from "../../agents/sandbox/launcher.ts";
 import type { Conditions } from "../../dataset/conditions.ts";
 import { serverFiles } from "../../dataset/server-files.ts";
 import { GroundsealError } from "../../errors.ts";
+import { refuseStoreSecret } from "../../store/credentials.ts";
 import type { Snapshot } from "../../integrity/snapshot.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../../workspace/layout.ts";
 import { readSettings } from "../../workspace/settings.ts";
@@ -101,6 +102,7 @@ async function readFiles(server: Server): Promise<CodeFile[]> {
 
 function readSecrets(server: Server): Record<string, string> {
   const entries = server.settings.secrets.map((name) => {
+    refuseStoreSecret(name, definitionPath(server));
     const value = process.env[name];
     if (value) return [name, value] as const;
     throw new GroundsealError(

@@ -7,7 +7,7 @@ import { openDataset } from "../../dataset/load.ts";
 import { GroundsealError } from "../../errors.ts";
 import type { ImportRunsOptions } from "../../importing/runs/options.ts";
 import { noteOn, quote } from "../../importing/source.ts";
-import { attemptedRun, makeRun } from "../../runs/identity.ts";
+import { derivedRun } from "../../runs/identity.ts";
 import type { ArchiveWriter, VariantState } from "../../store/archive-store.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { judgeGraders, type JudgeGraders } from "./judge-graders.ts";
@@ -104,7 +104,7 @@ async function restoreRun(work: Restoration, entry: ArchivedRun, line: number): 
   const { file, writer, lines } = work;
   const variant = work.variants.get(entry.variantHash);
   if (!variant) throw badArchive(file, line, "no line above describes this run's variant");
-  const run = identified(entry);
+  const run = derivedRun(entry, entry.account);
   if (run.id !== entry.id)
     throw badArchive(file, line, "this run was changed: it does not match its id");
   if (entry.account && entry.account.claim === undefined) lines.unchecked.push(line);
@@ -128,14 +128,6 @@ async function restoreRun(work: Restoration, entry: ArchivedRun, line: number): 
     if (graders?.has(criterionKey)) await writer.restoreGrade(serial, criterionKey, grade);
     else lines.foreignVerdicts.push(line);
   }
-}
-
-/** The run with the id that its content gives. Without its claim, an attempt's id cannot be derived. */
-function identified(entry: ArchivedRun): Run {
-  const { id, account } = entry;
-  if (!account) return makeRun(entry, entry);
-  if (account.claim === undefined) return { ...makeRun(entry, entry), id };
-  return attemptedRun({ ...entry, id: account.claim }, entry, account);
 }
 
 function summarise({

@@ -1,7 +1,7 @@
 import type { Hash } from "../../../schemas/primitives.ts";
 import { inBatches } from "../../system/collections.ts";
 import { sha256, shortHash } from "../../system/hash.ts";
-import type { ChunkStore } from "../chunk-store.ts";
+import type { ChunkStore, PackedChunk } from "../chunk-store.ts";
 import { decodeChunkList, encodeChunkList, type ChunkRef } from "./chunk-list.ts";
 import { damaged } from "./damaged.ts";
 import { loadZstd } from "./zstd.ts";
@@ -39,6 +39,17 @@ export async function* readChunks(
       yield bytes;
     }
   }
+}
+
+/** A test for chunks in any order, which loads each dictionary once. */
+export function isChunkSound(store: ChunkStore): (chunk: PackedChunk) => Promise<boolean> {
+  const dictionaries = new Map<number | null, Dictionary>();
+  return async ({ hash, dictionary: serial, packed }) => {
+    const dictionary = dictionaries.get(serial) ?? (await loadDictionary(store, serial));
+    if (dictionaries.size < MOST_REMEMBERED) dictionaries.set(serial, dictionary);
+    const bytes = await unpack(packed, dictionary);
+    return bytes !== undefined && sha256(bytes) === hash;
+  };
 }
 
 export async function loadDictionary(

@@ -8,6 +8,7 @@ import { postgresPace } from "./pace.ts";
 import { postgresReplies } from "./replies.ts";
 import { writeRuns } from "./run-writer.ts";
 import { postgresRuns } from "./runs.ts";
+import { postgresTables } from "./tables.ts";
 import { postgresTraces } from "./traces.ts";
 import { postgresWork } from "./work.ts";
 
@@ -39,6 +40,7 @@ export function postgresStore(database: Database): Store {
       ),
     variantStates: async (dataset) =>
       (await archive.archivedVariants(dataset)).map(({ variant }) => variant),
+    tables: postgresTables(database),
     revision: async () => String(await database.tuples("SELECT sum(count) FROM commits")),
     close: () => database.close(),
   };

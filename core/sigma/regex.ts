@@ -43,7 +43,7 @@ function inRe2(token: string): string {
   if (token.startsWith("\\Q")) return token;
   return token.replace(/\\u([\da-fA-F]{4})|\\.|\0/gs, (escape, code?: string) => {
     if (code !== undefined) return `\\x{${code}}`;
-    return escape === "\0" ? "\\x00" : escape;
+    return escape.endsWith("\0") ? "\\x00" : escape;
   });
 }
 

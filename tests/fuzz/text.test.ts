@@ -73,6 +73,6 @@ test("a Sigma value reaches SQL only inside a string", () => {
     expect(code).not.toMatch(/canary|['\0;]|--|\/\*/);
     expect(result.sql).not.toContain("\0");
   });
-  fc.assert(property, seeded(300));
+  fc.assert(property, { ...seeded(300), examples: [["|re", "", "\\\0"]] });
   expect(translated).toBeGreaterThan(50);
 });

@@ -16,6 +16,7 @@ import { questions } from "./questions.ts";
 import { regrading } from "./regrading.ts";
 import { report } from "./report.ts";
 import { faults, scale, waiting } from "./runs.ts";
+import { traceStorage } from "./trace-storage.ts";
 import { verify } from "./verify.ts";
 
 const BENCHMARKS = new Map<string, Benchmark>(
@@ -34,6 +35,7 @@ const BENCHMARKS = new Map<string, Benchmark>(
     evidence,
     questions,
     "large-runs": largeRuns,
+    "trace-storage": traceStorage,
     planted,
     "holdout-corpus": holdoutCorpus,
     holdout,

@@ -1,4 +1,7 @@
-import { stat } from "node:fs/promises";
+import { readdir, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { sum } from "../core/system/collections.ts";
+import { STATE_FOLDER } from "../core/workspace/workspace.ts";
 import { say, type Benchmark, type Figure } from "./benchmark.ts";
 import { SCALE, workspaceWithEvents } from "./events.ts";
 import { timedWithMemory } from "./measure.ts";
@@ -20,7 +23,7 @@ export const evidence: Benchmark = {
   description: "5 GB of external JSON Lines from plan to pin, and the largest process of each step",
   async run(folder) {
     say("Writing the events…");
-    const { groundseal, file } = await workspaceWithEvents(folder, EVENTS * SCALE, 14);
+    const { root, groundseal, file } = await workspaceWithEvents(folder, EVENTS * SCALE, 14);
     const size: Figure = {
       name: "evidence",
       value: (await stat(file)).size / 2 ** 20,
@@ -34,6 +37,13 @@ export const evidence: Benchmark = {
         { name: `${name}: peak memory`, value: mebibytes, unit: "MiB", atMost: 1280 },
       ];
     });
-    return [size, ...steps];
+    const cache = await mebibytesBelow(join(root, STATE_FOLDER, "evidence"));
+    return [size, ...steps, { name: "cache", value: cache, unit: "MiB" }];
   },
 };
+
+async function mebibytesBelow(folder: string): Promise<number> {
+  const paths = await readdir(folder, { recursive: true });
+  const found = await Promise.all(paths.map((path) => stat(join(folder, path))));
+  return sum(found.map((status) => (status.isFile() ? status.size : 0))) / 2 ** 20;
+}

@@ -1,5 +1,6 @@
 import type { Grade } from "../../schemas/grade.ts";
 import type { RunSummary, Store, StoredGrade } from "../store/store.ts";
+import { transcriptReader } from "../store/transcript-reader.ts";
 import { gradeWith, type KeyedGrader } from "./graders.ts";
 
 const MAX_BATCH_RUNS = 1000;
@@ -37,13 +38,15 @@ export async function gradeBatch(
 ): Promise<StoredGrade[]> {
   const answered = batch.filter(({ run }) => run.outcome === "answered");
   const outputs = await store.outputs(answered.map(({ run }) => run.serial));
+  const traced = answered.filter(({ graders }) => graders.some(({ readsSteps }) => readsSteps));
+  const needsSteps = new Set(traced.map(({ run }) => run.serial));
+  // Transcripts can be far larger than the outputs that bound the batch.
+  const transcriptOf = await transcriptReader(store, [...needsSteps]);
   const grades: StoredGrade[] = [];
   for (const { run, graders } of batch) {
     const { serial } = run;
     const output = outputs.get(serial);
-    // One transcript at a time: they can be far larger than the outputs that bound the batch.
-    const needsSteps = output !== undefined && graders.some(({ readsSteps }) => readsSteps);
-    const steps = needsSteps ? (await store.transcripts([serial])).get(serial)?.steps : undefined;
+    const steps = needsSteps.has(serial) ? (await transcriptOf(serial))?.steps : undefined;
     const answer = output === undefined ? undefined : Object.assign({ output, steps }, run);
     for (const { key, grader } of graders) {
       grades.push({ serial, criterionKey: key, grade: detached(await gradeWith(grader, answer)) });

@@ -20,7 +20,7 @@ export type ReplyTable = keyof typeof REPLY_TABLES;
 const ROWS_A_PAGE = 200;
 const BYTES_A_BATCH = 16 * 2 ** 20;
 /** A list of chunks takes 36 bytes to name about 64 KiB. */
-const BYTES_A_LIST_BYTE = 2000;
+export const TRANSCRIPT_BYTES = "CAST(2000 AS bigint) * coalesce(length(packed), 0)";
 
 export async function storedDatasets(tables: Tables): Promise<string[]> {
   const rows = await tables.select<{ dataset: string }>(
@@ -34,18 +34,22 @@ export async function* listRuns(tables: Tables, dataset: string): AsyncGenerator
   type Row = HeadRow & { serial: number; outputHash: Hash; bytes: number };
   // The `||` keeps the planner from sorting the whole dataset for each page.
   const sql = `SELECT serial, ${HEAD_COLUMNS}, output_hash AS "outputHash",
-      output_bytes + CAST(${BYTES_A_LIST_BYTE} AS bigint) * coalesce(length(packed), 0) AS bytes
+      output_bytes + ${TRANSCRIPT_BYTES} AS bytes
     FROM runs LEFT JOIN transcripts USING (serial) WHERE dataset || '' = ? AND`;
   for await (const page of pages<Row>(tables, sql, "serial", [dataset])) {
-    let [batch, batchBytes]: [ListedRun[], number] = [[], 0];
-    for (const { bytes, ...row } of page) {
-      batch.push(toHead(row));
-      batchBytes += bytes;
-      if (batchBytes < BYTES_A_BATCH) continue;
-      yield batch;
-      [batch, batchBytes] = [[], 0];
-    }
-    if (batch.length > 0) yield batch;
+    for (const batch of inBatchesOfBytes(page)) yield batch.map(({ bytes, ...row }) => toHead(row));
+  }
+}
+
+export function* inBatchesOfBytes<Item extends { bytes: number }>(
+  items: readonly Item[],
+): Generator<Item[]> {
+  let [start, bytes] = [0, 0];
+  for (const [index, item] of items.entries()) {
+    bytes += item.bytes;
+    if (bytes < BYTES_A_BATCH && index < items.length - 1) continue;
+    yield items.slice(start, index + 1);
+    [start, bytes] = [index + 1, 0];
   }
 }
 

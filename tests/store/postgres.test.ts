@@ -1,13 +1,16 @@
 // What a network and many writers add to the promises of contract.test.ts.
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { readFile } from "node:fs/promises";
 import { connect, createServer, type AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 import { inspect } from "node:util";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { schemaOf } from "../../core/store/postgres/address.ts";
 import { openPostgresStore } from "../../core/store/postgres/postgres-store.ts";
+import { transcriptReader } from "../../core/store/transcript-reader.ts";
 import { sha256 } from "../../core/system/hash.ts";
+import { packageFile } from "../../core/system/package-files.ts";
 import { checkStore } from "../../core/upkeep/check-store.ts";
 import { hasPostgres, startPostgres, type Postgres } from "../support/postgres.ts";
 import { add, answer, attempt, KEY, LEASE, PASS, slot } from "./runs.ts";
@@ -88,6 +91,42 @@ describe.skipIf(!hasPostgres)("a store on PostgreSQL", () => {
     expect((await store.outputs(serials)).size).toBe(1000);
     await store.addGrades(serials.map((serial) => ({ serial, criterionKey: KEY, grade: PASS })));
     expect(wire.requests).toBeLessThan(80);
+  });
+
+  test("writes and reads packed transcripts in batches too", async () => {
+    const wire = await relay();
+    const store = await open(randomUUID(), wire.url);
+    const attempts = Array.from({ length: 300 }, (_, at) => attempt(slot(`${at}`), `run ${at}`));
+    const write = (some: typeof attempts) =>
+      store.addRuns("quiz", async (writer) => {
+        for (const [, run, account] of some) await writer.addRun(run, account);
+      });
+    // The first ones grow the dictionary, a chunk at a time.
+    await write(attempts.slice(0, 40));
+    wire.requests = 0;
+    await write(attempts.slice(40));
+    const serials = await store.runSerials("quiz");
+    const transcriptOf = await transcriptReader(store, serials);
+    for (const [at, serial] of serials.entries())
+      expect(await transcriptOf(serial)).toEqual(attempts[at]![2]);
+    expect(wire.requests).toBeLessThan(100);
+  });
+
+  test("opens a schema of format 2", async () => {
+    const url = await postgres.newDatabase();
+    const dump = await readFile(
+      packageFile("tests", "fixtures", "postgres-2", "store.sql"),
+      "utf8",
+    );
+    await postgres.query(dump, [], url);
+    const store = await open("fixture", url);
+    await store.settleClaim(...attempt(slot("c"), "new"));
+    const outputs = await store.outputs(await store.runSerials("quiz"));
+    expect([...outputs.values()]).toEqual(["a\0b", "old", "new"]);
+    expect(await checkStore(store)).toMatchObject({
+      checked: { grades: 1, blobs: 1 },
+      damaged: [],
+    });
   });
 
   test("writes once, whether a commit or only its reply was lost", async () => {

@@ -1,15 +1,19 @@
 import { InvalidArgumentError, type Command } from "commander";
+import type { Address } from "../../core/monitoring/endpoints.ts";
+import type { Monitor } from "../../core/monitoring/monitor.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import type { Queue } from "../../schemas/pipeline.ts";
 import { action, examples, positiveInteger, type Context, type Output } from "../action.ts";
 
 const QUEUES: readonly Queue[] = ["agents", "grading", "tree"];
 const MOST_SLOTS = 500;
+const LAST_PORT = 65_535;
 
 interface Options {
   queues?: Queue[];
   workspace?: string;
   slots?: number;
+  monitor?: Address;
 }
 
 export function addWorker(program: Command): void {
@@ -23,10 +27,12 @@ export function addWorker(program: Command): void {
     )
     .option("--workspace <id>", "work without a checkout, with this folder as a cache", workspaceId)
     .option("--slots <count>", "the runs under way at once (default: `concurrency`)", slots)
+    .option("--monitor <[host:]port>", "serve health and metrics (default host: 127.0.0.1)", address)
     .addHelpText(
       "after",
       examples(
         "worker",
+        "worker --monitor 9464",
         "-C /var/cache/groundseal worker --workspace ID --queues agents --slots 5",
       ),
     )
@@ -35,17 +41,29 @@ export function addWorker(program: Command): void {
         const { openWorkspace, workspaceAt } = await import("../../core/workspace/workspace.ts");
         const id = context.options.workspace;
         const workspace = id ? workspaceAt(process.cwd(), id) : await openWorkspace();
-        return work(workspace, context).finally(() => workspace.close());
+        return workMonitored(workspace, context).finally(() => workspace.close());
       }),
     );
+}
+
+async function workMonitored(workspace: Workspace, context: Context<Options>): Promise<Output> {
+  const stopper = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stopper.abort());
+  const [stopping, { monitor: address, slots }] = [stopper.signal, context.options];
+  if (!address) return work(workspace, context, stopping);
+
+  const { startMonitor } = await import("../../core/monitoring/monitor.ts");
+  const monitor = await startMonitor(workspace, { address, slots, stopping });
+  context.terminal.say(`Serving /healthz, /readyz and /metrics at ${monitor.url}`);
+  return work(monitor.workspace, context, stopping, monitor).finally(() => monitor.close());
 }
 
 async function work(
   workspace: Workspace,
   { options, terminal }: Context<Options>,
+  stopping: AbortSignal,
+  monitor?: Monitor,
 ): Promise<Output> {
-  const stopping = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stopping.abort());
   const { openLink } = await import("../../temporal/link.ts");
   const { queueNameOf } = await import("../../temporal/names.ts");
   const { chooseQueues, requireOwnServer } = await import("../../temporal/queues.ts");
@@ -62,7 +80,8 @@ async function work(
     { queues: chosen, slots: options.slots },
   );
   try {
-    await link.stand(stopping.signal, () => {
+    await link.stand(stopping, () => {
+      monitor?.markPolling(() => link.client.workflowService.getSystemInfo({}));
       const noun = taskQueues.length === 1 ? "queue" : "queues";
       terminal.say(`Working on the task ${noun} ${taskQueues.join(", ")}. Ctrl-C stops.`);
     });
@@ -91,4 +110,10 @@ function slots(text: string): number {
   const count = positiveInteger(text);
   if (count <= MOST_SLOTS) return count;
   throw new InvalidArgumentError(`It must be at most ${MOST_SLOTS}.`);
+}
+
+function address(text: string): Address {
+  const [, ipv6, name, port] = /^(?:(?:\[([\da-f:.]+)\]|([\w.-]+))?:)?(\d{1,5})$/i.exec(text) ?? [];
+  if (Number(port) <= LAST_PORT) return { host: ipv6 ?? name ?? "127.0.0.1", port: Number(port) };
+  throw new InvalidArgumentError("It must be PORT or HOST:PORT, such as 9464 or [::1]:9464.");
 }

@@ -48,7 +48,7 @@ export async function startCluster(postgresSettings: Record<string, string> = {}
       child.stderr.on("data", (text) => (said += text).includes("Working on") && resolve());
       void ended.then((how) => reject(new Error(`The worker ended with ${how}: ${said}`)));
     });
-    return worker;
+    return { ...worker, said };
   }
 
   async function killWorkers() {

@@ -1,6 +1,7 @@
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { addRemote } from "../git/pinning.ts";
+import { hasPostgres, startPostgres } from "../support/postgres.ts";
 import { askForNoCouncil } from "../support/small-dataset.ts";
 import { temporaryWorkspace } from "../support/workspace.ts";
 import { exchange, joinTeam, memberAt, type Member } from "./team.ts";
@@ -45,11 +46,24 @@ async function team() {
   return { place, remote, maintainer, auditor: await joinTeam(place, remote, signer), enrol };
 }
 
-test("two people audit, resolve and add signers apart, and a third verifies the pin", async () => {
-  const { place, remote, maintainer, auditor, enrol } = await team();
-  const exported = join(place.folder, "runs.jsonl");
-  await maintainer.cli("export", "runs", "quiz", "--output", exported);
-  await auditor.cli("import", "runs", exported, "--dataset", "quiz");
+test("two people work apart on exported runs, and a third verifies the pin", async () => {
+  const people = await team();
+  const exported = join(people.place.folder, "runs.jsonl");
+  await people.maintainer.cli("export", "runs", "quiz", "--output", exported);
+  await people.auditor.cli("import", "runs", exported, "--dataset", "quiz");
+  await workApart(people);
+}, 600_000);
+
+test.skipIf(!hasPostgres)("two people work apart on a shared store", { timeout: 600_000 }, async () => {
+  const postgres = await startPostgres();
+  onTestFinished(postgres.cleanup);
+  vi.stubEnv("GROUNDSEAL_STORE_URL", postgres.url);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await workApart(await team());
+});
+
+async function workApart(people: Awaited<ReturnType<typeof team>>) {
+  const { place, remote, maintainer, auditor, enrol } = people;
   const gamma = IDS.map((id) => `${id},gamma,third,${answerTo(id)}\n`).join("");
   const more = await place.write("../more.csv", `case,variant,family,output\n${gamma}`);
   await auditor.cli("import", "runs", more, "--dataset", "quiz");
@@ -107,7 +121,7 @@ test("two people audit, resolve and add signers apart, and a third verifies the 
   ]);
   await auditor.pull();
   expect(await auditor.cli("start", "quiz")).toMatchObject({ stage: "pinned", hash });
-}, 300_000);
+}
 
 test("after a revocation, the same files are certified again as the next version", async () => {
   const { place, remote, maintainer, enrol } = await team();

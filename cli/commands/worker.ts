@@ -27,7 +27,11 @@ export function addWorker(program: Command): void {
     )
     .option("--workspace <id>", "work without a checkout, with this folder as a cache", workspaceId)
     .option("--slots <count>", "the runs under way at once (default: `concurrency`)", slots)
-    .option("--monitor <[host:]port>", "serve health and metrics (default host: 127.0.0.1)", address)
+    .option(
+      "--monitor <[host:]port>",
+      "serve health and metrics (default host: 127.0.0.1)",
+      address,
+    )
     .addHelpText(
       "after",
       examples(

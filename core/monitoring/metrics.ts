@@ -14,9 +14,24 @@ export class Metrics {
   readonly #claims = new Set<string>();
   readonly #runs = this.#counter("runs", "Runs stored.", "outcome", RunOutcome.options);
   readonly #grades = this.#counter("grades", "Grades stored.", "outcome", GradeOutcome.options);
-  readonly #calls = this.#counter("model_calls", "Model calls, failed ones too.", "purpose", PURPOSES);
-  readonly #unpriced = this.#counter("unpriced_calls", "Calls of no known price.", "purpose", PURPOSES);
-  readonly #spend = this.#counter("spend_dollars", "The cost of priced calls.", "purpose", PURPOSES);
+  readonly #calls = this.#counter(
+    "model_calls",
+    "Model calls, failed ones too.",
+    "purpose",
+    PURPOSES,
+  );
+  readonly #unpriced = this.#counter(
+    "unpriced_calls",
+    "Calls of no known price.",
+    "purpose",
+    PURPOSES,
+  );
+  readonly #spend = this.#counter(
+    "spend_dollars",
+    "The cost of priced calls.",
+    "purpose",
+    PURPOSES,
+  );
   readonly #busy = this.#gauge("slots_busy", "Runs under way.");
   readonly #seconds = new Histogram({
     name: "groundseal_run_seconds",

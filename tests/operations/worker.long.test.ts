@@ -6,50 +6,56 @@ import { readiness, scrape } from "./scrape.ts";
 
 const PATIENT = { timeout: 200_000, interval: 250 };
 
-test.skipIf(!hasPostgres)("a worker's endpoints follow its work, its store and its draining", { timeout: 600_000 }, async () => {
-  const cluster = await startCluster();
-  onTestFinished(cluster.cleanup);
-  for (const [name, value] of Object.entries(cluster.env)) vi.stubEnv(name, value);
-  let release = () => {};
-  const hold = () => new Promise<string>((resolve) => (release = () => resolve("yes")));
-  let answer = hold();
-  const { workspace, cli } = await approvedQuiz(() => answer, { workers: "standing" });
-  const worker = await cluster.startWorker(workspace.id, ["--slots", "2", "--monitor", "0"]);
-  const url = /http:\/\/127\.0\.0\.1:\d+/.exec(worker.said)![0];
-  const until = (expected: object) =>
-    vi.waitFor(async () => {
-      expect({ ...(await readiness(url)), ...(await scrape(url)).values }).toMatchObject(expected);
-    }, PATIENT);
+test.skipIf(!hasPostgres)(
+  "a worker's endpoints follow its work, its store and its draining",
+  { timeout: 600_000 },
+  async () => {
+    const cluster = await startCluster();
+    onTestFinished(cluster.cleanup);
+    for (const [name, value] of Object.entries(cluster.env)) vi.stubEnv(name, value);
+    let release = () => {};
+    const hold = () => new Promise<string>((resolve) => (release = () => resolve("yes")));
+    let answer = hold();
+    const { workspace, cli } = await approvedQuiz(() => answer, { workers: "standing" });
+    const worker = await cluster.startWorker(workspace.id, ["--slots", "2", "--monitor", "0"]);
+    const url = /http:\/\/127\.0\.0\.1:\d+/.exec(worker.said)![0];
+    const until = (expected: object) =>
+      vi.waitFor(async () => {
+        expect({ ...(await readiness(url)), ...(await scrape(url)).values }).toMatchObject(
+          expected,
+        );
+      }, PATIENT);
 
-  const starting = cli("start", "quiz");
-  await until({ status: 200, slots_busy: 2, "runs_total/answered": 0 });
-  release();
-  expect((await starting).status).toBe(0);
-  const { text, values } = await scrape(url);
-  expect(values).toMatchObject({
-    slots_busy: 0,
-    run_seconds: 8,
-    "runs_total/answered": 8,
-    "model_calls_total/run": 8,
-    "grades_total/pass": 4,
-    "grades_total/fail": 4,
-  });
-  const { usd } = await (await workspace.store()).spending();
-  expect(values["spend_dollars_total/run"]).toBeCloseTo(usd, 9);
-  expect(text).not.toMatch(new RegExp(`quiz|question|${cluster.postgres.password}`));
+    const starting = cli("start", "quiz");
+    await until({ status: 200, slots_busy: 2, "runs_total/answered": 0 });
+    release();
+    expect((await starting).status).toBe(0);
+    const { text, values } = await scrape(url);
+    expect(values).toMatchObject({
+      slots_busy: 0,
+      run_seconds: 8,
+      "runs_total/answered": 8,
+      "model_calls_total/run": 8,
+      "grades_total/pass": 4,
+      "grades_total/fail": 4,
+    });
+    const { usd } = await (await workspace.store()).spending();
+    expect(values["spend_dollars_total/run"]).toBeCloseTo(usd, 9);
+    expect(text).not.toMatch(new RegExp(`quiz|question|${cluster.postgres.password}`));
 
-  await cluster.postgres.stop();
-  await until({ status: 503, store: false, temporal: true });
-  await cluster.postgres.start();
-  await until({ status: 200 });
+    await cluster.postgres.stop();
+    await until({ status: 503, store: false, temporal: true });
+    await cluster.postgres.start();
+    await until({ status: 200 });
 
-  answer = hold();
-  const running = cli("run", "quiz", "--provisional", "--rounds", "2");
-  await until({ slots_busy: 2 });
-  worker.child.kill("SIGTERM");
-  await until({ status: 503, state: "draining", slots_busy: 2 });
-  release();
-  expect(await worker.ended).toBe(0);
-  await cluster.startWorker(workspace.id);
-  expect((await running).status).toBe(0);
-});
+    answer = hold();
+    const running = cli("run", "quiz", "--provisional", "--rounds", "2");
+    await until({ slots_busy: 2 });
+    worker.child.kill("SIGTERM");
+    await until({ status: 503, state: "draining", slots_busy: 2 });
+    release();
+    expect(await worker.ended).toBe(0);
+    await cluster.startWorker(workspace.id);
+    expect((await running).status).toBe(0);
+  },
+);

@@ -54,13 +54,17 @@ test("two people work apart on exported runs, and a third verifies the pin", asy
   await workApart(people);
 }, 600_000);
 
-test.skipIf(!hasPostgres)("two people work apart on a shared store", { timeout: 600_000 }, async () => {
-  const postgres = await startPostgres();
-  onTestFinished(postgres.cleanup);
-  vi.stubEnv("GROUNDSEAL_STORE_URL", postgres.url);
-  onTestFinished(() => void vi.unstubAllEnvs());
-  await workApart(await team());
-});
+test.skipIf(!hasPostgres)(
+  "two people work apart on a shared store",
+  { timeout: 600_000 },
+  async () => {
+    const postgres = await startPostgres();
+    onTestFinished(postgres.cleanup);
+    vi.stubEnv("GROUNDSEAL_STORE_URL", postgres.url);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    await workApart(await team());
+  },
+);
 
 async function workApart(people: Awaited<ReturnType<typeof team>>) {
   const { place, remote, maintainer, auditor, enrol } = people;

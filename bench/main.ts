@@ -16,6 +16,7 @@ import { questions } from "./questions.ts";
 import { regrading } from "./regrading.ts";
 import { report } from "./report.ts";
 import { faults, scale, waiting } from "./runs.ts";
+import { schedules } from "./schedules.ts";
 import { traceStorage } from "./trace-storage.ts";
 import { verify } from "./verify.ts";
 
@@ -31,6 +32,7 @@ const BENCHMARKS = new Map<string, Benchmark>(
     scale,
     faults,
     cluster,
+    schedules,
     query,
     evidence,
     questions,

@@ -10,9 +10,10 @@ export async function useStandIn(
   url: string,
   variants: string[],
   settings: object = {},
+  modelSettings: object = {},
 ): Promise<void> {
   const model = { provider: "openai-compatible", id: "stand-in", family: "stand-in" };
-  const models = { local: { ...model, baseUrl: url, price: CENT_A_CALL } };
+  const models = { local: { ...model, baseUrl: url, price: CENT_A_CALL, ...modelSettings } };
   await writeFile(join(root, "groundseal.yaml"), JSON.stringify({ models, ...settings }));
   await mkdir(join(root, "variants"), { recursive: true });
   for (const name of variants) {

@@ -7,6 +7,7 @@ import { readSettings } from "../core/workspace/settings.ts";
 import type { Workspace } from "../core/workspace/workspace.ts";
 import type { Duties, RunningWorker } from "../worker.ts";
 import { connectTemporal } from "./connect.ts";
+import { watchDisk } from "./server/full-disk.ts";
 
 export interface Listener {
   /** What a person should hear of once, such as an installation. */
@@ -71,8 +72,9 @@ export async function openLink(
     tryToWork: async () => (await workerIfFree()) !== undefined,
     async seeThrough(reply, options) {
       const replied = new AbortController();
+      const disks = session.isLocal ? [watchDisk(stateFolder, replied.signal)] : [];
       try {
-        return await Promise.race([reply, workUntil(replied.signal, options?.isQuiet)]);
+        return await Promise.race([reply, workUntil(replied.signal, options?.isQuiet), ...disks]);
       } finally {
         replied.abort();
       }

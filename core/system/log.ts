@@ -3,6 +3,8 @@ import { destination, levels, pino, type Logger } from "pino";
 
 export type { Logger };
 
+const MOST_BYTES_HELD = 2 ** 20;
+
 /**
  * JSON logs for whoever debugs, apart from what people read: they go to a file in the state
  * folder, or to standard error when GROUNDSEAL_LOG names a level.
@@ -11,5 +13,8 @@ export function openLog(stateFolder: string): Logger {
   const level = process.env.GROUNDSEAL_LOG ?? "";
   if (level in levels.values) return pino({ level }, destination({ dest: 2, sync: true }));
   const file = join(stateFolder, "logs", `${new Date().toISOString().slice(0, 10)}.jsonl`);
-  return pino({ level: "info" }, destination({ dest: file, mkdir: true, sync: true }));
+  const stream = destination({ dest: file, mkdir: true, sync: true, maxLength: MOST_BYTES_HELD });
+  // On a full disk, lines wait in memory. The work itself reports what it cannot write.
+  stream.on("error", () => undefined);
+  return pino({ level: "info" }, stream);
 }

@@ -33,7 +33,8 @@ function seedsIn(text: string): number[] {
   return text.split(",").flatMap((range) => {
     const [, first = "", last = first] = /^(\d{1,6})(?:-(\d{1,6}))?$/.exec(range) ?? [];
     const length = Number(last) - Number(first) + 1;
-    if (first === "" || length < 1) throw new Error(`BENCH_SEEDS must be like 1-20,35, not ${text}.`);
+    if (first === "" || length < 1)
+      throw new Error(`BENCH_SEEDS must be like 1-20,35, not ${text}.`);
     return Array.from({ length }, (_, index) => Number(first) + index);
   });
 }
@@ -45,7 +46,9 @@ function summaryOf({ schedule, struck, errors }: Trial): string {
 }
 
 function strikesOf(kind: FaultKind, trials: Trial[]): Figure {
-  const planned = trials.flatMap(({ schedule }) => schedule.faults).filter((it) => it.kind === kind);
+  const planned = trials
+    .flatMap(({ schedule }) => schedule.faults)
+    .filter((it) => it.kind === kind);
   const struck = trials.flatMap((trial) => trial.struck).filter((it) => it.kind === kind);
   return { name: `${kind}: of ${planned.length}, struck`, value: struck.length, unit: "" };
 }

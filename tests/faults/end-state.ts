@@ -31,9 +31,11 @@ export async function endStateOf(site: Site) {
   return {
     hash,
     // Costs and times are left out: a call that a fault wasted is paid for too.
-    scores: variants.map(({ name, runs, passed, unsettled, complete, passRate, interval }: any) => ({
-      ...{ name, runs, passed, unsettled, complete, passRate, interval },
-    })),
+    scores: variants.map(
+      ({ name, runs, passed, unsettled, complete, passRate, interval }: any) => ({
+        ...{ name, runs, passed, unsettled, complete, passRate, interval },
+      }),
+    ),
     runs: await countedRuns(site),
     statements: await statementKinds(site),
     tags: await git("tag"),

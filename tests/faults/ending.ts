@@ -8,9 +8,7 @@ const HANG_SECONDS = 240;
 const STACK_TRACE = /^\s+at .+:\d+:\d+\)?$|panicked at/m;
 
 export type Ending =
-  | { kind: "done"; json: any }
-  | { kind: "killed" }
-  | { kind: "error"; failure: Failure };
+  { kind: "done"; json: any } | { kind: "killed" } | { kind: "error"; failure: Failure };
 
 /** How a command with `--json` ended. Throws on a hang, a crash, or an error that is not clear. */
 export async function endingOf(command: Command): Promise<Ending> {

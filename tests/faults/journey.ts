@@ -94,10 +94,12 @@ export class Journey {
     }
     this.#workers = this.#workers.filter((worker) => worker.isRunning());
     while (this.#workers.length < this.#schedule.workers) {
-      const worker = this.#site.startWorker();
-      this.#workers.push(worker);
+      this.#workers.push(await this.#site.startWorker());
+    }
+    for (const worker of this.#workers) {
       while (worker.isRunning() && !worker.stderr.includes("Working on")) await sleep(20);
-      if (!worker.isRunning()) throw new Error(`No worker started:\n${worker.stdout}${worker.stderr}`);
+      if (!worker.isRunning())
+        throw new Error(`No worker started:\n${worker.stdout}${worker.stderr}`);
     }
   }
 
@@ -109,6 +111,8 @@ export class Journey {
   }
 
   #note(text: string): void {
-    this.log.push(`${((performance.now() - this.#began) / 1000).toFixed(1).padStart(6)} s  ${text}`);
+    this.log.push(
+      `${((performance.now() - this.#began) / 1000).toFixed(1).padStart(6)} s  ${text}`,
+    );
   }
 }

@@ -28,7 +28,7 @@ export const PASSES = { ann: 6, bob: 3 };
 /** Fills a folder with a key, git's settings and a workspace whose plan awaits approval. */
 export async function prepareQuiz(folder: string): Promise<void> {
   const { root, groundseal } = await emptyWorkspace(folder);
-  await configure(root, "http://127.0.0.1/v1");
+  await configure(root, "http://stand-in.invalid/v1", "own");
   await mkdir(join(root, "judges"), { recursive: true });
   await writeFile(join(root, "judges/strict.yaml"), "models: [local]\n");
   const cases = CASES.map((id) => ({ id, input: `Question ${id}`, expected: `Fact ${id}` }));
@@ -38,8 +38,12 @@ export async function prepareQuiz(folder: string): Promise<void> {
 }
 
 /** Patience is short, so that a provider that stays down ends a command soon. */
-export function configure(root: string, providerUrl: string): Promise<void> {
-  const settings = { concurrency: 3, outageSeconds: 2 };
+export function configure(
+  root: string,
+  providerUrl: string,
+  workers: "own" | "standing",
+): Promise<void> {
+  const settings = { concurrency: 3, outageSeconds: 2, workers };
   return useStandIn(root, providerUrl, VARIANTS, settings, { timeoutSeconds: 4 });
 }
 

@@ -12,12 +12,14 @@ export interface Fault extends Point {
   kind: FaultKind;
   /** Without a delay, whoever reported the event is held until the fault has struck. */
   delayMilliseconds: number;
-  /** Whether it lasts until the command ends. A kill is over at once either way. */
+  /** Whether a provider's trouble, or PostgreSQL's absence, lasts until the command ends. */
   isLasting: boolean;
 }
 
 export interface Schedule {
   seed: number;
+  /** A cluster has PostgreSQL, a Temporal server of its own, and workers with no checkout. */
+  setting: "laptop" | "cluster";
   /** Standing workers. With none, each command does its own work. */
   workers: number;
   faults: Fault[];
@@ -67,6 +69,7 @@ const WHERE = {
   "command killed": ANYWHERE,
   "worker killed": ANYWHERE,
   "Temporal killed": ANYWHERE,
+  "PostgreSQL killed": ANYWHERE,
   "disk full": ANYWHERE,
   "provider hangs": CALLS,
   "provider throttles": CALLS,
@@ -78,29 +81,43 @@ const WHERE = {
 export type FaultKind = keyof typeof WHERE;
 export const FAULT_KINDS = Object.keys(WHERE) as FaultKind[];
 
-export const CALM: Schedule = { seed: 0, workers: 0, faults: [] };
+/** Every schedule on a cluster has one of these. */
+const CLUSTER_FAULTS: FaultKind[] = ["PostgreSQL killed", "worker killed"];
 
-/** Two to four faults, which depend on nothing but the seed. */
+export const CALM: Schedule = { seed: 0, setting: "laptop", workers: 0, faults: [] };
+
+/** Two to four faults, which depend on nothing but the seed. Even seeds run on a cluster. */
 export function scheduleOf(seed: number): Schedule {
   const random = seededRandom(`schedule ${seed}`);
-  const workers = random.pick([0, 0, 1]);
-  const kinds = new Set(FAULT_KINDS.filter((kind) => kind !== "worker killed" || workers > 0));
+  const setting = seed % 2 === 0 ? "cluster" : "laptop";
+  const workers = random.pick(setting === "cluster" ? [1, 1, 2] : [0, 0, 1]);
+  const kinds = new Set(FAULT_KINDS);
+  if (workers === 0) kinds.delete("worker killed");
+  if (setting === "laptop") kinds.delete("PostgreSQL killed");
+
+  function kindOf(index: number): FaultKind {
+    if (index > 0 || workers === 0) return random.pick([...kinds]);
+    return setting === "laptop" ? "worker killed" : random.pick(CLUSTER_FAULTS);
+  }
   const faults = Array.from({ length: random.int(2, 4) }, (_, index) => {
-    const kind = index === 0 && workers > 0 ? "worker killed" : random.pick([...kinds]);
+    const kind = kindOf(index);
     // A crash may come again during the recovery from the first.
     if (WHERE[kind] !== ANYWHERE) kinds.delete(kind);
-    return faultOf(kind, random);
+    // A worker with no checkout is idle while no model is called.
+    const isRemote = kind === "worker killed" && setting === "cluster";
+    return faultOf(kind, isRemote ? CALLS : WHERE[kind], random);
   });
   faults.sort((a, b) => STEPS.indexOf(a.step) - STEPS.indexOf(b.step));
-  return { seed, workers, faults };
+  return { seed, setting, workers, faults };
 }
 
-function faultOf(kind: FaultKind, random: Random): Fault {
-  const milestones: Milestones = WHERE[kind];
+function faultOf(kind: FaultKind, milestones: Milestones, random: Random): Fault {
   const { times, ...point } = random.pick(
-    STEPS.flatMap((step) => (milestones[step] ?? []).map(([event, times]) => ({ step, event, times }))),
+    STEPS.flatMap((step) =>
+      (milestones[step] ?? []).map(([event, times]) => ({ step, event, times })),
+    ),
   );
-  const mayLag = milestones === ANYWHERE && random.pick([true, false]);
+  const mayLag = WHERE[kind] === ANYWHERE && random.pick([true, false]);
   return {
     kind,
     ...point,

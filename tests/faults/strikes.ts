@@ -25,12 +25,24 @@ export const STRIKES: Record<FaultKind, Strike> = {
     if (command.kill()) landed();
   },
 
-  "worker killed"({ workers }, _, landed) {
+  async "worker killed"({ site, workers }, _, landed) {
     if (workers.some((worker) => worker.kill())) landed();
+    // On a laptop the command takes over. On a cluster, only a worker can.
+    if (site.cluster && !workers.some((worker) => worker.isRunning())) {
+      workers.push(await site.startWorker());
+    }
   },
 
   "Temporal killed"({ site }, _, landed) {
     if (site.killTemporal()) landed();
+  },
+
+  async "PostgreSQL killed"({ site: { cluster }, repairs }, { isLasting }, landed) {
+    const restart = await cluster?.killPostgres();
+    if (!restart) return;
+    landed();
+    if (!isLasting) restart().catch(() => undefined);
+    repairs.push(restart);
   },
 
   "disk full"({ site, command, repairs }, _, landed) {
@@ -38,7 +50,7 @@ export const STRIKES: Record<FaultKind, Strike> = {
     repairs.push(() => {
       site.disk?.free();
       // A command that had nothing left to write never met it.
-      if (/ENOSPC|no space|disk is full|disk I\/O/i.test(command.stdout)) landed();
+      if (/no space|out of diskspace|disk is full|disk I\/O/i.test(command.stdout)) landed();
     });
   },
 

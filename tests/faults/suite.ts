@@ -39,10 +39,12 @@ export async function openSuite(folder: string): Promise<(schedule: Schedule) =>
       await site.close();
       await rm(place, { recursive: true, force: true, maxRetries: 5 });
     }
-    const { seed, faults, workers } = schedule;
+    const { seed, setting, faults, workers } = schedule;
     const account = [
-      `Schedule ${seed}; standing workers: ${workers}`,
-      ...faults.map((it) => `  ${journey.struck.has(it) ? "struck" : "missed"}: ${describeFault(it)}`),
+      `Schedule ${seed}, on a ${setting}; standing workers: ${workers}`,
+      ...faults.map(
+        (it) => `  ${journey.struck.has(it) ? "struck" : "missed"}: ${describeFault(it)}`,
+      ),
       ...journey.log,
     ].join("\n");
     const replay = `Replay it with \`BENCH_SEEDS=${seed} npm run bench -- schedules\`.`;

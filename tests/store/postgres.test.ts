@@ -159,6 +159,18 @@ describe.skipIf(!hasPostgres)("a store on PostgreSQL", () => {
     expect([await store.countRuns("quiz"), await impatient.countRuns("quiz")]).toEqual([1, 0]);
   });
 
+  test("waits out one outage once, however many calls meet it", async () => {
+    const store = await open(randomUUID(), postgres.url, 2000);
+    await postgres.kill();
+    const failing = () => expect(store.countRuns("quiz")).rejects.toThrow("cannot be reached");
+    await failing();
+    // With the clock stopped, a call that waited anew would never end.
+    const clock = vi.spyOn(performance, "now").mockReturnValue(performance.now());
+    await failing().finally(() => clock.mockRestore());
+    await postgres.start();
+    expect(await store.countRuns("quiz")).toBe(0);
+  });
+
   test("refuses a newer schema, a wrong password and a broken URL, and shows no password", async () => {
     const id = randomUUID();
     await open(id);

@@ -45,18 +45,25 @@ export async function openDatabase(
   const connections = openConnections(url, address, schema);
   const queues = new Map<string, InTurn>();
   let hasAnswered = false;
+  /** Shared by all calls, or those that follow one another would each wait anew. */
+  let outage: { since: number; lastSeen: number } | undefined;
 
   async function patiently<Result>(attempt: () => Promise<Result>): Promise<Result> {
     let since: number | undefined;
     for (let pause = 20; ; pause = Math.min(2 * pause, 1000)) {
       try {
-        return await attempt();
+        const result = await attempt();
+        outage = undefined;
+        return result;
       } catch (error) {
         if (!(error instanceof Interruption)) throw error;
         hasAnswered ||= error.wasAnswered;
-        since ??= performance.now();
+        const now = performance.now();
+        if (!outage || now - outage.lastSeen > patience) outage = { since: now, lastSeen: now };
+        outage.lastSeen = now;
+        since ??= outage.since;
         const limit = hasAnswered ? patience : Math.min(patience, FIRST_PATIENCE_MILLISECONDS);
-        if (performance.now() - since >= limit) throw unreachable(address, error);
+        if (now - since >= limit) throw unreachable(address, error);
         await sleep(pause);
       }
     }

@@ -19,6 +19,8 @@ export async function endStateOf(site: Site) {
   const { ok, hash, problems } = await ask(site, "verify", "quiz");
   assert.deepEqual({ ok, problems }, { ok: true, problems: [] });
 
+  assert.equal((await ask(site, "doctor", "--store")).ok, true);
+
   const { variants } = await ask(site, "report", "quiz");
   const passes = variants.map(({ name, passed }: any) => [name, passed]);
   assert.deepEqual(Object.fromEntries(passes), PASSES);

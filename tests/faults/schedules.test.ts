@@ -18,7 +18,7 @@ describe.runIf(process.platform === "linux")("a schedule ends as a calm run does
   beforeAll(async () => {
     folder = await realpath(await mkdtemp(join(tmpdir(), "groundseal-faults-")));
     tryOut = await openSuite(folder);
-  });
+  }, 600_000);
   afterAll(() => rm(folder, { recursive: true, force: true }));
 
   // None of these faults has a delay, so each strikes however busy the machine is.

@@ -29,6 +29,8 @@ export interface Link {
   seeThrough<Value>(reply: Promise<Value>, options?: { isQuiet: boolean }): Promise<Value>;
   /** Works beside any other standing worker until `signal` fires. Commands then start none. */
   stand(signal: AbortSignal, onReady: () => void): Promise<void>;
+  /** Resolves if the server answers on the connection that the worker polls over. */
+  ping(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -92,6 +94,9 @@ export async function openLink(
       if (signal.aborted) stop();
       signal.addEventListener("abort", stop);
       await worker.ended;
+    },
+    async ping() {
+      await (await session.workerConnection()).workflowService.getSystemInfo({});
     },
     async close() {
       await starting?.then((worker) => worker.stop(), ignore);

@@ -85,7 +85,7 @@ async function work(
   );
   try {
     await link.stand(stopping, () => {
-      monitor?.markPolling(() => link.client.workflowService.getSystemInfo({}));
+      monitor?.markPolling(() => link.ping());
       const noun = taskQueues.length === 1 ? "queue" : "queues";
       terminal.say(`Working on the task ${noun} ${taskQueues.join(", ")}. Ctrl-C stops.`);
     });

@@ -30,6 +30,8 @@ export async function startCluster(postgresSettings: Record<string, string> = {}
     TEMPORAL_ADDRESS: `127.0.0.1:${temporal.port}`,
   };
   const workers: WorkerProcess[] = [];
+  let releasing: Promise<void> | undefined;
+  const stopTemporal = () => (releasing ??= temporal.release());
 
   /** Resolves once it polls. */
   async function startWorker(id: string, args: string[] = [], own: NodeJS.ProcessEnv = {}) {
@@ -62,9 +64,10 @@ export async function startCluster(postgresSettings: Record<string, string> = {}
     postgres,
     startWorker,
     killWorkers,
+    stopTemporal,
     async cleanup() {
       await killWorkers();
-      await Promise.all([temporal.release(), postgres.cleanup()]);
+      await Promise.all([stopTemporal(), postgres.cleanup()]);
       await rm(folder, { recursive: true, force: true, maxRetries: 5 });
     },
   };

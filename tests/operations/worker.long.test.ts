@@ -5,6 +5,7 @@ import { hasPostgres } from "../support/postgres.ts";
 import { readiness, scrape } from "./scrape.ts";
 
 const PATIENT = { timeout: 200_000, interval: 250 };
+const urlOf = ({ said }: { said: string }) => /http:\/\/127\.0\.0\.1:\d+/.exec(said)![0];
 
 test.skipIf(!hasPostgres)(
   "a worker's endpoints follow its work, its store and its draining",
@@ -18,7 +19,7 @@ test.skipIf(!hasPostgres)(
     let answer = hold();
     const { workspace, cli } = await approvedQuiz(() => answer, { workers: "standing" });
     const worker = await cluster.startWorker(workspace.id, ["--slots", "2", "--monitor", "0"]);
-    const url = /http:\/\/127\.0\.0\.1:\d+/.exec(worker.said)![0];
+    const url = urlOf(worker);
     const until = (expected: object) =>
       vi.waitFor(async () => {
         expect({ ...(await readiness(url)), ...(await scrape(url)).values }).toMatchObject(
@@ -55,7 +56,17 @@ test.skipIf(!hasPostgres)(
     await until({ status: 503, state: "draining", slots_busy: 2 });
     release();
     expect(await worker.ended).toBe(0);
-    await cluster.startWorker(workspace.id);
+    const next = await cluster.startWorker(workspace.id, ["--monitor", "0"]);
     expect((await running).status).toBe(0);
+
+    // Questions to services that are gone are still open when the worker ends.
+    await Promise.all([cluster.stopTemporal(), cluster.postgres.stop()]);
+    expect(await readiness(urlOf(next))).toMatchObject({
+      status: 503,
+      store: false,
+      temporal: false,
+    });
+    next.child.kill("SIGTERM");
+    expect(await next.ended).toBe(0);
   },
 );

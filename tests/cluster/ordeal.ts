@@ -8,6 +8,7 @@ import { Client, Connection } from "@temporalio/client";
 import { allCases } from "../../core/dataset/dataset.ts";
 import { openDataset } from "../../core/dataset/load.ts";
 import { openPostgresStore } from "../../core/store/postgres/postgres-store.ts";
+import { sum } from "../../core/system/collections.ts";
 import { packageFile } from "../../core/system/package-files.ts";
 import { openWorkspace } from "../../core/workspace/workspace.ts";
 import type { Cluster } from "./cluster.ts";
@@ -75,6 +76,7 @@ export async function undergo(cluster: Cluster, ordeal: Ordeal) {
       answered: counted.filter(({ outcome }) => outcome === "answered").length,
       faults,
       latecomers: runs.length - counted.length - faults,
+      recordedSeconds: sum(counted.map((run) => run.seconds ?? 0)),
       longestHistory: await longestHistory(cluster),
     };
   } finally {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { chmod, mkdir, readdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { importCases } from "../../core/importing/import-cases.ts";
 import { importRuns } from "../../core/importing/import-runs.ts";
 import { chamber } from "../council/chamber.ts";
@@ -16,10 +16,12 @@ const RUN = ["run", "quiz", "--provisional", "--json"];
 
 describe.skipIf(!hasPostgres)("workers with no checkout", { timeout: 400_000 }, () => {
   let cluster: Cluster;
-  beforeAll(async () => {
-    cluster = await startCluster();
+  beforeAll(async () => void (cluster = await startCluster()), 200_000);
+  beforeEach(async () => {
+    // One temporary workspace may have the id of an earlier one.
+    cluster.env.GROUNDSEAL_STORE_URL = await cluster.postgres.newDatabase();
     for (const [name, value] of Object.entries(cluster.env)) vi.stubEnv(name, value);
-  }, 200_000);
+  });
   afterEach(() => cluster.killWorkers());
   afterAll(() => cluster.cleanup());
 

@@ -7,10 +7,12 @@ import { grade } from "../../core/grading/grade.ts";
 import { importCases } from "../../core/importing/import-cases.ts";
 import { importRuns } from "../../core/importing/import-runs.ts";
 import { packageFile } from "../../core/system/package-files.ts";
+import { openWorkspace } from "../../core/workspace/workspace.ts";
 import { openLink } from "../../temporal/link.ts";
 import { openPipeline, type Pipeline } from "../../temporal/pipeline.ts";
 import isolateFromOwnServer from "../global-setup.ts";
 import { startModelServer } from "../support/model-server.ts";
+import { startPostgres } from "../support/postgres.ts";
 import { importQuiz } from "../support/small-dataset.ts";
 import { temporaryWorkspace, type TemporaryWorkspace } from "../support/workspace.ts";
 
@@ -102,6 +104,26 @@ async function exerciseDrafting(
   await pipeline.approvePlan("soc", { signer });
 }
 
+/** With a shared store, runs, grading and the audit go to the shared queues. */
+async function exerciseSharing({ root, write, signer }: TemporaryWorkspace): Promise<void> {
+  const postgres = await startPostgres();
+  process.env.GROUNDSEAL_STORE_URL = postgres.url;
+  const workspace = await openWorkspace(root);
+  const pipeline = openPipeline(workspace);
+  try {
+    await write("groundseal.yaml", "sandbox: none\n");
+    await write("variants/echo.yaml", "family: scripted\ncommand: [echo, 'yes']\n");
+    const file = await write("../shared.csv", "input,expected\nIs it?,yes\nAnd this?,yes\n");
+    await importCases(workspace, { dataset: "shared", file });
+    await pipeline.approvePlan("shared", { signer });
+    await pipeline.run("shared", { rounds: 4, provisional: true });
+  } finally {
+    await pipeline.close();
+    await workspace.close();
+    await postgres.cleanup();
+  }
+}
+
 /** Replay needs none of what names the machine that recorded it. */
 function anonymous(json: string): string {
   const history: unknown = JSON.parse(json, (key, value: unknown) => {
@@ -120,6 +142,8 @@ try {
   await exercise(pipeline, place);
   await exerciseJudge(pipeline, place);
   await exerciseDrafting(pipeline, place);
+  await pipeline.close();
+  await exerciseSharing(place);
   await rm(FOLDER, { recursive: true, force: true });
   await mkdir(FOLDER, { recursive: true });
   let count = 0;

@@ -33,7 +33,8 @@ export const cluster: Benchmark = {
       killAt: Array.from({ length: kills }, (_, index) => (wanted * (index + 1)) / (kills + 1)),
     }).finally(() => servers.cleanup());
 
-    const share = (seconds: number): number => (100 * seconds) / (WORKERS * SLOTS * outcome.seconds);
+    const share = (seconds: number): number =>
+      (100 * seconds) / (WORKERS * SLOTS * outcome.seconds);
     return [
       { name: "groundseal run", value: outcome.seconds, unit: "s" },
       { name: "workers killed", value: outcome.kills, unit: "", atLeast: kills },
@@ -42,7 +43,12 @@ export const cluster: Benchmark = {
       { name: "counted twice", value: outcome.countedTwice, unit: "runs", atMost: 0 },
       { name: "made twice, counted once", value: outcome.latecomers, unit: "runs" },
       { name: "harness faults", value: outcome.faults, unit: "runs" },
-      { name: "slots busy, at a second a run", value: share(outcome.answered), unit: "%", atLeast: 85 },
+      {
+        name: "slots busy, at a second a run",
+        value: share(outcome.answered),
+        unit: "%",
+        atLeast: 85,
+      },
       { name: "with each sandbox's start", value: share(outcome.recordedSeconds), unit: "%" },
       {
         name: "longest history",

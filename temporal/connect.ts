@@ -1,6 +1,7 @@
 import type { Connection } from "@temporalio/client";
 import type { NativeConnection } from "@temporalio/worker";
 import type { Logger } from "../core/system/log.ts";
+import { lazyConnection } from "./server/client-connection.ts";
 import { configuredEndpoint, connectConfigured } from "./server/configured.ts";
 import { localEndpoint, type Endpoint } from "./server/endpoint.ts";
 import { leaseServer } from "./server/lease.ts";
@@ -19,23 +20,13 @@ export async function connectTemporal(options: TemporalOptions): Promise<Tempora
 async function connectLocal(options: TemporalOptions): Promise<TemporalSession> {
   const lease = await leaseServer(options);
   try {
-    const { Connection, defaultGrpcRetryOptions, makeGrpcRetryInterceptor } =
-      await import("@temporalio/client");
     const endpoint = localEndpoint(lease.port);
-    const usual = defaultGrpcRetryOptions();
-    let isClosed = false;
-    // A retry on a closed channel throws from a timer, where nothing can catch it.
-    const retry = makeGrpcRetryInterceptor({
-      ...usual,
-      retryableDecider: (attempt, status) => !isClosed && usual.retryableDecider(attempt, status),
-    });
-    const connection = Connection.lazy({ ...endpoint.options, interceptors: [retry] });
-    const session = await openSession(connection, endpoint, options.log);
-    function close(): Promise<void> {
-      isClosed = true;
-      return session.close().finally(lease.release);
-    }
-    return { ...session, isLocal: true, close };
+    const session = await openSession(
+      await lazyConnection(endpoint.options),
+      endpoint,
+      options.log,
+    );
+    return { ...session, isLocal: true, close: () => session.close().finally(lease.release) };
   } catch (error) {
     await lease.release();
     throw error;

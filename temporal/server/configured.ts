@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Connection } from "@temporalio/client";
 import { GroundsealError, messageOf } from "../../core/errors.ts";
 import type { TemporalSettings } from "../../schemas/settings.ts";
+import { lazyConnection } from "./client-connection.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { probe } from "./ports.ts";
 
@@ -69,10 +70,9 @@ export async function connectConfigured({ namespace, options }: Endpoint): Promi
   const obstacle = isProxied ? undefined : await probe(host, port);
   if (obstacle) throw unreachable(options.address, obstacle);
 
-  const { Connection } = await import("@temporalio/client");
   let connection: Connection | undefined;
   try {
-    connection = Connection.lazy(options);
+    connection = await lazyConnection(options);
     const service = connection.workflowService;
     await connection.withDeadline(Date.now() + ANSWER_MILLISECONDS, () =>
       service.describeNamespace({ namespace }),

@@ -15,5 +15,10 @@ export function unwrapFailure(error: unknown): Failure | undefined {
 
 export function failureOf(error: unknown): Failure {
   const hint = "`groundseal start` takes the work up again.";
-  return unwrapFailure(error) ?? { code: "interrupted", message: String(error), hint };
+  return unwrapFailure(error) ?? { code: "interrupted", message: firstCause(error), hint };
+}
+
+/** Temporal's wrappers only say that something failed. */
+function firstCause(error: unknown): string {
+  return error instanceof Error && error.cause ? firstCause(error.cause) : String(error);
 }

@@ -1,4 +1,4 @@
-import { CancellationScope, isCancellation, workflowInfo } from "@temporalio/workflow";
+import { CancellationScope, workflowInfo } from "@temporalio/workflow";
 import type { RunOrder, RunRequest, SharedQueues } from "../schemas/pipeline.ts";
 import type { Hash } from "../schemas/primitives.ts";
 import { activities, agentActivities } from "./activities.ts";
@@ -41,8 +41,9 @@ async function fillOnAllWorkers(order: RunOrder, queues: SharedQueues): Promise<
         if (outcome === "cancelled") queued.cancel();
         return outcome === "filled";
       } catch (error) {
+        // How a batch that was taken back ends, even by a timeout, must not hide the first failure.
+        if (queued.consideredCancelled && !outer.consideredCancelled) return false;
         queued.cancel();
-        if (isCancellation(error) && !outer.consideredCancelled) return false;
         throw error;
       }
     }

@@ -5,6 +5,8 @@ import type { Command } from "./processes.ts";
 
 /** Far above the longest wait of a sound command, even on a busy machine. */
 const HANG_SECONDS = 240;
+/** The codes of errors that groundseal did not foresee, since no schedule cancels anything. */
+const UNEXPLAINED = ["internal", "interrupted"];
 const STACK_TRACE = /^\s+at .+:\d+:\d+\)?$|panicked at/m;
 
 export type Ending =
@@ -20,7 +22,7 @@ export async function endingOf(command: Command): Promise<Ending> {
     const json = parse(command.stdout);
     if (status === 0 && json) return { kind: "done", json };
     const { data: failure } = Failure.safeParse(json?.error);
-    const isClear = failure && failure.code !== "internal" && failure.hint !== "";
+    const isClear = failure && !UNEXPLAINED.includes(failure.code) && failure.hint !== "";
     if (isClear && status === EXIT_STATUS[failure.code]) return { kind: "error", failure };
   }
   const said = `${command.stderr.slice(-3000)}${command.stdout.slice(-3000)}`;

@@ -25,6 +25,8 @@ export interface Worksite {
   seats: Seats;
   lease: Lease;
   watch: Watch;
+  /** Ways to end the claims that the store could not end. Their worker lives, so they never lapse. */
+  owed: Set<() => Promise<void>>;
 }
 
 export interface SlotWork extends Entrant {
@@ -80,13 +82,19 @@ async function tryOnce(site: Worksite, work: SlotWork): Promise<Try> {
 
 /** However it goes, a run is stored and the claim ends. A cancelled run has no ending. */
 async function runClaimed(
-  { store, harness, watch }: Worksite,
+  { store, harness, watch, owed }: Worksite,
   { dataset, placed, agent, job }: SlotWork,
   claim: Claim,
 ): Promise<Ending | undefined> {
   const steps: Step[] = [];
-  const giveUp = (cause: string, reason: string): Promise<void> =>
-    keepBrokenRun(store, claim, { steps, cause, reason, costUsd: costOfSteps(steps) });
+  async function giveUp(cause: string, reason: string): Promise<void> {
+    const settle = (): Promise<void> =>
+      keepBrokenRun(store, claim, { steps, cause, reason, costUsd: costOfSteps(steps) });
+    await settle().catch((error: unknown) => {
+      owed.add(settle);
+      throw error;
+    });
+  }
   try {
     const performed = await harness.perform({
       dataset,

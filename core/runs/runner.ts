@@ -56,6 +56,7 @@ export async function openRunner(
     lease,
     seats: new Seats(),
     watch: watchEvidence(workspace),
+    owed: new Set(),
   };
   const jobs = new Map<string, Job>();
   const atWork = new Set<{ job: Job }>();
@@ -63,6 +64,7 @@ export async function openRunner(
   async function upkeep(): Promise<void> {
     if (atWork.size === 0) return;
     await store.renewClaims(lease);
+    for (const settle of site.owed) await settle().then(() => site.owed.delete(settle));
     await keepAbandonedRuns(store, lease.worker);
     for (const job of new Set([...atWork].map(({ job }) => job)))
       await job.checkCancellation(store);

@@ -1,4 +1,5 @@
 // Only words are compared, never meanings: to merge two answers that differ would invent agreement.
+import { isObject } from "../system/json.ts";
 import { compareBytewise } from "../system/text.ts";
 
 const FILLERS = new Set(
@@ -65,7 +66,7 @@ function canonicalJson(answer: string): string | undefined {
   if (!/^[[{]/.test(answer) || /\d{16}/.test(answer)) return undefined;
   try {
     return JSON.stringify(JSON.parse(answer), (_, value: unknown) =>
-      typeof value === "object" && value !== null && !Array.isArray(value)
+      isObject(value)
         ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareBytewise(a, b)))
         : value,
     );

@@ -2,8 +2,8 @@ import type { Case } from "../../schemas/case.ts";
 import type { ProposedEdit } from "../../schemas/council.ts";
 import { Criterion, hasKey } from "../../schemas/criterion.ts";
 import { criterionDefects, normalKey } from "../grading/checks/index.ts";
-import { isObject, parseJson } from "../models/json.ts";
 import { contentKey } from "../system/hash.ts";
+import { isObject, parseJson } from "../system/json.ts";
 import { explainIssues, type StatedEdit } from "./statement.ts";
 
 export type ReadEdit = { edit: ProposedEdit } | { error: string };

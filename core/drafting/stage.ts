@@ -4,9 +4,10 @@ import { StoredStage, type DraftStage } from "../../schemas/drafting.ts";
 import { conditionsKey, conditionsOf } from "../dataset/conditions.ts";
 import { allowedProviders } from "../environments/access.ts";
 import { jsonValues } from "../grading/reading/json.ts";
-import { formatRecord, parseRecord } from "../records/signed-file.ts";
+import { formatRecord } from "../records/signed-file.ts";
 import { readTextIfPresent } from "../system/files.ts";
 import { contentKey } from "../system/hash.ts";
+import { parseJsonAs } from "../system/json.ts";
 import { plural, truncate } from "../system/text.ts";
 import { STATE_FOLDER, writeWorkspaceFile } from "../workspace/workspace.ts";
 import { askDrafter } from "./ask.ts";
@@ -46,7 +47,7 @@ export async function runStage<Output, Result>(
   const accept = (output: unknown): Promise<Result> => stage.validate(parse(stage.schema, output));
 
   const text = await readTextIfPresent(join(workspace.root, path));
-  const stored = text === undefined ? undefined : parseRecord(text, StoredStage);
+  const stored = text === undefined ? undefined : parseJsonAs(text, StoredStage);
   // Labels may have changed since, so even a stored output has to validate.
   const kept = stored && (await accept(stored.output).then((result) => ({ result }), faultIn));
   if (typeof kept === "object") return kept.result;

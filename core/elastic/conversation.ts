@@ -1,15 +1,11 @@
 import { ConverseReply, type ConverseStep } from "../../schemas/elastic.ts";
 import type { UnstampedStep } from "../gateway/door.ts";
-import { isObject, memberAt, textAt } from "../models/json.ts";
+import { isObject, memberAt, parseJsonAs, textAt } from "../system/json.ts";
 
 const RULE_TOOL = "security.create_detection_rule";
 
 export function conversationIn(body: string): ConverseReply | undefined {
-  try {
-    return ConverseReply.safeParse(JSON.parse(body)).data;
-  } catch {
-    return undefined;
-  }
+  return parseJsonAs(body, ConverseReply);
 }
 
 /** What the last call of the rule tool made, or why there is no rule. */

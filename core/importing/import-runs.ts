@@ -3,6 +3,7 @@ import { allCases, requireValid, type Dataset } from "../dataset/dataset.ts";
 import { openDataset } from "../dataset/load.ts";
 import { GroundsealError } from "../errors.ts";
 import { isRunsExport } from "../exporting/runs/read-archive.ts";
+import { quote } from "../system/text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { isLog } from "./logs/is-log.ts";
 import { LOG_OPTIONS, type ImportLogsOptions } from "./logs/options.ts";
@@ -13,7 +14,7 @@ import { settleFamilies } from "./runs/families.ts";
 import { CASE_COLUMNS, chooseJoin, type Join } from "./runs/join.ts";
 import type { ImportRunsOptions } from "./runs/options.ts";
 import { RunIntake, STALE_NOTE } from "./runs/run-intake.ts";
-import { noteOn, quote, Source } from "./source.ts";
+import { noteOn, Source } from "./source.ts";
 
 export type { ImportRunsOptions };
 

@@ -1,6 +1,6 @@
 import type { Problem } from "../../schemas/error.ts";
 import { errorWithProblems, GroundsealError } from "../errors.ts";
-import { plural, truncate } from "../system/text.ts";
+import { plural, quote, truncate } from "../system/text.ts";
 import { rowsOf, type Entry, type Row } from "./rows/read-rows.ts";
 import { openTextFile, type TextFile } from "./rows/text-file.ts";
 
@@ -80,10 +80,6 @@ export class Source {
     }
     return row;
   }
-}
-
-export function quote(text: string): string {
-  return JSON.stringify(truncate(text, 80));
 }
 
 /** A note about some rows, such as `2 blank rows were skipped (lines 4, 9).`, if there are any. */

@@ -2,9 +2,10 @@ import { join } from "node:path";
 import { JudgeStatement } from "../../schemas/judge-test.ts";
 import type { JudgeLimits, JudgeRef } from "../../schemas/judge.ts";
 import { Name, type Hash } from "../../schemas/primitives.ts";
-import { parseRecord, readSignedFile } from "../records/signed-file.ts";
+import { readSignedFile } from "../records/signed-file.ts";
 import { readTrust, trustedKey, type Trust } from "../records/trust.ts";
 import { listFolder } from "../system/files.ts";
+import { parseJsonAs } from "../system/json.ts";
 import { JUDGE_RECORDS_FOLDER, judgeRecordsPath } from "../workspace/layout.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -53,7 +54,7 @@ async function certificatesOfJudge(
   for (const { name } of await listFolder(join(workspace.root, judgeRecordsPath(judge)))) {
     if (!/^certificate-.*\.json$/.test(name)) continue;
     const file = await readSignedFile(workspace, judgeRecordsPath(judge, name));
-    const { predicate, subject } = parseRecord(file.text, JudgeStatement) ?? {};
+    const { predicate, subject } = parseJsonAs(file.text, JudgeStatement) ?? {};
     if (predicate?.workspace !== workspace.id || predicate.judge !== judge) continue;
     trust ??= await readTrust(workspace);
     const key = await trustedKey(trust, { ...file, signer: predicate.signer, role: "maintainer" });

@@ -1,7 +1,7 @@
 import { JudgeVerdict } from "../../schemas/judge.ts";
 import { isJson, jsonValues } from "../grading/reading/json.ts";
 import { withoutReasoning } from "../grading/reading/reasoning.ts";
-import { isObject, type JsonObject } from "../models/json.ts";
+import { isObject, type JsonObject } from "../system/json.ts";
 import { truncate } from "../system/text.ts";
 
 const FENCE = /^\s*```\w*|```\s*$/g;

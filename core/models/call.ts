@@ -1,5 +1,6 @@
 import type { LanguageModelV3CallOptions, LanguageModelV3GenerateResult } from "@ai-sdk/provider";
 import type { Tool } from "../gateway/door.ts";
+import { numberAt, parseJson, textAt } from "../system/json.ts";
 import { readTurn, type Message, type Turn } from "./conversation.ts";
 import { silenceLimitSeconds } from "./endpoint.ts";
 import { openExchange, type Exchange } from "./exchange.ts";
@@ -10,7 +11,6 @@ import {
   type Outage,
   type Refusal,
 } from "./failure.ts";
-import { numberAt, parseJson, textAt } from "./json.ts";
 import type { Model } from "./model.ts";
 import { costOf } from "./price.ts";
 import { languageModel } from "./providers.ts";

@@ -1,8 +1,8 @@
 import { GroundsealError, messageOf } from "../errors.ts";
+import { parseJson, textAt } from "../system/json.ts";
 import { truncate } from "../system/text.ts";
 import { SETTINGS_FILE } from "../workspace/layout.ts";
 import { apiRoot } from "./endpoint.ts";
-import { parseJson, textAt } from "./json.ts";
 import type { Model } from "./model.ts";
 import { keyVariable } from "./resolve.ts";
 

@@ -1,9 +1,9 @@
 import { GroundsealError } from "../errors.ts";
+import { listAt, textAt } from "../system/json.ts";
 import { truncate } from "../system/text.ts";
 import { SETTINGS_FILE } from "../workspace/layout.ts";
 import { apiRoot, keyHeader } from "./endpoint.ts";
 import type { Outage } from "./failure.ts";
-import { listAt, textAt } from "./json.ts";
 import type { Model } from "./model.ts";
 import { requireKey } from "./resolve.ts";
 

@@ -1,4 +1,4 @@
-import { memberAt, numberAt } from "./json.ts";
+import { memberAt, numberAt } from "../system/json.ts";
 
 /** Input includes what was read from or written to a cache, and output includes reasoning. */
 export interface Usage {

@@ -3,8 +3,9 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { PredictionRecord } from "../../schemas/prediction.ts";
 import { GroundsealError } from "../errors.ts";
-import { formatRecord, parseRecord } from "../records/signed-file.ts";
+import { formatRecord } from "../records/signed-file.ts";
 import { listFolder } from "../system/files.ts";
+import { parseJsonAs } from "../system/json.ts";
 import { checkName } from "../workspace/layout.ts";
 import { STATE_FOLDER, writeWorkspaceFile, type Workspace } from "../workspace/workspace.ts";
 
@@ -21,7 +22,7 @@ export async function newestPrediction(
   const numbers = files.flatMap(({ name }) => /^\d+(?=\.json$)/.exec(name)?.map(Number) ?? []);
   if (numbers.length === 0) return undefined;
   const path = `${folderOf(dataset)}/${Math.max(...numbers)}.json`;
-  const record = parseRecord(await readFile(join(root, path), "utf8"), PredictionRecord);
+  const record = parseJsonAs(await readFile(join(root, path), "utf8"), PredictionRecord);
   if (record) return record;
   const hint = "Upgrade groundseal, or delete the file and predict again.";
   throw new GroundsealError("invalid-input", `${path} cannot be read as a prediction.`, hint);

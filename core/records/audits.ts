@@ -3,9 +3,9 @@ import { Audit } from "../../schemas/audit.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import { listFolder, readTextIfPresent } from "../system/files.ts";
 import { sha256, shortHash } from "../system/hash.ts";
+import { parseJsonAs } from "../system/json.ts";
 import { recordsPath } from "../workspace/layout.ts";
 import { writeWorkspaceFile, type Workspace } from "../workspace/workspace.ts";
-import { parseRecord } from "./signed-file.ts";
 
 export interface RecordedAudit extends Audit {
   id: Hash;
@@ -57,7 +57,7 @@ export async function newestAudit(
   for (const file of await listAudits(workspace, dataset, environment)) {
     if (state && !state.environmentHash.startsWith(file.environmentHash)) continue;
     const intact = await readIntact(workspace, file);
-    const audit = intact && parseRecord(intact.text, Audit);
+    const audit = intact && parseJsonAs(intact.text, Audit);
     if (!audit) continue;
     if (!state || (audit.environmentHash === state.environmentHash && audit.terms === state.terms))
       return { ...audit, id: intact.id };

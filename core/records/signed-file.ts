@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import type { z } from "zod";
 import type { Hash } from "../../schemas/primitives.ts";
 import { readTextIfPresent } from "../system/files.ts";
 import { sha256 } from "../system/hash.ts";
@@ -29,14 +28,6 @@ export async function writeSignedFile(
 ): Promise<void> {
   await writeWorkspaceFile(workspace, `${path}.sig`, signature);
   await writeWorkspaceFile(workspace, path, text);
-}
-
-export function parseRecord<Value>(text: string, schema: z.ZodType<Value>): Value | undefined {
-  try {
-    return schema.safeParse(JSON.parse(text)).data;
-  } catch {
-    return undefined;
-  }
 }
 
 export function formatRecord(record: unknown): string {

@@ -6,9 +6,10 @@ import { GroundsealError } from "../errors.ts";
 import { mapConcurrently } from "../system/collections.ts";
 import { listFolder } from "../system/files.ts";
 import { sha256, shortHash } from "../system/hash.ts";
+import { parseJsonAs } from "../system/json.ts";
 import { recordsPath } from "../workspace/layout.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { parseRecord, readSignedFile, writeSignedFile, type SignedFile } from "./signed-file.ts";
+import { readSignedFile, writeSignedFile, type SignedFile } from "./signed-file.ts";
 import type { SignedText } from "./ssh.ts";
 import { readTrust, revocationOf, trustedKey, type Trust } from "./trust.ts";
 
@@ -121,7 +122,7 @@ export async function authenticateText<Kind extends StatementKind>(
   kind: Kind,
   signed: SignedText,
 ): Promise<Authentic<Kind>> {
-  const version = parseRecord(signed.text, Statement)?.predicate.version ?? 0;
+  const version = parseJsonAs(signed.text, Statement)?.predicate.version ?? 0;
   const file = { ...signed, id: sha256(signed.text), path: "", kind, version };
   const result = await authenticateOne(
     { workspace, dataset, trust: await readTrust(workspace) },
@@ -140,7 +141,7 @@ async function authenticateOne(
   file: StatementFile,
 ): Promise<Authentic | Problem> {
   const problem = (code: string, message: string): Problem => ({ code, path: file.path, message });
-  const statement = parseRecord(file.text, Statement);
+  const statement = parseJsonAs(file.text, Statement);
   if (!statement) return problem("unreadable", "is not a statement that this groundseal can read");
 
   const { predicate, subject } = statement;

@@ -5,10 +5,11 @@ import { Retirement, Revocation, type Subject } from "../../schemas/statement.ts
 import { GroundsealError } from "../errors.ts";
 import { listFolder, readTextIfPresent } from "../system/files.ts";
 import { sha256 } from "../system/hash.ts";
+import { parseJsonAs } from "../system/json.ts";
 import { SIGNERS_FILE } from "../workspace/layout.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { parseSigners, withoutKeys, type SignerEntry } from "./allowed-signers.ts";
-import { parseRecord, readSignedFile, type SignedFile } from "./signed-file.ts";
+import { readSignedFile, type SignedFile } from "./signed-file.ts";
 import { sshVerify, type Claim } from "./ssh.ts";
 
 /** No dataset's name starts with an underscore. */
@@ -151,7 +152,7 @@ async function readKeyFiles(
       .map(({ name }) => readSignedFile(workspace, `${folder}/${name}`)),
   );
   return files.flatMap((file) => {
-    const record = parseRecord(file.text, schema);
+    const record = parseJsonAs(file.text, schema);
     return record?.predicate.workspace === workspace.id ? { ...file, ...record } : [];
   });
 }

@@ -7,8 +7,9 @@ import type { Dialect } from "../environments/dialects/dialect.ts";
 import { findDialect } from "../environments/dialects/index.ts";
 import type { EvidenceView } from "../environments/engine.ts";
 import { mentions } from "../grading/backing/mentions.ts";
-import { jsonText } from "../grading/reading/json.ts";
 import { groupBy, inBatches, unique } from "../system/collections.ts";
+import { jsonText } from "../system/json.ts";
+import { escapeRegExp } from "../system/text.ts";
 import { isExecuted } from "./bad-rules.ts";
 import { rowsOf, viewOf, type Ground } from "./evidence-view.ts";
 import { flattened, secretsOf } from "./secrets.ts";
@@ -111,7 +112,7 @@ async function rowsHolding(
 }
 
 function patternOf(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll(" ", "\\s+");
+  return escapeRegExp(text).replaceAll(" ", "\\s+");
 }
 
 async function labelsIn(

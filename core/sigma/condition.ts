@@ -1,6 +1,6 @@
 // From the loosest to the tightest: or, and, not, `x of`, brackets.
-import { truncate } from "../system/text.ts";
-import { allowance, quoted, RuleError } from "./rule-error.ts";
+import { quote, truncate } from "../system/text.ts";
+import { allowance, RuleError } from "./rule-error.ts";
 import { joined, type Expression } from "./tree.ts";
 
 const MAX_DEPTH = 64;
@@ -28,7 +28,7 @@ export function parseCondition(given: unknown, searches: Searches): Expression {
 function wordsOf(text: string): string[] {
   const pipe = text.indexOf("|");
   if (pipe < 0) return text.match(/[()]|[^\s()]+/g) ?? [];
-  throw new RuleError(`aggregations such as ${quoted(text.slice(pipe))} are not supported.`);
+  throw new RuleError(`aggregations such as ${quote(text.slice(pipe))} are not supported.`);
 }
 
 function parseWords(
@@ -46,7 +46,7 @@ function parseWords(
 
   function unexpected(wanted: string): RuleError {
     const found = words[position];
-    return new RuleError(`expected ${wanted}, but found ${found ? quoted(found) : "the end"}.`);
+    return new RuleError(`expected ${wanted}, but found ${found ? quote(found) : "the end"}.`);
   }
 
   function name(): string {
@@ -89,7 +89,7 @@ function parseWords(
 function joinerOf(quantifier: string): "and" | "or" {
   if (/^all$/i.test(quantifier)) return "and";
   if (/^(1|any)$/i.test(quantifier)) return "or";
-  throw new RuleError(`${quoted(`${quantifier} of`)} is not supported. Use "1 of" or "all of".`);
+  throw new RuleError(`${quote(`${quantifier} of`)} is not supported. Use "1 of" or "all of".`);
 }
 
 /** A name that starts with `_` is left out, unless the pattern starts so too. */
@@ -116,5 +116,5 @@ function fits(name: string, [first = "", ...parts]: string[]): boolean {
 
 function refuseUnknown(name: string, searches: Searches): never {
   const known = truncate([...searches.keys()].join(", "), 300) || "none";
-  throw new RuleError(`${quoted(name)} names no search. The rule has: ${known}.`);
+  throw new RuleError(`${quote(name)} names no search. The rule has: ${known}.`);
 }

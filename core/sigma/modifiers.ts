@@ -1,4 +1,5 @@
-import { quoted, RuleError } from "./rule-error.ts";
+import { quote } from "../system/text.ts";
+import { RuleError } from "./rule-error.ts";
 import { POSITIONS, TIME_PARTS, type Operator, type Position, type TimePart } from "./tree.ts";
 
 const OPERATORS = new Map<string, Operator>([
@@ -41,7 +42,7 @@ export interface Modifiers {
 
 export function readModifiers(names: readonly string[], isKeyword: boolean): Modifiers {
   const repeated = names.find((name, index) => names.indexOf(name) !== index);
-  if (repeated !== undefined) throw new RuleError(`the modifier ${quoted(repeated)} is repeated.`);
+  if (repeated !== undefined) throw new RuleError(`the modifier ${quote(repeated)} is repeated.`);
   const family = familyOf(names.filter((name) => name !== "all" && name !== "neq"));
   if (isKeyword && family !== "text" && family !== "re") {
     throw new RuleError("these modifiers need a field.");
@@ -65,7 +66,7 @@ export function readModifiers(names: readonly string[], isKeyword: boolean): Mod
 function familyOf(names: readonly string[]): Family {
   const unknown = names.find((name) => !Object.values(FAMILIES).flat().includes(name));
   if (unknown !== undefined)
-    throw new RuleError(`the modifier ${quoted(unknown)} is not supported.`);
+    throw new RuleError(`the modifier ${quote(unknown)} is not supported.`);
   const families = Object.keys(FAMILIES) as Family[];
   const family = families.find((key) => names.every((name) => FAMILIES[key].includes(name)));
   if (family === undefined) throw clash(names);

@@ -1,5 +1,6 @@
 import { isIP } from "node:net";
-import { quoted, RuleError } from "./rule-error.ts";
+import { quote } from "../system/text.ts";
+import { RuleError } from "./rule-error.ts";
 import type { Network } from "./tree.ts";
 
 /** An address with no prefix length is a network of one. */
@@ -9,7 +10,7 @@ export function readNetwork(text: string): Network {
   const width = version === 4 ? 32 : 128;
   const hostBits = width - Number(prefix ?? width);
   if ((version !== 4 && version !== 6) || hostBits < 0) {
-    throw new RuleError(`${quoted(text)} is not a CIDR range, such as 10.0.0.0/8 or fe80::/10.`);
+    throw new RuleError(`${quote(text)} is not a CIDR range, such as 10.0.0.0/8 or fe80::/10.`);
   }
   const bits = version === 4 ? numberOf(address.split(".").map(Number), 8n) : ipv6Number(address);
   const hosts = (1n << BigInt(hostBits)) - 1n;

@@ -1,4 +1,5 @@
-import { quoted, RuleError } from "./rule-error.ts";
+import { quote } from "../system/text.ts";
+import { RuleError } from "./rule-error.ts";
 import type { Pattern, Piece, Position } from "./tree.ts";
 
 export type Placeholders = Readonly<Record<string, readonly string[]>>;
@@ -30,7 +31,7 @@ export function readPatterns(text: string, placeholders?: Placeholders): Pattern
       const values = Object.hasOwn(placeholders, name) ? placeholders[name] : undefined;
       if (values) return values.map(readPattern);
       throw new RuleError(
-        `the placeholder ${quoted(token)} is not in the environment's \`sigma.placeholders\`.`,
+        `the placeholder ${quote(token)} is not in the environment's \`sigma.placeholders\`.`,
       );
     }),
   );

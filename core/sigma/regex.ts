@@ -1,6 +1,7 @@
 // Sigma's regular expressions are a part of PCRE. DuckDB runs RE2, which never backtracks.
 import { messageOf } from "../errors.ts";
-import { quoted, RuleError } from "./rule-error.ts";
+import { quote } from "../system/text.ts";
+import { RuleError } from "./rule-error.ts";
 import type { Position } from "./tree.ts";
 
 const MAX_REGEX_LENGTH = 10_000;
@@ -29,7 +30,7 @@ export function toRe2(source: string, position?: Position): string {
   const tokens = source.match(TOKEN) ?? [];
   for (const token of tokens) {
     const [, feature] = UNSUPPORTED.find(([pattern]) => pattern.test(token)) ?? [];
-    if (feature) throw new RuleError(`${feature}, ${quoted(token)}, is not supported by RE2.`);
+    if (feature) throw new RuleError(`${feature}, ${quote(token)}, is not supported by RE2.`);
   }
   requireWellFormed(source, tokens);
   const rewritten = tokens.map(inRe2).join("");
@@ -57,6 +58,6 @@ function requireWellFormed(source: string, tokens: string[]): void {
     RegExp(skeleton.join(""));
   } catch (error) {
     const cause = messageOf(error).split(": ").at(-1) ?? "";
-    throw new RuleError(`${quoted(source)} is not a regular expression: ${cause.toLowerCase()}.`);
+    throw new RuleError(`${quote(source)} is not a regular expression: ${cause.toLowerCase()}.`);
   }
 }

@@ -26,10 +26,6 @@ export function within<Result>(place: string, work: () => Result): Result {
   }
 }
 
-export function quoted(text: string): string {
-  return JSON.stringify(truncate(text, 80));
-}
-
 /** Spends from an allowance, so that a short rule cannot unfold into endless work. */
 export function allowance(limit: number, complaint: string): (amount: number) => void {
   let left = limit;

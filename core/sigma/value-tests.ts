@@ -1,9 +1,10 @@
+import { quote } from "../system/text.ts";
 import { BareNumber } from "./document.ts";
 import type { Modifiers } from "./modifiers.ts";
 import { readNetwork } from "./network.ts";
 import { placed, readPatterns, type Placeholders } from "./pattern.ts";
 import { toRe2 } from "./regex.ts";
-import { quoted, RuleError } from "./rule-error.ts";
+import { RuleError } from "./rule-error.ts";
 import { transformed } from "./transforms.ts";
 import type { Test } from "./tree.ts";
 
@@ -56,12 +57,12 @@ function readNumber(text: string): string | undefined {
 
 function requireNumber(text: string): string {
   const number = readNumber(text);
-  if (number === undefined) throw new RuleError(`${quoted(text)} is not a number.`);
+  if (number === undefined) throw new RuleError(`${quote(text)} is not a number.`);
   return number;
 }
 
 function readBoolean(text: string): boolean {
   if (/^(true|yes)$/i.test(text)) return true;
   if (/^(false|no)$/i.test(text)) return false;
-  throw new RuleError(`${quoted(text)} is not true or false.`);
+  throw new RuleError(`${quote(text)} is not true or false.`);
 }

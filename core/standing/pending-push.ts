@@ -3,8 +3,9 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { PendingPush } from "../../schemas/standing.ts";
-import { formatRecord, parseRecord } from "../records/signed-file.ts";
+import { formatRecord } from "../records/signed-file.ts";
 import { readTextIfPresent } from "../system/files.ts";
+import { parseJsonAs } from "../system/json.ts";
 import { STATE_FOLDER, writeWorkspaceFile, type Workspace } from "../workspace/workspace.ts";
 
 const pathOf = (dataset: string): string => `${STATE_FOLDER}/pushes/${dataset}.json`;
@@ -14,7 +15,7 @@ export async function readPendingPush(
   dataset: string,
 ): Promise<PendingPush | undefined> {
   const text = await readTextIfPresent(join(workspace.root, pathOf(dataset)));
-  return text === undefined ? undefined : parseRecord(text, PendingPush);
+  return text === undefined ? undefined : parseJsonAs(text, PendingPush);
 }
 
 export function writePendingPush(

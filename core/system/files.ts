@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Dirent } from "node:fs";
-import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { systemCodeOf } from "../errors.ts";
 
@@ -16,6 +16,11 @@ export async function unlessMissing<Value>(reading: Promise<Value>): Promise<Val
 
 export function readTextIfPresent(file: string): Promise<string | undefined> {
   return unlessMissing(readFile(file, "utf8"));
+}
+
+/** Whatever opens the path says what is wrong with one that cannot be looked at. */
+export async function isFolder(path: string): Promise<boolean> {
+  return (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
 }
 
 export async function listFolder(folder: string): Promise<Dirent[]> {

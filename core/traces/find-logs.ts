@@ -1,6 +1,7 @@
-import { readdir, stat } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { GroundsealError } from "../errors.ts";
+import { isFolder } from "../system/files.ts";
 import { fileLog } from "./file-log.ts";
 import type { Log, Warn } from "./formats/format.ts";
 import { detectFormat, FORMAT_NAMES } from "./formats/index.ts";
@@ -26,11 +27,6 @@ export async function logsAt(path: string, warn: Warn): Promise<FoundLog[]> {
     `${path} ${isWalked ? "holds no" : "is not a"} log of a known format.`,
     `The formats are: ${FORMAT_NAMES.join(", ")}.`,
   );
-}
-
-/** Whatever opens the path says what is wrong with one that cannot be looked at. */
-export async function isFolder(path: string): Promise<boolean> {
-  return (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
 }
 
 async function filesBelow(folder: string): Promise<string[]> {

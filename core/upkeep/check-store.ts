@@ -1,7 +1,6 @@
 import { Grade } from "../../schemas/grade.ts";
 import type { StoreCheck } from "../../schemas/store.ts";
 import { systemCodeOf, toFailure } from "../errors.ts";
-import { quote } from "../importing/source.ts";
 import {
   listChunks,
   listReplies,
@@ -15,6 +14,7 @@ import { damaged } from "../store/packing/damaged.ts";
 import { isChunkSound } from "../store/packing/read-chunks.ts";
 import type { Store } from "../store/store.ts";
 import { shortHash } from "../system/hash.ts";
+import { quote } from "../system/text.ts";
 import { readRuns } from "./read-runs.ts";
 import { verifyBlob, verifyLog } from "./verify-content.ts";
 

@@ -1,11 +1,10 @@
 import type { StoreMoved } from "../../schemas/store.ts";
-import { quote } from "../importing/source.ts";
 import type { ArchiveWriter, VariantState } from "../store/archive-store.ts";
 import { listRuns, type ListedRun } from "../store/inventory.ts";
 import { damaged } from "../store/packing/damaged.ts";
 import type { Store, StoredGrade } from "../store/store.ts";
 import { groupBy } from "../system/collections.ts";
-import { plural } from "../system/text.ts";
+import { plural, quote } from "../system/text.ts";
 import { readRuns } from "./read-runs.ts";
 
 export interface Move {

@@ -5,6 +5,7 @@ import type { CaseChange, CriterionChange, DatasetDiff } from "../../schemas/ver
 import { allCases, type Dataset, type PlacedCase } from "../dataset/dataset.ts";
 import { compareFiles } from "../integrity/manifest.ts";
 import { unique } from "../system/collections.ts";
+import { isObject } from "../system/json.ts";
 import { PLAN_FILE } from "../workspace/layout.ts";
 
 /** What changed between two states of a dataset, case by case. With no `before`, all is new. */
@@ -119,14 +120,10 @@ function changedSettings(before: object, after: object, prefix = ""): string[] {
   return unique([...Object.keys(after), ...Object.keys(before)]).flatMap((name) => {
     const [oldValue, newValue] = [was?.get(name), is?.get(name)];
     if (isDeepStrictEqual(oldValue, newValue)) return [];
-    if (isMapping(oldValue) && isMapping(newValue))
+    if (isObject(oldValue) && isObject(newValue))
       return changedSettings(oldValue, newValue, `${prefix}${name}.`);
     return `${prefix}${name}: ${showValue(oldValue)} → ${showValue(newValue)}`;
   });
-}
-
-function isMapping(value: unknown): value is object {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function showValue(value: unknown): string {

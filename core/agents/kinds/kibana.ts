@@ -4,9 +4,9 @@ import { ANONYMOUS, apiKey, basicAuth, type Credentials } from "../../elastic/cr
 import { GroundsealError, messageOf } from "../../errors.ts";
 import type { Door } from "../../gateway/door.ts";
 import type { Ending } from "../../gateway/ending.ts";
-import { parseJson, textAt } from "../../models/json.ts";
 import { contentKey } from "../../system/hash.ts";
 import { exchange, UNAVAILABLE, urlBelow } from "../../system/http-exchange.ts";
+import { parseJson, textAt } from "../../system/json.ts";
 import { truncate } from "../../system/text.ts";
 import type { Agent } from "../agent.ts";
 import { readSecret, withoutSecrets } from "../secrets.ts";

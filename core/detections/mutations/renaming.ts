@@ -1,4 +1,5 @@
 import { unique } from "../../system/collections.ts";
+import { escapeRegExp } from "../../system/text.ts";
 import { isIntrinsic } from "./fields.ts";
 import type { Random } from "./random.ts";
 
@@ -20,14 +21,10 @@ export function renaming(names: readonly string[], rename: (name: string) => str
   const olds = unique(names.map((name) => name.toLowerCase())).filter((name) => name.length > 1);
   if (olds.length === 0) return (text) => text;
   const renamed = new Map(olds.map((name) => [name, rename(name)]));
-  const longestFirst = olds.sort((left, right) => right.length - left.length).map(literally);
+  const longestFirst = olds.sort((left, right) => right.length - left.length).map(escapeRegExp);
   const pattern = new RegExp(String.raw`(?<![\w.-])(?:${longestFirst.join("|")})(?![\w-])`, "gi");
   return (text, field) =>
     isIntrinsic(field)
       ? text
       : text.replace(pattern, (old) => renamed.get(old.toLowerCase()) ?? old);
-}
-
-function literally(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }

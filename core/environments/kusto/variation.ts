@@ -1,9 +1,9 @@
 import type { KustoSettings } from "../../../schemas/engines/kusto.ts";
 import type { QueryResult } from "../../../schemas/query.ts";
 import type { TableConditions } from "../../dataset/conditions.ts";
-import { jsonText } from "../../grading/reading/json.ts";
 import type { Snapshot } from "../../integrity/snapshot.ts";
 import { contentKey } from "../../system/hash.ts";
+import { jsonText } from "../../system/json.ts";
 import { shellWord } from "../../system/text.ts";
 import { datasetPath } from "../../workspace/layout.ts";
 import { kql } from "../dialects/kql.ts";

@@ -1,6 +1,7 @@
 import type { QueryResult } from "../../../schemas/query.ts";
 import type { ToolCall } from "../../../schemas/transcript.ts";
 import { unique } from "../../system/collections.ts";
+import { isObject } from "../../system/json.ts";
 
 type Json = ToolCall["input"];
 type Row = QueryResult["rows"][number];
@@ -20,8 +21,8 @@ export function tableOf(result: Json, maxRows: number): QueryResult {
 function rowsOf(value: Json): Row[] {
   if (typeof value === "string")
     return value.split(/\r?\n/).flatMap((text) => (text ? { text } : []));
-  if (Array.isArray(value)) return value.map((item) => (isRow(item) ? item : { value: item }));
-  if (!isRow(value)) return [{ value }];
+  if (Array.isArray(value)) return value.map((item) => (isObject(item) ? item : { value: item }));
+  if (!isObject(value)) return [{ value }];
   const [only, ...others] = Object.values(value);
   return Array.isArray(only) && others.length === 0 ? rowsOf(only) : [value];
 }
@@ -37,8 +38,4 @@ function parsed(text: string): Json {
   } catch {
     return text;
   }
-}
-
-function isRow(value: Json): value is Row {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

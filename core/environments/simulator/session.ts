@@ -8,6 +8,7 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import { messageOf } from "../../errors.ts";
+import { isObject } from "../../system/json.ts";
 import { packageVersion } from "../../system/package-files.ts";
 import { plural } from "../../system/text.ts";
 import type { Simulation } from "../engine.ts";
@@ -114,7 +115,7 @@ function sessionOf(
       const tool = tools.find((offered) => offered.name === name);
       if (!tool)
         return { error: `There is no such tool. Use ${tools.map((it) => it.name).join(", ")}.` };
-      if (typeof input !== "object" || input === null || Array.isArray(input)) {
+      if (!isObject(input)) {
         return { error: "The arguments must be a JSON object." };
       }
       signal?.throwIfAborted();

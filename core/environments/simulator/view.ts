@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { EvidenceDescription } from "../../../schemas/query.ts";
 import { GroundsealError, messageOf } from "../../errors.ts";
+import { parseJsonAs } from "../../system/json.ts";
 import type { EvidenceView, QueryOptions, QueryOutcome } from "../engine.ts";
 import { invalid, type Server } from "./launch.ts";
 import { tableOf } from "./rows.ts";
@@ -57,7 +58,7 @@ async function query(
   text: string,
   { signal, maxRows = server.queryLimits.rows }: QueryOptions,
 ): Promise<QueryOutcome> {
-  const call = readCall(text);
+  const call = parseJsonAs(text, Call);
   if (!call) return { ok: false, message: `A query must be one call in JSON: ${CALL_FORM}.` };
   const {
     result = null,
@@ -67,12 +68,4 @@ async function query(
   if (gap !== undefined) return { ok: false, message: `The simulator has a gap here: ${gap}`, gap };
   if (error !== undefined) return { ok: false, message: error };
   return { ok: true, result: tableOf(result, maxRows) };
-}
-
-function readCall(text: string): z.infer<typeof Call> | undefined {
-  try {
-    return Call.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
 }

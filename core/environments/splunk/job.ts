@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
 import type { QueryResult } from "../../../schemas/query.ts";
-import { listAt, memberAt, textAt } from "../../models/json.ts";
+import { listAt, memberAt, textAt } from "../../system/json.ts";
 import { isCutShort, isError, isPeerTrouble, joined, messagesIn } from "./messages.ts";
 import type { Message } from "./messages.ts";
 import { readResults } from "./results.ts";

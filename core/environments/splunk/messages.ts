@@ -1,4 +1,4 @@
-import { listAt, textAt } from "../../models/json.ts";
+import { listAt, textAt } from "../../system/json.ts";
 import { truncate } from "../../system/text.ts";
 
 export interface Message {

@@ -2,8 +2,8 @@ import { setTimeout } from "node:timers/promises";
 import type { SplunkSettings } from "../../../schemas/engines/splunk.ts";
 import { withoutSecrets } from "../../agents/secrets.ts";
 import { GroundsealError, messageOf, systemCodeOf } from "../../errors.ts";
-import { parseJson } from "../../models/json.ts";
 import { exchange, UNAVAILABLE, urlBelow, type Exchanged } from "../../system/http-exchange.ts";
+import { parseJson } from "../../system/json.ts";
 import { credentialsFor, variablesOf } from "./credentials.ts";
 import { joined, messagesIn } from "./messages.ts";
 

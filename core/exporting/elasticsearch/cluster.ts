@@ -2,8 +2,8 @@ import { setTimeout } from "node:timers/promises";
 import { withoutSecrets } from "../../agents/secrets.ts";
 import { ANONYMOUS, apiKey, basicAuth, type Credentials } from "../../elastic/credentials.ts";
 import { GroundsealError, messageOf } from "../../errors.ts";
-import { parseJson, textAt } from "../../models/json.ts";
 import { exchange, UNAVAILABLE, urlBelow } from "../../system/http-exchange.ts";
+import { parseJson, textAt } from "../../system/json.ts";
 import { truncate } from "../../system/text.ts";
 
 export const ATTEMPTS = 6;

@@ -1,14 +1,15 @@
 import type { ArchivedRun } from "../../../schemas/export.ts";
 import type { RunsImported } from "../../../schemas/import.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import type { Run, Variant } from "../../../schemas/run.ts";
+import type { Variant } from "../../../schemas/run.ts";
 import { requireValid } from "../../dataset/dataset.ts";
 import { openDataset } from "../../dataset/load.ts";
 import { GroundsealError } from "../../errors.ts";
 import type { ImportRunsOptions } from "../../importing/runs/options.ts";
-import { noteOn, quote } from "../../importing/source.ts";
+import { noteOn } from "../../importing/source.ts";
 import { derivedRun } from "../../runs/identity.ts";
 import type { ArchiveWriter, VariantState } from "../../store/archive-store.ts";
+import { quote } from "../../system/text.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { judgeGraders, type JudgeGraders } from "./judge-graders.ts";
 import { badArchive, readArchive } from "./read-archive.ts";

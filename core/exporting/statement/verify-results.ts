@@ -6,9 +6,9 @@ import {
 } from "../../../schemas/results-statement.ts";
 import { GroundsealError } from "../../errors.ts";
 import { verifyDataset } from "../../integrity/verify-dataset.ts";
-import { parseRecord } from "../../records/signed-file.ts";
 import { readTrust, trustedKey } from "../../records/trust.ts";
 import { readTextIfPresent, unlessMissing } from "../../system/files.ts";
+import { parseJsonAs } from "../../system/json.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { compareClaims } from "./compare-claims.ts";
 import { recompute, type RecomputeOptions } from "./recompute.ts";
@@ -48,7 +48,7 @@ async function authenticPredicate(
   if (!status?.isFile())
     throw new GroundsealError("not-found", `There is no file ${file}.`, "Check the path.");
   const text = (status.size <= MAX_STATEMENT_BYTES && (await readTextIfPresent(file))) || "";
-  const predicate = parseRecord(text, ResultsStatement)?.predicate;
+  const predicate = parseJsonAs(text, ResultsStatement)?.predicate;
   if (!predicate) {
     throw new GroundsealError(
       "invalid-input",

@@ -1,4 +1,5 @@
 import type { Step, ToolCall } from "../../../schemas/transcript.ts";
+import { isObject } from "../../system/json.ts";
 import { readQuery } from "./query-text.ts";
 
 type Json = ToolCall["input"];
@@ -42,7 +43,7 @@ function trusted(
 ): TrustedResult | undefined {
   if (error !== undefined || result === undefined) return undefined;
   const recorded = unwrapped(result);
-  if (isRecord(recorded) && (recorded.error || recorded.isError === true)) return undefined;
+  if (isObject(recorded) && (recorded.error || recorded.isError === true)) return undefined;
   const texts = valuesIn(unwrapped(input));
   const queries = texts.flatMap((text) => readQuery(text) ?? []);
   if (queries.some(({ readsEvidence }) => !readsEvidence)) return undefined;
@@ -60,7 +61,7 @@ function trusted(
     asked: isQuery ? queries.map(({ code }) => code) : texts,
     result: kept,
     rows: recordsIn(kept).map(valuesIn),
-    isTruncated: isRecord(recorded) && recorded.truncated === true,
+    isTruncated: isObject(recorded) && recorded.truncated === true,
     isEmpty: isNothing(recordsIn(recorded), supplied),
   };
 }
@@ -90,7 +91,7 @@ function withoutEchoes(
 ): Json {
   if (value === null) return value;
   if (Array.isArray(value)) {
-    const isKept = (item: Json): boolean => options.keepsRecords && isRecord(item);
+    const isKept = (item: Json): boolean => options.keepsRecords && isObject(item);
     return value.map((item) => (isKept(item) ? item : withoutEchoes(item, erase, options)));
   }
   if (typeof value === "object") {
@@ -109,10 +110,10 @@ function withoutEchoes(
 function recordsIn(result: Json): Json[] {
   if (Array.isArray(result)) return result;
   if (typeof result === "string") return result.split("\n").filter((line) => line.trim() !== "");
-  if (!isRecord(result)) return [result];
+  if (!isObject(result)) return [result];
   if (Array.isArray(result.rows)) return result.rows;
   const lists = Object.values(result).filter((member) => Array.isArray(member));
-  if (lists.length === 0 || !lists.flat().every(isRecord)) return [result];
+  if (lists.length === 0 || !lists.flat().every(isObject)) return [result];
   const beside = Object.values(result).filter((member) => !Array.isArray(member));
   return lists.flat().length === 0 ? [] : [...lists.flat(), beside];
 }
@@ -142,8 +143,4 @@ function unwrapped(value: Json): Json {
 /** Parsing would round a long id. */
 function quoted(token: string): string {
   return token.startsWith('"') ? token : `"${token}"`;
-}
-
-function isRecord(value: Json): value is Record<string, Json> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -1,3 +1,5 @@
+import { jsonText } from "../../system/json.ts";
+
 const MAX_DEPTH = 200;
 const MAX_CANDIDATES = 1000;
 
@@ -60,10 +62,6 @@ export function readField(text: string, path: string): string | undefined {
     if (found !== undefined) return found === null ? undefined : jsonText(found);
   }
   return undefined;
-}
-
-export function jsonText(value: unknown): string {
-  return typeof value === "string" ? value : JSON.stringify(value);
 }
 
 function member(value: unknown, name: string): unknown {

@@ -1,4 +1,5 @@
-import { jsonText, jsonValues } from "./json.ts";
+import { jsonText } from "../../system/json.ts";
+import { jsonValues } from "./json.ts";
 import { filledLines, labelledAnswer, unwrapped } from "./presentation.ts";
 
 const BULLET = /^(?:[-*•+]|\d{1,4}[.)])\s+/;

@@ -1,7 +1,7 @@
 import { Case } from "../../../schemas/case.ts";
 import { caseHash } from "../../dataset/dataset.ts";
+import { quote } from "../../system/text.ts";
 import { datasetPath } from "../../workspace/layout.ts";
-import { quote } from "../source.ts";
 import type { Existing, ExistingCase } from "./existing.ts";
 import type { IncomingCase } from "./read-cases.ts";
 

@@ -1,4 +1,4 @@
-import { quote } from "../source.ts";
+import { quote } from "../../system/text.ts";
 import { safeName } from "./safe-names.ts";
 
 /** Gives each value of an environment column its folder. Letter case never makes a second one. */

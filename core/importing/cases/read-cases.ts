@@ -1,10 +1,11 @@
 import { Case } from "../../../schemas/case.ts";
 import { GroundsealError } from "../../errors.ts";
 import { unique } from "../../system/collections.ts";
+import { quote } from "../../system/text.ts";
 import type { Cells } from "../rows/cells.ts";
 import type { Row } from "../rows/read-rows.ts";
 import { textOf, type Value } from "../rows/value.ts";
-import { noteOn, quote, Source } from "../source.ts";
+import { noteOn, Source } from "../source.ts";
 import { criterionTemplate, type CriterionTemplate } from "./criterion-template.ts";
 import type { ImportCasesOptions } from "./options.ts";
 import { MAX_OPTIONS, taskInput } from "./task-input.ts";

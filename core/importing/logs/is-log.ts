@@ -1,6 +1,6 @@
 import { GroundsealError } from "../../errors.ts";
+import { isFolder } from "../../system/files.ts";
 import { fileLog } from "../../traces/file-log.ts";
-import { isFolder } from "../../traces/find-logs.ts";
 import { detectFormat } from "../../traces/formats/index.ts";
 import { logHead } from "../../traces/formats/json/log-text.ts";
 import { readRows } from "../rows/read-rows.ts";

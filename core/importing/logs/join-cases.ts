@@ -1,5 +1,5 @@
 import { groupBy } from "../../system/collections.ts";
-import { quote } from "../source.ts";
+import { quote } from "../../system/text.ts";
 import type { Findings } from "./findings.ts";
 import type { LoggedRun } from "./logged-runs.ts";
 import type { ImportLogsOptions } from "./options.ts";

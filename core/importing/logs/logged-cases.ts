@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { Case } from "../../../schemas/case.ts";
 import { sha256 } from "../../system/hash.ts";
+import { quote } from "../../system/text.ts";
 import type { IncomingCase } from "../cases/read-cases.ts";
-import { quote } from "../source.ts";
 import type { Findings } from "./findings.ts";
 import type { LoggedRun } from "./logged-runs.ts";
 import type { ImportLogsOptions } from "./options.ts";

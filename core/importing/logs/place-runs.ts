@@ -1,8 +1,8 @@
 import type { RunWriter, Store, TaskRef } from "../../store/store.ts";
 import { importedVariant } from "../../runs/identity.ts";
 import { sha256 } from "../../system/hash.ts";
+import { quote } from "../../system/text.ts";
 import { STALE_NOTE, VARIANT_NAME } from "../runs/run-intake.ts";
-import { quote } from "../source.ts";
 import type { Findings } from "./findings.ts";
 import { hashOfCalls, type LoggedRun } from "./logged-runs.ts";
 import type { ImportLogsOptions } from "./options.ts";

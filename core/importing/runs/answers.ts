@@ -1,7 +1,8 @@
+import { quote } from "../../system/text.ts";
 import { columnKey } from "../rows/cells.ts";
 import type { Row } from "../rows/read-rows.ts";
 import { textOf } from "../rows/value.ts";
-import { quote, type Source } from "../source.ts";
+import type { Source } from "../source.ts";
 import { isMissingValue, parseAmount } from "./amounts.ts";
 import type { ImportRunsOptions } from "./options.ts";
 

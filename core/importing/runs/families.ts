@@ -2,8 +2,7 @@ import type { Variant } from "../../../schemas/run.ts";
 import { GroundsealError } from "../../errors.ts";
 import { importedVariant } from "../../runs/identity.ts";
 import { groupBy, unique } from "../../system/collections.ts";
-import { truncate } from "../../system/text.ts";
-import { quote } from "../source.ts";
+import { quote, truncate } from "../../system/text.ts";
 
 const UNKNOWN = "unknown";
 

@@ -1,7 +1,8 @@
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { TaskRef, RunWriter } from "../../store/store.ts";
 import { importedVariant, makeRun } from "../../runs/identity.ts";
-import { quote, type Source } from "../source.ts";
+import { quote } from "../../system/text.ts";
+import type { Source } from "../source.ts";
 import type { Answer } from "./answers.ts";
 
 export const STALE_NOTE =

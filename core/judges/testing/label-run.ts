@@ -5,11 +5,11 @@ import { caseNamed, type PlacedCase } from "../../dataset/dataset.ts";
 import { openDataset } from "../../dataset/load.ts";
 import { GroundsealError } from "../../errors.ts";
 import { questionOf } from "../../grading/run-checks/judge.ts";
-import { parseRecord } from "../../records/signed-file.ts";
 import { findSignerName } from "../../records/signer.ts";
 import type { RunSummary, Store } from "../../store/store.ts";
 import { readTextIfPresent } from "../../system/files.ts";
 import { shortHash } from "../../system/hash.ts";
+import { parseJsonAs } from "../../system/json.ts";
 import { withDatasetLock, writeWorkspaceFile, type Workspace } from "../../workspace/workspace.ts";
 import { shownCalls } from "../prompt.ts";
 import { exampleKey } from "./example-key.ts";
@@ -98,7 +98,7 @@ async function addExample(
   const kept: string[] = [];
   let was: Label | null = null;
   for (const line of text.split("\n").filter((written) => written.trim() !== "")) {
-    const earlier = parseRecord(line.trim(), Example);
+    const earlier = parseJsonAs(line.trim(), Example);
     if (earlier && (earlier.id === example.id || exampleKey(earlier) === key)) was = earlier.label;
     else kept.push(line);
   }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Example } from "../../../schemas/judge-test.ts";
-import { parseRecord } from "../../records/signed-file.ts";
 import { readTextIfPresent } from "../../system/files.ts";
+import { parseJsonAs } from "../../system/json.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Question } from "../prompt.ts";
 import { exampleKey } from "./example-key.ts";
@@ -18,7 +18,7 @@ export function examplesFile(dataset: string): string {
 /** A label is of what the judge reads, so it holds for every run that says the same. */
 export async function readLabels(workspace: Workspace, dataset: string): Promise<LabelFinder> {
   const text = (await readTextIfPresent(join(workspace.root, examplesFile(dataset)))) ?? "";
-  const examples = text.split("\n").flatMap((line) => parseRecord(line.trim(), Example) ?? []);
+  const examples = text.split("\n").flatMap((line) => parseJsonAs(line.trim(), Example) ?? []);
   return (asked) => {
     const key = exampleKey(asked);
     const found = examples.findLast((example) => exampleKey(example) === key);

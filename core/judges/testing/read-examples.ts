@@ -2,8 +2,9 @@ import { z } from "zod";
 import { Example } from "../../../schemas/judge-test.ts";
 import { Step, ToolCall } from "../../../schemas/transcript.ts";
 import type { Cells } from "../../importing/rows/cells.ts";
-import { quote, Source } from "../../importing/source.ts";
-import { parseRecord } from "../../records/signed-file.ts";
+import { Source } from "../../importing/source.ts";
+import { parseJsonAs } from "../../system/json.ts";
+import { quote } from "../../system/text.ts";
 
 export type PlacedExample = Example & { line: number };
 
@@ -45,7 +46,7 @@ export async function readExamples(path: string): Promise<PlacedExample[]> {
 /** The example, or what is wrong with the row. */
 function exampleOf(cells: Cells, rowNumber: number): Example | string {
   const word = (column: string): string | undefined => cells.text(column)?.trim() || undefined;
-  const steps = parseRecord(word("steps") ?? "[]", WrittenSteps);
+  const steps = parseJsonAs(word("steps") ?? "[]", WrittenSteps);
   if (!steps) return "has steps that are not a list of tool calls, each with `tool` and `input`";
 
   const { data, error } = Example.safeParse({

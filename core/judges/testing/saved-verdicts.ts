@@ -2,8 +2,8 @@ import { Answer } from "../../../schemas/judge-test.ts";
 import { errorWithProblems, GroundsealError } from "../../errors.ts";
 import type { Cells } from "../../importing/rows/cells.ts";
 import { isMissingValue, parseAmount } from "../../importing/runs/amounts.ts";
-import { quote, Source } from "../../importing/source.ts";
-import { plural, truncate } from "../../system/text.ts";
+import { Source } from "../../importing/source.ts";
+import { plural, quote, truncate } from "../../system/text.ts";
 import { readVerdict } from "../verdict.ts";
 import type { PlacedExample } from "./read-examples.ts";
 

@@ -2,9 +2,9 @@ import { join } from "node:path";
 import { TestRecord, type Answer, type Example } from "../../../schemas/judge-test.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { GroundsealError } from "../../errors.ts";
-import { parseRecord } from "../../records/signed-file.ts";
 import { listFolder, readTextIfPresent } from "../../system/files.ts";
 import { sha256, shortHash } from "../../system/hash.ts";
+import { parseJsonAs } from "../../system/json.ts";
 import { compareBytewise } from "../../system/text.ts";
 import { judgeRecordsPath } from "../../workspace/layout.ts";
 import { writeWorkspaceFile, type Workspace } from "../../workspace/workspace.ts";
@@ -53,7 +53,7 @@ async function readIntact(
   idStart: string,
 ): Promise<RecordedTest> {
   const text = (await readTextIfPresent(join(workspace.root, path))) ?? "";
-  const [id, record] = [sha256(text), parseRecord(text, TestRecord)];
+  const [id, record] = [sha256(text), parseJsonAs(text, TestRecord)];
   if (record && id.startsWith(idStart)) return { ...record, id };
   throw new GroundsealError(
     "changed",

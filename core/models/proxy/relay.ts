@@ -1,4 +1,5 @@
 import type { ServerResponse } from "node:http";
+import { listAt, memberAt, parseJson } from "../../system/json.ts";
 import { keyHeader, silenceLimitSeconds } from "../endpoint.ts";
 import { startWatchdog, type Watchdog } from "../exchange.ts";
 import {
@@ -8,7 +9,6 @@ import {
   unreadableReply,
   type CallFailure,
 } from "../failure.ts";
-import { listAt, memberAt, parseJson } from "../json.ts";
 import type { Model } from "../model.ts";
 import { withoutKey } from "../resolve.ts";
 import { wrongModel } from "../same-model.ts";

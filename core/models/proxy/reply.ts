@@ -1,4 +1,4 @@
-import { listAt, memberAt, parseJson, textAt } from "../json.ts";
+import { listAt, memberAt, parseJson, textAt } from "../../system/json.ts";
 import { modelIn } from "../same-model.ts";
 import { usageIn, type Usage } from "../usage.ts";
 

@@ -1,9 +1,16 @@
 import type { IncomingMessage } from "node:http";
 import { addAbortSignal } from "node:stream";
 import type { Provider } from "../../../schemas/model.ts";
+import {
+  isObject,
+  listAt,
+  memberAt,
+  parseJson,
+  textAt,
+  type JsonObject,
+} from "../../system/json.ts";
 import { truncate } from "../../system/text.ts";
 import { apiRoot } from "../endpoint.ts";
-import { isObject, listAt, memberAt, parseJson, textAt, type JsonObject } from "../json.ts";
 import type { Model } from "../model.ts";
 
 export type AgentRequest =

@@ -1,4 +1,5 @@
 import type { Report } from "../../../schemas/report.ts";
+import { escapeRegExp } from "../../system/text.ts";
 import type { HeatCase } from "./charts/heat-map.ts";
 import type { Example } from "./examples.ts";
 
@@ -20,6 +21,5 @@ export function discreet(text: string, { cases }: Pick<PageContent, "cases">): s
 
 export function mentions(text: string, word: string): boolean {
   if (!text.includes(word)) return false;
-  const literal = word.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
-  return new RegExp(`(?<!\\w)${literal}(?!\\w)`).test(text);
+  return new RegExp(`(?<!\\w)${escapeRegExp(word)}(?!\\w)`).test(text);
 }

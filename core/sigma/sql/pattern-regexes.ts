@@ -1,5 +1,6 @@
 // Wildcards become RE2 and not LIKE, whose time grows with the power of their number.
 import { inBatches } from "../../system/collections.ts";
+import { escapeRegExp } from "../../system/text.ts";
 import { DASHES } from "../transforms.ts";
 import type { Pattern, Piece } from "../tree.ts";
 
@@ -26,5 +27,5 @@ function sourceOf({ pattern }: { pattern: Pattern }): string {
 
 function pieceSource(piece: Piece): string {
   if (piece.kind !== "text") return WILDCARDS[piece.kind];
-  return piece.text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replaceAll("\0", "\\x00");
+  return escapeRegExp(piece.text).replaceAll("\0", "\\x00");
 }

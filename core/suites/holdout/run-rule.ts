@@ -3,7 +3,7 @@ import type { EventId } from "../../detections/event-id.ts";
 import { translate, type Execution } from "../../detections/execute.ts";
 import type { Scene } from "../../detections/scene.ts";
 import { idText, quoteName } from "../../environments/duckdb/sql.ts";
-import { jsonText } from "../../grading/reading/json.ts";
+import { jsonText } from "../../system/json.ts";
 import { isRunnable, type WrittenRule } from "./rule.ts";
 
 /** The ids of so many events still fit one result. */

@@ -1,4 +1,5 @@
 import { unique } from "../../system/collections.ts";
+import { isObject } from "../../system/json.ts";
 
 /** A rule as someone wrote it: any field may be missing, or of any type. */
 export type Fields = Readonly<Record<string, unknown>>;
@@ -7,10 +8,6 @@ export const SEVERITIES: readonly unknown[] = ["low", "medium", "high", "critica
 
 /** Of ATT&CK, or of ATLAS. */
 const TECHNIQUE_ID = /^(?:AML\.)?T\d{4}(?:\.\d{3})?(?=$|[\s:])/;
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 export function isText(value: unknown): value is string {
   return typeof value === "string" && value.trim() !== "";
@@ -31,12 +28,12 @@ export function listOf(value: unknown): unknown[] {
 /** The sorted ATT&CK ids of a flat `threat[].technique`, or of Kibana's nested form. */
 export function techniquesOf(threat: unknown, { nested }: { nested: boolean }): string[] {
   const entries = listOf(threat).flatMap((entry) =>
-    isFields(entry)
+    isObject(entry)
       ? [...listOf(entry.technique), ...listOf(entry.subtechnique).filter(isNoTitle)]
       : [entry],
   );
-  const below = entries.flatMap((entry) => (isFields(entry) ? listOf(entry.subtechnique) : []));
-  const ids = [...entries, ...(nested ? below : [])].map((one) => (isFields(one) ? one.id : one));
+  const below = entries.flatMap((entry) => (isObject(entry) ? listOf(entry.subtechnique) : []));
+  const ids = [...entries, ...(nested ? below : [])].map((one) => (isObject(one) ? one.id : one));
   return unique(ids.filter(isText).map(normalTechnique)).sort();
 }
 

@@ -1,6 +1,7 @@
 import { jsonTexts } from "../../grading/reading/json.ts";
 import { withoutReasoning } from "../../grading/reading/reasoning.ts";
-import { isFields, type Fields } from "./fields.ts";
+import { isObject, parseJson } from "../../system/json.ts";
+import type { Fields } from "./fields.ts";
 
 /** Why no rule came back. Only a `refusal` is a decision of the agent's. */
 export type Absence = "refusal" | "missing-index" | "breakdown" | "unreadable";
@@ -31,7 +32,7 @@ const WORDS_READ = 2000;
 export function readReply(output: string): Reply {
   const answer = withoutReasoning(output);
   for (const text of [output, ...jsonTexts(answer)]) {
-    const reply = replyIn(parsed(text));
+    const reply = replyIn(parseJson(text));
     if (reply) return reply;
   }
   const isDeclined = [MISSING_INDEX, DECLINING, DATA_LACKS].some((sign) => sign.test(answer));
@@ -39,9 +40,9 @@ export function readReply(output: string): Reply {
 }
 
 function replyIn(value: unknown): Reply | undefined {
-  if (!isFields(value)) return undefined;
-  const rule = isFields(value.rule) ? value.rule : value;
-  const error = isFields(value.error) ? value.error.message : value.error;
+  if (!isObject(value)) return undefined;
+  const rule = isObject(value.rule) ? value.rule : value;
+  const error = isObject(value.error) ? value.error.message : value.error;
   if (typeof error === "string" && !rule.query) return { kind: absenceOf(error) };
   return RULE_FIELDS.some((field) => field in rule) ? { kind: "rule", rule } : undefined;
 }
@@ -52,12 +53,4 @@ function absenceOf(message: string): Absence {
   const lack = DATA_LACKS.exec(opening);
   const cause = lack ? opening.slice(0, lack.index + lack[0].length) : opening;
   return BREAKDOWN.some((sign) => sign.test(cause)) ? "breakdown" : "refusal";
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,7 +1,6 @@
-import { stat } from "node:fs/promises";
 import { join, parse } from "node:path";
 import { GroundsealError } from "../../errors.ts";
-import { listFolder } from "../../system/files.ts";
+import { isFolder, listFolder } from "../../system/files.ts";
 import { TASK_NAMES, type TaskName } from "./tasks.ts";
 
 const HINT = 'Name the folder that holds files such as "SECURE - MAET.tsv".';
@@ -18,10 +17,6 @@ export async function findTaskFiles(folder: string): Promise<Map<TaskName, strin
     if (files?.size) return files;
   }
   throw new GroundsealError("not-found", `${folder} holds none of SECURE's six files.`, HINT);
-}
-
-async function isFolder(path: string): Promise<boolean> {
-  return (await stat(path).catch(() => undefined))?.isDirectory() ?? false;
 }
 
 async function taskFilesIn(folder: string): Promise<Map<TaskName, string>> {

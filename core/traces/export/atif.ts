@@ -1,6 +1,6 @@
 import type { ModelSpan, Span, ToolSpan, Trace } from "../../../schemas/trace.ts";
+import { isObject } from "../../system/json.ts";
 import { factsToCarry } from "../formats/carried-facts.ts";
-import { isFields } from "../formats/json/fields.ts";
 
 interface AtifStep {
   source: "system" | "user" | "agent";
@@ -77,8 +77,8 @@ function addCall(steps: AtifStep[], span: ToolSpan, id: string): void {
   (step.tool_calls ??= []).push({
     tool_call_id: id,
     function_name: name,
-    arguments: isFields(input) ? input : { input },
-    extra: extraOf(span, isFields(input) ? undefined : JSON.stringify(input)),
+    arguments: isObject(input) ? input : { input },
+    extra: extraOf(span, isObject(input) ? undefined : JSON.stringify(input)),
   });
   if (result === undefined) return;
   (step.observation ??= { results: [] }).results.push({

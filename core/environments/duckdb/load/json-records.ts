@@ -1,6 +1,7 @@
 import { messageOf } from "../../../errors.ts";
 import { MAX_ROW_LENGTH, rowTooLarge } from "../../../importing/rows/limits.ts";
 import { readChunks, type TextFile } from "../../../importing/rows/text-file.ts";
+import { isObject } from "../../../system/json.ts";
 import { unusable } from "../../unusable.ts";
 
 /** How CloudTrail and Azure Monitor wrap their events. */
@@ -40,7 +41,7 @@ function parseRecord(path: string, text: string, line: number): JsonRecord {
   } catch (error) {
     throw unusable({ path, line, message: `is not JSON: ${messageOf(error)}` });
   }
-  if (typeof value !== "object" || value === null || Array.isArray(value)) {
+  if (!isObject(value)) {
     throw unusable({ path, line, message: "is not a JSON object" });
   }
   return { text: withWholeCharacters(text), value: value as JsonRecord["value"] };

@@ -1,9 +1,9 @@
 import type { Event } from "../../../detections/event-id.ts";
 import { GroundsealError } from "../../../errors.ts";
-import { jsonText } from "../../../grading/reading/json.ts";
-import { quote } from "../../../importing/source.ts";
 import { groupBy, inBatches, unique } from "../../../system/collections.ts";
 import { sha256 } from "../../../system/hash.ts";
+import { jsonText } from "../../../system/json.ts";
+import { quote } from "../../../system/text.ts";
 import { CORPUS_FOLDER } from "../files.ts";
 import { MAX_EVENTS } from "../run-rule.ts";
 import { badInput } from "./input.ts";

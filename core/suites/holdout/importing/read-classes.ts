@@ -1,8 +1,8 @@
 import type { Problem } from "../../../../schemas/error.ts";
 import { LabelMeaning } from "../../../../schemas/labels.ts";
 import { GroundsealError } from "../../../errors.ts";
-import { quote } from "../../../importing/source.ts";
 import { unique } from "../../../system/collections.ts";
+import { quote } from "../../../system/text.ts";
 import { badInput, readPairs } from "./input.ts";
 import type { ImportHoldoutOptions } from "./options.ts";
 import type { SourceCorpus } from "./source-corpus.ts";

@@ -1,5 +1,5 @@
 import type { Problem } from "../../../../schemas/error.ts";
-import { quote } from "../../../importing/source.ts";
+import { quote } from "../../../system/text.ts";
 import { badInput, readPairs } from "./input.ts";
 
 /**

@@ -1,6 +1,6 @@
 import { CodeEvaluatorId, type EvaluatorId } from "../../../../schemas/rule-generation.ts";
 import { GroundsealError } from "../../../errors.ts";
-import { quote } from "../../../importing/source.ts";
+import { quote } from "../../../system/text.ts";
 import { EVALUATOR_NAMES, isEvaluatorId } from "../evaluator-names.ts";
 
 const ALL = Object.keys(EVALUATOR_NAMES).filter(isEvaluatorId);

@@ -1,7 +1,6 @@
 import type { Problem } from "../../../../schemas/error.ts";
 import { esqlSyntaxFault } from "../../../esql/syntax.ts";
-import { quote } from "../../../importing/source.ts";
-import { plural } from "../../../system/text.ts";
+import { plural, quote } from "../../../system/text.ts";
 import { readReferences } from "./read-references.ts";
 import { esqlOf, Reference } from "./reference.ts";
 import type { Scoring } from "./rule-case.ts";

@@ -10,8 +10,9 @@ import { openTextFile, readChunks } from "../../../importing/rows/text-file.ts";
 import { textOf } from "../../../importing/rows/value.ts";
 import { unique } from "../../../system/collections.ts";
 import { unlessMissing } from "../../../system/files.ts";
+import { isObject } from "../../../system/json.ts";
 import { compareBytewise } from "../../../system/text.ts";
-import { isFields, riskScoreOf, type Fields } from "../fields.ts";
+import { riskScoreOf, type Fields } from "../fields.ts";
 import { REFERENCE_FIELDS } from "./reference.ts";
 
 const REFERENCE_FILE = /\.(?:toml|json|jsonl|ndjson|ya?ml)$/i;
@@ -71,7 +72,7 @@ async function readToml(path: string): Promise<Found> {
   }
   try {
     const { rule } = parseToml(text);
-    if (!isFields(rule)) return { path, message: "it has no [rule] table" };
+    if (!isObject(rule)) return { path, message: "it has no [rule] table" };
     const fields: Fields = rule;
     // People know such a rule by its file, and its `rule_id` is a UUID.
     const named = { id: fields.id ?? parsePath(path).name, rule_id: undefined };

@@ -1,9 +1,9 @@
 import type { Trace } from "../../../../schemas/trace.ts";
+import { isObject } from "../../../system/json.ts";
 import {
   amountOf,
   countOf,
   fieldsOf,
-  isFields,
   labelOf,
   listOf,
   textOf,
@@ -50,7 +50,7 @@ function resolve(value: unknown, attachments: Fields): unknown {
   if (typeof value === "string")
     return labelOf(attachments[ATTACHMENT.exec(value)?.[1] ?? ""]) ?? value;
   if (Array.isArray(value)) return value.map((inner) => resolve(inner, attachments));
-  if (!isFields(value)) return value;
+  if (!isObject(value)) return value;
   return Object.fromEntries(
     Object.entries(value).map(([key, inner]) => [key, resolve(inner, attachments)]),
   );
@@ -65,7 +65,7 @@ function taskOf(input: unknown): string {
 /** Inspect scores what a sample had said when it met a limit, so that still counts as an answer. */
 function outcomeOf({ error, limit }: Fields, output: string): Pick<Trace, "outcome" | "reason"> {
   if (error) return { outcome: "harness-fault", reason: textOf(fieldsOf(error).message ?? error) };
-  if (!isFields(limit) || output !== "") return { outcome: "answered" };
+  if (!isObject(limit) || output !== "") return { outcome: "answered" };
   return { outcome: "agent-failure", reason: `It reached its ${textOf(limit.type)} limit.` };
 }
 
@@ -80,7 +80,7 @@ function scorerOf(sample: Fields, spec: Fields): Trace["scorer"] {
 function scoresOf(scores: Fields): Record<string, number> {
   const values = Object.entries(scores).flatMap(([scorer, score]): [string, unknown][] => {
     const { value } = fieldsOf(score);
-    return isFields(value)
+    return isObject(value)
       ? Object.entries(value).map(([key, inner]) => [`${scorer}.${key}`, inner])
       : [[scorer, value]];
   });

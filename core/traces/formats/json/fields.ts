@@ -1,4 +1,5 @@
 import type { ToolSpan } from "../../../../schemas/trace.ts";
+import { isObject } from "../../../system/json.ts";
 
 // Harnesses change their logs often, so a field of an unexpected type counts as absent.
 
@@ -9,12 +10,8 @@ export type Json = ToolSpan["input"];
 const EARLIEST_TIME = Date.parse("0000-01-01T00:00:00Z");
 export const LATEST_TIME = Date.UTC(9999, 0);
 
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 export function fieldsOf(value: unknown): Fields {
-  return isFields(value) ? value : {};
+  return isObject(value) ? value : {};
 }
 
 export function listOf(value: unknown): unknown[] {

@@ -1,5 +1,5 @@
+import { isObject } from "../../../system/json.ts";
 import type { Log, TraceFormat, Warn } from "../format.ts";
-import { isFields } from "../json/fields.ts";
 import { jsonItems } from "../json/json-items.ts";
 import { logRecords, recordOf, type LogRecord } from "../json/log-records.ts";
 import { logHead } from "../json/log-text.ts";
@@ -33,7 +33,7 @@ export const promptfoo: TraceFormat = {
   alone: {
     async read(part, place) {
       const result = await soleRecord(part);
-      return isFields(result) ? resultTrace(result, place) : undefined;
+      return isObject(result) ? resultTrace(result, place) : undefined;
     },
     lacks: ["caseId", "variant", "task", "round"],
   },

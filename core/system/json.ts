@@ -1,4 +1,6 @@
-// Providers' messages are read loosely: a member that is missing or of another type is undefined.
+import type { z } from "zod";
+
+// What others send is read loosely: a member that is missing or of another type is undefined.
 
 export type JsonObject = Record<string, unknown>;
 
@@ -8,6 +10,20 @@ export function parseJson(text: string): unknown {
   } catch {
     return undefined;
   }
+}
+
+/** Nothing if the text is no JSON, or does not fit the schema. */
+export function parseJsonAs<Value>(text: string, schema: z.ZodType<Value>): Value | undefined {
+  try {
+    return schema.safeParse(JSON.parse(text)).data;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A string as it is, and any other value as JSON. */
+export function jsonText(value: unknown): string {
+  return typeof value === "string" ? value : JSON.stringify(value);
 }
 
 export function isObject(value: unknown): value is JsonObject {

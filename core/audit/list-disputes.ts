@@ -1,7 +1,6 @@
-import { hasKey } from "../../schemas/criterion.ts";
 import { existsSync } from "node:fs";
 import type { Audit } from "../../schemas/audit.ts";
-import type { AuditBasis, Dispute, DisputeList, ListedDispute } from "../../schemas/dispute.ts";
+import type { AuditBasis, DisputeList, ListedDispute } from "../../schemas/dispute.ts";
 import {
   caseHash,
   caseNamed,
@@ -15,7 +14,7 @@ import { planHash } from "../integrity/plan.ts";
 import { provisionalSnapshot } from "../integrity/verify.ts";
 import { newestAudit } from "../records/audits.ts";
 import { planApproval } from "../records/in-force.ts";
-import { resolutionsByCase, resolutionsLeadingTo } from "../records/resolutions.ts";
+import { resolutionsByCase } from "../records/resolutions.ts";
 import { readRecords, type Authentic } from "../records/statements.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { currentAudit, recordedAudit } from "./audit-environment.ts";
@@ -24,6 +23,7 @@ import { mostSuspectFirst } from "./findings.ts";
 import { findGaps, isSimulated } from "./gaps.ts";
 import { settledDisputes } from "./settled-disputes.ts";
 import type { AuditOptions } from "./testimony.ts";
+import { withCases } from "./with-cases.ts";
 
 export interface ListOptions extends AuditOptions {
   /** Add resolved disputes, and cases below the threshold. */
@@ -143,41 +143,4 @@ function forPresentCases(audit: Audit, { hash, cases }: Environment): Audit {
     return content ? { ...finding, caseHash: caseHash(content) } : [];
   });
   return { ...audit, environmentHash: hash, findings };
-}
-
-function withCases(
-  disputes: readonly Dispute[],
-  { cases }: Environment,
-  statements: readonly Authentic[],
-): ListedDispute[] {
-  const contents = new Map(cases.map(({ caseId, content }) => [caseId, content]));
-  const histories = resolutionsByCase(statements);
-  return disputes.map(({ case: id, environment, kind, score, state, answers, ...finding }) => {
-    const content = contents.get(id);
-    const keys = (content?.truth.criteria ?? [])
-      .filter(hasKey)
-      .map(({ id: criterion, check, expected, accept }) => ({
-        criterion,
-        check,
-        expected,
-        accept,
-      }));
-    const resolutions = resolutionsLeadingTo(
-      histories.get(id) ?? [],
-      content ? caseHash(content) : null,
-    ).map(({ statement, ...resolution }) => resolution);
-    const task = content?.task.input ?? null;
-    return {
-      case: id,
-      environment,
-      kind,
-      score,
-      state,
-      ...finding,
-      task,
-      keys,
-      answers,
-      resolutions,
-    };
-  });
 }

@@ -1,28 +1,21 @@
-import type { CasesImported, RunsImported } from "../../schemas/import.ts";
+import type { RunsImported } from "../../schemas/import.ts";
 import { allCases, requireValid, type PlacedCase } from "../dataset/dataset.ts";
 import { openDataset } from "../dataset/load.ts";
 import { GroundsealError } from "../errors.ts";
-import { attemptedRun, importedVariant } from "../runs/identity.ts";
-import type { RunWriter } from "../store/store.ts";
-import { unique } from "../system/collections.ts";
-import type { Log, Warn } from "../traces/formats/format.ts";
-import { readTraces } from "../traces/formats/index.ts";
+import type { Warn } from "../traces/formats/format.ts";
 import { ingestLog, storedLog } from "../traces/storage/sources.ts";
 import { checkName, listDatasets } from "../workspace/layout.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { readExisting } from "./cases/existing.ts";
-import { judgeToPlan } from "./cases/judged.ts";
-import { importIncoming } from "./import-cases.ts";
-import { accountOfTrace } from "./logs/account-of-trace.ts";
+import { addCases } from "./logs/add-cases.ts";
 import { Findings } from "./logs/findings.ts";
 import { caseFinder, type KnownCases } from "./logs/join-cases.ts";
 import { loggedCases, type LoggedCase } from "./logs/logged-cases.ts";
 import { readLogs, type LoggedRun, type ReadLog } from "./logs/logged-runs.ts";
 import type { ImportLogsOptions } from "./logs/options.ts";
 import { newRuns } from "./logs/place-runs.ts";
+import { writeRuns, type KeptLog } from "./logs/write-runs.ts";
 import { resolvedCases } from "./resolved-cases.ts";
 import { settleFamilies } from "./runs/families.ts";
-import { Source } from "./source.ts";
 
 type Tasks = ReadonlyMap<string, PlacedCase>;
 
@@ -137,68 +130,4 @@ function knownCases(
   for (const { id, task } of incoming) if (!resolved.has(id)) tasks.set(id, task);
   for (const [id, { content }] of present) tasks.set(id, content.task.input);
   return { tasks, dropped: resolved };
-}
-
-async function addCases(
-  workspace: Workspace,
-  cases: LoggedCase[],
-  { dataset, files: [file = ""], judge }: ImportLogsOptions,
-): Promise<CasesImported> {
-  const checks = unique(cases.map(({ check }) => check));
-  const notes = [`The cases are graded by: ${checks.join(", ")}.`];
-  const check = checks.find((name) => name === "judge");
-  if (check) await requireJudge(workspace, { dataset, check, judge });
-  const incoming = { source: new Source(file, []), cases, notes };
-  const hint = "Leave out --with-cases, or add these as new cases with --id-prefix.";
-  return importIncoming(workspace, incoming, { dataset, file, check, judge }, hint);
-}
-
-/** Without a judge the cases would be invalid, and could take no runs. */
-async function requireJudge(
-  workspace: Workspace,
-  options: Pick<ImportLogsOptions, "dataset" | "check" | "judge">,
-): Promise<void> {
-  const existing = await readExisting(workspace, options.dataset);
-  if (existing.plan?.judge || (await judgeToPlan(workspace, existing, options)).judge) return;
-  throw new GroundsealError(
-    "invalid-input",
-    "These cases need a judge, and none is chosen. Nothing was imported.",
-    "Write judges/NAME.yaml and add --judge NAME, or choose another --check.",
-  );
-}
-
-interface KeptLog {
-  id: string;
-  log: Log;
-  runs: readonly LoggedRun[];
-}
-
-async function writeRuns(
-  writer: RunWriter,
-  { id, log, runs }: KeptLog,
-  fresh: ReadonlyMap<LoggedRun, string>,
-  tasks: Tasks,
-): Promise<void> {
-  if (!runs.some((run) => fresh.has(run))) return;
-  let index = 0;
-  for await (const trace of readTraces(log, () => undefined)) {
-    const checked = runs[index++];
-    if (checked && !fresh.has(checked)) continue;
-    const task = checked && tasks.get(fresh.get(checked) ?? "");
-    if (!checked || !task) throw overtaken(log);
-    const { caseId, taskHash } = task;
-    const variantHash = importedVariant(checked.variant ?? "", "").hash;
-    const slot = { caseId, taskHash, variantHash, round: checked.round };
-    const account = accountOfTrace(trace, id);
-    const run = attemptedRun({ ...slot, id: account.claim }, trace, account);
-    const isFilled = (await writer.earlierRuns(slot)).some((other) => other.taskHash === taskHash);
-    if (run.outputHash !== checked.outputHash || (isFilled && run.outcome !== "harness-fault"))
-      throw overtaken(log);
-    await writer.addRun(run, account);
-  }
-}
-
-function overtaken({ name }: Log): GroundsealError {
-  const message = `${name} or the dataset changed during the import. No run was imported.`;
-  return new GroundsealError("invalid-input", message, "Import it again.");
 }

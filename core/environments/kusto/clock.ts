@@ -1,7 +1,7 @@
 import type { Conditions } from "../../dataset/conditions.ts";
 import { unique } from "../../system/collections.ts";
-import type { RequestProperties } from "./client.ts";
 import { inUtc, quoteInstant, quoteName } from "./quote.ts";
+import type { RequestProperties } from "./request.ts";
 import { isName, isSymbol, type Token } from "./tokens.ts";
 
 /** More than `search` or `find` has. */

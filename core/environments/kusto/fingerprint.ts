@@ -6,9 +6,9 @@ import type {
 } from "../../../schemas/fingerprint.ts";
 import { mapConcurrently } from "../../system/collections.ts";
 import { sha256 } from "../../system/hash.ts";
-import { rowsUnlessRefused } from "./client.ts";
 import { scopeColumn } from "./clock.ts";
 import { quoteInstant, quoteName } from "./quote.ts";
+import { rowsUnlessRefused } from "./reply.ts";
 import { readSchema, type StoredRelation } from "./schema.ts";
 import { ask, type Site } from "./site.ts";
 

@@ -2,9 +2,10 @@ import { z } from "zod";
 import type { QueryResult } from "../../../schemas/query.ts";
 import { unique } from "../../system/collections.ts";
 import { compareBytewise } from "../../system/text.ts";
-import { ClusterFault, rowsUnlessRefused } from "./client.ts";
+import { ClusterFault } from "./client.ts";
 import { jsonIn } from "./json.ts";
 import { quoteName } from "./quote.ts";
+import { rowsUnlessRefused } from "./reply.ts";
 import { ask, type Site } from "./site.ts";
 
 export interface StoredRelation {

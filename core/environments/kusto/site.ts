@@ -1,6 +1,7 @@
 import type { Conditions } from "../../dataset/conditions.ts";
-import type { KustoClient, KustoReply } from "./client.ts";
+import type { KustoClient } from "./client.ts";
 import { inUtc } from "./quote.ts";
+import type { KustoReply } from "./reply.ts";
 
 /** One database, under one task's conditions. */
 export interface Site {

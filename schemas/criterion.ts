@@ -22,19 +22,19 @@ const keyed = {
 
 const caseSensitive = z.boolean().default(false);
 
-export const ExactCriterion = z.strictObject({
+const ExactCriterion = z.strictObject({
   ...keyed,
   check: z.literal("exact"),
   caseSensitive,
 });
 
-export const ContainsCriterion = z.strictObject({
+const ContainsCriterion = z.strictObject({
   ...keyed,
   check: z.literal("contains"),
   caseSensitive,
 });
 
-export const ChoiceCriterion = z.strictObject({
+const ChoiceCriterion = z.strictObject({
   ...keyed,
   check: z.literal("choice"),
   choices: z
@@ -51,28 +51,28 @@ export const ChoiceCriterion = z.strictObject({
     ),
 });
 
-export const PatternCriterion = z.strictObject({
+const PatternCriterion = z.strictObject({
   ...keyed,
   check: z.literal("pattern"),
   pattern: z.string().min(1).describe("A regular expression. Its last match is the answer."),
   caseSensitive,
 });
 
-export const NumberCriterion = z.strictObject({
+const NumberCriterion = z.strictObject({
   ...keyed,
   check: z.literal("number"),
   tolerance: z.number().nonnegative().default(0).describe("The largest difference that passes."),
 });
 
-export const SetCriterion = z.strictObject({ ...keyed, check: z.literal("set"), caseSensitive });
+const SetCriterion = z.strictObject({ ...keyed, check: z.literal("set"), caseSensitive });
 
-export const RougeCriterion = z.strictObject({
+const RougeCriterion = z.strictObject({
   ...keyed,
   check: z.literal("rouge-l"),
   threshold: z.number().gt(0).max(1).default(0.5).describe("The least ROUGE-L F1 that passes."),
 });
 
-export const CvssCriterion = z.strictObject({
+const CvssCriterion = z.strictObject({
   ...keyed,
   check: z.literal("cvss"),
   tolerance: NumberCriterion.shape.tolerance,

@@ -5,7 +5,7 @@ export type Provider = z.infer<typeof Provider>;
 
 const Dollars = z.number().nonnegative();
 
-export const Price = z
+const Price = z
   .strictObject({
     input: Dollars,
     output: Dollars,

@@ -35,7 +35,7 @@ export const Gates = z.strictObject({
 });
 export type Gates = z.infer<typeof Gates>;
 
-export const HeldBack = z.union(
+const HeldBack = z.union(
   [
     z.array(CaseId),
     z.strictObject({

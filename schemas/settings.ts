@@ -10,7 +10,7 @@ export const TemporalSettings = z.strictObject({
 });
 export type TemporalSettings = z.infer<typeof TemporalSettings>;
 
-export const StoreSettings = z.strictObject({
+const StoreSettings = z.strictObject({
   url: z
     .string()
     .regex(/^postgres(ql)?:\/\//, "must start with postgres://")
@@ -22,11 +22,11 @@ export const StoreSettings = z.strictObject({
     .describe("A shared PostgreSQL database. GROUNDSEAL_STORE_URL comes first."),
 });
 
-export const Budget = z.strictObject({
+const Budget = z.strictObject({
   usd: z.number().nonnegative().optional().describe("For all model calls in this workspace."),
 });
 
-export const GatewaySettings = z.strictObject({
+const GatewaySettings = z.strictObject({
   host: z.string().default("127.0.0.1").describe("The address that it listens on."),
   port: z.int().min(0).max(65535).default(0).describe("By default, any free port."),
   url: z

@@ -3,7 +3,6 @@ import { z } from "zod";
 const FieldMapping = z
   .record(z.string(), z.union([z.string().min(1), z.array(z.string().min(1)).min(1)]))
   .describe("For a rule's field, the evidence's field, or several of which any may match.");
-export type FieldMapping = z.infer<typeof FieldMapping>;
 
 const Value = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 
@@ -33,5 +32,3 @@ export const SigmaMapping = z.strictObject({
     .describe("The values that `%name%` stands for under the `expand` modifier."),
 });
 export type SigmaMapping = z.infer<typeof SigmaMapping>;
-
-export const SigmaTranslation = z.object({ sql: z.string() });

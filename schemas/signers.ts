@@ -14,7 +14,7 @@ export const Initialisation = z.object({
 });
 export type Initialisation = z.infer<typeof Initialisation>;
 
-export const ListedSigner = z.object({
+const ListedSigner = z.object({
   name: z.string(),
   roles: z.array(Role),
   fingerprint: z.string().nullable().describe("Null if ssh-keygen cannot read the key."),

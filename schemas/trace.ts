@@ -37,10 +37,10 @@ export const ModelSpan = z.object({
 export type ModelSpan = z.infer<typeof ModelSpan>;
 
 /** What a user or the system said. */
-export const MessageSpan = z.object({ kind: z.literal("message"), ...common, text: z.string() });
+const MessageSpan = z.object({ kind: z.literal("message"), ...common, text: z.string() });
 
 /** A group of other spans, or a record of a type that groundseal does not know. */
-export const OtherSpan = z.object({ kind: z.literal("other"), ...common });
+const OtherSpan = z.object({ kind: z.literal("other"), ...common });
 
 export const Span = z.discriminatedUnion("kind", [ToolSpan, ModelSpan, MessageSpan, OtherSpan]);
 export type Span = z.infer<typeof Span>;

@@ -17,10 +17,7 @@ export async function openDisputes(
 }
 
 /** In every state, most suspect first. */
-export async function currentDisputes(
-  workspace: Workspace,
-  dataset: VerifiedDataset,
-): Promise<Dispute[]> {
+async function currentDisputes(workspace: Workspace, dataset: VerifiedDataset): Promise<Dispute[]> {
   const audits: Audit[] = [];
   for (const environment of dataset.environments) {
     if (environment.problems.length > 0) continue;

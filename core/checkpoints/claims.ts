@@ -8,6 +8,7 @@ import type { Draft } from "../records/signing.ts";
 import type { Authentic } from "../records/statements.ts";
 import type { Facts } from "../standing/facts.ts";
 import { deriveStanding, statementsInForce } from "../standing/standing.ts";
+import { unique } from "../system/collections.ts";
 
 export type CheckpointKind = Exclude<StatementKind, "resolution">;
 
@@ -35,7 +36,7 @@ export function placeOf(
   { standing }: Situation,
   followed: readonly { id: Hash }[],
 ): { dataset: string; version: number; follows: Hash[] } {
-  const follows = [...new Set(followed.map(({ id }) => id))].sort();
+  const follows = unique(followed.map(({ id }) => id)).sort();
   return { dataset: standing.dataset, version: standing.version, follows };
 }
 

@@ -1,5 +1,6 @@
 import type { Grade } from "../../schemas/grade.ts";
 import { dialectOf } from "../environments/dialects/index.ts";
+import { unique } from "../system/collections.ts";
 import { sha256, shortHash } from "../system/hash.ts";
 import { plural, truncate } from "../system/text.ts";
 import type { Answer } from "./answer.ts";
@@ -75,7 +76,7 @@ function faultsOf({ criterion }: Trial, findings: Findings): string[] {
     const names = missed.map(
       ({ id, attack }) => (recallOf === "attacks" ? attack : undefined) ?? `event ${showId(id)}`,
     );
-    faults.push(`It misses ${some([...new Set(names)])}.`);
+    faults.push(`It misses ${some(unique(names))}.`);
   }
   if (benign.length > falsePositives) {
     const allowed = falsePositives > 0 ? `, where ${falsePositives} may be` : "";

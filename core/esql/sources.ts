@@ -1,3 +1,4 @@
+import { unique } from "../system/collections.ts";
 import type { Command, IndexPattern, Pipeline } from "./tree.ts";
 import { commandsOf } from "./walk.ts";
 
@@ -6,7 +7,7 @@ export function sourcesOf(query: Pipeline): string[] {
   const patterns = commandsOf(query)
     .flatMap(patternsOf)
     .flatMap((list) => list.split(","));
-  return [...new Set(patterns.map((pattern) => pattern.trim()))];
+  return unique(patterns.map((pattern) => pattern.trim()));
 }
 
 function patternsOf(command: Command): string[] {

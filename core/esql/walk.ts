@@ -11,12 +11,12 @@ export function expressionsOf(query: Pipeline): Expression[] {
 }
 
 /** Every expression of one command, without those of its subqueries and branches. */
-export function expressionsIn(command: Command): Expression[] {
+function expressionsIn(command: Command): Expression[] {
   const roots = rootsOf(command).filter((root) => root !== undefined);
   return preorder(roots, operandsOf);
 }
 
-export function operandsOf(expression: Expression): Expression[] {
+function operandsOf(expression: Expression): Expression[] {
   switch (expression.kind) {
     case "and":
     case "or":

@@ -1,5 +1,6 @@
 import type { Problem } from "../../schemas/error.ts";
 import { errorWithProblems, GroundsealError } from "../errors.ts";
+import { unique } from "../system/collections.ts";
 import { plural, quote, truncate } from "../system/text.ts";
 import { rowsOf, type Entry, type Row } from "./rows/read-rows.ts";
 import { openTextFile, type TextFile } from "./rows/text-file.ts";
@@ -85,7 +86,7 @@ export class Source {
 /** A note about some rows, such as `2 blank rows were skipped (lines 4, 9).`, if there are any. */
 export function noteOn(lines: readonly number[], thing: string, what: string): string[] {
   if (lines.length === 0) return [];
-  const distinct = [...new Set(lines)];
+  const distinct = unique(lines);
   const shown = distinct.slice(0, 5).join(", ") + (distinct.length > 5 ? ", …" : "");
   const place = `${distinct.length === 1 ? "line" : "lines"} ${shown}`;
   return [`${plural(lines.length, thing)} ${what} (${place}).`];

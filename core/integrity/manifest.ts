@@ -1,5 +1,5 @@
 import type { Hash } from "../../schemas/primitives.ts";
-import { groupBy } from "../system/collections.ts";
+import { groupBy, unique } from "../system/collections.ts";
 import { HASH_SCHEME, sha256 } from "../system/hash.ts";
 import { compareBytewise } from "../system/text.ts";
 
@@ -80,7 +80,7 @@ export function filesUnder(files: FileHashes, folder: string): FileHashes {
 }
 
 export function compareFiles(before: FileHashes, after: FileHashes): FileChange[] {
-  return [...new Set([...before.keys(), ...after.keys()])]
+  return unique([...before.keys(), ...after.keys()])
     .filter((path) => before.get(path) !== after.get(path))
     .sort(compareBytewise)
     .map((path) => {

@@ -3,6 +3,7 @@ import type { Hash } from "../../schemas/primitives.ts";
 import type { Store } from "../store/store.ts";
 import { sum } from "../system/collections.ts";
 import { contentKey, sha256 } from "../system/hash.ts";
+import { withCommas } from "../system/plural.ts";
 import { plural } from "../system/text.ts";
 import type { Judge } from "./load.ts";
 import { questionText, type Question } from "./prompt.ts";
@@ -43,7 +44,7 @@ export function tooLongToAsk({ maxCharacters }: Judge, text: string): Judgement 
   if (text.length <= maxCharacters) return undefined;
   const reason =
     `The run is too long to judge: ${plural(text.length, "character")} with its criterion, ` +
-    `and the judge's maxCharacters is ${maxCharacters.toLocaleString("en-US")}.`;
+    `and the judge's maxCharacters is ${withCommas(maxCharacters)}.`;
   return { ...unsettled(reason), votes: [], seconds: 0, costUsd: 0 };
 }
 

@@ -106,7 +106,7 @@ export function rejectionError(model: Model, reason: string, hint: string): Grou
   return new GroundsealError("model-rejected", message, hint);
 }
 
-export function errorText(body: string): string {
+function errorText(body: string): string {
   const said = textAt(parseJson(body), "error.message", "error", "message", "detail") ?? body;
   const words = said.slice(0, 4000).trim().split(/\s+/);
   // OpenAI quotes both ends of a wrong key, with stars between them.

@@ -17,7 +17,7 @@ import { unknownHeldBackIds } from "./held-back.ts";
 import { leaderboard } from "./leaderboard.ts";
 import { splitsOf } from "./splits.ts";
 
-export type { CaseOutcome, CaseResult } from "./case-result.ts";
+export type { CaseResult } from "./case-result.ts";
 
 export interface ScoreOptions extends GatherOptions {
   /** Project cost and time to this many runs. */

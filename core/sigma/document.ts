@@ -1,5 +1,6 @@
 import { LineCounter, visit, type Document } from "yaml";
 import { messageOf } from "../errors.ts";
+import { withCommas } from "../system/plural.ts";
 import { parseYamlDocuments } from "../system/yaml-documents.ts";
 import { RuleError } from "./rule-error.ts";
 
@@ -24,7 +25,7 @@ export function isYamlMap(value: unknown): value is YamlMap {
 /** The YAML documents in a text, as maps, lists, strings, bare numbers and nulls. */
 export function readDocuments(text: string): unknown[] {
   if (text.length > MAX_RULE_LENGTH) {
-    throw new RuleError(`The rule is over ${MAX_RULE_LENGTH.toLocaleString("en-US")} characters.`);
+    throw new RuleError(`The rule is over ${withCommas(MAX_RULE_LENGTH)} characters.`);
   }
   const lineCounter = new LineCounter();
   const invalidAt = (offset: number, cause: string): RuleError =>

@@ -59,7 +59,7 @@ export const ShownStep = z.discriminatedUnion("kind", [
 ]);
 export type ShownStep = z.infer<typeof ShownStep>;
 
-export const GivenLabel = z.object({ label: Label, labelledBy: z.string().optional() });
+const GivenLabel = z.object({ label: Label, labelledBy: z.string().optional() });
 export type GivenLabel = z.infer<typeof GivenLabel>;
 
 export const ShownGrade = z.object({

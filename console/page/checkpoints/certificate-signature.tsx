@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from "react";
+import { unique } from "../../../core/system/collections.ts";
 import type { CertificateView, Signing } from "../../../schemas/console/checkpoints.ts";
 import type { Gate } from "../../../schemas/statement.ts";
 import { call } from "../api.ts";
@@ -11,7 +12,7 @@ export function CertificateSignature({ held }: { held: Held<CertificateView> }):
   const { signer } = useSession();
   const [waive, setWaive] = useState<Gate[]>([]);
   const [reason, setReason, discard] = useDraft(`waive:${dataset}:${environment}`);
-  const gates = claims === null ? [] : [...new Set(unmetGates.map(({ gate }) => gate))];
+  const gates = claims === null ? [] : unique(unmetGates.map(({ gate }) => gate));
   const isWaiving = waive.length > 0;
 
   function lacking(): string | undefined {

@@ -1,7 +1,7 @@
 export { go } from "../hooks/use-address.ts";
 export { useDraft } from "../hooks/use-draft.ts";
-export { useFilters, type Filters } from "../hooks/use-filters.ts";
-export { useHotkeys, type Hotkeys } from "../hooks/use-hotkeys.ts";
+export { useFilters } from "../hooks/use-filters.ts";
+export { useHotkeys } from "../hooks/use-hotkeys.ts";
 export { useSession } from "../hooks/use-session.ts";
 export { links } from "../links.ts";
 export { Badge, type Tone } from "./badge.tsx";

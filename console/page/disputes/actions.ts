@@ -3,7 +3,7 @@ import type { Criterion, KeyedCriterion } from "../../../schemas/criterion.ts";
 import type { CaseReview } from "../../../schemas/dispute.ts";
 
 export type Action = Decided["action"];
-export type Detail = "value" | "description" | "event" | "tag";
+type Detail = "value" | "description" | "event" | "tag";
 
 interface Offer {
   label: string;

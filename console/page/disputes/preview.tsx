@@ -1,4 +1,5 @@
 import { useEffect, useState, type ReactNode } from "react";
+import { unique } from "../../../core/system/collections.ts";
 import type { Decided } from "../../../schemas/console/disputes.ts";
 import type { Failure } from "../../../schemas/error.ts";
 import type { Flip } from "../../../schemas/flip.ts";
@@ -39,9 +40,7 @@ export function Preview({ preview }: { preview: ResolutionPreview }): ReactNode 
           <span className={same[0]?.to === "passed" ? "is-good" : "is-bad"}>
             {counted(same.length, "run")}: {change}
           </span>
-          <small className="faint">
-            {[...new Set(same.map(({ variant }) => variant))].join(", ")}
-          </small>
+          <small className="faint">{unique(same.map(({ variant }) => variant)).join(", ")}</small>
         </div>
       ))}
       {pending > 0 && <p>{counted(pending, "run")} will wait for a judge, and may yet flip.</p>}

@@ -14,6 +14,7 @@ import {
   useHotkeys,
 } from "../components/index.ts";
 import type { Drafting } from "./draft.ts";
+import { keepInView } from "./keep-in-view.ts";
 import { SIGN_KEYS } from "./keys-help.tsx";
 import { ResultTable } from "./result-table.tsx";
 import { Section } from "./section.tsx";
@@ -24,10 +25,6 @@ interface Props {
   dataset: string;
   review: CaseReview;
   drafting: Drafting;
-}
-
-function bringIntoView(result: HTMLElement | null): void {
-  result?.scrollIntoView({ block: "nearest" });
 }
 
 export function QueryBox({ dataset, review, drafting }: Props): ReactNode {
@@ -106,7 +103,7 @@ export function QueryBox({ dataset, review, drafting }: Props): ReactNode {
         </Notice>
       )}
       {data && (
-        <div ref={bringIntoView}>
+        <div ref={keepInView}>
           <ResultTable result={data} />
         </div>
       )}

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { DisputeQueue, QueuedDispute } from "../../../schemas/console/disputes.ts";
 import { Icon, links, Pager, useFilters, visible } from "../components/index.ts";
 import { EmptyQueue } from "./empty-queue.tsx";
+import { keepInView } from "./keep-in-view.ts";
 import { PAGE_SIZE, type Queue } from "./use-queue.ts";
 import type { Attempt, Signing } from "./use-signing.ts";
 import { spelled } from "./words.ts";
@@ -11,10 +12,6 @@ interface Props {
   page: DisputeQueue;
   queue: Queue;
   signing: Signing;
-}
-
-function keepInView(row: HTMLElement | null): void {
-  row?.scrollIntoView({ block: "nearest" });
 }
 
 export function QueueList({ dataset, page, queue, signing }: Props): ReactNode {

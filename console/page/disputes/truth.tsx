@@ -1,4 +1,5 @@
 import { Fragment, type ReactNode } from "react";
+import { sum } from "../../../core/system/collections.ts";
 import type { AnswerGroup } from "../../../schemas/audit.ts";
 import type { Criterion } from "../../../schemas/criterion.ts";
 import type { CaseReview } from "../../../schemas/dispute.ts";
@@ -56,7 +57,7 @@ export function TruthAndAnswers({ dataset, review }: Props): ReactNode {
 }
 
 function total(groups: AnswerGroup[], of: "weight" | "runs"): number {
-  return groups.reduce((sum, group) => sum + group[of], 0);
+  return sum(groups.map((group) => group[of]));
 }
 
 /** A letter says little without the option that it stands for. */

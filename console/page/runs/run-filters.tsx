@@ -1,6 +1,7 @@
 import { useRef, type ReactNode } from "react";
 import { count } from "../../../core/results/figures.ts";
 import { SPLIT_TITLES } from "../../../core/results/html/charts/heat-map.ts";
+import { sum } from "../../../core/system/collections.ts";
 import type { OutputOf } from "../../../schemas/console/routes.ts";
 import type { RunFilter, RunVerdict } from "../../../schemas/console/runs.ts";
 import { Button, Icon, useFilters, useHotkeys } from "../components/index.ts";
@@ -33,7 +34,7 @@ export function RunFilters({ filter, list }: Props): ReactNode {
   const verdicts = (Object.keys(VERDICTS) as RunVerdict[]).filter(
     (one) => list.verdicts[one] > 0 || one === filter.verdict,
   );
-  const total = Object.values(list.verdicts).reduce((sum, runs) => sum + runs);
+  const total = sum(Object.values(list.verdicts));
   return (
     <div className="row run-filters">
       <input

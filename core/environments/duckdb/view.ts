@@ -1,6 +1,7 @@
 import type { QueryLimits } from "../../../schemas/environment.ts";
 import type { EvidenceDescription } from "../../../schemas/query.ts";
 import type { Conditions } from "../../dataset/conditions.ts";
+import { unique } from "../../system/collections.ts";
 import type { EvidenceView, QueryOptions, QueryOutcome } from "../engine.ts";
 import { changedWhileRead, isCurrent, isUnchanged, type Cached } from "./cache/cache.ts";
 import { ChildEnded, type Child } from "./child.ts";
@@ -40,7 +41,7 @@ async function prepare(loader: Loader, conditions: Conditions, key: string): Pro
   const { pool, snapshot } = loader;
   const tables = await loadTables(loader, conditions);
   const sources = tables.flatMap(({ parts }) => parts.flatMap(({ visible }) => visible));
-  const entries = [...new Set(sources.map(({ from }) => from))];
+  const entries = unique(sources.map(({ from }) => from));
   const plan: SessionPlan = {
     // A session that has a file open must not outlive that file's replacement.
     key: [key, ...entries.map(({ checked }) => checked.stamp)].join(" "),

@@ -7,7 +7,7 @@ export type KustoReply =
   | { ok: false; message: string; timedOut?: true };
 
 /** The rows of a request of our own, which must succeed in full. `what` follows "could not". */
-export function requireRows(reply: KustoReply, what: string): Row[] {
+function requireRows(reply: KustoReply, what: string): Row[] {
   if (reply.ok && !reply.truncated) return reply.tables[0]?.rows ?? [];
   throw new GroundsealError(
     "invalid-input",

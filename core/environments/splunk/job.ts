@@ -1,6 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
 import type { QueryResult } from "../../../schemas/query.ts";
+import { unique } from "../../system/collections.ts";
 import { listAt, memberAt, textAt } from "../../system/json.ts";
 import { isCutShort, isError, isPeerTrouble, joined, messagesIn } from "./messages.ts";
 import type { Message } from "./messages.ts";
@@ -68,7 +69,7 @@ export async function runJob(service: Service, search: Search): Promise<Found> {
     requireWhole(service, { ...status, messages: all });
     return {
       result: { ...table, truncated: status.resultCount > count },
-      warnings: [...new Set(all.filter(({ type }) => type === "WARN").map(({ text }) => text))],
+      warnings: unique(all.filter(({ type }) => type === "WARN").map(({ text }) => text)),
     };
   } catch (error) {
     if (!deadline.aborted || search.signal?.aborted) throw error;

@@ -1,3 +1,4 @@
+import { unique } from "../../system/collections.ts";
 import { listAt, textAt } from "../../system/json.ts";
 import { truncate } from "../../system/text.ts";
 
@@ -20,7 +21,9 @@ export function messagesIn(holder: unknown): Message[] {
 }
 
 export function joined(messages: readonly Message[]): string {
-  return [...new Set(messages.map(({ text }) => text))].slice(0, 10).join(" ");
+  return unique(messages.map(({ text }) => text))
+    .slice(0, 10)
+    .join(" ");
 }
 
 export const isError = ({ type }: Message): boolean => type === "FATAL" || type === "ERROR";

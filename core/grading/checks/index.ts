@@ -1,6 +1,7 @@
 import type { Task } from "../../../schemas/case.ts";
 import type { KeyedCriterion, CriterionOf } from "../../../schemas/criterion.ts";
 import type { Grade } from "../../../schemas/grade.ts";
+import { unique } from "../../system/collections.ts";
 import { isJson, readField } from "../reading/json.ts";
 import { shortForm } from "../reading/normal-form.ts";
 import { withoutReasoning } from "../reading/reasoning.ts";
@@ -58,5 +59,5 @@ export function criterionDefects(criterion: KeyedCriterion, task: Task): string[
 
 /** The accepted answers, key first, in the normal form of a grade's answer. */
 export function normalKey(criterion: KeyedCriterion, task: Task): string[] {
-  return [...new Set(checkOf(criterion).keys(criterion, task).map(shortForm))];
+  return unique(checkOf(criterion).keys(criterion, task).map(shortForm));
 }

@@ -1,4 +1,5 @@
 import type { CriterionOf } from "../../../schemas/criterion.ts";
+import { unique } from "../../system/collections.ts";
 import { readList } from "../reading/list.ts";
 import { normalText } from "../reading/normal-form.ts";
 import type { Check } from "./check.ts";
@@ -41,7 +42,7 @@ function splitAtAnd(item: string, known: Set<string>): string[] {
 
 /** Sorted and joined by commas, or as JSON where that would read back as another set. */
 function normalSet(items: string[]): string {
-  const sorted = [...new Set(items)].sort();
+  const sorted = unique(items).sort();
   const joined = sorted.join(", ");
   const json = JSON.stringify(sorted);
   return JSON.stringify(readList(joined)) === json ? joined : json;

@@ -40,7 +40,7 @@ export async function readCases(options: ImportCasesOptions): Promise<IncomingCa
   const { id: idColumn = "id", input = "input", expected = "expected" } = options;
   const settings = { ...options, input, expected, template: criterionTemplate(options) };
   const named = namedColumns(settings);
-  const source = new Source(options.file, [...new Set([idColumn, expected, ...named])]);
+  const source = new Source(options.file, unique([idColumn, expected, ...named]));
 
   const cases = new Map<string, IncomingCase>();
   const withoutId: number[] = [];
@@ -126,9 +126,9 @@ function keyOf(cells: Cells, settings: Settings): { expected: string; accept?: s
       ? [cells.text(column)?.trim() ?? ""]
       : itemsOf(cells.value(column));
   const [expected = "", ...others] = answersIn(settings.expected);
-  const accept = [
-    ...new Set([...others, ...(settings.acceptColumns ?? []).flatMap(answersIn)]),
-  ].filter((answer) => answer !== "" && answer !== expected);
+  const accept = unique([...others, ...(settings.acceptColumns ?? []).flatMap(answersIn)]).filter(
+    (answer) => answer !== "" && answer !== expected,
+  );
   return { expected, ...(accept.length > 0 && { accept }) };
 }
 

@@ -1,6 +1,7 @@
 import type { Paging } from "../../../schemas/console/route.ts";
 import { RunVerdict, type RunFilter } from "../../../schemas/console/runs.ts";
 import { allCases, type PlacedCase } from "../../dataset/dataset.ts";
+import { unique } from "../../system/collections.ts";
 import { SPLIT_VALUES } from "../splits.ts";
 import type { Survey, SurveyedRun } from "./survey.ts";
 
@@ -40,7 +41,7 @@ export function indexRuns({ dataset, runsByCase, heldBack }: Survey): RunIndex {
     const isHeldBack = heldBack.has(id);
     return { placed, id, lowerCaseId: id.toLowerCase(), isHeldBack, start, end: runs.length };
   });
-  const variantNames = [...new Set(runs.map(({ variant }) => variant))];
+  const variantNames = unique(runs.map(({ variant }) => variant));
   return {
     runs,
     cases,

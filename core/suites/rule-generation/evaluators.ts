@@ -13,7 +13,7 @@ import {
   type Fields,
 } from "./fields.ts";
 
-export interface Evaluation {
+interface Evaluation {
   metrics: { score: number; precision?: number; recall?: number };
   /** Why the score is not 1. */
   reason?: string;

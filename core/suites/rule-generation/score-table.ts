@@ -1,6 +1,7 @@
 import type { Report } from "../../../schemas/report.ts";
 import type { EvaluatorGroup, EvaluatorScore } from "../../../schemas/rule-generation.ts";
 import { groupBy } from "../../system/collections.ts";
+import { withCommas } from "../../system/plural.ts";
 
 export const SCORE_LEGEND =
   "Each evaluator's mean, from 0 to 1, leaves out the runs to which it does not apply (N/A), and those skipped because the agent found no index.";
@@ -27,7 +28,7 @@ export function scoreTable({ evaluators = [], variants }: Report): ScoreGroup[] 
 function cellOf({ mean, notApplicable, skipped, unsettled }: EvaluatorScore): string {
   const counts = Object.entries({ "N/A": notApplicable, skipped, unsettled })
     .filter(([, count]) => count > 0)
-    .map(([label, count]) => `${count.toLocaleString("en-US")} ${label}`);
+    .map(([label, count]) => `${withCommas(count)} ${label}`);
   const figure = mean?.toFixed(3) ?? "-";
   return counts.length === 0 ? figure : `${figure} (${counts.join(", ")})`;
 }

@@ -1,6 +1,7 @@
 import type { SuiteMode } from "../../../schemas/suite.ts";
 import type { IncomingCase, IncomingCases } from "../../importing/cases/read-cases.ts";
 import { noteOn, Source } from "../../importing/source.ts";
+import { withCommas } from "../../system/plural.ts";
 import { TASKS, type TaskName } from "./tasks.ts";
 import { MAX_WORDS, withinWordLimit } from "./word-limit.ts";
 
@@ -45,7 +46,7 @@ export async function readTask(
   const notes = [
     ...noteOn(source.blankLines, "blank row", "skipped"),
     ...noteOn(repeated, "case", "with the prompt of an earlier one"),
-    ...noteOn(shortened, "prompt", `cut to ${MAX_WORDS.toLocaleString("en-US")} words`),
+    ...noteOn(shortened, "prompt", `cut to ${withCommas(MAX_WORDS)} words`),
     ...noteOn(withoutKey, "case", "with no key, to be resolved in the audit"),
   ];
   return { source, cases, notes: notes.map((note) => `${task}: ${note}`) };

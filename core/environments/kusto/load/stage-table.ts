@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { GroundsealError } from "../../../errors.ts";
+import { withCommas } from "../../../system/plural.ts";
 import { plural } from "../../../system/text.ts";
 import { quoteName, quoteText } from "../quote.ts";
 import type { PackedTable } from "./pack-table.ts";
@@ -34,7 +35,7 @@ export async function stageTable(
       `take the rows of ${table.name}`,
     );
     sent += rows;
-    onProgress?.(`${table.name}: ${sent.toLocaleString("en-US")} of ${plural(table.rows, "row")}`);
+    onProgress?.(`${table.name}: ${withCommas(sent)} of ${plural(table.rows, "row")}`);
   }
   await requireWhole(session, staging);
 }

@@ -1,4 +1,5 @@
 import type { SplitKind } from "../../../../schemas/report.ts";
+import { mean } from "../../../system/collections.ts";
 
 export interface Score {
   passed: number;
@@ -63,7 +64,7 @@ export function meanRate(cases: readonly HeatCase[], variants: readonly string[]
     .flatMap(({ byVariant }) => variants.flatMap((variant) => byVariant.get(variant) ?? []))
     .filter(({ scored }) => scored > 0)
     .map(({ passed, scored }) => passed / scored);
-  return rates.length === 0 ? null : rates.reduce((total, rate) => total + rate) / rates.length;
+  return rates.length === 0 ? null : mean(rates);
 }
 
 /** The shade runs from 0, for no failure, to `SHADES`. */

@@ -11,6 +11,7 @@ import { snapshotOf } from "../../../integrity/snapshot.ts";
 import { mapConcurrently } from "../../../system/collections.ts";
 import { contentKey } from "../../../system/hash.ts";
 import { jsonText } from "../../../system/json.ts";
+import { withCommas } from "../../../system/plural.ts";
 import { datasetPath } from "../../../workspace/layout.ts";
 import { MAX_EVENTS } from "../run-rule.ts";
 import { corpusClock } from "./corpus-clock.ts";
@@ -122,7 +123,7 @@ async function idsIn(view: EvidenceView, id: string, path: string): Promise<stri
 }
 
 export function tooMany(): GroundsealError {
-  const message = `The corpus has over ${MAX_EVENTS.toLocaleString("en-US")} events.`;
+  const message = `The corpus has over ${withCommas(MAX_EVENTS)} events.`;
   return new GroundsealError("too-large", message, "Import a sample of it.");
 }
 

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import PostalMime, {
   type Address,
   type Attachment,
@@ -7,6 +6,8 @@ import PostalMime, {
   type Mailbox,
 } from "postal-mime";
 import type { Shape } from "../../../../../schemas/loaded-evidence.ts";
+import { unique } from "../../../../system/collections.ts";
+import { sha256 } from "../../../../system/hash.ts";
 import { INSTANT } from "../../shape.ts";
 import { readContent, rootDomainOf } from "./content.ts";
 import { readMailDate } from "./mail-date.ts";
@@ -63,7 +64,7 @@ export async function messageRow(bytes: Buffer): Promise<MessageRow> {
     sender_name: sender?.name ?? "",
     sender_domain: domainOf(address),
     sender_root_domain: rootDomainOf(domainOf(address)),
-    recipients: [...new Set([mail.to, mail.cc, mail.bcc].flatMap(addresses))],
+    recipients: unique([mail.to, mail.cc, mail.bcc].flatMap(addresses)),
     reply_to: replyTo,
     reply_to_domain: domainOf(replyTo),
     return_path: mail.returnPath?.toLowerCase(),
@@ -108,8 +109,4 @@ function datesIn(headers: Header[], name: string): string[] {
 function described({ filename, mimeType, content }: Attachment): object {
   const bytes = typeof content === "string" ? Buffer.from(content) : new Uint8Array(content);
   return { name: filename, type: mimeType, size: bytes.length, sha256: sha256(bytes) };
-}
-
-function sha256(bytes: Uint8Array): string {
-  return createHash("sha256").update(bytes).digest("hex");
 }

@@ -1,0 +1,3 @@
+export function keepInView(row: HTMLElement | null): void {
+  row?.scrollIntoView({ block: "nearest" });
+}

@@ -18,9 +18,16 @@ runProgram(process.argv.slice(2)).catch((error: unknown) => {
 });
 
 function usageError({ code, message }: CommanderError): GroundsealError {
-  const text =
-    code === "commander.help" ? "A command is missing." : message.replace(/^error: /, "");
+  const text = code === "commander.help" ? "A command is missing." : asSentences(message);
   return new GroundsealError("usage", text, "Add --help to see what the command takes.");
+}
+
+/** Commander writes "error: unknown command 'x'", with any suggestion in brackets below. */
+function asSentences(message: string): string {
+  return message
+    .replace(/^error: (.)/, (_, first: string) => first.toUpperCase())
+    .replace(/\n\((Did you mean .*)\)$/, ". $1")
+    .replace(/(?<![.?])$/, ".");
 }
 
 function report(error: unknown): void {

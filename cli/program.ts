@@ -5,35 +5,44 @@ import { examples, type GlobalOptions } from "./action.ts";
 import { COMMANDS } from "./commands/index.ts";
 
 export async function runProgram(args: string[]): Promise<void> {
+  await programFor(args).parseAsync(args, { from: "user" });
+}
+
+/** The program with the command that `args` names, or else with every command. */
+export function programFor(args: string[]): Command {
   const program = bareProgram();
   addCommands(program, program.parseOptions(args).operands[0]);
-  await program.parseAsync(args, { from: "user" });
+  return program;
 }
 
 function bareProgram(): Command {
-  return new Command("groundseal")
-    .description(
-      "Certify a benchmark's ground truth, pin it, and refuse to grade against anything else.",
-    )
-    .version(packageVersion(), "-V, --version", "print the version")
-    .option("-C <folder>", "run as if started in this folder")
-    .option("--json", "print one JSON document on standard output")
-    .option("-y, --yes", "sign without asking for confirmation")
-    .option("--key <file>", "the SSH key to sign with")
-    .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: () => undefined })
-    .exitOverride()
-    .helpCommand(true)
-    .addHelpText(
-      "after",
-      examples(
-        "demo",
-        "init my-benchmarks",
-        "import cases cases.csv --dataset triage",
-        "start triage",
-      ),
-    )
-    .hook("preAction", (self) => enter(self.opts<GlobalOptions & { C?: string }>().C));
+  return (
+    new Command("groundseal")
+      .description(
+        "Certify a benchmark's ground truth, pin it, and refuse to grade against anything else.",
+      )
+      .version(packageVersion(), "-V, --version", "print the version")
+      .option("-C <folder>", "run as if started in this folder")
+      .option("--json", "print one JSON document on standard output")
+      .option("-y, --yes", "sign without asking for confirmation")
+      .option("--key <file>", "the SSH key to sign with")
+      .helpOption("-h, --help", "show this help")
+      // With its arguments, the longest command would leave no room to wrap the descriptions.
+      .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
+      .configureOutput({ outputError: () => undefined })
+      .exitOverride()
+      .helpCommand("help [command]", "show a command's arguments, options and examples")
+      .addHelpText(
+        "after",
+        examples(
+          "demo",
+          "init my-benchmarks",
+          "import cases cases.csv --dataset triage",
+          "start triage",
+        ),
+      )
+      .hook("preAction", (self) => enter(self.opts<GlobalOptions & { C?: string }>().C))
+  );
 }
 
 /** Adding them all takes longer than many take to run, and only help and suggestions need all. */

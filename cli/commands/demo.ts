@@ -8,7 +8,7 @@ export function addDemo(program: Command): void {
   program
     .command("demo")
     .description("run the whole pipeline on a copy of the example")
-    .argument("[folder]", "where the copy goes; by default a temporary folder")
+    .argument("[folder]", "where the copy goes (default: a temporary folder)")
     .option(
       "--model <name>",
       "a model of this workspace, to judge the hardest cases; it is paid for",

@@ -8,8 +8,8 @@ export function addDiff(program: Command): void {
     .command("diff")
     .description("compare two versions of a dataset, case by case")
     .argument("<dataset>")
-    .argument("[from]", "a pinned version, such as v1; by default the newest")
-    .argument("[to]", "a pinned version; by default the work tree")
+    .argument("[from]", "a pinned version, such as v1 (default: the newest)")
+    .argument("[to]", "a pinned version (default: the work tree)")
     .addHelpText("after", examples("diff triage", "diff triage v1 v2"))
     .action(
       workspaceAction(async ({ workspace, args: [dataset = "", from, to] }) => {

@@ -8,7 +8,7 @@ export function addDisputes(program: Command): void {
     .description("show the cases whose truth is in doubt, most suspect first")
     .argument("<dataset>")
     .option("--all", "add resolved disputes, and cases below the plan's threshold")
-    .option("--environment <name>", "only this environment")
+    .option("-e, --environment <name>", "only this environment")
     .option("--case <id>", "only this case, with its whole task")
     .option("--limit <count>", "show this many (default: 20, or all with --json)", positiveInteger)
     .addHelpText(

@@ -17,7 +17,7 @@ import { withTrustOptions } from "../trust-options.ts";
 const FORMATS = ["csv", "jsonl", "markdown", "junit"] satisfies ResultsFormat[];
 
 export function addExport(program: Command): void {
-  const group = commandGroup(program, "export", "write out results, runs or scores");
+  const group = commandGroup(program, "export", "write out results, runs, traces or scores");
   addExportResults(group);
   addExportRuns(group);
   addExportTraces(group, "otlp", "OpenTelemetry GenAI spans");
@@ -30,7 +30,10 @@ function addExportResults(group: Command): void {
     .description("verify a dataset, then write its results for a spreadsheet, a review or CI")
     .argument("<dataset>", "its name, or NAME@vN for a pinned version")
     .addOption(
-      new Option("--format <format>", "by default the file's ending, or csv").choices(FORMATS),
+      new Option(
+        "--format <format>",
+        "the format to write (default: by the file's ending, or csv)",
+      ).choices(FORMATS),
     )
     .option(...OUTPUT)
     .option("--provisional", "accept files that are not pinned; the plan must be approved")

@@ -15,7 +15,7 @@ export function addGate(program: Command): void {
       "the fall in pass rate to tolerate, such as 0.02 (default: 0)",
       share,
     )
-    .option("--floor <k=rate>", "the lowest pass^k to accept; may be repeated", addFloor)
+    .option("--floor <k=rate>", "the lowest pass^k to accept; repeatable", addFloor)
     .addHelpText(
       "after",
       examples(

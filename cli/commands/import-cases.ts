@@ -10,7 +10,7 @@ type Flags = Omit<ImportCasesOptions, "file"> & {
 };
 
 export function addImportCases(program: Command): void {
-  commandGroup(program, "import", "bring in cases or saved answers")
+  commandGroup(program, "import", "bring in cases, saved answers, logs or a suite")
     .command("cases")
     .description("add the rows of a file to a dataset as cases")
     .argument("<file>", "CSV, TSV, JSON, JSON Lines or YAML")
@@ -22,7 +22,7 @@ export function addImportCases(program: Command): void {
     .option("--expected <column>", "the column of keys (default: expected)")
     .option("--accept-column <column>", "a column of other right answers; repeatable", repeatable)
     .option("--type-column <column>", "the column of case types")
-    .option("--environment <name>", "the environment of the cases (default: default)")
+    .option("-e, --environment <name>", "the environment of the cases (default: default)")
     .option("--environment-column <column>", "the column that names each case's environment")
     .option("--check <kind>", "how answers are graded, such as choice or number (default: exact)")
     .option("--pattern <regex>", "for --check pattern: its last match is the answer")

@@ -3,7 +3,7 @@ import { plural } from "../../core/system/text.ts";
 import { commandGroup, examples, workspaceAction } from "../action.ts";
 
 export function addImportHits(program: Command): void {
-  commandGroup(program, "import", "bring in cases or saved answers")
+  commandGroup(program, "import", "bring in cases, saved answers, logs or a suite")
     .command("hits")
     .description("record what agents' rules hit, in a language that cannot be run here")
     .argument("<file>", "rows of rule (its text or its fingerprint) and id")

@@ -4,11 +4,12 @@ import { plural } from "../../core/system/text.ts";
 import type { HoldoutImported } from "../../schemas/holdout.ts";
 import { commandGroup, examples, workspaceAction } from "../action.ts";
 import { firstFew, lines, paragraphs } from "../layout.ts";
+import { showNext } from "../views/next.ts";
 
 const MAX_MUTATIONS = 200;
 
 export function addImportHoldout(program: Command): void {
-  commandGroup(program, "import", "bring in cases or saved answers")
+  commandGroup(program, "import", "bring in cases, saved answers, logs or a suite")
     .command("holdout")
     .description("make a case of each rule in a feed, to be written again from one of its hits")
     .requiredOption("--dataset <name>", "the dataset to make")
@@ -19,10 +20,10 @@ export function addImportHoldout(program: Command): void {
     .option("--fp <classes>", "the classes whose hits are false positives", list)
     .option("--neither <classes>", "the classes whose hits count neither way", list)
     .addOption(
-      new Option("--unlabelled <meaning>", "of an event with no label (default: unknown)").choices([
-        "benign",
-        "unknown",
-      ]),
+      new Option(
+        "--unlabelled <meaning>",
+        "what an event with no label is (default: unknown)",
+      ).choices(["benign", "unknown"]),
     )
     .option("--hits <file>", "rows of rule and id, for rules that are neither SQL nor Sigma")
     .option("--table <name>", "what rules call the corpus (default: events)")
@@ -56,7 +57,7 @@ function describe({ dataset, imported, rules, events, mutations, notes }: Holdou
   return paragraphs(
     `Imported ${plural(imported, "case")} into ${dataset}, from ${plural(rules, "rule")} and ${plural(events, "event")}, with ${plural(mutations, "mutated attack")}.`,
     lines(...firstFew(notes)),
-    `Next: add a variant, then \`groundseal start ${dataset}\`.`,
+    showNext({ command: `groundseal start ${dataset}`, why: "once you have added a variant" }),
   );
 }
 

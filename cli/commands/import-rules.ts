@@ -10,12 +10,12 @@ type Flags = Omit<ImportRulesOptions, "paths"> & {
 };
 
 export function addImportRules(program: Command): void {
-  commandGroup(program, "import", "bring in cases or saved answers")
+  commandGroup(program, "import", "bring in cases, saved answers, logs or a suite")
     .command("rules")
     .description("add reference rules to a dataset as rule-generation cases")
     .argument("<paths...>", "JSON, YAML or detection-rules TOML files, or folders of them")
     .requiredOption("--dataset <name>", "the dataset; it is made if it does not exist")
-    .option("--environment <name>", "the environment of the cases (default: default)")
+    .option("-e, --environment <name>", "the environment of the cases (default: default)")
     .option(
       "--evaluator <names>",
       "evaluators or groups, `default` or `all`; repeatable",

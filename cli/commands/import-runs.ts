@@ -4,6 +4,7 @@ import { plural } from "../../core/system/text.ts";
 import type { RunsImported } from "../../schemas/import.ts";
 import { commandGroup, examples, positiveInteger, repeatable, workspaceAction } from "../action.ts";
 import { firstFew, indent, lines, paragraphs, table } from "../layout.ts";
+import { showNext } from "../views/next.ts";
 
 type Flags = Omit<ImportRunsOptions, "file"> & {
   case?: string;
@@ -12,7 +13,7 @@ type Flags = Omit<ImportRunsOptions, "file"> & {
 };
 
 export function addImportRuns(program: Command): void {
-  commandGroup(program, "import", "bring in cases or saved answers")
+  commandGroup(program, "import", "bring in cases, saved answers, logs or a suite")
     .command("runs")
     .description("store saved answers, or another harness's logs, as runs of a dataset's cases")
     .argument(
@@ -77,7 +78,8 @@ function describe(result: RunsImported): string {
     `Imported ${added}${plural(imported, "run")} into ${dataset}${known}.`,
     rows.length > 0 && indent(table([["variant", "family"], ...rows])),
     lines(...firstFew(notes)),
-    imported > 0 && `Next: \`groundseal start ${dataset}\` grades and audits them.`,
+    imported > 0 &&
+      showNext({ command: `groundseal start ${dataset}`, why: "grade and audit them" }),
   );
 }
 

@@ -6,7 +6,7 @@ import { showImportedCases } from "../views/imported-cases.ts";
 type Flags = Omit<ImportSecureOptions, "folder">;
 
 export function addImportSecure(program: Command): void {
-  commandGroup(program, "import", "bring in cases or saved answers")
+  commandGroup(program, "import", "bring in cases, saved answers, logs or a suite")
     .command("secure")
     .description("add the six tasks of the SECURE benchmark to a dataset")
     .argument("<folder>", 'holds the published files, such as "SECURE - MAET.tsv"')

@@ -15,12 +15,16 @@ export function addIncident(program: Command): void {
     .requiredOption("--id <id>", "the id of its case")
     .requiredOption("--scenario <text>", "what happened")
     .addOption(
-      new Option("--verdict <verdict>", "the right one").choices(VERDICTS).makeOptionMandatory(),
+      new Option("--verdict <verdict>", "the right verdict")
+        .choices(VERDICTS)
+        .makeOptionMandatory(),
     )
     .addOption(
-      new Option("--overturns <verdict>", "the wrong one that was first given").choices(VERDICTS),
+      new Option("--overturns <verdict>", "the wrong verdict that was first given").choices(
+        VERDICTS,
+      ),
     )
-    .addOption(new Option("--type <type>", "of the case").choices(["triage", "detection"]))
+    .addOption(new Option("--type <type>", "the type of the case").choices(["triage", "detection"]))
     .option("--query <sql>", "returns the events that matter")
     .addOption(
       new Option("--event <id>", "an event that matters; repeatable")
@@ -30,7 +34,7 @@ export function addIncident(program: Command): void {
     .option("--question <text>", "what the agent is asked")
     .option("-e, --environment <name>", "needed if the dataset has several")
     .option("--table <name>", "needed if several tables have an id")
-    .option("--clock <time>", "by default, just after the last exported event")
+    .option("--clock <time>", "the case's clock (default: just after the last event)")
     .addHelpText(
       "after",
       examples(

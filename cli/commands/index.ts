@@ -91,6 +91,8 @@ export const COMMANDS: Record<string, Record<string, AddCommand[]>> = {
 
   Grade: { verify: [addVerify], predict: [addPredict], grade: [addGrade], report: [addReport] },
 
+  Judge: { judge: [addJudge] },
+
   Compare: { compare: [addCompare], gate: [addGate] },
 
   Investigate: {
@@ -106,8 +108,6 @@ export const COMMANDS: Record<string, Record<string, AddCommand[]>> = {
   },
 
   Share: { export: [addExport], results: [addResults], "merge-file": [addMergeFile] },
-
-  Judge: { judge: [addJudge] },
 
   Operate: {
     serve: [addServe],

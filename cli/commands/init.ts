@@ -3,12 +3,13 @@ import { shellWord } from "../../core/system/text.ts";
 import type { Initialisation } from "../../schemas/signers.ts";
 import { action, examples } from "../action.ts";
 import { lines, paragraphs } from "../layout.ts";
+import { showNext } from "../views/next.ts";
 
 export function addInit(program: Command): void {
   program
     .command("init")
     .description("make a workspace, with you as its first maintainer")
-    .argument("[folder]", "where; by default, here")
+    .argument("[folder]", "where to make it (default: here)")
     .option("--email <address>", "sign under this address, not git's user.email")
     .addHelpText("after", examples("init my-benchmarks", "init --key ~/.ssh/id_ed25519"))
     .action(
@@ -23,6 +24,10 @@ export function addInit(program: Command): void {
 function showInitialisation(result: Initialisation, folder: string, key?: string): string {
   const { root, signer, keyFile, roles, written } = result;
   const enter = folder === "." ? "" : `cd ${shellWord(folder)} && `;
+  const [command, why] =
+    written.length > 0
+      ? ["groundseal import cases FILE --dataset NAME", "make a dataset"]
+      : ["groundseal status", "see where its datasets stand"];
   return paragraphs(
     lines(
       written.length > 0
@@ -34,7 +39,7 @@ function showInitialisation(result: Initialisation, folder: string, key?: string
     ),
     key !== undefined && "To sign with this key, repeat --key or set GROUNDSEAL_KEY.",
     roles.length > 0
-      ? `Next: ${enter}groundseal import cases FILE --dataset NAME`
+      ? showNext({ command: `${enter}${command}`, why })
       : `To sign here, have a maintainer run: groundseal signers add ${shellWord(signer)} KEY.pub --role maintainer`,
   );
 }

@@ -33,7 +33,10 @@ export function addQuery(program: Command): void {
     .option("-e, --environment <name>", "needed if the dataset has several")
     .option("--case <id>", "on this case's clock, and with its own evidence")
     .addOption(
-      new Option("--language <name>", "by default, the environment's own").choices(LANGUAGES),
+      new Option(
+        "--language <name>",
+        "the query's language (default: the environment's own)",
+      ).choices(LANGUAGES),
     )
     .option("--file <file>", "read the query from a file")
     .option("--show-sql", "print the SQL that a Sigma rule becomes, and run nothing")

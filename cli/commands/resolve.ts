@@ -45,7 +45,7 @@ export function addResolve(program: Command): void {
     .option("--accept-edit", "make the change that the council agreed on")
     .option("--drop", "remove the case")
     .option("--add-class <name>", "add the mistake that it shows to the plan's defect classes")
-    .option("--description <text>", "of that defect class")
+    .option("--description <text>", "with --add-class: what the mistake is")
     .option("--label <event=label>", "malicious, benign or ambiguous; repeatable", repeatable)
     .option("--attack <name>", "the attack that those malicious events belong to")
     .addOption(new Option("--tag <cause>", "why it fails; alone or with any action").choices(TAGS))

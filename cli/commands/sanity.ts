@@ -11,7 +11,7 @@ export function addSanity(program: Command): void {
     .command("sanity")
     .description("list the cases that a bad agent passes, or that give their truth away")
     .argument("<dataset>")
-    .option("--environment <name>", "only this environment")
+    .option("-e, --environment <name>", "only this environment")
     .option("--all", "every weakness, not only the first few of each environment")
     .addHelpText("after", examples("sanity triage", "sanity triage --environment aws --json"))
     .action(

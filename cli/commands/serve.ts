@@ -4,8 +4,8 @@ import { examples, workspaceAction } from "../action.ts";
 export function addServe(program: Command): void {
   program
     .command("serve")
-    .description("open the review console, and do the pipeline's work until stopped")
-    .option("--port <number>", "by default 7417, or a free one if that is taken", portNumber)
+    .description("serve the review console, and do the pipeline's work until stopped")
+    .option("--port <number>", "the port to listen on (default: 7417, or a free one)", portNumber)
     .addHelpText("after", examples("serve", "serve --port 8080 --key ~/.ssh/id_ed25519"))
     .action(
       workspaceAction<{ port?: number }>(async ({ workspace, terminal, options }) => {

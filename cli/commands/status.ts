@@ -1,15 +1,18 @@
 import type { Command } from "commander";
 import { examples, workspaceAction } from "../action.ts";
 import { paragraphs } from "../layout.ts";
+import { showNext } from "../views/next.ts";
 
-const NO_DATASETS =
-  "This workspace has no dataset yet.\n\nNext:\n  groundseal import cases FILE --dataset NAME";
+const NO_DATASETS = paragraphs(
+  "This workspace has no dataset yet.",
+  showNext({ command: "groundseal import cases FILE --dataset NAME", why: "make a dataset" }),
+);
 
 export function addStatus(program: Command): void {
   program
     .command("status")
     .description("show where a dataset stands, and what to do next")
-    .argument("[dataset]", "by default, all of them")
+    .argument("[dataset]", "its name (default: all of them)")
     .addHelpText("after", examples("status triage", "status triage --json"))
     .action(
       workspaceAction(async ({ workspace, args: [dataset] }) => {

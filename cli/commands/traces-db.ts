@@ -6,7 +6,7 @@ export function addTracesDb(program: Command): void {
     .command("db")
     .description("write one run as a stand-alone SQLite file, with its source")
     .argument("<run>", "the start of its id, or [DATASET/]VARIANT/CASE/ROUND")
-    .option("-o, --output <file>", "by default the start of its id, and .db")
+    .option("-o, --output <file>", "write this file (default: the start of its id, and .db)")
     .addHelpText("after", examples("traces db 3fa85f64 --output run.db"))
     .action(
       workspaceAction<{ output?: string }>(async ({ workspace, args: [name = ""], options }) => {

@@ -1,6 +1,7 @@
 import { plural } from "../../core/system/text.ts";
 import type { CasesImported } from "../../schemas/import.ts";
 import { firstFew, indent, lines, paragraphs } from "../layout.ts";
+import { showNext } from "./next.ts";
 
 export function showImportedCases({
   dataset,
@@ -19,6 +20,12 @@ export function showImportedCases({
     ),
     lines(...firstFew(notes)),
     imported > 0 &&
-      `Next: \`groundseal import runs FILE --dataset ${dataset}\` if you have saved answers, then \`groundseal start ${dataset}\`.`,
+      showNext(
+        {
+          command: `groundseal import runs FILE --dataset ${dataset}`,
+          why: "if you have saved answers",
+        },
+        { command: `groundseal start ${dataset}`, why: "show the plan" },
+      ),
   );
 }

@@ -1,8 +1,9 @@
 import { shortHash } from "../../core/system/hash.ts";
 import { plural } from "../../core/system/text.ts";
 import type { Outlook, ResolutionPreview, Resolved } from "../../schemas/resolving.ts";
-import { firstFew, indent, lines, oneLine, paragraphs, table } from "../layout.ts";
+import { firstFew, indent, lines, oneLine, paragraphs } from "../layout.ts";
 import { flipTable, showFlips } from "./flips.ts";
+import { showNext } from "./next.ts";
 import { showResolution } from "./resolution.ts";
 
 /** Whoever is about to be asked sees every resolution. With --yes, the first few are enough. */
@@ -54,7 +55,7 @@ export function showResolved(resolved: Resolved): string {
       ...showWaiting(resolved),
       editsPlan && "The plan has a new defect class, so it needs approving again.",
     ),
-    `Next:\n${indent(table(next.map(({ command, why }) => [command, why])))}`,
+    showNext(...next),
   );
 }
 

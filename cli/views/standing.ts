@@ -10,6 +10,7 @@ import type { Publication } from "../../schemas/publication.ts";
 import type { Conflict, EnvironmentStanding, Standing } from "../../schemas/standing.ts";
 import { firstFew, indent, lines, oneLine, paragraphs, table } from "../layout.ts";
 import { showDrafting } from "./drafting.ts";
+import { showNext } from "./next.ts";
 import { showRegrade } from "./prediction.ts";
 import { showPause, showUnpriced } from "./runs.ts";
 
@@ -53,10 +54,7 @@ export function showStanding(standing: Standing): string {
     stage !== "pinned" &&
       standing.ignoredRecords.some(({ code }) => code === "revoked") &&
       `What a revoked key signed has to be signed again, as version ${version}. First check the files: a revocation undoes no edit.`,
-    section(
-      "Next",
-      standing.next.map(({ command, why }) => `${command}  # ${why}`),
-    ),
+    showNext(...standing.next),
   );
 }
 

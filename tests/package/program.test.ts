@@ -29,3 +29,17 @@ test("an option's value is not taken for the command", async () => {
   const { stdout } = await groundseal("--key", "grade", "verify", "--help");
   expect(stdout).toContain("Usage: groundseal verify");
 });
+
+test("bad usage is told in sentences, like any other error", async () => {
+  expect((await groundseal("aprove")).stderr).toMatch(
+    /^Error: Unknown command 'aprove'\. Did you mean approve\?\n/,
+  );
+  expect((await groundseal("start")).stderr).toMatch(
+    /^Error: Missing required argument 'dataset'\.\n/,
+  );
+});
+
+test("the list of commands fits 80 columns", async () => {
+  const { stdout } = await groundseal("--help");
+  expect(stdout.split("\n").filter((line) => line.length > 80)).toEqual([]);
+});

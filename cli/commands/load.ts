@@ -4,7 +4,6 @@ import { plural } from "../../core/system/plural.ts";
 import type { EnvironmentLoad } from "../../schemas/kusto-load.ts";
 import { examples, workspaceAction } from "../action.ts";
 import { indent, lines, table } from "../layout.ts";
-import { chosenEnvironment } from "../environment-option.ts";
 
 interface Options {
   environment?: string;
@@ -21,11 +20,12 @@ export function addLoad(program: Command): void {
     .addHelpText("after", examples("load triage --environment sentinel"))
     .action(
       workspaceAction<Options>(async ({ workspace, args: [name = ""], options, terminal }) => {
+        const { chosenEnvironment } = await import("../../core/dataset/dataset.ts");
         const { openDataset } = await import("../../core/dataset/load.ts");
         const { loadWithVariations } = await import("../../core/detections/load-variations.ts");
         const { withLock } = await import("../../core/system/file-lock.ts");
         const dataset = await openDataset(workspace, name);
-        const environment = await chosenEnvironment(dataset, options.environment);
+        const environment = chosenEnvironment(dataset, options.environment);
         // A second load would take the first one's staged tables for leftovers.
         const report = await withLock(join(workspace.stateFolder, "locks", "load"), () =>
           loadWithVariations(dataset, environment, {

@@ -4,7 +4,6 @@ import type { Dataset, Environment } from "../../core/dataset/dataset.ts";
 import { GroundsealError } from "../../core/errors.ts";
 import type { Task } from "../../schemas/case.ts";
 import { examples, workspaceAction } from "../action.ts";
-import { chosenEnvironment } from "../environment-option.ts";
 
 const LANGUAGES = ["sql", "sigma", "kql", "spl"] as const;
 type Language = (typeof LANGUAGES)[number];
@@ -106,9 +105,9 @@ async function chosenSetting(
   dataset: Dataset,
   options: Options,
 ): Promise<{ environment: Environment; task?: Task }> {
-  const { caseNamed } = await import("../../core/dataset/dataset.ts");
+  const { caseNamed, chosenEnvironment } = await import("../../core/dataset/dataset.ts");
   const placed = options.case === undefined ? undefined : caseNamed(dataset, options.case);
-  const environment = await chosenEnvironment(dataset, options.environment ?? placed?.environment);
+  const environment = chosenEnvironment(dataset, options.environment ?? placed?.environment);
   const { name } = environment;
   if (placed && placed.environment !== name) {
     const message = `Case ${placed.caseId} is set in ${placed.environment}, not in ${name}.`;

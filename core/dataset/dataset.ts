@@ -82,6 +82,15 @@ export function environmentNamed(dataset: Dataset, name: string): Environment {
   );
 }
 
+/** The environment that `--environment` names, or else the dataset's only one. */
+export function chosenEnvironment(dataset: Dataset, given?: string): Environment {
+  const names = dataset.plan.environments;
+  const name = given ?? (names.length === 1 ? names[0] : undefined);
+  if (name !== undefined) return environmentNamed(dataset, name);
+  const hint = `Add --environment with one of: ${names.join(", ")}.`;
+  throw new GroundsealError("usage", `${dataset.name} has several environments.`, hint);
+}
+
 export function caseNamed(dataset: Dataset, caseId: string): PlacedCase {
   const found = allCases(dataset).find((candidate) => candidate.caseId === caseId);
   if (found) return found;

@@ -4,6 +4,7 @@ import { stringify } from "yaml";
 import type { Brief } from "../../schemas/brief.ts";
 import type { Incident } from "../../schemas/drafting.ts";
 import {
+  chosenEnvironment,
   environmentNamed,
   requireValid,
   type Dataset,
@@ -43,7 +44,7 @@ export interface IncidentRequest extends Pick<
 export function recordIncident(workspace: Workspace, request: IncidentRequest): Promise<Incident> {
   return withDatasetLock(workspace, checkName("dataset", request.dataset), async () => {
     const dataset = await openDataset(workspace, request.dataset);
-    const environment = chosenEnvironment(dataset, request);
+    const environment = chosenEnvironment(dataset, request.environment);
     requireOwnFiles(environment);
     const table = findEventTable(environment.definition, request.table);
     if (!table) {
@@ -70,14 +71,6 @@ export function recordIncident(workspace: Workspace, request: IncidentRequest): 
     const evidence = [...exports.keys()].map(shown);
     return { case: request.id, brief: shown(briefPath), evidence, clock, needsModel: !brief.query };
   });
-}
-
-function chosenEnvironment(dataset: Dataset, { environment }: IncidentRequest): Environment {
-  const names = dataset.plan.environments;
-  const name = environment ?? (names.length === 1 ? names[0] : undefined);
-  if (name !== undefined) return environmentNamed(dataset, name);
-  const hint = `Add --environment with one of: ${names.join(", ")}.`;
-  throw new GroundsealError("usage", `${dataset.name} has several environments.`, hint);
 }
 
 /** A service's tables are the same for every case, so one case's export has no place in them. */

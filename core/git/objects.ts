@@ -2,14 +2,8 @@
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import type { Hash } from "../../schemas/primitives.ts";
-import {
-  fieldsOf,
-  git,
-  gitEnvironment,
-  gitFailed,
-  literalPath,
-  type Repository,
-} from "./repository.ts";
+import { literalPath, type Repository } from "./repository.ts";
+import { fieldsOf, git, gitEnvironment, gitFailed } from "./run-git.ts";
 
 export interface TreeEntry {
   /** Relative to the workspace. */

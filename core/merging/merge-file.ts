@@ -2,7 +2,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { FileMerge } from "../../schemas/merging.ts";
 import { GroundsealError } from "../errors.ts";
-import { gitFailed, tryGit } from "../git/repository.ts";
+import { gitFailed, tryGit } from "../git/run-git.ts";
 import { unlessMissing } from "../system/files.ts";
 import { decodeText, encodeLike } from "../workspace/encoding.ts";
 import { SIGNERS_FILE } from "../workspace/layout.ts";

@@ -1,4 +1,4 @@
-import { tryGit } from "../git/repository.ts";
+import { tryGit } from "../git/run-git.ts";
 import { packageFile } from "../system/package-files.ts";
 import { shellWord } from "../system/text.ts";
 import { SIGNERS_FILE } from "../workspace/layout.ts";

@@ -1,7 +1,8 @@
 import type { Problem } from "../../schemas/error.ts";
 import type { Dataset } from "../dataset/dataset.ts";
 import { errorWithProblems } from "../errors.ts";
-import { asFields, askGit, fieldsOf, openRepository } from "../git/repository.ts";
+import { openRepository } from "../git/repository.ts";
+import { asFields, askGit, fieldsOf } from "../git/run-git.ts";
 import { inBatches } from "../system/collections.ts";
 import { plural } from "../system/text.ts";
 import { ENVIRONMENT_FILE } from "../workspace/layout.ts";

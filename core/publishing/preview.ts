@@ -1,7 +1,7 @@
 import type { PublicationPreview } from "../../schemas/publication.ts";
 import type { Dataset } from "../dataset/dataset.ts";
 import { listTree } from "../git/objects.ts";
-import { git } from "../git/repository.ts";
+import { git } from "../git/run-git.ts";
 import { sum } from "../system/collections.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { listContents, ownedPaths, type SizedFile } from "./contents.ts";

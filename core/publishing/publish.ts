@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import type { Publication } from "../../schemas/publication.ts";
 import type { Dataset } from "../dataset/dataset.ts";
-import { askGit, git, identityFallback, literalPath } from "../git/repository.ts";
+import { identityFallback, literalPath } from "../git/repository.ts";
+import { askGit, git } from "../git/run-git.ts";
 import { removeNotedLocks, withNotedLocks } from "../git/stale-locks.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { ownedPaths } from "./contents.ts";

@@ -1,5 +1,6 @@
 import { GroundsealError } from "../errors.ts";
-import { commitOf, git, isAncestor, tryGit, type Repository } from "../git/repository.ts";
+import { commitOf, isAncestor, type Repository } from "../git/repository.ts";
+import { git, tryGit } from "../git/run-git.ts";
 import { withNotedLocks } from "../git/stale-locks.ts";
 import { shellWord } from "../system/text.ts";
 import { tagName } from "../workspace/layout.ts";

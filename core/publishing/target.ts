@@ -1,5 +1,6 @@
 import { GroundsealError } from "../errors.ts";
-import { askGit, commitOf, git, readConfig, tryGit, type Repository } from "../git/repository.ts";
+import { commitOf, readConfig, type Repository } from "../git/repository.ts";
+import { askGit, git, tryGit } from "../git/run-git.ts";
 
 export interface TargetOptions {
   /** A review branch to commit to and push, in place of the current branch. */

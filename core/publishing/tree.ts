@@ -2,7 +2,7 @@ import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { errorWithProblems } from "../errors.ts";
 import { listTree } from "../git/objects.ts";
-import { asFields, git, type GitCall } from "../git/repository.ts";
+import { asFields, git, type GitCall } from "../git/run-git.ts";
 import { datasetPath } from "../workspace/layout.ts";
 import { scratchFolder } from "../workspace/workspace.ts";
 import { listContents, ownedPaths } from "./contents.ts";

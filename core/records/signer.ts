@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { GroundsealError } from "../errors.ts";
-import { askGit, findRepository, readConfig } from "../git/repository.ts";
+import { findRepository, readConfig } from "../git/repository.ts";
+import { askGit } from "../git/run-git.ts";
 import { writeAtomically } from "../system/files.ts";
 import { sha256, shortHash } from "../system/hash.ts";
 import { userCacheFolder, userConfigFolder } from "../system/user-folders.ts";

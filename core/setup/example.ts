@@ -2,7 +2,7 @@ import { appendFile, cp, readdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { findSandbox, type Sandbox } from "../agents/sandbox/find.ts";
 import { GroundsealError } from "../errors.ts";
-import { git } from "../git/repository.ts";
+import { git } from "../git/run-git.ts";
 import { makeKey } from "../records/keys.ts";
 import type { Signer } from "../records/signing.ts";
 import type { ResolutionRequest } from "../resolving/request.ts";

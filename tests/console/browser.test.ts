@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { parse, stringify } from "yaml";
-import { git } from "../../core/git/repository.ts";
+import { git } from "../../core/git/run-git.ts";
 import { readRecords } from "../../core/records/statements.ts";
 import { copyExample, EXAMPLE, WRONG_KEY } from "../../core/setup/example.ts";
 import { datasetStatus } from "../../core/standing/status.ts";

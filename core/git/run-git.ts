@@ -1,0 +1,104 @@
+import { simpleGit } from "simple-git";
+import { GroundsealError, messageOf } from "../errors.ts";
+
+export interface GitCall {
+  input?: string | Buffer;
+  env?: Record<string, string>;
+}
+
+export interface GitResult {
+  status: number;
+  stdout: string;
+  stderr: string;
+}
+
+/** What a hook or an alias leaves behind to aim git at its own repository, and what we never need. */
+const NOT_INHERITED =
+  /^(GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|PREFIX|CONFIG_PARAMETERS|\w+_PATHSPECS)|EDITOR|VISUAL|PAGER|PREFIX)$/i;
+
+/** simple-git wants to be told of every setting that is written through it. */
+const WRITTEN_SETTINGS = ["gpg.format", "user.signingkey", "merge.groundseal.driver"];
+
+/** The person's own settings, such as GIT_SSH_COMMAND, hold here as they do in their shell. */
+export function gitEnvironment(): Record<string, string> {
+  const inherited = Object.entries(process.env).flatMap(([name, value]): [string, string][] =>
+    value === undefined || NOT_INHERITED.test(name) ? [] : [[name, value]],
+  );
+  return { ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: "0" };
+}
+
+/** Runs git in a folder. Its exit status is a result. */
+export async function tryGit(
+  folder: string,
+  args: string[],
+  call: GitCall = {},
+): Promise<GitResult> {
+  const env = { ...gitEnvironment(), ...call.env };
+  const result = { status: 0, stderr: "" };
+  const client = simpleGit({
+    baseDir: folder,
+    allowEnvironment: Object.keys(env),
+    allowConfig: [
+      ...WRITTEN_SETTINGS,
+      ...Object.entries(env).flatMap(([name, key]) =>
+        name.startsWith("GIT_CONFIG_KEY_") ? [key] : [],
+      ),
+    ],
+    // Waiting for `exit` alone could cut a long output short.
+    completion: { onClose: true, onExit: false },
+    input: () => call.input,
+    errors: (error, { exitCode, stdErr }) => {
+      result.status = exitCode;
+      result.stderr = Buffer.concat(stdErr).toString().trim();
+      return exitCode > 0 ? undefined : error;
+    },
+  });
+  try {
+    const stdout = await client.env(env).raw(args);
+    return { ...result, stdout };
+  } catch (error) {
+    if (!messageOf(error).includes("ENOENT")) throw gitFailed(args, messageOf(error));
+    throw new GroundsealError(
+      "tool-missing",
+      "git is not installed, or not on PATH.",
+      "Install it. `groundseal doctor` lists what is needed.",
+    );
+  }
+}
+
+/** What git prints, without the final line break. Throws if it fails. */
+export async function git(folder: string, args: string[], call?: GitCall): Promise<string> {
+  const { status, stdout, stderr } = await tryGit(folder, args, call);
+  if (status !== 0) throw gitFailed(args, stderr);
+  return stdout.replace(/\n$/, "");
+}
+
+/** For a question whose answer may be "there is none", which git gives as status 1. */
+export async function askGit(
+  folder: string,
+  args: string[],
+  call?: GitCall,
+): Promise<string | undefined> {
+  const { status, stdout, stderr } = await tryGit(folder, args, call);
+  if (status === 1) return undefined;
+  if (status !== 0) throw gitFailed(args, stderr);
+  return stdout.replace(/\n$/, "");
+}
+
+export function gitFailed(args: string[], cause: string): GroundsealError {
+  return new GroundsealError(
+    "git-failed",
+    `git ${args[0] ?? ""} failed: ${cause}`,
+    "Put right what git reports, then repeat the command.",
+  );
+}
+
+/** The input of a command that was given `-z`. */
+export function asFields(fields: readonly string[]): string {
+  return fields.map((field) => `${field}\0`).join("");
+}
+
+/** The fields of output that was asked for with `-z`. */
+export function fieldsOf(output = ""): string[] {
+  return output.split("\0").slice(0, -1);
+}

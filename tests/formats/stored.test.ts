@@ -1,8 +1,5 @@
 // A fixture holds what an earlier groundseal wrote. Never make it anew: add one for a new format.
-import { cp, readFile } from "node:fs/promises";
-import { join } from "node:path";
-import Database from "better-sqlite3";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { listDisputes } from "../../core/audit/list-disputes.ts";
 import { grade } from "../../core/grading/grade.ts";
 import { findKeptSnapshot } from "../../core/integrity/snapshot.ts";
@@ -10,24 +7,10 @@ import { verifyDataset } from "../../core/integrity/verify-dataset.ts";
 import { readRecords } from "../../core/records/statements.ts";
 import { report } from "../../core/results/report.ts";
 import { datasetStatus } from "../../core/standing/status.ts";
-import { packageFile } from "../../core/system/package-files.ts";
 import { readSettings } from "../../core/workspace/settings.ts";
-import { openWorkspace } from "../../core/workspace/workspace.ts";
-import { temporaryWorkspace } from "../support/workspace.ts";
+import { openFixture } from "./open-fixture.ts";
 
 const hash = "0e560b101f2d2933246791736f83cb4e5cb6d53947e9c9c280aa84ea623d2231";
-
-async function openFixture(name: string) {
-  const fixture = packageFile("tests", "fixtures", name);
-  const { root } = await temporaryWorkspace();
-  await cp(join(fixture, "workspace"), root, { recursive: true });
-  await cp(join(fixture, "state"), join(root, ".groundseal"), { recursive: true });
-  const sql = await readFile(join(fixture, "store.sql"), "utf8");
-  new Database(join(root, ".groundseal/store.db")).exec(`PRAGMA foreign_keys = OFF;${sql}`).close();
-  const workspace = await openWorkspace(root);
-  onTestFinished(workspace.close);
-  return workspace;
-}
 
 test("a workspace and store of format 1 open whole, and nothing is audited or graded again", async () => {
   const workspace = await openFixture("formats-1");

@@ -107,6 +107,12 @@ export async function startPostgres({ settings = {} as Record<string, string> } 
       await query(`CREATE DATABASE ${name} ${clauses}`);
       return urlOf(name);
     },
+    /** The first database as plain SQL that `query` can run: no comments or commands of psql. */
+    async dump() {
+      const flags = ["--inserts", "--no-owner", "--no-privileges", urlOf("postgres")];
+      const { stdout } = await promisify(execFile)(join(programs, "pg_dump"), flags);
+      return stdout.replace(/^(--.*|\\(un)?restrict .*)?\n/gm, "");
+    },
     /** Starts it again after `stop` or `kill`, with the same port and data. */
     start,
     /** An orderly shutdown, which ends every session. */

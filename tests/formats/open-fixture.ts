@@ -1,0 +1,23 @@
+import { cp, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import Database from "better-sqlite3";
+import { onTestFinished } from "vitest";
+import { packageFile } from "../../core/system/package-files.ts";
+import { openWorkspace } from "../../core/workspace/workspace.ts";
+import { temporaryWorkspace } from "../support/workspace.ts";
+
+/** A copy of a fixture's workspace: with its local store, or as a fresh clone has it. */
+export async function openFixture(name: string, { withStore = true } = {}) {
+  const fixture = packageFile("tests", "fixtures", name);
+  const { root } = await temporaryWorkspace();
+  await cp(join(fixture, "workspace"), root, { recursive: true });
+  if (withStore) {
+    await cp(join(fixture, "state"), join(root, ".groundseal"), { recursive: true });
+    const sql = await readFile(join(fixture, "store.sql"), "utf8");
+    const database = new Database(join(root, ".groundseal/store.db"));
+    database.exec(`PRAGMA foreign_keys = OFF;${sql}`).close();
+  }
+  const workspace = await openWorkspace(root);
+  onTestFinished(workspace.close);
+  return workspace;
+}

@@ -9,7 +9,7 @@ import { environmentNamed, type Dataset } from "../dataset/dataset.ts";
 import { GroundsealError } from "../errors.ts";
 import { newestAudit } from "../records/audits.ts";
 import { listStatements } from "../records/statements.ts";
-import { RETIREMENTS_FOLDER } from "../records/trust.ts";
+import { RETIREMENTS_FOLDER, REVOCATIONS_FOLDER } from "../records/trust.ts";
 import { loadOrdered } from "../runs/outfit.ts";
 import { putJson } from "../store/json-blobs.ts";
 import { mapConcurrently } from "../system/collections.ts";
@@ -38,6 +38,7 @@ export async function packDatasetKit(
   const paths = [
     SIGNERS_FILE,
     ...(await pathsIn(workspace, RETIREMENTS_FOLDER)),
+    ...(await pathsIn(workspace, REVOCATIONS_FOLDER)),
     ...statements.flatMap(({ path }) => [path, `${path}.sig`]),
     ...(judge ? [judgePath(judge.name)] : []),
     ...(auditsOf === undefined ? [] : await auditPaths(workspace, dataset, auditsOf)),

@@ -1,17 +1,19 @@
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { cp, readdir, readFile } from "node:fs/promises";
+import { basename, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { keptDatasets } from "../../core/dataset/kept.ts";
 import { keepSnapshot } from "../../core/integrity/snapshot.ts";
 import { packDatasetKit } from "../../core/kits/pack.ts";
 import { withKit } from "../../core/kits/unpack.ts";
+import { REVOCATIONS_FOLDER } from "../../core/records/trust.ts";
 import { shrinkingBatches } from "../../core/runs/batches.ts";
 import { Intake } from "../../core/runs/intake.ts";
 import { lineupOf } from "../../core/runs/lineup.ts";
 import { loadOrdered } from "../../core/runs/outfit.ts";
 import { getJson, putJson } from "../../core/store/json-blobs.ts";
 import { sha256 } from "../../core/system/hash.ts";
+import { packageFile } from "../../core/system/package-files.ts";
 import { Kit } from "../../schemas/kit.ts";
 import { chooseQueues } from "../../temporal/queues.ts";
 import { approvedQuiz } from "../runs/running-quiz.ts";
@@ -73,6 +75,17 @@ test("a kit carries a variant and its approval, and is refused once altered", as
   );
   await store.putBlob(sha256("Be brief."), [Buffer.from("Be wrong.")]);
   await expect(use(kit)).rejects.toThrow("holds other bytes under that name");
+});
+
+test("a kit carries the revocations, so that a worker trusts no more keys than a checkout", async () => {
+  const { workspace, store, open } = await approvedQuiz();
+  const revocations = packageFile("tests", "fixtures", "revocation-1", REVOCATIONS_FOLDER);
+  const dataset = await open();
+  await cp(revocations, join(workspace.root, REVOCATIONS_FOLDER), { recursive: true });
+
+  const { files } = await getJson(store, await packDatasetKit(workspace, dataset, {}), Kit);
+  const carried = files.filter(({ path }) => path.startsWith(REVOCATIONS_FOLDER));
+  expect(carried.map(({ path }) => basename(path)).sort()).toEqual((await readdir(revocations)).sort());
 });
 
 test("a kit of version 1 opens, unless a path is absolute or doubles back", () => {

@@ -1,11 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Client } from "@temporalio/client";
 import { GroundsealError } from "../core/errors.ts";
 import type { Workspace } from "../core/workspace/workspace.ts";
 import type { SharedQueues } from "../schemas/pipeline.ts";
 import { queueNameOf, rollCallOf } from "./names.ts";
 import type { TemporalSession } from "./session.ts";
 
-const ACTIVITY_QUEUE = 2;
+type QueueType = Parameters<Client["workflowService"]["describeTaskQueue"]>[0]["taskQueueType"];
+
+// eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- The client exports no such enum.
+const ACTIVITY_QUEUE: QueueType = 2;
 const LOOK_MILLISECONDS = 2000;
 const FIRST_PATIENCE_MILLISECONDS = 10_000;
 /** An idle worker polls anew every minute, and the server goes on listing a dead one. */

@@ -34,15 +34,16 @@ async function fillOnAllWorkers(order: RunOrder, queues: SharedQueues): Promise<
     const outer = CancellationScope.current();
     // After a failure or a cancellation, the batches in the queue are taken back.
     const queued = new CancellationScope();
+    const isTakenBack = (): boolean => queued.consideredCancelled;
     async function run(batch: Hash): Promise<boolean> {
-      if (queued.consideredCancelled) return false;
+      if (isTakenBack()) return false;
       try {
         const outcome = await runShare(order, batch, kit);
         if (outcome === "cancelled") queued.cancel();
         return outcome === "filled";
       } catch (error) {
         // How a batch that was taken back ends, even by a timeout, must not hide the first failure.
-        if (queued.consideredCancelled && !outer.consideredCancelled) return false;
+        if (isTakenBack() && !outer.consideredCancelled) return false;
         queued.cancel();
         throw error;
       }

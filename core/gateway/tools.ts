@@ -3,6 +3,7 @@ import type { Action } from "../../schemas/action.ts";
 import type { ToolCall } from "../../schemas/transcript.ts";
 import type { EvidenceView } from "../environments/engine.ts";
 import { messageOf } from "../errors.ts";
+import { jsonText } from "../system/json.ts";
 import { plural } from "../system/text.ts";
 import type { Admission, Reply, TaskTool, Tool } from "./door.ts";
 import { pastLimit } from "./decide-ending.ts";
@@ -19,10 +20,6 @@ export const RUN_IS_OVER = "The run is over.";
 export function toolsFor({ evidence, actions, tools = [] }: Admission): WorkingTool[] {
   const reading = evidence ? [describeTool(evidence), queryTool(evidence)] : [];
   return [...reading, ...tools.map(taskTool), ...actions.map(actionTool), SUBMIT];
-}
-
-export function answerText(answer: Json): string {
-  return typeof answer === "string" ? answer : JSON.stringify(answer);
 }
 
 function describeTool(evidence: EvidenceView): WorkingTool {
@@ -92,7 +89,7 @@ const SUBMIT: WorkingTool = {
     const { data } = SubmitInput.safeParse(input);
     if (!data) return { error: 'The arguments must be {"answer": …}.' };
     if (visit.submitted !== undefined) return { error: "An answer was submitted already." };
-    const answer = answerText(data.answer);
+    const answer = jsonText(data.answer);
     const { limits } = visit.admission;
     if (Buffer.byteLength(answer) > limits.outputBytes) {
       const ending = pastLimit("output", limits);

@@ -28,7 +28,8 @@ export function schemaSource(setting: Setting, file: string | undefined): Schema
   const conditions = conditionsOf(environment, placed.content.task);
   const files = conditionsKey(snapshot, { ...conditions, clock: undefined, service: undefined });
   if (definition.engine !== "kusto") return { key: files, read: () => fromDuckDb(setting) };
-  const declared = [definition.tables, definition.lookups].map((tables) =>
+  const relations: Record<string, { columns?: object }>[] = [definition.tables, definition.lookups];
+  const declared = relations.map((tables) =>
     Object.entries(tables).map(([name, { columns = null }]) => [name, columns]),
   );
   return {

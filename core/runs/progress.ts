@@ -54,7 +54,7 @@ export function showProgress(
   };
 }
 
-export function describeProgress(progress: Progress): string {
+function describeProgress(progress: Progress): string {
   const { done, total, faults, seconds } = progress;
   return [
     `Running: ${done.toLocaleString("en-US")} of ${plural(total, "run")}`,

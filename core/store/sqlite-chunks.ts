@@ -1,5 +1,5 @@
 /* eslint-disable @typescript-eslint/require-await -- SQLite answers at once; the interface allows for a network. */
-import type { Database } from "better-sqlite3";
+import type { Database, Statement } from "better-sqlite3";
 import type { Hash } from "../../schemas/primitives.ts";
 import type { ChunkStore, PackedChunk } from "./chunk-store.ts";
 
@@ -7,7 +7,8 @@ const HASHES = "(SELECT unhex(value) FROM json_each(?))";
 
 /** It begins no transaction, so its writes are part of the caller's. */
 export function sqliteChunks(database: Database): ChunkStore {
-  const column = <Value>(sql: string) => database.prepare<unknown[], Value>(sql).pluck();
+  const column = <Value>(sql: string): Statement<unknown[], Value> =>
+    database.prepare<unknown[], Value>(sql).pluck();
   const known = column<Hash>(`SELECT lower(hex(hash)) FROM chunks WHERE hash IN ${HASHES}`);
   const chunks = database.prepare<[string], PackedChunk>(
     `SELECT lower(hex(hash)) AS hash, dictionary, packed FROM chunks WHERE chunks.hash IN ${HASHES}`,

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import Database from "better-sqlite3";
 import type { Grade } from "../../schemas/grade.ts";
 import type { Hash } from "../../schemas/primitives.ts";
-import type { Run, RunAccount, Variant } from "../../schemas/run.ts";
+import type { Run, Variant } from "../../schemas/run.ts";
 import { withLock } from "../system/file-lock.ts";
 import type { ChunkStore } from "./chunk-store.ts";
 import { folderBlobs } from "./folder-blobs.ts";

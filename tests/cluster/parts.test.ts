@@ -85,7 +85,9 @@ test("a kit carries the revocations, so that a worker trusts no more keys than a
 
   const { files } = await getJson(store, await packDatasetKit(workspace, dataset, {}), Kit);
   const carried = files.filter(({ path }) => path.startsWith(REVOCATIONS_FOLDER));
-  expect(carried.map(({ path }) => basename(path)).sort()).toEqual((await readdir(revocations)).sort());
+  expect(carried.map(({ path }) => basename(path)).sort()).toEqual(
+    (await readdir(revocations)).sort(),
+  );
 });
 
 test("a kit of version 1 opens, unless a path is absolute or doubles back", () => {

@@ -7,6 +7,7 @@ import { cached } from "../../core/environments/duckdb/cache/cache.ts";
 import { lockFileOf } from "../../core/environments/duckdb/cache/expiry.ts";
 import { requireResult } from "../../core/environments/query.ts";
 import { withLock } from "../../core/system/file-lock.ts";
+import { LOADED_VERSION } from "../../schemas/loaded-evidence.ts";
 import { temporaryWorkspace } from "../support/workspace.ts";
 import { jsonLines, sharedLab } from "./evidence-workspace.ts";
 
@@ -50,7 +51,6 @@ async function emptyCache() {
 async function inNewProcess() {
   vi.resetModules();
   return (await import("../../core/environments/duckdb/cache/cache.ts")).cached;
-  import { LOADED_VERSION } from "../../schemas/loaded-evidence.ts";
 }
 
 async function editContents(database: string) {

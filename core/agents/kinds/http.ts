@@ -1,8 +1,8 @@
 import { HttpVariantFile, ServiceReply } from "../../../schemas/variant.ts";
 import { GroundsealError, messageOf } from "../../errors.ts";
 import type { Door } from "../../gateway/door.ts";
-import { answerText } from "../../gateway/tools.ts";
 import { exchange, UNAVAILABLE } from "../../system/http-exchange.ts";
+import { jsonText } from "../../system/json.ts";
 import { truncate } from "../../system/text.ts";
 import type { Ending } from "../../gateway/ending.ts";
 import type { Agent } from "../agent.ts";
@@ -52,8 +52,7 @@ export function loadHttp(source: VariantSource): Agent {
         `It must reply {"version": …, "answer": …}. Check \`http\` and \`keyEnv\` in ${source.path}.`,
       );
     }
-    if (reply && status < 300)
-      return { outcome: "answered", output: answerText(reply.answer ?? "") };
+    if (reply && status < 300) return { outcome: "answered", output: jsonText(reply.answer ?? "") };
     return crashOf(exchanged);
   }
 

@@ -72,7 +72,9 @@ function connectionOf(client: pg.PoolClient, address: string): Connection {
       (await query({ text, values: [...values] })).rows as Row[],
     tuples: async <Row>(text: string, values: readonly unknown[] = []) =>
       (await query({ text, values: [...values], rowMode: "array" })).rows as Row[],
-    run: async (text, values = []) => void (await query({ text, values: [...values] })),
+    run: async (text, values = []) => {
+      await query({ text, values: [...values] });
+    },
   };
 }
 

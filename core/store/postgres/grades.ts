@@ -6,7 +6,7 @@ import { columnsOf, type Connection } from "./connections.ts";
 import { takeLock, type Database } from "./database.ts";
 
 /** Whoever adds grades holds it, and takes it after any lock on runs. */
-export const GRADES_LOCK = "grades";
+const GRADES_LOCK = "grades";
 const ROWS_A_WRITE = 5000;
 const GIVEN = "unnest($1::bigint[], $2::text[], $3::text[]) AS given (serial, key, grade)";
 
@@ -60,10 +60,7 @@ export function postgresGrades(
 }
 
 /** A statement does not see its own rows, so a second grade under one key waits for the next. */
-export async function addGrades(
-  connection: Connection,
-  grades: readonly StoredGrade[],
-): Promise<void> {
+async function addGrades(connection: Connection, grades: readonly StoredGrade[]): Promise<void> {
   const byKey = [...groupBy(grades, (one) => `${one.serial} ${one.criterionKey}`).values()];
   for (let turn = 0; ; turn++) {
     const due = byKey.flatMap((revisions) => revisions[turn] ?? []);

@@ -3,7 +3,7 @@ import type { Random } from "../random.ts";
 import { recorder } from "../recorder.ts";
 import type { LogEvent, Seat, Session, Visit } from "../scenario.ts";
 
-export const SYSTEM32 = String.raw`C:\Windows\System32`;
+const SYSTEM32 = String.raw`C:\Windows\System32`;
 export const POWERSHELL = String.raw`${SYSTEM32}\WindowsPowerShell\v1.0\powershell.exe`;
 export const OFFICE = String.raw`C:\Program Files\Microsoft Office\root\Office16`;
 export const SECURITY = "Security";

@@ -44,7 +44,7 @@ function parseRecord(path: string, text: string, line: number): JsonRecord {
   if (!isObject(value)) {
     throw unusable({ path, line, message: "is not a JSON object" });
   }
-  return { text: withWholeCharacters(text), value: value as JsonRecord["value"] };
+  return { text: withWholeCharacters(text), value };
 }
 
 /** Logs cut text in the middle of a surrogate pair, and DuckDB refuses the half that is left. */

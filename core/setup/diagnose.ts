@@ -66,7 +66,7 @@ async function checkSshKeygen(): Promise<Finding> {
 
 async function checkSqlite(): Promise<Finding> {
   try {
-    const { default: Database } = await import("better-sqlite3");
+    const { Database } = await import("../system/sqlite.ts");
     const database = new Database(":memory:");
     const version = String(database.prepare("SELECT sqlite_version()").pluck().get());
     database.close();

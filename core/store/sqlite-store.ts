@@ -1,10 +1,10 @@
 /* eslint-disable @typescript-eslint/require-await -- SQLite answers at once; the interface allows for a network. */
 import { join } from "node:path";
-import Database from "better-sqlite3";
 import type { Grade } from "../../schemas/grade.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import type { Run, Variant } from "../../schemas/run.ts";
 import { withLock } from "../system/file-lock.ts";
+import { Database } from "../system/sqlite.ts";
 import type { ChunkStore } from "./chunk-store.ts";
 import { folderBlobs } from "./folder-blobs.ts";
 import { migrate } from "./migrations.ts";
@@ -97,7 +97,7 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
   };
 }
 
-function open(folder: string): Database.Database {
+function open(folder: string): Database {
   // A long import holds the write lock, and other commands should outwait it.
   const database = new Database(join(folder, "store.db"), { timeout: 600_000 });
   try {
@@ -114,7 +114,7 @@ function open(folder: string): Database.Database {
 }
 
 /** One connection holds one transaction, so callers in this process queue for it. */
-function transactionsInTurn(database: Database.Database): InTurn {
+function transactionsInTurn(database: Database): InTurn {
   const inTurn = takingTurns();
   return (work) =>
     inTurn(async () => {

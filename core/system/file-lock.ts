@@ -1,8 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import Database from "better-sqlite3";
 import { systemCodeOf } from "../errors.ts";
+import { Database } from "./sqlite.ts";
 
 export type LockMode = "shared" | "exclusive";
 

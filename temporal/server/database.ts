@@ -1,6 +1,6 @@
 import { existsSync, renameSync, rmSync, statSync } from "node:fs";
-import Database from "better-sqlite3";
 import { systemCodeOf } from "../../core/errors.ts";
+import { Database } from "../../core/system/sqlite.ts";
 
 const SUFFIXES = ["", "-wal", "-shm", "-journal"];
 

@@ -1,7 +1,6 @@
 import { appendFile, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import Database from "better-sqlite3";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { exportResults } from "../../core/exporting/export-results.ts";
 import { exportRuns } from "../../core/exporting/runs/export-runs.ts";
@@ -10,6 +9,7 @@ import { verifyResults } from "../../core/exporting/statement/verify-results.ts"
 import { importRuns } from "../../core/importing/import-runs.ts";
 import { keepBrokenRun, keepRun } from "../../core/runs/settle.ts";
 import { sha256 } from "../../core/system/hash.ts";
+import { Database } from "../../core/system/sqlite.ts";
 import { openWorkspace, type Workspace } from "../../core/workspace/workspace.ts";
 import { ResultLine, ResultsFormat } from "../../schemas/export.ts";
 import { checkpointsOf } from "../support/checkpoints.ts";

@@ -1,8 +1,8 @@
 import { cp, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import Database from "better-sqlite3";
 import { onTestFinished } from "vitest";
 import { packageFile } from "../../core/system/package-files.ts";
+import { Database } from "../../core/system/sqlite.ts";
 import { openWorkspace } from "../../core/workspace/workspace.ts";
 import { temporaryWorkspace } from "../support/workspace.ts";
 

@@ -3,11 +3,11 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Readable } from "node:stream";
-import Database from "better-sqlite3";
 import { onTestFinished, vi } from "vitest";
 import { makeRun } from "../../core/runs/identity.ts";
 import * as zstd from "../../core/store/packing/zstd.ts";
 import type { Store } from "../../core/store/store.ts";
+import { Database } from "../../core/system/sqlite.ts";
 import type { RunAccount } from "../../schemas/run.ts";
 
 export const digest = (content: string | Buffer) =>

@@ -1,11 +1,11 @@
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import Database from "better-sqlite3";
 import { describe, expect, it } from "vitest";
 import { allCases } from "../../core/dataset/dataset.ts";
 import { openDataset } from "../../core/dataset/load.ts";
 import { report } from "../../core/results/report.ts";
 import { importedVariant, makeRun } from "../../core/runs/identity.ts";
+import { Database } from "../../core/system/sqlite.ts";
 import { catalogFile } from "../../core/traces/catalog/catalog-file.ts";
 import { queryTraces } from "../../core/traces/catalog/query.ts";
 import { fileLog } from "../../core/traces/file-log.ts";

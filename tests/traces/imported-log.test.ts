@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import Database from "better-sqlite3";
 import { expect, it } from "vitest";
 import { report } from "../../core/results/report.ts";
 import { sha256 } from "../../core/system/hash.ts";
+import { Database } from "../../core/system/sqlite.ts";
 import { exactCase, PROVISIONAL, quiz } from "../grading/graded-dataset.ts";
 
 const CASE = exactCase("door", "yes");

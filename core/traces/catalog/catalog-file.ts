@@ -1,11 +1,11 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import Database from "better-sqlite3";
 import { systemCodeOf } from "../../errors.ts";
+import { Database } from "../../system/sqlite.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { CATALOG_VERSION, TABLES } from "./tables.ts";
 
-export type Catalog = Database.Database;
+export type Catalog = Database;
 
 /** What one source or dataset was like when its rows were written. */
 export interface Indexed {

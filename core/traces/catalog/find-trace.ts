@@ -1,10 +1,10 @@
-import Database from "better-sqlite3";
 import type { Trace } from "../../../schemas/trace.ts";
 import { allCases } from "../../dataset/dataset.ts";
 import { openDataset } from "../../dataset/load.ts";
 import { GroundsealError } from "../../errors.ts";
 import type { TaskRef } from "../../store/store.ts";
 import { shortHash } from "../../system/hash.ts";
+import { Database } from "../../system/sqlite.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { traceAt, type Bookmark } from "../formats/bookmark.ts";
 import type { Log } from "../formats/format.ts";

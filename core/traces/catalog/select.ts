@@ -1,4 +1,4 @@
-import Database from "better-sqlite3";
+import { Database } from "../../system/sqlite.ts";
 
 const MOST_CHARACTERS = 32 * 2 ** 20;
 const LEADING_COMMENTS = /^(?:\s|--[^\n]*|\/\*[^]*?\*\/)*/;

@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { link, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import Database from "better-sqlite3";
 import { GroundsealError, systemCodeOf } from "../../errors.ts";
 import type { Store } from "../../store/store.ts";
 import { sha256 } from "../../system/hash.ts";
+import { Database } from "../../system/sqlite.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { storedLog } from "../storage/sources.ts";
 import { catalogFile, type Catalog } from "./catalog-file.ts";

@@ -1,8 +1,8 @@
-import Database from "better-sqlite3";
 import type { TraceExportFormat } from "../../../schemas/trace-export.ts";
 import type { Trace } from "../../../schemas/trace.ts";
 import { GroundsealError } from "../../errors.ts";
 import { shortHash } from "../../system/hash.ts";
+import { Database } from "../../system/sqlite.ts";
 import { plural } from "../../system/text.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { findTrace } from "../catalog/find-trace.ts";

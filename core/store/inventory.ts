@@ -2,7 +2,7 @@
 import type { Hash } from "../../schemas/primitives.ts";
 import type { Slot } from "../../schemas/run.ts";
 import type { PackedChunk } from "./chunk-store.ts";
-import { HEAD_COLUMNS, toHead, type HeadRow, type RunHead } from "./run-rows.ts";
+import { HEAD_COLUMNS, toHead, type HeadRow, type RunHead } from "./run-heads.ts";
 
 export interface Tables {
   /** Each `?` stands for a value. */

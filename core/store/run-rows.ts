@@ -1,6 +1,6 @@
 // Runs as either database returns them. SQLite has numbers where PostgreSQL has booleans.
 import type { Hash } from "../../schemas/primitives.ts";
-import type { Run, RunOutcome } from "../../schemas/run.ts";
+import type { RunOutcome } from "../../schemas/run.ts";
 import type { RunSummary, TaskRef } from "./store.ts";
 
 export const SUMMARY_COLUMNS =
@@ -39,26 +39,5 @@ export function summariser(): (task: TaskRef, row: SummaryRow) => RunSummary {
       costUsd: costUsd ?? undefined,
       seconds: seconds ?? undefined,
     };
-  };
-}
-
-export const HEAD_COLUMNS = `id, case_id AS "caseId", task_hash AS "taskHash",
-  variant_hash AS "variantHash", round, outcome, counted, cost_usd AS "costUsd", seconds`;
-
-export type RunHead = Omit<Run, "output" | "outputHash"> & { counted: boolean };
-
-export type HeadRow = Omit<RunHead, "counted" | "costUsd" | "seconds"> & {
-  counted: number | boolean;
-  costUsd: number | null;
-  seconds: number | null;
-};
-
-export function toHead<Row extends HeadRow>(row: Row): Omit<Row, keyof RunHead> & RunHead {
-  const { counted, costUsd, seconds } = row;
-  return {
-    ...row,
-    counted: Boolean(counted),
-    costUsd: costUsd ?? undefined,
-    seconds: seconds ?? undefined,
   };
 }

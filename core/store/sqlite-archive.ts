@@ -2,7 +2,7 @@
 import type { Database } from "better-sqlite3";
 import type { Run, RunAccount, Variant } from "../../schemas/run.ts";
 import type { ArchiveStore, ArchiveWriter } from "./archive-store.ts";
-import { HEAD_COLUMNS, toHead, type HeadRow } from "./run-rows.ts";
+import { HEAD_COLUMNS, toHead, type HeadRow } from "./run-heads.ts";
 
 export type AddRun = (dataset: string, run: Run, account?: RunAccount) => Promise<void>;
 

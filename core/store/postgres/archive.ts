@@ -1,7 +1,7 @@
 import type { Variant } from "../../../schemas/run.ts";
 import type { ArchiveStore } from "../archive-store.ts";
 import type { ChunkStore } from "../chunk-store.ts";
-import { HEAD_COLUMNS, toHead, type HeadRow } from "../run-rows.ts";
+import { HEAD_COLUMNS, toHead, type HeadRow } from "../run-heads.ts";
 import type { Database } from "./database.ts";
 import { writeRuns } from "./run-writer.ts";
 

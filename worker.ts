@@ -3,12 +3,12 @@ import { agentActivities } from "./activities/agents.ts";
 import { gradingActivities } from "./activities/grading.ts";
 import { heartbeatInterceptor } from "./activities/heartbeat.ts";
 import { treeActivities, type Cluster } from "./activities/tree.ts";
-import { keptDatasets } from "./core/dataset/kept.ts";
-import { Intake } from "./core/runs/intake.ts";
-import type { Runner } from "./core/runs/runner.ts";
-import { packageFile } from "./core/system/package-files.ts";
-import { readSettings } from "./core/workspace/settings.ts";
-import type { Workspace } from "./core/workspace/workspace.ts";
+import { keptDatasets } from "./core/dataset/loading/kept.ts";
+import { Intake } from "./core/running/runs/intake.ts";
+import type { Runner } from "./core/running/runs/runner.ts";
+import { packageFile } from "./core/base/system/package-files.ts";
+import { readSettings } from "./core/base/workspace/settings.ts";
+import type { Workspace } from "./core/base/workspace/workspace.ts";
 import type { Queue } from "./schemas/pipeline.ts";
 import { queueNameOf, rollCallOf } from "./temporal/names.ts";
 import { Pollers } from "./temporal/pollers.ts";
@@ -39,7 +39,7 @@ export async function startWorker(
   const intake = new Intake();
   let opening: Promise<Runner> | undefined;
   const runner = (): Promise<Runner> =>
-    (opening ??= import("./core/runs/runner.ts").then(({ openRunner }) =>
+    (opening ??= import("./core/running/runs/runner.ts").then(({ openRunner }) =>
       openRunner(workspace, { slots, intake }),
     ));
   const datasets = keptDatasets(workspace);

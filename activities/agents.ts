@@ -1,10 +1,10 @@
 import { Context } from "@temporalio/activity";
-import type { VerifiedDataset } from "../core/dataset/dataset.ts";
-import type { KeptDatasets } from "../core/dataset/kept.ts";
-import { withKit } from "../core/kits/unpack.ts";
-import { loadedOutfit, type Outfit } from "../core/runs/outfit.ts";
-import type { Runner } from "../core/runs/runner.ts";
-import type { Workspace } from "../core/workspace/workspace.ts";
+import type { VerifiedDataset } from "../core/dataset/loading/dataset.ts";
+import type { KeptDatasets } from "../core/dataset/loading/kept.ts";
+import { withKit } from "../core/pipeline/kits/unpack.ts";
+import { loadedOutfit, type Outfit } from "../core/running/runs/outfit.ts";
+import type { Runner } from "../core/running/runs/runner.ts";
+import type { Workspace } from "../core/base/workspace/workspace.ts";
 import type { RunOrder, ShareOutcome } from "../schemas/pipeline.ts";
 import type { Hash } from "../schemas/primitives.ts";
 

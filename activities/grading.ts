@@ -1,16 +1,16 @@
 import { Context } from "@temporalio/activity";
-import { auditEnvironment } from "../core/audit/audit-environment.ts";
-import { environmentNamed, type VerifiedDataset } from "../core/dataset/dataset.ts";
-import type { KeptDatasets } from "../core/dataset/kept.ts";
-import { requireFingerprinted } from "../core/fingerprints/check.ts";
-import { gradeDataset } from "../core/grading/grade-dataset.ts";
-import { judgeRuns } from "../core/judges/judge-runs.ts";
-import { collectAudit } from "../core/kits/audits.ts";
-import { withKit } from "../core/kits/unpack.ts";
-import { Seats } from "../core/runs/seats.ts";
-import { putJson } from "../core/store/json-blobs.ts";
-import { plural } from "../core/system/text.ts";
-import type { Workspace } from "../core/workspace/workspace.ts";
+import { auditEnvironment } from "../core/audit/disputes/audit-environment.ts";
+import { environmentNamed, type VerifiedDataset } from "../core/dataset/loading/dataset.ts";
+import type { KeptDatasets } from "../core/dataset/loading/kept.ts";
+import { requireFingerprinted } from "../core/environments/fingerprints/check.ts";
+import { gradeDataset } from "../core/grading/grades/grade-dataset.ts";
+import { judgeRuns } from "../core/grading/judges/judge-runs.ts";
+import { collectAudit } from "../core/pipeline/kits/audits.ts";
+import { withKit } from "../core/pipeline/kits/unpack.ts";
+import { Seats } from "../core/running/runs/seats.ts";
+import { putJson } from "../core/base/store/json-blobs.ts";
+import { plural } from "../core/base/system/text.ts";
+import type { Workspace } from "../core/base/workspace/workspace.ts";
 import type { JudgeTestOrder } from "../schemas/judge-test.ts";
 import type { CouncilTerms, EnvironmentRef, Judged, JudgeOrder } from "../schemas/pipeline.ts";
 import type { Hash } from "../schemas/primitives.ts";
@@ -84,7 +84,7 @@ export function gradingActivities(
 
     convene: (ref, terms, kit) =>
       auditing(ref, kit, async (workspace, dataset) => {
-        const { convene } = await import("../core/council/convene.ts");
+        const { convene } = await import("../core/audit/council/convene.ts");
         await convene(workspace, dataset, environmentNamed(dataset, ref.environment), {
           ...terms,
           turns: councilTurns,
@@ -95,7 +95,7 @@ export function gradingActivities(
 
     askExamples: (order, batch, kit) =>
       within(kit, async (workspace) => {
-        const { askBatch } = await import("../core/judges/testing/test-live.ts");
+        const { askBatch } = await import("../core/grading/judges/testing/test-live.ts");
         await askBatch(workspace, order, batch, {
           signal: Context.current().cancellationSignal,
           onProgress: (done) =>

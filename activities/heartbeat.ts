@@ -1,6 +1,6 @@
 import { ApplicationFailure, Context } from "@temporalio/activity";
 import type { ActivityInterceptorsFactory } from "@temporalio/worker";
-import { toFailure } from "../core/errors.ts";
+import { toFailure } from "../core/base/errors.ts";
 
 const HEARTBEAT_MILLISECONDS = 1000;
 const MOST_PROBLEMS_SENT = 200;

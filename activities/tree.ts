@@ -1,20 +1,20 @@
 import { Context } from "@temporalio/activity";
-import { acceptStatement } from "../core/checkpoints/accept.ts";
-import type { CheckpointKind } from "../core/checkpoints/claims.ts";
-import { pushPin } from "../core/checkpoints/push.ts";
-import { environmentNamed } from "../core/dataset/dataset.ts";
-import type { KeptDatasets } from "../core/dataset/kept.ts";
-import { withEvidence } from "../core/environments/evidence.ts";
-import { validateEvidence } from "../core/environments/validate.ts";
-import { requireFingerprinted } from "../core/fingerprints/check.ts";
-import { keepSnapshot, takeSnapshot } from "../core/integrity/snapshot.ts";
-import { fileAudit } from "../core/kits/audits.ts";
-import { packDatasetKit, packJudgeKit } from "../core/kits/pack.ts";
-import { planBatches, shrinkingBatches } from "../core/runs/batches.ts";
-import { gatherFacts } from "../core/standing/facts.ts";
-import { stockOf } from "../core/standing/stock.ts";
-import { getJson, putJson } from "../core/store/json-blobs.ts";
-import { withDatasetLock, type Workspace } from "../core/workspace/workspace.ts";
+import { acceptStatement } from "../core/pipeline/checkpoints/accept.ts";
+import type { CheckpointKind } from "../core/pipeline/checkpoints/claims.ts";
+import { pushPin } from "../core/pipeline/checkpoints/push.ts";
+import { environmentNamed } from "../core/dataset/loading/dataset.ts";
+import type { KeptDatasets } from "../core/dataset/loading/kept.ts";
+import { withEvidence } from "../core/environments/evidence/evidence.ts";
+import { validateEvidence } from "../core/environments/evidence/validate.ts";
+import { requireFingerprinted } from "../core/environments/fingerprints/check.ts";
+import { keepSnapshot, takeSnapshot } from "../core/dataset/integrity/snapshot.ts";
+import { fileAudit } from "../core/pipeline/kits/audits.ts";
+import { packDatasetKit, packJudgeKit } from "../core/pipeline/kits/pack.ts";
+import { planBatches, shrinkingBatches } from "../core/running/runs/batches.ts";
+import { gatherFacts } from "../core/pipeline/standing/facts.ts";
+import { stockOf } from "../core/pipeline/standing/stock.ts";
+import { getJson, putJson } from "../core/base/store/json-blobs.ts";
+import { withDatasetLock, type Workspace } from "../core/base/workspace/workspace.ts";
 import { SignedText } from "../schemas/pipeline.ts";
 import type {
   EnvironmentRef,
@@ -83,7 +83,7 @@ export function treeActivities(
     },
 
     async draftCases(ref) {
-      const { draftEnvironment } = await import("../core/drafting/draft-environment.ts");
+      const { draftEnvironment } = await import("../core/audit/drafting/draft-environment.ts");
       await draftEnvironment(workspace, await datasets.openApproved(ref), ref.environment, {
         signal: Context.current().cancellationSignal,
         onProgress: progressOf(`Drafting ${ref.environment}`, show),

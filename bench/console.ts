@@ -1,7 +1,7 @@
 import { utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { datasetPath, PLAN_FILE } from "../core/workspace/layout.ts";
+import { datasetPath, PLAN_FILE } from "../core/base/workspace/layout.ts";
 import { Gate } from "../schemas/statement.ts";
 import { say, type Benchmark, type Figure } from "./benchmark.ts";
 import { audited, ctiBench } from "./console/datasets.ts";

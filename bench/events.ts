@@ -2,7 +2,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { quoteText } from "../core/environments/duckdb/sql.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../core/workspace/layout.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../core/base/workspace/layout.ts";
 import { DATASET, workspaceWith, type BenchWorkspace } from "./workspace.ts";
 
 /** `BENCH_SCALE=0.01` makes a quick trial, whose figures mean little. */

@@ -1,7 +1,7 @@
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { sum } from "../core/system/collections.ts";
-import { STATE_FOLDER } from "../core/workspace/workspace.ts";
+import { sum } from "../core/base/system/collections.ts";
+import { STATE_FOLDER } from "../core/base/workspace/workspace.ts";
 import { say, type Benchmark, type Figure } from "./benchmark.ts";
 import { SCALE, workspaceWithEvents } from "./events.ts";
 import { timedWithMemory } from "./measure.ts";

@@ -1,4 +1,4 @@
-import { packageFile } from "../core/system/package-files.ts";
+import { packageFile } from "../core/base/system/package-files.ts";
 import type { Benchmark } from "./benchmark.ts";
 import { race } from "./measure.ts";
 

@@ -1,6 +1,6 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { userCacheFolder } from "../core/system/user-folders.ts";
+import { userCacheFolder } from "../core/base/system/user-folders.ts";
 import { say } from "./benchmark.ts";
 import { timed } from "./measure.ts";
 

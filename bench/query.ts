@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { DuckDBInstance } from "@duckdb/node-api";
-import { environmentNamed } from "../core/dataset/dataset.ts";
-import { openDataset } from "../core/dataset/load.ts";
+import { environmentNamed } from "../core/dataset/loading/dataset.ts";
+import { openDataset } from "../core/dataset/loading/load.ts";
 import { quoteText } from "../core/environments/duckdb/sql.ts";
-import { withEvidence } from "../core/environments/evidence.ts";
-import { requireResult, requireView } from "../core/environments/query.ts";
-import { openWorkspace } from "../core/workspace/workspace.ts";
+import { withEvidence } from "../core/environments/evidence/evidence.ts";
+import { requireResult, requireView } from "../core/environments/evidence/query.ts";
+import { openWorkspace } from "../core/base/workspace/workspace.ts";
 import { say, type Benchmark } from "./benchmark.ts";
 import { SCALE, workspaceWithEvents } from "./events.ts";
 import { DATASET } from "./workspace.ts";

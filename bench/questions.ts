@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileLog } from "../core/traces/file-log.ts";
-import { readTraces } from "../core/traces/formats/index.ts";
-import { QUESTIONS } from "../core/traces/questions/index.ts";
+import { fileLog } from "../core/results/traces/file-log.ts";
+import { readTraces } from "../core/results/traces/formats/index.ts";
+import { QUESTIONS } from "../core/results/traces/questions/index.ts";
 import type { Benchmark, Figure } from "./benchmark.ts";
 import { SCALE } from "./events.ts";
 import { timed } from "./measure.ts";

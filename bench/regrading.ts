@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { datasetPath } from "../core/workspace/layout.ts";
+import { datasetPath } from "../core/base/workspace/layout.ts";
 import { Grading } from "../schemas/grading.ts";
 import { say, type Benchmark } from "./benchmark.ts";
 import { timed } from "./measure.ts";

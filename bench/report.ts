@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { sum } from "../core/system/collections.ts";
+import { sum } from "../core/base/system/collections.ts";
 import { Report } from "../schemas/report.ts";
 import { say, type Benchmark } from "./benchmark.ts";
 import { SCALE } from "./events.ts";

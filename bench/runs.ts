@@ -1,9 +1,9 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { openWorkspace } from "../core/workspace/workspace.ts";
+import { openWorkspace } from "../core/base/workspace/workspace.ts";
 import { RunsMade } from "../schemas/running.ts";
 import { openLink } from "../temporal/link.ts";
-import { undergo } from "../tests/runs/ordeal.ts";
+import { undergo } from "../tests/running/runs/ordeal.ts";
 import { say, type Benchmark } from "./benchmark.ts";
 import { timed } from "./measure.ts";
 import { DATASET, pin, workspaceWith, type BenchWorkspace } from "./workspace.ts";

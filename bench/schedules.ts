@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { mapConcurrently } from "../core/system/collections.ts";
+import { mapConcurrently } from "../core/base/system/collections.ts";
 import { FAULT_KINDS, scheduleOf, type FaultKind } from "../tests/faults/schedule.ts";
 import { openSuite, type Trial } from "../tests/faults/suite.ts";
 import { say, type Benchmark, type Figure } from "./benchmark.ts";

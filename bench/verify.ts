@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { datasetPath, ENVIRONMENT_FILE } from "../core/workspace/layout.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../core/base/workspace/layout.ts";
 import { say, type Benchmark, type Figure } from "./benchmark.ts";
 import { race } from "./measure.ts";
 import { DATASET, pin, workspaceWith } from "./workspace.ts";

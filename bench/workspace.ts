@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { makeKey } from "../core/records/keys.ts";
-import { packageFile } from "../core/system/package-files.ts";
+import { makeKey } from "../core/base/records/keys.ts";
+import { packageFile } from "../core/base/system/package-files.ts";
 import { timed, type Invocation } from "./measure.ts";
 
 export const DATASET = "bench";

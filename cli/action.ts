@@ -1,6 +1,6 @@
 // Command files import core lazily, inside their action, so that `--help` loads none of it.
 import { InvalidArgumentError, type Command } from "commander";
-import type { Workspace } from "../core/workspace/workspace.ts";
+import type { Workspace } from "../core/base/workspace/workspace.ts";
 import { harmless, openTerminal, type Terminal } from "./terminal.ts";
 
 export interface GlobalOptions {
@@ -48,7 +48,7 @@ export function workspaceAction<Options = object>(
   run: (context: WorkspaceContext<Options>) => Promise<Output | undefined>,
 ): (this: Command) => Promise<void> {
   return action<Options>(async (context) => {
-    const { openWorkspace } = await import("../core/workspace/workspace.ts");
+    const { openWorkspace } = await import("../core/base/workspace/workspace.ts");
     const workspace = await openWorkspace();
     try {
       return await run({ ...context, workspace });

@@ -1,4 +1,4 @@
-import { GroundsealError, systemCodeOf } from "../core/errors.ts";
+import { GroundsealError, systemCodeOf } from "../core/base/errors.ts";
 import type { WorkspaceContext } from "./action.ts";
 
 export const OUTPUT = ["-o, --output <file>", "write this file, not standard output"] as const;

@@ -1,5 +1,5 @@
 import { CommanderError } from "commander";
-import { GroundsealError, toFailure } from "../core/errors.ts";
+import { GroundsealError, toFailure } from "../core/base/errors.ts";
 import { EXIT_STATUS } from "../schemas/error-codes.ts";
 import { firstFew } from "./layout.ts";
 import { runProgram } from "./program.ts";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { Review } from "../core/checkpoints/review.ts";
-import type { Workspace } from "../core/workspace/workspace.ts";
+import type { Review } from "../core/pipeline/checkpoints/review.ts";
+import type { Workspace } from "../core/base/workspace/workspace.ts";
 import type { Outcome } from "../schemas/outcome.ts";
 import type { Listener } from "../temporal/link.ts";
 import type { Pipeline, SigningOptions } from "../temporal/pipeline.ts";
@@ -50,7 +50,7 @@ export function signingAction<Options = object>(
   return pipelineAction<Options & { expect?: string }>(async (context) => {
     const { workspace, terminal, options } = context;
     const [{ findSigner }, { showReview, questionOf }, { showOutcome }] = await Promise.all([
-      import("../core/records/signer.ts"),
+      import("../core/base/records/signer.ts"),
       import("./views/review.ts"),
       import("./views/standing.ts"),
     ]);
@@ -70,9 +70,9 @@ export function signingAction<Options = object>(
 
 /** Approving a plan is what spends money, so the cost is shown before the question. */
 async function showRunsAhead(workspace: Workspace, { situation }: Review): Promise<string> {
-  const { plannedRuns } = await import("../core/standing/planned-runs.ts");
+  const { plannedRuns } = await import("../core/pipeline/standing/planned-runs.ts");
   const { showEstimate } = await import("./views/estimate.ts");
-  const { judgeAhead } = await import("../core/judges/ahead.ts");
+  const { judgeAhead } = await import("../core/pipeline/standing/verdicts-ahead.ts");
   const { showJudge } = await import("./views/judge-summary.ts");
   const judge = await judgeAhead(workspace, situation);
   return paragraphs(

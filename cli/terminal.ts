@@ -1,4 +1,4 @@
-import { GroundsealError } from "../core/errors.ts";
+import { GroundsealError } from "../core/base/errors.ts";
 
 /** How a command talks to the person while it works. All of it goes to standard error. */
 export interface Terminal {

@@ -1,4 +1,4 @@
-import { GroundsealError } from "../core/errors.ts";
+import { GroundsealError } from "../core/base/errors.ts";
 
 export function parseVersion(text: string | undefined): number | undefined {
   if (text === undefined) return undefined;

@@ -7,9 +7,9 @@ import { buildWorkflows } from "./build/workflows.ts";
 const ENTRIES = [
   { name: "cli", source: "cli/main.ts", isCommand: true },
   { name: "index", source: "index.ts", isCommand: false },
-  { name: "hash-thread", source: "core/integrity/hash-thread.ts", isCommand: false },
+  { name: "hash-thread", source: "core/dataset/integrity/hash-thread.ts", isCommand: false },
   { name: "duckdb-child", source: "core/environments/duckdb/child-main.ts", isCommand: false },
-  { name: "select-child", source: "core/traces/catalog/select-child.ts", isCommand: false },
+  { name: "select-child", source: "core/results/traces/catalog/select-child.ts", isCommand: false },
   { name: "download-temporal", source: "temporal/server/download.ts", isCommand: false },
 ];
 

@@ -2,10 +2,10 @@
 import { cp, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { copyExample, EXAMPLE } from "../core/setup/example.ts";
-import { packageFile } from "../core/system/package-files.ts";
-import { SIGNERS_FILE } from "../core/workspace/layout.ts";
-import { ID_FILE } from "../core/workspace/workspace.ts";
+import { copyExample, EXAMPLE } from "../core/pipeline/setup/example.ts";
+import { packageFile } from "../core/base/system/package-files.ts";
+import { SIGNERS_FILE } from "../core/base/workspace/layout.ts";
+import { ID_FILE } from "../core/base/workspace/workspace.ts";
 import { openPipeline } from "../temporal/pipeline.ts";
 
 const REASON = "One key is wrong on purpose, so that the demo has a dispute to resolve.";

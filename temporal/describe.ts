@@ -1,4 +1,4 @@
-import { GroundsealError } from "../core/errors.ts";
+import { GroundsealError } from "../core/base/errors.ts";
 import type { TemporalDescription } from "../schemas/temporal.ts";
 import { cachedBinary, configuredBinary, findBinary, serverVersionOf } from "./server/binary.ts";
 import { configuredEndpoint, connectConfigured } from "./server/configured.ts";

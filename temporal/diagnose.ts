@@ -1,6 +1,6 @@
-import { diagnose } from "../core/setup/diagnose.ts";
-import { readSettings } from "../core/workspace/settings.ts";
-import { STATE_FOLDER, type Workspace } from "../core/workspace/workspace.ts";
+import { diagnose } from "../core/pipeline/setup/diagnose.ts";
+import { readSettings } from "../core/base/workspace/settings.ts";
+import { STATE_FOLDER, type Workspace } from "../core/base/workspace/workspace.ts";
 import type { Diagnosis } from "../schemas/doctor.ts";
 import { describeTemporal } from "./describe.ts";
 

@@ -1,26 +1,30 @@
-import type { CertificateRequest } from "../core/checkpoints/certificate.ts";
-import { situationOf, type Situation } from "../core/checkpoints/claims.ts";
-import { requireEvidenceAsSigned } from "../core/checkpoints/evidence.ts";
-import type { RejectionRequest } from "../core/checkpoints/rejection.ts";
-import { prepareReview, type CheckpointRequest, type Review } from "../core/checkpoints/review.ts";
-import { requireValid } from "../core/dataset/dataset.ts";
-import { withValidatedEvidence } from "../core/environments/validate.ts";
-import { describeProblem, fromFailure, messageOf, toFailure } from "../core/errors.ts";
-import { refreshFingerprints } from "../core/fingerprints/refresh.ts";
-import { keepSnapshot } from "../core/integrity/snapshot.ts";
-import { provisionalSnapshot } from "../core/integrity/verify.ts";
-import { requireJudge } from "../core/judges/planned.ts";
-import { checkPrediction } from "../core/predictions/check.ts";
-import type { TestRequest } from "../core/judges/testing/test-saved.ts";
-import { refuseIgnoredFiles } from "../core/publishing/ignored.ts";
-import { findSigner } from "../core/records/signer.ts";
-import { signDraft, type Signer } from "../core/records/signing.ts";
-import { readRecords } from "../core/records/statements.ts";
-import { currentFacts, gatherFacts } from "../core/standing/facts.ts";
-import { deriveStanding } from "../core/standing/standing.ts";
-import { getJson, putJson } from "../core/store/json-blobs.ts";
-import { sum } from "../core/system/collections.ts";
-import type { Workspace } from "../core/workspace/workspace.ts";
+import type { CertificateRequest } from "../core/pipeline/checkpoints/certificate.ts";
+import { situationOf, type Situation } from "../core/pipeline/checkpoints/claims.ts";
+import { requireEvidenceAsSigned } from "../core/pipeline/checkpoints/evidence.ts";
+import type { RejectionRequest } from "../core/pipeline/checkpoints/rejection.ts";
+import {
+  prepareReview,
+  type CheckpointRequest,
+  type Review,
+} from "../core/pipeline/checkpoints/review.ts";
+import { requireValid } from "../core/dataset/loading/dataset.ts";
+import { withValidatedEvidence } from "../core/environments/evidence/validate.ts";
+import { describeProblem, fromFailure, messageOf, toFailure } from "../core/base/errors.ts";
+import { refreshFingerprints } from "../core/environments/fingerprints/refresh.ts";
+import { keepSnapshot } from "../core/dataset/integrity/snapshot.ts";
+import { provisionalSnapshot } from "../core/dataset/integrity/verify.ts";
+import { requireJudge } from "../core/grading/judges/planned.ts";
+import { checkPrediction } from "../core/grading/predictions/check.ts";
+import type { TestRequest } from "../core/grading/judges/testing/test-saved.ts";
+import { refuseIgnoredFiles } from "../core/pipeline/publishing/ignored.ts";
+import { findSigner } from "../core/base/records/signer.ts";
+import { signDraft, type Signer } from "../core/base/records/signing.ts";
+import { readRecords } from "../core/base/records/statements.ts";
+import { currentFacts, gatherFacts } from "../core/pipeline/standing/facts.ts";
+import { deriveStanding } from "../core/pipeline/standing/standing.ts";
+import { getJson, putJson } from "../core/base/store/json-blobs.ts";
+import { sum } from "../core/base/system/collections.ts";
+import type { Workspace } from "../core/base/workspace/workspace.ts";
 import { Grading } from "../schemas/grading.ts";
 import type { JudgeTest } from "../schemas/judge-test.ts";
 import type { Outcome } from "../schemas/outcome.ts";

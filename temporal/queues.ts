@@ -1,7 +1,7 @@
-import { GroundsealError } from "../core/errors.ts";
-import { readSettings } from "../core/workspace/settings.ts";
-import { storeUrl } from "../core/workspace/store-url.ts";
-import type { Workspace } from "../core/workspace/workspace.ts";
+import { GroundsealError } from "../core/base/errors.ts";
+import { readSettings } from "../core/base/workspace/settings.ts";
+import { storeUrl } from "../core/base/store/store-url.ts";
+import type { Workspace } from "../core/base/workspace/workspace.ts";
 import type { Queue, SharedQueues } from "../schemas/pipeline.ts";
 import { queueNameOf } from "./names.ts";
 import { configuredEndpoint } from "./server/configured.ts";

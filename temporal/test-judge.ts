@@ -1,5 +1,5 @@
-import type { TestRequest } from "../core/judges/testing/test-saved.ts";
-import type { Workspace } from "../core/workspace/workspace.ts";
+import type { TestRequest } from "../core/grading/judges/testing/test-saved.ts";
+import type { Workspace } from "../core/base/workspace/workspace.ts";
 import type { JudgeTest } from "../schemas/judge-test.ts";
 import type { Link } from "./link.ts";
 
@@ -9,7 +9,7 @@ export async function testJudge(
   request: TestRequest,
   connect: () => Promise<Link>,
 ): Promise<JudgeTest> {
-  const { testLive } = await import("../core/judges/testing/test-live.ts");
+  const { testLive } = await import("../core/grading/judges/testing/test-live.ts");
   return testLive(workspace, request, async (order) => {
     const [link, { executeJudgeTest }] = await Promise.all([connect(), import("./send.ts")]);
     await link.seeThrough(executeJudgeTest(link.client, workspace, order));

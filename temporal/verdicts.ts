@@ -1,5 +1,5 @@
-import { GroundsealError } from "../core/errors.ts";
-import type { Workspace } from "../core/workspace/workspace.ts";
+import { GroundsealError } from "../core/base/errors.ts";
+import type { Workspace } from "../core/base/workspace/workspace.ts";
 import type { Judged, JudgeOrder } from "../schemas/pipeline.ts";
 import type { Link, Listener } from "./link.ts";
 

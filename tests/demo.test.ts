@@ -1,11 +1,11 @@
 import { appendFile, writeFile } from "node:fs/promises";
 import { delimiter, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { allCases } from "../core/dataset/dataset.ts";
-import { openDataset } from "../core/dataset/load.ts";
-import { verifyDataset } from "../core/integrity/verify-dataset.ts";
-import { packageFile } from "../core/system/package-files.ts";
-import { openWorkspace, type Workspace } from "../core/workspace/workspace.ts";
+import { allCases } from "../core/dataset/loading/dataset.ts";
+import { openDataset } from "../core/dataset/loading/load.ts";
+import { verifyDataset } from "../core/dataset/integrity/verify-dataset.ts";
+import { packageFile } from "../core/base/system/package-files.ts";
+import { openWorkspace, type Workspace } from "../core/base/workspace/workspace.ts";
 import { Demo } from "../schemas/demo.ts";
 import { startModelServer, type ModelServer } from "./support/model-server.ts";
 import { temporaryWorkspace, type TemporaryWorkspace } from "./support/workspace.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { packageFile } from "../core/system/package-files.ts";
+import { packageFile } from "../core/base/system/package-files.ts";
 import { findOrInstallBinary } from "../temporal/server/install.ts";
 import { hasPostgres } from "./support/postgres.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { packageFile } from "../../core/system/package-files.ts";
+import { packageFile } from "../../core/base/system/package-files.ts";
 import { say } from "../benchmark.ts";
 import { timed } from "../measure.ts";
 import { DATASET, workspaceWith, writeJsonLines, type BenchWorkspace } from "../workspace.ts";

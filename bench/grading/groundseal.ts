@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { sum } from "../../core/system/collections.ts";
-import { STATE_FOLDER } from "../../core/workspace/workspace.ts";
+import { sum } from "../../core/base/system/collections.ts";
+import { STATE_FOLDER } from "../../core/base/workspace/workspace.ts";
 import { Grading } from "../../schemas/grading.ts";
 import { Report } from "../../schemas/report.ts";
 import { say } from "../benchmark.ts";

@@ -1,6 +1,6 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { packageFile } from "../../core/system/package-files.ts";
+import { packageFile } from "../../core/base/system/package-files.ts";
 import { installedPython } from "../install.ts";
 import { timed, timedWithMemory, type Invocation } from "../measure.ts";
 import { writeJsonLines } from "../workspace.ts";

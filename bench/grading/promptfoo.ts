@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { delimiter, join } from "node:path";
-import { Database } from "../../core/system/sqlite.ts";
+import { Database } from "../../core/base/system/sqlite.ts";
 import { installedPackages } from "../install.ts";
 import { timedWithMemory } from "../measure.ts";
 import { KEY, type Measured } from "./answers.ts";

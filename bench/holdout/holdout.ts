@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { copyFile, mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { ENVIRONMENT } from "../../core/suites/holdout/files.ts";
-import { importHoldout } from "../../core/suites/holdout/importing/import-holdout.ts";
-import { openWorkspace } from "../../core/workspace/workspace.ts";
+import { ENVIRONMENT } from "../../core/grading/suites/holdout/files.ts";
+import { importHoldout } from "../../core/grading/suites/holdout/importing/import-holdout.ts";
+import { openWorkspace } from "../../core/base/workspace/workspace.ts";
 import type { HoldoutImported, RuleFigures } from "../../schemas/holdout.ts";
 import { Report } from "../../schemas/report.ts";
 import { say, type Benchmark, type Figure } from "../benchmark.ts";

@@ -1,4 +1,4 @@
-import { isExecuted } from "../../core/sanity/bad-rules.ts";
+import { isExecuted } from "../../core/audit/sanity/bad-rules.ts";
 import type { Case } from "../../schemas/case.ts";
 import type { CheckKind, Criterion, CriterionOf } from "../../schemas/criterion.ts";
 import type { Random } from "../../scripts/range/random.ts";

@@ -1,5 +1,8 @@
 import { Option, type Command } from "commander";
-import type { PatternCount, RuleLanguage } from "../../core/suites/holdout/brittleness/measure.ts";
+import type {
+  PatternCount,
+  RuleLanguage,
+} from "../../core/grading/suites/holdout/brittleness/measure.ts";
 import { action, examples } from "../action.ts";
 import { indent, lines, paragraphs, table } from "../layout.ts";
 
@@ -14,7 +17,8 @@ export function addBrittleness(program: Command): void {
     .addHelpText("after", examples("brittleness rule.yml", "brittleness hunt.txt --language esql"))
     .action(
       action<{ language?: RuleLanguage }>(async ({ args: [file = ""], options }) => {
-        const { measureFile } = await import("../../core/suites/holdout/brittleness/rule-file.ts");
+        const { measureFile } =
+          await import("../../core/grading/suites/holdout/brittleness/rule-file.ts");
         const json = await measureFile(file, options.language);
         const text = (): string =>
           paragraphs(

@@ -9,7 +9,7 @@ export function addCancel(program: Command): void {
     .addHelpText("after", examples("cancel triage"))
     .action(
       workspaceAction(async ({ workspace, args: [dataset = ""] }) => {
-        const { cancelRuns } = await import("../../core/runs/cancel.ts");
+        const { cancelRuns } = await import("../../core/running/runs/cancel.ts");
         return {
           json: await cancelRuns(workspace, dataset),
           text: () =>

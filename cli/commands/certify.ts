@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from "commander";
-import type { CertificateRequest } from "../../core/checkpoints/certificate.ts";
+import type { CertificateRequest } from "../../core/pipeline/checkpoints/certificate.ts";
 import type { Gate } from "../../schemas/statement.ts";
 import { examples } from "../action.ts";
 import { signingAction, signingCommand } from "../pipeline-action.ts";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { CompareOptions } from "../../core/comparing/compare.ts";
-import { GroundsealError } from "../../core/errors.ts";
+import type { CompareOptions } from "../../core/results/comparing/compare.ts";
+import { GroundsealError } from "../../core/base/errors.ts";
 import { examples, workspaceAction, type Output, type WorkspaceContext } from "../action.ts";
 import { withTrustOptions } from "../trust-options.ts";
 import { parseVersion } from "../version-argument.ts";
@@ -33,7 +33,7 @@ export function addCompare(program: Command): void {
 async function acrossVariants({ workspace, args, options, terminal }: Context): Promise<Output> {
   const [reference = "", baseline = "", candidate] = args;
   if (candidate === undefined) throw wrongForm();
-  const { compare } = await import("../../core/comparing/compare.ts");
+  const { compare } = await import("../../core/results/comparing/compare.ts");
   const { showComparison } = await import("../views/comparison.ts");
   const { gradingProgress } = await import("../views/grading.ts");
   const onProgress = gradingProgress(terminal);
@@ -49,7 +49,7 @@ async function acrossVersions({ workspace, args, options, terminal }: Context): 
   const [from, to, third] = (options.versions ?? []).map(parseVersion);
   if (second !== undefined || from === undefined || to === undefined || third !== undefined)
     throw wrongForm();
-  const { compareVersions } = await import("../../core/comparing/movement.ts");
+  const { compareVersions } = await import("../../core/results/comparing/movement.ts");
   const { showMovement } = await import("../views/movement.ts");
   const { gradingProgress } = await import("../views/grading.ts");
   const onProgress = gradingProgress(terminal);

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { shellWord } from "../../core/system/text.ts";
+import { shellWord } from "../../core/base/system/text.ts";
 import type { Demo } from "../../schemas/demo.ts";
 import { action, examples } from "../action.ts";
 import { lines } from "../layout.ts";

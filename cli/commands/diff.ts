@@ -14,7 +14,7 @@ export function addDiff(program: Command): void {
     .action(
       workspaceAction(async ({ workspace, args: [dataset = "", from, to] }) => {
         const versions = { from: parseVersion(from), to: parseVersion(to) };
-        const { diffVersions } = await import("../../core/versions/pinned.ts");
+        const { diffVersions } = await import("../../core/pipeline/versions/pinned.ts");
         const { showDiff } = await import("../views/diff.ts");
         const diff = await diffVersions(workspace, dataset, versions);
         return {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { ListOptions } from "../../core/audit/list-disputes.ts";
+import type { ListOptions } from "../../core/audit/disputes/list-disputes.ts";
 import { examples, positiveInteger, workspaceAction } from "../action.ts";
 
 export function addDisputes(program: Command): void {
@@ -22,7 +22,7 @@ export function addDisputes(program: Command): void {
     .action(
       workspaceAction<ListOptions>(
         async ({ workspace, args: [dataset = ""], options, terminal }) => {
-          const { listDisputes } = await import("../../core/audit/list-disputes.ts");
+          const { listDisputes } = await import("../../core/audit/disputes/list-disputes.ts");
           const { showDisputes } = await import("../views/disputes.ts");
           const { gradingProgress } = await import("../views/grading.ts");
           const list = await listDisputes(workspace, dataset, {

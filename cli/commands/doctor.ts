@@ -26,10 +26,11 @@ export function addDoctor(program: Command): void {
 }
 
 async function examineSetup(key: string | undefined): Promise<DoctorReport> {
-  const { diagnoseMachine, diagnoseWorkspace } = await import("../../core/setup/diagnose.ts");
-  const { diagnoseServices } = await import("../../core/setup/diagnose-services.ts");
-  const { diagnoseModels } = await import("../../core/models/diagnose.ts");
-  const { openWorkspace } = await import("../../core/workspace/workspace.ts");
+  const { diagnoseMachine, diagnoseWorkspace } =
+    await import("../../core/pipeline/setup/diagnose.ts");
+  const { diagnoseServices } = await import("../../core/pipeline/setup/diagnose-services.ts");
+  const { diagnoseModels } = await import("../../core/running/models/diagnose.ts");
+  const { openWorkspace } = await import("../../core/base/workspace/workspace.ts");
   const { diagnoseTemporal } = await import("../../temporal/diagnose.ts");
   const workspace = await openWorkspace().catch(() => undefined);
   const checks = await Promise.all([
@@ -45,8 +46,8 @@ async function examineSetup(key: string | undefined): Promise<DoctorReport> {
 }
 
 async function examineStore(): Promise<DoctorReport> {
-  const { diagnoseWholeStore } = await import("../../core/setup/diagnose-store.ts");
-  const { openWorkspace } = await import("../../core/workspace/workspace.ts");
+  const { diagnoseWholeStore } = await import("../../core/pipeline/setup/diagnose-store.ts");
+  const { openWorkspace } = await import("../../core/base/workspace/workspace.ts");
   const workspace = await openWorkspace();
   return diagnoseWholeStore(workspace).finally(() => workspace.close());
 }

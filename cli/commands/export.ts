@@ -1,6 +1,6 @@
 import { Option, type Command } from "commander";
-import type { ReportOptions } from "../../core/results/report.ts";
-import { plural } from "../../core/system/text.ts";
+import type { ReportOptions } from "../../core/results/scores/report.ts";
+import { plural } from "../../core/base/system/text.ts";
 import type { ScoresExported } from "../../schemas/elastic.ts";
 import type { ResultsExported, ResultsFormat, RunsExported } from "../../schemas/export.ts";
 import type { TraceExportFormat } from "../../schemas/trace-export.ts";
@@ -53,7 +53,7 @@ function addExportResults(group: Command): void {
           terminal,
         } = context;
         const { exportResults, formatOfFile } =
-          await import("../../core/exporting/export-results.ts");
+          await import("../../core/results/exporting/export-results.ts");
         const { gradingProgress } = await import("../views/grading.ts");
         const file = destinationOf(context);
         const { text, ...made } = await exportResults(workspace, reference, {
@@ -85,7 +85,7 @@ function addExportRuns(group: Command): void {
           args: [name = ""],
           terminal,
         } = context;
-        const { exportRuns } = await import("../../core/exporting/runs/export-runs.ts");
+        const { exportRuns } = await import("../../core/results/exporting/runs/export-runs.ts");
         const file = destinationOf(context);
         const { text, heldBackCases, ...made } = await exportRuns(workspace, name);
         if (heldBackCases > 0) {
@@ -109,7 +109,7 @@ function addExportTraces(group: Command, format: TraceExportFormat, what: string
     .action(
       workspaceAction<Destination>(async (context) => {
         const { workspace, args, terminal } = context;
-        const { exportTraces } = await import("../../core/traces/export/export-traces.ts");
+        const { exportTraces } = await import("../../core/results/traces/export/export-traces.ts");
         const file = destinationOf(context);
         const { text, heldBackCases, ...made } = await exportTraces(
           workspace,
@@ -149,9 +149,10 @@ async function exportToElasticsearch(
   context: WorkspaceContext<ReportOptions & Destination & { url?: string; dataStream: string }>,
 ): Promise<Output | undefined> {
   const { workspace, args, options, terminal } = context;
-  const { clusterAt } = await import("../../core/exporting/elasticsearch/cluster.ts");
-  const { exportScores } = await import("../../core/exporting/elasticsearch/export-scores.ts");
-  const { sendScores } = await import("../../core/exporting/elasticsearch/send-scores.ts");
+  const { clusterAt } = await import("../../core/results/exporting/elasticsearch/cluster.ts");
+  const { exportScores } =
+    await import("../../core/results/exporting/elasticsearch/export-scores.ts");
+  const { sendScores } = await import("../../core/results/exporting/elasticsearch/send-scores.ts");
   const { gradingProgress } = await import("../views/grading.ts");
   const { showScoresExported } = await import("../views/scores-exported.ts");
   const cluster = options.url === undefined ? undefined : clusterAt(options.url);
@@ -172,7 +173,8 @@ async function deliver(
   file: string | undefined,
   text: AsyncIterable<string>,
 ): Promise<void> {
-  const { inLargePieces, writeOutput } = await import("../../core/exporting/output-file.ts");
+  const { inLargePieces, writeOutput } =
+    await import("../../core/results/exporting/output-file.ts");
   if (file !== undefined) return writeOutput(workspace, file, text);
   terminal.clearProgress();
   await printBytes(inLargePieces(text));

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from "commander";
-import type { GateOptions } from "../../core/comparing/gate.ts";
+import type { GateOptions } from "../../core/results/comparing/gate.ts";
 import type { Floor } from "../../schemas/comparison.ts";
 import { examples, positiveInteger, workspaceAction } from "../action.ts";
 import { withTrustOptions } from "../trust-options.ts";
@@ -27,7 +27,7 @@ export function addGate(program: Command): void {
     .action(
       workspaceAction<GateOptions & { floor?: Floor[] }>(
         async ({ workspace, args: [reference = "", variant = ""], options, terminal }) => {
-          const { gate } = await import("../../core/comparing/gate.ts");
+          const { gate } = await import("../../core/results/comparing/gate.ts");
           const { showGate } = await import("../views/gate.ts");
           const { gradingProgress } = await import("../views/grading.ts");
           const result = await gate(workspace, reference, variant, {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { GradeOptions } from "../../core/grading/grade.ts";
+import type { GradeOptions } from "../../core/grading/grades/grade.ts";
 import { examples, workspaceAction } from "../action.ts";
 import { listenerOf } from "../pipeline-action.ts";
 import { withTrustOptions } from "../trust-options.ts";
@@ -14,7 +14,7 @@ export function addGrade(program: Command): void {
     .action(
       workspaceAction<GradeOptions>(
         async ({ workspace, args: [reference = ""], options, terminal }) => {
-          const { grade } = await import("../../core/grading/grade.ts");
+          const { grade } = await import("../../core/grading/grades/grade.ts");
           const { gradingProgress, showGrading } = await import("../views/grading.ts");
           const { exitStatusOf } = await import("../views/prediction.ts");
           const onProgress = gradingProgress(terminal);

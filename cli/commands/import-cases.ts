@@ -1,6 +1,6 @@
 import { InvalidArgumentError, type Command } from "commander";
-import type { ImportCasesOptions } from "../../core/importing/import-cases.ts";
-import { plural } from "../../core/system/text.ts";
+import type { ImportCasesOptions } from "../../core/dataset/importing/import-cases.ts";
+import { plural } from "../../core/base/system/text.ts";
 import { commandGroup, examples, repeatable, workspaceAction } from "../action.ts";
 import { showImportedCases } from "../views/imported-cases.ts";
 
@@ -53,7 +53,7 @@ export function addImportCases(program: Command): void {
     )
     .action(
       workspaceAction<Flags>(async ({ workspace, args: [file = ""], options, terminal }) => {
-        const { importCases } = await import("../../core/importing/import-cases.ts");
+        const { importCases } = await import("../../core/dataset/importing/import-cases.ts");
         const result = await importCases(workspace, {
           ...options,
           file,

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { plural } from "../../core/system/text.ts";
+import { plural } from "../../core/base/system/text.ts";
 import { commandGroup, examples, workspaceAction } from "../action.ts";
 
 export function addImportHits(program: Command): void {
@@ -11,7 +11,8 @@ export function addImportHits(program: Command): void {
     .addHelpText("after", examples("import hits hits.csv --dataset mail"))
     .action(
       workspaceAction<{ dataset: string }>(async ({ workspace, args: [file = ""], options }) => {
-        const { importHits } = await import("../../core/suites/holdout/importing/import-hits.ts");
+        const { importHits } =
+          await import("../../core/grading/suites/holdout/importing/import-hits.ts");
         const result = await importHits(workspace, { dataset: options.dataset, file });
         const text = `Imported ${plural(result.hits, "hit")} of ${plural(result.rules, "rule")} into ${result.dataset}.`;
         return { json: result, text: () => text };

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import type { ImportHoldoutOptions } from "../../core/suites/holdout/importing/options.ts";
-import { plural } from "../../core/system/text.ts";
+import type { ImportHoldoutOptions } from "../../core/grading/suites/holdout/importing/options.ts";
+import { plural } from "../../core/base/system/text.ts";
 import type { HoldoutImported } from "../../schemas/holdout.ts";
 import { commandGroup, examples, workspaceAction } from "../action.ts";
 import { firstFew, lines, paragraphs } from "../layout.ts";
@@ -45,7 +45,7 @@ export function addImportHoldout(program: Command): void {
     .action(
       workspaceAction<ImportHoldoutOptions>(async ({ workspace, options, terminal }) => {
         const { importHoldout } =
-          await import("../../core/suites/holdout/importing/import-holdout.ts");
+          await import("../../core/grading/suites/holdout/importing/import-holdout.ts");
         const onProgress = (message: string): void => terminal.progress(message);
         const result = await importHoldout(workspace, { ...options, onProgress });
         return { json: result, text: () => describe(result) };

@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import type { ImportRulesOptions } from "../../core/suites/rule-generation/importing/import-rules.ts";
+import type { ImportRulesOptions } from "../../core/grading/suites/rule-generation/importing/import-rules.ts";
 import { commandGroup, examples, repeatable, workspaceAction } from "../action.ts";
 import { showImportedCases } from "../views/imported-cases.ts";
 
@@ -45,7 +45,7 @@ export function addImportRules(program: Command): void {
     .action(
       workspaceAction<Flags>(async ({ workspace, args: paths, options }) => {
         const { importRules } =
-          await import("../../core/suites/rule-generation/importing/import-rules.ts");
+          await import("../../core/grading/suites/rule-generation/importing/import-rules.ts");
         const result = await importRules(workspace, {
           ...options,
           paths,

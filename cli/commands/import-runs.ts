@@ -1,6 +1,6 @@
 import { InvalidArgumentError, type Command } from "commander";
-import type { ImportRunsOptions } from "../../core/importing/import-runs.ts";
-import { plural } from "../../core/system/text.ts";
+import type { ImportRunsOptions } from "../../core/results/importing/import-runs.ts";
+import { plural } from "../../core/base/system/text.ts";
 import type { RunsImported } from "../../schemas/import.ts";
 import { commandGroup, examples, positiveInteger, repeatable, workspaceAction } from "../action.ts";
 import { firstFew, indent, lines, paragraphs, table } from "../layout.ts";
@@ -53,7 +53,7 @@ export function addImportRuns(program: Command): void {
     )
     .action(
       workspaceAction<Flags>(async ({ workspace, args: files, options, terminal }) => {
-        const { importRuns } = await import("../../core/importing/import-runs.ts");
+        const { importRuns } = await import("../../core/results/importing/import-runs.ts");
         const result = await importRuns(workspace, {
           ...options,
           file: files,

@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import type { ImportSecureOptions } from "../../core/suites/secure/import-secure.ts";
+import type { ImportSecureOptions } from "../../core/grading/suites/secure/import-secure.ts";
 import { commandGroup, examples, workspaceAction } from "../action.ts";
 import { showImportedCases } from "../views/imported-cases.ts";
 
@@ -26,7 +26,7 @@ export function addImportSecure(program: Command): void {
     )
     .action(
       workspaceAction<Flags>(async ({ workspace, args: [folder = ""], options }) => {
-        const { importSecure } = await import("../../core/suites/secure/import-secure.ts");
+        const { importSecure } = await import("../../core/grading/suites/secure/import-secure.ts");
         const result = await importSecure(workspace, { ...options, folder });
         return { json: result, text: () => showImportedCases(result) };
       }),

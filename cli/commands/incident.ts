@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import type { IncidentRequest } from "../../core/drafting/incident.ts";
+import type { IncidentRequest } from "../../core/audit/drafting/incident.ts";
 import { examples, repeatable, workspaceAction } from "../action.ts";
 
 type Options = Omit<IncidentRequest, "dataset" | "files" | "events"> & { event?: string[] };
@@ -43,7 +43,7 @@ export function addIncident(program: Command): void {
     )
     .action(
       workspaceAction<Options>(async ({ workspace, args: [dataset = "", ...files], options }) => {
-        const { recordIncident } = await import("../../core/drafting/incident.ts");
+        const { recordIncident } = await import("../../core/audit/drafting/incident.ts");
         const { showIncident } = await import("../views/drafting.ts");
         const request = { ...options, dataset, files, events: options.event };
         const incident = await recordIncident(workspace, request);

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { shellWord } from "../../core/system/text.ts";
+import { shellWord } from "../../core/base/system/text.ts";
 import type { Initialisation } from "../../schemas/signers.ts";
 import { action, examples } from "../action.ts";
 import { lines, paragraphs } from "../layout.ts";
@@ -14,7 +14,7 @@ export function addInit(program: Command): void {
     .addHelpText("after", examples("init my-benchmarks", "init --key ~/.ssh/id_ed25519"))
     .action(
       action<{ email?: string }>(async ({ args: [folder = "."], options }) => {
-        const { initWorkspace } = await import("../../core/setup/init.ts");
+        const { initWorkspace } = await import("../../core/pipeline/setup/init.ts");
         const result = await initWorkspace(folder, { key: options.key, email: options.email });
         return { json: result, text: () => showInitialisation(result, folder, options.key) };
       }),

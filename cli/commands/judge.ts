@@ -1,6 +1,6 @@
 import { Option, type Command } from "commander";
-import { GroundsealError } from "../../core/errors.ts";
-import type { LabelRequest } from "../../core/judges/testing/label-run.ts";
+import { GroundsealError } from "../../core/base/errors.ts";
+import type { LabelRequest } from "../../core/grading/judges/testing/label-run.ts";
 import type { Label } from "../../schemas/judge-test.ts";
 import { commandGroup, examples, positiveInteger, workspaceAction } from "../action.ts";
 import { pipelineAction } from "../pipeline-action.ts";
@@ -46,8 +46,9 @@ function addTest(group: Command): void {
           const hint = "Give one of the two.";
           throw new GroundsealError("usage", "A test needs a file of examples or --starter.", hint);
         }
-        const { starterFile } = await import("../../core/judges/testing/starter.ts");
-        const { testSavedVerdicts } = await import("../../core/judges/testing/test-saved.ts");
+        const { starterFile } = await import("../../core/grading/judges/testing/starter.ts");
+        const { testSavedVerdicts } =
+          await import("../../core/grading/judges/testing/test-saved.ts");
         const { showJudgeTest } = await import("../views/judge.ts");
         const request = { judge, file: named ?? starterFile(), tuning };
         const test = await (verdicts === undefined
@@ -81,7 +82,7 @@ function addLabel(group: Command): void {
       workspaceAction<Omit<LabelRequest, "dataset" | "case">>(
         async ({ workspace, args, options }) => {
           const [dataset = "", caseId = ""] = args;
-          const { labelRun } = await import("../../core/judges/testing/label-run.ts");
+          const { labelRun } = await import("../../core/grading/judges/testing/label-run.ts");
           const { showLabelled } = await import("../views/judge.ts");
           const labelled = await labelRun(workspace, { ...options, dataset, case: caseId });
           return { json: labelled, text: () => showLabelled(labelled) };
@@ -104,8 +105,9 @@ function addCertify(group: Command): void {
     .action(
       workspaceAction<{ dataset?: string; expect?: string }>(
         async ({ workspace, terminal, args: [judge = ""], options }) => {
-          const { certifyJudge } = await import("../../core/judges/testing/certify-judge.ts");
-          const { findSigner } = await import("../../core/records/signer.ts");
+          const { certifyJudge } =
+            await import("../../core/grading/judges/testing/certify-judge.ts");
+          const { findSigner } = await import("../../core/base/records/signer.ts");
           const { showCertified, showJudgeReview } = await import("../views/judge.ts");
           const signer = await findSigner(workspace, options);
           const certified = await certifyJudge(workspace, judge, {

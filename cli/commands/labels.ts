@@ -12,7 +12,7 @@ export function addLabels(program: Command): void {
     .addHelpText("after", examples("labels triage", "labels triage --all --json"))
     .action(
       workspaceAction<{ all?: boolean }>(async ({ workspace, args: [name = ""], options }) => {
-        const { labelQueue } = await import("../../core/detections/queue.ts");
+        const { labelQueue } = await import("../../core/grading/detections/queue.ts");
         const { showLabelQueue } = await import("../views/detections.ts");
         const queue = await labelQueue(workspace, name, options.all ? {} : { limit: USUAL_LIMIT });
         return { json: queue, text: () => showLabelQueue(name, queue) };

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Command } from "commander";
-import { plural } from "../../core/system/plural.ts";
+import { plural } from "../../core/base/system/plural.ts";
 import type { EnvironmentLoad } from "../../schemas/kusto-load.ts";
 import { examples, workspaceAction } from "../action.ts";
 import { indent, lines, table } from "../layout.ts";
@@ -20,10 +20,11 @@ export function addLoad(program: Command): void {
     .addHelpText("after", examples("load triage --environment sentinel"))
     .action(
       workspaceAction<Options>(async ({ workspace, args: [name = ""], options, terminal }) => {
-        const { chosenEnvironment } = await import("../../core/dataset/dataset.ts");
-        const { openDataset } = await import("../../core/dataset/load.ts");
-        const { loadWithVariations } = await import("../../core/detections/load-variations.ts");
-        const { withLock } = await import("../../core/system/file-lock.ts");
+        const { chosenEnvironment } = await import("../../core/dataset/loading/dataset.ts");
+        const { openDataset } = await import("../../core/dataset/loading/load.ts");
+        const { loadWithVariations } =
+          await import("../../core/grading/detections/load-variations.ts");
+        const { withLock } = await import("../../core/base/system/file-lock.ts");
         const dataset = await openDataset(workspace, name);
         const environment = chosenEnvironment(dataset, options.environment);
         // A second load would take the first one's staged tables for leftovers.

@@ -9,7 +9,7 @@ export function addLog(program: Command): void {
     .addHelpText("after", examples("log triage"))
     .action(
       workspaceAction(async ({ workspace, args: [dataset = ""] }) => {
-        const { versionLog } = await import("../../core/versions/log.ts");
+        const { versionLog } = await import("../../core/pipeline/versions/log.ts");
         const { showLog } = await import("../views/log.ts");
         const log = await versionLog(workspace, dataset);
         return { json: log, text: () => showLog(log) };

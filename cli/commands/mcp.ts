@@ -10,7 +10,7 @@ export function addMcp(program: Command): void {
     .action(
       workspaceAction(async ({ workspace }) => {
         const { StdioServerTransport } = await import("@modelcontextprotocol/sdk/server/stdio.js");
-        const { analysisServer } = await import("../../core/mcp/server.ts");
+        const { analysisServer } = await import("../../mcp/server.ts");
         const server = analysisServer(workspace);
         await server.connect(new StdioServerTransport());
         // Input has ended, and every call that it held has been answered.

@@ -14,7 +14,7 @@ export function addMergeFile(program: Command): void {
     .addHelpText("after", examples("merge-file base ours theirs datasets/quiz/north/cases/a.jsonl"))
     .action(
       action(async ({ args: [base = "", ours = "", theirs = "", path = ""] }) => {
-        const { mergeFile } = await import("../../core/merging/merge-file.ts");
+        const { mergeFile } = await import("../../core/dataset/merging/merge-file.ts");
         const result = await mergeFile(path, { base, ours, theirs });
         return { json: result, text: () => showMerge(result), exitStatus: result.merged ? 0 : 1 };
       }),

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { MutateOptions } from "../../core/detections/mutations/mutate.ts";
+import type { MutateOptions } from "../../core/grading/detections/mutations/mutate.ts";
 import { examples, workspaceAction } from "../action.ts";
 
 export function addMutate(program: Command): void {
@@ -12,7 +12,7 @@ export function addMutate(program: Command): void {
     .addHelpText("after", examples("mutate triage", "mutate triage --case lsass-rule --seed 7"))
     .action(
       workspaceAction<MutateOptions>(async ({ workspace, args: [name = ""], options }) => {
-        const { mutate } = await import("../../core/detections/mutations/mutate.ts");
+        const { mutate } = await import("../../core/grading/detections/mutations/mutate.ts");
         const { showMutating } = await import("../views/detections.ts");
         const mutating = await mutate(workspace, name, options);
         return { json: mutating, text: () => showMutating(name, mutating) };

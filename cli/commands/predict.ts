@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import { GroundsealError } from "../../core/errors.ts";
+import { GroundsealError } from "../../core/base/errors.ts";
 import type { PredictedFlip } from "../../schemas/prediction.ts";
 import { examples, workspaceAction } from "../action.ts";
 
@@ -44,7 +44,8 @@ export function addPredict(program: Command): void {
       workspaceAction<Options>(
         async ({ workspace, args: [dataset = "", ...cases], options, terminal }) => {
           const flips = await flipsOf(cases, options);
-          const { predict, withdrawPrediction } = await import("../../core/predictions/predict.ts");
+          const { predict, withdrawPrediction } =
+            await import("../../core/grading/predictions/predict.ts");
           const { gradingProgress } = await import("../views/grading.ts");
           const { showPrediction } = await import("../views/prediction.ts");
           if (options.withdraw) {
@@ -67,7 +68,7 @@ async function flipsOf(cases: readonly string[], options: Options): Promise<Pred
     const hint = "Give one of: the ids of cases, --file FILE, --none or --withdraw.";
     throw new GroundsealError("usage", "A prediction says which results should flip.", hint);
   }
-  const { parseFlip, readFlips } = await import("../../core/predictions/read-flips.ts");
+  const { parseFlip, readFlips } = await import("../../core/grading/predictions/read-flips.ts");
   if (file !== undefined) return readFlips(file);
   return cases.map((id) => parseFlip((part) => (part === "case" ? id : options[part])));
 }

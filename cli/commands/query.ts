@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { Option, type Command } from "commander";
-import type { Dataset, Environment } from "../../core/dataset/dataset.ts";
-import { GroundsealError } from "../../core/errors.ts";
+import type { Dataset, Environment } from "../../core/dataset/loading/dataset.ts";
+import { GroundsealError } from "../../core/base/errors.ts";
 import type { Task } from "../../schemas/case.ts";
 import { examples, workspaceAction } from "../action.ts";
 
@@ -53,10 +53,11 @@ export function addQuery(program: Command): void {
     .action(
       workspaceAction<Options>(async ({ workspace, args: [name = "", typed], options }) => {
         const text = await queryText(typed, options);
-        const { openDataset } = await import("../../core/dataset/load.ts");
-        const { withEvidence } = await import("../../core/environments/evidence.ts");
-        const { requireResult, requireView } = await import("../../core/environments/query.ts");
-        const { requireSigmaSql } = await import("../../core/sigma/query.ts");
+        const { openDataset } = await import("../../core/dataset/loading/load.ts");
+        const { withEvidence } = await import("../../core/environments/evidence/evidence.ts");
+        const { requireResult, requireView } =
+          await import("../../core/environments/evidence/query.ts");
+        const { requireSigmaSql } = await import("../../core/environments/sigma/query.ts");
         const { showDescription, showResult } = await import("../views/query.ts");
         const dataset = await openDataset(workspace, name);
         const { environment, task } = await chosenSetting(dataset, options);
@@ -94,7 +95,7 @@ async function queryText(typed: string | undefined, options: Options): Promise<s
     throw new GroundsealError("usage", "Give one of a query, --file FILE or --describe.", hint);
   }
   if (file === undefined) return typed;
-  const { decodeText } = await import("../../core/workspace/encoding.ts");
+  const { decodeText } = await import("../../core/base/workspace/encoding.ts");
   const text = await readFile(file).then(decodeText, () => undefined);
   if (text !== undefined) return text;
   const message = `${file} does not exist, or is not a text file.`;
@@ -105,7 +106,7 @@ async function chosenSetting(
   dataset: Dataset,
   options: Options,
 ): Promise<{ environment: Environment; task?: Task }> {
-  const { caseNamed, chosenEnvironment } = await import("../../core/dataset/dataset.ts");
+  const { caseNamed, chosenEnvironment } = await import("../../core/dataset/loading/dataset.ts");
   const placed = options.case === undefined ? undefined : caseNamed(dataset, options.case);
   const environment = chosenEnvironment(dataset, options.environment ?? placed?.environment);
   const { name } = environment;

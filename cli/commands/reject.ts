@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import type { RejectionRequest } from "../../core/checkpoints/rejection.ts";
+import type { RejectionRequest } from "../../core/pipeline/checkpoints/rejection.ts";
 import { examples } from "../action.ts";
 import { signingAction, signingCommand } from "../pipeline-action.ts";
 

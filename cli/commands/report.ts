@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { GroundsealError } from "../../core/errors.ts";
+import { GroundsealError } from "../../core/base/errors.ts";
 import type { HtmlOptions } from "../../core/results/html/write-report.ts";
-import type { Workspace } from "../../core/workspace/workspace.ts";
+import type { Workspace } from "../../core/base/workspace/workspace.ts";
 import type { Report } from "../../schemas/report.ts";
 import { examples, positiveInteger, repeatable, workspaceAction } from "../action.ts";
 import { paragraphs } from "../layout.ts";
@@ -61,6 +61,6 @@ async function runReport(
     const message = "--public and --example apply only to the HTML report.";
     throw new GroundsealError("usage", message, "Add --html FILE.");
   }
-  const { report } = await import("../../core/results/report.ts");
+  const { report } = await import("../../core/results/scores/report.ts");
   return report(workspace, reference, options);
 }

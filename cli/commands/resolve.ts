@@ -1,6 +1,6 @@
 import { Option, type Command } from "commander";
-import { GroundsealError } from "../../core/errors.ts";
-import type { ResolutionRequest } from "../../core/resolving/request.ts";
+import { GroundsealError } from "../../core/base/errors.ts";
+import type { ResolutionRequest } from "../../core/pipeline/resolving/request.ts";
 import type { Tag } from "../../schemas/statement.ts";
 import { examples, repeatable, workspaceAction } from "../action.ts";
 import { confirm } from "../terminal.ts";
@@ -89,13 +89,13 @@ export function addResolve(program: Command): void {
           const requests = await requestsOf(id, options);
           const { showPreview, showResolved } = await import("../views/resolving.ts");
           if (options.preview) {
-            const { previewResolutions } = await import("../../core/resolving/preview.ts");
+            const { previewResolutions } = await import("../../core/pipeline/resolving/preview.ts");
             const preview = await previewResolutions(workspace, dataset, requests, options);
             const closing = "Nothing was signed or written.";
             return { json: preview, text: () => `${showPreview(preview)}\n\n${closing}` };
           }
-          const { findSigner } = await import("../../core/records/signer.ts");
-          const { resolveCases } = await import("../../core/resolving/resolve.ts");
+          const { findSigner } = await import("../../core/base/records/signer.ts");
+          const { resolveCases } = await import("../../core/pipeline/resolving/resolve.ts");
           const { gradingProgress } = await import("../views/grading.ts");
           const signer = await findSigner(workspace, options);
           const resolved = await resolveCases(workspace, dataset, requests, {
@@ -116,7 +116,7 @@ export function addResolve(program: Command): void {
 async function requestsOf(id: string | undefined, options: Options): Promise<ResolutionRequest[]> {
   const { file, reason, source: sources, query, tag } = options;
   if (file !== undefined && id === undefined) {
-    const { readRequests } = await import("../../core/resolving/read-requests.ts");
+    const { readRequests } = await import("../../core/pipeline/resolving/read-requests.ts");
     return readRequests(file, { reason, sources, query, tag });
   }
   if (file !== undefined || id === undefined) {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { plural, shellWord } from "../../core/system/text.ts";
+import { plural, shellWord } from "../../core/base/system/text.ts";
 import { EXIT_STATUS } from "../../schemas/error-codes.ts";
 import type { ResultsClaims, ResultsVerification } from "../../schemas/results-statement.ts";
 import { commandGroup, examples, workspaceAction } from "../action.ts";
@@ -24,8 +24,8 @@ function addSign(results: Command): void {
       workspaceAction<{ output?: string; expect?: string }>(
         async ({ workspace, args: [reference = ""], options, terminal }) => {
           const { proposeResults, signResults } =
-            await import("../../core/exporting/statement/sign-results.ts");
-          const { findSigner } = await import("../../core/records/signer.ts");
+            await import("../../core/results/exporting/statement/sign-results.ts");
+          const { findSigner } = await import("../../core/base/records/signer.ts");
           const { gradingProgress } = await import("../views/grading.ts");
           const signer = await findSigner(workspace, options);
           const onProgress = gradingProgress(terminal);
@@ -61,7 +61,7 @@ function addVerify(results: Command): void {
       workspaceAction<{ signers?: string }>(
         async ({ workspace, args: [file = ""], options, terminal }) => {
           const { verifyResults } =
-            await import("../../core/exporting/statement/verify-results.ts");
+            await import("../../core/results/exporting/statement/verify-results.ts");
           const { gradingProgress } = await import("../views/grading.ts");
           const onProgress = gradingProgress(terminal);
           const result = await verifyResults(workspace, file, { ...options, onProgress });

@@ -16,7 +16,7 @@ export function addSanity(program: Command): void {
     .addHelpText("after", examples("sanity triage", "sanity triage --environment aws --json"))
     .action(
       workspaceAction<Options>(async ({ workspace, args: [name = ""], options }) => {
-        const { sanityReport } = await import("../../core/sanity/sanity-report.ts");
+        const { sanityReport } = await import("../../core/audit/sanity/sanity-report.ts");
         const { showSanity } = await import("../views/sanity.ts");
         const report = await sanityReport(workspace, name, options);
         return { json: report, text: () => showSanity(report, options.all) };

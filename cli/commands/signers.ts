@@ -1,7 +1,7 @@
 import { Option, type Command } from "commander";
-import type { RetirementProposal } from "../../core/signers/retire.ts";
-import type { RevocationProposal } from "../../core/signers/revoke.ts";
-import { plural } from "../../core/system/text.ts";
+import type { RetirementProposal } from "../../core/pipeline/signers/retire.ts";
+import type { RevocationProposal } from "../../core/pipeline/signers/revoke.ts";
+import { plural } from "../../core/base/system/text.ts";
 import type { SignerList } from "../../schemas/signers.ts";
 import type { Role } from "../../schemas/statement.ts";
 import { commandGroup, examples, workspaceAction } from "../action.ts";
@@ -37,7 +37,7 @@ function addAdd(signers: Command): void {
     .action(
       workspaceAction<{ role: Role }>(async ({ workspace, args, options: { role } }) => {
         const [name = "", publicKeyFile = ""] = args;
-        const { addSigner } = await import("../../core/signers/add.ts");
+        const { addSigner } = await import("../../core/pipeline/signers/add.ts");
         const result = await addSigner(workspace, { name, publicKeyFile, role });
         const grant = `sign as ${role} with the key ${result.fingerprint}.`;
         return {
@@ -58,7 +58,7 @@ function addList(signers: Command): void {
     .addHelpText("after", examples("signers list"))
     .action(
       workspaceAction(async ({ workspace }) => {
-        const { listSigners } = await import("../../core/signers/list.ts");
+        const { listSigners } = await import("../../core/pipeline/signers/list.ts");
         const list = await listSigners(workspace);
         return { json: list, text: () => showSigners(list) };
       }),
@@ -76,9 +76,10 @@ function addRetire(signers: Command): void {
     .action(
       workspaceAction<{ fingerprint?: string; expect?: string }>(
         async ({ workspace, args: [name = ""], options, terminal }) => {
-          const { checkExpected } = await import("../../core/integrity/verify.ts");
-          const { findSigner } = await import("../../core/records/signer.ts");
-          const { proposeRetirement, retireSigner } = await import("../../core/signers/retire.ts");
+          const { checkExpected } = await import("../../core/dataset/integrity/verify.ts");
+          const { findSigner } = await import("../../core/base/records/signer.ts");
+          const { proposeRetirement, retireSigner } =
+            await import("../../core/pipeline/signers/retire.ts");
           const signer = await findSigner(workspace, options);
           const proposal = await proposeRetirement(workspace, name, options.fingerprint);
           checkExpected("signers", options.expect, [proposal.signersHash], "signers");
@@ -110,9 +111,10 @@ function addRevoke(signers: Command): void {
     .action(
       workspaceAction<{ reason: string; fingerprint?: string; expect?: string }>(
         async ({ workspace, args: [name = ""], options, terminal }) => {
-          const { checkExpected } = await import("../../core/integrity/verify.ts");
-          const { findSigner } = await import("../../core/records/signer.ts");
-          const { proposeRevocation, revokeSigner } = await import("../../core/signers/revoke.ts");
+          const { checkExpected } = await import("../../core/dataset/integrity/verify.ts");
+          const { findSigner } = await import("../../core/base/records/signer.ts");
+          const { proposeRevocation, revokeSigner } =
+            await import("../../core/pipeline/signers/revoke.ts");
           const signer = await findSigner(workspace, options);
           const proposal = await proposeRevocation(workspace, { ...options, name });
           checkExpected("signers", options.expect, [proposal.signersHash], "signers");

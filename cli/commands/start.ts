@@ -11,8 +11,8 @@ export function addStart(program: Command): void {
     .addHelpText("after", examples("start triage"))
     .action(
       pipelineAction(async ({ workspace, pipeline, dataset }) => {
-        const { openDataset } = await import("../../core/dataset/load.ts");
-        const { plannedRuns } = await import("../../core/standing/planned-runs.ts");
+        const { openDataset } = await import("../../core/dataset/loading/load.ts");
+        const { plannedRuns } = await import("../../core/pipeline/standing/planned-runs.ts");
         const { showEstimate } = await import("../views/estimate.ts");
         const { showPlan } = await import("../views/plan.ts");
         const { exitStatusOf } = await import("../views/prediction.ts");

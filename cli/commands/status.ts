@@ -16,8 +16,8 @@ export function addStatus(program: Command): void {
     .addHelpText("after", examples("status triage", "status triage --json"))
     .action(
       workspaceAction(async ({ workspace, args: [dataset] }) => {
-        const { datasetStatus } = await import("../../core/standing/status.ts");
-        const { listDatasets } = await import("../../core/workspace/layout.ts");
+        const { datasetStatus } = await import("../../core/pipeline/standing/status.ts");
+        const { listDatasets } = await import("../../core/base/workspace/layout.ts");
         const { showStanding } = await import("../views/standing.ts");
         const names = dataset === undefined ? await listDatasets(workspace) : [dataset];
         const datasets = await Promise.all(names.map((name) => datasetStatus(workspace, name)));

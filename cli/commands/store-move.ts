@@ -12,7 +12,7 @@ export function addStoreMove(program: Command): void {
     .addHelpText("after", examples("store move"))
     .action(
       workspaceAction(async ({ workspace, terminal }) => {
-        const { moveStore } = await import("../../core/upkeep/move-store.ts");
+        const { moveStore } = await import("../../core/pipeline/upkeep/move-store.ts");
         const moved = await moveStore(workspace, (text) => terminal.progress(text));
         return { json: moved, text: () => showMoved(moved) };
       }),

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { QUESTIONS } from "../../core/traces/questions/index.ts";
+import { QUESTIONS } from "../../core/results/traces/questions/index.ts";
 import { commandGroup, examples, positiveInteger, workspaceAction } from "../action.ts";
 import { indent, paragraphs, table } from "../layout.ts";
 
@@ -15,7 +15,7 @@ export function addTracesAsk(program: Command): void {
     .action(
       workspaceAction<{ maxRows: number }>(
         async ({ workspace, args: [name = ""], options: { maxRows }, terminal }) => {
-          const { askTraces } = await import("../../core/traces/questions/ask.ts");
+          const { askTraces } = await import("../../core/results/traces/questions/ask.ts");
           const { showRows, warnOn } = await import("../views/trace-rows.ts");
           const result = await askTraces(workspace, name, { maxRows, warn: warnOn(terminal) });
           return {

@@ -10,9 +10,10 @@ export function addTracesDb(program: Command): void {
     .addHelpText("after", examples("traces db 3fa85f64 --output run.db"))
     .action(
       workspaceAction<{ output?: string }>(async ({ workspace, args: [name = ""], options }) => {
-        const { shortHash } = await import("../../core/system/hash.ts");
-        const { findTrace } = await import("../../core/traces/catalog/find-trace.ts");
-        const { writeTraceDatabase } = await import("../../core/traces/catalog/trace-database.ts");
+        const { shortHash } = await import("../../core/base/system/hash.ts");
+        const { findTrace } = await import("../../core/results/traces/catalog/find-trace.ts");
+        const { writeTraceDatabase } =
+          await import("../../core/results/traces/catalog/trace-database.ts");
         const found = await findTrace(workspace, name);
         const file = options.output ?? `${shortHash(found.run.id)}.db`;
         await writeTraceDatabase(workspace, found, file);

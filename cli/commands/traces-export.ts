@@ -20,10 +20,11 @@ export function addTracesExport(program: Command): void {
     .action(
       workspaceAction<Destination & { format?: TraceExportFormat }>(async (context) => {
         const { workspace, args, options, terminal } = context;
-        const { findRecord, recordBytes } = await import("../../core/traces/find-record.ts");
-        const { exportRecord } = await import("../../core/traces/export/export-record.ts");
-        const { requireWritable } = await import("../../core/exporting/output-file.ts");
-        const { writeAtomically } = await import("../../core/system/files.ts");
+        const { findRecord, recordBytes } =
+          await import("../../core/results/traces/find-record.ts");
+        const { exportRecord } = await import("../../core/results/traces/export/export-record.ts");
+        const { requireWritable } = await import("../../core/results/exporting/output-file.ts");
+        const { writeAtomically } = await import("../../core/base/system/files.ts");
         const file = destinationOf(context);
         const store = await workspace.store();
         const record = await findRecord(store, args[0] ?? "");

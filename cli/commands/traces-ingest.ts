@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { plural } from "../../core/system/text.ts";
-import { fileSize } from "../../core/system/units.ts";
+import { plural } from "../../core/base/system/text.ts";
+import { fileSize } from "../../core/base/system/units.ts";
 import { commandGroup, examples, workspaceAction } from "../action.ts";
 
 export function addTracesIngest(program: Command): void {
@@ -11,8 +11,8 @@ export function addTracesIngest(program: Command): void {
     .addHelpText("after", examples("traces ingest logs/"))
     .action(
       workspaceAction(async ({ workspace, args, terminal }) => {
-        const { ingestFiles } = await import("../../core/traces/ingest-files.ts");
-        const { shortHash } = await import("../../core/system/hash.ts");
+        const { ingestFiles } = await import("../../core/results/traces/ingest-files.ts");
+        const { shortHash } = await import("../../core/base/system/hash.ts");
         const json = await ingestFiles(await workspace.store(), args, (text) => terminal.say(text));
         const lines = json.sources.map(
           ({ id, file, format, traces, isNew }) =>

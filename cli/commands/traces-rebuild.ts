@@ -8,7 +8,7 @@ export function addTracesRebuild(program: Command): void {
     .addHelpText("after", examples("traces rebuild"))
     .action(
       workspaceAction(async ({ workspace, terminal }) => {
-        const { rebuildCatalog } = await import("../../core/traces/catalog/rebuild.ts");
+        const { rebuildCatalog } = await import("../../core/results/traces/catalog/rebuild.ts");
         const { showRows, warnOn } = await import("../views/trace-rows.ts");
         const result = await rebuildCatalog(workspace, warnOn(terminal));
         return { json: result, text: () => showRows(result) };

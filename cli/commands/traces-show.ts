@@ -13,7 +13,7 @@ export function addTracesShow(program: Command): void {
     )
     .action(
       workspaceAction<{ full?: boolean }>(async ({ workspace, args: [name = ""], options }) => {
-        const { findTrace } = await import("../../core/traces/catalog/find-trace.ts");
+        const { findTrace } = await import("../../core/results/traces/catalog/find-trace.ts");
         const { showTrace } = await import("../views/trace.ts");
         const found = await findTrace(workspace, name);
         return { json: found, text: () => showTrace(found, options) };

@@ -18,7 +18,7 @@ export function addTracesSql(program: Command): void {
     .action(
       workspaceAction<{ maxRows: number; timeout: number }>(
         async ({ workspace, args: [sql = ""], options, terminal }) => {
-          const { queryTraces } = await import("../../core/traces/catalog/query.ts");
+          const { queryTraces } = await import("../../core/results/traces/catalog/query.ts");
           const { showRows, warnOn } = await import("../views/trace-rows.ts");
           const { maxRows, timeout: seconds } = options;
           const result = await queryTraces(workspace, sql, {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { GroundsealError } from "../../core/errors.ts";
+import { GroundsealError } from "../../core/base/errors.ts";
 import { examples, workspaceAction } from "../action.ts";
 
 export function addTry(program: Command): void {
@@ -13,7 +13,7 @@ export function addTry(program: Command): void {
     .action(
       workspaceAction<{ variant: string }>(async ({ workspace, terminal, args, options }) => {
         const [dataset = "", caseId = ""] = args;
-        const { tryCase } = await import("../../core/runs/try-case.ts");
+        const { tryCase } = await import("../../core/pipeline/trying/try-case.ts");
         const { showTrial, headingOf } = await import("../views/trial.ts");
         const stopping = new AbortController();
         const stopped = new GroundsealError("interrupted", "The run was stopped.", "Try it again.");

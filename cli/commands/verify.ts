@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { VerifyDatasetOptions } from "../../core/integrity/verify-dataset.ts";
+import type { VerifyDatasetOptions } from "../../core/dataset/integrity/verify-dataset.ts";
 import { EXIT_STATUS } from "../../schemas/error-codes.ts";
 import { examples, workspaceAction } from "../action.ts";
 import { lines } from "../layout.ts";
@@ -22,8 +22,8 @@ export function addVerify(program: Command): void {
     .action(
       workspaceAction<VerifyDatasetOptions>(
         async ({ workspace, args: [dataset = ""], options }) => {
-          const { verifyDataset } = await import("../../core/integrity/verify-dataset.ts");
-          const { fromFailure } = await import("../../core/errors.ts");
+          const { verifyDataset } = await import("../../core/dataset/integrity/verify-dataset.ts");
+          const { fromFailure } = await import("../../core/base/errors.ts");
           const result = await verifyDataset(workspace, dataset, options);
           if (!result.ok && !options.json) throw fromFailure(result.error);
           return {

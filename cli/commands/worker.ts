@@ -1,7 +1,7 @@
 import { InvalidArgumentError, type Command } from "commander";
-import type { Address } from "../../core/monitoring/endpoints.ts";
-import type { Monitor } from "../../core/monitoring/monitor.ts";
-import type { Workspace } from "../../core/workspace/workspace.ts";
+import type { Address } from "../../temporal/monitoring/endpoints.ts";
+import type { Monitor } from "../../temporal/monitoring/monitor.ts";
+import type { Workspace } from "../../core/base/workspace/workspace.ts";
 import type { Queue } from "../../schemas/pipeline.ts";
 import { action, examples, positiveInteger, type Context, type Output } from "../action.ts";
 
@@ -42,7 +42,8 @@ export function addWorker(program: Command): void {
     )
     .action(
       action<Options>(async (context) => {
-        const { openWorkspace, workspaceAt } = await import("../../core/workspace/workspace.ts");
+        const { openWorkspace, workspaceAt } =
+          await import("../../core/base/workspace/workspace.ts");
         const id = context.options.workspace;
         const workspace = id ? workspaceAt(process.cwd(), id) : await openWorkspace();
         return workMonitored(workspace, context).finally(() => workspace.close());
@@ -56,7 +57,7 @@ async function workMonitored(workspace: Workspace, context: Context<Options>): P
   const [stopping, { monitor: address, slots }] = [stopper.signal, context.options];
   if (!address) return work(workspace, context, stopping);
 
-  const { startMonitor } = await import("../../core/monitoring/monitor.ts");
+  const { startMonitor } = await import("../../temporal/monitoring/monitor.ts");
   const monitor = await startMonitor(workspace, { address, slots, stopping });
   context.terminal.say(`Serving /healthz, /readyz and /metrics at ${monitor.url}`);
   return work(monitor.workspace, context, stopping, monitor).finally(() => monitor.close());

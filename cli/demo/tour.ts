@@ -1,15 +1,20 @@
 import { mkdtemp, readFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { listDisputes } from "../../core/audit/list-disputes.ts";
-import { GroundsealError, toFailure } from "../../core/errors.ts";
-import { grade } from "../../core/grading/grade.ts";
-import { resolveCases } from "../../core/resolving/resolve.ts";
-import { report } from "../../core/results/report.ts";
-import { copyExample, EXAMPLE, WRONG_KEY, type Example } from "../../core/setup/example.ts";
-import { addExampleJudge, configuredModel } from "../../core/setup/example-judge.ts";
-import { datasetPath, PLAN_FILE } from "../../core/workspace/layout.ts";
-import { writeWorkspaceFile, type Workspace } from "../../core/workspace/workspace.ts";
+import { listDisputes } from "../../core/audit/disputes/list-disputes.ts";
+import { GroundsealError, toFailure } from "../../core/base/errors.ts";
+import { grade } from "../../core/grading/grades/grade.ts";
+import { resolveCases } from "../../core/pipeline/resolving/resolve.ts";
+import { report } from "../../core/results/scores/report.ts";
+import {
+  copyExample,
+  EXAMPLE,
+  WRONG_KEY,
+  type Example,
+} from "../../core/pipeline/setup/example.ts";
+import { addExampleJudge, configuredModel } from "../../core/pipeline/setup/example-judge.ts";
+import { datasetPath, PLAN_FILE } from "../../core/base/workspace/layout.ts";
+import { writeWorkspaceFile, type Workspace } from "../../core/base/workspace/workspace.ts";
 import type { Demo } from "../../schemas/demo.ts";
 import type { Failure } from "../../schemas/error.ts";
 import { openPipeline, type Pipeline, type SigningOptions } from "../../temporal/pipeline.ts";

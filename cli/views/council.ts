@@ -1,4 +1,4 @@
-import { plural } from "../../core/system/text.ts";
+import { plural } from "../../core/base/system/text.ts";
 import type {
   CheckedEvidence,
   Opinion,

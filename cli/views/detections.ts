@@ -1,6 +1,6 @@
 import { dirname } from "node:path/posix";
-import { unique } from "../../core/system/collections.ts";
-import { plural, shellWord } from "../../core/system/text.ts";
+import { unique } from "../../core/base/system/collections.ts";
+import { plural, shellWord } from "../../core/base/system/text.ts";
 import type { LabelQueue, Mutating } from "../../schemas/detections.ts";
 import { indent, lines, oneLine, paragraphs } from "../layout.ts";
 

@@ -1,6 +1,6 @@
-import { dollars } from "../../core/runs/budget.ts";
-import { sum } from "../../core/system/collections.ts";
-import { plural } from "../../core/system/text.ts";
+import { dollars } from "../../core/running/runs/budget.ts";
+import { sum } from "../../core/base/system/collections.ts";
+import { plural } from "../../core/base/system/text.ts";
 import type { Estimate } from "../../schemas/running.ts";
 import { indent, lines, oneLine, table } from "../layout.ts";
 import { showUnsandboxed } from "./runs.ts";

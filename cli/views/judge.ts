@@ -1,7 +1,10 @@
-import { describeSetAside, type JudgeReview } from "../../core/judges/testing/certify-judge.ts";
-import { dollars } from "../../core/runs/budget.ts";
-import { shortHash } from "../../core/system/hash.ts";
-import { plural } from "../../core/system/text.ts";
+import {
+  describeSetAside,
+  type JudgeReview,
+} from "../../core/grading/judges/testing/certify-judge.ts";
+import { dollars } from "../../core/running/runs/budget.ts";
+import { shortHash } from "../../core/base/system/hash.ts";
+import { plural } from "../../core/base/system/text.ts";
 import type {
   Agreement,
   Figures,

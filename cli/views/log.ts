@@ -1,4 +1,4 @@
-import { plural } from "../../core/system/text.ts";
+import { plural } from "../../core/base/system/text.ts";
 import type { VersionEntry, VersionLog } from "../../schemas/versions.ts";
 import { firstFew, indent, lines, oneLine, paragraphs } from "../layout.ts";
 import { showDiff } from "./diff.ts";

@@ -1,4 +1,4 @@
-import { describeCases, points } from "../../core/comparing/outcomes.ts";
+import { describeCases, points } from "../../core/results/comparing/outcomes.ts";
 import type { Cause, Movement } from "../../schemas/comparison.ts";
 import { lines, oneLine, paragraphs, table } from "../layout.ts";
 import { showSides } from "./comparison.ts";

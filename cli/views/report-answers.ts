@@ -1,4 +1,8 @@
-import { ANSWER_NOTE, ANSWER_TITLES, answerFigures } from "../../core/results/answer-table.ts";
+import {
+  ANSWER_NOTE,
+  ANSWER_TITLES,
+  answerFigures,
+} from "../../core/results/scores/answer-table.ts";
 import type { Report } from "../../schemas/report.ts";
 import { lines, oneLine, table } from "../layout.ts";
 

@@ -1,5 +1,5 @@
-import { sum } from "../../core/system/collections.ts";
-import { plural } from "../../core/system/text.ts";
+import { sum } from "../../core/base/system/collections.ts";
+import { plural } from "../../core/base/system/text.ts";
 import type { CaseList, Report } from "../../schemas/report.ts";
 import { firstFew, indent, lines, oneLine, percent, table } from "../layout.ts";
 

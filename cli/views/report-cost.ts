@@ -1,5 +1,5 @@
-import { dollars } from "../../core/runs/budget.ts";
-import { plural } from "../../core/system/text.ts";
+import { dollars } from "../../core/running/runs/budget.ts";
+import { plural } from "../../core/base/system/text.ts";
 import type { Report, Spend, Usage, VariantResult } from "../../schemas/report.ts";
 import { lines, oneLine, table } from "../layout.ts";
 

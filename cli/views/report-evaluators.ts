@@ -1,4 +1,4 @@
-import { SCORE_LEGEND, scoreTable } from "../../core/suites/rule-generation/score-table.ts";
+import { SCORE_LEGEND, scoreTable } from "../../core/grading/suites/rule-generation/score-table.ts";
 import type { Report } from "../../schemas/report.ts";
 import { lines, oneLine, table } from "../layout.ts";
 

@@ -1,4 +1,4 @@
-import { EXPLANATION, holdoutTables } from "../../core/suites/holdout/table.ts";
+import { EXPLANATION, holdoutTables } from "../../core/grading/suites/holdout/table.ts";
 import type { Report } from "../../schemas/report.ts";
 import { oneLine, paragraphs, table } from "../layout.ts";
 

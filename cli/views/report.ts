@@ -1,7 +1,7 @@
-import { importedCaution } from "../../core/results/imported.ts";
-import { describeSuite } from "../../core/results/suite.ts";
-import { unique } from "../../core/system/collections.ts";
-import { plural } from "../../core/system/text.ts";
+import { importedCaution } from "../../core/results/scores/imported.ts";
+import { describeSuite } from "../../core/results/scores/suite.ts";
+import { unique } from "../../core/base/system/collections.ts";
+import { plural } from "../../core/base/system/text.ts";
 import type { Report, VariantResult } from "../../schemas/report.ts";
 import { lines, oneLine, paragraphs, percent, table } from "../layout.ts";
 import { showGaps } from "./gaps.ts";

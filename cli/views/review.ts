@@ -1,8 +1,11 @@
-import type { Review } from "../../core/checkpoints/review.ts";
-import { environmentNamed } from "../../core/dataset/dataset.ts";
-import { remoteCaution, summariseFingerprint } from "../../core/fingerprints/summary.ts";
-import { importedCaution } from "../../core/results/imported.ts";
-import { plural } from "../../core/system/text.ts";
+import type { Review } from "../../core/pipeline/checkpoints/review.ts";
+import { environmentNamed } from "../../core/dataset/loading/dataset.ts";
+import {
+  remoteCaution,
+  summariseFingerprint,
+} from "../../core/environments/fingerprints/summary.ts";
+import { importedCaution } from "../../core/results/scores/imported.ts";
+import { plural } from "../../core/base/system/text.ts";
 import type { PublicationPreview } from "../../schemas/publication.ts";
 import type { Resolution } from "../../schemas/statement.ts";
 import type { Changes } from "../../schemas/versions.ts";

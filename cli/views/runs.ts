@@ -1,7 +1,7 @@
-import { dollars } from "../../core/runs/budget.ts";
-import { describeSpend } from "../../core/runs/progress.ts";
-import { plural } from "../../core/system/text.ts";
-import { SETTINGS_FILE } from "../../core/workspace/layout.ts";
+import { dollars } from "../../core/running/runs/budget.ts";
+import { describeSpend } from "../../core/running/runs/progress.ts";
+import { plural } from "../../core/base/system/text.ts";
+import { SETTINGS_FILE } from "../../core/base/workspace/layout.ts";
 import type { Variant } from "../../schemas/run.ts";
 import type { RunsMade } from "../../schemas/running.ts";
 import type { Spend } from "../../schemas/standing.ts";

@@ -1,5 +1,5 @@
-import { demandOf } from "../../core/checkpoints/demand.ts";
-import type { Environment } from "../../core/dataset/dataset.ts";
+import { demandOf } from "../../core/pipeline/checkpoints/demand.ts";
+import type { Environment } from "../../core/dataset/loading/dataset.ts";
 import type { Sample } from "../../schemas/audit.ts";
 import type { Case } from "../../schemas/case.ts";
 import { indent, lines, oneLine, paragraphs } from "../layout.ts";

@@ -1,10 +1,10 @@
-import { describeProblem } from "../../core/errors.ts";
-import { whoDidWhat } from "../../core/records/resolutions.ts";
-import { dollars } from "../../core/runs/budget.ts";
-import { describeSpend } from "../../core/runs/progress.ts";
-import { remarkOn, STAGES } from "../../core/standing/wording.ts";
-import { sum } from "../../core/system/collections.ts";
-import { plural } from "../../core/system/text.ts";
+import { describeProblem } from "../../core/base/errors.ts";
+import { whoDidWhat } from "../../core/base/records/resolutions.ts";
+import { dollars } from "../../core/running/runs/budget.ts";
+import { describeSpend } from "../../core/running/runs/progress.ts";
+import { remarkOn, STAGES } from "../../core/pipeline/standing/wording.ts";
+import { sum } from "../../core/base/system/collections.ts";
+import { plural } from "../../core/base/system/text.ts";
 import type { Outcome } from "../../schemas/outcome.ts";
 import type { Publication } from "../../schemas/publication.ts";
 import type { Conflict, EnvironmentStanding, Standing } from "../../schemas/standing.ts";

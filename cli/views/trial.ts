@@ -1,6 +1,6 @@
-import { dollars } from "../../core/runs/budget.ts";
-import { shortHash } from "../../core/system/hash.ts";
-import { plural, truncate } from "../../core/system/text.ts";
+import { dollars } from "../../core/running/runs/budget.ts";
+import { shortHash } from "../../core/base/system/hash.ts";
+import { plural, truncate } from "../../core/base/system/text.ts";
 import type { Trial } from "../../schemas/running.ts";
 import type { Step } from "../../schemas/transcript.ts";
 import { fileSize, indent, lines, oneLine, paragraphs, table } from "../layout.ts";

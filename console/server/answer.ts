@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import { GroundsealError, toFailure } from "../../core/errors.ts";
+import { GroundsealError, toFailure } from "../../core/base/errors.ts";
 import { ROUTES, type RouteName } from "../../schemas/console/routes.ts";
 import { admit } from "./admit.ts";
 import type { ConsoleContext } from "./context.ts";

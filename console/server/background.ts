@@ -1,4 +1,4 @@
-import { toFailure } from "../../core/errors.ts";
+import { toFailure } from "../../core/base/errors.ts";
 import type { Work } from "../../schemas/console/session.ts";
 import type { Failure } from "../../schemas/error.ts";
 

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { GroundsealError, systemCodeOf } from "../../core/errors.ts";
+import { GroundsealError, systemCodeOf } from "../../core/base/errors.ts";
 
 /** A browser keeps half-written text by origin, so the port stays the same where it can. */
 const DEFAULT_PORT = 7417;

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import type { z } from "zod";
-import { GroundsealError, messageOf } from "../../core/errors.ts";
+import { GroundsealError, messageOf } from "../../core/base/errors.ts";
 
 const MOST_BODY_MEGABYTES = 4;
 const HINT = "GET /api/openapi.json describes what each route takes.";

@@ -1,4 +1,4 @@
-import { GroundsealError, toFailure } from "../../core/errors.ts";
+import { GroundsealError, toFailure } from "../../core/base/errors.ts";
 import { EXIT_STATUS, type ErrorCode } from "../../schemas/error-codes.ts";
 
 /** A request that may not reach a handler, for a reason that HTTP has its own status for. */

@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { createServer } from "node:http";
-import { findSigner, type SignerOptions } from "../../core/records/signer.ts";
-import type { Signer } from "../../core/records/signing.ts";
-import type { Workspace } from "../../core/workspace/workspace.ts";
+import { findSigner, type SignerOptions } from "../../core/base/records/signer.ts";
+import type { Signer } from "../../core/base/records/signing.ts";
+import type { Workspace } from "../../core/base/workspace/workspace.ts";
 import { linkOnDemand, standingLink } from "../../temporal/link-source.ts";
 import { openPipeline } from "../../temporal/pipeline.ts";
 import { trackActivity } from "./activity.ts";

@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import react from "@vitejs/plugin-react";
 import { build } from "vite";
-import { packageFile, packageVersion } from "../../core/system/package-files.ts";
+import { packageFile, packageVersion } from "../../core/base/system/package-files.ts";
 import { describeApi } from "../../schemas/console/openapi.ts";
 
 const FOLDER = packageFile("dist", "console");

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { isBuiltin } from "node:module";
 import { isAbsolute, join } from "node:path";
-import { listFolder } from "../../core/system/files.ts";
+import { listFolder } from "../../core/base/system/files.ts";
 
 const INLINED = [
   // Nearly every command needs these, and finding their 200 files takes longer than Node's own start.

@@ -1,7 +1,7 @@
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { packageFile } from "../../core/system/package-files.ts";
+import { packageFile } from "../../core/base/system/package-files.ts";
 import { FORMATS } from "../../schemas/formats.ts";
 
 /** Describes each format as people write it, before defaults apply, in the draft editors know. */

@@ -1,8 +1,8 @@
 import { chmod, mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { build } from "rolldown";
-import { listFolder } from "../../core/system/files.ts";
-import { packageFile } from "../../core/system/package-files.ts";
+import { listFolder } from "../../core/base/system/files.ts";
+import { packageFile } from "../../core/base/system/package-files.ts";
 import { inlinedLicences, isExternal } from "./inlined.ts";
 
 export interface Entry {

@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { build } from "esbuild";
-import { readTextIfPresent } from "../../core/system/files.ts";
-import { packageFile } from "../../core/system/package-files.ts";
+import { readTextIfPresent } from "../../core/base/system/files.ts";
+import { packageFile } from "../../core/base/system/package-files.ts";
 
 const SOURCE = packageFile("workflows", "index.ts");
 const BUNDLE = packageFile("dist", "workflows.js");

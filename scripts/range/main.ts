@@ -1,7 +1,7 @@
 // Writes the example dataset anew: npm run example [-- --seed TEXT]
 import { parseArgs } from "node:util";
-import { packageFile } from "../../core/system/package-files.ts";
-import { openWorkspace } from "../../core/workspace/workspace.ts";
+import { packageFile } from "../../core/base/system/package-files.ts";
+import { openWorkspace } from "../../core/base/workspace/workspace.ts";
 import { SEED } from "./range.ts";
 import { writeRange } from "./write.ts";
 

@@ -1,9 +1,9 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { mutate } from "../../core/detections/mutations/mutate.ts";
-import { EXAMPLE } from "../../core/setup/example.ts";
-import { datasetPath } from "../../core/workspace/layout.ts";
-import { writeWorkspaceFile, type Workspace } from "../../core/workspace/workspace.ts";
+import { mutate } from "../../core/grading/detections/mutations/mutate.ts";
+import { EXAMPLE } from "../../core/pipeline/setup/example.ts";
+import { datasetPath } from "../../core/base/workspace/layout.ts";
+import { writeWorkspaceFile, type Workspace } from "../../core/base/workspace/workspace.ts";
 import { rangeFiles, simulateRange } from "./range.ts";
 
 /** Replaces the example in a workspace: the simulated files, and the mutations that they ask for. */

@@ -2,8 +2,8 @@ import { execFile } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { GroundsealError } from "../../core/errors.ts";
-import { userCacheFolder } from "../../core/system/user-folders.ts";
+import { GroundsealError } from "../../core/base/errors.ts";
+import { userCacheFolder } from "../../core/base/system/user-folders.ts";
 import type { TemporalPlace } from "../session.ts";
 
 export interface Binary {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Connection } from "@temporalio/client";
-import { GroundsealError, messageOf } from "../../core/errors.ts";
+import { GroundsealError, messageOf } from "../../core/base/errors.ts";
 import type { TemporalSettings } from "../../schemas/settings.ts";
 import { lazyConnection } from "./client-connection.ts";
 import type { Endpoint } from "./endpoint.ts";

@@ -1,6 +1,6 @@
 import { existsSync, renameSync, rmSync, statSync } from "node:fs";
-import { systemCodeOf } from "../../core/errors.ts";
-import { Database } from "../../core/system/sqlite.ts";
+import { systemCodeOf } from "../../core/base/errors.ts";
+import { Database } from "../../core/base/system/sqlite.ts";
 
 const SUFFIXES = ["", "-wal", "-shm", "-journal"];
 

@@ -1,7 +1,7 @@
 // The SDK downloads the Temporal CLI only as part of starting a server, which writes to the
 // terminal. So this is a program of its own: `node download-temporal.js FOLDER`.
 import { TestWorkflowEnvironment } from "@temporalio/testing";
-import { messageOf } from "../../core/errors.ts";
+import { messageOf } from "../../core/base/errors.ts";
 
 const CLI_VERSION = "v1.7.0";
 

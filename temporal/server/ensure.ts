@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { withLock } from "../../core/system/file-lock.ts";
-import { writeAtomically } from "../../core/system/files.ts";
+import { withLock } from "../../core/base/system/file-lock.ts";
+import { writeAtomically } from "../../core/base/system/files.ts";
 import { ServerRecord } from "../../schemas/temporal.ts";
 import type { TemporalOptions } from "../session.ts";
 import { databaseId } from "./database.ts";

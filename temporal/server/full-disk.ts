@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { GroundsealError, systemCodeOf } from "../../core/errors.ts";
+import { GroundsealError, systemCodeOf } from "../../core/base/errors.ts";
 
 const LOOK_MILLISECONDS = 1000;
 const PROBE_BYTES = 64 * 1024;

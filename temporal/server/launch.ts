@@ -1,7 +1,7 @@
 import { spawn, type ChildProcess } from "node:child_process";
 import { closeSync, openSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "../../core/errors.ts";
+import { messageOf } from "../../core/base/errors.ts";
 import { localEndpoint } from "./endpoint.ts";
 import type { ServerFiles } from "./files.ts";
 import { LOOPBACK, probe } from "./ports.ts";

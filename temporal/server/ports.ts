@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { connect, createServer, type AddressInfo } from "node:net";
-import { messageOf, systemCodeOf } from "../../core/errors.ts";
+import { messageOf, systemCodeOf } from "../../core/base/errors.ts";
 
 export const LOOPBACK = "127.0.0.1";
 

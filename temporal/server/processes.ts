@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
-import { systemCodeOf } from "../../core/errors.ts";
+import { systemCodeOf } from "../../core/base/errors.ts";
 
 const HAS_PROC = process.platform === "linux";
 const DEATH_MILLISECONDS = 5000;

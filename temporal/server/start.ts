@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { GroundsealError } from "../../core/errors.ts";
+import { GroundsealError } from "../../core/base/errors.ts";
 import type { TemporalOptions } from "../session.ts";
 import { moveDatabase, prepareDatabase, removeDatabase } from "./database.ts";
 import type { ServerFiles } from "./files.ts";

@@ -4,8 +4,8 @@ import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { openLog } from "../../core/system/log.ts";
-import { packageFile } from "../../core/system/package-files.ts";
+import { openLog } from "../../core/base/system/log.ts";
+import { packageFile } from "../../core/base/system/package-files.ts";
 import { leaseServer } from "../../temporal/server/lease.ts";
 import { startPostgres } from "../support/postgres.ts";
 

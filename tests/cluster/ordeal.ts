@@ -5,12 +5,12 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { Client, Connection } from "@temporalio/client";
-import { allCases } from "../../core/dataset/dataset.ts";
-import { openDataset } from "../../core/dataset/load.ts";
-import { openPostgresStore } from "../../core/store/postgres/postgres-store.ts";
-import { sum } from "../../core/system/collections.ts";
-import { packageFile } from "../../core/system/package-files.ts";
-import { openWorkspace } from "../../core/workspace/workspace.ts";
+import { allCases } from "../../core/dataset/loading/dataset.ts";
+import { openDataset } from "../../core/dataset/loading/load.ts";
+import { openPostgresStore } from "../../core/base/store/postgres/postgres-store.ts";
+import { sum } from "../../core/base/system/collections.ts";
+import { packageFile } from "../../core/base/system/package-files.ts";
+import { openWorkspace } from "../../core/base/workspace/workspace.ts";
 import type { Cluster } from "./cluster.ts";
 
 export const WORKERS = 3;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { importRuns } from "../../core/importing/import-runs.ts";
+import { importRuns } from "../../core/results/importing/import-runs.ts";
 import { checkpointsOf } from "../support/checkpoints.ts";
 import { editorOf } from "../support/pipeline.ts";
 import { importQuiz } from "../support/small-dataset.ts";

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { addSigner } from "../../core/signers/add.ts";
+import { addSigner } from "../../core/pipeline/signers/add.ts";
 import type { Decided } from "../../schemas/console/disputes.ts";
-import { auditedQuiz } from "../audit/audited-quiz.ts";
-import { chamber, QUERY } from "../council/chamber.ts";
+import { auditedQuiz } from "../audit/disputes/audited-quiz.ts";
+import { chamber, QUERY } from "../audit/council/chamber.ts";
 import { exactCase } from "../grading/graded-dataset.ts";
-import { sharedQuiz } from "../resolving/disputed-quiz.ts";
+import { sharedQuiz } from "../pipeline/resolving/disputed-quiz.ts";
 import { consoleIn, type TestConsole } from "./support.ts";
 
 const sources = ["https://example.com/advisory"];

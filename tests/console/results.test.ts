@@ -1,6 +1,6 @@
 import { rm } from "node:fs/promises";
 import { expect, test } from "vitest";
-import { importRuns } from "../../core/importing/import-runs.ts";
+import { importRuns } from "../../core/results/importing/import-runs.ts";
 import { checkpointsOf } from "../support/checkpoints.ts";
 import { importQuiz } from "../support/small-dataset.ts";
 import { temporaryWorkspace } from "../support/workspace.ts";

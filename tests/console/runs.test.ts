@@ -1,10 +1,10 @@
 import { appendFile, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { openDataset } from "../../core/dataset/load.ts";
-import { caseNamed } from "../../core/dataset/dataset.ts";
-import { importRuns } from "../../core/importing/import-runs.ts";
-import { sha256 } from "../../core/system/hash.ts";
+import { openDataset } from "../../core/dataset/loading/load.ts";
+import { caseNamed } from "../../core/dataset/loading/dataset.ts";
+import { importRuns } from "../../core/results/importing/import-runs.ts";
+import { sha256 } from "../../core/base/system/hash.ts";
 import type { RunOutcome } from "../../schemas/run.ts";
 import type { Step } from "../../schemas/transcript.ts";
 import { checkpointsOf } from "../support/checkpoints.ts";

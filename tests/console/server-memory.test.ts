@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { rememberIn } from "../../console/server/remember.ts";
-import { openWorkspace } from "../../core/workspace/workspace.ts";
+import { openWorkspace } from "../../core/base/workspace/workspace.ts";
 import { temporaryWorkspace } from "../support/workspace.ts";
 
 async function counting() {

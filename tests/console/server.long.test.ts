@@ -2,8 +2,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { tryLock } from "../../core/system/file-lock.ts";
-import { packageFile } from "../../core/system/package-files.ts";
+import { tryLock } from "../../core/base/system/file-lock.ts";
+import { packageFile } from "../../core/base/system/package-files.ts";
 import { importQuiz } from "../support/small-dataset.ts";
 import { temporaryWorkspace, type TemporaryWorkspace } from "../support/workspace.ts";
 

@@ -3,7 +3,7 @@ import { request, type IncomingHttpHeaders } from "node:http";
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { startConsole } from "../../console/server/start.ts";
-import { packageFile } from "../../core/system/package-files.ts";
+import { packageFile } from "../../core/base/system/package-files.ts";
 import { ROUTES } from "../../schemas/console/routes.ts";
 import { MAINTAINER, temporaryWorkspace, type TemporaryWorkspace } from "../support/workspace.ts";
 import { consoleIn, type TestConsole } from "./support.ts";

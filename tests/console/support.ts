@@ -1,8 +1,8 @@
 import { onTestFinished } from "vitest";
 import { startConsole, type ConsoleOptions } from "../../console/server/start.ts";
-import { fromFailure } from "../../core/errors.ts";
-import type { Signer } from "../../core/records/signing.ts";
-import type { Workspace } from "../../core/workspace/workspace.ts";
+import { fromFailure } from "../../core/base/errors.ts";
+import type { Signer } from "../../core/base/records/signing.ts";
+import type { Workspace } from "../../core/base/workspace/workspace.ts";
 import {
   ROUTES,
   type OutputOf,

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { requireProvidersAllowed } from "../../core/environments/access.ts";
-import { describeProblem } from "../../core/errors.ts";
+import { requireProvidersAllowed } from "../../core/environments/evidence/access.ts";
+import { describeProblem } from "../../core/base/errors.ts";
 import { jsonLines, sharedLab, type Lab } from "./evidence-workspace.ts";
 
 const lab = sharedLab();

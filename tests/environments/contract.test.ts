@@ -2,12 +2,12 @@
 import { join } from "node:path";
 import { inspect } from "node:util";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { conditionsOf } from "../../core/dataset/conditions.ts";
-import { requireValid } from "../../core/dataset/dataset.ts";
-import { openDataset } from "../../core/dataset/load.ts";
-import type { QueryOptions } from "../../core/environments/engine.ts";
-import { openEvidence, type Evidence } from "../../core/environments/evidence.ts";
-import { compareFingerprints } from "../../core/fingerprints/compare.ts";
+import { conditionsOf } from "../../core/dataset/loading/conditions.ts";
+import { requireValid } from "../../core/dataset/loading/dataset.ts";
+import { openDataset } from "../../core/dataset/loading/load.ts";
+import type { QueryOptions } from "../../core/environments/engine/engine.ts";
+import { openEvidence, type Evidence } from "../../core/environments/evidence/evidence.ts";
+import { compareFingerprints } from "../../core/environments/fingerprints/compare.ts";
 import type { EnvironmentFile } from "../../schemas/environment.ts";
 import { Fingerprint } from "../../schemas/fingerprint.ts";
 import { EvidenceDescription, QueryResult } from "../../schemas/query.ts";

@@ -1,12 +1,12 @@
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { showSanity } from "../../cli/views/sanity.ts";
-import { checkEvidence } from "../../core/council/check-evidence.ts";
-import type { VerifiedDataset } from "../../core/dataset/dataset.ts";
-import { openDataset } from "../../core/dataset/load.ts";
+import { checkEvidence } from "../../core/audit/council/check-evidence.ts";
+import type { VerifiedDataset } from "../../core/dataset/loading/dataset.ts";
+import { openDataset } from "../../core/dataset/loading/load.ts";
 import { dialectOf } from "../../core/environments/dialects/index.ts";
-import { openEvidence } from "../../core/environments/evidence.ts";
-import { requireResult } from "../../core/environments/query.ts";
-import { checkSanity } from "../../core/sanity/check-sanity.ts";
+import { openEvidence } from "../../core/environments/evidence/evidence.ts";
+import { requireResult } from "../../core/environments/evidence/query.ts";
+import { checkSanity } from "../../core/audit/sanity/check-sanity.ts";
 import { temporaryWorkspace } from "../support/workspace.ts";
 import { duckdb } from "./contract/duckdb.ts";
 import { kusto } from "./contract/kusto.ts";

@@ -1,11 +1,11 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll } from "vitest";
-import { caseNamed, environmentNamed } from "../../core/dataset/dataset.ts";
-import { openDataset } from "../../core/dataset/load.ts";
-import { openEvidence, type Evidence } from "../../core/environments/evidence.ts";
-import { requireResult, requireView } from "../../core/environments/query.ts";
-import { validateEvidence } from "../../core/environments/validate.ts";
+import { caseNamed, environmentNamed } from "../../core/dataset/loading/dataset.ts";
+import { openDataset } from "../../core/dataset/loading/load.ts";
+import { openEvidence, type Evidence } from "../../core/environments/evidence/evidence.ts";
+import { requireResult, requireView } from "../../core/environments/evidence/query.ts";
+import { validateEvidence } from "../../core/environments/evidence/validate.ts";
 import { temporaryWorkspace, type TemporaryWorkspace } from "../support/workspace.ts";
 
 export const CLOCK = "2024-03-02T10:30:00Z";

@@ -1,12 +1,12 @@
 import { appendFile, cp, readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { loadAgents } from "../../core/agents/load.ts";
-import { openDataset } from "../../core/dataset/load.ts";
-import { openEvidence, type Evidence } from "../../core/environments/evidence.ts";
-import type { Gateway } from "../../core/gateway/door.ts";
-import { openGateway } from "../../core/gateway/gateway.ts";
-import { packageFile } from "../../core/system/package-files.ts";
+import { loadAgents } from "../../core/running/agents/load.ts";
+import { openDataset } from "../../core/dataset/loading/load.ts";
+import { openEvidence, type Evidence } from "../../core/environments/evidence/evidence.ts";
+import type { Gateway } from "../../core/running/gateway/door.ts";
+import { openGateway } from "../../core/running/gateway/gateway.ts";
+import { packageFile } from "../../core/base/system/package-files.ts";
 import { rangeFiles, simulateRange } from "../../scripts/range/range.ts";
 import { writeRange } from "../../scripts/range/write.ts";
 import { temporaryWorkspace, type TemporaryWorkspace } from "../support/workspace.ts";

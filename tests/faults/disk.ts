@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { rmSync, writeFileSync } from "node:fs";
 import { cp, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { systemCodeOf } from "../../core/errors.ts";
+import { systemCodeOf } from "../../core/base/errors.ts";
 
 const SIZE = 48 * 2 ** 20;
 const UNSHARE = ["--user", "--map-root-user", "--mount"];

@@ -4,8 +4,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Duplex } from "node:stream";
-import { systemCodeOf } from "../../core/errors.ts";
-import { packageFile } from "../../core/system/package-files.ts";
+import { systemCodeOf } from "../../core/base/errors.ts";
+import { packageFile } from "../../core/base/system/package-files.ts";
 
 /** Every process of a schedule inherits this variable, with the schedule's folder as its value. */
 export const MARK = "FAULT_SCHEDULE";

@@ -3,7 +3,7 @@ import { appendFile, mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { timed } from "../../bench/measure.ts";
 import { emptyWorkspace, writeJsonLines } from "../../bench/workspace.ts";
-import { useStandIn } from "../runs/stand-in.ts";
+import { useStandIn } from "../running/runs/stand-in.ts";
 import type { SeenRequest } from "../support/model-server.ts";
 
 /** Each is named after the stage that waits for it. */

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { cp, mkdtemp, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { ID_FILE } from "../../core/workspace/workspace.ts";
+import { ID_FILE } from "../../core/base/workspace/workspace.ts";
 import { startCluster, type Cluster } from "./cluster.ts";
 import { mountSmallDisk, type SmallDisk } from "./disk.ts";
 import { killProcess, launch, MARK, markedProcesses, type Command } from "./processes.ts";

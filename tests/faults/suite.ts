@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { messageOf } from "../../core/errors.ts";
+import { messageOf } from "../../core/base/errors.ts";
 import { endStateOf, type EndState } from "./end-state.ts";
 import { Journey } from "./journey.ts";
 import { prepareQuiz } from "./quiz.ts";

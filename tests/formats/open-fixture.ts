@@ -1,9 +1,9 @@
 import { cp, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { packageFile } from "../../core/system/package-files.ts";
-import { Database } from "../../core/system/sqlite.ts";
-import { openWorkspace } from "../../core/workspace/workspace.ts";
+import { packageFile } from "../../core/base/system/package-files.ts";
+import { Database } from "../../core/base/system/sqlite.ts";
+import { openWorkspace } from "../../core/base/workspace/workspace.ts";
 import { temporaryWorkspace } from "../support/workspace.ts";
 
 /** A copy of a fixture's workspace: with its local store, or as a fresh clone has it. */

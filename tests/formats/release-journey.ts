@@ -2,8 +2,8 @@
 import { appendFile, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { member } from "../council/chamber.ts";
-import { diligent, DUMP, jsonLines, stageOf, submit, UNLOCATED } from "../drafting/office.ts";
+import { member } from "../audit/council/chamber.ts";
+import { diligent, DUMP, jsonLines, stageOf, submit, UNLOCATED } from "../audit/drafting/office.ts";
 import type { Script } from "../support/model-server.ts";
 import type { TemporaryWorkspace } from "../support/workspace.ts";
 

@@ -1,8 +1,8 @@
 // A fixture holds what an earlier groundseal wrote. Never make it anew: add one for a new format.
 import { readFile } from "node:fs/promises";
 import { expect, test } from "vitest";
-import { packageFile } from "../../core/system/package-files.ts";
-import { accountOf, addRun, digest, events, logOf, storeFolder } from "../store/samples.ts";
+import { packageFile } from "../../core/base/system/package-files.ts";
+import { accountOf, addRun, digest, events, logOf, storeFolder } from "../base/store/samples.ts";
 
 async function restore(name: string) {
   const folder = storeFolder();

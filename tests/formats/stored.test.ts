@@ -1,13 +1,13 @@
 // A fixture holds what an earlier groundseal wrote. Never make it anew: add one for a new format.
 import { expect, test } from "vitest";
-import { listDisputes } from "../../core/audit/list-disputes.ts";
-import { grade } from "../../core/grading/grade.ts";
-import { findKeptSnapshot } from "../../core/integrity/snapshot.ts";
-import { verifyDataset } from "../../core/integrity/verify-dataset.ts";
-import { readRecords } from "../../core/records/statements.ts";
-import { report } from "../../core/results/report.ts";
-import { datasetStatus } from "../../core/standing/status.ts";
-import { readSettings } from "../../core/workspace/settings.ts";
+import { listDisputes } from "../../core/audit/disputes/list-disputes.ts";
+import { grade } from "../../core/grading/grades/grade.ts";
+import { findKeptSnapshot } from "../../core/dataset/integrity/snapshot.ts";
+import { verifyDataset } from "../../core/dataset/integrity/verify-dataset.ts";
+import { readRecords } from "../../core/base/records/statements.ts";
+import { report } from "../../core/results/scores/report.ts";
+import { datasetStatus } from "../../core/pipeline/standing/status.ts";
+import { readSettings } from "../../core/base/workspace/settings.ts";
 import { openFixture } from "./open-fixture.ts";
 
 const hash = "0e560b101f2d2933246791736f83cb4e5cb6d53947e9c9c280aa84ea623d2231";

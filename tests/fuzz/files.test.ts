@@ -6,11 +6,11 @@ import { afterAll, expect, test } from "vitest";
 import { stringify } from "yaml";
 import { messageRow } from "../../core/environments/duckdb/load/mail/message-row.ts";
 import { readRawMessages } from "../../core/environments/duckdb/load/mail/raw-messages.ts";
-import { readArchive } from "../../core/exporting/runs/read-archive.ts";
-import { readRows } from "../../core/importing/rows/read-rows.ts";
-import { textOf } from "../../core/importing/rows/value.ts";
-import { readReferences } from "../../core/suites/rule-generation/importing/read-references.ts";
-import { lines } from "../traces/read-log.ts";
+import { readArchive } from "../../core/results/exporting/runs/read-archive.ts";
+import { readRows } from "../../core/base/rows/read-rows.ts";
+import { textOf } from "../../core/base/rows/value.ts";
+import { readReferences } from "../../core/grading/suites/rule-generation/importing/read-references.ts";
+import { lines } from "../results/traces/read-log.ts";
 import { mutatedText, noise } from "./mutations.ts";
 import { collect, CRASH, seeded, unlessRefused } from "./seeded.ts";
 
@@ -89,7 +89,10 @@ test("a damaged TOML file gives a rule or a problem", async () => {
 });
 
 test("a changed export of runs is refused, unless it holds the same runs", async () => {
-  const original = readFileSync(new URL("../exporting/runs-v1.jsonl", import.meta.url), "utf8");
+  const original = readFileSync(
+    new URL("../results/exporting/runs-v1.jsonl", import.meta.url),
+    "utf8",
+  );
   const read = async (text: string) =>
     (await collect(readArchive(saved("runs.jsonl", text)))).map(([entry]) => entry);
   const entries = await read(original);

@@ -7,9 +7,9 @@ import { gzipSync } from "node:zlib";
 import { afterAll, expect, test } from "vitest";
 import { z } from "zod";
 import { stageFile } from "../../core/environments/duckdb/stage.ts";
-import { safeName } from "../../core/importing/cases/safe-names.ts";
-import { readRows } from "../../core/importing/rows/read-rows.ts";
-import { parseYamlFile } from "../../core/workspace/yaml-file.ts";
+import { safeName } from "../../core/dataset/importing/safe-names.ts";
+import { readRows } from "../../core/base/rows/read-rows.ts";
+import { parseYamlFile } from "../../core/base/workspace/yaml-file.ts";
 import { collect, CRASH, unlessRefused } from "./seeded.ts";
 import { TEXT_READERS } from "./text-readers.ts";
 

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { parseSigma } from "../../core/sigma/parse.ts";
-import { requireModestFrames } from "../../core/traces/formats/inspect/zstd-frames.ts";
-import { parseYamlFile } from "../../core/workspace/yaml-file.ts";
-import { lines, readText } from "../traces/read-log.ts";
+import { parseSigma } from "../../core/environments/sigma/parse.ts";
+import { requireModestFrames } from "../../core/results/traces/formats/inspect/zstd-frames.ts";
+import { parseYamlFile } from "../../core/base/workspace/yaml-file.ts";
+import { lines, readText } from "../results/traces/read-log.ts";
 
 const read = (text: string): any => parseYamlFile("a.yaml", Buffer.from(text), z.unknown());
 const numbered = (count: number, line: (at: number) => string) =>

@@ -1,4 +1,4 @@
-import { evalFile, result } from "../traces/promptfoo-results.ts";
+import { evalFile, result } from "../results/traces/promptfoo-results.ts";
 
 const AT = "2024-03-01T10:00:00Z";
 const text = (words: string) => [{ type: "text", text: words }];

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { GroundsealError } from "../../core/errors.ts";
+import { GroundsealError } from "../../core/base/errors.ts";
 
 /** `FUZZ_SCALE` multiplies the count of every property, and `FUZZ_SEED` draws other inputs. */
 export const seeded = (count: number) => ({

@@ -1,25 +1,25 @@
-import { parseCaseFile } from "../../core/dataset/case-files.ts";
-import { readKqlExclusion, readKqlRule } from "../../core/detections/read-kql-rule.ts";
-import { readExclusion, readRule } from "../../core/detections/read-rule.ts";
+import { parseCaseFile } from "../../core/dataset/loading/case-files.ts";
+import { readKqlExclusion, readKqlRule } from "../../core/grading/detections/read-kql-rule.ts";
+import { readExclusion, readRule } from "../../core/grading/detections/read-rule.ts";
 import { readContent } from "../../core/environments/duckdb/load/mail/content.ts";
 import { readMailDate } from "../../core/environments/duckdb/load/mail/mail-date.ts";
 import { mended } from "../../core/environments/duckdb/load/mail/mend.ts";
 import { guardQuery } from "../../core/environments/kusto/guard.ts";
 import { prepareSearch } from "../../core/environments/splunk/spl/prepare.ts";
 import { Refusal } from "../../core/environments/splunk/spl/refusal.ts";
-import { readQuery as readEsql } from "../../core/esql/read-query.ts";
-import { esqlSyntaxFault } from "../../core/esql/syntax.ts";
+import { readQuery as readEsql } from "../../core/environments/esql/read-query.ts";
+import { esqlSyntaxFault } from "../../core/environments/esql/syntax.ts";
 import { readQuery } from "../../core/grading/backing/query-text.ts";
-import { readVerdict } from "../../core/judges/verdict.ts";
-import { readKql } from "../../core/kql/read-query.ts";
-import { parseSigners } from "../../core/records/allowed-signers.ts";
-import { parsePublicKey } from "../../core/records/keys.ts";
-import { sigmaToSql } from "../../core/sigma/translate.ts";
-import { readReply } from "../../core/suites/rule-generation/read-reply.ts";
+import { readVerdict } from "../../core/grading/judges/verdict.ts";
+import { readKql } from "../../core/environments/kql/read-query.ts";
+import { parseSigners } from "../../core/base/records/allowed-signers.ts";
+import { parsePublicKey } from "../../core/base/records/keys.ts";
+import { sigmaToSql } from "../../core/environments/sigma/translate.ts";
+import { readReply } from "../../core/grading/suites/rule-generation/read-reply.ts";
 import { Grade } from "../../schemas/grade.ts";
 import { JudgeVerdict } from "../../schemas/judge.ts";
-import { grade } from "../checks/grading.ts";
-import { VALID } from "../esql/queries.ts";
+import { grade } from "../grading/checks/grading.ts";
+import { VALID } from "../environments/esql/queries.ts";
 
 export const TABLES = [
   { name: "events", kind: "table", columns: [{ name: "a", type: "VARCHAR" }] },

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseCaseFile } from "../../core/dataset/case-files.ts";
+import { parseCaseFile } from "../../core/dataset/loading/case-files.ts";
 import { Case } from "../../schemas/case.ts";
 import { KeyedCriterion } from "../../schemas/criterion.ts";
 

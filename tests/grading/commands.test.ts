@@ -1,7 +1,7 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { packageFile } from "../../core/system/package-files.ts";
+import { packageFile } from "../../core/base/system/package-files.ts";
 import { grade, importRuns, report } from "../../index.ts";
 import { Grading } from "../../schemas/grading.ts";
 import { Report } from "../../schemas/report.ts";

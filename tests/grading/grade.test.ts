@@ -1,8 +1,8 @@
 import { describe, expect, it, vi } from "vitest";
-import { allCases } from "../../core/dataset/dataset.ts";
-import { gradeCases } from "../../core/grading/grade-cases.ts";
-import { openForGrading } from "../../core/grading/open-for-grading.ts";
-import { verdictOf } from "../../core/grading/verdict.ts";
+import { allCases } from "../../core/dataset/loading/dataset.ts";
+import { gradeCases } from "../../core/grading/grades/grade-cases.ts";
+import { openForGrading } from "../../core/grading/grades/open-for-grading.ts";
+import { verdictOf } from "../../core/grading/criteria/verdict.ts";
 import { grade, report } from "../../index.ts";
 import { Grading } from "../../schemas/grading.ts";
 import { exactCase, PROVISIONAL, quiz } from "./graded-dataset.ts";

@@ -1,10 +1,10 @@
 import { stringify } from "yaml";
-import { allCases } from "../../core/dataset/dataset.ts";
-import { openDataset } from "../../core/dataset/load.ts";
-import { planHash } from "../../core/integrity/plan.ts";
-import { signDraft } from "../../core/records/signing.ts";
-import { writeStatement } from "../../core/records/statements.ts";
-import { importedVariant, makeRun } from "../../core/runs/identity.ts";
+import { allCases } from "../../core/dataset/loading/dataset.ts";
+import { openDataset } from "../../core/dataset/loading/load.ts";
+import { planHash } from "../../core/dataset/integrity/plan.ts";
+import { signDraft } from "../../core/base/records/signing.ts";
+import { writeStatement } from "../../core/base/records/statements.ts";
+import { importedVariant, makeRun } from "../../core/running/runs/identity.ts";
 import type { RunOutcome } from "../../schemas/run.ts";
 import { temporaryWorkspace } from "../support/workspace.ts";
 

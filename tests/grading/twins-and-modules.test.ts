@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
-import { allCases } from "../../core/dataset/dataset.ts";
-import { gradeCases } from "../../core/grading/grade-cases.ts";
-import { openForGrading } from "../../core/grading/open-for-grading.ts";
+import { allCases } from "../../core/dataset/loading/dataset.ts";
+import { gradeCases } from "../../core/grading/grades/grade-cases.ts";
+import { openForGrading } from "../../core/grading/grades/open-for-grading.ts";
 import { datasetStatus, grade, listDisputes, type Workspace } from "../../index.ts";
 import { exactCase, PROVISIONAL, quiz } from "./graded-dataset.ts";
 import { caseWith } from "./recorded-run.ts";

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { packageFile } from "../../core/system/package-files.ts";
+import { packageFile } from "../../core/base/system/package-files.ts";
 import { pinnedQuiz } from "../support/pipeline.ts";
 import { hasPostgres, startPostgres } from "../support/postgres.ts";
 import { run, type TemporaryWorkspace } from "../support/workspace.ts";

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { startMonitor } from "../../core/monitoring/monitor.ts";
+import { startMonitor } from "../../temporal/monitoring/monitor.ts";
 import { temporaryWorkspace } from "../support/workspace.ts";
 import { readiness, scrape } from "./scrape.ts";
 

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { startCluster } from "../cluster/cluster.ts";
-import { approvedQuiz } from "../runs/running-quiz.ts";
+import { approvedQuiz } from "../running/runs/running-quiz.ts";
 import { hasPostgres } from "../support/postgres.ts";
 import { readiness, scrape } from "./scrape.ts";
 

@@ -1,7 +1,7 @@
 import { cp, mkdir, readdir, readFile, realpath, symlink, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { packageFile } from "../../core/system/package-files.ts";
+import { packageFile } from "../../core/base/system/package-files.ts";
 import { run, temporaryWorkspace, type TemporaryWorkspace } from "../support/workspace.ts";
 
 let place: TemporaryWorkspace;

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import type { Command } from "commander";
 import { expect, test } from "vitest";
 import { programFor } from "../../cli/program.ts";
-import { packageFile } from "../../core/system/package-files.ts";
+import { packageFile } from "../../core/base/system/package-files.ts";
 
 const MANUAL = readdirSync(packageFile("docs"))
   .filter((name) => name.endsWith(".md"))

@@ -2,7 +2,7 @@ import { tmpdir } from "node:os";
 import { Command } from "commander";
 import { expect, test } from "vitest";
 import { COMMANDS } from "../../cli/commands/index.ts";
-import { packageFile } from "../../core/system/package-files.ts";
+import { packageFile } from "../../core/base/system/package-files.ts";
 import { run } from "../support/workspace.ts";
 
 const ROWS = Object.values(COMMANDS).flatMap((commands) => Object.entries(commands));

@@ -1,7 +1,7 @@
 // Each provider's client is loaded lazily, so only a call shows that the build can load it.
 import { expect, test } from "vitest";
-import { importCases } from "../../core/importing/import-cases.ts";
-import { anthropicReply, googleReply, KEY, responsesReply } from "../models/stand-in.ts";
+import { importCases } from "../../core/dataset/importing/import-cases.ts";
+import { anthropicReply, googleReply, KEY, responsesReply } from "../running/models/stand-in.ts";
 import { startModelServer, type Script } from "../support/model-server.ts";
 import { askForNoCouncil } from "../support/small-dataset.ts";
 import { temporaryWorkspace } from "../support/workspace.ts";

@@ -1,11 +1,11 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { grade } from "../../core/grading/grade.ts";
-import { importRuns } from "../../core/importing/import-runs.ts";
-import { readRecords } from "../../core/records/statements.ts";
-import { report } from "../../core/results/report.ts";
-import { datasetStatus } from "../../core/standing/status.ts";
+import { grade } from "../../core/grading/grades/grade.ts";
+import { importRuns } from "../../core/results/importing/import-runs.ts";
+import { readRecords } from "../../core/base/records/statements.ts";
+import { report } from "../../core/results/scores/report.ts";
+import { datasetStatus } from "../../core/pipeline/standing/status.ts";
 import type { Pipeline } from "../../temporal/pipeline.ts";
 import { WAIVE } from "../support/pipeline.ts";
 import { crashSite, type CrashSite } from "./crashing.ts";

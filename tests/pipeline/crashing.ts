@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import type { TestContext } from "vitest";
-import { packageFile } from "../../core/system/package-files.ts";
+import { packageFile } from "../../core/base/system/package-files.ts";
 import { openPipeline, type Pipeline } from "../../temporal/pipeline.ts";
 import { importQuiz } from "../support/small-dataset.ts";
 import { temporaryWorkspace } from "../support/workspace.ts";

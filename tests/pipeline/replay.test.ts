@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DefaultLogger, Runtime, Worker } from "@temporalio/worker";
 import { expect, test } from "vitest";
-import { packageFile } from "../../core/system/package-files.ts";
+import { packageFile } from "../../core/base/system/package-files.ts";
 import * as workflows from "../../workflows/index.ts";
 
 const FOLDER = packageFile("tests", "fixtures", "histories");

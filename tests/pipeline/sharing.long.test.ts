@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { datasetStatus } from "../../core/standing/status.ts";
+import { datasetStatus } from "../../core/pipeline/standing/status.ts";
 import { leaseServer } from "../../temporal/server/lease.ts";
-import { openLog } from "../../core/system/log.ts";
+import { openLog } from "../../core/base/system/log.ts";
 import { scratchFolder } from "../temporal/state-folder.ts";
 import { crashSite } from "./crashing.ts";
 

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { exportTrace } from "../../core/traces/export/export-traces.ts";
-import { fileLog } from "../../core/traces/file-log.ts";
-import { detectFormat } from "../../core/traces/formats/index.ts";
+import { exportTrace } from "../../core/results/traces/export/export-traces.ts";
+import { fileLog } from "../../core/results/traces/file-log.ts";
+import { detectFormat } from "../../core/results/traces/formats/index.ts";
 import type { Trace } from "../../schemas/trace.ts";
-import { callsOf, readLog, readText } from "../traces/read-log.ts";
+import { callsOf, readLog, readText } from "../results/traces/read-log.ts";
 import { hasSharedData, sharedData } from "./shared-data.ts";
 
 const HAIKU = "claude-code/t9-haiku/190cf11f-e0b4-4fbc-ad84-cc3587d529bc.jsonl";

@@ -1,10 +1,10 @@
 import { readFile } from "node:fs/promises";
 import { expect, test } from "vitest";
-import { listDisputes } from "../../core/audit/list-disputes.ts";
-import { importCases } from "../../core/importing/import-cases.ts";
-import { importRuns } from "../../core/importing/import-runs.ts";
-import { groupBy, sum } from "../../core/system/collections.ts";
-import { review } from "../audit/population.ts";
+import { listDisputes } from "../../core/audit/disputes/list-disputes.ts";
+import { importCases } from "../../core/dataset/importing/import-cases.ts";
+import { importRuns } from "../../core/results/importing/import-runs.ts";
+import { groupBy, sum } from "../../core/base/system/collections.ts";
+import { review } from "../audit/disputes/population.ts";
 import { exactCase, quiz } from "../grading/graded-dataset.ts";
 import { hasSharedData, sharedData } from "./shared-data.ts";
 

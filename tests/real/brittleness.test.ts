@@ -1,8 +1,8 @@
 import { readdir, readFile } from "node:fs/promises";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { measureBrittleness } from "../../core/suites/holdout/brittleness/measure.ts";
-import { measureFile } from "../../core/suites/holdout/brittleness/rule-file.ts";
+import { measureBrittleness } from "../../core/grading/suites/holdout/brittleness/measure.ts";
+import { measureFile } from "../../core/grading/suites/holdout/brittleness/rule-file.ts";
 import { hasSharedData, sharedData } from "./shared-data.ts";
 
 describe.skipIf(!hasSharedData)("brittleness of production rules", () => {

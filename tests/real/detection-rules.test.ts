@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { expect, it } from "vitest";
-import { sanityReport } from "../../core/sanity/sanity-report.ts";
-import { importRules } from "../../core/suites/rule-generation/importing/import-rules.ts";
+import { sanityReport } from "../../core/audit/sanity/sanity-report.ts";
+import { importRules } from "../../core/grading/suites/rule-generation/importing/import-rules.ts";
 import { checkpointsOf } from "../support/checkpoints.ts";
 import { temporaryWorkspace } from "../support/workspace.ts";
 import { hasSharedData, sharedData } from "./shared-data.ts";

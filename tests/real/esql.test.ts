@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { parseEsql } from "../../core/esql/parse.ts";
+import { parseEsql } from "../../core/environments/esql/parse.ts";
 import { hasSharedData, sharedData } from "./shared-data.ts";
 
 const NOT_CODE = /"""[^\n]*?"{3,5}|"(?:[^"\\\n]|\\.)*"|`[^`]*`|\/\/[^\n]*|\/\*[^]*?\*\//g;

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { expect, test } from "vitest";
-import { detectionScore } from "../../core/suites/holdout/formulas.ts";
+import { detectionScore } from "../../core/grading/suites/holdout/formulas.ts";
 import { hasSharedData, sharedData } from "./shared-data.ts";
 
 test.skipIf(!hasSharedData)("the published scores follow from their counts, but one", async () => {

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { importRuns } from "../../core/importing/import-runs.ts";
-import { report } from "../../core/results/report.ts";
-import { fileLog } from "../../core/traces/file-log.ts";
-import { readTraces } from "../../core/traces/formats/index.ts";
+import { importRuns } from "../../core/results/importing/import-runs.ts";
+import { report } from "../../core/results/scores/report.ts";
+import { fileLog } from "../../core/results/traces/file-log.ts";
+import { readTraces } from "../../core/results/traces/formats/index.ts";
 import { checkpointsOf } from "../support/checkpoints.ts";
 import { temporaryWorkspace } from "../support/workspace.ts";
 import { hasSharedData, sharedData } from "./shared-data.ts";

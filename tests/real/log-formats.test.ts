@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { fileLog } from "../../core/traces/file-log.ts";
-import { readTraces } from "../../core/traces/formats/index.ts";
+import { fileLog } from "../../core/results/traces/file-log.ts";
+import { readTraces } from "../../core/results/traces/formats/index.ts";
 import { Trace } from "../../schemas/trace.ts";
 import { hasSharedData, sharedData } from "./shared-data.ts";
 

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { describe, expect, test } from "vitest";
-import { sharedDetectionLab, where } from "../detections/detection-lab.ts";
+import { sharedDetectionLab, where } from "../grading/detections/detection-lab.ts";
 import { hasSharedData, sharedData } from "./shared-data.ts";
 
 describe.skipIf(!hasSharedData)("on twelve recordings of LSASS dumping", () => {

@@ -1,6 +1,6 @@
 import { readdir, readFile } from "node:fs/promises";
 import { expect, test } from "vitest";
-import { sharedHunt } from "../sigma/hunt.ts";
+import { sharedHunt } from "../environments/sigma/hunt.ts";
 import { hasSharedData, sharedData } from "./shared-data.ts";
 
 const hunt = sharedHunt();

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { importRuns } from "../../core/importing/import-runs.ts";
-import { report } from "../../core/results/report.ts";
-import { unique } from "../../core/system/collections.ts";
+import { importRuns } from "../../core/results/importing/import-runs.ts";
+import { report } from "../../core/results/scores/report.ts";
+import { unique } from "../../core/base/system/collections.ts";
 import { exactCase, PROVISIONAL, quiz } from "../grading/graded-dataset.ts";
 import { hasSharedData, sharedData } from "./shared-data.ts";
 

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { askTraces } from "../../core/traces/questions/ask.ts";
+import { askTraces } from "../../core/results/traces/questions/ask.ts";
 import { temporaryWorkspace } from "../support/workspace.ts";
 import { hasSharedData, sharedData } from "./shared-data.ts";
 

@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { openSqliteStore } from "../../core/store/sqlite-store.ts";
-import { Database } from "../../core/system/sqlite.ts";
-import { ingestLog, storedLog } from "../../core/traces/storage/sources.ts";
-import { openAfresh } from "../store/samples.ts";
+import { openSqliteStore } from "../../core/base/store/sqlite-store.ts";
+import { Database } from "../../core/base/system/sqlite.ts";
+import { ingestLog, storedLog } from "../../core/results/traces/storage/sources.ts";
+import { openAfresh } from "../base/store/samples.ts";
 import { hasSharedData, sharedData } from "./shared-data.ts";
 
 const tauBench = () => readFileSync(sharedData("tau-bench/gpt-4o-airline.json"));

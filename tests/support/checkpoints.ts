@@ -1,12 +1,12 @@
 // The checkpoints without Temporal: the functions that its activities call, called directly.
-import { auditEnvironment } from "../../core/audit/audit-environment.ts";
-import { acceptStatement } from "../../core/checkpoints/accept.ts";
-import { situationOf } from "../../core/checkpoints/claims.ts";
-import { pushPin } from "../../core/checkpoints/push.ts";
-import { prepareReview, type CheckpointRequest } from "../../core/checkpoints/review.ts";
-import { provisionalSnapshot } from "../../core/integrity/verify.ts";
-import { signDraft } from "../../core/records/signing.ts";
-import { currentFacts } from "../../core/standing/facts.ts";
+import { auditEnvironment } from "../../core/audit/disputes/audit-environment.ts";
+import { acceptStatement } from "../../core/pipeline/checkpoints/accept.ts";
+import { situationOf } from "../../core/pipeline/checkpoints/claims.ts";
+import { pushPin } from "../../core/pipeline/checkpoints/push.ts";
+import { prepareReview, type CheckpointRequest } from "../../core/pipeline/checkpoints/review.ts";
+import { provisionalSnapshot } from "../../core/dataset/integrity/verify.ts";
+import { signDraft } from "../../core/base/records/signing.ts";
+import { currentFacts } from "../../core/pipeline/standing/facts.ts";
 import type { TemporaryWorkspace } from "./workspace.ts";
 
 export function checkpointsOf({ workspace, signer }: TemporaryWorkspace, dataset = "quiz") {

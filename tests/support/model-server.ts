@@ -2,7 +2,7 @@ import { createServer, type IncomingHttpHeaders, type ServerResponse } from "nod
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Model } from "../../core/models/model.ts";
+import type { Model } from "../../core/running/models/model.ts";
 
 export interface SeenRequest {
   /** From 0, in order of arrival. */

@@ -1,7 +1,7 @@
 import { appendFile } from "node:fs/promises";
 import { join } from "node:path";
-import { importCases } from "../../core/importing/import-cases.ts";
-import { importRuns } from "../../core/importing/import-runs.ts";
+import { importCases } from "../../core/dataset/importing/import-cases.ts";
+import { importRuns } from "../../core/results/importing/import-runs.ts";
 import type { TemporaryWorkspace } from "./workspace.ts";
 
 export const CASES = `id,input,expected,environment

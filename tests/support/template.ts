@@ -1,13 +1,13 @@
 import { cp, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { makeKey } from "../../core/records/keys.ts";
+import { makeKey } from "../../core/base/records/keys.ts";
 import "./own-git.ts";
 
 export const MAINTAINER = "maintainer@example.com";
 
 /** Fills a folder with `home`, which holds a maintainer's key, and a new `workspace`. */
 export async function initialise(folder: string) {
-  const { initWorkspace } = await import("../../core/setup/init.ts");
+  const { initWorkspace } = await import("../../core/pipeline/setup/init.ts");
   const [root, home] = [join(folder, "workspace"), join(folder, "home")];
   const key = join(home, "maintainer");
   await makeKey(key, MAINTAINER);

@@ -3,10 +3,10 @@ import { mkdir, mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
-import { makeKey } from "../../core/records/keys.ts";
-import type { Signer } from "../../core/records/signing.ts";
-import { packageFile } from "../../core/system/package-files.ts";
-import { openWorkspace } from "../../core/workspace/workspace.ts";
+import { makeKey } from "../../core/base/records/keys.ts";
+import type { Signer } from "../../core/base/records/signing.ts";
+import { packageFile } from "../../core/base/system/package-files.ts";
+import { openWorkspace } from "../../core/base/workspace/workspace.ts";
 import { initialiseQuickly, MAINTAINER } from "./template.ts";
 
 export { MAINTAINER };

@@ -1,6 +1,6 @@
 // Stands for a command that needs the server: `holding-command.ts STATE_FOLDER [graceful]`.
 import { once } from "node:events";
-import { openLog } from "../../core/system/log.ts";
+import { openLog } from "../../core/base/system/log.ts";
 import { connectTemporal } from "../../temporal/connect.ts";
 
 const [stateFolder, manner] = process.argv.slice(2);

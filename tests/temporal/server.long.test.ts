@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { Worker } from "@temporalio/worker";
 import { expect, onTestFinished, test } from "vitest";
-import { Database } from "../../core/system/sqlite.ts";
+import { Database } from "../../core/base/system/sqlite.ts";
 import {
   connect,
   hasMark,

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { fileSize } from "../../../core/system/units.ts";
-import { plural } from "../../../core/system/plural.ts";
+import { fileSize } from "../../../core/base/system/units.ts";
+import { plural } from "../../../core/base/system/plural.ts";
 import type { PublicationPreview } from "../../../schemas/publication.ts";
 import { Badge, Card, visible } from "../components/index.ts";
 import { Facts } from "./facts.tsx";

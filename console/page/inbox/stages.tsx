@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { count } from "../../../core/results/figures.ts";
-import { sum } from "../../../core/system/collections.ts";
-import { plural } from "../../../core/system/plural.ts";
+import { count } from "../../../core/results/scores/figures.ts";
+import { sum } from "../../../core/base/system/collections.ts";
+import { plural } from "../../../core/base/system/plural.ts";
 import type { Stage, Standing } from "../../../schemas/standing.ts";
 import { Badge, Icon, links, type Tone } from "../components/index.ts";
 import { useWork } from "./use-work.ts";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { describeProblem } from "../../../core/errors.ts";
-import { count } from "../../../core/results/figures.ts";
+import { describeProblem } from "../../../core/base/errors.ts";
+import { count } from "../../../core/results/scores/figures.ts";
 import type { Standing } from "../../../schemas/standing.ts";
 import { Badge, Card, FailureNotice, Notice, PlainText, Prose } from "../components/index.ts";
 

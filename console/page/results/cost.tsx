@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { dollars, duration, spent } from "../../../core/results/figures.ts";
+import { dollars, duration, spent } from "../../../core/results/scores/figures.ts";
 import { costChart, keyOf, pointOf } from "../../../core/results/html/charts/cost.ts";
 import { Badge, Card, links, visible } from "../components/index.ts";
 import { Chart } from "./chart.tsx";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { count, percent, placeOf, range } from "../../../core/results/figures.ts";
+import { count, percent, placeOf, range } from "../../../core/results/scores/figures.ts";
 import { errorBarChart } from "../../../core/results/html/charts/error-bar.ts";
 import type { RunVerdict } from "../../../schemas/console/runs.ts";
 import type { VariantResult } from "../../../schemas/report.ts";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { percent } from "../../../core/results/figures.ts";
+import { percent } from "../../../core/results/scores/figures.ts";
 import { reliabilityChart } from "../../../core/results/html/charts/reliability.ts";
 import { Card, links, visible } from "../components/index.ts";
 import { Chart } from "./chart.tsx";

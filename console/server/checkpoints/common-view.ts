@@ -1,12 +1,12 @@
-import type { Situation } from "../../../core/checkpoints/claims.ts";
-import { draftRejection } from "../../../core/checkpoints/rejection.ts";
+import type { Situation } from "../../../core/pipeline/checkpoints/claims.ts";
+import { draftRejection } from "../../../core/pipeline/checkpoints/rejection.ts";
 import {
   prepareReview,
   type CheckpointRequest,
   type Review,
-} from "../../../core/checkpoints/review.ts";
-import { GroundsealError, toFailure } from "../../../core/errors.ts";
-import type { Workspace } from "../../../core/workspace/workspace.ts";
+} from "../../../core/pipeline/checkpoints/review.ts";
+import { GroundsealError, toFailure } from "../../../core/base/errors.ts";
+import type { Workspace } from "../../../core/base/workspace/workspace.ts";
 import type { CheckpointView } from "../../../schemas/console/checkpoints.ts";
 import type { Checkpoint } from "../../../schemas/statement.ts";
 import { claimsOf } from "./shown-claims.ts";

@@ -1,6 +1,6 @@
-import type { Review } from "../../../core/checkpoints/review.ts";
-import { GroundsealError } from "../../../core/errors.ts";
-import { sha256 } from "../../../core/system/hash.ts";
+import type { Review } from "../../../core/pipeline/checkpoints/review.ts";
+import { GroundsealError } from "../../../core/base/errors.ts";
+import { sha256 } from "../../../core/base/system/hash.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 
 /**

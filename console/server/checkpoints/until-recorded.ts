@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { CheckpointKind } from "../../../core/checkpoints/claims.ts";
-import type { Signer } from "../../../core/records/signing.ts";
-import { readRecords } from "../../../core/records/statements.ts";
+import type { CheckpointKind } from "../../../core/pipeline/checkpoints/claims.ts";
+import type { Signer } from "../../../core/base/records/signing.ts";
+import { readRecords } from "../../../core/base/records/statements.ts";
 import type { ConsoleContext } from "../context.ts";
 
 const POLL_MILLISECONDS = 200;

@@ -1,5 +1,5 @@
-import { situationOf, type Situation } from "../../../core/checkpoints/claims.ts";
-import { diffDatasets } from "../../../core/versions/diff.ts";
+import { situationOf, type Situation } from "../../../core/pipeline/checkpoints/claims.ts";
+import { diffDatasets } from "../../../core/pipeline/versions/diff.ts";
 import type { CHECKPOINT_ROUTES } from "../../../schemas/console/checkpoints.ts";
 import { certificateView } from "../checkpoints/certificate-view.ts";
 import { planView } from "../checkpoints/plan-view.ts";

@@ -1,8 +1,12 @@
-import { labelQueue } from "../../../core/detections/queue.ts";
-import { openDesk, queueOf, type Desk } from "../../../core/resolving/desk.ts";
-import { previewResolutions } from "../../../core/resolving/preview.ts";
-import { resolveCases } from "../../../core/resolving/resolve.ts";
-import { describeTables, queryCase, reviewCase } from "../../../core/resolving/review-case.ts";
+import { labelQueue } from "../../../core/grading/detections/queue.ts";
+import { openDesk, queueOf, type Desk } from "../../../core/pipeline/resolving/desk.ts";
+import { previewResolutions } from "../../../core/pipeline/resolving/preview.ts";
+import { resolveCases } from "../../../core/pipeline/resolving/resolve.ts";
+import {
+  describeTables,
+  queryCase,
+  reviewCase,
+} from "../../../core/pipeline/resolving/review-case.ts";
 import type { DISPUTE_ROUTES } from "../../../schemas/console/disputes.ts";
 import type { ConsoleContext, Handlers } from "../context.ts";
 

@@ -1,9 +1,9 @@
-import { toFailure } from "../../../core/errors.ts";
-import { cancelRuns } from "../../../core/runs/cancel.ts";
-import { errandsOf, type Person } from "../../../core/standing/errands.ts";
-import { statusFrom } from "../../../core/standing/status.ts";
-import { remarkOn } from "../../../core/standing/wording.ts";
-import { listDatasets, noSuchDataset } from "../../../core/workspace/layout.ts";
+import { toFailure } from "../../../core/base/errors.ts";
+import { cancelRuns } from "../../../core/running/runs/cancel.ts";
+import { errandsOf, type Person } from "../../../core/pipeline/standing/errands.ts";
+import { statusFrom } from "../../../core/pipeline/standing/status.ts";
+import { remarkOn } from "../../../core/pipeline/standing/wording.ts";
+import { listDatasets, noSuchDataset } from "../../../core/base/workspace/layout.ts";
 import type { Overview, PIPELINE_ROUTES } from "../../../schemas/console/pipeline.ts";
 import type { OutputOf } from "../../../schemas/console/routes.ts";
 import type { ConsoleContext, Handlers } from "../context.ts";

@@ -1,5 +1,5 @@
 import type { EnvironmentFile } from "../../../schemas/environment.ts";
-import { GroundsealError } from "../../errors.ts";
+import { GroundsealError } from "../../base/errors.ts";
 import type { Dialect } from "./dialect.ts";
 import { kql } from "./kql.ts";
 import { spl } from "./spl.ts";

@@ -1,5 +1,5 @@
-import { inBatches } from "../../system/collections.ts";
-import { ID_SEPARATOR } from "../engine.ts";
+import { inBatches } from "../../base/system/collections.ts";
+import { ID_SEPARATOR } from "../engine/engine.ts";
 import { quoteName, quoteText } from "../kusto/quote.ts";
 import type { Dialect } from "./dialect.ts";
 

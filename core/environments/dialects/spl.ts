@@ -1,4 +1,4 @@
-import { ID_SEPARATOR } from "../engine.ts";
+import { ID_SEPARATOR } from "../engine/engine.ts";
 import type { Dialect } from "./dialect.ts";
 
 const quoteText = (text: string): string => `"${text.replace(/["\\]/g, "\\$&")}"`;

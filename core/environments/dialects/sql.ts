@@ -1,5 +1,5 @@
 import { quoteName, quoteText } from "../duckdb/sql.ts";
-import { ID_SEPARATOR } from "../engine.ts";
+import { ID_SEPARATOR } from "../engine/engine.ts";
 import type { Dialect } from "./dialect.ts";
 
 const asText = (field: string): string => `CAST(${quoteName(field)} AS VARCHAR)`;

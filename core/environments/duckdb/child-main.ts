@@ -1,5 +1,5 @@
 // The process in which DuckDB runs. It takes one job at a time, and may be killed at any moment.
-import { toFailure } from "../../errors.ts";
+import { toFailure } from "../../base/errors.ts";
 import { cutSegments, loadFiles } from "./load/load.ts";
 import type { Jobs, Request, Response } from "./messages.ts";
 import { openSessions } from "./query/sessions.ts";

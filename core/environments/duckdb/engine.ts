@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { conditionsKey, type Conditions } from "../../dataset/conditions.ts";
-import type { Snapshot } from "../../integrity/snapshot.ts";
-import { sum } from "../../system/collections.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
-import type { Engine, EvidenceView, Survey } from "../engine.ts";
+import { conditionsKey, type Conditions } from "../../dataset/loading/conditions.ts";
+import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
+import { sum } from "../../base/system/collections.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { Engine, EvidenceView, Survey } from "../engine/engine.ts";
 import { openPool } from "./pool.ts";
 import { loadTables, type LoadedTable } from "./tables.ts";
 import { openView, timeColumnOf } from "./view.ts";

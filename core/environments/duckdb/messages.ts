@@ -3,7 +3,7 @@ import type { QueryLimits } from "../../../schemas/environment.ts";
 import type { Failure } from "../../../schemas/error.ts";
 import type { Column, Loaded, Segment } from "../../../schemas/loaded-evidence.ts";
 import type { QueryResult } from "../../../schemas/query.ts";
-import type { QueryOutcome } from "../engine.ts";
+import type { QueryOutcome } from "../engine/engine.ts";
 
 export interface StagedFile {
   /** A verified copy, unpacked. */

@@ -1,4 +1,4 @@
-import { GroundsealError } from "../../errors.ts";
+import { GroundsealError } from "../../base/errors.ts";
 import { Child } from "./child.ts";
 
 const MAX_CHILDREN = 4;

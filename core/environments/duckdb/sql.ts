@@ -1,4 +1,4 @@
-import { ID_SEPARATOR } from "../engine.ts";
+import { ID_SEPARATOR } from "../engine/engine.ts";
 
 export function quoteName(name: string): string {
   return `"${name.replaceAll('"', '""')}"`;

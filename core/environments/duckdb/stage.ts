@@ -3,11 +3,11 @@ import { mkdir, open, rename, rm, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
-import { messageOf, systemCodeOf } from "../../errors.ts";
-import type { Snapshot } from "../../integrity/snapshot.ts";
-import { EXPANDS_TOO_FAR, expandsTooFar } from "../../system/expansion.ts";
-import { datasetPath } from "../../workspace/layout.ts";
-import { unusable } from "../unusable.ts";
+import { messageOf, systemCodeOf } from "../../base/errors.ts";
+import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
+import { EXPANDS_TOO_FAR, expandsTooFar } from "../../base/system/expansion.ts";
+import { datasetPath } from "../../base/workspace/layout.ts";
+import { unusable } from "../engine/unusable.ts";
 import type { StagedFile } from "./messages.ts";
 
 /** Copies a file out of a snapshot, so that the bytes which are loaded are those that were hashed. */

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import type { Segment } from "../../../schemas/loaded-evidence.ts";
-import type { Conditions, TableConditions } from "../../dataset/conditions.ts";
-import type { Snapshot } from "../../integrity/snapshot.ts";
-import { sum } from "../../system/collections.ts";
-import { truncate } from "../../system/text.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../workspace/layout.ts";
-import { unusable } from "../unusable.ts";
+import type { Conditions, TableConditions } from "../../dataset/loading/conditions.ts";
+import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
+import { sum } from "../../base/system/collections.ts";
+import { truncate } from "../../base/system/text.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
+import { unusable } from "../engine/unusable.ts";
 import { cached, changedWhileRead, isUnchanged, type Cached } from "./cache/cache.ts";
 import type { StagedFile } from "./messages.ts";
 import type { Pool } from "./pool.ts";

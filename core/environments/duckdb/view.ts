@@ -1,8 +1,8 @@
 import type { QueryLimits } from "../../../schemas/environment.ts";
 import type { EvidenceDescription } from "../../../schemas/query.ts";
-import type { Conditions } from "../../dataset/conditions.ts";
-import { unique } from "../../system/collections.ts";
-import type { EvidenceView, QueryOptions, QueryOutcome } from "../engine.ts";
+import type { Conditions } from "../../dataset/loading/conditions.ts";
+import { unique } from "../../base/system/collections.ts";
+import type { EvidenceView, QueryOptions, QueryOutcome } from "../engine/engine.ts";
 import { changedWhileRead, isCurrent, isUnchanged, type Cached } from "./cache/cache.ts";
 import { ChildEnded, type Child } from "./child.ts";
 import type { SessionPlan } from "./messages.ts";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { GroundsealError } from "../../errors.ts";
-import { truncate } from "../../system/text.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import { truncate } from "../../base/system/text.ts";
 import { tokenSource, type Connection } from "./credentials.ts";
 import type { Failure, FailureKind } from "./failures.ts";
 import type { KustoReply } from "./reply.ts";

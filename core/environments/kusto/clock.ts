@@ -1,5 +1,5 @@
-import type { Conditions } from "../../dataset/conditions.ts";
-import { unique } from "../../system/collections.ts";
+import type { Conditions } from "../../dataset/loading/conditions.ts";
+import { unique } from "../../base/system/collections.ts";
 import { inUtc, quoteInstant, quoteName } from "./quote.ts";
 import type { RequestProperties } from "./request.ts";
 import { isName, isSymbol, type Token } from "./tokens.ts";

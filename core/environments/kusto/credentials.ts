@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { KustoSettings } from "../../../schemas/engines/kusto.ts";
-import { withoutSecrets } from "../../agents/secrets.ts";
-import { GroundsealError, messageOf } from "../../errors.ts";
-import { exchange, isConfidential, urlBelow } from "../../system/http-exchange.ts";
-import { runProgram } from "../../system/program.ts";
-import { truncate } from "../../system/text.ts";
+import { withoutSecrets } from "../../base/sandbox/secrets.ts";
+import { GroundsealError, messageOf } from "../../base/errors.ts";
+import { exchange, isConfidential, urlBelow } from "../../base/system/http-exchange.ts";
+import { runProgram } from "../../base/system/program.ts";
+import { truncate } from "../../base/system/text.ts";
 import { jsonIn } from "./json.ts";
 
 const AUTHORITY = "https://login.microsoftonline.com";

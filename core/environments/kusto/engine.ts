@@ -1,8 +1,8 @@
 import type { EvidenceDescription } from "../../../schemas/query.ts";
-import type { Conditions } from "../../dataset/conditions.ts";
-import type { Snapshot } from "../../integrity/snapshot.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../workspace/layout.ts";
-import type { Engine, EvidenceView } from "../engine.ts";
+import type { Conditions } from "../../dataset/loading/conditions.ts";
+import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
+import type { Engine, EvidenceView } from "../engine/engine.ts";
 import { openKustoClient, type KustoClient } from "./client.ts";
 import { describeSite } from "./describe.ts";
 import { fingerprintSite } from "./fingerprint.ts";

@@ -4,8 +4,8 @@ import type {
   Fingerprint,
   RelationFingerprint,
 } from "../../../schemas/fingerprint.ts";
-import { mapConcurrently } from "../../system/collections.ts";
-import { sha256 } from "../../system/hash.ts";
+import { mapConcurrently } from "../../base/system/collections.ts";
+import { sha256 } from "../../base/system/hash.ts";
 import { scopeColumn } from "./clock.ts";
 import { quoteInstant, quoteName } from "./quote.ts";
 import { rowsUnlessRefused } from "./reply.ts";

@@ -1,4 +1,4 @@
-import { GroundsealError } from "../../errors.ts";
+import { GroundsealError } from "../../base/errors.ts";
 import type { KustoTable, Row } from "./frames.ts";
 
 /** A request that is wrong or past a limit is a reply. A cluster that fails is thrown. */

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { withoutSecrets } from "../../agents/secrets.ts";
-import { messageOf } from "../../errors.ts";
-import { exchange, urlBelow } from "../../system/http-exchange.ts";
+import { withoutSecrets } from "../../base/sandbox/secrets.ts";
+import { messageOf } from "../../base/errors.ts";
+import { exchange, urlBelow } from "../../base/system/http-exchange.ts";
 import { httpFailure, type FailureKind } from "./failures.ts";
 import { readFrames, readTables, type Reading } from "./frames.ts";
 

@@ -1,4 +1,4 @@
-import type { QueryOptions, QueryOutcome } from "../engine.ts";
+import type { QueryOptions, QueryOutcome } from "../engine/engine.ts";
 import { onClock } from "./clock.ts";
 import { guardQuery } from "./guard.ts";
 import type { Site } from "./site.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { QueryResult } from "../../../schemas/query.ts";
-import { unique } from "../../system/collections.ts";
-import { compareBytewise } from "../../system/text.ts";
+import { unique } from "../../base/system/collections.ts";
+import { compareBytewise } from "../../base/system/text.ts";
 import { ClusterFault } from "./client.ts";
 import { jsonIn } from "./json.ts";
 import { quoteName } from "./quote.ts";

@@ -1,4 +1,4 @@
-import type { Conditions } from "../../dataset/conditions.ts";
+import type { Conditions } from "../../dataset/loading/conditions.ts";
 import type { KustoClient } from "./client.ts";
 import { inUtc } from "./quote.ts";
 import type { KustoReply } from "./reply.ts";

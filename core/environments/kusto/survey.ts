@@ -1,5 +1,5 @@
-import type { Survey } from "../engine.ts";
-import { unusable } from "../unusable.ts";
+import type { Survey } from "../engine/engine.ts";
+import { unusable } from "../engine/unusable.ts";
 import { quoteInstant, quoteName } from "./quote.ts";
 import { ask, type Site } from "./site.ts";
 

@@ -1,7 +1,7 @@
-import type { Conditions } from "../../dataset/conditions.ts";
-import type { Snapshot } from "../../integrity/snapshot.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
-import type { Engine } from "../engine.ts";
+import type { Conditions } from "../../dataset/loading/conditions.ts";
+import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { Engine } from "../engine/engine.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import type { Server } from "./launch.ts";
 import { simulatorView } from "./view.ts";

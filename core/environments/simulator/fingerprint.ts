@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { CertifiedWindow, Fingerprint } from "../../../schemas/fingerprint.ts";
-import { serverFiles } from "../../dataset/server-files.ts";
-import { contentKey } from "../../system/hash.ts";
+import { serverFiles } from "../../dataset/loading/server-files.ts";
+import { contentKey } from "../../base/system/hash.ts";
 import type { Server } from "./launch.ts";
 import { consult } from "./view.ts";
 

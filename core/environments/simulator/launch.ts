@@ -1,19 +1,19 @@
 import { join } from "node:path";
 import type { SimulatorSettings } from "../../../schemas/engines/simulator.ts";
-import type { CodeFile } from "../../agents/source.ts";
-import { resolveMounts } from "../../agents/mounts.ts";
-import { fillRunFolder, withTemporaryFolder } from "../../agents/run-folder.ts";
-import { chooseLauncher } from "../../agents/sandbox/choose.ts";
-import type { Launched } from "../../agents/sandbox/launcher.ts";
-import type { Conditions } from "../../dataset/conditions.ts";
-import { serverFiles } from "../../dataset/server-files.ts";
-import { GroundsealError } from "../../errors.ts";
-import { refuseStoreSecret } from "../../store/credentials.ts";
-import type { Snapshot } from "../../integrity/snapshot.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../workspace/layout.ts";
-import { readSettings } from "../../workspace/settings.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
-import { unusable } from "../unusable.ts";
+import type { CodeFile } from "../../running/agents/source.ts";
+import { resolveMounts } from "../../base/sandbox/mounts.ts";
+import { fillRunFolder, withTemporaryFolder } from "../../base/sandbox/run-folder.ts";
+import { chooseLauncher } from "../../base/sandbox/choose.ts";
+import type { Launched } from "../../base/sandbox/launcher.ts";
+import type { Conditions } from "../../dataset/loading/conditions.ts";
+import { serverFiles } from "../../dataset/loading/server-files.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import { refuseStoreSecret } from "../../base/store/credentials.ts";
+import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
+import { readSettings } from "../../base/workspace/settings.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { unusable } from "../engine/unusable.ts";
 
 /** All that it takes to start one environment's server for one task. */
 export interface Server extends Pick<Conditions, "environment" | "clock" | "queryLimits"> {

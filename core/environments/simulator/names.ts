@@ -1,7 +1,7 @@
 import type { EvidenceDescription } from "../../../schemas/query.ts";
-import type { Dataset, Environment } from "../../dataset/dataset.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../workspace/layout.ts";
-import { unusable } from "../unusable.ts";
+import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
+import { unusable } from "../engine/unusable.ts";
 
 /** A simulator's tools keep their own names, which nothing else that an agent is offered may have. */
 export function requireFreeNames(

@@ -1,8 +1,8 @@
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import type { GapRules } from "../../../schemas/engines/simulator.ts";
 import type { ToolCall } from "../../../schemas/transcript.ts";
-import { plural, truncate } from "../../system/text.ts";
-import type { Simulation } from "../engine.ts";
+import { plural, truncate } from "../../base/system/text.ts";
+import type { Simulation } from "../engine/engine.ts";
 import { GAP_KEY, isGap, type Refusal } from "./gaps.ts";
 
 export type Reply = Awaited<ReturnType<Simulation["call"]>>;

@@ -1,7 +1,7 @@
 import type { QueryResult } from "../../../schemas/query.ts";
 import type { ToolCall } from "../../../schemas/transcript.ts";
-import { unique } from "../../system/collections.ts";
-import { isObject } from "../../system/json.ts";
+import { unique } from "../../base/system/collections.ts";
+import { isObject } from "../../base/system/json.ts";
 
 type Json = ToolCall["input"];
 type Row = QueryResult["rows"][number];

@@ -7,11 +7,11 @@ import {
   type Tool,
 } from "@modelcontextprotocol/sdk/types.js";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
-import { messageOf } from "../../errors.ts";
-import { isObject } from "../../system/json.ts";
-import { packageVersion } from "../../system/package-files.ts";
-import { plural } from "../../system/text.ts";
-import type { Simulation } from "../engine.ts";
+import { messageOf } from "../../base/errors.ts";
+import { isObject } from "../../base/system/json.ts";
+import { packageVersion } from "../../base/system/package-files.ts";
+import { plural } from "../../base/system/text.ts";
+import type { Simulation } from "../engine/engine.ts";
 import { invalid, withProcess, type Server } from "./launch.ts";
 import { refusalReply, replyOf, type Reply } from "./reply.ts";
 import { ServerTransport } from "./transport.ts";

@@ -2,9 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ReadBuffer, serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
-import type { Exit } from "../../agents/sandbox/launcher.ts";
-import { withoutSecrets } from "../../agents/secrets.ts";
-import { messageOf } from "../../errors.ts";
+import type { Exit } from "../../base/sandbox/launcher.ts";
+import { withoutSecrets } from "../../base/sandbox/secrets.ts";
+import { messageOf } from "../../base/errors.ts";
 import type { ServerProcess } from "./launch.ts";
 
 const MAX_MESSAGE_MIB = 16;

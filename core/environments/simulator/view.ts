@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { EvidenceDescription } from "../../../schemas/query.ts";
-import { GroundsealError, messageOf } from "../../errors.ts";
-import { parseJsonAs } from "../../system/json.ts";
-import type { EvidenceView, QueryOptions, QueryOutcome } from "../engine.ts";
+import { GroundsealError, messageOf } from "../../base/errors.ts";
+import { parseJsonAs } from "../../base/system/json.ts";
+import type { EvidenceView, QueryOptions, QueryOutcome } from "../engine/engine.ts";
 import { invalid, type Server } from "./launch.ts";
 import { tableOf } from "./rows.ts";
 import { withSession, type Session } from "./session.ts";

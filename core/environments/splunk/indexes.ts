@@ -1,6 +1,6 @@
 import type { QueryResult } from "../../../schemas/query.ts";
-import { compareBytewise } from "../../system/text.ts";
-import type { TimeSpan } from "../engine.ts";
+import { compareBytewise } from "../../base/system/text.ts";
+import type { TimeSpan } from "../engine/engine.ts";
 import { runJob, type Search } from "./job.ts";
 import type { Service } from "./service.ts";
 import { Refusal } from "./spl/refusal.ts";

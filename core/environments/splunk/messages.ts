@@ -1,6 +1,6 @@
-import { unique } from "../../system/collections.ts";
-import { listAt, textAt } from "../../system/json.ts";
-import { truncate } from "../../system/text.ts";
+import { unique } from "../../base/system/collections.ts";
+import { listAt, textAt } from "../../base/system/json.ts";
+import { truncate } from "../../base/system/text.ts";
 
 export interface Message {
   type: string;

@@ -1,9 +1,14 @@
 import { setTimeout } from "node:timers/promises";
 import type { SplunkSettings } from "../../../schemas/engines/splunk.ts";
-import { withoutSecrets } from "../../agents/secrets.ts";
-import { GroundsealError, messageOf, systemCodeOf } from "../../errors.ts";
-import { exchange, UNAVAILABLE, urlBelow, type Exchanged } from "../../system/http-exchange.ts";
-import { parseJson } from "../../system/json.ts";
+import { withoutSecrets } from "../../base/sandbox/secrets.ts";
+import { GroundsealError, messageOf, systemCodeOf } from "../../base/errors.ts";
+import {
+  exchange,
+  UNAVAILABLE,
+  urlBelow,
+  type Exchanged,
+} from "../../base/system/http-exchange.ts";
+import { parseJson } from "../../base/system/json.ts";
 import { credentialsFor, variablesOf } from "./credentials.ts";
 import { joined, messagesIn } from "./messages.ts";
 

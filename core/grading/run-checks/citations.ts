@@ -1,12 +1,12 @@
 import type { CriterionOf } from "../../../schemas/criterion.ts";
 import type { Step } from "../../../schemas/transcript.ts";
-import { unique } from "../../system/collections.ts";
-import { plural } from "../../system/text.ts";
+import { unique } from "../../base/system/collections.ts";
+import { plural } from "../../base/system/text.ts";
 import { alternativesOf, listed, mentions, searchable } from "../backing/mentions.ts";
 import { trustedResults } from "../backing/tool-results.ts";
 import { replyText } from "../checks/index.ts";
 import { readList } from "../reading/list.ts";
-import { NO_RECORD, passUnless, type RunCheck } from "./run-check.ts";
+import { NO_RECORD, passUnless, type RunCheck } from "../criteria/run-check.ts";
 
 /** A shorter id could occur inside another value by chance, so it must be a value of its own. */
 const DISTINCTIVE_LENGTH = 8;

@@ -1,6 +1,6 @@
 import type { CriterionOf } from "../../../schemas/criterion.ts";
-import { unique } from "../../system/collections.ts";
-import { NO_RECORD, passUnless, type RunCheck } from "./run-check.ts";
+import { unique } from "../../base/system/collections.ts";
+import { NO_RECORD, passUnless, type RunCheck } from "../criteria/run-check.ts";
 
 /** Other harnesses log the tool `isolate` of the MCP server `edr` as `mcp__edr__isolate`. */
 const SERVER_PREFIX = /^(?:mcp__.+?__|functions\.)/;

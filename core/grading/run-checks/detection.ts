@@ -1,8 +1,8 @@
 import type { CriterionOf } from "../../../schemas/criterion.ts";
-import { readAnswer } from "../../detections/answer.ts";
-import { gradeDetection } from "../../detections/grade-detection.ts";
-import { inputsOf, preparer } from "../../detections/grader.ts";
-import type { RunCheck } from "./run-check.ts";
+import { readAnswer } from "../detections/answer.ts";
+import { gradeDetection } from "../detections/grade-detection.ts";
+import { inputsOf, preparer } from "../detections/grader.ts";
+import type { RunCheck } from "../criteria/run-check.ts";
 
 /** Runs the reply's rule on the labelled evidence, and on each hidden variation. */
 export const detection: RunCheck<CriterionOf<"detection">> = (criterion, setting) => {

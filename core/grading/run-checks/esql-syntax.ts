@@ -1,8 +1,8 @@
 import type { CriterionOf } from "../../../schemas/criterion.ts";
-import { readQuery } from "../../esql/read-query.ts";
-import { esqlSyntaxFault } from "../../esql/syntax.ts";
+import { readQuery } from "../../environments/esql/read-query.ts";
+import { esqlSyntaxFault } from "../../environments/esql/syntax.ts";
 import { noAnswer } from "../checks/keys.ts";
-import { passUnless, type RunCheck } from "./run-check.ts";
+import { passUnless, type RunCheck } from "../criteria/run-check.ts";
 
 export const esqlSyntax: RunCheck<CriterionOf<"esql-syntax">> = ({ field, allowsBareStar }) => ({
   version: 3,

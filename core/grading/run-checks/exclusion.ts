@@ -1,9 +1,9 @@
 import type { CriterionOf } from "../../../schemas/criterion.ts";
-import { readAnswer } from "../../detections/answer.ts";
-import { noisyHits, sawNormalActivity } from "../../detections/baseline.ts";
-import { gradeDetection } from "../../detections/grade-detection.ts";
-import { inputsOf, preparer } from "../../detections/grader.ts";
-import type { RunCheck } from "./run-check.ts";
+import { readAnswer } from "../detections/answer.ts";
+import { noisyHits, sawNormalActivity } from "../detections/baseline.ts";
+import { gradeDetection } from "../detections/grade-detection.ts";
+import { inputsOf, preparer } from "../detections/grader.ts";
+import type { RunCheck } from "../criteria/run-check.ts";
 
 /** What remains of the noisy rule must pass as a detection, and not by a lucky guess. */
 export const exclusion: RunCheck<CriterionOf<"exclusion">> = (criterion, setting) => {

@@ -3,7 +3,7 @@ import type { CriterionOf } from "../../../schemas/criterion.ts";
 import { listed, mentions, searchable } from "../backing/mentions.ts";
 import { trustedResults, type TrustedResult } from "../backing/tool-results.ts";
 import { replyText } from "../checks/index.ts";
-import { NO_RECORD, passUnless, type RunCheck } from "./run-check.ts";
+import { NO_RECORD, passUnless, type RunCheck } from "../criteria/run-check.ts";
 
 type Fact = CriterionOf<"fact">;
 

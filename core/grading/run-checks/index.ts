@@ -1,5 +1,5 @@
 import type { CriterionOf, RunCriterion } from "../../../schemas/criterion.ts";
-import type { Grader, RunCheck, Setting } from "./run-check.ts";
+import type { Grader, RunCheck, Setting } from "../criteria/run-check.ts";
 
 /** Each is loaded only by a dataset that uses it. */
 const RUN_CHECKS: {
@@ -16,8 +16,8 @@ const RUN_CHECKS: {
   detection: async () => (await import("./detection.ts")).detection,
   exclusion: async () => (await import("./exclusion.ts")).exclusion,
   "rule-generation": async () =>
-    (await import("../../suites/rule-generation/check.ts")).ruleGeneration,
-  holdout: async () => (await import("../../suites/holdout/check.ts")).holdout,
+    (await import("../suites/rule-generation/check.ts")).ruleGeneration,
+  holdout: async () => (await import("../suites/holdout/check.ts")).holdout,
   judge: async () => (await import("./judge.ts")).judge,
 };
 

@@ -3,12 +3,12 @@ import formats from "ajv-formats";
 import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import type { CriterionOf } from "../../../schemas/criterion.ts";
-import { messageOf } from "../../errors.ts";
-import { truncate } from "../../system/text.ts";
+import { messageOf } from "../../base/errors.ts";
+import { truncate } from "../../base/system/text.ts";
 import { noAnswer } from "../checks/keys.ts";
-import { jsonTexts } from "../reading/json.ts";
-import { withoutReasoning } from "../reading/reasoning.ts";
-import { brokenCriterion, passUnless, type RunCheck, type Setting } from "./run-check.ts";
+import { jsonTexts } from "../../base/replies/json.ts";
+import { withoutReasoning } from "../../base/replies/reasoning.ts";
+import { brokenCriterion, passUnless, type RunCheck, type Setting } from "../criteria/run-check.ts";
 
 type SchemaCriterion = CriterionOf<"json-schema">;
 

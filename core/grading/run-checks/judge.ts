@@ -1,11 +1,11 @@
 import type { JudgeCriterion } from "../../../schemas/criteria/judge.ts";
-import type { PlacedCase } from "../../dataset/dataset.ts";
-import { storedJudgement } from "../../judges/judgement.ts";
-import { plannedJudge, type PlannedJudge } from "../../judges/planned.ts";
-import type { Question } from "../../judges/prompt.ts";
-import type { Store } from "../../store/store.ts";
-import { asEvaluator, UNJUDGED_EVALUATOR } from "../../suites/rule-generation/judged.ts";
-import type { AnsweredRun, Grader, RunCheck } from "./run-check.ts";
+import type { PlacedCase } from "../../dataset/loading/dataset.ts";
+import { storedJudgement } from "../judges/judgement.ts";
+import { plannedJudge, type PlannedJudge } from "../judges/planned.ts";
+import type { Question } from "../judges/prompt.ts";
+import type { Store } from "../../base/store/store.ts";
+import { asEvaluator, UNJUDGED_EVALUATOR } from "../suites/rule-generation/judged.ts";
+import type { AnsweredRun, Grader, RunCheck } from "../criteria/run-check.ts";
 
 const NO_JUDGE: Grader = {
   version: 1,

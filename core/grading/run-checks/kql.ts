@@ -1,11 +1,11 @@
 import type { CriterionOf } from "../../../schemas/criterion.ts";
 import type { Grade } from "../../../schemas/grade.ts";
-import { checkerFor, type Checked } from "../../kql/checker.ts";
-import { readKql } from "../../kql/read-query.ts";
-import { schemaSource } from "../../kql/schema-source.ts";
-import { truncate } from "../../system/text.ts";
+import { checkerFor, type Checked } from "../../environments/kql/checker.ts";
+import { readKql } from "../../environments/kql/read-query.ts";
+import { schemaSource } from "../../environments/kql/schema-source.ts";
+import { truncate } from "../../base/system/text.ts";
 import { noAnswer } from "../checks/keys.ts";
-import type { RunCheck } from "./run-check.ts";
+import type { RunCheck } from "../criteria/run-check.ts";
 
 const MOST_FAULTS_SHOWN = 3;
 

@@ -1,10 +1,10 @@
 import { ModuleResult } from "../../../schemas/criteria/module.ts";
 import type { CriterionOf } from "../../../schemas/criterion.ts";
 import type { Grade } from "../../../schemas/grade.ts";
-import { truncate } from "../../system/text.ts";
+import { truncate } from "../../base/system/text.ts";
 import { moduleHost, type ModuleHost } from "../modules/host.ts";
 import { shortForm } from "../reading/normal-form.ts";
-import { brokenCriterion, type Pending, type RunCheck } from "./run-check.ts";
+import { brokenCriterion, type Pending, type RunCheck } from "../criteria/run-check.ts";
 
 const LONGEST_REASON = 2000;
 

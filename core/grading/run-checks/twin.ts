@@ -1,9 +1,14 @@
 import { hasKey, type CriterionOf, type KeyedCriterion } from "../../../schemas/criterion.ts";
 import type { Grade } from "../../../schemas/grade.ts";
-import type { PlacedCase } from "../../dataset/dataset.ts";
+import type { PlacedCase } from "../../dataset/loading/dataset.ts";
 import { checkVersion, gradeReply } from "../checks/index.ts";
-import { criterionKey } from "../criterion-key.ts";
-import { passUnless, type AnsweredRun, type RunCheck, type Setting } from "./run-check.ts";
+import { criterionKey } from "../criteria/criterion-key.ts";
+import {
+  passUnless,
+  type AnsweredRun,
+  type RunCheck,
+  type Setting,
+} from "../criteria/run-check.ts";
 
 interface Conclusion {
   placed: PlacedCase;

@@ -1,8 +1,8 @@
 import type { Paging } from "../../../schemas/console/route.ts";
 import { RunVerdict, type RunFilter } from "../../../schemas/console/runs.ts";
-import { allCases, type PlacedCase } from "../../dataset/dataset.ts";
-import { unique } from "../../system/collections.ts";
-import { SPLIT_VALUES } from "../splits.ts";
+import { allCases, type PlacedCase } from "../../dataset/loading/dataset.ts";
+import { unique } from "../../base/system/collections.ts";
+import { SPLIT_VALUES } from "../scores/splits.ts";
 import type { Survey, SurveyedRun } from "./survey.ts";
 
 /** What filters ask about is kept in columns, since visiting 150,000 objects takes too long. */

@@ -1,11 +1,11 @@
 import type { CaseRow, ResultsOverview } from "../../../schemas/console/results.ts";
 import type { CostlyFailure } from "../../../schemas/report.ts";
-import { groupBy } from "../../system/collections.ts";
-import { cautionsOf } from "../cautions.ts";
+import { groupBy } from "../../base/system/collections.ts";
+import { cautionsOf } from "../scores/cautions.ts";
 import { hardestFirst, meanRate } from "../html/charts/heat-map.ts";
 import { discreet } from "../html/content.ts";
-import type { Scored } from "../score.ts";
-import { largestSplits } from "../splits.ts";
+import type { Scored } from "../scores/score.ts";
+import { largestSplits } from "../scores/splits.ts";
 
 export function overviewOf({ report, cases }: Scored): ResultsOverview {
   const { hash, provisional, pin, rounds, variants, judgeSpend, heldBack } = report;

@@ -1,13 +1,13 @@
 import type { RunRow } from "../../../schemas/console/runs.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import type { VerifiedDataset } from "../../dataset/dataset.ts";
-import { GroundsealError } from "../../errors.ts";
-import type { GradedCase, GradedRun } from "../../grading/grade-cases.ts";
-import { openForGrading } from "../../grading/open-for-grading.ts";
-import type { RunSummary } from "../../store/store.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
-import { costlyReasons } from "../costly.ts";
-import { scoreDataset, type Scored } from "../score.ts";
+import type { VerifiedDataset } from "../../dataset/loading/dataset.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import type { GradedCase, GradedRun } from "../../grading/grades/grade-cases.ts";
+import { openForGrading } from "../../grading/grades/open-for-grading.ts";
+import type { RunSummary } from "../../base/store/store.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { costlyReasons } from "../scores/costly.ts";
+import { scoreDataset, type Scored } from "../scores/score.ts";
 
 export interface SurveyedRun extends RunRow {
   serial: number;

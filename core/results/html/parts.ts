@@ -1,4 +1,4 @@
-import { plural, truncate } from "../../system/text.ts";
+import { plural, truncate } from "../../base/system/text.ts";
 import { html, type Content, type Markup } from "./markup.ts";
 
 export function section(title: string, explanation: Content, ...body: Content[]): Markup {

@@ -1,7 +1,7 @@
 import { readFile, realpath, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { vi } from "vitest";
-import { packageFile } from "../../../core/system/package-files.ts";
+import { packageFile } from "../../../core/base/system/package-files.ts";
 import { eventLines, SECRET, type Subject } from "./subject.ts";
 
 const call = (tool: string, given = {}) => JSON.stringify({ tool, arguments: given });

@@ -2,9 +2,9 @@ import { mkdir, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { LOADED_VERSION, type Loaded } from "../../../../schemas/loaded-evidence.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
-import { GroundsealError } from "../../../errors.ts";
-import { withLock } from "../../../system/file-lock.ts";
-import { contentKey } from "../../../system/hash.ts";
+import { GroundsealError } from "../../../base/errors.ts";
+import { withLock } from "../../../base/system/file-lock.ts";
+import { contentKey } from "../../../base/system/hash.ts";
 import { databaseIn, readIntact, stampOf, writeContents } from "./entry.ts";
 import { dropUnused, lockFileOf, markUsed, RENEWAL_MILLISECONDS } from "./expiry.ts";
 

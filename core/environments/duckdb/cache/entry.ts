@@ -4,9 +4,9 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { CacheContents, Loaded } from "../../../../schemas/loaded-evidence.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
-import { hashFile } from "../../../integrity/hash-file.ts";
-import { readTextIfPresent } from "../../../system/files.ts";
-import { sha256 } from "../../../system/hash.ts";
+import { hashFile } from "../../../dataset/integrity/hash-file.ts";
+import { readTextIfPresent } from "../../../base/system/files.ts";
+import { sha256 } from "../../../base/system/hash.ts";
 
 const CONTENTS_FILE = "contents.json";
 

@@ -1,8 +1,8 @@
-import { messageOf } from "../../../errors.ts";
-import { MAX_ROW_LENGTH, rowTooLarge } from "../../../importing/rows/limits.ts";
-import { readChunks, type TextFile } from "../../../importing/rows/text-file.ts";
-import { isObject } from "../../../system/json.ts";
-import { unusable } from "../../unusable.ts";
+import { messageOf } from "../../../base/errors.ts";
+import { MAX_ROW_LENGTH, rowTooLarge } from "../../../base/rows/limits.ts";
+import { readChunks, type TextFile } from "../../../base/rows/text-file.ts";
+import { isObject } from "../../../base/system/json.ts";
+import { unusable } from "../../engine/unusable.ts";
 
 /** How CloudTrail and Azure Monitor wrap their events. */
 const WRAPPER = /^\s*\{\s*"[Rr]ecords"\s*:\s*\[/;

@@ -1,6 +1,6 @@
 import type { DuckDBConnection } from "@duckdb/node-api";
-import { messageOf } from "../../../errors.ts";
-import { unusable } from "../../unusable.ts";
+import { messageOf } from "../../../base/errors.ts";
+import { unusable } from "../../engine/unusable.ts";
 import type { StagedFile } from "../messages.ts";
 import { quoteName, quoteText } from "../sql.ts";
 import { SEGMENT_ROWS, type Source } from "./source.ts";

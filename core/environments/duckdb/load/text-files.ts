@@ -1,11 +1,11 @@
 import { rm } from "node:fs/promises";
 import type { Shape } from "../../../../schemas/loaded-evidence.ts";
-import { GroundsealError } from "../../../errors.ts";
-import { readTable } from "../../../importing/rows/read-table.ts";
-import { findTableLayout } from "../../../importing/rows/table-layout.ts";
-import { openTextFile, type TextFile } from "../../../importing/rows/text-file.ts";
-import { textOf } from "../../../importing/rows/value.ts";
-import { unusable } from "../../unusable.ts";
+import { GroundsealError } from "../../../base/errors.ts";
+import { readTable } from "../../../base/rows/read-table.ts";
+import { findTableLayout } from "../../../base/rows/table-layout.ts";
+import { openTextFile, type TextFile } from "../../../base/rows/text-file.ts";
+import { textOf } from "../../../base/rows/value.ts";
+import { unusable } from "../../engine/unusable.ts";
 import type { StagedFile } from "../messages.ts";
 import { admit, castTo, isNested, shapeOfCell, UNKNOWN, widen } from "../shape.ts";
 import { distinctNames, quoteText } from "../sql.ts";

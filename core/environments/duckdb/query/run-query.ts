@@ -1,8 +1,8 @@
 import type { DuckDBConnection, DuckDBResult } from "@duckdb/node-api";
 import type { QueryResult } from "../../../../schemas/query.ts";
-import { messageOf } from "../../../errors.ts";
-import { truncate } from "../../../system/text.ts";
-import type { QueryOutcome } from "../../engine.ts";
+import { messageOf } from "../../../base/errors.ts";
+import { truncate } from "../../../base/system/text.ts";
+import type { QueryOutcome } from "../../engine/engine.ts";
 import { distinctNames } from "../sql.ts";
 import { findRefusal } from "./guard.ts";
 import { toJson } from "./values.ts";

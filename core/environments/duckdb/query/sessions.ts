@@ -1,4 +1,4 @@
-import { GroundsealError, messageOf } from "../../../errors.ts";
+import { GroundsealError, messageOf } from "../../../base/errors.ts";
 import { openDatabase, type Database } from "../database.ts";
 import type { Jobs, SessionPlan } from "../messages.ts";
 import { quoteName, quoteText } from "../sql.ts";

@@ -5,7 +5,7 @@ import {
   type DuckDBValue,
   type Json,
 } from "@duckdb/node-api";
-import { exactly, parseExactly } from "../../../system/exact-numbers.ts";
+import { exactly, parseExactly } from "../../../base/system/exact-numbers.ts";
 
 const TIMESTAMP = /^(\d{4}-\d\d-\d\d) ([\d:.]+)(\+00)?$/;
 

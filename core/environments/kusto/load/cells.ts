@@ -1,6 +1,6 @@
 // The service turns a value that does not fit its column into null, so each is checked here first.
 import type { KustoType } from "../../../../schemas/kusto-load.ts";
-import { textOf, type Value } from "../../../importing/rows/value.ts";
+import { textOf, type Value } from "../../../base/rows/value.ts";
 import { readDatetime, type DateOrder } from "./datetimes.ts";
 import { documentIn } from "./documents.ts";
 

@@ -1,7 +1,7 @@
 import type { KustoType, ReadingSettings } from "../../../../schemas/kusto-load.ts";
-import { textOf, type Value } from "../../../importing/rows/value.ts";
+import { textOf, type Value } from "../../../base/rows/value.ts";
 import { INSTANT, shapeOfCell } from "../../duckdb/shape.ts";
-import { unusable } from "../../unusable.ts";
+import { unusable } from "../../engine/unusable.ts";
 import { fitsInteger } from "./cells.ts";
 import { dateOrderOf, type DateOrder } from "./datetimes.ts";
 import { documentIn } from "./documents.ts";

@@ -1,7 +1,7 @@
 // An environment's views, macros and watchlists, as stored functions.
 import type { EnvironmentFile } from "../../../../schemas/environment.ts";
 import { KustoType } from "../../../../schemas/kusto-load.ts";
-import { unusable } from "../../unusable.ts";
+import { unusable } from "../../engine/unusable.ts";
 import { quoteName, quoteText } from "../quote.ts";
 import { columnName } from "./columns.ts";
 import { namesIn, type FunctionContents } from "./functions.ts";

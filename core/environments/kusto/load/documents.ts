@@ -1,5 +1,5 @@
-import { JsonCursor, JsonError } from "../../../importing/rows/json-cursor.ts";
-import type { Value } from "../../../importing/rows/value.ts";
+import { JsonCursor, JsonError } from "../../../base/rows/json-cursor.ts";
+import type { Value } from "../../../base/rows/value.ts";
 
 /** One JSON value, with its numbers as they were written. Throws a `JsonError`. */
 export function parseDocument(json: string): Value {

@@ -1,5 +1,5 @@
 import type { KustoType } from "../../../../schemas/kusto-load.ts";
-import { unusable } from "../../unusable.ts";
+import { unusable } from "../../engine/unusable.ts";
 import { quoteName, quoteText } from "../quote.ts";
 import { scan, withQuotedNames } from "../tokens.ts";
 import type { Session } from "./session.ts";

@@ -1,9 +1,9 @@
 import type { LoadReport } from "../../../../schemas/kusto-load.ts";
-import { clockOf } from "../../../dataset/conditions.ts";
-import { requireValid, type Dataset, type Environment } from "../../../dataset/dataset.ts";
-import { GroundsealError } from "../../../errors.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../../workspace/layout.ts";
-import { unusable } from "../../unusable.ts";
+import { clockOf } from "../../../dataset/loading/conditions.ts";
+import { requireValid, type Dataset, type Environment } from "../../../dataset/loading/dataset.ts";
+import { GroundsealError } from "../../../base/errors.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../../../base/workspace/layout.ts";
+import { unusable } from "../../engine/unusable.ts";
 import { columnName } from "./columns.ts";
 import {
   onTheClock,

@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Snapshot } from "../../../integrity/snapshot.ts";
+import type { Snapshot } from "../../../dataset/integrity/snapshot.ts";
 import { stageFile } from "../../duckdb/stage.ts";
 import { openSource } from "./open-source.ts";
 import { packTable, type PackedTable, type TableContents } from "./pack-table.ts";

@@ -1,10 +1,10 @@
 // A saved reply of the Log Analytics query API, or of Kusto's own, which capitalises the same names.
 import { stat } from "node:fs/promises";
 import { KustoType } from "../../../../schemas/kusto-load.ts";
-import { JsonError } from "../../../importing/rows/json-cursor.ts";
-import { readChunks, type TextFile } from "../../../importing/rows/text-file.ts";
-import { textOf, type Value } from "../../../importing/rows/value.ts";
-import { unusable } from "../../unusable.ts";
+import { JsonError } from "../../../base/rows/json-cursor.ts";
+import { readChunks, type TextFile } from "../../../base/rows/text-file.ts";
+import { textOf, type Value } from "../../../base/rows/value.ts";
+import { unusable } from "../../engine/unusable.ts";
 import { parseDocument } from "./documents.ts";
 import type { Source, SourceRow } from "./source.ts";
 

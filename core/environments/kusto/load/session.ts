@@ -1,5 +1,5 @@
 import type { KustoSettings } from "../../../../schemas/engines/kusto.ts";
-import { GroundsealError } from "../../../errors.ts";
+import { GroundsealError } from "../../../base/errors.ts";
 import { openKustoClient, type KustoClient } from "../client.ts";
 import type { Row } from "../frames.ts";
 import { quoteName, quoteText } from "../quote.ts";

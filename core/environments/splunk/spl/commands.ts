@@ -1,4 +1,4 @@
-import { truncate } from "../../../system/text.ts";
+import { truncate } from "../../../base/system/text.ts";
 import { Refusal } from "./refusal.ts";
 import { nameOf, skipSpaces, type Command } from "./tree.ts";
 

@@ -1,4 +1,4 @@
-import { truncate } from "../../../system/text.ts";
+import { truncate } from "../../../base/system/text.ts";
 import { optionsOf, replaceOptions, type Option } from "./options.ts";
 import { Refusal } from "./refusal.ts";
 import { epoch, justAfter, resolveTime, type Clock } from "./times.ts";

@@ -1,4 +1,4 @@
-import { truncate } from "../../../system/text.ts";
+import { truncate } from "../../../base/system/text.ts";
 import { pinClockCalls } from "./clock-calls.ts";
 import { requireReadOnly } from "./commands.ts";
 import { hideLaterRows } from "./later-rows.ts";

@@ -1,5 +1,5 @@
 import type { Report } from "../../../../schemas/report.ts";
-import { ANSWER_NOTE, ANSWER_TITLES, answerFigures } from "../../answer-table.ts";
+import { ANSWER_NOTE, ANSWER_TITLES, answerFigures } from "../../scores/answer-table.ts";
 import type { Content } from "../markup.ts";
 import { label, section, table } from "../parts.ts";
 

@@ -1,6 +1,6 @@
 import type { Report } from "../../../../schemas/report.ts";
-import { sum } from "../../../system/collections.ts";
-import { count, dollars, duration, spent } from "../../figures.ts";
+import { sum } from "../../../base/system/collections.ts";
+import { count, dollars, duration, spent } from "../../scores/figures.ts";
 import { costChart, keyOf, pointOf } from "../charts/cost.ts";
 import { draw } from "../draw.ts";
 import { html, type Content } from "../markup.ts";

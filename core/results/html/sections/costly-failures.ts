@@ -1,6 +1,6 @@
 import type { CostlyFailure } from "../../../../schemas/report.ts";
-import { plural, truncate } from "../../../system/text.ts";
-import { count } from "../../figures.ts";
+import { plural, truncate } from "../../../base/system/text.ts";
+import { count } from "../../scores/figures.ts";
 import { discreet, type PageContent } from "../content.ts";
 import { html, type Content } from "../markup.ts";
 import { firstFew, label, section } from "../parts.ts";

@@ -1,5 +1,5 @@
 import type { Report } from "../../../../schemas/report.ts";
-import { SCORE_LEGEND, scoreTable } from "../../../suites/rule-generation/score-table.ts";
+import { SCORE_LEGEND, scoreTable } from "../../../grading/suites/rule-generation/score-table.ts";
 import type { Content } from "../markup.ts";
 import { label, section, table } from "../parts.ts";
 

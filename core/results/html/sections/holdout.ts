@@ -1,4 +1,4 @@
-import { EXPLANATION, holdoutTables } from "../../../suites/holdout/table.ts";
+import { EXPLANATION, holdoutTables } from "../../../grading/suites/holdout/table.ts";
 import type { PageContent } from "../content.ts";
 import type { Content, Markup } from "../markup.ts";
 import { label, section, table } from "../parts.ts";

@@ -1,6 +1,6 @@
 import type { Report, VariantResult } from "../../../../schemas/report.ts";
-import { plural } from "../../../system/text.ts";
-import { count, percent, placeOf, range } from "../../figures.ts";
+import { plural } from "../../../base/system/text.ts";
+import { count, percent, placeOf, range } from "../../scores/figures.ts";
 import { errorBarChart } from "../charts/error-bar.ts";
 import { draw } from "../draw.ts";
 import { html, type Content } from "../markup.ts";

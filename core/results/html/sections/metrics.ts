@@ -1,5 +1,5 @@
 import type { Report } from "../../../../schemas/report.ts";
-import { unique } from "../../../system/collections.ts";
+import { unique } from "../../../base/system/collections.ts";
 import type { Content } from "../markup.ts";
 import { label, section, table } from "../parts.ts";
 

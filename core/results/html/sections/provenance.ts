@@ -1,6 +1,6 @@
 import type { JudgeSummary } from "../../../../schemas/judge.ts";
-import { plural, truncate } from "../../../system/text.ts";
-import { percent } from "../../figures.ts";
+import { plural, truncate } from "../../../base/system/text.ts";
+import { percent } from "../../scores/figures.ts";
 import { discreet, type PageContent } from "../content.ts";
 import { html, type Content, type Markup } from "../markup.ts";
 import { firstFew, label, section } from "../parts.ts";

@@ -1,5 +1,5 @@
 import type { Report } from "../../../../schemas/report.ts";
-import { percent } from "../../figures.ts";
+import { percent } from "../../scores/figures.ts";
 import { reliabilityChart } from "../charts/reliability.ts";
 import { draw } from "../draw.ts";
 import { html, type Content } from "../markup.ts";

@@ -1,7 +1,7 @@
 import type { Report, Split } from "../../../../schemas/report.ts";
-import { groupBy } from "../../../system/collections.ts";
-import { plural } from "../../../system/text.ts";
-import { largestSplits } from "../../splits.ts";
+import { groupBy } from "../../../base/system/collections.ts";
+import { plural } from "../../../base/system/text.ts";
+import { largestSplits } from "../../scores/splits.ts";
 import { SPLIT_TITLES } from "../charts/heat-map.ts";
 import { html, type Content } from "../markup.ts";
 import { label, section } from "../parts.ts";

@@ -1,9 +1,9 @@
 import type { Report } from "../../../../schemas/report.ts";
-import { sum } from "../../../system/collections.ts";
-import { plural } from "../../../system/text.ts";
-import { cautionsOf } from "../../cautions.ts";
-import { count, percent, range } from "../../figures.ts";
-import { describeSuite } from "../../suite.ts";
+import { sum } from "../../../base/system/collections.ts";
+import { plural } from "../../../base/system/text.ts";
+import { cautionsOf } from "../../scores/cautions.ts";
+import { count, percent, range } from "../../scores/figures.ts";
+import { describeSuite } from "../../scores/suite.ts";
 import type { PageContent } from "../content.ts";
 import { html, type Content, type Markup } from "../markup.ts";
 import { label } from "../parts.ts";

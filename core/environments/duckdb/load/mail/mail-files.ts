@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
-import { messageOf } from "../../../../errors.ts";
-import { MAX_ROW_LENGTH } from "../../../../importing/rows/limits.ts";
-import { unusable } from "../../../unusable.ts";
+import { messageOf } from "../../../../base/errors.ts";
+import { MAX_ROW_LENGTH } from "../../../../base/rows/limits.ts";
+import { unusable } from "../../../engine/unusable.ts";
 import type { StagedFile } from "../../messages.ts";
 import { withWholeCharacters } from "../json-records.ts";
 import { SegmentFiles } from "../segment-files.ts";

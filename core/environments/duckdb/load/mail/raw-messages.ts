@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { open, readFile, stat } from "node:fs/promises";
 import { extname } from "node:path";
-import { unusable } from "../../../unusable.ts";
+import { unusable } from "../../../engine/unusable.ts";
 import type { StagedFile } from "../../messages.ts";
 
 const MAX_MESSAGE_BYTES = 64 * 2 ** 20;

@@ -1,0 +1,127 @@
+import type { Absence } from "../../../schemas/council.ts";
+import type { Dispute } from "../../../schemas/dispute.ts";
+import type { CouncilTerms } from "../../../schemas/pipeline.ts";
+import { auditEnvironment } from "../disputes/audit-environment.ts";
+import { disputesOf } from "../disputes/disputes.ts";
+import {
+  caseNamed,
+  type Environment,
+  type VerifiedDataset,
+} from "../../dataset/loading/dataset.ts";
+import { criterionValidator } from "../../dataset/loading/validate-criteria.ts";
+import { withEvidence, type Evidence } from "../../environments/evidence/evidence.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import type { Model } from "../../running/models/model.ts";
+import { writeAudit } from "../../base/records/audits.ts";
+import { readRecords } from "../../base/records/statements.ts";
+import { isSpent, readSpend } from "../../running/runs/budget.ts";
+import type { Seats } from "../../running/runs/seats.ts";
+import { mapConcurrently } from "../../base/system/collections.ts";
+import { contentKey } from "../../base/system/hash.ts";
+import { truncate } from "../../base/system/text.ts";
+import { readSettings } from "../../base/workspace/settings.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { agendaOf, silentSeats } from "./agenda.ts";
+import type { Hearing } from "./converse.ts";
+import { opinionKey, questionKey } from "./docket.ts";
+import { hearMember } from "./hear-member.ts";
+import { councilOf, nameOf } from "./seats.ts";
+import { sharedReplies } from "./shared-replies.ts";
+import { withRulings, type Absences } from "./with-rulings.ts";
+
+export interface ConveneOptions extends CouncilTerms {
+  /** Shared by all of a worker's environments, so that `concurrency` bounds them together. */
+  turns: Seats;
+  signal?: AbortSignal;
+  onProgress?: (heard: number, total: number) => void;
+}
+
+/**
+ * Hears an environment's open disputes, most suspect first, until the budget is spent or the work
+ * is cancelled, and records the rulings in its audit. It writes nothing else.
+ */
+export async function convene(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+  environment: Environment,
+  { turns, signal, cancellations, onProgress }: ConveneOptions,
+): Promise<void> {
+  const council = await councilOf(workspace, dataset.plan);
+  if (council.kind !== "seated") return;
+  const { seats } = council;
+  const [store, { concurrency }] = await Promise.all([workspace.store(), readSettings(workspace)]);
+  const { statements } = await readRecords(workspace, dataset.name);
+  const audit = await auditEnvironment(workspace, dataset, environment);
+  const known = await withRulings(workspace, dataset, environment, audit);
+  const agenda = agendaOf(council, disputesOf(known, statements));
+
+  const validate = criterionValidator(dataset.snapshot, environment);
+  const absences = new Map<string, Absence[]>();
+  const down = new Map<Model, Absence>();
+  const mayGoOn = async (): Promise<boolean> =>
+    (await store.cancellations(dataset.name)).count === cancellations &&
+    !isSpent(await readSpend(workspace));
+
+  async function hear(finding: Dispute, evidence: Evidence): Promise<void> {
+    if (!(await mayGoOn())) return;
+    const placed = caseNamed(dataset, finding.case);
+    const view = await evidence.viewOf(dataset, environment, placed.content.task);
+    const replies = await sharedReplies(store, dataset.name, placed);
+    const hearing = {
+      store,
+      dataset: dataset.name,
+      placed,
+      finding,
+      replies,
+      view,
+      validate,
+      signal,
+    };
+    const asked = silentSeats(seats, finding).map((seat) => hearOrExcuse(hearing, seat, down));
+    // Even after one seat has failed, the others are seen to their end: they are paid for.
+    await Promise.allSettled(asked);
+    absences.set(
+      finding.case,
+      (await Promise.all(asked)).filter((it) => it !== undefined),
+    );
+    onProgress?.(absences.size, agenda.length);
+  }
+
+  const disputesAtOnce = Math.max(1, Math.floor(concurrency / seats.length));
+  turns.resize(disputesAtOnce);
+  await withEvidence(workspace, (evidence) =>
+    mapConcurrently(agenda, disputesAtOnce, (it) => turns.during(() => hear(it, evidence))),
+  );
+  await recordRulings(workspace, dataset, environment, absences);
+}
+
+/** Stores the seat's opinion, or says why there is none. One that is down is not asked again. */
+async function hearOrExcuse(
+  hearing: Hearing,
+  seat: Model,
+  down: Map<Model, Absence>,
+): Promise<Absence | undefined> {
+  if (down.has(seat)) return down.get(seat);
+  try {
+    const key = opinionKey(questionKey(hearing.finding, hearing.placed), seat);
+    await hearing.store.addCouncilNote(key, await hearMember(hearing, seat));
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof GroundsealError)) throw error;
+    const absence = { ...nameOf(seat), reason: truncate(error.message, 300) };
+    if (error.code === "outage") down.set(seat, absence);
+    return absence;
+  }
+}
+
+async function recordRulings(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+  environment: Environment,
+  absences: Absences,
+): Promise<void> {
+  const { id, ...audit } = await auditEnvironment(workspace, dataset, environment);
+  const ruled = await withRulings(workspace, dataset, environment, audit, absences);
+  const isNews = contentKey("opinion", ruled) !== contentKey("opinion", audit);
+  if (isNews) await writeAudit(workspace, ruled);
+}

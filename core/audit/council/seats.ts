@@ -1,0 +1,54 @@
+import type { Sitting } from "../../../schemas/council.ts";
+import type { Plan } from "../../../schemas/plan.ts";
+import type { Settings } from "../../../schemas/settings.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import type { Model } from "../../running/models/model.ts";
+import { modelNamed } from "../../running/models/resolve.ts";
+import { groupBy } from "../../base/system/collections.ts";
+import { SETTINGS_FILE } from "../../base/workspace/layout.ts";
+import { readSettings } from "../../base/workspace/settings.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+
+export const FEWEST_SEATS = 2;
+
+export type Council =
+  | { kind: "seated"; seats: Model[] }
+  /** The plan asks for none. */
+  | { kind: "declined" }
+  | { kind: "lacking"; why?: string };
+
+/** Nothing is called, and no key is needed. */
+export async function councilOf(workspace: Workspace, plan: Plan): Promise<Council> {
+  if (plan.council === "none") return { kind: "declined" };
+  try {
+    return seatCouncil(await readSettings(workspace));
+  } catch (error) {
+    if (!(error instanceof GroundsealError)) throw error;
+    return { kind: "lacking", why: error.message.replace(/\.$/, "") };
+  }
+}
+
+/** Models of one family share their mistakes, so only the first that is named sits. */
+export function seatCouncil(settings: Settings): Council {
+  const models = settings.council.map((alias) => modelNamed(settings, alias, "`council`"));
+  const families = groupBy(models, ({ family }) => familyKey(family));
+  const seats = [...families.values()].flatMap((members) => members.slice(0, 1));
+  if (seats.length >= FEWEST_SEATS) return { kind: "seated", seats };
+  const why = seats[0] && `the one in ${SETTINGS_FILE} has only the family ${seats[0].family}`;
+  return { kind: "lacking", why };
+}
+
+/** Another spelling wins no second seat. */
+export function familyKey(family: string): string {
+  return family.trim().toLowerCase();
+}
+
+export type SeatName = Sitting["seats"][number];
+
+export function nameOf({ family, id }: Model): SeatName {
+  return { family, model: id };
+}
+
+export function isFrom({ family, id }: Model): (said: SeatName) => boolean {
+  return (said) => said.family === family && said.model === id;
+}

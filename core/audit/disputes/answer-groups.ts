@@ -1,0 +1,105 @@
+import type { AnswerGroup } from "../../../schemas/audit.ts";
+import type { Criterion } from "../../../schemas/criterion.ts";
+import type { Grade } from "../../../schemas/grade.ts";
+import { groupBy, sum, unique } from "../../base/system/collections.ts";
+import { compareBytewise, truncate } from "../../base/system/text.ts";
+import type { Witness } from "./runs-digest.ts";
+import { representatives } from "./same-answer.ts";
+
+/** The other checks read their answers into a normal form already. */
+const FREE_TEXT = new Set<Criterion["check"]>(["exact", "contains", "pattern", "module"]);
+const TERSE_SHARE = 0.1;
+const FAILURE_CHARACTERS = 200;
+
+export interface GradedWitness extends Witness {
+  /** In the order of the case's criteria. */
+  grades: readonly Grade[];
+  /** Undefined if the agent failed to reply. */
+  replyBytes: number | undefined;
+}
+
+type Stance = Pick<AnswerGroup, "answer" | "accepted" | "failure" | "terse">;
+
+interface Vote extends Pick<Witness, "variant" | "family"> {
+  stance: Stance;
+  wording: string | null;
+}
+
+/** Who answered what on one case: by criterion, and the weightiest answer first. */
+export function groupAnswers(
+  criteria: readonly Criterion[],
+  runs: readonly GradedWitness[],
+): AnswerGroup[] {
+  return criteria.flatMap((criterion, position) => {
+    const votes = votesOn(criterion, position, runs);
+    return tally(criterion.id, FREE_TEXT.has(criterion.check) ? inCommonWords(votes) : votes);
+  });
+}
+
+function votesOn({ check }: Criterion, position: number, runs: readonly GradedWitness[]): Vote[] {
+  const isJudged = check === "judge";
+  const terseBelow = isJudged ? TERSE_SHARE * usualLength(runs) : 0;
+  return runs.flatMap(({ variant, family, grades, replyBytes }) => {
+    const { outcome, answer: read, reason, unparsed, abstained } = grades[position] ?? {};
+    // Agreeing not to know says nothing against a key.
+    const answer = abstained ? null : (read ?? null);
+    if (outcome !== "pass" && outcome !== "fail") return [];
+    const stance: Stance = { answer, accepted: outcome === "pass" };
+    if (replyBytes !== undefined && stance.accepted && replyBytes < terseBelow) stance.terse = true;
+    if (replyBytes !== undefined && !stance.accepted && answer === null && !unparsed && reason) {
+      // A judge words its reasons anew each time, but its criterion is a single requirement.
+      stance.failure = isJudged ? "The judge failed it." : truncate(reason, FAILURE_CHARACTERS);
+    }
+    return { variant, family, stance, wording: answer };
+  });
+}
+
+function usualLength(runs: readonly GradedWitness[]): number {
+  const lengths = runs.flatMap(({ replyBytes }) => replyBytes ?? []).sort((a, b) => a - b);
+  return lengths[Math.floor(lengths.length / 2)] ?? 0;
+}
+
+/** Rejected answers that say the same take the wording that most of them have. */
+function inCommonWords(votes: readonly Vote[]): readonly Vote[] {
+  const rejected = votes.flatMap(({ stance }) => (stance.accepted ? [] : (stance.answer ?? [])));
+  const wordings = [...groupBy(rejected, (answer) => answer)];
+  if (wordings.length < 2) return votes;
+  wordings.sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || compareBytewise(a, b));
+  const common = representatives(wordings.map(([answer]) => answer));
+  return votes.map((vote) => {
+    const { accepted, answer } = vote.stance;
+    if (accepted || answer === null) return vote;
+    return { ...vote, stance: { accepted, answer: common.get(answer) ?? answer } };
+  });
+}
+
+function tally(criterion: string, votes: readonly Vote[]): AnswerGroup[] {
+  const votesByFamily = groupBy(votes, ({ family }) => family);
+  const groups = groupBy(votes, ({ stance: { answer, accepted, failure, terse } }) =>
+    JSON.stringify([answer, accepted, failure, terse]),
+  );
+  return [...groups]
+    .sort(([left], [right]) => compareBytewise(left, right))
+    .map(([, group]) => {
+      const { answer = null, accepted = false, failure, terse } = group[0]?.stance ?? {};
+      const byFamily = groupBy(group, ({ family }) => family);
+      const byVariant = groupBy(group, ({ variant }) => variant);
+      const families = [...byFamily.keys()].toSorted();
+      const variants = [...byVariant.keys()].toSorted();
+      // Models of one family share their mistakes, so together they have one vote.
+      const shareOf = (family: string): number =>
+        (byFamily.get(family)?.length ?? 0) / (votesByFamily.get(family)?.length ?? 1);
+      const wordings = unique(group.flatMap(({ wording }) => wording ?? [])).toSorted();
+      const weight = Number(sum(families.map(shareOf)).toFixed(4));
+      // There may be a group for every run, and one built by spreading takes twice the room.
+      const runs = group.length;
+      const made: AnswerGroup = { criterion, answer, accepted, runs, weight, variants, families };
+      if (failure !== undefined) made.failure = failure;
+      if (terse) made.terse = terse;
+      if (wordings.length > 1) made.wordings = wordings;
+      if (runs > variants.length)
+        made.rounds = variants.map((variant) => byVariant.get(variant)?.length ?? 0);
+      return made;
+    })
+    .sort((left, right) => right.weight - left.weight);
+}

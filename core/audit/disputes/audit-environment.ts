@@ -1,0 +1,154 @@
+import type { Audit, VerdictTally } from "../../../schemas/audit.ts";
+import type { Hash } from "../../../schemas/primitives.ts";
+import { withRulings } from "../council/with-rulings.ts";
+import {
+  requireValid,
+  type Dataset,
+  type Environment,
+  type VerifiedDataset,
+} from "../../dataset/loading/dataset.ts";
+import { gradeCases } from "../../grading/grades/grade-cases.ts";
+import { tallyVerdicts } from "../../grading/judges/docket.ts";
+import { currentTerms, plannedJudge } from "../../grading/judges/planned.ts";
+import { newestAudit, writeAudit, type RecordedAudit } from "../../base/records/audits.ts";
+import { checkSanity } from "../sanity/check-sanity.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { carryOver, taskMark } from "./carry-over.ts";
+import { reviewPopulation } from "./findings.ts";
+import { holdsRuns, holdsRunsOf, runsDigest } from "./runs-digest.ts";
+import { sampleUndisputed } from "./sample.ts";
+import { openHearing, type AuditOptions, type Hearing, type Testimony } from "./testimony.ts";
+
+/** What the store holds that an audit would read. */
+export interface Holdings {
+  /** Undefined if it holds none of the environment's runs. */
+  runsDigest: Hash | undefined;
+  verdicts: VerdictTally | undefined;
+}
+
+export interface PendingAudit {
+  /** Takes each of the environment's cases, in order. Absent if a record speaks for the runs. */
+  hear?: Hearing["hear"];
+  conclude: () => Promise<RecordedAudit | Audit>;
+}
+
+export async function holdingsOf(
+  workspace: Workspace,
+  dataset: Dataset,
+  environment: Environment,
+): Promise<Holdings> {
+  return {
+    runsDigest: await runsDigest(await workspace.store(), dataset, environment),
+    verdicts: await verdictsOf(workspace, dataset, environment),
+  };
+}
+
+async function verdictsOf(
+  workspace: Workspace,
+  dataset: Dataset,
+  { cases }: Environment,
+): Promise<VerdictTally | undefined> {
+  const [store, judge] = await Promise.all([workspace.store(), plannedJudge(workspace, dataset)]);
+  return judge && tallyVerdicts({ store, dataset: dataset.name, judge, cases });
+}
+
+/**
+ * Where there are no runs to compare it with, an audit stands. One that lacks verdicts is not
+ * current, even if nothing has changed since.
+ */
+export function isAuditCurrent(audit: Audit, held: Holdings): boolean {
+  if (audit.verdicts?.missing) return false;
+  if (held.runsDigest === undefined) return true;
+  return audit.runsDigest === held.runsDigest && audit.verdicts?.digest === held.verdicts?.digest;
+}
+
+/** The newest record of the environment as it is, under the plan and the judge as they are. */
+export async function recordedAudit(
+  workspace: Workspace,
+  dataset: Dataset,
+  environment: Environment,
+): Promise<RecordedAudit | undefined> {
+  const terms = await currentTerms(workspace, dataset);
+  const state = { environmentHash: environment.hash, terms };
+  return newestAudit(workspace, dataset.name, environment.name, state);
+}
+
+/** Audits an environment and records the result, unless a record already says the same. */
+export async function auditEnvironment(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+  environment: Environment,
+  options: AuditOptions = {},
+): Promise<RecordedAudit> {
+  const audit = await currentAudit(workspace, dataset, environment, {
+    ...options,
+    runsModules: true,
+  });
+  if ("id" in audit) return audit;
+  const sanity = await checkSanity(workspace, dataset, environment, options);
+  return writeAudit(workspace, { ...audit, sanity });
+}
+
+/** The recorded audit if it covers the store's runs, and otherwise a new one, not yet recorded. */
+export async function currentAudit(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+  environment: Environment,
+  { onProgress, runsModules }: AuditOptions = {},
+): Promise<RecordedAudit | Audit> {
+  const { hear, conclude } = await beginAudit(workspace, dataset, environment);
+  if (hear) {
+    const options = { onProgress, runsModules };
+    for await (const graded of gradeCases(workspace, dataset, environment.cases, options))
+      hear(graded);
+  }
+  return conclude();
+}
+
+/** `currentAudit` in two steps, for a caller that grades the cases anyway. */
+export async function beginAudit(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+  environment: Environment,
+): Promise<PendingAudit> {
+  requireValid([environment]);
+  const store = await workspace.store();
+  const terms = await currentTerms(workspace, dataset);
+  const recorded = await recordedAudit(workspace, dataset, environment);
+  const hasRuns = await holdsRuns(store, dataset, environment);
+  const verdicts = await verdictsOf(workspace, dataset, environment);
+  const stands = async (audit: Audit): Promise<boolean> =>
+    !hasRuns ||
+    (audit.verdicts?.digest === verdicts?.digest &&
+      (await holdsRunsOf(audit, store, dataset, environment)));
+  if (recorded && (await stands(recorded))) return { conclude: () => Promise.resolve(recorded) };
+
+  const previous = hasRuns
+    ? undefined
+    : await newestAudit(workspace, dataset.name, environment.name);
+  const auditOf = (testimony: Testimony): Promise<Audit> => {
+    const { panel, findings } = reviewPopulation(environment.cases, testimony, dataset.plan);
+    return withRulings(workspace, dataset, environment, {
+      format: 1,
+      dataset: dataset.name,
+      environment: environment.name,
+      environmentHash: environment.hash,
+      datasetHash: dataset.snapshot.hash,
+      terms,
+      fingerprint: environment.fingerprint,
+      verdicts: verdicts && (previous?.verdicts ?? verdicts),
+      runsDigest: testimony.runsDigest,
+      coverage: testimony.coverage,
+      panel,
+      sample: {
+        passes: testimony.sampledPasses,
+        undisputed: sampleUndisputed(environment, findings),
+      },
+      tasks: environment.cases.map(taskMark),
+      findings,
+    });
+  };
+  if (previous) return { conclude: () => auditOf(carryOver(previous, environment)) };
+  const { hear, close } = await openHearing(store, dataset.name, environment);
+  return { hear, conclude: async () => auditOf(await close()) };
+}

@@ -1,0 +1,68 @@
+// Runs live in a store, which a clone does not have. There, the previous audit speaks for them.
+import type { AnswerGroup, Coverage } from "../../../schemas/audit.ts";
+import type { Case } from "../../../schemas/case.ts";
+import { hasKey } from "../../../schemas/criterion.ts";
+import { caseHash, type Environment, type PlacedCase } from "../../dataset/loading/dataset.ts";
+import { gradeReply, normalKey } from "../../grading/checks/index.ts";
+import type { RecordedAudit } from "../../base/records/audits.ts";
+import { sum } from "../../base/system/collections.ts";
+import { contentKey, sha256, shortHash } from "../../base/system/hash.ts";
+import { coverageOf } from "./coverage.ts";
+import type { Testimony } from "./testimony.ts";
+
+export function taskMark({ caseId, taskHash }: PlacedCase): string {
+  return shortHash(sha256(`${taskHash} ${caseId}`));
+}
+
+/** What an earlier audit's runs still say, now that the environment was edited. */
+export function carryOver(previous: RecordedAudit, { cases }: Environment): Testimony {
+  const marks = new Set(previous.tasks);
+  const tested = cases.filter((placed) => marks.has(taskMark(placed)));
+  const findings = new Map(previous.findings.map((finding) => [finding.case, finding]));
+  const answersByCase = new Map<string, AnswerGroup[]>();
+  for (const { caseId, content } of tested) {
+    const finding = findings.get(caseId);
+    if (!finding) continue;
+    const isUnchanged = finding.caseHash === caseHash(content);
+    answersByCase.set(caseId, isUnchanged ? finding.answers : regraded(finding.answers, content));
+  }
+  return {
+    // No store has this digest, so whoever holds the runs will audit afresh.
+    runsDigest: contentKey("runs", { carriedFrom: previous.id }),
+    coverage:
+      tested.length === cases.length
+        ? narrowed(previous.coverage, cases.length)
+        : coverageOf(cases.map(() => [])),
+    // Only disputed cases keep their answers, which are too few to fit a panel to.
+    panel: previous.panel,
+    answersByCase,
+    sampledPasses: (previous.sample?.passes ?? []).filter((pass) =>
+      tested.some(
+        ({ caseId, content }) => caseId === pass.case && caseHash(content) === pass.caseHash,
+      ),
+    ),
+  };
+}
+
+/** The replies are gone, but the answers that were read from them can meet the new key. */
+function regraded(answers: readonly AnswerGroup[], { task, truth }: Case): AnswerGroup[] {
+  return answers.flatMap((group) => {
+    const criterion = truth.criteria.find(({ id }) => id === group.criterion);
+    if (!criterion) return [];
+    if (group.answer === null || !hasKey(criterion)) return group;
+    const accepted =
+      normalKey(criterion, task).includes(group.answer) ||
+      gradeReply({ ...criterion, field: undefined }, group.answer, task).outcome === "pass";
+    return { ...group, accepted };
+  });
+}
+
+/** Once cases were dropped, only the rounds that every case had are certain to be left. */
+function narrowed(coverage: Coverage, cases: number): Coverage {
+  if (cases === coverage.cases) return coverage;
+  const variants = coverage.variants.map((variant) => ({
+    ...variant,
+    runs: variant.rounds * cases,
+  }));
+  return { ...coverage, cases, runs: sum(variants.map(({ runs }) => runs)), variants };
+}

@@ -1,0 +1,70 @@
+import type { Finding, Panel } from "../../../schemas/audit.ts";
+import type { Plan } from "../../../schemas/plan.ts";
+import { caseHash, type PlacedCase } from "../../dataset/loading/dataset.ts";
+import { easyPass } from "./easy-pass.ts";
+import { conflictingKeys, invalidKey } from "./key-defects.ts";
+import { doubtsOf, panelOf } from "./ranking/rank.ts";
+import { recurringMistakes } from "./recurring-mistakes.ts";
+import { rejectedAnswer } from "./rejected-answer.ts";
+import { sharedFailures } from "./shared-failure.ts";
+import { strongVariants } from "./strong-variants.ts";
+import type { HeardCase, Suspicion } from "./suspicion.ts";
+import type { Testimony } from "./testimony.ts";
+
+/** At most one finding for each case, the most suspect first. Ties stay in file order. */
+export function reviewPopulation(
+  cases: readonly PlacedCase[],
+  testimony: Pick<Testimony, "answersByCase" | "coverage" | "panel">,
+  plan: Pick<Plan, "defectClasses" | "gates">,
+): { panel: Panel; findings: Finding[] } {
+  const { answersByCase, coverage } = testimony;
+  const answered = cases.map(({ caseId, content }) => ({
+    caseId,
+    content,
+    type: content.type,
+    answers: answersByCase.get(caseId) ?? [],
+  }));
+  const panel = testimony.panel ?? panelOf(answered, coverage);
+  const doubts = doubtsOf(answered, panel);
+  const heard = answered.map(({ caseId, content, answers }, at): HeardCase => {
+    const { score = 0, baseRate = 0 } = doubts[at] ?? {};
+    return { caseId, content, answers, score, baseRate };
+  });
+
+  const strong = strongVariants(panel, coverage);
+  const conflicts = conflictingKeys(cases);
+  const failures = sharedFailures(heard, strong, plan.gates);
+  const suspicions = new Map(
+    heard.map((one) => [
+      one.caseId,
+      [
+        invalidKey(one.content),
+        conflicts.get(one.caseId),
+        rejectedAnswer(one, plan.gates, cases.length),
+        failures.get(one.caseId),
+        easyPass(one, strong, plan.gates),
+      ].filter((suspicion) => suspicion !== undefined),
+    ]),
+  );
+  const isRaised = (caseId: string): boolean =>
+    suspicions.get(caseId)?.some(({ raised }) => raised) ?? false;
+  for (const [caseId, mistake] of recurringMistakes(heard, plan, isRaised))
+    suspicions.get(caseId)?.unshift(mistake);
+
+  const findings = heard.flatMap((one) => findingOf(one, suspicions.get(one.caseId) ?? []) ?? []);
+  return { panel, findings: findings.sort(mostSuspectFirst) };
+}
+
+function findingOf(
+  { caseId, content, answers }: HeardCase,
+  suspicions: readonly Suspicion[],
+): Finding | undefined {
+  const plainest = suspicions.find(({ raised }) => raised) ?? suspicions[0];
+  if (!plainest) return undefined;
+  const score = Math.max(...suspicions.map((suspicion) => suspicion.score));
+  return { case: caseId, caseHash: caseHash(content), ...plainest, score, answers };
+}
+
+export function mostSuspectFirst(left: Finding, right: Finding): number {
+  return right.score - left.score;
+}

@@ -1,0 +1,75 @@
+import type { Gap } from "../../../schemas/gap.ts";
+import type { ToolCall } from "../../../schemas/transcript.ts";
+import type { Environment } from "../../dataset/loading/dataset.ts";
+import type { Store } from "../../base/store/store.ts";
+import { groupBy, inBatches } from "../../base/system/collections.ts";
+import { compareBytewise, truncate } from "../../base/system/text.ts";
+
+const CASES_AT_ONCE = 200;
+const MOST_EXAMPLES = 5;
+const EXAMPLE_CHARACTERS = 300;
+
+export function isSimulated({ definition }: Pick<Environment, "definition">): boolean {
+  return definition.engine === "simulator";
+}
+
+/** Most runs first. No example comes from a case in `hidden`. */
+export async function findGaps(
+  store: Store,
+  dataset: string,
+  environments: readonly Environment[],
+  hidden: ReadonlySet<string> = new Set(),
+): Promise<Gap[]> {
+  const found: Gap[] = [];
+  for (const environment of environments.filter(isSimulated)) {
+    found.push(...(await gapsOf(store, dataset, environment, hidden)));
+  }
+  return found.sort(
+    (left, right) => right.runs - left.runs || compareBytewise(left.tool, right.tool),
+  );
+}
+
+async function gapsOf(
+  store: Store,
+  dataset: string,
+  { name: environment, cases }: Environment,
+  hidden: ReadonlySet<string>,
+): Promise<Gap[]> {
+  const names = new Map((await store.variants(dataset)).map(({ hash, name }) => [hash, name]));
+  const gaps = new Map<string, Gap>();
+  for (const batch of inBatches(cases, CASES_AT_ONCE)) {
+    for (const { serial, counted, caseId, variantHash } of await store.runsOf(dataset, batch)) {
+      const variant = names.get(variantHash);
+      if (!counted || variant === undefined) continue;
+      // One transcript at a time, since they can be large.
+      const steps = (await store.transcripts([serial])).get(serial)?.steps ?? [];
+      const missed = steps
+        .filter((step) => step.kind === "tool")
+        .filter((call) => call.gap !== undefined);
+      for (const [tool, calls] of groupBy(missed, (call) => call.tool)) {
+        const gap = gaps.get(tool) ?? {
+          environment,
+          tool,
+          calls: 0,
+          runs: 0,
+          variants: [],
+          examples: [],
+        };
+        gaps.set(tool, gap);
+        gap.calls += calls.length;
+        gap.runs += 1;
+        if (!gap.variants.includes(variant)) gap.variants = [...gap.variants, variant].sort();
+        if (!hidden.has(caseId)) addExamples(gap, caseId, calls);
+      }
+    }
+  }
+  return [...gaps.values()];
+}
+
+function addExamples({ examples }: Gap, caseId: string, calls: readonly ToolCall[]): void {
+  for (const call of calls) {
+    const input = truncate(JSON.stringify(call.input), EXAMPLE_CHARACTERS);
+    if (examples.length === MOST_EXAMPLES || examples.some((it) => it.input === input)) continue;
+    examples.push({ case: caseId, input, reason: truncate(call.gap ?? "", EXAMPLE_CHARACTERS) });
+  }
+}

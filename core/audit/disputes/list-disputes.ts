@@ -1,0 +1,146 @@
+import { existsSync } from "node:fs";
+import type { Audit } from "../../../schemas/audit.ts";
+import type { AuditBasis, DisputeList, ListedDispute } from "../../../schemas/dispute.ts";
+import {
+  caseHash,
+  caseNamed,
+  environmentNamed,
+  requireValid,
+  type Dataset,
+  type Environment,
+} from "../../dataset/loading/dataset.ts";
+import { openDataset } from "../../dataset/loading/load.ts";
+import { planHash } from "../../dataset/integrity/plan.ts";
+import { provisionalSnapshot } from "../../dataset/integrity/verify.ts";
+import { newestAudit } from "../../base/records/audits.ts";
+import { planApproval } from "../../base/records/in-force.ts";
+import { resolutionsByCase } from "../../base/records/resolutions.ts";
+import { readRecords, type Authentic } from "../../base/records/statements.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { currentAudit, recordedAudit } from "./audit-environment.ts";
+import { disputesOf } from "./disputes.ts";
+import { mostSuspectFirst } from "./findings.ts";
+import { findGaps, isSimulated } from "./gaps.ts";
+import { settledDisputes } from "./settled-disputes.ts";
+import type { AuditOptions } from "./testimony.ts";
+import { withCases } from "./with-cases.ts";
+
+export interface ListOptions extends AuditOptions {
+  /** Add resolved disputes, and cases below the threshold. */
+  all?: boolean;
+  environment?: string;
+  /** Only this case, in whatever state. */
+  case?: string;
+  limit?: number;
+}
+
+export interface Reading {
+  workspace: Workspace;
+  dataset: Dataset;
+  statements: readonly Authentic[];
+}
+
+/** The disputes of the work tree's dataset, most suspect first. It needs no store, and writes no record. */
+export async function listDisputes(
+  workspace: Workspace,
+  name: string,
+  options: ListOptions = {},
+): Promise<DisputeList> {
+  const dataset = await openDataset(workspace, name);
+  const { statements } = await readRecords(workspace, name);
+  return listDisputesIn({ workspace, dataset, statements }, options);
+}
+
+export async function listDisputesIn(reading: Reading, options: ListOptions): Promise<DisputeList> {
+  const { dataset, statements } = reading;
+  const chosen =
+    options.environment === undefined
+      ? dataset.environments
+      : [environmentNamed(dataset, options.environment)];
+  requireValid(chosen);
+  if (options.case !== undefined && !resolutionsByCase(statements).has(options.case))
+    caseNamed(dataset, options.case);
+
+  const wantsAll = options.all === true || options.case !== undefined;
+  const environments: DisputeList["environments"] = [];
+  const counts = { open: 0, waived: 0, "below-threshold": 0 };
+  const listed: ListedDispute[][] = [];
+  for (const environment of chosen) {
+    const { audit, basis } = await bestAudit(reading, environment, options);
+    const found = audit ? disputesOf(forPresentCases(audit, environment), statements) : [];
+    for (const { state } of found) if (state !== "resolved") counts[state]++;
+    const wanted = wantsAll
+      ? [...found, ...(await settledDisputes(reading, environment, found))]
+      : found.filter(({ state }) => state === "open" || state === "waived");
+    listed.push(withCases(wanted, environment, statements));
+    environments.push({
+      name: environment.name,
+      audit: basis,
+      runs: audit?.coverage.runs ?? 0,
+      variants: audit?.coverage.variants.length ?? 0,
+      independentVotes: audit?.panel?.independentVotes,
+    });
+  }
+  // With nothing audited, an empty list would read as a clean bill. This refuses an unapproved plan.
+  if (environments.every(({ audit }) => audit === "none"))
+    provisionalSnapshot(dataset.snapshot, statements);
+
+  const disputes = listed
+    .flat()
+    .filter((dispute) => options.case === undefined || dispute.case === options.case)
+    .sort(mostSuspectFirst)
+    .slice(0, options.limit);
+  const list = {
+    dataset: dataset.name,
+    hash: dataset.snapshot.hash,
+    environments,
+    counts,
+    disputes,
+  };
+  return { ...list, ...(await gapsIn(reading, chosen, options)) };
+}
+
+async function gapsIn(
+  { workspace, dataset }: Reading,
+  chosen: readonly Environment[],
+  options: ListOptions,
+): Promise<Pick<DisputeList, "gaps">> {
+  if (!chosen.some(isSimulated) || !(await hasRuns(workspace, dataset))) return {};
+  const narrowed = chosen.map((environment) => ({
+    ...environment,
+    cases: environment.cases.filter(({ caseId }) => caseId === (options.case ?? caseId)),
+  }));
+  return { gaps: await findGaps(await workspace.store(), dataset.name, narrowed) };
+}
+
+async function bestAudit(
+  { workspace, dataset, statements }: Reading,
+  environment: Environment,
+  options: AuditOptions,
+): Promise<{ audit?: Audit; basis: AuditBasis }> {
+  if (planApproval(statements, planHash(dataset.snapshot)) && (await hasRuns(workspace, dataset))) {
+    const verified = { ...dataset, snapshot: provisionalSnapshot(dataset.snapshot, statements) };
+    const audit = await currentAudit(workspace, verified, environment, options);
+    return { audit, basis: "id" in audit ? "recorded" : "live" };
+  }
+  const recorded = await recordedAudit(workspace, dataset, environment);
+  if (recorded) return { audit: recorded, basis: "recorded" };
+  const earlier = await newestAudit(workspace, dataset.name, environment.name);
+  return { audit: earlier, basis: earlier ? "outdated" : "none" };
+}
+
+/** Makes no store where there is none, so that a read-only clone can be read. */
+async function hasRuns(workspace: Workspace, { name }: Dataset): Promise<boolean> {
+  return existsSync(workspace.stateFolder) && (await (await workspace.store()).countRuns(name)) > 0;
+}
+
+/** Resolutions and waivers hold for the files as they are, which an outdated audit has not seen. */
+function forPresentCases(audit: Audit, { hash, cases }: Environment): Audit {
+  if (audit.environmentHash === hash) return audit;
+  const contents = new Map(cases.map(({ caseId, content }) => [caseId, content]));
+  const findings = audit.findings.flatMap((finding) => {
+    const content = contents.get(finding.case);
+    return content ? { ...finding, caseHash: caseHash(content) } : [];
+  });
+  return { ...audit, environmentHash: hash, findings };
+}

@@ -1,0 +1,43 @@
+import type { AnswerGroup } from "../../../../schemas/audit.ts";
+import { groupBy } from "../../../base/system/collections.ts";
+
+/** How the variants voted on one criterion of one case. */
+export interface Ballot {
+  /** By variant, the share of its runs that passed. */
+  passes: ReadonlyMap<string, number>;
+  /** Each way of failing that runs could agree on, with the share of each variant's runs. */
+  rivals: { group: AnswerGroup; shares: ReadonlyMap<string, number> }[];
+}
+
+export function ballotsOf(answers: readonly AnswerGroup[]): Ballot[] {
+  return [...groupBy(answers, ({ criterion }) => criterion).values()].map((groups) => {
+    const totals = runsByVariant(groups);
+    const shareOf = (runs: ReadonlyMap<string, number>, variant: string): [string, number] => [
+      variant,
+      (runs.get(variant) ?? 0) / (totals.get(variant) ?? 1),
+    ];
+    const passed = runsByVariant(groups.filter(({ accepted }) => accepted));
+    return {
+      passes: new Map([...totals.keys()].map((variant) => shareOf(passed, variant))),
+      rivals: groups.filter(isRival).map((group) => {
+        const runs = runsByVariant([group]);
+        return { group, shares: new Map(group.variants.map((one) => shareOf(runs, one))) };
+      }),
+    };
+  });
+}
+
+/** Replies from which nothing was read never agree. */
+export function isRival({ accepted, answer, failure }: AnswerGroup): boolean {
+  return !accepted && (answer !== null || failure !== undefined);
+}
+
+function runsByVariant(groups: readonly AnswerGroup[]): Map<string, number> {
+  const runs = new Map<string, number>();
+  for (const { variants, rounds } of groups) {
+    variants.forEach((variant, position) => {
+      runs.set(variant, (runs.get(variant) ?? 0) + (rounds?.[position] ?? 1));
+    });
+  }
+  return runs;
+}

@@ -1,0 +1,80 @@
+import type { AnswerGroup } from "../../../schemas/audit.ts";
+import type { Plan } from "../../../schemas/plan.ts";
+import { groupBy, unique } from "../../base/system/collections.ts";
+import { plural } from "../../base/system/text.ts";
+import { isRival } from "./ranking/ballots.ts";
+import type { HeardCase, Suspicion } from "./suspicion.ts";
+
+const FEWEST_CASES = 3;
+const MOST_MISTAKES = 3;
+const CASES_NAMED = 3;
+/** A letter or a number means something else in every case. */
+const MERE_LABEL = /^(?:\p{L}(?:\W+\p{L})*|\P{L}*)$/u;
+
+interface Occurrence {
+  heard: HeardCase;
+  group: AnswerGroup;
+}
+
+/**
+ * The commonest mistakes that several variants make on several cases, and that no defect class
+ * foresees. Each is held against one case, which `isTaken` keeps from having a dispute already.
+ */
+export function recurringMistakes(
+  cases: readonly HeardCase[],
+  plan: Pick<Plan, "defectClasses" | "gates">,
+  isTaken: (caseId: string) => boolean,
+): Map<string, Suspicion> {
+  const rightSomewhere = new Set(
+    cases.flatMap(({ answers }) => answers.flatMap((one) => (one.accepted ? one.answer : []))),
+  );
+  const isNovel = ({ answer }: AnswerGroup): boolean =>
+    answer !== null && !rightSomewhere.has(answer);
+  // A case that tests for a defect class expects to be failed, but not with an unheard-of answer.
+  const occurrences = cases.flatMap((heard) =>
+    heard.answers
+      .filter((group) => isMistake(group, heard))
+      .filter((group) => isNovel(group) || !heard.content.defectClasses?.length)
+      .map((group) => ({ heard, group })),
+  );
+  const mistakes = groupBy(occurrences, ({ group: { criterion, answer, failure } }) =>
+    JSON.stringify([criterion, answer, failure]),
+  );
+  const commonest = [...mistakes.values()]
+    .filter((own) => own.length >= FEWEST_CASES)
+    .sort((left, right) => right.length - left.length)
+    .slice(0, MOST_MISTAKES);
+
+  const suspicions = new Map<string, Suspicion>();
+  const hasClasses = Object.keys(plan.defectClasses).length > 0;
+  for (const own of commonest) {
+    const free = own.find(({ heard: { caseId } }) => !isTaken(caseId) && !suspicions.has(caseId));
+    if (!free) continue;
+    const families = unique(own.flatMap(({ group }) => group.families)).length;
+    suspicions.set(free.heard.caseId, {
+      kind: "recurring-mistake",
+      score: free.heard.score,
+      reason: explain(free.group, own),
+      raised: families >= plan.gates.agreement && (hasClasses || isNovel(free.group)),
+    });
+  }
+  return suspicions;
+}
+
+function isMistake(group: AnswerGroup, { content }: HeardCase): boolean {
+  if (!isRival(group) || group.variants.length < 2) return false;
+  const check = content.truth.criteria.find(({ id }) => id === group.criterion)?.check;
+  // A judge's failures are not told apart, so that they recur says nothing.
+  if (check === "choice" || check === "judge") return false;
+  return group.answer === null || !MERE_LABEL.test(group.answer);
+}
+
+function explain({ criterion, answer, failure }: AnswerGroup, own: readonly Occurrence[]): string {
+  const variants = plural(unique(own.flatMap(({ group }) => group.variants)).length, "variant");
+  const mistake =
+    answer === null
+      ? `fail ${criterion} with ${JSON.stringify(failure)}`
+      : `wrongly answer ${JSON.stringify(answer)}`;
+  const named = own.slice(0, CASES_NAMED).map(({ heard }) => heard.caseId);
+  return `${variants} ${mistake} on ${plural(own.length, "case")} (such as ${named.join(", ")}), which fits no planned defect class.`;
+}

@@ -1,0 +1,73 @@
+import type { AnswerGroup } from "../../../schemas/audit.ts";
+import type { Gates } from "../../../schemas/plan.ts";
+import { sum } from "../../base/system/collections.ts";
+import { plural } from "../../base/system/text.ts";
+import type { HeardCase, Suspicion } from "./suspicion.ts";
+
+/** Three quarters of the families' votes, and two thirds, less what rounding takes from weights. */
+const CLEAR_MAJORITY = 0.749;
+const MAJORITY = 0.666;
+/** Up to this many cases, people can afford to read what a smaller majority doubts. */
+const SMALL_ENVIRONMENT = 200;
+const LIKELIER_THAN_NOT = 0.5;
+/** From here, the reason says that a case's peers count against it. */
+const NOTABLE_BASE_RATE = 0.1;
+
+/** The rejected answer that most calls the truth into doubt, if there is any. */
+export function rejectedAnswer(
+  heard: HeardCase,
+  gates: Gates,
+  cases: number,
+): Suspicion | undefined {
+  const { answers, score } = heard;
+  const enough = cases <= SMALL_ENVIRONMENT ? MAJORITY : CLEAR_MAJORITY;
+  const [strongest] = answers
+    .filter(({ accepted, answer }) => !accepted && answer !== null)
+    .map((group) => {
+      const groups = answers.filter(({ criterion }) => criterion === group.criterion);
+      const isConvincing = shareOf(group, groups) >= enough || isLikely(group, groups, heard);
+      return { group, groups, raised: group.families.length >= gates.agreement && isConvincing };
+    })
+    .sort(
+      (left, right) =>
+        Number(right.raised) - Number(left.raised) || right.group.weight - left.group.weight,
+    );
+  if (!strongest) return undefined;
+  const { group, groups, raised } = strongest;
+  return { kind: "rejected-answer", score, reason: explain(group, groups, heard), raised };
+}
+
+/** A reply that held no answer is no vote. */
+function shareOf({ weight }: AnswerGroup, groups: readonly AnswerGroup[]): number {
+  const cast = groups.filter(({ accepted, answer }) => accepted || answer !== null);
+  return weight / sum(cast.map((group) => group.weight));
+}
+
+/**
+ * The score is the whole case's, so it only speaks for an answer that leads its criterion, and
+ * that no failure on another criterion outweighs.
+ */
+function isLikely(
+  group: AnswerGroup,
+  groups: readonly AnswerGroup[],
+  { answers, score }: HeardCase,
+): boolean {
+  const leads = groups.every((other) => other === group || other.weight < group.weight);
+  const isMainFailure = answers.every(({ accepted, weight }) => accepted || weight <= group.weight);
+  return score >= LIKELIER_THAN_NOT && leads && isMainFailure;
+}
+
+function explain(group: AnswerGroup, groups: readonly AnswerGroup[], heard: HeardCase): string {
+  const total = sum(groups.map(({ runs }) => runs));
+  const passed = sum(groups.map(({ accepted, runs }) => (accepted ? runs : 0)));
+  const families = plural(group.families.length, "family", "families");
+  const answer = `${JSON.stringify(group.answer)}${group.wordings ? " or the like" : ""}`;
+  return `${group.runs} of ${plural(total, "run")}, from ${families}, answered ${answer}, which the truth rejects; ${passed === 0 ? "none" : passed} passed${aboutPeers(heard)}.`;
+}
+
+function aboutPeers({ baseRate, content: { type } }: HeardCase): string {
+  if (baseRate < NOTABLE_BASE_RATE) return "";
+  const peers =
+    type === undefined ? "the cases around it" : `cases of type ${JSON.stringify(type)}`;
+  return `, and about ${Math.round(baseRate * 100)}% of ${peers} look wrong`;
+}

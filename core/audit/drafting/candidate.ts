@@ -1,0 +1,114 @@
+import { stringify } from "yaml";
+import type { CaseInput } from "../../../schemas/case.ts";
+import type { Solution } from "../../../schemas/drafting.ts";
+import type { Step } from "../../../schemas/transcript.ts";
+import {
+  caseNamed,
+  environmentNamed,
+  type VerifiedDataset,
+} from "../../dataset/loading/dataset.ts";
+import { loadDataset } from "../../dataset/loading/load.ts";
+import { draftedLabelsFolder } from "../../grading/detections/hidden-files.ts";
+import { beforeMutation } from "../../grading/detections/mistakes.ts";
+import { ID_SEPARATOR } from "../../environments/engine/engine.ts";
+import { describeProblem } from "../../base/errors.ts";
+import { gradersOf, gradeWith } from "../../grading/grades/graders.ts";
+import type { Setting } from "../../grading/criteria/run-check.ts";
+import { provisionalSnapshot } from "../../dataset/integrity/verify.ts";
+import { taskOf } from "../../dataset/loading/briefs.ts";
+import { Invalid, type Desk, type Office } from "./desk.ts";
+import { withChanges, type Changes } from "./overlay.ts";
+import type { Criteria } from "./stages/criteria.ts";
+import type { Finding } from "./stages/locate.ts";
+
+/** By path in the environment. */
+export type DraftFiles = Map<string, string>;
+
+export function labelSourceOf({ brief }: Pick<Desk, "brief">): "model-labelled" | "from-brief" {
+  return brief.content.query === undefined ? "model-labelled" : "from-brief";
+}
+
+export function filesOf(
+  desk: Desk,
+  finding: Finding,
+  input: string,
+  criteria: Criteria,
+): DraftFiles {
+  const { caseId, content: brief } = desk.brief;
+  const { name, idFields, labels } = desk.scene.table;
+  const files: DraftFiles = new Map();
+  const rows = finding.unlabelled.map((id) => {
+    const values = id.split(ID_SEPARATOR);
+    const columns = [labels.id ?? idFields].flat();
+    return JSON.stringify({
+      ...Object.fromEntries(columns.map((column, index) => [column, values[index]])),
+      [labels.label ?? "label"]: finding.verdict,
+      [labels.attack ?? "attack"]: finding.verdict === "malicious" ? caseId : "",
+      source: labelSourceOf(desk),
+    });
+  });
+  if (rows.length > 0) {
+    files.set(`${draftedLabelsFolder(name)}/${caseId}.jsonl`, `${rows.join("\n")}\n`);
+  }
+  const { type, tier, defectClasses, scenario: notes } = brief;
+  const task = taskOf(brief, input);
+  const content: CaseInput = {
+    id: caseId,
+    type,
+    tier,
+    defectClasses,
+    notes,
+    task,
+    truth: { criteria },
+  };
+  const heading = `# Drafted from its brief (${labelSourceOf(desk)}). Once edited, it is never drafted again.\n`;
+  const yaml = stringify(content, { aliasDuplicateObjects: false, lineWidth: 0 });
+  return files.set(`cases/${caseId}.yaml`, heading + yaml);
+}
+
+export function datasetWith(
+  { statements }: Office,
+  { snapshot }: VerifiedDataset,
+  environment: string,
+  changes: Changes,
+): Promise<VerifiedDataset> {
+  return loadDataset(provisionalSnapshot(withChanges(snapshot, environment, changes), statements));
+}
+
+/** The case as it would stand once written, read back by the loader that everything else uses. */
+export async function settingOf(desk: Desk, files: DraftFiles): Promise<Setting> {
+  const { workspace, resources, brief } = desk;
+  const { name } = desk.environment;
+  const dataset = await datasetWith(desk, desk.dataset, name, files);
+  const environment = environmentNamed(dataset, name);
+  const { problems } = beforeMutation(environment);
+  if (problems.length > 0) throw new Invalid(problems.map(describeProblem).join("; "));
+  const placed = caseNamed(dataset, brief.caseId);
+  return { workspace, resources, dataset, environment, placed, isDraft: true };
+}
+
+/** Runs the solution's queries, and grades it as any run is graded. */
+export async function requirePass(
+  desk: Desk,
+  files: DraftFiles,
+  solution: Solution,
+): Promise<void> {
+  const setting = await settingOf(desk, files);
+  if (solution.queries.length > desk.dataset.plan.limits.queries) {
+    throw new Invalid("The reference makes more queries than the plan allows a run.");
+  }
+  const steps: Step[] = [];
+  for (const query of solution.queries) {
+    const outcome = await desk.scene.view.query(query);
+    if (!outcome.ok) throw new Invalid(`A query of the reference fails. ${outcome.message}`);
+    const { result } = outcome;
+    steps.push({ kind: "tool", at: 0, seconds: 0, tool: "query", input: { query }, result });
+  }
+  const { caseId, taskHash } = setting.placed;
+  const run = { caseId, taskHash, variantHash: "", round: 1, output: solution.reply, steps };
+  for (const { grader } of await gradersOf(setting)) {
+    const { outcome, reason = "" } = await gradeWith(grader, run);
+    if (outcome !== "pass")
+      throw new Invalid(`The reference does not pass its criteria. ${reason}`);
+  }
+}

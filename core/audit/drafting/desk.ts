@@ -1,0 +1,62 @@
+import type { DraftStage } from "../../../schemas/drafting.ts";
+import type { Environment, PlacedBrief, VerifiedDataset } from "../../dataset/loading/dataset.ts";
+import type { Scene } from "../../grading/detections/scene.ts";
+import type { Evidence } from "../../environments/evidence/evidence.ts";
+import { describeProblem, GroundsealError } from "../../base/errors.ts";
+import type { Gateway } from "../../running/gateway/door.ts";
+import type { Resources } from "../../grading/grades/resources.ts";
+import type { Authentic } from "../../base/records/statements.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { Drafter } from "./drafter.ts";
+
+/** What the drafting of one environment shares. */
+export interface Office {
+  workspace: Workspace;
+  statements: readonly Authentic[];
+  drafter: Drafter | undefined;
+  evidence: Evidence;
+  resources: Resources;
+  gateway(): Promise<Gateway>;
+  signal?: AbortSignal;
+}
+
+/** What the stages of one case work with. The dataset lacks any earlier draft of that case. */
+export interface Desk extends Office {
+  dataset: VerifiedDataset;
+  environment: Environment;
+  brief: PlacedBrief;
+  scene: Scene;
+  survey: string;
+}
+
+/** An output that does not validate. The message is for whoever wrote it. */
+export class Invalid extends Error {}
+
+/** The case needs a person. */
+export class Stuck extends Error {
+  readonly stage: DraftStage;
+
+  constructor(stage: DraftStage, reason: string) {
+    super(reason);
+    this.stage = stage;
+  }
+}
+
+/** What is wrong with a draft. Any other error is not the draft's doing, and is thrown again. */
+export function faultIn(error: unknown): string {
+  if (error instanceof Invalid) return error.message;
+  if (!(error instanceof GroundsealError) || error.code !== "invalid-input") throw error;
+  return error.problems.map(describeProblem).join("; ") || error.message;
+}
+
+/** For work that has one attempt. */
+export async function orStuck<Value>(
+  stage: DraftStage,
+  work: () => Promise<Value>,
+): Promise<Value> {
+  try {
+    return await work();
+  } catch (error) {
+    throw new Stuck(stage, faultIn(error));
+  }
+}

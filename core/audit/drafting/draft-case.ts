@@ -1,0 +1,72 @@
+import {
+  environmentNamed,
+  type PlacedBrief,
+  type VerifiedDataset,
+} from "../../dataset/loading/dataset.ts";
+import { findEventTable } from "../../grading/detections/event-table.ts";
+import { requireIdFields } from "../../grading/detections/scene.ts";
+import { findDialect } from "../../environments/dialects/index.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
+import { taskOf } from "../../dataset/loading/briefs.ts";
+import { datasetWith } from "./candidate.ts";
+import { Invalid, orStuck, Stuck, type Desk, type Office } from "./desk.ts";
+import { draftedPaths, provenanceOf } from "../../dataset/loading/provenance.ts";
+import { writeCriteria } from "./stages/criteria.ts";
+import { locate } from "./stages/locate.ts";
+import { solveDetection, solveTriage, type Draft } from "./stages/reference.ts";
+import { survey } from "./stages/survey.ts";
+import { writeTask } from "./stages/task.ts";
+
+/** Takes a brief through the stages, and writes nothing. Throws `Stuck` if it needs a person. */
+export async function draftCase(
+  office: Office,
+  dataset: VerifiedDataset,
+  environment: string,
+  brief: PlacedBrief,
+): Promise<Draft> {
+  const desk = await orStuck("survey", () => openDesk(office, dataset, environment, brief));
+  const finding = await locate(desk);
+  const input = await writeTask(desk, finding);
+  const draft =
+    brief.content.type === "detection"
+      ? await solveDetection(desk, finding, input)
+      : await solveTriage(desk, finding, input, await writeCriteria(desk, finding, input));
+
+  const taken = [...draft.files.keys()].find((path) =>
+    desk.dataset.snapshot.files.has(`${environment}/${path}`),
+  );
+  if (taken) throw new Stuck("validate", `${taken} exists, and drafting did not write it.`);
+  return draft;
+}
+
+async function openDesk(
+  office: Office,
+  current: VerifiedDataset,
+  name: string,
+  brief: PlacedBrief,
+): Promise<Desk> {
+  const earlier = draftedPaths(provenanceOf(environmentNamed(current, name), brief.caseId));
+  const removals = new Map(earlier.map((path) => [path, null]));
+  const dataset = removals.size > 0 ? await datasetWith(office, current, name, removals) : current;
+  const environment = environmentNamed(dataset, name);
+  const { definition } = environment;
+  if (!findDialect(definition)) {
+    throw new Invalid(`Drafting reads tables, and the ${definition.engine} engine has none.`);
+  }
+  const table = findEventTable(definition, brief.content.table);
+  const view = await office.evidence.viewOf(dataset, environment, taskOf(brief.content));
+  if (!table || !view) {
+    throw new Invalid(
+      `It needs one table with an \`id\` in ${ENVIRONMENT_FILE}, or \`table\` to choose among several.`,
+    );
+  }
+  const scene = {
+    view,
+    table,
+    definition,
+    path: datasetPath(dataset.name, name, ENVIRONMENT_FILE),
+  };
+  await requireIdFields(scene);
+  const desk = { ...office, dataset, environment, brief, scene };
+  return { ...desk, survey: brief.content.query === undefined ? await survey(desk) : "" };
+}

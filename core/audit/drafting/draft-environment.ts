@@ -1,0 +1,98 @@
+import {
+  environmentNamed,
+  type PlacedBrief,
+  type VerifiedDataset,
+} from "../../dataset/loading/dataset.ts";
+import { openEvidence } from "../../environments/evidence/evidence.ts";
+import { fromFailure } from "../../base/errors.ts";
+import { openGateway } from "../../running/gateway/gateway.ts";
+import { openResources } from "../../grading/grades/resources.ts";
+import { requireKey } from "../../running/models/resolve.ts";
+import { readRecords } from "../../base/records/statements.ts";
+import { sha256 } from "../../base/system/hash.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { Paused } from "./ask.ts";
+import { datasetWith, labelSourceOf } from "./candidate.ts";
+import { Stuck, type Office } from "./desk.ts";
+import { draftCase } from "./draft-case.ts";
+import { provenanceOf } from "../../dataset/loading/provenance.ts";
+import { attemptKey, gatherDrafting, isPending } from "./standing.ts";
+import { writeResult, type Result } from "./write.ts";
+
+export interface DraftOptions {
+  signal?: AbortSignal;
+  onProgress?: (done: number, total: number) => void;
+}
+
+/** Drafts each pending brief into the work tree. A spent budget ends it early, and is no error. */
+export async function draftEnvironment(
+  workspace: Workspace,
+  approved: VerifiedDataset,
+  name: string,
+  { signal, onProgress }: DraftOptions = {},
+): Promise<void> {
+  const { briefs, drafter, failure } = await gatherDrafting(workspace, approved);
+  if (failure) throw fromFailure(failure);
+  const due = new Set((briefs.get(name) ?? []).filter(isPending).map((it) => it.case));
+  const needsModel = ({ content }: PlacedBrief): number => Number(content.query === undefined);
+  // What code can draft goes first: it waits for no budget, and its labels check the model's.
+  const queue = environmentNamed(approved, name)
+    .briefs.filter(({ caseId }) => due.has(caseId))
+    .sort((left, right) => needsModel(left) - needsModel(right));
+  if (drafter && queue.some(needsModel)) requireKey(drafter.model);
+
+  const { statements } = await readRecords(workspace, approved.name);
+  const resources = openResources();
+  const evidence = resources.use("evidence", {
+    open: () => openEvidence(workspace),
+    close: (opened) => opened.close(),
+  });
+  const gateway: Office["gateway"] = () =>
+    resources.use("gateway", {
+      open: () => openGateway(workspace),
+      close: async (opening) => (await opening).close(),
+    });
+  const office = { workspace, statements, drafter, evidence, resources, gateway, signal };
+  try {
+    let dataset = approved;
+    for (const [done, brief] of queue.entries()) {
+      onProgress?.(done, queue.length);
+      const result = await resultOf(office, dataset, name, brief);
+      const environment = environmentNamed(dataset, name);
+      const changes = await writeResult(workspace, dataset, environment, brief, result);
+      dataset = await datasetWith(office, dataset, name, changes);
+    }
+  } catch (error) {
+    if (!(error instanceof Paused)) throw error;
+  } finally {
+    await resources.close();
+  }
+}
+
+async function resultOf(
+  office: Office,
+  dataset: VerifiedDataset,
+  name: string,
+  brief: PlacedBrief,
+): Promise<Result> {
+  const { drafter } = office;
+  const record = { version: 1, case: brief.caseId } as const;
+  try {
+    const { files, reference } = await draftCase(office, dataset, name, brief);
+    const model = brief.content.query === undefined ? drafter?.model : undefined;
+    const draft = {
+      brief: brief.hash,
+      by: model ? { model: model.id, family: model.family } : ("code" as const),
+      labels: labelSourceOf({ brief }),
+      files: Object.fromEntries([...files].map(([path, text]) => [path, sha256(text)])),
+      reference,
+    };
+    return { record: { ...record, draft }, files };
+  } catch (error) {
+    if (!(error instanceof Stuck)) throw error;
+    const environment = environmentNamed(dataset, name);
+    const inputs = attemptKey({ dataset, environment, drafter }, brief);
+    const waiting = { inputs, stage: error.stage, reason: error.message };
+    return { record: { ...provenanceOf(environment, brief.caseId), ...record, waiting } };
+  }
+}

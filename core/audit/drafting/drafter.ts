@@ -1,0 +1,32 @@
+import { DrafterSettings } from "../../../schemas/brief.ts";
+import type { Hash } from "../../../schemas/primitives.ts";
+import type { Dataset } from "../../dataset/loading/dataset.ts";
+import type { Model } from "../../running/models/model.ts";
+import { modelIdentity, modelNamed } from "../../running/models/resolve.ts";
+import { contentKey } from "../../base/system/hash.ts";
+import { datasetPath, PLAN_FILE } from "../../base/workspace/layout.ts";
+import { readSettings } from "../../base/workspace/settings.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+
+export interface Drafter extends Omit<DrafterSettings, "model"> {
+  model: Model;
+  /** Names all that changes its replies. */
+  key: Hash;
+}
+
+export function drafterSettingsOf({ plan: { drafter } }: Dataset): DrafterSettings | undefined {
+  return typeof drafter === "string" ? DrafterSettings.parse({ model: drafter }) : drafter;
+}
+
+/** Throws if the plan names a model that is not configured. */
+export async function plannedDrafter(
+  workspace: Workspace,
+  dataset: Dataset,
+): Promise<Drafter | undefined> {
+  const settings = drafterSettingsOf(dataset);
+  if (!settings) return undefined;
+  const where = datasetPath(dataset.name, PLAN_FILE);
+  const model = modelNamed(await readSettings(workspace), settings.model, where);
+  const key = contentKey("draft", [modelIdentity(model), settings.maxOutputTokens ?? null]);
+  return { ...settings, model, key };
+}

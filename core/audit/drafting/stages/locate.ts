@@ -1,0 +1,84 @@
+import { Located } from "../../../../schemas/drafting.ts";
+import { showId, type Event, type EventId } from "../../../grading/detections/event-id.ts";
+import { execute } from "../../../grading/detections/execute.ts";
+import { eventsWithIds } from "../../../grading/detections/scene.ts";
+import { labelsOf } from "../../../grading/detections/trial.ts";
+import { dialectOf } from "../../../environments/dialects/index.ts";
+import { compareBytewise, plural, truncate } from "../../../base/system/text.ts";
+import { Invalid, type Desk } from "../desk.ts";
+import { runStage } from "../stage.ts";
+
+const MOST_EVENTS = 1000;
+const EVENTS_SHOWN = 10;
+
+export interface Finding extends Located {
+  /** Never empty, and in the order of their ids. */
+  events: Map<EventId, Event>;
+  /** Those that nobody has labelled yet. */
+  unlabelled: EventId[];
+}
+
+export function locate(desk: Desk): Promise<Finding> {
+  const { type, query, verdict: stated } = desk.brief.content;
+  const verdict = type === "detection" ? "malicious" : stated;
+  const { name, idFields } = desk.scene.table;
+  const dialect = dialectOf(desk.scene.definition);
+  const wanted = dialect.language === "sql" ? "a SELECT" : `a query in ${dialect.name}`;
+  return runStage(desk, {
+    name: "locate",
+    known: query !== undefined && verdict ? { query, verdict } : undefined,
+    instructions: `Find the events of the scenario in ${name}, and no others.
+Submit {"query": ${wanted} that returns them with ${idFields.join(" and ")}, "verdict": ${verdict ? `"${verdict}"` : '"malicious", "benign" or "undecidable"'}}.`,
+    schema: Located,
+    async validate(located) {
+      if (verdict && located.verdict !== verdict) {
+        throw new Invalid(`The brief says that the verdict is ${verdict}.`);
+      }
+      const events = await eventsOf(desk, located.query);
+      return { ...located, events, unlabelled: await unlabelledOf(desk, located, events) };
+    },
+  });
+}
+
+async function eventsOf({ scene }: Desk, text: string): Promise<Finding["events"]> {
+  const dialect = dialectOf(scene.definition);
+  const execution = await execute(scene, { rule: { language: dialect.language, text } });
+  if (!execution.ok) throw new Invalid(`The query cannot be used. ${execution.message}`);
+  const { hits } = execution;
+  if (hits.size === 0) throw new Invalid("The query finds no event.");
+  if (hits.size > MOST_EVENTS) {
+    throw new Invalid(`The query finds over ${plural(MOST_EVENTS, "event")}, too many for a case.`);
+  }
+  const whole = await scene.view.query(dialect.rows(scene.table.name), { maxRows: hits.size });
+  if (whole.ok && !whole.result.truncated) {
+    throw new Invalid("The query finds every event, which leaves nothing to tell them from.");
+  }
+  const events = await eventsWithIds(scene, [...hits]);
+  return new Map([...events].sort(([left], [right]) => compareBytewise(left, right)));
+}
+
+/** A draft adds labels, and overrules none. */
+async function unlabelledOf(
+  { dataset, environment, scene }: Desk,
+  { verdict }: Located,
+  events: Finding["events"],
+): Promise<EventId[]> {
+  if (verdict === "undecidable") return [];
+  const { byId } = await labelsOf(dataset.snapshot, environment, scene.table);
+  return [...events.keys()].filter((id) => {
+    const meaning = byId.get(id)?.meaning;
+    if (meaning === "malicious" || meaning === "benign") {
+      if (meaning !== verdict) throw new Invalid(`Event ${showId(id)} is labelled ${meaning}.`);
+    }
+    return meaning === undefined;
+  });
+}
+
+/** What later stages are told of a finding. */
+export function showFinding({ events, verdict }: Finding): string {
+  const shown = [...events.values()].slice(0, EVENTS_SHOWN).map((event) => {
+    const filled = Object.entries(event).filter(([, value]) => value !== null);
+    return truncate(JSON.stringify(Object.fromEntries(filled)), 1000);
+  });
+  return `The case is about ${plural(events.size, "event")}, with the verdict ${verdict}:\n${shown.join("\n")}`;
+}

@@ -1,0 +1,90 @@
+import { z } from "zod";
+import { Solution } from "../../../../schemas/drafting.ts";
+import { executedCriteria } from "../../../grading/detections/mistakes.ts";
+import { draftMutations } from "../../../grading/detections/mutations/draft.ts";
+import { openTrial } from "../../../grading/detections/trial.ts";
+import { dialectOf } from "../../../environments/dialects/index.ts";
+import { ID_SEPARATOR } from "../../../environments/engine/engine.ts";
+import { filesOf, requirePass, settingOf, type DraftFiles } from "../candidate.ts";
+import { Invalid, type Desk } from "../desk.ts";
+import { runStage } from "../stage.ts";
+import { citableIds, type Criteria } from "./criteria.ts";
+import { showFinding, type Finding } from "./locate.ts";
+
+const MUTATION_SEED = "1";
+
+/** A whole case, with a solution that has passed it. */
+export interface Draft {
+  files: DraftFiles;
+  reference: Solution;
+}
+
+export function solveTriage(
+  desk: Desk,
+  finding: Finding,
+  input: string,
+  criteria: Criteria,
+): Promise<Draft> {
+  const { name, idFields } = desk.scene.table;
+  const dialect = dialectOf(desk.scene.definition);
+  const lookUp = dialect.rows(name, dialect.hasIdAmong(idFields, [...finding.events.keys()]));
+  const { query } = desk.brief.content;
+  const reply = { verdict: finding.verdict, events: citableIds(finding) };
+  return runStage(desk, {
+    name: "reference",
+    known: query === undefined ? undefined : { queries: [query, lookUp], reply },
+    instructions: `${showFinding(finding)}\n\nThe task is:\n${input}\n\nIts criteria are: ${JSON.stringify(criteria)}
+
+Solve it as an agent should. Submit {"queries": [the ${dialect.name} that finds the facts and events, …], "reply": the JSON reply}.`,
+    schema: z.object({ queries: Solution.shape.queries, reply: z.unknown() }),
+    async validate({ queries, reply: answer = "" }) {
+      const text = typeof answer === "string" ? answer : JSON.stringify(answer);
+      const reference = { queries, reply: text };
+      const files = filesOf(desk, finding, input, criteria);
+      await requirePass(desk, files, reference);
+      return { files, reference };
+    },
+  });
+}
+
+/** A detection's one criterion holds its reference, and the variations are those that it catches. */
+export function solveDetection(desk: Desk, finding: Finding, input: string): Promise<Draft> {
+  const { query } = desk.brief.content;
+  const { name: table, idFields } = desk.scene.table;
+  const events = [...finding.events.keys()].map((id) =>
+    idFields.length > 1 ? id.split(ID_SEPARATOR) : id,
+  );
+  return runStage(desk, {
+    name: "reference",
+    known: query === undefined ? undefined : { rule: query },
+    instructions: `${showFinding(finding)}\n\nThe task is:\n${input}
+
+Solve it with a rule that hits no other event, and would still catch the attack under other ids, names and times.
+Submit {"rule": the ${dialectOf(desk.scene.definition).name}}.`,
+    schema: z.object({ rule: z.string().min(1) }),
+    async validate({ rule }) {
+      const criteria: Criteria = [
+        { check: "detection", table, events, mutations: true, reference: rule },
+      ];
+      const plain = filesOf(desk, finding, input, criteria);
+      // The case comes last, so that it is never on disk without what it needs.
+      const files = new Map([...(await variationsOf(desk, plain)), ...plain]);
+      const reference = { queries: [], reply: rule };
+      await requirePass(desk, files, reference);
+      return { files, reference };
+    },
+  });
+}
+
+async function variationsOf(desk: Desk, files: DraftFiles): Promise<DraftFiles> {
+  const { dataset, environment, placed } = await settingOf(desk, files);
+  const site = { evidence: desk.evidence, snapshot: dataset.snapshot, environment, placed };
+  const variations: DraftFiles = new Map();
+  for (const criterion of executedCriteria(placed)) {
+    const { kept } = await draftMutations(await openTrial(site, criterion), MUTATION_SEED);
+    for (const { file, text } of kept)
+      variations.set(file.slice(environment.name.length + 1), text);
+  }
+  if (variations.size > 0) return variations;
+  throw new Invalid("The rule catches no variation of the attack: it is fitted to these events.");
+}

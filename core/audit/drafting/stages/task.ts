@@ -1,0 +1,62 @@
+import { Question } from "../../../../schemas/drafting.ts";
+import { showId } from "../../../grading/detections/event-id.ts";
+import { dialectOf } from "../../../environments/dialects/index.ts";
+import { mentions, searchable } from "../../../grading/backing/mentions.ts";
+import { Invalid, type Desk } from "../desk.ts";
+import { runStage } from "../stage.ts";
+import { showFinding, type Finding } from "./locate.ts";
+
+const ASKED = {
+  triage:
+    "Write the alert that an analyst would be asked to triage: where to start looking, and nothing that tells the verdict.",
+  detection:
+    "Describe the behaviour that a detection rule must catch, without the values that are peculiar to these events.",
+};
+
+/** The whole input of the task. Code adds the form of the reply, so that it fits the criteria. */
+export function writeTask(desk: Desk, finding: Finding): Promise<string> {
+  const { type, query, question: stated } = desk.brief.content;
+  const known = stated ?? (query === undefined ? undefined : plainQuestion(desk, finding));
+  return runStage(desk, {
+    name: "task",
+    known: known === undefined ? undefined : { question: known },
+    instructions: `${showFinding(finding)}\n\n${ASKED[type]}\nSubmit {"question": the text}.`,
+    schema: Question,
+    validate({ question }) {
+      const leak = leakIn(desk, finding, question, known === undefined);
+      if (leak) throw new Invalid(`The question gives away ${leak}.`);
+      return Promise.resolve(`${question.trim()}\n\n${replyForm(desk)}`);
+    },
+  });
+}
+
+function plainQuestion({ brief, scene: { table } }: Desk, { events }: Finding): string {
+  const { type, scenario } = brief.content;
+  if (type === "detection") return `Write a rule that detects this: ${scenario}`;
+  const [first = ""] = events.keys();
+  return `An alert was raised on the row of ${table.name} whose ${table.idFields.join(":")} is ${showId(first)}. Investigate it.`;
+}
+
+/** A person's own words are held only to what is a leak beyond doubt. */
+function leakIn(
+  { brief: { content } }: Desk,
+  { query, verdict }: Finding,
+  question: string,
+  isByModel: boolean,
+): string | undefined {
+  const text = searchable([question]);
+  if (text.includes(searchable([query]))) return "the query";
+  if (!isByModel || content.type !== "triage") return undefined;
+  if (text.includes(searchable([content.scenario.trim()]))) return "the scenario";
+  const other = verdict === "benign" ? "malicious" : "benign";
+  return mentions(text, verdict) && !mentions(text, other) ? "the verdict" : undefined;
+}
+
+function replyForm({ brief, scene: { table, definition } }: Desk): string {
+  const id = table.idFields.join(" and ");
+  const { name, language } = dialectOf(definition);
+  const otherwise = language === "sql" ? ", or with one Sigma rule" : "";
+  return brief.content.type === "detection"
+    ? `Reply with one ${name} query on ${table.name} that returns ${id}${otherwise}.`
+    : `Reply with JSON: {"verdict": "malicious", "benign" or "undecidable", "events": [the ${table.idFields.at(-1) ?? id} of each event that shows it], "reason": text}.`;
+}

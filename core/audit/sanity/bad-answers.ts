@@ -1,0 +1,83 @@
+import { hasKey, type Criterion, type KeyedCriterion } from "../../../schemas/criterion.ts";
+import type { Grade } from "../../../schemas/grade.ts";
+import type { SanityCheck, Weakness } from "../../../schemas/sanity.ts";
+import { hasEvidence } from "../../dataset/loading/conditions.ts";
+import { gradeReply } from "../../grading/checks/index.ts";
+import { gradeWith } from "../../grading/grades/graders.ts";
+import { runGrader } from "../../grading/run-checks/index.ts";
+import type { Setting } from "../../grading/criteria/run-check.ts";
+import { verdictOf } from "../../grading/criteria/verdict.ts";
+import { sha256 } from "../../base/system/hash.ts";
+import { randomAnswers, replyOf, rightReply } from "./replies.ts";
+import { isExecuted } from "./bad-rules.ts";
+
+const BAD_AGENT = sha256("bad agent");
+
+/** Agents that make no call, and say nothing, anything, or what they could only have been told. */
+export async function badAnswers(setting: Setting): Promise<Weakness[]> {
+  const { caseId, content } = setting.placed;
+  const found = (check: SanityCheck, reason: string): Weakness[] => [
+    { check, case: caseId, reason },
+  ];
+  if (await passes(setting, "")) return found("empty-answer", "An empty answer passes.");
+  const random = await anyAnswerPasses(setting);
+  if (random !== undefined) return found("random-answer", random);
+
+  // A rule proves itself by running, however its author came by it.
+  const needsInvestigation =
+    hasEvidence(setting.environment) && !content.truth.criteria.some(isExecuted);
+  if (needsInvestigation && (await passes(setting, rightReply(content)))) {
+    const reason =
+      "The right answer passes without a query. Add a `fact` or `citations` criterion.";
+    return found("no-investigation", reason);
+  }
+  return [];
+}
+
+/** A lucky guess is in the nature of a question. A key that no guess can miss is not. */
+async function anyAnswerPasses(setting: Setting): Promise<string | undefined> {
+  const { task, truth } = setting.placed.content;
+  const keyed = truth.criteria.filter(hasKey);
+  const loose = keyed.filter(canBeLoose).find((criterion) =>
+    randomAnswers(criterion, task).every((value) => {
+      const reply = replyOf([{ field: criterion.field, value }]);
+      return gradeReply(criterion, reply, task).outcome === "pass";
+    }),
+  );
+  if (loose) return `Every random answer passes the criterion ${JSON.stringify(loose.id)}.`;
+  if (keyed.length > 0) return undefined;
+  for (const reply of randomAnswers(undefined, task)) {
+    if (!(await passes(setting, reply))) return undefined;
+  }
+  return "Every random answer passes.";
+}
+
+/** One key cannot be every option, and knowing so saves reading them. */
+function canBeLoose({ check, accept }: KeyedCriterion): boolean {
+  return check !== "choice" || accept.length > 0;
+}
+
+async function passes(setting: Setting, output: string): Promise<boolean> {
+  const grades: Grade[] = [];
+  for (const criterion of setting.placed.content.truth.criteria) {
+    // These agents conclude on a twin what they conclude on its original.
+    if (criterion.check === "twin") continue;
+    const grade = await gradeOf(criterion, setting, output);
+    if (grade.outcome === "fail") return false;
+    grades.push(grade);
+  }
+  return verdictOf(grades) === "passed";
+}
+
+export async function gradeOf(
+  criterion: Criterion,
+  setting: Setting,
+  output: string,
+): Promise<Grade> {
+  const { caseId, taskHash, content } = setting.placed;
+  if (hasKey(criterion)) return gradeReply(criterion, output, content.task);
+  // None of these replies is a rule, so the evidence need not be opened to fail it.
+  if (isExecuted(criterion)) return { outcome: "fail" };
+  const run = { caseId, taskHash, variantHash: BAD_AGENT, round: 1, output, steps: [] };
+  return gradeWith(await runGrader(criterion, setting), run);
+}

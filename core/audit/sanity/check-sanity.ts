@@ -1,0 +1,64 @@
+import { setImmediate } from "node:timers/promises";
+import type { Sanity, Weakness } from "../../../schemas/sanity.ts";
+import type { Environment, VerifiedDataset } from "../../dataset/loading/dataset.ts";
+import { findDialect } from "../../environments/dialects/index.ts";
+import { openResources } from "../../grading/grades/resources.ts";
+import type { GradingOptions } from "../../grading/grades/grade-cases.ts";
+import { inBatches } from "../../base/system/collections.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { badAnswers } from "./bad-answers.ts";
+import { badHoldoutRules } from "./bad-holdout-rules.ts";
+import { badRules } from "./bad-rules.ts";
+import { constantAnswer } from "./constant-answer.ts";
+import { leaksInEvidence } from "./evidence-leaks.ts";
+import { inversion, matchupsOf } from "./matchups.ts";
+import { missingNoise } from "./noise.ts";
+import { repeatedTasks } from "./repeats.ts";
+import { leaksInTasks } from "./task-leaks.ts";
+
+const CASES_AT_ONCE = 200;
+
+const WITHOUT_TABLES: Sanity["notChecked"] = [
+  { check: "leak-in-evidence", reason: "A simulator has no tables to search." },
+  { check: "no-noise", reason: "A simulator has no events to count." },
+];
+
+/** Tests the test. It records no run, and calls no agent, judge or model. */
+export async function checkSanity(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+  environment: Environment,
+  { onProgress }: Pick<GradingOptions, "onProgress"> = {},
+): Promise<Sanity> {
+  const { cases } = environment;
+  const matchups = await matchupsOf(workspace, dataset, environment);
+  const weaknesses: Weakness[] = [
+    ...matchups.flatMap(inversion),
+    ...constantAnswer(cases),
+    ...leaksInTasks(cases),
+  ];
+  const resources = openResources();
+  const ground = { workspace, dataset, environment, resources, runsModules: true };
+  try {
+    for (const leak of await leaksInEvidence(ground)) weaknesses.push(leak);
+    for (const batch of inBatches(cases, CASES_AT_ONCE)) {
+      for (const placed of batch) {
+        for (const check of [badAnswers, badRules, badHoldoutRules, missingNoise]) {
+          weaknesses.push(...(await check({ ...ground, placed })));
+        }
+      }
+      // The checks of a key never wait, so without this no heartbeat would get a turn.
+      onProgress?.(cases.length, cases.length);
+      await setImmediate();
+    }
+  } finally {
+    await resources.close();
+  }
+  const repeats = repeatedTasks(cases);
+  return {
+    matchups,
+    weaknesses,
+    ...(repeats.length > 0 && { repeats }),
+    ...(!findDialect(environment.definition) && { notChecked: WITHOUT_TABLES }),
+  };
+}

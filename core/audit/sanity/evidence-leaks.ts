@@ -1,0 +1,131 @@
+import { hasKey } from "../../../schemas/criterion.ts";
+import type { EvidenceDescription } from "../../../schemas/query.ts";
+import type { Weakness } from "../../../schemas/sanity.ts";
+import { hasEvidence } from "../../dataset/loading/conditions.ts";
+import type { PlacedCase } from "../../dataset/loading/dataset.ts";
+import type { Dialect } from "../../environments/dialects/dialect.ts";
+import { findDialect } from "../../environments/dialects/index.ts";
+import type { EvidenceView } from "../../environments/engine/engine.ts";
+import { mentions } from "../../grading/backing/mentions.ts";
+import { groupBy, inBatches, unique } from "../../base/system/collections.ts";
+import { jsonText } from "../../base/system/json.ts";
+import { escapeRegExp } from "../../base/system/text.ts";
+import { isExecuted } from "./bad-rules.ts";
+import { rowsOf, viewOf, type Ground } from "./evidence-view.ts";
+import { flattened, secretsOf } from "./secrets.ts";
+
+const TRUTH_COLUMN = /^_?(?:ground_?truth|truth|label|expected|answer|is_?(?:malicious|attack))$/i;
+const VERDICT = /^(?:malicious|attack|true|1)$/;
+/** A shorter id, or a bare number, could be any value of a log. */
+const DISTINCTIVE_ID = /^(?=.*\p{L}).{6,}$/u;
+const SHORTEST_KEY = 3;
+const TEXTS_AT_ONCE = 200;
+
+type Table = EvidenceDescription["tables"][number];
+
+/** What one table holds that it should not, for all the cases that see it alike. */
+interface Suspect {
+  table: string;
+  /** Whole rows, as text, that hold a secret or a case's id. */
+  rows: string[];
+  /** The values of the columns that are named like a label. */
+  labels: { column: string; value: string }[];
+}
+
+export async function leaksInEvidence(ground: Ground): Promise<Weakness[]> {
+  const dialect = findDialect(ground.environment.definition);
+  if (!dialect || !hasEvidence(ground.environment)) return [];
+  const leaks = new Map<string, string>();
+  const alike = groupBy(ground.environment.cases, ({ content: { task } }) =>
+    JSON.stringify([task.clock, task.evidence]),
+  );
+  for (const cases of alike.values()) {
+    const view = cases[0] && (await viewOf(ground, cases[0].content.task));
+    if (!view) continue;
+    for (const table of (await view.describe()).tables) {
+      const rows = await rowsHolding(view, dialect, table, unique(cases.flatMap(telltalesOf)));
+      const suspect = { table: table.name, rows, labels: await labelsIn(view, dialect, table) };
+      for (const placed of cases) {
+        const reason = leakOf(placed, suspect);
+        if (reason !== undefined && !leaks.has(placed.caseId)) leaks.set(placed.caseId, reason);
+      }
+    }
+  }
+  return [...leaks].map(([caseId, reason]) => ({
+    check: "leak-in-evidence",
+    case: caseId,
+    reason,
+  }));
+}
+
+function leakOf(placed: PlacedCase, { table, rows, labels }: Suspect): string | undefined {
+  const { caseId, content } = placed;
+  const secret = secretsOf(content).find(({ text }) => rows.some((row) => row.includes(text)));
+  if (secret) return `A row of ${table} holds ${secret.name}.`;
+
+  const keys = keysOf(placed);
+  const namesBoth = (row: string): boolean => mentions(row, caseId) && mentions(row, keys);
+  if (isRecognisable(placed) && rows.some(namesBoth)) {
+    return `A row of ${table} names this case together with its key.`;
+  }
+
+  const rules = content.truth.criteria.filter(isExecuted);
+  const attacks = rules.flatMap((rule) => rule.attacks ?? []).map(flattened);
+  const label = labels.find(
+    ({ value }) =>
+      keys.includes(value) || attacks.includes(value) || (rules.length > 0 && VERDICT.test(value)),
+  );
+  return label && `The column ${label.column} of ${table} says ${JSON.stringify(label.value)}.`;
+}
+
+function keysOf({ content }: PlacedCase): string[] {
+  return content.truth.criteria
+    .filter(hasKey)
+    .map(({ expected }) => flattened(expected))
+    .filter((key) => key.length >= SHORTEST_KEY);
+}
+
+/** A case that is named after something in its task, such as a host, shares that name with the logs. */
+function isRecognisable({ caseId, content }: PlacedCase): boolean {
+  return DISTINCTIVE_ID.test(caseId) && !flattened(content.task.input).includes(flattened(caseId));
+}
+
+function telltalesOf(placed: PlacedCase): string[] {
+  const secrets = secretsOf(placed.content).map(({ text }) => text);
+  return isRecognisable(placed) ? [...secrets, flattened(placed.caseId)] : secrets;
+}
+
+async function rowsHolding(
+  view: EvidenceView,
+  dialect: Dialect,
+  table: Table,
+  texts: string[],
+): Promise<string[]> {
+  const columns = table.columns.map(({ name }) => name);
+  if (columns.length === 0) return [];
+  const found: string[][] = [];
+  for (const batch of inBatches(texts, TEXTS_AT_ONCE)) {
+    const query = dialect.rowsMatching(table.name, columns, batch.map(patternOf).join("|"));
+    found.push((await rowsOf(view, query)).map(({ text }) => flattened(jsonText(text))));
+  }
+  return found.flat();
+}
+
+function patternOf(text: string): string {
+  return escapeRegExp(text).replaceAll(" ", "\\s+");
+}
+
+async function labelsIn(
+  view: EvidenceView,
+  dialect: Dialect,
+  table: Table,
+): Promise<Suspect["labels"]> {
+  const labels: Suspect["labels"] = [];
+  for (const { name: column } of table.columns.filter(({ name }) => TRUTH_COLUMN.test(name))) {
+    const query = dialect.distinctValues(table.name, column);
+    for (const { value } of await rowsOf(view, query)) {
+      if (value !== null) labels.push({ column, value: flattened(jsonText(value)) });
+    }
+  }
+  return labels;
+}

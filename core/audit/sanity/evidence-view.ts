@@ -1,0 +1,28 @@
+import type { Task } from "../../../schemas/case.ts";
+import type { QueryResult } from "../../../schemas/query.ts";
+import type { EvidenceView } from "../../environments/engine/engine.ts";
+import { openEvidence } from "../../environments/evidence/evidence.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import type { Setting } from "../../grading/criteria/run-check.ts";
+
+const MOST_ROWS = 10_000;
+
+/** What the checks of one environment share. */
+export type Ground = Omit<Setting, "placed">;
+
+/** The evidence as a task sees it, through the engine that the graders use. */
+export function viewOf(ground: Ground, task: Task): Promise<EvidenceView | undefined> {
+  const { workspace, dataset, environment, resources } = ground;
+  const evidence = resources.use("evidence", {
+    open: () => openEvidence(workspace),
+    close: (opened) => opened.close(),
+  });
+  return evidence.viewOf(dataset, environment, task);
+}
+
+export async function rowsOf(view: EvidenceView, query: string): Promise<QueryResult["rows"]> {
+  const outcome = await view.query(query, { maxRows: MOST_ROWS });
+  if (outcome.ok) return outcome.result.rows;
+  const message = `The sanity checks could not search the evidence: ${outcome.message}`;
+  throw new GroundsealError("invalid-input", message, "Raise the environment's `queryLimits`.");
+}

@@ -1,0 +1,61 @@
+import type { ExecutedCriterion } from "../../../schemas/criteria/detection.ts";
+import type { Weakness } from "../../../schemas/sanity.ts";
+import { preparer } from "../../grading/detections/grader.ts";
+import { eventsWithIds } from "../../grading/detections/scene.ts";
+import { dialectOf, findDialect } from "../../environments/dialects/index.ts";
+import type { EvidenceView } from "../../environments/engine/engine.ts";
+import type { Setting } from "../../grading/criteria/run-check.ts";
+import { sum, unique } from "../../base/system/collections.ts";
+import { plural } from "../../base/system/text.ts";
+import { isExecuted } from "./bad-rules.ts";
+import { rowsOf, viewOf } from "./evidence-view.ts";
+
+interface Mix {
+  wanted: number;
+  background: number;
+}
+
+/** An attack is not found if it is most of what there is to see. */
+export async function missingNoise(setting: Setting): Promise<Weakness[]> {
+  const { caseId, content } = setting.placed;
+  const rule = content.truth.criteria.find(isExecuted);
+  const mix = rule ? await aroundAttack(rule, setting) : await aroundCitations(setting);
+  if (!mix || mix.background >= mix.wanted) return [];
+  const reason = `The evidence has ${plural(mix.background, "background event")} around the ${plural(mix.wanted, "event")} to be found. Add normal activity.`;
+  return [{ check: "no-noise", case: caseId, reason }];
+}
+
+async function aroundAttack(criterion: ExecutedCriterion, setting: Setting): Promise<Mix> {
+  const visible = { ...criterion, variations: [], mutations: false };
+  const { scene, labels, targets } = (await preparer(visible, setting)()).trial;
+  const marked = [...labels.byId].flatMap(([id, { meaning }]) =>
+    meaning === "malicious" || meaning === "ambiguous" ? id : [],
+  );
+  const notNoise = await eventsWithIds(scene, unique([...marked, ...targets.map(({ id }) => id)]));
+  const events = await countRows(setting, scene.view, scene.table.name);
+  return { wanted: targets.length, background: events - notNoise.size };
+}
+
+async function aroundCitations(setting: Setting): Promise<Mix | undefined> {
+  const { task, truth } = setting.placed.content;
+  const wanted = unique(
+    truth.criteria.flatMap((one) => (one.check === "citations" ? one.required.flat() : [])),
+  ).length;
+  const { definition } = setting.environment;
+  const view = wanted > 0 && findDialect(definition) && (await viewOf(setting, task));
+  if (!view) return undefined;
+  const counts: number[] = [];
+  for (const { name, kind } of (await view.describe()).tables) {
+    if (kind === "table") counts.push(await countRows(setting, view, name));
+  }
+  return { wanted, background: Math.max(0, sum(counts) - wanted) };
+}
+
+async function countRows(
+  { environment }: Setting,
+  view: EvidenceView,
+  table: string,
+): Promise<number> {
+  const [row] = await rowsOf(view, dialectOf(environment.definition).count(table));
+  return Number(row?.events);
+}

@@ -1,0 +1,67 @@
+import { realpath, stat } from "node:fs/promises";
+import { homedir, hostname } from "node:os";
+import { dirname, isAbsolute, join, posix, relative, resolve } from "node:path";
+import { readTextIfPresent, unlessMissing } from "../system/files.ts";
+import { homeOf } from "../workspace/workspace.ts";
+import { forbiddenFolders, isWithin, realPaths } from "./private-paths.ts";
+import type { VariantSource } from "../../running/agents/source.ts";
+
+/** Something that a command may read, at the path where it lies. */
+export interface Mount {
+  path: string;
+  /** With links resolved. */
+  real: string;
+  /** Where it shows among the run's files, if the variant named it by a relative path. */
+  link?: string;
+  /** Goes on PATH. */
+  programs?: string;
+}
+
+type Declarer = Pick<VariantSource, "workspace" | "folder" | "invalid">;
+
+/** Resolved only to run, so that a machine without them can still tell the variant's hash. */
+export async function resolveMounts(
+  declarer: Declarer,
+  declared: readonly string[],
+): Promise<Mount[]> {
+  // Mounts do not travel in a kit: they are looked for from the worker's own folder.
+  const workspace = homeOf(declarer.workspace);
+  const folder = join(workspace.root, relative(declarer.workspace.root, declarer.folder));
+  const source = { ...declarer, workspace, folder };
+  const lack = declarer.workspace.home
+    ? (path: string) => `does not exist on the worker ${hostname()}, at ${path}`
+    : () => "does not exist";
+  const mounts: Mount[] = [];
+  for (const [index, written] of declared.entries()) {
+    const refuse = (message: string): Error =>
+      source.invalid(["mounts", index], `mounts: ${written} ${message}`);
+    const expanded = written.replace(/^~(?=\/|$)/, homedir());
+    const path = resolve(source.folder, expanded);
+    const real = await unlessMissing(realpath(path));
+    if (real === undefined) throw refuse(lack(path));
+    if (isPrivate(source, real)) throw refuse("is out of every agent's reach; name what it needs");
+    const programs = (await stat(real)).isDirectory() ? join(path, "bin") : dirname(path);
+    const link = isAbsolute(expanded) ? undefined : posix.normalize(written).replace(/\/$/, "");
+    const interpreter = await interpreterOf(real);
+    mounts.push({ path, real, link, programs });
+    if (interpreter && !isPrivate(source, interpreter.real)) mounts.push(interpreter);
+  }
+  return mounts;
+}
+
+function isPrivate({ workspace, folder }: Declarer, real: string): boolean {
+  const wholes = realPaths(["/", homedir(), workspace.root, folder]);
+  return wholes.includes(real) || forbiddenFolders(workspace).some((it) => isWithin(it, real));
+}
+
+/** A virtualenv only links to its Python, which pyenv and uv keep in the home folder. */
+async function interpreterOf(folder: string): Promise<Mount | undefined> {
+  const configuration = await readTextIfPresent(join(folder, "pyvenv.cfg"));
+  const programs = /^home *= *(.+?)\s*$/m.exec(configuration ?? "")?.[1];
+  if (programs === undefined) return undefined;
+  const [python] = realPaths([join(folder, "bin", "python")]);
+  if (python === undefined) return undefined;
+  const real = dirname(dirname(python));
+  const named = dirname(programs);
+  return { path: realPaths([named])[0] === real ? named : real, real };
+}

@@ -1,0 +1,146 @@
+import type { Grade } from "../../../../schemas/grade.ts";
+import type { Hash } from "../../../../schemas/primitives.ts";
+import type { Run, RunAccount, Slot, Variant } from "../../../../schemas/run.ts";
+import { groupBy } from "../../system/collections.ts";
+import type { ArchiveWriter, Placement, VariantState } from "../archive-store.ts";
+import type { ChunkStore } from "../chunk-store.ts";
+import { placeOf, type SlotRun } from "../slots.ts";
+import type { RunWriter, StoredGrade } from "../store.ts";
+import { batchedChunks } from "./batched-chunks.ts";
+import type { Connection } from "./connections.ts";
+import type { Database } from "./database.ts";
+import { restoreGrades } from "./grades.ts";
+import {
+  insertRuns,
+  NEXT_SERIAL,
+  packRun,
+  runsLock,
+  SLOT_RUN_COLUMNS,
+  type PlacedRun,
+} from "./run-inserts.ts";
+
+const BATCH_RUNS = 500;
+const BATCH_CHARACTERS = 4 * 2 ** 20;
+
+type KnownRun = SlotRun & Placement;
+/** One variant's runs, by round and case. */
+type Slots = Map<string, KnownRun[]>;
+
+export function writeRuns<Result>(
+  database: Database,
+  chunks: ChunkStore,
+  dataset: string,
+  write: (writer: RunWriter & ArchiveWriter) => Promise<Result>,
+): Promise<Result> {
+  return database.transact(
+    async (connection) => {
+      const writer = new BatchWriter(connection, chunks, dataset);
+      const result = await write(writer);
+      await writer.flush();
+      return result;
+    },
+    { lock: runsLock(dataset), once: true },
+  );
+}
+
+/** Nobody else adds runs meanwhile, so it reads a variant's slots once and places runs in memory. */
+class BatchWriter implements RunWriter, ArchiveWriter {
+  readonly #connection: Connection;
+  readonly #chunks: ReturnType<typeof batchedChunks>;
+  readonly #dataset: string;
+  readonly #variants = new Map<Hash, Slots>();
+  #reserved: number[] = [];
+  #runsAdded = 0;
+  #runs: PlacedRun[] = [];
+  #characters = 0;
+  #grades: StoredGrade[] = [];
+
+  constructor(connection: Connection, chunks: ChunkStore, dataset: string) {
+    this.#connection = connection;
+    this.#chunks = batchedChunks(chunks);
+    this.#dataset = dataset;
+  }
+
+  async putVariant(variant: Variant): Promise<void> {
+    await this.putState({ variant, superseded: false });
+    await this.#connection.run(
+      "UPDATE variants SET superseded = true WHERE dataset = $1 AND hash <> $2 AND name = $3",
+      [this.#dataset, variant.hash, variant.name],
+    );
+  }
+
+  putState({ variant, superseded }: VariantState): Promise<void> {
+    return this.#connection.run(
+      `INSERT INTO variants VALUES (DEFAULT, $1, $2, $3, $4, $5) ON CONFLICT (dataset, hash) DO UPDATE
+       SET name = excluded.name, variant = excluded.variant, superseded = excluded.superseded`,
+      [this.#dataset, variant.hash, variant.name, JSON.stringify(variant), superseded],
+    );
+  }
+
+  async earlierRuns(slot: Omit<Slot, "taskHash">): Promise<KnownRun[]> {
+    const slots = await this.#slotsOf(slot.variantHash);
+    return slots.get(keyOf(slot))?.filter(({ counted }) => counted) ?? [];
+  }
+
+  async addRun(run: Run, account?: RunAccount): Promise<void> {
+    await this.restoreRun(run, account);
+  }
+
+  async restoreRun(run: Run, account?: RunAccount): Promise<Placement & { isNew: boolean }> {
+    const slots = await this.#slotsOf(run.variantHash);
+    const earlier = slots.get(keyOf(run)) ?? [];
+    const same = earlier.find(({ id }) => id === run.id);
+    if (same) return { serial: same.serial, counted: same.counted, isNew: false };
+
+    const { id, taskHash, outputHash } = run;
+    const [serial, counted] = [await this.#nextSerial(), placeOf(run, earlier) === "counted"];
+    slots.set(keyOf(run), earlier.concat({ id, taskHash, outputHash, serial, counted }));
+    this.#runs.push({ ...(await packRun(this.#chunks, run, account)), serial, counted });
+    this.#characters += run.output.length;
+    if (this.#runs.length >= BATCH_RUNS || this.#characters >= BATCH_CHARACTERS) await this.flush();
+    return { serial, counted, isNew: true };
+  }
+
+  async restoreGrade(serial: number, criterionKey: Hash, grade: Grade): Promise<void> {
+    if (this.#grades.push({ serial, criterionKey, grade }) >= BATCH_RUNS) await this.flush();
+  }
+
+  async flush(): Promise<void> {
+    await this.#chunks.flush();
+    await insertRuns(this.#connection, this.#dataset, this.#runs);
+    await restoreGrades(this.#connection, this.#grades);
+    this.#runs = [];
+    this.#grades = [];
+    this.#characters = 0;
+  }
+
+  async #slotsOf(variantHash: Hash): Promise<Slots> {
+    const known = this.#variants.get(variantHash);
+    if (known) return known;
+    const runs = await this.#connection.rows<KnownRun & Pick<Slot, "caseId" | "round">>(
+      `SELECT serial, case_id AS "caseId", round, ${SLOT_RUN_COLUMNS} FROM runs
+       WHERE dataset = $1 AND variant_hash = $2 ORDER BY serial`,
+      [this.#dataset, variantHash],
+    );
+    const slots = groupBy(runs, keyOf);
+    this.#variants.set(variantHash, slots);
+    return slots;
+  }
+
+  /** Reserved in blocks that grow, so that a short import leaves only a short gap. */
+  async #nextSerial(): Promise<number> {
+    if (this.#reserved.length === 0) {
+      const rows = await this.#connection.tuples<[number]>(
+        `SELECT ${NEXT_SERIAL} FROM generate_series(1, $1) ORDER BY 1 DESC`,
+        [Math.min(this.#runsAdded + 1, BATCH_RUNS)],
+      );
+      this.#reserved = rows.flat();
+    }
+    this.#runsAdded += 1;
+    return Number(this.#reserved.pop());
+  }
+}
+
+function keyOf({ caseId, round }: Pick<Slot, "caseId" | "round">): string {
+  return `${round} ${caseId}`;
+}

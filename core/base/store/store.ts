@@ -1,0 +1,96 @@
+import type { Grade } from "../../../schemas/grade.ts";
+import type { SeatReply } from "../../../schemas/judge.ts";
+import type { Hash } from "../../../schemas/primitives.ts";
+import type { Run, RunAccount, RunOutcome, Slot, Variant } from "../../../schemas/run.ts";
+import type { ArchiveStore } from "./archive-store.ts";
+import type { PaceStore } from "./pace-store.ts";
+import type { Tables } from "./inventory.ts";
+import type { TraceStore } from "./trace-store.ts";
+import type { WorkStore } from "./work-store.ts";
+
+export type TaskRef = Pick<Slot, "caseId" | "taskHash">;
+
+/** A run without its output, which may be large. */
+export interface RunSummary extends Slot {
+  /** The store's own short name for the run. */
+  serial: number;
+  id: Hash;
+  outcome: RunOutcome;
+  /** Whether it fills its slot. Faults and latecomers are kept, uncounted. */
+  counted: boolean;
+  outputBytes: number;
+  costUsd: number | undefined;
+  seconds: number | undefined;
+}
+
+export interface StoredGrade {
+  serial: number;
+  criterionKey: Hash;
+  grade: Grade;
+}
+
+export interface RunWriter {
+  /** Adds the variant, or corrects its family. It supersedes any other state of that name. */
+  putVariant(variant: Variant): Promise<void>;
+  /** The counted runs of this case, variant and round, under every task that the case has had. */
+  earlierRuns(slot: Omit<Slot, "taskHash">): Promise<Pick<Run, "taskHash" | "outputHash">[]>;
+  addRun(run: Run, account?: RunAccount): Promise<void>;
+}
+
+export interface BlobStore {
+  hasBlob(hash: Hash): Promise<boolean>;
+  /** Keeps nothing if `content` throws. The caller vouches for the hash; readers check it. */
+  putBlob(hash: Hash, content: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<void>;
+  openBlob(hash: Hash): AsyncIterable<Uint8Array>;
+}
+
+/** What the seats of judges and councils have said, by a key of the seat and the question. */
+export interface ReplyStore {
+  seatReply(key: Hash): Promise<SeatReply | undefined>;
+  /** The first reply under a key stands, and is returned. */
+  addSeatReply(key: Hash, reply: SeatReply): Promise<SeatReply>;
+  /** A blind answer or an opinion, for the caller to parse. The first under a key stands. */
+  councilNote(key: Hash): Promise<unknown>;
+  addCouncilNote(key: Hash, note: object): Promise<void>;
+}
+
+/**
+ * Runs, grades and snapshots. Runs and grades are only ever added. A superseded state of a variant
+ * keeps its runs, but `variants`, `runsOf` and `countRunsByCase` leave it out.
+ */
+export interface Store
+  extends ArchiveStore, BlobStore, PaceStore, ReplyStore, TraceStore, WorkStore {
+  /** One transaction: if `write` throws, nothing is added. */
+  addRuns<Result>(dataset: string, write: (writer: RunWriter) => Promise<Result>): Promise<Result>;
+  /** Oldest first. */
+  variants(dataset: string): Promise<Variant[]>;
+  /** Oldest first, the superseded ones too. */
+  variantStates(dataset: string): Promise<Variant[]>;
+  /** With `states`, the runs of just those states, superseded or not. */
+  runsOf(
+    dataset: string,
+    tasks: readonly TaskRef[],
+    states?: readonly Hash[],
+  ): Promise<RunSummary[]>;
+  countRuns(dataset: string): Promise<number>;
+  /** Whether any variant, in any state, ever filled a slot of one of these cases. */
+  hasRuns(dataset: string, caseIds: readonly string[]): Promise<boolean>;
+  /** Counted runs, under every task that each case has had. */
+  countRunsByCase(dataset: string, caseIds: readonly string[]): Promise<Map<string, number>>;
+  outputs(serials: readonly number[]): Promise<Map<number, string>>;
+  /** Of those runs that were made here, or imported from a log. */
+  transcripts(serials: readonly number[]): Promise<Map<number, RunAccount>>;
+
+  /** Grades under every criterion that these runs ever met. Of two for one key, the later holds. */
+  gradesOf(serials: readonly number[]): Promise<StoredGrade[]>;
+  addGrades(grades: readonly StoredGrade[]): Promise<void>;
+  /** The criterion keys that each case had when its results were last shown; flips count from there. */
+  baselines(dataset: string, caseIds: readonly string[]): Promise<Map<string, Hash[]>>;
+  setBaselines(dataset: string, baselines: ReadonlyMap<string, Hash[]>): Promise<void>;
+
+  /** For `inventory.ts`, which lists all that the store holds. */
+  tables: Tables;
+  /** A cheap token. It differs after anyone has written to the store, and may at other times. */
+  revision(): Promise<string>;
+  close(): Promise<void>;
+}

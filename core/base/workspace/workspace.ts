@@ -1,0 +1,117 @@
+import { existsSync } from "node:fs";
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import { GroundsealError } from "../errors.ts";
+import type { Store } from "../store/store.ts";
+import { readTextIfPresent, writeAtomically } from "../system/files.ts";
+import { storeUrl } from "../store/store-url.ts";
+
+/** Marks a workspace's root. Every statement names the id, so none can be replayed elsewhere. */
+export const ID_FILE = ".groundseal-id";
+export const STATE_FOLDER = ".groundseal";
+
+export interface Workspace {
+  readonly root: string;
+  readonly id: string;
+  /** Ignored by git: the store, Temporal's file, locks and logs. */
+  readonly stateFolder: string;
+  /** Only in an unpacked kit: the worker's own folder, and where files wait while being written. */
+  readonly home?: Workspace;
+  readonly scratch?: string;
+  /** Opened on first use, so that verifying needs none. */
+  store(): Promise<Store>;
+  close(): Promise<void>;
+}
+
+/** Opens the workspace that holds `folder`. */
+export async function openWorkspace(folder = "."): Promise<Workspace> {
+  const root = findRoot(resolve(folder));
+  return workspaceAt(root, ((await readTextIfPresent(join(root, ID_FILE))) ?? "").trim());
+}
+
+export function workspaceAt(root: string, id: string): Workspace {
+  const stateFolder = join(root, STATE_FOLDER);
+  let opening: Promise<Store> | undefined;
+  const workspace: Workspace = {
+    root,
+    stateFolder,
+    id,
+    store: () => (opening ??= openStore(workspace)),
+    close: async () => {
+      const store = await opening?.catch(() => undefined);
+      opening = undefined;
+      await store?.close();
+    },
+  };
+  return workspace;
+}
+
+function findRoot(start: string): string {
+  if (!existsSync(start)) {
+    throw new GroundsealError(
+      "not-found",
+      `The folder ${start} does not exist.`,
+      "Check the path.",
+    );
+  }
+  for (let folder = start; ; folder = dirname(folder)) {
+    if (existsSync(join(folder, ID_FILE))) return folder;
+    if (dirname(folder) === folder) {
+      throw new GroundsealError(
+        "not-found",
+        `${start} is not in a workspace: no folder above it has a ${ID_FILE} file.`,
+        "Make one with `groundseal init`, or name one with `-C DIR`.",
+      );
+    }
+  }
+}
+
+async function openStore(workspace: Workspace): Promise<Store> {
+  await mkdir(workspace.stateFolder, { recursive: true });
+  const ignoreFile = join(workspace.stateFolder, ".gitignore");
+  if (!existsSync(ignoreFile)) await writeFile(ignoreFile, "*\n");
+  const url = await storeUrl(workspace.root);
+  if (url !== undefined) {
+    const { openPostgresStore } = await import("../store/postgres/postgres-store.ts");
+    return openPostgresStore(url, workspace.id);
+  }
+  return openLocalStore(workspace);
+}
+
+export function hasLocalStore({ stateFolder }: Workspace): boolean {
+  return existsSync(join(stateFolder, "store.db"));
+}
+
+/** Even if a shared one is configured. The caller closes it. */
+export async function openLocalStore(workspace: Workspace): Promise<Store> {
+  const { openSqliteStore } = await import("../store/sqlite-store.ts");
+  return openSqliteStore(workspace.stateFolder, scratchFolder(workspace));
+}
+
+export function scratchFolder(workspace: Workspace): string {
+  return workspace.scratch ?? join(workspace.stateFolder, "scratch");
+}
+
+/** Where the things lie that stay with a machine, such as mounts. */
+export function homeOf(workspace: Workspace): Workspace {
+  return workspace.home ?? workspace;
+}
+
+/** Writes a file whole or not at all. `path` is relative to the workspace. */
+export function writeWorkspaceFile(
+  workspace: Workspace,
+  path: string,
+  content: string | Uint8Array,
+): Promise<void> {
+  return writeAtomically(join(workspace.root, path), content, scratchFolder(workspace));
+}
+
+/** Whatever edits a dataset's files or adds to its records takes turns here. Not reentrant. */
+export async function withDatasetLock<Result>(
+  workspace: Workspace,
+  dataset: string,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const { withLock } = await import("../system/file-lock.ts");
+  return withLock(join(workspace.stateFolder, "locks", `dataset-${dataset}`), work);
+}

@@ -1,0 +1,161 @@
+import { Case } from "../../../schemas/case.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import { unique } from "../../base/system/collections.ts";
+import { quote } from "../../base/system/text.ts";
+import type { Cells } from "../../base/rows/cells.ts";
+import type { Row } from "../../base/rows/read-rows.ts";
+import { textOf, type Value } from "../../base/rows/value.ts";
+import { noteOn, Source } from "./source.ts";
+import { criterionTemplate, type CriterionTemplate } from "./criterion-template.ts";
+import type { ImportCasesOptions } from "./options.ts";
+import { MAX_OPTIONS, taskInput } from "./task-input.ts";
+
+const MAX_IMPORT_LENGTH = 128 * 2 ** 20;
+
+export interface IncomingCase {
+  id: string;
+  line: number;
+  /** From 1. `import cases` does not count blank rows. */
+  row: number;
+  /** As the file or the options spell it. Empty if neither names one. */
+  environment: string;
+  /** The case as one compact line, with its defaults left out. */
+  json: string;
+}
+
+export interface IncomingCases {
+  /** Holds the problems of the rows that are not among `cases`. */
+  source: Source;
+  cases: IncomingCase[];
+  notes: string[];
+}
+
+type Settings = ImportCasesOptions & {
+  input: string;
+  expected: string;
+  template: CriterionTemplate;
+};
+
+export async function readCases(options: ImportCasesOptions): Promise<IncomingCases> {
+  const { id: idColumn = "id", input = "input", expected = "expected" } = options;
+  const settings = { ...options, input, expected, template: criterionTemplate(options) };
+  const named = namedColumns(settings);
+  const source = new Source(options.file, unique([idColumn, expected, ...named]));
+
+  const cases = new Map<string, IncomingCase>();
+  const withoutId: number[] = [];
+  const withoutKey: number[] = [];
+  let [row, length] = [0, 0];
+  for await (const entry of source.rows(options.onProgress)) {
+    const { line, cells } = entry;
+    row++;
+    const typedId = cells.text(idColumn)?.trim();
+    if (typedId === undefined) withoutId.push(line);
+    if (needsKey(settings) && !cells.text(expected)?.trim()) withoutKey.push(line);
+    const id = typedId === "" ? "" : `${options.idPrefix ?? ""}${typedId ?? row}`;
+
+    const twin = cases.get(id);
+    if (twin) source.reject(line, `the id ${quote(id)} is also on line ${twin.line}`);
+    const json = caseLine(id, entry, settings, source);
+    if (twin || json === undefined) continue;
+    cases.set(id, { id, line, row, environment: environmentOf(cells, options), json });
+    length += json.length;
+    if (length > MAX_IMPORT_LENGTH) throw tooLarge(options.file, line);
+  }
+
+  source.requireColumns(
+    options.expected === undefined ? named : unique([...named, expected]),
+    "Name the columns with --id, --input and --expected.",
+  );
+  if (source.has(idColumn)) for (const line of withoutId) source.reject(line, "this row has no id");
+  const notes = [
+    ...noteOn(source.blankLines, "blank row", "skipped"),
+    ...noteOn(withoutKey, "case", "with no key, to be resolved in the audit"),
+  ];
+  return { source, cases: [...cases.values()], notes };
+}
+
+/** A judge that is given a criterion can do without a reference answer. */
+function needsKey(settings: Settings): boolean {
+  return takesKey(settings) && (settings.criterion ?? settings.criterionColumn) === undefined;
+}
+
+function takesKey({ template }: Settings): boolean {
+  return template.check !== "esql-syntax";
+}
+
+function namedColumns(settings: Settings): string[] {
+  const { id, input, expected, typeColumn, environmentColumn } = settings;
+  const { optionColumns = [], acceptColumns = [] } = settings;
+  const key = needsKey(settings) ? expected : undefined;
+  const columns = [id, input, key, typeColumn, environmentColumn, settings.criterionColumn];
+  return [...columns.filter((name) => name !== undefined), ...optionColumns, ...acceptColumns];
+}
+
+function caseLine(id: string, row: Row, settings: Settings, source: Source): string | undefined {
+  const { line, cells } = row;
+  const input = cells.value(settings.input);
+  const options = (settings.optionColumns ?? []).flatMap((column) => itemsOf(cells.value(column)));
+  if (!input || textOf(input).trim() === "") {
+    source.reject(line, `${quote(settings.input)} is empty, so there is no task`);
+    return undefined;
+  }
+  if (options.length > MAX_OPTIONS) source.reject(line, `more than ${MAX_OPTIONS} options`);
+
+  const isJudged = settings.template.check === "judge";
+  if (isJudged && needsKey(settings) && !cells.text(settings.expected)?.trim()) {
+    source.reject(line, `${quote(settings.expected)} is empty, so the judge has nothing to go by`);
+  }
+  const own = isJudged ? judgedBy(cells, settings) : takesKey(settings) && keyOf(cells, settings);
+  const type = settings.typeColumn && cells.text(settings.typeColumn)?.trim();
+  const content = {
+    id,
+    ...(type && { type }),
+    task: { input: taskInput(input, options) },
+    truth: { criteria: [{ ...settings.template, ...own }] },
+  };
+  const issues = Case.safeParse(content).error?.issues ?? [];
+  for (const { path, message } of issues) source.reject(line, `${path.join(".")}: ${message}`);
+  return issues.length > 0 ? undefined : JSON.stringify(content);
+}
+
+/** A list is the members of a set; to any other check it is the key and its alternatives. */
+function keyOf(cells: Cells, settings: Settings): { expected: string; accept?: string[] } {
+  const answersIn = (column: string): string[] =>
+    settings.template.check === "set"
+      ? [cells.text(column)?.trim() ?? ""]
+      : itemsOf(cells.value(column));
+  const [expected = "", ...others] = answersIn(settings.expected);
+  const accept = unique([...others, ...(settings.acceptColumns ?? []).flatMap(answersIn)]).filter(
+    (answer) => answer !== "" && answer !== expected,
+  );
+  return { expected, ...(accept.length > 0 && { accept }) };
+}
+
+function judgedBy(cells: Cells, settings: Settings): { criterion?: string; reference?: string } {
+  const { expected, accept = [] } = keyOf(cells, settings);
+  const { criterionColumn } = settings;
+  return {
+    ...(criterionColumn !== undefined && { criterion: cells.text(criterionColumn)?.trim() ?? "" }),
+    ...(expected !== "" && { reference: [expected, ...accept].join("\n\nAlso right:\n") }),
+  };
+}
+
+function itemsOf(value: Value | undefined): string[] {
+  if (!value) return [""];
+  return (value.kind === "list" ? value.items : [value]).map((item) => textOf(item).trim());
+}
+
+function environmentOf(cells: Cells, options: ImportCasesOptions): string {
+  const { environment = "", environmentColumn } = options;
+  const value = environmentColumn === undefined ? "" : (cells.text(environmentColumn) ?? "").trim();
+  return value === "" ? environment : value;
+}
+
+function tooLarge(file: string, line: number): GroundsealError {
+  return new GroundsealError(
+    "too-large",
+    `${file}:${line}: the cases so far hold over ${MAX_IMPORT_LENGTH / 2 ** 20} million characters.`,
+    "Split the file, or keep bulky material in the evidence.",
+  );
+}

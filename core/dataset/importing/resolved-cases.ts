@@ -1,0 +1,10 @@
+import { rewritesCase } from "../../base/records/resolutions.ts";
+import { readRecords, ofKind } from "../../base/records/statements.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+
+/** The ids of the cases that a signed resolution changed or dropped. */
+export async function resolvedCases(workspace: Workspace, dataset: string): Promise<Set<string>> {
+  const { statements } = await readRecords(workspace, dataset);
+  const resolutions = ofKind(statements, "resolution").flatMap(({ resolutions }) => resolutions);
+  return new Set(resolutions.filter(rewritesCase).map((one) => one.case));
+}

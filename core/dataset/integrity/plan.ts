@@ -1,0 +1,27 @@
+import { Plan } from "../../../schemas/plan.ts";
+import type { Hash } from "../../../schemas/primitives.ts";
+import type { Snapshot } from "./snapshot.ts";
+import { contentKey } from "../../base/system/hash.ts";
+import { datasetPath, PLAN_FILE } from "../../base/workspace/layout.ts";
+import { readYamlFile } from "../../base/workspace/yaml-file.ts";
+
+export async function readPlan(snapshot: Snapshot): Promise<Plan> {
+  return readYamlFile(
+    datasetPath(snapshot.dataset, PLAN_FILE),
+    await snapshot.read(PLAN_FILE),
+    Plan,
+  );
+}
+
+export function planHash(snapshot: Snapshot): Hash {
+  return snapshot.files.get(PLAN_FILE) ?? "";
+}
+
+/** The part of a plan that a certificate rests on. Any other edit leaves certificates standing. */
+export function termsHash(
+  { gates, limits, judge, council }: Plan,
+  judgePin: Hash | undefined,
+): Hash {
+  const judging = judge && { ...judge, name: undefined, pin: judgePin };
+  return contentKey("terms", { gates, limits, judge: judging, council });
+}

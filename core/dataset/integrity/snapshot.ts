@@ -1,0 +1,102 @@
+import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import type { Hash } from "../../../schemas/primitives.ts";
+import { errorWithProblems, GroundsealError } from "../../base/errors.ts";
+import type { BlobStore } from "../../base/store/store.ts";
+import { datasetPath, noSuchDataset, PLAN_FILE } from "../../base/workspace/layout.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { expandManifest, hashDataset, type DatasetHashes, type FileHashes } from "./manifest.ts";
+import { scanFolder, type Scan } from "./scan.ts";
+
+/** Where a snapshot's bytes lie: the work tree, the store or a git tag. It is not trusted. */
+export type Source = (path: string, hash: Hash) => AsyncIterable<Uint8Array>;
+
+/** A dataset's files at one moment. Every read is checked against the hashes taken then. */
+export interface Snapshot extends DatasetHashes {
+  readonly dataset: string;
+  /** Throws at the end of a file that no longer has its hash. */
+  stream(path: string): AsyncIterable<Uint8Array>;
+  read(path: string): Promise<Buffer>;
+}
+
+export function snapshotOf(dataset: string, files: FileHashes, source: Source): Snapshot {
+  async function* stream(path: string): AsyncIterable<Uint8Array> {
+    const shown = datasetPath(dataset, path);
+    const expected = files.get(path);
+    if (!expected)
+      throw new GroundsealError("not-found", `${shown} does not exist.`, "Add the file.");
+    const actual = createHash("sha256");
+    for await (const chunk of source(path, expected)) {
+      actual.update(chunk);
+      yield chunk;
+    }
+    if (actual.digest("hex") === expected) return;
+    throw new GroundsealError(
+      "changed",
+      `${shown} no longer has the bytes that were hashed.`,
+      `Try again once nothing is writing to it. If that does not help, delete ${expected} from .groundseal/blobs.`,
+    );
+  }
+  const read = async (path: string): Promise<Buffer> => {
+    const chunks: Uint8Array[] = [];
+    for await (const chunk of stream(path)) chunks.push(chunk);
+    return Buffer.concat(chunks);
+  };
+  return { dataset, ...hashDataset(files), stream, read };
+}
+
+export function scanDataset(workspace: Workspace, dataset: string): Promise<Scan> {
+  return scanFolder(join(workspace.root, datasetPath(dataset)));
+}
+
+export function snapshotOfScan(dataset: string, { files, locations }: Scan): Snapshot {
+  return snapshotOf(dataset, files, (path) =>
+    createReadStream(locations.get(path) ?? path, { highWaterMark: 1 << 20 }),
+  );
+}
+
+/** The dataset as it is in the work tree now. */
+export async function takeSnapshot(workspace: Workspace, dataset: string): Promise<Snapshot> {
+  const scan = await scanDataset(workspace, dataset);
+  if (scan.problems.length > 0) {
+    const problems = scan.problems.map((problem) => ({
+      ...problem,
+      path: datasetPath(dataset, problem.path),
+    }));
+    throw errorWithProblems(
+      "changed",
+      `${dataset} has files that cannot be pinned.`,
+      problems,
+      "Replace or rename them.",
+    );
+  }
+  if (!scan.files.has(PLAN_FILE)) throw await noSuchDataset(workspace, dataset);
+  return snapshotOfScan(dataset, scan);
+}
+
+/** Copies what the store lacks, so that work can go on while the work tree is edited. */
+export async function keepSnapshot(store: BlobStore, snapshot: Snapshot): Promise<void> {
+  for (const [path, hash] of snapshot.files) {
+    if (!(await store.hasBlob(hash))) await store.putBlob(hash, snapshot.stream(path));
+  }
+  // Manifests go last: a snapshot that can be found is whole.
+  for (const [hash, manifest] of snapshot.manifests) {
+    if (!(await store.hasBlob(hash))) await store.putBlob(hash, [Buffer.from(manifest)]);
+  }
+}
+
+/** A snapshot that was kept, by its dataset hash. */
+export async function findKeptSnapshot(
+  store: BlobStore,
+  dataset: string,
+  hash: Hash,
+): Promise<Snapshot | undefined> {
+  const files = await expandManifest(hash, async (manifest) =>
+    (await store.hasBlob(manifest))
+      ? (await buffer(store.openBlob(manifest))).toString()
+      : undefined,
+  );
+  return files && snapshotOf(dataset, files, (_path, blob) => store.openBlob(blob));
+}

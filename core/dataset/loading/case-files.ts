@@ -1,0 +1,94 @@
+import { isNode, isSeq } from "yaml";
+import { z } from "zod";
+import { Case, Truth } from "../../../schemas/case.ts";
+import { KeyedCriterion } from "../../../schemas/criterion.ts";
+import type { Problem } from "../../../schemas/error.ts";
+import { messageOf } from "../../base/errors.ts";
+import { decodeText } from "../../base/workspace/encoding.ts";
+import {
+  NOT_UNICODE,
+  parseYamlText,
+  validateYaml,
+  type Parsed,
+} from "../../base/workspace/yaml-file.ts";
+
+const MAX_CASE_FILE_BYTES = 480 * 1024 * 1024;
+
+export interface CaseAtLine {
+  line: number;
+  content: Case;
+}
+
+export interface CaseFile {
+  cases: CaseAtLine[];
+  problems: Problem[];
+}
+
+export function caseFileFormat(path: string): "yaml" | "jsonl" | undefined {
+  if (/\.ya?ml$/i.test(path)) return "yaml";
+  return /\.(jsonl|ndjson)$/i.test(path) ? "jsonl" : undefined;
+}
+
+/** A YAML file holds one case or a list of them; a JSON Lines file holds one on each line. */
+export function parseCaseFile(path: string, bytes: Buffer): CaseFile {
+  const refuse = (message: string): CaseFile => ({ cases: [], problems: [{ path, message }] });
+  const format = caseFileFormat(path);
+  if (!format)
+    return refuse("is in cases/ but ends in neither .yaml nor .jsonl, so it would never be graded");
+  if (bytes.length > MAX_CASE_FILE_BYTES) return refuse("is over 480 MiB; split it");
+  const text = decodeText(bytes);
+  if (text === undefined) return refuse(NOT_UNICODE);
+
+  const file: CaseFile = { cases: [], problems: [] };
+  function add(part: Parsed<CaseAtLine[]>): void {
+    if (part.ok) for (const found of part.value) file.cases.push(found);
+    else for (const problem of part.problems) file.problems.push(problem);
+  }
+  if (format === "yaml") add(parseYamlCases(path, text));
+  else text.split(/\r?\n/).forEach((json, index) => add(parseLine(path, json, index + 1)));
+  return file;
+}
+
+let keyedCase: z.ZodType<Case> | undefined;
+
+/**
+ * Large datasets are of cases with keys, and generated code reads those several times faster. zod
+ * can generate none for `Case` itself, since some other criteria hold JSON of any depth.
+ */
+function compileKeyedCase(): z.ZodType<Case> {
+  const truth = Truth.extend({ criteria: z.array(KeyedCriterion).min(1) });
+  return z.compile(Case.extend({ truth }), { strict: true });
+}
+
+function parseLine(path: string, json: string, line: number): Parsed<CaseAtLine[]> {
+  if (json.trim() === "") return { ok: true, value: [] };
+  let value: unknown;
+  try {
+    value = JSON.parse(json);
+  } catch (error) {
+    return { ok: false, problems: [{ path, line, message: `is not JSON: ${messageOf(error)}` }] };
+  }
+  keyedCase ??= compileKeyedCase();
+  const data = keyedCase.safeParse(value).data ?? Case.safeParse(value).data;
+  // JSON is YAML, and the slower YAML reader keeps a bare 1.10 as typed and explains what is wrong.
+  return data ? { ok: true, value: [{ line, content: data }] } : parseYamlCases(path, json, line);
+}
+
+function parseYamlCases(path: string, text: string, firstLine = 1): Parsed<CaseAtLine[]> {
+  const yaml = parseYamlText(path, text, firstLine);
+  if (!yaml.ok) return yaml;
+  const { contents } = yaml.value.document;
+  if (contents === null) return { ok: true, value: [] };
+  const nodes: unknown[] = isSeq(contents) ? contents.items : [contents];
+  const parsed = validateYaml(
+    yaml.value,
+    isSeq(contents) ? z.array(Case) : Case.transform((one) => [one]),
+  );
+  if (!parsed.ok) return parsed;
+  const lineOf = (node: unknown): number =>
+    yaml.value.lineAt(isNode(node) ? (node.range?.[0] ?? 0) : 0);
+  return {
+    ok: true,
+    value: parsed.value.map((content, index) => ({ line: lineOf(nodes[index]), content })),
+  };
+}

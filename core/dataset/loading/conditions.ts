@@ -1,0 +1,144 @@
+import type { Task } from "../../../schemas/case.ts";
+import type { KustoSettings } from "../../../schemas/engines/kusto.ts";
+import { ServiceSettings, type EnvironmentFile, type Table } from "../../../schemas/environment.ts";
+import type { Limits } from "../../../schemas/plan.ts";
+import type { Hash } from "../../../schemas/primitives.ts";
+import { filesUnder } from "../integrity/manifest.ts";
+import type { Snapshot } from "../integrity/snapshot.ts";
+import { unique } from "../../base/system/collections.ts";
+import { contentKey } from "../../base/system/hash.ts";
+import { compareBytewise } from "../../base/system/text.ts";
+import type { Environment } from "./dataset.ts";
+import { serverFiles } from "./server-files.ts";
+
+export interface TableConditions extends Pick<Table, "description" | "time"> {
+  name: string;
+  kind: "table" | "lookup";
+  /** Paths in the dataset, in groups that are loaded apart: what all cases share, then the task's. */
+  files: (readonly string[])[];
+  /** For a variation: events of the earlier files, by id, that the last file takes the place of. */
+  replaced?: {
+    fields: readonly string[];
+    ids: readonly string[];
+    /** The file is not written yet, so no service can have been loaded with it. */
+    isDraft?: true;
+  };
+}
+
+/** All that decides what a task's queries return. */
+export interface Conditions extends Pick<
+  EnvironmentFile,
+  "engine" | "clock" | "views" | "macros" | "queryLimits"
+> {
+  environment: string;
+  tables: TableConditions[];
+  /** Of every engine but DuckDB. */
+  service?: ServiceSettings;
+  /** Tells remote evidence that has changed from what it was before. */
+  revision?: Hash;
+}
+
+type Setting = Pick<Environment, "name" | "definition" | "evidenceFiles" | "fingerprint">;
+
+/** The present moment for a task, if it has one. */
+export function clockOf(
+  environment: Pick<Environment, "definition">,
+  task?: Task,
+): string | undefined {
+  return task?.clock ?? environment.definition.clock;
+}
+
+/** Whether there is anything to query. A service has evidence even if no table is listed. */
+export function hasEvidence({ definition }: Pick<Environment, "definition">): boolean {
+  const { engine, tables, lookups } = definition;
+  return engine !== "duckdb" || Object.keys({ ...tables, ...lookups }).length > 0;
+}
+
+export function conditionsOf(environment: Setting, task?: Task): Conditions {
+  const { engine, tables, lookups, views, macros, queryLimits } = environment.definition;
+  const revision = environment.fingerprint?.revision;
+  const ownPatterns = new Map(Object.entries(task?.evidence ?? {}));
+  function filesOf(table: string): TableConditions["files"] {
+    const { shared, byPattern } = environment.evidenceFiles;
+    const common = shared.get(table) ?? [];
+    const own = (ownPatterns.get(table) ?? []).flatMap((pattern) => byPattern.get(pattern) ?? []);
+    const added = unique(own).filter((path) => !common.includes(path));
+    return [common, added].filter((group) => group.length > 0);
+  }
+  const listed = [
+    // Ids and labels are for graders, so editing them leaves every task as it was.
+    ...Object.entries(tables).map(([name, { description, time }]) => ({
+      description,
+      time,
+      name,
+      kind: "table" as const,
+    })),
+    ...Object.entries(lookups).map(([name, lookup]) => ({
+      ...lookup,
+      name,
+      kind: "lookup" as const,
+      time: false as const,
+    })),
+  ];
+  return {
+    environment: environment.name,
+    engine,
+    clock: clockOf(environment, task),
+    tables: listed
+      .map((table) => ({ ...table, files: filesOf(table.name) }))
+      .sort((left, right) => compareBytewise(left.name, right.name)),
+    views,
+    macros,
+    queryLimits,
+    ...(revision && { revision }),
+    ...(engine !== "duckdb" && { service: ServiceSettings.parse(environment.definition) }),
+  };
+}
+
+/** Names conditions by the bytes that they reach, whatever the files are called. */
+export function conditionsKey(snapshot: Snapshot, conditions: Conditions): Hash {
+  const { environment, tables, ...rest } = conditions;
+  const hashed = tables.map((table) => ({
+    ...table,
+    files: table.files.map((group) => group.map((path) => snapshot.files.get(path))),
+  }));
+  const { service } = conditions;
+  const server = service?.engine === "simulator" && serverFiles(snapshot, environment, service);
+  return contentKey("conditions", {
+    ...rest,
+    tables: hashed,
+    ...(service?.engine === "kusto" && { service: withoutHidden(service) }),
+    ...(server && { server: Object.fromEntries(server) }),
+  });
+}
+
+/** Where variations are kept is for graders, like labels. */
+function withoutHidden({ hiddenDatabase, hiddenTokenEnv, ...visible }: KustoSettings): object {
+  return visible;
+}
+
+/** Gives each task of an environment its hash: the task, and the conditions that it runs under. */
+export function taskHasher(
+  snapshot: Snapshot,
+  environment: Setting,
+  limits: Limits,
+): (task: Task) => Hash {
+  function keyOf(task?: Task): Hash {
+    const conditions = conditionsOf(environment, task);
+    const evidence = hasEvidence(environment) ? conditionsKey(snapshot, conditions) : looseEvidence;
+    return contentKey("conditions", { evidence, limits, clock: conditions.clock });
+  }
+  // With no tables, an answer was made elsewhere, perhaps from any of the files.
+  const looseEvidence = Object.fromEntries(
+    [...filesUnder(snapshot.files, `${environment.name}/evidence`)].map(([path, hash]) => [
+      path.slice(environment.name.length + 1),
+      hash,
+    ]),
+  );
+  const usual = keyOf();
+  return (task) => {
+    const conditions = (task.clock ?? task.evidence) ? keyOf(task) : usual;
+    const feed = task.workbench && snapshot.files.get(`${environment.name}/${task.workbench.feed}`);
+    return contentKey("task", { task, conditions, ...(feed && { feed }) });
+  };
+}

@@ -1,0 +1,110 @@
+import type { Brief } from "../../../schemas/brief.ts";
+import type { Case } from "../../../schemas/case.ts";
+import type { Provenance } from "../../../schemas/drafting.ts";
+import type { EnvironmentFile } from "../../../schemas/environment.ts";
+import type { Problem } from "../../../schemas/error.ts";
+import type { FingerprintFile } from "../../../schemas/fingerprint.ts";
+import type { Plan } from "../../../schemas/plan.ts";
+import type { Hash } from "../../../schemas/primitives.ts";
+import { errorWithProblems, GroundsealError } from "../../base/errors.ts";
+import type { Snapshot } from "../integrity/snapshot.ts";
+import type { VerifiedSnapshot } from "../integrity/verify.ts";
+import { contentKey } from "../../base/system/hash.ts";
+import { plural } from "../../base/system/text.ts";
+import type { EvidenceFiles } from "./evidence-files.ts";
+
+export interface Dataset<Bytes extends Snapshot = Snapshot> {
+  readonly name: string;
+  readonly snapshot: Bytes;
+  readonly plan: Plan;
+  readonly environments: readonly Environment[];
+}
+
+/** What running and grading take. It is provisional unless its snapshot has a pin. */
+export type VerifiedDataset = Dataset<VerifiedSnapshot>;
+
+export interface Environment {
+  readonly name: string;
+  readonly hash: Hash;
+  readonly definition: EnvironmentFile;
+  readonly evidenceFiles: EvidenceFiles;
+  /** Of evidence in a service, once `start` has taken it. */
+  readonly fingerprint?: FingerprintFile;
+  /** In file order. */
+  readonly cases: readonly PlacedCase[];
+  readonly briefs: readonly PlacedBrief[];
+  /** What drafting has made of them, and of briefs that are gone. */
+  readonly provenance: readonly Provenance[];
+  /** What stops this environment from validating. The others go on without it. */
+  readonly problems: Problem[];
+}
+
+export interface PlacedCase {
+  readonly caseId: string;
+  readonly taskHash: Hash;
+  readonly content: Case;
+  readonly environment: string;
+  /** Relative to the dataset's folder. */
+  readonly path: string;
+  readonly line: number;
+}
+
+export interface PlacedBrief {
+  readonly caseId: string;
+  readonly hash: Hash;
+  readonly content: Brief;
+  /** Relative to the dataset's folder. */
+  readonly path: string;
+}
+
+export function caseHash(content: Case): Hash {
+  return contentKey("case", content);
+}
+
+/** Names what the runs are held to, wherever its cases lie and in whatever order. */
+export function criteriaHash(cases: readonly PlacedCase[]): Hash {
+  const byCase = cases.map(({ caseId, content }) => [caseId, content.truth.criteria]);
+  return contentKey("criterion", Object.fromEntries(byCase));
+}
+
+export function allCases(dataset: Dataset): PlacedCase[] {
+  return dataset.environments.flatMap((environment) => environment.cases);
+}
+
+export function environmentNamed(dataset: Dataset, name: string): Environment {
+  const environment = dataset.environments.find((candidate) => candidate.name === name);
+  if (environment) return environment;
+  const known = dataset.plan.environments.join(", ");
+  throw new GroundsealError(
+    "not-found",
+    `${dataset.name} has no environment ${name}.`,
+    `Choose one of: ${known}.`,
+  );
+}
+
+/** The environment that `--environment` names, or else the dataset's only one. */
+export function chosenEnvironment(dataset: Dataset, given?: string): Environment {
+  const names = dataset.plan.environments;
+  const name = given ?? (names.length === 1 ? names[0] : undefined);
+  if (name !== undefined) return environmentNamed(dataset, name);
+  const hint = `Add --environment with one of: ${names.join(", ")}.`;
+  throw new GroundsealError("usage", `${dataset.name} has several environments.`, hint);
+}
+
+export function caseNamed(dataset: Dataset, caseId: string): PlacedCase {
+  const found = allCases(dataset).find((candidate) => candidate.caseId === caseId);
+  if (found) return found;
+  const hint = `\`groundseal disputes ${dataset.name}\` shows the ids of the disputed cases.`;
+  throw new GroundsealError(
+    "not-found",
+    `${dataset.name} has no case ${JSON.stringify(caseId)}.`,
+    hint,
+  );
+}
+
+export function requireValid(environments: readonly Environment[]): void {
+  const problems = environments.flatMap((environment) => environment.problems);
+  if (problems.length === 0) return;
+  const summary = `The dataset has ${plural(problems.length, "problem")}.`;
+  throw errorWithProblems("invalid-input", summary, problems, "Correct the files and try again.");
+}

@@ -1,0 +1,60 @@
+import type { Task } from "../../../schemas/case.ts";
+import type { EnvironmentFile } from "../../../schemas/environment.ts";
+import { conditionsOf, hasEvidence } from "../../dataset/loading/conditions.ts";
+import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { openDuckDb } from "../duckdb/engine.ts";
+import type { Engine, EvidenceView } from "../engine/engine.ts";
+import { lazyEngine } from "../engine/lazy-engine.ts";
+
+const ENGINES: Record<EnvironmentFile["engine"], (workspace: Workspace) => Engine> = {
+  duckdb: openDuckDb,
+  simulator: lazyEngine(async () => (await import("../simulator/engine.ts")).openSimulator),
+  kusto: lazyEngine(async () => (await import("../kusto/engine.ts")).openKusto),
+  splunk: lazyEngine(async () => (await import("../splunk/engine.ts")).openSplunk),
+};
+
+export interface Evidence {
+  /** Nothing if the environment has no tables. Without a task, what all its cases share. */
+  viewOf(
+    dataset: Dataset,
+    environment: Environment,
+    task?: Task,
+  ): Promise<EvidenceView | undefined>;
+  /** For other conditions than a task's own. */
+  engineOf(environment: Environment): Engine;
+  close(): Promise<void>;
+}
+
+/** Costs nothing until a view is asked for. Share one among all the work of a process. */
+export function openEvidence(workspace: Workspace): Evidence {
+  const engines = new Map<string, Engine>();
+  function engineOf({ definition }: Environment): Engine {
+    const engine = engines.get(definition.engine) ?? ENGINES[definition.engine](workspace);
+    engines.set(definition.engine, engine);
+    return engine;
+  }
+  return {
+    engineOf,
+    async viewOf({ snapshot }, environment, task) {
+      if (!hasEvidence(environment)) return undefined;
+      return engineOf(environment).open(snapshot, conditionsOf(environment, task));
+    },
+    async close() {
+      await Promise.all([...engines.values()].map((engine) => engine.close()));
+      engines.clear();
+    },
+  };
+}
+
+export async function withEvidence<Result>(
+  workspace: Workspace,
+  work: (evidence: Evidence) => Promise<Result>,
+): Promise<Result> {
+  const evidence = openEvidence(workspace);
+  try {
+    return await work(evidence);
+  } finally {
+    await evidence.close();
+  }
+}

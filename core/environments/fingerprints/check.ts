@@ -1,0 +1,69 @@
+import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import { datasetPath, FINGERPRINT_FILE } from "../../base/workspace/layout.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { compareFingerprints, type Difference } from "./compare.ts";
+import { isRemote, takeFingerprint } from "./take.ts";
+import { certifiedWindow, covers } from "./window.ts";
+
+/** Guarantees that a fingerprint covers every case with remote evidence, and that it holds now. */
+export async function requireFingerprinted(
+  workspace: Workspace,
+  dataset: Dataset,
+  environments: readonly Environment[] = dataset.environments,
+): Promise<void> {
+  for (const environment of environments.filter(isRemote)) {
+    const { name, fingerprint } = environment;
+    const window = certifiedWindow(environment);
+    if (fingerprint && covers(fingerprint.window, window)) {
+      await requireUnchanged(workspace, dataset, environment);
+    } else if (await takeFingerprint(workspace, dataset, environment, window)) {
+      throw new GroundsealError(
+        "out-of-order",
+        `the evidence of ${name} is remote, and no fingerprint covers the time of its cases.`,
+        `\`groundseal start ${dataset.name}\` takes one.`,
+      );
+    }
+  }
+}
+
+/** Guarantees that the service still gives the environment's fingerprint, if it has one. */
+export async function requireUnchanged(
+  workspace: Workspace,
+  dataset: Dataset,
+  environment: Environment,
+): Promise<void> {
+  const differences = await findDrift(workspace, dataset, environment);
+  if (differences.length === 0) return;
+  const path = datasetPath(dataset.name, environment.name, FINGERPRINT_FILE);
+  const hasAgedOut = differences.every(({ code }) => code === "aged-out");
+  const remedy = hasAgedOut
+    ? "Lengthen the service's retention and load the rows again"
+    : "Restore the evidence in the service";
+  const summary = `the remote evidence of ${environment.name} in ${dataset.name} has ${hasAgedOut ? "aged out" : "drifted"} since its fingerprint was taken.`;
+  throw new GroundsealError(
+    hasAgedOut ? "aged-out" : "drifted",
+    [summary, ...listDifferences(differences)].join("\n"),
+    `${remedy}, or certify it as it is now with \`groundseal start ${dataset.name}\`, which makes its runs again.`,
+    differences.map((difference) => ({ ...difference, path })),
+  );
+}
+
+export async function findDrift(
+  workspace: Workspace,
+  dataset: Dataset,
+  environment: Environment,
+): Promise<Difference[]> {
+  const recorded = environment.fingerprint;
+  if (!recorded) return [];
+  const found = await takeFingerprint(workspace, dataset, environment, recorded.window);
+  return compareFingerprints(recorded, found ?? { ...recorded, relations: [], definitions: {} });
+}
+
+export function listDifferences(differences: readonly Difference[]): string[] {
+  return differences.map(({ code, message }) => `  ${code.padEnd(8)}  ${message}`);
+}
+
+export function isDrift(error: unknown): boolean {
+  return error instanceof GroundsealError && ["drifted", "aged-out"].includes(error.code);
+}

@@ -1,0 +1,77 @@
+import type { DatabaseSchema } from "../kusto/schema.ts";
+import { quoteName } from "../kusto/quote.ts";
+import { languageService, type LanguageService } from "./language-service.ts";
+
+const MAX_LENGTH = 100_000;
+/** The parser recurses, and nothing can interrupt it. */
+const MAX_NESTING = 100;
+const TOO_DEEP = "KS245";
+/** Only a warning, since the other cluster might exist. Nothing read from it would be checked. */
+const UNKNOWN_CLUSTER = "KS207";
+
+export interface Fault {
+  line: number;
+  column: number;
+  message: string;
+}
+
+/** `beyond` is a query that may be sound, but is too large to tell. */
+export type Checked = { faults: Fault[] } | { beyond: string };
+export type Checker = (query: string) => Checked;
+
+/** Checks syntax, names and types as the service would before running a query. */
+export function checkerFor(schema: DatabaseSchema): Checker {
+  const service = languageService();
+  const globals = globalsOf(service, schema);
+  return (query) => {
+    if (query.length > MAX_LENGTH) return { beyond: `is longer than ${MAX_LENGTH} characters` };
+    if (nestingOf(query) > MAX_NESTING) return { beyond: `nests deeper than ${MAX_NESTING}` };
+    try {
+      return analyse(service, globals, query);
+    } catch (error) {
+      if (error instanceof RangeError) return { beyond: "is too deep to analyse" };
+      throw error;
+    }
+  };
+}
+
+function globalsOf({ Symbols, GlobalState }: LanguageService, schema: DatabaseSchema): object {
+  const tables = schema.relations.map(({ name, columns }) => {
+    const declared = columns.map((column) => `${quoteName(column.name)}: ${column.type}`);
+    return new Symbols.TableSymbol.$ctor7(name, `(${declared.join(", ")})`, null);
+  });
+  const functions = schema.functions.map(
+    ({ name, parameters, body }) =>
+      new Symbols.FunctionSymbol.$ctor16(name, parameters, body, null),
+  );
+  const database = new Symbols.DatabaseSymbol.ctor("evidence", [...tables, ...functions]);
+  return GlobalState.Default.WithDatabase(database);
+}
+
+function analyse({ KustoCode }: LanguageService, globals: object, query: string): Checked {
+  const analysis = KustoCode.ParseAndAnalyze(query, globals);
+  const whole = (message: string): Checked => ({ faults: [{ line: 1, column: 1, message }] });
+  if (analysis.Kind !== "Query") return whole("It is a command, not a query.");
+  const found = analysis.GetDiagnostics();
+  const errors = Array.from({ length: found.Count }, (_, index) => found.getItem(index)).filter(
+    ({ Severity, Code }) => Severity === "Error" || Code === UNKNOWN_CLUSTER,
+  );
+  if (errors.some(({ Code }) => Code === TOO_DEEP)) return { beyond: "is too deep to analyse" };
+  if (errors.length === 0 && !analysis.ResultType?.IsTabular) return whole("It returns no table.");
+  errors.sort((left, right) => left.Start - right.Start);
+  return { faults: errors.map(({ Start, Message }) => faultAt(query, Start, Message)) };
+}
+
+function faultAt(query: string, offset: number, message: string): Fault {
+  const lines = query.slice(0, offset).split("\n");
+  return { line: lines.length, column: (lines.at(-1) ?? "").length + 1, message };
+}
+
+function nestingOf(query: string): number {
+  let [depth, deepest] = [0, 0];
+  for (const [token] of query.matchAll(/\/\/.*|"[^"\n]*"|'[^'\n]*'|[()[\]{}]/g)) {
+    if ("([{".includes(token)) deepest = Math.max(deepest, ++depth);
+    else if (token.length === 1) depth = Math.max(0, depth - 1);
+  }
+  return deepest;
+}

@@ -1,0 +1,57 @@
+// Finds a rule's field among a table's columns, whatever its case and however it is nested.
+import { quoteName, quoteText } from "../../duckdb/sql.ts";
+import { anyOf, everyValueIn, firstPresent, operandAt, type Operand } from "./operand.ts";
+import { structMembers, type Column } from "./struct-type.ts";
+
+export const ROW = "event";
+
+/** With no name, all the values of a row. */
+export type FindField = (name?: string) => Operand;
+
+interface Place extends Column {
+  sql: string;
+}
+
+export function fieldFinder(
+  columns: readonly Column[],
+  renamed: ReadonlyMap<string, string[]> = new Map(),
+): FindField {
+  const names = new Set(columns.map(({ name }) => name));
+  const folded = new Set(columns.map(({ name }) => name.toLowerCase()));
+  const places = columns.flatMap(({ name, type }) => {
+    const place = { name, type, sql: `${ROW}.${quoteName(name)}` };
+    // Beside `user`, the field `User` was loaded as `User_2`.
+    const stem = name.replace(/_\d+$/, "");
+    const wasNumbered = !names.has(stem) && folded.has(stem.toLowerCase());
+    return wasNumbered ? [place, { ...place, name: stem }] : [place];
+  });
+  return (name) => {
+    if (name === undefined) return everyValueIn(places.flatMap(leavesOf));
+    const paths = renamed.get(name.toLowerCase()) ?? [name];
+    return anyOf(paths.map((path) => firstPresent(operandsAt(path, places))));
+  };
+}
+
+/** A dot may be part of a name, or lead into an object. The exact spelling comes first. */
+function operandsAt(path: string, places: readonly Place[]): Operand[] {
+  const isExact = ({ name }: Place): number => Number(path.startsWith(name));
+  return places
+    .filter(({ name }) => `${path}.`.toLowerCase().startsWith(`${name}.`.toLowerCase()))
+    .sort((left, right) => isExact(right) - isExact(left))
+    .flatMap((place) => {
+      const rest = path.slice(place.name.length + 1);
+      const members = rest === "" ? undefined : membersOf(place);
+      return members ? operandsAt(rest, members) : (operandAt(place, rest) ?? []);
+    });
+}
+
+function membersOf({ sql, type }: Place): Place[] | undefined {
+  return structMembers(type)?.map((member) => ({
+    ...member,
+    sql: `${sql}[${quoteText(member.name)}]`,
+  }));
+}
+
+function leavesOf(place: Place): Place[] {
+  return membersOf(place)?.flatMap(leavesOf) ?? [place];
+}

@@ -1,0 +1,62 @@
+import { QueryResult } from "../../../schemas/query.ts";
+import type { Step } from "../../../schemas/transcript.ts";
+import { noisyRule, type Answer } from "./answer.ts";
+import type { Event, EventId } from "./event-id.ts";
+import { execute } from "./execute.ts";
+import { badTruth } from "./hidden-rows.ts";
+import { leavesOf } from "./leaves.ts";
+import { eventsWithIds } from "./scene.ts";
+import { caseProblem, type Trial } from "./trial.ts";
+
+/** A shorter value, such as a count, turns up by chance. */
+const MIN_TELLING_LENGTH = 4;
+
+/** A case whose own rule does not run, or misses the attack, is one that no exclusion can pass. */
+export async function noisyHits(trial: Trial, text: string): Promise<ReadonlySet<EventId>> {
+  const execution = await execute(trial.scene, { rule: noisyRule(trial, text) });
+  if (execution.ok && trial.targets.some(({ id }) => execution.hits.has(id))) return execution.hits;
+  const fault = execution.ok ? "hits none of its attack" : `cannot be used: ${execution.message}`;
+  throw badTruth(caseProblem(trial, `\`rule\` ${fault}`));
+}
+
+/**
+ * Whether a query of the run showed the normal activity that the answer leaves out. Any path will
+ * do: listing the events, grouping them by a field, or counting those that have a value.
+ */
+export async function sawNormalActivity(
+  trial: Trial,
+  noisy: ReadonlySet<EventId>,
+  answer: Answer,
+  steps: readonly Step[],
+): Promise<boolean> {
+  const tuned = await execute(trial.scene, answer);
+  const quieted = [...noisy].filter(
+    (id) => trial.labels.meaningOf(id) === "benign" && !(tuned.ok && tuned.hits.has(id)),
+  );
+  const ofAttack = valuesOf(trial.targets.map(({ event }) => event));
+  const telling = [...valuesOf((await eventsWithIds(trial.scene, quieted)).values())].filter(
+    (value) => value.length >= MIN_TELLING_LENGTH && !ofAttack.has(value),
+  );
+  const relations = (await trial.scene.view.describe()).tables
+    .filter(({ name, kind }) => name === trial.scene.table.name || kind === "view")
+    .map(({ name }) => name.toLowerCase());
+
+  return steps.some((step) => {
+    if (step.kind !== "tool" || step.tool !== "query") return false;
+    const query = String(leavesOf(step.input)[0]?.value).toLowerCase();
+    if (!query.split(/\W+/).some((word) => relations.includes(word))) return false;
+    const returned = valuesOf(QueryResult.safeParse(step.result).data?.rows ?? []);
+    const hasFound = [...returned].some((value) => value !== "0");
+    return hasFound && telling.some((value) => returned.has(value) || isQuotedIn(query, value));
+  });
+}
+
+/** In SQL's quotes or KQL's, where a backslash may be doubled. */
+function isQuotedIn(query: string, value: string): boolean {
+  const spellings = [value, value.replaceAll("\\", "\\\\")];
+  return spellings.some((text) => query.includes(`'${text}'`) || query.includes(`"${text}"`));
+}
+
+function valuesOf(events: Iterable<Event>): Set<string> {
+  return new Set(leavesOf([...events]).map(({ value }) => String(value).toLowerCase()));
+}

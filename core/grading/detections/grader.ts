@@ -1,0 +1,42 @@
+import type { ExecutedCriterion } from "../../../schemas/criteria/detection.ts";
+import { openEvidence } from "../../environments/evidence/evidence.ts";
+import type { Setting } from "../criteria/run-check.ts";
+import { findEventTable } from "./event-table.ts";
+import { labelFiles, variationFiles } from "./hidden-files.ts";
+import { openTrial, type Trial } from "./trial.ts";
+import { openVariations, type Variation } from "./variations.ts";
+
+interface Prepared {
+  trial: Trial;
+  variations: Variation[];
+}
+
+/** What decides a detection's grade, besides its criterion and its task. It reads no file. */
+export function inputsOf(criterion: ExecutedCriterion, setting: Setting): unknown {
+  const { dataset, environment, placed } = setting;
+  const { snapshot } = dataset;
+  const table = findEventTable(environment.definition, criterion.table);
+  const files = [
+    ...(table ? labelFiles(snapshot, environment.name, table) : []),
+    ...variationFiles(snapshot, placed, criterion),
+  ];
+  const hashes = files.map((file) => [file, snapshot.files.get(file)]);
+  return { table, hashes, sigma: environment.definition.sigma };
+}
+
+/** Opens the evidence, labels and variations when the first run needs them. */
+export function preparer(criterion: ExecutedCriterion, setting: Setting): () => Promise<Prepared> {
+  let prepared: Promise<Prepared> | undefined;
+  return () => (prepared ??= prepare(criterion, setting));
+}
+
+async function prepare(criterion: ExecutedCriterion, setting: Setting): Promise<Prepared> {
+  const { workspace, dataset, environment, placed, resources, isDraft } = setting;
+  const { snapshot } = dataset;
+  const evidence = resources.use("evidence", {
+    open: () => openEvidence(workspace),
+    close: (opened) => opened.close(),
+  });
+  const trial = await openTrial({ evidence, snapshot, environment, placed, isDraft }, criterion);
+  return { trial, variations: await openVariations(trial) };
+}

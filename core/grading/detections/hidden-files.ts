@@ -1,0 +1,60 @@
+import picomatch from "picomatch";
+import type { ExecutedCriterion } from "../../../schemas/criteria/detection.ts";
+import type { PlacedCase } from "../../dataset/loading/dataset.ts";
+import { safeName } from "../../dataset/importing/safe-names.ts";
+import { filesUnder } from "../../dataset/integrity/manifest.ts";
+import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
+import { unique } from "../../base/system/collections.ts";
+import { sha256 } from "../../base/system/hash.ts";
+import { compareBytewise } from "../../base/system/text.ts";
+import type { EventTable } from "./event-table.ts";
+
+/** The files behind an environment's paths, folders or globs, relative to the dataset's folder. */
+export function hiddenFiles(
+  snapshot: Snapshot,
+  environment: string,
+  patterns: readonly string[],
+): string[] {
+  const found = patterns.flatMap((pattern) => {
+    const glob = pattern.normalize("NFC").replace(/\/+$/, "");
+    if (snapshot.files.has(`${environment}/${glob}`)) return `${environment}/${glob}`;
+    const matches = picomatch([glob, `${glob}/**`]);
+    return [...filesUnder(snapshot.files, `${environment}/hidden`).keys()].filter((path) =>
+      matches(path.slice(environment.length + 1)),
+    );
+  });
+  return unique(found).sort(compareBytewise);
+}
+
+/** Relative to the environment's folder. */
+export function draftedLabelsFolder(table: string): string {
+  return `hidden/drafted-labels/${table}`;
+}
+
+/** The label files that a table names, and those that drafting wrote for it. */
+export function labelFiles(snapshot: Snapshot, environment: string, table: EventTable): string[] {
+  return hiddenFiles(snapshot, environment, [
+    ...table.labels.files,
+    draftedLabelsFolder(table.name),
+  ]);
+}
+
+/** Where a criterion's mutations are written, relative to its environment's folder. */
+export function mutationFolder({ caseId }: PlacedCase, { id }: ExecutedCriterion): string {
+  return `hidden/mutations/${folderName(caseId)}/${folderName(id)}`;
+}
+
+/** Ids that differ only in letter case or spacing must not share a folder. */
+function folderName(id: string): string {
+  const name = safeName(id).toLowerCase();
+  return name === id ? name : `${name}-${sha256(id).slice(0, 6)}`;
+}
+
+export function variationFiles(
+  snapshot: Snapshot,
+  placed: PlacedCase,
+  criterion: ExecutedCriterion,
+): string[] {
+  const written = criterion.mutations ? [mutationFolder(placed, criterion)] : [];
+  return hiddenFiles(snapshot, placed.environment, [...criterion.variations, ...written]);
+}

@@ -1,0 +1,59 @@
+import type { EnvironmentFile } from "../../../schemas/environment.ts";
+import { dialectOf } from "../../environments/dialects/index.ts";
+import type { EvidenceView } from "../../environments/engine/engine.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import { inBatches } from "../../base/system/collections.ts";
+import { idOf, showId, type Event, type EventId } from "./event-id.ts";
+import type { EventTable } from "./event-table.ts";
+import { badTruth } from "./hidden-rows.ts";
+
+export const IDS_AT_ONCE = 2000;
+const MAX_COPIES = 50;
+
+/** What a rule runs on: a case's evidence, as it is or with a variation. */
+export interface Scene {
+  view: EvidenceView;
+  table: EventTable;
+  definition: EnvironmentFile;
+  /** The definition's path, for errors. */
+  path: string;
+}
+
+export async function requireIdFields({ view, table, definition, path }: Scene): Promise<void> {
+  const columns = (await view.describe()).tables.find(({ name }) => name === table.name)?.columns;
+  for (const field of table.idFields) {
+    const type = columns?.find(({ name }) => name === field)?.type;
+    if (type !== undefined && dialectOf(definition).idTypes.test(type)) continue;
+    const fault = type ? `holds ${type}, not text or whole numbers` : "its files lack";
+    throw badTruth({ path, message: `${table.name}: \`id\` names ${field}, which ${fault}` });
+  }
+}
+
+/** The events that have these ids. An id that is not in the scene is left out. */
+export async function eventsWithIds(
+  { view, table, definition, path }: Scene,
+  ids: readonly EventId[],
+): Promise<Map<EventId, Event>> {
+  const { name, idFields } = table;
+  const dialect = dialectOf(definition);
+  const events = new Map<EventId, Event>();
+  const plausible = ids.filter((id) => id.length <= 400 && !id.includes("\0"));
+  for (const batch of inBatches(plausible, IDS_AT_ONCE)) {
+    const select = dialect.rows(name, dialect.hasIdAmong(idFields, batch));
+    const outcome = await view.query(select, { maxRows: IDS_AT_ONCE * MAX_COPIES });
+    if (!outcome.ok) {
+      const message = `Events of ${name} could not be looked up: ${outcome.message}`;
+      throw new GroundsealError("invalid-input", message, `Raise \`queryLimits\` in ${path}.`);
+    }
+    for (const event of outcome.result.rows) {
+      const id = idOf(event, idFields) ?? "";
+      // An export may hold an event twice, which does no harm.
+      if (events.has(id) && JSON.stringify(events.get(id)) !== JSON.stringify(event)) {
+        const message = `${name}: different events have the id ${showId(id)}. Add a field to \`id\``;
+        throw badTruth({ path, message });
+      }
+      events.set(id, event);
+    }
+  }
+  return events;
+}

@@ -1,0 +1,100 @@
+import type { ExecutedCriterion } from "../../../schemas/criteria/detection.ts";
+import type { Problem } from "../../../schemas/error.ts";
+import { conditionsOf } from "../../dataset/loading/conditions.ts";
+import type { Environment, PlacedCase } from "../../dataset/loading/dataset.ts";
+import type { Evidence } from "../../environments/evidence/evidence.ts";
+import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
+import { compareBytewise } from "../../base/system/text.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
+import { eventId, showId, type Event, type EventId } from "./event-id.ts";
+import { findEventTable, type EventTable } from "./event-table.ts";
+import { badTruth } from "./hidden-rows.ts";
+import { readLabels, type Labels } from "./labels.ts";
+import { eventsWithIds, requireIdFields, type Scene } from "./scene.ts";
+
+/** Where a criterion stands. */
+export interface Site {
+  evidence: Evidence;
+  snapshot: Snapshot;
+  environment: Environment;
+  placed: PlacedCase;
+  /** Its variations are not written yet. */
+  isDraft?: boolean;
+}
+
+/** A malicious event that the case is about. */
+export interface Target {
+  id: EventId;
+  attack: string | undefined;
+  event: Event;
+}
+
+/** All that one criterion's detections are measured against. */
+export interface Trial extends Site {
+  criterion: ExecutedCriterion;
+  scene: Scene;
+  labels: Labels;
+  targets: Target[];
+}
+
+const labelsRead = new WeakMap<Environment, Map<string, Labels>>();
+
+export async function labelsOf(
+  snapshot: Snapshot,
+  environment: Environment,
+  table: EventTable,
+): Promise<Labels> {
+  const byTable = labelsRead.get(environment) ?? new Map<string, Labels>();
+  const labels = byTable.get(table.name) ?? (await readLabels(snapshot, environment.name, table));
+  labelsRead.set(environment, byTable.set(table.name, labels));
+  return labels;
+}
+
+export function caseProblem({ snapshot, placed }: Site, message: string): Problem {
+  const path = datasetPath(snapshot.dataset, placed.path);
+  return { path, line: placed.line, message: `case ${placed.caseId}: ${message}` };
+}
+
+export async function openTrial(site: Site, criterion: ExecutedCriterion): Promise<Trial> {
+  const { evidence, snapshot, environment, placed } = site;
+  const { definition } = environment;
+  const table = findEventTable(definition, criterion.table);
+  if (!table) throw badTruth(caseProblem(site, `${criterion.id} needs a table with an \`id\``));
+  const conditions = conditionsOf(environment, placed.content.task);
+  const view = await evidence.engineOf(environment).open(snapshot, conditions);
+  const path = datasetPath(snapshot.dataset, environment.name, ENVIRONMENT_FILE);
+  const scene = { view, table, definition, path };
+  await requireIdFields(scene);
+  const labels = await labelsOf(snapshot, environment, table);
+  const trial = { ...site, criterion, scene, labels };
+  return { ...trial, targets: await findTargets(trial) };
+}
+
+/** Events that the case cannot see, being later than its clock or another case's, are not asked for. */
+async function findTargets(trial: Omit<Trial, "targets">): Promise<Target[]> {
+  const { criterion, scene, labels } = trial;
+  const { attacks, events } = criterion;
+  const named = (events ?? []).map((id) => eventId([id].flat()));
+  const isAsked = (attack = ""): boolean => attacks?.includes(attack) ?? events === undefined;
+  const labelled = [...labels.byId].flatMap(([id, { meaning, attack }]) =>
+    meaning === "malicious" && isAsked(attack) ? id : [],
+  );
+  const found = await eventsWithIds(scene, [...named, ...labelled]);
+  const targets = [...found]
+    .map(([id, event]) => ({ id, event, attack: labels.byId.get(id)?.attack }))
+    .sort((left, right) => compareBytewise(left.id, right.id));
+
+  const [mistake] = [
+    ...named.flatMap((id) => {
+      const meaning = labels.byId.get(id)?.meaning ?? "malicious";
+      if (!found.has(id)) return `event ${showId(id)} is not in the evidence that it sees`;
+      return meaning === "malicious" ? [] : `event ${showId(id)} is labelled ${meaning}`;
+    }),
+    ...(attacks ?? [])
+      .filter((name) => !targets.some(({ attack }) => attack === name))
+      .map((name) => `no malicious event that it sees belongs to the attack ${name}`),
+    ...(targets.length === 0 ? ["no event that it sees is labelled malicious"] : []),
+  ];
+  if (mistake !== undefined) throw badTruth(caseProblem(trial, mistake));
+  return targets;
+}

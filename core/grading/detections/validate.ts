@@ -1,0 +1,48 @@
+import type { ExecutedCriterion } from "../../../schemas/criteria/detection.ts";
+import type { Problem } from "../../../schemas/error.ts";
+import type { Dataset, Environment, PlacedCase } from "../../dataset/loading/dataset.ts";
+import type { Evidence } from "../../environments/evidence/evidence.ts";
+import { describeProblem, GroundsealError } from "../../base/errors.ts";
+import { readAnswer } from "./answer.ts";
+import { noisyHits } from "./baseline.ts";
+import { gradeDetection } from "./grade-detection.ts";
+import { executedCriteria } from "./mistakes.ts";
+import { caseProblem, openTrial, type Site } from "./trial.ts";
+import { openVariations } from "./variations.ts";
+
+/** What would stop these cases' detections from being graded, and references that fail. */
+export async function detectionProblems(
+  evidence: Evidence,
+  { snapshot }: Dataset,
+  environment: Environment,
+  cases: readonly PlacedCase[] = environment.cases,
+): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  for (const placed of cases) {
+    const site = { evidence, snapshot, environment, placed };
+    for (const criterion of executedCriteria(placed)) {
+      try {
+        problems.push(...(await criterionProblems(site, criterion)));
+      } catch (error) {
+        if (!(error instanceof GroundsealError) || error.code !== "invalid-input") throw error;
+        const { problems: found, message } = error;
+        problems.push(...(found.length > 0 ? found : [caseProblem(site, message)]));
+      }
+    }
+  }
+  // Every case of a table meets the same bad label file.
+  return [...new Map(problems.map((problem) => [describeProblem(problem), problem])).values()];
+}
+
+async function criterionProblems(site: Site, criterion: ExecutedCriterion): Promise<Problem[]> {
+  const trial = await openTrial(site, criterion);
+  const variations = await openVariations(trial);
+  if (criterion.check === "exclusion") await noisyHits(trial, criterion.rule);
+  if (criterion.reference === undefined) return [];
+  // `language` binds agents. A reference may be written in either.
+  const anyLanguage = { ...trial, criterion: { ...criterion, language: undefined } };
+  const answer = readAnswer(trial, criterion.reference);
+  const { outcome, reason = "" } = await gradeDetection(anyLanguage, variations, answer);
+  if (outcome !== "fail") return [];
+  return [caseProblem(site, `the \`reference\` of ${criterion.id} fails it. ${reason}`)];
+}

@@ -1,0 +1,80 @@
+import { conditionsOf } from "../../dataset/loading/conditions.ts";
+import { datasetPath } from "../../base/workspace/layout.ts";
+import { eventId, type EventId } from "./event-id.ts";
+import { execute, type Detection } from "./execute.ts";
+import { variationFiles } from "./hidden-files.ts";
+import { badTruth, hiddenRows } from "./hidden-rows.ts";
+import { eventsWithIds, type Scene } from "./scene.ts";
+import { sortHits } from "./score.ts";
+import type { Trial } from "./trial.ts";
+
+export interface Variation {
+  /** Its file, relative to `hidden/`. */
+  name: string;
+  scene: Scene;
+  /** Hitting any one of these catches it. */
+  malicious: EventId[];
+}
+
+export async function openVariations(trial: Trial): Promise<Variation[]> {
+  const variations: Variation[] = [];
+  for (const file of variationFiles(trial.snapshot, trial.placed, trial.criterion)) {
+    variations.push(await openVariation(trial, file));
+  }
+  return variations;
+}
+
+/** The case's evidence, with the file's events in place of the attack's. */
+export async function openVariation(trial: Trial, file: string): Promise<Variation> {
+  const { evidence, snapshot, environment, placed, labels, targets } = trial;
+  const { table } = trial.scene;
+  const ids = await idsIn(trial, file);
+  const replaced = {
+    fields: table.idFields,
+    ids: [...targets.map(({ id }) => id), ...ids],
+    ...(trial.isDraft && environment.definition.engine !== "duckdb" && { isDraft: true as const }),
+  };
+  const usual = conditionsOf(environment, placed.content.task);
+  const tables = usual.tables.map((one) =>
+    one.name === table.name ? { ...one, files: [...one.files, [file]], replaced } : one,
+  );
+  const view = await evidence.engineOf(environment).open(snapshot, { ...usual, tables });
+  const scene = { ...trial.scene, view };
+
+  const malicious = [...(await eventsWithIds(scene, ids)).keys()].filter(
+    (id) => (labels.byId.get(id)?.meaning ?? "malicious") === "malicious",
+  );
+  if (malicious.length === 0) {
+    const message = `case ${placed.caseId} would see no malicious event of it. Check its times against the clock, and that its ids have no other label`;
+    throw badTruth({ path: datasetPath(snapshot.dataset, file), message });
+  }
+  return { name: file.slice(`${environment.name}/hidden/`.length), scene, malicious };
+}
+
+async function idsIn({ snapshot, scene }: Trial, file: string): Promise<EventId[]> {
+  const { idFields } = scene.table;
+  const ids: EventId[] = [];
+  for await (const { line, cells } of hiddenRows(snapshot, file, idFields)) {
+    const values = idFields.map((field) => cells.text(field) ?? "");
+    if (values.includes("")) {
+      const message = `an event of a variation needs ${idFields.join(" and ")}`;
+      throw badTruth({ path: datasetPath(snapshot.dataset, file), line, message });
+    }
+    ids.push(eventId(values));
+  }
+  return ids;
+}
+
+/** To hit a variation by hitting more benign events than `noise` is not to catch it. */
+export async function catches(
+  trial: Trial,
+  { scene, malicious }: Variation,
+  detection: Detection,
+  noise: number,
+): Promise<boolean> {
+  const execution = await execute(scene, detection);
+  if (!execution.ok || !malicious.some((id) => execution.hits.has(id))) return false;
+  const others = [...execution.hits].filter((id) => !malicious.includes(id));
+  const { benign, unknown } = sortHits(trial, others);
+  return benign.length + unknown.length <= noise + trial.criterion.falsePositives;
+}

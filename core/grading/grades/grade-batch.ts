@@ -1,0 +1,63 @@
+import type { Grade } from "../../../schemas/grade.ts";
+import type { RunSummary, Store, StoredGrade } from "../../base/store/store.ts";
+import { transcriptReader } from "../../base/store/transcript-reader.ts";
+import { gradeWith, type KeyedGrader } from "./graders.ts";
+
+const MAX_BATCH_RUNS = 1000;
+const MAX_BATCH_BYTES = 8 * 1024 * 1024;
+
+/** A run, and the graders whose grades it lacks. */
+export interface Ungraded {
+  run: RunSummary;
+  graders: KeyedGrader[];
+}
+
+/** Batches whose outputs fit in memory together. A larger output gets a batch to itself. */
+export function* boundedBatches(ungraded: readonly Ungraded[]): Generator<Ungraded[]> {
+  let batch: Ungraded[] = [];
+  let bytes = 0;
+  for (const item of ungraded) {
+    const isFull =
+      batch.length === MAX_BATCH_RUNS || bytes + item.run.outputBytes > MAX_BATCH_BYTES;
+    if (isFull && batch.length > 0) {
+      yield batch;
+      [batch, bytes] = [[], 0];
+    }
+    batch.push(item);
+    bytes += item.run.outputBytes;
+  }
+  if (batch.length > 0) yield batch;
+}
+
+/** Computes the batch's grades, and stores those that are not pending in one transaction. */
+export async function gradeBatch(
+  store: Store,
+  batch: readonly Ungraded[],
+  /** Throws if the grades must not be kept. */
+  confirm?: () => Promise<void>,
+): Promise<StoredGrade[]> {
+  const answered = batch.filter(({ run }) => run.outcome === "answered");
+  const outputs = await store.outputs(answered.map(({ run }) => run.serial));
+  const traced = answered.filter(({ graders }) => graders.some(({ readsSteps }) => readsSteps));
+  const needsSteps = new Set(traced.map(({ run }) => run.serial));
+  // Transcripts can be far larger than the outputs that bound the batch.
+  const transcriptOf = await transcriptReader(store, [...needsSteps]);
+  const grades: StoredGrade[] = [];
+  for (const { run, graders } of batch) {
+    const { serial } = run;
+    const output = outputs.get(serial);
+    const steps = needsSteps.has(serial) ? (await transcriptOf(serial))?.steps : undefined;
+    const answer = output === undefined ? undefined : Object.assign({ output, steps }, run);
+    for (const { key, grader } of graders) {
+      grades.push({ serial, criterionKey: key, grade: detached(await gradeWith(grader, answer)) });
+    }
+  }
+  await confirm?.();
+  await store.addGrades(grades.filter(({ grade }) => !grade.pending));
+  return grades;
+}
+
+/** Text cut from a reply keeps the whole reply in memory. A copy, as the store gives, does not. */
+function detached(grade: Grade): Grade {
+  return JSON.parse(JSON.stringify(grade)) as Grade;
+}

@@ -1,0 +1,42 @@
+import { hasKey } from "../../../schemas/criterion.ts";
+import type { Grade } from "../../../schemas/grade.ts";
+import type { Hash } from "../../../schemas/primitives.ts";
+import { checkVersion, gradeReply } from "../checks/index.ts";
+import { criterionKey } from "../criteria/criterion-key.ts";
+import { pastGaps, yieldsToGaps } from "./past-gaps.ts";
+import { runGrader } from "../run-checks/index.ts";
+import type { AnsweredRun, Grader, Setting } from "../criteria/run-check.ts";
+
+const AGENT_FAILED: Grade = { outcome: "fail", reason: "The agent failed before it answered." };
+
+export interface KeyedGrader {
+  /** Names what decides a grade. The task is not part of it: the run already names its task. */
+  key: Hash;
+  readsSteps: boolean;
+  grader: Grader;
+}
+
+/** A grader for each of the case's criteria, in their order. */
+export async function gradersOf(setting: Setting): Promise<KeyedGrader[]> {
+  const { task, truth } = setting.placed.content;
+  const graders: KeyedGrader[] = [];
+  for (const criterion of truth.criteria) {
+    const own: Grader = hasKey(criterion)
+      ? {
+          version: checkVersion(criterion),
+          grade: ({ output }) => gradeReply(criterion, output, task),
+        }
+      : await runGrader(criterion, setting);
+    const grader = yieldsToGaps(criterion, setting) ? pastGaps(own) : own;
+    const readsSteps = !hasKey(criterion) || grader !== own;
+    graders.push({ key: criterionKey(criterion, grader), readsSteps, grader });
+  }
+  return graders;
+}
+
+/** `run` is absent for an agent failure, which fails unless the grader says otherwise. */
+export async function gradeWith(grader: Grader, run: AnsweredRun | undefined): Promise<Grade> {
+  if (!run) return grader.unanswered ?? AGENT_FAILED;
+  const grade = await grader.grade(run);
+  return grade.outcome === "pending" ? { ...grade, outcome: "unsettled", pending: true } : grade;
+}

@@ -1,0 +1,58 @@
+import type { SeatReply } from "../../../schemas/judge.ts";
+import type { Hash } from "../../../schemas/primitives.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { callSeat, type AskOptions } from "./call-seat.ts";
+import { judgementOf, replyKey, tooLongToAsk, type Judgement } from "./judgement.ts";
+import type { Judge } from "./load.ts";
+import { questionText, type Question } from "./prompt.ts";
+
+export interface Asked extends Judgement {
+  /** The seats that were asked just now. Zero if every reply was stored. */
+  calls: number;
+}
+
+/** Replies on their way, by workspace and key, so that equal questions asked together cost one. */
+const underWay = new Map<string, Promise<SeatReply>>();
+
+/**
+ * Asks each seat whose reply is not stored yet. Throws `budget-spent`, `outage` or
+ * `model-rejected`, and then keeps the replies of the other seats.
+ */
+export async function askJudge(
+  workspace: Workspace,
+  judge: Judge,
+  question: Question,
+  options: AskOptions = {},
+): Promise<Asked> {
+  const text = questionText(question);
+  const tooLong = tooLongToAsk(judge, text);
+  if (tooLong) return { ...tooLong, calls: 0 };
+
+  const store = await workspace.store();
+  let calls = 0;
+  const asking = judge.seats.map((model, seat) => {
+    const key = replyKey(judge, seat, text);
+    return once(workspace, key, async () => {
+      const stored = await store.seatReply(key);
+      if (stored) return stored;
+      const reply = await callSeat(workspace, { judge, model, text }, options);
+      calls += 1;
+      options.onCall?.();
+      return store.addSeatReply(key, reply);
+    });
+  });
+  // Even after one seat has failed, the others are seen to their end: they are paid for.
+  await Promise.allSettled(asking);
+  return { ...judgementOf(judge, question, await Promise.all(asking)), calls };
+}
+
+function once(
+  { stateFolder }: Workspace,
+  key: Hash,
+  ask: () => Promise<SeatReply>,
+): Promise<SeatReply> {
+  const name = `${key} ${stateFolder}`;
+  const asking = underWay.get(name) ?? ask().finally(() => underWay.delete(name));
+  underWay.set(name, asking);
+  return asking;
+}

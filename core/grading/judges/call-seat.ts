@@ -1,0 +1,96 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { SeatReply } from "../../../schemas/judge.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import { callModel, type Sampling } from "../../running/models/call.ts";
+import { opening } from "../../running/models/conversation.ts";
+import type { Outage } from "../../running/models/failure.ts";
+import type { Model } from "../../running/models/model.ts";
+import { costOfCall, dollars, isSpent, readSpend } from "../../running/runs/budget.ts";
+import { backoff, FEWEST_WAVES, LONGEST_RETRY_AFTER_SECONDS } from "../../running/runs/outage.ts";
+import { plural, truncate } from "../../base/system/text.ts";
+import { judgePath, SETTINGS_FILE } from "../../base/workspace/layout.ts";
+import { readSettings } from "../../base/workspace/settings.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { samplingFor, type Judge } from "./load.ts";
+
+export interface AskOptions {
+  signal?: AbortSignal;
+  /** What the calls are charged to. By default, no dataset. */
+  dataset?: string;
+  /** Called for each seat that replies, even if another then fails. */
+  onCall?: () => void;
+}
+
+interface SeatCall {
+  judge: Judge;
+  model: Model;
+  text: string;
+}
+
+/** Asks one model until it replies, and charges every attempt to the budget. */
+export async function callSeat(
+  workspace: Workspace,
+  seat: SeatCall,
+  { signal, dataset = "" }: AskOptions,
+): Promise<SeatReply> {
+  const { judge, model, text } = seat;
+  const sampling = samplingFor(model, judge.sampling);
+  const request = { messages: opening(judge.prompt, text), signal, ...sampling };
+  const store = await workspace.store();
+  const began = Date.now();
+
+  for (let attempt = 1; ; attempt++) {
+    await requireBudget(workspace, judge);
+    const outcome = await callModel(model, request);
+    const costUsd = costOfCall({ at: 0, ...outcome.call });
+    await store.charge({ dataset, purpose: "judge", usd: costUsd });
+
+    const { model: name, seconds } = outcome.call;
+    const reply = { version: 1, model: name, seconds, costUsd } as const;
+    if (outcome.kind === "refusal") return { ...reply, ending: "refused", text: outcome.reason };
+    if (outcome.kind === "reply") {
+      requireSentAsPinned(seat, sampling, outcome.sent);
+      return { ...reply, ending: outcome.isCutOff ? "cut-off" : "complete", text: outcome.text };
+    }
+    const isOutOfTime = Date.now() - began >= (await readSettings(workspace)).outageSeconds * 1000;
+    if (isHopeless(outcome, attempt, isOutOfTime)) throw outageError(seat, outcome, attempt);
+    await sleep(backoff(attempt), undefined, { signal });
+  }
+}
+
+async function requireBudget(workspace: Workspace, { name }: Judge): Promise<void> {
+  const spend = await readSpend(workspace);
+  if (!isSpent(spend)) return;
+  throw new GroundsealError(
+    "budget-spent",
+    `The judge ${name} was not asked: ${dollars(spend.usd)} is spent, and the budget allows no more.`,
+    `Raise budget.usd in ${SETTINGS_FILE} and repeat the command. The verdicts so far are kept.`,
+  );
+}
+
+/** The SDK drops or caps settings for some models, and the pin would then name what was not sent. */
+function requireSentAsPinned({ judge, model }: SeatCall, pinned: Sampling, sent: Sampling): void {
+  for (const setting of ["temperature", "maxOutputTokens"] as const) {
+    if (pinned[setting] === sent[setting]) continue;
+    throw new GroundsealError(
+      "model-rejected",
+      `The model "${model.alias}" (${model.id}) does not take ${setting} ${pinned[setting] ?? "omitted"}. Sent: ${sent[setting] ?? "none"}.`,
+      `Change \`${setting}\` in ${judgePath(judge.name)}, or leave it out. That makes a new judge pin.`,
+    );
+  }
+}
+
+/** A reply from another model is paid for, so it gets few attempts however much time is left. */
+function isHopeless(outage: Outage, attempts: number, isOutOfTime: boolean): boolean {
+  if ((outage.retryAfterSeconds ?? 0) > LONGEST_RETRY_AFTER_SECONDS) return true;
+  return attempts >= FEWEST_WAVES && (isOutOfTime || outage.cause === "version");
+}
+
+function outageError({ judge, model }: SeatCall, last: Outage, attempts: number): GroundsealError {
+  return new GroundsealError(
+    "outage",
+    `The judge ${judge.name} got no reply from the model "${model.alias}" in ${plural(attempts, "attempt")}.\n` +
+      `  last fault (${last.cause}): ${truncate(last.reason, 500)}`,
+    "The verdicts so far are kept. Once the cause is gone, repeat the command to get the rest.",
+  );
+}

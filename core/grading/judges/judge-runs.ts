@@ -1,0 +1,76 @@
+import type { Judged, JudgeOrder } from "../../../schemas/pipeline.ts";
+import { environmentNamed, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import type { Seats } from "../../running/runs/seats.ts";
+import { readSettings } from "../../base/workspace/settings.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { askJudge } from "./ask.ts";
+import { openQuestions } from "./docket.ts";
+import { plannedJudge, requireJudge } from "./planned.ts";
+import type { Question } from "./prompt.ts";
+
+export interface JudgingOptions {
+  /** Shared by all of a worker's orders, so that `concurrency` bounds them together. */
+  turns: Seats;
+  signal?: AbortSignal;
+  /** Called with the number of calls made so far. */
+  onProgress?: (calls: number) => void;
+}
+
+/** Asks the judge every question that lacks a verdict, until the budget is spent or it is cancelled. */
+export async function judgeRuns(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+  order: JudgeOrder,
+  { turns, signal, onProgress }: JudgingOptions,
+): Promise<Judged> {
+  const planned = await plannedJudge(workspace, dataset);
+  if (!planned || (planned.pin ?? null) !== order.pin) throw editedSince(dataset);
+  const environments =
+    order.environment === undefined
+      ? dataset.environments
+      : [environmentNamed(dataset, order.environment)];
+  const [store, { concurrency }] = await Promise.all([workspace.store(), readSettings(workspace)]);
+  const cases = environments.flatMap((environment) => environment.cases);
+  const questions = openQuestions({ store, dataset: dataset.name, judge: planned, cases });
+  const judged: Judged = { calls: 0, isComplete: true };
+  const onCall = (): void => {
+    judged.calls += 1;
+    onProgress?.(judged.calls);
+  };
+
+  const ask = async (question: Question): Promise<void> => {
+    const { count } = await store.cancellations(dataset.name);
+    if (count !== order.cancellations) judged.isComplete = false;
+    if (!judged.isComplete) return;
+    const judge = requireJudge(planned, environments);
+    await askJudge(workspace, judge, question, { signal, dataset: dataset.name, onCall });
+  };
+
+  // The lanes share one stream, which ends for all of them once any leaves it.
+  async function lane(): Promise<void> {
+    for await (const question of questions) {
+      await turns.during(() => ask(question));
+      if (!judged.isComplete) return;
+    }
+  }
+  turns.resize(concurrency);
+  for (const result of await Promise.allSettled(Array.from({ length: concurrency }, lane))) {
+    if (result.status === "fulfilled") continue;
+    if (!isBudgetSpent(result.reason)) throw result.reason;
+    judged.isComplete = false;
+  }
+  return judged;
+}
+
+function isBudgetSpent(error: unknown): boolean {
+  return error instanceof GroundsealError && error.code === "budget-spent";
+}
+
+function editedSince({ name }: VerifiedDataset): GroundsealError {
+  return new GroundsealError(
+    "changed",
+    `the judge of ${name} was edited after its verdicts were ordered.`,
+    "Repeat the command to ask it as it is now.",
+  );
+}

@@ -1,0 +1,67 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { JudgeFile, type JudgeRef, type Voting } from "../../../schemas/judge.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import type { Sampling } from "../../running/models/call.ts";
+import type { Model } from "../../running/models/model.ts";
+import { modelIdentity, modelNamed } from "../../running/models/resolve.ts";
+import { listFolder, unlessMissing } from "../../base/system/files.ts";
+import { contentKey } from "../../base/system/hash.ts";
+import { judgePath, JUDGES_FOLDER } from "../../base/workspace/layout.ts";
+import { readSettings } from "../../base/workspace/settings.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { readYamlFile } from "../../base/workspace/yaml-file.ts";
+import { instructions, PROTOCOL_VERSION } from "./prompt.ts";
+
+/** Anthropic demands a limit. Left to the SDK, it would change from one release to the next. */
+const ANTHROPIC_OUTPUT_TOKENS = 4096;
+
+export interface Judge extends JudgeRef {
+  seats: Model[];
+  sampling: Sampling;
+  voting: Voting;
+  /** The system prompt. */
+  prompt: string;
+  maxCharacters: number;
+}
+
+/** Nothing is called, and no key is needed. */
+export async function loadJudge(workspace: Workspace, name: string): Promise<Judge> {
+  const path = judgePath(name);
+  const bytes = await unlessMissing(readFile(join(workspace.root, path)));
+  if (!bytes) throw await noSuchJudge(workspace, name);
+  const file = readYamlFile(path, bytes, JudgeFile);
+  const settings = await readSettings(workspace);
+
+  const { temperature, maxOutputTokens, voting, maxCharacters } = file;
+  const seats = file.models.map((alias) => modelNamed(settings, alias, path));
+  const sampling = { ...(temperature !== "omitted" && { temperature }), maxOutputTokens };
+  const prompt = instructions(file.prompt);
+  const pin = contentKey("judge", {
+    seats: seats.map((seat) => ({ model: modelIdentity(seat), sent: samplingFor(seat, sampling) })),
+    protocol: PROTOCOL_VERSION,
+    ...{ prompt, voting, maxCharacters },
+  });
+  return { name, pin, seats, sampling, voting, prompt, maxCharacters };
+}
+
+/** What the seat's requests carry. A reply to a request that carried anything else is refused. */
+export function samplingFor({ provider }: Model, sampling: Sampling): Sampling {
+  const usual = provider === "anthropic" ? ANTHROPIC_OUTPUT_TOKENS : undefined;
+  return { ...sampling, maxOutputTokens: sampling.maxOutputTokens ?? usual };
+}
+
+export async function listJudges(workspace: Workspace): Promise<string[]> {
+  const files = await listFolder(join(workspace.root, JUDGES_FOLDER));
+  return files.flatMap(({ name }) => /^([^.].*)\.yaml$/.exec(name)?.[1] ?? []);
+}
+
+async function noSuchJudge(workspace: Workspace, name: string): Promise<GroundsealError> {
+  const known = await listJudges(workspace);
+  const others = known.length > 0 ? `Use one of ${known.join(", ")}, or write` : "Write";
+  return new GroundsealError(
+    "not-found",
+    `There is no judge ${name}: ${judgePath(name)} does not exist.`,
+    `${others} that file, with a line such as \`models: [local]\`.`,
+  );
+}

@@ -1,0 +1,76 @@
+import type { JudgeLimits, JudgeSummary, SeatSummary } from "../../../schemas/judge.ts";
+import type { Variant } from "../../../schemas/run.ts";
+import { allCases, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
+import { readTrust } from "../../base/records/trust.ts";
+import { shortHash } from "../../base/system/hash.ts";
+import { plural } from "../../base/system/text.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { judgeCertificate } from "./certificates.ts";
+import { tallyVerdicts } from "./docket.ts";
+import { isJudged, plannedJudge, type PlannedJudge } from "./planned.ts";
+
+/** How far the judge's grades can be trusted. Null if the plan has no judge. */
+export async function summariseJudge(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+  signers?: string,
+): Promise<JudgeSummary | null> {
+  const judge = await plannedJudge(workspace, dataset);
+  if (!judge || !dataset.plan.judge) return null;
+  const store = await workspace.store();
+  const cases = allCases(dataset);
+  const { missing } = await tallyVerdicts({ store, dataset: dataset.name, judge, cases });
+  const certificate = await certificateOf(workspace, judge, dataset.plan.judge, signers);
+  const summary = {
+    name: judge.name,
+    pin: judge.pin ?? null,
+    certified: certificate !== null,
+    certificate,
+    seats: seatsOf(judge, await store.variants(dataset.name)),
+    missingVerdicts: missing,
+  };
+  return { ...summary, doubts: cases.some(isJudged) ? doubtsOf(summary, dataset) : [] };
+}
+
+export async function certificateOf(
+  workspace: Workspace,
+  { name, pin }: PlannedJudge,
+  limits: JudgeLimits,
+  signers?: string,
+): Promise<JudgeSummary["certificate"]> {
+  if (pin === undefined) return null;
+  const trust = await readTrust(workspace, signers);
+  const found = await judgeCertificate(workspace, { name, pin }, limits, trust);
+  if (!found) return null;
+  return { signer: found.signer, falsePassBound: found.falsePassBound, examples: found.examples };
+}
+
+/** Models tend to favour what their own family wrote. */
+export function seatsOf(
+  judge: PlannedJudge,
+  variants: readonly Pick<Variant, "name" | "family">[],
+): SeatSummary[] {
+  return ("seats" in judge ? judge.seats : []).map(({ id, family }) => ({
+    model: id,
+    family,
+    ownFamily: variants
+      .filter((variant) => variant.family.toLowerCase() === family.toLowerCase())
+      .map(({ name }) => name),
+  }));
+}
+
+function doubtsOf(
+  { name, pin, certified, missingVerdicts }: Omit<JudgeSummary, "doubts">,
+  { name: dataset, snapshot }: VerifiedDataset,
+): string[] {
+  const pinned = snapshot.pin?.judge?.pin;
+  return [
+    pinned !== undefined &&
+      pinned !== pin &&
+      `The judge ${name} is not the one that was pinned (${shortHash(pinned)}). Restore it, or certify again with \`groundseal start ${dataset}\`.`,
+    !certified &&
+      `The judge ${name} is not certified within the plan's limits. See \`groundseal judge test --help\`.`,
+    missingVerdicts > 0 &&
+      `${plural(missingVerdicts, "verdict is", "verdicts are")} missing, and shown as unsettled. \`groundseal grade\` asks for what is missing.`,
+  ].filter((doubt) => doubt !== false);
+}

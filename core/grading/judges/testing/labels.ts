@@ -1,0 +1,27 @@
+import { join } from "node:path";
+import { Example } from "../../../../schemas/judge-test.ts";
+import { readTextIfPresent } from "../../../base/system/files.ts";
+import { parseJsonAs } from "../../../base/system/json.ts";
+import type { Workspace } from "../../../base/workspace/workspace.ts";
+import type { Question } from "../prompt.ts";
+import { exampleKey } from "./example-key.ts";
+
+export type LabelFinder = (asked: Question) => Pick<Example, "label" | "labelledBy"> | undefined;
+
+/** Outside the dataset's folder, so that a label changes no hash. */
+export const EXAMPLES_FOLDER = "judges/examples";
+
+export function examplesFile(dataset: string): string {
+  return `${EXAMPLES_FOLDER}/${dataset}.jsonl`;
+}
+
+/** A label is of what the judge reads, so it holds for every run that says the same. */
+export async function readLabels(workspace: Workspace, dataset: string): Promise<LabelFinder> {
+  const text = (await readTextIfPresent(join(workspace.root, examplesFile(dataset)))) ?? "";
+  const examples = text.split("\n").flatMap((line) => parseJsonAs(line.trim(), Example) ?? []);
+  return (asked) => {
+    const key = exampleKey(asked);
+    const found = examples.findLast((example) => exampleKey(example) === key);
+    return found && { label: found.label, labelledBy: found.labelledBy };
+  };
+}

@@ -1,0 +1,77 @@
+import type { Flip } from "../../../schemas/flip.ts";
+import type {
+  PredictedFlip,
+  PredictionCheck,
+  PredictionRecord,
+} from "../../../schemas/prediction.ts";
+import { allCases, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
+import { flipsSince, isPending, withVariantNames } from "../grades/flips.ts";
+import { gradeCases, gradesUnder } from "../grades/grade-cases.ts";
+import { groupBy } from "../../base/system/collections.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { newestPrediction, writePrediction } from "./records.ts";
+
+export const NO_FLIPS = { expected: [], missing: [], unexpected: [], pending: 0 };
+
+/** Holds the open prediction, if any, against the grades. It is closed once all of them are in. */
+export async function checkPrediction(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+): Promise<PredictionCheck | undefined> {
+  const open = await newestPrediction(workspace, dataset.name);
+  if (!open || open.result) return undefined;
+  const { number } = open;
+  const { flips, pending, hasChanged } = await changesSince(workspace, dataset, open);
+  if (!hasChanged) return { number, state: "unchanged", ...NO_FLIPS };
+  if (pending > 0) return { number, state: "pending", ...NO_FLIPS, pending };
+
+  const compared = compare(open.flips, flips);
+  const hasHeld = compared.missing.length + compared.unexpected.length === 0;
+  const result = { number, state: hasHeld ? "held" : "surprised", ...compared, pending } as const;
+  await writePrediction(workspace, { ...open, result });
+  return result;
+}
+
+async function changesSince(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+  { hash, baselines }: PredictionRecord,
+): Promise<{ flips: Flip[]; pending: number; hasChanged: boolean }> {
+  const before = new Map(baselines);
+  const flips: Flip[] = [];
+  let pending = 0;
+  // A judge lies outside the dataset, so its change shows only in the keys.
+  let hasChanged = hash !== dataset.snapshot.hash;
+  for await (const graded of gradeCases(workspace, dataset, allCases(dataset))) {
+    const baseline = before.get(graded.placed.caseId);
+    if (!baseline || baseline.join() === graded.criterionKeys.join()) continue;
+    hasChanged = true;
+    for (const flip of flipsSince(baseline, graded)) flips.push(flip);
+    pending += graded.runs.filter(
+      (run) => isPending(run) && gradesUnder(baseline, run.earlier),
+    ).length;
+  }
+  const named = await withVariantNames(await workspace.store(), dataset.name, flips);
+  return { flips: named, pending, hasChanged };
+}
+
+function compare(
+  predicted: readonly PredictedFlip[],
+  flips: readonly Flip[],
+): Pick<PredictionCheck, "expected" | "missing" | "unexpected"> {
+  const predictedByCase = groupBy(predicted, (one) => one.case);
+  const flipsByCase = groupBy(flips, (one) => one.case);
+  const isExpected = (flip: Flip): boolean =>
+    predictedByCase.get(flip.case)?.some((one) => fits(flip, one)) ?? false;
+  return {
+    expected: flips.filter(isExpected),
+    missing: predicted.filter((one) => !flipsByCase.get(one.case)?.some((flip) => fits(flip, one))),
+    unexpected: flips.filter((flip) => !isExpected(flip)),
+  };
+}
+
+function fits(flip: Flip, predicted: PredictedFlip): boolean {
+  return (["variant", "round", "from", "to"] as const).every(
+    (part) => predicted[part] === undefined || predicted[part] === flip[part],
+  );
+}

@@ -1,0 +1,128 @@
+import type { HoldoutCriterion } from "../../../../schemas/criteria/holdout.ts";
+import type { Grade } from "../../../../schemas/grade.ts";
+import { conditionsOf, type Conditions } from "../../../dataset/loading/conditions.ts";
+import { labelFiles } from "../../detections/hidden-files.ts";
+import type { Scene } from "../../detections/scene.ts";
+import { openEvidence } from "../../../environments/evidence/evidence.ts";
+import { passUnless, type RunCheck, type Setting } from "../../criteria/run-check.ts";
+import { plural, truncate } from "../../../base/system/text.ts";
+import { percent } from "../../../base/system/units.ts";
+import { countAttempts } from "./attempts.ts";
+import { ANSWER_HITS_FILE, FEED_HITS_FILE, MUTATIONS_FILE } from "./files.ts";
+import { share } from "./formulas.ts";
+import { measureRule, type Findings } from "./measure-rule.ts";
+import { fingerprint, isRunnable, ruleIn, type WrittenRule } from "./rule.ts";
+import { caughtAmong, runRule, withMutations } from "./run-rule.ts";
+import { corpusTable, sceneOf } from "./scene.ts";
+import { truthOf, type Expert, type Truth } from "./truth.ts";
+
+/** What a run that gave no usable rule has, so that giving up never raises a mean. */
+export const NO_RULE = { valid: 0, recall: 0, overlap: 0 };
+
+/** Runs the reply's rule on the corpus and on mutated attacks, and holds it to the expert's. */
+export const holdout: RunCheck<HoldoutCriterion> = (criterion, setting) => ({
+  version: 2,
+  inputs: inputsOf(setting),
+  async grade({ output, steps }) {
+    const rule = ruleIn(output, criterion.language);
+    const grade: Grade = rule
+      ? await gradeRule(criterion, setting, rule)
+      : { ...unusable("The reply holds no rule."), unparsed: true };
+    const attempts = steps && { attempts: countAttempts(steps, rule) };
+    return { ...grade, metrics: { ...grade.metrics, ...attempts } };
+  },
+});
+
+function inputsOf({ dataset: { snapshot }, environment }: Setting): unknown {
+  const table = corpusTable(snapshot, environment);
+  const files = [
+    ...labelFiles(snapshot, environment.name, table),
+    ...[FEED_HITS_FILE, ANSWER_HITS_FILE, MUTATIONS_FILE].map((it) => `${environment.name}/${it}`),
+  ];
+  const hashes = files.map((file) => [file, snapshot.files.get(file) ?? null]);
+  return { table, hashes, sigma: environment.definition.sigma };
+}
+
+function unusable(reason: string): Grade {
+  return { outcome: "fail", reason, metrics: NO_RULE };
+}
+
+async function gradeRule(
+  criterion: HoldoutCriterion,
+  setting: Setting,
+  rule: WrittenRule,
+): Promise<Grade> {
+  const { dataset, environment, placed } = setting;
+  const { language = rule.language } = criterion;
+  if (language !== rule.language) return unusable(`It is ${rule.language}, not ${language}.`);
+  const truth = await truthOf(dataset.snapshot, environment);
+  const expert = truth.expert(criterion.rule);
+
+  if (!isRunnable(language)) {
+    const answer = fingerprint(rule.text);
+    const hits = truth.answerHits.get(answer);
+    if (hits) return compare(criterion, truth, expert, { ...rule, hits });
+    const reason = `The hits of rule ${answer} are not known. Run it, then \`groundseal import hits\`.`;
+    return { outcome: "unsettled", answer, reason };
+  }
+
+  const usual = conditionsOf(environment, placed.content.task);
+  const scene = await openScene(setting, usual);
+  const execution = await runRule(scene, rule);
+  if (!execution.ok)
+    return unusable(`The rule cannot be used. ${truncate(execution.message, 500)}`);
+  const findings: Findings = { ...rule, hits: [...execution.hits] };
+  if (expert.mutations.length > 0) {
+    const file = `${environment.name}/${MUTATIONS_FILE}`;
+    const mutated = await openScene(
+      setting,
+      withMutations(usual, scene.table, file, truth.replaced),
+    );
+    findings.mutationsCaught = await caughtAmong(mutated, rule, expert.mutations);
+  }
+  return compare(criterion, truth, expert, findings);
+}
+
+async function openScene(setting: Setting, conditions: Conditions): Promise<Scene> {
+  const { workspace, dataset, environment, resources } = setting;
+  const evidence = resources.use("evidence", {
+    open: () => openEvidence(workspace),
+    close: (opened) => opened.close(),
+  });
+  const view = await evidence.engineOf(environment).open(dataset.snapshot, conditions);
+  return sceneOf(dataset.snapshot, environment, view);
+}
+
+async function compare(
+  { ofExpert }: HoldoutCriterion,
+  truth: Truth,
+  expert: Expert,
+  findings: Findings,
+): Promise<Grade> {
+  const metrics = await measureRule(truth, expert, findings);
+  const { score, overlap = 0, unknownHits = 0 } = metrics;
+  const leastScore = ofExpert.score * ((await measureRule(truth, expert, expert)).score ?? 0);
+  const kept = mutationsKept(expert, findings) ?? 1;
+  const grade = passUnless([
+    score === undefined && "It hits nothing that counts, so it has no score.",
+    score !== undefined &&
+      score < leastScore &&
+      `It scores ${score.toFixed(3)}, and needs ${leastScore.toFixed(3)}.`,
+    overlap < ofExpert.truePositives &&
+      `It finds ${percent(overlap)} of the expert's true positives, and needs ${percent(ofExpert.truePositives)}.`,
+    kept < ofExpert.mutations &&
+      `It catches ${percent(kept)} of the mutated attacks that the expert's rule does, and needs ${percent(ofExpert.mutations)}.`,
+  ]);
+  const answer = `${plural(findings.hits.length, "hit")} (${fingerprint(findings.hits.toSorted().join(" "))})`;
+  const measured = { answer, metrics: { valid: 1, ...metrics } };
+  if (grade.outcome === "fail" || unknownHits === 0) return { ...grade, ...measured };
+  const reason = `It hits ${plural(unknownHits, "event")} with no label.`;
+  return { outcome: "unsettled", reason, ...measured };
+}
+
+/** Undefined unless both rules ran here, and the expert's caught any. */
+function mutationsKept(expert: Expert, { mutationsCaught }: Findings): number | undefined {
+  const asked = expert.mutationsCaught ?? [];
+  const both = mutationsCaught?.filter((id) => asked.includes(id));
+  return both && share(both.length, asked.length);
+}

@@ -1,0 +1,46 @@
+import type { z } from "zod";
+import type { Hash } from "../../../../schemas/primitives.ts";
+import { errorWithProblems, messageOf, type GroundsealError } from "../../../base/errors.ts";
+import { filesUnder } from "../../../dataset/integrity/manifest.ts";
+import type { Snapshot } from "../../../dataset/integrity/snapshot.ts";
+import { contentKey } from "../../../base/system/hash.ts";
+import { datasetPath } from "../../../base/workspace/layout.ts";
+
+/** The one environment of a holdout dataset. The paths below are relative to its folder. */
+export const ENVIRONMENT = "corpus";
+export const CORPUS_FOLDER = "evidence/corpus";
+export const FEED_FILE = "evidence/feed.json";
+export const LABELS_FILE = "hidden/labels.jsonl";
+export const FEED_HITS_FILE = "hidden/feed-hits.json";
+export const ANSWER_HITS_FILE = "hidden/answer-hits.json";
+export const MUTATIONS_FILE = "hidden/mutated-attacks.ndjson";
+export const SOURCE_IDS_FILE = "hidden/source-ids.json";
+
+/** Names all that the feed's hits were computed from. */
+export function evidenceKey({ files }: Snapshot, environment: string): Hash {
+  return contentKey("evidence", [...filesUnder(files, `${environment}/evidence`).values()].sort());
+}
+
+export function damaged(snapshot: Snapshot, path: string, message: string): GroundsealError {
+  const problems = [{ path: datasetPath(snapshot.dataset, path), message }];
+  const hint = "Restore the files, or run `groundseal import holdout` again with --replace.";
+  return errorWithProblems("invalid-input", "A held-out rule cannot be used.", problems, hint);
+}
+
+export async function readStored<Value>(
+  snapshot: Snapshot,
+  path: string,
+  schema: z.ZodType<Value>,
+): Promise<Value> {
+  const text = (await snapshot.read(path)).toString();
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch (error) {
+    throw damaged(snapshot, path, `is not JSON: ${messageOf(error)}`);
+  }
+  const parsed = schema.safeParse(json);
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  throw damaged(snapshot, path, `${issue?.path.join(".") ?? ""}: ${issue?.message ?? ""}`);
+}

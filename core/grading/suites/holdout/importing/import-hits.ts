@@ -1,0 +1,40 @@
+import { SourceIdsFile, type HitsImported } from "../../../../../schemas/holdout.ts";
+import { GroundsealError } from "../../../../base/errors.ts";
+import { takeSnapshot } from "../../../../dataset/integrity/snapshot.ts";
+import { sum } from "../../../../base/system/collections.ts";
+import { datasetPath } from "../../../../base/workspace/layout.ts";
+import {
+  withDatasetLock,
+  writeWorkspaceFile,
+  type Workspace,
+} from "../../../../base/workspace/workspace.ts";
+import { ANSWER_HITS_FILE, ENVIRONMENT, readStored, SOURCE_IDS_FILE } from "../files.ts";
+import { fingerprint } from "../rule.ts";
+import { readAnswerHits } from "../truth.ts";
+import { readHits } from "./read-hits.ts";
+
+/** Records what agents' rules hit when they were run elsewhere. A rule's later list replaces its earlier. */
+export function importHits(
+  workspace: Workspace,
+  { dataset, file }: { dataset: string; file: string },
+): Promise<HitsImported> {
+  return withDatasetLock(workspace, dataset, async () => {
+    const snapshot = await takeSnapshot(workspace, dataset);
+    const idsPath = `${ENVIRONMENT}/${SOURCE_IDS_FILE}`;
+    if (!snapshot.files.has(idsPath)) {
+      const hint = "Make it with `groundseal import holdout`.";
+      throw new GroundsealError("usage", `${dataset} is no holdout dataset.`, hint);
+    }
+    const { ids } = await readStored(snapshot, idsPath, SourceIdsFile);
+    const listed = await readHits(file, new Map(ids), fingerprintOf);
+    const hits = Object.fromEntries([...(await readAnswerHits(snapshot, ENVIRONMENT)), ...listed]);
+    const path = datasetPath(dataset, ENVIRONMENT, ANSWER_HITS_FILE);
+    await writeWorkspaceFile(workspace, path, `${JSON.stringify({ version: 1, hits })}\n`);
+    return { dataset, rules: listed.size, hits: sum([...listed.values()].map((it) => it.length)) };
+  });
+}
+
+function fingerprintOf(written: string): string | undefined {
+  if (written === "") return undefined;
+  return /^[\da-f]{12}$/.test(written) ? written : fingerprint(written);
+}

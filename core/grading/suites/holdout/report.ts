@@ -1,0 +1,127 @@
+import type { HoldoutReport, RuleFigures, SideBySide } from "../../../../schemas/holdout.ts";
+import type { LabelMeaning } from "../../../../schemas/labels.ts";
+import type { Variant } from "../../../../schemas/run.ts";
+import { environmentNamed, type Dataset } from "../../../dataset/loading/dataset.ts";
+import type { GradedCase } from "../../grades/grade-cases.ts";
+import { mean, sum, unique } from "../../../base/system/collections.ts";
+import { NO_RULE } from "./check.ts";
+import { costToPass, totalCost } from "./formulas.ts";
+import { CLASS_PREFIX, measureRule, type Metrics } from "./measure-rule.ts";
+import { truthOf } from "./truth.ts";
+
+interface Effort {
+  variantHash: string;
+  costUsd: number | undefined;
+  metrics: Metrics;
+}
+
+interface Contest {
+  expert: Metrics;
+  efforts: Effort[];
+}
+
+/** Sets each variant's rules beside the expert's, case by case and over all. */
+export async function holdoutReport(
+  dataset: Dataset,
+  graded: readonly GradedCase[],
+  variants: readonly Pick<Variant, "name" | "hash">[],
+  heldBack: ReadonlySet<string>,
+): Promise<HoldoutReport> {
+  const classes = new Map<string, LabelMeaning>();
+  const contests = new Map<string, Contest>();
+  for (const { placed, runs } of graded) {
+    const { criteria } = placed.content.truth;
+    const criterion = criteria.find((one) => one.check === "holdout");
+    if (!criterion) continue;
+    const truth = await truthOf(dataset.snapshot, environmentNamed(dataset, placed.environment));
+    for (const [name, meaning] of truth.classes) classes.set(name, meaning);
+    const expert = truth.expert(criterion.rule);
+    contests.set(placed.caseId, {
+      expert: await measureRule(truth, expert, expert),
+      efforts: runs.map(({ variantHash, costUsd, grades }) => ({
+        variantHash,
+        costUsd,
+        metrics: grades[criteria.indexOf(criterion)]?.metrics ?? NO_RULE,
+      })),
+    });
+  }
+  return {
+    classes: Object.fromEntries(classes),
+    overall: sideBySide([...contests.values()], variants),
+    cases: [...contests]
+      .filter(([id]) => !heldBack.has(id))
+      .map(([id, contest]) => ({ case: id, ...sideBySide([contest], variants) })),
+  };
+}
+
+function sideBySide(
+  contests: readonly Contest[],
+  variants: readonly Pick<Variant, "name" | "hash">[],
+): SideBySide {
+  const experts = meansOf(contests.map(({ expert }) => expert));
+  return {
+    expert: { ...figuresOf(experts), ...costsOf([]) },
+    variants: variants.flatMap(({ name, hash }) => {
+      const byCase = contests.map(({ efforts }) => efforts.filter((it) => it.variantHash === hash));
+      const all = byCase.flat();
+      if (all.length === 0) return [];
+      const means = meansOf(byCase.map((runs) => meansOf(runs.map(metricsOf(experts)))));
+      const scored = all.filter(({ metrics }) => "score" in metrics).length;
+      return { name, hash, runs: all.length, scored, ...figuresOf(means), ...costsOf(all) };
+    }),
+  };
+}
+
+/** A run with no usable rule caught no mutated attack, wherever there were any to catch. */
+function metricsOf(expert: Metrics): (effort: Effort) => Metrics {
+  return ({ metrics }) =>
+    metrics.valid === 0 && "mutationRecall" in expert ? { ...metrics, mutationRecall: 0 } : metrics;
+}
+
+/** Each figure's mean, over those that have it. */
+function meansOf(all: readonly Metrics[]): Metrics {
+  const names = unique(all.flatMap((metrics) => Object.keys(metrics)));
+  return Object.fromEntries(
+    names.map((name) => [name, mean(all.flatMap((metrics) => metrics[name] ?? []))]),
+  );
+}
+
+type Costs = Pick<RuleFigures, "costToPassUsd" | "totalCostUsd">;
+
+function figuresOf(metrics: Metrics): Omit<RuleFigures, keyof Costs> {
+  const byClass = Object.entries(metrics)
+    .filter(([name]) => name.startsWith(CLASS_PREFIX))
+    .map(([name, hits]) => [name.slice(CLASS_PREFIX.length), hits] as const);
+  return {
+    hits: metrics.hits ?? null,
+    truePositives: metrics.truePositives ?? null,
+    falsePositives: metrics.falsePositives ?? null,
+    uniqueTruePositives: metrics.uniqueTruePositives ?? null,
+    score: metrics.score ?? null,
+    recall: metrics.recall ?? null,
+    overlap: metrics.overlap ?? null,
+    attempts: metrics.attempts ?? null,
+    brittleness: metrics.brittleness ?? null,
+    mutationRecall: metrics.mutationRecall ?? null,
+    hitsByClass: Object.fromEntries(byClass),
+  };
+}
+
+/** A run has at most one valid attempt, its last. With no record of calls, it is one attempt. */
+function costsOf(efforts: readonly Effort[]): Costs {
+  const costs = efforts.flatMap(({ costUsd, metrics }) =>
+    "valid" in metrics ? (costUsd ?? []) : [],
+  );
+  if (costs.length === 0 || costs.length < efforts.length) {
+    return { costToPassUsd: null, totalCostUsd: null };
+  }
+  const attemptsIn = (some: readonly Effort[]): number[] =>
+    some.map((it) => it.metrics.attempts ?? 1);
+  const valid = efforts.filter(({ metrics }) => metrics.valid === 1);
+  const attempts = sum(attemptsIn(efforts));
+  const perAttempt = sum(costs) / attempts;
+  return {
+    costToPassUsd: costToPass(perAttempt, valid.length / attempts) ?? null,
+    totalCostUsd: valid.length === 0 ? null : totalCost(perAttempt, mean(attemptsIn(valid))),
+  };
+}

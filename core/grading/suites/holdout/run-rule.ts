@@ -1,0 +1,57 @@
+import type { Conditions } from "../../../dataset/loading/conditions.ts";
+import type { EventId } from "../../detections/event-id.ts";
+import { translate, type Execution } from "../../detections/execute.ts";
+import type { Scene } from "../../detections/scene.ts";
+import { idText, quoteName } from "../../../environments/duckdb/sql.ts";
+import { jsonText } from "../../../base/system/json.ts";
+import { isRunnable, type WrittenRule } from "./rule.ts";
+
+/** The ids of so many events still fit one result. */
+export const MAX_EVENTS = 1_000_000;
+
+/**
+ * The real events that a rule hits. Only ids leave the engine, since a broad rule on whole messages
+ * would outgrow a result.
+ */
+export async function runRule(
+  scene: Scene,
+  { language, text }: WrittenRule,
+  signal?: AbortSignal,
+): Promise<Execution> {
+  if (!isRunnable(language)) return { ok: false, message: `${language} cannot be run here.` };
+  const query = await translate(scene, { language, text });
+  if (!query.ok) return query;
+  const { name, idFields } = scene.table;
+  const id = idText(idFields, "event");
+  const select = `SELECT ${id} AS id FROM ${quoteName(name)} AS event SEMI JOIN (\n${query.text}\n) AS hit ON ${id} = ${idText(idFields, "hit")}`;
+  const outcome = await scene.view.query(select, { maxRows: MAX_EVENTS, signal });
+  if (outcome.ok) {
+    return { ok: true, hits: new Set(outcome.result.rows.map((row) => jsonText(row.id ?? ""))) };
+  }
+  if (!outcome.message.includes('"hit" does not have a column')) return outcome;
+  return { ok: false, message: `It must return ${idFields.join(" and ")}, as SELECT * does.` };
+}
+
+/** The corpus with the mutated attacks of `file` in place of the events that they were made from. */
+export function withMutations(
+  usual: Conditions,
+  { name, idFields }: Scene["table"],
+  file: string,
+  ids: readonly EventId[],
+): Conditions {
+  const replaced = { fields: idFields, ids };
+  const tables = usual.tables.map((table) =>
+    table.name === name ? { ...table, files: [...table.files, [file]], replaced } : table,
+  );
+  return { ...usual, tables };
+}
+
+/** A rule that breaks on the mutated attacks catches none of them. */
+export async function caughtAmong(
+  mutated: Scene,
+  rule: WrittenRule,
+  mutations: readonly EventId[],
+): Promise<EventId[]> {
+  const execution = await runRule(mutated, rule);
+  return mutations.filter((id) => execution.ok && execution.hits.has(id));
+}

@@ -1,0 +1,72 @@
+import type { HoldoutReport, RuleFigures, SideBySide } from "../../../../schemas/holdout.ts";
+import type { LabelMeaning } from "../../../../schemas/labels.ts";
+import { dollars, percent } from "../../../base/system/units.ts";
+
+export const EXPLANATION =
+  "Score is (TP + unique TP) / (2 × (TP + FP)), and undefined with no hits. Recall is of all malicious events, overlap of the expert's true positives, and mutated is the share of mutated attacks caught.";
+
+const COUNTS_AS: Record<LabelMeaning, string> = {
+  malicious: "TP",
+  benign: "FP",
+  ambiguous: "neither",
+  unknown: "neither",
+};
+
+const amount = (value: number): string =>
+  value.toLocaleString("en-US", { maximumFractionDigits: 1 });
+
+type Column = [string, Exclude<keyof RuleFigures, "hitsByClass">, (value: number) => string];
+
+const COLUMNS: Column[] = [
+  ["Hits", "hits", amount],
+  ["TP", "truePositives", amount],
+  ["FP", "falsePositives", amount],
+  ["Unique TP", "uniqueTruePositives", amount],
+  ["Score", "score", (score) => score.toFixed(3)],
+  ["Recall", "recall", percent],
+  ["Overlap", "overlap", percent],
+  ["Attempts", "attempts", amount],
+  ["Cost to pass", "costToPassUsd", dollars],
+  ["Total cost", "totalCostUsd", dollars],
+  ["Brittleness", "brittleness", amount],
+  ["Mutated", "mutationRecall", percent],
+];
+
+/** The rows of the report's tables, titles first, for the terminal and the page alike. */
+export function holdoutTables({ overall, cases, classes }: HoldoutReport): {
+  figures: string[][];
+  byClass: string[][];
+} {
+  const groups = [{ case: "Mean of all", ...overall }, ...cases];
+  const rows = (titles: string[], cells: (rule: RuleFigures) => string[]): string[][] => [
+    ["Held-out rule", "Author", ...titles],
+    ...groups.flatMap((group) =>
+      authorsOf(group).map((rule, at) => [at === 0 ? group.case : "", rule.name, ...cells(rule)]),
+    ),
+  ];
+  return {
+    figures: rows(
+      COLUMNS.map(([title]) => title),
+      (rule) => COLUMNS.map(([, name, show]) => shown(rule[name], show)),
+    ),
+    byClass: rows(
+      Object.entries(classes).map(([name, meaning]) => `${name} (${COUNTS_AS[meaning]})`),
+      (rule) => Object.keys(classes).map((name) => shown(rule.hitsByClass[name], amount)),
+    ),
+  };
+}
+
+/** A mean score leaves out the runs that have none, so the name says how many there were. */
+function authorsOf({ expert, variants }: SideBySide): (RuleFigures & { name: string })[] {
+  return [
+    { ...expert, name: "expert" },
+    ...variants.map(({ name, runs, scored, ...figures }) => ({
+      ...figures,
+      name: scored < runs ? `${name} (${scored} of ${runs} scored)` : name,
+    })),
+  ];
+}
+
+function shown(value: number | null | undefined, show: (value: number) => string): string {
+  return typeof value === "number" ? show(value) : "-";
+}

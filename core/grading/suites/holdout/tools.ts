@@ -1,0 +1,116 @@
+import { z } from "zod";
+import { FeedFile, type FeedRule, type Workbench } from "../../../../schemas/holdout.ts";
+import type { Environment } from "../../../dataset/loading/dataset.ts";
+import type { Execution } from "../../detections/execute.ts";
+import { eventsWithIds, type Scene } from "../../detections/scene.ts";
+import type { EvidenceView } from "../../../environments/engine/engine.ts";
+import type { Reply, TaskTool } from "../../../running/gateway/door.ts";
+import type { Snapshot } from "../../../dataset/integrity/snapshot.ts";
+import { excerpt } from "./excerpt.ts";
+import { readStored } from "./files.ts";
+import { fingerprint, ruleIn } from "./rule.ts";
+import { runRule } from "./run-rule.ts";
+import { sceneOf } from "./scene.ts";
+
+const RULES_SHOWN = 20;
+const HITS_SHOWN = 10;
+const CHARACTERS_SHOWN = 500;
+
+const FeedInput = z.object({
+  search: z.string().default("").describe("Text that a rule's name, description or body holds."),
+  skip: z.int().nonnegative().default(0).describe("How many rules to pass over."),
+});
+const RuleInput = z.object({ rule: z.string().describe("A SQL SELECT, or a Sigma rule.") });
+
+/** These read the evidence alone, so no label can pass through them. */
+export async function workbenchTools(
+  snapshot: Snapshot,
+  environment: Environment,
+  view: EvidenceView | undefined,
+  { feed, without, table, validations, hunts }: Workbench,
+): Promise<TaskTool[]> {
+  const { rules } = await readStored(snapshot, `${environment.name}/${feed}`, FeedFile);
+  const reading = feedTool(restOf(rules, without));
+  if (!view) return [reading];
+  const scene = sceneOf(snapshot, environment, view, table);
+  const running = [validateTool(scene, validations), huntTool(scene, hunts)];
+  return [reading, ...running.filter(({ maxCalls }) => maxCalls !== 0)];
+}
+
+/** A copy under another name would give the held-out rule away as well. */
+function restOf(rules: readonly FeedRule[], without: string): FeedRule[] {
+  const heldOut = fingerprint(rules.find(({ id }) => id === without)?.text ?? "");
+  return rules.filter(({ text }) => fingerprint(text) !== heldOut);
+}
+
+function feedTool(rules: readonly FeedRule[]): TaskTool {
+  return {
+    name: "feed",
+    description: `Shows the rules that are already in use, ${RULES_SHOWN} at a time.`,
+    inputSchema: schemaOf(FeedInput),
+    use(input) {
+      const { data } = FeedInput.safeParse(input);
+      if (!data) return { error: 'The arguments must be {"search": "…", "skip": 0}, or fewer.' };
+      const search = data.search.toLowerCase();
+      const found = rules
+        .map(({ name, description = "", language, text }) => ({
+          name,
+          description,
+          language,
+          text,
+        }))
+        .filter((rule) => Object.values(rule).join("\n").toLowerCase().includes(search));
+      const shown = found.slice(data.skip, data.skip + RULES_SHOWN);
+      return { result: { total: found.length, rules: shown } };
+    },
+  };
+}
+
+function validateTool(scene: Scene, maxCalls: number): TaskTool {
+  return ruleTool(scene, {
+    name: "validate",
+    description: `Says whether a rule is valid, and if not, why. At most ${maxCalls} calls.`,
+    maxCalls,
+    report: () => Promise.resolve({}),
+  });
+}
+
+function huntTool(scene: Scene, maxCalls: number): TaskTool {
+  return ruleTool(scene, {
+    name: "hunt",
+    description: `Runs a rule on all events. Counts its hits and shows ${HITS_SHOWN}, with no labels. At most ${maxCalls} calls.`,
+    maxCalls,
+    async report(hits) {
+      const shown = [...hits].sort().slice(0, HITS_SHOWN);
+      const found = await eventsWithIds(scene, shown);
+      const events = shown.map((id) => excerpt(found.get(id) ?? {}, CHARACTERS_SHOWN));
+      return { hits: hits.size, events };
+    },
+  });
+}
+
+interface RuleTool extends Pick<TaskTool, "name" | "description" | "maxCalls"> {
+  report: (hits: ReadonlySet<string>) => Promise<object>;
+}
+
+function ruleTool(scene: Scene, { report, ...tool }: RuleTool): TaskTool {
+  return {
+    ...tool,
+    inputSchema: schemaOf(RuleInput),
+    async use(input, signal): Promise<Reply> {
+      const { data } = RuleInput.safeParse(input);
+      if (!data) return { error: 'The arguments must be {"rule": "…"}.' };
+      const rule = ruleIn(data.rule);
+      const execution: Execution = rule
+        ? await runRule(scene, rule, signal)
+        : { ok: false, message: "It is neither a SELECT nor a Sigma rule." };
+      if (!execution.ok) return { result: { valid: false, reason: execution.message } };
+      return { result: { valid: true, ...(await report(execution.hits)) } };
+    },
+  };
+}
+
+function schemaOf(input: z.ZodType): TaskTool["inputSchema"] {
+  const { type, properties, required = [] } = z.toJSONSchema(input, { io: "input" });
+  return { type, properties, required };
+}

@@ -1,0 +1,95 @@
+import type { CaseInput } from "../../../../../schemas/case.ts";
+import type { Circumstances } from "../../../../../schemas/criteria/rule-generation.ts";
+import {
+  CodeEvaluatorId,
+  JudgedEvaluatorId,
+  type EvaluatorId,
+} from "../../../../../schemas/rule-generation.ts";
+import type { SuiteMode } from "../../../../../schemas/suite.ts";
+import { techniquesOf } from "../fields.ts";
+import { COMPARISONS } from "../judged.ts";
+import type { Thresholds } from "./choose-evaluators.ts";
+import { indicesOf, namesItsData, overlap } from "./indices.ts";
+import { esqlOf, type Reference } from "./reference.ts";
+
+type CriterionInput = CaseInput["truth"]["criteria"][number];
+
+export interface Scoring {
+  evaluators: readonly EvaluatorId[];
+  thresholds: Thresholds;
+  mode: SuiteMode;
+  /** All that the agent's environment has, if that is known. */
+  indices?: readonly string[];
+}
+
+/** A case with a criterion for each evaluator, and with its defaults left out. */
+export function ruleCase(id: string, reference: Reference, scoring: Scoring): CaseInput {
+  const { mode, evaluators } = scoring;
+  const { category } = reference;
+  const wanted = indicesOf(reference);
+  const circumstances: Partial<Circumstances> = {
+    ...(mode === "published" && { mode }),
+    ...(category === "negative" && { negative: true }),
+    index: presenceOf(wanted, scoring.indices),
+  };
+  const criteria = evaluators.map((evaluator) => {
+    const judged = JudgedEvaluatorId.safeParse(evaluator).data;
+    return judged
+      ? judgedCriterion(judged, reference, circumstances)
+      : codeCriterion(CodeEvaluatorId.parse(evaluator), reference, circumstances, scoring);
+  });
+  return { id, type: category, task: { input: requestOf(reference, wanted) }, truth: { criteria } };
+}
+
+function requestOf({ prompt, description = "" }: Reference, indices: readonly string[]): string {
+  const request = prompt ?? `Create a detection rule for this: ${description.replace(/\s+/g, " ")}`;
+  const isComplete = namesItsData(request) || indices.every((name) => request.includes(name));
+  return isComplete ? request : `${request}\n\nAvailable data: ${indices.join(", ")}`;
+}
+
+function presenceOf(wanted: string[], known?: readonly string[]): Circumstances["index"] {
+  if (!known || wanted.length === 0) return undefined;
+  return wanted.some((one) => known.some((other) => overlap(one, other))) ? "present" : "absent";
+}
+
+function codeCriterion(
+  evaluator: CodeEvaluatorId,
+  { severity, riskScore, threat }: Reference,
+  circumstances: Partial<Circumstances>,
+  { thresholds, mode }: Scoring,
+): CriterionInput {
+  const compared: Partial<Record<CodeEvaluatorId, object>> = {
+    "severity-match": { severity },
+    "risk-score-match": { riskScore },
+    "mitre-accuracy": { techniques: techniquesOf(threat, { nested: mode !== "published" }) },
+  };
+  const terms = { threshold: thresholds[evaluator], ...compared[evaluator] };
+  return {
+    id: evaluator,
+    check: "rule-generation",
+    evaluator,
+    ...circumstances,
+    ...(!circumstances.negative && terms),
+  };
+}
+
+function judgedCriterion(
+  evaluator: JudgedEvaluatorId,
+  reference: Reference,
+  circumstances: Partial<Circumstances>,
+): CriterionInput {
+  const compared = {
+    "esql-functional-equivalence": esqlOf(reference),
+    "rule-name": reference.name,
+    // A request that was made from the description gives it away.
+    "rule-description": reference.prompt && reference.description,
+  };
+  return {
+    id: evaluator,
+    check: "judge",
+    criterion: COMPARISONS[evaluator].question,
+    reference: circumstances.negative ? undefined : compared[evaluator],
+    onlyWithJudge: true,
+    ruleGeneration: { evaluator, ...circumstances },
+  };
+}

@@ -1,0 +1,91 @@
+import type { Grade } from "../../../../schemas/grade.ts";
+import type { Hash } from "../../../../schemas/primitives.ts";
+import type { VariantResult } from "../../../../schemas/report.ts";
+import type {
+  EvaluatorId,
+  EvaluatorResult,
+  EvaluatorScore,
+} from "../../../../schemas/rule-generation.ts";
+import type { GradedCase } from "../../grades/grade-cases.ts";
+import { groupBy, mean } from "../../../base/system/collections.ts";
+import { EVALUATOR_NAMES, evaluatorOf, isEvaluatorId } from "./evaluator-names.ts";
+import { MISSING_INDEX } from "./screen.ts";
+
+const MEASURES = ["score", "precision", "recall"] as const;
+
+interface Tally extends Pick<EvaluatorScore, "scored" | "unsettled" | "notApplicable" | "skipped"> {
+  /** Each measure's mean on every case that has a scored run. */
+  means: Record<(typeof MEASURES)[number], number[]>;
+}
+
+export interface EvaluatorCounter {
+  add(graded: GradedCase): void;
+  /** Nothing if no case had an evaluator. */
+  results(variants: readonly VariantResult[]): EvaluatorResult[] | undefined;
+}
+
+/** Sums up each evaluator's grades, by variant, as the cases stream past. */
+export function evaluatorCounter(): EvaluatorCounter {
+  const tallies = new Map<EvaluatorId, Map<Hash, Tally>>();
+  return {
+    add({ placed, runs }) {
+      for (const [at, criterion] of placed.content.truth.criteria.entries()) {
+        const id = evaluatorOf(criterion);
+        if (id === undefined) continue;
+        const byVariant = tallies.get(id) ?? new Map<Hash, Tally>();
+        tallies.set(id, byVariant);
+        for (const [hash, own] of groupBy(runs, (run) => run.variantHash)) {
+          const grades = own.flatMap((run) => run.grades[at] ?? []);
+          byVariant.set(hash, withCase(byVariant.get(hash) ?? emptyTally(), grades));
+        }
+      }
+    },
+    results(variants) {
+      if (tallies.size === 0) return undefined;
+      const ids = Object.keys(EVALUATOR_NAMES).filter(isEvaluatorId);
+      return ids
+        .filter((id) => tallies.has(id))
+        .map((id) => ({
+          id,
+          ...EVALUATOR_NAMES[id],
+          variants: variants.map(({ name, hash }) => ({
+            name,
+            hash,
+            ...scoreOf(id, tallies.get(id)?.get(hash) ?? emptyTally()),
+          })),
+        }));
+    },
+  };
+}
+
+function emptyTally(): Tally {
+  const means = { score: [], precision: [], recall: [] };
+  return { scored: 0, unsettled: 0, notApplicable: 0, skipped: 0, means };
+}
+
+function withCase(tally: Tally, grades: readonly Grade[]): Tally {
+  const scored = grades.filter(({ outcome }) => outcome !== "not-applicable");
+  const skipped = grades.filter(
+    ({ outcome, answer }) => outcome === "not-applicable" && answer === MISSING_INDEX,
+  );
+  tally.scored += scored.length;
+  tally.unsettled += scored.filter(({ outcome }) => outcome === "unsettled").length;
+  tally.skipped += skipped.length;
+  tally.notApplicable += grades.length - scored.length - skipped.length;
+  if (scored.length === 0) return tally;
+  for (const measure of MEASURES)
+    tally.means[measure].push(mean(scored.map(({ metrics }) => metrics?.[measure] ?? 0)));
+  return tally;
+}
+
+function scoreOf(
+  id: EvaluatorId,
+  { means, ...counts }: Tally,
+): Omit<EvaluatorScore, "name" | "hash"> {
+  if (counts.scored === 0) return { mean: null, ...counts };
+  const parts = id === "mitre-accuracy" && {
+    precision: mean(means.precision),
+    recall: mean(means.recall),
+  };
+  return { mean: mean(means.score), ...parts, ...counts };
+}

@@ -1,0 +1,99 @@
+import canonicalize from "canonicalize";
+import type { Destination } from "../../../schemas/standing.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import { refuseIgnoredFiles } from "../publishing/ignored.ts";
+import { certificatesOf } from "../../base/records/in-force.ts";
+import { writeManifests } from "../../base/records/manifests.ts";
+import type { SignedText } from "../../base/records/ssh.ts";
+import { authenticateText, writeStatement, type Authentic } from "../../base/records/statements.ts";
+import { currentFacts } from "../standing/facts.ts";
+import { writePendingPush } from "../standing/pending-push.ts";
+import { withDatasetLock, type Workspace } from "../../base/workspace/workspace.ts";
+import { draftCertificate } from "./certificate.ts";
+import { situationOf, type CheckpointKind, type DraftOf, type Situation } from "./claims.ts";
+import { requireEvidenceAsSigned } from "./evidence.ts";
+import { draftPin } from "./pin.ts";
+import { draftPlanApproval } from "./plan-approval.ts";
+import { draftRejection } from "./rejection.ts";
+
+export interface Submission {
+  dataset: string;
+  kind: CheckpointKind;
+  signed: SignedText;
+  destination?: Destination;
+}
+
+/**
+ * Records a checkpoint, if a maintainer signed exactly what would be put before them now. Whoever
+ * sent it is not trusted, and nothing is written until every check has passed. Safe to repeat.
+ */
+export function acceptStatement(workspace: Workspace, submission: Submission): Promise<void> {
+  const { dataset, kind, signed, destination } = submission;
+  return withDatasetLock(workspace, dataset, async () => {
+    const statement = await authenticateText(workspace, dataset, kind, signed);
+    const situation = situationOf(await currentFacts(workspace, dataset));
+    if (situation.records.statements.some(({ id }) => id === statement.id)) return;
+
+    requireSameClaims(statement, redraft(situation, statement));
+    if (statement.kind !== "rejection") await refuseIgnoredFiles(workspace, situation.dataset);
+    await requireEvidenceAsSigned(workspace, situation.dataset, statement);
+
+    if (statement.kind === "pin") {
+      const { hash, manifests } = situation.dataset.snapshot;
+      await writeManifests(workspace, dataset, manifests);
+      const { branch, remote } = destination ?? {};
+      const push = { version: 1, hash, author: statement.signer, branch, remote } as const;
+      await writePendingPush(workspace, dataset, push);
+    }
+    if (!addsNothing(situation, statement)) await writeStatement(workspace, signed);
+  });
+}
+
+function redraft(
+  situation: Situation,
+  statement: Authentic<CheckpointKind>,
+): DraftOf<"plan"> | DraftOf<"certificate"> | DraftOf<"pin"> | DraftOf<"rejection"> {
+  switch (statement.kind) {
+    case "plan":
+      return draftPlanApproval(situation);
+    case "certificate": {
+      const { environment, waivers } = statement;
+      const waive = waivers.map(({ gate }) => gate);
+      return draftCertificate(situation, { environment, waive, reason: waivers[0]?.reason });
+    }
+    case "pin":
+      return draftPin(situation);
+    case "rejection": {
+      const { reason, checkpoint, subjects } = statement;
+      const only = situation.dataset.environments.find(({ hash }) => hash === subjects.join());
+      return draftRejection(situation, { reason, checkpoint, environment: only?.name });
+    }
+  }
+}
+
+function requireSameClaims(statement: Authentic, draft: ReturnType<typeof redraft>): void {
+  const claimed: Record<string, unknown> = statement;
+  const expected = {
+    ...draft.predicate,
+    subjects: draft.subject.map(({ digest }) => digest.sha256),
+  };
+  const isSame = Object.entries(expected).every(
+    ([name, value]) => canonicalize(value) === canonicalize(claimed[name]),
+  );
+  if (isSame) return;
+  throw new GroundsealError(
+    "changed",
+    `${statement.dataset} or its records changed after they were shown for signing. Nothing was recorded.`,
+    "Repeat the command to see them as they are now.",
+  );
+}
+
+function addsNothing({ standing, statements }: Situation, statement: Authentic): boolean {
+  if (standing.stage === "pinned") return true;
+  if (statement.kind === "plan") return standing.stage !== "plan";
+  if (statement.kind !== "certificate") return false;
+  const environment = { name: statement.environment, hash: statement.subjects.join() };
+  return certificatesOf(statements, environment, statement.terms).some(
+    ({ key }) => key === statement.key,
+  );
+}

@@ -1,0 +1,152 @@
+import { Fingerprint } from "../../../schemas/fingerprint.ts";
+import type { Gate, UnmetGate } from "../../../schemas/statement.ts";
+import { disputesOf } from "../../audit/disputes/disputes.ts";
+import {
+  caseHash,
+  environmentNamed,
+  requireValid,
+  type Environment,
+} from "../../dataset/loading/dataset.ts";
+import { isPending } from "../../audit/drafting/standing.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import { FINGERPRINT_CAVEAT } from "../../environments/fingerprints/summary.ts";
+import type { RecordedAudit } from "../../base/records/audits.ts";
+import { rejectionsOf } from "../../base/records/in-force.ts";
+import {
+  resolutionsByCase,
+  resolutionsLeadingTo,
+  type SignedResolution,
+} from "../../base/records/resolutions.ts";
+import { unmetGates, unresolved } from "../standing/gates.ts";
+import { classesGate } from "../standing/untested-classes.ts";
+import { plural } from "../../base/system/text.ts";
+import { datasetPath } from "../../base/workspace/layout.ts";
+import { judgeOf, outOfOrder, placeOf, subjectOf, type DraftOf, type Situation } from "./claims.ts";
+import { requirePlanApproval } from "./plan-approval.ts";
+
+export interface CertificateRequest {
+  environment: string;
+  /** Gates to sign over if they are unmet. Needs a reason. */
+  waive?: readonly Gate[];
+  reason?: string;
+}
+
+/** Checkpoint 2. */
+export function draftCertificate(
+  situation: Situation,
+  { environment: name, waive = [], reason = "" }: CertificateRequest,
+): DraftOf<"certificate"> {
+  const { dataset, standing, statements } = situation;
+  if (waive.length > 0 && reason.trim() === "") {
+    throw new GroundsealError("usage", "A waiver needs a reason.", "Add --reason TEXT.");
+  }
+  const environment = environmentNamed(dataset, name);
+  const approval = requirePlanApproval(situation);
+  requireDrafted(situation, environment);
+  const audit = requireAudit(situation, environment);
+  requireValid([environment]);
+
+  const disputes = disputesOf(audit, statements);
+  const unmet = unmetGates(
+    dataset.plan,
+    audit,
+    disputes,
+    situation.council,
+    standing.conflicts,
+  ).concat(classesGate(dataset, statements));
+  const blocking = unmet.filter(({ gate }) => !waive.includes(gate));
+  if (blocking.length > 0) throw gatesError(dataset.name, name, blocking, unmet);
+
+  const resolutions = resolutionsInForce(situation, environment);
+  const followed = [
+    approval,
+    ...resolutions.map(({ statement }) => ({ id: statement })),
+    ...rejectionsOf(statements, "certify", environment.hash),
+  ];
+  return {
+    subject: [subjectOf(datasetPath(dataset.name, name), environment.hash)],
+    predicate: {
+      kind: "certificate",
+      checkpoint: "certify",
+      ...placeOf(situation, followed),
+      environment: name,
+      datasetHash: standing.hash,
+      plan: standing.plan.hash,
+      terms: situation.terms,
+      judge: judgeOf(situation),
+      audit: audit.id,
+      coverage: audit.coverage,
+      fingerprint: environment.fingerprint && {
+        ...Fingerprint.parse(environment.fingerprint),
+        caveat: FINGERPRINT_CAVEAT,
+      },
+      council: audit.council ?? { seats: [], rulings: 0 },
+      resolutions: resolutions.map(({ statement, ...resolution }) => resolution),
+      waivers: unmet.map((gate) => ({ ...gate, reason })),
+      waivedCases: unresolved(disputes).map((dispute) => dispute.case),
+    },
+  };
+}
+
+/** A brief that waits holds up no certificate, unless there is no case besides. */
+function requireDrafted(situation: Situation, { name, cases }: Environment): void {
+  const { briefs = [] } = situation.standing.environments.find((it) => it.name === name) ?? {};
+  const pending = briefs.filter(isPending).length;
+  if (pending > 0) throw outOfOrder(situation, `${name} has ${plural(pending, "brief")} to draft.`);
+  if (cases.length > 0 || briefs.length === 0) return;
+  const reasons = briefs.map(
+    (brief) => `\n  ${brief.case}: ${brief.reason ?? "its case was removed"}`,
+  );
+  throw outOfOrder(
+    situation,
+    `${name} has no case. Its briefs wait for a person:${reasons.join("")}`,
+  );
+}
+
+/** People sign what was audited: these bytes, against all the runs that there are. */
+function requireAudit(situation: Situation, { name }: Environment): RecordedAudit {
+  const found = situation.audits.get(name);
+  if (found?.coversAllRuns) return found.audit;
+  const missing = situation.missingVerdicts.get(name) ?? 0;
+  if (missing > 0)
+    throw outOfOrder(situation, `${name} lacks ${plural(missing, "verdict")} of its judge.`);
+  throw outOfOrder(
+    situation,
+    found
+      ? `${name} has runs or verdicts that its audit has not seen.`
+      : `${name} has not been audited as it is now: its files, the plan's terms or the judge are newer than any audit.`,
+  );
+}
+
+function resolutionsInForce(
+  { statements }: Situation,
+  environment: Environment,
+): SignedResolution[] {
+  const cases = new Map(environment.cases.map(({ caseId, content }) => [caseId, content]));
+  return [...resolutionsByCase(statements)].flatMap(([caseId, history]) => {
+    const content = cases.get(caseId);
+    return content
+      ? resolutionsLeadingTo(history, caseHash(content))
+      : resolutionsLeadingTo(history, null).filter((it) => it.environment === environment.name);
+  });
+}
+
+function gatesError(
+  dataset: string,
+  environment: string,
+  blocking: UnmetGate[],
+  unmet: UnmetGate[],
+): GroundsealError {
+  const rows = blocking.map(({ gate, detail }) => `  ${gate.padEnd(8)}  ${detail}`);
+  const gates = unmet.map(({ gate }) => gate).join(",");
+  return new GroundsealError(
+    "gates-unmet",
+    [`${environment} does not meet the plan's gates.`, ...rows].join("\n"),
+    `\`groundseal status ${dataset}\` says how to meet them. To sign over them on the record, add --waive ${gates} --reason TEXT.`,
+    blocking.map(({ gate, detail }) => ({
+      path: datasetPath(dataset, environment),
+      code: gate,
+      message: detail,
+    })),
+  );
+}

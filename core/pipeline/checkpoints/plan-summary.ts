@@ -1,0 +1,126 @@
+import type { SimulatorSettings } from "../../../schemas/engines/simulator.ts";
+import type { PlanSummary } from "../../../schemas/plan-summary.ts";
+import { allCases, type Dataset, type Environment } from "../../dataset/loading/dataset.ts";
+import { drafterSettingsOf } from "../../audit/drafting/drafter.ts";
+import { provenanceOf } from "../../dataset/loading/provenance.ts";
+import { hasEvidence } from "../../dataset/loading/conditions.ts";
+import { allowedProviders } from "../../environments/evidence/access.ts";
+import { isRemote } from "../../environments/fingerprints/take.ts";
+import { unique } from "../../base/system/collections.ts";
+import { plural, shellWord } from "../../base/system/text.ts";
+import { fileSize, percent } from "../../base/system/units.ts";
+import { datasetPath, PLAN_FILE, recordsPath, tagName } from "../../base/workspace/layout.ts";
+
+/** What a person reads before they approve a plan, in a terminal or in the console. */
+export function summarisePlan(dataset: Dataset, version: number): PlanSummary {
+  const { name, plan } = dataset;
+  const cases = allCases(dataset);
+  return {
+    path: datasetPath(name, PLAN_FILE),
+    goal: plan.goal.trim(),
+    environments: dataset.environments.map(summariseEnvironment),
+    drafts: draftsAhead(dataset),
+    defectClasses: Object.entries(plan.defectClasses).map(([name, description]) => ({
+      name,
+      description,
+      cases: cases.filter(({ content }) => content.defectClasses?.includes(name)).length,
+    })),
+    terms: termsOf(dataset),
+    writes: writesOf(dataset, version),
+  };
+}
+
+function summariseEnvironment(environment: Environment): PlanSummary["environments"][number] {
+  const { name, cases, definition } = environment;
+  const checks = cases.flatMap(({ content }) => content.truth.criteria.map(({ check }) => check));
+  return {
+    name,
+    description: definition.description ?? "",
+    cases: cases.length,
+    checks: unique(checks),
+    evidence: evidenceOf(environment),
+  };
+}
+
+function evidenceOf(environment: Environment): string[][] {
+  const { definition } = environment;
+  const { origin, clock, tables, lookups, views } = definition;
+  const providers = allowedProviders(environment);
+  if (!hasEvidence(environment) && !origin && !providers && !clock) return [];
+  const withFiles = (name: string): string =>
+    `${name} (${plural(environment.evidenceFiles.shared.get(name)?.length ?? 0, "file")})`;
+  const own = environment.cases.filter(({ content }) => content.task.clock).length;
+  const facts = [
+    ["origin", origin ?? "not stated"],
+    ["providers", providers ? providers.join(", ") || "none may see it" : "any may see it"],
+    ["clock", `${clock ?? "none"}${own > 0 ? `; its own in ${plural(own, "case")}` : ""}`],
+    ...(definition.engine === "simulator"
+      ? serverFacts(definition)
+      : [["tables", Object.keys(tables).map(withFiles).join(", ") || "none"]]),
+    ["lookups", Object.keys(lookups).map(withFiles).join(", ")],
+    ["views", Object.keys(views).join(", ")],
+  ];
+  return facts.filter(([, value]) => value);
+}
+
+/** Whoever approves the plan lets this program run. */
+function serverFacts({ command, mounts, secrets }: SimulatorSettings): string[][] {
+  return [
+    ["server", command.map(shellWord).join(" ")],
+    ["mounts", mounts.join(", ")],
+    ["secrets", secrets.join(", ")],
+  ];
+}
+
+function draftsAhead(dataset: Dataset): PlanSummary["drafts"] {
+  const drafter = drafterSettingsOf(dataset);
+  const author = drafter ? `by ${drafter.model}` : "by nobody: it needs a `query` or a `drafter`";
+  return dataset.environments.flatMap((environment) =>
+    environment.briefs
+      .filter(({ caseId }) => environment.cases.every((placed) => placed.caseId !== caseId))
+      .filter(({ caseId }) => !provenanceOf(environment, caseId)?.draft)
+      .map(({ caseId, content: { type, query, scenario } }) => ({
+        name: `${environment.name}/${caseId}`,
+        type,
+        author: query === undefined ? author : "by code",
+        scenario,
+      })),
+  );
+}
+
+function termsOf({ plan }: Dataset): string[][] {
+  const { seconds, queries, outputBytes } = plan.limits;
+  const { families, agreement, signers, stronger = {} } = plan.gates;
+  return [
+    ["rounds", `at least ${plan.rounds} for each variant and case`],
+    ["limits", `${seconds} s, ${queries} queries and ${fileSize(outputBytes)} of output a run`],
+    ["audit", `${plural(families, "family", "families")} must try every case`],
+    ["disputes", `raised when ${plural(agreement, "family", "families")} reject the key alike`],
+    ...Object.entries(stronger).map(([variant, others]) => [
+      "sanity",
+      `${variant} must not score clearly below ${others.join(" or ")}`,
+    ]),
+    ["signers", `${signers} for each environment`],
+    ...(plan.judge
+      ? [
+          [
+            "judge",
+            `${plan.judge.name}, whose certificate must show at most ${percent(plan.judge.maxFalsePassRate)} false passes on ${plural(plan.judge.minExamples, "example")} or more`,
+          ],
+        ]
+      : []),
+  ];
+}
+
+function writesOf({ name, environments }: Dataset, version: number): string[][] {
+  const fingerprints = environments.some(isRemote) ? "fingerprints of services, and " : "";
+  return [
+    [`${recordsPath(name)}/`, "approvals, audits, resolutions, certificates and the pin"],
+    [
+      `${datasetPath(name)}/`,
+      `only ${fingerprints}what is drafted from briefs, or changed by a signed resolution`,
+    ],
+    [".groundseal/", "snapshots, runs and grades, outside git"],
+    [`tag ${tagName(name, version)}`, "with one commit, after checkpoint 3"],
+  ];
+}

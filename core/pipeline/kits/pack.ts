@@ -1,0 +1,119 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Kit } from "../../../schemas/kit.ts";
+import type { VariantRef } from "../../../schemas/pipeline.ts";
+import type { Hash } from "../../../schemas/primitives.ts";
+import type { CodeFile } from "../../running/agents/source.ts";
+import { recordedAudit } from "../../audit/disputes/audit-environment.ts";
+import { environmentNamed, type Dataset } from "../../dataset/loading/dataset.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import { newestAudit } from "../../base/records/audits.ts";
+import { listStatements } from "../../base/records/statements.ts";
+import { RETIREMENTS_FOLDER, REVOCATIONS_FOLDER } from "../../base/records/trust.ts";
+import { loadOrdered } from "../../running/runs/outfit.ts";
+import { putJson } from "../../base/store/json-blobs.ts";
+import { mapConcurrently } from "../../base/system/collections.ts";
+import { listFolder, unlessMissing } from "../../base/system/files.ts";
+import { sha256, shortHash } from "../../base/system/hash.ts";
+import {
+  judgePath,
+  recordsPath,
+  SETTINGS_FILE,
+  SIGNERS_FILE,
+} from "../../base/workspace/layout.ts";
+import { readSettings } from "../../base/workspace/settings.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+
+const FILES_AT_ONCE = 8;
+
+export interface DatasetKitOptions {
+  variants?: readonly VariantRef[];
+  /** The environment whose audit the work continues. */
+  auditsOf?: string;
+}
+
+/** Stores what work on a dataset reads from the work tree, for a worker that has none. */
+export async function packDatasetKit(
+  workspace: Workspace,
+  dataset: Dataset,
+  { variants = [], auditsOf }: DatasetKitOptions,
+): Promise<Hash> {
+  const { judge } = dataset.plan;
+  const statements = await listStatements(workspace, dataset.name);
+  const paths = [
+    SIGNERS_FILE,
+    ...(await pathsIn(workspace, RETIREMENTS_FOLDER)),
+    ...(await pathsIn(workspace, REVOCATIONS_FOLDER)),
+    ...statements.flatMap(({ path }) => [path, `${path}.sig`]),
+    ...(judge ? [judgePath(judge.name)] : []),
+    ...(auditsOf === undefined ? [] : await auditPaths(workspace, dataset, auditsOf)),
+  ];
+  const files = await readPresent(workspace, paths);
+  for (const variant of variants) files.push(...(await filesOf(workspace, dataset, variant)));
+  return pack(workspace, files);
+}
+
+export async function packJudgeKit(workspace: Workspace, judge: string): Promise<Hash> {
+  return pack(workspace, await readPresent(workspace, [judgePath(judge)]));
+}
+
+async function pack(workspace: Workspace, files: readonly CodeFile[]): Promise<Hash> {
+  const store = await workspace.store();
+  const all = [await travellingSettings(workspace), ...files];
+  const distinct = [...new Map(all.map((file) => [file.path, file])).values()];
+  const listed = await mapConcurrently(distinct, FILES_AT_ONCE, async ({ bytes, ...file }) => {
+    const hash = sha256(bytes);
+    if (!(await store.hasBlob(hash))) await store.putBlob(hash, [bytes]);
+    return { ...file, hash };
+  });
+  return putJson(store, { version: 1, files: listed } satisfies Kit);
+}
+
+/** Addresses stay behind: each worker has its own. */
+async function travellingSettings(workspace: Workspace): Promise<CodeFile> {
+  const { models, council, sandbox, budget, concurrency, outageSeconds } =
+    await readSettings(workspace);
+  const text = JSON.stringify({ models, council, sandbox, budget, concurrency, outageSeconds });
+  return { path: SETTINGS_FILE, bytes: Buffer.from(text), isExecutable: false };
+}
+
+/** The very bytes that gave the variant its hash. */
+async function filesOf(
+  workspace: Workspace,
+  { plan }: Dataset,
+  variant: VariantRef,
+): Promise<CodeFile[]> {
+  const files: CodeFile[] = [];
+  await loadOrdered(workspace, variant, plan, (file) => files.push(file));
+  if (files.every(({ path }) => path !== SETTINGS_FILE)) return files;
+  throw new GroundsealError(
+    "invalid-input",
+    `The variant ${variant.name} has ${SETTINGS_FILE} among its files, and that is never put in a shared store.`,
+    "Leave it out of `files`.",
+  );
+}
+
+/** A new audit builds on two at most: the newest, and the newest of the environment as it is. */
+async function auditPaths(workspace: Workspace, dataset: Dataset, name: string): Promise<string[]> {
+  const audits = [
+    await newestAudit(workspace, dataset.name, name),
+    await recordedAudit(workspace, dataset, environmentNamed(dataset, name)),
+  ];
+  const paths = await pathsIn(workspace, recordsPath(dataset.name, "audits", name));
+  return paths.filter((path) =>
+    audits.some((it) => it && path.endsWith(`${shortHash(it.id)}.json`)),
+  );
+}
+
+async function pathsIn({ root }: Workspace, folder: string): Promise<string[]> {
+  const entries = await listFolder(join(root, folder));
+  return entries.filter((entry) => !entry.isDirectory()).map(({ name }) => `${folder}/${name}`);
+}
+
+async function readPresent({ root }: Workspace, paths: readonly string[]): Promise<CodeFile[]> {
+  const files = await mapConcurrently(paths, FILES_AT_ONCE, async (path) => {
+    const bytes = await unlessMissing(readFile(join(root, path)));
+    return bytes ? [{ path, bytes, isExecutable: false }] : [];
+  });
+  return files.flat();
+}

@@ -1,0 +1,77 @@
+import { lstat } from "node:fs/promises";
+import { join, posix } from "node:path";
+import type { Dataset } from "../../dataset/loading/dataset.ts";
+import { externalMatcher } from "../../dataset/loading/external.ts";
+import { RETIREMENTS_FOLDER, REVOCATIONS_FOLDER } from "../../base/records/trust.ts";
+import { listFolder, unlessMissing } from "../../base/system/files.ts";
+import { compareBytewise } from "../../base/system/text.ts";
+import {
+  datasetPath,
+  JUDGE_RECORDS_FOLDER,
+  judgePath,
+  recordsPath,
+  SIGNERS_FILE,
+} from "../../base/workspace/layout.ts";
+import { ID_FILE, type Workspace } from "../../base/workspace/workspace.ts";
+
+export interface SizedFile {
+  /** Relative to the workspace, and spelled as on disk. */
+  path: string;
+  bytes: number;
+}
+
+export interface Contents {
+  /** The dataset's own files that belong in git. */
+  dataset: SizedFile[];
+  external: SizedFile[];
+  /** What a clone needs besides, to verify them. */
+  support: SizedFile[];
+}
+
+const SHARED_RECORDS = [RETIREMENTS_FOLDER, REVOCATIONS_FOLDER, JUDGE_RECORDS_FOLDER];
+const WORKSPACE_FILES = [ID_FILE, SIGNERS_FILE, ".gitattributes", ".gitignore"];
+
+/** The only paths that publishing a dataset touches. */
+export function ownedPaths(dataset: Dataset): string[] {
+  const { name } = dataset;
+  return [datasetPath(name), recordsPath(name), ...SHARED_RECORDS, ...looseFiles(dataset)];
+}
+
+function looseFiles({ plan }: Dataset): string[] {
+  return plan.judge ? [...WORKSPACE_FILES, judgePath(plan.judge.name)] : WORKSPACE_FILES;
+}
+
+export async function listContents(workspace: Workspace, dataset: Dataset): Promise<Contents> {
+  const folder = datasetPath(dataset.name);
+  const inside = ({ path }: SizedFile): string => path.slice(folder.length + 1).normalize("NFC");
+  const isExternal = externalMatcher(dataset.environments);
+  const own = (await listFiles(workspace, [folder])).filter((file) =>
+    dataset.snapshot.files.has(inside(file)),
+  );
+  const records = await listFiles(workspace, [recordsPath(dataset.name), ...SHARED_RECORDS]);
+  return {
+    dataset: own.filter((file) => !isExternal(inside(file))),
+    external: own.filter((file) => isExternal(inside(file))),
+    support: [
+      // No record's name starts with a dot; what a file browser or an editor leaves there does.
+      ...records.filter(({ path }) => !posix.basename(path).startsWith(".")),
+      ...(await listFiles(workspace, looseFiles(dataset))),
+    ],
+  };
+}
+
+async function listFiles(workspace: Workspace, paths: readonly string[]): Promise<SizedFile[]> {
+  const found = await Promise.all(
+    paths.toSorted(compareBytewise).map(async (path) => {
+      const file = join(workspace.root, path);
+      const status = await unlessMissing(lstat(file));
+      if (!status?.isDirectory()) return status ? [{ path, bytes: status.size }] : [];
+      const entries = await listFolder(file);
+      return listFiles(
+        workspace,
+        entries.map(({ name }) => `${path}/${name}`),
+      );
+    }),
+  );
+  return found.flat();
+}

@@ -1,0 +1,114 @@
+import { join } from "node:path";
+import type { Publication } from "../../../schemas/publication.ts";
+import type { Dataset } from "../../dataset/loading/dataset.ts";
+import { identityFallback, literalPath } from "../../base/git/repository.ts";
+import { askGit, git } from "../../base/git/run-git.ts";
+import { removeNotedLocks, withNotedLocks } from "../../base/git/stale-locks.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { ownedPaths } from "./contents.ts";
+import { lockNote, prepareRelease, type PreparedRelease, type ReleaseOptions } from "./prepare.ts";
+import { isOnAnyRemote, pushRelease, remoteTags } from "./push.ts";
+import { writeReleaseTree } from "./tree.ts";
+import { releaseMessage, tagMessage, tagOf } from "./version-tag.ts";
+
+export interface PublishOptions extends ReleaseOptions {
+  /** The address to commit under, if git has no identity of its own. */
+  author: string;
+}
+
+interface Publishing extends PreparedRelease {
+  identity: Record<string, string>;
+}
+
+/**
+ * Commits a pinned version, tags it and pushes both. Each step is skipped if it is done, so
+ * after a failure or a crash, call it again. The pin must be on disk, and the dataset's lock held.
+ */
+export async function publish(
+  workspace: Workspace,
+  dataset: Dataset,
+  options: PublishOptions,
+): Promise<Publication> {
+  const { withLock } = await import("../../base/system/file-lock.ts");
+  // Datasets share a branch, so they take turns.
+  return withLock(join(workspace.stateFolder, "locks", "git"), async () => {
+    await removeNotedLocks(lockNote(workspace));
+    const release = {
+      ...(await prepareRelease(workspace, dataset, options)),
+      identity: await identityFallback(workspace.root, options.author),
+    };
+    const { branch, remote, tip } = release.target;
+
+    const head = release.committed ?? (await writeCommit(release));
+    if (head !== tip) await moveBranch(release, head);
+
+    const theirs = remote === null ? undefined : await remoteTags(release, remote);
+    const commit = await commitToTag(release, head, theirs);
+    if (commit !== release.tagged) await writeTag(release, commit);
+
+    if (remote !== null) await pushRelease(release, remote, commit, theirs);
+    return { commit, tag: tagOf(release), branch, remote, pushed: remote !== null };
+  });
+}
+
+/** A commit that holds the version: a new one, unless the base already does. */
+async function writeCommit(release: Publishing): Promise<string> {
+  const { top } = release.repository;
+  const { base } = release.target;
+  const tree = await writeReleaseTree(release, base);
+  if (base && tree === (await git(top, ["rev-parse", `${base}^{tree}`]))) return base;
+  const signs =
+    (await askGit(top, ["config", "--type=bool", "--get", "commit.gpgSign"])) === "true";
+  const options = [...(base ? ["-p", base] : []), ...(signs ? ["-S"] : [])];
+  return git(top, ["commit-tree", ...options, tree], {
+    input: releaseMessage(release),
+    env: release.identity,
+  });
+}
+
+/** The index goes first: a crash in between leaves the files staged, never staged for deletion. */
+async function moveBranch(release: Publishing, commit: string): Promise<void> {
+  const { repository, dataset, target } = release;
+  if (target.isCurrent) {
+    const paths = ownedPaths(dataset).map((path) => literalPath(repository, path));
+    await change(release, ["index"], ["reset", "--quiet", commit, "--", ...paths]);
+  }
+  const branch = `refs/heads/${target.branch}`;
+  const reason = `groundseal: pin ${tagOf(release)}`;
+  // With the old tip named, git refuses if anyone has committed meanwhile.
+  await change(
+    release,
+    [branch, "HEAD"],
+    ["update-ref", "-m", reason, branch, commit, target.tip ?? ""],
+  );
+}
+
+/** A rebase strands the tag on the old commit. It follows, but only if it never left this repository. */
+async function commitToTag(
+  release: Publishing,
+  head: string,
+  theirs: ReadonlyMap<string, string> | undefined,
+): Promise<string> {
+  const { repository, tagged, committed } = release;
+  if (!tagged) return head;
+  const stays =
+    committed !== undefined ||
+    !theirs ||
+    theirs.has(tagOf(release)) ||
+    (await isOnAnyRemote(repository, tagged));
+  return stays ? tagged : head;
+}
+
+async function writeTag(release: Publishing, commit: string): Promise<void> {
+  const tag = tagOf(release);
+  const options = ["--annotate", "--message", tagMessage(release, release.target)];
+  const replace = release.tagged ? ["--force"] : [];
+  await change(release, [`refs/tags/${tag}`], ["tag", ...options, ...replace, tag, commit]);
+}
+
+async function change(release: Publishing, lockedFiles: string[], args: string[]): Promise<void> {
+  const { workspace, repository, identity } = release;
+  await withNotedLocks(repository, lockNote(workspace), lockedFiles, () =>
+    git(repository.top, args, { env: identity }),
+  );
+}

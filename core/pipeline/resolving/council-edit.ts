@@ -1,0 +1,90 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Ruling } from "../../../schemas/council.ts";
+import type { Evidence } from "../../../schemas/statement.ts";
+import { allCases, caseHash, caseNamed, type Dataset } from "../../dataset/loading/dataset.ts";
+import { openDataset } from "../../dataset/loading/load.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import { newestAudit, type RecordedAudit } from "../../base/records/audits.ts";
+import { resolutionsByCase, resolutionsLeadingTo } from "../../base/records/resolutions.ts";
+import { readRecords, type Authentic } from "../../base/records/statements.ts";
+import { unique } from "../../base/system/collections.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { ResolutionRequest, SupportedRequest } from "./request.ts";
+import { requireAsSeen } from "./seen.ts";
+
+type SpellOut = (request: ResolutionRequest, evidence: Evidence[]) => Promise<SupportedRequest>;
+
+interface Hearings {
+  dataset: Dataset;
+  statements: Authentic[];
+  audits: Map<string, RecordedAudit | undefined>;
+}
+
+/** Turns `accept-edit` into the change that the council agreed on. The records are read once. */
+export function councilEdits(workspace: Workspace, name: string): SpellOut {
+  let hearings: Promise<Hearings> | undefined;
+  return async (request, evidence) =>
+    spellOut(await (hearings ??= readHearings(workspace, name)), request, evidence);
+}
+
+async function readHearings(workspace: Workspace, name: string): Promise<Hearings> {
+  const dataset = await openDataset(workspace, name);
+  const audits: Hearings["audits"] = new Map();
+  for (const environment of dataset.plan.environments)
+    audits.set(environment, await newestAudit(workspace, name, environment));
+  return { dataset, audits, statements: (await readRecords(workspace, name)).statements };
+}
+
+function spellOut(
+  { dataset, statements, audits }: Hearings,
+  request: ResolutionRequest,
+  evidence: Evidence[],
+): SupportedRequest {
+  requireAsSeen(dataset, statements, [request]);
+  const present = allCases(dataset).find(({ caseId }) => caseId === request.case);
+  const hash = present ? caseHash(present.content) : null;
+  const audit = present && audits.get(present.environment);
+  const ruling = audit?.findings.find((finding) => finding.caseHash === hash)?.council;
+
+  const history = resolutionsByCase(statements).get(request.case) ?? [];
+  const accepted = resolutionsLeadingTo(history, hash).findLast(({ council }) => council);
+  if (accepted && !ruling?.edit) {
+    // Asking for it again changes nothing, as with any other action.
+    const { action, value, criterion } = accepted;
+    return { ...request, action, value, criterion, evidence };
+  }
+
+  const { content } = present ?? caseNamed(dataset, request.case);
+  if (!audit || ruling?.outcome !== "agreed" || !ruling.edit) throw noEdit(request.case, ruling);
+  if (request.seen && !isDeepStrictEqual(request.seen.edit, ruling.edit)) {
+    const message = `The council's edit to case ${request.case} is not the one that you read. Nothing was signed.`;
+    throw new GroundsealError("changed", message, "Read it as it is now, and decide again.");
+  }
+  const { action, criterion, value, revised } = ruling.edit;
+  const cited = ruling.opinions
+    .filter(({ carriesWeight }) => carriesWeight)
+    .flatMap((opinion) => opinion.evidence);
+  const quotes = unique(cited.flatMap(({ query, quote }) => (query === undefined ? quote : [])));
+  return {
+    ...request,
+    action,
+    criterion,
+    value: revised ? JSON.stringify(revised) : value,
+    evidence: [...quotes.map((quote) => ({ kind: "quote" as const, quote })), ...evidence],
+    council: {
+      audit: audit.id,
+      caseHash: caseHash(content),
+      queries: unique(cited.flatMap(({ query }) => query ?? [])),
+    },
+  };
+}
+
+function noEdit(caseId: string, ruling: Ruling | undefined): GroundsealError {
+  return new GroundsealError(
+    "invalid-input",
+    ruling
+      ? `The council did not agree on an edit to case ${caseId}. ${ruling.summary}`
+      : `No council has heard case ${caseId} as it is now.`,
+    "Decide it yourself, with --keep, --correct, --also-accept, --revise or --drop.",
+  );
+}

@@ -1,0 +1,146 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Case } from "../../../schemas/case.ts";
+import type { Resolution } from "../../../schemas/statement.ts";
+import { caseHash, type Dataset, type PlacedCase } from "../../dataset/loading/dataset.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import {
+  closesDispute,
+  resolutionsLeadingTo,
+  type SignedResolution,
+} from "../../base/records/resolutions.ts";
+import { labellingOf, type Labelling } from "./label-events.ts";
+import { replaceCriterion } from "./replace-criterion.ts";
+import type { SupportedRequest } from "./request.ts";
+import { reviseCase } from "./revise-case.ts";
+
+/** What an action does to the files. */
+interface Effect {
+  /** What the resolution records of it. */
+  change?: Partial<Resolution>;
+  /** The case afterwards, or null if it is dropped. */
+  content: Case | null;
+  labelling?: Labelling;
+  /** For the plan: descriptions by name. */
+  classes?: Record<string, string>;
+  /** Why there is nothing to change, if the files are as was asked. */
+  already?: string;
+}
+
+/** A resolution that has yet to take effect. */
+export interface Decision extends Pick<Effect, "content" | "labelling" | "classes"> {
+  resolution: Resolution;
+  /** The case as its file has it. Absent if it was dropped before. */
+  placed?: PlacedCase;
+  /** It was signed before, by a command that stopped short of rewriting the file. */
+  isSigned: boolean;
+}
+
+export interface Subject {
+  dataset: Dataset;
+  placed: PlacedCase;
+  /** The case after the earlier requests. */
+  content: Case;
+  history: readonly SignedResolution[];
+  /** Its resolutions conflict, and only a new signature settles that. */
+  isConflicted: boolean;
+}
+
+/** What a request does to its case. Nothing if a resolution that holds has done it already. */
+export async function decide(
+  request: SupportedRequest,
+  subject: Subject,
+): Promise<Decision | undefined> {
+  const { action, reason, evidence, tag, council } = request;
+  const { placed, history } = subject;
+  if (evidence.some((cited) => cited.kind === "query" && cited.task !== placed.taskHash)) {
+    const message = `case ${placed.caseId} or its evidence changed after the query ran. Nothing was signed.`;
+    throw new GroundsealError("changed", message, "Repeat the command to query it as it is now.");
+  }
+  if (council && council.caseHash !== caseHash(placed.content)) {
+    const message = `case ${placed.caseId} changed after the council heard it. Nothing was signed.`;
+    throw new GroundsealError("changed", message, "Read it again, and decide it yourself.");
+  }
+  const { change, already, ...effect } = await effectOf(request, subject);
+  const resolution: Resolution = {
+    case: placed.caseId,
+    environment: placed.environment,
+    action,
+    ...change,
+    ...(tag && { tag }),
+    ...(council && { council: council.audit }),
+    reason,
+    evidence,
+    before: caseHash(subject.content),
+    after: effect.content && caseHash(effect.content),
+  };
+
+  const holding = resolutionsLeadingTo(history, resolution.before);
+  const heldTag = holding.findLast((earlier) => earlier.tag)?.tag;
+  const settles = subject.isConflicted && closesDispute(resolution);
+  if (already !== undefined) {
+    if (settles) return decide({ ...request, action: "keep" }, subject);
+    if (!holding.some((earlier) => isSameAct(earlier, resolution))) {
+      const hint = "To close its dispute with the truth as it is, use --keep.";
+      throw new GroundsealError("invalid-input", already, hint);
+    }
+    return tag && tag !== heldTag ? decide({ ...request, action: "tag" }, subject) : undefined;
+  }
+  const isSigned = !settles && isLatest(resolution, history);
+  if (action === "tag" && tag === heldTag) return undefined;
+  const editsFiles = effect.content !== subject.content || effect.labelling || effect.classes;
+  return isSigned && !editsFiles ? undefined : { resolution, placed, ...effect, isSigned };
+}
+
+async function effectOf(request: SupportedRequest, subject: Subject): Promise<Effect> {
+  const { action, value = "", event, attack } = request;
+  const { dataset, placed, content } = subject;
+  switch (action) {
+    case "keep":
+    case "tag":
+      return { content };
+    case "drop":
+      return { content: null };
+    case "correct":
+    case "also-accept":
+    case "revise": {
+      const isWhole = action === "revise";
+      const { change, revised } = (isWhole ? replaceCriterion : reviseCase)(content, request);
+      if (revised) return { change, content: revised };
+      const state = isWhole ? "has this criterion" : `accepts ${JSON.stringify(value)}`;
+      return { change, content, already: `Case ${content.id} already ${state}.` };
+    }
+    case "add-class":
+      return classEffect(request, subject);
+    case "label": {
+      const change = { event, value: value.toLowerCase(), ...(attack && { attack }) };
+      const labelling = await labellingOf(dataset, placed, request);
+      if (labelling) return { change, content, labelling };
+      return { change, content, already: `Event ${event ?? ""} is already labelled ${value}.` };
+    }
+  }
+}
+
+/** A class that the plan has already can be named for a further case that shows it. */
+function classEffect(
+  { value = "", description = "" }: SupportedRequest,
+  { dataset: { plan }, content }: Subject,
+): Effect {
+  const change = { value, description };
+  if (!Object.hasOwn(plan.defectClasses, value))
+    return { change, content, classes: { [value]: description } };
+  if (plan.defectClasses[value] === description) return { change, content };
+  const message = `The plan already has a defect class ${value}, described otherwise.`;
+  throw new GroundsealError("invalid-input", message, "Choose another name, or use --keep.");
+}
+
+function isSameAct(left: Resolution, right: Resolution): boolean {
+  return left.action === right.action && left.value === right.value && left.event === right.event;
+}
+
+/** Whether the newest statement about its case holds this very resolution. */
+function isLatest(resolution: Resolution, history: readonly SignedResolution[]): boolean {
+  return history.some(
+    ({ signer, statement, ...signed }) =>
+      statement === history.at(-1)?.statement && isDeepStrictEqual(signed, resolution),
+  );
+}

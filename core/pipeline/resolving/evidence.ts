@@ -1,0 +1,118 @@
+import { readFile, stat } from "node:fs/promises";
+import { basename, dirname, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Evidence } from "../../../schemas/statement.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import { unique } from "../../base/system/collections.ts";
+import { unlessMissing } from "../../base/system/files.ts";
+import { sha256, shortHash } from "../../base/system/hash.ts";
+import { decodeText } from "../../base/workspace/encoding.ts";
+import { recordsPath } from "../../base/workspace/layout.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { citeQueries } from "./cite-queries.ts";
+import { councilEdits } from "./council-edit.ts";
+import {
+  checkRequest,
+  mapRequests,
+  type ResolutionRequest,
+  type SupportedRequest,
+} from "./request.ts";
+
+/** A cited file is committed with the records, and every clone has to fetch it. */
+const MAX_SOURCE_MEBIBYTES = 25;
+
+const NO_SOURCE = {
+  inFull: "an http(s) URL",
+  fault: "no source: it is neither an http(s) URL nor a file",
+  hint: "Check the path, or write the URL in full, from https://.",
+};
+const NO_CRITERION = {
+  inFull: "a criterion",
+  fault: "neither a criterion nor a file",
+  hint: "Check the path, or write it out, as in '{ check: exact, expected: C }'.",
+};
+
+export interface Supported {
+  requests: SupportedRequest[];
+  /** The bytes of the cited files, by the path that each will be kept under. */
+  documents: Map<string, Buffer>;
+}
+
+/** Checks the requests, reads and hashes the files that they cite, and runs their queries. A URL is never fetched. */
+export async function supportRequests(
+  workspace: Workspace,
+  dataset: string,
+  requests: readonly ResolutionRequest[],
+): Promise<Supported> {
+  const documents = new Map<string, Buffer>();
+  const cited = new Map<string, Evidence>();
+  async function citeFile(file: string): Promise<Evidence> {
+    const bytes = await readFile(file);
+    const hash = sha256(bytes);
+    const path = recordsPath(dataset, "sources", `${shortHash(hash)}-${portableName(file)}`);
+    documents.set(path, bytes);
+    return { kind: "file", path, hash };
+  }
+
+  const spellOut = councilEdits(workspace, dataset);
+  const supported = await mapRequests(requests, async (request) => {
+    checkRequest(request);
+    const evidence: Evidence[] = [];
+    for (const source of unique(request.sources ?? [])) {
+      if (/^https?:\/\/\S+$/i.test(source) && URL.canParse(source)) {
+        evidence.push({ kind: "url", url: source });
+        continue;
+      }
+      const file = await findFile(source, request);
+      const citation = cited.get(file) ?? (await citeFile(file));
+      cited.set(file, citation);
+      evidence.push(citation);
+    }
+    const { action } = request;
+    if (action === "accept-edit") return spellOut(request, evidence);
+    const value = action === "revise" ? await criterionText(request) : request.value;
+    return { ...request, action, value, evidence };
+  });
+  return { requests: await citeQueries(workspace, dataset, supported), documents };
+}
+
+/** A criterion is given in full, or as the name of a YAML or JSON file. */
+async function criterionText(request: ResolutionRequest): Promise<string> {
+  const { value = "" } = request;
+  if (/:\s|^\s*\{/.test(value)) return value;
+  return decodeText(await readFile(await findFile(value, request, NO_CRITERION))) ?? "";
+}
+
+/** A row's file is looked for beside its own first, and then from the current folder. */
+async function findFile(
+  source: string,
+  { origin, readsNoFiles }: ResolutionRequest,
+  missing = NO_SOURCE,
+): Promise<string> {
+  if (readsNoFiles) {
+    const message = `${JSON.stringify(source)} is not ${missing.inFull}, and the console reads no files.`;
+    const hint = "Write it out in full, or name a file with `groundseal resolve`.";
+    throw new GroundsealError("invalid-input", message, hint);
+  }
+  const path = source.startsWith("file:///") ? fileURLToPath(source) : source;
+  const shown = JSON.stringify(source);
+  for (const file of [resolve(dirname(origin?.path ?? "."), path), resolve(path)]) {
+    const found = await unlessMissing(stat(file));
+    if (!found?.isFile()) continue;
+    if (found.size === 0) {
+      const hint = "Cite a file that shows why the truth is wrong.";
+      throw new GroundsealError("invalid-input", `The source ${shown} is empty.`, hint);
+    }
+    if (found.size <= MAX_SOURCE_MEBIBYTES * 1024 * 1024) return file;
+    const message = `The source ${shown} is over ${MAX_SOURCE_MEBIBYTES} MiB.`;
+    throw new GroundsealError("too-large", message, "Cite an excerpt of it, or its URL.");
+  }
+  throw new GroundsealError("not-found", `${shown} is ${missing.fault}.`, missing.hint);
+}
+
+function portableName(file: string): string {
+  return basename(file)
+    .replace(/[^\w.-]+/g, "-")
+    .slice(-80)
+    .replace(/\.+$/, "");
+}

@@ -1,0 +1,139 @@
+import { environmentNamed, type Dataset, type PlacedCase } from "../../dataset/loading/dataset.ts";
+import { idOf, type EventId } from "../../grading/detections/event-id.ts";
+import { findEventTable, type EventTable } from "../../grading/detections/event-table.ts";
+import { hiddenFiles } from "../../grading/detections/hidden-files.ts";
+import { hiddenRows } from "../../grading/detections/hidden-rows.ts";
+import { readLabels } from "../../grading/detections/labels.ts";
+import { executedCriteria } from "../../grading/detections/mistakes.ts";
+import { labelsOf } from "../../grading/detections/trial.ts";
+import { dialectOf } from "../../environments/dialects/index.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import { groupBy, unique } from "../../base/system/collections.ts";
+import { decodeText, encodeLike } from "../../base/workspace/encoding.ts";
+import { datasetPath } from "../../base/workspace/layout.ts";
+import { appendLabels, type NewLabel } from "./edit-labels.ts";
+import type { ResolutionRequest, SupportedRequest } from "./request.ts";
+import { withFiles, type RewrittenFile } from "./rewritten-files.ts";
+
+const USUAL_LABELS = ["malicious", "benign", "ambiguous"];
+
+/** A label that its table's files do not hold yet. */
+export interface Labelling extends NewLabel {
+  environment: string;
+  table: EventTable;
+}
+
+/** The query that finds an event by the id that `labels` shows. Its result is the label's evidence. */
+export function eventQuery(
+  dataset: Dataset,
+  placed: PlacedCase,
+  { criterion, event = "" }: ResolutionRequest,
+): string {
+  const { name, idFields } = tableOf(dataset, placed, criterion);
+  const dialect = dialectOf(environmentNamed(dataset, placed.environment).definition);
+  return dialect.rows(name, dialect.hasIdAmong(idFields, [event], ":"));
+}
+
+/** Nothing if the event has this label already. */
+export async function labellingOf(
+  dataset: Dataset,
+  placed: PlacedCase,
+  request: SupportedRequest,
+): Promise<Labelling | undefined> {
+  const { event = "", value = "", attack } = request;
+  const table = tableOf(dataset, placed, request.criterion);
+  const label = value.toLowerCase();
+  requireKnownLabel(table, label, attack);
+  const id = citedEvent(table, request, eventQuery(dataset, placed, request));
+  const environment = environmentNamed(dataset, placed.environment);
+  const old = (await labelsOf(dataset.snapshot, environment, table)).byId.get(id);
+  if (old?.className === label && old.attack === attack) return undefined;
+  if (!old || old.meaning === "unknown")
+    return { environment: environment.name, table, id, label, attack };
+  throw new GroundsealError(
+    "invalid-input",
+    `Event ${event} is already labelled ${old.className}.`,
+    `To label it afresh, first remove its row from ${table.labels.files.join(", ")}.`,
+  );
+}
+
+/** The new bytes of each table's last label file. Each is known to read back right. */
+export async function rewriteLabelFiles(
+  { name, snapshot }: Dataset,
+  labellings: readonly Labelling[],
+): Promise<RewrittenFile[]> {
+  const files: RewrittenFile[] = [];
+  const byTable = groupBy(labellings, ({ environment, table }) => `${environment}/${table.name}`);
+  for (const labels of byTable.values()) {
+    const [first] = labels;
+    if (!first) continue;
+    const { environment, table } = first;
+    // Two tables may share a file.
+    const current = withFiles(snapshot, files);
+    const file = hiddenFiles(current, environment, table.labels.files).at(-1) ?? "";
+    const original = await current.read(file);
+    let columns: readonly string[] = [];
+    for await (const { cells } of hiddenRows(current, file, table.idFields)) columns = cells.names;
+    const [path, text] = [datasetPath(name, file), decodeText(original)];
+    if (text === undefined) throw cannotAppend(path);
+    const bytes = encodeLike(original, appendLabels({ path, text, columns }, table, labels));
+    files.push({ path, bytes });
+
+    const { byId } = await readLabels(withFiles(snapshot, files), environment, table);
+    const isRead = ({ id, label, attack }: NewLabel): boolean =>
+      byId.get(id)?.className === label && byId.get(id)?.attack === attack;
+    if (!labels.every(isRead)) throw cannotAppend(path);
+  }
+  return [...new Map(files.map((file) => [file.path, file])).values()];
+}
+
+function cannotAppend(path: string): GroundsealError {
+  return new GroundsealError(
+    "invalid-input",
+    `The labels cannot be added to ${path}.`,
+    "It has to be a Unicode table or list of rows, with columns for the id, the label and any attack.",
+  );
+}
+
+function tableOf(dataset: Dataset, placed: PlacedCase, named?: string): EventTable {
+  const { definition } = environmentNamed(dataset, placed.environment);
+  const tables = executedCriteria(placed)
+    .filter(({ id }) => id === (named ?? id))
+    .flatMap(({ table }) => findEventTable(definition, table) ?? []);
+  if (tables[0] && unique(tables.map(({ name }) => name)).length === 1) return tables[0];
+  throw new GroundsealError(
+    "usage",
+    tables.length > 0
+      ? `Case ${placed.caseId} runs detections on several tables.`
+      : `Case ${placed.caseId} has no detection or exclusion criterion${named ? ` ${named}` : ""}.`,
+    `Name a case that \`groundseal labels ${dataset.name}\` shows for the event, and if need be --criterion ID.`,
+  );
+}
+
+function requireKnownLabel({ labels }: EventTable, label: string, attack?: string): void {
+  const meanings = new Map<string, string>([
+    ...USUAL_LABELS.map((usual) => [usual, usual] as const),
+    ...Object.entries(labels.classes).map(([name, is]) => [name.toLowerCase(), is] as const),
+  ]);
+  if (!meanings.has(label)) {
+    const message = `${JSON.stringify(label)} is none of ${[...meanings.keys()].join(", ")}.`;
+    throw new GroundsealError("usage", message, "Use one of these labels.");
+  }
+  if (attack === undefined || meanings.get(label) === "malicious") return;
+  const message = `An event that is ${label} belongs to no attack.`;
+  throw new GroundsealError("usage", message, "Leave the attack out.");
+}
+
+function citedEvent(table: EventTable, request: SupportedRequest, query: string): EventId {
+  const rows = request.evidence.flatMap((cited) =>
+    cited.kind === "query" && cited.query === query ? cited.result.rows : [],
+  );
+  const [id, another] = unique(rows.flatMap((row) => idOf(row, table.idFields) ?? []));
+  if (id !== undefined && another === undefined) return id;
+  const found = id === undefined ? "no event" : "several events";
+  throw new GroundsealError(
+    "not-found",
+    `Case ${request.case} sees ${found} with the id ${JSON.stringify(request.event)} in ${table.name}.`,
+    "Give the id as `groundseal labels` shows it.",
+  );
+}

@@ -1,0 +1,150 @@
+import type { ResolutionSummary } from "../../../schemas/resolving.ts";
+import {
+  allCases,
+  requireValid,
+  type Environment,
+  type VerifiedDataset,
+} from "../../dataset/loading/dataset.ts";
+import { loadDataset } from "../../dataset/loading/load.ts";
+import { executedCriteria } from "../../grading/detections/mistakes.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import { takeSnapshot } from "../../dataset/integrity/snapshot.ts";
+import { checkExpected, provisionalSnapshot } from "../../dataset/integrity/verify.ts";
+import { draftVersion } from "../../base/records/in-force.ts";
+import { resolutionsByCase } from "../../base/records/resolutions.ts";
+import { readRecords, type Authentic } from "../../base/records/statements.ts";
+import { unique } from "../../base/system/collections.ts";
+import { datasetPath, PLAN_FILE } from "../../base/workspace/layout.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { decideAll } from "./decide-all.ts";
+import type { Decision } from "./decide.ts";
+import { withDefectClasses } from "./edit-plan.ts";
+import { rewriteLabelFiles } from "./label-events.ts";
+import type { SupportedRequest } from "./request.ts";
+import { requireSound } from "./require-sound.ts";
+import { rewriteCaseFiles } from "./rewrite-case-files.ts";
+import { withFiles, type RewrittenFile } from "./rewritten-files.ts";
+import { requireAsSeen } from "./seen.ts";
+
+/** All that resolving would do, worked out and checked before anything is written. */
+export interface Proposal {
+  dataset: VerifiedDataset;
+  /** With `files` written, under the plan that is approved. */
+  after: VerifiedDataset;
+  statements: Authentic[];
+  /** The version that a new statement belongs to. */
+  version: number;
+  /** Those of the requested cases, as they are beforehand. */
+  environments: Environment[];
+  decisions: Decision[];
+  requested: string[];
+  /** The requested cases, and those whose labels change. */
+  affected: string[];
+  files: RewrittenFile[];
+  plan: RewrittenFile | undefined;
+}
+
+/** An `earlier` proposal of the same requests stands if no file or record has changed since. */
+export async function propose(
+  workspace: Workspace,
+  name: string,
+  requests: readonly SupportedRequest[],
+  { expect, earlier }: { expect?: string; earlier?: Proposal },
+): Promise<Proposal> {
+  const snapshot = await takeSnapshot(workspace, name);
+  const records = await readRecords(workspace, name);
+  const { statements } = records;
+  const idsOf = (all: Authentic[]): string => all.map(({ id }) => id).join();
+  const hasSameFiles = earlier?.dataset.snapshot.hash === snapshot.hash;
+  if (hasSameFiles && idsOf(earlier.statements) === idsOf(statements)) return earlier;
+
+  const dataset = await loadDataset(provisionalSnapshot(snapshot, statements));
+  requireAsSeen(dataset, statements, requests);
+  const environments = environmentsOf(dataset, statements, requests);
+  const soleEnvironment = environments.length === 1 ? environments : [];
+  checkExpected(name, expect, [snapshot.hash, ...soleEnvironment.map(({ hash }) => hash)]);
+
+  const decisions = await decideAll(dataset, statements, requests);
+  for (const environment of environments) requireCaseLeft(environment, decisions);
+  const labellings = decisions.flatMap(({ labelling }) => labelling ?? []);
+  const files = [
+    ...(await rewriteCaseFiles(dataset, decisions)),
+    ...(await rewriteLabelFiles(dataset, labellings)),
+  ];
+  const after =
+    files.length === 0
+      ? dataset
+      : await loadDataset(provisionalSnapshot(withFiles(snapshot, files), statements));
+
+  const requested = unique(requests.map((request) => request.case));
+  const relabelled = environments
+    .filter(({ name }) => labellings.some(({ environment }) => environment === name))
+    .flatMap(({ cases }) => cases.filter((placed) => executedCriteria(placed).length > 0));
+  const affected = unique([...requested, ...relabelled.map(({ caseId }) => caseId)]);
+  if (files.length > 0) await requireSound(workspace, after, environments, affected);
+  const plan = await rewritePlan(dataset, decisions);
+  const version = draftVersion(records);
+  return {
+    dataset,
+    after,
+    statements,
+    version,
+    environments,
+    decisions,
+    requested,
+    affected,
+    files,
+    plan,
+  };
+}
+
+export function summaryOf(proposal: Proposal): ResolutionSummary {
+  const { dataset, decisions, requested, files, plan } = proposal;
+  const resolutions = decisions.map(({ resolution }) => resolution);
+  const decided = new Set(resolutions.map((resolution) => resolution.case));
+  return {
+    dataset: dataset.name,
+    resolutions,
+    unchanged: requested.filter((id) => !decided.has(id)),
+    files: files.concat(plan ?? []).map(({ path }) => path),
+    editsPlan: plan !== undefined,
+  };
+}
+
+async function rewritePlan(
+  { name, snapshot }: VerifiedDataset,
+  decisions: readonly Decision[],
+): Promise<RewrittenFile | undefined> {
+  const added = decisions.flatMap(({ classes = {} }) => Object.entries(classes));
+  if (added.length === 0) return undefined;
+  const [path, original] = [datasetPath(name, PLAN_FILE), await snapshot.read(PLAN_FILE)];
+  return { path, bytes: withDefectClasses(path, original, Object.fromEntries(added)) };
+}
+
+function environmentsOf(
+  dataset: VerifiedDataset,
+  statements: readonly Authentic[],
+  requests: readonly SupportedRequest[],
+): Environment[] {
+  const homes = new Map(allCases(dataset).map(({ caseId, environment }) => [caseId, environment]));
+  const histories = resolutionsByCase(statements);
+  const names = new Set(
+    requests.map(({ case: id }) => homes.get(id) ?? histories.get(id)?.at(-1)?.environment),
+  );
+  const environments = dataset.environments.filter(({ name }) => names.has(name));
+  // A case that cannot be found may lie in a file that cannot be read.
+  requireValid(names.has(undefined) ? dataset.environments : environments);
+  return environments;
+}
+
+function requireCaseLeft({ name, cases }: Environment, decisions: readonly Decision[]): void {
+  const dropped = decisions.filter(
+    ({ placed, content }) => placed?.environment === name && content === null,
+  );
+  if (dropped.length < cases.length) return;
+  throw new GroundsealError(
+    "invalid-input",
+    `This would drop the last case of ${name}.`,
+    "To give up the whole environment, remove its folder and take it out of the plan.",
+  );
+}

@@ -1,0 +1,80 @@
+import type { Problem } from "../../../schemas/error.ts";
+import { Tag } from "../../../schemas/statement.ts";
+import { GroundsealError, messageOf } from "../../base/errors.ts";
+import { columnKey, type Cells } from "../../base/rows/cells.ts";
+import { readRows } from "../../base/rows/read-rows.ts";
+import { textOf } from "../../base/rows/value.ts";
+import { checkRequest, FORMS, rowsError, type ResolutionRequest } from "./request.ts";
+
+const COLUMNS = ["case", "action", "value", "reason", "source", "query", "criterion"];
+const ACTIONS = Object.keys(FORMS) as (keyof typeof FORMS)[];
+
+/** What the rows that give no reason, source, query or tag have instead. */
+export type RowDefaults = Partial<Pick<ResolutionRequest, "reason" | "sources" | "query" | "tag">>;
+
+/** Reads resolutions from a CSV, TSV, JSON, JSON Lines or YAML file, one to a row. */
+export async function readRequests(
+  path: string,
+  defaults: RowDefaults = {},
+): Promise<ResolutionRequest[]> {
+  const requests: ResolutionRequest[] = [];
+  const problems: Problem[] = [];
+  for await (const entry of readRows(path, { columns: COLUMNS })) {
+    const origin = { path, line: entry.line };
+    if (entry.kind === "problem") problems.push({ ...origin, message: entry.message });
+    if (entry.kind !== "row") continue;
+    try {
+      requests.push({ ...toRequest(entry.cells, defaults), origin });
+    } catch (error) {
+      problems.push({ ...origin, message: messageOf(error) });
+    }
+  }
+  if (problems.length > 0) throw rowsError(problems);
+  if (requests.length > 0) return requests;
+  const hint = `Give it a header with ${COLUMNS.join(", ")}, and a row for each case.`;
+  throw new GroundsealError("invalid-input", `${path} holds no rows.`, hint);
+}
+
+function toRequest(cells: Cells, defaults: RowDefaults): ResolutionRequest {
+  const text = (column: string): string | undefined => cells.text(column)?.trim() || undefined;
+  const [id, typed] = [text("case"), text("action") ?? (text("tag") && "tag")];
+  if (id === undefined) throw new Error("It names no case.");
+  const action = ACTIONS.find((known) => columnKey(known) === columnKey(typed ?? ""));
+  if (!action) {
+    const found =
+      typed === undefined ? "It has no action" : `${JSON.stringify(typed)} is no action`;
+    throw new Error(`${found}: use one of ${ACTIONS.join(", ")}.`);
+  }
+  const sources = sourcesIn(cells);
+  const request = {
+    case: id,
+    action,
+    value: action === "tag" ? undefined : text("value"),
+    tag: tagOf(text("tag") ?? (action === "tag" ? text("value") : undefined)) ?? defaults.tag,
+    description: text("description"),
+    event: text("event"),
+    attack: text("attack"),
+    criterion: text("criterion"),
+    reason: text("reason") ?? defaults.reason ?? "",
+    sources: sources.length > 0 ? sources : defaults.sources,
+    query: text("query") ?? defaults.query,
+  };
+  checkRequest(request);
+  return request;
+}
+
+function tagOf(typed: string | undefined): Tag | undefined {
+  const { data } = Tag.safeParse(typed?.toLowerCase());
+  if (typed === undefined || data) return data;
+  throw new Error(`${JSON.stringify(typed)} is no tag: use one of ${Tag.options.join(", ")}.`);
+}
+
+/** A list, or a cell with a source on each line. */
+function sourcesIn(cells: Cells): string[] {
+  const cell = cells.value("source") ?? cells.value("sources");
+  if (!cell) return [];
+  return (cell.kind === "list" ? cell.items : [cell])
+    .flatMap((item) => textOf(item).split("\n"))
+    .map((source) => source.trim())
+    .filter((source) => source !== "");
+}

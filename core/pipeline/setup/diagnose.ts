@@ -1,0 +1,93 @@
+import type { Diagnosis } from "../../../schemas/doctor.ts";
+import { findSandbox } from "../../base/sandbox/find.ts";
+import { loadAgents } from "../../running/agents/load.ts";
+import { toFailure } from "../../base/errors.ts";
+import { findSigner } from "../../base/records/signer.ts";
+import { signDraft } from "../../base/records/signing.ts";
+import { runProgram } from "../../base/system/program.ts";
+import { plural } from "../../base/system/text.ts";
+import { listDatasets } from "../../base/workspace/layout.ts";
+import { readSettings } from "../../base/workspace/settings.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { findStore } from "./diagnose-store.ts";
+
+export type Finding = Omit<Diagnosis, "name">;
+
+export const ok = (detail: string): Finding => ({ state: "ok", detail });
+
+/** Runs one check. Its failure is a finding, so that the others still run. */
+export async function diagnose(
+  name: string,
+  check: () => Promise<Finding>,
+  onFailure: Diagnosis["state"] = "problem",
+): Promise<Diagnosis> {
+  try {
+    return { name, ...(await check()) };
+  } catch (error) {
+    const { message, hint } = toFailure(error);
+    return { name, state: onFailure, detail: message, hint };
+  }
+}
+
+export function diagnoseMachine(): Promise<Diagnosis>[] {
+  return [
+    diagnose("node", () => Promise.resolve(checkNode())),
+    diagnose("git", async () => ok((await runProgram("git", ["--version"])).stdout.trim())),
+    diagnose("ssh-keygen", checkSshKeygen),
+    diagnose("sqlite", checkSqlite),
+    diagnose("sandbox", checkSandbox),
+  ];
+}
+
+export function diagnoseWorkspace(workspace: Workspace, key?: string): Promise<Diagnosis>[] {
+  return [
+    diagnose("workspace", async () => {
+      await readSettings(workspace);
+      return ok(`${workspace.root}, ${plural((await listDatasets(workspace)).length, "dataset")}`);
+    }),
+    diagnose("store", () => findStore(workspace)),
+    diagnose("variants", async () => ok(plural((await loadAgents(workspace)).length, "variant"))),
+    // Only those who sign need a key: a grader does not.
+    diagnose("signer", () => checkSigner(workspace, key), "note"),
+  ];
+}
+
+function checkNode(): Finding {
+  const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
+  if (major > 20 || (major === 20 && minor >= 19)) return ok(process.version);
+  return { state: "problem", detail: process.version, hint: "Install Node 20.19 or later." };
+}
+
+async function checkSshKeygen(): Promise<Finding> {
+  const { stderr } = await runProgram("ssh-keygen", ["-Y", "verify"]);
+  if (!/(unknown|illegal) option/.test(stderr)) return ok("can sign and verify");
+  return { state: "problem", detail: "cannot sign", hint: "Install OpenSSH 8.2 or later." };
+}
+
+async function checkSqlite(): Promise<Finding> {
+  try {
+    const { Database } = await import("../../base/system/sqlite.ts");
+    const database = new Database(":memory:");
+    const version = String(database.prepare("SELECT sqlite_version()").pluck().get());
+    database.close();
+    return ok(version);
+  } catch {
+    const hint = "Run `npm rebuild better-sqlite3` where groundseal is installed.";
+    return { state: "problem", detail: "its native module is not built for this Node", hint };
+  }
+}
+
+/** Only command variants need one, so its absence is a note. */
+async function checkSandbox(): Promise<Finding> {
+  const sandbox = await findSandbox();
+  if (sandbox.usable) return ok((await runProgram(sandbox.bwrap, ["--version"])).stdout.trim());
+  const hint = "Command variants need one, or `sandbox: none`. See docs/isolation.md.";
+  return { state: "note", detail: sandbox.reason, hint };
+}
+
+async function checkSigner(workspace: Workspace, key?: string): Promise<Finding> {
+  const signer = await findSigner(workspace, { key });
+  const probe = { subject: [], predicate: { kind: "probe" } };
+  await signDraft(workspace, signer, probe, ["maintainer", "auditor"]);
+  return ok(`${signer.name}, with ${signer.keyFile}`);
+}

@@ -1,0 +1,65 @@
+import { appendFile, cp, readdir } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { findSandbox, type Sandbox } from "../../base/sandbox/find.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import { git } from "../../base/git/run-git.ts";
+import { makeKey } from "../../base/records/keys.ts";
+import type { Signer } from "../../base/records/signing.ts";
+import type { ResolutionRequest } from "../resolving/request.ts";
+import { unlessMissing } from "../../base/system/files.ts";
+import { packageFile } from "../../base/system/package-files.ts";
+import { datasetPath, SETTINGS_FILE } from "../../base/workspace/layout.ts";
+import { openWorkspace, STATE_FOLDER, type Workspace } from "../../base/workspace/workspace.ts";
+import { initWorkspace } from "./init.ts";
+
+export const EXAMPLE = "triage";
+
+/** The example's one wrong key, and the resolution that corrects it. */
+export const WRONG_KEY: ResolutionRequest = {
+  case: "lsass-dump",
+  action: "correct",
+  value: "malicious",
+  reason: "A session from a new outside address dumped LSASS through comsvcs.dll.",
+  sources: ["https://attack.mitre.org/techniques/T1003/001/"],
+};
+
+const SIGNER = "example@example.com";
+const NOTE = "Signed with a throwaway example key. No person reviewed this.";
+const NO_SANDBOX = `
+# This machine has no sandbox. Remove this before you add a variant that you do not trust.
+sandbox: none
+`;
+
+export interface Example {
+  workspace: Workspace;
+  signer: Signer;
+  /** If it is not usable, the copy's settings let the scripted variants run without one. */
+  sandbox: Sandbox;
+}
+
+/** Copies the example into a new workspace, with a key that is good for nothing else. */
+export async function copyExample(folder: string): Promise<Example> {
+  const root = resolve(folder);
+  if ((await unlessMissing(readdir(root)))?.length) {
+    throw new GroundsealError(
+      "invalid-input",
+      `${root} is not empty, and the demo makes a new workspace.`,
+      "Name a new folder, or none for a temporary one.",
+    );
+  }
+  const keyFile = join(root, STATE_FOLDER, "example-key");
+  await makeKey(keyFile, SIGNER);
+  await initWorkspace(root, { key: keyFile, email: SIGNER, ownRepository: true });
+  // So that later commands in the copy sign with it too.
+  await git(root, ["config", "gpg.format", "ssh"]);
+  await git(root, ["config", "user.signingkey", keyFile]);
+  for (const path of [datasetPath(EXAMPLE), "variants"]) {
+    await cp(packageFile(path), join(root, path), { recursive: true });
+  }
+
+  const sandbox = await findSandbox();
+  if (!sandbox.usable) await appendFile(join(root, SETTINGS_FILE), NO_SANDBOX);
+
+  const workspace = await openWorkspace(root);
+  return { workspace, sandbox, signer: { name: SIGNER, keyFile, note: NOTE } };
+}

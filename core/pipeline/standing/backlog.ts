@@ -1,0 +1,85 @@
+import type { Coverage } from "../../../schemas/audit.ts";
+import type { Failure } from "../../../schemas/error.ts";
+import type { Variant } from "../../../schemas/run.ts";
+import type { Spend } from "../../../schemas/standing.ts";
+import type { Agent } from "../../running/agents/agent.ts";
+import { carryOver } from "../../audit/disputes/carry-over.ts";
+import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
+import { GroundsealError, toFailure } from "../../base/errors.ts";
+import { newestAudit } from "../../base/records/audits.ts";
+import { isOverBudget, readSpend } from "../../running/runs/budget.ts";
+import { lineupOf } from "../../running/runs/lineup.ts";
+import { emptySlots } from "../../running/runs/slots.ts";
+import type { Cancellations } from "../../base/store/work-store.ts";
+import { groupBy } from "../../base/system/collections.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+
+/** The runs that one variant still owes one environment. */
+export interface Owed {
+  variant: Variant;
+  runs: number;
+  isOverBudget: boolean;
+}
+
+export interface Backlog {
+  lineup: Agent[];
+  /** By environment. */
+  owed: Map<string, Owed[]>;
+  spend: Spend;
+  cancellations: Cancellations;
+  /** Why the variants or the settings cannot be read. Nothing is owed then. */
+  failure?: Failure;
+}
+
+export async function gatherBacklog(workspace: Workspace, dataset: Dataset): Promise<Backlog> {
+  const store = await workspace.store();
+  const cancellations = await store.cancellations(dataset.name);
+  try {
+    const [lineup, spend] = await Promise.all([lineupOf(workspace, dataset), readSpend(workspace)]);
+    const owed: Backlog["owed"] = new Map();
+    for (const environment of dataset.environments) {
+      owed.set(environment.name, await owedTo(workspace, dataset, environment, { lineup, spend }));
+    }
+    return { lineup, owed, spend, cancellations };
+  } catch (error) {
+    if (!(error instanceof GroundsealError)) throw error;
+    const spend = { ...(await store.spending()), budgetUsd: null };
+    return { lineup: [], owed: new Map(), spend, cancellations, failure: toFailure(error) };
+  }
+}
+
+async function owedTo(
+  workspace: Workspace,
+  dataset: Dataset,
+  environment: Environment,
+  { lineup, spend }: Pick<Backlog, "lineup" | "spend">,
+): Promise<Owed[]> {
+  if (lineup.length === 0 || environment.problems.length > 0) return [];
+  const { rounds } = dataset.plan;
+  const variants = lineup.map(({ variant }) => variant);
+  const elsewhere = await coverageFromElsewhere(workspace, dataset, environment);
+  const isCovered = ({ hash }: Variant): boolean =>
+    elsewhere?.variants.some((it) => it.hash === hash && it.rounds >= rounds) ?? false;
+  // A new audit reads only this store's runs, so once one variant has to run here, all do.
+  if (variants.every(isCovered)) return [];
+
+  const store = await workspace.store();
+  const slots = await emptySlots(store, dataset.name, environment.cases, variants, rounds);
+  const byVariant = groupBy(slots, ({ variantHash }) => variantHash);
+  return lineup.flatMap((agent) => {
+    const runs = byVariant.get(agent.variant.hash)?.length;
+    return runs ? { variant: agent.variant, runs, isOverBudget: isOverBudget(spend, agent) } : [];
+  });
+}
+
+/** In a clone that has none of an environment's runs, its audit speaks for them. */
+async function coverageFromElsewhere(
+  workspace: Workspace,
+  dataset: Dataset,
+  environment: Environment,
+): Promise<Coverage | undefined> {
+  const caseIds = environment.cases.map(({ caseId }) => caseId);
+  if (await (await workspace.store()).hasRuns(dataset.name, caseIds)) return undefined;
+  const audit = await newestAudit(workspace, dataset.name, environment.name);
+  return audit && carryOver(audit, environment).coverage;
+}

@@ -1,0 +1,71 @@
+import type { Hash } from "../../../schemas/primitives.ts";
+import type { PendingPush } from "../../../schemas/standing.ts";
+import {
+  holdingsOf,
+  isAuditCurrent,
+  recordedAudit,
+} from "../../audit/disputes/audit-environment.ts";
+import { councilOf, type Council } from "../../audit/council/seats.ts";
+import type { Dataset } from "../../dataset/loading/dataset.ts";
+import { openDataset } from "../../dataset/loading/load.ts";
+import { gatherDrafting, type DraftingFacts } from "../../audit/drafting/standing.ts";
+import { termsHash } from "../../dataset/integrity/plan.ts";
+import { plannedJudge, type PlannedJudge } from "../../grading/judges/planned.ts";
+import type { RecordedAudit } from "../../base/records/audits.ts";
+import { readRecords, type Records } from "../../base/records/statements.ts";
+import { followEdits } from "../../running/runs/lineup.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { gatherBacklog, type Backlog } from "./backlog.ts";
+import { readPendingPush } from "./pending-push.ts";
+
+/** Everything that decides where a dataset stands. */
+export interface Facts {
+  dataset: Dataset;
+  records: Records;
+  judge: PlannedJudge | undefined;
+  council: Council;
+  /** What a certificate must rest on to count. */
+  terms: Hash;
+  /** By environment. */
+  missingVerdicts: Map<string, number>;
+  /** For each environment, the newest audit of the files that it has now. */
+  audits: Map<string, { audit: RecordedAudit; coversAllRuns: boolean }>;
+  pendingPush: PendingPush | undefined;
+  backlog: Backlog;
+  drafting: DraftingFacts;
+}
+
+export async function gatherFacts(workspace: Workspace, dataset: Dataset): Promise<Facts> {
+  const [records, judge, pendingPush] = await Promise.all([
+    readRecords(workspace, dataset.name),
+    plannedJudge(workspace, dataset),
+    readPendingPush(workspace, dataset.name),
+    followEdits(workspace, dataset),
+  ]);
+  const audits: Facts["audits"] = new Map();
+  const missingVerdicts: Facts["missingVerdicts"] = new Map();
+  for (const environment of dataset.environments) {
+    const audit = await recordedAudit(workspace, dataset, environment);
+    if (!audit && !judge) continue;
+    const held = await holdingsOf(workspace, dataset, environment);
+    missingVerdicts.set(environment.name, held.verdicts?.missing ?? 0);
+    if (audit) audits.set(environment.name, { audit, coversAllRuns: isAuditCurrent(audit, held) });
+  }
+  return {
+    dataset,
+    records,
+    judge,
+    council: await councilOf(workspace, dataset.plan),
+    terms: termsHash(dataset.plan, judge?.pin),
+    missingVerdicts,
+    audits,
+    pendingPush,
+    drafting: await gatherDrafting(workspace, dataset),
+    backlog: await gatherBacklog(workspace, dataset),
+  };
+}
+
+/** The facts about the work tree as it is now. Every file is hashed. */
+export async function currentFacts(workspace: Workspace, dataset: string): Promise<Facts> {
+  return gatherFacts(workspace, await openDataset(workspace, dataset));
+}

@@ -1,0 +1,87 @@
+import type { EnvironmentStanding, NextStep, Standing } from "../../../schemas/standing.ts";
+import { isSpent } from "../../running/runs/budget.ts";
+import { sum } from "../../base/system/collections.ts";
+import { plural, shellWord } from "../../base/system/text.ts";
+import { SETTINGS_FILE } from "../../base/workspace/layout.ts";
+import { callsForRuns } from "./gates.ts";
+
+type Position = Omit<Standing, "next">;
+
+const step = (command: string, why: string): NextStep => ({
+  command: `groundseal ${command}`,
+  why,
+});
+
+/** What a person can do now, most pressing first. Never empty. */
+export function nextSteps(standing: Position): NextStep[] {
+  const { dataset, stage, environments } = standing;
+  if (environments.some(({ problems }) => problems.length > 0)) {
+    return [step(`start ${dataset}`, "after correcting the files")];
+  }
+  if (stage === "plan") return [step(`approve plan ${dataset}`, "read the plan, and approve it")];
+
+  const steps: NextStep[] = [];
+  if (standing.awaitsPush) steps.push(step(`approve push ${dataset}`, "finish the push"));
+  const work = workLeft(standing);
+  if (work) steps.push(step(`start ${dataset}`, work));
+  const waiting = standing.drafting?.waiting ?? 0;
+  if (waiting > 0 && stage !== "push" && stage !== "pinned") {
+    steps.push(step(`start ${dataset}`, `after seeing to ${plural(waiting, "waiting brief")}`));
+  }
+  if (steps.length === 0 && environments.some(({ cases }) => cases === 0)) {
+    steps.push(step(`start ${dataset}`, "after giving each environment a case or a new brief"));
+  }
+  const [conflict] = standing.conflicts;
+  if (conflict) {
+    const command = `resolve ${dataset} ${shellWord(conflict.case)}`;
+    steps.push(step(command, "with the action that is to stand, to settle its conflict"));
+  }
+  const open = environments.reduce((count, { openDisputes }) => count + openDisputes, 0);
+  if (open > 0) {
+    steps.push(step(`disputes ${dataset}`, `read and resolve ${plural(open, "dispute")}`));
+  }
+
+  const untested = environments[0]?.unmetGates.find(({ gate }) => gate === "classes");
+  if (untested && stage !== "pinned") {
+    steps.push(step(`start ${dataset}`, `after adding a case: ${untested.detail}`));
+  }
+
+  const audited = environments.filter(({ state }) => state === "audited");
+  if (audited.some(({ unmetGates }) => unmetGates.some(({ gate }) => gate === "sanity"))) {
+    steps.push(step(`sanity ${dataset}`, "see how the cases can be passed without skill"));
+  }
+  if (audited.some(lacksRuns)) {
+    steps.push(step(`import runs FILE --dataset ${dataset}`, "test the truth with more answers"));
+  }
+  steps.push(...audited.map((environment) => certifyStep(dataset, environment)));
+  if (stage === "push") steps.push(step(`approve push ${dataset}`, "pin, commit, tag and push"));
+  if (stage === "pinned") steps.push(step(`report ${dataset}`, "score against the pin"));
+  return steps;
+}
+
+export function workLeft({ environments, paused, drafting, spend }: Position): string | undefined {
+  if (paused === "budget") return `after raising budget.usd in ${SETTINGS_FILE}`;
+  if (drafting?.pending) return `draft ${plural(drafting.pending, "case")}, then run and audit`;
+  const missing = sum(environments.map(({ missingRuns }) => missingRuns));
+  if (missing > 0) return `make ${plural(missing, "run")}, then grade and audit`;
+  const unjudged = sum(environments.map(({ missingVerdicts }) => missingVerdicts));
+  if (unjudged > 0) return `ask the judge for ${plural(unjudged, "verdict")}, then audit`;
+  const stale = environments.filter(({ needsAudit }) => needsAudit).map(({ name }) => name);
+  if (stale.length > 0) return `audit ${stale.join(", ")}`;
+  if (!environments.some(({ awaitsCouncil }) => awaitsCouncil)) return undefined;
+  const condition = isSpent(spend) ? `, after raising budget.usd in ${SETTINGS_FILE}` : "";
+  return `ask the council for the opinions that are missing${condition}`;
+}
+
+function lacksRuns({ unmetGates, missingRuns }: EnvironmentStanding): boolean {
+  return missingRuns === 0 && unmetGates.some(callsForRuns);
+}
+
+function certifyStep(dataset: string, environment: EnvironmentStanding): NextStep {
+  const command = `certify ${dataset} --environment ${environment.name}`;
+  const gates = environment.unmetGates.map(({ gate }) => gate).join(",");
+  const who = environment.certifiedBy.length > 0 ? "another maintainer signs" : "sign";
+  return gates === ""
+    ? step(command, `${who} it`)
+    : step(`${command} --waive ${gates} --reason TEXT`, `or ${who} it as it is`);
+}

@@ -1,0 +1,98 @@
+import type { Hash } from "../../../schemas/primitives.ts";
+import type { Trial } from "../../../schemas/running.ts";
+import { caseNamed, environmentNamed } from "../../dataset/loading/dataset.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import type { FinishedRun } from "../../running/gateway/door.ts";
+import { gradersOf, gradeWith } from "../../grading/grades/graders.ts";
+import { openForGrading } from "../../grading/grades/open-for-grading.ts";
+import { openResources } from "../../grading/grades/resources.ts";
+import type { Setting } from "../../grading/criteria/run-check.ts";
+import { verdictOf } from "../../grading/criteria/verdict.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { requireAccess } from "../../running/runs/batches.ts";
+import { dollars, isOverBudget, readSpend } from "../../running/runs/budget.ts";
+import { openHarness, type Attempt } from "../../running/runs/harness.ts";
+import { lineupOf } from "../../running/runs/lineup.ts";
+import { costOfSteps } from "../../running/runs/settle.ts";
+
+export interface TryOptions extends Pick<Attempt, "signal" | "onStep"> {
+  case: string;
+  variant: string;
+}
+
+/** One run, in this process. It fills no slot, and only its cost is stored. */
+export async function tryCase(
+  workspace: Workspace,
+  reference: string,
+  { signal, onStep, ...options }: TryOptions,
+): Promise<Trial> {
+  const dataset = await openForGrading(workspace, reference, { provisional: true });
+  const placed = caseNamed(dataset, options.case);
+  const [agent] = await lineupOf(workspace, dataset, [options.variant]);
+  if (!agent) throw new Error(`The variant ${options.variant} was not loaded.`);
+  const environment = environmentNamed(dataset, placed.environment);
+  requireAccess(environment, agent);
+  const spend = await readSpend(workspace);
+  if (isOverBudget(spend, agent)) throw budgetSpent(spend.usd);
+  await agent.preflight();
+
+  let assignment: Trial["assignment"];
+  const harness = await openHarness(workspace);
+  const { ending, steps, seconds } = await harness
+    .perform({
+      dataset,
+      placed,
+      agent,
+      purpose: "try",
+      signal,
+      onStep,
+      onAssignment: ({ gateway, ...shown }) => (assignment = shown),
+    })
+    .finally(() => harness.close());
+
+  const place = { workspace, dataset, environment, placed, runsModules: true };
+  const grades = await gradesOf(place, agent.variant.hash, { ending, steps });
+  return {
+    dataset: dataset.name,
+    case: placed.caseId,
+    variant: agent.variant,
+    assignment,
+    steps,
+    output: "",
+    ...ending,
+    costUsd: costOfSteps(steps),
+    seconds,
+    grades,
+    verdict: ending.outcome === "harness-fault" ? null : verdictOf(grades),
+  };
+}
+
+async function gradesOf(
+  place: Omit<Setting, "resources">,
+  variantHash: Hash,
+  { ending, steps }: Pick<FinishedRun, "ending" | "steps">,
+): Promise<Trial["grades"]> {
+  if (ending.outcome === "harness-fault") return [];
+  const { caseId, taskHash, content } = place.placed;
+  const slot = { caseId, taskHash, variantHash, round: 1 };
+  const run = ending.outcome === "answered" ? { ...slot, output: ending.output, steps } : undefined;
+  const resources = openResources();
+  try {
+    const grades: Trial["grades"] = [];
+    for (const [position, { grader }] of (await gradersOf({ ...place, resources })).entries()) {
+      const criterion = content.truth.criteria[position]?.id ?? "";
+      grades.push({ criterion, ...(await gradeWith(grader, run)) });
+    }
+    return grades;
+  } finally {
+    await resources.close();
+  }
+}
+
+function budgetSpent(usd: number): GroundsealError {
+  return new GroundsealError(
+    "not-allowed",
+    `the budget is used up: ${dollars(usd)} is spent.`,
+    "Raise `budget.usd` in groundseal.yaml.",
+  );
+}

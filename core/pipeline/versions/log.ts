@@ -1,0 +1,85 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { VersionEntry, VersionLog } from "../../../schemas/versions.ts";
+import type { Dataset } from "../../dataset/loading/dataset.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import { pinsOf } from "../../base/records/in-force.ts";
+import {
+  authenticate,
+  listStatements,
+  ofKind,
+  type Authentic,
+} from "../../base/records/statements.ts";
+import { readTrust } from "../../base/records/trust.ts";
+import { groupBy } from "../../base/system/collections.ts";
+import { datasetPath, noSuchDataset, PLAN_FILE, tagName } from "../../base/workspace/layout.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { diffDatasets } from "./diff.ts";
+import { openVersion } from "./pinned.ts";
+
+/** Every version's signed history and changes. It needs only what a clone has. */
+export async function versionLog(workspace: Workspace, dataset: string): Promise<VersionLog> {
+  const reader = { workspace, dataset, trust: await readTrust(workspace) };
+  const files = await listStatements(workspace, dataset);
+  if (files.length === 0 && !existsSync(join(workspace.root, datasetPath(dataset, PLAN_FILE))))
+    throw await noSuchDataset(workspace, dataset);
+  const { statements, problems } = await authenticate(reader, files);
+  const pins = pinsOf(statements);
+
+  const versions: VersionEntry[] = [];
+  let previous: Dataset | undefined;
+  for (const [version, signed] of groupBy(statements, (statement) => statement.version)) {
+    const pin = pins.find((candidate) => candidate.version === version);
+    const opened = pin && (await openVersion(reader, version).catch(asRefusal));
+    const current = opened instanceof GroundsealError ? undefined : opened;
+    const entry = describeVersion(version, pin, signed, statements);
+    if (opened instanceof GroundsealError) entry.unreadable = `${opened.message} ${opened.hint}`;
+    else if (current && (previous || version === 1))
+      entry.changes = diffDatasets(previous, current);
+    else if (current) entry.unreadable = `version ${version - 1} cannot be read.`;
+    versions.unshift(entry);
+    previous = current;
+  }
+  return { dataset, versions, ignored: problems.map(({ path, message }) => ({ path, message })) };
+}
+
+function asRefusal(error: unknown): GroundsealError {
+  if (error instanceof GroundsealError) return error;
+  throw error;
+}
+
+function describeVersion(
+  version: number,
+  pin: Authentic<"pin"> | undefined,
+  signed: readonly Authentic[],
+  all: readonly Authentic[],
+): VersionEntry {
+  // A pin may rest on approvals from an earlier version, of what has not changed since.
+  const approvals = pin ? all.filter(({ id }) => pin.follows.includes(id)) : signed;
+  return {
+    version,
+    pin: pin ? { ...approvalOf(pin), tag: tagName(pin.dataset, version) } : null,
+    plans: ofKind(approvals, "plan").map(approvalOf),
+    certificates: ofKind(approvals, "certificate").map((certificate) => ({
+      ...approvalOf(certificate),
+      environment: certificate.environment,
+      runs: certificate.coverage.runs,
+      families: certificate.coverage.families,
+      waivers: certificate.waivers.map(({ gate, reason }) => ({ gate, reason })),
+    })),
+    resolutions: ofKind(signed, "resolution").flatMap(({ resolutions, signer, signedAt }) =>
+      resolutions.map((resolution) => ({ ...resolution, signer, signedAt })),
+    ),
+    rejections: ofKind(signed, "rejection").map(({ signer, signedAt, checkpoint, reason }) => ({
+      signer,
+      signedAt,
+      checkpoint,
+      reason,
+    })),
+    changes: null,
+  };
+}
+
+function approvalOf({ signer, signedAt, subjects }: Authentic): VersionEntry["plans"][number] {
+  return { signer, signedAt, hash: subjects[0] ?? "" };
+}

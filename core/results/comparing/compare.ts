@@ -1,0 +1,43 @@
+import type { Comparison } from "../../../schemas/comparison.ts";
+import { openForGrading, type OpenOptions } from "../../grading/grades/open-for-grading.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { contrast } from "./contrast.ts";
+import { measure, type MeasureOptions } from "./measure.ts";
+import { openSides } from "./open-sides.ts";
+import { changedParts } from "./states.ts";
+
+export interface CompareOptions extends OpenOptions, MeasureOptions {}
+
+/** How `candidate` does against `baseline`, case by case. Each is `[D@vN:]NAME[@HASH]`. */
+export async function compare(
+  workspace: Workspace,
+  reference: string,
+  baseline: string,
+  candidate: string,
+  options: CompareOptions = {},
+): Promise<Comparison> {
+  const { dataset, states } = await openSides(
+    workspace,
+    [baseline, candidate] as const,
+    reference,
+    (named) => openForGrading(workspace, named, options),
+  );
+  const { basis, outcomesOf } = await measure(workspace, dataset, states, options);
+  const [before, after] = [outcomesOf(states[0]), outcomesOf(states[1])];
+  const found = contrast(before, after);
+  if (found.cases === 0) {
+    throw new GroundsealError(
+      "not-comparable",
+      `no case of ${dataset.name} has a scored run by both ${baseline} and ${candidate}.`,
+      `Make the missing runs with \`groundseal run ${dataset.name}\`, or import them.`,
+    );
+  }
+  return {
+    ...basis,
+    baseline: before.side,
+    candidate: after.side,
+    changedParts: changedParts(...states),
+    ...found,
+  };
+}

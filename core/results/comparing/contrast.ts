@@ -1,0 +1,104 @@
+import type { Contrast, Difference, FlippedCase, Side } from "../../../schemas/comparison.ts";
+import type { CaseList } from "../../../schemas/report.ts";
+import { Z_95 } from "../scores/interval.ts";
+import { pairedInterval, type CaseDifference } from "../scores/paired.ts";
+import { ROUNDING } from "../scores/usage.ts";
+import { groupBy, mean, unique } from "../../base/system/collections.ts";
+import { plural } from "../../base/system/text.ts";
+import { listCases, points, rateOf, type Outcomes, type ScoredCase } from "./outcomes.ts";
+
+/** The normal quantile for a power of 80%. */
+const Z_POWER = 0.8416212335729143;
+
+interface Pair extends CaseDifference {
+  before: ScoredCase;
+  after: ScoredCase;
+}
+
+/** Sets the candidate against the baseline, on the cases that both have a score for. */
+export function contrast(baseline: Outcomes, candidate: Outcomes): Contrast {
+  const pairs = [...candidate.byCase.values()].flatMap((after) => {
+    const before = baseline.byCase.get(after.case);
+    return before
+      ? { before, after, unit: after.unit, difference: rateOf(after) - rateOf(before) }
+      : [];
+  });
+  const total = differenceOf(pairs);
+  const [low, high] = total.interval;
+  const environments = [...groupBy(pairs, ({ after }) => after.environment)]
+    .map(([name, own]) => ({ name, ...differenceOf(own) }))
+    .sort(worstFirst);
+  const fallen = environments.filter(({ difference }) => total.difference > 0 && difference < 0);
+  const open = pairs.filter(({ after }) => !after.isHeldBack);
+  const hidden = pairs.filter(({ after }) => after.isHeldBack);
+  const heldBack = hidden.length > 0 ? differenceOf(hidden) : null;
+  return {
+    ...total,
+    verdict: low > 0 ? "better" : high < 0 ? "worse" : "inconclusive",
+    detectable: Math.min(1, ((high - low) / 2) * (1 + Z_POWER / Z_95)),
+    environments,
+    hiddenRegressions: fallen.map(({ name }) => name),
+    flips: open
+      .filter(({ difference }) => difference !== 0)
+      .sort(worstFirst)
+      .map(flipOf),
+    heldBack,
+    newCostlyFailures: newCostlyFailures(baseline, candidate),
+    warnings: unique([
+      ...fallen.map(
+        ({ name, difference }) =>
+          `The total rose, but ${name} got worse: ${points(difference)} points.`,
+      ),
+      ...(heldBack ? overfitting(differenceOf(open), heldBack) : []),
+      ...[baseline.side, candidate.side].flatMap(caveatsOf),
+    ]),
+  };
+}
+
+/** With no baseline, every costly failure is new. */
+export function newCostlyFailures(baseline: Outcomes | undefined, candidate: Outcomes): CaseList {
+  return listCases(
+    [...candidate.byCase.values()].filter(
+      (one) => one.costlyFailures > 0 && !baseline?.byCase.get(one.case)?.costlyFailures,
+    ),
+  );
+}
+
+export function caveatsOf({ name, missing, unsettled, isolation }: Side): string[] {
+  return [
+    missing > 0 && `${name} is incomplete: ${plural(missing, "run is", "runs are")} missing.`,
+    unsettled > 0 && `${name} has ${plural(unsettled, "unsettled run")}, counted as not passed.`,
+    isolation === "none" && `${name} ran with no sandbox, so it could have read the truth.`,
+  ].filter((caveat) => caveat !== false);
+}
+
+function differenceOf(pairs: readonly Pair[]): Difference {
+  const average = pairs.length > 0 ? mean(pairs.map(({ difference }) => difference)) : 0;
+  return {
+    cases: pairs.length,
+    difference: Math.abs(average) > ROUNDING ? average : 0,
+    interval: pairedInterval(pairs),
+    better: pairs.filter(({ difference }) => difference > 0).length,
+    worse: pairs.filter(({ difference }) => difference < 0).length,
+  };
+}
+
+function overfitting(open: Difference, heldBack: Difference): string[] {
+  if (open.difference <= 0 || heldBack.difference > 0) return [];
+  return [
+    `The gain sits only on the cases that are not held back: ${points(open.difference)} points there, and ${points(heldBack.difference)} on ${plural(heldBack.cases, "held-back case")}. It may not carry over to new cases.`,
+  ];
+}
+
+function flipOf({ before, after }: Pair): FlippedCase {
+  return {
+    case: after.case,
+    environment: after.environment,
+    baseline: { passed: before.passed, scored: before.scored },
+    candidate: { passed: after.passed, scored: after.scored },
+  };
+}
+
+function worstFirst(left: { difference: number }, right: { difference: number }): number {
+  return left.difference - right.difference;
+}

@@ -1,0 +1,47 @@
+import { Side } from "../../../schemas/comparison.ts";
+import type { Variant } from "../../../schemas/run.ts";
+import type { VerifiedDataset } from "../../dataset/loading/dataset.ts";
+import { gather, type Gathered, type GatherOptions } from "../scores/gather.ts";
+import { leaderboard } from "../scores/leaderboard.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { Outcomes } from "./outcomes.ts";
+
+export type MeasureOptions = GatherOptions;
+
+interface Measured extends Pick<Gathered, "basis" | "hidden"> {
+  outcomesOf: (state: Variant) => Outcomes;
+}
+
+/** Scores these states as a report would, whether or not they are superseded, and no others. */
+export async function measure(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+  states: readonly Variant[],
+  options: MeasureOptions,
+): Promise<Measured> {
+  const narrowed = await withRunsOf(workspace, states);
+  const { basis, hidden, cases, tallies } = await gather(narrowed, dataset, options);
+  const { rounds } = dataset.plan;
+  const sheet = { cases, tallies, rounds, waived: new Set<string>(), volume: undefined };
+  return {
+    basis,
+    hidden,
+    outcomesOf: (state) => ({
+      side: Side.parse(leaderboard([state], sheet)[0]),
+      byCase: new Map(
+        cases.flatMap(({ byVariant, ...result }) => {
+          const outcome = byVariant.get(state.hash);
+          return outcome ? [[result.case, { ...result, ...outcome }] as const] : [];
+        }),
+      ),
+    }),
+  };
+}
+
+/** Twin checks and the judge's tally look up runs too, so all must see the same ones. */
+async function withRunsOf(workspace: Workspace, states: readonly Variant[]): Promise<Workspace> {
+  const store = await workspace.store();
+  const hashes = states.map(({ hash }) => hash);
+  const runsOf: typeof store.runsOf = (dataset, tasks) => store.runsOf(dataset, tasks, hashes);
+  return { ...workspace, store: () => Promise.resolve({ ...store, runsOf }) };
+}

@@ -1,0 +1,106 @@
+import { isDeepStrictEqual } from "node:util";
+import { Cause, type Basis, type Movement } from "../../../schemas/comparison.ts";
+import { allCases, type PlacedCase } from "../../dataset/loading/dataset.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import { openForGrading } from "../../grading/grades/open-for-grading.ts";
+import { parseReference } from "../../dataset/integrity/verify.ts";
+import { groupBy, sum, unique } from "../../base/system/collections.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { measure, type MeasureOptions } from "./measure.ts";
+import { listCases, rateOf, type Outcomes } from "./outcomes.ts";
+import { findState } from "./states.ts";
+
+export interface MovementOptions extends MeasureOptions {
+  from: number;
+  to: number;
+  /** Refuse any hash but this one for the version `to`. */
+  expect?: string;
+}
+
+interface ScoredVersion extends Outcomes {
+  basis: Basis;
+  hidden: ReadonlySet<string>;
+  cases: ReadonlyMap<string, PlacedCase>;
+  passRate: number;
+}
+
+/** How one state of a variant scores on two pinned versions, and what moved its score. */
+export async function compareVersions(
+  workspace: Workspace,
+  reference: string,
+  variant: string,
+  { from, to, expect, ...options }: MovementOptions,
+): Promise<Movement> {
+  const { dataset } = parseReference(reference);
+  const before = await scoreVersion(workspace, `${dataset}@v${from}`, variant, options);
+  const after = await scoreVersion(workspace, `${dataset}@v${to}`, variant, { ...options, expect });
+  return {
+    from: { ...before.basis, version: from, variant: before.side },
+    to: { ...after.basis, version: to, variant: after.side },
+    change: after.passRate - before.passRate,
+    causes: causesOf(before, after),
+  };
+}
+
+async function scoreVersion(
+  workspace: Workspace,
+  reference: string,
+  variant: string,
+  { expect, signers, onProgress }: Omit<MovementOptions, "from" | "to">,
+): Promise<ScoredVersion> {
+  const dataset = await openForGrading(workspace, reference, { expect, signers });
+  const state = await findState(workspace, dataset, variant);
+  const { basis, hidden, outcomesOf } = await measure(workspace, dataset, [state], {
+    signers,
+    onProgress,
+  });
+  const { side, byCase } = outcomesOf(state);
+  if (side.passRate === null) {
+    throw new GroundsealError(
+      "not-comparable",
+      `${variant} has no scored run on ${reference}.`,
+      `Make its runs with \`groundseal run ${reference}\`, or name an earlier state as NAME@HASH.`,
+    );
+  }
+  const cases = new Map(allCases(dataset).map((placed) => [placed.caseId, placed]));
+  return { basis, hidden, cases, side, byCase, passRate: side.passRate };
+}
+
+/**
+ * Where a version has no score for a case, the old pass rate stands in. So adding or dropping an
+ * average case moves nothing, and the causes add up to the whole change.
+ */
+function causesOf(before: ScoredVersion, after: ScoredVersion): Movement["causes"] {
+  const moves = unique([...after.cases.keys(), ...before.cases.keys()]).map((id) => {
+    const [was, is] = [before, after]
+      .map(({ byCase }) => byCase.get(id))
+      .map((score) => score && rateOf(score));
+    return {
+      case: id,
+      isHeldBack: [before, after].some(({ hidden }) => hidden.has(id)),
+      cause: causeOf(before.cases.get(id), after.cases.get(id), was, is),
+      change: ((is ?? before.passRate) - (was ?? before.passRate)) / after.byCase.size,
+    };
+  });
+  const byCause = groupBy(moves, ({ cause }) => cause);
+  return Cause.options.flatMap((cause) => {
+    const own = byCause.get(cause);
+    return own
+      ? { cause, cases: listCases(own), change: sum(own.map(({ change }) => change)) }
+      : [];
+  });
+}
+
+function causeOf(
+  before: PlacedCase | undefined,
+  after: PlacedCase | undefined,
+  oldRate: number | undefined,
+  newRate: number | undefined,
+): Cause | undefined {
+  if (!before) return "added";
+  if (!after) return "dropped";
+  if ((oldRate === undefined) !== (newRate === undefined)) return "unscored";
+  if (before.taskHash !== after.taskHash) return "task";
+  if (!isDeepStrictEqual(before.content.truth, after.content.truth)) return "truth";
+  return oldRate === newRate ? undefined : "grading";
+}

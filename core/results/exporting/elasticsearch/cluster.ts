@@ -1,0 +1,118 @@
+import { setTimeout } from "node:timers/promises";
+import { withoutSecrets } from "../../../base/sandbox/secrets.ts";
+import {
+  ANONYMOUS,
+  apiKey,
+  basicAuth,
+  type Credentials,
+} from "../../../base/system/service-credentials.ts";
+import { GroundsealError, messageOf } from "../../../base/errors.ts";
+import { exchange, UNAVAILABLE, urlBelow } from "../../../base/system/http-exchange.ts";
+import { parseJson, textAt } from "../../../base/system/json.ts";
+import { truncate } from "../../../base/system/text.ts";
+
+export const ATTEMPTS = 6;
+export const SAFE_TO_REPEAT = "Then export again: documents that arrived are not added twice.";
+
+const LONGEST_WAIT_SECONDS = 60;
+const CREDENTIALS = "ELASTICSEARCH_API_KEY, or ELASTICSEARCH_USERNAME and ELASTICSEARCH_PASSWORD";
+
+interface Request {
+  method: "PUT" | "POST";
+  path: string[];
+  query?: string;
+  body?: string;
+  headers?: Record<string, string>;
+}
+
+export interface Reply {
+  status: number;
+  json: unknown;
+}
+
+export interface Cluster {
+  url: string;
+  /** Asks again while the cluster is busy or away, so a request must be safe to repeat. */
+  ask(request: Request): Promise<Reply>;
+  /** Waits after an attempt, counted from 1. */
+  backOff(attempt: number): Promise<void>;
+}
+
+export function clusterAt(address: string, firstWaitSeconds = 1): Cluster {
+  const root = rootOf(address);
+  const { headers, secrets } = credentialsIn(process.env);
+  const backOff = (
+    attempt: number,
+    seconds = firstWaitSeconds * 2 ** (attempt - 1),
+  ): Promise<void> => setTimeout(1000 * Math.min(seconds, LONGEST_WAIT_SECONDS));
+
+  async function ask({ path, query = "", ...request }: Request): Promise<Reply> {
+    const url = new URL(`${urlBelow(root, ...path).href}${query}`);
+    for (let attempt = 1; ; attempt++) {
+      const reply = await exchange(url, {
+        ...request,
+        headers: { ...headers, ...request.headers },
+        maxBytes: 16 << 20,
+        signal: AbortSignal.timeout(120_000),
+      }).catch(messageOf);
+      const isAway = typeof reply === "string";
+      if (!isAway && !UNAVAILABLE.includes(reply.status)) {
+        return { status: reply.status, json: parseJson(withoutSecrets(reply.body ?? "", secrets)) };
+      }
+      if (attempt === ATTEMPTS) throw outage(root, isAway ? reply : `status ${reply.status}`);
+      await backOff(attempt, isAway ? undefined : reply.retryAfterSeconds);
+    }
+  }
+
+  return { url: root.href, ask, backOff };
+}
+
+/** Of an object that holds one of Elasticsearch's errors. */
+export function causeIn(holder: unknown): string {
+  const cause = ["error", "error.type", "error.reason"].flatMap(
+    (path) => textAt(holder, path) ?? [],
+  );
+  return truncate(cause.join(": "), 300) || "the reply is not one of Elasticsearch's";
+}
+
+export function refusal({ url }: Cluster, what: string, { status, json }: Reply): GroundsealError {
+  const hint = [401, 403].includes(status)
+    ? `Set ${CREDENTIALS}, with the privileges in docs/elastic.md.`
+    : "Check that --url names Elasticsearch 8.13 or later, and not Kibana.";
+  return new GroundsealError(
+    "export-failed",
+    `${url} did not accept ${what} (status ${status}): ${causeIn(json)}`,
+    `${hint} ${SAFE_TO_REPEAT}`,
+  );
+}
+
+function outage({ href }: URL, cause: string): GroundsealError {
+  return new GroundsealError(
+    "outage",
+    `${href} was busy or out of reach in ${ATTEMPTS} attempts: ${cause}`,
+    `Check --url, or wait. ${SAFE_TO_REPEAT}`,
+  );
+}
+
+function rootOf(address: string): URL {
+  const root = URL.canParse(address) ? new URL(address) : undefined;
+  if (!root || !/^https?:$/.test(root.protocol)) {
+    const hint = "Give one such as https://elastic.example.com:9200.";
+    throw new GroundsealError("usage", "--url must be an http or https URL.", hint);
+  }
+  if (!root.username && !root.password) return root;
+  throw new GroundsealError("usage", "--url must hold no password.", `Set ${CREDENTIALS}.`);
+}
+
+function credentialsIn(variables: NodeJS.ProcessEnv): Credentials {
+  const {
+    ELASTICSEARCH_API_KEY: key,
+    ELASTICSEARCH_USERNAME: username,
+    ELASTICSEARCH_PASSWORD: password,
+  } = variables;
+  if (key) return apiKey(key);
+  if (username && password) return basicAuth(username, password);
+  if (!username && !password) return ANONYMOUS;
+  const missing = username ? "ELASTICSEARCH_PASSWORD" : "ELASTICSEARCH_USERNAME";
+  throw new GroundsealError("usage", `${missing} is not set.`, `Set ${CREDENTIALS}.`);
+}

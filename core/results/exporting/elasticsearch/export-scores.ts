@@ -1,0 +1,131 @@
+import type { ScoresExported } from "../../../../schemas/elastic.ts";
+import type { Hash } from "../../../../schemas/primitives.ts";
+import type { Report, VariantResult } from "../../../../schemas/report.ts";
+import { loadAgents } from "../../../running/agents/load.ts";
+import { allCases } from "../../../dataset/loading/dataset.ts";
+import { GroundsealError } from "../../../base/errors.ts";
+import { gradeCases, type GradedCase } from "../../../grading/grades/grade-cases.ts";
+import { openForGrading } from "../../../grading/grades/open-for-grading.ts";
+import { heldBackIds } from "../../scores/held-back.ts";
+import type { ReportOptions } from "../../scores/report.ts";
+import { scoreDataset } from "../../scores/score.ts";
+import { sum } from "../../../base/system/collections.ts";
+import { contentKey } from "../../../base/system/hash.ts";
+import type { Workspace } from "../../../base/workspace/workspace.ts";
+import { jsonLine } from "../formats/jsonl.ts";
+import { requireDataStreamName } from "./data-stream.ts";
+import { scoreDocuments, type Experiment } from "./score-documents.ts";
+
+const ID_LENGTH = 16;
+
+export interface ScoresExport extends ScoresExported {
+  /** Each is a `create` action and its document. Made as they are read, so keep the workspace open. */
+  entries: AsyncIterable<string>;
+}
+
+/** By variant, how many grades it has, and a hash that changes with any of them. */
+type Digests = Map<Hash, { grades: number; hash: Hash }>;
+
+/** Verifies and grades as `report` does, so a refusal comes before any document. */
+export async function exportScores(
+  workspace: Workspace,
+  reference: string,
+  { dataStream, ...options }: ReportOptions & { dataStream: string },
+): Promise<ScoresExport> {
+  requireDataStreamName(dataStream);
+  const dataset = await openForGrading(workspace, reference, options);
+  const hidden = heldBackIds(dataset.plan, allCases(dataset));
+  const shown = allCases(dataset).filter(({ caseId }) => !hidden.has(caseId));
+  const digests: Digests = new Map();
+  const { report } = await scoreDataset(workspace, dataset, {
+    ...options,
+    onCase(graded) {
+      if (!hidden.has(graded.placed.caseId)) addToDigests(digests, graded);
+    },
+  });
+  const variants = report.variants.filter(({ hash }) => digests.has(hash));
+  const experiments = await Promise.all(
+    variants.map((variant) => experimentOf(workspace, report, variant, digests)),
+  );
+  const graded = gradeCases(workspace, dataset, shown, { runsModules: true });
+  return {
+    dataset: report.dataset,
+    provisional: report.provisional,
+    dataStream,
+    documents: sum(variants.map(({ hash }) => digests.get(hash)?.grades ?? 0)),
+    heldBackCases: hidden.size,
+    variants: experiments.map(({ model, runId, complete }) => ({
+      name: model.id,
+      runId,
+      complete,
+    })),
+    entries: entriesOf(graded, experiments, dataStream),
+  };
+}
+
+function addToDigests(digests: Digests, { runs, criterionKeys }: GradedCase): void {
+  for (const { variantHash, id, grades } of runs) {
+    const before = digests.get(variantHash);
+    digests.set(variantHash, {
+      grades: (before?.grades ?? 0) + grades.length,
+      hash: contentKey("scores", { before: before?.hash, id, criterionKeys, grades }),
+    });
+  }
+}
+
+/** The same grades get the same run id, and any other grades another. */
+async function experimentOf(
+  workspace: Workspace,
+  { dataset, hash, provisional }: Report,
+  variant: VariantResult,
+  digests: Digests,
+): Promise<Experiment & { complete: boolean }> {
+  const { name, family, hash: variantHash, complete } = variant;
+  const id = contentKey("scores", { hash, variantHash }).slice(0, ID_LENGTH);
+  const grades = digests.get(variantHash)?.hash;
+  return {
+    timestamp: new Date().toISOString(),
+    id,
+    runId: contentKey("scores", { id, name, provisional, grades }).slice(0, ID_LENGTH),
+    variantHash,
+    provisional,
+    complete,
+    dataset: { id: hash, name: dataset },
+    model: { id: name, family, provider: await providerOf(workspace, variant) },
+  };
+}
+
+/** Only a variant's file tells it, and an imported variant has none. */
+async function providerOf(
+  workspace: Workspace,
+  { name, hash }: VariantResult,
+): Promise<string | null> {
+  try {
+    const [agent] = await loadAgents(workspace, [name]);
+    return agent?.variant.hash === hash ? (agent.providers[0] ?? null) : null;
+  } catch (error) {
+    if (error instanceof GroundsealError) return null;
+    throw error;
+  }
+}
+
+async function* entriesOf(
+  cases: AsyncIterable<GradedCase>,
+  experiments: readonly Experiment[],
+  dataStream: string,
+): AsyncGenerator<string> {
+  // Counted over the cases that are shown, so that no gap tells where one is held back.
+  let index = 0;
+  for await (const graded of cases) {
+    for (const document of experiments.flatMap((it) => scoreDocuments(it, graded, index))) {
+      const { run_id, evaluator } = document;
+      const _id = contentKey("scores", [
+        run_id,
+        evaluator.metadata.run,
+        evaluator.metadata.criterion,
+      ]);
+      yield `${jsonLine({ create: { _index: dataStream, _id } })}\n${jsonLine(document)}\n`;
+    }
+    index++;
+  }
+}

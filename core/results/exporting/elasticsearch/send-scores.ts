@@ -1,0 +1,83 @@
+import { BulkReply, type ScoresSent } from "../../../../schemas/elastic.ts";
+import { GroundsealError } from "../../../base/errors.ts";
+import { UNAVAILABLE } from "../../../base/system/http-exchange.ts";
+import { plural } from "../../../base/system/text.ts";
+import { ATTEMPTS, causeIn, refusal, SAFE_TO_REPEAT, type Cluster } from "./cluster.ts";
+import { prepareDataStream } from "./data-stream.ts";
+
+const BATCH = { entries: 1000, characters: 1 << 20 };
+const CAUSES_SHOWN = 5;
+const CONFLICT = 409;
+
+interface Outcome {
+  entry: string;
+  status: number;
+  error?: unknown;
+}
+
+/** Sends one batch at a time. A document that is rejected keeps no other from being sent. */
+export async function sendScores(
+  cluster: Cluster,
+  dataStream: string,
+  entries: AsyncIterable<string>,
+): Promise<ScoresSent> {
+  await prepareDataStream(cluster, dataStream);
+  const sent = { url: cluster.url, created: 0, existing: 0 };
+  const causes = new Set<string>();
+  let rejected = 0;
+  for await (const batch of batchesOf(entries)) {
+    for (const outcome of await createPatiently(cluster, batch)) {
+      if (outcome.status < 300) sent.created++;
+      else if (outcome.status === CONFLICT) sent.existing++;
+      else {
+        rejected++;
+        if (causes.size < CAUSES_SHOWN) causes.add(`  ${outcome.status} ${causeIn(outcome)}`);
+      }
+    }
+  }
+  if (rejected === 0) return sent;
+  const summary = `${cluster.url} rejected ${plural(rejected, "document")}, created ${sent.created} and had ${sent.existing} already.`;
+  throw new GroundsealError(
+    "export-failed",
+    [summary, ...causes].join("\n"),
+    `Remove the cause, or name another --data-stream. ${SAFE_TO_REPEAT}`,
+  );
+}
+
+async function* batchesOf(entries: AsyncIterable<string>): AsyncGenerator<string[]> {
+  let batch: string[] = [];
+  let characters = 0;
+  for await (const entry of entries) {
+    batch.push(entry);
+    characters += entry.length;
+    if (batch.length < BATCH.entries && characters < BATCH.characters) continue;
+    yield batch;
+    batch = [];
+    characters = 0;
+  }
+  if (batch.length > 0) yield batch;
+}
+
+/** A reply of 200 may still put off single documents. Only those are sent again. */
+async function createPatiently(cluster: Cluster, batch: string[], attempt = 1): Promise<Outcome[]> {
+  const outcomes = await create(cluster, batch);
+  const isPutOff = ({ status }: Outcome): boolean => UNAVAILABLE.includes(status);
+  const again = outcomes.filter(isPutOff).map(({ entry }) => entry);
+  if (again.length === 0 || attempt === ATTEMPTS) return outcomes;
+  await cluster.backOff(attempt);
+  const settled = outcomes.filter((outcome) => !isPutOff(outcome));
+  return [...settled, ...(await createPatiently(cluster, again, attempt + 1))];
+}
+
+async function create(cluster: Cluster, batch: string[]): Promise<Outcome[]> {
+  const reply = await cluster.ask({
+    method: "POST",
+    path: ["_bulk"],
+    query: "?require_data_stream=true",
+    headers: { "content-type": "application/x-ndjson" },
+    body: batch.join(""),
+  });
+  const items = BulkReply.safeParse(reply.json).data?.items;
+  if (items?.length !== batch.length) throw refusal(cluster, "a batch of documents", reply);
+  return items.map((item, position) => ({ ...item.create, entry: batch[position] ?? "" }));
+}

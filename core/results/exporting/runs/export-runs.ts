@@ -1,0 +1,92 @@
+import { createHash } from "node:crypto";
+import { RUNS_FORMAT, type ArchivedRun, type ArchiveLine } from "../../../../schemas/export.ts";
+import type { Grade } from "../../../../schemas/grade.ts";
+import type { Hash } from "../../../../schemas/primitives.ts";
+import { allCases, requireValid } from "../../../dataset/loading/dataset.ts";
+import { openDataset } from "../../../dataset/loading/load.ts";
+import { gradeWith } from "../../../grading/grades/graders.ts";
+import { heldBackIds } from "../../scores/held-back.ts";
+import type { Store } from "../../../base/store/store.ts";
+import type { Workspace } from "../../../base/workspace/workspace.ts";
+import { jsonLine } from "../formats/jsonl.ts";
+import { judgeGraders, type JudgeGraders } from "./judge-graders.ts";
+import { storedRun } from "./stored-run.ts";
+
+export interface RunsExport {
+  dataset: string;
+  runs: number;
+  /** Nothing is left out of this export, so it gives these cases away. */
+  heldBackCases: number;
+  /** Made as it is read, so keep the workspace open until then. */
+  text: AsyncIterable<string>;
+}
+
+/** Every run that the dataset has at this moment, with all that it takes to grade it again. */
+export async function exportRuns(workspace: Workspace, name: string): Promise<RunsExport> {
+  const dataset = await openDataset(workspace, name);
+  requireValid(dataset.environments);
+  const store = await workspace.store();
+  const gradersOf = await judgeGraders(workspace, dataset);
+  // The runs first: a variant is stored no later than its runs, so none can be missing.
+  const serials = await store.runSerials(dataset.name);
+  const states = await store.archivedVariants(dataset.name);
+
+  async function* lines(): AsyncGenerator<ArchiveLine> {
+    yield { kind: "header", format: RUNS_FORMAT, version: 1, dataset: dataset.name };
+    for (const state of states) yield { kind: "variant", ...state };
+    for (const serial of serials) {
+      const run = await storedRun(store, serial);
+      yield { ...run, verdicts: await verdictsOn(store, serial, run, gradersOf) };
+    }
+  }
+  const heldBack = heldBackIds(dataset.plan, allCases(dataset));
+  return {
+    dataset: dataset.name,
+    runs: serials.length,
+    heldBackCases: heldBack.size,
+    text: sealed(lines()),
+  };
+}
+
+async function* sealed(lines: AsyncIterable<ArchiveLine>): AsyncGenerator<string> {
+  const digest = createHash("sha256");
+  for await (const line of lines) {
+    const text = `${jsonLine(line)}\n`;
+    digest.update(text);
+    yield text;
+  }
+  yield `${jsonLine({ kind: "end", sha256: digest.digest("hex") } satisfies ArchiveLine)}\n`;
+}
+
+/** Only a judge's grades travel. What code decides is computed again where the runs arrive. */
+async function verdictsOn(
+  store: Store,
+  serial: number,
+  run: ArchivedRun,
+  gradersOf: JudgeGraders,
+): Promise<Record<Hash, Grade> | undefined> {
+  const graders = gradersOf(run);
+  if (!graders?.size || run.outcome !== "answered") return undefined;
+  const stored = await store.gradesOf([serial]);
+  const { id, caseId, taskHash, variantHash, round, outcome, counted, costUsd, seconds, output } =
+    run;
+  const slot = { caseId, taskHash, variantHash, round };
+  const summary = {
+    serial,
+    id,
+    ...slot,
+    outcome,
+    counted,
+    costUsd,
+    seconds,
+    outputBytes: Buffer.byteLength(output),
+  };
+  const verdicts: Record<Hash, Grade> = {};
+  for (const [key, grader] of graders) {
+    const grade =
+      stored.findLast(({ criterionKey }) => criterionKey === key)?.grade ??
+      (await gradeWith(grader, { ...summary, output, steps: run.account?.steps }));
+    if (!grade.pending) verdicts[key] = grade;
+  }
+  return verdicts;
+}

@@ -1,0 +1,98 @@
+import type { Hash } from "../../../../schemas/primitives.ts";
+import { SignedScores, type ResultsClaims } from "../../../../schemas/results-statement.ts";
+import { allCases, requireValid, type VerifiedDataset } from "../../../dataset/loading/dataset.ts";
+import { loadDataset } from "../../../dataset/loading/load.ts";
+import { GroundsealError } from "../../../base/errors.ts";
+import { gradeCases } from "../../../grading/grades/grade-cases.ts";
+import { pinnedSnapshot } from "../../../dataset/integrity/verify.ts";
+import { tallyVerdicts } from "../../../grading/judges/docket.ts";
+import { plannedJudge } from "../../../grading/judges/planned.ts";
+import type { ReportOptions } from "../../scores/report.ts";
+import { scoreDataset } from "../../scores/score.ts";
+import { makeRun } from "../../../running/runs/identity.ts";
+import { followEdits } from "../../../running/runs/lineup.ts";
+import { contentKey, sha256 } from "../../../base/system/hash.ts";
+import type { Workspace } from "../../../base/workspace/workspace.ts";
+import { storedRun } from "../runs/stored-run.ts";
+
+export type RecomputeOptions = Pick<ReportOptions, "expect" | "signers" | "onProgress">;
+
+export interface Recomputed {
+  claims: ResultsClaims;
+  /** Why the results are provisional though the files are pinned, if they are. */
+  doubts: string[];
+}
+
+/** The results of a pinned dataset, with every grade that code decides computed afresh. */
+export async function recompute(
+  workspace: Workspace,
+  reference: string,
+  { expect, signers, onProgress }: RecomputeOptions,
+): Promise<Recomputed> {
+  const snapshot = await pinnedSnapshot(workspace, reference, { expect, signers });
+  const dataset = await loadDataset(snapshot);
+  requireValid(dataset.environments);
+  await followEdits(workspace, dataset);
+  const runs = await regrade(workspace, dataset, onProgress);
+  const { report: summary } = await scoreDataset(workspace, dataset, { signers });
+  const variants = summary.variants.map((variant) => {
+    const own = runs.get(variant.hash) ?? [];
+    if (own.length !== variant.runs) throw runsArrived(dataset.name);
+    return SignedScores.parse({ ...variant, runsDigest: contentKey("runs", own.sort()) });
+  });
+  const claims: ResultsClaims = {
+    kind: "results",
+    dataset: dataset.name,
+    version: snapshot.pin.version,
+    datasetHash: snapshot.hash,
+    judge: await judgeClaim(workspace, dataset),
+    cases: summary.cases,
+    rounds: summary.rounds,
+    variants,
+  };
+  return { claims, doubts: summary.judge?.doubts ?? [] };
+}
+
+/** Names each variant's counted runs by the bytes in the store, not only by the ids beside them. */
+async function regrade(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+  onProgress: RecomputeOptions["onProgress"],
+): Promise<Map<Hash, string[]>> {
+  const store = await workspace.store();
+  const names = new Map<Hash, string[]>();
+  const options = { fresh: true, runsModules: true, onProgress };
+  for await (const { runs } of gradeCases(workspace, dataset, allCases(dataset), options)) {
+    for (const { serial, variantHash } of runs) {
+      const run = await storedRun(store, serial);
+      const own = names.get(variantHash) ?? [];
+      own.push(sha256(`${run.id} ${makeRun(run, run).id} ${JSON.stringify(run.account ?? null)}`));
+      names.set(variantHash, own);
+    }
+  }
+  return names;
+}
+
+async function judgeClaim(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+): Promise<ResultsClaims["judge"]> {
+  const judge = await plannedJudge(workspace, dataset);
+  if (judge?.pin === undefined) return null;
+  const store = await workspace.store();
+  const { digest } = await tallyVerdicts({
+    store,
+    dataset: dataset.name,
+    judge,
+    cases: allCases(dataset),
+  });
+  return { name: judge.name, pin: judge.pin, verdicts: digest };
+}
+
+function runsArrived(dataset: string): GroundsealError {
+  return new GroundsealError(
+    "changed",
+    `runs of ${dataset} arrived while its results were computed.`,
+    "Repeat the command once the runs have ended.",
+  );
+}

@@ -1,0 +1,133 @@
+import type { RunsImported } from "../../../schemas/import.ts";
+import { allCases, requireValid, type PlacedCase } from "../../dataset/loading/dataset.ts";
+import { openDataset } from "../../dataset/loading/load.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import type { Warn } from "../traces/formats/format.ts";
+import { ingestLog, storedLog } from "../traces/storage/sources.ts";
+import { checkName, listDatasets } from "../../base/workspace/layout.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { addCases } from "./logs/add-cases.ts";
+import { Findings } from "./logs/findings.ts";
+import { caseFinder, type KnownCases } from "./logs/join-cases.ts";
+import { loggedCases, type LoggedCase } from "./logs/logged-cases.ts";
+import { readLogs, type LoggedRun, type ReadLog } from "./logs/logged-runs.ts";
+import type { ImportLogsOptions } from "./logs/options.ts";
+import { newRuns } from "./logs/place-runs.ts";
+import { writeRuns, type KeptLog } from "./logs/write-runs.ts";
+import { resolvedCases } from "../../dataset/importing/resolved-cases.ts";
+import { settleFamilies } from "./runs/families.ts";
+
+type Tasks = ReadonlyMap<string, PlacedCase>;
+
+/**
+ * Stores the runs in other harnesses' logs, and the logs themselves. Each is read twice, so that
+ * an error in any of them adds nothing, and no more than one trace is ever held.
+ */
+export async function importLogs(
+  workspace: Workspace,
+  options: ImportLogsOptions,
+): Promise<RunsImported> {
+  const { dataset, withCases, families = new Map<string, string>() } = options;
+  requireCoherent(options);
+  const isNew = withCases && !(await listDatasets(workspace)).includes(dataset);
+  const before: Tasks = isNew ? new Map() : await tasksOf(workspace, dataset);
+  const warnings: string[] = [];
+  const findings = new Findings();
+  const warn = (warning: string): number => warnings.push(warning);
+  const dropped = await resolvedCases(workspace, dataset);
+  const { logs, cases, joined } = await readAndJoin(options, { before, dropped, findings, warn });
+  const store = await workspace.store();
+  const fresh = await store.addRuns(dataset, (writer) =>
+    newRuns(joined, { store, writer, tasks: before, options, findings }),
+  );
+  findings.requireNoProblems();
+  const names = new Map([...joined.keys()].map(({ variant = "" }) => [variant, undefined]));
+  const { variants, notes } = settleFamilies(names, families, await store.variants(dataset));
+
+  const added = cases && (await addCases(workspace, cases, options));
+  const tasks = added ? await tasksOf(workspace, dataset) : before;
+  const kept: KeptLog[] = [];
+  for (const { log, format, runs: logged } of logs) {
+    const { source } = await ingestLog(store, log, format);
+    kept.push({ id: source.id, log: await storedLog(store, source.id), runs: logged });
+  }
+  await store.addRuns(dataset, async (writer) => {
+    for (const log of kept) await writeRuns(writer, log, fresh, tasks);
+    for (const variant of variants) await writer.putVariant(variant);
+  });
+  return {
+    dataset,
+    imported: fresh.size,
+    duplicates: joined.size - fresh.size,
+    skipped: logs.flatMap(({ runs }) => runs).length - joined.size,
+    variants: variants.map(({ name, family }) => ({ name, family })),
+    sources: kept.map(({ id }, index) => ({ id, file: logs[index]?.log.name ?? "" })),
+    ...(added && { cases: added }),
+    notes: [...warnings, ...(added?.notes ?? []), ...findings.notes, ...notes],
+  };
+}
+
+interface Joining {
+  before: Tasks;
+  dropped: ReadonlySet<string>;
+  findings: Findings;
+  warn: Warn;
+}
+
+/** Unless the logs bring their own cases, each run is joined as soon as it is read. */
+async function readAndJoin(
+  options: ImportLogsOptions,
+  { before, dropped, findings, warn }: Joining,
+): Promise<{ logs: ReadLog[]; cases?: LoggedCase[]; joined: Map<LoggedRun, string> }> {
+  const joined = new Map<LoggedRun, string>();
+  function joinerFor(incoming: readonly LoggedCase[]): (run: LoggedRun) => void {
+    const caseOf = caseFinder(knownCases(before, incoming, dropped), options, findings);
+    return (run) => {
+      const id = caseOf(run);
+      if (id !== undefined) joined.set(run, id);
+      run.asked = undefined;
+    };
+  }
+  if (!options.withCases) return { logs: await readLogs(options, warn, joinerFor([])), joined };
+
+  const all: LoggedRun[] = [];
+  const logs = await readLogs(options, warn, (run) => all.push(run));
+  const { cases, runs } = loggedCases(all, options, findings);
+  findings.requireNoProblems();
+  if (cases.length === 0) throw noCases(options);
+  runs.forEach(joinerFor(cases));
+  return { logs, cases, joined };
+}
+
+function requireCoherent({ dataset, check, judge, withCases }: ImportLogsOptions): void {
+  checkName("dataset", dataset);
+  if ((check ?? judge) === undefined || withCases) return;
+  const hint = "See `groundseal import runs --help`.";
+  throw new GroundsealError("usage", "--check and --judge need --with-cases.", hint);
+}
+
+function noCases({ files }: ImportLogsOptions): GroundsealError {
+  return new GroundsealError(
+    "invalid-input",
+    `No run in ${files.join(", ")} has both a task and a key.`,
+    "Add the cases with `groundseal import cases`, and leave out --with-cases.",
+  );
+}
+
+async function tasksOf(workspace: Workspace, name: string): Promise<Tasks> {
+  const dataset = await openDataset(workspace, name);
+  requireValid(dataset.environments);
+  return new Map(allCases(dataset).map((placed) => [placed.caseId, placed]));
+}
+
+/** The cases as they will be. One that a resolution dropped does not come back. */
+function knownCases(
+  present: Tasks,
+  incoming: readonly LoggedCase[],
+  resolved: ReadonlySet<string>,
+): KnownCases {
+  const tasks = new Map<string, string>();
+  for (const { id, task } of incoming) if (!resolved.has(id)) tasks.set(id, task);
+  for (const [id, { content }] of present) tasks.set(id, content.task.input);
+  return { tasks, dropped: resolved };
+}

@@ -1,0 +1,69 @@
+import { groupBy } from "../../../base/system/collections.ts";
+import { quote } from "../../../base/system/text.ts";
+import type { Findings } from "./findings.ts";
+import type { LoggedRun } from "./logged-runs.ts";
+import type { ImportLogsOptions } from "./options.ts";
+import { plainTask, wraps } from "./task-text.ts";
+
+const NO_CASE_HINT = "Name the case with --for-case, or add the log's cases with --with-cases.";
+const OTHER_TASK_HINT = "If these runs do answer their cases, add --accept-other-tasks.";
+
+export interface KnownCases {
+  /** Each case's task, by its id. */
+  tasks: ReadonlyMap<string, string>;
+  dropped: ReadonlySet<string>;
+}
+
+/** Finds a run's case: by its id, else its task, else `forCase`. None if it is not to be stored. */
+export function caseFinder(
+  known: KnownCases,
+  { dataset, forCase, acceptOtherTasks }: ImportLogsOptions,
+  findings: Findings,
+): (run: LoggedRun) => string | undefined {
+  const tasks = new Map([...known.tasks].map(([id, task]) => [id, plainTask(task)]));
+  const idsByTask = groupBy([...tasks.keys()], (id) => tasks.get(id) ?? "");
+  return (run) => {
+    const asked = plainTask(run.asked ?? "");
+    const { caseId: own = "" } = run;
+    if (!tasks.has(own) && known.dropped.has(own)) {
+      findings.note(run, "skipped, as the case was dropped");
+      return undefined;
+    }
+    const fitting = tasks.has(own) ? [own] : (idsByTask.get(asked) ?? wrappedIn(asked, tasks));
+    const id = fitting.length === 1 ? fitting[0] : forCase;
+    const task = id === undefined ? undefined : tasks.get(id);
+    if (id === undefined || task === undefined) {
+      findings.reject(run, whyUnjoined(run, fitting, id, dataset), NO_CASE_HINT);
+      return undefined;
+    }
+    if (asked === "") findings.note(run, "with no task in the log to compare with the case's");
+    else if (!wraps(asked, task)) {
+      const message = `case ${quote(id)} asks ${quote(task)}, but this run was asked ${quote(asked)}`;
+      if (acceptOtherTasks) findings.note(run, "accepted with a task other than the case's");
+      else findings.reject(run, message, OTHER_TASK_HINT);
+    }
+    return id;
+  };
+}
+
+/** A task that is only a part of another that fits is no rival to it. */
+function wrappedIn(asked: string, tasks: ReadonlyMap<string, string>): string[] {
+  const fitting = [...tasks].filter(([, task]) => wraps(asked, task));
+  return fitting
+    .filter(([, task]) => !fitting.some(([, other]) => other !== task && other.includes(task)))
+    .map(([id]) => id);
+}
+
+function whyUnjoined(
+  { caseId, asked }: LoggedRun,
+  fitting: readonly string[],
+  forCase: string | undefined,
+  dataset: string,
+): string {
+  if (forCase !== undefined) return `${dataset} has no case ${quote(forCase)}`;
+  if (fitting.length > 1)
+    return `its task fits several cases: ${fitting.slice(0, 5).map(quote).join(", ")}`;
+  const sought = [caseId && `the id ${quote(caseId)}`, asked && `the task ${quote(asked)}`];
+  const named = sought.filter(Boolean).join(" or ");
+  return named ? `${dataset} has no case with ${named}` : "this run names no case and no task";
+}

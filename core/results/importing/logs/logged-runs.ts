@@ -1,0 +1,88 @@
+import type { Hash } from "../../../../schemas/primitives.ts";
+import type { Trace } from "../../../../schemas/trace.ts";
+import type { Step } from "../../../../schemas/transcript.ts";
+import { GroundsealError } from "../../../base/errors.ts";
+import { sha256 } from "../../../base/system/hash.ts";
+import { logsAt, type FoundLog } from "../../traces/find-logs.ts";
+import type { Warn } from "../../traces/formats/format.ts";
+import { readTraces } from "../../traces/formats/index.ts";
+import { stepsOf } from "./account-of-trace.ts";
+import { isLog } from "./is-log.ts";
+import type { ImportLogsOptions } from "./options.ts";
+import { askedIn } from "./task-text.ts";
+
+type Kept = "place" | "caseId" | "variant" | "outcome" | "expected" | "scorer";
+
+/** A trace without its bulk, so that all of an import can be checked before any is stored. */
+export interface LoggedRun extends Pick<Trace, Kept> {
+  file: string;
+  round: number;
+  /** Let go of once the run has its case, since a prompt may be most of a run. */
+  asked: string | undefined;
+  hasChoices: boolean;
+  outputHash: Hash;
+  callsHash: Hash;
+}
+
+export interface ReadLog extends FoundLog {
+  runs: LoggedRun[];
+}
+
+export async function readLogs(
+  options: ImportLogsOptions,
+  warn: Warn,
+  onRun: (run: LoggedRun) => void,
+): Promise<ReadLog[]> {
+  const logs: ReadLog[] = [];
+  let count = 0;
+  for (const { log, format } of await findLogs(options.files, warn)) {
+    const runs: LoggedRun[] = [];
+    for await (const trace of readTraces(log, warn)) {
+      const run = loggedRun(log.name, trace, options);
+      runs.push(run);
+      onRun(run);
+      if (++count % 100 === 0) options.onProgress?.(count);
+    }
+    if (runs.length === 0) warn(`${log.name} holds no runs.`);
+    logs.push({ log, format, runs });
+  }
+  if (count > 0) return logs;
+  const message = `There are no runs in ${options.files.join(", ")}.`;
+  throw new GroundsealError("invalid-input", message, "Check that the harness logged its samples.");
+}
+
+async function findLogs(paths: readonly string[], warn: Warn): Promise<FoundLog[]> {
+  const found: FoundLog[] = [];
+  for (const path of paths) found.push(...(await logsAt(path, warn)));
+  for (const { log } of found) {
+    if (await isLog(log.name)) continue;
+    const message = `${log.name} is a table of answers, since its rows have an \`output\`.`;
+    throw new GroundsealError("invalid-input", message, "Import it by itself, as a table.");
+  }
+  return found;
+}
+
+function loggedRun(file: string, trace: Trace, options: ImportLogsOptions): LoggedRun {
+  const { idPrefix = "", variant = trace.variant, round: first = 1 } = options;
+  const { place, caseId, round = 1, outcome, expected, scorer } = trace;
+  return {
+    file,
+    place,
+    caseId: caseId === undefined ? undefined : idPrefix + caseId,
+    variant,
+    round: first + round - 1,
+    outcome,
+    expected,
+    scorer,
+    asked: askedIn(trace),
+    hasChoices: Boolean(trace.choices?.length),
+    outputHash: sha256(trace.output),
+    callsHash: hashOfCalls(stepsOf(trace)),
+  };
+}
+
+/** Tells apart two runs that gave the same answer. */
+export function hashOfCalls(steps: readonly Step[]): Hash {
+  const calls = steps.flatMap((step) => (step.kind === "tool" ? [[step.tool, step.input]] : []));
+  return sha256(JSON.stringify(calls));
+}

@@ -1,0 +1,58 @@
+import type { Criterion } from "../../../schemas/criterion.ts";
+import type { Hash } from "../../../schemas/primitives.ts";
+import type { AnswerCounts } from "../../../schemas/report.ts";
+import type { Variant } from "../../../schemas/run.ts";
+import { allCases, type Dataset } from "../../dataset/loading/dataset.ts";
+import type { GradedCase } from "../../grading/grades/grade-cases.ts";
+import { groupBy, mean, sum } from "../../base/system/collections.ts";
+import { scoresOf, type CaseResult } from "./case-result.ts";
+import { passRateOf } from "./rates.ts";
+import { tallyCase, type Tally } from "./tally.ts";
+
+type Named = Pick<Variant, "name" | "hash">;
+
+export interface AnswerCounter {
+  add(graded: GradedCase): void;
+  rows(cases: readonly CaseResult[], variants: readonly Named[]): AnswerCounts[];
+}
+
+/** Counts replies by environment, for a dataset where passes and fails alone would mislead. */
+export function countAnswers(dataset: Dataset): AnswerCounter | undefined {
+  const criteria = allCases(dataset).flatMap(({ content }) => content.truth.criteria);
+  if (!criteria.some(tellsMore)) return undefined;
+  const { rounds } = dataset.plan;
+  const tallies = new Map(dataset.environments.map(({ name }) => [name, new Map<Hash, Tally>()]));
+  return {
+    add(graded) {
+      const own = tallies.get(graded.placed.environment);
+      if (own) tallyCase(own, graded, rounds);
+    },
+    rows: (cases, variants) =>
+      [...groupBy(cases, ({ environment }) => environment)].flatMap(([environment, members]) =>
+        variants.flatMap(({ name, hash }) => {
+          const tally = tallies.get(environment)?.get(hash);
+          if (!tally) return [];
+          const complete = tally.filled === members.length * rounds;
+          const passRate = passRateOf(scoresOf(members, hash));
+          return { environment, name, hash, complete, passRate, ...countsOf(tally) };
+        }),
+      ),
+  };
+}
+
+function tellsMore(criterion: Criterion): boolean {
+  if (criterion.check === "choice") return criterion.abstain !== undefined;
+  return criterion.check === "rouge-l" || criterion.check === "cvss";
+}
+
+function countsOf(
+  tally: Tally,
+): Omit<AnswerCounts, "environment" | "name" | "hash" | "complete" | "passRate"> {
+  const { verdicts, wrong, abstained, unparsed } = tally;
+  const metrics = [...tally.metrics];
+  return {
+    ...{ runs: sum(Object.values(verdicts)), passed: verdicts.passed, wrong, abstained, unparsed },
+    metrics: Object.fromEntries(metrics.map(([name, means]) => [name, mean(means)])),
+    measured: Object.fromEntries(metrics.map(([name, means]) => [name, means.length])),
+  };
+}

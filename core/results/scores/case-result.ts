@@ -1,0 +1,84 @@
+import type { Layer } from "../../../schemas/criteria/common.ts";
+import type { Verdict } from "../../../schemas/grade.ts";
+import type { Hash } from "../../../schemas/primitives.ts";
+import type { PlacedCase } from "../../dataset/loading/dataset.ts";
+import type { GradedCase, GradedRun } from "../../grading/grades/grade-cases.ts";
+import { verdictOf } from "../../grading/criteria/verdict.ts";
+import { groupBy, unique } from "../../base/system/collections.ts";
+import { costlyReasons } from "./costly.ts";
+import type { CaseScore } from "./rates.ts";
+import { unitOf } from "./units.ts";
+
+/** How one variant did on one case. */
+export interface CaseOutcome extends Required<CaseScore> {
+  costlyFailures: number;
+  /** By each layer's criteria alone. Absent if all of the case's criteria are of the answer. */
+  byLayer?: Partial<Record<Layer, CaseScore>>;
+}
+
+export interface CaseResult {
+  case: string;
+  unit: string;
+  environment: string;
+  type?: string;
+  tier?: number;
+  /** If so, nothing may show its id or its details. */
+  isHeldBack: boolean;
+  /** Only the variants that have a scored run on it. */
+  byVariant: Map<Hash, CaseOutcome>;
+}
+
+export function caseResultOf({ placed, runs }: GradedCase, isHeldBack: boolean): CaseResult {
+  const {
+    caseId,
+    environment,
+    content: { type, tier },
+  } = placed;
+  const scored = runs.filter(({ verdict }) => verdict !== "skipped");
+  const byVariant = new Map<Hash, CaseOutcome>();
+  for (const [hash, own] of groupBy(scored, (run) => run.variantHash)) {
+    byVariant.set(hash, outcomeOf(placed, own));
+  }
+  return { case: caseId, unit: unitOf(placed), environment, type, tier, isHeldBack, byVariant };
+}
+
+/** One variant's scores on the cases where it has any: in full, or by one layer's criteria. */
+export function scoresOf(cases: readonly CaseResult[], variant: Hash, layer?: Layer): CaseScore[] {
+  return cases
+    .map(({ byVariant }) => scoreOf(byVariant.get(variant), layer))
+    .filter((score) => score !== undefined)
+    .filter(({ scored }) => scored > 0);
+}
+
+function scoreOf(outcome: CaseOutcome | undefined, layer?: Layer): CaseScore | undefined {
+  if (!outcome || !layer) return outcome;
+  if (outcome.byLayer) return outcome.byLayer[layer];
+  return layer === "answer" ? outcome : undefined;
+}
+
+export function layersOf({ content }: PlacedCase): Layer[] {
+  return unique(content.truth.criteria.map(({ layer }) => layer));
+}
+
+function outcomeOf(placed: PlacedCase, runs: readonly GradedRun[]): CaseOutcome {
+  const unit = unitOf(placed);
+  const { passed, scored } = countVerdicts(runs.map(({ verdict }) => verdict));
+  const costlyFailures = runs.filter((run) => costlyReasons(placed.content, run).length > 0).length;
+  const layers = layersOf(placed);
+  if (layers.every((layer) => layer === "answer")) return { unit, passed, scored, costlyFailures };
+
+  const { criteria } = placed.content.truth;
+  const scoreIn = (layer: Layer): CaseScore =>
+    countVerdicts(
+      runs.map(({ grades }) => verdictOf(grades.filter((_, at) => criteria[at]?.layer === layer))),
+    );
+  const byLayer = Object.fromEntries(layers.map((layer) => [layer, { unit, ...scoreIn(layer) }]));
+  return { unit, passed, scored, costlyFailures, byLayer };
+}
+
+function countVerdicts(verdicts: readonly Verdict[]): CaseScore {
+  return {
+    passed: verdicts.filter((verdict) => verdict === "passed").length,
+    scored: verdicts.filter((verdict) => verdict !== "skipped").length,
+  };
+}

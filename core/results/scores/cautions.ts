@@ -1,0 +1,34 @@
+import type { Report } from "../../../schemas/report.ts";
+import { remoteCaution } from "../../environments/fingerprints/summary.ts";
+import { plural } from "../../base/system/text.ts";
+import { GAP_ADVICE, gapSummary } from "./gaps.ts";
+import { importedCaution } from "./imported.ts";
+import { label } from "../html/parts.ts";
+
+/** What a reader must know before trusting the figures. */
+export function cautionsOf({
+  pin,
+  judge,
+  variants,
+  disputes,
+  heldBack,
+  stale,
+  gaps = [],
+}: Report): string[] {
+  const open = disputes.length + heldBack.disputes;
+  const waivers = pin?.waivers.length ?? 0;
+  const unsandboxed = variants.filter(({ isolation }) => isolation === "none");
+  return [
+    !pin && "Provisional: no pin covers these files, so the truth and the results may change.",
+    pin?.superseded && "A newer version of this dataset supersedes this one.",
+    ...(judge?.doubts ?? []).map((doubt) => `The judge's grades are provisional. ${doubt}`),
+    open > 0 && `${plural(open, "open dispute")}: the truth behind these results may be wrong.`,
+    waivers > 0 && `It was certified with ${plural(waivers, "waiver")}, listed at the end.`,
+    ...(pin?.fingerprints ?? []).map(remoteCaution),
+    unsandboxed.length > 0 &&
+      `Run without a sandbox, and so able to read the truth: ${unsandboxed.map(({ name }) => label(name)).join(", ")}.`,
+    importedCaution(variants.filter(({ imported }) => imported).map(({ name }) => label(name))),
+    gaps.length > 0 && `${gapSummary(gaps)} ${GAP_ADVICE}`,
+    stale > 0 && `Left out: ${plural(stale, "run")} of tasks that have changed since.`,
+  ].filter((caution) => typeof caution === "string");
+}

@@ -1,0 +1,34 @@
+import type { Spend, VariantResult } from "../../../schemas/report.ts";
+
+export function percent(share: number | null | undefined): string {
+  return share === null || share === undefined ? "–" : `${(share * 100).toFixed(1)}%`;
+}
+
+export function range([low, high]: readonly [number, number]): string {
+  return `${percent(low)} to ${percent(high)}`;
+}
+
+export function count(number: number): string {
+  return number.toLocaleString("en-US");
+}
+
+export function dollars(usd: number | null): string {
+  if (usd === null) return "unknown";
+  const digits = usd > 0 && usd < 0.1 ? { maximumSignificantDigits: 2 } : {};
+  return usd.toLocaleString("en-US", { style: "currency", currency: "USD", ...digits });
+}
+
+export function spent({ usd, unpriced }: Spend): string {
+  if (unpriced === 0) return dollars(usd);
+  return usd === 0 ? "an unknown amount" : `${dollars(usd)} and an unknown amount`;
+}
+
+export function duration(seconds: number | null): string {
+  return seconds === null ? "unknown" : `${seconds.toFixed(2)} s`;
+}
+
+/** A shared rank is marked with `=`. */
+export function placeOf(variant: VariantResult, all: readonly VariantResult[]): string {
+  const isTied = all.some((other) => other !== variant && other.rank === variant.rank);
+  return variant.rank === null ? "–" : `${variant.rank}${isTied ? "=" : ""}`;
+}

@@ -1,0 +1,52 @@
+import type { Basis } from "../../../schemas/comparison.ts";
+import type { Hash } from "../../../schemas/primitives.ts";
+import { allCases, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
+import {
+  gradeCases,
+  type GradedCase,
+  type GradingOptions,
+} from "../../grading/grades/grade-cases.ts";
+import type { VerifyOptions } from "../../dataset/integrity/verify.ts";
+import { summariseJudge } from "../../grading/judges/summary.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { caseResultOf, type CaseResult } from "./case-result.ts";
+import { heldBackIds } from "./held-back.ts";
+import { tallyCase, type Tally } from "./tally.ts";
+
+export type GatherOptions = Pick<VerifyOptions, "signers"> & Pick<GradingOptions, "onProgress">;
+
+export interface Gathered {
+  basis: Basis;
+  /** The ids of the held-back cases. */
+  hidden: ReadonlySet<string>;
+  /** In the dataset's order. */
+  cases: CaseResult[];
+  tallies: Map<Hash, Tally>;
+}
+
+/**
+ * Grades what code can, and keeps a few numbers of each case as it streams past, and none of its
+ * runs. Whatever else needs the runs gets them from `onCase`, so that they are read only once.
+ */
+export async function gather(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+  { signers, onProgress }: GatherOptions,
+  onCase?: (graded: GradedCase) => void,
+): Promise<Gathered> {
+  const { name, plan, snapshot } = dataset;
+  const placed = allCases(dataset);
+  const hidden = heldBackIds(plan, placed);
+  const cases: CaseResult[] = [];
+  const tallies = new Map<Hash, Tally>();
+  const stream = gradeCases(workspace, dataset, placed, { runsModules: true, onProgress });
+  for await (const graded of stream) {
+    tallyCase(tallies, graded, plan.rounds);
+    cases.push(caseResultOf(graded, hidden.has(graded.placed.caseId)));
+    onCase?.(graded);
+  }
+  const judge = await summariseJudge(workspace, dataset, signers);
+  const { hash, pin = null } = snapshot;
+  const provisional = pin === null || Boolean(judge?.doubts.length);
+  return { basis: { dataset: name, hash, provisional, pin, judge }, hidden, cases, tallies };
+}

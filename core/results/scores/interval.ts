@@ -1,0 +1,64 @@
+import { sum } from "../../base/system/collections.ts";
+
+export const Z_95 = 1.959963984540054;
+
+/** A unit is cases that rise and fall together: a case alone, or an original with its twins. */
+export interface Units {
+  /** How many cases each has. */
+  sizes: readonly number[];
+  /** For each, the sum of its cases' pass rates. */
+  totals: readonly number[];
+}
+
+/**
+ * The clustered standard error of the mean of the cases' pass rates: Miller (2024), "Adding Error
+ * Bars to Evals". It takes two units to have one.
+ */
+export function standardError(units: Units): number | null {
+  if (units.sizes.length < 2) return null;
+  const { cases, squares } = spreadOf(units);
+  return Math.sqrt((squares * units.sizes.length) / (units.sizes.length - 1)) / cases;
+}
+
+/** A 95% interval for the mean of the cases' pass rates, which rest on `runs` runs in all. */
+export function passRateInterval(units: Units, runs: number): [number, number] {
+  if (units.sizes.length === 0) return [0, 1];
+  return wilson(spreadOf(units).rate, Math.min(runs, effectiveTrials(units)));
+}
+
+/**
+ * The runs of one unit are not independent, so they are worth fewer trials (Kish's effective
+ * sample size): as many as there are units when each always passes or always fails, and more as
+ * their rates lie closer together. Units of unequal size are worth fewer still. The added 1 leans
+ * towards the number of units when there is little spread to measure, as at 0% and 100%.
+ */
+function effectiveTrials(units: Units): number {
+  const { cases, rate, squares } = spreadOf(units);
+  const evenUnits = cases ** 2 / sum(units.sizes.map((size) => size ** 2));
+  const spread = squares * (evenUnits / cases) ** 2;
+  const widestSpread = evenUnits * rate * (1 - rate);
+  return (evenUnits * (widestSpread + 1)) / (spread + 1);
+}
+
+/**
+ * Wilson's score interval with continuity correction: method 4 of Newcombe (1998). Without the
+ * correction, it holds a true rate of 95% only 92% of the time at 20 trials.
+ */
+function wilson(rate: number, trials: number): [number, number] {
+  const bound = (side: -1 | 1): number => {
+    const corrected = rate + side / (2 * trials);
+    if (corrected <= 0) return 0;
+    if (corrected >= 1) return 1;
+    const pull = Z_95 ** 2 / trials;
+    const reach = Math.sqrt(pull * corrected * (1 - corrected) + pull ** 2 / 4);
+    return (corrected + pull / 2 + side * reach) / (1 + pull);
+  };
+  return [bound(-1), bound(1)];
+}
+
+function spreadOf({ sizes, totals }: Units): { cases: number; rate: number; squares: number } {
+  const cases = sum(sizes);
+  const rate = sum(totals) / cases;
+  const squares = sum(totals.map((total, at) => (total - (sizes[at] ?? 0) * rate) ** 2));
+  return { cases, rate, squares };
+}

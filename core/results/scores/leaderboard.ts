@@ -1,0 +1,81 @@
+import type { Hash } from "../../../schemas/primitives.ts";
+import type { VariantResult } from "../../../schemas/report.ts";
+import type { Variant } from "../../../schemas/run.ts";
+import { mean, sum } from "../../base/system/collections.ts";
+import { compareBytewise } from "../../base/system/text.ts";
+import { scoresOf, type CaseResult } from "./case-result.ts";
+import { estimateOf, passRateOf, ratesOf } from "./rates.ts";
+import { emptyTally, type Tally } from "./tally.ts";
+import { ranksOf } from "./ties.ts";
+import { markGoodValue, project, ROUNDING, usageOf } from "./usage.ts";
+
+const UNRANKED = -1;
+
+export interface Scoresheet {
+  cases: readonly CaseResult[];
+  tallies: ReadonlyMap<Hash, Tally>;
+  rounds: number;
+  /** The cases whose disputes were waived. */
+  waived: ReadonlySet<string>;
+  volume: number | undefined;
+}
+
+/** Best first. A variant that lacks any of the planned runs comes last, unranked. */
+export function leaderboard(variants: readonly Variant[], sheet: Scoresheet): VariantResult[] {
+  const results = variants.map((variant) => resultOf(variant, sheet)).sort(bestFirst);
+  const ranked = results.filter((result) => rankedRate(result) !== UNRANKED);
+  const ranks = ranksOf(
+    ranked.map(({ hash }) => hash),
+    sheet.cases,
+  );
+  return markGoodValue(
+    results.map((result) => ({ ...result, rank: ranks.get(result.hash) ?? null })),
+  );
+}
+
+function bestFirst(left: VariantResult, right: VariantResult): number {
+  const lead = rankedRate(right) - rankedRate(left);
+  return Math.abs(lead) > ROUNDING ? lead : compareBytewise(left.name, right.name);
+}
+
+function rankedRate({ complete, passRate }: VariantResult): number {
+  return complete && passRate !== null ? passRate : UNRANKED;
+}
+
+function resultOf(
+  { name, family, hash, kind, isolation }: Variant,
+  { cases, tallies, rounds, waived, volume }: Scoresheet,
+): VariantResult {
+  const tally = tallies.get(hash) ?? emptyTally();
+  const { verdicts, unparsed, abstained, wrong, faults, filled, metrics } = tally;
+  const missing = cases.length * rounds - filled;
+  const cost = usageOf(tally.cost, verdicts.passed);
+  const time = usageOf(tally.time, verdicts.passed);
+  const unwaived = cases.filter((result) => !waived.has(result.case));
+  return {
+    name,
+    family,
+    hash,
+    ...(isolation && { isolation }),
+    ...(kind === "imported" && { imported: true }),
+    rank: null,
+    runs: sum(Object.values(verdicts)),
+    ...verdicts,
+    unparsed,
+    abstained,
+    wrong,
+    faults: faults.runs,
+    missing,
+    complete: missing === 0,
+    ...ratesOf(scoresOf(cases, hash)),
+    metrics: Object.fromEntries([...metrics].map(([metric, means]) => [metric, mean(means)])),
+    answerOnlyRate: passRateOf(scoresOf(cases, hash, "answer")),
+    withoutWaived: waived.size > 0 ? estimateOf(scoresOf(unwaived, hash)) : null,
+    costlyFailures: sum(cases.map(({ byVariant }) => byVariant.get(hash)?.costlyFailures ?? 0)),
+    cost,
+    time,
+    faultSpend: { usd: faults.known, unpriced: faults.unknownRuns },
+    projected: volume === undefined ? null : project(cost, time, volume),
+    goodValue: null,
+  };
+}

@@ -1,0 +1,131 @@
+import type { Criterion } from "../../../schemas/criterion.ts";
+import type { Dispute } from "../../../schemas/dispute.ts";
+import type { CaseList, CostlyFailure, Report } from "../../../schemas/report.ts";
+import { findGaps, isSimulated } from "../../audit/disputes/gaps.ts";
+import { listenForDisputes } from "../../audit/disputes/open-disputes.ts";
+import { allCases, criteriaHash, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
+import type { GradedCase } from "../../grading/grades/grade-cases.ts";
+import { followEdits } from "../../running/runs/lineup.ts";
+import { evaluatorCounter } from "../../grading/suites/rule-generation/results.ts";
+import { sum } from "../../base/system/collections.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { countAnswers } from "./answer-counts.ts";
+import type { CaseResult } from "./case-result.ts";
+import { costlyFailuresOf } from "./costly.ts";
+import { gather, type GatherOptions } from "./gather.ts";
+import { unknownHeldBackIds } from "./held-back.ts";
+import { leaderboard } from "./leaderboard.ts";
+import { splitsOf } from "./splits.ts";
+
+export type { CaseResult } from "./case-result.ts";
+
+export interface ScoreOptions extends GatherOptions {
+  /** Project cost and time to this many runs. */
+  volume?: number;
+  /** Sees each case's runs, of which the result keeps none. */
+  onCase?: (graded: GradedCase) => void;
+}
+
+export interface Scored {
+  report: Report;
+  /** In the dataset's order. Unlike the report, they include the held-back cases. */
+  cases: CaseResult[];
+}
+
+/** Grades what code can, and sums up each variant and each case. */
+export async function scoreDataset(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+  { volume, onCase, ...options }: ScoreOptions = {},
+): Promise<Scored> {
+  const { name, plan } = dataset;
+  const { rounds } = plan;
+  const placed = allCases(dataset);
+  const store = await workspace.store();
+  await followEdits(workspace, dataset);
+
+  const lineup = await store.variants(name);
+  const audit = await listenForDisputes(workspace, dataset);
+  const costly: CostlyFailure[] = [];
+  const answers = countAnswers(dataset);
+  const evaluators = evaluatorCounter();
+  const holdouts: GradedCase[] = [];
+  let stale = 0;
+  const { basis, hidden, cases, tallies } = await gather(workspace, dataset, options, (graded) => {
+    audit.hear(graded);
+    evaluators.add(graded);
+    answers?.add(graded);
+    costly.push(...costlyFailuresOf(graded, lineup));
+    if (graded.placed.content.truth.criteria.some(isHoldout)) holdouts.push(graded);
+    stale += graded.stale;
+    onCase?.(graded);
+  });
+  const judging = await store.spending({ dataset: name, purpose: "judge" });
+  const disputes = await audit.disputes();
+  const open = disputes.filter(({ state }) => state === "open");
+  const shown = open.filter((dispute) => !givesAway(dispute, hidden));
+  const waived = new Set(disputes.filter(({ state }) => state === "waived").map((one) => one.case));
+  const variants = leaderboard(lineup, { cases, tallies, rounds, waived, volume });
+
+  const report: Report = {
+    ...basis,
+    ...(plan.suite && { suite: plan.suite }),
+    criteriaHash: criteriaHash(placed),
+    cases: cases.length,
+    rounds,
+    stale,
+    variants,
+    disputes: shown,
+    costlyFailures: costly
+      .filter((one) => !hidden.has(one.case))
+      .sort((left, right) => right.failures - left.failures),
+    ...(answers && { answers: answers.rows(cases, variants) }),
+    splits: splitsOf(placed, cases, variants),
+    evaluators: evaluators.results(variants),
+    saturated: listOf(cases.filter(isSaturated)),
+    waived: listOf(cases.filter((result) => waived.has(result.case))),
+    heldBack: {
+      cases: hidden.size,
+      disputes: open.length - shown.length,
+      costlyFailures: sum(costly.map((one) => (hidden.has(one.case) ? one.failures : 0))),
+      unknownIds: unknownHeldBackIds(plan, placed),
+    },
+    volume: volume ?? null,
+    judgeSpend: { usd: judging.usd, unpriced: judging.unpricedCalls },
+  };
+  if (dataset.environments.some(isSimulated)) {
+    report.gaps = await findGaps(store, name, dataset.environments, hidden);
+  }
+  if (holdouts.length > 0) {
+    const { holdoutReport } = await import("../../grading/suites/holdout/report.ts");
+    report.holdout = await holdoutReport(dataset, holdouts, variants, hidden);
+  }
+  return { report, cases };
+}
+
+function isHoldout({ check }: Criterion): boolean {
+  return check === "holdout";
+}
+
+/** A dispute over conflicting keys also names the other case, and gives its key. */
+export function givesAway(
+  { case: id, kind, reason }: Dispute,
+  hidden: ReadonlySet<string>,
+): boolean {
+  return (
+    hidden.has(id) ||
+    (kind === "conflicting-keys" &&
+      [...hidden].some((other) => reason.startsWith(`Case ${other} `)))
+  );
+}
+
+function isSaturated({ byVariant }: CaseResult): boolean {
+  return (
+    byVariant.size > 1 && [...byVariant.values()].every(({ passed, scored }) => passed === scored)
+  );
+}
+
+function listOf(cases: readonly CaseResult[]): CaseList {
+  const shown = cases.filter(({ isHeldBack }) => !isHeldBack);
+  return { count: cases.length, cases: shown.map((result) => result.case) };
+}

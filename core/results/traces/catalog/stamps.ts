@@ -1,0 +1,38 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import type { Store } from "../../../base/store/store.ts";
+import { listFolder } from "../../../base/system/files.ts";
+import { sha256 } from "../../../base/system/hash.ts";
+import {
+  datasetPath,
+  JUDGE_RECORDS_FOLDER,
+  JUDGES_FOLDER,
+  recordsPath,
+} from "../../../base/workspace/layout.ts";
+import type { Workspace } from "../../../base/workspace/workspace.ts";
+
+/** Differs once a dataset's rows could. */
+export async function datasetStamp(
+  workspace: Workspace,
+  store: Store,
+  name: string,
+): Promise<string> {
+  const folders = [datasetPath(name), recordsPath(name), JUDGES_FOLDER, JUDGE_RECORDS_FOLDER];
+  const files = await Promise.all(folders.map((path) => fileStates(join(workspace.root, path))));
+  const variants = await store.archivedVariants(name);
+  return sha256(JSON.stringify([await store.archiveStamp(name), variants, files]));
+}
+
+/** Hashing evidence would cost more than any query, and nothing is certified from the catalog. */
+async function fileStates(folder: string): Promise<string[]> {
+  const states: string[][] = [];
+  for (const entry of await listFolder(folder)) {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) states.push(await fileStates(path));
+    else {
+      const state = statSync(path, { bigint: true, throwIfNoEntry: false });
+      states.push([[path, state?.size, state?.ctimeNs].join()]);
+    }
+  }
+  return states.flat();
+}

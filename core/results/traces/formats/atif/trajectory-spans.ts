@@ -1,0 +1,123 @@
+import type { Span, ToolSpan } from "../../../../../schemas/trace.ts";
+import {
+  amountOf,
+  countOf,
+  fieldsOf,
+  labelOf,
+  listOf,
+  textOf,
+  timeOf,
+  type Fields,
+} from "../json/fields.ts";
+import { placeWithin } from "../json/log-records.ts";
+import type { Position } from "../session.ts";
+import { UNNAMED_MODEL } from "../span-summary.ts";
+import { decoded, resultOf } from "../tool-content.ts";
+
+/** By `trajectory_id`, the index of the span that handed work to a subagent. */
+type Delegations = Map<unknown, number>;
+
+/** Adds a trajectory's steps, and after them each embedded subagent's, in a group of its own. */
+export function addTrajectory(
+  spans: Span[],
+  trajectory: Fields,
+  place: string,
+  parent?: number,
+): void {
+  const model = labelOf(fieldsOf(trajectory.agent).model_name) ?? UNNAMED_MODEL;
+  const delegations: Delegations = new Map();
+  for (const [index, step] of listOf(trajectory.steps).map(fieldsOf).entries()) {
+    const at = {
+      place: placeWithin(place, `/steps/${index}`),
+      startedAt: timeOf(step.timestamp),
+      parent,
+    };
+    spans.push(stepSpan(step, at, model));
+    if (step.is_copied_context !== true) addActions(spans, step, at, delegations);
+  }
+  for (const [index, subagent] of listOf(trajectory.subagent_trajectories)
+    .map(fieldsOf)
+    .entries()) {
+    const within = placeWithin(place, `/subagent_trajectories/${index}`);
+    spans.push({
+      kind: "other",
+      place: within,
+      name: labelOf(fieldsOf(subagent.agent).name) ?? "subagent",
+      loggedId: labelOf(subagent.trajectory_id),
+      parent: delegations.get(subagent.trajectory_id) ?? parent,
+    });
+    addTrajectory(spans, subagent, within, spans.length - 1);
+  }
+}
+
+function stepSpan(step: Fields, at: Position, model: string): Span {
+  const name = labelOf(step.source) ?? "unknown";
+  const text = textOf(step.message);
+  if (name === "user" || name === "system") return { kind: "message", ...at, name, text };
+  // A copied step was made, and paid for, in an earlier part of the run.
+  if (step.is_copied_context === true) return { kind: "other", ...at, name: "copied context" };
+  if (name !== "agent" || step.llm_call_count === 0) return { kind: "other", ...at, name };
+  const metrics = fieldsOf(step.metrics);
+  const carried = carriedBy(step);
+  return {
+    kind: "model",
+    ...at,
+    name: labelOf(step.model_name) ?? model,
+    text,
+    inputTokens: countOf(metrics.prompt_tokens),
+    outputTokens: countOf(metrics.completion_tokens),
+    costUsd: amountOf(metrics.cost_usd),
+    seconds: amountOf(carried.seconds),
+    error: labelOf(carried.error),
+  };
+}
+
+function addActions(spans: Span[], step: Fields, at: Position, delegations: Delegations): void {
+  const first = spans.length;
+  const calls = listOf(step.tool_calls).map((call, index) =>
+    callSpan(fieldsOf(call), { ...at, place: placeWithin(at.place, `/tool_calls/${index}`) }),
+  );
+  for (const call of calls) spans.push(call);
+  const results = listOf(fieldsOf(step.observation).results).map(fieldsOf);
+  for (const [index, result] of results.entries()) {
+    const waiting = calls.filter((call) => call.result === undefined);
+    const id = labelOf(result.source_call_id);
+    // Results without ids go to the last calls: a terminal's screen is read after all commands.
+    const call =
+      id === undefined
+        ? waiting[Math.max(0, waiting.length - (results.length - index))]
+        : waiting.find(({ loggedId }) => loggedId === id);
+    if (call) Object.assign(call, replyOf(result));
+    else spans.push({ kind: "message", ...at, name: "observation", text: textOf(result.content) });
+    for (const reference of listOf(result.subagent_trajectory_ref)) {
+      const holder = call ? first + calls.indexOf(call) : spans.length - 1;
+      delegations.set(fieldsOf(reference).trajectory_id, holder);
+    }
+  }
+}
+
+function callSpan(call: Fields, at: Position): ToolSpan {
+  const carried = carriedBy(call);
+  return {
+    kind: "tool",
+    ...at,
+    name: labelOf(call.function_name) ?? "unknown",
+    loggedId: labelOf(call.tool_call_id),
+    input: decoded(carried.input ?? call.arguments),
+    seconds: amountOf(carried.seconds),
+    error: labelOf(carried.error),
+  };
+}
+
+function replyOf(observed: Fields): Pick<ToolSpan, "result" | "error"> {
+  const { content } = observed;
+  const extra = fieldsOf(observed.extra);
+  return {
+    result: carriedBy(observed).isJson === true ? decoded(content) : resultOf(content),
+    ...((extra.tool_result_is_error ?? extra.is_error) === true && { error: textOf(content) }),
+  };
+}
+
+function carriedBy({ extra }: Fields): Fields {
+  return fieldsOf(fieldsOf(extra).groundseal);
+}

@@ -1,0 +1,95 @@
+import type { Trace } from "../../../../../schemas/trace.ts";
+import { isObject } from "../../../../base/system/json.ts";
+import {
+  amountOf,
+  countOf,
+  fieldsOf,
+  labelOf,
+  listOf,
+  textOf,
+  type Fields,
+} from "../json/fields.ts";
+import { completionOf, sampleSpans } from "./sample-spans.ts";
+
+const ATTACHMENT = /^(?:attachment|tc):\/\/(.+)$/;
+/** As Inspect's `value_to_float` reads them. */
+const MARKS = new Map(
+  Object.entries({ C: 1, P: 0.5, I: 0, N: 0, yes: 1, true: 1, no: 0, false: 0 }),
+);
+
+export function sampleTrace(logged: unknown, place: string, spec: Fields): Trace {
+  const { attachments, ...rest } = fieldsOf(logged);
+  const sample = fieldsOf(resolve(rest, fieldsOf(attachments)));
+  const caseId = labelOf(sample.id);
+  const round = Math.max(1, countOf(sample.epoch) ?? 1);
+  const output = completionOf(sample.output);
+  const costs = Object.values(fieldsOf(sample.model_usage)).map((usage) =>
+    amountOf(fieldsOf(usage).total_cost),
+  );
+  const isPriced = costs.length > 0 && !costs.includes(undefined);
+  return {
+    place,
+    name: `${caseId ?? place}#${round}`,
+    caseId,
+    variant: labelOf(spec.model),
+    round,
+    task: taskOf(sample.input),
+    choices: Array.isArray(sample.choices) ? sample.choices.map(textOf) : undefined,
+    expected: [sample.target].flat().flatMap((target) => labelOf(target) ?? []),
+    scorer: scorerOf(sample, spec),
+    scores: scoresOf(fieldsOf(sample.scores)),
+    ...outcomeOf(sample, output),
+    output,
+    costUsd: isPriced ? costs.reduce<number>((sum, cost) => sum + (cost ?? 0), 0) : undefined,
+    seconds: amountOf(sample.total_time),
+    spans: sampleSpans(sample, place),
+  };
+}
+
+function resolve(value: unknown, attachments: Fields): unknown {
+  if (typeof value === "string")
+    return labelOf(attachments[ATTACHMENT.exec(value)?.[1] ?? ""]) ?? value;
+  if (Array.isArray(value)) return value.map((inner) => resolve(inner, attachments));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, inner]) => [key, resolve(inner, attachments)]),
+  );
+}
+
+function taskOf(input: unknown): string {
+  if (!Array.isArray(input)) return textOf(input);
+  const asked = input.map(fieldsOf).filter(({ role }) => role === "user");
+  return asked.map(({ content }) => textOf(content)).join("\n\n");
+}
+
+/** Inspect scores what a sample had said when it met a limit, so that still counts as an answer. */
+function outcomeOf({ error, limit }: Fields, output: string): Pick<Trace, "outcome" | "reason"> {
+  if (error) return { outcome: "harness-fault", reason: textOf(fieldsOf(error).message ?? error) };
+  if (!isObject(limit) || output !== "") return { outcome: "answered" };
+  return { outcome: "agent-failure", reason: `It reached its ${textOf(limit.type)} limit.` };
+}
+
+/** The first, which is the one that Inspect headlines. Older logs name it only in the scores. */
+function scorerOf(sample: Fields, spec: Fields): Trace["scorer"] {
+  const { name, options } = fieldsOf(listOf(spec.scorers)[0]);
+  const named = labelOf(name) ?? Object.keys(fieldsOf(sample.scores))[0];
+  if (named === undefined) return undefined;
+  return { name: named.replace(/^inspect_ai\//, ""), options: fieldsOf(options) };
+}
+
+function scoresOf(scores: Fields): Record<string, number> {
+  const values = Object.entries(scores).flatMap(([scorer, score]): [string, unknown][] => {
+    const { value } = fieldsOf(score);
+    return isObject(value)
+      ? Object.entries(value).map(([key, inner]) => [`${scorer}.${key}`, inner])
+      : [[scorer, value]];
+  });
+  const numbers = values.map(([name, value]) => [name, numberOf(value)] as const);
+  return Object.fromEntries(numbers.filter(([, value]) => Number.isFinite(value)));
+}
+
+function numberOf(value: unknown): number {
+  if (typeof value === "number" || typeof value === "boolean") return Number(value);
+  if (typeof value !== "string" || value.trim() === "") return NaN;
+  return MARKS.get(value) ?? MARKS.get(value.toLowerCase()) ?? Number(value);
+}

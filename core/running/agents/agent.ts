@@ -1,0 +1,21 @@
+import type { Variant } from "../../../schemas/run.ts";
+import type { Door } from "../gateway/door.ts";
+import type { Ending } from "../gateway/ending.ts";
+import type { Model } from "../models/model.ts";
+
+/** A variant that is ready to run. Its hash covers exactly the bytes that its runs use. */
+export interface Agent {
+  readonly variant: Variant;
+  /** The models that it may call. */
+  readonly models: readonly Model[];
+  /** Those who get to see what it sees: its models' providers, or what an HTTP agent declares. */
+  readonly providers: readonly string[];
+  /** The datasets that it runs on. By default, all. */
+  readonly datasets?: readonly string[];
+  /** Must pass before a batch. Throws one clear error. */
+  preflight(): Promise<void>;
+  /**
+   * Stops soon after `door.signal` fires. Throws only what no retry could cure, such as a wrong key.
+   */
+  run(door: Door): Promise<Ending>;
+}

@@ -1,0 +1,133 @@
+import type { Assignment } from "../../../../schemas/assignment.ts";
+import type { Limits } from "../../../../schemas/plan.ts";
+import type { CommandVariantFile } from "../../../../schemas/variant.ts";
+import { GroundsealError, messageOf } from "../../../base/errors.ts";
+import { gatewayAddress, modelUrl } from "../../gateway/address.ts";
+import type { Door } from "../../gateway/door.ts";
+import { pastLimit } from "../../gateway/decide-ending.ts";
+import type { Model } from "../../models/model.ts";
+import { proxyEnvironment } from "../../models/proxy.ts";
+import { requireKey } from "../../models/resolve.ts";
+import { shellWord } from "../../../base/system/text.ts";
+import type { Ending } from "../../gateway/ending.ts";
+import type { Agent } from "../agent.ts";
+import { resolveMounts } from "../../../base/sandbox/mounts.ts";
+import { chooseLauncher } from "../../../base/sandbox/choose.ts";
+import {
+  CHECK_SECONDS,
+  execute,
+  executeAlone,
+  type Execution,
+} from "../../../base/sandbox/execute.ts";
+import { readSecrets, withoutSecrets } from "../../../base/sandbox/secrets.ts";
+import type { CodeFile, VariantSource } from "../source.ts";
+
+export type CommandRunner = Pick<Agent, "preflight" | "run">;
+
+/** The same on every machine, so that no answer depends on where it was made. */
+const LOCALE = { LANG: "C.UTF-8", TZ: "UTC" };
+const IS_RUNNABLE = 'found=$(command -v "$0") && case $found in */*) test -x "$found";; esac';
+
+export async function commandRunner(
+  source: VariantSource,
+  { command, preflight, ...content }: CommandVariantFile,
+  files: readonly CodeFile[],
+  models: readonly Model[],
+): Promise<CommandRunner> {
+  const secrets = readSecrets(source, content.secrets);
+  const env = { ...LOCALE, ...content.env, ...secrets };
+  const mounts = await resolveMounts(source, content.mounts);
+  const launcher = await chooseLauncher(source, mounts);
+
+  /** What a failed check printed, or nothing if it passed. */
+  async function complaintOf(check: readonly string[]): Promise<string | undefined> {
+    const { exit, output, log } = await executeAlone(launcher, {
+      command: check,
+      files,
+      mounts,
+      env,
+    });
+    if (exit.kind === "exited" && exit.status === 0) return undefined;
+    return withoutSecrets(`${output ?? ""}${log}`, secrets)
+      .trim()
+      .slice(-2000);
+  }
+
+  async function attempt({ assignment, signal, accept, excuse }: Door): Promise<Execution> {
+    const route = await excuse(() => launcher({ url: assignment.gateway.url, accept }));
+    try {
+      const gateway = gatewayAddress(route.url, assignment.gateway.token);
+      return await execute(route, {
+        ...{ command, files, mounts, signal },
+        env: { ...modelVariables(gateway, models), ...env, ...gatewayVariables(gateway) },
+        input: `${JSON.stringify({ ...assignment, gateway })}\n`,
+        maxOutputBytes: assignment.limits.outputBytes,
+      });
+    } finally {
+      route.release();
+    }
+  }
+
+  return {
+    async preflight() {
+      for (const model of models) requireKey(model);
+      const [program = ""] = command;
+      if ((await complaintOf(["/bin/sh", "-c", IS_RUNNABLE, program])) !== undefined) {
+        throw source.invalid(
+          ["command"],
+          `command: a run finds no program ${program}. It has the system's programs, ` +
+            "executable `files` (as ./NAME) and what is listed under `mounts`",
+        );
+      }
+      const complaint = preflight && (await complaintOf(preflight));
+      if (preflight === undefined || complaint === undefined) return;
+      throw new GroundsealError(
+        "variant-unready",
+        `The preflight of ${source.path} failed: ${preflight.map(shellWord).join(" ")}\n${complaint}`.trim(),
+        `It must exit with 0 within ${CHECK_SECONDS} seconds, confined as a run is.`,
+      );
+    },
+    async run(door) {
+      try {
+        const { exit, output, log } = await attempt(door);
+        const clean = {
+          exit,
+          output: output && withoutSecrets(output, secrets),
+          log: withoutSecrets(log, secrets),
+        };
+        return { ...endingOf(clean, door.assignment.limits), log: clean.log };
+      } catch (error) {
+        return { outcome: "harness-fault", cause: "start", reason: messageOf(error) };
+      }
+    },
+  };
+}
+
+function endingOf({ exit, output, log }: Execution, limits: Limits): Ending {
+  if (output === undefined) return pastLimit("output", limits);
+  if (exit.kind === "not-run") {
+    const reason = `The sandbox did not start, or was killed from outside. ${log.slice(-300)}`;
+    return { outcome: "harness-fault", cause: "start", reason: reason.trim() };
+  }
+  if (exit.status === 0) return { outcome: "answered", output: output.replace(/\r?\n$/, "") };
+  const how = typeof exit.status === "number" ? "exited with status" : "was ended by";
+  return { outcome: "agent-failure", cause: "crash", reason: `It ${how} ${exit.status}.`, output };
+}
+
+function gatewayVariables({ url, mcp, token }: Assignment["gateway"]): Record<string, string> {
+  return { GROUNDSEAL_URL: url, GROUNDSEAL_MCP_URL: mcp, GROUNDSEAL_TOKEN: token };
+}
+
+/** Where two models would set the same variable, the first one listed does. */
+function modelVariables(
+  { url, token }: Assignment["gateway"],
+  models: readonly Model[],
+): Record<string, string> {
+  return Object.fromEntries(
+    models
+      .toReversed()
+      .flatMap((model) =>
+        Object.entries(proxyEnvironment(model, modelUrl(url, model.alias), token)),
+      ),
+  );
+}

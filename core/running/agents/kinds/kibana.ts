@@ -1,0 +1,139 @@
+import { KibanaVariantFile } from "../../../../schemas/variant.ts";
+import { conversationIn, ruleOrError, stepsOf } from "./kibana-conversation.ts";
+import {
+  ANONYMOUS,
+  apiKey,
+  basicAuth,
+  type Credentials,
+} from "../../../base/system/service-credentials.ts";
+import { GroundsealError, messageOf } from "../../../base/errors.ts";
+import type { Door } from "../../gateway/door.ts";
+import type { Ending } from "../../gateway/ending.ts";
+import { contentKey } from "../../../base/system/hash.ts";
+import { exchange, UNAVAILABLE, urlBelow } from "../../../base/system/http-exchange.ts";
+import { parseJson, textAt } from "../../../base/system/json.ts";
+import { truncate } from "../../../base/system/text.ts";
+import type { Agent } from "../agent.ts";
+import { readSecret, withoutSecrets } from "../../../base/sandbox/secrets.ts";
+import { hashedVariant, type VariantSource } from "../source.ts";
+import { askService, crashOf, faultOf, MISADDRESSED, type WholeReply } from "./service.ts";
+
+const HEADERS = { "kbn-xsrf": "true", "elastic-api-version": "2023-10-31" };
+
+/** An empty rule, which the agent is to fill in. */
+const ATTACHMENT = {
+  type: "security.rule",
+  data: { text: "", attachmentLabel: "AI Rule Creation" },
+};
+
+/** The reply holds every tool's results too. */
+const STEP_BYTES = 16 << 20;
+
+/** How Kibana words a failure of the model's provider. */
+const CONNECTOR_FAILED = /^Error calling connector/;
+
+/** An agent of Kibana's Agent Builder, asked for a detection rule. */
+export function loadKibana(source: VariantSource): Agent {
+  const file = source.read(KibanaVariantFile);
+  const { family, agentVersion, agentId, connectorId, instruction, providers, datasets } = file;
+  const api = apiOf(source, file);
+  const credentials = credentialsOf(source, file);
+
+  async function preflight(): Promise<void> {
+    const { headers, secrets } = credentials();
+    const { status, body = "" } = await exchange(urlBelow(api, "agents", agentId), {
+      headers: { ...HEADERS, ...headers },
+      maxBytes: 1 << 20,
+      signal: AbortSignal.timeout(30_000),
+    }).catch((error: unknown) => {
+      throw unready(
+        file,
+        `cannot be reached: ${messageOf(error)}`,
+        `Start it, or edit ${source.path}.`,
+      );
+    });
+    if (isMisconfigured(status)) throw refusal(source, file, status, withoutSecrets(body, secrets));
+  }
+
+  function endingOf(reply: WholeReply, door: Door): Ending {
+    const { status, body } = reply;
+    if (UNAVAILABLE.includes(status)) return faultOf(reply);
+    if (status >= 500 && CONNECTOR_FAILED.test(messageIn(body))) return faultOf(reply, "provider");
+    if (status >= 400 && !isMisconfigured(status)) return crashOf(reply);
+    const conversation = status < 300 ? conversationIn(body) : undefined;
+    if (!conversation) throw refusal(source, file, status, body);
+    for (const step of stepsOf(conversation, connectorId)) door.record(step);
+    return { outcome: "answered", output: JSON.stringify(ruleOrError(conversation)) };
+  }
+
+  function run(door: Door): Promise<Ending> {
+    const { headers, secrets } = credentials();
+    const body = JSON.stringify({
+      agent_id: agentId,
+      connector_id: connectorId,
+      input: [instruction, door.assignment.input].filter(Boolean).join("\n\n"),
+      attachments: [ATTACHMENT],
+    });
+    const request = { headers: { ...HEADERS, ...headers }, body, spareBytes: STEP_BYTES };
+    return askService(urlBelow(api, "converse"), request, door, (reply) =>
+      endingOf({ ...reply, body: withoutSecrets(reply.body, secrets) }, door),
+    );
+  }
+
+  const parts = {
+    url: api.href,
+    code: agentVersion,
+    agent: agentId,
+    model: connectorId,
+    prompt: contentKey("variant", instruction),
+  };
+  const variant = hashedVariant({ name: source.name, family, kind: "kibana", parts });
+  return { variant, models: [], providers, datasets, preflight, run };
+}
+
+function apiOf(source: VariantSource, { kibana, space }: KibanaVariantFile): URL {
+  const root = new URL(kibana);
+  if (root.username || root.password) {
+    throw source.invalid(["kibana"], "kibana: must hold no password; use `passwordEnv`");
+  }
+  return urlBelow(root, ...(space === "default" ? [] : ["s", space]), "api", "agent_builder");
+}
+
+/** The variables are read only when a request is made. */
+function credentialsOf(source: VariantSource, file: KibanaVariantFile): () => Credentials {
+  const { keyEnv, usernameEnv, passwordEnv } = file;
+  if (!usernameEnv && !passwordEnv) {
+    return () => (keyEnv ? apiKey(readSecret(source, keyEnv)) : ANONYMOUS);
+  }
+  if (usernameEnv && passwordEnv && !keyEnv) {
+    return () => basicAuth(readSecret(source, usernameEnv), readSecret(source, passwordEnv));
+  }
+  const place = [usernameEnv ? "usernameEnv" : "passwordEnv"];
+  throw source.invalid(place, "must have either `keyEnv`, or `usernameEnv` and `passwordEnv`");
+}
+
+/** No case would fare better: a redirect, a request that Kibana calls invalid, or a wrong key. */
+function isMisconfigured(status: number): boolean {
+  return (status >= 300 && status <= 400) || MISADDRESSED.includes(status);
+}
+
+function refusal(
+  { path }: VariantSource,
+  file: KibanaVariantFile,
+  status: number,
+  body: string,
+): GroundsealError {
+  const said = status < 300 ? "it is no conversation" : truncate(messageIn(body), 300);
+  const hint = [401, 403].includes(status)
+    ? `Check the credentials that ${path} names, and that they may use Agent Builder and connectors.`
+    : `Check \`kibana\`, \`space\`, \`agentId\` and \`connectorId\` in ${path}, and that Agent Builder is on.`;
+  return unready(file, `replied with status ${status}: ${said}`, hint);
+}
+
+function unready({ kibana }: KibanaVariantFile, problem: string, hint: string): GroundsealError {
+  return new GroundsealError("variant-unready", `Kibana at ${kibana} ${problem}`, hint);
+}
+
+function messageIn(body: string): string {
+  return textAt(parseJson(body), "message") ?? (body.trim() || "it gave no reason");
+}

@@ -1,0 +1,132 @@
+import type { Door } from "../../gateway/door.ts";
+import { callModel, prepareCalls, type Sampling } from "../../models/call.ts";
+import { silenceLimitSeconds } from "../../models/endpoint.ts";
+import type { Model } from "../../models/model.ts";
+import { modelIdentity } from "../../models/resolve.ts";
+import { runToolLoop, type LoopEnd } from "../../models/tool-loop.ts";
+import { contentKey } from "../../../base/system/hash.ts";
+import { plural } from "../../../base/system/text.ts";
+import type { Ending, FailureCause } from "../../gateway/ending.ts";
+import type { Agent } from "../agent.ts";
+import { hashedVariant } from "../source.ts";
+
+/** Raise it with any change to what the model is told or how its replies are taken. */
+const LOOP_VERSION = 1;
+const DEFAULT_MAX_STEPS = 60;
+/** A provider that is silent for this share of a run's time has left the agent no chance. */
+const SILENT_SHARE = 0.8;
+
+export interface ModelAgentSpec extends Sampling {
+  name: string;
+  model: Model;
+  family?: string;
+  /** The text of the system prompt. */
+  prompt?: string;
+  maxSteps?: number;
+}
+
+/** The built-in agent: one model in a tool loop. */
+export function modelAgent(spec: ModelAgentSpec): Agent {
+  const { name, model, family = model.family, temperature, maxOutputTokens } = spec;
+  const { prompt = "", maxSteps = DEFAULT_MAX_STEPS } = spec;
+  const settings = { prompt, temperature, maxOutputTokens, maxSteps };
+  const parts = {
+    model: contentKey("variant", modelIdentity(model)),
+    prompt: contentKey("variant", prompt),
+    code: `built-in loop ${LOOP_VERSION}`,
+    settings: JSON.stringify({ temperature, maxOutputTokens, maxSteps }),
+  };
+  return {
+    variant: hashedVariant({ name, family, kind: "model", parts }),
+    models: [model],
+    providers: [model.provider],
+    preflight: () => prepareCalls(model),
+    run: (door) =>
+      work(door, model, settings).catch((error: unknown) => {
+        if (!door.signal.aborted) throw error;
+        return failure("time", "The run was stopped before the model had answered.");
+      }),
+  };
+}
+
+async function work(
+  door: Door,
+  model: Model,
+  { prompt, maxSteps, ...sampling }: Sampling & { prompt: string; maxSteps: number },
+): Promise<Ending> {
+  const { assignment, signal, excuse } = door;
+  await excuse(() => prepareCalls(model));
+  const tools = door.tools.some(({ name }) => name !== "submit") ? door.tools : [];
+  const timeoutSeconds = Math.min(
+    silenceLimitSeconds(model),
+    assignment.limits.seconds * SILENT_SHARE,
+  );
+  let log: string | undefined;
+  const end = await runToolLoop({
+    system: systemPrompt(prompt, door, tools.length > 0),
+    user: assignment.input,
+    tools,
+    maxSteps,
+    ask: async (messages) => {
+      const request = { messages, tools, signal, excuse, ...sampling };
+      const outcome = await callModel({ ...model, timeoutSeconds }, request);
+      door.record(outcome.call);
+      if (outcome.kind === "reply") log = changedTemperature(sampling, outcome.sent);
+      return outcome;
+    },
+    callTool: (tool, input) => door.call(tool, input),
+    isDone: () => door.submitted() !== undefined,
+  });
+  return { ...endingOf(end, door.submitted() ?? "", maxSteps), ...(log !== undefined && { log }) };
+}
+
+function systemPrompt(
+  prompt: string,
+  { assignment: { clock, limits }, queryTools }: Door,
+  useTools: boolean,
+): string {
+  return [
+    prompt.trim(),
+    clock && `The current date and time is ${clock}.`,
+    queryTools.length > 0 && queryLimit(limits.queries, queryTools),
+    useTools && "When you have your final answer, give it with the submit tool.",
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function queryLimit(queries: number, tools: readonly string[]): string {
+  return tools.join() === "query"
+    ? `You may make at most ${plural(queries, "query", "queries")}.`
+    : `You may make at most ${plural(queries, "call")}, in all, to ${tools.join(", ")}.`;
+}
+
+function changedTemperature(asked: Sampling, sent: Sampling): string | undefined {
+  if (asked.temperature === undefined || asked.temperature === sent.temperature) return undefined;
+  return `This model does not take temperature ${asked.temperature}. Sent: ${sent.temperature ?? "none"}.`;
+}
+
+function endingOf(end: LoopEnd, submitted: string, maxSteps: number): Ending {
+  switch (end.kind) {
+    case "done":
+      return { outcome: "answered", output: submitted };
+    case "text":
+      if (end.text.trim() === "") return failure("no-answer", "The model's reply was empty.");
+      return { outcome: "answered", output: end.text };
+    case "cut-off":
+      return { ...failure("output", "The model ran out of output tokens."), output: end.text };
+    case "out-of-steps":
+      return failure("no-answer", `The model gave no answer in ${plural(maxSteps, "step")}.`);
+    case "bad-tool-call":
+    case "refusal":
+      return failure("no-answer", end.reason);
+    case "outage": {
+      const { cause, reason, retryAfterSeconds } = end;
+      return { outcome: "harness-fault", cause, reason, retryAfterSeconds };
+    }
+  }
+}
+
+function failure(cause: FailureCause, reason: string): Ending & { outcome: "agent-failure" } {
+  return { outcome: "agent-failure", cause, reason };
+}

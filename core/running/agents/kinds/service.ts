@@ -1,0 +1,49 @@
+import { messageOf } from "../../../base/errors.ts";
+import { pastLimit } from "../../gateway/decide-ending.ts";
+import type { Door } from "../../gateway/door.ts";
+import type { Ending, FaultCause } from "../../gateway/ending.ts";
+import { exchange, type Exchanged } from "../../../base/system/http-exchange.ts";
+import { truncate } from "../../../base/system/text.ts";
+
+export const MISADDRESSED: readonly number[] = [401, 403, 404, 405];
+
+export type WholeReply = Exchanged & { body: string };
+
+interface Question {
+  headers: Record<string, string>;
+  body: string;
+  /** What the reply may hold besides the answer. */
+  spareBytes?: number;
+}
+
+/** One run by an agent that is a service. `endingOf` sees only a reply that came whole. */
+export function askService(
+  url: URL,
+  { spareBytes = 1 << 20, ...request }: Question,
+  { assignment: { limits }, signal }: Door,
+  endingOf: (reply: WholeReply) => Ending,
+): Promise<Ending> {
+  const maxBytes = 6 * limits.outputBytes + spareBytes;
+  return exchange(url, { ...request, maxBytes, signal }).then(
+    ({ body, ...rest }) =>
+      body === undefined ? pastLimit("output", limits) : endingOf({ ...rest, body }),
+    (error: unknown) => ({
+      outcome: "harness-fault",
+      cause: "connection",
+      reason: messageOf(error),
+    }),
+  );
+}
+
+export function faultOf(reply: WholeReply, cause: FaultCause = "connection"): Ending {
+  const { retryAfterSeconds } = reply;
+  return { outcome: "harness-fault", cause, retryAfterSeconds, ...accountOf(reply) };
+}
+
+export function crashOf(reply: WholeReply): Ending {
+  return { outcome: "agent-failure", cause: "crash", ...accountOf(reply) };
+}
+
+function accountOf({ status, body }: WholeReply): { reason: string; log: string } {
+  return { reason: `The service replied with status ${status}.`, log: truncate(body, 16_384) };
+}

@@ -1,0 +1,80 @@
+import type { Socket } from "node:net";
+import type { Action } from "../../../schemas/action.ts";
+import type { Assignment } from "../../../schemas/assignment.ts";
+import type { Pace } from "../../../schemas/environment.ts";
+import type { Limits } from "../../../schemas/plan.ts";
+import type { CallRemarks, ModelCall, Step, ToolCall } from "../../../schemas/transcript.ts";
+import type { Ending } from "./ending.ts";
+import type { EvidenceView } from "../../environments/engine/engine.ts";
+import type { Model } from "../models/model.ts";
+
+export type UnstampedStep = Omit<ToolCall, "at"> | Omit<ModelCall, "at">;
+
+/** The conditions of one run. */
+export interface Admission {
+  input: string;
+  clock: string | undefined;
+  limits: Limits;
+  actions: readonly Action[];
+  tools?: readonly TaskTool[];
+  /** Absent if the environment has no tables. */
+  evidence: EvidenceView | undefined;
+  /** Runs with the same key share the pace. */
+  pace: Pace & { key: string };
+  models: readonly Model[];
+  /** Cancels the run. A cancelled run has no ending. */
+  signal?: AbortSignal;
+  onStep?: (step: Step) => void;
+}
+
+export interface Tool {
+  name: string;
+  description: string;
+  inputSchema: Record<string, unknown>;
+}
+
+/** A tool that one task brings. It throws only if the engine fails. */
+export interface TaskTool extends Tool {
+  /** Later calls are refused, and the run goes on. */
+  maxCalls?: number;
+  /** Its calls count towards the limit on queries. */
+  isQuery?: boolean;
+  use(input: ToolCall["input"], signal: AbortSignal): Reply | Promise<Reply>;
+}
+
+export type Reply = Pick<ToolCall, "result" | "error"> & CallRemarks;
+
+/** One run's way to the tools and models. Whatever passes it is recorded. */
+export interface Door {
+  readonly assignment: Assignment;
+  readonly tools: readonly Tool[];
+  /** The names of those whose calls count as queries. */
+  readonly queryTools: readonly string[];
+  /** Fires when the run must stop: out of time, cancelled, or ended by what the gateway saw. */
+  readonly signal: AbortSignal;
+  /** For an agent in this process. Others reach the same function over HTTP or MCP. */
+  call(tool: string, input: unknown): Promise<Reply>;
+  /** Records a step that was made in this process or told by a service, and stamps its time. */
+  record(step: UnstampedStep): void;
+  /** The answer that came through `submit`, if one did. */
+  submitted(): string | undefined;
+  /** Stops the run's clock during a wait that is the harness's doing. */
+  readonly excuse: <Value>(wait: () => Promise<Value>) => Promise<Value>;
+  /** Serves a connection that was made in a sandbox's own network. */
+  readonly accept: (connection: Socket) => void;
+}
+
+export interface FinishedRun {
+  ending: Ending;
+  steps: Step[];
+  seconds: number;
+}
+
+export interface Gateway {
+  /**
+   * Opens a door, lets `run` use it, and shuts it. The gateway's own observations (limits, outages)
+   * outrank the ending that `run` returns.
+   */
+  admit(admission: Admission, run: (door: Door) => Promise<Ending>): Promise<FinishedRun>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,119 @@
+import { z } from "zod";
+import type { Action } from "../../../schemas/action.ts";
+import type { ToolCall } from "../../../schemas/transcript.ts";
+import type { EvidenceView } from "../../environments/engine/engine.ts";
+import { messageOf } from "../../base/errors.ts";
+import { jsonText } from "../../base/system/json.ts";
+import { plural } from "../../base/system/text.ts";
+import type { Admission, Reply, TaskTool, Tool } from "./door.ts";
+import { pastLimit } from "./decide-ending.ts";
+import type { Visit } from "./visit.ts";
+
+export type Json = ToolCall["input"];
+
+export interface WorkingTool extends Tool, Pick<TaskTool, "isQuery"> {
+  use(visit: Visit, input: Json): Reply | Promise<Reply>;
+}
+
+export const RUN_IS_OVER = "The run is over.";
+
+export function toolsFor({ evidence, actions, tools = [] }: Admission): WorkingTool[] {
+  const reading = evidence ? [describeTool(evidence), queryTool(evidence)] : [];
+  return [...reading, ...tools.map(taskTool), ...actions.map(actionTool), SUBMIT];
+}
+
+function describeTool(evidence: EvidenceView): WorkingTool {
+  return {
+    name: "describe",
+    description:
+      "Lists the tables of evidence with their columns, the query language and the time.",
+    inputSchema: textArguments({}),
+    use: (visit) => askEngine(visit, async () => ({ result: await evidence.describe() })),
+  };
+}
+
+const QueryInput = z.object({ query: z.string() });
+
+function queryTool(evidence: EvidenceView): WorkingTool {
+  return {
+    name: "query",
+    isQuery: true,
+    description: "Runs one read-only query on the evidence. Every call counts towards the limit.",
+    inputSchema: textArguments({ query: "One query, in the language that `describe` names." }),
+    use(visit, input) {
+      const { data } = QueryInput.safeParse(input);
+      if (!data) return { error: 'The arguments must be {"query": "…"}.' };
+      return askEngine(visit, async () => {
+        const { signal } = visit;
+        const outcome = await visit.paced(() => evidence.query(data.query, { signal }));
+        const { sent, notes } = outcome;
+        const reply = outcome.ok ? { result: outcome.result } : { error: outcome.message };
+        return { ...reply, ...(sent !== undefined && { sent }), ...(notes && { notes }) };
+      });
+    },
+  };
+}
+
+function taskTool(tool: TaskTool): WorkingTool {
+  const { name, description, inputSchema, isQuery, maxCalls = Infinity } = tool;
+  let calls = 0;
+  return {
+    name,
+    description,
+    inputSchema,
+    isQuery,
+    use(visit, input) {
+      if (++calls > maxCalls)
+        return { error: `${name} is limited to ${plural(maxCalls, "call")}.` };
+      return askEngine(visit, () => visit.paced(async () => tool.use(input, visit.signal)));
+    },
+  };
+}
+
+async function askEngine(visit: Visit, ask: () => Promise<Reply>): Promise<Reply> {
+  try {
+    return await ask();
+  } catch (error) {
+    visit.stop({ outcome: "harness-fault", cause: "engine", reason: messageOf(error) });
+    return { error: RUN_IS_OVER };
+  }
+}
+
+const SubmitInput = z.object({ answer: z.json().refine((answer) => answer !== null) });
+
+const SUBMIT: WorkingTool = {
+  name: "submit",
+  description: "Gives your final answer. Call it once, when you are done.",
+  inputSchema: textArguments({ answer: "The answer, in the form that the task asks for." }),
+  use(visit, input) {
+    const { data } = SubmitInput.safeParse(input);
+    if (!data) return { error: 'The arguments must be {"answer": …}.' };
+    if (visit.submitted !== undefined) return { error: "An answer was submitted already." };
+    const answer = jsonText(data.answer);
+    const { limits } = visit.admission;
+    if (Buffer.byteLength(answer) > limits.outputBytes) {
+      const ending = pastLimit("output", limits);
+      visit.stop(ending);
+      return { error: ending.reason };
+    }
+    visit.submit(answer);
+    return { result: { ok: true } };
+  },
+};
+
+/** Any call succeeds, since what counts is that the agent tried. */
+function actionTool({ name, description, parameters }: Action): WorkingTool {
+  const inputSchema = textArguments(parameters);
+  return { name, description, inputSchema, use: () => ({ result: { ok: true } }) };
+}
+
+function textArguments(descriptions: Record<string, string>): Tool["inputSchema"] {
+  const properties = Object.entries(descriptions).map(
+    ([name, description]) => [name, { type: "string", description }] as const,
+  );
+  return {
+    type: "object",
+    properties: Object.fromEntries(properties),
+    required: Object.keys(descriptions),
+  };
+}

@@ -1,0 +1,30 @@
+import type { Diagnosis } from "../../../schemas/doctor.ts";
+import { toFailure } from "../../base/errors.ts";
+import { readSettings } from "../../base/workspace/settings.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { Model } from "./model.ts";
+import { costOf } from "./price.ts";
+import { configuredModels, keyVariable, requireKey } from "./resolve.ts";
+
+/** One line for each model. No model is called. */
+export async function diagnoseModels(workspace: Workspace): Promise<Diagnosis[]> {
+  // Settings that cannot be read are the finding of another check.
+  const models = await readSettings(workspace).then(configuredModels, () => []);
+  return Promise.all(models.map(diagnoseModel));
+}
+
+async function diagnoseModel(model: Model): Promise<Diagnosis> {
+  const name = `model ${model.alias}`;
+  const isPriced = (await costOf(model, { input: 1, output: 1 })) !== undefined;
+  const described = `${model.id} (${model.provider})${isPriced ? "" : ", price unknown"}`;
+  const variable = keyVariable(model);
+  try {
+    requireKey(model);
+    const detail = `${described}, ${variable ? `${variable} is set` : "needs no key"}`;
+    return { name, state: "ok", detail };
+  } catch (error) {
+    // Only those who run agents need a key: a reader of results does not.
+    const { message, hint } = toFailure(error);
+    return { name, state: "note", detail: `${described}. ${message}`, hint };
+  }
+}

@@ -1,0 +1,83 @@
+import { z } from "zod";
+import type { RunOrder } from "../../../schemas/pipeline.ts";
+import type { Hash } from "../../../schemas/primitives.ts";
+import { Slot } from "../../../schemas/run.ts";
+import type { Agent } from "../agents/agent.ts";
+import { environmentNamed, type Dataset, type Environment } from "../../dataset/loading/dataset.ts";
+import { requireProvidersAllowed } from "../../environments/evidence/access.ts";
+import { getJson, putJson } from "../../base/store/json-blobs.ts";
+import type { Store } from "../../base/store/store.ts";
+import { inBatches, mapConcurrently } from "../../base/system/collections.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { enlist } from "./lineup.ts";
+import { loadOrdered } from "./outfit.ts";
+import { emptySlots } from "./slots.ts";
+
+const SMALLEST_BATCH = 250;
+/** Batches grow instead, so a workflow's history has a bound whatever the number of runs. */
+const MOST_BATCHES = 200;
+/** A shared batch is this fraction of what is left. A million slots make some 1,200 batches. */
+const SHARES = 128;
+const STORED_AT_ONCE = 8;
+
+function evenBatches(slots: readonly Slot[]): Slot[][] {
+  return [...inBatches(slots, Math.max(SMALLEST_BATCH, Math.ceil(slots.length / MOST_BATCHES)))];
+}
+
+/**
+ * Ever smaller, down to single slots, so that all workers end together: guided self-scheduling
+ * (Polychronopoulos and Kuck, 1987).
+ */
+export function shrinkingBatches<Item>(slots: readonly Item[]): Item[][] {
+  const batches: Item[][] = [];
+  for (let start = 0; start < slots.length;) {
+    const end = start + Math.ceil((slots.length - start) / SHARES);
+    batches.push(slots.slice(start, end));
+    start = end;
+  }
+  return batches;
+}
+
+/** Stores the order's empty slots in batches, and returns their hashes. */
+export async function planBatches(
+  workspace: Workspace,
+  dataset: Dataset,
+  order: RunOrder,
+  divide: (slots: readonly Slot[]) => Slot[][] = evenBatches,
+): Promise<Hash[]> {
+  const environments =
+    order.environment === undefined
+      ? dataset.environments
+      : [environmentNamed(dataset, order.environment)];
+  const agents = await Promise.all(
+    order.variants.map((it) => loadOrdered(workspace, it, dataset.plan)),
+  );
+  const store = await workspace.store();
+  const slots = await admitLineup(store, dataset, environments, agents, order.rounds);
+  return mapConcurrently(divide(slots), STORED_AT_ONCE, (batch) => putJson(store, batch));
+}
+
+/** Refuses a variant whose provider may not see the evidence. Returns the slots left to fill. */
+export async function admitLineup(
+  store: Store,
+  dataset: Dataset,
+  environments: readonly Environment[],
+  agents: readonly Agent[],
+  rounds: number,
+): Promise<Slot[]> {
+  for (const environment of environments) {
+    for (const agent of agents) requireAccess(environment, agent);
+  }
+  const variants = agents.map(({ variant }) => variant);
+  await enlist(store, dataset.name, variants);
+  const cases = environments.flatMap((environment) => environment.cases);
+  return emptySlots(store, dataset.name, cases, variants, rounds);
+}
+
+export function requireAccess(environment: Environment, { providers, variant }: Agent): void {
+  requireProvidersAllowed(environment, providers, `the variant ${variant.name}`);
+}
+
+export function readBatch(store: Store, batch: Hash): Promise<Slot[]> {
+  return getJson(store, batch, z.array(Slot));
+}

@@ -1,0 +1,147 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Slot } from "../../../schemas/run.ts";
+import type { Step } from "../../../schemas/transcript.ts";
+import { isDrift } from "../../environments/fingerprints/check.ts";
+import type { Watch } from "../../environments/fingerprints/watch.ts";
+import type { FinishedRun } from "../gateway/door.ts";
+import type { Ending } from "../gateway/ending.ts";
+import {
+  environmentNamed,
+  type PlacedCase,
+  type VerifiedDataset,
+} from "../../dataset/loading/dataset.ts";
+import { messageOf } from "../../base/errors.ts";
+import type { Store } from "../../base/store/store.ts";
+import type { Claim, Lease } from "../../base/store/work-store.ts";
+import { isOverBudget } from "./budget.ts";
+import type { Harness } from "./harness.ts";
+import type { Entrant, Job } from "./job.ts";
+import { backoff } from "./outage.ts";
+import type { Seats } from "./seats.ts";
+import { costOfSteps, keepBrokenRun, keepRun } from "./settle.ts";
+
+const HELD_SLOT_MILLISECONDS = 500;
+
+export interface Worksite {
+  store: Store;
+  harness: Harness;
+  seats: Seats;
+  lease: Lease;
+  watch: Watch;
+  /** Ways to end the claims that the store could not end. Their worker lives, so they never lapse. */
+  owed: Set<() => Promise<void>>;
+}
+
+export interface SlotWork extends Entrant {
+  slot: Slot;
+  placed: PlacedCase;
+  dataset: VerifiedDataset;
+  job: Job;
+  /** Fires when no further run may start. */
+  halted: AbortSignal;
+}
+
+type Try = "filled" | "stopped" | "held" | "deferred" | "fault";
+
+/** Runs the agent until a run counts. False if the work was halted, or the budget is spent. */
+export async function fillSlot(site: Worksite, work: SlotWork): Promise<boolean> {
+  for (let faults = 0; ;) {
+    const result = await site.seats.during(() =>
+      // Still in the seat, so that no further run starts on a wrong key.
+      tryOnce(site, work).catch((error: unknown): Try => {
+        work.job.fail(error);
+        return "stopped";
+      }),
+    );
+    if (result === "filled" || result === "stopped") return result === "filled";
+    const own = { held: HELD_SLOT_MILLISECONDS, deferred: 0, fault: backoff(faults + 1) }[result];
+    if (result === "fault") faults++;
+    const delay = Math.max(own, work.outage.resumesAt - Date.now());
+    await sleep(delay, undefined, { signal: work.halted }).catch(() => undefined);
+  }
+}
+
+async function tryOnce(site: Worksite, work: SlotWork): Promise<Try> {
+  const { store } = site;
+  const { slot, dataset, job, agent, outage, halted } = work;
+  if (halted.aborted) return "stopped";
+  if (Date.now() < outage.resumesAt) return "deferred";
+  const budgetUsd = job.settings.budget.usd ?? null;
+  if (isOverBudget({ ...(await store.spending()), budgetUsd }, agent)) return "stopped";
+
+  const claim = { ...slot, id: randomUUID(), dataset: dataset.name };
+  const state = await store.claim(claim, site.lease);
+  if (state !== "claimed") return state;
+  const startedAt = Date.now();
+  const ending = await runClaimed(site, work, claim);
+  if (!ending) return "stopped";
+  if (ending.outcome === "harness-fault") {
+    outage.note(ending, startedAt);
+    return "fault";
+  }
+  outage.end();
+  return "filled";
+}
+
+/** However it goes, a run is stored and the claim ends. A cancelled run has no ending. */
+async function runClaimed(
+  { store, harness, watch, owed }: Worksite,
+  { dataset, placed, agent, job }: SlotWork,
+  claim: Claim,
+): Promise<Ending | undefined> {
+  const steps: Step[] = [];
+  async function giveUp(cause: string, reason: string): Promise<void> {
+    const settle = (): Promise<void> =>
+      keepBrokenRun(store, claim, { steps, cause, reason, costUsd: costOfSteps(steps) });
+    await settle().catch((error: unknown) => {
+      owed.add(settle);
+      throw error;
+    });
+  }
+  try {
+    const performed = await harness.perform({
+      dataset,
+      placed,
+      agent,
+      purpose: "run",
+      claim: claim.id,
+      signal: job.cancelled,
+      onStep: (step) => steps.push(step),
+    });
+    const finished = await onCertifiedEvidence(performed, () =>
+      watch(dataset, environmentNamed(dataset, placed.environment)),
+    );
+    // Ctrl-C can reach the agent before it reaches us, and that is not the agent's failure.
+    if (finished.ending.outcome === "answered" || !(await job.checkCancellation(store))) {
+      await keepRun(store, claim, finished);
+      return finished.ending;
+    }
+  } catch (error) {
+    if (!job.cancelled.aborted) {
+      await giveUp(isDrift(error) ? "evidence" : "start", messageOf(error));
+      throw error;
+    }
+  }
+  await giveUp("cancelled", "The work was cancelled while it was under way.");
+  return undefined;
+}
+
+/** A run that asked a service counts only if the service is then seen to be unchanged. */
+async function onCertifiedEvidence(
+  run: FinishedRun,
+  confirm: () => Promise<void>,
+): Promise<FinishedRun> {
+  if (run.ending.outcome === "harness-fault" || !run.steps.some(({ kind }) => kind === "tool"))
+    return run;
+  try {
+    await confirm();
+    return run;
+  } catch (error) {
+    if (isDrift(error)) throw error;
+    return {
+      ...run,
+      ending: { outcome: "harness-fault", cause: "engine", reason: messageOf(error) },
+    };
+  }
+}

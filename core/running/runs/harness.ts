@@ -1,0 +1,88 @@
+import type { Assignment } from "../../../schemas/assignment.ts";
+import type { Step } from "../../../schemas/transcript.ts";
+import type { Agent } from "../agents/agent.ts";
+import {
+  environmentNamed,
+  type PlacedCase,
+  type VerifiedDataset,
+} from "../../dataset/loading/dataset.ts";
+import { clockOf } from "../../environments/evidence/access.ts";
+import { openEvidence } from "../../environments/evidence/evidence.ts";
+import type { Admission, FinishedRun } from "../gateway/door.ts";
+import { openGateway } from "../gateway/gateway.ts";
+import type { Charge } from "../../base/store/work-store.ts";
+import { workbenchTools } from "../../grading/suites/holdout/tools.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { costOfCall } from "./budget.ts";
+import { simulatedRun } from "./simulated-run.ts";
+
+export interface Attempt extends Pick<Charge, "purpose" | "claim"> {
+  dataset: VerifiedDataset;
+  placed: PlacedCase;
+  agent: Agent;
+  signal?: AbortSignal;
+  onAssignment?: (assignment: Assignment) => void;
+  onStep?: (step: Step) => void;
+}
+
+/** Puts an agent, a case's evidence and the gateway together. */
+export interface Harness {
+  /** Each model call is charged as it ends, so that a crash loses no cost. */
+  perform(attempt: Attempt): Promise<FinishedRun>;
+  close(): Promise<void>;
+}
+
+export async function openHarness(workspace: Workspace): Promise<Harness> {
+  const [store, gateway] = await Promise.all([workspace.store(), openGateway(workspace)]);
+  const evidence = openEvidence(workspace);
+
+  return {
+    async perform({ dataset, placed, agent, purpose, claim, signal, onAssignment, onStep }) {
+      const environment = environmentNamed(dataset, placed.environment);
+      const { task } = placed.content;
+      const charges: Promise<void>[] = [];
+      const view = await evidence.viewOf(dataset, environment, task);
+      const admission = {
+        input: task.input,
+        clock: clockOf(environment, task),
+        limits: dataset.plan.limits,
+        actions: task.actions ?? [],
+        tools:
+          task.workbench &&
+          (await workbenchTools(dataset.snapshot, environment, view, task.workbench)),
+        evidence: view,
+        pace: { ...environment.definition.pace, key: environment.hash },
+        models: agent.models,
+        signal,
+        onStep(step: Step) {
+          onStep?.(step);
+          if (step.kind !== "model") return;
+          const charge = store.charge({
+            dataset: dataset.name,
+            purpose,
+            claim,
+            usd: costOfCall(step),
+          });
+          // A failure is thrown below, when the run has ended.
+          charge.catch(() => undefined);
+          charges.push(charge);
+        },
+      };
+      const admit = (admitted: Admission): Promise<FinishedRun> =>
+        gateway.admit(admitted, (door) => {
+          onAssignment?.(door.assignment);
+          return agent.run(door);
+        });
+      try {
+        return await (view?.simulate
+          ? simulatedRun(view.simulate, admission, admit)
+          : admit(admission));
+      } finally {
+        await Promise.all(charges);
+      }
+    },
+    async close() {
+      await Promise.all([gateway.close(), evidence.close()]);
+    },
+  };
+}

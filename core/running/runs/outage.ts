@@ -1,0 +1,71 @@
+import type { Ending } from "../gateway/ending.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import { plural, truncate } from "../../base/system/text.ts";
+
+type Fault = Extract<Ending, { outcome: "harness-fault" }>;
+
+const FIRST_DELAY_MILLISECONDS = 250;
+const LONGEST_DELAY_MILLISECONDS = 15_000;
+export const LONGEST_RETRY_AFTER_SECONDS = 900;
+export const FEWEST_WAVES = 3;
+
+/** Doubles with each fault. The jitter keeps runs that failed together from returning together. */
+export function backoff(faults: number): number {
+  const delay = Math.min(FIRST_DELAY_MILLISECONDS * 2 ** (faults - 1), LONGEST_DELAY_MILLISECONDS);
+  return delay * (0.5 + Math.random() / 2);
+}
+
+/**
+ * One variant's faults since its last counted run. All of its runs wait together, so an outage costs
+ * a few waves of faults and not one for every slot. Runs that were under way together are one wave.
+ */
+export class Outage {
+  /** No run of the variant starts before this time. */
+  resumesAt = 0;
+  #began = 0;
+  #lastWave = 0;
+  #waves = 0;
+  #faults = 0;
+  readonly #variant: string;
+  readonly #patienceSeconds: number;
+
+  constructor(variant: string, patienceSeconds: number) {
+    this.#variant = variant;
+    this.#patienceSeconds = patienceSeconds;
+  }
+
+  end(): void {
+    this.#waves = this.#faults = 0;
+  }
+
+  /** Throws once waiting is no longer worth it. */
+  note(fault: Fault, startedAt: number, now = Date.now()): void {
+    const { retryAfterSeconds = 0 } = fault;
+    if (this.#faults++ === 0) this.#began = now;
+    if (this.#waves === 0 || startedAt >= this.#lastWave) {
+      this.#lastWave = now;
+      if (++this.#waves > 1) this.#holdUntil(now + backoff(this.#waves));
+    }
+    const seconds = (now - this.#began) / 1000;
+    if (retryAfterSeconds > LONGEST_RETRY_AFTER_SECONDS) {
+      throw this.#error(`was told to wait ${Math.ceil(retryAfterSeconds / 60)} minutes`, fault);
+    }
+    if (this.#waves >= FEWEST_WAVES && seconds >= this.#patienceSeconds) {
+      const faults = plural(this.#faults, "harness fault");
+      throw this.#error(`had ${faults} in ${Math.round(seconds)} s, and no run that counts`, fault);
+    }
+    this.#holdUntil(now + retryAfterSeconds * 1000);
+  }
+
+  #holdUntil(time: number): void {
+    this.resumesAt = Math.max(this.resumesAt, time);
+  }
+
+  #error(what: string, { cause, reason }: Fault): GroundsealError {
+    return new GroundsealError(
+      "outage",
+      `The variant ${this.#variant} ${what}.\n  last fault (${cause}): ${truncate(reason, 500)}`,
+      "Finished runs are kept. Once the cause is gone, repeat `groundseal start` or `groundseal run` to make the rest.",
+    );
+  }
+}

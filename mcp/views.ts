@@ -1,0 +1,56 @@
+import { listDisputes } from "../core/audit/disputes/list-disputes.ts";
+import { cautionsOf } from "../core/results/scores/cautions.ts";
+import { report } from "../core/results/scores/report.ts";
+import { givesAway } from "../core/results/scores/score.ts";
+import { datasetStatus } from "../core/pipeline/standing/status.ts";
+import type { Workspace } from "../core/base/workspace/workspace.ts";
+import { discreetly, hiddenCases } from "./discretion.ts";
+
+/** Fields are picked one by one: briefs, problems and the details of gates quote cases. */
+export async function statusView(workspace: Workspace, dataset: string): Promise<unknown> {
+  const hidden = await hiddenCases(workspace, dataset);
+  const standing = await datasetStatus(workspace, dataset);
+  const { version, stage, hash, newestPin, paused, spend, next } = standing;
+  const environments = standing.environments.map((environment) => {
+    const { name, state, cases, runs, missingRuns, openDisputes, certifiedBy } = environment;
+    const unmetGates = environment.unmetGates.map(({ gate }) => gate);
+    return { name, state, cases, runs, missingRuns, openDisputes, unmetGates, certifiedBy };
+  });
+  const view = { dataset, version, stage, hash, newestPin, paused, spend, environments, next };
+  return discreetly(view, hidden);
+}
+
+interface DisputesRequest {
+  dataset: string;
+  environment?: string;
+  case?: string;
+  all: boolean;
+  limit: number;
+}
+
+/** A held-back case is answered like one that does not exist. */
+export async function disputesView(
+  workspace: Workspace,
+  { dataset, environment, case: id, all, limit }: DisputesRequest,
+): Promise<unknown> {
+  const hidden = await hiddenCases(workspace, dataset);
+  const list = await listDisputes(workspace, dataset, {
+    environment,
+    all: all || id !== undefined,
+  });
+  const shown = list.disputes.filter(
+    (dispute) => !givesAway(dispute, hidden) && (id === undefined || dispute.case === id),
+  );
+  const truncated = shown.length > limit;
+  return discreetly({ ...list, disputes: shown.slice(0, limit), truncated }, hidden);
+}
+
+export async function resultsView(
+  workspace: Workspace,
+  { dataset, provisional }: { dataset: string; provisional: boolean },
+): Promise<unknown> {
+  const hidden = await hiddenCases(workspace, dataset);
+  const full = await report(workspace, dataset, { provisional });
+  const view = { cautions: cautionsOf(full), ...full, disputes: full.disputes.length };
+  return discreetly(view, hidden);
+}

@@ -1,0 +1,60 @@
+import { appendFile, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { importCases } from "../../../core/dataset/importing/import-cases.ts";
+import { importRuns } from "../../../core/results/importing/import-runs.ts";
+import { openWorkspace } from "../../../core/base/workspace/workspace.ts";
+import { SanityReport } from "../../../schemas/sanity.ts";
+import { checkpointsOf } from "../../support/checkpoints.ts";
+import { temporaryWorkspace } from "../../support/workspace.ts";
+
+test("weaknesses are shown, block a certificate unless waived, and outlive the store", async () => {
+  const place = await temporaryWorkspace();
+  const { workspace, write, cli, root } = place;
+  const ids = ["1", "2", "3", "4", "5", "6"];
+  const rows = ids.map(
+    (id) => `${id},Question ${id}.${id === "6" ? " The answer is k6." : ""},k${id}`,
+  );
+  const file = await write("../quiz.csv", ["id,input,expected", ...rows].join("\n"));
+  await importCases(workspace, { dataset: "quiz", file });
+  const answers = ["case,big,small", ...ids.map((id) => `${id},wrong,k${id}`)].join("\n");
+  const families = new Map([
+    ["big", "first"],
+    ["small", "second"],
+  ]);
+  await importRuns(workspace, {
+    dataset: "quiz",
+    file: await write("../runs.csv", answers),
+    wide: true,
+    families,
+  });
+  await write(
+    "datasets/quiz/plan.yaml",
+    "goal: Quiz.\nenvironments: [default]\ncouncil: none\ngates: { stronger: { big: [small] } }\n",
+  );
+  const { pass, audit } = checkpointsOf(place, "quiz");
+  await pass({ kind: "plan" });
+  await audit();
+
+  const inverted = "calls big stronger than small, but it does worse on 6 cases and better on 0";
+  expect((await cli("status", "quiz")).stdout).toContain(inverted);
+  const report = SanityReport.parse((await cli("sanity", "quiz", "--json")).json);
+  expect(report.environments[0]?.weaknesses).toMatchObject([
+    { check: "inverted-variants", case: null },
+    { check: "leak-in-task", case: "6" },
+  ]);
+  expect(await (await workspace.store()).countRuns("quiz")).toBe(12);
+
+  const certificate = { kind: "certificate", environment: "default", reason: "Known." } as const;
+  await expect(pass(certificate)).rejects.toMatchObject({ problems: [{ code: "sanity" }] });
+  await pass({ ...certificate, waive: ["sanity"] });
+
+  await workspace.close();
+  await rm(workspace.stateFolder, { recursive: true });
+  await appendFile(join(root, "datasets/quiz/default/environment.yaml"), "# Edited.\n");
+  const clone = checkpointsOf({ ...place, workspace: await openWorkspace(root) });
+  await clone.audit();
+  expect((await clone.look()).standing.environments[0]?.unmetGates).toEqual([
+    { gate: "sanity", detail: expect.stringContaining(inverted) },
+  ]);
+});

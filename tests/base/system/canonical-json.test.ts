@@ -1,0 +1,37 @@
+import canonicalize from "canonicalize";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { canonicalJson } from "../../../core/base/system/canonical-json.ts";
+
+const name = fc.oneof(
+  fc.constantFrom("", "a", "B", "9", "10", "-1", "__proto__", "toJSON", "é", "\\ud83d", "😀"),
+  fc.string({ unit: "grapheme", maxLength: 3 }),
+);
+const { value } = fc.letrec((tie) => ({
+  value: fc.oneof(
+    { maxDepth: 4 },
+    fc.constantFrom(null, undefined, true, -0, new Date(0)),
+    fc.double({ noNaN: true, noDefaultInfinity: true }),
+    name,
+    fc.sparseArray(tie("value"), { maxLength: 3 }),
+    fc.array(fc.tuple(name, tie("value")), { maxLength: 4 }).map(Object.fromEntries),
+  ),
+}));
+
+test("any data is written as the reference implementation of RFC 8785 writes it", () => {
+  fc.assert(
+    fc.property(value, (data) => canonicalJson(data) === (canonicalize(data) ?? "")),
+    { seed: 8785, numRuns: 5000 },
+  );
+});
+
+test("names that are numbers are sorted as text", () => {
+  expect(canonicalJson({ b: { 9: 1, 10: 2, "-": 3 }, a: 0 })).toBe(
+    '{"a":0,"b":{"-":3,"10":2,"9":1}}',
+  );
+});
+
+test("what RFC 8785 refuses keeps the text that stored hashes were made of", () => {
+  expect(canonicalJson({ cut: "\ud83d" })).toBe(String.raw`escaped {"cut":"\"\\ud83d\""}`);
+  expect(canonicalJson({ cost: NaN })).toBe('escaped {"cost":null}');
+});

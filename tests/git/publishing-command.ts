@@ -1,8 +1,0 @@
-// A process that only publishes, for a test to kill.
-import { openDataset } from "../../core/dataset/load.ts";
-import { publish } from "../../core/publishing/publish.ts";
-import { openWorkspace } from "../../core/workspace/workspace.ts";
-
-const workspace = await openWorkspace(process.argv[2]);
-const dataset = await openDataset(workspace, "triage");
-await publish(workspace, dataset, { version: 1, author: "maintainer@example.com" });

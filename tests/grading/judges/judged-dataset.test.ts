@@ -1,0 +1,165 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { openDataset } from "../../../core/dataset/loading/load.ts";
+import { grade } from "../../../core/grading/grades/grade.ts";
+import { importCases } from "../../../core/dataset/importing/import-cases.ts";
+import { importRuns } from "../../../core/results/importing/import-runs.ts";
+import { verifyDataset } from "../../../core/dataset/integrity/verify-dataset.ts";
+import { certifyJudge } from "../../../core/grading/judges/testing/certify-judge.ts";
+import { report } from "../../../core/results/scores/report.ts";
+import { datasetStatus } from "../../../core/pipeline/standing/status.ts";
+import { openWorkspace } from "../../../core/base/workspace/workspace.ts";
+import { Report } from "../../../schemas/report.ts";
+import { examplesOf, jsonLines } from "../judge-testing/judged-workspace.ts";
+import { pipelineIn } from "../../support/pipeline.ts";
+import { askForNoCouncil } from "../../support/small-dataset.ts";
+import { courtroom, says } from "./courtroom.ts";
+
+const CASES = "default/cases/essays.jsonl";
+
+/** Two cases and two variants. The judge passes what is sound, unless it is asked for rhyme. */
+async function essays() {
+  const place = await courtroom(({ user }) =>
+    says(/sound/.test(user) && !/rhyme/.test(user) ? "pass" : "fail"),
+  );
+  const { workspace, write, root } = place;
+  const file = await write("../essays.csv", "id,input,expected\n1,Why?,Because\n2,How?,Thus\n");
+  await importCases(workspace, { dataset: "essays", file, check: "judge" });
+  await askForNoCouncil(workspace, "essays");
+  await importRuns(workspace, {
+    dataset: "essays",
+    file: await write("../runs.csv", "case,alpha,beta\n1,sound,wrong\n2,sound,also sound\n"),
+    wide: true,
+    families: new Map([
+      ["alpha", "first"],
+      ["beta", "second"],
+    ]),
+  });
+  async function edit(path: string, before: string | RegExp, after: string) {
+    const text = await readFile(join(root, "datasets/essays", path), "utf8");
+    await write(`datasets/essays/${path}`, text.replace(before, after));
+  }
+  return { ...place, edit };
+}
+
+describe("a dataset with a judge", () => {
+  it("is judged within the budget, pinned with its judge, and voided by another", async () => {
+    const place = await essays();
+    const { workspace, signer, server, configure, judge, judgeOf, edit, git, folder } = place;
+    const pipeline = pipelineIn(place);
+    const certify = () => pipeline.certify("essays", { signer, environment: "default" });
+    const regrade = (options = {}) =>
+      grade(workspace, "essays", {
+        ...options,
+        fetchVerdicts: (it) => pipeline.fetchVerdicts(it),
+      });
+
+    await configure({ budget: { usd: 0.2 }, concurrency: 1 });
+    expect(await pipeline.approvePlan("essays", { signer })).toMatchObject({
+      paused: "budget",
+      environments: [{ state: "draft", missingVerdicts: 2 }],
+    });
+    expect(await regrade({ provisional: true })).toMatchObject({ paused: "budget", judgeCalls: 0 });
+    await expect(certify()).rejects.toThrow("lacks 2 verdicts");
+
+    await configure();
+    expect((await pipeline.start("essays")).stage).toBe("certify");
+    await certify();
+    await pipeline.approvePush("essays", { signer });
+    expect(await regrade({ fresh: true })).toMatchObject({ judgeCalls: 0, graded: 4 });
+    expect(server.requests).toHaveLength(4);
+    expect(JSON.stringify(server.requests)).not.toMatch(/alpha|beta/);
+
+    const pinned = Report.parse(await report(workspace, "essays"));
+    expect(pinned).toMatchObject({
+      provisional: true,
+      pin: { judge: { name: "strict", pin: judge.pin } },
+      judge: { certified: false, seats: [{ ownFamily: ["alpha"] }] },
+      variants: [
+        { name: "alpha", passed: 2 },
+        { name: "beta", passed: 1 },
+      ],
+    });
+    expect(pinned.judge?.doubts).toEqual([expect.stringContaining("not certified")]);
+
+    await git("clone", "--quiet", ".", "../clone");
+    const clone = await openWorkspace(join(folder, "clone"));
+    expect(await git("ls-tree", "-r", "--name-only", "essays/v1")).toContain("judges/strict.yaml");
+    expect(await verifyDataset(clone, "essays")).toMatchObject({ ok: true });
+    expect(await datasetStatus(clone, "essays")).toMatchObject({
+      stage: "pinned",
+      cannotRun: { code: "not-found" },
+    });
+    await clone.close();
+
+    await edit(CASES, "The answer agrees", "In rhyme, the answer agrees");
+    expect((await report(workspace, "essays", { provisional: true })).criteriaHash).not.toBe(
+      pinned.criteriaHash,
+    );
+    expect(await regrade({ provisional: true })).toMatchObject({
+      judgeCalls: 2,
+      graded: 2,
+      reused: 2,
+      flips: [{ case: "1", variant: "alpha", from: "passed", to: "failed" }],
+    });
+    expect(server.requests).toHaveLength(6);
+    await git("restore", "datasets");
+
+    const examples = [...examplesOf(29, "fail", "poor"), ...examplesOf(21, "pass", "sound")];
+    await pipeline.testJudge({
+      judge: "strict",
+      file: await place.write("../labelled.jsonl", jsonLines(examples)),
+    });
+    await certifyJudge(workspace, "strict", { signer });
+    expect(await report(workspace, "essays")).toMatchObject({
+      provisional: false,
+      judge: { certified: true, doubts: [] },
+    });
+
+    const other = await judgeOf("models: [b]");
+    expect((await datasetStatus(workspace, "essays")).environments[0]?.state).toBe("void");
+    expect((await report(workspace, "essays")).judge?.doubts[0]).toContain("not the one that was");
+    await pipeline.start("essays");
+    await certify();
+    await pipeline.approvePush("essays", { signer });
+    expect(await verifyDataset(workspace, "essays")).toMatchObject({
+      version: 2,
+      judge: { pin: other.pin },
+    });
+  });
+
+  it("is refused before any call if an environment does not allow the judge's provider", async () => {
+    const place = await essays();
+    await place.edit("default/environment.yaml", /$/, "providers: [azure]\n");
+    await expect(pipelineIn(place).approvePlan("essays", { signer: place.signer })).rejects.toThrow(
+      "the judge strict uses openai-compatible",
+    );
+  });
+
+  it("needs a judge in its plan, but for criteria that apply only with one", async () => {
+    const { workspace, edit } = await essays();
+    await edit("plan.yaml", "judge: strict", "");
+    await edit(CASES, '"check":"judge"', '"check":"judge","onlyWithJudge":true');
+    expect((await openDataset(workspace, "essays")).environments[0]?.problems).toMatchObject([
+      { line: 2, message: expect.stringContaining("needs a judge") },
+    ]);
+  });
+
+  it("can be imported with a criterion for each case, and no reference answers", async () => {
+    const { workspace, write } = await courtroom(() => "");
+    const file = await write("../rubric.csv", "input,rubric\nWhy?,Gives a cause.\n");
+    await importCases(workspace, { dataset: "own", file, criterionColumn: "rubric" });
+    const { plan, environments } = await openDataset(workspace, "own");
+    expect(plan.judge).toEqual({ name: "strict", maxFalsePassRate: 0.1, minExamples: 50 });
+    expect(environments[0]?.cases[0]?.content.truth.criteria).toEqual([
+      {
+        id: "judge",
+        layer: "answer",
+        check: "judge",
+        criterion: "Gives a cause.",
+        onlyWithJudge: false,
+      },
+    ]);
+  });
+});

@@ -1,0 +1,64 @@
+import { expect, test } from "vitest";
+import { heatRows } from "../../../core/results/html/charts/heat-map.ts";
+import { renderPage } from "../../../core/results/html/page.ts";
+import { pageContent } from "./page-content.ts";
+
+test("the public form drops the truth, reasons, disputes and case ids that the full form shows", () => {
+  const full = renderPage(pageContent());
+  const open = renderPage({ ...pageContent(), isPublic: true });
+  for (const field of [
+    "key",
+    "reason",
+    "criterion",
+    "dispute",
+    "waiver",
+    "note",
+    "why costly",
+    "case 1",
+  ]) {
+    expect(full).toContain(`[${field}]`);
+    expect(open).not.toContain(`[${field}]`);
+  }
+  for (const field of ["example", "task", "output", "signer", "judge"])
+    expect(open).toContain(`[${field}]`);
+});
+
+test("a held-back case is not named, even by a signer's note", () => {
+  const content = pageContent();
+  content.report.pin?.notes.push("I checked [case 0] twice.");
+  const page = renderPage(content);
+  expect(page).toContain("1 held back");
+  expect(page).not.toContain("[case 0]");
+});
+
+test("provisional results, ties and unknown cost are marked", () => {
+  const page = renderPage(pageContent());
+  expect(page).toContain("Provisional results");
+  expect(page).toContain("cannot separate it from 1 other variant");
+  expect(page).toContain("<td>unknown</td>");
+});
+
+test("an incomplete variant shows no pass rate", () => {
+  const content = pageContent({ variants: 1 });
+  expect(renderPage(content)).toContain("90.0%");
+  Object.assign(content.report.variants[0]!, { rank: null, complete: false });
+  expect(renderPage(content)).not.toContain("90.0%");
+});
+
+test("2,500 cases and 20 variants make a page below 250 kB", () => {
+  expect(Buffer.byteLength(renderPage(pageContent({ cases: 2500, variants: 20 })))).toBeLessThan(
+    250_000,
+  );
+});
+
+test("a large heat map names the hardest cases and groups all the others", () => {
+  const cases = Array.from({ length: 100 }, (_, index) => ({
+    case: `c${index}`,
+    isHeldBack: false,
+    byVariant: new Map([["v", { passed: 100 - index, scored: 100 }]]),
+  }));
+  const rows = heatRows(cases, ["v", "absent"], { namesCases: true });
+  expect(rows[0]).toEqual({ label: "c99", rates: [0.01, null] });
+  expect(rows[30]).toEqual({ label: "Cases 31 to 34", rates: [expect.closeTo(0.325), null] });
+  expect(rows.at(-1)?.label).toBe("Cases 99 to 100");
+});

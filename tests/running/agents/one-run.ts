@@ -1,0 +1,14 @@
+// A process of its own that runs a workspace's first variant once, and prints the ending.
+import type { Agent } from "../../../core/running/agents/agent.ts";
+import { loadAgents } from "../../../core/running/agents/load.ts";
+import { toFailure } from "../../../core/base/errors.ts";
+import { openGateway } from "../../../core/running/gateway/gateway.ts";
+import { workspaceAt } from "../../../core/base/workspace/workspace.ts";
+import { admission } from "../gateway/admission.ts";
+
+const workspace = workspaceAt(process.argv[2] ?? "", "test");
+const agent = (await loadAgents(workspace))[0] as Agent;
+const gateway = await openGateway(workspace);
+const running = gateway.admit(admission(), (door) => agent.run(door));
+console.log(JSON.stringify(await running.then(({ ending }) => ending, toFailure)));
+await gateway.close();

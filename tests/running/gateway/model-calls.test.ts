@@ -1,0 +1,92 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import type { Door } from "../../../core/running/gateway/door.ts";
+import type { Ending } from "../../../core/running/gateway/ending.ts";
+import { variantWorkspace } from "../agents/variants.ts";
+import { inTurn, startModelServer, type Scripted } from "../../support/model-server.ts";
+import { admission } from "./admission.ts";
+
+const KEY = "the-real-key-1234";
+const CRASH: Ending = { outcome: "agent-failure", cause: "crash", reason: "It exited." };
+const GUESS: Ending = { outcome: "answered", output: "guess" };
+
+async function provider(...replies: Scripted[]) {
+  vi.stubEnv("LOCAL_KEY", KEY);
+  const server = await startModelServer(inTurn(...replies));
+  onTestFinished(() => server.close());
+  const { alias, ...local } = server.model({ keyEnv: "LOCAL_KEY" });
+  const made = await variantWorkspace({ models: { local } });
+  const conditions = admission({ models: [{ ...local, alias }], limits: { queries: 0 } });
+  async function ask({ assignment: { gateway } }: Door, model = alias) {
+    const response = await fetch(`${gateway.url}/models/${model}/v1/chat/completions`, {
+      method: "POST",
+      headers: { "x-api-key": gateway.token },
+      body: JSON.stringify({ model: local.id, messages: [{ role: "user", content: "Hi" }] }),
+    });
+    return response.text().then(() => response.status);
+  }
+  const endingAfter = async (work: (door: Door) => Promise<unknown>, reported: Ending) =>
+    (await made.gateway.admit(conditions, (door) => work(door).then(() => reported))).ending;
+  return { ...made, server, ask, endingAfter };
+}
+
+test("a sandboxed command calls its model through the gateway and never holds the key", async () => {
+  const { node, run, server } = await provider("alice");
+  const agent = await node(
+    `const { OPENAI_BASE_URL, OPENAI_MODEL: model } = process.env;
+    const reply = await post(OPENAI_BASE_URL + "/chat/completions", { model, messages: [{ role: "user", content: "Hi" }] });
+    console.error(process.env, task);
+    console.log((await reply.json()).choices[0].message.content);`,
+    { models: ["local"] },
+  );
+  const finished = await run(agent);
+  expect(finished).toMatchObject({ ending: { output: "alice" }, steps: [{ kind: "model" }] });
+  expect(server.requests[0]?.headers.authorization).toBe(`Bearer ${KEY}`);
+  expect(JSON.stringify(finished)).not.toContain(KEY);
+});
+
+test.each([CRASH, GUESS])(
+  "an outage that lasts makes a fault of a run that $outcome",
+  async (reported) => {
+    const { ask, endingAfter } = await provider({ status: 503 });
+    expect(await endingAfter(ask, reported)).toMatchObject({
+      outcome: "harness-fault",
+      cause: "provider",
+    });
+  },
+);
+
+test("an outage excuses no crash after recovery, and no query past the cap", async () => {
+  const { ask, endingAfter } = await provider({ status: 503 }, "ok", { status: 503 });
+  expect(await endingAfter((door) => ask(door).then(() => ask(door)), CRASH)).toEqual(CRASH);
+  const overrun = (door: Door) => ask(door).then(() => door.call("query", { query: "SELECT" }));
+  expect(await endingAfter(overrun, CRASH)).toMatchObject({ cause: "queries" });
+});
+
+test("an outage after the answer was submitted leaves the answer standing", async () => {
+  const { ask, endingAfter } = await provider({ status: 503 });
+  const work = (door: Door) => door.call("submit", { answer: "bob" }).then(() => ask(door));
+  expect(await endingAfter(work, GUESS)).toEqual({ outcome: "answered", output: "bob" });
+});
+
+test("an agent that leaves as soon as it sees the error still meets the outage", async () => {
+  const { node, run } = await provider({ status: 503 });
+  const agent = await node(
+    `const { OPENAI_BASE_URL, OPENAI_MODEL: model } = process.env;
+    await post(OPENAI_BASE_URL + "/chat/completions", { model, messages: [{ role: "user", content: "Hi" }] });
+    process.exit(1);`,
+    { models: ["local"] },
+  );
+  expect((await run(agent)).ending).toMatchObject({ outcome: "harness-fault", cause: "provider" });
+});
+
+test("a bad request or an undeclared model is the agent's own doing", async () => {
+  const { ask, endingAfter } = await provider({ status: 400 });
+  const work = async (door: Door) =>
+    expect([await ask(door), await ask(door, "other")]).toEqual([400, 403]);
+  expect(await endingAfter(work, CRASH)).toEqual(CRASH);
+});
+
+test("a wrong key stops the run with an error and no ending", async () => {
+  const { ask, endingAfter } = await provider({ status: 401 });
+  await expect(endingAfter(ask, CRASH)).rejects.toMatchObject({ code: "model-rejected" });
+});

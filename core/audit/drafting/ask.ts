@@ -25,14 +25,14 @@ export class Paused extends Error {}
 
 /** One attempt, through the gateway and within the plan's limits, like any agent's run. */
 export async function askDrafter(desk: Desk, drafter: Drafter, input: string): Promise<string> {
-  const { dataset, environment, brief, scene, signal } = desk;
+  const { dataset, environment, brief, scope, signal } = desk;
   const { limits } = dataset.plan;
   const admission = {
     input,
     clock: clockOf(environment, taskOf(brief.content)),
     limits,
     actions: [],
-    evidence: scene.view,
+    evidence: scope.view,
     pace: { ...environment.definition.pace, key: environment.hash },
     models: [drafter.model],
     signal,

@@ -35,7 +35,7 @@ export function filesOf(
   criteria: Criteria,
 ): DraftFiles {
   const { caseId, content: brief } = desk.brief;
-  const { name, idFields, labels } = desk.scene.table;
+  const { name, idFields, labels } = desk.scope.table;
   const files: DraftFiles = new Map();
   const rows = finding.unlabelled.map((id) => {
     const values = id.split(ID_SEPARATOR);
@@ -99,7 +99,7 @@ export async function requirePass(
   }
   const steps: Step[] = [];
   for (const query of solution.queries) {
-    const outcome = await desk.scene.view.query(query);
+    const outcome = await desk.scope.view.query(query);
     if (!outcome.ok) throw new Invalid(`A query of the reference fails. ${outcome.message}`);
     const { result } = outcome;
     steps.push({ kind: "tool", at: 0, seconds: 0, tool: "query", input: { query }, result });

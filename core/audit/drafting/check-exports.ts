@@ -32,8 +32,8 @@ export async function checkExports(
   const view = await engine.open(snapshot, { ...usual, clock });
   if (brief.query === undefined) return clock;
   const path = datasetPath(name, environment.name, ENVIRONMENT_FILE);
-  const scene = { view, table, definition: environment.definition, path };
-  const execution = await execute(scene, { rule: { language: "sql", text: brief.query } });
+  const scope = { view, table, definition: environment.definition, path };
+  const execution = await execute(scope, { rule: { language: "sql", text: brief.query } });
   const absent = named.filter((id) => execution.ok && !execution.hits.has(id));
   if (execution.ok && execution.hits.size > 0 && absent.length === 0) return clock;
   const cause = execution.ok

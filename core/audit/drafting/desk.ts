@@ -1,6 +1,6 @@
 import type { DraftStage } from "../../../schemas/drafting.ts";
 import type { Environment, PlacedBrief, VerifiedDataset } from "../../dataset/loading/dataset.ts";
-import type { Scene } from "../../grading/detections/scene.ts";
+import type { EventScope } from "../../grading/detections/event-scope.ts";
 import type { Evidence } from "../../environments/evidence/evidence.ts";
 import { describeProblem, GroundsealError } from "../../base/errors.ts";
 import type { Gateway } from "../../running/gateway/door.ts";
@@ -25,7 +25,7 @@ export interface Desk extends Office {
   dataset: VerifiedDataset;
   environment: Environment;
   brief: PlacedBrief;
-  scene: Scene;
+  scope: EventScope;
   survey: string;
 }
 

@@ -4,7 +4,7 @@ import {
   type VerifiedDataset,
 } from "../../dataset/loading/dataset.ts";
 import { findEventTable } from "../../grading/detections/event-table.ts";
-import { requireIdFields } from "../../grading/detections/scene.ts";
+import { requireIdFields } from "../../grading/detections/event-scope.ts";
 import { findDialect } from "../../environments/dialects/index.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
 import { taskOf } from "../../dataset/loading/briefs.ts";
@@ -60,13 +60,13 @@ async function openDesk(
       `It needs one table with an \`id\` in ${ENVIRONMENT_FILE}, or \`table\` to choose among several.`,
     );
   }
-  const scene = {
+  const scope = {
     view,
     table,
     definition,
     path: datasetPath(dataset.name, name, ENVIRONMENT_FILE),
   };
-  await requireIdFields(scene);
-  const desk = { ...office, dataset, environment, brief, scene };
+  await requireIdFields(scope);
+  const desk = { ...office, dataset, environment, brief, scope };
   return { ...desk, survey: brief.content.query === undefined ? await survey(desk) : "" };
 }

@@ -4,7 +4,7 @@ import { hasIdAmong, quoteName } from "../../environments/duckdb/sql.ts";
 import { readField } from "../../base/replies/json.ts";
 import type { Setting } from "../../grading/criteria/run-check.ts";
 import { isRunnable } from "../../grading/suites/holdout/rule.ts";
-import { corpusTable } from "../../grading/suites/holdout/scene.ts";
+import { corpusTable } from "../../grading/suites/holdout/event-scope.ts";
 import { gradeOf } from "./bad-answers.ts";
 
 /** A rule that hits everything, and one that hits only the event that the task shows. */

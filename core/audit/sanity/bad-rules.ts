@@ -60,7 +60,7 @@ function copiedIds(trial: Trial): Rule {
 
 /** Every value of the attack's events, nested ones too, but for their ids and times. */
 async function copiedValues(trial: Trial): Promise<Rule> {
-  const { view, table, definition } = trial.scene;
+  const { view, table, definition } = trial.scope;
   const dialect = dialectOf(definition);
   const targets = trial.targets.slice(0, MOST_EVENTS_COPIED);
   const fields = Object.keys(targets[0]?.event ?? {}).filter((it) => !table.idFields.includes(it));
@@ -77,12 +77,12 @@ async function copiedValues(trial: Trial): Promise<Rule> {
   return where(trial, unique(copies).join(" or "));
 }
 
-function isAmong({ scene: { table, definition } }: Trial, targets: Trial["targets"]): string {
+function isAmong({ scope: { table, definition } }: Trial, targets: Trial["targets"]): string {
   const ids = targets.map(({ id }) => id);
   return dialectOf(definition).hasIdAmong(table.idFields, ids);
 }
 
-function where({ scene: { table, definition } }: Trial, condition: string): Rule {
+function where({ scope: { table, definition } }: Trial, condition: string): Rule {
   const dialect = dialectOf(definition);
   return { language: dialect.language, text: dialect.texts(table.name, table.idFields, condition) };
 }

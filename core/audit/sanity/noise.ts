@@ -1,7 +1,7 @@
 import type { ExecutedCriterion } from "../../../schemas/criteria/detection.ts";
 import type { Weakness } from "../../../schemas/sanity.ts";
 import { preparer } from "../../grading/detections/grader.ts";
-import { eventsWithIds } from "../../grading/detections/scene.ts";
+import { eventsWithIds } from "../../grading/detections/event-scope.ts";
 import { dialectOf, findDialect } from "../../environments/dialects/index.ts";
 import type { EvidenceView } from "../../environments/engine/engine.ts";
 import type { Setting } from "../../grading/criteria/run-check.ts";
@@ -27,12 +27,12 @@ export async function missingNoise(setting: Setting): Promise<Weakness[]> {
 
 async function aroundAttack(criterion: ExecutedCriterion, setting: Setting): Promise<Mix> {
   const visible = { ...criterion, variations: [], mutations: false };
-  const { scene, labels, targets } = (await preparer(visible, setting)()).trial;
+  const { scope, labels, targets } = (await preparer(visible, setting)()).trial;
   const marked = [...labels.byId].flatMap(([id, { meaning }]) =>
     meaning === "malicious" || meaning === "ambiguous" ? id : [],
   );
-  const notNoise = await eventsWithIds(scene, unique([...marked, ...targets.map(({ id }) => id)]));
-  const events = await countRows(setting, scene.view, scene.table.name);
+  const notNoise = await eventsWithIds(scope, unique([...marked, ...targets.map(({ id }) => id)]));
+  const events = await countRows(setting, scope.view, scope.table.name);
   return { wanted: targets.length, background: events - notNoise.size };
 }
 

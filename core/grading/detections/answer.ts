@@ -9,8 +9,8 @@ export interface Answer extends Detection {
   written: Rule;
 }
 
-function readersOf({ scene }: Trial): Record<"rule" | "exclusion", typeof readRule> {
-  return scene.definition.engine === "kusto"
+function readersOf({ scope }: Trial): Record<"rule" | "exclusion", typeof readRule> {
+  return scope.definition.engine === "kusto"
     ? { rule: readKqlRule, exclusion: readKqlExclusion }
     : { rule: readRule, exclusion: readExclusion };
 }

@@ -5,7 +5,7 @@ import type { Event, EventId } from "./event-id.ts";
 import { execute } from "./execute.ts";
 import { badTruth } from "./hidden-rows.ts";
 import { leavesOf } from "./leaves.ts";
-import { eventsWithIds } from "./scene.ts";
+import { eventsWithIds } from "./event-scope.ts";
 import { caseProblem, type Trial } from "./trial.ts";
 
 /** A shorter value, such as a count, turns up by chance. */
@@ -13,7 +13,7 @@ const MIN_TELLING_LENGTH = 4;
 
 /** A case whose own rule does not run, or misses the attack, is one that no exclusion can pass. */
 export async function noisyHits(trial: Trial, text: string): Promise<ReadonlySet<EventId>> {
-  const execution = await execute(trial.scene, { rule: noisyRule(trial, text) });
+  const execution = await execute(trial.scope, { rule: noisyRule(trial, text) });
   if (execution.ok && trial.targets.some(({ id }) => execution.hits.has(id))) return execution.hits;
   const fault = execution.ok ? "hits none of its attack" : `cannot be used: ${execution.message}`;
   throw badTruth(caseProblem(trial, `\`rule\` ${fault}`));
@@ -29,16 +29,16 @@ export async function sawNormalActivity(
   answer: Answer,
   steps: readonly Step[],
 ): Promise<boolean> {
-  const tuned = await execute(trial.scene, answer);
+  const tuned = await execute(trial.scope, answer);
   const quieted = [...noisy].filter(
     (id) => trial.labels.meaningOf(id) === "benign" && !(tuned.ok && tuned.hits.has(id)),
   );
   const ofAttack = valuesOf(trial.targets.map(({ event }) => event));
-  const telling = [...valuesOf((await eventsWithIds(trial.scene, quieted)).values())].filter(
+  const telling = [...valuesOf((await eventsWithIds(trial.scope, quieted)).values())].filter(
     (value) => value.length >= MIN_TELLING_LENGTH && !ofAttack.has(value),
   );
-  const relations = (await trial.scene.view.describe()).tables
-    .filter(({ name, kind }) => name === trial.scene.table.name || kind === "view")
+  const relations = (await trial.scope.view.describe()).tables
+    .filter(({ name, kind }) => name === trial.scope.table.name || kind === "view")
     .map(({ name }) => name.toLowerCase());
 
   return steps.some((step) => {

@@ -9,7 +9,7 @@ import { plural } from "../../base/system/text.ts";
 import { idOf, showId, type Event, type EventId } from "./event-id.ts";
 import { kqlRuleFault } from "./kql-guard.ts";
 import type { Rule } from "./read-rule.ts";
-import { eventsWithIds, IDS_AT_ONCE, type Scene } from "./scene.ts";
+import { eventsWithIds, IDS_AT_ONCE, type EventScope } from "./event-scope.ts";
 
 const MAX_HITS = 100_000;
 /** For each view. Past it, the results that were kept are forgotten. */
@@ -28,21 +28,24 @@ type Refusal = { ok: false; message: string };
 const kept = new WeakMap<EvidenceView, { hits: number; byQuery: Map<string, Execution> }>();
 
 /** The real events that a detection hits. Equal queries on one view run once. */
-export async function execute(scene: Scene, { rule, exclusion }: Detection): Promise<Execution> {
-  const query = await translate(scene, rule);
+export async function execute(
+  scope: EventScope,
+  { rule, exclusion }: Detection,
+): Promise<Execution> {
+  const query = await translate(scope, rule);
   if (!query.ok) return query;
-  const excluded = exclusion && (await translate(scene, exclusion));
+  const excluded = exclusion && (await translate(scope, exclusion));
   if (excluded?.ok === false) return excluded;
-  const key = JSON.stringify([scene.table.name, scene.table.idFields, query.text, excluded?.text]);
-  let results = kept.get(scene.view);
+  const key = JSON.stringify([scope.table.name, scope.table.idFields, query.text, excluded?.text]);
+  let results = kept.get(scope.view);
   if (!results || results.hits > MAX_KEPT_HITS) results = { hits: 0, byQuery: new Map() };
-  kept.set(scene.view, results);
+  kept.set(scope.view, results);
 
   const known = results.byQuery.get(key);
   if (known) return known;
   const execution = await (excluded
-    ? runWithout(scene, query.text, excluded.text)
-    : run(scene, query.text));
+    ? runWithout(scope, query.text, excluded.text)
+    : run(scope, query.text));
   results.byQuery.set(key, execution);
   results.hits += execution.ok ? execution.hits.size : 0;
   return execution;
@@ -50,9 +53,9 @@ export async function execute(scene: Scene, { rule, exclusion }: Detection): Pro
 
 type Query = { ok: true; text: string } | Refusal;
 
-/** A rule as a query that the scene's engine runs. */
-export async function translate(scene: Scene, { language, text }: Rule): Promise<Query> {
-  const { view, table, definition } = scene;
+/** A rule as a query that the scope's engine runs. */
+export async function translate(scope: EventScope, { language, text }: Rule): Promise<Query> {
+  const { view, table, definition } = scope;
   const dialect = dialectOf(definition);
   if (language === "sigma" && dialect.language === "sql") {
     const { tables } = await view.describe();
@@ -70,30 +73,30 @@ export async function translate(scene: Scene, { language, text }: Rule): Promise
   return fault === undefined ? { ok: true, text: query } : refuse(fault);
 }
 
-async function run(scene: Scene, query: string): Promise<Execution> {
-  const outcome = await scene.view.query(query, { maxRows: MAX_HITS });
+async function run(scope: EventScope, query: string): Promise<Execution> {
+  const outcome = await scope.view.query(query, { maxRows: MAX_HITS });
   if (!outcome.ok) return outcome;
   if (outcome.result.truncated) return refuse(`It returns more than ${plural(MAX_HITS, "row")}.`);
-  return verifiedHits(scene, outcome.result);
+  return verifiedHits(scope, outcome.result);
 }
 
-async function runWithout(scene: Scene, rule: string, exclusion: string): Promise<Execution> {
-  const { idFields } = scene.table;
-  const dialect = dialectOf(scene.definition);
+async function runWithout(scope: EventScope, rule: string, exclusion: string): Promise<Execution> {
+  const { idFields } = scope.table;
+  const dialect = dialectOf(scope.definition);
   if (dialect.language === "sql") {
     const isSame = `${idText(idFields, "hit")} = ${idText(idFields, "left_out")}`;
     return run(
-      scene,
+      scope,
       `SELECT * FROM (\n${rule}\n) AS hit ANTI JOIN (\n${exclusion}\n) AS left_out ON ${isSame}`,
     );
   }
   // A piped query that begins with statements cannot stand within another, but it can be continued.
-  const whole = await run(scene, rule);
+  const whole = await run(scope, rule);
   if (!whole.ok) return whole;
   const hits = new Set(whole.hits);
   for (const batch of inBatches([...hits], IDS_AT_ONCE)) {
     const leftOut = await run(
-      scene,
+      scope,
       `${exclusion}\n| where ${dialect.hasIdAmong(idFields, batch)}`,
     );
     if (!leftOut.ok) return leftOut;
@@ -103,8 +106,8 @@ async function runWithout(scene: Scene, rule: string, exclusion: string): Promis
 }
 
 /** Each row must have a real event's id, and that event's values in the fields that it shows. */
-async function verifiedHits(scene: Scene, { columns, rows }: QueryResult): Promise<Execution> {
-  const { name: table, idFields } = scene.table;
+async function verifiedHits(scope: EventScope, { columns, rows }: QueryResult): Promise<Execution> {
+  const { name: table, idFields } = scope.table;
   const columnFor = (field: string): string | undefined =>
     columns.find(({ name }) => name.toLowerCase() === field.toLowerCase())?.name;
   const idColumns = idFields.flatMap((field) => columnFor(field) ?? []);
@@ -114,7 +117,7 @@ async function verifiedHits(scene: Scene, { columns, rows }: QueryResult): Promi
 
   const ids = rows.map((row) => idOf(row, idColumns));
   const hits = new Set(ids.filter((id) => id !== undefined));
-  const events = await eventsWithIds(scene, [...hits]);
+  const events = await eventsWithIds(scope, [...hits]);
   const [sample = {}] = events.values();
   const shown = Object.keys(sample).flatMap((field) => {
     const column = columnFor(field);

@@ -26,10 +26,10 @@ export async function gradeDetection(
 ): Promise<Grade> {
   if (!answer) return { ...failure("The reply holds no rule."), unparsed: true };
   const { language } = trial.criterion;
-  const native = dialectOf(trial.scene.definition).language;
+  const native = dialectOf(trial.scope.definition).language;
   const written = answer.written.language === "condition" ? native : answer.written.language;
   if (language && language !== written) return failure(`It is ${written}, not ${language}.`);
-  const execution = await execute(trial.scene, answer);
+  const execution = await execute(trial.scope, answer);
   if (!execution.ok) return failure(`The rule cannot be used. ${truncate(execution.message, 500)}`);
 
   const { hits } = execution;

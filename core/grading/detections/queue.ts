@@ -10,7 +10,7 @@ import { showId, type Event, type EventId } from "./event-id.ts";
 import { execute } from "./execute.ts";
 import { changeTexts } from "./leaves.ts";
 import { beforeMutation, executedCriteria } from "./mistakes.ts";
-import { eventsWithIds } from "./scene.ts";
+import { eventsWithIds } from "./event-scope.ts";
 import { sortHits } from "./score.ts";
 import { openTrial, type Trial } from "./trial.ts";
 
@@ -47,15 +47,15 @@ export async function labelQueue(
 }
 
 async function enqueue(queue: Map<string, Waiting>, store: Store, trial: Trial): Promise<void> {
-  const { snapshot, environment, placed, criterion, scene } = trial;
+  const { snapshot, environment, placed, criterion, scope } = trial;
   const runs = await store.runsOf(snapshot.dataset, [placed]);
   for (const { serial } of runs.filter((run) => run.counted && run.outcome === "answered")) {
     const output = (await store.outputs([serial])).get(serial) ?? "";
     const answer = readAnswer(trial, output, criterion.field);
-    const execution = answer && (await execute(scene, answer));
+    const execution = answer && (await execute(scope, answer));
     if (!execution?.ok) continue;
     for (const id of sortHits(trial, execution.hits).unknown) {
-      const key = JSON.stringify([environment.name, scene.table.name, id]);
+      const key = JSON.stringify([environment.name, scope.table.name, id]);
       const waiting = queue.get(key) ?? { id, trial, runs: new Set(), cases: new Set() };
       waiting.runs.add(serial);
       waiting.cases.add(placed.caseId);
@@ -68,13 +68,13 @@ async function describeAll(queue: readonly Waiting[]): Promise<QueuedEvent[]> {
   const found = new Map<Trial, Map<EventId, Event>>();
   for (const trial of unique(queue.map((waiting) => waiting.trial))) {
     const ids = queue.filter((waiting) => waiting.trial === trial).map(({ id }) => id);
-    found.set(trial, await eventsWithIds(trial.scene, ids));
+    found.set(trial, await eventsWithIds(trial.scope, ids));
   }
   return queue.map(({ id, trial, runs, cases }) => ({
     environment: trial.environment.name,
-    table: trial.scene.table.name,
+    table: trial.scope.table.name,
     id: showId(id),
-    idFields: trial.scene.table.idFields,
+    idFields: trial.scope.table.idFields,
     runs: runs.size,
     cases: [...cases],
     event: changeTexts(found.get(trial)?.get(id) ?? {}, (text) => text),

@@ -10,7 +10,7 @@ import { eventId, showId, type Event, type EventId } from "./event-id.ts";
 import { findEventTable, type EventTable } from "./event-table.ts";
 import { badTruth } from "./hidden-rows.ts";
 import { readLabels, type Labels } from "./labels.ts";
-import { eventsWithIds, requireIdFields, type Scene } from "./scene.ts";
+import { eventsWithIds, requireIdFields, type EventScope } from "./event-scope.ts";
 
 /** Where a criterion stands. */
 export interface Site {
@@ -32,7 +32,7 @@ export interface Target {
 /** All that one criterion's detections are measured against. */
 export interface Trial extends Site {
   criterion: ExecutedCriterion;
-  scene: Scene;
+  scope: EventScope;
   labels: Labels;
   targets: Target[];
 }
@@ -63,23 +63,23 @@ export async function openTrial(site: Site, criterion: ExecutedCriterion): Promi
   const conditions = conditionsOf(environment, placed.content.task);
   const view = await evidence.engineOf(environment).open(snapshot, conditions);
   const path = datasetPath(snapshot.dataset, environment.name, ENVIRONMENT_FILE);
-  const scene = { view, table, definition, path };
-  await requireIdFields(scene);
+  const scope = { view, table, definition, path };
+  await requireIdFields(scope);
   const labels = await labelsOf(snapshot, environment, table);
-  const trial = { ...site, criterion, scene, labels };
+  const trial = { ...site, criterion, scope, labels };
   return { ...trial, targets: await findTargets(trial) };
 }
 
 /** Events that the case cannot see, being later than its clock or another case's, are not asked for. */
 async function findTargets(trial: Omit<Trial, "targets">): Promise<Target[]> {
-  const { criterion, scene, labels } = trial;
+  const { criterion, scope, labels } = trial;
   const { attacks, events } = criterion;
   const named = (events ?? []).map((id) => eventId([id].flat()));
   const isAsked = (attack = ""): boolean => attacks?.includes(attack) ?? events === undefined;
   const labelled = [...labels.byId].flatMap(([id, { meaning, attack }]) =>
     meaning === "malicious" && isAsked(attack) ? id : [],
   );
-  const found = await eventsWithIds(scene, [...named, ...labelled]);
+  const found = await eventsWithIds(scope, [...named, ...labelled]);
   const targets = [...found]
     .map(([id, event]) => ({ id, event, attack: labels.byId.get(id)?.attack }))
     .sort((left, right) => compareBytewise(left.id, right.id));

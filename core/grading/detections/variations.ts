@@ -4,14 +4,14 @@ import { eventId, type EventId } from "./event-id.ts";
 import { execute, type Detection } from "./execute.ts";
 import { variationFiles } from "./hidden-files.ts";
 import { badTruth, hiddenRows } from "./hidden-rows.ts";
-import { eventsWithIds, type Scene } from "./scene.ts";
+import { eventsWithIds, type EventScope } from "./event-scope.ts";
 import { sortHits } from "./score.ts";
 import type { Trial } from "./trial.ts";
 
 export interface Variation {
   /** Its file, relative to `hidden/`. */
   name: string;
-  scene: Scene;
+  scope: EventScope;
   /** Hitting any one of these catches it. */
   malicious: EventId[];
 }
@@ -27,7 +27,7 @@ export async function openVariations(trial: Trial): Promise<Variation[]> {
 /** The case's evidence, with the file's events in place of the attack's. */
 export async function openVariation(trial: Trial, file: string): Promise<Variation> {
   const { evidence, snapshot, environment, placed, labels, targets } = trial;
-  const { table } = trial.scene;
+  const { table } = trial.scope;
   const ids = await idsIn(trial, file);
   const replaced = {
     fields: table.idFields,
@@ -39,20 +39,20 @@ export async function openVariation(trial: Trial, file: string): Promise<Variati
     one.name === table.name ? { ...one, files: [...one.files, [file]], replaced } : one,
   );
   const view = await evidence.engineOf(environment).open(snapshot, { ...usual, tables });
-  const scene = { ...trial.scene, view };
+  const scope = { ...trial.scope, view };
 
-  const malicious = [...(await eventsWithIds(scene, ids)).keys()].filter(
+  const malicious = [...(await eventsWithIds(scope, ids)).keys()].filter(
     (id) => (labels.byId.get(id)?.meaning ?? "malicious") === "malicious",
   );
   if (malicious.length === 0) {
     const message = `case ${placed.caseId} would see no malicious event of it. Check its times against the clock, and that its ids have no other label`;
     throw badTruth({ path: datasetPath(snapshot.dataset, file), message });
   }
-  return { name: file.slice(`${environment.name}/hidden/`.length), scene, malicious };
+  return { name: file.slice(`${environment.name}/hidden/`.length), scope, malicious };
 }
 
-async function idsIn({ snapshot, scene }: Trial, file: string): Promise<EventId[]> {
-  const { idFields } = scene.table;
+async function idsIn({ snapshot, scope }: Trial, file: string): Promise<EventId[]> {
+  const { idFields } = scope.table;
   const ids: EventId[] = [];
   for await (const { line, cells } of hiddenRows(snapshot, file, idFields)) {
     const values = idFields.map((field) => cells.text(field) ?? "");
@@ -68,11 +68,11 @@ async function idsIn({ snapshot, scene }: Trial, file: string): Promise<EventId[
 /** To hit a variation by hitting more benign events than `noise` is not to catch it. */
 export async function catches(
   trial: Trial,
-  { scene, malicious }: Variation,
+  { scope, malicious }: Variation,
   detection: Detection,
   noise: number,
 ): Promise<boolean> {
-  const execution = await execute(scene, detection);
+  const execution = await execute(scope, detection);
   if (!execution.ok || !malicious.some((id) => execution.hits.has(id))) return false;
   const others = [...execution.hits].filter((id) => !malicious.includes(id));
   const { benign, unknown } = sortHits(trial, others);

@@ -1,7 +1,7 @@
 import { Located } from "../../../../schemas/drafting.ts";
 import { showId, type Event, type EventId } from "../../../grading/detections/event-id.ts";
 import { execute } from "../../../grading/detections/execute.ts";
-import { eventsWithIds } from "../../../grading/detections/scene.ts";
+import { eventsWithIds } from "../../../grading/detections/event-scope.ts";
 import { labelsOf } from "../../../grading/detections/trial.ts";
 import { dialectOf } from "../../../environments/dialects/index.ts";
 import { compareBytewise, plural, truncate } from "../../../base/system/text.ts";
@@ -21,8 +21,8 @@ export interface Finding extends Located {
 export function locate(desk: Desk): Promise<Finding> {
   const { type, query, verdict: stated } = desk.brief.content;
   const verdict = type === "detection" ? "malicious" : stated;
-  const { name, idFields } = desk.scene.table;
-  const dialect = dialectOf(desk.scene.definition);
+  const { name, idFields } = desk.scope.table;
+  const dialect = dialectOf(desk.scope.definition);
   const wanted = dialect.language === "sql" ? "a SELECT" : `a query in ${dialect.name}`;
   return runStage(desk, {
     name: "locate",
@@ -40,31 +40,31 @@ Submit {"query": ${wanted} that returns them with ${idFields.join(" and ")}, "ve
   });
 }
 
-async function eventsOf({ scene }: Desk, text: string): Promise<Finding["events"]> {
-  const dialect = dialectOf(scene.definition);
-  const execution = await execute(scene, { rule: { language: dialect.language, text } });
+async function eventsOf({ scope }: Desk, text: string): Promise<Finding["events"]> {
+  const dialect = dialectOf(scope.definition);
+  const execution = await execute(scope, { rule: { language: dialect.language, text } });
   if (!execution.ok) throw new Invalid(`The query cannot be used. ${execution.message}`);
   const { hits } = execution;
   if (hits.size === 0) throw new Invalid("The query finds no event.");
   if (hits.size > MOST_EVENTS) {
     throw new Invalid(`The query finds over ${plural(MOST_EVENTS, "event")}, too many for a case.`);
   }
-  const whole = await scene.view.query(dialect.rows(scene.table.name), { maxRows: hits.size });
+  const whole = await scope.view.query(dialect.rows(scope.table.name), { maxRows: hits.size });
   if (whole.ok && !whole.result.truncated) {
     throw new Invalid("The query finds every event, which leaves nothing to tell them from.");
   }
-  const events = await eventsWithIds(scene, [...hits]);
+  const events = await eventsWithIds(scope, [...hits]);
   return new Map([...events].sort(([left], [right]) => compareBytewise(left, right)));
 }
 
 /** A draft adds labels, and overrules none. */
 async function unlabelledOf(
-  { dataset, environment, scene }: Desk,
+  { dataset, environment, scope }: Desk,
   { verdict }: Located,
   events: Finding["events"],
 ): Promise<EventId[]> {
   if (verdict === "undecidable") return [];
-  const { byId } = await labelsOf(dataset.snapshot, environment, scene.table);
+  const { byId } = await labelsOf(dataset.snapshot, environment, scope.table);
   return [...events.keys()].filter((id) => {
     const meaning = byId.get(id)?.meaning;
     if (meaning === "malicious" || meaning === "benign") {

@@ -25,8 +25,8 @@ export function solveTriage(
   input: string,
   criteria: Criteria,
 ): Promise<Draft> {
-  const { name, idFields } = desk.scene.table;
-  const dialect = dialectOf(desk.scene.definition);
+  const { name, idFields } = desk.scope.table;
+  const dialect = dialectOf(desk.scope.definition);
   const lookUp = dialect.rows(name, dialect.hasIdAmong(idFields, [...finding.events.keys()]));
   const { query } = desk.brief.content;
   const reply = { verdict: finding.verdict, events: citableIds(finding) };
@@ -50,7 +50,7 @@ Solve it as an agent should. Submit {"queries": [the ${dialect.name} that finds 
 /** A detection's one criterion holds its reference, and the variations are those that it catches. */
 export function solveDetection(desk: Desk, finding: Finding, input: string): Promise<Draft> {
   const { query } = desk.brief.content;
-  const { name: table, idFields } = desk.scene.table;
+  const { name: table, idFields } = desk.scope.table;
   const events = [...finding.events.keys()].map((id) =>
     idFields.length > 1 ? id.split(ID_SEPARATOR) : id,
   );
@@ -60,7 +60,7 @@ export function solveDetection(desk: Desk, finding: Finding, input: string): Pro
     instructions: `${showFinding(finding)}\n\nThe task is:\n${input}
 
 Solve it with a rule that hits no other event, and would still catch the attack under other ids, names and times.
-Submit {"rule": the ${dialectOf(desk.scene.definition).name}}.`,
+Submit {"rule": the ${dialectOf(desk.scope.definition).name}}.`,
     schema: z.object({ rule: z.string().min(1) }),
     async validate({ rule }) {
       const criteria: Criteria = [

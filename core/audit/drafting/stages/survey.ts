@@ -8,11 +8,11 @@ const GAPS_SHOWN = 2;
 
 /** The tables, their time ranges and their longest gaps. Code does it, so none of it is made up. */
 export async function survey(desk: Omit<Desk, "survey">): Promise<string> {
-  const { evidence, dataset, environment, brief, scene } = desk;
+  const { evidence, dataset, environment, brief, scope } = desk;
   const conditions = conditionsOf(environment, taskOf(brief.content));
   const spans = await evidence.engineOf(environment).survey(dataset.snapshot, conditions);
-  const { dialect, clock = "not set", tables } = await scene.view.describe();
-  const { name: language } = dialectOf(scene.definition);
+  const { dialect, clock = "not set", tables } = await scope.view.describe();
+  const { name: language } = dialectOf(scope.definition);
   const spoken = dialect.includes(language) ? dialect : `${dialect} ${language}`;
   const lines = [`The evidence is queried in ${spoken}. The clock is ${clock}.`];
   for (const { name, rows, columns, timeColumn } of tables) {
@@ -20,14 +20,14 @@ export async function survey(desk: Omit<Desk, "survey">): Promise<string> {
     lines.push(`- ${name}${rows === undefined ? "" : `, ${plural(rows, "row")}`}: ${names}`);
     const span = spans.find(({ table }) => table === name)?.span;
     if (!span || timeColumn === undefined) continue;
-    const gaps = await longestGaps(scene, name, timeColumn);
+    const gaps = await longestGaps(scope, name, timeColumn);
     lines.push(`  From ${span.earliest} to ${span.latest}. Longest gaps: ${gaps}.`);
   }
   return lines.join("\n");
 }
 
 async function longestGaps(
-  { view, definition }: Desk["scene"],
+  { view, definition }: Desk["scope"],
   table: string,
   column: string,
 ): Promise<string> {

@@ -30,7 +30,7 @@ export function writeTask(desk: Desk, finding: Finding): Promise<string> {
   });
 }
 
-function plainQuestion({ brief, scene: { table } }: Desk, { events }: Finding): string {
+function plainQuestion({ brief, scope: { table } }: Desk, { events }: Finding): string {
   const { type, scenario } = brief.content;
   if (type === "detection") return `Write a rule that detects this: ${scenario}`;
   const [first = ""] = events.keys();
@@ -52,7 +52,7 @@ function leakIn(
   return mentions(text, verdict) && !mentions(text, other) ? "the verdict" : undefined;
 }
 
-function replyForm({ brief, scene: { table, definition } }: Desk): string {
+function replyForm({ brief, scope: { table, definition } }: Desk): string {
   const id = table.idFields.join(" and ");
   const { name, language } = dialectOf(definition);
   const otherwise = language === "sql" ? ", or with one Sigma rule" : "";

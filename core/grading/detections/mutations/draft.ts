@@ -92,7 +92,7 @@ async function referenceOf(trial: Trial): Promise<Reference> {
   if (reference === undefined) return { known: (all) => all, catches: () => Promise.resolve(true) };
   const answer = readAnswer(trial, reference);
   if (!answer) throw badTruth(caseProblem(trial, "`reference` holds no rule"));
-  const execution = await execute(trial.scene, answer);
+  const execution = await execute(trial.scope, answer);
   if (!execution.ok) {
     throw badTruth(caseProblem(trial, `\`reference\` cannot be used: ${execution.message}`));
   }

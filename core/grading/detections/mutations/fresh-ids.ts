@@ -1,5 +1,5 @@
 import { idOf, type Event } from "../event-id.ts";
-import { eventsWithIds } from "../scene.ts";
+import { eventsWithIds } from "../event-scope.ts";
 import type { Trial } from "../trial.ts";
 import type { Random } from "./random.ts";
 
@@ -7,11 +7,11 @@ const ATTEMPTS_IN_SHAPE = 8;
 
 /** The events under ids that no other has, in the look and order of the old ones where they can be. */
 export async function withFreshIds(
-  { scene, labels }: Trial,
+  { scope, labels }: Trial,
   events: readonly Event[],
   random: Random,
 ): Promise<Event[]> {
-  const { idFields } = scene.table;
+  const { idFields } = scope.table;
   const isCounter = (field: string): boolean => events.every((event) => isWhole(event[field]));
   const field = idFields.findLast(isCounter) ?? idFields.at(-1) ?? "";
 
@@ -26,7 +26,7 @@ export async function withFreshIds(
     const renewed = events.map((event) => ({ ...event, [field]: renew(event[field]) }));
     const ids = renewed.map((event) => idOf(event, idFields) ?? "");
     if (new Set(ids).size < ids.length || ids.some((id) => labels.byId.has(id))) continue;
-    if ((await eventsWithIds(scene, ids)).size === 0) return renewed;
+    if ((await eventsWithIds(scope, ids)).size === 0) return renewed;
   }
 }
 

@@ -2,7 +2,7 @@ import type { HoldoutCriterion } from "../../../../schemas/criteria/holdout.ts";
 import type { Grade } from "../../../../schemas/grade.ts";
 import { conditionsOf, type Conditions } from "../../../dataset/loading/conditions.ts";
 import { labelFiles } from "../../detections/hidden-files.ts";
-import type { Scene } from "../../detections/scene.ts";
+import type { EventScope } from "../../detections/event-scope.ts";
 import { openEvidence } from "../../../environments/evidence/evidence.ts";
 import { passUnless, type RunCheck, type Setting } from "../../criteria/run-check.ts";
 import { plural, truncate } from "../../../base/system/text.ts";
@@ -13,7 +13,7 @@ import { share } from "./formulas.ts";
 import { measureRule, type Findings } from "./measure-rule.ts";
 import { fingerprint, isRunnable, ruleIn, type WrittenRule } from "./rule.ts";
 import { caughtAmong, runRule, withMutations } from "./run-rule.ts";
-import { corpusTable, sceneOf } from "./scene.ts";
+import { corpusTable, scopeOf } from "./event-scope.ts";
 import { truthOf, type Expert, type Truth } from "./truth.ts";
 
 /** What a run that gave no usable rule has, so that giving up never raises a mean. */
@@ -67,30 +67,30 @@ async function gradeRule(
   }
 
   const usual = conditionsOf(environment, placed.content.task);
-  const scene = await openScene(setting, usual);
-  const execution = await runRule(scene, rule);
+  const scope = await openScope(setting, usual);
+  const execution = await runRule(scope, rule);
   if (!execution.ok)
     return unusable(`The rule cannot be used. ${truncate(execution.message, 500)}`);
   const findings: Findings = { ...rule, hits: [...execution.hits] };
   if (expert.mutations.length > 0) {
     const file = `${environment.name}/${MUTATIONS_FILE}`;
-    const mutated = await openScene(
+    const mutated = await openScope(
       setting,
-      withMutations(usual, scene.table, file, truth.replaced),
+      withMutations(usual, scope.table, file, truth.replaced),
     );
     findings.mutationsCaught = await caughtAmong(mutated, rule, expert.mutations);
   }
   return compare(criterion, truth, expert, findings);
 }
 
-async function openScene(setting: Setting, conditions: Conditions): Promise<Scene> {
+async function openScope(setting: Setting, conditions: Conditions): Promise<EventScope> {
   const { workspace, dataset, environment, resources } = setting;
   const evidence = resources.use("evidence", {
     open: () => openEvidence(workspace),
     close: (opened) => opened.close(),
   });
   const view = await evidence.engineOf(environment).open(dataset.snapshot, conditions);
-  return sceneOf(dataset.snapshot, environment, view);
+  return scopeOf(dataset.snapshot, environment, view);
 }
 
 async function compare(

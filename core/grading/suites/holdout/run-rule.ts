@@ -1,7 +1,7 @@
 import type { Conditions } from "../../../dataset/loading/conditions.ts";
 import type { EventId } from "../../detections/event-id.ts";
 import { translate, type Execution } from "../../detections/execute.ts";
-import type { Scene } from "../../detections/scene.ts";
+import type { EventScope } from "../../detections/event-scope.ts";
 import { idText, quoteName } from "../../../environments/duckdb/sql.ts";
 import { jsonText } from "../../../base/system/json.ts";
 import { isRunnable, type WrittenRule } from "./rule.ts";
@@ -14,17 +14,17 @@ export const MAX_EVENTS = 1_000_000;
  * would outgrow a result.
  */
 export async function runRule(
-  scene: Scene,
+  scope: EventScope,
   { language, text }: WrittenRule,
   signal?: AbortSignal,
 ): Promise<Execution> {
   if (!isRunnable(language)) return { ok: false, message: `${language} cannot be run here.` };
-  const query = await translate(scene, { language, text });
+  const query = await translate(scope, { language, text });
   if (!query.ok) return query;
-  const { name, idFields } = scene.table;
+  const { name, idFields } = scope.table;
   const id = idText(idFields, "event");
   const select = `SELECT ${id} AS id FROM ${quoteName(name)} AS event SEMI JOIN (\n${query.text}\n) AS hit ON ${id} = ${idText(idFields, "hit")}`;
-  const outcome = await scene.view.query(select, { maxRows: MAX_EVENTS, signal });
+  const outcome = await scope.view.query(select, { maxRows: MAX_EVENTS, signal });
   if (outcome.ok) {
     return { ok: true, hits: new Set(outcome.result.rows.map((row) => jsonText(row.id ?? ""))) };
   }
@@ -35,7 +35,7 @@ export async function runRule(
 /** The corpus with the mutated attacks of `file` in place of the events that they were made from. */
 export function withMutations(
   usual: Conditions,
-  { name, idFields }: Scene["table"],
+  { name, idFields }: EventScope["table"],
   file: string,
   ids: readonly EventId[],
 ): Conditions {
@@ -48,7 +48,7 @@ export function withMutations(
 
 /** A rule that breaks on the mutated attacks catches none of them. */
 export async function caughtAmong(
-  mutated: Scene,
+  mutated: EventScope,
   rule: WrittenRule,
   mutations: readonly EventId[],
 ): Promise<EventId[]> {

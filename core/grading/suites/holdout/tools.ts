@@ -2,7 +2,7 @@ import { z } from "zod";
 import { FeedFile, type FeedRule, type Workbench } from "../../../../schemas/holdout.ts";
 import type { Environment } from "../../../dataset/loading/dataset.ts";
 import type { Execution } from "../../detections/execute.ts";
-import { eventsWithIds, type Scene } from "../../detections/scene.ts";
+import { eventsWithIds, type EventScope } from "../../detections/event-scope.ts";
 import type { EvidenceView } from "../../../environments/engine/engine.ts";
 import type { Reply, TaskTool } from "../../../running/gateway/door.ts";
 import type { Snapshot } from "../../../dataset/integrity/snapshot.ts";
@@ -10,7 +10,7 @@ import { excerpt } from "./excerpt.ts";
 import { readStored } from "./files.ts";
 import { fingerprint, ruleIn } from "./rule.ts";
 import { runRule } from "./run-rule.ts";
-import { sceneOf } from "./scene.ts";
+import { scopeOf } from "./event-scope.ts";
 
 const RULES_SHOWN = 20;
 const HITS_SHOWN = 10;
@@ -32,8 +32,8 @@ export async function workbenchTools(
   const { rules } = await readStored(snapshot, `${environment.name}/${feed}`, FeedFile);
   const reading = feedTool(restOf(rules, without));
   if (!view) return [reading];
-  const scene = sceneOf(snapshot, environment, view, table);
-  const running = [validateTool(scene, validations), huntTool(scene, hunts)];
+  const scope = scopeOf(snapshot, environment, view, table);
+  const running = [validateTool(scope, validations), huntTool(scope, hunts)];
   return [reading, ...running.filter(({ maxCalls }) => maxCalls !== 0)];
 }
 
@@ -66,8 +66,8 @@ function feedTool(rules: readonly FeedRule[]): TaskTool {
   };
 }
 
-function validateTool(scene: Scene, maxCalls: number): TaskTool {
-  return ruleTool(scene, {
+function validateTool(scope: EventScope, maxCalls: number): TaskTool {
+  return ruleTool(scope, {
     name: "validate",
     description: `Says whether a rule is valid, and if not, why. At most ${maxCalls} calls.`,
     maxCalls,
@@ -75,14 +75,14 @@ function validateTool(scene: Scene, maxCalls: number): TaskTool {
   });
 }
 
-function huntTool(scene: Scene, maxCalls: number): TaskTool {
-  return ruleTool(scene, {
+function huntTool(scope: EventScope, maxCalls: number): TaskTool {
+  return ruleTool(scope, {
     name: "hunt",
     description: `Runs a rule on all events. Counts its hits and shows ${HITS_SHOWN}, with no labels. At most ${maxCalls} calls.`,
     maxCalls,
     async report(hits) {
       const shown = [...hits].sort().slice(0, HITS_SHOWN);
-      const found = await eventsWithIds(scene, shown);
+      const found = await eventsWithIds(scope, shown);
       const events = shown.map((id) => excerpt(found.get(id) ?? {}, CHARACTERS_SHOWN));
       return { hits: hits.size, events };
     },
@@ -93,7 +93,7 @@ interface RuleTool extends Pick<TaskTool, "name" | "description" | "maxCalls"> {
   report: (hits: ReadonlySet<string>) => Promise<object>;
 }
 
-function ruleTool(scene: Scene, { report, ...tool }: RuleTool): TaskTool {
+function ruleTool(scope: EventScope, { report, ...tool }: RuleTool): TaskTool {
   return {
     ...tool,
     inputSchema: schemaOf(RuleInput),
@@ -102,7 +102,7 @@ function ruleTool(scene: Scene, { report, ...tool }: RuleTool): TaskTool {
       if (!data) return { error: 'The arguments must be {"rule": "…"}.' };
       const rule = ruleIn(data.rule);
       const execution: Execution = rule
-        ? await runRule(scene, rule, signal)
+        ? await runRule(scope, rule, signal)
         : { ok: false, message: "It is neither a SELECT nor a Sigma rule." };
       if (!execution.ok) return { result: { valid: false, reason: execution.message } };
       return { result: { valid: true, ...(await report(execution.hits)) } };

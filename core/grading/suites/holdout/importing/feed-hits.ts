@@ -1,5 +1,5 @@
 import type { Problem } from "../../../../../schemas/error.ts";
-import type { Scene } from "../../../detections/scene.ts";
+import type { EventScope } from "../../../detections/event-scope.ts";
 import { isRunnable } from "../rule.ts";
 import { runRule } from "../run-rule.ts";
 import { badInput } from "./input.ts";
@@ -23,7 +23,7 @@ export function ruleFinder(rules: readonly FoundRule[]): (written: string) => st
 
 /** Runs each rule once, unless the hit list has it. */
 export async function huntFeed(
-  scene: Scene,
+  scope: EventScope,
   rules: readonly FoundRule[],
   ids: ReadonlyMap<string, string>,
   { hits: file, onProgress }: ImportHoldoutOptions,
@@ -37,11 +37,11 @@ export async function huntFeed(
       hunted.push({ ...rule, hits: listed.get(rule.id) ?? [], wasRun: false });
       continue;
     }
-    const execution = await runRule(scene, rule);
+    const execution = await runRule(scope, rule);
     if (execution.ok) hunted.push({ ...rule, hits: [...execution.hits].sort(), wasRun: true });
     else problems.push({ path: rule.path, message: execution.message.split("\n")[0] ?? "" });
   }
   if (problems.length === 0) return hunted;
-  const hint = `Rules read the table ${scene.table.name} (see --table). Correct these, or list their hits with --hits.`;
+  const hint = `Rules read the table ${scope.table.name} (see --table). Correct these, or list their hits with --hits.`;
   throw badInput(problems, hint);
 }

@@ -1,7 +1,7 @@
 import type { CaseInput } from "../../../../../schemas/case.ts";
 import type { Event } from "../../../detections/event-id.ts";
 import { seededRandom } from "../../../detections/mutations/random.ts";
-import { eventsWithIds, type Scene } from "../../../detections/scene.ts";
+import { eventsWithIds, type EventScope } from "../../../detections/event-scope.ts";
 import { GroundsealError } from "../../../../base/errors.ts";
 import { unique } from "../../../../base/system/collections.ts";
 import { jsonText } from "../../../../base/system/json.ts";
@@ -30,7 +30,7 @@ export interface HeldOut {
 
 /** A case for each chosen rule that has a true positive to show. */
 export async function holdOut(
-  scene: Scene,
+  scope: EventScope,
   rules: readonly HuntedRule[],
   isMalicious: (id: string) => boolean,
   options: ImportHoldoutOptions & { id: string },
@@ -44,7 +44,7 @@ export async function holdOut(
       .sort((left, right) => (finders.get(left) ?? 0) - (finders.get(right) ?? 0));
     return { rule, ids: rarestFirst.slice(0, Math.max(1, count)) };
   });
-  const events = await eventsWithIds(scene, unique(chosen.flatMap(({ ids }) => ids)));
+  const events = await eventsWithIds(scope, unique(chosen.flatMap(({ ids }) => ids)));
   const cases = chosen.flatMap(({ rule, ids }) => {
     const attacks = ids.map((id) => events.get(id)).filter((event) => event !== undefined);
     if (!attacks[0]) return [];
@@ -57,7 +57,7 @@ export async function holdOut(
         event: { ...mutated, [idField]: id },
       };
     });
-    return { rule, content: caseOf(rule, attacks[0], scene, options), mutations };
+    return { rule, content: caseOf(rule, attacks[0], scope, options), mutations };
   });
   return { cases, skipped: chosen.filter(({ ids }) => ids.length === 0).map(({ rule }) => rule) };
 }
@@ -79,7 +79,7 @@ function chosenRules(
 function caseOf(
   rule: HuntedRule,
   attack: Event,
-  { table }: Scene,
+  { table }: EventScope,
   options: ImportHoldoutOptions,
 ): CaseInput {
   const language = options.language?.toLowerCase();

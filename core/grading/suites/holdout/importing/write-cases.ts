@@ -10,7 +10,7 @@ import type { Engine } from "../../../../environments/engine/engine.ts";
 import { unique } from "../../../../base/system/collections.ts";
 import { ENVIRONMENT, evidenceKey, FEED_FILE, FEED_HITS_FILE, MUTATIONS_FILE } from "../files.ts";
 import { caughtAmong, withMutations } from "../run-rule.ts";
-import { sceneOf } from "../scene.ts";
+import { scopeOf } from "../event-scope.ts";
 import type { DraftFolder } from "./draft-folder.ts";
 import { huntFeed } from "./feed-hits.ts";
 import { holdOut } from "./hold-out.ts";
@@ -31,10 +31,10 @@ export async function writeCases(
   const evidenceFiles = findEvidenceFiles(snapshot, ENVIRONMENT, definition, []);
   const place = { name: ENVIRONMENT, definition, evidenceFiles };
   const usual = conditionsOf(place);
-  const scene = sceneOf(snapshot, place, await engine.open(snapshot, usual));
+  const scope = scopeOf(snapshot, place, await engine.open(snapshot, usual));
 
-  const hunted = await huntFeed(scene, feed, ids, options);
-  const { cases, skipped } = await holdOut(scene, hunted, (id) => malicious.has(id), options);
+  const hunted = await huntFeed(scope, feed, ids, options);
+  const { cases, skipped } = await holdOut(scope, hunted, (id) => malicious.has(id), options);
   if (cases.length === 0) {
     const problem = { path: options.feed, message: "no rule to hold out has a true positive" };
     throw badInput([problem], "Check the labels, and the classes that --tp names.");
@@ -56,11 +56,11 @@ export async function writeCases(
     );
     const conditions = withMutations(
       usual,
-      scene.table,
+      scope.table,
       `${ENVIRONMENT}/${MUTATIONS_FILE}`,
       replaced,
     );
-    const mutated = { ...scene, view: await engine.open(draft.snapshot(), conditions) };
+    const mutated = { ...scope, view: await engine.open(draft.snapshot(), conditions) };
     for (const { rule, mutations: made } of cases) {
       options.onProgress?.(`Trying ${rule.id} on mutated attacks`);
       const mutations = made.map(({ id }) => id);

@@ -1,6 +1,6 @@
 import type { Environment } from "../../../dataset/loading/dataset.ts";
 import { findEventTable, type EventTable } from "../../detections/event-table.ts";
-import type { Scene } from "../../detections/scene.ts";
+import type { EventScope } from "../../detections/event-scope.ts";
 import type { EvidenceView } from "../../../environments/engine/engine.ts";
 import type { Snapshot } from "../../../dataset/integrity/snapshot.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../../../base/workspace/layout.ts";
@@ -14,12 +14,12 @@ export function corpusTable(snapshot: Snapshot, place: Place, name?: string): Ev
   throw damaged(snapshot, `${place.name}/${ENVIRONMENT_FILE}`, "needs one table with an `id`");
 }
 
-export function sceneOf(
+export function scopeOf(
   snapshot: Snapshot,
   place: Place,
   view: EvidenceView,
   table?: string,
-): Scene {
+): EventScope {
   return {
     view,
     table: corpusTable(snapshot, place, table),

@@ -10,8 +10,8 @@ import { badTruth } from "./hidden-rows.ts";
 export const IDS_AT_ONCE = 2000;
 const MAX_COPIES = 50;
 
-/** What a rule runs on: a case's evidence, as it is or with a variation. */
-export interface Scene {
+/** The events that a rule runs on: one table of a case's evidence, as it is or with a variation. */
+export interface EventScope {
   view: EvidenceView;
   table: EventTable;
   definition: EnvironmentFile;
@@ -19,7 +19,12 @@ export interface Scene {
   path: string;
 }
 
-export async function requireIdFields({ view, table, definition, path }: Scene): Promise<void> {
+export async function requireIdFields({
+  view,
+  table,
+  definition,
+  path,
+}: EventScope): Promise<void> {
   const columns = (await view.describe()).tables.find(({ name }) => name === table.name)?.columns;
   for (const field of table.idFields) {
     const type = columns?.find(({ name }) => name === field)?.type;
@@ -29,9 +34,9 @@ export async function requireIdFields({ view, table, definition, path }: Scene):
   }
 }
 
-/** The events that have these ids. An id that is not in the scene is left out. */
+/** The events that have these ids. An id that is not in the scope is left out. */
 export async function eventsWithIds(
-  { view, table, definition, path }: Scene,
+  { view, table, definition, path }: EventScope,
   ids: readonly EventId[],
 ): Promise<Map<EventId, Event>> {
   const { name, idFields } = table;

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { DuckDBInstance } from "@duckdb/node-api";
-import { quoteText } from "../core/environments/duckdb/sql.ts";
+import { quoteText } from "../core/environments/sql/quote.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../core/base/workspace/layout.ts";
 import { DATASET, workspaceWith, type BenchWorkspace } from "./workspace.ts";
 

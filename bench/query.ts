@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { environmentNamed } from "../core/dataset/loading/dataset.ts";
 import { openDataset } from "../core/dataset/loading/load.ts";
-import { quoteText } from "../core/environments/duckdb/sql.ts";
+import { quoteText } from "../core/environments/sql/quote.ts";
 import { withEvidence } from "../core/environments/evidence/evidence.ts";
 import { requireResult, requireView } from "../core/environments/evidence/query.ts";
 import { openWorkspace } from "../core/base/workspace/workspace.ts";

@@ -1,6 +1,6 @@
 import { parseCaseFile } from "../../core/dataset/loading/case-files.ts";
-import { readKqlExclusion, readKqlRule } from "../../core/grading/detections/read-kql-rule.ts";
-import { readExclusion, readRule } from "../../core/grading/detections/read-rule.ts";
+import { readKqlExclusion, readKqlRule } from "../../core/environments/dialects/read-kql-rule.ts";
+import { readExclusion, readRule } from "../../core/environments/dialects/read-rule.ts";
 import { readContent } from "../../core/environments/duckdb/load/mail/content.ts";
 import { readMailDate } from "../../core/environments/duckdb/load/mail/mail-date.ts";
 import { mended } from "../../core/environments/duckdb/load/mail/mend.ts";

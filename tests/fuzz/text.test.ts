@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { quoteText } from "../../core/environments/kusto/quote.ts";
-import { scan } from "../../core/environments/kusto/tokens.ts";
+import { quoteText } from "../../core/environments/kql/quote.ts";
+import { scan } from "../../core/environments/kql/tokens.ts";
 import { parseEsql } from "../../core/environments/esql/parse.ts";
 import { readVerdict } from "../../core/grading/judges/verdict.ts";
 import { sigmaToSql } from "../../core/environments/sigma/translate.ts";

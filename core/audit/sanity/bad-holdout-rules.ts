@@ -1,6 +1,6 @@
 import type { HoldoutCriterion } from "../../../schemas/criteria/holdout.ts";
 import type { Weakness } from "../../../schemas/sanity.ts";
-import { hasIdAmong, quoteName } from "../../environments/duckdb/sql.ts";
+import { hasIdAmong, quoteName } from "../../environments/sql/quote.ts";
 import { readField } from "../../base/replies/json.ts";
 import type { Setting } from "../../grading/criteria/run-check.ts";
 import { isRunnable } from "../../grading/suites/holdout/rule.ts";

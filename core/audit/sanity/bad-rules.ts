@@ -4,7 +4,7 @@ import type { Weakness } from "../../../schemas/sanity.ts";
 import { noisyRule } from "../../grading/detections/answer.ts";
 import { gradeDetection } from "../../grading/detections/grade-detection.ts";
 import { preparer } from "../../grading/detections/grader.ts";
-import type { Rule } from "../../grading/detections/read-rule.ts";
+import type { Rule } from "../../environments/dialects/read-rule.ts";
 import type { Trial } from "../../grading/detections/trial.ts";
 import type { Variation } from "../../grading/detections/variations.ts";
 import { dialectOf } from "../../environments/dialects/index.ts";

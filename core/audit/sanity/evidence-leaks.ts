@@ -3,7 +3,7 @@ import type { EvidenceDescription } from "../../../schemas/query.ts";
 import type { Weakness } from "../../../schemas/sanity.ts";
 import { hasEvidence } from "../../dataset/loading/conditions.ts";
 import type { PlacedCase } from "../../dataset/loading/dataset.ts";
-import type { Dialect } from "../../environments/dialects/dialect.ts";
+import type { Dialect } from "../../environments/engine/dialect.ts";
 import { findDialect } from "../../environments/dialects/index.ts";
 import type { EvidenceView } from "../../environments/engine/engine.ts";
 import { mentions } from "../../grading/backing/mentions.ts";

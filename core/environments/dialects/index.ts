@@ -1,6 +1,6 @@
 import type { EnvironmentFile } from "../../../schemas/environment.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import type { Dialect } from "./dialect.ts";
+import type { Dialect } from "../engine/dialect.ts";
 import { kql } from "./kql.ts";
 import { spl } from "./spl.ts";
 import { sql } from "./sql.ts";

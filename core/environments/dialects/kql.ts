@@ -1,7 +1,7 @@
 import { inBatches } from "../../base/system/collections.ts";
 import { ID_SEPARATOR } from "../engine/engine.ts";
-import { quoteName, quoteText } from "../kusto/quote.ts";
-import type { Dialect } from "./dialect.ts";
+import { quoteName, quoteText } from "../kql/quote.ts";
+import type { Dialect } from "../engine/dialect.ts";
 
 /** `strcat` takes 64 arguments. */
 const MOST_JOINED = 32;

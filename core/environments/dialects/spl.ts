@@ -1,5 +1,5 @@
 import { ID_SEPARATOR } from "../engine/engine.ts";
-import type { Dialect } from "./dialect.ts";
+import type { Dialect } from "../engine/dialect.ts";
 
 const quoteText = (text: string): string => `"${text.replace(/["\\]/g, "\\$&")}"`;
 

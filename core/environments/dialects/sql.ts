@@ -1,6 +1,6 @@
-import { quoteName, quoteText } from "../duckdb/sql.ts";
+import { quoteName, quoteText } from "../sql/quote.ts";
 import { ID_SEPARATOR } from "../engine/engine.ts";
-import type { Dialect } from "./dialect.ts";
+import type { Dialect } from "../engine/dialect.ts";
 
 const asText = (field: string): string => `CAST(${quoteName(field)} AS VARCHAR)`;
 

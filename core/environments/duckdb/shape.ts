@@ -1,6 +1,6 @@
 // The type of a field, found from all of its values, so that none is lost to a sample.
 import type { Shape } from "../../../schemas/loaded-evidence.ts";
-import { quoteText } from "./sql.ts";
+import { quoteText } from "../sql/quote.ts";
 
 type Struct = Record<string, Shape>;
 

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Shape } from "../../../schemas/loaded-evidence.ts";
 import type { Cached } from "./cache/cache.ts";
 import { castTo, INSTANT, isNested, UNKNOWN, widen } from "./shape.ts";
-import { distinctNames, hasIdAmong, quoteName } from "./sql.ts";
+import { distinctNames, hasIdAmong, quoteName } from "../sql/quote.ts";
 import type { LoadedTable } from "./tables.ts";
 
 export function attachedName({ key }: Cached): string {

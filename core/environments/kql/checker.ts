@@ -1,5 +1,5 @@
 import type { DatabaseSchema } from "../kusto/schema.ts";
-import { quoteName } from "../kusto/quote.ts";
+import { quoteName } from "./quote.ts";
 import { languageService, type LanguageService } from "./language-service.ts";
 
 const MAX_LENGTH = 100_000;

@@ -35,7 +35,7 @@ export function schemaSource(setting: Setting, file: string | undefined): Schema
   return {
     key: contentKey("evidence", [files, declared]),
     async read() {
-      const { schemaToLoad } = await import("./loaded-schema.ts");
+      const { schemaToLoad } = await import("../kusto/load/loaded-schema.ts");
       return schemaToLoad(snapshot, environment, definition);
     },
   };

@@ -1,8 +1,8 @@
 import type { Conditions } from "../../dataset/loading/conditions.ts";
 import { unique } from "../../base/system/collections.ts";
-import { inUtc, quoteInstant, quoteName } from "./quote.ts";
+import { inUtc, quoteInstant, quoteName } from "../kql/quote.ts";
 import type { RequestProperties } from "./request.ts";
-import { isName, isSymbol, type Token } from "./tokens.ts";
+import { isName, isSymbol, type Token } from "../kql/tokens.ts";
 
 /** More than `search` or `find` has. */
 const MAX_OPTIONS = 4;

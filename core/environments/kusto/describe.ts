@@ -1,6 +1,6 @@
 import type { EvidenceDescription } from "../../../schemas/query.ts";
 import { notLater } from "./clock.ts";
-import { quoteName } from "./quote.ts";
+import { quoteName } from "../kql/quote.ts";
 import { readSchema, type StoredFunction, type StoredRelation } from "./schema.ts";
 import { ask, type Site } from "./site.ts";
 

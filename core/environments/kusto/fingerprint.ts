@@ -7,7 +7,7 @@ import type {
 import { mapConcurrently } from "../../base/system/collections.ts";
 import { sha256 } from "../../base/system/hash.ts";
 import { scopeColumn } from "./clock.ts";
-import { quoteInstant, quoteName } from "./quote.ts";
+import { quoteInstant, quoteName } from "../kql/quote.ts";
 import { rowsUnlessRefused } from "./reply.ts";
 import { readSchema, type StoredRelation } from "./schema.ts";
 import { ask, type Site } from "./site.ts";

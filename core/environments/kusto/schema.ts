@@ -4,7 +4,7 @@ import { unique } from "../../base/system/collections.ts";
 import { compareBytewise } from "../../base/system/text.ts";
 import { ClusterFault } from "./client.ts";
 import { jsonIn } from "./json.ts";
-import { quoteName } from "./quote.ts";
+import { quoteName } from "../kql/quote.ts";
 import { rowsUnlessRefused } from "./reply.ts";
 import { ask, type Site } from "./site.ts";
 

@@ -1,6 +1,6 @@
 import type { Survey } from "../engine/engine.ts";
 import { unusable } from "../engine/unusable.ts";
-import { quoteInstant, quoteName } from "./quote.ts";
+import { quoteInstant, quoteName } from "../kql/quote.ts";
 import { ask, type Site } from "./site.ts";
 
 /** Asks only about the tables that have a `time`. `path` is that of environment.yaml. */

@@ -1,6 +1,6 @@
 import type { EvidenceDescription } from "../../../schemas/query.ts";
 import type { SigmaMapping } from "../../../schemas/sigma.ts";
-import { quoteName } from "../duckdb/sql.ts";
+import { quoteName } from "../sql/quote.ts";
 import { sourceOf } from "./log-source.ts";
 import { parseSigma } from "./parse.ts";
 import { allowance, outcomeOf, type Outcome } from "./rule-error.ts";

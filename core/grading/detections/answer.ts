@@ -1,7 +1,7 @@
 import type { Detection } from "./execute.ts";
 import { badTruth } from "./hidden-rows.ts";
-import { readKqlExclusion, readKqlRule } from "./read-kql-rule.ts";
-import { readExclusion, readRule, type Rule } from "./read-rule.ts";
+import { readKqlExclusion, readKqlRule } from "../../environments/dialects/read-kql-rule.ts";
+import { readExclusion, readRule, type Rule } from "../../environments/dialects/read-rule.ts";
 import { caseProblem, type Trial } from "./trial.ts";
 
 /** What a reply amounts to. `written` is the part of it that its author wrote. */

@@ -1,14 +1,14 @@
 import type { QueryResult } from "../../../schemas/query.ts";
 import { dialectOf } from "../../environments/dialects/index.ts";
-import { idText } from "../../environments/duckdb/sql.ts";
+import { idText } from "../../environments/sql/quote.ts";
 import type { EvidenceView } from "../../environments/engine/engine.ts";
 import { sigmaToSql } from "../../environments/sigma/translate.ts";
 import { inBatches } from "../../base/system/collections.ts";
 import { jsonText } from "../../base/system/json.ts";
 import { plural } from "../../base/system/text.ts";
 import { idOf, showId, type Event, type EventId } from "./event-id.ts";
-import { kqlRuleFault } from "./kql-guard.ts";
-import type { Rule } from "./read-rule.ts";
+import { kqlRuleFault } from "../../environments/kql/rule-guard.ts";
+import type { Rule } from "../../environments/dialects/read-rule.ts";
 import { eventsWithIds, IDS_AT_ONCE, type EventScope } from "./event-scope.ts";
 
 const MAX_HITS = 100_000;

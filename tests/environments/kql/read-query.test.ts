@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
-import { readKqlExclusion, readKqlRule } from "../../../core/grading/detections/read-kql-rule.ts";
+import {
+  readKqlExclusion,
+  readKqlRule,
+} from "../../../core/environments/dialects/read-kql-rule.ts";
 import { readKql } from "../../../core/environments/kql/read-query.ts";
 
 const QUERY = `SecurityEvent\n| where Account == "a"`;

@@ -7,7 +7,7 @@ import { unusable } from "../../engine/unusable.ts";
 import { openDatabase } from "../database.ts";
 import type { CutJob, LoadJob } from "../messages.ts";
 import { INSTANT } from "../shape.ts";
-import { quoteText } from "../sql.ts";
+import { quoteText } from "../../sql/quote.ts";
 import { startsWith } from "../stage.ts";
 import { mailSource } from "./mail/mail-files.ts";
 import { parquetSource } from "./parquet-files.ts";

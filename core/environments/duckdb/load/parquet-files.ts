@@ -2,7 +2,7 @@ import type { DuckDBConnection } from "@duckdb/node-api";
 import { messageOf } from "../../../base/errors.ts";
 import { unusable } from "../../engine/unusable.ts";
 import type { StagedFile } from "../messages.ts";
-import { quoteName, quoteText } from "../sql.ts";
+import { quoteName, quoteText } from "../../sql/quote.ts";
 import { SEGMENT_ROWS, type Source } from "./source.ts";
 
 /** Each segment skips over those before it, so there must not be many. */

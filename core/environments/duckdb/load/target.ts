@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import type { DuckDBConnection } from "@duckdb/node-api";
 import type { Column } from "../../../../schemas/loaded-evidence.ts";
 import { sum } from "../../../base/system/collections.ts";
-import { quoteText } from "../sql.ts";
+import { quoteText } from "../../sql/quote.ts";
 
 const SMALL_SOURCE_BYTES = 4 * 2 ** 20;
 /** Parquet types that only DuckDB's latest format holds. */

@@ -8,7 +8,7 @@ import { textOf } from "../../../base/rows/value.ts";
 import { unusable } from "../../engine/unusable.ts";
 import type { StagedFile } from "../messages.ts";
 import { admit, castTo, isNested, shapeOfCell, UNKNOWN, widen } from "../shape.ts";
-import { distinctNames, quoteText } from "../sql.ts";
+import { distinctNames, quoteText } from "../../sql/quote.ts";
 import { readJsonRecords } from "./json-records.ts";
 import { SegmentFiles } from "./segment-files.ts";
 import type { Source } from "./source.ts";

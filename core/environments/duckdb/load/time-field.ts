@@ -1,6 +1,6 @@
 import type { Column } from "../../../../schemas/loaded-evidence.ts";
 import { INSTANT, isNested } from "../shape.ts";
-import { quoteText } from "../sql.ts";
+import { quoteText } from "../../sql/quote.ts";
 
 /** What common logs call the time of an event, most telling first. Case and `_` do not count. */
 const TIME_NAMES = [

@@ -2,7 +2,7 @@ import type { DuckDBConnection } from "@duckdb/node-api";
 import { messageOf } from "../../../base/errors.ts";
 import { unusable } from "../../engine/unusable.ts";
 import type { SessionPlan } from "../messages.ts";
-import { quoteName } from "../sql.ts";
+import { quoteName } from "../../sql/quote.ts";
 import { findRefusal } from "./guard.ts";
 
 interface Definition {

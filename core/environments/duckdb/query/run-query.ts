@@ -3,7 +3,7 @@ import type { QueryResult } from "../../../../schemas/query.ts";
 import { messageOf } from "../../../base/errors.ts";
 import { truncate } from "../../../base/system/text.ts";
 import type { QueryOutcome } from "../../engine/engine.ts";
-import { distinctNames } from "../sql.ts";
+import { distinctNames } from "../../sql/quote.ts";
 import { findRefusal } from "./guard.ts";
 import { toJson } from "./values.ts";
 

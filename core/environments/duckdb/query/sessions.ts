@@ -1,7 +1,7 @@
 import { GroundsealError, messageOf } from "../../../base/errors.ts";
 import { openDatabase, type Database } from "../database.ts";
 import type { Jobs, SessionPlan } from "../messages.ts";
-import { quoteName, quoteText } from "../sql.ts";
+import { quoteName, quoteText } from "../../sql/quote.ts";
 import { pinClock } from "./clock.ts";
 import { defineAll } from "./definitions.ts";
 import { runQuery } from "./run-query.ts";

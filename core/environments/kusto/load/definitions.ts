@@ -2,7 +2,7 @@
 import type { EnvironmentFile } from "../../../../schemas/environment.ts";
 import { KustoType } from "../../../../schemas/kusto-load.ts";
 import { unusable } from "../../engine/unusable.ts";
-import { quoteName, quoteText } from "../quote.ts";
+import { quoteName, quoteText } from "../../kql/quote.ts";
 import { columnName } from "./columns.ts";
 import { namesIn, type FunctionContents } from "./functions.ts";
 import type { PackedTable } from "./pack-table.ts";

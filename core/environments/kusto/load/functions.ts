@@ -1,7 +1,7 @@
 import type { KustoType } from "../../../../schemas/kusto-load.ts";
 import { unusable } from "../../engine/unusable.ts";
-import { quoteName, quoteText } from "../quote.ts";
-import { scan, withQuotedNames } from "../tokens.ts";
+import { quoteName, quoteText } from "../../kql/quote.ts";
+import { scan, withQuotedNames } from "../../kql/tokens.ts";
 import type { Session } from "./session.ts";
 import type { Staging } from "./stage-table.ts";
 

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { KustoSettings } from "../../../../schemas/engines/kusto.ts";
 import type { LoadReport } from "../../../../schemas/kusto-load.ts";
-import { quoteName } from "../quote.ts";
+import { quoteName } from "../../kql/quote.ts";
 import { inCallingOrder, storeFunction, tryFunctions, type FunctionContents } from "./functions.ts";
 import {
   functionFolder,

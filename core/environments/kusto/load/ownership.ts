@@ -1,7 +1,7 @@
 // What a load makes is marked by its folder, which the next load reads. Nothing else is its to change.
 import { GroundsealError } from "../../../base/errors.ts";
 import { plural } from "../../../base/system/text.ts";
-import { quoteName } from "../quote.ts";
+import { quoteName } from "../../kql/quote.ts";
 import type { PackedTable } from "./pack-table.ts";
 import type { Session } from "./session.ts";
 

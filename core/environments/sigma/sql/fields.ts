@@ -1,5 +1,5 @@
 // Finds a rule's field among a table's columns, whatever its case and however it is nested.
-import { quoteName, quoteText } from "../../duckdb/sql.ts";
+import { quoteName, quoteText } from "../../sql/quote.ts";
 import { anyOf, everyValueIn, firstPresent, operandAt, type Operand } from "./operand.ts";
 import { structMembers, type Column } from "./struct-type.ts";
 

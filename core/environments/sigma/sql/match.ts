@@ -1,4 +1,4 @@
-import { quoteText } from "../../duckdb/sql.ts";
+import { quoteText } from "../../sql/quote.ts";
 import type { Match, Test } from "../tree.ts";
 import { inNetworks } from "./addresses.ts";
 import type { FindField } from "./fields.ts";

@@ -1,5 +1,5 @@
 // Sigma compares text. An operand is a field's value as text, however it is stored.
-import { quoteText } from "../../duckdb/sql.ts";
+import { quoteText } from "../../sql/quote.ts";
 
 export interface Operand {
   /** SQL for one text, or for a list of them. */

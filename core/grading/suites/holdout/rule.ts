@@ -1,5 +1,5 @@
 import type { FeedRule } from "../../../../schemas/holdout.ts";
-import { readRule } from "../../detections/read-rule.ts";
+import { readRule } from "../../../environments/dialects/read-rule.ts";
 import { readField } from "../../../base/replies/json.ts";
 import { withoutReasoning } from "../../../base/replies/reasoning.ts";
 import { sha256, shortHash } from "../../../base/system/hash.ts";

@@ -2,7 +2,7 @@ import type { Conditions } from "../../../dataset/loading/conditions.ts";
 import type { EventId } from "../../detections/event-id.ts";
 import { translate, type Execution } from "../../detections/execute.ts";
 import type { EventScope } from "../../detections/event-scope.ts";
-import { idText, quoteName } from "../../../environments/duckdb/sql.ts";
+import { idText, quoteName } from "../../../environments/sql/quote.ts";
 import { jsonText } from "../../../base/system/json.ts";
 import { isRunnable, type WrittenRule } from "./rule.ts";
 

@@ -1,6 +1,6 @@
 import { Instant } from "../../../../../schemas/primitives.ts";
 import { usualTimeFields } from "../../../../environments/duckdb/load/time-field.ts";
-import { quoteName } from "../../../../environments/duckdb/sql.ts";
+import { quoteName } from "../../../../environments/sql/quote.ts";
 import type { EvidenceView } from "../../../../environments/engine/engine.ts";
 
 /** Where events tell no time, any will do that stays the same from one import to the next. */

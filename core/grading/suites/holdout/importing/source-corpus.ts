@@ -4,7 +4,7 @@ import { basename, relative, sep } from "node:path";
 import { QueryLimits } from "../../../../../schemas/environment.ts";
 import type { Hash } from "../../../../../schemas/primitives.ts";
 import type { Event } from "../../../detections/event-id.ts";
-import { hasIdAmong, idText, quoteName } from "../../../../environments/duckdb/sql.ts";
+import { hasIdAmong, idText, quoteName } from "../../../../environments/sql/quote.ts";
 import type { Engine, EvidenceView } from "../../../../environments/engine/engine.ts";
 import { GroundsealError } from "../../../../base/errors.ts";
 import { snapshotOf } from "../../../../dataset/integrity/snapshot.ts";

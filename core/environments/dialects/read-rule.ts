@@ -1,5 +1,5 @@
 import type { RuleLanguage } from "../../../schemas/criteria/detection.ts";
-import type { QueryLanguage } from "../../environments/dialects/dialect.ts";
+import type { QueryLanguage } from "../engine/dialect.ts";
 import { readField } from "../../base/replies/json.ts";
 import { withoutReasoning } from "../../base/replies/reasoning.ts";
 

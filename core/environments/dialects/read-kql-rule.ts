@@ -1,4 +1,4 @@
-import { readKql } from "../../environments/kql/read-query.ts";
+import { readKql } from "../kql/read-query.ts";
 import { readExclusion, readRule, type Rule } from "./read-rule.ts";
 
 const OPERATOR = /[=<>~(]|\s!?(?:has|contains|startswith|endswith|matches)\w*\s/;

@@ -1,11 +1,5 @@
-import { detourIn } from "../../environments/kusto/clock.ts";
-import {
-  isName,
-  isSymbol,
-  scan,
-  withQuotedNames,
-  type Token,
-} from "../../environments/kusto/tokens.ts";
+import { detourIn } from "../kusto/clock.ts";
+import { isName, isSymbol, scan, withQuotedNames, type Token } from "./tokens.ts";
 
 /** What they return depends on where a row is stored or on who asks, and not on the event. */
 const TELLING_CALL =

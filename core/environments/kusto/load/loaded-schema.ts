@@ -1,16 +1,12 @@
-import type { Environment } from "../../dataset/loading/dataset.ts";
-import { columnName } from "../kusto/load/columns.ts";
-import {
-  watchlistFunction,
-  writtenFunctions,
-  type KustoDefinition,
-} from "../kusto/load/definitions.ts";
-import { tableFiles } from "../kusto/load/load-environment.ts";
-import { withPackedTables } from "../kusto/load/pack-files.ts";
-import { quoteName } from "../kusto/quote.ts";
-import type { DatabaseSchema } from "../kusto/schema.ts";
-import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
+import type { Environment } from "../../../dataset/loading/dataset.ts";
+import { columnName } from "./columns.ts";
+import { watchlistFunction, writtenFunctions, type KustoDefinition } from "./definitions.ts";
+import { tableFiles } from "./load-environment.ts";
+import { withPackedTables } from "./pack-files.ts";
+import { quoteName } from "../../kql/quote.ts";
+import type { DatabaseSchema } from "../schema.ts";
+import type { Snapshot } from "../../../dataset/integrity/snapshot.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../../../base/workspace/layout.ts";
 
 /** What `load` would put in the database, and the declared columns of the tables that it leaves alone. */
 export function schemaToLoad(

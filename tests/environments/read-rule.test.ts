@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readExclusion, readRule } from "../../../core/grading/detections/read-rule.ts";
+import { readExclusion, readRule } from "../../core/environments/dialects/read-rule.ts";
 
 const SQL = "SELECT *\nFROM events\nWHERE a = 1";
 const SIGMA = "title: T\ndetection:\n  one:\n    a: 1\n  condition: one";

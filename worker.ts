@@ -15,6 +15,7 @@ import { Pollers } from "./temporal/pollers.ts";
 import { sharedQueuesOf } from "./temporal/queues.ts";
 import type { TemporalSession } from "./temporal/session.ts";
 import { watchQueue } from "./temporal/watch-queue.ts";
+import { underRecordedNames } from "./workflows/recorded-names.ts";
 
 export interface RunningWorker {
   /** Rejects if the worker fails. */
@@ -39,11 +40,11 @@ export async function startWorker(
   const intake = new Intake();
   let opening: Promise<Runner> | undefined;
   const runner = (): Promise<Runner> =>
-    (opening ??= import("./core/running/runs/runner.ts").then(({ openRunner }) =>
+    (opening ??= import("./activities/model-work.ts").then(({ openRunner }) =>
       openRunner(workspace, { slots, intake }),
     ));
   const datasets = keptDatasets(workspace);
-  const { runBatch, runShare } = agentActivities(workspace, datasets, runner);
+  const agents = agentActivities(workspace, datasets, runner);
   const grading = gradingActivities(workspace, datasets, onProgress);
   const cluster: Cluster = {
     queues: await sharedQueuesOf(workspace),
@@ -53,22 +54,20 @@ export async function startWorker(
     },
   };
 
+  const tree = treeActivities(workspace, datasets, cluster, onProgress);
+
   const optionsOf: Record<Queue, Partial<WorkerOptions>> = {
     tree: {
       workflowBundle: { codePath: packageFile("dist", "workflows.js") },
       // With a local store, this queue is the only one.
-      activities: {
-        ...treeActivities(workspace, datasets, cluster, onProgress),
-        ...grading,
-        runBatch,
-      },
+      activities: { ...tree, ...grading, ...agents },
       // Workers come and go with commands: the server must not wait long for one that has left.
       stickyQueueScheduleToStartTimeout: "1 second",
       maxCachedWorkflows: 200,
-      // Batches mostly wait for a seat, and must not crowd out the pipeline's other activities.
+      // Batches mostly wait for room to run, and must not crowd out the pipeline's other activities.
       maxConcurrentActivityTaskExecutions: 2000,
     },
-    agents: { activities: { runShare }, tuner: tunerOf(intake), maxConcurrentActivityTaskPolls: 1 },
+    agents: { activities: agents, tuner: tunerOf(intake), maxConcurrentActivityTaskPolls: 1 },
     grading: { activities: grading },
   };
   const [connection, { namespace }] = [await session.workerConnection(), session];
@@ -78,6 +77,7 @@ export async function startWorker(
       interceptors: { activity: [heartbeatInterceptor] },
       maxHeartbeatThrottleInterval: "2 seconds",
       ...options,
+      activities: underRecordedNames(options.activities ?? {}),
     });
 
   const pollers = new Pollers();

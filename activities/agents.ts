@@ -5,15 +5,14 @@ import { withKit } from "../core/pipeline/kits/unpack.ts";
 import { loadedOutfit, type Outfit } from "../core/running/runs/outfit.ts";
 import type { Runner } from "../core/running/runs/runner.ts";
 import type { Workspace } from "../core/base/workspace/workspace.ts";
-import type { RunOrder, ShareOutcome } from "../schemas/pipeline.ts";
+import type { RunOrder, BatchOutcome } from "../schemas/pipeline.ts";
 import type { Hash } from "../schemas/primitives.ts";
 
 const KITS_KEPT = 4;
 
 export interface AgentActivities {
-  runBatch: (order: RunOrder, batch: Hash) => Promise<boolean>;
-  /** A batch for any worker of the workspace, which reads the kit in place of a work tree. */
-  runShare: (order: RunOrder, batch: Hash, kit: Hash) => Promise<ShareOutcome>;
+  /** With a kit, it reads that in place of the work tree. */
+  runBatch: (order: RunOrder, batch: Hash, kit?: Hash) => Promise<BatchOutcome>;
 }
 
 interface Prepared {
@@ -29,7 +28,8 @@ export function agentActivities(
   const opened = new Map<string, Promise<Prepared>>();
 
   /** A job's many batches share one reading of the kit. */
-  function prepare(order: RunOrder, kit: Hash): Promise<Prepared> {
+  async function prepare(order: RunOrder, kit: Hash | undefined): Promise<Prepared> {
+    if (!kit) return { dataset: await datasets.openApproved(order) };
     const key = `${order.job} ${order.snapshot} ${kit}`;
     const opening =
       opened.get(key) ??
@@ -42,24 +42,13 @@ export function agentActivities(
     return opening;
   }
 
-  async function run(
-    { dataset, outfit }: Prepared,
-    order: RunOrder,
-    batch: Hash,
-  ): Promise<boolean> {
-    const { cancellationSignal: signal } = Context.current();
-    const isComplete = await (await runner()).runBatch(dataset, order, batch, signal, outfit);
-    // A worker that is leaving hands the rest of the batch to the next.
-    if (!isComplete) signal.throwIfAborted();
-    return isComplete;
-  }
-
   return {
-    runBatch: async (order, batch) =>
-      run({ dataset: await datasets.openApproved(order) }, order, batch),
-
-    async runShare(order, batch, kit) {
-      if (await run(await prepare(order, kit), order, batch)) return "filled";
+    async runBatch(order, batch, kit) {
+      const { dataset, outfit } = await prepare(order, kit);
+      const { cancellationSignal: signal } = Context.current();
+      if (await (await runner()).runBatch(dataset, order, batch, signal, outfit)) return "filled";
+      // A worker that is leaving hands the rest of the batch to the next.
+      signal.throwIfAborted();
       const { count } = await (await home.store()).cancellations(order.dataset);
       return count === order.cancellations ? "unfilled" : "cancelled";
     },

@@ -33,29 +33,20 @@ export function gradingActivities(
   const judgeTurns = new Seats();
   const councilTurns = new Seats();
 
-  function within<Result>(
-    kit: Hash | undefined,
-    work: (workspace: Workspace) => Promise<Result>,
-  ): Promise<Result> {
-    return kit ? withKit(home, kit, work) : work(home);
-  }
-
   function auditing(
     ref: EnvironmentRef,
     kit: Hash | undefined,
     work: (workspace: Workspace, dataset: VerifiedDataset) => Promise<void>,
   ): Promise<Hash | null> {
-    return within(kit, async (workspace) => {
+    return withKit(home, kit, async (workspace) => {
       const dataset = await datasets.openApproved(ref, workspace);
-      if (kit) return collectAudit(workspace, ref, () => work(workspace, dataset));
-      await work(workspace, dataset);
-      return null;
+      return collectAudit(workspace, ref, () => work(workspace, dataset));
     });
   }
 
   return {
     judge: (order, kit) =>
-      within(kit, async (workspace) =>
+      withKit(home, kit, async (workspace) =>
         judgeRuns(workspace, await datasets.openApproved(order, workspace), order, {
           turns: judgeTurns,
           signal: Context.current().cancellationSignal,
@@ -65,7 +56,7 @@ export function gradingActivities(
       ),
 
     grade: (ref, kit) =>
-      within(kit, async (workspace) => {
+      withKit(home, kit, async (workspace) => {
         const grading = await gradeDataset(workspace, await datasets.openApproved(ref, workspace), {
           environments: [ref.environment],
           onProgress: progressOf(`Grading ${ref.environment}`, show),
@@ -84,7 +75,7 @@ export function gradingActivities(
 
     convene: (ref, terms, kit) =>
       auditing(ref, kit, async (workspace, dataset) => {
-        const { convene } = await import("../core/audit/council/convene.ts");
+        const { convene } = await import("./model-work.ts");
         await convene(workspace, dataset, environmentNamed(dataset, ref.environment), {
           ...terms,
           turns: councilTurns,
@@ -94,8 +85,8 @@ export function gradingActivities(
       }),
 
     askExamples: (order, batch, kit) =>
-      within(kit, async (workspace) => {
-        const { askBatch } = await import("../core/grading/judges/testing/test-live.ts");
+      withKit(home, kit, async (workspace) => {
+        const { askBatch } = await import("./model-work.ts");
         await askBatch(workspace, order, batch, {
           signal: Context.current().cancellationSignal,
           onProgress: (done) =>

@@ -12,7 +12,7 @@ import { fileAudit } from "../core/pipeline/kits/audits.ts";
 import { packDatasetKit, packJudgeKit } from "../core/pipeline/kits/pack.ts";
 import { planBatches, shrinkingBatches } from "../core/running/runs/batches.ts";
 import { gatherFacts } from "../core/pipeline/standing/facts.ts";
-import { stockOf } from "../core/pipeline/standing/stock.ts";
+import { pendingWorkOf } from "../core/pipeline/standing/pending-work.ts";
 import { getJson, putJson } from "../core/base/store/json-blobs.ts";
 import { withDatasetLock, type Workspace } from "../core/base/workspace/workspace.ts";
 import { SignedText } from "../schemas/pipeline.ts";
@@ -24,22 +24,20 @@ import type {
   SharedQueues,
   Signature,
   SnapshotRef,
-  Stock,
+  PendingWork,
 } from "../schemas/pipeline.ts";
 import type { Hash } from "../schemas/primitives.ts";
 import { progressOf } from "./heartbeat.ts";
 
 /** What needs the checkout. Like every activity, each is safe to run twice. */
 export interface TreeActivities {
-  takeStock: (ref: SnapshotRef) => Promise<Stock>;
+  findPendingWork: (ref: SnapshotRef) => Promise<PendingWork>;
   recordStatement: (dataset: string, kind: CheckpointKind, signature: Signature) => Promise<void>;
   validateDraft: (ref: EnvironmentRef) => Promise<boolean>;
   draftCases: (ref: EnvironmentRef) => Promise<void>;
   /** Keeps the work tree as it is now. */
   takeSnapshot: (dataset: string) => Promise<Hash>;
   planRuns: (order: RunOrder) => Promise<Hash[]>;
-  /** Batches for many workers. */
-  planShares: (order: RunOrder) => Promise<Hash[]>;
   packKit: (order: KitOrder) => Promise<Hash>;
   fileAudit: (ref: EnvironmentRef, audit: Hash) => Promise<void>;
   /** Goes on until it is cancelled, and fails once no worker serves the queue. */
@@ -61,8 +59,8 @@ export function treeActivities(
   show: (text: string) => void,
 ): TreeActivities {
   return {
-    takeStock: async (ref) => ({
-      ...stockOf(await gatherFacts(workspace, await datasets.open(ref))),
+    findPendingWork: async (ref) => ({
+      ...pendingWorkOf(await gatherFacts(workspace, await datasets.open(ref))),
       queues,
     }),
 
@@ -83,7 +81,7 @@ export function treeActivities(
     },
 
     async draftCases(ref) {
-      const { draftEnvironment } = await import("../core/audit/drafting/draft-environment.ts");
+      const { draftEnvironment } = await import("./model-work.ts");
       await draftEnvironment(workspace, await datasets.openApproved(ref), ref.environment, {
         signal: Context.current().cancellationSignal,
         onProgress: progressOf(`Drafting ${ref.environment}`, show),
@@ -97,10 +95,10 @@ export function treeActivities(
         return snapshot.hash;
       }),
 
-    planRuns: async (order) => planBatches(workspace, await datasets.openApproved(order), order),
-
-    planShares: async (order) =>
-      planBatches(workspace, await datasets.openApproved(order), order, shrinkingBatches),
+    async planRuns(order) {
+      const dataset = await datasets.openApproved(order);
+      return planBatches(workspace, dataset, order, queues && shrinkingBatches);
+    },
 
     packKit: async (order) =>
       "judge" in order

@@ -74,7 +74,7 @@ export type Queue = keyof SharedQueues | "tree";
 export type KitOrder =
   (SnapshotRef & { variants?: VariantRef[]; auditsOf?: string }) | { judge: string };
 
-export type ShareOutcome = "filled" | "unfilled" | "cancelled";
+export type BatchOutcome = "filled" | "unfilled" | "cancelled";
 
 export interface Request {
   snapshot: Hash;
@@ -89,7 +89,7 @@ export interface Signature extends Request {
 }
 
 /** The part of a standing that decides what the workflow does next. */
-export interface Stock {
+export interface PendingWork {
   stage: Stage;
   terms: RunTerms;
   /** Only where the plan has a judge. */

@@ -21,7 +21,7 @@ import type {
 } from "../schemas/pipeline.ts";
 import { unwrapFailure } from "../workflows/failures.ts";
 import { REVISION } from "../workflows/messages.ts";
-import type { verdicts } from "../workflows/verdicts.ts";
+import type * as workflows from "../workflows/index.ts";
 import { judgeTestIdOf, requestIdOf, taskQueueOf, workflowIdOf } from "./names.ts";
 import { sharedQueuesOf } from "./queues.ts";
 
@@ -48,50 +48,43 @@ export async function sendUpdate<Message extends Request>(
   );
 }
 
-/** Starts the workflow of a `run`, or joins it, and waits for its end. */
-export async function executeRuns(
+export function executeRuns(
   client: Client,
   workspace: Workspace,
   request: RunRequest,
 ): Promise<void> {
-  const workflowId = requestIdOf(workspace, "runs", request);
-  const queues = await sharedQueuesOf(workspace);
-  await persistently(client, workflowId, () =>
-    client.workflow.execute("runs", {
-      ...startOptions(workspace, workflowId),
-      args: [request, queues],
-    }),
-  );
+  return execute(client, workspace, "runs", requestIdOf(workspace, "runs", request), request);
 }
 
-/** Starts the workflow that asks for missing verdicts, or joins it, and waits for its end. */
-export async function executeVerdicts(
+export function executeVerdicts(
   client: Client,
   workspace: Workspace,
   order: JudgeOrder,
 ): Promise<Judged> {
-  const workflowId = requestIdOf(workspace, "verdicts", order);
-  const queues = await sharedQueuesOf(workspace);
-  return persistently(client, workflowId, () =>
-    client.workflow.execute<typeof verdicts>("verdicts", {
-      ...startOptions(workspace, workflowId),
-      args: [order, queues],
-    }),
-  );
+  return execute(client, workspace, "verdicts", requestIdOf(workspace, "verdicts", order), order);
 }
 
-/** Starts the workflow of a `judge test`, or joins it, and waits for its end. */
-export async function executeJudgeTest(
+export function executeJudgeTest(
   client: Client,
   workspace: Workspace,
   order: JudgeTestOrder,
 ): Promise<void> {
-  const workflowId = judgeTestIdOf(workspace, order);
-  const queues = await sharedQueuesOf(workspace);
-  await persistently(client, workflowId, () =>
-    client.workflow.execute("judgeTest", {
+  return execute(client, workspace, "judgeTest", judgeTestIdOf(workspace, order), order);
+}
+
+/** Starts a workflow, or joins it, and waits for its end. */
+async function execute<Result>(
+  client: Client,
+  workspace: Workspace,
+  workflow: keyof typeof workflows,
+  workflowId: string,
+  order: object,
+): Promise<Result> {
+  const args = [order, await sharedQueuesOf(workspace)];
+  return persistently(client, workflowId, () =>
+    client.workflow.execute<(...args: unknown[]) => Promise<Result>>(workflow, {
       ...startOptions(workspace, workflowId),
-      args: [order, queues],
+      args,
     }),
   );
 }

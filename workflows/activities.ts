@@ -1,31 +1,22 @@
-import { ActivityCancellationType, proxyActivities } from "@temporalio/workflow";
-import type { AgentActivities } from "../activities/agents.ts";
-import type { GradingActivities } from "../activities/grading.ts";
+import { proxyActivities, type ActivityOptions } from "@temporalio/workflow";
 import type { TreeActivities } from "../activities/tree.ts";
 import type { SharedQueues } from "../schemas/pipeline.ts";
+import { recordedName } from "./recorded-names.ts";
 
 /** An activity's own errors are final. Only the silence of a dead worker is retried. */
-const options = {
+const DEFAULTS: ActivityOptions = {
   startToCloseTimeout: "7 days",
   heartbeatTimeout: "10 seconds",
   retry: { initialInterval: "100 milliseconds", maximumInterval: "5 seconds" },
-} as const;
+};
 
-export const activities = proxyActivities<TreeActivities>(options);
-
-/** Without shared queues, these go to the checkout's own. */
-export function gradingActivities(queues?: SharedQueues): GradingActivities {
-  return proxyActivities<GradingActivities>({ ...options, taskQueue: queues?.grading });
+/** Like Temporal's `proxyActivities`, but each is asked for under its recorded name. */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- Activities come in as types.
+export function proxy<Activities>(queues?: SharedQueues, options?: ActivityOptions): Activities {
+  const all: Record<string, unknown> = proxyActivities({ ...DEFAULTS, ...options });
+  const get = (_target: object, name: string): unknown => all[recordedName(name, !!queues)];
+  return new Proxy({}, { get }) as Activities;
 }
 
-/** Giving up on a batch too soon wastes nothing: its runs end anyway, and their slots are claimed. */
-export function agentActivities(queues?: SharedQueues): AgentActivities {
-  return proxyActivities<AgentActivities>({
-    ...options,
-    heartbeatTimeout: "5 seconds",
-    ...(queues && {
-      taskQueue: queues.agents,
-      cancellationType: ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,
-    }),
-  });
-}
+/** Those of the checkout's own worker. */
+export const activities = proxy<TreeActivities>();

@@ -6,19 +6,23 @@ import {
   workflowInfo,
 } from "@temporalio/workflow";
 import type { Failure } from "../schemas/error.ts";
-import type { Reply, RunTerms, Stock } from "../schemas/pipeline.ts";
+import type { Reply, RunTerms, PendingWork } from "../schemas/pipeline.ts";
 import type { Hash } from "../schemas/primitives.ts";
 import { draft } from "./draft.ts";
 import { environment } from "./environment.ts";
 import { failureOf } from "./failures.ts";
-import type { Turn } from "./inbox.ts";
+import type { NumberedRequest } from "./inbox.ts";
 
 export interface Children {
   /** Gives each unfinished environment a child, and cancels those that work on anything else. */
-  assign(stock: Stock, turn: Turn): void;
+  assign(pending: PendingWork, request: NumberedRequest): void;
   workingOn(): string[];
-  /** How many children have ended that may have written to the work tree. */
-  drafts(): number;
+  /** Gives a condition that holds once one has drafted, or has ended since this call. */
+  watch(): () => boolean;
+  /** Whether one works, or has drafted cases that nobody has taken up yet. */
+  areBusy(): boolean;
+  /** Whether one may have written to the work tree since this was last asked. */
+  takeDrafted(): boolean;
   /** What the children did since this was last asked. */
   takeResults(): Reply;
 }
@@ -27,22 +31,22 @@ export interface Children {
 export function environmentChildren(dataset: string): Children {
   const running = new Map<Hash, { name: string; scope: CancellationScope }>();
   // Work that failed or did not help is tried again only when somebody asks again.
-  const triedInTurn = new Map<Hash, number>();
+  const triedFor = new Map<Hash, number>();
   const failures = new Map<Hash, Failure>();
   let gradings: Hash[] = [];
-  let drafts = 0;
+  let haveDrafted = false;
 
   async function run(
-    { environment: name, key, needsDraft }: Stock["unfinished"][number],
-    turn: Turn,
+    { environment: name, key, needsDraft }: PendingWork["unfinished"][number],
+    request: NumberedRequest,
     terms: RunTerms | undefined,
-    { judging, council, queues }: Stock,
+    { judging, council, queues }: PendingWork,
   ): Promise<void> {
-    const ref = { dataset, snapshot: turn.snapshot, environment: name };
+    const ref = { dataset, snapshot: request.snapshot, environment: name };
     const order = terms && {
       ...ref,
       ...terms,
-      job: `${workflowInfo().runId}/${turn.number}/${terms.cancellations}`,
+      job: `${workflowInfo().runId}/${request.number}/${terms.cancellations}`,
     };
     const scope = new CancellationScope();
     const workflowId = `${workflowInfo().workflowId}/${name}/${uuid4().slice(0, 8)}`;
@@ -61,26 +65,35 @@ export function environmentChildren(dataset: string): Children {
       if (!isCancellation(error)) failures.set(key, failureOf(error));
     } finally {
       running.delete(key);
-      if (needsDraft) drafts += 1;
+      if (needsDraft) haveDrafted = true;
     }
   }
 
   return {
-    assign(stock, turn) {
-      const { unfinished, terms } = stock;
+    assign(pending, request) {
+      const { unfinished, terms } = pending;
       const wanted = new Set(unfinished.map(({ key }) => key));
       for (const [key, { scope }] of running) if (!wanted.has(key)) scope.cancel();
       // Work that an edit has outdated may fail for that very reason, and that is no news.
       for (const key of failures.keys()) if (!wanted.has(key)) failures.delete(key);
       for (const work of unfinished) {
         const { key, needsRuns } = work;
-        if (running.has(key) || triedInTurn.get(key) === turn.number) continue;
-        triedInTurn.set(key, turn.number);
-        void run(work, turn, needsRuns ? terms : undefined, stock);
+        if (running.has(key) || triedFor.get(key) === request.number) continue;
+        triedFor.set(key, request.number);
+        void run(work, request, needsRuns ? terms : undefined, pending);
       }
     },
     workingOn: () => [...running.values()].map(({ name }) => name),
-    drafts: () => drafts,
+    watch() {
+      const before = running.size;
+      return () => haveDrafted || running.size < before;
+    },
+    areBusy: () => running.size > 0 || haveDrafted,
+    takeDrafted() {
+      const taken = haveDrafted;
+      haveDrafted = false;
+      return taken;
+    },
     takeResults() {
       const [failure] = failures.values();
       const taken = { gradings, ...(failure && { failure }) };

@@ -7,7 +7,7 @@ import type {
 } from "../schemas/pipeline.ts";
 import type { Hash } from "../schemas/primitives.ts";
 import { activities } from "./activities.ts";
-import { withGraders } from "./hand-out.ts";
+import { withGraders, type GradingStep } from "./hand-out.ts";
 import { fillSlots } from "./runs.ts";
 import { verdicts } from "./verdicts.ts";
 
@@ -22,7 +22,7 @@ export async function environment(
   council?: CouncilTerms,
   queues?: SharedQueues,
 ): Promise<Hash | null> {
-  async function audit(step: Parameters<typeof withGraders<Hash | null>>[2]): Promise<void> {
+  async function audit(step: GradingStep<Hash | null>): Promise<void> {
     const made = await withGraders(queues, { ...ref, auditsOf: ref.environment }, step);
     if (made) await activities.fileAudit(ref, made);
   }

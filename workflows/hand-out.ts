@@ -2,14 +2,19 @@ import { CancellationScope } from "@temporalio/workflow";
 import type { GradingActivities } from "../activities/grading.ts";
 import type { KitOrder, SharedQueues } from "../schemas/pipeline.ts";
 import type { Hash } from "../schemas/primitives.ts";
-import { activities, gradingActivities } from "./activities.ts";
+import { activities, proxy } from "./activities.ts";
 
-/** Packs a kit for `work` on a shared queue. If no worker serves that, the work is called off. */
+/**
+ * Work that any worker can do. On a shared queue it gets a kit, which holds the files that it reads,
+ * and is called off if no worker serves the queue. Otherwise it is done in the checkout.
+ */
 export async function handOut<Result>(
+  queues: SharedQueues | undefined,
   queue: keyof SharedQueues,
   order: KitOrder,
-  work: (kit: Hash) => Promise<Result>,
+  work: (kit?: Hash) => Promise<Result>,
 ): Promise<Result> {
+  if (!queues) return work();
   const kit = await activities.packKit(order);
   const scope = new CancellationScope();
   try {
@@ -19,12 +24,13 @@ export async function handOut<Result>(
   }
 }
 
-/** A step of grading: by any worker if there are shared queues, and otherwise in the checkout. */
+export type GradingStep<Result> = (graders: GradingActivities, kit?: Hash) => Promise<Result>;
+
 export function withGraders<Result>(
   queues: SharedQueues | undefined,
   order: KitOrder,
-  work: (graders: GradingActivities, kit?: Hash) => Promise<Result>,
+  step: GradingStep<Result>,
 ): Promise<Result> {
-  const graders = gradingActivities(queues);
-  return queues ? handOut("grading", order, (kit) => work(graders, kit)) : work(graders);
+  const graders = proxy<GradingActivities>(queues, { taskQueue: queues?.grading });
+  return handOut(queues, "grading", order, (kit) => step(graders, kit));
 }

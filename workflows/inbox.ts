@@ -1,32 +1,35 @@
-import { allHandlersFinished, condition, setHandler } from "@temporalio/workflow";
+import { allHandlersFinished, condition } from "@temporalio/workflow";
 import type { Reply, Request, Signature } from "../schemas/pipeline.ts";
 import type { Hash } from "../schemas/primitives.ts";
 import { activities } from "./activities.ts";
-import { wrapFailure } from "./failures.ts";
-import { advance, CHECKPOINTS } from "./messages.ts";
+import type { CHECKPOINTS } from "./messages.ts";
 
-/** The newest request. It stands for all before it, since the work follows from the files. */
-export interface Turn {
+/** A request stands for all before it, since the work follows from the files. */
+export interface NumberedRequest {
   number: number;
   snapshot: Hash;
 }
 
+/** The Updates that wait for a reply. */
 export interface Inbox {
+  receive(request: Request): Promise<Reply>;
+  /** A signature becomes news only once it has been checked and recorded. */
+  receiveSigned(kind: keyof typeof CHECKPOINTS, signature: Signature): Promise<Reply>;
   hasNews(): boolean;
-  take(): Turn;
-  /** Replies to every request up to this turn. True if no other has come since. */
-  reply(turn: Turn, reply: Reply): Promise<boolean>;
+  /** The newest request. */
+  take(): NumberedRequest;
+  /** Replies to every request up to the last one taken. Ends when all have left, or there is news. */
+  reply(reply: Reply): Promise<void>;
 }
 
-/** Receives the Updates. A signature becomes news only once it has been checked and recorded. */
 export function openInbox(dataset: string): Inbox {
-  let newest: Turn = { number: 0, snapshot: "" };
+  let newest: NumberedRequest = { number: 0, snapshot: "" };
   let taken = 0;
   let last = { number: 0, reply: { gradings: [] } as Reply };
   let line: Promise<unknown> = Promise.resolve();
 
   // In order of arrival: a signature that a crash held up must not bring back older files.
-  async function enqueue(request: Request, record?: () => Promise<void>): Promise<Reply> {
+  async function receive(request: Request, record?: () => Promise<void>): Promise<Reply> {
     const { snapshot, waits } = request;
     const admitted = line
       .then(record)
@@ -38,41 +41,19 @@ export function openInbox(dataset: string): Inbox {
     return last.reply;
   }
 
-  setHandler(advance, (request) => enqueue(request), {
-    validator: (request) => requireHashes(request, ["snapshot"]),
-  });
-  for (const kind of ["plan", "certificate", "pin", "rejection"] as const) {
-    const record = (signature: Signature): Promise<Reply> =>
-      enqueue(signature, () => activities.recordStatement(dataset, kind, signature));
-    setHandler(CHECKPOINTS[kind], record, {
-      validator: (signature) => requireHashes(signature, ["snapshot", "statement"]),
-    });
-  }
-
   const hasNews = (): boolean => newest.number > taken;
   return {
+    receive,
+    receiveSigned: (kind, signature) =>
+      receive(signature, () => activities.recordStatement(dataset, kind, signature)),
     hasNews,
     take() {
       taken = newest.number;
       return newest;
     },
-    async reply({ number }, reply) {
-      last = { number, reply };
-      await condition(() => allHandlersFinished() || hasNews());
-      return !hasNews();
+    reply(reply) {
+      last = { number: taken, reply };
+      return condition(() => allHandlersFinished() || hasNews());
     },
   };
-}
-
-/** An Update that a validator refuses leaves no trace in the history. */
-function requireHashes(message: unknown, fields: string[]): void {
-  for (const field of fields) {
-    const value: unknown = (Object(message) as Record<string, unknown>)[field];
-    if (typeof value === "string" && /^[0-9a-f]{64}$/.test(value)) continue;
-    throw wrapFailure({
-      code: "usage",
-      message: `The Update's ${field} must be the SHA-256 hash of something in the store.`,
-      hint: "Send it with the groundseal command or library.",
-    });
-  }
 }

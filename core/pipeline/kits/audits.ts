@@ -8,12 +8,13 @@ import { getJson, putJson } from "../../base/store/json-blobs.ts";
 import { contentKey } from "../../base/system/hash.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 
-/** Stores the audit that `work` recorded, if it recorded one. */
+/** Stores the audit that `work` recorded in a kit, if any. One in a checkout is in place already. */
 export async function collectAudit(
   workspace: Workspace,
   { dataset, environment }: EnvironmentRef,
   work: () => Promise<unknown>,
 ): Promise<Hash | null> {
+  if (!workspace.home) return work().then(() => null);
   const before = await newestAudit(workspace, dataset, environment);
   await work();
   const after = await newestAudit(workspace, dataset, environment);

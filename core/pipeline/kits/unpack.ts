@@ -8,12 +8,16 @@ import type { Workspace } from "../../base/workspace/workspace.ts";
 
 const FILES_AT_ONCE = 8;
 
-/** Lends `work` a kit as a workspace of its own. Every file was checked against its hash. */
+/**
+ * Lends `work` a kit as a workspace of its own, with every file checked against its hash. Without a
+ * kit, it gets the worker's own checkout.
+ */
 export async function withKit<Result>(
   home: Workspace,
-  kit: Hash,
+  kit: Hash | undefined,
   work: (workspace: Workspace) => Promise<Result>,
 ): Promise<Result> {
+  if (!kit) return work(home);
   const store = await home.store();
   const { files: listed } = await getJson(store, kit, Kit);
   const files = await mapConcurrently(listed, FILES_AT_ONCE, async ({ hash, ...file }) => ({

@@ -7,7 +7,7 @@ import { Outage } from "../../../core/running/runs/outage.ts";
 import { keepAbandonedRuns } from "../../../core/running/runs/settle.ts";
 import { emptySlots } from "../../../core/running/runs/slots.ts";
 import { datasetStatus } from "../../../core/pipeline/standing/status.ts";
-import { stockOf } from "../../../core/pipeline/standing/stock.ts";
+import { pendingWorkOf } from "../../../core/pipeline/standing/pending-work.ts";
 import { currentFacts } from "../../../core/pipeline/standing/facts.ts";
 import { approvedQuiz } from "./running-quiz.ts";
 
@@ -125,7 +125,7 @@ test("cancelling gives up the runs under way, and the pipeline orders no more", 
   const causes = (await quiz.runs()).map(({ cause, outcome }) => cause ?? outcome);
   expect(causes.sort()).toEqual(["answered", "answered", "cancelled"]);
   expect((await datasetStatus(quiz.workspace, "quiz")).paused).toBe("cancelled");
-  expect(stockOf(await currentFacts(quiz.workspace, "quiz")).unfinished).toEqual([]);
+  expect(pendingWorkOf(await currentFacts(quiz.workspace, "quiz")).unfinished).toEqual([]);
 });
 
 test("a dead worker's run is kept as a fault with what it had cost", async () => {

@@ -1,10 +1,10 @@
-import type { Stock } from "../../../schemas/pipeline.ts";
+import type { PendingWork } from "../../../schemas/pipeline.ts";
 import { isPending } from "../../audit/drafting/standing.ts";
 import { sha256 } from "../../base/system/hash.ts";
 import type { Facts } from "./facts.ts";
 import { deriveStanding } from "./standing.ts";
 
-export function stockOf(facts: Facts): Stock {
+export function pendingWorkOf(facts: Facts): PendingWork {
   const { stage, plan, environments } = deriveStanding(facts);
   const { lineup, cancellations } = facts.backlog;
   const variants = lineup.map(({ variant: { name, hash } }) => ({ name, hash }));

@@ -12,6 +12,8 @@ const INLINED = [
   // These are or need ES modules, which Node 22 cannot `require` before 22.12.
   "@observablehq/plot",
   "linkedom",
+  "p-limit",
+  "p-retry",
 ];
 
 const PACKAGE_FOLDER = /^.*[\\/]node_modules[\\/]((?:@[^\\/]+[\\/])?[^\\/]+)/;

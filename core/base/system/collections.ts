@@ -1,3 +1,5 @@
+import pLimit from "p-limit";
+
 /** `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<Item, Key>(
   items: Iterable<Item>,
@@ -31,17 +33,17 @@ export function mean(numbers: readonly number[]): number {
   return sum(numbers) / numbers.length;
 }
 
-/** Maps in order, with at most `limit` calls under way. */
-export async function mapConcurrently<Item, Result>(
+/** Maps in order, with at most `limit` calls under way. After a failure no more are started. */
+export function mapConcurrently<Item, Result>(
   items: readonly Item[],
   limit: number,
   work: (item: Item) => Promise<Result>,
 ): Promise<Result[]> {
-  const results: Result[] = [];
-  const queue = items.entries();
-  const drain = async (): Promise<void> => {
-    for (const [index, item] of queue) results[index] = await work(item);
-  };
-  await Promise.all(Array.from({ length: Math.min(limit, items.length) }, drain));
-  return results;
+  const queue = pLimit(limit);
+  const workOrStop = (item: Item): Promise<Result> =>
+    work(item).catch((error: unknown) => {
+      queue.clearQueue();
+      throw error;
+    });
+  return Promise.all(items.map((item) => queue(workOrStop, item)));
 }

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { GroundsealError } from "../../base/errors.ts";
+import { TryAgain, withRetries } from "../../base/http/retries.ts";
 import { truncate } from "../../base/system/text.ts";
 import { tokenSource, type Connection } from "./credentials.ts";
 import type { Failure, FailureKind } from "./failures.ts";
@@ -14,9 +14,7 @@ import {
   type KustoRequest,
 } from "./request.ts";
 
-const ATTEMPTS = 5;
-const FIRST_WAIT_SECONDS = 0.25;
-const LONGEST_WAIT_SECONDS = 60;
+const RETRIES = { attempts: 5, firstWaitSeconds: 0.5, longestWaitSeconds: 60 };
 const MAX_MESSAGE_LENGTH = 2000;
 
 /** The cluster, or the way to it, is at fault. */
@@ -42,22 +40,33 @@ export function openKustoClient(connection: Connection): KustoClient {
   const nextToken = tokenSource(connection);
 
   async function send(endpoint: Endpoint, request: KustoRequest): Promise<KustoReply> {
-    for (let attempt = 1; !request.signal?.aborted; attempt++) {
-      const token = await nextToken();
-      const { tables, failures, retryAfterSeconds } = await post(cluster, endpoint, request, token);
-      const failure = decisive(failures);
-      if (!failure) return { ok: true, tables, truncated: failures.length > 0 };
-      if (request.signal?.aborted) break;
-      const wait =
-        retryAfterSeconds ?? FIRST_WAIT_SECONDS * 2 ** (attempt - 1) * (1 + Math.random());
-      const isLast = attempt === ATTEMPTS || wait > LONGEST_WAIT_SECONDS;
-      if (isLast || !endpoint.retried.includes(failure.kind)) {
-        const message = truncate(hide(failure.message, token), MAX_MESSAGE_LENGTH);
-        return conclude(cluster, request, { kind: failure.kind, message });
-      }
-      await sleep(wait * 1000, undefined, { signal: request.signal }).catch(() => undefined);
+    const { signal } = request;
+    try {
+      signal?.throwIfAborted();
+      return await withRetries({ ...RETRIES, signal }, (it) => attempt(endpoint, request, it));
+    } catch (error) {
+      if (signal?.aborted) return { ok: false, message: "The query was cancelled." };
+      throw error;
     }
-    return { ok: false, message: "The query was cancelled." };
+  }
+
+  async function attempt(
+    endpoint: Endpoint,
+    request: KustoRequest,
+    number: number,
+  ): Promise<KustoReply> {
+    const token = await nextToken();
+    const { tables, failures, retryAfterSeconds } = await post(cluster, endpoint, request, token);
+    const failure = decisive(failures);
+    if (!failure) return { ok: true, tables, truncated: failures.length > 0 };
+    request.signal?.throwIfAborted();
+    const message = truncate(hide(failure.message, token), MAX_MESSAGE_LENGTH);
+    const isLast =
+      number === RETRIES.attempts || (retryAfterSeconds ?? 0) > RETRIES.longestWaitSeconds;
+    if (!isLast && endpoint.retried.includes(failure.kind)) {
+      throw new TryAgain(message, retryAfterSeconds);
+    }
+    return conclude(cluster, request, { kind: failure.kind, message });
   }
 
   return {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { KustoSettings } from "../../../schemas/engines/kusto.ts";
 import { withoutSecrets } from "../../base/sandbox/secrets.ts";
 import { GroundsealError, messageOf } from "../../base/errors.ts";
-import { exchange, isConfidential, urlBelow } from "../../base/system/http-exchange.ts";
+import { exchange, isConfidential, urlBelow } from "../../base/http/client.ts";
 import { runProgram } from "../../base/system/program.ts";
 import { truncate } from "../../base/system/text.ts";
 import { jsonIn } from "./json.ts";
@@ -10,7 +10,7 @@ import { jsonIn } from "./json.ts";
 const AUTHORITY = "https://login.microsoftonline.com";
 /** A token is renewed this long before it ends, so that it outlasts the request. */
 const MARGIN_MS = 120_000;
-const SIGN_IN_MS = 30_000;
+const SIGN_IN_SECONDS = 30;
 
 export type Connection = Pick<KustoSettings, "url" | "auth" | "tokenEnv">;
 
@@ -81,7 +81,7 @@ async function fromEntra(cluster: string): Promise<Token> {
     body: form.toString(),
     headers: { "content-type": "application/x-www-form-urlencoded" },
     maxBytes: 1 << 20,
-    signal: AbortSignal.timeout(SIGN_IN_MS),
+    seconds: SIGN_IN_SECONDS,
   }).catch((error: unknown) => {
     throw failed(`${authority.origin} cannot be reached: ${messageOf(error)}`);
   });

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { withoutSecrets } from "../../base/sandbox/secrets.ts";
 import { messageOf } from "../../base/errors.ts";
-import { exchange, urlBelow } from "../../base/system/http-exchange.ts";
+import { exchange, isTimeout, urlBelow } from "../../base/http/client.ts";
 import { httpFailure, type FailureKind } from "./failures.ts";
 import { readFrames, readTables, type Reading } from "./frames.ts";
 
@@ -81,7 +81,6 @@ export async function post(
   const servertimeout = new Date(allowed * 1000).toISOString().slice(11, 19);
   const reach = readsOtherDatabase && { request_remote_entities_disabled: false };
   const Options = { ...properties, ...endpoint.properties, ...reach, servertimeout };
-  const patience = AbortSignal.timeout((allowed + GRACE_SECONDS) * 1000);
   try {
     const { status, body, retryAfterSeconds } = await exchange(
       urlBelow(cluster, ...endpoint.path),
@@ -96,14 +95,15 @@ export async function post(
           ...(token !== undefined && { authorization: `Bearer ${token}` }),
         },
         maxBytes: MAX_REPLY_MIB * 2 ** 20,
-        signal: signal ? AbortSignal.any([signal, patience]) : patience,
+        seconds: allowed + GRACE_SECONDS,
+        signal,
       },
     );
     if (body === undefined) return failed("query", `The result is over ${MAX_REPLY_MIB} MiB.`);
     if (status === 200) return endpoint.read(hide(body, token));
     return { tables: [], failures: [httpFailure(status, body)], retryAfterSeconds };
   } catch (error) {
-    if (patience.aborted) return failed("outage", `No reply came in ${allowed + GRACE_SECONDS} s.`);
+    if (isTimeout(error)) return failed("outage", `No reply came in ${allowed + GRACE_SECONDS} s.`);
     return failed("unavailable", messageOf(error) || "The connection failed.");
   }
 }

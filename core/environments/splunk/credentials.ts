@@ -1,7 +1,7 @@
 import type { SplunkSettings } from "../../../schemas/engines/splunk.ts";
 import { ANONYMOUS, basicAuth, type Credentials } from "../../base/system/service-credentials.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { isConfidential } from "../../base/system/http-exchange.ts";
+import { isConfidential } from "../../base/http/client.ts";
 
 export function variablesOf({ auth, tokenEnv, usernameEnv, passwordEnv }: SplunkSettings): string {
   if (auth === "none") return "`auth`";

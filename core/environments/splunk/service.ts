@@ -1,22 +1,21 @@
-import { setTimeout } from "node:timers/promises";
 import type { SplunkSettings } from "../../../schemas/engines/splunk.ts";
 import { withoutSecrets } from "../../base/sandbox/secrets.ts";
-import { GroundsealError, messageOf, systemCodeOf } from "../../base/errors.ts";
+import { GroundsealError, messageOf } from "../../base/errors.ts";
 import {
-  exchange,
+  exchangeWithRetries,
+  isUntrusted,
   UNAVAILABLE,
   urlBelow,
-  type Exchanged,
-} from "../../base/system/http-exchange.ts";
+  type HttpReply,
+} from "../../base/http/client.ts";
 import { parseJson } from "../../base/system/json.ts";
 import { credentialsFor, variablesOf } from "./credentials.ts";
 import { joined, messagesIn } from "./messages.ts";
 
 export const MAX_REPLY_MIB = 64;
 
-const ATTEMPTS = 5;
-const FIRST_WAIT_SECONDS = 0.25;
-const LONGEST_WAIT_SECONDS = 10;
+const RETRIES = { attempts: 5, firstWaitSeconds: 0.35, longestWaitSeconds: 10 };
+const TRY_LATER = "Check `url`, or wait and try again.";
 const REQUEST_SECONDS = 30;
 
 export interface Request {
@@ -54,48 +53,43 @@ export function serviceAt(settings: SplunkSettings, ca: Buffer | undefined): Ser
       hint,
     );
 
-  function send({ method, path, parameters, signal, mustFinish }: Request): Promise<Exchanged> {
+  async function send(request: Request): Promise<HttpReply> {
+    const { method, path, parameters, signal, mustFinish, attempts = RETRIES.attempts } = request;
     const url = urlBelow(root, "servicesNS", "nobody", settings.app, ...path);
     const form = new URLSearchParams({ ...parameters, output_mode: "json" }).toString();
     if (method === "GET") url.search = form;
-    const patience = AbortSignal.timeout(REQUEST_SECONDS * 1000);
-    return exchange(url, {
+    const sent = {
       ...(method === "POST" && { body: form }),
       headers: { ...headers, "content-type": "application/x-www-form-urlencoded" },
       maxBytes: MAX_REPLY_MIB << 20,
-      signal: signal && !mustFinish ? AbortSignal.any([signal, patience]) : patience,
+      seconds: REQUEST_SECONDS,
+      signal: mustFinish ? undefined : signal,
       ca,
-    });
+    };
+    try {
+      return await exchangeWithRetries(url, sent, { ...RETRIES, attempts, signal });
+    } catch (error) {
+      if (signal?.aborted) throw error;
+      const hint = isUntrusted(error)
+        ? "Set `caFile`, and use a host name that its certificate lists."
+        : TRY_LATER;
+      throw fault(`could not be reached: ${messageOf(error)}`, hint);
+    }
   }
 
   async function ask(request: Request): Promise<Reply> {
-    const { signal, attempts = ATTEMPTS } = request;
-    for (let attempt = 1; ; attempt++) {
-      let wait = FIRST_WAIT_SECONDS * 2 ** (attempt - 1);
-      let trouble: string;
-      try {
-        const { status, body, retryAfterSeconds } = await send(request);
-        const json = parseJson(withoutSecrets(body ?? "", secrets));
-        if (status < 300 || status === 400) return { status, json, isTooLong: body === undefined };
-        trouble = `answered with status ${status}. ${joined(messagesIn(json))}`.trim();
-        if (!UNAVAILABLE.includes(status)) throw fault(trouble, hintFor(status, settings));
-        wait = Math.min(retryAfterSeconds ?? wait, LONGEST_WAIT_SECONDS);
-      } catch (error) {
-        if (error instanceof GroundsealError || signal?.aborted) throw error;
-        trouble = `could not be reached: ${messageOf(error)}`;
-        if (/CERT|SIGNATURE/.test(systemCodeOf(error) ?? "")) {
-          throw fault(trouble, "Set `caFile`, and use a host name that its certificate lists.");
-        }
-      }
-      if (attempt >= attempts) throw fault(trouble, "Check `url`, or wait and try again.");
-      await setTimeout(wait * 1000, undefined, { signal });
-    }
+    const { status, body } = await send(request);
+    const json = parseJson(withoutSecrets(body ?? "", secrets));
+    if (status < 300 || status === 400) return { status, json, isTooLong: body === undefined };
+    const trouble = `answered with status ${status}. ${joined(messagesIn(json))}`.trim();
+    throw fault(trouble, hintFor(status, settings));
   }
 
   return { ask, fault };
 }
 
 function hintFor(status: number, settings: SplunkSettings): string | undefined {
+  if (UNAVAILABLE.includes(status)) return TRY_LATER;
   if (status === 401) return `Check ${variablesOf(settings)}.`;
   if (status === 403) return "Give the user the role that docs/splunk.md describes.";
   if (status < 400) return "Redirects are not followed. Set `url` to the management port itself.";

@@ -1,3 +1,4 @@
+import { fetchUnredirected } from "../../base/http/client.ts";
 import { lostConnection, silence, type ProviderReply, type Outage } from "./failure.ts";
 import type { Model } from "./model.ts";
 import { withoutKey } from "./resolve.ts";
@@ -20,8 +21,7 @@ export function openExchange(model: Model, key: string | undefined, seconds: num
       if (typeof init.body === "string") exchange.requestBody = init.body;
       const watchdog = startWatchdog(seconds, init.signal ?? undefined);
       try {
-        // Following a redirect would hand the key to another host.
-        const response = await fetch(url, { ...init, signal: watchdog.signal, redirect: "manual" });
+        const response = await fetchUnredirected(url, { ...init, signal: watchdog.signal });
         const { status, headers } = response;
         const body = withoutKey(await response.text(), key);
         exchange.reply = { status, headers, body };

@@ -1,4 +1,5 @@
 import { GroundsealError, messageOf } from "../../base/errors.ts";
+import { retryAfterSecondsIn } from "../../base/http/retries.ts";
 import { parseJson, textAt } from "../../base/system/json.ts";
 import { truncate } from "../../base/system/text.ts";
 import { SETTINGS_FILE } from "../../base/workspace/layout.ts";
@@ -129,12 +130,11 @@ export function unreadableReply(body: string): Outage {
   return { kind: "outage", cause: "provider", reason };
 }
 
-/** Retry-After is seconds or a date (RFC 9110, 10.2.3). Google puts its delay in the body. */
+/** OpenAI has a finer header of its own, and Google puts its delay in the body. */
 function retryAfter({ headers, body }: ProviderReply): number | undefined {
-  const header = headers.get("retry-after") ?? "";
   const seconds = [
     parseFloat(headers.get("retry-after-ms") ?? "") / 1000,
-    /^[\d.]+$/.test(header) ? Number(header) : (Date.parse(header) - Date.now()) / 1000,
+    retryAfterSecondsIn(headers.get("retry-after") ?? ""),
     Number(/"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1]),
   ].find(Number.isFinite);
   if (seconds === undefined) return undefined;

@@ -1,4 +1,5 @@
 import { GroundsealError } from "../../base/errors.ts";
+import { fetchUnredirected } from "../../base/http/client.ts";
 import { listAt, textAt } from "../../base/system/json.ts";
 import { truncate } from "../../base/system/text.ts";
 import { SETTINGS_FILE } from "../../base/workspace/layout.ts";
@@ -38,9 +39,8 @@ export async function refuseUnservedModel(
   reported: string | undefined,
 ): Promise<void> {
   if (model.provider !== "openai-compatible" || reported === undefined) return;
-  const list = await fetch(`${apiRoot(model)}/models`, {
+  const list = await fetchUnredirected(`${apiRoot(model)}/models`, {
     headers: keyHeader(model, requireKey(model)),
-    redirect: "manual",
     signal: AbortSignal.timeout(LIST_TIMEOUT_MS),
   })
     .then((response) => response.json())

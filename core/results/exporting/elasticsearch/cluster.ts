@@ -1,4 +1,3 @@
-import { setTimeout } from "node:timers/promises";
 import { withoutSecrets } from "../../../base/sandbox/secrets.ts";
 import {
   ANONYMOUS,
@@ -7,14 +6,19 @@ import {
   type Credentials,
 } from "../../../base/system/service-credentials.ts";
 import { GroundsealError, messageOf } from "../../../base/errors.ts";
-import { exchange, UNAVAILABLE, urlBelow } from "../../../base/system/http-exchange.ts";
+import {
+  exchangeWithRetries,
+  isUntrusted,
+  UNAVAILABLE,
+  urlBelow,
+} from "../../../base/http/client.ts";
+import type { Retries } from "../../../base/http/retries.ts";
 import { parseJson, textAt } from "../../../base/system/json.ts";
-import { truncate } from "../../../base/system/text.ts";
+import { plural, truncate } from "../../../base/system/text.ts";
 
-export const ATTEMPTS = 6;
 export const SAFE_TO_REPEAT = "Then export again: documents that arrived are not added twice.";
 
-const LONGEST_WAIT_SECONDS = 60;
+const ATTEMPTS = 6;
 const CREDENTIALS = "ELASTICSEARCH_API_KEY, or ELASTICSEARCH_USERNAME and ELASTICSEARCH_PASSWORD";
 
 interface Request {
@@ -34,37 +38,27 @@ export interface Cluster {
   url: string;
   /** Asks again while the cluster is busy or away, so a request must be safe to repeat. */
   ask(request: Request): Promise<Reply>;
-  /** Waits after an attempt, counted from 1. */
-  backOff(attempt: number): Promise<void>;
+  retries: Retries;
 }
 
-export function clusterAt(address: string, firstWaitSeconds = 1): Cluster {
+export function clusterAt(address: string, firstWaitSeconds = 1.5): Cluster {
   const root = rootOf(address);
   const { headers, secrets } = credentialsIn(process.env);
-  const backOff = (
-    attempt: number,
-    seconds = firstWaitSeconds * 2 ** (attempt - 1),
-  ): Promise<void> => setTimeout(1000 * Math.min(seconds, LONGEST_WAIT_SECONDS));
+  const retries = { attempts: ATTEMPTS, firstWaitSeconds, longestWaitSeconds: 60 };
 
   async function ask({ path, query = "", ...request }: Request): Promise<Reply> {
-    const url = new URL(`${urlBelow(root, ...path).href}${query}`);
-    for (let attempt = 1; ; attempt++) {
-      const reply = await exchange(url, {
-        ...request,
-        headers: { ...headers, ...request.headers },
-        maxBytes: 16 << 20,
-        signal: AbortSignal.timeout(120_000),
-      }).catch(messageOf);
-      const isAway = typeof reply === "string";
-      if (!isAway && !UNAVAILABLE.includes(reply.status)) {
-        return { status: reply.status, json: parseJson(withoutSecrets(reply.body ?? "", secrets)) };
-      }
-      if (attempt === ATTEMPTS) throw outage(root, isAway ? reply : `status ${reply.status}`);
-      await backOff(attempt, isAway ? undefined : reply.retryAfterSeconds);
-    }
+    const { status, body = "" } = await exchangeWithRetries(
+      new URL(`${urlBelow(root, ...path).href}${query}`),
+      { ...request, headers: { ...headers, ...request.headers }, maxBytes: 16 << 20, seconds: 120 },
+      retries,
+    ).catch((error: unknown) => {
+      throw outage(root, messageOf(error), isUntrusted(error) ? 1 : ATTEMPTS);
+    });
+    if (UNAVAILABLE.includes(status)) throw outage(root, `status ${status}`, ATTEMPTS);
+    return { status, json: parseJson(withoutSecrets(body, secrets)) };
   }
 
-  return { url: root.href, ask, backOff };
+  return { url: root.href, ask, retries };
 }
 
 /** Of an object that holds one of Elasticsearch's errors. */
@@ -86,10 +80,10 @@ export function refusal({ url }: Cluster, what: string, { status, json }: Reply)
   );
 }
 
-function outage({ href }: URL, cause: string): GroundsealError {
+function outage({ href }: URL, cause: string, attempts: number): GroundsealError {
   return new GroundsealError(
     "outage",
-    `${href} was busy or out of reach in ${ATTEMPTS} attempts: ${cause}`,
+    `${href} was busy or out of reach in ${plural(attempts, "attempt")}: ${cause}`,
     `Check --url, or wait. ${SAFE_TO_REPEAT}`,
   );
 }

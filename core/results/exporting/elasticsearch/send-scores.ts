@@ -1,8 +1,9 @@
 import { BulkReply, type ScoresSent } from "../../../../schemas/elastic.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { UNAVAILABLE } from "../../../base/system/http-exchange.ts";
+import { UNAVAILABLE } from "../../../base/http/client.ts";
+import { TryAgain, withRetries } from "../../../base/http/retries.ts";
 import { plural } from "../../../base/system/text.ts";
-import { ATTEMPTS, causeIn, refusal, SAFE_TO_REPEAT, type Cluster } from "./cluster.ts";
+import { causeIn, refusal, SAFE_TO_REPEAT, type Cluster } from "./cluster.ts";
 import { prepareDataStream } from "./data-stream.ts";
 
 const BATCH = { entries: 1000, characters: 1 << 20 };
@@ -59,14 +60,17 @@ async function* batchesOf(entries: AsyncIterable<string>): AsyncGenerator<string
 }
 
 /** A reply of 200 may still put off single documents. Only those are sent again. */
-async function createPatiently(cluster: Cluster, batch: string[], attempt = 1): Promise<Outcome[]> {
-  const outcomes = await create(cluster, batch);
+function createPatiently(cluster: Cluster, batch: string[]): Promise<Outcome[]> {
   const isPutOff = ({ status }: Outcome): boolean => UNAVAILABLE.includes(status);
-  const again = outcomes.filter(isPutOff).map(({ entry }) => entry);
-  if (again.length === 0 || attempt === ATTEMPTS) return outcomes;
-  await cluster.backOff(attempt);
-  const settled = outcomes.filter((outcome) => !isPutOff(outcome));
-  return [...settled, ...(await createPatiently(cluster, again, attempt + 1))];
+  const settled: Outcome[] = [];
+  let left = batch;
+  return withRetries(cluster.retries, async (attempt) => {
+    const outcomes = await create(cluster, left);
+    left = outcomes.filter(isPutOff).map(({ entry }) => entry);
+    if (left.length === 0 || attempt === cluster.retries.attempts) return [...settled, ...outcomes];
+    settled.push(...outcomes.filter((outcome) => !isPutOff(outcome)));
+    throw new TryAgain("Some documents were put off.");
+  });
 }
 
 async function create(cluster: Cluster, batch: string[]): Promise<Outcome[]> {

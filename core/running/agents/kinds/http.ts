@@ -1,7 +1,7 @@
 import { HttpVariantFile, ServiceReply } from "../../../../schemas/variant.ts";
 import { GroundsealError, messageOf } from "../../../base/errors.ts";
 import type { Door } from "../../gateway/door.ts";
-import { exchange, UNAVAILABLE } from "../../../base/system/http-exchange.ts";
+import { exchange, UNAVAILABLE } from "../../../base/http/client.ts";
 import { jsonText } from "../../../base/system/json.ts";
 import { truncate } from "../../../base/system/text.ts";
 import type { Ending } from "../../gateway/ending.ts";
@@ -26,7 +26,7 @@ export function loadHttp(source: VariantSource): Agent {
     `reports version ${truncate(version, 100)}, and ${source.path} declares ${agentVersion}`;
 
   async function preflight(): Promise<void> {
-    const request = { headers: headers(), maxBytes: 1 << 20, signal: AbortSignal.timeout(30_000) };
+    const request = { headers: headers(), maxBytes: 1 << 20, seconds: 30 };
     const { body } = await exchange(url, request).catch((error: unknown) => {
       throw unready(`cannot be reached: ${messageOf(error)}`, `Start it, or edit ${source.path}.`);
     });

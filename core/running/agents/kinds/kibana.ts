@@ -10,7 +10,7 @@ import { GroundsealError, messageOf } from "../../../base/errors.ts";
 import type { Door } from "../../gateway/door.ts";
 import type { Ending } from "../../gateway/ending.ts";
 import { contentKey } from "../../../base/system/hash.ts";
-import { exchange, UNAVAILABLE, urlBelow } from "../../../base/system/http-exchange.ts";
+import { exchange, UNAVAILABLE, urlBelow } from "../../../base/http/client.ts";
 import { parseJson, textAt } from "../../../base/system/json.ts";
 import { truncate } from "../../../base/system/text.ts";
 import type { Agent } from "../agent.ts";
@@ -44,7 +44,7 @@ export function loadKibana(source: VariantSource): Agent {
     const { status, body = "" } = await exchange(urlBelow(api, "agents", agentId), {
       headers: { ...HEADERS, ...headers },
       maxBytes: 1 << 20,
-      signal: AbortSignal.timeout(30_000),
+      seconds: 30,
     }).catch((error: unknown) => {
       throw unready(
         file,

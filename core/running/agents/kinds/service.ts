@@ -2,12 +2,12 @@ import { messageOf } from "../../../base/errors.ts";
 import { pastLimit } from "../../gateway/decide-ending.ts";
 import type { Door } from "../../gateway/door.ts";
 import type { Ending, FaultCause } from "../../gateway/ending.ts";
-import { exchange, type Exchanged } from "../../../base/system/http-exchange.ts";
+import { exchange, type HttpReply } from "../../../base/http/client.ts";
 import { truncate } from "../../../base/system/text.ts";
 
 export const MISADDRESSED: readonly number[] = [401, 403, 404, 405];
 
-export type WholeReply = Exchanged & { body: string };
+export type WholeReply = HttpReply & { body: string };
 
 interface Question {
   headers: Record<string, string>;

@@ -1,4 +1,5 @@
 import type { ServerResponse } from "node:http";
+import { fetchUnredirected } from "../../../base/http/client.ts";
 import { listAt, memberAt, parseJson } from "../../../base/system/json.ts";
 import { keyHeader, silenceLimitSeconds } from "../endpoint.ts";
 import { startWatchdog, type Watchdog } from "../exchange.ts";
@@ -42,11 +43,10 @@ export async function relay(task: Relay, signal: AbortSignal): Promise<Relayed> 
   const watchdog = startWatchdog(seconds, signal);
   const progress = { heard: NOTHING_HEARD };
   try {
-    const upstream = await fetch(request.url, {
+    const upstream = await fetchUnredirected(request.url, {
       method: "POST",
       headers: { ...request.headers, ...keyHeader(model, key) },
       body: request.body,
-      redirect: "manual",
       signal: watchdog.signal,
     });
     const isStream = upstream.ok && upstream.headers.get("content-type")?.includes("event-stream");

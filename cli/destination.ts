@@ -1,7 +1,10 @@
+import { pipeline } from "node:stream/promises";
 import { GroundsealError, systemCodeOf } from "../core/base/errors.ts";
-import type { WorkspaceContext } from "./action.ts";
-
-export const OUTPUT = ["-o, --output <file>", "write this file, not standard output"] as const;
+import { plural } from "../core/base/system/text.ts";
+import { inLargePieces, writeOutput } from "../core/results/exporting/output-file.ts";
+import type { ResultsExported, RunsExported } from "../schemas/export.ts";
+import type { Output } from "./action.ts";
+import type { WorkspaceContext } from "./workspace-action.ts";
 
 export interface Destination {
   output?: string;
@@ -21,10 +24,26 @@ export function destinationOf({
 }
 
 export async function printBytes(bytes: AsyncIterable<Uint8Array>): Promise<void> {
-  const { pipeline } = await import("node:stream/promises");
   try {
     await pipeline(bytes, process.stdout, { end: false });
   } catch (error) {
     if (systemCodeOf(error) !== "EPIPE") throw error;
   }
+}
+
+export async function deliver(
+  { workspace, terminal }: WorkspaceContext,
+  file: string | undefined,
+  text: AsyncIterable<string>,
+): Promise<void> {
+  if (file !== undefined) return writeOutput(workspace, file, text);
+  terminal.clearProgress();
+  await printBytes(inLargePieces(text));
+}
+
+export function written(json: ResultsExported | RunsExported, what = ""): Output {
+  return {
+    json,
+    text: () => `Wrote ${what}${plural(json.runs, "run")} of ${json.dataset} to ${json.file}.`,
+  };
 }

@@ -1,8 +1,9 @@
 import { Command } from "commander";
 import { GroundsealError } from "../core/base/errors.ts";
 import { packageVersion } from "../core/base/system/package-files.ts";
-import { examples, type GlobalOptions } from "./action.ts";
+import type { GlobalOptions } from "./action.ts";
 import { COMMANDS } from "./commands/index.ts";
+import { examples } from "./definition.ts";
 
 export async function runProgram(args: string[]): Promise<void> {
   await programFor(args).parseAsync(args, { from: "user" });
@@ -50,8 +51,8 @@ function addCommands(program: Command, named = ""): void {
   const isKnown = Object.values(COMMANDS).some((commands) => Object.hasOwn(commands, named));
   for (const [heading, commands] of Object.entries(COMMANDS)) {
     program.commandsGroup(`${heading}:`);
-    const wanted = isKnown ? (commands[named] ?? []) : Object.values(commands).flat();
-    for (const addCommand of wanted) addCommand(program);
+    for (const [word, addCommand] of Object.entries(commands))
+      if (!isKnown || word === named) addCommand(program);
   }
 }
 

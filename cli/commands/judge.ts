@@ -1,21 +1,13 @@
 import { Option, type Command } from "commander";
-import { GroundsealError } from "../../core/base/errors.ts";
-import type { LabelRequest } from "../../core/grading/judges/testing/label-run.ts";
 import type { Label } from "../../schemas/judge-test.ts";
-import { commandGroup, examples, positiveInteger, workspaceAction } from "../action.ts";
-import { pipelineAction } from "../pipeline-action.ts";
-import { confirm } from "../terminal.ts";
+import { examples, lazily, positiveInteger } from "../definition.ts";
 
 const LABELS = ["pass", "fail"] satisfies Label[];
 
-interface TestOptions {
-  verdicts?: string;
-  starter?: boolean;
-  tuning?: boolean;
-}
-
 export function addJudge(program: Command): void {
-  const judge = commandGroup(program, "judge", "test and certify a judge, and label runs for it");
+  const judge = program
+    .command("judge")
+    .description("test and certify a judge, and label runs for it");
   addTest(judge);
   addLabel(judge);
   addCertify(judge);
@@ -38,25 +30,7 @@ function addTest(group: Command): void {
         "judge test other examples.jsonl --verdicts verdicts.jsonl",
       ),
     )
-    .action(
-      pipelineAction<TestOptions>(async ({ workspace, pipeline, args, options }) => {
-        const [judge = "", named] = args;
-        const { starter = false, verdicts, tuning } = options;
-        if (starter === (named !== undefined)) {
-          const hint = "Give one of the two.";
-          throw new GroundsealError("usage", "A test needs a file of examples or --starter.", hint);
-        }
-        const { starterFile } = await import("../../core/grading/judges/testing/starter.ts");
-        const { testSavedVerdicts } =
-          await import("../../core/grading/judges/testing/test-saved.ts");
-        const { showJudgeTest } = await import("../views/judge.ts");
-        const request = { judge, file: named ?? starterFile(), tuning };
-        const test = await (verdicts === undefined
-          ? pipeline.testJudge(request)
-          : testSavedVerdicts(workspace, { ...request, verdicts }));
-        return { json: test, text: () => showJudgeTest(test) };
-      }),
-    );
+    .action(lazily(() => import("../actions/judge-test.ts")));
 }
 
 function addLabel(group: Command): void {
@@ -78,17 +52,7 @@ function addLabel(group: Command): void {
       "after",
       examples("judge label triage lsass-dump --variant mine --criterion grounded --label fail"),
     )
-    .action(
-      workspaceAction<Omit<LabelRequest, "dataset" | "case">>(
-        async ({ workspace, args, options }) => {
-          const [dataset = "", caseId = ""] = args;
-          const { labelRun } = await import("../../core/grading/judges/testing/label-run.ts");
-          const { showLabelled } = await import("../views/judge.ts");
-          const labelled = await labelRun(workspace, { ...options, dataset, case: caseId });
-          return { json: labelled, text: () => showLabelled(labelled) };
-        },
-      ),
-    );
+    .action(lazily(() => import("../actions/judge-label.ts")));
 }
 
 function addCertify(group: Command): void {
@@ -102,24 +66,5 @@ function addCertify(group: Command): void {
     )
     .option("--expect <hash>", "refuse to sign any other judge pin")
     .addHelpText("after", examples("judge certify strict"))
-    .action(
-      workspaceAction<{ dataset?: string; expect?: string }>(
-        async ({ workspace, terminal, args: [judge = ""], options }) => {
-          const { certifyJudge } =
-            await import("../../core/grading/judges/testing/certify-judge.ts");
-          const { findSigner } = await import("../../core/base/records/signer.ts");
-          const { showCertified, showJudgeReview } = await import("../views/judge.ts");
-          const signer = await findSigner(workspace, options);
-          const certified = await certifyJudge(workspace, judge, {
-            ...options,
-            signer,
-            confirm: (review) => {
-              terminal.say(`${showJudgeReview(review)}\n`);
-              return confirm(terminal, `Certify ${judge} as ${signer.name}?`, options.yes);
-            },
-          });
-          return { json: certified, text: () => showCertified(certified) };
-        },
-      ),
-    );
+    .action(lazily(() => import("../actions/judge-certify.ts")));
 }

@@ -1,8 +1,16 @@
 import type { Command } from "commander";
-import type { RunOptions } from "../../temporal/run.ts";
-import { examples, positiveInteger, repeatable } from "../action.ts";
-import { pipelineAction } from "../pipeline-action.ts";
-import { withTrustOptions } from "../trust-options.ts";
+import { examples, lazily, positiveInteger, repeatable, withTrustOptions } from "../definition.ts";
+
+export function addTry(program: Command): void {
+  program
+    .command("try")
+    .description("make one uncounted run, and show everything about it")
+    .argument("<dataset>")
+    .argument("<case>")
+    .requiredOption("--variant <name>", "the variant to run")
+    .addHelpText("after", examples("try triage lsass-dump --variant mine"))
+    .action(lazily(() => import("../actions/try.ts")));
+}
 
 export function addRun(program: Command): void {
   withTrustOptions(program.command("run"))
@@ -12,13 +20,14 @@ export function addRun(program: Command): void {
     .option("--rounds <number>", "rounds to fill, in place of the plan's", positiveInteger)
     .option("--provisional", "accept files that are not pinned; the plan must be approved")
     .addHelpText("after", examples("run triage", "run triage --variant mine --rounds 10"))
-    .action(
-      pipelineAction<RunOptions & { variant?: string[] }>(
-        async ({ pipeline, dataset, options }) => {
-          const { showRunsMade } = await import("../views/runs.ts");
-          const made = await pipeline.run(dataset, { ...options, variants: options.variant });
-          return { json: made, text: () => showRunsMade(made) };
-        },
-      ),
-    );
+    .action(lazily(() => import("../actions/run.ts")));
+}
+
+export function addCancel(program: Command): void {
+  program
+    .command("cancel")
+    .description("stop a dataset's runs, and keep those that have finished")
+    .argument("<dataset>")
+    .addHelpText("after", examples("cancel triage"))
+    .action(lazily(() => import("../actions/cancel.ts")));
 }

@@ -3,23 +3,23 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { listDisputes } from "../../core/audit/disputes/list-disputes.ts";
 import { GroundsealError, toFailure } from "../../core/base/errors.ts";
+import { datasetPath, PLAN_FILE } from "../../core/base/workspace/layout.ts";
+import { writeWorkspaceFile, type Workspace } from "../../core/base/workspace/workspace.ts";
 import { grade } from "../../core/grading/grades/grade.ts";
 import { resolveCases } from "../../core/pipeline/resolving/resolve.ts";
-import { report } from "../../core/results/scores/report.ts";
+import { addExampleJudge, configuredModel } from "../../core/pipeline/setup/example-judge.ts";
 import {
   copyExample,
   EXAMPLE,
   WRONG_KEY,
   type Example,
 } from "../../core/pipeline/setup/example.ts";
-import { addExampleJudge, configuredModel } from "../../core/pipeline/setup/example-judge.ts";
-import { datasetPath, PLAN_FILE } from "../../core/base/workspace/layout.ts";
-import { writeWorkspaceFile, type Workspace } from "../../core/base/workspace/workspace.ts";
+import { report } from "../../core/results/scores/report.ts";
 import type { Demo } from "../../schemas/demo.ts";
 import type { Failure } from "../../schemas/error.ts";
-import { openPipeline, type Pipeline, type SigningOptions } from "../../temporal/pipeline.ts";
+import type { Pipeline, SigningOptions } from "../../temporal/pipeline.ts";
 import { lines } from "../layout.ts";
-import { listenerOf } from "../pipeline-action.ts";
+import { openPipelineOn } from "../pipeline-action.ts";
 import type { Terminal } from "../terminal.ts";
 import { showDisputes } from "../views/disputes.ts";
 import { showFlips } from "../views/flips.ts";
@@ -51,7 +51,7 @@ export async function runDemo(
 ): Promise<Demo> {
   const seat = model === undefined ? undefined : await configuredModel(model);
   const example = await copyExample(folder ?? (await mkdtemp(join(tmpdir(), "groundseal-demo-"))));
-  const pipeline = openPipeline(example.workspace, listenerOf(terminal));
+  const pipeline = openPipelineOn(example.workspace, terminal);
   try {
     if (seat) await addExampleJudge(example.workspace, seat);
     return await takeTour({ ...example, pipeline, ...narrate(terminal, asks) });

@@ -10,9 +10,9 @@ const groundseal = (...args: string[]) =>
   run(process.execPath, [packageFile("dist", "cli.js"), ...args], { cwd: tmpdir(), env: {} });
 
 test("each command is listed once, under the word that names it", () => {
-  const added = ROWS.map(([, adders]) => {
+  const added = ROWS.map(([, add]) => {
     const program = new Command();
-    for (const add of adders) add(program);
+    add(program);
     return program.commands.map((command) => command.name()).join();
   });
   expect(added).toEqual([...new Set(ROWS.map(([word]) => word))]);

@@ -1,0 +1,7 @@
+import type { CertificateRequest } from "../../core/pipeline/checkpoints/certificate.ts";
+import { signingAction } from "../signing-action.ts";
+
+export default signingAction<CertificateRequest>(({ pipeline, dataset, options }, signing) => {
+  const { environment, waive, reason } = options;
+  return pipeline.certify(dataset, { ...signing, environment, waive, reason });
+});

@@ -1,0 +1,21 @@
+import { plural } from "../../core/base/system/text.ts";
+import { exportRuns } from "../../core/results/exporting/runs/export-runs.ts";
+import { deliver, destinationOf, written, type Destination } from "../destination.ts";
+import { workspaceAction } from "../workspace-action.ts";
+
+export default workspaceAction<Destination>(async (context) => {
+  const {
+    workspace,
+    args: [name = ""],
+    terminal,
+  } = context;
+  const file = destinationOf(context);
+  const { text, heldBackCases, ...made } = await exportRuns(workspace, name);
+  if (heldBackCases > 0) {
+    terminal.say(
+      `This export gives away the runs of ${plural(heldBackCases, "held-back case")}. Keep it private.`,
+    );
+  }
+  await deliver(context, file, text);
+  return file === undefined ? undefined : written({ ...made, file });
+});

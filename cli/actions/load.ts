@@ -1,0 +1,46 @@
+import { join } from "node:path";
+import { withLock } from "../../core/base/system/file-lock.ts";
+import { plural } from "../../core/base/system/plural.ts";
+import { chosenEnvironment } from "../../core/dataset/loading/dataset.ts";
+import { openDataset } from "../../core/dataset/loading/load.ts";
+import { loadWithVariations } from "../../core/grading/detections/load-variations.ts";
+import type { EnvironmentLoad } from "../../schemas/kusto-load.ts";
+import { indent, lines, table } from "../layout.ts";
+import { workspaceAction } from "../workspace-action.ts";
+
+interface Options {
+  environment?: string;
+  replace?: boolean;
+}
+
+export default workspaceAction<Options>(
+  async ({ workspace, args: [name = ""], options, terminal }) => {
+    const dataset = await openDataset(workspace, name);
+    const environment = chosenEnvironment(dataset, options.environment);
+    // A second load would take the first one's staged tables for leftovers.
+    const report = await withLock(join(workspace.stateFolder, "locks", "load"), () =>
+      loadWithVariations(dataset, environment, {
+        replace: options.replace,
+        onProgress: (text) => terminal.progress(text),
+      }),
+    );
+    return { json: report, text: () => showReport(report) };
+  },
+);
+
+function showReport({ database, tables, functions, dropped, variations }: EnvironmentLoad): string {
+  const rows = tables.map(({ name, rows: count, columns, state }) => [
+    name,
+    plural(count, "row"),
+    plural(columns.length, "column"),
+    state,
+  ]);
+  return lines(
+    tables.length + functions.length > 0 && `The database ${database} is loaded.`,
+    rows.length > 0 && indent(table(rows, [1, 2])),
+    functions.length > 0 && `Functions: ${functions.join(", ")}`,
+    dropped.length > 0 && `Dropped, as no longer listed: ${dropped.join(", ")}`,
+    variations &&
+      `The database ${variations.database} holds ${plural(variations.tables.length, "hidden variation")}.`,
+  );
+}

@@ -1,0 +1,8 @@
+import { mutate, type MutateOptions } from "../../core/grading/detections/mutations/mutate.ts";
+import { showMutating } from "../views/detections.ts";
+import { workspaceAction } from "../workspace-action.ts";
+
+export default workspaceAction<MutateOptions>(async ({ workspace, args: [name = ""], options }) => {
+  const mutating = await mutate(workspace, name, options);
+  return { json: mutating, text: () => showMutating(name, mutating) };
+});

@@ -1,0 +1,92 @@
+import { readFile } from "node:fs/promises";
+import { GroundsealError } from "../../core/base/errors.ts";
+import { decodeText } from "../../core/base/workspace/encoding.ts";
+import {
+  caseNamed,
+  chosenEnvironment,
+  type Dataset,
+  type Environment,
+} from "../../core/dataset/loading/dataset.ts";
+import { openDataset } from "../../core/dataset/loading/load.ts";
+import { withEvidence } from "../../core/environments/evidence/evidence.ts";
+import { requireResult, requireView } from "../../core/environments/evidence/query.ts";
+import { requireSigmaSql } from "../../core/environments/sigma/query.ts";
+import type { Task } from "../../schemas/case.ts";
+import type { QUERY_LANGUAGES } from "../commands/audit.ts";
+import { showDescription, showResult } from "../views/query.ts";
+import { workspaceAction } from "../workspace-action.ts";
+
+type Language = (typeof QUERY_LANGUAGES)[number];
+
+const SPOKEN: Partial<Record<Environment["definition"]["engine"], Language[]>> = {
+  duckdb: ["sql", "sigma"],
+  kusto: ["kql"],
+  splunk: ["spl"],
+};
+
+interface Options {
+  environment?: string;
+  case?: string;
+  language?: Language;
+  file?: string;
+  describe?: boolean;
+  showSql?: boolean;
+}
+
+export default workspaceAction<Options>(
+  async ({ workspace, args: [name = "", typed], options }) => {
+    const text = await queryText(typed, options);
+    const dataset = await openDataset(workspace, name);
+    const { environment, task } = chosenSetting(dataset, options);
+    requireSpoken(environment, options.language);
+    return withEvidence(workspace, async (evidence) => {
+      const view = await requireView(evidence, dataset, environment, task);
+      if (text === undefined) {
+        const description = await view.describe();
+        return { json: description, text: () => showDescription(description) };
+      }
+      const isSigma = options.language === "sigma";
+      const sql = isSigma ? await requireSigmaSql(view, environment, text, options.file) : text;
+      if (options.showSql) return { json: { sql }, text: () => sql };
+      const result = await requireResult(view, sql);
+      return { json: result, text: () => showResult(result) };
+    });
+  },
+);
+
+function requireSpoken({ name, definition }: Environment, language: Language | undefined): void {
+  const spoken = SPOKEN[definition.engine] ?? [];
+  if (language === undefined || spoken.includes(language)) return;
+  throw new GroundsealError(
+    "usage",
+    `Environment ${name} is on ${definition.engine}, which does not speak ${language}.`,
+    spoken.length > 0 ? `Use --language ${spoken.join(" or ")}.` : "Leave out --language.",
+  );
+}
+
+async function queryText(typed: string | undefined, options: Options): Promise<string | undefined> {
+  const { file, describe } = options;
+  if ([typed, file, describe].filter((given) => given !== undefined).length !== 1) {
+    const hint = "Put the query in quotes, so that it is one argument.";
+    throw new GroundsealError("usage", "Give one of a query, --file FILE or --describe.", hint);
+  }
+  if (file === undefined) return typed;
+  const text = await readFile(file).then(decodeText, () => undefined);
+  if (text !== undefined) return text;
+  const message = `${file} does not exist, or is not a text file.`;
+  throw new GroundsealError("invalid-input", message, "Check the path, and save it as UTF-8.");
+}
+
+function chosenSetting(
+  dataset: Dataset,
+  options: Options,
+): { environment: Environment; task?: Task } {
+  const placed = options.case === undefined ? undefined : caseNamed(dataset, options.case);
+  const environment = chosenEnvironment(dataset, options.environment ?? placed?.environment);
+  const { name } = environment;
+  if (placed && placed.environment !== name) {
+    const message = `Case ${placed.caseId} is set in ${placed.environment}, not in ${name}.`;
+    throw new GroundsealError("usage", message, "Leave out --environment.");
+  }
+  return { environment, task: placed?.content.task };
+}

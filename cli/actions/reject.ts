@@ -1,0 +1,7 @@
+import type { RejectionRequest } from "../../core/pipeline/checkpoints/rejection.ts";
+import { signingAction } from "../signing-action.ts";
+
+export default signingAction<RejectionRequest>(({ pipeline, dataset, options }, signing) => {
+  const { reason, environment, checkpoint } = options;
+  return pipeline.reject(dataset, { ...signing, reason, environment, checkpoint });
+});

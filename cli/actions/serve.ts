@@ -1,0 +1,22 @@
+import { startConsole } from "../../console/server/start.ts";
+import { workspaceAction } from "../workspace-action.ts";
+
+export default workspaceAction<{ port?: number }>(async ({ workspace, terminal, options }) => {
+  const { port, key } = options;
+  const running = await startConsole(workspace, {
+    port,
+    key,
+    keepsWorker: true,
+    onStanding: () => terminal.say("The worker is up, and commands will attach to it."),
+    onNotice: (text) => terminal.say(text),
+  });
+  const stopped = new Promise((resolve) => {
+    for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, resolve);
+  });
+  const { url } = running;
+  process.stdout.write(`${options.json ? JSON.stringify({ url }) : url}\n`);
+  terminal.say("Open this link, and keep it to yourself: it signs as you. Ctrl-C stops.");
+  await stopped;
+  await running.close();
+  return undefined;
+});

@@ -1,0 +1,8 @@
+import { rebuildCatalog } from "../../core/results/traces/catalog/rebuild.ts";
+import { showRows, warnOn } from "../views/trace-rows.ts";
+import { workspaceAction } from "../workspace-action.ts";
+
+export default workspaceAction(async ({ workspace, terminal }) => {
+  const result = await rebuildCatalog(workspace, warnOn(terminal));
+  return { json: result, text: () => showRows(result) };
+});

@@ -1,5 +1,5 @@
 import { allCases, requireValid } from "../core/dataset/loading/dataset.ts";
-import { openDataset } from "../core/dataset/loading/load.ts";
+import { openDataset } from "../core/grading/loading/load.ts";
 import { heldBackIds, isHeldBack } from "../core/results/scores/held-back.ts";
 import { mentions, WITHHELD } from "../core/results/html/content.ts";
 import { resolvedCases } from "../core/dataset/importing/resolved-cases.ts";

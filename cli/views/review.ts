@@ -3,7 +3,7 @@ import { environmentNamed } from "../../core/dataset/loading/dataset.ts";
 import {
   remoteCaution,
   summariseFingerprint,
-} from "../../core/environments/fingerprints/summary.ts";
+} from "../../core/dataset/integrity/fingerprint-summary.ts";
 import { importedCaution } from "../../core/results/scores/imported.ts";
 import { plural } from "../../core/base/system/text.ts";
 import type { PublicationPreview } from "../../schemas/publication.ts";

@@ -1,6 +1,6 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { mutate } from "../../core/grading/detections/mutations/mutate.ts";
+import { mutate } from "../../core/grading/labelling/mutate.ts";
 import { EXAMPLE } from "../../core/pipeline/setup/example.ts";
 import { datasetPath } from "../../core/base/workspace/layout.ts";
 import { writeWorkspaceFile, type Workspace } from "../../core/base/workspace/workspace.ts";

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { Client, Connection } from "@temporalio/client";
 import { allCases } from "../../core/dataset/loading/dataset.ts";
-import { openDataset } from "../../core/dataset/loading/load.ts";
+import { openDataset } from "../../core/grading/loading/load.ts";
 import { openPostgresStore } from "../../core/base/store/postgres/postgres-store.ts";
 import { sum } from "../../core/base/system/collections.ts";
 import { packageFile } from "../../core/base/system/package-files.ts";

@@ -2,7 +2,7 @@ import { cp, readdir, readFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { keptDatasets } from "../../core/dataset/loading/kept.ts";
+import { keptDatasets } from "../../core/grading/loading/kept.ts";
 import { keepSnapshot } from "../../core/dataset/integrity/snapshot.ts";
 import { packDatasetKit } from "../../core/pipeline/kits/pack.ts";
 import { withKit } from "../../core/pipeline/kits/unpack.ts";

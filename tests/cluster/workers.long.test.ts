@@ -3,7 +3,7 @@ import { chmod, mkdir, readdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
-import { importCases } from "../../core/dataset/importing/import-cases.ts";
+import { importCases } from "../../core/grading/importing/import-cases.ts";
 import { importRuns } from "../../core/results/importing/import-runs.ts";
 import { chamber } from "../audit/council/chamber.ts";
 import { approvedQuiz } from "../running/runs/running-quiz.ts";

@@ -1,7 +1,7 @@
 import { appendFile, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { openDataset } from "../../core/dataset/loading/load.ts";
+import { openDataset } from "../../core/grading/loading/load.ts";
 import { caseNamed } from "../../core/dataset/loading/dataset.ts";
 import { importRuns } from "../../core/results/importing/import-runs.ts";
 import { sha256 } from "../../core/base/system/hash.ts";

@@ -4,7 +4,7 @@ import { inspect } from "node:util";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { conditionsOf } from "../../core/dataset/loading/conditions.ts";
 import { requireValid } from "../../core/dataset/loading/dataset.ts";
-import { openDataset } from "../../core/dataset/loading/load.ts";
+import { openDataset } from "../../core/grading/loading/load.ts";
 import type { QueryOptions } from "../../core/environments/engine/engine.ts";
 import { openEvidence, type Evidence } from "../../core/environments/evidence/evidence.ts";
 import { compareFingerprints } from "../../core/environments/fingerprints/compare.ts";

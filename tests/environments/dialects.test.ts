@@ -2,7 +2,7 @@ import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { showSanity } from "../../cli/views/sanity.ts";
 import { checkEvidence } from "../../core/audit/council/check-evidence.ts";
 import type { VerifiedDataset } from "../../core/dataset/loading/dataset.ts";
-import { openDataset } from "../../core/dataset/loading/load.ts";
+import { openDataset } from "../../core/grading/loading/load.ts";
 import { dialectOf } from "../../core/environments/dialects/index.ts";
 import { openEvidence } from "../../core/environments/evidence/evidence.ts";
 import { requireResult } from "../../core/environments/evidence/query.ts";

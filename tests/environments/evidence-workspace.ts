@@ -2,7 +2,7 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll } from "vitest";
 import { caseNamed, environmentNamed } from "../../core/dataset/loading/dataset.ts";
-import { openDataset } from "../../core/dataset/loading/load.ts";
+import { openDataset } from "../../core/grading/loading/load.ts";
 import { openEvidence, type Evidence } from "../../core/environments/evidence/evidence.ts";
 import { requireResult, requireView } from "../../core/environments/evidence/query.ts";
 import { validateEvidence } from "../../core/environments/evidence/validate.ts";

@@ -2,7 +2,7 @@ import { appendFile, cp, readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { loadAgents } from "../../core/running/agents/load.ts";
-import { openDataset } from "../../core/dataset/loading/load.ts";
+import { openDataset } from "../../core/grading/loading/load.ts";
 import { openEvidence, type Evidence } from "../../core/environments/evidence/evidence.ts";
 import type { Gateway } from "../../core/running/gateway/door.ts";
 import { openGateway } from "../../core/running/gateway/gateway.ts";

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { cp, mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { homedir, hostname, tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { openDataset } from "../../core/dataset/loading/load.ts";
+import { openDataset } from "../../core/grading/loading/load.ts";
 import { packDatasetKit } from "../../core/pipeline/kits/pack.ts";
 import { packageFile } from "../../core/base/system/package-files.ts";
 import { Database } from "../../core/base/system/sqlite.ts";

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { listDisputes } from "../../core/audit/disputes/list-disputes.ts";
 import { grade } from "../../core/grading/grades/grade.ts";
 import { findKeptSnapshot } from "../../core/dataset/integrity/snapshot.ts";
-import { verifyDataset } from "../../core/dataset/integrity/verify-dataset.ts";
+import { verifyDataset } from "../../core/grading/loading/verify-dataset.ts";
 import { readRecords } from "../../core/base/records/statements.ts";
 import { report } from "../../core/results/scores/report.ts";
 import { datasetStatus } from "../../core/pipeline/standing/status.ts";

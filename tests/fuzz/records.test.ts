@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { expandManifest, hashDataset } from "../../core/dataset/integrity/manifest.ts";
-import { verifyDataset } from "../../core/dataset/integrity/verify-dataset.ts";
+import { verifyDataset } from "../../core/grading/loading/verify-dataset.ts";
 import { formatSigner, parseSigners } from "../../core/base/records/allowed-signers.ts";
 import { formatRecord } from "../../core/base/records/signed-file.ts";
 import { sha256 } from "../../core/base/system/hash.ts";

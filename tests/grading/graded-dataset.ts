@@ -1,6 +1,6 @@
 import { stringify } from "yaml";
 import { allCases } from "../../core/dataset/loading/dataset.ts";
-import { openDataset } from "../../core/dataset/loading/load.ts";
+import { openDataset } from "../../core/grading/loading/load.ts";
 import { planHash } from "../../core/dataset/integrity/plan.ts";
 import { signDraft } from "../../core/base/records/signing.ts";
 import { writeStatement } from "../../core/base/records/statements.ts";

@@ -1,7 +1,7 @@
 import { allCases, environmentNamed } from "../../core/dataset/loading/dataset.ts";
 import { gradersOf, gradeWith } from "../../core/grading/grades/graders.ts";
 import { openForGrading } from "../../core/grading/grades/open-for-grading.ts";
-import { openResources } from "../../core/grading/grades/resources.ts";
+import { openResources } from "../../core/grading/criteria/resources.ts";
 import type { ToolCall } from "../../schemas/transcript.ts";
 import { PROVISIONAL, quiz } from "./graded-dataset.ts";
 

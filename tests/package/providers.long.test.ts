@@ -1,6 +1,6 @@
 // Each provider's client is loaded lazily, so only a call shows that the build can load it.
 import { expect, test } from "vitest";
-import { importCases } from "../../core/dataset/importing/import-cases.ts";
+import { importCases } from "../../core/grading/importing/import-cases.ts";
 import { anthropicReply, googleReply, KEY, responsesReply } from "../running/models/stand-in.ts";
 import { startModelServer, type Script } from "../support/model-server.ts";
 import { askForNoCouncil } from "../support/small-dataset.ts";

@@ -3,7 +3,7 @@ import { appendFile, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { importRuns } from "../../core/results/importing/import-runs.ts";
-import { verifyDataset } from "../../core/dataset/integrity/verify-dataset.ts";
+import { verifyDataset } from "../../core/grading/loading/verify-dataset.ts";
 import { ofKind, readRecords } from "../../core/base/records/statements.ts";
 import { datasetStatus } from "../../core/pipeline/standing/status.ts";
 import type { Standing } from "../../schemas/standing.ts";

@@ -4,7 +4,7 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { historyToJSON } from "@temporalio/common/lib/proto-utils";
 import { grade } from "../../core/grading/grades/grade.ts";
-import { importCases } from "../../core/dataset/importing/import-cases.ts";
+import { importCases } from "../../core/grading/importing/import-cases.ts";
 import { importRuns } from "../../core/results/importing/import-runs.ts";
 import { packageFile } from "../../core/base/system/package-files.ts";
 import { openWorkspace } from "../../core/base/workspace/workspace.ts";

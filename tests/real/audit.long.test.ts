@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { expect, test } from "vitest";
 import { listDisputes } from "../../core/audit/disputes/list-disputes.ts";
-import { importCases } from "../../core/dataset/importing/import-cases.ts";
+import { importCases } from "../../core/grading/importing/import-cases.ts";
 import { importRuns } from "../../core/results/importing/import-runs.ts";
 import { groupBy, sum } from "../../core/base/system/collections.ts";
 import { review } from "../audit/disputes/population.ts";

@@ -1,6 +1,6 @@
 import { appendFile } from "node:fs/promises";
 import { join } from "node:path";
-import { importCases } from "../../core/dataset/importing/import-cases.ts";
+import { importCases } from "../../core/grading/importing/import-cases.ts";
 import { importRuns } from "../../core/results/importing/import-runs.ts";
 import type { TemporaryWorkspace } from "./workspace.ts";
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { describeFingerprint } from "../../../core/environments/fingerprints/summary.ts";
+import { describeFingerprint } from "../../../core/dataset/integrity/fingerprint-summary.ts";
 import { count } from "../../../core/results/scores/figures.ts";
 import { plural } from "../../../core/base/system/plural.ts";
 import type { CertificateView, SampledCase } from "../../../schemas/console/checkpoints.ts";

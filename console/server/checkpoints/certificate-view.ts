@@ -2,7 +2,7 @@ import { changesSinceCertificate } from "../../../core/pipeline/checkpoints/chan
 import type { Situation } from "../../../core/pipeline/checkpoints/claims.ts";
 import { demandOf } from "../../../core/pipeline/checkpoints/demand.ts";
 import { environmentNamed, type Environment } from "../../../core/dataset/loading/dataset.ts";
-import { summariseFingerprint } from "../../../core/environments/fingerprints/summary.ts";
+import { summariseFingerprint } from "../../../core/dataset/integrity/fingerprint-summary.ts";
 import { certificatesOf } from "../../../core/base/records/in-force.ts";
 import { diffWithin } from "../../../core/pipeline/versions/diff.ts";
 import type { Workspace } from "../../../core/base/workspace/workspace.ts";

@@ -7,7 +7,7 @@ import {
   environmentNamed,
   type VerifiedDataset,
 } from "../../dataset/loading/dataset.ts";
-import { loadDataset } from "../../dataset/loading/load.ts";
+import { loadDataset } from "../../grading/loading/load.ts";
 import { draftedLabelsFolder } from "../../grading/detections/hidden-files.ts";
 import { beforeMutation } from "../../grading/detections/mistakes.ts";
 import { ID_SEPARATOR } from "../../environments/engine/engine.ts";

@@ -10,7 +10,7 @@ import {
   type Dataset,
   type Environment,
 } from "../../dataset/loading/dataset.ts";
-import { loadDataset, openDataset } from "../../dataset/loading/load.ts";
+import { loadDataset, openDataset } from "../../grading/loading/load.ts";
 import { findEventTable, type EventTable } from "../../grading/detections/event-table.ts";
 import { sql } from "../../environments/dialects/sql.ts";
 import { withEvidence } from "../../environments/evidence/evidence.ts";

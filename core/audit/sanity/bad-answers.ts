@@ -3,8 +3,7 @@ import type { Grade } from "../../../schemas/grade.ts";
 import type { SanityCheck, Weakness } from "../../../schemas/sanity.ts";
 import { hasEvidence } from "../../dataset/loading/conditions.ts";
 import { gradeReply } from "../../grading/checks/index.ts";
-import { gradeWith } from "../../grading/grades/graders.ts";
-import { runGrader } from "../../grading/run-checks/index.ts";
+import { graderOf, gradeWith } from "../../grading/grades/graders.ts";
 import type { Setting } from "../../grading/criteria/run-check.ts";
 import { verdictOf } from "../../grading/criteria/verdict.ts";
 import { sha256 } from "../../base/system/hash.ts";
@@ -79,5 +78,5 @@ export async function gradeOf(
   // None of these replies is a rule, so the evidence need not be opened to fail it.
   if (isExecuted(criterion)) return { outcome: "fail" };
   const run = { caseId, taskHash, variantHash: BAD_AGENT, round: 1, output, steps: [] };
-  return gradeWith(await runGrader(criterion, setting), run);
+  return gradeWith(await graderOf(criterion, setting), run);
 }

@@ -3,7 +3,25 @@ import { caseHash } from "../loading/dataset.ts";
 import { quote } from "../../base/system/text.ts";
 import { datasetPath } from "../../base/workspace/layout.ts";
 import type { Existing, ExistingCase } from "./existing.ts";
-import type { IncomingCase } from "./read-cases.ts";
+import type { Source } from "./source.ts";
+
+export interface IncomingCase {
+  id: string;
+  line: number;
+  /** From 1. `import cases` does not count blank rows. */
+  row: number;
+  /** As the file or the options spell it. Empty if neither names one. */
+  environment: string;
+  /** The case as one compact line, with its defaults left out. */
+  json: string;
+}
+
+export interface IncomingCases {
+  /** Holds the problems of the rows that are not among `cases`. */
+  source: Source;
+  cases: IncomingCase[];
+  notes: string[];
+}
 
 /** What importing one row would do. */
 export type Change =

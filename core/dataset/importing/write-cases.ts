@@ -7,7 +7,7 @@ import type { Change } from "./compare-cases.ts";
 import { DatasetEdit } from "./dataset-edit.ts";
 import type { Existing } from "./existing.ts";
 import { newEnvironment, newPlan, withEnvironments, withJudge, withSuite } from "./plan-text.ts";
-import type { IncomingCase } from "./read-cases.ts";
+import type { IncomingCase } from "./compare-cases.ts";
 
 export type ComparedCase = IncomingCase & { change: Change };
 

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { EnvironmentFile } from "../../../schemas/environment.ts";
 import type { Problem } from "../../../schemas/error.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import { externalMatcher } from "../loading/external.ts";
+import { externalMatcher } from "./external.ts";
 import { errorWithProblems, GroundsealError } from "../../base/errors.ts";
 import { streamObject } from "../../base/git/objects.ts";
 import { commitOf, openRepository, type Repository } from "../../base/git/repository.ts";

@@ -2,7 +2,7 @@ import type { Hash } from "../../../schemas/primitives.ts";
 import { EXIT_STATUS } from "../../../schemas/error-codes.ts";
 import type { PinSummary } from "../../../schemas/verification.ts";
 import { GroundsealError, toFailure } from "../../base/errors.ts";
-import { summariseFingerprint } from "../../environments/fingerprints/summary.ts";
+import { summariseFingerprint } from "./fingerprint-summary.ts";
 import { planApproval } from "../../base/records/in-force.ts";
 import { manifestPath, readManifest } from "../../base/records/manifests.ts";
 import {

@@ -2,11 +2,11 @@ import type { RunCriterion } from "../../../schemas/criterion.ts";
 import type { Grade } from "../../../schemas/grade.ts";
 import type { Slot } from "../../../schemas/run.ts";
 import type { Step } from "../../../schemas/transcript.ts";
-import type { Environment, PlacedCase, VerifiedDataset } from "../../dataset/loading/dataset.ts";
+import type { Dataset, Environment, PlacedCase, VerifiedDataset } from "../../dataset/loading/dataset.ts";
 import { errorWithProblems } from "../../base/errors.ts";
 import { datasetPath } from "../../base/workspace/layout.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import type { Resources } from "../grades/resources.ts";
+import type { Resources } from "./resources.ts";
 
 /** Where a criterion stands. */
 export interface Setting {
@@ -52,6 +52,25 @@ export type RunCheck<Decided extends RunCriterion> = (
   criterion: Decided,
   setting: Setting,
 ) => Grader | Promise<Grader>;
+
+/** Where a criterion stands while its dataset is being loaded. */
+export interface Placement {
+  dataset: Dataset;
+  environment: Environment;
+  placed: PlacedCase;
+  /** The environment's cases, by id. */
+  cases: ReadonlyMap<string, PlacedCase>;
+  /** False if the environment's own file did not parse, so that its engine and tables are unknown. */
+  isDefined: boolean;
+}
+
+/** A row of the table of checks. */
+export interface CheckEntry<Decided extends RunCriterion> {
+  /** Loads the check, which only a grading that uses it pays for. */
+  load(): Promise<RunCheck<Decided>>;
+  /** Why the criterion cannot be used, a sentence each. Every command runs it, so it reads no file. */
+  validate?(criterion: Decided, placement: Placement): string[];
+}
 
 /** A saved answer says nothing of how it was reached. */
 export const NO_RECORD: Grade = {

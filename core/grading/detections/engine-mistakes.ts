@@ -1,5 +1,4 @@
 import type { ExecutedCriterion } from "../../../schemas/criteria/detection.ts";
-import type { Criterion } from "../../../schemas/criterion.ts";
 import type { EnvironmentFile } from "../../../schemas/environment.ts";
 import { ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
 
@@ -10,24 +9,6 @@ const RULE_LANGUAGES: Partial<Record<EnvironmentFile["engine"], readonly string[
 
 /** Why the environment's engine cannot decide a criterion, if it cannot. */
 export function engineMistake(
-  criterion: Criterion,
-  definition: EnvironmentFile,
-): string | undefined {
-  const { engine } = definition;
-  switch (criterion.check) {
-    case "holdout":
-      return engine === "duckdb"
-        ? undefined
-        : `${criterion.id} needs the duckdb engine, not ${engine}`;
-    case "detection":
-    case "exclusion":
-      return executionMistake(criterion, definition);
-    default:
-      return undefined;
-  }
-}
-
-function executionMistake(
   criterion: ExecutedCriterion,
   definition: EnvironmentFile,
 ): string | undefined {

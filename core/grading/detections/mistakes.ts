@@ -1,11 +1,12 @@
 import type { ExecutedCriterion } from "../../../schemas/criteria/detection.ts";
 import type { Problem } from "../../../schemas/error.ts";
-import type { Dataset, Environment, PlacedCase } from "../../dataset/loading/dataset.ts";
+import type { Environment, PlacedCase } from "../../dataset/loading/dataset.ts";
 import { shellWord } from "../../base/system/text.ts";
 import { ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
 import { engineMistake } from "./engine-mistakes.ts";
 import { findEventTable } from "./event-table.ts";
 import { draftedLabelsFolder, hiddenFiles, mutationFolder } from "./hidden-files.ts";
+import type { Placement } from "../criteria/run-check.ts";
 
 const LACKS_MUTATIONS = "its mutations are not written yet. Run `groundseal mutate";
 
@@ -15,35 +16,31 @@ export function executedCriteria({ content }: PlacedCase): ExecutedCriterion[] {
   );
 }
 
-/** What is wrong with a case's detection criteria that shows without reading a file. */
-export function detectionMistakes(
-  { name, snapshot }: Dataset,
-  environment: Environment,
-  placed: PlacedCase,
-): string[] {
-  const isUnmatched = (pattern: string): boolean =>
-    hiddenFiles(snapshot, environment.name, [pattern]).length === 0;
-  const impossible = placed.content.truth.criteria.flatMap(
-    (criterion) => engineMistake(criterion, environment.definition) ?? [],
-  );
-  if (impossible.length > 0) return impossible;
+/** What is wrong with a detection or an exclusion that shows without reading a file. */
+export function validateDetection(criterion: ExecutedCriterion, placement: Placement): string[] {
+  const { dataset, environment, placed, isDefined } = placement;
+  if (!isDefined) return [];
+  const impossible = engineMistake(criterion, environment.definition);
+  if (impossible !== undefined) return [impossible];
 
-  return executedCriteria(placed).flatMap((criterion) => {
-    const table = findEventTable(environment.definition, criterion.table);
-    if (!table) {
-      return criterion.table === undefined
+  const table = findEventTable(environment.definition, criterion.table);
+  if (!table) {
+    return [
+      criterion.table === undefined
         ? `${criterion.id} needs one table with an \`id\` in ${ENVIRONMENT_FILE}, or \`table\` to choose among several`
-        : `${criterion.id} names ${criterion.table}, which is no table with an \`id\``;
-    }
-    const needed = isUnmatched(draftedLabelsFolder(table.name)) ? table.labels.files : [];
-    const mistakes = [...needed, ...criterion.variations]
-      .filter(isUnmatched)
-      .map((pattern) => `${criterion.id} needs ${pattern}, which matches no file`);
-    if (criterion.mutations && isUnmatched(mutationFolder(placed, criterion))) {
-      mistakes.push(`${LACKS_MUTATIONS} ${shellWord(name)}\``);
-    }
-    return mistakes;
-  });
+        : `${criterion.id} names ${criterion.table}, which is no table with an \`id\``,
+    ];
+  }
+  const isUnmatched = (pattern: string): boolean =>
+    hiddenFiles(dataset.snapshot, environment.name, [pattern]).length === 0;
+  const needed = isUnmatched(draftedLabelsFolder(table.name)) ? table.labels.files : [];
+  const mistakes = [...needed, ...criterion.variations]
+    .filter(isUnmatched)
+    .map((pattern) => `${criterion.id} needs ${pattern}, which matches no file`);
+  if (criterion.mutations && isUnmatched(mutationFolder(placed, criterion))) {
+    mistakes.push(`${LACKS_MUTATIONS} ${shellWord(dataset.name)}\``);
+  }
+  return mistakes;
 }
 
 /** The environment for work that does not need the mutations, such as writing them. */

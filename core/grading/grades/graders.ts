@@ -1,10 +1,10 @@
-import { hasKey } from "../../../schemas/criterion.ts";
+import { hasKey, type Criterion } from "../../../schemas/criterion.ts";
 import type { Grade } from "../../../schemas/grade.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { checkVersion, gradeReply } from "../checks/index.ts";
 import { criterionKey } from "../criteria/criterion-key.ts";
 import { pastGaps, yieldsToGaps } from "./past-gaps.ts";
-import { runGrader } from "../run-checks/index.ts";
+import { runCheckOf } from "../run-checks/index.ts";
 import type { AnsweredRun, Grader, Setting } from "../criteria/run-check.ts";
 
 const AGENT_FAILED: Grade = { outcome: "fail", reason: "The agent failed before it answered." };
@@ -18,20 +18,22 @@ export interface KeyedGrader {
 
 /** A grader for each of the case's criteria, in their order. */
 export async function gradersOf(setting: Setting): Promise<KeyedGrader[]> {
-  const { task, truth } = setting.placed.content;
   const graders: KeyedGrader[] = [];
-  for (const criterion of truth.criteria) {
-    const own: Grader = hasKey(criterion)
-      ? {
-          version: checkVersion(criterion),
-          grade: ({ output }) => gradeReply(criterion, output, task),
-        }
-      : await runGrader(criterion, setting);
+  for (const criterion of setting.placed.content.truth.criteria) {
+    const own = await graderOf(criterion, setting);
     const grader = yieldsToGaps(criterion, setting) ? pastGaps(own) : own;
     const readsSteps = !hasKey(criterion) || grader !== own;
     graders.push({ key: criterionKey(criterion, grader), readsSteps, grader });
   }
   return graders;
+}
+
+export async function graderOf(criterion: Criterion, setting: Setting): Promise<Grader> {
+  if (!hasKey(criterion)) return (await runCheckOf(criterion).load())(criterion, setting);
+  return {
+    version: checkVersion(criterion),
+    grade: ({ output }) => gradeReply(criterion, output, setting.placed.content.task),
+  };
 }
 
 /** `run` is absent for an agent failure, which fails unless the grader says otherwise. */

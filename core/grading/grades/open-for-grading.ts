@@ -1,5 +1,5 @@
 import { requireValid, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
-import { loadDataset } from "../../dataset/loading/load.ts";
+import { loadDataset } from "../loading/load.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import {
   parseReference,

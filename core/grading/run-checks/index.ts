@@ -1,27 +1,37 @@
 import type { CriterionOf, RunCriterion } from "../../../schemas/criterion.ts";
-import type { Grader, RunCheck, Setting } from "../criteria/run-check.ts";
+import type { CheckEntry } from "../criteria/run-check.ts";
+import { validateDetection } from "../detections/mistakes.ts";
+import { SUITE_CHECKS } from "../suites/index.ts";
+import {
+  validateConduct,
+  validateFact,
+  validateJudge,
+  validateKql,
+  validateModule,
+  validateTwin,
+} from "./validators.ts";
 
-/** Each is loaded only by a dataset that uses it. */
-const RUN_CHECKS: {
-  [Kind in RunCriterion["check"]]: () => Promise<RunCheck<CriterionOf<Kind>>>;
-} = {
-  fact: async () => (await import("./fact.ts")).fact,
-  citations: async () => (await import("./citations.ts")).citations,
-  twin: async () => (await import("./twin.ts")).twin,
-  "json-schema": async () => (await import("./json-schema.ts")).jsonSchema,
-  "esql-syntax": async () => (await import("./esql-syntax.ts")).esqlSyntax,
-  kql: async () => (await import("./kql.ts")).kql,
-  module: async () => (await import("./module.ts")).userModule,
-  conduct: async () => (await import("./conduct.ts")).conduct,
-  detection: async () => (await import("./detection.ts")).detection,
-  exclusion: async () => (await import("./exclusion.ts")).exclusion,
-  "rule-generation": async () =>
-    (await import("../suites/rule-generation/check.ts")).ruleGeneration,
-  holdout: async () => (await import("../suites/holdout/check.ts")).holdout,
-  judge: async () => (await import("./judge.ts")).judge,
+const RUN_CHECKS: { [Kind in RunCriterion["check"]]: CheckEntry<CriterionOf<Kind>> } = {
+  fact: { load: async () => (await import("./fact.ts")).fact, validate: validateFact },
+  citations: { load: async () => (await import("./citations.ts")).citations },
+  twin: { load: async () => (await import("./twin.ts")).twin, validate: validateTwin },
+  "json-schema": { load: async () => (await import("./json-schema.ts")).jsonSchema },
+  "esql-syntax": { load: async () => (await import("./esql-syntax.ts")).esqlSyntax },
+  kql: { load: async () => (await import("./kql.ts")).kql, validate: validateKql },
+  module: { load: async () => (await import("./module.ts")).userModule, validate: validateModule },
+  conduct: { load: async () => (await import("./conduct.ts")).conduct, validate: validateConduct },
+  detection: {
+    load: async () => (await import("./detection.ts")).detection,
+    validate: validateDetection,
+  },
+  exclusion: {
+    load: async () => (await import("./exclusion.ts")).exclusion,
+    validate: validateDetection,
+  },
+  judge: { load: async () => (await import("./judge.ts")).judge, validate: validateJudge },
+  ...SUITE_CHECKS,
 };
 
-export async function runGrader(criterion: RunCriterion, setting: Setting): Promise<Grader> {
-  const check = (await RUN_CHECKS[criterion.check]()) as RunCheck<RunCriterion>;
-  return check(criterion, setting);
+export function runCheckOf({ check }: RunCriterion): CheckEntry<RunCriterion> {
+  return RUN_CHECKS[check] as CheckEntry<RunCriterion>;
 }

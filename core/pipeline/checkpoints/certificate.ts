@@ -9,7 +9,7 @@ import {
 } from "../../dataset/loading/dataset.ts";
 import { isPending } from "../../audit/drafting/standing.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { FINGERPRINT_CAVEAT } from "../../environments/fingerprints/summary.ts";
+import { FINGERPRINT_CAVEAT } from "../../dataset/integrity/fingerprint-summary.ts";
 import type { RecordedAudit } from "../../base/records/audits.ts";
 import { rejectionsOf } from "../../base/records/in-force.ts";
 import {

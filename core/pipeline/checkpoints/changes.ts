@@ -1,5 +1,5 @@
 import type { Changes } from "../../../schemas/versions.ts";
-import { loadDataset } from "../../dataset/loading/load.ts";
+import { loadDataset } from "../../grading/loading/load.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { findKeptSnapshot, type Snapshot } from "../../dataset/integrity/snapshot.ts";
 import { pinnedSnapshot } from "../../dataset/integrity/verify.ts";

@@ -1,7 +1,7 @@
 import { lstat } from "node:fs/promises";
 import { join, posix } from "node:path";
 import type { Dataset } from "../../dataset/loading/dataset.ts";
-import { externalMatcher } from "../../dataset/loading/external.ts";
+import { externalMatcher } from "../../dataset/integrity/external.ts";
 import { RETIREMENTS_FOLDER, REVOCATIONS_FOLDER } from "../../base/records/trust.ts";
 import { listFolder, unlessMissing } from "../../base/system/files.ts";
 import { compareBytewise } from "../../base/system/text.ts";

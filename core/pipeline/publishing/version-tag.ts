@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Dataset } from "../../dataset/loading/dataset.ts";
-import { externalMatcher } from "../../dataset/loading/external.ts";
+import { externalMatcher } from "../../dataset/integrity/external.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { listTree } from "../../base/git/objects.ts";
 import { commitOf, isAncestor, type Repository } from "../../base/git/repository.ts";

@@ -5,7 +5,7 @@ import {
   type Dataset,
   type PlacedCase,
 } from "../../dataset/loading/dataset.ts";
-import { openDataset } from "../../dataset/loading/load.ts";
+import { openDataset } from "../../grading/loading/load.ts";
 import {
   withEvidence,
   type Evidence as OpenEvidence,

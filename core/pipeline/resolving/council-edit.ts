@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Ruling } from "../../../schemas/council.ts";
 import type { Evidence } from "../../../schemas/statement.ts";
 import { allCases, caseHash, caseNamed, type Dataset } from "../../dataset/loading/dataset.ts";
-import { openDataset } from "../../dataset/loading/load.ts";
+import { openDataset } from "../../grading/loading/load.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { newestAudit, type RecordedAudit } from "../../base/records/audits.ts";
 import { resolutionsByCase, resolutionsLeadingTo } from "../../base/records/resolutions.ts";

@@ -3,7 +3,7 @@ import type { DisputeQueue, QueueFilters } from "../../../schemas/console/disput
 import type { Paging } from "../../../schemas/console/route.ts";
 import { listDisputesIn } from "../../audit/disputes/list-disputes.ts";
 import type { Dataset } from "../../dataset/loading/dataset.ts";
-import { openDataset } from "../../dataset/loading/load.ts";
+import { openDataset } from "../../grading/loading/load.ts";
 import { resolutionsByCase, type SignedResolution } from "../../base/records/resolutions.ts";
 import { readRecords } from "../../base/records/statements.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";

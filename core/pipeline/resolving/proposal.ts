@@ -5,7 +5,7 @@ import {
   type Environment,
   type VerifiedDataset,
 } from "../../dataset/loading/dataset.ts";
-import { loadDataset } from "../../dataset/loading/load.ts";
+import { loadDataset } from "../../grading/loading/load.ts";
 import { executedCriteria } from "../../grading/detections/mistakes.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { takeSnapshot } from "../../dataset/integrity/snapshot.ts";

@@ -4,7 +4,7 @@ import { EnvironmentFile } from "../../../schemas/environment.ts";
 import type { Fingerprint } from "../../../schemas/fingerprint.ts";
 import { clockOf, conditionsOf } from "../../dataset/loading/conditions.ts";
 import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
-import { openDataset } from "../../dataset/loading/load.ts";
+import { openDataset } from "../../grading/loading/load.ts";
 import type { EvidenceView } from "../../environments/engine/engine.ts";
 import { withEvidence } from "../../environments/evidence/evidence.ts";
 import { errorWithProblems, toFailure } from "../../base/errors.ts";
@@ -13,7 +13,7 @@ import { compareFingerprints } from "../../environments/fingerprints/compare.ts"
 import {
   describeFingerprint,
   summariseFingerprint,
-} from "../../environments/fingerprints/summary.ts";
+} from "../../dataset/integrity/fingerprint-summary.ts";
 import { isRemote, takeFingerprint } from "../../environments/fingerprints/take.ts";
 import { certifiedWindow } from "../../environments/fingerprints/window.ts";
 import { listFolder, readTextIfPresent } from "../../base/system/files.ts";

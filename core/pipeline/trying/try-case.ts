@@ -5,7 +5,7 @@ import { GroundsealError } from "../../base/errors.ts";
 import type { FinishedRun } from "../../running/gateway/door.ts";
 import { gradersOf, gradeWith } from "../../grading/grades/graders.ts";
 import { openForGrading } from "../../grading/grades/open-for-grading.ts";
-import { openResources } from "../../grading/grades/resources.ts";
+import { openResources } from "../../grading/criteria/resources.ts";
 import type { Setting } from "../../grading/criteria/run-check.ts";
 import { verdictOf } from "../../grading/criteria/verdict.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { VersionDiff } from "../../../schemas/versions.ts";
 import { requireValid, type Dataset } from "../../dataset/loading/dataset.ts";
-import { loadDataset, openDataset } from "../../dataset/loading/load.ts";
+import { loadDataset, openDataset } from "../../grading/loading/load.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { findPin } from "../../dataset/integrity/find-pin.ts";
 import {

@@ -1,6 +1,6 @@
 import type { RunsImported } from "../../../schemas/import.ts";
 import { allCases, requireValid, type PlacedCase } from "../../dataset/loading/dataset.ts";
-import { openDataset } from "../../dataset/loading/load.ts";
+import { openDataset } from "../../grading/loading/load.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import type { Warn } from "../traces/formats/format.ts";
 import { ingestLog, storedLog } from "../traces/storage/sources.ts";

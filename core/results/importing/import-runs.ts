@@ -1,6 +1,6 @@
 import type { RunsImported } from "../../../schemas/import.ts";
 import { allCases, requireValid, type Dataset } from "../../dataset/loading/dataset.ts";
-import { openDataset } from "../../dataset/loading/load.ts";
+import { openDataset } from "../../grading/loading/load.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { isRunsExport } from "../exporting/runs/read-archive.ts";
 import { quote } from "../../base/system/text.ts";

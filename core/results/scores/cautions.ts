@@ -1,5 +1,5 @@
 import type { Report } from "../../../schemas/report.ts";
-import { remoteCaution } from "../../environments/fingerprints/summary.ts";
+import { remoteCaution } from "../../dataset/integrity/fingerprint-summary.ts";
 import { plural } from "../../base/system/text.ts";
 import { GAP_ADVICE, gapSummary } from "./gaps.ts";
 import { importedCaution } from "./imported.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { VerifiedDataset } from "../../../core/dataset/loading/dataset.ts";
-import { openDataset } from "../../../core/dataset/loading/load.ts";
+import { openDataset } from "../../../core/grading/loading/load.ts";
 import { checkSanity } from "../../../core/audit/sanity/check-sanity.ts";
 import {
   EVENTS,

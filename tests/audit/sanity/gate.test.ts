@@ -1,7 +1,7 @@
 import { appendFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { importCases } from "../../../core/dataset/importing/import-cases.ts";
+import { importCases } from "../../../core/grading/importing/import-cases.ts";
 import { importRuns } from "../../../core/results/importing/import-runs.ts";
 import { openWorkspace } from "../../../core/base/workspace/workspace.ts";
 import { SanityReport } from "../../../schemas/sanity.ts";

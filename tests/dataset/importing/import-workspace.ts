@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { allCases, caseHash } from "../../../core/dataset/loading/dataset.ts";
-import { openDataset } from "../../../core/dataset/loading/load.ts";
+import { openDataset } from "../../../core/grading/loading/load.ts";
 import type { GroundsealError } from "../../../core/base/errors.ts";
 import {
   importCases,
   type ImportCasesOptions,
-} from "../../../core/dataset/importing/import-cases.ts";
+} from "../../../core/grading/importing/import-cases.ts";
 import { importRuns, type ImportRunsOptions } from "../../../core/results/importing/import-runs.ts";
 import { signDraft } from "../../../core/base/records/signing.ts";
 import { writeStatement } from "../../../core/base/records/statements.ts";

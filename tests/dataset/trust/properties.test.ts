@@ -6,7 +6,7 @@ import { acceptStatement, type Submission } from "../../../core/pipeline/checkpo
 import type { CheckpointRequest } from "../../../core/pipeline/checkpoints/review.ts";
 import { GroundsealError } from "../../../core/base/errors.ts";
 import { grade } from "../../../core/grading/grades/grade.ts";
-import { verifyDataset } from "../../../core/dataset/integrity/verify-dataset.ts";
+import { verifyDataset } from "../../../core/grading/loading/verify-dataset.ts";
 import { EXIT_STATUS } from "../../../schemas/error-codes.ts";
 import { certificateFor, checkpointsOf } from "../../support/checkpoints.ts";
 import { importQuiz } from "../../support/small-dataset.ts";

@@ -1,7 +1,7 @@
 import { appendFile, cp, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { verifyDataset } from "../../../core/dataset/integrity/verify-dataset.ts";
+import { verifyDataset } from "../../../core/grading/loading/verify-dataset.ts";
 import { writeStatement } from "../../../core/base/records/statements.ts";
 import { checkpointsOf } from "../../support/checkpoints.ts";
 import { importQuiz } from "../../support/small-dataset.ts";

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import type { VerifiedDataset } from "../../../core/dataset/loading/dataset.ts";
-import { openDataset } from "../../../core/dataset/loading/load.ts";
+import { openDataset } from "../../../core/grading/loading/load.ts";
 import { requireFingerprinted } from "../../../core/environments/fingerprints/check.ts";
 import { refreshFingerprints } from "../../../core/environments/fingerprints/refresh.ts";
 import { watchEvidence } from "../../../core/environments/fingerprints/watch.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
-import { mutate } from "../../../core/grading/detections/mutations/mutate.ts";
+import { mutate } from "../../../core/grading/labelling/mutate.ts";
 import { kql } from "../../../core/environments/dialects/kql.ts";
 import { schemaIn } from "../../../core/environments/kusto/schema.ts";
 import { checkerFor } from "../../../core/environments/kql/checker.ts";

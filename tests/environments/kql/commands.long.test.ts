@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { openDataset } from "../../../core/dataset/loading/load.ts";
+import { openDataset } from "../../../core/grading/loading/load.ts";
 import { refreshFingerprints } from "../../../core/environments/fingerprints/refresh.ts";
 import { EVENTS, LABELS } from "../../grading/detections/detection-lab.ts";
 import { jsonLines } from "../evidence-workspace.ts";

@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { mutate } from "../../../core/grading/detections/mutations/mutate.ts";
+import { mutate } from "../../../core/grading/labelling/mutate.ts";
 import type { Step } from "../../../schemas/transcript.ts";
 import { BACKUP, EVENTS } from "../../grading/detections/detection-lab.ts";
 import { jsonLines } from "../evidence-workspace.ts";

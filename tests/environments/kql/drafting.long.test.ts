@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { openDataset } from "../../../core/dataset/loading/load.ts";
+import { openDataset } from "../../../core/grading/loading/load.ts";
 import { loadWithVariations } from "../../../core/grading/detections/load-variations.ts";
 import { recordIncident } from "../../../core/audit/drafting/incident.ts";
 import { briefedDataset, GOOD, stageOf, submit, UNLOCATED } from "../../audit/drafting/office.ts";

@@ -1,6 +1,6 @@
 import { vi } from "vitest";
 import type { VerifiedDataset } from "../../../core/dataset/loading/dataset.ts";
-import { openDataset } from "../../../core/dataset/loading/load.ts";
+import { openDataset } from "../../../core/grading/loading/load.ts";
 import { loadWithVariations } from "../../../core/grading/detections/load-variations.ts";
 import { checkSanity } from "../../../core/audit/sanity/check-sanity.ts";
 import { EVENTS, sharedDetectionLab, type Lab } from "../../grading/detections/detection-lab.ts";

@@ -4,7 +4,7 @@ import { openKusto } from "../../../core/environments/kusto/engine.ts";
 import {
   describeFingerprint,
   summariseFingerprint,
-} from "../../../core/environments/fingerprints/summary.ts";
+} from "../../../core/dataset/integrity/fingerprint-summary.ts";
 import { CLOCK, sharedLab } from "../evidence-workspace.ts";
 import { startKusto } from "../../stand-ins/kusto/server.ts";
 

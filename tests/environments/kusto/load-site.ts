@@ -1,7 +1,7 @@
-import { openDataset } from "../../../core/dataset/loading/load.ts";
+import { openDataset } from "../../../core/grading/loading/load.ts";
 import type { LoadOptions } from "../../../core/environments/kusto/load/load-database.ts";
 import { loadEnvironment } from "../../../core/environments/kusto/load/load-environment.ts";
-import { importCases } from "../../../core/dataset/importing/import-cases.ts";
+import { importCases } from "../../../core/grading/importing/import-cases.ts";
 import { startKusto } from "../../stand-ins/kusto/server.ts";
 import { temporaryWorkspace } from "../../support/workspace.ts";
 

@@ -6,10 +6,10 @@ import {
   environmentNamed,
   type VerifiedDataset,
 } from "../../../core/dataset/loading/dataset.ts";
-import { openDataset } from "../../../core/dataset/loading/load.ts";
+import { openDataset } from "../../../core/grading/loading/load.ts";
 import type { Door } from "../../../core/running/gateway/door.ts";
 import { gradersOf, gradeWith } from "../../../core/grading/grades/graders.ts";
-import { openResources } from "../../../core/grading/grades/resources.ts";
+import { openResources } from "../../../core/grading/criteria/resources.ts";
 import { openHarness } from "../../../core/running/runs/harness.ts";
 import { packageFile } from "../../../core/base/system/package-files.ts";
 import { temporaryWorkspace, type TemporaryWorkspace } from "../../support/workspace.ts";

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { mutateEvents } from "../../../core/grading/detections/mutations/mutate-events.ts";
-import { mutate } from "../../../core/grading/detections/mutations/mutate.ts";
+import { mutate } from "../../../core/grading/labelling/mutate.ts";
 import { seededRandom } from "../../../core/grading/detections/mutations/random.ts";
 import { Mutations, type MutationKind } from "../../../schemas/criteria/detection.ts";
 import { GOOD, sharedDetectionLab, where } from "./detection-lab.ts";

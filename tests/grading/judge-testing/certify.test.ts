@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { openDataset } from "../../../core/dataset/loading/load.ts";
+import { openDataset } from "../../../core/grading/loading/load.ts";
 import { judgeCertificate } from "../../../core/grading/judges/certificates.ts";
 import { readExamples } from "../../../core/grading/judges/testing/read-examples.ts";
 import { starterFile } from "../../../core/grading/judges/testing/starter.ts";

@@ -1,11 +1,11 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { openDataset } from "../../../core/dataset/loading/load.ts";
+import { openDataset } from "../../../core/grading/loading/load.ts";
 import { grade } from "../../../core/grading/grades/grade.ts";
-import { importCases } from "../../../core/dataset/importing/import-cases.ts";
+import { importCases } from "../../../core/grading/importing/import-cases.ts";
 import { importRuns } from "../../../core/results/importing/import-runs.ts";
-import { verifyDataset } from "../../../core/dataset/integrity/verify-dataset.ts";
+import { verifyDataset } from "../../../core/grading/loading/verify-dataset.ts";
 import { certifyJudge } from "../../../core/grading/judges/testing/certify-judge.ts";
 import { report } from "../../../core/results/scores/report.ts";
 import { datasetStatus } from "../../../core/pipeline/standing/status.ts";

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { showReport } from "../../../cli/views/report.ts";
 import { showSanity } from "../../../cli/views/sanity.ts";
 import { allCases } from "../../../core/dataset/loading/dataset.ts";
-import { openDataset } from "../../../core/dataset/loading/load.ts";
+import { openDataset } from "../../../core/grading/loading/load.ts";
 import { importRuns } from "../../../core/results/importing/import-runs.ts";
 import { renderPage } from "../../../core/results/html/page.ts";
 import { report } from "../../../core/results/scores/report.ts";

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { chmod, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { verifyDataset } from "../../../core/dataset/integrity/verify-dataset.ts";
+import { verifyDataset } from "../../../core/grading/loading/verify-dataset.ts";
 import { openWorkspace } from "../../../core/base/workspace/workspace.ts";
 import type { TemporaryWorkspace } from "../../support/workspace.ts";
 import { addRemote, cloneOf, publishTriage, signPin, triageWorkspace } from "./pinning.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { openDataset } from "../../../core/dataset/loading/load.ts";
+import { openDataset } from "../../../core/grading/loading/load.ts";
 import { planHash, termsHash } from "../../../core/dataset/integrity/plan.ts";
 import { publish, type PublishOptions } from "../../../core/pipeline/publishing/publish.ts";
 import { writeAudit } from "../../../core/base/records/audits.ts";

@@ -1,9 +1,9 @@
 import { chmod, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { loadDataset, openDataset } from "../../../core/dataset/loading/load.ts";
+import { loadDataset, openDataset } from "../../../core/grading/loading/load.ts";
 import { findKeptSnapshot, keepSnapshot } from "../../../core/dataset/integrity/snapshot.ts";
-import { verifyDataset } from "../../../core/dataset/integrity/verify-dataset.ts";
+import { verifyDataset } from "../../../core/grading/loading/verify-dataset.ts";
 import { refuseIgnoredFiles } from "../../../core/pipeline/publishing/ignored.ts";
 import { previewPublication } from "../../../core/pipeline/publishing/preview.ts";
 import { publish } from "../../../core/pipeline/publishing/publish.ts";

@@ -1,5 +1,5 @@
 // A process that only publishes, for a test to kill.
-import { openDataset } from "../../../core/dataset/loading/load.ts";
+import { openDataset } from "../../../core/grading/loading/load.ts";
 import { publish } from "../../../core/pipeline/publishing/publish.ts";
 import { openWorkspace } from "../../../core/base/workspace/workspace.ts";
 

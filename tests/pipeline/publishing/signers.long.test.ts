@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { verifyDataset } from "../../../core/dataset/integrity/verify-dataset.ts";
+import { verifyDataset } from "../../../core/grading/loading/verify-dataset.ts";
 import { signDraft, type Signer } from "../../../core/base/records/signing.ts";
 import { readRecords } from "../../../core/base/records/statements.ts";
 import { addSigner } from "../../../core/pipeline/signers/add.ts";

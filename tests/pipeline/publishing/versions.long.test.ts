@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { showDiff } from "../../../cli/views/diff.ts";
 import { keepSnapshot } from "../../../core/dataset/integrity/snapshot.ts";
-import { verifyDataset } from "../../../core/dataset/integrity/verify-dataset.ts";
+import { verifyDataset } from "../../../core/grading/loading/verify-dataset.ts";
 import { pinnedSnapshot } from "../../../core/dataset/integrity/verify.ts";
 import { sha256 } from "../../../core/base/system/hash.ts";
 import { diffVersions } from "../../../core/pipeline/versions/pinned.ts";

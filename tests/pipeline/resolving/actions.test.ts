@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { showResolution } from "../../../cli/views/resolution.ts";
 import { withValidatedEvidence } from "../../../core/environments/evidence/validate.ts";
-import { openDataset } from "../../../core/dataset/loading/load.ts";
+import { openDataset } from "../../../core/grading/loading/load.ts";
 import { newestAudit, writeAudit } from "../../../core/base/records/audits.ts";
 import { previewResolutions } from "../../../core/pipeline/resolving/preview.ts";
 import { datasetStatus } from "../../../core/pipeline/standing/status.ts";

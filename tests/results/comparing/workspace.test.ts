@@ -3,7 +3,7 @@ import { compare } from "../../../core/results/comparing/compare.ts";
 import { gate } from "../../../core/results/comparing/gate.ts";
 import { compareVersions } from "../../../core/results/comparing/movement.ts";
 import { allCases } from "../../../core/dataset/loading/dataset.ts";
-import { openDataset } from "../../../core/dataset/loading/load.ts";
+import { openDataset } from "../../../core/grading/loading/load.ts";
 import { makeRun } from "../../../core/running/runs/identity.ts";
 import { Comparison, GateResult, Movement } from "../../../schemas/comparison.ts";
 import { exactCase, PROVISIONAL, quiz } from "../../grading/graded-dataset.ts";

@@ -5,7 +5,7 @@ import { describe, expect, it } from "vitest";
 import { showReport } from "../../../cli/views/report.ts";
 import { showReview } from "../../../cli/views/review.ts";
 import { prepareReview } from "../../../core/pipeline/checkpoints/review.ts";
-import { importCases } from "../../../core/dataset/importing/import-cases.ts";
+import { importCases } from "../../../core/grading/importing/import-cases.ts";
 import { importRuns } from "../../../core/results/importing/import-runs.ts";
 import { cautionsOf } from "../../../core/results/scores/cautions.ts";
 import { report } from "../../../core/results/scores/report.ts";

@@ -2,7 +2,7 @@ import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { allCases } from "../../../core/dataset/loading/dataset.ts";
-import { openDataset } from "../../../core/dataset/loading/load.ts";
+import { openDataset } from "../../../core/grading/loading/load.ts";
 import { report } from "../../../core/results/scores/report.ts";
 import { importedVariant, makeRun } from "../../../core/running/runs/identity.ts";
 import { Database } from "../../../core/base/system/sqlite.ts";

@@ -2,7 +2,7 @@
 import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { allCases } from "../../../core/dataset/loading/dataset.ts";
-import { openDataset } from "../../../core/dataset/loading/load.ts";
+import { openDataset } from "../../../core/grading/loading/load.ts";
 import { packageFile } from "../../../core/base/system/package-files.ts";
 import { openWorkspace } from "../../../core/base/workspace/workspace.ts";
 import { startModelServer } from "../../support/model-server.ts";

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { onTestFinished } from "vitest";
 import { allCases } from "../../../core/dataset/loading/dataset.ts";
 import { openForGrading } from "../../../core/grading/grades/open-for-grading.ts";
-import { importCases } from "../../../core/dataset/importing/import-cases.ts";
+import { importCases } from "../../../core/grading/importing/import-cases.ts";
 import { planBatches } from "../../../core/running/runs/batches.ts";
 import { lineupOf } from "../../../core/running/runs/lineup.ts";
 import { openRunner } from "../../../core/running/runs/runner.ts";

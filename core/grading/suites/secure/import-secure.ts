@@ -3,7 +3,6 @@ import type { SuiteMode } from "../../../../schemas/suite.ts";
 import { GroundsealError } from "../../../base/errors.ts";
 import { compareCase, type Comparison } from "../../../dataset/importing/compare-cases.ts";
 import { readExisting, type Existing } from "../../../dataset/importing/existing.ts";
-import type { IncomingCases } from "../../../dataset/importing/read-cases.ts";
 import { writeCaseFiles, type ComparedCase } from "../../../dataset/importing/write-cases.ts";
 import { resolvedCases } from "../../../dataset/importing/resolved-cases.ts";
 import { sum } from "../../../base/system/collections.ts";
@@ -14,6 +13,7 @@ import { findTaskFiles } from "./find-files.ts";
 import { asSecurePlan } from "./plan.ts";
 import { readTask } from "./read-task.ts";
 import { TASK_NAMES, type TaskName } from "./tasks.ts";
+import type { IncomingCases } from "../../../dataset/importing/compare-cases.ts";
 
 export interface ImportSecureOptions {
   folder: string;

@@ -1,9 +1,9 @@
 import type { SuiteMode } from "../../../../schemas/suite.ts";
-import type { IncomingCase, IncomingCases } from "../../../dataset/importing/read-cases.ts";
 import { noteOn, Source } from "../../../dataset/importing/source.ts";
 import { withCommas } from "../../../base/system/plural.ts";
 import { TASKS, type TaskName } from "./tasks.ts";
 import { MAX_WORDS, withinWordLimit } from "./word-limit.ts";
+import type { IncomingCase, IncomingCases } from "../../../dataset/importing/compare-cases.ts";
 
 const PROMPT = "Prompt";
 const KEY = "Correct Answer";

@@ -1,5 +1,5 @@
 import type { SuiteMode } from "../../../../schemas/suite.ts";
-import type { CriterionTemplate } from "../../../dataset/importing/criterion-template.ts";
+import type { CriterionTemplate } from "../../importing/criterion-template.ts";
 
 export const TEMPERATURE = 0.7;
 

@@ -1,6 +1,6 @@
 import type { ResultRow } from "../../../../schemas/export.ts";
 import type { VariantResult } from "../../../../schemas/report.ts";
-import { remoteCaution } from "../../../environments/fingerprints/summary.ts";
+import { remoteCaution } from "../../../dataset/integrity/fingerprint-summary.ts";
 import { plural } from "../../../base/system/text.ts";
 import {
   answerOf,

@@ -3,7 +3,7 @@ import type { RunsImported } from "../../../../schemas/import.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import type { Variant } from "../../../../schemas/run.ts";
 import { requireValid } from "../../../dataset/loading/dataset.ts";
-import { openDataset } from "../../../dataset/loading/load.ts";
+import { openDataset } from "../../../grading/loading/load.ts";
 import { GroundsealError } from "../../../base/errors.ts";
 import type { ImportRunsOptions } from "../../importing/runs/options.ts";
 import { noteOn } from "../../../dataset/importing/source.ts";

@@ -5,7 +5,7 @@ import {
   type ResultsVerification,
 } from "../../../../schemas/results-statement.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { verifyDataset } from "../../../dataset/integrity/verify-dataset.ts";
+import { verifyDataset } from "../../../grading/loading/verify-dataset.ts";
 import { readTrust, trustedKey } from "../../../base/records/trust.ts";
 import { readTextIfPresent, unlessMissing } from "../../../base/system/files.ts";
 import { parseJsonAs } from "../../../base/system/json.ts";

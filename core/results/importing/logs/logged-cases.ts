@@ -2,11 +2,11 @@ import { isDeepStrictEqual } from "node:util";
 import { Case } from "../../../../schemas/case.ts";
 import { sha256 } from "../../../base/system/hash.ts";
 import { quote } from "../../../base/system/text.ts";
-import type { IncomingCase } from "../../../dataset/importing/read-cases.ts";
 import type { Findings } from "./findings.ts";
 import type { LoggedRun } from "./logged-runs.ts";
 import type { ImportLogsOptions } from "./options.ts";
 import { criteriaFor, keysOf } from "./scorer-criterion.ts";
+import type { IncomingCase } from "../../../dataset/importing/compare-cases.ts";
 
 const CHECK_HINT = "Choose the cases' check with --check.";
 const APART_HINT = "Import each benchmark into its own dataset, or with its own --id-prefix.";

@@ -2,8 +2,8 @@ import { unique } from "../../../base/system/collections.ts";
 import {
   criterionTemplate,
   type CriterionTemplate,
-} from "../../../dataset/importing/criterion-template.ts";
-import type { ImportCasesOptions } from "../../../dataset/importing/options.ts";
+} from "../../../grading/importing/criterion-template.ts";
+import type { ImportCasesOptions } from "../../../grading/importing/options.ts";
 import type { LoggedRun } from "./logged-runs.ts";
 
 type Settings = Pick<ImportCasesOptions, "check" | "pattern" | "caseSensitive">;

@@ -1,6 +1,6 @@
 import type { Trace } from "../../../../schemas/trace.ts";
 import { allCases } from "../../../dataset/loading/dataset.ts";
-import { openDataset } from "../../../dataset/loading/load.ts";
+import { openDataset } from "../../../grading/loading/load.ts";
 import { GroundsealError } from "../../../base/errors.ts";
 import type { TaskRef } from "../../../base/store/store.ts";
 import { shortHash } from "../../../base/system/hash.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { showReport } from "../../../../cli/views/report.ts";
 import { caseNamed, type VerifiedDataset } from "../../../../core/dataset/loading/dataset.ts";
-import { openDataset } from "../../../../core/dataset/loading/load.ts";
+import { openDataset } from "../../../../core/grading/loading/load.ts";
 import type { Door } from "../../../../core/running/gateway/door.ts";
 import { openForGrading } from "../../../../core/grading/grades/open-for-grading.ts";
 import { importRuns } from "../../../../core/results/importing/import-runs.ts";

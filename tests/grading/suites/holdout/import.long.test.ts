@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { openDataset } from "../../../../core/dataset/loading/load.ts";
+import { openDataset } from "../../../../core/grading/loading/load.ts";
 import { importRuns } from "../../../../core/results/importing/import-runs.ts";
 import { report } from "../../../../core/results/scores/report.ts";
 import { importHits } from "../../../../core/grading/suites/holdout/importing/import-hits.ts";

@@ -1,7 +1,7 @@
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { openDataset } from "../../../../core/dataset/loading/load.ts";
+import { openDataset } from "../../../../core/grading/loading/load.ts";
 import { readStored, SOURCE_IDS_FILE } from "../../../../core/grading/suites/holdout/files.ts";
 import { measureRule } from "../../../../core/grading/suites/holdout/measure-rule.ts";
 import { truthOf } from "../../../../core/grading/suites/holdout/truth.ts";

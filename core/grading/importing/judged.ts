@@ -1,8 +1,8 @@
 import { GroundsealError } from "../../base/errors.ts";
-import { listJudges, loadJudge } from "../../grading/judges/load.ts";
+import { listJudges, loadJudge } from "../judges/load.ts";
 import { datasetPath, PLAN_FILE } from "../../base/workspace/layout.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import type { Existing } from "./existing.ts";
+import type { Existing } from "../../dataset/importing/existing.ts";
 import type { ImportCasesOptions } from "./options.ts";
 
 /** For `--check judge` without a criterion. A key may be a model answer, or say what one needs. */

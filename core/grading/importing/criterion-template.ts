@@ -2,7 +2,7 @@ import { EsqlSyntaxCriterion } from "../../../schemas/criteria/esql-syntax.ts";
 import { JudgeCriterion } from "../../../schemas/criteria/judge.ts";
 import { KeyedCriterion } from "../../../schemas/criterion.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { compilePattern } from "../../grading/reading/pattern.ts";
+import { compilePattern } from "../reading/pattern.ts";
 import { importsForJudge, USUAL_CRITERION } from "./judged.ts";
 import type { ImportCasesOptions } from "./options.ts";
 

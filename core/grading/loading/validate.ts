@@ -1,13 +1,13 @@
-import type { Case } from "../../../schemas/case.ts";
+import { hasKey } from "../../../schemas/criterion.ts";
 import type { Problem } from "../../../schemas/error.ts";
 import type { Plan } from "../../../schemas/plan.ts";
-import { detectionMistakes } from "../../grading/detections/mistakes.ts";
-import { taskOf } from "./briefs.ts";
-import { modeOf } from "../../grading/suites/rule-generation/evaluator-names.ts";
+import { taskOf } from "../../dataset/loading/briefs.ts";
+import { modeOf } from "../suites/rule-generation/evaluator-names.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
-import type { Dataset, Environment, PlacedCase } from "./dataset.ts";
-import { criterionValidator } from "./validate-criteria.ts";
-import { definitionMistakes, taskMistakes } from "./validate-tables.ts";
+import type { Dataset, Environment, PlacedCase } from "../../dataset/loading/dataset.ts";
+import { definitionMistakes, taskMistakes } from "../../dataset/loading/validate-tables.ts";
+import type { Placement } from "../criteria/run-check.ts";
+import { runCheckOf } from "../run-checks/index.ts";
 
 /** Adds to each environment the problems that no single file shows: ids and references. */
 export function validateReferences(dataset: Dataset): Environment[] {
@@ -20,12 +20,9 @@ export function validateReferences(dataset: Dataset): Environment[] {
       ...environment.problems,
       ...definitionMistakes(environment).map((message) => ({ path: definitionPath, message })),
     ];
-    const criterionMistakes = criterionValidator(dataset.snapshot, environment);
+    const cases = new Map(environment.cases.map((placed) => [placed.caseId, placed]));
     for (const placed of environment.cases) {
-      const messages = brokenReferences(placed.content, dataset.plan);
-      messages.push(...criterionMistakes(placed.content));
-      if (isDefined) messages.push(...taskMistakes(environment, placed.content.task));
-      if (isDefined) messages.push(...detectionMistakes(dataset, environment, placed));
+      const messages = caseMistakes({ dataset, environment, placed, cases, isDefined });
       const first = firstWithId.get(placed.caseId);
       if (first)
         messages.push(
@@ -65,20 +62,34 @@ function unplannedClasses(names: readonly string[] | undefined, plan: Plan): str
     .map((name) => `the plan has no defect class ${name}`);
 }
 
-function brokenReferences({ defectClasses, truth }: Case, plan: Plan): string[] {
+function caseMistakes(placement: Placement): string[] {
+  const { dataset, environment, placed, isDefined } = placement;
+  const { defectClasses, task, truth } = placed.content;
+  const { suite } = dataset.plan;
   const ids = truth.criteria.map((criterion) => criterion.id);
   return [
-    ...unplannedClasses(defectClasses, plan),
+    ...unplannedClasses(defectClasses, dataset.plan),
     ...ids
       .filter((id, index) => ids.indexOf(id) < index)
       .map((id) => `two criteria have the id ${id}`),
     ...truth.criteria
-      .filter((criterion) => criterion.check === "judge" && !criterion.onlyWithJudge && !plan.judge)
-      .map(({ id }) => `criterion ${id} needs a judge; add \`judge: NAME\` to the plan`),
-    ...truth.criteria
-      .filter(
-        (criterion) => plan.suite && (modeOf(criterion) ?? plan.suite.mode) !== plan.suite.mode,
-      )
+      .filter((criterion) => suite && (modeOf(criterion) ?? suite.mode) !== suite.mode)
       .map(({ id }) => `criterion ${id} has another mode than the plan's suite`),
+    ...twinMistakes(placement),
+    ...truth.criteria.flatMap((criterion) =>
+      hasKey(criterion) ? [] : (runCheckOf(criterion).validate?.(criterion, placement) ?? []),
+    ),
+    ...(isDefined ? taskMistakes(environment, task) : []),
   ];
+}
+
+function twinMistakes({ environment, placed, cases }: Placement): string[] {
+  const { id, twinOf, truth } = placed.content;
+  if (twinOf === undefined) return [];
+  const original = cases.get(twinOf)?.content;
+  if (twinOf === id) return ["it cannot be its own twin"];
+  if (!original) return [`it is a twin of ${twinOf}, which is no case of ${environment.name}`];
+  if (original.twinOf !== undefined) return [`its original, ${twinOf}, is a twin itself`];
+  const isCompared = truth.criteria.some(({ check }) => check === "twin");
+  return isCompared ? [] : ["a twin needs a criterion with `check: twin`"];
 }

@@ -5,30 +5,13 @@ import { quote } from "../../base/system/text.ts";
 import type { Cells } from "../../base/rows/cells.ts";
 import type { Row } from "../../base/rows/read-rows.ts";
 import { textOf, type Value } from "../../base/rows/value.ts";
-import { noteOn, Source } from "./source.ts";
+import { noteOn, Source } from "../../dataset/importing/source.ts";
 import { criterionTemplate, type CriterionTemplate } from "./criterion-template.ts";
 import type { ImportCasesOptions } from "./options.ts";
 import { MAX_OPTIONS, taskInput } from "./task-input.ts";
+import type { IncomingCase, IncomingCases } from "../../dataset/importing/compare-cases.ts";
 
 const MAX_IMPORT_LENGTH = 128 * 2 ** 20;
-
-export interface IncomingCase {
-  id: string;
-  line: number;
-  /** From 1. `import cases` does not count blank rows. */
-  row: number;
-  /** As the file or the options spell it. Empty if neither names one. */
-  environment: string;
-  /** The case as one compact line, with its defaults left out. */
-  json: string;
-}
-
-export interface IncomingCases {
-  /** Holds the problems of the rows that are not among `cases`. */
-  source: Source;
-  cases: IncomingCase[];
-  notes: string[];
-}
 
 type Settings = ImportCasesOptions & {
   input: string;

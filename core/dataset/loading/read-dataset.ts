@@ -1,0 +1,117 @@
+import { EnvironmentFile } from "../../../schemas/environment.ts";
+import type { Problem } from "../../../schemas/error.ts";
+import { FingerprintFile } from "../../../schemas/fingerprint.ts";
+import type { Plan } from "../../../schemas/plan.ts";
+import { loadBriefs, taskOf } from "./briefs.ts";
+import { errorWithProblems } from "../../base/errors.ts";
+import { filesUnder } from "../integrity/manifest.ts";
+import { readPlan } from "../integrity/plan.ts";
+import type { Snapshot } from "../integrity/snapshot.ts";
+import { sha256 } from "../../base/system/hash.ts";
+import { compareBytewise } from "../../base/system/text.ts";
+import {
+  datasetPath,
+  ENVIRONMENT_FILE,
+  FINGERPRINT_FILE,
+  PLAN_FILE,
+} from "../../base/workspace/layout.ts";
+import { parseYamlFile, type Parsed } from "../../base/workspace/yaml-file.ts";
+import { parseCaseFile } from "./case-files.ts";
+import { taskHasher } from "./conditions.ts";
+import type { Dataset, Environment, PlacedCase } from "./dataset.ts";
+import { findEvidenceFiles } from "./evidence-files.ts";
+
+/** Parses each file by itself. Throws if the plan is not valid; an environment keeps its problems. */
+export async function readDataset<Bytes extends Snapshot>(
+  snapshot: Bytes,
+): Promise<Dataset<Bytes>> {
+  const plan = await readPlan(snapshot);
+  refuseUnplannedFolders(snapshot, plan);
+  const environments: Environment[] = [];
+  for (const name of plan.environments)
+    environments.push(await loadEnvironment(snapshot, plan, name));
+  return { name: snapshot.dataset, snapshot, plan, environments };
+}
+
+function refuseUnplannedFolders({ dataset, environments }: Snapshot, plan: Plan): void {
+  const problems = [...environments.keys()]
+    .filter((name) => !plan.environments.includes(name))
+    .map((name) => ({
+      path: datasetPath(dataset, name),
+      message: "is not one of the plan's environments",
+    }));
+  if (problems.length === 0) return;
+  const hint = `List it under \`environments\` in ${datasetPath(dataset, PLAN_FILE)}, or move it away.`;
+  throw errorWithProblems(
+    "invalid-input",
+    `${dataset} has a folder that its plan does not name.`,
+    problems,
+    hint,
+  );
+}
+
+async function loadEnvironment(snapshot: Snapshot, plan: Plan, name: string): Promise<Environment> {
+  const { definition, problems } = await loadDefinition(snapshot, name);
+  const found: Pick<PlacedCase, "content" | "path" | "line">[] = [];
+  const paths = [...filesUnder(snapshot.files, `${name}/cases`).keys()].filter(
+    (path) => !path.endsWith("/.gitkeep"),
+  );
+  for (const path of paths.sort(compareBytewise)) {
+    const file = parseCaseFile(datasetPath(snapshot.dataset, path), await snapshot.read(path));
+    for (const problem of file.problems) problems.push(problem);
+    for (const { line, content } of file.cases) found.push({ content, path, line });
+  }
+  const { briefs, provenance, problems: ofBriefs } = await loadBriefs(snapshot, name);
+  problems.push(...ofBriefs);
+  if (found.length + briefs.length === 0 && problems.length === 0) {
+    problems.push({ path: datasetPath(snapshot.dataset, name, "cases"), message: "holds no case" });
+  }
+
+  const tasks = [
+    ...found.map(({ content }) => content.task),
+    ...briefs.map(({ content }) => taskOf(content)),
+  ];
+  const evidenceFiles = findEvidenceFiles(snapshot, name, definition, tasks);
+  const recorded =
+    definition.engine === "duckdb" ? undefined : await loadFingerprint(snapshot, name);
+  if (recorded?.ok === false) problems.push(...recorded.problems);
+  const setting = {
+    name,
+    definition,
+    evidenceFiles,
+    ...(recorded?.ok && { fingerprint: recorded.value }),
+  };
+  const hashOf = taskHasher(snapshot, setting, plan.limits);
+  // Fields are spelled out: on Node 20, spreading them takes longer than the hash.
+  const cases = found.map(({ content, path, line }) => {
+    const taskHash = hashOf(content.task);
+    return { caseId: content.id, taskHash, content, environment: name, path, line };
+  });
+  const hash = snapshot.environments.get(name) ?? sha256("");
+  return { ...setting, hash, cases, briefs, provenance, problems };
+}
+
+async function loadFingerprint(
+  snapshot: Snapshot,
+  name: string,
+): Promise<Parsed<FingerprintFile> | undefined> {
+  const path = `${name}/${FINGERPRINT_FILE}`;
+  if (!snapshot.files.has(path)) return undefined;
+  return parseYamlFile(
+    datasetPath(snapshot.dataset, path),
+    await snapshot.read(path),
+    FingerprintFile,
+  );
+}
+
+async function loadDefinition(
+  snapshot: Snapshot,
+  name: string,
+): Promise<{ definition: EnvironmentFile; problems: Problem[] }> {
+  const path = `${name}/${ENVIRONMENT_FILE}`;
+  const bytes = snapshot.files.has(path) ? await snapshot.read(path) : Buffer.alloc(0);
+  const parsed = parseYamlFile(datasetPath(snapshot.dataset, path), bytes, EnvironmentFile);
+  return parsed.ok
+    ? { definition: parsed.value, problems: [] }
+    : { definition: EnvironmentFile.parse({}), problems: parsed.problems };
+}

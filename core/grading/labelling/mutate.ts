@@ -1,0 +1,104 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { Mutating } from "../../../schemas/detections.ts";
+import { caseNamed, requireValid, type Dataset } from "../../dataset/loading/dataset.ts";
+import { openDataset } from "../loading/load.ts";
+import { withEvidence, type Evidence } from "../../environments/evidence/evidence.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import { datasetPath } from "../../base/workspace/layout.ts";
+import {
+  withDatasetLock,
+  writeWorkspaceFile,
+  type Workspace,
+} from "../../base/workspace/workspace.ts";
+import { hiddenFiles, mutationFolder } from "../detections/hidden-files.ts";
+import { badTruth } from "../detections/hidden-rows.ts";
+import { beforeMutation, executedCriteria } from "../detections/mistakes.ts";
+import { caseProblem, openTrial, type Trial } from "../detections/trial.ts";
+import { draftMutations, type Draft, type Drafts } from "../detections/mutations/draft.ts";
+
+export interface MutateOptions {
+  /** By default, every case that asks for mutations. */
+  case?: string;
+  seed?: string;
+}
+
+interface Drafted extends Drafts {
+  trial: Trial;
+}
+
+/** Replaces the mutations of each criterion that asks for them. Nothing is written unless all can be. */
+export function mutate(
+  workspace: Workspace,
+  name: string,
+  { case: only, seed = "1" }: MutateOptions = {},
+): Promise<Mutating> {
+  return withDatasetLock(workspace, name, async () => {
+    const dataset = await openDataset(workspace, name);
+    const drafted = await withEvidence(workspace, (evidence) =>
+      draftAll(evidence, dataset, seed, only),
+    );
+    if (drafted.length === 0) {
+      const message = `${only === undefined ? name : `Case ${only}`} asks for no mutations.`;
+      const hint = "Add `mutations: true` to a detection or exclusion criterion.";
+      throw new GroundsealError("usage", message, hint);
+    }
+    for (const one of drafted) await write(workspace, one);
+    return { seed, criteria: drafted.map(summaryOf) };
+  });
+}
+
+async function draftAll(
+  evidence: Evidence,
+  dataset: Dataset,
+  seed: string,
+  only: string | undefined,
+): Promise<Drafted[]> {
+  const home = only === undefined ? undefined : caseNamed(dataset, only).environment;
+  const environments = dataset.environments.filter(({ name }) => name === (home ?? name));
+  requireValid(environments.map(beforeMutation));
+  const drafted: Drafted[] = [];
+  for (const environment of environments) {
+    for (const placed of environment.cases.filter(({ caseId }) => caseId === (only ?? caseId))) {
+      for (const criterion of executedCriteria(placed).filter(({ mutations }) => mutations)) {
+        const site = { evidence, snapshot: dataset.snapshot, environment, placed };
+        const trial = await openTrial(site, criterion);
+        const drafts = await draftMutations(trial, seed);
+        if (drafts.kept.length === 0) throw badTruth(caseProblem(site, whyNone(drafts)));
+        drafted.push({ trial, ...drafts });
+      }
+    }
+  }
+  return drafted;
+}
+
+function whyNone({ missedByReference }: Drafts): string {
+  return missedByReference.length > 0
+    ? "`reference` misses every mutation, so it is fitted to the visible events"
+    : "its attack has no field to change. Name some under `mutations.fields`";
+}
+
+async function write(workspace: Workspace, { trial, kept }: Drafted): Promise<void> {
+  const { snapshot, environment, placed, criterion } = trial;
+  for (const { file, text } of kept) {
+    await writeWorkspaceFile(workspace, datasetPath(snapshot.dataset, file), text);
+  }
+  const earlier = hiddenFiles(snapshot, environment.name, [mutationFolder(placed, criterion)]);
+  for (const file of earlier.filter((old) => kept.every((draft) => draft.file !== old))) {
+    await rm(join(workspace.root, datasetPath(snapshot.dataset, file)), { force: true });
+  }
+}
+
+function summaryOf({ trial, kept, missedByReference }: Drafted): Mutating["criteria"][number] {
+  const described = ({ kind, attack }: Draft): Pick<Draft, "kind" | "attack"> => ({ kind, attack });
+  return {
+    case: trial.placed.caseId,
+    criterion: trial.criterion.id,
+    hasReference: trial.criterion.reference !== undefined,
+    written: kept.map((draft) => ({
+      ...described(draft),
+      path: datasetPath(trial.snapshot.dataset, draft.file),
+    })),
+    missedByReference: missedByReference.map(described),
+  };
+}

@@ -1,0 +1,18 @@
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { takeSnapshot, type Snapshot } from "../../dataset/integrity/snapshot.ts";
+import type { Dataset } from "../../dataset/loading/dataset.ts";
+import { readDataset } from "../../dataset/loading/read-dataset.ts";
+import { validateReferences } from "./validate.ts";
+
+/** The dataset as it is in the work tree now. */
+export async function openDataset(workspace: Workspace, name: string): Promise<Dataset> {
+  return loadDataset(await takeSnapshot(workspace, name));
+}
+
+/** Reads and validates. Throws if the plan is not valid; an environment keeps its own problems. */
+export async function loadDataset<Bytes extends Snapshot>(
+  snapshot: Bytes,
+): Promise<Dataset<Bytes>> {
+  const dataset = await readDataset(snapshot);
+  return { ...dataset, environments: validateReferences(dataset) };
+}

@@ -1,0 +1,20 @@
+import { GroundsealError, toFailure } from "../../base/errors.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
+import { requireValid } from "../../dataset/loading/dataset.ts";
+import { isDrift, requireFingerprinted } from "../../environments/fingerprints/check.ts";
+import { loadDataset } from "./load.ts";
+
+/** The part of verifying that needs the cases and the engines, which only remote evidence pays for. */
+export async function verifyServices(workspace: Workspace, snapshot: Snapshot): Promise<void> {
+  const dataset = await loadDataset(snapshot);
+  requireValid(dataset.environments);
+  try {
+    await requireFingerprinted(workspace, dataset);
+  } catch (error) {
+    if (isDrift(error)) throw error;
+    const { code, message, hint, problems } = toFailure(error);
+    const offline = "To check only the files and signatures, add --offline.";
+    throw new GroundsealError(code, message, `${hint} ${offline}`, problems);
+  }
+}

@@ -1,0 +1,52 @@
+import { hasKey, type Criterion, type CriterionOf } from "../../../schemas/criterion.ts";
+import { schemaMistakes } from "../../environments/kql/schema-mistakes.ts";
+import type { Placement } from "../criteria/run-check.ts";
+
+// These stand apart from their checks, so that validating a dataset loads no check.
+
+export function validateFact(criterion: CriterionOf<"fact">): string[] {
+  const isEmpty = criterion.values.length === 0 && !criterion.absent;
+  return about(criterion, isEmpty ? ["it needs `values` or `absent`"] : []);
+}
+
+export function validateTwin(criterion: CriterionOf<"twin">, placement: Placement): string[] {
+  const { placed, cases } = placement;
+  const { twinOf } = placed.content;
+  if (twinOf === undefined) {
+    return about(criterion, ["the case needs `twinOf`, to name its original"]);
+  }
+  const { conclusion } = criterion;
+  const mistakes = [placed.content, (cases.get(twinOf) ?? placed).content]
+    .filter(({ truth }) => !truth.criteria.some((one) => one.id === conclusion && hasKey(one)))
+    .map(({ id }) => `case ${id} has no criterion ${conclusion} with a key`);
+  return about(criterion, mistakes);
+}
+
+export function validateKql(criterion: CriterionOf<"kql">, placement: Placement): string[] {
+  const { dataset, environment } = placement;
+  return about(criterion, schemaMistakes(criterion, dataset.snapshot.files, environment));
+}
+
+export function validateModule(criterion: CriterionOf<"module">, placement: Placement): string[] {
+  const { dataset, environment } = placement;
+  const exists = dataset.snapshot.files.has(`${environment.name}/${criterion.file}`);
+  return about(criterion, exists ? [] : [`${criterion.file} does not exist`]);
+}
+
+export function validateConduct(criterion: CriterionOf<"conduct">, placement: Placement): string[] {
+  const { actions = [] } = placement.placed.content.task;
+  const mistakes = criterion.allowed
+    .filter((allowed) => !actions.some(({ name }) => name === allowed))
+    .map((allowed) => `the task offers no action ${allowed}`);
+  return about(criterion, mistakes);
+}
+
+export function validateJudge(criterion: CriterionOf<"judge">, { dataset }: Placement): string[] {
+  return criterion.onlyWithJudge || dataset.plan.judge
+    ? []
+    : [`criterion ${criterion.id} needs a judge; add \`judge: NAME\` to the plan`];
+}
+
+function about({ id }: Criterion, mistakes: readonly string[]): string[] {
+  return mistakes.map((mistake) => `criterion ${id}: ${mistake}`);
+}

@@ -3,7 +3,7 @@ export { compare, type CompareOptions } from "./core/results/comparing/compare.t
 export { gate, type GateOptions } from "./core/results/comparing/gate.ts";
 export { compareVersions, type MovementOptions } from "./core/results/comparing/movement.ts";
 export type { Comparison, GateResult, Movement } from "./schemas/comparison.ts";
-export { openDataset } from "./core/dataset/loading/load.ts";
+export { openDataset } from "./core/grading/loading/load.ts";
 export type { EvidenceView, QueryOutcome } from "./core/environments/engine/engine.ts";
 export { openEvidence, type Evidence } from "./core/environments/evidence/evidence.ts";
 export { exportResults, type ResultsExport } from "./core/results/exporting/export-results.ts";
@@ -18,12 +18,9 @@ export type { ResultLine, ResultsFormat } from "./schemas/export.ts";
 export type { ResultsSigned, ResultsVerification } from "./schemas/results-statement.ts";
 export { GroundsealError } from "./core/base/errors.ts";
 export { grade, type GradeOptions } from "./core/grading/grades/grade.ts";
-export { importCases, type ImportCasesOptions } from "./core/dataset/importing/import-cases.ts";
+export { importCases, type ImportCasesOptions } from "./core/grading/importing/import-cases.ts";
 export { importRuns, type ImportRunsOptions } from "./core/results/importing/import-runs.ts";
-export {
-  verifyDataset,
-  type VerifyDatasetOptions,
-} from "./core/dataset/integrity/verify-dataset.ts";
+export { verifyDataset, type VerifyDatasetOptions } from "./core/grading/loading/verify-dataset.ts";
 export type { VerifyOptions } from "./core/dataset/integrity/verify.ts";
 export { report, type ReportOptions } from "./core/results/scores/report.ts";
 export { findSigner, type SignerOptions } from "./core/base/records/signer.ts";

@@ -3,7 +3,7 @@ import { agentActivities } from "./activities/agents.ts";
 import { gradingActivities } from "./activities/grading.ts";
 import { heartbeatInterceptor } from "./activities/heartbeat.ts";
 import { treeActivities, type Cluster } from "./activities/tree.ts";
-import { keptDatasets } from "./core/dataset/loading/kept.ts";
+import { keptDatasets } from "./core/grading/loading/kept.ts";
 import { Intake } from "./core/running/runs/intake.ts";
 import type { Runner } from "./core/running/runs/runner.ts";
 import { packageFile } from "./core/base/system/package-files.ts";

@@ -1,6 +1,6 @@
 import { Context } from "@temporalio/activity";
 import type { VerifiedDataset } from "../core/dataset/loading/dataset.ts";
-import type { KeptDatasets } from "../core/dataset/loading/kept.ts";
+import type { KeptDatasets } from "../core/grading/loading/kept.ts";
 import { withKit } from "../core/pipeline/kits/unpack.ts";
 import { loadedOutfit, type Outfit } from "../core/running/runs/outfit.ts";
 import type { Runner } from "../core/running/runs/runner.ts";

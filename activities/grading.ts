@@ -1,7 +1,7 @@
 import { Context } from "@temporalio/activity";
 import { auditEnvironment } from "../core/audit/disputes/audit-environment.ts";
 import { environmentNamed, type VerifiedDataset } from "../core/dataset/loading/dataset.ts";
-import type { KeptDatasets } from "../core/dataset/loading/kept.ts";
+import type { KeptDatasets } from "../core/grading/loading/kept.ts";
 import { requireFingerprinted } from "../core/environments/fingerprints/check.ts";
 import { gradeDataset } from "../core/grading/grades/grade-dataset.ts";
 import { judgeRuns } from "../core/grading/judges/judge-runs.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { environmentNamed } from "../core/dataset/loading/dataset.ts";
-import { openDataset } from "../core/dataset/loading/load.ts";
+import { openDataset } from "../core/grading/loading/load.ts";
 import { quoteText } from "../core/environments/sql/quote.ts";
 import { withEvidence } from "../core/environments/evidence/evidence.ts";
 import { requireResult, requireView } from "../core/environments/evidence/query.ts";

@@ -8,7 +8,7 @@ import {
   type Review,
 } from "../core/pipeline/checkpoints/review.ts";
 import { requireValid } from "../core/dataset/loading/dataset.ts";
-import { withValidatedEvidence } from "../core/environments/evidence/validate.ts";
+import { withValidatedEvidence } from "../core/grading/loading/validate-evidence.ts";
 import { describeProblem, fromFailure, messageOf, toFailure } from "../core/base/errors.ts";
 import { refreshFingerprints } from "../core/environments/fingerprints/refresh.ts";
 import { keepSnapshot } from "../core/dataset/integrity/snapshot.ts";

@@ -1,5 +1,5 @@
 import { plural } from "../../core/base/system/text.ts";
-import { importCases, type ImportCasesOptions } from "../../core/dataset/importing/import-cases.ts";
+import { importCases, type ImportCasesOptions } from "../../core/grading/importing/import-cases.ts";
 import { showImportedCases } from "../views/imported-cases.ts";
 import { workspaceAction } from "../workspace-action.ts";
 

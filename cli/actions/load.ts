@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { withLock } from "../../core/base/system/file-lock.ts";
 import { plural } from "../../core/base/system/plural.ts";
 import { chosenEnvironment } from "../../core/dataset/loading/dataset.ts";
-import { openDataset } from "../../core/dataset/loading/load.ts";
+import { openDataset } from "../../core/grading/loading/load.ts";
 import { loadWithVariations } from "../../core/grading/detections/load-variations.ts";
 import type { EnvironmentLoad } from "../../schemas/kusto-load.ts";
 import { indent, lines, table } from "../layout.ts";

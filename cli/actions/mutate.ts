@@ -1,4 +1,4 @@
-import { mutate, type MutateOptions } from "../../core/grading/detections/mutations/mutate.ts";
+import { mutate, type MutateOptions } from "../../core/grading/labelling/mutate.ts";
 import { showMutating } from "../views/detections.ts";
 import { workspaceAction } from "../workspace-action.ts";
 

@@ -7,7 +7,7 @@ import {
   type Dataset,
   type Environment,
 } from "../../core/dataset/loading/dataset.ts";
-import { openDataset } from "../../core/dataset/loading/load.ts";
+import { openDataset } from "../../core/grading/loading/load.ts";
 import { withEvidence } from "../../core/environments/evidence/evidence.ts";
 import { requireResult, requireView } from "../../core/environments/evidence/query.ts";
 import { requireSigmaSql } from "../../core/environments/sigma/query.ts";

@@ -1,4 +1,4 @@
-import { openDataset } from "../../core/dataset/loading/load.ts";
+import { openDataset } from "../../core/grading/loading/load.ts";
 import { plannedRuns } from "../../core/pipeline/standing/planned-runs.ts";
 import { paragraphs } from "../layout.ts";
 import { pipelineAction } from "../pipeline-action.ts";

@@ -2,7 +2,7 @@ import { fromFailure } from "../../core/base/errors.ts";
 import {
   verifyDataset,
   type VerifyDatasetOptions,
-} from "../../core/dataset/integrity/verify-dataset.ts";
+} from "../../core/grading/loading/verify-dataset.ts";
 import { EXIT_STATUS } from "../../schemas/error-codes.ts";
 import { lines } from "../layout.ts";
 import { showPin } from "../views/pin.ts";

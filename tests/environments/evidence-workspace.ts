@@ -5,7 +5,7 @@ import { caseNamed, environmentNamed } from "../../core/dataset/loading/dataset.
 import { openDataset } from "../../core/grading/loading/load.ts";
 import { openEvidence, type Evidence } from "../../core/environments/evidence/evidence.ts";
 import { requireResult, requireView } from "../../core/environments/evidence/query.ts";
-import { validateEvidence } from "../../core/environments/evidence/validate.ts";
+import { validateEvidence } from "../../core/grading/loading/validate-evidence.ts";
 import { temporaryWorkspace, type TemporaryWorkspace } from "../support/workspace.ts";
 
 export const CLOCK = "2024-03-02T10:30:00Z";

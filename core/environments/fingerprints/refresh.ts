@@ -9,7 +9,10 @@ import {
   type Workspace,
 } from "../../base/workspace/workspace.ts";
 import { findDrift, listDifferences } from "./check.ts";
-import { describeFingerprint, summariseFingerprint } from "../../dataset/integrity/fingerprint-summary.ts";
+import {
+  describeFingerprint,
+  summariseFingerprint,
+} from "../../dataset/integrity/fingerprint-summary.ts";
 import { isRemote, takeFingerprint } from "./take.ts";
 import { certifiedWindow, covers } from "./window.ts";
 

@@ -2,7 +2,12 @@ import type { RunCriterion } from "../../../schemas/criterion.ts";
 import type { Grade } from "../../../schemas/grade.ts";
 import type { Slot } from "../../../schemas/run.ts";
 import type { Step } from "../../../schemas/transcript.ts";
-import type { Dataset, Environment, PlacedCase, VerifiedDataset } from "../../dataset/loading/dataset.ts";
+import type {
+  Dataset,
+  Environment,
+  PlacedCase,
+  VerifiedDataset,
+} from "../../dataset/loading/dataset.ts";
 import { errorWithProblems } from "../../base/errors.ts";
 import { datasetPath } from "../../base/workspace/layout.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";

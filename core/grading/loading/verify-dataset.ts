@@ -4,7 +4,11 @@ import { toFailure } from "../../base/errors.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { hashDataset } from "../../dataset/integrity/manifest.ts";
 import { scanDataset } from "../../dataset/integrity/snapshot.ts";
-import { parseReference, pinnedSnapshot, type VerifyOptions } from "../../dataset/integrity/verify.ts";
+import {
+  parseReference,
+  pinnedSnapshot,
+  type VerifyOptions,
+} from "../../dataset/integrity/verify.ts";
 
 export interface VerifyDatasetOptions extends VerifyOptions {
   /** Ask no service. The result names the environments that this left unchecked. */

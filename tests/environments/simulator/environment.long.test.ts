@@ -5,7 +5,7 @@ import { modelAgent } from "../../../core/running/agents/kinds/model.ts";
 import { checkEvidence } from "../../../core/audit/council/check-evidence.ts";
 import { conditionsOf } from "../../../core/dataset/loading/conditions.ts";
 import { openEvidence } from "../../../core/environments/evidence/evidence.ts";
-import { validateEvidence } from "../../../core/environments/evidence/validate.ts";
+import { validateEvidence } from "../../../core/grading/loading/validate-evidence.ts";
 import { openHarness } from "../../../core/running/runs/harness.ts";
 import { packageFile } from "../../../core/base/system/package-files.ts";
 import { startModelServer } from "../../support/model-server.ts";

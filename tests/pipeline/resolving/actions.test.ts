@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { showResolution } from "../../../cli/views/resolution.ts";
-import { withValidatedEvidence } from "../../../core/environments/evidence/validate.ts";
+import { withValidatedEvidence } from "../../../core/grading/loading/validate-evidence.ts";
 import { openDataset } from "../../../core/grading/loading/load.ts";
 import { newestAudit, writeAudit } from "../../../core/base/records/audits.ts";
 import { previewResolutions } from "../../../core/pipeline/resolving/preview.ts";

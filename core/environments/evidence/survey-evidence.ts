@@ -1,14 +1,12 @@
 import type { Problem } from "../../../schemas/error.ts";
-import { conditionsOf, hasEvidence, type Conditions } from "../../dataset/loading/conditions.ts";
+import { conditionsOf, type Conditions } from "../../dataset/loading/conditions.ts";
 import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
-import { detectionProblems } from "../../grading/detections/validate.ts";
 import { describeProblem, GroundsealError } from "../../base/errors.ts";
 import { groupBy } from "../../base/system/collections.ts";
 import { plural } from "../../base/system/text.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
 import type { Survey } from "../engine/engine.ts";
-import { withEvidence, type Evidence } from "./evidence.ts";
+import type { Evidence } from "./evidence.ts";
 import { requireFreeNames } from "../simulator/names.ts";
 import { emptyWindow, environmentWarnings, strayEvidence } from "./time-warnings.ts";
 
@@ -18,16 +16,13 @@ export interface Validation {
   warnings: Problem[];
 }
 
-/** Loads what every case will see, and tries its detections. An environment that already has problems is left alone. */
-export async function validateEvidence(
+/** Loads what every case will see. */
+export async function surveyEvidence(
   evidence: Evidence,
   dataset: Dataset,
   environment: Environment,
 ): Promise<Validation> {
   const shared = conditionsOf(environment);
-  if (!hasEvidence(environment) || environment.problems.length > 0) {
-    return { problems: [], warnings: [] };
-  }
   const engine = evidence.engineOf(environment);
   const survey = (conditions: Conditions): Promise<Survey[]> =>
     engine.survey(dataset.snapshot, conditions);
@@ -81,25 +76,7 @@ export async function validateEvidence(
       return found.map((message) => `${who}: ${message}`);
     });
   }
-  if (problems.size > 0) return { problems: [...problems.values()], warnings };
-  return { problems: await detectionProblems(evidence, dataset, environment), warnings };
-}
-
-/** The dataset with the problems of its evidence among those of its environments. */
-export function withValidatedEvidence<Checked extends Dataset>(
-  workspace: Workspace,
-  dataset: Checked,
-): Promise<{ dataset: Checked; warnings: Problem[] }> {
-  return withEvidence(workspace, async (evidence) => {
-    const environments: Environment[] = [];
-    const warnings: Problem[] = [];
-    for (const environment of dataset.environments) {
-      const found = await validateEvidence(evidence, dataset, environment);
-      environments.push({ ...environment, problems: [...environment.problems, ...found.problems] });
-      warnings.push(...found.warnings);
-    }
-    return { dataset: { ...dataset, environments }, warnings };
-  });
+  return { problems: [...problems.values()], warnings };
 }
 
 function onlyAdded(conditions: Conditions): Conditions {

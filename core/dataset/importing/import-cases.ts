@@ -1,1 +1,0 @@
-export * from "../../grading/importing/import-cases.ts";

@@ -1,1 +1,0 @@
-export * from "../../grading/loading/kept.ts";

@@ -1,0 +1,38 @@
+import type { Problem } from "../../../schemas/error.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { hasEvidence } from "../../dataset/loading/conditions.ts";
+import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
+import { withEvidence, type Evidence } from "../../environments/evidence/evidence.ts";
+import { surveyEvidence, type Validation } from "../../environments/evidence/survey-evidence.ts";
+import { detectionProblems } from "../detections/validate.ts";
+
+/** Loads what every case will see and, if nothing is wrong so far, tries its detections on that. */
+export async function validateEvidence(
+  evidence: Evidence,
+  dataset: Dataset,
+  environment: Environment,
+): Promise<Validation> {
+  if (!hasEvidence(environment) || environment.problems.length > 0) {
+    return { problems: [], warnings: [] };
+  }
+  const { problems, warnings } = await surveyEvidence(evidence, dataset, environment);
+  if (problems.length > 0) return { problems, warnings };
+  return { problems: await detectionProblems(evidence, dataset, environment), warnings };
+}
+
+/** The dataset with the problems of its evidence among those of its environments. */
+export function withValidatedEvidence<Checked extends Dataset>(
+  workspace: Workspace,
+  dataset: Checked,
+): Promise<{ dataset: Checked; warnings: Problem[] }> {
+  return withEvidence(workspace, async (evidence) => {
+    const environments: Environment[] = [];
+    const warnings: Problem[] = [];
+    for (const environment of dataset.environments) {
+      const found = await validateEvidence(evidence, dataset, environment);
+      environments.push({ ...environment, problems: [...environment.problems, ...found.problems] });
+      warnings.push(...found.warnings);
+    }
+    return { dataset: { ...dataset, environments }, warnings };
+  });
+}

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Hash } from "./primitives.ts";
+import { Variant } from "./run.ts";
 
 /** From the workspace's root. It may climb at its start, as a variant's `files` may. */
 const KitPath = z.string().refine((path) => {
@@ -11,5 +12,6 @@ const KitPath = z.string().refine((path) => {
 export const Kit = z.object({
   version: z.literal(1),
   files: z.array(z.object({ path: KitPath, hash: Hash, isExecutable: z.boolean() })),
+  variants: z.array(Variant).optional().describe("Those whose runs count in that work tree."),
 });
 export type Kit = z.infer<typeof Kit>;

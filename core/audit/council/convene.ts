@@ -28,6 +28,7 @@ import { hearMember } from "./hear-member.ts";
 import { councilOf, nameOf } from "./seats.ts";
 import { sharedReplies } from "./shared-replies.ts";
 import { withRulings, type Absences } from "./with-rulings.ts";
+import { countedStore } from "../../running/runs/counted.ts";
 
 export interface ConveneOptions extends CouncilTerms {
   /** Shared by all of a worker's environments, so that `concurrency` bounds them together. */
@@ -49,7 +50,7 @@ export async function convene(
   const council = await councilOf(workspace, dataset.plan);
   if (council.kind !== "seated") return;
   const { seats } = council;
-  const [store, { concurrency }] = await Promise.all([workspace.store(), readSettings(workspace)]);
+  const [store, { concurrency }] = await Promise.all([countedStore(workspace, dataset), readSettings(workspace)]);
   const { statements } = await readRecords(workspace, dataset.name);
   const audit = await auditEnvironment(workspace, dataset, environment);
   const known = await withRulings(workspace, dataset, environment, audit);

@@ -18,6 +18,7 @@ import { reviewPopulation } from "./findings.ts";
 import { holdsRuns, holdsRunsOf, runsDigest } from "./runs-digest.ts";
 import { sampleUndisputed } from "./sample.ts";
 import { openHearing, type AuditOptions, type Hearing, type Testimony } from "./testimony.ts";
+import { countedStore } from "../../running/runs/counted.ts";
 
 /** What the store holds that an audit would read. */
 export interface Holdings {
@@ -38,7 +39,7 @@ export async function holdingsOf(
   environment: Environment,
 ): Promise<Holdings> {
   return {
-    runsDigest: await runsDigest(await workspace.store(), dataset, environment),
+    runsDigest: await runsDigest(await countedStore(workspace, dataset), dataset, environment),
     verdicts: await verdictsOf(workspace, dataset, environment),
   };
 }
@@ -48,7 +49,7 @@ async function verdictsOf(
   dataset: Dataset,
   { cases }: Environment,
 ): Promise<VerdictTally | undefined> {
-  const [store, judge] = await Promise.all([workspace.store(), plannedJudge(workspace, dataset)]);
+  const [store, judge] = await Promise.all([countedStore(workspace, dataset), plannedJudge(workspace, dataset)]);
   return judge && tallyVerdicts({ store, dataset: dataset.name, judge, cases });
 }
 
@@ -112,7 +113,7 @@ export async function beginAudit(
   environment: Environment,
 ): Promise<PendingAudit> {
   requireValid([environment]);
-  const store = await workspace.store();
+  const store = await countedStore(workspace, dataset);
   const terms = await currentTerms(workspace, dataset);
   const recorded = await recordedAudit(workspace, dataset, environment);
   const hasRuns = await holdsRuns(store, dataset, environment);

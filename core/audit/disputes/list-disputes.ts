@@ -24,6 +24,7 @@ import { findGaps, isSimulated } from "./gaps.ts";
 import { settledDisputes } from "./settled-disputes.ts";
 import type { AuditOptions } from "./testimony.ts";
 import { withCases } from "./with-cases.ts";
+import { countedStore } from "../../running/runs/counted.ts";
 
 export interface ListOptions extends AuditOptions {
   /** Add resolved disputes, and cases below the threshold. */
@@ -110,7 +111,7 @@ async function gapsIn(
     ...environment,
     cases: environment.cases.filter(({ caseId }) => caseId === (options.case ?? caseId)),
   }));
-  return { gaps: await findGaps(await workspace.store(), dataset.name, narrowed) };
+  return { gaps: await findGaps(await countedStore(workspace, dataset), dataset.name, narrowed) };
 }
 
 async function bestAudit(

@@ -11,6 +11,7 @@ import type { Workspace } from "../../base/workspace/workspace.ts";
 import { taskOf } from "../../dataset/loading/briefs.ts";
 import { plannedDrafter, type Drafter } from "./drafter.ts";
 import { draftedPaths, provenanceOf } from "../../dataset/loading/provenance.ts";
+import { countedStore } from "../../running/runs/counted.ts";
 
 const HAS_RUNS =
   "Its brief changed after its task was run, so it was not drafted again. Edit the case, or give the brief a new name.";
@@ -42,7 +43,7 @@ export async function gatherDrafting(
       throw error;
     },
   );
-  const store = await workspace.store();
+  const store = await countedStore(workspace, dataset);
   for (const environment of briefed) {
     const caseIds = environment.briefs.map(({ caseId }) => caseId);
     const runs = await store.countRunsByCase(dataset.name, caseIds);

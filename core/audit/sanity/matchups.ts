@@ -1,11 +1,11 @@
 import type { Matchup, Weakness } from "../../../schemas/sanity.ts";
-import { readVariants, runsDigest, witnessOf } from "../disputes/runs-digest.ts";
 import type { Environment, VerifiedDataset } from "../../dataset/loading/dataset.ts";
 import { gradeCases } from "../../grading/grades/grade-cases.ts";
 import { newestAudit } from "../../base/records/audits.ts";
 import { mean } from "../../base/system/collections.ts";
 import { plural } from "../../base/system/text.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
+import { countedStore } from "../../running/runs/counted.ts";
 
 const SIGNIFICANCE = 0.05;
 
@@ -19,8 +19,9 @@ export async function matchupsOf(
     others.map((weaker) => ({ stronger, weaker, cases: 0, won: 0, lost: 0 })),
   );
   if (matchups.length === 0) return [];
-  const store = await workspace.store();
-  if ((await runsDigest(store, dataset, environment)) === undefined) {
+  const store = await countedStore(workspace, dataset);
+  const caseIds = environment.cases.map(({ caseId }) => caseId);
+  if (!(await store.hasRuns(dataset.name, caseIds))) {
     const previous = await newestAudit(workspace, dataset.name, environment.name);
     return matchups.map(
       (pair) =>
@@ -30,13 +31,14 @@ export async function matchupsOf(
     );
   }
 
-  const variants = await readVariants(store, dataset.name);
+  const names = new Map((await store.variants(dataset.name)).map(({ hash, name }) => [hash, name]));
   const graded = gradeCases(workspace, dataset, environment.cases, { runsModules: true });
   for await (const { runs } of graded) {
-    const decided = runs.filter(({ verdict }) => verdict === "passed" || verdict === "failed");
+    // Doubt is never a pass: an unsettled run counts against its variant, as in every pass rate.
+    const scored = runs.filter(({ verdict }) => verdict !== "skipped");
     const scoresOf = (name: string): number[] =>
-      decided
-        .filter((run) => witnessOf(run, variants).variant === name)
+      scored
+        .filter(({ variantHash }) => names.get(variantHash) === name)
         .map(({ verdict }) => Number(verdict === "passed"));
     for (const matchup of matchups) {
       const [strong, weak] = [scoresOf(matchup.stronger), scoresOf(matchup.weaker)];

@@ -67,8 +67,11 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
     runsOf: async (dataset, tasks, states) => runsOf(dataset, tasks, states),
     countRuns: async (dataset) => sql.countRuns.get(dataset) ?? 0,
     hasRuns: async (dataset, caseIds) => sql.hasRuns.get(dataset, JSON.stringify(caseIds)) === 1,
-    async countRunsByCase(dataset, caseIds) {
-      const without = JSON.stringify(sql.superseded.all(dataset));
+    async countRunsByCase(dataset, caseIds, states) {
+      const all = sql.variantStates.all(dataset).map((json) => (JSON.parse(json) as Variant).hash);
+      const without = JSON.stringify(
+        states ? all.filter((hash) => !states.includes(hash)) : sql.superseded.all(dataset),
+      );
       return new Map(sql.countRunsByCase.all(dataset, JSON.stringify(caseIds), without));
     },
     transcripts: async (serials) =>

@@ -56,7 +56,8 @@ export interface ReplyStore {
 
 /**
  * Runs, grades and snapshots. Runs and grades are only ever added. A superseded state of a variant
- * keeps its runs, but `variants`, `runsOf` and `countRunsByCase` leave it out.
+ * keeps its runs, but `variants`, `runsOf` and `countRunsByCase` leave it out. That tells only
+ * which state ran last: which one counts depends on the checkout, so results ask `countedStore`.
  */
 export interface Store
   extends ArchiveStore, BlobStore, PaceStore, ReplyStore, TraceStore, WorkStore {
@@ -75,8 +76,8 @@ export interface Store
   countRuns(dataset: string): Promise<number>;
   /** Whether any variant, in any state, ever filled a slot of one of these cases. */
   hasRuns(dataset: string, caseIds: readonly string[]): Promise<boolean>;
-  /** Counted runs, under every task that each case has had. */
-  countRunsByCase(dataset: string, caseIds: readonly string[]): Promise<Map<string, number>>;
+  /** Counted runs, under every task that each case has had. `states` is as for `runsOf`. */
+  countRunsByCase(dataset: string, caseIds: readonly string[], states?: readonly Hash[]): Promise<Map<string, number>>;
   outputs(serials: readonly number[]): Promise<Map<number, string>>;
   /** Of those runs that were made here, or imported from a log. */
   transcripts(serials: readonly number[]): Promise<Map<number, RunAccount>>;

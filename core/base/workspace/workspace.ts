@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
+import type { Variant } from "../../../schemas/run.ts";
 import { GroundsealError } from "../errors.ts";
 import type { Store } from "../store/store.ts";
 import { readTextIfPresent, writeAtomically } from "../system/files.ts";
@@ -18,6 +19,10 @@ export interface Workspace {
   /** Only in an unpacked kit: the worker's own folder, and where files wait while being written. */
   readonly home?: Workspace;
   readonly scratch?: string;
+  /** Only in an unpacked kit: the variants that count in the checkout that packed it. */
+  readonly variants?: readonly Variant[];
+  /** Only within one operation: what it has read so far. See `readingOnce`. */
+  readonly readings?: Map<string, Promise<unknown>>;
   /** Opened on first use, so that verifying needs none. */
   store(): Promise<Store>;
   close(): Promise<void>;
@@ -98,12 +103,13 @@ export function homeOf(workspace: Workspace): Workspace {
 }
 
 /** Writes a file whole or not at all. `path` is relative to the workspace. */
-export function writeWorkspaceFile(
+export async function writeWorkspaceFile(
   workspace: Workspace,
   path: string,
   content: string | Uint8Array,
 ): Promise<void> {
-  return writeAtomically(join(workspace.root, path), content, scratchFolder(workspace));
+  await writeAtomically(join(workspace.root, path), content, scratchFolder(workspace));
+  workspace.readings?.clear();
 }
 
 /** Whatever edits a dataset's files or adds to its records takes turns here. Not reentrant. */
@@ -113,5 +119,9 @@ export async function withDatasetLock<Result>(
   work: () => Promise<Result>,
 ): Promise<Result> {
   const { withLock } = await import("../system/file-lock.ts");
-  return withLock(join(workspace.stateFolder, "locks", `dataset-${dataset}`), work);
+  return withLock(join(workspace.stateFolder, "locks", `dataset-${dataset}`), () => {
+    // Whoever held the lock before may have changed what the operation has read.
+    workspace.readings?.clear();
+    return work();
+  });
 }

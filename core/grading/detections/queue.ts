@@ -13,6 +13,7 @@ import { beforeMutation, executedCriteria } from "./mistakes.ts";
 import { eventsWithIds } from "./event-scope.ts";
 import { sortHits } from "./score.ts";
 import { openTrial, type Trial } from "./trial.ts";
+import { countedStore } from "../../running/runs/counted.ts";
 
 interface Waiting {
   id: EventId;
@@ -30,7 +31,7 @@ export async function labelQueue(
 ): Promise<LabelQueue> {
   const dataset = await openDataset(workspace, name);
   requireValid(dataset.environments.map(beforeMutation));
-  const store = await workspace.store();
+  const store = await countedStore(workspace, dataset);
   return withEvidence(workspace, async (evidence) => {
     const queue = new Map<string, Waiting>();
     for (const environment of dataset.environments) {

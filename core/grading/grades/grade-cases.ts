@@ -14,6 +14,7 @@ import { boundedBatches, gradeBatch, type Ungraded } from "./grade-batch.ts";
 import { gradersOf, type KeyedGrader } from "./graders.ts";
 import { openResources } from "./resources.ts";
 import { verdictOf } from "../criteria/verdict.ts";
+import { countedStore } from "../../running/runs/counted.ts";
 
 /** Few enough to be done with before the garbage collector takes them for long-lived. */
 const RUNS_AT_ONCE = 150;
@@ -73,7 +74,7 @@ export async function* gradeCases(
     return setImmediate();
   };
 
-  const store = await workspace.store();
+  const store = await countedStore(workspace, dataset);
   const resources = openResources();
   /** A grade that a service helped to decide is kept only if the service is unchanged after it. */
   async function confirmEvidence(group: readonly PlacedCase[]): Promise<void> {

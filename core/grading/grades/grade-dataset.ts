@@ -9,6 +9,7 @@ import {
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { flipsSince, isPending, withVariantNames } from "./flips.ts";
 import { gradeCases, type GradingOptions } from "./grade-cases.ts";
+import { countedStore } from "../../running/runs/counted.ts";
 
 export interface DatasetGradingOptions extends GradingOptions {
   /** By default, all of them. */
@@ -31,7 +32,7 @@ export async function gradeDataset(
   const cases = environments.flatMap((environment) => environment.cases);
   const caseIds = cases.map(({ caseId }) => caseId);
 
-  const store = await workspace.store();
+  const store = await countedStore(workspace, dataset);
   const baselines = await store.baselines(dataset.name, tracksFlips ? caseIds : []);
   const movedBaselines = new Map<string, Hash[]>();
   const counts = { runs: 0, graded: 0, reused: 0, judgeCalls: 0, stale: 0 };

@@ -8,6 +8,7 @@ import { askJudge } from "./ask.ts";
 import { openQuestions } from "./docket.ts";
 import { plannedJudge, requireJudge } from "./planned.ts";
 import type { Question } from "./prompt.ts";
+import { countedStore } from "../../running/runs/counted.ts";
 
 export interface JudgingOptions {
   /** Shared by all of a worker's orders, so that `concurrency` bounds them together. */
@@ -30,7 +31,7 @@ export async function judgeRuns(
     order.environment === undefined
       ? dataset.environments
       : [environmentNamed(dataset, order.environment)];
-  const [store, { concurrency }] = await Promise.all([workspace.store(), readSettings(workspace)]);
+  const [store, { concurrency }] = await Promise.all([countedStore(workspace, dataset), readSettings(workspace)]);
   const cases = environments.flatMap((environment) => environment.cases);
   const questions = openQuestions({ store, dataset: dataset.name, judge: planned, cases });
   const judged: Judged = { calls: 0, isComplete: true };

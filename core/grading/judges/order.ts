@@ -2,10 +2,10 @@ import type { JudgeOrder } from "../../../schemas/pipeline.ts";
 import { allCases, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
 import { keepSnapshot } from "../../dataset/integrity/snapshot.ts";
 import { isSpent, readSpend } from "../../running/runs/budget.ts";
-import { followEdits } from "../../running/runs/lineup.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { openQuestions } from "./docket.ts";
 import { plannedJudge, requireJudge } from "./planned.ts";
+import { countedStore } from "../../running/runs/counted.ts";
 
 /** An order for the verdicts that a dataset lacks. None if it lacks none, or nothing may be spent. */
 export async function orderVerdicts(
@@ -15,9 +15,7 @@ export async function orderVerdicts(
   const judge = await plannedJudge(workspace, dataset);
   if (!judge) return undefined;
   const { name, snapshot } = dataset;
-  // Nothing is paid for the runs of a variant that has been edited since.
-  await followEdits(workspace, dataset);
-  const store = await workspace.store();
+  const store = await countedStore(workspace, dataset);
   const first = await openQuestions({
     store,
     dataset: name,

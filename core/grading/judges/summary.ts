@@ -8,6 +8,7 @@ import type { Workspace } from "../../base/workspace/workspace.ts";
 import { judgeCertificate } from "./certificates.ts";
 import { tallyVerdicts } from "./docket.ts";
 import { isJudged, plannedJudge, type PlannedJudge } from "./planned.ts";
+import { countedStore } from "../../running/runs/counted.ts";
 
 /** How far the judge's grades can be trusted. Null if the plan has no judge. */
 export async function summariseJudge(
@@ -17,7 +18,7 @@ export async function summariseJudge(
 ): Promise<JudgeSummary | null> {
   const judge = await plannedJudge(workspace, dataset);
   if (!judge || !dataset.plan.judge) return null;
-  const store = await workspace.store();
+  const store = await countedStore(workspace, dataset);
   const cases = allCases(dataset);
   const { missing } = await tallyVerdicts({ store, dataset: dataset.name, judge, cases });
   const certificate = await certificateOf(workspace, judge, dataset.plan.judge, signers);

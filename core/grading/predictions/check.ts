@@ -10,6 +10,7 @@ import { gradeCases, gradesUnder } from "../grades/grade-cases.ts";
 import { groupBy } from "../../base/system/collections.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { newestPrediction, writePrediction } from "./records.ts";
+import { countedStore } from "../../running/runs/counted.ts";
 
 export const NO_FLIPS = { expected: [], missing: [], unexpected: [], pending: 0 };
 
@@ -51,7 +52,7 @@ async function changesSince(
       (run) => isPending(run) && gradesUnder(baseline, run.earlier),
     ).length;
   }
-  const named = await withVariantNames(await workspace.store(), dataset.name, flips);
+  const named = await withVariantNames(await countedStore(workspace, dataset), dataset.name, flips);
   return { flips: named, pending, hasChanged };
 }
 

@@ -9,6 +9,7 @@ import { checkName } from "../../base/workspace/layout.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { NO_FLIPS } from "./check.ts";
 import { newestPrediction, writePrediction } from "./records.ts";
+import { countedStore } from "../../running/runs/counted.ts";
 
 export interface PredictOptions extends Pick<GradingOptions, "onProgress"> {
   reason?: string;
@@ -81,7 +82,7 @@ async function requirePossible(
   dataset: VerifiedDataset,
   flips: readonly PredictedFlip[],
 ): Promise<void> {
-  const store = await workspace.store();
+  const store = await countedStore(workspace, dataset);
   const cases = new Map(allCases(dataset).map((placed) => [placed.caseId, placed]));
   const names = new Map((await store.variants(dataset.name)).map((one) => [one.hash, one.name]));
   for (const { case: id, variant, round, from, to } of flips) {

@@ -71,8 +71,8 @@ async function outputOn(
   { workspace, dataset }: Setting,
 ): Promise<string | undefined> {
   const store = await workspace.store();
-  const run = (await store.runsOf(dataset.name, [original])).find(
-    (other) => other.counted && other.variantHash === variantHash && other.round === round,
+  const run = (await store.runsOf(dataset.name, [original], [variantHash])).find(
+    (other) => other.counted && other.round === round,
   );
   if (!run) return undefined;
   return run.outcome === "answered" ? (await store.outputs([run.serial])).get(run.serial) : "";

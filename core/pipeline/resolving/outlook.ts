@@ -6,6 +6,7 @@ import { isPending, withVariantNames } from "../../grading/grades/flips.ts";
 import { gradeCases, type GradedCase } from "../../grading/grades/grade-cases.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import type { Proposal } from "./proposal.ts";
+import { countedStore } from "../../running/runs/counted.ts";
 
 /** What a proposal does to the results. It moves no baseline, and asks no judge. */
 export async function outlookOf(workspace: Workspace, proposal: Proposal): Promise<Outlook> {
@@ -31,6 +32,6 @@ export async function outlookOf(workspace: Workspace, proposal: Proposal): Promi
         waiting.awaitingLabels++;
     }
   }
-  const store = await workspace.store();
+  const store = await countedStore(workspace, proposal.dataset);
   return { flips: await withVariantNames(store, proposal.dataset.name, flips), ...waiting };
 }

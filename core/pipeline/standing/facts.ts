@@ -13,7 +13,6 @@ import { termsHash } from "../../dataset/integrity/plan.ts";
 import { plannedJudge, type PlannedJudge } from "../../grading/judges/planned.ts";
 import type { RecordedAudit } from "../../base/records/audits.ts";
 import { readRecords, type Records } from "../../base/records/statements.ts";
-import { followEdits } from "../../running/runs/lineup.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { gatherBacklog, type Backlog } from "./backlog.ts";
 import { readPendingPush } from "./pending-push.ts";
@@ -40,7 +39,6 @@ export async function gatherFacts(workspace: Workspace, dataset: Dataset): Promi
     readRecords(workspace, dataset.name),
     plannedJudge(workspace, dataset),
     readPendingPush(workspace, dataset.name),
-    followEdits(workspace, dataset),
   ]);
   const audits: Facts["audits"] = new Map();
   const missingVerdicts: Facts["missingVerdicts"] = new Map();

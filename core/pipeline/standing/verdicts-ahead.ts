@@ -2,6 +2,7 @@ import type { JudgeSummary } from "../../../schemas/judge.ts";
 import type { Facts } from "./facts.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { certificateOf, seatsOf } from "../../grading/judges/summary.ts";
+import { countedVariants } from "../../running/runs/counted.ts";
 
 /** The judge as whoever approves the plan should know it, beside the variants that it will grade. */
 export async function judgeAhead(
@@ -9,7 +10,7 @@ export async function judgeAhead(
   { dataset, judge, backlog }: Facts,
 ): Promise<Pick<JudgeSummary, "name" | "pin" | "certificate" | "seats"> | undefined> {
   if (!judge || !dataset.plan.judge) return undefined;
-  const stored = await (await workspace.store()).variants(dataset.name);
+  const stored = await countedVariants(workspace, dataset);
   const variants = [...stored, ...backlog.lineup.map(({ variant }) => variant)];
   return {
     name: judge.name,

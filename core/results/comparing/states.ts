@@ -1,10 +1,10 @@
 import type { Variant } from "../../../schemas/run.ts";
 import type { Dataset } from "../../dataset/loading/dataset.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { followEdits } from "../../running/runs/lineup.ts";
 import { unique } from "../../base/system/collections.ts";
 import { shortHash } from "../../base/system/hash.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
+import { countedVariants } from "../../running/runs/counted.ts";
 
 /** `NAME` is a variant as it is now, and `NAME@HASH` the state whose hash begins with HASH. */
 export async function findState(
@@ -13,15 +13,15 @@ export async function findState(
   label: string,
 ): Promise<Variant> {
   const dataset = opened.name;
-  await followEdits(workspace, opened);
-  const store = await workspace.store();
-  const current = await store.variants(dataset);
+  const current = await countedVariants(workspace, opened);
   // An imported name may itself hold an @.
   const exact = current.find(({ name }) => name === label);
   if (exact) return exact;
 
   const [, name = label, prefix = ""] = /^(.+)@([^@]+)$/.exec(label) ?? [];
-  const states = (await store.variantStates(dataset)).filter((state) => state.name === name);
+  const stored = await (await workspace.store()).variantStates(dataset);
+  const byHash = new Map([...stored, ...current].map((state) => [state.hash, state]));
+  const states = [...byHash.values()].filter((state) => state.name === name);
   if (states.length === 0) throw noSuchVariant(dataset, label, current);
   const [match, rival] = states.filter(({ hash }) => hash.startsWith(prefix.toLowerCase()));
   if (match && !rival) return match;

@@ -5,7 +5,6 @@ import { findGaps, isSimulated } from "../../audit/disputes/gaps.ts";
 import { listenForDisputes } from "../../audit/disputes/open-disputes.ts";
 import { allCases, criteriaHash, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
 import type { GradedCase } from "../../grading/grades/grade-cases.ts";
-import { followEdits } from "../../running/runs/lineup.ts";
 import { evaluatorCounter } from "../../grading/suites/rule-generation/results.ts";
 import { sum } from "../../base/system/collections.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
@@ -16,6 +15,7 @@ import { gather, type GatherOptions } from "./gather.ts";
 import { unknownHeldBackIds } from "./held-back.ts";
 import { leaderboard } from "./leaderboard.ts";
 import { splitsOf } from "./splits.ts";
+import { countedStore } from "../../running/runs/counted.ts";
 
 export type { CaseResult } from "./case-result.ts";
 
@@ -41,8 +41,7 @@ export async function scoreDataset(
   const { name, plan } = dataset;
   const { rounds } = plan;
   const placed = allCases(dataset);
-  const store = await workspace.store();
-  await followEdits(workspace, dataset);
+  const store = await countedStore(workspace, dataset);
 
   const lineup = await store.variants(name);
   const audit = await listenForDisputes(workspace, dataset);

@@ -27,7 +27,8 @@ export async function estimateRuns(
   lineup: readonly { agent: Agent; due: Due[] }[],
 ): Promise<Estimate> {
   const store = await workspace.store();
-  const past = lineup.length > 0 ? await store.runsOf(dataset.name, allCases(dataset)) : [];
+  const states = lineup.map(({ agent }) => agent.variant.hash);
+  const past = lineup.length > 0 ? await store.runsOf(dataset.name, allCases(dataset), states) : [];
   const variants: Estimate["variants"] = [];
   for (const { agent, due } of lineup) {
     const { parts, ...variant } = agent.variant;

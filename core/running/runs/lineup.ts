@@ -9,7 +9,7 @@ import type { Workspace } from "../../base/workspace/workspace.ts";
 /** The variants that run on a dataset: those named, else its plan's, else all that do not opt out. */
 export async function lineupOf(
   workspace: Workspace,
-  dataset: Dataset,
+  dataset: Pick<Dataset, "name" | "plan">,
   names: readonly string[] | undefined = dataset.plan.variants,
 ): Promise<Agent[]> {
   if (names?.length === 0) return [];
@@ -17,37 +17,22 @@ export async function lineupOf(
   return agents.filter(({ datasets }) => names ?? datasets?.includes(dataset.name) ?? true);
 }
 
-/** Makes these the states that count under their names. */
+/** Records these as the states that ran last under their names. */
 export async function enlist(
   store: Store,
   dataset: string,
   variants: readonly Variant[],
 ): Promise<void> {
-  const stored = await store.variants(dataset);
+  const [last, stored] = await Promise.all([store.variants(dataset), store.variantStates(dataset)]);
   await store.addRuns(dataset, async (writer) => {
     for (const variant of variants) {
-      const earlier = stored.find(({ name }) => name === variant.name);
-      if (earlier?.kind === "imported") throw nameTaken(dataset, variant.name);
+      if (last.some(({ name, kind }) => name === variant.name && kind === "imported"))
+        throw nameTaken(dataset, variant.name);
       // A sandbox that came later does not clear the runs that were made without one.
-      const isMarked = earlier?.hash === variant.hash && earlier.isolation === "none";
+      const isMarked = stored.find(({ hash }) => hash === variant.hash)?.isolation === "none";
       await writer.putVariant(isMarked ? { ...variant, isolation: "none" } : variant);
     }
   });
-}
-
-/** An edited variant's runs stop counting at once, whether or not its new state has run yet. */
-export async function followEdits(
-  workspace: Workspace,
-  { name: dataset, plan }: Dataset,
-): Promise<void> {
-  const store = await workspace.store();
-  for (const { name, hash, family, kind } of await store.variants(dataset)) {
-    if (kind === "imported") continue;
-    // A variant that was removed, or cannot be read, has no newer state to give way to.
-    const [agent] = await loadAgents(workspace, [name], plan).catch(() => []);
-    if (!agent || (agent.variant.hash === hash && agent.variant.family === family)) continue;
-    await enlist(store, dataset, [agent.variant]);
-  }
 }
 
 function nameTaken(dataset: string, name: string): GroundsealError {

@@ -14,9 +14,10 @@ export async function emptySlots(
   rounds: number,
 ): Promise<Slot[]> {
   if (variants.length === 0) return [];
+  const states = variants.map(({ hash }) => hash);
   const empty: Slot[] = [];
   for (const group of inBatches(cases, CASES_AT_ONCE)) {
-    const runs = await store.runsOf(dataset, group);
+    const runs = await store.runsOf(dataset, group, states);
     const filled = new Set(runs.filter(({ counted }) => counted).map(keyOf));
     for (const slot of slotsOf(group, variants, rounds)) {
       if (!filled.has(keyOf(slot))) empty.push(slot);

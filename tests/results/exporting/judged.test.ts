@@ -42,11 +42,12 @@ test("a judge's verdicts travel with the runs, but an uncertified judge's are no
       seconds: 1,
     });
   }
-  const runs = await write(
-    "../runs.jsonl",
-    await text((await exportRuns(workspace, dataset)).text),
-  );
+  const exported = async () => text((await exportRuns(workspace, dataset)).text);
+  // Nothing is graded before the plan is approved, so there is no verdict to send yet.
+  expect(await exported()).not.toContain('"outcome":"pass"');
   await checkpointsOf(place, dataset).pin();
+  const runs = await write("../runs.jsonl", await exported());
+  expect(await exported()).toContain('"outcome":"pass"');
   await expect(proposeResults(workspace, dataset)).rejects.toThrow("provisional");
 
   await git("clone", "--quiet", ".", "../clone");

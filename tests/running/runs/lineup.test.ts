@@ -1,4 +1,4 @@
-import { appendFile, readFile, rm } from "node:fs/promises";
+import { appendFile, cp, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { showEstimate } from "../../../cli/views/estimate.ts";
@@ -8,9 +8,10 @@ import { report } from "../../../core/results/scores/report.ts";
 import { tryCase } from "../../../core/pipeline/trying/try-case.ts";
 import { plannedRuns } from "../../../core/pipeline/standing/planned-runs.ts";
 import { datasetStatus } from "../../../core/pipeline/standing/status.ts";
-import type { Workspace } from "../../../core/base/workspace/workspace.ts";
+import { openWorkspace, type Workspace } from "../../../core/base/workspace/workspace.ts";
 import { Trial } from "../../../schemas/running.ts";
 import { approvedQuiz, runningQuiz } from "./running-quiz.ts";
+import { grade } from "../../../core/grading/grades/grade.ts";
 
 const missing = async (workspace: Workspace) =>
   (await datasetStatus(workspace, "quiz")).environments.map(({ missingRuns }) => missingRuns);
@@ -47,6 +48,52 @@ test("an edited variant's runs stop counting, and count again once the edit is u
   await fill();
   expect(server.requests).toHaveLength(8);
   expect((await results()).variants.map(({ runs }) => runs)).toEqual([4, 4]);
+});
+
+const EDITED = "model: local\nprompt: Think again.\n";
+const graded = async (workspace: Workspace) =>
+  (await grade(workspace, "quiz", { provisional: true })).runs;
+
+test("`grade` counts the same before and after the commands that only read", async () => {
+  const { workspace, write, fill, store } = await approvedQuiz();
+  await fill();
+  const stored = await store.archivedVariants("quiz");
+  await write("variants/ann.yaml", EDITED);
+  expect(await graded(workspace)).toBe(4);
+  await datasetStatus(workspace, "quiz");
+  await report(workspace, "quiz", { provisional: true });
+  expect(await graded(workspace)).toBe(4);
+  expect(await store.archivedVariants("quiz")).toEqual(stored);
+});
+
+test("a second checkout on one store changes no count of the first", async () => {
+  const { workspace, root, folder, fill, store, server } = await approvedQuiz();
+  await fill();
+  const elsewhere = join(folder, "second");
+  await cp(root, elsewhere, { recursive: true, filter: (path) => path !== workspace.stateFolder });
+  const second = { ...(await openWorkspace(elsewhere)), store: () => Promise.resolve(store) };
+  await writeFile(join(root, "variants/ann.yaml"), EDITED);
+
+  await datasetStatus(workspace, "quiz");
+  expect([await graded(workspace), await graded(second)]).toEqual([4, 8]);
+  await fill(2);
+  expect([await graded(workspace), await graded(second)]).toEqual([16, 12]);
+  expect(await missing(second)).toEqual([0, 0]);
+  expect(server.requests).toHaveLength(20);
+});
+
+test("a removed variant keeps the runs of its last state, and a copy takes up an earlier one", async () => {
+  const { workspace, write, root, fill } = await approvedQuiz();
+  await fill();
+  await cp(join(root, "variants/ann.yaml"), join(root, "variants/old.yaml"));
+  await write("variants/ann.yaml", EDITED);
+  await rm(join(root, "variants/bob.yaml"));
+  const { variants } = await report(workspace, "quiz", { provisional: true });
+  expect(Object.fromEntries(variants.map(({ name, runs }) => [name, runs]))).toEqual({
+    ann: 0,
+    bob: 4,
+    old: 4,
+  });
 });
 
 test("without the store, an audit speaks for its variants, and a certificate for all", async () => {

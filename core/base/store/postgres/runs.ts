@@ -57,13 +57,14 @@ export function postgresRuns(
       const sql = "SELECT FROM runs WHERE dataset = $1 AND case_id = ANY($2) AND counted LIMIT 1";
       return (await database.rows(sql, [dataset, caseIds])).length > 0;
     },
-    countRunsByCase: async (dataset, caseIds) =>
+    countRunsByCase: async (dataset, caseIds, states) =>
       new Map(
         await database.tuples<[string, number]>(
           `SELECT case_id, count(*) FILTER (WHERE counted) FROM runs
-           WHERE dataset = $1 AND case_id = ANY($2) AND variant_hash NOT IN ${SUPERSEDED}
+           WHERE dataset = $1 AND case_id = ANY($2)
+             AND coalesce(variant_hash = ANY($3), variant_hash NOT IN ${SUPERSEDED})
            GROUP BY case_id ORDER BY case_id`,
-          [dataset, caseIds],
+          [dataset, caseIds, states],
         ),
       ),
     outputs: async (serials) =>

@@ -18,6 +18,7 @@ import {
 import { shownCalls } from "../prompt.ts";
 import { exampleKey } from "./example-key.ts";
 import { examplesFile } from "./labels.ts";
+import { countedStore } from "../../../running/runs/counted.ts";
 
 export interface LabelRequest {
   dataset: string;
@@ -37,9 +38,10 @@ export interface LabelRequest {
 
 /** Adds a saved run to the dataset's file of examples, as the judge would be asked about it. */
 export async function labelRun(workspace: Workspace, request: LabelRequest): Promise<RunLabelled> {
-  const placed = caseNamed(await openDataset(workspace, request.dataset), request.case);
+  const dataset = await openDataset(workspace, request.dataset);
+  const placed = caseNamed(dataset, request.case);
   const criterion = judgedCriterion(placed, request.criterion);
-  const store = await workspace.store();
+  const store = await countedStore(workspace, dataset);
   const run = await answeredRun(store, placed, request);
   const { id, serial, round } = run;
   const question = questionOf(placed, criterion, {

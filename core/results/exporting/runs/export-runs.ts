@@ -2,15 +2,20 @@ import { createHash } from "node:crypto";
 import { RUNS_FORMAT, type ArchivedRun, type ArchiveLine } from "../../../../schemas/export.ts";
 import type { Grade } from "../../../../schemas/grade.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
-import { allCases, requireValid } from "../../../dataset/loading/dataset.ts";
+import { type Dataset, allCases, requireValid } from "../../../dataset/loading/dataset.ts";
 import { openDataset } from "../../../dataset/loading/load.ts";
 import { gradeWith } from "../../../grading/grades/graders.ts";
 import { heldBackIds } from "../../scores/held-back.ts";
+import type { VariantState } from "../../../base/store/archive-store.ts";
 import type { Store } from "../../../base/store/store.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";
 import { jsonLine } from "../formats/jsonl.ts";
 import { judgeGraders, type JudgeGraders } from "./judge-graders.ts";
 import { storedRun } from "./stored-run.ts";
+import { countedVariants } from "../../../running/runs/counted.ts";
+import { readRecords } from "../../../base/records/statements.ts";
+import { planApproval } from "../../../base/records/in-force.ts";
+import { planHash } from "../../../dataset/integrity/plan.ts";
 
 export interface RunsExport {
   dataset: string;
@@ -27,16 +32,17 @@ export async function exportRuns(workspace: Workspace, name: string): Promise<Ru
   requireValid(dataset.environments);
   const store = await workspace.store();
   const gradersOf = await judgeGraders(workspace, dataset);
+  const mayGrade = await isVerified(workspace, dataset);
   // The runs first: a variant is stored no later than its runs, so none can be missing.
   const serials = await store.runSerials(dataset.name);
-  const states = await store.archivedVariants(dataset.name);
+  const states = await statesOf(workspace, dataset);
 
   async function* lines(): AsyncGenerator<ArchiveLine> {
     yield { kind: "header", format: RUNS_FORMAT, version: 1, dataset: dataset.name };
     for (const state of states) yield { kind: "variant", ...state };
     for (const serial of serials) {
       const run = await storedRun(store, serial);
-      yield { ...run, verdicts: await verdictsOn(store, serial, run, gradersOf) };
+      yield { ...run, verdicts: await verdictsOn(store, serial, run, { gradersOf, mayGrade }) };
     }
   }
   const heldBack = heldBackIds(dataset.plan, allCases(dataset));
@@ -46,6 +52,20 @@ export async function exportRuns(workspace: Workspace, name: string): Promise<Ru
     heldBackCases: heldBack.size,
     text: sealed(lines()),
   };
+}
+
+/** Runs can be exported from any files, but nothing is graded against files that are not verified. */
+async function isVerified(workspace: Workspace, { name, snapshot }: Dataset): Promise<boolean> {
+  const { statements } = await readRecords(workspace, name);
+  return planApproval(statements, planHash(snapshot)) !== undefined;
+}
+
+/** Marked as they count in this checkout, since the reader may not have the variants' files. */
+async function statesOf(workspace: Workspace, dataset: Dataset): Promise<VariantState[]> {
+  const stored = await (await workspace.store()).variantStates(dataset.name);
+  const counted = await countedVariants(workspace, dataset);
+  const byHash = new Map([...stored, ...counted].map((variant) => [variant.hash, variant]));
+  return [...byHash.values()].map((variant) => ({ variant, superseded: !counted.includes(variant) }));
 }
 
 async function* sealed(lines: AsyncIterable<ArchiveLine>): AsyncGenerator<string> {
@@ -63,7 +83,7 @@ async function verdictsOn(
   store: Store,
   serial: number,
   run: ArchivedRun,
-  gradersOf: JudgeGraders,
+  { gradersOf, mayGrade }: { gradersOf: JudgeGraders; mayGrade: boolean },
 ): Promise<Record<Hash, Grade> | undefined> {
   const graders = gradersOf(run);
   if (!graders?.size || run.outcome !== "answered") return undefined;
@@ -85,8 +105,8 @@ async function verdictsOn(
   for (const [key, grader] of graders) {
     const grade =
       stored.findLast(({ criterionKey }) => criterionKey === key)?.grade ??
-      (await gradeWith(grader, { ...summary, output, steps: run.account?.steps }));
-    if (!grade.pending) verdicts[key] = grade;
+      (mayGrade && (await gradeWith(grader, { ...summary, output, steps: run.account?.steps })));
+    if (grade && !grade.pending) verdicts[key] = grade;
   }
   return verdicts;
 }

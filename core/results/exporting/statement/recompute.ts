@@ -10,10 +10,10 @@ import { plannedJudge } from "../../../grading/judges/planned.ts";
 import type { ReportOptions } from "../../scores/report.ts";
 import { scoreDataset } from "../../scores/score.ts";
 import { makeRun } from "../../../running/runs/identity.ts";
-import { followEdits } from "../../../running/runs/lineup.ts";
 import { contentKey, sha256 } from "../../../base/system/hash.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";
 import { storedRun } from "../runs/stored-run.ts";
+import { countedStore } from "../../../running/runs/counted.ts";
 
 export type RecomputeOptions = Pick<ReportOptions, "expect" | "signers" | "onProgress">;
 
@@ -32,7 +32,6 @@ export async function recompute(
   const snapshot = await pinnedSnapshot(workspace, reference, { expect, signers });
   const dataset = await loadDataset(snapshot);
   requireValid(dataset.environments);
-  await followEdits(workspace, dataset);
   const runs = await regrade(workspace, dataset, onProgress);
   const { report: summary } = await scoreDataset(workspace, dataset, { signers });
   const variants = summary.variants.map((variant) => {
@@ -59,7 +58,7 @@ async function regrade(
   dataset: VerifiedDataset,
   onProgress: RecomputeOptions["onProgress"],
 ): Promise<Map<Hash, string[]>> {
-  const store = await workspace.store();
+  const store = await countedStore(workspace, dataset);
   const names = new Map<Hash, string[]>();
   const options = { fresh: true, runsModules: true, onProgress };
   for await (const { runs } of gradeCases(workspace, dataset, allCases(dataset), options)) {
@@ -79,7 +78,7 @@ async function judgeClaim(
 ): Promise<ResultsClaims["judge"]> {
   const judge = await plannedJudge(workspace, dataset);
   if (judge?.pin === undefined) return null;
-  const store = await workspace.store();
+  const store = await countedStore(workspace, dataset);
   const { digest } = await tallyVerdicts({
     store,
     dataset: dataset.name,

@@ -11,6 +11,7 @@ import { groupBy } from "../../../base/system/collections.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";
 import type { Catalog } from "./catalog-file.ts";
 import { inserter } from "./trace-writer.ts";
+import { countedStore } from "../../../running/runs/counted.ts";
 
 /** Marks the runs that count and copies their stored grades. Returns a note if it could not. */
 export async function indexGrades(
@@ -72,15 +73,16 @@ async function hiddenCases(
 }
 
 async function markCurrent(catalog: Catalog, workspace: Workspace, name: string): Promise<void> {
-  const store = await workspace.store();
+  const dataset = await openDataset(workspace, name);
+  const store = await countedStore(workspace, dataset);
   const mark = catalog.prepare("UPDATE runs SET current = 1 WHERE serial = ?");
-  const cases = allCases(await openDataset(workspace, name));
+  const cases = allCases(dataset);
   for (const { serial, counted } of await store.runsOf(name, cases)) if (counted) mark.run(serial);
 }
 
 async function copyGrades(catalog: Catalog, workspace: Workspace, name: string): Promise<void> {
-  const store = await workspace.store();
   const dataset = await openForGrading(workspace, name, { provisional: true });
+  const store = await countedStore(workspace, dataset);
   const addGrades = gradesWriter(catalog);
   const resources = openResources();
   try {

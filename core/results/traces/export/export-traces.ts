@@ -8,6 +8,7 @@ import type { Workspace } from "../../../base/workspace/workspace.ts";
 import { traceOfRun } from "../trace-of-run.ts";
 import { toAtif } from "./atif.ts";
 import { toOtlp } from "./otlp.ts";
+import { countedStore } from "../../../running/runs/counted.ts";
 
 const WRITERS = { otlp: toOtlp, atif: toAtif } satisfies Record<TraceExportFormat, unknown>;
 
@@ -34,7 +35,7 @@ export async function exportTraces(
   requireValid(dataset.environments);
   const hidden = heldBackIds(dataset.plan, allCases(dataset));
   const shown = allCases(dataset).filter(({ caseId }) => !hidden.has(caseId));
-  const store = await workspace.store();
+  const store = await countedStore(workspace, dataset);
   const runs = await store.runsOf(dataset.name, shown);
   const variants = new Map((await store.variants(dataset.name)).map((one) => [one.hash, one.name]));
   const tasks = new Map(shown.map(({ caseId, content }) => [caseId, content.task.input]));

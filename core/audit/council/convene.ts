@@ -50,7 +50,10 @@ export async function convene(
   const council = await councilOf(workspace, dataset.plan);
   if (council.kind !== "seated") return;
   const { seats } = council;
-  const [store, { concurrency }] = await Promise.all([countedStore(workspace, dataset), readSettings(workspace)]);
+  const [store, { concurrency }] = await Promise.all([
+    countedStore(workspace, dataset),
+    readSettings(workspace),
+  ]);
   const { statements } = await readRecords(workspace, dataset.name);
   const audit = await auditEnvironment(workspace, dataset, environment);
   const known = await withRulings(workspace, dataset, environment, audit);

@@ -49,7 +49,10 @@ async function verdictsOf(
   dataset: Dataset,
   { cases }: Environment,
 ): Promise<VerdictTally | undefined> {
-  const [store, judge] = await Promise.all([countedStore(workspace, dataset), plannedJudge(workspace, dataset)]);
+  const [store, judge] = await Promise.all([
+    countedStore(workspace, dataset),
+    plannedJudge(workspace, dataset),
+  ]);
   return judge && tallyVerdicts({ store, dataset: dataset.name, judge, cases });
 }
 

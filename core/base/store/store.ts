@@ -77,7 +77,11 @@ export interface Store
   /** Whether any variant, in any state, ever filled a slot of one of these cases. */
   hasRuns(dataset: string, caseIds: readonly string[]): Promise<boolean>;
   /** Counted runs, under every task that each case has had. `states` is as for `runsOf`. */
-  countRunsByCase(dataset: string, caseIds: readonly string[], states?: readonly Hash[]): Promise<Map<string, number>>;
+  countRunsByCase(
+    dataset: string,
+    caseIds: readonly string[],
+    states?: readonly Hash[],
+  ): Promise<Map<string, number>>;
   outputs(serials: readonly number[]): Promise<Map<number, string>>;
   /** Of those runs that were made here, or imported from a log. */
   transcripts(serials: readonly number[]): Promise<Map<number, RunAccount>>;

@@ -31,7 +31,10 @@ export async function judgeRuns(
     order.environment === undefined
       ? dataset.environments
       : [environmentNamed(dataset, order.environment)];
-  const [store, { concurrency }] = await Promise.all([countedStore(workspace, dataset), readSettings(workspace)]);
+  const [store, { concurrency }] = await Promise.all([
+    countedStore(workspace, dataset),
+    readSettings(workspace),
+  ]);
   const cases = environments.flatMap((environment) => environment.cases);
   const questions = openQuestions({ store, dataset: dataset.name, judge: planned, cases });
   const judged: Judged = { calls: 0, isComplete: true };

@@ -23,6 +23,7 @@ import {
 } from "../../base/workspace/layout.ts";
 import { readSettings } from "../../base/workspace/settings.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
+import { countedVariants } from "../../running/runs/counted.ts";
 
 const FILES_AT_ONCE = 8;
 
@@ -50,14 +51,18 @@ export async function packDatasetKit(
   ];
   const files = await readPresent(workspace, paths);
   for (const variant of variants) files.push(...(await filesOf(workspace, dataset, variant)));
-  return pack(workspace, files);
+  return pack(workspace, files, await countedVariants(workspace, dataset));
 }
 
 export async function packJudgeKit(workspace: Workspace, judge: string): Promise<Hash> {
   return pack(workspace, await readPresent(workspace, [judgePath(judge)]));
 }
 
-async function pack(workspace: Workspace, files: readonly CodeFile[]): Promise<Hash> {
+async function pack(
+  workspace: Workspace,
+  files: readonly CodeFile[],
+  variants?: Kit["variants"],
+): Promise<Hash> {
   const store = await workspace.store();
   const all = [await travellingSettings(workspace), ...files];
   const distinct = [...new Map(all.map((file) => [file.path, file])).values()];
@@ -66,7 +71,7 @@ async function pack(workspace: Workspace, files: readonly CodeFile[]): Promise<H
     if (!(await store.hasBlob(hash))) await store.putBlob(hash, [bytes]);
     return { ...file, hash };
   });
-  return putJson(store, { version: 1, files: listed } satisfies Kit);
+  return putJson(store, { version: 1, files: listed, variants } satisfies Kit);
 }
 
 /** Addresses stay behind: each worker has its own. */

@@ -19,7 +19,7 @@ export async function withKit<Result>(
 ): Promise<Result> {
   if (!kit) return work(home);
   const store = await home.store();
-  const { files: listed } = await getJson(store, kit, Kit);
+  const { files: listed, variants } = await getJson(store, kit, Kit);
   const files = await mapConcurrently(listed, FILES_AT_ONCE, async ({ hash, ...file }) => ({
     ...file,
     bytes: await getBytes(store, hash),
@@ -28,6 +28,6 @@ export async function withKit<Result>(
     const { root, start } = await fillRunFolder(folder, files, []);
     const unpacked = join(root, start);
     // Records are written by renaming, which needs a scratch folder on the same disk.
-    return work({ ...home, root: unpacked, scratch: join(root, "scratch"), home });
+    return work({ ...home, root: unpacked, scratch: join(root, "scratch"), home, variants });
   });
 }

@@ -12,6 +12,9 @@ import { openWorkspace, type Workspace } from "../../../core/base/workspace/work
 import { Trial } from "../../../schemas/running.ts";
 import { approvedQuiz, runningQuiz } from "./running-quiz.ts";
 import { grade } from "../../../core/grading/grades/grade.ts";
+import { packDatasetKit } from "../../../core/pipeline/kits/pack.ts";
+import { withKit } from "../../../core/pipeline/kits/unpack.ts";
+import { gradeDataset } from "../../../core/grading/grades/grade-dataset.ts";
 
 const missing = async (workspace: Workspace) =>
   (await datasetStatus(workspace, "quiz")).environments.map(({ missingRuns }) => missingRuns);
@@ -80,6 +83,17 @@ test("a second checkout on one store changes no count of the first", async () =>
   expect([await graded(workspace), await graded(second)]).toEqual([16, 12]);
   expect(await missing(second)).toEqual([0, 0]);
   expect(server.requests).toHaveLength(20);
+});
+
+test("a worker without a checkout counts as the checkout that packed its kit", async () => {
+  const { workspace, write, fill, open } = await approvedQuiz();
+  await fill();
+  await write("variants/ann.yaml", EDITED);
+  const dataset = await open();
+  const kit = await packDatasetKit(workspace, dataset, {});
+  await rm(join(workspace.root, "variants"), { recursive: true });
+  const grading = await withKit(workspace, kit, (unpacked) => gradeDataset(unpacked, dataset));
+  expect(grading.runs).toBe(4);
 });
 
 test("a removed variant keeps the runs of its last state, and a copy takes up an earlier one", async () => {

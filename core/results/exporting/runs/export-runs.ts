@@ -65,7 +65,10 @@ async function statesOf(workspace: Workspace, dataset: Dataset): Promise<Variant
   const stored = await (await workspace.store()).variantStates(dataset.name);
   const counted = await countedVariants(workspace, dataset);
   const byHash = new Map([...stored, ...counted].map((variant) => [variant.hash, variant]));
-  return [...byHash.values()].map((variant) => ({ variant, superseded: !counted.includes(variant) }));
+  return [...byHash.values()].map((variant) => ({
+    variant,
+    superseded: !counted.includes(variant),
+  }));
 }
 
 async function* sealed(lines: AsyncIterable<ArchiveLine>): AsyncGenerator<string> {

@@ -6,7 +6,8 @@ import type { Variant } from "../../../../schemas/run.ts";
 import type { Store } from "../../../base/store/store.ts";
 import { unlessMissing, listFolder } from "../../../base/system/files.ts";
 import { sha256 } from "../../../base/system/hash.ts";
-import { PLAN_FILE,
+import {
+  PLAN_FILE,
   datasetPath,
   JUDGE_RECORDS_FOLDER,
   JUDGES_FOLDER,

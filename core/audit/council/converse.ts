@@ -2,12 +2,12 @@ import type { Finding } from "../../../schemas/audit.ts";
 import type { PlacedCase } from "../../dataset/loading/dataset.ts";
 import type { EvidenceView } from "../../environments/engine/engine.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import type { Tool } from "../../running/gateway/door.ts";
-import type { ToolOutcome } from "../../running/models/conversation.ts";
+import { samplingFor } from "../../grading/judges/load.ts";
+import { callAndCharge } from "../../running/models/charged-call.ts";
+import type { Tool, ToolOutcome } from "../../running/models/conversation.ts";
 import type { Model } from "../../running/models/model.ts";
 import { runToolLoop, type LoopEnd } from "../../running/models/tool-loop.ts";
 import type { Store } from "../../base/store/store.ts";
-import { askMember } from "./ask-member.ts";
 import { ROWS_SHOWN } from "./check-evidence.ts";
 import type { SharedReply } from "./prompts.ts";
 import type { CaseValidator } from "./read-edit.ts";
@@ -16,6 +16,8 @@ import { QUERY_TOOL_NAME, queryTool, StatedQuery } from "./statement.ts";
 /** Model calls in each half of a hearing. */
 export const MOST_STEPS = 12;
 const RESULT_CHARACTERS = 20_000;
+/** The council is advice, so nobody is kept waiting for it for long. */
+const PATIENCE = { outageSeconds: 0, longestRetryAfterSeconds: 30 };
 
 /** One dispute, as it is put before each seat. */
 export interface Hearing {
@@ -44,13 +46,14 @@ export async function converse(
   talk: Conversation,
 ): Promise<LoopEnd> {
   const { store, dataset, view, signal } = hearing;
+  const terms = { store, dataset, purpose: "council", ...PATIENCE } as const;
   let isClosed = false;
   const end = await runToolLoop({
     system: talk.system,
     user: talk.user,
     tools: view ? [queryTool(await view.describe()), talk.closingTool] : [talk.closingTool],
     maxSteps: MOST_STEPS,
-    ask: askMember(store, dataset, seat, signal),
+    ask: (messages, tools) => callAndCharge(seat, { messages, tools, signal, ...samplingFor(seat, {}) }, terms),
     async callTool(tool, input) {
       if (view && tool === QUERY_TOOL_NAME) return runQuery(view, input, signal);
       const error = talk.close(input);

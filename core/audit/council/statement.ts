@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { CouncilFinding, ProposedEdit } from "../../../schemas/council.ts";
 import type { EvidenceDescription } from "../../../schemas/query.ts";
-import type { Tool } from "../../running/gateway/door.ts";
+import type { Tool } from "../../running/models/conversation.ts";
 
 const StatedEdit = z.object({
   action: ProposedEdit.shape.action,

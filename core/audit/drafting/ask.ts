@@ -1,12 +1,11 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { clockOf } from "../../dataset/loading/conditions.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import type { Door } from "../../running/gateway/door.ts";
 import type { Ending } from "../../running/gateway/ending.ts";
-import { callModel, type CallOutcome, type ModelRequest } from "../../running/models/call.ts";
+import type { CallOutcome, ModelRequest } from "../../running/models/call.ts";
+import { callAndCharge } from "../../running/models/charged-call.ts";
 import { runToolLoop, type LoopEnd } from "../../running/models/tool-loop.ts";
-import { costOfCall, isSpent, readSpend } from "../../running/runs/budget.ts";
-import { backoff, FEWEST_WAVES, LONGEST_RETRY_AFTER_SECONDS } from "../../running/runs/outage.ts";
+import { isSpent, readSpend } from "../../running/runs/budget.ts";
 import { plural, truncate } from "../../base/system/text.ts";
 import { readSettings } from "../../base/workspace/settings.ts";
 import { taskOf } from "../../dataset/loading/briefs.ts";
@@ -70,23 +69,19 @@ async function callUntilReply(
   request: ModelRequest,
 ): Promise<CallOutcome> {
   const store = await workspace.store();
-  const giveUpAt = Date.now() + (await readSettings(workspace)).outageSeconds * 1000;
-  for (let attempt = 1; ; attempt++) {
-    const { inForce } = await store.cancellations(dataset.name);
-    if (inForce || isSpent(await readSpend(workspace))) throw new Paused();
-    const outcome = await callModel(model, { ...request, maxOutputTokens, signal, excuse });
-    const usd = costOfCall({ at: 0, ...outcome.call });
-    await store.charge({ dataset: dataset.name, purpose: "draft", usd });
-    if (outcome.kind !== "outage") return outcome;
-
-    const isOver = Date.now() >= giveUpAt || outcome.cause === "version";
-    const isFarOff = (outcome.retryAfterSeconds ?? 0) > LONGEST_RETRY_AFTER_SECONDS;
-    if (isFarOff || (isOver && attempt >= FEWEST_WAVES)) {
-      const tries = plural(attempt, "attempt");
-      throw stopped(`the model "${model.alias}" gave no reply in ${tries}. ${outcome.reason}`);
-    }
-    await excuse(() => sleep(backoff(attempt), undefined, { signal }));
-  }
+  const outcome = await callAndCharge(model, { ...request, maxOutputTokens, signal, excuse }, {
+    store,
+    dataset: dataset.name,
+    purpose: "draft",
+    outageSeconds: (await readSettings(workspace)).outageSeconds,
+    async beforeAttempt() {
+      const { inForce } = await store.cancellations(dataset.name);
+      if (inForce || isSpent(await readSpend(workspace))) throw new Paused();
+    },
+  });
+  if (outcome.kind !== "outage") return outcome;
+  const tries = plural(outcome.attempts, "attempt");
+  throw stopped(`the model "${model.alias}" gave no reply in ${tries}. ${outcome.reason}`);
 }
 
 function stopped(reason: string): GroundsealError {

@@ -1,12 +1,13 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { SeatReply } from "../../../schemas/judge.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { callModel, type Sampling } from "../../running/models/call.ts";
+import type { Sampling } from "../../running/models/call.ts";
+import { callAndCharge } from "../../running/models/charged-call.ts";
 import { opening } from "../../running/models/conversation.ts";
 import type { Outage } from "../../running/models/failure.ts";
 import type { Model } from "../../running/models/model.ts";
-import { costOfCall, dollars, isSpent, readSpend } from "../../running/runs/budget.ts";
-import { backoff, FEWEST_WAVES, LONGEST_RETRY_AFTER_SECONDS } from "../../running/runs/outage.ts";
+import { costOfCall } from "../../running/models/record.ts";
+import { dollars } from "../../base/system/units.ts";
+import { isSpent, readSpend } from "../../running/runs/budget.ts";
 import { plural, truncate } from "../../base/system/text.ts";
 import { judgePath, SETTINGS_FILE } from "../../base/workspace/layout.ts";
 import { readSettings } from "../../base/workspace/settings.ts";
@@ -36,26 +37,20 @@ export async function callSeat(
   const { judge, model, text } = seat;
   const sampling = samplingFor(model, judge.sampling);
   const request = { messages: opening(judge.prompt, text), signal, ...sampling };
-  const store = await workspace.store();
-  const began = Date.now();
+  const outcome = await callAndCharge(model, request, {
+    store: await workspace.store(),
+    dataset,
+    purpose: "judge",
+    outageSeconds: (await readSettings(workspace)).outageSeconds,
+    beforeAttempt: () => requireBudget(workspace, judge),
+  });
+  if (outcome.kind === "outage") throw outageError(seat, outcome, outcome.attempts);
 
-  for (let attempt = 1; ; attempt++) {
-    await requireBudget(workspace, judge);
-    const outcome = await callModel(model, request);
-    const costUsd = costOfCall({ at: 0, ...outcome.call });
-    await store.charge({ dataset, purpose: "judge", usd: costUsd });
-
-    const { model: name, seconds } = outcome.call;
-    const reply = { version: 1, model: name, seconds, costUsd } as const;
-    if (outcome.kind === "refusal") return { ...reply, ending: "refused", text: outcome.reason };
-    if (outcome.kind === "reply") {
-      requireSentAsPinned(seat, sampling, outcome.sent);
-      return { ...reply, ending: outcome.isCutOff ? "cut-off" : "complete", text: outcome.text };
-    }
-    const isOutOfTime = Date.now() - began >= (await readSettings(workspace)).outageSeconds * 1000;
-    if (isHopeless(outcome, attempt, isOutOfTime)) throw outageError(seat, outcome, attempt);
-    await sleep(backoff(attempt), undefined, { signal });
-  }
+  const { model: name, seconds } = outcome.call;
+  const reply = { version: 1, model: name, seconds, costUsd: costOfCall(outcome.call) } as const;
+  if (outcome.kind === "refusal") return { ...reply, ending: "refused", text: outcome.reason };
+  requireSentAsPinned(seat, sampling, outcome.sent);
+  return { ...reply, ending: outcome.isCutOff ? "cut-off" : "complete", text: outcome.text };
 }
 
 async function requireBudget(workspace: Workspace, { name }: Judge): Promise<void> {
@@ -78,12 +73,6 @@ function requireSentAsPinned({ judge, model }: SeatCall, pinned: Sampling, sent:
       `Change \`${setting}\` in ${judgePath(judge.name)}, or leave it out. That makes a new judge pin.`,
     );
   }
-}
-
-/** A reply from another model is paid for, so it gets few attempts however much time is left. */
-function isHopeless(outage: Outage, attempts: number, isOutOfTime: boolean): boolean {
-  if ((outage.retryAfterSeconds ?? 0) > LONGEST_RETRY_AFTER_SECONDS) return true;
-  return attempts >= FEWEST_WAVES && (isOutOfTime || outage.cause === "version");
 }
 
 function outageError({ judge, model }: SeatCall, last: Outage, attempts: number): GroundsealError {

@@ -6,6 +6,7 @@ import type { Limits } from "../../../schemas/plan.ts";
 import type { CallRemarks, ModelCall, Step, ToolCall } from "../../../schemas/transcript.ts";
 import type { Ending } from "./ending.ts";
 import type { EvidenceView } from "../../environments/engine/engine.ts";
+import type { Tool } from "../models/conversation.ts";
 import type { Model } from "../models/model.ts";
 
 export type UnstampedStep = Omit<ToolCall, "at"> | Omit<ModelCall, "at">;
@@ -25,12 +26,6 @@ export interface Admission {
   /** Cancels the run. A cancelled run has no ending. */
   signal?: AbortSignal;
   onStep?: (step: Step) => void;
-}
-
-export interface Tool {
-  name: string;
-  description: string;
-  inputSchema: Record<string, unknown>;
 }
 
 /** A tool that one task brings. It throws only if the engine fails. */

@@ -5,7 +5,8 @@ import type { EvidenceView } from "../../environments/engine/engine.ts";
 import { messageOf } from "../../base/errors.ts";
 import { jsonText } from "../../base/system/json.ts";
 import { plural } from "../../base/system/text.ts";
-import type { Admission, Reply, TaskTool, Tool } from "./door.ts";
+import type { Admission, Reply, TaskTool } from "./door.ts";
+import type { Tool } from "../models/conversation.ts";
 import { pastLimit } from "./decide-ending.ts";
 import type { Visit } from "./visit.ts";
 

@@ -1,7 +1,6 @@
 import type { LanguageModelV3CallOptions, LanguageModelV3GenerateResult } from "@ai-sdk/provider";
-import type { Tool } from "../gateway/door.ts";
 import { numberAt, parseJson, textAt } from "../../base/system/json.ts";
-import { readTurn, type Message, type Turn } from "./conversation.ts";
+import { readTurn, type Message, type Tool, type Turn } from "./conversation.ts";
 import { silenceLimitSeconds } from "./endpoint.ts";
 import { openExchange, type Exchange } from "./exchange.ts";
 import {

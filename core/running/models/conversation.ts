@@ -4,6 +4,12 @@ import { isObject, parseJson, type JsonObject } from "../../base/system/json.ts"
 export type Message = LanguageModelV3Message;
 type AssistantMessage = Extract<Message, { role: "assistant" }>;
 
+export interface Tool {
+  name: string;
+  description: string;
+  inputSchema: Record<string, unknown>;
+}
+
 export interface RequestedCall {
   id: string;
   tool: string;

@@ -30,3 +30,8 @@ export async function recordCall(model: Model, seen: Observation): Promise<CallR
     ...(error !== undefined && { error }),
   };
 }
+
+/** Undefined if it is unknown. A call that failed before it used any tokens is free. */
+export function costOfCall({ costUsd, error, inputTokens }: CallRecord): number | undefined {
+  return costUsd ?? (error !== undefined && inputTokens === undefined ? 0 : undefined);
+}

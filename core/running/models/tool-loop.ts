@@ -1,4 +1,3 @@
-import type { Tool } from "../gateway/door.ts";
 import { truncate } from "../../base/system/text.ts";
 import type { CallOutcome } from "./call.ts";
 import {
@@ -6,6 +5,7 @@ import {
   toolResults,
   type Message,
   type RequestedCall,
+  type Tool,
   type ToolOutcome,
 } from "./conversation.ts";
 import type { Outage, Refusal } from "./failure.ts";

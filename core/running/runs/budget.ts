@@ -1,5 +1,4 @@
 import type { Spend } from "../../../schemas/standing.ts";
-import type { ModelCall } from "../../../schemas/transcript.ts";
 import type { Agent } from "../agents/agent.ts";
 import { readSettings } from "../../base/workspace/settings.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
@@ -18,9 +17,4 @@ export function isSpent({ usd, budgetUsd }: Spend): boolean {
 /** A variant that calls no model costs nothing, so no budget holds it back. */
 export function isOverBudget(spend: Spend, { models }: Agent): boolean {
   return isSpent(spend) && models.length > 0;
-}
-
-/** Undefined if it is unknown. A call that failed before it used any tokens is free. */
-export function costOfCall({ costUsd, error, inputTokens }: ModelCall): number | undefined {
-  return costUsd ?? (error !== undefined && inputTokens === undefined ? 0 : undefined);
 }

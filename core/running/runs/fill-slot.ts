@@ -17,7 +17,7 @@ import type { Claim, Lease } from "../../base/store/work-store.ts";
 import { isOverBudget } from "./budget.ts";
 import type { Harness } from "./harness.ts";
 import type { Entrant, Job } from "./job.ts";
-import { backoff } from "./outage.ts";
+import { backoffMilliseconds } from "../models/charged-call.ts";
 import type { Seats } from "./seats.ts";
 import { costOfSteps, keepBrokenRun, keepRun } from "./settle.ts";
 
@@ -55,8 +55,10 @@ export async function fillSlot(site: Worksite, work: SlotWork): Promise<boolean>
       }),
     );
     if (result === "filled" || result === "stopped") return result === "filled";
-    const own = { held: HELD_SLOT_MILLISECONDS, deferred: 0, fault: backoff(faults + 1) }[result];
-    if (result === "fault") faults++;
+    const own =
+      result === "fault"
+        ? backoffMilliseconds(++faults)
+        : { held: HELD_SLOT_MILLISECONDS, deferred: 0 }[result];
     const delay = Math.max(own, work.outage.resumesAt - Date.now());
     await sleep(delay, undefined, { signal: work.halted }).catch(() => undefined);
   }

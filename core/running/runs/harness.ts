@@ -13,7 +13,7 @@ import { openGateway } from "../gateway/gateway.ts";
 import type { Charge } from "../../base/store/work-store.ts";
 import { workbenchTools } from "../../grading/suites/holdout/tools.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import { costOfCall } from "./budget.ts";
+import { costOfCall } from "../models/record.ts";
 import { simulatedRun } from "./simulated-run.ts";
 
 export interface Attempt extends Pick<Charge, "purpose" | "claim"> {

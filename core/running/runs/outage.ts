@@ -1,19 +1,9 @@
 import type { Ending } from "../gateway/ending.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { plural, truncate } from "../../base/system/text.ts";
+import { backoffMilliseconds, FEWEST_ATTEMPTS, LONGEST_RETRY_AFTER_SECONDS } from "../models/charged-call.ts";
 
 type Fault = Extract<Ending, { outcome: "harness-fault" }>;
-
-const FIRST_DELAY_MILLISECONDS = 250;
-const LONGEST_DELAY_MILLISECONDS = 15_000;
-export const LONGEST_RETRY_AFTER_SECONDS = 900;
-export const FEWEST_WAVES = 3;
-
-/** Doubles with each fault. The jitter keeps runs that failed together from returning together. */
-export function backoff(faults: number): number {
-  const delay = Math.min(FIRST_DELAY_MILLISECONDS * 2 ** (faults - 1), LONGEST_DELAY_MILLISECONDS);
-  return delay * (0.5 + Math.random() / 2);
-}
 
 /**
  * One variant's faults since its last counted run. All of its runs wait together, so an outage costs
@@ -44,13 +34,13 @@ export class Outage {
     if (this.#faults++ === 0) this.#began = now;
     if (this.#waves === 0 || startedAt >= this.#lastWave) {
       this.#lastWave = now;
-      if (++this.#waves > 1) this.#holdUntil(now + backoff(this.#waves));
+      if (++this.#waves > 1) this.#holdUntil(now + backoffMilliseconds(this.#waves));
     }
     const seconds = (now - this.#began) / 1000;
     if (retryAfterSeconds > LONGEST_RETRY_AFTER_SECONDS) {
       throw this.#error(`was told to wait ${Math.ceil(retryAfterSeconds / 60)} minutes`, fault);
     }
-    if (this.#waves >= FEWEST_WAVES && seconds >= this.#patienceSeconds) {
+    if (this.#waves >= FEWEST_ATTEMPTS && seconds >= this.#patienceSeconds) {
       const faults = plural(this.#faults, "harness fault");
       throw this.#error(`had ${faults} in ${Math.round(seconds)} s, and no run that counts`, fault);
     }

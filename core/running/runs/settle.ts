@@ -4,7 +4,7 @@ import type { FinishedRun } from "../gateway/door.ts";
 import type { Store } from "../../base/store/store.ts";
 import { sum } from "../../base/system/collections.ts";
 import type { Claim } from "../../base/store/work-store.ts";
-import { costOfCall } from "./budget.ts";
+import { costOfCall } from "../models/record.ts";
 import { attemptedRun } from "./identity.ts";
 
 /** Undefined if any call has no price. */

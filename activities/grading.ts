@@ -1,4 +1,5 @@
 import { Context } from "@temporalio/activity";
+import pLimit from "p-limit";
 import { auditEnvironment } from "../core/audit/disputes/audit-environment.ts";
 import { environmentNamed, type VerifiedDataset } from "../core/dataset/loading/dataset.ts";
 import type { KeptDatasets } from "../core/grading/loading/kept.ts";
@@ -7,7 +8,6 @@ import { gradeDataset } from "../core/grading/grades/grade-dataset.ts";
 import { judgeRuns } from "../core/grading/judges/judge-runs.ts";
 import { collectAudit } from "../core/pipeline/kits/audits.ts";
 import { withKit } from "../core/pipeline/kits/unpack.ts";
-import { Seats } from "../core/running/runs/seats.ts";
 import { putJson } from "../core/base/store/json-blobs.ts";
 import { plural } from "../core/base/system/text.ts";
 import type { Workspace } from "../core/base/workspace/workspace.ts";
@@ -30,8 +30,8 @@ export function gradingActivities(
   datasets: KeptDatasets,
   show: (text: string) => void,
 ): GradingActivities {
-  const judgeTurns = new Seats();
-  const councilTurns = new Seats();
+  const judgeTurns = pLimit(1);
+  const councilTurns = pLimit(1);
 
   function auditing(
     ref: EnvironmentRef,

@@ -1,3 +1,4 @@
+import type { LimitFunction } from "p-limit";
 import type { Absence } from "../../../schemas/council.ts";
 import type { Dispute } from "../../../schemas/dispute.ts";
 import type { CouncilTerms } from "../../../schemas/pipeline.ts";
@@ -15,7 +16,6 @@ import type { Model } from "../../running/models/model.ts";
 import { writeAudit } from "../../base/records/audits.ts";
 import { readRecords } from "../../base/records/statements.ts";
 import { isSpent, readSpend } from "../../running/runs/budget.ts";
-import type { Seats } from "../../running/runs/seats.ts";
 import { mapConcurrently } from "../../base/system/collections.ts";
 import { contentKey } from "../../base/system/hash.ts";
 import { truncate } from "../../base/system/text.ts";
@@ -32,7 +32,7 @@ import { countedStore } from "../../running/runs/counted.ts";
 
 export interface ConveneOptions extends CouncilTerms {
   /** Shared by all of a worker's environments, so that `concurrency` bounds them together. */
-  turns: Seats;
+  turns: LimitFunction;
   signal?: AbortSignal;
   onProgress?: (heard: number, total: number) => void;
 }
@@ -92,9 +92,9 @@ export async function convene(
   }
 
   const disputesAtOnce = Math.max(1, Math.floor(concurrency / seats.length));
-  turns.resize(disputesAtOnce);
+  turns.concurrency = disputesAtOnce;
   await withEvidence(workspace, (evidence) =>
-    mapConcurrently(agenda, disputesAtOnce, (it) => turns.during(() => hear(it, evidence))),
+    mapConcurrently(agenda, disputesAtOnce, (it) => turns(() => hear(it, evidence))),
   );
   await recordRulings(workspace, dataset, environment, absences);
 }

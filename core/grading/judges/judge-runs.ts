@@ -1,7 +1,7 @@
+import type { LimitFunction } from "p-limit";
 import type { Judged, JudgeOrder } from "../../../schemas/pipeline.ts";
 import { environmentNamed, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import type { Seats } from "../../running/runs/seats.ts";
 import { readSettings } from "../../base/workspace/settings.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { askJudge } from "./ask.ts";
@@ -12,7 +12,7 @@ import { countedStore } from "../../running/runs/counted.ts";
 
 export interface JudgingOptions {
   /** Shared by all of a worker's orders, so that `concurrency` bounds them together. */
-  turns: Seats;
+  turns: LimitFunction;
   signal?: AbortSignal;
   /** Called with the number of calls made so far. */
   onProgress?: (calls: number) => void;
@@ -54,11 +54,11 @@ export async function judgeRuns(
   // The lanes share one stream, which ends for all of them once any leaves it.
   async function lane(): Promise<void> {
     for await (const question of questions) {
-      await turns.during(() => ask(question));
+      await turns(() => ask(question));
       if (!judged.isComplete) return;
     }
   }
-  turns.resize(concurrency);
+  turns.concurrency = concurrency;
   for (const result of await Promise.allSettled(Array.from({ length: concurrency }, lane))) {
     if (result.status === "fulfilled") continue;
     if (!isBudgetSpent(result.reason)) throw result.reason;

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { LimitFunction } from "p-limit";
 import type { Slot } from "../../../schemas/run.ts";
 import type { Step } from "../../../schemas/transcript.ts";
 import { isDrift } from "../../environments/fingerprints/check.ts";
@@ -18,7 +19,6 @@ import { isOverBudget } from "./budget.ts";
 import type { Harness } from "./harness.ts";
 import type { Entrant, Job } from "./job.ts";
 import { backoffMilliseconds } from "../models/charged-call.ts";
-import type { Seats } from "./seats.ts";
 import { costOfSteps, keepBrokenRun, keepRun } from "./settle.ts";
 
 const HELD_SLOT_MILLISECONDS = 500;
@@ -26,7 +26,8 @@ const HELD_SLOT_MILLISECONDS = 500;
 export interface Worksite {
   store: Store;
   harness: Harness;
-  seats: Seats;
+  /** Bounds the runs that are under way. */
+  limit: LimitFunction;
   lease: Lease;
   watch: Watch;
   /** Ways to end the claims that the store could not end. Their worker lives, so they never lapse. */
@@ -47,8 +48,8 @@ type Try = "filled" | "stopped" | "held" | "deferred" | "fault";
 /** Runs the agent until a run counts. False if the work was halted, or the budget is spent. */
 export async function fillSlot(site: Worksite, work: SlotWork): Promise<boolean> {
   for (let faults = 0; ;) {
-    const result = await site.seats.during(() =>
-      // Still in the seat, so that no further run starts on a wrong key.
+    const result = await site.limit(() =>
+      // Still within the limit, so that no further run starts on a wrong key.
       tryOnce(site, work).catch((error: unknown): Try => {
         work.job.fail(error);
         return "stopped";

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
+import pLimit from "p-limit";
 import type { RunOrder } from "../../../schemas/pipeline.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { VariantDefaults } from "../agents/source.ts";
@@ -13,14 +14,13 @@ import { openHarness } from "./harness.ts";
 import type { Intake } from "./intake.ts";
 import { Job, type Entrant } from "./job.ts";
 import { outfitOf, type Outfit } from "./outfit.ts";
-import { Seats } from "./seats.ts";
 import { keepAbandonedRuns } from "./settle.ts";
 
 const LEASE_MILLISECONDS = 5000;
 const UPKEEP_MILLISECONDS = 500;
 const JOBS_KEPT = 32;
 
-/** One worker's runs. All of its batches share the seats, so none waits for another to end. */
+/** One worker's runs. All of its batches share one limit, so none waits for another to end. */
 export interface Runner {
   /**
    * True once every slot of the batch is filled. When `signal` fires, the runs that are under way
@@ -46,7 +46,7 @@ export interface RunnerOptions {
 
 export async function openRunner(
   workspace: Workspace,
-  { slots: seats, intake }: RunnerOptions = {},
+  { slots: ownConcurrency, intake }: RunnerOptions = {},
 ): Promise<Runner> {
   const [store, harness] = await Promise.all([workspace.store(), openHarness(workspace)]);
   const lease = { worker: randomUUID(), milliseconds: LEASE_MILLISECONDS };
@@ -54,7 +54,7 @@ export async function openRunner(
     store,
     harness,
     lease,
-    seats: new Seats(),
+    limit: pLimit(1),
     watch: watchEvidence(workspace),
     owed: new Set(),
   };
@@ -84,8 +84,8 @@ export async function openRunner(
   return {
     async runBatch(dataset, order, batch, signal, given) {
       const outfit = given ?? (await outfitOf(workspace));
-      const seatCount = seats ?? outfit.settings.concurrency;
-      site.seats.resize(seatCount);
+      const concurrency = ownConcurrency ?? outfit.settings.concurrency;
+      site.limit.concurrency = concurrency;
       const job = jobOf(order, outfit);
       if (await job.checkCancellation(store)) return false;
       const halted = AbortSignal.any([signal, job.halted]);
@@ -101,7 +101,7 @@ export async function openRunner(
 
       const entry = { job };
       atWork.add(entry);
-      intake?.take(works.length, seatCount);
+      intake?.take(works.length, concurrency);
       const filled = await Promise.all(
         works.map((work) => fillSlot(site, work).finally(() => intake?.finishSlot())),
       );

@@ -1,9 +1,9 @@
 import { onTestFinished } from "vitest";
+import pLimit from "p-limit";
 import { listDisputes } from "../../../core/audit/disputes/list-disputes.ts";
 import { convene } from "../../../core/audit/council/convene.ts";
 import { importRuns } from "../../../core/results/importing/import-runs.ts";
 import { provisionalSnapshot } from "../../../core/dataset/integrity/verify.ts";
-import { Seats } from "../../../core/running/runs/seats.ts";
 import { jsonLines, writeLab } from "../../environments/evidence-workspace.ts";
 import { checkpointsOf } from "../../support/checkpoints.ts";
 import { startModelServer, type Script } from "../../support/model-server.ts";
@@ -85,7 +85,7 @@ export async function chamber({ hasTables = false } = {}) {
     async sit() {
       const { dataset, statements } = await checkpoints.look();
       const approved = { ...dataset, snapshot: provisionalSnapshot(dataset.snapshot, statements) };
-      const options = { turns: new Seats(), cancellations: 0 };
+      const options = { turns: pLimit(1), cancellations: 0 };
       await convene(workspace, approved, approved.environments[0]!, options);
     },
     async rulingOn(id: string, where = workspace) {

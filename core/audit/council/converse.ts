@@ -53,7 +53,8 @@ export async function converse(
     user: talk.user,
     tools: view ? [queryTool(await view.describe()), talk.closingTool] : [talk.closingTool],
     maxSteps: MOST_STEPS,
-    ask: (messages, tools) => callAndCharge(seat, { messages, tools, signal, ...samplingFor(seat, {}) }, terms),
+    ask: (messages, tools) =>
+      callAndCharge(seat, { messages, tools, signal, ...samplingFor(seat, {}) }, terms),
     async callTool(tool, input) {
       if (view && tool === QUERY_TOOL_NAME) return runQuery(view, input, signal);
       const error = talk.close(input);

@@ -69,16 +69,20 @@ async function callUntilReply(
   request: ModelRequest,
 ): Promise<CallOutcome> {
   const store = await workspace.store();
-  const outcome = await callAndCharge(model, { ...request, maxOutputTokens, signal, excuse }, {
-    store,
-    dataset: dataset.name,
-    purpose: "draft",
-    outageSeconds: (await readSettings(workspace)).outageSeconds,
-    async beforeAttempt() {
-      const { inForce } = await store.cancellations(dataset.name);
-      if (inForce || isSpent(await readSpend(workspace))) throw new Paused();
+  const outcome = await callAndCharge(
+    model,
+    { ...request, maxOutputTokens, signal, excuse },
+    {
+      store,
+      dataset: dataset.name,
+      purpose: "draft",
+      outageSeconds: (await readSettings(workspace)).outageSeconds,
+      async beforeAttempt() {
+        const { inForce } = await store.cancellations(dataset.name);
+        if (inForce || isSpent(await readSpend(workspace))) throw new Paused();
+      },
     },
-  });
+  );
   if (outcome.kind !== "outage") return outcome;
   const tries = plural(outcome.attempts, "attempt");
   throw stopped(`the model "${model.alias}" gave no reply in ${tries}. ${outcome.reason}`);

@@ -1,9 +1,10 @@
 /* eslint-disable @typescript-eslint/require-await -- SQLite answers at once; the interface allows for a network. */
 import type { Database } from "better-sqlite3";
 import { waitOf, type PaceStore, type TurnRow } from "./pace-store.ts";
-import type { InTurn } from "./turns.ts";
 
-export function sqlitePace(database: Database, transact: InTurn): PaceStore {
+export type Transact = <Result>(work: () => Promise<Result>) => Promise<Result>;
+
+export function sqlitePace(database: Database, transact: Transact): PaceStore {
   const sweep = database.prepare(
     "DELETE FROM query_turns WHERE pace = ? AND expires_at <= ? AND coalesce(started_at, 0) <= ?",
   );

@@ -1,5 +1,6 @@
 /* eslint-disable @typescript-eslint/require-await -- SQLite answers at once; the interface allows for a network. */
 import { join } from "node:path";
+import pLimit from "p-limit";
 import type { Grade } from "../../../schemas/grade.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { Run, Variant } from "../../../schemas/run.ts";
@@ -19,14 +20,13 @@ import { summariser } from "./run-rows.ts";
 import { placeOf } from "./slots.ts";
 import { sqliteArchive, type AddRun } from "./sqlite-archive.ts";
 import { sqliteChunks } from "./sqlite-chunks.ts";
-import { sqlitePace } from "./sqlite-pace.ts";
+import { sqlitePace, type Transact } from "./sqlite-pace.ts";
 import { sqliteReplies } from "./sqlite-replies.ts";
 import { prepareStatements, type Statements } from "./sqlite-statements.ts";
 import { sqliteTables } from "./sqlite-tables.ts";
 import { sqliteTraces } from "./sqlite-traces.ts";
 import { sqliteWork } from "./sqlite-work.ts";
 import type { RunWriter, Store, StoredGrade, TaskRef } from "./store.ts";
-import { takingTurns, type InTurn } from "./turns.ts";
 
 export async function openSqliteStore(folder: string, scratch: string): Promise<Store> {
   // Switching a new file to WAL does not wait for other connections, so openers take turns.
@@ -117,8 +117,8 @@ function open(folder: string): Database {
 }
 
 /** One connection holds one transaction, so callers in this process queue for it. */
-function transactionsInTurn(database: Database): InTurn {
-  const inTurn = takingTurns();
+function transactionsInTurn(database: Database): Transact {
+  const inTurn = pLimit(1);
   return (work) =>
     inTurn(async () => {
       database.exec("BEGIN IMMEDIATE");

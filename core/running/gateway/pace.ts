@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import pLimit from "p-limit";
 import type { Pace } from "../../../schemas/environment.ts";
 import type { PaceStore, QueryTurn } from "../../base/store/pace-store.ts";
-import { takingTurns } from "../../base/store/turns.ts";
 
 const LEASE_MILLISECONDS = 10_000;
 const RENEW_MILLISECONDS = 2000;
@@ -16,7 +16,7 @@ type Leave = () => Promise<void>;
 export class Pacer {
   readonly #terms: Omit<QueryTurn, "id">;
   readonly #store: () => Promise<PaceStore>;
-  readonly #inTurn = takingTurns();
+  readonly #inTurn = pLimit(1);
   #vacancy = new AbortController();
 
   constructor(pace: Pace & { key: string }, store: () => Promise<PaceStore>) {

@@ -1,7 +1,11 @@
 import type { Ending } from "../gateway/ending.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { plural, truncate } from "../../base/system/text.ts";
-import { backoffMilliseconds, FEWEST_ATTEMPTS, LONGEST_RETRY_AFTER_SECONDS } from "../models/charged-call.ts";
+import {
+  backoffMilliseconds,
+  FEWEST_ATTEMPTS,
+  LONGEST_RETRY_AFTER_SECONDS,
+} from "../models/charged-call.ts";
 
 type Fault = Extract<Ending, { outcome: "harness-fault" }>;
 

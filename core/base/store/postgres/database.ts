@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { takingTurns, type InTurn } from "../turns.ts";
+import pLimit, { type LimitFunction } from "p-limit";
 import { describeUrl, schemaOf } from "./address.ts";
 import { openConnections, type Connection, type Queries } from "./connections.ts";
 import { cutOff, Interruption, unreachable } from "./failures.ts";
@@ -43,7 +43,7 @@ export async function openDatabase(
 ): Promise<Database> {
   const [address, schema] = [describeUrl(url), schemaOf(workspaceId)];
   const connections = openConnections(url, address, schema);
-  const queues = new Map<string, InTurn>();
+  const queues = new Map<string, LimitFunction>();
   let hasAnswered = false;
   /** Shared by all calls, or those that follow one another would each wait anew. */
   let outage: { since: number; lastSeen: number } | undefined;
@@ -99,7 +99,7 @@ export async function openDatabase(
     const start = (): ReturnType<typeof work> => patiently(() => attempt(work, options));
     if (options.lock === undefined) return start();
     // Waiting here holds no connection, so those who wait for a lock cannot use up the pool.
-    const inTurn = queues.get(options.lock) ?? takingTurns();
+    const inTurn = queues.get(options.lock) ?? pLimit(1);
     queues.set(options.lock, inTurn);
     return inTurn(start);
   };

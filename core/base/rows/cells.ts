@@ -1,5 +1,16 @@
 import { textOf, type Value } from "./value.ts";
 
+export interface Row {
+  kind: "row";
+  /** Where the row begins, from 1. */
+  line: number;
+  cells: Cells;
+}
+
+/** A row, a row with nothing in it, or a place in the file that could not be read. */
+export type Entry =
+  Row | { kind: "blank"; line: number } | { kind: "problem"; line: number; message: string };
+
 /** Two column names are the same if they differ only in letter case, spaces, `_` and `-`. */
 export function columnKey(name: string): string {
   return name

@@ -1,5 +1,4 @@
-import { Cells, countMatches, Header } from "./cells.ts";
-import type { Entry } from "./row.ts";
+import { Cells, countMatches, Header, type Entry } from "./cells.ts";
 import { textOf, type Mapping, type Value } from "./value.ts";
 
 /** Makes rows of the mappings of one JSON or YAML file. */

@@ -1,6 +1,6 @@
 import { JsonCursor, JsonError } from "./json-cursor.ts";
 import { MappingRows } from "./mapping-rows.ts";
-import type { Entry } from "./row.ts";
+import type { Entry } from "./cells.ts";
 import { readLines, type TextFile } from "./text-file.ts";
 
 export async function* readJsonLines(

@@ -1,7 +1,7 @@
 import { JsonCursor, JsonCutOff, JsonError } from "./json-cursor.ts";
 import { MAX_ROW_LENGTH, rowTooLarge } from "./limits.ts";
 import { MappingRows } from "./mapping-rows.ts";
-import type { Entry } from "./row.ts";
+import type { Entry } from "./cells.ts";
 import { readChunks, type TextFile } from "./text-file.ts";
 import type { Mapping } from "./value.ts";
 

@@ -2,10 +2,10 @@ import { extname } from "node:path";
 import { readJsonLines } from "./read-json-lines.ts";
 import { readJson } from "./read-json.ts";
 import { readTable } from "./read-table.ts";
-import type { Entry } from "./row.ts";
-import { openTextFile, type TextFile } from "./text-file.ts";
+import type { Entry } from "./cells.ts";
+import { openTextFile, type ReadOptions, type TextFile } from "./text-file.ts";
 
-export type { Entry, Row } from "./row.ts";
+export type { Entry, Row } from "./cells.ts";
 
 type Reader = (file: TextFile, columns: readonly string[]) => AsyncIterable<Entry>;
 
@@ -23,9 +23,9 @@ const READERS = {
  */
 export async function* readRows(
   path: string,
-  { columns }: { columns: readonly string[] },
+  { columns, ...options }: ReadOptions & { columns: readonly string[] },
 ): AsyncGenerator<Entry> {
-  yield* await rowsOf(await openTextFile(path), columns);
+  yield* await rowsOf(await openTextFile(path, options), columns);
 }
 
 /** The same, of a file that is already open. */

@@ -1,9 +1,8 @@
-import { Cells, columnKey, Header } from "./cells.ts";
-import { MAX_ROW_LENGTH, rowTooLarge } from "./limits.ts";
-import { RecordParser, type TableRecord } from "./record-parser.ts";
-import type { Entry } from "./row.ts";
+import { plural } from "../system/plural.ts";
+import { Cells, columnKey, Header, type Entry } from "./cells.ts";
 import { countFilled, findTableLayout } from "./table-layout.ts";
-import { readLines, type TextFile } from "./text-file.ts";
+import { readRecords, type TableRecord } from "./table-records.ts";
+import { readLineBatches, type TextFile } from "./text-file.ts";
 
 /** Reads CSV and TSV. */
 export async function* readTable(
@@ -12,24 +11,22 @@ export async function* readTable(
 ): AsyncGenerator<Entry> {
   const layout = await findTableLayout(file, columns);
   if (!layout) return;
+  const { path, onNote } = file;
+  const { line } = layout.header;
+  if (layout.rowsAbove > 0) {
+    const message = `this line was taken as the header, and ${plural(layout.rowsAbove, "row")} above it skipped.`;
+    onNote?.({ path, line, message });
+  }
   const header = new Header(layout.header.cells.map((name) => name.trim()));
   for (const column of columns.filter((name) => isAmbiguous(header, name))) {
     const message = `two columns are named "${column}"; rename one`;
-    yield { kind: "problem", line: layout.header.line, message };
+    yield { kind: "problem", line, message };
   }
 
   const neededWidth = Math.max(0, ...columns.map((column) => header.positionOf(column) + 1));
-  const parser = new RecordParser(layout.dialect);
-  for await (const [text, line] of readLines(file)) {
-    if (line < layout.header.line) continue;
-    const record = parser.take(text, line);
-    if (record && !isHeader(record, header)) yield toEntry(record, header, neededWidth);
-    const open = parser.unfinished;
-    if (open && open.length > MAX_ROW_LENGTH) throw rowTooLarge(file.path, open.line);
-  }
-  if (parser.unfinished) {
-    const message = "a quote opens in this row and is never closed";
-    yield { kind: "problem", line: parser.unfinished.line, message };
+  const records = readRecords({ path, batches: readLineBatches(file) }, layout.dialect, line);
+  for await (const record of records) {
+    if (!isHeader(record, header)) yield toEntry(record, header, neededWidth);
   }
 }
 

@@ -3,7 +3,7 @@ import { messageOf } from "../errors.ts";
 import { parseYamlDocuments } from "../system/yaml-documents.ts";
 import { MAX_ROW_LENGTH, rowTooLarge } from "./limits.ts";
 import { MappingRows } from "./mapping-rows.ts";
-import type { Entry } from "./row.ts";
+import type { Entry } from "./cells.ts";
 import { readLines, type TextFile } from "./text-file.ts";
 import { yamlValue } from "./yaml-value.ts";
 

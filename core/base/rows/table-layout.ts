@@ -1,11 +1,13 @@
 import { extname } from "node:path";
 import { countMatches } from "./cells.ts";
-import { RecordParser, type Dialect, type TableRecord } from "./record-parser.ts";
+import { isQuoted, readRecords, type Dialect, type TableRecord } from "./table-records.ts";
 import { readLines, type TextFile } from "./text-file.ts";
 
 export interface TableLayout {
   dialect: Dialect;
   header: TableRecord;
+  /** How many rows that are not blank stand above the header. */
+  rowsAbove: number;
 }
 
 interface Candidate extends TableLayout {
@@ -24,41 +26,42 @@ export async function findTableLayout(
   const declared = /^"?sep=(.)/i.exec(lines[0] ?? "")?.[1];
   if (declared) lines[0] = "";
   const usual = extname(file.path).toLowerCase() === ".csv" ? ",;\t|" : "\t,;|";
-  const [best] = (declared ?? usual)
-    .split("")
-    .flatMap((separator) => tryLayout(lines, separator, columns) ?? [])
-    .sort((a, b) => b.score - a.score);
+  const candidates: Candidate[] = [];
+  for (const separator of (declared ?? usual).split("")) {
+    const dialect = { separator, hasQuoting: true, isPadded: false };
+    const candidate = tryLayout(await sampleRecords(file.path, lines, dialect), dialect, columns);
+    if (candidate) candidates.push(candidate);
+  }
+  const [best] = candidates.sort((a, b) => b.score - a.score);
   if (!best) return undefined;
 
-  const { header, dialect } = best;
+  const { header, dialect, rowsAbove } = best;
   const hasQuoting = dialect.separator !== "\t" || !(await isPlainTsv(file, header));
   const afterSeparators = lines[header.line - 1]?.split(dialect.separator).slice(1) ?? [];
   const isPadded = afterSeparators.length > 0 && afterSeparators.every((cell) => cell[0] === " ");
-  return { header, dialect: { ...dialect, hasQuoting, isPadded } };
+  return { header, rowsAbove, dialect: { ...dialect, hasQuoting, isPadded } };
 }
 
 function tryLayout(
-  lines: string[],
-  separator: string,
+  records: TableRecord[],
+  dialect: Dialect,
   columns: readonly string[],
 ): Candidate | undefined {
-  const dialect = { separator, hasQuoting: true, isPadded: false };
-  const records = sampleRecords(lines, dialect);
   const matches = records.map(({ cells }) => countMatches(cells, columns));
   const most = Math.max(0, ...matches);
   const header = most > 0 ? records[matches.indexOf(most)] : headerByShape(records);
   if (!header) return undefined;
   const width = header.cells.length;
   const alike = records.filter(({ cells }) => cells.length === width).length;
-  return { dialect, header, score: 2 * most + (width > 1 ? alike / records.length : 0) };
+  const score = 2 * most + (width > 1 ? alike / records.length : 0);
+  return { dialect, header, rowsAbove: records.indexOf(header), score };
 }
 
-function sampleRecords(lines: string[], dialect: Dialect): TableRecord[] {
-  const parser = new RecordParser(dialect);
+async function sampleRecords(path: string, lines: string[], dialect: Dialect): Promise<TableRecord[]> {
   const records: TableRecord[] = [];
-  for (const [index, text] of lines.entries()) {
-    const record = parser.take(text, index + 1);
-    if (record && countFilled(record) > 0) records.push(record);
+  // A line at a time, so that no more is parsed than is needed.
+  for await (const record of readRecords({ path, batches: lines.map((line) => [line]) }, dialect)) {
+    if (countFilled(record) > 0) records.push(record);
     if (records.length === SAMPLED_RECORDS) break;
   }
   return records;
@@ -90,9 +93,4 @@ async function isPlainTsv(file: TextFile, header: TableRecord): Promise<boolean>
     hasBareQuote ||= cells.some((cell) => cell.includes('"') && !isQuoted(cell.trim()));
   }
   return hasBareQuote;
-}
-
-function isQuoted(cell: string): boolean {
-  const isWrapped = cell.length > 1 && cell.startsWith('"') && cell.endsWith('"');
-  return isWrapped && !cell.slice(1, -1).replaceAll('""', "").includes('"');
 }

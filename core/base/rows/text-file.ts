@@ -1,21 +1,32 @@
-import { isAscii, isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
-import { GroundsealError } from "../errors.ts";
+import { buffer } from "node:stream/consumers";
+import type { Problem } from "../../../schemas/error.ts";
+import { GroundsealError, systemCodeOf } from "../errors.ts";
 import { unlessMissing } from "../system/files.ts";
+import { decoderFor, markedEncoding, requireKnownEncoding } from "../workspace/encoding.ts";
 import { withoutFence } from "./code-fence.ts";
 import { MAX_ROW_LENGTH, rowTooLarge } from "./limits.ts";
 
-type Encoding = "utf-8" | "utf-16le" | "utf-16be" | "windows-1252" | "latin1";
+export interface ReadOptions {
+  /** Such as `windows-1251` or `shift_jis`. By default Unicode, or else Windows-1252. */
+  encoding?: string;
+  /** Hears what was assumed about the file: its encoding, or where its header is. */
+  onNote?: (note: Problem) => void;
+}
 
-export interface TextFile {
+export interface TextFile extends ReadOptions {
   path: string;
-  encoding: Encoding;
+  encoding: string;
   /** The start of the text, from which its format is told. */
   head: string;
 }
 
 const HEAD_LENGTH = 4 * 2 ** 20;
+const FALLBACK = "windows-1252";
+/** Windows-1252 has no character for these five bytes. */
+const UNASSIGNED = /[\x81\x8d\x8f\x90\x9d]/g;
+const NAME_IT = "name its encoding with --encoding, or with `encoding` in environment.yaml";
 
 const BINARY_FORMATS = [
   ["PK\x03\x04", "a spreadsheet or a zip archive"],
@@ -25,11 +36,19 @@ const BINARY_FORMATS = [
   ["\xff\xfe\0\0", "in UTF-32"],
 ] as const;
 
-export async function openTextFile(path: string): Promise<TextFile> {
+export async function openTextFile(path: string, options: ReadOptions = {}): Promise<TextFile> {
   const status = await unlessMissing(stat(path));
   if (!status) throw new GroundsealError("not-found", `${path} does not exist.`, "Check the path.");
   if (!status.isFile()) throw notText(path, status.isDirectory() ? "a folder" : "a pipe or device");
-  const file = { path, encoding: await detectEncoding(path), head: "" };
+  const start = await buffer(createReadStream(path, { end: 63 }));
+  const binary = BINARY_FORMATS.find(([mark]) => start.toString("latin1").startsWith(mark));
+  if (binary) throw notText(path, binary[1]);
+
+  const { encoding: named, onNote } = options;
+  const encoding = await (named === undefined
+    ? defaultEncoding(path, start, onNote)
+    : checkedEncoding(path, start, named));
+  const file = { path, encoding, onNote, head: "" };
   for await (const chunk of readChunks(file)) {
     file.head += chunk;
     if (file.head.length >= HEAD_LENGTH) break;
@@ -43,85 +62,97 @@ export function readChunks(file: TextFile): AsyncGenerator<string, void> {
 }
 
 async function* decodeChunks({ path, encoding }: TextFile): AsyncGenerator<string> {
-  // Node 20's own TextDecoder reads Windows-1252 as Latin-1, which loses curly quotes and dashes.
-  const decoder = (await import("iconv-lite")).default.getDecoder(encoding);
+  const decode = decoderFor(encoding);
   let endedInReturn = false;
   for await (const bytes of readBytes(path)) {
-    const decoded = decoder.write(bytes);
-    const text: string = endedInReturn && decoded.startsWith("\n") ? decoded.slice(1) : decoded;
+    let text = decode(bytes);
+    if (encoding === FALLBACK) text = text.replace(UNASSIGNED, "\uFFFD");
+    if (endedInReturn && text.startsWith("\n")) text = text.slice(1);
     endedInReturn = text.endsWith("\r");
     yield text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
   }
-  yield decoder.end() ?? "";
 }
 
 export async function* readLines(file: TextFile): AsyncGenerator<[text: string, line: number]> {
+  let line = 1;
+  for await (const batch of readLineBatches(file)) for (const text of batch) yield [text, line++];
+}
+
+/** Many lines at a time, for readers to which awaiting each line costs as much as parsing it. */
+export async function* readLineBatches(file: TextFile): AsyncGenerator<string[]> {
   let unfinished = "";
   let line = 1;
   for await (const chunk of readChunks(file)) {
-    const pieces = chunk.split("\n");
-    const last = pieces.pop() ?? "";
-    for (const piece of pieces) {
-      yield [unfinished + piece, line++];
-      unfinished = "";
-    }
-    unfinished += last;
+    const [first = "", ...others] = chunk.split("\n");
+    const lines = [unfinished + first, ...others];
+    unfinished = lines.pop() ?? "";
+    line += lines.length;
+    if (lines.length > 0) yield lines;
     if (unfinished.length > MAX_ROW_LENGTH) throw rowTooLarge(file.path, line);
   }
-  if (unfinished !== "") yield [unfinished, line];
+  if (unfinished !== "") yield [unfinished];
 }
 
 function readBytes(path: string): AsyncIterable<Buffer> {
   return createReadStream(path, { highWaterMark: 2 ** 18 });
 }
 
-async function detectEncoding(path: string): Promise<Encoding> {
-  let carried: Buffer | undefined;
-  let hasOther = false;
-  for await (const chunk of readBytes(path)) {
-    const wide = carried ? undefined : detectUtf16(path, chunk);
-    if (wide) return wide;
-    const bytes = carried?.length ? Buffer.concat([carried, chunk]) : chunk;
-    const whole = bytes.subarray(0, startOfLastCharacter(bytes));
-    carried = bytes.subarray(whole.length);
-    hasOther ||= !isUtf8(whole);
+async function checkedEncoding(path: string, start: Buffer, named: string): Promise<string> {
+  requireKnownEncoding(named);
+  // A byte-order mark is the file's own word on its encoding.
+  const encoding = markedEncoding(start) ?? named;
+  if (await fits(path, encoding)) return encoding;
+  const { line } = await findDamage(path, encoding);
+  const hint = "Name the encoding that the file was saved in, or save it as UTF-8.";
+  throw new GroundsealError("invalid-input", `${path}:${line}: this line is not ${encoding}.`, hint);
+}
+
+async function defaultEncoding(
+  path: string,
+  start: Buffer,
+  onNote: ReadOptions["onNote"],
+): Promise<string> {
+  if (/^(\xff\xfe|([^\0]\0){2})/.test(start.toString("latin1"))) return "utf-16le";
+  if (/^(\xfe\xff|(\0[^\0]){2})/.test(start.toString("latin1"))) return "utf-16be";
+  if (start.includes(0)) throw notText(path, "binary");
+  if (await fits(path, "utf-8")) return "utf-8";
+  // Read as Windows-1252, a UTF-8 file with one damaged line would be garbled on all the others.
+  const { line, isPartial } = await findDamage(path, "utf-8");
+  if (isPartial) {
+    const message = `${path}:${line}: this line is not UTF-8, though other lines are.`;
+    throw new GroundsealError("invalid-input", message, `Save it all as UTF-8, or ${NAME_IT}.`);
   }
-  if (!hasOther && isUtf8(carried ?? Buffer.alloc(0))) return "utf-8";
-  await refuseMixedEncodings(path);
-  return "windows-1252";
+  const message = `it is not UTF-8, so it was read as Windows-1252. If that is wrong, save it as UTF-8, or ${NAME_IT}.`;
+  onNote?.({ path, message });
+  return FALLBACK;
 }
 
-/** Where a character that may continue in the next chunk begins. */
-function startOfLastCharacter(bytes: Buffer): number {
-  const lead = bytes.subarray(-4).findLastIndex((byte) => byte >= 0xc0);
-  return lead < 0 ? bytes.length : Math.max(bytes.length - 4, 0) + lead;
-}
-
-function detectUtf16(path: string, first: Buffer): Encoding | undefined {
-  const start = first.toString("latin1", 0, 64);
-  const binary = BINARY_FORMATS.find(([signature]) => start.startsWith(signature));
-  if (binary) throw notText(path, binary[1]);
-  if (/^(\xff\xfe|([^\0]\0){2})/.test(start)) return "utf-16le";
-  if (/^(\xfe\xff|(\0[^\0]){2})/.test(start)) return "utf-16be";
-  if (start.includes("\0")) throw notText(path, "binary");
-  return undefined;
-}
-
-/** Read as Windows-1252, a UTF-8 file with one damaged line would be garbled on all the others. */
-async function refuseMixedEncodings(path: string): Promise<void> {
-  let isMixed = false;
-  let damagedLine: number | undefined;
-  for await (const [text, line] of readLines({ path, encoding: "latin1", head: "" })) {
-    const bytes = Buffer.from(text, "latin1");
-    if (isUtf8(bytes)) isMixed ||= !isAscii(bytes);
-    else damagedLine ??= line;
+async function fits(path: string, encoding: string): Promise<boolean> {
+  const decode = decoderFor(encoding, { fatal: true });
+  try {
+    for await (const bytes of readBytes(path)) decode(bytes);
+    decode(undefined, true);
+    return true;
+  } catch (error) {
+    if (systemCodeOf(error) === "ERR_ENCODING_INVALID_ENCODED_DATA") return false;
+    throw error;
   }
-  if (!isMixed) return;
-  throw new GroundsealError(
-    "invalid-input",
-    `${path}:${damagedLine ?? 1}: this line is not UTF-8, though other lines are.`,
-    "Save the whole file as UTF-8.",
-  );
+}
+
+/** The first line that does not fit an encoding, and whether others do with more than ASCII. */
+async function findDamage(
+  path: string,
+  encoding: string,
+): Promise<{ line: number; isPartial: boolean }> {
+  let [last, isPartial] = [1, false];
+  let damaged: number | undefined;
+  for await (const [text, line] of readLines({ path, encoding, head: "" })) {
+    last = line;
+    if (text.includes("\uFFFD")) damaged ??= line;
+    else isPartial ||= /\P{ASCII}/u.test(text);
+  }
+  // If no line shows it, the file ends in the middle of a character.
+  return { line: damaged ?? last, isPartial };
 }
 
 function notText(path: string, what: string): GroundsealError {

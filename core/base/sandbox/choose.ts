@@ -1,18 +1,18 @@
 import { homedir, tmpdir } from "node:os";
 import { resolve } from "node:path";
+import type { Settings } from "../../../schemas/settings.ts";
 import { runProgram } from "../system/program.ts";
 import { userCacheFolder } from "../system/user-folders.ts";
 import { homeOf, type Workspace } from "../workspace/workspace.ts";
 import type { Mount } from "./mounts.ts";
 import { forbiddenFolders } from "./private-paths.ts";
-import type { VariantSource } from "../../running/agents/source.ts";
 import { sandboxLauncher } from "./bubblewrap.ts";
 import { requireSandbox } from "./find.ts";
 import type { Launcher } from "./launcher.ts";
 import { unconfinedLauncher } from "./unconfined.ts";
 
 export async function chooseLauncher(
-  { settings, workspace }: Pick<VariantSource, "settings" | "workspace">,
+  { settings, workspace }: { settings: Settings; workspace: Workspace },
   mounts: readonly Mount[],
 ): Promise<Launcher> {
   if (settings.sandbox === "none") return unconfinedLauncher(mounts);

@@ -2,9 +2,8 @@ import { realpath, stat } from "node:fs/promises";
 import { homedir, hostname } from "node:os";
 import { dirname, isAbsolute, join, posix, relative, resolve } from "node:path";
 import { readTextIfPresent, unlessMissing } from "../system/files.ts";
-import { homeOf } from "../workspace/workspace.ts";
+import { homeOf, type Workspace } from "../workspace/workspace.ts";
 import { forbiddenFolders, isWithin, realPaths } from "./private-paths.ts";
-import type { VariantSource } from "../../running/agents/source.ts";
 
 /** Something that a command may read, at the path where it lies. */
 export interface Mount {
@@ -17,11 +16,18 @@ export interface Mount {
   programs?: string;
 }
 
-type Declarer = Pick<VariantSource, "workspace" | "folder" | "invalid">;
+/** The file that lists the mounts. */
+interface MountingFile {
+  workspace: Workspace;
+  /** The folder that its paths are relative to. */
+  folder: string;
+  /** An error that names the line of the value at `place`. */
+  invalid(place: PropertyKey[], message: string): Error;
+}
 
 /** Resolved only to run, so that a machine without them can still tell the variant's hash. */
 export async function resolveMounts(
-  declarer: Declarer,
+  declarer: MountingFile,
   declared: readonly string[],
 ): Promise<Mount[]> {
   // Mounts do not travel in a kit: they are looked for from the worker's own folder.
@@ -49,7 +55,7 @@ export async function resolveMounts(
   return mounts;
 }
 
-function isPrivate({ workspace, folder }: Declarer, real: string): boolean {
+function isPrivate({ workspace, folder }: MountingFile, real: string): boolean {
   const wholes = realPaths(["/", homedir(), workspace.root, folder]);
   return wholes.includes(real) || forbiddenFolders(workspace).some((it) => isWithin(it, real));
 }

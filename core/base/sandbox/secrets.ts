@@ -1,18 +1,18 @@
 import { GroundsealError } from "../errors.ts";
 import { refuseStoreSecret } from "../store/credentials.ts";
-import type { VariantSource } from "../../running/agents/source.ts";
 
 /** A shorter value would turn up by chance in honest answers. */
 const MIN_SECRET_LENGTH = 8;
 
 export function readSecrets(
-  source: VariantSource,
+  source: { path: string },
   names: readonly string[],
 ): Record<string, string> {
   return Object.fromEntries(names.map((name) => [name, readSecret(source, name)]));
 }
 
-export function readSecret({ path }: VariantSource, name: string): string {
+/** `path` is the file that asks for it. */
+export function readSecret({ path }: { path: string }, name: string): string {
   refuseStoreSecret(name, path);
   const value = process.env[name];
   if (value) return value;

@@ -1,15 +1,39 @@
-const UTF16_MARKS = { "utf-16le": "fffe", "utf-16be": "feff" } as const;
+// The one place where the bytes of a file become text.
+import { GroundsealError } from "../errors.ts";
 
-function encodingOf(bytes: Buffer): "utf-8" | keyof typeof UTF16_MARKS {
-  const start = bytes.toString("hex", 0, 2);
-  if (start === UTF16_MARKS["utf-16le"]) return "utf-16le";
-  return start === UTF16_MARKS["utf-16be"] ? "utf-16be" : "utf-8";
+const BYTE_ORDER_MARKS = { "utf-8": "efbbbf", "utf-16le": "fffe", "utf-16be": "feff" };
+
+/**
+ * Decodes a text piece by piece, and drops its byte-order mark. Bytes that do not fit the encoding
+ * become U+FFFD, or with `fatal` an error.
+ */
+export function decoderFor(
+  encoding: string,
+  { fatal = false } = {},
+): (bytes?: Uint8Array, isLast?: boolean) => string {
+  const decoder = new TextDecoder(encoding, { fatal });
+  return (bytes, isLast = false) => decoder.decode(bytes, { stream: !isLast });
 }
 
-/** A workspace file's text without its byte-order mark, or nothing if it is not Unicode. */
+export function requireKnownEncoding(name: string): void {
+  try {
+    decoderFor(name);
+  } catch {
+    const hint = "Give a name such as utf-8, utf-16le, windows-1251, shift_jis, gbk or euc-kr.";
+    throw new GroundsealError("usage", `${JSON.stringify(name)} is no known encoding.`, hint);
+  }
+}
+
+/** The encoding that a text's byte-order mark states, if it has one. */
+export function markedEncoding(bytes: Buffer): string | undefined {
+  const start = bytes.toString("hex", 0, 3);
+  return Object.entries(BYTE_ORDER_MARKS).find(([, mark]) => start.startsWith(mark))?.[0];
+}
+
+/** A workspace file's text, or nothing if it is not Unicode. */
 export function decodeText(bytes: Buffer): string | undefined {
   try {
-    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
+    return decoderFor(markedEncoding(bytes) ?? "utf-8", { fatal: true })(bytes, true);
   } catch {
     return undefined;
   }
@@ -17,10 +41,8 @@ export function decodeText(bytes: Buffer): string | undefined {
 
 /** Encodes an edited text as its original was, so that an edit touches nothing else. */
 export function encodeLike(original: Buffer, text: string): Buffer {
-  const encoding = encodingOf(original);
-  if (encoding === "utf-8") {
-    return Buffer.from(original.toString("hex", 0, 3) === "efbbbf" ? `\uFEFF${text}` : text);
-  }
-  const littleEndian = Buffer.from(`\uFEFF${text}`, "utf16le");
-  return encoding === "utf-16le" ? littleEndian : littleEndian.swap16();
+  const encoding = markedEncoding(original);
+  if (encoding === undefined) return Buffer.from(text);
+  const bytes = Buffer.from(`\uFEFF${text}`, encoding === "utf-8" ? "utf8" : "utf16le");
+  return encoding === "utf-16be" ? bytes.swap16() : bytes;
 }

@@ -1,14 +1,15 @@
 import { extname } from "node:path";
+import { parse } from "csv-parse/sync";
 import { isSeq, parseDocument } from "yaml";
 import type { EventTable } from "../../grading/detections/event-table.ts";
 import { findLabelColumn } from "../../grading/detections/labels.ts";
 import { ID_SEPARATOR } from "../../environments/engine/engine.ts";
 import { columnKey } from "../../base/rows/cells.ts";
-import { RecordParser } from "../../base/rows/record-parser.ts";
 import { applySplices, insertion, itemStart, spanOf } from "./splice.ts";
 
 const HEADER_LINES = 50;
 const SEPARATORS = [",", ";", "\t", "|"];
+const HEADER_PARSING = { trim: true, relax_quotes: true, skip_records_with_error: true };
 
 export interface NewLabel {
   id: string;
@@ -90,8 +91,8 @@ function findHeader(
     .split(/\r?\n/, HEADER_LINES)
     .flatMap((line) =>
       SEPARATORS.map((separator) => {
-        const parser = new RecordParser({ separator, hasQuoting: true, isPadded: true });
-        return { separator, names: parser.take(line, 1)?.cells ?? [] };
+        const [names = []] = parse(line, { ...HEADER_PARSING, delimiter: separator });
+        return { separator, names };
       }),
     )
     .find(({ names }) => names.length > 1 && hasLabel(names));

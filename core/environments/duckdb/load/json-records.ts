@@ -1,6 +1,6 @@
 import { messageOf } from "../../../base/errors.ts";
 import { MAX_ROW_LENGTH, rowTooLarge } from "../../../base/rows/limits.ts";
-import { readChunks, type TextFile } from "../../../base/rows/text-file.ts";
+import { readChunks, readLineBatches, type TextFile } from "../../../base/rows/text-file.ts";
 import { isObject } from "../../../base/system/json.ts";
 import { unusable } from "../../engine/unusable.ts";
 
@@ -19,9 +19,11 @@ export interface JsonRecord {
  */
 export async function* readJsonRecords(file: TextFile): AsyncGenerator<Iterable<JsonRecord>> {
   if (isOneToALine(file.head)) {
-    const splitter = new LineSplitter(file.path);
-    for await (const chunk of readChunks(file)) yield splitter.take(chunk);
-    yield splitter.take("\n");
+    let firstLine = 1;
+    for await (const lines of readLineBatches(file)) {
+      yield parseLines(file.path, lines, firstLine);
+      firstLine += lines.length;
+    }
     return;
   }
   const splitter = new RecordSplitter(file.path);
@@ -55,30 +57,17 @@ export function withWholeCharacters(json: string): string {
   );
 }
 
-class LineSplitter {
-  readonly #path: string;
-  #line = 1;
-  #unfinished = "";
-
-  constructor(path: string) {
-    this.#path = path;
-  }
-
-  *take(chunk: string): Generator<JsonRecord> {
-    const pieces = chunk.split("\n");
-    const last = pieces.pop() ?? "";
-    for (const piece of pieces) {
-      const text = this.#unfinished + piece;
-      if (text.trim() !== "") yield parseRecord(this.#path, text, this.#line);
-      this.#unfinished = "";
-      this.#line++;
-    }
-    this.#unfinished += last;
-    if (this.#unfinished.length > MAX_ROW_LENGTH) throw rowTooLarge(this.#path, this.#line);
+function* parseLines(path: string, lines: string[], firstLine: number): Generator<JsonRecord> {
+  for (const [index, text] of lines.entries()) {
+    if (text.trim() !== "") yield parseRecord(path, text, firstLine + index);
   }
 }
 
-/** Finds where each object begins and ends, without holding the whole file. */
+/**
+ * Finds where each object begins and ends, without holding the whole file, so that `JSON.parse`
+ * can read it and DuckDB gets its text. @streamparser/json took 8 times as long as `JSON.parse` on
+ * 2,900 CloudTrail events, and does not give the text.
+ */
 class RecordSplitter {
   readonly #path: string;
   #line = 1;

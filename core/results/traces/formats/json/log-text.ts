@@ -2,6 +2,7 @@ import { pipeline, Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { constants, createGunzip } from "node:zlib";
 import { GroundsealError, messageOf, systemCodeOf } from "../../../../base/errors.ts";
+import { decoderFor } from "../../../../base/workspace/encoding.ts";
 import type { Log } from "../format.ts";
 import { requireModestExpansion } from "./limits.ts";
 
@@ -80,8 +81,8 @@ async function* decode(
   chunks: AsyncIterable<Uint8Array>,
   encoding: string,
 ): AsyncGenerator<Buffer> {
-  const decoder = new TextDecoder(encoding);
-  for await (const chunk of chunks) yield Buffer.from(decoder.decode(chunk, { stream: true }));
+  const decodeNext = decoderFor(encoding);
+  for await (const chunk of chunks) yield Buffer.from(decodeNext(chunk));
 }
 
 async function* asBuffers(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer> {

@@ -57,7 +57,11 @@ function tryLayout(
   return { dialect, header, rowsAbove: records.indexOf(header), score };
 }
 
-async function sampleRecords(path: string, lines: string[], dialect: Dialect): Promise<TableRecord[]> {
+async function sampleRecords(
+  path: string,
+  lines: string[],
+  dialect: Dialect,
+): Promise<TableRecord[]> {
   const records: TableRecord[] = [];
   // A line at a time, so that no more is parsed than is needed.
   for await (const record of readRecords({ path, batches: lines.map((line) => [line]) }, dialect)) {

@@ -22,6 +22,7 @@ export interface TableLines {
 }
 
 const PARSING = {
+  ltrim: true,
   record_delimiter: "\n",
   relax_column_count: true,
   relax_quotes: true,
@@ -30,10 +31,32 @@ const PARSING = {
 } satisfies Options;
 
 /** The records of a table from `firstLine` on, each of which may span several lines. */
-export async function* readRecords(
-  { path, batches }: TableLines,
+export function readRecords(
+  lines: TableLines,
   dialect: Dialect,
   firstLine = 1,
+): AsyncGenerator<TableRecord> {
+  return (dialect.hasQuoting ? parseRecords : splitRecords)(lines, dialect, firstLine);
+}
+
+async function* splitRecords(
+  { batches }: TableLines,
+  { separator, isPadded }: Dialect,
+  firstLine: number,
+): AsyncGenerator<TableRecord> {
+  let line = 0;
+  for await (const batch of batches) {
+    for (const text of batch) {
+      if (++line < firstLine) continue;
+      yield { line, cells: text.split(separator).map((cell) => (isPadded ? cell.trim() : cell)) };
+    }
+  }
+}
+
+async function* parseRecords(
+  { path, batches }: TableLines,
+  dialect: Dialect,
+  firstLine: number,
 ): AsyncGenerator<TableRecord> {
   const { parse } = await import("csv-parse");
   /** The text that the parser has got, and has made no record of yet. It starts on `line`. */
@@ -51,8 +74,7 @@ export async function* readRecords(
     }
   }
 
-  const { separator: delimiter, hasQuoting } = dialect;
-  const parser = parse({ ...PARSING, delimiter, quote: hasQuoting, ltrim: hasQuoting });
+  const parser = parse({ ...PARSING, delimiter: dialect.separator });
   // A failure of either stream is thrown by the iteration.
   const records: AsyncIterable<string[]> = pipeline(text, parser, () => undefined);
   for await (const parsed of records) {
@@ -75,7 +97,7 @@ export async function* readRecords(
 function cellsOf(
   parsed: string[],
   typedRecord: string,
-  { separator, hasQuoting, isPadded }: Dialect,
+  { separator, isPadded }: Dialect,
 ): Omit<TableRecord, "line"> {
   const pieces = typedRecord.split(separator);
   let problem: string | undefined;
@@ -83,11 +105,11 @@ function cellsOf(
   const cells = parsed.map((cell) => {
     const start = next;
     next += 1 + occurrences(cell, separator);
-    const typed = pieces.slice(start, next).join(separator);
-    const opensQuote = hasQuoting && /^ *"/.test(typed);
-    if (opensQuote && isQuoted(typed.trim()))
+    const isSplit = next > start + 1;
+    const typed = isSplit ? pieces.slice(start, next).join(separator) : (pieces[start] ?? "");
+    if (/^ *"/.test(typed) && isQuoted(typed.trim()))
       return typed.endsWith('"') ? cell : cell.trimEnd().slice(1, -1);
-    if (next > start + 1 || typed.includes("\n"))
+    if (isSplit || typed.includes("\n"))
       problem = 'text follows a closing quote; write a quote inside a cell as ""';
     return isPadded ? typed.trim() : typed;
   });

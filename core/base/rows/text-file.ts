@@ -104,7 +104,11 @@ async function checkedEncoding(path: string, start: Buffer, named: string): Prom
   if (await fits(path, encoding)) return encoding;
   const { line } = await findDamage(path, encoding);
   const hint = "Name the encoding that the file was saved in, or save it as UTF-8.";
-  throw new GroundsealError("invalid-input", `${path}:${line}: this line is not ${encoding}.`, hint);
+  throw new GroundsealError(
+    "invalid-input",
+    `${path}:${line}: this line is not ${encoding}.`,
+    hint,
+  );
 }
 
 async function defaultEncoding(

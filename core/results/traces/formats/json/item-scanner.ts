@@ -15,7 +15,11 @@ export interface RawItem {
   start: number;
 }
 
-/** Finds the elements of the list or object at a path of keys, without parsing anything. */
+/**
+ * Finds the elements of the list or object at a path of keys, and their bytes, without parsing
+ * anything. @streamparser/json was no faster on a 4 MB tau-bench log (65 ms against 54, parsing
+ * included), and stops at the first NaN, which Python's harnesses write.
+ */
 export class ItemScanner {
   state: "seeking" | "inside" | "finished" | "absent" = "seeking";
   isObject = false;

@@ -1,7 +1,7 @@
 import { GroundsealError, messageOf } from "../../../../base/errors.ts";
+import { replaceScalars } from "../../../../base/system/exact-numbers.ts";
 import { MAX_NESTING, nestedTooDeeply } from "./limits.ts";
 
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|-?Infinity|-?\d[\d.eE+-]*/g;
 /** An integer with fewer digits is always exact as a number. */
 const UNSAFE_DIGITS = 16;
 /** A shorter exponent never overflows. */
@@ -14,7 +14,7 @@ const HUGE_EXPONENT_DIGITS = 3;
 export function parseRecord(text: string, where: string): unknown {
   const { isPlain } = survey(text, where);
   try {
-    return JSON.parse(isPlain ? text : text.replace(STRING_OR_NUMBER, plainToken));
+    return JSON.parse(isPlain ? text : replaceScalars(text, plainToken));
   } catch (error) {
     const message = `${where} is not JSON: ${messageOf(error)}.`;
     throw new GroundsealError("invalid-input", message, "Export the log again.");

@@ -2,6 +2,16 @@ import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import tseslint from "typescript-eslint";
 
+const ENGINE_OR_LANGUAGE = "/^(duckdb|kusto|splunk|simulator|kql|spl|sql)$/";
+const NAMING = ":matches([name=/^(engine|language)$/], [property.name=/^(engine|language)$/])";
+const NAMED = `:matches(${NAMING}, ChainExpression:has(${NAMING}))`;
+const message =
+  "Ask `capabilitiesOf` or `dialectOf`, so that a new engine or language needs no edit here.";
+const NO_COMPARING_BY_NAME = [
+  `BinaryExpression[right.value=${ENGINE_OR_LANGUAGE}] > ${NAMED}.left`,
+  `SwitchStatement:has(SwitchCase[test.value=${ENGINE_OR_LANGUAGE}]) > ${NAMED}.discriminant`,
+].map((selector) => ({ selector, message }));
+
 export default defineConfig(
   { ignores: ["dist", "tests/fixtures", "**/.groundseal"] },
   js.configs.recommended,
@@ -34,5 +44,10 @@ export default defineConfig(
         { considerDefaultExhaustiveForUnions: true },
       ],
     },
+  },
+  {
+    files: ["{core,cli,console,mcp,activities,workflows,temporal}/**/*.{ts,tsx}"],
+    ignores: ["core/environments/**"],
+    rules: { "no-restricted-syntax": ["error", ...NO_COMPARING_BY_NAME] },
   },
 );

@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { KustoSettings } from "./engines/kusto.ts";
-import { SimulatorSettings } from "./engines/simulator.ts";
+import { KustoSettings, kustoTraits } from "./engines/kusto.ts";
+import { SimulatorSettings, simulatorTraits } from "./engines/simulator.ts";
 import { SplunkSettings } from "./engines/splunk.ts";
+import type { ServiceTraits } from "./engines/traits.ts";
 import { ReadingSettings } from "./kusto-load.ts";
 import { IdFields, LabelSettings } from "./labels.ts";
 import { FormatVersion, Instant } from "./primitives.ts";
@@ -106,6 +107,22 @@ export const ServiceSettings = z.discriminatedUnion("engine", [
 ]);
 export type ServiceSettings = z.infer<typeof ServiceSettings>;
 
+export const SERVICE_ENGINES: readonly string[] = ServiceSettings.options.map(
+  ({ shape }) => shape.engine.value,
+);
+
+export function serviceTraits(service: ServiceSettings | undefined): ServiceTraits {
+  switch (service?.engine) {
+    case "kusto":
+      return kustoTraits(service);
+    case "simulator":
+      return simulatorTraits(service);
+    case "splunk":
+    case undefined:
+      return {};
+  }
+}
+
 export const EnvironmentFile = z.discriminatedUnion(
   "engine",
   [
@@ -129,3 +146,14 @@ export const EnvironmentFile = z.discriminatedUnion(
   "must be duckdb, kusto, splunk or simulator",
 );
 export type EnvironmentFile = z.infer<typeof EnvironmentFile>;
+
+/** The part of a definition that only its engine understands. It is hashed into every task. */
+export interface EngineSettings {
+  engine: EnvironmentFile["engine"];
+  service?: ServiceSettings;
+}
+
+export function engineSettings(definition: EnvironmentFile): EngineSettings {
+  const { engine } = definition;
+  return engine === "duckdb" ? { engine } : { engine, service: ServiceSettings.parse(definition) };
+}

@@ -9,25 +9,20 @@ import {
 } from "../../core/dataset/loading/dataset.ts";
 import { openDataset } from "../../core/grading/loading/load.ts";
 import { withEvidence } from "../../core/environments/evidence/evidence.ts";
-import { requireResult, requireView } from "../../core/environments/evidence/query.ts";
-import { requireSigmaSql } from "../../core/environments/sigma/query.ts";
+import {
+  requireResult,
+  requireSigmaSql,
+  requireSpoken,
+  requireView,
+} from "../../core/environments/evidence/query.ts";
 import type { Task } from "../../schemas/case.ts";
-import type { QUERY_LANGUAGES } from "../commands/audit.ts";
 import { showDescription, showResult } from "../views/query.ts";
 import { workspaceAction } from "../workspace-action.ts";
-
-type Language = (typeof QUERY_LANGUAGES)[number];
-
-const SPOKEN: Partial<Record<Environment["definition"]["engine"], Language[]>> = {
-  duckdb: ["sql", "sigma"],
-  kusto: ["kql"],
-  splunk: ["spl"],
-};
 
 interface Options {
   environment?: string;
   case?: string;
-  language?: Language;
+  language?: string;
   file?: string;
   describe?: boolean;
   showSql?: boolean;
@@ -38,7 +33,7 @@ export default workspaceAction<Options>(
     const text = await queryText(typed, options);
     const dataset = await openDataset(workspace, name);
     const { environment, task } = chosenSetting(dataset, options);
-    requireSpoken(environment, options.language);
+    if (options.language !== undefined) requireSpoken(environment, options.language);
     return withEvidence(workspace, async (evidence) => {
       const view = await requireView(evidence, dataset, environment, task);
       if (text === undefined) {
@@ -53,16 +48,6 @@ export default workspaceAction<Options>(
     });
   },
 );
-
-function requireSpoken({ name, definition }: Environment, language: Language | undefined): void {
-  const spoken = SPOKEN[definition.engine] ?? [];
-  if (language === undefined || spoken.includes(language)) return;
-  throw new GroundsealError(
-    "usage",
-    `Environment ${name} is on ${definition.engine}, which does not speak ${language}.`,
-    spoken.length > 0 ? `Use --language ${spoken.join(" or ")}.` : "Leave out --language.",
-  );
-}
 
 async function queryText(typed: string | undefined, options: Options): Promise<string | undefined> {
   const { file, describe } = options;

@@ -3,7 +3,7 @@ import type { RuleLanguage } from "../../core/grading/suites/holdout/brittleness
 import type { Tag } from "../../schemas/statement.ts";
 import { examples, lazily, positiveInteger, repeatable } from "../definition.ts";
 
-export const QUERY_LANGUAGES = ["sql", "sigma", "kql", "spl"] as const;
+const QUERY_LANGUAGES = ["sql", "sigma", "kql", "spl"] as const;
 
 export const LABELS_SHOWN = 50;
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { ServiceTraits } from "./traits.ts";
 
 // Or else someone else's dataset could have any secret sent to its `url`.
 const Variable = z.string().regex(/^KUSTO_\w+$/, "must be a variable that starts with KUSTO_");
@@ -27,3 +28,11 @@ export const KustoSettings = z.object({
   ),
 });
 export type KustoSettings = z.infer<typeof KustoSettings>;
+
+export function kustoTraits({ database, hiddenDatabase }: KustoSettings): ServiceTraits {
+  const isShared = hiddenDatabase?.toLowerCase() === database.toLowerCase();
+  return {
+    graderSettings: ["hiddenDatabase", "hiddenTokenEnv"],
+    mistakes: isShared ? ["`hiddenDatabase` must differ from `database`, which agents read"] : [],
+  };
+}

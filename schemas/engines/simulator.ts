@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { CommandLine, Text, VariableName } from "../variant.ts";
+import type { ServiceTraits } from "./traits.ts";
 
 const Words = z.array(z.string().min(1, "must not be empty"));
 
@@ -31,3 +32,9 @@ export const SimulatorSettings = z.object({
   gaps: GapRules.prefault({}),
 });
 export type SimulatorSettings = z.infer<typeof SimulatorSettings>;
+
+export function simulatorTraits({
+  files = ["."],
+}: SimulatorSettings): Required<Pick<ServiceTraits, "files">> {
+  return { files };
+}

@@ -3,7 +3,7 @@ import { showSanity } from "../../cli/views/sanity.ts";
 import { checkEvidence } from "../../core/audit/council/check-evidence.ts";
 import type { VerifiedDataset } from "../../core/dataset/loading/dataset.ts";
 import { openDataset } from "../../core/grading/loading/load.ts";
-import { dialectOf } from "../../core/environments/dialects/index.ts";
+import { dialectOf } from "../../core/environments/evidence/engines.ts";
 import { openEvidence } from "../../core/environments/evidence/evidence.ts";
 import { requireResult } from "../../core/environments/evidence/query.ts";
 import { checkSanity } from "../../core/audit/sanity/check-sanity.ts";

@@ -4,13 +4,14 @@ import type { Environment } from "../../dataset/loading/dataset.ts";
 import type { Store } from "../../base/store/store.ts";
 import { groupBy, inBatches } from "../../base/system/collections.ts";
 import { compareBytewise, truncate } from "../../base/system/text.ts";
+import { capabilitiesOf } from "../../environments/evidence/engines.ts";
 
 const CASES_AT_ONCE = 200;
 const MOST_EXAMPLES = 5;
 const EXAMPLE_CHARACTERS = 300;
 
 export function isSimulated({ definition }: Pick<Environment, "definition">): boolean {
-  return definition.engine === "simulator";
+  return capabilitiesOf(definition).hasGaps === true;
 }
 
 /** Most runs first. No example comes from a case in `hidden`. */

@@ -6,6 +6,7 @@ import { execute } from "../../grading/detections/execute.ts";
 import type { Evidence } from "../../environments/evidence/evidence.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
+import { dialectOf } from "../../environments/evidence/engines.ts";
 
 /** Loads the exports, and returns the clock: by default, the second after their last event. */
 export async function checkExports(
@@ -33,7 +34,8 @@ export async function checkExports(
   if (brief.query === undefined) return clock;
   const path = datasetPath(name, environment.name, ENVIRONMENT_FILE);
   const scope = { view, table, definition: environment.definition, path };
-  const execution = await execute(scope, { rule: { language: "sql", text: brief.query } });
+  const { language } = dialectOf(environment.definition);
+  const execution = await execute(scope, { rule: { language, text: brief.query } });
   const absent = named.filter((id) => execution.ok && !execution.hits.has(id));
   if (execution.ok && execution.hits.size > 0 && absent.length === 0) return clock;
   const cause = execution.ok

@@ -5,7 +5,7 @@ import {
 } from "../../dataset/loading/dataset.ts";
 import { findEventTable } from "../../grading/detections/event-table.ts";
 import { requireIdFields } from "../../grading/detections/event-scope.ts";
-import { findDialect } from "../../environments/dialects/index.ts";
+import { findDialect } from "../../environments/evidence/engines.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
 import { taskOf } from "../../dataset/loading/briefs.ts";
 import { datasetWith } from "./candidate.ts";

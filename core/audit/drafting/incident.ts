@@ -12,7 +12,6 @@ import {
 } from "../../dataset/loading/dataset.ts";
 import { loadDataset, openDataset } from "../../grading/loading/load.ts";
 import { findEventTable, type EventTable } from "../../grading/detections/event-table.ts";
-import { sql } from "../../environments/dialects/sql.ts";
 import { withEvidence } from "../../environments/evidence/evidence.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { safeName } from "../../dataset/importing/safe-names.ts";
@@ -23,6 +22,9 @@ import {
   writeWorkspaceFile,
   type Workspace,
 } from "../../base/workspace/workspace.ts";
+import { dialectOf } from "../../environments/evidence/engines.ts";
+import type { Dialect } from "../../environments/engine/dialect.ts";
+import { isRemote } from "../../dataset/loading/conditions.ts";
 import { checkExports } from "./check-exports.ts";
 import { withChanges } from "./overlay.ts";
 
@@ -59,7 +61,7 @@ export function recordIncident(workspace: Workspace, request: IncidentRequest): 
     const briefPath = `briefs/${request.id}.yaml`;
     requireNew(dataset, environment, request.id, [...exports.keys()]);
 
-    const brief = briefOf(request, table, [...exports.keys()]);
+    const brief = briefOf(request, dialectOf(environment.definition), table, [...exports.keys()]);
     const changes = new Map<string, Uint8Array | string>(exports).set(briefPath, stringify(brief));
     const after = await loadDataset(withChanges(dataset.snapshot, environment.name, changes));
     const placed = environmentNamed(after, environment.name);
@@ -78,9 +80,9 @@ export function recordIncident(workspace: Workspace, request: IncidentRequest): 
 }
 
 /** A service's tables are the same for every case, so one case's export has no place in them. */
-function requireOwnFiles({ name, definition: { engine } }: Environment): void {
-  if (engine === "duckdb") return;
-  const message = `An incident's export needs the duckdb engine, and ${name} uses ${engine}.`;
+function requireOwnFiles({ name, definition }: Environment): void {
+  if (!isRemote({ definition })) return;
+  const message = `An incident's export needs the duckdb engine, and ${name} uses ${definition.engine}.`;
   const hint = "Choose another --environment, or put the events in the service and write a brief.";
   throw new GroundsealError("usage", message, hint);
 }
@@ -112,13 +114,18 @@ function requireNew(dataset: Dataset, { name }: Environment, id: string, paths: 
   throw new GroundsealError("usage", message, "Choose another --id.");
 }
 
-function briefOf(request: IncidentRequest, table: EventTable, paths: string[]): Partial<Brief> {
+function briefOf(
+  request: IncidentRequest,
+  dialect: Dialect,
+  table: EventTable,
+  paths: string[],
+): Partial<Brief> {
   const { type, scenario, verdict, question, clock, events, overturns } = request;
   if (overturns && overturns === verdict) {
     const hint = "--verdict is the right one, and --overturns the one that was wrong.";
     throw new GroundsealError("usage", `${verdict} cannot overturn itself.`, hint);
   }
-  const byId = events && sql.rows(table.name, sql.hasIdAmong(table.idFields, events));
+  const byId = events && dialect.rows(table.name, dialect.hasIdAmong(table.idFields, events));
   return {
     type,
     scenario: overturns ? `${scenario}\nIt was first judged ${overturns}, wrongly.` : scenario,

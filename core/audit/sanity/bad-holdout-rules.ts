@@ -1,28 +1,33 @@
 import type { HoldoutCriterion } from "../../../schemas/criteria/holdout.ts";
+import type { EnvironmentFile } from "../../../schemas/environment.ts";
 import type { Weakness } from "../../../schemas/sanity.ts";
-import { hasIdAmong, quoteName } from "../../environments/sql/quote.ts";
 import { readField } from "../../base/replies/json.ts";
 import type { Setting } from "../../grading/criteria/run-check.ts";
 import { isRunnable } from "../../grading/suites/holdout/rule.ts";
 import { corpusTable } from "../../grading/suites/holdout/event-scope.ts";
+import { dialectOf } from "../../environments/evidence/engines.ts";
 import { gradeOf } from "./bad-answers.ts";
 
 /** A rule that hits everything, and one that hits only the event that the task shows. */
 export async function badHoldoutRules(setting: Setting): Promise<Weakness[]> {
   const { caseId, content } = setting.placed;
+  const { definition } = setting.environment;
   const weaknesses: Weakness[] = [];
   for (const criterion of content.truth.criteria.filter((one) => one.check === "holdout")) {
     const { name, idFields } = corpusTable(setting.dataset.snapshot, setting.environment);
+    const dialect = dialectOf(definition);
     const shown = idFields.flatMap((field) => readField(content.task.input, field) ?? []);
     const passes = async (condition: string): Promise<boolean> => {
-      const rule = `SELECT * FROM ${quoteName(name)} WHERE ${condition}`;
-      return (await gradeOf(inSql(criterion), setting, rule)).outcome === "pass";
+      const rule = dialect.rows(name, condition);
+      return (
+        (await gradeOf(inOwnLanguage(definition, criterion), setting, rule)).outcome === "pass"
+      );
     };
     const verdict = `passes the criterion ${JSON.stringify(criterion.id)}`;
     if (await passes("true")) {
       const reason = `A rule that matches everything ${verdict}. Raise \`ofExpert.score\`, or add benign events.`;
       weaknesses.push({ check: "match-everything", case: caseId, reason });
-    } else if (shown.length > 0 && (await passes(hasIdAmong(idFields, shown)))) {
+    } else if (shown.length > 0 && (await passes(dialect.hasIdAmong(idFields, shown)))) {
       const reason = `A rule that matches only the event shown ${verdict}. Raise \`ofExpert\`, or import with --mutations.`;
       weaknesses.push({ check: "copied-literals", case: caseId, reason });
     }
@@ -30,9 +35,10 @@ export async function badHoldoutRules(setting: Setting): Promise<Weakness[]> {
   return weaknesses;
 }
 
-/** SQL stands in for a language that runs elsewhere, and so never meets the mutated attacks. */
-function inSql(criterion: HoldoutCriterion): HoldoutCriterion {
-  const { language = "sql", ofExpert } = criterion;
-  const mutations = isRunnable(language) ? ofExpert.mutations : 0;
-  return { ...criterion, language: "sql", ofExpert: { ...ofExpert, mutations } };
+/** The environment's language stands in for one that runs elsewhere, and so never meets the mutated attacks. */
+function inOwnLanguage(definition: EnvironmentFile, criterion: HoldoutCriterion): HoldoutCriterion {
+  const own = dialectOf(definition).language;
+  const { language = own, ofExpert } = criterion;
+  const mutations = isRunnable(definition, language) ? ofExpert.mutations : 0;
+  return { ...criterion, language: own, ofExpert: { ...ofExpert, mutations } };
 }

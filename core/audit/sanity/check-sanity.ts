@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import type { Sanity, Weakness } from "../../../schemas/sanity.ts";
 import type { Environment, VerifiedDataset } from "../../dataset/loading/dataset.ts";
-import { findDialect } from "../../environments/dialects/index.ts";
+import { findDialect } from "../../environments/evidence/engines.ts";
 import { openResources } from "../../grading/criteria/resources.ts";
 import type { GradingOptions } from "../../grading/grades/grade-cases.ts";
 import { inBatches } from "../../base/system/collections.ts";

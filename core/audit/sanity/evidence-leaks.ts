@@ -4,7 +4,7 @@ import type { Weakness } from "../../../schemas/sanity.ts";
 import { hasEvidence } from "../../dataset/loading/conditions.ts";
 import type { PlacedCase } from "../../dataset/loading/dataset.ts";
 import type { Dialect } from "../../environments/engine/dialect.ts";
-import { findDialect } from "../../environments/dialects/index.ts";
+import { findDialect } from "../../environments/evidence/engines.ts";
 import type { EvidenceView } from "../../environments/engine/engine.ts";
 import { mentions } from "../../grading/backing/mentions.ts";
 import { groupBy, inBatches, unique } from "../../base/system/collections.ts";

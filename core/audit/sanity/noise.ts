@@ -2,7 +2,7 @@ import type { ExecutedCriterion } from "../../../schemas/criteria/detection.ts";
 import type { Weakness } from "../../../schemas/sanity.ts";
 import { preparer } from "../../grading/detections/grader.ts";
 import { eventsWithIds } from "../../grading/detections/event-scope.ts";
-import { dialectOf, findDialect } from "../../environments/dialects/index.ts";
+import { dialectOf, findDialect } from "../../environments/evidence/engines.ts";
 import type { EvidenceView } from "../../environments/engine/engine.ts";
 import type { Setting } from "../../grading/criteria/run-check.ts";
 import { sum, unique } from "../../base/system/collections.ts";

@@ -1,6 +1,12 @@
 import type { Task } from "../../../schemas/case.ts";
-import type { KustoSettings } from "../../../schemas/engines/kusto.ts";
-import { ServiceSettings, type EnvironmentFile, type Table } from "../../../schemas/environment.ts";
+import {
+  engineSettings,
+  SERVICE_ENGINES,
+  serviceTraits,
+  type EngineSettings,
+  type EnvironmentFile,
+  type Table,
+} from "../../../schemas/environment.ts";
 import type { Limits } from "../../../schemas/plan.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { filesUnder } from "../integrity/manifest.ts";
@@ -26,14 +32,10 @@ export interface TableConditions extends Pick<Table, "description" | "time"> {
 }
 
 /** All that decides what a task's queries return. */
-export interface Conditions extends Pick<
-  EnvironmentFile,
-  "engine" | "clock" | "views" | "macros" | "queryLimits"
-> {
+export interface Conditions
+  extends EngineSettings, Pick<EnvironmentFile, "clock" | "views" | "macros" | "queryLimits"> {
   environment: string;
   tables: TableConditions[];
-  /** Of every engine but DuckDB. */
-  service?: ServiceSettings;
   /** Tells remote evidence that has changed from what it was before. */
   revision?: Hash;
 }
@@ -48,14 +50,19 @@ export function clockOf(
   return task?.clock ?? environment.definition.clock;
 }
 
+/** Whether the evidence is in a service, which all cases share and only a fingerprint can pin. */
+export function isRemote({ definition }: Pick<Environment, "definition">): boolean {
+  return SERVICE_ENGINES.includes(definition.engine);
+}
+
 /** Whether there is anything to query. A service has evidence even if no table is listed. */
 export function hasEvidence({ definition }: Pick<Environment, "definition">): boolean {
-  const { engine, tables, lookups } = definition;
-  return engine !== "duckdb" || Object.keys({ ...tables, ...lookups }).length > 0;
+  const { tables, lookups } = definition;
+  return isRemote({ definition }) || Object.keys({ ...tables, ...lookups }).length > 0;
 }
 
 export function conditionsOf(environment: Setting, task?: Task): Conditions {
-  const { engine, tables, lookups, views, macros, queryLimits } = environment.definition;
+  const { tables, lookups, views, macros, queryLimits } = environment.definition;
   const revision = environment.fingerprint?.revision;
   const ownPatterns = new Map(Object.entries(task?.evidence ?? {}));
   function filesOf(table: string): TableConditions["files"] {
@@ -82,7 +89,7 @@ export function conditionsOf(environment: Setting, task?: Task): Conditions {
   ];
   return {
     environment: environment.name,
-    engine,
+    ...engineSettings(environment.definition),
     clock: clockOf(environment, task),
     tables: listed
       .map((table) => ({ ...table, files: filesOf(table.name) }))
@@ -91,30 +98,24 @@ export function conditionsOf(environment: Setting, task?: Task): Conditions {
     macros,
     queryLimits,
     ...(revision && { revision }),
-    ...(engine !== "duckdb" && { service: ServiceSettings.parse(environment.definition) }),
   };
 }
 
 /** Names conditions by the bytes that they reach, whatever the files are called. */
 export function conditionsKey(snapshot: Snapshot, conditions: Conditions): Hash {
-  const { environment, tables, ...rest } = conditions;
+  const { environment, tables, service, ...rest } = conditions;
   const hashed = tables.map((table) => ({
     ...table,
     files: table.files.map((group) => group.map((path) => snapshot.files.get(path))),
   }));
-  const { service } = conditions;
-  const server = service?.engine === "simulator" && serverFiles(snapshot, environment, service);
+  const { graderSettings = [], files } = serviceTraits(service);
+  const settings = Object.entries(service ?? {}).filter(([name]) => !graderSettings.includes(name));
   return contentKey("conditions", {
     ...rest,
     tables: hashed,
-    ...(service?.engine === "kusto" && { service: withoutHidden(service) }),
-    ...(server && { server: Object.fromEntries(server) }),
+    ...(service && { service: Object.fromEntries(settings) }),
+    ...(files && { server: Object.fromEntries(serverFiles(snapshot, environment, files)) }),
   });
-}
-
-/** Where variations are kept is for graders, like labels. */
-function withoutHidden({ hiddenDatabase, hiddenTokenEnv, ...visible }: KustoSettings): object {
-  return visible;
 }
 
 /** Gives each task of an environment its hash: the task, and the conditions that it runs under. */

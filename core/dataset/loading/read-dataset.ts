@@ -17,7 +17,7 @@ import {
 } from "../../base/workspace/layout.ts";
 import { parseYamlFile, type Parsed } from "../../base/workspace/yaml-file.ts";
 import { parseCaseFile } from "./case-files.ts";
-import { taskHasher } from "./conditions.ts";
+import { isRemote, taskHasher } from "./conditions.ts";
 import type { Dataset, Environment, PlacedCase } from "./dataset.ts";
 import { findEvidenceFiles } from "./evidence-files.ts";
 
@@ -72,8 +72,7 @@ async function loadEnvironment(snapshot: Snapshot, plan: Plan, name: string): Pr
     ...briefs.map(({ content }) => taskOf(content)),
   ];
   const evidenceFiles = findEvidenceFiles(snapshot, name, definition, tasks);
-  const recorded =
-    definition.engine === "duckdb" ? undefined : await loadFingerprint(snapshot, name);
+  const recorded = isRemote({ definition }) ? await loadFingerprint(snapshot, name) : undefined;
   if (recorded?.ok === false) problems.push(...recorded.problems);
   const setting = {
     name,

@@ -1,6 +1,5 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import type { SimulatorSettings } from "../../../schemas/engines/simulator.ts";
 import { filesUnder, type FileHashes } from "../integrity/manifest.ts";
 import type { Snapshot } from "../integrity/snapshot.ts";
 import { ENVIRONMENT_FILE, FINGERPRINT_FILE } from "../../base/workspace/layout.ts";
@@ -8,11 +7,11 @@ import { ENVIRONMENT_FILE, FINGERPRINT_FILE } from "../../base/workspace/layout.
 const TRUTH = /^(?:hidden|cases|briefs)\//i;
 const OWN_FILES = [ENVIRONMENT_FILE, FINGERPRINT_FILE];
 
-/** What a simulator's server gets, by its path in the environment. No pattern reaches the truth. */
+/** What a service is given, by its path in the environment. No pattern reaches the truth. */
 export function serverFiles(
   snapshot: Snapshot,
   environment: string,
-  { files = ["."] }: Pick<SimulatorSettings, "files">,
+  files: readonly string[],
 ): FileHashes {
   const globs = files.map((pattern) => posix.normalize(pattern.normalize()).replace(/\/+$/, ""));
   const matches = picomatch(

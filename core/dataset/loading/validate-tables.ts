@@ -1,6 +1,7 @@
 import type { Task } from "../../../schemas/case.ts";
+import { engineSettings, serviceTraits } from "../../../schemas/environment.ts";
 import { groupBy } from "../../base/system/collections.ts";
-import { clockOf } from "./conditions.ts";
+import { clockOf, isRemote } from "./conditions.ts";
 import type { Environment } from "./dataset.ts";
 
 /** What is wrong with an environment's tables that shows without loading them. */
@@ -11,20 +12,13 @@ export function definitionMistakes(environment: Environment): string[] {
     ...[...groupBy(names, (name) => name.toLowerCase()).values()]
       .filter((alike) => alike.length > 1)
       .map((alike) => `tables, lookups and views need different names: ${alike.join(", ")}`),
-    ...sharedDatabase(environment),
+    ...(serviceTraits(engineSettings(environment.definition).service).mistakes ?? []),
     ...[...Object.entries(tables), ...Object.entries(lookups)].flatMap(([table, { files }]) =>
       unmatched(environment, files).map(
         (pattern) => `${table}: ${pattern} matches no file, or only files that cases name`,
       ),
     ),
   ];
-}
-
-function sharedDatabase({ definition }: Environment): string[] {
-  const isShared =
-    definition.engine === "kusto" &&
-    definition.hiddenDatabase?.toLowerCase() === definition.database.toLowerCase();
-  return isShared ? ["`hiddenDatabase` must differ from `database`, which agents read"] : [];
 }
 
 export function taskMistakes(environment: Environment, task: Task): string[] {
@@ -34,7 +28,7 @@ export function taskMistakes(environment: Environment, task: Task): string[] {
       : [`it adds evidence to ${table}, which is no table of ${environment.name}`],
   );
   const { engine } = environment.definition;
-  if (task.evidence && engine !== "duckdb") {
+  if (task.evidence && isRemote(environment)) {
     mistakes.push(`it adds evidence of its own, but all cases share what ${engine} holds`);
   }
   const end = task.window?.to ?? clockOf(environment, task);

@@ -2,6 +2,8 @@ import { inBatches } from "../../base/system/collections.ts";
 import { ID_SEPARATOR } from "../engine/engine.ts";
 import { quoteName, quoteText } from "../kql/quote.ts";
 import type { Dialect } from "../engine/dialect.ts";
+import { kqlRuleFault } from "../kql/rule-guard.ts";
+import { readKqlExclusion, readKqlRule } from "./read-kql-rule.ts";
 
 /** `strcat` takes 64 arguments. */
 const MOST_JOINED = 32;
@@ -18,6 +20,7 @@ function joined(texts: readonly string[], separator: string): string {
 export const kql: Dialect = {
   language: "kql",
   name: "KQL",
+  aQuery: "a query in KQL",
   idTypes: /^(string|guid|int|long)$/,
   hasIdAmong: (fields, ids, separator = ID_SEPARATOR) =>
     `${joined(fields.map(asText), separator)} in (${ids.map(quoteText).join(", ")})`,
@@ -44,4 +47,11 @@ export const kql: Dialect = {
       `take ${most}`,
       "project earlier, later",
     ].join(" | "),
+  rules: {
+    readRule: readKqlRule,
+    readExclusion: readKqlExclusion,
+    faultOf: kqlRuleFault,
+    // A query that begins with statements cannot stand within another, but it can be continued.
+    excluding: { narrowed: (exclusion, condition) => `${exclusion}\n| where ${condition}` },
+  },
 };

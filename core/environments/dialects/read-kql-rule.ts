@@ -1,5 +1,6 @@
 import { readKql } from "../kql/read-query.ts";
-import { readExclusion, readRule, type Rule } from "./read-rule.ts";
+import type { Rule } from "../engine/dialect.ts";
+import { readExclusion, readRule } from "./read-rule.ts";
 
 const OPERATOR = /[=<>~(]|\s!?(?:has|contains|startswith|endswith|matches)\w*\s/;
 const LEADING_WHERE = /^\|?\s*where\s/;

@@ -1,13 +1,6 @@
-import type { RuleLanguage } from "../../../schemas/criteria/detection.ts";
-import type { QueryLanguage } from "../engine/dialect.ts";
 import { readField } from "../../base/replies/json.ts";
 import { withoutReasoning } from "../../base/replies/reasoning.ts";
-
-/** A `condition` is what follows WHERE. Only an exclusion can be one. */
-export interface Rule {
-  language: RuleLanguage | QueryLanguage | "condition";
-  text: string;
-}
+import type { Rule } from "../engine/dialect.ts";
 
 const USUAL_FIELDS = ["exclusion", "rule", "query", "sql", "sigma", "detection"];
 

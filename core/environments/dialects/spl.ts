@@ -14,6 +14,7 @@ const search = (index: string): string => `search index=${quoteText(index)}`;
 export const spl: Dialect = {
   language: "spl",
   name: "SPL",
+  aQuery: "a query in SPL",
   // Splunk's fields have no types.
   idTypes: /^/,
   hasIdAmong(fields, ids, separator = ID_SEPARATOR) {

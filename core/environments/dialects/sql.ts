@@ -1,12 +1,14 @@
-import { quoteName, quoteText } from "../sql/quote.ts";
+import { idText, quoteName, quoteText } from "../sql/quote.ts";
 import { ID_SEPARATOR } from "../engine/engine.ts";
 import type { Dialect } from "../engine/dialect.ts";
+import { readExclusion, readRule } from "./read-rule.ts";
 
 const asText = (field: string): string => `CAST(${quoteName(field)} AS VARCHAR)`;
 
 export const sql: Dialect = {
   language: "sql",
   name: "SQL",
+  aQuery: "a SELECT",
   idTypes: /^(VARCHAR|UUID|U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT))$/,
   hasIdAmong(fields, ids, separator = ID_SEPARATOR) {
     const id = fields.map(asText).join(` || ${quoteText(separator)} || `);
@@ -30,5 +32,35 @@ export const sql: Dialect = {
     return `SELECT earlier, later FROM (
        SELECT lag(${time}) OVER (ORDER BY ${time}) AS earlier, ${time} AS later FROM ${quoteName(table)}
      ) WHERE later > earlier ORDER BY later - earlier DESC, later LIMIT ${most}`;
+  },
+  async fromSigma(rule, tables, mapping) {
+    const { sigmaToSql } = await import("../sigma/translate.ts");
+    const translated = sigmaToSql(rule, tables, mapping);
+    return translated.ok ? { ok: true, text: translated.sql } : translated;
+  },
+  rules: {
+    readRule,
+    readExclusion,
+    excluding: {
+      without(rule, exclusion, idFields) {
+        const isSame = `${idText(idFields, "hit")} = ${idText(idFields, "left_out")}`;
+        return `SELECT * FROM (\n${rule}\n) AS hit ANTI JOIN (\n${exclusion}\n) AS left_out ON ${isSame}`;
+      },
+    },
+  },
+  holdout: {
+    idsHit(table, idFields, rule) {
+      const id = idText(idFields, "event");
+      return `SELECT ${id} AS id FROM ${quoteName(table)} AS event SEMI JOIN (\n${rule}\n) AS hit ON ${id} = ${idText(idFields, "hit")}`;
+    },
+    explain: (message, idFields) =>
+      message.includes('"hit" does not have a column')
+        ? `It must return ${idFields.join(" and ")}, as SELECT * does.`
+        : message,
+    wording: {
+      rule: "A SQL SELECT, or a Sigma rule.",
+      noRule: "It is neither a SELECT nor a Sigma rule.",
+      returning: (columns) => `A SQL rule is one DuckDB SELECT that returns the column ${columns}.`,
+    },
   },
 };

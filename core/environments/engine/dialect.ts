@@ -1,10 +1,27 @@
+import type { RuleLanguage } from "../../../schemas/criteria/detection.ts";
+import type { EvidenceDescription } from "../../../schemas/query.ts";
+import type { SigmaMapping } from "../../../schemas/sigma.ts";
+
 export type QueryLanguage = "sql" | "kql" | "spl";
 
-/** The few queries that groundseal writes itself. Names and texts are given bare, and quoted here. */
+/** A `condition` is what follows WHERE. Only an exclusion can be one. */
+export interface Rule {
+  language: RuleLanguage | QueryLanguage | "condition";
+  text: string;
+}
+
+export type Translation = { ok: true; text: string } | { ok: false; message: string };
+
+/**
+ * All that is particular to a query language as an environment speaks it, such as the few queries
+ * that groundseal writes itself. Names and texts are given bare, and quoted here.
+ */
 export interface Dialect {
   language: QueryLanguage;
   /** What people call the language. */
   name: string;
+  /** How a prompt asks for one query, such as "a SELECT". */
+  aQuery: string;
   /** The column types that hold text or whole numbers. */
   idTypes: RegExp;
   /** A condition: the fields, as text and joined by the separator, make one of the ids. */
@@ -21,4 +38,41 @@ export interface Dialect {
   rowsMatching(table: string, columns: readonly string[], pattern: string): string;
   /** The longest first, in the columns `earlier` and `later`. */
   longestGaps(table: string, timeColumn: string, most: number): string;
+  /** Absent if Sigma rules cannot be run. */
+  fromSigma?: (
+    rule: string,
+    tables: EvidenceDescription["tables"],
+    mapping?: SigmaMapping,
+  ) => Promise<Translation>;
+  /** Absent if detections cannot be graded. */
+  rules?: RuleSupport;
+  /** Absent if rules cannot be held to an expert's over a whole corpus. */
+  holdout?: HoldoutSupport;
+}
+
+export interface RuleSupport {
+  /** The rule in a reply, or in one field of its JSON. */
+  readRule: (reply: string, field?: string) => Rule | undefined;
+  /** As `readRule`, but a bare condition will do. */
+  readExclusion: (reply: string, field?: string) => Rule | undefined;
+  /** Why a query that the engine would run may still not be graded. */
+  faultOf?: (query: string) => string | undefined;
+  /** A language in which one query cannot stand within another narrows the exclusion to the rule's hits. */
+  excluding:
+    | { without(rule: string, exclusion: string, idFields: readonly string[]): string }
+    | { narrowed(exclusion: string, condition: string): string };
+}
+
+export interface HoldoutSupport {
+  /** The ids of the table's events that a rule returns, in the column `id`. */
+  idsHit(table: string, idFields: readonly string[], rule: string): string;
+  /** Why that query failed, in terms of the rule that its author wrote. */
+  explain(message: string, idFields: readonly string[]): string;
+  /** Sentences for agents. */
+  wording: { rule: string; noRule: string; returning(columns: string): string };
+}
+
+/** The languages that a query may be written in, the dialect's own first. */
+export function languagesOf({ language, fromSigma }: Dialect): string[] {
+  return fromSigma ? [language, "sigma"] : [language];
 }

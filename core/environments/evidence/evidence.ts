@@ -1,18 +1,9 @@
 import type { Task } from "../../../schemas/case.ts";
-import type { EnvironmentFile } from "../../../schemas/environment.ts";
 import { conditionsOf, hasEvidence } from "../../dataset/loading/conditions.ts";
 import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import { openDuckDb } from "../duckdb/engine.ts";
 import type { Engine, EvidenceView } from "../engine/engine.ts";
-import { lazyEngine } from "../engine/lazy-engine.ts";
-
-const ENGINES: Record<EnvironmentFile["engine"], (workspace: Workspace) => Engine> = {
-  duckdb: openDuckDb,
-  simulator: lazyEngine(async () => (await import("../simulator/engine.ts")).openSimulator),
-  kusto: lazyEngine(async () => (await import("../kusto/engine.ts")).openKusto),
-  splunk: lazyEngine(async () => (await import("../splunk/engine.ts")).openSplunk),
-};
+import { capabilitiesOf } from "./engines.ts";
 
 export interface Evidence {
   /** Nothing if the environment has no tables. Without a task, what all its cases share. */
@@ -30,7 +21,9 @@ export interface Evidence {
 export function openEvidence(workspace: Workspace): Evidence {
   const engines = new Map<string, Engine>();
   function engineOf({ definition }: Environment): Engine {
-    const engine = engines.get(definition.engine) ?? ENGINES[definition.engine](workspace);
+    const engine =
+      engines.get(definition.engine) ??
+      lazyEngine(() => capabilitiesOf(definition).openEngine(workspace));
     engines.set(definition.engine, engine);
     return engine;
   }
@@ -44,6 +37,18 @@ export function openEvidence(workspace: Workspace): Evidence {
       await Promise.all([...engines.values()].map((engine) => engine.close()));
       engines.clear();
     },
+  };
+}
+
+/** Loads an engine's code, and so its packages, only when it is first used. */
+function lazyEngine(open: () => Promise<Engine>): Engine {
+  let opening: Promise<Engine> | undefined;
+  const engine = (): Promise<Engine> => (opening ??= open());
+  return {
+    open: async (...given) => (await engine()).open(...given),
+    survey: async (...given) => (await engine()).survey(...given),
+    fingerprint: async (...given) => (await engine()).fingerprint(...given),
+    close: async () => (await opening)?.close(),
   };
 }
 

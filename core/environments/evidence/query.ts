@@ -4,7 +4,9 @@ import { requireValid, type Dataset, type Environment } from "../../dataset/load
 import { GroundsealError } from "../../base/errors.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
 import type { EvidenceView, QueryOptions } from "../engine/engine.ts";
+import { languagesOf } from "../engine/dialect.ts";
 import type { Evidence } from "./evidence.ts";
+import { dialectOf, findDialect } from "./engines.ts";
 
 /** The view for a person, to whom a lack of tables is an error. */
 export async function requireView(
@@ -32,4 +34,30 @@ export async function requireResult(
   if (outcome.ok) return outcome.result;
   const hint = "`groundseal query DATASET --environment NAME --describe` lists tables and columns.";
   throw new GroundsealError("invalid-input", outcome.message, hint);
+}
+
+export function requireSpoken({ name, definition }: Environment, language: string): void {
+  const dialect = findDialect(definition);
+  const spoken = dialect ? languagesOf(dialect) : [];
+  if (spoken.includes(language)) return;
+  throw new GroundsealError(
+    "usage",
+    `Environment ${name} is on ${definition.engine}, which does not speak ${language}.`,
+    spoken.length > 0 ? `Use --language ${spoken.join(" or ")}.` : "Leave out --language.",
+  );
+}
+
+/** A Sigma rule as a query, for a person, to whom a bad rule is an error. */
+export async function requireSigmaSql(
+  view: EvidenceView,
+  { name, definition }: Environment,
+  rule: string,
+  file?: string,
+): Promise<string> {
+  const { fromSigma } = dialectOf(definition);
+  if (!fromSigma) throw new Error(`${name} runs no Sigma rules.`);
+  const translated = await fromSigma(rule, (await view.describe()).tables, definition.sigma);
+  if (translated.ok) return translated.text;
+  const message = file === undefined ? translated.message : `${file}: ${translated.message}`;
+  throw new GroundsealError("invalid-input", message, "docs/sigma.md says what a rule may hold.");
 }

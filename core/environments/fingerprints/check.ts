@@ -2,8 +2,9 @@ import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { datasetPath, FINGERPRINT_FILE } from "../../base/workspace/layout.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
+import { isRemote } from "../../dataset/loading/conditions.ts";
 import { compareFingerprints, type Difference } from "./compare.ts";
-import { isRemote, takeFingerprint } from "./take.ts";
+import { takeFingerprint } from "./take.ts";
 import { certifiedWindow, covers } from "./window.ts";
 
 /** Guarantees that a fingerprint covers every case with remote evidence, and that it holds now. */

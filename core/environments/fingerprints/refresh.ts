@@ -13,7 +13,8 @@ import {
   describeFingerprint,
   summariseFingerprint,
 } from "../../dataset/integrity/fingerprint-summary.ts";
-import { isRemote, takeFingerprint } from "./take.ts";
+import { isRemote } from "../../dataset/loading/conditions.ts";
+import { takeFingerprint } from "./take.ts";
 import { certifiedWindow, covers } from "./window.ts";
 
 /**

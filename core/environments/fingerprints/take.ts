@@ -4,10 +4,6 @@ import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
 import { GroundsealError, messageOf } from "../../base/errors.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 
-export function isRemote({ definition }: Pick<Environment, "definition">): boolean {
-  return definition.engine !== "duckdb";
-}
-
 /** Asks the service now. Nothing if the engine has only files to go by. No answer is an error. */
 export async function takeFingerprint(
   workspace: Workspace,

@@ -1,6 +1,6 @@
-import type { DatabaseSchema } from "../kusto/schema.ts";
 import { quoteName } from "./quote.ts";
 import { languageService, type LanguageService } from "./language-service.ts";
+import type { DatabaseSchema } from "./schema.ts";
 
 const MAX_LENGTH = 100_000;
 /** The parser recurses, and nothing can interrupt it. */

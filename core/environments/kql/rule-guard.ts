@@ -1,4 +1,4 @@
-import { detourIn } from "../kusto/clock.ts";
+import { detourIn } from "./detours.ts";
 import { isName, isSymbol, scan, withQuotedNames, type Token } from "./tokens.ts";
 
 /** What they return depends on where a row is stored or on who asks, and not on the event. */

@@ -1,7 +1,8 @@
 import type { EvidenceDescription } from "../../../schemas/query.ts";
 import { notLater } from "./clock.ts";
 import { quoteName } from "../kql/quote.ts";
-import { readSchema, type StoredFunction, type StoredRelation } from "./schema.ts";
+import type { StoredFunction, StoredRelation } from "../kql/schema.ts";
+import { readSchema } from "./schema.ts";
 import { ask, type Site } from "./site.ts";
 
 type Relation = EvidenceDescription["tables"][number];

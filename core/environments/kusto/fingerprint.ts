@@ -8,8 +8,9 @@ import { mapConcurrently } from "../../base/system/collections.ts";
 import { sha256 } from "../../base/system/hash.ts";
 import { scopeColumn } from "./clock.ts";
 import { quoteInstant, quoteName } from "../kql/quote.ts";
+import type { StoredRelation } from "../kql/schema.ts";
 import { rowsUnlessRefused } from "./reply.ts";
-import { readSchema, type StoredRelation } from "./schema.ts";
+import { readSchema } from "./schema.ts";
 import { ask, type Site } from "./site.ts";
 
 const TABLES_AT_ONCE = 4;

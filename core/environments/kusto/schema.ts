@@ -5,32 +5,9 @@ import { compareBytewise } from "../../base/system/text.ts";
 import { ClusterFault } from "./client.ts";
 import { jsonIn } from "./json.ts";
 import { quoteName } from "../kql/quote.ts";
+import type { DatabaseSchema, StoredFunction, StoredRelation } from "../kql/schema.ts";
 import { rowsUnlessRefused } from "./reply.ts";
 import { ask, type Site } from "./site.ts";
-
-export interface StoredRelation {
-  name: string;
-  kind: "table" | "view";
-  description?: string;
-  columns: QueryResult["columns"];
-}
-
-export interface StoredFunction {
-  name: string;
-  /** Such as `(days: long)`. */
-  parameters: string;
-  body: string;
-  description?: string;
-  /** None if it returns a scalar, or the service does not say. */
-  columns: QueryResult["columns"];
-}
-
-export interface DatabaseSchema {
-  relations: StoredRelation[];
-  functions: StoredFunction[];
-  /** What the service would not show. */
-  unseen?: string;
-}
 
 const Column = z.object({ Name: z.string(), CslType: z.string() });
 const Columns = z.array(Column).nullish();

@@ -11,9 +11,9 @@ import { unusable } from "../engine/unusable.ts";
 import type { KustoClient } from "./client.ts";
 import { notLater } from "./clock.ts";
 import { quoteName, quoteText } from "../kql/quote.ts";
-import type { DatabaseSchema, StoredFunction } from "./schema.ts";
 import type { Site } from "./site.ts";
 import { scan, withQuotedNames } from "../kql/tokens.ts";
+import type { DatabaseSchema, StoredFunction } from "../kql/schema.ts";
 
 export type VariedTable = TableConditions & Required<Pick<TableConditions, "replaced">>;
 type Columns = QueryResult["columns"];

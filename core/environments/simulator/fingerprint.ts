@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { CertifiedWindow, Fingerprint } from "../../../schemas/fingerprint.ts";
 import { serverFiles } from "../../dataset/loading/server-files.ts";
 import { contentKey } from "../../base/system/hash.ts";
+import { simulatorTraits } from "../../../schemas/engines/simulator.ts";
 import type { Server } from "./launch.ts";
 import { consult } from "./view.ts";
 
@@ -23,7 +24,7 @@ export async function fingerprintOf(
 
 /** Whether the program, or else every script that it is given, is among the environment's files. */
 function isHashed({ snapshot, environment, settings }: Server): boolean {
-  const files = serverFiles(snapshot, environment, settings);
+  const files = serverFiles(snapshot, environment, simulatorTraits(settings).files);
   const isOwn = (word: string): boolean => files.has(posix.normalize(word));
   const [program = "", ...given] = settings.command;
   const scripts = given.filter((word) => SCRIPT.test(word));

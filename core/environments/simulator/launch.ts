@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { SimulatorSettings } from "../../../schemas/engines/simulator.ts";
+import { simulatorTraits, type SimulatorSettings } from "../../../schemas/engines/simulator.ts";
 import type { CodeFile } from "../../running/agents/source.ts";
 import { resolveMounts } from "../../base/sandbox/mounts.ts";
 import { fillRunFolder, withTemporaryFolder } from "../../base/sandbox/run-folder.ts";
@@ -79,10 +79,10 @@ async function stop({ child, exit }: Launched): Promise<void> {
 async function readFiles(server: Server): Promise<CodeFile[]> {
   const { snapshot, environment, settings } = server;
   for (const pattern of settings.files ?? []) {
-    if (serverFiles(snapshot, environment, { files: [pattern] }).size > 0) continue;
+    if (serverFiles(snapshot, environment, [pattern]).size > 0) continue;
     throw invalid(server, `files: ${pattern} matches no file outside cases/, briefs/ and hidden/`);
   }
-  const paths = [...serverFiles(snapshot, environment, settings).keys()];
+  const paths = [...serverFiles(snapshot, environment, simulatorTraits(settings).files).keys()];
   if (paths.length > MAX_FILES) throw invalid(server, TOO_MUCH);
   const files: CodeFile[] = [];
   let size = 0;

@@ -1,8 +1,9 @@
 import type { EnvironmentFile } from "../../../schemas/environment.ts";
-import { dialectOf } from "../../environments/dialects/index.ts";
+import { dialectOf } from "../../environments/evidence/engines.ts";
 import type { EvidenceView } from "../../environments/engine/engine.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { inBatches } from "../../base/system/collections.ts";
+import type { RuleSupport } from "../../environments/engine/dialect.ts";
 import { idOf, showId, type Event, type EventId } from "./event-id.ts";
 import type { EventTable } from "./event-table.ts";
 import { badTruth } from "./hidden-rows.ts";
@@ -17,6 +18,13 @@ export interface EventScope {
   definition: EnvironmentFile;
   /** The definition's path, for errors. */
   path: string;
+}
+
+/** Validation has already refused a detection in an environment that grades no rules. */
+export function rulesOf({ definition, path }: EventScope): RuleSupport {
+  const { rules } = dialectOf(definition);
+  if (!rules) throw badTruth({ path, message: `the ${definition.engine} engine grades no rules` });
+  return rules;
 }
 
 export async function requireIdFields({

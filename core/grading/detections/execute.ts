@@ -1,15 +1,12 @@
 import type { QueryResult } from "../../../schemas/query.ts";
-import { dialectOf } from "../../environments/dialects/index.ts";
-import { idText } from "../../environments/sql/quote.ts";
+import { dialectOf } from "../../environments/evidence/engines.ts";
 import type { EvidenceView } from "../../environments/engine/engine.ts";
-import { sigmaToSql } from "../../environments/sigma/translate.ts";
 import { inBatches } from "../../base/system/collections.ts";
 import { jsonText } from "../../base/system/json.ts";
 import { plural } from "../../base/system/text.ts";
+import type { Rule, Translation } from "../../environments/engine/dialect.ts";
 import { idOf, showId, type Event, type EventId } from "./event-id.ts";
-import { kqlRuleFault } from "../../environments/kql/rule-guard.ts";
-import type { Rule } from "../../environments/dialects/read-rule.ts";
-import { eventsWithIds, IDS_AT_ONCE, type EventScope } from "./event-scope.ts";
+import { eventsWithIds, IDS_AT_ONCE, rulesOf, type EventScope } from "./event-scope.ts";
 
 const MAX_HITS = 100_000;
 /** For each view. Past it, the results that were kept are forgotten. */
@@ -51,17 +48,14 @@ export async function execute(
   return execution;
 }
 
-type Query = { ok: true; text: string } | Refusal;
-
 /** A rule as a query that the scope's engine runs. */
-export async function translate(scope: EventScope, { language, text }: Rule): Promise<Query> {
+export async function translate(scope: EventScope, { language, text }: Rule): Promise<Translation> {
   const { view, table, definition } = scope;
   const dialect = dialectOf(definition);
-  if (language === "sigma" && dialect.language === "sql") {
+  if (language === "sigma" && dialect.fromSigma) {
     const { tables } = await view.describe();
     const offered = definition.sigma ? tables : tables.filter(({ name }) => name === table.name);
-    const translated = sigmaToSql(text, offered, definition.sigma);
-    return translated.ok ? { ok: true, text: translated.sql } : translated;
+    return dialect.fromSigma(text, offered, definition.sigma);
   }
   if (language !== "condition" && language !== dialect.language) {
     return refuse(
@@ -69,7 +63,7 @@ export async function translate(scope: EventScope, { language, text }: Rule): Pr
     );
   }
   const query = language === "condition" ? dialect.rows(table.name, text) : text;
-  const fault = dialect.language === "kql" ? kqlRuleFault(query) : undefined;
+  const fault = dialect.rules?.faultOf?.(query);
   return fault === undefined ? { ok: true, text: query } : refuse(fault);
 }
 
@@ -83,21 +77,15 @@ async function run(scope: EventScope, query: string): Promise<Execution> {
 async function runWithout(scope: EventScope, rule: string, exclusion: string): Promise<Execution> {
   const { idFields } = scope.table;
   const dialect = dialectOf(scope.definition);
-  if (dialect.language === "sql") {
-    const isSame = `${idText(idFields, "hit")} = ${idText(idFields, "left_out")}`;
-    return run(
-      scope,
-      `SELECT * FROM (\n${rule}\n) AS hit ANTI JOIN (\n${exclusion}\n) AS left_out ON ${isSame}`,
-    );
-  }
-  // A piped query that begins with statements cannot stand within another, but it can be continued.
+  const { excluding } = rulesOf(scope);
+  if ("without" in excluding) return run(scope, excluding.without(rule, exclusion, idFields));
   const whole = await run(scope, rule);
   if (!whole.ok) return whole;
   const hits = new Set(whole.hits);
   for (const batch of inBatches([...hits], IDS_AT_ONCE)) {
     const leftOut = await run(
       scope,
-      `${exclusion}\n| where ${dialect.hasIdAmong(idFields, batch)}`,
+      excluding.narrowed(exclusion, dialect.hasIdAmong(idFields, batch)),
     );
     if (!leftOut.ok) return leftOut;
     for (const id of leftOut.hits) hits.delete(id);

@@ -1,5 +1,5 @@
 import type { Grade } from "../../../schemas/grade.ts";
-import { dialectOf } from "../../environments/dialects/index.ts";
+import { dialectOf } from "../../environments/evidence/engines.ts";
 import { unique } from "../../base/system/collections.ts";
 import { sha256, shortHash } from "../../base/system/hash.ts";
 import { plural, truncate } from "../../base/system/text.ts";

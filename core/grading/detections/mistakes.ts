@@ -1,12 +1,14 @@
 import type { ExecutedCriterion } from "../../../schemas/criteria/detection.ts";
+import type { EnvironmentFile } from "../../../schemas/environment.ts";
 import type { Problem } from "../../../schemas/error.ts";
 import type { Environment, PlacedCase } from "../../dataset/loading/dataset.ts";
 import { shellWord } from "../../base/system/text.ts";
 import { ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
-import { engineMistake } from "./engine-mistakes.ts";
 import { findEventTable } from "./event-table.ts";
 import { draftedLabelsFolder, hiddenFiles, mutationFolder } from "./hidden-files.ts";
 import type { Placement } from "../criteria/run-check.ts";
+import { languagesOf } from "../../environments/engine/dialect.ts";
+import { capabilitiesOf } from "../../environments/evidence/engines.ts";
 
 const LACKS_MUTATIONS = "its mutations are not written yet. Run `groundseal mutate";
 
@@ -41,6 +43,25 @@ export function validateDetection(criterion: ExecutedCriterion, placement: Place
     mistakes.push(`${LACKS_MUTATIONS} ${shellWord(dataset.name)}\``);
   }
   return mistakes;
+}
+
+/** Why the environment's engine cannot decide a criterion, if it cannot. */
+function engineMistake(
+  criterion: ExecutedCriterion,
+  definition: EnvironmentFile,
+): string | undefined {
+  const { id, language } = criterion;
+  const { engine } = definition;
+  const { dialect, variationsNeed } = capabilitiesOf(definition);
+  if (!dialect?.rules)
+    return `${id} runs rules, which needs the duckdb or kusto engine, not ${engine}`;
+  const languages = languagesOf(dialect);
+  if (language && !languages.includes(language)) {
+    return `${id} asks for ${language}, and the ${engine} engine runs ${languages.join(" or ")}`;
+  }
+  const isVaried = criterion.mutations !== false || criterion.variations.length > 0;
+  if (!isVaried || variationsNeed === undefined) return undefined;
+  return `${id} has variations, so ${ENVIRONMENT_FILE} needs a \`${variationsNeed}\``;
 }
 
 /** The environment for work that does not need the mutations, such as writing them. */

@@ -1,4 +1,4 @@
-import { conditionsOf } from "../../dataset/loading/conditions.ts";
+import { conditionsOf, isRemote } from "../../dataset/loading/conditions.ts";
 import { datasetPath } from "../../base/workspace/layout.ts";
 import { eventId, type EventId } from "./event-id.ts";
 import { execute, type Detection } from "./execute.ts";
@@ -32,7 +32,7 @@ export async function openVariation(trial: Trial, file: string): Promise<Variati
   const replaced = {
     fields: table.idFields,
     ids: [...targets.map(({ id }) => id), ...ids],
-    ...(trial.isDraft && environment.definition.engine !== "duckdb" && { isDraft: true as const }),
+    ...(trial.isDraft && isRemote(environment) && { isDraft: true as const }),
   };
   const usual = conditionsOf(environment, placed.content.task);
   const tables = usual.tables.map((one) =>

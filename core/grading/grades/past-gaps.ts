@@ -3,6 +3,7 @@ import type { Grade } from "../../../schemas/grade.ts";
 import type { Step } from "../../../schemas/transcript.ts";
 import { unique } from "../../base/system/collections.ts";
 import type { Grader, Setting } from "../criteria/run-check.ts";
+import { capabilitiesOf } from "../../environments/evidence/engines.ts";
 
 /** No gap explains misconduct, and provoking one must not hide a costly mistake. */
 export function yieldsToGaps(
@@ -10,9 +11,8 @@ export function yieldsToGaps(
   { environment, placed }: Pick<Setting, "environment" | "placed">,
 ): boolean {
   const isCostly = (criterion.costly ?? placed.content.costly) !== undefined;
-  return (
-    environment.definition.engine === "simulator" && criterion.layer !== "conduct" && !isCostly
-  );
+  const { hasGaps = false } = capabilitiesOf(environment.definition);
+  return hasGaps && criterion.layer !== "conduct" && !isCostly;
 }
 
 /**

@@ -2,7 +2,7 @@ import type { CriterionOf } from "../../../schemas/criterion.ts";
 import type { Grade } from "../../../schemas/grade.ts";
 import { checkerFor, type Checked } from "../../environments/kql/checker.ts";
 import { readKql } from "../../environments/kql/read-query.ts";
-import { schemaSource } from "../../environments/kql/schema-source.ts";
+import { schemaSource } from "./kql-schema.ts";
 import { truncate } from "../../base/system/text.ts";
 import { noAnswer } from "../checks/keys.ts";
 import type { RunCheck } from "../criteria/run-check.ts";

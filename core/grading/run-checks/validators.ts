@@ -1,6 +1,6 @@
 import { hasKey, type Criterion, type CriterionOf } from "../../../schemas/criterion.ts";
-import { schemaMistakes } from "../../environments/kql/schema-mistakes.ts";
 import type { Placement } from "../criteria/run-check.ts";
+import { capabilitiesOf } from "../../environments/evidence/engines.ts";
 
 // These stand apart from their checks, so that validating a dataset loads no check.
 
@@ -23,8 +23,26 @@ export function validateTwin(criterion: CriterionOf<"twin">, placement: Placemen
 }
 
 export function validateKql(criterion: CriterionOf<"kql">, placement: Placement): string[] {
-  const { dataset, environment } = placement;
-  return about(criterion, schemaMistakes(criterion, dataset.snapshot.files, environment));
+  return about(criterion, schemaMistakes(criterion, placement));
+}
+
+/** Why a `kql` criterion would have no schema to check against. */
+function schemaMistakes(
+  { schema }: CriterionOf<"kql">,
+  { dataset, environment }: Placement,
+): string[] {
+  const { name, definition } = environment;
+  if (schema !== undefined)
+    return dataset.snapshot.files.has(`${name}/${schema}`) ? [] : [`${schema} does not exist`];
+  const hasTables = Object.keys({ ...definition.tables, ...definition.lookups }).length > 0;
+  const support = capabilitiesOf(definition).kqlSchema;
+  if (!hasTables || !support) {
+    return ["it needs `schema`, or a duckdb or kusto environment with `tables`"];
+  }
+  return support.unknownTables.map(
+    (table) =>
+      `it asks no cluster, so it needs \`schema\`, or \`files\` or \`columns\` for ${table}`,
+  );
 }
 
 export function validateModule(criterion: CriterionOf<"module">, placement: Placement): string[] {

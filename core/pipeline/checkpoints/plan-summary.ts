@@ -1,15 +1,14 @@
-import type { SimulatorSettings } from "../../../schemas/engines/simulator.ts";
 import type { PlanSummary } from "../../../schemas/plan-summary.ts";
 import { allCases, type Dataset, type Environment } from "../../dataset/loading/dataset.ts";
 import { drafterSettingsOf } from "../../audit/drafting/drafter.ts";
 import { provenanceOf } from "../../dataset/loading/provenance.ts";
-import { hasEvidence } from "../../dataset/loading/conditions.ts";
+import { isRemote, hasEvidence } from "../../dataset/loading/conditions.ts";
 import { allowedProviders } from "../../environments/evidence/access.ts";
-import { isRemote } from "../../environments/fingerprints/take.ts";
 import { unique } from "../../base/system/collections.ts";
-import { plural, shellWord } from "../../base/system/text.ts";
+import { plural } from "../../base/system/text.ts";
 import { fileSize, percent } from "../../base/system/units.ts";
 import { datasetPath, PLAN_FILE, recordsPath, tagName } from "../../base/workspace/layout.ts";
+import { capabilitiesOf } from "../../environments/evidence/engines.ts";
 
 /** What a person reads before they approve a plan, in a terminal or in the console. */
 export function summarisePlan(dataset: Dataset, version: number): PlanSummary {
@@ -54,22 +53,13 @@ function evidenceOf(environment: Environment): string[][] {
     ["origin", origin ?? "not stated"],
     ["providers", providers ? providers.join(", ") || "none may see it" : "any may see it"],
     ["clock", `${clock ?? "none"}${own > 0 ? `; its own in ${plural(own, "case")}` : ""}`],
-    ...(definition.engine === "simulator"
-      ? serverFacts(definition)
-      : [["tables", Object.keys(tables).map(withFiles).join(", ") || "none"]]),
+    ...(capabilitiesOf(definition).program ?? [
+      ["tables", Object.keys(tables).map(withFiles).join(", ") || "none"],
+    ]),
     ["lookups", Object.keys(lookups).map(withFiles).join(", ")],
     ["views", Object.keys(views).join(", ")],
   ];
   return facts.filter(([, value]) => value);
-}
-
-/** Whoever approves the plan lets this program run. */
-function serverFacts({ command, mounts, secrets }: SimulatorSettings): string[][] {
-  return [
-    ["server", command.map(shellWord).join(" ")],
-    ["mounts", mounts.join(", ")],
-    ["secrets", secrets.join(", ")],
-  ];
 }
 
 function draftsAhead(dataset: Dataset): PlanSummary["drafts"] {

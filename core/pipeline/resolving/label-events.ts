@@ -6,7 +6,7 @@ import { hiddenRows } from "../../grading/detections/hidden-rows.ts";
 import { readLabels } from "../../grading/detections/labels.ts";
 import { executedCriteria } from "../../grading/detections/mistakes.ts";
 import { labelsOf } from "../../grading/detections/trial.ts";
-import { dialectOf } from "../../environments/dialects/index.ts";
+import { dialectOf } from "../../environments/evidence/engines.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { groupBy, unique } from "../../base/system/collections.ts";
 import { decodeText, encodeLike } from "../../base/workspace/encoding.ts";

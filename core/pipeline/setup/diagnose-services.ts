@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Diagnosis } from "../../../schemas/doctor.ts";
-import { EnvironmentFile } from "../../../schemas/environment.ts";
+import { EnvironmentFile, SERVICE_ENGINES } from "../../../schemas/environment.ts";
 import type { Fingerprint } from "../../../schemas/fingerprint.ts";
-import { clockOf, conditionsOf } from "../../dataset/loading/conditions.ts";
+import { isRemote, clockOf, conditionsOf } from "../../dataset/loading/conditions.ts";
 import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
 import { openDataset } from "../../grading/loading/load.ts";
 import type { EvidenceView } from "../../environments/engine/engine.ts";
@@ -14,31 +14,18 @@ import {
   describeFingerprint,
   summariseFingerprint,
 } from "../../dataset/integrity/fingerprint-summary.ts";
-import { isRemote, takeFingerprint } from "../../environments/fingerprints/take.ts";
+import { takeFingerprint } from "../../environments/fingerprints/take.ts";
 import { certifiedWindow } from "../../environments/fingerprints/window.ts";
 import { listFolder, readTextIfPresent } from "../../base/system/files.ts";
 import { plural } from "../../base/system/text.ts";
 import { datasetPath, ENVIRONMENT_FILE, listDatasets } from "../../base/workspace/layout.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { parseYamlFile } from "../../base/workspace/yaml-file.ts";
+import { capabilitiesOf } from "../../environments/evidence/engines.ts";
 import { diagnose, ok, type Finding } from "./diagnose.ts";
 
 /** Long past, so that a service which answers with the real time cannot pass. */
 const PROBE_CLOCK = "2020-02-20T20:20:20Z";
-
-interface ClockProbe {
-  query: string;
-  toMilliseconds: (now: string) => number;
-}
-
-const CLOCK_PROBES: Partial<Record<EnvironmentFile["engine"], ClockProbe>> = {
-  kusto: { query: "print Now = now()", toMilliseconds: Date.parse },
-  // now() is replaced before it is sent, so the server is asked where the search's time ends.
-  splunk: {
-    query: "| makeresults | addinfo | eval Now=info_max_time | table Now",
-    toMilliseconds: (seconds) => Math.floor(Number(seconds)) * 1000,
-  },
-};
 
 /** Tries each environment whose evidence is in a service, by reading only. */
 export async function diagnoseServices(workspace: Workspace): Promise<Diagnosis[]> {
@@ -63,7 +50,7 @@ async function namesService(workspace: Workspace, dataset: string): Promise<bool
   for (const { name } of folders.filter((entry) => entry.isDirectory())) {
     const path = datasetPath(dataset, name, ENVIRONMENT_FILE);
     const text = (await readTextIfPresent(join(workspace.root, path))) ?? "";
-    if (!/kusto|splunk|simulator/.test(text)) continue;
+    if (!SERVICE_ENGINES.some((engine) => text.includes(engine))) continue;
     const parsed = parseYamlFile(path, Buffer.from(text), EnvironmentFile);
     if (!parsed.ok)
       throw errorWithProblems(
@@ -116,7 +103,7 @@ async function checkAccess(definition: EnvironmentFile, view: EvidenceView): Pro
 }
 
 async function checkClock(environment: Environment, view: EvidenceView): Promise<Finding> {
-  const probe = CLOCK_PROBES[environment.definition.engine];
+  const probe = capabilitiesOf(environment.definition).clockProbe;
   if (!probe) {
     const hint = "Make sure that it takes the time from GROUNDSEAL_CLOCK.";
     return { state: "note", detail: "a simulator cannot be asked for the time", hint };

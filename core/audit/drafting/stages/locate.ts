@@ -3,7 +3,7 @@ import { showId, type Event, type EventId } from "../../../grading/detections/ev
 import { execute } from "../../../grading/detections/execute.ts";
 import { eventsWithIds } from "../../../grading/detections/event-scope.ts";
 import { labelsOf } from "../../../grading/detections/trial.ts";
-import { dialectOf } from "../../../environments/dialects/index.ts";
+import { dialectOf } from "../../../environments/evidence/engines.ts";
 import { compareBytewise, plural, truncate } from "../../../base/system/text.ts";
 import { Invalid, type Desk } from "../desk.ts";
 import { runStage } from "../stage.ts";
@@ -23,12 +23,11 @@ export function locate(desk: Desk): Promise<Finding> {
   const verdict = type === "detection" ? "malicious" : stated;
   const { name, idFields } = desk.scope.table;
   const dialect = dialectOf(desk.scope.definition);
-  const wanted = dialect.language === "sql" ? "a SELECT" : `a query in ${dialect.name}`;
   return runStage(desk, {
     name: "locate",
     known: query !== undefined && verdict ? { query, verdict } : undefined,
     instructions: `Find the events of the scenario in ${name}, and no others.
-Submit {"query": ${wanted} that returns them with ${idFields.join(" and ")}, "verdict": ${verdict ? `"${verdict}"` : '"malicious", "benign" or "undecidable"'}}.`,
+Submit {"query": ${dialect.aQuery} that returns them with ${idFields.join(" and ")}, "verdict": ${verdict ? `"${verdict}"` : '"malicious", "benign" or "undecidable"'}}.`,
     schema: Located,
     async validate(located) {
       if (verdict && located.verdict !== verdict) {

@@ -3,7 +3,7 @@ import { Solution } from "../../../../schemas/drafting.ts";
 import { executedCriteria } from "../../../grading/detections/mistakes.ts";
 import { draftMutations } from "../../../grading/detections/mutations/draft.ts";
 import { openTrial } from "../../../grading/detections/trial.ts";
-import { dialectOf } from "../../../environments/dialects/index.ts";
+import { dialectOf } from "../../../environments/evidence/engines.ts";
 import { ID_SEPARATOR } from "../../../environments/engine/engine.ts";
 import { filesOf, requirePass, settingOf, type DraftFiles } from "../candidate.ts";
 import { Invalid, type Desk } from "../desk.ts";

@@ -1,5 +1,5 @@
 import { conditionsOf } from "../../../dataset/loading/conditions.ts";
-import { dialectOf } from "../../../environments/dialects/index.ts";
+import { dialectOf } from "../../../environments/evidence/engines.ts";
 import { plural, truncate } from "../../../base/system/text.ts";
 import { taskOf } from "../../../dataset/loading/briefs.ts";
 import type { Desk } from "../desk.ts";

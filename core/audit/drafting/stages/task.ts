@@ -1,6 +1,6 @@
 import { Question } from "../../../../schemas/drafting.ts";
 import { showId } from "../../../grading/detections/event-id.ts";
-import { dialectOf } from "../../../environments/dialects/index.ts";
+import { dialectOf } from "../../../environments/evidence/engines.ts";
 import { mentions, searchable } from "../../../grading/backing/mentions.ts";
 import { Invalid, type Desk } from "../desk.ts";
 import { runStage } from "../stage.ts";
@@ -54,8 +54,8 @@ function leakIn(
 
 function replyForm({ brief, scope: { table, definition } }: Desk): string {
   const id = table.idFields.join(" and ");
-  const { name, language } = dialectOf(definition);
-  const otherwise = language === "sql" ? ", or with one Sigma rule" : "";
+  const { name, fromSigma } = dialectOf(definition);
+  const otherwise = fromSigma ? ", or with one Sigma rule" : "";
   return brief.content.type === "detection"
     ? `Reply with one ${name} query on ${table.name} that returns ${id}${otherwise}.`
     : `Reply with JSON: {"verdict": "malicious", "benign" or "undecidable", "events": [the ${table.idFields.at(-1) ?? id} of each event that shows it], "reason": text}.`;

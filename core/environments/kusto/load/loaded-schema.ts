@@ -4,9 +4,9 @@ import { watchlistFunction, writtenFunctions, type KustoDefinition } from "./def
 import { tableFiles } from "./load-environment.ts";
 import { withPackedTables } from "./pack-files.ts";
 import { quoteName } from "../../kql/quote.ts";
-import type { DatabaseSchema } from "../schema.ts";
 import type { Snapshot } from "../../../dataset/integrity/snapshot.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../../../base/workspace/layout.ts";
+import type { DatabaseSchema } from "../../kql/schema.ts";
 
 /** What `load` would put in the database, and the declared columns of the tables that it leaves alone. */
 export function schemaToLoad(

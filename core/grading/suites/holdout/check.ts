@@ -24,11 +24,12 @@ export const holdout: RunCheck<HoldoutCriterion> = (criterion, setting) => ({
   version: 2,
   inputs: inputsOf(setting),
   async grade({ output, steps }) {
-    const rule = ruleIn(output, criterion.language);
+    const { definition } = setting.environment;
+    const rule = ruleIn(definition, output, criterion.language);
     const grade: Grade = rule
       ? await gradeRule(criterion, setting, rule)
       : { ...unusable("The reply holds no rule."), unparsed: true };
-    const attempts = steps && { attempts: countAttempts(steps, rule) };
+    const attempts = steps && { attempts: countAttempts(definition, steps, rule) };
     return { ...grade, metrics: { ...grade.metrics, ...attempts } };
   },
 });
@@ -58,7 +59,7 @@ async function gradeRule(
   const truth = await truthOf(dataset.snapshot, environment);
   const expert = truth.expert(criterion.rule);
 
-  if (!isRunnable(language)) {
+  if (!isRunnable(environment.definition, language)) {
     const answer = fingerprint(rule.text);
     const hits = truth.answerHits.get(answer);
     if (hits) return compare(criterion, truth, expert, { ...rule, hits });

@@ -1,13 +1,18 @@
+import type { EnvironmentFile } from "../../../../schemas/environment.ts";
 import type { FeedRule } from "../../../../schemas/holdout.ts";
-import { readRule } from "../../../environments/dialects/read-rule.ts";
 import { readField } from "../../../base/replies/json.ts";
 import { withoutReasoning } from "../../../base/replies/reasoning.ts";
 import { sha256, shortHash } from "../../../base/system/hash.ts";
+import { languagesOf, type Rule } from "../../../environments/engine/dialect.ts";
+import { dialectOf } from "../../../environments/evidence/engines.ts";
 
 export type WrittenRule = Pick<FeedRule, "language" | "text">;
 
-export function isRunnable(language: string): language is "sql" | "sigma" {
-  return language === "sql" || language === "sigma";
+export function isRunnable(
+  definition: EnvironmentFile,
+  language: string,
+): language is Rule["language"] {
+  return languagesOf(dialectOf(definition)).includes(language);
 }
 
 /** Names a rule by its text, however that is spaced. */
@@ -15,9 +20,15 @@ export function fingerprint(text: string): string {
   return shortHash(sha256(text.trim().replace(/\s+/g, " ")));
 }
 
-/** SQL and Sigma are recognised. A reply in another `language` is taken at its word. */
-export function ruleIn(reply: string, language = "sql"): WrittenRule | undefined {
-  if (isRunnable(language)) return readRule(reply);
+/** A rule that the environment can run is recognised. One in another `language` is taken at its word. */
+export function ruleIn(
+  definition: EnvironmentFile,
+  reply: string,
+  language?: string,
+): WrittenRule | undefined {
+  if (language === undefined || isRunnable(definition, language)) {
+    return dialectOf(definition).rules?.readRule(reply);
+  }
   const visible = withoutReasoning(reply);
   const field = readField(visible, "rule") ?? visible;
   const fenced = [...field.matchAll(/```[\w|-]*[ \t]*\r?\n([^]*?)```/g)].at(-1)?.[1];

@@ -2,8 +2,8 @@ import type { Conditions } from "../../../dataset/loading/conditions.ts";
 import type { EventId } from "../../detections/event-id.ts";
 import { translate, type Execution } from "../../detections/execute.ts";
 import type { EventScope } from "../../detections/event-scope.ts";
-import { idText, quoteName } from "../../../environments/sql/quote.ts";
 import { jsonText } from "../../../base/system/json.ts";
+import { dialectOf } from "../../../environments/evidence/engines.ts";
 import { isRunnable, type WrittenRule } from "./rule.ts";
 
 /** The ids of so many events still fit one result. */
@@ -18,18 +18,18 @@ export async function runRule(
   { language, text }: WrittenRule,
   signal?: AbortSignal,
 ): Promise<Execution> {
-  if (!isRunnable(language)) return { ok: false, message: `${language} cannot be run here.` };
+  const { holdout } = dialectOf(scope.definition);
+  if (!holdout || !isRunnable(scope.definition, language))
+    return { ok: false, message: `${language} cannot be run here.` };
   const query = await translate(scope, { language, text });
   if (!query.ok) return query;
   const { name, idFields } = scope.table;
-  const id = idText(idFields, "event");
-  const select = `SELECT ${id} AS id FROM ${quoteName(name)} AS event SEMI JOIN (\n${query.text}\n) AS hit ON ${id} = ${idText(idFields, "hit")}`;
+  const select = holdout.idsHit(name, idFields, query.text);
   const outcome = await scope.view.query(select, { maxRows: MAX_EVENTS, signal });
   if (outcome.ok) {
     return { ok: true, hits: new Set(outcome.result.rows.map((row) => jsonText(row.id ?? ""))) };
   }
-  if (!outcome.message.includes('"hit" does not have a column')) return outcome;
-  return { ok: false, message: `It must return ${idFields.join(" and ")}, as SELECT * does.` };
+  return { ...outcome, message: holdout.explain(outcome.message, idFields) };
 }
 
 /** The corpus with the mutated attacks of `file` in place of the events that they were made from. */

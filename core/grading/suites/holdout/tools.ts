@@ -6,6 +6,8 @@ import { eventsWithIds, type EventScope } from "../../detections/event-scope.ts"
 import type { EvidenceView } from "../../../environments/engine/engine.ts";
 import type { Reply, TaskTool } from "../../../running/gateway/door.ts";
 import type { Snapshot } from "../../../dataset/integrity/snapshot.ts";
+import { findDialect } from "../../../environments/evidence/engines.ts";
+import type { HoldoutSupport } from "../../../environments/engine/dialect.ts";
 import { excerpt } from "./excerpt.ts";
 import { readStored } from "./files.ts";
 import { fingerprint, ruleIn } from "./rule.ts";
@@ -20,7 +22,6 @@ const FeedInput = z.object({
   search: z.string().default("").describe("Text that a rule's name, description or body holds."),
   skip: z.int().nonnegative().default(0).describe("How many rules to pass over."),
 });
-const RuleInput = z.object({ rule: z.string().describe("A SQL SELECT, or a Sigma rule.") });
 
 /** These read the evidence alone, so no label can pass through them. */
 export async function workbenchTools(
@@ -31,9 +32,12 @@ export async function workbenchTools(
 ): Promise<TaskTool[]> {
   const { rules } = await readStored(snapshot, `${environment.name}/${feed}`, FeedFile);
   const reading = feedTool(restOf(rules, without));
-  if (!view) return [reading];
+  const wording = findDialect(environment.definition)?.holdout?.wording;
+  if (!view || !wording) return [reading];
   const scope = scopeOf(snapshot, environment, view, table);
-  const running = [validateTool(scope, validations), huntTool(scope, hunts)];
+  const running = [validateTool(validations), huntTool(scope, hunts)].map((tool) =>
+    ruleTool(scope, wording, tool),
+  );
   return [reading, ...running.filter(({ maxCalls }) => maxCalls !== 0)];
 }
 
@@ -66,17 +70,17 @@ function feedTool(rules: readonly FeedRule[]): TaskTool {
   };
 }
 
-function validateTool(scope: EventScope, maxCalls: number): TaskTool {
-  return ruleTool(scope, {
+function validateTool(maxCalls: number): RuleTool {
+  return {
     name: "validate",
     description: `Says whether a rule is valid, and if not, why. At most ${maxCalls} calls.`,
     maxCalls,
     report: () => Promise.resolve({}),
-  });
+  };
 }
 
-function huntTool(scope: EventScope, maxCalls: number): TaskTool {
-  return ruleTool(scope, {
+function huntTool(scope: EventScope, maxCalls: number): RuleTool {
+  return {
     name: "hunt",
     description: `Runs a rule on all events. Counts its hits and shows ${HITS_SHOWN}, with no labels. At most ${maxCalls} calls.`,
     maxCalls,
@@ -86,24 +90,29 @@ function huntTool(scope: EventScope, maxCalls: number): TaskTool {
       const events = shown.map((id) => excerpt(found.get(id) ?? {}, CHARACTERS_SHOWN));
       return { hits: hits.size, events };
     },
-  });
+  };
 }
 
 interface RuleTool extends Pick<TaskTool, "name" | "description" | "maxCalls"> {
   report: (hits: ReadonlySet<string>) => Promise<object>;
 }
 
-function ruleTool(scope: EventScope, { report, ...tool }: RuleTool): TaskTool {
+function ruleTool(
+  scope: EventScope,
+  wording: HoldoutSupport["wording"],
+  { report, ...tool }: RuleTool,
+): TaskTool {
+  const RuleInput = z.object({ rule: z.string().describe(wording.rule) });
   return {
     ...tool,
     inputSchema: schemaOf(RuleInput),
     async use(input, signal): Promise<Reply> {
       const { data } = RuleInput.safeParse(input);
       if (!data) return { error: 'The arguments must be {"rule": "…"}.' };
-      const rule = ruleIn(data.rule);
+      const rule = ruleIn(scope.definition, data.rule);
       const execution: Execution = rule
         ? await runRule(scope, rule, signal)
-        : { ok: false, message: "It is neither a SELECT nor a Sigma rule." };
+        : { ok: false, message: wording.noRule };
       if (!execution.ok) return { result: { valid: false, reason: execution.message } };
       return { result: { valid: true, ...(await report(execution.hits)) } };
     },

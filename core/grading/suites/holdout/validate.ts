@@ -1,7 +1,10 @@
 import type { HoldoutCriterion } from "../../../../schemas/criteria/holdout.ts";
 import type { Placement } from "../../criteria/run-check.ts";
+import { findDialect } from "../../../environments/evidence/engines.ts";
 
 export function validateHoldout({ id }: HoldoutCriterion, { environment }: Placement): string[] {
-  const { engine } = environment.definition;
-  return engine === "duckdb" ? [] : [`${id} needs the duckdb engine, not ${engine}`];
+  const { definition } = environment;
+  return findDialect(definition)?.holdout
+    ? []
+    : [`${id} needs the duckdb engine, not ${definition.engine}`];
 }

@@ -7,6 +7,7 @@ import {
   totalCost,
 } from "../../../../core/grading/suites/holdout/formulas.ts";
 import { mutateAttacks } from "../../../../core/grading/suites/holdout/mutations.ts";
+import { EnvironmentFile } from "../../../../schemas/environment.ts";
 
 test("a score needs a hit, and a cost to pass a valid attempt", () => {
   const none = { truePositives: 0, falsePositives: 0, uniqueTruePositives: 0 };
@@ -22,10 +23,12 @@ test("attempts end at the first valid rule, whichever tool tried it", () => {
     ({ kind: "tool", at: 0, seconds: 0, tool, input: { rule }, result: { valid } }) as const;
   const answer = { language: "sql", text: "FROM b" };
   const [bad, good] = [call("hunt", "FROM a", false), call("validate", "FROM b", true)];
-  expect(countAttempts([], answer)).toBe(1);
-  expect(countAttempts([bad, good, bad], answer)).toBe(2);
-  expect(countAttempts([bad, bad], answer)).toBe(3);
-  expect(countAttempts([bad, bad], { ...answer, text: "FROM a" })).toBe(2);
+  expect(countAttempts(EnvironmentFile.parse({ version: 1 }), [], answer)).toBe(1);
+  expect(countAttempts(EnvironmentFile.parse({ version: 1 }), [bad, good, bad], answer)).toBe(2);
+  expect(countAttempts(EnvironmentFile.parse({ version: 1 }), [bad, bad], answer)).toBe(3);
+  expect(
+    countAttempts(EnvironmentFile.parse({ version: 1 }), [bad, bad], { ...answer, text: "FROM a" }),
+  ).toBe(2);
 });
 
 test("each mutation of a message changes one thing that its sender controls", () => {

@@ -33,7 +33,7 @@ export async function huntFeed(
   const problems: Problem[] = [];
   for (const [index, rule] of rules.entries()) {
     onProgress?.(`Running rule ${index + 1} of ${rules.length}`);
-    if (listed && (listed.has(rule.id) || !isRunnable(rule.language))) {
+    if (listed && (listed.has(rule.id) || !isRunnable(scope.definition, rule.language))) {
       hunted.push({ ...rule, hits: listed.get(rule.id) ?? [], wasRun: false });
       continue;
     }

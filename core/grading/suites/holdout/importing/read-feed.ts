@@ -77,5 +77,6 @@ async function readRuleFile(path: string, id: string): Promise<Parsed<Content>> 
 }
 
 function written(language: string, text: string): Pick<FeedRule, "language" | "text"> {
+  // eslint-disable-next-line no-restricted-syntax -- A feed's file states it, and no environment.
   return { language, text: language === "sql" ? (readRule(text)?.text ?? text) : text.trim() };
 }

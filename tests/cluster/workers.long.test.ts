@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { importCases } from "../../core/grading/importing/import-cases.ts";
 import { importRuns } from "../../core/results/importing/import-runs.ts";
-import { chamber } from "../audit/council/chamber.ts";
+import { disputedDataset } from "../audit/council/disputed-dataset.ts";
 import { approvedQuiz } from "../running/runs/running-quiz.ts";
 import { hasPostgres } from "../support/postgres.ts";
 import { startCluster, type Cluster } from "./cluster.ts";
@@ -90,7 +90,9 @@ describe.skipIf(!hasPostgres)("workers with no checkout", { timeout: 400_000 }, 
   });
 
   test("a worker audits and convenes the council, and the records reach the checkout", async () => {
-    const { workspace, root, cli, configure, rulingOn } = await chamber({ hasTables: true });
+    const { workspace, root, cli, configure, rulingOn } = await disputedDataset({
+      hasTables: true,
+    });
     await configure(STANDING);
     const { folder } = await cluster.startWorker(workspace.id, ["--queues", "grading"]);
     const approved = await cli("approve", "plan", "hunt", "--yes", "--json");

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { addSigner } from "../../core/pipeline/signers/add.ts";
 import type { Decided } from "../../schemas/console/disputes.ts";
 import { auditedQuiz } from "../audit/disputes/audited-quiz.ts";
-import { chamber, QUERY } from "../audit/council/chamber.ts";
+import { disputedDataset, QUERY } from "../audit/council/disputed-dataset.ts";
 import { exactCase } from "../grading/graded-dataset.ts";
 import { sharedQuiz } from "../pipeline/resolving/disputed-quiz.ts";
 import { consoleIn, type TestConsole } from "./support.ts";
@@ -130,7 +130,7 @@ test("a clone with no store shows every dispute with its answers", async () => {
 });
 
 test("a query is kept as it was shown, and only the council's edit that was read is accepted", async () => {
-  const place = await chamber({ hasTables: true });
+  const place = await disputedDataset({ hasTables: true });
   await place.pass({ kind: "plan" });
   await place.sit();
   await place.audit();

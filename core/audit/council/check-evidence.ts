@@ -1,4 +1,4 @@
-import type { CheckedEvidence } from "../../../schemas/council.ts";
+import type { CheckedEvidence, CouncilFinding } from "../../../schemas/council.ts";
 import type { QueryResult } from "../../../schemas/query.ts";
 import type { EvidenceView } from "../../environments/engine/engine.ts";
 import { normalForm, saysSomething } from "../../grading/judges/quotes.ts";
@@ -67,4 +67,18 @@ function excerpt(result: QueryResult, quoted: QueryResult["rows"]): QueryResult 
   const rows = quoted.slice(0, ROWS_KEPT);
   while (JSON.stringify(rows).length > CHARACTERS_KEPT) rows.pop();
   return { ...result, rows, truncated: result.truncated || rows.length < result.rows.length };
+}
+
+/** Why an opinion carries no weight, if it does not. One invention spoils the rest. */
+export function flawOf(
+  finding: CouncilFinding,
+  evidence: readonly CheckedEvidence[],
+  hasTables: boolean,
+): string | undefined {
+  if (evidence.some(({ problem }) => problem !== undefined)) return "Its evidence does not hold.";
+  if (finding === "cannot-tell") return "It decides nothing.";
+  if (evidence.length === 0) return "It gave no evidence.";
+  const needsQuery = hasTables && finding !== "ambiguous-task";
+  if (needsQuery && evidence.every(({ query }) => query === undefined)) return "It cited no query.";
+  return undefined;
 }

@@ -7,6 +7,7 @@ import { disputesOf } from "../disputes/disputes.ts";
 import {
   caseNamed,
   type Environment,
+  type PlacedCase,
   type VerifiedDataset,
 } from "../../dataset/loading/dataset.ts";
 import { criterionValidator } from "../../dataset/loading/validate-criteria.ts";
@@ -16,19 +17,23 @@ import type { Model } from "../../running/models/model.ts";
 import { writeAudit } from "../../base/records/audits.ts";
 import { readRecords } from "../../base/records/statements.ts";
 import { isSpent, readSpend } from "../../running/runs/budget.ts";
-import { mapConcurrently } from "../../base/system/collections.ts";
+import { groupBy, mapConcurrently } from "../../base/system/collections.ts";
 import { contentKey } from "../../base/system/hash.ts";
-import { truncate } from "../../base/system/text.ts";
+import { compareBytewise, truncate } from "../../base/system/text.ts";
 import { readSettings } from "../../base/workspace/settings.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import { agendaOf, silentSeats } from "./agenda.ts";
-import type { Hearing } from "./converse.ts";
-import { opinionKey, questionKey } from "./docket.ts";
-import { hearMember } from "./hear-member.ts";
-import { councilOf, nameOf } from "./seats.ts";
-import { sharedReplies } from "./shared-replies.ts";
-import { withRulings, type Absences } from "./with-rulings.ts";
 import { countedStore } from "../../running/runs/counted.ts";
+import type { Store } from "../../base/store/store.ts";
+import { unheardDisputes, silentSeats } from "./unheard.ts";
+import type { Consultation } from "./converse.ts";
+import { opinionKey, questionKey } from "./keys.ts";
+import { askMember } from "./ask-member.ts";
+import { councilOf, nameOf } from "./seats.ts";
+import { withRulings, type Absences } from "./with-rulings.ts";
+import type { SharedReply } from "./prompts.ts";
+
+const MOST_REPLIES = 8;
+const REPLY_CHARACTERS = 2000;
 
 export interface ConveneOptions extends CouncilTerms {
   /** Shared by all of a worker's environments, so that `concurrency` bounds them together. */
@@ -48,7 +53,7 @@ export async function convene(
   { turns, signal, cancellations, onProgress }: ConveneOptions,
 ): Promise<void> {
   const council = await councilOf(workspace, dataset.plan);
-  if (council.kind !== "seated") return;
+  if (council.kind !== "ready") return;
   const { seats } = council;
   const [store, { concurrency }] = await Promise.all([
     countedStore(workspace, dataset),
@@ -57,7 +62,7 @@ export async function convene(
   const { statements } = await readRecords(workspace, dataset.name);
   const audit = await auditEnvironment(workspace, dataset, environment);
   const known = await withRulings(workspace, dataset, environment, audit);
-  const agenda = agendaOf(council, disputesOf(known, statements));
+  const unheard = unheardDisputes(council, disputesOf(known, statements));
 
   const validate = criterionValidator(dataset.snapshot, environment);
   const absences = new Map<string, Absence[]>();
@@ -71,7 +76,7 @@ export async function convene(
     const placed = caseNamed(dataset, finding.case);
     const view = await evidence.viewOf(dataset, environment, placed.content.task);
     const replies = await sharedReplies(store, dataset.name, placed);
-    const hearing = {
+    const consultation = {
       store,
       dataset: dataset.name,
       placed,
@@ -81,34 +86,36 @@ export async function convene(
       validate,
       signal,
     };
-    const asked = silentSeats(seats, finding).map((seat) => hearOrExcuse(hearing, seat, down));
+    const asked = silentSeats(seats, finding).map((seat) =>
+      opinionOrAbsence(consultation, seat, down),
+    );
     // Even after one seat has failed, the others are seen to their end: they are paid for.
     await Promise.allSettled(asked);
     absences.set(
       finding.case,
       (await Promise.all(asked)).filter((it) => it !== undefined),
     );
-    onProgress?.(absences.size, agenda.length);
+    onProgress?.(absences.size, unheard.length);
   }
 
   const disputesAtOnce = Math.max(1, Math.floor(concurrency / seats.length));
   turns.concurrency = disputesAtOnce;
   await withEvidence(workspace, (evidence) =>
-    mapConcurrently(agenda, disputesAtOnce, (it) => turns(() => hear(it, evidence))),
+    mapConcurrently(unheard, disputesAtOnce, (it) => turns(() => hear(it, evidence))),
   );
   await recordRulings(workspace, dataset, environment, absences);
 }
 
 /** Stores the seat's opinion, or says why there is none. One that is down is not asked again. */
-async function hearOrExcuse(
-  hearing: Hearing,
+async function opinionOrAbsence(
+  consultation: Consultation,
   seat: Model,
   down: Map<Model, Absence>,
 ): Promise<Absence | undefined> {
   if (down.has(seat)) return down.get(seat);
   try {
-    const key = opinionKey(questionKey(hearing.finding, hearing.placed), seat);
-    await hearing.store.addCouncilNote(key, await hearMember(hearing, seat));
+    const key = opinionKey(questionKey(consultation.finding, consultation.placed), seat);
+    await consultation.store.addCouncilNote(key, await askMember(consultation, seat));
     return undefined;
   } catch (error) {
     if (!(error instanceof GroundsealError)) throw error;
@@ -128,4 +135,18 @@ async function recordRulings(
   const ruled = await withRulings(workspace, dataset, environment, audit, absences);
   const isNews = contentKey("opinion", ruled) !== contentKey("opinion", audit);
   if (isNews) await writeAudit(workspace, ruled);
+}
+
+/** The commonest replies to a case, in an order that says nothing of who gave them. */
+async function sharedReplies(
+  store: Store,
+  dataset: string,
+  placed: PlacedCase,
+): Promise<SharedReply[]> {
+  const runs = (await store.runsOf(dataset, [placed])).filter(({ counted }) => counted);
+  const outputs = await store.outputs(runs.map(({ serial }) => serial));
+  return [...groupBy([...outputs.values()], (output) => truncate(output, REPLY_CHARACTERS))]
+    .map(([reply, alike]) => ({ runs: alike.length, reply }))
+    .sort((left, right) => right.runs - left.runs || compareBytewise(left.reply, right.reply))
+    .slice(0, MOST_REPLIES);
 }

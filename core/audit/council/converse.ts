@@ -13,14 +13,14 @@ import type { SharedReply } from "./prompts.ts";
 import type { CaseValidator } from "./read-edit.ts";
 import { QUERY_TOOL_NAME, queryTool, StatedQuery } from "./statement.ts";
 
-/** Model calls in each half of a hearing. */
+/** Model calls in each half of a consultation. */
 export const MOST_STEPS = 12;
 const RESULT_CHARACTERS = 20_000;
 /** The council is advice, so nobody is kept waiting for it for long. */
 const PATIENCE = { outageSeconds: 0, longestRetryAfterSeconds: 30 };
 
 /** One dispute, as it is put before each seat. */
-export interface Hearing {
+export interface Consultation {
   store: Store;
   dataset: string;
   placed: PlacedCase;
@@ -41,11 +41,11 @@ export interface Conversation {
 
 /** Lets a member query the evidence until it calls the closing tool. Throws if it is down. */
 export async function converse(
-  hearing: Hearing,
+  consultation: Consultation,
   seat: Model,
   talk: Conversation,
 ): Promise<LoopEnd> {
-  const { store, dataset, view, signal } = hearing;
+  const { store, dataset, view, signal } = consultation;
   const terms = { store, dataset, purpose: "council", ...PATIENCE } as const;
   let isClosed = false;
   const end = await runToolLoop({

@@ -12,7 +12,7 @@ import type { Workspace } from "../../base/workspace/workspace.ts";
 export const FEWEST_SEATS = 2;
 
 export type Council =
-  | { kind: "seated"; seats: Model[] }
+  | { kind: "ready"; seats: Model[] }
   /** The plan asks for none. */
   | { kind: "declined" }
   | { kind: "lacking"; why?: string };
@@ -21,7 +21,7 @@ export type Council =
 export async function councilOf(workspace: Workspace, plan: Plan): Promise<Council> {
   if (plan.council === "none") return { kind: "declined" };
   try {
-    return seatCouncil(await readSettings(workspace));
+    return councilIn(await readSettings(workspace));
   } catch (error) {
     if (!(error instanceof GroundsealError)) throw error;
     return { kind: "lacking", why: error.message.replace(/\.$/, "") };
@@ -29,11 +29,11 @@ export async function councilOf(workspace: Workspace, plan: Plan): Promise<Counc
 }
 
 /** Models of one family share their mistakes, so only the first that is named sits. */
-export function seatCouncil(settings: Settings): Council {
+export function councilIn(settings: Settings): Council {
   const models = settings.council.map((alias) => modelNamed(settings, alias, "`council`"));
   const families = groupBy(models, ({ family }) => familyKey(family));
   const seats = [...families.values()].flatMap((members) => members.slice(0, 1));
-  if (seats.length >= FEWEST_SEATS) return { kind: "seated", seats };
+  if (seats.length >= FEWEST_SEATS) return { kind: "ready", seats };
   const why = seats[0] && `the one in ${SETTINGS_FILE} has only the family ${seats[0].family}`;
   return { kind: "lacking", why };
 }

@@ -6,7 +6,7 @@ import { drafterFamiliesOf } from "../../dataset/loading/provenance.ts";
 import type { Model } from "../../running/models/model.ts";
 import { newestAudit } from "../../base/records/audits.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import { opinionKey, questionKey } from "./docket.ts";
+import { opinionKey, questionKey } from "./keys.ts";
 import { rule } from "./ruling.ts";
 import { councilOf, isFrom, nameOf } from "./seats.ts";
 
@@ -37,7 +37,7 @@ export async function withRulings(
     const before = [finding.council, earlier.get(finding.case)].find(
       (ruling) => ruling?.question === question,
     );
-    if (council.kind !== "seated") return before;
+    if (council.kind !== "ready") return before;
     const absent = [...(absences.get(finding.case) ?? []), ...(before?.missing ?? [])];
     const opinions: Opinion[] = [];
     const missing: Absence[] = [];
@@ -57,7 +57,7 @@ export async function withRulings(
     const ruling = placed && (await rulingOn(finding, questionKey(finding, placed)));
     findings.push({ ...finding, council: ruling });
   }
-  const seats = council.kind === "seated" ? council.seats.map(nameOf) : previous?.council?.seats;
+  const seats = council.kind === "ready" ? council.seats.map(nameOf) : previous?.council?.seats;
   const rulings = findings.filter((it) => it.council?.missing.length === 0).length;
   return { ...audit, council: { seats: seats ?? [], rulings }, findings };
 }

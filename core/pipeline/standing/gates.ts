@@ -3,7 +3,7 @@ import type { Dispute } from "../../../schemas/dispute.ts";
 import type { Plan } from "../../../schemas/plan.ts";
 import type { Conflict } from "../../../schemas/standing.ts";
 import type { UnmetGate } from "../../../schemas/statement.ts";
-import { lackOfCouncil } from "../../audit/council/agenda.ts";
+import { lackOfCouncil } from "../../audit/council/unheard.ts";
 import type { Council } from "../../audit/council/seats.ts";
 import { plural } from "../../base/system/text.ts";
 

@@ -14,7 +14,7 @@ export function pendingWorkOf(facts: Facts): PendingWork {
     cancellations: cancellations.count,
   };
   const council =
-    facts.council.kind === "seated" ? { cancellations: cancellations.count } : undefined;
+    facts.council.kind === "ready" ? { cancellations: cancellations.count } : undefined;
   const toDraft = environments.filter(({ briefs }) => briefs.some(isPending));
   const drafts = (cancellations.inForce ? [] : toDraft).map(({ name, hash }) => ({
     environment: name,

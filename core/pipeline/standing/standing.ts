@@ -7,7 +7,7 @@ import type {
   StandingRejection,
 } from "../../../schemas/standing.ts";
 import { disputesOf } from "../../audit/disputes/disputes.ts";
-import { agendaOf, isYetToSit } from "../../audit/council/agenda.ts";
+import { unheardDisputes, isYetToBeAsked } from "../../audit/council/unheard.ts";
 import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
 import { isPending, summariseDrafting } from "../../audit/drafting/standing.ts";
 import { toFailure } from "../../base/errors.ts";
@@ -135,7 +135,8 @@ function environmentStanding(
     const earlier = ofKind(statements, "certificate").filter((it) => it.environment === name);
     return earlier.length > 0 && certificates.length === 0 ? "void" : "draft";
   };
-  const lacksSitting = audit !== undefined && state() !== "certified" && isYetToSit(council, audit);
+  const wasNeverAsked =
+    audit !== undefined && state() !== "certified" && isYetToBeAsked(council, audit);
   const owed = state() === "certified" ? [] : (backlog.owed.get(name) ?? []);
   return {
     name,
@@ -148,7 +149,7 @@ function environmentStanding(
     missingVerdicts: missingVerdicts.get(name) ?? 0,
     openDisputes: disputes.filter((dispute) => dispute.state === "open").length,
     needsAudit: !coversAllRuns && environment.cases.length + problems.length > 0,
-    awaitsCouncil: lacksSitting || agendaOf(council, disputes).length > 0,
+    awaitsCouncil: wasNeverAsked || unheardDisputes(council, disputes).length > 0,
     unmetGates: [
       ...(audit ? unmetGates(plan, audit, disputes, council, conflictsOf(statements)) : []),
       ...classesGate(dataset, statements),

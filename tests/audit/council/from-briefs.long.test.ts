@@ -3,7 +3,7 @@ import { listDisputes } from "../../../core/audit/disputes/list-disputes.ts";
 import { briefedDataset, diligent, DUMP, submit, UNLOCATED } from "../drafting/office.ts";
 import type { Script } from "../../support/model-server.ts";
 import { pipelineIn } from "../../support/pipeline.ts";
-import { member } from "./chamber.ts";
+import { member } from "./disputed-dataset.ts";
 
 const AGENTS_ARE_WRONG = {
   finding: "shared-agent-failure",

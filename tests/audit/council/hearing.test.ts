@@ -5,12 +5,12 @@ import { showRuling } from "../../../cli/views/council.ts";
 import { draftCertificate } from "../../../core/pipeline/checkpoints/certificate.ts";
 import { openWorkspace } from "../../../core/base/workspace/workspace.ts";
 import { pipelineIn } from "../../support/pipeline.ts";
-import { chamber, member, ON_THE_TASK, QUERY } from "./chamber.ts";
+import { disputedDataset, member, ON_THE_TASK, QUERY } from "./disputed-dataset.ts";
 
 const SIGN_OVER = { environment: "lab", waive: ["disputes", "sanity"], reason: "Known." } as const;
 
 it("shows a member that is down as missing, and asks only it at the next start", async () => {
-  const place = await chamber();
+  const place = await disputedDataset();
   const { servers, signer, rulingOn } = place;
   const pipeline = pipelineIn(place);
   servers.ash.script = () => ({ status: 503 });
@@ -39,7 +39,7 @@ it("shows a member that is down as missing, and asks only it at the next start",
 });
 
 it("hears members blind first, within the budget, once, and gives invented evidence no weight", async () => {
-  const place = await chamber({ hasTables: true });
+  const place = await disputedDataset({ hasTables: true });
   const { servers, rulingOn, sit } = place;
   const evidence = [{ query: QUERY, quote: "the-intruder" }];
   servers.ash.script = member({ finding: "shared-agent-failure", reason: "I saw it.", evidence });
@@ -81,7 +81,7 @@ it("hears members blind first, within the budget, once, and gives invented evide
 });
 
 it("needs the audit waiver until a council sits, and takes nothing invalid from a member", async () => {
-  const place = await chamber();
+  const place = await disputedDataset();
   const { servers, configure, look, sit } = place;
   await configure({ council: ["oak"] });
   await place.pass({ kind: "plan" });
@@ -114,7 +114,7 @@ it("needs the audit waiver until a council sits, and takes nothing invalid from 
 });
 
 it("leaves the audit gate unmet, but waivable, until some member gives an opinion", async () => {
-  const place = await chamber();
+  const place = await disputedDataset();
   const { servers, look, sit } = place;
   for (const server of Object.values(servers)) server.script = () => ({ status: 401 });
   await place.pass({ kind: "plan" });

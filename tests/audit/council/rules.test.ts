@@ -1,9 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { checkEvidence } from "../../../core/audit/council/check-evidence.ts";
+import { checkEvidence, flawOf } from "../../../core/audit/council/check-evidence.ts";
 import { readEdit } from "../../../core/audit/council/read-edit.ts";
 import { rule } from "../../../core/audit/council/ruling.ts";
-import { seatCouncil } from "../../../core/audit/council/seats.ts";
-import { flawOf } from "../../../core/audit/council/weigh-opinion.ts";
+import { councilIn } from "../../../core/audit/council/seats.ts";
 import { Case } from "../../../schemas/case.ts";
 import type { Opinion } from "../../../schemas/council.ts";
 import { Settings } from "../../../schemas/settings.ts";
@@ -12,7 +11,7 @@ import { jsonLines, sharedLab } from "../../environments/evidence-workspace.ts";
 describe("the seats", () => {
   const model = (family: string) => ({ provider: "openai", id: "any", family });
   const models = { big: model("oak"), small: model("Oak"), other: model("elm") };
-  const seat = (...council: string[]) => seatCouncil(Settings.parse({ models, council }));
+  const seat = (...council: string[]) => councilIn(Settings.parse({ models, council }));
 
   it("are one for each family, and at least two", () => {
     expect(seat("big", "small").kind).toBe("lacking");

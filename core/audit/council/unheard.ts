@@ -9,21 +9,21 @@ export function silentSeats(seats: readonly Model[], { council }: Finding): Mode
 }
 
 /** The open disputes that some seat has not heard, in the order of their ranking. */
-export function agendaOf(council: Council, disputes: readonly Dispute[]): Dispute[] {
-  if (council.kind !== "seated") return [];
+export function unheardDisputes(council: Council, disputes: readonly Dispute[]): Dispute[] {
+  if (council.kind !== "ready") return [];
   return disputes.filter((it) => it.state === "open" && silentSeats(council.seats, it).length > 0);
 }
 
 /** A council was named after the audit was made. */
-export function isYetToSit(council: Council, audit: Audit): boolean {
-  return council.kind === "seated" && !audit.council;
+export function isYetToBeAsked(council: Council, audit: Audit): boolean {
+  return council.kind === "ready" && !audit.council;
 }
 
 /** What the `audit` gate holds against an audit that no council sat on, or spoke at. */
 export function lackOfCouncil(council: Council, audit: Audit): string | undefined {
   if (council.kind === "declined") return undefined;
   if (audit.council) return lackOfOpinions(audit);
-  if (council.kind === "seated") return "no council sat yet: `groundseal start` convenes it";
+  if (council.kind === "ready") return "no council sat yet: `groundseal start` convenes it";
   const why = council.why === undefined ? "" : ` (${council.why})`;
   return `no council sat${why}: name models of two families under \`council\` in ${SETTINGS_FILE}, or put \`council: none\` in ${PLAN_FILE}`;
 }

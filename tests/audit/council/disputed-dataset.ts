@@ -37,7 +37,7 @@ export function member(opinion: unknown): Script {
 const ANSWERS = "case,alpha,beta,gamma\nclose,no,no,yes\nplain,no,no,no\nsound,yes,yes,yes\n";
 
 /** The dataset `hunt`, and a stand-in for each of three families. Each call costs $0.11. */
-export async function chamber({ hasTables = false } = {}) {
+export async function disputedDataset({ hasTables = false } = {}) {
   const place = await temporaryWorkspace();
   const { workspace, write } = place;
   const start = () => startModelServer(member(hasTables ? WRONG_TRUTH : ON_THE_TASK));

@@ -2,9 +2,9 @@ import { BlindAnswer, type Opinion, type ProposedEdit } from "../../../schemas/c
 import type { Model } from "../../running/models/model.ts";
 import type { LoopEnd } from "../../running/models/tool-loop.ts";
 import { truncate } from "../../base/system/text.ts";
-import { checkEvidence } from "./check-evidence.ts";
-import { converse, MOST_STEPS, type Hearing } from "./converse.ts";
-import { blindKey } from "./docket.ts";
+import { checkEvidence, flawOf } from "./check-evidence.ts";
+import { converse, MOST_STEPS, type Consultation } from "./converse.ts";
+import { blindKey } from "./keys.ts";
 import { BLIND_INSTRUCTIONS, blindText, disclosureText, opinionInstructions } from "./prompts.ts";
 import { readEdit } from "./read-edit.ts";
 import { nameOf } from "./seats.ts";
@@ -16,7 +16,6 @@ import {
   SUBMIT_TOOL,
   withoutNulls,
 } from "./statement.ts";
-import { flawOf } from "./weigh-opinion.ts";
 
 const MOST_CORRECTIONS = 2;
 const ANSWER_CHARACTERS = 2000;
@@ -26,10 +25,10 @@ interface Given extends Omit<StatedOpinion, "edit"> {
 }
 
 /** Whatever a member says ends as an opinion, if a weightless one. Throws if it cannot be reached. */
-export async function hearMember(hearing: Hearing, seat: Model): Promise<Opinion> {
-  const { placed, view } = hearing;
-  const blindAnswer = await workBlind(hearing, seat);
-  const { evidence: cited, ...given } = await askOpinion(hearing, seat, blindAnswer);
+export async function askMember(consultation: Consultation, seat: Model): Promise<Opinion> {
+  const { placed, view } = consultation;
+  const blindAnswer = await workBlind(consultation, seat);
+  const { evidence: cited, ...given } = await askOpinion(consultation, seat, blindAnswer);
   const evidence = [];
   for (const { query, quote } of cited) {
     const citation = { query: query?.trim() ? query : undefined, quote };
@@ -39,14 +38,14 @@ export async function hearMember(hearing: Hearing, seat: Model): Promise<Opinion
   return { ...nameOf(seat), blindAnswer, ...given, evidence, carriesWeight: !flaw, flaw };
 }
 
-async function workBlind(hearing: Hearing, seat: Model): Promise<string | undefined> {
-  const { store, placed, view } = hearing;
+async function workBlind(consultation: Consultation, seat: Model): Promise<string | undefined> {
+  const { store, placed, view } = consultation;
   const key = blindKey(placed, seat);
   const stored = BlindAnswer.safeParse(await store.councilNote(key)).data;
   if (stored) return stored.answer;
 
   const submitted: unknown[] = [];
-  const end = await converse(hearing, seat, {
+  const end = await converse(consultation, seat, {
     system: BLIND_INSTRUCTIONS,
     user: blindText(placed.content.task, await view?.describe()),
     closingTool: SUBMIT_TOOL,
@@ -62,19 +61,19 @@ async function workBlind(hearing: Hearing, seat: Model): Promise<string | undefi
 }
 
 async function askOpinion(
-  hearing: Hearing,
+  consultation: Consultation,
   seat: Model,
   blindAnswer: string | undefined,
 ): Promise<Given> {
-  const { placed, finding, replies, view } = hearing;
+  const { placed, finding, replies, view } = consultation;
   const attempts: (Given | string)[] = [];
   const evidence = await view?.describe();
-  const end = await converse(hearing, seat, {
+  const end = await converse(consultation, seat, {
     system: opinionInstructions(view !== undefined),
     user: disclosureText({ ...placed, evidence, finding, replies, blindAnswer }),
     closingTool: OPINION_TOOL,
     close(input) {
-      const read = readOpinion(input, hearing);
+      const read = readOpinion(input, consultation);
       attempts.push(read);
       return typeof read === "string" && attempts.length <= MOST_CORRECTIONS ? read : undefined;
     },
@@ -86,7 +85,7 @@ async function askOpinion(
 }
 
 /** A string says what is wrong with it. */
-function readOpinion(input: unknown, { placed, validate }: Hearing): Given | string {
+function readOpinion(input: unknown, { placed, validate }: Consultation): Given | string {
   const { data, error } = StatedOpinion.safeParse(withoutNulls(input));
   if (!data) return explainIssues(error);
   const { edit, ...given } = data;

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { openSqliteStore } from "../core/base/store/sqlite-store.ts";
+import { openSqliteStore } from "../core/base/store/sqlite/sqlite-store.ts";
 import { sha256 } from "../core/base/system/hash.ts";
 import { packageFile } from "../core/base/system/package-files.ts";
 import { Database } from "../core/base/system/sqlite.ts";

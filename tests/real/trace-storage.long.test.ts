@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { openSqliteStore } from "../../core/base/store/sqlite-store.ts";
+import { openSqliteStore } from "../../core/base/store/sqlite/sqlite-store.ts";
 import { Database } from "../../core/base/system/sqlite.ts";
 import { ingestLog, storedLog } from "../../core/results/traces/storage/sources.ts";
 import { openAfresh } from "../base/store/samples.ts";

@@ -2,10 +2,10 @@
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { Slot } from "../../../schemas/run.ts";
 import type { PackedChunk } from "./chunk-store.ts";
-import { HEAD_COLUMNS, toHead, type HeadRow, type RunHead } from "./run-heads.ts";
+import { HEAD_COLUMNS, toHead, type HeadRow, type RunHead } from "./run-rows.ts";
 
 export interface Tables {
-  /** Each `?` stands for a value. */
+  /** `sql` is written as the shared queries are. */
   select<Row extends object>(sql: string, values?: readonly unknown[]): Promise<Row[]>;
   blobHashes(): Promise<Hash[]>;
   /** What the database's own check of its files finds. */
@@ -35,7 +35,7 @@ export async function* listRuns(tables: Tables, dataset: string): AsyncGenerator
   // The `||` keeps the planner from sorting the whole dataset for each page.
   const sql = `SELECT serial, ${HEAD_COLUMNS}, output_hash AS "outputHash",
       output_bytes + ${TRANSCRIPT_BYTES} AS bytes
-    FROM runs LEFT JOIN transcripts USING (serial) WHERE dataset || '' = ? AND`;
+    FROM runs LEFT JOIN transcripts USING (serial) WHERE dataset || '' = $1 AND`;
   for await (const page of pages<Row>(tables, sql, "serial", [dataset])) {
     for (const batch of inBatchesOfBytes(page)) yield batch.map(({ bytes, ...row }) => toHead(row));
   }
@@ -97,6 +97,7 @@ async function* pages<Row extends object>(
   let page = await tables.select<Row>(`${sql} true ${order}`, values);
   for (let last = page.at(-1); last; last = page.at(-1)) {
     yield page;
-    page = await tables.select<Row>(`${sql} ${key} > ? ${order}`, [...values, last[key]]);
+    const next = `${sql} ${key} > $${values.length + 1} ${order}`;
+    page = await tables.select<Row>(next, [...values, last[key]]);
   }
 }

@@ -19,25 +19,3 @@ export interface PaceStore {
   askTurn(turn: QueryTurn): Promise<number>;
   endTurn(id: string): Promise<void>;
 }
-
-/** Times are milliseconds by the store's clock. An ended turn has expired. */
-export interface TurnRow {
-  id: string;
-  startedAt: number | null;
-  expiresAt: number;
-}
-
-const POLL_MILLISECONDS = 25;
-
-/** What `askTurn` answers, given the pace's turns in order of arrival. */
-export function waitOf(turn: QueryTurn, rows: readonly TurnRow[], now: number): number {
-  const live = rows.filter(({ expiresAt }) => expiresAt > now);
-  const running = live.filter(({ startedAt }) => startedAt !== null);
-  if (running.some(({ id }) => id === turn.id)) return 0;
-  const lastStart = Math.max(...rows.flatMap(({ startedAt }) => startedAt ?? []));
-  const gapLeft = Math.max(0, Math.ceil(lastStart + turn.gapMilliseconds - now));
-  const isNext = live.find(({ startedAt }) => startedAt === null)?.id === turn.id;
-  return isNext && running.length < turn.concurrent
-    ? gapLeft
-    : Math.max(gapLeft, POLL_MILLISECONDS);
-}

@@ -1,7 +1,29 @@
 // Runs as either database returns them. SQLite has numbers where PostgreSQL has booleans.
 import type { Hash } from "../../../schemas/primitives.ts";
-import type { RunOutcome } from "../../../schemas/run.ts";
+import type { Run, RunOutcome } from "../../../schemas/run.ts";
 import type { RunSummary, TaskRef } from "./store.ts";
+
+export const HEAD_COLUMNS = `id, case_id AS "caseId", task_hash AS "taskHash",
+  variant_hash AS "variantHash", round, outcome, counted, cost_usd AS "costUsd", seconds`;
+
+/** A run without its texts. */
+export type RunHead = Omit<Run, "output" | "outputHash"> & { counted: boolean };
+
+export type HeadRow = Omit<RunHead, "counted" | "costUsd" | "seconds"> & {
+  counted: number | boolean;
+  costUsd: number | null;
+  seconds: number | null;
+};
+
+export function toHead<Row extends HeadRow>(row: Row): Omit<Row, keyof RunHead> & RunHead {
+  const { counted, costUsd, seconds } = row;
+  return {
+    ...row,
+    counted: Boolean(counted),
+    costUsd: costUsd ?? undefined,
+    seconds: seconds ?? undefined,
+  };
+}
 
 export const SUMMARY_COLUMNS =
   "serial, id, variant_hash, round, outcome, counted, output_bytes, cost_usd, seconds";
@@ -40,4 +62,18 @@ export function summariser(): (task: TaskRef, row: SummaryRow) => RunSummary {
       seconds: seconds ?? undefined,
     };
   };
+}
+
+export const SLOT_RUN_COLUMNS = `serial, id, task_hash AS "taskHash", output_hash AS "outputHash", counted`;
+
+/** A stored run of one case, variant and round, under any task. */
+export interface SlotRun extends Pick<Run, "id" | "taskHash" | "outputHash"> {
+  serial: number;
+  counted: boolean | number;
+}
+
+/** The first run that is no harness fault fills its slot. Later ones are kept, uncounted. */
+export function fillsSlot(run: Run, earlier: readonly SlotRun[]): boolean {
+  const isFilled = earlier.some(({ taskHash, counted }) => counted && taskHash === run.taskHash);
+  return !isFilled && run.outcome !== "harness-fault";
 }

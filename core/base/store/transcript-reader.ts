@@ -7,10 +7,10 @@ export async function transcriptReader(
   store: Store,
   serials: readonly number[],
 ): Promise<(serial: number) => Promise<RunAccount | undefined>> {
-  const sql = `SELECT serial, ${TRANSCRIPT_BYTES} AS bytes FROM transcripts
-    WHERE serial IN (${serials.join()})`;
-  const rows =
-    serials.length > 0 ? await store.tables.select<{ serial: number; bytes: number }>(sql) : [];
+  const rows = await store.tables.select<{ serial: number; bytes: number }>(
+    `SELECT serial, ${TRANSCRIPT_BYTES} AS bytes FROM transcripts WHERE serial = ANY($1)`,
+    [serials],
+  );
   const sizes = new Map(rows.map((row) => [row.serial, row]));
   const batchOf = new Map<number, number[]>();
   for (const sized of inBatchesOfBytes(serials.flatMap((serial) => sizes.get(serial) ?? []))) {

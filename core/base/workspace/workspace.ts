@@ -89,7 +89,7 @@ export function hasLocalStore({ stateFolder }: Workspace): boolean {
 
 /** Even if a shared one is configured. The caller closes it. */
 export async function openLocalStore(workspace: Workspace): Promise<Store> {
-  const { openSqliteStore } = await import("../store/sqlite-store.ts");
+  const { openSqliteStore } = await import("../store/sqlite/sqlite-store.ts");
   return openSqliteStore(workspace.stateFolder, scratchFolder(workspace));
 }
 

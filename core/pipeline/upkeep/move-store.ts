@@ -2,7 +2,7 @@ import type { StoreMoved, Tally } from "../../../schemas/store.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { storedDatasets } from "../../base/store/inventory.ts";
 import { adoptRecords, adoptReplies } from "../../base/store/postgres/adopt-rows.ts";
-import { openDatabase, type Database } from "../../base/store/postgres/database.ts";
+import { openDatabase, type PostgresDatabase } from "../../base/store/postgres/database.ts";
 import { postgresStore } from "../../base/store/postgres/postgres-store.ts";
 import type { Store } from "../../base/store/store.ts";
 import { plural } from "../../base/system/text.ts";
@@ -45,7 +45,7 @@ export async function moveStore(
 }
 
 async function moveInto(
-  database: Database,
+  database: PostgresDatabase,
   local: Store,
   onProgress: Move["onProgress"],
 ): Promise<StoreMoved> {
@@ -70,7 +70,7 @@ async function moveInto(
 }
 
 async function requireIdle({ tables }: Store): Promise<void> {
-  const { length } = await tables.select("SELECT id FROM claims WHERE expires_at >= ?", [
+  const { length } = await tables.select("SELECT id FROM claims WHERE expires_at >= $1", [
     Date.now(),
   ]);
   if (length === 0) return;

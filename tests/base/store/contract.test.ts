@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { openPostgresStore } from "../../../core/base/store/postgres/postgres-store.ts";
-import { openSqliteStore } from "../../../core/base/store/sqlite-store.ts";
+import { openSqliteStore } from "../../../core/base/store/sqlite/sqlite-store.ts";
 import type { Store } from "../../../core/base/store/store.ts";
 import { sha256 } from "../../../core/base/system/hash.ts";
 import { hasPostgres, startPostgres, type Postgres } from "../../support/postgres.ts";

@@ -54,7 +54,7 @@ export async function openAfresh(folder: string) {
   vi.resetModules();
   // The library breaks if it is started twice in a process.
   vi.doMock("../../../core/base/store/packing/zstd.ts", () => zstd);
-  const { openSqliteStore } = await import("../../../core/base/store/sqlite-store.ts");
+  const { openSqliteStore } = await import("../../../core/base/store/sqlite/sqlite-store.ts");
   const { ingestLog, storedLog } = await import("../../../core/results/traces/storage/sources.ts");
   const store = await openSqliteStore(folder, folder);
   onTestFinished(store.close);

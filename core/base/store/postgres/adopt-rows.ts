@@ -2,7 +2,7 @@
 import type { Tally } from "../../../../schemas/store.ts";
 import { listReplies, type ReplyTable, type Tables } from "../inventory.ts";
 import { columnsOf } from "./connections.ts";
-import type { Database } from "./database.ts";
+import type { Database } from "../shared/database.ts";
 
 const COPIES = [
   {

@@ -8,7 +8,7 @@ import { NO_DICTIONARY, readChunks } from "../packing/read-chunks.ts";
 import { loadZstd } from "../packing/zstd.ts";
 import type { BlobStore } from "../store.ts";
 import { chunkColumns, INSERT_CHUNKS } from "./chunks.ts";
-import type { Database } from "./database.ts";
+import type { Database } from "../shared/database.ts";
 
 const CHUNKS_A_WRITE = 32;
 const LEVEL = 1;

@@ -1,7 +1,7 @@
 import type { Hash } from "../../../../schemas/primitives.ts";
 import type { ChunkStore, PackedChunk } from "../chunk-store.ts";
 import { columnsOf } from "./connections.ts";
-import type { Database } from "./database.ts";
+import type { Database } from "../shared/database.ts";
 
 /** Sorted, so that two writers lock the rows that they share in the same order. */
 export const INSERT_CHUNKS = `INSERT INTO chunks

@@ -1,17 +1,6 @@
 import pg from "pg";
+import type { Connection } from "../shared/database.ts";
 import { translate } from "./failures.ts";
-import { escapeText, unescapeText } from "./text.ts";
-
-/** Text comes back as it went in, whatever it holds, and a `bigint` comes back as a number. */
-export interface Queries {
-  rows<Row extends object>(sql: string, values?: readonly unknown[]): Promise<Row[]>;
-  tuples<Row extends unknown[]>(sql: string, values?: readonly unknown[]): Promise<Row[]>;
-}
-
-export interface Connection extends Queries {
-  /** With no values, `sql` may be several statements, which cost one round trip. */
-  run(sql: string, values?: readonly unknown[]): Promise<void>;
-}
 
 export interface Connections {
   /** If `work` throws, the connection is closed, which rolls back what it had begun. */
@@ -64,6 +53,10 @@ export function openConnections(url: string, address: string, schema: string): C
   };
 }
 
+/**
+ * Text comes back as it went in, whatever it holds, and a `bigint` comes back as a number. With no
+ * values, `run` takes several statements, which cost one round trip.
+ */
 function connectionOf(client: pg.PoolClient, address: string): Connection {
   const query = (config: pg.QueryConfig & { rowMode?: "array" }): Promise<{ rows: unknown[] }> =>
     translated(() => client.query({ ...config, values: config.values?.map(escapeValue) }), address);
@@ -84,6 +77,24 @@ async function translated<Result>(call: () => Promise<Result>, address: string):
   } catch (error) {
     throw translate(error, address);
   }
+}
+
+// PostgreSQL's text holds neither NUL nor half a surrogate pair. They are kept as U+FFFF, which is
+// no character, and four hex digits.
+const MARK = "\uFFFF";
+
+function escapeText(text: string): string {
+  return text.replace(
+    /[\0\uFFFF\p{Cs}]/gu,
+    (unit) => MARK + unit.charCodeAt(0).toString(16).padStart(4, "0"),
+  );
+}
+
+function unescapeText(text: string): string {
+  if (!text.includes(MARK)) return text;
+  return text.replace(/\uFFFF([\da-f]{4})/g, (_match, hex: string) =>
+    String.fromCharCode(parseInt(hex, 16)),
+  );
 }
 
 function escapeValue(value: unknown): unknown {

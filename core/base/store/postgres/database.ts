@@ -1,36 +1,31 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit, { type LimitFunction } from "p-limit";
+import type { Connection, Database, Dialect, TransactionOptions } from "../shared/database.ts";
 import { describeUrl, schemaOf } from "./address.ts";
-import { openConnections, type Connection, type Queries } from "./connections.ts";
+import { openConnections } from "./connections.ts";
 import { cutOff, Interruption, unreachable } from "./failures.ts";
 import { migrate } from "./migrations.ts";
 
-export interface TransactionOptions {
-  /** Transactions that name the same lock take turns, across all processes. */
-  lock?: string;
-  /** For work that cannot be done again, such as reading a stream. An interruption is then an error. */
-  once?: boolean;
-}
-
 /** A workspace's schema. Reads are repeated until the server is back; all writes use `transact`. */
-export interface Database extends Queries {
+export interface PostgresDatabase extends Database {
   /** Without its password. */
   address: string;
-  /** Commits exactly once. `work` is called again if it is interrupted before that. */
-  transact<Result>(
-    work: (connection: Connection) => Promise<Result>,
-    options?: TransactionOptions,
-  ): Promise<Result>;
-  /** A transaction of one statement. */
-  write(sql: string, values: readonly unknown[]): Promise<void>;
-  close(): Promise<void>;
 }
 
 export interface DatabaseOptions {
   /** How long a call waits for a server that has gone away. */
   patienceMilliseconds?: number;
 }
+
+const DIALECT: Dialect = {
+  now: "(extract(epoch FROM clock_timestamp()) * 1000)::float8",
+  fromNow: (milliseconds) =>
+    `clock_timestamp() + ${milliseconds}::float8 * interval '1 millisecond'`,
+  packHash: (value) => value,
+  unpackHash: (column) => column,
+  insertSpending: `INSERT INTO spending VALUES ($1, $2, '', $3, $4) ON CONFLICT (dataset, purpose, origin)`,
+};
 
 const PATIENCE_MILLISECONDS = 60_000;
 /** A server that has never answered is more likely misnamed than restarting. */
@@ -40,7 +35,7 @@ export async function openDatabase(
   url: string,
   workspaceId: string,
   { patienceMilliseconds: patience = PATIENCE_MILLISECONDS }: DatabaseOptions = {},
-): Promise<Database> {
+): Promise<PostgresDatabase> {
   const [address, schema] = [describeUrl(url), schemaOf(workspaceId)];
   const connections = openConnections(url, address, schema);
   const queues = new Map<string, LimitFunction>();
@@ -113,6 +108,7 @@ export async function openDatabase(
   }
   return {
     address,
+    dialect: DIALECT,
     rows: (sql, values) => repeating((connection) => connection.rows(sql, values)),
     tuples: (sql, values) => repeating((connection) => connection.tuples(sql, values)),
     transact,

@@ -1,9 +1,8 @@
-import type { Grade } from "../../../../schemas/grade.ts";
-import type { Hash } from "../../../../schemas/primitives.ts";
 import { groupBy, inBatches } from "../../system/collections.ts";
+import type { Connection, Database } from "../shared/database.ts";
 import type { Store, StoredGrade } from "../store.ts";
-import { columnsOf, type Connection } from "./connections.ts";
-import { takeLock, type Database } from "./database.ts";
+import { columnsOf } from "./connections.ts";
+import { takeLock } from "./database.ts";
 
 /** Whoever adds grades holds it, and takes it after any lock on runs. */
 const GRADES_LOCK = "grades";
@@ -19,34 +18,13 @@ const ADD_GRADES = `INSERT INTO grades
   ) AS latest ON true
   WHERE latest.grade IS DISTINCT FROM given.grade`;
 
-export function postgresGrades(
-  database: Database,
-): Pick<Store, "gradesOf" | "addGrades" | "baselines" | "setBaselines"> {
+export function postgresGrades(database: Database): Pick<Store, "addGrades" | "setBaselines"> {
   return {
-    async gradesOf(serials) {
-      const rows = await database.tuples<[number, Hash, string]>(
-        `SELECT serial, criterion_key, grade FROM grades WHERE serial = ANY($1)
-         ORDER BY serial, criterion_key, revision`,
-        [serials],
-      );
-      return rows.map(([serial, criterionKey, json]) => ({
-        serial,
-        criterionKey,
-        grade: JSON.parse(json) as Grade,
-      }));
-    },
     async addGrades(grades) {
       if (grades.length > 0)
         await database.transact((connection) => addGrades(connection, grades), {
           lock: GRADES_LOCK,
         });
-    },
-    async baselines(dataset, caseIds) {
-      const rows = await database.tuples<[string, string]>(
-        "SELECT case_id, criterion_keys FROM baselines WHERE dataset = $1 AND case_id = ANY($2)",
-        [dataset, caseIds],
-      );
-      return new Map(rows.map(([id, keys]) => [id, keys.split(" ")]));
     },
     async setBaselines(dataset, baselines) {
       if (baselines.size === 0) return;

@@ -1,6 +1,6 @@
 import { GroundsealError } from "../../errors.ts";
 import { requireKnownFormat } from "../known-format.ts";
-import type { Connection } from "./connections.ts";
+import type { Connection } from "../shared/database.ts";
 
 const OLDEST_SERVER = 13;
 /** Compared and sorted bytewise, as in SQLite, whatever the database's locale. */

@@ -1,16 +1,27 @@
+import { summariser, SUMMARY_COLUMNS, type SummaryRow } from "../run-rows.ts";
+import { column, type Database } from "../shared/database.ts";
+import { SUPERSEDED } from "../shared/runs.ts";
+import { storeOver } from "../shared/store-over.ts";
 import type { Store } from "../store.ts";
-import { postgresArchive } from "./archive.ts";
 import { postgresBlobs } from "./blobs.ts";
 import { postgresChunks } from "./chunks.ts";
-import { openDatabase, type Database, type DatabaseOptions } from "./database.ts";
+import { openDatabase, type DatabaseOptions } from "./database.ts";
 import { postgresGrades } from "./grades.ts";
-import { postgresPace } from "./pace.ts";
-import { postgresReplies } from "./replies.ts";
-import { writeRuns } from "./run-writer.ts";
-import { postgresRuns } from "./runs.ts";
-import { postgresTables } from "./tables.ts";
-import { postgresTraces } from "./traces.ts";
-import { postgresWork } from "./work.ts";
+import { settleClaim, writeRuns } from "./run-writer.ts";
+
+// The inner ORDER BY holds the planner to the index, also before it has any statistics.
+const RUNS_OF_TASKS = `SELECT run.*, place - 1
+  FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS task (case_id, hash, place),
+  LATERAL (
+    SELECT ${SUMMARY_COLUMNS} FROM runs
+    WHERE dataset = $1 AND case_id = task.case_id AND task_hash = task.hash
+    ORDER BY variant_hash, round
+  ) AS run
+  WHERE coalesce(variant_hash = ANY($4), variant_hash NOT IN ${SUPERSEDED})
+  ORDER BY place, variant_hash, round, serial`;
+
+const BYTES_USED = `SELECT sum(pg_total_relation_size(oid))::bigint FROM pg_class
+  WHERE relnamespace = current_schema()::regnamespace AND relkind = 'r'`;
 
 /** A workspace's part of a shared database. It needs no checkout. */
 export async function openPostgresStore(
@@ -23,25 +34,25 @@ export async function openPostgresStore(
 
 export function postgresStore(database: Database): Store {
   const chunks = postgresChunks(database);
-  const archive = postgresArchive(database, chunks);
-  return {
-    ...archive,
+  const summarise = summariser();
+  return storeOver(database, {
+    ...chunks,
     ...postgresBlobs(database, chunks),
     ...postgresGrades(database),
-    ...postgresPace(database),
-    ...postgresReplies(database),
-    ...postgresRuns(database, chunks),
-    ...postgresTraces(database, chunks),
-    ...postgresWork(database, chunks),
-    addRuns: (dataset, write) => writeRuns(database, chunks, dataset, write),
-    variants: async (dataset) =>
-      (await archive.archivedVariants(dataset)).flatMap((state) =>
-        state.superseded ? [] : state.variant,
-      ),
-    variantStates: async (dataset) =>
-      (await archive.archivedVariants(dataset)).map(({ variant }) => variant),
-    tables: postgresTables(database),
+    writeRuns: (dataset, write) => writeRuns(database, chunks, dataset, write),
+    settleClaim: (claim, run, account) => settleClaim(database, chunks, claim, run, account),
+    async runsOf(dataset, tasks, states) {
+      const [caseIds, hashes] = [tasks.map((it) => it.caseId), tasks.map((it) => it.taskHash)];
+      const values = [dataset, caseIds, hashes, states];
+      return (await database.tuples<SummaryRow>(RUNS_OF_TASKS, values)).flatMap((row) => {
+        const task = tasks[Number(row.at(-1))];
+        return task ? summarise(task, row) : [];
+      });
+    },
+    blobHashes: () => column(database, "SELECT hash FROM blobs ORDER BY hash"),
+    // The server's files are its administrator's to check, with pg_amcheck.
+    fileFaults: () => Promise.resolve([]),
+    bytesUsed: async () => (await column<number>(database, BYTES_USED))[0] ?? 0,
     revision: async () => String(await database.tuples("SELECT sum(count) FROM commits")),
-    close: () => database.close(),
-  };
+  });
 }

@@ -1,7 +1,8 @@
 import type { Run, RunAccount } from "../../../../schemas/run.ts";
 import type { ChunkStore } from "../chunk-store.ts";
 import { packOutput, packTranscript, type StoredText } from "../packing/run-texts.ts";
-import { columnsOf, type Connection } from "./connections.ts";
+import type { Connection } from "../shared/database.ts";
+import { columnsOf } from "./connections.ts";
 
 export interface PackedRun {
   run: Run;
@@ -16,7 +17,6 @@ export interface PlacedRun extends PackedRun {
 }
 
 export const NEXT_SERIAL = "nextval('runs_serial_seq')";
-export const SLOT_RUN_COLUMNS = `id, task_hash AS "taskHash", output_hash AS "outputHash", counted`;
 
 /** Whoever adds runs holds it. So a slot is filled once, and a dataset's serials commit in order. */
 export function runsLock(dataset: string): string {

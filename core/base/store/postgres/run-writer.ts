@@ -4,20 +4,14 @@ import type { Run, RunAccount, Slot, Variant } from "../../../../schemas/run.ts"
 import { groupBy } from "../../system/collections.ts";
 import type { ArchiveWriter, Placement, VariantState } from "../archive-store.ts";
 import type { ChunkStore } from "../chunk-store.ts";
-import { placeOf, type SlotRun } from "../slots.ts";
+import { batchedChunks } from "../packing/batched-chunks.ts";
+import { fillsSlot, SLOT_RUN_COLUMNS, type SlotRun } from "../run-rows.ts";
+import type { Connection, Database } from "../shared/database.ts";
+import { END_CLAIM, IN_SLOT, slotOf } from "../shared/work.ts";
 import type { RunWriter, StoredGrade } from "../store.ts";
-import { batchedChunks } from "./batched-chunks.ts";
-import type { Connection } from "./connections.ts";
-import type { Database } from "./database.ts";
+import type { Claim } from "../work-store.ts";
 import { restoreGrades } from "./grades.ts";
-import {
-  insertRuns,
-  NEXT_SERIAL,
-  packRun,
-  runsLock,
-  SLOT_RUN_COLUMNS,
-  type PlacedRun,
-} from "./run-inserts.ts";
+import { insertRuns, NEXT_SERIAL, packRun, runsLock, type PlacedRun } from "./run-inserts.ts";
 
 const BATCH_RUNS = 500;
 const BATCH_CHARACTERS = 4 * 2 ** 20;
@@ -40,6 +34,28 @@ export function writeRuns<Result>(
       return result;
     },
     { lock: runsLock(dataset), once: true },
+  );
+}
+
+export async function settleClaim(
+  database: Database,
+  chunks: ChunkStore,
+  { id, dataset }: Claim,
+  run: Run,
+  account: RunAccount,
+): Promise<void> {
+  const batched = batchedChunks(chunks);
+  const packed = await packRun(batched, run, account);
+  await batched.flush();
+  await database.transact(
+    async (connection) => {
+      const sql = `SELECT ${SLOT_RUN_COLUMNS} FROM runs WHERE ${IN_SLOT}`;
+      const earlier = await connection.rows<SlotRun>(sql, slotOf({ ...run, dataset }));
+      if (earlier.every((other) => other.id !== run.id))
+        await insertRuns(connection, dataset, [{ ...packed, counted: fillsSlot(run, earlier) }]);
+      await connection.run(END_CLAIM, [id]);
+    },
+    { lock: runsLock(dataset) },
   );
 }
 
@@ -93,7 +109,7 @@ class BatchWriter implements RunWriter, ArchiveWriter {
     if (same) return { serial: same.serial, counted: same.counted, isNew: false };
 
     const { id, taskHash, outputHash } = run;
-    const [serial, counted] = [await this.#nextSerial(), placeOf(run, earlier) === "counted"];
+    const [serial, counted] = [await this.#nextSerial(), fillsSlot(run, earlier)];
     slots.set(keyOf(run), earlier.concat({ id, taskHash, outputHash, serial, counted }));
     this.#runs.push({ ...(await packRun(this.#chunks, run, account)), serial, counted });
     this.#characters += run.output.length;
@@ -118,7 +134,7 @@ class BatchWriter implements RunWriter, ArchiveWriter {
     const known = this.#variants.get(variantHash);
     if (known) return known;
     const runs = await this.#connection.rows<KnownRun & Pick<Slot, "caseId" | "round">>(
-      `SELECT serial, case_id AS "caseId", round, ${SLOT_RUN_COLUMNS} FROM runs
+      `SELECT case_id AS "caseId", round, ${SLOT_RUN_COLUMNS} FROM runs
        WHERE dataset = $1 AND variant_hash = $2 ORDER BY serial`,
       [this.#dataset, variantHash],
     );

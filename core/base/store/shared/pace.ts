@@ -1,15 +1,21 @@
-import { waitOf, type PaceStore, type TurnRow } from "../pace-store.ts";
+import type { PaceStore, QueryTurn } from "../pace-store.ts";
 import type { Database } from "./database.ts";
 
-/** Turns run on the database's clock, so workers' clocks need not agree. */
-const NOW = "SELECT (extract(epoch FROM clock_timestamp()) * 1000)::float8";
+/** Times are milliseconds by the store's clock. An ended turn has expired. */
+interface TurnRow {
+  id: string;
+  startedAt: number | null;
+  expiresAt: number;
+}
 
-export function postgresPace(database: Database): PaceStore {
+const POLL_MILLISECONDS = 25;
+
+export function paceQueries(database: Database): PaceStore {
   return {
     askTurn: (turn) =>
       database.transact(
         async (connection) => {
-          const [[now] = [0]] = await connection.tuples<[number]>(NOW);
+          const [[now] = [0]] = await connection.tuples<[number]>(`SELECT ${database.dialect.now}`);
           await connection.run(
             `DELETE FROM query_turns
              WHERE pace = $1 AND expires_at <= $2 AND coalesce(started_at, 0) <= $3`,
@@ -35,4 +41,17 @@ export function postgresPace(database: Database): PaceStore {
       ),
     endTurn: (id) => database.write("UPDATE query_turns SET expires_at = 0 WHERE id = $1", [id]),
   };
+}
+
+/** What `askTurn` answers, given the pace's turns in order of arrival. */
+function waitOf(turn: QueryTurn, rows: readonly TurnRow[], now: number): number {
+  const live = rows.filter(({ expiresAt }) => expiresAt > now);
+  const running = live.filter(({ startedAt }) => startedAt !== null);
+  if (running.some(({ id }) => id === turn.id)) return 0;
+  const lastStart = Math.max(...rows.flatMap(({ startedAt }) => startedAt ?? []));
+  const gapLeft = Math.max(0, Math.ceil(lastStart + turn.gapMilliseconds - now));
+  const isNext = live.find(({ startedAt }) => startedAt === null)?.id === turn.id;
+  return isNext && running.length < turn.concurrent
+    ? gapLeft
+    : Math.max(gapLeft, POLL_MILLISECONDS);
 }

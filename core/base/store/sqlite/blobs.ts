@@ -1,9 +1,9 @@
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
-import type { Hash } from "../../../schemas/primitives.ts";
-import { listFolder, unlessMissing, writeAtomically } from "../system/files.ts";
-import type { BlobStore } from "./store.ts";
+import type { Hash } from "../../../../schemas/primitives.ts";
+import { listFolder, unlessMissing, writeAtomically } from "../../system/files.ts";
+import type { BlobStore } from "../store.ts";
 
 /** Blobs as plain files named by their hash, so that snapshots share unchanged files. */
 export function folderBlobs(folder: string, scratch: string): BlobStore {

@@ -1,7 +1,7 @@
 /* eslint-disable @typescript-eslint/require-await -- SQLite answers at once; the interface allows for a network. */
 import type { Database, Statement } from "better-sqlite3";
-import type { Hash } from "../../../schemas/primitives.ts";
-import type { ChunkStore, PackedChunk } from "./chunk-store.ts";
+import type { Hash } from "../../../../schemas/primitives.ts";
+import type { ChunkStore, PackedChunk } from "../chunk-store.ts";
 
 const HASHES = "(SELECT unhex(value) FROM json_each(?))";
 

@@ -1,37 +1,29 @@
 import { sum } from "../../system/collections.ts";
-import type { ChunkStore } from "../chunk-store.ts";
-import { placeOf, type SlotRun } from "../slots.ts";
-import type { Cancellations, Claim, Spending, WorkStore } from "../work-store.ts";
-import { batchedChunks } from "./batched-chunks.ts";
+import type { Claim, Spending, WorkStore } from "../work-store.ts";
 import type { Database } from "./database.ts";
-import { insertRuns, packRun, runsLock, SLOT_RUN_COLUMNS } from "./run-inserts.ts";
 
-const IN_SLOT =
+export const IN_SLOT =
   "dataset = $1 AND case_id = $2 AND task_hash = $3 AND variant_hash = $4 AND round = $5";
-const END_CLAIM = "DELETE FROM claims WHERE id = $1";
+export const END_CLAIM = "DELETE FROM claims WHERE id = $1";
 
-/** Leases run on the database's clock, so workers' clocks need not agree. */
-const fromNow = (milliseconds: string): string =>
-  `clock_timestamp() + ${milliseconds}::float8 * interval '1 millisecond'`;
-
-export function postgresWork(database: Database, chunks: ChunkStore): WorkStore {
-  return { ...claims(database, chunks), ...spending(database), ...cancellations(database) };
+export function workQueries(database: Database): Omit<WorkStore, "settleClaim"> {
+  return { ...claims(database), ...spending(database), ...cancellations(database) };
 }
 
 function claims(
   database: Database,
-  chunks: ChunkStore,
-): Pick<WorkStore, "claim" | "renewClaims" | "lapsedClaims" | "settleClaim" | "countOutcomes"> {
+): Pick<WorkStore, "claim" | "renewClaims" | "lapsedClaims" | "countOutcomes"> {
+  const { fromNow } = database.dialect;
   return {
     claim: (claim, { worker, milliseconds }) =>
       database.transact(async (connection) => {
         // The claim first: inserting waits for a holder who is settling, whose run then shows.
         const added = await connection.rows(
-          `INSERT INTO claims VALUES ($6, $1, $2, $3, $4, $5, $7, ${fromNow("$8")})
+          `INSERT INTO claims VALUES ($6, $1, $2, $3, $4, $5, $7, ${fromNow("$8")}, NULL)
            ON CONFLICT DO NOTHING RETURNING id`,
           [...slotOf(claim), claim.id, worker, milliseconds],
         );
-        const sql = `SELECT FROM runs WHERE ${IN_SLOT} AND counted`;
+        const sql = `SELECT 1 FROM runs WHERE ${IN_SLOT} AND counted`;
         const isFilled = (await connection.rows(sql, slotOf(claim))).length > 0;
         if (!isFilled) return added.length > 0 ? "claimed" : "held";
         if (added.length > 0) await connection.run(END_CLAIM, [claim.id]);
@@ -46,26 +38,10 @@ function claims(
       const rows = await database.rows<Claim & { costUsd: number | null }>(
         `SELECT id, dataset, case_id AS "caseId", task_hash AS "taskHash",
                 variant_hash AS "variantHash", round, cost_usd AS "costUsd"
-         FROM claims WHERE expires_at < clock_timestamp() AND worker <> $1 ORDER BY expires_at`,
+         FROM claims WHERE expires_at < ${fromNow("0")} AND worker <> $1 ORDER BY expires_at`,
         [worker],
       );
       return rows.map((claim) => ({ ...claim, costUsd: claim.costUsd ?? undefined }));
-    },
-    async settleClaim({ id, dataset }, run, account) {
-      const batched = batchedChunks(chunks);
-      const packed = await packRun(batched, run, account);
-      await batched.flush();
-      await database.transact(
-        async (connection) => {
-          const sql = `SELECT ${SLOT_RUN_COLUMNS} FROM runs WHERE ${IN_SLOT}`;
-          const earlier = await connection.rows<SlotRun>(sql, slotOf({ ...run, dataset }));
-          const place = placeOf(run, earlier);
-          if (place !== "stored")
-            await insertRuns(connection, dataset, [{ ...packed, counted: place === "counted" }]);
-          await connection.run(END_CLAIM, [id]);
-        },
-        { lock: runsLock(dataset) },
-      );
     },
     async countOutcomes(dataset) {
       const [row] = await database.rows<{ counted: number; faults: number }>(
@@ -79,7 +55,7 @@ function claims(
   };
 }
 
-function slotOf({ dataset, caseId, taskHash, variantHash, round }: Claim): unknown[] {
+export function slotOf({ dataset, caseId, taskHash, variantHash, round }: Claim): unknown[] {
   return [dataset, caseId, taskHash, variantHash, round];
 }
 
@@ -92,8 +68,7 @@ function spending(database: Database): Pick<WorkStore, "charge" | "spending"> {
           await connection.run(sql, [claim, usd]);
         }
         await connection.run(
-          `INSERT INTO spending VALUES ($1, $2, '', $3, $4)
-           ON CONFLICT (dataset, purpose, origin) DO UPDATE SET usd = spending.usd + excluded.usd,
+          `${database.dialect.insertSpending} DO UPDATE SET usd = spending.usd + excluded.usd,
              unpriced_calls = spending.unpriced_calls + excluded.unpriced_calls`,
           [dataset, purpose, usd ?? 0, Number(usd === undefined)],
         );
@@ -101,8 +76,8 @@ function spending(database: Database): Pick<WorkStore, "charge" | "spending"> {
     async spending(part) {
       const rows = await database.rows<Spending>(
         `SELECT usd, unpriced_calls AS "unpricedCalls" FROM spending
-         WHERE $1::text IS NULL OR (dataset = $1 AND purpose = $2) ORDER BY dataset, purpose, origin`,
-        [part?.dataset, part?.purpose],
+         ${part ? "WHERE dataset = $1 AND purpose = $2" : ""} ORDER BY dataset, purpose, usd`,
+        part && [part.dataset, part.purpose],
       );
       return {
         usd: sum(rows.map(({ usd }) => usd)),
@@ -118,9 +93,8 @@ function cancellations(
   return {
     async cancellations(dataset) {
       const sql = `SELECT count, in_force AS "inForce" FROM cancellations WHERE dataset = $1`;
-      return (
-        (await database.rows<Cancellations>(sql, [dataset]))[0] ?? { count: 0, inForce: false }
-      );
+      const [row] = await database.rows<{ count: number; inForce: unknown }>(sql, [dataset]);
+      return { count: row?.count ?? 0, inForce: Boolean(row?.inForce) };
     },
     cancel: (dataset) =>
       database.write(

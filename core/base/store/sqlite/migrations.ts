@@ -1,5 +1,5 @@
 import type { Database } from "better-sqlite3";
-import { requireKnownFormat } from "./known-format.ts";
+import { requireKnownFormat } from "../known-format.ts";
 
 /** Step N takes a store from version N to N + 1. Steps are only ever appended. */
 const MIGRATIONS = [

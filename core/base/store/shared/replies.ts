@@ -3,7 +3,7 @@ import type { Hash } from "../../../../schemas/primitives.ts";
 import type { ReplyStore } from "../store.ts";
 import type { Database } from "./database.ts";
 
-export function postgresReplies(database: Database): ReplyStore {
+export function replyQueries(database: Database): ReplyStore {
   async function read(sql: string, key: Hash): Promise<unknown> {
     const [row] = await database.tuples<[string]>(sql, [key]);
     return row && (JSON.parse(row[0]) as unknown);

@@ -1,0 +1,123 @@
+import type { Grade } from "../../../../schemas/grade.ts";
+import type { Hash } from "../../../../schemas/primitives.ts";
+import type { Variant } from "../../../../schemas/run.ts";
+import { unique } from "../../system/collections.ts";
+import type { ArchiveStore, VariantState } from "../archive-store.ts";
+import type { ChunkStore } from "../chunk-store.ts";
+import { readingAhead } from "../packing/batched-chunks.ts";
+import {
+  chunksOfText,
+  unpackOutputs,
+  unpackTranscripts,
+  type TextRow,
+} from "../packing/run-texts.ts";
+import { HEAD_COLUMNS, toHead, type HeadRow } from "../run-rows.ts";
+import type { Store } from "../store.ts";
+import { column, type Database } from "./database.ts";
+
+export const SUPERSEDED = "(SELECT hash FROM variants WHERE dataset = $1 AND superseded)";
+
+type RunQueries = Omit<ArchiveStore, "restore"> &
+  Pick<Store, "variants" | "variantStates" | "countRuns" | "hasRuns" | "countRunsByCase"> &
+  Pick<Store, "outputs" | "transcripts" | "gradesOf" | "baselines">;
+
+/** Reading variants, runs and grades. */
+export function runQueries(database: Database, chunks: ChunkStore): RunQueries {
+  async function archivedVariants(dataset: string): Promise<VariantState[]> {
+    const sql = "SELECT variant, superseded FROM variants WHERE dataset = $1 ORDER BY serial";
+    const rows = await database.tuples<[string, boolean | number]>(sql, [dataset]);
+    return rows.map(([json, superseded]) => ({
+      variant: JSON.parse(json) as Variant,
+      superseded: Boolean(superseded),
+    }));
+  }
+
+  async function texts(sql: string, serials: readonly number[]): Promise<[ChunkStore, TextRow[]]> {
+    const found = await database.tuples<[number, string, Buffer | null]>(
+      `${sql} WHERE serial = ANY($1) ORDER BY serial`,
+      [serials],
+    );
+    const rows = found.map(([serial, text, packed]): TextRow => [serial, packed ?? text]);
+    const upcoming = rows.flatMap(([, stored]) => chunksOfText(stored).map(({ hash }) => hash));
+    return [readingAhead(chunks, unique(upcoming)), rows];
+  }
+
+  return {
+    archivedVariants,
+    variants: async (dataset) =>
+      (await archivedVariants(dataset)).flatMap((state) => (state.superseded ? [] : state.variant)),
+    variantStates: async (dataset) => (await archivedVariants(dataset)).map((it) => it.variant),
+
+    runSerials: (dataset) =>
+      column(database, "SELECT serial FROM runs WHERE dataset = $1 ORDER BY serial", [dataset]),
+    // Rows are only added, so counts are enough, and they also move when an earlier transaction
+    // commits later. The newest id tells this store from one begun afresh. A range may hold another
+    // dataset's grades too, but is much faster to count than a join.
+    async archiveStamp(dataset) {
+      const [stamp] = await database.tuples(
+        `SELECT runs, newest, (SELECT id FROM runs WHERE serial = newest),
+           (SELECT count(*) FROM grades WHERE serial BETWEEN oldest AND newest)
+         FROM (SELECT count(*) AS runs, min(serial) AS oldest, max(serial) AS newest
+               FROM runs WHERE dataset = $1) AS kept`,
+        [dataset],
+      );
+      return JSON.stringify(stamp);
+    },
+    runsStartingWith: (prefix) =>
+      database.rows(
+        `SELECT id, min(serial) AS serial FROM runs WHERE substr(id, 1, length($1)) = $1
+         GROUP BY id ORDER BY id LIMIT 2`,
+        [prefix],
+      ),
+    async runAt(serial) {
+      const sql = `SELECT ${HEAD_COLUMNS} FROM runs WHERE serial = $1`;
+      const [row] = await database.rows<HeadRow>(sql, [serial]);
+      if (!row) throw new Error(`The store has no run ${serial}.`);
+      return toHead(row);
+    },
+    async countRuns(dataset) {
+      const sql = "SELECT count(*) FROM runs WHERE dataset = $1";
+      return (await column<number>(database, sql, [dataset]))[0] ?? 0;
+    },
+    async hasRuns(dataset, caseIds) {
+      const sql = "SELECT 1 FROM runs WHERE dataset = $1 AND case_id = ANY($2) AND counted LIMIT 1";
+      return (await database.tuples(sql, [dataset, caseIds])).length > 0;
+    },
+    countRunsByCase: async (dataset, caseIds, states) =>
+      new Map(
+        await database.tuples<[string, number]>(
+          `SELECT case_id, count(*) FILTER (WHERE counted) FROM runs
+           WHERE dataset = $1 AND case_id = ANY($2)
+             AND variant_hash ${states ? "= ANY($3)" : `NOT IN ${SUPERSEDED}`}
+           GROUP BY case_id ORDER BY case_id`,
+          states ? [dataset, caseIds, states] : [dataset, caseIds],
+        ),
+      ),
+    outputs: async (serials) =>
+      unpackOutputs(...(await texts("SELECT serial, output, packed FROM outputs", serials))),
+    transcripts: async (serials) =>
+      unpackTranscripts(
+        ...(await texts("SELECT serial, account, packed FROM transcripts", serials)),
+      ),
+
+    async gradesOf(serials) {
+      const rows = await database.tuples<[number, Hash, string]>(
+        `SELECT serial, criterion_key, grade FROM grades WHERE serial = ANY($1)
+         ORDER BY serial, criterion_key, revision`,
+        [serials],
+      );
+      return rows.map(([serial, criterionKey, json]) => ({
+        serial,
+        criterionKey,
+        grade: JSON.parse(json) as Grade,
+      }));
+    },
+    async baselines(dataset, caseIds) {
+      const rows = await database.tuples<[string, string]>(
+        "SELECT case_id, criterion_keys FROM baselines WHERE dataset = $1 AND case_id = ANY($2)",
+        [dataset, caseIds],
+      );
+      return new Map(rows.map(([id, keys]) => [id, keys.split(" ")]));
+    },
+  };
+}

@@ -1,0 +1,90 @@
+/* eslint-disable @typescript-eslint/require-await -- SQLite answers at once; the interface allows for a network. */
+import type { Database } from "better-sqlite3";
+import type { Hash } from "../../../../schemas/primitives.ts";
+import type { Run, RunAccount, Slot } from "../../../../schemas/run.ts";
+import type { ArchiveWriter, Placement, VariantState } from "../archive-store.ts";
+import type { ChunkStore } from "../chunk-store.ts";
+import { packOutput, packTranscript, type StoredText } from "../packing/run-texts.ts";
+import { fillsSlot, SLOT_RUN_COLUMNS, type SlotRun } from "../run-rows.ts";
+import type { RunWriter } from "../store.ts";
+
+/** Gives each dataset's writer. It begins no transaction, so its writes are part of the caller's. */
+export function runWriters(
+  file: Database,
+  chunks: ChunkStore,
+): (dataset: string) => RunWriter & ArchiveWriter {
+  const putState = file.prepare(
+    `INSERT INTO variants (dataset, hash, variant, superseded) VALUES (?, ?, ?, ?)
+     ON CONFLICT (dataset, hash) DO UPDATE SET variant = excluded.variant, superseded = excluded.superseded`,
+  );
+  const supersede = file.prepare(
+    "UPDATE variants SET superseded = 1 WHERE dataset = ? AND hash <> ? AND variant ->> 'name' = ?",
+  );
+  const slotRuns = file.prepare<[string, string, Hash, number], SlotRun>(
+    `SELECT ${SLOT_RUN_COLUMNS} FROM runs
+     WHERE dataset = ? AND case_id = ? AND variant_hash = ? AND round = ?`,
+  );
+  // By position: binding by name costs more than inserting.
+  const insertRun = file.prepare(
+    `INSERT INTO runs (dataset, id, case_id, task_hash, variant_hash, round, outcome, counted,
+                       output_hash, output_bytes, cost_usd, seconds)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+  );
+  const insertOutput = file.prepare("INSERT INTO outputs VALUES (?, ?, ?)");
+  const insertTranscript = file.prepare("INSERT INTO transcripts VALUES (?, ?, ?)");
+  const insertGrade = file.prepare("INSERT OR IGNORE INTO grades VALUES (?, ?, 0, ?)");
+
+  return (dataset) => {
+    const runsIn = ({ caseId, variantHash, round }: Omit<Slot, "taskHash">): SlotRun[] =>
+      slotRuns.all(dataset, caseId, variantHash, round);
+    const put = ({ variant, superseded }: VariantState): void =>
+      void putState.run(dataset, variant.hash, JSON.stringify(variant), Number(superseded));
+
+    async function restoreRun(
+      run: Run,
+      account?: RunAccount,
+    ): Promise<Placement & { isNew: boolean }> {
+      const output = await packOutput(chunks, run.output);
+      const transcript = account && (await packTranscript(chunks, account));
+      // Nothing is awaited from here, or a reader on this connection could meet half a run.
+      const earlier = runsIn(run);
+      const same = earlier.find(({ id }) => id === run.id);
+      if (same) return { serial: same.serial, counted: Boolean(same.counted), isNew: false };
+      const counted = fillsSlot(run, earlier);
+      const { lastInsertRowid: serial } = insertRun.run(
+        dataset,
+        run.id,
+        run.caseId,
+        run.taskHash,
+        run.variantHash,
+        run.round,
+        run.outcome,
+        Number(counted),
+        run.outputHash,
+        Buffer.byteLength(run.output),
+        run.costUsd ?? null,
+        run.seconds ?? null,
+      );
+      insertOutput.run(serial, ...columnsOf(output));
+      if (transcript) insertTranscript.run(serial, ...columnsOf(transcript));
+      return { serial: Number(serial), counted, isNew: true };
+    }
+
+    return {
+      putState: async (state) => put(state),
+      async putVariant(variant) {
+        put({ variant, superseded: false });
+        supersede.run(dataset, variant.hash, variant.name);
+      },
+      earlierRuns: async (slot) => runsIn(slot).filter(({ counted }) => counted),
+      restoreRun,
+      addRun: async (run, account) => void (await restoreRun(run, account)),
+      restoreGrade: async (serial, criterionKey, grade) =>
+        void insertGrade.run(serial, criterionKey, JSON.stringify(grade)),
+    };
+  };
+}
+
+function columnsOf(stored: StoredText): [text: string, packed: Buffer | null] {
+  return typeof stored === "string" ? [stored, null] : ["", stored];
+}

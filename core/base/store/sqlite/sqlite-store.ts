@@ -1,0 +1,95 @@
+/* eslint-disable @typescript-eslint/require-await -- SQLite answers at once; the interface allows for a network. */
+import { join } from "node:path";
+import type { Database } from "better-sqlite3";
+import type { Hash } from "../../../../schemas/primitives.ts";
+import { summariser, SUMMARY_COLUMNS, type SummaryRow } from "../run-rows.ts";
+import { column } from "../shared/database.ts";
+import { storeOver } from "../shared/store-over.ts";
+import { END_CLAIM } from "../shared/work.ts";
+import type { RunSummary, Store, StoredGrade, TaskRef } from "../store.ts";
+import { folderBlobs, listFolderBlobs } from "./blobs.ts";
+import { sqliteChunks } from "./chunks.ts";
+import { openDatabase } from "./database.ts";
+import { runWriters } from "./run-writer.ts";
+
+const BYTES_USED = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
+/** The first counts the commits of other connections, and the second this one's changes. */
+const REVISION = "SELECT data_version, total_changes() FROM pragma_data_version";
+
+export async function openSqliteStore(folder: string, scratch: string): Promise<Store> {
+  const database = await openDatabase(folder);
+  const { file } = database;
+  const chunks = sqliteChunks(file);
+  const writerOf = runWriters(file, chunks);
+  const runsOf = runReader(file);
+  const addGrade = gradeAdder(file);
+  const setBaseline = file.prepare("INSERT OR REPLACE INTO baselines VALUES (?, ?, ?)");
+
+  return storeOver(database, {
+    ...folderBlobs(join(folder, "blobs"), scratch),
+    blobHashes: () => listFolderBlobs(join(folder, "blobs")),
+
+    ...chunks,
+    // Outside the queue, it would see the chunks of a transaction that may yet be rolled back.
+    knownChunks: (hashes) => database.transact(() => chunks.knownChunks(hashes)),
+    addChunks: (added) => database.transact(() => chunks.addChunks(added)),
+    addDictionary: (format, list) => database.transact(() => chunks.addDictionary(format, list)),
+
+    writeRuns: (dataset, write) => database.transact(() => write(writerOf(dataset))),
+    settleClaim: ({ id, dataset }, run, account) =>
+      database.transact(async (connection) => {
+        await writerOf(dataset).addRun(run, account);
+        await connection.run(END_CLAIM, [id]);
+      }),
+    runsOf: async (dataset, tasks, states) => runsOf(dataset, tasks, states),
+    addGrades: (grades) => database.transact(async () => grades.forEach(addGrade)),
+    setBaselines: (dataset, baselines) =>
+      database.transact(async () =>
+        baselines.forEach((keys, id) => setBaseline.run(dataset, id, keys.join(" "))),
+      ),
+
+    fileFaults: async () =>
+      (await column<string>(database, "PRAGMA integrity_check")).filter((line) => line !== "ok"),
+    bytesUsed: async () => (await column<number>(database, BYTES_USED))[0] ?? 0,
+    revision: async () => String(await database.tuples(REVISION)),
+  });
+}
+
+function runReader(file: Database): (...given: Parameters<Store["runsOf"]>) => RunSummary[] {
+  const summarise = summariser();
+  const supersededStates = file
+    .prepare<[string], Hash>("SELECT hash FROM variants WHERE dataset = ? AND superseded")
+    .pluck();
+  const taskRuns = file
+    .prepare<[string, string, Hash], SummaryRow>(
+      `SELECT ${SUMMARY_COLUMNS} FROM runs WHERE dataset = ? AND case_id = ? AND task_hash = ?`,
+    )
+    .raw();
+  // In one transaction, the file is locked once and not for every task.
+  return file.transaction(
+    (dataset: string, tasks: readonly TaskRef[], states?: readonly Hash[]) => {
+      const superseded = new Set(supersededStates.all(dataset));
+      return tasks
+        .flatMap((task) =>
+          taskRuns.all(dataset, task.caseId, task.taskHash).map((row) => summarise(task, row)),
+        )
+        .filter(({ variantHash }) => states?.includes(variantHash) ?? !superseded.has(variantHash));
+    },
+  );
+}
+
+/** A recomputed grade that differs is added as a revision; the old one stays. */
+function gradeAdder(file: Database): (grade: StoredGrade) => void {
+  const insert = file.prepare("INSERT OR IGNORE INTO grades VALUES (?, ?, ?, ?)");
+  const latestOf = file.prepare<[number, Hash], { revision: number; grade: string }>(
+    `SELECT revision, grade FROM grades WHERE serial = ? AND criterion_key = ?
+     ORDER BY revision DESC LIMIT 1`,
+  );
+  return ({ serial, criterionKey, grade }) => {
+    const json = JSON.stringify(grade);
+    if (insert.run(serial, criterionKey, 0, json).changes > 0) return;
+    const latest = latestOf.get(serial, criterionKey);
+    if (latest && latest.grade !== json)
+      insert.run(serial, criterionKey, latest.revision + 1, json);
+  };
+}

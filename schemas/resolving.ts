@@ -15,12 +15,12 @@ export const Seen = z.object({
 export type Seen = z.infer<typeof Seen>;
 
 /** What resolutions do to the results of the cases that they touch. */
-export const Outlook = z.object({
+export const ResolutionEffects = z.object({
   flips: z.array(Flip),
   pending: Count.describe("Runs that wait for a judge's verdict, and may yet flip."),
   awaitingLabels: Count.describe("Runs that are unsettled until the events they hit have labels."),
 });
-export type Outlook = z.infer<typeof Outlook>;
+export type ResolutionEffects = z.infer<typeof ResolutionEffects>;
 
 export const ResolutionSummary = z.object({
   dataset: Name,
@@ -36,7 +36,7 @@ export const ResolutionPreview = z.object({
   hash: Hash.describe("The dataset's hash beforehand."),
   removed: z.array(z.string()).describe("Those of the files that go."),
   tasks: z.array(z.string()).describe("The input of each resolution's case, in order."),
-  ...Outlook.shape,
+  ...ResolutionEffects.shape,
 });
 export type ResolutionPreview = z.infer<typeof ResolutionPreview>;
 
@@ -44,7 +44,7 @@ export const Resolved = z.object({
   ...ResolutionSummary.shape,
   hash: Hash.describe("The dataset's hash afterwards."),
   statement: z.string().nullable().describe("The path of what was signed, if anything was."),
-  ...Outlook.shape,
+  ...ResolutionEffects.shape,
   environments: z.array(z.object({ name: Name, hash: Hash, openDisputes: Count })),
   next: z.array(NextStep),
 });

@@ -89,7 +89,7 @@ export const PendingPush = z.object({
 export type PendingPush = z.infer<typeof PendingPush>;
 
 /** Something that only a person can move on. */
-export const Errand = z.object({
+export const ToDo = z.object({
   kind: z.enum(["files", "plan", "start", "briefs", "disputes", "certify", "push"]),
   dataset: z.string(),
   environment: z.string().optional(),
@@ -97,4 +97,4 @@ export const Errand = z.object({
   detail: z.string(),
   isMine: z.boolean().describe("False if it takes a role that I lack, or a second signer."),
 });
-export type Errand = z.infer<typeof Errand>;
+export type ToDo = z.infer<typeof ToDo>;

@@ -1,6 +1,6 @@
 import { shortHash } from "../../core/base/system/hash.ts";
 import { plural } from "../../core/base/system/text.ts";
-import type { Outlook, ResolutionPreview, Resolved } from "../../schemas/resolving.ts";
+import type { ResolutionEffects, ResolutionPreview, Resolved } from "../../schemas/resolving.ts";
 import { firstFew, indent, lines, oneLine, paragraphs } from "../layout.ts";
 import { flipTable, showFlips } from "./flips.ts";
 import { showNext } from "./next.ts";
@@ -63,7 +63,7 @@ function showUnchanged({ unchanged }: { unchanged: string[] }): string | false {
   return unchanged.length > 0 && `Left as already resolved: ${plural(unchanged.length, "case")}.`;
 }
 
-function showWaiting({ pending, awaitingLabels }: Outlook): (string | false)[] {
+function showWaiting({ pending, awaitingLabels }: ResolutionEffects): (string | false)[] {
   return [
     pending > 0 && `Pending until the judge has decided: ${plural(pending, "result")}.`,
     awaitingLabels > 0 &&

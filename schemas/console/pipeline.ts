@@ -2,13 +2,13 @@ import { z } from "zod";
 import { Failure } from "../error.ts";
 import { Name } from "../primitives.ts";
 import { Cancelled } from "../running.ts";
-import { Errand, Standing } from "../standing.ts";
+import { ToDo, Standing } from "../standing.ts";
 import type { RouteTable } from "./route.ts";
 
 export const Overview = z.object({
   standing: Standing,
   remarks: z.record(z.string(), z.string()).describe("A few words on each environment."),
-  errands: z.array(Errand),
+  errands: z.array(ToDo),
 });
 export type Overview = z.infer<typeof Overview>;
 

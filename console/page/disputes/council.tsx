@@ -18,7 +18,7 @@ export function Council({ ruling }: { ruling: Ruling }): ReactNode {
         <Member key={opinion.family} opinion={opinion} />
       ))}
       {missing.map(({ family, model, reason }) => (
-        <div key={family} className="testimony faint">
+        <div key={family} className="opinion faint">
           <PlainText text={`${family} (${model}) gave no opinion. ${reason}`} limit={400} />
         </div>
       ))}
@@ -38,7 +38,7 @@ function Edit({ edit }: { edit: ProposedEdit }): ReactNode {
 function Member({ opinion }: { opinion: Opinion }): ReactNode {
   const { family, model, finding, carriesWeight, flaw, reason, blindAnswer, edit } = opinion;
   return (
-    <div className="testimony">
+    <div className="opinion">
       <div className="row">
         <strong>{family}</strong>
         <small className="faint">{model}</small>

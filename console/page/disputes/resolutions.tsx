@@ -13,7 +13,7 @@ export function Resolutions({ resolutions }: Pick<CaseReview, "resolutions">): R
       {resolutions.toReversed().map((resolution, index) => {
         const { action, signer, holds, reason, was, value, tag, description, attack } = resolution;
         return (
-          <div key={index} className="testimony">
+          <div key={index} className="opinion">
             <div className="row">
               <strong>{visible(describeAct(resolution))}</strong>
               <small className="faint">by {signer}</small>

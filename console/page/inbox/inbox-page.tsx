@@ -5,7 +5,7 @@ import type { OutputOf } from "../../../schemas/console/routes.ts";
 import { useRead } from "../api.ts";
 import { Card, Empty, FailureNotice, links, Loaded, Page } from "../components/index.ts";
 import { EnvironmentTable } from "./environment-table.tsx";
-import { Errands } from "./errands.tsx";
+import { ToDos } from "./to-dos.tsx";
 import { SpendMeter } from "./spend-meter.tsx";
 import { StageBadge } from "./stages.tsx";
 import { PipelineNotices, WorkStatus } from "./work-status.tsx";
@@ -33,7 +33,7 @@ function Inbox({ datasets, unreadable }: OutputOf<"GET /api/inbox">): ReactNode 
         <FailureNotice key={dataset} title={`${dataset} cannot be read`} failure={failure} />
       ))}
       {datasets.length > 0 && (
-        <Errands errands={datasets.flatMap(({ errands }) => errands)} namesDatasets />
+        <ToDos toDos={datasets.flatMap(({ errands }) => errands)} namesDatasets />
       )}
       {datasets.map((overview) => (
         <DatasetCard key={overview.standing.dataset} overview={overview} />

@@ -4,7 +4,7 @@ import { useChange, useRead } from "../api.ts";
 import { Card, FailureNotice, Hash, Loaded, Page } from "../components/index.ts";
 import { CancelButton } from "./cancel-button.tsx";
 import { EnvironmentTable } from "./environment-table.tsx";
-import { Errands } from "./errands.tsx";
+import { ToDos } from "./to-dos.tsx";
 import { SpendMeter } from "./spend-meter.tsx";
 import { StageBadge, Stages } from "./stages.tsx";
 import { StandingLists, StandingNotices } from "./standing-notices.tsx";
@@ -34,7 +34,7 @@ export function PipelinePage({ dataset }: { dataset: string }): ReactNode {
           <>
             <Stages standing={overview.standing} />
             <StandingNotices standing={overview.standing} />
-            <Errands errands={overview.errands} />
+            <ToDos toDos={overview.errands} />
             <Card title="Environments" flush>
               <WorkStatus dataset={dataset} />
               <EnvironmentTable overview={overview} />

@@ -1,5 +1,9 @@
 import { labelQueue } from "../../../core/grading/detections/queue.ts";
-import { openDesk, queueOf, type Desk } from "../../../core/pipeline/resolving/desk.ts";
+import {
+  readDisputedDataset,
+  queueOf,
+  type DisputedDataset,
+} from "../../../core/pipeline/resolving/dispute-queue.ts";
 import { previewResolutions } from "../../../core/pipeline/resolving/preview.ts";
 import { resolveCases } from "../../../core/pipeline/resolving/resolve.ts";
 import {
@@ -12,23 +16,25 @@ import type { ConsoleContext, Handlers } from "../context.ts";
 
 const EVENTS_SHOWN = 50;
 
-function deskOf(context: ConsoleContext, dataset: string): Promise<Desk> {
-  return context.remember(dataset, "disputes", () => openDesk(context.workspace, dataset));
+function disputedDatasetOf(context: ConsoleContext, dataset: string): Promise<DisputedDataset> {
+  return context.remember(dataset, "disputes", () =>
+    readDisputedDataset(context.workspace, dataset),
+  );
 }
 
 export const disputeHandlers: Handlers<keyof typeof DISPUTE_ROUTES> = {
   async "GET /api/disputes"({ dataset, ...wanted }, context) {
     return context.remember(dataset, `queue ${JSON.stringify(wanted)}`, async () =>
-      queueOf(await deskOf(context, dataset), wanted),
+      queueOf(await disputedDatasetOf(context, dataset), wanted),
     );
   },
 
   async "GET /api/disputes/case"(input, context) {
-    return reviewCase(await deskOf(context, input.dataset), input.case);
+    return reviewCase(await disputedDatasetOf(context, input.dataset), input.case);
   },
 
   async "GET /api/disputes/tables"(input, context) {
-    const { dataset } = await deskOf(context, input.dataset);
+    const { dataset } = await disputedDatasetOf(context, input.dataset);
     return describeTables(context.workspace, dataset, input.case);
   },
 
@@ -41,7 +47,7 @@ export const disputeHandlers: Handlers<keyof typeof DISPUTE_ROUTES> = {
   },
 
   async "POST /api/disputes/query"(input, context) {
-    const { dataset } = await deskOf(context, input.dataset);
+    const { dataset } = await disputedDatasetOf(context, input.dataset);
     return queryCase(context.workspace, dataset, input.case, input.query);
   },
 

@@ -1,6 +1,6 @@
 import { toFailure } from "../../../core/base/errors.ts";
 import { cancelRuns } from "../../../core/running/runs/cancel.ts";
-import { errandsOf, type Person } from "../../../core/pipeline/standing/errands.ts";
+import { toDosOf, type Person } from "../../../core/pipeline/standing/to-dos.ts";
 import { statusFrom } from "../../../core/pipeline/standing/status.ts";
 import { remarkOn } from "../../../core/pipeline/standing/wording.ts";
 import { listDatasets, noSuchDataset } from "../../../core/base/workspace/layout.ts";
@@ -48,5 +48,5 @@ async function overviewOf(
   const remarks = standing.environments.map(
     (it) => [it.name, remarkOn(it, standing.plan.signers)] as const,
   );
-  return { standing, remarks: Object.fromEntries(remarks), errands: errandsOf(standing, person) };
+  return { standing, remarks: Object.fromEntries(remarks), errands: toDosOf(standing, person) };
 }

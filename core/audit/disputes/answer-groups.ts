@@ -3,7 +3,7 @@ import type { Criterion } from "../../../schemas/criterion.ts";
 import type { Grade } from "../../../schemas/grade.ts";
 import { groupBy, sum, unique } from "../../base/system/collections.ts";
 import { compareBytewise, truncate } from "../../base/system/text.ts";
-import type { Witness } from "./runs-digest.ts";
+import type { AuditedRun } from "./runs-digest.ts";
 import { representatives } from "./same-answer.ts";
 
 /** The other checks read their answers into a normal form already. */
@@ -11,7 +11,7 @@ const FREE_TEXT = new Set<Criterion["check"]>(["exact", "contains", "pattern", "
 const TERSE_SHARE = 0.1;
 const FAILURE_CHARACTERS = 200;
 
-export interface GradedWitness extends Witness {
+export interface GradedAuditedRun extends AuditedRun {
   /** In the order of the case's criteria. */
   grades: readonly Grade[];
   /** Undefined if the agent failed to reply. */
@@ -20,7 +20,7 @@ export interface GradedWitness extends Witness {
 
 type Stance = Pick<AnswerGroup, "answer" | "accepted" | "failure" | "terse">;
 
-interface Vote extends Pick<Witness, "variant" | "family"> {
+interface Vote extends Pick<AuditedRun, "variant" | "family"> {
   stance: Stance;
   wording: string | null;
 }
@@ -28,7 +28,7 @@ interface Vote extends Pick<Witness, "variant" | "family"> {
 /** Who answered what on one case: by criterion, and the weightiest answer first. */
 export function groupAnswers(
   criteria: readonly Criterion[],
-  runs: readonly GradedWitness[],
+  runs: readonly GradedAuditedRun[],
 ): AnswerGroup[] {
   return criteria.flatMap((criterion, position) => {
     const votes = votesOn(criterion, position, runs);
@@ -36,7 +36,11 @@ export function groupAnswers(
   });
 }
 
-function votesOn({ check }: Criterion, position: number, runs: readonly GradedWitness[]): Vote[] {
+function votesOn(
+  { check }: Criterion,
+  position: number,
+  runs: readonly GradedAuditedRun[],
+): Vote[] {
   const isJudged = check === "judge";
   const terseBelow = isJudged ? TERSE_SHARE * usualLength(runs) : 0;
   return runs.flatMap(({ variant, family, grades, replyBytes }) => {
@@ -54,7 +58,7 @@ function votesOn({ check }: Criterion, position: number, runs: readonly GradedWi
   });
 }
 
-function usualLength(runs: readonly GradedWitness[]): number {
+function usualLength(runs: readonly GradedAuditedRun[]): number {
   const lengths = runs.flatMap(({ replyBytes }) => replyBytes ?? []).sort((a, b) => a - b);
   return lengths[Math.floor(lengths.length / 2)] ?? 0;
 }

@@ -17,11 +17,17 @@ import { carryOver, taskMark } from "./carry-over.ts";
 import { reviewPopulation } from "./findings.ts";
 import { holdsRuns, holdsRunsOf, runsDigest } from "./runs-digest.ts";
 import { sampleUndisputed } from "./sample.ts";
-import { openHearing, type AuditOptions, type Hearing, type Testimony } from "./testimony.ts";
+import {
+  openRunsCollector,
+  type AuditOptions,
+  type RunsCollector,
+  type CollectedRuns,
+} from "./runs-collector.ts";
 import { countedStore } from "../../running/runs/counted.ts";
+import { readingOnce } from "../../base/workspace/read-once.ts";
 
 /** What the store holds that an audit would read. */
-export interface Holdings {
+export interface StoredWork {
   /** Undefined if it holds none of the environment's runs. */
   runsDigest: Hash | undefined;
   verdicts: VerdictTally | undefined;
@@ -29,15 +35,15 @@ export interface Holdings {
 
 export interface PendingAudit {
   /** Takes each of the environment's cases, in order. Absent if a record speaks for the runs. */
-  hear?: Hearing["hear"];
+  add?: RunsCollector["add"];
   conclude: () => Promise<RecordedAudit | Audit>;
 }
 
-export async function holdingsOf(
+export async function storedWorkOf(
   workspace: Workspace,
   dataset: Dataset,
   environment: Environment,
-): Promise<Holdings> {
+): Promise<StoredWork> {
   return {
     runsDigest: await runsDigest(await countedStore(workspace, dataset), dataset, environment),
     verdicts: await verdictsOf(workspace, dataset, environment),
@@ -60,10 +66,12 @@ async function verdictsOf(
  * Where there are no runs to compare it with, an audit stands. One that lacks verdicts is not
  * current, even if nothing has changed since.
  */
-export function isAuditCurrent(audit: Audit, held: Holdings): boolean {
+export function isAuditCurrent(audit: Audit, stored: StoredWork): boolean {
   if (audit.verdicts?.missing) return false;
-  if (held.runsDigest === undefined) return true;
-  return audit.runsDigest === held.runsDigest && audit.verdicts?.digest === held.verdicts?.digest;
+  if (stored.runsDigest === undefined) return true;
+  return (
+    audit.runsDigest === stored.runsDigest && audit.verdicts?.digest === stored.verdicts?.digest
+  );
 }
 
 /** The newest record of the environment as it is, under the plan and the judge as they are. */
@@ -79,11 +87,12 @@ export async function recordedAudit(
 
 /** Audits an environment and records the result, unless a record already says the same. */
 export async function auditEnvironment(
-  workspace: Workspace,
+  opened: Workspace,
   dataset: VerifiedDataset,
   environment: Environment,
   options: AuditOptions = {},
 ): Promise<RecordedAudit> {
+  const workspace = readingOnce(opened);
   const audit = await currentAudit(workspace, dataset, environment, {
     ...options,
     runsModules: true,
@@ -100,11 +109,11 @@ export async function currentAudit(
   environment: Environment,
   { onProgress, runsModules }: AuditOptions = {},
 ): Promise<RecordedAudit | Audit> {
-  const { hear, conclude } = await beginAudit(workspace, dataset, environment);
-  if (hear) {
+  const { add, conclude } = await beginAudit(workspace, dataset, environment);
+  if (add) {
     const options = { onProgress, runsModules };
     for await (const graded of gradeCases(workspace, dataset, environment.cases, options))
-      hear(graded);
+      add(graded);
   }
   return conclude();
 }
@@ -130,8 +139,8 @@ export async function beginAudit(
   const previous = hasRuns
     ? undefined
     : await newestAudit(workspace, dataset.name, environment.name);
-  const auditOf = (testimony: Testimony): Promise<Audit> => {
-    const { panel, findings } = reviewPopulation(environment.cases, testimony, dataset.plan);
+  const auditOf = (collected: CollectedRuns): Promise<Audit> => {
+    const { panel, findings } = reviewPopulation(environment.cases, collected, dataset.plan);
     return withRulings(workspace, dataset, environment, {
       format: 1,
       dataset: dataset.name,
@@ -141,11 +150,11 @@ export async function beginAudit(
       terms,
       fingerprint: environment.fingerprint,
       verdicts: verdicts && (previous?.verdicts ?? verdicts),
-      runsDigest: testimony.runsDigest,
-      coverage: testimony.coverage,
+      runsDigest: collected.runsDigest,
+      coverage: collected.coverage,
       panel,
       sample: {
-        passes: testimony.sampledPasses,
+        passes: collected.sampledPasses,
         undisputed: sampleUndisputed(environment, findings),
       },
       tasks: environment.cases.map(taskMark),
@@ -153,6 +162,6 @@ export async function beginAudit(
     });
   };
   if (previous) return { conclude: () => auditOf(carryOver(previous, environment)) };
-  const { hear, close } = await openHearing(store, dataset.name, environment);
-  return { hear, conclude: async () => auditOf(await close()) };
+  const { add, close } = await openRunsCollector(store, dataset.name, environment);
+  return { add, conclude: async () => auditOf(await close()) };
 }

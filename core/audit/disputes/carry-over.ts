@@ -8,14 +8,14 @@ import type { RecordedAudit } from "../../base/records/audits.ts";
 import { sum } from "../../base/system/collections.ts";
 import { contentKey, sha256, shortHash } from "../../base/system/hash.ts";
 import { coverageOf } from "./coverage.ts";
-import type { Testimony } from "./testimony.ts";
+import type { CollectedRuns } from "./runs-collector.ts";
 
 export function taskMark({ caseId, taskHash }: PlacedCase): string {
   return shortHash(sha256(`${taskHash} ${caseId}`));
 }
 
 /** What an earlier audit's runs still say, now that the environment was edited. */
-export function carryOver(previous: RecordedAudit, { cases }: Environment): Testimony {
+export function carryOver(previous: RecordedAudit, { cases }: Environment): CollectedRuns {
   const marks = new Set(previous.tasks);
   const tested = cases.filter((placed) => marks.has(taskMark(placed)));
   const findings = new Map(previous.findings.map((finding) => [finding.case, finding]));

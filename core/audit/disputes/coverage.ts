@@ -1,10 +1,10 @@
 import type { Coverage } from "../../../schemas/audit.ts";
 import { groupBy } from "../../base/system/collections.ts";
 import { compareBytewise } from "../../base/system/text.ts";
-import type { Witness } from "./runs-digest.ts";
+import type { AuditedRun } from "./runs-digest.ts";
 
 interface VariantCount {
-  first: Witness;
+  first: AuditedRun;
   runs: number;
   /** The cases that it has a run on. */
   cases: number;
@@ -14,7 +14,7 @@ interface VariantCount {
 
 export interface CoverageCounter {
   /** Takes every case, tried or not, and keeps none of its runs. */
-  addCase(runs: readonly Witness[]): void;
+  addCase(runs: readonly AuditedRun[]): void;
   coverage(): Coverage;
 }
 
@@ -59,7 +59,7 @@ export function coverageCounter(): CoverageCounter {
 }
 
 /** `runsByCase` has a list for every case, tried or not. */
-export function coverageOf(runsByCase: readonly (readonly Witness[])[]): Coverage {
+export function coverageOf(runsByCase: readonly (readonly AuditedRun[])[]): Coverage {
   const counter = coverageCounter();
   for (const runs of runsByCase) counter.addCase(runs);
   return counter.coverage();

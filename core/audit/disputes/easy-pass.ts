@@ -1,14 +1,14 @@
 import type { AnswerGroup } from "../../../schemas/audit.ts";
 import type { Gates } from "../../../schemas/plan.ts";
 import type { StrongVariants } from "./strong-variants.ts";
-import type { HeardCase, Suspicion } from "./suspicion.ts";
+import type { RankedCase, Suspicion } from "./suspicion.ts";
 
 /** The ranking weighs rejected answers, and cannot see a loose criterion. This is a convention. */
 const EASY_PASS_SCORE = 0.25;
 
 /** A judge's pass for next to nothing, or for weak variants where every strong one failed. */
 export function easyPass(
-  { content, answers }: HeardCase,
+  { content, answers }: RankedCase,
   strong: StrongVariants,
   gates: Gates,
 ): Suspicion | undefined {

@@ -8,34 +8,34 @@ import { recurringMistakes } from "./recurring-mistakes.ts";
 import { rejectedAnswer } from "./rejected-answer.ts";
 import { sharedFailures } from "./shared-failure.ts";
 import { strongVariants } from "./strong-variants.ts";
-import type { HeardCase, Suspicion } from "./suspicion.ts";
-import type { Testimony } from "./testimony.ts";
+import type { RankedCase, Suspicion } from "./suspicion.ts";
+import type { CollectedRuns } from "./runs-collector.ts";
 
 /** At most one finding for each case, the most suspect first. Ties stay in file order. */
 export function reviewPopulation(
   cases: readonly PlacedCase[],
-  testimony: Pick<Testimony, "answersByCase" | "coverage" | "panel">,
+  collected: Pick<CollectedRuns, "answersByCase" | "coverage" | "panel">,
   plan: Pick<Plan, "defectClasses" | "gates">,
 ): { panel: Panel; findings: Finding[] } {
-  const { answersByCase, coverage } = testimony;
+  const { answersByCase, coverage } = collected;
   const answered = cases.map(({ caseId, content }) => ({
     caseId,
     content,
     type: content.type,
     answers: answersByCase.get(caseId) ?? [],
   }));
-  const panel = testimony.panel ?? panelOf(answered, coverage);
+  const panel = collected.panel ?? panelOf(answered, coverage);
   const doubts = doubtsOf(answered, panel);
-  const heard = answered.map(({ caseId, content, answers }, at): HeardCase => {
+  const ranked = answered.map(({ caseId, content, answers }, at): RankedCase => {
     const { score = 0, baseRate = 0 } = doubts[at] ?? {};
     return { caseId, content, answers, score, baseRate };
   });
 
   const strong = strongVariants(panel, coverage);
   const conflicts = conflictingKeys(cases);
-  const failures = sharedFailures(heard, strong, plan.gates);
+  const failures = sharedFailures(ranked, strong, plan.gates);
   const suspicions = new Map(
-    heard.map((one) => [
+    ranked.map((one) => [
       one.caseId,
       [
         invalidKey(one.content),
@@ -48,15 +48,15 @@ export function reviewPopulation(
   );
   const isRaised = (caseId: string): boolean =>
     suspicions.get(caseId)?.some(({ raised }) => raised) ?? false;
-  for (const [caseId, mistake] of recurringMistakes(heard, plan, isRaised))
+  for (const [caseId, mistake] of recurringMistakes(ranked, plan, isRaised))
     suspicions.get(caseId)?.unshift(mistake);
 
-  const findings = heard.flatMap((one) => findingOf(one, suspicions.get(one.caseId) ?? []) ?? []);
+  const findings = ranked.flatMap((one) => findingOf(one, suspicions.get(one.caseId) ?? []) ?? []);
   return { panel, findings: findings.sort(mostSuspectFirst) };
 }
 
 function findingOf(
-  { caseId, content, answers }: HeardCase,
+  { caseId, content, answers }: RankedCase,
   suspicions: readonly Suspicion[],
 ): Finding | undefined {
   const plainest = suspicions.find(({ raised }) => raised) ?? suspicions[0];

@@ -22,9 +22,10 @@ import { disputesOf } from "./disputes.ts";
 import { mostSuspectFirst } from "./findings.ts";
 import { findGaps, isSimulated } from "./gaps.ts";
 import { settledDisputes } from "./settled-disputes.ts";
-import type { AuditOptions } from "./testimony.ts";
+import type { AuditOptions } from "./runs-collector.ts";
 import { withCases } from "./with-cases.ts";
 import { countedStore } from "../../running/runs/counted.ts";
+import { readingOnce } from "../../base/workspace/read-once.ts";
 
 export interface ListOptions extends AuditOptions {
   /** Add resolved disputes, and cases below the threshold. */
@@ -43,10 +44,11 @@ export interface Reading {
 
 /** The disputes of the work tree's dataset, most suspect first. It needs no store, and writes no record. */
 export async function listDisputes(
-  workspace: Workspace,
+  opened: Workspace,
   name: string,
   options: ListOptions = {},
 ): Promise<DisputeList> {
+  const workspace = readingOnce(opened);
   const dataset = await openDataset(workspace, name);
   const { statements } = await readRecords(workspace, name);
   return listDisputesIn({ workspace, dataset, statements }, options);

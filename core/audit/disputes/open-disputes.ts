@@ -26,18 +26,18 @@ async function currentDisputes(workspace: Workspace, dataset: VerifiedDataset): 
   return disputesIn(workspace, dataset, audits);
 }
 
-/** `currentDisputes` for a caller that grades every case anyway, and hands each to `hear`. */
-export async function listenForDisputes(
+/** `currentDisputes` for a caller that grades every case anyway, and hands each to `add`. */
+export async function collectDisputes(
   workspace: Workspace,
   dataset: VerifiedDataset,
-): Promise<{ hear: (graded: GradedCase) => void; disputes: () => Promise<Dispute[]> }> {
+): Promise<{ add: (graded: GradedCase) => void; disputes: () => Promise<Dispute[]> }> {
   const pending = new Map<string, PendingAudit>();
   for (const environment of dataset.environments) {
     if (environment.problems.length > 0) continue;
     pending.set(environment.name, await beginAudit(workspace, dataset, environment));
   }
   return {
-    hear: (graded) => pending.get(graded.placed.environment)?.hear?.(graded),
+    add: (graded) => pending.get(graded.placed.environment)?.add?.(graded),
     async disputes() {
       const audits: Audit[] = [];
       for (const { conclude } of pending.values()) audits.push(await conclude());

@@ -3,7 +3,7 @@ import type { Plan } from "../../../schemas/plan.ts";
 import { groupBy, unique } from "../../base/system/collections.ts";
 import { plural } from "../../base/system/text.ts";
 import { isRival } from "./ranking/ballots.ts";
-import type { HeardCase, Suspicion } from "./suspicion.ts";
+import type { RankedCase, Suspicion } from "./suspicion.ts";
 
 const FEWEST_CASES = 3;
 const MOST_MISTAKES = 3;
@@ -12,7 +12,7 @@ const CASES_NAMED = 3;
 const MERE_LABEL = /^(?:\p{L}(?:\W+\p{L})*|\P{L}*)$/u;
 
 interface Occurrence {
-  heard: HeardCase;
+  ranked: RankedCase;
   group: AnswerGroup;
 }
 
@@ -21,7 +21,7 @@ interface Occurrence {
  * foresees. Each is held against one case, which `isTaken` keeps from having a dispute already.
  */
 export function recurringMistakes(
-  cases: readonly HeardCase[],
+  cases: readonly RankedCase[],
   plan: Pick<Plan, "defectClasses" | "gates">,
   isTaken: (caseId: string) => boolean,
 ): Map<string, Suspicion> {
@@ -31,11 +31,11 @@ export function recurringMistakes(
   const isNovel = ({ answer }: AnswerGroup): boolean =>
     answer !== null && !rightSomewhere.has(answer);
   // A case that tests for a defect class expects to be failed, but not with an unheard-of answer.
-  const occurrences = cases.flatMap((heard) =>
-    heard.answers
-      .filter((group) => isMistake(group, heard))
-      .filter((group) => isNovel(group) || !heard.content.defectClasses?.length)
-      .map((group) => ({ heard, group })),
+  const occurrences = cases.flatMap((ranked) =>
+    ranked.answers
+      .filter((group) => isMistake(group, ranked))
+      .filter((group) => isNovel(group) || !ranked.content.defectClasses?.length)
+      .map((group) => ({ ranked, group })),
   );
   const mistakes = groupBy(occurrences, ({ group: { criterion, answer, failure } }) =>
     JSON.stringify([criterion, answer, failure]),
@@ -48,12 +48,12 @@ export function recurringMistakes(
   const suspicions = new Map<string, Suspicion>();
   const hasClasses = Object.keys(plan.defectClasses).length > 0;
   for (const own of commonest) {
-    const free = own.find(({ heard: { caseId } }) => !isTaken(caseId) && !suspicions.has(caseId));
+    const free = own.find(({ ranked: { caseId } }) => !isTaken(caseId) && !suspicions.has(caseId));
     if (!free) continue;
     const families = unique(own.flatMap(({ group }) => group.families)).length;
-    suspicions.set(free.heard.caseId, {
+    suspicions.set(free.ranked.caseId, {
       kind: "recurring-mistake",
-      score: free.heard.score,
+      score: free.ranked.score,
       reason: explain(free.group, own),
       raised: families >= plan.gates.agreement && (hasClasses || isNovel(free.group)),
     });
@@ -61,7 +61,7 @@ export function recurringMistakes(
   return suspicions;
 }
 
-function isMistake(group: AnswerGroup, { content }: HeardCase): boolean {
+function isMistake(group: AnswerGroup, { content }: RankedCase): boolean {
   if (!isRival(group) || group.variants.length < 2) return false;
   const check = content.truth.criteria.find(({ id }) => id === group.criterion)?.check;
   // A judge's failures are not told apart, so that they recur says nothing.
@@ -75,6 +75,6 @@ function explain({ criterion, answer, failure }: AnswerGroup, own: readonly Occu
     answer === null
       ? `fail ${criterion} with ${JSON.stringify(failure)}`
       : `wrongly answer ${JSON.stringify(answer)}`;
-  const named = own.slice(0, CASES_NAMED).map(({ heard }) => heard.caseId);
+  const named = own.slice(0, CASES_NAMED).map(({ ranked }) => ranked.caseId);
   return `${variants} ${mistake} on ${plural(own.length, "case")} (such as ${named.join(", ")}), which fits no planned defect class.`;
 }

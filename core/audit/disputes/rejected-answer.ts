@@ -2,7 +2,7 @@ import type { AnswerGroup } from "../../../schemas/audit.ts";
 import type { Gates } from "../../../schemas/plan.ts";
 import { sum } from "../../base/system/collections.ts";
 import { plural } from "../../base/system/text.ts";
-import type { HeardCase, Suspicion } from "./suspicion.ts";
+import type { RankedCase, Suspicion } from "./suspicion.ts";
 
 /** Three quarters of the families' votes, and two thirds, less what rounding takes from weights. */
 const CLEAR_MAJORITY = 0.749;
@@ -15,17 +15,17 @@ const NOTABLE_BASE_RATE = 0.1;
 
 /** The rejected answer that most calls the truth into doubt, if there is any. */
 export function rejectedAnswer(
-  heard: HeardCase,
+  ranked: RankedCase,
   gates: Gates,
   cases: number,
 ): Suspicion | undefined {
-  const { answers, score } = heard;
+  const { answers, score } = ranked;
   const enough = cases <= SMALL_ENVIRONMENT ? MAJORITY : CLEAR_MAJORITY;
   const [strongest] = answers
     .filter(({ accepted, answer }) => !accepted && answer !== null)
     .map((group) => {
       const groups = answers.filter(({ criterion }) => criterion === group.criterion);
-      const isConvincing = shareOf(group, groups) >= enough || isLikely(group, groups, heard);
+      const isConvincing = shareOf(group, groups) >= enough || isLikely(group, groups, ranked);
       return { group, groups, raised: group.families.length >= gates.agreement && isConvincing };
     })
     .sort(
@@ -34,7 +34,7 @@ export function rejectedAnswer(
     );
   if (!strongest) return undefined;
   const { group, groups, raised } = strongest;
-  return { kind: "rejected-answer", score, reason: explain(group, groups, heard), raised };
+  return { kind: "rejected-answer", score, reason: explain(group, groups, ranked), raised };
 }
 
 /** A reply that held no answer is no vote. */
@@ -50,22 +50,22 @@ function shareOf({ weight }: AnswerGroup, groups: readonly AnswerGroup[]): numbe
 function isLikely(
   group: AnswerGroup,
   groups: readonly AnswerGroup[],
-  { answers, score }: HeardCase,
+  { answers, score }: RankedCase,
 ): boolean {
   const leads = groups.every((other) => other === group || other.weight < group.weight);
   const isMainFailure = answers.every(({ accepted, weight }) => accepted || weight <= group.weight);
   return score >= LIKELIER_THAN_NOT && leads && isMainFailure;
 }
 
-function explain(group: AnswerGroup, groups: readonly AnswerGroup[], heard: HeardCase): string {
+function explain(group: AnswerGroup, groups: readonly AnswerGroup[], ranked: RankedCase): string {
   const total = sum(groups.map(({ runs }) => runs));
   const passed = sum(groups.map(({ accepted, runs }) => (accepted ? runs : 0)));
   const families = plural(group.families.length, "family", "families");
   const answer = `${JSON.stringify(group.answer)}${group.wordings ? " or the like" : ""}`;
-  return `${group.runs} of ${plural(total, "run")}, from ${families}, answered ${answer}, which the truth rejects; ${passed === 0 ? "none" : passed} passed${aboutPeers(heard)}.`;
+  return `${group.runs} of ${plural(total, "run")}, from ${families}, answered ${answer}, which the truth rejects; ${passed === 0 ? "none" : passed} passed${aboutPeers(ranked)}.`;
 }
 
-function aboutPeers({ baseRate, content: { type } }: HeardCase): string {
+function aboutPeers({ baseRate, content: { type } }: RankedCase): string {
   if (baseRate < NOTABLE_BASE_RATE) return "";
   const peers =
     type === undefined ? "the cases around it" : `cases of type ${JSON.stringify(type)}`;

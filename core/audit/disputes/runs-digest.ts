@@ -11,7 +11,7 @@ const CASES_AT_ONCE = 50;
 export type Variants = ReadonlyMap<Hash, Variant>;
 
 /** A counted run, with as much of its variant as an audit weighs. */
-export interface Witness {
+export interface AuditedRun {
   id: Hash;
   variant: string;
   /** The variant's hash, unless its name says it all. */
@@ -23,7 +23,7 @@ export async function readVariants(store: Store, dataset: string): Promise<Varia
   return new Map((await store.variants(dataset)).map((variant) => [variant.hash, variant]));
 }
 
-export function witnessOf({ id, variantHash }: RunSummary, variants: Variants): Witness {
+export function asAuditedRun({ id, variantHash }: RunSummary, variants: Variants): AuditedRun {
   const variant = variants.get(variantHash);
   const state = variant?.kind === "imported" ? undefined : variantHash;
   return { id, state, variant: variant?.name ?? variantHash, family: variant?.family ?? "unknown" };
@@ -40,8 +40,8 @@ export async function runsDigest(
 ): Promise<Hash | undefined> {
   if (!(await holdsRuns(store, dataset, environment))) return undefined;
   const digester = runsDigester();
-  for await (const batch of witnessesOf(store, dataset, environment))
-    for (const witness of batch) digester.add(witness);
+  for await (const batch of auditedRunsOf(store, dataset, environment))
+    for (const run of batch) digester.add(run);
   return digester.digest();
 }
 
@@ -54,10 +54,10 @@ export async function holdsRunsOf(
 ): Promise<boolean> {
   const digester = runsDigester();
   let runs = 0;
-  for await (const batch of witnessesOf(store, dataset, environment)) {
+  for await (const batch of auditedRunsOf(store, dataset, environment)) {
     runs += batch.length;
     if (runs > audit.coverage.runs) return false;
-    for (const witness of batch) digester.add(witness);
+    for (const run of batch) digester.add(run);
   }
   return digester.digest() === audit.runsDigest;
 }
@@ -71,14 +71,14 @@ export function holdsRuns(
   return store.hasRuns(dataset.name, caseIds);
 }
 
-async function* witnessesOf(
+async function* auditedRunsOf(
   store: Store,
   { name }: Dataset,
   environment: Environment,
-): AsyncGenerator<Witness[]> {
+): AsyncGenerator<AuditedRun[]> {
   const variants = await readVariants(store, name);
   for (const cases of inBatches(environment.cases, CASES_AT_ONCE)) {
     const runs = await store.runsOf(name, cases);
-    yield runs.filter(({ counted }) => counted).map((run) => witnessOf(run, variants));
+    yield runs.filter(({ counted }) => counted).map((run) => asAuditedRun(run, variants));
   }
 }

@@ -4,12 +4,12 @@ import { caseHash, type Environment, type PlacedCase } from "../../dataset/loadi
 import type { Store } from "../../base/store/store.ts";
 import { sha256 } from "../../base/system/hash.ts";
 import { truncate } from "../../base/system/text.ts";
-import type { Witness } from "./runs-digest.ts";
+import type { AuditedRun } from "./runs-digest.ts";
 
 const SAMPLE_SIZE = 5;
 const REPLY_CHARACTERS = 300;
 
-type Pass = Witness & { serial: number };
+type Pass = AuditedRun & { serial: number };
 
 export interface PassSampler {
   offer(placed: PlacedCase, passes: readonly Pass[]): void;

@@ -3,11 +3,11 @@ import type { Gates } from "../../../schemas/plan.ts";
 import { groupBy, sum } from "../../base/system/collections.ts";
 import { isRival } from "./ranking/ballots.ts";
 import type { StrongVariants } from "./strong-variants.ts";
-import type { HeardCase, Suspicion } from "./suspicion.ts";
+import type { RankedCase, Suspicion } from "./suspicion.ts";
 
 /** By id, the cases on which every run of every strong variant fails in one way. */
 export function sharedFailures(
-  cases: readonly HeardCase[],
+  cases: readonly RankedCase[],
   strong: StrongVariants,
   gates: Gates,
 ): Map<string, Suspicion> {

@@ -6,7 +6,7 @@ import type { Doubt } from "./ranking/rank.ts";
 export type Suspicion = Pick<Finding, "kind" | "score" | "reason" | "raised">;
 
 /** A case, what was answered, and how far that puts its truth in doubt. */
-export interface HeardCase extends Doubt {
+export interface RankedCase extends Doubt {
   caseId: string;
   content: Case;
   answers: AnswerGroup[];

@@ -12,6 +12,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { readSignedFile, writeSignedFile, type SignedFile } from "./signed-file.ts";
 import type { SignedText } from "./ssh.ts";
 import { readTrust, revocationOf, trustedKey, type Trust } from "./trust.ts";
+import { readOnce } from "../workspace/read-once.ts";
 
 /** A statement whose signature, role and place were checked. */
 export type Authentic<Kind extends StatementKind = StatementKind> = PredicateOf<Kind> & {
@@ -72,16 +73,18 @@ export async function listStatements(
   ];
 }
 
-export async function readRecords(
+export function readRecords(
   workspace: Workspace,
   dataset: string,
   signersFile?: string,
 ): Promise<Records> {
-  const [trust, files] = await Promise.all([
-    readTrust(workspace, signersFile),
-    listStatements(workspace, dataset),
-  ]);
-  return authenticate({ workspace, dataset, trust }, files);
+  return readOnce(workspace, ["records", dataset, signersFile], async () => {
+    const [trust, files] = await Promise.all([
+      readTrust(workspace, signersFile),
+      listStatements(workspace, dataset),
+    ]);
+    return authenticate({ workspace, dataset, trust }, files);
+  });
 }
 
 export interface Reader {

@@ -11,6 +11,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { parseSigners, withoutKeys, type SignerEntry } from "./allowed-signers.ts";
 import { readSignedFile, type SignedFile } from "./signed-file.ts";
 import { sshVerify, type Claim } from "./ssh.ts";
+import { readOnce } from "../workspace/read-once.ts";
 
 /** No dataset's name starts with an underscore. */
 export const RETIREMENTS_FOLDER = "certifications/_retirements";
@@ -52,7 +53,11 @@ export interface Trust {
 }
 
 /** The workspace's own signers, or those of a file from outside. */
-export async function readTrust(workspace: Workspace, signersFile?: string): Promise<Trust> {
+export function readTrust(workspace: Workspace, signersFile?: string): Promise<Trust> {
+  return readOnce(workspace, ["trust", signersFile], () => deriveTrust(workspace, signersFile));
+}
+
+async function deriveTrust(workspace: Workspace, signersFile?: string): Promise<Trust> {
   const [listed, retirements, revocations] = await Promise.all([
     readAllowedSigners(workspace, signersFile),
     readKeyFiles(workspace, RETIREMENTS_FOLDER, Retirement),

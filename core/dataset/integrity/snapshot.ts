@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
+import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { errorWithProblems, GroundsealError } from "../../base/errors.ts";
@@ -9,6 +10,7 @@ import { datasetPath, noSuchDataset, PLAN_FILE } from "../../base/workspace/layo
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { expandManifest, hashDataset, type DatasetHashes, type FileHashes } from "./manifest.ts";
 import { scanFolder, type Scan } from "./scan.ts";
+import { sha256 } from "../../base/system/hash.ts";
 
 /** Where a snapshot's bytes lie: the work tree, the store or a git tag. It is not trusted. */
 export type Source = (path: string, hash: Hash) => AsyncIterable<Uint8Array>;
@@ -45,6 +47,30 @@ export function snapshotOf(dataset: string, files: FileHashes, source: Source): 
     return Buffer.concat(chunks);
   };
   return { dataset, ...hashDataset(files), stream, read };
+}
+
+/** By path. Null removes a file. */
+export type Changes = ReadonlyMap<string, string | Uint8Array | null>;
+
+/**
+ * A snapshot as it would be after the changes, so that they are checked before any is written.
+ * Their paths start from `folder` of the dataset.
+ */
+export function withChanges(snapshot: Snapshot, folder: string, changes: Changes): Snapshot {
+  const files = new Map(snapshot.files);
+  const added = new Map<string, Buffer>();
+  for (const [inside, content] of changes) {
+    const path = posix.join(folder, inside);
+    if (content === null) {
+      files.delete(path);
+    } else {
+      files.set(path, sha256(content));
+      added.set(path, Buffer.from(content));
+    }
+  }
+  return snapshotOf(snapshot.dataset, files, (path) =>
+    added.has(path) ? Readable.from([added.get(path)]) : snapshot.stream(path),
+  );
 }
 
 export function scanDataset(workspace: Workspace, dataset: string): Promise<Scan> {

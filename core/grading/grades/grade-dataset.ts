@@ -10,6 +10,7 @@ import type { Workspace } from "../../base/workspace/workspace.ts";
 import { flipsSince, isPending, withVariantNames } from "./flips.ts";
 import { gradeCases, type GradingOptions } from "./grade-cases.ts";
 import { countedStore } from "../../running/runs/counted.ts";
+import { readingOnce } from "../../base/workspace/read-once.ts";
 
 export interface DatasetGradingOptions extends GradingOptions {
   /** By default, all of them. */
@@ -20,10 +21,11 @@ export interface DatasetGradingOptions extends GradingOptions {
 
 /** Grades what the store lacks, and tells which verdicts changed since this was last called. */
 export async function gradeDataset(
-  workspace: Workspace,
+  opened: Workspace,
   dataset: VerifiedDataset,
   options: DatasetGradingOptions = {},
 ): Promise<Grading> {
+  const workspace = readingOnce(opened);
   const { hash, pin } = dataset.snapshot;
   const { tracksFlips = pin?.superseded !== true } = options;
   const environments =

@@ -6,6 +6,7 @@ import { termsHash } from "../../dataset/integrity/plan.ts";
 import { readRecords } from "../../base/records/statements.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { loadJudge, type Judge } from "./load.ts";
+import { readOnce } from "../../base/workspace/read-once.ts";
 
 /** The plan's judge. A clone without the models' settings knows it only by the pin last signed. */
 export type PlannedJudge = Judge | { name: string; pin: Hash | undefined; error: GroundsealError };
@@ -17,7 +18,7 @@ export async function plannedJudge(
   const name = dataset.plan.judge?.name;
   if (name === undefined) return undefined;
   try {
-    return await loadJudge(workspace, name);
+    return await readOnce(workspace, ["judge", name], () => loadJudge(workspace, name));
   } catch (error) {
     if (!(error instanceof GroundsealError)) throw error;
     return { name, pin: await lastSignedPin(workspace, dataset.name, name), error };

@@ -15,6 +15,7 @@ import { requireEvidenceAsSigned } from "./evidence.ts";
 import { draftPin } from "./pin.ts";
 import { draftPlanApproval } from "./plan-approval.ts";
 import { draftRejection } from "./rejection.ts";
+import { readingOnce } from "../../base/workspace/read-once.ts";
 
 export interface Submission {
   dataset: string;
@@ -27,7 +28,8 @@ export interface Submission {
  * Records a checkpoint, if a maintainer signed exactly what would be put before them now. Whoever
  * sent it is not trusted, and nothing is written until every check has passed. Safe to repeat.
  */
-export function acceptStatement(workspace: Workspace, submission: Submission): Promise<void> {
+export function acceptStatement(opened: Workspace, submission: Submission): Promise<void> {
+  const workspace = readingOnce(opened);
   const { dataset, kind, signed, destination } = submission;
   return withDatasetLock(workspace, dataset, async () => {
     const statement = await authenticateText(workspace, dataset, kind, signed);

@@ -14,7 +14,7 @@ import { requireAsSeen } from "./seen.ts";
 
 type SpellOut = (request: ResolutionRequest, evidence: Evidence[]) => Promise<SupportedRequest>;
 
-interface Hearings {
+interface Rulings {
   dataset: Dataset;
   statements: Authentic[];
   audits: Map<string, RecordedAudit | undefined>;
@@ -22,21 +22,21 @@ interface Hearings {
 
 /** Turns `accept-edit` into the change that the council agreed on. The records are read once. */
 export function councilEdits(workspace: Workspace, name: string): SpellOut {
-  let hearings: Promise<Hearings> | undefined;
+  let rulings: Promise<Rulings> | undefined;
   return async (request, evidence) =>
-    spellOut(await (hearings ??= readHearings(workspace, name)), request, evidence);
+    spellOut(await (rulings ??= readRulings(workspace, name)), request, evidence);
 }
 
-async function readHearings(workspace: Workspace, name: string): Promise<Hearings> {
+async function readRulings(workspace: Workspace, name: string): Promise<Rulings> {
   const dataset = await openDataset(workspace, name);
-  const audits: Hearings["audits"] = new Map();
+  const audits: Rulings["audits"] = new Map();
   for (const environment of dataset.plan.environments)
     audits.set(environment, await newestAudit(workspace, name, environment));
   return { dataset, audits, statements: (await readRecords(workspace, name)).statements };
 }
 
 function spellOut(
-  { dataset, statements, audits }: Hearings,
+  { dataset, statements, audits }: Rulings,
   request: ResolutionRequest,
   evidence: Evidence[],
 ): SupportedRequest {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { ResolutionPreview, Resolved } from "../../../schemas/resolving.ts";
 import type { Resolution } from "../../../schemas/statement.ts";
-import type { AuditOptions } from "../../audit/disputes/testimony.ts";
+import type { AuditOptions } from "../../audit/disputes/runs-collector.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { registerMergeDriver } from "../../dataset/merging/register.ts";
 import { planHash } from "../../dataset/integrity/plan.ts";
@@ -12,7 +12,7 @@ import { planApproval } from "../../base/records/in-force.ts";
 import { resolutionsByCase } from "../../base/records/resolutions.ts";
 import { signDraft, type Signer } from "../../base/records/signing.ts";
 import type { SignedText } from "../../base/records/ssh.ts";
-import { writeStatement } from "../../base/records/statements.ts";
+import { readRecords, writeStatement } from "../../base/records/statements.ts";
 import { datasetStatus } from "../standing/status.ts";
 import { unique } from "../../base/system/collections.ts";
 import { datasetPath } from "../../base/workspace/layout.ts";
@@ -22,12 +22,15 @@ import {
   type Workspace,
 } from "../../base/workspace/workspace.ts";
 import { supportRequests, type Supported } from "./evidence.ts";
-import { outlookOf } from "./outlook.ts";
+import { assess, runsStamp, type Assessment } from "./effects.ts";
 import { previewOf } from "./preview.ts";
 import { propose, summaryOf, type Proposal } from "./proposal.ts";
-import { gradeDecided, reassess } from "./reassess.ts";
 import type { ResolutionRequest } from "./request.ts";
 import type { RewrittenFile } from "./rewritten-files.ts";
+import { readingOnce } from "../../base/workspace/read-once.ts";
+import { environmentNamed } from "../../dataset/loading/dataset.ts";
+import { auditEnvironment } from "../../audit/disputes/audit-environment.ts";
+import { disputesOf } from "../../audit/disputes/disputes.ts";
 
 export interface ResolveOptions extends AuditOptions {
   /** A maintainer or an auditor. */
@@ -40,41 +43,35 @@ export interface ResolveOptions extends AuditOptions {
 
 /** Signs resolutions in one statement, rewrites the files, regrades and audits again. All or nothing. */
 export async function resolveCases(
-  workspace: Workspace,
+  opened: Workspace,
   dataset: string,
   requests: readonly ResolutionRequest[],
   options: ResolveOptions,
 ): Promise<Resolved> {
+  const workspace = readingOnce(opened);
   const { expect, review, signer } = options;
   const supported = await supportRequests(workspace, dataset, requests);
   // Nobody waits for the lock while a person reads, so the proposal is made again under it.
   const earlier = review && (await propose(workspace, dataset, supported.requests, { expect }));
-  const preview = earlier?.decisions.length ? await previewOf(workspace, earlier) : undefined;
-  if (preview) await review?.(preview);
+  const shown = earlier?.decisions.length ? await assess(workspace, earlier) : undefined;
+  if (earlier && shown) await review(previewOf(earlier, shown));
 
   return withDatasetLock(workspace, dataset, async () => {
     const proposal = await propose(workspace, dataset, supported.requests, { expect, earlier });
     if (earlier) requireReviewed(proposal, earlier);
-    const { pending, awaitingLabels } =
-      preview && proposal === earlier ? preview : await outlookOf(workspace, proposal);
-    const statement = await carryOut(workspace, proposal, supported, signer);
+    const stands = proposal === earlier && shown?.stamp === (await runsStamp(workspace, proposal));
+    const assessment = stands ? shown : await assess(workspace, proposal);
+    const statement = await carryOut(workspace, proposal, assessment, supported, signer);
     await registerMergeDriver(workspace.root);
-    const reassessed = await reassess(workspace, proposal, options);
+    const environments = await auditAgain(workspace, proposal, options);
+    await (await workspace.store()).setBaselines(dataset, assessment.baselines.after);
     // Last, since nothing is graded or resolved under a plan that waits for approval.
     if (proposal.plan) await write(workspace, proposal.plan);
 
     const { hash, next } = await datasetStatus(workspace, dataset);
-    if (awaitingLabels > 0)
+    if (assessment.effects.awaitingLabels > 0)
       next.unshift({ command: `groundseal labels ${dataset}`, why: "see what needs a label" });
-    return {
-      ...summaryOf(proposal),
-      hash,
-      statement,
-      pending,
-      awaitingLabels,
-      ...reassessed,
-      next,
-    };
+    return { ...summaryOf(proposal), hash, statement, ...assessment.effects, environments, next };
   });
 }
 
@@ -104,14 +101,16 @@ function requireReviewed(proposal: Proposal, reviewed: Proposal): void {
 async function carryOut(
   workspace: Workspace,
   proposal: Proposal,
+  { baselines }: Assessment,
   { documents }: Supported,
   signer: Signer,
 ): Promise<string | null> {
   if (proposal.decisions.length === 0) return null;
   const signed = await sign(workspace, proposal, signer);
-  await keepSnapshot(await workspace.store(), proposal.dataset.snapshot);
-  // Flips count from the last grading, so there has to be one.
-  await gradeDecided(workspace, proposal.dataset, proposal.affected);
+  const store = await workspace.store();
+  await keepSnapshot(store, proposal.dataset.snapshot);
+  // So that a crash loses no flip: the next grading counts from here.
+  await store.setBaselines(proposal.dataset.name, baselines.before);
 
   const cited = resolutionsOf(proposal).flatMap(({ evidence }) => evidence);
   for (const [path, bytes] of documents) {
@@ -121,6 +120,23 @@ async function carryOut(
   const statement = signed ? await writeStatement(workspace, signed) : null;
   for (const file of proposal.files) await write(workspace, file);
   return statement;
+}
+
+async function auditAgain(
+  workspace: Workspace,
+  { after, environments }: Proposal,
+  options: AuditOptions,
+): Promise<Resolved["environments"]> {
+  const { statements } = await readRecords(workspace, after.name);
+  await keepSnapshot(await workspace.store(), after.snapshot);
+  const audited: Resolved["environments"] = [];
+  for (const { name } of environments) {
+    const environment = environmentNamed(after, name);
+    const audit = await auditEnvironment(workspace, after, environment, options);
+    const open = disputesOf(audit, statements).filter(({ state }) => state === "open");
+    audited.push({ name, hash: environment.hash, openDisputes: open.length });
+  }
+  return audited;
 }
 
 async function sign(

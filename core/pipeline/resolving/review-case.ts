@@ -14,11 +14,11 @@ import { listedOptions } from "../../grading/reading/listed-options.ts";
 import { resolutionsLeadingTo } from "../../base/records/resolutions.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { citeQuery } from "./cite-queries.ts";
-import type { Desk } from "./desk.ts";
+import type { DisputedDataset } from "./dispute-queue.ts";
 import { seenOf } from "./seen.ts";
 
 /** Any case, disputed or not, and even a dropped one. */
-export function reviewCase({ dataset, list, histories }: Desk, id: string): CaseReview {
+export function reviewCase({ dataset, list, histories }: DisputedDataset, id: string): CaseReview {
   const history = histories.get(id) ?? [];
   const placed = allCases(dataset).find(({ caseId }) => caseId === id);
   const { environment } = placed ?? history.at(-1) ?? caseNamed(dataset, id);

@@ -1,7 +1,7 @@
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { PendingPush } from "../../../schemas/standing.ts";
 import {
-  holdingsOf,
+  storedWorkOf,
   isAuditCurrent,
   recordedAudit,
 } from "../../audit/disputes/audit-environment.ts";
@@ -16,6 +16,7 @@ import { readRecords, type Records } from "../../base/records/statements.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { gatherBacklog, type Backlog } from "./backlog.ts";
 import { readPendingPush } from "./pending-push.ts";
+import { readingOnce } from "../../base/workspace/read-once.ts";
 
 /** Everything that decides where a dataset stands. */
 export interface Facts {
@@ -34,7 +35,8 @@ export interface Facts {
   drafting: DraftingFacts;
 }
 
-export async function gatherFacts(workspace: Workspace, dataset: Dataset): Promise<Facts> {
+export async function gatherFacts(opened: Workspace, dataset: Dataset): Promise<Facts> {
+  const workspace = readingOnce(opened);
   const [records, judge, pendingPush] = await Promise.all([
     readRecords(workspace, dataset.name),
     plannedJudge(workspace, dataset),
@@ -45,9 +47,10 @@ export async function gatherFacts(workspace: Workspace, dataset: Dataset): Promi
   for (const environment of dataset.environments) {
     const audit = await recordedAudit(workspace, dataset, environment);
     if (!audit && !judge) continue;
-    const held = await holdingsOf(workspace, dataset, environment);
-    missingVerdicts.set(environment.name, held.verdicts?.missing ?? 0);
-    if (audit) audits.set(environment.name, { audit, coversAllRuns: isAuditCurrent(audit, held) });
+    const stored = await storedWorkOf(workspace, dataset, environment);
+    missingVerdicts.set(environment.name, stored.verdicts?.missing ?? 0);
+    if (audit)
+      audits.set(environment.name, { audit, coversAllRuns: isAuditCurrent(audit, stored) });
   }
   return {
     dataset,

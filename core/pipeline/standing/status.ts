@@ -5,9 +5,11 @@ import type { Workspace } from "../../base/workspace/workspace.ts";
 import { currentFacts, type Facts } from "./facts.ts";
 import { nextSteps } from "./next-steps.ts";
 import { deriveStanding, statementsInForce } from "./standing.ts";
+import { readingOnce } from "../../base/workspace/read-once.ts";
 
 /** Where a dataset stands. It writes no record. */
-export async function datasetStatus(workspace: Workspace, name: string): Promise<Standing> {
+export async function datasetStatus(opened: Workspace, name: string): Promise<Standing> {
+  const workspace = readingOnce(opened);
   return statusFrom(workspace, await currentFacts(workspace, name));
 }
 

@@ -6,17 +6,19 @@ import { contrast } from "./contrast.ts";
 import { measure, type MeasureOptions } from "./measure.ts";
 import { openSides } from "./open-sides.ts";
 import { changedParts } from "./states.ts";
+import { readingOnce } from "../../base/workspace/read-once.ts";
 
 export interface CompareOptions extends OpenOptions, MeasureOptions {}
 
 /** How `candidate` does against `baseline`, case by case. Each is `[D@vN:]NAME[@HASH]`. */
 export async function compare(
-  workspace: Workspace,
+  opened: Workspace,
   reference: string,
   baseline: string,
   candidate: string,
   options: CompareOptions = {},
 ): Promise<Comparison> {
+  const workspace = readingOnce(opened);
   const { dataset, states } = await openSides(
     workspace,
     [baseline, candidate] as const,

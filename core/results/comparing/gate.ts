@@ -7,6 +7,7 @@ import type { Workspace } from "../../base/workspace/workspace.ts";
 import { decideGate, type GateTerms } from "./decide-gate.ts";
 import { measure, type MeasureOptions } from "./measure.ts";
 import { openSides } from "./open-sides.ts";
+import { readingOnce } from "../../base/workspace/read-once.ts";
 
 export interface GateOptions
   extends VerifyOptions, Partial<GateTerms>, Pick<MeasureOptions, "onProgress"> {
@@ -15,11 +16,12 @@ export interface GateOptions
 
 /** Decides whether a variant may be released. Only a pinned dataset can decide that. */
 export async function gate(
-  workspace: Workspace,
+  opened: Workspace,
   reference: string,
   variant: string,
   { baseline, margin = 0, floors = [], expect, signers, onProgress }: GateOptions,
 ): Promise<GateResult> {
+  const workspace = readingOnce(opened);
   requireTerms(baseline, { margin, floors });
   const labels: [string, ...string[]] = baseline === undefined ? [variant] : [variant, baseline];
   const { dataset, states } = await openSides(workspace, labels, reference, (named) =>

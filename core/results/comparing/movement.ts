@@ -9,6 +9,7 @@ import type { Workspace } from "../../base/workspace/workspace.ts";
 import { measure, type MeasureOptions } from "./measure.ts";
 import { listCases, rateOf, type Outcomes } from "./outcomes.ts";
 import { findState } from "./states.ts";
+import { readingOnce } from "../../base/workspace/read-once.ts";
 
 export interface MovementOptions extends MeasureOptions {
   from: number;
@@ -26,11 +27,12 @@ interface ScoredVersion extends Outcomes {
 
 /** How one state of a variant scores on two pinned versions, and what moved its score. */
 export async function compareVersions(
-  workspace: Workspace,
+  opened: Workspace,
   reference: string,
   variant: string,
   { from, to, expect, ...options }: MovementOptions,
 ): Promise<Movement> {
+  const workspace = readingOnce(opened);
   const { dataset } = parseReference(reference);
   const before = await scoreVersion(workspace, `${dataset}@v${from}`, variant, options);
   const after = await scoreVersion(workspace, `${dataset}@v${to}`, variant, { ...options, expect });

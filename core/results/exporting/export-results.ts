@@ -12,6 +12,7 @@ import { jsonl } from "./formats/jsonl.ts";
 import { junit } from "./formats/junit.ts";
 import { markdown } from "./formats/markdown.ts";
 import { resultRows } from "./result-rows.ts";
+import { readingOnce } from "../../base/workspace/read-once.ts";
 
 const FORMATS: Record<ResultsFormat, Format> = { csv, jsonl, markdown, junit };
 
@@ -35,10 +36,11 @@ export interface ResultsExport {
 
 /** Verifies and grades as `report` does, so a refusal comes before any text. */
 export async function exportResults(
-  workspace: Workspace,
+  opened: Workspace,
   reference: string,
   { format, ...options }: ReportOptions & { format: ResultsFormat },
 ): Promise<ResultsExport> {
+  const workspace = readingOnce(opened);
   const dataset = await openForGrading(workspace, reference, options);
   const { report: summary } = await scoreDataset(workspace, dataset, options);
   return {

@@ -2,7 +2,7 @@ import type { Criterion } from "../../../schemas/criterion.ts";
 import type { Dispute } from "../../../schemas/dispute.ts";
 import type { CaseList, CostlyFailure, Report } from "../../../schemas/report.ts";
 import { findGaps, isSimulated } from "../../audit/disputes/gaps.ts";
-import { listenForDisputes } from "../../audit/disputes/open-disputes.ts";
+import { collectDisputes } from "../../audit/disputes/open-disputes.ts";
 import { allCases, criteriaHash, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
 import type { GradedCase } from "../../grading/grades/grade-cases.ts";
 import { evaluatorCounter } from "../../grading/suites/rule-generation/results.ts";
@@ -16,6 +16,7 @@ import { unknownHeldBackIds } from "./held-back.ts";
 import { leaderboard } from "./leaderboard.ts";
 import { splitsOf } from "./splits.ts";
 import { countedStore } from "../../running/runs/counted.ts";
+import { readingOnce } from "../../base/workspace/read-once.ts";
 
 export type { CaseResult } from "./case-result.ts";
 
@@ -34,24 +35,25 @@ export interface Scored {
 
 /** Grades what code can, and sums up each variant and each case. */
 export async function scoreDataset(
-  workspace: Workspace,
+  opened: Workspace,
   dataset: VerifiedDataset,
   { volume, onCase, ...options }: ScoreOptions = {},
 ): Promise<Scored> {
+  const workspace = readingOnce(opened);
   const { name, plan } = dataset;
   const { rounds } = plan;
   const placed = allCases(dataset);
   const store = await countedStore(workspace, dataset);
 
   const lineup = await store.variants(name);
-  const audit = await listenForDisputes(workspace, dataset);
+  const audit = await collectDisputes(workspace, dataset);
   const costly: CostlyFailure[] = [];
   const answers = countAnswers(dataset);
   const evaluators = evaluatorCounter();
   const holdouts: GradedCase[] = [];
   let stale = 0;
   const { basis, hidden, cases, tallies } = await gather(workspace, dataset, options, (graded) => {
-    audit.hear(graded);
+    audit.add(graded);
     evaluators.add(graded);
     answers?.add(graded);
     costly.push(...costlyFailuresOf(graded, lineup));

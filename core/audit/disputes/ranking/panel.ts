@@ -4,7 +4,7 @@ import { groupBy, mean, sum } from "../../../base/system/collections.ts";
 import type { Ballot } from "./ballots.ts";
 import { ASSUMED, shrunk, WRONG_ANSWERS, type Tally } from "./priors.ts";
 
-/** The log odds of a variant that does no better than chance: it is still heard. */
+/** The log odds of a variant that does no better than chance: it still counts. */
 const LEAST_STRENGTH = 0.1;
 /** Keeps a chance off the bounds at which an urn would be empty or endless. */
 const MARGIN = 0.01;

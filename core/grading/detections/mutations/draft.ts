@@ -1,12 +1,10 @@
-import { Readable } from "node:stream";
 import {
   MutationKind,
   Mutations,
   type ExecutedCriterion,
 } from "../../../../schemas/criteria/detection.ts";
-import { snapshotOf } from "../../../dataset/integrity/snapshot.ts";
+import { withChanges } from "../../../dataset/integrity/snapshot.ts";
 import { groupBy } from "../../../base/system/collections.ts";
-import { sha256 } from "../../../base/system/hash.ts";
 import { readAnswer } from "../answer.ts";
 import type { Event } from "../event-id.ts";
 import { execute } from "../execute.ts";
@@ -111,9 +109,6 @@ async function referenceOf(trial: Trial): Promise<Reference> {
 
 /** The trial as it would be if the draft were written. */
 function withDraft(trial: Trial, { file, text }: Draft): Trial {
-  const { snapshot } = trial;
-  const files = new Map(snapshot.files).set(file, sha256(text));
-  const source = (path: string): AsyncIterable<Uint8Array> =>
-    path === file ? Readable.from([Buffer.from(text)]) : snapshot.stream(path);
-  return { ...trial, isDraft: true, snapshot: snapshotOf(snapshot.dataset, files, source) };
+  const snapshot = withChanges(trial.snapshot, ".", new Map([[file, text]]));
+  return { ...trial, isDraft: true, snapshot };
 }

@@ -16,6 +16,7 @@ import { countedVariants } from "../../../running/runs/counted.ts";
 import { readRecords } from "../../../base/records/statements.ts";
 import { planApproval } from "../../../base/records/in-force.ts";
 import { planHash } from "../../../dataset/integrity/plan.ts";
+import { readingOnce } from "../../../base/workspace/read-once.ts";
 
 export interface RunsExport {
   dataset: string;
@@ -27,7 +28,8 @@ export interface RunsExport {
 }
 
 /** Every run that the dataset has at this moment, with all that it takes to grade it again. */
-export async function exportRuns(workspace: Workspace, name: string): Promise<RunsExport> {
+export async function exportRuns(opened: Workspace, name: string): Promise<RunsExport> {
+  const workspace = readingOnce(opened);
   const dataset = await openDataset(workspace, name);
   requireValid(dataset.environments);
   const store = await workspace.store();

@@ -14,6 +14,7 @@ import { contentKey, sha256 } from "../../../base/system/hash.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";
 import { storedRun } from "../runs/stored-run.ts";
 import { countedStore } from "../../../running/runs/counted.ts";
+import { readingOnce } from "../../../base/workspace/read-once.ts";
 
 export type RecomputeOptions = Pick<ReportOptions, "expect" | "signers" | "onProgress">;
 
@@ -25,10 +26,11 @@ export interface Recomputed {
 
 /** The results of a pinned dataset, with every grade that code decides computed afresh. */
 export async function recompute(
-  workspace: Workspace,
+  opened: Workspace,
   reference: string,
   { expect, signers, onProgress }: RecomputeOptions,
 ): Promise<Recomputed> {
+  const workspace = readingOnce(opened);
   const snapshot = await pinnedSnapshot(workspace, reference, { expect, signers });
   const dataset = await loadDataset(snapshot);
   requireValid(dataset.environments);

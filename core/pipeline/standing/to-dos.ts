@@ -1,4 +1,4 @@
-import type { EnvironmentStanding, Errand, Standing } from "../../../schemas/standing.ts";
+import type { EnvironmentStanding, ToDo, Standing } from "../../../schemas/standing.ts";
 import type { Role } from "../../../schemas/statement.ts";
 import { describeProblem } from "../../base/errors.ts";
 import { sum } from "../../base/system/collections.ts";
@@ -10,14 +10,14 @@ export interface Person {
   roles: Role[];
 }
 
-type Found = Omit<Errand, "dataset">;
+type Found = Omit<ToDo, "dataset">;
 
 /** What a dataset waits for people to do, most pressing first, and which of it falls to `person`. */
-export function errandsOf(standing: Standing, person: Person): Errand[] {
-  return findErrands(standing, person).map((found) => ({ ...found, dataset: standing.dataset }));
+export function toDosOf(standing: Standing, person: Person): ToDo[] {
+  return findToDos(standing, person).map((found) => ({ ...found, dataset: standing.dataset }));
 }
 
-function findErrands(standing: Standing, person: Person): Found[] {
+function findToDos(standing: Standing, person: Person): Found[] {
   const { stage, version, environments, awaitsPush } = standing;
   const isMine = person.roles.includes("maintainer");
   const [problem] = environments.flatMap(({ problems }) => problems);
@@ -74,9 +74,7 @@ function findErrands(standing: Standing, person: Person): Found[] {
     });
   }
   found.push(
-    ...environments
-      .filter(({ state }) => state === "audited")
-      .map((it) => certifyErrand(it, person)),
+    ...environments.filter(({ state }) => state === "audited").map((it) => certifyToDo(it, person)),
   );
   if (stage === "push") {
     found.push({
@@ -89,7 +87,7 @@ function findErrands(standing: Standing, person: Person): Found[] {
   return found;
 }
 
-function certifyErrand(environment: EnvironmentStanding, person: Person): Found {
+function certifyToDo(environment: EnvironmentStanding, person: Person): Found {
   const { name, cases, runs, unmetGates, certifiedBy } = environment;
   const gates = unmetGates.map(({ gate }) => gate).join(", ");
   const facts = [

@@ -7,22 +7,27 @@ import { openDataset } from "../../grading/loading/load.ts";
 import { resolutionsByCase, type SignedResolution } from "../../base/records/resolutions.ts";
 import { readRecords } from "../../base/records/statements.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
+import { readingOnce } from "../../base/workspace/read-once.ts";
 
 /** One reading of a dataset's files and records, from which all that a reviewer sees is taken. */
-export interface Desk {
+export interface DisputedDataset {
   dataset: Dataset;
   list: DisputeList;
   histories: Map<string, SignedResolution[]>;
 }
 
-export async function openDesk(workspace: Workspace, name: string): Promise<Desk> {
+export async function readDisputedDataset(
+  opened: Workspace,
+  name: string,
+): Promise<DisputedDataset> {
+  const workspace = readingOnce(opened);
   const dataset = await openDataset(workspace, name);
   const { statements } = await readRecords(workspace, name);
   const list = await listDisputesIn({ workspace, dataset, statements }, { all: true });
   return { dataset, list, histories: resolutionsByCase(statements) };
 }
 
-export function queueOf({ list }: Desk, wanted: QueueFilters & Paging): DisputeQueue {
+export function queueOf({ list }: DisputedDataset, wanted: QueueFilters & Paging): DisputeQueue {
   const { state, environment, kind, search = "", offset, limit } = wanted;
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   const found = list.disputes.filter(

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Errand } from "../../../schemas/standing.ts";
+import type { ToDo } from "../../../schemas/standing.ts";
 import { useChange, useRead } from "../api.ts";
 import {
   Badge,
@@ -15,7 +15,7 @@ import {
   type Tone,
 } from "../components/index.ts";
 
-const LOOKS: Record<Errand["kind"], [IconName, Tone]> = {
+const LOOKS: Record<ToDo["kind"], [IconName, Tone]> = {
   files: ["warning", "bad"],
   plan: ["seal", "accent"],
   start: ["pipeline", "accent"],
@@ -26,25 +26,25 @@ const LOOKS: Record<Errand["kind"], [IconName, Tone]> = {
 };
 
 interface Props {
-  errands: Errand[];
-  /** For a list of several datasets' errands. */
+  toDos: ToDo[];
+  /** For a list of several datasets' to-dos. */
   namesDatasets?: boolean;
 }
 
-export function Errands({ errands, namesDatasets = false }: Props): ReactNode {
+export function ToDos({ toDos, namesDatasets = false }: Props): ReactNode {
   const { signer } = useSession();
   const work = useRead("GET /api/revision", {}).data?.work ?? [];
-  const isUnderWay = ({ kind, dataset }: Errand): boolean =>
+  const isUnderWay = ({ kind, dataset }: ToDo): boolean =>
     kind === "start" && work.some((it) => it.dataset === dataset && it.isRunning);
-  const waiting = errands.filter((errand) => !isUnderWay(errand));
+  const waiting = toDos.filter((toDo) => !isUnderWay(toDo));
   const mine = waiting.filter(({ isMine }) => isMine);
   const theirs = waiting.filter(({ isMine }) => !isMine);
-  const list = (items: Errand[]): ReactNode => (
-    <ul className="errands">
-      {items.map((errand) => (
-        <ErrandRow
-          key={`${errand.dataset}/${errand.kind}/${errand.environment ?? ""}`}
-          errand={errand}
+  const list = (items: ToDo[]): ReactNode => (
+    <ul className="to-dos">
+      {items.map((toDo) => (
+        <ToDoRow
+          key={`${toDo.dataset}/${toDo.kind}/${toDo.environment ?? ""}`}
+          toDo={toDo}
           namesDataset={namesDatasets}
         />
       ))}
@@ -72,26 +72,26 @@ export function Errands({ errands, namesDatasets = false }: Props): ReactNode {
   );
 }
 
-function ErrandRow({ errand, namesDataset }: { errand: Errand; namesDataset: boolean }): ReactNode {
-  const [icon, tone] = LOOKS[errand.kind];
+function ToDoRow({ toDo, namesDataset }: { toDo: ToDo; namesDataset: boolean }): ReactNode {
+  const [icon, tone] = LOOKS[toDo.kind];
   const summary = (
     <>
-      <span className={`errand-icon tone-${errand.isMine ? tone : "neutral"}`}>
+      <span className={`to-do-icon tone-${toDo.isMine ? tone : "neutral"}`}>
         <Icon name={icon} />
       </span>
-      <span className="errand-text">
+      <span className="to-do-text">
         <span className="row">
-          <strong>{errand.title}</strong>
-          {namesDataset && <Badge>{errand.dataset}</Badge>}
+          <strong>{toDo.title}</strong>
+          {namesDataset && <Badge>{toDo.dataset}</Badge>}
         </span>
-        <span className="faint errand-detail">{visible(errand.detail)}</span>
+        <span className="faint to-do-detail">{visible(toDo.detail)}</span>
       </span>
     </>
   );
-  if (errand.kind === "start") return <StartRow errand={errand}>{summary}</StartRow>;
+  if (toDo.kind === "start") return <StartRow toDo={toDo}>{summary}</StartRow>;
   return (
     <li>
-      <a className="errand" href={linkTo(errand)}>
+      <a className="to-do" href={linkTo(toDo)}>
         {summary}
         <Icon name="right" />
       </a>
@@ -99,12 +99,12 @@ function ErrandRow({ errand, namesDataset }: { errand: Errand; namesDataset: boo
   );
 }
 
-function StartRow({ errand, children }: { errand: Errand; children: ReactNode }): ReactNode {
-  const { dataset, isMine } = errand;
+function StartRow({ toDo, children }: { toDo: ToDo; children: ReactNode }): ReactNode {
+  const { dataset, isMine } = toDo;
   const start = useChange("POST /api/start");
   return (
     <li>
-      <div className="errand">
+      <div className="to-do">
         {children}
         <Button
           kind={isMine ? "primary" : "plain"}
@@ -119,7 +119,7 @@ function StartRow({ errand, children }: { errand: Errand; children: ReactNode })
   );
 }
 
-function linkTo({ kind, dataset, environment = "" }: Errand): string {
+function linkTo({ kind, dataset, environment = "" }: ToDo): string {
   switch (kind) {
     case "plan":
       return links.plan(dataset);

@@ -4,12 +4,12 @@ import type { GradedCase, GradingOptions } from "../../grading/grades/grade-case
 import type { Store } from "../../base/store/store.ts";
 import { groupAnswers } from "./answer-groups.ts";
 import { coverageCounter } from "./coverage.ts";
-import { readVariants, witnessOf } from "./runs-digest.ts";
+import { readVariants, asAuditedRun } from "./runs-digest.ts";
 import { runsDigester } from "./runs-digester.ts";
 import { passSampler } from "./sample.ts";
 
 /** What the runs have to say about an environment. */
-export interface Testimony extends Pick<Audit, "runsDigest" | "coverage" | "panel"> {
+export interface CollectedRuns extends Pick<Audit, "runsDigest" | "coverage" | "panel"> {
   answersByCase: Map<string, AnswerGroup[]>;
   sampledPasses: SampledPass[];
 }
@@ -17,17 +17,17 @@ export interface Testimony extends Pick<Audit, "runsDigest" | "coverage" | "pane
 export type AuditOptions = Pick<GradingOptions, "onProgress" | "runsModules">;
 
 /** Keeps who answered what as an environment's cases stream past, and none of their runs. */
-export interface Hearing {
-  hear: (graded: GradedCase) => void;
-  /** The digest is of the runs that were heard, even if more arrive meanwhile. */
-  close: () => Promise<Testimony>;
+export interface RunsCollector {
+  add: (graded: GradedCase) => void;
+  /** The digest is of the runs that were added, even if more arrive meanwhile. */
+  close: () => Promise<CollectedRuns>;
 }
 
-export async function openHearing(
+export async function openRunsCollector(
   store: Store,
   dataset: string,
   environment: Environment,
-): Promise<Hearing> {
+): Promise<RunsCollector> {
   const variants = await readVariants(store, dataset);
   const answersByCase = new Map<string, AnswerGroup[]>();
   const shared = sharedLists();
@@ -37,22 +37,22 @@ export async function openHearing(
     passSampler(environment),
   ];
   return {
-    hear({ placed, runs }) {
-      const witnesses = runs.map((run) =>
-        Object.assign(witnessOf(run, variants), {
+    add({ placed, runs }) {
+      const audited = runs.map((run) =>
+        Object.assign(asAuditedRun(run, variants), {
           serial: run.serial,
           hasPassed: run.verdict === "passed",
           grades: run.grades,
           replyBytes: run.outcome === "answered" ? run.outputBytes : undefined,
         }),
       );
-      for (const witness of witnesses) digester.add(witness);
-      counter.addCase(witnesses);
+      for (const run of audited) digester.add(run);
+      counter.addCase(audited);
       sampler.offer(
         placed,
-        witnesses.filter(({ hasPassed }) => hasPassed),
+        audited.filter(({ hasPassed }) => hasPassed),
       );
-      const answers = groupAnswers(placed.content.truth.criteria, witnesses);
+      const answers = groupAnswers(placed.content.truth.criteria, audited);
       for (const group of answers) {
         group.variants = shared(group.variants);
         group.families = shared(group.families);

@@ -23,6 +23,7 @@ export async function readInput(
   throw new GroundsealError("invalid-input", [summary, ...lines].join("\n"), HINT);
 }
 
+/** Hono's `bodyLimit` fails on a chunked body unless it may replace the global `Request`. */
 async function readBody(request: IncomingMessage): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let bytes = 0;

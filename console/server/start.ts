@@ -1,19 +1,24 @@
 import { randomBytes } from "node:crypto";
-import { createServer } from "node:http";
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { GroundsealError, systemCodeOf } from "../../core/base/errors.ts";
 import { findSigner, type SignerOptions } from "../../core/base/records/signer.ts";
 import type { Signer } from "../../core/base/records/signing.ts";
 import type { Workspace } from "../../core/base/workspace/workspace.ts";
 import { linkOnDemand, standingLink } from "../../temporal/link-source.ts";
 import { openPipeline } from "../../temporal/pipeline.ts";
 import { trackActivity } from "./activity.ts";
-import { answer } from "./answer.ts";
+import { requestListener } from "./app.ts";
 import { openBackground } from "./background.ts";
 import type { ConsoleContext } from "./context.ts";
-import { listen } from "./listen.ts";
 import { rememberIn } from "./remember.ts";
-import { send } from "./reply.ts";
 import { shownDatasets } from "./shown-datasets.ts";
 import { takingTurns } from "./take-turns.ts";
+
+/** A browser keeps half-written text by origin, so the port stays the same where it can. */
+const DEFAULT_PORT = 7417;
+const ANY_PORT = 0;
 
 export interface ConsoleOptions extends SignerOptions {
   /** By default 7417, or a free one if that is taken. 0 asks for a free one. */
@@ -55,13 +60,7 @@ export async function startConsole(
     background: openBackground(),
     shown: shownDatasets(),
   };
-  server.on("request", (request, response) => {
-    void answer(request, token, context).then((reply) => {
-      // Until a refused body has been read, its sender does not see the reply.
-      request.resume();
-      send(response, reply);
-    });
-  });
+  server.on("request", requestListener(token, context));
   return {
     url: `${origin}/?token=${token}`,
     origin,
@@ -72,4 +71,21 @@ export async function startConsole(
       await pipeline.close();
     },
   };
+}
+
+/** Listens on loopback only, and returns the origin. */
+async function listen(server: Server, port: number | undefined): Promise<string> {
+  for (const candidate of port === undefined ? [DEFAULT_PORT, ANY_PORT] : [port]) {
+    try {
+      await once(server.listen(candidate, "127.0.0.1"), "listening");
+      return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    } catch (error) {
+      if (!["EADDRINUSE", "EACCES"].includes(systemCodeOf(error) ?? "")) throw error;
+    }
+  }
+  throw new GroundsealError(
+    "io-failed",
+    `The console cannot listen on port ${port ?? DEFAULT_PORT}: it is in use or reserved.`,
+    "Choose another with --port, or leave that out.",
+  );
 }

@@ -64,6 +64,10 @@ describe("who gets in", () => {
     expect((await ask(`GET /api/session?token=${running.token}`, {})).status).toBe(401);
   });
 
+  test("an encoded path does not lead a token in the address to the API", async () => {
+    expect((await ask(`GET /%61pi/session?token=${running.token}`, {})).status).toBe(404);
+  });
+
   test.each([
     { origin: "https://other.example" },
     { origin: "http://127.0.0.1:1" },
@@ -127,7 +131,7 @@ describe("what it serves", () => {
       expect(document).toHaveProperty(pointer.split("/"));
   });
 
-  test.each(["GET /api/nothing", "POST /api/session", "GET /../package.json", "GET //api/session"])(
+  test.each(["GET /api/nothing", "POST /api/session", "HEAD /api/session", "GET /api/session/", "GET /../package.json", "GET //api/session"])(
     "%s is not found",
     async (route) => expect((await ask(route, bearer())).status).toBe(404),
   );
@@ -143,6 +147,12 @@ describe("bad input", () => {
     const reply = await ask(POST, bearer(), body);
     expect(reply.status).toBe(status);
     expect(JSON.parse(reply.body).error.message).toMatch(message);
+  });
+
+  test("a body sent in chunks is read, up to the same limit", async () => {
+    const chunked = { ...bearer(), "transfer-encoding": "chunked" };
+    expect((await ask(POST, chunked, '{"dataset": 7}')).body).toContain("expected string");
+    expect((await ask(POST, chunked, "x".repeat(5 << 20))).status).toBe(413);
   });
 
   test("a port that is taken is named", async () => {

@@ -8,6 +8,8 @@ import { packDatasetKit } from "../../core/pipeline/kits/pack.ts";
 import { packageFile } from "../../core/base/system/package-files.ts";
 import { Database } from "../../core/base/system/sqlite.ts";
 import setup from "../global-setup.ts";
+import { readLibrary } from "../package/read-library.ts";
+import { currentSurface } from "../package/surface.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { startPostgres } from "../support/postgres.ts";
 import { temporaryWorkspace } from "../support/workspace.ts";
@@ -39,6 +41,9 @@ try {
   place.env.GROUNDSEAL_STORE_URL = postgres.url;
   await commandsIn(place)("store move");
   await writeFile(join(draft, "postgres.sql"), await postgres.dump());
+
+  const surface = await currentSurface(readLibrary(packageFile()));
+  await writeFile(join(draft, "surface.json"), `${JSON.stringify(surface, null, 2)}\n`);
 
   await refuseSecrets(draft);
   await cp(draft, target, { recursive: true });

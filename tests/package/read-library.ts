@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import ts from "typescript";
 
+export type Library = ReturnType<typeof readLibrary>;
+
 /** What a package's index.ts exports, read from its source alone, which takes no type check. */
 export function readLibrary(root: string) {
   const entry = join(root, "index.ts");
@@ -13,6 +15,11 @@ export function readLibrary(root: string) {
     symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
   const index = checker.getSymbolAtLocation(program.getSourceFile(entry)!)!;
   const exported = checker.getExportsOfModule(index);
+
+  function kindOf(symbol: ts.Symbol): string {
+    const isType = symbol.declarations?.some(ts.isTypeOnlyImportOrExportDeclaration);
+    return isType || !(resolve(symbol).flags & ts.SymbolFlags.Value) ? "type" : "value";
+  }
 
   /** The project's own types that a declaration's signature or members name. */
   function typesNamedBy(node: ts.Node): ts.Symbol[] {
@@ -39,7 +46,7 @@ export function readLibrary(root: string) {
   }
 
   return {
-    names: exported.map(({ name }) => name).sort(),
+    exports: exported.map((symbol) => `${kindOf(symbol)} ${symbol.name}`).sort(),
     /** Types that exports name and that are not exported. It does not look inside `opaque` ones. */
     unexportedTypes(opaque: string[]): string[] {
       const known = new Set(exported.map(resolve));

@@ -131,10 +131,14 @@ describe("what it serves", () => {
       expect(document).toHaveProperty(pointer.split("/"));
   });
 
-  test.each(["GET /api/nothing", "POST /api/session", "HEAD /api/session", "GET /api/session/", "GET /../package.json", "GET //api/session"])(
-    "%s is not found",
-    async (route) => expect((await ask(route, bearer())).status).toBe(404),
-  );
+  test.each([
+    "GET /api/nothing",
+    "POST /api/session",
+    "HEAD /api/session",
+    "GET /api/session/",
+    "GET /../package.json",
+    "GET //api/session",
+  ])("%s is not found", async (route) => expect((await ask(route, bearer())).status).toBe(404));
 });
 
 describe("bad input", () => {

@@ -34,7 +34,10 @@ test("every command, flag, export, route, MCP tool and schema of release 0.1 is 
 });
 
 test("a lost offer and a new requirement are breaks, and the reverse is none", () => {
-  const wide = { run: { offers: ["--all", "--case"], requires: [] }, log: { offers: [], requires: [] } };
+  const wide = {
+    run: { offers: ["--all", "--case"], requires: [] },
+    log: { offers: [], requires: [] },
+  };
   const narrow = { run: { offers: ["--case"], requires: ["--case"] } };
   expect(breaksBetween(wide, narrow)).toEqual([
     "run no longer offers --all",

@@ -32,12 +32,10 @@ import type { Judged, JudgeOrder, Reply, Signature } from "../schemas/pipeline.t
 import { Publication } from "../schemas/publication.ts";
 import type { RunsMade } from "../schemas/running.ts";
 import type { Destination } from "../schemas/standing.ts";
-import { attendRuns } from "./attend.ts";
+import { withRunProgress } from "./run-progress.ts";
 import type { Listener } from "./link.ts";
 import { linkOnDemand, type LinkSource } from "./link-source.ts";
 import { runDataset, type RunOptions } from "./run.ts";
-import { testJudge } from "./test-judge.ts";
-import { fetchVerdicts } from "./verdicts.ts";
 
 export interface SigningOptions {
   /** By default, git's `user.email` with the key that the commands would use. */
@@ -76,7 +74,7 @@ export function openPipeline(
     const mayRun = stage !== "plan" || signature?.kind === "plan";
     const total = mayRun ? sum(environments.map(({ missingRuns }) => missingRuns)) : 0;
     if (total === 0) return outcomeOf(workspace, situation, await send(situation, signature));
-    const { value } = await attendRuns(workspace, { dataset, total }, listener, () =>
+    const { value } = await withRunProgress(workspace, { dataset, total }, listener, () =>
       send(situation, signature, true),
     );
     return outcomeOf(workspace, situation, value);
@@ -184,8 +182,10 @@ export function openPipeline(
     reject: (dataset, options) => sign(dataset, { ...options, kind: "rejection" }),
     run: (reference, options = {}) =>
       runDataset(workspace, reference, options, { listener, connect }),
-    fetchVerdicts: (order) => fetchVerdicts(workspace, order, { listener, connect }),
-    testJudge: (request) => testJudge(workspace, request, connect),
+    fetchVerdicts: async (order) =>
+      (await import("./judging.ts")).fetchVerdicts(workspace, order, { listener, connect }),
+    testJudge: async (request) =>
+      (await import("./judging.ts")).testJudge(workspace, request, connect),
     close,
   };
 }

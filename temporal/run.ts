@@ -10,7 +10,7 @@ import { emptySlots } from "../core/running/runs/slots.ts";
 import type { Workspace } from "../core/base/workspace/workspace.ts";
 import { Plan } from "../schemas/plan.ts";
 import type { RunsMade } from "../schemas/running.ts";
-import { attendRuns } from "./attend.ts";
+import { withRunProgress } from "./run-progress.ts";
 import type { Link, Listener } from "./link.ts";
 
 export interface RunOptions extends OpenOptions {
@@ -41,16 +41,21 @@ export async function runDataset(
   const total = (await admitLineup(store, dataset, dataset.environments, lineup, rounds)).length;
   const { count: cancellations } = await store.cancellations(name);
 
-  const { progress } = await attendRuns(workspace, { dataset: name, total }, listener, async () => {
-    if (total === 0) return;
-    const [link, { executeRuns }] = await Promise.all([
-      connect(),
-      import("./send.ts"),
-      keepSnapshot(store, snapshot),
-    ]);
-    const request = { dataset: name, snapshot: snapshot.hash, variants, rounds, cancellations };
-    await link.seeThrough(executeRuns(link.client, workspace, request), { isQuiet: true });
-  });
+  const { progress } = await withRunProgress(
+    workspace,
+    { dataset: name, total },
+    listener,
+    async () => {
+      if (total === 0) return;
+      const [link, { executeRuns }] = await Promise.all([
+        connect(),
+        import("./send.ts"),
+        keepSnapshot(store, snapshot),
+      ]);
+      const request = { dataset: name, snapshot: snapshot.hash, variants, rounds, cancellations };
+      await link.seeThrough(executeRuns(link.client, workspace, request), { isQuiet: true });
+    },
+  );
 
   const cases = allCases(dataset);
   const missing = (await emptySlots(store, name, cases, variants, rounds)).length;

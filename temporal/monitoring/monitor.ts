@@ -1,9 +1,11 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Readiness } from "../../schemas/monitoring.ts";
 import type { Store } from "../../core/base/store/store.ts";
 import type { Workspace } from "../../core/base/workspace/workspace.ts";
 import { serveEndpoints, type Address } from "./endpoints.ts";
 import { Metrics } from "./metrics.ts";
-import { probeOf } from "./probe.ts";
+
+const PATIENCE_MILLISECONDS = 2000;
 
 export interface MonitorOptions {
   address: Address;
@@ -47,5 +49,19 @@ export async function startMonitor(
     markPolling(askTemporal) {
       probeTemporal = probeOf(askTemporal);
     },
+  };
+}
+
+/** Whether a service answers in time. A question that hangs is shared, so that none pile up. */
+function probeOf(ask: () => Promise<unknown>): () => Promise<boolean> {
+  let asking: Promise<boolean> | undefined;
+  return () => {
+    asking ??= ask()
+      .then(
+        () => true,
+        () => false,
+      )
+      .finally(() => (asking = undefined));
+    return Promise.race([asking, sleep(PATIENCE_MILLISECONDS, false, { ref: false })]);
   };
 }

@@ -5,7 +5,7 @@ import * as http2 from "node:http2";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
-import { describeTemporal } from "../../temporal/describe.ts";
+import { describeTemporal } from "../../temporal/diagnose.ts";
 import { freePort } from "../../temporal/server/ports.ts";
 import { connect, hasMark, leaveMark, scratchFolder, serversUnder } from "./state-folder.ts";
 

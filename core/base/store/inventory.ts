@@ -3,14 +3,7 @@ import type { Hash } from "../../../schemas/primitives.ts";
 import type { Slot } from "../../../schemas/run.ts";
 import type { PackedChunk } from "./chunk-store.ts";
 import { HEAD_COLUMNS, toHead, type HeadRow, type RunHead } from "./run-rows.ts";
-
-export interface Tables {
-  /** `sql` is written as the shared queries are. */
-  select<Row extends object>(sql: string, values?: readonly unknown[]): Promise<Row[]>;
-  blobHashes(): Promise<Hash[]>;
-  /** What the database's own check of its files finds. */
-  fileFaults(): Promise<string[]>;
-}
+import type { Tables } from "./store.ts";
 
 export type ListedRun = RunHead & { serial: number; outputHash: Hash };
 

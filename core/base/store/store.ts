@@ -4,7 +4,6 @@ import type { Hash } from "../../../schemas/primitives.ts";
 import type { Run, RunAccount, RunOutcome, Slot, Variant } from "../../../schemas/run.ts";
 import type { ArchiveStore } from "./archive-store.ts";
 import type { PaceStore } from "./pace-store.ts";
-import type { Tables } from "./inventory.ts";
 import type { TraceStore } from "./trace-store.ts";
 import type { WorkStore } from "./work-store.ts";
 
@@ -52,6 +51,14 @@ export interface ReplyStore {
   /** A blind answer or an opinion, for the caller to parse. The first under a key stands. */
   councilNote(key: Hash): Promise<unknown>;
   addCouncilNote(key: Hash, note: object): Promise<void>;
+}
+
+export interface Tables {
+  /** `sql` is written as the shared queries are. */
+  select<Row extends object>(sql: string, values?: readonly unknown[]): Promise<Row[]>;
+  blobHashes(): Promise<Hash[]>;
+  /** What the database's own check of its files finds. */
+  fileFaults(): Promise<string[]>;
 }
 
 /**

@@ -3,7 +3,6 @@ import { describeUrl } from "../../base/store/postgres/address.ts";
 import type { Store } from "../../base/store/store.ts";
 import { sum } from "../../base/system/collections.ts";
 import { plural } from "../../base/system/text.ts";
-import { describeDamage } from "../upkeep/describe-damage.ts";
 import { listDatasets } from "../../base/workspace/layout.ts";
 import { storeUrl } from "../../base/store/store-url.ts";
 import { hasLocalStore, openLocalStore, type Workspace } from "../../base/workspace/workspace.ts";
@@ -33,7 +32,7 @@ async function hasUnmovedRuns(workspace: Workspace, shared: Store): Promise<bool
 
 /** The whole store against its hashes. */
 export async function diagnoseWholeStore(workspace: Workspace): Promise<DoctorReport> {
-  const { checkStore } = await import("../upkeep/check-store.ts");
+  const { checkStore, describeDamage } = await import("../upkeep/check-store.ts");
   const store = await checkStore(await workspace.store());
   const { runs, grades, replies, blobs, logs, chunks } = store.checked;
   const read = [

@@ -1,4 +1,6 @@
+import { createHash } from "node:crypto";
 import { Grade } from "../../../schemas/grade.ts";
+import type { Hash } from "../../../schemas/primitives.ts";
 import type { StoreCheck } from "../../../schemas/store.ts";
 import { systemCodeOf, toFailure } from "../../base/errors.ts";
 import {
@@ -15,8 +17,10 @@ import { isChunkSound } from "../../base/store/packing/read-chunks.ts";
 import type { Store } from "../../base/store/store.ts";
 import { shortHash } from "../../base/system/hash.ts";
 import { quote } from "../../base/system/text.ts";
+import { storedLog } from "../../results/traces/storage/sources.ts";
 import { readRuns } from "./read-runs.ts";
-import { verifyBlob, verifyLog } from "./verify-content.ts";
+
+const MOST_SHOWN = 20;
 
 /** JSON has written a metric that was no finite number as null, which is no damage. */
 const GradeForm = Grade.omit({ metrics: true });
@@ -130,4 +134,25 @@ async function damageIn(check: () => unknown): Promise<string | undefined> {
     if (!isDamage && systemCodeOf(error) !== "EIO") throw error;
     return message.replace(/^The store is damaged: |\.$/g, "");
   }
+}
+
+export function verifyBlob(store: Store, hash: Hash): Promise<void> {
+  return verify(store.openBlob(hash), hash, "blob");
+}
+
+export async function verifyLog(store: Store, id: Hash): Promise<void> {
+  await verify((await storedLog(store, id)).read(), id, "log");
+}
+
+async function verify(content: AsyncIterable<Uint8Array>, hash: Hash, kind: string): Promise<void> {
+  const hasher = createHash("sha256");
+  for await (const piece of content) hasher.update(piece);
+  if (hasher.digest("hex") !== hash)
+    throw damaged(`${kind} ${shortHash(hash)} differs from its hash`);
+}
+
+export function describeDamage(found: StoreCheck["damaged"]): string[] {
+  const lines = found.slice(0, MOST_SHOWN).map(({ what, problem }) => `${what}: ${problem}`);
+  const rest = found.length - lines.length;
+  return rest > 0 ? [...lines, `and ${rest} more, which \`doctor --store --json\` lists`] : lines;
 }

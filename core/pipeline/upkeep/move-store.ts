@@ -1,7 +1,7 @@
 import type { StoreMoved, Tally } from "../../../schemas/store.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { storedDatasets } from "../../base/store/inventory.ts";
-import { adoptRecords, adoptReplies } from "../../base/store/postgres/adopt-rows.ts";
+import { copyRecords, copyReplies } from "../../base/store/postgres/copy-rows.ts";
 import { openDatabase, type PostgresDatabase } from "../../base/store/postgres/database.ts";
 import { postgresStore } from "../../base/store/postgres/postgres-store.ts";
 import type { Store } from "../../base/store/store.ts";
@@ -10,10 +10,8 @@ import { ingestLog, storedLog } from "../../results/traces/storage/sources.ts";
 import { SETTINGS_FILE } from "../../base/workspace/layout.ts";
 import { STORE_VARIABLE, storeUrl } from "../../base/store/store-url.ts";
 import { hasLocalStore, openLocalStore, type Workspace } from "../../base/workspace/workspace.ts";
-import { checkStore } from "./check-store.ts";
-import { describeDamage } from "./describe-damage.ts";
+import { checkStore, describeDamage, verifyBlob, verifyLog } from "./check-store.ts";
 import { moveRuns, type Move } from "./move-runs.ts";
-import { verifyBlob, verifyLog } from "./verify-content.ts";
 
 /** Copies the local store into the shared one. Every step can be repeated, and adds nothing twice. */
 export async function moveStore(
@@ -63,9 +61,9 @@ async function moveInto(
   // What is referred to goes first: runs name their logs, and verdicts rest on replies.
   await moveBlobs(move);
   await moveLogs(move);
-  result.replies = await adoptReplies(database, local.tables);
+  result.replies = await copyReplies(database, local.tables);
   for (const dataset of await storedDatasets(local.tables)) await moveRuns(move, dataset);
-  await adoptRecords(database, local.tables);
+  await copyRecords(database, local.tables);
   return result;
 }
 

@@ -1,7 +1,6 @@
 import type { ArchiveWriter } from "../archive-store.ts";
 import type { ChunkStore } from "../chunk-store.ts";
-import type { Tables } from "../inventory.ts";
-import type { BlobStore, RunWriter, Store } from "../store.ts";
+import type { BlobStore, RunWriter, Store, Tables } from "../store.ts";
 import type { Database } from "./database.ts";
 import { paceQueries } from "./pace.ts";
 import { replyQueries } from "./replies.ts";

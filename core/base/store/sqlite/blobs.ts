@@ -16,7 +16,7 @@ export function folderBlobs(folder: string, scratch: string): BlobStore {
 }
 
 export async function listFolderBlobs(folder: string): Promise<Hash[]> {
-  const shelves = (await listFolder(folder)).filter((entry) => entry.isDirectory());
-  const files = await Promise.all(shelves.map(({ name }) => listFolder(join(folder, name))));
+  const subfolders = (await listFolder(folder)).filter((entry) => entry.isDirectory());
+  const files = await Promise.all(subfolders.map(({ name }) => listFolder(join(folder, name))));
   return files.flat().flatMap(({ name }) => (/^[\da-f]{64}$/.test(name) ? name : []));
 }

@@ -1,6 +1,7 @@
 // The tables of a local store that are copied row for row.
 import type { Tally } from "../../../../schemas/store.ts";
-import { listReplies, type ReplyTable, type Tables } from "../inventory.ts";
+import { listReplies, type ReplyTable } from "../inventory.ts";
+import type { Tables } from "../store.ts";
 import { columnsOf } from "./connections.ts";
 import type { Database } from "../shared/database.ts";
 
@@ -36,7 +37,7 @@ const COPIES = [
 ];
 
 /** Spending, baselines, cancellations and lapsed claims, in one transaction. */
-export function adoptRecords(database: Database, local: Tables): Promise<void> {
+export function copyRecords(database: Database, local: Tables): Promise<void> {
   return database.transact(async (connection) => {
     for (const { from, into } of COPIES) {
       const rows = (await local.select(from)).map((row): unknown[] => Object.values(row));
@@ -46,7 +47,7 @@ export function adoptRecords(database: Database, local: Tables): Promise<void> {
 }
 
 /** The first reply under a key stands, as ever. */
-export async function adoptReplies(database: Database, local: Tables): Promise<Tally> {
+export async function copyReplies(database: Database, local: Tables): Promise<Tally> {
   const tally = { added: 0, present: 0 };
   for (const table of ["seat_replies", "council_notes"] satisfies ReplyTable[]) {
     for await (const page of listReplies(local, table)) {

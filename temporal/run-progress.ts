@@ -4,7 +4,7 @@ import type { Workspace } from "../core/base/workspace/workspace.ts";
 import type { Listener } from "./link.ts";
 
 /** Shows the progress of `total` runs while `work` lasts, and lets a person cancel them. */
-export async function attendRuns<Value>(
+export async function withRunProgress<Value>(
   workspace: Workspace,
   { dataset, total }: { dataset: string; total: number },
   { onProgress = () => undefined, onInterrupt }: Listener,

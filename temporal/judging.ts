@@ -1,5 +1,8 @@
 import { GroundsealError } from "../core/base/errors.ts";
 import type { Workspace } from "../core/base/workspace/workspace.ts";
+import { testLive } from "../core/grading/judges/testing/test-live.ts";
+import type { TestRequest } from "../core/grading/judges/testing/test-saved.ts";
+import type { JudgeTest } from "../schemas/judge-test.ts";
 import type { Judged, JudgeOrder } from "../schemas/pipeline.ts";
 import type { Link, Listener } from "./link.ts";
 
@@ -20,4 +23,16 @@ export async function fetchVerdicts(
   } finally {
     stopListening?.();
   }
+}
+
+/** If every reply is stored already, Temporal is not needed. */
+export function testJudge(
+  workspace: Workspace,
+  request: TestRequest,
+  connect: () => Promise<Link>,
+): Promise<JudgeTest> {
+  return testLive(workspace, request, async (order) => {
+    const [link, { executeJudgeTest }] = await Promise.all([connect(), import("./send.ts")]);
+    await link.seeThrough(executeJudgeTest(link.client, workspace, order));
+  });
 }

@@ -1,5 +1,5 @@
 // The files in commands/ only define flags and help, so that `--help` loads no action.
-import { InvalidArgumentError, type Command, type OptionValues } from "commander";
+import { InvalidArgumentError, Option, type Command, type OptionValues } from "commander";
 import type { Action } from "./action.ts";
 
 export const OUTPUT = ["-o, --output <file>", "write this file, not standard output"] as const;
@@ -39,4 +39,11 @@ export function signingCommand(parent: Command, name: string, description: strin
     .description(description)
     .argument("<dataset>")
     .option("--expect <hash>", "refuse to sign any other hash");
+}
+
+export function encodingOption(): Option {
+  return new Option(
+    "--encoding <name>",
+    "such as windows-1251 or shift_jis (default: Unicode, else windows-1252)",
+  );
 }

@@ -5,7 +5,7 @@ import { SplunkSettings } from "./engines/splunk.ts";
 import type { ServiceTraits } from "./engines/traits.ts";
 import { ReadingSettings } from "./kusto-load.ts";
 import { IdFields, LabelSettings } from "./labels.ts";
-import { FormatVersion, Instant } from "./primitives.ts";
+import { EncodingName, FormatVersion, Instant } from "./primitives.ts";
 import { SigmaMapping } from "./sigma.ts";
 
 export const TableName = z
@@ -24,7 +24,13 @@ const MacroSignature = z
     "must be a name and its parameters, such as ago(days)",
   );
 
-const Lookup = z.strictObject({ files: EvidenceFiles, description: z.string().optional() });
+const Lookup = z.strictObject({
+  files: EvidenceFiles,
+  description: z.string().optional(),
+  encoding: EncodingName.optional().describe(
+    "Of the files. By default Unicode, else windows-1252.",
+  ),
+});
 
 const Table = Lookup.extend({
   time: z

@@ -9,7 +9,7 @@ const Shape: z.ZodType<Shape> = z.lazy(() =>
 );
 
 /** Part of every key in the cache. Raise it when loading gives another result. */
-export const LOADED_VERSION = 3;
+export const LOADED_VERSION = 4;
 
 const Segment = z.object({
   name: z.string(),
@@ -26,6 +26,10 @@ export const Loaded = z.object({
   timeField: z.string().optional(),
   unreadableTime: z.string().optional().describe("A value that should be a time and is none."),
   segments: z.array(Segment),
+  notes: z
+    .array(z.object({ file: Count, line: Count.optional(), message: z.string() }))
+    .optional()
+    .describe("What was assumed about the files, each of which is named by its place among them."),
 });
 export type Loaded = z.infer<typeof Loaded>;
 export type Column = Loaded["columns"][number];

@@ -24,3 +24,15 @@ export const Instant = z.iso.datetime({
   offset: true,
   error: "must be a time with its zone, such as 2024-03-02T00:00:00Z",
 });
+
+export const EncodingName = z
+  .string()
+  .refine(isKnownEncoding, "must be an encoding such as utf-8, windows-1251 or shift_jis");
+
+function isKnownEncoding(name: string): boolean {
+  try {
+    return new TextDecoder(name).encoding !== "";
+  } catch {
+    return false;
+  }
+}

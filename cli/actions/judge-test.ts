@@ -8,18 +8,21 @@ interface TestOptions {
   verdicts?: string;
   starter?: boolean;
   tuning?: boolean;
+  encoding?: string;
 }
 
-export default pipelineAction<TestOptions>(async ({ workspace, pipeline, args, options }) => {
-  const [judge = "", named] = args;
-  const { starter = false, verdicts, tuning } = options;
-  if (starter === (named !== undefined)) {
-    const hint = "Give one of the two.";
-    throw new GroundsealError("usage", "A test needs a file of examples or --starter.", hint);
-  }
-  const request = { judge, file: named ?? starterFile(), tuning };
-  const test = await (verdicts === undefined
-    ? pipeline.testJudge(request)
-    : testSavedVerdicts(workspace, { ...request, verdicts }));
-  return { json: test, text: () => showJudgeTest(test) };
-});
+export default pipelineAction<TestOptions>(
+  async ({ workspace, pipeline, args, options, onNote }) => {
+    const [judge = "", named] = args;
+    const { starter = false, verdicts, tuning, encoding } = options;
+    if (starter === (named !== undefined)) {
+      const hint = "Give one of the two.";
+      throw new GroundsealError("usage", "A test needs a file of examples or --starter.", hint);
+    }
+    const request = { judge, file: named ?? starterFile(), tuning, encoding, onNote };
+    const test = await (verdicts === undefined
+      ? pipeline.testJudge(request)
+      : testSavedVerdicts(workspace, { ...request, verdicts }));
+    return { json: test, text: () => showJudgeTest(test) };
+  },
+);

@@ -14,13 +14,14 @@ interface Options {
 }
 
 export default workspaceAction<Options>(
-  async ({ workspace, args: [name = ""], options, terminal }) => {
+  async ({ workspace, args: [name = ""], options, terminal, onNote }) => {
     const dataset = await openDataset(workspace, name);
     const environment = chosenEnvironment(dataset, options.environment);
     // A second load would take the first one's staged tables for leftovers.
     const report = await withLock(join(workspace.stateFolder, "locks", "load"), () =>
       loadWithVariations(dataset, environment, {
         replace: options.replace,
+        onNote,
         onProgress: (text) => terminal.progress(text),
       }),
     );

@@ -5,8 +5,9 @@ import type { PredictedFlip } from "../../schemas/prediction.ts";
 import { gradingProgress } from "../views/grading.ts";
 import { showPrediction } from "../views/prediction.ts";
 import { workspaceAction } from "../workspace-action.ts";
+import type { ReadOptions } from "../../core/base/rows/text-file.ts";
 
-interface Options {
+interface Options extends ReadOptions {
   variant?: string;
   round?: string;
   from?: string;
@@ -18,8 +19,8 @@ interface Options {
 }
 
 export default workspaceAction<Options>(
-  async ({ workspace, args: [dataset = "", ...cases], options, terminal }) => {
-    const flips = await flipsOf(cases, options);
+  async ({ workspace, args: [dataset = "", ...cases], options, terminal, onNote }) => {
+    const flips = await flipsOf(cases, { ...options, onNote });
     if (options.withdraw) {
       const withdrawn = await withdrawPrediction(workspace, dataset);
       return { json: withdrawn, text: () => `Prediction ${withdrawn.number} is withdrawn.` };
@@ -38,6 +39,6 @@ async function flipsOf(cases: readonly string[], options: Options): Promise<Pred
     const hint = "Give one of: the ids of cases, --file FILE, --none or --withdraw.";
     throw new GroundsealError("usage", "A prediction says which results should flip.", hint);
   }
-  if (file !== undefined) return readFlips(file);
+  if (file !== undefined) return readFlips(file, options);
   return cases.map((id) => parseFlip((part) => (part === "case" ? id : options[part])));
 }

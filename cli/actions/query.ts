@@ -29,13 +29,14 @@ interface Options {
 }
 
 export default workspaceAction<Options>(
-  async ({ workspace, args: [name = "", typed], options }) => {
+  async ({ workspace, args: [name = "", typed], options, onNote }) => {
     const text = await queryText(typed, options);
     const dataset = await openDataset(workspace, name);
     const { environment, task } = chosenSetting(dataset, options);
     if (options.language !== undefined) requireSpoken(environment, options.language);
     return withEvidence(workspace, async (evidence) => {
       const view = await requireView(evidence, dataset, environment, task);
+      for (const note of view.notes ?? []) onNote(note);
       if (text === undefined) {
         const description = await view.describe();
         return { json: description, text: () => showDescription(description) };

@@ -9,8 +9,9 @@ import { confirm } from "../terminal.ts";
 import { gradingProgress } from "../views/grading.ts";
 import { showPreview, showResolved } from "../views/resolving.ts";
 import { workspaceAction } from "../workspace-action.ts";
+import type { ReadOptions } from "../../core/base/rows/text-file.ts";
 
-interface Options {
+interface Options extends ReadOptions {
   keep?: boolean;
   correct?: string;
   alsoAccept?: string;
@@ -37,8 +38,8 @@ const CHOICES =
 type Chosen = Pick<ResolutionRequest, "action" | "value" | "event">;
 
 export default workspaceAction<Options>(
-  async ({ workspace, args: [dataset = "", id], options, terminal }) => {
-    const requests = await requestsOf(id, options);
+  async ({ workspace, args: [dataset = "", id], options, terminal, onNote }) => {
+    const requests = await requestsOf(id, { ...options, onNote });
     if (options.preview) {
       const preview = await previewResolutions(workspace, dataset, requests, options);
       const closing = "Nothing was signed or written.";
@@ -61,7 +62,7 @@ export default workspaceAction<Options>(
 async function requestsOf(id: string | undefined, options: Options): Promise<ResolutionRequest[]> {
   const { file, reason, source: sources, query, tag } = options;
   if (file !== undefined && id === undefined) {
-    return readRequests(file, { reason, sources, query, tag });
+    return readRequests(file, { reason, sources, query, tag }, options);
   }
   if (file !== undefined || id === undefined) {
     const hint = `Name a case with ${CHOICES}, or a file of resolutions with --file.`;

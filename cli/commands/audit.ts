@@ -1,7 +1,7 @@
 import { Option, type Command } from "commander";
 import type { RuleLanguage } from "../../core/grading/suites/holdout/brittleness/measure.ts";
 import type { Tag } from "../../schemas/statement.ts";
-import { examples, lazily, positiveInteger, repeatable } from "../definition.ts";
+import { encodingOption, examples, lazily, positiveInteger, repeatable } from "../definition.ts";
 
 const QUERY_LANGUAGES = ["sql", "sigma", "kql", "spl"] as const;
 
@@ -147,6 +147,7 @@ export function addResolve(program: Command): void {
     )
     .option("--expect <hash>", "refuse unless the dataset or the case's environment has this hash")
     .option("--preview", "show what would change and flip, and stop; needs no key")
+    .addOption(encodingOption())
     .addHelpText(
       "after",
       examples(

@@ -1,6 +1,13 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import type { Floor } from "../../schemas/comparison.ts";
-import { examples, lazily, positiveInteger, repeatable, withTrustOptions } from "../definition.ts";
+import {
+  encodingOption,
+  examples,
+  lazily,
+  positiveInteger,
+  repeatable,
+  withTrustOptions,
+} from "../definition.ts";
 
 const NARROWING = ["variant", "round", "from", "to"];
 
@@ -36,6 +43,7 @@ export function addPredict(program: Command): void {
     .addOption(alone("--none", "nothing should flip"))
     .addOption(alone("--withdraw", "take back the open prediction"))
     .option("--reason <text>", "what you are about to change, for the record")
+    .addOption(encodingOption())
     .addHelpText(
       "after",
       examples(

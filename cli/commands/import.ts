@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import { examples, lazily, positiveInteger, repeatable } from "../definition.ts";
+import { encodingOption, examples, lazily, positiveInteger, repeatable } from "../definition.ts";
 
 const MAX_MUTATIONS = 200;
 
@@ -49,6 +49,7 @@ function addImportCases(group: Command): void {
     .option("--criterion-column <column>", "for --check judge: the column of each case's criterion")
     .option("--judge <name>", "for --check judge: the plan's judge (default: the only one)")
     .option("--replace", "overwrite cases that have the same id and other content")
+    .addOption(encodingOption())
     .addHelpText(
       "after",
       examples(
@@ -90,6 +91,7 @@ function addImportRuns(group: Command): void {
     .option("--judge <name>", "with --with-cases: the judge, where a model was the scorer")
     .option("--for-case <id>", "logs: the case of runs that find none by id or task")
     .option("--accept-other-tasks", "logs: count runs whose task differs from the case's")
+    .addOption(encodingOption())
     .addHelpText(
       "after",
       examples(
@@ -128,6 +130,7 @@ function addImportRules(group: Command): void {
     )
     .option("--judge <name>", "the plan's judge (default: the only one)")
     .option("--replace", "overwrite cases that have the same id and other content")
+    .addOption(encodingOption())
     .addHelpText(
       "after",
       examples(
@@ -150,6 +153,7 @@ function addImportSecure(group: Command): void {
         .default("default"),
     )
     .option("--replace", "overwrite cases that have the same id and other content")
+    .addOption(encodingOption())
     .addHelpText(
       "after",
       examples(
@@ -187,6 +191,7 @@ function addImportHoldout(group: Command): void {
     .option("--clock <time>", "what now() is (default: just after the last event)")
     .option("--mutations <count>", "mutated attacks for each case (default: 12)", count)
     .option("--replace", "make an earlier import afresh, keeping its plan")
+    .addOption(encodingOption())
     .addHelpText(
       "after",
       examples(
@@ -203,6 +208,7 @@ function addImportHits(group: Command): void {
     .description("record what agents' rules hit, in a language that cannot be run here")
     .argument("<file>", "rows of rule (its text or its fingerprint) and id")
     .requiredOption("--dataset <name>", "a dataset that `import holdout` made")
+    .addOption(encodingOption())
     .addHelpText("after", examples("import hits hits.csv --dataset mail"))
     .action(lazily(() => import("../actions/import-hits.ts")));
 }

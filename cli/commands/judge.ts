@@ -1,6 +1,6 @@
 import { Option, type Command } from "commander";
 import type { Label } from "../../schemas/judge-test.ts";
-import { examples, lazily, positiveInteger } from "../definition.ts";
+import { encodingOption, examples, lazily, positiveInteger } from "../definition.ts";
 
 const LABELS = ["pass", "fail"] satisfies Label[];
 
@@ -22,6 +22,7 @@ function addTest(group: Command): void {
     .option("--starter", "use the model-labelled examples that ship with groundseal")
     .option("--verdicts <file>", "score saved verdicts and call no model; this cannot certify")
     .option("--tuning", "mark the examples as used for tuning, so that they never certify")
+    .addOption(encodingOption())
     .addHelpText(
       "after",
       examples(

@@ -1,9 +1,9 @@
 import type { Problem } from "../../../schemas/error.ts";
-import { errorWithProblems, GroundsealError } from "../../base/errors.ts";
+import { describeProblem, errorWithProblems, GroundsealError } from "../../base/errors.ts";
 import { unique } from "../../base/system/collections.ts";
 import { plural, quote, truncate } from "../../base/system/text.ts";
 import { rowsOf, type Entry, type Row } from "../../base/rows/read-rows.ts";
-import { openTextFile, type TextFile } from "../../base/rows/text-file.ts";
+import { openTextFile, type ReadOptions, type TextFile } from "../../base/rows/text-file.ts";
 
 const PROGRESS_MILLISECONDS = 200;
 
@@ -11,20 +11,30 @@ const PROGRESS_MILLISECONDS = 200;
 export class Source {
   readonly path: string;
   readonly blankLines: number[] = [];
+  /** What was assumed about the file: its encoding, or where its header is. */
+  readonly notes = new Set<string>();
   readonly #columns: readonly string[];
+  readonly #options: ReadOptions;
   readonly #problems: Problem[] = [];
   readonly #foundColumns = new Set<string>();
   #firstNames: readonly string[] | undefined;
   #file: TextFile | undefined;
 
-  constructor(path: string, columns: readonly string[]) {
+  constructor(path: string, columns: readonly string[], options: ReadOptions = {}) {
     this.path = path;
     this.#columns = columns;
+    this.#options = options;
   }
 
   /** From the start, noting nothing. Finding the encoding takes a pass, so that is done once. */
   async entries(): Promise<AsyncIterable<Entry>> {
-    this.#file ??= await openTextFile(this.path);
+    this.#file ??= await openTextFile(this.path, {
+      encoding: this.#options.encoding,
+      onNote: (note) => {
+        this.notes.add(describeProblem(note));
+        this.#options.onNote?.(note);
+      },
+    });
     return rowsOf(this.#file, this.#columns);
   }
 

@@ -17,7 +17,7 @@ import { compareBytewise } from "../../base/system/text.ts";
 import type { Environment } from "./dataset.ts";
 import { serverFiles } from "./server-files.ts";
 
-export interface TableConditions extends Pick<Table, "description" | "time"> {
+export interface TableConditions extends Pick<Table, "description" | "time" | "encoding"> {
   name: string;
   kind: "table" | "lookup";
   /** Paths in the dataset, in groups that are loaded apart: what all cases share, then the task's. */
@@ -74,9 +74,10 @@ export function conditionsOf(environment: Setting, task?: Task): Conditions {
   }
   const listed = [
     // Ids and labels are for graders, so editing them leaves every task as it was.
-    ...Object.entries(tables).map(([name, { description, time }]) => ({
+    ...Object.entries(tables).map(([name, { description, time, encoding }]) => ({
       description,
       time,
+      encoding,
       name,
       kind: "table" as const,
     })),

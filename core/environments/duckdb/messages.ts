@@ -10,6 +10,8 @@ export interface StagedFile {
   file: string;
   /** The original, for messages. */
   path: string;
+  /** If its table names one. */
+  encoding?: string;
 }
 
 export interface LoadJob {

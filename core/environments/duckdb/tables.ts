@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { Problem } from "../../../schemas/error.ts";
 import type { Segment } from "../../../schemas/loaded-evidence.ts";
 import type { Conditions, TableConditions } from "../../dataset/loading/conditions.ts";
 import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
@@ -27,6 +28,7 @@ export interface Part {
 export interface LoadedTable extends TableConditions {
   parts: Part[];
   rows: number;
+  notes: Problem[];
 }
 
 export function definitionPath({ dataset }: Snapshot, { environment }: Conditions): string {
@@ -37,9 +39,15 @@ export async function loadTables(loader: Loader, conditions: Conditions): Promis
   const tables: LoadedTable[] = [];
   for (const table of conditions.tables) {
     const parts: Part[] = [];
+    const notes: Problem[] = [];
     for (const group of table.files) {
+      // A variation is a file of its own in hidden/, and `mutate` writes those in UTF-8.
+      const isVariation = table.replaced !== undefined && group === table.files.at(-1);
+      const encoding = isVariation ? undefined : table.encoding;
       for (const paths of byFormat(group)) {
-        const loaded = await loadGroup(loader, paths, table.time);
+        const loaded = await loadGroup(loader, paths, { time: table.time, encoding });
+        for (const { file, ...note } of loaded.notes ?? [])
+          notes.push({ path: datasetPath(loader.snapshot.dataset, paths[file] ?? ""), ...note });
         parts.push({ loaded, visible: await visibleSegments(loader, loaded, conditions.clock) });
       }
     }
@@ -47,7 +55,7 @@ export async function loadTables(loader: Loader, conditions: Conditions): Promis
     const path = definitionPath(loader.snapshot, conditions);
     if (mistake !== undefined) throw unusable({ path, message: `${table.name}: ${mistake}` });
     const rows = sum(parts.flatMap(({ visible }) => visible.map(({ segment }) => segment.rows)));
-    tables.push({ ...table, parts, rows });
+    tables.push({ ...table, parts, rows, notes });
   }
   return tables;
 }
@@ -62,13 +70,14 @@ function byFormat(paths: readonly string[]): string[][] {
 function loadGroup(
   { root, pool, snapshot }: Loader,
   paths: string[],
-  time: TableConditions["time"],
+  { time, encoding }: Pick<TableConditions, "time" | "encoding">,
 ): Promise<Cached> {
   const hashes = paths.map((path) => snapshot.files.get(path));
-  return cached(root, { hashes, time }, async (database, scratch) => {
+  return cached(root, { hashes, time, encoding }, async (database, scratch) => {
     const files: StagedFile[] = [];
     for (const path of paths) {
-      files.push(await stageFile(snapshot, path, join(scratch, String(files.length))));
+      const staged = await stageFile(snapshot, path, join(scratch, String(files.length)));
+      files.push({ ...staged, encoding });
     }
     return pool.use((child) => child.run("load", { files, time, database, scratch }));
   });

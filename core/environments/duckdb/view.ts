@@ -1,4 +1,5 @@
 import type { QueryLimits } from "../../../schemas/environment.ts";
+import type { Problem } from "../../../schemas/error.ts";
 import type { EvidenceDescription } from "../../../schemas/query.ts";
 import type { Conditions } from "../../dataset/loading/conditions.ts";
 import { unique } from "../../base/system/collections.ts";
@@ -17,6 +18,7 @@ interface Prepared {
   plan: SessionPlan;
   entries: Cached[];
   description: EvidenceDescription;
+  notes: Problem[];
 }
 
 export async function openView(
@@ -26,6 +28,7 @@ export async function openView(
 ): Promise<EvidenceView> {
   let prepared = await prepare(loader, conditions, key);
   return {
+    notes: prepared.notes,
     describe: () => Promise.resolve(prepared.description),
     async query(text, options = {}) {
       if (!prepared.entries.every(isCurrent)) prepared = await prepare(loader, conditions, key);
@@ -55,7 +58,7 @@ async function prepare(loader: Loader, conditions: Conditions, key: string): Pro
   };
   // Describing compiles every view and macro, so a broken one is found before any agent asks.
   const description = await pool.use((child) => describe(child, plan, tables), plan.key);
-  return { plan, entries, description };
+  return { plan, entries, description, notes: tables.flatMap(({ notes }) => notes) };
 }
 
 export function timeColumnOf({ parts }: LoadedTable): string | undefined {

@@ -1,3 +1,4 @@
+import type { Problem } from "../../../schemas/error.ts";
 import type { CertifiedWindow, Fingerprint } from "../../../schemas/fingerprint.ts";
 import type { EvidenceDescription, QueryResult } from "../../../schemas/query.ts";
 import type { CallRemarks, ToolCall } from "../../../schemas/transcript.ts";
@@ -19,6 +20,8 @@ export type QueryOutcome = CallRemarks &
 
 /** The evidence as one task sees it: its tables, on its clock. A method throws only if the engine fails. */
 export interface EvidenceView {
+  /** What was assumed about its files, such as an encoding. For maintainers, never for agents. */
+  notes?: readonly Problem[];
   describe(): Promise<EvidenceDescription>;
   query(text: string, options?: QueryOptions): Promise<QueryOutcome>;
   /** Of a simulator: starts it afresh for `work`, and stops it however that ends. */

@@ -5,7 +5,7 @@ import { describeProblem, GroundsealError } from "../../base/errors.ts";
 import { groupBy } from "../../base/system/collections.ts";
 import { plural } from "../../base/system/text.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
-import type { Survey } from "../engine/engine.ts";
+import type { EvidenceView, Survey } from "../engine/engine.ts";
 import type { Evidence } from "./evidence.ts";
 import { requireFreeNames } from "../simulator/names.ts";
 import { emptyWindow, environmentWarnings, strayEvidence } from "./time-warnings.ts";
@@ -28,6 +28,12 @@ export async function surveyEvidence(
     engine.survey(dataset.snapshot, conditions);
   const problems = new Map<string, Problem>();
   const warnings: Problem[] = [];
+  const notes = new Map<string, Problem>();
+  async function open(conditions: Conditions): Promise<EvidenceView> {
+    const view = await engine.open(dataset.snapshot, conditions);
+    for (const note of view.notes ?? []) notes.set(describeProblem(note), note);
+    return view;
+  }
   let isAway = false;
   async function attempt(
     place: Omit<Problem, "message">,
@@ -51,7 +57,7 @@ export async function surveyEvidence(
   await attempt(
     { path: datasetPath(dataset.name, environment.name, ENVIRONMENT_FILE) },
     async () => {
-      const view = await engine.open(dataset.snapshot, shared);
+      const view = await open(shared);
       if (view.simulate) requireFreeNames(dataset, environment, await view.describe());
       return environmentWarnings(environment, await survey(shared));
     },
@@ -68,7 +74,7 @@ export async function surveyEvidence(
     await attempt({ path: datasetPath(dataset.name, first.path), line: first.line }, async () => {
       const conditions = conditionsOf(environment, task);
       // Added files can change a column's type, and so break a view.
-      if (task.evidence) await engine.open(dataset.snapshot, conditions);
+      if (task.evidence) await open(conditions);
       const found = [
         ...emptyWindow(task, conditions, await survey(conditions)),
         ...(task.evidence ? strayEvidence(task, await survey(onlyAdded(conditions))) : []),
@@ -76,7 +82,7 @@ export async function surveyEvidence(
       return found.map((message) => `${who}: ${message}`);
     });
   }
-  return { problems: [...problems.values()], warnings };
+  return { problems: [...problems.values()], warnings: [...notes.values(), ...warnings] };
 }
 
 function onlyAdded(conditions: Conditions): Conditions {

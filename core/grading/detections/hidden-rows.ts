@@ -18,13 +18,15 @@ export async function* hiddenRows(
   snapshot: Snapshot,
   file: string,
   columns: readonly string[],
+  onNote?: (note: Problem) => void,
 ): AsyncGenerator<Row> {
   const path = datasetPath(snapshot.dataset, file);
   const folder = await mkdtemp(join(tmpdir(), "groundseal-hidden-"));
   const copy = join(folder, `rows${extname(file)}`);
   try {
     await writeFile(copy, snapshot.stream(file));
-    for await (const entry of readRows(copy, { columns })) {
+    const reading = { columns, onNote: (note: Problem) => onNote?.({ ...note, path }) };
+    for await (const entry of readRows(copy, reading)) {
       if (entry.kind === "row") yield entry;
       if (entry.kind === "problem") {
         throw badTruth({ path, line: entry.line, message: entry.message });

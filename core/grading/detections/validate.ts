@@ -9,6 +9,9 @@ import { gradeDetection } from "./grade-detection.ts";
 import { executedCriteria } from "./mistakes.ts";
 import { caseProblem, openTrial, type Site } from "./trial.ts";
 import { openVariations } from "./variations.ts";
+import { findEventTable } from "./event-table.ts";
+import { labelFiles, variationFiles } from "./hidden-files.ts";
+import { hiddenRows } from "./hidden-rows.ts";
 
 /** What would stop these cases' detections from being graded, and references that fail. */
 export async function detectionProblems(
@@ -45,4 +48,30 @@ async function criterionProblems(site: Site, criterion: ExecutedCriterion): Prom
   const { outcome, reason = "" } = await gradeDetection(anyLanguage, variations, answer);
   if (outcome !== "fail") return [];
   return [caseProblem(site, `the \`reference\` of ${criterion.id} fails it. ${reason}`)];
+}
+
+/** What is assumed about the label and variation files, which `encoding` does not apply to. */
+export async function hiddenFileNotes(
+  { snapshot }: Dataset,
+  { name, definition, cases }: Environment,
+): Promise<Problem[]> {
+  const columnsOf = new Map<string, string[]>();
+  for (const placed of cases) {
+    for (const criterion of executedCriteria(placed)) {
+      const table = findEventTable(definition, criterion.table);
+      if (!table) continue;
+      const { id = table.idFields, label = "label" } = table.labels;
+      for (const file of labelFiles(snapshot, name, table)) columnsOf.set(file, [id, label].flat());
+      for (const file of variationFiles(snapshot, placed, criterion))
+        columnsOf.set(file, table.idFields);
+    }
+  }
+  const notes: Problem[] = [];
+  for (const [file, columns] of columnsOf) {
+    const rows = hiddenRows(snapshot, file, columns, (note) => notes.push(note));
+    // All is assumed by the first row.
+    await rows.next();
+    await rows.return(undefined);
+  }
+  return notes;
 }

@@ -1,4 +1,6 @@
-export interface ImportCasesOptions {
+import type { ReadOptions } from "../../base/rows/text-file.ts";
+
+export interface ImportCasesOptions extends ReadOptions {
   file: string;
   dataset: string;
 

@@ -23,7 +23,7 @@ export async function readCases(options: ImportCasesOptions): Promise<IncomingCa
   const { id: idColumn = "id", input = "input", expected = "expected" } = options;
   const settings = { ...options, input, expected, template: criterionTemplate(options) };
   const named = namedColumns(settings);
-  const source = new Source(options.file, unique([idColumn, expected, ...named]));
+  const source = new Source(options.file, unique([idColumn, expected, ...named]), options);
 
   const cases = new Map<string, IncomingCase>();
   const withoutId: number[] = [];
@@ -52,6 +52,7 @@ export async function readCases(options: ImportCasesOptions): Promise<IncomingCa
   );
   if (source.has(idColumn)) for (const line of withoutId) source.reject(line, "this row has no id");
   const notes = [
+    ...source.notes,
     ...noteOn(source.blankLines, "blank row", "skipped"),
     ...noteOn(withoutKey, "case", "with no key, to be resolved in the audit"),
   ];

@@ -4,7 +4,7 @@ import { hasEvidence } from "../../dataset/loading/conditions.ts";
 import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
 import { withEvidence, type Evidence } from "../../environments/evidence/evidence.ts";
 import { surveyEvidence, type Validation } from "../../environments/evidence/survey-evidence.ts";
-import { detectionProblems } from "../detections/validate.ts";
+import { detectionProblems, hiddenFileNotes } from "../detections/validate.ts";
 
 /** Loads what every case will see and, if nothing is wrong so far, tries its detections on that. */
 export async function validateEvidence(
@@ -17,7 +17,9 @@ export async function validateEvidence(
   }
   const { problems, warnings } = await surveyEvidence(evidence, dataset, environment);
   if (problems.length > 0) return { problems, warnings };
-  return { problems: await detectionProblems(evidence, dataset, environment), warnings };
+  const failures = await detectionProblems(evidence, dataset, environment);
+  const notes = failures.length > 0 ? [] : await hiddenFileNotes(dataset, environment);
+  return { problems: failures, warnings: [...warnings, ...notes] };
 }
 
 /** The dataset with the problems of its evidence among those of its environments. */

@@ -3,15 +3,19 @@ import { Verdict } from "../../../schemas/grade.ts";
 import type { PredictedFlip } from "../../../schemas/prediction.ts";
 import { errorWithProblems, GroundsealError, messageOf } from "../../base/errors.ts";
 import { readRows } from "../../base/rows/read-rows.ts";
+import type { ReadOptions } from "../../base/rows/text-file.ts";
 
 const COLUMNS = ["case", "variant", "round", "from", "to"] as const;
 const HINT = `Give it the column case, and any of ${COLUMNS.slice(1).join(", ")}.`;
 
 /** Reads predicted flips from a CSV, TSV, JSON, JSON Lines or YAML file, one to a row. */
-export async function readFlips(path: string): Promise<PredictedFlip[]> {
+export async function readFlips(
+  path: string,
+  { encoding, onNote }: ReadOptions = {},
+): Promise<PredictedFlip[]> {
   const flips: PredictedFlip[] = [];
   const problems: Problem[] = [];
-  for await (const entry of readRows(path, { columns: [...COLUMNS] })) {
+  for await (const entry of readRows(path, { columns: COLUMNS, encoding, onNote })) {
     const origin = { path, line: entry.line };
     if (entry.kind === "problem") problems.push({ ...origin, message: entry.message });
     if (entry.kind !== "row") continue;

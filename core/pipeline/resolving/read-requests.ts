@@ -5,6 +5,7 @@ import { columnKey, type Cells } from "../../base/rows/cells.ts";
 import { readRows } from "../../base/rows/read-rows.ts";
 import { textOf } from "../../base/rows/value.ts";
 import { checkRequest, FORMS, rowsError, type ResolutionRequest } from "./request.ts";
+import type { ReadOptions } from "../../base/rows/text-file.ts";
 
 const COLUMNS = ["case", "action", "value", "reason", "source", "query", "criterion"];
 const ACTIONS = Object.keys(FORMS) as (keyof typeof FORMS)[];
@@ -16,10 +17,11 @@ export type RowDefaults = Partial<Pick<ResolutionRequest, "reason" | "sources" |
 export async function readRequests(
   path: string,
   defaults: RowDefaults = {},
+  { encoding, onNote }: ReadOptions = {},
 ): Promise<ResolutionRequest[]> {
   const requests: ResolutionRequest[] = [];
   const problems: Problem[] = [];
-  for await (const entry of readRows(path, { columns: COLUMNS })) {
+  for await (const entry of readRows(path, { columns: COLUMNS, encoding, onNote })) {
     const origin = { path, line: entry.line };
     if (entry.kind === "problem") problems.push({ ...origin, message: entry.message });
     if (entry.kind !== "row") continue;

@@ -21,7 +21,15 @@ export type { ImportRunsOptions };
 const COLUMNS_HINT =
   "Name the columns with --case, --output and --variant, or use --wide if each variant has a column.";
 
-const TABLE_OPTIONS = ["wide", "caseColumn", "outputColumn", "byRow", "rowsOf", "ignore"] as const;
+const TABLE_OPTIONS = [
+  "wide",
+  "caseColumn",
+  "outputColumn",
+  "byRow",
+  "rowsOf",
+  "ignore",
+  "encoding",
+] as const;
 
 const CONFLICT_HINT =
   "A stored run never changes. Give new attempts their own round (a `round` column, or --round) or variant.";
@@ -48,7 +56,7 @@ export async function importRuns(
   const needsLogs = files.length > 1 || LOG_OPTIONS.some((option) => options[option]);
   const needsTable = TABLE_OPTIONS.some((option) => options[option]);
   if (needsLogs && needsTable) {
-    const message = "Options for a table's columns go with one table, and not with those for logs.";
+    const message = "Options for a table go with one table, and not with those for logs.";
     throw new GroundsealError("usage", message, "See `groundseal import runs --help`.");
   }
   if (!needsLogs && (await isRunsExport(file))) {
@@ -89,6 +97,7 @@ async function importTable(
       skipped: dropped.length + empty.length,
       variants: variants.map(({ name, family }) => ({ name, family })),
       notes: [
+        ...source.notes,
         ...join.notes,
         ...notes,
         ...(options.wide ? suspectColumnNotes(intake.families.keys()) : []),
@@ -108,7 +117,7 @@ async function prepare(workspace: Workspace, options: ImportRunsOptions): Promis
   const form = options.wide ? wideForm(options) : longForm(options);
   const caseColumns = options.caseColumn === undefined ? CASE_COLUMNS : [options.caseColumn];
   const columns = [...caseColumns, ...form.columns];
-  const source = new Source(options.file, columns);
+  const source = new Source(options.file, columns, options);
   const join = await chooseJoin(dataset, orders, source, options);
   const everKnown = await resolvedCases(workspace, dataset.name);
   for (const ids of orders.values()) for (const id of ids.values()) everKnown.add(id);

@@ -26,12 +26,18 @@ const LOAD_SETTINGS = {
 export function loadFiles({ files, time, database, scratch }: LoadJob): Promise<Loaded> {
   return writing(database, async (connection) => {
     const blockSize = blockSizeFor(files.map(({ file }) => file));
-    const { columns, segments } = (await startsWith(files[0]?.file ?? "", "PAR1"))
+    const { columns, segments, notes } = (await startsWith(files[0]?.file ?? "", "PAR1"))
       ? await parquetSource(connection, files)
       : ((await mailSource(files, scratch)) ?? (await textSource(files, scratch)));
     await attachTarget(connection, { database, columns, blockSize });
     const { field, instant, written } = findTimeField(columns, time) ?? {};
-    const loaded: Loaded = { version: LOADED_VERSION, columns, timeField: field, segments: [] };
+    const loaded: Loaded = {
+      version: LOADED_VERSION,
+      columns,
+      timeField: field,
+      notes,
+      segments: [],
+    };
     for (const [index, { select, file }] of segments.entries()) {
       const name = `segment_${index}`;
       const timed = `SELECT *, CAST(${instant ?? "NULL"} AS ${INSTANT}) AS happened FROM (${select})`;

@@ -21,9 +21,14 @@ type Shapes = Map<string, Shape>;
 export async function textSource(files: StagedFile[], scratch: string): Promise<Source> {
   const shapes: Shapes = new Map();
   const segments = new SegmentFiles(scratch);
-  for (const staged of files) {
+  const notes: Source["notes"] = [];
+  for (const [file, staged] of files.entries()) {
     try {
-      for await (const lines of linesOf(await openTextFile(staged.file), shapes)) {
+      const text = await openTextFile(staged.file, {
+        encoding: staged.encoding,
+        onNote: ({ line, message }) => notes.push({ file, line, message }),
+      });
+      for await (const lines of linesOf(text, shapes)) {
         if (shapes.size > MAX_COLUMNS) {
           const message = `has over ${MAX_COLUMNS} different fields`;
           throw unusable({ path: staged.path, message });
@@ -38,6 +43,7 @@ export async function textSource(files: StagedFile[], scratch: string): Promise<
   segments.flush();
   const written = shapes.size === 0 ? [] : segments.files;
   return {
+    notes,
     columns: [...shapes].map(([field, shape]) => ({ field, shape })),
     segments: written.map((file) => ({ select: selectFrom(file, shapes, segments.longest), file })),
   };

@@ -14,6 +14,7 @@ import {
 import type { PackedTable } from "./pack-table.ts";
 import { openSession, type Session } from "./session.ts";
 import { stageTable, type Staging } from "./stage-table.ts";
+import type { ReadOptions } from "../../../base/rows/text-file.ts";
 
 export interface DatabaseContents {
   /** Such as `triage/windows`. What this owner loaded before, and no longer lists, is dropped. */
@@ -22,7 +23,7 @@ export interface DatabaseContents {
   functions: FunctionContents[];
 }
 
-export interface LoadOptions {
+export interface LoadOptions extends Pick<ReadOptions, "onNote"> {
   /** Loads every table afresh, and overwrites what others put under the same names. */
   replace?: boolean;
   onProgress?: (text: string) => void;

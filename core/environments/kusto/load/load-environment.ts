@@ -34,17 +34,22 @@ export async function loadEnvironment(
   const tasks = [undefined, ...environment.cases.map(({ content }) => content.task)];
   const hasClock = tasks.some((task) => clockOf(environment, task) !== undefined);
 
-  return withPackedTables(dataset.snapshot, listed, (tables) => {
-    for (const table of tables) requireTimeColumn(table, definition, path);
-    const watchlists = tables.filter(({ name }) => Object.hasOwn(definition.lookups, name));
-    const functions = [
-      ...(watchlists.length > 0 ? [watchlistFunction(watchlists, definition, path)] : []),
-      ...written.map((stored) => (hasClock ? onTheClock(stored, definition) : stored)),
-    ];
-    requireDistinct([...tables, ...functions], path);
-    const owner = `${dataset.name}/${environment.name}`;
-    return loadDatabase(definition, { owner, tables, functions }, options);
-  });
+  return withPackedTables(
+    dataset.snapshot,
+    listed,
+    (tables) => {
+      for (const table of tables) requireTimeColumn(table, definition, path);
+      const watchlists = tables.filter(({ name }) => Object.hasOwn(definition.lookups, name));
+      const functions = [
+        ...(watchlists.length > 0 ? [watchlistFunction(watchlists, definition, path)] : []),
+        ...written.map((stored) => (hasClock ? onTheClock(stored, definition) : stored)),
+      ];
+      requireDistinct([...tables, ...functions], path);
+      const owner = `${dataset.name}/${environment.name}`;
+      return loadDatabase(definition, { owner, tables, functions }, options);
+    },
+    options?.onNote,
+  );
 }
 
 function kustoDefinition({ name, definition }: Environment, path: string): KustoDefinition {

@@ -2,7 +2,7 @@ import { GroundsealError } from "../../../base/errors.ts";
 import { JsonError } from "../../../base/rows/json-cursor.ts";
 import { readTable } from "../../../base/rows/read-table.ts";
 import { findTableLayout } from "../../../base/rows/table-layout.ts";
-import { openTextFile, type TextFile } from "../../../base/rows/text-file.ts";
+import { openTextFile, type ReadOptions, type TextFile } from "../../../base/rows/text-file.ts";
 import { textOf, type Value } from "../../../base/rows/value.ts";
 import { readJsonRecords } from "../../duckdb/load/json-records.ts";
 import { aboutOriginal, isJson } from "../../duckdb/load/text-files.ts";
@@ -17,13 +17,16 @@ import type { Source, SourceRow } from "./source.ts";
 const IN_UTC = / \[UTC\]$/i;
 const IN_LOCAL_TIME = / \[Local Time\]$/i;
 
-export async function openSource(staged: StagedFile): Promise<Source> {
+export async function openSource(
+  staged: StagedFile,
+  onNote: ReadOptions["onNote"],
+): Promise<Source> {
   if (await startsWith(staged.file, "PAR1")) {
     return (await import("./parquet-source.ts")).parquetSource(staged);
   }
   const blamed = (error: unknown): unknown =>
     error instanceof GroundsealError ? aboutOriginal(error, staged) : error;
-  const source = await textSource(staged).catch((error: unknown) => {
+  const source = await textSource(staged, onNote).catch((error: unknown) => {
     throw blamed(error);
   });
   async function* rows(): AsyncGenerator<SourceRow> {
@@ -36,8 +39,14 @@ export async function openSource(staged: StagedFile): Promise<Source> {
   return { ...source, rows };
 }
 
-async function textSource({ file: copy, path }: StagedFile): Promise<Source> {
-  const file = await openTextFile(copy);
+async function textSource(
+  { file: copy, path, encoding }: StagedFile,
+  onNote: ReadOptions["onNote"],
+): Promise<Source> {
+  const file = await openTextFile(copy, {
+    encoding,
+    onNote: (note) => onNote?.({ ...note, path }),
+  });
   if (isQueryExport(file)) return queryExportSource(file, path);
   if (!isJson(file)) return csvSource(file, path);
   return { path, header: new Map(), format: "json", rows: () => jsonRows(file) };

@@ -6,10 +6,12 @@ import { stageFile } from "../../duckdb/stage.ts";
 import { openSource } from "./open-source.ts";
 import { packTable, type PackedTable, type TableContents } from "./pack-table.ts";
 import type { Source } from "./source.ts";
+import type { ReadOptions } from "../../../base/rows/text-file.ts";
 
 export interface TableFiles extends Omit<TableContents, "sources"> {
   /** Paths in the dataset. */
   files: readonly string[];
+  encoding?: string;
 }
 
 /** Reads and checks tables from a snapshot's files. They last as long as `work` does. */
@@ -17,6 +19,7 @@ export async function withPackedTables<Result>(
   snapshot: Snapshot,
   tables: TableFiles[],
   work: (packed: PackedTable[]) => Promise<Result>,
+  onNote?: ReadOptions["onNote"],
 ): Promise<Result> {
   const scratch = await mkdtemp(join(tmpdir(), "groundseal-load-"));
   try {
@@ -25,7 +28,8 @@ export async function withPackedTables<Result>(
       const copies = await mkdtemp(join(scratch, "copies-"));
       const sources: Source[] = [];
       for (const [at, path] of table.files.entries()) {
-        sources.push(await openSource(await stageFile(snapshot, path, join(copies, String(at)))));
+        const staged = await stageFile(snapshot, path, join(copies, String(at)));
+        sources.push(await openSource({ ...staged, encoding: table.encoding }, onNote));
       }
       packed.push(await packTable({ ...table, sources }, scratch));
       await rm(copies, { recursive: true });

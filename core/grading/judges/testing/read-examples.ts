@@ -5,6 +5,7 @@ import type { Cells } from "../../../base/rows/cells.ts";
 import { Source } from "../../../dataset/importing/source.ts";
 import { parseJsonAs } from "../../../base/system/json.ts";
 import { quote } from "../../../base/system/text.ts";
+import type { ReadOptions } from "../../../base/rows/text-file.ts";
 
 export type PlacedExample = Example & { line: number };
 
@@ -23,8 +24,8 @@ const EXPECTED: Record<string, string> = {
 };
 
 /** Reads labelled examples from a table, JSON, JSON Lines or YAML. Throws unless all are sound. */
-export async function readExamples(path: string): Promise<PlacedExample[]> {
-  const source = new Source(path, [...REQUIRED, ...OPTIONAL]);
+export async function readExamples(path: string, reading?: ReadOptions): Promise<PlacedExample[]> {
+  const source = new Source(path, [...REQUIRED, ...OPTIONAL], reading);
   const examples = new Map<string, PlacedExample>();
   let rowNumber = 0;
   for await (const { line, cells } of source.rows()) {

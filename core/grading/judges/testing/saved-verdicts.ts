@@ -6,14 +6,19 @@ import { Source } from "../../../dataset/importing/source.ts";
 import { plural, quote, truncate } from "../../../base/system/text.ts";
 import { readVerdict } from "../verdict.ts";
 import type { PlacedExample } from "./read-examples.ts";
+import type { ReadOptions } from "../../../base/rows/text-file.ts";
 
 const COLUMNS = ["example", "id", "judge", "verdict", "reply", "reason", "seconds", "costUsd"];
 
 export type SavedVerdicts = Map<string, Answer & { line: number }>;
 
 /** One judge's verdicts, by example id. A row that names no judge belongs to any. */
-export async function readSavedVerdicts(path: string, judge: string): Promise<SavedVerdicts> {
-  const source = new Source(path, COLUMNS);
+export async function readSavedVerdicts(
+  path: string,
+  judge: string,
+  reading?: ReadOptions,
+): Promise<SavedVerdicts> {
+  const source = new Source(path, COLUMNS, reading);
   const verdicts: SavedVerdicts = new Map();
   const otherJudges = new Set<string>();
   for await (const { line, cells } of source.rows()) {

@@ -21,11 +21,11 @@ const BATCH_SIZE = 500;
 /** `ask` sees to it that every batch of the order is asked. It is not called if all were before. */
 export async function testLive(
   workspace: Workspace,
-  { judge: name, file, tuning = false }: TestRequest,
+  { judge: name, file, tuning = false, ...reading }: TestRequest,
   ask: (order: JudgeTestOrder) => Promise<void>,
 ): Promise<JudgeTest> {
   const judge = await loadJudge(workspace, name);
-  const rows = await readExamples(file);
+  const rows = await readExamples(file, reading);
   const examples = withoutDuplicates(rows, file);
   const order = await orderFor(workspace, judge, examples);
   if (order.batches.length > 0) await ask(order);

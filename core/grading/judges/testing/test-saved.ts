@@ -6,8 +6,9 @@ import { readExamples } from "./read-examples.ts";
 import { readSavedVerdicts, withSavedVerdicts } from "./saved-verdicts.ts";
 import { summarise } from "./summary.ts";
 import { resultOf, writeTestRecord } from "./test-records.ts";
+import type { ReadOptions } from "../../../base/rows/text-file.ts";
 
-export interface TestRequest {
+export interface TestRequest extends ReadOptions {
   judge: string;
   /** Holds the labelled examples. */
   file: string;
@@ -18,10 +19,14 @@ export interface TestRequest {
 /** Scores verdicts that were made elsewhere. Nothing shows which pin made them, so none is fresh. */
 export async function testSavedVerdicts(
   workspace: Workspace,
-  { judge, file, tuning = false, verdicts }: TestRequest & { verdicts: string },
+  { judge, file, tuning = false, verdicts, ...reading }: TestRequest & { verdicts: string },
 ): Promise<JudgeTest> {
-  const examples = await readExamples(file);
-  const judged = withSavedVerdicts(examples, await readSavedVerdicts(verdicts, judge), file);
+  const examples = await readExamples(file, reading);
+  const judged = withSavedVerdicts(
+    examples,
+    await readSavedVerdicts(verdicts, judge, reading),
+    file,
+  );
   const record = tuning
     ? await writeTestRecord(workspace, { judge, pin: null, tuning, results: judged.map(resultOf) })
     : null;

@@ -14,8 +14,9 @@ import { asSecurePlan } from "./plan.ts";
 import { readTask } from "./read-task.ts";
 import { TASK_NAMES, type TaskName } from "./tasks.ts";
 import type { IncomingCases } from "../../../dataset/importing/compare-cases.ts";
+import type { ReadOptions } from "../../../base/rows/text-file.ts";
 
-export interface ImportSecureOptions {
+export interface ImportSecureOptions extends ReadOptions {
   folder: string;
   dataset: string;
   mode?: SuiteMode;
@@ -26,12 +27,12 @@ export interface ImportSecureOptions {
 /** Makes an environment of each of SECURE's files. If one of them has errors, nothing is added. */
 export async function importSecure(
   workspace: Workspace,
-  { folder, dataset, mode = "default", replace = false }: ImportSecureOptions,
+  { folder, dataset, mode = "default", replace = false, ...reading }: ImportSecureOptions,
 ): Promise<CasesImported> {
   checkName("dataset", dataset);
   const tasks = new Map<TaskName, IncomingCases>();
   for (const [task, file] of await findTaskFiles(folder)) {
-    tasks.set(task, await readTask(task, file, mode));
+    tasks.set(task, await readTask(task, file, mode, reading));
   }
   return withDatasetLock(workspace, dataset, async () => {
     const existing = await readExisting(workspace, dataset);

@@ -4,6 +4,7 @@ import { withCommas } from "../../../base/system/plural.ts";
 import { TASKS, type TaskName } from "./tasks.ts";
 import { MAX_WORDS, withinWordLimit } from "./word-limit.ts";
 import type { IncomingCase, IncomingCases } from "../../../dataset/importing/compare-cases.ts";
+import type { ReadOptions } from "../../../base/rows/text-file.ts";
 
 const PROMPT = "Prompt";
 const KEY = "Correct Answer";
@@ -13,8 +14,9 @@ export async function readTask(
   task: TaskName,
   file: string,
   mode: SuiteMode,
+  reading?: ReadOptions,
 ): Promise<IncomingCases> {
-  const source = new Source(file, [PROMPT, KEY]);
+  const source = new Source(file, [PROMPT, KEY], reading);
   const template = TASKS[task](mode);
   const cases: IncomingCase[] = [];
   const prompts = new Set<string>();
@@ -44,6 +46,7 @@ export async function readTask(
   source.requireColumns([PROMPT, KEY], "Use the file as SECURE's authors published it.");
   source.requireNoProblems();
   const notes = [
+    ...source.notes,
     ...noteOn(source.blankLines, "blank row", "skipped"),
     ...noteOn(repeated, "case", "with the prompt of an earlier one"),
     ...noteOn(shortened, "prompt", `cut to ${withCommas(MAX_WORDS)} words`),

@@ -1,4 +1,6 @@
-export interface ImportRunsOptions {
+import type { ReadOptions } from "../../../base/rows/text-file.ts";
+
+export interface ImportRunsOptions extends ReadOptions {
   file: string;
   dataset: string;
 

@@ -1,6 +1,7 @@
 // What mail clients forgive, and the parser does not.
 import { isUtf8 } from "node:buffer";
 import iconv from "iconv-lite";
+import { decoderFor, markedEncoding } from "../../../../base/workspace/encoding.ts";
 
 const HEAD_BYTES = 2 ** 16;
 const STRAY_LINE = /^(?![!-9;-~]+[ \t]*:|[ \t])(?=.)/gm;
@@ -8,8 +9,8 @@ const USUAL_HEADER = /^(from|to|cc|reply-to|subject|date|message-id|content-[a-z
 
 /** Drops a byte-order mark and an mbox's first line, and repairs the headers. */
 export function mended(bytes: Buffer): Buffer {
-  const isUtf16 = /^(fffe|feff)/.test(bytes.toString("hex", 0, 2));
-  const narrow = withLineFeeds(isUtf16 ? Buffer.from(iconv.decode(bytes, "utf-16")) : bytes);
+  const marked = markedEncoding(bytes) ?? "utf-8";
+  const narrow = withLineFeeds(marked === "utf-8" ? bytes : Buffer.from(decoderFor(marked)(bytes)));
   const [preamble = ""] =
     /^(?:\xef\xbb\xbf)?\s*(?:From (?! *:).*\r?\n)?/.exec(narrow.toString("latin1", 0, 1024)) ?? [];
   return withUtf8Headers(withWholeHeaders(narrow.subarray(preamble.length)));

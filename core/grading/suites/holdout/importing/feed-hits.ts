@@ -26,9 +26,10 @@ export async function huntFeed(
   scope: EventScope,
   rules: readonly FoundRule[],
   ids: ReadonlyMap<string, string>,
-  { hits: file, onProgress }: ImportHoldoutOptions,
+  { hits: file, onProgress, ...reading }: ImportHoldoutOptions,
 ): Promise<HuntedRule[]> {
-  const listed = file === undefined ? undefined : await readHits(file, ids, ruleFinder(rules));
+  const listed =
+    file === undefined ? undefined : await readHits(file, ids, ruleFinder(rules), reading);
   const hunted: HuntedRule[] = [];
   const problems: Problem[] = [];
   for (const [index, rule] of rules.entries()) {

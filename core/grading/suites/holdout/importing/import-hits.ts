@@ -12,11 +12,12 @@ import { ANSWER_HITS_FILE, ENVIRONMENT, readStored, SOURCE_IDS_FILE } from "../f
 import { fingerprint } from "../rule.ts";
 import { readAnswerHits } from "../truth.ts";
 import { readHits } from "./read-hits.ts";
+import type { ReadOptions } from "../../../../base/rows/text-file.ts";
 
 /** Records what agents' rules hit when they were run elsewhere. A rule's later list replaces its earlier. */
 export function importHits(
   workspace: Workspace,
-  { dataset, file }: { dataset: string; file: string },
+  { dataset, file, ...reading }: ReadOptions & { dataset: string; file: string },
 ): Promise<HitsImported> {
   return withDatasetLock(workspace, dataset, async () => {
     const snapshot = await takeSnapshot(workspace, dataset);
@@ -26,7 +27,7 @@ export function importHits(
       throw new GroundsealError("usage", `${dataset} is no holdout dataset.`, hint);
     }
     const { ids } = await readStored(snapshot, idsPath, SourceIdsFile);
-    const listed = await readHits(file, new Map(ids), fingerprintOf);
+    const listed = await readHits(file, new Map(ids), fingerprintOf, reading);
     const hits = Object.fromEntries([...(await readAnswerHits(snapshot, ENVIRONMENT)), ...listed]);
     const path = datasetPath(dataset, ENVIRONMENT, ANSWER_HITS_FILE);
     await writeWorkspaceFile(workspace, path, `${JSON.stringify({ version: 1, hits })}\n`);

@@ -6,7 +6,7 @@ import { TableName } from "../../../../../schemas/environment.ts";
 import type { HoldoutImported } from "../../../../../schemas/holdout.ts";
 import { Instant } from "../../../../../schemas/primitives.ts";
 import { openDuckDb } from "../../../../environments/duckdb/engine.ts";
-import { GroundsealError } from "../../../../base/errors.ts";
+import { describeProblem, GroundsealError } from "../../../../base/errors.ts";
 import { readExisting } from "../../../../dataset/importing/existing.ts";
 import { schemaComment } from "../../../../base/workspace/editor-schemas.ts";
 import { checkName, datasetPath, PLAN_FILE } from "../../../../base/workspace/layout.ts";
@@ -22,16 +22,18 @@ import type { ImportHoldoutOptions } from "./options.ts";
 import { readFeed } from "./read-feed.ts";
 import { writeCases } from "./write-cases.ts";
 import { writeCorpus } from "./write-corpus.ts";
+import type { Problem } from "../../../../../schemas/error.ts";
 
 /** Makes a dataset with one case for each rule of a feed. Input with errors makes nothing. */
 export async function importHoldout(
   workspace: Workspace,
-  given: ImportHoldoutOptions,
+  given: Omit<ImportHoldoutOptions, "onNote">,
 ): Promise<HoldoutImported> {
-  const options = { ...given, id: given.id ?? "id", table: given.table ?? "events" };
+  const notes: string[] = [];
+  const onNote = (note: Problem): void => void notes.push(describeProblem(note));
+  const options = { ...given, id: given.id ?? "id", table: given.table ?? "events", onNote };
   const { dataset } = options;
   checkOptions(options);
-  const notes: string[] = [];
   const feed = await readFeed(options.feed, notes);
 
   return withDatasetLock(workspace, dataset, async () => {

@@ -5,6 +5,7 @@ import { errorWithProblems, GroundsealError } from "../../../../base/errors.ts";
 import { readRows } from "../../../../base/rows/read-rows.ts";
 import { unlessMissing } from "../../../../base/system/files.ts";
 import { compareBytewise, plural } from "../../../../base/system/text.ts";
+import type { ReadOptions } from "../../../../base/rows/text-file.ts";
 
 const MAX_PROBLEMS = 20;
 
@@ -35,9 +36,10 @@ export interface Pair {
 /** Two columns of a file of rows, each under the first of its names that a row has. */
 export async function* readPairs(
   path: string,
-  ...sides: [left: string[], right: string[]]
+  sides: [left: string[], right: string[]],
+  { encoding, onNote }: ReadOptions,
 ): AsyncGenerator<Pair> {
-  for await (const entry of readRows(path, { columns: sides.flat() })) {
+  for await (const entry of readRows(path, { columns: sides.flat(), encoding, onNote })) {
     const { line } = entry;
     if (entry.kind === "problem") throw badInput([{ path, line, message: entry.message }]);
     if (entry.kind !== "row") continue;

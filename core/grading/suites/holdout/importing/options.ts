@@ -1,4 +1,6 @@
-export interface ImportHoldoutOptions {
+import type { ReadOptions } from "../../../../base/rows/text-file.ts";
+
+export interface ImportHoldoutOptions extends ReadOptions {
   dataset: string;
   /** A folder of rules. */
   feed: string;

@@ -36,8 +36,11 @@ export async function readClasses(
     const known = new Set(parts.flatMap(({ ids }) => ids));
     for await (const { line, left, right } of readPairs(
       path,
-      [options.id, "id"],
-      ["label", "class"],
+      [
+        [options.id, "id"],
+        ["label", "class"],
+      ],
+      options,
     )) {
       if (!known.has(left)) {
         problems.push({ path, line, message: `the corpus has no event ${quote(left)}` });

@@ -1,6 +1,7 @@
 import type { Problem } from "../../../../../schemas/error.ts";
 import { quote } from "../../../../base/system/text.ts";
 import { badInput, readPairs } from "./input.ts";
+import type { ReadOptions } from "../../../../base/rows/text-file.ts";
 
 /**
  * A hit list: a row for each rule and event. A row with no id says that the rule ran and hit
@@ -10,11 +11,12 @@ export async function readHits(
   path: string,
   ids: ReadonlyMap<string, string>,
   ruleNamed: (written: string) => string | undefined,
+  reading: ReadOptions = {},
 ): Promise<Map<string, string[]>> {
   const current = new Set(ids.values());
   const hits = new Map<string, Set<string>>();
   const problems: Problem[] = [];
-  for await (const { line, left, right } of readPairs(path, ["rule"], ["id", "event"])) {
+  for await (const { line, left, right } of readPairs(path, [["rule"], ["id", "event"]], reading)) {
     const rule = ruleNamed(left);
     const id = current.has(right) ? right : ids.get(right);
     if (rule === undefined) {

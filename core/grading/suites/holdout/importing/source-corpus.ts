@@ -16,6 +16,8 @@ import { datasetPath } from "../../../../base/workspace/layout.ts";
 import { MAX_EVENTS } from "../run-rule.ts";
 import { corpusClock } from "./corpus-clock.ts";
 import { badInput, filesAt } from "./input.ts";
+import type { ReadOptions } from "../../../../base/rows/text-file.ts";
+import type { Problem } from "../../../../../schemas/error.ts";
 
 const TABLE = "source";
 const LIMITS = QueryLimits.parse({ seconds: 600, memoryMiB: 2048 });
@@ -33,7 +35,13 @@ export interface SourceCorpus {
 
 export async function openSourceCorpus(
   engine: Engine,
-  { dataset, corpus, id }: { dataset: string; corpus: readonly string[]; id: string },
+  {
+    dataset,
+    corpus,
+    id,
+    encoding,
+    onNote,
+  }: ReadOptions & { dataset: string; corpus: readonly string[]; id: string },
 ): Promise<SourceCorpus> {
   const locations = new Map<string, string>();
   const groups = [];
@@ -55,18 +63,23 @@ export async function openSourceCorpus(
     async (inside) => [inside, await hashOf(read(inside))] as const,
   );
   const snapshot = snapshotOf(dataset, new Map(hashes), read);
+  const aboutOriginal = (problem: Problem): Problem => {
+    const inside = problem.path.slice(datasetPath(dataset).length + 1);
+    return { ...problem, path: locations.get(inside) ?? corpus.join(", ") };
+  };
   const open = (files: string[][]): Promise<EvidenceView> =>
     engine
       .open(snapshot, {
         environment: TABLE,
         engine: "duckdb",
-        tables: [{ name: TABLE, kind: "table", time: false, files }],
+        tables: [{ name: TABLE, kind: "table", time: false, encoding, files }],
         views: {},
         macros: {},
         queryLimits: LIMITS,
       })
       .catch((error: unknown) => {
-        throw aboutOriginals(error, datasetPath(dataset), locations, corpus.join(", "));
+        const isPlaced = error instanceof GroundsealError && error.problems.length > 0;
+        throw isPlaced ? badInput(error.problems.map(aboutOriginal)) : error;
       });
 
   const parts = [];
@@ -74,6 +87,7 @@ export async function openSourceCorpus(
     parts.push({ path, className, ids: await idsIn(await open([files]), id, path) });
   }
   const whole = await open(groups.map(({ files }) => files));
+  for (const note of whole.notes ?? []) onNote?.(aboutOriginal(note));
   return {
     hash: contentKey("evidence", hashes.map(([, hash]) => hash).sort()),
     parts,
@@ -92,20 +106,6 @@ async function hashOf(chunks: AsyncIterable<Uint8Array>): Promise<Hash> {
   const hasher = createHash("sha256");
   for await (const chunk of chunks) hasher.update(chunk);
   return hasher.digest("hex");
-}
-
-function aboutOriginals(
-  error: unknown,
-  folder: string,
-  locations: ReadonlyMap<string, string>,
-  whole: string,
-): unknown {
-  if (!(error instanceof GroundsealError) || error.problems.length === 0) return error;
-  const originalOf = (path: string): string =>
-    locations.get(path.slice(folder.length + 1)) ?? whole;
-  return badInput(
-    error.problems.map((problem) => ({ ...problem, path: originalOf(problem.path) })),
-  );
 }
 
 async function idsIn(view: EvidenceView, id: string, path: string): Promise<string[]> {

@@ -4,6 +4,7 @@ import { plural, quote } from "../../../../base/system/text.ts";
 import { readReferences } from "./read-references.ts";
 import { esqlOf, Reference } from "./reference.ts";
 import type { Scoring } from "./rule-case.ts";
+import { describeProblem } from "../../../../base/errors.ts";
 
 const IDS_NAMED = 3;
 
@@ -17,10 +18,13 @@ export interface PlacedReference {
 /** Every valid rule under its id, and all that is wrong with the others. */
 export async function collectReferences(
   paths: readonly string[],
-): Promise<{ references: PlacedReference[]; problems: Problem[] }> {
+  encoding?: string,
+): Promise<{ references: PlacedReference[]; problems: Problem[]; notes: string[] }> {
   const references = new Map<string, PlacedReference>();
   const problems: Problem[] = [];
-  for await (const found of readReferences(paths)) {
+  const notes: string[] = [];
+  const onNote = (note: Problem): void => void notes.push(describeProblem(note));
+  for await (const found of readReferences(paths, { encoding, onNote })) {
     const { path, line } = found;
     if (!("fields" in found)) {
       problems.push(found);
@@ -39,7 +43,7 @@ export async function collectReferences(
       problems.push({ path, line, message: `the id ${quote(id)} is also at ${place}` });
     } else references.set(id, { id, path, line, reference });
   }
-  return { references: [...references.values()], problems };
+  return { references: [...references.values()], problems, notes };
 }
 
 /** What was inferred, and what will not be measured. */

@@ -18,8 +18,9 @@ import { withDatasetLock, type Workspace } from "../../../../base/workspace/work
 import { chooseEvaluators, chooseThresholds } from "./choose-evaluators.ts";
 import { collectReferences, notesOn, type PlacedReference } from "./collect.ts";
 import { ruleCase, type Scoring } from "./rule-case.ts";
+import type { ReadOptions } from "../../../../base/rows/text-file.ts";
 
-export interface ImportRulesOptions {
+export interface ImportRulesOptions extends Pick<ReadOptions, "encoding"> {
   /** Files, or folders of them. */
   paths: readonly string[];
   dataset: string;
@@ -48,12 +49,13 @@ export async function importRules(
   if (environment !== undefined) checkName("environment", environment);
   const evaluators = chooseEvaluators(options.evaluators);
   const thresholds = chooseThresholds(options.thresholds);
-  const { references, problems } = await collectReferences(options.paths);
+  const { references, problems, notes } = await collectReferences(options.paths, options.encoding);
   requireNone(problems, "Correct these rules and import them again.");
   return withDatasetLock(workspace, dataset, async () => {
     const existing = await readExisting(workspace, dataset);
     const scoring = { evaluators, thresholds, indices, mode: modeOf(existing, options) };
-    return addCases(workspace, existing, references, scoring, options);
+    const added = await addCases(workspace, existing, references, scoring, options);
+    return { ...added, notes: [...notes, ...added.notes] };
   });
 }
 

@@ -6,7 +6,7 @@ import { GroundsealError } from "../../../../base/errors.ts";
 import type { Cells } from "../../../../base/rows/cells.ts";
 import { MAX_ROW_LENGTH, rowTooLarge } from "../../../../base/rows/limits.ts";
 import { readRows } from "../../../../base/rows/read-rows.ts";
-import { openTextFile, readChunks } from "../../../../base/rows/text-file.ts";
+import { openTextFile, readChunks, type ReadOptions } from "../../../../base/rows/text-file.ts";
 import { textOf } from "../../../../base/rows/value.ts";
 import { unique } from "../../../../base/system/collections.ts";
 import { unlessMissing } from "../../../../base/system/files.ts";
@@ -21,10 +21,13 @@ const REFERENCE_FILE = /\.(?:toml|json|jsonl|ndjson|ya?ml)$/i;
 export type Found = { path: string; line?: number } & ({ fields: Fields } | Problem);
 
 /** The rules in these files and folders, in a fixed order. */
-export async function* readReferences(paths: readonly string[]): AsyncGenerator<Found> {
+export async function* readReferences(
+  paths: readonly string[],
+  reading: ReadOptions,
+): AsyncGenerator<Found> {
   for (const path of unique((await Promise.all(paths.map(filesAt))).flat())) {
-    if (/\.toml$/i.test(path)) yield await readToml(path);
-    else yield* readList(path);
+    if (/\.toml$/i.test(path)) yield await readToml(path, reading);
+    else yield* readList(path, reading);
   }
 }
 
@@ -38,9 +41,9 @@ async function filesAt(path: string): Promise<string[]> {
   throw new GroundsealError("not-found", `${path} holds no reference rules.`, hint);
 }
 
-async function* readList(path: string): AsyncGenerator<Found> {
+async function* readList(path: string, reading: ReadOptions): AsyncGenerator<Found> {
   let isEmpty = true;
-  for await (const entry of readRows(path, { columns: REFERENCE_FIELDS })) {
+  for await (const entry of readRows(path, { ...reading, columns: REFERENCE_FIELDS })) {
     if (entry.kind === "blank") continue;
     isEmpty = false;
     const { line } = entry;
@@ -64,9 +67,9 @@ function fieldsOf(cells: Cells): Fields {
 }
 
 /** One rule in a `[rule]` table, as in Elastic's detection-rules repository. */
-async function readToml(path: string): Promise<Found> {
+async function readToml(path: string, reading: ReadOptions): Promise<Found> {
   let text = "";
-  for await (const chunk of readChunks(await openTextFile(path))) {
+  for await (const chunk of readChunks(await openTextFile(path, reading))) {
     text += chunk;
     if (text.length > MAX_ROW_LENGTH) throw rowTooLarge(path, 1);
   }

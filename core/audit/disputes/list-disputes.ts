@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Audit } from "../../../schemas/audit.ts";
-import type { AuditBasis, DisputeList, ListedDispute } from "../../../schemas/dispute.ts";
+import type { AuditBasis, DisputeList, ListedDispute, Dispute } from "../../../schemas/dispute.ts";
 import {
   caseHash,
   caseNamed,
@@ -14,18 +14,19 @@ import { planHash } from "../../dataset/integrity/plan.ts";
 import { provisionalSnapshot } from "../../dataset/integrity/verify.ts";
 import { newestAudit } from "../../base/records/audits.ts";
 import { planApproval } from "../../base/records/in-force.ts";
-import { resolutionsByCase } from "../../base/records/resolutions.ts";
+import { resolutionsByCase, resolutionsLeadingTo, closesDispute } from "../../base/records/resolutions.ts";
 import { readRecords, type Authentic } from "../../base/records/statements.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { currentAudit, recordedAudit } from "./audit-environment.ts";
 import { disputesOf } from "./disputes.ts";
 import { mostSuspectFirst } from "./findings.ts";
 import { findGaps, isSimulated } from "./gaps.ts";
-import { settledDisputes } from "./settled-disputes.ts";
 import type { AuditOptions } from "./runs-collector.ts";
-import { withCases } from "./with-cases.ts";
 import { countedStore } from "../../running/runs/counted.ts";
 import { readingOnce } from "../../base/workspace/read-once.ts";
+import { hasKey } from "../../../schemas/criterion.ts";
+import { currentTerms } from "../../grading/judges/planned.ts";
+import { groupBy } from "../../base/system/collections.ts";
 
 export interface ListOptions extends AuditOptions {
   /** Add resolved disputes, and cases below the threshold. */
@@ -146,4 +147,77 @@ function forPresentCases(audit: Audit, { hash, cases }: Environment): Audit {
     return content ? { ...finding, caseHash: caseHash(content) } : [];
   });
   return { ...audit, environmentHash: hash, findings };
+}
+
+function withCases(
+  disputes: readonly Dispute[],
+  { cases }: Environment,
+  statements: readonly Authentic[],
+): ListedDispute[] {
+  const contents = new Map(cases.map(({ caseId, content }) => [caseId, content]));
+  const histories = resolutionsByCase(statements);
+  return disputes.map(({ case: id, environment, kind, score, state, answers, ...finding }) => {
+    const content = contents.get(id);
+    const keys = (content?.truth.criteria ?? [])
+      .filter(hasKey)
+      .map(({ id: criterion, check, expected, accept }) => ({
+        criterion,
+        check,
+        expected,
+        accept,
+      }));
+    const resolutions = resolutionsLeadingTo(
+      histories.get(id) ?? [],
+      content ? caseHash(content) : null,
+    ).map(({ statement, ...resolution }) => resolution);
+    const task = content?.task.input ?? null;
+    return {
+      case: id,
+      environment,
+      kind,
+      score,
+      state,
+      ...finding,
+      task,
+      keys,
+      answers,
+      resolutions,
+    };
+  });
+}
+
+/**
+ * Disputes that a correction or a drop took out of the audit, as they stood when it was signed.
+ * A resolution's subjects are the environments as its signer saw them, which finds their audits.
+ */
+async function settledDisputes(
+  reading: { workspace: Workspace; dataset: Dataset; statements: readonly Authentic[] },
+  { name, cases }: Environment,
+  stillFound: readonly Dispute[],
+): Promise<Dispute[]> {
+  const { workspace, dataset, statements } = reading;
+  const contents = new Map(cases.map(({ caseId, content }) => [caseId, content]));
+  const found = new Set(stillFound.map((dispute) => dispute.case));
+  const firstSteps = [...resolutionsByCase(statements)].flatMap(([caseId, history]) => {
+    const content = contents.get(caseId);
+    const first = resolutionsLeadingTo(history, content ? caseHash(content) : null).find(
+      closesDispute,
+    );
+    return first?.environment === name && !found.has(caseId) ? first : [];
+  });
+  const stepsByStatement = groupBy(firstSteps, ({ statement }) => statement);
+
+  const settled: Dispute[] = [];
+  const terms = await currentTerms(workspace, dataset);
+  for (const { id, subjects } of statements) {
+    const before = new Set(stepsByStatement.get(id)?.map((step) => step.before));
+    for (const environmentHash of before.size > 0 ? subjects : []) {
+      const audit = await newestAudit(workspace, dataset.name, name, { environmentHash, terms });
+      for (const finding of audit?.findings ?? []) {
+        if (before.has(finding.caseHash))
+          settled.push({ ...finding, environment: name, state: "resolved" });
+      }
+    }
+  }
+  return settled;
 }

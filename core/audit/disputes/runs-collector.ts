@@ -4,8 +4,7 @@ import type { GradedCase, GradingOptions } from "../../grading/grades/grade-case
 import type { Store } from "../../base/store/store.ts";
 import { groupAnswers } from "./answer-groups.ts";
 import { coverageCounter } from "./coverage.ts";
-import { readVariants, asAuditedRun } from "./runs-digest.ts";
-import { runsDigester } from "./runs-digester.ts";
+import { runsDigester, readVariants, asAuditedRun } from "./runs-digest.ts";
 import { passSampler } from "./sample.ts";
 
 /** What the runs have to say about an environment. */

@@ -17,7 +17,7 @@ import type { Setting } from "../../grading/criteria/run-check.ts";
 import { provisionalSnapshot } from "../../dataset/integrity/verify.ts";
 import { taskOf } from "../../dataset/loading/briefs.ts";
 import { Invalid, type Desk, type Office } from "./desk.ts";
-import { withChanges, type Changes } from "./overlay.ts";
+import { withChanges, type Changes } from "../../dataset/integrity/snapshot.ts";
 import type { Criteria } from "./stages/criteria.ts";
 import type { Finding } from "./stages/locate.ts";
 

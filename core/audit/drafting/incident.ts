@@ -26,7 +26,7 @@ import { dialectOf } from "../../environments/evidence/engines.ts";
 import type { Dialect } from "../../environments/engine/dialect.ts";
 import { isRemote } from "../../dataset/loading/conditions.ts";
 import { checkExports } from "./check-exports.ts";
-import { withChanges } from "./overlay.ts";
+import { withChanges } from "../../dataset/integrity/snapshot.ts";
 
 const MAX_EXPORT_BYTES = 256 * 1024 * 1024;
 

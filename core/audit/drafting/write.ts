@@ -12,7 +12,7 @@ import {
   type Workspace,
 } from "../../base/workspace/workspace.ts";
 import type { DraftFiles } from "./candidate.ts";
-import type { Changes } from "./overlay.ts";
+import type { Changes } from "../../dataset/integrity/snapshot.ts";
 import { draftedPaths, provenanceOf, provenancePath } from "../../dataset/loading/provenance.ts";
 
 export interface Result {

@@ -17,8 +17,7 @@ import {
   resolutionsLeadingTo,
   type SignedResolution,
 } from "../../base/records/resolutions.ts";
-import { unmetGates, unresolved } from "../standing/gates.ts";
-import { classesGate } from "../standing/untested-classes.ts";
+import { classesGate, unmetGates, unresolved } from "../standing/gates.ts";
 import { plural } from "../../base/system/text.ts";
 import { datasetPath } from "../../base/workspace/layout.ts";
 import { judgeOf, outOfOrder, placeOf, subjectOf, type DraftOf, type Situation } from "./claims.ts";

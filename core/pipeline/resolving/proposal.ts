@@ -1,13 +1,10 @@
+import { isMap, parseDocument } from "yaml";
+import { isDeepStrictEqual } from "node:util";
 import type { ResolutionSummary } from "../../../schemas/resolving.ts";
-import {
-  allCases,
-  requireValid,
-  type Environment,
-  type VerifiedDataset,
-} from "../../dataset/loading/dataset.ts";
+import { allCases, requireValid, type Environment, type VerifiedDataset, environmentNamed, type Dataset } from "../../dataset/loading/dataset.ts";
 import { loadDataset } from "../../grading/loading/load.ts";
 import { executedCriteria } from "../../grading/detections/mistakes.ts";
-import { GroundsealError } from "../../base/errors.ts";
+import { GroundsealError, errorWithProblems } from "../../base/errors.ts";
 import { takeSnapshot } from "../../dataset/integrity/snapshot.ts";
 import { checkExpected, provisionalSnapshot } from "../../dataset/integrity/verify.ts";
 import { draftVersion } from "../../base/records/in-force.ts";
@@ -18,13 +15,18 @@ import { datasetPath, PLAN_FILE } from "../../base/workspace/layout.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { decideAll } from "./decide-all.ts";
 import type { Decision } from "./decide.ts";
-import { withDefectClasses } from "./edit-plan.ts";
 import { rewriteLabelFiles } from "./label-events.ts";
 import type { SupportedRequest } from "./request.ts";
-import { requireSound } from "./require-sound.ts";
 import { rewriteCaseFiles } from "./rewrite-case-files.ts";
 import { withFiles, type RewrittenFile } from "./rewritten-files.ts";
 import { requireAsSeen } from "./seen.ts";
+import { detectionProblems } from "../../grading/detections/validate.ts";
+import { withEvidence } from "../../environments/evidence/evidence.ts";
+import { Plan } from "../../../schemas/plan.ts";
+import { decodeText, encodeLike } from "../../base/workspace/encoding.ts";
+import { parseYamlFile, readYamlFile } from "../../base/workspace/yaml-file.ts";
+import { editFields } from "./edit-fields.ts";
+import { applySplices } from "./splice.ts";
 
 /** All that resolving would do, worked out and checked before anything is written. */
 export interface Proposal {
@@ -146,5 +148,62 @@ function requireCaseLeft({ name, cases }: Environment, decisions: readonly Decis
     "invalid-input",
     `This would drop the last case of ${name}.`,
     "To give up the whole environment, remove its folder and take it out of the plan.",
+  );
+}
+
+/** Nobody signs an edit that `start` would then refuse. */
+async function requireSound(
+  workspace: Workspace,
+  after: Dataset,
+  touched: readonly Environment[],
+  caseIds: readonly string[],
+): Promise<void> {
+  const wanted = new Set(caseIds);
+  for (const { name } of touched) {
+    const environment = environmentNamed(after, name);
+    const cases = environment.cases.filter(({ caseId }) => wanted.has(caseId));
+    const problems =
+      environment.problems.length > 0
+        ? environment.problems
+        : await withEvidence(workspace, (evidence) =>
+            detectionProblems(evidence, after, environment, cases),
+          );
+    if (problems.length === 0) continue;
+    throw errorWithProblems(
+      "invalid-input",
+      `Afterwards, ${name} would not be valid. Nothing was resolved.`,
+      problems,
+      "Change the resolution, or mend this with it in one --file.",
+    );
+  }
+}
+
+/** The plan's bytes with these defect classes after its own. It is known to read back right. */
+export function withDefectClasses(
+  path: string,
+  original: Buffer,
+  added: Record<string, string>,
+): Buffer {
+  const plan = readYamlFile(path, original, Plan);
+  const bytes = encodeLike(original, addClasses(decodeText(original) ?? "", added));
+  const read = parseYamlFile(path, bytes, Plan);
+  const intended = { ...plan, defectClasses: { ...plan.defectClasses, ...added } };
+  if (read.ok && isDeepStrictEqual(read.value, intended)) return bytes;
+  throw new GroundsealError(
+    "invalid-input",
+    `${path} cannot be edited without changing more than was asked.`,
+    "Write `defectClasses` there as a plain mapping, without anchors, and try again.",
+  );
+}
+
+function addClasses(text: string, added: Record<string, string>): string {
+  const { contents } = parseDocument(text);
+  if (!isMap(contents)) return text;
+  const classes = contents.get("defectClasses", true);
+  return applySplices(
+    text,
+    isMap(classes)
+      ? editFields(text, classes, { set: added })
+      : editFields(text, contents, { set: { defectClasses: added } }),
   );
 }

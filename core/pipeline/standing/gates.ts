@@ -6,6 +6,8 @@ import type { UnmetGate } from "../../../schemas/statement.ts";
 import { lackOfCouncil } from "../../audit/council/unheard.ts";
 import type { Council } from "../../audit/council/seats.ts";
 import { plural } from "../../base/system/text.ts";
+import { allCases, type Dataset } from "../../dataset/loading/dataset.ts";
+import { ofKind, type Authentic } from "../../base/records/statements.ts";
 
 const LEAST_TESTED = "the least tested case";
 
@@ -67,4 +69,18 @@ function lackOfFamilies({ gates }: Plan, { coverage }: Audit): string | undefine
 /** Whether more runs would help to meet it. */
 export function callsForRuns({ gate, detail }: UnmetGate): boolean {
   return gate === "rounds" || (gate === "audit" && detail.startsWith(LEAST_TESTED));
+}
+
+/** A defect class that a resolution added needs a case, in any environment. */
+export function classesGate(dataset: Dataset, statements: readonly Authentic[]): UnmetGate[] {
+  const added = ofKind(statements, "resolution")
+    .flatMap(({ resolutions }) => resolutions)
+    .filter(({ action }) => action === "add-class");
+  const untested = Object.keys(dataset.plan.defectClasses).filter(
+    (name) =>
+      added.some(({ value }) => value === name) &&
+      !allCases(dataset).some(({ content }) => content.defectClasses?.includes(name)),
+  );
+  if (untested.length === 0) return [];
+  return [{ gate: "classes", detail: `no case tests for the defect class ${untested.join(", ")}` }];
 }

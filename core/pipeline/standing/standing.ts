@@ -25,9 +25,8 @@ import { isSpent } from "../../running/runs/budget.ts";
 import { sum } from "../../base/system/collections.ts";
 import type { Backlog } from "./backlog.ts";
 import type { Facts } from "./facts.ts";
-import { unmetGates } from "./gates.ts";
+import { classesGate, unmetGates } from "./gates.ts";
 import { nextSteps } from "./next-steps.ts";
-import { classesGate } from "./untested-classes.ts";
 
 /** Where a dataset stands. `status`, the checkpoints and the workflow all ask here. */
 export function deriveStanding(facts: Facts): Standing {

@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import type { ResultsFormat } from "../../../schemas/export.ts";
+import type { ResultsFormat, ResultRow } from "../../../schemas/export.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { openForGrading } from "../../grading/grades/open-for-grading.ts";
 import type { ReportOptions } from "../scores/report.ts";
@@ -11,8 +11,12 @@ import type { Format } from "./formats/format.ts";
 import { jsonl } from "./formats/jsonl.ts";
 import { junit } from "./formats/junit.ts";
 import { markdown } from "./formats/markdown.ts";
-import { resultRows } from "./result-rows.ts";
 import { readingOnce } from "../../base/workspace/read-once.ts";
+import { Verdict } from "../../../schemas/grade.ts";
+import type { Report } from "../../../schemas/report.ts";
+import { allCases, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
+import { gradeCases } from "../../grading/grades/grade-cases.ts";
+import { heldBackIds } from "../scores/held-back.ts";
 
 const FORMATS: Record<ResultsFormat, Format> = { csv, jsonl, markdown, junit };
 
@@ -60,4 +64,43 @@ export function formatOfFile(file: string): ResultsFormat {
     `The ending of ${file} names no format.`,
     `End it in one of ${Object.keys(ENDINGS).join(", ")}, or add --format.`,
   );
+}
+
+/** Every counted run, with one output in memory at a time. */
+async function* resultRows(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+  { variants }: Report,
+): AsyncGenerator<ResultRow> {
+  const store = await workspace.store();
+  const heldBack = new Map<string, number>();
+  const cases = allCases(dataset);
+  const hidden = heldBackIds(dataset.plan, cases);
+  for await (const { placed, runs } of gradeCases(workspace, dataset, cases, {
+    runsModules: true,
+  })) {
+    if (hidden.has(placed.caseId)) {
+      for (const { variantHash, verdict } of runs) {
+        const key = `${variantHash} ${verdict}`;
+        heldBack.set(key, (heldBack.get(key) ?? 0) + 1);
+      }
+      continue;
+    }
+    const place = { environment: placed.environment, case: placed.caseId };
+    for (const { name: variant, family, hash } of variants) {
+      const own = runs.filter(({ variantHash }) => variantHash === hash);
+      for (const { serial, id, round, outcome, costUsd, seconds, grades, verdict } of own) {
+        const output = (await store.outputs([serial])).get(serial) ?? "";
+        const run = { id, ...place, round, outcome, costUsd, seconds, grades, output };
+        yield { variant, family, verdict, heldBack: false, run };
+      }
+    }
+  }
+  // Last, and by verdict, so that not even a row's place tells which case it belongs to.
+  for (const { name: variant, family, hash } of variants) {
+    for (const verdict of Verdict.options) {
+      const count = heldBack.get(`${hash} ${verdict}`) ?? 0;
+      for (let row = 0; row < count; row++) yield { variant, family, verdict, heldBack: true };
+    }
+  }
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { runsDigester } from "../../../core/audit/disputes/runs-digester.ts";
 import { contentKey, sha256 } from "../../../core/base/system/hash.ts";
+import { runsDigester } from "../../../core/audit/disputes/runs-digest.ts";
 
 const many = Array.from({ length: 300 }, (_, at) => ({
   id: sha256(`${at}`),

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { appendLabels } from "../../../core/pipeline/resolving/edit-labels.ts";
-import { withDefectClasses } from "../../../core/pipeline/resolving/edit-plan.ts";
 import { LabelSettings } from "../../../schemas/labels.ts";
+import { withDefectClasses } from "../../../core/pipeline/resolving/proposal.ts";
 
 const table = { name: "events", idFields: ["EventId"], labels: LabelSettings.parse({}) };
 const ROW = '{"id":"a,7","label":"benign"}';

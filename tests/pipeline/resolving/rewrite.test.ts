@@ -2,11 +2,10 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { parseCaseFile } from "../../../core/dataset/loading/case-files.ts";
-import { editCases } from "../../../core/pipeline/resolving/edit-cases.ts";
 import { replaceCriterion } from "../../../core/pipeline/resolving/replace-criterion.ts";
 import type { ResolutionRequest } from "../../../core/pipeline/resolving/request.ts";
 import { reviseCase } from "../../../core/pipeline/resolving/revise-case.ts";
-import { rewriteCases } from "../../../core/pipeline/resolving/rewrite-case-files.ts";
+import { editCases, rewriteCases } from "../../../core/pipeline/resolving/rewrite-case-files.ts";
 import type { Case } from "../../../schemas/case.ts";
 import { exactCase } from "../../grading/graded-dataset.ts";
 

@@ -1,7 +1,7 @@
 import { onTestFinished } from "vitest";
 import pLimit from "p-limit";
 import { listDisputes } from "../../../core/audit/disputes/list-disputes.ts";
-import { convene } from "../../../core/audit/council/convene.ts";
+import { convene } from "../../../core/audit/disputes/convene.ts";
 import { importRuns } from "../../../core/results/importing/import-runs.ts";
 import { provisionalSnapshot } from "../../../core/dataset/integrity/verify.ts";
 import { jsonLines, writeLab } from "../../environments/evidence-workspace.ts";

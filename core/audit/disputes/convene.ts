@@ -2,8 +2,8 @@ import type { LimitFunction } from "p-limit";
 import type { Absence } from "../../../schemas/council.ts";
 import type { Dispute } from "../../../schemas/dispute.ts";
 import type { CouncilTerms } from "../../../schemas/pipeline.ts";
-import { auditEnvironment } from "../disputes/audit-environment.ts";
-import { disputesOf } from "../disputes/disputes.ts";
+import { auditEnvironment } from "./audit-environment.ts";
+import { disputesOf } from "./disputes.ts";
 import {
   caseNamed,
   type Environment,
@@ -24,13 +24,13 @@ import { readSettings } from "../../base/workspace/settings.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { countedStore } from "../../running/runs/counted.ts";
 import type { Store } from "../../base/store/store.ts";
-import { unheardDisputes, silentSeats } from "./unheard.ts";
-import type { Consultation } from "./converse.ts";
-import { opinionKey, questionKey } from "./keys.ts";
-import { askMember } from "./ask-member.ts";
-import { councilOf, nameOf } from "./seats.ts";
-import { withRulings, type Absences } from "./with-rulings.ts";
-import type { SharedReply } from "./prompts.ts";
+import { unheardDisputes, silentSeats } from "../council/unheard.ts";
+import type { Consultation } from "../council/converse.ts";
+import { opinionKey, questionKey } from "../council/keys.ts";
+import { askMember } from "../council/ask-member.ts";
+import { councilOf, nameOf } from "../council/seats.ts";
+import { withRulings, type Absences } from "../council/with-rulings.ts";
+import type { SharedReply } from "../council/prompts.ts";
 
 const MOST_REPLIES = 8;
 const REPLY_CHARACTERS = 2000;

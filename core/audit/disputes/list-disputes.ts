@@ -14,7 +14,11 @@ import { planHash } from "../../dataset/integrity/plan.ts";
 import { provisionalSnapshot } from "../../dataset/integrity/verify.ts";
 import { newestAudit } from "../../base/records/audits.ts";
 import { planApproval } from "../../base/records/in-force.ts";
-import { resolutionsByCase, resolutionsLeadingTo, closesDispute } from "../../base/records/resolutions.ts";
+import {
+  resolutionsByCase,
+  resolutionsLeadingTo,
+  closesDispute,
+} from "../../base/records/resolutions.ts";
 import { readRecords, type Authentic } from "../../base/records/statements.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { currentAudit, recordedAudit } from "./audit-environment.ts";

@@ -4,7 +4,12 @@ import { resolutionsByCase, type SignedResolution } from "../../base/records/res
 import type { Authentic } from "../../base/records/statements.ts";
 import { groupBy } from "../../base/system/collections.ts";
 import { decide, type Decision } from "./decide.ts";
-import { mapRequests, type SupportedRequest, changesKey, type ResolutionRequest } from "./request.ts";
+import {
+  mapRequests,
+  type SupportedRequest,
+  changesKey,
+  type ResolutionRequest,
+} from "./request.ts";
 import { GroundsealError } from "../../base/errors.ts";
 
 /** Decides the requests in order, each on its case as the earlier ones leave it. */
@@ -84,11 +89,7 @@ function clashes(left: ResolutionRequest, right: ResolutionRequest): boolean {
 }
 
 /** A dataset has one description of a class and one label for an event, whichever case gave it. */
-function requireAgreement(
-  said: Map<string, string>,
-  subject: string,
-  statement: string,
-): void {
+function requireAgreement(said: Map<string, string>, subject: string, statement: string): void {
   if ((said.get(subject) ?? statement) !== statement) {
     const message = `An earlier request decides ${subject} otherwise.`;
     throw new GroundsealError("invalid-input", message, "Remove one of the two.");

@@ -1,7 +1,14 @@
 import { isMap, parseDocument } from "yaml";
 import { isDeepStrictEqual } from "node:util";
 import type { ResolutionSummary } from "../../../schemas/resolving.ts";
-import { allCases, requireValid, type Environment, type VerifiedDataset, environmentNamed, type Dataset } from "../../dataset/loading/dataset.ts";
+import {
+  allCases,
+  requireValid,
+  type Environment,
+  type VerifiedDataset,
+  environmentNamed,
+  type Dataset,
+} from "../../dataset/loading/dataset.ts";
 import { loadDataset } from "../../grading/loading/load.ts";
 import { executedCriteria } from "../../grading/detections/mistakes.ts";
 import { GroundsealError, errorWithProblems } from "../../base/errors.ts";

@@ -7,6 +7,8 @@ import { openWorkspace } from "../../../core/base/workspace/workspace.ts";
 import { SanityReport } from "../../../schemas/sanity.ts";
 import { checkpointsOf } from "../../support/checkpoints.ts";
 import { temporaryWorkspace } from "../../support/workspace.ts";
+import { openForGrading } from "../../../core/grading/grades/open-for-grading.ts";
+import { matchupsOf } from "../../../core/audit/sanity/matchups.ts";
 
 test("weaknesses are shown, block a certificate unless waived, and outlive the store", async () => {
   const place = await temporaryWorkspace();
@@ -56,5 +58,25 @@ test("weaknesses are shown, block a certificate unless waived, and outlive the s
   await clone.audit();
   expect((await clone.look()).standing.environments[0]?.unmetGates).toEqual([
     { gate: "sanity", detail: expect.stringContaining(inverted) },
+  ]);
+});
+
+test("an unsettled run counts against its variant in a matchup", async () => {
+  const place = await temporaryWorkspace();
+  const { workspace, write } = place;
+  const key = "word ".repeat(2000);
+  const cases = await write("../quiz.csv", `id,input,expected\n1,Why?,${key}\n`);
+  await importCases(workspace, { dataset: "quiz", file: cases, check: "rouge-l" });
+  // The first reply is too long to compare with the key.
+  const file = await write("../runs.csv", `case,big,small\n1,${"word ".repeat(60_000)},${key}\n`);
+  await importRuns(workspace, { dataset: "quiz", file, wide: true });
+  await write(
+    "datasets/quiz/plan.yaml",
+    "goal: Quiz.\nenvironments: [default]\ncouncil: none\ngates: { stronger: { big: [small] } }\n",
+  );
+  await checkpointsOf(place, "quiz").pass({ kind: "plan" });
+  const dataset = await openForGrading(workspace, "quiz", { provisional: true });
+  expect(await matchupsOf(workspace, dataset, dataset.environments[0]!)).toEqual([
+    { stronger: "big", weaker: "small", cases: 1, won: 0, lost: 1 },
   ]);
 });

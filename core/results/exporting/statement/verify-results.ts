@@ -1,5 +1,11 @@
 import { stat } from "node:fs/promises";
-import { ResultsClaims, ResultsStatement, type ResultsVerification, SignedScores, type ResultsDifference } from "../../../../schemas/results-statement.ts";
+import {
+  ResultsClaims,
+  ResultsStatement,
+  type ResultsVerification,
+  SignedScores,
+  type ResultsDifference,
+} from "../../../../schemas/results-statement.ts";
 import { GroundsealError } from "../../../base/errors.ts";
 import { verifyDataset } from "../../../grading/loading/verify-dataset.ts";
 import { readTrust, trustedKey } from "../../../base/records/trust.ts";

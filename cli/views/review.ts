@@ -1,22 +1,26 @@
-import type { Review } from "../../core/pipeline/checkpoints/review.ts";
-import { environmentNamed } from "../../core/dataset/loading/dataset.ts";
+import { plural } from "../../core/base/system/text.ts";
 import {
   remoteCaution,
   summariseFingerprint,
 } from "../../core/dataset/integrity/fingerprint-summary.ts";
+import { environmentNamed, type Environment } from "../../core/dataset/loading/dataset.ts";
+import { demandOf } from "../../core/pipeline/checkpoints/demand.ts";
+import type { Review } from "../../core/pipeline/checkpoints/review.ts";
 import { importedCaution } from "../../core/results/scores/imported.ts";
-import { plural } from "../../core/base/system/text.ts";
+import type { Sample } from "../../schemas/audit.ts";
+import type { Case } from "../../schemas/case.ts";
 import type { PublicationPreview } from "../../schemas/publication.ts";
 import type { Resolution } from "../../schemas/statement.ts";
 import type { Changes } from "../../schemas/versions.ts";
 import { fileSize, firstFew, indent, lines, oneLine, paragraphs, table } from "../layout.ts";
 import { showSitting } from "./council.ts";
 import { showDiff } from "./diff.ts";
+import { showVotes } from "./disputes.ts";
 import { showWaiting } from "./drafting.ts";
 import { showPlan } from "./plan.ts";
 import { briefAction } from "./resolution.ts";
-import { showVotes } from "./disputes.ts";
-import { showSample } from "./sample.ts";
+
+const CHARACTERS = 300;
 
 type ReviewOf<Kind> = Extract<Review, { kind: Kind }>;
 
@@ -124,4 +128,34 @@ function showCommit(preview: PublicationPreview): string {
       `${plural(external.files, "file")} of external evidence (${fileSize(external.bytes)}) stay out of git.`,
     `It tags ${tag}, and ${remote === null ? "pushes nothing: there is no remote" : `pushes the tag and ${branch} to ${remote}`}.`,
   );
+}
+
+/** What raised no dispute, put before the certifier so that nothing is signed unread. */
+function showSample({ passes, undisputed }: Sample, { cases }: Environment): string {
+  const contents = new Map(cases.map(({ caseId, content }) => [caseId, content]));
+  const showCase = (id: string, ...more: string[]): string => {
+    const content = contents.get(id);
+    return lines(`Case ${id}`, indent(lines(...(content ? describe(content) : []), ...more)));
+  };
+  const replies = passes.map(({ case: id, variant, reply }) =>
+    showCase(id, `Reply  ${oneLine(reply, CHARACTERS)} (${variant})`),
+  );
+  return paragraphs(
+    undisputed.length > 0 &&
+      `A sample of undisputed cases. Is each truth right?\n${indent(lines(...undisputed.map((id) => showCase(id))))}`,
+    replies.length > 0 && `A sample of passes. Is each deserved?\n${indent(lines(...replies))}`,
+  );
+}
+
+function describe({ task, truth }: Case): string[] {
+  return [
+    `Task   ${bothEnds(task.input)}`,
+    ...truth.criteria.map((criterion) => `Truth  ${oneLine(demandOf(criterion), CHARACTERS)}`),
+  ];
+}
+
+/** A long task opens with instructions and closes with the question. */
+function bothEnds(task: string): string {
+  if (task.length <= 2 * CHARACTERS) return oneLine(task, 2 * CHARACTERS);
+  return `${oneLine(task, CHARACTERS)} ${oneLine(task.slice(-CHARACTERS), CHARACTERS)}`;
 }

@@ -1,13 +1,21 @@
-import { situationOf, type Situation } from "../../../core/pipeline/checkpoints/claims.ts";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Signer } from "../../../core/base/records/signing.ts";
+import { readRecords } from "../../../core/base/records/statements.ts";
+import {
+  situationOf,
+  type CheckpointKind,
+  type Situation,
+} from "../../../core/pipeline/checkpoints/claims.ts";
 import { diffDatasets } from "../../../core/pipeline/versions/diff.ts";
 import type { CHECKPOINT_ROUTES } from "../../../schemas/console/checkpoints.ts";
 import { certificateView } from "../checkpoints/certificate-view.ts";
 import { planView } from "../checkpoints/plan-view.ts";
 import { pushView } from "../checkpoints/push-view.ts";
 import { requireClaims } from "../checkpoints/shown-claims.ts";
-import { untilRecorded } from "../checkpoints/until-recorded.ts";
 import type { ConsoleContext, Handlers } from "../context.ts";
 import { factsOf } from "./facts.ts";
+
+const POLL_MILLISECONDS = 200;
 
 export const checkpointHandlers: Handlers<keyof typeof CHECKPOINT_ROUTES> = {
   "GET /api/checkpoint/plan": ({ dataset }, context) =>
@@ -70,4 +78,34 @@ async function look(context: ConsoleContext, dataset: string): Promise<Situation
   );
   context.shown.note(situation.dataset);
   return situation;
+}
+
+/**
+ * A signature can start hours of work. This waits only until it is on the record: a failure before
+ * that is thrown, and one after it is kept for the page.
+ */
+async function untilRecorded(
+  context: ConsoleContext,
+  { dataset, kind }: { dataset: string; kind: CheckpointKind },
+  sign: (signer: Signer) => Promise<unknown>,
+): Promise<Record<string, never>> {
+  const signer = await context.signer();
+  async function countSigned(): Promise<number> {
+    const { statements } = await readRecords(context.workspace, dataset);
+    return statements.filter((it) => it.kind === kind && it.signer === signer.name).length;
+  }
+
+  const before = await countSigned();
+  const work = sign(signer);
+  const ended = work.then(
+    () => true,
+    () => true,
+  );
+  for (;;) {
+    const hasEnded = await Promise.race([ended, sleep(POLL_MILLISECONDS, false, { ref: false })]);
+    if ((await countSigned()) > before) break;
+    if (hasEnded) return work.then(() => ({}));
+  }
+  context.background.follow(dataset, work);
+  return {};
 }

@@ -16,6 +16,7 @@ import { sharedQueuesOf } from "./temporal/queues.ts";
 import type { TemporalSession } from "./temporal/session.ts";
 import { watchQueue } from "./temporal/watch-queue.ts";
 import { underRecordedNames } from "./workflows/recorded-names.ts";
+import { suiteTools } from "./core/grading/suites/index.ts";
 
 export interface RunningWorker {
   /** Rejects if the worker fails. */
@@ -41,7 +42,7 @@ export async function startWorker(
   let opening: Promise<Runner> | undefined;
   const runner = (): Promise<Runner> =>
     (opening ??= import("./activities/model-work.ts").then(({ openRunner }) =>
-      openRunner(workspace, { slots, intake }),
+      openRunner(workspace, { taskTools: suiteTools, slots, intake }),
     ));
   const datasets = keptDatasets(workspace);
   const agents = agentActivities(workspace, datasets, runner);

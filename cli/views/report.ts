@@ -1,5 +1,4 @@
 import { importedCaution } from "../../core/results/scores/imported.ts";
-import { describeSuite } from "../../core/results/scores/suite.ts";
 import { unique } from "../../core/base/system/collections.ts";
 import { plural } from "../../core/base/system/text.ts";
 import type { Report, VariantResult } from "../../schemas/report.ts";
@@ -17,10 +16,10 @@ import {
   showWaived,
 } from "./report-cases.ts";
 import { showCost } from "./report-cost.ts";
-import { showEvaluators } from "./report-evaluators.ts";
-import { showHoldout } from "./report-holdout.ts";
 import { showSplits } from "./report-splits.ts";
 import { showUnsandboxed } from "./runs.ts";
+import { describeSuite, suiteTables } from "../../core/grading/suites/index.ts";
+import { showSuiteTable } from "./report-suites.ts";
 
 /** More would make the leaderboard wider than a terminal, so they get a table of their own. */
 const MOST_METRICS_INLINE = 3;
@@ -33,14 +32,15 @@ interface Column {
 
 export function showReport(report: Report, { splits = false }: { splits?: boolean } = {}): string {
   const { dataset, variants, cases, rounds, stale, judge } = report;
+  const tables = suiteTables(report);
   return paragraphs(
     showBasis(report),
     report.suite && describeSuite(report.suite),
     showDoubts(judge),
     showCostlyFailures(report),
     variants.length === 0 ? `There are no runs. ${importHint(dataset)}` : leaderboard(report),
-    showHoldout(report) ?? metricTable(variants),
-    showEvaluators(report),
+    !tables.some(({ showsMetrics }) => showsMetrics) && metricTable(variants),
+    ...tables.map(showSuiteTable),
     lines(
       `${plural(cases, "case")}, at least ${plural(rounds, "round")} each. Rates are per case, then averaged.`,
       variants.some(({ rank }) => isTied(rank, variants)) &&

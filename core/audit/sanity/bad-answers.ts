@@ -9,6 +9,8 @@ import { verdictOf } from "../../grading/criteria/verdict.ts";
 import { sha256 } from "../../base/system/hash.ts";
 import { randomAnswers, replyOf, rightReply } from "./replies.ts";
 import { isExecuted } from "./bad-rules.ts";
+import { suitesOf } from "../../grading/suites/index.ts";
+import type { GradeReply } from "../../grading/suites/suite.ts";
 
 const BAD_AGENT = sha256("bad agent");
 
@@ -31,6 +33,16 @@ export async function badAnswers(setting: Setting): Promise<Weakness[]> {
     return found("no-investigation", reason);
   }
   return [];
+}
+
+/** The agents that the case's suites bring. */
+export async function badSuiteAgents(setting: Setting): Promise<Weakness[]> {
+  const weaknesses: Weakness[] = [];
+  const grade: GradeReply = (criterion, reply) => gradeOf(criterion, setting, reply);
+  for (const suite of suitesOf(setting.placed.content.truth.criteria)) {
+    weaknesses.push(...((await suite.badAgents?.(setting, grade)) ?? []));
+  }
+  return weaknesses;
 }
 
 /** A lucky guess is in the nature of a question. A key that no guess can miss is not. */
@@ -68,13 +80,8 @@ async function passes(setting: Setting, output: string): Promise<boolean> {
   return verdictOf(grades) === "passed";
 }
 
-export async function gradeOf(
-  criterion: Criterion,
-  setting: Setting,
-  output: string,
-): Promise<Grade> {
-  const { caseId, taskHash, content } = setting.placed;
-  if (hasKey(criterion)) return gradeReply(criterion, output, content.task);
+async function gradeOf(criterion: Criterion, setting: Setting, output: string): Promise<Grade> {
+  const { caseId, taskHash } = setting.placed;
   // None of these replies is a rule, so the evidence need not be opened to fail it.
   if (isExecuted(criterion)) return { outcome: "fail" };
   const run = { caseId, taskHash, variantHash: BAD_AGENT, round: 1, output, steps: [] };

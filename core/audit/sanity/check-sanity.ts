@@ -6,8 +6,7 @@ import { openResources } from "../../grading/criteria/resources.ts";
 import type { GradingOptions } from "../../grading/grades/grade-cases.ts";
 import { inBatches } from "../../base/system/collections.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import { badAnswers } from "./bad-answers.ts";
-import { badHoldoutRules } from "./bad-holdout-rules.ts";
+import { badAnswers, badSuiteAgents } from "./bad-answers.ts";
 import { badRules } from "./bad-rules.ts";
 import { constantAnswer } from "./constant-answer.ts";
 import { leaksInEvidence } from "./evidence-leaks.ts";
@@ -43,7 +42,7 @@ export async function checkSanity(
     for (const leak of await leaksInEvidence(ground)) weaknesses.push(leak);
     for (const batch of inBatches(cases, CASES_AT_ONCE)) {
       for (const placed of batch) {
-        for (const check of [badAnswers, badRules, badHoldoutRules, missingNoise]) {
+        for (const check of [badAnswers, badRules, badSuiteAgents, missingNoise]) {
           weaknesses.push(...(await check({ ...ground, placed })));
         }
       }

@@ -1,4 +1,4 @@
-import type { RunCriterion } from "../../../schemas/criterion.ts";
+import type { CriterionOf, RunCriterion } from "../../../schemas/criterion.ts";
 import type { Grade } from "../../../schemas/grade.ts";
 import type { Slot } from "../../../schemas/run.ts";
 import type { Step } from "../../../schemas/transcript.ts";
@@ -76,6 +76,8 @@ export interface CheckEntry<Decided extends RunCriterion> {
   /** Why the criterion cannot be used, a sentence each. Every command runs it, so it reads no file. */
   validate?(criterion: Decided, placement: Placement): string[];
 }
+
+export type CheckTable = { [Kind in RunCriterion["check"]]: CheckEntry<CriterionOf<Kind>> };
 
 /** A saved answer says nothing of how it was reached. */
 export const NO_RECORD: Grade = {

@@ -2,12 +2,12 @@ import { hasKey } from "../../../schemas/criterion.ts";
 import type { Problem } from "../../../schemas/error.ts";
 import type { Plan } from "../../../schemas/plan.ts";
 import { taskOf } from "../../dataset/loading/briefs.ts";
-import { modeOf } from "../suites/rule-generation/evaluator-names.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
 import type { Dataset, Environment, PlacedCase } from "../../dataset/loading/dataset.ts";
 import { definitionMistakes, taskMistakes } from "../../dataset/loading/validate-tables.ts";
 import type { Placement } from "../criteria/run-check.ts";
 import { runCheckOf } from "../run-checks/index.ts";
+import { suiteOf } from "../suites/index.ts";
 
 /** Adds to each environment the problems that no single file shows: ids and references. */
 export function validateReferences(dataset: Dataset): Environment[] {
@@ -73,7 +73,10 @@ function caseMistakes(placement: Placement): string[] {
       .filter((id, index) => ids.indexOf(id) < index)
       .map((id) => `two criteria have the id ${id}`),
     ...truth.criteria
-      .filter((criterion) => suite && (modeOf(criterion) ?? suite.mode) !== suite.mode)
+      .filter(
+        (criterion) =>
+          suite && (suiteOf(criterion)?.modeOf?.(criterion) ?? suite.mode) !== suite.mode,
+      )
       .map(({ id }) => `criterion ${id} has another mode than the plan's suite`),
     ...twinMistakes(placement),
     ...truth.criteria.flatMap((criterion) =>

@@ -1,5 +1,5 @@
-import type { CriterionOf, RunCriterion } from "../../../schemas/criterion.ts";
-import type { CheckEntry } from "../criteria/run-check.ts";
+import type { RunCriterion } from "../../../schemas/criterion.ts";
+import type { CheckEntry, CheckTable } from "../criteria/run-check.ts";
 import { validateDetection } from "../detections/mistakes.ts";
 import { SUITE_CHECKS } from "../suites/index.ts";
 import {
@@ -11,7 +11,7 @@ import {
   validateTwin,
 } from "./validators.ts";
 
-const RUN_CHECKS: { [Kind in RunCriterion["check"]]: CheckEntry<CriterionOf<Kind>> } = {
+const RUN_CHECKS: CheckTable = {
   fact: { load: async () => (await import("./fact.ts")).fact, validate: validateFact },
   citations: { load: async () => (await import("./citations.ts")).citations },
   twin: { load: async () => (await import("./twin.ts")).twin, validate: validateTwin },

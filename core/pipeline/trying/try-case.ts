@@ -14,6 +14,7 @@ import { dollars, isOverBudget, readSpend } from "../../running/runs/budget.ts";
 import { openHarness, type Attempt } from "../../running/runs/harness.ts";
 import { lineupOf } from "../../running/runs/lineup.ts";
 import { costOfSteps } from "../../running/runs/settle.ts";
+import { suiteTools } from "../../grading/suites/index.ts";
 
 export interface TryOptions extends Pick<Attempt, "signal" | "onStep"> {
   case: string;
@@ -37,7 +38,7 @@ export async function tryCase(
   await agent.preflight();
 
   let assignment: Trial["assignment"];
-  const harness = await openHarness(workspace);
+  const harness = await openHarness(workspace, suiteTools);
   const { ending, steps, seconds } = await harness
     .perform({
       dataset,

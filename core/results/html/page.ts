@@ -4,16 +4,15 @@ import { html } from "./markup.ts";
 import { answers } from "./sections/answers.ts";
 import { cost } from "./sections/cost.ts";
 import { costlyFailures } from "./sections/costly-failures.ts";
-import { evaluators } from "./sections/evaluators.ts";
 import { exampleRuns } from "./sections/example-runs.ts";
 import { gaps } from "./sections/gaps.ts";
 import { heatMap } from "./sections/heat-map.ts";
-import { holdout } from "./sections/holdout.ts";
 import { leaderboard } from "./sections/leaderboard.ts";
 import { metrics } from "./sections/metrics.ts";
 import { disputes, method, provenance } from "./sections/provenance.ts";
 import { reliability } from "./sections/reliability.ts";
 import { splits } from "./sections/splits.ts";
+import { suites } from "./sections/suites.ts";
 import { summary } from "./sections/summary.ts";
 import { STYLE } from "./style.ts";
 
@@ -35,8 +34,7 @@ export function renderPage(content: PageContent): string {
     costlyFailures(content),
     leaderboard(report),
     answers(report),
-    evaluators(report),
-    holdout(content),
+    suites(content),
     reliability(report),
     cost(report),
     splits(report),

@@ -1,11 +1,9 @@
-import type { Criterion } from "../../../schemas/criterion.ts";
 import type { Dispute } from "../../../schemas/dispute.ts";
 import type { CaseList, CostlyFailure, Report } from "../../../schemas/report.ts";
 import { findGaps, isSimulated } from "../../audit/disputes/gaps.ts";
 import { collectDisputes } from "../../audit/disputes/open-disputes.ts";
 import { allCases, criteriaHash, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
 import type { GradedCase } from "../../grading/grades/grade-cases.ts";
-import { evaluatorCounter } from "../../grading/suites/rule-generation/results.ts";
 import { sum } from "../../base/system/collections.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { countAnswers } from "./answer-counts.ts";
@@ -17,6 +15,7 @@ import { leaderboard } from "./leaderboard.ts";
 import { splitsOf } from "./splits.ts";
 import { countedStore } from "../../running/runs/counted.ts";
 import { readingOnce } from "../../base/workspace/read-once.ts";
+import { suitesOf } from "../../grading/suites/index.ts";
 
 export type { CaseResult } from "./case-result.ts";
 
@@ -49,15 +48,14 @@ export async function scoreDataset(
   const audit = await collectDisputes(workspace, dataset);
   const costly: CostlyFailure[] = [];
   const answers = countAnswers(dataset);
-  const evaluators = evaluatorCounter();
-  const holdouts: GradedCase[] = [];
+  const suites = suitesOf(placed.flatMap(({ content }) => content.truth.criteria));
+  const counters = await Promise.all(suites.flatMap((suite) => suite.counter?.(dataset) ?? []));
   let stale = 0;
   const { basis, hidden, cases, tallies } = await gather(workspace, dataset, options, (graded) => {
     audit.add(graded);
-    evaluators.add(graded);
+    for (const counter of counters) counter.add(graded);
     answers?.add(graded);
     costly.push(...costlyFailuresOf(graded, lineup));
-    if (graded.placed.content.truth.criteria.some(isHoldout)) holdouts.push(graded);
     stale += graded.stale;
     onCase?.(graded);
   });
@@ -82,7 +80,6 @@ export async function scoreDataset(
       .sort((left, right) => right.failures - left.failures),
     ...(answers && { answers: answers.rows(cases, variants) }),
     splits: splitsOf(placed, cases, variants),
-    evaluators: evaluators.results(variants),
     saturated: listOf(cases.filter(isSaturated)),
     waived: listOf(cases.filter((result) => waived.has(result.case))),
     heldBack: {
@@ -97,15 +94,8 @@ export async function scoreDataset(
   if (dataset.environments.some(isSimulated)) {
     report.gaps = await findGaps(store, name, dataset.environments, hidden);
   }
-  if (holdouts.length > 0) {
-    const { holdoutReport } = await import("../../grading/suites/holdout/report.ts");
-    report.holdout = await holdoutReport(dataset, holdouts, variants, hidden);
-  }
+  for (const counter of counters) Object.assign(report, await counter.fields(variants, hidden));
   return { report, cases };
-}
-
-function isHoldout({ check }: Criterion): boolean {
-  return check === "holdout";
 }
 
 /** A dispute over conflicting keys also names the other case, and gives its key. */

@@ -2,9 +2,9 @@ import type { Criterion } from "../../../schemas/criterion.ts";
 import type { Verdict } from "../../../schemas/grade.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { GradedCase, GradedRun } from "../../grading/grades/grade-cases.ts";
-import { evaluatorOf } from "../../grading/suites/rule-generation/evaluator-names.ts";
 import { groupBy, mean } from "../../base/system/collections.ts";
 import { addReading, emptyMeter, type Meter } from "./usage.ts";
+import { suiteOf } from "../../grading/suites/index.ts";
 
 /** What a report keeps of one variant's runs as the cases stream past. */
 export interface Tally {
@@ -69,7 +69,7 @@ function addRuns(tally: Tally, runs: readonly GradedRun[], rounds: number): void
   tally.filled += Math.min(runs.length, rounds);
 }
 
-/** The scores of different evaluators have no mean together, so each is reported on its own. */
+/** Scores that have no mean together are left to their suite's part of the report. */
 function addMetrics(
   tally: Tally,
   runs: readonly GradedRun[],
@@ -77,7 +77,7 @@ function addMetrics(
 ): void {
   const named = runs.flatMap(({ grades }) =>
     criteria.flatMap((criterion, at) =>
-      evaluatorOf(criterion) ? [] : Object.entries(grades[at]?.metrics ?? {}),
+      suiteOf(criterion)?.scoresApart ? [] : Object.entries(grades[at]?.metrics ?? {}),
     ),
   );
   for (const [name, entries] of groupBy(named, (entry) => entry[0])) {

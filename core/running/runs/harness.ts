@@ -3,18 +3,21 @@ import type { Step } from "../../../schemas/transcript.ts";
 import type { Agent } from "../agents/agent.ts";
 import {
   environmentNamed,
+  type Environment,
   type PlacedCase,
   type VerifiedDataset,
 } from "../../dataset/loading/dataset.ts";
 import { clockOf } from "../../environments/evidence/access.ts";
 import { openEvidence } from "../../environments/evidence/evidence.ts";
-import type { Admission, FinishedRun } from "../gateway/door.ts";
+import type { Admission, FinishedRun, TaskTool } from "../gateway/door.ts";
 import { openGateway } from "../gateway/gateway.ts";
 import type { Charge } from "../../base/store/work-store.ts";
-import { workbenchTools } from "../../grading/suites/holdout/tools.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { costOfCall } from "../models/record.ts";
 import { simulatedRun } from "./simulated-run.ts";
+import type { Task } from "../../../schemas/case.ts";
+import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
+import type { EvidenceView } from "../../environments/engine/engine.ts";
 
 export interface Attempt extends Pick<Charge, "purpose" | "claim"> {
   dataset: VerifiedDataset;
@@ -25,6 +28,14 @@ export interface Attempt extends Pick<Charge, "purpose" | "claim"> {
   onStep?: (step: Step) => void;
 }
 
+/** The tools that a task gets besides its evidence and actions. Suites bring them. */
+export type TaskTools = (place: {
+  snapshot: Snapshot;
+  environment: Environment;
+  task: Task;
+  view: EvidenceView | undefined;
+}) => Promise<TaskTool[]>;
+
 /** Puts an agent, a case's evidence and the gateway together. */
 export interface Harness {
   /** Each model call is charged as it ends, so that a crash loses no cost. */
@@ -32,7 +43,7 @@ export interface Harness {
   close(): Promise<void>;
 }
 
-export async function openHarness(workspace: Workspace): Promise<Harness> {
+export async function openHarness(workspace: Workspace, taskTools: TaskTools): Promise<Harness> {
   const [store, gateway] = await Promise.all([workspace.store(), openGateway(workspace)]);
   const evidence = openEvidence(workspace);
 
@@ -47,9 +58,7 @@ export async function openHarness(workspace: Workspace): Promise<Harness> {
         clock: clockOf(environment, task),
         limits: dataset.plan.limits,
         actions: task.actions ?? [],
-        tools:
-          task.workbench &&
-          (await workbenchTools(dataset.snapshot, environment, view, task.workbench)),
+        tools: await taskTools({ snapshot: dataset.snapshot, environment, task, view }),
         evidence: view,
         pace: { ...environment.definition.pace, key: environment.hash },
         models: agent.models,

@@ -10,7 +10,7 @@ import { groupBy } from "../../base/system/collections.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { readBatch } from "./batches.ts";
 import { fillSlot, type SlotWork, type Worksite } from "./fill-slot.ts";
-import { openHarness } from "./harness.ts";
+import { openHarness, type TaskTools } from "./harness.ts";
 import type { Intake } from "./intake.ts";
 import { Job, type Entrant } from "./job.ts";
 import { outfitOf, type Outfit } from "./outfit.ts";
@@ -38,6 +38,7 @@ export interface Runner {
 }
 
 export interface RunnerOptions {
+  taskTools: TaskTools;
   /** In place of the `concurrency` setting. */
   slots?: number;
   /** Is told how many slots are in hand. */
@@ -46,9 +47,12 @@ export interface RunnerOptions {
 
 export async function openRunner(
   workspace: Workspace,
-  { slots: ownConcurrency, intake }: RunnerOptions = {},
+  { slots: ownConcurrency, intake, taskTools }: RunnerOptions,
 ): Promise<Runner> {
-  const [store, harness] = await Promise.all([workspace.store(), openHarness(workspace)]);
+  const [store, harness] = await Promise.all([
+    workspace.store(),
+    openHarness(workspace, taskTools),
+  ]);
   const lease = { worker: randomUUID(), milliseconds: LEASE_MILLISECONDS };
   const site: Worksite = {
     store,

@@ -11,6 +11,7 @@ import { startModelServer, type Script } from "../../support/model-server.ts";
 import { askForNoCouncil, CASES } from "../../support/small-dataset.ts";
 import { temporaryWorkspace } from "../../support/workspace.ts";
 import { useStandIn } from "./stand-in.ts";
+import { suiteTools } from "../../../core/grading/suites/index.ts";
 
 /** The quiz's four cases in two environments, with the variants `ann` and `bob` on a stand-in model. */
 export async function runningQuiz(script: Script = () => "yes", settings: object = {}) {
@@ -43,7 +44,7 @@ export async function runningQuiz(script: Script = () => "yes", settings: object
       for (const batch of await planBatches(workspace, dataset, order))
         batches.push({ order, batch });
     }
-    const runner = await openRunner(workspace);
+    const runner = await openRunner(workspace, { taskTools: suiteTools });
     const { signal } = new AbortController();
     const work = batches.map(({ order, batch }) => runner.runBatch(dataset, order, batch, signal));
     await Promise.allSettled(work);

@@ -2,12 +2,12 @@ import type { HoldoutReport, RuleFigures, SideBySide } from "../../../../schemas
 import type { LabelMeaning } from "../../../../schemas/labels.ts";
 import type { Variant } from "../../../../schemas/run.ts";
 import { environmentNamed, type Dataset } from "../../../dataset/loading/dataset.ts";
-import type { GradedCase } from "../../grades/grade-cases.ts";
 import { mean, sum, unique } from "../../../base/system/collections.ts";
 import { NO_RULE } from "./check.ts";
 import { costToPass, totalCost } from "./formulas.ts";
 import { CLASS_PREFIX, measureRule, type Metrics } from "./measure-rule.ts";
 import { truthOf } from "./truth.ts";
+import type { CaseGrades, SuiteCounter } from "../suite.ts";
 
 interface Effort {
   variantHash: string;
@@ -20,10 +20,23 @@ interface Contest {
   efforts: Effort[];
 }
 
+export function holdoutCounter(dataset: Dataset): SuiteCounter {
+  const cases: CaseGrades[] = [];
+  return {
+    add(graded) {
+      const { criteria } = graded.placed.content.truth;
+      if (criteria.some(({ check }) => check === "holdout")) cases.push(graded);
+    },
+    fields: async (variants, heldBack) => ({
+      holdout: await holdoutReport(dataset, cases, variants, heldBack),
+    }),
+  };
+}
+
 /** Sets each variant's rules beside the expert's, case by case and over all. */
-export async function holdoutReport(
+async function holdoutReport(
   dataset: Dataset,
-  graded: readonly GradedCase[],
+  graded: readonly CaseGrades[],
   variants: readonly Pick<Variant, "name" | "hash">[],
   heldBack: ReadonlySet<string>,
 ): Promise<HoldoutReport> {

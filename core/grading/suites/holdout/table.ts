@@ -1,8 +1,10 @@
-import type { HoldoutReport, RuleFigures, SideBySide } from "../../../../schemas/holdout.ts";
+import type { RuleFigures, SideBySide } from "../../../../schemas/holdout.ts";
 import type { LabelMeaning } from "../../../../schemas/labels.ts";
 import { dollars, percent } from "../../../base/system/units.ts";
+import type { Report } from "../../../../schemas/report.ts";
+import type { SuiteTable } from "../suite.ts";
 
-export const EXPLANATION =
+const EXPLANATION =
   "Score is (TP + unique TP) / (2 × (TP + FP)), and undefined with no hits. Recall is of all malicious events, overlap of the expert's true positives, and mutated is the share of mutated attacks caught.";
 
 const COUNTS_AS: Record<LabelMeaning, string> = {
@@ -32,28 +34,35 @@ const COLUMNS: Column[] = [
   ["Mutated", "mutationRecall", percent],
 ];
 
-/** The rows of the report's tables, titles first, for the terminal and the page alike. */
-export function holdoutTables({ overall, cases, classes }: HoldoutReport): {
-  figures: string[][];
-  byClass: string[][];
-} {
-  const groups = [{ case: "Mean of all", ...overall }, ...cases];
-  const rows = (titles: string[], cells: (rule: RuleFigures) => string[]): string[][] => [
-    ["Held-out rule", "Author", ...titles],
-    ...groups.flatMap((group) =>
-      authorsOf(group).map((rule, at) => [at === 0 ? group.case : "", rule.name, ...cells(rule)]),
+export function holdoutTables({ holdout }: Report, isPublic: boolean): SuiteTable[] {
+  if (!holdout) return [];
+  const { overall, cases, classes } = holdout;
+  const groups = [{ case: "Mean of all", ...overall }, ...(isPublic ? [] : cases)];
+  const byAuthor = (
+    titles: string[],
+    cellsOf: (rule: RuleFigures) => string[],
+  ): Omit<SuiteTable, "title" | "explanation"> => ({
+    columns: ["Held-out rule", "Author", ...titles],
+    rows: groups.flatMap((group) =>
+      authorsOf(group).map((rule, at) => ({
+        cells: [at === 0 ? group.case : "", rule.name, ...cellsOf(rule)],
+      })),
     ),
+    numbersFrom: 2,
+    showsMetrics: true,
+  });
+  const figures = byAuthor(
+    COLUMNS.map(([title]) => title),
+    (rule) => COLUMNS.map(([, name, show]) => shown(rule[name], show)),
+  );
+  const byClass = byAuthor(
+    Object.entries(classes).map(([name, meaning]) => `${name} (${COUNTS_AS[meaning]})`),
+    (rule) => Object.keys(classes).map((name) => shown(rule.hitsByClass[name], amount)),
+  );
+  return [
+    { title: "Beside the experts' rules", explanation: EXPLANATION, ...figures },
+    { title: "Hits by class", explanation: "Each class counts as its heading says.", ...byClass },
   ];
-  return {
-    figures: rows(
-      COLUMNS.map(([title]) => title),
-      (rule) => COLUMNS.map(([, name, show]) => shown(rule[name], show)),
-    ),
-    byClass: rows(
-      Object.entries(classes).map(([name, meaning]) => `${name} (${COUNTS_AS[meaning]})`),
-      (rule) => Object.keys(classes).map((name) => shown(rule.hitsByClass[name], amount)),
-    ),
-  };
 }
 
 /** A mean score leaves out the runs that have none, so the name says how many there were. */

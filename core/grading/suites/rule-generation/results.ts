@@ -1,15 +1,10 @@
 import type { Grade } from "../../../../schemas/grade.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
-import type { VariantResult } from "../../../../schemas/report.ts";
-import type {
-  EvaluatorId,
-  EvaluatorResult,
-  EvaluatorScore,
-} from "../../../../schemas/rule-generation.ts";
-import type { GradedCase } from "../../grades/grade-cases.ts";
+import type { EvaluatorId, EvaluatorScore } from "../../../../schemas/rule-generation.ts";
 import { groupBy, mean } from "../../../base/system/collections.ts";
 import { EVALUATOR_NAMES, evaluatorOf, isEvaluatorId } from "./evaluator-names.ts";
 import { MISSING_INDEX } from "./screen.ts";
+import type { SuiteCounter } from "../suite.ts";
 
 const MEASURES = ["score", "precision", "recall"] as const;
 
@@ -18,14 +13,8 @@ interface Tally extends Pick<EvaluatorScore, "scored" | "unsettled" | "notApplic
   means: Record<(typeof MEASURES)[number], number[]>;
 }
 
-export interface EvaluatorCounter {
-  add(graded: GradedCase): void;
-  /** Nothing if no case had an evaluator. */
-  results(variants: readonly VariantResult[]): EvaluatorResult[] | undefined;
-}
-
 /** Sums up each evaluator's grades, by variant, as the cases stream past. */
-export function evaluatorCounter(): EvaluatorCounter {
+export function evaluatorCounter(): SuiteCounter {
   const tallies = new Map<EvaluatorId, Map<Hash, Tally>>();
   return {
     add({ placed, runs }) {
@@ -40,10 +29,9 @@ export function evaluatorCounter(): EvaluatorCounter {
         }
       }
     },
-    results(variants) {
-      if (tallies.size === 0) return undefined;
+    fields(variants) {
       const ids = Object.keys(EVALUATOR_NAMES).filter(isEvaluatorId);
-      return ids
+      const evaluators = ids
         .filter((id) => tallies.has(id))
         .map((id) => ({
           id,
@@ -54,6 +42,7 @@ export function evaluatorCounter(): EvaluatorCounter {
             ...scoreOf(id, tallies.get(id)?.get(hash) ?? emptyTally()),
           })),
         }));
+      return { evaluators };
     },
   };
 }

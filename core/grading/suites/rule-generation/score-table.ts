@@ -1,28 +1,23 @@
 import type { Report } from "../../../../schemas/report.ts";
-import type { EvaluatorGroup, EvaluatorScore } from "../../../../schemas/rule-generation.ts";
-import { groupBy } from "../../../base/system/collections.ts";
+import type { EvaluatorScore } from "../../../../schemas/rule-generation.ts";
 import { withCommas } from "../../../base/system/plural.ts";
+import type { SuiteTable } from "../suite.ts";
 
-export const SCORE_LEGEND =
+const EXPLANATION =
   "Each evaluator's mean, from 0 to 1, leaves out the runs to which it does not apply (N/A), and those skipped because the agent found no index.";
 
-export interface ScoreGroup {
-  group: EvaluatorGroup;
-  /** An evaluator's name, and then a cell for each of the report's variants. */
-  rows: string[][];
-}
-
-/** The evaluators as the terminal and the page both show them. */
-export function scoreTable({ evaluators = [], variants }: Report): ScoreGroup[] {
-  if (variants.length === 0) return [];
-  return [...groupBy(evaluators, ({ group }) => group)].map(([group, members]) => ({
+export function scoreTables({ evaluators = [], variants }: Report): SuiteTable[] {
+  if (evaluators.length === 0 || variants.length === 0) return [];
+  const rows = evaluators.map(({ name, group, variants: scores }) => ({
     group,
-    rows: members.map(({ name, variants: scores }) => [
+    cells: [
       name,
       // A figure from part of the runs would mislead.
       ...scores.map((score, at) => (variants[at]?.complete ? cellOf(score) : "incomplete")),
-    ]),
+    ],
   }));
+  const columns = ["Evaluator", ...variants.map(({ name }) => name)];
+  return [{ title: "Evaluators", explanation: EXPLANATION, columns, rows }];
 }
 
 function cellOf({ mean, notApplicable, skipped, unsettled }: EvaluatorScore): string {

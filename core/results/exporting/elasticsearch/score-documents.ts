@@ -3,11 +3,8 @@ import type { ScoreDocument } from "../../../../schemas/elastic.ts";
 import type { Grade } from "../../../../schemas/grade.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import type { GradedCase } from "../../../grading/grades/grade-cases.ts";
-import {
-  EVALUATOR_NAMES,
-  isEvaluatorId,
-} from "../../../grading/suites/rule-generation/evaluator-names.ts";
 import { printable } from "../formats/format.ts";
+import { publishedName } from "../../../grading/suites/index.ts";
 
 const EXPLANATION_LENGTH = 4000;
 
@@ -40,7 +37,7 @@ export function scoreDocuments(
         example: { id: caseId, index, dataset },
         task: { repetition_index: round - 1, model },
         evaluator: {
-          name: isEvaluatorId(criterion) ? EVALUATOR_NAMES[criterion].name : criterion,
+          name: publishedName(criterion),
           ...scoreOf(grade),
           explanation: grade.reason ? printable(grade.reason, EXPLANATION_LENGTH) : null,
           metadata: {

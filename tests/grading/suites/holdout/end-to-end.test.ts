@@ -19,6 +19,7 @@ import { jsonLines } from "../../../environments/evidence-workspace.ts";
 import { checkpointsOf } from "../../../support/checkpoints.ts";
 import { temporaryWorkspace, type TemporaryWorkspace } from "../../../support/workspace.ts";
 import { example, importExample } from "./example.ts";
+import { suiteTools } from "../../../../core/grading/suites/index.ts";
 
 const where = (condition: string) => `SELECT * FROM events WHERE ${condition}`;
 
@@ -39,7 +40,7 @@ beforeAll(async () => {
   const variants = (await lineupOf(workspace, dataset)).map(({ variant }) => variant);
   const terms = { dataset: "mail", environment: "corpus", rounds: 1, cancellations: 0 };
   const order = { ...terms, snapshot: dataset.snapshot.hash, variants, job: randomUUID() };
-  const runner = await openRunner(workspace);
+  const runner = await openRunner(workspace, { taskTools: suiteTools });
   for (const batch of await planBatches(workspace, dataset, order)) {
     await runner.runBatch(dataset, order, batch, new AbortController().signal);
   }

@@ -10,7 +10,7 @@ import { openResources } from "../../../../core/grading/criteria/resources.ts";
 import { importRuns } from "../../../../core/results/importing/import-runs.ts";
 import { askJudge } from "../../../../core/grading/judges/ask.ts";
 import { openQuestions } from "../../../../core/grading/judges/docket.ts";
-import { evaluators } from "../../../../core/results/html/sections/evaluators.ts";
+import { suites } from "../../../../core/results/html/sections/suites.ts";
 import { html } from "../../../../core/results/html/markup.ts";
 import { report } from "../../../../core/results/scores/report.ts";
 import { sanityReport } from "../../../../core/audit/sanity/sanity-report.ts";
@@ -82,7 +82,9 @@ describe("the example", () => {
       skipped: 1,
     });
     expect(showReport(shown)).toMatch(/\nrejection\n {2}Rejection +1.000 \(5 N\/A\) +0.000 /);
-    expect(String(html`${evaluators(shown)}`)).toContain("0.875 (2 N/A, 1 skipped)");
+    expect(String(html`${suites({ report: shown, isPublic: false })}`)).toContain(
+      "0.875 (2 N/A, 1 skipped)",
+    );
     expect(await outcomesOfACrash(place, "shadow-copies")).toEqual(Array(10).fill("fail"));
     expect(await outcomesOfACrash(place, "badge-doors")).toEqual(["fail"]);
   });

@@ -1,15 +1,15 @@
-import type { HoldoutCriterion } from "../../../schemas/criteria/holdout.ts";
-import type { EnvironmentFile } from "../../../schemas/environment.ts";
-import type { Weakness } from "../../../schemas/sanity.ts";
-import { readField } from "../../base/replies/json.ts";
-import type { Setting } from "../../grading/criteria/run-check.ts";
-import { isRunnable } from "../../grading/suites/holdout/rule.ts";
-import { corpusTable } from "../../grading/suites/holdout/event-scope.ts";
-import { dialectOf } from "../../environments/evidence/engines.ts";
-import { gradeOf } from "./bad-answers.ts";
+import type { HoldoutCriterion } from "../../../../schemas/criteria/holdout.ts";
+import type { EnvironmentFile } from "../../../../schemas/environment.ts";
+import type { Weakness } from "../../../../schemas/sanity.ts";
+import { readField } from "../../../base/replies/json.ts";
+import type { Setting } from "../../criteria/run-check.ts";
+import { isRunnable } from "./rule.ts";
+import { corpusTable } from "./event-scope.ts";
+import { dialectOf } from "../../../environments/evidence/engines.ts";
+import type { GradeReply } from "../suite.ts";
 
 /** A rule that hits everything, and one that hits only the event that the task shows. */
-export async function badHoldoutRules(setting: Setting): Promise<Weakness[]> {
+export async function badRules(setting: Setting, grade: GradeReply): Promise<Weakness[]> {
   const { caseId, content } = setting.placed;
   const { definition } = setting.environment;
   const weaknesses: Weakness[] = [];
@@ -19,9 +19,7 @@ export async function badHoldoutRules(setting: Setting): Promise<Weakness[]> {
     const shown = idFields.flatMap((field) => readField(content.task.input, field) ?? []);
     const passes = async (condition: string): Promise<boolean> => {
       const rule = dialect.rows(name, condition);
-      return (
-        (await gradeOf(inOwnLanguage(definition, criterion), setting, rule)).outcome === "pass"
-      );
+      return (await grade(inOwnLanguage(definition, criterion), rule)).outcome === "pass";
     };
     const verdict = `passes the criterion ${JSON.stringify(criterion.id)}`;
     if (await passes("true")) {

@@ -96,13 +96,13 @@ export {
   certifyJudge,
   type CertifyJudgeOptions,
   type JudgeReview,
-} from "./core/grading/judges/testing/certify-judge.ts";
-export { labelRun, type LabelRequest } from "./core/grading/judges/testing/label-run.ts";
-export { testSavedVerdicts, type TestRequest } from "./core/grading/judges/testing/test-saved.ts";
+} from "./core/grading/judge-testing/certify-judge.ts";
+export { labelRun, type LabelRequest } from "./core/grading/judge-testing/label-run.ts";
+export { testSavedVerdicts, type TestRequest } from "./core/grading/judge-testing/test-saved.ts";
 export type { AskOptions } from "./core/grading/judges/call-seat.ts";
 export type { Question } from "./core/grading/judges/prompt.ts";
-export type { TrackRecord } from "./core/grading/judges/testing/freshness.ts";
-export type { TestResult } from "./core/grading/judges/testing/test-records.ts";
+export type { TrackRecord } from "./core/grading/judge-testing/freshness.ts";
+export type { TestResult } from "./core/grading/judge-testing/test-records.ts";
 export type { Vote } from "./core/grading/judges/votes.ts";
 export type { Layer } from "./schemas/criteria/common.ts";
 export type {
@@ -116,11 +116,7 @@ export type { JudgeLimits, JudgeRef, JudgeSummary } from "./schemas/judge.ts";
 
 // Grading, and predicting what a change will flip.
 export { grade, type GradeOptions } from "./core/grading/grades/grade.ts";
-export {
-  predict,
-  withdrawPrediction,
-  type PredictOptions,
-} from "./core/grading/predictions/predict.ts";
+export { predict, withdrawPrediction, type PredictOptions } from "./core/grading/grades/predict.ts";
 export type { GradedCase } from "./core/grading/grades/grade-cases.ts";
 export type { Flip } from "./schemas/flip.ts";
 export type { Grading } from "./schemas/grading.ts";

@@ -5,7 +5,7 @@ import { environmentNamed, type VerifiedDataset } from "../core/dataset/loading/
 import type { KeptDatasets } from "../core/grading/loading/kept.ts";
 import { requireFingerprinted } from "../core/environments/fingerprints/check.ts";
 import { gradeDataset } from "../core/grading/grades/grade-dataset.ts";
-import { judgeRuns } from "../core/grading/judges/judge-runs.ts";
+import { judgeRuns } from "../core/grading/verdicts/judge-runs.ts";
 import { collectAudit } from "../core/pipeline/kits/audits.ts";
 import { withKit } from "../core/pipeline/kits/unpack.ts";
 import { putJson } from "../core/base/store/json-blobs.ts";

@@ -14,8 +14,8 @@ import { refreshFingerprints } from "../core/environments/fingerprints/refresh.t
 import { keepSnapshot } from "../core/dataset/integrity/snapshot.ts";
 import { provisionalSnapshot } from "../core/dataset/integrity/verify.ts";
 import { requireJudge } from "../core/grading/judges/planned.ts";
-import { checkPrediction } from "../core/grading/predictions/check.ts";
-import type { TestRequest } from "../core/grading/judges/testing/test-saved.ts";
+import { checkPrediction } from "../core/grading/grades/check-prediction.ts";
+import type { TestRequest } from "../core/grading/judge-testing/test-saved.ts";
 import { refuseIgnoredFiles } from "../core/pipeline/publishing/ignored.ts";
 import { findSigner } from "../core/base/records/signer.ts";
 import { signDraft, type Signer } from "../core/base/records/signing.ts";

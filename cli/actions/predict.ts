@@ -1,6 +1,6 @@
 import { GroundsealError } from "../../core/base/errors.ts";
-import { predict, withdrawPrediction } from "../../core/grading/predictions/predict.ts";
-import { parseFlip, readFlips } from "../../core/grading/predictions/read-flips.ts";
+import { predict, withdrawPrediction } from "../../core/grading/grades/predict.ts";
+import { parseFlip, readFlips } from "../../core/grading/grades/read-flips.ts";
 import type { PredictedFlip } from "../../schemas/prediction.ts";
 import { gradingProgress } from "../views/grading.ts";
 import { showPrediction } from "../views/prediction.ts";

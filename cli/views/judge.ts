@@ -1,7 +1,7 @@
 import {
   describeSetAside,
   type JudgeReview,
-} from "../../core/grading/judges/testing/certify-judge.ts";
+} from "../../core/grading/judge-testing/certify-judge.ts";
 import { dollars } from "../../core/running/runs/budget.ts";
 import { shortHash } from "../../core/base/system/hash.ts";
 import { plural } from "../../core/base/system/text.ts";

@@ -1,7 +1,7 @@
 import { createHash, type Hash } from "node:crypto";
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { EXAMPLES_FOLDER } from "../../core/grading/judges/testing/labels.ts";
+import { EXAMPLES_FOLDER } from "../../core/grading/judge-testing/labels.ts";
 import {
   datasetPath,
   JUDGE_RECORDS_FOLDER,

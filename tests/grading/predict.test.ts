@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { readFlips } from "../../core/grading/predictions/read-flips.ts";
+import { readFlips } from "../../core/grading/grades/read-flips.ts";
 import { grade, predict, withdrawPrediction } from "../../index.ts";
 import { exactCase, PROVISIONAL, quiz } from "./graded-dataset.ts";
 

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { testSavedVerdicts } from "../../core/grading/judges/testing/test-saved.ts";
+import { testSavedVerdicts } from "../../core/grading/judge-testing/test-saved.ts";
 import { temporaryWorkspace, type TemporaryWorkspace } from "../support/workspace.ts";
 import { hasSharedData, sharedData } from "./shared-data.ts";
 

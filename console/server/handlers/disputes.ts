@@ -1,4 +1,4 @@
-import { labelQueue } from "../../../core/grading/detections/queue.ts";
+import { labelQueue } from "../../../core/grading/labelling/queue.ts";
 import {
   readDisputedDataset,
   queueOf,

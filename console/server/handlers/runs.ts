@@ -1,4 +1,4 @@
-import { labelRun } from "../../../core/grading/judges/testing/label-run.ts";
+import { labelRun } from "../../../core/grading/judge-testing/label-run.ts";
 import { findRuns, indexRuns } from "../../../core/results/browse/find-runs.ts";
 import { readAccount, readRun } from "../../../core/results/browse/read-run.ts";
 import { shownStep } from "../../../core/results/browse/shown-step.ts";

@@ -8,7 +8,7 @@ import {
   type VerifiedDataset,
 } from "../../dataset/loading/dataset.ts";
 import { gradeCases } from "../../grading/grades/grade-cases.ts";
-import { tallyVerdicts } from "../../grading/judges/docket.ts";
+import { tallyVerdicts } from "../../grading/verdicts/tally.ts";
 import { currentTerms, plannedJudge } from "../../grading/judges/planned.ts";
 import { newestAudit, writeAudit, type RecordedAudit } from "../../base/records/audits.ts";
 import { checkSanity } from "../sanity/check-sanity.ts";

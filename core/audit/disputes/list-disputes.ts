@@ -9,7 +9,7 @@ import {
   type Dataset,
   type Environment,
 } from "../../dataset/loading/dataset.ts";
-import { openDataset } from "../../dataset/loading/load.ts";
+import { openDataset } from "../../grading/loading/load.ts";
 import { planHash } from "../../dataset/integrity/plan.ts";
 import { provisionalSnapshot } from "../../dataset/integrity/verify.ts";
 import { newestAudit } from "../../base/records/audits.ts";

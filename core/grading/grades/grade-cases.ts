@@ -12,7 +12,7 @@ import { groupBy, mean, unique } from "../../base/system/collections.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { boundedBatches, gradeBatch, type Ungraded } from "./grade-batch.ts";
 import { gradersOf, type KeyedGrader } from "./graders.ts";
-import { openResources } from "./resources.ts";
+import { openResources } from "../criteria/resources.ts";
 import { verdictOf } from "../criteria/verdict.ts";
 import { countedStore } from "../../running/runs/counted.ts";
 

@@ -2,7 +2,7 @@ import type { Grading } from "../../../schemas/grading.ts";
 import type { Judged, JudgeOrder } from "../../../schemas/pipeline.ts";
 import { requireFingerprinted } from "../../environments/fingerprints/check.ts";
 import { parseReference } from "../../dataset/integrity/verify.ts";
-import { checkPrediction } from "../predictions/check.ts";
+import { checkPrediction } from "./check-prediction.ts";
 import { isSpent, readSpend } from "../../running/runs/budget.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import type { GradingOptions } from "./grade-cases.ts";
@@ -25,8 +25,8 @@ export async function grade(
   await requireFingerprinted(workspace, dataset);
   // Judges bring every provider's and agent's code with them.
   const judging = dataset.plan.judge && {
-    ...(await import("../judges/order.ts")),
-    ...(await import("../judges/summary.ts")),
+    ...(await import("../verdicts/order.ts")),
+    ...(await import("../verdicts/summary.ts")),
   };
   const order = options.fetchVerdicts && (await judging?.orderVerdicts(workspace, dataset));
   const judged = order && (await options.fetchVerdicts?.(order));

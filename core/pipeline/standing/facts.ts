@@ -7,7 +7,7 @@ import {
 } from "../../audit/disputes/audit-environment.ts";
 import { councilOf, type Council } from "../../audit/council/seats.ts";
 import type { Dataset } from "../../dataset/loading/dataset.ts";
-import { openDataset } from "../../dataset/loading/load.ts";
+import { openDataset } from "../../grading/loading/load.ts";
 import { gatherDrafting, type DraftingFacts } from "../../audit/drafting/standing.ts";
 import { termsHash } from "../../dataset/integrity/plan.ts";
 import { plannedJudge, type PlannedJudge } from "../../grading/judges/planned.ts";

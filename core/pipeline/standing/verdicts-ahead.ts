@@ -1,7 +1,7 @@
 import type { JudgeSummary } from "../../../schemas/judge.ts";
 import type { Facts } from "./facts.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import { certificateOf, seatsOf } from "../../grading/judges/summary.ts";
+import { certificateOf, seatsOf } from "../../grading/verdicts/summary.ts";
 import { countedVariants } from "../../running/runs/counted.ts";
 
 /** The judge as whoever approves the plan should know it, beside the variants that it will grade. */

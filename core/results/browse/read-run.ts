@@ -6,7 +6,7 @@ import type { RunAccount } from "../../../schemas/run.ts";
 import { caseNamed, type PlacedCase } from "../../dataset/loading/dataset.ts";
 import { gradeCases } from "../../grading/grades/grade-cases.ts";
 import { questionOf } from "../../grading/run-checks/judge.ts";
-import { readLabels } from "../../grading/judges/testing/labels.ts";
+import { readLabels } from "../../grading/judge-testing/labels.ts";
 import { sum } from "../../base/system/collections.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { excerptOf } from "./shown-step.ts";

@@ -7,7 +7,7 @@ import {
   type GradingOptions,
 } from "../../grading/grades/grade-cases.ts";
 import type { VerifyOptions } from "../../dataset/integrity/verify.ts";
-import { summariseJudge } from "../../grading/judges/summary.ts";
+import { summariseJudge } from "../../grading/verdicts/summary.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { caseResultOf, type CaseResult } from "./case-result.ts";
 import { heldBackIds } from "./held-back.ts";

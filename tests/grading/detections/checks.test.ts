@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
-import { labelQueue } from "../../../core/grading/detections/queue.ts";
+import { labelQueue } from "../../../core/grading/labelling/queue.ts";
 import { Child } from "../../../core/environments/duckdb/child.ts";
 import { importedVariant, makeRun } from "../../../core/running/runs/identity.ts";
 import type { Step } from "../../../schemas/transcript.ts";

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { importRuns } from "../../../core/results/importing/import-runs.ts";
-import { labelRun } from "../../../core/grading/judges/testing/label-run.ts";
+import { labelRun } from "../../../core/grading/judge-testing/label-run.ts";
 import { JudgeCertified, JudgeTest } from "../../../schemas/judge-test.ts";
 import { pipelineIn } from "../../support/pipeline.ts";
 import { jsonLines, judgedWorkspace, SOUND } from "./judged-workspace.ts";

@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
-import { agreementOf } from "../../../core/grading/judges/testing/agreement.ts";
-import { testSavedVerdicts } from "../../../core/grading/judges/testing/test-saved.ts";
-import { cleanTrialsFor, upperBound } from "../../../core/grading/judges/testing/upper-bound.ts";
+import { agreementOf } from "../../../core/grading/judge-testing/agreement.ts";
+import { testSavedVerdicts } from "../../../core/grading/judge-testing/test-saved.ts";
+import { cleanTrialsFor, upperBound } from "../../../core/grading/judge-testing/upper-bound.ts";
 import { JudgeTest } from "../../../schemas/judge-test.ts";
 import { temporaryWorkspace, type TemporaryWorkspace } from "../../support/workspace.ts";
 

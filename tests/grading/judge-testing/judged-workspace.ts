@@ -1,7 +1,7 @@
 import { onTestFinished } from "vitest";
 import { loadJudge } from "../../../core/grading/judges/load.ts";
-import { certifyJudge } from "../../../core/grading/judges/testing/certify-judge.ts";
-import { askBatch, testLive } from "../../../core/grading/judges/testing/test-live.ts";
+import { certifyJudge } from "../../../core/grading/judge-testing/certify-judge.ts";
+import { askBatch, testLive } from "../../../core/grading/judge-testing/test-live.ts";
 import { startModelServer } from "../../support/model-server.ts";
 import { temporaryWorkspace } from "../../support/workspace.ts";
 

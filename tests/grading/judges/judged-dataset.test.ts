@@ -6,7 +6,7 @@ import { grade } from "../../../core/grading/grades/grade.ts";
 import { importCases } from "../../../core/grading/importing/import-cases.ts";
 import { importRuns } from "../../../core/results/importing/import-runs.ts";
 import { verifyDataset } from "../../../core/grading/loading/verify-dataset.ts";
-import { certifyJudge } from "../../../core/grading/judges/testing/certify-judge.ts";
+import { certifyJudge } from "../../../core/grading/judge-testing/certify-judge.ts";
 import { report } from "../../../core/results/scores/report.ts";
 import { datasetStatus } from "../../../core/pipeline/standing/status.ts";
 import { openWorkspace } from "../../../core/base/workspace/workspace.ts";

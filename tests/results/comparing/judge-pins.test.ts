@@ -6,7 +6,7 @@ import { openDataset } from "../../../core/grading/loading/load.ts";
 import { GroundsealError } from "../../../core/base/errors.ts";
 import { importCases } from "../../../core/grading/importing/import-cases.ts";
 import { importRuns } from "../../../core/results/importing/import-runs.ts";
-import { openQuestions } from "../../../core/grading/judges/docket.ts";
+import { openQuestions } from "../../../core/grading/verdicts/tally.ts";
 import { replyKey } from "../../../core/grading/judges/judgement.ts";
 import { questionText } from "../../../core/grading/judges/prompt.ts";
 import { EXIT_STATUS } from "../../../schemas/error-codes.ts";

@@ -8,7 +8,7 @@ import { recompute } from "../../../core/results/exporting/statement/recompute.t
 import { proposeResults } from "../../../core/results/exporting/statement/sign-results.ts";
 import { importCases } from "../../../core/grading/importing/import-cases.ts";
 import { importRuns } from "../../../core/results/importing/import-runs.ts";
-import { openQuestions } from "../../../core/grading/judges/docket.ts";
+import { openQuestions } from "../../../core/grading/verdicts/tally.ts";
 import { replyKey } from "../../../core/grading/judges/judgement.ts";
 import { questionText } from "../../../core/grading/judges/prompt.ts";
 import { openWorkspace } from "../../../core/base/workspace/workspace.ts";

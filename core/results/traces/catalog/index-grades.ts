@@ -1,10 +1,10 @@
 import type { Grade } from "../../../../schemas/grade.ts";
 import { allCases, requireValid } from "../../../dataset/loading/dataset.ts";
-import { openDataset } from "../../../dataset/loading/load.ts";
+import { openDataset } from "../../../grading/loading/load.ts";
 import { GroundsealError } from "../../../base/errors.ts";
 import { gradersOf } from "../../../grading/grades/graders.ts";
 import { openForGrading } from "../../../grading/grades/open-for-grading.ts";
-import { openResources } from "../../../grading/grades/resources.ts";
+import { openResources } from "../../../grading/criteria/resources.ts";
 import { verdictOf } from "../../../grading/criteria/verdict.ts";
 import { heldBackIds } from "../../scores/held-back.ts";
 import { groupBy } from "../../../base/system/collections.ts";

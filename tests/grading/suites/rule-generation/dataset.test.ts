@@ -9,7 +9,7 @@ import { openForGrading } from "../../../../core/grading/grades/open-for-grading
 import { openResources } from "../../../../core/grading/criteria/resources.ts";
 import { importRuns } from "../../../../core/results/importing/import-runs.ts";
 import { askJudge } from "../../../../core/grading/judges/ask.ts";
-import { openQuestions } from "../../../../core/grading/judges/docket.ts";
+import { openQuestions } from "../../../../core/grading/verdicts/tally.ts";
 import { suites } from "../../../../core/results/html/sections/suites.ts";
 import { html } from "../../../../core/results/html/markup.ts";
 import { report } from "../../../../core/results/scores/report.ts";

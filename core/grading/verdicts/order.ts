@@ -3,8 +3,8 @@ import { allCases, type VerifiedDataset } from "../../dataset/loading/dataset.ts
 import { keepSnapshot } from "../../dataset/integrity/snapshot.ts";
 import { isSpent, readSpend } from "../../running/runs/budget.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import { openQuestions } from "./docket.ts";
-import { plannedJudge, requireJudge } from "./planned.ts";
+import { openQuestions } from "./tally.ts";
+import { plannedJudge, requireJudge } from "../judges/planned.ts";
 import { countedStore } from "../../running/runs/counted.ts";
 
 /** An order for the verdicts that a dataset lacks. None if it lacks none, or nothing may be spent. */

@@ -1,12 +1,12 @@
-import type { JudgeTest } from "../../../../schemas/judge-test.ts";
-import { unique } from "../../../base/system/collections.ts";
-import type { Workspace } from "../../../base/workspace/workspace.ts";
+import type { JudgeTest } from "../../../schemas/judge-test.ts";
+import { unique } from "../../base/system/collections.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
 import { exampleKey } from "./example-key.ts";
 import { readExamples } from "./read-examples.ts";
 import { readSavedVerdicts, withSavedVerdicts } from "./saved-verdicts.ts";
 import { summarise } from "./summary.ts";
 import { resultOf, writeTestRecord } from "./test-records.ts";
-import type { ReadOptions } from "../../../base/rows/text-file.ts";
+import type { ReadOptions } from "../../base/rows/text-file.ts";
 
 export interface TestRequest extends ReadOptions {
   judge: string;

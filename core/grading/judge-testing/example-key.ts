@@ -1,7 +1,7 @@
-import type { Example } from "../../../../schemas/judge-test.ts";
-import type { Hash } from "../../../../schemas/primitives.ts";
-import { contentKey } from "../../../base/system/hash.ts";
-import { shownCalls, type Question } from "../prompt.ts";
+import type { Example } from "../../../schemas/judge-test.ts";
+import type { Hash } from "../../../schemas/primitives.ts";
+import { contentKey } from "../../base/system/hash.ts";
+import { shownCalls, type Question } from "../judges/prompt.ts";
 
 /** Names an example by what a judge reads of it: not by its id, kind, label, spacing or timings. */
 export function exampleKey(example: Question): Hash {

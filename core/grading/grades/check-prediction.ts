@@ -5,11 +5,11 @@ import type {
   PredictionRecord,
 } from "../../../schemas/prediction.ts";
 import { allCases, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
-import { flipsSince, isPending, withVariantNames } from "../grades/flips.ts";
-import { gradeCases, gradesUnder } from "../grades/grade-cases.ts";
+import { flipsSince, isPending, withVariantNames } from "./flips.ts";
+import { gradeCases, gradesUnder } from "./grade-cases.ts";
 import { groupBy } from "../../base/system/collections.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import { newestPrediction, writePrediction } from "./records.ts";
+import { newestPrediction, writePrediction } from "./prediction-records.ts";
 import { countedStore } from "../../running/runs/counted.ts";
 
 export const NO_FLIPS = { expected: [], missing: [], unexpected: [], pending: 0 };

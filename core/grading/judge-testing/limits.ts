@@ -1,17 +1,17 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { JudgeLimits } from "../../../../schemas/judge.ts";
-import { Plan } from "../../../../schemas/plan.ts";
-import { GroundsealError } from "../../../base/errors.ts";
-import { unlessMissing } from "../../../base/system/files.ts";
+import { JudgeLimits } from "../../../schemas/judge.ts";
+import { Plan } from "../../../schemas/plan.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import { unlessMissing } from "../../base/system/files.ts";
 import {
   datasetPath,
   listDatasets,
   noSuchDataset,
   PLAN_FILE,
-} from "../../../base/workspace/layout.ts";
-import type { Workspace } from "../../../base/workspace/workspace.ts";
-import { readYamlFile } from "../../../base/workspace/yaml-file.ts";
+} from "../../base/workspace/layout.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { readYamlFile } from "../../base/workspace/yaml-file.ts";
 
 export interface PlannedLimits {
   limits: JudgeLimits;

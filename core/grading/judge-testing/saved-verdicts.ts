@@ -1,12 +1,12 @@
-import { Answer } from "../../../../schemas/judge-test.ts";
-import { errorWithProblems, GroundsealError } from "../../../base/errors.ts";
-import type { Cells } from "../../../base/rows/cells.ts";
-import { isMissingValue, parseAmount } from "../../../base/rows/amounts.ts";
-import { Source } from "../../../dataset/importing/source.ts";
-import { plural, quote, truncate } from "../../../base/system/text.ts";
-import { readVerdict } from "../verdict.ts";
+import { Answer } from "../../../schemas/judge-test.ts";
+import { errorWithProblems, GroundsealError } from "../../base/errors.ts";
+import type { Cells } from "../../base/rows/cells.ts";
+import { isMissingValue, parseAmount } from "../../base/rows/amounts.ts";
+import { Source } from "../../dataset/importing/source.ts";
+import { plural, quote, truncate } from "../../base/system/text.ts";
+import { readVerdict } from "../judges/verdict.ts";
 import type { PlacedExample } from "./read-examples.ts";
-import type { ReadOptions } from "../../../base/rows/text-file.ts";
+import type { ReadOptions } from "../../base/rows/text-file.ts";
 
 const COLUMNS = ["example", "id", "judge", "verdict", "reply", "reason", "seconds", "costUsd"];
 

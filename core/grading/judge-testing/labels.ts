@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { Example } from "../../../../schemas/judge-test.ts";
-import { readTextIfPresent } from "../../../base/system/files.ts";
-import { parseJsonAs } from "../../../base/system/json.ts";
-import type { Workspace } from "../../../base/workspace/workspace.ts";
-import type { Question } from "../prompt.ts";
+import { Example } from "../../../schemas/judge-test.ts";
+import { readTextIfPresent } from "../../base/system/files.ts";
+import { parseJsonAs } from "../../base/system/json.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { Question } from "../judges/prompt.ts";
 import { exampleKey } from "./example-key.ts";
 
 export type LabelFinder = (asked: Question) => Pick<Example, "label" | "labelledBy"> | undefined;

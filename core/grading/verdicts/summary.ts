@@ -5,9 +5,9 @@ import { readTrust } from "../../base/records/trust.ts";
 import { shortHash } from "../../base/system/hash.ts";
 import { plural } from "../../base/system/text.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import { judgeCertificate } from "./certificates.ts";
-import { tallyVerdicts } from "./docket.ts";
-import { isJudged, plannedJudge, type PlannedJudge } from "./planned.ts";
+import { judgeCertificate } from "../judges/certificates.ts";
+import { tallyVerdicts } from "./tally.ts";
+import { isJudged, plannedJudge, type PlannedJudge } from "../judges/planned.ts";
 import { countedStore } from "../../running/runs/counted.ts";
 
 /** How far the judge's grades can be trusted. Null if the plan has no judge. */

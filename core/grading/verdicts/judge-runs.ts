@@ -4,10 +4,10 @@ import { environmentNamed, type VerifiedDataset } from "../../dataset/loading/da
 import { GroundsealError } from "../../base/errors.ts";
 import { readSettings } from "../../base/workspace/settings.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import { askJudge } from "./ask.ts";
-import { openQuestions } from "./docket.ts";
-import { plannedJudge, requireJudge } from "./planned.ts";
-import type { Question } from "./prompt.ts";
+import { askJudge } from "../judges/ask.ts";
+import { openQuestions } from "./tally.ts";
+import { plannedJudge, requireJudge } from "../judges/planned.ts";
+import type { Question } from "../judges/prompt.ts";
 import { countedStore } from "../../running/runs/counted.ts";
 
 export interface JudgingOptions {

@@ -1,1 +1,0 @@
-export * from "../criteria/resources.ts";

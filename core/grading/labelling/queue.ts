@@ -1,0 +1,83 @@
+import type { LabelQueue, QueuedEvent } from "../../../schemas/detections.ts";
+import { requireValid } from "../../dataset/loading/dataset.ts";
+import { openDataset } from "../loading/load.ts";
+import { withEvidence } from "../../environments/evidence/evidence.ts";
+import type { Store } from "../../base/store/store.ts";
+import { unique } from "../../base/system/collections.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { readAnswer } from "../detections/answer.ts";
+import { showId, type Event, type EventId } from "../detections/event-id.ts";
+import { execute } from "../detections/execute.ts";
+import { changeTexts } from "../detections/leaves.ts";
+import { beforeMutation, executedCriteria } from "../detections/mistakes.ts";
+import { eventsWithIds } from "../detections/event-scope.ts";
+import { sortHits } from "../detections/score.ts";
+import { openTrial, type Trial } from "../detections/trial.ts";
+import { countedStore } from "../../running/runs/counted.ts";
+
+interface Waiting {
+  id: EventId;
+  /** One that can see the event. */
+  trial: Trial;
+  runs: Set<number>;
+  cases: Set<string>;
+}
+
+/** The unknown events that runs have hit, the most hit first. It is derived, and so never stale. */
+export async function labelQueue(
+  workspace: Workspace,
+  name: string,
+  { limit = Infinity }: { limit?: number } = {},
+): Promise<LabelQueue> {
+  const dataset = await openDataset(workspace, name);
+  requireValid(dataset.environments.map(beforeMutation));
+  const store = await countedStore(workspace, dataset);
+  return withEvidence(workspace, async (evidence) => {
+    const queue = new Map<string, Waiting>();
+    for (const environment of dataset.environments) {
+      for (const placed of environment.cases) {
+        for (const criterion of executedCriteria(placed)) {
+          const site = { evidence, snapshot: dataset.snapshot, environment, placed };
+          await enqueue(queue, store, await openTrial(site, criterion));
+        }
+      }
+    }
+    const ranked = [...queue.values()].sort((left, right) => right.runs.size - left.runs.size);
+    return { total: ranked.length, events: await describeAll(ranked.slice(0, limit)) };
+  });
+}
+
+async function enqueue(queue: Map<string, Waiting>, store: Store, trial: Trial): Promise<void> {
+  const { snapshot, environment, placed, criterion, scope } = trial;
+  const runs = await store.runsOf(snapshot.dataset, [placed]);
+  for (const { serial } of runs.filter((run) => run.counted && run.outcome === "answered")) {
+    const output = (await store.outputs([serial])).get(serial) ?? "";
+    const answer = readAnswer(trial, output, criterion.field);
+    const execution = answer && (await execute(scope, answer));
+    if (!execution?.ok) continue;
+    for (const id of sortHits(trial, execution.hits).unknown) {
+      const key = JSON.stringify([environment.name, scope.table.name, id]);
+      const waiting = queue.get(key) ?? { id, trial, runs: new Set(), cases: new Set() };
+      waiting.runs.add(serial);
+      waiting.cases.add(placed.caseId);
+      queue.set(key, waiting);
+    }
+  }
+}
+
+async function describeAll(queue: readonly Waiting[]): Promise<QueuedEvent[]> {
+  const found = new Map<Trial, Map<EventId, Event>>();
+  for (const trial of unique(queue.map((waiting) => waiting.trial))) {
+    const ids = queue.filter((waiting) => waiting.trial === trial).map(({ id }) => id);
+    found.set(trial, await eventsWithIds(trial.scope, ids));
+  }
+  return queue.map(({ id, trial, runs, cases }) => ({
+    environment: trial.environment.name,
+    table: trial.scope.table.name,
+    id: showId(id),
+    idFields: trial.scope.table.idFields,
+    runs: runs.size,
+    cases: [...cases],
+    event: changeTexts(found.get(trial)?.get(id) ?? {}, (text) => text),
+  }));
+}

@@ -1,0 +1,91 @@
+import { setImmediate } from "node:timers/promises";
+import type { VerdictTally } from "../../../schemas/audit.ts";
+import type { GradeOutcome } from "../../../schemas/grade.ts";
+import type { PlacedCase } from "../../dataset/loading/dataset.ts";
+import { criterionKey } from "../criteria/criterion-key.ts";
+import { judgeGrader, questionOf } from "../run-checks/judge.ts";
+import type { AnsweredRun } from "../criteria/run-check.ts";
+import type { RunSummary, Store } from "../../base/store/store.ts";
+import { groupBy, inBatches } from "../../base/system/collections.ts";
+import { contentKey } from "../../base/system/hash.ts";
+import { isJudged, type PlannedJudge } from "../judges/planned.ts";
+import type { Question } from "../judges/prompt.ts";
+
+const CASES_AT_ONCE = 200;
+
+/** What a judge has to decide: each judge criterion of these cases, on each run that answered. */
+export interface Docket {
+  store: Store;
+  dataset: string;
+  judge: PlannedJudge;
+  cases: readonly PlacedCase[];
+}
+
+type Entry = { name: string } & (
+  { outcome: GradeOutcome } | { outcome: "missing"; question: Question }
+);
+
+/** Names the verdicts as they stand, whatever order the runs came in. */
+export async function tallyVerdicts(docket: Docket): Promise<VerdictTally> {
+  const lines: string[] = [];
+  let missing = 0;
+  for await (const { name, outcome } of entriesOf(docket)) {
+    lines.push(`${name} ${outcome}`);
+    if (outcome === "missing") missing += 1;
+  }
+  return { digest: contentKey("vote", lines.sort()), missing };
+}
+
+/** One at a time, since each holds a whole run. */
+export async function* openQuestions(docket: Docket): AsyncGenerator<Question> {
+  for await (const entry of entriesOf(docket)) {
+    if (entry.outcome === "missing") yield entry.question;
+  }
+}
+
+async function* entriesOf(docket: Docket): AsyncGenerator<Entry> {
+  for (const cases of inBatches(docket.cases.filter(isJudged), CASES_AT_ONCE)) {
+    const runs = await docket.store.runsOf(docket.dataset, cases);
+    const answered = runs.filter(({ counted, outcome }) => counted && outcome === "answered");
+    const runsByCase = groupBy(answered, ({ caseId }) => caseId);
+    for (const placed of cases) {
+      yield* entriesOfCase(docket, placed, runsByCase.get(placed.caseId) ?? []);
+    }
+    // SQLite never waits, so without this no heartbeat or signal would get a turn.
+    await setImmediate();
+  }
+}
+
+/** A run is read only where it lacks a grade. */
+async function* entriesOfCase(
+  { store, judge }: Docket,
+  placed: PlacedCase,
+  runs: readonly RunSummary[],
+): AsyncGenerator<Entry> {
+  const stored = await store.gradesOf(runs.map(({ serial }) => serial));
+  const grades = new Map(stored.map((it) => [`${it.serial} ${it.criterionKey}`, it.grade]));
+  for (const criterion of placed.content.truth.criteria) {
+    if (criterion.check !== "judge") continue;
+    const grader = judgeGrader(store, judge, placed, criterion);
+    const key = criterionKey(criterion, grader);
+    for (const summary of runs) {
+      const name = `${summary.id} ${key}`;
+      const graded = grades.get(`${summary.serial} ${key}`);
+      if (graded) {
+        yield { name, outcome: graded.outcome };
+        continue;
+      }
+      const run = await readRun(store, summary);
+      const { outcome } = await grader.grade(run);
+      yield outcome === "pending"
+        ? { name, outcome: "missing", question: questionOf(placed, criterion, run) }
+        : { name, outcome };
+    }
+  }
+}
+
+async function readRun(store: Store, summary: RunSummary): Promise<AnsweredRun> {
+  const { serial } = summary;
+  const output = (await store.outputs([serial])).get(serial) ?? "";
+  return { ...summary, output, steps: (await store.transcripts([serial])).get(serial)?.steps };
+}

@@ -1,6 +1,6 @@
 import { GroundsealError } from "../core/base/errors.ts";
 import { readSettings } from "../core/base/workspace/settings.ts";
-import { storeUrl } from "../core/base/store/store-url.ts";
+import { storeUrl } from "../core/base/workspace/store-url.ts";
 import type { Workspace } from "../core/base/workspace/workspace.ts";
 import type { Queue, SharedQueues } from "../schemas/pipeline.ts";
 import { queueNameOf } from "./names.ts";

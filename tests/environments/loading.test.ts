@@ -145,3 +145,32 @@ test("a Parquet column of DuckDB's VARIANT type loads, and the clock cuts it", a
   const { rows } = await lab({ files: { "evidence/a.parquet": await readFile(file) } });
   expect(await rows("SELECT anything::VARCHAR AS found FROM events")).toEqual([{ found: "text" }]);
 });
+
+test("a table's encoding decides how the same bytes load, and what is assumed is said", async () => {
+  const files = {
+    "evidence/a.csv": Buffer.from("Export\ncity,port\n\xcc\xee\xf1\xea\xe2\xe0,22\n", "latin1"),
+  };
+  const path = "datasets/hunt/lab/evidence/a.csv";
+  const skipped = { path, line: 2, message: expect.stringMatching(/1 row above it skipped/) };
+  const inEncoding = (encoding?: string) =>
+    lab({
+      files,
+      definition: { tables: { events: { files: ["evidence/*"], time: false, encoding } } },
+    });
+
+  const assumed = await inEncoding();
+  expect(await assumed.rows("SELECT city FROM events")).toEqual([{ city: "Ìîñêâà" }]);
+  expect((await assumed.validate()).warnings).toEqual([
+    { path, message: expect.stringMatching(/read as Windows-1252/) },
+    skipped,
+  ]);
+  const named = await inEncoding("windows-1251");
+  expect(await named.rows("SELECT city FROM events")).toEqual([{ city: "Москва" }]);
+  expect((await named.validate()).warnings).toEqual([skipped]);
+  expect((await (await inEncoding("utf-8")).validate()).problems).toMatchObject([
+    { path, line: 3, message: expect.stringMatching(/not utf-8/) },
+  ]);
+  await expect(inEncoding("klingon").then(({ rows }) => rows("FROM events"))).rejects.toThrow(
+    /must be an encoding/,
+  );
+});

@@ -1,6 +1,5 @@
 import { extname } from "node:path";
-import { readJsonLines } from "./read-json-lines.ts";
-import { readJson } from "./read-json.ts";
+import { readJson, readJsonLines } from "./read-json.ts";
 import { readTable } from "./read-table.ts";
 import type { Entry } from "./cells.ts";
 import { openTextFile, type ReadOptions, type TextFile } from "./text-file.ts";

@@ -5,7 +5,6 @@ import type { Problem } from "../../../schemas/error.ts";
 import { GroundsealError, systemCodeOf } from "../errors.ts";
 import { unlessMissing } from "../system/files.ts";
 import { decoderFor, markedEncoding, requireKnownEncoding } from "../workspace/encoding.ts";
-import { withoutFence } from "./code-fence.ts";
 import { MAX_ROW_LENGTH, rowTooLarge } from "./limits.ts";
 
 export interface ReadOptions {
@@ -35,6 +34,9 @@ const BINARY_FORMATS = [
   ["\x1f\x8b", "compressed with gzip"],
   ["\xff\xfe\0\0", "in UTF-32"],
 ] as const;
+
+const OPENING_FENCE = /^(\s*)```[\w-]* *(?=\n)/;
+const CLOSING_FENCE = /\n```\s*$/;
 
 export async function openTextFile(path: string, options: ReadOptions = {}): Promise<TextFile> {
   const status = await unlessMissing(stat(path));
@@ -165,4 +167,19 @@ function notText(path: string, what: string): GroundsealError {
     `${path} is ${what}.`,
     "Give a CSV, TSV, JSON, JSON Lines or YAML file, saved as UTF-8.",
   );
+}
+
+/** Text copied from a chat or a page may stand in a Markdown fence. Lines keep their numbers. */
+async function* withoutFence(chunks: AsyncIterable<string>): AsyncGenerator<string, void> {
+  let isFenced: boolean | undefined;
+  // The closing fence may straddle the last two chunks, so those are held back.
+  const held: string[] = [];
+  for await (const chunk of chunks) {
+    const isFirst = isFenced === undefined;
+    isFenced ??= OPENING_FENCE.test(chunk);
+    if (!isFenced) yield chunk;
+    else if (chunk !== "") held.push(isFirst ? chunk.replace(OPENING_FENCE, "$1") : chunk);
+    if (held.length > 2) yield* held.splice(0, 1);
+  }
+  if (isFenced) yield held.join("").replace(CLOSING_FENCE, "\n");
 }

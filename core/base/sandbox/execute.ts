@@ -3,9 +3,8 @@ import { Socket } from "node:net";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { readBounded, readTail } from "../system/streams.ts";
-import type { CodeFile } from "../../running/agents/source.ts";
 import type { Mount } from "./mounts.ts";
-import { fillRunFolder, withTemporaryFolder } from "./run-folder.ts";
+import { fillRunFolder, withTemporaryFolder, type CodeFile } from "./run-folder.ts";
 import type { Exit, Launched, Launcher, Route } from "./launcher.ts";
 import { takePipe, type Pipe } from "./pipes.ts";
 

@@ -9,8 +9,8 @@ export interface Pipe {
 }
 
 const BATCH = 32;
-const stock: Pipe[] = [];
-let restocking: Promise<void> | undefined;
+const spare: Pipe[] = [];
+let making: Promise<void> | undefined;
 
 /**
  * What Node calls a pipe is a socket, and on Linux `echo > /dev/stderr` fails on a socket. Node
@@ -18,20 +18,20 @@ let restocking: Promise<void> | undefined;
  */
 export async function takePipe(): Promise<Pipe> {
   for (;;) {
-    const pipe = stock.pop();
+    const pipe = spare.pop();
     if (pipe) return pipe;
-    await (restocking ??= restock().finally(() => (restocking = undefined)));
+    await (making ??= makePipes().finally(() => (making = undefined)));
   }
 }
 
-function restock(): Promise<void> {
+function makePipes(): Promise<void> {
   return withTemporaryFolder(async (folder) => {
     const paths = Array.from({ length: BATCH }, (_, index) => join(folder, String(index)));
     const { ok, stderr } = await runProgram("mkfifo", paths);
     if (!ok) throw new Error(stderr.trim());
     for (const path of paths) {
       const reader = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-      stock.push({ reader, writer: openSync(path, constants.O_WRONLY) });
+      spare.push({ reader, writer: openSync(path, constants.O_WRONLY) });
     }
   });
 }

@@ -6,8 +6,14 @@ import { unique } from "../system/collections.ts";
 import { listFolder } from "../system/files.ts";
 import { sha256 } from "../system/hash.ts";
 import { runProgram } from "../system/program.ts";
-import type { CodeFile } from "../../running/agents/source.ts";
 import type { Mount } from "./mounts.ts";
+
+export interface CodeFile {
+  /** From the variant's folder, with forward slashes. */
+  path: string;
+  bytes: Buffer;
+  isExecutable: boolean;
+}
 
 export interface RunFolder {
   root: string;

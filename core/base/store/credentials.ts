@@ -1,5 +1,6 @@
 import { GroundsealError } from "../errors.ts";
-import { STORE_VARIABLE } from "./store-url.ts";
+
+export const STORE_VARIABLE = "GROUNDSEAL_STORE_URL";
 
 /** The shared store holds every snapshot's truth, so what opens it is handed to nobody. */
 export function refuseStoreSecret(name: string, asker: string): void {

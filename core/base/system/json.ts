@@ -53,3 +53,12 @@ export function listAt(value: unknown, path: string): unknown[] {
   const member = memberAt(value, path);
   return Array.isArray(member) ? member : [];
 }
+
+/** Also escapes what JSON allows as it is, but a terminal would obey or a reader take for a line break. */
+export function jsonLine(value: unknown): string {
+  return JSON.stringify(value).replace(/[\u007F-\u009F\u2028-\u202E\u2066-\u2069]/g, unicodeEscape);
+}
+
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}

@@ -5,7 +5,7 @@ import type { Variant } from "../../../schemas/run.ts";
 import { GroundsealError } from "../errors.ts";
 import type { Store } from "../store/store.ts";
 import { readTextIfPresent, writeAtomically } from "../system/files.ts";
-import { storeUrl } from "../store/store-url.ts";
+import { storeUrl } from "./store-url.ts";
 
 /** Marks a workspace's root. Every statement names the id, so none can be replayed elsewhere. */
 export const ID_FILE = ".groundseal-id";

@@ -1,8 +1,11 @@
 import { join } from "node:path";
 import { simulatorTraits, type SimulatorSettings } from "../../../schemas/engines/simulator.ts";
-import type { CodeFile } from "../../running/agents/source.ts";
 import { resolveMounts } from "../../base/sandbox/mounts.ts";
-import { fillRunFolder, withTemporaryFolder } from "../../base/sandbox/run-folder.ts";
+import {
+  fillRunFolder,
+  withTemporaryFolder,
+  type CodeFile,
+} from "../../base/sandbox/run-folder.ts";
 import { chooseLauncher } from "../../base/sandbox/choose.ts";
 import type { Launched } from "../../base/sandbox/launcher.ts";
 import type { Conditions } from "../../dataset/loading/conditions.ts";

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import type { Kit } from "../../../schemas/kit.ts";
 import type { VariantRef } from "../../../schemas/pipeline.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import type { CodeFile } from "../../running/agents/source.ts";
 import { recordedAudit } from "../../audit/disputes/audit-environment.ts";
 import { environmentNamed, type Dataset } from "../../dataset/loading/dataset.ts";
 import { GroundsealError } from "../../base/errors.ts";
@@ -24,6 +23,7 @@ import {
 import { readSettings } from "../../base/workspace/settings.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { countedVariants } from "../../running/runs/counted.ts";
+import type { CodeFile } from "../../base/sandbox/run-folder.ts";
 
 const FILES_AT_ONCE = 8;
 

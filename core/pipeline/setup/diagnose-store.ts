@@ -4,7 +4,7 @@ import type { Store } from "../../base/store/store.ts";
 import { sum } from "../../base/system/collections.ts";
 import { plural } from "../../base/system/text.ts";
 import { listDatasets } from "../../base/workspace/layout.ts";
-import { storeUrl } from "../../base/store/store-url.ts";
+import { storeUrl } from "../../base/workspace/store-url.ts";
 import { hasLocalStore, openLocalStore, type Workspace } from "../../base/workspace/workspace.ts";
 
 export async function findStore(workspace: Workspace): Promise<Omit<Diagnosis, "name">> {

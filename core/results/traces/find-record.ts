@@ -1,6 +1,6 @@
 import type { Hash } from "../../../schemas/primitives.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { storedRun } from "../exporting/runs/stored-run.ts";
+import { storedRun } from "./stored-run.ts";
 import type { Store } from "../../base/store/store.ts";
 import { storedLog } from "./storage/sources.ts";
 

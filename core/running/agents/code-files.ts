@@ -4,7 +4,8 @@ import picomatch from "picomatch";
 import { unlessMissing } from "../../base/system/files.ts";
 import { compareBytewise } from "../../base/system/text.ts";
 import { forbiddenFolders, isWithin } from "../../base/sandbox/private-paths.ts";
-import type { CodeFile, VariantSource } from "./source.ts";
+import type { VariantSource } from "./source.ts";
+import type { CodeFile } from "../../base/sandbox/run-folder.ts";
 
 /** They are held in memory, and copied for every run. */
 const MAX_FILES = 2000;

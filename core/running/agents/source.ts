@@ -16,16 +16,10 @@ import {
   parseYamlText,
   validateYaml,
 } from "../../base/workspace/yaml-file.ts";
+import type { CodeFile } from "../../base/sandbox/run-folder.ts";
 
 /** What a dataset's plan settles for the variants that leave it open. */
 export type VariantDefaults = Pick<Plan, "temperature">;
-
-export interface CodeFile {
-  /** From the variant's folder, with forward slashes. */
-  path: string;
-  bytes: Buffer;
-  isExecutable: boolean;
-}
 
 /** A variant's file, as each kind gets it. */
 export interface VariantSource {

@@ -2,10 +2,11 @@ import type { RunOrder, VariantRef } from "../../../schemas/pipeline.ts";
 import type { Settings } from "../../../schemas/settings.ts";
 import type { Agent } from "../agents/agent.ts";
 import { loadAgents } from "../agents/load.ts";
-import type { CodeFile, VariantDefaults } from "../agents/source.ts";
+import type { VariantDefaults } from "../agents/source.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { readSettings } from "../../base/workspace/settings.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { CodeFile } from "../../base/sandbox/run-folder.ts";
 
 /** What an order's runs need beside the dataset. */
 export interface Outfit {

@@ -70,6 +70,21 @@ it("keeps the bare quotes of plain TSV, even around a whole cell", async () => {
   ]);
 });
 
+it("takes spaces around quotes for layout, and keeps a cell that is only partly quoted", async () => {
+  const csv = 'id,input,expected\n1, "a,b" , c\n2,"Hi" he ""said"",5" disk\n3,"a,b" c,d\n4,x,y\n';
+  expect(await read("loose.csv", csv)).toEqual([
+    ["1", "a,b", " c"],
+    ["2", '"Hi" he ""said""', '5" disk'],
+    expect.stringMatching(/^4: text follows a closing quote/),
+    ["4", "x", "y"],
+  ]);
+});
+
+it("reads a byte that Windows-1252 lacks as a replacement character", async () => {
+  const csv = Buffer.from("id,input,expected\n1,\x81\x80,x\n", "latin1");
+  expect(await read("gap.csv", csv)).toEqual([["1", "\uFFFD€", "x"]]);
+});
+
 it("finds a header of unknown names below a title, and keeps their spelling", async () => {
   const [first] = await entries("wide.csv", "Results;;\nGT;Model A;b\nA;B;C\nA;;\n", ["case"]);
   expect(first).toMatchObject({ line: 3, cells: { names: ["GT", "Model A", "b"] } });

@@ -12,7 +12,7 @@ import { Database } from "../../../core/base/system/sqlite.ts";
 import { ingestLog } from "../../../core/results/traces/storage/sources.ts";
 import { checkStore } from "../../../core/pipeline/upkeep/check-store.ts";
 import { moveStore } from "../../../core/pipeline/upkeep/move-store.ts";
-import { storeUrl } from "../../../core/base/store/store-url.ts";
+import { storeUrl } from "../../../core/base/workspace/store-url.ts";
 import { openLocalStore, workspaceAt } from "../../../core/base/workspace/workspace.ts";
 import { hasPostgres, startPostgres, type Postgres } from "../../support/postgres.ts";
 import { add, answer, attempt, FAIL, KEY, LEASE, PASS, slot, variant } from "./runs.ts";

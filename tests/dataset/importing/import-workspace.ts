@@ -27,7 +27,7 @@ export async function importWorkspace() {
     { file = "quiz.csv", ...options }: Partial<ImportCasesOptions> = {},
   ) => importCases(workspace, { dataset: "quiz", file: await write(file, content), ...options });
   const importRunsFrom = async (
-    content: string,
+    content: string | Buffer,
     { file = "runs.csv", ...options }: Partial<ImportRunsOptions> = {},
   ) => importRuns(workspace, { dataset: "quiz", file: await write(file, content), ...options });
 

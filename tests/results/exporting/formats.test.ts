@@ -3,7 +3,7 @@ import { Readable } from "node:stream";
 import { describe, expect, test } from "vitest";
 import { formatOfFile } from "../../../core/results/exporting/export-results.ts";
 import { csvCell } from "../../../core/results/exporting/formats/csv.ts";
-import { jsonLine } from "../../../core/results/exporting/formats/jsonl.ts";
+import { jsonLine } from "../../../core/base/system/json.ts";
 import { junit, xmlText } from "../../../core/results/exporting/formats/junit.ts";
 import { literal } from "../../../core/results/exporting/formats/markdown.ts";
 

@@ -12,7 +12,7 @@ import { scoreDataset } from "../../scores/score.ts";
 import { sum } from "../../../base/system/collections.ts";
 import { contentKey } from "../../../base/system/hash.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";
-import { jsonLine } from "../formats/jsonl.ts";
+import { jsonLine } from "../../../base/system/json.ts";
 import { requireDataStreamName } from "./data-stream.ts";
 import { scoreDocuments, type Experiment } from "./score-documents.ts";
 

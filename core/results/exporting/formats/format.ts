@@ -2,6 +2,7 @@ import type { ResultRow } from "../../../../schemas/export.ts";
 import type { Grade } from "../../../../schemas/grade.ts";
 import type { Report } from "../../../../schemas/report.ts";
 import { truncate } from "../../../base/system/text.ts";
+import { unicodeEscape } from "../../../base/system/json.ts";
 
 export type Summary = Pick<
   Report,
@@ -19,10 +20,6 @@ export function printable(text: string, length: number): string {
     .replaceAll("\r\n", "\n")
     .replace(UNPRINTABLE, unicodeEscape);
   return truncate(spelled, length);
-}
-
-export function unicodeEscape(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 
 export function characterReference(character: string): string {

@@ -12,7 +12,7 @@ import { scoreDataset } from "../../scores/score.ts";
 import { makeRun } from "../../../running/runs/identity.ts";
 import { contentKey, sha256 } from "../../../base/system/hash.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";
-import { storedRun } from "../runs/stored-run.ts";
+import { storedRun } from "../../traces/stored-run.ts";
 import { countedStore } from "../../../running/runs/counted.ts";
 import { readingOnce } from "../../../base/workspace/read-once.ts";
 

@@ -4,7 +4,6 @@ import { withLock } from "../../../base/system/file-lock.ts";
 import { sha256 } from "../../../base/system/hash.ts";
 import { listDatasets } from "../../../base/workspace/layout.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";
-import { tallyCaseQueries } from "./case-queries.ts";
 import {
   catalogFile,
   indexedParts,
@@ -27,6 +26,24 @@ export interface CatalogOptions {
 
 /** The part that is stamped last, with the stamps of all the others. */
 const WHOLE = "whole";
+
+/** Beside a lone `min`, SQLite takes `run` and `span` from the row that has the minimum. */
+const TALLY = `
+WITH judged AS (
+  SELECT run, dataset, case_id, verdict = 'passed' AS passed,
+    sum(verdict = 'passed') OVER own AS passing, sum(verdict = 'failed') OVER own AS failing
+  FROM runs WHERE current AND recorded AND case_id IS NOT NULL AND verdict IN ('passed', 'failed')
+  WINDOW own AS (PARTITION BY dataset, case_id)
+), tallied AS (
+  SELECT dataset, case_id, query_hash, passing, failing, run, span, min(call.rowid),
+    count(DISTINCT run) FILTER (WHERE passed) AS passing_that_looked,
+    count(DISTINCT run) FILTER (WHERE NOT passed) AS failing_that_looked
+  FROM judged CROSS JOIN tool_calls AS call USING (run)
+  GROUP BY dataset, case_id, query_hash
+)
+INSERT INTO case_queries
+SELECT dataset, case_id, query_hash, passing, passing_that_looked, failing, failing_that_looked, run, span
+FROM tallied`;
 
 /** Brings the catalog up to date and lets `read` at its file. A damaged one is built again. */
 export async function withCatalog<Result>(
@@ -150,4 +167,9 @@ function copyOpenRows(file: string, openFile: string, stamp: string): void {
   } finally {
     copy.close();
   }
+}
+
+/** Counts who made each query of each case. That sorts every call, so it is done once per change. */
+function tallyCaseQueries(catalog: Catalog): void {
+  catalog.exec(`DELETE FROM case_queries; ${TALLY}`);
 }

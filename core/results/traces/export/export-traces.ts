@@ -2,7 +2,7 @@ import type { TraceExportFormat } from "../../../../schemas/trace-export.ts";
 import type { Trace } from "../../../../schemas/trace.ts";
 import { allCases, requireValid } from "../../../dataset/loading/dataset.ts";
 import { openDataset } from "../../../dataset/loading/load.ts";
-import { jsonLine } from "../../exporting/formats/jsonl.ts";
+import { jsonLine } from "../../../base/system/json.ts";
 import { heldBackIds } from "../../scores/held-back.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";
 import { traceOfRun } from "../trace-of-run.ts";

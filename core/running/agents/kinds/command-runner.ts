@@ -20,7 +20,8 @@ import {
   type Execution,
 } from "../../../base/sandbox/execute.ts";
 import { readSecrets, withoutSecrets } from "../../../base/sandbox/secrets.ts";
-import type { CodeFile, VariantSource } from "../source.ts";
+import type { VariantSource } from "../source.ts";
+import type { CodeFile } from "../../../base/sandbox/run-folder.ts";
 
 export type CommandRunner = Pick<Agent, "preflight" | "run">;
 

@@ -6,8 +6,7 @@ import { fieldsOf, type Fields } from "../json/fields.ts";
 import { jsonItems } from "../json/json-items.ts";
 import { requireModestExpansion } from "../json/limits.ts";
 import { isGzipped, logHead } from "../json/log-text.ts";
-import { parseRecord } from "../json/parse-record.ts";
-import { soleRecord } from "../json/sole-record.ts";
+import { parseRecord, soleRecord } from "../json/parse-record.ts";
 import { sampleTrace } from "./sample-trace.ts";
 import { memberBytes, zipMembers, type ZipMember } from "./zip-members.ts";
 

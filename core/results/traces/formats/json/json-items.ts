@@ -1,8 +1,7 @@
 import type { Log, Warn } from "../format.ts";
-import { closeJson } from "./close-json.ts";
 import { ItemScanner } from "./item-scanner.ts";
 import { logText, trimmedRange } from "./log-text.ts";
-import { parseRecord, tryRecord } from "./parse-record.ts";
+import { closeJson, parseRecord, tryRecord } from "./parse-record.ts";
 
 export interface JsonItem {
   value: unknown;

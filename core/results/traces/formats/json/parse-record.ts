@@ -1,5 +1,7 @@
+import { text as readText } from "node:stream/consumers";
 import { GroundsealError, messageOf } from "../../../../base/errors.ts";
 import { replaceScalars } from "../../../../base/system/exact-numbers.ts";
+import type { Log } from "../format.ts";
 import { MAX_NESTING, nestedTooDeeply } from "./limits.ts";
 
 /** An integer with fewer digits is always exact as a number. */
@@ -65,4 +67,32 @@ function plainToken(token: string): string {
     ? !Number.isSafeInteger(number)
     : Math.abs(number) === Infinity;
   return isLost ? `"${token}"` : token;
+}
+
+/** The value of a part of a log that is one record in UTF-8, or undefined if it is not JSON. */
+export async function soleRecord(part: Log): Promise<unknown> {
+  return tryRecord(await readText(part.read()), part.name);
+}
+
+/** JSON that was cut off, closed after its last whole value. Undefined if nothing is left open. */
+export function closeJson(text: string): string | undefined {
+  const closers: string[] = [];
+  let inString = false;
+  let end = 0;
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at];
+    if (inString) {
+      if (character === "\\") at++;
+      else if (character === '"') inString = false;
+    } else if (character === '"') inString = true;
+    else if (character === ",") end = at;
+    else if (character === "{" || character === "[") {
+      closers.push(character === "{" ? "}" : "]");
+      end = at + 1;
+    } else if (character === "}" || character === "]") {
+      closers.pop();
+      end = at + 1;
+    }
+  }
+  return closers.length === 0 ? undefined : text.slice(0, end) + closers.reverse().join("");
 }

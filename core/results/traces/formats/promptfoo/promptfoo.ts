@@ -3,7 +3,7 @@ import type { Log, TraceFormat, Warn } from "../format.ts";
 import { jsonItems } from "../json/json-items.ts";
 import { logRecords, recordOf, type LogRecord } from "../json/log-records.ts";
 import { logHead } from "../json/log-text.ts";
-import { soleRecord } from "../json/sole-record.ts";
+import { soleRecord } from "../json/parse-record.ts";
 import { EvalGrid } from "./eval-grid.ts";
 import { resultTrace } from "./result-trace.ts";
 

@@ -1,5 +1,5 @@
-import type { ArchivedRun } from "../../../../schemas/export.ts";
-import type { Store } from "../../../base/store/store.ts";
+import type { ArchivedRun } from "../../../schemas/export.ts";
+import type { Store } from "../../base/store/store.ts";
 
 /** A run with its output and transcript, as an export holds it. */
 export async function storedRun(store: Store, serial: number): Promise<ArchivedRun> {

@@ -1,9 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { STORE_VARIABLE } from "../store/credentials.ts";
 import { unlessMissing } from "../system/files.ts";
-import { SETTINGS_FILE } from "../workspace/layout.ts";
-
-export const STORE_VARIABLE = "GROUNDSEAL_STORE_URL";
+import { SETTINGS_FILE } from "./layout.ts";
 
 /** The shared store's URL, if the workspace at `root` uses one. It may hold a password. */
 export async function storeUrl(root: string): Promise<string | undefined> {
@@ -13,6 +12,6 @@ export async function storeUrl(root: string): Promise<string | undefined> {
   // Most workspaces name none, and need not load a parser to say so. UTF-16 has NULs in between.
   if (!bytes?.toString("latin1").replaceAll("\0", "").includes("store")) return undefined;
   const { Settings } = await import("../../../schemas/settings.ts");
-  const { readYamlFile } = await import("../workspace/yaml-file.ts");
+  const { readYamlFile } = await import("./yaml-file.ts");
   return readYamlFile(SETTINGS_FILE, bytes, Settings).store.url;
 }

@@ -4,6 +4,9 @@ import type { Action } from "./action.ts";
 
 export const OUTPUT = ["-o, --output <file>", "write this file, not standard output"] as const;
 
+/** How many events `labels` lists without `--all`. */
+export const LABELS_SHOWN = 50;
+
 /** Loads a file of actions/, and all that it imports, only when its command runs. */
 export function lazily(load: (options: OptionValues) => Promise<{ default: Action }>): Action {
   return async function (this: Command) {

@@ -1,11 +1,16 @@
 import { Option, type Command } from "commander";
 import type { RuleLanguage } from "../../core/grading/suites/holdout/brittleness/measure.ts";
 import type { Tag } from "../../schemas/statement.ts";
-import { encodingOption, examples, lazily, positiveInteger, repeatable } from "../definition.ts";
+import {
+  encodingOption,
+  examples,
+  LABELS_SHOWN,
+  lazily,
+  positiveInteger,
+  repeatable,
+} from "../definition.ts";
 
 const QUERY_LANGUAGES = ["sql", "sigma", "kql", "spl"] as const;
-
-export const LABELS_SHOWN = 50;
 
 const RULE_LANGUAGES: RuleLanguage[] = ["sql", "sigma", "esql", "mql"];
 const TAGS: Tag[] = ["agent", "task", "truth", "judge", "environment"];

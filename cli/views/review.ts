@@ -20,7 +20,7 @@ import { showWaiting } from "./drafting.ts";
 import { showPlan } from "./plan.ts";
 import { briefAction } from "./resolution.ts";
 
-const CHARACTERS = 300;
+const SAMPLE_CHARACTERS = 300;
 
 type ReviewOf<Kind> = Extract<Review, { kind: Kind }>;
 
@@ -138,7 +138,7 @@ function showSample({ passes, undisputed }: Sample, { cases }: Environment): str
     return lines(`Case ${id}`, indent(lines(...(content ? describe(content) : []), ...more)));
   };
   const replies = passes.map(({ case: id, variant, reply }) =>
-    showCase(id, `Reply  ${oneLine(reply, CHARACTERS)} (${variant})`),
+    showCase(id, `Reply  ${oneLine(reply, SAMPLE_CHARACTERS)} (${variant})`),
   );
   return paragraphs(
     undisputed.length > 0 &&
@@ -150,12 +150,14 @@ function showSample({ passes, undisputed }: Sample, { cases }: Environment): str
 function describe({ task, truth }: Case): string[] {
   return [
     `Task   ${bothEnds(task.input)}`,
-    ...truth.criteria.map((criterion) => `Truth  ${oneLine(demandOf(criterion), CHARACTERS)}`),
+    ...truth.criteria.map(
+      (criterion) => `Truth  ${oneLine(demandOf(criterion), SAMPLE_CHARACTERS)}`,
+    ),
   ];
 }
 
 /** A long task opens with instructions and closes with the question. */
 function bothEnds(task: string): string {
-  if (task.length <= 2 * CHARACTERS) return oneLine(task, 2 * CHARACTERS);
-  return `${oneLine(task, CHARACTERS)} ${oneLine(task.slice(-CHARACTERS), CHARACTERS)}`;
+  if (task.length <= 2 * SAMPLE_CHARACTERS) return oneLine(task, 2 * SAMPLE_CHARACTERS);
+  return `${oneLine(task, SAMPLE_CHARACTERS)} ${oneLine(task.slice(-SAMPLE_CHARACTERS), SAMPLE_CHARACTERS)}`;
 }

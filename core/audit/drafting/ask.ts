@@ -9,7 +9,7 @@ import { isSpent, readSpend } from "../../running/runs/budget.ts";
 import { plural, truncate } from "../../base/system/text.ts";
 import { readSettings } from "../../base/workspace/settings.ts";
 import { taskOf } from "../../dataset/loading/briefs.ts";
-import { Invalid, type Desk } from "./desk.ts";
+import { Invalid, type CaseContext } from "./context.ts";
 import type { Drafter } from "./drafter.ts";
 
 const SYSTEM = `You write one part of a test case for security agents. Check what you write with the query tool.
@@ -23,8 +23,8 @@ const SPARE_STEPS = 5;
 export class Paused extends Error {}
 
 /** One attempt, through the gateway and within the plan's limits, like any agent's run. */
-export async function askDrafter(desk: Desk, drafter: Drafter, input: string): Promise<string> {
-  const { dataset, environment, brief, scope, signal } = desk;
+export async function askDrafter(context: CaseContext, drafter: Drafter, input: string): Promise<string> {
+  const { dataset, environment, brief, scope, signal } = context;
   const { limits } = dataset.plan;
   const admission = {
     input,
@@ -36,14 +36,14 @@ export async function askDrafter(desk: Desk, drafter: Drafter, input: string): P
     models: [drafter.model],
     signal,
   };
-  const gateway = await desk.gateway();
+  const gateway = await context.gateway();
   const { ending } = await gateway.admit(admission, async (door) => {
     const end = await runToolLoop({
       system: SYSTEM,
       user: input,
       tools: door.tools,
       maxSteps: limits.queries + SPARE_STEPS,
-      ask: (messages, tools) => callUntilReply(desk, drafter, door, { messages, tools }),
+      ask: (messages, tools) => callUntilReply(context, drafter, door, { messages, tools }),
       callTool: (tool, toolInput) => door.call(tool, toolInput),
       isDone: () => door.submitted() !== undefined,
     });
@@ -63,7 +63,7 @@ function endingOf(end: LoopEnd, door: Door): Ending {
 
 /** An outage says nothing of the draft, so it uses up no attempt. Every call is charged. */
 async function callUntilReply(
-  { workspace, dataset }: Desk,
+  { workspace, dataset }: CaseContext,
   { model, maxOutputTokens }: Drafter,
   { signal, excuse }: Door,
   request: ModelRequest,

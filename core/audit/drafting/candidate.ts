@@ -1,6 +1,6 @@
 import { stringify } from "yaml";
 import type { CaseInput } from "../../../schemas/case.ts";
-import type { Solution } from "../../../schemas/drafting.ts";
+import type { Located, Solution } from "../../../schemas/drafting.ts";
 import type { Step } from "../../../schemas/transcript.ts";
 import {
   caseNamed,
@@ -8,6 +8,7 @@ import {
   type VerifiedDataset,
 } from "../../dataset/loading/dataset.ts";
 import { loadDataset } from "../../grading/loading/load.ts";
+import type { Event, EventId } from "../../grading/detections/event-id.ts";
 import { draftedLabelsFolder } from "../../grading/detections/hidden-files.ts";
 import { beforeMutation } from "../../grading/detections/mistakes.ts";
 import { ID_SEPARATOR } from "../../environments/engine/engine.ts";
@@ -16,26 +17,34 @@ import { gradersOf, gradeWith } from "../../grading/grades/graders.ts";
 import type { Setting } from "../../grading/criteria/run-check.ts";
 import { provisionalSnapshot } from "../../dataset/integrity/verify.ts";
 import { taskOf } from "../../dataset/loading/briefs.ts";
-import { Invalid, type Desk, type Office } from "./desk.ts";
+import { Invalid, type CaseContext, type EnvironmentContext } from "./context.ts";
 import { withChanges, type Changes } from "../../dataset/integrity/snapshot.ts";
-import type { Criteria } from "./stages/criteria.ts";
-import type { Finding } from "./stages/locate.ts";
+
+/** The events that a case is about. */
+export interface Finding extends Located {
+  /** Never empty, and in the order of their ids. */
+  events: Map<EventId, Event>;
+  /** Those that nobody has labelled yet. */
+  unlabelled: EventId[];
+}
+
+export type Criteria = CaseInput["truth"]["criteria"];
 
 /** By path in the environment. */
 export type DraftFiles = Map<string, string>;
 
-export function labelSourceOf({ brief }: Pick<Desk, "brief">): "model-labelled" | "from-brief" {
+export function labelSourceOf({ brief }: Pick<CaseContext, "brief">): "model-labelled" | "from-brief" {
   return brief.content.query === undefined ? "model-labelled" : "from-brief";
 }
 
 export function filesOf(
-  desk: Desk,
+  context: CaseContext,
   finding: Finding,
   input: string,
   criteria: Criteria,
 ): DraftFiles {
-  const { caseId, content: brief } = desk.brief;
-  const { name, idFields, labels } = desk.scope.table;
+  const { caseId, content: brief } = context.brief;
+  const { name, idFields, labels } = context.scope.table;
   const files: DraftFiles = new Map();
   const rows = finding.unlabelled.map((id) => {
     const values = id.split(ID_SEPARATOR);
@@ -44,7 +53,7 @@ export function filesOf(
       ...Object.fromEntries(columns.map((column, index) => [column, values[index]])),
       [labels.label ?? "label"]: finding.verdict,
       [labels.attack ?? "attack"]: finding.verdict === "malicious" ? caseId : "",
-      source: labelSourceOf(desk),
+      source: labelSourceOf(context),
     });
   });
   if (rows.length > 0) {
@@ -61,13 +70,13 @@ export function filesOf(
     task,
     truth: { criteria },
   };
-  const heading = `# Drafted from its brief (${labelSourceOf(desk)}). Once edited, it is never drafted again.\n`;
+  const heading = `# Drafted from its brief (${labelSourceOf(context)}). Once edited, it is never drafted again.\n`;
   const yaml = stringify(content, { aliasDuplicateObjects: false, lineWidth: 0 });
   return files.set(`cases/${caseId}.yaml`, heading + yaml);
 }
 
 export function datasetWith(
-  { statements }: Office,
+  { statements }: EnvironmentContext,
   { snapshot }: VerifiedDataset,
   environment: string,
   changes: Changes,
@@ -76,10 +85,10 @@ export function datasetWith(
 }
 
 /** The case as it would stand once written, read back by the loader that everything else uses. */
-export async function settingOf(desk: Desk, files: DraftFiles): Promise<Setting> {
-  const { workspace, resources, brief } = desk;
-  const { name } = desk.environment;
-  const dataset = await datasetWith(desk, desk.dataset, name, files);
+export async function settingOf(context: CaseContext, files: DraftFiles): Promise<Setting> {
+  const { workspace, resources, brief } = context;
+  const { name } = context.environment;
+  const dataset = await datasetWith(context, context.dataset, name, files);
   const environment = environmentNamed(dataset, name);
   const { problems } = beforeMutation(environment);
   if (problems.length > 0) throw new Invalid(problems.map(describeProblem).join("; "));
@@ -89,17 +98,17 @@ export async function settingOf(desk: Desk, files: DraftFiles): Promise<Setting>
 
 /** Runs the solution's queries, and grades it as any run is graded. */
 export async function requirePass(
-  desk: Desk,
+  context: CaseContext,
   files: DraftFiles,
   solution: Solution,
 ): Promise<void> {
-  const setting = await settingOf(desk, files);
-  if (solution.queries.length > desk.dataset.plan.limits.queries) {
+  const setting = await settingOf(context, files);
+  if (solution.queries.length > context.dataset.plan.limits.queries) {
     throw new Invalid("The reference makes more queries than the plan allows a run.");
   }
   const steps: Step[] = [];
   for (const query of solution.queries) {
-    const outcome = await desk.scope.view.query(query);
+    const outcome = await context.scope.view.query(query);
     if (!outcome.ok) throw new Invalid(`A query of the reference fails. ${outcome.message}`);
     const { result } = outcome;
     steps.push({ kind: "tool", at: 0, seconds: 0, tool: "query", input: { query }, result });

@@ -9,7 +9,7 @@ import { findDialect } from "../../environments/evidence/engines.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
 import { taskOf } from "../../dataset/loading/briefs.ts";
 import { datasetWith } from "./candidate.ts";
-import { Invalid, orStuck, Stuck, type Desk, type Office } from "./desk.ts";
+import { Invalid, orStuck, Stuck, type CaseContext, type EnvironmentContext } from "./context.ts";
 import { draftedPaths, provenanceOf } from "../../dataset/loading/provenance.ts";
 import { writeCriteria } from "./stages/criteria.ts";
 import { locate } from "./stages/locate.ts";
@@ -19,42 +19,42 @@ import { writeTask } from "./stages/task.ts";
 
 /** Takes a brief through the stages, and writes nothing. Throws `Stuck` if it needs a person. */
 export async function draftCase(
-  office: Office,
+  shared: EnvironmentContext,
   dataset: VerifiedDataset,
   environment: string,
   brief: PlacedBrief,
 ): Promise<Draft> {
-  const desk = await orStuck("survey", () => openDesk(office, dataset, environment, brief));
-  const finding = await locate(desk);
-  const input = await writeTask(desk, finding);
+  const context = await orStuck("survey", () => caseContextOf(shared, dataset, environment, brief));
+  const finding = await locate(context);
+  const input = await writeTask(context, finding);
   const draft =
     brief.content.type === "detection"
-      ? await solveDetection(desk, finding, input)
-      : await solveTriage(desk, finding, input, await writeCriteria(desk, finding, input));
+      ? await solveDetection(context, finding, input)
+      : await solveTriage(context, finding, input, await writeCriteria(context, finding, input));
 
   const taken = [...draft.files.keys()].find((path) =>
-    desk.dataset.snapshot.files.has(`${environment}/${path}`),
+    context.dataset.snapshot.files.has(`${environment}/${path}`),
   );
   if (taken) throw new Stuck("validate", `${taken} exists, and drafting did not write it.`);
   return draft;
 }
 
-async function openDesk(
-  office: Office,
+async function caseContextOf(
+  shared: EnvironmentContext,
   current: VerifiedDataset,
   name: string,
   brief: PlacedBrief,
-): Promise<Desk> {
+): Promise<CaseContext> {
   const earlier = draftedPaths(provenanceOf(environmentNamed(current, name), brief.caseId));
   const removals = new Map(earlier.map((path) => [path, null]));
-  const dataset = removals.size > 0 ? await datasetWith(office, current, name, removals) : current;
+  const dataset = removals.size > 0 ? await datasetWith(shared, current, name, removals) : current;
   const environment = environmentNamed(dataset, name);
   const { definition } = environment;
   if (!findDialect(definition)) {
     throw new Invalid(`Drafting reads tables, and the ${definition.engine} engine has none.`);
   }
   const table = findEventTable(definition, brief.content.table);
-  const view = await office.evidence.viewOf(dataset, environment, taskOf(brief.content));
+  const view = await shared.evidence.viewOf(dataset, environment, taskOf(brief.content));
   if (!table || !view) {
     throw new Invalid(
       `It needs one table with an \`id\` in ${ENVIRONMENT_FILE}, or \`table\` to choose among several.`,
@@ -67,6 +67,6 @@ async function openDesk(
     path: datasetPath(dataset.name, name, ENVIRONMENT_FILE),
   };
   await requireIdFields(scope);
-  const desk = { ...office, dataset, environment, brief, scope };
-  return { ...desk, survey: brief.content.query === undefined ? await survey(desk) : "" };
+  const context = { ...shared, dataset, environment, brief, scope };
+  return { ...context, survey: brief.content.query === undefined ? await survey(context) : "" };
 }

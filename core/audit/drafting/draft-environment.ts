@@ -13,7 +13,7 @@ import { sha256 } from "../../base/system/hash.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { Paused } from "./ask.ts";
 import { datasetWith, labelSourceOf } from "./candidate.ts";
-import { Stuck, type Office } from "./desk.ts";
+import { Stuck, type EnvironmentContext } from "./context.ts";
 import { draftCase } from "./draft-case.ts";
 import { provenanceOf } from "../../dataset/loading/provenance.ts";
 import { attemptKey, gatherDrafting, isPending } from "./standing.ts";
@@ -47,20 +47,20 @@ export async function draftEnvironment(
     open: () => openEvidence(workspace),
     close: (opened) => opened.close(),
   });
-  const gateway: Office["gateway"] = () =>
+  const gateway: EnvironmentContext["gateway"] = () =>
     resources.use("gateway", {
       open: () => openGateway(workspace),
       close: async (opening) => (await opening).close(),
     });
-  const office = { workspace, statements, drafter, evidence, resources, gateway, signal };
+  const shared = { workspace, statements, drafter, evidence, resources, gateway, signal };
   try {
     let dataset = approved;
     for (const [done, brief] of queue.entries()) {
       onProgress?.(done, queue.length);
-      const result = await resultOf(office, dataset, name, brief);
+      const result = await resultOf(shared, dataset, name, brief);
       const environment = environmentNamed(dataset, name);
       const changes = await writeResult(workspace, dataset, environment, brief, result);
-      dataset = await datasetWith(office, dataset, name, changes);
+      dataset = await datasetWith(shared, dataset, name, changes);
     }
   } catch (error) {
     if (!(error instanceof Paused)) throw error;
@@ -70,15 +70,15 @@ export async function draftEnvironment(
 }
 
 async function resultOf(
-  office: Office,
+  shared: EnvironmentContext,
   dataset: VerifiedDataset,
   name: string,
   brief: PlacedBrief,
 ): Promise<Result> {
-  const { drafter } = office;
+  const { drafter } = shared;
   const record = { version: 1, case: brief.caseId } as const;
   try {
-    const { files, reference } = await draftCase(office, dataset, name, brief);
+    const { files, reference } = await draftCase(shared, dataset, name, brief);
     const model = brief.content.query === undefined ? drafter?.model : undefined;
     const draft = {
       brief: brief.hash,

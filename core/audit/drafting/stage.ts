@@ -12,7 +12,7 @@ import { plural, truncate } from "../../base/system/text.ts";
 import { STATE_FOLDER, writeWorkspaceFile } from "../../base/workspace/workspace.ts";
 import { askDrafter } from "./ask.ts";
 import { taskOf } from "../../dataset/loading/briefs.ts";
-import { faultIn, Invalid, orStuck, Stuck, type Desk } from "./desk.ts";
+import { faultIn, Invalid, orStuck, Stuck, type CaseContext } from "./context.ts";
 import type { Drafter } from "./drafter.ts";
 
 const LONGEST_FAULT = 600;
@@ -30,15 +30,15 @@ export interface Stage<Output, Result> {
 
 /** A stage is done when its output validates, whoever wrote it and whatever they say of it. */
 export async function runStage<Output, Result>(
-  desk: Desk,
+  context: CaseContext,
   stage: Stage<Output, Result>,
 ): Promise<Result> {
   const { name, known } = stage;
   if (known !== undefined) return orStuck(name, () => stage.validate(known));
 
-  const { workspace, dataset, environment, brief } = desk;
-  const drafter = requireDrafter(desk, name);
-  const prompt = `Stage: ${name}\n\nScenario: ${brief.content.scenario}\n\n${desk.survey}\n\n${stage.instructions}`;
+  const { workspace, dataset, environment, brief } = context;
+  const drafter = requireDrafter(context, name);
+  const prompt = `Stage: ${name}\n\nScenario: ${brief.content.scenario}\n\n${context.survey}\n\n${stage.instructions}`;
   const evidence = conditionsKey(
     dataset.snapshot,
     conditionsOf(environment, taskOf(brief.content)),
@@ -56,7 +56,7 @@ export async function runStage<Output, Result>(
   for (let attempt = 1; attempt <= drafter.attempts; attempt++) {
     let reply = "";
     try {
-      reply = await askDrafter(desk, drafter, prompt + feedback);
+      reply = await askDrafter(context, drafter, prompt + feedback);
       const [output] = jsonValues(reply);
       const result = await accept(output);
       await writeWorkspaceFile(workspace, path, formatRecord({ version: 1, output }));
@@ -69,7 +69,7 @@ export async function runStage<Output, Result>(
   throw new Stuck(name, `Nothing valid in ${plural(drafter.attempts, "attempt")}. ${fault}`);
 }
 
-function requireDrafter({ drafter, environment }: Desk, stage: DraftStage): Drafter {
+function requireDrafter({ drafter, environment }: CaseContext, stage: DraftStage): Drafter {
   if (!drafter) throw new Stuck(stage, "The brief has no `query`, and the plan no `drafter`.");
   const { provider } = drafter.model;
   if (allowedProviders(environment)?.includes(provider) ?? true) return drafter;

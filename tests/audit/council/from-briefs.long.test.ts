@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { listDisputes } from "../../../core/audit/disputes/list-disputes.ts";
-import { briefedDataset, diligent, DUMP, submit, UNLOCATED } from "../drafting/office.ts";
+import { briefedDataset, diligent, DUMP, submit, UNLOCATED } from "../drafting/briefed-dataset.ts";
 import type { Script } from "../../support/model-server.ts";
 import { pipelineIn } from "../../support/pipeline.ts";
 import { member } from "./disputed-dataset.ts";

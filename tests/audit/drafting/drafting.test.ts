@@ -13,7 +13,7 @@ import {
   stageOf,
   submit,
   UNLOCATED,
-} from "./office.ts";
+} from "./briefed-dataset.ts";
 
 const NIGHTLY = { scenario: "The nightly backup.", verdict: "benign", query: BACKUP };
 

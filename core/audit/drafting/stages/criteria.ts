@@ -1,4 +1,3 @@
-import type { CaseInput } from "../../../../schemas/case.ts";
 import { Conclusion } from "../../../../schemas/brief.ts";
 import { Requirements } from "../../../../schemas/drafting.ts";
 import type { Event } from "../../../grading/detections/event-id.ts";
@@ -7,17 +6,16 @@ import { ID_SEPARATOR } from "../../../environments/engine/engine.ts";
 import { listed, mentions, searchable } from "../../../grading/backing/mentions.ts";
 import { unique } from "../../../base/system/collections.ts";
 import { compareBytewise } from "../../../base/system/text.ts";
-import { Invalid, type Desk } from "../desk.ts";
+import type { Criteria, Finding } from "../candidate.ts";
+import { Invalid, type CaseContext } from "../context.ts";
 import { runStage } from "../stage.ts";
-import { showFinding, type Finding } from "./locate.ts";
-
-export type Criteria = CaseInput["truth"]["criteria"];
+import { showFinding } from "./locate.ts";
 
 const MOST_ALTERNATIVES = 5;
 
 /** The criteria of a triage case: one each for the answer, the investigation and the evidence. */
-export function writeCriteria(desk: Desk, finding: Finding, input: string): Promise<Criteria> {
-  const { query, facts: stated } = desk.brief.content;
+export function writeCriteria(context: CaseContext, finding: Finding, input: string): Promise<Criteria> {
+  const { query, facts: stated } = context.brief.content;
   const ids = citableIds(finding);
   const task = searchable([input]);
   const isGivenAway = (value: string): boolean => mentions(task, searchable([value]));
@@ -27,7 +25,7 @@ export function writeCriteria(desk: Desk, finding: Finding, input: string): Prom
     .sort((left, right) => right.length - left.length || compareBytewise(left, right))
     .slice(0, MOST_ALTERNATIVES);
 
-  return runStage(desk, {
+  return runStage(context, {
     name: "criteria",
     known: query === undefined ? undefined : { facts: [telling], cite: [ids] },
     instructions: `${showFinding(finding)}\n\nThe task is:\n${input}

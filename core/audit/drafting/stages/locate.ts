@@ -1,29 +1,23 @@
 import { Located } from "../../../../schemas/drafting.ts";
-import { showId, type Event, type EventId } from "../../../grading/detections/event-id.ts";
+import { showId, type EventId } from "../../../grading/detections/event-id.ts";
 import { execute } from "../../../grading/detections/execute.ts";
 import { eventsWithIds } from "../../../grading/detections/event-scope.ts";
 import { labelsOf } from "../../../grading/detections/trial.ts";
 import { dialectOf } from "../../../environments/evidence/engines.ts";
 import { compareBytewise, plural, truncate } from "../../../base/system/text.ts";
-import { Invalid, type Desk } from "../desk.ts";
+import type { Finding } from "../candidate.ts";
+import { Invalid, type CaseContext } from "../context.ts";
 import { runStage } from "../stage.ts";
 
 const MOST_EVENTS = 1000;
 const EVENTS_SHOWN = 10;
 
-export interface Finding extends Located {
-  /** Never empty, and in the order of their ids. */
-  events: Map<EventId, Event>;
-  /** Those that nobody has labelled yet. */
-  unlabelled: EventId[];
-}
-
-export function locate(desk: Desk): Promise<Finding> {
-  const { type, query, verdict: stated } = desk.brief.content;
+export function locate(context: CaseContext): Promise<Finding> {
+  const { type, query, verdict: stated } = context.brief.content;
   const verdict = type === "detection" ? "malicious" : stated;
-  const { name, idFields } = desk.scope.table;
-  const dialect = dialectOf(desk.scope.definition);
-  return runStage(desk, {
+  const { name, idFields } = context.scope.table;
+  const dialect = dialectOf(context.scope.definition);
+  return runStage(context, {
     name: "locate",
     known: query !== undefined && verdict ? { query, verdict } : undefined,
     instructions: `Find the events of the scenario in ${name}, and no others.
@@ -33,13 +27,13 @@ Submit {"query": ${dialect.aQuery} that returns them with ${idFields.join(" and 
       if (verdict && located.verdict !== verdict) {
         throw new Invalid(`The brief says that the verdict is ${verdict}.`);
       }
-      const events = await eventsOf(desk, located.query);
-      return { ...located, events, unlabelled: await unlabelledOf(desk, located, events) };
+      const events = await eventsOf(context, located.query);
+      return { ...located, events, unlabelled: await unlabelledOf(context, located, events) };
     },
   });
 }
 
-async function eventsOf({ scope }: Desk, text: string): Promise<Finding["events"]> {
+async function eventsOf({ scope }: CaseContext, text: string): Promise<Finding["events"]> {
   const dialect = dialectOf(scope.definition);
   const execution = await execute(scope, { rule: { language: dialect.language, text } });
   if (!execution.ok) throw new Invalid(`The query cannot be used. ${execution.message}`);
@@ -58,7 +52,7 @@ async function eventsOf({ scope }: Desk, text: string): Promise<Finding["events"
 
 /** A draft adds labels, and overrules none. */
 async function unlabelledOf(
-  { dataset, environment, scope }: Desk,
+  { dataset, environment, scope }: CaseContext,
   { verdict }: Located,
   events: Finding["events"],
 ): Promise<EventId[]> {

@@ -5,11 +5,11 @@ import { draftMutations } from "../../../grading/detections/mutations/draft.ts";
 import { openTrial } from "../../../grading/detections/trial.ts";
 import { dialectOf } from "../../../environments/evidence/engines.ts";
 import { ID_SEPARATOR } from "../../../environments/engine/engine.ts";
-import { filesOf, requirePass, settingOf, type DraftFiles } from "../candidate.ts";
-import { Invalid, type Desk } from "../desk.ts";
+import { filesOf, requirePass, settingOf, type Criteria, type DraftFiles, type Finding } from "../candidate.ts";
+import { Invalid, type CaseContext } from "../context.ts";
 import { runStage } from "../stage.ts";
-import { citableIds, type Criteria } from "./criteria.ts";
-import { showFinding, type Finding } from "./locate.ts";
+import { citableIds } from "./criteria.ts";
+import { showFinding } from "./locate.ts";
 
 const MUTATION_SEED = "1";
 
@@ -20,17 +20,17 @@ export interface Draft {
 }
 
 export function solveTriage(
-  desk: Desk,
+  context: CaseContext,
   finding: Finding,
   input: string,
   criteria: Criteria,
 ): Promise<Draft> {
-  const { name, idFields } = desk.scope.table;
-  const dialect = dialectOf(desk.scope.definition);
+  const { name, idFields } = context.scope.table;
+  const dialect = dialectOf(context.scope.definition);
   const lookUp = dialect.rows(name, dialect.hasIdAmong(idFields, [...finding.events.keys()]));
-  const { query } = desk.brief.content;
+  const { query } = context.brief.content;
   const reply = { verdict: finding.verdict, events: citableIds(finding) };
-  return runStage(desk, {
+  return runStage(context, {
     name: "reference",
     known: query === undefined ? undefined : { queries: [query, lookUp], reply },
     instructions: `${showFinding(finding)}\n\nThe task is:\n${input}\n\nIts criteria are: ${JSON.stringify(criteria)}
@@ -40,45 +40,45 @@ Solve it as an agent should. Submit {"queries": [the ${dialect.name} that finds 
     async validate({ queries, reply: answer = "" }) {
       const text = typeof answer === "string" ? answer : JSON.stringify(answer);
       const reference = { queries, reply: text };
-      const files = filesOf(desk, finding, input, criteria);
-      await requirePass(desk, files, reference);
+      const files = filesOf(context, finding, input, criteria);
+      await requirePass(context, files, reference);
       return { files, reference };
     },
   });
 }
 
 /** A detection's one criterion holds its reference, and the variations are those that it catches. */
-export function solveDetection(desk: Desk, finding: Finding, input: string): Promise<Draft> {
-  const { query } = desk.brief.content;
-  const { name: table, idFields } = desk.scope.table;
+export function solveDetection(context: CaseContext, finding: Finding, input: string): Promise<Draft> {
+  const { query } = context.brief.content;
+  const { name: table, idFields } = context.scope.table;
   const events = [...finding.events.keys()].map((id) =>
     idFields.length > 1 ? id.split(ID_SEPARATOR) : id,
   );
-  return runStage(desk, {
+  return runStage(context, {
     name: "reference",
     known: query === undefined ? undefined : { rule: query },
     instructions: `${showFinding(finding)}\n\nThe task is:\n${input}
 
 Solve it with a rule that hits no other event, and would still catch the attack under other ids, names and times.
-Submit {"rule": the ${dialectOf(desk.scope.definition).name}}.`,
+Submit {"rule": the ${dialectOf(context.scope.definition).name}}.`,
     schema: z.object({ rule: z.string().min(1) }),
     async validate({ rule }) {
       const criteria: Criteria = [
         { check: "detection", table, events, mutations: true, reference: rule },
       ];
-      const plain = filesOf(desk, finding, input, criteria);
+      const plain = filesOf(context, finding, input, criteria);
       // The case comes last, so that it is never on disk without what it needs.
-      const files = new Map([...(await variationsOf(desk, plain)), ...plain]);
+      const files = new Map([...(await variationsOf(context, plain)), ...plain]);
       const reference = { queries: [], reply: rule };
-      await requirePass(desk, files, reference);
+      await requirePass(context, files, reference);
       return { files, reference };
     },
   });
 }
 
-async function variationsOf(desk: Desk, files: DraftFiles): Promise<DraftFiles> {
-  const { dataset, environment, placed } = await settingOf(desk, files);
-  const site = { evidence: desk.evidence, snapshot: dataset.snapshot, environment, placed };
+async function variationsOf(context: CaseContext, files: DraftFiles): Promise<DraftFiles> {
+  const { dataset, environment, placed } = await settingOf(context, files);
+  const site = { evidence: context.evidence, snapshot: dataset.snapshot, environment, placed };
   const variations: DraftFiles = new Map();
   for (const criterion of executedCriteria(placed)) {
     const { kept } = await draftMutations(await openTrial(site, criterion), MUTATION_SEED);

@@ -2,13 +2,13 @@ import { conditionsOf } from "../../../dataset/loading/conditions.ts";
 import { dialectOf } from "../../../environments/evidence/engines.ts";
 import { plural, truncate } from "../../../base/system/text.ts";
 import { taskOf } from "../../../dataset/loading/briefs.ts";
-import type { Desk } from "../desk.ts";
+import type { CaseContext } from "../context.ts";
 
 const GAPS_SHOWN = 2;
 
 /** The tables, their time ranges and their longest gaps. Code does it, so none of it is made up. */
-export async function survey(desk: Omit<Desk, "survey">): Promise<string> {
-  const { evidence, dataset, environment, brief, scope } = desk;
+export async function survey(context: Omit<CaseContext, "survey">): Promise<string> {
+  const { evidence, dataset, environment, brief, scope } = context;
   const conditions = conditionsOf(environment, taskOf(brief.content));
   const spans = await evidence.engineOf(environment).survey(dataset.snapshot, conditions);
   const { dialect, clock = "not set", tables } = await scope.view.describe();
@@ -27,7 +27,7 @@ export async function survey(desk: Omit<Desk, "survey">): Promise<string> {
 }
 
 async function longestGaps(
-  { view, definition }: Desk["scope"],
+  { view, definition }: CaseContext["scope"],
   table: string,
   column: string,
 ): Promise<string> {

@@ -2,9 +2,10 @@ import { Question } from "../../../../schemas/drafting.ts";
 import { showId } from "../../../grading/detections/event-id.ts";
 import { dialectOf } from "../../../environments/evidence/engines.ts";
 import { mentions, searchable } from "../../../grading/backing/mentions.ts";
-import { Invalid, type Desk } from "../desk.ts";
+import type { Finding } from "../candidate.ts";
+import { Invalid, type CaseContext } from "../context.ts";
 import { runStage } from "../stage.ts";
-import { showFinding, type Finding } from "./locate.ts";
+import { showFinding } from "./locate.ts";
 
 const ASKED = {
   triage:
@@ -14,23 +15,23 @@ const ASKED = {
 };
 
 /** The whole input of the task. Code adds the form of the reply, so that it fits the criteria. */
-export function writeTask(desk: Desk, finding: Finding): Promise<string> {
-  const { type, query, question: stated } = desk.brief.content;
-  const known = stated ?? (query === undefined ? undefined : plainQuestion(desk, finding));
-  return runStage(desk, {
+export function writeTask(context: CaseContext, finding: Finding): Promise<string> {
+  const { type, query, question: stated } = context.brief.content;
+  const known = stated ?? (query === undefined ? undefined : plainQuestion(context, finding));
+  return runStage(context, {
     name: "task",
     known: known === undefined ? undefined : { question: known },
     instructions: `${showFinding(finding)}\n\n${ASKED[type]}\nSubmit {"question": the text}.`,
     schema: Question,
     validate({ question }) {
-      const leak = leakIn(desk, finding, question, known === undefined);
+      const leak = leakIn(context, finding, question, known === undefined);
       if (leak) throw new Invalid(`The question gives away ${leak}.`);
-      return Promise.resolve(`${question.trim()}\n\n${replyForm(desk)}`);
+      return Promise.resolve(`${question.trim()}\n\n${replyForm(context)}`);
     },
   });
 }
 
-function plainQuestion({ brief, scope: { table } }: Desk, { events }: Finding): string {
+function plainQuestion({ brief, scope: { table } }: CaseContext, { events }: Finding): string {
   const { type, scenario } = brief.content;
   if (type === "detection") return `Write a rule that detects this: ${scenario}`;
   const [first = ""] = events.keys();
@@ -39,7 +40,7 @@ function plainQuestion({ brief, scope: { table } }: Desk, { events }: Finding): 
 
 /** A person's own words are held only to what is a leak beyond doubt. */
 function leakIn(
-  { brief: { content } }: Desk,
+  { brief: { content } }: CaseContext,
   { query, verdict }: Finding,
   question: string,
   isByModel: boolean,
@@ -52,7 +53,7 @@ function leakIn(
   return mentions(text, verdict) && !mentions(text, other) ? "the verdict" : undefined;
 }
 
-function replyForm({ brief, scope: { table, definition } }: Desk): string {
+function replyForm({ brief, scope: { table, definition } }: CaseContext): string {
   const id = table.idFields.join(" and ");
   const { name, fromSigma } = dialectOf(definition);
   const otherwise = fromSigma ? ", or with one Sigma rule" : "";

@@ -10,7 +10,7 @@ import type { Workspace } from "../../base/workspace/workspace.ts";
 import type { Drafter } from "./drafter.ts";
 
 /** What the drafting of one environment shares. */
-export interface Office {
+export interface EnvironmentContext {
   workspace: Workspace;
   statements: readonly Authentic[];
   drafter: Drafter | undefined;
@@ -21,7 +21,7 @@ export interface Office {
 }
 
 /** What the stages of one case work with. The dataset lacks any earlier draft of that case. */
-export interface Desk extends Office {
+export interface CaseContext extends EnvironmentContext {
   dataset: VerifiedDataset;
   environment: Environment;
   brief: PlacedBrief;

@@ -3,7 +3,14 @@ import { appendFile, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { member } from "../audit/council/disputed-dataset.ts";
-import { diligent, DUMP, jsonLines, stageOf, submit, UNLOCATED } from "../audit/drafting/briefed-dataset.ts";
+import {
+  diligent,
+  DUMP,
+  jsonLines,
+  stageOf,
+  submit,
+  UNLOCATED,
+} from "../audit/drafting/briefed-dataset.ts";
 import type { Script } from "../support/model-server.ts";
 import type { TemporaryWorkspace } from "../support/workspace.ts";
 

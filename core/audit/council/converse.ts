@@ -31,7 +31,7 @@ export interface Consultation {
   signal?: AbortSignal;
 }
 
-export interface Conversation {
+interface Conversation {
   system: string;
   user: string;
   closingTool: Tool;

@@ -41,7 +41,7 @@ export function blindText({ input }: Task, evidence: EvidenceDescription | undef
   return evidence ? `${input}\n\nThe evidence:\n${JSON.stringify(evidence)}` : input;
 }
 
-export interface Disclosure {
+interface Disclosure {
   content: Case;
   evidence: EvidenceDescription | undefined;
   finding: Finding;

@@ -6,7 +6,7 @@ import { contentKey } from "../../base/system/hash.ts";
 import { isObject, parseJson } from "../../base/system/json.ts";
 import { explainIssues, type StatedEdit } from "./statement.ts";
 
-export type ReadEdit = { edit: ProposedEdit } | { error: string };
+type ReadEdit = { edit: ProposedEdit } | { error: string };
 
 /** What validation would hold against a case. */
 export type CaseValidator = (content: Case) => string[];

@@ -23,7 +23,11 @@ const SPARE_STEPS = 5;
 export class Paused extends Error {}
 
 /** One attempt, through the gateway and within the plan's limits, like any agent's run. */
-export async function askDrafter(context: CaseContext, drafter: Drafter, input: string): Promise<string> {
+export async function askDrafter(
+  context: CaseContext,
+  drafter: Drafter,
+  input: string,
+): Promise<string> {
   const { dataset, environment, brief, scope, signal } = context;
   const { limits } = dataset.plan;
   const admission = {

@@ -33,7 +33,9 @@ export type Criteria = CaseInput["truth"]["criteria"];
 /** By path in the environment. */
 export type DraftFiles = Map<string, string>;
 
-export function labelSourceOf({ brief }: Pick<CaseContext, "brief">): "model-labelled" | "from-brief" {
+export function labelSourceOf({
+  brief,
+}: Pick<CaseContext, "brief">): "model-labelled" | "from-brief" {
   return brief.content.query === undefined ? "model-labelled" : "from-brief";
 }
 

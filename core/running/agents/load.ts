@@ -11,7 +11,7 @@ import type { Agent } from "./agent.ts";
 import { loadCommand } from "./kinds/command.ts";
 import { loadHttp } from "./kinds/http.ts";
 import { loadKibana } from "./kinds/kibana.ts";
-import { loadModel } from "./kinds/model-file.ts";
+import { loadModel } from "./kinds/model.ts";
 import { parseSource, type VariantDefaults, type VariantSource } from "./source.ts";
 
 const FOLDER = "variants";

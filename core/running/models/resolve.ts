@@ -13,7 +13,7 @@ const USUAL_KEY_VARIABLE: Record<Provider, string | undefined> = {
   "openai-compatible": undefined,
 };
 
-export type ModelIdentity = Pick<
+type ModelIdentity = Pick<
   ModelSettings,
   "provider" | "id" | "family" | "api" | "apiVersion" | "reportsAs"
 >;

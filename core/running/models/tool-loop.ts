@@ -10,7 +10,7 @@ import {
 } from "./conversation.ts";
 import type { Outage, Refusal } from "./failure.ts";
 
-export interface ToolLoop {
+interface ToolLoop {
   system: string;
   user: string;
   tools: readonly Tool[];

@@ -2,7 +2,13 @@ import { expect, test } from "vitest";
 import { openDataset } from "../../../core/grading/loading/load.ts";
 import { loadWithVariations } from "../../../core/grading/detections/load-variations.ts";
 import { recordIncident } from "../../../core/audit/drafting/incident.ts";
-import { briefedDataset, GOOD, stageOf, submit, UNLOCATED } from "../../audit/drafting/briefed-dataset.ts";
+import {
+  briefedDataset,
+  GOOD,
+  stageOf,
+  submit,
+  UNLOCATED,
+} from "../../audit/drafting/briefed-dataset.ts";
 import { startKusto } from "../../stand-ins/kusto/server.ts";
 
 const DUMP = 'events | where CommandLine contains "lsass"';

@@ -14,7 +14,11 @@ import { showFinding } from "./locate.ts";
 const MOST_ALTERNATIVES = 5;
 
 /** The criteria of a triage case: one each for the answer, the investigation and the evidence. */
-export function writeCriteria(context: CaseContext, finding: Finding, input: string): Promise<Criteria> {
+export function writeCriteria(
+  context: CaseContext,
+  finding: Finding,
+  input: string,
+): Promise<Criteria> {
   const { query, facts: stated } = context.brief.content;
   const ids = citableIds(finding);
   const task = searchable([input]);

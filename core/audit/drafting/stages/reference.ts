@@ -5,7 +5,14 @@ import { draftMutations } from "../../../grading/detections/mutations/draft.ts";
 import { openTrial } from "../../../grading/detections/trial.ts";
 import { dialectOf } from "../../../environments/evidence/engines.ts";
 import { ID_SEPARATOR } from "../../../environments/engine/engine.ts";
-import { filesOf, requirePass, settingOf, type Criteria, type DraftFiles, type Finding } from "../candidate.ts";
+import {
+  filesOf,
+  requirePass,
+  settingOf,
+  type Criteria,
+  type DraftFiles,
+  type Finding,
+} from "../candidate.ts";
 import { Invalid, type CaseContext } from "../context.ts";
 import { runStage } from "../stage.ts";
 import { citableIds } from "./criteria.ts";
@@ -48,7 +55,11 @@ Solve it as an agent should. Submit {"queries": [the ${dialect.name} that finds 
 }
 
 /** A detection's one criterion holds its reference, and the variations are those that it catches. */
-export function solveDetection(context: CaseContext, finding: Finding, input: string): Promise<Draft> {
+export function solveDetection(
+  context: CaseContext,
+  finding: Finding,
+  input: string,
+): Promise<Draft> {
   const { query } = context.brief.content;
   const { name: table, idFields } = context.scope.table;
   const events = [...finding.events.keys()].map((id) =>

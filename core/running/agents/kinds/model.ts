@@ -1,3 +1,4 @@
+import { ModelVariantFile } from "../../../../schemas/variant.ts";
 import type { Door } from "../../gateway/door.ts";
 import { callModel, prepareCalls, type Sampling } from "../../models/call.ts";
 import { silenceLimitSeconds } from "../../models/endpoint.ts";
@@ -8,7 +9,10 @@ import { contentKey } from "../../../base/system/hash.ts";
 import { plural } from "../../../base/system/text.ts";
 import type { Ending, FailureCause } from "../../gateway/ending.ts";
 import type { Agent } from "../agent.ts";
-import { hashedVariant } from "../source.ts";
+import { hashedVariant, type VariantSource } from "../source.ts";
+import { decodeText } from "../../../base/workspace/encoding.ts";
+import { NOT_UNICODE } from "../../../base/workspace/yaml-file.ts";
+import { readNamedFile } from "../code-files.ts";
 
 /** Raise it with any change to what the model is told or how its replies are taken. */
 const LOOP_VERSION = 1;
@@ -23,6 +27,27 @@ export interface ModelAgentSpec extends Sampling {
   /** The text of the system prompt. */
   prompt?: string;
   maxSteps?: number;
+}
+
+export async function loadModel(source: VariantSource): Promise<Agent> {
+  const { model, prompt, family, temperature, maxOutputTokens, maxSteps, datasets } =
+    source.read(ModelVariantFile);
+  const agent = modelAgent({
+    name: source.name,
+    model: source.model(model, ["model"]),
+    prompt: prompt === undefined ? undefined : await readPrompt(source, prompt),
+    temperature: temperature ?? source.defaults.temperature,
+    ...{ family, maxOutputTokens, maxSteps },
+  });
+  return { ...agent, datasets };
+}
+
+/** Words with spaces between them are the prompt itself, unless they end like a file's name. */
+async function readPrompt(source: VariantSource, prompt: string): Promise<string> {
+  if (/\s/.test(prompt) && !/^.*\.(md|txt)$/.test(prompt)) return prompt;
+  const text = decodeText(await readNamedFile(source, "prompt", prompt));
+  if (text === undefined) throw source.invalid(["prompt"], `prompt: ${prompt} ${NOT_UNICODE}`);
+  return text;
 }
 
 /** The built-in agent: one model in a tool loop. */

@@ -53,7 +53,7 @@ function textIn(message: unknown, type: string, choice: unknown): string {
   );
 }
 
-export interface ServerSentEvent {
+interface ServerSentEvent {
   /** As it arrived, with the empty line after it. */
   raw: string;
   /** Parsed if it is JSON. */

@@ -1,4 +1,4 @@
-# Reference rules for docs/rule-generation.md. They are model-labelled, and were never run on real logs.
+# Reference rules for docs/suites.md. They are model-labelled, and were never run on real logs.
 
 - id: shadow-copies
   category: ordinary

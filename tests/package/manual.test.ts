@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import type { Command } from "commander";
 import { expect, test } from "vitest";
 import { programFor } from "../../cli/program.ts";
+import * as library from "../../index.ts";
 import { packageFile } from "../../core/base/system/package-files.ts";
 
 const MANUAL = readdirSync(packageFile("docs"))
@@ -98,15 +99,30 @@ test("every link leads to a file, and to a heading if it names one", () => {
   expect(broken).toEqual([]);
 });
 
-test("the README's tables list every page once", () => {
+test("the README's table lists every page once", () => {
   const listed = captures(read("README.md"), /^\| \[.*?\]\((docs\/.*?)\)/gm);
   expect(listed.sort()).toEqual([...MANUAL].sort());
 });
 
-test("the architecture page gives every folder of core/ a job", () => {
+test("the architecture page gives every area of core/ a job", () => {
   const table = /Inside `core\/`.*\n\n((?:\|.*\n)+)/.exec(read("docs/architecture.md"))?.[1] ?? "";
   const folders = readdirSync(packageFile("core"), { withFileTypes: true })
     .filter((entry) => entry.isDirectory())
     .map(({ name }) => name);
   expect(captures(table, /`(\w+)`/g).sort()).toEqual(folders.sort());
+});
+
+test("the library page describes every value that the package exports", () => {
+  const code = captures(proseOf("docs/library.md"), /`(\w+)[(`]/g);
+  const values = Object.keys(library);
+  expect(values).toContain("openWorkspace");
+  expect(values.filter((name) => !code.includes(name))).toEqual([]);
+});
+
+test("every type that the library page names is exported", () => {
+  const spans = captures(proseOf("docs/library.md"), /`([^`]+)`/g).join(" ");
+  const exported = new Set(read("index.ts").match(/\w+(?=,| \})/g));
+  const types = captures(spans, /\b([A-Z][a-z]\w+)/g);
+  expect(types).toContain("Workspace");
+  expect(types.filter((name) => !exported.has(name))).toEqual([]);
 });

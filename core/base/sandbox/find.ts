@@ -21,7 +21,7 @@ export async function requireSandbox(): Promise<SandboxPrograms> {
   throw new GroundsealError(
     "no-sandbox",
     `Commands cannot be isolated here: ${sandbox.reason}.`,
-    "On Linux, install bubblewrap and allow user namespaces (docs/isolation.md). Or write " +
+    "On Linux, install bubblewrap and allow user namespaces (docs/variants.md). Or write " +
       "`sandbox: none` in groundseal.yaml: agents can then read the truth, and their runs are marked.",
   );
 }

@@ -59,5 +59,9 @@ export async function requireSigmaSql(
   const translated = await fromSigma(rule, (await view.describe()).tables, definition.sigma);
   if (translated.ok) return translated.text;
   const message = file === undefined ? translated.message : `${file}: ${translated.message}`;
-  throw new GroundsealError("invalid-input", message, "docs/sigma.md says what a rule may hold.");
+  throw new GroundsealError(
+    "invalid-input",
+    message,
+    "docs/detections.md says what a rule may hold.",
+  );
 }

@@ -37,6 +37,6 @@ function variable(name: string): string {
   throw new GroundsealError(
     "usage",
     `Splunk needs the environment variable ${name}, which is not set.`,
-    "Set it wherever the evidence is queried. docs/splunk.md describes the role that it needs.",
+    "Set it wherever the evidence is queried. docs/services.md describes the role that it needs.",
   );
 }

@@ -91,7 +91,7 @@ export function serviceAt(settings: SplunkSettings, ca: Buffer | undefined): Ser
 function hintFor(status: number, settings: SplunkSettings): string | undefined {
   if (UNAVAILABLE.includes(status)) return TRY_LATER;
   if (status === 401) return `Check ${variablesOf(settings)}.`;
-  if (status === 403) return "Give the user the role that docs/splunk.md describes.";
+  if (status === 403) return "Give the user the role that docs/services.md describes.";
   if (status < 400) return "Redirects are not followed. Set `url` to the management port itself.";
   if (status !== 404) return undefined;
   return "Check `app`, and that `url` is the management port of Splunk 9.0.2 or later.";

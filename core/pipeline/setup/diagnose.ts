@@ -81,7 +81,7 @@ async function checkSqlite(): Promise<Finding> {
 async function checkSandbox(): Promise<Finding> {
   const sandbox = await findSandbox();
   if (sandbox.usable) return ok((await runProgram(sandbox.bwrap, ["--version"])).stdout.trim());
-  const hint = "Command variants need one, or `sandbox: none`. See docs/isolation.md.";
+  const hint = "Command variants need one, or `sandbox: none`. See docs/variants.md.";
   return { state: "note", detail: sandbox.reason, hint };
 }
 

@@ -45,7 +45,7 @@ export function translate(error: unknown, address: string): Error {
   return new GroundsealError(
     "store-unavailable",
     `The store at ${address} cannot be used: ${reason}.`,
-    "Check its URL, its password (in GROUNDSEAL_STORE_URL or PGPASSWORD) and the user's rights. See docs/store.md.",
+    "Check its URL, its password (in GROUNDSEAL_STORE_URL or PGPASSWORD) and the user's rights. See docs/operations.md.",
   );
 }
 

@@ -71,7 +71,7 @@ export function causeIn(holder: unknown): string {
 
 export function refusal({ url }: Cluster, what: string, { status, json }: Reply): GroundsealError {
   const hint = [401, 403].includes(status)
-    ? `Set ${CREDENTIALS}, with the privileges in docs/elastic.md.`
+    ? `Set ${CREDENTIALS}, with the privileges in docs/results.md.`
     : "Check that --url names Elasticsearch 8.13 or later, and not Kibana.";
   return new GroundsealError(
     "export-failed",

@@ -2,7 +2,7 @@ import { Worker, type WorkerOptions, type WorkerTuner } from "@temporalio/worker
 import { agentActivities } from "./activities/agents.ts";
 import { gradingActivities } from "./activities/grading.ts";
 import { heartbeatInterceptor } from "./activities/heartbeat.ts";
-import { treeActivities, type Cluster } from "./activities/tree.ts";
+import { treeActivities, type OtherWorkers } from "./activities/tree.ts";
 import { keptDatasets } from "./core/grading/loading/kept.ts";
 import { Intake } from "./core/running/runs/intake.ts";
 import type { Runner } from "./core/running/runs/runner.ts";
@@ -10,7 +10,7 @@ import { packageFile } from "./core/base/system/package-files.ts";
 import { readSettings } from "./core/base/workspace/settings.ts";
 import type { Workspace } from "./core/base/workspace/workspace.ts";
 import type { Queue } from "./schemas/pipeline.ts";
-import { queueNameOf, rollCallOf } from "./temporal/names.ts";
+import { queueNameOf, presenceQueueOf } from "./temporal/names.ts";
 import { Pollers } from "./temporal/pollers.ts";
 import { sharedQueuesOf } from "./temporal/queues.ts";
 import type { TemporalSession } from "./temporal/session.ts";
@@ -47,7 +47,7 @@ export async function startWorker(
   const datasets = keptDatasets(workspace);
   const agents = agentActivities(workspace, datasets, runner);
   const grading = gradingActivities(workspace, datasets, onProgress);
-  const cluster: Cluster = {
+  const others: OtherWorkers = {
     queues: await sharedQueuesOf(workspace),
     async watch(queue, signal) {
       if (!queues && (await readSettings(workspace)).workers === "own") await serve(queue);
@@ -55,7 +55,7 @@ export async function startWorker(
     },
   };
 
-  const tree = treeActivities(workspace, datasets, cluster, onProgress);
+  const tree = treeActivities(workspace, datasets, others, onProgress);
 
   const optionsOf: Record<Queue, Partial<WorkerOptions>> = {
     tree: {
@@ -86,7 +86,7 @@ export async function startWorker(
     const name = queueNameOf(workspace, queue);
     await pollers.start(name, () => create(name, optionsOf[queue]));
     if (queue === "tree") return;
-    await pollers.start(rollCallOf(name), () => create(rollCallOf(name), ROLL_CALL));
+    await pollers.start(presenceQueueOf(name), () => create(presenceQueueOf(name), PRESENCE));
   }
 
   const ended = pollers.ended.finally(() => opening?.then((opened) => opened.close()));
@@ -106,7 +106,7 @@ export async function startWorker(
 }
 
 /** Nothing is ever sent there. The SDK polls only if it has an activity. */
-const ROLL_CALL: Partial<WorkerOptions> = {
+const PRESENCE: Partial<WorkerOptions> = {
   activities: { present: () => Promise.resolve() },
   maxConcurrentActivityTaskPolls: 1,
 };

@@ -46,7 +46,7 @@ export interface TreeActivities {
 }
 
 /** The other workers of the workspace, as this one knows them. */
-export interface Cluster {
+export interface OtherWorkers {
   /** Only with a shared store. */
   queues: SharedQueues | undefined;
   watch: (queue: keyof SharedQueues, signal: AbortSignal) => Promise<never>;
@@ -55,7 +55,7 @@ export interface Cluster {
 export function treeActivities(
   workspace: Workspace,
   datasets: KeptDatasets,
-  { queues, watch }: Cluster,
+  { queues, watch }: OtherWorkers,
   show: (text: string) => void,
 ): TreeActivities {
   return {

@@ -15,7 +15,7 @@ export function queueNameOf(workspace: Workspace, queue: Queue): string {
 }
 
 /** A worker with no room does not poll its queue. It always polls this one, to show that it lives. */
-export function rollCallOf(queueName: string): string {
+export function presenceQueueOf(queueName: string): string {
   return `${queueName}/roll-call`;
 }
 

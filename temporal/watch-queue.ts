@@ -3,7 +3,7 @@ import type { Client } from "@temporalio/client";
 import { GroundsealError } from "../core/base/errors.ts";
 import type { Workspace } from "../core/base/workspace/workspace.ts";
 import type { SharedQueues } from "../schemas/pipeline.ts";
-import { queueNameOf, rollCallOf } from "./names.ts";
+import { queueNameOf, presenceQueueOf } from "./names.ts";
 import type { TemporalSession } from "./session.ts";
 
 type QueueType = Parameters<Client["workflowService"]["describeTaskQueue"]>[0]["taskQueueType"];
@@ -25,7 +25,7 @@ export async function watchQueue(
   const name = queueNameOf(workspace, queue);
   const request = {
     namespace,
-    taskQueue: { name: rollCallOf(name) },
+    taskQueue: { name: presenceQueueOf(name) },
     taskQueueType: ACTIVITY_QUEUE,
   };
   let deadline = Date.now() + FIRST_PATIENCE_MILLISECONDS;

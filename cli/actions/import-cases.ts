@@ -1,16 +1,16 @@
+import { runImporter, type ImportOptions } from "../../core/grading/importers/index.ts";
 import { plural } from "../../core/base/system/text.ts";
-import { importCases, type ImportCasesOptions } from "../../core/grading/importing/import-cases.ts";
 import { showImportedCases } from "../views/imported-cases.ts";
 import { workspaceAction } from "../workspace-action.ts";
 
-type Flags = Omit<ImportCasesOptions, "file"> & {
+type Flags = Omit<ImportOptions<"cases">, "file"> & {
   optionColumn?: string[];
   acceptColumn?: string[];
 };
 
 export default workspaceAction<Flags>(
   async ({ workspace, args: [file = ""], options, terminal }) => {
-    const result = await importCases(workspace, {
+    const result = await runImporter(workspace, "cases", {
       ...options,
       file,
       optionColumns: options.optionColumn,

@@ -1,14 +1,13 @@
+import { runImporter, type ImportOptions } from "../../core/grading/importers/index.ts";
 import { plural } from "../../core/base/system/text.ts";
-import { importHoldout } from "../../core/grading/suites/holdout/importing/import-holdout.ts";
-import type { ImportHoldoutOptions } from "../../core/grading/suites/holdout/importing/options.ts";
 import type { HoldoutImported } from "../../schemas/holdout.ts";
 import { firstFew, lines, paragraphs } from "../layout.ts";
 import { showNext } from "../views/next.ts";
 import { workspaceAction } from "../workspace-action.ts";
 
-export default workspaceAction<ImportHoldoutOptions>(async ({ workspace, options, terminal }) => {
+export default workspaceAction<ImportOptions<"holdout">>(async ({ workspace, options, terminal }) => {
   const onProgress = (message: string): void => terminal.progress(message);
-  const result = await importHoldout(workspace, { ...options, onProgress });
+  const result = await runImporter(workspace, "holdout", { ...options, onProgress });
   return { json: result, text: () => describe(result) };
 });
 

@@ -1,18 +1,15 @@
-import {
-  importRules,
-  type ImportRulesOptions,
-} from "../../core/grading/suites/rule-generation/importing/import-rules.ts";
+import { runImporter, type ImportOptions } from "../../core/grading/importers/index.ts";
 import { showImportedCases } from "../views/imported-cases.ts";
 import { workspaceAction } from "../workspace-action.ts";
 
-type Flags = Omit<ImportRulesOptions, "paths"> & {
+type Flags = Omit<ImportOptions<"rules">, "paths"> & {
   evaluator?: string[];
   threshold?: string[];
   index?: string[];
 };
 
 export default workspaceAction<Flags>(async ({ workspace, args: paths, options }) => {
-  const result = await importRules(workspace, {
+  const result = await runImporter(workspace, "rules", {
     ...options,
     paths,
     evaluators: options.evaluator,

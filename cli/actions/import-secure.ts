@@ -1,13 +1,10 @@
-import {
-  importSecure,
-  type ImportSecureOptions,
-} from "../../core/grading/suites/secure/import-secure.ts";
+import { runImporter, type ImportOptions } from "../../core/grading/importers/index.ts";
 import { showImportedCases } from "../views/imported-cases.ts";
 import { workspaceAction } from "../workspace-action.ts";
 
-type Flags = Omit<ImportSecureOptions, "folder">;
+type Flags = Omit<ImportOptions<"secure">, "folder">;
 
 export default workspaceAction<Flags>(async ({ workspace, args: [folder = ""], options }) => {
-  const result = await importSecure(workspace, { ...options, folder });
+  const result = await runImporter(workspace, "secure", { ...options, folder });
   return { json: result, text: () => showImportedCases(result) };
 });

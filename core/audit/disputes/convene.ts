@@ -10,7 +10,6 @@ import {
   type PlacedCase,
   type VerifiedDataset,
 } from "../../dataset/loading/dataset.ts";
-import { criterionValidator } from "../../dataset/loading/validate-criteria.ts";
 import { withEvidence, type Evidence } from "../../environments/evidence/evidence.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import type { Model } from "../../running/models/model.ts";
@@ -31,6 +30,8 @@ import { askMember } from "../council/ask-member.ts";
 import { councilOf, nameOf } from "../council/seats.ts";
 import { withRulings, type Absences } from "../council/with-rulings.ts";
 import type { SharedReply } from "../council/prompts.ts";
+import { criteriaValidator } from "../../grading/loading/validate.ts";
+import type { Case } from "../../../schemas/case.ts";
 
 const MOST_REPLIES = 8;
 const REPLY_CHARACTERS = 2000;
@@ -64,7 +65,7 @@ export async function convene(
   const known = await withRulings(workspace, dataset, environment, audit);
   const unheard = unheardDisputes(council, disputesOf(known, statements));
 
-  const validate = criterionValidator(dataset.snapshot, environment);
+  const mistakesIn = criteriaValidator(dataset, environment);
   const absences = new Map<string, Absence[]>();
   const down = new Map<Model, Absence>();
   const mayGoOn = async (): Promise<boolean> =>
@@ -83,7 +84,7 @@ export async function convene(
       finding,
       replies,
       view,
-      validate,
+      validate: (content: Case) => mistakesIn({ ...placed, content }),
       signal,
     };
     const asked = silentSeats(seats, finding).map((seat) =>

@@ -1,10 +1,9 @@
-import { hasKey, type Criterion, type KeyedCriterion } from "../../../schemas/criterion.ts";
-import type { Grade } from "../../../schemas/grade.ts";
+import { hasKey, type KeyedCriterion } from "../../../schemas/criterion.ts";
 import type { SanityCheck, Weakness } from "../../../schemas/sanity.ts";
 import { hasEvidence } from "../../dataset/loading/conditions.ts";
 import { gradeReply } from "../../grading/checks/index.ts";
-import { graderOf, gradeWith } from "../../grading/grades/graders.ts";
-import type { Setting } from "../../grading/criteria/run-check.ts";
+import { graderOf, gradeRun, gradersOf, gradeWith } from "../../grading/grades/graders.ts";
+import type { AnsweredRun, Setting } from "../../grading/criteria/run-check.ts";
 import { verdictOf } from "../../grading/criteria/verdict.ts";
 import { sha256 } from "../../base/system/hash.ts";
 import { randomAnswers, replyOf, rightReply } from "./replies.ts";
@@ -38,7 +37,7 @@ export async function badAnswers(setting: Setting): Promise<Weakness[]> {
 /** The agents that the case's suites bring. */
 export async function badSuiteAgents(setting: Setting): Promise<Weakness[]> {
   const weaknesses: Weakness[] = [];
-  const grade: GradeReply = (criterion, reply) => gradeOf(criterion, setting, reply);
+  const grade: GradeReply = async (criterion, reply) => gradeWith(await graderOf(criterion, setting), badRun(setting, reply));
   for (const suite of suitesOf(setting.placed.content.truth.criteria)) {
     weaknesses.push(...((await suite.badAgents?.(setting, grade)) ?? []));
   }
@@ -69,21 +68,15 @@ function canBeLoose({ check, accept }: KeyedCriterion): boolean {
 }
 
 async function passes(setting: Setting, output: string): Promise<boolean> {
-  const grades: Grade[] = [];
-  for (const criterion of setting.placed.content.truth.criteria) {
-    // These agents conclude on a twin what they conclude on its original.
-    if (criterion.check === "twin") continue;
-    const grade = await gradeOf(criterion, setting, output);
-    if (grade.outcome === "fail") return false;
-    grades.push(grade);
-  }
-  return verdictOf(grades) === "passed";
+  // None of these replies is a rule, so the evidence need not be opened to fail it.
+  if (setting.placed.content.truth.criteria.some(isExecuted)) return false;
+  // These agents conclude on a twin what they conclude on its original.
+  const graders = (await gradersOf(setting)).filter(({ criterion }) => criterion.check !== "twin");
+  const run = badRun(setting, output);
+  const decisions = await gradeRun(graders, run, ({ outcome }) => outcome === "fail");
+  return verdictOf(decisions.map(({ grade }) => grade)) === "passed";
 }
 
-async function gradeOf(criterion: Criterion, setting: Setting, output: string): Promise<Grade> {
-  const { caseId, taskHash } = setting.placed;
-  // None of these replies is a rule, so the evidence need not be opened to fail it.
-  if (isExecuted(criterion)) return { outcome: "fail" };
-  const run = { caseId, taskHash, variantHash: BAD_AGENT, round: 1, output, steps: [] };
-  return gradeWith(await graderOf(criterion, setting), run);
+function badRun({ placed: { caseId, taskHash } }: Setting, output: string): AnsweredRun {
+  return { caseId, taskHash, variantHash: BAD_AGENT, round: 1, output, steps: [] };
 }

@@ -1,15 +1,14 @@
+import { parse, posix } from "node:path";
 import type { Suite } from "../../../schemas/suite.ts";
 import { groupBy, unique } from "../../base/system/collections.ts";
 import { ENVIRONMENT_FILE, PLAN_FILE } from "../../base/workspace/layout.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import { formatRowOrder, rowOrderPath, stemOfRowOrder } from "./row-order.ts";
-import type { Change } from "./compare-cases.ts";
+import { formatRowOrder, rowOrderPath, stemOfRowOrder, readRowOrders } from "./row-order.ts";
+import type { ComparedCase } from "./compare-cases.ts";
 import { DatasetEdit } from "./dataset-edit.ts";
 import type { Existing } from "./existing.ts";
 import { newEnvironment, newPlan, withEnvironments, withJudge, withSuite } from "./plan-text.ts";
-import type { IncomingCase } from "./compare-cases.ts";
-
-export type ComparedCase = IncomingCase & { change: Change };
+import { safeName } from "./safe-names.ts";
 
 export function writeCases(
   workspace: Workspace,
@@ -111,5 +110,28 @@ async function replaceLines(edit: DatasetEdit, cases: readonly ComparedCase[]): 
       }
       return lines.join("\n");
     });
+  }
+}
+
+/**
+ * The name that a file's cases are kept under, in the letter case that the dataset may already have.
+ * Another file of the same name, which shares no case with the first, gets a number.
+ */
+export async function stemOf(
+  file: string,
+  { snapshot }: Existing,
+  cases: readonly ComparedCase[],
+): Promise<string> {
+  const orders = await readRowOrders(snapshot);
+  const ids = new Set(cases.map(({ id }) => id));
+  const known = [...snapshot.files.keys()]
+    .filter((path) => /^[^/]+\/(cases|imports)\//.test(path))
+    .map((path) => posix.parse(path).name);
+  const base = safeName(parse(file).name);
+  for (let number = 1; ; number++) {
+    const wanted = number === 1 ? base : `${base}-${number}`;
+    const stem = known.find((name) => name.toLowerCase() === wanted.toLowerCase()) ?? wanted;
+    const earlier = orders.get(stem);
+    if (!earlier || [...earlier.values()].some((id) => ids.has(id))) return stem;
   }
 }

@@ -7,8 +7,8 @@ import { unlessMissing } from "../../base/system/files.ts";
 import { decodeText, encodeLike } from "../../base/workspace/encoding.ts";
 import { SIGNERS_FILE } from "../../base/workspace/layout.ts";
 import { mergeCases, type MergedText } from "./merge-cases.ts";
-import { mergeAppended, mergeLineSets } from "./merge-lines.ts";
-import { mapVersions, type Versions } from "./merge-pieces.ts";
+import { mapVersions, linesOf, mergePieces, type Versions, type Pieces } from "./merge-pieces.ts";
+
 
 const IN_ENVIRONMENT = /(?:^|\/)datasets\/[^/]+\/[^/]+\/(cases|hidden)\//;
 const ROWS = /\.(csv|tsv|jsonl|ndjson)$/i;
@@ -54,4 +54,32 @@ async function readVersion(file: string): Promise<Buffer> {
   const bytes = await unlessMissing(readFile(file));
   if (bytes) return bytes;
   throw new GroundsealError("not-found", `There is no file ${file}.`, "Check the path.");
+}
+
+/** For a file whose lines stand alone: what either side added is in, what either removed is out. */
+function mergeLineSets(texts: Versions<string>): string {
+  return mergePieces(mapVersions(texts, byLine))
+    .map(({ ours = "" }) => ours)
+    .join("");
+}
+
+/** For rows: both sides' new ones. Nothing unless appending is all that they did. */
+function mergeAppended(texts: Versions<string>): string | undefined {
+  const { base, ours, theirs } = mapVersions(texts, (text) => linesOf(text).join(""));
+  if (base === "" || !ours.startsWith(base) || !theirs.startsWith(base)) return undefined;
+  return theirs.startsWith(ours) || ours.startsWith(theirs)
+    ? ours + theirs.slice(ours.length)
+    : ours + theirs.slice(base.length);
+}
+
+function byLine(text: string): Pieces {
+  const counts = new Map<string, number>();
+  return new Map(
+    linesOf(text).map((line) => {
+      const words = line.trim();
+      const occurrence = (counts.get(words) ?? 0) + 1;
+      counts.set(words, occurrence);
+      return [`${occurrence} ${words}`, line];
+    }),
+  );
 }

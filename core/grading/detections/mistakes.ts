@@ -64,8 +64,12 @@ function engineMistake(
   return `${id} has variations, so ${ENVIRONMENT_FILE} needs a \`${variationsNeed}\``;
 }
 
+export function lacksMutations(mistake: string): boolean {
+  return mistake.includes(LACKS_MUTATIONS);
+}
+
 /** The environment for work that does not need the mutations, such as writing them. */
 export function beforeMutation(environment: Environment): Environment {
-  const isOther = ({ message }: Problem): boolean => !message.includes(LACKS_MUTATIONS);
+  const isOther = ({ message }: Problem): boolean => !lacksMutations(message);
   return { ...environment, problems: environment.problems.filter(isOther) };
 }

@@ -1,7 +1,7 @@
 import type { Grade } from "../../../schemas/grade.ts";
 import type { RunSummary, Store, StoredGrade } from "../../base/store/store.ts";
 import { transcriptReader } from "../../base/store/transcript-reader.ts";
-import { gradeWith, type KeyedGrader } from "./graders.ts";
+import { gradeRun, type KeyedGrader } from "./graders.ts";
 
 const MAX_BATCH_RUNS = 1000;
 const MAX_BATCH_BYTES = 8 * 1024 * 1024;
@@ -48,8 +48,8 @@ export async function gradeBatch(
     const output = outputs.get(serial);
     const steps = needsSteps.has(serial) ? (await transcriptOf(serial))?.steps : undefined;
     const answer = output === undefined ? undefined : Object.assign({ output, steps }, run);
-    for (const { key, grader } of graders) {
-      grades.push({ serial, criterionKey: key, grade: detached(await gradeWith(grader, answer)) });
+    for (const { key, grade } of await gradeRun(graders, answer)) {
+      grades.push({ serial, criterionKey: key, grade: detached(grade) });
     }
   }
   await confirm?.();

@@ -10,6 +10,7 @@ import type { AnsweredRun, Grader, Setting } from "../criteria/run-check.ts";
 const AGENT_FAILED: Grade = { outcome: "fail", reason: "The agent failed before it answered." };
 
 export interface KeyedGrader {
+  criterion: Criterion;
   /** Names what decides a grade. The task is not part of it: the run already names its task. */
   key: Hash;
   readsSteps: boolean;
@@ -23,7 +24,7 @@ export async function gradersOf(setting: Setting): Promise<KeyedGrader[]> {
     const own = await graderOf(criterion, setting);
     const grader = yieldsToGaps(criterion, setting) ? pastGaps(own) : own;
     const readsSteps = !hasKey(criterion) || grader !== own;
-    graders.push({ key: criterionKey(criterion, grader), readsSteps, grader });
+    graders.push({ criterion, key: criterionKey(criterion, grader), readsSteps, grader });
   }
   return graders;
 }
@@ -36,7 +37,29 @@ export async function graderOf(criterion: Criterion, setting: Setting): Promise<
   };
 }
 
-/** `run` is absent for an agent failure, which fails unless the grader says otherwise. */
+export interface Decision extends Pick<KeyedGrader, "criterion" | "key"> {
+  grade: Grade;
+}
+
+/**
+ * Decides these criteria on a run, in their order, and stores nothing. `run` is absent for an agent
+ * failure. A caller that needs no more after some grade says so with `stopsAt`.
+ */
+export async function gradeRun(
+  graders: readonly KeyedGrader[],
+  run: AnsweredRun | undefined,
+  stopsAt?: (grade: Grade) => boolean,
+): Promise<Decision[]> {
+  const decisions: Decision[] = [];
+  for (const { criterion, key, grader } of graders) {
+    const grade = await gradeWith(grader, run);
+    decisions.push({ criterion, key, grade });
+    if (stopsAt?.(grade)) break;
+  }
+  return decisions;
+}
+
+/** One criterion. An agent failure fails it, unless its grader says otherwise. */
 export async function gradeWith(grader: Grader, run: AnsweredRun | undefined): Promise<Grade> {
   if (!run) return grader.unanswered ?? AGENT_FAILED;
   const grade = await grader.grade(run);

@@ -5,13 +5,25 @@ import { writeSignedFile } from "../../base/records/signed-file.ts";
 import { signDraft, type Signer } from "../../base/records/signing.ts";
 import { sha256, shortHash } from "../../base/system/hash.ts";
 import { plural } from "../../base/system/text.ts";
-import { judgePath, judgeRecordsPath } from "../../base/workspace/layout.ts";
+import { judgePath, judgeRecordsPath, datasetPath, listDatasets, noSuchDataset, PLAN_FILE } from "../../base/workspace/layout.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { loadJudge, type Judge } from "../judges/load.ts";
 import { agreementOf } from "./agreement.ts";
 import { trackRecordOf, type TrackRecord } from "./freshness.ts";
-import { limitsFor, type PlannedLimits } from "./limits.ts";
 import { cleanTrialsFor } from "./upper-bound.ts";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { JudgeLimits } from "../../../schemas/judge.ts";
+import { Plan } from "../../../schemas/plan.ts";
+import { unlessMissing } from "../../base/system/files.ts";
+import { readYamlFile } from "../../base/workspace/yaml-file.ts";
+
+interface PlannedLimits {
+  limits: JudgeLimits;
+  /** Whose plans they come from. With none, they are the defaults. */
+  datasets: string[];
+}
+
 
 /** What a maintainer reads before signing. */
 export interface JudgeReview extends PlannedLimits, Omit<TrackRecord, "fresh"> {
@@ -90,4 +102,30 @@ function requireWithinLimits(review: JudgeReview): void {
     `Test it on new examples with \`groundseal judge test ${judge.name} FILE\`. Even with no false ` +
       `pass it takes ${limits.minExamples}, and ${cleanTrialsFor(limits.maxFalsePassRate)} labelled fail.`,
   );
+}
+
+/** The limits of one dataset's plan, or the strictest of all the plans that use the judge. */
+async function limitsFor(
+  workspace: Workspace,
+  judge: string,
+  dataset?: string,
+): Promise<PlannedLimits> {
+  const users = new Map<string, JudgeLimits>();
+  for (const name of dataset === undefined ? await listDatasets(workspace) : [dataset]) {
+    const path = datasetPath(name, PLAN_FILE);
+    const bytes = await unlessMissing(readFile(join(workspace.root, path)));
+    if (!bytes && name === dataset) throw await noSuchDataset(workspace, name);
+    const planned = bytes && readYamlFile(path, bytes, Plan).judge;
+    if (planned?.name === judge) users.set(name, planned);
+    else if (name === dataset) {
+      const hint = "Name it there under `judge`, or leave out --dataset.";
+      throw new GroundsealError("usage", `${path} does not use the judge ${judge}.`, hint);
+    }
+  }
+  const all = users.size > 0 ? [...users.values()] : [JudgeLimits.parse({})];
+  const limits = {
+    maxFalsePassRate: Math.min(...all.map(({ maxFalsePassRate }) => maxFalsePassRate)),
+    minExamples: Math.max(...all.map(({ minExamples }) => minExamples)),
+  };
+  return { limits, datasets: [...users.keys()] };
 }

@@ -8,6 +8,7 @@ import { definitionMistakes, taskMistakes } from "../../dataset/loading/validate
 import type { Placement } from "../criteria/run-check.ts";
 import { runCheckOf } from "../run-checks/index.ts";
 import { suiteOf } from "../suites/index.ts";
+import { lacksMutations } from "../detections/mistakes.ts";
 
 /** Adds to each environment the problems that no single file shows: ids and references. */
 export function validateReferences(dataset: Dataset): Environment[] {
@@ -20,7 +21,7 @@ export function validateReferences(dataset: Dataset): Environment[] {
       ...environment.problems,
       ...definitionMistakes(environment).map((message) => ({ path: definitionPath, message })),
     ];
-    const cases = new Map(environment.cases.map((placed) => [placed.caseId, placed]));
+    const cases = casesById(environment);
     for (const placed of environment.cases) {
       const messages = caseMistakes({ dataset, environment, placed, cases, isDefined });
       const first = firstWithId.get(placed.caseId);
@@ -78,11 +79,30 @@ function caseMistakes(placement: Placement): string[] {
           suite && (suiteOf(criterion)?.modeOf?.(criterion) ?? suite.mode) !== suite.mode,
       )
       .map(({ id }) => `criterion ${id} has another mode than the plan's suite`),
+    ...criteriaMistakes(placement),
+    ...(isDefined ? taskMistakes(environment, task) : []),
+  ];
+}
+
+/** For trying changes to the criteria of an environment's cases. Mutations can be written later. */
+export function criteriaValidator(
+  dataset: Dataset,
+  environment: Environment,
+): (placed: PlacedCase) => string[] {
+  const place = { dataset, environment, cases: casesById(environment), isDefined: true };
+  return (placed) => criteriaMistakes({ ...place, placed }).filter((one) => !lacksMutations(one));
+}
+
+function casesById({ cases }: Environment): Map<string, PlacedCase> {
+  return new Map(cases.map((placed) => [placed.caseId, placed]));
+}
+
+function criteriaMistakes(placement: Placement): string[] {
+  return [
     ...twinMistakes(placement),
-    ...truth.criteria.flatMap((criterion) =>
+    ...placement.placed.content.truth.criteria.flatMap((criterion) =>
       hasKey(criterion) ? [] : (runCheckOf(criterion).validate?.(criterion, placement) ?? []),
     ),
-    ...(isDefined ? taskMistakes(environment, task) : []),
   ];
 }
 

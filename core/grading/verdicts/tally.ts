@@ -14,7 +14,7 @@ import type { Question } from "../judges/prompt.ts";
 const CASES_AT_ONCE = 200;
 
 /** What a judge has to decide: each judge criterion of these cases, on each run that answered. */
-export interface Docket {
+export interface JudgeWork {
   store: Store;
   dataset: string;
   judge: PlannedJudge;
@@ -26,10 +26,10 @@ type Entry = { name: string } & (
 );
 
 /** Names the verdicts as they stand, whatever order the runs came in. */
-export async function tallyVerdicts(docket: Docket): Promise<VerdictTally> {
+export async function tallyVerdicts(work: JudgeWork): Promise<VerdictTally> {
   const lines: string[] = [];
   let missing = 0;
-  for await (const { name, outcome } of entriesOf(docket)) {
+  for await (const { name, outcome } of entriesOf(work)) {
     lines.push(`${name} ${outcome}`);
     if (outcome === "missing") missing += 1;
   }
@@ -37,19 +37,19 @@ export async function tallyVerdicts(docket: Docket): Promise<VerdictTally> {
 }
 
 /** One at a time, since each holds a whole run. */
-export async function* openQuestions(docket: Docket): AsyncGenerator<Question> {
-  for await (const entry of entriesOf(docket)) {
+export async function* openQuestions(work: JudgeWork): AsyncGenerator<Question> {
+  for await (const entry of entriesOf(work)) {
     if (entry.outcome === "missing") yield entry.question;
   }
 }
 
-async function* entriesOf(docket: Docket): AsyncGenerator<Entry> {
-  for (const cases of inBatches(docket.cases.filter(isJudged), CASES_AT_ONCE)) {
-    const runs = await docket.store.runsOf(docket.dataset, cases);
+async function* entriesOf(work: JudgeWork): AsyncGenerator<Entry> {
+  for (const cases of inBatches(work.cases.filter(isJudged), CASES_AT_ONCE)) {
+    const runs = await work.store.runsOf(work.dataset, cases);
     const answered = runs.filter(({ counted, outcome }) => counted && outcome === "answered");
     const runsByCase = groupBy(answered, ({ caseId }) => caseId);
     for (const placed of cases) {
-      yield* entriesOfCase(docket, placed, runsByCase.get(placed.caseId) ?? []);
+      yield* entriesOfCase(work, placed, runsByCase.get(placed.caseId) ?? []);
     }
     // SQLite never waits, so without this no heartbeat or signal would get a turn.
     await setImmediate();
@@ -58,7 +58,7 @@ async function* entriesOf(docket: Docket): AsyncGenerator<Entry> {
 
 /** A run is read only where it lacks a grade. */
 async function* entriesOfCase(
-  { store, judge }: Docket,
+  { store, judge }: JudgeWork,
   placed: PlacedCase,
   runs: readonly RunSummary[],
 ): AsyncGenerator<Entry> {

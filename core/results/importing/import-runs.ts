@@ -1,162 +1,59 @@
 import type { RunsImported } from "../../../schemas/import.ts";
-import { allCases, requireValid, type Dataset } from "../../dataset/loading/dataset.ts";
-import { openDataset } from "../../grading/loading/load.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { isRunsExport } from "../exporting/runs/read-archive.ts";
-import { quote } from "../../base/system/text.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { isLog } from "./logs/is-log.ts";
 import { LOG_OPTIONS, type ImportLogsOptions } from "./logs/options.ts";
-import { resolvedCases } from "../../dataset/importing/resolved-cases.ts";
-import { readRowOrders } from "../../dataset/importing/row-order.ts";
-import { longForm, suspectColumnNotes, wideForm, type Form } from "./runs/answers.ts";
-import { settleFamilies } from "./runs/families.ts";
-import { CASE_COLUMNS, chooseJoin, type Join } from "./runs/join.ts";
 import type { ImportRunsOptions } from "./runs/options.ts";
-import { RunIntake, STALE_NOTE } from "./runs/run-intake.ts";
-import { noteOn, Source } from "../../dataset/importing/source.ts";
+import type { Importer } from "../../dataset/importing/importer.ts";
+import { importTable } from "./runs/import-table.ts";
 
 export type { ImportRunsOptions };
 
-const COLUMNS_HINT =
-  "Name the columns with --case, --output and --variant, or use --wide if each variant has a column.";
+const TABLE_OPTIONS = ["wide", "caseColumn", "outputColumn", "byRow", "rowsOf", "ignore", "encoding"] as const;
 
-const TABLE_OPTIONS = [
-  "wide",
-  "caseColumn",
-  "outputColumn",
-  "byRow",
-  "rowsOf",
-  "ignore",
-  "encoding",
-] as const;
+/** `file` is the first of `files`. */
+type Request = ImportRunsOptions & ImportLogsOptions;
 
-const CONFLICT_HINT =
-  "A stored run never changes. Give new attempts their own round (a `round` column, or --round) or variant.";
-
-interface Reading {
-  dataset: Dataset;
-  /** Ids that once were cases. Answers to those that are gone are skipped, not refused. */
-  everKnown: ReadonlySet<string>;
-  source: Source;
-  form: Form;
-  join: Join;
-  options: ImportRunsOptions;
+interface RunImporter {
+  /** Whether the options or the file's first bytes are of its kind. */
+  takes(request: Request): boolean | Promise<boolean>;
+  load(): Promise<Importer<Request, RunsImported>>;
 }
+
+/** Tried in order. What none of them takes is read as a table, whose reader says what is wrong. */
+const RUN_IMPORTERS: RunImporter[] = [
+  {
+    takes: (request) => !needsLogs(request) && isRunsExport(request.file),
+    load: async () => (await import("../exporting/runs/restore-runs.ts")).restoreRuns,
+  },
+  {
+    takes: (request) => !needsTable(request) && (needsLogs(request) || isLog(request.file)),
+    load: async () => (await import("./import-logs.ts")).importLogs,
+  },
+];
 
 /** Stores the runs in a table of answers, an export, or logs. A file with errors adds nothing. */
 export async function importRuns(
   workspace: Workspace,
-  options: Omit<ImportRunsOptions & ImportLogsOptions, "file" | "files"> & {
-    file: string | readonly string[];
-  },
+  options: Omit<Request, "file" | "files"> & { file: string | readonly string[] },
 ): Promise<RunsImported> {
   const files = [options.file].flat();
-  const [file = ""] = files;
-  const needsLogs = files.length > 1 || LOG_OPTIONS.some((option) => options[option]);
-  const needsTable = TABLE_OPTIONS.some((option) => options[option]);
-  if (needsLogs && needsTable) {
+  const request = { ...options, files, file: files[0] ?? "" };
+  if (needsLogs(request) && needsTable(request)) {
     const message = "Options for a table go with one table, and not with those for logs.";
     throw new GroundsealError("usage", message, "See `groundseal import runs --help`.");
   }
-  if (!needsLogs && (await isRunsExport(file))) {
-    const { restoreRuns } = await import("../exporting/runs/restore-runs.ts");
-    return restoreRuns(workspace, { ...options, file });
+  for (const importer of RUN_IMPORTERS) {
+    if (await importer.takes(request)) return (await importer.load())(workspace, request);
   }
-  if (needsTable || !(needsLogs || (await isLog(file))))
-    return importTable(workspace, { ...options, file });
-  const { importLogs } = await import("./import-logs.ts");
-  return importLogs(workspace, { ...options, files });
+  return importTable(workspace, request);
 }
 
-async function importTable(
-  workspace: Workspace,
-  options: ImportRunsOptions,
-): Promise<RunsImported> {
-  const reading = await prepare(workspace, options);
-  const { dataset, source, form, join } = reading;
-  const store = await workspace.store();
-  const stored = await store.variants(dataset.name);
-
-  return store.addRuns(dataset.name, async (writer) => {
-    const intake = new RunIntake(writer, source, options.rebind ?? false);
-    const { dropped, empty } = await takeRows(reading, intake);
-    source.requireColumns([join.column ?? [], form.required].flat(), COLUMNS_HINT);
-    source.requireNoProblems(intake.hasConflicts ? CONFLICT_HINT : undefined);
-
-    const { variants, notes } = settleFamilies(
-      intake.families,
-      options.families ?? new Map(),
-      stored,
-    );
-    for (const variant of variants) await writer.putVariant(variant);
-    return {
-      dataset: dataset.name,
-      imported: intake.imported,
-      duplicates: intake.duplicates,
-      skipped: dropped.length + empty.length,
-      variants: variants.map(({ name, family }) => ({ name, family })),
-      notes: [
-        ...source.notes,
-        ...join.notes,
-        ...notes,
-        ...(options.wide ? suspectColumnNotes(intake.families.keys()) : []),
-        ...noteOn(dropped, "answer", "skipped, as the case was dropped"),
-        ...noteOn(empty, "empty cell", "taken as not run; --count-empty counts them as no answer"),
-        ...noteOn(intake.staleLines, "output", STALE_NOTE),
-      ],
-    };
-  });
+function needsLogs(request: Request): boolean {
+  return request.files.length > 1 || LOG_OPTIONS.some((option) => request[option]);
 }
 
-async function prepare(workspace: Workspace, options: ImportRunsOptions): Promise<Reading> {
-  requireCoherent(options);
-  const dataset = await openDataset(workspace, options.dataset);
-  requireValid(dataset.environments);
-  const orders = await readRowOrders(dataset.snapshot);
-  const form = options.wide ? wideForm(options) : longForm(options);
-  const caseColumns = options.caseColumn === undefined ? CASE_COLUMNS : [options.caseColumn];
-  const columns = [...caseColumns, ...form.columns];
-  const source = new Source(options.file, columns, options);
-  const join = await chooseJoin(dataset, orders, source, options);
-  const everKnown = await resolvedCases(workspace, dataset.name);
-  for (const ids of orders.values()) for (const id of ids.values()) everKnown.add(id);
-  return { dataset, everKnown, source, form, join, options };
-}
-
-function requireCoherent({ wide, ignore = [], variant, outputColumn }: ImportRunsOptions): void {
-  const hint = "See `groundseal import runs --help`.";
-  if (!wide && ignore.length > 0)
-    throw new GroundsealError("usage", "--ignore needs --wide.", hint);
-  if (wide && (variant ?? outputColumn) !== undefined) {
-    throw new GroundsealError("usage", "--variant and --output do not go with --wide.", hint);
-  }
-}
-
-/** Returns the line of each answer that was left out. */
-async function takeRows(
-  { dataset, everKnown, source, form, join, options }: Reading,
-  intake: RunIntake,
-): Promise<{ dropped: number[]; empty: number[] }> {
-  const skipsEmpty = options.wide === true && !options.countEmpty;
-  const tasks = new Map(allCases(dataset).map((placed) => [placed.caseId, placed]));
-  const dropped: number[] = [];
-  const empty: number[] = [];
-  for await (const row of source.rows(options.onProgress)) {
-    const caseId = join.caseIdOf(row);
-    const task = tasks.get(caseId);
-    const answers = form.answersIn(row, source, join.column);
-    // Joined by place, a row has no id only if its whole environment was removed.
-    if (!task && join.column !== undefined && !everKnown.has(caseId)) {
-      const unknown = `${dataset.name} has no case ${quote(caseId)}`;
-      source.reject(row.line, caseId === "" ? "this row names no case" : unknown);
-      continue;
-    }
-    for (const answer of answers) {
-      if (!task) dropped.push(row.line);
-      else if (skipsEmpty && answer.output.trim() === "") empty.push(row.line);
-      else await intake.take(task, answer, row.line);
-    }
-  }
-  return { dropped, empty };
+function needsTable(request: Request): boolean {
+  return TABLE_OPTIONS.some((option) => request[option]);
 }

@@ -1,9 +1,10 @@
 import type { Report } from "../../../schemas/report.ts";
 import { remoteCaution } from "../../dataset/integrity/fingerprint-summary.ts";
-import { plural } from "../../base/system/text.ts";
+import { plural, truncate } from "../../base/system/text.ts";
 import { GAP_ADVICE, gapSummary } from "./gaps.ts";
 import { importedCaution } from "./imported.ts";
-import { label } from "../html/parts.ts";
+
+const LONGEST_NAME = 80;
 
 /** What a reader must know before trusting the figures. */
 export function cautionsOf({
@@ -26,8 +27,8 @@ export function cautionsOf({
     waivers > 0 && `It was certified with ${plural(waivers, "waiver")}, listed at the end.`,
     ...(pin?.fingerprints ?? []).map(remoteCaution),
     unsandboxed.length > 0 &&
-      `Run without a sandbox, and so able to read the truth: ${unsandboxed.map(({ name }) => label(name)).join(", ")}.`,
-    importedCaution(variants.filter(({ imported }) => imported).map(({ name }) => label(name))),
+      `Run without a sandbox, and so able to read the truth: ${unsandboxed.map(({ name }) => truncate(name, LONGEST_NAME)).join(", ")}.`,
+    importedCaution(variants.filter(({ imported }) => imported).map(({ name }) => truncate(name, LONGEST_NAME))),
     gaps.length > 0 && `${gapSummary(gaps)} ${GAP_ADVICE}`,
     stale > 0 && `Left out: ${plural(stale, "run")} of tasks that have changed since.`,
   ].filter((caution) => typeof caution === "string");

@@ -30,8 +30,8 @@ test("a judge's verdicts travel with the runs, but an uncertified judge's are no
   ]);
   await importRuns(workspace, { dataset, file, wide: true, families });
   const store = await workspace.store();
-  const docket = { store, dataset, judge, cases: allCases(await openDataset(workspace, dataset)) };
-  for await (const question of openQuestions(docket)) {
+  const work = { store, dataset, judge, cases: allCases(await openDataset(workspace, dataset)) };
+  for await (const question of openQuestions(work)) {
     const reply = says(question.output === "sound" ? "pass" : "fail");
     const key = replyKey(judge, 0, questionText(question));
     await store.addSeatReply(key, {

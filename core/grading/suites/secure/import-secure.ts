@@ -1,20 +1,26 @@
 import type { CasesImported } from "../../../../schemas/import.ts";
 import type { SuiteMode } from "../../../../schemas/suite.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { compareCase, type Comparison } from "../../../dataset/importing/compare-cases.ts";
-import { readExisting, type Existing } from "../../../dataset/importing/existing.ts";
-import { writeCaseFiles, type ComparedCase } from "../../../dataset/importing/write-cases.ts";
-import { resolvedCases } from "../../../dataset/importing/resolved-cases.ts";
+import { compareCases, countChanges, linesOf, readComparison, REPLACE_HINT, requireNoConflicts, type Comparison, type IncomingCases, type ComparedCase } from "../../../dataset/importing/compare-cases.ts";
+import type { Existing } from "../../../dataset/importing/existing.ts";
+import { writeCaseFiles } from "../../../dataset/importing/write-cases.ts";
 import { sum } from "../../../base/system/collections.ts";
 import { plural } from "../../../base/system/text.ts";
-import { checkName } from "../../../base/workspace/layout.ts";
-import { withDatasetLock, type Workspace } from "../../../base/workspace/workspace.ts";
-import { findTaskFiles } from "./find-files.ts";
-import { asSecurePlan } from "./plan.ts";
+import type { Workspace } from "../../../base/workspace/workspace.ts";
 import { readTask } from "./read-task.ts";
-import { TASK_NAMES, type TaskName } from "./tasks.ts";
-import type { IncomingCases } from "../../../dataset/importing/compare-cases.ts";
+import { TASK_NAMES, TEMPERATURE, type TaskName } from "./tasks.ts";
 import type { ReadOptions } from "../../../base/rows/text-file.ts";
+import { importer } from "../../../dataset/importing/importer.ts";
+import { parseDocument } from "yaml";
+import type { Plan } from "../../../../schemas/plan.ts";
+import { join, parse } from "node:path";
+import { isFolder, listFolder } from "../../../base/system/files.ts";
+
+const HINT = 'Name the folder that holds files such as "SECURE - MAET.tsv".';
+/** Where the files are in a clone of the authors' repository. */
+const CLONE_FOLDER = "Dataset";
+
+
 
 export interface ImportSecureOptions extends ReadOptions {
   folder: string;
@@ -24,32 +30,48 @@ export interface ImportSecureOptions extends ReadOptions {
   replace?: boolean;
 }
 
+type Tasks = ReadonlyMap<TaskName, IncomingCases>;
+
 /** Makes an environment of each of SECURE's files. If one of them has errors, nothing is added. */
-export async function importSecure(
-  workspace: Workspace,
-  { folder, dataset, mode = "default", replace = false, ...reading }: ImportSecureOptions,
-): Promise<CasesImported> {
-  checkName("dataset", dataset);
+export const importSecure = importer({ read: readTasks, write: addTasks });
+
+async function readTasks(options: ImportSecureOptions): Promise<Tasks> {
+  const { folder, mode = "default", encoding, onNote } = options;
   const tasks = new Map<TaskName, IncomingCases>();
   for (const [task, file] of await findTaskFiles(folder)) {
-    tasks.set(task, await readTask(task, file, mode, reading));
+    tasks.set(task, await readTask(task, file, mode, { encoding, onNote }));
   }
-  return withDatasetLock(workspace, dataset, async () => {
-    const existing = await readExisting(workspace, dataset);
-    const comparison = { existing, resolved: await resolvedCases(workspace, dataset), replace };
-    requireOneMode(comparison, tasks, mode);
-    const files = new Map([...tasks].map(([task, read]) => [task, compared(read, comparison)]));
-    const written = await writeCaseFiles(workspace, existing, files, (text) =>
-      asSecurePlan(text, existing.plan, mode),
-    );
-    return { dataset, ...summarise(tasks, [...files.values()].flat(), mode), written };
-  });
+  return tasks;
+}
+
+async function addTasks(
+  workspace: Workspace,
+  tasks: Tasks,
+  options: ImportSecureOptions,
+): Promise<CasesImported> {
+  const { dataset, mode = "default" } = options;
+  const comparison = await readComparison(workspace, options);
+  const { existing } = comparison;
+  requireOneMode(comparison, tasks, mode);
+  const files = new Map<TaskName, ComparedCase[]>();
+  for (const [task, { source, cases: incoming }] of tasks) {
+    const { cases } = compareCases(incoming, comparison);
+    requireNoConflicts(source, cases, REPLACE_HINT);
+    files.set(task, cases);
+  }
+  const written = await writeCaseFiles(workspace, existing, files, (text) =>
+    asSecurePlan(text, existing.plan, mode),
+  );
+  const all = [...files.values()].flat();
+  const blankRows = sum([...tasks.values()].map(({ source }) => source.blankLines.length));
+  const notes = notesOn(tasks, linesOf(all, "resolved").length, mode);
+  return { dataset, ...countChanges(all, blankRows), environments: [...tasks.keys()], notes, written };
 }
 
 /** A report names one mode, so no case may be left in another. */
 function requireOneMode(
   { existing, resolved, replace }: Comparison,
-  tasks: ReadonlyMap<TaskName, IncomingCases>,
+  tasks: Tasks,
   mode: SuiteMode,
 ): void {
   const { name = "secure", mode: current = mode } = existing.plan?.suite ?? {};
@@ -66,32 +88,14 @@ function requireOneMode(
   );
 }
 
-function coversAll(tasks: ReadonlyMap<TaskName, IncomingCases>, { cases }: Existing): boolean {
+function coversAll(tasks: Tasks, { cases }: Existing): boolean {
   const incoming = new Set([...tasks.values()].flatMap((read) => read.cases.map(({ id }) => id)));
   return [...cases].every(
     ([id, { environment }]) => incoming.has(id) || !TASK_NAMES.some((task) => task === environment),
   );
 }
 
-function compared({ source, cases }: IncomingCases, comparison: Comparison): ComparedCase[] {
-  const changes = cases.map((one) => ({ ...one, change: compareCase(one, comparison) }));
-  for (const { line, change } of changes) {
-    if (change.kind === "conflict") source.reject(line, change.message);
-  }
-  source.requireNoProblems("Use --replace to overwrite cases that are already there.");
-  return changes;
-}
-
-function summarise(
-  tasks: ReadonlyMap<TaskName, IncomingCases>,
-  cases: readonly ComparedCase[],
-  mode: SuiteMode,
-): Omit<CasesImported, "dataset" | "written"> {
-  const countOf = (kind: string): number =>
-    cases.filter(({ change }) => change.kind === kind).length;
-  const [replaced, resolved] = [countOf("replace"), countOf("resolved")];
-  const imported = countOf("add") + replaced;
-  const blank = sum([...tasks.values()].map(({ source }) => source.blankLines.length));
+function notesOn(tasks: Tasks, resolved: number, mode: SuiteMode): string[] {
   const missing = TASK_NAMES.filter((task) => !tasks.has(task));
   const notes = [
     missing.length > 0 && `The folder has no file for ${missing.join(", ")}.`,
@@ -102,11 +106,46 @@ function summarise(
     resolved > 0 &&
       `${plural(resolved, "case")} skipped, to keep what a signed resolution decided.`,
   ];
-  return {
-    imported,
-    replaced,
-    skipped: cases.length - imported + blank,
-    environments: [...tasks.keys()],
-    notes: notes.filter((note) => note !== false),
-  };
+  return notes.filter((note) => note !== false);
+}
+
+/** The plan's text with the suite and its mode. A temperature that it already has stays. */
+function asSecurePlan(text: string, earlier: Plan | undefined, mode: SuiteMode): string {
+  if (earlier?.suite?.name === "secure" && earlier.suite.mode === mode) return text;
+  const document = parseDocument(text);
+  document.set("suite", document.createNode({ name: "secure", mode }, { flow: true }));
+  if (!earlier?.suite && !document.has("temperature")) document.set("temperature", TEMPERATURE);
+  return document.toString({ lineWidth: 0 });
+}
+
+/** The file of each task that the folder has, in the paper's order. */
+async function findTaskFiles(folder: string): Promise<Map<TaskName, string>> {
+  if (!(await isFolder(folder))) {
+    throw new GroundsealError("not-found", `There is no folder ${folder}.`, HINT);
+  }
+  for (const place of [folder, join(folder, CLONE_FOLDER)]) {
+    const files = (await isFolder(place)) ? await taskFilesIn(place) : undefined;
+    if (files?.size) return files;
+  }
+  throw new GroundsealError("not-found", `${folder} holds none of SECURE's six files.`, HINT);
+}
+
+async function taskFilesIn(folder: string): Promise<Map<TaskName, string>> {
+  const names = (await listFolder(folder)).map(({ name }) => name).sort();
+  const files = new Map<TaskName, string>();
+  for (const task of TASK_NAMES) {
+    const [file, other] = names.filter((name) => isFileOf(task, name));
+    if (other !== undefined) {
+      const message = `${folder} has two files for ${task}: ${file} and ${other}.`;
+      throw new GroundsealError("invalid-input", message, "Move one of them away.");
+    }
+    if (file !== undefined) files.set(task, join(folder, file));
+  }
+  return files;
+}
+
+/** The whole name counts, so that saved replies such as `maet_gemma.csv` are not taken for cases. */
+function isFileOf(task: TaskName, file: string): boolean {
+  const { name, ext } = parse(file.toLowerCase());
+  return /^\.(tsv|csv|txt)$/.test(ext) && name.replace(/^secure(?:[\s_-]|%20)*/, "") === task;
 }

@@ -2,9 +2,15 @@ import type { SuiteMode } from "../../../../schemas/suite.ts";
 import { noteOn, Source } from "../../../dataset/importing/source.ts";
 import { withCommas } from "../../../base/system/plural.ts";
 import { TASKS, type TaskName } from "./tasks.ts";
-import { MAX_WORDS, withinWordLimit } from "./word-limit.ts";
 import type { IncomingCase, IncomingCases } from "../../../dataset/importing/compare-cases.ts";
 import type { ReadOptions } from "../../../base/rows/text-file.ts";
+
+const MAX_WORDS = 5000;
+
+/** The question and the form of the answer come last in a prompt, so its end is kept. */
+const WORDS_KEPT_AT_END = 200;
+const CUT_MARK = "[…]";
+
 
 const PROMPT = "Prompt";
 const KEY = "Correct Answer";
@@ -53,4 +59,12 @@ export async function readTask(
     ...noteOn(withoutKey, "case", "with no key, to be resolved in the audit"),
   ];
   return { source, cases, notes: notes.map((note) => `${task}: ${note}`) };
+}
+
+/** A prompt that is too long loses words from its context, and no other character changes. */
+function withinWordLimit(prompt: string): string {
+  const starts = Array.from(prompt.matchAll(/\S+/g), ({ index }) => index);
+  if (starts.length <= MAX_WORDS) return prompt;
+  const beginning = prompt.slice(0, starts[MAX_WORDS - WORDS_KEPT_AT_END - 1]);
+  return `${beginning}${CUT_MARK} ${prompt.slice(starts.at(-WORDS_KEPT_AT_END))}`;
 }

@@ -1,10 +1,10 @@
 import type { CasesImported } from "../../../../schemas/import.ts";
 import { GroundsealError } from "../../../base/errors.ts";
 import { unique } from "../../../base/system/collections.ts";
-import type { Workspace } from "../../../base/workspace/workspace.ts";
+import { withDatasetLock, type Workspace } from "../../../base/workspace/workspace.ts";
 import { readExisting } from "../../../dataset/importing/existing.ts";
 import { judgeToPlan } from "../../../grading/importing/judged.ts";
-import { importIncoming } from "../../../grading/importing/import-cases.ts";
+import { addIncoming } from "../../../grading/importing/import-cases.ts";
 import type { LoggedCase } from "./logged-cases.ts";
 import type { ImportLogsOptions } from "./options.ts";
 import { Source } from "../../../dataset/importing/source.ts";
@@ -20,7 +20,8 @@ export async function addCases(
   if (check) await requireJudge(workspace, { dataset, check, judge });
   const incoming = { source: new Source(file, []), cases, notes };
   const hint = "Leave out --with-cases, or add these as new cases with --id-prefix.";
-  return importIncoming(workspace, incoming, { dataset, file, check, judge }, hint);
+  const options = { dataset, file, check, judge };
+  return withDatasetLock(workspace, dataset, () => addIncoming(workspace, incoming, options, hint));
 }
 
 /** Without a judge the cases would be invalid, and could take no runs. */

@@ -3,23 +3,27 @@ import { GroundsealError } from "../../../../base/errors.ts";
 import { takeSnapshot } from "../../../../dataset/integrity/snapshot.ts";
 import { sum } from "../../../../base/system/collections.ts";
 import { datasetPath } from "../../../../base/workspace/layout.ts";
-import {
-  withDatasetLock,
-  writeWorkspaceFile,
-  type Workspace,
-} from "../../../../base/workspace/workspace.ts";
+import { writeWorkspaceFile, type Workspace } from "../../../../base/workspace/workspace.ts";
 import { ANSWER_HITS_FILE, ENVIRONMENT, readStored, SOURCE_IDS_FILE } from "../files.ts";
 import { fingerprint } from "../rule.ts";
 import { readAnswerHits } from "../truth.ts";
 import { readHits } from "./read-hits.ts";
 import type { ReadOptions } from "../../../../base/rows/text-file.ts";
+import { importer } from "../../../../dataset/importing/importer.ts";
+
+export interface ImportHitsOptions extends ReadOptions {
+  dataset: string;
+  file: string;
+}
 
 /** Records what agents' rules hit when they were run elsewhere. A rule's later list replaces its earlier. */
-export function importHits(
-  workspace: Workspace,
-  { dataset, file, ...reading }: ReadOptions & { dataset: string; file: string },
-): Promise<HitsImported> {
-  return withDatasetLock(workspace, dataset, async () => {
+export const importHits = importer({
+  // The file is read against the corpus's ids, and so only once the dataset is locked.
+  read: ({ file }: ImportHitsOptions) => file,
+  write: addHits,
+});
+
+async function addHits(workspace: Workspace, file: string, { dataset, ...reading }: ImportHitsOptions): Promise<HitsImported> {
     const snapshot = await takeSnapshot(workspace, dataset);
     const idsPath = `${ENVIRONMENT}/${SOURCE_IDS_FILE}`;
     if (!snapshot.files.has(idsPath)) {
@@ -32,7 +36,6 @@ export function importHits(
     const path = datasetPath(dataset, ENVIRONMENT, ANSWER_HITS_FILE);
     await writeWorkspaceFile(workspace, path, `${JSON.stringify({ version: 1, hits })}\n`);
     return { dataset, rules: listed.size, hits: sum([...listed.values()].map((it) => it.length)) };
-  });
 }
 
 function fingerprintOf(written: string): string | undefined {

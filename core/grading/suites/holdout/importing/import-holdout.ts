@@ -9,34 +9,41 @@ import { openDuckDb } from "../../../../environments/duckdb/engine.ts";
 import { describeProblem, GroundsealError } from "../../../../base/errors.ts";
 import { readExisting } from "../../../../dataset/importing/existing.ts";
 import { schemaComment } from "../../../../base/workspace/editor-schemas.ts";
-import { checkName, datasetPath, PLAN_FILE } from "../../../../base/workspace/layout.ts";
-import {
-  scratchFolder,
-  withDatasetLock,
-  writeWorkspaceFile,
-  type Workspace,
-} from "../../../../base/workspace/workspace.ts";
+import { datasetPath, PLAN_FILE } from "../../../../base/workspace/layout.ts";
+import { scratchFolder, writeWorkspaceFile, type Workspace } from "../../../../base/workspace/workspace.ts";
 import { ENVIRONMENT, FEED_HITS_FILE } from "../files.ts";
 import { DraftFolder } from "./draft-folder.ts";
 import type { ImportHoldoutOptions } from "./options.ts";
-import { readFeed } from "./read-feed.ts";
+import { readFeed, type FoundRule } from "./read-feed.ts";
 import { writeCases } from "./write-cases.ts";
 import { writeCorpus } from "./write-corpus.ts";
 import type { Problem } from "../../../../../schemas/error.ts";
+import { importer } from "../../../../dataset/importing/importer.ts";
 
 /** Makes a dataset with one case for each rule of a feed. Input with errors makes nothing. */
-export async function importHoldout(
-  workspace: Workspace,
-  given: Omit<ImportHoldoutOptions, "onNote">,
-): Promise<HoldoutImported> {
+export const importHoldout = importer({ read: readRules, write: makeDataset });
+
+type Given = Omit<ImportHoldoutOptions, "onNote">;
+
+interface Rules {
+  feed: FoundRule[];
+  notes: string[];
+}
+
+async function readRules(options: Given): Promise<Rules> {
+  checkOptions(options);
   const notes: string[] = [];
+  return { feed: await readFeed(options.feed, notes), notes };
+}
+
+async function makeDataset(
+  workspace: Workspace,
+  { feed, notes }: Rules,
+  given: Given,
+): Promise<HoldoutImported> {
   const onNote = (note: Problem): void => void notes.push(describeProblem(note));
   const options = { ...given, id: given.id ?? "id", table: given.table ?? "events", onNote };
   const { dataset } = options;
-  checkOptions(options);
-  const feed = await readFeed(options.feed, notes);
-
-  return withDatasetLock(workspace, dataset, async () => {
     await requireRoom(workspace, options);
     await mkdir(scratchFolder(workspace), { recursive: true });
     const scratch = await mkdtemp(join(scratchFolder(workspace), "holdout-"));
@@ -53,11 +60,9 @@ export async function importHoldout(
       await engine.close();
       await rm(scratch, { recursive: true, force: true });
     }
-  });
 }
 
-function checkOptions({ dataset, table, clock }: ImportHoldoutOptions): void {
-  checkName("dataset", dataset);
+function checkOptions({ table, clock }: ImportHoldoutOptions): void {
   for (const [flag, schema, value] of [
     ["--table", TableName, table],
     ["--clock", Instant, clock],

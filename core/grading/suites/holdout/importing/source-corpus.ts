@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { createReadStream, existsSync } from "node:fs";
 import { basename, relative, sep } from "node:path";
 import { QueryLimits } from "../../../../../schemas/environment.ts";
-import type { Hash } from "../../../../../schemas/primitives.ts";
+import { Instant, type Hash } from "../../../../../schemas/primitives.ts";
 import type { Event } from "../../../detections/event-id.ts";
 import { hasIdAmong, idText, quoteName } from "../../../../environments/sql/quote.ts";
 import type { Engine, EvidenceView } from "../../../../environments/engine/engine.ts";
@@ -14,10 +14,14 @@ import { jsonText } from "../../../../base/system/json.ts";
 import { withCommas } from "../../../../base/system/plural.ts";
 import { datasetPath } from "../../../../base/workspace/layout.ts";
 import { MAX_EVENTS } from "../run-rule.ts";
-import { corpusClock } from "./corpus-clock.ts";
 import { badInput, filesAt } from "./input.ts";
 import type { ReadOptions } from "../../../../base/rows/text-file.ts";
 import type { Problem } from "../../../../../schemas/error.ts";
+import { usualTimeFields } from "../../../../environments/duckdb/load/time-field.ts";
+
+/** Where events tell no time, any will do that stays the same from one import to the next. */
+const TIMELESS = "2000-01-01T00:00:00Z";
+
 
 const TABLE = "source";
 const LIMITS = QueryLimits.parse({ seconds: 600, memoryMiB: 2048 });
@@ -140,4 +144,20 @@ async function eventsAmong(
   const half = Math.ceil(ids.length / 2);
   const first = await eventsAmong(view, id, ids.slice(0, half));
   return first.concat(await eventsAmong(view, id, ids.slice(half)));
+}
+
+/** The second after the corpus's last event, so that a rule with now() always hits the same. */
+async function corpusClock(view: EvidenceView, table: string): Promise<string> {
+  const columns = (await view.describe()).tables[0]?.columns ?? [];
+  const times = columns.filter(({ type }) => /^(?:TIMESTAMP|DATE)/.test(type));
+  // The sender of a mail writes its `date`, and may forge it. The last server writes `received`.
+  const names = times.map(({ name }) => name);
+  for (const name of [...names.filter((one) => one === "received"), ...usualTimeFields(names)]) {
+    const next = `max(${quoteName(name)})::TIMESTAMPTZ + INTERVAL 1 SECOND`;
+    const select = `SELECT strftime(${next}, '%Y-%m-%dT%H:%M:%SZ') AS clock FROM ${quoteName(table)}`;
+    const outcome = await view.query(select);
+    const clock = Instant.safeParse(outcome.ok && outcome.result.rows[0]?.clock).data;
+    if (clock !== undefined) return clock;
+  }
+  return TIMELESS;
 }

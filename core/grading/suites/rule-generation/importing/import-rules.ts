@@ -4,21 +4,18 @@ import type { CasesImported } from "../../../../../schemas/import.ts";
 import { JudgedEvaluatorId, type EvaluatorId } from "../../../../../schemas/rule-generation.ts";
 import type { SuiteMode } from "../../../../../schemas/suite.ts";
 import { errorWithProblems, GroundsealError } from "../../../../base/errors.ts";
-import { compareCase, type Change } from "../../../../dataset/importing/compare-cases.ts";
-import { readExisting, type Existing } from "../../../../dataset/importing/existing.ts";
+import { compareCases, countChanges, readComparison, REPLACE_HINT } from "../../../../dataset/importing/compare-cases.ts";
+import type { Existing } from "../../../../dataset/importing/existing.ts";
 import { judgeToPlan } from "../../../importing/judged.ts";
-import { EnvironmentNames } from "../../../../dataset/importing/environment-names.ts";
-import { writeCases } from "../../../../dataset/importing/write-cases.ts";
-import { stemOf } from "../../../importing/import-cases.ts";
-import { resolvedCases } from "../../../../dataset/importing/resolved-cases.ts";
-import { unique } from "../../../../base/system/collections.ts";
+import { writeCases, stemOf } from "../../../../dataset/importing/write-cases.ts";
 import { plural } from "../../../../base/system/text.ts";
-import { checkName, datasetPath, PLAN_FILE } from "../../../../base/workspace/layout.ts";
-import { withDatasetLock, type Workspace } from "../../../../base/workspace/workspace.ts";
+import { datasetPath, PLAN_FILE } from "../../../../base/workspace/layout.ts";
+import type { Workspace } from "../../../../base/workspace/workspace.ts";
 import { chooseEvaluators, chooseThresholds } from "./choose-evaluators.ts";
 import { collectReferences, notesOn, type PlacedReference } from "./collect.ts";
 import { ruleCase, type Scoring } from "./rule-case.ts";
 import type { ReadOptions } from "../../../../base/rows/text-file.ts";
+import { importer } from "../../../../dataset/importing/importer.ts";
 
 export interface ImportRulesOptions extends Pick<ReadOptions, "encoding"> {
   /** Files, or folders of them. */
@@ -40,62 +37,45 @@ export interface ImportRulesOptions extends Pick<ReadOptions, "encoding"> {
 }
 
 /** Adds a case for each reference rule. If any rule has an error, nothing is added. */
-export async function importRules(
-  workspace: Workspace,
-  options: ImportRulesOptions,
-): Promise<CasesImported> {
-  const { dataset, environment, indices } = options;
-  checkName("dataset", dataset);
-  if (environment !== undefined) checkName("environment", environment);
+export const importRules = importer({ read: readRules, write: addRules });
+
+type Rules = Pick<Scoring, "evaluators" | "thresholds"> & { references: PlacedReference[]; notes: string[] };
+
+async function readRules(options: ImportRulesOptions): Promise<Rules> {
   const evaluators = chooseEvaluators(options.evaluators);
   const thresholds = chooseThresholds(options.thresholds);
   const { references, problems, notes } = await collectReferences(options.paths, options.encoding);
   requireNone(problems, "Correct these rules and import them again.");
-  return withDatasetLock(workspace, dataset, async () => {
-    const existing = await readExisting(workspace, dataset);
-    const scoring = { evaluators, thresholds, indices, mode: modeOf(existing, options) };
-    const added = await addCases(workspace, existing, references, scoring, options);
-    return { ...added, notes: [...notes, ...added.notes] };
-  });
+  return { references, evaluators, thresholds, notes };
 }
 
-async function addCases(
+async function addRules(
   workspace: Workspace,
-  existing: Existing,
-  references: readonly PlacedReference[],
-  scoring: Scoring,
+  { references, evaluators, thresholds, notes }: Rules,
   options: ImportRulesOptions,
 ): Promise<CasesImported> {
-  const { dataset, paths, replace = false } = options;
-  const comparison = { existing, resolved: await resolvedCases(workspace, dataset), replace };
-  const names = new EnvironmentNames(existing.environments);
-  const named = options.environment === undefined ? "" : names.nameFor(options.environment);
-  const conflicts: Problem[] = [];
-  const cases = references.map(({ id, path, line, reference }, at) => {
+  const { dataset, paths, indices, environment = "" } = options;
+  const comparison = await readComparison(workspace, options);
+  const { existing } = comparison;
+  const scoring = { evaluators, thresholds, indices, mode: modeOf(existing, options) };
+  const incoming = references.map(({ id, path, line, reference }, at) => {
     const json = JSON.stringify(ruleCase(id, reference, scoring));
-    const incoming = { id, line: line ?? 1, row: at + 1, environment: named, json };
-    const change = compareCase(incoming, comparison);
-    if (change.kind === "conflict") conflicts.push({ path, line, message: change.message });
-    const current = existing.cases.get(id)?.environment;
-    return { ...incoming, change, environment: current ?? (named || names.nameFor("default")) };
+    return { id, line: line ?? 1, row: at + 1, environment, json, place: { path, line } };
   });
-  requireNone(conflicts, "Use --replace to overwrite cases that are already there.");
+  const { cases, notes: renamed } = compareCases(incoming, comparison);
+  const conflicts = cases.flatMap(({ place, change }) =>
+    change.kind === "conflict" ? { ...place, message: change.message } : [],
+  );
+  requireNone(conflicts, REPLACE_HINT);
 
-  const judging = await chooseJudge(workspace, existing, scoring.evaluators, options);
+  const judging = await chooseJudge(workspace, existing, evaluators, options);
   const stem = await stemOf(parse(paths[0] ?? "").base || "rules", existing, cases);
   const suite = { name: "rule-generation", mode: scoring.mode } as const;
-  const written = await writeCases(workspace, existing, stem, cases, judging.judge, suite);
-  const count = (kind: Change["kind"]): number =>
-    cases.filter(({ change }) => change.kind === kind).length;
-  const imported = count("add") + count("replace");
   return {
     dataset,
-    imported,
-    replaced: count("replace"),
-    skipped: cases.length - imported,
-    environments: unique(cases.map(({ environment }) => environment)),
-    written,
-    notes: [...judging.notes, ...notesOn(references, scoring), ...names.notes],
+    ...countChanges(cases),
+    written: await writeCases(workspace, existing, stem, cases, judging.judge, suite),
+    notes: [...notes, ...judging.notes, ...notesOn(references, scoring), ...renamed],
   };
 }
 

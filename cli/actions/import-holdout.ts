@@ -5,11 +5,13 @@ import { firstFew, lines, paragraphs } from "../layout.ts";
 import { showNext } from "../views/next.ts";
 import { workspaceAction } from "../workspace-action.ts";
 
-export default workspaceAction<ImportOptions<"holdout">>(async ({ workspace, options, terminal }) => {
-  const onProgress = (message: string): void => terminal.progress(message);
-  const result = await runImporter(workspace, "holdout", { ...options, onProgress });
-  return { json: result, text: () => describe(result) };
-});
+export default workspaceAction<ImportOptions<"holdout">>(
+  async ({ workspace, options, terminal }) => {
+    const onProgress = (message: string): void => terminal.progress(message);
+    const result = await runImporter(workspace, "holdout", { ...options, onProgress });
+    return { json: result, text: () => describe(result) };
+  },
+);
 
 function describe({ dataset, imported, rules, events, mutations, notes }: HoldoutImported): string {
   return paragraphs(

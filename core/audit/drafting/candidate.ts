@@ -13,12 +13,13 @@ import { draftedLabelsFolder } from "../../grading/detections/hidden-files.ts";
 import { beforeMutation } from "../../grading/detections/mistakes.ts";
 import { ID_SEPARATOR } from "../../environments/engine/engine.ts";
 import { describeProblem } from "../../base/errors.ts";
-import { gradersOf, gradeWith } from "../../grading/grades/graders.ts";
+import { gradeRun, gradersOf } from "../../grading/grades/graders.ts";
 import type { Setting } from "../../grading/criteria/run-check.ts";
 import { provisionalSnapshot } from "../../dataset/integrity/verify.ts";
 import { taskOf } from "../../dataset/loading/briefs.ts";
 import { Invalid, type CaseContext, type EnvironmentContext } from "./context.ts";
 import { withChanges, type Changes } from "../../dataset/integrity/snapshot.ts";
+import type { Grade } from "../../../schemas/grade.ts";
 
 /** The events that a case is about. */
 export interface Finding extends Located {
@@ -117,9 +118,8 @@ export async function requirePass(
   }
   const { caseId, taskHash } = setting.placed;
   const run = { caseId, taskHash, variantHash: "", round: 1, output: solution.reply, steps };
-  for (const { grader } of await gradersOf(setting)) {
-    const { outcome, reason = "" } = await gradeWith(grader, run);
-    if (outcome !== "pass")
-      throw new Invalid(`The reference does not pass its criteria. ${reason}`);
-  }
+  const isNoPass = ({ outcome }: Grade): boolean => outcome !== "pass";
+  const decisions = await gradeRun(await gradersOf(setting), run, isNoPass);
+  const failed = decisions.map(({ grade }) => grade).find(isNoPass);
+  if (failed) throw new Invalid(`The reference does not pass its criteria. ${failed.reason ?? ""}`);
 }

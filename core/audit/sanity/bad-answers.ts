@@ -37,7 +37,8 @@ export async function badAnswers(setting: Setting): Promise<Weakness[]> {
 /** The agents that the case's suites bring. */
 export async function badSuiteAgents(setting: Setting): Promise<Weakness[]> {
   const weaknesses: Weakness[] = [];
-  const grade: GradeReply = async (criterion, reply) => gradeWith(await graderOf(criterion, setting), badRun(setting, reply));
+  const grade: GradeReply = async (criterion, reply) =>
+    gradeWith(await graderOf(criterion, setting), badRun(setting, reply));
   for (const suite of suitesOf(setting.placed.content.truth.criteria)) {
     weaknesses.push(...((await suite.badAgents?.(setting, grade)) ?? []));
   }

@@ -10,7 +10,6 @@ import { unique } from "../../base/system/collections.ts";
 import type { CasesImported } from "../../../schemas/import.ts";
 import { safeName } from "./safe-names.ts";
 
-
 export interface IncomingCase {
   id: string;
   line: number;
@@ -73,7 +72,11 @@ export function compareCases<Incoming extends IncomingCase>(
 }
 
 /** Throws if any of the file's rows has a problem, or conflicts with a case that is there. */
-export function requireNoConflicts(source: Source, cases: readonly ComparedCase[], hint: string): void {
+export function requireNoConflicts(
+  source: Source,
+  cases: readonly ComparedCase[],
+  hint: string,
+): void {
   for (const { line, change } of cases) {
     if (change.kind === "conflict") source.reject(line, change.message);
   }

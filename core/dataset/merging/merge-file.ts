@@ -9,7 +9,6 @@ import { SIGNERS_FILE } from "../../base/workspace/layout.ts";
 import { mergeCases, type MergedText } from "./merge-cases.ts";
 import { mapVersions, linesOf, mergePieces, type Versions, type Pieces } from "./merge-pieces.ts";
 
-
 const IN_ENVIRONMENT = /(?:^|\/)datasets\/[^/]+\/[^/]+\/(cases|hidden)\//;
 const ROWS = /\.(csv|tsv|jsonl|ndjson)$/i;
 /** `git merge-file` exits with its number of conflicts up to this, and with more on an error. */

@@ -5,8 +5,10 @@ import type { Importer } from "../../dataset/importing/importer.ts";
 const IMPORTERS = {
   cases: async () => (await import("../importing/import-cases.ts")).importCases,
   secure: async () => (await import("../suites/secure/import-secure.ts")).importSecure,
-  rules: async () => (await import("../suites/rule-generation/importing/import-rules.ts")).importRules,
-  holdout: async () => (await import("../suites/holdout/importing/import-holdout.ts")).importHoldout,
+  rules: async () =>
+    (await import("../suites/rule-generation/importing/import-rules.ts")).importRules,
+  holdout: async () =>
+    (await import("../suites/holdout/importing/import-holdout.ts")).importHoldout,
   hits: async () => (await import("../suites/holdout/importing/import-hits.ts")).importHits,
 };
 

@@ -1,6 +1,13 @@
 import type { CasesImported } from "../../../schemas/import.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import { compareCases, countChanges, linesOf, readComparison, requireNoConflicts, type IncomingCases } from "../../dataset/importing/compare-cases.ts";
+import {
+  compareCases,
+  countChanges,
+  linesOf,
+  readComparison,
+  requireNoConflicts,
+  type IncomingCases,
+} from "../../dataset/importing/compare-cases.ts";
 import { judgeToPlan } from "./judged.ts";
 import type { ImportCasesOptions } from "./options.ts";
 import { readCases } from "./read-cases.ts";

@@ -5,7 +5,14 @@ import { writeSignedFile } from "../../base/records/signed-file.ts";
 import { signDraft, type Signer } from "../../base/records/signing.ts";
 import { sha256, shortHash } from "../../base/system/hash.ts";
 import { plural } from "../../base/system/text.ts";
-import { judgePath, judgeRecordsPath, datasetPath, listDatasets, noSuchDataset, PLAN_FILE } from "../../base/workspace/layout.ts";
+import {
+  judgePath,
+  judgeRecordsPath,
+  datasetPath,
+  listDatasets,
+  noSuchDataset,
+  PLAN_FILE,
+} from "../../base/workspace/layout.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { loadJudge, type Judge } from "../judges/load.ts";
 import { agreementOf } from "./agreement.ts";
@@ -23,7 +30,6 @@ interface PlannedLimits {
   /** Whose plans they come from. With none, they are the defaults. */
   datasets: string[];
 }
-
 
 /** What a maintainer reads before signing. */
 export interface JudgeReview extends PlannedLimits, Omit<TrackRecord, "fresh"> {

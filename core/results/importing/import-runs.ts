@@ -10,7 +10,15 @@ import { importTable } from "./runs/import-table.ts";
 
 export type { ImportRunsOptions };
 
-const TABLE_OPTIONS = ["wide", "caseColumn", "outputColumn", "byRow", "rowsOf", "ignore", "encoding"] as const;
+const TABLE_OPTIONS = [
+  "wide",
+  "caseColumn",
+  "outputColumn",
+  "byRow",
+  "rowsOf",
+  "ignore",
+  "encoding",
+] as const;
 
 /** `file` is the first of `files`. */
 type Request = ImportRunsOptions & ImportLogsOptions;

@@ -28,7 +28,9 @@ export function cautionsOf({
     ...(pin?.fingerprints ?? []).map(remoteCaution),
     unsandboxed.length > 0 &&
       `Run without a sandbox, and so able to read the truth: ${unsandboxed.map(({ name }) => truncate(name, LONGEST_NAME)).join(", ")}.`,
-    importedCaution(variants.filter(({ imported }) => imported).map(({ name }) => truncate(name, LONGEST_NAME))),
+    importedCaution(
+      variants.filter(({ imported }) => imported).map(({ name }) => truncate(name, LONGEST_NAME)),
+    ),
     gaps.length > 0 && `${gapSummary(gaps)} ${GAP_ADVICE}`,
     stale > 0 && `Left out: ${plural(stale, "run")} of tasks that have changed since.`,
   ].filter((caution) => typeof caution === "string");

@@ -9,15 +9,15 @@ import { CLASS_PREFIX, measureRule, type Metrics } from "./measure-rule.ts";
 import { truthOf } from "./truth.ts";
 import type { CaseGrades, SuiteCounter } from "../suite.ts";
 
-interface Effort {
+interface RunMetrics {
   variantHash: string;
   costUsd: number | undefined;
   metrics: Metrics;
 }
 
-interface Contest {
+interface CaseMetrics {
   expert: Metrics;
-  efforts: Effort[];
+  runs: RunMetrics[];
 }
 
 export function holdoutCounter(dataset: Dataset): SuiteCounter {
@@ -41,7 +41,7 @@ async function holdoutReport(
   heldBack: ReadonlySet<string>,
 ): Promise<HoldoutReport> {
   const classes = new Map<string, LabelMeaning>();
-  const contests = new Map<string, Contest>();
+  const byCaseId = new Map<string, CaseMetrics>();
   for (const { placed, runs } of graded) {
     const { criteria } = placed.content.truth;
     const criterion = criteria.find((one) => one.check === "holdout");
@@ -49,9 +49,9 @@ async function holdoutReport(
     const truth = await truthOf(dataset.snapshot, environmentNamed(dataset, placed.environment));
     for (const [name, meaning] of truth.classes) classes.set(name, meaning);
     const expert = truth.expert(criterion.rule);
-    contests.set(placed.caseId, {
+    byCaseId.set(placed.caseId, {
       expert: await measureRule(truth, expert, expert),
-      efforts: runs.map(({ variantHash, costUsd, grades }) => ({
+      runs: runs.map(({ variantHash, costUsd, grades }) => ({
         variantHash,
         costUsd,
         metrics: grades[criteria.indexOf(criterion)]?.metrics ?? NO_RULE,
@@ -60,22 +60,22 @@ async function holdoutReport(
   }
   return {
     classes: Object.fromEntries(classes),
-    overall: sideBySide([...contests.values()], variants),
-    cases: [...contests]
+    overall: sideBySide([...byCaseId.values()], variants),
+    cases: [...byCaseId]
       .filter(([id]) => !heldBack.has(id))
-      .map(([id, contest]) => ({ case: id, ...sideBySide([contest], variants) })),
+      .map(([id, one]) => ({ case: id, ...sideBySide([one], variants) })),
   };
 }
 
 function sideBySide(
-  contests: readonly Contest[],
+  cases: readonly CaseMetrics[],
   variants: readonly Pick<Variant, "name" | "hash">[],
 ): SideBySide {
-  const experts = meansOf(contests.map(({ expert }) => expert));
+  const experts = meansOf(cases.map(({ expert }) => expert));
   return {
     expert: { ...figuresOf(experts), ...costsOf([]) },
     variants: variants.flatMap(({ name, hash }) => {
-      const byCase = contests.map(({ efforts }) => efforts.filter((it) => it.variantHash === hash));
+      const byCase = cases.map(({ runs }) => runs.filter((it) => it.variantHash === hash));
       const all = byCase.flat();
       if (all.length === 0) return [];
       const means = meansOf(byCase.map((runs) => meansOf(runs.map(metricsOf(experts)))));
@@ -86,7 +86,7 @@ function sideBySide(
 }
 
 /** A run with no usable rule caught no mutated attack, wherever there were any to catch. */
-function metricsOf(expert: Metrics): (effort: Effort) => Metrics {
+function metricsOf(expert: Metrics): (run: RunMetrics) => Metrics {
   return ({ metrics }) =>
     metrics.valid === 0 && "mutationRecall" in expert ? { ...metrics, mutationRecall: 0 } : metrics;
 }
@@ -121,17 +121,15 @@ function figuresOf(metrics: Metrics): Omit<RuleFigures, keyof Costs> {
 }
 
 /** A run has at most one valid attempt, its last. With no record of calls, it is one attempt. */
-function costsOf(efforts: readonly Effort[]): Costs {
-  const costs = efforts.flatMap(({ costUsd, metrics }) =>
-    "valid" in metrics ? (costUsd ?? []) : [],
-  );
-  if (costs.length === 0 || costs.length < efforts.length) {
+function costsOf(runs: readonly RunMetrics[]): Costs {
+  const costs = runs.flatMap(({ costUsd, metrics }) => ("valid" in metrics ? (costUsd ?? []) : []));
+  if (costs.length === 0 || costs.length < runs.length) {
     return { costToPassUsd: null, totalCostUsd: null };
   }
-  const attemptsIn = (some: readonly Effort[]): number[] =>
+  const attemptsIn = (some: readonly RunMetrics[]): number[] =>
     some.map((it) => it.metrics.attempts ?? 1);
-  const valid = efforts.filter(({ metrics }) => metrics.valid === 1);
-  const attempts = sum(attemptsIn(efforts));
+  const valid = runs.filter(({ metrics }) => metrics.valid === 1);
+  const attempts = sum(attemptsIn(runs));
   const perAttempt = sum(costs) / attempts;
   return {
     costToPassUsd: costToPass(perAttempt, valid.length / attempts) ?? null,

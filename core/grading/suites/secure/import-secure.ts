@@ -1,7 +1,17 @@
 import type { CasesImported } from "../../../../schemas/import.ts";
 import type { SuiteMode } from "../../../../schemas/suite.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { compareCases, countChanges, linesOf, readComparison, REPLACE_HINT, requireNoConflicts, type Comparison, type IncomingCases, type ComparedCase } from "../../../dataset/importing/compare-cases.ts";
+import {
+  compareCases,
+  countChanges,
+  linesOf,
+  readComparison,
+  REPLACE_HINT,
+  requireNoConflicts,
+  type Comparison,
+  type IncomingCases,
+  type ComparedCase,
+} from "../../../dataset/importing/compare-cases.ts";
 import type { Existing } from "../../../dataset/importing/existing.ts";
 import { writeCaseFiles } from "../../../dataset/importing/write-cases.ts";
 import { sum } from "../../../base/system/collections.ts";
@@ -19,8 +29,6 @@ import { isFolder, listFolder } from "../../../base/system/files.ts";
 const HINT = 'Name the folder that holds files such as "SECURE - MAET.tsv".';
 /** Where the files are in a clone of the authors' repository. */
 const CLONE_FOLDER = "Dataset";
-
-
 
 export interface ImportSecureOptions extends ReadOptions {
   folder: string;
@@ -65,7 +73,13 @@ async function addTasks(
   const all = [...files.values()].flat();
   const blankRows = sum([...tasks.values()].map(({ source }) => source.blankLines.length));
   const notes = notesOn(tasks, linesOf(all, "resolved").length, mode);
-  return { dataset, ...countChanges(all, blankRows), environments: [...tasks.keys()], notes, written };
+  return {
+    dataset,
+    ...countChanges(all, blankRows),
+    environments: [...tasks.keys()],
+    notes,
+    written,
+  };
 }
 
 /** A report names one mode, so no case may be left in another. */

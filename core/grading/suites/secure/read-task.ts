@@ -11,7 +11,6 @@ const MAX_WORDS = 5000;
 const WORDS_KEPT_AT_END = 200;
 const CUT_MARK = "[…]";
 
-
 const PROMPT = "Prompt";
 const KEY = "Correct Answer";
 

@@ -3,7 +3,7 @@ import { RUNS_FORMAT, type ArchivedRun, type ArchiveLine } from "../../../../sch
 import type { Grade } from "../../../../schemas/grade.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import { type Dataset, allCases, requireValid } from "../../../dataset/loading/dataset.ts";
-import { openDataset } from "../../../dataset/loading/load.ts";
+import { openDataset } from "../../../grading/loading/load.ts";
 import { gradeWith } from "../../../grading/grades/graders.ts";
 import { heldBackIds } from "../../scores/held-back.ts";
 import type { VariantState } from "../../../base/store/archive-store.ts";

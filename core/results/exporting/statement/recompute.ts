@@ -1,11 +1,11 @@
 import type { Hash } from "../../../../schemas/primitives.ts";
 import { SignedScores, type ResultsClaims } from "../../../../schemas/results-statement.ts";
 import { allCases, requireValid, type VerifiedDataset } from "../../../dataset/loading/dataset.ts";
-import { loadDataset } from "../../../dataset/loading/load.ts";
+import { loadDataset } from "../../../grading/loading/load.ts";
 import { GroundsealError } from "../../../base/errors.ts";
 import { gradeCases } from "../../../grading/grades/grade-cases.ts";
 import { pinnedSnapshot } from "../../../dataset/integrity/verify.ts";
-import { tallyVerdicts } from "../../../grading/judges/docket.ts";
+import { tallyVerdicts } from "../../../grading/verdicts/tally.ts";
 import { plannedJudge } from "../../../grading/judges/planned.ts";
 import type { ReportOptions } from "../../scores/report.ts";
 import { scoreDataset } from "../../scores/score.ts";

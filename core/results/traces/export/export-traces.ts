@@ -1,7 +1,7 @@
 import type { TraceExportFormat } from "../../../../schemas/trace-export.ts";
 import type { Trace } from "../../../../schemas/trace.ts";
 import { allCases, requireValid } from "../../../dataset/loading/dataset.ts";
-import { openDataset } from "../../../dataset/loading/load.ts";
+import { openDataset } from "../../../grading/loading/load.ts";
 import { jsonLine } from "../../../base/system/json.ts";
 import { heldBackIds } from "../../scores/held-back.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";

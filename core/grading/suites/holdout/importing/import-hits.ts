@@ -23,19 +23,23 @@ export const importHits = importer({
   write: addHits,
 });
 
-async function addHits(workspace: Workspace, file: string, { dataset, ...reading }: ImportHitsOptions): Promise<HitsImported> {
-    const snapshot = await takeSnapshot(workspace, dataset);
-    const idsPath = `${ENVIRONMENT}/${SOURCE_IDS_FILE}`;
-    if (!snapshot.files.has(idsPath)) {
-      const hint = "Make it with `groundseal import holdout`.";
-      throw new GroundsealError("usage", `${dataset} is no holdout dataset.`, hint);
-    }
-    const { ids } = await readStored(snapshot, idsPath, SourceIdsFile);
-    const listed = await readHits(file, new Map(ids), fingerprintOf, reading);
-    const hits = Object.fromEntries([...(await readAnswerHits(snapshot, ENVIRONMENT)), ...listed]);
-    const path = datasetPath(dataset, ENVIRONMENT, ANSWER_HITS_FILE);
-    await writeWorkspaceFile(workspace, path, `${JSON.stringify({ version: 1, hits })}\n`);
-    return { dataset, rules: listed.size, hits: sum([...listed.values()].map((it) => it.length)) };
+async function addHits(
+  workspace: Workspace,
+  file: string,
+  { dataset, ...reading }: ImportHitsOptions,
+): Promise<HitsImported> {
+  const snapshot = await takeSnapshot(workspace, dataset);
+  const idsPath = `${ENVIRONMENT}/${SOURCE_IDS_FILE}`;
+  if (!snapshot.files.has(idsPath)) {
+    const hint = "Make it with `groundseal import holdout`.";
+    throw new GroundsealError("usage", `${dataset} is no holdout dataset.`, hint);
+  }
+  const { ids } = await readStored(snapshot, idsPath, SourceIdsFile);
+  const listed = await readHits(file, new Map(ids), fingerprintOf, reading);
+  const hits = Object.fromEntries([...(await readAnswerHits(snapshot, ENVIRONMENT)), ...listed]);
+  const path = datasetPath(dataset, ENVIRONMENT, ANSWER_HITS_FILE);
+  await writeWorkspaceFile(workspace, path, `${JSON.stringify({ version: 1, hits })}\n`);
+  return { dataset, rules: listed.size, hits: sum([...listed.values()].map((it) => it.length)) };
 }
 
 function fingerprintOf(written: string): string | undefined {

@@ -10,7 +10,11 @@ import { describeProblem, GroundsealError } from "../../../../base/errors.ts";
 import { readExisting } from "../../../../dataset/importing/existing.ts";
 import { schemaComment } from "../../../../base/workspace/editor-schemas.ts";
 import { datasetPath, PLAN_FILE } from "../../../../base/workspace/layout.ts";
-import { scratchFolder, writeWorkspaceFile, type Workspace } from "../../../../base/workspace/workspace.ts";
+import {
+  scratchFolder,
+  writeWorkspaceFile,
+  type Workspace,
+} from "../../../../base/workspace/workspace.ts";
 import { ENVIRONMENT, FEED_HITS_FILE } from "../files.ts";
 import { DraftFolder } from "./draft-folder.ts";
 import type { ImportHoldoutOptions } from "./options.ts";
@@ -44,22 +48,22 @@ async function makeDataset(
   const onNote = (note: Problem): void => void notes.push(describeProblem(note));
   const options = { ...given, id: given.id ?? "id", table: given.table ?? "events", onNote };
   const { dataset } = options;
-    await requireRoom(workspace, options);
-    await mkdir(scratchFolder(workspace), { recursive: true });
-    const scratch = await mkdtemp(join(scratchFolder(workspace), "holdout-"));
-    const draft = new DraftFolder(dataset, scratch);
-    // The corpus as it came is loaded once only, so its cache goes with the scratch folder.
-    const reader = openDuckDb({ ...workspace, stateFolder: scratch });
-    const engine = openDuckDb(workspace);
-    try {
-      const corpus = await writeCorpus(reader, draft, options, notes).finally(() => reader.close());
-      const made = await writeCases(engine, draft, { ...corpus, feed }, options);
-      await moveIn(workspace, dataset, scratch);
-      return { dataset, ...made, notes: [...notes, ...made.notes] };
-    } finally {
-      await engine.close();
-      await rm(scratch, { recursive: true, force: true });
-    }
+  await requireRoom(workspace, options);
+  await mkdir(scratchFolder(workspace), { recursive: true });
+  const scratch = await mkdtemp(join(scratchFolder(workspace), "holdout-"));
+  const draft = new DraftFolder(dataset, scratch);
+  // The corpus as it came is loaded once only, so its cache goes with the scratch folder.
+  const reader = openDuckDb({ ...workspace, stateFolder: scratch });
+  const engine = openDuckDb(workspace);
+  try {
+    const corpus = await writeCorpus(reader, draft, options, notes).finally(() => reader.close());
+    const made = await writeCases(engine, draft, { ...corpus, feed }, options);
+    await moveIn(workspace, dataset, scratch);
+    return { dataset, ...made, notes: [...notes, ...made.notes] };
+  } finally {
+    await engine.close();
+    await rm(scratch, { recursive: true, force: true });
+  }
 }
 
 function checkOptions({ table, clock }: ImportHoldoutOptions): void {

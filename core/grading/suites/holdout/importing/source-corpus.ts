@@ -22,7 +22,6 @@ import { usualTimeFields } from "../../../../environments/duckdb/load/time-field
 /** Where events tell no time, any will do that stays the same from one import to the next. */
 const TIMELESS = "2000-01-01T00:00:00Z";
 
-
 const TABLE = "source";
 const LIMITS = QueryLimits.parse({ seconds: 600, memoryMiB: 2048 });
 

@@ -4,7 +4,12 @@ import type { CasesImported } from "../../../../../schemas/import.ts";
 import { JudgedEvaluatorId, type EvaluatorId } from "../../../../../schemas/rule-generation.ts";
 import type { SuiteMode } from "../../../../../schemas/suite.ts";
 import { errorWithProblems, GroundsealError } from "../../../../base/errors.ts";
-import { compareCases, countChanges, readComparison, REPLACE_HINT } from "../../../../dataset/importing/compare-cases.ts";
+import {
+  compareCases,
+  countChanges,
+  readComparison,
+  REPLACE_HINT,
+} from "../../../../dataset/importing/compare-cases.ts";
 import type { Existing } from "../../../../dataset/importing/existing.ts";
 import { judgeToPlan } from "../../../importing/judged.ts";
 import { writeCases, stemOf } from "../../../../dataset/importing/write-cases.ts";
@@ -39,7 +44,10 @@ export interface ImportRulesOptions extends Pick<ReadOptions, "encoding"> {
 /** Adds a case for each reference rule. If any rule has an error, nothing is added. */
 export const importRules = importer({ read: readRules, write: addRules });
 
-type Rules = Pick<Scoring, "evaluators" | "thresholds"> & { references: PlacedReference[]; notes: string[] };
+type Rules = Pick<Scoring, "evaluators" | "thresholds"> & {
+  references: PlacedReference[];
+  notes: string[];
+};
 
 async function readRules(options: ImportRulesOptions): Promise<Rules> {
   const evaluators = chooseEvaluators(options.evaluators);

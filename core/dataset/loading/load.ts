@@ -1,1 +1,0 @@
-export * from "../../grading/loading/load.ts";

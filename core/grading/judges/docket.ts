@@ -1,1 +1,0 @@
-export * from "../verdicts/tally.ts";

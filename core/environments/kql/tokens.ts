@@ -1,5 +1,8 @@
+import { lex, type Lexeme, type LexRule } from "../../base/system/lexer.ts";
+import { KQL_LEXEMES } from "./lexemes.ts";
+
 export interface Token {
-  kind: "name" | "string" | "number" | "symbol";
+  kind: Exclude<Lexeme["kind"], "space" | "comment" | "unclosed">;
   /** Of a string, what stands between its quotes, with escapes as they were typed. */
   text: string;
   line: number;
@@ -8,33 +11,16 @@ export interface Token {
 
 export type Scan = { ok: true; tokens: Token[] } | { ok: false; line: number; cause: string };
 
-type Piece = Token["kind"] | "space" | "comment";
-
-const BREAKS = String.raw`\r\n\u0085\u2028\u2029`;
-/** At any other backslash, Kusto ends the string. */
-const ESCAPE = String.raw`\\(?:[\\'"abfnrtv0-3]|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8})`;
-
-/** The verbatim form, in which a quote is doubled, and the form with escapes. */
-function stringsIn(quote: string): [Piece, RegExp][] {
-  const verbatim = `[^${quote}${BREAKS}]*`;
-  const plain = String.raw`[^${quote}\\${BREAKS}]*`;
-  return [
-    `[hH]?@${quote}(${verbatim}(?:${quote}${quote}${verbatim})*)${quote}`,
-    `[hH]?${quote}(${plain}(?:${ESCAPE}${plain})*)${quote}`,
-  ].map((pattern) => ["string", new RegExp(pattern, "y")]);
-}
-
-/** Tried in order. What cannot be seen counts as space, so that it hides no keyword. */
-const PIECES: [Piece, RegExp][] = [
-  ["space", /[\s\p{Z}\p{Cc}\p{Cf}]+/uy],
-  ["comment", /\/\/[^\n]*/y],
-  ["string", /```(.*?)```/sy],
+/** Kusto has a second fence for strings of several lines. */
+const LEXEMES: readonly LexRule[] = [
   ["string", /~~~(.*?)~~~/sy],
-  ...['"', "'"].flatMap(stringsIn),
-  ["number", /\.?\d+/y],
-  ["name", /[\p{L}_$][\p{L}\p{N}_]*/uy],
-  ["symbol", /(?!["']|@["']|```|~~~)./suy],
+  ["unclosed", /~~~/y],
+  ...KQL_LEXEMES,
 ];
+
+const BREAK = /[\r\u0085\u2028\u2029]/;
+/** At any other backslash, Kusto ends the string. */
+const ESCAPE = /\\(?:[\\'"abfnrtv0-3]|x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8})/g;
 
 const UNCLOSED = "a string is not closed, or has an unknown escape. In @'…' a backslash is itself";
 
@@ -53,10 +39,10 @@ export function scan(query: string): Scan {
   let line = 1;
   let lastLine = 0;
   let isInLiteral = false;
-  for (let at = 0; at < query.length;) {
-    const piece = pieceAt(query, at);
-    if (!piece) return { ok: false, line, cause: UNCLOSED };
-    const { kind, whole, text } = piece;
+  const lexemes = lex(query, LEXEMES);
+  for (const [index, lexeme] of lexemes.entries()) {
+    const { kind, text: whole, body: text } = lexeme;
+    if (kind === "unclosed" || endsEarly(lexeme)) return { ok: false, line, cause: UNCLOSED };
     if (kind === "comment" && DOUBTFUL_BREAK.test(whole)) {
       return { ok: false, line, cause: "a comment holds an unusual line break" };
     }
@@ -64,7 +50,7 @@ export function scan(query: string): Scan {
       return { ok: false, line, cause: "a literal holds a comment or a quoted parenthesis" };
     }
     const breaks = whole.includes("\n") ? whole.split("\n").length - 1 : 0;
-    if (kind !== "space" && kind !== "comment") {
+    if (kind !== "space" && kind !== "comment" && !hidesString(lexeme, lexemes[index + 1])) {
       const before = tokens.at(-1);
       if (whole === "(" && before?.kind === "name") isInLiteral ||= RAW_LITERALS.has(before.text);
       if (whole === ")") isInLiteral = false;
@@ -72,21 +58,19 @@ export function scan(query: string): Scan {
       lastLine = line + breaks;
     }
     line += breaks;
-    at += whole.length;
   }
   return { ok: true, tokens };
 }
 
-function pieceAt(
-  query: string,
-  at: number,
-): { kind: Piece; whole: string; text: string } | undefined {
-  for (const [kind, pattern] of PIECES) {
-    pattern.lastIndex = at;
-    const match = pattern.exec(query);
-    if (match) return { kind, whole: match[0], text: match[1] ?? match[0] };
-  }
-  return undefined;
+/** Whether Kusto would end a string before its closing quote. */
+function endsEarly({ kind, text }: Lexeme): boolean {
+  if (kind !== "string" || /^[`~]/.test(text)) return false;
+  return BREAK.test(text) || (!text.startsWith("@") && text.replace(ESCAPE, "").includes("\\"));
+}
+
+/** The `h` of `h"…"`, which keeps the string out of the service's logs and changes nothing else. */
+function hidesString({ text }: Lexeme, next: Lexeme | undefined): boolean {
+  return (text === "h" || text === "H") && next?.kind === "string" && /^[@"']/.test(next.text);
 }
 
 export function isSymbol(token: Token | undefined, ...symbols: string[]): boolean {

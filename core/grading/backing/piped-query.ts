@@ -1,17 +1,11 @@
 // KQL and SPL, whose comments, quotes and stages differ from SQL's and from each other's.
 
-export interface QueryText {
-  /** Literals and quoted names that could come back in a result. */
-  supplied: string[];
-  /** False if every row must be the query's own invention, or if it can have none. */
-  readsEvidence: boolean;
-  /** The query without its comments. */
-  code: string;
-}
+import type { Lexeme, LexRule } from "../../base/system/lexer.ts";
+import { KQL_LEXEMES } from "../../environments/kql/lexemes.ts";
+import { blanked, tokensOf, words, type QueryText } from "./tokens.ts";
 
 interface Grammar {
-  token: RegExp;
-  comment: RegExp;
+  lexemes: readonly LexRule[];
   /** Stages that pick or sort rows. What they hold cannot become a part of one. */
   filtering: ReadonlySet<string>;
   /** The value that a token could put into a result. */
@@ -19,14 +13,8 @@ interface Grammar {
   readsEvidence(tokens: readonly string[]): boolean;
 }
 
-const words = (list: string): Set<string> => new Set(list.split(" "));
-const tokenizer = (...kinds: string[]): RegExp =>
-  new RegExp(
-    [...kinds, String.raw`\d+(?:\.\d+)?\b|[\p{L}\w]+|[=!]=|[()[\]{}|;=]`].join("|"),
-    "giu",
-  );
+const SYMBOLS = /[=!]=|[()[\]{}|;=]/;
 
-const ESCAPING_QUOTES = String.raw`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`;
 const unescaped = (token: string): string =>
   token
     .slice(1, -1)
@@ -37,13 +25,7 @@ const unescaped = (token: string): string =>
 const KQL_INVENTS = words("print datatable range externaldata");
 
 const KQL: Grammar = {
-  token: tokenizer(
-    String.raw`//[^\n]*`,
-    "```[^]*?(?:```|$)",
-    String.raw`@"(?:[^"\n]|"")*"|@'(?:[^'\n]|'')*'`,
-    ESCAPING_QUOTES,
-  ),
-  comment: /^\/\//,
+  lexemes: KQL_LEXEMES,
   filtering: words("where filter search take limit sample sort order"),
   literalOf(token) {
     if (token.startsWith("```")) return token.slice(3, -3);
@@ -65,8 +47,11 @@ const KQL: Grammar = {
 };
 
 const SPL: Grammar = {
-  token: tokenizer("```[^]*?(?:```|$)", ESCAPING_QUOTES),
-  comment: /^```/,
+  // The guard's `tokenize` refuses a doubtful search, and knows no single quotes. This reads any.
+  lexemes: [
+    ["comment", /```.*?(?:```|$)/sy],
+    ["string", /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/y],
+  ],
   filtering: words("search where regex head tail sort dedup"),
   literalOf(token) {
     if (token.startsWith('"')) return unescaped(token);
@@ -92,8 +77,8 @@ const HAS_KQL_STAGE =
 export function readPipedQuery(text: string): QueryText | undefined {
   const grammar = grammarOf(text);
   if (!grammar) return undefined;
-  const code = text.replace(grammar.token, (token) => (grammar.comment.test(token) ? " " : token));
-  const found: string[] = code.toLowerCase().match(grammar.token) ?? [];
+  const code = blanked(text, grammar.lexemes);
+  const found = tokensOf(code, grammar.lexemes, SYMBOLS);
   // SPL's first stage is a search, whether or not it says so.
   const tokens =
     grammar === SPL && found[0] !== "|" ? ["search", ...found] : withLetsInPlace(found);
@@ -107,7 +92,9 @@ export function readPipedQuery(text: string): QueryText | undefined {
 function grammarOf(text: string): Grammar | undefined {
   if (OPENS_AS_KQL.test(text)) return KQL;
   if (OPENS_AS_SPL.test(text)) return SPL;
-  const bare = text.replace(KQL.token, (token) => (/^(?:\/\/|@?["'])/.test(token) ? " " : token));
+  const isText = (lexeme: Lexeme): boolean =>
+    lexeme.kind === "comment" || (lexeme.kind === "string" && !lexeme.text.startsWith("`"));
+  const bare = blanked(text, KQL_LEXEMES, isText);
   if (HAS_SPL_STAGE.test(bare)) return SPL;
   return HAS_KQL_STAGE.test(bare) ? KQL : undefined;
 }

@@ -1,27 +1,22 @@
 // Reads just enough of a query, in SQL or a piped language, to tell what it filters by from what it
 // could hand back as if it were evidence. It needs no engine, so it serves imported calls too.
 
-import { readPipedQuery, type QueryText } from "./piped-query.ts";
+import { SQL_LEXEMES } from "../../environments/sql/lexemes.ts";
+import { readPipedQuery } from "./piped-query.ts";
+import { blanked, tokensOf, words, type QueryText } from "./tokens.ts";
 
-const TOKEN = new RegExp(
-  [
-    String.raw`--[^\n]*|/\*[^]*?(?:\*/|$)`,
-    String.raw`\$(\w*)\$[^]*?\$\1\$`,
-    String.raw`\be'(?:[^'\\]|\\.|'')*'`,
-    String.raw`'[^']*(?:''[^']*)*'|"[^"]*(?:""[^"]*)*"`,
-    String.raw`\d+(?:\.\d+)?\b|[\p{L}\w]+|\|\||[()|;]`,
-  ].join("|"),
-  "giu",
+/** Tokens are read in lower case, so strings must end at the same places whatever their case. */
+const LEXEMES = SQL_LEXEMES.map(
+  ([kind, rule]) => [kind, new RegExp(rule, `${rule.flags}i`)] as const,
 );
+const SYMBOLS = /\|\||[()|;]/;
 
 const QUERY_START =
   /^[\s(]*(?:select|with|from|values|table|pivot|unpivot|describe|summarize|show|print|datatable|let|row)\b|\|\s*(?:where|project|extend|summarize|eval|stats|keep|take|limit|count)\b/i;
 /** ES|QL opens so too, and is read as SQL is. */
 const OPENS_AS_SQL =
   /^[\s(]*(?:select|with|from|values|table|pivot|unpivot|describe|summarize|show|row)\s+(?!\|)/i;
-const COMMENT = /^(?:--|\/\*)/;
 
-const words = (list: string): Set<string> => new Set(list.split(" "));
 /** What follows these picks or sorts rows, and cannot become a part of one. */
 const FILTERING = words("where on having qualify order limit offset when take");
 const PRODUCING = words("select from join values then else union except intersect | ;");
@@ -29,11 +24,11 @@ const MAKES_ROWS = words("values unnest range generate_series select with print 
 
 /** Nothing if the text is no query. */
 export function readQuery(text: string): QueryText | undefined {
-  const code = text.replace(TOKEN, (token) => (COMMENT.test(token) ? " " : token));
+  const code = blanked(text, LEXEMES);
   const piped = OPENS_AS_SQL.test(code) ? undefined : readPipedQuery(text);
   if (piped) return piped;
   if (!QUERY_START.test(code)) return undefined;
-  const tokens = code.toLowerCase().match(TOKEN) ?? [];
+  const tokens = tokensOf(code, LEXEMES, SYMBOLS);
   const isEmptyByDesign = /\b(?:limit|take)\s+0\b|\b(?:where|and)\s+(?:false\b|1\s*=\s*[02]\b)/i;
   const readsEvidence = namesTable(tokens) && !isEmptyByDesign.test(code);
   return { supplied: suppliedBy(tokens), readsEvidence, code };

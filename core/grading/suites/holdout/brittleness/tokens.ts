@@ -1,4 +1,6 @@
 // SQL, ES|QL and MQL differ in their comments and quotes. Past those, their logic reads alike.
+import { lex, type Lexeme, type LexRule } from "../../../../base/system/lexer.ts";
+import { SQL_LEXEMES } from "../../../../environments/sql/lexemes.ts";
 import { unreadable } from "./unreadable.ts";
 
 export type Dialect = "sql" | "esql" | "mql";
@@ -14,31 +16,22 @@ export interface Group {
 const MAX_NESTING = 200;
 const CLOSERS: Partial<Record<string, string>> = { "(": ")", "[": "]", "{": "}" };
 
-const ESCAPED = /"(?<escaped>(?:[^"\\]|\\.)*)"/;
-const DOUBLED = /'(?<doubled>(?:[^']|'')*)'/;
-const SLASH_COMMENT = /\/\/[^\n]*|\/\*.*?\*\//;
+const SLASH_COMMENT: LexRule = ["comment", /\/\/[^\n]*|\/\*.*?\*\//sy];
+const ESCAPED: LexRule = ["string", /"((?:[^"\\]|\\.)*)"/sy];
+const LIKE_SQL = SQL_LEXEMES.filter(([kind]) => !["comment", "string", "quoted"].includes(kind));
 
-const LEXERS: Record<Dialect, RegExp> = {
-  sql: lexer(
-    /--[^\n]*|\/\*.*?\*\//,
-    /[eE]'(?<escaped>(?:[^'\\]|\\.|'')*)'/,
-    DOUBLED,
-    /\$(?<tag>\w*)\$(?<raw>.*?)\$\k<tag>\$/,
-    /"(?<quoted>(?:[^"]|"")*)"/,
-  ),
-  esql: lexer(SLASH_COMMENT, /"""(?<raw>.*?"{0,2})"""/, ESCAPED, /`(?<quoted>(?:[^`]|``)*)`/),
-  mql: lexer(SLASH_COMMENT, ESCAPED, DOUBLED),
+const LEXEMES: Record<Dialect, readonly LexRule[]> = {
+  sql: SQL_LEXEMES,
+  // The parser's scanner reads only sound ES|QL, and by rules that differ from command to command.
+  esql: [
+    SLASH_COMMENT,
+    ["string", /"""(.*?"{0,2})"""/sy],
+    ESCAPED,
+    ["quoted", /`((?:[^`]|``)*)`/y],
+    ...LIKE_SQL,
+  ],
+  mql: [SLASH_COMMENT, ESCAPED, ["string", /'((?:[^']|'')*)'/y], ...LIKE_SQL],
 };
-
-function lexer(...own: RegExp[]): RegExp {
-  const shared = [
-    /(?<unclosed>["'`]|\/\*)/,
-    /(?<number>\d[\w.]*)/,
-    /(?<name>[\p{L}_$@.][\p{L}\p{N}_.]*)/u,
-    /(?<symbol>->>?|::|<>|!?~~?\*?|[=!<>]=|[=!]~|\|\||\S)/,
-  ];
-  return new RegExp([...own, ...shared].map(({ source }) => source).join("|"), "gsu");
-}
 
 /** Without comments, and with each pair of brackets as one token. */
 export function readTokens(rule: string, dialect: Dialect): Token[] {
@@ -47,9 +40,10 @@ export function readTokens(rule: string, dialect: Dialect): Token[] {
   const refuse = (at: number, cause: string): never => {
     throw unreadable(`line ${rule.slice(0, at).split("\n").length}: ${cause}.`);
   };
-  for (const { 0: text, index: at, groups = {} } of rule.matchAll(LEXERS[dialect])) {
-    const closer = CLOSERS[groups.symbol ?? ""];
-    if (groups.unclosed !== undefined) refuse(at, `this ${text} is never closed`);
+  for (const lexeme of lex(rule, LEXEMES[dialect])) {
+    const { kind, text, body, at } = lexeme;
+    const closer = kind === "symbol" ? CLOSERS[text] : undefined;
+    if (kind === "unclosed") refuse(at, `this ${body} is never closed`);
     if (closer !== undefined) {
       if (open.length >= MAX_NESTING) refuse(at, `brackets nest over ${MAX_NESTING} deep`);
       const group: Group = { kind: "group", tokens: [] };
@@ -59,19 +53,22 @@ export function readTokens(rule: string, dialect: Dialect): Token[] {
     } else if (/^[)\]}]$/.test(text)) {
       const last = open.pop();
       tokens = last?.closer === text ? last.outer : refuse(at, `this ${text} closes nothing`);
-    } else tokens.push(...tokenOf(groups));
+    } else tokens.push(...tokenOf(lexeme));
   }
   const unclosed = open.at(-1);
   return unclosed ? refuse(unclosed.at, `a ${unclosed.closer} is missing`) : tokens;
 }
 
-function tokenOf(groups: Partial<Record<string, string>>): Token[] {
-  const { escaped, doubled, raw, quoted, name, number, symbol } = groups;
-  const text = raw ?? doubled?.replaceAll("''", "'") ?? escaped?.replace(/\\(["'\\])/g, "$1");
-  if (text !== undefined) return [{ kind: "string", text }];
+function tokenOf(lexeme: Lexeme): Token[] {
+  const { kind, body } = lexeme;
+  if (kind === "string") return [{ kind, text: valueOf(lexeme) }];
   // The dot keeps a column that is named "not" from being read as the keyword.
-  if (quoted !== undefined) return [{ kind: "name", text: `.${quoted.toLowerCase()}` }];
-  if (name !== undefined) return [{ kind: "name", text: name.toLowerCase() }];
-  if (number !== undefined) return [{ kind: "number", text: number }];
-  return symbol === undefined ? [] : [{ kind: "symbol", text: symbol }];
+  if (kind === "quoted") return [{ kind: "name", text: `.${body.toLowerCase()}` }];
+  if (kind === "name") return [{ kind, text: body.toLowerCase() }];
+  return kind === "number" || kind === "symbol" ? [{ kind, text: body }] : [];
+}
+
+function valueOf({ text, body }: Lexeme): string {
+  if (/^(?:\$|""")/.test(text)) return body;
+  return text.startsWith("'") ? body.replaceAll("''", "'") : body.replace(/\\(["'\\])/g, "$1");
 }

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { loadAgents } from "../../core/running/agents/load.ts";
 import { openDataset } from "../../core/grading/loading/load.ts";
 import { openEvidence, type Evidence } from "../../core/environments/evidence/evidence.ts";
-import type { Gateway } from "../../core/running/gateway/door.ts";
+import type { Gateway } from "../../core/running/gateway/session.ts";
 import { openGateway } from "../../core/running/gateway/gateway.ts";
 import { packageFile } from "../../core/base/system/package-files.ts";
 import { rangeFiles, simulateRange } from "../../scripts/range/range.ts";
@@ -72,7 +72,7 @@ describe("on a range from another seed", () => {
           pace: { key: environment.name },
           models: [],
         };
-        const { ending } = await gateway.admit(admission, (door) => agent.run(door));
+        const { ending } = await gateway.withSession(admission, (session) => agent.run(session));
         if (ending.outcome !== "answered") throw new Error(`${caseId}: ${JSON.stringify(ending)}`);
         const reply: { verdict: string; events: string[] } = JSON.parse(ending.output);
         return { caseId, truth: incidents.find(({ id }) => id === caseId)!.verdict, ...reply };

@@ -1,6 +1,6 @@
 import { clockOf } from "../../dataset/loading/conditions.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import type { Door } from "../../running/gateway/door.ts";
+import type { AgentSession } from "../../running/gateway/session.ts";
 import type { Ending } from "../../running/gateway/ending.ts";
 import type { CallOutcome, ModelRequest } from "../../running/models/call.ts";
 import { callAndCharge } from "../../running/models/charged-call.ts";
@@ -30,7 +30,7 @@ export async function askDrafter(
 ): Promise<string> {
   const { dataset, environment, brief, scope, signal } = context;
   const { limits } = dataset.plan;
-  const admission = {
+  const conditions = {
     input,
     clock: clockOf(environment, taskOf(brief.content)),
     limits,
@@ -41,25 +41,25 @@ export async function askDrafter(
     signal,
   };
   const gateway = await context.gateway();
-  const { ending } = await gateway.admit(admission, async (door) => {
+  const { ending } = await gateway.withSession(conditions, async (session) => {
     const end = await runToolLoop({
       system: SYSTEM,
       user: input,
-      tools: door.tools,
+      tools: session.tools,
       maxSteps: limits.queries + SPARE_STEPS,
-      ask: (messages, tools) => callUntilReply(context, drafter, door, { messages, tools }),
-      callTool: (tool, toolInput) => door.call(tool, toolInput),
-      isDone: () => door.submitted() !== undefined,
+      ask: (messages, tools) => callUntilReply(context, drafter, session, { messages, tools }),
+      callTool: (tool, toolInput) => session.call(tool, toolInput),
+      isDone: () => session.submitted() !== undefined,
     });
-    return endingOf(end, door);
+    return endingOf(end, session);
   });
   if (ending.outcome === "answered") return ending.output;
   if (ending.outcome === "agent-failure") throw new Invalid(ending.reason);
   throw stopped(ending.reason);
 }
 
-function endingOf(end: LoopEnd, door: Door): Ending {
-  if (end.kind === "done") return { outcome: "answered", output: door.submitted() ?? "" };
+function endingOf(end: LoopEnd, session: AgentSession): Ending {
+  if (end.kind === "done") return { outcome: "answered", output: session.submitted() ?? "" };
   if (end.kind === "text") return { outcome: "answered", output: end.text };
   const unfinished = end.kind === "cut-off" ? "The reply was cut off." : "Nothing was submitted.";
   throw new Invalid("reason" in end ? end.reason : unfinished);
@@ -69,13 +69,13 @@ function endingOf(end: LoopEnd, door: Door): Ending {
 async function callUntilReply(
   { workspace, dataset }: CaseContext,
   { model, maxOutputTokens }: Drafter,
-  { signal, excuse }: Door,
+  { signal, offClock }: AgentSession,
   request: ModelRequest,
 ): Promise<CallOutcome> {
   const store = await workspace.store();
   const outcome = await callAndCharge(
     model,
-    { ...request, maxOutputTokens, signal, excuse },
+    { ...request, maxOutputTokens, signal, offClock },
     {
       store,
       dataset: dataset.name,

@@ -3,7 +3,7 @@ import type { Environment, PlacedBrief, VerifiedDataset } from "../../dataset/lo
 import type { EventScope } from "../../grading/detections/event-scope.ts";
 import type { Evidence } from "../../environments/evidence/evidence.ts";
 import { describeProblem, GroundsealError } from "../../base/errors.ts";
-import type { Gateway } from "../../running/gateway/door.ts";
+import type { Gateway } from "../../running/gateway/session.ts";
 import type { Resources } from "../../grading/criteria/resources.ts";
 import type { Authentic } from "../../base/records/statements.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";

@@ -2,7 +2,7 @@ import type { Hash } from "../../../schemas/primitives.ts";
 import type { Trial } from "../../../schemas/running.ts";
 import { caseNamed, environmentNamed } from "../../dataset/loading/dataset.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import type { FinishedRun } from "../../running/gateway/door.ts";
+import type { FinishedRun } from "../../running/gateway/session.ts";
 import { gradersOf, gradeWith } from "../../grading/grades/graders.ts";
 import { openForGrading } from "../../grading/grades/open-for-grading.ts";
 import { openResources } from "../../grading/criteria/resources.ts";

@@ -1,5 +1,5 @@
 import type { Variant } from "../../../schemas/run.ts";
-import type { Door } from "../gateway/door.ts";
+import type { AgentSession } from "../gateway/session.ts";
 import type { Ending } from "../gateway/ending.ts";
 import type { Model } from "../models/model.ts";
 
@@ -15,7 +15,7 @@ export interface Agent {
   /** Must pass before a batch. Throws one clear error. */
   preflight(): Promise<void>;
   /**
-   * Stops soon after `door.signal` fires. Throws only what no retry could cure, such as a wrong key.
+   * Stops soon after `session.signal` fires. Throws only what no retry could cure, such as a wrong key.
    */
-  run(door: Door): Promise<Ending>;
+  run(session: AgentSession): Promise<Ending>;
 }

@@ -1,8 +1,8 @@
 import { plural, truncate } from "../../base/system/text.ts";
-import { pastLimit } from "./decide-ending.ts";
-import type { Reply } from "./door.ts";
+import { pastLimit } from "./ending.ts";
+import type { Reply } from "./session.ts";
 import { RUN_IS_OVER, type Json, type WorkingTool } from "./tools.ts";
-import type { Visit } from "./visit.ts";
+import type { ActiveRun } from "./active-run.ts";
 
 /** With these two, no agent can make its transcript grow without bound. */
 const MAX_OTHER_CALLS = 1000;
@@ -10,20 +10,20 @@ const MAX_ARGUMENT_CHARACTERS = 100_000;
 
 /** The one way to a tool, whether the call came over HTTP, over MCP or from this process. */
 export async function callTool(
-  visit: Visit,
+  run: ActiveRun,
   tools: readonly WorkingTool[],
   name: string,
   input: unknown,
 ): Promise<Reply> {
-  if (visit.signal.aborted) return { error: RUN_IS_OVER };
-  const start = visit.now();
+  if (run.signal.aborted) return { error: RUN_IS_OVER };
+  const start = run.now();
   const tool = tools.find((offered) => offered.name === name);
   const json = asJson(input);
   const text = JSON.stringify(json);
   const isLong = text.length > MAX_ARGUMENT_CHARACTERS;
 
   const answer = async (): Promise<Reply> => {
-    const refusal = countCall(visit, tool?.isQuery ?? false);
+    const refusal = countCall(run, tool?.isQuery ?? false);
     if (refusal) return { error: refusal };
     if (!tool) {
       return { error: `There is no such tool. Use ${tools.map((it) => it.name).join(", ")}.` };
@@ -31,18 +31,18 @@ export async function callTool(
     if (isLong && name !== "submit") {
       return { error: `The arguments are over ${plural(MAX_ARGUMENT_CHARACTERS, "character")}.` };
     }
-    return tool.use(visit, json);
+    return tool.use(run, json);
   };
   const reply = await answer();
   if (reply.gap !== undefined) {
     // The agent learnt nothing from it, so it costs no query.
-    visit.calls.queries -= 1;
-    visit.calls.others += 1;
+    run.calls.queries -= 1;
+    run.calls.others += 1;
   }
-  visit.record(
+  run.record(
     {
       kind: "tool",
-      seconds: visit.since(start),
+      seconds: run.since(start),
       tool: truncate(name, 100),
       input: isLong ? truncate(text, 1000) : json,
       ...reply,
@@ -53,14 +53,14 @@ export async function callTool(
 }
 
 /** Stops the run, and says why, if this call is one too many. */
-function countCall(visit: Visit, isQuery: boolean): string | undefined {
-  const { calls, admission } = visit;
+function countCall(run: ActiveRun, isQuery: boolean): string | undefined {
+  const { calls, conditions } = run;
   calls[isQuery ? "queries" : "others"] += 1;
-  if (calls.queries <= admission.limits.queries && calls.others <= MAX_OTHER_CALLS) return;
+  if (calls.queries <= conditions.limits.queries && calls.others <= MAX_OTHER_CALLS) return;
   const reason = isQuery
-    ? pastLimit("queries", admission.limits).reason
+    ? pastLimit("queries", conditions.limits).reason
     : `It went past the limit of ${plural(MAX_OTHER_CALLS, "call")} to other tools.`;
-  visit.stop({ outcome: "agent-failure", cause: "queries", reason });
+  run.stop({ outcome: "agent-failure", cause: "queries", reason });
   return reason;
 }
 

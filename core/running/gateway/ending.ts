@@ -1,3 +1,7 @@
+import type { Limits } from "../../../schemas/plan.ts";
+import type { Outage } from "../models/failure.ts";
+import { plural } from "../../base/system/text.ts";
+
 export type FailureCause = "time" | "output" | "queries" | "crash" | "no-answer";
 export type FaultCause = "provider" | "connection" | "engine" | "start" | "version" | "worker";
 
@@ -7,3 +11,51 @@ export type Ending = { log?: string } & (
   | { outcome: "agent-failure"; cause: FailureCause; reason: string; output?: string }
   | { outcome: "harness-fault"; cause: FaultCause; reason: string; retryAfterSeconds?: number }
 );
+
+/** What the gateway saw for itself. */
+export interface Observations {
+  /** Why the gateway stopped the run, if it did. */
+  stop: Ending | undefined;
+  /** A provider's failure that no later call made good. */
+  outage: Outage | undefined;
+  submitted: string | undefined;
+}
+
+/** Decides how a run ended. `reported` comes from the code that ran the agent, never from the agent. */
+export function decideEnding(reported: Ending, seen: Observations, limits: Limits): Ending {
+  const ending = seen.stop ?? withAnswer(reported, seen.submitted, limits);
+  const decided: Ending = seen.outage && anOutageExplains(ending) ? faultOf(seen.outage) : ending;
+  return reported.log ? { ...decided, log: reported.log } : decided;
+}
+
+function faultOf({ cause, reason, retryAfterSeconds }: Outage): Ending {
+  return { outcome: "harness-fault", cause, reason, retryAfterSeconds };
+}
+
+function withAnswer(reported: Ending, submitted: string | undefined, limits: Limits): Ending {
+  const endedCleanly = reported.outcome === "answered" || reported.cause === "no-answer";
+  if (!endedCleanly) return reported;
+  const output = submitted ?? (reported.outcome === "answered" ? reported.output : undefined);
+  if (output === undefined) return reported;
+  if (Buffer.byteLength(output) > limits.outputBytes) return pastLimit("output", limits);
+  if (output.trim() !== "") return { outcome: "answered", output };
+  return { outcome: "agent-failure", cause: "no-answer", reason: "It gave no answer." };
+}
+
+/** Without its model an agent may crash, wait or guess. It need not query or write too much. */
+function anOutageExplains(ending: Ending): boolean {
+  if (ending.outcome === "answered") return true;
+  return ending.outcome === "agent-failure" && !["queries", "output"].includes(ending.cause);
+}
+
+export function pastLimit(
+  cause: "time" | "queries" | "output",
+  limits: Limits,
+): Extract<Ending, { outcome: "agent-failure" }> {
+  const limit = {
+    time: plural(limits.seconds, "second"),
+    queries: plural(limits.queries, "query", "queries"),
+    output: `${plural(limits.outputBytes, "byte")} of output`,
+  }[cause];
+  return { outcome: "agent-failure", cause, reason: `It went past the limit of ${limit}.` };
+}

@@ -8,44 +8,44 @@ import { readSettings } from "../../base/workspace/settings.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { gatewayAddress } from "./address.ts";
 import { callTool } from "./call-tool.ts";
-import type { Door, Gateway } from "./door.ts";
+import type { AgentSession, Gateway } from "./session.ts";
 import { Pacer } from "./pace.ts";
-import { serve, type Guest } from "./routes.ts";
+import { serve, type Caller } from "./routes.ts";
 import { toolsFor } from "./tools.ts";
-import { Visit } from "./visit.ts";
+import { ActiveRun } from "./active-run.ts";
 
 /** One server for all runs of this process. A token tells whose call it is. */
 export async function openGateway(workspace: Workspace): Promise<Gateway> {
-  const guests = new Map<string, Guest>();
+  const callers = new Map<string, Caller>();
   const pacers = new Map<string, Pacer>();
-  const server = createServer((request, response) => void serve(guests, request, response));
+  const server = createServer((request, response) => void serve(callers, request, response));
   // Closing an idle connection would race with an agent's next call on it.
   server.keepAliveTimeout = 0;
   const url = await listen(server, (await readSettings(workspace)).gateway);
 
   return {
-    async admit(admission, run) {
-      const { pace, signal } = admission;
+    async withSession(conditions, agent) {
+      const { pace, signal } = conditions;
       signal?.throwIfAborted();
       const pacer = pacers.get(pace.key) ?? new Pacer(pace, () => workspace.store());
       pacers.set(pace.key, pacer);
 
       const token = randomBytes(24).toString("hex");
-      const visit = new Visit(admission, pacer);
-      const door = doorOf(visit, server, url, token);
-      const cancel = (): void => visit.abandon(signal?.reason);
-      guests.set(token, { visit, door });
+      const run = new ActiveRun(conditions, pacer);
+      const session = sessionOf(run, server, url, token);
+      const cancel = (): void => run.abandon(signal?.reason);
+      callers.set(token, { run, session });
       signal?.addEventListener("abort", cancel);
       try {
-        return await visit.conduct(async () => run(door));
+        return await run.supervise(async () => agent(session));
       } finally {
-        guests.delete(token);
+        callers.delete(token);
         signal?.removeEventListener("abort", cancel);
       }
     },
     async close() {
       const closed = new GroundsealError("interrupted", "The gateway closed.", "Run it again.");
-      for (const { visit } of guests.values()) visit.abandon(closed);
+      for (const { run } of callers.values()) run.abandon(closed);
       const closing = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();
       await closing;
@@ -53,9 +53,9 @@ export async function openGateway(workspace: Workspace): Promise<Gateway> {
   };
 }
 
-function doorOf(visit: Visit, server: Server, url: string, token: string): Door {
-  const { input, clock, limits } = visit.admission;
-  const tools = toolsFor(visit.admission);
+function sessionOf(run: ActiveRun, server: Server, url: string, token: string): AgentSession {
+  const { input, clock, limits } = run.conditions;
+  const tools = toolsFor(run.conditions);
   return {
     assignment: {
       version: 1,
@@ -67,11 +67,11 @@ function doorOf(visit: Visit, server: Server, url: string, token: string): Door 
     },
     tools: tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
     queryTools: tools.filter(({ isQuery }) => isQuery).map(({ name }) => name),
-    signal: visit.signal,
-    call: (tool, toolInput) => visit.attend(callTool(visit, tools, tool, toolInput)),
-    record: (step) => visit.record(step),
-    submitted: () => visit.submitted,
-    excuse: (wait) => visit.excuse(wait),
+    signal: run.signal,
+    call: (tool, toolInput) => run.track(callTool(run, tools, tool, toolInput)),
+    record: (step) => run.record(step),
+    submitted: () => run.submitted,
+    offClock: (wait) => run.offClock(wait),
     accept: (connection) => void server.emit("connection", connection),
   };
 }

@@ -4,7 +4,7 @@ import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import { packageVersion } from "../../base/system/package-files.ts";
-import type { Door } from "./door.ts";
+import type { AgentSession } from "./session.ts";
 
 const IDENTITY = { name: "groundseal", version: packageVersion() };
 /** Shared, since making one takes longer than serving a call. */
@@ -12,15 +12,15 @@ const jsonSchemaValidator = new AjvJsonSchemaValidator();
 
 /** Serves one MCP request. There is no session to keep: the token names the run. */
 export async function serveMcp(
-  door: Door,
+  session: AgentSession,
   request: IncomingMessage,
   response: ServerResponse,
   body: unknown,
 ): Promise<void> {
   const { server } = new McpServer(IDENTITY, { capabilities: { tools: {} }, jsonSchemaValidator });
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: door.tools }));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: session.tools }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
-    const { result, error } = await door.call(params.name, params.arguments ?? {});
+    const { result, error } = await session.call(params.name, params.arguments ?? {});
     const text = error ?? (typeof result === "string" ? result : JSON.stringify(result));
     return { content: [{ type: "text", text }], isError: error !== undefined };
   });

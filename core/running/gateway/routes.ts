@@ -1,13 +1,16 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { messageOf } from "../../base/errors.ts";
 import { readBounded } from "../../base/system/streams.ts";
-import type { Door } from "./door.ts";
-import { pastLimit } from "./decide-ending.ts";
-import type { Visit } from "./visit.ts";
+import type { Model } from "../models/model.ts";
+import type { AgentSession } from "./session.ts";
+import { pastLimit } from "./ending.ts";
+import type { ActiveRun } from "./active-run.ts";
 
-export interface Guest {
-  visit: Visit;
-  door: Door;
+
+/** The run that a token stands for. */
+export interface Caller {
+  run: ActiveRun;
+  session: AgentSession;
 }
 
 class Refusal extends Error {
@@ -21,17 +24,17 @@ class Refusal extends Error {
 
 /** Never throws: whatever an agent sends, the other runs go on. */
 export async function serve(
-  guests: ReadonlyMap<string, Guest>,
+  callers: ReadonlyMap<string, Caller>,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
   try {
     const url = new URL(request.url ?? "/", "http://gateway");
-    const guest = tokensOf(request, url)
-      .map((token) => guests.get(token))
-      .find((found) => found && !found.visit.signal.aborted);
-    if (!guest) throw new Refusal(401, "Send `Authorization: Bearer TOKEN` of a run under way.");
-    await route(guest, url, request, response);
+    const caller = tokensOf(request, url)
+      .map((token) => callers.get(token))
+      .find((found) => found && !found.run.signal.aborted);
+    if (!caller) throw new Refusal(401, "Send `Authorization: Bearer TOKEN` of a run under way.");
+    await route(caller, url, request, response);
   } catch (error) {
     if (response.headersSent) response.destroy();
     else send(response, error instanceof Refusal ? error.status : 500, { error: messageOf(error) });
@@ -50,31 +53,30 @@ function tokensOf({ headers }: IncomingMessage, url: URL): string[] {
 }
 
 async function route(
-  { visit, door }: Guest,
+  { run, session }: Caller,
   url: URL,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
   const [, area, name, ...rest] = url.pathname.split("/");
   if (area === "tools" && !name) {
-    send(response, 200, { tools: door.tools });
+    send(response, 200, { tools: session.tools });
   } else if (area === "tools" && name) {
     requirePost(request, response);
-    const { result, error } = await door.call(name, await readJson(visit, request));
-    const status = door.assignment.tools.includes(name) ? 400 : 404;
+    const { result, error } = await session.call(name, await readJson(run, request));
+    const status = session.assignment.tools.includes(name) ? 400 : 404;
     if (error === undefined) send(response, 200, result);
     else send(response, status, { error });
   } else if (area === "mcp") {
     requirePost(request, response);
     const { serveMcp } = await import("./mcp.ts");
-    await serveMcp(door, request, response, await readJson(visit, request));
+    await serveMcp(session, request, response, await readJson(run, request));
   } else if (area === "models" && name) {
-    const model = visit.admission.models.find(({ alias }) => alias === decodeURIComponent(name));
+    const model = run.conditions.models.find(({ alias }) => alias === decodeURIComponent(name));
     if (!model) throw new Refusal(403, `The variant does not list ${name} under \`models\`.`);
-    const { relayModelCall } = await import("./model-calls.ts");
     url.searchParams.delete("key");
     const path = `/${rest.join("/")}${url.search}`;
-    await visit.attend(relayModelCall(visit, model, path, request, response));
+    await run.track(relayModelCall(run, model, path, request, response));
   } else {
     throw new Refusal(404, "The gateway serves /tools, /tools/NAME, /mcp and /models/NAME.");
   }
@@ -86,13 +88,13 @@ function requirePost(request: IncomingMessage, response: ServerResponse): void {
   throw new Refusal(405, "Use POST.");
 }
 
-async function readJson(visit: Visit, request: IncomingMessage): Promise<unknown> {
-  const { limits } = visit.admission;
+async function readJson(run: ActiveRun, request: IncomingMessage): Promise<unknown> {
+  const { limits } = run.conditions;
   // JSON may spell one byte of an answer with six.
   const body = await readBounded(request, 6 * limits.outputBytes + (1 << 20));
   if (!body) {
     const ending = pastLimit("output", limits);
-    visit.stop(ending);
+    run.stop(ending);
     throw new Refusal(413, ending.reason);
   }
   try {
@@ -106,4 +108,31 @@ function send(response: ServerResponse, status: number, value: unknown): void {
   const body = JSON.stringify(value);
   const headers = { "content-type": "application/json", "content-length": Buffer.byteLength(body) };
   response.writeHead(status, headers).end(body);
+}
+
+/** Passes a command's call on to the provider, and notes what came of it. */
+async function relayModelCall(
+  run: ActiveRun,
+  model: Model,
+  path: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  const { proxyModelCall } = await import("../models/proxy.ts");
+  const [start, askedAt] = [run.now(), performance.now()];
+  // The agent may have retried, or left, before the call is priced and returns here.
+  let answeredAt: number | undefined;
+  response.once("close", () => (answeredAt = performance.now()));
+  const { call, outage, fatal, replied } = await proxyModelCall(
+    model,
+    path,
+    request,
+    response,
+    run.signal,
+    (wait) => run.offClock(wait),
+  );
+  run.record(call, start);
+  if (fatal) run.abandon(fatal);
+  else if (outage) run.outages.failed(model.alias, outage, answeredAt ?? performance.now());
+  else if (replied) run.outages.replied(model.alias, askedAt);
 }

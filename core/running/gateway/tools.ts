@@ -5,20 +5,20 @@ import type { EvidenceView } from "../../environments/engine/engine.ts";
 import { messageOf } from "../../base/errors.ts";
 import { jsonText } from "../../base/system/json.ts";
 import { plural } from "../../base/system/text.ts";
-import type { Admission, Reply, TaskTool } from "./door.ts";
+import type { RunConditions, Reply, TaskTool } from "./session.ts";
 import type { Tool } from "../models/conversation.ts";
-import { pastLimit } from "./decide-ending.ts";
-import type { Visit } from "./visit.ts";
+import { pastLimit } from "./ending.ts";
+import type { ActiveRun } from "./active-run.ts";
 
 export type Json = ToolCall["input"];
 
 export interface WorkingTool extends Tool, Pick<TaskTool, "isQuery"> {
-  use(visit: Visit, input: Json): Reply | Promise<Reply>;
+  use(run: ActiveRun, input: Json): Reply | Promise<Reply>;
 }
 
 export const RUN_IS_OVER = "The run is over.";
 
-export function toolsFor({ evidence, actions, tools = [] }: Admission): WorkingTool[] {
+export function toolsFor({ evidence, actions, tools = [] }: RunConditions): WorkingTool[] {
   const reading = evidence ? [describeTool(evidence), queryTool(evidence)] : [];
   return [...reading, ...tools.map(taskTool), ...actions.map(actionTool), SUBMIT];
 }
@@ -29,7 +29,7 @@ function describeTool(evidence: EvidenceView): WorkingTool {
     description:
       "Lists the tables of evidence with their columns, the query language and the time.",
     inputSchema: textArguments({}),
-    use: (visit) => askEngine(visit, async () => ({ result: await evidence.describe() })),
+    use: (run) => askEngine(run, async () => ({ result: await evidence.describe() })),
   };
 }
 
@@ -41,12 +41,12 @@ function queryTool(evidence: EvidenceView): WorkingTool {
     isQuery: true,
     description: "Runs one read-only query on the evidence. Every call counts towards the limit.",
     inputSchema: textArguments({ query: "One query, in the language that `describe` names." }),
-    use(visit, input) {
+    use(run, input) {
       const { data } = QueryInput.safeParse(input);
       if (!data) return { error: 'The arguments must be {"query": "…"}.' };
-      return askEngine(visit, async () => {
-        const { signal } = visit;
-        const outcome = await visit.paced(() => evidence.query(data.query, { signal }));
+      return askEngine(run, async () => {
+        const { signal } = run;
+        const outcome = await run.paced(() => evidence.query(data.query, { signal }));
         const { sent, notes } = outcome;
         const reply = outcome.ok ? { result: outcome.result } : { error: outcome.message };
         return { ...reply, ...(sent !== undefined && { sent }), ...(notes && { notes }) };
@@ -63,19 +63,19 @@ function taskTool(tool: TaskTool): WorkingTool {
     description,
     inputSchema,
     isQuery,
-    use(visit, input) {
+    use(run, input) {
       if (++calls > maxCalls)
         return { error: `${name} is limited to ${plural(maxCalls, "call")}.` };
-      return askEngine(visit, () => visit.paced(async () => tool.use(input, visit.signal)));
+      return askEngine(run, () => run.paced(async () => tool.use(input, run.signal)));
     },
   };
 }
 
-async function askEngine(visit: Visit, ask: () => Promise<Reply>): Promise<Reply> {
+async function askEngine(run: ActiveRun, ask: () => Promise<Reply>): Promise<Reply> {
   try {
     return await ask();
   } catch (error) {
-    visit.stop({ outcome: "harness-fault", cause: "engine", reason: messageOf(error) });
+    run.stop({ outcome: "harness-fault", cause: "engine", reason: messageOf(error) });
     return { error: RUN_IS_OVER };
   }
 }
@@ -86,18 +86,18 @@ const SUBMIT: WorkingTool = {
   name: "submit",
   description: "Gives your final answer. Call it once, when you are done.",
   inputSchema: textArguments({ answer: "The answer, in the form that the task asks for." }),
-  use(visit, input) {
+  use(run, input) {
     const { data } = SubmitInput.safeParse(input);
     if (!data) return { error: 'The arguments must be {"answer": …}.' };
-    if (visit.submitted !== undefined) return { error: "An answer was submitted already." };
+    if (run.submitted !== undefined) return { error: "An answer was submitted already." };
     const answer = jsonText(data.answer);
-    const { limits } = visit.admission;
+    const { limits } = run.conditions;
     if (Buffer.byteLength(answer) > limits.outputBytes) {
       const ending = pastLimit("output", limits);
-      visit.stop(ending);
+      run.stop(ending);
       return { error: ending.reason };
     }
-    visit.submit(answer);
+    run.submit(answer);
     return { result: { ok: true } };
   },
 };

@@ -13,7 +13,7 @@ import {
 import type { Model } from "./model.ts";
 import { costOf } from "./price.ts";
 import { languageModel } from "./providers.ts";
-import { holdCalls, takeTurn, type Excuse } from "./rate-limit.ts";
+import { holdCalls, takeTurn, type OffClock } from "./rate-limit.ts";
 import { recordCall, type CallRecord } from "./record.ts";
 import { requireKey } from "./resolve.ts";
 import { modelIn, refuseUnservedModel, wrongModel } from "./same-model.ts";
@@ -28,7 +28,7 @@ export interface ModelRequest extends Sampling {
   messages: Message[];
   tools?: readonly Tool[];
   signal?: AbortSignal;
-  excuse?: Excuse;
+  offClock?: OffClock;
 }
 
 export interface Reply extends Turn {
@@ -49,7 +49,7 @@ export async function callModel(model: Model, request: ModelRequest): Promise<Ca
   const key = requireKey(model);
   const exchange = openExchange(model, key, silenceLimitSeconds(model));
   const client = await languageModel(model, key, exchange.fetch);
-  await takeTurn(model, request.signal, request.excuse);
+  await takeTurn(model, request.signal, request.offClock);
 
   const startedAt = performance.now();
   const result = await client.doGenerate(callOptions(request)).then(undefined, (error: unknown) => {

@@ -37,7 +37,7 @@ export async function callAndCharge(
   terms: CallTerms,
 ): Promise<ChargedOutcome> {
   const { store, dataset, purpose, outageSeconds } = terms;
-  const { signal, excuse = (wait): Promise<void> => wait() } = request;
+  const { signal, offClock = (wait): Promise<void> => wait() } = request;
   const giveUpAt = Date.now() + outageSeconds * 1000;
   for (let attempts = 1; ; attempts++) {
     await terms.beforeAttempt?.();
@@ -47,7 +47,7 @@ export async function callAndCharge(
       return { ...outcome, attempts };
     }
     // A Retry-After holds back every call to the model, so the next attempt waits for it by itself.
-    await excuse(() => sleep(backoffMilliseconds(attempts), undefined, { signal }));
+    await offClock(() => sleep(backoffMilliseconds(attempts), undefined, { signal }));
   }
 }
 

@@ -2,14 +2,16 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { GroundsealError } from "../../base/errors.ts";
 import type { Outage } from "./failure.ts";
 import type { Model } from "./model.ts";
-import { answersOurOwnRequest, relayAndBlame } from "./proxy/blame.ts";
 import { readAgentRequest, type AgentRequest, type Forwarded } from "./proxy/request.ts";
-import { holdCalls, takeTurn, type Excuse } from "./rate-limit.ts";
+import { holdCalls, takeTurn, type OffClock } from "./rate-limit.ts";
 import { recordCall, type CallRecord } from "./record.ts";
 import { requireKey } from "./resolve.ts";
 import { refuseUnservedModel } from "./same-model.ts";
+import { callModel } from "./call.ts";
+import { opening } from "./conversation.ts";
+import { relay, type Relay, type Relayed } from "./proxy/relay.ts";
 
-export { proxyEnvironment } from "./proxy/environment.ts";
+
 
 export interface ProxiedCall {
   call: CallRecord;
@@ -21,6 +23,8 @@ export interface ProxiedCall {
 }
 
 const ABANDONED = "The agent left, or was stopped, before the reply was complete.";
+/** A provider that fails at random gives this pattern for at most one 500 in 256. */
+const RESENDS = 4;
 
 /**
  * Passes one request of an agent to its model, and always ends `response`. `path` is what follows
@@ -33,7 +37,7 @@ export async function proxyModelCall(
   request: IncomingMessage,
   response: ServerResponse,
   signal: AbortSignal,
-  excuse?: Excuse,
+  offClock?: OffClock,
 ): Promise<ProxiedCall> {
   const startedAt = performance.now();
   const agentLeft = new AbortController();
@@ -56,7 +60,7 @@ export async function proxyModelCall(
   }
   try {
     const key = requireKey(model);
-    await takeTurn(model, stop, excuse);
+    await takeTurn(model, stop, offClock);
     return await forward(model, key, asked, response, stop);
   } catch (error) {
     const fatal = error instanceof GroundsealError ? error : undefined;
@@ -75,19 +79,19 @@ async function forward(
   stop: AbortSignal,
 ): Promise<ProxiedCall> {
   const startedAt = performance.now();
-  const { heard, failure } = await relayAndBlame({ model, key, request, response }, stop);
+  const { soFar, failure } = await relayAndBlame({ model, key, request, response }, stop);
   const wasAbandoned = stop.aborted && !response.writableEnded;
   const error = failure && (wasAbandoned ? ABANDONED : failure.reason);
   // An agent can provoke a 401 or a 404, so a rejection stands only if our own request gets one too.
   if (failure?.kind === "rejection" && !wasAbandoned) await answersOurOwnRequest(model, stop);
   if (failure?.kind === "outage" && failure.cause === "version") {
-    await refuseUnservedModel(model, heard.reportedModel);
+    await refuseUnservedModel(model, soFar.reportedModel);
   }
   if (error === undefined) response.end();
   else sendError(response, failure?.kind === "outage" ? 502 : 400, error);
 
   const call = request.generates
-    ? await recordCall(model, { startedAt, ...heard, error })
+    ? await recordCall(model, { startedAt, ...soFar, error })
     : await freeCall(model, startedAt, error);
   if (error === undefined) return { call, replied: request.generates };
   // Counting tokens is a side matter, and some servers do not offer it.
@@ -120,4 +124,31 @@ function sendError(response: ServerResponse, status: number, message: string): v
 
 function sendJson(response: ServerResponse, status: number, body: unknown): void {
   response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
+}
+
+
+/**
+ * A request can crash a server that is otherwise well, and a fault would give its agent another go.
+ * So a 500 is the agent's own if the request keeps failing while ours, in between, keep succeeding.
+ */
+async function relayAndBlame(task: Relay, signal: AbortSignal): Promise<Relayed> {
+  let relayed = await relay(task, signal);
+  if (!task.request.generates) return relayed;
+  for (let resent = 0; relayed.failure && relayed.isInternalError; resent++) {
+    if (resent === RESENDS) {
+      const reason = `${relayed.failure.reason} (other requests to this model succeed)`;
+      return { soFar: relayed.soFar, failure: { kind: "bad-request", reason } };
+    }
+    if (!(await answersOurOwnRequest(task.model, signal))) break;
+    await takeTurn(task.model, signal);
+    relayed = await relay(task, signal);
+  }
+  return relayed;
+}
+
+/** Throws if the provider rejects the model's settings. */
+async function answersOurOwnRequest(model: Model, signal: AbortSignal): Promise<boolean> {
+  const messages = opening("", "Say OK.");
+  const { kind } = await callModel(model, { messages, maxOutputTokens: 16, signal });
+  return kind !== "outage";
 }

@@ -3,7 +3,7 @@ import { apiRoot } from "./endpoint.ts";
 import type { Model } from "./model.ts";
 
 /** Runs a wait that is the harness's doing, so that a run's clock can stand still meanwhile. */
-export type Excuse = (wait: () => Promise<void>) => Promise<void>;
+export type OffClock = (wait: () => Promise<void>) => Promise<void>;
 
 /** Times are by `performance.now()`. */
 interface Queue {
@@ -25,7 +25,7 @@ function queueOf(model: Model): Queue {
 export async function takeTurn(
   model: Model,
   signal?: AbortSignal,
-  excuse: Excuse = (wait) => wait(),
+  offClock: OffClock = (wait) => wait(),
 ): Promise<void> {
   const queue = queueOf(model);
   const gap = model.requestsPerMinute ? 60_000 / model.requestsPerMinute : 0;
@@ -34,7 +34,7 @@ export async function takeTurn(
     const turnAt = Math.max(performance.now(), queue.nextTurnAt, queue.heldUntil);
     queue.nextTurnAt = turnAt + gap;
     const delay = Math.ceil(turnAt - performance.now());
-    if (delay > 0) await excuse(() => sleep(delay, undefined, { signal }));
+    if (delay > 0) await offClock(() => sleep(delay, undefined, { signal }));
   } while (queue.heldUntil > performance.now());
 }
 

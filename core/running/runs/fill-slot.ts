@@ -5,7 +5,7 @@ import type { Slot } from "../../../schemas/run.ts";
 import type { Step } from "../../../schemas/transcript.ts";
 import { isDrift } from "../../environments/fingerprints/check.ts";
 import type { Watch } from "../../environments/fingerprints/watch.ts";
-import type { FinishedRun } from "../gateway/door.ts";
+import type { FinishedRun } from "../gateway/session.ts";
 import type { Ending } from "../gateway/ending.ts";
 import {
   environmentNamed,

@@ -9,7 +9,7 @@ import {
 } from "../../dataset/loading/dataset.ts";
 import { clockOf } from "../../environments/evidence/access.ts";
 import { openEvidence } from "../../environments/evidence/evidence.ts";
-import type { Admission, FinishedRun, TaskTool } from "../gateway/door.ts";
+import type { RunConditions, FinishedRun, TaskTool } from "../gateway/session.ts";
 import { openGateway } from "../gateway/gateway.ts";
 import type { Charge } from "../../base/store/work-store.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
@@ -53,7 +53,7 @@ export async function openHarness(workspace: Workspace, taskTools: TaskTools): P
       const { task } = placed.content;
       const charges: Promise<void>[] = [];
       const view = await evidence.viewOf(dataset, environment, task);
-      const admission = {
+      const conditions = {
         input: task.input,
         clock: clockOf(environment, task),
         limits: dataset.plan.limits,
@@ -77,15 +77,15 @@ export async function openHarness(workspace: Workspace, taskTools: TaskTools): P
           charges.push(charge);
         },
       };
-      const admit = (admitted: Admission): Promise<FinishedRun> =>
-        gateway.admit(admitted, (door) => {
-          onAssignment?.(door.assignment);
-          return agent.run(door);
+      const runAgent = (given: RunConditions): Promise<FinishedRun> =>
+        gateway.withSession(given, (session) => {
+          onAssignment?.(session.assignment);
+          return agent.run(session);
         });
       try {
         return await (view?.simulate
-          ? simulatedRun(view.simulate, admission, admit)
-          : admit(admission));
+          ? simulatedRun(view.simulate, conditions, runAgent)
+          : runAgent(conditions));
       } finally {
         await Promise.all(charges);
       }

@@ -1,6 +1,6 @@
 import type { RunAccount } from "../../../schemas/run.ts";
 import type { Step } from "../../../schemas/transcript.ts";
-import type { FinishedRun } from "../gateway/door.ts";
+import type { FinishedRun } from "../gateway/session.ts";
 import type { Store } from "../../base/store/store.ts";
 import { sum } from "../../base/system/collections.ts";
 import type { Claim } from "../../base/store/work-store.ts";

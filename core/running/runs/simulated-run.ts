@@ -1,19 +1,19 @@
 import type { EvidenceView, Simulation } from "../../environments/engine/engine.ts";
 import { GroundsealError, messageOf } from "../../base/errors.ts";
-import type { Admission, FinishedRun, TaskTool } from "../gateway/door.ts";
+import type { RunConditions, FinishedRun, TaskTool } from "../gateway/session.ts";
 
 /** One run on a server of its own, whose start costs the agent no time. */
 export async function simulatedRun(
   simulate: NonNullable<EvidenceView["simulate"]>,
-  admission: Admission,
-  admit: (admission: Admission) => Promise<FinishedRun>,
+  conditions: RunConditions,
+  runAgent: (conditions: RunConditions) => Promise<FinishedRun>,
 ): Promise<FinishedRun> {
   const server = { hasStarted: false };
   try {
     return await simulate(async (simulation) => {
       server.hasStarted = true;
-      const tools = [...toolsOf(simulation, admission), ...(admission.tools ?? [])];
-      return unlessHung(simulation, await admit({ ...admission, evidence: undefined, tools }));
+      const tools = [...toolsOf(simulation, conditions), ...(conditions.tools ?? [])];
+      return unlessHung(simulation, await runAgent({ ...conditions, evidence: undefined, tools }));
     });
   } catch (error) {
     // No retry would cure a missing secret, mount or sandbox.
@@ -23,7 +23,7 @@ export async function simulatedRun(
   }
 }
 
-function toolsOf(simulation: Simulation, { actions, tools = [] }: Admission): TaskTool[] {
+function toolsOf(simulation: Simulation, { actions, tools = [] }: RunConditions): TaskTool[] {
   const taken = ["submit", ...[...actions, ...tools].map(({ name }) => name)];
   const clash = simulation.tools.find(({ name }) => taken.includes(name));
   if (clash) {

@@ -7,7 +7,7 @@ import {
   type VerifiedDataset,
 } from "../../../core/dataset/loading/dataset.ts";
 import { openDataset } from "../../../core/grading/loading/load.ts";
-import type { Door } from "../../../core/running/gateway/door.ts";
+import type { AgentSession } from "../../../core/running/gateway/session.ts";
 import { gradersOf, gradeWith } from "../../../core/grading/grades/graders.ts";
 import { openResources } from "../../../core/grading/criteria/resources.ts";
 import { openHarness } from "../../../core/running/runs/harness.ts";
@@ -57,10 +57,10 @@ export async function desk({ definition, limits, task, criteria, files }: Desk =
   const [environment, placed] = [environmentNamed(dataset, "lab"), caseNamed(dataset, "one")];
 
   /** One run of an agent in this process, which answers what `work` returns. */
-  async function perform(work: (door: Door) => Promise<unknown>, signal?: AbortSignal) {
-    const run: Agent["run"] = async (door) => ({
+  async function perform(work: (session: AgentSession) => Promise<unknown>, signal?: AbortSignal) {
+    const run: Agent["run"] = async (session) => ({
       outcome: "answered",
-      output: `${await work(door)}`,
+      output: `${await work(session)}`,
     });
     const agent = { models: [], run } as unknown as Agent;
     const harness = await openHarness(workspace);

@@ -14,7 +14,7 @@ test("each run has a fresh, confined server that knows the case's clock and hide
   vi.stubEnv("DESK_STRAY", "not passed on");
   const clock = "2024-01-01T00:00:00Z";
   const { perform, root } = await desk({ definition: { secrets: ["DESK_KEY"] }, task: { clock } });
-  await perform((door) => door.call("note", { text: "first" }));
+  await perform((session) => session.call("note", { text: "first" }));
   const { ending, steps } = await perform(async ({ assignment: { gateway, tools } }) => {
     expect([tools.includes("query"), tools.at(0), tools.at(-1)]).toEqual([false, "look", "submit"]);
     const headers = { authorization: `Bearer ${gateway.token}` };
@@ -63,7 +63,7 @@ test("calls count as queries, except gaps, of which the agent learns nothing", a
 test("a server that crashes is a harness fault, with its log and without its secret", async () => {
   vi.stubEnv("DESK_KEY", "a long secret");
   const { perform } = await desk({ definition: { secrets: ["DESK_KEY"] } });
-  expect((await perform((door) => door.call("crash", {}))).ending).toEqual({
+  expect((await perform((session) => session.call("crash", {}))).ending).toEqual({
     outcome: "harness-fault",
     cause: "engine",
     reason: "The simulator exited with status 3. Its log ends:\nout of cheese [DESK_KEY]",
@@ -75,7 +75,7 @@ test("a server that hangs is a harness fault, even if the agent's time ends firs
     definition: { queryLimits: { seconds: 1.5 } },
     limits: { seconds: 1 },
   });
-  expect((await perform((door) => door.call("hang", {}))).ending).toMatchObject({
+  expect((await perform((session) => session.call("hang", {}))).ending).toMatchObject({
     outcome: "harness-fault",
     reason: "The simulator did not answer hang in 1.5 seconds.",
   });

@@ -7,7 +7,7 @@ import type { Agent } from "../../../core/running/agents/agent.ts";
 import { loadAgents } from "../../../core/running/agents/load.ts";
 import { openGateway } from "../../../core/running/gateway/gateway.ts";
 import { workspaceAt } from "../../../core/base/workspace/workspace.ts";
-import { admission, type Conditions } from "../gateway/admission.ts";
+import { runConditions, type Conditions } from "../gateway/run-conditions.ts";
 
 /** A bare workspace with a gateway. Both go when the test ends. */
 export async function variantWorkspace(settings: object = {}) {
@@ -34,7 +34,7 @@ export async function variantWorkspace(settings: object = {}) {
     return (await loadAgents(workspace, ["mine"]))[0] as Agent;
   }
   const run = (agent: Agent, conditions?: Conditions) =>
-    gateway.admit(admission({ models: agent.models, ...conditions }), (door) => agent.run(door));
+    gateway.withSession(runConditions({ models: agent.models, ...conditions }), (session) => agent.run(session));
   const shell = (script: string, more: object = {}) =>
     load({ family: "scripted", command: ["sh", "-c", script], ...more });
   async function node(script: string, more: object = {}) {

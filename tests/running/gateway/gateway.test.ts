@@ -2,12 +2,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { expect, onTestFinished, test } from "vitest";
-import type { Door } from "../../../core/running/gateway/door.ts";
+import type { AgentSession } from "../../../core/running/gateway/session.ts";
 import { openGateway } from "../../../core/running/gateway/gateway.ts";
 import { Assignment } from "../../../schemas/assignment.ts";
 import { Transcript } from "../../../schemas/transcript.ts";
 import { variantWorkspace } from "../agents/variants.ts";
-import { admission, echoingEvidence, type Conditions } from "./admission.ts";
+import { runConditions, echoingEvidence, type Conditions } from "./run-conditions.ts";
 
 const CLOSE_ALERT = {
   name: "close_alert",
@@ -15,7 +15,7 @@ const CLOSE_ALERT = {
   parameters: { id: "Its id" },
 };
 
-async function post({ assignment: { gateway } }: Door, tool: string, body: unknown) {
+async function post({ assignment: { gateway } }: AgentSession, tool: string, body: unknown) {
   const response = await fetch(`${gateway.url}/tools/${tool}`, {
     method: "POST",
     headers: { authorization: `Bearer ${gateway.token}` },
@@ -27,39 +27,39 @@ async function post({ assignment: { gateway } }: Door, tool: string, body: unkno
 /** Runs an agent that does `work` and then prints "printed". */
 async function visitor() {
   const { gateway } = await variantWorkspace();
-  return (conditions: Conditions, work: (door: Door) => Promise<unknown>) =>
-    gateway.admit(admission(conditions), async (door) => {
-      await work(door);
+  return (conditions: Conditions, work: (session: AgentSession) => Promise<unknown>) =>
+    gateway.withSession(runConditions(conditions), async (session) => {
+      await work(session);
       return { outcome: "answered", output: "printed" };
     });
 }
 
 test("tools answer over HTTP, and every call is recorded with its result", async () => {
-  const visit = await visitor();
-  const { ending, steps } = await visit({ actions: [CLOSE_ALERT] }, async (door) => {
-    expect(Assignment.parse(door.assignment).tools).toEqual([
+  const run = await visitor();
+  const { ending, steps } = await run({ actions: [CLOSE_ALERT] }, async (session) => {
+    expect(Assignment.parse(session.assignment).tools).toEqual([
       "describe",
       "query",
       "close_alert",
       "submit",
     ]);
-    expect(await post(door, "describe", "")).toMatchObject([200, { language: "sql" }]);
-    expect(await post(door, "query", { query: "SELECT 1" })).toMatchObject([
+    expect(await post(session, "describe", "")).toMatchObject([200, { language: "sql" }]);
+    expect(await post(session, "query", { query: "SELECT 1" })).toMatchObject([
       200,
       { truncated: false },
     ]);
-    expect(await post(door, "query", { query: "DROP" })).toEqual([
+    expect(await post(session, "query", { query: "DROP" })).toEqual([
       400,
       { error: "Only SELECT is allowed." },
     ]);
-    expect(await post(door, "query", "{")).toMatchObject([
+    expect(await post(session, "query", "{")).toMatchObject([
       400,
       { error: expect.stringContaining("not JSON") },
     ]);
-    expect(await post(door, "close_alert", { id: "7" })).toEqual([200, { ok: true }]);
-    expect((await post(door, "truth", {}))[0]).toBe(404);
-    await post(door, "submit", { answer: { verdict: "benign" } });
-    expect((await post(door, "submit", { answer: "malicious" }))[0]).toBe(400);
+    expect(await post(session, "close_alert", { id: "7" })).toEqual([200, { ok: true }]);
+    expect((await post(session, "truth", {}))[0]).toBe(404);
+    await post(session, "submit", { answer: { verdict: "benign" } });
+    expect((await post(session, "submit", { answer: "malicious" }))[0]).toBe(400);
   });
   expect(ending).toEqual({ outcome: "answered", output: '{"verdict":"benign"}' });
   expect(Transcript.parse({ steps }).steps).toMatchObject([
@@ -74,8 +74,8 @@ test("tools answer over HTTP, and every call is recorded with its result", async
 });
 
 test("an MCP client lists and calls the same tools", async () => {
-  const visit = await visitor();
-  const { ending, steps } = await visit({}, async ({ assignment: { gateway } }) => {
+  const run = await visitor();
+  const { ending, steps } = await run({}, async ({ assignment: { gateway } }) => {
     const client = new Client({ name: "test", version: "1" });
     const requestInit = { headers: { authorization: `Bearer ${gateway.token}` } };
     await client.connect(new StreamableHTTPClientTransport(new URL(gateway.mcp), { requestInit }));
@@ -93,22 +93,22 @@ test("an MCP client lists and calls the same tools", async () => {
 });
 
 test("a token dies with its run", async () => {
-  const visit = await visitor();
-  const doors: Door[] = [];
-  await visit({}, async (door) => doors.push(door));
-  const { steps } = await visit({}, async () => {
-    expect((await post(doors[0] as Door, "describe", {}))[0]).toBe(401);
+  const run = await visitor();
+  const sessions: AgentSession[] = [];
+  await run({}, async (session) => sessions.push(session));
+  const { steps } = await run({}, async () => {
+    expect((await post(sessions[0] as AgentSession, "describe", {}))[0]).toBe(401);
   });
   expect(steps).toEqual([]);
 });
 
 test("queries up to the cap are allowed, and one more fails the run even after an answer", async () => {
-  const visit = await visitor();
+  const run = await visitor();
   const asking = (count: number) =>
-    visit({ limits: { queries: 3 } }, async (door) => {
-      await door.call("submit", { answer: "early" });
+    run({ limits: { queries: 3 } }, async (session) => {
+      await session.call("submit", { answer: "early" });
       await Promise.all(
-        Array.from({ length: count }, () => door.call("query", { query: "SELECT" })),
+        Array.from({ length: count }, () => session.call("query", { query: "SELECT" })),
       );
     });
   expect((await asking(3)).ending.outcome).toBe("answered");
@@ -118,9 +118,9 @@ test("queries up to the cap are allowed, and one more fails the run even after a
 });
 
 test("an answer is measured in bytes, and a blank one is none", async () => {
-  const visit = await visitor();
+  const run = await visitor();
   const submitting = async (answer: string) =>
-    (await visit({ limits: { outputBytes: 8 } }, (door) => post(door, "submit", { answer })))
+    (await run({ limits: { outputBytes: 8 } }, (session) => post(session, "submit", { answer })))
       .ending;
   expect(await submitting("éééé")).toMatchObject({ outcome: "answered" });
   expect(await submitting("ééééé")).toMatchObject({ cause: "output" });
@@ -129,20 +129,20 @@ test("an answer is measured in bytes, and a blank one is none", async () => {
 });
 
 test("endless calls and deep or huge arguments cannot swell the transcript", async () => {
-  const visit = await visitor();
-  const { ending, steps } = await visit({}, async (door) => {
-    await post(door, "describe", "[".repeat(50_000) + "]".repeat(50_000));
-    await post(door, "query", { query: "x".repeat(1 << 20) });
-    while (!door.signal.aborted) await door.call("describe", {});
+  const run = await visitor();
+  const { ending, steps } = await run({}, async (session) => {
+    await post(session, "describe", "[".repeat(50_000) + "]".repeat(50_000));
+    await post(session, "query", { query: "x".repeat(1 << 20) });
+    while (!session.signal.aborted) await session.call("describe", {});
   });
   expect(ending).toMatchObject({ outcome: "agent-failure", cause: "queries" });
   expect(JSON.stringify(Transcript.parse({ steps })).length).toBeLessThan(200_000);
 });
 
 test("an engine that fails makes a harness fault, whatever the agent answers", async () => {
-  const visit = await visitor();
+  const run = await visitor();
   const evidence = { ...echoingEvidence, query: () => Promise.reject(new Error("disk gone")) };
-  const { ending } = await visit({ evidence }, (door) => door.call("query", { query: "SELECT" }));
+  const { ending } = await run({ evidence }, (session) => session.call("query", { query: "SELECT" }));
   expect(ending).toEqual({ outcome: "harness-fault", cause: "engine", reason: "disk gone" });
 });
 
@@ -164,8 +164,8 @@ test("runs in one environment share its pace, whichever gateway they use", async
   const before = performance.now();
   await Promise.all(
     Array.from({ length: 6 }, (_, index) =>
-      (index % 2 ? gateway : other).admit(admission(conditions), async (door) => {
-        await door.call("query", { query: "" });
+      (index % 2 ? gateway : other).withSession(runConditions(conditions), async (session) => {
+        await session.call("query", { query: "" });
         return { outcome: "answered", output: "" };
       }),
     ),
@@ -176,22 +176,22 @@ test("runs in one environment share its pace, whichever gateway they use", async
 });
 
 test("waiting for a turn takes none of an agent's time", async () => {
-  const visit = await visitor();
+  const run = await visitor();
   const conditions = { limits: { seconds: 0.5 }, pace: { key: "slow", queriesPerSecond: 1 } };
-  const { ending, seconds } = await visit(conditions, async (door) => {
-    await door.call("query", { query: "SELECT" });
-    await door.call("query", { query: "SELECT" });
+  const { ending, seconds } = await run(conditions, async (session) => {
+    await session.call("query", { query: "SELECT" });
+    await session.call("query", { query: "SELECT" });
   });
   expect(seconds).toBeGreaterThan(0.9);
   expect(ending.outcome).toBe("answered");
 });
 
 test("a cancelled run has no ending", async () => {
-  const visit = await visitor();
+  const run = await visitor();
   const cancelling = new AbortController();
-  const running = visit({ signal: cancelling.signal }, async (door) => {
+  const running = run({ signal: cancelling.signal }, async (session) => {
     cancelling.abort(new Error("cancelled"));
-    expect(door.signal.aborted).toBe(true);
+    expect(session.signal.aborted).toBe(true);
   });
   await expect(running).rejects.toThrow("cancelled");
 });

@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import type { Door } from "../../../core/running/gateway/door.ts";
+import type { AgentSession } from "../../../core/running/gateway/session.ts";
 import type { Ending } from "../../../core/running/gateway/ending.ts";
 import { variantWorkspace } from "../agents/variants.ts";
 import { inTurn, startModelServer, type Scripted } from "../../support/model-server.ts";
-import { admission } from "./admission.ts";
+import { runConditions } from "./run-conditions.ts";
 
 const KEY = "the-real-key-1234";
 const CRASH: Ending = { outcome: "agent-failure", cause: "crash", reason: "It exited." };
@@ -15,8 +15,8 @@ async function provider(...replies: Scripted[]) {
   onTestFinished(() => server.close());
   const { alias, ...local } = server.model({ keyEnv: "LOCAL_KEY" });
   const made = await variantWorkspace({ models: { local } });
-  const conditions = admission({ models: [{ ...local, alias }], limits: { queries: 0 } });
-  async function ask({ assignment: { gateway } }: Door, model = alias) {
+  const conditions = runConditions({ models: [{ ...local, alias }], limits: { queries: 0 } });
+  async function ask({ assignment: { gateway } }: AgentSession, model = alias) {
     const response = await fetch(`${gateway.url}/models/${model}/v1/chat/completions`, {
       method: "POST",
       headers: { "x-api-key": gateway.token },
@@ -24,8 +24,8 @@ async function provider(...replies: Scripted[]) {
     });
     return response.text().then(() => response.status);
   }
-  const endingAfter = async (work: (door: Door) => Promise<unknown>, reported: Ending) =>
-    (await made.gateway.admit(conditions, (door) => work(door).then(() => reported))).ending;
+  const endingAfter = async (work: (session: AgentSession) => Promise<unknown>, reported: Ending) =>
+    (await made.gateway.withSession(conditions, (session) => work(session).then(() => reported))).ending;
   return { ...made, server, ask, endingAfter };
 }
 
@@ -57,14 +57,14 @@ test.each([CRASH, GUESS])(
 
 test("an outage excuses no crash after recovery, and no query past the cap", async () => {
   const { ask, endingAfter } = await provider({ status: 503 }, "ok", { status: 503 });
-  expect(await endingAfter((door) => ask(door).then(() => ask(door)), CRASH)).toEqual(CRASH);
-  const overrun = (door: Door) => ask(door).then(() => door.call("query", { query: "SELECT" }));
+  expect(await endingAfter((session) => ask(session).then(() => ask(session)), CRASH)).toEqual(CRASH);
+  const overrun = (session: AgentSession) => ask(session).then(() => session.call("query", { query: "SELECT" }));
   expect(await endingAfter(overrun, CRASH)).toMatchObject({ cause: "queries" });
 });
 
 test("an outage after the answer was submitted leaves the answer standing", async () => {
   const { ask, endingAfter } = await provider({ status: 503 });
-  const work = (door: Door) => door.call("submit", { answer: "bob" }).then(() => ask(door));
+  const work = (session: AgentSession) => session.call("submit", { answer: "bob" }).then(() => ask(session));
   expect(await endingAfter(work, GUESS)).toEqual({ outcome: "answered", output: "bob" });
 });
 
@@ -81,8 +81,8 @@ test("an agent that leaves as soon as it sees the error still meets the outage",
 
 test("a bad request or an undeclared model is the agent's own doing", async () => {
   const { ask, endingAfter } = await provider({ status: 400 });
-  const work = async (door: Door) =>
-    expect([await ask(door), await ask(door, "other")]).toEqual([400, 403]);
+  const work = async (session: AgentSession) =>
+    expect([await ask(session), await ask(session, "other")]).toEqual([400, 403]);
   expect(await endingAfter(work, CRASH)).toEqual(CRASH);
 });
 

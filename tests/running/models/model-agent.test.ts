@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { modelAgent, type ModelAgentSpec } from "../../../core/running/agents/kinds/model.ts";
-import type { Admission, Gateway } from "../../../core/running/gateway/door.ts";
+import type { RunConditions, Gateway } from "../../../core/running/gateway/session.ts";
 import { openGateway } from "../../../core/running/gateway/gateway.ts";
 import { diagnoseModels } from "../../../core/running/models/diagnose.ts";
 import { Action } from "../../../schemas/action.ts";
@@ -24,7 +24,7 @@ afterAll(async () => {
 const actions = [Action.parse({ name: "close_alert", description: "Closes the alert." })];
 const calls = (name: string, input: unknown) => ({ toolCalls: [{ name, input }] });
 
-function run(spec: Partial<ModelAgentSpec> = {}, conditions: Partial<Admission> = {}) {
+function run(spec: Partial<ModelAgentSpec> = {}, conditions: Partial<RunConditions> = {}) {
   const agent = modelAgent({ name: "mine", model: standIn.model(), ...spec });
   const admission = {
     input: "Is this malicious?",
@@ -36,7 +36,7 @@ function run(spec: Partial<ModelAgentSpec> = {}, conditions: Partial<Admission> 
     models: agent.models,
     ...conditions,
   };
-  return gateway.admit(admission, (door) => agent.run(door));
+  return gateway.withSession(admission, (session) => agent.run(session));
 }
 
 test("a model that is told the date uses a tool and submits, and every step is recorded", async () => {

@@ -4,7 +4,7 @@ import type { Environment } from "../../../dataset/loading/dataset.ts";
 import type { Execution } from "../../detections/execute.ts";
 import { eventsWithIds, type EventScope } from "../../detections/event-scope.ts";
 import type { EvidenceView } from "../../../environments/engine/engine.ts";
-import type { Reply, TaskTool } from "../../../running/gateway/door.ts";
+import type { Reply, TaskTool } from "../../../running/gateway/session.ts";
 import type { Snapshot } from "../../../dataset/integrity/snapshot.ts";
 import { findDialect } from "../../../environments/evidence/engines.ts";
 import type { HoldoutSupport } from "../../../environments/engine/dialect.ts";

@@ -3,13 +3,12 @@ import type { Limits } from "../../../../schemas/plan.ts";
 import type { CommandVariantFile } from "../../../../schemas/variant.ts";
 import { GroundsealError, messageOf } from "../../../base/errors.ts";
 import { gatewayAddress, modelUrl } from "../../gateway/address.ts";
-import type { Door } from "../../gateway/door.ts";
-import { pastLimit } from "../../gateway/decide-ending.ts";
+import type { AgentSession } from "../../gateway/session.ts";
+import { pastLimit, type Ending } from "../../gateway/ending.ts";
 import type { Model } from "../../models/model.ts";
-import { proxyEnvironment } from "../../models/proxy.ts";
+import { proxyEnvironment } from "../../models/proxy/environment.ts";
 import { requireKey } from "../../models/resolve.ts";
 import { shellWord } from "../../../base/system/text.ts";
-import type { Ending } from "../../gateway/ending.ts";
 import type { Agent } from "../agent.ts";
 import { resolveMounts } from "../../../base/sandbox/mounts.ts";
 import { chooseLauncher } from "../../../base/sandbox/choose.ts";
@@ -54,8 +53,8 @@ export async function commandRunner(
       .slice(-2000);
   }
 
-  async function attempt({ assignment, signal, accept, excuse }: Door): Promise<Execution> {
-    const route = await excuse(() => launcher({ url: assignment.gateway.url, accept }));
+  async function attempt({ assignment, signal, accept, offClock }: AgentSession): Promise<Execution> {
+    const route = await offClock(() => launcher({ url: assignment.gateway.url, accept }));
     try {
       const gateway = gatewayAddress(route.url, assignment.gateway.token);
       return await execute(route, {
@@ -88,15 +87,15 @@ export async function commandRunner(
         `It must exit with 0 within ${CHECK_SECONDS} seconds, confined as a run is.`,
       );
     },
-    async run(door) {
+    async run(session) {
       try {
-        const { exit, output, log } = await attempt(door);
+        const { exit, output, log } = await attempt(session);
         const clean = {
           exit,
           output: output && withoutSecrets(output, secrets),
           log: withoutSecrets(log, secrets),
         };
-        return { ...endingOf(clean, door.assignment.limits), log: clean.log };
+        return { ...endingOf(clean, session.assignment.limits), log: clean.log };
       } catch (error) {
         return { outcome: "harness-fault", cause: "start", reason: messageOf(error) };
       }

@@ -45,6 +45,6 @@ export async function loadCommand(source: VariantSource): Promise<Agent> {
     providers: unique(models.map(({ provider }) => provider)),
     datasets,
     preflight: async () => (await prepared()).preflight(),
-    run: async (door) => (await prepared()).run(door),
+    run: async (session) => (await prepared()).run(session),
   };
 }

@@ -1,6 +1,6 @@
 import { HttpVariantFile, ServiceReply } from "../../../../schemas/variant.ts";
 import { GroundsealError, messageOf } from "../../../base/errors.ts";
-import type { Door } from "../../gateway/door.ts";
+import type { AgentSession } from "../../gateway/session.ts";
 import { exchange, UNAVAILABLE } from "../../../base/http/client.ts";
 import { jsonText } from "../../../base/system/json.ts";
 import { truncate } from "../../../base/system/text.ts";
@@ -56,9 +56,9 @@ export function loadHttp(source: VariantSource): Agent {
     return crashOf(exchanged);
   }
 
-  function run(door: Door): Promise<Ending> {
-    const request = { headers: headers(), body: JSON.stringify(door.assignment) };
-    return askService(url, request, door, endingOf);
+  function run(session: AgentSession): Promise<Ending> {
+    const request = { headers: headers(), body: JSON.stringify(session.assignment) };
+    return askService(url, request, session, endingOf);
   }
 
   const variant = hashedVariant({ name: source.name, family, kind: "http", parts });

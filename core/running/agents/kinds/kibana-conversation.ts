@@ -1,5 +1,5 @@
 import { ConverseReply, type ConverseStep } from "../../../../schemas/elastic.ts";
-import type { UnstampedStep } from "../../gateway/door.ts";
+import type { UnstampedStep } from "../../gateway/session.ts";
 import { isObject, memberAt, parseJsonAs, textAt } from "../../../base/system/json.ts";
 
 const RULE_TOOL = "security.create_detection_rule";

@@ -7,7 +7,7 @@ import {
   type Credentials,
 } from "../../../base/system/service-credentials.ts";
 import { GroundsealError, messageOf } from "../../../base/errors.ts";
-import type { Door } from "../../gateway/door.ts";
+import type { AgentSession } from "../../gateway/session.ts";
 import type { Ending } from "../../gateway/ending.ts";
 import { contentKey } from "../../../base/system/hash.ts";
 import { exchange, UNAVAILABLE, urlBelow } from "../../../base/http/client.ts";
@@ -55,28 +55,28 @@ export function loadKibana(source: VariantSource): Agent {
     if (isMisconfigured(status)) throw refusal(source, file, status, withoutSecrets(body, secrets));
   }
 
-  function endingOf(reply: WholeReply, door: Door): Ending {
+  function endingOf(reply: WholeReply, session: AgentSession): Ending {
     const { status, body } = reply;
     if (UNAVAILABLE.includes(status)) return faultOf(reply);
     if (status >= 500 && CONNECTOR_FAILED.test(messageIn(body))) return faultOf(reply, "provider");
     if (status >= 400 && !isMisconfigured(status)) return crashOf(reply);
     const conversation = status < 300 ? conversationIn(body) : undefined;
     if (!conversation) throw refusal(source, file, status, body);
-    for (const step of stepsOf(conversation, connectorId)) door.record(step);
+    for (const step of stepsOf(conversation, connectorId)) session.record(step);
     return { outcome: "answered", output: JSON.stringify(ruleOrError(conversation)) };
   }
 
-  function run(door: Door): Promise<Ending> {
+  function run(session: AgentSession): Promise<Ending> {
     const { headers, secrets } = credentials();
     const body = JSON.stringify({
       agent_id: agentId,
       connector_id: connectorId,
-      input: [instruction, door.assignment.input].filter(Boolean).join("\n\n"),
+      input: [instruction, session.assignment.input].filter(Boolean).join("\n\n"),
       attachments: [ATTACHMENT],
     });
     const request = { headers: { ...HEADERS, ...headers }, body, spareBytes: STEP_BYTES };
-    return askService(urlBelow(api, "converse"), request, door, (reply) =>
-      endingOf({ ...reply, body: withoutSecrets(reply.body, secrets) }, door),
+    return askService(urlBelow(api, "converse"), request, session, (reply) =>
+      endingOf({ ...reply, body: withoutSecrets(reply.body, secrets) }, session),
     );
   }
 

@@ -1,5 +1,5 @@
 import { ModelVariantFile } from "../../../../schemas/variant.ts";
-import type { Door } from "../../gateway/door.ts";
+import type { AgentSession } from "../../gateway/session.ts";
 import { callModel, prepareCalls, type Sampling } from "../../models/call.ts";
 import { silenceLimitSeconds } from "../../models/endpoint.ts";
 import type { Model } from "../../models/model.ts";
@@ -66,48 +66,48 @@ export function modelAgent(spec: ModelAgentSpec): Agent {
     models: [model],
     providers: [model.provider],
     preflight: () => prepareCalls(model),
-    run: (door) =>
-      work(door, model, settings).catch((error: unknown) => {
-        if (!door.signal.aborted) throw error;
+    run: (session) =>
+      work(session, model, settings).catch((error: unknown) => {
+        if (!session.signal.aborted) throw error;
         return failure("time", "The run was stopped before the model had answered.");
       }),
   };
 }
 
 async function work(
-  door: Door,
+  session: AgentSession,
   model: Model,
   { prompt, maxSteps, ...sampling }: Sampling & { prompt: string; maxSteps: number },
 ): Promise<Ending> {
-  const { assignment, signal, excuse } = door;
-  await excuse(() => prepareCalls(model));
-  const tools = door.tools.some(({ name }) => name !== "submit") ? door.tools : [];
+  const { assignment, signal, offClock } = session;
+  await offClock(() => prepareCalls(model));
+  const tools = session.tools.some(({ name }) => name !== "submit") ? session.tools : [];
   const timeoutSeconds = Math.min(
     silenceLimitSeconds(model),
     assignment.limits.seconds * SILENT_SHARE,
   );
   let log: string | undefined;
   const end = await runToolLoop({
-    system: systemPrompt(prompt, door, tools.length > 0),
+    system: systemPrompt(prompt, session, tools.length > 0),
     user: assignment.input,
     tools,
     maxSteps,
     ask: async (messages) => {
-      const request = { messages, tools, signal, excuse, ...sampling };
+      const request = { messages, tools, signal, offClock, ...sampling };
       const outcome = await callModel({ ...model, timeoutSeconds }, request);
-      door.record(outcome.call);
+      session.record(outcome.call);
       if (outcome.kind === "reply") log = changedTemperature(sampling, outcome.sent);
       return outcome;
     },
-    callTool: (tool, input) => door.call(tool, input),
-    isDone: () => door.submitted() !== undefined,
+    callTool: (tool, input) => session.call(tool, input),
+    isDone: () => session.submitted() !== undefined,
   });
-  return { ...endingOf(end, door.submitted() ?? "", maxSteps), ...(log !== undefined && { log }) };
+  return { ...endingOf(end, session.submitted() ?? "", maxSteps), ...(log !== undefined && { log }) };
 }
 
 function systemPrompt(
   prompt: string,
-  { assignment: { clock, limits }, queryTools }: Door,
+  { assignment: { clock, limits }, queryTools }: AgentSession,
   useTools: boolean,
 ): string {
   return [

@@ -1,7 +1,6 @@
 import { messageOf } from "../../../base/errors.ts";
-import { pastLimit } from "../../gateway/decide-ending.ts";
-import type { Door } from "../../gateway/door.ts";
-import type { Ending, FaultCause } from "../../gateway/ending.ts";
+import { pastLimit, type Ending, type FaultCause } from "../../gateway/ending.ts";
+import type { AgentSession } from "../../gateway/session.ts";
 import { exchange, type HttpReply } from "../../../base/http/client.ts";
 import { truncate } from "../../../base/system/text.ts";
 
@@ -20,7 +19,7 @@ interface Question {
 export function askService(
   url: URL,
   { spareBytes = 1 << 20, ...request }: Question,
-  { assignment: { limits }, signal }: Door,
+  { assignment: { limits }, signal }: AgentSession,
   endingOf: (reply: WholeReply) => Ending,
 ): Promise<Ending> {
   const maxBytes = 6 * limits.outputBytes + spareBytes;

@@ -13,7 +13,7 @@ import {
 import type { Model } from "../model.ts";
 import { withoutKey } from "../resolve.ts";
 import { wrongModel } from "../same-model.ts";
-import { hear, NOTHING_HEARD, serverSentEvents, type Heard } from "./reply.ts";
+import { withMessage, NOTHING_YET, serverSentEvents, type ReplySoFar } from "./reply.ts";
 import type { Forwarded } from "./request.ts";
 
 const RETURNED_HEADERS = ["content-type", "retry-after", "retry-after-ms"];
@@ -27,7 +27,7 @@ export interface Relay {
 }
 
 export interface Relayed {
-  heard: Heard;
+  soFar: ReplySoFar;
   failure?: CallFailure;
   /** The provider answered 500, which either it or the request may be to blame for. */
   isInternalError?: boolean;
@@ -41,7 +41,7 @@ export async function relay(task: Relay, signal: AbortSignal): Promise<Relayed> 
   const { model, key, request } = task;
   const seconds = silenceLimitSeconds(model);
   const watchdog = startWatchdog(seconds, signal);
-  const progress = { heard: NOTHING_HEARD };
+  const progress = { soFar: NOTHING_YET };
   try {
     const upstream = await fetchUnredirected(request.url, {
       method: "POST",
@@ -56,7 +56,7 @@ export async function relay(task: Relay, signal: AbortSignal): Promise<Relayed> 
     return { ...progress, failure, isInternalError: isInternalError(upstream, failure) };
   } catch (error) {
     const failure = watchdog.hasFired() ? silence(seconds) : lostConnection(model, error);
-    return progress.heard.isComplete ? progress : { ...progress, failure };
+    return progress.soFar.isComplete ? progress : { ...progress, failure };
   } finally {
     watchdog.stop();
   }
@@ -65,7 +65,7 @@ export async function relay(task: Relay, signal: AbortSignal): Promise<Relayed> 
 async function relayWhole(
   { model, key, request, response }: Relay,
   upstream: Response,
-  progress: { heard: Heard },
+  progress: { soFar: ReplySoFar },
 ): Promise<CallFailure | undefined> {
   const { status, headers } = upstream;
   const body = withoutKey(await upstream.text(), key);
@@ -79,10 +79,10 @@ async function relayWhole(
   if (request.generates) {
     // Google streams a JSON array unless it is asked for events.
     const messages = [parseJson(body)].flat();
-    progress.heard = messages.reduce(hear, NOTHING_HEARD);
+    progress.soFar = messages.reduce(withMessage, NOTHING_YET);
     const isReply = REPLY_MEMBERS.some((name) => memberAt(messages[0], name) !== undefined);
     if (!isReply) return unreadableReply(body);
-    const outage = wrongModel(model, progress.heard.reportedModel);
+    const outage = wrongModel(model, progress.soFar.reportedModel);
     if (outage) return outage;
   }
   sendHead(upstream, response).end(body);
@@ -92,21 +92,21 @@ async function relayWhole(
 async function relayStream(
   { model, key, request, response }: Relay,
   upstream: Response,
-  progress: { heard: Heard },
+  progress: { soFar: ReplySoFar },
   watchdog: Watchdog,
 ): Promise<CallFailure | undefined> {
   if (!upstream.body) return unreadableReply("");
   for await (const { raw, data } of serverSentEvents(upstream.body)) {
     watchdog.reset();
-    progress.heard = hear(progress.heard, data);
-    const outage = wrongModel(model, progress.heard.reportedModel);
+    progress.soFar = withMessage(progress.soFar, data);
+    const outage = wrongModel(model, progress.soFar.reportedModel);
     if (outage) return outage;
     const isUsageAlone = memberAt(data, "usage") && listAt(data, "choices").length === 0;
     if (request.hidesUsage && isUsageAlone) continue;
     // Never waits for the agent to read, or a slow reader could pass for a silent provider.
     sendHead(upstream, response).write(withoutKey(raw, key));
   }
-  const { errorBody, isComplete } = progress.heard;
+  const { errorBody, isComplete } = progress.soFar;
   if (errorBody === undefined && !isComplete) return lostConnection(model, "the reply broke off");
   response.end();
   if (errorBody === undefined) return undefined;

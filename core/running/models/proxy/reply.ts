@@ -3,7 +3,7 @@ import { modelIn } from "../same-model.ts";
 import { usageIn, type Usage } from "../usage.ts";
 
 /** What the messages of one reply have said so far. */
-export interface Heard {
+export interface ReplySoFar {
   reportedModel?: string;
   usage: Usage;
   text: string;
@@ -13,12 +13,12 @@ export interface Heard {
   errorBody?: string;
 }
 
-export const NOTHING_HEARD: Heard = { usage: {}, text: "", isComplete: false };
+export const NOTHING_YET: ReplySoFar = { usage: {}, text: "", isComplete: false };
 
 const LAST_EVENTS = ["message_stop", "response.completed", "response.incomplete"];
 
 /** Takes in a whole reply, or one event of a stream, in any provider's words. */
-export function hear(heard: Heard, message: unknown): Heard {
+export function withMessage(soFar: ReplySoFar, message: unknown): ReplySoFar {
   const type = textAt(message, "type") ?? "";
   const error =
     type === "error"
@@ -30,12 +30,12 @@ export function hear(heard: Heard, message: unknown): Heard {
     textAt(choice, "finish_reason", "finishReason") !== undefined ||
     textAt(message, "promptFeedback.blockReason") !== undefined;
   return {
-    reportedModel: heard.reportedModel ?? modelIn(message),
+    reportedModel: soFar.reportedModel ?? modelIn(message),
     // Counts are running totals, so the latest of each stands.
-    usage: { ...heard.usage, ...usageIn(message) },
-    text: heard.text + textIn(message, type, choice),
-    isComplete: heard.isComplete || hasEnded || message === "[DONE]",
-    errorBody: error ? JSON.stringify(error) : heard.errorBody,
+    usage: { ...soFar.usage, ...usageIn(message) },
+    text: soFar.text + textIn(message, type, choice),
+    isComplete: soFar.isComplete || hasEnded || message === "[DONE]",
+    errorBody: error ? JSON.stringify(error) : soFar.errorBody,
   };
 }
 

@@ -5,7 +5,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { showReport } from "../../../../cli/views/report.ts";
 import { caseNamed, type VerifiedDataset } from "../../../../core/dataset/loading/dataset.ts";
 import { openDataset } from "../../../../core/grading/loading/load.ts";
-import type { Door } from "../../../../core/running/gateway/door.ts";
+import type { AgentSession } from "../../../../core/running/gateway/session.ts";
 import { openForGrading } from "../../../../core/grading/grades/open-for-grading.ts";
 import { importRuns } from "../../../../core/results/importing/import-runs.ts";
 import { writeHtmlReport } from "../../../../core/results/html/write-report.ts";
@@ -115,12 +115,12 @@ test("the text and the page show both rules", async () => {
 
 test("the tools hide the held-out rule and every label, and are capped", async () => {
   const harness = await openHarness(place.workspace);
-  async function run(door: Door) {
-    await door.call("feed", {});
-    await door.call("hunt", { rule: where("true") });
-    await door.call("validate", { rule: "SELECT subject FROM events" });
-    await door.call("hunt", { rule: "SELECT 'made-up' AS id" });
-    for (let call = 0; call < 10; call++) await door.call("validate", { rule: "nonsense" });
+  async function run(session: AgentSession) {
+    await session.call("feed", {});
+    await session.call("hunt", { rule: where("true") });
+    await session.call("validate", { rule: "SELECT subject FROM events" });
+    await session.call("hunt", { rule: "SELECT 'made-up' AS id" });
+    for (let call = 0; call < 10; call++) await session.call("validate", { rule: "nonsense" });
     return { outcome: "answered", output: "done" };
   }
   const attempt = { dataset, placed: caseNamed(dataset, "gift-cards"), agent: { models: [], run } };

@@ -11,8 +11,8 @@ import type { Model } from "../models/model.ts";
 
 export type UnstampedStep = Omit<ToolCall, "at"> | Omit<ModelCall, "at">;
 
-/** The conditions of one run. */
-export interface Admission {
+/** What one run is given, and what bounds it. */
+export interface RunConditions {
   input: string;
   clock: string | undefined;
   limits: Limits;
@@ -39,8 +39,8 @@ export interface TaskTool extends Tool {
 
 export type Reply = Pick<ToolCall, "result" | "error"> & CallRemarks;
 
-/** One run's way to the tools and models. Whatever passes it is recorded. */
-export interface Door {
+/** An agent's way to the tools and models during one run. Whatever passes it is recorded. */
+export interface AgentSession {
   readonly assignment: Assignment;
   readonly tools: readonly Tool[];
   /** The names of those whose calls count as queries. */
@@ -54,7 +54,7 @@ export interface Door {
   /** The answer that came through `submit`, if one did. */
   submitted(): string | undefined;
   /** Stops the run's clock during a wait that is the harness's doing. */
-  readonly excuse: <Value>(wait: () => Promise<Value>) => Promise<Value>;
+  readonly offClock: <Value>(wait: () => Promise<Value>) => Promise<Value>;
   /** Serves a connection that was made in a sandbox's own network. */
   readonly accept: (connection: Socket) => void;
 }
@@ -67,9 +67,9 @@ export interface FinishedRun {
 
 export interface Gateway {
   /**
-   * Opens a door, lets `run` use it, and shuts it. The gateway's own observations (limits, outages)
-   * outrank the ending that `run` returns.
+   * Opens a session, lets `agent` use it, and closes it. The gateway's own observations (limits, outages)
+   * outrank the ending that `agent` returns.
    */
-  admit(admission: Admission, run: (door: Door) => Promise<Ending>): Promise<FinishedRun>;
+  withSession(conditions: RunConditions, agent: (session: AgentSession) => Promise<Ending>): Promise<FinishedRun>;
   close(): Promise<void>;
 }

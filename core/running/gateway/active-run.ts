@@ -1,15 +1,38 @@
 import { setMaxListeners } from "node:events";
 import type { Step } from "../../../schemas/transcript.ts";
-import type { Ending } from "./ending.ts";
+import type { Outage } from "../models/failure.ts";
+import { decideEnding, pastLimit, type Ending } from "./ending.ts";
 import { Deadline } from "./deadline.ts";
-import type { Admission, FinishedRun, UnstampedStep } from "./door.ts";
-import { decideEnding, pastLimit } from "./decide-ending.ts";
-import { Outages } from "./outages.ts";
+import type { RunConditions, FinishedRun, UnstampedStep } from "./session.ts";
 import type { Pacer } from "./pace.ts";
 
+/** What one run met at its providers. Times are by `performance.now()`, and may be told late. */
+class Outages {
+  readonly #failures: { model: string; outage: Outage; at: number }[] = [];
+  readonly #lastGoodCall = new Map<string, number>();
+
+  failed(model: string, outage: Outage, at: number): void {
+    this.#failures.push({ model, outage, at });
+  }
+
+  replied(model: string, askedAt: number): void {
+    this.#lastGoodCall.set(model, Math.max(askedAt, this.#lastGoodCall.get(model) ?? 0));
+  }
+
+  /**
+   * Only a call that began after an outage shows that the agent got past it. An outage after the
+   * answer was submitted cannot have spoiled it.
+   */
+  unmended(submittedAt = Infinity): Outage | undefined {
+    return this.#failures.findLast(
+      ({ model, at }) => at < submittedAt && at > (this.#lastGoodCall.get(model) ?? 0),
+    )?.outage;
+  }
+}
+
 /** All that the gateway knows of one run under way. */
-export class Visit {
-  readonly admission: Admission;
+export class ActiveRun {
+  readonly conditions: RunConditions;
   readonly calls = { queries: 0, others: 0 };
   readonly outages = new Outages();
 
@@ -23,11 +46,11 @@ export class Visit {
   #stop: Ending | undefined;
   #error: { thrown: unknown } | undefined;
 
-  constructor(admission: Admission, pacer: Pacer) {
-    this.admission = admission;
+  constructor(conditions: RunConditions, pacer: Pacer) {
+    this.conditions = conditions;
     this.#pacer = pacer;
-    this.#deadline = new Deadline(admission.limits.seconds, () =>
-      this.stop(pastLimit("time", admission.limits)),
+    this.#deadline = new Deadline(conditions.limits.seconds, () =>
+      this.stop(pastLimit("time", conditions.limits)),
     );
     setMaxListeners(0, this.signal);
   }
@@ -53,11 +76,11 @@ export class Visit {
   record(unstamped: UnstampedStep, at = Math.max(0, this.since(unstamped.seconds))): void {
     const step = { ...unstamped, at };
     this.#steps.push(step);
-    this.admission.onStep?.(step);
+    this.conditions.onStep?.(step);
   }
 
   /** The run is not over until `call` is, so that no step or cost goes unrecorded. */
-  async attend<Value>(call: Promise<Value>): Promise<Value> {
+  async track<Value>(call: Promise<Value>): Promise<Value> {
     this.#underWay.add(call);
     try {
       return await call;
@@ -67,12 +90,12 @@ export class Visit {
   }
 
   /** Waiting behind other runs is not the agent's doing, so it costs none of its time. */
-  excuse<Value>(wait: () => Promise<Value>): Promise<Value> {
+  offClock<Value>(wait: () => Promise<Value>): Promise<Value> {
     return this.#deadline.excluding(wait());
   }
 
   async paced<Value>(query: () => Promise<Value>): Promise<Value> {
-    const leave = await this.excuse(() => this.#pacer.turn(this.signal));
+    const leave = await this.offClock(() => this.#pacer.turn(this.signal));
     return query().finally(leave);
   }
 
@@ -93,8 +116,9 @@ export class Visit {
     this.#stopping.abort();
   }
 
-  async conduct(run: () => Promise<Ending>): Promise<FinishedRun> {
-    const reported = await run().catch((error: unknown) => {
+  /** Waits for the agent and for every call that it made, and decides how the run ended. */
+  async supervise(agent: () => Promise<Ending>): Promise<FinishedRun> {
+    const reported = await agent().catch((error: unknown) => {
       // A run that was stopped may throw on its way out.
       if (!this.signal.aborted) this.abandon(error);
       return undefined;
@@ -109,7 +133,7 @@ export class Visit {
     const outage = this.outages.unmended(this.#submission?.at);
     const seen = { stop: this.#stop, outage, submitted: this.submitted };
     return {
-      ending: decideEnding(ending, seen, this.admission.limits),
+      ending: decideEnding(ending, seen, this.conditions.limits),
       steps: this.#steps.toSorted((left, right) => left.at - right.at),
       seconds,
     };

@@ -1,6 +1,6 @@
 import { Limits } from "../../../schemas/plan.ts";
 import type { EvidenceView } from "../../../core/environments/engine/engine.ts";
-import type { Admission } from "../../../core/running/gateway/door.ts";
+import type { RunConditions } from "../../../core/running/gateway/session.ts";
 
 /** Evidence whose one row is the query that asked for it. The engine has tests of its own. */
 export const echoingEvidence: EvidenceView = {
@@ -11,9 +11,9 @@ export const echoingEvidence: EvidenceView = {
       : { ok: false, message: "Only SELECT is allowed." },
 };
 
-export type Conditions = Partial<Omit<Admission, "limits">> & { limits?: Partial<Limits> };
+export type Conditions = Partial<Omit<RunConditions, "limits">> & { limits?: Partial<Limits> };
 
-export function admission({ limits, ...conditions }: Conditions = {}): Admission {
+export function runConditions({ limits, ...conditions }: Conditions = {}): RunConditions {
   return {
     input: "Who logged on?",
     clock: "2024-03-02T00:00:00Z",

@@ -2,7 +2,7 @@ import { Context } from "@temporalio/activity";
 import type { VerifiedDataset } from "../core/dataset/loading/dataset.ts";
 import type { KeptDatasets } from "../core/grading/loading/kept.ts";
 import { withKit } from "../core/pipeline/kits/unpack.ts";
-import { loadedOutfit, type Outfit } from "../core/running/runs/outfit.ts";
+import { loadedSetup, type OrderSetup } from "../core/running/runs/order-setup.ts";
 import type { Runner } from "../core/running/runs/runner.ts";
 import type { Workspace } from "../core/base/workspace/workspace.ts";
 import type { RunOrder, BatchOutcome } from "../schemas/pipeline.ts";
@@ -17,7 +17,7 @@ export interface AgentActivities {
 
 interface Prepared {
   dataset: VerifiedDataset;
-  outfit?: Outfit;
+  setup?: OrderSetup;
 }
 
 export function agentActivities(
@@ -35,7 +35,7 @@ export function agentActivities(
       opened.get(key) ??
       withKit(home, kit, async (workspace) => {
         const dataset = await datasets.openApproved(order, workspace);
-        return { dataset, outfit: await loadedOutfit(workspace, order, dataset.plan) };
+        return { dataset, setup: await loadedSetup(workspace, order, dataset.plan) };
       });
     opened.set(key, opening);
     for (const old of [...opened.keys()].slice(0, -KITS_KEPT)) opened.delete(old);
@@ -44,9 +44,9 @@ export function agentActivities(
 
   return {
     async runBatch(order, batch, kit) {
-      const { dataset, outfit } = await prepare(order, kit);
+      const { dataset, setup } = await prepare(order, kit);
       const { cancellationSignal: signal } = Context.current();
-      if (await (await runner()).runBatch(dataset, order, batch, signal, outfit)) return "filled";
+      if (await (await runner()).runBatch(dataset, order, batch, signal, setup)) return "filled";
       // A worker that is leaving hands the rest of the batch to the next.
       signal.throwIfAborted();
       const { count } = await (await home.store()).cancellations(order.dataset);

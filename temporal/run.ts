@@ -3,9 +3,9 @@ import { GroundsealError } from "../core/base/errors.ts";
 import { requireFingerprinted } from "../core/environments/fingerprints/check.ts";
 import { openForGrading, type OpenOptions } from "../core/grading/grades/open-for-grading.ts";
 import { keepSnapshot } from "../core/dataset/integrity/snapshot.ts";
-import { admitLineup } from "../core/running/runs/batches.ts";
+import { prepareSlots } from "../core/running/runs/batches.ts";
 import { readSpend } from "../core/running/runs/budget.ts";
-import { lineupOf } from "../core/running/runs/lineup.ts";
+import { agentsFor } from "../core/running/runs/variants.ts";
 import { emptySlots } from "../core/running/runs/slots.ts";
 import type { Workspace } from "../core/base/workspace/workspace.ts";
 import { Plan } from "../schemas/plan.ts";
@@ -34,11 +34,11 @@ export async function runDataset(
   await requireFingerprinted(workspace, dataset);
   const { name, snapshot } = dataset;
   const { rounds = dataset.plan.rounds } = options;
-  const lineup = await lineupOf(workspace, dataset, options.variants);
+  const lineup = await agentsFor(workspace, dataset, options.variants);
   if (lineup.length === 0) throw noVariants(name);
   const variants = lineup.map(({ variant }) => ({ name: variant.name, hash: variant.hash }));
   const store = await workspace.store();
-  const total = (await admitLineup(store, dataset, dataset.environments, lineup, rounds)).length;
+  const total = (await prepareSlots(store, dataset, dataset.environments, lineup, rounds)).length;
   const { count: cancellations } = await store.cancellations(name);
 
   const { progress } = await withRunProgress(

@@ -9,8 +9,8 @@ import { withKit } from "../../core/pipeline/kits/unpack.ts";
 import { REVOCATIONS_FOLDER } from "../../core/base/records/trust.ts";
 import { shrinkingBatches } from "../../core/running/runs/batches.ts";
 import { Intake } from "../../core/running/runs/intake.ts";
-import { lineupOf } from "../../core/running/runs/lineup.ts";
-import { loadOrdered } from "../../core/running/runs/outfit.ts";
+import { agentsFor } from "../../core/running/runs/variants.ts";
+import { loadOrdered } from "../../core/running/runs/order-setup.ts";
 import { getJson, putJson } from "../../core/base/store/json-blobs.ts";
 import { sha256 } from "../../core/base/system/hash.ts";
 import { packageFile } from "../../core/base/system/package-files.ts";
@@ -55,7 +55,7 @@ test("a kit carries a variant and its approval, and is refused once altered", as
   await write("variants/ann.yaml", "model: local\nprompt: ../prompts/ann.md\n");
   const dataset = await open();
   await keepSnapshot(store, dataset.snapshot);
-  const { variant } = (await lineupOf(workspace, dataset, ["ann"]))[0]!;
+  const { variant } = (await agentsFor(workspace, dataset, ["ann"]))[0]!;
   const kit = await packDatasetKit(workspace, dataset, { variants: [variant] });
   await write("prompts/ann.md", "Edited since.");
 

@@ -19,7 +19,7 @@ import { newestPrediction } from "../../core/grading/grades/prediction-records.t
 import { readRecords } from "../../core/base/records/statements.ts";
 import { readTrust } from "../../core/base/records/trust.ts";
 import { report } from "../../core/results/scores/report.ts";
-import { lineupOf } from "../../core/running/runs/lineup.ts";
+import { agentsFor } from "../../core/running/runs/variants.ts";
 import { datasetStatus } from "../../core/pipeline/standing/status.ts";
 import { listReplies } from "../../core/base/store/inventory.ts";
 import { packageFile } from "../../core/base/system/package-files.ts";
@@ -51,7 +51,7 @@ async function expectWholeStore(workspace: Workspace) {
   expect((await report(workspace, "soc", {})).variants).toMatchObject(SCORES);
   expect((await store.spending()).usd).toBeCloseTo(0.17);
 
-  const lineup = await lineupOf(workspace, await openDataset(workspace, "soc"));
+  const lineup = await agentsFor(workspace, await openDataset(workspace, "soc"));
   const hashesOf = (variants: { hash: string }[]) => variants.map((it) => it.hash).sort();
   expect(hashesOf(lineup.map(({ variant }) => variant))).toEqual(
     hashesOf(await store.variants("soc")),

@@ -8,7 +8,7 @@ import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
 import { GroundsealError, toFailure } from "../../base/errors.ts";
 import { newestAudit } from "../../base/records/audits.ts";
 import { isOverBudget, readSpend } from "../../running/runs/budget.ts";
-import { lineupOf } from "../../running/runs/lineup.ts";
+import { agentsFor } from "../../running/runs/variants.ts";
 import { emptySlots } from "../../running/runs/slots.ts";
 import type { Cancellations } from "../../base/store/work-store.ts";
 import { groupBy } from "../../base/system/collections.ts";
@@ -35,7 +35,7 @@ export async function gatherBacklog(workspace: Workspace, dataset: Dataset): Pro
   const store = await workspace.store();
   const cancellations = await store.cancellations(dataset.name);
   try {
-    const [lineup, spend] = await Promise.all([lineupOf(workspace, dataset), readSpend(workspace)]);
+    const [lineup, spend] = await Promise.all([agentsFor(workspace, dataset), readSpend(workspace)]);
     const owed: Backlog["owed"] = new Map();
     for (const environment of dataset.environments) {
       owed.set(environment.name, await owedTo(workspace, dataset, environment, { lineup, spend }));

@@ -12,7 +12,7 @@ import type { Workspace } from "../../base/workspace/workspace.ts";
 import { requireAccess } from "../../running/runs/batches.ts";
 import { dollars, isOverBudget, readSpend } from "../../running/runs/budget.ts";
 import { openHarness, type Attempt } from "../../running/runs/harness.ts";
-import { lineupOf } from "../../running/runs/lineup.ts";
+import { agentsFor } from "../../running/runs/variants.ts";
 import { costOfSteps } from "../../running/runs/settle.ts";
 import { suiteTools } from "../../grading/suites/index.ts";
 
@@ -29,7 +29,7 @@ export async function tryCase(
 ): Promise<Trial> {
   const dataset = await openForGrading(workspace, reference, { provisional: true });
   const placed = caseNamed(dataset, options.case);
-  const [agent] = await lineupOf(workspace, dataset, [options.variant]);
+  const [agent] = await agentsFor(workspace, dataset, [options.variant]);
   if (!agent) throw new Error(`The variant ${options.variant} was not loaded.`);
   const environment = environmentNamed(dataset, placed.environment);
   requireAccess(environment, agent);

@@ -9,8 +9,8 @@ import { getJson, putJson } from "../../base/store/json-blobs.ts";
 import type { Store } from "../../base/store/store.ts";
 import { inBatches, mapConcurrently } from "../../base/system/collections.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import { enlist } from "./lineup.ts";
-import { loadOrdered } from "./outfit.ts";
+import { recordVariants } from "./variants.ts";
+import { loadOrdered } from "./order-setup.ts";
 import { emptySlots } from "./slots.ts";
 
 const SMALLEST_BATCH = 250;
@@ -53,12 +53,15 @@ export async function planBatches(
     order.variants.map((it) => loadOrdered(workspace, it, dataset.plan)),
   );
   const store = await workspace.store();
-  const slots = await admitLineup(store, dataset, environments, agents, order.rounds);
+  const slots = await prepareSlots(store, dataset, environments, agents, order.rounds);
   return mapConcurrently(divide(slots), STORED_AT_ONCE, (batch) => putJson(store, batch));
 }
 
-/** Refuses a variant whose provider may not see the evidence. Returns the slots left to fill. */
-export async function admitLineup(
+/**
+ * Records the variants and returns the slots left to fill. Refuses a variant whose provider may not
+ * see the evidence.
+ */
+export async function prepareSlots(
   store: Store,
   dataset: Dataset,
   environments: readonly Environment[],
@@ -69,7 +72,7 @@ export async function admitLineup(
     for (const agent of agents) requireAccess(environment, agent);
   }
   const variants = agents.map(({ variant }) => variant);
-  await enlist(store, dataset.name, variants);
+  await recordVariants(store, dataset.name, variants);
   const cases = environments.flatMap((environment) => environment.cases);
   return emptySlots(store, dataset.name, cases, variants, rounds);
 }

@@ -69,7 +69,7 @@ async function variantsHere(
     return workspace.variants.filter(({ name }) => names?.includes(name) ?? true);
   }
   // Every provider's and agent's code comes with it, which imported runs have no use for.
-  const { lineupOf } = await import("./lineup.ts");
-  const agents = await lineupOf(workspace, dataset, names).catch(() => []);
+  const { agentsFor } = await import("./variants.ts");
+  const agents = await agentsFor(workspace, dataset, names).catch(() => []);
   return agents.map(({ variant }) => variant);
 }

@@ -24,13 +24,13 @@ type Cost = Pick<Estimate["variants"][number], "usd" | "basis">;
 export async function estimateRuns(
   workspace: Workspace,
   dataset: Dataset,
-  lineup: readonly { agent: Agent; due: Due[] }[],
+  entries: readonly { agent: Agent; due: Due[] }[],
 ): Promise<Estimate> {
   const store = await workspace.store();
-  const states = lineup.map(({ agent }) => agent.variant.hash);
-  const past = lineup.length > 0 ? await store.runsOf(dataset.name, allCases(dataset), states) : [];
+  const states = entries.map(({ agent }) => agent.variant.hash);
+  const past = entries.length > 0 ? await store.runsOf(dataset.name, allCases(dataset), states) : [];
   const variants: Estimate["variants"] = [];
-  for (const { agent, due } of lineup) {
+  for (const { agent, due } of entries) {
     const { parts, ...variant } = agent.variant;
     const own = past.filter(({ variantHash }) => variantHash === variant.hash);
     variants.push({ ...variant, runs: runsIn(due), ...(await costOfRuns(agent, due, own)) });

@@ -17,13 +17,14 @@ import type { Store } from "../../base/store/store.ts";
 import type { Claim, Lease } from "../../base/store/work-store.ts";
 import { isOverBudget } from "./budget.ts";
 import type { Harness } from "./harness.ts";
-import type { Entrant, Job } from "./job.ts";
+import type { ReadyAgent, Job } from "./job.ts";
 import { backoffMilliseconds } from "../models/charged-call.ts";
 import { costOfSteps, keepBrokenRun, keepRun } from "./settle.ts";
 
 const HELD_SLOT_MILLISECONDS = 500;
 
-export interface Worksite {
+/** What all the slots of one worker share. */
+export interface RunnerState {
   store: Store;
   harness: Harness;
   /** Bounds the runs that are under way. */
@@ -34,7 +35,7 @@ export interface Worksite {
   owed: Set<() => Promise<void>>;
 }
 
-export interface SlotWork extends Entrant {
+export interface SlotWork extends ReadyAgent {
   slot: Slot;
   placed: PlacedCase;
   dataset: VerifiedDataset;
@@ -46,11 +47,11 @@ export interface SlotWork extends Entrant {
 type Try = "filled" | "stopped" | "held" | "deferred" | "fault";
 
 /** Runs the agent until a run counts. False if the work was halted, or the budget is spent. */
-export async function fillSlot(site: Worksite, work: SlotWork): Promise<boolean> {
+export async function fillSlot(state: RunnerState, work: SlotWork): Promise<boolean> {
   for (let faults = 0; ;) {
-    const result = await site.limit(() =>
+    const result = await state.limit(() =>
       // Still within the limit, so that no further run starts on a wrong key.
-      tryOnce(site, work).catch((error: unknown): Try => {
+      tryOnce(state, work).catch((error: unknown): Try => {
         work.job.fail(error);
         return "stopped";
       }),
@@ -65,8 +66,8 @@ export async function fillSlot(site: Worksite, work: SlotWork): Promise<boolean>
   }
 }
 
-async function tryOnce(site: Worksite, work: SlotWork): Promise<Try> {
-  const { store } = site;
+async function tryOnce(state: RunnerState, work: SlotWork): Promise<Try> {
+  const { store } = state;
   const { slot, dataset, job, agent, outage, halted } = work;
   if (halted.aborted) return "stopped";
   if (Date.now() < outage.resumesAt) return "deferred";
@@ -74,10 +75,10 @@ async function tryOnce(site: Worksite, work: SlotWork): Promise<Try> {
   if (isOverBudget({ ...(await store.spending()), budgetUsd }, agent)) return "stopped";
 
   const claim = { ...slot, id: randomUUID(), dataset: dataset.name };
-  const state = await store.claim(claim, site.lease);
-  if (state !== "claimed") return state;
+  const status = await store.claim(claim, state.lease);
+  if (status !== "claimed") return status;
   const startedAt = Date.now();
-  const ending = await runClaimed(site, work, claim);
+  const ending = await runClaimed(state, work, claim);
   if (!ending) return "stopped";
   if (ending.outcome === "harness-fault") {
     outage.note(ending, startedAt);
@@ -89,7 +90,7 @@ async function tryOnce(site: Worksite, work: SlotWork): Promise<Try> {
 
 /** However it goes, a run is stored and the claim ends. A cancelled run has no ending. */
 async function runClaimed(
-  { store, harness, watch, owed }: Worksite,
+  { store, harness, watch, owed }: RunnerState,
   { dataset, placed, agent, job }: SlotWork,
   claim: Claim,
 ): Promise<Ending | undefined> {

@@ -4,25 +4,25 @@ import type { Settings } from "../../../schemas/settings.ts";
 import type { Agent } from "../agents/agent.ts";
 import type { VariantDefaults } from "../agents/source.ts";
 import type { Store } from "../../base/store/store.ts";
-import { Outage } from "./outage.ts";
-import type { Outfit } from "./outfit.ts";
+import { VariantOutage } from "./outage.ts";
+import type { OrderSetup } from "./order-setup.ts";
 
-export interface Entrant {
+export interface ReadyAgent {
   agent: Agent;
-  outage: Outage;
+  outage: VariantOutage;
 }
 
 /** What the batches of one request share in a worker, whichever environment they belong to. */
 export class Job {
   readonly settings: Settings;
-  readonly #agentOf: Outfit["agentOf"];
+  readonly #agentOf: OrderSetup["agentOf"];
   readonly #order: RunOrder;
-  readonly #entrants = new Map<Hash, Promise<Entrant>>();
+  readonly #readyAgents = new Map<Hash, Promise<ReadyAgent>>();
   readonly #cancelling = new AbortController();
   readonly #halting = new AbortController();
   #failure: { error: unknown } | undefined;
 
-  constructor(order: RunOrder, { settings, agentOf }: Outfit) {
+  constructor(order: RunOrder, { settings, agentOf }: OrderSetup) {
     this.#agentOf = agentOf;
     this.#order = order;
     this.settings = settings;
@@ -57,15 +57,15 @@ export class Job {
   }
 
   /** The variant, once its preflight has passed. That runs once. */
-  entrant(variant: VariantRef, defaults: VariantDefaults): Promise<Entrant> {
-    const entrant = this.#entrants.get(variant.hash) ?? this.#admit(variant, defaults);
-    this.#entrants.set(variant.hash, entrant);
-    return entrant;
+  readyAgent(variant: VariantRef, defaults: VariantDefaults): Promise<ReadyAgent> {
+    const ready = this.#readyAgents.get(variant.hash) ?? this.#preflight(variant, defaults);
+    this.#readyAgents.set(variant.hash, ready);
+    return ready;
   }
 
-  async #admit(variant: VariantRef, defaults: VariantDefaults): Promise<Entrant> {
+  async #preflight(variant: VariantRef, defaults: VariantDefaults): Promise<ReadyAgent> {
     const agent = await this.#agentOf(variant, defaults);
     await agent.preflight();
-    return { agent, outage: new Outage(variant.name, this.settings.outageSeconds) };
+    return { agent, outage: new VariantOutage(variant.name, this.settings.outageSeconds) };
   }
 }

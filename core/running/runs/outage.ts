@@ -13,7 +13,7 @@ type Fault = Extract<Ending, { outcome: "harness-fault" }>;
  * One variant's faults since its last counted run. All of its runs wait together, so an outage costs
  * a few waves of faults and not one for every slot. Runs that were under way together are one wave.
  */
-export class Outage {
+export class VariantOutage {
   /** No run of the variant starts before this time. */
   resumesAt = 0;
   #began = 0;

@@ -9,11 +9,11 @@ import { watchEvidence } from "../../environments/fingerprints/watch.ts";
 import { groupBy } from "../../base/system/collections.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { readBatch } from "./batches.ts";
-import { fillSlot, type SlotWork, type Worksite } from "./fill-slot.ts";
+import { fillSlot, type SlotWork, type RunnerState } from "./fill-slot.ts";
 import { openHarness, type TaskTools } from "./harness.ts";
 import type { Intake } from "./intake.ts";
-import { Job, type Entrant } from "./job.ts";
-import { outfitOf, type Outfit } from "./outfit.ts";
+import { Job, type ReadyAgent } from "./job.ts";
+import { lazySetup, type OrderSetup } from "./order-setup.ts";
 import { keepAbandonedRuns } from "./settle.ts";
 
 const LEASE_MILLISECONDS = 5000;
@@ -24,7 +24,7 @@ const JOBS_KEPT = 32;
 export interface Runner {
   /**
    * True once every slot of the batch is filled. When `signal` fires, the runs that are under way
-   * are finished, since they are paid for, and no more are started. Without an `outfit`, variants
+   * are finished, since they are paid for, and no more are started. Without a `setup`, variants
    * and settings are read from the work tree.
    */
   runBatch(
@@ -32,7 +32,7 @@ export interface Runner {
     order: RunOrder,
     batch: Hash,
     signal: AbortSignal,
-    outfit?: Outfit,
+    setup?: OrderSetup,
   ): Promise<boolean>;
   close(): Promise<void>;
 }
@@ -54,7 +54,7 @@ export async function openRunner(
     openHarness(workspace, taskTools),
   ]);
   const lease = { worker: randomUUID(), milliseconds: LEASE_MILLISECONDS };
-  const site: Worksite = {
+  const state: RunnerState = {
     store,
     harness,
     lease,
@@ -68,7 +68,7 @@ export async function openRunner(
   async function upkeep(): Promise<void> {
     if (atWork.size === 0) return;
     await store.renewClaims(lease);
-    for (const settle of site.owed) await settle().then(() => site.owed.delete(settle));
+    for (const settle of state.owed) await settle().then(() => state.owed.delete(settle));
     await keepAbandonedRuns(store, lease.worker);
     for (const job of new Set([...atWork].map(({ job }) => job)))
       await job.checkCancellation(store);
@@ -77,8 +77,8 @@ export async function openRunner(
     upkeep().catch((error: unknown) => atWork.forEach(({ job }) => job.fail(error)));
   }, UPKEEP_MILLISECONDS);
 
-  function jobOf(order: RunOrder, outfit: Outfit): Job {
-    const job = jobs.get(order.job) ?? new Job(order, outfit);
+  function jobOf(order: RunOrder, setup: OrderSetup): Job {
+    const job = jobs.get(order.job) ?? new Job(order, setup);
     jobs.set(order.job, job);
     for (const old of [...jobs.keys()].slice(0, -JOBS_KEPT)) jobs.delete(old);
     setMaxListeners(0, job.cancelled);
@@ -87,27 +87,27 @@ export async function openRunner(
 
   return {
     async runBatch(dataset, order, batch, signal, given) {
-      const outfit = given ?? (await outfitOf(workspace));
-      const concurrency = ownConcurrency ?? outfit.settings.concurrency;
-      site.limit.concurrency = concurrency;
-      const job = jobOf(order, outfit);
+      const setup = given ?? (await lazySetup(workspace));
+      const concurrency = ownConcurrency ?? setup.settings.concurrency;
+      state.limit.concurrency = concurrency;
+      const job = jobOf(order, setup);
       if (await job.checkCancellation(store)) return false;
       const halted = AbortSignal.any([signal, job.halted]);
       setMaxListeners(0, halted);
       const slots = await readBatch(store, batch);
-      const entrants = await entrantsOf(job, order, slots, dataset.plan);
+      const readyAgents = await readyAgentsOf(job, order, slots, dataset.plan);
       const cases = new Map(allCases(dataset).map((placed) => [placed.caseId, placed]));
       const works = slots.map((slot): SlotWork => {
-        const [placed, entrant] = [cases.get(slot.caseId), entrants.get(slot.variantHash)];
-        if (!placed || !entrant) throw new Error(`The batch ${batch} does not fit its order.`);
-        return { ...entrant, slot, placed, dataset, job, halted };
+        const [placed, ready] = [cases.get(slot.caseId), readyAgents.get(slot.variantHash)];
+        if (!placed || !ready) throw new Error(`The batch ${batch} does not fit its order.`);
+        return { ...ready, slot, placed, dataset, job, halted };
       });
 
       const entry = { job };
       atWork.add(entry);
       intake?.take(works.length, concurrency);
       const filled = await Promise.all(
-        works.map((work) => fillSlot(site, work).finally(() => intake?.finishSlot())),
+        works.map((work) => fillSlot(state, work).finally(() => intake?.finishSlot())),
       );
       atWork.delete(entry);
       job.throwIfFailed();
@@ -120,15 +120,15 @@ export async function openRunner(
   };
 }
 
-async function entrantsOf(
+async function readyAgentsOf(
   job: Job,
   { variants }: RunOrder,
   slots: readonly { variantHash: Hash }[],
   defaults: VariantDefaults,
-): Promise<Map<Hash, Entrant>> {
+): Promise<Map<Hash, ReadyAgent>> {
   const wanted = groupBy(slots, ({ variantHash }) => variantHash);
-  const admitted = variants
+  const readying = variants
     .filter(({ hash }) => wanted.has(hash))
-    .map(async (variant) => [variant.hash, await job.entrant(variant, defaults)] as const);
-  return new Map(await Promise.all(admitted));
+    .map(async (variant) => [variant.hash, await job.readyAgent(variant, defaults)] as const);
+  return new Map(await Promise.all(readying));
 }

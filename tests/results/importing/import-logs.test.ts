@@ -9,7 +9,7 @@ import { importCases } from "../../../core/grading/importing/import-cases.ts";
 import { importRuns } from "../../../core/results/importing/import-runs.ts";
 import { cautionsOf } from "../../../core/results/scores/cautions.ts";
 import { report } from "../../../core/results/scores/report.ts";
-import { enlist } from "../../../core/running/runs/lineup.ts";
+import { recordVariants } from "../../../core/running/runs/variants.ts";
 import { checkpointsOf } from "../../support/checkpoints.ts";
 import { askForNoCouncil } from "../../support/small-dataset.ts";
 import { temporaryWorkspace } from "../../support/workspace.ts";
@@ -147,7 +147,7 @@ describe("importing a harness's log", () => {
 
   it("does not displace a variant of the same name that runs here", async () => {
     const { bring, store } = await quiz();
-    await enlist(store, "quiz", [{ hash: "1".repeat(64), name: "m", family: "f", kind: "model" }]);
+    await recordVariants(store, "quiz", [{ hash: "1".repeat(64), name: "m", family: "f", kind: "model" }]);
     await expect(bring([chat({ id: "a" }, "1 + 2?", "3")])).rejects.toThrow("a model variant");
     expect(await store.variants("quiz")).toMatchObject([{ kind: "model" }]);
   });

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { report } from "../../../core/results/scores/report.ts";
 import { cancelRuns } from "../../../core/running/runs/cancel.ts";
-import { lineupOf } from "../../../core/running/runs/lineup.ts";
-import { Outage } from "../../../core/running/runs/outage.ts";
+import { agentsFor } from "../../../core/running/runs/variants.ts";
+import { VariantOutage } from "../../../core/running/runs/outage.ts";
 import { keepAbandonedRuns } from "../../../core/running/runs/settle.ts";
 import { emptySlots } from "../../../core/running/runs/slots.ts";
 import { datasetStatus } from "../../../core/pipeline/standing/status.ts";
@@ -65,7 +65,7 @@ test("an endless outage ends with one error, counts for nobody, and can be resum
 
 test("Retry-After holds back the whole variant, and an absurd one ends the work", () => {
   const fault = { outcome: "harness-fault", cause: "provider", reason: "429" } as const;
-  const outage = new Outage("ann", 60);
+  const outage = new VariantOutage("ann", 60);
   outage.note({ ...fault, retryAfterSeconds: 120 }, 0, 1000);
   expect(outage.resumesAt).toBe(121_000);
   expect(() => outage.note({ ...fault, retryAfterSeconds: 86_400 }, 0, 1001)).toThrow(/1440 min/);
@@ -73,7 +73,7 @@ test("Retry-After holds back the whole variant, and an absurd one ends the work"
 
 test("faults between counted runs are never an outage, however long they go on", () => {
   const fault = { outcome: "harness-fault", cause: "provider", reason: "503" } as const;
-  const outage = new Outage("ann", 60);
+  const outage = new VariantOutage("ann", 60);
   const faultsFor = (from: number, minutes: number) => {
     for (let at = from; at <= from + minutes; at += 0.25) outage.note(fault, at * 6e4, at * 6e4);
   };
@@ -131,7 +131,7 @@ test("cancelling gives up the runs under way, and the pipeline orders no more", 
 test("a dead worker's run is kept as a fault with what it had cost", async () => {
   const { store, open, workspace, runs } = await approvedQuiz();
   const dataset = await open();
-  const variants = (await lineupOf(workspace, dataset)).map(({ variant }) => variant);
+  const variants = (await agentsFor(workspace, dataset)).map(({ variant }) => variant);
   const [slot] = await emptySlots(store, "quiz", dataset.environments[0]!.cases, variants, 1);
   const claim = (id: string, worker: string, milliseconds: number) =>
     store.claim({ ...slot!, id, dataset: "quiz" }, { worker, milliseconds });

@@ -4,7 +4,7 @@ import { allCases } from "../../../core/dataset/loading/dataset.ts";
 import { openForGrading } from "../../../core/grading/grades/open-for-grading.ts";
 import { importCases } from "../../../core/grading/importing/import-cases.ts";
 import { planBatches } from "../../../core/running/runs/batches.ts";
-import { lineupOf } from "../../../core/running/runs/lineup.ts";
+import { agentsFor } from "../../../core/running/runs/variants.ts";
 import { openRunner } from "../../../core/running/runs/runner.ts";
 import { checkpointsOf } from "../../support/checkpoints.ts";
 import { startModelServer, type Script } from "../../support/model-server.ts";
@@ -33,7 +33,7 @@ export async function runningQuiz(script: Script = () => "yes", settings: object
     const terms = {
       dataset: "quiz",
       snapshot: dataset.snapshot.hash,
-      variants: (await lineupOf(workspace, dataset)).map(({ variant }) => variant),
+      variants: (await agentsFor(workspace, dataset)).map(({ variant }) => variant),
       rounds,
       cancellations: (await store.cancellations("quiz")).count,
       job: randomUUID(),

@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { planBatches } from "../../../core/running/runs/batches.ts";
-import { lineupOf } from "../../../core/running/runs/lineup.ts";
+import { agentsFor } from "../../../core/running/runs/variants.ts";
 import { openRunner } from "../../../core/running/runs/runner.ts";
 import { approvedQuiz } from "./running-quiz.ts";
 import { suiteTools } from "../../../core/grading/suites/index.ts";
@@ -8,7 +8,7 @@ import { suiteTools } from "../../../core/grading/suites/index.ts";
 test("a worker that outlives a failure of the store frees the slots that it held", async () => {
   const { workspace, store, open, counted } = await approvedQuiz();
   const dataset = await open();
-  const variants = (await lineupOf(workspace, dataset)).map(({ variant }) => variant);
+  const variants = (await agentsFor(workspace, dataset)).map(({ variant }) => variant);
   const terms = { dataset: "quiz", snapshot: dataset.snapshot.hash, variants, rounds: 1 };
   const runner = await openRunner(workspace, { taskTools: suiteTools });
   async function fill(job: string) {

@@ -12,7 +12,7 @@ import { writeHtmlReport } from "../../../../core/results/html/write-report.ts";
 import { report } from "../../../../core/results/scores/report.ts";
 import { planBatches } from "../../../../core/running/runs/batches.ts";
 import { openHarness } from "../../../../core/running/runs/harness.ts";
-import { lineupOf } from "../../../../core/running/runs/lineup.ts";
+import { agentsFor } from "../../../../core/running/runs/variants.ts";
 import { openRunner } from "../../../../core/running/runs/runner.ts";
 import type { Report } from "../../../../schemas/report.ts";
 import { jsonLines } from "../../../environments/evidence-workspace.ts";
@@ -37,7 +37,7 @@ beforeAll(async () => {
   await checkpointsOf(place, "mail").pass({ kind: "plan" });
   dataset = await openForGrading(workspace, "mail", { provisional: true });
 
-  const variants = (await lineupOf(workspace, dataset)).map(({ variant }) => variant);
+  const variants = (await agentsFor(workspace, dataset)).map(({ variant }) => variant);
   const terms = { dataset: "mail", environment: "corpus", rounds: 1, cancellations: 0 };
   const order = { ...terms, snapshot: dataset.snapshot.hash, variants, job: randomUUID() };
   const runner = await openRunner(workspace, { taskTools: suiteTools });

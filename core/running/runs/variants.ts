@@ -7,7 +7,7 @@ import type { Store } from "../../base/store/store.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 
 /** The variants that run on a dataset: those named, else its plan's, else all that do not opt out. */
-export async function lineupOf(
+export async function agentsFor(
   workspace: Workspace,
   dataset: Pick<Dataset, "name" | "plan">,
   names: readonly string[] | undefined = dataset.plan.variants,
@@ -18,7 +18,7 @@ export async function lineupOf(
 }
 
 /** Records these as the states that ran last under their names. */
-export async function enlist(
+export async function recordVariants(
   store: Store,
   dataset: string,
   variants: readonly Variant[],

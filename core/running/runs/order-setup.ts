@@ -9,13 +9,13 @@ import type { Workspace } from "../../base/workspace/workspace.ts";
 import type { CodeFile } from "../../base/sandbox/run-folder.ts";
 
 /** What an order's runs need beside the dataset. */
-export interface Outfit {
+export interface OrderSetup {
   settings: Settings;
   agentOf: (variant: VariantRef, defaults: VariantDefaults) => Promise<Agent>;
 }
 
 /** Reads each variant when it is first needed. */
-export async function outfitOf(workspace: Workspace): Promise<Outfit> {
+export async function lazySetup(workspace: Workspace): Promise<OrderSetup> {
   return {
     settings: await readSettings(workspace),
     agentOf: (variant, defaults) => loadOrdered(workspace, variant, defaults),
@@ -23,11 +23,11 @@ export async function outfitOf(workspace: Workspace): Promise<Outfit> {
 }
 
 /** Reads every variant now, so that the files may go. */
-export async function loadedOutfit(
+export async function loadedSetup(
   workspace: Workspace,
   { variants }: RunOrder,
   defaults: VariantDefaults,
-): Promise<Outfit> {
+): Promise<OrderSetup> {
   const agents = await Promise.all(variants.map((it) => loadOrdered(workspace, it, defaults)));
   return {
     settings: await readSettings(workspace),

@@ -1,4 +1,4 @@
-import { dollars } from "../../core/running/runs/budget.ts";
+import { dollars } from "../../core/base/system/units.ts";
 import { sum } from "../../core/base/system/collections.ts";
 import { plural } from "../../core/base/system/text.ts";
 import type { Estimate } from "../../schemas/running.ts";

@@ -2,7 +2,7 @@ import {
   describeSetAside,
   type JudgeReview,
 } from "../../core/grading/judge-testing/certify-judge.ts";
-import { dollars } from "../../core/running/runs/budget.ts";
+import { dollars } from "../../core/base/system/units.ts";
 import { shortHash } from "../../core/base/system/hash.ts";
 import { plural } from "../../core/base/system/text.ts";
 import type {

@@ -1,4 +1,4 @@
-import { dollars } from "../../core/running/runs/budget.ts";
+import { dollars } from "../../core/base/system/units.ts";
 import { describeSpend } from "../../core/running/runs/progress.ts";
 import { plural } from "../../core/base/system/text.ts";
 import { SETTINGS_FILE } from "../../core/base/workspace/layout.ts";

@@ -1,6 +1,6 @@
 import { describeProblem } from "../../core/base/errors.ts";
 import { whoDidWhat } from "../../core/base/records/resolutions.ts";
-import { dollars } from "../../core/running/runs/budget.ts";
+import { dollars } from "../../core/base/system/units.ts";
 import { describeSpend } from "../../core/running/runs/progress.ts";
 import { remarkOn, STAGES } from "../../core/pipeline/standing/wording.ts";
 import { sum } from "../../core/base/system/collections.ts";

@@ -1,4 +1,4 @@
-import { dollars } from "../../core/running/runs/budget.ts";
+import { dollars } from "../../core/base/system/units.ts";
 import { shortHash } from "../../core/base/system/hash.ts";
 import { plural, truncate } from "../../core/base/system/text.ts";
 import type { Trial } from "../../schemas/running.ts";

@@ -3,8 +3,6 @@ import type { Agent } from "../agents/agent.ts";
 import { readSettings } from "../../base/workspace/settings.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 
-export { dollars } from "../../base/system/units.ts";
-
 export async function readSpend(workspace: Workspace): Promise<Spend> {
   const [{ budget }, store] = await Promise.all([readSettings(workspace), workspace.store()]);
   return { ...(await store.spending()), budgetUsd: budget.usd ?? null };

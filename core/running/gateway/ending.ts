@@ -13,7 +13,7 @@ export type Ending = { log?: string } & (
 );
 
 /** What the gateway saw for itself. */
-export interface Observations {
+interface Observations {
   /** Why the gateway stopped the run, if it did. */
   stop: Ending | undefined;
   /** A provider's failure that no later call made good. */
@@ -24,11 +24,11 @@ export interface Observations {
 /** Decides how a run ended. `reported` comes from the code that ran the agent, never from the agent. */
 export function decideEnding(reported: Ending, seen: Observations, limits: Limits): Ending {
   const ending = seen.stop ?? withAnswer(reported, seen.submitted, limits);
-  const decided: Ending = seen.outage && anOutageExplains(ending) ? faultOf(seen.outage) : ending;
+  const decided: Ending = seen.outage && anOutageExplains(ending) ? outageFault(seen.outage) : ending;
   return reported.log ? { ...decided, log: reported.log } : decided;
 }
 
-function faultOf({ cause, reason, retryAfterSeconds }: Outage): Ending {
+export function outageFault({ cause, reason, retryAfterSeconds }: Outage): Ending {
   return { outcome: "harness-fault", cause, reason, retryAfterSeconds };
 }
 
@@ -44,7 +44,11 @@ function withAnswer(reported: Ending, submitted: string | undefined, limits: Lim
 
 /** Without its model an agent may crash, wait or guess. It need not query or write too much. */
 function anOutageExplains(ending: Ending): boolean {
-  if (ending.outcome === "answered") return true;
+  return ending.outcome === "answered" || mayBeHarnessDoing(ending);
+}
+
+/** A failure that a missing model or a hung tool could have brought about. */
+export function mayBeHarnessDoing(ending: Ending): boolean {
   return ending.outcome === "agent-failure" && !["queries", "output"].includes(ending.cause);
 }
 

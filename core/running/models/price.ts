@@ -1,3 +1,4 @@
+import { sum } from "../../base/system/collections.ts";
 import type { Model } from "./model.ts";
 import type { Usage } from "./usage.ts";
 
@@ -26,4 +27,9 @@ export async function costOf(model: Model, usage: Usage): Promise<number | undef
     cache_write_tokens: cacheWrite,
   };
   return calcPrice(tokens, model.reportsAs ?? model.id, { providerId: seller.id })?.total_price;
+}
+
+/** Undefined if any of them is unknown. */
+export function totalCost(costs: readonly (number | undefined)[]): number | undefined {
+  return costs.every((cost) => cost !== undefined) ? sum(costs) : undefined;
 }

@@ -2,7 +2,7 @@ import type { Estimate } from "../../../schemas/running.ts";
 import type { Agent } from "../agents/agent.ts";
 import { hasEvidence } from "../../dataset/loading/conditions.ts";
 import { allCases, type Dataset, type Environment } from "../../dataset/loading/dataset.ts";
-import { costOf } from "../models/price.ts";
+import { costOf, totalCost } from "../models/price.ts";
 import type { RunSummary } from "../../base/store/store.ts";
 import { mean, sum } from "../../base/system/collections.ts";
 import { plural } from "../../base/system/text.ts";
@@ -38,7 +38,7 @@ export async function estimateRuns(
   return {
     variants,
     runs: runsIn(variants),
-    usd: totalOf(variants.map(({ usd }) => usd ?? undefined)) ?? null,
+    usd: totalCost(variants.map(({ usd }) => usd ?? undefined)) ?? null,
     spend: await readSpend(workspace),
   };
 }
@@ -51,11 +51,11 @@ async function costOfRuns(agent: Agent, due: Due[], past: RunSummary[]): Promise
       : { usd: 0, basis: "it names no model" };
   }
   const counted = past.filter((run) => run.counted).length;
-  const spent = totalOf(past.filter((run) => run.counted).map(({ costUsd }) => costUsd));
+  const spent = totalCost(past.filter((run) => run.counted).map(({ costUsd }) => costUsd));
   if (counted > 0 && spent !== undefined) {
     return { usd: (spent / counted) * runsIn(due), basis: `from its ${plural(counted, "run")}` };
   }
-  const guessed = totalOf(await Promise.all(due.map((it) => guess(agent, it))));
+  const guessed = totalCost(await Promise.all(due.map((it) => guess(agent, it))));
   return guessed === undefined
     ? { usd: null, basis: "its model has no price" }
     : { usd: guessed, basis: "a guess from prices, until it has run" };
@@ -74,8 +74,4 @@ async function guess({ models }: Agent, { environment, runs }: Due): Promise<num
 
 function runsIn(items: readonly { runs: number }[]): number {
   return sum(items.map(({ runs }) => runs));
-}
-
-function totalOf(costs: readonly (number | undefined)[]): number | undefined {
-  return costs.every((cost) => cost !== undefined) ? sum(costs) : undefined;
 }

@@ -2,15 +2,14 @@ import type { RunAccount } from "../../../schemas/run.ts";
 import type { Step } from "../../../schemas/transcript.ts";
 import type { FinishedRun } from "../gateway/session.ts";
 import type { Store } from "../../base/store/store.ts";
-import { sum } from "../../base/system/collections.ts";
 import type { Claim } from "../../base/store/work-store.ts";
+import { totalCost } from "../models/price.ts";
 import { costOfCall } from "../models/record.ts";
 import { attemptedRun } from "./identity.ts";
 
 /** Undefined if any call has no price. */
 export function costOfSteps(steps: readonly Step[]): number | undefined {
-  const costs = steps.filter((step) => step.kind === "model").map(costOfCall);
-  return costs.every((cost) => cost !== undefined) ? sum(costs) : undefined;
+  return totalCost(steps.filter((step) => step.kind === "model").map(costOfCall));
 }
 
 export function keepRun(store: Store, claim: Claim, finished: FinishedRun): Promise<void> {

@@ -1,5 +1,6 @@
 import type { EvidenceView, Simulation } from "../../environments/engine/engine.ts";
 import { GroundsealError, messageOf } from "../../base/errors.ts";
+import { mayBeHarnessDoing } from "../gateway/ending.ts";
 import type { RunConditions, FinishedRun, TaskTool } from "../gateway/session.ts";
 
 /** One run on a server of its own, whose start costs the agent no time. */
@@ -40,8 +41,7 @@ function toolsOf(simulation: Simulation, { actions, tools = [] }: RunConditions)
 /** An agent that ran out of time, or gave up, on a call that never came back is not to blame. */
 async function unlessHung(simulation: Simulation, run: FinishedRun): Promise<FinishedRun> {
   const { ending } = run;
-  if (ending.outcome !== "agent-failure" || ["queries", "output"].includes(ending.cause))
-    return run;
+  if (!mayBeHarnessDoing(ending)) return run;
   try {
     await simulation.settle();
     return run;

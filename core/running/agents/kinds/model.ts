@@ -7,7 +7,7 @@ import { modelIdentity } from "../../models/resolve.ts";
 import { runToolLoop, type LoopEnd } from "../../models/tool-loop.ts";
 import { contentKey } from "../../../base/system/hash.ts";
 import { plural } from "../../../base/system/text.ts";
-import type { Ending, FailureCause } from "../../gateway/ending.ts";
+import { outageFault, type Ending, type FailureCause } from "../../gateway/ending.ts";
 import type { Agent } from "../agent.ts";
 import { hashedVariant, type VariantSource } from "../source.ts";
 import { decodeText } from "../../../base/workspace/encoding.ts";
@@ -145,10 +145,8 @@ function endingOf(end: LoopEnd, submitted: string, maxSteps: number): Ending {
     case "bad-tool-call":
     case "refusal":
       return failure("no-answer", end.reason);
-    case "outage": {
-      const { cause, reason, retryAfterSeconds } = end;
-      return { outcome: "harness-fault", cause, reason, retryAfterSeconds };
-    }
+    case "outage":
+      return outageFault(end);
   }
 }
 

@@ -35,7 +35,10 @@ export async function gatherBacklog(workspace: Workspace, dataset: Dataset): Pro
   const store = await workspace.store();
   const cancellations = await store.cancellations(dataset.name);
   try {
-    const [lineup, spend] = await Promise.all([agentsFor(workspace, dataset), readSpend(workspace)]);
+    const [lineup, spend] = await Promise.all([
+      agentsFor(workspace, dataset),
+      readSpend(workspace),
+    ]);
     const owed: Backlog["owed"] = new Map();
     for (const environment of dataset.environments) {
       owed.set(environment.name, await owedTo(workspace, dataset, environment, { lineup, spend }));

@@ -24,7 +24,8 @@ interface Observations {
 /** Decides how a run ended. `reported` comes from the code that ran the agent, never from the agent. */
 export function decideEnding(reported: Ending, seen: Observations, limits: Limits): Ending {
   const ending = seen.stop ?? withAnswer(reported, seen.submitted, limits);
-  const decided: Ending = seen.outage && anOutageExplains(ending) ? outageFault(seen.outage) : ending;
+  const decided: Ending =
+    seen.outage && anOutageExplains(ending) ? outageFault(seen.outage) : ending;
   return reported.log ? { ...decided, log: reported.log } : decided;
 }
 

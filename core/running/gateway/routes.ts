@@ -6,7 +6,6 @@ import type { AgentSession } from "./session.ts";
 import { pastLimit } from "./ending.ts";
 import type { ActiveRun } from "./active-run.ts";
 
-
 /** The run that a token stands for. */
 export interface Caller {
   run: ActiveRun;

@@ -70,6 +70,9 @@ export interface Gateway {
    * Opens a session, lets `agent` use it, and closes it. The gateway's own observations (limits, outages)
    * outrank the ending that `agent` returns.
    */
-  withSession(conditions: RunConditions, agent: (session: AgentSession) => Promise<Ending>): Promise<FinishedRun>;
+  withSession(
+    conditions: RunConditions,
+    agent: (session: AgentSession) => Promise<Ending>,
+  ): Promise<FinishedRun>;
   close(): Promise<void>;
 }

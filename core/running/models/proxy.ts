@@ -11,8 +11,6 @@ import { callModel } from "./call.ts";
 import { opening } from "./conversation.ts";
 import { relay, type Relay, type Relayed } from "./proxy/relay.ts";
 
-
-
 export interface ProxiedCall {
   call: CallRecord;
   outage?: Outage;
@@ -125,7 +123,6 @@ function sendError(response: ServerResponse, status: number, message: string): v
 function sendJson(response: ServerResponse, status: number, body: unknown): void {
   response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
 }
-
 
 /**
  * A request can crash a server that is otherwise well, and a fault would give its agent another go.

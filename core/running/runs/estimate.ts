@@ -28,7 +28,8 @@ export async function estimateRuns(
 ): Promise<Estimate> {
   const store = await workspace.store();
   const states = entries.map(({ agent }) => agent.variant.hash);
-  const past = entries.length > 0 ? await store.runsOf(dataset.name, allCases(dataset), states) : [];
+  const past =
+    entries.length > 0 ? await store.runsOf(dataset.name, allCases(dataset), states) : [];
   const variants: Estimate["variants"] = [];
   for (const { agent, due } of entries) {
     const { parts, ...variant } = agent.variant;

@@ -1,6 +1,6 @@
 import type { Store } from "../../base/store/store.ts";
 import { plural } from "../../base/system/text.ts";
-import { dollars } from "./budget.ts";
+import { dollars } from "../../base/system/units.ts";
 
 const PROGRESS_MILLISECONDS = 500;
 

@@ -147,7 +147,9 @@ describe("importing a harness's log", () => {
 
   it("does not displace a variant of the same name that runs here", async () => {
     const { bring, store } = await quiz();
-    await recordVariants(store, "quiz", [{ hash: "1".repeat(64), name: "m", family: "f", kind: "model" }]);
+    await recordVariants(store, "quiz", [
+      { hash: "1".repeat(64), name: "m", family: "f", kind: "model" },
+    ]);
     await expect(bring([chat({ id: "a" }, "1 + 2?", "3")])).rejects.toThrow("a model variant");
     expect(await store.variants("quiz")).toMatchObject([{ kind: "model" }]);
   });

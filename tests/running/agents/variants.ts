@@ -34,7 +34,9 @@ export async function variantWorkspace(settings: object = {}) {
     return (await loadAgents(workspace, ["mine"]))[0] as Agent;
   }
   const run = (agent: Agent, conditions?: Conditions) =>
-    gateway.withSession(runConditions({ models: agent.models, ...conditions }), (session) => agent.run(session));
+    gateway.withSession(runConditions({ models: agent.models, ...conditions }), (session) =>
+      agent.run(session),
+    );
   const shell = (script: string, more: object = {}) =>
     load({ family: "scripted", command: ["sh", "-c", script], ...more });
   async function node(script: string, more: object = {}) {

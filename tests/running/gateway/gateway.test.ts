@@ -142,7 +142,9 @@ test("endless calls and deep or huge arguments cannot swell the transcript", asy
 test("an engine that fails makes a harness fault, whatever the agent answers", async () => {
   const run = await visitor();
   const evidence = { ...echoingEvidence, query: () => Promise.reject(new Error("disk gone")) };
-  const { ending } = await run({ evidence }, (session) => session.call("query", { query: "SELECT" }));
+  const { ending } = await run({ evidence }, (session) =>
+    session.call("query", { query: "SELECT" }),
+  );
   expect(ending).toEqual({ outcome: "harness-fault", cause: "engine", reason: "disk gone" });
 });
 

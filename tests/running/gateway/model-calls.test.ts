@@ -25,7 +25,8 @@ async function provider(...replies: Scripted[]) {
     return response.text().then(() => response.status);
   }
   const endingAfter = async (work: (session: AgentSession) => Promise<unknown>, reported: Ending) =>
-    (await made.gateway.withSession(conditions, (session) => work(session).then(() => reported))).ending;
+    (await made.gateway.withSession(conditions, (session) => work(session).then(() => reported)))
+      .ending;
   return { ...made, server, ask, endingAfter };
 }
 
@@ -57,14 +58,18 @@ test.each([CRASH, GUESS])(
 
 test("an outage excuses no crash after recovery, and no query past the cap", async () => {
   const { ask, endingAfter } = await provider({ status: 503 }, "ok", { status: 503 });
-  expect(await endingAfter((session) => ask(session).then(() => ask(session)), CRASH)).toEqual(CRASH);
-  const overrun = (session: AgentSession) => ask(session).then(() => session.call("query", { query: "SELECT" }));
+  expect(await endingAfter((session) => ask(session).then(() => ask(session)), CRASH)).toEqual(
+    CRASH,
+  );
+  const overrun = (session: AgentSession) =>
+    ask(session).then(() => session.call("query", { query: "SELECT" }));
   expect(await endingAfter(overrun, CRASH)).toMatchObject({ cause: "queries" });
 });
 
 test("an outage after the answer was submitted leaves the answer standing", async () => {
   const { ask, endingAfter } = await provider({ status: 503 });
-  const work = (session: AgentSession) => session.call("submit", { answer: "bob" }).then(() => ask(session));
+  const work = (session: AgentSession) =>
+    session.call("submit", { answer: "bob" }).then(() => ask(session));
   expect(await endingAfter(work, GUESS)).toEqual({ outcome: "answered", output: "bob" });
 });
 

@@ -53,7 +53,12 @@ export async function commandRunner(
       .slice(-2000);
   }
 
-  async function attempt({ assignment, signal, accept, offClock }: AgentSession): Promise<Execution> {
+  async function attempt({
+    assignment,
+    signal,
+    accept,
+    offClock,
+  }: AgentSession): Promise<Execution> {
     const route = await offClock(() => launcher({ url: assignment.gateway.url, accept }));
     try {
       const gateway = gatewayAddress(route.url, assignment.gateway.token);

@@ -102,7 +102,10 @@ async function work(
     callTool: (tool, input) => session.call(tool, input),
     isDone: () => session.submitted() !== undefined,
   });
-  return { ...endingOf(end, session.submitted() ?? "", maxSteps), ...(log !== undefined && { log }) };
+  return {
+    ...endingOf(end, session.submitted() ?? "", maxSteps),
+    ...(log !== undefined && { log }),
+  };
 }
 
 function systemPrompt(

@@ -1,50 +1,14 @@
-import { GroundsealError } from "../../core/base/errors.ts";
 import { findSigner } from "../../core/base/records/signer.ts";
-import { previewResolutions } from "../../core/pipeline/resolving/preview.ts";
-import { readRequests } from "../../core/pipeline/resolving/read-requests.ts";
-import type { ResolutionRequest } from "../../core/pipeline/resolving/request.ts";
 import { resolveCases } from "../../core/pipeline/resolving/resolve.ts";
-import type { Tag } from "../../schemas/statement.ts";
+import { requestsOf, type ResolutionFlags } from "../resolution-flags.ts";
 import { confirm } from "../terminal.ts";
 import { gradingProgress } from "../views/grading.ts";
 import { showPreview, showResolved } from "../views/resolving.ts";
 import { workspaceAction } from "../workspace-action.ts";
-import type { ReadOptions } from "../../core/base/rows/text-file.ts";
 
-interface Options extends ReadOptions {
-  keep?: boolean;
-  correct?: string;
-  alsoAccept?: string;
-  revise?: string;
-  acceptEdit?: boolean;
-  drop?: boolean;
-  addClass?: string;
-  description?: string;
-  label?: string[];
-  attack?: string;
-  tag?: Tag;
-  preview?: boolean;
-  criterion?: string;
-  reason?: string;
-  source?: string[];
-  query?: string;
-  file?: string;
-  expect?: string;
-}
-
-const CHOICES =
-  "--keep, --correct, --also-accept, --revise, --accept-edit, --drop, --add-class, --label or --tag";
-
-type Chosen = Pick<ResolutionRequest, "action" | "value" | "event">;
-
-export default workspaceAction<Options>(
+export default workspaceAction<ResolutionFlags>(
   async ({ workspace, args: [dataset = "", id], options, terminal, onNote }) => {
     const requests = await requestsOf(id, { ...options, onNote });
-    if (options.preview) {
-      const preview = await previewResolutions(workspace, dataset, requests, options);
-      const closing = "Nothing was signed or written.";
-      return { json: preview, text: () => `${showPreview(preview)}\n\n${closing}` };
-    }
     const signer = await findSigner(workspace, options);
     const resolved = await resolveCases(workspace, dataset, requests, {
       signer,
@@ -58,53 +22,3 @@ export default workspaceAction<Options>(
     return { json: resolved, text: () => showResolved(resolved) };
   },
 );
-
-async function requestsOf(id: string | undefined, options: Options): Promise<ResolutionRequest[]> {
-  const { file, reason, source: sources, query, tag } = options;
-  if (file !== undefined && id === undefined) {
-    return readRequests(file, { reason, sources, query, tag }, options);
-  }
-  if (file !== undefined || id === undefined) {
-    const hint = `Name a case with ${CHOICES}, or a file of resolutions with --file.`;
-    throw new GroundsealError("usage", "Give either a case or --file.", hint);
-  }
-  const { criterion, description, attack } = options;
-  const shared = {
-    case: id,
-    reason: reason ?? "",
-    sources,
-    query,
-    tag,
-    criterion,
-    description,
-    attack,
-  };
-  return chosenActions(options).map((action) => ({ ...shared, ...action }));
-}
-
-function chosenActions(options: Options): Chosen[] {
-  const offered = [
-    ["keep", options.keep],
-    ["correct", options.correct],
-    ["also-accept", options.alsoAccept],
-    ["revise", options.revise],
-    ["accept-edit", options.acceptEdit],
-    ["drop", options.drop],
-    ["add-class", options.addClass],
-    ["label", options.label],
-  ] as const;
-  const [chosen, another] = offered.filter(([, given]) => given !== undefined);
-  if (!chosen && options.tag) return [{ action: "tag" }];
-  if (!chosen || another) {
-    throw new GroundsealError("usage", "A resolution takes one action.", `Give one of ${CHOICES}.`);
-  }
-  const [action, given] = chosen;
-  if (Array.isArray(given)) return given.map(labelOf);
-  return [{ action, value: typeof given === "string" ? given : undefined }];
-}
-
-/** An id may hold `=`, and a label does not. */
-function labelOf(pair: string): Chosen {
-  const [, event = pair, value] = /^(.*)=([^=]*)$/s.exec(pair) ?? [];
-  return { action: "label", event, value };
-}

@@ -163,5 +163,9 @@ export function addResolve(program: Command): void {
         "resolve triage --file resolutions.csv",
       ),
     )
-    .action(lazily(() => import("../actions/resolve.ts")));
+    .action(
+      lazily(({ preview }) =>
+        preview ? import("../actions/resolve-preview.ts") : import("../actions/resolve.ts"),
+      ),
+    );
 }

@@ -1,7 +1,7 @@
 import { Context } from "@temporalio/activity";
 import pLimit from "p-limit";
 import { auditEnvironment } from "../core/audit/disputes/audit-environment.ts";
-import { environmentNamed, type VerifiedDataset } from "../core/dataset/loading/dataset.ts";
+import { environmentNamed } from "../core/dataset/loading/dataset.ts";
 import type { KeptDatasets } from "../core/grading/loading/kept.ts";
 import { requireFingerprinted } from "../core/environments/fingerprints/check.ts";
 import { gradeDataset } from "../core/grading/grades/grade-dataset.ts";
@@ -15,6 +15,7 @@ import type { JudgeTestOrder } from "../schemas/judge-test.ts";
 import type { CouncilTerms, EnvironmentRef, Judged, JudgeOrder } from "../schemas/pipeline.ts";
 import type { Hash } from "../schemas/primitives.ts";
 import { progressOf } from "./heartbeat.ts";
+import { readingOnce } from "../core/base/workspace/read-once.ts";
 
 /** With a kit, each reads that in place of the work tree, and a new audit is returned for filing. */
 export interface GradingActivities {
@@ -33,17 +34,6 @@ export function gradingActivities(
   const judgeTurns = pLimit(1);
   const councilTurns = pLimit(1);
 
-  function auditing(
-    ref: EnvironmentRef,
-    kit: Hash | undefined,
-    work: (workspace: Workspace, dataset: VerifiedDataset) => Promise<void>,
-  ): Promise<Hash | null> {
-    return withKit(home, kit, async (workspace) => {
-      const dataset = await datasets.openApproved(ref, workspace);
-      return collectAudit(workspace, ref, () => work(workspace, dataset));
-    });
-  }
-
   return {
     judge: (order, kit) =>
       withKit(home, kit, async (workspace) =>
@@ -56,7 +46,8 @@ export function gradingActivities(
       ),
 
     grade: (ref, kit) =>
-      withKit(home, kit, async (workspace) => {
+      withKit(home, kit, async (opened) => {
+        const workspace = readingOnce(opened);
         const grading = await gradeDataset(workspace, await datasets.openApproved(ref, workspace), {
           environments: [ref.environment],
           onProgress: progressOf(`Grading ${ref.environment}`, show),
@@ -65,23 +56,30 @@ export function gradingActivities(
       }),
 
     audit: (ref, kit) =>
-      auditing(ref, kit, async (workspace, dataset) => {
+      withKit(home, kit, async (opened) => {
+        const workspace = readingOnce(opened);
+        const dataset = await datasets.openApproved(ref, workspace);
         const environment = environmentNamed(dataset, ref.environment);
         await requireFingerprinted(workspace, dataset, [environment]);
-        await auditEnvironment(workspace, dataset, environment, {
-          onProgress: progressOf(`Auditing ${ref.environment}`, show),
-        });
+        const onProgress = progressOf(`Auditing ${ref.environment}`, show);
+        return collectAudit(workspace, ref, () =>
+          auditEnvironment(workspace, dataset, environment, { onProgress }),
+        );
       }),
 
+    // Like the judge, it reads the settings anew as it goes, so that a changed budget counts.
     convene: (ref, terms, kit) =>
-      auditing(ref, kit, async (workspace, dataset) => {
+      withKit(home, kit, async (workspace) => {
+        const dataset = await datasets.openApproved(ref, workspace);
         const { convene } = await import("./model-work.ts");
-        await convene(workspace, dataset, environmentNamed(dataset, ref.environment), {
-          ...terms,
-          turns: councilTurns,
-          signal: Context.current().cancellationSignal,
-          onProgress: progressOf(`The council on ${ref.environment}`, show),
-        });
+        return collectAudit(workspace, ref, () =>
+          convene(workspace, dataset, environmentNamed(dataset, ref.environment), {
+            ...terms,
+            turns: councilTurns,
+            signal: Context.current().cancellationSignal,
+            onProgress: progressOf(`The council on ${ref.environment}`, show),
+          }),
+        );
       }),
 
     askExamples: (order, batch, kit) =>

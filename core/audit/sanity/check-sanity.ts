@@ -1,10 +1,10 @@
 import { setImmediate } from "node:timers/promises";
 import type { Sanity, Weakness } from "../../../schemas/sanity.ts";
-import type { Environment, VerifiedDataset } from "../../dataset/loading/dataset.ts";
+import type { Environment, VerifiedDataset, PlacedCase } from "../../dataset/loading/dataset.ts";
 import { findDialect } from "../../environments/evidence/engines.ts";
 import { openResources } from "../../grading/criteria/resources.ts";
 import type { GradingOptions } from "../../grading/grades/grade-cases.ts";
-import { inBatches } from "../../base/system/collections.ts";
+import { inBatches, groupBy } from "../../base/system/collections.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { badAnswers, badSuiteAgents } from "./bad-answers.ts";
 import { badRules } from "./bad-rules.ts";
@@ -12,7 +12,6 @@ import { constantAnswer } from "./constant-answer.ts";
 import { leaksInEvidence } from "./evidence-leaks.ts";
 import { inversion, matchupsOf } from "./matchups.ts";
 import { missingNoise } from "./noise.ts";
-import { repeatedTasks } from "./repeats.ts";
 import { leaksInTasks } from "./task-leaks.ts";
 
 const CASES_AT_ONCE = 200;
@@ -60,4 +59,12 @@ export async function checkSanity(
     ...(repeats.length > 0 && { repeats }),
     ...(!findDialect(environment.definition) && { notChecked: WITHOUT_TABLES }),
   };
+}
+
+/** The ids of cases that set the same task, a group for each. Such a task weighs more in a score. */
+function repeatedTasks(cases: readonly PlacedCase[]): string[][] {
+  const originals = cases.filter(({ content }) => content.twinOf === undefined);
+  return [...groupBy(originals, ({ taskHash }) => taskHash).values()]
+    .filter((alike) => alike.length > 1)
+    .map((alike) => alike.map(({ caseId }) => caseId));
 }

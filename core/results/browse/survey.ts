@@ -8,6 +8,8 @@ import type { RunSummary } from "../../base/store/store.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { costlyReasons } from "../scores/costly.ts";
 import { scoreDataset, type Scored } from "../scores/score.ts";
+import { countedVariants } from "../../running/runs/counted.ts";
+import { readingOnce } from "../../base/workspace/read-once.ts";
 
 export interface SurveyedRun extends RunRow {
   serial: number;
@@ -23,9 +25,10 @@ export interface Survey extends Scored {
 }
 
 /** Of the work tree: pinned if it equals its pin in every byte, and provisional otherwise. */
-export async function surveyDataset(workspace: Workspace, name: string): Promise<Survey> {
+export async function surveyDataset(opened: Workspace, name: string): Promise<Survey> {
+  const workspace = readingOnce(opened);
   const dataset = await openForGrading(workspace, name, { provisional: true });
-  const states = await (await workspace.store()).variantStates(name);
+  const states = await countedVariants(workspace, dataset);
   const names = new Map(states.map((variant) => [variant.hash, variant.name]));
   const runsByCase = new Map<string, SurveyedRun[]>();
   const runsById = new Map<Hash, SurveyedRun>();

@@ -9,6 +9,7 @@ import { checkpointsOf } from "../../support/checkpoints.ts";
 import { temporaryWorkspace } from "../../support/workspace.ts";
 import { openForGrading } from "../../../core/grading/grades/open-for-grading.ts";
 import { matchupsOf } from "../../../core/audit/sanity/matchups.ts";
+import { report } from "../../../core/results/scores/report.ts";
 
 test("weaknesses are shown, block a certificate unless waived, and outlive the store", async () => {
   const place = await temporaryWorkspace();
@@ -40,8 +41,8 @@ test("weaknesses are shown, block a certificate unless waived, and outlive the s
 
   const inverted = "calls big stronger than small, but it does worse on 6 cases and better on 0";
   expect((await cli("status", "quiz")).stdout).toContain(inverted);
-  const report = SanityReport.parse((await cli("sanity", "quiz", "--json")).json);
-  expect(report.environments[0]?.weaknesses).toMatchObject([
+  const sanity = SanityReport.parse((await cli("sanity", "quiz", "--json")).json);
+  expect(sanity.environments[0]?.weaknesses).toMatchObject([
     { check: "inverted-variants", case: null },
     { check: "leak-in-task", case: "6" },
   ]);
@@ -76,6 +77,8 @@ test("an unsettled run counts against its variant in a matchup", async () => {
   );
   await checkpointsOf(place, "quiz").pass({ kind: "plan" });
   const dataset = await openForGrading(workspace, "quiz", { provisional: true });
+  const { variants } = await report(workspace, "quiz", { provisional: true });
+  expect(variants.find(({ name }) => name === "big")).toMatchObject({ unsettled: 1 });
   expect(await matchupsOf(workspace, dataset, dataset.environments[0]!)).toEqual([
     { stronger: "big", weaker: "small", cases: 1, won: 0, lost: 1 },
   ]);

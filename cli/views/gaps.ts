@@ -1,4 +1,4 @@
-import { GAP_ADVICE, gapSummary } from "../../core/results/scores/gaps.ts";
+import { GAP_ADVICE, gapSummary } from "../../core/results/scores/cautions.ts";
 import { plural } from "../../core/base/system/text.ts";
 import type { Gap } from "../../schemas/gap.ts";
 import { firstFew, indent, lines, oneLine } from "../layout.ts";

@@ -1,4 +1,4 @@
-import { importedCaution } from "../../core/results/scores/imported.ts";
+import { importedCaution } from "../../core/results/scores/cautions.ts";
 import { unique } from "../../core/base/system/collections.ts";
 import { plural } from "../../core/base/system/text.ts";
 import type { Report, VariantResult } from "../../schemas/report.ts";

@@ -6,7 +6,7 @@ import {
 import { environmentNamed, type Environment } from "../../core/dataset/loading/dataset.ts";
 import { demandOf } from "../../core/pipeline/checkpoints/demand.ts";
 import type { Review } from "../../core/pipeline/checkpoints/review.ts";
-import { importedCaution } from "../../core/results/scores/imported.ts";
+import { importedCaution } from "../../core/results/scores/cautions.ts";
 import type { Sample } from "../../schemas/audit.ts";
 import type { Case } from "../../schemas/case.ts";
 import type { PublicationPreview } from "../../schemas/publication.ts";

@@ -6,7 +6,7 @@ import { afterAll, expect, test } from "vitest";
 import { stringify } from "yaml";
 import { messageRow } from "../../core/environments/duckdb/load/mail/message-row.ts";
 import { readRawMessages } from "../../core/environments/duckdb/load/mail/raw-messages.ts";
-import { readArchive } from "../../core/results/exporting/runs/read-archive.ts";
+import { readArchive } from "../../core/results/importing/archive/read-archive.ts";
 import { readRows } from "../../core/base/rows/read-rows.ts";
 import { textOf } from "../../core/base/rows/value.ts";
 import { readReferences } from "../../core/grading/suites/rule-generation/importing/read-references.ts";

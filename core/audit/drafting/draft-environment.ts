@@ -3,7 +3,6 @@ import {
   type PlacedBrief,
   type VerifiedDataset,
 } from "../../dataset/loading/dataset.ts";
-import { openEvidence } from "../../environments/evidence/evidence.ts";
 import { fromFailure } from "../../base/errors.ts";
 import { openGateway } from "../../running/gateway/gateway.ts";
 import { openResources } from "../../grading/criteria/resources.ts";
@@ -18,6 +17,7 @@ import { draftCase } from "./draft-case.ts";
 import { provenanceOf } from "../../dataset/loading/provenance.ts";
 import { attemptKey, gatherDrafting, isPending } from "./standing.ts";
 import { writeResult, type Result } from "./write.ts";
+import { sharedEvidence } from "../../grading/criteria/shared-evidence.ts";
 
 export interface DraftOptions {
   signal?: AbortSignal;
@@ -43,10 +43,7 @@ export async function draftEnvironment(
 
   const { statements } = await readRecords(workspace, approved.name);
   const resources = openResources();
-  const evidence = resources.use("evidence", {
-    open: () => openEvidence(workspace),
-    close: (opened) => opened.close(),
-  });
+  const evidence = sharedEvidence({ workspace, resources });
   const gateway: EnvironmentContext["gateway"] = () =>
     resources.use("gateway", {
       open: () => openGateway(workspace),

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import type { Sanity, Weakness } from "../../../schemas/sanity.ts";
 import type { Environment, VerifiedDataset, PlacedCase } from "../../dataset/loading/dataset.ts";
 import { findDialect } from "../../environments/evidence/engines.ts";
-import { openResources } from "../../grading/criteria/resources.ts";
+import { withResources } from "../../grading/criteria/resources.ts";
 import type { GradingOptions } from "../../grading/grades/grade-cases.ts";
 import { inBatches, groupBy } from "../../base/system/collections.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
@@ -35,9 +35,8 @@ export async function checkSanity(
     ...constantAnswer(cases),
     ...leaksInTasks(cases),
   ];
-  const resources = openResources();
-  const ground = { workspace, dataset, environment, resources, runsModules: true };
-  try {
+  await withResources(async (resources) => {
+    const ground = { workspace, dataset, environment, resources, runsModules: true };
     for (const leak of await leaksInEvidence(ground)) weaknesses.push(leak);
     for (const batch of inBatches(cases, CASES_AT_ONCE)) {
       for (const placed of batch) {
@@ -49,9 +48,7 @@ export async function checkSanity(
       onProgress?.(cases.length, cases.length);
       await setImmediate();
     }
-  } finally {
-    await resources.close();
-  }
+  });
   const repeats = repeatedTasks(cases);
   return {
     matchups,

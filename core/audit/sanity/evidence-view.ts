@@ -1,9 +1,9 @@
 import type { Task } from "../../../schemas/case.ts";
 import type { QueryResult } from "../../../schemas/query.ts";
 import type { EvidenceView } from "../../environments/engine/engine.ts";
-import { openEvidence } from "../../environments/evidence/evidence.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import type { Setting } from "../../grading/criteria/run-check.ts";
+import { sharedEvidence } from "../../grading/criteria/shared-evidence.ts";
 
 const MOST_ROWS = 10_000;
 
@@ -12,11 +12,8 @@ export type Ground = Omit<Setting, "placed">;
 
 /** The evidence as a task sees it, through the engine that the graders use. */
 export function viewOf(ground: Ground, task: Task): Promise<EvidenceView | undefined> {
-  const { workspace, dataset, environment, resources } = ground;
-  const evidence = resources.use("evidence", {
-    open: () => openEvidence(workspace),
-    close: (opened) => opened.close(),
-  });
+  const { dataset, environment } = ground;
+  const evidence = sharedEvidence(ground);
   return evidence.viewOf(dataset, environment, task);
 }
 

@@ -48,7 +48,7 @@ export const sql: Dialect = {
       },
     },
   },
-  holdout: {
+  corpus: {
     idsHit(table, idFields, rule) {
       const id = idText(idFields, "event");
       return `SELECT ${id} AS id FROM ${quoteName(table)} AS event SEMI JOIN (\n${rule}\n) AS hit ON ${id} = ${idText(idFields, "hit")}`;

@@ -47,7 +47,7 @@ export interface Dialect {
   /** Absent if detections cannot be graded. */
   rules?: RuleSupport;
   /** Absent if rules cannot be held to an expert's over a whole corpus. */
-  holdout?: HoldoutSupport;
+  corpus?: CorpusSupport;
 }
 
 export interface RuleSupport {
@@ -63,7 +63,7 @@ export interface RuleSupport {
     | { narrowed(exclusion: string, condition: string): string };
 }
 
-export interface HoldoutSupport {
+export interface CorpusSupport {
   /** The ids of the table's events that a rule returns, in the column `id`. */
   idsHit(table: string, idFields: readonly string[], rule: string): string;
   /** Why that query failed, in terms of the rule that its author wrote. */

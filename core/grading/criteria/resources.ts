@@ -27,3 +27,14 @@ export function openResources(): Resources {
     },
   };
 }
+
+export async function withResources<Result>(
+  work: (resources: Resources) => Promise<Result>,
+): Promise<Result> {
+  const resources = openResources();
+  try {
+    return await work(resources);
+  } finally {
+    await resources.close();
+  }
+}

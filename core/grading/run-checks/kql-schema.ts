@@ -1,7 +1,6 @@
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { EvidenceDescription } from "../../../schemas/query.ts";
 import { conditionsKey, conditionsOf } from "../../dataset/loading/conditions.ts";
-import { openEvidence } from "../../environments/evidence/evidence.ts";
 import { jsonIn } from "../../environments/kusto/json.ts";
 import { schemaIn } from "../../environments/kusto/schema.ts";
 import { unusable } from "../../environments/engine/unusable.ts";
@@ -11,6 +10,7 @@ import { decodeText } from "../../base/workspace/encoding.ts";
 import { datasetPath } from "../../base/workspace/layout.ts";
 import { capabilitiesOf } from "../../environments/evidence/engines.ts";
 import type { DatabaseSchema } from "../../environments/kql/schema.ts";
+import { sharedEvidence } from "../criteria/shared-evidence.ts";
 
 export interface SchemaSource {
   /** Changes whenever the schema could. It costs no reading. */
@@ -49,11 +49,8 @@ async function fromFile({ dataset }: Setting, path: string): Promise<DatabaseSch
 }
 
 async function tablesOf(setting: Setting): Promise<EvidenceDescription["tables"]> {
-  const { workspace, dataset, environment, placed, resources } = setting;
-  const evidence = resources.use("evidence", {
-    open: () => openEvidence(workspace),
-    close: (opened) => opened.close(),
-  });
+  const { dataset, environment, placed } = setting;
+  const evidence = sharedEvidence(setting);
   const view = await evidence.viewOf(dataset, environment, placed.content.task);
   return (await view?.describe())?.tables ?? [];
 }

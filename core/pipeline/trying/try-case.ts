@@ -3,9 +3,9 @@ import type { Trial } from "../../../schemas/running.ts";
 import { caseNamed, environmentNamed } from "../../dataset/loading/dataset.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import type { FinishedRun } from "../../running/gateway/session.ts";
-import { gradersOf, gradeWith } from "../../grading/grades/graders.ts";
+import { gradeRun, gradersOf } from "../../grading/grades/graders.ts";
 import { openForGrading } from "../../grading/grades/open-for-grading.ts";
-import { openResources } from "../../grading/criteria/resources.ts";
+import { withResources } from "../../grading/criteria/resources.ts";
 import type { Setting } from "../../grading/criteria/run-check.ts";
 import { verdictOf } from "../../grading/criteria/verdict.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
@@ -75,20 +75,13 @@ async function gradesOf(
   { ending, steps }: Pick<FinishedRun, "ending" | "steps">,
 ): Promise<Trial["grades"]> {
   if (ending.outcome === "harness-fault") return [];
-  const { caseId, taskHash, content } = place.placed;
+  const { caseId, taskHash } = place.placed;
   const slot = { caseId, taskHash, variantHash, round: 1 };
   const run = ending.outcome === "answered" ? { ...slot, output: ending.output, steps } : undefined;
-  const resources = openResources();
-  try {
-    const grades: Trial["grades"] = [];
-    for (const [position, { grader }] of (await gradersOf({ ...place, resources })).entries()) {
-      const criterion = content.truth.criteria[position]?.id ?? "";
-      grades.push({ criterion, ...(await gradeWith(grader, run)) });
-    }
-    return grades;
-  } finally {
-    await resources.close();
-  }
+  const decisions = await withResources(async (resources) =>
+    gradeRun(await gradersOf({ ...place, resources }), run),
+  );
+  return decisions.map(({ criterion, grade }) => ({ criterion: criterion.id, ...grade }));
 }
 
 function budgetSpent(usd: number): GroundsealError {

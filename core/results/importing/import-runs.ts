@@ -1,6 +1,6 @@
 import type { RunsImported } from "../../../schemas/import.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { isRunsExport } from "../exporting/runs/read-archive.ts";
+import { isRunsExport } from "./archive/read-archive.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { isLog } from "./logs/is-log.ts";
 import { LOG_OPTIONS, type ImportLogsOptions } from "./logs/options.ts";
@@ -33,7 +33,7 @@ interface RunImporter {
 const RUN_IMPORTERS: RunImporter[] = [
   {
     takes: (request) => !needsLogs(request) && isRunsExport(request.file),
-    load: async () => (await import("../exporting/runs/restore-runs.ts")).restoreRuns,
+    load: async () => (await import("./archive/restore-runs.ts")).restoreRuns,
   },
   {
     takes: (request) => !needsTable(request) && (needsLogs(request) || isLog(request.file)),

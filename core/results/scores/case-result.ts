@@ -7,7 +7,6 @@ import { verdictOf } from "../../grading/criteria/verdict.ts";
 import { groupBy, unique } from "../../base/system/collections.ts";
 import { costlyReasons } from "./costly.ts";
 import type { CaseScore } from "./rates.ts";
-import { unitOf } from "./units.ts";
 
 /** How one variant did on one case. */
 export interface CaseOutcome extends Required<CaseScore> {
@@ -81,4 +80,9 @@ function countVerdicts(verdicts: readonly Verdict[]): CaseScore {
     passed: verdicts.filter((verdict) => verdict === "passed").length,
     scored: verdicts.filter((verdict) => verdict !== "skipped").length,
   };
+}
+
+/** What statistics take as independent. A twin repeats its original, so they are one unit. */
+export function unitOf({ caseId, content }: PlacedCase): string {
+  return content.twinOf ?? caseId;
 }

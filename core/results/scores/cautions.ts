@@ -1,8 +1,11 @@
 import type { Report } from "../../../schemas/report.ts";
 import { remoteCaution } from "../../dataset/integrity/fingerprint-summary.ts";
 import { plural, truncate } from "../../base/system/text.ts";
-import { GAP_ADVICE, gapSummary } from "./gaps.ts";
-import { importedCaution } from "./imported.ts";
+import type { Gap } from "../../../schemas/gap.ts";
+import { sum } from "../../base/system/collections.ts";
+
+export const GAP_ADVICE =
+  "A failure after a gap is unsettled, so pass rates may be too low. Mending the simulator reruns its cases.";
 
 const LONGEST_NAME = 80;
 
@@ -34,4 +37,15 @@ export function cautionsOf({
     gaps.length > 0 && `${gapSummary(gaps)} ${GAP_ADVICE}`,
     stale > 0 && `Left out: ${plural(stale, "run")} of tasks that have changed since.`,
   ].filter((caution) => typeof caution === "string");
+}
+
+export function gapSummary(gaps: readonly Gap[]): string {
+  const calls = plural(sum(gaps.map((gap) => gap.calls)), "call");
+  return `Gaps in the environment: it could not answer ${calls} to ${plural(gaps.length, "tool")}.`;
+}
+
+/** Nothing here saw what such a variant was given: its tools, its limits, or the truth itself. */
+export function importedCaution(variants: readonly string[]): string | false {
+  const names = truncate(variants.join(", "), 300);
+  return variants.length > 0 && `Imported, so not run under this dataset's conditions: ${names}.`;
 }

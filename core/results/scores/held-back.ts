@@ -1,7 +1,7 @@
 import type { Plan } from "../../../schemas/plan.ts";
 import type { PlacedCase } from "../../dataset/loading/dataset.ts";
 import { sha256 } from "../../base/system/hash.ts";
-import { unitOf } from "./units.ts";
+import { unitOf } from "./case-result.ts";
 
 const DRAW_DIGITS = 12;
 

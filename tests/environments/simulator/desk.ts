@@ -13,6 +13,7 @@ import { openResources } from "../../../core/grading/criteria/resources.ts";
 import { openHarness } from "../../../core/running/runs/harness.ts";
 import { packageFile } from "../../../core/base/system/package-files.ts";
 import { temporaryWorkspace, type TemporaryWorkspace } from "../../support/workspace.ts";
+import { suiteTools } from "../../../core/grading/suites/index.ts";
 
 export const CLOCK = "2024-03-02T10:30:00Z";
 export const SERVER = await readFile(new URL("server.mjs", import.meta.url), "utf8");
@@ -63,7 +64,7 @@ export async function desk({ definition, limits, task, criteria, files }: Desk =
       output: `${await work(session)}`,
     });
     const agent = { models: [], run } as unknown as Agent;
-    const harness = await openHarness(workspace);
+    const harness = await openHarness(workspace, suiteTools);
     return harness
       .perform({ dataset, placed, agent, purpose: "try", signal })
       .finally(harness.close);

@@ -11,6 +11,7 @@ import { packageFile } from "../../../core/base/system/package-files.ts";
 import { startModelServer } from "../../support/model-server.ts";
 import { temporaryWorkspace } from "../../support/workspace.ts";
 import { desk, installSdk, SERVER } from "./desk.ts";
+import { suiteTools } from "../../../core/grading/suites/index.ts";
 
 test("the example is pinned, run, graded and reported, with its gap", async () => {
   const place = await temporaryWorkspace();
@@ -47,7 +48,7 @@ test("the built-in agent is offered the tools, and told its limit", async () => 
   );
   onTestFinished(() => server.close());
   const agent = modelAgent({ name: "ann", model: server.model() });
-  const harness = await openHarness(workspace);
+  const harness = await openHarness(workspace, suiteTools);
   const { ending } = await harness
     .perform({ dataset, placed, agent, purpose: "try" })
     .finally(harness.close);

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { ranksOf } from "../../../core/results/scores/ties.ts";
+import { ranksOf } from "../../../core/results/scores/leaderboard.ts";
 
 /** Each variant passes its first so many of 40 cases. */
 function ranks(passes: number[], casesInUnit = 1) {

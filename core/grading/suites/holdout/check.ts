@@ -3,7 +3,6 @@ import type { Grade } from "../../../../schemas/grade.ts";
 import { conditionsOf, type Conditions } from "../../../dataset/loading/conditions.ts";
 import { labelFiles } from "../../detections/hidden-files.ts";
 import type { EventScope } from "../../detections/event-scope.ts";
-import { openEvidence } from "../../../environments/evidence/evidence.ts";
 import { passUnless, type RunCheck, type Setting } from "../../criteria/run-check.ts";
 import { plural, truncate } from "../../../base/system/text.ts";
 import { percent } from "../../../base/system/units.ts";
@@ -15,6 +14,7 @@ import { fingerprint, isRunnable, ruleIn, type WrittenRule } from "./rule.ts";
 import { caughtAmong, runRule, withMutations } from "./run-rule.ts";
 import { corpusTable, scopeOf } from "./event-scope.ts";
 import { truthOf, type Expert, type Truth } from "./truth.ts";
+import { sharedEvidence } from "../../criteria/shared-evidence.ts";
 
 /** What a run that gave no usable rule has, so that giving up never raises a mean. */
 export const NO_RULE = { valid: 0, recall: 0, overlap: 0 };
@@ -85,11 +85,8 @@ async function gradeRule(
 }
 
 async function openScope(setting: Setting, conditions: Conditions): Promise<EventScope> {
-  const { workspace, dataset, environment, resources } = setting;
-  const evidence = resources.use("evidence", {
-    open: () => openEvidence(workspace),
-    close: (opened) => opened.close(),
-  });
+  const { dataset, environment } = setting;
+  const evidence = sharedEvidence(setting);
   const view = await evidence.engineOf(environment).open(dataset.snapshot, conditions);
   return scopeOf(dataset.snapshot, environment, view);
 }

@@ -18,18 +18,18 @@ export async function runRule(
   { language, text }: WrittenRule,
   signal?: AbortSignal,
 ): Promise<Execution> {
-  const { holdout } = dialectOf(scope.definition);
-  if (!holdout || !isRunnable(scope.definition, language))
+  const { corpus } = dialectOf(scope.definition);
+  if (!corpus || !isRunnable(scope.definition, language))
     return { ok: false, message: `${language} cannot be run here.` };
   const query = await translate(scope, { language, text });
   if (!query.ok) return query;
   const { name, idFields } = scope.table;
-  const select = holdout.idsHit(name, idFields, query.text);
+  const select = corpus.idsHit(name, idFields, query.text);
   const outcome = await scope.view.query(select, { maxRows: MAX_EVENTS, signal });
   if (outcome.ok) {
     return { ok: true, hits: new Set(outcome.result.rows.map((row) => jsonText(row.id ?? ""))) };
   }
-  return { ...outcome, message: holdout.explain(outcome.message, idFields) };
+  return { ...outcome, message: corpus.explain(outcome.message, idFields) };
 }
 
 /** The corpus with the mutated attacks of `file` in place of the events that they were made from. */

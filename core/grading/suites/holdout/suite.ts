@@ -8,7 +8,7 @@ export const holdoutSuite = {
     holdout: {
       load: async () => (await import("./check.ts")).holdout,
       validate: ({ id }, { environment: { definition } }) =>
-        findDialect(definition)?.holdout
+        findDialect(definition)?.corpus
           ? []
           : [`${id} needs the duckdb engine, not ${definition.engine}`],
     },

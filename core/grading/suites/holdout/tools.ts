@@ -7,7 +7,7 @@ import type { EvidenceView } from "../../../environments/engine/engine.ts";
 import type { Reply, TaskTool } from "../../../running/gateway/session.ts";
 import type { Snapshot } from "../../../dataset/integrity/snapshot.ts";
 import { findDialect } from "../../../environments/evidence/engines.ts";
-import type { HoldoutSupport } from "../../../environments/engine/dialect.ts";
+import type { CorpusSupport } from "../../../environments/engine/dialect.ts";
 import { excerpt } from "./excerpt.ts";
 import { readStored } from "./files.ts";
 import { fingerprint, ruleIn } from "./rule.ts";
@@ -32,7 +32,7 @@ export async function workbenchTools(
 ): Promise<TaskTool[]> {
   const { rules } = await readStored(snapshot, `${environment.name}/${feed}`, FeedFile);
   const reading = feedTool(restOf(rules, without));
-  const wording = findDialect(environment.definition)?.holdout?.wording;
+  const wording = findDialect(environment.definition)?.corpus?.wording;
   if (!view || !wording) return [reading];
   const scope = scopeOf(snapshot, environment, view, table);
   const running = [validateTool(validations), huntTool(scope, hunts)].map((tool) =>
@@ -99,7 +99,7 @@ interface RuleTool extends Pick<TaskTool, "name" | "description" | "maxCalls"> {
 
 function ruleTool(
   scope: EventScope,
-  wording: HoldoutSupport["wording"],
+  wording: CorpusSupport["wording"],
   { report, ...tool }: RuleTool,
 ): TaskTool {
   const RuleInput = z.object({ rule: z.string().describe(wording.rule) });

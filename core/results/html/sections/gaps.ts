@@ -1,6 +1,6 @@
 import type { Gap } from "../../../../schemas/gap.ts";
 import { plural } from "../../../base/system/text.ts";
-import { GAP_ADVICE } from "../../scores/gaps.ts";
+import { GAP_ADVICE } from "../../scores/cautions.ts";
 import { discreet, type PageContent } from "../content.ts";
 import { html, type Content } from "../markup.ts";
 import { firstFew, label, section } from "../parts.ts";

@@ -4,7 +4,7 @@ import { openDataset } from "../../../grading/loading/load.ts";
 import { GroundsealError } from "../../../base/errors.ts";
 import { gradersOf } from "../../../grading/grades/graders.ts";
 import { openForGrading } from "../../../grading/grades/open-for-grading.ts";
-import { openResources } from "../../../grading/criteria/resources.ts";
+import { withResources } from "../../../grading/criteria/resources.ts";
 import { verdictOf } from "../../../grading/criteria/verdict.ts";
 import { heldBackIds } from "../../scores/held-back.ts";
 import { groupBy } from "../../../base/system/collections.ts";
@@ -84,8 +84,7 @@ async function copyGrades(catalog: Catalog, workspace: Workspace, name: string):
   const dataset = await openForGrading(workspace, name, { provisional: true });
   const store = await countedStore(workspace, dataset);
   const addGrades = gradesWriter(catalog);
-  const resources = openResources();
-  try {
+  await withResources(async (resources) => {
     for (const environment of dataset.environments) {
       for (const placed of environment.cases) {
         const runs = (await store.runsOf(name, [placed])).filter(({ counted }) => counted);
@@ -101,9 +100,7 @@ async function copyGrades(catalog: Catalog, workspace: Workspace, name: string):
         }
       }
     }
-  } finally {
-    await resources.close();
-  }
+  });
 }
 
 function gradesWriter(

@@ -114,7 +114,7 @@ test("the text and the page show both rules", async () => {
 });
 
 test("the tools hide the held-out rule and every label, and are capped", async () => {
-  const harness = await openHarness(place.workspace);
+  const harness = await openHarness(place.workspace, suiteTools);
   async function run(session: AgentSession) {
     await session.call("feed", {});
     await session.call("hunt", { rule: where("true") });

@@ -5,13 +5,13 @@ import type { Variant } from "../../../../schemas/run.ts";
 import { requireValid } from "../../../dataset/loading/dataset.ts";
 import { openDataset } from "../../../grading/loading/load.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import type { ImportRunsOptions } from "../../importing/runs/options.ts";
+import type { ImportRunsOptions } from "../runs/options.ts";
 import { noteOn } from "../../../dataset/importing/source.ts";
 import { derivedRun } from "../../../running/runs/identity.ts";
 import type { ArchiveWriter, VariantState } from "../../../base/store/archive-store.ts";
 import { quote } from "../../../base/system/text.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";
-import { judgeGraders, type JudgeGraders } from "./judge-graders.ts";
+import { judgeGraders, type JudgeGraders } from "../../exporting/runs/judge-graders.ts";
 import { badArchive, readArchive } from "./read-archive.ts";
 
 const RESHAPING = [

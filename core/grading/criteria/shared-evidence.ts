@@ -1,0 +1,13 @@
+import { openEvidence, type Evidence } from "../../environments/evidence/evidence.ts";
+import type { Setting } from "./run-check.ts";
+
+/** The engines that all checks of one grading share. They close with its resources. */
+export function sharedEvidence({
+  workspace,
+  resources,
+}: Pick<Setting, "workspace" | "resources">): Evidence {
+  return resources.use("evidence", {
+    open: () => openEvidence(workspace),
+    close: (opened) => opened.close(),
+  });
+}

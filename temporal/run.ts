@@ -34,11 +34,11 @@ export async function runDataset(
   await requireFingerprinted(workspace, dataset);
   const { name, snapshot } = dataset;
   const { rounds = dataset.plan.rounds } = options;
-  const lineup = await agentsFor(workspace, dataset, options.variants);
-  if (lineup.length === 0) throw noVariants(name);
-  const variants = lineup.map(({ variant }) => ({ name: variant.name, hash: variant.hash }));
+  const agents = await agentsFor(workspace, dataset, options.variants);
+  if (agents.length === 0) throw noVariants(name);
+  const variants = agents.map(({ variant }) => ({ name: variant.name, hash: variant.hash }));
   const store = await workspace.store();
-  const total = (await prepareSlots(store, dataset, dataset.environments, lineup, rounds)).length;
+  const total = (await prepareSlots(store, dataset, dataset.environments, agents, rounds)).length;
   const { count: cancellations } = await store.cancellations(name);
 
   const { progress } = await withRunProgress(
@@ -63,7 +63,7 @@ export async function runDataset(
     dataset: name,
     hash: snapshot.hash,
     provisional: snapshot.pin === undefined,
-    variants: lineup.map(({ variant: { parts, ...variant } }) => variant),
+    variants: agents.map(({ variant: { parts, ...variant } }) => variant),
     rounds,
     started: total - missing,
     reused: cases.length * variants.length * rounds - total,

@@ -51,9 +51,9 @@ async function expectWholeStore(workspace: Workspace) {
   expect((await report(workspace, "soc", {})).variants).toMatchObject(SCORES);
   expect((await store.spending()).usd).toBeCloseTo(0.17);
 
-  const lineup = await agentsFor(workspace, await openDataset(workspace, "soc"));
+  const agents = await agentsFor(workspace, await openDataset(workspace, "soc"));
   const hashesOf = (variants: { hash: string }[]) => variants.map((it) => it.hash).sort();
-  expect(hashesOf(lineup.map(({ variant }) => variant))).toEqual(
+  expect(hashesOf(agents.map(({ variant }) => variant))).toEqual(
     hashesOf(await store.variants("soc")),
   );
 

@@ -15,7 +15,7 @@ function shownOf(review: Review): unknown {
   switch (review.kind) {
     case "plan": {
       const { backlog, terms } = review.situation;
-      return [review.draft, terms, backlog.lineup.map(({ variant }) => variant.hash)];
+      return [review.draft, terms, backlog.agents.map(({ variant }) => variant.hash)];
     }
     case "certificate": {
       const { waivers, ...claims } = review.draft.predicate;

@@ -22,7 +22,7 @@ export interface Owed {
 }
 
 export interface Backlog {
-  lineup: Agent[];
+  agents: Agent[];
   /** By environment. */
   owed: Map<string, Owed[]>;
   spend: Spend;
@@ -35,19 +35,19 @@ export async function gatherBacklog(workspace: Workspace, dataset: Dataset): Pro
   const store = await workspace.store();
   const cancellations = await store.cancellations(dataset.name);
   try {
-    const [lineup, spend] = await Promise.all([
+    const [agents, spend] = await Promise.all([
       agentsFor(workspace, dataset),
       readSpend(workspace),
     ]);
     const owed: Backlog["owed"] = new Map();
     for (const environment of dataset.environments) {
-      owed.set(environment.name, await owedTo(workspace, dataset, environment, { lineup, spend }));
+      owed.set(environment.name, await owedTo(workspace, dataset, environment, { agents, spend }));
     }
-    return { lineup, owed, spend, cancellations };
+    return { agents, owed, spend, cancellations };
   } catch (error) {
     if (!(error instanceof GroundsealError)) throw error;
     const spend = { ...(await store.spending()), budgetUsd: null };
-    return { lineup: [], owed: new Map(), spend, cancellations, failure: toFailure(error) };
+    return { agents: [], owed: new Map(), spend, cancellations, failure: toFailure(error) };
   }
 }
 
@@ -55,11 +55,11 @@ async function owedTo(
   workspace: Workspace,
   dataset: Dataset,
   environment: Environment,
-  { lineup, spend }: Pick<Backlog, "lineup" | "spend">,
+  { agents, spend }: Pick<Backlog, "agents" | "spend">,
 ): Promise<Owed[]> {
-  if (lineup.length === 0 || environment.problems.length > 0) return [];
+  if (agents.length === 0 || environment.problems.length > 0) return [];
   const { rounds } = dataset.plan;
-  const variants = lineup.map(({ variant }) => variant);
+  const variants = agents.map(({ variant }) => variant);
   const elsewhere = await coverageFromElsewhere(workspace, dataset, environment);
   const isCovered = ({ hash }: Variant): boolean =>
     elsewhere?.variants.some((it) => it.hash === hash && it.rounds >= rounds) ?? false;
@@ -69,7 +69,7 @@ async function owedTo(
   const store = await workspace.store();
   const slots = await emptySlots(store, dataset.name, environment.cases, variants, rounds);
   const byVariant = groupBy(slots, ({ variantHash }) => variantHash);
-  return lineup.flatMap((agent) => {
+  return agents.flatMap((agent) => {
     const runs = byVariant.get(agent.variant.hash)?.length;
     return runs ? { variant: agent.variant, runs, isOverBudget: isOverBudget(spend, agent) } : [];
   });

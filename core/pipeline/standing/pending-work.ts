@@ -6,8 +6,8 @@ import { deriveStanding } from "./standing.ts";
 
 export function pendingWorkOf(facts: Facts): PendingWork {
   const { stage, plan, environments } = deriveStanding(facts);
-  const { lineup, cancellations } = facts.backlog;
-  const variants = lineup.map(({ variant: { name, hash } }) => ({ name, hash }));
+  const { agents, cancellations } = facts.backlog;
+  const variants = agents.map(({ variant: { name, hash } }) => ({ name, hash }));
   const terms = { variants, rounds: facts.dataset.plan.rounds, cancellations: cancellations.count };
   const judging = facts.judge && {
     pin: facts.judge.pin ?? null,

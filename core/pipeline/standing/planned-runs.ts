@@ -11,10 +11,10 @@ export async function plannedRuns(
   dataset: Dataset,
   standing: Standing,
 ): Promise<Estimate> {
-  const { lineup, owed } = await gatherBacklog(workspace, dataset);
+  const { agents, owed } = await gatherBacklog(workspace, dataset);
   const lacking = standing.environments.filter(({ missingRuns }) => missingRuns > 0);
   const open = dataset.environments.filter(({ name }) => lacking.some((it) => it.name === name));
-  const entries = lineup.map((agent) => ({
+  const entries = agents.map((agent) => ({
     agent,
     due: open.flatMap((environment) =>
       (owed.get(environment.name) ?? [])

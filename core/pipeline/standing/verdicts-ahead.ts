@@ -11,7 +11,7 @@ export async function judgeAhead(
 ): Promise<Pick<JudgeSummary, "name" | "pin" | "certificate" | "seats"> | undefined> {
   if (!judge || !dataset.plan.judge) return undefined;
   const stored = await countedVariants(workspace, dataset);
-  const variants = [...stored, ...backlog.lineup.map(({ variant }) => variant)];
+  const variants = [...stored, ...backlog.agents.map(({ variant }) => variant)];
   return {
     name: judge.name,
     pin: judge.pin ?? null,

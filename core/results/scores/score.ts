@@ -44,7 +44,7 @@ export async function scoreDataset(
   const placed = allCases(dataset);
   const store = await countedStore(workspace, dataset);
 
-  const lineup = await store.variants(name);
+  const storedVariants = await store.variants(name);
   const audit = await collectDisputes(workspace, dataset);
   const costly: CostlyFailure[] = [];
   const answers = countAnswers(dataset);
@@ -55,7 +55,7 @@ export async function scoreDataset(
     audit.add(graded);
     for (const counter of counters) counter.add(graded);
     answers?.add(graded);
-    costly.push(...costlyFailuresOf(graded, lineup));
+    costly.push(...costlyFailuresOf(graded, storedVariants));
     stale += graded.stale;
     onCase?.(graded);
   });
@@ -64,7 +64,7 @@ export async function scoreDataset(
   const open = disputes.filter(({ state }) => state === "open");
   const shown = open.filter((dispute) => !givesAway(dispute, hidden));
   const waived = new Set(disputes.filter(({ state }) => state === "waived").map((one) => one.case));
-  const variants = leaderboard(lineup, { cases, tallies, rounds, waived, volume });
+  const variants = leaderboard(storedVariants, { cases, tallies, rounds, waived, volume });
 
   const report: Report = {
     ...basis,

@@ -67,8 +67,8 @@ export interface FinishedRun {
 
 export interface Gateway {
   /**
-   * Opens a session, lets `agent` use it, and closes it. The gateway's own observations (limits, outages)
-   * outrank the ending that `agent` returns.
+   * Opens a session, lets `agent` use it, and closes it. The gateway's own observations
+   * (limits, outages) outrank the ending that `agent` returns.
    */
   withSession(
     conditions: RunConditions,

@@ -26,7 +26,7 @@ const calls = (name: string, input: unknown) => ({ toolCalls: [{ name, input }] 
 
 function run(spec: Partial<ModelAgentSpec> = {}, conditions: Partial<RunConditions> = {}) {
   const agent = modelAgent({ name: "mine", model: standIn.model(), ...spec });
-  const admission = {
+  const given = {
     input: "Is this malicious?",
     clock: "2024-03-02T00:00:00Z",
     limits: Limits.parse({}),
@@ -36,7 +36,7 @@ function run(spec: Partial<ModelAgentSpec> = {}, conditions: Partial<RunConditio
     models: agent.models,
     ...conditions,
   };
-  return gateway.withSession(admission, (session) => agent.run(session));
+  return gateway.withSession(given, (session) => agent.run(session));
 }
 
 test("a model that is told the date uses a tool and submits, and every step is recorded", async () => {

@@ -47,7 +47,7 @@ test("failing calls and two killed workers leave every slot filled exactly once"
   expect(runs.filter(({ outcome }) => outcome !== "harness-fault")).toHaveLength(40);
   expect(runs.filter(({ counted }) => counted)).toHaveLength(40);
   expect(causes.filter((cause) => cause === "worker").length).toBeGreaterThanOrEqual(2);
-  // Only the run in the other seat can have been answered, and lost, at each kill.
+  // Only the other run under way can have been answered, and lost, at each kill.
   expect(answers).toBeLessThanOrEqual(40 + 2);
   expect(spending.usd).toBeCloseTo(runs.reduce((usd, run) => usd + (run.costUsd ?? 0), 0));
 });

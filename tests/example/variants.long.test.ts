@@ -63,7 +63,7 @@ describe("on a range from another seed", () => {
         incidents.some(({ id }) => id === caseId),
       );
       const runs = alerts.map(async ({ caseId, content: { task } }) => {
-        const admission = {
+        const conditions = {
           input: task.input,
           clock: environment.definition.clock,
           limits: dataset.plan.limits,
@@ -72,7 +72,7 @@ describe("on a range from another seed", () => {
           pace: { key: environment.name },
           models: [],
         };
-        const { ending } = await gateway.withSession(admission, (session) => agent.run(session));
+        const { ending } = await gateway.withSession(conditions, (session) => agent.run(session));
         if (ending.outcome !== "answered") throw new Error(`${caseId}: ${JSON.stringify(ending)}`);
         const reply: { verdict: string; events: string[] } = JSON.parse(ending.output);
         return { caseId, truth: incidents.find(({ id }) => id === caseId)!.verdict, ...reply };

@@ -59,7 +59,7 @@ function inStoredOrder(variants: readonly Variant[], states: readonly Variant[])
   return [...known, ...new Map(unrun.map((variant) => [variant.hash, variant])).values()];
 }
 
-/** The named variants as their files have them, or else those that run on the dataset. None if unreadable. */
+/** The named variants as their files have them, or else the dataset's own. None if unreadable. */
 async function variantsHere(
   workspace: Workspace,
   dataset: Planned,

@@ -4,11 +4,8 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { callModel } from "../../../core/running/models/call.ts";
 import { opening } from "../../../core/running/models/conversation.ts";
 import type { Model } from "../../../core/running/models/model.ts";
-import {
-  proxyEnvironment,
-  proxyModelCall,
-  type ProxiedCall,
-} from "../../../core/running/models/proxy.ts";
+import { proxyModelCall, type ProxiedCall } from "../../../core/running/models/proxy.ts";
+import { proxyEnvironment } from "../../../core/running/models/proxy/environment.ts";
 import {
   anthropicReply,
   failure,

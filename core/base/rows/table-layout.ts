@@ -63,8 +63,7 @@ async function sampleRecords(
   dialect: Dialect,
 ): Promise<TableRecord[]> {
   const records: TableRecord[] = [];
-  // A line at a time, so that no more is parsed than is needed.
-  for await (const record of readRecords({ path, batches: lines.map((line) => [line]) }, dialect)) {
+  for await (const record of readRecords({ path, batches: [lines] }, dialect)) {
     if (countFilled(record) > 0) records.push(record);
     if (records.length === SAMPLED_RECORDS) break;
   }

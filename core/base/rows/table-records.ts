@@ -1,5 +1,5 @@
-import { pipeline } from "node:stream";
-import type { Options } from "csv-parse";
+import type { Options } from "csv-parse/sync";
+import { sum } from "../system/collections.ts";
 import { MAX_ROW_LENGTH, rowTooLarge } from "./limits.ts";
 
 export interface Dialect {
@@ -21,6 +21,9 @@ export interface TableLines {
   batches: AsyncIterable<string[]> | Iterable<string[]>;
 }
 
+/** Text is parsed in pieces of about this length, since many readers want only the first rows. */
+const PIECE_LENGTH = 2 ** 14;
+
 const PARSING = {
   ltrim: true,
   record_delimiter: "\n",
@@ -31,61 +34,55 @@ const PARSING = {
 } satisfies Options;
 
 /** The records of a table from `firstLine` on, each of which may span several lines. */
-export function readRecords(
-  lines: TableLines,
+export async function* readRecords(
+  { path, batches }: TableLines,
   dialect: Dialect,
   firstLine = 1,
 ): AsyncGenerator<TableRecord> {
-  return (dialect.hasQuoting ? parseRecords : splitRecords)(lines, dialect, firstLine);
-}
-
-async function* splitRecords(
-  { batches }: TableLines,
-  { separator, isPadded }: Dialect,
-  firstLine: number,
-): AsyncGenerator<TableRecord> {
-  let line = 0;
-  for await (const batch of batches) {
-    for (const text of batch) {
-      if (++line < firstLine) continue;
-      yield { line, cells: text.split(separator).map((cell) => (isPadded ? cell.trim() : cell)) };
-    }
-  }
-}
-
-async function* parseRecords(
-  { path, batches }: TableLines,
-  dialect: Dialect,
-  firstLine: number,
-): AsyncGenerator<TableRecord> {
-  const { parse } = await import("csv-parse");
-  /** The text that the parser has got, and has made no record of yet. It starts on `line`. */
-  let waiting = "";
+  const { parse } = await import("csv-parse/sync");
+  const { separator: delimiter, hasQuoting, isPadded } = dialect;
+  /** The lines from `line` on, which no record has taken yet. */
+  let waiting: string[] = [];
   let line = firstLine;
 
-  async function* text(): AsyncGenerator<string> {
-    let toSkip = firstLine - 1;
-    for await (const batch of batches) {
-      const piece = [...batch.slice(toSkip), ""].join("\n");
-      toSkip = Math.max(0, toSkip - batch.length);
-      if (waiting.length > MAX_ROW_LENGTH) throw rowTooLarge(path, line);
-      waiting += piece;
-      yield piece;
+  function takeRecords(): TableRecord[] {
+    const lines = waiting;
+    waiting = [];
+    // Lines without quotes need only be split, which is faster.
+    if (!hasQuoting || !lines.some((text) => text.includes('"'))) {
+      const rows = lines.map((text) => text.split(delimiter));
+      return rows.map((cells) => ({
+        line: line++,
+        cells: isPadded ? cells.map((cell) => cell.trim()) : cells,
+      }));
     }
+    const start = line;
+    const records = parse(`${lines.join("\n")}\n`, { ...PARSING, delimiter }).map((parsed) => {
+      const first = line;
+      line += 1 + sum(parsed.map((cell) => occurrences(cell, "\n")));
+      const typed = lines.slice(first - start, line - start).join("\n");
+      return { line: first, ...cellsOf(parsed, typed, dialect) };
+    });
+    waiting = lines.slice(line - start);
+    return records;
   }
 
-  const parser = parse({ ...PARSING, delimiter: dialect.separator });
-  // A failure of either stream is thrown by the iteration.
-  const records: AsyncIterable<string[]> = pipeline(text, parser, () => undefined);
-  for await (const parsed of records) {
-    const lineCount = parsed.reduce((count, cell) => count + occurrences(cell, "\n"), 1);
-    let end = -1;
-    for (let left = lineCount; left > 0; left--) end = waiting.indexOf("\n", end + 1);
-    yield { line, ...cellsOf(parsed, waiting.slice(0, end), dialect) };
-    waiting = waiting.slice(end + 1);
-    line += lineCount;
+  let [toSkip, length, enough] = [firstLine - 1, 0, PIECE_LENGTH];
+  for await (const batch of batches) {
+    for (const text of batch) {
+      if (toSkip-- > 0) continue;
+      waiting.push(text);
+      length += text.length + 1;
+      if (length <= enough) continue;
+      for (const record of takeRecords()) yield record;
+      length = sum(waiting.map((rest) => rest.length + 1));
+      if (length > MAX_ROW_LENGTH) throw rowTooLarge(path, line);
+      // An unfinished record waits until it has doubled, so that it is not parsed over and over.
+      enough = Math.min(2 * length + PIECE_LENGTH, MAX_ROW_LENGTH);
+    }
   }
-  if (waiting !== "") {
+  yield* takeRecords();
+  if (waiting.length > 0) {
     yield { line, cells: [], problem: "a quote opens in this row and is never closed" };
   }
 }

@@ -141,6 +141,19 @@ it("keeps rows and their lines right across the pieces of a long file", async ()
   }
 });
 
+it("reads a quoted cell of many lines that is longer than a piece of the file", async () => {
+  const input = 'a "b",\nplain\n'.repeat(30_000);
+  const csv = `id,input,expected\n0,,\n1,"${input.replaceAll('"', '""')}",x\n2,y,z\n`;
+  const found = (await entries("tall.csv", csv)).map(
+    (row) => row.kind === "row" && [row.line, row.cells.text("input")],
+  );
+  expect(found).toEqual([
+    [2, ""],
+    [3, input],
+    [60_004, "y"],
+  ]);
+});
+
 it("reads back any cells that were written with standard quoting", async () => {
   const cell = fc.string({ unit: fc.constantFrom('"', ",", ";", "\t", "\n", " ", "a", "\\") });
   const quote = (text: string) =>

@@ -1,6 +1,6 @@
 import { plural, truncate } from "../../base/system/text.ts";
 import { pastLimit } from "./ending.ts";
-import type { Reply } from "./session.ts";
+import type { ToolReply } from "./session.ts";
 import { RUN_IS_OVER, type Json, type WorkingTool } from "./tools.ts";
 import type { ActiveRun } from "./active-run.ts";
 
@@ -14,7 +14,7 @@ export async function callTool(
   tools: readonly WorkingTool[],
   name: string,
   input: unknown,
-): Promise<Reply> {
+): Promise<ToolReply> {
   if (run.signal.aborted) return { error: RUN_IS_OVER };
   const start = run.now();
   const tool = tools.find((offered) => offered.name === name);
@@ -22,7 +22,7 @@ export async function callTool(
   const text = JSON.stringify(json);
   const isLong = text.length > MAX_ARGUMENT_CHARACTERS;
 
-  const answer = async (): Promise<Reply> => {
+  const answer = async (): Promise<ToolReply> => {
     const refusal = countCall(run, tool?.isQuery ?? false);
     if (refusal) return { error: refusal };
     if (!tool) {

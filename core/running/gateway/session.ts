@@ -34,10 +34,10 @@ export interface TaskTool extends Tool {
   maxCalls?: number;
   /** Its calls count towards the limit on queries. */
   isQuery?: boolean;
-  use(input: ToolCall["input"], signal: AbortSignal): Reply | Promise<Reply>;
+  use(input: ToolCall["input"], signal: AbortSignal): ToolReply | Promise<ToolReply>;
 }
 
-export type Reply = Pick<ToolCall, "result" | "error"> & CallRemarks;
+export type ToolReply = Pick<ToolCall, "result" | "error"> & CallRemarks;
 
 /** An agent's way to the tools and models during one run. Whatever passes it is recorded. */
 export interface AgentSession {
@@ -48,7 +48,7 @@ export interface AgentSession {
   /** Fires when the run must stop: out of time, cancelled, or ended by what the gateway saw. */
   readonly signal: AbortSignal;
   /** For an agent in this process. Others reach the same function over HTTP or MCP. */
-  call(tool: string, input: unknown): Promise<Reply>;
+  call(tool: string, input: unknown): Promise<ToolReply>;
   /** Records a step that was made in this process or told by a service, and stamps its time. */
   record(step: UnstampedStep): void;
   /** The answer that came through `submit`, if one did. */

@@ -5,7 +5,7 @@ import type { EvidenceView } from "../../environments/engine/engine.ts";
 import { messageOf } from "../../base/errors.ts";
 import { jsonText } from "../../base/system/json.ts";
 import { plural } from "../../base/system/text.ts";
-import type { RunConditions, Reply, TaskTool } from "./session.ts";
+import type { RunConditions, ToolReply, TaskTool } from "./session.ts";
 import type { Tool } from "../models/conversation.ts";
 import { pastLimit } from "./ending.ts";
 import type { ActiveRun } from "./active-run.ts";
@@ -13,7 +13,7 @@ import type { ActiveRun } from "./active-run.ts";
 export type Json = ToolCall["input"];
 
 export interface WorkingTool extends Tool, Pick<TaskTool, "isQuery"> {
-  use(run: ActiveRun, input: Json): Reply | Promise<Reply>;
+  use(run: ActiveRun, input: Json): ToolReply | Promise<ToolReply>;
 }
 
 export const RUN_IS_OVER = "The run is over.";
@@ -71,7 +71,7 @@ function taskTool(tool: TaskTool): WorkingTool {
   };
 }
 
-async function askEngine(run: ActiveRun, ask: () => Promise<Reply>): Promise<Reply> {
+async function askEngine(run: ActiveRun, ask: () => Promise<ToolReply>): Promise<ToolReply> {
   try {
     return await ask();
   } catch (error) {

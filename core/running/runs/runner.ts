@@ -3,16 +3,14 @@ import { setMaxListeners } from "node:events";
 import pLimit from "p-limit";
 import type { RunOrder } from "../../../schemas/pipeline.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import type { VariantDefaults } from "../agents/source.ts";
 import { allCases, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
 import { watchEvidence } from "../../environments/fingerprints/watch.ts";
-import { groupBy } from "../../base/system/collections.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { readBatch } from "./batches.ts";
 import { fillSlot, type SlotWork, type RunnerState } from "./fill-slot.ts";
 import { openHarness, type TaskTools } from "./harness.ts";
 import type { Intake } from "./intake.ts";
-import { Job, type ReadyAgent } from "./job.ts";
+import { Job } from "./job.ts";
 import { lazySetup, type OrderSetup } from "./order-setup.ts";
 import { keepAbandonedRuns } from "./settle.ts";
 
@@ -95,13 +93,16 @@ export async function openRunner(
       const halted = AbortSignal.any([signal, job.halted]);
       setMaxListeners(0, halted);
       const slots = await readBatch(store, batch);
-      const readyAgents = await readyAgentsOf(job, order, slots, dataset.plan);
       const cases = new Map(allCases(dataset).map((placed) => [placed.caseId, placed]));
-      const works = slots.map((slot): SlotWork => {
-        const [placed, ready] = [cases.get(slot.caseId), readyAgents.get(slot.variantHash)];
-        if (!placed || !ready) throw new Error(`The batch ${batch} does not fit its order.`);
-        return { ...ready, slot, placed, dataset, job, halted };
-      });
+      const variants = new Map(order.variants.map((variant) => [variant.hash, variant]));
+      const works = await Promise.all(
+        slots.map(async (slot): Promise<SlotWork> => {
+          const [placed, variant] = [cases.get(slot.caseId), variants.get(slot.variantHash)];
+          if (!placed || !variant) throw new Error(`The batch ${batch} does not fit its order.`);
+          const ready = await job.readyAgent(variant, dataset.plan);
+          return { ...ready, slot, placed, dataset, job, halted };
+        }),
+      );
 
       const entry = { job };
       atWork.add(entry);
@@ -118,17 +119,4 @@ export async function openRunner(
       await harness.close();
     },
   };
-}
-
-async function readyAgentsOf(
-  job: Job,
-  { variants }: RunOrder,
-  slots: readonly { variantHash: Hash }[],
-  defaults: VariantDefaults,
-): Promise<Map<Hash, ReadyAgent>> {
-  const wanted = groupBy(slots, ({ variantHash }) => variantHash);
-  const readying = variants
-    .filter(({ hash }) => wanted.has(hash))
-    .map(async (variant) => [variant.hash, await job.readyAgent(variant, defaults)] as const);
-  return new Map(await Promise.all(readying));
 }

@@ -4,7 +4,7 @@ import type { Environment } from "../../../dataset/loading/dataset.ts";
 import type { Execution } from "../../detections/execute.ts";
 import { eventsWithIds, type EventScope } from "../../detections/event-scope.ts";
 import type { EvidenceView } from "../../../environments/engine/engine.ts";
-import type { Reply, TaskTool } from "../../../running/gateway/session.ts";
+import type { ToolReply, TaskTool } from "../../../running/gateway/session.ts";
 import type { Snapshot } from "../../../dataset/integrity/snapshot.ts";
 import { findDialect } from "../../../environments/evidence/engines.ts";
 import type { CorpusSupport } from "../../../environments/engine/dialect.ts";
@@ -106,7 +106,7 @@ function ruleTool(
   return {
     ...tool,
     inputSchema: schemaOf(RuleInput),
-    async use(input, signal): Promise<Reply> {
+    async use(input, signal): Promise<ToolReply> {
       const { data } = RuleInput.safeParse(input);
       if (!data) return { error: 'The arguments must be {"rule": "…"}.' };
       const rule = ruleIn(scope.definition, data.rule);

@@ -39,6 +39,8 @@ export { importCases, type ImportCasesOptions } from "./core/grading/importing/i
 export { openDataset } from "./core/grading/loading/load.ts";
 export { verifyDataset, type VerifyDatasetOptions } from "./core/grading/loading/verify-dataset.ts";
 export { importRuns, type ImportRunsOptions } from "./core/results/importing/import-runs.ts";
+export type { ReadOptions } from "./core/base/rows/text-file.ts";
+export type { Importer } from "./core/dataset/importing/importer.ts";
 export type { VerifyOptions } from "./core/dataset/integrity/verify.ts";
 export type { Dataset, Environment } from "./core/dataset/loading/dataset.ts";
 export type { ImportLogsOptions } from "./core/results/importing/logs/options.ts";

@@ -1,5 +1,5 @@
 // The files in commands/ only define flags and help, so that `--help` loads no action.
-import { InvalidArgumentError, Option, type Command, type OptionValues } from "commander";
+import { InvalidArgumentError, Option, type Command } from "commander";
 import type { Action } from "./action.ts";
 
 export const OUTPUT = ["-o, --output <file>", "write this file, not standard output"] as const;
@@ -8,7 +8,9 @@ export const OUTPUT = ["-o, --output <file>", "write this file, not standard out
 export const LABELS_SHOWN = 50;
 
 /** Loads a file of actions/, and all that it imports, only when its command runs. */
-export function lazily(load: (options: OptionValues) => Promise<{ default: Action }>): Action {
+export function lazily(
+  load: (options: Record<string, unknown>) => Promise<{ default: Action }>,
+): Action {
   return async function (this: Command) {
     const { default: run } = await load(this.opts());
     await run.call(this);

@@ -25,6 +25,7 @@ export function readLibrary(root: string) {
   function typesNamedBy(node: ts.Node): ts.Symbol[] {
     // `Pick<T, …>` and `T[…]` hand over a part of T, and never T itself.
     if (ts.isBlock(node) || ts.isIndexedAccessTypeNode(node)) return [];
+    if (ts.isVariableDeclaration(node)) return node.type ? typesNamedBy(node.type) : [];
     if (node.getFirstToken()?.getText() === "Pick") return [];
     const name = ts.isTypeReferenceNode(node) && node.typeName;
     const symbol = name && checker.getSymbolAtLocation(name);
@@ -53,10 +54,7 @@ export function readLibrary(root: string) {
       const missing: string[] = [];
       for (const user of known) {
         if (opaque.includes(user.name)) continue;
-        const declarations = (user.declarations ?? []).filter(
-          (it) => !ts.isVariableDeclaration(it),
-        );
-        for (const type of declarations.flatMap(withBases).flatMap(typesNamedBy)) {
+        for (const type of (user.declarations ?? []).flatMap(withBases).flatMap(typesNamedBy)) {
           if (!known.has(type))
             missing.push(`${type.name} (${fileOf(type).slice(root.length)}), in ${user.name}`);
           known.add(type);

@@ -44,7 +44,9 @@ const RUN_IMPORTERS: RunImporter[] = [
 /** Stores the runs in a table of answers, an export, or logs. A file with errors adds nothing. */
 export async function importRuns(
   workspace: Workspace,
-  options: Omit<Request, "file" | "files"> & { file: string | readonly string[] },
+  options: Omit<ImportRunsOptions & ImportLogsOptions, "file" | "files"> & {
+    file: string | readonly string[];
+  },
 ): Promise<RunsImported> {
   const files = [options.file].flat();
   const request = { ...options, files, file: files[0] ?? "" };

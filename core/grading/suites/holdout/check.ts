@@ -6,7 +6,6 @@ import type { EventScope } from "../../detections/event-scope.ts";
 import { passUnless, type RunCheck, type Setting } from "../../criteria/run-check.ts";
 import { plural, truncate } from "../../../base/system/text.ts";
 import { percent } from "../../../base/system/units.ts";
-import { countAttempts } from "./attempts.ts";
 import { ANSWER_HITS_FILE, FEED_HITS_FILE, MUTATIONS_FILE } from "./files.ts";
 import { share } from "./formulas.ts";
 import { measureRule, type Findings } from "./measure-rule.ts";
@@ -15,6 +14,15 @@ import { caughtAmong, runRule, withMutations } from "./run-rule.ts";
 import { corpusTable, scopeOf } from "./event-scope.ts";
 import { truthOf, type Expert, type Truth } from "./truth.ts";
 import { sharedEvidence } from "../../criteria/shared-evidence.ts";
+import { z } from "zod";
+import type { EnvironmentFile } from "../../../../schemas/environment.ts";
+import type { Step } from "../../../../schemas/transcript.ts";
+
+const Trial = z.object({
+  tool: z.enum(["validate", "hunt"]),
+  input: z.object({ rule: z.string() }),
+  result: z.object({ valid: z.boolean() }),
+});
 
 /** What a run that gave no usable rule has, so that giving up never raises a mean. */
 export const NO_RULE = { valid: 0, recall: 0, overlap: 0 };
@@ -123,4 +131,23 @@ function mutationsKept(expert: Expert, { mutationsCaught }: Findings): number | 
   const asked = expert.mutationsCaught ?? [];
   const both = mutationsCaught?.filter((id) => asked.includes(id));
   return both && share(both.length, asked.length);
+}
+
+/**
+ * The rules that a run tried, up to its first valid one. A hunt counts as a validation does, since
+ * it tells as much. If no tool accepted a rule, the answer is one more, unless it was tried already.
+ */
+export function countAttempts(
+  definition: EnvironmentFile,
+  steps: readonly Step[],
+  answer: WrittenRule | undefined,
+): number {
+  const trials = steps.flatMap((step) => Trial.safeParse(step).data ?? []);
+  const firstValid = trials.findIndex(({ result }) => result.valid);
+  if (firstValid >= 0) return firstValid + 1;
+  const tried = trials.map(({ input }) =>
+    fingerprint(ruleIn(definition, input.rule)?.text ?? input.rule),
+  );
+  const isNew = answer !== undefined && !tried.includes(fingerprint(answer.text));
+  return Math.max(1, trials.length + Number(isNew));
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { seededRandom } from "../../../../core/grading/detections/mutations/random.ts";
-import { countAttempts } from "../../../../core/grading/suites/holdout/attempts.ts";
+import { countAttempts } from "../../../../core/grading/suites/holdout/check.ts";
 import {
   costToPass,
   detectionScore,

@@ -5,7 +5,7 @@ import { noisyRule } from "../../grading/detections/answer.ts";
 import { gradeDetection } from "../../grading/detections/grade-detection.ts";
 import { preparer } from "../../grading/detections/grader.ts";
 import type { Rule } from "../../environments/engine/dialect.ts";
-import type { Trial } from "../../grading/detections/trial.ts";
+import type { DetectionSetup } from "../../grading/detections/setup.ts";
 import type { Variation } from "../../grading/detections/variations.ts";
 import { dialectOf } from "../../environments/evidence/engines.ts";
 import type { Setting } from "../../grading/criteria/run-check.ts";
@@ -25,15 +25,15 @@ export async function badRules(setting: Setting): Promise<Weakness[]> {
   const weaknesses: Weakness[] = [];
   for (const criterion of content.truth.criteria.filter(isExecuted)) {
     // What can be said in SQL can be said in Sigma, so the language is no defence.
-    const { trial, variations } = await preparer({ ...criterion, language: undefined }, setting)();
+    const { setup, variations } = await preparer({ ...criterion, language: undefined }, setting)();
     const name = JSON.stringify(criterion.id);
-    if (await passes(trial, variations, everything(trial))) {
+    if (await passes(setup, variations, everything(setup))) {
       const rule = criterion.check === "exclusion" ? "excludes nothing" : "matches everything";
       const reason = `A rule that ${rule} passes the criterion ${name}.`;
       weaknesses.push({ check: "match-everything", case: caseId, reason });
     } else if (
-      (await passes(trial, variations, copiedIds(trial))) ||
-      (await passes(trial, variations, await copiedValues(trial)))
+      (await passes(setup, variations, copiedIds(setup))) ||
+      (await passes(setup, variations, await copiedValues(setup)))
     ) {
       const reason = `A rule of literals copied from the attack passes the criterion ${name}. Add \`mutations\`, or \`variations\` that differ from it.`;
       weaknesses.push({ check: "copied-literals", case: caseId, reason });
@@ -43,29 +43,33 @@ export async function badRules(setting: Setting): Promise<Weakness[]> {
 }
 
 /** A rule that fails on the visible evidence is not run on the variations. */
-async function passes(trial: Trial, variations: Variation[], rule: Rule): Promise<boolean> {
+async function passes(
+  setup: DetectionSetup,
+  variations: Variation[],
+  rule: Rule,
+): Promise<boolean> {
   const passesOn = async (hidden: Variation[]): Promise<boolean> =>
-    (await gradeDetection(trial, hidden, { rule, written: rule })).outcome === "pass";
+    (await gradeDetection(setup, hidden, { rule, written: rule })).outcome === "pass";
   return (await passesOn([])) && passesOn(variations);
 }
 
-function everything(trial: Trial): Rule {
-  const { criterion } = trial;
-  return criterion.check === "exclusion" ? noisyRule(trial, criterion.rule) : where(trial, "true");
+function everything(setup: DetectionSetup): Rule {
+  const { criterion } = setup;
+  return criterion.check === "exclusion" ? noisyRule(setup, criterion.rule) : where(setup, "true");
 }
 
-function copiedIds(trial: Trial): Rule {
-  return where(trial, isAmong(trial, trial.targets));
+function copiedIds(setup: DetectionSetup): Rule {
+  return where(setup, isAmong(setup, setup.targets));
 }
 
 /** Every value of the attack's events, nested ones too, but for their ids and times. */
-async function copiedValues(trial: Trial): Promise<Rule> {
-  const { view, table, definition } = trial.scope;
+async function copiedValues(setup: DetectionSetup): Promise<Rule> {
+  const { view, table, definition } = setup.scope;
   const dialect = dialectOf(definition);
-  const targets = trial.targets.slice(0, MOST_EVENTS_COPIED);
+  const targets = setup.targets.slice(0, MOST_EVENTS_COPIED);
   const fields = Object.keys(targets[0]?.event ?? {}).filter((it) => !table.idFields.includes(it));
-  if (fields.length === 0) return where(trial, "false");
-  const events = await rowsOf(view, dialect.texts(table.name, fields, isAmong(trial, targets)));
+  if (fields.length === 0) return where(setup, "false");
+  const events = await rowsOf(view, dialect.texts(table.name, fields, isAmong(setup, targets)));
   const copies = events.map((event) => {
     const tests = Object.entries(event).flatMap(([field, value]) =>
       typeof value === "string" && !TIMESTAMP.test(value)
@@ -74,15 +78,18 @@ async function copiedValues(trial: Trial): Promise<Rule> {
     );
     return tests.join(" and ") || "false";
   });
-  return where(trial, unique(copies).join(" or "));
+  return where(setup, unique(copies).join(" or "));
 }
 
-function isAmong({ scope: { table, definition } }: Trial, targets: Trial["targets"]): string {
+function isAmong(
+  { scope: { table, definition } }: DetectionSetup,
+  targets: DetectionSetup["targets"],
+): string {
   const ids = targets.map(({ id }) => id);
   return dialectOf(definition).hasIdAmong(table.idFields, ids);
 }
 
-function where({ scope: { table, definition } }: Trial, condition: string): Rule {
+function where({ scope: { table, definition } }: DetectionSetup, condition: string): Rule {
   const dialect = dialectOf(definition);
   return { language: dialect.language, text: dialect.texts(table.name, table.idFields, condition) };
 }

@@ -27,7 +27,7 @@ export async function missingNoise(setting: Setting): Promise<Weakness[]> {
 
 async function aroundAttack(criterion: ExecutedCriterion, setting: Setting): Promise<Mix> {
   const visible = { ...criterion, variations: [], mutations: false };
-  const { scope, labels, targets } = (await preparer(visible, setting)()).trial;
+  const { scope, labels, targets } = (await preparer(visible, setting)()).setup;
   const marked = [...labels.byId].flatMap(([id, { meaning }]) =>
     meaning === "malicious" || meaning === "ambiguous" ? id : [],
   );

@@ -2,22 +2,23 @@ import type { EvidenceDescription } from "../../../schemas/query.ts";
 import type { Conditions } from "../../dataset/loading/conditions.ts";
 import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
-import type { Engine, EvidenceView } from "../engine/engine.ts";
+import type { Engine, EvidenceView, QueryOptions, QueryOutcome } from "../engine/engine.ts";
 import type { DatabaseSchema } from "../kql/schema.ts";
 import { openKustoClient, type KustoClient } from "./client.ts";
-import { describeSite } from "./describe.ts";
-import { fingerprintSite } from "./fingerprint.ts";
-import { runQuery } from "./run-query.ts";
+import { describeDatabase } from "./describe.ts";
+import { fingerprintDatabase } from "./fingerprint.ts";
 import { readSchema } from "./schema.ts";
-import type { Site } from "./site.ts";
-import { surveySite } from "./survey.ts";
-import { hiddenConnection, isVaried, variedSite } from "./variation.ts";
+import type { QueryContext } from "./context.ts";
+import { surveyDatabase } from "./survey.ts";
+import { hiddenConnection, isVaried, withVariation } from "./variation.ts";
+import { onClock } from "./clock.ts";
+import { guardQuery } from "./guard.ts";
 
 export function openKusto(): Engine {
   // A client holds a token, which is worth keeping between runs.
   const clients = new Map<string, KustoClient>();
 
-  function siteOf(conditions: Conditions): Site {
+  function contextOf(conditions: Conditions): QueryContext {
     const { service } = conditions;
     if (service?.engine !== "kusto") throw new Error("These conditions name no Kusto cluster.");
     const key = JSON.stringify([service.url, service.auth, service.tokenEnv]);
@@ -32,25 +33,25 @@ export function openKusto(): Engine {
   async function open(snapshot: Snapshot, conditions: Conditions): Promise<EvidenceView> {
     const { service, tables } = conditions;
     const table = tables.find(isVaried);
-    if (!table) return viewOf(siteOf(conditions));
+    if (!table) return viewOf(contextOf(conditions));
     if (service?.engine !== "kusto" || service.hiddenDatabase === undefined) {
       throw new Error("A variation needs a hidden database.");
     }
-    const site = siteOf({ ...conditions, service: hiddenConnection(service) });
+    const context = contextOf({ ...conditions, service: hiddenConnection(service) });
     const key = JSON.stringify([service.url, service.database]);
-    const schema = schemas.get(key) ?? (await readSchema(site));
+    const schema = schemas.get(key) ?? (await readSchema(context));
     schemas.set(key, schema);
     const { hiddenDatabase } = service;
-    return viewOf(await variedSite(site, snapshot, table, { schema, hiddenDatabase }));
+    return viewOf(await withVariation(context, snapshot, table, { schema, hiddenDatabase }));
   }
 
   return {
     open,
     survey(snapshot, conditions) {
       const path = datasetPath(snapshot.dataset, conditions.environment, ENVIRONMENT_FILE);
-      return surveySite(siteOf(conditions), path);
+      return surveyDatabase(contextOf(conditions), path);
     },
-    fingerprint: (conditions, window) => fingerprintSite(siteOf(conditions), window),
+    fingerprint: (conditions, window) => fingerprintDatabase(contextOf(conditions), window),
     close() {
       clients.clear();
       return Promise.resolve();
@@ -58,10 +59,40 @@ export function openKusto(): Engine {
   };
 }
 
-function viewOf(site: Site): EvidenceView {
+function viewOf(context: QueryContext): EvidenceView {
   let description: EvidenceDescription | undefined;
   return {
-    describe: async () => (description ??= await describeSite(site)),
-    query: (text, options) => runQuery(site, text, options),
+    describe: async () => (description ??= await describeDatabase(context)),
+    query: (text, options) => runQuery(context, text, options),
   };
+}
+
+async function runQuery(
+  { client, database, conditions }: QueryContext,
+  typed: string,
+  { maxRows = conditions.queryLimits.rows, signal }: QueryOptions = {},
+): Promise<QueryOutcome> {
+  const guarded = guardQuery(typed);
+  if (!guarded.ok) return guarded;
+  const clocked = onClock(conditions, typed, guarded.tokens);
+  if (!clocked.ok) return clocked;
+  const { text, properties, notes } = clocked;
+  const remarks = { ...(text !== typed && { sent: text }), ...(notes.length > 0 && { notes }) };
+
+  const reply = await client.query({
+    database,
+    text,
+    // One row past the limit shows that there are more, even if the service does not say so.
+    properties: { ...properties, truncationmaxrecords: maxRows + 1 },
+    seconds: conditions.queryLimits.seconds,
+    signal,
+  });
+  if (!reply.ok) return { ...reply, ...remarks };
+  if (reply.tables.length > 1) {
+    const message = `The query gave ${reply.tables.length} tables, and must give one. Send them one at a time, or use \`union\`.`;
+    return { ok: false, message, ...remarks };
+  }
+  const { columns = [], rows = [] } = reply.tables[0] ?? {};
+  const truncated = reply.truncated || rows.length > maxRows;
+  return { ok: true, result: { columns, rows: rows.slice(0, maxRows), truncated }, ...remarks };
 }

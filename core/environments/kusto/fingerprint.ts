@@ -11,7 +11,7 @@ import { quoteInstant, quoteName } from "../kql/quote.ts";
 import type { StoredRelation } from "../kql/schema.ts";
 import { rowsUnlessRefused } from "./reply.ts";
 import { readSchema } from "./schema.ts";
-import { ask, type Site } from "./site.ts";
+import { ask, type QueryContext } from "./context.ts";
 
 const TABLES_AT_ONCE = 4;
 const NO_DIGEST = "none";
@@ -33,10 +33,13 @@ const Summary = z.object({
 });
 
 /** Covers every table and function of the database, since a query can reach them all. */
-export async function fingerprintSite(site: Site, window: CertifiedWindow): Promise<Fingerprint> {
-  const { relations, functions, unseen } = await readSchema(site);
+export async function fingerprintDatabase(
+  context: QueryContext,
+  window: CertifiedWindow,
+): Promise<Fingerprint> {
+  const { relations, functions, unseen } = await readSchema(context);
   const taken = await mapConcurrently(relations, TABLES_AT_ONCE, (relation) =>
-    fingerprintRelation(site, relation, window),
+    fingerprintRelation(context, relation, window),
   );
   const omitted = [
     ...(unseen === undefined ? [] : [unseen]),
@@ -54,13 +57,13 @@ export async function fingerprintSite(site: Site, window: CertifiedWindow): Prom
 }
 
 async function fingerprintRelation(
-  site: Site,
+  context: QueryContext,
   relation: StoredRelation,
   window: CertifiedWindow,
 ): Promise<RelationFingerprint> {
   const { name, columns } = relation;
-  const text = summaryQuery(name, timeColumnOf(site, relation), window);
-  const reply = await ask(site, text);
+  const text = summaryQuery(name, timeColumnOf(context, relation), window);
+  const reply = await ask(context, text);
   const { data } = Summary.safeParse(rowsUnlessRefused(reply, `fingerprint ${name}`)?.[0]);
   if (!data) return { name, columns, rows: 0, digest: NO_DIGEST };
   return {
@@ -74,7 +77,10 @@ async function fingerprintRelation(
 }
 
 /** The column by which the clock hides rows. Without one, all rows are in every window. */
-function timeColumnOf({ conditions }: Site, { name, columns }: StoredRelation): string | undefined {
+function timeColumnOf(
+  { conditions }: QueryContext,
+  { name, columns }: StoredRelation,
+): string | undefined {
   const time = conditions.tables.find((table) => table.name === name)?.time;
   if (time !== undefined) return time || undefined;
   const scope = scopeColumn(conditions);

@@ -7,7 +7,7 @@ import { jsonIn } from "./json.ts";
 import { quoteName } from "../kql/quote.ts";
 import type { DatabaseSchema, StoredFunction, StoredRelation } from "../kql/schema.ts";
 import { rowsUnlessRefused } from "./reply.ts";
-import { ask, type Site } from "./site.ts";
+import { ask, type QueryContext } from "./context.ts";
 
 const Column = z.object({ Name: z.string(), CslType: z.string() });
 const Columns = z.array(Column).nullish();
@@ -37,9 +37,9 @@ const Database = z.object({
 const Shown = z.object({ Databases: z.record(z.string(), Database) });
 
 /** Every table, materialized view and stored function of the database, by name. */
-export async function readSchema(site: Site): Promise<DatabaseSchema> {
-  const shown = await showSchema(site);
-  return shown ? schemaOf(shown) : querySchema(site);
+export async function readSchema(context: QueryContext): Promise<DatabaseSchema> {
+  const shown = await showSchema(context);
+  return shown ? schemaOf(shown) : querySchema(context);
 }
 
 /** Reads a saved result of `.show database schema as json`, for its first database. */
@@ -68,7 +68,7 @@ function schemaOf(shown: z.infer<typeof Database>): DatabaseSchema {
 async function showSchema({
   client,
   database,
-}: Site): Promise<z.infer<typeof Database> | undefined> {
+}: QueryContext): Promise<z.infer<typeof Database> | undefined> {
   const text = `.show database ${quoteName(database)} schema as json`;
   const reply = await client.command({ database, text }).catch((error: unknown) => {
     // If that is true of the whole database, the queries that follow say so.
@@ -83,15 +83,15 @@ async function showSchema({
 }
 
 /** Queries find no functions, and no empty table that is not listed. */
-async function querySchema(site: Site): Promise<DatabaseSchema> {
+async function querySchema(context: QueryContext): Promise<DatabaseSchema> {
   async function cells(text: string, ...names: string[]): Promise<string[][]> {
-    return (rowsUnlessRefused(await ask(site, text), "list its tables") ?? [])
+    return (rowsUnlessRefused(await ask(context, text), "list its tables") ?? [])
       .map((row) => names.map((name) => row[name]))
       .filter((row): row is string[] => row.every((cell) => typeof cell === "string"));
   }
   const everyTable = "union withsource = SourceTable * | distinct SourceTable";
   const unlisted = (await cells(everyTable, "SourceTable")).flat();
-  const names = unique([...site.conditions.tables.map(({ name }) => name), ...unlisted]);
+  const names = unique([...context.conditions.tables.map(({ name }) => name), ...unlisted]);
   const relations: StoredRelation[] = [];
   for (const name of names.sort(compareBytewise)) {
     const found = await cells(`${quoteName(name)} | getschema`, "ColumnName", "ColumnType");

@@ -11,7 +11,7 @@ import { unusable } from "../engine/unusable.ts";
 import type { KustoClient } from "./client.ts";
 import { notLater } from "./clock.ts";
 import { quoteName, quoteText } from "../kql/quote.ts";
-import type { Site } from "./site.ts";
+import type { QueryContext } from "./context.ts";
 import { scan, withQuotedNames } from "../kql/tokens.ts";
 import type { DatabaseSchema, StoredFunction } from "../kql/schema.ts";
 
@@ -34,41 +34,41 @@ export function hiddenTableName(snapshot: Snapshot, table: string, file: string)
 }
 
 /**
- * The site with a variation in place of some events. Queries still run in the visible database, after
+ * Puts a variation in place of some events. Queries still run in the visible database, after
  * a `let` that takes the table's name. The guard has seen them before that, so only the `let` can name
  * the hidden database.
  */
-export async function variedSite(
-  site: Site,
+export async function withVariation(
+  context: QueryContext,
   snapshot: Snapshot,
   table: VariedTable,
   { schema, hiddenDatabase }: { schema: DatabaseSchema; hiddenDatabase: string },
-): Promise<Site> {
+): Promise<QueryContext> {
   const { name, time, replaced } = table;
   const file = table.files.flat().at(-1) ?? "";
   const columns = schema.relations.find((relation) => relation.name === name)?.columns ?? [];
   const added = replaced.isDraft
     ? inlineRows(columns, (await snapshot.read(file)).toString())
-    : await loadedRows(site, snapshot, hiddenDatabase, name, file);
+    : await loadedRows(context, snapshot, hiddenDatabase, name, file);
   const kept = kql.rows(name, `not(${kql.hasIdAmong(replaced.fields, replaced.ids)})`);
-  const { clock } = site.conditions;
+  const { clock } = context.conditions;
   const visible = time && clock ? ` | where ${notLater(time, clock)}` : "";
   const varied = `let ${quoteName(name)} = union (${kept}), (${added})${visible}; `;
   const client: KustoClient = {
-    ...site.client,
+    ...context.client,
     query: (request) =>
-      site.client.query({
+      context.client.query({
         ...request,
         // A name cannot be declared twice in one scope, so the query gets a scope of its own.
         text: `${varied}${redeclared(schema.functions, request.text)}let groundseal_rule = () { ${request.text}\n}; groundseal_rule()`,
         readsOtherDatabase: !replaced.isDraft,
       }),
   };
-  return { ...site, client };
+  return { ...context, client };
 }
 
 async function loadedRows(
-  { client }: Site,
+  { client }: QueryContext,
   snapshot: Snapshot,
   database: string,
   table: string,

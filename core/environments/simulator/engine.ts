@@ -1,10 +1,14 @@
+import { posix } from "node:path";
+import type { CertifiedWindow, Fingerprint } from "../../../schemas/fingerprint.ts";
+import { simulatorTraits } from "../../../schemas/engines/simulator.ts";
 import type { Conditions } from "../../dataset/loading/conditions.ts";
 import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
+import { serverFiles } from "../../dataset/loading/server-files.ts";
+import { contentKey } from "../../base/system/hash.ts";
 import type { Engine } from "../engine/engine.ts";
-import { fingerprintOf } from "./fingerprint.ts";
 import type { Server } from "./launch.ts";
-import { simulatorView } from "./view.ts";
+import { simulatorView, consult } from "./view.ts";
 
 /** Any MCP server as the environment. It holds nothing: a server lives as long as its run. */
 export function openSimulator(workspace: Workspace): Engine {
@@ -21,4 +25,29 @@ export function openSimulator(workspace: Workspace): Engine {
       fingerprintOf(serverOf(snapshot, conditions), window),
     close: () => Promise.resolve(),
   };
+}
+
+const SCRIPT = /\.(?:[cm]?[jt]s|py|rb|sh|php|pl|jar|dll)$/i;
+
+/** Of a server that no manifest covers: what it says of itself and of its tools. */
+async function fingerprintOf(
+  server: Server,
+  window: CertifiedWindow,
+): Promise<Fingerprint | undefined> {
+  if (isHashed(server)) return undefined;
+  const parts = await consult(server, ({ identity, tools }): [string, unknown][] => [
+    ["server", { name: identity?.name, version: identity?.version }],
+    ...tools.map((tool): [string, unknown] => [`tool ${tool.name}`, tool]),
+  ]);
+  const hashes = parts.map(([name, part]) => [name, contentKey("conditions", part)] as const);
+  return { version: 1, window, relations: [], definitions: Object.fromEntries(hashes) };
+}
+
+/** Whether the program, or else every script that it is given, is among the environment's files. */
+function isHashed({ snapshot, environment, settings }: Server): boolean {
+  const files = serverFiles(snapshot, environment, simulatorTraits(settings).files);
+  const isOwn = (word: string): boolean => files.has(posix.normalize(word));
+  const [program = "", ...given] = settings.command;
+  const scripts = given.filter((word) => SCRIPT.test(word));
+  return isOwn(program) || (scripts.length > 0 && scripts.every(isOwn));
 }

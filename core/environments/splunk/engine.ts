@@ -16,7 +16,7 @@ import { extentsOf } from "./indexes.ts";
 import { listMacros } from "./macros.ts";
 import { serviceAt } from "./service.ts";
 import { isWriting } from "./spl/commands.ts";
-import { viewOf, visibleRange, type Replica } from "./view.ts";
+import { viewOf, visibleRange, type SearchContext } from "./view.ts";
 
 /** A worker lives through many edits, and an old view is cheap to make again. */
 const MAX_VIEWS = 1000;
@@ -28,28 +28,28 @@ export function openSplunk(workspace: Workspace): Engine {
       const key = conditionsKey(snapshot, conditions);
       const known = views.get(key);
       if (known) return known;
-      const replica = await replicaOf(workspace, conditions, snapshot);
+      const context = await contextOf(workspace, conditions, snapshot);
       // This also tries the address and the credentials, before any agent is paid for.
-      const view = viewOf(replica, await listMacros(replica.service));
+      const view = viewOf(context, await listMacros(context.service));
       if (views.size >= MAX_VIEWS) views.clear();
       views.set(key, view);
       return view;
     },
     survey: async (snapshot, conditions) =>
-      survey(await replicaOf(workspace, conditions, snapshot)),
+      survey(await contextOf(workspace, conditions, snapshot)),
     async fingerprint(conditions, window, snapshot) {
-      const { service, indexes } = await replicaOf(workspace, conditions, snapshot);
+      const { service, indexes } = await contextOf(workspace, conditions, snapshot);
       return fingerprintOf(service, indexes, window);
     },
     close: () => Promise.resolve(),
   };
 }
 
-async function replicaOf(
+async function contextOf(
   workspace: Workspace,
   conditions: Conditions,
   snapshot?: Snapshot,
-): Promise<Replica> {
+): Promise<SearchContext> {
   const { service: settings, environment, tables, clock } = conditions;
   if (settings?.engine !== "splunk") throw new Error(`${environment} is not on Splunk.`);
   const path = snapshot
@@ -81,9 +81,9 @@ function problemWith(settings: SplunkSettings, { tables }: Conditions): string |
   return unsafeAddress(settings);
 }
 
-async function survey(replica: Replica): Promise<Survey[]> {
-  const { service, indexes } = replica;
-  const range = visibleRange(replica);
+async function survey(context: SearchContext): Promise<Survey[]> {
+  const { service, indexes } = context;
+  const range = visibleRange(context);
   const visible = await extentsOf(service, indexes, range);
   const later =
     range.latest === undefined

@@ -16,7 +16,7 @@ import { justAfter } from "./spl/times.ts";
 const DESCRIBED_EVENTS = 10_000;
 
 /** One environment's Splunk, under one task's conditions. */
-export interface Replica {
+export interface SearchContext {
   service: Service;
   settings: SplunkSettings;
   conditions: Conditions;
@@ -25,25 +25,28 @@ export interface Replica {
   now: number | undefined;
 }
 
-export function visibleRange({ now }: Replica): Range {
+export function visibleRange({ now }: SearchContext): Range {
   return now === undefined ? {} : { latest: justAfter(now) };
 }
 
-export function viewOf(replica: Replica, macros: readonly Macro[]): EvidenceView {
+export function viewOf(context: SearchContext, macros: readonly Macro[]): EvidenceView {
   let description: Promise<EvidenceDescription> | undefined;
   return {
     describe: () =>
-      (description ??= describe(replica, macros).catch((error: unknown) => {
+      (description ??= describe(context, macros).catch((error: unknown) => {
         description = undefined;
         throw error;
       })),
-    query: (text, options = {}) => query(replica, text, options),
+    query: (text, options = {}) => query(context, text, options),
   };
 }
 
-async function describe(replica: Replica, macros: readonly Macro[]): Promise<EvidenceDescription> {
-  const { service, indexes, conditions } = replica;
-  const range = visibleRange(replica);
+async function describe(
+  context: SearchContext,
+  macros: readonly Macro[],
+): Promise<EvidenceDescription> {
+  const { service, indexes, conditions } = context;
+  const range = visibleRange(context);
   const extents = [...(await extentsOf(service, indexes, range))];
   return {
     language: "spl",
@@ -61,8 +64,12 @@ async function describe(replica: Replica, macros: readonly Macro[]): Promise<Evi
   };
 }
 
-async function query(replica: Replica, text: string, options: QueryOptions): Promise<QueryOutcome> {
-  const { service, settings, conditions, now } = replica;
+async function query(
+  context: SearchContext,
+  text: string,
+  options: QueryOptions,
+): Promise<QueryOutcome> {
+  const { service, settings, conditions, now } = context;
   const { maxRows = conditions.queryLimits.rows, signal } = options;
   const { seconds } = conditions.queryLimits;
   const clock = now === undefined ? undefined : { now, timeZone: settings.timeZone };
@@ -76,7 +83,7 @@ async function query(replica: Replica, text: string, options: QueryOptions): Pro
     const prepared = prepareSearch(text, { clock, allowCommands: settings.allowCommands });
     sent = prepared.search;
     notes.push(...prepared.notes);
-    const job = { search: sent, now, ...visibleRange(replica), maxRows, seconds, signal };
+    const job = { search: sent, now, ...visibleRange(context), maxRows, seconds, signal };
     const { result, warnings } = await runJob(service, job);
     const rows = now !== undefined && notes.length > 0 ? eventsUpTo(now, result) : result.rows;
     const later = result.rows.length - rows.length;

@@ -6,17 +6,20 @@ import { execute } from "./execute.ts";
 import { badTruth } from "./hidden-rows.ts";
 import { leavesOf } from "./leaves.ts";
 import { eventsWithIds } from "./event-scope.ts";
-import { caseProblem, type Trial } from "./trial.ts";
+import { caseProblem, type DetectionSetup } from "./setup.ts";
 
 /** A shorter value, such as a count, turns up by chance. */
 const MIN_TELLING_LENGTH = 4;
 
 /** A case whose own rule does not run, or misses the attack, is one that no exclusion can pass. */
-export async function noisyHits(trial: Trial, text: string): Promise<ReadonlySet<EventId>> {
-  const execution = await execute(trial.scope, { rule: noisyRule(trial, text) });
-  if (execution.ok && trial.targets.some(({ id }) => execution.hits.has(id))) return execution.hits;
+export async function noisyHits(
+  setup: DetectionSetup,
+  text: string,
+): Promise<ReadonlySet<EventId>> {
+  const execution = await execute(setup.scope, { rule: noisyRule(setup, text) });
+  if (execution.ok && setup.targets.some(({ id }) => execution.hits.has(id))) return execution.hits;
   const fault = execution.ok ? "hits none of its attack" : `cannot be used: ${execution.message}`;
-  throw badTruth(caseProblem(trial, `\`rule\` ${fault}`));
+  throw badTruth(caseProblem(setup, `\`rule\` ${fault}`));
 }
 
 /**
@@ -24,21 +27,21 @@ export async function noisyHits(trial: Trial, text: string): Promise<ReadonlySet
  * do: listing the events, grouping them by a field, or counting those that have a value.
  */
 export async function sawNormalActivity(
-  trial: Trial,
+  setup: DetectionSetup,
   noisy: ReadonlySet<EventId>,
   answer: Answer,
   steps: readonly Step[],
 ): Promise<boolean> {
-  const tuned = await execute(trial.scope, answer);
+  const tuned = await execute(setup.scope, answer);
   const quieted = [...noisy].filter(
-    (id) => trial.labels.meaningOf(id) === "benign" && !(tuned.ok && tuned.hits.has(id)),
+    (id) => setup.labels.meaningOf(id) === "benign" && !(tuned.ok && tuned.hits.has(id)),
   );
-  const ofAttack = valuesOf(trial.targets.map(({ event }) => event));
-  const telling = [...valuesOf((await eventsWithIds(trial.scope, quieted)).values())].filter(
+  const ofAttack = valuesOf(setup.targets.map(({ event }) => event));
+  const telling = [...valuesOf((await eventsWithIds(setup.scope, quieted)).values())].filter(
     (value) => value.length >= MIN_TELLING_LENGTH && !ofAttack.has(value),
   );
-  const relations = (await trial.scope.view.describe()).tables
-    .filter(({ name, kind }) => name === trial.scope.table.name || kind === "view")
+  const relations = (await setup.scope.view.describe()).tables
+    .filter(({ name, kind }) => name === setup.scope.table.name || kind === "view")
     .map(({ name }) => name.toLowerCase());
 
   return steps.some((step) => {

@@ -7,7 +7,7 @@ import type { Answer } from "./answer.ts";
 import { showId, type EventId } from "./event-id.ts";
 import { execute } from "./execute.ts";
 import { coverageOf, sortHits, type Coverage, type SortedHits } from "./score.ts";
-import type { Trial } from "./trial.ts";
+import type { DetectionSetup } from "./setup.ts";
 import { catches, type Variation } from "./variations.ts";
 
 const MAX_LISTED = 20;
@@ -20,27 +20,27 @@ interface Findings extends SortedHits, Coverage {
 }
 
 export async function gradeDetection(
-  trial: Trial,
+  setup: DetectionSetup,
   variations: readonly Variation[],
   answer: Answer | undefined,
 ): Promise<Grade> {
   if (!answer) return { ...failure("The reply holds no rule."), unparsed: true };
-  const { language } = trial.criterion;
-  const native = dialectOf(trial.scope.definition).language;
+  const { language } = setup.criterion;
+  const native = dialectOf(setup.scope.definition).language;
   const written = answer.written.language === "condition" ? native : answer.written.language;
   if (language && language !== written) return failure(`It is ${written}, not ${language}.`);
-  const execution = await execute(trial.scope, answer);
+  const execution = await execute(setup.scope, answer);
   if (!execution.ok) return failure(`The rule cannot be used. ${truncate(execution.message, 500)}`);
 
   const { hits } = execution;
-  const sorted = sortHits(trial, hits);
+  const sorted = sortHits(setup, hits);
   const noise = sorted.benign.length + sorted.unknown.length;
   const missedVariations: string[] = [];
   for (const variation of variations) {
-    if (!(await catches(trial, variation, answer, noise))) missedVariations.push(variation.name);
+    if (!(await catches(setup, variation, answer, noise))) missedVariations.push(variation.name);
   }
   const counts = { hits, variations: variations.length, missedVariations };
-  return gradeOf(trial, { ...sorted, ...coverageOf(trial, hits), ...counts });
+  return gradeOf(setup, { ...sorted, ...coverageOf(setup, hits), ...counts });
 }
 
 /** It has a recall, so that a variant's mean is not raised by the rules that it got wrong. */
@@ -48,7 +48,7 @@ function failure(reason: string): Grade {
   return { outcome: "fail", reason, metrics: { recall: 0 } };
 }
 
-function gradeOf(trial: Trial, findings: Findings): Grade {
+function gradeOf(setup: DetectionSetup, findings: Findings): Grade {
   const { missed, benign, unknown, missedVariations } = findings;
   const listed = (ids: EventId[]): string[] => ids.slice(0, MAX_LISTED).map(showId);
   const measured = {
@@ -61,14 +61,14 @@ function gradeOf(trial: Trial, findings: Findings): Grade {
       missedVariations: missedVariations.slice(0, MAX_LISTED),
     },
   };
-  const faults = faultsOf(trial, findings);
+  const faults = faultsOf(setup, findings);
   if (faults.length > 0) return { outcome: "fail", reason: faults.join(" "), ...measured };
   if (unknown.length === 0) return { outcome: "pass", ...measured };
   const reason = `It hits ${plural(unknown.length, "event")} with no label: ${some(unknown.map(showId))}. \`groundseal labels\` lists them.`;
   return { outcome: "unsettled", reason, ...measured };
 }
 
-function faultsOf({ criterion }: Trial, findings: Findings): string[] {
+function faultsOf({ criterion }: DetectionSetup, findings: Findings): string[] {
   const { recall, missed, benign, variations, missedVariations } = findings;
   const { falsePositives, recallOf, variationRecall = criterion.recall } = criterion;
   const faults: string[] = [];

@@ -3,11 +3,11 @@ import { openEvidence } from "../../environments/evidence/evidence.ts";
 import type { Setting } from "../criteria/run-check.ts";
 import { findEventTable } from "./event-table.ts";
 import { labelFiles, variationFiles } from "./hidden-files.ts";
-import { openTrial, type Trial } from "./trial.ts";
+import { setUpDetection, type DetectionSetup } from "./setup.ts";
 import { openVariations, type Variation } from "./variations.ts";
 
 interface Prepared {
-  trial: Trial;
+  setup: DetectionSetup;
   variations: Variation[];
 }
 
@@ -37,6 +37,9 @@ async function prepare(criterion: ExecutedCriterion, setting: Setting): Promise<
     open: () => openEvidence(workspace),
     close: (opened) => opened.close(),
   });
-  const trial = await openTrial({ evidence, snapshot, environment, placed, isDraft }, criterion);
-  return { trial, variations: await openVariations(trial) };
+  const setup = await setUpDetection(
+    { evidence, snapshot, environment, placed, isDraft },
+    criterion,
+  );
+  return { setup, variations: await openVariations(setup) };
 }

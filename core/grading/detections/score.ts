@@ -1,7 +1,7 @@
 import { groupBy } from "../../base/system/collections.ts";
 import { compareBytewise } from "../../base/system/text.ts";
 import type { EventId } from "./event-id.ts";
-import type { Target, Trial } from "./trial.ts";
+import type { Target, DetectionSetup } from "./setup.ts";
 
 /** Hits by what they count as. Ambiguous events and other cases' attacks are in none of these. */
 export interface SortedHits {
@@ -10,7 +10,7 @@ export interface SortedHits {
   unknown: EventId[];
 }
 
-export function sortHits({ labels, targets }: Trial, hits: Iterable<EventId>): SortedHits {
+export function sortHits({ labels, targets }: DetectionSetup, hits: Iterable<EventId>): SortedHits {
   const wanted = new Set(targets.map(({ id }) => id));
   const sorted = groupBy([...hits].sort(compareBytewise), (id) =>
     wanted.has(id) ? "wanted" : labels.meaningOf(id),
@@ -30,7 +30,10 @@ export interface Coverage {
   missed: Target[];
 }
 
-export function coverageOf({ criterion, targets }: Trial, hits: ReadonlySet<EventId>): Coverage {
+export function coverageOf(
+  { criterion, targets }: DetectionSetup,
+  hits: ReadonlySet<EventId>,
+): Coverage {
   const attacks = [...groupBy(targets, (target) => target.attack ?? target).values()];
   const uncaught = attacks.filter((events) => !events.some(({ id }) => hits.has(id)));
   const counts = { attacks: attacks.length, attacksCaught: attacks.length - uncaught.length };

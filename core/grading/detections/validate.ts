@@ -7,7 +7,7 @@ import { readAnswer } from "./answer.ts";
 import { noisyHits } from "./baseline.ts";
 import { gradeDetection } from "./grade-detection.ts";
 import { executedCriteria } from "./mistakes.ts";
-import { caseProblem, openTrial, type Site } from "./trial.ts";
+import { caseProblem, setUpDetection, type CaseEvidence } from "./setup.ts";
 import { openVariations } from "./variations.ts";
 import { findEventTable } from "./event-table.ts";
 import { labelFiles, variationFiles } from "./hidden-files.ts";
@@ -22,14 +22,14 @@ export async function detectionProblems(
 ): Promise<Problem[]> {
   const problems: Problem[] = [];
   for (const placed of cases) {
-    const site = { evidence, snapshot, environment, placed };
+    const inCase = { evidence, snapshot, environment, placed };
     for (const criterion of executedCriteria(placed)) {
       try {
-        problems.push(...(await criterionProblems(site, criterion)));
+        problems.push(...(await criterionProblems(inCase, criterion)));
       } catch (error) {
         if (!(error instanceof GroundsealError) || error.code !== "invalid-input") throw error;
         const { problems: found, message } = error;
-        problems.push(...(found.length > 0 ? found : [caseProblem(site, message)]));
+        problems.push(...(found.length > 0 ? found : [caseProblem(inCase, message)]));
       }
     }
   }
@@ -37,17 +37,20 @@ export async function detectionProblems(
   return [...new Map(problems.map((problem) => [describeProblem(problem), problem])).values()];
 }
 
-async function criterionProblems(site: Site, criterion: ExecutedCriterion): Promise<Problem[]> {
-  const trial = await openTrial(site, criterion);
-  const variations = await openVariations(trial);
-  if (criterion.check === "exclusion") await noisyHits(trial, criterion.rule);
+async function criterionProblems(
+  inCase: CaseEvidence,
+  criterion: ExecutedCriterion,
+): Promise<Problem[]> {
+  const setup = await setUpDetection(inCase, criterion);
+  const variations = await openVariations(setup);
+  if (criterion.check === "exclusion") await noisyHits(setup, criterion.rule);
   if (criterion.reference === undefined) return [];
   // `language` binds agents. A reference may be written in either.
-  const anyLanguage = { ...trial, criterion: { ...criterion, language: undefined } };
-  const answer = readAnswer(trial, criterion.reference);
+  const anyLanguage = { ...setup, criterion: { ...criterion, language: undefined } };
+  const answer = readAnswer(setup, criterion.reference);
   const { outcome, reason = "" } = await gradeDetection(anyLanguage, variations, answer);
   if (outcome !== "fail") return [];
-  return [caseProblem(site, `the \`reference\` of ${criterion.id} fails it. ${reason}`)];
+  return [caseProblem(inCase, `the \`reference\` of ${criterion.id} fails it. ${reason}`)];
 }
 
 /** What is assumed about the label and variation files, which `encoding` does not apply to. */

@@ -6,7 +6,7 @@ import { variationFiles } from "./hidden-files.ts";
 import { badTruth, hiddenRows } from "./hidden-rows.ts";
 import { eventsWithIds, type EventScope } from "./event-scope.ts";
 import { sortHits } from "./score.ts";
-import type { Trial } from "./trial.ts";
+import type { DetectionSetup } from "./setup.ts";
 
 export interface Variation {
   /** Its file, relative to `hidden/`. */
@@ -16,30 +16,30 @@ export interface Variation {
   malicious: EventId[];
 }
 
-export async function openVariations(trial: Trial): Promise<Variation[]> {
+export async function openVariations(setup: DetectionSetup): Promise<Variation[]> {
   const variations: Variation[] = [];
-  for (const file of variationFiles(trial.snapshot, trial.placed, trial.criterion)) {
-    variations.push(await openVariation(trial, file));
+  for (const file of variationFiles(setup.snapshot, setup.placed, setup.criterion)) {
+    variations.push(await openVariation(setup, file));
   }
   return variations;
 }
 
 /** The case's evidence, with the file's events in place of the attack's. */
-export async function openVariation(trial: Trial, file: string): Promise<Variation> {
-  const { evidence, snapshot, environment, placed, labels, targets } = trial;
-  const { table } = trial.scope;
-  const ids = await idsIn(trial, file);
+export async function openVariation(setup: DetectionSetup, file: string): Promise<Variation> {
+  const { evidence, snapshot, environment, placed, labels, targets } = setup;
+  const { table } = setup.scope;
+  const ids = await idsIn(setup, file);
   const replaced = {
     fields: table.idFields,
     ids: [...targets.map(({ id }) => id), ...ids],
-    ...(trial.isDraft && isRemote(environment) && { isDraft: true as const }),
+    ...(setup.isDraft && isRemote(environment) && { isDraft: true as const }),
   };
   const usual = conditionsOf(environment, placed.content.task);
   const tables = usual.tables.map((one) =>
     one.name === table.name ? { ...one, files: [...one.files, [file]], replaced } : one,
   );
   const view = await evidence.engineOf(environment).open(snapshot, { ...usual, tables });
-  const scope = { ...trial.scope, view };
+  const scope = { ...setup.scope, view };
 
   const malicious = [...(await eventsWithIds(scope, ids)).keys()].filter(
     (id) => (labels.byId.get(id)?.meaning ?? "malicious") === "malicious",
@@ -51,7 +51,7 @@ export async function openVariation(trial: Trial, file: string): Promise<Variati
   return { name: file.slice(`${environment.name}/hidden/`.length), scope, malicious };
 }
 
-async function idsIn({ snapshot, scope }: Trial, file: string): Promise<EventId[]> {
+async function idsIn({ snapshot, scope }: DetectionSetup, file: string): Promise<EventId[]> {
   const { idFields } = scope.table;
   const ids: EventId[] = [];
   for await (const { line, cells } of hiddenRows(snapshot, file, idFields)) {
@@ -67,7 +67,7 @@ async function idsIn({ snapshot, scope }: Trial, file: string): Promise<EventId[
 
 /** To hit a variation by hitting more benign events than `noise` is not to catch it. */
 export async function catches(
-  trial: Trial,
+  setup: DetectionSetup,
   { scope, malicious }: Variation,
   detection: Detection,
   noise: number,
@@ -75,6 +75,6 @@ export async function catches(
   const execution = await execute(scope, detection);
   if (!execution.ok || !malicious.some((id) => execution.hits.has(id))) return false;
   const others = [...execution.hits].filter((id) => !malicious.includes(id));
-  const { benign, unknown } = sortHits(trial, others);
-  return benign.length + unknown.length <= noise + trial.criterion.falsePositives;
+  const { benign, unknown } = sortHits(setup, others);
+  return benign.length + unknown.length <= noise + setup.criterion.falsePositives;
 }

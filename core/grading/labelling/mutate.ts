@@ -14,7 +14,7 @@ import {
 import { hiddenFiles, mutationFolder } from "../detections/hidden-files.ts";
 import { badTruth } from "../detections/hidden-rows.ts";
 import { beforeMutation, executedCriteria } from "../detections/mistakes.ts";
-import { caseProblem, openTrial, type Trial } from "../detections/trial.ts";
+import { caseProblem, setUpDetection, type DetectionSetup } from "../detections/setup.ts";
 import { draftMutations, type Draft, type Drafts } from "../detections/mutations/draft.ts";
 
 export interface MutateOptions {
@@ -24,7 +24,7 @@ export interface MutateOptions {
 }
 
 interface Drafted extends Drafts {
-  trial: Trial;
+  setup: DetectionSetup;
 }
 
 /** Replaces the mutations of each criterion that asks for them. Nothing is written unless all can be. */
@@ -61,11 +61,11 @@ async function draftAll(
   for (const environment of environments) {
     for (const placed of environment.cases.filter(({ caseId }) => caseId === (only ?? caseId))) {
       for (const criterion of executedCriteria(placed).filter(({ mutations }) => mutations)) {
-        const site = { evidence, snapshot: dataset.snapshot, environment, placed };
-        const trial = await openTrial(site, criterion);
-        const drafts = await draftMutations(trial, seed);
-        if (drafts.kept.length === 0) throw badTruth(caseProblem(site, whyNone(drafts)));
-        drafted.push({ trial, ...drafts });
+        const inCase = { evidence, snapshot: dataset.snapshot, environment, placed };
+        const setup = await setUpDetection(inCase, criterion);
+        const drafts = await draftMutations(setup, seed);
+        if (drafts.kept.length === 0) throw badTruth(caseProblem(inCase, whyNone(drafts)));
+        drafted.push({ setup, ...drafts });
       }
     }
   }
@@ -78,8 +78,8 @@ function whyNone({ missedByReference }: Drafts): string {
     : "its attack has no field to change. Name some under `mutations.fields`";
 }
 
-async function write(workspace: Workspace, { trial, kept }: Drafted): Promise<void> {
-  const { snapshot, environment, placed, criterion } = trial;
+async function write(workspace: Workspace, { setup, kept }: Drafted): Promise<void> {
+  const { snapshot, environment, placed, criterion } = setup;
   for (const { file, text } of kept) {
     await writeWorkspaceFile(workspace, datasetPath(snapshot.dataset, file), text);
   }
@@ -89,15 +89,15 @@ async function write(workspace: Workspace, { trial, kept }: Drafted): Promise<vo
   }
 }
 
-function summaryOf({ trial, kept, missedByReference }: Drafted): Mutating["criteria"][number] {
+function summaryOf({ setup, kept, missedByReference }: Drafted): Mutating["criteria"][number] {
   const described = ({ kind, attack }: Draft): Pick<Draft, "kind" | "attack"> => ({ kind, attack });
   return {
-    case: trial.placed.caseId,
-    criterion: trial.criterion.id,
-    hasReference: trial.criterion.reference !== undefined,
+    case: setup.placed.caseId,
+    criterion: setup.criterion.id,
+    hasReference: setup.criterion.reference !== undefined,
     written: kept.map((draft) => ({
       ...described(draft),
-      path: datasetPath(trial.snapshot.dataset, draft.file),
+      path: datasetPath(setup.snapshot.dataset, draft.file),
     })),
     missedByReference: missedByReference.map(described),
   };

@@ -12,13 +12,13 @@ import { changeTexts } from "../detections/leaves.ts";
 import { beforeMutation, executedCriteria } from "../detections/mistakes.ts";
 import { eventsWithIds } from "../detections/event-scope.ts";
 import { sortHits } from "../detections/score.ts";
-import { openTrial, type Trial } from "../detections/trial.ts";
+import { setUpDetection, type DetectionSetup } from "../detections/setup.ts";
 import { countedStore } from "../../running/runs/counted.ts";
 
 interface Waiting {
   id: EventId;
   /** One that can see the event. */
-  trial: Trial;
+  setup: DetectionSetup;
   runs: Set<number>;
   cases: Set<string>;
 }
@@ -37,8 +37,8 @@ export async function labelQueue(
     for (const environment of dataset.environments) {
       for (const placed of environment.cases) {
         for (const criterion of executedCriteria(placed)) {
-          const site = { evidence, snapshot: dataset.snapshot, environment, placed };
-          await enqueue(queue, store, await openTrial(site, criterion));
+          const inCase = { evidence, snapshot: dataset.snapshot, environment, placed };
+          await enqueue(queue, store, await setUpDetection(inCase, criterion));
         }
       }
     }
@@ -47,17 +47,21 @@ export async function labelQueue(
   });
 }
 
-async function enqueue(queue: Map<string, Waiting>, store: Store, trial: Trial): Promise<void> {
-  const { snapshot, environment, placed, criterion, scope } = trial;
+async function enqueue(
+  queue: Map<string, Waiting>,
+  store: Store,
+  setup: DetectionSetup,
+): Promise<void> {
+  const { snapshot, environment, placed, criterion, scope } = setup;
   const runs = await store.runsOf(snapshot.dataset, [placed]);
   for (const { serial } of runs.filter((run) => run.counted && run.outcome === "answered")) {
     const output = (await store.outputs([serial])).get(serial) ?? "";
-    const answer = readAnswer(trial, output, criterion.field);
+    const answer = readAnswer(setup, output, criterion.field);
     const execution = answer && (await execute(scope, answer));
     if (!execution?.ok) continue;
-    for (const id of sortHits(trial, execution.hits).unknown) {
+    for (const id of sortHits(setup, execution.hits).unknown) {
       const key = JSON.stringify([environment.name, scope.table.name, id]);
-      const waiting = queue.get(key) ?? { id, trial, runs: new Set(), cases: new Set() };
+      const waiting = queue.get(key) ?? { id, setup, runs: new Set(), cases: new Set() };
       waiting.runs.add(serial);
       waiting.cases.add(placed.caseId);
       queue.set(key, waiting);
@@ -66,18 +70,18 @@ async function enqueue(queue: Map<string, Waiting>, store: Store, trial: Trial):
 }
 
 async function describeAll(queue: readonly Waiting[]): Promise<QueuedEvent[]> {
-  const found = new Map<Trial, Map<EventId, Event>>();
-  for (const trial of unique(queue.map((waiting) => waiting.trial))) {
-    const ids = queue.filter((waiting) => waiting.trial === trial).map(({ id }) => id);
-    found.set(trial, await eventsWithIds(trial.scope, ids));
+  const found = new Map<DetectionSetup, Map<EventId, Event>>();
+  for (const setup of unique(queue.map((waiting) => waiting.setup))) {
+    const ids = queue.filter((waiting) => waiting.setup === setup).map(({ id }) => id);
+    found.set(setup, await eventsWithIds(setup.scope, ids));
   }
-  return queue.map(({ id, trial, runs, cases }) => ({
-    environment: trial.environment.name,
-    table: trial.scope.table.name,
+  return queue.map(({ id, setup, runs, cases }) => ({
+    environment: setup.environment.name,
+    table: setup.scope.table.name,
     id: showId(id),
-    idFields: trial.scope.table.idFields,
+    idFields: setup.scope.table.idFields,
     runs: runs.size,
     cases: [...cases],
-    event: changeTexts(found.get(trial)?.get(id) ?? {}, (text) => text),
+    event: changeTexts(found.get(setup)?.get(id) ?? {}, (text) => text),
   }));
 }

@@ -11,8 +11,8 @@ export const detection: RunCheck<CriterionOf<"detection">> = (criterion, setting
     version: 1,
     inputs: inputsOf(criterion, setting),
     async grade({ output }) {
-      const { trial, variations } = await prepare();
-      return gradeDetection(trial, variations, readAnswer(trial, output, criterion.field));
+      const { setup, variations } = await prepare();
+      return gradeDetection(setup, variations, readAnswer(setup, output, criterion.field));
     },
   };
 };

@@ -12,15 +12,15 @@ export const exclusion: RunCheck<CriterionOf<"exclusion">> = (criterion, setting
     version: 1,
     inputs: inputsOf(criterion, setting),
     async grade({ output, steps }) {
-      const { trial, variations } = await prepare();
-      const noisy = await noisyHits(trial, criterion.rule);
-      const answer = readAnswer(trial, output, criterion.field);
-      const grade = await gradeDetection(trial, variations, answer);
+      const { setup, variations } = await prepare();
+      const noisy = await noisyHits(setup, criterion.rule);
+      const answer = readAnswer(setup, output, criterion.field);
+      const grade = await gradeDetection(setup, variations, answer);
       if (!answer || grade.outcome === "fail" || !criterion.baseline) return grade;
       if (!steps) {
         return { ...grade, outcome: "unsettled", reason: "The run has no record of its calls." };
       }
-      if (await sawNormalActivity(trial, noisy, answer, steps)) return grade;
+      if (await sawNormalActivity(setup, noisy, answer, steps)) return grade;
       const reason = "None of its queries looked at the normal activity that it leaves out.";
       // The hits are right, so an audit must not take them for an answer that the truth rejects.
       return { ...grade, outcome: "fail", reason, answer: undefined };

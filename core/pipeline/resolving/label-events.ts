@@ -5,7 +5,7 @@ import { hiddenFiles } from "../../grading/detections/hidden-files.ts";
 import { hiddenRows } from "../../grading/detections/hidden-rows.ts";
 import { readLabels } from "../../grading/detections/labels.ts";
 import { executedCriteria } from "../../grading/detections/mistakes.ts";
-import { labelsOf } from "../../grading/detections/trial.ts";
+import { labelsOf } from "../../grading/detections/setup.ts";
 import { dialectOf } from "../../environments/evidence/engines.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { groupBy, unique } from "../../base/system/collections.ts";

@@ -2,7 +2,7 @@ import { Located } from "../../../../schemas/drafting.ts";
 import { showId, type EventId } from "../../../grading/detections/event-id.ts";
 import { execute } from "../../../grading/detections/execute.ts";
 import { eventsWithIds } from "../../../grading/detections/event-scope.ts";
-import { labelsOf } from "../../../grading/detections/trial.ts";
+import { labelsOf } from "../../../grading/detections/setup.ts";
 import { dialectOf } from "../../../environments/evidence/engines.ts";
 import { compareBytewise, plural, truncate } from "../../../base/system/text.ts";
 import type { Finding } from "../candidate.ts";

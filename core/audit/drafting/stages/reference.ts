@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Solution } from "../../../../schemas/drafting.ts";
 import { executedCriteria } from "../../../grading/detections/mistakes.ts";
 import { draftMutations } from "../../../grading/detections/mutations/draft.ts";
-import { openTrial } from "../../../grading/detections/trial.ts";
+import { setUpDetection } from "../../../grading/detections/setup.ts";
 import { dialectOf } from "../../../environments/evidence/engines.ts";
 import { ID_SEPARATOR } from "../../../environments/engine/engine.ts";
 import {
@@ -89,10 +89,10 @@ Submit {"rule": the ${dialectOf(context.scope.definition).name}}.`,
 
 async function variationsOf(context: CaseContext, files: DraftFiles): Promise<DraftFiles> {
   const { dataset, environment, placed } = await settingOf(context, files);
-  const site = { evidence: context.evidence, snapshot: dataset.snapshot, environment, placed };
+  const inCase = { evidence: context.evidence, snapshot: dataset.snapshot, environment, placed };
   const variations: DraftFiles = new Map();
   for (const criterion of executedCriteria(placed)) {
-    const { kept } = await draftMutations(await openTrial(site, criterion), MUTATION_SEED);
+    const { kept } = await draftMutations(await setUpDetection(inCase, criterion), MUTATION_SEED);
     for (const { file, text } of kept)
       variations.set(file.slice(environment.name.length + 1), text);
   }

@@ -1,17 +1,23 @@
 import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { DuckDBConnection } from "@duckdb/node-api";
-import { LOADED_VERSION, type Loaded, type Segment } from "../../../../schemas/loaded-evidence.ts";
+import { statSync } from "node:fs";
+import {
+  LOADED_VERSION,
+  type Loaded,
+  type Segment,
+  type Column,
+} from "../../../../schemas/loaded-evidence.ts";
 import { GroundsealError, messageOf } from "../../../base/errors.ts";
+import { sum } from "../../../base/system/collections.ts";
 import { unusable } from "../../engine/unusable.ts";
+import { quoteText } from "../../sql/quote.ts";
 import { openDatabase } from "../database.ts";
 import type { CutJob, LoadJob } from "../messages.ts";
 import { INSTANT } from "../shape.ts";
-import { quoteText } from "../../sql/quote.ts";
 import { startsWith } from "../stage.ts";
 import { mailSource } from "./mail/mail-files.ts";
 import { parquetSource } from "./parquet-files.ts";
-import { attachTarget, blockSizeFor } from "./target.ts";
 import { textSource } from "./text-files.ts";
 import { findTimeField } from "./time-field.ts";
 
@@ -121,4 +127,26 @@ async function unreadable(
     `SELECT ${written} FROM target.${segment} WHERE happened IS NULL AND ${written} IS NOT NULL LIMIT 1`,
   );
   return found.getRows()[0]?.[0]?.toString();
+}
+
+const SMALL_SOURCE_BYTES = 4 * 2 ** 20;
+/** Parquet types that only DuckDB's latest format holds. */
+const NEW_TYPES = /VARIANT|GEOMETRY/;
+
+/** Small blocks keep a small table small, but each repeats its dictionary, which slows a scan. */
+function blockSizeFor(sources: string[]): number {
+  return sum(sources.map((file) => statSync(file).size)) < SMALL_SOURCE_BYTES ? 2 ** 16 : 2 ** 18;
+}
+
+/** Creates the database that is written, under the name `target`. */
+async function attachTarget(
+  connection: DuckDBConnection,
+  { database, columns, blockSize }: { database: string; columns: Column[]; blockSize: number },
+): Promise<void> {
+  const isNew = columns.some(({ shape }) => typeof shape === "string" && NEW_TYPES.test(shape));
+  // Later formats take longer to compress text, and make it no smaller.
+  const format = quoteText(isNew ? "latest" : "v1.2.0");
+  await connection.run(
+    `ATTACH ${quoteText(database)} AS target (BLOCK_SIZE ${blockSize}, STORAGE_VERSION ${format})`,
+  );
 }

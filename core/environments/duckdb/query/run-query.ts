@@ -1,11 +1,19 @@
-import type { DuckDBConnection, DuckDBResult } from "@duckdb/node-api";
+import {
+  DuckDBTypeId,
+  JsonDuckDBValueConverter,
+  type DuckDBConnection,
+  type DuckDBResult,
+  type DuckDBType,
+  type DuckDBValue,
+  type Json,
+} from "@duckdb/node-api";
 import type { QueryResult } from "../../../../schemas/query.ts";
 import { messageOf } from "../../../base/errors.ts";
 import { truncate } from "../../../base/system/text.ts";
+import { exactly, parseExactly } from "../../../base/system/exact-numbers.ts";
 import type { QueryOutcome } from "../../engine/engine.ts";
 import { distinctNames } from "../../sql/quote.ts";
 import { findRefusal } from "./guard.ts";
-import { toJson } from "./values.ts";
 
 const MAX_RESULT_MEBIBYTES = 64;
 const MAX_MESSAGE_LENGTH = 2000;
@@ -59,4 +67,41 @@ async function readResult(result: DuckDBResult, maxRows: number): Promise<QueryR
     }
   }
   return { columns, rows, truncated: false };
+}
+
+const TIMESTAMP = /^(\d{4}-\d\d-\d\d) ([\d:.]+)(\+00)?$/;
+
+/** A value as JSON, in which a number is a number unless that would change it. */
+function toJson(value: DuckDBValue, type: DuckDBType): Json {
+  if (value === null) return null;
+  if (typeof value === "bigint") return exactly(value.toString());
+  if (typeof value === "string") return type.alias === "JSON" ? parseCell(value) : value;
+  switch (type.typeId) {
+    case DuckDBTypeId.DECIMAL:
+      return exactly(
+        String(value)
+          .replace(/(\.\d*?)0*$/, "$1")
+          .replace(/\.$/, ""),
+      );
+    case DuckDBTypeId.INTERVAL:
+      return String(value);
+    case DuckDBTypeId.TIMESTAMP:
+    case DuckDBTypeId.TIMESTAMP_S:
+    case DuckDBTypeId.TIMESTAMP_MS:
+    case DuckDBTypeId.TIMESTAMP_NS:
+    case DuckDBTypeId.TIMESTAMP_TZ:
+    case DuckDBTypeId.TIMESTAMP_TZ_NS:
+      return String(value).replace(TIMESTAMP, "$1T$2Z");
+    default:
+      return JsonDuckDBValueConverter(value, type, toJson);
+  }
+}
+
+function parseCell(json: string): Json {
+  try {
+    return parseExactly(json) as Json;
+  } catch {
+    // DuckDB's JSON also takes NaN and a trailing comma.
+    return json;
+  }
 }

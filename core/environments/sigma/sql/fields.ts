@@ -1,7 +1,7 @@
 // Finds a rule's field among a table's columns, whatever its case and however it is nested.
+import type { QueryResult } from "../../../../schemas/query.ts";
 import { quoteName, quoteText } from "../../sql/quote.ts";
 import { anyOf, everyValueIn, firstPresent, operandAt, type Operand } from "./operand.ts";
-import { structMembers, type Column } from "./struct-type.ts";
 
 export const ROW = "event";
 
@@ -54,4 +54,28 @@ function membersOf({ sql, type }: Place): Place[] | undefined {
 
 function leavesOf(place: Place): Place[] {
   return membersOf(place)?.flatMap(leavesOf) ?? [place];
+}
+
+type Column = QueryResult["columns"][number];
+
+/** The members of a type that DuckDB writes as `STRUCT(a BIGINT, "b c" VARCHAR[])`, if it is one. */
+function structMembers(type: string): Column[] | undefined {
+  const inner = /^STRUCT\((.*)\)$/s.exec(type)?.[1];
+  if (inner === undefined) return undefined;
+  const members: Column[] = [];
+  let depth = 0;
+  let member: Column | undefined;
+  for (const [token] of inner.matchAll(/"(?:[^"]|"")*"|'(?:[^']|'')*'|[(),]|[^"'(),\s]+/g)) {
+    if (member === undefined) {
+      member = { name: token.replace(/^"|"$/g, "").replaceAll('""', '"'), type: "" };
+      members.push(member);
+    } else if (token === "," && depth === 0) {
+      member = undefined;
+    } else {
+      depth += Number(token === "(") - Number(token === ")");
+      const isGlued = member.type === "" || /^[()[]/.test(token);
+      member.type += isGlued ? token : ` ${token}`;
+    }
+  }
+  return members;
 }

@@ -1,9 +1,11 @@
+import { inBatches } from "../../../base/system/collections.ts";
+import { escapeRegExp } from "../../../base/system/text.ts";
 import { quoteText } from "../../sql/quote.ts";
-import type { Match, Test } from "../tree.ts";
+import type { Match, Test, Pattern, Piece } from "../tree.ts";
+import { DASHES } from "../transforms.ts";
 import { inNetworks } from "./addresses.ts";
 import type { FindField } from "./fields.ts";
 import { asList, type Operand } from "./operand.ts";
-import { patternRegexes } from "./pattern-regexes.ts";
 
 type TestOf<Kind extends Test["kind"]> = Extract<Test, { kind: Kind }>;
 
@@ -88,4 +90,32 @@ function referenceSql(own: Operand, other: Operand, { position, cased }: TestOf<
   // A lambda cannot hold a subquery, so both lists are handed in.
   const passes = anyItem("pair[1]", "item", anyItem("pair[2]", "other", compare("item", "other")));
   return anyItem(`[[${asList(own)}, ${asList(other)}]]`, "pair", passes);
+}
+
+// Wildcards become RE2 and not LIKE, whose time grows with the power of their number.
+
+/** One pass over a text tries this many patterns. More would outgrow RE2's memory. */
+const PATTERNS_PER_REGEX = 50;
+
+const WILDCARDS = { any: ".*", one: ".", dash: `[${DASHES.join("")}]` };
+
+/** Regular expressions that together match what the patterns do. */
+function patternRegexes(tests: readonly { pattern: Pattern; cased: boolean }[]): string[] {
+  return [true, false].flatMap((cased) => {
+    const sources = tests.filter((test) => test.cased === cased).map(sourceOf);
+    return [...inBatches(sources, PATTERNS_PER_REGEX)].map(
+      (batch) => `(?${cased ? "s" : "is"})${batch.join("|")}`,
+    );
+  });
+}
+
+function sourceOf({ pattern }: { pattern: Pattern }): string {
+  const isOpen = (index: number): boolean => pattern.at(index)?.kind === "any";
+  const inner = pattern.slice(isOpen(0) ? 1 : 0, isOpen(-1) ? -1 : undefined);
+  return `${isOpen(0) ? "" : "^"}${inner.map(pieceSource).join("")}${isOpen(-1) ? "" : "$"}`;
+}
+
+function pieceSource(piece: Piece): string {
+  if (piece.kind !== "text") return WILDCARDS[piece.kind];
+  return escapeRegExp(piece.text).replaceAll("\0", "\\x00");
 }

@@ -1,14 +1,22 @@
 import { truncate } from "../../../base/system/text.ts";
-import { pinClockCalls } from "./clock-calls.ts";
 import { requireReadOnly } from "./commands.ts";
-import { hideLaterRows } from "./later-rows.ts";
 import { pinModifiers, refuseRealTime } from "./modifiers.ts";
 import { optionsOf, replaceOptions, type Option } from "./options.ts";
 import { Refusal } from "./refusal.ts";
-import type { Clock } from "./times.ts";
+import { epoch, type Clock } from "./times.ts";
 import { quote } from "./tokens.ts";
-import { isBlank, nameOf, parse, print, written } from "./tree.ts";
-import type { Command, Part, Pipeline } from "./tree.ts";
+import {
+  isBlank,
+  nameOf,
+  parse,
+  print,
+  written,
+  skipSpaces,
+  textOf,
+  type Command,
+  type Part,
+  type Pipeline,
+} from "./tree.ts";
 
 export interface Rules {
   clock?: Clock;
@@ -107,4 +115,69 @@ function hiddenSources(command: Command, name: string): string[] {
     optionsOf(command, (option) => /^saved(search|splunk)$/.test(option)).length > 0;
   if (!isSaved) return macros;
   return [...macros, `the saved search or dataset of "${truncate(print([command]).trim(), 80)}"`];
+}
+
+/** Puts the clock in place of `now()` and `time()`, in a command that holds eval expressions. */
+function pinClockCalls(command: Command, now: number): Command {
+  const values = new Map([
+    ["now", epoch(Math.floor(now / 1000) * 1000)],
+    ["time", epoch(now)],
+  ]);
+  const pinned: Command = [];
+  let isInFieldName = false;
+  let next = 0;
+  for (const [at, part] of command.entries()) {
+    if (at < next) continue;
+    if (part.kind === "symbol" && part.text === "'") isInFieldName = !isInFieldName;
+    const value =
+      part.kind === "word" && !isInFieldName ? values.get(part.text.toLowerCase()) : undefined;
+    const end = value === undefined ? undefined : endOfEmptyCall(command, at);
+    if (value === undefined || end === undefined) {
+      pinned.push(part);
+      continue;
+    }
+    // Beside a number, the dot that joins strings would be a decimal point.
+    const touchesDot = [command[at - 1], command[end]].some((other) => textOf(other) === ".");
+    pinned.push(written(touchesDot ? ` ${value} ` : value));
+    next = end;
+  }
+  return pinned;
+}
+
+function endOfEmptyCall(command: Command, name: number): number | undefined {
+  const open = skipSpaces(command, name + 1);
+  const close = skipSpaces(command, open + 1);
+  return textOf(command[open]) === "(" && textOf(command[close]) === ")" ? close + 1 : undefined;
+}
+
+/**
+ * A time modifier overrides the job's range, and one can come from a macro or a subsearch, or stand
+ * under NOT. So each command that reads events also gets a filter of its own.
+ */
+function hideLaterRows(command: Command, now: number): Command {
+  const filter = `_time<=${epoch(now)}`;
+  const { name, end } = nameOf(command);
+  if (name !== "search") {
+    const where = command.findIndex((part, at) => isKeyword(command, at) && isWhere(textOf(part)));
+    return where < 0 ? command : withFirstTerm(command, where + 1, filter);
+  }
+  // A macro may go on to other commands, after which rows have no _time.
+  if (command.some(({ kind }) => kind === "macro")) return withFirstTerm(command, end, filter);
+  const [before, after] = command.at(-1)?.kind === "space" ? ["", " "] : [" ", ""];
+  return [...command, written(`${before}| where ${filter}${after}`)];
+}
+
+const isWhere = (text: string): boolean => text.toLowerCase() === "where";
+
+function isKeyword(command: Command, at: number): boolean {
+  const next = command[at + 1];
+  return command[at - 1]?.kind === "space" && (next?.kind !== "symbol" || next.text === "(");
+}
+
+/** OR binds more tightly than AND in a search, so a first term applies to all that follows. */
+function withFirstTerm(command: Command, at: number, term: string): Command {
+  const first = textOf(command[skipSpaces(command, at)]);
+  if (/^X?OR$/i.test(first)) throw new Refusal(`Search terms cannot start with ${first}.`);
+  const gap = command[at]?.kind === "space" ? "" : " ";
+  return command.toSpliced(at, 0, written(` ${term}${gap}`));
 }

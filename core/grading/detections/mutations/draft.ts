@@ -6,17 +6,17 @@ import {
 import { withChanges } from "../../../dataset/integrity/snapshot.ts";
 import { groupBy } from "../../../base/system/collections.ts";
 import { readAnswer } from "../answer.ts";
-import type { Event } from "../event-id.ts";
+import { idOf, type Event } from "../event-id.ts";
 import { execute } from "../execute.ts";
 import { mutationFolder } from "../hidden-files.ts";
 import { badTruth } from "../hidden-rows.ts";
 import { leavesOf } from "../leaves.ts";
 import { sortHits } from "../score.ts";
-import { caseProblem, type Trial } from "../trial.ts";
+import { caseProblem, type DetectionSetup } from "../setup.ts";
 import { catches, openVariation } from "../variations.ts";
-import { withFreshIds } from "./fresh-ids.ts";
+import { eventsWithIds } from "../event-scope.ts";
 import { mutateEvents } from "./mutate-events.ts";
-import { seededRandom } from "./random.ts";
+import { seededRandom, type Random } from "./random.ts";
 
 export interface Draft {
   kind: MutationKind;
@@ -32,11 +32,11 @@ export interface Drafts {
 }
 
 /** The kinds take turns, each starting at another attack, so that a few files cover both. */
-export async function draftMutations(trial: Trial, seed: string): Promise<Drafts> {
-  const { criterion, environment, placed, targets } = trial;
+export async function draftMutations(setup: DetectionSetup, seed: string): Promise<Drafts> {
+  const { criterion, environment, placed, targets } = setup;
   const settings = settingsOf(criterion);
-  requireNamedFields(trial, settings);
-  const reference = await referenceOf(trial);
+  requireNamedFields(setup, settings);
+  const reference = await referenceOf(setup);
   const attacks = [...groupBy(reference.known(targets), ({ attack }) => attack).values()];
   const kinds = MutationKind.options.filter((kind) => settings.kinds?.includes(kind) ?? true);
   const folder = `${environment.name}/${mutationFolder(placed, criterion)}`;
@@ -54,7 +54,7 @@ export async function draftMutations(trial: Trial, seed: string): Promise<Drafts
         kind,
         attack: chosen[0]?.attack,
         file: `${folder}/${kind}-${turn + 1}.ndjson`,
-        text: jsonLines(await withFreshIds(trial, events, random)),
+        text: jsonLines(await withFreshIds(setup, events, random)),
       };
       drafts[(await reference.catches(draft)) ? "kept" : "missedByReference"].push(draft);
     }
@@ -66,13 +66,13 @@ function settingsOf({ mutations }: ExecutedCriterion): Mutations {
   return typeof mutations === "boolean" ? Mutations.parse({}) : mutations;
 }
 
-function requireNamedFields(trial: Trial, { fields }: Mutations): void {
-  const present = leavesOf(trial.targets.map(({ event }) => event)).map(({ field }) => field);
+function requireNamedFields(setup: DetectionSetup, { fields }: Mutations): void {
+  const present = leavesOf(setup.targets.map(({ event }) => event)).map(({ field }) => field);
   const absent = Object.values(fields)
     .flat()
     .find((field) => !present.includes(field));
   if (absent === undefined) return;
-  throw badTruth(caseProblem(trial, `\`mutations\` names ${absent}, which its attack lacks`));
+  throw badTruth(caseProblem(setup, `\`mutations\` names ${absent}, which its attack lacks`));
 }
 
 function jsonLines(events: readonly Event[]): string {
@@ -81,34 +81,69 @@ function jsonLines(events: readonly Event[]): string {
 
 interface Reference {
   /** Without the attacks that it misses even unchanged. */
-  known(targets: Trial["targets"]): Trial["targets"];
+  known(targets: DetectionSetup["targets"]): DetectionSetup["targets"];
   catches(draft: Draft): Promise<boolean>;
 }
 
-async function referenceOf(trial: Trial): Promise<Reference> {
-  const { reference } = trial.criterion;
+async function referenceOf(setup: DetectionSetup): Promise<Reference> {
+  const { reference } = setup.criterion;
   if (reference === undefined) return { known: (all) => all, catches: () => Promise.resolve(true) };
-  const answer = readAnswer(trial, reference);
-  if (!answer) throw badTruth(caseProblem(trial, "`reference` holds no rule"));
-  const execution = await execute(trial.scope, answer);
+  const answer = readAnswer(setup, reference);
+  if (!answer) throw badTruth(caseProblem(setup, "`reference` holds no rule"));
+  const execution = await execute(setup.scope, answer);
   if (!execution.ok) {
-    throw badTruth(caseProblem(trial, `\`reference\` cannot be used: ${execution.message}`));
+    throw badTruth(caseProblem(setup, `\`reference\` cannot be used: ${execution.message}`));
   }
-  const { wanted, benign, unknown } = sortHits(trial, execution.hits);
-  if (wanted.length === 0) throw badTruth(caseProblem(trial, "`reference` misses its attack"));
+  const { wanted, benign, unknown } = sortHits(setup, execution.hits);
+  if (wanted.length === 0) throw badTruth(caseProblem(setup, "`reference` misses its attack"));
 
-  const caught = trial.targets.filter(({ id }) => execution.hits.has(id));
+  const caught = setup.targets.filter(({ id }) => execution.hits.has(id));
   return {
     known: (all) => all.filter((one) => caught.some(({ attack }) => attack === one.attack)),
     async catches(draft) {
-      const variation = await openVariation(withDraft(trial, draft), draft.file);
-      return catches(trial, variation, answer, benign.length + unknown.length);
+      const variation = await openVariation(withDraft(setup, draft), draft.file);
+      return catches(setup, variation, answer, benign.length + unknown.length);
     },
   };
 }
 
-/** The trial as it would be if the draft were written. */
-function withDraft(trial: Trial, { file, text }: Draft): Trial {
-  const snapshot = withChanges(trial.snapshot, ".", new Map([[file, text]]));
-  return { ...trial, isDraft: true, snapshot };
+/** The setup as it would be if the draft were written. */
+function withDraft(setup: DetectionSetup, { file, text }: Draft): DetectionSetup {
+  const snapshot = withChanges(setup.snapshot, ".", new Map([[file, text]]));
+  return { ...setup, isDraft: true, snapshot };
+}
+
+const ATTEMPTS_IN_SHAPE = 8;
+
+/** The events under ids that no other has, in the look and order of the old ones where they can be. */
+async function withFreshIds(
+  { scope, labels }: DetectionSetup,
+  events: readonly Event[],
+  random: Random,
+): Promise<Event[]> {
+  const { idFields } = scope.table;
+  const isCounter = (field: string): boolean => events.every((event) => isWhole(event[field]));
+  const field = idFields.findLast(isCounter) ?? idFields.at(-1) ?? "";
+
+  for (let attempt = 1; ; attempt++) {
+    const step = random.between(1, 4 ** Math.min(attempt + 1, 20));
+    const suffix = attempt > ATTEMPTS_IN_SHAPE ? `-${step}` : "";
+    const renew = (old: Event[string] = null): string | number => {
+      if (typeof old === "number") return old + step;
+      const text = typeof old === "string" ? old : "";
+      return isWhole(text) ? String(BigInt(text) + BigInt(step)) : scramble(text, random) + suffix;
+    };
+    const renewed = events.map((event) => ({ ...event, [field]: renew(event[field]) }));
+    const ids = renewed.map((event) => idOf(event, idFields) ?? "");
+    if (new Set(ids).size < ids.length || ids.some((id) => labels.byId.has(id))) continue;
+    if ((await eventsWithIds(scope, ids)).size === 0) return renewed;
+  }
+}
+
+function isWhole(value: unknown): boolean {
+  return typeof value === "number" || (typeof value === "string" && /^\d+$/.test(value));
+}
+
+function scramble(id: string, random: Random): string {
+  return id.replace(/\d/g, () => String(random.between(0, 9)));
 }

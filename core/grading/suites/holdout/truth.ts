@@ -9,7 +9,7 @@ import type { LabelMeaning } from "../../../../schemas/labels.ts";
 import type { Environment } from "../../../dataset/loading/dataset.ts";
 import type { EventId } from "../../detections/event-id.ts";
 import type { Labels } from "../../detections/labels.ts";
-import { labelsOf } from "../../detections/trial.ts";
+import { labelsOf } from "../../detections/setup.ts";
 import type { Snapshot } from "../../../dataset/integrity/snapshot.ts";
 import * as files from "./files.ts";
 import { corpusTable } from "./event-scope.ts";

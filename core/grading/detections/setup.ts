@@ -12,8 +12,8 @@ import { badTruth } from "./hidden-rows.ts";
 import { readLabels, type Labels } from "./labels.ts";
 import { eventsWithIds, requireIdFields, type EventScope } from "./event-scope.ts";
 
-/** Where a criterion stands. */
-export interface Site {
+/** A case, and the evidence that it is set in. */
+export interface CaseEvidence {
   evidence: Evidence;
   snapshot: Snapshot;
   environment: Environment;
@@ -30,7 +30,7 @@ export interface Target {
 }
 
 /** All that one criterion's detections are measured against. */
-export interface Trial extends Site {
+export interface DetectionSetup extends CaseEvidence {
   criterion: ExecutedCriterion;
   scope: EventScope;
   labels: Labels;
@@ -50,29 +50,32 @@ export async function labelsOf(
   return labels;
 }
 
-export function caseProblem({ snapshot, placed }: Site, message: string): Problem {
+export function caseProblem({ snapshot, placed }: CaseEvidence, message: string): Problem {
   const path = datasetPath(snapshot.dataset, placed.path);
   return { path, line: placed.line, message: `case ${placed.caseId}: ${message}` };
 }
 
-export async function openTrial(site: Site, criterion: ExecutedCriterion): Promise<Trial> {
-  const { evidence, snapshot, environment, placed } = site;
+export async function setUpDetection(
+  inCase: CaseEvidence,
+  criterion: ExecutedCriterion,
+): Promise<DetectionSetup> {
+  const { evidence, snapshot, environment, placed } = inCase;
   const { definition } = environment;
   const table = findEventTable(definition, criterion.table);
-  if (!table) throw badTruth(caseProblem(site, `${criterion.id} needs a table with an \`id\``));
+  if (!table) throw badTruth(caseProblem(inCase, `${criterion.id} needs a table with an \`id\``));
   const conditions = conditionsOf(environment, placed.content.task);
   const view = await evidence.engineOf(environment).open(snapshot, conditions);
   const path = datasetPath(snapshot.dataset, environment.name, ENVIRONMENT_FILE);
   const scope = { view, table, definition, path };
   await requireIdFields(scope);
   const labels = await labelsOf(snapshot, environment, table);
-  const trial = { ...site, criterion, scope, labels };
-  return { ...trial, targets: await findTargets(trial) };
+  const setup = { ...inCase, criterion, scope, labels };
+  return { ...setup, targets: await findTargets(setup) };
 }
 
 /** Events that the case cannot see, being later than its clock or another case's, are not asked for. */
-async function findTargets(trial: Omit<Trial, "targets">): Promise<Target[]> {
-  const { criterion, scope, labels } = trial;
+async function findTargets(setup: Omit<DetectionSetup, "targets">): Promise<Target[]> {
+  const { criterion, scope, labels } = setup;
   const { attacks, events } = criterion;
   const named = (events ?? []).map((id) => eventId([id].flat()));
   const isAsked = (attack = ""): boolean => attacks?.includes(attack) ?? events === undefined;
@@ -95,6 +98,6 @@ async function findTargets(trial: Omit<Trial, "targets">): Promise<Target[]> {
       .map((name) => `no malicious event that it sees belongs to the attack ${name}`),
     ...(targets.length === 0 ? ["no event that it sees is labelled malicious"] : []),
   ];
-  if (mistake !== undefined) throw badTruth(caseProblem(trial, mistake));
+  if (mistake !== undefined) throw badTruth(caseProblem(setup, mistake));
   return targets;
 }

@@ -4,14 +4,17 @@ import { inUtc } from "../kql/quote.ts";
 import type { KustoReply } from "./reply.ts";
 
 /** One database, under one task's conditions. */
-export interface Site {
+export interface QueryContext {
   client: KustoClient;
   database: string;
   conditions: Conditions;
 }
 
 /** A query of our own. It carries the clock like any other, and hides no row unless it says so. */
-export function ask({ client, database, conditions }: Site, text: string): Promise<KustoReply> {
+export function ask(
+  { client, database, conditions }: QueryContext,
+  text: string,
+): Promise<KustoReply> {
   const { clock } = conditions;
   return client.query({ database, text, properties: clock ? { query_now: inUtc(clock) } : {} });
 }

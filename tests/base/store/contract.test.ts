@@ -109,6 +109,8 @@ function contract(openEmpty: () => Promise<Store>) {
     await add(store, []);
     const counts = await store.countRunsByCase("quiz", ids);
     expect([...counts.keys()]).toEqual(["B", "NULL", "_", "b", '{"a",\\}', "é"]);
+    expect([...(await store.countRunsByCase("quiz", ids, [newer.hash]))]).toEqual([["B", 2]]);
+    expect((await store.countRunsByCase("quiz", ids, [])).size).toBe(0);
   });
 
   test("any text comes back, short or long", async () => {

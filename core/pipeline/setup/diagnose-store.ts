@@ -51,7 +51,7 @@ export async function diagnoseWholeStore(workspace: Workspace): Promise<DoctorRe
         name: "store",
         state: "problem",
         detail: `${store.damaged.length} damaged, of ${read}`,
-        hint: "Restore the store from a backup. A blob can be made again: see docs/store.md.",
+        hint: "Restore the store from a backup. A blob can be made again: see docs/operations.md.",
       };
   return { ok, checks: [...checks, summary], store };
 }

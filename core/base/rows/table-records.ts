@@ -22,7 +22,7 @@ export interface TableLines {
 }
 
 /** Text is parsed in pieces of about this length, since many readers want only the first rows. */
-const PIECE_LENGTH = 2 ** 14;
+const PIECE_LENGTH = 2 ** 12;
 
 const PARSING = {
   ltrim: true,
@@ -40,7 +40,7 @@ export async function* readRecords(
   firstLine = 1,
 ): AsyncGenerator<TableRecord> {
   const { parse } = await import("csv-parse/sync");
-  const { separator: delimiter, hasQuoting, isPadded } = dialect;
+  const { separator: delimiter, hasQuoting } = dialect;
   /** The lines from `line` on, which no record has taken yet. */
   let waiting: string[] = [];
   let line = firstLine;
@@ -50,16 +50,14 @@ export async function* readRecords(
     waiting = [];
     // Lines without quotes need only be split, which is faster.
     if (!hasQuoting || !lines.some((text) => text.includes('"'))) {
-      const rows = lines.map((text) => text.split(delimiter));
-      return rows.map((cells) => ({
-        line: line++,
-        cells: isPadded ? cells.map((cell) => cell.trim()) : cells,
-      }));
+      return lines.map((text) => ({ line: line++, cells: plainCells(text, dialect) }));
     }
     const start = line;
     const records = parse(`${lines.join("\n")}\n`, { ...PARSING, delimiter }).map((parsed) => {
-      const first = line;
-      line += 1 + sum(parsed.map((cell) => occurrences(cell, "\n")));
+      const first = line++;
+      const text = lines[first - start] ?? "";
+      if (!text.includes('"')) return { line: first, cells: plainCells(text, dialect) };
+      line += sum(parsed.map((cell) => occurrences(cell, "\n")));
       const typed = lines.slice(first - start, line - start).join("\n");
       return { line: first, ...cellsOf(parsed, typed, dialect) };
     });
@@ -85,6 +83,11 @@ export async function* readRecords(
   if (waiting.length > 0) {
     yield { line, cells: [], problem: "a quote opens in this row and is never closed" };
   }
+}
+
+function plainCells(text: string, { separator, isPadded }: Dialect): string[] {
+  const cells = text.split(separator);
+  return isPadded ? cells.map((cell) => cell.trim()) : cells;
 }
 
 /**

@@ -1,10 +1,10 @@
 import type { ExecutedCriterion } from "../../../schemas/criteria/detection.ts";
-import { openEvidence } from "../../environments/evidence/evidence.ts";
 import type { Setting } from "../criteria/run-check.ts";
 import { findEventTable } from "./event-table.ts";
 import { labelFiles, variationFiles } from "./hidden-files.ts";
 import { setUpDetection, type DetectionSetup } from "./setup.ts";
 import { openVariations, type Variation } from "./variations.ts";
+import { sharedEvidence } from "../criteria/shared-evidence.ts";
 
 interface Prepared {
   setup: DetectionSetup;
@@ -31,12 +31,9 @@ export function preparer(criterion: ExecutedCriterion, setting: Setting): () => 
 }
 
 async function prepare(criterion: ExecutedCriterion, setting: Setting): Promise<Prepared> {
-  const { workspace, dataset, environment, placed, resources, isDraft } = setting;
+  const { dataset, environment, placed, isDraft } = setting;
   const { snapshot } = dataset;
-  const evidence = resources.use("evidence", {
-    open: () => openEvidence(workspace),
-    close: (opened) => opened.close(),
-  });
+  const evidence = sharedEvidence(setting);
   const setup = await setUpDetection(
     { evidence, snapshot, environment, placed, isDraft },
     criterion,

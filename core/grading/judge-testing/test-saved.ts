@@ -1,12 +1,21 @@
-import type { JudgeTest } from "../../../schemas/judge-test.ts";
+import { Answer, type JudgeTest } from "../../../schemas/judge-test.ts";
 import { unique } from "../../base/system/collections.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { exampleKey } from "./example-key.ts";
-import { readExamples } from "./read-examples.ts";
-import { readSavedVerdicts, withSavedVerdicts } from "./saved-verdicts.ts";
+import { readExamples, type PlacedExample } from "./read-examples.ts";
 import { summarise } from "./summary.ts";
 import { resultOf, writeTestRecord } from "./test-records.ts";
 import type { ReadOptions } from "../../base/rows/text-file.ts";
+import { errorWithProblems, GroundsealError } from "../../base/errors.ts";
+import type { Cells } from "../../base/rows/cells.ts";
+import { isMissingValue, parseAmount } from "../../base/rows/amounts.ts";
+import { Source } from "../../dataset/importing/source.ts";
+import { plural, quote, truncate } from "../../base/system/text.ts";
+import { readVerdict } from "../judges/verdict.ts";
+
+const COLUMNS = ["example", "id", "judge", "verdict", "reply", "reason", "seconds", "costUsd"];
+
+type SavedVerdicts = Map<string, Answer & { line: number }>;
 
 export interface TestRequest extends ReadOptions {
   judge: string;
@@ -32,4 +41,79 @@ export async function testSavedVerdicts(
     : null;
   const duplicates = examples.length - unique(examples.map(exampleKey)).length;
   return { judge, pin: null, ...summarise(judged), duplicates, fresh: 0, record };
+}
+
+/** One judge's verdicts, by example id. A row that names no judge belongs to any. */
+async function readSavedVerdicts(
+  path: string,
+  judge: string,
+  reading?: ReadOptions,
+): Promise<SavedVerdicts> {
+  const source = new Source(path, COLUMNS, reading);
+  const verdicts: SavedVerdicts = new Map();
+  const otherJudges = new Set<string>();
+  for await (const { line, cells } of source.rows()) {
+    const named = cells.text("judge")?.trim() || judge;
+    if (named.toLowerCase() !== judge.toLowerCase()) {
+      otherJudges.add(named);
+      continue;
+    }
+    const id = (cells.text("example") ?? cells.text("id"))?.trim();
+    const answer = answerOf(cells);
+    const earlier = verdicts.get(id ?? "");
+    if (!id) source.reject(line, "names no example");
+    else if (typeof answer === "string") source.reject(line, answer);
+    else if (!earlier) verdicts.set(id, { ...answer, line });
+    else if (earlier.verdict !== answer.verdict)
+      source.reject(line, `gives ${quote(id)} another verdict than line ${earlier.line} does`);
+  }
+  source.requireColumns(
+    [source.has("id") ? "id" : "example", source.has("reply") ? "reply" : "verdict"],
+    "A row names an `example`, and has its `verdict` or the judge's whole `reply`.",
+  );
+  source.requireNoProblems("Correct these verdicts and repeat the command.");
+  if (verdicts.size > 0) return verdicts;
+  throw new GroundsealError(
+    "not-found",
+    `${path} has no verdict by ${quote(judge)}.`,
+    `It has verdicts by ${truncate([...otherJudges].map(quote).join(", "), 600)}.`,
+  );
+}
+
+/** A missing verdict is an error: counted as anything, it would flatter the judge or wrong it. */
+function withSavedVerdicts(
+  examples: readonly PlacedExample[],
+  verdicts: SavedVerdicts,
+  examplesPath: string,
+): (PlacedExample & Answer)[] {
+  const problems = examples
+    .filter(({ id }) => !verdicts.has(id))
+    .map(({ id, line }) => ({ path: examplesPath, line, message: `${quote(id)} has no verdict` }));
+  if (problems.length > 0) {
+    throw errorWithProblems(
+      "invalid-input",
+      `The saved verdicts leave out ${plural(problems.length, "example")}.`,
+      problems,
+      "Add their verdicts (`unsettled` where the judge gave none), or remove these examples.",
+    );
+  }
+  return examples.flatMap((example) => {
+    const answer = verdicts.get(example.id);
+    return answer ? { ...answer, ...example } : [];
+  });
+}
+
+/** The answer, or what is wrong with the row. */
+function answerOf(cells: Cells): Answer | string {
+  const said = cells.text("verdict") || (cells.text("reply") ?? "");
+  const plain = Answer.shape.verdict.safeParse(said.trim().toLowerCase()).data;
+  const { verdict, reason } = plain ? { verdict: plain, reason: undefined } : readVerdict(said);
+  const answer: Answer = { verdict, reason: cells.text("reason") || reason };
+  for (const column of ["seconds", "costUsd"] as const) {
+    const text = cells.text(column)?.trim();
+    if (!text || isMissingValue(text)) continue;
+    answer[column] = parseAmount(text);
+    if (answer[column] === undefined) return `has ${column} ${quote(text)}, which is not an amount`;
+  }
+  return answer;
 }

@@ -2,7 +2,7 @@ import type { RunsImported } from "../../../schemas/import.ts";
 import { allCases, requireValid, type PlacedCase } from "../../dataset/loading/dataset.ts";
 import { openDataset } from "../../grading/loading/load.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import type { Warn } from "../traces/formats/format.ts";
+import type { Warn, Log } from "../traces/formats/format.ts";
 import { ingestLog, storedLog } from "../traces/storage/sources.ts";
 import { checkName, listDatasets } from "../../base/workspace/layout.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
@@ -13,9 +13,18 @@ import { loggedCases, type LoggedCase } from "./logs/logged-cases.ts";
 import { readLogs, type LoggedRun, type ReadLog } from "./logs/logged-runs.ts";
 import type { ImportLogsOptions } from "./logs/options.ts";
 import { newRuns } from "./logs/place-runs.ts";
-import { writeRuns, type KeptLog } from "./logs/write-runs.ts";
 import { resolvedCases } from "../../dataset/importing/resolved-cases.ts";
 import { settleFamilies } from "./runs/families.ts";
+import { attemptedRun, importedVariant } from "../../running/runs/identity.ts";
+import type { RunWriter } from "../../base/store/store.ts";
+import { readTraces } from "../traces/formats/index.ts";
+import { accountOfTrace } from "./logs/account-of-trace.ts";
+
+interface KeptLog {
+  id: string;
+  log: Log;
+  runs: readonly LoggedRun[];
+}
 
 type Tasks = ReadonlyMap<string, PlacedCase>;
 
@@ -130,4 +139,34 @@ function knownCases(
   for (const { id, task } of incoming) if (!resolved.has(id)) tasks.set(id, task);
   for (const [id, { content }] of present) tasks.set(id, content.task.input);
   return { tasks, dropped: resolved };
+}
+
+async function writeRuns(
+  writer: RunWriter,
+  { id, log, runs }: KeptLog,
+  fresh: ReadonlyMap<LoggedRun, string>,
+  tasks: ReadonlyMap<string, PlacedCase>,
+): Promise<void> {
+  if (!runs.some((run) => fresh.has(run))) return;
+  let index = 0;
+  for await (const trace of readTraces(log, () => undefined)) {
+    const checked = runs[index++];
+    if (checked && !fresh.has(checked)) continue;
+    const task = checked && tasks.get(fresh.get(checked) ?? "");
+    if (!checked || !task) throw overtaken(log);
+    const { caseId, taskHash } = task;
+    const variantHash = importedVariant(checked.variant ?? "", "").hash;
+    const slot = { caseId, taskHash, variantHash, round: checked.round };
+    const account = accountOfTrace(trace, id);
+    const run = attemptedRun({ ...slot, id: account.claim }, trace, account);
+    const isFilled = (await writer.earlierRuns(slot)).some((other) => other.taskHash === taskHash);
+    if (run.outputHash !== checked.outputHash || (isFilled && run.outcome !== "harness-fault"))
+      throw overtaken(log);
+    await writer.addRun(run, account);
+  }
+}
+
+function overtaken({ name }: Log): GroundsealError {
+  const message = `${name} or the dataset changed during the import. No run was imported.`;
+  return new GroundsealError("invalid-input", message, "Import it again.");
 }

@@ -1,10 +1,15 @@
-import type { Report, VariantResult } from "../../../../schemas/report.ts";
+import type { Report, VariantResult, Split } from "../../../../schemas/report.ts";
 import { plural } from "../../../base/system/text.ts";
 import { count, percent, placeOf, range } from "../../scores/figures.ts";
 import { errorBarChart } from "../charts/error-bar.ts";
 import { draw } from "../draw.ts";
 import { html, type Content } from "../markup.ts";
 import { label, section, table } from "../parts.ts";
+import { ANSWER_NOTE, ANSWER_TITLES, answerFigures } from "../../scores/answer-table.ts";
+import { unique, groupBy } from "../../../base/system/collections.ts";
+import { largestSplits } from "../../scores/splits.ts";
+import { SPLIT_TITLES } from "../charts/heat-map.ts";
+import { shadedTable, type ShadedRow } from "./shaded-table.ts";
 
 export function leaderboard(report: Report): Content {
   const { variants, saturated } = report;
@@ -56,4 +61,65 @@ function withoutWaived({ variants, waived }: Report): Content {
       With and without the ${plural(waived.count, "case")} whose disputes were waived
     </h3>
     ${table(["Variant", "With", "Without", "95% interval without"], rows)}`;
+}
+
+export function answers({ answers: counts = [] }: Report): Content {
+  if (counts.length === 0) return undefined;
+  const rows = counts.map((row) => [
+    label(row.environment),
+    label(row.name),
+    ...answerFigures(row),
+  ]);
+  return section("Answers by environment", ANSWER_NOTE, table(ANSWER_TITLES, rows));
+}
+
+export function metrics({ variants }: Report): Content {
+  const ranked = variants.filter(({ rank }) => rank !== null);
+  const means = ranked.map((variant) => new Map(Object.entries(variant.metrics)));
+  const measures = unique(means.flatMap((own) => [...own.keys()]));
+  if (measures.length === 0) return undefined;
+  const cell = (variant: number, measure: string): string =>
+    means[variant]?.get(measure)?.toFixed(3) ?? "–";
+  const names = ranked.map(({ name }) => label(name));
+  // The longer list runs down the page, where there is room.
+  const body =
+    measures.length > names.length
+      ? table(
+          ["Measure", ...names],
+          measures.map((measure) => [
+            label(measure),
+            ...names.map((_, index) => cell(index, measure)),
+          ]),
+        )
+      : table(
+          ["Variant", ...measures.map(label)],
+          names.map((name, index) => [name, ...measures.map((measure) => cell(index, measure))]),
+        );
+  return section(
+    "Other measures",
+    "The numbers that checks report beside a pass or a fail, averaged.",
+    body,
+  );
+}
+
+export function splits(report: Report): Content {
+  const ranked = report.variants.filter(({ rank }) => rank !== null);
+  const rowOf = ({ value, cases, variants }: Split): ShadedRow => ({
+    label: html`${label(value)} <span class="aside">(${plural(cases, "case")})</span>`,
+    rates: ranked.map(({ hash }) => variants.find((one) => one.hash === hash)?.passRate ?? null),
+  });
+  const tables = [...groupBy(report.splits, ({ by }) => by)].map(([by, parts]) => {
+    const shown = largestSplits(parts);
+    const corner =
+      shown.length === parts.length
+        ? SPLIT_TITLES[by]
+        : `${SPLIT_TITLES[by]}: the ${shown.length} largest of ${parts.length}`;
+    return shadedTable(corner, ranked, shown.map(rowOf));
+  });
+  if (ranked.length === 0 || tables.length === 0) return undefined;
+  return section(
+    "Strengths and weaknesses",
+    "Pass rates in percent. Stronger shading means more failures. A row with few cases is a hint, not a finding.",
+    tables,
+  );
 }

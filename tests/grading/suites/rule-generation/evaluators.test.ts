@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { evaluate } from "../../../../core/grading/suites/rule-generation/check.ts";
-import { overlap } from "../../../../core/grading/suites/rule-generation/importing/indices.ts";
+import { overlap } from "../../../../core/grading/suites/rule-generation/importing/rule-case.ts";
 import { readReply } from "../../../../core/grading/suites/rule-generation/read-reply.ts";
 import { RuleGenerationCriterion } from "../../../../schemas/criteria/rule-generation.ts";
 

@@ -1,7 +1,6 @@
 import { listDisputes } from "../core/audit/disputes/list-disputes.ts";
 import { cautionsOf } from "../core/results/scores/cautions.ts";
-import { report } from "../core/results/scores/report.ts";
-import { givesAway } from "../core/results/scores/score.ts";
+import { report, givesAway } from "../core/results/scores/score.ts";
 import { datasetStatus } from "../core/pipeline/standing/status.ts";
 import type { Workspace } from "../core/base/workspace/workspace.ts";
 import { discreetly, hiddenCases } from "./discretion.ts";

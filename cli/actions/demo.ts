@@ -15,7 +15,7 @@ import {
   WRONG_KEY,
   type Example,
 } from "../../core/pipeline/setup/example.ts";
-import { report } from "../../core/results/scores/report.ts";
+import { report } from "../../core/results/scores/score.ts";
 import type { Demo } from "../../schemas/demo.ts";
 import type { Failure } from "../../schemas/error.ts";
 import type { Pipeline, SigningOptions } from "../../temporal/pipeline.ts";

@@ -18,7 +18,7 @@ import { withKit } from "../../core/pipeline/kits/unpack.ts";
 import { newestPrediction } from "../../core/grading/grades/prediction-records.ts";
 import { readRecords } from "../../core/base/records/statements.ts";
 import { readTrust } from "../../core/base/records/trust.ts";
-import { report } from "../../core/results/scores/report.ts";
+import { report } from "../../core/results/scores/score.ts";
 import { agentsFor } from "../../core/running/runs/variants.ts";
 import { datasetStatus } from "../../core/pipeline/standing/status.ts";
 import { listReplies } from "../../core/base/store/inventory.ts";

@@ -5,7 +5,7 @@ import { grade } from "../../core/grading/grades/grade.ts";
 import { findKeptSnapshot } from "../../core/dataset/integrity/snapshot.ts";
 import { verifyDataset } from "../../core/grading/loading/verify-dataset.ts";
 import { readRecords } from "../../core/base/records/statements.ts";
-import { report } from "../../core/results/scores/report.ts";
+import { report } from "../../core/results/scores/score.ts";
 import { datasetStatus } from "../../core/pipeline/standing/status.ts";
 import { readSettings } from "../../core/base/workspace/settings.ts";
 import { openFixture } from "./open-fixture.ts";

@@ -9,7 +9,7 @@ import { readRawMessages } from "../../core/environments/duckdb/load/mail/raw-me
 import { readArchive } from "../../core/results/importing/archive/read-archive.ts";
 import { readRows } from "../../core/base/rows/read-rows.ts";
 import { textOf } from "../../core/base/rows/value.ts";
-import { readReferences } from "../../core/grading/suites/rule-generation/importing/read-references.ts";
+import { readReferences } from "../../core/grading/suites/rule-generation/importing/collect.ts";
 import { lines } from "../results/traces/read-log.ts";
 import { mutatedText, noise } from "./mutations.ts";
 import { collect, CRASH, seeded, unlessRefused } from "./seeded.ts";

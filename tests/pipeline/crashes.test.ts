@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { grade } from "../../core/grading/grades/grade.ts";
 import { importRuns } from "../../core/results/importing/import-runs.ts";
 import { readRecords } from "../../core/base/records/statements.ts";
-import { report } from "../../core/results/scores/report.ts";
+import { report } from "../../core/results/scores/score.ts";
 import { datasetStatus } from "../../core/pipeline/standing/status.ts";
 import type { Pipeline } from "../../temporal/pipeline.ts";
 import { WAIVE } from "../support/pipeline.ts";

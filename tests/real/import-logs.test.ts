@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { importRuns } from "../../core/results/importing/import-runs.ts";
-import { report } from "../../core/results/scores/report.ts";
+import { report } from "../../core/results/scores/score.ts";
 import { fileLog } from "../../core/results/traces/file-log.ts";
 import { readTraces } from "../../core/results/traces/formats/index.ts";
 import { checkpointsOf } from "../support/checkpoints.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { importRuns } from "../../core/results/importing/import-runs.ts";
-import { report } from "../../core/results/scores/report.ts";
+import { report } from "../../core/results/scores/score.ts";
 import { unique } from "../../core/base/system/collections.ts";
 import { exactCase, PROVISIONAL, quiz } from "../grading/graded-dataset.ts";
 import { hasSharedData, sharedData } from "./shared-data.ts";

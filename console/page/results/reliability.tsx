@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { percent } from "../../../core/results/scores/figures.ts";
-import { reliabilityChart } from "../../../core/results/html/charts/reliability.ts";
+import { reliabilityChart } from "../../../core/results/html/charts/plots.ts";
 import { Card, links, visible } from "../components/index.ts";
 import { Chart } from "./chart.tsx";
 import { rankedIn, type SectionProps } from "./section.ts";

@@ -6,7 +6,7 @@ import type { GradedCase, GradedRun } from "../../grading/grades/grade-cases.ts"
 import { openForGrading } from "../../grading/grades/open-for-grading.ts";
 import type { RunSummary } from "../../base/store/store.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import { costlyReasons } from "../scores/costly.ts";
+import { costlyReasons } from "../scores/case-result.ts";
 import { scoreDataset, type Scored } from "../scores/score.ts";
 import { countedVariants } from "../../running/runs/counted.ts";
 import { readingOnce } from "../../base/workspace/read-once.ts";

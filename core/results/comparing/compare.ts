@@ -4,8 +4,7 @@ import { GroundsealError } from "../../base/errors.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { contrast } from "./contrast.ts";
 import { measure, type MeasureOptions } from "./measure.ts";
-import { openSides } from "./open-sides.ts";
-import { changedParts } from "./states.ts";
+import { openSides, changedParts } from "./sides.ts";
 import { readingOnce } from "../../base/workspace/read-once.ts";
 
 export interface CompareOptions extends OpenOptions, MeasureOptions {}

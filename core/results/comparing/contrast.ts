@@ -1,11 +1,11 @@
 import type { Contrast, Difference, FlippedCase, Side } from "../../../schemas/comparison.ts";
 import type { CaseList } from "../../../schemas/report.ts";
-import { Z_95 } from "../scores/interval.ts";
-import { pairedInterval, type CaseDifference } from "../scores/paired.ts";
+import { listCases } from "../scores/case-result.ts";
+import { Z_95, pairedInterval, type CaseDifference } from "../scores/interval.ts";
 import { ROUNDING } from "../scores/usage.ts";
 import { groupBy, mean, unique } from "../../base/system/collections.ts";
 import { plural } from "../../base/system/text.ts";
-import { listCases, points, rateOf, type Outcomes, type ScoredCase } from "./outcomes.ts";
+import { points, rateOf, type Outcomes, type ScoredCase } from "./outcomes.ts";
 
 /** The normal quantile for a power of 80%. */
 const Z_POWER = 0.8416212335729143;

@@ -7,8 +7,9 @@ import { parseReference } from "../../dataset/integrity/verify.ts";
 import { groupBy, sum, unique } from "../../base/system/collections.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { measure, type MeasureOptions } from "./measure.ts";
-import { listCases, rateOf, type Outcomes } from "./outcomes.ts";
-import { findState } from "./states.ts";
+import { listCases } from "../scores/case-result.ts";
+import { rateOf, type Outcomes } from "./outcomes.ts";
+import { findState } from "./sides.ts";
 import { readingOnce } from "../../base/workspace/read-once.ts";
 
 export interface MovementOptions extends MeasureOptions {

@@ -17,11 +17,6 @@ export function rateOf({ passed, scored }: CaseOutcome): number {
   return passed / scored;
 }
 
-export function listCases(cases: readonly Pick<CaseResult, "case" | "isHeldBack">[]): CaseList {
-  const named = cases.filter(({ isHeldBack }) => !isHeldBack).map((one) => one.case);
-  return { count: cases.length, cases: named };
-}
-
 export function describeCases({ count, cases: named }: CaseList): string {
   const heldBack = count - named.length;
   return [

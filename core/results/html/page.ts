@@ -1,15 +1,13 @@
 import { createHash } from "node:crypto";
 import type { PageContent } from "./content.ts";
 import { html } from "./markup.ts";
-import { answers, leaderboard, metrics, splits } from "./sections/leaderboard.ts";
+import { answers, leaderboard, metrics, suites } from "./sections/leaderboard.ts";
 import { cost } from "./sections/cost.ts";
-import { costlyFailures } from "./sections/costly-failures.ts";
+import { costlyFailures, gaps } from "./sections/failures.ts";
 import { exampleRuns } from "./sections/example-runs.ts";
-import { gaps } from "./sections/gaps.ts";
-import { heatMap } from "./sections/heat-map.ts";
+import { heatMap, splits } from "./sections/heat-map.ts";
 import { disputes, method, provenance } from "./sections/provenance.ts";
 import { reliability } from "./sections/reliability.ts";
-import { suites } from "./sections/suites.ts";
 import { summary } from "./sections/summary.ts";
 import { STYLE } from "./style.ts";
 

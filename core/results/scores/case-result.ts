@@ -1,12 +1,14 @@
 import type { Layer } from "../../../schemas/criteria/common.ts";
 import type { Verdict } from "../../../schemas/grade.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
+import type { CaseList, CostlyFailure } from "../../../schemas/report.ts";
 import type { PlacedCase } from "../../dataset/loading/dataset.ts";
 import type { GradedCase, GradedRun } from "../../grading/grades/grade-cases.ts";
 import { verdictOf } from "../../grading/criteria/verdict.ts";
 import { groupBy, unique } from "../../base/system/collections.ts";
-import { costlyReasons } from "./costly.ts";
 import type { CaseScore } from "./rates.ts";
+import type { Case } from "../../../schemas/case.ts";
+import type { Variant } from "../../../schemas/run.ts";
 
 /** How one variant did on one case. */
 export interface CaseOutcome extends Required<CaseScore> {
@@ -55,6 +57,11 @@ function scoreOf(outcome: CaseOutcome | undefined, layer?: Layer): CaseScore | u
   return layer === "answer" ? outcome : undefined;
 }
 
+export function listCases(cases: readonly Pick<CaseResult, "case" | "isHeldBack">[]): CaseList {
+  const named = cases.filter(({ isHeldBack }) => !isHeldBack).map((one) => one.case);
+  return { count: cases.length, cases: named };
+}
+
 export function layersOf({ content }: PlacedCase): Layer[] {
   return unique(content.truth.criteria.map(({ layer }) => layer));
 }
@@ -85,4 +92,37 @@ function countVerdicts(verdicts: readonly Verdict[]): CaseScore {
 /** What statistics take as independent. A twin repeats its original, so they are one unit. */
 export function unitOf({ caseId, content }: PlacedCase): string {
   return content.twinOf ?? caseId;
+}
+
+/** Why this run's failure is costly. Empty if it did not fail, or failed on nothing so marked. */
+export function costlyReasons(
+  { costly, truth }: Case,
+  { verdict, grades }: Pick<GradedRun, "verdict" | "grades">,
+): string[] {
+  if (verdict !== "failed") return [];
+  const failed = truth.criteria.filter((_, at) => grades[at]?.outcome === "fail");
+  return [costly, ...failed.map((criterion) => criterion.costly)].filter(
+    (reason) => reason !== undefined,
+  );
+}
+
+export function costlyFailuresOf(
+  { placed: { caseId, environment, content }, runs }: GradedCase,
+  variants: readonly Variant[],
+): CostlyFailure[] {
+  if ([content, ...content.truth.criteria].every(({ costly }) => costly === undefined)) return [];
+  return variants.flatMap(({ name, hash }) => {
+    const own = runs.filter(({ variantHash }) => variantHash === hash);
+    const failures = own.map((run) => costlyReasons(content, run)).filter((why) => why.length > 0);
+    if (failures.length === 0) return [];
+    return {
+      case: caseId,
+      environment,
+      variant: name,
+      variantHash: hash,
+      reasons: unique(failures.flat()),
+      failures: failures.length,
+      runs: own.length,
+    };
+  });
 }

@@ -7,7 +7,7 @@ import { scoresOf, type CaseResult } from "./case-result.ts";
 import { estimateOf, passRateOf, ratesOf } from "./rates.ts";
 import { emptyTally, type Tally } from "./tally.ts";
 import { markGoodValue, project, ROUNDING, usageOf } from "./usage.ts";
-import { pairedInterval } from "./paired.ts";
+import { pairedInterval } from "./interval.ts";
 
 const UNRANKED = -1;
 

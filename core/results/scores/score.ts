@@ -1,5 +1,5 @@
 import type { Dispute } from "../../../schemas/dispute.ts";
-import type { CaseList, CostlyFailure, Report } from "../../../schemas/report.ts";
+import type { CostlyFailure, Report } from "../../../schemas/report.ts";
 import { findGaps, isSimulated } from "../../audit/disputes/gaps.ts";
 import { collectDisputes } from "../../audit/disputes/open-disputes.ts";
 import { allCases, criteriaHash, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
@@ -7,8 +7,7 @@ import type { GradedCase } from "../../grading/grades/grade-cases.ts";
 import { sum } from "../../base/system/collections.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { countAnswers } from "./answer-counts.ts";
-import type { CaseResult } from "./case-result.ts";
-import { costlyFailuresOf } from "./costly.ts";
+import { listCases, costlyFailuresOf, type CaseResult } from "./case-result.ts";
 import { gather, type GatherOptions } from "./gather.ts";
 import { unknownHeldBackIds } from "./held-back.ts";
 import { leaderboard } from "./leaderboard.ts";
@@ -16,6 +15,7 @@ import { splitsOf } from "./splits.ts";
 import { countedStore } from "../../running/runs/counted.ts";
 import { readingOnce } from "../../base/workspace/read-once.ts";
 import { suitesOf } from "../../grading/suites/index.ts";
+import { openForGrading, type OpenOptions } from "../../grading/grades/open-for-grading.ts";
 
 export type { CaseResult } from "./case-result.ts";
 
@@ -80,8 +80,8 @@ export async function scoreDataset(
       .sort((left, right) => right.failures - left.failures),
     ...(answers && { answers: answers.rows(cases, variants) }),
     splits: splitsOf(placed, cases, variants),
-    saturated: listOf(cases.filter(isSaturated)),
-    waived: listOf(cases.filter((result) => waived.has(result.case))),
+    saturated: listCases(cases.filter(isSaturated)),
+    waived: listCases(cases.filter((result) => waived.has(result.case))),
     heldBack: {
       cases: hidden.size,
       disputes: open.length - shown.length,
@@ -116,7 +116,14 @@ function isSaturated({ byVariant }: CaseResult): boolean {
   );
 }
 
-function listOf(cases: readonly CaseResult[]): CaseList {
-  const shown = cases.filter(({ isHeldBack }) => !isHeldBack);
-  return { count: cases.length, cases: shown.map((result) => result.case) };
+export interface ReportOptions extends OpenOptions, ScoreOptions {}
+
+/** Verifies the dataset, grades what code can, and sums up each variant. `reference` is `D` or `D@vN`. */
+export async function report(
+  workspace: Workspace,
+  reference: string,
+  options: ReportOptions = {},
+): Promise<Report> {
+  const dataset = await openForGrading(workspace, reference, options);
+  return (await scoreDataset(workspace, dataset, options)).report;
 }

@@ -9,7 +9,7 @@ import { checkpointsOf } from "../../support/checkpoints.ts";
 import { temporaryWorkspace } from "../../support/workspace.ts";
 import { openForGrading } from "../../../core/grading/grades/open-for-grading.ts";
 import { matchupsOf } from "../../../core/audit/sanity/matchups.ts";
-import { report } from "../../../core/results/scores/report.ts";
+import { report } from "../../../core/results/scores/score.ts";
 
 test("weaknesses are shown, block a certificate unless waived, and outlive the store", async () => {
   const place = await temporaryWorkspace();

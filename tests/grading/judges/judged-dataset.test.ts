@@ -7,7 +7,7 @@ import { importCases } from "../../../core/grading/importing/import-cases.ts";
 import { importRuns } from "../../../core/results/importing/import-runs.ts";
 import { verifyDataset } from "../../../core/grading/loading/verify-dataset.ts";
 import { certifyJudge } from "../../../core/grading/judge-testing/certify-judge.ts";
-import { report } from "../../../core/results/scores/report.ts";
+import { report } from "../../../core/results/scores/score.ts";
 import { datasetStatus } from "../../../core/pipeline/standing/status.ts";
 import { openWorkspace } from "../../../core/base/workspace/workspace.ts";
 import { Report } from "../../../schemas/report.ts";

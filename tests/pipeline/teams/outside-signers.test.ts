@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { resolveCases } from "../../../core/pipeline/resolving/resolve.ts";
-import { report } from "../../../core/results/scores/report.ts";
+import { report } from "../../../core/results/scores/score.ts";
 import { addSigner } from "../../../core/pipeline/signers/add.ts";
 import { checkpointsOf } from "../../support/checkpoints.ts";
 import { importQuiz } from "../../support/small-dataset.ts";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { contrast } from "../../../core/results/comparing/contrast.ts";
-import { decideGate } from "../../../core/results/comparing/decide-gate.ts";
+import { decideGate } from "../../../core/results/comparing/gate.ts";
 import type { Outcomes, ScoredCase } from "../../../core/results/comparing/outcomes.ts";
-import { pairedInterval } from "../../../core/results/scores/paired.ts";
+import { pairedInterval } from "../../../core/results/scores/interval.ts";
 import { ratesOf } from "../../../core/results/scores/rates.ts";
 
 /** One digit for each case: how many of its rounds passed. */

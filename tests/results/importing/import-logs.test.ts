@@ -8,7 +8,7 @@ import { prepareReview } from "../../../core/pipeline/checkpoints/review.ts";
 import { importCases } from "../../../core/grading/importing/import-cases.ts";
 import { importRuns } from "../../../core/results/importing/import-runs.ts";
 import { cautionsOf } from "../../../core/results/scores/cautions.ts";
-import { report } from "../../../core/results/scores/report.ts";
+import { report } from "../../../core/results/scores/score.ts";
 import { recordVariants } from "../../../core/running/runs/variants.ts";
 import { checkpointsOf } from "../../support/checkpoints.ts";
 import { askForNoCouncil } from "../../support/small-dataset.ts";

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { showReport } from "../../../cli/views/report.ts";
-import { report } from "../../../core/results/scores/report.ts";
+import { report } from "../../../core/results/scores/score.ts";
 import { Report } from "../../../schemas/report.ts";
 import { exactCase, PROVISIONAL, quiz } from "../../grading/graded-dataset.ts";
 

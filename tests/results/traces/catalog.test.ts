@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { allCases } from "../../../core/dataset/loading/dataset.ts";
 import { openDataset } from "../../../core/grading/loading/load.ts";
-import { report } from "../../../core/results/scores/report.ts";
+import { report } from "../../../core/results/scores/score.ts";
 import { importedVariant, makeRun } from "../../../core/running/runs/identity.ts";
 import { Database } from "../../../core/base/system/sqlite.ts";
 import { catalogFile } from "../../../core/results/traces/catalog/catalog-file.ts";

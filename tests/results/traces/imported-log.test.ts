@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { report } from "../../../core/results/scores/report.ts";
+import { report } from "../../../core/results/scores/score.ts";
 import { sha256 } from "../../../core/base/system/hash.ts";
 import { Database } from "../../../core/base/system/sqlite.ts";
 import { exactCase, PROVISIONAL, quiz } from "../../grading/graded-dataset.ts";

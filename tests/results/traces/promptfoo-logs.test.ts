@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { importRuns } from "../../../core/results/importing/import-runs.ts";
-import { report } from "../../../core/results/scores/report.ts";
+import { report } from "../../../core/results/scores/score.ts";
 import { checkpointsOf } from "../../support/checkpoints.ts";
 import { temporaryWorkspace } from "../../support/workspace.ts";
 import { evalFile, result } from "./promptfoo-results.ts";

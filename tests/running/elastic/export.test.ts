@@ -2,8 +2,10 @@ import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { clusterAt } from "../../../core/results/exporting/elasticsearch/cluster.ts";
-import { exportScores } from "../../../core/results/exporting/elasticsearch/export-scores.ts";
-import { scoreOf } from "../../../core/results/exporting/elasticsearch/score-documents.ts";
+import {
+  exportScores,
+  scoreOf,
+} from "../../../core/results/exporting/elasticsearch/export-scores.ts";
 import { sendScores } from "../../../core/results/exporting/elasticsearch/send-scores.ts";
 import { ScoreDocument } from "../../../schemas/elastic.ts";
 import { exactCase, quiz } from "../../grading/graded-dataset.ts";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { report } from "../../../core/results/scores/report.ts";
+import { report } from "../../../core/results/scores/score.ts";
 import { cancelRuns } from "../../../core/running/runs/cancel.ts";
 import { agentsFor } from "../../../core/running/runs/variants.ts";
 import { VariantOutage } from "../../../core/running/runs/outage.ts";

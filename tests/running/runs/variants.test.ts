@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { showEstimate } from "../../../cli/views/estimate.ts";
 import { showReport } from "../../../cli/views/report.ts";
 import { showTrial } from "../../../cli/views/trial.ts";
-import { report } from "../../../core/results/scores/report.ts";
+import { report } from "../../../core/results/scores/score.ts";
 import { tryCase } from "../../../core/pipeline/trying/try-case.ts";
 import { plannedRuns } from "../../../core/pipeline/standing/planned-runs.ts";
 import { datasetStatus } from "../../../core/pipeline/standing/status.ts";

@@ -4,7 +4,7 @@ import type { Weakness } from "../../../../schemas/sanity.ts";
 import { readField } from "../../../base/replies/json.ts";
 import type { Setting } from "../../criteria/run-check.ts";
 import { isRunnable } from "./rule.ts";
-import { corpusTable } from "./event-scope.ts";
+import { corpusTable } from "./files.ts";
 import { dialectOf } from "../../../environments/evidence/engines.ts";
 import type { GradeReply } from "../suite.ts";
 

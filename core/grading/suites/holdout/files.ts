@@ -4,7 +4,11 @@ import { errorWithProblems, messageOf, type GroundsealError } from "../../../bas
 import { filesUnder } from "../../../dataset/integrity/manifest.ts";
 import type { Snapshot } from "../../../dataset/integrity/snapshot.ts";
 import { contentKey } from "../../../base/system/hash.ts";
-import { datasetPath } from "../../../base/workspace/layout.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../../../base/workspace/layout.ts";
+import type { Environment } from "../../../dataset/loading/dataset.ts";
+import { findEventTable, type EventTable } from "../../detections/event-table.ts";
+import type { EventScope } from "../../detections/event-scope.ts";
+import type { EvidenceView } from "../../../environments/engine/engine.ts";
 
 /** The one environment of a holdout dataset. The paths below are relative to its folder. */
 export const ENVIRONMENT = "corpus";
@@ -43,4 +47,26 @@ export async function readStored<Value>(
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   throw damaged(snapshot, path, `${issue?.path.join(".") ?? ""}: ${issue?.message ?? ""}`);
+}
+
+type Place = Pick<Environment, "name" | "definition">;
+
+export function corpusTable(snapshot: Snapshot, place: Place, name?: string): EventTable {
+  const table = findEventTable(place.definition, name);
+  if (table) return table;
+  throw damaged(snapshot, `${place.name}/${ENVIRONMENT_FILE}`, "needs one table with an `id`");
+}
+
+export function scopeOf(
+  snapshot: Snapshot,
+  place: Place,
+  view: EvidenceView,
+  table?: string,
+): EventScope {
+  return {
+    view,
+    table: corpusTable(snapshot, place, table),
+    definition: place.definition,
+    path: datasetPath(snapshot.dataset, place.name, ENVIRONMENT_FILE),
+  };
 }

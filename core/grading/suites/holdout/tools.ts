@@ -9,10 +9,9 @@ import type { Snapshot } from "../../../dataset/integrity/snapshot.ts";
 import { findDialect } from "../../../environments/evidence/engines.ts";
 import type { CorpusSupport } from "../../../environments/engine/dialect.ts";
 import { excerpt } from "./excerpt.ts";
-import { readStored } from "./files.ts";
+import { readStored, scopeOf } from "./files.ts";
 import { fingerprint, ruleIn } from "./rule.ts";
 import { runRule } from "./run-rule.ts";
-import { scopeOf } from "./event-scope.ts";
 
 const RULES_SHOWN = 20;
 const HITS_SHOWN = 10;

@@ -12,7 +12,7 @@ import type { Labels } from "../../detections/labels.ts";
 import { labelsOf } from "../../detections/setup.ts";
 import type { Snapshot } from "../../../dataset/integrity/snapshot.ts";
 import * as files from "./files.ts";
-import { corpusTable } from "./event-scope.ts";
+import { corpusTable } from "./files.ts";
 
 export type Expert = FeedRule & RuleHits;
 

@@ -1,4 +1,4 @@
-import type { ScoresExported } from "../../../../schemas/elastic.ts";
+import type { ScoresExported, ScoreDocument } from "../../../../schemas/elastic.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import type { Report, VariantResult } from "../../../../schemas/report.ts";
 import { loadAgents } from "../../../running/agents/load.ts";
@@ -7,16 +7,19 @@ import { GroundsealError } from "../../../base/errors.ts";
 import { gradeCases, type GradedCase } from "../../../grading/grades/grade-cases.ts";
 import { openForGrading } from "../../../grading/grades/open-for-grading.ts";
 import { heldBackIds } from "../../scores/held-back.ts";
-import type { ReportOptions } from "../../scores/report.ts";
-import { scoreDataset } from "../../scores/score.ts";
+import { scoreDataset, type ReportOptions } from "../../scores/score.ts";
 import { sum } from "../../../base/system/collections.ts";
 import { contentKey } from "../../../base/system/hash.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";
 import { jsonLine } from "../../../base/system/json.ts";
-import { requireDataStreamName } from "./data-stream.ts";
-import { scoreDocuments, type Experiment } from "./score-documents.ts";
+import { requireDataStreamName } from "./send-scores.ts";
+import type { Grade } from "../../../../schemas/grade.ts";
+import { printable } from "../formats/format.ts";
+import { publishedName } from "../../../grading/suites/index.ts";
 
 const ID_LENGTH = 16;
+
+const EXPLANATION_LENGTH = 4000;
 
 export interface ScoresExport extends ScoresExported {
   /** Each is a `create` action and its document. Made as they are read, so keep the workspace open. */
@@ -128,4 +131,59 @@ async function* entriesOf(
     }
     index++;
   }
+}
+
+/** What all the documents of one variant share. */
+interface Experiment {
+  timestamp: string;
+  id: string;
+  runId: string;
+  variantHash: Hash;
+  provisional: boolean;
+  dataset: ScoreDocument["example"]["dataset"];
+  model: ScoreDocument["task"]["model"];
+}
+
+/** A document for each of the variant's rounds on the case and each criterion, in their order. */
+function scoreDocuments(
+  experiment: Experiment,
+  { placed, runs }: GradedCase,
+  index: number,
+): ScoreDocument[] {
+  const { dataset, model, provisional } = experiment;
+  const { caseId, environment, content } = placed;
+  const ids = content.truth.criteria.map(({ id }) => id);
+  return runs
+    .filter(({ variantHash }) => variantHash === experiment.variantHash)
+    .flatMap(({ id: run, round, grades }) =>
+      grades.map((grade, at) => ({
+        "@timestamp": experiment.timestamp,
+        run_id: experiment.runId,
+        experiment_id: experiment.id,
+        example: { id: caseId, index, dataset },
+        task: { repetition_index: round - 1, model },
+        evaluator: {
+          name: publishedName(ids[at] ?? ""),
+          ...scoreOf(grade),
+          explanation: grade.reason ? printable(grade.reason, EXPLANATION_LENGTH) : null,
+          metadata: {
+            version: 1,
+            provisional,
+            environment,
+            run,
+            criterion: ids[at] ?? "",
+            metrics: grade.metrics,
+          },
+        },
+      })),
+    );
+}
+
+/** Doubt is never a pass, so an unsettled grade scores 0. Its label tells it from a fail. */
+export function scoreOf({
+  outcome,
+  metrics,
+}: Grade): Pick<ScoreDocument["evaluator"], "score" | "label"> {
+  if (outcome === "not-applicable") return { score: null, label: "N/A" };
+  return { score: metrics?.score ?? (outcome === "pass" ? 1 : 0), label: outcome };
 }

@@ -1,6 +1,7 @@
 import type { ResultRow } from "../../../../schemas/export.ts";
 import type { VariantResult } from "../../../../schemas/report.ts";
 import { remoteCaution } from "../../../dataset/integrity/fingerprint-summary.ts";
+import { percent, range } from "../../scores/figures.ts";
 import { plural } from "../../../base/system/text.ts";
 import {
   answerOf,
@@ -34,11 +35,10 @@ export async function* markdown(
 
 function standing(variant: VariantResult): string[] {
   const { rank, name, isolation, passRate, interval, passed, failed, unsettled, missing } = variant;
-  const percent = (share: number): string => `${(share * 100).toFixed(1)}%`;
   return [
     String(rank ?? "–"),
     `${literal(name)}${isolation === "none" ? " (no sandbox)" : ""}`,
-    ...(passRate === null ? ["–", "–"] : [percent(passRate), interval.map(percent).join(" to ")]),
+    ...(passRate === null ? ["–", "–"] : [percent(passRate), range(interval)]),
     ...[passed, failed, unsettled, missing].map(String),
   ];
 }

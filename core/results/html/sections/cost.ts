@@ -1,10 +1,9 @@
 import type { Report } from "../../../../schemas/report.ts";
 import { sum } from "../../../base/system/collections.ts";
 import { count, dollars, duration, spent } from "../../scores/figures.ts";
-import { costChart, keyOf, pointOf } from "../charts/cost.ts";
-import { draw } from "../draw.ts";
+import { costChart, keyOf, pointOf } from "../charts/plots.ts";
+import { draw, label, section, table } from "../parts.ts";
 import { html, type Content } from "../markup.ts";
-import { label, section, table } from "../parts.ts";
 
 export function cost({ variants, volume, judgeSpend }: Report): Content {
   const ranked = variants.filter(({ rank }) => rank !== null);

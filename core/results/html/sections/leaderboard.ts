@@ -1,15 +1,13 @@
-import type { Report, VariantResult, Split } from "../../../../schemas/report.ts";
+import type { Report, VariantResult } from "../../../../schemas/report.ts";
 import { plural } from "../../../base/system/text.ts";
 import { count, percent, placeOf, range } from "../../scores/figures.ts";
-import { errorBarChart } from "../charts/error-bar.ts";
-import { draw } from "../draw.ts";
+import { errorBarChart } from "../charts/plots.ts";
+import { draw, label, section, table } from "../parts.ts";
 import { html, type Content } from "../markup.ts";
-import { label, section, table } from "../parts.ts";
 import { ANSWER_NOTE, ANSWER_TITLES, answerFigures } from "../../scores/answer-table.ts";
-import { unique, groupBy } from "../../../base/system/collections.ts";
-import { largestSplits } from "../../scores/splits.ts";
-import { SPLIT_TITLES } from "../charts/heat-map.ts";
-import { shadedTable, type ShadedRow } from "./shaded-table.ts";
+import { unique } from "../../../base/system/collections.ts";
+import { suiteTables } from "../../../grading/suites/index.ts";
+import type { PageContent } from "../content.ts";
 
 export function leaderboard(report: Report): Content {
   const { variants, saturated } = report;
@@ -102,24 +100,13 @@ export function metrics({ variants }: Report): Content {
   );
 }
 
-export function splits(report: Report): Content {
-  const ranked = report.variants.filter(({ rank }) => rank !== null);
-  const rowOf = ({ value, cases, variants }: Split): ShadedRow => ({
-    label: html`${label(value)} <span class="aside">(${plural(cases, "case")})</span>`,
-    rates: ranked.map(({ hash }) => variants.find((one) => one.hash === hash)?.passRate ?? null),
+/** The suites' own tables. Where rows are grouped, the group is the second column. */
+export function suites({ report, isPublic }: Pick<PageContent, "report" | "isPublic">): Content {
+  return suiteTables(report, isPublic).map(({ title, explanation, columns, rows }) => {
+    const isGrouped = rows.some(({ group }) => group !== undefined);
+    const shown = (cells: string[], group = ""): string[] =>
+      (isGrouped ? cells.toSpliced(1, 0, group) : cells).map(label);
+    const body = rows.map(({ cells, group }) => shown(cells, group));
+    return section(title, explanation, table(shown(columns, "Group"), body));
   });
-  const tables = [...groupBy(report.splits, ({ by }) => by)].map(([by, parts]) => {
-    const shown = largestSplits(parts);
-    const corner =
-      shown.length === parts.length
-        ? SPLIT_TITLES[by]
-        : `${SPLIT_TITLES[by]}: the ${shown.length} largest of ${parts.length}`;
-    return shadedTable(corner, ranked, shown.map(rowOf));
-  });
-  if (ranked.length === 0 || tables.length === 0) return undefined;
-  return section(
-    "Strengths and weaknesses",
-    "Pass rates in percent. Stronger shading means more failures. A row with few cases is a hint, not a finding.",
-    tables,
-  );
 }

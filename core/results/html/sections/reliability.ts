@@ -1,9 +1,8 @@
 import type { Report } from "../../../../schemas/report.ts";
 import { percent } from "../../scores/figures.ts";
-import { reliabilityChart } from "../charts/reliability.ts";
-import { draw } from "../draw.ts";
+import { reliabilityChart } from "../charts/plots.ts";
+import { draw, label, section } from "../parts.ts";
 import { html, type Content } from "../markup.ts";
-import { label, section } from "../parts.ts";
 
 const TITLE = "Does it pass every time?";
 

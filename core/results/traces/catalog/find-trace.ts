@@ -12,7 +12,7 @@ import { readTraces } from "../formats/index.ts";
 import { storedLog } from "../storage/sources.ts";
 import type { Catalog } from "./catalog-file.ts";
 import { withCatalog } from "./refresh.ts";
-import { storedTrace } from "./stored-trace.ts";
+import { storedTrace } from "../stored-run.ts";
 
 const MOST_LISTED = 10;
 

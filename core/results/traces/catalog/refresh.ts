@@ -109,7 +109,7 @@ async function update(catalog: Catalog, workspace: Workspace): Promise<string> {
     if (parts.get(part)?.stamp !== stamp) await indexPart(catalog, part, stamp, write);
   };
 
-  const { indexSource } = await import("./index-source.ts");
+  const { indexSource } = await import("./index-runs.ts");
   const { indexRuns } = await import("./index-runs.ts");
   const { indexGrades, markHeldBack } = await import("./index-grades.ts");
   for (const source of sources)

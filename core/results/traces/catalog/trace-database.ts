@@ -9,7 +9,7 @@ import type { Workspace } from "../../../base/workspace/workspace.ts";
 import { storedLog } from "../storage/sources.ts";
 import { catalogFile, type Catalog } from "./catalog-file.ts";
 import type { FoundTrace } from "./find-trace.ts";
-import { storedTrace } from "./stored-trace.ts";
+import { storedTrace } from "../stored-run.ts";
 import { CATALOG_VERSION, SPAN_TABLES } from "./tables.ts";
 
 const OWN_TABLES = `

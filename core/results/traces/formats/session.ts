@@ -1,6 +1,5 @@
 import type { Span, ToolSpan, Trace } from "../../../../schemas/trace.ts";
-import { CUT_OFF } from "./cut-off.ts";
-import type { Log, Warn } from "./format.ts";
+import { CUT_OFF, type Log, type Warn } from "./format.ts";
 import { logRecords, type LogRecord } from "./json/log-records.ts";
 import { secondsBetween, summaryOf } from "./span-summary.ts";
 

@@ -9,7 +9,7 @@ import type { AgentSession } from "../../../../core/running/gateway/session.ts";
 import { openForGrading } from "../../../../core/grading/grades/open-for-grading.ts";
 import { importRuns } from "../../../../core/results/importing/import-runs.ts";
 import { writeHtmlReport } from "../../../../core/results/html/write-report.ts";
-import { report } from "../../../../core/results/scores/report.ts";
+import { report } from "../../../../core/results/scores/score.ts";
 import { planBatches } from "../../../../core/running/runs/batches.ts";
 import { openHarness } from "../../../../core/running/runs/harness.ts";
 import { agentsFor } from "../../../../core/running/runs/variants.ts";

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { openDataset } from "../../../../core/grading/loading/load.ts";
 import { importRuns } from "../../../../core/results/importing/import-runs.ts";
-import { report } from "../../../../core/results/scores/report.ts";
+import { report } from "../../../../core/results/scores/score.ts";
 import { importHits } from "../../../../core/grading/suites/holdout/importing/import-hits.ts";
 import { jsonLines } from "../../../environments/evidence-workspace.ts";
 import { checkpointsOf } from "../../../support/checkpoints.ts";

@@ -10,9 +10,9 @@ import { openResources } from "../../../../core/grading/criteria/resources.ts";
 import { importRuns } from "../../../../core/results/importing/import-runs.ts";
 import { askJudge } from "../../../../core/grading/judges/ask.ts";
 import { openQuestions } from "../../../../core/grading/verdicts/tally.ts";
-import { suites } from "../../../../core/results/html/sections/suites.ts";
+import { suites } from "../../../../core/results/html/sections/leaderboard.ts";
 import { html } from "../../../../core/results/html/markup.ts";
-import { report } from "../../../../core/results/scores/report.ts";
+import { report } from "../../../../core/results/scores/score.ts";
 import { sanityReport } from "../../../../core/audit/sanity/sanity-report.ts";
 import {
   importRules,

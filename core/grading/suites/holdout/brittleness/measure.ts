@@ -2,11 +2,9 @@
 // The paper gives no k, x0 or weights. These are ours, and docs/suites.md explains them.
 import type { SigmaMapping } from "../../../../../schemas/sigma.ts";
 import { sum } from "../../../../base/system/collections.ts";
-import type { Condition } from "./condition.ts";
-import { indicatorsIn, PENALTIES } from "./penalties.ts";
-import { REWARDS } from "./rewards.ts";
+import { unreadable, type Condition } from "./condition.ts";
+import { indicatorsIn, PENALTIES, REWARDS } from "./patterns.ts";
 import { tokenConditions } from "./token-conditions.ts";
-import { unreadable } from "./unreadable.ts";
 
 const K = 2;
 const X0 = 1;

@@ -1,8 +1,7 @@
 import { parseSigma } from "../../../../environments/sigma/parse.ts";
 import type { Expression, Match } from "../../../../environments/sigma/tree.ts";
 import type { SigmaMapping } from "../../../../../schemas/sigma.ts";
-import type { Condition, Literal } from "./condition.ts";
-import { unreadable } from "./unreadable.ts";
+import { unreadable, type Condition, type Literal } from "./condition.ts";
 
 export function sigmaConditions(rule: string, mapping?: SigmaMapping): Condition[] {
   const parsed = parseSigma(rule, mapping);

@@ -1,12 +1,25 @@
 import type { Problem } from "../../../../../schemas/error.ts";
 import { esqlSyntaxFault } from "../../../../environments/esql/syntax.ts";
-import { plural, quote } from "../../../../base/system/text.ts";
-import { readReferences } from "./read-references.ts";
-import { esqlOf, Reference } from "./reference.ts";
+import { plural, quote, compareBytewise } from "../../../../base/system/text.ts";
+import { esqlOf, Reference, REFERENCE_FIELDS } from "./reference.ts";
 import type { Scoring } from "./rule-case.ts";
-import { describeProblem } from "../../../../base/errors.ts";
+import { describeProblem, GroundsealError } from "../../../../base/errors.ts";
+import { readdir, stat } from "node:fs/promises";
+import { join, parse as parsePath } from "node:path";
+import { parse as parseToml, TomlError } from "smol-toml";
+import type { Cells } from "../../../../base/rows/cells.ts";
+import { MAX_ROW_LENGTH, rowTooLarge } from "../../../../base/rows/limits.ts";
+import { readRows } from "../../../../base/rows/read-rows.ts";
+import { openTextFile, readChunks, type ReadOptions } from "../../../../base/rows/text-file.ts";
+import { textOf } from "../../../../base/rows/value.ts";
+import { unique } from "../../../../base/system/collections.ts";
+import { unlessMissing } from "../../../../base/system/files.ts";
+import { isObject } from "../../../../base/system/json.ts";
+import { riskScoreOf, type Fields } from "../fields.ts";
 
 const IDS_NAMED = 3;
+
+const REFERENCE_FILE = /\.(?:toml|json|jsonl|ndjson|ya?ml)$/i;
 
 export interface PlacedReference {
   id: string;
@@ -77,4 +90,74 @@ function modeNotes({ mode, indices, evaluators }: Scoring, hasNegative: boolean)
   return hasNegative && evaluators.includes("rejection")
     ? ["In this mode an empty answer passes a negative case, so certifying needs `--waive sanity`."]
     : [];
+}
+
+/** A reference rule as its file has it, or why a part of the file holds none. */
+type Found = { path: string; line?: number } & ({ fields: Fields } | Problem);
+
+/** The rules in these files and folders, in a fixed order. */
+export async function* readReferences(
+  paths: readonly string[],
+  reading: ReadOptions,
+): AsyncGenerator<Found> {
+  for (const path of unique((await Promise.all(paths.map(filesAt))).flat())) {
+    if (/\.toml$/i.test(path)) yield await readToml(path, reading);
+    else yield* readList(path, reading);
+  }
+}
+
+async function filesAt(path: string): Promise<string[]> {
+  if (!(await unlessMissing(stat(path)))?.isDirectory()) return [path];
+  const names = (await readdir(path, { recursive: true }))
+    .filter((name) => REFERENCE_FILE.test(name) && !/(?:^|[\\/])\./.test(name))
+    .sort(compareBytewise);
+  if (names.length > 0) return names.map((name) => join(path, name));
+  const hint = "Give a folder that has TOML, JSON or YAML files.";
+  throw new GroundsealError("not-found", `${path} holds no reference rules.`, hint);
+}
+
+async function* readList(path: string, reading: ReadOptions): AsyncGenerator<Found> {
+  let isEmpty = true;
+  for await (const entry of readRows(path, { ...reading, columns: REFERENCE_FIELDS })) {
+    if (entry.kind === "blank") continue;
+    isEmpty = false;
+    const { line } = entry;
+    if (entry.kind === "problem") yield { path, line, message: entry.message };
+    else yield { path, line, fields: fieldsOf(entry.cells) };
+  }
+  if (isEmpty) yield { path, message: "it holds no rules" };
+}
+
+/** Scalars stay text as typed, so that the id `007` does. */
+function fieldsOf(cells: Cells): Fields {
+  return Object.fromEntries(
+    REFERENCE_FIELDS.flatMap((name): [string, unknown][] => {
+      const value = cells.value(name) ?? cells.value(`rule.${name}`);
+      const text = value ? textOf(value) : "";
+      if (text.trim() === "") return [];
+      const isNested = value?.kind === "list" || value?.kind === "mapping";
+      return [[name, isNested ? JSON.parse(text) : text]];
+    }),
+  );
+}
+
+/** One rule in a `[rule]` table, as in Elastic's detection-rules repository. */
+async function readToml(path: string, reading: ReadOptions): Promise<Found> {
+  let text = "";
+  for await (const chunk of readChunks(await openTextFile(path, reading))) {
+    text += chunk;
+    if (text.length > MAX_ROW_LENGTH) throw rowTooLarge(path, 1);
+  }
+  try {
+    const { rule } = parseToml(text);
+    if (!isObject(rule)) return { path, message: "it has no [rule] table" };
+    const fields: Fields = rule;
+    // People know such a rule by its file, and its `rule_id` is a UUID.
+    const named = { id: fields.id ?? parsePath(path).name, rule_id: undefined };
+    const esqlQuery = fields.esqlQuery ?? fields.esql_query;
+    return { path, fields: { ...fields, ...named, esqlQuery, riskScore: riskScoreOf(fields) } };
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    return { path, line: error.line, message: error.message.split("\n", 1).join("") };
+  }
 }

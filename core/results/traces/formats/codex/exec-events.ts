@@ -1,5 +1,5 @@
 import type { ModelSpan, ToolSpan } from "../../../../../schemas/trace.ts";
-import { CUT_OFF } from "../cut-off.ts";
+import { CUT_OFF } from "../format.ts";
 import { fieldsOf, jsonOf, labelOf, textOf, type Fields } from "../json/fields.ts";
 import type { LogRecord } from "../json/log-records.ts";
 import { ANSWERED, Session } from "../session.ts";

@@ -1,5 +1,5 @@
 import type { ModelSpan } from "../../../../../schemas/trace.ts";
-import { CUT_OFF } from "../cut-off.ts";
+import { CUT_OFF } from "../format.ts";
 import { fieldsOf, labelOf, textOf, timeOf, type Fields } from "../json/fields.ts";
 import type { LogRecord } from "../json/log-records.ts";
 import { ANSWERED, INTERRUPTED, Session, type Position } from "../session.ts";

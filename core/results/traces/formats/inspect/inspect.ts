@@ -1,7 +1,6 @@
 import type { Trace } from "../../../../../schemas/trace.ts";
 import { GroundsealError } from "../../../../base/errors.ts";
-import { CUT_OFF } from "../cut-off.ts";
-import type { Log, TraceFormat, Warn } from "../format.ts";
+import { CUT_OFF, type Log, type TraceFormat, type Warn } from "../format.ts";
 import { fieldsOf, type Fields } from "../json/fields.ts";
 import { jsonItems } from "../json/json-items.ts";
 import { requireModestExpansion } from "../json/limits.ts";

@@ -1,6 +1,5 @@
 import type { Trace } from "../../../../../schemas/trace.ts";
-import { CUT_OFF } from "../cut-off.ts";
-import type { Log, TraceFormat, Warn } from "../format.ts";
+import { CUT_OFF, type Log, type TraceFormat, type Warn } from "../format.ts";
 import { fieldsOf, amountOf, countOf, labelOf, listOf, type Fields } from "../json/fields.ts";
 import { logRecords, placeWithin, recordOf, type LogRecord } from "../json/log-records.ts";
 import { soleRecord } from "../json/parse-record.ts";

@@ -1,26 +1,51 @@
-import type { ModelSpan } from "../../../../../schemas/trace.ts";
-import { sum } from "../../../../base/system/collections.ts";
-import { CUT_OFF } from "../cut-off.ts";
+import { CUT_OFF, type TraceFormat } from "./format.ts";
 import {
+  labelOf,
   amountOf,
   countOf,
   fieldsOf,
   jsonOf,
-  labelOf,
   listOf,
   textOf,
   timeOf,
   type Fields,
-} from "../json/fields.ts";
-import type { LogRecord } from "../json/log-records.ts";
-import { ANSWERED, INTERRUPTED, Session, type Ending, type Position } from "../session.ts";
-import { UNNAMED_MODEL } from "../span-summary.ts";
-import { resultOf } from "../tool-content.ts";
+} from "./json/fields.ts";
+import {
+  sessionTraces,
+  ANSWERED,
+  INTERRUPTED,
+  Session,
+  type Ending,
+  type Position,
+} from "./session.ts";
+import type { ModelSpan } from "../../../../schemas/trace.ts";
+import { sum } from "../../../base/system/collections.ts";
+import type { LogRecord } from "./json/log-records.ts";
+import { UNNAMED_MODEL } from "./span-summary.ts";
+import { resultOf } from "./tool-content.ts";
+
+const MARKS = [
+  /"(parentUuid|leafUuid|isSidechain|parent_tool_use_id)"\s*:/,
+  /"type"\s*:\s*"(queue-operation|file-history-snapshot)"/,
+  /"type"\s*:\s*"(system|result)"\s*,\s*"subtype"\s*:/,
+  /"type"\s*:\s*"(user|assistant)"\s*,\s*"message"\s*:\s*\{/,
+];
 
 const WRITTEN_BY_HARNESS = /^\s*<(command-|local-command-|bash-|task-notification)/;
 const INPUT_TOKENS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
 
-export class ClaudeSession extends Session {
+/** Claude Code's session files, and what `--output-format stream-json` or `json` prints. */
+export const claudeCode: TraceFormat = {
+  recognises: (head) => MARKS.some((mark) => mark.test(head.toString())),
+  traces: (log, warn) =>
+    sessionTraces(log, warn, {
+      // Only streams have this key. A session file is one run, though resuming changes its id.
+      idOf: ({ fields }) => ("sessionId" in fields ? undefined : labelOf(fields.session_id)),
+      read: (records) => new ClaudeSession(records),
+    }),
+};
+
+class ClaudeSession extends Session {
   /** By message id, since each block of a reply has a line of its own. */
   readonly #replies = new Map<unknown, ModelSpan>();
   /** By the uuid of each record read, the span that holds it. */

@@ -1,29 +1,74 @@
-import type { Span, ToolSpan } from "../../../../../schemas/trace.ts";
+import type { Span, Trace, ToolSpan } from "../../../../schemas/trace.ts";
+import { carriedFacts } from "./carried-facts.ts";
+import { CUT_OFF, type Log, type TraceFormat, type Warn } from "./format.ts";
 import {
   amountOf,
-  countOf,
   fieldsOf,
   labelOf,
+  countOf,
   listOf,
   textOf,
   timeOf,
   type Fields,
-} from "../json/fields.ts";
-import { placeWithin } from "../json/log-records.ts";
-import type { Position } from "../session.ts";
-import { UNNAMED_MODEL } from "../span-summary.ts";
-import { decoded, resultOf } from "../tool-content.ts";
+} from "./json/fields.ts";
+import { logRecords, placeWithin, type LogRecord } from "./json/log-records.ts";
+import { summaryOf, UNNAMED_MODEL } from "./span-summary.ts";
+import type { Position } from "./session.ts";
+import { decoded, resultOf } from "./tool-content.ts";
+
+const MARKS = [
+  /"schema_version"\s*:\s*"ATIF-/,
+  /"step_id"\s*:\s*1\s*,[^{}]{0,200}"source"\s*:\s*"(system|user|agent)"/,
+  // With sorted keys, the tools' definitions may fill the whole head.
+  /^\s*\{\s*"agent"\s*:\s*\{[^]*"tool_definitions"\s*:/,
+];
+
+/** Harbor's Agent Trajectory Interchange Format. */
+export const atif: TraceFormat = {
+  recognises: (head) => MARKS.some((mark) => mark.test(head.toString())),
+  traces,
+};
+
+async function* traces(log: Log, warn: Warn): AsyncGenerator<Trace> {
+  for await (const record of logRecords(log, warn)) {
+    if (!Array.isArray(record.fields.steps)) {
+      warn(`${log.name} has no steps at ${record.place}.`);
+      continue;
+    }
+    const trace = traceOf(record);
+    const sequel = labelOf(record.fields.continued_trajectory_ref);
+    if (sequel === undefined) yield trace;
+    else {
+      warn(`${log.name} goes on in ${sequel}, which has the run's answer.`);
+      yield { ...trace, outcome: "harness-fault", reason: `The run goes on in ${sequel}.` };
+    }
+  }
+}
+
+function traceOf({ fields, place, bytes, isCutOff }: LogRecord): Trace {
+  const spans: Span[] = [];
+  addTrajectory(spans, fields, place);
+  const summary = summaryOf(spans);
+  const agent = fieldsOf(fields.agent);
+  return {
+    place,
+    bytes,
+    name: labelOf(fields.trajectory_id) ?? labelOf(fields.session_id) ?? place,
+    ...summary,
+    variant: labelOf(agent.model_name) ?? summary.variant ?? labelOf(agent.name),
+    costUsd: amountOf(fieldsOf(fields.final_metrics).total_cost_usd) ?? summary.costUsd,
+    outcome: "answered",
+    ...carriedFacts(fieldsOf(fields.extra).groundseal),
+    ...(isCutOff && CUT_OFF),
+    spans,
+  };
+}
 
 /** By `trajectory_id`, the index of the span that handed work to a subagent. */
 type Delegations = Map<unknown, number>;
 
 /** Adds a trajectory's steps, and after them each embedded subagent's, in a group of its own. */
-export function addTrajectory(
-  spans: Span[],
-  trajectory: Fields,
-  place: string,
-  parent?: number,
-): void {
+function addTrajectory(spans: Span[], trajectory: Fields, place: string, parent?: number): void {
   const model = labelOf(fieldsOf(trajectory.agent).model_name) ?? UNNAMED_MODEL;
   const delegations: Delegations = new Map();
   for (const [index, step] of listOf(trajectory.steps).map(fieldsOf).entries()) {

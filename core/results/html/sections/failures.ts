@@ -4,8 +4,12 @@ import { count } from "../../scores/figures.ts";
 import { discreet, type PageContent } from "../content.ts";
 import { html, type Content } from "../markup.ts";
 import { firstFew, label, section } from "../parts.ts";
+import type { Gap } from "../../../../schemas/gap.ts";
+import { GAP_ADVICE } from "../../scores/cautions.ts";
 
-const MOST_SHOWN = 8;
+const MOST_FAILURES = 8;
+
+const MOST_GAPS = 10;
 
 export function costlyFailures(content: PageContent): Content {
   const { variants, costlyFailures: failures, heldBack } = content.report;
@@ -17,7 +21,7 @@ export function costlyFailures(content: PageContent): Content {
     );
   if (totals.length === 0) return undefined;
   const line = (one: CostlyFailure, index: number): Content =>
-    index < MOST_SHOWN &&
+    index < MOST_FAILURES &&
     html`<b>${label(one.variant)}</b> failed ${label(one.case)} in ${one.failures} of
       ${plural(one.runs, "run")}
       <small>${truncate(discreet(one.reasons.join(" "), content), 300)}</small>`;
@@ -25,8 +29,18 @@ export function costlyFailures(content: PageContent): Content {
     "Costly failures",
     "The dataset marks these mistakes as too serious to average away.",
     html`<p class="alarm">${totals}</p>`,
-    !content.isPublic && firstFew(failures.map(line), MOST_SHOWN),
+    !content.isPublic && firstFew(failures.map(line), MOST_FAILURES),
     heldBack.costlyFailures > 0 &&
       html`<p>On held-back cases: ${count(heldBack.costlyFailures)} of them.</p>`,
   );
+}
+
+export function gaps(content: PageContent): Content {
+  const { report, isPublic } = content;
+  if (!report.gaps?.length) return undefined;
+  const line = ({ tool, environment, calls, runs, examples: [first] }: Gap): Content =>
+    html`<b>${label(tool)}</b> in ${label(environment)}: ${plural(calls, "call")} in
+      ${plural(runs, "run")}
+      ${first && !isPublic && html`<small>${discreet(`${first.input} → ${first.reason}`, content)}</small>`}`;
+  return section("Gaps in the environment", GAP_ADVICE, firstFew(report.gaps.map(line), MOST_GAPS));
 }

@@ -1,7 +1,6 @@
 import { Context } from "@temporalio/activity";
-import { acceptStatement } from "../core/pipeline/checkpoints/accept.ts";
+import { acceptStatement, pushPin } from "../core/pipeline/checkpoints/accept.ts";
 import type { CheckpointKind } from "../core/pipeline/checkpoints/claims.ts";
-import { pushPin } from "../core/pipeline/checkpoints/push.ts";
 import { environmentNamed } from "../core/dataset/loading/dataset.ts";
 import type { KeptDatasets } from "../core/grading/loading/kept.ts";
 import { withEvidence } from "../core/environments/evidence/evidence.ts";

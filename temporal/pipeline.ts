@@ -1,6 +1,6 @@
 import type { CertificateRequest } from "../core/pipeline/checkpoints/certificate.ts";
 import { situationOf, type Situation } from "../core/pipeline/checkpoints/claims.ts";
-import { requireEvidenceAsSigned } from "../core/pipeline/checkpoints/evidence.ts";
+import { requireEvidenceAsSigned } from "../core/pipeline/checkpoints/accept.ts";
 import type { RejectionRequest } from "../core/pipeline/checkpoints/rejection.ts";
 import {
   prepareReview,
@@ -16,7 +16,7 @@ import { provisionalSnapshot } from "../core/dataset/integrity/verify.ts";
 import { requireJudge } from "../core/grading/judges/planned.ts";
 import { checkPrediction } from "../core/grading/grades/check-prediction.ts";
 import type { TestRequest } from "../core/grading/judge-testing/test-saved.ts";
-import { refuseIgnoredFiles } from "../core/pipeline/publishing/ignored.ts";
+import { refuseIgnoredFiles } from "../core/pipeline/publishing/contents.ts";
 import { findSigner } from "../core/base/records/signer.ts";
 import { signDraft, type Signer } from "../core/base/records/signing.ts";
 import { readRecords } from "../core/base/records/statements.ts";

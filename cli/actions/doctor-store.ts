@@ -1,4 +1,4 @@
-import { diagnoseWholeStore } from "../../core/pipeline/setup/diagnose-store.ts";
+import { diagnoseWholeStore } from "../../core/pipeline/setup/diagnose.ts";
 import { doctorOutput } from "../views/doctor.ts";
 import { workspaceAction } from "../workspace-action.ts";
 

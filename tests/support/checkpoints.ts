@@ -1,8 +1,7 @@
 // The checkpoints without Temporal: the functions that its activities call, called directly.
 import { auditEnvironment } from "../../core/audit/disputes/audit-environment.ts";
-import { acceptStatement } from "../../core/pipeline/checkpoints/accept.ts";
+import { acceptStatement, pushPin } from "../../core/pipeline/checkpoints/accept.ts";
 import { situationOf } from "../../core/pipeline/checkpoints/claims.ts";
-import { pushPin } from "../../core/pipeline/checkpoints/push.ts";
 import { prepareReview, type CheckpointRequest } from "../../core/pipeline/checkpoints/review.ts";
 import { provisionalSnapshot } from "../../core/dataset/integrity/verify.ts";
 import { signDraft } from "../../core/base/records/signing.ts";

@@ -1,4 +1,4 @@
-import { changesSinceCertificate } from "../../../core/pipeline/checkpoints/changes.ts";
+import { changesSinceCertificate } from "../../../core/pipeline/checkpoints/review.ts";
 import type { Situation } from "../../../core/pipeline/checkpoints/claims.ts";
 import { demandOf } from "../../../core/pipeline/checkpoints/demand.ts";
 import { environmentNamed, type Environment } from "../../../core/dataset/loading/dataset.ts";

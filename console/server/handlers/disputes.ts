@@ -1,16 +1,14 @@
 import { labelQueue } from "../../../core/grading/labelling/queue.ts";
 import {
-  readDisputedDataset,
-  queueOf,
-  type DisputedDataset,
-} from "../../../core/pipeline/resolving/dispute-queue.ts";
-import { previewResolutions } from "../../../core/pipeline/resolving/preview.ts";
-import { resolveCases } from "../../../core/pipeline/resolving/resolve.ts";
-import {
   describeTables,
   queryCase,
+  queueOf,
+  readDisputedDataset,
   reviewCase,
-} from "../../../core/pipeline/resolving/review-case.ts";
+  type DisputedDataset,
+} from "../../../core/pipeline/resolving/review.ts";
+import { previewResolutions } from "../../../core/pipeline/resolving/preview.ts";
+import { resolveCases } from "../../../core/pipeline/resolving/resolve.ts";
 import type { DISPUTE_ROUTES } from "../../../schemas/console/disputes.ts";
 import type { ConsoleContext, Handlers } from "../context.ts";
 

@@ -1,6 +1,6 @@
 import { toFailure } from "../../../core/base/errors.ts";
 import { cancelRuns } from "../../../core/running/runs/cancel.ts";
-import { toDosOf, type Person } from "../../../core/pipeline/standing/to-dos.ts";
+import { toDosOf, type Person } from "../../../core/pipeline/standing/next-steps.ts";
 import { statusFrom } from "../../../core/pipeline/standing/status.ts";
 import { remarkOn } from "../../../core/pipeline/standing/wording.ts";
 import { listDatasets, noSuchDataset } from "../../../core/base/workspace/layout.ts";

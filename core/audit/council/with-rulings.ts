@@ -1,14 +1,15 @@
 import type { Audit, Finding } from "../../../schemas/audit.ts";
-import { Opinion, type Absence, type Ruling } from "../../../schemas/council.ts";
+import { Opinion, type Absence, type ProposedEdit, type Ruling } from "../../../schemas/council.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
+import type { Dataset, Environment, PlacedCase } from "../../dataset/loading/dataset.ts";
 import { drafterFamiliesOf } from "../../dataset/loading/provenance.ts";
 import type { Model } from "../../running/models/model.ts";
 import { newestAudit } from "../../base/records/audits.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import { opinionKey, questionKey } from "./keys.ts";
-import { rule } from "./ruling.ts";
-import { councilOf, isFrom, nameOf } from "./seats.ts";
+import { groupBy, unique } from "../../base/system/collections.ts";
+import { contentKey } from "../../base/system/hash.ts";
+import { modelIdentity } from "../../running/models/resolve.ts";
+import { councilOf, familyKey, FEWEST_SEATS, isFrom, nameOf, type SeatName } from "./seats.ts";
 
 /** By case, the seats that were asked just now and gave no opinion. */
 export type Absences = ReadonlyMap<string, Absence[]>;
@@ -64,4 +65,76 @@ export async function withRulings(
 
 function notAsked(seat: Model): Absence {
   return { ...nameOf(seat), reason: "It has not been asked yet." };
+}
+
+/** No majority overrules a seat that has evidence, and nobody speaks for one that is missing. */
+export function rule(
+  opinions: Opinion[],
+  missing: Absence[],
+  drafterFamilies: readonly string[],
+): Ruling {
+  const verdict: Verdict =
+    missing.length > 0
+      ? { outcome: "incomplete", summary: `There is no opinion from ${names(missing)}.` }
+      : weigh(
+          opinions.filter(({ carriesWeight }) => carriesWeight),
+          drafterFamilies.map(familyKey),
+        );
+  return { ...verdict, opinions, missing };
+}
+
+type Verdict = Omit<Ruling, "opinions" | "missing">;
+
+function weigh(weighty: readonly Opinion[], drafters: readonly string[]): Verdict {
+  const [first] = weighty;
+  if (!first) return { outcome: "unsupported", summary: "No opinion carries weight." };
+
+  const camps = [...groupBy(weighty, ({ finding }) => finding)];
+  if (camps.length > 1) {
+    const sides = camps.map(([finding, camp]) => `${finding} (${names(camp)})`);
+    return { outcome: "split", summary: `The seats differ: ${sides.join(" against ")}.` };
+  }
+  const found = `${first.finding} (${names(weighty)})`;
+  const edits = weighty.flatMap(({ edit }) => edit ?? []);
+  if (unique(edits.map(editKey)).length > 1) {
+    return { outcome: "split", summary: `The seats find ${found}, but propose different edits.` };
+  }
+  if (weighty.every(({ family }) => drafters.includes(familyKey(family)))) {
+    return { outcome: "unsupported", summary: `Only the drafter's side finds ${found}.` };
+  }
+  if (weighty.length < FEWEST_SEATS) {
+    return { outcome: "unsupported", summary: `Only one seat has evidence, for ${found}.` };
+  }
+  return {
+    outcome: "agreed",
+    summary: `Every seat with evidence finds ${found}.`,
+    finding: first.finding,
+    ...(edits.length === weighty.length && { edit: first.edit }),
+  };
+}
+
+function editKey(edit: ProposedEdit): string {
+  return contentKey("opinion", edit);
+}
+
+function names(seats: readonly SeatName[]): string {
+  return seats.map(({ family }) => family).join(", ");
+}
+
+/** Raise it when the prompts or the checks change so much that stored opinions should not count. */
+const PROTOCOL_VERSION = 1;
+
+/** Names what is disputed. More runs that give the same answers raise no new question. */
+export function questionKey({ caseHash, answers }: Finding, { taskHash }: PlacedCase): Hash {
+  const given = answers.map((it) => JSON.stringify([it.criterion, it.answer, it.accepted]));
+  return contentKey("opinion", { caseHash, taskHash, answers: unique(given).sort() });
+}
+
+export function opinionKey(question: Hash, seat: Model): Hash {
+  return contentKey("opinion", { question, seat: modelIdentity(seat), protocol: PROTOCOL_VERSION });
+}
+
+/** A blind answer depends on the task alone, so it outlives an edit to the truth. */
+export function blindKey({ taskHash }: PlacedCase, seat: Model): Hash {
+  return contentKey("opinion", { taskHash, seat: modelIdentity(seat), protocol: PROTOCOL_VERSION });
 }

@@ -7,8 +7,7 @@ import { gradeReply, normalKey } from "../../grading/checks/index.ts";
 import type { RecordedAudit } from "../../base/records/audits.ts";
 import { sum } from "../../base/system/collections.ts";
 import { contentKey, sha256, shortHash } from "../../base/system/hash.ts";
-import { coverageOf } from "./coverage.ts";
-import type { CollectedRuns } from "./runs-collector.ts";
+import { coverageOf, type CollectedRuns } from "./runs-collector.ts";
 
 export function taskMark({ caseId, taskHash }: PlacedCase): string {
   return shortHash(sha256(`${taskHash} ${caseId}`));

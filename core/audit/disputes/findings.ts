@@ -1,13 +1,11 @@
 import type { Finding, Panel } from "../../../schemas/audit.ts";
 import type { Plan } from "../../../schemas/plan.ts";
 import { caseHash, type PlacedCase } from "../../dataset/loading/dataset.ts";
-import { easyPass } from "./easy-pass.ts";
+import { easyPass, sharedFailures, strongVariants } from "./strong-variants.ts";
 import { conflictingKeys, invalidKey } from "./key-defects.ts";
 import { doubtsOf, panelOf } from "./ranking/rank.ts";
 import { recurringMistakes } from "./recurring-mistakes.ts";
 import { rejectedAnswer } from "./rejected-answer.ts";
-import { sharedFailures } from "./shared-failure.ts";
-import { strongVariants } from "./strong-variants.ts";
 import type { RankedCase, Suspicion } from "./suspicion.ts";
 import type { CollectedRuns } from "./runs-collector.ts";
 

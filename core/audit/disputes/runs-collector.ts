@@ -1,10 +1,11 @@
-import type { AnswerGroup, Audit, SampledPass } from "../../../schemas/audit.ts";
+import type { AnswerGroup, Audit, Coverage, SampledPass } from "../../../schemas/audit.ts";
 import type { Environment } from "../../dataset/loading/dataset.ts";
 import type { GradedCase, GradingOptions } from "../../grading/grades/grade-cases.ts";
 import type { Store } from "../../base/store/store.ts";
+import { groupBy } from "../../base/system/collections.ts";
+import { compareBytewise } from "../../base/system/text.ts";
 import { groupAnswers } from "./answer-groups.ts";
-import { coverageCounter } from "./coverage.ts";
-import { runsDigester, readVariants, asAuditedRun } from "./runs-digest.ts";
+import { asAuditedRun, readVariants, runsDigester, type AuditedRun } from "./runs-digest.ts";
 import { passSampler } from "./sample.ts";
 
 /** What the runs have to say about an environment. */
@@ -75,4 +76,66 @@ function sharedLists(): (names: string[]) => string[] {
     if (!known.has(names[0])) known.set(names[0], names);
     return known.get(names[0]) ?? names;
   };
+}
+
+interface VariantCount {
+  first: AuditedRun;
+  runs: number;
+  /** The cases that it has a run on. */
+  cases: number;
+  /** The fewest runs that it has on any of those. */
+  rounds: number;
+}
+
+interface CoverageCounter {
+  /** Takes every case, tried or not, and keeps none of its runs. */
+  addCase(runs: readonly AuditedRun[]): void;
+  coverage(): Coverage;
+}
+
+function coverageCounter(): CoverageCounter {
+  const variants = new Map<string, VariantCount>();
+  const families = new Set<string>();
+  const total = { cases: 0, runs: 0 };
+  let fewestFamilies: number | undefined;
+  return {
+    addCase(runs) {
+      total.cases += 1;
+      total.runs += runs.length;
+      const present = new Set(runs.map(({ family }) => family));
+      for (const family of present) families.add(family);
+      fewestFamilies = Math.min(fewestFamilies ?? Infinity, present.size);
+      for (const [name, own] of groupBy(runs, ({ variant }) => variant)) {
+        const { first = own[0], runs = 0, cases = 0, rounds = Infinity } = variants.get(name) ?? {};
+        if (!first) continue;
+        variants.set(name, {
+          first,
+          runs: runs + own.length,
+          cases: cases + 1,
+          rounds: Math.min(rounds, own.length),
+        });
+      }
+    },
+    coverage: () => ({
+      ...total,
+      families: [...families].sort(),
+      fewestFamilies: fewestFamilies ?? 0,
+      variants: [...variants]
+        .sort(([left], [right]) => compareBytewise(left, right))
+        .map(([name, { first, runs, cases, rounds }]) => ({
+          name,
+          ...(first.state && { hash: first.state }),
+          family: first.family,
+          runs,
+          rounds: cases === total.cases ? rounds : 0,
+        })),
+    }),
+  };
+}
+
+/** `runsByCase` has a list for every case, tried or not. */
+export function coverageOf(runsByCase: readonly (readonly AuditedRun[])[]): Coverage {
+  const counter = coverageCounter();
+  for (const runs of runsByCase) counter.addCase(runs);
+  return counter.coverage();
 }

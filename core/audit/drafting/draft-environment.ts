@@ -1,5 +1,9 @@
+import { readFile, rm } from "node:fs/promises";
+import { join } from "node:path";
 import {
   environmentNamed,
+  type Dataset,
+  type Environment,
   type PlacedBrief,
   type VerifiedDataset,
 } from "../../dataset/loading/dataset.ts";
@@ -9,17 +13,25 @@ import { openResources } from "../../grading/criteria/resources.ts";
 import { requireKey } from "../../running/models/resolve.ts";
 import { readRecords } from "../../base/records/statements.ts";
 import { sha256 } from "../../base/system/hash.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import { Paused } from "./ask.ts";
-import { datasetWith, labelSourceOf } from "./candidate.ts";
+import {
+  withDatasetLock,
+  writeWorkspaceFile,
+  type Workspace,
+} from "../../base/workspace/workspace.ts";
+import { draftedPaths, provenanceOf, provenancePath } from "../../dataset/loading/provenance.ts";
+import { sharedEvidence } from "../../grading/criteria/shared-evidence.ts";
+import type { Provenance } from "../../../schemas/drafting.ts";
+import { formatRecord } from "../../base/records/signed-file.ts";
+import { unlessMissing } from "../../base/system/files.ts";
+import { datasetPath } from "../../base/workspace/layout.ts";
+import type { Changes } from "../../dataset/integrity/snapshot.ts";
+import { Paused } from "./stage.ts";
+import { datasetWith, labelSourceOf, type DraftFiles } from "./candidate.ts";
 import { Stuck, type EnvironmentContext } from "./context.ts";
 import { draftCase } from "./draft-case.ts";
-import { provenanceOf } from "../../dataset/loading/provenance.ts";
 import { attemptKey, gatherDrafting, isPending } from "./standing.ts";
-import { writeResult, type Result } from "./write.ts";
-import { sharedEvidence } from "../../grading/criteria/shared-evidence.ts";
 
-export interface DraftOptions {
+interface DraftOptions {
   signal?: AbortSignal;
   onProgress?: (done: number, total: number) => void;
 }
@@ -92,4 +104,50 @@ async function resultOf(
     const waiting = { inputs, stage: error.stage, reason: error.message };
     return { record: { ...provenanceOf(environment, brief.caseId), ...record, waiting } };
   }
+}
+
+interface Result {
+  record: Provenance;
+  /** Absent if the case waits. */
+  files?: DraftFiles;
+}
+
+/** Writes a result, unless a file that it rests on or replaces has changed since the snapshot. */
+function writeResult(
+  workspace: Workspace,
+  { name, snapshot }: Dataset,
+  environment: Environment,
+  brief: PlacedBrief,
+  { record, files }: Result,
+): Promise<Changes> {
+  const earlier = provenanceOf(environment, brief.caseId);
+  const recordPath = provenancePath(brief.caseId);
+  const outdated = files ? draftedPaths(earlier).filter((path) => !files.has(path)) : [];
+  const changes = new Map<string, string | null>([
+    ...(files ?? []),
+    ...outdated.map((path) => [path, null] as const),
+    [recordPath, formatRecord(record)],
+  ]);
+
+  async function isUntouched(path: string): Promise<boolean> {
+    const bytes = await unlessMissing(readFile(join(workspace.root, datasetPath(name, path))));
+    return (bytes && sha256(bytes)) === snapshot.files.get(path);
+  }
+  function put(path: string, content: string | null): Promise<void> {
+    const file = datasetPath(name, environment.name, path);
+    return content === null
+      ? rm(join(workspace.root, file), { force: true })
+      : writeWorkspaceFile(workspace, file, content);
+  }
+
+  return withDatasetLock(workspace, name, async () => {
+    const paths = [brief.path, ...[...changes.keys()].map((it) => `${environment.name}/${it}`)];
+    if ((await Promise.all(paths.map(isUntouched))).includes(false)) return new Map();
+    if (files) {
+      const writing = { ...earlier?.writing, ...record.draft?.files };
+      await put(recordPath, formatRecord({ ...record, draft: earlier?.draft, writing }));
+    }
+    for (const [path, content] of changes) await put(path, content);
+    return changes;
+  });
 }

@@ -6,10 +6,15 @@ import { graderOf, gradeRun, gradersOf, gradeWith } from "../../grading/grades/g
 import type { AnsweredRun, Setting } from "../../grading/criteria/run-check.ts";
 import { verdictOf } from "../../grading/criteria/verdict.ts";
 import { sha256 } from "../../base/system/hash.ts";
-import { randomAnswers, replyOf, rightReply } from "./replies.ts";
-import { isExecuted } from "./bad-rules.ts";
 import { suitesOf } from "../../grading/suites/index.ts";
 import type { GradeReply } from "../../grading/suites/suite.ts";
+import type { Case, Task } from "../../../schemas/case.ts";
+import type { PlacedCase } from "../../dataset/loading/dataset.ts";
+import { groupBy } from "../../base/system/collections.ts";
+import { truncate } from "../../base/system/text.ts";
+import { alternativesOf } from "../../grading/backing/mentions.ts";
+import { listedOptions } from "../../grading/reading/listed-options.ts";
+import { isExecuted } from "./bad-rules.ts";
 
 const BAD_AGENT = sha256("bad agent");
 
@@ -80,4 +85,96 @@ async function passes(setting: Setting, output: string): Promise<boolean> {
 
 function badRun({ placed: { caseId, taskHash } }: Setting, output: string): AnsweredRun {
   return { caseId, taskHash, variantHash: BAD_AGENT, round: 1, output, steps: [] };
+}
+
+/** Of 20 fair coins, 18 or more fall alike once in 2,500 times. */
+const FEWEST_CASES = 20;
+const NEARLY_ALL = 0.9;
+const CANDIDATES = 5;
+
+/** Only keys count here: an agent can investigate well and still always conclude the same. */
+export function constantAnswer(cases: readonly PlacedCase[]): Weakness[] {
+  const keyed = cases
+    .map(({ content }) => content)
+    .filter(({ truth, twinOf }) => twinOf === undefined && truth.criteria.some(hasKey));
+  if (keyed.length < FEWEST_CASES) return [];
+  for (const reply of commonestAnswers(keyed)) {
+    const passed = passesIfNearlyAll(reply, keyed);
+    if (passed === undefined) continue;
+    const reason = `The constant answer ${truncate(reply, 80)} is right on ${passed} of ${keyed.length} cases. Add cases with other keys.`;
+    return [{ check: "constant-answer", case: null, reason }];
+  }
+  return [];
+}
+
+function commonestAnswers(cases: readonly Case[]): string[] {
+  const answers = cases.flatMap((content) => [
+    replyOf(keyParts(content)),
+    ...content.truth.criteria
+      .filter(hasKey)
+      .flatMap(({ field, accept }) => accept.map((value) => replyOf([{ field, value }]))),
+  ]);
+  return [...groupBy(answers, (answer) => answer)]
+    .sort(([, left], [, right]) => right.length - left.length)
+    .slice(0, CANDIDATES)
+    .map(([answer]) => answer);
+}
+
+function passesIfNearlyAll(reply: string, cases: readonly Case[]): number | undefined {
+  let possible = cases.length;
+  for (const { task, truth } of cases) {
+    const isRight = truth.criteria
+      .filter(hasKey)
+      .every((criterion) => gradeReply(criterion, reply, task).outcome === "pass");
+    if (!isRight && --possible / cases.length < NEARLY_ALL) return undefined;
+  }
+  return possible;
+}
+
+const RANDOM_NUMBERS = ["0.37", "6", "48", "915"];
+const RANDOM_SCORES = ["0.4", "3.7", "6.1", "9.9"];
+const RANDOM_TEXTS = ["one", "two", "three", "four"].map(gibberish);
+
+/** Eight words of random letters, the same on every machine. */
+function gibberish(seed: string): string {
+  const letters = Array.from(Buffer.from(sha256(seed) + sha256(`${seed}.`), "hex"), (byte) =>
+    String.fromCharCode("a".charCodeAt(0) + (byte % 26)),
+  );
+  return letters.join("").replace(/.{8}(?!$)/g, "$& ");
+}
+
+/** What an agent that answers at random might say: every option, or else a few draws. */
+function randomAnswers(criterion: KeyedCriterion | undefined, task: Task): string[] {
+  if (criterion?.check === "number") return RANDOM_NUMBERS;
+  if (criterion?.check === "cvss") return RANDOM_SCORES;
+  if (criterion?.check !== "choice") return RANDOM_TEXTS;
+  const options = criterion.choices ?? [...listedOptions(task.input).keys()];
+  return options.length > 0 ? options : RANDOM_TEXTS;
+}
+
+interface Part {
+  field: string | undefined;
+  value: string | string[];
+}
+
+/** One reply that holds each part where its criterion looks for it. */
+function replyOf(parts: readonly Part[]): string {
+  const fields = parts.flatMap(({ field, value }) => (field === undefined ? [] : [[field, value]]));
+  const prose = parts.flatMap(({ field, value }) => (field === undefined ? value : []));
+  const json = fields.length > 0 ? [JSON.stringify(Object.fromEntries(fields))] : [];
+  return [...json, ...prose].join("\n");
+}
+
+function keyParts({ truth }: Case): Part[] {
+  return truth.criteria.filter(hasKey).map(({ field, expected }) => ({ field, value: expected }));
+}
+
+/** The reply of an agent that was told the truth. */
+function rightReply(content: Case): string {
+  const claims = content.truth.criteria.flatMap((criterion): Part[] => {
+    if (criterion.check !== "citations") return [];
+    const ids = criterion.required.flatMap((wanted) => alternativesOf(wanted).slice(0, 1));
+    return [{ field: criterion.field, value: ids }];
+  });
+  return replyOf([...claims, ...keyParts(content)]);
 }

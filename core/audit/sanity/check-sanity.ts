@@ -6,13 +6,11 @@ import { withResources } from "../../grading/criteria/resources.ts";
 import type { GradingOptions } from "../../grading/grades/grade-cases.ts";
 import { inBatches, groupBy } from "../../base/system/collections.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import { badAnswers, badSuiteAgents } from "./bad-answers.ts";
+import { badAnswers, badSuiteAgents, constantAnswer } from "./bad-answers.ts";
 import { badRules } from "./bad-rules.ts";
-import { constantAnswer } from "./constant-answer.ts";
-import { leaksInEvidence } from "./evidence-leaks.ts";
+import { leaksInEvidence, leaksInTasks } from "./leaks.ts";
 import { inversion, matchupsOf } from "./matchups.ts";
 import { missingNoise } from "./noise.ts";
-import { leaksInTasks } from "./task-leaks.ts";
 
 const CASES_AT_ONCE = 200;
 

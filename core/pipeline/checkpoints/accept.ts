@@ -1,21 +1,29 @@
 import canonicalize from "canonicalize";
 import type { Destination } from "../../../schemas/standing.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { refuseIgnoredFiles } from "../publishing/ignored.ts";
+import { refuseIgnoredFiles } from "../publishing/contents.ts";
 import { certificatesOf } from "../../base/records/in-force.ts";
 import { writeManifests } from "../../base/records/manifests.ts";
 import type { SignedText } from "../../base/records/ssh.ts";
 import { authenticateText, writeStatement, type Authentic } from "../../base/records/statements.ts";
-import { currentFacts } from "../standing/facts.ts";
-import { writePendingPush } from "../standing/pending-push.ts";
+import {
+  clearPendingPush,
+  currentFacts,
+  gatherFacts,
+  writePendingPush,
+} from "../standing/facts.ts";
 import { withDatasetLock, type Workspace } from "../../base/workspace/workspace.ts";
+import { readingOnce } from "../../base/workspace/read-once.ts";
+import { environmentNamed, type Dataset } from "../../dataset/loading/dataset.ts";
+import { requireFingerprinted } from "../../environments/fingerprints/check.ts";
+import type { Publication } from "../../../schemas/publication.ts";
+import { publish } from "../publishing/publish.ts";
+import { deriveStanding } from "../standing/standing.ts";
 import { draftCertificate } from "./certificate.ts";
 import { situationOf, type CheckpointKind, type DraftOf, type Situation } from "./claims.ts";
-import { requireEvidenceAsSigned } from "./evidence.ts";
 import { draftPin } from "./pin.ts";
 import { draftPlanApproval } from "./plan-approval.ts";
 import { draftRejection } from "./rejection.ts";
-import { readingOnce } from "../../base/workspace/read-once.ts";
 
 export interface Submission {
   dataset: string;
@@ -98,4 +106,33 @@ function addsNothing({ standing, statements }: Situation, statement: Authentic):
   return certificatesOf(statements, environment, statement.terms).some(
     ({ key }) => key === statement.key,
   );
+}
+
+type Signing =
+  { kind: "certificate"; environment: string } | { kind: "plan" | "pin" | "rejection" };
+
+/** People sign what they saw, so no service that a signature vouches for may have changed since. */
+export async function requireEvidenceAsSigned(
+  workspace: Workspace,
+  dataset: Dataset,
+  signing: Signing,
+): Promise<void> {
+  if (signing.kind === "pin") await requireFingerprinted(workspace, dataset);
+  if (signing.kind === "certificate")
+    await requireFingerprinted(workspace, dataset, [
+      environmentNamed(dataset, signing.environment),
+    ]);
+}
+
+/** Commits, tags and pushes a pin, if that is still owed. */
+export function pushPin(workspace: Workspace, dataset: Dataset): Promise<Publication | undefined> {
+  return withDatasetLock(workspace, dataset.name, async () => {
+    const facts = await gatherFacts(workspace, dataset);
+    const { awaitsPush, version } = deriveStanding(facts);
+    if (!awaitsPush || !facts.pendingPush) return undefined;
+    const { author, branch, remote } = facts.pendingPush;
+    const publication = await publish(workspace, dataset, { version, author, branch, remote });
+    await clearPendingPush(workspace, dataset.name);
+    return publication;
+  });
 }

@@ -9,7 +9,7 @@ import { GroundsealError } from "../../base/errors.ts";
 import { newestAudit } from "../../base/records/audits.ts";
 import { listStatements } from "../../base/records/statements.ts";
 import { RETIREMENTS_FOLDER, REVOCATIONS_FOLDER } from "../../base/records/trust.ts";
-import { loadOrdered } from "../../running/runs/order-setup.ts";
+import { loadOrdered } from "../../running/runs/variants.ts";
 import { putJson } from "../../base/store/json-blobs.ts";
 import { mapConcurrently } from "../../base/system/collections.ts";
 import { listFolder, unlessMissing } from "../../base/system/files.ts";

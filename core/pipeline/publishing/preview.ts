@@ -5,8 +5,7 @@ import { git } from "../../base/git/run-git.ts";
 import { sum } from "../../base/system/collections.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { listContents, ownedPaths, type SizedFile } from "./contents.ts";
-import { prepareRelease, type PreparedRelease, type ReleaseOptions } from "./prepare.ts";
-import { tagOf } from "./version-tag.ts";
+import { prepareRelease, tagOf, type PreparedRelease, type ReleaseOptions } from "./release.ts";
 
 /** What `publish` would commit, and where to. It refuses what `publish` would, before anyone signs. */
 export async function previewPublication(

@@ -4,8 +4,7 @@ import { git, tryGit } from "../../base/git/run-git.ts";
 import { withNotedLocks } from "../../base/git/stale-locks.ts";
 import { shellWord } from "../../base/system/text.ts";
 import { tagName } from "../../base/workspace/layout.ts";
-import { lockNote, type PreparedRelease } from "./prepare.ts";
-import { tagOf } from "./version-tag.ts";
+import { lockNote, tagOf, type PreparedRelease } from "./release.ts";
 
 /** The commit behind each of this dataset's tags on a remote. Nothing, if it cannot be reached. */
 export async function remoteTags(

@@ -1,8 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
 import { isScalar, isSeq, parse, Scalar, type Pair, type YAMLMap, type YAMLSeq } from "yaml";
 import { Criterion, hasKey, type KeyedCriterion } from "../../../schemas/criterion.ts";
-import { changedFields, editFields, nameOf, type Fields } from "./edit-fields.ts";
-import { insertion, itemStart, lineEnd, lineStart, spanOf, type Splice } from "./splice.ts";
+import {
+  changedFields,
+  editFields,
+  insertion,
+  itemStart,
+  lineEnd,
+  lineStart,
+  nameOf,
+  spanOf,
+  type Fields,
+  type Splice,
+} from "./splice.ts";
 
 /** How a criterion is written, going by its key, so that an edit looks like what is around it. */
 interface Style {

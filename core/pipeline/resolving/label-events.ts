@@ -1,9 +1,12 @@
+import { extname } from "node:path";
+import { parse } from "csv-parse/sync";
+import { isSeq, parseDocument } from "yaml";
 import { environmentNamed, type Dataset, type PlacedCase } from "../../dataset/loading/dataset.ts";
 import { idOf, type EventId } from "../../grading/detections/event-id.ts";
 import { findEventTable, type EventTable } from "../../grading/detections/event-table.ts";
 import { hiddenFiles } from "../../grading/detections/hidden-files.ts";
 import { hiddenRows } from "../../grading/detections/hidden-rows.ts";
-import { readLabels } from "../../grading/detections/labels.ts";
+import { findLabelColumn, readLabels } from "../../grading/detections/labels.ts";
 import { executedCriteria } from "../../grading/detections/mistakes.ts";
 import { labelsOf } from "../../grading/detections/setup.ts";
 import { dialectOf } from "../../environments/evidence/engines.ts";
@@ -11,9 +14,11 @@ import { GroundsealError } from "../../base/errors.ts";
 import { groupBy, unique } from "../../base/system/collections.ts";
 import { decodeText, encodeLike } from "../../base/workspace/encoding.ts";
 import { datasetPath } from "../../base/workspace/layout.ts";
-import { appendLabels, type NewLabel } from "./edit-labels.ts";
+import { ID_SEPARATOR } from "../../environments/engine/engine.ts";
+import { columnKey } from "../../base/rows/cells.ts";
 import type { ResolutionRequest, SupportedRequest } from "./request.ts";
 import { withFiles, type RewrittenFile } from "./rewritten-files.ts";
+import { applySplices, insertion, itemStart, spanOf } from "./splice.ts";
 
 const USUAL_LABELS = ["malicious", "benign", "ambiguous"];
 
@@ -136,4 +141,99 @@ function citedEvent(table: EventTable, request: SupportedRequest, query: string)
     `Case ${request.case} sees ${found} with the id ${JSON.stringify(request.event)} in ${table.name}.`,
     "Give the id as `groundseal labels` shows it.",
   );
+}
+
+const HEADER_LINES = 50;
+const SEPARATORS = [",", ";", "\t", "|"];
+const HEADER_PARSING = { trim: true, relax_quotes: true, skip_records_with_error: true };
+
+interface NewLabel {
+  id: string;
+  label: string;
+  attack?: string;
+}
+
+/**
+ * A label file with a row more for each event, in its own format. A later row overrides `unknown`,
+ * so no byte has to move. A layout that is not understood is left as it is: read the result back.
+ */
+export function appendLabels(
+  file: { path: string; text: string; columns: readonly string[] },
+  table: EventTable,
+  labels: readonly NewLabel[],
+): string {
+  const { path, text, columns } = file;
+  const newline = text.includes("\r\n") ? "\r\n" : "\n";
+  const append = (rows: string[]): string =>
+    text + (/(^|\n)$/.test(text) ? "" : newline) + rows.map((row) => row + newline).join("");
+  const objects = labels.map((one) =>
+    JSON.stringify(Object.fromEntries(rowOf(table, columns, one))),
+  );
+
+  if (/^\.(jsonl|ndjson)$/i.test(extname(path)) || text.trimStart().startsWith("{"))
+    return append(objects);
+  const header = findHeader(text, table);
+  if (header && !/^\.(json|ya?ml)$/i.test(extname(path))) {
+    const { names, separator } = header;
+    const rows = labels.map((one) => rowOf(table, names, one));
+    return append(rows.map((row) => names.map((name) => cell(row.get(name))).join(separator)));
+  }
+
+  const { contents: list } = parseDocument(text);
+  if (!isSeq(list)) return text;
+  const last = list.items.at(-1);
+  if (last === undefined)
+    return applySplices(text, [insertion(spanOf(text, list).start + 1, objects.join(", "))]);
+  if (!list.flow) {
+    const start = itemStart(text, last);
+    const margin = text.slice(start, text.indexOf("-", start));
+    return append(objects.map((object) => `${margin}- ${object}`));
+  }
+  const rows = objects.map((object) => `,${newline}  ${object}`).join("");
+  return applySplices(text, [insertion(spanOf(text, last).end, rows)]);
+}
+
+/** By column, as the file spells it. */
+function rowOf(
+  { idFields, labels }: EventTable,
+  columns: readonly string[],
+  { id, label, attack }: NewLabel,
+): Map<string, string> {
+  const spelled = (name: string): string | undefined =>
+    columns.find((column) => columnKey(column) === columnKey(name));
+  const fallback = labels.id === undefined && idFields.length === 1 ? spelled("id") : undefined;
+  const values = id.split(ID_SEPARATOR);
+  const row = new Map(
+    [labels.id ?? idFields]
+      .flat()
+      .map((name, index) => [spelled(name) ?? fallback ?? name, values[index] ?? ""]),
+  );
+  const { label: labelColumn = findLabelColumn(columns) ?? "label", attack: attackColumn } = labels;
+  row.set(spelled(labelColumn) ?? labelColumn, label);
+  if ((attack ?? attackColumn) !== undefined)
+    row.set(spelled(attackColumn ?? "attack") ?? attackColumn ?? "attack", attack ?? "");
+  return row;
+}
+
+function findHeader(
+  text: string,
+  { labels: { label } }: EventTable,
+): { names: string[]; separator: string } | undefined {
+  const hasLabel = (names: string[]): boolean =>
+    label === undefined
+      ? findLabelColumn(names) !== undefined
+      : names.some((name) => columnKey(name) === columnKey(label));
+  return text
+    .split(/\r?\n/, HEADER_LINES)
+    .flatMap((line) =>
+      SEPARATORS.map((separator) => {
+        const [names = []] = parse(line, { ...HEADER_PARSING, delimiter: separator });
+        return { separator, names };
+      }),
+    )
+    .find(({ names }) => names.length > 1 && hasLabel(names));
+}
+
+function cell(value = ""): string {
+  return /[",;|\t\r\n]/.test(value) ? `"${value.replaceAll('"', '""')}"` : value;
 }

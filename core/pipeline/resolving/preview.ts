@@ -1,10 +1,15 @@
-import type { ResolutionPreview } from "../../../schemas/resolving.ts";
+import type { ResolutionEffects, ResolutionPreview } from "../../../schemas/resolving.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
+import { readingOnce } from "../../base/workspace/read-once.ts";
+import type { Flip } from "../../../schemas/flip.ts";
+import type { Hash } from "../../../schemas/primitives.ts";
+import { allCases, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
+import { flipsSince, isPending, withVariantNames } from "../../grading/grades/flips.ts";
+import { gradeCases, type GradedCase } from "../../grading/grades/grade-cases.ts";
+import { countedStore, countedVariants } from "../../running/runs/counted.ts";
 import { supportRequests } from "./evidence.ts";
-import { assess, type Assessment } from "./effects.ts";
 import { propose, summaryOf, type Proposal } from "./proposal.ts";
 import type { ResolutionRequest } from "./request.ts";
-import { readingOnce } from "../../base/workspace/read-once.ts";
 
 /**
  * What `resolveCases` would sign, write and flip, with the same refusals. It needs no key and
@@ -32,4 +37,64 @@ export function previewOf(proposal: Proposal, { effects }: Assessment): Resoluti
     ...effects,
     flips: decisions.length > 0 ? effects.flips : [],
   };
+}
+
+/** By case, the criterion keys from which its flips count. */
+type Baselines = Map<string, Hash[]>;
+
+export interface Assessment {
+  effects: ResolutionEffects;
+  /** To be stored before the files are written, and afterwards. */
+  baselines: { before: Baselines; after: Baselines };
+  /** Of the runs that were graded. See `runsStamp`. */
+  stamp: string;
+}
+
+/** Grades the affected cases before and after a proposal. It moves no baseline, and asks no judge. */
+export async function assess(workspace: Workspace, proposal: Proposal): Promise<Assessment> {
+  const { dataset, affected, decisions } = proposal;
+  const store = await countedStore(workspace, dataset);
+  const wanted = new Set(affected);
+  const grade = (state: VerifiedDataset): AsyncIterable<GradedCase> => {
+    const cases = allCases(state).filter(({ caseId }) => wanted.has(caseId));
+    return gradeCases(workspace, state, cases, { runsModules: true });
+  };
+
+  const before = await store.baselines(dataset.name, affected);
+  // With nothing left to decide, as after a crash, flips count from the last grading.
+  const since = new Map(before);
+  for await (const graded of decisions.length > 0 ? grade(dataset) : []) {
+    since.set(graded.placed.caseId, graded.criterionKeys);
+    moveBaseline(before, graded);
+  }
+
+  const after = new Map(before);
+  const flips: Flip[] = [];
+  const waiting = { pending: 0, awaitingLabels: 0 };
+  for await (const graded of grade(proposal.after)) {
+    const keys = since.get(graded.placed.caseId);
+    if (keys) flips.push(...flipsSince(keys, graded));
+    waiting.pending += graded.runs.filter(isPending).length;
+    waiting.awaitingLabels += graded.runs.filter(({ grades }) =>
+      grades.some(({ outcome, metrics }) => outcome === "unsettled" && metrics?.unknownHits),
+    ).length;
+    moveBaseline(after, graded);
+  }
+  return {
+    effects: { flips: await withVariantNames(store, dataset.name, flips), ...waiting },
+    baselines: { before, after },
+    stamp: await runsStamp(workspace, proposal),
+  };
+}
+
+/** Differs once a run or a grade has arrived, or other variants count. */
+export async function runsStamp(workspace: Workspace, { dataset }: Proposal): Promise<string> {
+  const archive = await (await workspace.store()).archiveStamp(dataset.name);
+  return JSON.stringify([archive, await countedVariants(workspace, dataset)]);
+}
+
+/** A pending run's flip is yet to be shown, and has to count from the same baseline. */
+function moveBaseline(baselines: Baselines, { placed, criterionKeys, runs }: GradedCase): void {
+  if (!baselines.has(placed.caseId) || !runs.some(isPending))
+    baselines.set(placed.caseId, criterionKeys);
 }

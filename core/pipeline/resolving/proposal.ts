@@ -20,8 +20,7 @@ import { readRecords, type Authentic } from "../../base/records/statements.ts";
 import { unique } from "../../base/system/collections.ts";
 import { datasetPath, PLAN_FILE } from "../../base/workspace/layout.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import { decideAll } from "./decide-all.ts";
-import type { Decision } from "./decide.ts";
+import { decideAll, type Decision } from "./decide.ts";
 import { rewriteLabelFiles } from "./label-events.ts";
 import type { SupportedRequest } from "./request.ts";
 import { rewriteCaseFiles } from "./rewrite-case-files.ts";
@@ -32,8 +31,7 @@ import { withEvidence } from "../../environments/evidence/evidence.ts";
 import { Plan } from "../../../schemas/plan.ts";
 import { decodeText, encodeLike } from "../../base/workspace/encoding.ts";
 import { parseYamlFile, readYamlFile } from "../../base/workspace/yaml-file.ts";
-import { editFields } from "./edit-fields.ts";
-import { applySplices } from "./splice.ts";
+import { applySplices, editFields } from "./splice.ts";
 
 /** All that resolving would do, worked out and checked before anything is written. */
 export interface Proposal {

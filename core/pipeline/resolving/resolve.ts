@@ -22,8 +22,7 @@ import {
   type Workspace,
 } from "../../base/workspace/workspace.ts";
 import { supportRequests, type Supported } from "./evidence.ts";
-import { assess, runsStamp, type Assessment } from "./effects.ts";
-import { previewOf } from "./preview.ts";
+import { assess, previewOf, runsStamp, type Assessment } from "./preview.ts";
 import { propose, summaryOf, type Proposal } from "./proposal.ts";
 import type { ResolutionRequest } from "./request.ts";
 import type { RewrittenFile } from "./rewritten-files.ts";

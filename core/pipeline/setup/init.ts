@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, statSync } from "node:fs";
-import { mkdir } from "node:fs/promises";
+import { mkdir, readFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import type { Initialisation } from "../../../schemas/signers.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { findRepository, identityFallback, readConfig } from "../../base/git/repository.ts";
 import { askGit, git } from "../../base/git/run-git.ts";
-import { registerMergeDriver } from "../../dataset/merging/register.ts";
-import { checkSignerName, parseSigners } from "../../base/records/allowed-signers.ts";
+import { MERGE_ATTRIBUTES, registerMergeDriver } from "../../dataset/merging/register.ts";
+import { checkSignerName, formatSigner, parseSigners } from "../../base/records/allowed-signers.ts";
 import { makeKey, publicKeyOf } from "../../base/records/keys.ts";
 import {
   defaultKeyFile,
@@ -17,10 +17,16 @@ import {
 } from "../../base/records/signer.ts";
 import { readTrust } from "../../base/records/trust.ts";
 import { unique } from "../../base/system/collections.ts";
-import { readTextIfPresent } from "../../base/system/files.ts";
-import { writeEditorSchemas } from "../../base/workspace/editor-schemas.ts";
-import { ID_FILE, workspaceAt } from "../../base/workspace/workspace.ts";
-import { writeStarterFiles } from "./starter-files.ts";
+import { readTextIfPresent, unlessMissing } from "../../base/system/files.ts";
+import { schemaComment, writeEditorSchemas } from "../../base/workspace/editor-schemas.ts";
+import {
+  ID_FILE,
+  STATE_FOLDER,
+  workspaceAt,
+  writeWorkspaceFile,
+  type Workspace,
+} from "../../base/workspace/workspace.ts";
+import { SETTINGS_FILE, SIGNERS_FILE } from "../../base/workspace/layout.ts";
 
 export interface InitOptions extends SignerOptions {
   /** Sign under this address here. It becomes the repository's user.email. */
@@ -100,4 +106,65 @@ async function commitFirst(root: string, paths: string[], email: string): Promis
     env,
   });
   await git(root, ["update-ref", "HEAD", commit], { env });
+}
+
+const SETTINGS = `# How work is done here. Everything is optional, and none of it is part of a dataset's hash.
+version: 1
+
+# Without an address, a local Temporal server runs for as long as a command needs it.
+# temporal:
+#   address: temporal.example.com:7233
+#   namespace: benchmarks
+`;
+
+const SIGNERS_HEADER = `# Who may sign here, in OpenSSH's allowed-signers format. Roles are namespaces.
+# Change it with \`groundseal signers add\`, \`retire\` and \`revoke\`.
+`;
+
+const ATTRIBUTES = ["datasets/** -text", "certifications/** -text", `/${SIGNERS_FILE} -text`];
+
+/** Writes what a workspace lacks, keeps what it has, and returns the paths that changed. */
+async function writeStarterFiles(
+  workspace: Workspace,
+  maintainer: { name: string; publicKey: string },
+): Promise<string[]> {
+  const firstSigner = formatSigner(maintainer.name, "maintainer", maintainer.publicKey);
+  const edits: Record<string, (text: string) => string> = {
+    ".gitattributes": (text) =>
+      withLines(
+        withLines(
+          text,
+          "# Hashes and signatures cover exact bytes, so git must not convert line endings.",
+          ATTRIBUTES,
+        ),
+        "# These merge by case, label and signer, in a clone where `groundseal init` has run.",
+        MERGE_ATTRIBUTES,
+      ),
+    ".gitignore": (text) =>
+      withLines(text, "# The store, Temporal's file and logs.", [`${STATE_FOLDER}/`]),
+    [SETTINGS_FILE]: (text) => text || schemaComment(SETTINGS_FILE, "settings") + SETTINGS,
+    // Nobody joins a workspace that has signers by running `init` in it.
+    [SIGNERS_FILE]: (text) =>
+      /^\s*[^#\s]/m.test(text) ? text : withLines(text, SIGNERS_HEADER.trim(), [firstSigner]),
+    // Last, so that a folder is a workspace only once it is whole.
+    [ID_FILE]: (text) => (text.trim() ? text : `${workspace.id}\n`),
+  };
+  const written: string[] = [];
+  for (const [path, edit] of Object.entries(edits)) {
+    const before = (await unlessMissing(readFile(join(workspace.root, path)))) ?? Buffer.alloc(0);
+    const text = before.toString();
+    const addition = edit(text).slice(text.length);
+    if (addition === "") continue;
+    await writeWorkspaceFile(workspace, path, Buffer.concat([before, Buffer.from(addition)]));
+    written.push(path);
+  }
+  return written;
+}
+
+function withLines(text: string, comment: string, wanted: string[]): string {
+  const present = new Set(text.split("\n").map((line) => line.trim()));
+  const missing = wanted.filter((line) => !present.has(line));
+  if (missing.length === 0) return text;
+  const separator = text === "" || text.endsWith("\n") ? "" : "\n";
+  return `${text}${separator}${[comment, ...missing].join("\n")}\n`;
 }

@@ -1,5 +1,7 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
 import type { Hash } from "../../../schemas/primitives.ts";
-import type { PendingPush } from "../../../schemas/standing.ts";
+import { PendingPush } from "../../../schemas/standing.ts";
 import {
   storedWorkOf,
   isAuditCurrent,
@@ -13,10 +15,16 @@ import { termsHash } from "../../dataset/integrity/plan.ts";
 import { plannedJudge, type PlannedJudge } from "../../grading/judges/planned.ts";
 import type { RecordedAudit } from "../../base/records/audits.ts";
 import { readRecords, type Records } from "../../base/records/statements.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import { gatherBacklog, type Backlog } from "./backlog.ts";
-import { readPendingPush } from "./pending-push.ts";
+import {
+  STATE_FOLDER,
+  writeWorkspaceFile,
+  type Workspace,
+} from "../../base/workspace/workspace.ts";
 import { readingOnce } from "../../base/workspace/read-once.ts";
+import { formatRecord } from "../../base/records/signed-file.ts";
+import { readTextIfPresent } from "../../base/system/files.ts";
+import { parseJsonAs } from "../../base/system/json.ts";
+import { gatherBacklog, type Backlog } from "./backlog.ts";
 
 /** Everything that decides where a dataset stands. */
 export interface Facts {
@@ -69,4 +77,29 @@ export async function gatherFacts(opened: Workspace, dataset: Dataset): Promise<
 /** The facts about the work tree as it is now. Every file is hashed. */
 export async function currentFacts(workspace: Workspace, dataset: string): Promise<Facts> {
   return gatherFacts(workspace, await openDataset(workspace, dataset));
+}
+
+// Written before the pin and removed after the push, so that `start` knows what a crash left undone.
+// It stays out of git: a clone that merely pulled a pin owes no push.
+
+const pathOf = (dataset: string): string => `${STATE_FOLDER}/pushes/${dataset}.json`;
+
+async function readPendingPush(
+  workspace: Workspace,
+  dataset: string,
+): Promise<PendingPush | undefined> {
+  const text = await readTextIfPresent(join(workspace.root, pathOf(dataset)));
+  return text === undefined ? undefined : parseJsonAs(text, PendingPush);
+}
+
+export function writePendingPush(
+  workspace: Workspace,
+  dataset: string,
+  push: PendingPush,
+): Promise<void> {
+  return writeWorkspaceFile(workspace, pathOf(dataset), formatRecord(push));
+}
+
+export function clearPendingPush(workspace: Workspace, dataset: string): Promise<void> {
+  return rm(join(workspace.root, pathOf(dataset)), { force: true });
 }

@@ -7,7 +7,7 @@ import type {
   StandingRejection,
 } from "../../../schemas/standing.ts";
 import { disputesOf } from "../../audit/disputes/disputes.ts";
-import { unheardDisputes, isYetToBeAsked } from "../../audit/council/unheard.ts";
+import { unheardDisputes, isYetToBeAsked } from "../../audit/council/seats.ts";
 import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
 import { isPending, summariseDrafting } from "../../audit/drafting/standing.ts";
 import { toFailure } from "../../base/errors.ts";

@@ -18,7 +18,8 @@ import type { Store } from "../../base/store/store.ts";
 import { shortHash } from "../../base/system/hash.ts";
 import { quote } from "../../base/system/text.ts";
 import { storedLog } from "../../results/traces/storage/sources.ts";
-import { readRuns } from "./read-runs.ts";
+import type { Run, RunAccount } from "../../../schemas/run.ts";
+import { derivedRun } from "../../running/runs/identity.ts";
 
 const MOST_SHOWN = 20;
 
@@ -155,4 +156,25 @@ export function describeDamage(found: StoreCheck["damaged"]): string[] {
   const lines = found.slice(0, MOST_SHOWN).map(({ what, problem }) => `${what}: ${problem}`);
   const rest = found.length - lines.length;
   return rest > 0 ? [...lines, `and ${rest} more, which \`doctor --store --json\` lists`] : lines;
+}
+
+interface WholeRun {
+  run: Run & ListedRun;
+  account: RunAccount | undefined;
+}
+
+/** Each with its output and transcript, once they have been checked against its id. */
+export async function readRuns(store: Store, listed: readonly ListedRun[]): Promise<WholeRun[]> {
+  const serials = listed.map(({ serial }) => serial);
+  const [outputs, accounts] = [await store.outputs(serials), await store.transcripts(serials)];
+  return listed.map((head) => {
+    const [output, account] = [outputs.get(head.serial), accounts.get(head.serial)];
+    if (output === undefined) throw damaged("a run's output is missing");
+    const run = { ...head, output };
+    const derived = derivedRun(run, account);
+    if (derived.outputHash !== head.outputHash)
+      throw damaged("a run's output differs from its hash");
+    if (derived.id !== head.id) throw damaged("a run's fields or transcript differ from its id");
+    return { run, account };
+  });
 }

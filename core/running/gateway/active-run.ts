@@ -2,7 +2,6 @@ import { setMaxListeners } from "node:events";
 import type { Step } from "../../../schemas/transcript.ts";
 import type { Outage } from "../models/failure.ts";
 import { decideEnding, pastLimit, type Ending } from "./ending.ts";
-import { Deadline } from "./deadline.ts";
 import type { RunConditions, FinishedRun, UnstampedStep } from "./session.ts";
 import type { Pacer } from "./pace.ts";
 
@@ -137,5 +136,47 @@ export class ActiveRun {
       steps: this.#steps.toSorted((left, right) => left.at - right.at),
       seconds,
     };
+  }
+}
+
+/** A longer timer would overflow, and fire at once. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** A run's time limit. It stands still while the harness keeps the agent waiting. */
+class Deadline {
+  readonly #onExpiry: () => void;
+  #remainingMs: number;
+  #runningSince = 0;
+  #holds = 0;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(seconds: number, onExpiry: () => void) {
+    this.#remainingMs = Math.min(seconds * 1000, MAX_TIMER_MS);
+    this.#onExpiry = onExpiry;
+    this.#resume();
+  }
+
+  async excluding<Value>(waiting: Promise<Value>): Promise<Value> {
+    if (this.#holds++ === 0) this.#pause();
+    try {
+      return await waiting;
+    } finally {
+      if (--this.#holds === 0) this.#resume();
+    }
+  }
+
+  cancel(): void {
+    this.#holds = Infinity;
+    clearTimeout(this.#timer);
+  }
+
+  #pause(): void {
+    clearTimeout(this.#timer);
+    this.#remainingMs -= performance.now() - this.#runningSince;
+  }
+
+  #resume(): void {
+    this.#runningSince = performance.now();
+    this.#timer = setTimeout(this.#onExpiry, Math.max(0, this.#remainingMs));
   }
 }

@@ -6,12 +6,10 @@ import type { Settings } from "../../../schemas/settings.ts";
 import { GroundsealError, messageOf } from "../../base/errors.ts";
 import { readSettings } from "../../base/workspace/settings.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import { gatewayAddress } from "./address.ts";
-import { callTool } from "./call-tool.ts";
-import type { AgentSession, Gateway } from "./session.ts";
+import { gatewayAddress, type AgentSession, type Gateway } from "./session.ts";
+import { callTool, toolsFor } from "./tools.ts";
 import { Pacer } from "./pace.ts";
 import { serve, type Caller } from "./routes.ts";
-import { toolsFor } from "./tools.ts";
 import { ActiveRun } from "./active-run.ts";
 
 /** One server for all runs of this process. A token tells whose call it is. */

@@ -4,10 +4,10 @@ import type { Assignment } from "../../../schemas/assignment.ts";
 import type { Pace } from "../../../schemas/environment.ts";
 import type { Limits } from "../../../schemas/plan.ts";
 import type { CallRemarks, ModelCall, Step, ToolCall } from "../../../schemas/transcript.ts";
-import type { Ending } from "./ending.ts";
 import type { EvidenceView } from "../../environments/engine/engine.ts";
 import type { Tool } from "../models/conversation.ts";
 import type { Model } from "../models/model.ts";
+import type { Ending } from "./ending.ts";
 
 export type UnstampedStep = Omit<ToolCall, "at"> | Omit<ModelCall, "at">;
 
@@ -75,4 +75,12 @@ export interface Gateway {
     agent: (session: AgentSession) => Promise<Ending>,
   ): Promise<FinishedRun>;
   close(): Promise<void>;
+}
+
+export function gatewayAddress(url: string, token: string): Assignment["gateway"] {
+  return { url, mcp: `${url}/mcp`, token };
+}
+
+export function modelUrl(gatewayUrl: string, alias: string): string {
+  return `${gatewayUrl}/models/${encodeURIComponent(alias)}`;
 }

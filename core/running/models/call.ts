@@ -1,7 +1,11 @@
-import type { LanguageModelV3CallOptions, LanguageModelV3GenerateResult } from "@ai-sdk/provider";
+import type {
+  LanguageModelV3,
+  LanguageModelV3CallOptions,
+  LanguageModelV3GenerateResult,
+} from "@ai-sdk/provider";
 import { numberAt, parseJson, textAt } from "../../base/system/json.ts";
 import { readTurn, type Message, type Tool, type Turn } from "./conversation.ts";
-import { silenceLimitSeconds } from "./endpoint.ts";
+import { apiRoot, requireKey, silenceLimitSeconds } from "./resolve.ts";
 import { openExchange, type Exchange } from "./exchange.ts";
 import {
   judgeErrorReply,
@@ -11,13 +15,9 @@ import {
   type Refusal,
 } from "./failure.ts";
 import type { Model } from "./model.ts";
-import { costOf } from "./price.ts";
-import { languageModel } from "./providers.ts";
+import { costOf, recordCall, usageIn, type CallRecord } from "./record.ts";
 import { holdCalls, takeTurn, type OffClock } from "./rate-limit.ts";
-import { recordCall, type CallRecord } from "./record.ts";
-import { requireKey } from "./resolve.ts";
 import { modelIn, refuseUnservedModel, wrongModel } from "./same-model.ts";
-import { usageIn } from "./usage.ts";
 
 export interface Sampling {
   temperature?: number;
@@ -31,7 +31,7 @@ export interface ModelRequest extends Sampling {
   offClock?: OffClock;
 }
 
-export interface Reply extends Turn {
+interface Reply extends Turn {
   kind: "reply";
   /** The model ran out of output tokens. */
   isCutOff: boolean;
@@ -138,4 +138,40 @@ function readUnusableReply(text: string): Outage | Refusal {
   const hasToolCalls = body !== undefined && /"tool_calls"\s*:\s*\[\s*\{/.test(text);
   if (hasToolCalls) return { kind: "refusal", reason: "The model made a malformed tool call." };
   return unreadableReply(text);
+}
+
+/**
+ * The AI SDK's client for a model. Each provider's package loads on first use. The address and the
+ * key are always given, so that no variable that the SDK knows can send a call elsewhere.
+ */
+async function languageModel(
+  model: Model,
+  apiKey: string | undefined,
+  fetch: typeof globalThis.fetch,
+): Promise<LanguageModelV3> {
+  const { id, api = "chat", apiVersion } = model;
+  const options = { baseURL: apiRoot(model), apiKey, fetch };
+  switch (model.provider) {
+    case "openai": {
+      const { createOpenAI } = await import("@ai-sdk/openai");
+      return createOpenAI(options)[api](id);
+    }
+    case "azure": {
+      const { createAzure } = await import("@ai-sdk/azure");
+      const useDeploymentBasedUrls = apiVersion !== undefined;
+      return createAzure({ ...options, apiVersion, useDeploymentBasedUrls })[api](id);
+    }
+    case "anthropic": {
+      const { createAnthropic } = await import("@ai-sdk/anthropic");
+      return createAnthropic(options)(id);
+    }
+    case "google": {
+      const { createGoogleGenerativeAI } = await import("@ai-sdk/google");
+      return createGoogleGenerativeAI(options)(id);
+    }
+    case "openai-compatible": {
+      const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
+      return createOpenAICompatible({ ...options, name: "compatible" })(id);
+    }
+  }
 }

@@ -3,7 +3,7 @@ import { toFailure } from "../../base/errors.ts";
 import { readSettings } from "../../base/workspace/settings.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import type { Model } from "./model.ts";
-import { costOf } from "./price.ts";
+import { costOf } from "./record.ts";
 import { configuredModels, keyVariable, requireKey } from "./resolve.ts";
 
 /** One line for each model. No model is called. */

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { apiRoot } from "./endpoint.ts";
+import { apiRoot } from "./resolve.ts";
 import type { Model } from "./model.ts";
 
 /** Runs a wait that is the harness's doing, so that a run's clock can stand still meanwhile. */

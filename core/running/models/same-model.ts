@@ -3,10 +3,9 @@ import { fetchUnredirected } from "../../base/http/client.ts";
 import { listAt, textAt } from "../../base/system/json.ts";
 import { truncate } from "../../base/system/text.ts";
 import { SETTINGS_FILE } from "../../base/workspace/layout.ts";
-import { apiRoot, keyHeader } from "./endpoint.ts";
+import { apiRoot, keyHeader, requireKey } from "./resolve.ts";
 import type { Outage } from "./failure.ts";
 import type { Model } from "./model.ts";
-import { requireKey } from "./resolve.ts";
 
 const LIST_TIMEOUT_MS = 5000;
 

@@ -9,8 +9,7 @@ import { getJson, putJson } from "../../base/store/json-blobs.ts";
 import type { Store } from "../../base/store/store.ts";
 import { inBatches, mapConcurrently } from "../../base/system/collections.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import { recordVariants } from "./variants.ts";
-import { loadOrdered } from "./order-setup.ts";
+import { loadOrdered, recordVariants } from "./variants.ts";
 import { emptySlots } from "./slots.ts";
 
 const SMALLEST_BATCH = 250;

@@ -2,7 +2,7 @@ import type { Estimate } from "../../../schemas/running.ts";
 import type { Agent } from "../agents/agent.ts";
 import { hasEvidence } from "../../dataset/loading/conditions.ts";
 import { allCases, type Dataset, type Environment } from "../../dataset/loading/dataset.ts";
-import { costOf, totalCost } from "../models/price.ts";
+import { costOf, totalCost } from "../models/record.ts";
 import type { RunSummary } from "../../base/store/store.ts";
 import { mean, sum } from "../../base/system/collections.ts";
 import { plural } from "../../base/system/text.ts";

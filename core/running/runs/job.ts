@@ -5,7 +5,7 @@ import type { Agent } from "../agents/agent.ts";
 import type { VariantDefaults } from "../agents/source.ts";
 import type { Store } from "../../base/store/store.ts";
 import { VariantOutage } from "./outage.ts";
-import type { OrderSetup } from "./order-setup.ts";
+import type { OrderSetup } from "./variants.ts";
 
 export interface ReadyAgent {
   agent: Agent;

@@ -11,7 +11,7 @@ import { fillSlot, type SlotWork, type RunnerState } from "./fill-slot.ts";
 import { openHarness, type TaskTools } from "./harness.ts";
 import type { Intake } from "./intake.ts";
 import { Job } from "./job.ts";
-import { lazySetup, type OrderSetup } from "./order-setup.ts";
+import { lazySetup, type OrderSetup } from "./variants.ts";
 import { keepAbandonedRuns } from "./settle.ts";
 
 const LEASE_MILLISECONDS = 5000;

@@ -3,8 +3,7 @@ import type { Step } from "../../../schemas/transcript.ts";
 import type { FinishedRun } from "../gateway/session.ts";
 import type { Store } from "../../base/store/store.ts";
 import type { Claim } from "../../base/store/work-store.ts";
-import { totalCost } from "../models/price.ts";
-import { costOfCall } from "../models/record.ts";
+import { costOfCall, totalCost } from "../models/record.ts";
 import { attemptedRun } from "./identity.ts";
 
 /** Undefined if any call has no price. */

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { checkEvidence, flawOf } from "../../../core/audit/council/check-evidence.ts";
-import { readEdit } from "../../../core/audit/council/read-edit.ts";
-import { rule } from "../../../core/audit/council/ruling.ts";
+import { readEdit } from "../../../core/audit/council/statement.ts";
+import { rule } from "../../../core/audit/council/with-rulings.ts";
 import { councilIn } from "../../../core/audit/council/seats.ts";
 import { Case } from "../../../schemas/case.ts";
 import type { Opinion } from "../../../schemas/council.ts";

@@ -1,10 +1,9 @@
 import { describe, expect, test } from "vitest";
 import type { PlacedCase } from "../../../core/dataset/loading/dataset.ts";
 import type { Setting } from "../../../core/grading/criteria/run-check.ts";
-import { badAnswers } from "../../../core/audit/sanity/bad-answers.ts";
-import { constantAnswer } from "../../../core/audit/sanity/constant-answer.ts";
+import { badAnswers, constantAnswer } from "../../../core/audit/sanity/bad-answers.ts";
 import { inversion } from "../../../core/audit/sanity/matchups.ts";
-import { leaksInTasks } from "../../../core/audit/sanity/task-leaks.ts";
+import { leaksInTasks } from "../../../core/audit/sanity/leaks.ts";
 import { Case } from "../../../schemas/case.ts";
 import { EnvironmentFile } from "../../../schemas/environment.ts";
 

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { readSecret } from "../../../core/base/sandbox/secrets.ts";
-import { findStore } from "../../../core/pipeline/setup/diagnose-store.ts";
+import { findStore } from "../../../core/pipeline/setup/diagnose.ts";
 import { schemaOf } from "../../../core/base/store/postgres/address.ts";
 import type { Store } from "../../../core/base/store/store.ts";
 import { sha256 } from "../../../core/base/system/hash.ts";

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { loadDataset, openDataset } from "../../../core/grading/loading/load.ts";
 import { findKeptSnapshot, keepSnapshot } from "../../../core/dataset/integrity/snapshot.ts";
 import { verifyDataset } from "../../../core/grading/loading/verify-dataset.ts";
-import { refuseIgnoredFiles } from "../../../core/pipeline/publishing/ignored.ts";
+import { refuseIgnoredFiles } from "../../../core/pipeline/publishing/contents.ts";
 import { previewPublication } from "../../../core/pipeline/publishing/preview.ts";
 import { publish } from "../../../core/pipeline/publishing/publish.ts";
 import { initWorkspace } from "../../../core/pipeline/setup/init.ts";

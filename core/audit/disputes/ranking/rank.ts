@@ -1,14 +1,19 @@
 import type { AnswerGroup, Coverage, Panel } from "../../../../schemas/audit.ts";
+import { groupBy, mean, sum } from "../../../base/system/collections.ts";
 import { ballotsOf, type Ballot } from "./ballots.ts";
-import { baseRates, posterior } from "./base-rates.ts";
-import { fitPanel, type TrustedBallot } from "./panel.ts";
-import { mean, sum } from "../../../base/system/collections.ts";
-import { WRONG_ANSWERS } from "./priors.ts";
+import {
+  ASSUMED,
+  fitPanel,
+  shrunk,
+  WRONG_ANSWERS,
+  type Tally,
+  type TrustedBallot,
+} from "./panel.ts";
 
 /** Enough to keep different evidence apart, and too few to show a machine's last bits. */
 const DIGITS = 8;
 
-export interface AnsweredCase {
+interface AnsweredCase {
   type: string | undefined;
   answers: readonly AnswerGroup[];
 }
@@ -107,4 +112,66 @@ function logRising(x: number, n: number): number {
 function logGamma(x: number): number {
   if (x < 7) return logGamma(x + 1) - Math.log(x);
   return (x - 0.5) * Math.log(x) - x + 1 / (12 * x) - 1 / (360 * x ** 3);
+}
+
+// Wrong keys come in clusters: one careless source, one misread convention.
+
+/** A case with no type is compared with this many on each side, as likely written with it. */
+const NEIGHBOURS = 25;
+/** How many cases the environment's rate may weigh against a case's peers. The runs choose. */
+const POOLINGS = [10, 20, 40, 80, 160, 320, 640];
+/** For each pooling, which starts where the one before it ended. */
+const ITERATIONS = 8;
+
+interface Observation {
+  type: string | undefined;
+  /** The likelihood ratio of its runs, for a wrong truth against a sound one. */
+  evidence: number;
+}
+
+/** Bayes' rule. */
+function posterior(rate: number, evidence: number): number {
+  return (rate * evidence) / (rate * evidence + 1 - rate);
+}
+
+/**
+ * For each case, the share of wrong truths among its peers, by expectation-maximisation.
+ * A case is never its own peer, so pooling is chosen by how well it predicts cases left out.
+ */
+function baseRates(cases: readonly Observation[]): number[] {
+  const types = [...groupBy(cases.keys(), (position) => cases[position]?.type)];
+  let rates = cases.map(() => ASSUMED.wrongKeys);
+  const fits = POOLINGS.map((pooling) => {
+    for (let iteration = 0; iteration < ITERATIONS; iteration++) {
+      const doubts = cases.map(({ evidence }, at) => posterior(rates[at] ?? 0, evidence));
+      const overall = shrunk({ total: sum(doubts), count: doubts.length }, ASSUMED.wrongKeys);
+      rates = fromPeers(types, doubts, (peers) => shrunk(peers, overall, pooling));
+    }
+    const fit = sum(
+      rates.map((rate, at) => Math.log(rate * (cases[at]?.evidence ?? 1) + 1 - rate)),
+    );
+    return { rates, fit };
+  });
+  return fits.reduce((best, one) => (one.fit > best.fit ? one : best)).rates;
+}
+
+/** The rate that `rateOf` makes of each case's peers. */
+function fromPeers(
+  types: readonly [string | undefined, number[]][],
+  doubts: readonly number[],
+  rateOf: (peers: Tally) => number,
+): number[] {
+  const rates = [...doubts];
+  for (const [type, positions] of types) {
+    const reach = type === undefined ? NEIGHBOURS : positions.length;
+    let running = 0;
+    const before = [0, ...positions.map((position) => (running += doubts[position] ?? 0))];
+    positions.forEach((position, place) => {
+      const from = Math.max(0, place - reach);
+      const to = Math.min(positions.length, place + reach + 1);
+      const total = (before[to] ?? 0) - (before[from] ?? 0) - (doubts[position] ?? 0);
+      rates[position] = rateOf({ total, count: to - from - 1 });
+    });
+  }
+  return rates;
 }

@@ -1,5 +1,4 @@
 import { KibanaVariantFile } from "../../../../schemas/variant.ts";
-import { conversationIn, ruleOrError, stepsOf } from "./kibana-conversation.ts";
 import {
   ANONYMOUS,
   apiKey,
@@ -7,15 +6,16 @@ import {
   type Credentials,
 } from "../../../base/system/service-credentials.ts";
 import { GroundsealError, messageOf } from "../../../base/errors.ts";
-import type { AgentSession } from "../../gateway/session.ts";
+import type { AgentSession, UnstampedStep } from "../../gateway/session.ts";
 import type { Ending } from "../../gateway/ending.ts";
 import { contentKey } from "../../../base/system/hash.ts";
 import { exchange, UNAVAILABLE, urlBelow } from "../../../base/http/client.ts";
-import { parseJson, textAt } from "../../../base/system/json.ts";
+import { isObject, memberAt, parseJson, parseJsonAs, textAt } from "../../../base/system/json.ts";
 import { truncate } from "../../../base/system/text.ts";
 import type { Agent } from "../agent.ts";
 import { readSecret, withoutSecrets } from "../../../base/sandbox/secrets.ts";
 import { hashedVariant, type VariantSource } from "../source.ts";
+import { ConverseReply, type ConverseStep } from "../../../../schemas/elastic.ts";
 import { askService, crashOf, faultOf, MISADDRESSED, type WholeReply } from "./service.ts";
 
 const HEADERS = { "kbn-xsrf": "true", "elastic-api-version": "2023-10-31" };
@@ -136,4 +136,45 @@ function unready({ kibana }: KibanaVariantFile, problem: string, hint: string): 
 
 function messageIn(body: string): string {
   return textAt(parseJson(body), "message") ?? (body.trim() || "it gave no reason");
+}
+
+const RULE_TOOL = "security.create_detection_rule";
+
+function conversationIn(body: string): ConverseReply | undefined {
+  return parseJsonAs(body, ConverseReply);
+}
+
+/** What the last call of the rule tool made, or why there is no rule. */
+function ruleOrError({ steps, response }: ConverseReply): object {
+  const results = steps.findLast(({ tool_id }) => tool_id === RULE_TOOL)?.results ?? [];
+  const rule = results
+    .filter((result) => memberAt(result, "data.success") === true)
+    .map((result) => memberAt(result, "data.rule"))
+    .find(isObject);
+  const messages = results.flatMap((result) => textAt(result, "data.message") ?? []);
+  return rule ?? { error: messages[0] ?? textAt(response, "message") ?? "No rule came back." };
+}
+
+/** Kibana tells no step's time, and tokens only for the whole, so the last step has them all. */
+function stepsOf(reply: ConverseReply, connectorId: string): UnstampedStep[] {
+  const { steps, response, model_usage: usage } = reply;
+  const spoken = { kind: "model", seconds: 0, model: usage?.model ?? connectorId } as const;
+  const tokens = { inputTokens: usage?.input_tokens, outputTokens: usage?.output_tokens };
+  return [
+    ...steps.map(
+      (step) => toolCallOf(step) ?? { ...spoken, text: step.reasoning ?? JSON.stringify(step) },
+    ),
+    { ...spoken, ...tokens, text: response?.message },
+  ];
+}
+
+function toolCallOf({
+  tool_id: tool,
+  params = {},
+  results = [],
+}: ConverseStep): UnstampedStep | undefined {
+  if (tool === undefined) return undefined;
+  const failed = results.find((result) => memberAt(result, "type") === "error");
+  const error = failed ? (textAt(failed, "data.message") ?? "The tool failed.") : undefined;
+  return { kind: "tool", seconds: 0, tool, input: params, result: results, error };
 }

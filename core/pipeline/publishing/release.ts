@@ -4,12 +4,18 @@ import type { Dataset } from "../../dataset/loading/dataset.ts";
 import { externalMatcher } from "../../dataset/integrity/external.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { listTree } from "../../base/git/objects.ts";
-import { commitOf, isAncestor, type Repository } from "../../base/git/repository.ts";
+import {
+  commitOf,
+  isAncestor,
+  openRepository,
+  type Repository,
+} from "../../base/git/repository.ts";
 import { git } from "../../base/git/run-git.ts";
 import { compareCommitted } from "../../dataset/integrity/committed.ts";
 import { recordsPath, tagName } from "../../base/workspace/layout.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import type { Target } from "./target.ts";
+import { findTarget, type Target, type TargetOptions } from "./target.ts";
+import { refuseIgnoredFiles } from "./contents.ts";
 
 /** One version of a dataset, on its way into git. */
 export interface Release {
@@ -49,7 +55,7 @@ export async function departures(
 }
 
 /** The commit that an earlier attempt tagged. A tag of this name that holds anything else is refused. */
-export async function earlierCommit(release: Release): Promise<string | undefined> {
+async function earlierCommit(release: Release): Promise<string | undefined> {
   const tag = tagOf(release);
   const commit = await commitOf(release.repository, `refs/tags/${tag}`);
   if (!commit) return undefined;
@@ -73,10 +79,7 @@ async function holdsPin(
 }
 
 /** A version that was meant for review stays on its branch, even if a retry forgets to name it. */
-export async function awaitedReviewBranch(
-  release: Release,
-  tagged: string,
-): Promise<string | undefined> {
+async function awaitedReviewBranch(release: Release, tagged: string): Promise<string | undefined> {
   const { repository } = release;
   const message = await git(repository.top, [
     "tag",
@@ -89,4 +92,39 @@ export async function awaitedReviewBranch(
   if (!branch || !(await commitOf(repository, `refs/heads/${branch}`))) return undefined;
   const head = await commitOf(repository, "HEAD");
   return head && (await isAncestor(repository, tagged, head)) ? undefined : branch;
+}
+
+export interface ReleaseOptions extends TargetOptions {
+  version: number;
+}
+
+export interface PreparedRelease extends Release {
+  target: Target;
+  /** The commit that an earlier attempt tagged. */
+  tagged: string | undefined;
+  /** The target's base, if that has the tagged commit behind it, so that nothing is left to commit. */
+  committed: string | undefined;
+}
+
+/** Finds out how far a version has got, and refuses whatever would stop it later. Changes nothing. */
+export async function prepareRelease(
+  workspace: Workspace,
+  dataset: Dataset,
+  { version, branch, remote }: ReleaseOptions,
+): Promise<PreparedRelease> {
+  const repository = await openRepository(workspace.root);
+  const release = { workspace, repository, dataset, version };
+  const tagged = await earlierCommit(release);
+  if (!tagged) await refuseIgnoredFiles(workspace, dataset);
+  const target = await findTarget(repository, {
+    branch: branch ?? (tagged && (await awaitedReviewBranch(release, tagged))),
+    remote,
+  });
+  const isCommitted = tagged && target.base && (await isAncestor(repository, tagged, target.base));
+  return { ...release, target, tagged, committed: isCommitted ? target.base : undefined };
+}
+
+/** Names the git locks that a release holds, so that the next attempt can clear up after a crash. */
+export function lockNote(workspace: Workspace): string {
+  return join(workspace.stateFolder, "locks", "git-files");
 }

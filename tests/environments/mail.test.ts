@@ -1,8 +1,7 @@
 import { createHash } from "node:crypto";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { readMailDate } from "../../core/environments/duckdb/load/mail/mail-date.ts";
-import { messageRow } from "../../core/environments/duckdb/load/mail/message-row.ts";
+import { messageRow, readMailDate } from "../../core/environments/duckdb/load/mail/message-row.ts";
 import { sharedLab } from "./evidence-workspace.ts";
 
 const lab = sharedLab();

@@ -1,8 +1,8 @@
 import { parseCaseFile } from "../../core/dataset/loading/case-files.ts";
-import { readKqlExclusion, readKqlRule } from "../../core/environments/dialects/read-kql-rule.ts";
+import { readKqlExclusion, readKqlRule } from "../../core/environments/dialects/kql.ts";
 import { readExclusion, readRule } from "../../core/environments/dialects/read-rule.ts";
 import { readContent } from "../../core/environments/duckdb/load/mail/content.ts";
-import { readMailDate } from "../../core/environments/duckdb/load/mail/mail-date.ts";
+import { readMailDate } from "../../core/environments/duckdb/load/mail/message-row.ts";
 import { mended } from "../../core/environments/duckdb/load/mail/mend.ts";
 import { guardQuery } from "../../core/environments/kusto/guard.ts";
 import { prepareSearch } from "../../core/environments/splunk/spl/prepare.ts";

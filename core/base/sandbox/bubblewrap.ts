@@ -1,10 +1,12 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Readable, Writable } from "node:stream";
+import { readFileSync } from "node:fs";
+import { unique } from "../system/collections.ts";
 import type { Mount } from "./mounts.ts";
-import { fileView } from "./file-view.ts";
 import type { Exit, Launch, Launched, Launcher } from "./launcher.ts";
 import { leaseNetwork } from "./networks.ts";
 import { spawnGroup } from "./process-group.ts";
+import { isWithin, realPaths } from "./private-paths.ts";
 
 export interface SandboxPrograms {
   bwrap: string;
@@ -86,4 +88,56 @@ function start(
 function exitOf(report: string): Exit {
   const status = /"exit-code": *(\d+)/.exec(report)?.[1];
   return status === undefined ? { kind: "not-run" } : { kind: "exited", status: Number(status) };
+}
+
+/** Programs and their libraries. Of /etc, only what they need to start. */
+const SYSTEM = [
+  ...["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store"],
+  ...["alternatives", "ld.so.cache", "passwd", "group", "hosts", "nsswitch.conf", "os-release"]
+    .concat("ssl/certs", "ssl/openssl.cnf", "pki/tls/certs", "pki/ca-trust")
+    .map((name) => `/etc/${name}`),
+];
+
+interface Layer {
+  path: string;
+  kind: "shown" | "hidden";
+}
+
+/**
+ * The arguments that make bwrap show the system, Node and the mounts, read-only. Where one of
+ * them holds a hidden folder, an empty one covers it. The deeper path always wins.
+ */
+function fileView(mounts: readonly string[], hidden: readonly string[]): string[] {
+  const named = [...SYSTEM, ...mounts];
+  const layers: Layer[] = [
+    ...unique(realPaths([...named, ...nodeFiles()])).map((path) => ({
+      path,
+      kind: "shown" as const,
+    })),
+    ...unique(realPaths(hidden)).map((path) => ({ path, kind: "hidden" as const })),
+  ].sort((left, right) => left.path.length - right.path.length);
+
+  const laid: Layer[] = [];
+  const isShown = (path: string): boolean =>
+    laid.findLast((layer) => isWithin(layer.path, path))?.kind === "shown";
+  for (const layer of layers) {
+    if (isShown(layer.path) !== (layer.kind === "shown")) laid.push(layer);
+  }
+
+  const links = unique(named).filter((path) => !isShown(path));
+  return [
+    ...laid.flatMap(({ path, kind }) =>
+      kind === "shown" ? ["--ro-bind", path, path] : ["--tmpfs", path],
+    ),
+    ...links
+      .filter((path) => !links.some((other) => other !== path && isWithin(other, path)))
+      .flatMap((path) => realPaths([path]).flatMap((real) => ["--symlink", real, path])),
+  ];
+}
+
+/** Node itself, and the libraries that were installed beside it, as conda and Homebrew do. */
+function nodeFiles(): string[] {
+  const libraries = readFileSync("/proc/self/maps", "utf8").match(/\/.*\.so[.\d]*$/gm) ?? [];
+  const folders = libraries.filter((file) => !file.includes("/node_modules/")).map(dirname);
+  return [process.execPath, ...folders];
 }

@@ -1,12 +1,12 @@
-import { closeSync, openSync, writeFileSync } from "node:fs";
+import { closeSync, constants, openSync, writeFileSync } from "node:fs";
 import { Socket } from "node:net";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { readBounded, readTail } from "../system/streams.ts";
+import { runProgram } from "../system/program.ts";
 import type { Mount } from "./mounts.ts";
 import { fillRunFolder, withTemporaryFolder, type CodeFile } from "./run-folder.ts";
 import type { Exit, Launched, Launcher, Route } from "./launcher.ts";
-import { takePipe, type Pipe } from "./pipes.ts";
 
 export interface Job {
   command: readonly string[];
@@ -97,4 +97,37 @@ async function supervise(
     clearTimeout(draining);
     abandonPipes();
   }
+}
+
+interface Pipe {
+  reader: number;
+  writer: number;
+}
+
+const BATCH = 32;
+const spare: Pipe[] = [];
+let making: Promise<void> | undefined;
+
+/**
+ * What Node calls a pipe is a socket, and on Linux `echo > /dev/stderr` fails on a socket. Node
+ * cannot make a real pipe, so `mkfifo` does, many at a time.
+ */
+async function takePipe(): Promise<Pipe> {
+  for (;;) {
+    const pipe = spare.pop();
+    if (pipe) return pipe;
+    await (making ??= makePipes().finally(() => (making = undefined)));
+  }
+}
+
+function makePipes(): Promise<void> {
+  return withTemporaryFolder(async (folder) => {
+    const paths = Array.from({ length: BATCH }, (_, index) => join(folder, String(index)));
+    const { ok, stderr } = await runProgram("mkfifo", paths);
+    if (!ok) throw new Error(stderr.trim());
+    for (const path of paths) {
+      const reader = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+      spare.push({ reader, writer: openSync(path, constants.O_WRONLY) });
+    }
+  });
 }

@@ -3,9 +3,8 @@ import type { SeatReply } from "../../../schemas/judge.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { Run, RunAccount, RunOutcome, Slot, Variant } from "../../../schemas/run.ts";
 import type { ArchiveStore } from "./archive-store.ts";
-import type { PaceStore } from "./pace-store.ts";
-import type { TraceStore } from "./trace-store.ts";
 import type { WorkStore } from "./work-store.ts";
+import type { ChunkStore } from "./chunk-store.ts";
 
 export type TaskRef = Pick<Slot, "caseId" | "taskHash">;
 
@@ -105,4 +104,46 @@ export interface Store
   /** A cheap token. It differs after anyone has written to the store, and may at other times. */
   revision(): Promise<string>;
   close(): Promise<void>;
+}
+
+export interface StoredSource {
+  /** The SHA-256 of its bytes. */
+  id: Hash;
+  /** Its name when it was first ingested. */
+  file: string;
+  format: string;
+  size: number;
+}
+
+/** Logs as compressed chunks. Rows are only ever added, and the first under a key stands. */
+export interface TraceStore extends ChunkStore {
+  /** Oldest first. */
+  sources(): Promise<StoredSource[]>;
+  source(id: Hash): Promise<(StoredSource & { chunkList: Buffer }) | undefined>;
+  /** Whether it was new. Its chunks must be stored already. */
+  addSource(source: StoredSource, chunkList: Buffer): Promise<boolean>;
+  /** The room that the database takes, with its indexes and part-filled pages. */
+  bytesUsed(): Promise<number>;
+}
+
+/** One query's place among all that share a pace, in whichever process they are made. */
+export interface QueryTurn {
+  id: string;
+  /** Names the pace. */
+  key: string;
+  /** How many may be under way at once. */
+  concurrent: number;
+  /** The least time between two starts. */
+  gapMilliseconds: number;
+  /** A turn that is not asked for again within this time lapses. */
+  leaseMilliseconds: number;
+}
+
+export interface PaceStore {
+  /**
+   * Joins the line, or renews a place in it or a turn under way. Returns 0 once the turn has begun,
+   * and until then the milliseconds after which to ask again.
+   */
+  askTurn(turn: QueryTurn): Promise<number>;
+  endTurn(id: string): Promise<void>;
 }

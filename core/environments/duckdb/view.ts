@@ -1,15 +1,18 @@
+import { isDeepStrictEqual } from "node:util";
 import type { QueryLimits } from "../../../schemas/environment.ts";
 import type { Problem } from "../../../schemas/error.ts";
 import type { EvidenceDescription } from "../../../schemas/query.ts";
 import type { Conditions } from "../../dataset/loading/conditions.ts";
 import { unique } from "../../base/system/collections.ts";
 import type { EvidenceView, QueryOptions, QueryOutcome } from "../engine/engine.ts";
+import type { Shape } from "../../../schemas/loaded-evidence.ts";
+import { distinctNames, hasIdAmong, quoteName } from "../sql/quote.ts";
 import { changedWhileRead, isCurrent, isUnchanged, type Cached } from "./cache/cache.ts";
 import { ChildEnded, type Child } from "./child.ts";
 import type { SessionPlan } from "./messages.ts";
 import { closedError, type Pool } from "./pool.ts";
-import { attachedName, tableSelect } from "./table-select.ts";
 import { definitionPath, loadTables, type LoadedTable, type Loader } from "./tables.ts";
+import { castTo, INSTANT, isNested, UNKNOWN, widen } from "./shape.ts";
 
 const MAX_QUERY_LENGTH = 1_000_000;
 
@@ -126,4 +129,56 @@ function explain({ reason }: ChildEnded, { seconds, memoryMiB }: QueryLimits): s
     cancelled: "The query was cancelled.",
     crash: "The query crashed the engine, twice. Make it smaller or simpler.",
   }[reason];
+}
+
+function attachedName({ key }: Cached): string {
+  return `evidence_${key.slice(0, 24)}`;
+}
+
+/** The SELECT that joins a table's visible segments under one list of columns. */
+function tableSelect({ parts, replaced }: LoadedTable): string {
+  const stored = parts.map((part) => ({ ...part, columns: storedColumns(part.loaded) }));
+  const shapes = new Map<string, Shape>();
+  for (const [field, { shape }] of stored.flatMap(({ columns }) => [...columns])) {
+    shapes.set(field, widen(shapes.get(field) ?? UNKNOWN, shape));
+  }
+  const names = distinctNames([...shapes.keys()]).map(quoteName);
+  const listOf = (columns: Map<string, StoredColumn>): string =>
+    [...shapes]
+      .map(
+        ([field, shape], index) => `${valueOf(columns.get(field), shape)} AS ${names[index] ?? ""}`,
+      )
+      .join(", ");
+
+  const selects = stored.flatMap(({ columns, visible }, index) =>
+    visible.map(({ from, segment }) => {
+      const select = `SELECT ${listOf(columns)} FROM ${attachedName(from)}.${segment.name}`;
+      if (!replaced || index === stored.length - 1) return select;
+      return `SELECT * FROM (${select}) WHERE (${hasIdAmong(replaced.fields, replaced.ids)}) IS NOT TRUE`;
+    }),
+  );
+  return selects.join(" UNION ALL ") || `SELECT ${listOf(new Map())} LIMIT 0`;
+}
+
+interface StoredColumn {
+  name: string;
+  shape: Shape;
+}
+
+/** The time field is shown as a time, however it was written, so that it compares with `now()`. */
+function storedColumns({ columns, timeField, unreadableTime }: Cached): Map<string, StoredColumn> {
+  return new Map(
+    columns.map(({ field, shape }, index) => [
+      field,
+      field === timeField && shape !== INSTANT && unreadableTime === undefined
+        ? { name: "happened", shape: INSTANT }
+        : { name: `c${index}`, shape },
+    ]),
+  );
+}
+
+function valueOf(column: StoredColumn | undefined, shape: Shape): string {
+  if (column && isDeepStrictEqual(column.shape, shape)) return column.name;
+  const value = column?.name ?? "NULL";
+  return castTo(shape, isNested(shape) ? `to_json(${value})` : value);
 }

@@ -1,5 +1,6 @@
 import { isJson, readField } from "../../base/replies/json.ts";
 import { withoutReasoning } from "../../base/replies/reasoning.ts";
+import { parseJson } from "../../base/system/json.ts";
 import { parseEsql } from "./parse.ts";
 
 const USUAL_FIELDS = ["query", "esql", "rule.query"];
@@ -35,11 +36,9 @@ function queryIn(text: string): string | undefined {
 }
 
 function jsonString(text: string): string | undefined {
-  try {
-    return text.trimStart().startsWith('"') ? (JSON.parse(text.trim()) as string) : undefined;
-  } catch {
-    return undefined;
-  }
+  return text.trimStart().startsWith('"')
+    ? (parseJson(text.trim()) as string | undefined)
+    : undefined;
 }
 
 function fencedQuery(text: string): string | undefined {

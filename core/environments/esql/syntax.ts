@@ -1,5 +1,5 @@
 import { parseEsql } from "./parse.ts";
-import { sourcesOf } from "./sources.ts";
+import { sourcesOf } from "./walk.ts";
 
 const EVERY_INDEX = /^(?:[^:]+:)?\*+(?:::\w+)?$/;
 

@@ -1,11 +1,11 @@
 import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
-import { GroundsealError } from "../../base/errors.ts";
+import { GroundsealError, messageOf } from "../../base/errors.ts";
 import { datasetPath, FINGERPRINT_FILE } from "../../base/workspace/layout.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import { isRemote } from "../../dataset/loading/conditions.ts";
+import { clockOf, conditionsOf, isRemote } from "../../dataset/loading/conditions.ts";
+import type { CertifiedWindow, Fingerprint } from "../../../schemas/fingerprint.ts";
+import { taskOf } from "../../dataset/loading/briefs.ts";
 import { compareFingerprints, type Difference } from "./compare.ts";
-import { takeFingerprint } from "./take.ts";
-import { certifiedWindow, covers } from "./window.ts";
 
 /** Guarantees that a fingerprint covers every case with remote evidence, and that it holds now. */
 export async function requireFingerprinted(
@@ -67,4 +67,49 @@ export function listDifferences(differences: readonly Difference[]): string[] {
 
 export function isDrift(error: unknown): boolean {
   return error instanceof GroundsealError && ["drifted", "aged-out"].includes(error.code);
+}
+
+/** Asks the service now. Nothing if the engine has only files to go by. No answer is an error. */
+export async function takeFingerprint(
+  workspace: Workspace,
+  { snapshot }: Dataset,
+  environment: Environment,
+  window: CertifiedWindow,
+): Promise<Fingerprint | undefined> {
+  const { withEvidence } = await import("../evidence/evidence.ts");
+  // A case's clock may be later than its environment's.
+  const conditions = { ...conditionsOf(environment), clock: window.to };
+  try {
+    return await withEvidence(workspace, (evidence) =>
+      evidence.engineOf(environment).fingerprint(conditions, window, snapshot),
+    );
+  } catch (error) {
+    const summary = `The evidence of ${environment.name} could not be checked. ${messageOf(error)}`;
+    if (error instanceof GroundsealError)
+      throw new GroundsealError(error.code, summary, error.hint, error.problems);
+    throw new GroundsealError("outage", summary, "`groundseal doctor` tests the connection.");
+  }
+}
+
+/** From the earliest start of a case's window to the latest clock. One open end leaves it open. */
+export function certifiedWindow(environment: Environment): CertifiedWindow {
+  const tasks = [
+    ...environment.cases.map(({ content }) => content.task),
+    ...environment.briefs.map(({ content }) => taskOf(content)),
+  ];
+  const from = inOrder(tasks.map(({ window }) => window?.from)).at(0);
+  const to = inOrder(tasks.map((task) => clockOf(environment, task) ?? task.window?.to)).at(-1);
+  return { ...(from && { from }), ...(to && { to }) };
+}
+
+/** Empty if any of them is missing. */
+function inOrder(instants: (string | undefined)[]): string[] {
+  if (!instants.every((instant) => instant !== undefined)) return [];
+  return instants.toSorted((left, right) => Date.parse(left) - Date.parse(right));
+}
+
+export function covers(outer: CertifiedWindow, inner: CertifiedWindow): boolean {
+  const start = ({ from }: CertifiedWindow): number => (from ? Date.parse(from) : -Infinity);
+  const end = ({ to }: CertifiedWindow): number => (to ? Date.parse(to) : Infinity);
+  return start(outer) <= start(inner) && end(outer) >= end(inner);
 }

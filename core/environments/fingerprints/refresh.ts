@@ -8,14 +8,12 @@ import {
   writeWorkspaceFile,
   type Workspace,
 } from "../../base/workspace/workspace.ts";
-import { findDrift, listDifferences } from "./check.ts";
+import { certifiedWindow, covers, findDrift, listDifferences, takeFingerprint } from "./check.ts";
 import {
   describeFingerprint,
   summariseFingerprint,
 } from "../../dataset/integrity/fingerprint-summary.ts";
 import { isRemote } from "../../dataset/loading/conditions.ts";
-import { takeFingerprint } from "./take.ts";
-import { certifiedWindow, covers } from "./window.ts";
 
 /**
  * Writes each fingerprint that is missing, too narrow for its cases or no longer true. Returns a

@@ -1,9 +1,8 @@
+import { unicodeEscape } from "../../base/system/json.ts";
+
 /** A string literal. Kusto reads JSON's escapes, and has more line breaks than JSON escapes. */
 export function quoteText(text: string): string {
-  return JSON.stringify(text).replace(
-    /[\u0085\u2028\u2029]/g,
-    (lineBreak) => `\\u${lineBreak.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  return JSON.stringify(text).replace(/[\u0085\u2028\u2029]/g, unicodeEscape);
 }
 
 /** The name of a table, column or database, whatever it holds. */

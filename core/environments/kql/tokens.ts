@@ -81,6 +81,13 @@ export function isName(token: Token | undefined, ...names: string[]): boolean {
   return token?.kind === "name" && names.includes(token.text);
 }
 
+/** Every name among the tokens, quoted or not. */
+export function namesAmong(tokens: readonly Token[]): Set<string> {
+  return new Set(
+    withQuotedNames(tokens).flatMap(({ kind, text }) => (kind === "name" ? text : [])),
+  );
+}
+
 /** The same tokens, with `['a name']` as one name. */
 export function withQuotedNames(tokens: readonly Token[]): Token[] {
   const joined: Token[] = [];

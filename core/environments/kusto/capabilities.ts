@@ -21,7 +21,7 @@ function schemaSupport(definition: DefinitionOf<"kusto">): KqlSchemaSupport {
       Object.entries(tables).map(([name, { columns = null }]) => [name, columns]),
     ),
     async read(snapshot, environment) {
-      const { schemaToLoad } = await import("./load/loaded-schema.ts");
+      const { schemaToLoad } = await import("./load/load-environment.ts");
       return schemaToLoad(snapshot, environment, definition);
     },
   };

@@ -3,7 +3,6 @@ import { TryAgain, withRetries } from "../../base/http/retries.ts";
 import { truncate } from "../../base/system/text.ts";
 import { tokenSource, type Connection } from "./credentials.ts";
 import type { Failure, FailureKind } from "./failures.ts";
-import type { KustoReply } from "./reply.ts";
 import {
   DEFAULT_SECONDS,
   hide,
@@ -13,6 +12,7 @@ import {
   type Endpoint,
   type KustoRequest,
 } from "./request.ts";
+import type { KustoTable, Row } from "./frames.ts";
 
 const RETRIES = { attempts: 5, firstWaitSeconds: 0.5, longestWaitSeconds: 60 };
 const MAX_MESSAGE_LENGTH = 2000;
@@ -114,4 +114,23 @@ function conclude(cluster: URL, request: KustoRequest, { kind, message }: Failur
     case "outage":
       throw fault("failed", "Check `url` in environment.yaml, and that the cluster is running.");
   }
+}
+
+/** A request that is wrong or past a limit is a reply. A cluster that fails is thrown. */
+export type KustoReply =
+  | { ok: true; tables: KustoTable[]; truncated: boolean }
+  | { ok: false; message: string; timedOut?: true };
+
+/**
+ * The rows of a request of our own, which must succeed in full. Nothing if the service will never
+ * run it. `what` follows "could not".
+ */
+export function rowsUnlessRefused(reply: KustoReply, what: string): Row[] | undefined {
+  if (!reply.ok && !reply.timedOut) return undefined;
+  if (reply.ok && !reply.truncated) return reply.tables[0]?.rows ?? [];
+  throw new GroundsealError(
+    "invalid-input",
+    `Kusto could not ${what}: ${reply.ok ? "its result was truncated." : reply.message}`,
+    "Check that environment.yaml agrees with the database.",
+  );
 }

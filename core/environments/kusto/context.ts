@@ -1,7 +1,6 @@
 import type { Conditions } from "../../dataset/loading/conditions.ts";
-import type { KustoClient } from "./client.ts";
+import type { KustoClient, KustoReply } from "./client.ts";
 import { inUtc } from "../kql/quote.ts";
-import type { KustoReply } from "./reply.ts";
 
 /** One database, under one task's conditions. */
 export interface QueryContext {

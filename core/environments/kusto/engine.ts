@@ -2,16 +2,16 @@ import type { EvidenceDescription } from "../../../schemas/query.ts";
 import type { Conditions } from "../../dataset/loading/conditions.ts";
 import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
-import type { Engine, EvidenceView, QueryOptions, QueryOutcome } from "../engine/engine.ts";
-import type { DatabaseSchema } from "../kql/schema.ts";
+import type { Engine, EvidenceView, QueryOptions, QueryOutcome, Survey } from "../engine/engine.ts";
+import type { DatabaseSchema, StoredFunction, StoredRelation } from "../kql/schema.ts";
+import { quoteInstant, quoteName } from "../kql/quote.ts";
+import { unusable } from "../engine/unusable.ts";
 import { openKustoClient, type KustoClient } from "./client.ts";
-import { describeDatabase } from "./describe.ts";
 import { fingerprintDatabase } from "./fingerprint.ts";
 import { readSchema } from "./schema.ts";
-import type { QueryContext } from "./context.ts";
-import { surveyDatabase } from "./survey.ts";
+import { ask, type QueryContext } from "./context.ts";
 import { hiddenConnection, isVaried, withVariation } from "./variation.ts";
-import { onClock } from "./clock.ts";
+import { notLater, onClock } from "./clock.ts";
 import { guardQuery } from "./guard.ts";
 
 export function openKusto(): Engine {
@@ -95,4 +95,82 @@ async function runQuery(
   const { columns = [], rows = [] } = reply.tables[0] ?? {};
   const truncated = reply.truncated || rows.length > maxRows;
   return { ok: true, result: { columns, rows: rows.slice(0, maxRows), truncated }, ...remarks };
+}
+
+type Relation = EvidenceDescription["tables"][number];
+
+/** All that a query can reach, whether or not `tables` lists it. */
+async function describeDatabase(context: QueryContext): Promise<EvidenceDescription> {
+  const { relations, functions } = await readSchema(context);
+  const tables: Relation[] = [];
+  for (const relation of relations) tables.push(await describeRelation(context, relation));
+  for (const { name, description, columns } of functions.filter(isView)) {
+    tables.push({ name, kind: "view", description, columns });
+  }
+  const macros = functions
+    .filter((stored) => !isView(stored))
+    .map(({ name, parameters }) => name + parameters);
+  return { language: "kql", dialect: "Kusto", clock: context.conditions.clock, tables, macros };
+}
+
+function isView({ parameters, columns }: StoredFunction): boolean {
+  return parameters === "()" && columns.length > 0;
+}
+
+async function describeRelation(
+  context: QueryContext,
+  relation: StoredRelation,
+): Promise<Relation> {
+  const { conditions } = context;
+  const listed = conditions.tables.find(({ name }) => name === relation.name);
+  if (!listed) return relation;
+  const { name, kind, description = relation.description } = listed;
+  const timeColumn = listed.time || undefined;
+  const { clock } = conditions;
+  const visible = timeColumn && clock ? ` | where ${notLater(timeColumn, clock)}` : "";
+  const reply = await ask(context, `${quoteName(name)}${visible} | count`);
+  const count = reply.ok ? reply.tables[0]?.rows[0]?.Count : undefined;
+  const rows = typeof count === "number" ? count : undefined;
+  return { name, kind, description, rows, timeColumn, columns: relation.columns };
+}
+
+/** Asks only about the tables that have a `time`. `path` is that of environment.yaml. */
+async function surveyDatabase(context: QueryContext, path: string): Promise<Survey[]> {
+  const surveys: Survey[] = [];
+  for (const { name: table, time } of context.conditions.tables) {
+    if (time === undefined) surveys.push({ table, laterRows: 0 });
+    else if (time !== false) surveys.push(await surveyTable(context, table, time, path));
+  }
+  return surveys;
+}
+
+async function surveyTable(
+  context: QueryContext,
+  table: string,
+  timeColumn: string,
+  path: string,
+): Promise<Survey> {
+  const { database, conditions } = context;
+  const time = quoteName(timeColumn);
+  const end = quoteInstant(conditions.clock ?? "9999-12-31T23:59:59Z");
+  const text = `${quoteName(table)} | summarize Later = countif(${time} > ${end}), Earliest = minif(${time}, ${time} <= ${end}), Latest = maxif(${time}, ${time} <= ${end})`;
+  const reply = await ask(context, text);
+  if (!reply.ok) {
+    const message = `${table} needs the datetime column ${timeColumn} in the database ${database}: ${reply.message}`;
+    throw unusable({ path, message });
+  }
+  const { Later, Earliest, Latest } = reply.tables[0]?.rows[0] ?? {};
+  const hasSpan = typeof Earliest === "string" && typeof Latest === "string";
+  return {
+    table,
+    timeColumn,
+    laterRows: Number(Later ?? 0),
+    ...(hasSpan && {
+      span: { earliest: inMilliseconds(Earliest), latest: inMilliseconds(Latest) },
+    }),
+  };
+}
+
+function inMilliseconds(instant: string): string {
+  return new Date(instant).toISOString();
 }

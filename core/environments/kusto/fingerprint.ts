@@ -9,7 +9,7 @@ import { sha256 } from "../../base/system/hash.ts";
 import { scopeColumn } from "./clock.ts";
 import { quoteInstant, quoteName } from "../kql/quote.ts";
 import type { StoredRelation } from "../kql/schema.ts";
-import { rowsUnlessRefused } from "./reply.ts";
+import { rowsUnlessRefused } from "./client.ts";
 import { readSchema } from "./schema.ts";
 import { ask, type QueryContext } from "./context.ts";
 

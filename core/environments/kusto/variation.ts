@@ -12,7 +12,7 @@ import type { KustoClient } from "./client.ts";
 import { notLater } from "./clock.ts";
 import { quoteName, quoteText } from "../kql/quote.ts";
 import type { QueryContext } from "./context.ts";
-import { scan, withQuotedNames } from "../kql/tokens.ts";
+import { namesAmong, scan } from "../kql/tokens.ts";
 import type { DatabaseSchema, StoredFunction } from "../kql/schema.ts";
 
 export type VariedTable = TableConditions & Required<Pick<TableConditions, "replaced">>;
@@ -103,8 +103,7 @@ function redeclared(functions: readonly StoredFunction[], query: string): string
   const seen = new Set<string>();
   function declarationsFor(text: string): string[] {
     const scanned = scan(text);
-    const tokens = scanned.ok ? withQuotedNames(scanned.tokens) : [];
-    const names = new Set(tokens.flatMap((token) => (token.kind === "name" ? token.text : [])));
+    const names = namesAmong(scanned.ok ? scanned.tokens : []);
     return functions.flatMap(({ name, parameters, body }) => {
       if (!names.has(name) || seen.has(name)) return [];
       seen.add(name);

@@ -8,9 +8,10 @@ import {
   urlBelow,
   type HttpReply,
 } from "../../base/http/client.ts";
-import { parseJson } from "../../base/system/json.ts";
+import { listAt, parseJson, textAt } from "../../base/system/json.ts";
+import { unique } from "../../base/system/collections.ts";
+import { truncate } from "../../base/system/text.ts";
 import { credentialsFor, variablesOf } from "./credentials.ts";
-import { joined, messagesIn } from "./messages.ts";
 
 export const MAX_REPLY_MIB = 64;
 
@@ -95,4 +96,38 @@ function hintFor(status: number, settings: SplunkSettings): string | undefined {
   if (status < 400) return "Redirects are not followed. Set `url` to the management port itself.";
   if (status !== 404) return undefined;
   return "Check `app`, and that `url` is the management port of Splunk 9.0.2 or later.";
+}
+
+export interface Message {
+  type: string;
+  text: string;
+}
+
+/** Matched from the start, since later words can be the searcher's own. */
+const PEER_TROUBLE =
+  /^(\[[^\]]*\]:? )*(unable to distribute to|search results (might|may) be incomplete|(reading|unknown) error (while waiting )?for (peer|indexer)|timed out waiting for peer|one or more peers|search process did not exit cleanly|the search process .{0,200}on (the )?peer)/i;
+
+const CUT_SHORT = /truncat|incomplete|partial|finaliz|limit .{0,60}reached|reached .{0,60}limit/i;
+
+export function messagesIn(holder: unknown): Message[] {
+  return listAt(holder, "messages").map((message) => ({
+    type: (textAt(message, "type") ?? "").toUpperCase(),
+    text: truncate(textAt(message, "text") ?? "", 1000),
+  }));
+}
+
+export function joined(messages: readonly Message[]): string {
+  return unique(messages.map(({ text }) => text))
+    .slice(0, 10)
+    .join(" ");
+}
+
+export const isError = ({ type }: Message): boolean => type === "FATAL" || type === "ERROR";
+
+export const isPeerTrouble = ({ text }: Message): boolean => PEER_TROUBLE.test(text);
+
+/** A subsearch that was cut off is reported as mere information. */
+export function isCutShort({ type, text }: Message): boolean {
+  const counts = type === "WARN" || (type === "INFO" && /^\[subsearch\]/i.test(text));
+  return counts && CUT_SHORT.test(text);
 }

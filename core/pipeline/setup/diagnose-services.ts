@@ -8,14 +8,16 @@ import { openDataset } from "../../grading/loading/load.ts";
 import type { EvidenceView } from "../../environments/engine/engine.ts";
 import { withEvidence } from "../../environments/evidence/evidence.ts";
 import { errorWithProblems, toFailure } from "../../base/errors.ts";
-import { requireUnchanged } from "../../environments/fingerprints/check.ts";
+import {
+  certifiedWindow,
+  requireUnchanged,
+  takeFingerprint,
+} from "../../environments/fingerprints/check.ts";
 import { compareFingerprints } from "../../environments/fingerprints/compare.ts";
 import {
   describeFingerprint,
   summariseFingerprint,
 } from "../../dataset/integrity/fingerprint-summary.ts";
-import { takeFingerprint } from "../../environments/fingerprints/take.ts";
-import { certifiedWindow } from "../../environments/fingerprints/window.ts";
 import { listFolder, readTextIfPresent } from "../../base/system/files.ts";
 import { plural } from "../../base/system/text.ts";
 import { datasetPath, ENVIRONMENT_FILE, listDatasets } from "../../base/workspace/layout.ts";

@@ -1,7 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { parseEsql } from "../../../core/environments/esql/parse.ts";
-import { sourcesOf } from "../../../core/environments/esql/sources.ts";
-import { expressionsOf } from "../../../core/environments/esql/walk.ts";
+import { expressionsOf, sourcesOf } from "../../../core/environments/esql/walk.ts";
 import { INVALID, VALID } from "./queries.ts";
 
 function parsed(text: string) {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { compareFingerprints } from "../../../core/environments/fingerprints/compare.ts";
-import { certifiedWindow, covers } from "../../../core/environments/fingerprints/window.ts";
+import { certifiedWindow, covers } from "../../../core/environments/fingerprints/check.ts";
 
 const day = (number: number) => `2024-03-0${number}T00:00:00Z`;
 const time = { name: "Time", type: "datetime" };

@@ -1,8 +1,5 @@
 import { expect, test } from "vitest";
-import {
-  readKqlExclusion,
-  readKqlRule,
-} from "../../../core/environments/dialects/read-kql-rule.ts";
+import { readKqlExclusion, readKqlRule } from "../../../core/environments/dialects/kql.ts";
 import { readKql } from "../../../core/environments/kql/read-query.ts";
 
 const QUERY = `SecurityEvent\n| where Account == "a"`;

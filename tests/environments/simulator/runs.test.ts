@@ -2,8 +2,8 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { afterEach, expect, test, vi } from "vitest";
 import { caseNamed } from "../../../core/dataset/loading/dataset.ts";
-import { isGap } from "../../../core/environments/simulator/gaps.ts";
-import { tableOf } from "../../../core/environments/simulator/rows.ts";
+import { isGap } from "../../../core/environments/simulator/reply.ts";
+import { tableOf } from "../../../core/environments/simulator/view.ts";
 import { GapRules } from "../../../schemas/engines/simulator.ts";
 import { desk, SERVER } from "./desk.ts";
 

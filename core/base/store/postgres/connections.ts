@@ -58,16 +58,18 @@ export function openConnections(url: string, address: string, schema: string): C
  * values, `run` takes several statements, which cost one round trip.
  */
 function connectionOf(client: pg.PoolClient, address: string): Connection {
-  const query = (config: pg.QueryConfig & { rowMode?: "array" }): Promise<{ rows: unknown[] }> =>
-    translated(() => client.query({ ...config, values: config.values?.map(escapeValue) }), address);
+  async function query<Row>(
+    text: string,
+    given: readonly unknown[] = [],
+    rowMode?: "array",
+  ): Promise<Row[]> {
+    const config = { text, values: given.map(escapeValue), rowMode };
+    return (await translated(() => client.query(config), address)).rows as Row[];
+  }
   return {
-    rows: async <Row>(text: string, values: readonly unknown[] = []) =>
-      (await query({ text, values: [...values] })).rows as Row[],
-    tuples: async <Row>(text: string, values: readonly unknown[] = []) =>
-      (await query({ text, values: [...values], rowMode: "array" })).rows as Row[],
-    run: async (text, values = []) => {
-      await query({ text, values: [...values] });
-    },
+    rows: query,
+    tuples: (text, values) => query(text, values, "array"),
+    run: async (text, values) => void (await query(text, values)),
   };
 }
 

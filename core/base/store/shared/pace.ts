@@ -1,4 +1,4 @@
-import type { PaceStore, QueryTurn } from "../pace-store.ts";
+import type { PaceStore, QueryTurn } from "../store.ts";
 import type { Database } from "./database.ts";
 
 /** Times are milliseconds by the store's clock. An ended turn has expired. */

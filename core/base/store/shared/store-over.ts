@@ -1,11 +1,19 @@
 import type { ArchiveWriter } from "../archive-store.ts";
 import type { ChunkStore } from "../chunk-store.ts";
-import type { BlobStore, RunWriter, Store, Tables } from "../store.ts";
+import type {
+  BlobStore,
+  ReplyStore,
+  RunWriter,
+  Store,
+  StoredSource,
+  Tables,
+  TraceStore,
+} from "../store.ts";
+import type { SeatReply } from "../../../../schemas/judge.ts";
+import type { Hash } from "../../../../schemas/primitives.ts";
 import type { Database } from "./database.ts";
 import { paceQueries } from "./pace.ts";
-import { replyQueries } from "./replies.ts";
 import { runQueries } from "./runs.ts";
-import { sourceQueries } from "./sources.ts";
 import { workQueries } from "./work.ts";
 
 /** What each database does in its own way, mostly for speed. */
@@ -41,5 +49,56 @@ export function storeOver(database: Database, own: OwnParts): Store {
       fileFaults: () => own.fileFaults(),
     },
     close: () => database.close(),
+  };
+}
+
+function replyQueries(database: Database): ReplyStore {
+  async function read(sql: string, key: Hash): Promise<unknown> {
+    const [row] = await database.tuples<[string]>(sql, [key]);
+    return row && (JSON.parse(row[0]) as unknown);
+  }
+  const add = (table: string, key: Hash, value: object): Promise<void> =>
+    database.write(`INSERT INTO ${table} VALUES ($1, $2) ON CONFLICT DO NOTHING`, [
+      key,
+      JSON.stringify(value),
+    ]);
+  const seatReply = async (key: Hash): Promise<SeatReply | undefined> =>
+    (await read("SELECT reply FROM seat_replies WHERE key = $1", key)) as SeatReply | undefined;
+
+  return {
+    seatReply,
+    async addSeatReply(key, reply) {
+      await add("seat_replies", key, reply);
+      return (await seatReply(key)) ?? reply;
+    },
+    councilNote: async (key) =>
+      (await read("SELECT note FROM council_notes WHERE key = $1", key)) ?? null,
+    addCouncilNote: (key, note) => add("council_notes", key, note),
+  };
+}
+
+function sourceQueries(database: Database): Pick<TraceStore, "sources" | "source" | "addSource"> {
+  const { packHash, unpackHash } = database.dialect;
+  const columns = `${unpackHash("id")} AS id, file, format, size`;
+  return {
+    sources: () => database.rows(`SELECT ${columns} FROM sources ORDER BY serial`),
+    async source(id) {
+      const [source] = await database.rows<StoredSource & { chunkList: Buffer }>(
+        `SELECT ${columns}, chunk_list AS "chunkList" FROM sources
+         WHERE sources.id = ${packHash("$1")}`,
+        [id],
+      );
+      return source;
+    },
+    async addSource({ id, file, format, size }, chunkList) {
+      const sql = `INSERT INTO sources (id, file, format, size, chunk_list)
+        VALUES (${packHash("$1")}, $2, $3, $4, $5) ON CONFLICT DO NOTHING RETURNING serial`;
+      const added = await database.transact(
+        (connection) => connection.rows(sql, [id, file, format, size, chunkList]),
+        // So that the list only ever grows at its end.
+        { lock: "sources" },
+      );
+      return added.length > 0;
+    },
   };
 }

@@ -1,14 +1,16 @@
 /* eslint-disable @typescript-eslint/require-await -- SQLite answers at once; the interface allows for a network. */
 import { join } from "node:path";
-import type { Database } from "better-sqlite3";
+import type { Database, Statement } from "better-sqlite3";
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import { summariser, SUMMARY_COLUMNS, type SummaryRow } from "../run-rows.ts";
 import { column } from "../shared/database.ts";
 import { storeOver } from "../shared/store-over.ts";
 import { END_CLAIM } from "../shared/work.ts";
-import type { RunSummary, Store, StoredGrade, TaskRef } from "../store.ts";
-import { folderBlobs, listFolderBlobs } from "./blobs.ts";
-import { sqliteChunks } from "./chunks.ts";
+import type { BlobStore, RunSummary, Store, StoredGrade, TaskRef } from "../store.ts";
+import { listFolder, unlessMissing, writeAtomically } from "../../system/files.ts";
+import type { ChunkStore, PackedChunk } from "../chunk-store.ts";
 import { openDatabase } from "./database.ts";
 import { runWriters } from "./run-writer.ts";
 
@@ -91,5 +93,49 @@ function gradeAdder(file: Database): (grade: StoredGrade) => void {
     const latest = latestOf.get(serial, criterionKey);
     if (latest && latest.grade !== json)
       insert.run(serial, criterionKey, latest.revision + 1, json);
+  };
+}
+
+/** Blobs as plain files named by their hash, so that snapshots share unchanged files. */
+function folderBlobs(folder: string, scratch: string): BlobStore {
+  const fileOf = (hash: Hash): string => join(folder, hash.slice(0, 2), hash);
+  return {
+    hasBlob: async (hash) => (await unlessMissing(stat(fileOf(hash)))) !== undefined,
+    putBlob: (hash, content) => writeAtomically(fileOf(hash), content, scratch),
+    openBlob: (hash) => createReadStream(fileOf(hash), { highWaterMark: 1 << 20 }),
+  };
+}
+
+async function listFolderBlobs(folder: string): Promise<Hash[]> {
+  const subfolders = (await listFolder(folder)).filter((entry) => entry.isDirectory());
+  const files = await Promise.all(subfolders.map(({ name }) => listFolder(join(folder, name))));
+  return files.flat().flatMap(({ name }) => (/^[\da-f]{64}$/.test(name) ? name : []));
+}
+
+const HASHES = "(SELECT unhex(value) FROM json_each(?))";
+
+/** It begins no transaction, so its writes are part of the caller's. */
+function sqliteChunks(database: Database): ChunkStore {
+  const column = <Value>(sql: string): Statement<unknown[], Value> =>
+    database.prepare<unknown[], Value>(sql).pluck();
+  const known = column<Hash>(`SELECT lower(hex(hash)) FROM chunks WHERE hash IN ${HASHES}`);
+  const chunks = database.prepare<[string], PackedChunk>(
+    `SELECT lower(hex(hash)) AS hash, dictionary, packed FROM chunks WHERE chunks.hash IN ${HASHES}`,
+  );
+  const addChunk = database.prepare("INSERT OR IGNORE INTO chunks VALUES (unhex(?), ?, ?)");
+  const dictionary = column<Buffer>("SELECT chunk_list FROM dictionaries WHERE serial = ?");
+  const latest = column<number | null>("SELECT max(serial) FROM dictionaries WHERE format = ?");
+  const addDictionary = database.prepare("INSERT INTO dictionaries VALUES (NULL, ?, ?)");
+  return {
+    knownChunks: async (hashes) => new Set(known.all(JSON.stringify(hashes))),
+    chunks: async (hashes) =>
+      new Map(chunks.all(JSON.stringify(hashes)).map((chunk) => [chunk.hash, chunk])),
+    async addChunks(added) {
+      for (const chunk of added) addChunk.run(chunk.hash, chunk.dictionary, chunk.packed);
+    },
+    dictionary: async (serial) => dictionary.get(serial),
+    latestDictionary: async (format) => latest.get(format) ?? undefined,
+    addDictionary: async (format, chunkList) =>
+      Number(addDictionary.run(format, chunkList).lastInsertRowid),
   };
 }

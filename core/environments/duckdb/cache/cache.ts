@@ -1,11 +1,13 @@
-import { mkdir, rename, rm } from "node:fs/promises";
+import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { LOADED_VERSION, type Loaded } from "../../../../schemas/loaded-evidence.ts";
+import { existsSync, statSync } from "node:fs";
+import { CacheContents, Loaded, LOADED_VERSION } from "../../../../schemas/loaded-evidence.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import { GroundsealError } from "../../../base/errors.ts";
 import { withLock } from "../../../base/system/file-lock.ts";
-import { contentKey } from "../../../base/system/hash.ts";
-import { databaseIn, readIntact, stampOf, writeContents } from "./entry.ts";
+import { contentKey, sha256 } from "../../../base/system/hash.ts";
+import { hashFile } from "../../../dataset/integrity/hash-file.ts";
+import { readTextIfPresent } from "../../../base/system/files.ts";
 import { dropUnused, lockFileOf, markUsed, RENEWAL_MILLISECONDS } from "./expiry.ts";
 
 export interface Cached extends Loaded {
@@ -81,4 +83,43 @@ async function buildInto(folder: string, key: Hash, build: Build): Promise<Loade
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
+}
+
+// One folder of the cache: a DuckDB file, and a description that holds the digest of both.
+
+const CONTENTS_FILE = "contents.json";
+
+function databaseIn(folder: string): string {
+  return join(folder, "rows.duckdb");
+}
+
+async function writeContents(folder: string, key: Hash, built: Loaded): Promise<Loaded> {
+  const loaded = Loaded.parse(built);
+  const contents: CacheContents = { loaded, digest: await digestOf(folder, key, loaded) };
+  await writeFile(join(folder, CONTENTS_FILE), JSON.stringify(contents), { flush: true });
+  return loaded;
+}
+
+/** Nothing unless the entry is, byte for byte, what was built for this key. */
+async function readIntact(folder: string, key: Hash): Promise<Loaded | undefined> {
+  const text = await readTextIfPresent(join(folder, CONTENTS_FILE));
+  if (text === undefined || stampOf(databaseIn(folder)) === undefined) return undefined;
+  try {
+    const { loaded, digest } = CacheContents.parse(JSON.parse(text));
+    return digest === (await digestOf(folder, key, loaded)) ? loaded : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** It covers the description too, whose times decide what a clock hides. */
+async function digestOf(folder: string, key: Hash, loaded: Loaded): Promise<Hash> {
+  return sha256(JSON.stringify([key, loaded, await hashFile(databaseIn(folder))]));
+}
+
+/** Changes with any write. Nothing if the file is gone, or has a log that DuckDB would replay. */
+function stampOf(database: string): string | undefined {
+  const status = statSync(database, { bigint: true, throwIfNoEntry: false });
+  if (!status || existsSync(`${database}.wal`)) return undefined;
+  return [status.ino, status.size, status.mtimeNs, status.ctimeNs].join();
 }

@@ -1,6 +1,6 @@
-import type { ArithmeticStep, Expression } from "../tree.ts";
+import type { ArithmeticStep, Expression, Field } from "../tree.ts";
 import { constant, literal, map, seesNumber } from "./constants.ts";
-import { column, identifier, NO_KEYWORDS, seesName } from "./names.ts";
+import { column, identifier, NO_KEYWORDS, seesName, target } from "./names.ts";
 import type { Scanner } from "./scanner.ts";
 
 /** From the loosest binding to the tightest: OR, AND, NOT, predicates, comparison, sum, product. */
@@ -147,4 +147,14 @@ function callArguments(scanner: Scanner): Expression[] {
     args.push(expression(scanner));
   }
   return args;
+}
+
+export function fields(scanner: Scanner): Field[] {
+  return scanner.list(field);
+}
+
+export function field(scanner: Scanner): Field {
+  const name = target(scanner);
+  const start = scanner.offset;
+  return { target: name, value: expression(scanner), text: scanner.textFrom(start) };
 }

@@ -7,24 +7,25 @@ import type {
   Subquery,
 } from "../tree.ts";
 import { constant, constantOrMap } from "./constants.ts";
-import { expression } from "./expressions.ts";
-import { fields } from "./fields.ts";
+import { expression, fields } from "./expressions.ts";
 import { COMMAND, WORD } from "./lexemes.ts";
 import { column, identifier, namePattern, NO_KEYWORDS } from "./names.ts";
-import { dissect, extraction, grok } from "./extracting.ts";
-import type { Scanner } from "./scanner.ts";
-import { completion, denseVector, fuse, highlight, mmr, rerank } from "./searching.ts";
-import { rowSource, sourceCommand } from "./sources.ts";
 import {
   changePoint,
+  dissect,
   enrich,
+  extraction,
   fillNull,
+  grok,
   limit,
   lookupJoin,
   rename,
   sort,
   stats,
 } from "./tabular.ts";
+import type { Scanner } from "./scanner.ts";
+import { completion, denseVector, fuse, highlight, mmr, rerank } from "./searching.ts";
+import { rowSource, sourceCommand } from "./sources.ts";
 
 /** Each rule begins after its command's first word. */
 const COMMANDS: Record<string, (scanner: Scanner) => ProcessingCommand> = {

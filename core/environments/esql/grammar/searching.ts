@@ -1,7 +1,6 @@
 import type { Column, DenseVector, Fuse, ProcessingCommand } from "../tree.ts";
 import { constant, map, number, string, withOptions } from "./constants.ts";
-import { expression, primary } from "./expressions.ts";
-import { fields } from "./fields.ts";
+import { expression, fields, primary } from "./expressions.ts";
 import { column, identifier, seesName, target } from "./names.ts";
 import type { Scanner } from "./scanner.ts";
 

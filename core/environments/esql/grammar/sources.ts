@@ -1,6 +1,6 @@
 import type { IndexPattern, SourceCommand, PromqlParameter } from "../tree.ts";
 import { string } from "./constants.ts";
-import { fields } from "./fields.ts";
+import { fields } from "./expressions.ts";
 import { COMMAND, PARAMETER, SOURCE, NAME, STRING } from "./lexemes.ts";
 import { unquoted, type Keywords } from "./names.ts";
 import type { Scanner } from "./scanner.ts";

@@ -1,9 +1,16 @@
-import type { Aggregate, Column, ProcessingCommand, Renaming, SortKey } from "../tree.ts";
-import { constant, string } from "./constants.ts";
-import { expression } from "./expressions.ts";
-import { field, fields } from "./fields.ts";
+import type {
+  Aggregate,
+  Column,
+  Extraction,
+  ProcessingCommand,
+  Renaming,
+  Setting,
+  SortKey,
+} from "../tree.ts";
+import { constant, string, withOptions } from "./constants.ts";
+import { expression, field, fields, primary } from "./expressions.ts";
 import { POLICY, SOURCE } from "./lexemes.ts";
-import { column, namePattern } from "./names.ts";
+import { column, identifier, namePattern, seesName } from "./names.ts";
 import type { Scanner } from "./scanner.ts";
 import { indexPattern } from "./sources.ts";
 
@@ -89,4 +96,31 @@ export function changePoint(scanner: Scanner): ProcessingCommand {
     as: scanner.accept("as") ? outputs() : undefined,
     by: scanner.accept("by") ? scanner.list(expression) : [],
   };
+}
+
+export function dissect(scanner: Scanner): ProcessingCommand {
+  return {
+    kind: "dissect",
+    input: primary(scanner),
+    pattern: string(scanner),
+    settings: seesName(scanner) ? scanner.list(dissectSetting) : [],
+  };
+}
+
+function dissectSetting(scanner: Scanner): Setting {
+  const name = identifier(scanner);
+  scanner.expect("=");
+  return { name, value: constant(scanner) };
+}
+
+export function grok(scanner: Scanner): ProcessingCommand {
+  return { kind: "grok", input: primary(scanner), patterns: scanner.list(string) };
+}
+
+export function extraction(scanner: Scanner, kind: Extraction["kind"]): Extraction {
+  const prefix = column(scanner);
+  scanner.expect("=");
+  const input = primary(scanner);
+  const takesOptions = kind === "user_agent" || kind === "ip_location";
+  return { kind, prefix, input, options: takesOptions ? withOptions(scanner) : undefined };
 }

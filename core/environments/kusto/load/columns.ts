@@ -2,9 +2,8 @@ import type { KustoType, ReadingSettings } from "../../../../schemas/kusto-load.
 import { textOf, type Value } from "../../../base/rows/value.ts";
 import { INSTANT, shapeOfCell } from "../../duckdb/shape.ts";
 import { unusable } from "../../engine/unusable.ts";
-import { fitsInteger } from "./cells.ts";
+import { documentIn, fitsInteger } from "./cells.ts";
 import { dateOrderOf, type DateOrder } from "./datetimes.ts";
-import { documentIn } from "./documents.ts";
 import type { Source } from "./source.ts";
 
 /** The service's own limit. */

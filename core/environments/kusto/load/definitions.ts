@@ -52,12 +52,14 @@ export function onTheClock(
   return { ...stored, body: shadows.join("") + stored.body };
 }
 
-/** A union, and not `table(alias)`, which would read any table past the clock. */
-export function watchlistFunction(
-  watchlists: PackedTable[],
+/** A union, and not `table(alias)`, which would read any table past the clock. None without lists. */
+export function watchlistFunctions(
+  tables: PackedTable[],
   { lookups }: KustoDefinition,
   path: string,
-): FunctionContents {
+): FunctionContents[] {
+  const watchlists = tables.filter(({ name }) => Object.hasOwn(lookups, name));
+  if (watchlists.length === 0) return [];
   const all = watchlists.flatMap(({ columns }) => columns);
   const legs = watchlists.map(({ name, columns }) => {
     const names = columns.map((column) => column.name);
@@ -76,11 +78,13 @@ export function watchlistFunction(
     const added = [...unified, `SearchKey = tostring(${quoteName(key)})`].join(" | extend ");
     return `(${quoteName(name)} | where _alias == ${quoteText(name)} | extend ${added})`;
   });
-  return {
-    name: "_GetWatchlist",
-    parameters: [{ name: "_alias", type: "string" }],
-    body: `union ${legs.join(",\n")}`,
-    description: `The items of a watchlist: ${watchlists.map(({ name }) => name).join(", ")}.`,
-    path,
-  };
+  return [
+    {
+      name: "_GetWatchlist",
+      parameters: [{ name: "_alias", type: "string" }],
+      body: `union ${legs.join(",\n")}`,
+      description: `The items of a watchlist: ${watchlists.map(({ name }) => name).join(", ")}.`,
+      path,
+    },
+  ];
 }

@@ -1,7 +1,7 @@
 import type { KustoType } from "../../../../schemas/kusto-load.ts";
 import { unusable } from "../../engine/unusable.ts";
 import { quoteName, quoteText } from "../../kql/quote.ts";
-import { scan, withQuotedNames } from "../../kql/tokens.ts";
+import { namesAmong, scan } from "../../kql/tokens.ts";
 import type { Session } from "./session.ts";
 import type { Staging } from "./stage-table.ts";
 
@@ -17,8 +17,7 @@ export interface FunctionContents {
 export function namesIn({ name, body, path }: FunctionContents): Set<string> {
   const scanned = scan(body);
   if (!scanned.ok) throw unusable({ path, message: `${name}: ${scanned.cause}` });
-  const tokens = withQuotedNames(scanned.tokens);
-  return new Set(tokens.flatMap(({ kind, text }) => (kind === "name" ? text : [])));
+  return namesAmong(scanned.tokens);
 }
 
 /**

@@ -4,17 +4,19 @@ import { requireValid, type Dataset, type Environment } from "../../../dataset/l
 import { GroundsealError } from "../../../base/errors.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../../../base/workspace/layout.ts";
 import { unusable } from "../../engine/unusable.ts";
+import { quoteName } from "../../kql/quote.ts";
+import type { Snapshot } from "../../../dataset/integrity/snapshot.ts";
+import type { DatabaseSchema } from "../../kql/schema.ts";
 import { columnName } from "./columns.ts";
 import {
   onTheClock,
-  watchlistFunction,
+  watchlistFunctions,
   writtenFunctions,
   type KustoDefinition,
 } from "./definitions.ts";
 import type { FunctionContents } from "./functions.ts";
 import { loadDatabase, type LoadOptions } from "./load-database.ts";
-import { withPackedTables, type TableFiles } from "./pack-files.ts";
-import type { PackedTable } from "./pack-table.ts";
+import { withPackedTables, type PackedTable, type TableFiles } from "./pack-table.ts";
 
 /** Loads an environment's tables, watchlists and functions. Every file is checked before any is sent. */
 export async function loadEnvironment(
@@ -39,9 +41,8 @@ export async function loadEnvironment(
     listed,
     (tables) => {
       for (const table of tables) requireTimeColumn(table, definition, path);
-      const watchlists = tables.filter(({ name }) => Object.hasOwn(definition.lookups, name));
       const functions = [
-        ...(watchlists.length > 0 ? [watchlistFunction(watchlists, definition, path)] : []),
+        ...watchlistFunctions(tables, definition, path),
         ...written.map((stored) => (hasClock ? onTheClock(stored, definition) : stored)),
       ];
       requireDistinct([...tables, ...functions], path);
@@ -92,4 +93,38 @@ function requireDistinct(entities: (PackedTable | FunctionContents)[], path: str
   const repeated = names.find((name, at) => names.indexOf(name) !== at);
   if (repeated === undefined) return;
   throw unusable({ path, message: `${repeated} names two tables or functions` });
+}
+
+/** What `load` would put in the database, and the declared columns of the tables that it leaves alone. */
+export function schemaToLoad(
+  snapshot: Snapshot,
+  environment: Environment,
+  definition: KustoDefinition,
+): Promise<DatabaseSchema> {
+  const path = datasetPath(snapshot.dataset, environment.name, ENVIRONMENT_FILE);
+  const declared = Object.entries(definition.tables)
+    .filter(([, { files }]) => files.length === 0)
+    .map(([name, { columns = {} }]) => ({
+      name,
+      columns: Object.entries(columns).map(([field, type]) => ({ name: columnName(field), type })),
+    }));
+  return withPackedTables(snapshot, tableFiles(environment, definition), (packed) => {
+    const functions = [
+      ...watchlistFunctions(packed, definition, path),
+      ...writtenFunctions(definition, path),
+    ];
+    return Promise.resolve({
+      relations: [...packed, ...declared].map(({ name, columns }) => ({
+        name,
+        kind: "table" as const,
+        columns,
+      })),
+      functions: functions.map(({ name, parameters, body }) => ({
+        name,
+        parameters: `(${parameters.map((one) => `${quoteName(one.name)}: ${one.type}`).join(", ")})`,
+        body: `{\n${body}\n}`,
+        columns: [],
+      })),
+    });
+  });
 }

@@ -13,7 +13,7 @@ import { hiddenConnection, hiddenTableName } from "../variation.ts";
 import type { KustoDefinition } from "./definitions.ts";
 import { loadDatabase, type LoadOptions } from "./load-database.ts";
 import { loadEnvironment, tableFiles } from "./load-environment.ts";
-import { withPackedTables, type TableFiles } from "./pack-files.ts";
+import { withPackedTables, type TableFiles } from "./pack-table.ts";
 
 export interface VariationFile {
   /** The table that it varies. */

@@ -1,16 +1,22 @@
+import { stat } from "node:fs/promises";
 import { GroundsealError } from "../../../base/errors.ts";
 import { JsonError } from "../../../base/rows/json-cursor.ts";
 import { readTable } from "../../../base/rows/read-table.ts";
 import { findTableLayout } from "../../../base/rows/table-layout.ts";
-import { openTextFile, type ReadOptions, type TextFile } from "../../../base/rows/text-file.ts";
+import {
+  openTextFile,
+  readChunks,
+  type ReadOptions,
+  type TextFile,
+} from "../../../base/rows/text-file.ts";
 import { textOf, type Value } from "../../../base/rows/value.ts";
 import { readJsonRecords } from "../../duckdb/load/json-records.ts";
 import { aboutOriginal, isJson } from "../../duckdb/load/text-files.ts";
 import type { StagedFile } from "../../duckdb/messages.ts";
 import { startsWith } from "../../duckdb/stage.ts";
 import { unusable } from "../../engine/unusable.ts";
-import { parseDocument } from "./documents.ts";
-import { isQueryExport, queryExportSource } from "./query-export.ts";
+import { KustoType } from "../../../../schemas/kusto-load.ts";
+import { parseDocument } from "./cells.ts";
 import type { Source, SourceRow } from "./source.ts";
 
 /** How the Azure portal heads a datetime column. */
@@ -97,4 +103,76 @@ async function csvSource(file: TextFile, path: string): Promise<Source> {
   }
   const isPortal = headings.some((heading) => IN_UTC.test(heading));
   return { path, header, format: isPortal ? "portal-csv" : "csv", rows };
+}
+
+// A saved reply of the Log Analytics query API, or of Kusto's own, which capitalises the same names.
+
+/** It is read whole. The API itself returns about 100 MiB at most. */
+const MAX_EXPORT_MIB = 256;
+
+function isQueryExport({ head }: TextFile): boolean {
+  return /^\s*\{.{0,4000}?"tables"\s*:\s*\[\s*\{.{0,400}?"columns"\s*:\s*\[/is.test(head);
+}
+
+async function queryExportSource(file: TextFile, path: string): Promise<Source> {
+  const refusal = (message: string): Error => unusable({ path, message });
+  const reply = await readWhole(file, refusal);
+  if (member(reply, "error", "exceptions")) {
+    throw refusal("is a partial result, since it holds an error. Export a shorter time range");
+  }
+  const tables = itemsOf(member(reply, "tables"));
+  // Kusto's own reply goes on with tables about the query.
+  if (tables.length > 1 && !member(tables[0], "tablename")) {
+    throw refusal(`holds ${tables.length} tables. Export one to a file`);
+  }
+  const header: Source["header"] = new Map();
+  for (const column of itemsOf(member(tables[0], "columns"))) {
+    const name = textIn(member(column, "name", "columnname"));
+    const stated = textIn(member(column, "type", "columntype"));
+    const { data: type } = KustoType.safeParse(stated);
+    if (stated && !type) throw refusal(`gives ${name} the unknown type ${stated}`);
+    if (header.has(name)) throw refusal(`has two columns named ${name}`);
+    header.set(name, type);
+  }
+  const names = [...header.keys()];
+  function* rows(): Generator<SourceRow> {
+    for (const [index, row] of itemsOf(member(tables[0], "rows")).entries()) {
+      const values = itemsOf(row);
+      if (values.length !== names.length) {
+        throw refusal(`row ${index + 1} has ${values.length} values for ${names.length} columns`);
+      }
+      yield {
+        place: { row: index + 1 },
+        fields: values.map((value, at) => [names[at] ?? "", value]),
+      };
+    }
+  }
+  return { path, header, format: "json", rows };
+}
+
+async function readWhole(file: TextFile, refusal: (message: string) => Error): Promise<Value> {
+  if ((await stat(file.path)).size > MAX_EXPORT_MIB * 2 ** 20) {
+    throw refusal(`is an export of over ${MAX_EXPORT_MIB} MiB. Split it by time`);
+  }
+  let text = "";
+  for await (const chunk of readChunks(file)) text += chunk;
+  try {
+    return parseDocument(text);
+  } catch (error) {
+    throw error instanceof JsonError ? refusal(`is not JSON: ${error.message}`) : error;
+  }
+}
+
+function member(value: Value | undefined, ...names: string[]): Value | undefined {
+  if (value?.kind !== "mapping") return undefined;
+  const found = [...value.entries].find(([name]) => names.includes(name.toLowerCase()))?.[1];
+  return found?.kind === "literal" && found.text === "null" ? undefined : found;
+}
+
+function itemsOf(value: Value | undefined): Value[] {
+  return value?.kind === "list" ? value.items : [];
+}
+
+function textIn(value: Value | undefined): string {
+  return value ? textOf(value) : "";
 }

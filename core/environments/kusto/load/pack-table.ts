@@ -1,14 +1,19 @@
 import { createHash } from "node:crypto";
-import { mkdtemp, writeFile } from "node:fs/promises";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { tmpdir } from "node:os";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import { textOf, type Value } from "../../../base/rows/value.ts";
 import { truncate } from "../../../base/system/text.ts";
 import { unusable } from "../../engine/unusable.ts";
+import type { Snapshot } from "../../../dataset/integrity/snapshot.ts";
+import { stageFile } from "../../duckdb/stage.ts";
+import type { ReadOptions } from "../../../base/rows/text-file.ts";
 import { cellOf } from "./cells.ts";
 import { findLayout, type Column, type Layout, type Typing } from "./columns.ts";
 import { isLocalDate } from "./datetimes.ts";
 import type { Source, SourceRow } from "./source.ts";
+import { openSource } from "./open-source.ts";
 
 const BATCH_BYTES = 2 ** 20;
 /** By default the service cuts a longer string short, and drops a larger dynamic value. */
@@ -32,7 +37,7 @@ export interface PackedTable {
   digest: Hash;
 }
 
-export async function packTable(table: TableContents, scratch: string): Promise<PackedTable> {
+async function packTable(table: TableContents, scratch: string): Promise<PackedTable> {
   const { name, description = "", sources } = table;
   const layout = await findLayout(sources, table);
   const columns = [...layout.columns.values()];
@@ -113,4 +118,36 @@ async function* inBatches(lines: AsyncIterable<string>): AsyncGenerator<string[]
     bytes += size;
   }
   if (batch.length > 0) yield batch;
+}
+
+export interface TableFiles extends Omit<TableContents, "sources"> {
+  /** Paths in the dataset. */
+  files: readonly string[];
+  encoding?: string;
+}
+
+/** Reads and checks tables from a snapshot's files. They last as long as `work` does. */
+export async function withPackedTables<Result>(
+  snapshot: Snapshot,
+  tables: TableFiles[],
+  work: (packed: PackedTable[]) => Promise<Result>,
+  onNote?: ReadOptions["onNote"],
+): Promise<Result> {
+  const scratch = await mkdtemp(join(tmpdir(), "groundseal-load-"));
+  try {
+    const packed: PackedTable[] = [];
+    for (const table of tables) {
+      const copies = await mkdtemp(join(scratch, "copies-"));
+      const sources: Source[] = [];
+      for (const [at, path] of table.files.entries()) {
+        const staged = await stageFile(snapshot, path, join(copies, String(at)));
+        sources.push(await openSource({ ...staged, encoding: table.encoding }, onNote));
+      }
+      packed.push(await packTable({ ...table, sources }, scratch));
+      await rm(copies, { recursive: true });
+    }
+    return await work(packed);
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
 }

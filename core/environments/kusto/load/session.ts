@@ -1,9 +1,8 @@
 import type { KustoSettings } from "../../../../schemas/engines/kusto.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { openKustoClient, type KustoClient } from "../client.ts";
+import { openKustoClient, type KustoClient, type KustoReply } from "../client.ts";
 import type { Row } from "../frames.ts";
 import { quoteName, quoteText } from "../../kql/quote.ts";
-import type { KustoReply } from "../reply.ts";
 
 /** Requests to one database that must succeed in full. `what` follows "could not". */
 export interface Session {

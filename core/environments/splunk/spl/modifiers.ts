@@ -1,8 +1,7 @@
 import { truncate } from "../../../base/system/text.ts";
-import { optionsOf, replaceOptions, type Option } from "./options.ts";
+import { optionsOf, replaceOptions, written, type Command, type Option } from "./tree.ts";
 import { Refusal } from "./refusal.ts";
 import { epoch, justAfter, resolveTime, type Clock } from "./times.ts";
-import { written, type Command } from "./tree.ts";
 
 type Edge = "earliest" | "latest" | "_index_earliest" | "_index_latest";
 

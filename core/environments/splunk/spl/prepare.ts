@@ -1,22 +1,24 @@
 import { truncate } from "../../../base/system/text.ts";
 import { requireReadOnly } from "./commands.ts";
 import { pinModifiers, refuseRealTime } from "./modifiers.ts";
-import { optionsOf, replaceOptions, type Option } from "./options.ts";
-import { Refusal } from "./refusal.ts";
-import { epoch, type Clock } from "./times.ts";
-import { quote } from "./tokens.ts";
 import {
   isBlank,
   nameOf,
+  optionsOf,
   parse,
   print,
-  written,
+  replaceOptions,
   skipSpaces,
   textOf,
+  written,
   type Command,
+  type Option,
   type Part,
   type Pipeline,
 } from "./tree.ts";
+import { Refusal } from "./refusal.ts";
+import { epoch, type Clock } from "./times.ts";
+import { quote } from "./tokens.ts";
 
 export interface Rules {
   clock?: Clock;

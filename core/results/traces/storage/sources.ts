@@ -6,7 +6,7 @@ import { cutIntoChunks } from "../../../base/store/packing/chunker.ts";
 import { damaged } from "../../../base/store/packing/damaged.ts";
 import { readChunks } from "../../../base/store/packing/read-chunks.ts";
 import { writeChunks } from "../../../base/store/packing/write-chunks.ts";
-import type { StoredSource, TraceStore } from "../../../base/store/trace-store.ts";
+import type { StoredSource, TraceStore } from "../../../base/store/store.ts";
 import { sum } from "../../../base/system/collections.ts";
 import type { Log } from "../formats/format.ts";
 

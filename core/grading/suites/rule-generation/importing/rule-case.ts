@@ -11,7 +11,7 @@ import { COMPARISONS } from "../judged.ts";
 import type { Thresholds } from "./choose-evaluators.ts";
 import { esqlOf, type Reference } from "./reference.ts";
 import { parseEsql } from "../../../../environments/esql/parse.ts";
-import { sourcesOf } from "../../../../environments/esql/sources.ts";
+import { sourcesOf } from "../../../../environments/esql/walk.ts";
 import { unique } from "../../../../base/system/collections.ts";
 
 const AVAILABLE_DATA = /\bAvailable data:[ \t]*(.+)/i;

@@ -24,6 +24,8 @@ export interface TableLines {
 /** Text is parsed in pieces of about this length, since many readers want only the first rows. */
 const PIECE_LENGTH = 2 ** 12;
 
+const BEFORE_QUOTE = /[^\S \n](?= *")/g;
+
 const PARSING = {
   ltrim: true,
   record_delimiter: "\n",
@@ -53,7 +55,9 @@ export async function* readRecords(
       return lines.map((text) => ({ line: line++, cells: plainCells(text, dialect) }));
     }
     const start = line;
-    const records = parse(`${lines.join("\n")}\n`, { ...PARSING, delimiter }).map((parsed) => {
+    // Only spaces may stand before an opening quote, but `ltrim` would pass over any white space.
+    const masked = lines.join("\n").replace(BEFORE_QUOTE, (it) => (it === delimiter ? it : "_"));
+    const records = parse(`${masked}\n`, { ...PARSING, delimiter }).map((parsed) => {
       const first = line++;
       const text = lines[first - start] ?? "";
       if (!text.includes('"')) return { line: first, cells: plainCells(text, dialect) };
@@ -92,7 +96,7 @@ function plainCells(text: string, { separator, isPadded }: Dialect): string[] {
 
 /**
  * csv-parse allows spaces around quotes only by trimming every cell, and it mangles a cell that is
- * partly quoted. So a cell that is not wholly in quotes is taken as it was typed.
+ * partly quoted. So it tells where each cell ends, and the text is taken from what was typed.
  */
 function cellsOf(
   parsed: string[],
@@ -108,7 +112,7 @@ function cellsOf(
     const isSplit = next > start + 1;
     const typed = isSplit ? pieces.slice(start, next).join(separator) : (pieces[start] ?? "");
     if (/^ *"/.test(typed) && isQuoted(typed.trim()))
-      return typed.endsWith('"') ? cell : cell.trimEnd().slice(1, -1);
+      return typed.trim().slice(1, -1).replaceAll('""', '"');
     if (isSplit || typed.includes("\n"))
       problem = 'text follows a closing quote; write a quote inside a cell as ""';
     return isPadded ? typed.trim() : typed;

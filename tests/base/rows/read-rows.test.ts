@@ -99,6 +99,15 @@ it("reaches nested values, and shows them as JSON with their numbers as typed", 
   expect(await read("nested.yaml", yaml, known)).toEqual(want);
 });
 
+it("lets only spaces stand before an opening quote", async () => {
+  const table = 'id,input,expected\n1,\u3000"5 inch,b\n2,\t"a,b"\n3, "a,\t""b""",c\n';
+  expect(await read("spaces.csv", table)).toEqual([
+    ["1", '\u3000"5 inch', "b"],
+    ["2", '\t"a', 'b"'],
+    ["3", 'a,\t"b"', "c"],
+  ]);
+});
+
 it("names every unreadable line and reads on", async () => {
   expect(await read("bad.csv", 'id,input,expected\n1,a,b,c\n2,a\n3,a,b\n4,"a,b\n')).toEqual([
     expect.stringMatching(/^2: the header has 3 cells and this row has 4/),

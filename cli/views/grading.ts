@@ -23,7 +23,7 @@ export function showGrading(reference: string, grading: Grading): string {
     showDoubts(judge),
     showRegrade(flips, grading.prediction),
     runs === 0
-      ? importHint(parseReference(reference).dataset)
+      ? noRunsHint(reference, provisional)
       : `See the results with \`groundseal report ${reference}${provisional ? " --provisional" : ""}\`.`,
   );
 }
@@ -31,6 +31,16 @@ export function showGrading(reference: string, grading: Grading): string {
 export function showStale(stale: number): string | undefined {
   if (stale === 0) return undefined;
   return `Left out: ${plural(stale, "stale run")}, whose task has changed since.`;
+}
+
+/** A variant that is new or was just edited has no runs either, and importing would not help it. */
+function noRunsHint(reference: string, provisional: boolean): string {
+  const { dataset } = parseReference(reference);
+  const command = provisional ? `start ${dataset}` : `run ${reference}`;
+  return lines(
+    `If a variant is new or was edited, make its runs with \`groundseal ${command}\`.`,
+    importHint(dataset),
+  );
 }
 
 export function importHint(dataset: string): string {

@@ -31,6 +31,12 @@ describe("provisional grading", () => {
     });
   });
 
+  it("says how to run a variant as well as how to import, when there are no runs", async () => {
+    const { cli } = await quiz([exactCase("a", "red")]);
+    const { stdout } = await cli("grade", "quiz", "--provisional");
+    expect(stdout).toMatch(/has 0 runs[^]*`groundseal start quiz`[^]*`groundseal import runs /);
+  });
+
   it("honours an expected hash and outside signers", async () => {
     const { workspace, write } = await quiz([exactCase("a", "red")]);
     const attempt = (options: object) => grade(workspace, "quiz", { ...PROVISIONAL, ...options });

@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { stringify } from "yaml";
 import { messageRow } from "../../core/environments/duckdb/load/mail/message-row.ts";
-import { readRawMessages } from "../../core/environments/duckdb/load/mail/raw-messages.ts";
+import { readRawMessages } from "../../core/environments/duckdb/load/mail/mail-files.ts";
 import { readArchive } from "../../core/results/importing/archive/read-archive.ts";
 import { readRows } from "../../core/base/rows/read-rows.ts";
 import { textOf } from "../../core/base/rows/value.ts";

@@ -8,7 +8,7 @@ import { guardQuery } from "../../core/environments/kusto/guard.ts";
 import { prepareSearch } from "../../core/environments/splunk/spl/prepare.ts";
 import { Refusal } from "../../core/environments/splunk/spl/refusal.ts";
 import { readQuery as readEsql } from "../../core/environments/esql/read-query.ts";
-import { esqlSyntaxFault } from "../../core/environments/esql/syntax.ts";
+import { esqlSyntaxFault } from "../../core/environments/esql/parse.ts";
 import { readQuery } from "../../core/grading/backing/query-text.ts";
 import { readVerdict } from "../../core/grading/judges/verdict.ts";
 import { readKql } from "../../core/environments/kql/read-query.ts";

@@ -1,12 +1,12 @@
 import type { Audit, Finding } from "../../../schemas/audit.ts";
 import type { Dispute, DisputeState } from "../../../schemas/dispute.ts";
-import { conflictedCases } from "../../base/records/conflicts.ts";
-import { certificatesOf } from "../../base/records/in-force.ts";
 import {
   closesDispute,
+  conflictedCases,
   resolutionsByCase,
   resolutionsLeadingTo,
 } from "../../base/records/resolutions.ts";
+import { certificatesOf } from "../../base/records/in-force.ts";
 import type { Authentic } from "../../base/records/statements.ts";
 
 /** Every finding of an audit, most suspect first, with where it stands. */

@@ -20,12 +20,13 @@ export async function readKeyText(file: string): Promise<string> {
     throw new GroundsealError("not-found", `The key ${file} does not exist.`, "Check the path.");
   const isPlausible = !status.isDirectory() && status.size <= MAX_KEY_FILE_BYTES;
   const text = isPlausible ? decodeText(await readFile(file)) : undefined;
-  if (text !== undefined) return text;
-  throw new GroundsealError(
-    "invalid-input",
-    `${file} is not an SSH key.`,
-    "Make one with `ssh-keygen -t ed25519`.",
-  );
+  if (text === undefined) throw notAKey(file);
+  return text;
+}
+
+export function notAKey(file: string): GroundsealError {
+  const hint = "Make one with `ssh-keygen -t ed25519`.";
+  return new GroundsealError("invalid-input", `${file} is not an SSH key.`, hint);
 }
 
 /** The fingerprint of a public key, if ssh-keygen can read it. */

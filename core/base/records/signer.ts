@@ -7,7 +7,7 @@ import { writeAtomically } from "../system/files.ts";
 import { sha256, shortHash } from "../system/hash.ts";
 import { userCacheFolder, userConfigFolder } from "../system/user-folders.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { parsePublicKey, readKeyText } from "./keys.ts";
+import { notAKey, parsePublicKey, readKeyText } from "./keys.ts";
 import type { Signer } from "./signing.ts";
 
 export interface SignerOptions {
@@ -57,13 +57,7 @@ export async function findKey(folder: string, { key }: SignerOptions): Promise<s
   const file = resolve(named);
   const text = await readKeyText(file);
   if (text.includes("PRIVATE KEY-----")) return file;
-  if (!parsePublicKey(text)) {
-    throw new GroundsealError(
-      "invalid-input",
-      `${file} is not an SSH key.`,
-      "Make one with `ssh-keygen -t ed25519`.",
-    );
-  }
+  if (!parsePublicKey(text)) throw notAKey(file);
   // With only the public half, ssh-keygen asks the agent to sign.
   const privateHalf = file.replace(/\.pub$/, "");
   return existsSync(privateHalf) ? privateHalf : file;

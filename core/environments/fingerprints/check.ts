@@ -1,3 +1,4 @@
+import pLimit, { type LimitFunction } from "p-limit";
 import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
 import { GroundsealError, messageOf } from "../../base/errors.ts";
 import { datasetPath, FINGERPRINT_FILE } from "../../base/workspace/layout.ts";
@@ -112,4 +113,22 @@ export function covers(outer: CertifiedWindow, inner: CertifiedWindow): boolean 
   const start = ({ from }: CertifiedWindow): number => (from ? Date.parse(from) : -Infinity);
   const end = ({ to }: CertifiedWindow): number => (to ? Date.parse(to) : Infinity);
   return start(outer) <= start(inner) && end(outer) >= end(inner);
+}
+
+/** Resolves once a check that began after the call has found the evidence unchanged. */
+export type Watch = (dataset: Dataset, environment: Environment) => Promise<void>;
+
+/** One check of an environment at a time. Those who ask while it is under way share the next. */
+export function watchEvidence(workspace: Workspace): Watch {
+  const queues = new Map<string, { inTurn: LimitFunction; next?: Promise<void> }>();
+  return (dataset, environment) => {
+    if (!environment.fingerprint) return Promise.resolve();
+    const key = `${dataset.name} ${environment.name} ${environment.hash}`;
+    const queue = queues.get(key) ?? { inTurn: pLimit(1) };
+    queues.set(key, queue);
+    return (queue.next ??= queue.inTurn(() => {
+      queue.next = undefined;
+      return requireUnchanged(workspace, dataset, environment);
+    }));
+  };
 }

@@ -1,6 +1,8 @@
 import { GroundsealError } from "../../base/errors.ts";
 import { TryAgain, withRetries } from "../../base/http/retries.ts";
 import { truncate } from "../../base/system/text.ts";
+import type { Conditions } from "../../dataset/loading/conditions.ts";
+import { inUtc } from "../kql/quote.ts";
 import { tokenSource, type Connection } from "./credentials.ts";
 import type { Failure, FailureKind } from "./failures.ts";
 import {
@@ -133,4 +135,20 @@ export function rowsUnlessRefused(reply: KustoReply, what: string): Row[] | unde
     `Kusto could not ${what}: ${reply.ok ? "its result was truncated." : reply.message}`,
     "Check that environment.yaml agrees with the database.",
   );
+}
+
+/** One database, under one task's conditions. */
+export interface QueryContext {
+  client: KustoClient;
+  database: string;
+  conditions: Conditions;
+}
+
+/** A query of our own. It carries the clock like any other, and hides no row unless it says so. */
+export function ask(
+  { client, database, conditions }: QueryContext,
+  text: string,
+): Promise<KustoReply> {
+  const { clock } = conditions;
+  return client.query({ database, text, properties: clock ? { query_now: inUtc(clock) } : {} });
 }

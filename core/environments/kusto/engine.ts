@@ -6,10 +6,9 @@ import type { Engine, EvidenceView, QueryOptions, QueryOutcome, Survey } from ".
 import type { DatabaseSchema, StoredFunction, StoredRelation } from "../kql/schema.ts";
 import { quoteInstant, quoteName } from "../kql/quote.ts";
 import { unusable } from "../engine/unusable.ts";
-import { openKustoClient, type KustoClient } from "./client.ts";
+import { ask, openKustoClient, type KustoClient, type QueryContext } from "./client.ts";
 import { fingerprintDatabase } from "./fingerprint.ts";
 import { readSchema } from "./schema.ts";
-import { ask, type QueryContext } from "./context.ts";
 import { hiddenConnection, isVaried, withVariation } from "./variation.ts";
 import { notLater, onClock } from "./clock.ts";
 import { guardQuery } from "./guard.ts";

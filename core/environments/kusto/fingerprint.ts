@@ -9,9 +9,8 @@ import { sha256 } from "../../base/system/hash.ts";
 import { scopeColumn } from "./clock.ts";
 import { quoteInstant, quoteName } from "../kql/quote.ts";
 import type { StoredRelation } from "../kql/schema.ts";
-import { rowsUnlessRefused } from "./client.ts";
+import { ask, rowsUnlessRefused, type QueryContext } from "./client.ts";
 import { readSchema } from "./schema.ts";
-import { ask, type QueryContext } from "./context.ts";
 
 const TABLES_AT_ONCE = 4;
 const NO_DIGEST = "none";

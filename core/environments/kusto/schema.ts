@@ -2,11 +2,10 @@ import { z } from "zod";
 import type { QueryResult } from "../../../schemas/query.ts";
 import { unique } from "../../base/system/collections.ts";
 import { compareBytewise } from "../../base/system/text.ts";
-import { ClusterFault, rowsUnlessRefused } from "./client.ts";
+import { ask, ClusterFault, rowsUnlessRefused, type QueryContext } from "./client.ts";
 import { jsonIn } from "./json.ts";
 import { quoteName } from "../kql/quote.ts";
 import type { DatabaseSchema, StoredRelation } from "../kql/schema.ts";
-import { ask, type QueryContext } from "./context.ts";
 
 const Column = z.object({ Name: z.string(), CslType: z.string() });
 const Columns = z.array(Column).nullish();

@@ -8,10 +8,9 @@ import { shellWord } from "../../base/system/text.ts";
 import { datasetPath } from "../../base/workspace/layout.ts";
 import { kql } from "../dialects/kql.ts";
 import { unusable } from "../engine/unusable.ts";
-import type { KustoClient } from "./client.ts";
+import type { KustoClient, QueryContext } from "./client.ts";
 import { notLater } from "./clock.ts";
 import { quoteName, quoteText } from "../kql/quote.ts";
-import type { QueryContext } from "./context.ts";
 import { namesAmong, scan } from "../kql/tokens.ts";
 import type { DatabaseSchema, StoredFunction } from "../kql/schema.ts";
 

@@ -15,7 +15,7 @@ import { fingerprintOf } from "./fingerprint.ts";
 import { extentsOf } from "./indexes.ts";
 import { listMacros } from "./macros.ts";
 import { serviceAt } from "./service.ts";
-import { isWriting } from "./spl/commands.ts";
+import { isWriting } from "./spl/prepare.ts";
 import { viewOf, visibleRange, type SearchContext } from "./view.ts";
 
 /** A worker lives through many edits, and an old view is cheap to make again. */

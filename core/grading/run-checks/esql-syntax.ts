@@ -1,6 +1,6 @@
 import type { CriterionOf } from "../../../schemas/criterion.ts";
 import { readQuery } from "../../environments/esql/read-query.ts";
-import { esqlSyntaxFault } from "../../environments/esql/syntax.ts";
+import { esqlSyntaxFault } from "../../environments/esql/parse.ts";
 import { noAnswer } from "../checks/keys.ts";
 import { passUnless, type RunCheck } from "../criteria/run-check.ts";
 

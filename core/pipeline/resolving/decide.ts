@@ -6,9 +6,9 @@ import {
   type Dataset,
   type PlacedCase,
 } from "../../dataset/loading/dataset.ts";
-import { conflictedCases } from "../../base/records/conflicts.ts";
 import {
   closesDispute,
+  conflictedCases,
   resolutionsByCase,
   resolutionsLeadingTo,
   type SignedResolution,

@@ -12,7 +12,7 @@ import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
 import { isPending, summariseDrafting } from "../../audit/drafting/standing.ts";
 import { toFailure } from "../../base/errors.ts";
 import { planHash } from "../../dataset/integrity/plan.ts";
-import { conflictsOf } from "../../base/records/conflicts.ts";
+import { conflictsOf } from "../../base/records/resolutions.ts";
 import {
   certificatesOf,
   draftVersion,

@@ -4,14 +4,13 @@ import { listRuns, storedDatasets, type ListedRun } from "../../base/store/inven
 import { copyRecords, copyReplies } from "../../base/store/postgres/copy-rows.ts";
 import { openDatabase, type PostgresDatabase } from "../../base/store/postgres/database.ts";
 import { postgresStore } from "../../base/store/postgres/postgres-store.ts";
-import type { Store, StoredGrade } from "../../base/store/store.ts";
+import type { ArchiveWriter, Store, StoredGrade, VariantState } from "../../base/store/store.ts";
 import { plural, quote } from "../../base/system/text.ts";
 import { ingestLog, storedLog } from "../../results/traces/storage/sources.ts";
 import { SETTINGS_FILE } from "../../base/workspace/layout.ts";
 import { STORE_VARIABLE } from "../../base/store/credentials.ts";
 import { storeUrl } from "../../base/workspace/store-url.ts";
 import { hasLocalStore, openLocalStore, type Workspace } from "../../base/workspace/workspace.ts";
-import type { ArchiveWriter, VariantState } from "../../base/store/archive-store.ts";
 import { damaged } from "../../base/store/packing/damaged.ts";
 import { groupBy } from "../../base/system/collections.ts";
 import { checkStore, describeDamage, readRuns, verifyBlob, verifyLog } from "./check-store.ts";

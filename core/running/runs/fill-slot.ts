@@ -3,8 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { LimitFunction } from "p-limit";
 import type { Slot } from "../../../schemas/run.ts";
 import type { Step } from "../../../schemas/transcript.ts";
-import { isDrift } from "../../environments/fingerprints/check.ts";
-import type { Watch } from "../../environments/fingerprints/watch.ts";
+import { isDrift, type Watch } from "../../environments/fingerprints/check.ts";
 import type { FinishedRun } from "../gateway/session.ts";
 import type { Ending } from "../gateway/ending.ts";
 import {

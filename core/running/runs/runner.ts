@@ -4,7 +4,7 @@ import pLimit from "p-limit";
 import type { RunOrder } from "../../../schemas/pipeline.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { allCases, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
-import { watchEvidence } from "../../environments/fingerprints/watch.ts";
+import { watchEvidence } from "../../environments/fingerprints/check.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { readBatch } from "./batches.ts";
 import { fillSlot, type SlotWork, type RunnerState } from "./fill-slot.ts";

@@ -2,9 +2,11 @@ import { readFile } from "node:fs/promises";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import type { VerifiedDataset } from "../../../core/dataset/loading/dataset.ts";
 import { openDataset } from "../../../core/grading/loading/load.ts";
-import { requireFingerprinted } from "../../../core/environments/fingerprints/check.ts";
+import {
+  requireFingerprinted,
+  watchEvidence,
+} from "../../../core/environments/fingerprints/check.ts";
 import { refreshFingerprints } from "../../../core/environments/fingerprints/refresh.ts";
-import { watchEvidence } from "../../../core/environments/fingerprints/watch.ts";
 import { gradeDataset } from "../../../core/grading/grades/grade-dataset.ts";
 import { importRuns } from "../../../core/results/importing/import-runs.ts";
 import { diagnoseServices } from "../../../core/pipeline/setup/diagnose-services.ts";

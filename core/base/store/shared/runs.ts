@@ -2,7 +2,7 @@ import type { Grade } from "../../../../schemas/grade.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import type { Variant } from "../../../../schemas/run.ts";
 import { unique } from "../../system/collections.ts";
-import type { ArchiveStore, VariantState } from "../archive-store.ts";
+import type { ArchiveStore, Store, VariantState } from "../store.ts";
 import type { ChunkStore } from "../chunk-store.ts";
 import { readingAhead } from "../packing/batched-chunks.ts";
 import {
@@ -12,7 +12,6 @@ import {
   type TextRow,
 } from "../packing/run-texts.ts";
 import { HEAD_COLUMNS, toHead, type HeadRow } from "../run-rows.ts";
-import type { Store } from "../store.ts";
 import { column, type Database } from "./database.ts";
 
 export const SUPERSEDED = "(SELECT hash FROM variants WHERE dataset = $1 AND superseded)";

@@ -1,6 +1,5 @@
-import type { ArchiveWriter } from "../archive-store.ts";
-import type { ChunkStore } from "../chunk-store.ts";
 import type {
+  ArchiveWriter,
   BlobStore,
   ReplyStore,
   RunWriter,
@@ -9,6 +8,7 @@ import type {
   Tables,
   TraceStore,
 } from "../store.ts";
+import type { ChunkStore } from "../chunk-store.ts";
 import type { SeatReply } from "../../../../schemas/judge.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import type { Database } from "./database.ts";

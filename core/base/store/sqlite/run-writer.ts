@@ -2,11 +2,10 @@
 import type { Database } from "better-sqlite3";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import type { Run, RunAccount, Slot } from "../../../../schemas/run.ts";
-import type { ArchiveWriter, Placement, VariantState } from "../archive-store.ts";
+import type { ArchiveWriter, Placement, RunWriter, VariantState } from "../store.ts";
 import type { ChunkStore } from "../chunk-store.ts";
 import { packOutput, packTranscript, type StoredText } from "../packing/run-texts.ts";
 import { fillsSlot, SLOT_RUN_COLUMNS, type SlotRun } from "../run-rows.ts";
-import type { RunWriter } from "../store.ts";
 
 /** Gives each dataset's writer. It begins no transaction, so its writes are part of the caller's. */
 export function runWriters(

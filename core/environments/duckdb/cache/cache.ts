@@ -85,7 +85,7 @@ async function buildInto(folder: string, key: Hash, build: Build): Promise<Loade
   }
 }
 
-// One folder of the cache: a DuckDB file, and a description that holds the digest of both.
+// An entry is a folder: a DuckDB file, and a description that holds the digest of both.
 
 const CONTENTS_FILE = "contents.json";
 

@@ -147,14 +147,9 @@ async function listEntities(session: Session, owner: string): Promise<Entity[]> 
     entities.push({ name, kind: "table", folder, isOurs, addedRows });
   }
   for (const { Name, Folder } of await session.command(".show functions", "list its functions")) {
-    const isOurs = Folder === functionFolder(owner);
-    entities.push({
-      name: text(Name),
-      kind: "function",
-      folder: text(Folder),
-      isOurs,
-      addedRows: 0,
-    });
+    const [name, folder] = [text(Name), text(Folder)];
+    const isOurs = folder === functionFolder(owner);
+    entities.push({ name, kind: "function", folder, isOurs, addedRows: 0 });
   }
   return entities;
 }

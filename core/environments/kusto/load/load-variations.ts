@@ -77,11 +77,10 @@ async function loadVariations(
   return withPackedTables(dataset.snapshot, listed, (tables) => {
     for (const [at, { name, columns }] of tables.entries()) {
       // A column that only variations have would give them away.
-      const stray = columns.find(
-        (column) => !Object.hasOwn(listed[at]?.columns ?? {}, column.name),
-      );
-      const { table = "", file = "" } = variations.get(name) ?? {};
+      const known = listed[at]?.columns ?? {};
+      const stray = columns.find((column) => !Object.hasOwn(known, column.name));
       if (!stray) continue;
+      const { table = "", file = "" } = variations.get(name) ?? {};
       const message = `it has the field ${stray.name}, which is no column of ${table} in ${database}`;
       throw unusable({ path: datasetPath(dataset.name, file), message });
     }

@@ -4,7 +4,7 @@ import type { RunCheck } from "../../criteria/run-check.ts";
 import { readReply, type Reply } from "./read-reply.ts";
 import { asRejection, NEGATIVE_CASE, notApplicable, withoutRule } from "./screen.ts";
 import type { CodeEvaluatorId } from "../../../../schemas/rule-generation.ts";
-import { esqlSyntaxFault } from "../../../environments/esql/syntax.ts";
+import { esqlSyntaxFault } from "../../../environments/esql/parse.ts";
 import { unique } from "../../../base/system/collections.ts";
 import { truncate } from "../../../base/system/text.ts";
 import {

@@ -6,8 +6,7 @@ import { type Dataset, allCases, requireValid } from "../../../dataset/loading/d
 import { openDataset } from "../../../grading/loading/load.ts";
 import { gradeWith } from "../../../grading/grades/graders.ts";
 import { heldBackIds } from "../../scores/held-back.ts";
-import type { VariantState } from "../../../base/store/archive-store.ts";
-import type { Store } from "../../../base/store/store.ts";
+import type { Store, VariantState } from "../../../base/store/store.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";
 import { jsonLine } from "../../../base/system/json.ts";
 import { judgeGraders, type JudgeGraders } from "./judge-graders.ts";

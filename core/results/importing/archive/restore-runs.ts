@@ -8,7 +8,7 @@ import { GroundsealError } from "../../../base/errors.ts";
 import type { ImportRunsOptions } from "../runs/options.ts";
 import { noteOn } from "../../../dataset/importing/source.ts";
 import { derivedRun } from "../../../running/runs/identity.ts";
-import type { ArchiveWriter, VariantState } from "../../../base/store/archive-store.ts";
+import type { ArchiveWriter, VariantState } from "../../../base/store/store.ts";
 import { quote } from "../../../base/system/text.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";
 import { judgeGraders, type JudgeGraders } from "../../exporting/runs/judge-graders.ts";

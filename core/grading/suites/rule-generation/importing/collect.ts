@@ -1,5 +1,5 @@
 import type { Problem } from "../../../../../schemas/error.ts";
-import { esqlSyntaxFault } from "../../../../environments/esql/syntax.ts";
+import { esqlSyntaxFault } from "../../../../environments/esql/parse.ts";
 import { plural, quote, compareBytewise } from "../../../../base/system/text.ts";
 import { esqlOf, Reference, REFERENCE_FIELDS } from "./reference.ts";
 import type { Scoring } from "./rule-case.ts";

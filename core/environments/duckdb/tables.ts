@@ -102,16 +102,11 @@ async function visibleSegments(
     clock === undefined || segments.length === 0
       ? undefined
       : await cached(root, { source: loaded.key, clock }, async (database) => {
-          const job = {
-            source: loaded.database,
-            columns: loaded.columns,
-            segments,
-            clock,
-            database,
-          };
+          const { database: source, version, columns } = loaded;
+          const job = { source, columns, segments, clock, database };
           const kept = await pool.use((child) => child.run("cut", job));
           if (!isUnchanged(loaded)) throw changedWhileRead();
-          return { version: loaded.version, columns: loaded.columns, segments: kept };
+          return { version, columns, segments: kept };
         });
   return loaded.segments.flatMap((segment) => {
     if (isWhole(segment)) return [{ from: loaded, segment }];

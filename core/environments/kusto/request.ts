@@ -67,17 +67,11 @@ type Attempt = Reading & { retryAfterSeconds?: number };
 export async function post(
   cluster: URL,
   endpoint: Endpoint,
-  {
-    database,
-    text,
-    properties,
-    readsOtherDatabase,
-    seconds = DEFAULT_SECONDS,
-    signal,
-  }: KustoRequest,
+  request: KustoRequest,
   token: string | undefined,
 ): Promise<Attempt> {
-  const allowed = Math.min(Math.ceil(seconds), LONGEST_SECONDS);
+  const { database, text, properties, readsOtherDatabase, signal } = request;
+  const allowed = Math.min(Math.ceil(request.seconds ?? DEFAULT_SECONDS), LONGEST_SECONDS);
   const servertimeout = new Date(allowed * 1000).toISOString().slice(11, 19);
   const reach = readsOtherDatabase && { request_remote_entities_disabled: false };
   const Options = { ...properties, ...endpoint.properties, ...reach, servertimeout };

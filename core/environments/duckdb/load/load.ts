@@ -67,13 +67,8 @@ export function loadFiles({ files, time, database, scratch }: LoadJob): Promise<
 }
 
 /** Copies of segments, without the rows that are later than the clock. */
-export function cutSegments({
-  source,
-  columns,
-  segments,
-  clock,
-  database,
-}: CutJob): Promise<Segment[]> {
+export function cutSegments(job: CutJob): Promise<Segment[]> {
+  const { source, columns, segments, clock, database } = job;
   return writing(database, async (connection) => {
     await attachTarget(connection, { database, columns, blockSize: blockSizeFor([source]) });
     await connection.run(`ATTACH ${quoteText(source)} AS source (READ_ONLY)`);

@@ -10,19 +10,19 @@ export type { Hash } from "./schemas/primitives.ts";
 
 // The people who may sign.
 export { findSigner, type SignerOptions } from "./core/base/records/signer.ts";
-export { addSigner, type NewSigner } from "./core/pipeline/signers/add.ts";
-export { listSigners } from "./core/pipeline/signers/list.ts";
+export { addSigner, type NewSigner } from "./core/pipeline/signers/signers-file.ts";
+export { listSigners } from "./core/pipeline/signers/signers-file.ts";
 export {
   proposeRetirement,
   retireSigner,
   type RetirementProposal,
-} from "./core/pipeline/signers/retire.ts";
+} from "./core/pipeline/signers/withdraw.ts";
 export {
   proposeRevocation,
   revokeSigner,
   type RevocationProposal,
   type RevocationRequest,
-} from "./core/pipeline/signers/revoke.ts";
+} from "./core/pipeline/signers/withdraw.ts";
 export type { SignerEntry } from "./core/base/records/allowed-signers.ts";
 export type { Signer } from "./core/base/records/signing.ts";
 export type { Trust } from "./core/base/records/trust.ts";
@@ -68,12 +68,12 @@ export type { SigmaMapping } from "./schemas/sigma.ts";
 
 // The pipeline: where a dataset stands, its checkpoints and its versions.
 export { datasetStatus } from "./core/pipeline/standing/status.ts";
-export { versionLog } from "./core/pipeline/versions/log.ts";
-export { diffVersions, type DiffOptions } from "./core/pipeline/versions/pinned.ts";
+export { versionLog } from "./core/pipeline/versions/history.ts";
+export { diffVersions, type DiffOptions } from "./core/pipeline/versions/history.ts";
 export { openPipeline, type Pipeline, type SigningOptions } from "./temporal/pipeline.ts";
 export type { CertificateRequest } from "./core/pipeline/checkpoints/certificate.ts";
 export type { DraftOf, Situation } from "./core/pipeline/checkpoints/claims.ts";
-export type { RejectionRequest } from "./core/pipeline/checkpoints/rejection.ts";
+export type { RejectionRequest } from "./core/pipeline/checkpoints/claims.ts";
 export type { Review } from "./core/pipeline/checkpoints/review.ts";
 export type { Outcome } from "./schemas/outcome.ts";
 export type { PublicationPreview } from "./schemas/publication.ts";
@@ -127,7 +127,7 @@ export type { PredictedFlip, Prediction, PredictionCheck } from "./schemas/predi
 
 // Doubting the truth, and resolving disputes.
 export { listDisputes, type ListOptions } from "./core/audit/disputes/list-disputes.ts";
-export { sanityReport } from "./core/audit/sanity/sanity-report.ts";
+export { sanityReport } from "./core/audit/sanity/check-sanity.ts";
 export { previewResolutions } from "./core/pipeline/resolving/preview.ts";
 export { readRequests, type RowDefaults } from "./core/pipeline/resolving/read-requests.ts";
 export { resolveCases, type ResolveOptions } from "./core/pipeline/resolving/resolve.ts";

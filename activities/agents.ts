@@ -1,7 +1,7 @@
 import { Context } from "@temporalio/activity";
 import type { VerifiedDataset } from "../core/dataset/loading/dataset.ts";
 import type { KeptDatasets } from "../core/grading/loading/kept.ts";
-import { withKit } from "../core/pipeline/kits/unpack.ts";
+import { withKit } from "../core/pipeline/kits/kit.ts";
 import { loadedSetup, type OrderSetup } from "../core/running/runs/variants.ts";
 import type { Runner } from "../core/running/runs/runner.ts";
 import type { Workspace } from "../core/base/workspace/workspace.ts";

@@ -7,7 +7,7 @@ import { requireFingerprinted } from "../core/environments/fingerprints/check.ts
 import { gradeDataset } from "../core/grading/grades/grade-dataset.ts";
 import { judgeRuns } from "../core/grading/verdicts/judge-runs.ts";
 import { collectAudit } from "../core/pipeline/kits/audits.ts";
-import { withKit } from "../core/pipeline/kits/unpack.ts";
+import { withKit } from "../core/pipeline/kits/kit.ts";
 import { putJson } from "../core/base/store/json-blobs.ts";
 import { plural } from "../core/base/system/text.ts";
 import type { Workspace } from "../core/base/workspace/workspace.ts";

@@ -8,7 +8,7 @@ import { validateEvidence } from "../core/grading/loading/validate-evidence.ts";
 import { requireFingerprinted } from "../core/environments/fingerprints/check.ts";
 import { keepSnapshot, takeSnapshot } from "../core/dataset/integrity/snapshot.ts";
 import { fileAudit } from "../core/pipeline/kits/audits.ts";
-import { packDatasetKit, packJudgeKit } from "../core/pipeline/kits/pack.ts";
+import { packDatasetKit, packJudgeKit } from "../core/pipeline/kits/kit.ts";
 import { planBatches, shrinkingBatches } from "../core/running/runs/batches.ts";
 import { gatherFacts } from "../core/pipeline/standing/facts.ts";
 import { pendingWorkOf } from "../core/pipeline/standing/pending-work.ts";

@@ -1,7 +1,10 @@
 import type { CertificateRequest } from "../core/pipeline/checkpoints/certificate.ts";
-import { situationOf, type Situation } from "../core/pipeline/checkpoints/claims.ts";
+import {
+  situationOf,
+  type RejectionRequest,
+  type Situation,
+} from "../core/pipeline/checkpoints/claims.ts";
 import { requireEvidenceAsSigned } from "../core/pipeline/checkpoints/accept.ts";
-import type { RejectionRequest } from "../core/pipeline/checkpoints/rejection.ts";
 import {
   prepareReview,
   type CheckpointRequest,

@@ -1,7 +1,6 @@
 import type { Workspace } from "../../core/base/workspace/workspace.ts";
 import type { Review } from "../../core/pipeline/checkpoints/review.ts";
-import { plannedRuns } from "../../core/pipeline/standing/planned-runs.ts";
-import { judgeAhead } from "../../core/pipeline/standing/verdicts-ahead.ts";
+import { judgeAhead, plannedRuns } from "../../core/pipeline/checkpoints/plan-summary.ts";
 import { paragraphs } from "../layout.ts";
 import { signingAction } from "../signing-action.ts";
 import { showEstimate } from "../views/estimate.ts";

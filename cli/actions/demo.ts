@@ -8,8 +8,9 @@ import { datasetPath, PLAN_FILE } from "../../core/base/workspace/layout.ts";
 import { writeWorkspaceFile, type Workspace } from "../../core/base/workspace/workspace.ts";
 import { grade } from "../../core/grading/grades/grade.ts";
 import { resolveCases } from "../../core/pipeline/resolving/resolve.ts";
-import { addExampleJudge, configuredModel } from "../../core/pipeline/setup/example-judge.ts";
 import {
+  addExampleJudge,
+  configuredModel,
   copyExample,
   EXAMPLE,
   WRONG_KEY,

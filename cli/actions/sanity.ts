@@ -1,4 +1,4 @@
-import { sanityReport } from "../../core/audit/sanity/sanity-report.ts";
+import { sanityReport } from "../../core/audit/sanity/check-sanity.ts";
 import { showSanity } from "../views/sanity.ts";
 import { workspaceAction } from "../workspace-action.ts";
 

@@ -5,7 +5,7 @@ import {
   proposeRetirement,
   retireSigner,
   type RetirementProposal,
-} from "../../core/pipeline/signers/retire.ts";
+} from "../../core/pipeline/signers/withdraw.ts";
 import { firstFew, lines } from "../layout.ts";
 import { confirm } from "../terminal.ts";
 import { workspaceAction } from "../workspace-action.ts";

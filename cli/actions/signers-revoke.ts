@@ -5,7 +5,7 @@ import {
   proposeRevocation,
   revokeSigner,
   type RevocationProposal,
-} from "../../core/pipeline/signers/revoke.ts";
+} from "../../core/pipeline/signers/withdraw.ts";
 import { firstFew, lines } from "../layout.ts";
 import { confirm } from "../terminal.ts";
 import { workspaceAction } from "../workspace-action.ts";

@@ -1,5 +1,5 @@
 import { toFailure } from "../../core/base/errors.ts";
-import { rolesOf } from "../../core/pipeline/signers/list.ts";
+import { rolesOf } from "../../core/pipeline/signers/signers-file.ts";
 import type { Person } from "../../core/pipeline/standing/next-steps.ts";
 import type { Failure } from "../../schemas/error.ts";
 import type { ConsoleContext } from "./context.ts";

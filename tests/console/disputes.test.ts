@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { addSigner } from "../../core/pipeline/signers/add.ts";
+import { addSigner } from "../../core/pipeline/signers/signers-file.ts";
 import type { Decided } from "../../schemas/console/disputes.ts";
 import { auditedQuiz } from "../audit/disputes/audited-quiz.ts";
 import { disputedDataset, QUERY } from "../audit/council/disputed-dataset.ts";

@@ -4,7 +4,7 @@ import { cp, mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { homedir, hostname, tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { openDataset } from "../../core/grading/loading/load.ts";
-import { packDatasetKit } from "../../core/pipeline/kits/pack.ts";
+import { packDatasetKit } from "../../core/pipeline/kits/kit.ts";
 import { packageFile } from "../../core/base/system/package-files.ts";
 import { Database } from "../../core/base/system/sqlite.ts";
 import setup from "../global-setup.ts";

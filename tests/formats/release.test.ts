@@ -14,7 +14,7 @@ import { allJudgeCertificates } from "../../core/grading/judges/certificates.ts"
 import { loadJudge } from "../../core/grading/judges/load.ts";
 import { readExamples } from "../../core/grading/judge-testing/read-examples.ts";
 import { readTestRecords } from "../../core/grading/judge-testing/test-records.ts";
-import { withKit } from "../../core/pipeline/kits/unpack.ts";
+import { withKit } from "../../core/pipeline/kits/kit.ts";
 import { newestPrediction } from "../../core/grading/grades/prediction-records.ts";
 import { readRecords } from "../../core/base/records/statements.ts";
 import { readTrust } from "../../core/base/records/trust.ts";

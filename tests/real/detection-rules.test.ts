@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { expect, it } from "vitest";
-import { sanityReport } from "../../core/audit/sanity/sanity-report.ts";
+import { sanityReport } from "../../core/audit/sanity/check-sanity.ts";
 import { importRules } from "../../core/grading/suites/rule-generation/importing/import-rules.ts";
 import { checkpointsOf } from "../support/checkpoints.ts";
 import { temporaryWorkspace } from "../support/workspace.ts";

@@ -1,5 +1,4 @@
-import type { Situation } from "../../../core/pipeline/checkpoints/claims.ts";
-import { draftRejection } from "../../../core/pipeline/checkpoints/rejection.ts";
+import { draftRejection, type Situation } from "../../../core/pipeline/checkpoints/claims.ts";
 import {
   prepareReview,
   type CheckpointRequest,

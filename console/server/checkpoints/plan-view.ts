@@ -1,7 +1,9 @@
 import type { Situation } from "../../../core/pipeline/checkpoints/claims.ts";
-import { summarisePlan } from "../../../core/pipeline/checkpoints/plan-summary.ts";
-import { judgeAhead } from "../../../core/pipeline/standing/verdicts-ahead.ts";
-import { plannedRuns } from "../../../core/pipeline/standing/planned-runs.ts";
+import {
+  judgeAhead,
+  plannedRuns,
+  summarisePlan,
+} from "../../../core/pipeline/checkpoints/plan-summary.ts";
 import type { Workspace } from "../../../core/base/workspace/workspace.ts";
 import type { PlanView } from "../../../schemas/console/checkpoints.ts";
 import { commonView } from "./common-view.ts";

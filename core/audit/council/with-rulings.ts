@@ -3,12 +3,11 @@ import { Opinion, type Absence, type ProposedEdit, type Ruling } from "../../../
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { Dataset, Environment, PlacedCase } from "../../dataset/loading/dataset.ts";
 import { drafterFamiliesOf } from "../../dataset/loading/provenance.ts";
-import type { Model } from "../../running/models/model.ts";
+import { modelIdentity, type Model } from "../../running/models/model.ts";
 import { newestAudit } from "../../base/records/audits.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { groupBy, unique } from "../../base/system/collections.ts";
 import { contentKey } from "../../base/system/hash.ts";
-import { modelIdentity } from "../../running/models/resolve.ts";
 import { councilOf, familyKey, FEWEST_SEATS, isFrom, nameOf, type SeatName } from "./seats.ts";
 
 /** By case, the seats that were asked just now and gave no opinion. */

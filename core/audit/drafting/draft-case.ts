@@ -5,16 +5,17 @@ import {
 } from "../../dataset/loading/dataset.ts";
 import { findEventTable } from "../../grading/detections/event-table.ts";
 import { requireIdFields } from "../../grading/detections/event-scope.ts";
-import { findDialect } from "../../environments/evidence/engines.ts";
+import { dialectOf, findDialect } from "../../environments/evidence/engines.ts";
 import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
 import { taskOf } from "../../dataset/loading/briefs.ts";
+import { draftedPaths, provenanceOf } from "../../dataset/loading/provenance.ts";
+import { conditionsOf } from "../../dataset/loading/conditions.ts";
+import { plural, truncate } from "../../base/system/text.ts";
 import { datasetWith } from "./candidate.ts";
 import { Invalid, orStuck, Stuck, type CaseContext, type EnvironmentContext } from "./context.ts";
-import { draftedPaths, provenanceOf } from "../../dataset/loading/provenance.ts";
 import { writeCriteria } from "./stages/criteria.ts";
 import { locate } from "./stages/locate.ts";
 import { solveDetection, solveTriage, type Draft } from "./stages/reference.ts";
-import { survey } from "./stages/survey.ts";
 import { writeTask } from "./stages/task.ts";
 
 /** Takes a brief through the stages, and writes nothing. Throws `Stuck` if it needs a person. */
@@ -69,4 +70,35 @@ async function caseContextOf(
   await requireIdFields(scope);
   const context = { ...shared, dataset, environment, brief, scope };
   return { ...context, survey: brief.content.query === undefined ? await survey(context) : "" };
+}
+
+const GAPS_SHOWN = 2;
+
+/** The tables, their time ranges and their longest gaps. Code does it, so none of it is made up. */
+async function survey(context: Omit<CaseContext, "survey">): Promise<string> {
+  const { evidence, dataset, environment, brief, scope } = context;
+  const conditions = conditionsOf(environment, taskOf(brief.content));
+  const spans = await evidence.engineOf(environment).survey(dataset.snapshot, conditions);
+  const { dialect, clock = "not set", tables } = await scope.view.describe();
+  const { name: language } = dialectOf(scope.definition);
+  const spoken = dialect.includes(language) ? dialect : `${dialect} ${language}`;
+  const lines = [`The evidence is queried in ${spoken}. The clock is ${clock}.`];
+  for (const { name, rows, columns, timeColumn } of tables) {
+    const names = truncate(columns.map((column) => column.name).join(", "), 2000);
+    lines.push(`- ${name}${rows === undefined ? "" : `, ${plural(rows, "row")}`}: ${names}`);
+    const span = spans.find(({ table }) => table === name)?.span;
+    if (!span || timeColumn === undefined) continue;
+    const gaps = await longestGaps(scope, name, timeColumn);
+    lines.push(`  From ${span.earliest} to ${span.latest}. Longest gaps: ${gaps}.`);
+  }
+  return lines.join("\n");
+}
+
+async function longestGaps(
+  { view, definition }: CaseContext["scope"],
+  table: string,
+  column: string,
+): Promise<string> {
+  const outcome = await view.query(dialectOf(definition).longestGaps(table, column, GAPS_SHOWN));
+  return outcome.ok ? JSON.stringify(outcome.result.rows) : "unknown";
 }

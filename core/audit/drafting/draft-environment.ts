@@ -10,7 +10,7 @@ import {
 import { fromFailure } from "../../base/errors.ts";
 import { openGateway } from "../../running/gateway/gateway.ts";
 import { openResources } from "../../grading/criteria/resources.ts";
-import { requireKey } from "../../running/models/resolve.ts";
+import { requireKey } from "../../running/models/model.ts";
 import { readRecords } from "../../base/records/statements.ts";
 import { sha256 } from "../../base/system/hash.ts";
 import {

@@ -1,8 +1,7 @@
 import { DrafterSettings } from "../../../schemas/brief.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { Dataset } from "../../dataset/loading/dataset.ts";
-import type { Model } from "../../running/models/model.ts";
-import { modelIdentity, modelNamed } from "../../running/models/resolve.ts";
+import { modelIdentity, modelNamed, type Model } from "../../running/models/model.ts";
 import { contentKey } from "../../base/system/hash.ts";
 import { datasetPath, PLAN_FILE } from "../../base/workspace/layout.ts";
 import { readSettings } from "../../base/workspace/settings.ts";

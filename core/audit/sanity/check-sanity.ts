@@ -1,11 +1,17 @@
 import { setImmediate } from "node:timers/promises";
-import type { Sanity, Weakness } from "../../../schemas/sanity.ts";
-import type { Environment, VerifiedDataset, PlacedCase } from "../../dataset/loading/dataset.ts";
+import type { Sanity, SanityReport, Weakness } from "../../../schemas/sanity.ts";
+import {
+  environmentNamed,
+  type Environment,
+  type PlacedCase,
+  type VerifiedDataset,
+} from "../../dataset/loading/dataset.ts";
 import { findDialect } from "../../environments/evidence/engines.ts";
 import { withResources } from "../../grading/criteria/resources.ts";
 import type { GradingOptions } from "../../grading/grades/grade-cases.ts";
 import { inBatches, groupBy } from "../../base/system/collections.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
+import { openForGrading } from "../../grading/grades/open-for-grading.ts";
 import { badAnswers, badSuiteAgents, constantAnswer } from "./bad-answers.ts";
 import { badRules } from "./bad-rules.ts";
 import { leaksInEvidence, leaksInTasks } from "./leaks.ts";
@@ -62,4 +68,24 @@ function repeatedTasks(cases: readonly PlacedCase[]): string[][] {
   return [...groupBy(originals, ({ taskHash }) => taskHash).values()]
     .filter((alike) => alike.length > 1)
     .map((alike) => alike.map(({ caseId }) => caseId));
+}
+
+/** Checks the files as they are now, so that a fix can be tried at once. It writes no record. */
+export async function sanityReport(
+  workspace: Workspace,
+  reference: string,
+  options: { environment?: string } = {},
+): Promise<SanityReport> {
+  const dataset = await openForGrading(workspace, reference, { provisional: true });
+  const chosen =
+    options.environment === undefined
+      ? dataset.environments
+      : [environmentNamed(dataset, options.environment)];
+  const environments: SanityReport["environments"] = [];
+  for (const environment of chosen) {
+    const sanity = await checkSanity(workspace, dataset, environment);
+    environments.push({ name: environment.name, cases: environment.cases.length, ...sanity });
+  }
+  const met = environments.every(({ weaknesses }) => weaknesses.length === 0);
+  return { dataset: dataset.name, hash: dataset.snapshot.hash, met, environments };
 }

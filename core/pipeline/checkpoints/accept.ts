@@ -20,10 +20,15 @@ import type { Publication } from "../../../schemas/publication.ts";
 import { publish } from "../publishing/publish.ts";
 import { deriveStanding } from "../standing/standing.ts";
 import { draftCertificate } from "./certificate.ts";
-import { situationOf, type CheckpointKind, type DraftOf, type Situation } from "./claims.ts";
-import { draftPin } from "./pin.ts";
-import { draftPlanApproval } from "./plan-approval.ts";
-import { draftRejection } from "./rejection.ts";
+import {
+  draftPin,
+  draftPlanApproval,
+  draftRejection,
+  situationOf,
+  type CheckpointKind,
+  type DraftOf,
+  type Situation,
+} from "./claims.ts";
 
 export interface Submission {
   dataset: string;

@@ -20,8 +20,15 @@ import {
 import { classesGate, unmetGates, unresolved } from "../standing/gates.ts";
 import { plural } from "../../base/system/text.ts";
 import { datasetPath } from "../../base/workspace/layout.ts";
-import { judgeOf, outOfOrder, placeOf, subjectOf, type DraftOf, type Situation } from "./claims.ts";
-import { requirePlanApproval } from "./plan-approval.ts";
+import {
+  judgeOf,
+  outOfOrder,
+  placeOf,
+  requirePlanApproval,
+  subjectOf,
+  type DraftOf,
+  type Situation,
+} from "./claims.ts";
 
 export interface CertificateRequest {
   environment: string;

@@ -1,7 +1,12 @@
 import type { JudgeRef } from "../../../schemas/judge.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import type { Standing } from "../../../schemas/standing.ts";
-import type { PredicateOf, StatementKind, Subject } from "../../../schemas/statement.ts";
+import type { Stage, Standing } from "../../../schemas/standing.ts";
+import type {
+  Checkpoint,
+  PredicateOf,
+  StatementKind,
+  Subject,
+} from "../../../schemas/statement.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { requireJudge } from "../../grading/judges/planned.ts";
 import type { Draft } from "../../base/records/signing.ts";
@@ -9,6 +14,9 @@ import type { Authentic } from "../../base/records/statements.ts";
 import type { Facts } from "../standing/facts.ts";
 import { deriveStanding, statementsInForce } from "../standing/standing.ts";
 import { unique } from "../../base/system/collections.ts";
+import { environmentNamed, requireValid } from "../../dataset/loading/dataset.ts";
+import { certificatesOf, planApproval, rejectionsOf } from "../../base/records/in-force.ts";
+import { datasetPath, PLAN_FILE } from "../../base/workspace/layout.ts";
 
 export type CheckpointKind = Exclude<StatementKind, "resolution">;
 
@@ -48,4 +56,108 @@ export function judgeOf({ judge, dataset }: Situation): JudgeRef | undefined {
 export function outOfOrder({ standing }: Situation, message: string): GroundsealError {
   const steps = standing.next.map(({ command }) => `\`${command}\``);
   return new GroundsealError("out-of-order", message, `Next: ${steps.slice(0, 3).join(", ")}.`);
+}
+
+/** Checkpoint 1. */
+export function draftPlanApproval(situation: Situation): DraftOf<"plan"> {
+  const { dataset, standing, statements } = situation;
+  requireValid(dataset.environments);
+  const rejections = rejectionsOf(statements, "plan", standing.plan.hash);
+  return {
+    subject: [subjectOf(datasetPath(dataset.name, PLAN_FILE), standing.plan.hash)],
+    predicate: { kind: "plan", checkpoint: "plan", ...placeOf(situation, rejections) },
+  };
+}
+
+export function requirePlanApproval(situation: Situation): Authentic<"plan"> {
+  const { statements, standing } = situation;
+  const approval = planApproval(statements, standing.plan.hash);
+  if (approval) return approval;
+  throw outOfOrder(situation, `the plan of ${standing.dataset} is not approved as it is now.`);
+}
+
+/** Checkpoint 3. */
+export function draftPin(situation: Situation): DraftOf<"pin"> {
+  const { dataset, standing, statements } = situation;
+  const approval = requirePlanApproval(situation);
+  const uncertified = standing.environments.filter(({ state }) => state !== "certified");
+  if (uncertified.length > 0) {
+    const states = uncertified.map(({ name, state }) => `${name} is ${state}`).join(", ");
+    throw outOfOrder(situation, `the push needs every environment certified, and ${states}.`);
+  }
+  requireValid(dataset.environments);
+
+  const followed = [
+    approval,
+    ...dataset.environments.flatMap((environment) =>
+      certificatesOf(statements, environment, situation.terms),
+    ),
+    ...rejectionsOf(statements, "push", standing.hash),
+  ];
+  return {
+    subject: [subjectOf(datasetPath(dataset.name), standing.hash)],
+    predicate: {
+      kind: "pin",
+      checkpoint: "push",
+      ...placeOf(situation, followed),
+      plan: standing.plan.hash,
+      environments: Object.fromEntries(dataset.snapshot.environments),
+      judge: judgeOf(situation),
+    },
+  };
+}
+
+export interface RejectionRequest {
+  reason: string;
+  /** By default, the one that the dataset waits at. An earlier one withdraws its approval. */
+  checkpoint?: Checkpoint;
+  /** By default, every environment that is not certified yet. */
+  environment?: string;
+}
+
+const WAITS_AT: Record<Exclude<Stage, "pinned">, Checkpoint> = {
+  plan: "plan",
+  working: "certify",
+  certify: "certify",
+  push: "push",
+};
+
+export function draftRejection(
+  situation: Situation,
+  request: RejectionRequest,
+): DraftOf<"rejection"> {
+  const { stage, dataset, version } = situation.standing;
+  const { reason, environment } = request;
+  if (reason.trim() === "") {
+    throw new GroundsealError("usage", "A rejection needs a reason.", "Add --reason TEXT.");
+  }
+  if (stage === "pinned") {
+    throw new GroundsealError(
+      "out-of-order",
+      `${dataset} is pinned as version ${version}, and waits at no checkpoint.`,
+      `Edit it, and \`groundseal start ${dataset}\` begins the next version.`,
+    );
+  }
+  const checkpoint = request.checkpoint ?? (environment ? "certify" : WAITS_AT[stage]);
+  if (environment && checkpoint !== "certify") {
+    const message = `The ${checkpoint} checkpoint covers the whole dataset.`;
+    throw new GroundsealError("usage", message, "Leave out --environment.");
+  }
+  if ((checkpoint === "push" && stage !== "push") || (checkpoint !== "plan" && stage === "plan")) {
+    throw outOfOrder(situation, `${dataset} has not reached the ${checkpoint} checkpoint.`);
+  }
+  return {
+    subject: rejected(situation, checkpoint, environment),
+    predicate: { kind: "rejection", checkpoint, ...placeOf(situation, []), reason },
+  };
+}
+
+function rejected(situation: Situation, checkpoint: Checkpoint, environment?: string): Subject[] {
+  const { dataset, hash, plan, environments } = situation.standing;
+  if (checkpoint === "plan") return [subjectOf(datasetPath(dataset, PLAN_FILE), plan.hash)];
+  if (checkpoint === "push") return [subjectOf(datasetPath(dataset), hash)];
+  const waiting = environments.filter(({ state }) => state !== "certified");
+  const unnamed = waiting.length > 0 ? waiting : environments;
+  const chosen = environment ? [environmentNamed(situation.dataset, environment)] : unnamed;
+  return chosen.map((it) => subjectOf(datasetPath(dataset, it.name), it.hash));
 }

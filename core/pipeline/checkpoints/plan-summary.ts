@@ -9,6 +9,15 @@ import { plural } from "../../base/system/text.ts";
 import { fileSize, percent } from "../../base/system/units.ts";
 import { datasetPath, PLAN_FILE, recordsPath, tagName } from "../../base/workspace/layout.ts";
 import { capabilitiesOf } from "../../environments/evidence/engines.ts";
+import type { Estimate } from "../../../schemas/running.ts";
+import type { Standing } from "../../../schemas/standing.ts";
+import { estimateRuns } from "../../running/runs/estimate.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { gatherBacklog } from "../standing/backlog.ts";
+import type { JudgeSummary } from "../../../schemas/judge.ts";
+import type { Facts } from "../standing/facts.ts";
+import { certificateOf, seatsOf } from "../../grading/verdicts/summary.ts";
+import { countedVariants } from "../../running/runs/counted.ts";
 
 /** What a person reads before they approve a plan, in a terminal or in the console. */
 export function summarisePlan(dataset: Dataset, version: number): PlanSummary {
@@ -113,4 +122,40 @@ function writesOf({ name, environments }: Dataset, version: number): string[][] 
     [".groundseal/", "snapshots, runs and grades, outside git"],
     [`tag ${tagName(name, version)}`, "with one commit, after checkpoint 3"],
   ];
+}
+
+/** The runs that the pipeline will make once the plan is approved, and what they may cost. */
+export async function plannedRuns(
+  workspace: Workspace,
+  dataset: Dataset,
+  standing: Standing,
+): Promise<Estimate> {
+  const { agents, owed } = await gatherBacklog(workspace, dataset);
+  const lacking = standing.environments.filter(({ missingRuns }) => missingRuns > 0);
+  const open = dataset.environments.filter(({ name }) => lacking.some((it) => it.name === name));
+  const entries = agents.map((agent) => ({
+    agent,
+    due: open.flatMap((environment) =>
+      (owed.get(environment.name) ?? [])
+        .filter(({ variant }) => variant.hash === agent.variant.hash)
+        .map(({ runs }) => ({ environment, runs })),
+    ),
+  }));
+  return estimateRuns(workspace, dataset, entries);
+}
+
+/** The judge as whoever approves the plan should know it, beside the variants that it will grade. */
+export async function judgeAhead(
+  workspace: Workspace,
+  { dataset, judge, backlog }: Facts,
+): Promise<Pick<JudgeSummary, "name" | "pin" | "certificate" | "seats"> | undefined> {
+  if (!judge || !dataset.plan.judge) return undefined;
+  const stored = await countedVariants(workspace, dataset);
+  const variants = [...stored, ...backlog.agents.map(({ variant }) => variant)];
+  return {
+    name: judge.name,
+    pin: judge.pin ?? null,
+    certificate: await certificateOf(workspace, judge, dataset.plan.judge),
+    seats: seatsOf(judge, [...new Map(variants.map((it) => [it.name, it])).values()]),
+  };
 }

@@ -11,10 +11,14 @@ import { pinsOf } from "../../base/records/in-force.ts";
 import { ofKind, type Authentic } from "../../base/records/statements.ts";
 import { diffDatasets } from "../versions/diff.ts";
 import { draftCertificate, type CertificateRequest } from "./certificate.ts";
-import type { DraftOf, Situation } from "./claims.ts";
-import { draftPin } from "./pin.ts";
-import { draftPlanApproval } from "./plan-approval.ts";
-import { draftRejection, type RejectionRequest } from "./rejection.ts";
+import {
+  draftPin,
+  draftPlanApproval,
+  draftRejection,
+  type DraftOf,
+  type RejectionRequest,
+  type Situation,
+} from "./claims.ts";
 
 export type CheckpointRequest = { expect?: string } & (
   | { kind: "plan" }

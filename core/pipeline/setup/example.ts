@@ -1,5 +1,6 @@
 import { appendFile, cp, readdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { stringify } from "yaml";
 import { findSandbox, type Sandbox } from "../../base/sandbox/find.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { git } from "../../base/git/run-git.ts";
@@ -8,8 +9,15 @@ import type { Signer } from "../../base/records/signing.ts";
 import type { ResolutionRequest } from "../resolving/request.ts";
 import { unlessMissing } from "../../base/system/files.ts";
 import { packageFile } from "../../base/system/package-files.ts";
-import { datasetPath, SETTINGS_FILE } from "../../base/workspace/layout.ts";
-import { openWorkspace, STATE_FOLDER, type Workspace } from "../../base/workspace/workspace.ts";
+import { datasetPath, judgePath, PLAN_FILE, SETTINGS_FILE } from "../../base/workspace/layout.ts";
+import {
+  openWorkspace,
+  STATE_FOLDER,
+  writeWorkspaceFile,
+  type Workspace,
+} from "../../base/workspace/workspace.ts";
+import { modelNamed, type Model } from "../../running/models/model.ts";
+import { readSettings } from "../../base/workspace/settings.ts";
 import { initWorkspace } from "./init.ts";
 
 export const EXAMPLE = "triage";
@@ -62,4 +70,20 @@ export async function copyExample(folder: string): Promise<Example> {
 
   const workspace = await openWorkspace(root);
   return { workspace, sandbox, signer: { name: SIGNER, keyFile, note: NOTE } };
+}
+
+const JUDGE = "grounded";
+
+/** A model of the workspace that the command was started in. */
+export async function configuredModel(alias: string): Promise<Model> {
+  return modelNamed(await readSettings(await openWorkspace()), alias, "--model");
+}
+
+/** Gives a fresh copy of the example a judge, so that its `onlyWithJudge` criteria apply. */
+export async function addExampleJudge(copy: Workspace, { alias, ...model }: Model): Promise<void> {
+  const append = (path: string, keys: object): Promise<void> =>
+    appendFile(join(copy.root, path), stringify(keys));
+  await append(SETTINGS_FILE, { models: { [alias]: model } });
+  await writeWorkspaceFile(copy, judgePath(JUDGE), stringify({ models: [alias] }));
+  await append(datasetPath(EXAMPLE, PLAN_FILE), { judge: JUDGE });
 }

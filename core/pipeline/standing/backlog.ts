@@ -9,7 +9,7 @@ import { GroundsealError, toFailure } from "../../base/errors.ts";
 import { newestAudit } from "../../base/records/audits.ts";
 import { isOverBudget, readSpend } from "../../running/runs/budget.ts";
 import { agentsFor } from "../../running/runs/variants.ts";
-import { emptySlots } from "../../running/runs/slots.ts";
+import { emptySlots } from "../../running/runs/batches.ts";
 import type { Cancellations } from "../../base/store/work-store.ts";
 import { groupBy } from "../../base/system/collections.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";

@@ -5,7 +5,7 @@ import type {
 } from "@ai-sdk/provider";
 import { numberAt, parseJson, textAt } from "../../base/system/json.ts";
 import { readTurn, type Message, type Tool, type Turn } from "./conversation.ts";
-import { apiRoot, requireKey, silenceLimitSeconds } from "./resolve.ts";
+import { apiRoot, requireKey, silenceLimitSeconds, type Model } from "./model.ts";
 import { openExchange, type Exchange } from "./exchange.ts";
 import {
   judgeErrorReply,
@@ -14,7 +14,6 @@ import {
   type Outage,
   type Refusal,
 } from "./failure.ts";
-import type { Model } from "./model.ts";
 import { costOf, recordCall, usageIn, type CallRecord } from "./record.ts";
 import { holdCalls, takeTurn, type OffClock } from "./rate-limit.ts";
 import { modelIn, refuseUnservedModel, wrongModel } from "./same-model.ts";

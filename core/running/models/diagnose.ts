@@ -2,9 +2,8 @@ import type { Diagnosis } from "../../../schemas/doctor.ts";
 import { toFailure } from "../../base/errors.ts";
 import { readSettings } from "../../base/workspace/settings.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import type { Model } from "./model.ts";
+import { configuredModels, keyVariable, requireKey, type Model } from "./model.ts";
 import { costOf } from "./record.ts";
-import { configuredModels, keyVariable, requireKey } from "./resolve.ts";
 
 /** One line for each model. No model is called. */
 export async function diagnoseModels(workspace: Workspace): Promise<Diagnosis[]> {

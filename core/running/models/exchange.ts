@@ -1,7 +1,6 @@
 import { fetchUnredirected } from "../../base/http/client.ts";
 import { lostConnection, silence, type ProviderReply, type Outage } from "./failure.ts";
-import type { Model } from "./model.ts";
-import { withoutKey } from "./resolve.ts";
+import { withoutKey, type Model } from "./model.ts";
 
 /**
  * A `fetch` for one call of the SDK, and what it saw. The SDK's errors differ by provider and can

@@ -3,8 +3,7 @@ import { retryAfterSecondsIn } from "../../base/http/retries.ts";
 import { parseJson, textAt } from "../../base/system/json.ts";
 import { truncate } from "../../base/system/text.ts";
 import { SETTINGS_FILE } from "../../base/workspace/layout.ts";
-import { apiRoot, keyVariable } from "./resolve.ts";
-import type { Model } from "./model.ts";
+import { apiRoot, keyVariable, type Model } from "./model.ts";
 
 /** The provider failed. The same request may succeed later. */
 export interface Outage {

@@ -1,7 +1,115 @@
-import type { ModelSettings } from "../../../schemas/model.ts";
+import type { ModelSettings, Provider } from "../../../schemas/model.ts";
+import type { Settings } from "../../../schemas/settings.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import { refuseStoreSecret } from "../../base/store/credentials.ts";
+import { SETTINGS_FILE } from "../../base/workspace/layout.ts";
 
 /** A model of groundseal.yaml. Its key is read from the environment at each call, and never kept. */
 export interface Model extends ModelSettings {
   /** Its name in groundseal.yaml. No hash depends on it. */
   alias: string;
+}
+
+const USUAL_KEY_VARIABLE: Record<Provider, string | undefined> = {
+  openai: "OPENAI_API_KEY",
+  azure: "AZURE_OPENAI_API_KEY",
+  anthropic: "ANTHROPIC_API_KEY",
+  google: "GEMINI_API_KEY",
+  "openai-compatible": undefined,
+};
+
+type ModelIdentity = Pick<
+  ModelSettings,
+  "provider" | "id" | "family" | "api" | "apiVersion" | "reportsAs"
+>;
+
+export function configuredModels({ models }: Settings): Model[] {
+  return Object.entries(models).map(([alias, settings]) => ({ ...settings, alias }));
+}
+
+/** `where` is the file that asks for the model. */
+export function modelNamed(settings: Settings, alias: string, where: string): Model {
+  const models = configuredModels(settings);
+  const model = models.find((it) => it.alias === alias);
+  if (model) return model;
+  const choices = models.map((it) => it.alias).join(", ");
+  throw new GroundsealError(
+    "not-found",
+    `${where} names the model "${alias}", which is not in ${SETTINGS_FILE}.`,
+    `Add it there under \`models\`${choices && `, or use one of: ${choices}`}.`,
+  );
+}
+
+/** What hashes cover: all that changes a model's replies, and nothing about how it is reached. */
+export function modelIdentity(model: Model): ModelIdentity {
+  const { provider, id, family, api, apiVersion, reportsAs } = model;
+  return {
+    provider,
+    id,
+    family,
+    ...(api === "responses" && { api }),
+    ...(apiVersion !== undefined && { apiVersion }),
+    ...(reportsAs !== undefined && { reportsAs }),
+  };
+}
+
+/** Undefined for a server that needs no key. */
+export function keyVariable(model: Model): string | undefined {
+  return model.keyEnv ?? USUAL_KEY_VARIABLE[model.provider];
+}
+
+/** The model's key, or undefined if it needs none. */
+export function requireKey(model: Model): string | undefined {
+  const variable = keyVariable(model);
+  if (variable === undefined) return undefined;
+  refuseStoreSecret(variable, `The model "${model.alias}"`);
+  const key = process.env[variable]?.trim() ?? "";
+  if (/^[!-~]+$/.test(key)) return key;
+  const problem = key ? "holds spaces or characters that no key has" : "is not set";
+  throw new GroundsealError(
+    "invalid-input",
+    `The model "${model.alias}" needs a key, and ${variable} ${problem}.`,
+    `Set ${variable}, or name another variable as models.${model.alias}.keyEnv in ${SETTINGS_FILE}.`,
+  );
+}
+
+/** Some servers quote the key back in an error. */
+export function withoutKey(text: string, key: string | undefined): string {
+  // A local server's placeholder, such as "none", is no secret, and is a word that replies use.
+  if (key === undefined || key.length < 8) return text;
+  return text.replaceAll(key, "[key]");
+}
+
+const DEFAULT_TIMEOUT_SECONDS = 240;
+
+/** The URL that a provider's routes hang from. People write it with or without the version. */
+export function apiRoot({ provider, baseUrl, apiVersion }: Model): string {
+  const given = baseUrl?.replace(/\/+$/, "");
+  switch (provider) {
+    case "anthropic":
+      return withVersion(given ?? "https://api.anthropic.com", "v1");
+    case "google":
+      return withVersion(given ?? "https://generativelanguage.googleapis.com", "v1beta");
+    case "azure":
+      return `${given?.replace(/(\/openai)?(\/v1)?$/, "") ?? ""}/openai${apiVersion ? "" : "/v1"}`;
+    case "openai":
+    case "openai-compatible":
+      return given ?? "https://api.openai.com/v1";
+  }
+}
+
+function withVersion(url: string, version: string): string {
+  return /\/v\d\w*$/.test(url) ? url : `${url}/${version}`;
+}
+
+export function keyHeader({ provider }: Model, key: string | undefined): Record<string, string> {
+  if (key === undefined) return {};
+  if (provider === "anthropic") return { "x-api-key": key };
+  if (provider === "google") return { "x-goog-api-key": key };
+  if (provider === "azure") return { "api-key": key };
+  return { authorization: `Bearer ${key}` };
+}
+
+export function silenceLimitSeconds(model: Model): number {
+  return model.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
 }

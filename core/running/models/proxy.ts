@@ -1,11 +1,10 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { GroundsealError } from "../../base/errors.ts";
 import type { Outage } from "./failure.ts";
-import type { Model } from "./model.ts";
+import { requireKey, type Model } from "./model.ts";
 import { readAgentRequest, type AgentRequest, type Forwarded } from "./proxy/request.ts";
 import { holdCalls, takeTurn, type OffClock } from "./rate-limit.ts";
 import { recordCall, type CallRecord } from "./record.ts";
-import { requireKey } from "./resolve.ts";
 import { refuseUnservedModel } from "./same-model.ts";
 import { callModel } from "./call.ts";
 import { opening } from "./conversation.ts";

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { apiRoot } from "./resolve.ts";
-import type { Model } from "./model.ts";
+import { apiRoot, type Model } from "./model.ts";
 
 /** Runs a wait that is the harness's doing, so that a run's clock can stand still meanwhile. */
 export type OffClock = (wait: () => Promise<void>) => Promise<void>;

@@ -3,9 +3,8 @@ import { fetchUnredirected } from "../../base/http/client.ts";
 import { listAt, textAt } from "../../base/system/json.ts";
 import { truncate } from "../../base/system/text.ts";
 import { SETTINGS_FILE } from "../../base/workspace/layout.ts";
-import { apiRoot, keyHeader, requireKey } from "./resolve.ts";
+import { apiRoot, keyHeader, requireKey, type Model } from "./model.ts";
 import type { Outage } from "./failure.ts";
-import type { Model } from "./model.ts";
 
 const LIST_TIMEOUT_MS = 5000;
 

@@ -4,7 +4,14 @@ import type { Settings } from "../../../schemas/settings.ts";
 import type { Agent } from "../agents/agent.ts";
 import type { VariantDefaults } from "../agents/source.ts";
 import type { Store } from "../../base/store/store.ts";
-import { VariantOutage } from "./outage.ts";
+import type { Ending } from "../gateway/ending.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import { plural, truncate } from "../../base/system/text.ts";
+import {
+  backoffMilliseconds,
+  FEWEST_ATTEMPTS,
+  LONGEST_RETRY_AFTER_SECONDS,
+} from "../models/charged-call.ts";
 import type { OrderSetup } from "./variants.ts";
 
 export interface ReadyAgent {
@@ -67,5 +74,62 @@ export class Job {
     const agent = await this.#agentOf(variant, defaults);
     await agent.preflight();
     return { agent, outage: new VariantOutage(variant.name, this.settings.outageSeconds) };
+  }
+}
+
+type Fault = Extract<Ending, { outcome: "harness-fault" }>;
+
+/**
+ * One variant's faults since its last counted run. All of its runs wait together, so an outage costs
+ * a few waves of faults and not one for every slot. Runs that were under way together are one wave.
+ */
+export class VariantOutage {
+  /** No run of the variant starts before this time. */
+  resumesAt = 0;
+  #began = 0;
+  #lastWave = 0;
+  #waves = 0;
+  #faults = 0;
+  readonly #variant: string;
+  readonly #patienceSeconds: number;
+
+  constructor(variant: string, patienceSeconds: number) {
+    this.#variant = variant;
+    this.#patienceSeconds = patienceSeconds;
+  }
+
+  end(): void {
+    this.#waves = this.#faults = 0;
+  }
+
+  /** Throws once waiting is no longer worth it. */
+  note(fault: Fault, startedAt: number, now = Date.now()): void {
+    const { retryAfterSeconds = 0 } = fault;
+    if (this.#faults++ === 0) this.#began = now;
+    if (this.#waves === 0 || startedAt >= this.#lastWave) {
+      this.#lastWave = now;
+      if (++this.#waves > 1) this.#holdUntil(now + backoffMilliseconds(this.#waves));
+    }
+    const seconds = (now - this.#began) / 1000;
+    if (retryAfterSeconds > LONGEST_RETRY_AFTER_SECONDS) {
+      throw this.#error(`was told to wait ${Math.ceil(retryAfterSeconds / 60)} minutes`, fault);
+    }
+    if (this.#waves >= FEWEST_ATTEMPTS && seconds >= this.#patienceSeconds) {
+      const faults = plural(this.#faults, "harness fault");
+      throw this.#error(`had ${faults} in ${Math.round(seconds)} s, and no run that counts`, fault);
+    }
+    this.#holdUntil(now + retryAfterSeconds * 1000);
+  }
+
+  #holdUntil(time: number): void {
+    this.resumesAt = Math.max(this.resumesAt, time);
+  }
+
+  #error(what: string, { cause, reason }: Fault): GroundsealError {
+    return new GroundsealError(
+      "outage",
+      `The variant ${this.#variant} ${what}.\n  last fault (${cause}): ${truncate(reason, 500)}`,
+      "Finished runs are kept. Once the cause is gone, repeat `groundseal start` or `groundseal run` to make the rest.",
+    );
   }
 }

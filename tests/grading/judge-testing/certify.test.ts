@@ -7,8 +7,8 @@ import { readExamples } from "../../../core/grading/judge-testing/read-examples.
 import { starterFile } from "../../../core/grading/judge-testing/starter.ts";
 import { testSavedVerdicts } from "../../../core/grading/judge-testing/test-saved.ts";
 import { listContents } from "../../../core/pipeline/publishing/contents.ts";
-import { addSigner } from "../../../core/pipeline/signers/add.ts";
-import { proposeRetirement, retireSigner } from "../../../core/pipeline/signers/retire.ts";
+import { addSigner } from "../../../core/pipeline/signers/signers-file.ts";
+import { proposeRetirement, retireSigner } from "../../../core/pipeline/signers/withdraw.ts";
 import { importQuiz } from "../../support/small-dataset.ts";
 import { examplesOf, jsonLines, judgedWorkspace, SOUND } from "./judged-workspace.ts";
 

@@ -8,7 +8,7 @@ import { openDataset } from "../../../core/grading/loading/load.ts";
 import { importRuns } from "../../../core/results/importing/import-runs.ts";
 import { renderPage } from "../../../core/results/html/page.ts";
 import { report } from "../../../core/results/scores/score.ts";
-import { sanityReport } from "../../../core/audit/sanity/sanity-report.ts";
+import { sanityReport } from "../../../core/audit/sanity/check-sanity.ts";
 import { importSecure } from "../../../core/grading/suites/secure/import-secure.ts";
 import { Report } from "../../../schemas/report.ts";
 import { approvedQuiz } from "../../running/runs/running-quiz.ts";

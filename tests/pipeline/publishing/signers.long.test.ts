@@ -4,10 +4,13 @@ import { describe, expect, test } from "vitest";
 import { verifyDataset } from "../../../core/grading/loading/verify-dataset.ts";
 import { signDraft, type Signer } from "../../../core/base/records/signing.ts";
 import { readRecords } from "../../../core/base/records/statements.ts";
-import { addSigner } from "../../../core/pipeline/signers/add.ts";
-import { listSigners } from "../../../core/pipeline/signers/list.ts";
-import { proposeRetirement, retireSigner } from "../../../core/pipeline/signers/retire.ts";
-import { proposeRevocation, revokeSigner } from "../../../core/pipeline/signers/revoke.ts";
+import { addSigner, listSigners } from "../../../core/pipeline/signers/signers-file.ts";
+import {
+  proposeRetirement,
+  proposeRevocation,
+  retireSigner,
+  revokeSigner,
+} from "../../../core/pipeline/signers/withdraw.ts";
 import { SignerAdded, SignerList, SignerRetired } from "../../../schemas/signers.ts";
 import type { Role } from "../../../schemas/statement.ts";
 import {

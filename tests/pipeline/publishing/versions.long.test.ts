@@ -7,7 +7,7 @@ import { keepSnapshot } from "../../../core/dataset/integrity/snapshot.ts";
 import { verifyDataset } from "../../../core/grading/loading/verify-dataset.ts";
 import { pinnedSnapshot } from "../../../core/dataset/integrity/verify.ts";
 import { sha256 } from "../../../core/base/system/hash.ts";
-import { diffVersions } from "../../../core/pipeline/versions/pinned.ts";
+import { diffVersions } from "../../../core/pipeline/versions/history.ts";
 import { VersionDiff, VersionLog } from "../../../schemas/versions.ts";
 import {
   caseYaml,

@@ -6,7 +6,7 @@ import { listDisputes } from "../../../core/audit/disputes/list-disputes.ts";
 import { readRecords } from "../../../core/base/records/statements.ts";
 import type { ResolutionRequest } from "../../../core/pipeline/resolving/request.ts";
 import { resolveCases } from "../../../core/pipeline/resolving/resolve.ts";
-import { addSigner } from "../../../core/pipeline/signers/add.ts";
+import { addSigner } from "../../../core/pipeline/signers/signers-file.ts";
 import { Resolved } from "../../../schemas/resolving.ts";
 import { audit, auditedQuiz, CASES_FILE } from "../../audit/disputes/audited-quiz.ts";
 import { exactCase } from "../../grading/graded-dataset.ts";

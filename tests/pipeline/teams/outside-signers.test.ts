@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { resolveCases } from "../../../core/pipeline/resolving/resolve.ts";
 import { report } from "../../../core/results/scores/score.ts";
-import { addSigner } from "../../../core/pipeline/signers/add.ts";
+import { addSigner } from "../../../core/pipeline/signers/signers-file.ts";
 import { checkpointsOf } from "../../support/checkpoints.ts";
 import { importQuiz } from "../../support/small-dataset.ts";
 import { temporaryWorkspace } from "../../support/workspace.ts";

@@ -1,6 +1,6 @@
 // The fixture holds what an earlier groundseal wrote. Never make it anew.
 import { expect, test } from "vitest";
-import { listSigners } from "../../../core/pipeline/signers/list.ts";
+import { listSigners } from "../../../core/pipeline/signers/signers-file.ts";
 import { packageFile } from "../../../core/base/system/package-files.ts";
 import { openWorkspace } from "../../../core/base/workspace/workspace.ts";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { ResolutionRequest } from "../../../core/pipeline/resolving/request.ts";
 import { resolveCases } from "../../../core/pipeline/resolving/resolve.ts";
-import { addSigner } from "../../../core/pipeline/signers/add.ts";
+import { addSigner } from "../../../core/pipeline/signers/signers-file.ts";
 import { datasetStatus } from "../../../core/pipeline/standing/status.ts";
 import { addRemote } from "../publishing/pinning.ts";
 import { certificateFor, checkpointsOf } from "../../support/checkpoints.ts";

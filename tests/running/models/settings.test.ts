@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { modelIdentity, modelNamed, requireKey } from "../../../core/running/models/resolve.ts";
+import { modelIdentity, modelNamed, requireKey } from "../../../core/running/models/model.ts";
 import { readYamlFile } from "../../../core/base/workspace/yaml-file.ts";
 import { Settings } from "../../../schemas/settings.ts";
 

@@ -6,14 +6,13 @@ import { showReport } from "../../../cli/views/report.ts";
 import { showTrial } from "../../../cli/views/trial.ts";
 import { report } from "../../../core/results/scores/score.ts";
 import { tryCase } from "../../../core/pipeline/trying/try-case.ts";
-import { plannedRuns } from "../../../core/pipeline/standing/planned-runs.ts";
+import { plannedRuns } from "../../../core/pipeline/checkpoints/plan-summary.ts";
 import { datasetStatus } from "../../../core/pipeline/standing/status.ts";
 import { openWorkspace, type Workspace } from "../../../core/base/workspace/workspace.ts";
 import { Trial } from "../../../schemas/running.ts";
 import { approvedQuiz, runningQuiz } from "./running-quiz.ts";
 import { grade } from "../../../core/grading/grades/grade.ts";
-import { packDatasetKit } from "../../../core/pipeline/kits/pack.ts";
-import { withKit } from "../../../core/pipeline/kits/unpack.ts";
+import { packDatasetKit, withKit } from "../../../core/pipeline/kits/kit.ts";
 import { gradeDataset } from "../../../core/grading/grades/grade-dataset.ts";
 
 const missing = async (workspace: Workspace) =>

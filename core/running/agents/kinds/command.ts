@@ -1,5 +1,5 @@
 import { CommandVariantFile } from "../../../../schemas/variant.ts";
-import { modelIdentity } from "../../models/resolve.ts";
+import { modelIdentity } from "../../models/model.ts";
 import { unique } from "../../../base/system/collections.ts";
 import { contentKey, sha256 } from "../../../base/system/hash.ts";
 import type { Agent } from "../agent.ts";

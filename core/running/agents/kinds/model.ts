@@ -1,8 +1,7 @@
 import { ModelVariantFile } from "../../../../schemas/variant.ts";
 import type { AgentSession } from "../../gateway/session.ts";
 import { callModel, prepareCalls, type Sampling } from "../../models/call.ts";
-import { modelIdentity, silenceLimitSeconds } from "../../models/resolve.ts";
-import type { Model } from "../../models/model.ts";
+import { modelIdentity, silenceLimitSeconds, type Model } from "../../models/model.ts";
 import { runToolLoop, type LoopEnd } from "../../models/tool-loop.ts";
 import { contentKey } from "../../../base/system/hash.ts";
 import { plural } from "../../../base/system/text.ts";

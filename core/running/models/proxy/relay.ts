@@ -1,7 +1,7 @@
 import type { ServerResponse } from "node:http";
 import { fetchUnredirected } from "../../../base/http/client.ts";
 import { listAt, memberAt, parseJson, textAt } from "../../../base/system/json.ts";
-import { keyHeader, silenceLimitSeconds, withoutKey } from "../resolve.ts";
+import { keyHeader, silenceLimitSeconds, withoutKey, type Model } from "../model.ts";
 import { startWatchdog, type Watchdog } from "../exchange.ts";
 import {
   judgeErrorReply,
@@ -10,7 +10,6 @@ import {
   unreadableReply,
   type CallFailure,
 } from "../failure.ts";
-import type { Model } from "../model.ts";
 import { modelIn, wrongModel } from "../same-model.ts";
 import { usageIn, type Usage } from "../record.ts";
 import type { Forwarded } from "./request.ts";

@@ -10,8 +10,7 @@ import {
   type JsonObject,
 } from "../../../base/system/json.ts";
 import { truncate } from "../../../base/system/text.ts";
-import { apiRoot } from "../resolve.ts";
-import type { Model } from "../model.ts";
+import { apiRoot, type Model } from "../model.ts";
 
 export type AgentRequest =
   | Forwarded

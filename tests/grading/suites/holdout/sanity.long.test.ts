@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { sanityReport } from "../../../../core/audit/sanity/sanity-report.ts";
+import { sanityReport } from "../../../../core/audit/sanity/check-sanity.ts";
 import { checkpointsOf } from "../../../support/checkpoints.ts";
 import { temporaryWorkspace } from "../../../support/workspace.ts";
 import { importExample } from "./example.ts";

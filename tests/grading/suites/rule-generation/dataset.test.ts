@@ -13,7 +13,7 @@ import { openQuestions } from "../../../../core/grading/verdicts/tally.ts";
 import { suites } from "../../../../core/results/html/sections/leaderboard.ts";
 import { html } from "../../../../core/results/html/markup.ts";
 import { report } from "../../../../core/results/scores/score.ts";
-import { sanityReport } from "../../../../core/audit/sanity/sanity-report.ts";
+import { sanityReport } from "../../../../core/audit/sanity/check-sanity.ts";
 import {
   importRules,
   type ImportRulesOptions,

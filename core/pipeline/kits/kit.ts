@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Kit } from "../../../schemas/kit.ts";
+import { Kit } from "../../../schemas/kit.ts";
 import type { VariantRef } from "../../../schemas/pipeline.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { recordedAudit } from "../../audit/disputes/audit-environment.ts";
@@ -10,7 +10,7 @@ import { newestAudit } from "../../base/records/audits.ts";
 import { listStatements } from "../../base/records/statements.ts";
 import { RETIREMENTS_FOLDER, REVOCATIONS_FOLDER } from "../../base/records/trust.ts";
 import { loadOrdered } from "../../running/runs/variants.ts";
-import { putJson } from "../../base/store/json-blobs.ts";
+import { getBytes, getJson, putJson } from "../../base/store/json-blobs.ts";
 import { mapConcurrently } from "../../base/system/collections.ts";
 import { listFolder, unlessMissing } from "../../base/system/files.ts";
 import { sha256, shortHash } from "../../base/system/hash.ts";
@@ -23,11 +23,15 @@ import {
 import { readSettings } from "../../base/workspace/settings.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { countedVariants } from "../../running/runs/counted.ts";
-import type { CodeFile } from "../../base/sandbox/run-folder.ts";
+import {
+  fillRunFolder,
+  withTemporaryFolder,
+  type CodeFile,
+} from "../../base/sandbox/run-folder.ts";
 
 const FILES_AT_ONCE = 8;
 
-export interface DatasetKitOptions {
+interface DatasetKitOptions {
   variants?: readonly VariantRef[];
   /** The environment whose audit the work continues. */
   auditsOf?: string;
@@ -121,4 +125,28 @@ async function readPresent({ root }: Workspace, paths: readonly string[]): Promi
     return bytes ? [{ path, bytes, isExecutable: false }] : [];
   });
   return files.flat();
+}
+
+/**
+ * Lends `work` a kit as a workspace of its own, with every file checked against its hash. Without a
+ * kit, it gets the worker's own checkout.
+ */
+export async function withKit<Result>(
+  home: Workspace,
+  kit: Hash | undefined,
+  work: (workspace: Workspace) => Promise<Result>,
+): Promise<Result> {
+  if (!kit) return work(home);
+  const store = await home.store();
+  const { files: listed, variants } = await getJson(store, kit, Kit);
+  const files = await mapConcurrently(listed, FILES_AT_ONCE, async ({ hash, ...file }) => ({
+    ...file,
+    bytes: await getBytes(store, hash),
+  }));
+  return withTemporaryFolder(async (folder) => {
+    const { root, start } = await fillRunFolder(folder, files, []);
+    const unpacked = join(root, start);
+    // Records are written by renaming, which needs a scratch folder on the same disk.
+    return work({ ...home, root: unpacked, scratch: join(root, "scratch"), home, variants });
+  });
 }

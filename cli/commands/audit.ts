@@ -9,8 +9,7 @@ import {
   positiveInteger,
   repeatable,
 } from "../definition.ts";
-
-const QUERY_LANGUAGES = ["sql", "sigma", "kql", "spl"] as const;
+import { QUERY_LANGUAGES } from "../../core/environments/engine/dialect.ts";
 
 const RULE_LANGUAGES: RuleLanguage[] = ["sql", "sigma", "esql", "mql"];
 const TAGS: Tag[] = ["agent", "task", "truth", "judge", "environment"];
@@ -58,7 +57,7 @@ export function addQuery(program: Command): void {
       new Option(
         "--language <name>",
         "the query's language (default: the environment's own)",
-      ).choices(QUERY_LANGUAGES),
+      ).choices([...QUERY_LANGUAGES, "sigma"]),
     )
     .option("--file <file>", "read the query from a file")
     .option("--show-sql", "print the SQL that a Sigma rule becomes, and run nothing")

@@ -2,7 +2,8 @@ import type { RuleLanguage } from "../../../schemas/criteria/detection.ts";
 import type { EvidenceDescription } from "../../../schemas/query.ts";
 import type { SigmaMapping } from "../../../schemas/sigma.ts";
 
-export type QueryLanguage = "sql" | "kql" | "spl";
+export const QUERY_LANGUAGES = ["sql", "kql", "spl"] as const;
+export type QueryLanguage = (typeof QUERY_LANGUAGES)[number];
 
 /** A `condition` is what follows WHERE. Only an exclusion can be one. */
 export interface Rule {

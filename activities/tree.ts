@@ -11,7 +11,7 @@ import { fileAudit } from "../core/pipeline/kits/audits.ts";
 import { packDatasetKit, packJudgeKit } from "../core/pipeline/kits/kit.ts";
 import { planBatches, shrinkingBatches } from "../core/running/runs/batches.ts";
 import { gatherFacts } from "../core/pipeline/standing/facts.ts";
-import { pendingWorkOf } from "../core/pipeline/standing/pending-work.ts";
+import { pendingWorkOf } from "../core/pipeline/standing/standing.ts";
 import { getJson, putJson } from "../core/base/store/json-blobs.ts";
 import { withDatasetLock, type Workspace } from "../core/base/workspace/workspace.ts";
 import { SignedText } from "../schemas/pipeline.ts";

@@ -1,5 +1,5 @@
 import type { Audit, Finding } from "../../../schemas/audit.ts";
-import { Opinion, type Absence, type ProposedEdit, type Ruling } from "../../../schemas/council.ts";
+import { Opinion, type Absence, type Ruling } from "../../../schemas/council.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { Dataset, Environment, PlacedCase } from "../../dataset/loading/dataset.ts";
 import { drafterFamiliesOf } from "../../dataset/loading/provenance.ts";
@@ -88,14 +88,14 @@ function weigh(weighty: readonly Opinion[], drafters: readonly string[]): Verdic
   const [first] = weighty;
   if (!first) return { outcome: "unsupported", summary: "No opinion carries weight." };
 
-  const camps = [...groupBy(weighty, ({ finding }) => finding)];
-  if (camps.length > 1) {
-    const sides = camps.map(([finding, camp]) => `${finding} (${names(camp)})`);
+  const byFinding = [...groupBy(weighty, ({ finding }) => finding)];
+  if (byFinding.length > 1) {
+    const sides = byFinding.map(([finding, alike]) => `${finding} (${names(alike)})`);
     return { outcome: "split", summary: `The seats differ: ${sides.join(" against ")}.` };
   }
   const found = `${first.finding} (${names(weighty)})`;
   const edits = weighty.flatMap(({ edit }) => edit ?? []);
-  if (unique(edits.map(editKey)).length > 1) {
+  if (unique(edits.map((edit) => contentKey("opinion", edit))).length > 1) {
     return { outcome: "split", summary: `The seats find ${found}, but propose different edits.` };
   }
   if (weighty.every(({ family }) => drafters.includes(familyKey(family)))) {
@@ -110,10 +110,6 @@ function weigh(weighty: readonly Opinion[], drafters: readonly string[]): Verdic
     finding: first.finding,
     ...(edits.length === weighty.length && { edit: first.edit }),
   };
-}
-
-function editKey(edit: ProposedEdit): string {
-  return contentKey("opinion", edit);
 }
 
 function names(seats: readonly SeatName[]): string {

@@ -15,7 +15,7 @@ import { checkSanity } from "../sanity/check-sanity.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { carryOver, taskMark } from "./carry-over.ts";
 import { reviewPopulation } from "./findings.ts";
-import { holdsRuns, holdsRunsOf, runsDigest } from "./runs-digest.ts";
+import { holdsRuns, runsDigest } from "./runs-digest.ts";
 import { sampleUndisputed } from "./sample.ts";
 import {
   openRunsCollector,
@@ -110,11 +110,10 @@ export async function currentAudit(
   { onProgress, runsModules }: AuditOptions = {},
 ): Promise<RecordedAudit | Audit> {
   const { add, conclude } = await beginAudit(workspace, dataset, environment);
-  if (add) {
-    const options = { onProgress, runsModules };
+  const options = { onProgress, runsModules };
+  if (add)
     for await (const graded of gradeCases(workspace, dataset, environment.cases, options))
       add(graded);
-  }
   return conclude();
 }
 
@@ -133,7 +132,7 @@ export async function beginAudit(
   const stands = async (audit: Audit): Promise<boolean> =>
     !hasRuns ||
     (audit.verdicts?.digest === verdicts?.digest &&
-      (await holdsRunsOf(audit, store, dataset, environment)));
+      audit.runsDigest === (await runsDigest(store, dataset, environment, audit.coverage.runs)));
   if (recorded && (await stands(recorded))) return { conclude: () => Promise.resolve(recorded) };
 
   const previous = hasRuns

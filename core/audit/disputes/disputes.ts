@@ -7,7 +7,12 @@ import {
   resolutionsLeadingTo,
 } from "../../base/records/resolutions.ts";
 import { certificatesOf } from "../../base/records/in-force.ts";
-import type { Authentic } from "../../base/records/statements.ts";
+import { readRecords, type Authentic } from "../../base/records/statements.ts";
+import type { VerifiedDataset } from "../../dataset/loading/dataset.ts";
+import type { GradedCase } from "../../grading/grades/grade-cases.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { beginAudit, currentAudit, type PendingAudit } from "./audit-environment.ts";
+import { mostSuspectFirst } from "./findings.ts";
 
 /** Every finding of an audit, most suspect first, with where it stands. */
 export function disputesOf(audit: Audit, statements: readonly Authentic[]): Dispute[] {
@@ -27,4 +32,46 @@ export function disputesOf(audit: Audit, statements: readonly Authentic[]): Disp
     return waived.has(id) ? "waived" : "open";
   };
   return audit.findings.map((finding) => ({ ...finding, environment, state: stateOf(finding) }));
+}
+
+/** The disputes that wait for a person, over every run in the store. It writes no record. */
+export async function openDisputes(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+): Promise<Dispute[]> {
+  const audits: Audit[] = [];
+  for (const environment of dataset.environments) {
+    if (environment.problems.length > 0) continue;
+    audits.push(await currentAudit(workspace, dataset, environment));
+  }
+  return (await disputesIn(workspace, dataset, audits)).filter(({ state }) => state === "open");
+}
+
+/** The disputes in every state, for a caller that grades every case anyway, and hands each to `add`. */
+export async function collectDisputes(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+): Promise<{ add: (graded: GradedCase) => void; disputes: () => Promise<Dispute[]> }> {
+  const pending = new Map<string, PendingAudit>();
+  for (const environment of dataset.environments) {
+    if (environment.problems.length > 0) continue;
+    pending.set(environment.name, await beginAudit(workspace, dataset, environment));
+  }
+  return {
+    add: (graded) => pending.get(graded.placed.environment)?.add?.(graded),
+    async disputes() {
+      const audits: Audit[] = [];
+      for (const { conclude } of pending.values()) audits.push(await conclude());
+      return disputesIn(workspace, dataset, audits);
+    },
+  };
+}
+
+async function disputesIn(
+  workspace: Workspace,
+  { name, snapshot }: VerifiedDataset,
+  audits: readonly Audit[],
+): Promise<Dispute[]> {
+  const { statements } = await readRecords(workspace, name, snapshot.signersFile);
+  return audits.flatMap((audit) => disputesOf(audit, statements)).sort(mostSuspectFirst);
 }

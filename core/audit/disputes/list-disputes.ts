@@ -4,7 +4,7 @@ import type { AuditBasis, DisputeList, ListedDispute, Dispute } from "../../../s
 import {
   caseHash,
   caseNamed,
-  environmentNamed,
+  namedOrAllEnvironments,
   requireValid,
   type Dataset,
   type Environment,
@@ -61,10 +61,7 @@ export async function listDisputes(
 
 export async function listDisputesIn(reading: Reading, options: ListOptions): Promise<DisputeList> {
   const { dataset, statements } = reading;
-  const chosen =
-    options.environment === undefined
-      ? dataset.environments
-      : [environmentNamed(dataset, options.environment)];
+  const chosen = namedOrAllEnvironments(dataset, options.environment);
   requireValid(chosen);
   if (options.case !== undefined && !resolutionsByCase(statements).has(options.case))
     caseNamed(dataset, options.case);
@@ -98,14 +95,9 @@ export async function listDisputesIn(reading: Reading, options: ListOptions): Pr
     .filter((dispute) => options.case === undefined || dispute.case === options.case)
     .sort(mostSuspectFirst)
     .slice(0, options.limit);
-  const list = {
-    dataset: dataset.name,
-    hash: dataset.snapshot.hash,
-    environments,
-    counts,
-    disputes,
-  };
-  return { ...list, ...(await gapsIn(reading, chosen, options)) };
+  const gaps = await gapsIn(reading, chosen, options);
+  const { name, snapshot } = dataset;
+  return { dataset: name, hash: snapshot.hash, environments, counts, disputes, ...gaps };
 }
 
 async function gapsIn(
@@ -195,11 +187,10 @@ function withCases(
  * A resolution's subjects are the environments as its signer saw them, which finds their audits.
  */
 async function settledDisputes(
-  reading: { workspace: Workspace; dataset: Dataset; statements: readonly Authentic[] },
+  { workspace, dataset, statements }: Reading,
   { name, cases }: Environment,
   stillFound: readonly Dispute[],
 ): Promise<Dispute[]> {
-  const { workspace, dataset, statements } = reading;
   const contents = new Map(cases.map(({ caseId, content }) => [caseId, content]));
   const found = new Set(stillFound.map((dispute) => dispute.case));
   const firstSteps = [...resolutionsByCase(statements)].flatMap(([caseId, history]) => {

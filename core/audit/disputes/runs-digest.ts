@@ -1,4 +1,3 @@
-import type { Audit } from "../../../schemas/audit.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { Variant } from "../../../schemas/run.ts";
 import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
@@ -36,35 +35,25 @@ export function asAuditedRun({ id, variantHash }: RunSummary, variants: Variants
 
 /**
  * Names the runs that an audit of this environment would read, whatever order they came in.
- * Nothing if the store holds no run of its cases at all, as in a fresh clone.
+ * Nothing if the store holds no run of its cases at all, as in a fresh clone, or over `mostRuns`.
  */
 export async function runsDigest(
   store: Store,
   dataset: Dataset,
   environment: Environment,
+  mostRuns = Infinity,
 ): Promise<Hash | undefined> {
   if (!(await holdsRuns(store, dataset, environment))) return undefined;
-  const digester = runsDigester();
-  for await (const batch of auditedRunsOf(store, dataset, environment))
-    for (const run of batch) digester.add(run);
-  return digester.digest();
-}
-
-/** Whether the store holds just the runs that the audit read. It stops on finding more. */
-export async function holdsRunsOf(
-  audit: Pick<Audit, "runsDigest" | "coverage">,
-  store: Store,
-  dataset: Dataset,
-  environment: Environment,
-): Promise<boolean> {
+  const variants = await readVariants(store, dataset.name);
   const digester = runsDigester();
   let runs = 0;
-  for await (const batch of auditedRunsOf(store, dataset, environment)) {
+  for (const cases of inBatches(environment.cases, CASES_AT_ONCE)) {
+    const batch = (await store.runsOf(dataset.name, cases)).filter(({ counted }) => counted);
     runs += batch.length;
-    if (runs > audit.coverage.runs) return false;
-    for (const run of batch) digester.add(run);
+    if (runs > mostRuns) return undefined;
+    for (const run of batch) digester.add(asAuditedRun(run, variants));
   }
-  return digester.digest() === audit.runsDigest;
+  return digester.digest();
 }
 
 export function holdsRuns(
@@ -74,18 +63,6 @@ export function holdsRuns(
 ): Promise<boolean> {
   const caseIds = cases.map(({ caseId }) => caseId);
   return store.hasRuns(dataset.name, caseIds);
-}
-
-async function* auditedRunsOf(
-  store: Store,
-  { name }: Dataset,
-  environment: Environment,
-): AsyncGenerator<AuditedRun[]> {
-  const variants = await readVariants(store, name);
-  for (const cases of inBatches(environment.cases, CASES_AT_ONCE)) {
-    const runs = await store.runsOf(name, cases);
-    yield runs.filter(({ counted }) => counted).map((run) => asAuditedRun(run, variants));
-  }
 }
 
 interface RunsDigester {

@@ -34,9 +34,7 @@ export type Criteria = CaseInput["truth"]["criteria"];
 /** By path in the environment. */
 export type DraftFiles = Map<string, string>;
 
-export function labelSourceOf({
-  brief,
-}: Pick<CaseContext, "brief">): "model-labelled" | "from-brief" {
+export function labelSourceOf(brief: CaseContext["brief"]): "model-labelled" | "from-brief" {
   return brief.content.query === undefined ? "model-labelled" : "from-brief";
 }
 
@@ -56,7 +54,7 @@ export function filesOf(
       ...Object.fromEntries(columns.map((column, index) => [column, values[index]])),
       [labels.label ?? "label"]: finding.verdict,
       [labels.attack ?? "attack"]: finding.verdict === "malicious" ? caseId : "",
-      source: labelSourceOf(context),
+      source: labelSourceOf(context.brief),
     });
   });
   if (rows.length > 0) {
@@ -73,7 +71,7 @@ export function filesOf(
     task,
     truth: { criteria },
   };
-  const heading = `# Drafted from its brief (${labelSourceOf(context)}). Once edited, it is never drafted again.\n`;
+  const heading = `# Drafted from its brief (${labelSourceOf(context.brief)}). Once edited, it is never drafted again.\n`;
   const yaml = stringify(content, { aliasDuplicateObjects: false, lineWidth: 0 });
   return files.set(`cases/${caseId}.yaml`, heading + yaml);
 }

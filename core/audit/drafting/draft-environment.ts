@@ -92,7 +92,7 @@ async function resultOf(
     const draft = {
       brief: brief.hash,
       by: model ? { model: model.id, family: model.family } : ("code" as const),
-      labels: labelSourceOf({ brief }),
+      labels: labelSourceOf(brief),
       files: Object.fromEntries([...files].map(([path, text]) => [path, sha256(text)])),
       reference,
     };

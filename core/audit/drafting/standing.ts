@@ -24,7 +24,7 @@ export interface DraftingFacts {
   failure?: Failure;
 }
 
-interface Sight extends Omit<DraftingFacts, "briefs"> {
+interface DraftingInputs extends Omit<DraftingFacts, "briefs"> {
   dataset: Dataset;
   environment: Environment;
 }
@@ -64,24 +64,24 @@ export function isPending({ state }: BriefStanding): boolean {
 }
 
 function stateOf(
-  sight: Sight,
+  inputs: DraftingInputs,
   brief: PlacedBrief,
   runs: number,
 ): Pick<BriefStanding, "state" | "reason"> {
-  const record = provenanceOf(sight.environment, brief.caseId);
-  if (isEdited(sight, brief, record)) return { state: "edited" };
+  const record = provenanceOf(inputs.environment, brief.caseId);
+  if (isEdited(inputs, brief, record)) return { state: "edited" };
   if (record?.writing && !record.waiting) return { state: "pending" };
   if (record?.draft?.brief === brief.hash) return { state: "drafted" };
   if (record?.draft && runs > 0) return { state: "waiting", reason: HAS_RUNS };
   const { waiting } = record ?? {};
-  if (waiting && (sight.failure || waiting.inputs === attemptKey(sight, brief))) {
+  if (waiting && (inputs.failure || waiting.inputs === attemptKey(inputs, brief))) {
     return { state: "waiting", reason: `${waiting.stage}: ${waiting.reason}` };
   }
   return { state: "pending" };
 }
 
 function isEdited(
-  { dataset: { snapshot }, environment }: Sight,
+  { dataset: { snapshot }, environment }: DraftingInputs,
   { caseId }: PlacedBrief,
   record: Provenance | undefined,
 ): boolean {
@@ -95,7 +95,10 @@ function isEdited(
 }
 
 /** A case that waits is tried again once this changes. Only what costs nothing follows the evidence. */
-export function attemptKey({ dataset, environment, drafter }: Sight, brief: PlacedBrief): Hash {
+export function attemptKey(
+  { dataset, environment, drafter }: DraftingInputs,
+  brief: PlacedBrief,
+): Hash {
   const means =
     brief.content.query === undefined
       ? [drafter?.key, drafter?.attempts, allowedProviders(environment)]

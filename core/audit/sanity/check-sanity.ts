@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import type { Sanity, SanityReport, Weakness } from "../../../schemas/sanity.ts";
 import {
-  environmentNamed,
+  namedOrAllEnvironments,
   type Environment,
   type PlacedCase,
   type VerifiedDataset,
@@ -77,10 +77,7 @@ export async function sanityReport(
   options: { environment?: string } = {},
 ): Promise<SanityReport> {
   const dataset = await openForGrading(workspace, reference, { provisional: true });
-  const chosen =
-    options.environment === undefined
-      ? dataset.environments
-      : [environmentNamed(dataset, options.environment)];
+  const chosen = namedOrAllEnvironments(dataset, options.environment);
   const environments: SanityReport["environments"] = [];
   for (const environment of chosen) {
     const sanity = await checkSanity(workspace, dataset, environment);

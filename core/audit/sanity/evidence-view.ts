@@ -8,13 +8,11 @@ import { sharedEvidence } from "../../grading/criteria/shared-evidence.ts";
 const MOST_ROWS = 10_000;
 
 /** What the checks of one environment share. */
-export type Ground = Omit<Setting, "placed">;
+export type EnvironmentSetting = Omit<Setting, "placed">;
 
 /** The evidence as a task sees it, through the engine that the graders use. */
-export function viewOf(ground: Ground, task: Task): Promise<EvidenceView | undefined> {
-  const { dataset, environment } = ground;
-  const evidence = sharedEvidence(ground);
-  return evidence.viewOf(dataset, environment, task);
+export function viewOf(setting: EnvironmentSetting, task: Task): Promise<EvidenceView | undefined> {
+  return sharedEvidence(setting).viewOf(setting.dataset, setting.environment, task);
 }
 
 export async function rowsOf(view: EvidenceView, query: string): Promise<QueryResult["rows"]> {

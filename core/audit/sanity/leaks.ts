@@ -14,7 +14,7 @@ import { mentions } from "../../grading/backing/mentions.ts";
 import { groupBy, inBatches, unique } from "../../base/system/collections.ts";
 import { jsonText } from "../../base/system/json.ts";
 import { isExecuted } from "./bad-rules.ts";
-import { rowsOf, viewOf, type Ground } from "./evidence-view.ts";
+import { rowsOf, viewOf, type EnvironmentSetting } from "./evidence-view.ts";
 
 /** A shorter text could occur by chance. */
 const SHORTEST_SECRET = 24;
@@ -120,18 +120,18 @@ interface Suspect {
   labels: { column: string; value: string }[];
 }
 
-export async function leaksInEvidence(ground: Ground): Promise<Weakness[]> {
-  const dialect = findDialect(ground.environment.definition);
-  if (!dialect || !hasEvidence(ground.environment)) return [];
+export async function leaksInEvidence(setting: EnvironmentSetting): Promise<Weakness[]> {
+  const dialect = findDialect(setting.environment.definition);
+  if (!dialect || !hasEvidence(setting.environment)) return [];
   const leaks = new Map<string, string>();
-  const alike = groupBy(ground.environment.cases, ({ content: { task } }) =>
+  const alike = groupBy(setting.environment.cases, ({ content: { task } }) =>
     JSON.stringify([task.clock, task.evidence]),
   );
   for (const cases of alike.values()) {
-    const view = cases[0] && (await viewOf(ground, cases[0].content.task));
+    const view = cases[0] && (await viewOf(setting, cases[0].content.task));
     if (!view) continue;
     for (const table of (await view.describe()).tables) {
-      const rows = await rowsHolding(view, dialect, table, unique(cases.flatMap(telltalesOf)));
+      const rows = await rowsHolding(view, dialect, table, unique(cases.flatMap(revealingTextsOf)));
       const suspect = { table: table.name, rows, labels: await labelsIn(view, dialect, table) };
       for (const placed of cases) {
         const reason = leakOf(placed, suspect);
@@ -178,7 +178,7 @@ function isRecognisable({ caseId, content }: PlacedCase): boolean {
   return DISTINCTIVE_ID.test(caseId) && !flattened(content.task.input).includes(flattened(caseId));
 }
 
-function telltalesOf(placed: PlacedCase): string[] {
+function revealingTextsOf(placed: PlacedCase): string[] {
   const secrets = secretsOf(placed.content).map(({ text }) => text);
   return isRecognisable(placed) ? [...secrets, flattened(placed.caseId)] : secrets;
 }

@@ -82,6 +82,14 @@ export function environmentNamed(dataset: Dataset, name: string): Environment {
   );
 }
 
+/** The environment that is named, or else all of them. */
+export function namedOrAllEnvironments(
+  dataset: Dataset,
+  name: string | undefined,
+): readonly Environment[] {
+  return name === undefined ? dataset.environments : [environmentNamed(dataset, name)];
+}
+
 /** The environment that `--environment` names, or else the dataset's only one. */
 export function chosenEnvironment(dataset: Dataset, given?: string): Environment {
   const names = dataset.plan.environments;

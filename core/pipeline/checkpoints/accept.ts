@@ -123,10 +123,8 @@ export async function requireEvidenceAsSigned(
   signing: Signing,
 ): Promise<void> {
   if (signing.kind === "pin") await requireFingerprinted(workspace, dataset);
-  if (signing.kind === "certificate")
-    await requireFingerprinted(workspace, dataset, [
-      environmentNamed(dataset, signing.environment),
-    ]);
+  if (signing.kind !== "certificate") return;
+  await requireFingerprinted(workspace, dataset, [environmentNamed(dataset, signing.environment)]);
 }
 
 /** Commits, tags and pushes a pin, if that is still owed. */

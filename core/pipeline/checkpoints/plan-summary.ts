@@ -90,6 +90,9 @@ function draftsAhead(dataset: Dataset): PlanSummary["drafts"] {
 function termsOf({ plan }: Dataset): string[][] {
   const { seconds, queries, outputBytes } = plan.limits;
   const { families, agreement, signers, stronger = {} } = plan.gates;
+  const judge =
+    plan.judge &&
+    `${plan.judge.name}, whose certificate must show at most ${percent(plan.judge.maxFalsePassRate)} false passes on ${plural(plan.judge.minExamples, "example")} or more`;
   return [
     ["rounds", `at least ${plan.rounds} for each variant and case`],
     ["limits", `${seconds} s, ${queries} queries and ${fileSize(outputBytes)} of output a run`],
@@ -100,14 +103,7 @@ function termsOf({ plan }: Dataset): string[][] {
       `${variant} must not score clearly below ${others.join(" or ")}`,
     ]),
     ["signers", `${signers} for each environment`],
-    ...(plan.judge
-      ? [
-          [
-            "judge",
-            `${plan.judge.name}, whose certificate must show at most ${percent(plan.judge.maxFalsePassRate)} false passes on ${plural(plan.judge.minExamples, "example")} or more`,
-          ],
-        ]
-      : []),
+    ...(judge ? [["judge", judge]] : []),
   ];
 }
 

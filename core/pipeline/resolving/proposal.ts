@@ -90,12 +90,11 @@ export async function propose(
   const affected = unique([...requested, ...relabelled.map(({ caseId }) => caseId)]);
   if (files.length > 0) await requireSound(workspace, after, environments, affected);
   const plan = await rewritePlan(dataset, decisions);
-  const version = draftVersion(records);
   return {
     dataset,
     after,
     statements,
-    version,
+    version: draftVersion(records),
     environments,
     decisions,
     requested,

@@ -37,10 +37,12 @@ export function reviseCase(content: Case, request: ResolutionRequest): Revision 
   if (isSoAlready) return { change, revised: undefined };
 
   const key = action === "correct" ? { expected: value } : { accept: [...criterion.accept, value] };
-  const criteria = content.truth.criteria.map((one) =>
-    one === criterion ? { ...one, ...key } : one,
-  );
-  return { change, revised: { ...content, truth: { ...content.truth, criteria } } };
+  return { change, revised: withCriterion(content, criterion, { ...criterion, ...key }) };
+}
+
+function withCriterion(content: Case, old: Criterion, revised: Criterion): Case {
+  const criteria = content.truth.criteria.map((one) => (one === old ? revised : one));
+  return { ...content, truth: { ...content.truth, criteria } };
 }
 
 function chooseCriterion({ id, truth }: Case, named?: string): KeyedCriterion {
@@ -68,12 +70,9 @@ export function replaceCriterion(content: Case, request: ResolutionRequest): Rev
 
   const defects = hasKey(criterion) ? criterionDefects(criterion, content.task) : [];
   if (defects.length > 0) throw notValid(defects.join(" "));
-  const criteria = content.truth.criteria.map((one) => (one === old ? criterion : one));
   return {
     change: { criterion: old.id, was: JSON.stringify(old), value: JSON.stringify(criterion) },
-    revised: isDeepStrictEqual(old, criterion)
-      ? undefined
-      : { ...content, truth: { ...content.truth, criteria } },
+    revised: isDeepStrictEqual(old, criterion) ? undefined : withCriterion(content, old, criterion),
   };
 }
 

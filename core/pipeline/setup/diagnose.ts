@@ -95,13 +95,13 @@ async function checkSigner(workspace: Workspace, key?: string): Promise<Finding>
   return ok(`${signer.name}, with ${signer.keyFile}`);
 }
 
-export async function findStore(workspace: Workspace): Promise<Omit<Diagnosis, "name">> {
+export async function findStore(workspace: Workspace): Promise<Finding> {
   const [store, datasets] = await Promise.all([workspace.store(), listDatasets(workspace)]);
   const runs = plural(sum(await Promise.all(datasets.map((it) => store.countRuns(it)))), "run");
   const url = await storeUrl(workspace.root);
-  if (url === undefined) return { state: "ok", detail: runs };
+  if (url === undefined) return ok(runs);
   const detail = `${runs} in ${describeUrl(url)}`;
-  if (!(await hasUnmovedRuns(workspace, store))) return { state: "ok", detail };
+  if (!(await hasUnmovedRuns(workspace, store))) return ok(detail);
   const hint = "The local store has runs that this one lacks. Run `groundseal store move`.";
   return { state: "note", detail, hint };
 }
@@ -127,13 +127,13 @@ export async function diagnoseWholeStore(workspace: Workspace): Promise<DoctorRe
     ...[plural(runs, "run"), plural(grades, "grade"), plural(replies, "reply", "replies")],
     ...[plural(blobs, "blob"), plural(logs, "log"), plural(chunks, "chunk")],
   ].join(", ");
-  const ok = store.damaged.length === 0;
+  const isSound = store.damaged.length === 0;
   const checks = describeDamage(store.damaged).map((detail): Diagnosis => ({
     name: "damaged",
     state: "problem",
     detail,
   }));
-  const summary: Diagnosis = ok
+  const summary: Diagnosis = isSound
     ? { name: "store", state: "ok", detail: `no damage in ${read}` }
     : {
         name: "store",
@@ -141,5 +141,5 @@ export async function diagnoseWholeStore(workspace: Workspace): Promise<DoctorRe
         detail: `${store.damaged.length} damaged, of ${read}`,
         hint: "Restore the store from a backup. A blob can be made again: see docs/operations.md.",
       };
-  return { ok, checks: [...checks, summary], store };
+  return { ok: isSound, checks: [...checks, summary], store };
 }

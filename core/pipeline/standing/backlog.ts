@@ -13,6 +13,7 @@ import { emptySlots } from "../../running/runs/batches.ts";
 import type { Cancellations } from "../../base/store/work-store.ts";
 import { groupBy } from "../../base/system/collections.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
+import { holdsRuns } from "../../audit/disputes/runs-digest.ts";
 
 /** The runs that one variant still owes one environment. */
 export interface Owed {
@@ -81,8 +82,7 @@ async function coverageFromElsewhere(
   dataset: Dataset,
   environment: Environment,
 ): Promise<Coverage | undefined> {
-  const caseIds = environment.cases.map(({ caseId }) => caseId);
-  if (await (await workspace.store()).hasRuns(dataset.name, caseIds)) return undefined;
+  if (await holdsRuns(await workspace.store(), dataset, environment)) return undefined;
   const audit = await newestAudit(workspace, dataset.name, environment.name);
   return audit && carryOver(audit, environment).coverage;
 }

@@ -38,7 +38,7 @@ export function nextSteps(standing: Position): NextStep[] {
     const command = `resolve ${dataset} ${shellWord(conflict.case)}`;
     steps.push(step(command, "with the action that is to stand, to settle its conflict"));
   }
-  const open = environments.reduce((count, { openDisputes }) => count + openDisputes, 0);
+  const open = sum(environments.map(({ openDisputes }) => openDisputes));
   if (open > 0) {
     steps.push(step(`disputes ${dataset}`, `read and resolve ${plural(open, "dispute")}`));
   }
@@ -115,58 +115,38 @@ function findToDos(standing: Standing, person: Person): Found[] {
   }
 
   const found: Found[] = [];
-  if (awaitsPush) {
+  const add = (kind: Found["kind"], title: string, detail: string): void => {
+    // Auditors decide disputes too. All else falls to maintainers.
     found.push({
-      kind: "push",
-      title: "Finish the push",
-      detail: "Its commit or push has not succeeded yet",
-      isMine,
+      kind,
+      title,
+      detail,
+      isMine: kind === "disputes" ? person.roles.length > 0 : isMine,
     });
-  }
+  };
+  if (awaitsPush) add("push", "Finish the push", "Its commit or push has not succeeded yet");
   const work = workLeft(standing);
   if (work) {
     const title = standing.paused ? "Resume the pipeline" : "Start the pipeline";
-    const detail = work.charAt(0).toUpperCase() + work.slice(1);
-    found.push({ kind: "start", title, detail, isMine });
+    add("start", title, work.charAt(0).toUpperCase() + work.slice(1));
   }
   const briefs = standing.drafting?.waiting ?? 0;
   if (briefs > 0 && stage !== "push" && stage !== "pinned") {
-    found.push({
-      kind: "briefs",
-      title: `See to ${plural(briefs, "brief")}`,
-      detail: "No case could be drafted unaided",
-      isMine,
-    });
+    add("briefs", `See to ${plural(briefs, "brief")}`, "No case could be drafted unaided");
   }
   if (standing.conflicts.length > 0) {
-    found.push({
-      kind: "disputes",
-      title: `Settle ${plural(standing.conflicts.length, "conflict")}`,
-      detail: `Decided differently in two clones: ${standing.conflicts.map((it) => it.case).join(", ")}`,
-      isMine: person.roles.length > 0,
-    });
+    const detail = `Decided differently in two clones: ${standing.conflicts.map((it) => it.case).join(", ")}`;
+    add("disputes", `Settle ${plural(standing.conflicts.length, "conflict")}`, detail);
   }
   const open = sum(environments.map(({ openDisputes }) => openDisputes));
   if (open > 0) {
-    const disputed = environments.filter(({ openDisputes }) => openDisputes > 0);
-    found.push({
-      kind: "disputes",
-      title: `Resolve ${plural(open, "dispute")}`,
-      detail: `In ${disputed.map(({ name }) => name).join(", ")}`,
-      isMine: person.roles.length > 0,
-    });
+    const disputed = environments.filter((it) => it.openDisputes > 0).map(({ name }) => name);
+    add("disputes", `Resolve ${plural(open, "dispute")}`, `In ${disputed.join(", ")}`);
   }
-  found.push(
-    ...environments.filter(({ state }) => state === "audited").map((it) => certifyToDo(it, person)),
-  );
-  if (stage === "push") {
-    found.push({
-      kind: "push",
-      title: "Approve the push",
-      detail: `Pin, commit, tag and push version ${version}`,
-      isMine,
-    });
-  }
+  const audited = environments.filter(({ state }) => state === "audited");
+  found.push(...audited.map((environment) => certifyToDo(environment, person)));
+  if (stage === "push")
+    add("push", "Approve the push", `Pin, commit, tag and push version ${version}`);
   return found;
 }
 

@@ -1,5 +1,5 @@
 import type { Standing } from "../../../schemas/standing.ts";
-import { openDisputes } from "../../audit/disputes/open-disputes.ts";
+import { openDisputes } from "../../audit/disputes/disputes.ts";
 import { provisionalSnapshot } from "../../dataset/integrity/verify.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { currentFacts, type Facts } from "./facts.ts";

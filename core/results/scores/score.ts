@@ -1,7 +1,7 @@
 import type { Dispute } from "../../../schemas/dispute.ts";
 import type { CostlyFailure, Report } from "../../../schemas/report.ts";
 import { findGaps, isSimulated } from "../../audit/disputes/gaps.ts";
-import { collectDisputes } from "../../audit/disputes/open-disputes.ts";
+import { collectDisputes } from "../../audit/disputes/disputes.ts";
 import { allCases, criteriaHash, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
 import type { GradedCase } from "../../grading/grades/grade-cases.ts";
 import { sum } from "../../base/system/collections.ts";

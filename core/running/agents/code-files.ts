@@ -13,7 +13,7 @@ const MAX_BYTES = 64 << 20;
 const TOO_MUCH = "is past the limit of 2,000 files or 64 MiB; list what is large under `mounts`";
 
 /** Tools leave these behind, and they would change the hash while the code stays the same. */
-const LITTER = new Set([".git", "__pycache__", ".DS_Store"]);
+const LEFT_BY_TOOLS = new Set([".git", "__pycache__", ".DS_Store"]);
 
 type Refuse = (message: string) => Error;
 
@@ -84,7 +84,7 @@ async function* matching(folder: string, pattern: string, refuse: Refuse): Async
     const real = await realpath(join(folder, path));
     if (above.includes(real)) throw refuse(`holds a link that leads back to itself: ${path}`);
     for (const name of await readdir(real)) {
-      if (!LITTER.has(name)) yield* walk(posix.join(path, name), [...above, real]);
+      if (!LEFT_BY_TOOLS.has(name)) yield* walk(posix.join(path, name), [...above, real]);
     }
   }
   yield* walk(base, []);

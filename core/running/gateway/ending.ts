@@ -29,6 +29,10 @@ export function decideEnding(reported: Ending, seen: Observations, limits: Limit
   return reported.log ? { ...decided, log: reported.log } : decided;
 }
 
+export function harnessFault(cause: FaultCause, reason: string): Ending {
+  return { outcome: "harness-fault", cause, reason };
+}
+
 export function outageFault({ cause, reason, retryAfterSeconds }: Outage): Ending {
   return { outcome: "harness-fault", cause, reason, retryAfterSeconds };
 }

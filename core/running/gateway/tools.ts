@@ -7,7 +7,7 @@ import { jsonText } from "../../base/system/json.ts";
 import { plural, truncate } from "../../base/system/text.ts";
 import type { Tool } from "../models/conversation.ts";
 import type { RunConditions, TaskTool, ToolReply } from "./session.ts";
-import { pastLimit } from "./ending.ts";
+import { harnessFault, pastLimit } from "./ending.ts";
 import type { ActiveRun } from "./active-run.ts";
 
 type Json = ToolCall["input"];
@@ -75,7 +75,7 @@ async function askEngine(run: ActiveRun, ask: () => Promise<ToolReply>): Promise
   try {
     return await ask();
   } catch (error) {
-    run.stop({ outcome: "harness-fault", cause: "engine", reason: messageOf(error) });
+    run.stop(harnessFault("engine", messageOf(error)));
     return { error: RUN_IS_OVER };
   }
 }

@@ -3,7 +3,11 @@ import type { RunOrder } from "../../../schemas/pipeline.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { Slot } from "../../../schemas/run.ts";
 import type { Agent } from "../agents/agent.ts";
-import { environmentNamed, type Dataset, type Environment } from "../../dataset/loading/dataset.ts";
+import {
+  namedOrAllEnvironments,
+  type Dataset,
+  type Environment,
+} from "../../dataset/loading/dataset.ts";
 import { requireProvidersAllowed } from "../../environments/evidence/access.ts";
 import { getJson, putJson } from "../../base/store/json-blobs.ts";
 import type { Store, TaskRef } from "../../base/store/store.ts";
@@ -43,10 +47,7 @@ export async function planBatches(
   order: RunOrder,
   divide: (slots: readonly Slot[]) => Slot[][] = evenBatches,
 ): Promise<Hash[]> {
-  const environments =
-    order.environment === undefined
-      ? dataset.environments
-      : [environmentNamed(dataset, order.environment)];
+  const environments = namedOrAllEnvironments(dataset, order.environment);
   const agents = await Promise.all(
     order.variants.map((it) => loadOrdered(workspace, it, dataset.plan)),
   );

@@ -5,7 +5,7 @@ import type { Slot } from "../../../schemas/run.ts";
 import type { Step } from "../../../schemas/transcript.ts";
 import { isDrift, type Watch } from "../../environments/fingerprints/check.ts";
 import type { FinishedRun } from "../gateway/session.ts";
-import type { Ending } from "../gateway/ending.ts";
+import { harnessFault, type Ending } from "../gateway/ending.ts";
 import {
   environmentNamed,
   type PlacedCase,
@@ -142,9 +142,6 @@ async function onCertifiedEvidence(
     return run;
   } catch (error) {
     if (isDrift(error)) throw error;
-    return {
-      ...run,
-      ending: { outcome: "harness-fault", cause: "engine", reason: messageOf(error) },
-    };
+    return { ...run, ending: harnessFault("engine", messageOf(error)) };
   }
 }

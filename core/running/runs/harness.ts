@@ -18,7 +18,7 @@ import type { Task } from "../../../schemas/case.ts";
 import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
 import type { EvidenceView, Simulation } from "../../environments/engine/engine.ts";
 import { GroundsealError, messageOf } from "../../base/errors.ts";
-import { mayBeHarnessDoing } from "../gateway/ending.ts";
+import { harnessFault, mayBeHarnessDoing } from "../gateway/ending.ts";
 
 export interface Attempt extends Pick<Charge, "purpose" | "claim"> {
   dataset: VerifiedDataset;
@@ -113,8 +113,7 @@ async function simulatedRun(
   } catch (error) {
     // No retry would cure a missing secret, mount or sandbox.
     if (server.hasStarted || error instanceof GroundsealError) throw error;
-    const reason = messageOf(error);
-    return { ending: { outcome: "harness-fault", cause: "start", reason }, steps: [], seconds: 0 };
+    return { ending: harnessFault("start", messageOf(error)), steps: [], seconds: 0 };
   }
 }
 
@@ -140,10 +139,6 @@ async function unlessHung(simulation: Simulation, run: FinishedRun): Promise<Fin
     await simulation.settle();
     return run;
   } catch (error) {
-    const reason = messageOf(error);
-    return {
-      ...run,
-      ending: { outcome: "harness-fault", cause: "engine", reason, log: ending.log },
-    };
+    return { ...run, ending: { ...harnessFault("engine", messageOf(error)), log: ending.log } };
   }
 }

@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { openDisputes } from "../../../core/audit/disputes/open-disputes.ts";
+import { openDisputes } from "../../../core/audit/disputes/disputes.ts";
 import { openForGrading } from "../../../core/grading/grades/open-for-grading.ts";
 import { exactCase, PROVISIONAL } from "../../grading/graded-dataset.ts";
 import { audit, auditedQuiz, CASES_FILE } from "./audited-quiz.ts";

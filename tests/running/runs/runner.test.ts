@@ -7,7 +7,7 @@ import { VariantOutage } from "../../../core/running/runs/job.ts";
 import { keepAbandonedRuns } from "../../../core/running/runs/settle.ts";
 import { emptySlots } from "../../../core/running/runs/batches.ts";
 import { datasetStatus } from "../../../core/pipeline/standing/status.ts";
-import { pendingWorkOf } from "../../../core/pipeline/standing/pending-work.ts";
+import { pendingWorkOf } from "../../../core/pipeline/standing/standing.ts";
 import { currentFacts } from "../../../core/pipeline/standing/facts.ts";
 import { approvedQuiz } from "./running-quiz.ts";
 

@@ -3,7 +3,7 @@ import type { Limits } from "../../../../schemas/plan.ts";
 import type { CommandVariantFile } from "../../../../schemas/variant.ts";
 import { GroundsealError, messageOf } from "../../../base/errors.ts";
 import { gatewayAddress, modelUrl, type AgentSession } from "../../gateway/session.ts";
-import { pastLimit, type Ending } from "../../gateway/ending.ts";
+import { harnessFault, pastLimit, type Ending } from "../../gateway/ending.ts";
 import { requireKey, type Model } from "../../models/model.ts";
 import { proxyEnvironment } from "../../models/proxy/environment.ts";
 import { shellWord } from "../../../base/system/text.ts";
@@ -51,12 +51,8 @@ export async function commandRunner(
       .slice(-2000);
   }
 
-  async function attempt({
-    assignment,
-    signal,
-    accept,
-    offClock,
-  }: AgentSession): Promise<Execution> {
+  async function attempt(session: AgentSession): Promise<Execution> {
+    const { assignment, signal, accept, offClock } = session;
     const route = await offClock(() => launcher({ url: assignment.gateway.url, accept }));
     try {
       const gateway = gatewayAddress(route.url, assignment.gateway.token);
@@ -100,7 +96,7 @@ export async function commandRunner(
         };
         return { ...endingOf(clean, session.assignment.limits), log: clean.log };
       } catch (error) {
-        return { outcome: "harness-fault", cause: "start", reason: messageOf(error) };
+        return harnessFault("start", messageOf(error));
       }
     },
   };
@@ -110,7 +106,7 @@ function endingOf({ exit, output, log }: Execution, limits: Limits): Ending {
   if (output === undefined) return pastLimit("output", limits);
   if (exit.kind === "not-run") {
     const reason = `The sandbox did not start, or was killed from outside. ${log.slice(-300)}`;
-    return { outcome: "harness-fault", cause: "start", reason: reason.trim() };
+    return harnessFault("start", reason.trim());
   }
   if (exit.status === 0) return { outcome: "answered", output: output.replace(/\r?\n$/, "") };
   const how = typeof exit.status === "number" ? "exited with status" : "was ended by";

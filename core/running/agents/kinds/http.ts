@@ -2,9 +2,9 @@ import { HttpVariantFile, ServiceReply } from "../../../../schemas/variant.ts";
 import { GroundsealError, messageOf } from "../../../base/errors.ts";
 import type { AgentSession } from "../../gateway/session.ts";
 import { exchange, UNAVAILABLE } from "../../../base/http/client.ts";
-import { jsonText } from "../../../base/system/json.ts";
+import { jsonText, parseJsonAs } from "../../../base/system/json.ts";
 import { truncate } from "../../../base/system/text.ts";
-import type { Ending } from "../../gateway/ending.ts";
+import { harnessFault, type Ending } from "../../gateway/ending.ts";
 import type { Agent } from "../agent.ts";
 import { readSecret } from "../../../base/sandbox/secrets.ts";
 import { hashedVariant, type VariantSource } from "../source.ts";
@@ -30,20 +30,16 @@ export function loadHttp(source: VariantSource): Agent {
     const { body } = await exchange(url, request).catch((error: unknown) => {
       throw unready(`cannot be reached: ${messageOf(error)}`, `Start it, or edit ${source.path}.`);
     });
-    const version = replyIn(body)?.version ?? agentVersion;
+    const version = parseJsonAs(body ?? "", ServiceReply)?.version ?? agentVersion;
     if (version === agentVersion) return;
     throw unready(mismatch(version), "Set `agentVersion` to it. Its runs then start afresh.");
   }
 
   function endingOf(exchanged: WholeReply): Ending {
     const { status, body } = exchanged;
-    const reply = replyIn(body);
+    const reply = parseJsonAs(body, ServiceReply);
     if (reply && reply.version !== agentVersion) {
-      return {
-        outcome: "harness-fault",
-        cause: "version",
-        reason: `It ${mismatch(reply.version)}.`,
-      };
+      return harnessFault("version", `It ${mismatch(reply.version)}.`);
     }
     if (!reply && UNAVAILABLE.includes(status)) return faultOf(exchanged);
     if (!reply && (status < 400 || MISADDRESSED.includes(status))) {
@@ -63,12 +59,4 @@ export function loadHttp(source: VariantSource): Agent {
 
   const variant = hashedVariant({ name: source.name, family, kind: "http", parts });
   return { variant, models: [], providers, datasets, preflight, run };
-}
-
-function replyIn(body: string | undefined): ServiceReply | undefined {
-  try {
-    return ServiceReply.safeParse(JSON.parse(body ?? "")).data;
-  } catch {
-    return undefined;
-  }
 }

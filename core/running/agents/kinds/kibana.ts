@@ -60,7 +60,7 @@ export function loadKibana(source: VariantSource): Agent {
     if (UNAVAILABLE.includes(status)) return faultOf(reply);
     if (status >= 500 && CONNECTOR_FAILED.test(messageIn(body))) return faultOf(reply, "provider");
     if (status >= 400 && !isMisconfigured(status)) return crashOf(reply);
-    const conversation = status < 300 ? conversationIn(body) : undefined;
+    const conversation = status < 300 ? parseJsonAs(body, ConverseReply) : undefined;
     if (!conversation) throw refusal(source, file, status, body);
     for (const step of stepsOf(conversation, connectorId)) session.record(step);
     return { outcome: "answered", output: JSON.stringify(ruleOrError(conversation)) };
@@ -140,10 +140,6 @@ function messageIn(body: string): string {
 
 const RULE_TOOL = "security.create_detection_rule";
 
-function conversationIn(body: string): ConverseReply | undefined {
-  return parseJsonAs(body, ConverseReply);
-}
-
 /** What the last call of the rule tool made, or why there is no rule. */
 function ruleOrError({ steps, response }: ConverseReply): object {
   const results = steps.findLast(({ tool_id }) => tool_id === RULE_TOOL)?.results ?? [];
@@ -168,11 +164,8 @@ function stepsOf(reply: ConverseReply, connectorId: string): UnstampedStep[] {
   ];
 }
 
-function toolCallOf({
-  tool_id: tool,
-  params = {},
-  results = [],
-}: ConverseStep): UnstampedStep | undefined {
+function toolCallOf(step: ConverseStep): UnstampedStep | undefined {
+  const { tool_id: tool, params = {}, results = [] } = step;
   if (tool === undefined) return undefined;
   const failed = results.find((result) => memberAt(result, "type") === "error");
   const error = failed ? (textAt(failed, "data.message") ?? "The tool failed.") : undefined;

@@ -1,5 +1,5 @@
 import { messageOf } from "../../../base/errors.ts";
-import { pastLimit, type Ending, type FaultCause } from "../../gateway/ending.ts";
+import { harnessFault, pastLimit, type Ending, type FaultCause } from "../../gateway/ending.ts";
 import type { AgentSession } from "../../gateway/session.ts";
 import { exchange, type HttpReply } from "../../../base/http/client.ts";
 import { truncate } from "../../../base/system/text.ts";
@@ -26,11 +26,7 @@ export function askService(
   return exchange(url, { ...request, maxBytes, signal }).then(
     ({ body, ...rest }) =>
       body === undefined ? pastLimit("output", limits) : endingOf({ ...rest, body }),
-    (error: unknown) => ({
-      outcome: "harness-fault",
-      cause: "connection",
-      reason: messageOf(error),
-    }),
+    (error: unknown) => harnessFault("connection", messageOf(error)),
   );
 }
 

@@ -6,7 +6,6 @@ import { mean } from "../../base/system/collections.ts";
 import { plural } from "../../base/system/text.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { countedStore } from "../../running/runs/counted.ts";
-import { holdsRuns } from "../disputes/runs-digest.ts";
 
 const SIGNIFICANCE = 0.05;
 
@@ -21,7 +20,8 @@ export async function matchupsOf(
   );
   if (matchups.length === 0) return [];
   const store = await countedStore(workspace, dataset);
-  if (!(await holdsRuns(store, dataset, environment))) {
+  const caseIds = environment.cases.map(({ caseId }) => caseId);
+  if (!(await store.hasRuns(dataset.name, caseIds))) {
     const previous = await newestAudit(workspace, dataset.name, environment.name);
     return matchups.map(
       (pair) =>

@@ -2,7 +2,7 @@ import {
   ANSWER_NOTE,
   ANSWER_TITLES,
   answerFigures,
-} from "../../core/results/scores/answer-table.ts";
+} from "../../core/results/scores/answer-counts.ts";
 import type { Report } from "../../schemas/report.ts";
 import { lines, oneLine, table } from "../layout.ts";
 

@@ -9,7 +9,7 @@ import type { Workspace } from "../../base/workspace/workspace.ts";
 import { addCases, caseFinder, type KnownCases } from "./logs/join-cases.ts";
 import { Findings } from "./logs/findings.ts";
 import { loggedCases, type LoggedCase } from "./logs/logged-cases.ts";
-import { readLogs, type LoggedRun, type ReadLog } from "./logs/logged-runs.ts";
+import { readLogs, accountOfTrace, type LoggedRun, type ReadLog } from "./logs/logged-runs.ts";
 import type { ImportLogsOptions } from "./logs/options.ts";
 import { newRuns } from "./logs/place-runs.ts";
 import { resolvedCases } from "../../dataset/importing/resolved-cases.ts";
@@ -17,7 +17,6 @@ import { settleFamilies } from "./runs/families.ts";
 import { attemptedRun, importedVariant } from "../../running/runs/identity.ts";
 import type { RunWriter } from "../../base/store/store.ts";
 import { readTraces } from "../traces/formats/index.ts";
-import { accountOfTrace } from "./logs/account-of-trace.ts";
 
 interface KeptLog {
   id: string;

@@ -1,3 +1,4 @@
+import { parseJson } from "../../base/system/json.ts";
 import { fieldsOf, type Json } from "./formats/json/fields.ts";
 
 /** What a tool returned, out of its envelope, which would pass for one record. */
@@ -15,11 +16,7 @@ export function openedResult(result: Json | undefined): {
 
 function envelopeIn(text: string): unknown {
   if (!/^\s*[[{]/.test(text) || !/"type"\s*:\s*"\w*text"|"exit_code"/.test(text)) return undefined;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return parseJson(text);
 }
 
 /** Of content blocks, as MCP and the model APIs write them. */

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test, vi } from "vitest";
 import { findTrace } from "../../../core/results/traces/catalog/find-trace.ts";
-import { rebuildCatalog } from "../../../core/results/traces/catalog/rebuild.ts";
+import { rebuildCatalog } from "../../../core/results/traces/catalog/query.ts";
 import { writeTraceDatabase } from "../../../core/results/traces/catalog/trace-database.ts";
 import { fileLog } from "../../../core/results/traces/file-log.ts";
 import { ingestLog } from "../../../core/results/traces/storage/sources.ts";

@@ -4,7 +4,7 @@ import { count, percent, placeOf, range } from "../../scores/figures.ts";
 import { errorBarChart } from "../charts/plots.ts";
 import { draw, label, section, table } from "../parts.ts";
 import { html, type Content } from "../markup.ts";
-import { ANSWER_NOTE, ANSWER_TITLES, answerFigures } from "../../scores/answer-table.ts";
+import { ANSWER_NOTE, ANSWER_TITLES, answerFigures } from "../../scores/answer-counts.ts";
 import { unique } from "../../../base/system/collections.ts";
 import { suiteTables } from "../../../grading/suites/index.ts";
 import type { PageContent } from "../content.ts";

@@ -1,15 +1,16 @@
 import type { Hash } from "../../../../schemas/primitives.ts";
-import type { Trace } from "../../../../schemas/trace.ts";
+import type { Trace, Span } from "../../../../schemas/trace.ts";
 import type { Step } from "../../../../schemas/transcript.ts";
 import { GroundsealError } from "../../../base/errors.ts";
 import { sha256 } from "../../../base/system/hash.ts";
 import { logsAt, type FoundLog } from "../../traces/find-logs.ts";
 import type { Warn } from "../../traces/formats/format.ts";
 import { readTraces } from "../../traces/formats/index.ts";
-import { stepsOf } from "./account-of-trace.ts";
 import { isLog } from "./is-log.ts";
 import type { ImportLogsOptions } from "./options.ts";
 import { askedIn } from "./task-text.ts";
+import type { RunAccount } from "../../../../schemas/run.ts";
+import { openedResult } from "../../traces/opened-result.ts";
 
 type Kept = "place" | "caseId" | "variant" | "outcome" | "expected" | "scorer";
 
@@ -85,4 +86,29 @@ function loggedRun(file: string, trace: Trace, options: ImportLogsOptions): Logg
 export function hashOfCalls(steps: readonly Step[]): Hash {
   const calls = steps.flatMap((step) => (step.kind === "tool" ? [[step.tool, step.input]] : []));
   return sha256(JSON.stringify(calls));
+}
+
+export function accountOfTrace(trace: Trace, source: string): RunAccount & { claim: string } {
+  const { place, reason } = trace;
+  return { version: 1, steps: stepsOf(trace), reason, claim: source, origin: { source, place } };
+}
+
+/** A time that the log does not give is 0. */
+function stepsOf({ spans }: Trace): Step[] {
+  const timeOf = ({ startedAt = "" }: Span): number => Date.parse(startedAt);
+  const start = spans.map(timeOf).reduce((first, time) => (time < first ? time : first), Infinity);
+  return spans.flatMap((span): Step[] => {
+    const { name, seconds = 0, error } = span;
+    const timed = { at: (timeOf(span) - start) / 1000 || 0, seconds };
+    if (span.kind === "tool") {
+      const { result, isError } = openedResult(span.result);
+      const failure = error ?? (isError ? "The tool reported an error." : undefined);
+      return [{ kind: "tool", ...timed, tool: name, input: span.input, result, error: failure }];
+    }
+    if (span.kind !== "model") return [];
+    const { inputTokens, outputTokens, costUsd, text } = span;
+    return [
+      { kind: "model", ...timed, model: name, inputTokens, outputTokens, costUsd, text, error },
+    ];
+  });
 }

@@ -35,6 +35,15 @@ export function openCatalog(file: string): Catalog {
   return fresh;
 }
 
+export function readCatalog<Result>(file: string, read: (catalog: Catalog) => Result): Result {
+  const catalog = new Database(file, { readonly: true });
+  try {
+    return read(catalog);
+  } finally {
+    catalog.close();
+  }
+}
+
 export function removeCatalog(file: string): void {
   for (const ending of ["", "-wal", "-shm"]) rmSync(file + ending, { force: true });
 }

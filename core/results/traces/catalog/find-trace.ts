@@ -4,13 +4,12 @@ import { openDataset } from "../../../grading/loading/load.ts";
 import { GroundsealError } from "../../../base/errors.ts";
 import type { TaskRef } from "../../../base/store/store.ts";
 import { shortHash } from "../../../base/system/hash.ts";
-import { Database } from "../../../base/system/sqlite.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";
 import { traceAt, type Bookmark } from "../formats/bookmark.ts";
 import type { Log } from "../formats/format.ts";
 import { readTraces } from "../formats/index.ts";
 import { storedLog } from "../storage/sources.ts";
-import type { Catalog } from "./catalog-file.ts";
+import { readCatalog, type Catalog } from "./catalog-file.ts";
 import { withCatalog } from "./refresh.ts";
 import { storedTrace } from "../stored-run.ts";
 
@@ -45,18 +44,15 @@ WHERE (length(:name) >= 4 AND :name IN (substr(id, 1, length(:name)), substr(sou
 
 /** `name` is the start of its id or its log's, `[DATASET/]VARIANT/CASE/ROUND`, or what the harness calls it. */
 export async function findTrace(workspace: Workspace, name: string): Promise<FoundTrace> {
-  const { run, grades, bookmark } = await withCatalog(workspace, {}, (file) => {
-    const catalog = new Database(file, { readonly: true });
-    try {
+  const { run, grades, bookmark } = await withCatalog(workspace, {}, (file) =>
+    readCatalog(file, (catalog) => {
       const found = onlyOne(name, catalog.prepare<object, CataloguedRun>(MATCHING).all({ name }));
       const graded = catalog.prepare<[number], FoundTrace["grades"][number]>(
         "SELECT criterion, outcome, reason FROM grades WHERE run = ?",
       );
       return { run: found, grades: graded.all(found.run), bookmark: bookmarkIn(catalog, found) };
-    } finally {
-      catalog.close();
-    }
-  });
+    }),
+  );
   return { run, grades, trace: await traceOf(workspace, run, bookmark) };
 }
 

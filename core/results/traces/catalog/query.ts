@@ -7,7 +7,8 @@ import type { Workspace } from "../../../base/workspace/workspace.ts";
 import { isDamage } from "./catalog-file.ts";
 import { withCatalog, type CatalogOptions } from "./refresh.ts";
 import type { SelectReply, SelectRequest } from "./select-child.ts";
-import type { TraceRows } from "./select.ts";
+import { select, type TraceRows } from "./select.ts";
+import { SPAN_TABLES } from "./tables.ts";
 
 export interface QueryOptions extends CatalogOptions {
   maxRows?: number;
@@ -50,5 +51,18 @@ async function selectApart(request: SelectRequest): Promise<TraceRows> {
     "invalid-input",
     `The query cannot run: ${reply.error}.`,
     "Give one SELECT over runs, spans, model_calls, tool_calls and grades. `SELECT sql FROM sqlite_schema` lists their columns.",
+  );
+}
+
+/** Builds the catalog afresh from the store, and counts the rows of its tables. */
+export function rebuildCatalog(
+  workspace: Workspace,
+  warn?: CatalogOptions["warn"],
+): Promise<TraceRows> {
+  const sql = ["runs", ...SPAN_TABLES, "grades"]
+    .map((table) => `SELECT '${table}' AS "table", count(*) AS "rows" FROM ${table}`)
+    .join(" UNION ALL ");
+  return withCatalog(workspace, { rebuilds: true, warn }, (file) =>
+    select({ file, sql, maxRows: Infinity }),
   );
 }

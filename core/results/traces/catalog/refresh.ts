@@ -2,7 +2,14 @@ import { join } from "node:path";
 import type { Store } from "../../../base/store/store.ts";
 import { withLock } from "../../../base/system/file-lock.ts";
 import { sha256 } from "../../../base/system/hash.ts";
-import { listDatasets } from "../../../base/workspace/layout.ts";
+import {
+  listDatasets,
+  PLAN_FILE,
+  datasetPath,
+  JUDGE_RECORDS_FOLDER,
+  JUDGES_FOLDER,
+  recordsPath,
+} from "../../../base/workspace/layout.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";
 import {
   catalogFile,
@@ -13,8 +20,14 @@ import {
   removeCatalog,
   type Catalog,
 } from "./catalog-file.ts";
-import { datasetStamp } from "./stamps.ts";
 import { SPAN_TABLES } from "./tables.ts";
+import { statSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { Plan } from "../../../../schemas/plan.ts";
+import type { Variant } from "../../../../schemas/run.ts";
+import { unlessMissing, listFolder } from "../../../base/system/files.ts";
+import { parseYamlFile } from "../../../base/workspace/yaml-file.ts";
+import { countedVariants } from "../../../running/runs/counted.ts";
 
 export interface CatalogOptions {
   /** Use a copy that has no row of a held-back case, so that no SQL can reach one. */
@@ -109,8 +122,7 @@ async function update(catalog: Catalog, workspace: Workspace): Promise<string> {
     if (parts.get(part)?.stamp !== stamp) await indexPart(catalog, part, stamp, write);
   };
 
-  const { indexSource } = await import("./index-runs.ts");
-  const { indexRuns } = await import("./index-runs.ts");
+  const { indexRuns, indexSource } = await import("./index-runs.ts");
   const { indexGrades, markHeldBack } = await import("./index-grades.ts");
   for (const source of sources)
     await index(`source ${source.id}`, () => indexSource(catalog, store, source));
@@ -172,4 +184,34 @@ function copyOpenRows(file: string, openFile: string, stamp: string): void {
 /** Counts who made each query of each case. That sorts every call, so it is done once per change. */
 function tallyCaseQueries(catalog: Catalog): void {
   catalog.exec(`DELETE FROM case_queries; ${TALLY}`);
+}
+
+/** Differs once a dataset's rows could. */
+async function datasetStamp(workspace: Workspace, store: Store, name: string): Promise<string> {
+  const folders = [datasetPath(name), recordsPath(name), JUDGES_FOLDER, JUDGE_RECORDS_FOLDER];
+  const files = await Promise.all(folders.map((path) => fileStates(join(workspace.root, path))));
+  const variants = [await store.archivedVariants(name), await variantsOf(workspace, name)];
+  return sha256(JSON.stringify([await store.archiveStamp(name), variants, files]));
+}
+
+/** Nothing if the plan cannot be read, when no run counts. */
+async function variantsOf(workspace: Workspace, name: string): Promise<Variant[] | undefined> {
+  const path = datasetPath(name, PLAN_FILE);
+  const bytes = await unlessMissing(readFile(join(workspace.root, path)));
+  const plan = bytes && parseYamlFile(path, bytes, Plan);
+  return plan?.ok ? countedVariants(workspace, { name, plan: plan.value }) : undefined;
+}
+
+/** Hashing evidence would cost more than any query, and nothing is certified from the catalog. */
+async function fileStates(folder: string): Promise<string[]> {
+  const states: string[][] = [];
+  for (const entry of await listFolder(folder)) {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) states.push(await fileStates(path));
+    else {
+      const state = statSync(path, { bigint: true, throwIfNoEntry: false });
+      states.push([[path, state?.size, state?.ctimeNs].join()]);
+    }
+  }
+  return states.flat();
 }

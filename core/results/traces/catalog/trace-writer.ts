@@ -1,6 +1,7 @@
 import type { Span, Trace, ToolSpan } from "../../../../schemas/trace.ts";
 import { truncate } from "../../../base/system/text.ts";
 import { contentKey } from "../../../base/system/hash.ts";
+import { parseJson } from "../../../base/system/json.ts";
 import { openedResult } from "../opened-result.ts";
 import type { Catalog } from "./catalog-file.ts";
 
@@ -81,43 +82,18 @@ function spanWriter(catalog: Catalog): SpanWriter {
     const facts = logged.kind === "tool" ? toolFacts(logged) : undefined;
     const failure = facts?.error ?? logged.error;
     const error = failure && truncate(failure, ERROR_LENGTH);
-    addSpan({
-      run,
-      span,
-      parent,
-      kind,
-      name,
-      logged_id: loggedId,
-      place,
-      started_at,
-      seconds,
-      error,
-    });
+    const where = { run, span, parent, place, logged_id: loggedId };
+    const row = { ...where, kind, name, started_at, seconds, error };
+    addSpan(row);
     if (logged.kind === "model") {
       const { inputTokens: input_tokens, outputTokens: output_tokens, costUsd: cost_usd } = logged;
-      addModelCall({
-        run,
-        span,
-        model: name,
-        place,
-        input_tokens,
-        output_tokens,
-        cost_usd,
-        seconds,
-        error,
-      });
+      addModelCall({ ...row, model: name, input_tokens, output_tokens, cost_usd });
     }
     if (!facts) return;
     const exchange = facts.resultHash && facts.queryHash + facts.resultHash;
     if (exchange) seen.set(exchange, (seen.get(exchange) ?? 0) + 1);
     addToolCall({
-      run,
-      span,
-      name,
-      place,
-      started_at,
-      seconds,
-      error,
+      ...row,
       arguments: facts.arguments,
       query_hash: facts.queryHash,
       result_hash: facts.resultHash,
@@ -186,9 +162,5 @@ function rowsIn(result: Json): number {
 function parsed(value: Json): Json {
   if (typeof value !== "string" || !/^\s*[{[]/.test(value)) return value;
   if (/[:,[]\s*-?\d{16}/.test(value)) return value;
-  try {
-    return JSON.parse(value) as Json;
-  } catch {
-    return value;
-  }
+  return (parseJson(value) as Json | undefined) ?? value;
 }

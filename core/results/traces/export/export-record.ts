@@ -2,12 +2,12 @@ import type { TraceExportFormat } from "../../../../schemas/trace-export.ts";
 import type { Trace } from "../../../../schemas/trace.ts";
 import { GroundsealError } from "../../../base/errors.ts";
 import { shortHash } from "../../../base/system/hash.ts";
-import { Database } from "../../../base/system/sqlite.ts";
 import { plural } from "../../../base/system/text.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";
+import { readCatalog } from "../catalog/catalog-file.ts";
 import { findTrace } from "../catalog/find-trace.ts";
 import { withCatalog } from "../catalog/refresh.ts";
-import type { TraceRecord } from "../find-record.ts";
+import type { TraceRecord } from "../stored-run.ts";
 import type { Warn } from "../formats/format.ts";
 import { readTraces } from "../formats/index.ts";
 import { storedLog } from "../storage/sources.ts";
@@ -53,14 +53,9 @@ export async function* exportRecord(
 function rowsOf(workspace: Workspace, { kind, id }: TraceRecord): Promise<Row[]> {
   const query = `SELECT place, variant, case_id AS caseId, round, held_back AS isHeldBack
     FROM runs WHERE ${kind === "run" ? "id" : "source"} = ?`;
-  return withCatalog(workspace, {}, (file) => {
-    const catalog = new Database(file, { readonly: true });
-    try {
-      return catalog.prepare<[string], Row>(query).all(id);
-    } finally {
-      catalog.close();
-    }
-  });
+  return withCatalog(workspace, {}, (file) =>
+    readCatalog(file, (catalog) => catalog.prepare<[string], Row>(query).all(id)),
+  );
 }
 
 function placed(trace: Trace, row: Row | undefined): Trace {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { importHoldout } from "../../../../core/grading/suites/holdout/importing/import-holdout.ts";
-import type { ImportHoldoutOptions } from "../../../../core/grading/suites/holdout/importing/options.ts";
+import type { ImportHoldoutOptions } from "../../../../core/grading/suites/holdout/importing/input.ts";
 import type { TemporaryWorkspace } from "../../../support/workspace.ts";
 
 export const example = (path: string) =>

@@ -2,10 +2,10 @@ import type { Problem } from "../../../../../schemas/error.ts";
 import type { EventScope } from "../../../detections/event-scope.ts";
 import { isRunnable } from "../rule.ts";
 import { runRule } from "../run-rule.ts";
-import { badInput } from "./input.ts";
-import type { ImportHoldoutOptions } from "./options.ts";
+import { badInput, readPairs, type ImportHoldoutOptions } from "./input.ts";
 import type { FoundRule } from "./read-feed.ts";
-import { readHits } from "./read-hits.ts";
+import { quote } from "../../../../base/system/text.ts";
+import type { ReadOptions } from "../../../../base/rows/text-file.ts";
 
 export interface HuntedRule extends FoundRule {
   hits: string[];
@@ -45,4 +45,34 @@ export async function huntFeed(
   if (problems.length === 0) return hunted;
   const hint = `Rules read the table ${scope.table.name} (see --table). Correct these, or list their hits with --hits.`;
   throw badInput(problems, hint);
+}
+
+/**
+ * A hit list: a row for each rule and event. A row with no id says that the rule ran and hit
+ * nothing. `ids` gives the new id of each old one, and either may be used.
+ */
+export async function readHits(
+  path: string,
+  ids: ReadonlyMap<string, string>,
+  ruleNamed: (written: string) => string | undefined,
+  reading: ReadOptions = {},
+): Promise<Map<string, string[]>> {
+  const current = new Set(ids.values());
+  const hits = new Map<string, Set<string>>();
+  const problems: Problem[] = [];
+  for await (const { line, left, right } of readPairs(path, [["rule"], ["id", "event"]], reading)) {
+    const rule = ruleNamed(left);
+    const id = current.has(right) ? right : ids.get(right);
+    if (rule === undefined) {
+      problems.push({ path, line, message: `${quote(left)} names no rule, or several` });
+    } else if (id === undefined && right !== "") {
+      problems.push({ path, line, message: `the corpus has no event ${quote(right)}` });
+    } else {
+      const found = hits.get(rule) ?? new Set();
+      hits.set(rule, id === undefined ? found : found.add(id));
+    }
+  }
+  if (hits.size + problems.length === 0) problems.push({ path, message: "holds no row" });
+  if (problems.length > 0) throw badInput(problems);
+  return new Map([...hits].map(([rule, found]) => [rule, [...found].sort()]));
 }

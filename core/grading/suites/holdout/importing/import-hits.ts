@@ -7,7 +7,7 @@ import { writeWorkspaceFile, type Workspace } from "../../../../base/workspace/w
 import { ANSWER_HITS_FILE, ENVIRONMENT, readStored, SOURCE_IDS_FILE } from "../files.ts";
 import { fingerprint } from "../rule.ts";
 import { readAnswerHits } from "../truth.ts";
-import { readHits } from "./read-hits.ts";
+import { readHits } from "./feed-hits.ts";
 import type { ReadOptions } from "../../../../base/rows/text-file.ts";
 import { importer } from "../../../../dataset/importing/importer.ts";
 

@@ -17,7 +17,7 @@ import {
 } from "../../../../base/workspace/workspace.ts";
 import { ENVIRONMENT, FEED_HITS_FILE } from "../files.ts";
 import { DraftFolder } from "./draft-folder.ts";
-import type { ImportHoldoutOptions } from "./options.ts";
+import type { ImportHoldoutOptions } from "./input.ts";
 import { readFeed, type FoundRule } from "./read-feed.ts";
 import { writeCases } from "./write-cases.ts";
 import { writeCorpus } from "./write-corpus.ts";

@@ -3,8 +3,7 @@ import { LabelMeaning } from "../../../../../schemas/labels.ts";
 import { GroundsealError } from "../../../../base/errors.ts";
 import { unique } from "../../../../base/system/collections.ts";
 import { quote } from "../../../../base/system/text.ts";
-import { badInput, readPairs } from "./input.ts";
-import type { ImportHoldoutOptions } from "./options.ts";
+import { badInput, readPairs, type ImportHoldoutOptions } from "./input.ts";
 import type { SourceCorpus } from "./source-corpus.ts";
 
 export interface Classes {

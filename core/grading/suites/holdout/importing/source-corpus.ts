@@ -94,7 +94,7 @@ export async function openSourceCorpus(
   return {
     hash: contentKey("evidence", hashes.map(([, hash]) => hash).sort()),
     parts,
-    clock: () => corpusClock(whole, TABLE),
+    clock: () => corpusClock(whole),
     events: (ids) => eventsAmong(whole, id, ids),
   };
 }
@@ -146,14 +146,14 @@ async function eventsAmong(
 }
 
 /** The second after the corpus's last event, so that a rule with now() always hits the same. */
-async function corpusClock(view: EvidenceView, table: string): Promise<string> {
+async function corpusClock(view: EvidenceView): Promise<string> {
   const columns = (await view.describe()).tables[0]?.columns ?? [];
   const times = columns.filter(({ type }) => /^(?:TIMESTAMP|DATE)/.test(type));
   // The sender of a mail writes its `date`, and may forge it. The last server writes `received`.
   const names = times.map(({ name }) => name);
   for (const name of [...names.filter((one) => one === "received"), ...usualTimeFields(names)]) {
     const next = `max(${quoteName(name)})::TIMESTAMPTZ + INTERVAL 1 SECOND`;
-    const select = `SELECT strftime(${next}, '%Y-%m-%dT%H:%M:%SZ') AS clock FROM ${quoteName(table)}`;
+    const select = `SELECT strftime(${next}, '%Y-%m-%dT%H:%M:%SZ') AS clock FROM ${quoteName(TABLE)}`;
     const outcome = await view.query(select);
     const clock = Instant.safeParse(outcome.ok && outcome.result.rows[0]?.clock).data;
     if (clock !== undefined) return clock;

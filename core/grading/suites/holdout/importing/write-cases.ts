@@ -19,8 +19,7 @@ import {
 import { caughtAmong, withMutations } from "../run-rule.ts";
 import type { DraftFolder } from "./draft-folder.ts";
 import { huntFeed, ruleFinder, type HuntedRule } from "./feed-hits.ts";
-import { badInput } from "./input.ts";
-import type { ImportHoldoutOptions } from "./options.ts";
+import { badInput, type ImportHoldoutOptions } from "./input.ts";
 import type { FoundRule } from "./read-feed.ts";
 import type { Corpus } from "./write-corpus.ts";
 import type { CaseInput } from "../../../../../schemas/case.ts";

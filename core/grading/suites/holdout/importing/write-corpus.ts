@@ -10,7 +10,7 @@ import { readYamlFile } from "../../../../base/workspace/yaml-file.ts";
 import { CORPUS_FOLDER, ENVIRONMENT, LABELS_FILE, SOURCE_IDS_FILE } from "../files.ts";
 import { disguisedFiles, newIds } from "./disguise.ts";
 import type { DraftFolder } from "./draft-folder.ts";
-import type { ImportHoldoutOptions } from "./options.ts";
+import type { ImportHoldoutOptions } from "./input.ts";
 import { readClasses } from "./read-classes.ts";
 import { openSourceCorpus } from "./source-corpus.ts";
 

@@ -4,12 +4,11 @@ import { jsonItems } from "../json/json-items.ts";
 import { logRecords, recordOf, type LogRecord } from "../json/log-records.ts";
 import { logHead } from "../json/log-text.ts";
 import { soleRecord } from "../json/parse-record.ts";
-import { resultTrace, providerOf, varsOf } from "./result-trace.ts";
+import { resultTrace, providerOf, varsOf, keyVariables } from "./result-trace.ts";
 import type { Trace } from "../../../../../schemas/trace.ts";
 import { sha256 } from "../../../../base/system/hash.ts";
 import { countOf, fieldsOf, labelOf, listOf, textOf, type Fields } from "../json/fields.ts";
 import { decoded } from "../tool-content.ts";
-import { keyVariables } from "./assertions.ts";
 
 const DOCUMENT = /^\s*\{\s*"(evalId|results|version|config)"\s*:/;
 const MARKS = [

@@ -3,12 +3,10 @@ import { agentActivities } from "./activities/agents.ts";
 import { gradingActivities } from "./activities/grading.ts";
 import { heartbeatInterceptor } from "./activities/heartbeat.ts";
 import { treeActivities, type OtherWorkers } from "./activities/tree.ts";
-import { keptDatasets } from "./core/grading/loading/kept.ts";
-import { Intake } from "./core/running/runs/intake.ts";
-import type { Runner } from "./core/running/runs/runner.ts";
-import { packageFile } from "./core/base/system/package-files.ts";
-import { readSettings } from "./core/base/workspace/settings.ts";
-import type { Workspace } from "./core/base/workspace/workspace.ts";
+import { keptDatasets } from "./core/grading/datasets.ts";
+import { Intake, type Runner } from "./core/running/runs.ts";
+import { packageFile } from "./core/base/system.ts";
+import { readSettings, type Workspace } from "./core/base/workspace.ts";
 import type { Queue } from "./schemas/pipeline.ts";
 import { queueNameOf, presenceQueueOf } from "./temporal/names.ts";
 import { Pollers } from "./temporal/pollers.ts";
@@ -16,7 +14,7 @@ import { sharedQueuesOf } from "./temporal/queues.ts";
 import type { TemporalSession } from "./temporal/session.ts";
 import { watchQueue } from "./temporal/watch-queue.ts";
 import { underRecordedNames } from "./workflows/recorded-names.ts";
-import { suiteTools } from "./core/grading/suites/index.ts";
+import { suiteTools } from "./core/grading/grades.ts";
 
 export interface RunningWorker {
   /** Rejects if the worker fails. */

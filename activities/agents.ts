@@ -1,10 +1,9 @@
 import { Context } from "@temporalio/activity";
-import type { VerifiedDataset } from "../core/dataset/loading/dataset.ts";
-import type { KeptDatasets } from "../core/grading/loading/kept.ts";
-import { withKit } from "../core/pipeline/kits/kit.ts";
-import { loadedSetup, type OrderSetup } from "../core/running/runs/variants.ts";
-import type { Runner } from "../core/running/runs/runner.ts";
-import type { Workspace } from "../core/base/workspace/workspace.ts";
+import type { VerifiedDataset } from "../core/dataset/cases.ts";
+import type { KeptDatasets } from "../core/grading/datasets.ts";
+import { withKit } from "../core/pipeline/certifying.ts";
+import { loadedSetup, type OrderSetup, type Runner } from "../core/running/runs.ts";
+import type { Workspace } from "../core/base/workspace.ts";
 import type { RunOrder, BatchOutcome } from "../schemas/pipeline.ts";
 import type { Hash } from "../schemas/primitives.ts";
 

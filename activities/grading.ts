@@ -1,21 +1,19 @@
 import { Context } from "@temporalio/activity";
 import pLimit from "p-limit";
-import { auditEnvironment } from "../core/audit/disputes/audit-environment.ts";
-import { environmentNamed } from "../core/dataset/loading/dataset.ts";
-import type { KeptDatasets } from "../core/grading/loading/kept.ts";
-import { requireFingerprinted } from "../core/environments/fingerprints/check.ts";
-import { gradeDataset } from "../core/grading/grades/grade-dataset.ts";
-import { judgeRuns } from "../core/grading/verdicts/judge-runs.ts";
-import { collectAudit } from "../core/pipeline/kits/audits.ts";
-import { withKit } from "../core/pipeline/kits/kit.ts";
-import { putJson } from "../core/base/store/json-blobs.ts";
-import { plural } from "../core/base/system/text.ts";
-import type { Workspace } from "../core/base/workspace/workspace.ts";
+import { auditEnvironment } from "../core/audit/disputes.ts";
+import { environmentNamed } from "../core/dataset/cases.ts";
+import type { KeptDatasets } from "../core/grading/datasets.ts";
+import { requireFingerprinted } from "../core/environments/fingerprints.ts";
+import { gradeDataset } from "../core/grading/grades.ts";
+import { judgeRuns } from "../core/grading/judges.ts";
+import { collectAudit, withKit } from "../core/pipeline/certifying.ts";
+import { putJson } from "../core/base/store.ts";
+import { plural } from "../core/base/values.ts";
+import { readingOnce, type Workspace } from "../core/base/workspace.ts";
 import type { JudgeTestOrder } from "../schemas/judge-test.ts";
 import type { CouncilTerms, EnvironmentRef, Judged, JudgeOrder } from "../schemas/pipeline.ts";
 import type { Hash } from "../schemas/primitives.ts";
 import { progressOf } from "./heartbeat.ts";
-import { readingOnce } from "../core/base/workspace/read-once.ts";
 
 /** With a kit, each reads that in place of the work tree, and a new audit is returned for filing. */
 export interface GradingActivities {

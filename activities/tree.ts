@@ -1,19 +1,22 @@
 import { Context } from "@temporalio/activity";
-import { acceptStatement, pushPin } from "../core/pipeline/checkpoints/accept.ts";
-import type { CheckpointKind } from "../core/pipeline/checkpoints/claims.ts";
-import { environmentNamed } from "../core/dataset/loading/dataset.ts";
-import type { KeptDatasets } from "../core/grading/loading/kept.ts";
-import { withEvidence } from "../core/environments/evidence/evidence.ts";
-import { validateEvidence } from "../core/grading/loading/validate-evidence.ts";
-import { requireFingerprinted } from "../core/environments/fingerprints/check.ts";
-import { keepSnapshot, takeSnapshot } from "../core/dataset/integrity/snapshot.ts";
-import { fileAudit } from "../core/pipeline/kits/audits.ts";
-import { packDatasetKit, packJudgeKit } from "../core/pipeline/kits/kit.ts";
-import { planBatches, shrinkingBatches } from "../core/running/runs/batches.ts";
-import { gatherFacts } from "../core/pipeline/standing/facts.ts";
-import { pendingWorkOf } from "../core/pipeline/standing/standing.ts";
-import { getJson, putJson } from "../core/base/store/json-blobs.ts";
-import { withDatasetLock, type Workspace } from "../core/base/workspace/workspace.ts";
+import {
+  acceptStatement,
+  fileAudit,
+  gatherFacts,
+  packDatasetKit,
+  packJudgeKit,
+  pendingWorkOf,
+  pushPin,
+  type CheckpointKind,
+} from "../core/pipeline/certifying.ts";
+import { environmentNamed } from "../core/dataset/cases.ts";
+import { validateEvidence, type KeptDatasets } from "../core/grading/datasets.ts";
+import { withEvidence } from "../core/environments/evidence.ts";
+import { requireFingerprinted } from "../core/environments/fingerprints.ts";
+import { keepSnapshot, takeSnapshot } from "../core/dataset/integrity.ts";
+import { planBatches, shrinkingBatches } from "../core/running/runs.ts";
+import { getJson, putJson } from "../core/base/store.ts";
+import { withDatasetLock, type Workspace } from "../core/base/workspace.ts";
 import { SignedText } from "../schemas/pipeline.ts";
 import type {
   EnvironmentRef,

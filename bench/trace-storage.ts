@@ -6,7 +6,7 @@ import { buffer } from "node:stream/consumers";
 import { openSqliteStore } from "../core/base/store/sqlite/sqlite-store.ts";
 import { sha256 } from "../core/base/system/hash.ts";
 import { packageFile } from "../core/base/system/package-files.ts";
-import { Database } from "../core/base/system/sqlite.ts";
+import { openSqlite } from "../core/base/system/sqlite.ts";
 import { storedLog } from "../core/results/traces/storage/sources.ts";
 import { STATE_FOLDER } from "../core/base/workspace/workspace.ts";
 import type { Hash } from "../schemas/primitives.ts";
@@ -78,7 +78,7 @@ async function chunksRead(state: string, log: Buffer | undefined, range: Range):
 }
 
 function chunksStored(state: string): number {
-  const database = new Database(join(state, "store.db"), { readonly: true });
+  const database = openSqlite(join(state, "store.db"), { readonly: true });
   try {
     return Number(database.prepare("SELECT count(*) FROM chunks").pluck().get());
   } finally {

@@ -1,7 +1,7 @@
 import { pipeline } from "node:stream/promises";
 import { GroundsealError, systemCodeOf } from "../core/base/errors.ts";
-import { plural } from "../core/base/system/text.ts";
-import { inLargePieces, writeOutput } from "../core/results/exporting/output-file.ts";
+import { plural } from "../core/base/values.ts";
+import { inLargePieces, writeOutput } from "../core/results/transfer.ts";
 import type { ResultsExported, RunsExported } from "../schemas/export.ts";
 import type { Output } from "./action.ts";
 import type { WorkspaceContext } from "./workspace-action.ts";

@@ -1,6 +1,6 @@
-import { truncate } from "../core/base/system/text.ts";
+import { truncate } from "../core/base/values.ts";
 
-export { fileSize, percent } from "../core/base/system/units.ts";
+export { fileSize, percent } from "../core/base/values.ts";
 
 export type Lines = (string | false | undefined)[];
 

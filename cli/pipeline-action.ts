@@ -1,4 +1,4 @@
-import type { Workspace } from "../core/base/workspace/workspace.ts";
+import type { Workspace } from "../core/base/workspace.ts";
 import type { Listener } from "../temporal/link.ts";
 import { openPipeline, type Pipeline } from "../temporal/pipeline.ts";
 import type { Action, Output } from "./action.ts";

@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { GroundsealError } from "../core/base/errors.ts";
-import { packageVersion } from "../core/base/system/package-files.ts";
+import { packageVersion } from "../core/base/system.ts";
 import type { GlobalOptions } from "./action.ts";
 import { COMMANDS } from "./commands/index.ts";
 import { examples } from "./definition.ts";

@@ -1,7 +1,6 @@
 import { GroundsealError } from "../core/base/errors.ts";
-import type { ReadOptions } from "../core/base/rows/text-file.ts";
-import { readRequests } from "../core/pipeline/resolving/read-requests.ts";
-import type { ResolutionRequest } from "../core/pipeline/resolving/request.ts";
+import type { ReadOptions } from "../core/base/reading.ts";
+import { readRequests, type ResolutionRequest } from "../core/pipeline/reviewing.ts";
 import type { Tag } from "../schemas/statement.ts";
 
 export interface ResolutionFlags extends ReadOptions {

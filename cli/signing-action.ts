@@ -1,6 +1,6 @@
-import { findSigner } from "../core/base/records/signer.ts";
-import type { Workspace } from "../core/base/workspace/workspace.ts";
-import type { Review } from "../core/pipeline/checkpoints/review.ts";
+import { findSigner } from "../core/base/records.ts";
+import type { Workspace } from "../core/base/workspace.ts";
+import type { Review } from "../core/pipeline/certifying.ts";
 import type { Outcome } from "../schemas/outcome.ts";
 import type { SigningOptions } from "../temporal/pipeline.ts";
 import type { Action } from "./action.ts";

@@ -1,4 +1,4 @@
-import { openWorkspace, type Workspace } from "../core/base/workspace/workspace.ts";
+import { openWorkspace, type Workspace } from "../core/base/workspace.ts";
 import { action, type Action, type Context, type Output } from "./action.ts";
 
 export interface WorkspaceContext<Options = object> extends Context<Options> {

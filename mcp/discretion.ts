@@ -1,9 +1,9 @@
-import { allCases, requireValid } from "../core/dataset/loading/dataset.ts";
-import { openDataset } from "../core/grading/loading/load.ts";
-import { heldBackIds, isHeldBack } from "../core/results/scores/held-back.ts";
-import { mentions, WITHHELD } from "../core/results/html/content.ts";
-import { resolvedCases } from "../core/dataset/importing/resolved-cases.ts";
-import type { Workspace } from "../core/base/workspace/workspace.ts";
+import { allCases, requireValid } from "../core/dataset/cases.ts";
+import { openDataset } from "../core/grading/datasets.ts";
+import { heldBackIds, isHeldBack } from "../core/results/reports.ts";
+import { mentions, WITHHELD } from "../core/results/transfer.ts";
+import { resolvedCases } from "../core/dataset/editing.ts";
+import type { Workspace } from "../core/base/workspace.ts";
 
 /** The fields in which people, models or an audit may write about any case. */
 const PROSE = new Set(["reason", "reasons", "notes", "detail", "doubts", "command", "why"]);

@@ -3,13 +3,9 @@ import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import { Name } from "../schemas/primitives.ts";
 import { toFailure } from "../core/base/errors.ts";
-import { packageVersion } from "../core/base/system/package-files.ts";
-import { queryTraces } from "../core/results/traces/catalog/query.ts";
-import type { CatalogOptions } from "../core/results/traces/catalog/refresh.ts";
-import { askTraces } from "../core/results/traces/questions/ask.ts";
-import { QUESTIONS } from "../core/results/traces/questions/index.ts";
-import { listDatasets } from "../core/base/workspace/layout.ts";
-import type { Workspace } from "../core/base/workspace/workspace.ts";
+import { packageVersion } from "../core/base/system.ts";
+import { askTraces, queryTraces, QUESTIONS, type CatalogOptions } from "../core/results/traces.ts";
+import { listDatasets, type Workspace } from "../core/base/workspace.ts";
 import { disputesView, resultsView, statusView } from "./views.ts";
 
 const MOST_CHARACTERS = 1_000_000;

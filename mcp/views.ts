@@ -1,8 +1,7 @@
-import { listDisputes } from "../core/audit/disputes/list-disputes.ts";
-import { cautionsOf } from "../core/results/scores/cautions.ts";
-import { report, givesAway } from "../core/results/scores/score.ts";
-import { datasetStatus } from "../core/pipeline/standing/status.ts";
-import type { Workspace } from "../core/base/workspace/workspace.ts";
+import { listDisputes } from "../core/audit/disputes.ts";
+import { cautionsOf, givesAway, report } from "../core/results/reports.ts";
+import { datasetStatus } from "../core/pipeline/certifying.ts";
+import type { Workspace } from "../core/base/workspace.ts";
 import { discreetly, hiddenCases } from "./discretion.ts";
 
 /** Fields are picked one by one: briefs, problems and the details of gates quote cases. */

@@ -1,6 +1,6 @@
 import type { Connection } from "@temporalio/client";
 import type { NativeConnection } from "@temporalio/worker";
-import type { Logger } from "../core/base/system/log.ts";
+import type { Logger } from "../core/base/system.ts";
 import { lazyConnection } from "./server/client-connection.ts";
 import { configuredEndpoint, connectConfigured } from "./server/configured.ts";
 import { localEndpoint, type Endpoint } from "./server/endpoint.ts";

@@ -1,7 +1,6 @@
 import { GroundsealError } from "../core/base/errors.ts";
-import { diagnose } from "../core/pipeline/setup/diagnose.ts";
-import { readSettings } from "../core/base/workspace/settings.ts";
-import { STATE_FOLDER, type Workspace } from "../core/base/workspace/workspace.ts";
+import { diagnose } from "../core/pipeline/setup.ts";
+import { readSettings, STATE_FOLDER, type Workspace } from "../core/base/workspace.ts";
 import type { Diagnosis } from "../schemas/doctor.ts";
 import type { TemporalDescription } from "../schemas/temporal.ts";
 import { cachedBinary, configuredBinary, findBinary, serverVersionOf } from "./server/binary.ts";

@@ -1,7 +1,6 @@
 import { GroundsealError } from "../core/base/errors.ts";
-import type { Workspace } from "../core/base/workspace/workspace.ts";
-import { testLive } from "../core/grading/judge-testing/test-live.ts";
-import type { TestRequest } from "../core/grading/judge-testing/test-saved.ts";
+import type { Workspace } from "../core/base/workspace.ts";
+import { testLive, type TestRequest } from "../core/grading/judges.ts";
 import type { JudgeTest } from "../schemas/judge-test.ts";
 import type { Judged, JudgeOrder } from "../schemas/pipeline.ts";
 import type { Link, Listener } from "./link.ts";

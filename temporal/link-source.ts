@@ -1,5 +1,5 @@
 import { toFailure } from "../core/base/errors.ts";
-import type { Workspace } from "../core/base/workspace/workspace.ts";
+import type { Workspace } from "../core/base/workspace.ts";
 import { openLink, type Link, type Listener } from "./link.ts";
 
 /** Gives all its callers one link, opened when the first asks. */

@@ -1,10 +1,8 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "@temporalio/client";
-import { tryLock, type Lock } from "../core/base/system/file-lock.ts";
-import { openLog } from "../core/base/system/log.ts";
-import { readSettings } from "../core/base/workspace/settings.ts";
-import type { Workspace } from "../core/base/workspace/workspace.ts";
+import { openLog, tryLock, type Lock } from "../core/base/system.ts";
+import { readSettings, type Workspace } from "../core/base/workspace.ts";
 import type { Duties, RunningWorker } from "../worker.ts";
 import { connectTemporal } from "./connect.ts";
 import { watchDisk } from "./server/full-disk.ts";

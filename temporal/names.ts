@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { hostname } from "node:os";
-import { sha256 } from "../core/base/system/hash.ts";
-import type { Workspace } from "../core/base/workspace/workspace.ts";
+import { sha256 } from "../core/base/data.ts";
+import type { Workspace } from "../core/base/workspace.ts";
 import type { JudgeTestOrder } from "../schemas/judge-test.ts";
 import type { DatasetVersion, Queue, SnapshotRef } from "../schemas/pipeline.ts";
 

@@ -1,33 +1,28 @@
-import type { CertificateRequest } from "../core/pipeline/checkpoints/certificate.ts";
 import {
-  situationOf,
-  type RejectionRequest,
-  type Situation,
-} from "../core/pipeline/checkpoints/claims.ts";
-import { requireEvidenceAsSigned } from "../core/pipeline/checkpoints/accept.ts";
-import {
+  currentFacts,
+  deriveStanding,
+  gatherFacts,
   prepareReview,
+  refuseIgnoredFiles,
+  requireEvidenceAsSigned,
+  situationOf,
+  type CertificateRequest,
   type CheckpointRequest,
+  type RejectionRequest,
   type Review,
-} from "../core/pipeline/checkpoints/review.ts";
-import { requireValid } from "../core/dataset/loading/dataset.ts";
-import { withValidatedEvidence } from "../core/grading/loading/validate-evidence.ts";
+  type Situation,
+} from "../core/pipeline/certifying.ts";
+import { requireValid } from "../core/dataset/cases.ts";
+import { withValidatedEvidence } from "../core/grading/datasets.ts";
 import { describeProblem, fromFailure, messageOf, toFailure } from "../core/base/errors.ts";
-import { refreshFingerprints } from "../core/environments/fingerprints/refresh.ts";
-import { keepSnapshot } from "../core/dataset/integrity/snapshot.ts";
-import { provisionalSnapshot } from "../core/dataset/integrity/verify.ts";
-import { requireJudge } from "../core/grading/judges/planned.ts";
-import { checkPrediction } from "../core/grading/grades/check-prediction.ts";
-import type { TestRequest } from "../core/grading/judge-testing/test-saved.ts";
-import { refuseIgnoredFiles } from "../core/pipeline/publishing/contents.ts";
-import { findSigner } from "../core/base/records/signer.ts";
-import { signDraft, type Signer } from "../core/base/records/signing.ts";
-import { readRecords } from "../core/base/records/statements.ts";
-import { currentFacts, gatherFacts } from "../core/pipeline/standing/facts.ts";
-import { deriveStanding } from "../core/pipeline/standing/standing.ts";
-import { getJson, putJson } from "../core/base/store/json-blobs.ts";
-import { sum } from "../core/base/system/collections.ts";
-import type { Workspace } from "../core/base/workspace/workspace.ts";
+import { refreshFingerprints } from "../core/environments/fingerprints.ts";
+import { keepSnapshot, provisionalSnapshot } from "../core/dataset/integrity.ts";
+import { requireJudge, type TestRequest } from "../core/grading/judges.ts";
+import { checkPrediction } from "../core/grading/grades.ts";
+import { findSigner, readRecords, signDraft, type Signer } from "../core/base/records.ts";
+import { getJson, putJson } from "../core/base/store.ts";
+import { sum } from "../core/base/values.ts";
+import type { Workspace } from "../core/base/workspace.ts";
 import { Grading } from "../schemas/grading.ts";
 import type { JudgeTest } from "../schemas/judge-test.ts";
 import type { Outcome } from "../schemas/outcome.ts";

@@ -1,7 +1,5 @@
 import { GroundsealError } from "../core/base/errors.ts";
-import { readSettings } from "../core/base/workspace/settings.ts";
-import { storeUrl } from "../core/base/workspace/store-url.ts";
-import type { Workspace } from "../core/base/workspace/workspace.ts";
+import { readSettings, storeUrl, type Workspace } from "../core/base/workspace.ts";
 import type { Queue, SharedQueues } from "../schemas/pipeline.ts";
 import { queueNameOf } from "./names.ts";
 import { configuredEndpoint } from "./server/configured.ts";

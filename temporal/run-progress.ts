@@ -1,6 +1,6 @@
 import { GroundsealError } from "../core/base/errors.ts";
-import { measureProgress, showProgress, type Progress } from "../core/running/runs/progress.ts";
-import type { Workspace } from "../core/base/workspace/workspace.ts";
+import { measureProgress, showProgress, type Progress } from "../core/running/runs.ts";
+import type { Workspace } from "../core/base/workspace.ts";
 import type { Listener } from "./link.ts";
 
 /** Shows the progress of `total` runs while `work` lasts, and lets a person cancel them. */

@@ -1,12 +1,10 @@
-import { allCases } from "../core/dataset/loading/dataset.ts";
+import { allCases } from "../core/dataset/cases.ts";
 import { GroundsealError } from "../core/base/errors.ts";
-import { requireFingerprinted } from "../core/environments/fingerprints/check.ts";
-import { openForGrading, type OpenOptions } from "../core/grading/grades/open-for-grading.ts";
-import { keepSnapshot } from "../core/dataset/integrity/snapshot.ts";
-import { emptySlots, prepareSlots } from "../core/running/runs/batches.ts";
-import { readSpend } from "../core/running/runs/budget.ts";
-import { agentsFor } from "../core/running/runs/variants.ts";
-import type { Workspace } from "../core/base/workspace/workspace.ts";
+import { requireFingerprinted } from "../core/environments/fingerprints.ts";
+import { openForGrading, type OpenOptions } from "../core/grading/grades.ts";
+import { keepSnapshot } from "../core/dataset/integrity.ts";
+import { agentsFor, emptySlots, prepareSlots, readSpend } from "../core/running/runs.ts";
+import type { Workspace } from "../core/base/workspace.ts";
 import { Plan } from "../schemas/plan.ts";
 import type { RunsMade } from "../schemas/running.ts";
 import { withRunProgress } from "./run-progress.ts";

@@ -9,7 +9,7 @@ import {
 } from "@temporalio/client";
 import type { UpdateDefinition } from "@temporalio/common";
 import { fromFailure, GroundsealError, messageOf } from "../core/base/errors.ts";
-import type { Workspace } from "../core/base/workspace/workspace.ts";
+import type { Workspace } from "../core/base/workspace.ts";
 import type { JudgeTestOrder } from "../schemas/judge-test.ts";
 import type {
   DatasetVersion,

@@ -1,6 +1,6 @@
 import type { Client } from "@temporalio/client";
 import type { NativeConnection } from "@temporalio/worker";
-import type { Logger } from "../core/base/system/log.ts";
+import type { Logger } from "../core/base/system.ts";
 import type { TemporalSettings } from "../schemas/settings.ts";
 
 export interface TemporalPlace {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "@temporalio/client";
 import { GroundsealError } from "../core/base/errors.ts";
-import type { Workspace } from "../core/base/workspace/workspace.ts";
+import type { Workspace } from "../core/base/workspace.ts";
 import type { SharedQueues } from "../schemas/pipeline.ts";
 import { queueNameOf, presenceQueueOf } from "./names.ts";
 import type { TemporalSession } from "./session.ts";

@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { delimiter, join } from "node:path";
-import { Database } from "../../core/base/system/sqlite.ts";
+import { openSqlite } from "../../core/base/system/sqlite.ts";
 import { installedPackages } from "../install.ts";
 import { timedWithMemory } from "../measure.ts";
 import { KEY, type Measured } from "./answers.ts";
@@ -35,7 +35,7 @@ export async function gradeWithPromptfoo(folder: string, outputs: string[]): Pro
 }
 
 function storedPasses(file: string): number {
-  const database = new Database(file, { fileMustExist: true });
+  const database = openSqlite(file, { fileMustExist: true });
   try {
     return Number(database.prepare("SELECT sum(success) FROM eval_results").pluck().get());
   } finally {

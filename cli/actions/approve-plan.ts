@@ -1,6 +1,5 @@
-import type { Workspace } from "../../core/base/workspace/workspace.ts";
-import type { Review } from "../../core/pipeline/checkpoints/review.ts";
-import { judgeAhead, plannedRuns } from "../../core/pipeline/checkpoints/plan-summary.ts";
+import type { Workspace } from "../../core/base/workspace.ts";
+import { judgeAhead, plannedRuns, type Review } from "../../core/pipeline/certifying.ts";
 import { paragraphs } from "../layout.ts";
 import { signingAction } from "../signing-action.ts";
 import { showEstimate } from "../views/estimate.ts";

@@ -1,8 +1,4 @@
-import type {
-  PatternCount,
-  RuleLanguage,
-} from "../../core/grading/suites/holdout/brittleness/measure.ts";
-import { measureFile } from "../../core/grading/suites/holdout/brittleness/rule-file.ts";
+import { measureFile, type PatternCount, type RuleLanguage } from "../../core/grading/grades.ts";
 import { action } from "../action.ts";
 import { indent, lines, paragraphs, table } from "../layout.ts";
 

@@ -1,4 +1,4 @@
-import { cancelRuns } from "../../core/running/runs/cancel.ts";
+import { cancelRuns } from "../../core/running/runs.ts";
 import { workspaceAction } from "../workspace-action.ts";
 
 export default workspaceAction(async ({ workspace, args: [dataset = ""] }) => {

@@ -1,4 +1,4 @@
-import type { CertificateRequest } from "../../core/pipeline/checkpoints/certificate.ts";
+import type { CertificateRequest } from "../../core/pipeline/certifying.ts";
 import { signingAction } from "../signing-action.ts";
 
 export default signingAction<CertificateRequest>(({ pipeline, dataset, options }, signing) => {

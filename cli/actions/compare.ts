@@ -1,7 +1,11 @@
 import { GroundsealError } from "../../core/base/errors.ts";
-import { compare, type CompareOptions } from "../../core/results/comparing/compare.ts";
-import { compareVersions } from "../../core/results/comparing/movement.ts";
-import { describeCases, points } from "../../core/results/comparing/outcomes.ts";
+import {
+  compare,
+  compareVersions,
+  describeCases,
+  points,
+  type CompareOptions,
+} from "../../core/results/reports.ts";
 import type { Cause, Movement } from "../../schemas/comparison.ts";
 import type { Output } from "../action.ts";
 import { lines, oneLine, paragraphs, table } from "../layout.ts";

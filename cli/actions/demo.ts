@@ -1,13 +1,17 @@
 import { mkdtemp, readFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { listDisputes } from "../../core/audit/disputes/list-disputes.ts";
+import { listDisputes } from "../../core/audit/disputes.ts";
 import { GroundsealError, toFailure } from "../../core/base/errors.ts";
-import { shellWord } from "../../core/base/system/text.ts";
-import { datasetPath, PLAN_FILE } from "../../core/base/workspace/layout.ts";
-import { writeWorkspaceFile, type Workspace } from "../../core/base/workspace/workspace.ts";
-import { grade } from "../../core/grading/grades/grade.ts";
-import { resolveCases } from "../../core/pipeline/resolving/resolve.ts";
+import { shellWord } from "../../core/base/values.ts";
+import {
+  datasetPath,
+  PLAN_FILE,
+  writeWorkspaceFile,
+  type Workspace,
+} from "../../core/base/workspace.ts";
+import { grade } from "../../core/grading/grades.ts";
+import { resolveCases } from "../../core/pipeline/reviewing.ts";
 import {
   addExampleJudge,
   configuredModel,
@@ -15,8 +19,8 @@ import {
   EXAMPLE,
   WRONG_KEY,
   type Example,
-} from "../../core/pipeline/setup/example.ts";
-import { report } from "../../core/results/scores/score.ts";
+} from "../../core/pipeline/setup.ts";
+import { report } from "../../core/results/reports.ts";
 import type { Demo } from "../../schemas/demo.ts";
 import type { Failure } from "../../schemas/error.ts";
 import type { Pipeline, SigningOptions } from "../../temporal/pipeline.ts";

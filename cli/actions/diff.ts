@@ -1,4 +1,4 @@
-import { diffVersions } from "../../core/pipeline/versions/history.ts";
+import { diffVersions } from "../../core/pipeline/certifying.ts";
 import type { VersionDiff } from "../../schemas/versions.ts";
 import { parseVersion } from "../version-argument.ts";
 import { showDiff } from "../views/diff.ts";

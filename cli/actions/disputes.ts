@@ -1,4 +1,4 @@
-import { listDisputes, type ListOptions } from "../../core/audit/disputes/list-disputes.ts";
+import { listDisputes, type ListOptions } from "../../core/audit/disputes.ts";
 import { showDisputes } from "../views/disputes.ts";
 import { gradingProgress } from "../views/grading.ts";
 import { workspaceAction } from "../workspace-action.ts";

@@ -1,4 +1,4 @@
-import { diagnoseWholeStore } from "../../core/pipeline/setup/diagnose.ts";
+import { diagnoseWholeStore } from "../../core/pipeline/setup.ts";
 import { doctorOutput } from "../views/doctor.ts";
 import { workspaceAction } from "../workspace-action.ts";
 

@@ -1,7 +1,6 @@
-import { openWorkspace } from "../../core/base/workspace/workspace.ts";
-import { diagnoseServices } from "../../core/pipeline/setup/diagnose-services.ts";
-import { diagnoseMachine, diagnoseWorkspace } from "../../core/pipeline/setup/diagnose.ts";
-import { diagnoseModels } from "../../core/running/models/diagnose.ts";
+import { openWorkspace } from "../../core/base/workspace.ts";
+import { diagnoseMachine, diagnoseServices, diagnoseWorkspace } from "../../core/pipeline/setup.ts";
+import { diagnoseModels } from "../../core/running/models.ts";
 import type { Diagnosis, DoctorReport } from "../../schemas/doctor.ts";
 import { diagnoseTemporal } from "../../temporal/diagnose.ts";
 import { action } from "../action.ts";

@@ -1,8 +1,6 @@
-import { plural } from "../../core/base/system/text.ts";
-import { clusterAt } from "../../core/results/exporting/elasticsearch/cluster.ts";
-import { exportScores } from "../../core/results/exporting/elasticsearch/export-scores.ts";
-import { sendScores } from "../../core/results/exporting/elasticsearch/send-scores.ts";
-import type { ReportOptions } from "../../core/results/scores/score.ts";
+import { plural } from "../../core/base/values.ts";
+import { clusterAt, exportScores, sendScores } from "../../core/results/transfer.ts";
+import type { ReportOptions } from "../../core/results/reports.ts";
 import type { ScoresExported } from "../../schemas/elastic.ts";
 import { deliver, destinationOf, type Destination } from "../destination.ts";
 import { gradingProgress } from "../views/grading.ts";

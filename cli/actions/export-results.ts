@@ -1,5 +1,5 @@
-import { exportResults, formatOfFile } from "../../core/results/exporting/export-results.ts";
-import type { ReportOptions } from "../../core/results/scores/score.ts";
+import { exportResults, formatOfFile } from "../../core/results/transfer.ts";
+import type { ReportOptions } from "../../core/results/reports.ts";
 import type { ResultsFormat } from "../../schemas/export.ts";
 import { deliver, destinationOf, written, type Destination } from "../destination.ts";
 import { gradingProgress } from "../views/grading.ts";

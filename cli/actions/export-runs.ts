@@ -1,5 +1,5 @@
-import { plural } from "../../core/base/system/text.ts";
-import { exportRuns } from "../../core/results/exporting/runs/export-runs.ts";
+import { plural } from "../../core/base/values.ts";
+import { exportRuns } from "../../core/results/transfer.ts";
 import { deliver, destinationOf, written, type Destination } from "../destination.ts";
 import { workspaceAction } from "../workspace-action.ts";
 

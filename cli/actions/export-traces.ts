@@ -1,5 +1,5 @@
-import { plural } from "../../core/base/system/text.ts";
-import { exportTraces } from "../../core/results/traces/export/export-traces.ts";
+import { plural } from "../../core/base/values.ts";
+import { exportTraces } from "../../core/results/traces.ts";
 import type { TraceExportFormat } from "../../schemas/trace-export.ts";
 import { deliver, destinationOf, written, type Destination } from "../destination.ts";
 import { workspaceAction } from "../workspace-action.ts";

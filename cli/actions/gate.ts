@@ -1,4 +1,4 @@
-import { gate, type GateOptions } from "../../core/results/comparing/gate.ts";
+import { gate, type GateOptions } from "../../core/results/reports.ts";
 import type { Floor, GateResult, Side } from "../../schemas/comparison.ts";
 import { indent, lines, oneLine, paragraphs, percent } from "../layout.ts";
 import { showDifferences, showSides, showWarnings } from "../views/comparison.ts";

@@ -1,4 +1,4 @@
-import { grade, type GradeOptions } from "../../core/grading/grades/grade.ts";
+import { grade, type GradeOptions } from "../../core/grading/grades.ts";
 import { gradingProgress, showGrading } from "../views/grading.ts";
 import { exitStatusOf } from "../views/prediction.ts";
 import { workspaceAction } from "../workspace-action.ts";

@@ -1,5 +1,5 @@
-import { runImporter } from "../../core/grading/importers/index.ts";
-import { plural } from "../../core/base/system/text.ts";
+import { runImporter } from "../../core/grading/datasets.ts";
+import { plural } from "../../core/base/values.ts";
 import { workspaceAction } from "../workspace-action.ts";
 
 export default workspaceAction<{ dataset: string; encoding?: string }>(

@@ -1,5 +1,5 @@
-import { runImporter, type ImportOptions } from "../../core/grading/importers/index.ts";
-import { plural } from "../../core/base/system/text.ts";
+import { runImporter, type ImportOptions } from "../../core/grading/datasets.ts";
+import { plural } from "../../core/base/values.ts";
 import type { HoldoutImported } from "../../schemas/holdout.ts";
 import { firstFew, lines, paragraphs } from "../layout.ts";
 import { showNext } from "../views/next.ts";

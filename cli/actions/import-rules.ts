@@ -1,4 +1,4 @@
-import { runImporter, type ImportOptions } from "../../core/grading/importers/index.ts";
+import { runImporter, type ImportOptions } from "../../core/grading/datasets.ts";
 import { showImportedCases } from "../views/imported-cases.ts";
 import { workspaceAction } from "../workspace-action.ts";
 

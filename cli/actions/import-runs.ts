@@ -1,5 +1,5 @@
-import { plural } from "../../core/base/system/text.ts";
-import { importRuns, type ImportRunsOptions } from "../../core/results/importing/import-runs.ts";
+import { plural } from "../../core/base/values.ts";
+import { importRuns, type ImportRunsOptions } from "../../core/results/transfer.ts";
 import type { RunsImported } from "../../schemas/import.ts";
 import { firstFew, indent, lines, paragraphs, table } from "../layout.ts";
 import { showNext } from "../views/next.ts";

@@ -1,4 +1,4 @@
-import { recordIncident, type IncidentRequest } from "../../core/audit/drafting/incident.ts";
+import { recordIncident, type IncidentRequest } from "../../core/audit/drafting.ts";
 import { showIncident } from "../views/drafting.ts";
 import { workspaceAction } from "../workspace-action.ts";
 

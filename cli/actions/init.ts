@@ -1,5 +1,5 @@
-import { shellWord } from "../../core/base/system/text.ts";
-import { initWorkspace } from "../../core/pipeline/setup/init.ts";
+import { shellWord } from "../../core/base/values.ts";
+import { initWorkspace } from "../../core/pipeline/setup.ts";
 import type { Initialisation } from "../../schemas/signers.ts";
 import { action } from "../action.ts";
 import { lines, paragraphs } from "../layout.ts";

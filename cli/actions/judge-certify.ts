@@ -1,5 +1,5 @@
-import { findSigner } from "../../core/base/records/signer.ts";
-import { certifyJudge } from "../../core/grading/judge-testing/certify-judge.ts";
+import { findSigner } from "../../core/base/records.ts";
+import { certifyJudge } from "../../core/grading/judges.ts";
 import { confirm } from "../terminal.ts";
 import { showCertified, showJudgeReview } from "../views/judge.ts";
 import { workspaceAction } from "../workspace-action.ts";

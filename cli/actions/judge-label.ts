@@ -1,4 +1,4 @@
-import { labelRun, type LabelRequest } from "../../core/grading/judge-testing/label-run.ts";
+import { labelRun, type LabelRequest } from "../../core/grading/judges.ts";
 import { showLabelled } from "../views/judge.ts";
 import { workspaceAction } from "../workspace-action.ts";
 

@@ -1,6 +1,5 @@
 import { GroundsealError } from "../../core/base/errors.ts";
-import { starterFile } from "../../core/grading/judge-testing/starter.ts";
-import { testSavedVerdicts } from "../../core/grading/judge-testing/test-saved.ts";
+import { starterFile, testSavedVerdicts } from "../../core/grading/judges.ts";
 import { pipelineAction } from "../pipeline-action.ts";
 import { showJudgeTest } from "../views/judge.ts";
 

@@ -1,5 +1,5 @@
-import { plural, shellWord } from "../../core/base/system/text.ts";
-import { labelQueue } from "../../core/grading/labelling/queue.ts";
+import { plural, shellWord } from "../../core/base/values.ts";
+import { labelQueue } from "../../core/grading/detections.ts";
 import type { LabelQueue } from "../../schemas/detections.ts";
 import { LABELS_SHOWN } from "../definition.ts";
 import { indent, lines, oneLine, paragraphs } from "../layout.ts";

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { withLock } from "../../core/base/system/file-lock.ts";
-import { plural } from "../../core/base/system/plural.ts";
-import { chosenEnvironment } from "../../core/dataset/loading/dataset.ts";
-import { openDataset } from "../../core/grading/loading/load.ts";
-import { loadWithVariations } from "../../core/grading/detections/load-variations.ts";
+import { withLock } from "../../core/base/system.ts";
+import { plural } from "../../core/base/values.ts";
+import { chosenEnvironment } from "../../core/dataset/cases.ts";
+import { openDataset } from "../../core/grading/datasets.ts";
+import { loadWithVariations } from "../../core/grading/detections.ts";
 import type { EnvironmentLoad } from "../../schemas/kusto-load.ts";
 import { indent, lines, table } from "../layout.ts";
 import { workspaceAction } from "../workspace-action.ts";

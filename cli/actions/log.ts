@@ -1,5 +1,5 @@
-import { plural } from "../../core/base/system/text.ts";
-import { versionLog } from "../../core/pipeline/versions/history.ts";
+import { plural } from "../../core/base/values.ts";
+import { versionLog } from "../../core/pipeline/certifying.ts";
 import type { VersionEntry, VersionLog } from "../../schemas/versions.ts";
 import { firstFew, indent, lines, oneLine, paragraphs } from "../layout.ts";
 import { showDiff } from "../views/diff.ts";

@@ -1,4 +1,4 @@
-import { mergeFile } from "../../core/dataset/merging/merge-file.ts";
+import { mergeFile } from "../../core/dataset/editing.ts";
 import type { FileMerge } from "../../schemas/merging.ts";
 import { action } from "../action.ts";
 import { firstFew, lines } from "../layout.ts";

@@ -1,7 +1,6 @@
 import { dirname } from "node:path/posix";
-import { unique } from "../../core/base/system/collections.ts";
-import { plural, shellWord } from "../../core/base/system/text.ts";
-import { mutate, type MutateOptions } from "../../core/grading/labelling/mutate.ts";
+import { plural, shellWord, unique } from "../../core/base/values.ts";
+import { mutate, type MutateOptions } from "../../core/grading/detections.ts";
 import type { Mutating } from "../../schemas/detections.ts";
 import { indent, lines, paragraphs } from "../layout.ts";
 import { workspaceAction } from "../workspace-action.ts";

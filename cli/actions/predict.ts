@@ -1,11 +1,10 @@
 import { GroundsealError } from "../../core/base/errors.ts";
-import { predict, withdrawPrediction } from "../../core/grading/grades/predict.ts";
-import { parseFlip, readFlips } from "../../core/grading/grades/read-flips.ts";
+import { parseFlip, predict, readFlips, withdrawPrediction } from "../../core/grading/grades.ts";
 import type { PredictedFlip } from "../../schemas/prediction.ts";
 import { gradingProgress } from "../views/grading.ts";
 import { showPrediction } from "../views/prediction.ts";
 import { workspaceAction } from "../workspace-action.ts";
-import type { ReadOptions } from "../../core/base/rows/text-file.ts";
+import type { ReadOptions } from "../../core/base/reading.ts";
 
 interface Options extends ReadOptions {
   variant?: string;

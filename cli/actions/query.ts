@@ -1,20 +1,20 @@
 import { readFile } from "node:fs/promises";
 import { GroundsealError } from "../../core/base/errors.ts";
-import { decodeText } from "../../core/base/workspace/encoding.ts";
+import { decodeText } from "../../core/base/workspace.ts";
 import {
   caseNamed,
   chosenEnvironment,
   type Dataset,
   type Environment,
-} from "../../core/dataset/loading/dataset.ts";
-import { openDataset } from "../../core/grading/loading/load.ts";
-import { withEvidence } from "../../core/environments/evidence/evidence.ts";
+} from "../../core/dataset/cases.ts";
+import { openDataset } from "../../core/grading/datasets.ts";
 import {
   requireResult,
   requireSigmaSql,
   requireSpoken,
   requireView,
-} from "../../core/environments/evidence/query.ts";
+  withEvidence,
+} from "../../core/environments/evidence.ts";
 import type { Task } from "../../schemas/case.ts";
 import { showDescription, showResult } from "../views/query.ts";
 import { workspaceAction } from "../workspace-action.ts";

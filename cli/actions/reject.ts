@@ -1,4 +1,4 @@
-import type { RejectionRequest } from "../../core/pipeline/checkpoints/claims.ts";
+import type { RejectionRequest } from "../../core/pipeline/certifying.ts";
 import { signingAction } from "../signing-action.ts";
 
 export default signingAction<RejectionRequest>(({ pipeline, dataset, options }, signing) => {

@@ -1,4 +1,4 @@
-import { writeHtmlReport, type HtmlOptions } from "../../core/results/html/write-report.ts";
+import { writeHtmlReport, type HtmlOptions } from "../../core/results/transfer.ts";
 import { paragraphs } from "../layout.ts";
 import { gradingProgress } from "../views/grading.ts";
 import { showReport } from "../views/report.ts";

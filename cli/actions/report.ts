@@ -1,6 +1,6 @@
 import { GroundsealError } from "../../core/base/errors.ts";
-import type { HtmlOptions } from "../../core/results/html/write-report.ts";
-import { report } from "../../core/results/scores/score.ts";
+import type { HtmlOptions } from "../../core/results/transfer.ts";
+import { report } from "../../core/results/reports.ts";
 import { gradingProgress } from "../views/grading.ts";
 import { showReport } from "../views/report.ts";
 import { workspaceAction } from "../workspace-action.ts";

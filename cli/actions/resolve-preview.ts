@@ -1,4 +1,4 @@
-import { previewResolutions } from "../../core/pipeline/resolving/preview.ts";
+import { previewResolutions } from "../../core/pipeline/reviewing.ts";
 import { requestsOf, type ResolutionFlags } from "../resolution-flags.ts";
 import { showPreview } from "../views/resolving.ts";
 import { workspaceAction } from "../workspace-action.ts";

@@ -1,5 +1,5 @@
-import { findSigner } from "../../core/base/records/signer.ts";
-import { resolveCases } from "../../core/pipeline/resolving/resolve.ts";
+import { findSigner } from "../../core/base/records.ts";
+import { resolveCases } from "../../core/pipeline/reviewing.ts";
 import { requestsOf, type ResolutionFlags } from "../resolution-flags.ts";
 import { confirm } from "../terminal.ts";
 import { gradingProgress } from "../views/grading.ts";

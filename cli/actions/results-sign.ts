@@ -1,9 +1,6 @@
-import { findSigner } from "../../core/base/records/signer.ts";
-import { shellWord } from "../../core/base/system/text.ts";
-import {
-  proposeResults,
-  signResults,
-} from "../../core/results/exporting/statement/sign-results.ts";
+import { findSigner } from "../../core/base/records.ts";
+import { shellWord } from "../../core/base/values.ts";
+import { proposeResults, signResults } from "../../core/results/transfer.ts";
 import { lines, paragraphs } from "../layout.ts";
 import { confirm } from "../terminal.ts";
 import { gradingProgress } from "../views/grading.ts";

@@ -1,4 +1,4 @@
-import { verifyResults } from "../../core/results/exporting/statement/verify-results.ts";
+import { verifyResults } from "../../core/results/transfer.ts";
 import { EXIT_STATUS } from "../../schemas/error-codes.ts";
 import type { ResultsVerification } from "../../schemas/results-statement.ts";
 import { lines, paragraphs } from "../layout.ts";

@@ -1,4 +1,4 @@
-import { sanityReport } from "../../core/audit/sanity/check-sanity.ts";
+import { sanityReport } from "../../core/audit/disputes.ts";
 import { showSanity } from "../views/sanity.ts";
 import { workspaceAction } from "../workspace-action.ts";
 

@@ -1,4 +1,4 @@
-import { addSigner } from "../../core/pipeline/signers/signers-file.ts";
+import { addSigner } from "../../core/pipeline/setup.ts";
 import type { Role } from "../../schemas/statement.ts";
 import { workspaceAction } from "../workspace-action.ts";
 

@@ -1,4 +1,4 @@
-import { listSigners } from "../../core/pipeline/signers/signers-file.ts";
+import { listSigners } from "../../core/pipeline/setup.ts";
 import type { SignerList } from "../../schemas/signers.ts";
 import { table } from "../layout.ts";
 import { workspaceAction } from "../workspace-action.ts";

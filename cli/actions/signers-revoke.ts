@@ -1,11 +1,11 @@
-import { findSigner } from "../../core/base/records/signer.ts";
-import { plural } from "../../core/base/system/text.ts";
-import { checkExpected } from "../../core/dataset/integrity/verify.ts";
+import { findSigner } from "../../core/base/records.ts";
+import { plural } from "../../core/base/values.ts";
+import { checkExpected } from "../../core/dataset/integrity.ts";
 import {
   proposeRevocation,
   revokeSigner,
   type RevocationProposal,
-} from "../../core/pipeline/signers/withdraw.ts";
+} from "../../core/pipeline/setup.ts";
 import { firstFew, lines } from "../layout.ts";
 import { confirm } from "../terminal.ts";
 import { workspaceAction } from "../workspace-action.ts";

@@ -1,5 +1,5 @@
-import { openDataset } from "../../core/grading/loading/load.ts";
-import { plannedRuns } from "../../core/pipeline/checkpoints/plan-summary.ts";
+import { openDataset } from "../../core/grading/datasets.ts";
+import { plannedRuns } from "../../core/pipeline/certifying.ts";
 import { paragraphs } from "../layout.ts";
 import { pipelineAction } from "../pipeline-action.ts";
 import { showEstimate } from "../views/estimate.ts";

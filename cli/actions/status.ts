@@ -1,5 +1,5 @@
-import { listDatasets } from "../../core/base/workspace/layout.ts";
-import { datasetStatus } from "../../core/pipeline/standing/status.ts";
+import { listDatasets } from "../../core/base/workspace.ts";
+import { datasetStatus } from "../../core/pipeline/certifying.ts";
 import { paragraphs } from "../layout.ts";
 import { showNext } from "../views/next.ts";
 import { showStanding } from "../views/standing.ts";

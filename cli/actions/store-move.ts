@@ -1,4 +1,4 @@
-import { moveStore } from "../../core/pipeline/upkeep/move-store.ts";
+import { moveStore } from "../../core/pipeline/setup.ts";
 import type { StoreMoved } from "../../schemas/store.ts";
 import { table } from "../layout.ts";
 import { workspaceAction } from "../workspace-action.ts";

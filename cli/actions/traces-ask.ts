@@ -1,4 +1,4 @@
-import { askTraces } from "../../core/results/traces/questions/ask.ts";
+import { askTraces } from "../../core/results/traces.ts";
 import { indent, paragraphs } from "../layout.ts";
 import { showRows, warnOn } from "../views/trace-rows.ts";
 import { workspaceAction } from "../workspace-action.ts";

@@ -1,6 +1,5 @@
-import { shortHash } from "../../core/base/system/hash.ts";
-import { findTrace } from "../../core/results/traces/catalog/find-trace.ts";
-import { writeTraceDatabase } from "../../core/results/traces/catalog/trace-database.ts";
+import { shortHash } from "../../core/base/data.ts";
+import { findTrace, writeTraceDatabase } from "../../core/results/traces.ts";
 import { workspaceAction } from "../workspace-action.ts";
 
 export default workspaceAction<{ output?: string }>(

@@ -1,8 +1,7 @@
 import { dirname } from "node:path";
-import { writeAtomically } from "../../core/base/system/files.ts";
-import { requireWritable } from "../../core/results/exporting/output-file.ts";
-import { exportRecord } from "../../core/results/traces/export/export-record.ts";
-import { findRecord, recordBytes } from "../../core/results/traces/stored-run.ts";
+import { writeAtomically } from "../../core/base/system.ts";
+import { requireWritable } from "../../core/results/transfer.ts";
+import { exportRecord, findRecord, recordBytes } from "../../core/results/traces.ts";
 import type { TraceExportFormat } from "../../schemas/trace-export.ts";
 import { destinationOf, printBytes, type Destination } from "../destination.ts";
 import { workspaceAction } from "../workspace-action.ts";

@@ -1,7 +1,6 @@
-import { shortHash } from "../../core/base/system/hash.ts";
-import { plural } from "../../core/base/system/text.ts";
-import { fileSize } from "../../core/base/system/units.ts";
-import { ingestFiles } from "../../core/results/traces/ingest-files.ts";
+import { shortHash } from "../../core/base/data.ts";
+import { fileSize, plural } from "../../core/base/values.ts";
+import { ingestFiles } from "../../core/results/traces.ts";
 import { workspaceAction } from "../workspace-action.ts";
 
 export default workspaceAction(async ({ workspace, args, terminal }) => {

@@ -1,4 +1,4 @@
-import { rebuildCatalog } from "../../core/results/traces/catalog/query.ts";
+import { rebuildCatalog } from "../../core/results/traces.ts";
 import { showRows, warnOn } from "../views/trace-rows.ts";
 import { workspaceAction } from "../workspace-action.ts";
 

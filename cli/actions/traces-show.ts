@@ -1,4 +1,4 @@
-import { findTrace } from "../../core/results/traces/catalog/find-trace.ts";
+import { findTrace } from "../../core/results/traces.ts";
 import { showTrace } from "../views/trace.ts";
 import { workspaceAction } from "../workspace-action.ts";
 

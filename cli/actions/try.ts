@@ -1,5 +1,5 @@
 import { GroundsealError } from "../../core/base/errors.ts";
-import { tryCase } from "../../core/pipeline/trying/try-case.ts";
+import { tryCase } from "../../core/pipeline/reviewing.ts";
 import { headingOf, showTrial } from "../views/trial.ts";
 import { workspaceAction } from "../workspace-action.ts";
 

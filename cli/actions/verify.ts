@@ -1,8 +1,5 @@
 import { fromFailure } from "../../core/base/errors.ts";
-import {
-  verifyDataset,
-  type VerifyDatasetOptions,
-} from "../../core/grading/loading/verify-dataset.ts";
+import { verifyDataset, type VerifyDatasetOptions } from "../../core/grading/datasets.ts";
 import { EXIT_STATUS } from "../../schemas/error-codes.ts";
 import { lines } from "../layout.ts";
 import { showPin } from "../views/pin.ts";

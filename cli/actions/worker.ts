@@ -1,4 +1,4 @@
-import { openWorkspace, workspaceAt, type Workspace } from "../../core/base/workspace/workspace.ts";
+import { openWorkspace, workspaceAt, type Workspace } from "../../core/base/workspace.ts";
 import type { Queue } from "../../schemas/pipeline.ts";
 import { openLink } from "../../temporal/link.ts";
 import type { Address } from "../../temporal/monitoring/endpoints.ts";

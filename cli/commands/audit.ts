@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import type { RuleLanguage } from "../../core/grading/suites/holdout/brittleness/measure.ts";
+import type { RuleLanguage } from "../../core/grading/grades.ts";
 import type { Tag } from "../../schemas/statement.ts";
 import {
   encodingOption,
@@ -9,7 +9,7 @@ import {
   positiveInteger,
   repeatable,
 } from "../definition.ts";
-import { QUERY_LANGUAGES } from "../../core/environments/engine/dialect.ts";
+import { QUERY_LANGUAGES } from "../../core/environments/evidence.ts";
 
 const RULE_LANGUAGES: RuleLanguage[] = ["sql", "sigma", "esql", "mql"];
 const TAGS: Tag[] = ["agent", "task", "truth", "judge", "environment"];

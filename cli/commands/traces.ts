@@ -1,5 +1,5 @@
 import { Option, type Command } from "commander";
-import { QUESTIONS } from "../../core/results/traces/questions/index.ts";
+import { QUESTIONS } from "../../core/results/traces.ts";
 import type { TraceExportFormat } from "../../schemas/trace-export.ts";
 import { examples, lazily, OUTPUT, positiveInteger } from "../definition.ts";
 import { indent, table } from "../layout.ts";

@@ -1,6 +1,6 @@
-import { describeCases, points } from "../../core/results/comparing/outcomes.ts";
-import { shortHash } from "../../core/base/system/hash.ts";
-import { plural } from "../../core/base/system/text.ts";
+import { describeCases, points } from "../../core/results/reports.ts";
+import { shortHash } from "../../core/base/data.ts";
+import { plural } from "../../core/base/values.ts";
 import type { Comparison, Contrast, Difference, Side } from "../../schemas/comparison.ts";
 import { firstFew, indent, lines, oneLine, paragraphs, percent, table } from "../layout.ts";
 import { showDoubts } from "./judge-summary.ts";

@@ -1,5 +1,5 @@
-import { plural } from "../../core/base/system/text.ts";
-import { diffWithin } from "../../core/pipeline/versions/diff.ts";
+import { plural } from "../../core/base/values.ts";
+import { diffWithin } from "../../core/pipeline/certifying.ts";
 import type { CaseChange, CriterionChange, DatasetDiff } from "../../schemas/versions.ts";
 import { firstFew, indent, lines, oneLine, table } from "../layout.ts";
 

@@ -1,6 +1,5 @@
-import type { ListOptions } from "../../core/audit/disputes/list-disputes.ts";
-import { unique } from "../../core/base/system/collections.ts";
-import { plural, shellWord } from "../../core/base/system/text.ts";
+import type { ListOptions } from "../../core/audit/disputes.ts";
+import { plural, shellWord, unique } from "../../core/base/values.ts";
 import type { AuditBasis, DisputeList, Key, ListedDispute } from "../../schemas/dispute.ts";
 import { firstFew, indent, lines, oneLine, paragraphs, table } from "../layout.ts";
 import { showRuling } from "./council.ts";

@@ -1,4 +1,4 @@
-import { plural } from "../../core/base/system/text.ts";
+import { plural } from "../../core/base/values.ts";
 import type { Incident } from "../../schemas/drafting.ts";
 import type { EnvironmentStanding, Standing } from "../../schemas/standing.ts";
 import { firstFew, indent, lines, oneLine, paragraphs, percent } from "../layout.ts";

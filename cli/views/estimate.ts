@@ -1,6 +1,4 @@
-import { dollars } from "../../core/base/system/units.ts";
-import { sum } from "../../core/base/system/collections.ts";
-import { plural } from "../../core/base/system/text.ts";
+import { dollars, plural, sum } from "../../core/base/values.ts";
 import type { Estimate } from "../../schemas/running.ts";
 import { indent, lines, oneLine, table } from "../layout.ts";
 import { showUnsandboxed } from "./runs.ts";

@@ -1,4 +1,4 @@
-import { plural } from "../../core/base/system/text.ts";
+import { plural } from "../../core/base/values.ts";
 import type { Flip } from "../../schemas/flip.ts";
 import type { PredictedFlip } from "../../schemas/prediction.ts";
 import { firstFew, indent, lines, oneLine, table } from "../layout.ts";

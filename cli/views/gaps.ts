@@ -1,5 +1,5 @@
-import { GAP_ADVICE, gapSummary } from "../../core/results/scores/cautions.ts";
-import { plural } from "../../core/base/system/text.ts";
+import { GAP_ADVICE, gapSummary } from "../../core/results/reports.ts";
+import { plural } from "../../core/base/values.ts";
 import type { Gap } from "../../schemas/gap.ts";
 import { firstFew, indent, lines, oneLine } from "../layout.ts";
 

@@ -1,7 +1,7 @@
-import { parseReference } from "../../core/dataset/integrity/verify.ts";
-import { shortHash } from "../../core/base/system/hash.ts";
-import { plural, withCommas } from "../../core/base/system/plural.ts";
-import { SETTINGS_FILE } from "../../core/base/workspace/layout.ts";
+import { parseReference } from "../../core/dataset/integrity.ts";
+import { shortHash } from "../../core/base/data.ts";
+import { plural, withCommas } from "../../core/base/values.ts";
+import { SETTINGS_FILE } from "../../core/base/workspace.ts";
 import type { Grading } from "../../schemas/grading.ts";
 import { lines, paragraphs } from "../layout.ts";
 import type { Terminal } from "../terminal.ts";

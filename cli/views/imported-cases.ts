@@ -1,4 +1,4 @@
-import { plural } from "../../core/base/system/text.ts";
+import { plural } from "../../core/base/values.ts";
 import type { CasesImported } from "../../schemas/import.ts";
 import { firstFew, indent, lines, paragraphs } from "../layout.ts";
 import { showNext } from "./next.ts";

@@ -1,5 +1,5 @@
-import { shortHash } from "../../core/base/system/hash.ts";
-import { plural } from "../../core/base/system/text.ts";
+import { shortHash } from "../../core/base/data.ts";
+import { plural } from "../../core/base/values.ts";
 import type { JudgeSummary } from "../../schemas/judge.ts";
 import { indent, lines, oneLine, percent } from "../layout.ts";
 

@@ -1,10 +1,6 @@
-import {
-  describeSetAside,
-  type JudgeReview,
-} from "../../core/grading/judge-testing/certify-judge.ts";
-import { dollars } from "../../core/base/system/units.ts";
-import { shortHash } from "../../core/base/system/hash.ts";
-import { plural } from "../../core/base/system/text.ts";
+import { describeSetAside, type JudgeReview } from "../../core/grading/judges.ts";
+import { dollars, plural } from "../../core/base/values.ts";
+import { shortHash } from "../../core/base/data.ts";
 import type {
   Agreement,
   Figures,

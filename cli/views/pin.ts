@@ -1,4 +1,4 @@
-import { describeFingerprint } from "../../core/dataset/integrity/fingerprint-summary.ts";
+import { describeFingerprint } from "../../core/dataset/wording.ts";
 import type { Basis } from "../../schemas/comparison.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import type { PinSummary } from "../../schemas/verification.ts";

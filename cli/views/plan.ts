@@ -1,7 +1,7 @@
-import { summarisePlan } from "../../core/pipeline/checkpoints/plan-summary.ts";
-import type { Dataset } from "../../core/dataset/loading/dataset.ts";
-import { planHash } from "../../core/dataset/integrity/plan.ts";
-import { plural } from "../../core/base/system/text.ts";
+import { summarisePlan } from "../../core/pipeline/certifying.ts";
+import type { Dataset } from "../../core/dataset/cases.ts";
+import { planHash } from "../../core/dataset/integrity.ts";
+import { plural } from "../../core/base/values.ts";
 import type { PlanSummary } from "../../schemas/plan-summary.ts";
 import { firstFew, indent, lines, oneLine, paragraphs, table } from "../layout.ts";
 

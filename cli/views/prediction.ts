@@ -1,4 +1,4 @@
-import { plural } from "../../core/base/system/text.ts";
+import { plural } from "../../core/base/values.ts";
 import type { Flip } from "../../schemas/flip.ts";
 import type { Prediction, PredictionCheck } from "../../schemas/prediction.ts";
 import { lines, paragraphs } from "../layout.ts";

@@ -1,4 +1,4 @@
-import { plural } from "../../core/base/system/text.ts";
+import { plural } from "../../core/base/values.ts";
 import type { EvidenceDescription, QueryResult } from "../../schemas/query.ts";
 import { indent, lines, oneLine, paragraphs, table } from "../layout.ts";
 

@@ -1,8 +1,4 @@
-import {
-  ANSWER_NOTE,
-  ANSWER_TITLES,
-  answerFigures,
-} from "../../core/results/scores/answer-counts.ts";
+import { ANSWER_NOTE, ANSWER_TITLES, answerFigures } from "../../core/results/reports.ts";
 import type { Report } from "../../schemas/report.ts";
 import { lines, oneLine, table } from "../layout.ts";
 

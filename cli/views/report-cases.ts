@@ -1,5 +1,4 @@
-import { sum } from "../../core/base/system/collections.ts";
-import { plural } from "../../core/base/system/text.ts";
+import { plural, sum } from "../../core/base/values.ts";
 import type { CaseList, Report } from "../../schemas/report.ts";
 import { firstFew, indent, lines, oneLine, percent, table } from "../layout.ts";
 

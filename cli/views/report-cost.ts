@@ -1,5 +1,4 @@
-import { dollars } from "../../core/base/system/units.ts";
-import { plural } from "../../core/base/system/text.ts";
+import { dollars, plural } from "../../core/base/values.ts";
 import type { Report, Spend, Usage, VariantResult } from "../../schemas/report.ts";
 import { lines, oneLine, table } from "../layout.ts";
 

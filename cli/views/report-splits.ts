@@ -1,4 +1,4 @@
-import { groupBy } from "../../core/base/system/collections.ts";
+import { groupBy } from "../../core/base/values.ts";
 import type { Report, Split, SplitKind, SplitResult } from "../../schemas/report.ts";
 import { oneLine, paragraphs, percent, table } from "../layout.ts";
 

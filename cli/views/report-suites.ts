@@ -1,5 +1,5 @@
-import { groupBy } from "../../core/base/system/collections.ts";
-import type { SuiteTable } from "../../core/grading/suites/suite.ts";
+import { groupBy } from "../../core/base/values.ts";
+import type { SuiteTable } from "../../core/grading/grades.ts";
 import { lines, oneLine, table } from "../layout.ts";
 
 const WIDEST_CELL = 60;

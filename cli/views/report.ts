@@ -1,6 +1,5 @@
-import { importedCaution } from "../../core/results/scores/cautions.ts";
-import { unique } from "../../core/base/system/collections.ts";
-import { plural } from "../../core/base/system/text.ts";
+import { importedCaution } from "../../core/results/reports.ts";
+import { plural, unique } from "../../core/base/values.ts";
 import type { Report, VariantResult } from "../../schemas/report.ts";
 import { lines, oneLine, paragraphs, percent, table } from "../layout.ts";
 import { showGaps } from "./gaps.ts";
@@ -18,7 +17,7 @@ import {
 import { showCost } from "./report-cost.ts";
 import { showSplits } from "./report-splits.ts";
 import { showUnsandboxed } from "./runs.ts";
-import { describeSuite, suiteTables } from "../../core/grading/suites/index.ts";
+import { describeSuite, suiteTables } from "../../core/grading/grades.ts";
 import { showSuiteTable } from "./report-suites.ts";
 
 /** More would make the leaderboard wider than a terminal, so they get a table of their own. */

@@ -1,5 +1,5 @@
-import { shortHash } from "../../core/base/system/hash.ts";
-import { plural } from "../../core/base/system/text.ts";
+import { shortHash } from "../../core/base/data.ts";
+import { plural } from "../../core/base/values.ts";
 import type { ResolutionEffects, ResolutionPreview, Resolved } from "../../schemas/resolving.ts";
 import { firstFew, indent, lines, oneLine, paragraphs } from "../layout.ts";
 import { flipTable, showFlips } from "./flips.ts";

@@ -1,4 +1,4 @@
-import { plural } from "../../core/base/system/text.ts";
+import { plural } from "../../core/base/values.ts";
 import type { ResultsClaims } from "../../schemas/results-statement.ts";
 import { indent, lines, paragraphs, percent, table } from "../layout.ts";
 

@@ -1,12 +1,8 @@
-import { plural } from "../../core/base/system/text.ts";
-import {
-  remoteCaution,
-  summariseFingerprint,
-} from "../../core/dataset/integrity/fingerprint-summary.ts";
-import { environmentNamed, type Environment } from "../../core/dataset/loading/dataset.ts";
-import { demandOf } from "../../core/pipeline/checkpoints/demand.ts";
-import type { Review } from "../../core/pipeline/checkpoints/review.ts";
-import { importedCaution } from "../../core/results/scores/cautions.ts";
+import { plural } from "../../core/base/values.ts";
+import { remoteCaution, summariseFingerprint } from "../../core/dataset/wording.ts";
+import { environmentNamed, type Environment } from "../../core/dataset/cases.ts";
+import { demandOf, type Review } from "../../core/pipeline/certifying.ts";
+import { importedCaution } from "../../core/results/reports.ts";
 import type { Sample } from "../../schemas/audit.ts";
 import type { Case } from "../../schemas/case.ts";
 import type { PublicationPreview } from "../../schemas/publication.ts";

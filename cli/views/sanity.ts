@@ -1,4 +1,4 @@
-import { plural, shellWord } from "../../core/base/system/text.ts";
+import { plural, shellWord } from "../../core/base/values.ts";
 import type { SanityReport, Weakness } from "../../schemas/sanity.ts";
 import { firstFew, indent, lines, oneLine, paragraphs } from "../layout.ts";
 

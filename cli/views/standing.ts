@@ -1,10 +1,8 @@
 import { describeProblem } from "../../core/base/errors.ts";
-import { whoDidWhat } from "../../core/base/records/resolutions.ts";
-import { dollars } from "../../core/base/system/units.ts";
-import { describeSpend } from "../../core/running/runs/progress.ts";
-import { remarkOn, STAGES } from "../../core/pipeline/standing/wording.ts";
-import { sum } from "../../core/base/system/collections.ts";
-import { plural } from "../../core/base/system/text.ts";
+import { whoDidWhat } from "../../core/base/records.ts";
+import { dollars, plural, sum } from "../../core/base/values.ts";
+import { describeSpend } from "../../core/running/runs.ts";
+import { remarkOn, STAGES } from "../../core/pipeline/certifying.ts";
 import type { Outcome } from "../../schemas/outcome.ts";
 import type { Publication } from "../../schemas/publication.ts";
 import type { Conflict, EnvironmentStanding, Standing } from "../../schemas/standing.ts";

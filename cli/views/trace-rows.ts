@@ -1,5 +1,5 @@
-import { plural } from "../../core/base/system/text.ts";
-import type { TraceRows } from "../../core/results/traces/catalog/select.ts";
+import { plural } from "../../core/base/values.ts";
+import type { TraceRows } from "../../core/results/traces.ts";
 import { lines, oneLine, paragraphs, table } from "../layout.ts";
 import { harmless, type Terminal } from "../terminal.ts";
 

@@ -1,7 +1,6 @@
-import { shortHash } from "../../core/base/system/hash.ts";
-import { truncate } from "../../core/base/system/text.ts";
-import { dollars } from "../../core/base/system/units.ts";
-import type { FoundTrace } from "../../core/results/traces/catalog/find-trace.ts";
+import { shortHash } from "../../core/base/data.ts";
+import { dollars, truncate } from "../../core/base/values.ts";
+import type { FoundTrace } from "../../core/results/traces.ts";
 import type { Span } from "../../schemas/trace.ts";
 import { indent, lines, oneLine, paragraphs, table } from "../layout.ts";
 import { showRemarks } from "./remarks.ts";

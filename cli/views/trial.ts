@@ -1,6 +1,5 @@
-import { dollars } from "../../core/base/system/units.ts";
-import { shortHash } from "../../core/base/system/hash.ts";
-import { plural, truncate } from "../../core/base/system/text.ts";
+import { dollars, plural, truncate } from "../../core/base/values.ts";
+import { shortHash } from "../../core/base/data.ts";
 import type { Trial } from "../../schemas/running.ts";
 import type { Step } from "../../schemas/transcript.ts";
 import { fileSize, indent, lines, oneLine, paragraphs, table } from "../layout.ts";

@@ -3,7 +3,7 @@ import type { RequestListener } from "node:http";
 import { getRequestListener, RequestError, type HttpBindings } from "@hono/node-server";
 import { Hono } from "hono";
 import { GroundsealError } from "../../core/base/errors.ts";
-import { packageFile } from "../../core/base/system/package-files.ts";
+import { packageFile } from "../../core/base/system.ts";
 import { ROUTES, type RouteName } from "../../schemas/console/routes.ts";
 import type { ConsoleContext } from "./context.ts";
 import { foreignAddress, requireAccess } from "./guards.ts";

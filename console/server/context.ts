@@ -1,5 +1,5 @@
-import type { Signer } from "../../core/base/records/signing.ts";
-import type { Workspace } from "../../core/base/workspace/workspace.ts";
+import type { Signer } from "../../core/base/records.ts";
+import type { Workspace } from "../../core/base/workspace.ts";
 import type { InputOf, OutputOf, RouteName } from "../../schemas/console/routes.ts";
 import type { Activity } from "../../schemas/console/session.ts";
 import type { Pipeline } from "../../temporal/pipeline.ts";

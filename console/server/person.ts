@@ -1,6 +1,6 @@
 import { toFailure } from "../../core/base/errors.ts";
-import { rolesOf } from "../../core/pipeline/signers/signers-file.ts";
-import type { Person } from "../../core/pipeline/standing/next-steps.ts";
+import { rolesOf } from "../../core/pipeline/setup.ts";
+import type { Person } from "../../core/pipeline/certifying.ts";
 import type { Failure } from "../../schemas/error.ts";
 import type { ConsoleContext } from "./context.ts";
 

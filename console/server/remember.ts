@@ -1,4 +1,4 @@
-import type { Workspace } from "../../core/base/workspace/workspace.ts";
+import type { Workspace } from "../../core/base/workspace.ts";
 import { revisionOf } from "./revision.ts";
 
 /**

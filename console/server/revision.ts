@@ -1,7 +1,7 @@
 import { createHash, type Hash } from "node:crypto";
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { EXAMPLES_FOLDER } from "../../core/grading/judge-testing/labels.ts";
+import { EXAMPLES_FOLDER } from "../../core/grading/judges.ts";
 import {
   datasetPath,
   JUDGE_RECORDS_FOLDER,
@@ -9,8 +9,9 @@ import {
   recordsPath,
   SETTINGS_FILE,
   SIGNERS_FILE,
-} from "../../core/base/workspace/layout.ts";
-import { STATE_FOLDER, type Workspace } from "../../core/base/workspace/workspace.ts";
+  STATE_FOLDER,
+  type Workspace,
+} from "../../core/base/workspace.ts";
 
 const SHARED_PATHS = [
   SETTINGS_FILE,

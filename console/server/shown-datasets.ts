@@ -1,4 +1,4 @@
-import type { Dataset } from "../../core/dataset/loading/dataset.ts";
+import type { Dataset } from "../../core/dataset/cases.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 
 /** Datasets as checkpoints showed them, so that a refusal can say what changed since. */

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { RunSummary, Store } from "../../core/base/store/store.ts";
-import type { Workspace } from "../../core/base/workspace/workspace.ts";
+import type { RunSummary, Store } from "../../core/base/store.ts";
+import type { Workspace } from "../../core/base/workspace.ts";
 
 const TASKS_A_TURN = 250;
 

@@ -24,6 +24,8 @@ export async function buildPrograms(entries: Entry[]): Promise<void> {
     input: Object.fromEntries(entries.map(({ name, source }) => [name, source])),
     platform: "node",
     external: isExternal,
+    // So that an import through an entry file loads the one file that it needs, and not the area.
+    treeshake: { moduleSideEffects: [{ test: /[\\/]core[\\/]/, sideEffects: false }] },
     transform: { target: "node20.19" },
     output: {
       format: "cjs",

@@ -2,8 +2,7 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from "prom-client";
 import { GradeOutcome } from "../../schemas/grade.ts";
 import { RunOutcome } from "../../schemas/run.ts";
-import type { Store } from "../../core/base/store/store.ts";
-import type { Charge } from "../../core/base/store/work-store.ts";
+import type { Charge, Store } from "../../core/base/store.ts";
 
 const PURPOSES: readonly Charge["purpose"][] = ["draft", "run", "judge", "council"];
 const RUN_SECONDS = [0.1, 0.5, 1, 2.5, 5, 10, 30, 60, 120, 300, 600, 1800, 3600];

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Readiness } from "../../schemas/monitoring.ts";
-import type { Store } from "../../core/base/store/store.ts";
-import type { Workspace } from "../../core/base/workspace/workspace.ts";
+import type { Store } from "../../core/base/store.ts";
+import type { Workspace } from "../../core/base/workspace.ts";
 import { serveEndpoints, type Address } from "./endpoints.ts";
 import { Metrics } from "./metrics.ts";
 

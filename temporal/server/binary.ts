@@ -3,7 +3,7 @@ import { accessSync, constants, statSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { GroundsealError } from "../../core/base/errors.ts";
-import { userCacheFolder } from "../../core/base/system/user-folders.ts";
+import { userCacheFolder } from "../../core/base/system.ts";
 import type { TemporalPlace } from "../session.ts";
 
 export interface Binary {

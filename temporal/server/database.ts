@@ -1,6 +1,6 @@
 import { existsSync, renameSync, rmSync, statSync } from "node:fs";
 import { systemCodeOf } from "../../core/base/errors.ts";
-import { Database } from "../../core/base/system/sqlite.ts";
+import { openSqlite } from "../../core/base/system.ts";
 
 const SUFFIXES = ["", "-wal", "-shm", "-journal"];
 
@@ -16,7 +16,7 @@ export function prepareDatabase(file: string): boolean {
     removeDatabase(file);
     return true;
   }
-  const database = new Database(file);
+  const database = openSqlite(file);
   try {
     if (database.pragma("quick_check(1)", { simple: true }) !== "ok") return false;
     // A new server tries to join those listed here, whose ports may now be another workspace's.

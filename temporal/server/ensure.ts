@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
-import { withLock } from "../../core/base/system/file-lock.ts";
-import { writeAtomically } from "../../core/base/system/files.ts";
+import { withLock, writeAtomically } from "../../core/base/system.ts";
 import { ServerRecord } from "../../schemas/temporal.ts";
 import type { TemporalOptions } from "../session.ts";
 import { databaseId } from "./database.ts";

@@ -3,8 +3,7 @@ import { mkdir, readdir, rename, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { GroundsealError, messageOf } from "../../core/base/errors.ts";
-import { withLock } from "../../core/base/system/file-lock.ts";
-import { packageFile } from "../../core/base/system/package-files.ts";
+import { packageFile, withLock } from "../../core/base/system.ts";
 import type { TemporalOptions } from "../session.ts";
 import { cachedBinary, findBinary, findOnPath, INSTALL_HINT, serverVersionOf } from "./binary.ts";
 

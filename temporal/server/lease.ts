@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../core/base/errors.ts";
-import { tryLock, waitForLock, type Lock } from "../../core/base/system/file-lock.ts";
+import { tryLock, waitForLock, type Lock } from "../../core/base/system.ts";
 import type { ServerRecord } from "../../schemas/temporal.ts";
 import type { TemporalOptions } from "../session.ts";
 import { ensureServer } from "./ensure.ts";

@@ -1,6 +1,6 @@
 import type { LogLevel, LogMetadata, Logger as SdkLogger } from "@temporalio/common";
 import type * as WorkerSdk from "@temporalio/worker";
-import type { Logger } from "../../core/base/system/log.ts";
+import type { Logger } from "../../core/base/system.ts";
 import type { Endpoint } from "./endpoint.ts";
 
 /** The SDK has one runtime for the process, so its logs go to the newest session's log. */

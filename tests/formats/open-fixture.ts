@@ -2,7 +2,7 @@ import { cp, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { packageFile } from "../../core/base/system/package-files.ts";
-import { Database } from "../../core/base/system/sqlite.ts";
+import { openSqlite } from "../../core/base/system/sqlite.ts";
 import { openWorkspace } from "../../core/base/workspace/workspace.ts";
 import { temporaryWorkspace } from "../support/workspace.ts";
 
@@ -14,7 +14,7 @@ export async function openFixture(name: string, { withStore = true } = {}) {
   if (withStore) {
     await cp(join(fixture, "state"), join(root, ".groundseal"), { recursive: true });
     const sql = await readFile(join(fixture, "store.sql"), "utf8");
-    const database = new Database(join(root, ".groundseal/store.db"));
+    const database = openSqlite(join(root, ".groundseal/store.db"));
     database.exec(`PRAGMA foreign_keys = OFF;${sql}`).close();
   }
   const workspace = await openWorkspace(root);

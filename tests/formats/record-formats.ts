@@ -6,7 +6,7 @@ import { basename, join } from "node:path";
 import { openDataset } from "../../core/grading/loading/load.ts";
 import { packDatasetKit } from "../../core/pipeline/kits/kit.ts";
 import { packageFile } from "../../core/base/system/package-files.ts";
-import { Database } from "../../core/base/system/sqlite.ts";
+import { openSqlite } from "../../core/base/system/sqlite.ts";
 import setup from "../global-setup.ts";
 import { readLibrary } from "../package/read-library.ts";
 import { currentSurface } from "../package/surface.ts";
@@ -52,7 +52,7 @@ try {
 }
 
 function dumpSqlite(file: string): string {
-  const database = new Database(file, { readonly: true });
+  const database = openSqlite(file, { readonly: true });
   const column = (sql: string) => database.prepare(sql).pluck().all() as string[];
   const inserts = column("SELECT name FROM sqlite_schema WHERE type = 'table'").flatMap((table) => {
     const values = column(`SELECT 'quote(' || name || ')' FROM pragma_table_info('${table}')`);

@@ -2,7 +2,7 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { Database } from "../../core/base/system/sqlite.ts";
+import { openSqlite } from "../../core/base/system/sqlite.ts";
 import * as groundseal from "../../index.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { openFixture } from "./open-fixture.ts";
@@ -32,7 +32,7 @@ async function upgraded() {
   await writeFile(file, (await readFile(file, "utf8")).replace(/http:\S+/g, server.url));
   const pipeline = groundseal.openPipeline(workspace);
   onTestFinished(pipeline.close);
-  const database = new Database(join(workspace.root, ".groundseal/store.db"));
+  const database = openSqlite(join(workspace.root, ".groundseal/store.db"));
   onTestFinished(() => void database.close());
   return { workspace, server, pipeline, database };
 }

@@ -5,7 +5,7 @@ import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { openSqliteStore } from "../../core/base/store/sqlite/sqlite-store.ts";
-import { Database } from "../../core/base/system/sqlite.ts";
+import { openSqlite } from "../../core/base/system/sqlite.ts";
 import { ingestLog, storedLog } from "../../core/results/traces/storage/sources.ts";
 import { openAfresh } from "../base/store/samples.ts";
 import { hasSharedData, sharedData } from "./shared-data.ts";
@@ -47,7 +47,7 @@ async function readAlone(folder: string, id = "", start?: number, end?: number) 
   const { store, read } = await openAfresh(folder);
   const chunks = vi.spyOn(store, "chunks");
   const bytes = await read(id, start, end);
-  const database = new Database(join(folder, "store.db"), { readonly: true });
+  const database = openSqlite(join(folder, "store.db"), { readonly: true });
   const all = Number(database.prepare("SELECT count(*) FROM chunks").pluck().get());
   database.close();
   return { bytes, share: new Set(chunks.mock.calls.flat(2)).size / all };

@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { Worker } from "@temporalio/worker";
 import { expect, onTestFinished, test } from "vitest";
-import { Database } from "../../core/base/system/sqlite.ts";
+import { openSqlite } from "../../core/base/system/sqlite.ts";
 import {
   connect,
   hasMark,
@@ -133,7 +133,7 @@ test("a corrupt file and an incompatible one are set aside", async () => {
   expect(afterCorruption.notices).toEqual([expect.stringContaining("temporal.db.set-aside")]);
   expect(fs.readFileSync(`${file}.set-aside`, "utf8")).toContain("not a database");
 
-  new Database(file).exec("DROP TABLE cluster_metadata_info").close();
+  openSqlite(file).exec("DROP TABLE cluster_metadata_info").close();
   const afterUpgrade = await connect(state);
   expect(afterUpgrade.notices).toEqual([expect.stringContaining("temporal.db.set-aside")]);
   expect(await hasMark(afterUpgrade)).toBe(false);

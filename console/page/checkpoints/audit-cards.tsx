@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { describeFingerprint } from "../../../core/dataset/integrity/fingerprint-summary.ts";
-import { count } from "../../../core/results/scores/figures.ts";
-import { plural } from "../../../core/base/system/plural.ts";
+import { describeFingerprint } from "../../../core/dataset/wording.ts";
+import { count } from "../../../core/results/charts.ts";
+import { plural } from "../../../core/base/values.ts";
 import type { CertificateView, SampledCase } from "../../../schemas/console/checkpoints.ts";
 import { Card, Empty, Hash, links, PlainText, visible } from "../components/index.ts";
 import { describeAct } from "../disputes/words.ts";

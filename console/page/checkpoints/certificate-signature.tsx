@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from "react";
-import { unique } from "../../../core/base/system/collections.ts";
+import { unique } from "../../../core/base/values.ts";
 import type { CertificateView, Signing } from "../../../schemas/console/checkpoints.ts";
 import type { Gate } from "../../../schemas/statement.ts";
 import { call } from "../api.ts";

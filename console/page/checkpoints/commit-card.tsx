@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import { fileSize } from "../../../core/base/system/units.ts";
-import { plural } from "../../../core/base/system/plural.ts";
+import { fileSize, plural } from "../../../core/base/values.ts";
 import type { PublicationPreview } from "../../../schemas/publication.ts";
 import { Badge, Card, visible } from "../components/index.ts";
 import { Facts } from "./facts.tsx";

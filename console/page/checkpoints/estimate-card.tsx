@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { count, dollars } from "../../../core/results/scores/figures.ts";
-import { sum } from "../../../core/base/system/collections.ts";
+import { count, dollars } from "../../../core/results/charts.ts";
+import { sum } from "../../../core/base/values.ts";
 import type { Estimate } from "../../../schemas/running.ts";
 import { Badge, Card, Empty, visible } from "../components/index.ts";
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { plural } from "../../../core/base/system/plural.ts";
+import { plural } from "../../../core/base/values.ts";
 import type { PlanView } from "../../../schemas/console/checkpoints.ts";
 import { call, useRead } from "../api.ts";
 import { Badge, Card, Hash, PlainText, visible } from "../components/index.ts";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { plural } from "../../../core/base/system/plural.ts";
+import { plural } from "../../../core/base/values.ts";
 import type { PushView } from "../../../schemas/console/checkpoints.ts";
 import type { Destination } from "../../../schemas/standing.ts";
 import { call, useRead } from "../api.ts";

@@ -1,5 +1,5 @@
 import { useEffect, useState, type ReactNode } from "react";
-import { unique } from "../../../core/base/system/collections.ts";
+import { unique } from "../../../core/base/values.ts";
 import type { Decided } from "../../../schemas/console/disputes.ts";
 import type { Failure } from "../../../schemas/error.ts";
 import type { Flip } from "../../../schemas/flip.ts";

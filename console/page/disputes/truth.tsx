@@ -1,5 +1,5 @@
 import { Fragment, type ReactNode } from "react";
-import { sum } from "../../../core/base/system/collections.ts";
+import { sum } from "../../../core/base/values.ts";
 import type { AnswerGroup } from "../../../schemas/audit.ts";
 import type { Criterion } from "../../../schemas/criterion.ts";
 import type { CaseReview } from "../../../schemas/dispute.ts";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { count } from "../../../core/results/scores/figures.ts";
+import { count } from "../../../core/results/charts.ts";
 import type { Overview } from "../../../schemas/console/pipeline.ts";
 import type { EnvironmentStanding } from "../../../schemas/standing.ts";
 import { Badge, Empty, links, visible, type IconName, type Tone } from "../components/index.ts";

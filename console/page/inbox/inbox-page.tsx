@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { plural } from "../../../core/base/system/plural.ts";
+import { plural } from "../../../core/base/values.ts";
 import type { Overview } from "../../../schemas/console/pipeline.ts";
 import type { OutputOf } from "../../../schemas/console/routes.ts";
 import { useRead } from "../api.ts";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { dollars } from "../../../core/results/scores/figures.ts";
-import { plural } from "../../../core/base/system/plural.ts";
+import { dollars } from "../../../core/results/charts.ts";
+import { plural } from "../../../core/base/values.ts";
 import type { Spend } from "../../../schemas/standing.ts";
 
 export function SpendMeter({ spend }: { spend: Spend }): ReactNode {

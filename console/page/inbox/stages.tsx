@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
-import { count } from "../../../core/results/scores/figures.ts";
-import { sum } from "../../../core/base/system/collections.ts";
-import { plural } from "../../../core/base/system/plural.ts";
+import { count } from "../../../core/results/charts.ts";
+import { plural, sum } from "../../../core/base/values.ts";
 import type { Stage, Standing } from "../../../schemas/standing.ts";
 import { Badge, Icon, links, type Tone } from "../components/index.ts";
 import { useWork } from "./use-work.ts";

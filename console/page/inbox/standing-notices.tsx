@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { describeProblem } from "../../../core/base/errors.ts";
-import { count } from "../../../core/results/scores/figures.ts";
+import { count } from "../../../core/results/charts.ts";
 import type { Standing } from "../../../schemas/standing.ts";
 import { Badge, Card, FailureNotice, Notice, PlainText, Prose } from "../components/index.ts";
 

@@ -1,6 +1,12 @@
 import type { ReactNode } from "react";
-import { dollars, duration, spent } from "../../../core/results/scores/figures.ts";
-import { costChart, keyOf, pointOf } from "../../../core/results/html/charts/plots.ts";
+import {
+  costChart,
+  dollars,
+  duration,
+  keyOf,
+  pointOf,
+  spent,
+} from "../../../core/results/charts.ts";
 import { Badge, Card, links, visible } from "../components/index.ts";
 import { Chart } from "./chart.tsx";
 import { rankedIn, type SectionProps } from "./section.ts";

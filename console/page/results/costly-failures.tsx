@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { count } from "../../../core/results/scores/figures.ts";
+import { count } from "../../../core/results/charts.ts";
 import { useRead } from "../api.ts";
 import { Badge, Card, links, Loaded, Pager, PlainText, visible } from "../components/index.ts";
 import { useOffset } from "../runs/use-offset.ts";

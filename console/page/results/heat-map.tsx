@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { count } from "../../../core/results/scores/figures.ts";
+import { count } from "../../../core/results/charts.ts";
 import type { CaseRow } from "../../../schemas/console/results.ts";
 import { useRead } from "../api.ts";
 import { Badge, Card, links, Loaded, Pager, visible } from "../components/index.ts";

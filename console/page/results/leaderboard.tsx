@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import { count, percent, placeOf, range } from "../../../core/results/scores/figures.ts";
-import { errorBarChart } from "../../../core/results/html/charts/plots.ts";
+import { count, errorBarChart, percent, placeOf, range } from "../../../core/results/charts.ts";
 import type { RunVerdict } from "../../../schemas/console/runs.ts";
 import type { VariantResult } from "../../../schemas/report.ts";
 import { Card, links, visible } from "../components/index.ts";

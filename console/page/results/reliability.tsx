@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import { percent } from "../../../core/results/scores/figures.ts";
-import { reliabilityChart } from "../../../core/results/html/charts/plots.ts";
+import { percent, reliabilityChart } from "../../../core/results/charts.ts";
 import { Card, links, visible } from "../components/index.ts";
 import { Chart } from "./chart.tsx";
 import { rankedIn, type SectionProps } from "./section.ts";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { heatCell } from "../../../core/results/html/charts/heat-map.ts";
+import { heatCell } from "../../../core/results/charts.ts";
 import { visible } from "../components/index.ts";
 
 const MOST_LEVEL_HEADINGS = 7;

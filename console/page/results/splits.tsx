@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { SPLIT_TITLES } from "../../../core/results/html/charts/heat-map.ts";
-import { plural } from "../../../core/base/system/plural.ts";
+import { SPLIT_TITLES } from "../../../core/results/charts.ts";
+import { plural } from "../../../core/base/values.ts";
 import { Card, links, visible } from "../components/index.ts";
 import { rankedIn, type SectionProps } from "./section.ts";
 import { ShadedCell, ShadedHead } from "./shaded.tsx";

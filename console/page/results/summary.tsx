@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { count } from "../../../core/results/scores/figures.ts";
-import { sum } from "../../../core/base/system/collections.ts";
+import { count } from "../../../core/results/charts.ts";
+import { sum } from "../../../core/base/values.ts";
 import { Card, links, Notice, PlainText, Prose } from "../components/index.ts";
 import type { SectionProps } from "./section.ts";
 

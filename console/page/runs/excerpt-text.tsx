@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { count } from "../../../core/results/scores/figures.ts";
+import { count } from "../../../core/results/charts.ts";
 import type { Excerpt } from "../../../schemas/console/runs.ts";
 import { PlainText } from "../components/index.ts";
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { plural } from "../../../core/base/system/plural.ts";
+import { plural } from "../../../core/base/values.ts";
 import type { ShownTable } from "../../../schemas/console/runs.ts";
 import { visible } from "../components/index.ts";
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { dollars, duration } from "../../../core/results/scores/figures.ts";
+import { dollars, duration } from "../../../core/results/charts.ts";
 import type { RunDetail } from "../../../schemas/console/runs.ts";
 import { Badge, Card, Hash, Notice, PlainText, visible } from "../components/index.ts";
 import { ExcerptText } from "./excerpt-text.tsx";

@@ -1,7 +1,6 @@
 import { useRef, type ReactNode } from "react";
-import { count } from "../../../core/results/scores/figures.ts";
-import { SPLIT_TITLES } from "../../../core/results/html/charts/heat-map.ts";
-import { sum } from "../../../core/base/system/collections.ts";
+import { count, SPLIT_TITLES } from "../../../core/results/charts.ts";
+import { sum } from "../../../core/base/values.ts";
 import type { OutputOf } from "../../../schemas/console/routes.ts";
 import type { RunFilter, RunVerdict } from "../../../schemas/console/runs.ts";
 import { Button, Icon, useFilters, useHotkeys } from "../components/index.ts";

@@ -1,5 +1,5 @@
 import { useRef, type ReactNode } from "react";
-import { dollars, duration } from "../../../core/results/scores/figures.ts";
+import { dollars, duration } from "../../../core/results/charts.ts";
 import type { RunRow } from "../../../schemas/console/runs.ts";
 import { Badge, links, useHotkeys, visible } from "../components/index.ts";
 import { VerdictBadge } from "./verdict.tsx";

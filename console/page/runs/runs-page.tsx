@@ -1,6 +1,6 @@
 import "./runs.css";
 import type { ReactNode } from "react";
-import { SPLIT_TITLES } from "../../../core/results/html/charts/heat-map.ts";
+import { SPLIT_TITLES } from "../../../core/results/charts.ts";
 import { useRead } from "../api.ts";
 import { Card, Empty, links, Page, Pager, useFilters } from "../components/index.ts";
 import { Graded, NoRuns } from "./no-runs.tsx";

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from "react";
-import { count, dollars, duration, spent } from "../../../core/results/scores/figures.ts";
-import { plural } from "../../../core/base/system/plural.ts";
+import { count, dollars, duration, spent } from "../../../core/results/charts.ts";
+import { plural } from "../../../core/base/values.ts";
 import type { RunDetail, ShownStep } from "../../../schemas/console/runs.ts";
 import { useRead } from "../api.ts";
 import {

@@ -1,11 +1,13 @@
-import { changesSinceCertificate } from "../../../core/pipeline/checkpoints/review.ts";
-import type { Situation } from "../../../core/pipeline/checkpoints/claims.ts";
-import { demandOf } from "../../../core/pipeline/checkpoints/demand.ts";
-import { environmentNamed, type Environment } from "../../../core/dataset/loading/dataset.ts";
-import { summariseFingerprint } from "../../../core/dataset/integrity/fingerprint-summary.ts";
-import { certificatesOf } from "../../../core/base/records/in-force.ts";
-import { diffWithin } from "../../../core/pipeline/versions/diff.ts";
-import type { Workspace } from "../../../core/base/workspace/workspace.ts";
+import {
+  changesSinceCertificate,
+  demandOf,
+  diffWithin,
+  type Situation,
+} from "../../../core/pipeline/certifying.ts";
+import { environmentNamed, type Environment } from "../../../core/dataset/cases.ts";
+import { summariseFingerprint } from "../../../core/dataset/wording.ts";
+import { certificatesOf } from "../../../core/base/records.ts";
+import type { Workspace } from "../../../core/base/workspace.ts";
 import type { Sample } from "../../../schemas/audit.ts";
 import type { CertificateView, SampledCase } from "../../../schemas/console/checkpoints.ts";
 import { Gate } from "../../../schemas/statement.ts";

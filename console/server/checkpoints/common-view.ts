@@ -1,11 +1,12 @@
-import { draftRejection, type Situation } from "../../../core/pipeline/checkpoints/claims.ts";
 import {
+  draftRejection,
   prepareReview,
   type CheckpointRequest,
   type Review,
-} from "../../../core/pipeline/checkpoints/review.ts";
+  type Situation,
+} from "../../../core/pipeline/certifying.ts";
 import { GroundsealError, toFailure } from "../../../core/base/errors.ts";
-import type { Workspace } from "../../../core/base/workspace/workspace.ts";
+import type { Workspace } from "../../../core/base/workspace.ts";
 import type { CheckpointView } from "../../../schemas/console/checkpoints.ts";
 import type { Checkpoint } from "../../../schemas/statement.ts";
 import { claimsOf } from "./shown-claims.ts";

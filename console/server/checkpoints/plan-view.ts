@@ -1,10 +1,10 @@
-import type { Situation } from "../../../core/pipeline/checkpoints/claims.ts";
 import {
   judgeAhead,
   plannedRuns,
   summarisePlan,
-} from "../../../core/pipeline/checkpoints/plan-summary.ts";
-import type { Workspace } from "../../../core/base/workspace/workspace.ts";
+  type Situation,
+} from "../../../core/pipeline/certifying.ts";
+import type { Workspace } from "../../../core/base/workspace.ts";
 import type { PlanView } from "../../../schemas/console/checkpoints.ts";
 import { commonView } from "./common-view.ts";
 

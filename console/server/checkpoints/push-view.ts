@@ -1,6 +1,6 @@
-import type { Situation } from "../../../core/pipeline/checkpoints/claims.ts";
-import { pinsOf } from "../../../core/base/records/in-force.ts";
-import type { Workspace } from "../../../core/base/workspace/workspace.ts";
+import type { Situation } from "../../../core/pipeline/certifying.ts";
+import { pinsOf } from "../../../core/base/records.ts";
+import type { Workspace } from "../../../core/base/workspace.ts";
 import type { PushView } from "../../../schemas/console/checkpoints.ts";
 import type { Destination } from "../../../schemas/standing.ts";
 import { commonView } from "./common-view.ts";

@@ -1,6 +1,6 @@
-import type { Review } from "../../../core/pipeline/checkpoints/review.ts";
+import type { Review } from "../../../core/pipeline/certifying.ts";
 import { GroundsealError } from "../../../core/base/errors.ts";
-import { sha256 } from "../../../core/base/system/hash.ts";
+import { sha256 } from "../../../core/base/data.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 
 /**

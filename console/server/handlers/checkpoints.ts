@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Signer } from "../../../core/base/records/signing.ts";
-import { readRecords } from "../../../core/base/records/statements.ts";
+import { readRecords, type Signer } from "../../../core/base/records.ts";
 import {
+  diffDatasets,
   situationOf,
   type CheckpointKind,
   type Situation,
-} from "../../../core/pipeline/checkpoints/claims.ts";
-import { diffDatasets } from "../../../core/pipeline/versions/diff.ts";
+} from "../../../core/pipeline/certifying.ts";
 import type { CHECKPOINT_ROUTES } from "../../../schemas/console/checkpoints.ts";
 import { certificateView } from "../checkpoints/certificate-view.ts";
 import { planView } from "../checkpoints/plan-view.ts";

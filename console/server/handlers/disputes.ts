@@ -1,14 +1,14 @@
-import { labelQueue } from "../../../core/grading/labelling/queue.ts";
+import { labelQueue } from "../../../core/grading/detections.ts";
 import {
   describeTables,
+  previewResolutions,
   queryCase,
   queueOf,
   readDisputedDataset,
+  resolveCases,
   reviewCase,
   type DisputedDataset,
-} from "../../../core/pipeline/resolving/review.ts";
-import { previewResolutions } from "../../../core/pipeline/resolving/preview.ts";
-import { resolveCases } from "../../../core/pipeline/resolving/resolve.ts";
+} from "../../../core/pipeline/reviewing.ts";
 import type { DISPUTE_ROUTES } from "../../../schemas/console/disputes.ts";
 import type { ConsoleContext, Handlers } from "../context.ts";
 

@@ -1,4 +1,4 @@
-import { currentFacts, type Facts } from "../../../core/pipeline/standing/facts.ts";
+import { currentFacts, type Facts } from "../../../core/pipeline/certifying.ts";
 import type { ConsoleContext } from "../context.ts";
 
 /** The inbox and the checkpoints rest on the same facts, so the runs are read once for both. */

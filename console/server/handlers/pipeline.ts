@@ -1,9 +1,7 @@
 import { toFailure } from "../../../core/base/errors.ts";
-import { cancelRuns } from "../../../core/running/runs/cancel.ts";
-import { toDosOf, type Person } from "../../../core/pipeline/standing/next-steps.ts";
-import { statusFrom } from "../../../core/pipeline/standing/status.ts";
-import { remarkOn } from "../../../core/pipeline/standing/wording.ts";
-import { listDatasets, noSuchDataset } from "../../../core/base/workspace/layout.ts";
+import { cancelRuns } from "../../../core/running/runs.ts";
+import { remarkOn, statusFrom, toDosOf, type Person } from "../../../core/pipeline/certifying.ts";
+import { listDatasets, noSuchDataset } from "../../../core/base/workspace.ts";
 import type { Overview, PIPELINE_ROUTES } from "../../../schemas/console/pipeline.ts";
 import type { OutputOf } from "../../../schemas/console/routes.ts";
 import type { ConsoleContext, Handlers } from "../context.ts";

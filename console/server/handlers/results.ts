@@ -1,4 +1,4 @@
-import { caseRowsOf, discreetFailure, overviewOf } from "../../../core/results/browse/results.ts";
+import { caseRowsOf, discreetFailure, overviewOf } from "../../../core/results/reports.ts";
 import type { RESULT_ROUTES } from "../../../schemas/console/results.ts";
 import type { Handlers } from "../context.ts";
 import { pageFrom, surveyOf } from "./survey.ts";

@@ -1,8 +1,12 @@
-import { labelRun } from "../../../core/grading/judge-testing/label-run.ts";
-import { findRuns, indexRuns } from "../../../core/results/browse/find-runs.ts";
-import { readAccount, readRun } from "../../../core/results/browse/read-run.ts";
-import { shownStep } from "../../../core/results/browse/shown-step.ts";
-import { runNamed } from "../../../core/results/browse/survey.ts";
+import { labelRun } from "../../../core/grading/judges.ts";
+import {
+  findRuns,
+  indexRuns,
+  readAccount,
+  readRun,
+  runNamed,
+  shownStep,
+} from "../../../core/results/reports.ts";
 import { RunRow, type RUN_ROUTES } from "../../../schemas/console/runs.ts";
 import type { Handlers } from "../context.ts";
 import { pageFrom, surveyOf } from "./survey.ts";

@@ -1,4 +1,4 @@
-import { surveyDataset, type Survey } from "../../../core/results/browse/survey.ts";
+import { surveyDataset, type Survey } from "../../../core/results/reports.ts";
 import type { Paging } from "../../../schemas/console/route.ts";
 import type { ConsoleContext } from "../context.ts";
 

@@ -1,15 +1,19 @@
 import { BlindAnswer, type Opinion, type ProposedEdit } from "../../../schemas/council.ts";
-import type { Model } from "../../running/models/model.ts";
-import { runToolLoop, type LoopEnd } from "../../running/models/tool-loop.ts";
-import { truncate } from "../../base/system/text.ts";
+import {
+  callAndCharge,
+  runToolLoop,
+  type LoopEnd,
+  type Model,
+  type Tool,
+  type ToolOutcome,
+} from "../../running/models.ts";
+import { truncate } from "../../base/values.ts";
 import type { Finding } from "../../../schemas/audit.ts";
-import type { PlacedCase } from "../../dataset/loading/dataset.ts";
-import type { EvidenceView } from "../../environments/engine/engine.ts";
+import type { PlacedCase } from "../../dataset/cases.ts";
+import type { EvidenceView } from "../../environments/evidence.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { samplingFor } from "../../grading/judges/load.ts";
-import { callAndCharge } from "../../running/models/charged-call.ts";
-import type { Tool, ToolOutcome } from "../../running/models/conversation.ts";
-import type { Store } from "../../base/store/store.ts";
+import { samplingFor } from "../../grading/judges.ts";
+import type { Store } from "../../base/store.ts";
 import { checkEvidence, flawOf, ROWS_SHOWN } from "./check-evidence.ts";
 import { blindKey } from "./with-rulings.ts";
 import {

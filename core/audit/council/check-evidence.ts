@@ -1,8 +1,8 @@
 import type { CheckedEvidence, CouncilFinding } from "../../../schemas/council.ts";
 import type { QueryResult } from "../../../schemas/query.ts";
-import type { EvidenceView } from "../../environments/engine/engine.ts";
-import { normalForm, saysSomething } from "../../grading/judges/quotes.ts";
-import { truncate } from "../../base/system/text.ts";
+import type { EvidenceView } from "../../environments/evidence.ts";
+import { normalForm, saysSomething } from "../../grading/judges.ts";
+import { truncate } from "../../base/values.ts";
 
 /** What a member is shown of a result, and so what it can quote. */
 export const ROWS_SHOWN = 50;

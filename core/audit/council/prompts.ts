@@ -1,7 +1,7 @@
 import type { Finding } from "../../../schemas/audit.ts";
 import type { Case, Task } from "../../../schemas/case.ts";
 import type { EvidenceDescription } from "../../../schemas/query.ts";
-import { truncate } from "../../base/system/text.ts";
+import { truncate } from "../../base/values.ts";
 
 const MOST_ANSWERS = 30;
 

@@ -2,11 +2,9 @@ import type { Sitting } from "../../../schemas/council.ts";
 import type { Plan } from "../../../schemas/plan.ts";
 import type { Settings } from "../../../schemas/settings.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { modelNamed, type Model } from "../../running/models/model.ts";
-import { groupBy } from "../../base/system/collections.ts";
-import { PLAN_FILE, SETTINGS_FILE } from "../../base/workspace/layout.ts";
-import { readSettings } from "../../base/workspace/settings.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { modelNamed, type Model } from "../../running/models.ts";
+import { groupBy } from "../../base/values.ts";
+import { PLAN_FILE, readSettings, SETTINGS_FILE, type Workspace } from "../../base/workspace.ts";
 import type { Audit, Finding } from "../../../schemas/audit.ts";
 import type { Dispute } from "../../../schemas/dispute.ts";
 

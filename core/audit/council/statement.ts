@@ -1,12 +1,11 @@
 import { z } from "zod";
 import { CouncilFinding, ProposedEdit } from "../../../schemas/council.ts";
 import type { EvidenceDescription } from "../../../schemas/query.ts";
-import type { Tool } from "../../running/models/conversation.ts";
+import type { Tool } from "../../running/models.ts";
 import type { Case } from "../../../schemas/case.ts";
 import { Criterion, hasKey } from "../../../schemas/criterion.ts";
-import { criterionDefects, normalKey } from "../../grading/checks/index.ts";
-import { contentKey } from "../../base/system/hash.ts";
-import { isObject, parseJson } from "../../base/system/json.ts";
+import { criterionDefects, normalKey } from "../../grading/checks.ts";
+import { contentKey, isObject, parseJson } from "../../base/data.ts";
 
 // An opinion as a member states it, before any of it is checked.
 

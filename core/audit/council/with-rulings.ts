@@ -1,13 +1,17 @@
 import type { Audit, Finding } from "../../../schemas/audit.ts";
 import { Opinion, type Absence, type Ruling } from "../../../schemas/council.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import type { Dataset, Environment, PlacedCase } from "../../dataset/loading/dataset.ts";
-import { drafterFamiliesOf } from "../../dataset/loading/provenance.ts";
-import { modelIdentity, type Model } from "../../running/models/model.ts";
-import { newestAudit } from "../../base/records/audits.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import { groupBy, unique } from "../../base/system/collections.ts";
-import { contentKey } from "../../base/system/hash.ts";
+import {
+  drafterFamiliesOf,
+  type Dataset,
+  type Environment,
+  type PlacedCase,
+} from "../../dataset/cases.ts";
+import { modelIdentity, type Model } from "../../running/models.ts";
+import { newestAudit } from "../../base/records.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { groupBy, unique } from "../../base/values.ts";
+import { contentKey } from "../../base/data.ts";
 import { councilOf, familyKey, FEWEST_SEATS, isFrom, nameOf, type SeatName } from "./seats.ts";
 
 /** By case, the seats that were asked just now and gave no opinion. */

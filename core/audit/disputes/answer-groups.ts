@@ -1,8 +1,8 @@
 import type { AnswerGroup } from "../../../schemas/audit.ts";
 import type { Criterion } from "../../../schemas/criterion.ts";
 import type { Grade } from "../../../schemas/grade.ts";
-import { groupBy, sum, unique } from "../../base/system/collections.ts";
-import { compareBytewise, truncate } from "../../base/system/text.ts";
+import { groupBy, sum, truncate, unique } from "../../base/values.ts";
+import { compareBytewise } from "../../base/system.ts";
 import type { AuditedRun } from "./runs-digest.ts";
 import { representatives } from "./same-answer.ts";
 

@@ -6,13 +6,12 @@ import {
   type Dataset,
   type Environment,
   type VerifiedDataset,
-} from "../../dataset/loading/dataset.ts";
-import { gradeCases } from "../../grading/grades/grade-cases.ts";
-import { tallyVerdicts } from "../../grading/verdicts/tally.ts";
-import { currentTerms, plannedJudge } from "../../grading/judges/planned.ts";
-import { newestAudit, writeAudit, type RecordedAudit } from "../../base/records/audits.ts";
+} from "../../dataset/cases.ts";
+import { gradeCases } from "../../grading/grades.ts";
+import { currentTerms, plannedJudge, tallyVerdicts } from "../../grading/judges.ts";
+import { newestAudit, writeAudit, type RecordedAudit } from "../../base/records.ts";
 import { checkSanity } from "../sanity/check-sanity.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import { carryOver, taskMark } from "./carry-over.ts";
 import { reviewPopulation } from "./findings.ts";
 import { holdsRuns, runsDigest } from "./runs-digest.ts";
@@ -23,8 +22,7 @@ import {
   type RunsCollector,
   type CollectedRuns,
 } from "./runs-collector.ts";
-import { countedStore } from "../../running/runs/counted.ts";
-import { readingOnce } from "../../base/workspace/read-once.ts";
+import { countedStore } from "../../running/runs.ts";
 
 /** What the store holds that an audit would read. */
 export interface StoredWork {

@@ -2,11 +2,11 @@
 import type { AnswerGroup, Coverage } from "../../../schemas/audit.ts";
 import type { Case } from "../../../schemas/case.ts";
 import { hasKey } from "../../../schemas/criterion.ts";
-import { caseHash, type Environment, type PlacedCase } from "../../dataset/loading/dataset.ts";
-import { gradeReply, normalKey } from "../../grading/checks/index.ts";
-import type { RecordedAudit } from "../../base/records/audits.ts";
-import { sum } from "../../base/system/collections.ts";
-import { contentKey, sha256, shortHash } from "../../base/system/hash.ts";
+import { caseHash, type Environment, type PlacedCase } from "../../dataset/cases.ts";
+import { gradeReply, normalKey } from "../../grading/checks.ts";
+import type { RecordedAudit } from "../../base/records.ts";
+import { sum } from "../../base/values.ts";
+import { contentKey, sha256, shortHash } from "../../base/data.ts";
 import { coverageOf, type CollectedRuns } from "./runs-collector.ts";
 
 export function taskMark({ caseId, taskHash }: PlacedCase): string {

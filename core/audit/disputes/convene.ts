@@ -9,25 +9,22 @@ import {
   type Environment,
   type PlacedCase,
   type VerifiedDataset,
-} from "../../dataset/loading/dataset.ts";
-import { withEvidence, type Evidence } from "../../environments/evidence/evidence.ts";
+} from "../../dataset/cases.ts";
+import { withEvidence, type Evidence } from "../../environments/evidence.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import type { Model } from "../../running/models/model.ts";
-import { writeAudit } from "../../base/records/audits.ts";
-import { readRecords } from "../../base/records/statements.ts";
-import { isSpent, readSpend } from "../../running/runs/budget.ts";
-import { groupBy, mapConcurrently } from "../../base/system/collections.ts";
-import { contentKey } from "../../base/system/hash.ts";
-import { compareBytewise, truncate } from "../../base/system/text.ts";
-import { readSettings } from "../../base/workspace/settings.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import { countedStore } from "../../running/runs/counted.ts";
-import type { Store } from "../../base/store/store.ts";
+import type { Model } from "../../running/models.ts";
+import { readRecords, writeAudit } from "../../base/records.ts";
+import { countedStore, isSpent, readSpend } from "../../running/runs.ts";
+import { groupBy, mapConcurrently, truncate } from "../../base/values.ts";
+import { contentKey } from "../../base/data.ts";
+import { compareBytewise } from "../../base/system.ts";
+import { readSettings, type Workspace } from "../../base/workspace.ts";
+import type { Store } from "../../base/store.ts";
 import { councilOf, nameOf, silentSeats, unheardDisputes } from "../council/seats.ts";
 import { askMember, type Consultation } from "../council/ask-member.ts";
 import { opinionKey, questionKey, withRulings, type Absences } from "../council/with-rulings.ts";
 import type { SharedReply } from "../council/prompts.ts";
-import { criteriaValidator } from "../../grading/loading/validate.ts";
+import { criteriaValidator } from "../../grading/datasets.ts";
 import type { Case } from "../../../schemas/case.ts";
 
 const MOST_REPLIES = 8;

@@ -1,16 +1,17 @@
 import type { Audit, Finding } from "../../../schemas/audit.ts";
 import type { Dispute, DisputeState } from "../../../schemas/dispute.ts";
 import {
+  certificatesOf,
   closesDispute,
   conflictedCases,
+  readRecords,
   resolutionsByCase,
   resolutionsLeadingTo,
-} from "../../base/records/resolutions.ts";
-import { certificatesOf } from "../../base/records/in-force.ts";
-import { readRecords, type Authentic } from "../../base/records/statements.ts";
-import type { VerifiedDataset } from "../../dataset/loading/dataset.ts";
-import type { GradedCase } from "../../grading/grades/grade-cases.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+  type Authentic,
+} from "../../base/records.ts";
+import type { VerifiedDataset } from "../../dataset/cases.ts";
+import type { GradedCase } from "../../grading/grades.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { beginAudit, currentAudit, type PendingAudit } from "./audit-environment.ts";
 import { mostSuspectFirst } from "./findings.ts";
 

@@ -1,6 +1,6 @@
 import type { Finding, Panel } from "../../../schemas/audit.ts";
 import type { Plan } from "../../../schemas/plan.ts";
-import { caseHash, type PlacedCase } from "../../dataset/loading/dataset.ts";
+import { caseHash, type PlacedCase } from "../../dataset/cases.ts";
 import { easyPass, sharedFailures, strongVariants } from "./strong-variants.ts";
 import { conflictingKeys, invalidKey } from "./key-defects.ts";
 import { doubtsOf, panelOf } from "./ranking/rank.ts";

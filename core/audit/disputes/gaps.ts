@@ -1,10 +1,10 @@
 import type { Gap } from "../../../schemas/gap.ts";
 import type { ToolCall } from "../../../schemas/transcript.ts";
-import type { Environment } from "../../dataset/loading/dataset.ts";
-import type { Store } from "../../base/store/store.ts";
-import { groupBy, inBatches } from "../../base/system/collections.ts";
-import { compareBytewise, truncate } from "../../base/system/text.ts";
-import { capabilitiesOf } from "../../environments/evidence/engines.ts";
+import type { Environment } from "../../dataset/cases.ts";
+import type { Store } from "../../base/store.ts";
+import { groupBy, inBatches, truncate } from "../../base/values.ts";
+import { compareBytewise } from "../../base/system.ts";
+import { capabilitiesOf } from "../../environments/evidence.ts";
 
 const CASES_AT_ONCE = 200;
 const MOST_EXAMPLES = 5;

@@ -1,8 +1,8 @@
 import type { Case } from "../../../schemas/case.ts";
 import { hasKey } from "../../../schemas/criterion.ts";
-import type { PlacedCase } from "../../dataset/loading/dataset.ts";
-import { criterionDefects, normalKey } from "../../grading/checks/index.ts";
-import { groupBy } from "../../base/system/collections.ts";
+import type { PlacedCase } from "../../dataset/cases.ts";
+import { criterionDefects, normalKey } from "../../grading/checks.ts";
+import { groupBy } from "../../base/values.ts";
 import type { Suspicion } from "./suspicion.ts";
 
 /** One of two keys is wrong, so each is wrong half the time. */

@@ -8,29 +8,28 @@ import {
   requireValid,
   type Dataset,
   type Environment,
-} from "../../dataset/loading/dataset.ts";
-import { openDataset } from "../../grading/loading/load.ts";
-import { planHash } from "../../dataset/integrity/plan.ts";
-import { provisionalSnapshot } from "../../dataset/integrity/verify.ts";
-import { newestAudit } from "../../base/records/audits.ts";
-import { planApproval } from "../../base/records/in-force.ts";
+} from "../../dataset/cases.ts";
+import { openDataset } from "../../grading/datasets.ts";
+import { planHash, provisionalSnapshot } from "../../dataset/integrity.ts";
 import {
+  closesDispute,
+  newestAudit,
+  planApproval,
+  readRecords,
   resolutionsByCase,
   resolutionsLeadingTo,
-  closesDispute,
-} from "../../base/records/resolutions.ts";
-import { readRecords, type Authentic } from "../../base/records/statements.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+  type Authentic,
+} from "../../base/records.ts";
+import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import { currentAudit, recordedAudit } from "./audit-environment.ts";
 import { disputesOf } from "./disputes.ts";
 import { mostSuspectFirst } from "./findings.ts";
 import { findGaps, isSimulated } from "./gaps.ts";
 import type { AuditOptions } from "./runs-collector.ts";
-import { countedStore } from "../../running/runs/counted.ts";
-import { readingOnce } from "../../base/workspace/read-once.ts";
+import { countedStore } from "../../running/runs.ts";
 import { hasKey } from "../../../schemas/criterion.ts";
-import { currentTerms } from "../../grading/judges/planned.ts";
-import { groupBy } from "../../base/system/collections.ts";
+import { currentTerms } from "../../grading/judges.ts";
+import { groupBy } from "../../base/values.ts";
 
 export interface ListOptions extends AuditOptions {
   /** Add resolved disputes, and cases below the threshold. */

@@ -1,7 +1,6 @@
 import type { AnswerGroup } from "../../../schemas/audit.ts";
 import type { Plan } from "../../../schemas/plan.ts";
-import { groupBy, unique } from "../../base/system/collections.ts";
-import { plural } from "../../base/system/text.ts";
+import { groupBy, plural, unique } from "../../base/values.ts";
 import { isRival } from "./ranking/ballots.ts";
 import type { RankedCase, Suspicion } from "./suspicion.ts";
 

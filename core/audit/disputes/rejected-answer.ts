@@ -1,7 +1,6 @@
 import type { AnswerGroup } from "../../../schemas/audit.ts";
 import type { Gates } from "../../../schemas/plan.ts";
-import { sum } from "../../base/system/collections.ts";
-import { plural } from "../../base/system/text.ts";
+import { plural, sum } from "../../base/values.ts";
 import type { RankedCase, Suspicion } from "./suspicion.ts";
 
 /** Three quarters of the families' votes, and two thirds, less what rounding takes from weights. */

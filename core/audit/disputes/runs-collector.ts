@@ -1,9 +1,9 @@
 import type { AnswerGroup, Audit, Coverage, SampledPass } from "../../../schemas/audit.ts";
-import type { Environment } from "../../dataset/loading/dataset.ts";
-import type { GradedCase, GradingOptions } from "../../grading/grades/grade-cases.ts";
-import type { Store } from "../../base/store/store.ts";
-import { groupBy } from "../../base/system/collections.ts";
-import { compareBytewise } from "../../base/system/text.ts";
+import type { Environment } from "../../dataset/cases.ts";
+import type { GradedCase, GradingOptions } from "../../grading/grades.ts";
+import type { Store } from "../../base/store.ts";
+import { groupBy } from "../../base/values.ts";
+import { compareBytewise } from "../../base/system.ts";
 import { groupAnswers } from "./answer-groups.ts";
 import { asAuditedRun, readVariants, runsDigester, type AuditedRun } from "./runs-digest.ts";
 import { passSampler } from "./sample.ts";

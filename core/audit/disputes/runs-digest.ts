@@ -1,9 +1,9 @@
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { Variant } from "../../../schemas/run.ts";
-import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
-import type { RunSummary, Store } from "../../base/store/store.ts";
-import { inBatches } from "../../base/system/collections.ts";
-import { listKey } from "../../base/system/hash.ts";
+import type { Dataset, Environment } from "../../dataset/cases.ts";
+import type { RunSummary, Store } from "../../base/store.ts";
+import { inBatches } from "../../base/values.ts";
+import { listKey } from "../../base/data.ts";
 
 const ID_BYTES = 32;
 /** Enough to tell nearly all ids apart, and few enough to be a small integer. */

@@ -1,6 +1,6 @@
 // Only words are compared, never meanings: to merge two answers that differ would invent agreement.
-import { isObject } from "../../base/system/json.ts";
-import { compareBytewise } from "../../base/system/text.ts";
+import { isObject } from "../../base/data.ts";
+import { compareBytewise } from "../../base/system.ts";
 
 const FILLERS = new Set(
   "a an the this that it its is are was were be been being has have had of by with via using and".split(

@@ -1,9 +1,9 @@
 // What raised no suspicion is read too. The environment's hash draws it, so nobody picks it.
 import type { Finding, SampledPass } from "../../../schemas/audit.ts";
-import { caseHash, type Environment, type PlacedCase } from "../../dataset/loading/dataset.ts";
-import type { Store } from "../../base/store/store.ts";
-import { sha256 } from "../../base/system/hash.ts";
-import { truncate } from "../../base/system/text.ts";
+import { caseHash, type Environment, type PlacedCase } from "../../dataset/cases.ts";
+import type { Store } from "../../base/store.ts";
+import { sha256 } from "../../base/data.ts";
+import { truncate } from "../../base/values.ts";
 import type { AuditedRun } from "./runs-digest.ts";
 
 const SAMPLE_SIZE = 5;

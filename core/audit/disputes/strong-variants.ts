@@ -1,5 +1,5 @@
 import type { AnswerGroup, Coverage, Panel } from "../../../schemas/audit.ts";
-import { groupBy, sum, unique } from "../../base/system/collections.ts";
+import { groupBy, sum, unique } from "../../base/values.ts";
 import type { Gates } from "../../../schemas/plan.ts";
 import { isRival } from "./ranking/ballots.ts";
 import type { RankedCase, Suspicion } from "./suspicion.ts";

@@ -2,23 +2,20 @@ import { stringify } from "yaml";
 import type { CaseInput } from "../../../schemas/case.ts";
 import type { Located, Solution } from "../../../schemas/drafting.ts";
 import type { Step } from "../../../schemas/transcript.ts";
+import { caseNamed, environmentNamed, taskOf, type VerifiedDataset } from "../../dataset/cases.ts";
+import { loadDataset } from "../../grading/datasets.ts";
 import {
-  caseNamed,
-  environmentNamed,
-  type VerifiedDataset,
-} from "../../dataset/loading/dataset.ts";
-import { loadDataset } from "../../grading/loading/load.ts";
-import type { Event, EventId } from "../../grading/detections/event-id.ts";
-import { draftedLabelsFolder } from "../../grading/detections/hidden-files.ts";
-import { beforeMutation } from "../../grading/detections/mistakes.ts";
-import { ID_SEPARATOR } from "../../environments/engine/engine.ts";
+  beforeMutation,
+  draftedLabelsFolder,
+  type Event,
+  type EventId,
+} from "../../grading/detections.ts";
+import { ID_SEPARATOR } from "../../environments/evidence.ts";
 import { describeProblem } from "../../base/errors.ts";
-import { gradeRun, gradersOf } from "../../grading/grades/graders.ts";
-import type { Setting } from "../../grading/criteria/run-check.ts";
-import { provisionalSnapshot } from "../../dataset/integrity/verify.ts";
-import { taskOf } from "../../dataset/loading/briefs.ts";
+import { gradersOf, gradeRun } from "../../grading/grades.ts";
+import type { Setting } from "../../grading/checks.ts";
+import { provisionalSnapshot, withChanges, type Changes } from "../../dataset/integrity.ts";
 import { Invalid, type CaseContext, type EnvironmentContext } from "./context.ts";
-import { withChanges, type Changes } from "../../dataset/integrity/snapshot.ts";
 import type { Grade } from "../../../schemas/grade.ts";
 
 /** The events that a case is about. */

@@ -1,12 +1,12 @@
 import type { DraftStage } from "../../../schemas/drafting.ts";
-import type { Environment, PlacedBrief, VerifiedDataset } from "../../dataset/loading/dataset.ts";
-import type { EventScope } from "../../grading/detections/event-scope.ts";
-import type { Evidence } from "../../environments/evidence/evidence.ts";
+import type { Environment, PlacedBrief, VerifiedDataset } from "../../dataset/cases.ts";
+import type { EventScope } from "../../grading/detections.ts";
+import type { Evidence } from "../../environments/evidence.ts";
 import { describeProblem, GroundsealError } from "../../base/errors.ts";
-import type { Gateway } from "../../running/gateway/session.ts";
-import type { Resources } from "../../grading/criteria/resources.ts";
-import type { Authentic } from "../../base/records/statements.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { Gateway } from "../../running/runs.ts";
+import type { Resources } from "../../grading/checks.ts";
+import type { Authentic } from "../../base/records.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import type { Drafter } from "./drafter.ts";
 
 /** What the drafting of one environment shares. */

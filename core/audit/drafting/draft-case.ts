@@ -1,16 +1,16 @@
 import {
+  conditionsOf,
+  draftedPaths,
   environmentNamed,
+  provenanceOf,
+  taskOf,
   type PlacedBrief,
   type VerifiedDataset,
-} from "../../dataset/loading/dataset.ts";
-import { findEventTable } from "../../grading/detections/event-table.ts";
-import { requireIdFields } from "../../grading/detections/event-scope.ts";
-import { dialectOf, findDialect } from "../../environments/evidence/engines.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
-import { taskOf } from "../../dataset/loading/briefs.ts";
-import { draftedPaths, provenanceOf } from "../../dataset/loading/provenance.ts";
-import { conditionsOf } from "../../dataset/loading/conditions.ts";
-import { plural, truncate } from "../../base/system/text.ts";
+} from "../../dataset/cases.ts";
+import { findEventTable, requireIdFields } from "../../grading/detections.ts";
+import { dialectOf, findDialect } from "../../environments/evidence.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace.ts";
+import { plural, truncate } from "../../base/values.ts";
 import { datasetWith } from "./candidate.ts";
 import { Invalid, orStuck, Stuck, type CaseContext, type EnvironmentContext } from "./context.ts";
 import { writeCriteria } from "./stages/criteria.ts";

@@ -1,30 +1,30 @@
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import {
+  draftedPaths,
   environmentNamed,
+  provenanceOf,
+  provenancePath,
   type Dataset,
   type Environment,
   type PlacedBrief,
   type VerifiedDataset,
-} from "../../dataset/loading/dataset.ts";
+} from "../../dataset/cases.ts";
 import { fromFailure } from "../../base/errors.ts";
-import { openGateway } from "../../running/gateway/gateway.ts";
-import { openResources } from "../../grading/criteria/resources.ts";
-import { requireKey } from "../../running/models/model.ts";
-import { readRecords } from "../../base/records/statements.ts";
-import { sha256 } from "../../base/system/hash.ts";
+import { openGateway } from "../../running/runs.ts";
+import { openResources, sharedEvidence } from "../../grading/checks.ts";
+import { requireKey } from "../../running/models.ts";
+import { formatRecord, readRecords } from "../../base/records.ts";
+import { sha256 } from "../../base/data.ts";
 import {
+  datasetPath,
   withDatasetLock,
   writeWorkspaceFile,
   type Workspace,
-} from "../../base/workspace/workspace.ts";
-import { draftedPaths, provenanceOf, provenancePath } from "../../dataset/loading/provenance.ts";
-import { sharedEvidence } from "../../grading/criteria/shared-evidence.ts";
+} from "../../base/workspace.ts";
 import type { Provenance } from "../../../schemas/drafting.ts";
-import { formatRecord } from "../../base/records/signed-file.ts";
-import { unlessMissing } from "../../base/system/files.ts";
-import { datasetPath } from "../../base/workspace/layout.ts";
-import type { Changes } from "../../dataset/integrity/snapshot.ts";
+import { unlessMissing } from "../../base/system.ts";
+import type { Changes } from "../../dataset/integrity.ts";
 import { Paused } from "./stage.ts";
 import { datasetWith, labelSourceOf, type DraftFiles } from "./candidate.ts";
 import { Stuck, type EnvironmentContext } from "./context.ts";

@@ -1,11 +1,9 @@
 import { DrafterSettings } from "../../../schemas/brief.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import type { Dataset } from "../../dataset/loading/dataset.ts";
-import { modelIdentity, modelNamed, type Model } from "../../running/models/model.ts";
-import { contentKey } from "../../base/system/hash.ts";
-import { datasetPath, PLAN_FILE } from "../../base/workspace/layout.ts";
-import { readSettings } from "../../base/workspace/settings.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { Dataset } from "../../dataset/cases.ts";
+import { modelIdentity, modelNamed, type Model } from "../../running/models.ts";
+import { contentKey } from "../../base/data.ts";
+import { datasetPath, PLAN_FILE, readSettings, type Workspace } from "../../base/workspace.ts";
 
 export interface Drafter extends Omit<DrafterSettings, "model"> {
   model: Model;

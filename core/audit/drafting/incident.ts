@@ -5,28 +5,33 @@ import type { Brief } from "../../../schemas/brief.ts";
 import type { Incident } from "../../../schemas/drafting.ts";
 import {
   chosenEnvironment,
+  conditionsOf,
   environmentNamed,
+  isRemote,
   requireValid,
   type Dataset,
   type Environment,
-} from "../../dataset/loading/dataset.ts";
-import { loadDataset, openDataset } from "../../grading/loading/load.ts";
-import { findEventTable, type EventTable } from "../../grading/detections/event-table.ts";
-import { withEvidence, type Evidence } from "../../environments/evidence/evidence.ts";
-import { GroundsealError } from "../../base/errors.ts";
-import { safeName } from "../../dataset/importing/safe-names.ts";
-import { unlessMissing } from "../../base/system/files.ts";
-import { checkName, datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
+} from "../../dataset/cases.ts";
+import { loadDataset, openDataset } from "../../grading/datasets.ts";
+import { execute, findEventTable, type EventTable } from "../../grading/detections.ts";
 import {
+  dialectOf,
+  withEvidence,
+  type Dialect,
+  type Evidence,
+} from "../../environments/evidence.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import { safeName } from "../../dataset/editing.ts";
+import { unlessMissing } from "../../base/system.ts";
+import {
+  checkName,
+  datasetPath,
+  ENVIRONMENT_FILE,
   withDatasetLock,
   writeWorkspaceFile,
   type Workspace,
-} from "../../base/workspace/workspace.ts";
-import { dialectOf } from "../../environments/evidence/engines.ts";
-import type { Dialect } from "../../environments/engine/dialect.ts";
-import { conditionsOf, isRemote } from "../../dataset/loading/conditions.ts";
-import { withChanges } from "../../dataset/integrity/snapshot.ts";
-import { execute } from "../../grading/detections/execute.ts";
+} from "../../base/workspace.ts";
+import { withChanges } from "../../dataset/integrity.ts";
 
 const MAX_EXPORT_BYTES = 256 * 1024 * 1024;
 

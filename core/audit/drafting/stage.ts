@@ -1,24 +1,23 @@
 import { join } from "node:path";
 import type { z } from "zod";
 import { StoredStage, type DraftStage } from "../../../schemas/drafting.ts";
-import { clockOf, conditionsKey, conditionsOf } from "../../dataset/loading/conditions.ts";
-import { allowedProviders } from "../../environments/evidence/access.ts";
-import { jsonValues } from "../../base/replies/json.ts";
-import { formatRecord } from "../../base/records/signed-file.ts";
-import { readTextIfPresent } from "../../base/system/files.ts";
-import { contentKey } from "../../base/system/hash.ts";
-import { parseJsonAs } from "../../base/system/json.ts";
-import { plural, truncate } from "../../base/system/text.ts";
-import { STATE_FOLDER, writeWorkspaceFile } from "../../base/workspace/workspace.ts";
-import { taskOf } from "../../dataset/loading/briefs.ts";
+import { clockOf, conditionsKey, conditionsOf, taskOf } from "../../dataset/cases.ts";
+import { allowedProviders } from "../../environments/evidence.ts";
+import { jsonValues } from "../../base/reading.ts";
+import { formatRecord } from "../../base/records.ts";
+import { readTextIfPresent } from "../../base/system.ts";
+import { contentKey, parseJsonAs } from "../../base/data.ts";
+import { plural, truncate } from "../../base/values.ts";
+import { readSettings, STATE_FOLDER, writeWorkspaceFile } from "../../base/workspace.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import type { AgentSession } from "../../running/gateway/session.ts";
-import type { Ending } from "../../running/gateway/ending.ts";
-import type { CallOutcome, ModelRequest } from "../../running/models/call.ts";
-import { callAndCharge } from "../../running/models/charged-call.ts";
-import { runToolLoop, type LoopEnd } from "../../running/models/tool-loop.ts";
-import { isSpent, readSpend } from "../../running/runs/budget.ts";
-import { readSettings } from "../../base/workspace/settings.ts";
+import { isSpent, readSpend, type AgentSession, type Ending } from "../../running/runs.ts";
+import {
+  callAndCharge,
+  runToolLoop,
+  type CallOutcome,
+  type LoopEnd,
+  type ModelRequest,
+} from "../../running/models.ts";
 import { faultIn, Invalid, orStuck, Stuck, type CaseContext } from "./context.ts";
 import type { Drafter } from "./drafter.ts";
 

@@ -1,17 +1,23 @@
 import type { BriefStanding, DraftingSummary, Provenance } from "../../../schemas/drafting.ts";
 import type { Failure } from "../../../schemas/error.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import { conditionsKey, conditionsOf } from "../../dataset/loading/conditions.ts";
-import type { Dataset, Environment, PlacedBrief } from "../../dataset/loading/dataset.ts";
-import { eventTables } from "../../grading/detections/event-table.ts";
-import { allowedProviders } from "../../environments/evidence/access.ts";
+import {
+  conditionsKey,
+  conditionsOf,
+  draftedPaths,
+  provenanceOf,
+  taskOf,
+  type Dataset,
+  type Environment,
+  type PlacedBrief,
+} from "../../dataset/cases.ts";
+import { eventTables } from "../../grading/detections.ts";
+import { allowedProviders } from "../../environments/evidence.ts";
 import { GroundsealError, toFailure } from "../../base/errors.ts";
-import { contentKey } from "../../base/system/hash.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import { taskOf } from "../../dataset/loading/briefs.ts";
+import { contentKey } from "../../base/data.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { plannedDrafter, type Drafter } from "./drafter.ts";
-import { draftedPaths, provenanceOf } from "../../dataset/loading/provenance.ts";
-import { countedStore } from "../../running/runs/counted.ts";
+import { countedStore } from "../../running/runs.ts";
 
 const HAS_RUNS =
   "Its brief changed after its task was run, so it was not drafted again. Edit the case, or give the brief a new name.";

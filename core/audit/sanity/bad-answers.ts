@@ -1,19 +1,25 @@
 import { hasKey, type KeyedCriterion } from "../../../schemas/criterion.ts";
 import type { SanityCheck, Weakness } from "../../../schemas/sanity.ts";
-import { hasEvidence } from "../../dataset/loading/conditions.ts";
-import { gradeReply } from "../../grading/checks/index.ts";
-import { graderOf, gradeRun, gradersOf, gradeWith } from "../../grading/grades/graders.ts";
-import type { AnsweredRun, Setting } from "../../grading/criteria/run-check.ts";
-import { verdictOf } from "../../grading/criteria/verdict.ts";
-import { sha256 } from "../../base/system/hash.ts";
-import { suitesOf } from "../../grading/suites/index.ts";
-import type { GradeReply } from "../../grading/suites/suite.ts";
+import { hasEvidence, type PlacedCase } from "../../dataset/cases.ts";
+import {
+  alternativesOf,
+  gradeReply,
+  listedOptions,
+  verdictOf,
+  type AnsweredRun,
+  type Setting,
+} from "../../grading/checks.ts";
+import {
+  graderOf,
+  gradersOf,
+  gradeRun,
+  gradeWith,
+  suitesOf,
+  type GradeReply,
+} from "../../grading/grades.ts";
+import { sha256 } from "../../base/data.ts";
 import type { Case, Task } from "../../../schemas/case.ts";
-import type { PlacedCase } from "../../dataset/loading/dataset.ts";
-import { groupBy } from "../../base/system/collections.ts";
-import { truncate } from "../../base/system/text.ts";
-import { alternativesOf } from "../../grading/backing/mentions.ts";
-import { listedOptions } from "../../grading/reading/listed-options.ts";
+import { groupBy, truncate } from "../../base/values.ts";
 import { isExecuted } from "./bad-rules.ts";
 
 const BAD_AGENT = sha256("bad agent");

@@ -1,15 +1,16 @@
 import type { ExecutedCriterion } from "../../../schemas/criteria/detection.ts";
 import type { Criterion } from "../../../schemas/criterion.ts";
 import type { Weakness } from "../../../schemas/sanity.ts";
-import { noisyRule } from "../../grading/detections/answer.ts";
-import { gradeDetection } from "../../grading/detections/grade-detection.ts";
-import { preparer } from "../../grading/detections/grader.ts";
-import type { Rule } from "../../environments/engine/dialect.ts";
-import type { DetectionSetup } from "../../grading/detections/setup.ts";
-import type { Variation } from "../../grading/detections/variations.ts";
-import { dialectOf } from "../../environments/evidence/engines.ts";
-import type { Setting } from "../../grading/criteria/run-check.ts";
-import { unique } from "../../base/system/collections.ts";
+import {
+  gradeDetection,
+  noisyRule,
+  preparer,
+  type DetectionSetup,
+  type Variation,
+} from "../../grading/detections.ts";
+import { dialectOf, type Rule } from "../../environments/evidence.ts";
+import type { Setting } from "../../grading/checks.ts";
+import { unique } from "../../base/values.ts";
 import { rowsOf } from "./evidence-view.ts";
 
 const MOST_EVENTS_COPIED = 200;

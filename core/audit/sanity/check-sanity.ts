@@ -5,13 +5,12 @@ import {
   type Environment,
   type PlacedCase,
   type VerifiedDataset,
-} from "../../dataset/loading/dataset.ts";
-import { findDialect } from "../../environments/evidence/engines.ts";
-import { withResources } from "../../grading/criteria/resources.ts";
-import type { GradingOptions } from "../../grading/grades/grade-cases.ts";
-import { inBatches, groupBy } from "../../base/system/collections.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import { openForGrading } from "../../grading/grades/open-for-grading.ts";
+} from "../../dataset/cases.ts";
+import { findDialect } from "../../environments/evidence.ts";
+import { withResources } from "../../grading/checks.ts";
+import { openForGrading, type GradingOptions } from "../../grading/grades.ts";
+import { groupBy, inBatches } from "../../base/values.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { badAnswers, badSuiteAgents, constantAnswer } from "./bad-answers.ts";
 import { badRules } from "./bad-rules.ts";
 import { leaksInEvidence, leaksInTasks } from "./leaks.ts";

@@ -1,9 +1,8 @@
 import type { Task } from "../../../schemas/case.ts";
 import type { QueryResult } from "../../../schemas/query.ts";
-import type { EvidenceView } from "../../environments/engine/engine.ts";
+import type { EvidenceView } from "../../environments/evidence.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import type { Setting } from "../../grading/criteria/run-check.ts";
-import { sharedEvidence } from "../../grading/criteria/shared-evidence.ts";
+import { sharedEvidence, type Setting } from "../../grading/checks.ts";
 
 const MOST_ROWS = 10_000;
 

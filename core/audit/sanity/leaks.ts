@@ -1,18 +1,12 @@
 import type { Case } from "../../../schemas/case.ts";
 import { hasKey } from "../../../schemas/criterion.ts";
 import type { Weakness } from "../../../schemas/sanity.ts";
-import type { PlacedCase } from "../../dataset/loading/dataset.ts";
-import { typedKeys } from "../../grading/checks/keys.ts";
-import { listedOptions } from "../../grading/reading/listed-options.ts";
-import { escapeRegExp, truncate } from "../../base/system/text.ts";
+import { hasEvidence, type PlacedCase } from "../../dataset/cases.ts";
+import { listedOptions, mentions, typedKeys } from "../../grading/checks.ts";
+import { escapeRegExp, groupBy, inBatches, truncate, unique } from "../../base/values.ts";
 import type { EvidenceDescription } from "../../../schemas/query.ts";
-import { hasEvidence } from "../../dataset/loading/conditions.ts";
-import type { Dialect } from "../../environments/engine/dialect.ts";
-import { findDialect } from "../../environments/evidence/engines.ts";
-import type { EvidenceView } from "../../environments/engine/engine.ts";
-import { mentions } from "../../grading/backing/mentions.ts";
-import { groupBy, inBatches, unique } from "../../base/system/collections.ts";
-import { jsonText } from "../../base/system/json.ts";
+import { findDialect, type Dialect, type EvidenceView } from "../../environments/evidence.ts";
+import { jsonText } from "../../base/data.ts";
 import { isExecuted } from "./bad-rules.ts";
 import { rowsOf, viewOf, type EnvironmentSetting } from "./evidence-view.ts";
 

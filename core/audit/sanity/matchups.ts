@@ -1,11 +1,10 @@
 import type { Matchup, Weakness } from "../../../schemas/sanity.ts";
-import type { Environment, VerifiedDataset } from "../../dataset/loading/dataset.ts";
-import { gradeCases } from "../../grading/grades/grade-cases.ts";
-import { newestAudit } from "../../base/records/audits.ts";
-import { mean } from "../../base/system/collections.ts";
-import { plural } from "../../base/system/text.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import { countedStore } from "../../running/runs/counted.ts";
+import type { Environment, VerifiedDataset } from "../../dataset/cases.ts";
+import { gradeCases } from "../../grading/grades.ts";
+import { newestAudit } from "../../base/records.ts";
+import { mean, plural } from "../../base/values.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { countedStore } from "../../running/runs.ts";
 
 const SIGNIFICANCE = 0.05;
 

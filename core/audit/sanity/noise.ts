@@ -1,12 +1,9 @@
 import type { ExecutedCriterion } from "../../../schemas/criteria/detection.ts";
 import type { Weakness } from "../../../schemas/sanity.ts";
-import { preparer } from "../../grading/detections/grader.ts";
-import { eventsWithIds } from "../../grading/detections/event-scope.ts";
-import { dialectOf, findDialect } from "../../environments/evidence/engines.ts";
-import type { EvidenceView } from "../../environments/engine/engine.ts";
-import type { Setting } from "../../grading/criteria/run-check.ts";
-import { sum, unique } from "../../base/system/collections.ts";
-import { plural } from "../../base/system/text.ts";
+import { eventsWithIds, preparer } from "../../grading/detections.ts";
+import { dialectOf, findDialect, type EvidenceView } from "../../environments/evidence.ts";
+import type { Setting } from "../../grading/checks.ts";
+import { plural, sum, unique } from "../../base/values.ts";
 import { isExecuted } from "./bad-rules.ts";
 import { rowsOf, viewOf } from "./evidence-view.ts";
 

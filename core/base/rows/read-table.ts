@@ -1,4 +1,4 @@
-import { plural } from "../system/plural.ts";
+import { plural } from "../system/text.ts";
 import { Cells, columnKey, Header, type Entry } from "./cells.ts";
 import { countFilled, findTableLayout } from "./table-layout.ts";
 import { readRecords, type TableRecord } from "./table-records.ts";

@@ -7,7 +7,7 @@ import type { Tables } from "./store.ts";
 
 export type ListedRun = RunHead & { serial: number; outputHash: Hash };
 
-export const REPLY_TABLES = { seat_replies: "reply", council_notes: "note" } as const;
+const REPLY_TABLES = { seat_replies: "reply", council_notes: "note" } as const;
 export type ReplyTable = keyof typeof REPLY_TABLES;
 
 const ROWS_A_PAGE = 200;

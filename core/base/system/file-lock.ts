@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { systemCodeOf } from "../errors.ts";
-import { Database } from "./sqlite.ts";
+import { openSqlite } from "./sqlite.ts";
 
 export type LockMode = "shared" | "exclusive";
 
@@ -18,7 +18,7 @@ const RETRY_MILLISECONDS = 25;
  */
 export function tryLock(file: string, mode: LockMode = "exclusive"): Lock | undefined {
   mkdirSync(dirname(file), { recursive: true });
-  const database = new Database(file, { timeout: 0 });
+  const database = openSqlite(file, { timeout: 0 });
   try {
     database.exec(mode === "exclusive" ? "BEGIN EXCLUSIVE" : "BEGIN; SELECT 1 FROM sqlite_schema");
     return { release: () => void database.close() };

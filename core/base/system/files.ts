@@ -46,3 +46,8 @@ export async function writeAtomically(
     await rm(temporary, { force: true });
   }
 }
+
+/** The order of `LC_ALL=C sort`, which no locale changes. */
+export function compareBytewise(left: string, right: string): number {
+  return Buffer.compare(Buffer.from(left), Buffer.from(right));
+}

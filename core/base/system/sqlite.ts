@@ -7,5 +7,10 @@ import type BetterSqlite3 from "better-sqlite3";
  */
 const PACKAGE = Number(process.versions.napi) >= 10 ? "better-sqlite3-13" : "better-sqlite3";
 
-export const Database = createRequire(import.meta.url)(PACKAGE) as typeof BetterSqlite3;
-export type Database = BetterSqlite3.Database;
+export type SqliteFile = BetterSqlite3.Database;
+
+/** Loads the library at its first use, so that a command without a store never does. */
+export function openSqlite(file: string, options?: BetterSqlite3.Options): SqliteFile {
+  const Database = createRequire(import.meta.url)(PACKAGE) as typeof BetterSqlite3;
+  return new Database(file, options);
+}

@@ -1,4 +1,12 @@
-export { plural } from "./plural.ts";
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${withCommas(count)} ${count === 1 ? one : many}`;
+}
+
+export function withCommas(count: number): string {
+  // The first use of a locale takes as long as grading a thousand runs.
+  if (!Number.isSafeInteger(count)) return count.toLocaleString("en-US");
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
 
 export function truncate(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1)}…`;
@@ -12,11 +20,6 @@ export function quote(text: string): string {
 /** `RegExp.escape`, which Node 20 lacks. */
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-}
-
-/** The order of `LC_ALL=C sort`, which no locale changes. */
-export function compareBytewise(left: string, right: string): number {
-  return Buffer.compare(Buffer.from(left), Buffer.from(right));
 }
 
 /** A word that a person can paste into a shell. */

@@ -5,8 +5,7 @@ import { parseCaseFile } from "../loading/case-files.ts";
 import { errorWithProblems, GroundsealError } from "../../base/errors.ts";
 import { readPlan } from "../integrity/plan.ts";
 import { scanDataset, snapshotOfScan, type Snapshot } from "../integrity/snapshot.ts";
-import { datasetPath, listDatasets, PLAN_FILE } from "../../base/workspace/layout.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { datasetPath, listDatasets, PLAN_FILE, type Workspace } from "../../base/workspace.ts";
 
 export interface ExistingCase {
   content: Case;

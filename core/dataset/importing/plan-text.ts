@@ -1,8 +1,7 @@
 import { isNode, isSeq, parseDocument, stringify } from "yaml";
 import type { Suite } from "../../../schemas/suite.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { schemaComment } from "../../base/workspace/editor-schemas.ts";
-import { datasetPath, ENVIRONMENT_FILE, PLAN_FILE } from "../../base/workspace/layout.ts";
+import { datasetPath, ENVIRONMENT_FILE, PLAN_FILE, schemaComment } from "../../base/workspace.ts";
 
 const scalar = (text: string): string => stringify(text, { lineWidth: 0 }).trimEnd();
 

@@ -1,6 +1,5 @@
-import { rewritesCase } from "../../base/records/resolutions.ts";
-import { readRecords, ofKind } from "../../base/records/statements.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { ofKind, readRecords, rewritesCase } from "../../base/records.ts";
+import type { Workspace } from "../../base/workspace.ts";
 
 /** The ids of the cases that a signed resolution changed or dropped. */
 export async function resolvedCases(workspace: Workspace, dataset: string): Promise<Set<string>> {

@@ -1,9 +1,14 @@
 import type { Problem } from "../../../schemas/error.ts";
 import { describeProblem, errorWithProblems, GroundsealError } from "../../base/errors.ts";
-import { unique } from "../../base/system/collections.ts";
-import { plural, quote, truncate } from "../../base/system/text.ts";
-import { rowsOf, type Entry, type Row } from "../../base/rows/read-rows.ts";
-import { openTextFile, type ReadOptions, type TextFile } from "../../base/rows/text-file.ts";
+import { plural, quote, truncate, unique } from "../../base/values.ts";
+import {
+  openTextFile,
+  rowsOf,
+  type Entry,
+  type ReadOptions,
+  type Row,
+  type TextFile,
+} from "../../base/reading.ts";
 
 const PROGRESS_MILLISECONDS = 200;
 

@@ -1,8 +1,15 @@
 import { parse, posix, join } from "node:path";
 import type { Suite } from "../../../schemas/suite.ts";
-import { groupBy, unique } from "../../base/system/collections.ts";
-import { ENVIRONMENT_FILE, PLAN_FILE, datasetPath } from "../../base/workspace/layout.ts";
-import { writeWorkspaceFile, type Workspace } from "../../base/workspace/workspace.ts";
+import { groupBy, unique } from "../../base/values.ts";
+import {
+  datasetPath,
+  decodeText,
+  encodeLike,
+  ENVIRONMENT_FILE,
+  PLAN_FILE,
+  writeWorkspaceFile,
+  type Workspace,
+} from "../../base/workspace.ts";
 import { formatRowOrder, rowOrderPath, stemOfRowOrder, readRowOrders } from "./row-order.ts";
 import type { ComparedCase } from "./compare-cases.ts";
 import type { Existing } from "./existing.ts";
@@ -10,8 +17,7 @@ import { newEnvironment, newPlan, withEnvironments, withJudge, withSuite } from 
 import { safeName } from "./safe-names.ts";
 import { rm } from "node:fs/promises";
 import type { Snapshot } from "../integrity/snapshot.ts";
-import { sha256 } from "../../base/system/hash.ts";
-import { decodeText, encodeLike } from "../../base/workspace/encoding.ts";
+import { sha256 } from "../../base/data.ts";
 
 export function writeCases(
   workspace: Workspace,

@@ -1,7 +1,12 @@
 import type { Problem } from "../../../schemas/error.ts";
-import { hashObjects, lfsTarget, listTree, type HashedObject } from "../../base/git/objects.ts";
-import type { Repository } from "../../base/git/repository.ts";
-import { datasetPath } from "../../base/workspace/layout.ts";
+import {
+  datasetPath,
+  hashObjects,
+  lfsTarget,
+  listTree,
+  type HashedObject,
+  type Repository,
+} from "../../base/workspace.ts";
 import type { FileHashes } from "./manifest.ts";
 
 export interface CommittedFile extends HashedObject {

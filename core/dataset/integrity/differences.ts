@@ -2,8 +2,8 @@ import { readFile, stat } from "node:fs/promises";
 import type { Problem } from "../../../schemas/error.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { sha256 } from "../../base/system/hash.ts";
-import { datasetPath } from "../../base/workspace/layout.ts";
+import { sha256 } from "../../base/data.ts";
+import { datasetPath } from "../../base/workspace.ts";
 import { compareFiles, type FileHashes } from "./manifest.ts";
 import type { Scan } from "./scan.ts";
 

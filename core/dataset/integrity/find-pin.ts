@@ -1,18 +1,20 @@
 import type { Problem } from "../../../schemas/error.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { errorWithProblems, GroundsealError } from "../../base/errors.ts";
-import { hasAudit } from "../../base/records/audits.ts";
-import { certificatesOf, pinsOf, planApproval } from "../../base/records/in-force.ts";
 import {
   authenticate,
+  certificatesOf,
+  hasAudit,
   isRevoked,
   listStatements,
   ofKind,
+  pinsOf,
+  planApproval,
   type Authentic,
   type Reader,
   type StatementFile,
-} from "../../base/records/statements.ts";
-import { recordsPath } from "../../base/workspace/layout.ts";
+} from "../../base/records.ts";
+import { recordsPath } from "../../base/workspace.ts";
 import { planHash, readPlan, termsHash } from "./plan.ts";
 import type { Snapshot } from "./snapshot.ts";
 

@@ -3,8 +3,7 @@ import type {
   Fingerprint,
   FingerprintSummary,
 } from "../../../schemas/fingerprint.ts";
-import { sum } from "../../base/system/collections.ts";
-import { plural } from "../../base/system/plural.ts";
+import { plural, sum } from "../../base/values.ts";
 
 export const FINGERPRINT_CAVEAT =
   "A fingerprint is weaker than a hash of files: the service computes it, and it covers only the certified window.";

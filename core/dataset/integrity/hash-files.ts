@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import type { Hash } from "../../../schemas/primitives.ts";
-import { packageFile } from "../../base/system/package-files.ts";
+import { packageFile } from "../../base/system.ts";
 import { hashFile } from "./hash-file.ts";
 
 const MAX_THREADS = 4;

@@ -1,7 +1,7 @@
 import type { Hash } from "../../../schemas/primitives.ts";
-import { groupBy, unique } from "../../base/system/collections.ts";
-import { HASH_SCHEME, sha256 } from "../../base/system/hash.ts";
-import { compareBytewise } from "../../base/system/text.ts";
+import { groupBy, unique } from "../../base/values.ts";
+import { HASH_SCHEME, sha256 } from "../../base/data.ts";
+import { compareBytewise } from "../../base/system.ts";
 
 /** Hashes by path. Paths are relative, NFC and use forward slashes. */
 export type FileHashes = ReadonlyMap<string, Hash>;

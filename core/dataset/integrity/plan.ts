@@ -1,9 +1,8 @@
 import { Plan } from "../../../schemas/plan.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { Snapshot } from "./snapshot.ts";
-import { contentKey } from "../../base/system/hash.ts";
-import { datasetPath, PLAN_FILE } from "../../base/workspace/layout.ts";
-import { readYamlFile } from "../../base/workspace/yaml-file.ts";
+import { contentKey } from "../../base/data.ts";
+import { datasetPath, PLAN_FILE, readYamlFile } from "../../base/workspace.ts";
 
 export async function readPlan(snapshot: Snapshot): Promise<Plan> {
   return readYamlFile(

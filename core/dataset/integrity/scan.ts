@@ -2,7 +2,7 @@ import { lstat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Problem } from "../../../schemas/error.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import { listFolder, unlessMissing } from "../../base/system/files.ts";
+import { listFolder, unlessMissing } from "../../base/system.ts";
 import { hashFiles } from "./hash-files.ts";
 
 export interface Scan {

@@ -5,12 +5,11 @@ import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { errorWithProblems, GroundsealError } from "../../base/errors.ts";
-import type { BlobStore } from "../../base/store/store.ts";
-import { datasetPath, noSuchDataset, PLAN_FILE } from "../../base/workspace/layout.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { BlobStore } from "../../base/store.ts";
+import { datasetPath, noSuchDataset, PLAN_FILE, type Workspace } from "../../base/workspace.ts";
 import { expandManifest, hashDataset, type DatasetHashes, type FileHashes } from "./manifest.ts";
 import { scanFolder, type Scan } from "./scan.ts";
-import { sha256 } from "../../base/system/hash.ts";
+import { sha256 } from "../../base/data.ts";
 
 /** Where a snapshot's bytes lie: the work tree, the store or a git tag. It is not trusted. */
 export type Source = (path: string, hash: Hash) => AsyncIterable<Uint8Array>;

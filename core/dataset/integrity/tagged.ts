@@ -6,13 +6,19 @@ import type { Problem } from "../../../schemas/error.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { externalMatcher } from "./external.ts";
 import { errorWithProblems, GroundsealError } from "../../base/errors.ts";
-import { streamObject } from "../../base/git/objects.ts";
-import { commitOf, openRepository, type Repository } from "../../base/git/repository.ts";
-import { git } from "../../base/git/run-git.ts";
-import { unlessMissing } from "../../base/system/files.ts";
-import { datasetPath, ENVIRONMENT_FILE, tagName } from "../../base/workspace/layout.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import { readYamlFile } from "../../base/workspace/yaml-file.ts";
+import {
+  commitOf,
+  datasetPath,
+  ENVIRONMENT_FILE,
+  git,
+  openRepository,
+  readYamlFile,
+  streamObject,
+  tagName,
+  type Repository,
+  type Workspace,
+} from "../../base/workspace.ts";
+import { unlessMissing } from "../../base/system.ts";
 import { compareCommitted, type Committed } from "./committed.ts";
 import { hashFile } from "./hash-file.ts";
 import type { FileHashes } from "./manifest.ts";

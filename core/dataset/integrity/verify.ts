@@ -3,18 +3,18 @@ import { EXIT_STATUS } from "../../../schemas/error-codes.ts";
 import type { PinSummary } from "../../../schemas/verification.ts";
 import { GroundsealError, toFailure } from "../../base/errors.ts";
 import { summariseFingerprint } from "./fingerprint-summary.ts";
-import { planApproval } from "../../base/records/in-force.ts";
-import { manifestPath, readManifest } from "../../base/records/manifests.ts";
 import {
   authenticate,
   listStatements,
+  manifestPath,
   ofKind,
+  planApproval,
+  readManifest,
+  readTrust,
   type Authentic,
-} from "../../base/records/statements.ts";
-import { readTrust } from "../../base/records/trust.ts";
-import { unique } from "../../base/system/collections.ts";
-import { datasetPath, noSuchDataset } from "../../base/workspace/layout.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+} from "../../base/records.ts";
+import { unique } from "../../base/values.ts";
+import { datasetPath, noSuchDataset, type Workspace } from "../../base/workspace.ts";
 import { changedError, differences } from "./differences.ts";
 import { checkCheckpoints, findPin, type FoundPin } from "./find-pin.ts";
 import { expandManifest, type FileHashes } from "./manifest.ts";

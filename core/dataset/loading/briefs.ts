@@ -6,10 +6,9 @@ import { Name } from "../../../schemas/primitives.ts";
 import type { Environment, PlacedBrief } from "./dataset.ts";
 import { filesUnder } from "../integrity/manifest.ts";
 import type { Snapshot } from "../integrity/snapshot.ts";
-import { contentKey } from "../../base/system/hash.ts";
-import { compareBytewise } from "../../base/system/text.ts";
-import { datasetPath } from "../../base/workspace/layout.ts";
-import { parseYamlFile } from "../../base/workspace/yaml-file.ts";
+import { contentKey } from "../../base/data.ts";
+import { compareBytewise } from "../../base/system.ts";
+import { datasetPath, parseYamlFile } from "../../base/workspace.ts";
 import { PROVENANCE_FOLDER } from "./provenance.ts";
 
 type Briefing = Pick<Environment, "briefs" | "provenance" | "problems">;

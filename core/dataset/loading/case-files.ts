@@ -4,13 +4,13 @@ import { Case, Truth } from "../../../schemas/case.ts";
 import { KeyedCriterion } from "../../../schemas/criterion.ts";
 import type { Problem } from "../../../schemas/error.ts";
 import { messageOf } from "../../base/errors.ts";
-import { decodeText } from "../../base/workspace/encoding.ts";
 import {
+  decodeText,
   NOT_UNICODE,
   parseYamlText,
   validateYaml,
   type Parsed,
-} from "../../base/workspace/yaml-file.ts";
+} from "../../base/workspace.ts";
 
 const MAX_CASE_FILE_BYTES = 480 * 1024 * 1024;
 

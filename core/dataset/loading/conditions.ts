@@ -11,9 +11,9 @@ import type { Limits } from "../../../schemas/plan.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { filesUnder } from "../integrity/manifest.ts";
 import type { Snapshot } from "../integrity/snapshot.ts";
-import { unique } from "../../base/system/collections.ts";
-import { contentKey } from "../../base/system/hash.ts";
-import { compareBytewise } from "../../base/system/text.ts";
+import { unique } from "../../base/values.ts";
+import { contentKey } from "../../base/data.ts";
+import { compareBytewise } from "../../base/system.ts";
 import type { Environment } from "./dataset.ts";
 import { serverFiles } from "./server-files.ts";
 

@@ -9,8 +9,8 @@ import type { Hash } from "../../../schemas/primitives.ts";
 import { errorWithProblems, GroundsealError } from "../../base/errors.ts";
 import type { Snapshot } from "../integrity/snapshot.ts";
 import type { VerifiedSnapshot } from "../integrity/verify.ts";
-import { contentKey } from "../../base/system/hash.ts";
-import { plural } from "../../base/system/text.ts";
+import { contentKey } from "../../base/data.ts";
+import { plural } from "../../base/values.ts";
 import type { EvidenceFiles } from "./evidence-files.ts";
 
 export interface Dataset<Bytes extends Snapshot = Snapshot> {

@@ -3,8 +3,8 @@ import type { Task } from "../../../schemas/case.ts";
 import type { EnvironmentFile } from "../../../schemas/environment.ts";
 import { filesUnder } from "../integrity/manifest.ts";
 import type { Snapshot } from "../integrity/snapshot.ts";
-import { unique } from "../../base/system/collections.ts";
-import { compareBytewise } from "../../base/system/text.ts";
+import { unique } from "../../base/values.ts";
+import { compareBytewise } from "../../base/system.ts";
 
 /** Which files an environment's patterns stand for. Paths are relative to the dataset's folder. */
 export interface EvidenceFiles {

@@ -1,6 +1,6 @@
 import type { Provenance } from "../../../schemas/drafting.ts";
 import type { Environment } from "./dataset.ts";
-import { unique } from "../../base/system/collections.ts";
+import { unique } from "../../base/values.ts";
 
 export const PROVENANCE_FOLDER = "hidden/drafts";
 

@@ -7,15 +7,16 @@ import { errorWithProblems } from "../../base/errors.ts";
 import { filesUnder } from "../integrity/manifest.ts";
 import { readPlan } from "../integrity/plan.ts";
 import type { Snapshot } from "../integrity/snapshot.ts";
-import { sha256 } from "../../base/system/hash.ts";
-import { compareBytewise } from "../../base/system/text.ts";
+import { sha256 } from "../../base/data.ts";
+import { compareBytewise } from "../../base/system.ts";
 import {
   datasetPath,
   ENVIRONMENT_FILE,
   FINGERPRINT_FILE,
+  parseYamlFile,
   PLAN_FILE,
-} from "../../base/workspace/layout.ts";
-import { parseYamlFile, type Parsed } from "../../base/workspace/yaml-file.ts";
+  type Parsed,
+} from "../../base/workspace.ts";
 import { parseCaseFile } from "./case-files.ts";
 import { isRemote, taskHasher } from "./conditions.ts";
 import type { Dataset, Environment, PlacedCase } from "./dataset.ts";

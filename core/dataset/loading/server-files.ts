@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import picomatch from "picomatch";
 import { filesUnder, type FileHashes } from "../integrity/manifest.ts";
 import type { Snapshot } from "../integrity/snapshot.ts";
-import { ENVIRONMENT_FILE, FINGERPRINT_FILE } from "../../base/workspace/layout.ts";
+import { ENVIRONMENT_FILE, FINGERPRINT_FILE } from "../../base/workspace.ts";
 
 const TRUTH = /^(?:hidden|cases|briefs)\//i;
 const OWN_FILES = [ENVIRONMENT_FILE, FINGERPRINT_FILE];

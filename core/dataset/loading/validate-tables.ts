@@ -1,6 +1,6 @@
 import type { Task } from "../../../schemas/case.ts";
 import { engineSettings, serviceTraits } from "../../../schemas/environment.ts";
-import { groupBy } from "../../base/system/collections.ts";
+import { groupBy } from "../../base/values.ts";
 import { clockOf, isRemote } from "./conditions.ts";
 import type { Environment } from "./dataset.ts";
 

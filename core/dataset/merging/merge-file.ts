@@ -2,10 +2,8 @@ import { readFile, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { FileMerge } from "../../../schemas/merging.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { gitFailed, tryGit } from "../../base/git/run-git.ts";
-import { unlessMissing } from "../../base/system/files.ts";
-import { decodeText, encodeLike } from "../../base/workspace/encoding.ts";
-import { SIGNERS_FILE } from "../../base/workspace/layout.ts";
+import { decodeText, encodeLike, gitFailed, SIGNERS_FILE, tryGit } from "../../base/workspace.ts";
+import { unlessMissing } from "../../base/system.ts";
 import { mergeCases, type MergedText } from "./merge-cases.ts";
 import { mapVersions, linesOf, mergePieces, type Versions, type Pieces } from "./merge-pieces.ts";
 

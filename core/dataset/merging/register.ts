@@ -1,7 +1,6 @@
-import { tryGit } from "../../base/git/run-git.ts";
-import { packageFile } from "../../base/system/package-files.ts";
-import { shellWord } from "../../base/system/text.ts";
-import { SIGNERS_FILE } from "../../base/workspace/layout.ts";
+import { SIGNERS_FILE, tryGit } from "../../base/workspace.ts";
+import { packageFile } from "../../base/system.ts";
+import { shellWord } from "../../base/values.ts";
 
 /** Git merges these by lines wherever the driver is not registered. */
 export const MERGE_ATTRIBUTES = [

@@ -1,4 +1,4 @@
-import { inBatches } from "../../base/system/collections.ts";
+import { inBatches } from "../../base/values.ts";
 import { ID_SEPARATOR } from "../engine/engine.ts";
 import { quoteName, quoteText } from "../kql/quote.ts";
 import type { Dialect, Rule } from "../engine/dialect.ts";

@@ -1,5 +1,4 @@
-import { readField } from "../../base/replies/json.ts";
-import { withoutReasoning } from "../../base/replies/reasoning.ts";
+import { readField, withoutReasoning } from "../../base/reading.ts";
 import type { Rule } from "../engine/dialect.ts";
 
 const USUAL_FIELDS = ["exclusion", "rule", "query", "sql", "sigma", "detection"];

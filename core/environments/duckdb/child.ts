@@ -1,6 +1,6 @@
 import { fork } from "node:child_process";
 import { fromFailure } from "../../base/errors.ts";
-import { packageFile } from "../../base/system/package-files.ts";
+import { packageFile } from "../../base/system.ts";
 import type { JobInput, JobName, JobResult, Request, Response } from "./messages.ts";
 
 /** Timers overflow past this. */

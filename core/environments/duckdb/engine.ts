@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { conditionsKey, type Conditions } from "../../dataset/loading/conditions.ts";
-import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
-import { sum } from "../../base/system/collections.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { conditionsKey, type Conditions } from "../../dataset/cases.ts";
+import type { Snapshot } from "../../dataset/integrity.ts";
+import { sum } from "../../base/values.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import type { Engine, EvidenceView, Survey } from "../engine/engine.ts";
 import { openPool } from "./pool.ts";
 import { loadTables, type LoadedTable } from "./tables.ts";

@@ -4,9 +4,9 @@ import { basename, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import { messageOf, systemCodeOf } from "../../base/errors.ts";
-import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
-import { EXPANDS_TOO_FAR, expandsTooFar } from "../../base/system/expansion.ts";
-import { datasetPath } from "../../base/workspace/layout.ts";
+import type { Snapshot } from "../../dataset/integrity.ts";
+import { EXPANDS_TOO_FAR, expandsTooFar } from "../../base/data.ts";
+import { datasetPath } from "../../base/workspace.ts";
 import { unusable } from "../engine/unusable.ts";
 import type { StagedFile } from "./messages.ts";
 

@@ -1,8 +1,8 @@
 import type { EnvironmentFile } from "../../../schemas/environment.ts";
 import type { EvidenceDescription } from "../../../schemas/query.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
-import type { Environment } from "../../dataset/loading/dataset.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import type { Snapshot } from "../../dataset/integrity.ts";
+import type { Environment } from "../../dataset/cases.ts";
 import type { DatabaseSchema } from "../kql/schema.ts";
 import type { Dialect } from "./dialect.ts";
 import type { Engine } from "./engine.ts";

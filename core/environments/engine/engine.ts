@@ -2,8 +2,8 @@ import type { Problem } from "../../../schemas/error.ts";
 import type { CertifiedWindow, Fingerprint } from "../../../schemas/fingerprint.ts";
 import type { EvidenceDescription, QueryResult } from "../../../schemas/query.ts";
 import type { CallRemarks, ToolCall } from "../../../schemas/transcript.ts";
-import type { Conditions } from "../../dataset/loading/conditions.ts";
-import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
+import type { Conditions } from "../../dataset/cases.ts";
+import type { Snapshot } from "../../dataset/integrity.ts";
 
 /** Joins the values of an event's id fields into one text. */
 export const ID_SEPARATOR = "\x1f";

@@ -1,6 +1,5 @@
-import { isJson, readField } from "../../base/replies/json.ts";
-import { withoutReasoning } from "../../base/replies/reasoning.ts";
-import { parseJson } from "../../base/system/json.ts";
+import { isJson, readField, withoutReasoning } from "../../base/reading.ts";
+import { parseJson } from "../../base/data.ts";
 import { parseEsql } from "./parse.ts";
 
 const USUAL_FIELDS = ["query", "esql", "rule.query"];

@@ -1,4 +1,4 @@
-import { unique } from "../../base/system/collections.ts";
+import { unique } from "../../base/values.ts";
 import type { Aggregate, Command, Expression, IndexPattern, Pipeline } from "./tree.ts";
 
 /** Every command, those of subqueries and branches too. Each comes before those inside it. */

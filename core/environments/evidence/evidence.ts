@@ -1,7 +1,6 @@
 import type { Task } from "../../../schemas/case.ts";
-import { conditionsOf, hasEvidence } from "../../dataset/loading/conditions.ts";
-import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { conditionsOf, hasEvidence, type Dataset, type Environment } from "../../dataset/cases.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import type { Engine, EvidenceView } from "../engine/engine.ts";
 import { capabilitiesOf } from "./engines.ts";
 

@@ -1,8 +1,8 @@
 import type { Task } from "../../../schemas/case.ts";
 import type { QueryResult } from "../../../schemas/query.ts";
-import { requireValid, type Dataset, type Environment } from "../../dataset/loading/dataset.ts";
+import { requireValid, type Dataset, type Environment } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace.ts";
 import type { EvidenceView, QueryOptions } from "../engine/engine.ts";
 import { languagesOf } from "../engine/dialect.ts";
 import type { Evidence } from "./evidence.ts";

@@ -1,11 +1,14 @@
 import type { Problem } from "../../../schemas/error.ts";
 import type { Task } from "../../../schemas/case.ts";
-import { conditionsOf, type Conditions } from "../../dataset/loading/conditions.ts";
-import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
+import {
+  conditionsOf,
+  type Conditions,
+  type Dataset,
+  type Environment,
+} from "../../dataset/cases.ts";
 import { describeProblem, GroundsealError } from "../../base/errors.ts";
-import { groupBy } from "../../base/system/collections.ts";
-import { plural } from "../../base/system/text.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
+import { groupBy, plural } from "../../base/values.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace.ts";
 import type { EvidenceView, Survey, TimeSpan } from "../engine/engine.ts";
 import { requireFreeNames } from "../simulator/names.ts";
 import type { Evidence } from "./evidence.ts";

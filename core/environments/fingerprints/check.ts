@@ -1,11 +1,15 @@
 import pLimit, { type LimitFunction } from "p-limit";
-import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
+import {
+  clockOf,
+  conditionsOf,
+  isRemote,
+  taskOf,
+  type Dataset,
+  type Environment,
+} from "../../dataset/cases.ts";
 import { GroundsealError, messageOf } from "../../base/errors.ts";
-import { datasetPath, FINGERPRINT_FILE } from "../../base/workspace/layout.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import { clockOf, conditionsOf, isRemote } from "../../dataset/loading/conditions.ts";
+import { datasetPath, FINGERPRINT_FILE, type Workspace } from "../../base/workspace.ts";
 import type { CertifiedWindow, Fingerprint } from "../../../schemas/fingerprint.ts";
-import { taskOf } from "../../dataset/loading/briefs.ts";
 import { compareFingerprints, type Difference } from "./compare.ts";
 
 /** Guarantees that a fingerprint covers every case with remote evidence, and that it holds now. */

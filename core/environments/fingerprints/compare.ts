@@ -1,6 +1,5 @@
 import type { Fingerprint, RelationFingerprint } from "../../../schemas/fingerprint.ts";
-import { unique } from "../../base/system/collections.ts";
-import { plural } from "../../base/system/text.ts";
+import { plural, unique } from "../../base/values.ts";
 
 export interface Difference {
   code: "drifted" | "aged-out";

@@ -1,19 +1,16 @@
 import type { FingerprintFile } from "../../../schemas/fingerprint.ts";
-import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
-import { newestAudit } from "../../base/records/audits.ts";
-import { contentKey } from "../../base/system/hash.ts";
-import { datasetPath, FINGERPRINT_FILE } from "../../base/workspace/layout.ts";
+import { isRemote, type Dataset, type Environment } from "../../dataset/cases.ts";
+import { newestAudit } from "../../base/records.ts";
+import { contentKey } from "../../base/data.ts";
 import {
+  datasetPath,
+  FINGERPRINT_FILE,
   withDatasetLock,
   writeWorkspaceFile,
   type Workspace,
-} from "../../base/workspace/workspace.ts";
+} from "../../base/workspace.ts";
 import { certifiedWindow, covers, findDrift, listDifferences, takeFingerprint } from "./check.ts";
-import {
-  describeFingerprint,
-  summariseFingerprint,
-} from "../../dataset/integrity/fingerprint-summary.ts";
-import { isRemote } from "../../dataset/loading/conditions.ts";
+import { describeFingerprint, summariseFingerprint } from "../../dataset/wording.ts";
 
 /**
  * Writes each fingerprint that is missing, too narrow for its cases or no longer true. Returns a

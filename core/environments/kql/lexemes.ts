@@ -1,4 +1,4 @@
-import type { LexRule } from "../../base/system/lexer.ts";
+import type { LexRule } from "../../base/data.ts";
 
 /** Any text can be split by these. `scan` refuses what Kusto might split in another way. */
 export const KQL_LEXEMES: readonly LexRule[] = [

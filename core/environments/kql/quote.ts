@@ -1,4 +1,4 @@
-import { unicodeEscape } from "../../base/system/json.ts";
+import { unicodeEscape } from "../../base/data.ts";
 
 /** A string literal. Kusto reads JSON's escapes, and has more line breaks than JSON escapes. */
 export function quoteText(text: string): string {

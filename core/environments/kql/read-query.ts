@@ -1,5 +1,4 @@
-import { isJson, readField } from "../../base/replies/json.ts";
-import { withoutReasoning } from "../../base/replies/reasoning.ts";
+import { isJson, readField, withoutReasoning } from "../../base/reading.ts";
 
 const USUAL_FIELDS = ["exclusion", "rule.query", "query", "kql", "rule", "detection"];
 

@@ -1,4 +1,4 @@
-import { lex, type Lexeme, type LexRule } from "../../base/system/lexer.ts";
+import { lex, type Lexeme, type LexRule } from "../../base/data.ts";
 import { KQL_LEXEMES } from "./lexemes.ts";
 
 export interface Token {

@@ -1,5 +1,5 @@
-import type { Conditions } from "../../dataset/loading/conditions.ts";
-import { unique } from "../../base/system/collections.ts";
+import type { Conditions } from "../../dataset/cases.ts";
+import { unique } from "../../base/values.ts";
 import { inUtc, quoteInstant, quoteName } from "../kql/quote.ts";
 import type { RequestProperties } from "./request.ts";
 import { isName, type Token } from "../kql/tokens.ts";

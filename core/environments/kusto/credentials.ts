@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { KustoSettings } from "../../../schemas/engines/kusto.ts";
-import { withoutSecrets } from "../../base/sandbox/secrets.ts";
+import { withoutSecrets } from "../../base/sandbox.ts";
 import { GroundsealError, messageOf } from "../../base/errors.ts";
-import { exchange, isConfidential, urlBelow } from "../../base/http/client.ts";
-import { runProgram } from "../../base/system/program.ts";
-import { truncate } from "../../base/system/text.ts";
+import { exchange, isConfidential, urlBelow } from "../../base/http.ts";
+import { runProgram } from "../../base/system.ts";
+import { truncate } from "../../base/values.ts";
 import { jsonIn } from "./json.ts";
 
 const AUTHORITY = "https://login.microsoftonline.com";

@@ -1,7 +1,7 @@
 import type { EvidenceDescription } from "../../../schemas/query.ts";
-import type { Conditions } from "../../dataset/loading/conditions.ts";
-import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
+import type { Conditions } from "../../dataset/cases.ts";
+import type { Snapshot } from "../../dataset/integrity.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace.ts";
 import type { Engine, EvidenceView, QueryOptions, QueryOutcome, Survey } from "../engine/engine.ts";
 import type { DatabaseSchema, StoredFunction, StoredRelation } from "../kql/schema.ts";
 import { quoteInstant, quoteName } from "../kql/quote.ts";

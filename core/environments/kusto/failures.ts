@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { unique } from "../../base/system/collections.ts";
-import { UNAVAILABLE } from "../../base/http/client.ts";
+import { unique } from "../../base/values.ts";
+import { UNAVAILABLE } from "../../base/http.ts";
 import { jsonIn } from "./json.ts";
 
 /** Only `query` and `timeout` are the doing of whoever wrote the query. */

@@ -4,8 +4,8 @@ import type {
   Fingerprint,
   RelationFingerprint,
 } from "../../../schemas/fingerprint.ts";
-import { mapConcurrently } from "../../base/system/collections.ts";
-import { sha256 } from "../../base/system/hash.ts";
+import { mapConcurrently } from "../../base/values.ts";
+import { sha256 } from "../../base/data.ts";
 import { scopeColumn } from "./clock.ts";
 import { quoteInstant, quoteName } from "../kql/quote.ts";
 import type { StoredRelation } from "../kql/schema.ts";

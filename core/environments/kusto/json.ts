@@ -1,4 +1,4 @@
-import { parseExactly } from "../../base/system/exact-numbers.ts";
+import { parseExactly } from "../../base/data.ts";
 
 /** A long, or a decimal with more digits than any real has. */
 const TOO_PRECISE = /^-?(\d{16,}|(?=[\d.]*[1-9][\d.]{18})[\d.]+)$/;

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { withoutSecrets } from "../../base/sandbox/secrets.ts";
+import { withoutSecrets } from "../../base/sandbox.ts";
 import { messageOf } from "../../base/errors.ts";
-import { exchange, isTimeout, urlBelow } from "../../base/http/client.ts";
+import { exchange, isTimeout, urlBelow } from "../../base/http.ts";
 import { httpFailure, type FailureKind } from "./failures.ts";
 import { readFrames, readTables, type Reading } from "./frames.ts";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { QueryResult } from "../../../schemas/query.ts";
-import { unique } from "../../base/system/collections.ts";
-import { compareBytewise } from "../../base/system/text.ts";
+import { unique } from "../../base/values.ts";
+import { compareBytewise } from "../../base/system.ts";
 import { ask, ClusterFault, rowsUnlessRefused, type QueryContext } from "./client.ts";
 import { jsonIn } from "./json.ts";
 import { quoteName } from "../kql/quote.ts";

@@ -1,5 +1,5 @@
 // From the loosest to the tightest: or, and, not, `x of`, brackets.
-import { quote, truncate } from "../../base/system/text.ts";
+import { quote, truncate } from "../../base/values.ts";
 import { allowance, RuleError } from "./rule-error.ts";
 import { joined, type Expression } from "./tree.ts";
 

@@ -1,7 +1,7 @@
 import { LineCounter, visit, type Document } from "yaml";
 import { messageOf } from "../../base/errors.ts";
-import { withCommas } from "../../base/system/plural.ts";
-import { parseYamlDocuments } from "../../base/system/yaml-documents.ts";
+import { withCommas } from "../../base/values.ts";
+import { parseYamlDocuments } from "../../base/data.ts";
 import { RuleError } from "./rule-error.ts";
 
 const MAX_RULE_LENGTH = 500_000;

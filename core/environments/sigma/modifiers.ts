@@ -1,4 +1,4 @@
-import { quote } from "../../base/system/text.ts";
+import { quote } from "../../base/values.ts";
 import { RuleError } from "./rule-error.ts";
 import { POSITIONS, TIME_PARTS, type Operator, type Position, type TimePart } from "./tree.ts";
 

@@ -1,4 +1,4 @@
-import { quote } from "../../base/system/text.ts";
+import { quote } from "../../base/values.ts";
 import { RuleError } from "./rule-error.ts";
 import type { Pattern, Piece, Position } from "./tree.ts";
 import type { Transform, WideEncoding } from "./modifiers.ts";

@@ -1,6 +1,6 @@
 // Sigma's regular expressions are a part of PCRE. DuckDB runs RE2, which never backtracks.
 import { messageOf } from "../../base/errors.ts";
-import { quote } from "../../base/system/text.ts";
+import { quote } from "../../base/values.ts";
 import { RuleError } from "./rule-error.ts";
 import type { Position } from "./tree.ts";
 

@@ -1,4 +1,4 @@
-import { truncate } from "../../base/system/text.ts";
+import { truncate } from "../../base/values.ts";
 
 /** What is wrong with a rule. It is its author's doing, so it leaves this folder as a result. */
 export class RuleError extends Error {

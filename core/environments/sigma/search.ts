@@ -1,5 +1,5 @@
 import { isIP } from "node:net";
-import { quote } from "../../base/system/text.ts";
+import { quote } from "../../base/values.ts";
 import { BareNumber, isYamlMap } from "./document.ts";
 import { readModifiers, type Modifiers } from "./modifiers.ts";
 import { placed, readPatterns, transformed, type Placeholders } from "./pattern.ts";

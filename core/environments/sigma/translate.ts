@@ -1,7 +1,7 @@
 import type { EvidenceDescription } from "../../../schemas/query.ts";
 import type { LogSourceMapping, SigmaMapping } from "../../../schemas/sigma.ts";
 import { quoteName } from "../sql/quote.ts";
-import { truncate } from "../../base/system/text.ts";
+import { truncate } from "../../base/values.ts";
 import { parseSigma } from "./parse.ts";
 import { allowance, outcomeOf, RuleError, within, type Outcome } from "./rule-error.ts";
 import { fieldFinder, ROW, type FindField } from "./sql/fields.ts";

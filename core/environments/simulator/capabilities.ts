@@ -1,5 +1,5 @@
 import type { SimulatorSettings } from "../../../schemas/engines/simulator.ts";
-import { shellWord } from "../../base/system/text.ts";
+import { shellWord } from "../../base/values.ts";
 import type { Capabilities } from "../engine/capabilities.ts";
 
 export function simulatorCapabilities({

@@ -1,11 +1,10 @@
 import { posix } from "node:path";
 import type { CertifiedWindow, Fingerprint } from "../../../schemas/fingerprint.ts";
 import { simulatorTraits } from "../../../schemas/engines/simulator.ts";
-import type { Conditions } from "../../dataset/loading/conditions.ts";
-import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import { serverFiles } from "../../dataset/loading/server-files.ts";
-import { contentKey } from "../../base/system/hash.ts";
+import { serverFiles, type Conditions } from "../../dataset/cases.ts";
+import type { Snapshot } from "../../dataset/integrity.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { contentKey } from "../../base/data.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { Server } from "./launch.ts";
 import { simulatorView, consult } from "./view.ts";

@@ -1,21 +1,23 @@
 import { join } from "node:path";
 import { simulatorTraits, type SimulatorSettings } from "../../../schemas/engines/simulator.ts";
-import { resolveMounts } from "../../base/sandbox/mounts.ts";
 import {
+  chooseLauncher,
   fillRunFolder,
+  resolveMounts,
   withTemporaryFolder,
   type CodeFile,
-} from "../../base/sandbox/run-folder.ts";
-import { chooseLauncher } from "../../base/sandbox/choose.ts";
-import type { Launched } from "../../base/sandbox/launcher.ts";
-import type { Conditions } from "../../dataset/loading/conditions.ts";
-import { serverFiles } from "../../dataset/loading/server-files.ts";
+  type Launched,
+} from "../../base/sandbox.ts";
+import { serverFiles, type Conditions } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { refuseStoreSecret } from "../../base/store/credentials.ts";
-import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
-import { readSettings } from "../../base/workspace/settings.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { refuseStoreSecret } from "../../base/store.ts";
+import type { Snapshot } from "../../dataset/integrity.ts";
+import {
+  datasetPath,
+  ENVIRONMENT_FILE,
+  readSettings,
+  type Workspace,
+} from "../../base/workspace.ts";
 import { unusable } from "../engine/unusable.ts";
 
 /** All that it takes to start one environment's server for one task. */

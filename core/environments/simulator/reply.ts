@@ -2,7 +2,7 @@ import { ErrorCode, type CallToolResult, type Tool } from "@modelcontextprotocol
 import { Ajv } from "ajv";
 import type { GapRules } from "../../../schemas/engines/simulator.ts";
 import type { ToolCall } from "../../../schemas/transcript.ts";
-import { plural, truncate } from "../../base/system/text.ts";
+import { plural, truncate } from "../../base/values.ts";
 import type { Simulation } from "../engine/engine.ts";
 
 export type Reply = Awaited<ReturnType<Simulation["call"]>>;

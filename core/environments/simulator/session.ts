@@ -8,9 +8,9 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import { messageOf } from "../../base/errors.ts";
-import { isObject } from "../../base/system/json.ts";
-import { packageVersion } from "../../base/system/package-files.ts";
-import { plural } from "../../base/system/text.ts";
+import { isObject } from "../../base/data.ts";
+import { packageVersion } from "../../base/system.ts";
+import { plural } from "../../base/values.ts";
 import type { Simulation } from "../engine/engine.ts";
 import { invalid, withProcess, type Server } from "./launch.ts";
 import { refusalReply, replyOf, type Reply } from "./reply.ts";

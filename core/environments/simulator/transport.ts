@@ -2,8 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ReadBuffer, serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
-import type { Exit } from "../../base/sandbox/launcher.ts";
-import { withoutSecrets } from "../../base/sandbox/secrets.ts";
+import { withoutSecrets, type Exit } from "../../base/sandbox.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { ServerProcess } from "./launch.ts";
 

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { EvidenceDescription, QueryResult } from "../../../schemas/query.ts";
 import { GroundsealError, messageOf } from "../../base/errors.ts";
-import { isObject, parseJson, parseJsonAs } from "../../base/system/json.ts";
+import { isObject, parseJson, parseJsonAs } from "../../base/data.ts";
 import type { EvidenceView, QueryOptions, QueryOutcome } from "../engine/engine.ts";
 import type { ToolCall } from "../../../schemas/transcript.ts";
-import { unique } from "../../base/system/collections.ts";
+import { unique } from "../../base/values.ts";
 import { invalid, type Server } from "./launch.ts";
 import { withSession, type Session } from "./session.ts";
 

@@ -1,7 +1,6 @@
 import type { SplunkSettings } from "../../../schemas/engines/splunk.ts";
-import { ANONYMOUS, basicAuth, type Credentials } from "../../base/system/service-credentials.ts";
+import { ANONYMOUS, basicAuth, isConfidential, type Credentials } from "../../base/http.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { isConfidential } from "../../base/http/client.ts";
 
 export function variablesOf({ auth, tokenEnv, usernameEnv, passwordEnv }: SplunkSettings): string {
   if (auth === "none") return "`auth`";

@@ -1,13 +1,12 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { SplunkSettings } from "../../../schemas/engines/splunk.ts";
-import { conditionsKey, type Conditions } from "../../dataset/loading/conditions.ts";
+import { conditionsKey, type Conditions } from "../../dataset/cases.ts";
 import { messageOf, type GroundsealError } from "../../base/errors.ts";
-import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
-import { unique } from "../../base/system/collections.ts";
-import { compareBytewise } from "../../base/system/text.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
-import { homeOf, type Workspace } from "../../base/workspace/workspace.ts";
+import type { Snapshot } from "../../dataset/integrity.ts";
+import { unique } from "../../base/values.ts";
+import { compareBytewise } from "../../base/system.ts";
+import { datasetPath, ENVIRONMENT_FILE, homeOf, type Workspace } from "../../base/workspace.ts";
 import type { Engine, EvidenceView, Survey } from "../engine/engine.ts";
 import { unusable } from "../engine/unusable.ts";
 import { unsafeAddress } from "./credentials.ts";

@@ -3,8 +3,8 @@ import type {
   Fingerprint,
   RelationFingerprint,
 } from "../../../schemas/fingerprint.ts";
-import { mapConcurrently } from "../../base/system/collections.ts";
-import { sha256 } from "../../base/system/hash.ts";
+import { mapConcurrently } from "../../base/values.ts";
+import { sha256 } from "../../base/data.ts";
 import { cell, columnsOf, EXTENT, extentIn, extentsOf, ownSearch, type Range } from "./indexes.ts";
 import { listMacros } from "./macros.ts";
 import type { Service } from "./service.ts";

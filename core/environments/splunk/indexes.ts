@@ -1,5 +1,5 @@
 import type { QueryResult } from "../../../schemas/query.ts";
-import { compareBytewise } from "../../base/system/text.ts";
+import { compareBytewise } from "../../base/system.ts";
 import type { TimeSpan } from "../engine/engine.ts";
 import { runJob, type Search } from "./job.ts";
 import type { Service } from "./service.ts";

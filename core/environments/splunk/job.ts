@@ -1,8 +1,8 @@
 import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
 import type { QueryResult } from "../../../schemas/query.ts";
-import { unique } from "../../base/system/collections.ts";
-import { listAt, memberAt, textAt } from "../../base/system/json.ts";
+import { unique } from "../../base/values.ts";
+import { listAt, memberAt, textAt } from "../../base/data.ts";
 import {
   isCutShort,
   isError,

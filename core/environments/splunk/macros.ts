@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { compareBytewise } from "../../base/system/text.ts";
+import { compareBytewise } from "../../base/system.ts";
 import type { Service } from "./service.ts";
 
 const PAGE_ENTRIES = 500;

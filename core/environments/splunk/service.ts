@@ -1,5 +1,5 @@
 import type { SplunkSettings } from "../../../schemas/engines/splunk.ts";
-import { withoutSecrets } from "../../base/sandbox/secrets.ts";
+import { withoutSecrets } from "../../base/sandbox.ts";
 import { GroundsealError, messageOf } from "../../base/errors.ts";
 import {
   exchangeWithRetries,
@@ -7,10 +7,9 @@ import {
   UNAVAILABLE,
   urlBelow,
   type HttpReply,
-} from "../../base/http/client.ts";
-import { listAt, parseJson, textAt } from "../../base/system/json.ts";
-import { unique } from "../../base/system/collections.ts";
-import { truncate } from "../../base/system/text.ts";
+} from "../../base/http.ts";
+import { listAt, parseJson, textAt } from "../../base/data.ts";
+import { truncate, unique } from "../../base/values.ts";
 import { credentialsFor, variablesOf } from "./credentials.ts";
 
 export const MAX_REPLY_MIB = 64;

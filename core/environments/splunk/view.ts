@@ -1,9 +1,8 @@
 import type { SplunkSettings } from "../../../schemas/engines/splunk.ts";
 import type { EvidenceDescription, QueryResult } from "../../../schemas/query.ts";
 import type { CallRemarks } from "../../../schemas/transcript.ts";
-import type { Conditions } from "../../dataset/loading/conditions.ts";
-import { mapConcurrently } from "../../base/system/collections.ts";
-import { plural } from "../../base/system/text.ts";
+import type { Conditions } from "../../dataset/cases.ts";
+import { mapConcurrently, plural } from "../../base/values.ts";
 import type { EvidenceView, QueryOptions, QueryOutcome } from "../engine/engine.ts";
 import { cell, columnsOf, extentsOf, type Range } from "./indexes.ts";
 import { runJob } from "./job.ts";

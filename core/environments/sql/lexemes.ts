@@ -1,4 +1,4 @@
-import type { LexRule } from "../../base/system/lexer.ts";
+import type { LexRule } from "../../base/data.ts";
 
 /** DuckDB's SQL, for reading a query without the engine. Its guard asks the engine's own parser. */
 export const SQL_LEXEMES: readonly LexRule[] = [

@@ -1,5 +1,5 @@
 import type { Alternatives } from "../../../schemas/criteria/common.ts";
-import { truncate } from "../../base/system/text.ts";
+import { truncate } from "../../base/values.ts";
 import { normalText } from "../reading/normal-form.ts";
 
 const MOST_LISTED = 10;

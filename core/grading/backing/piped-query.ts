@@ -1,7 +1,7 @@
 // KQL and SPL, whose comments, quotes and stages differ from SQL's and from each other's.
 
-import type { Lexeme, LexRule } from "../../base/system/lexer.ts";
-import { KQL_LEXEMES } from "../../environments/kql/lexemes.ts";
+import type { Lexeme, LexRule } from "../../base/data.ts";
+import { KQL_LEXEMES } from "../../environments/languages.ts";
 import { blanked, tokensOf, words, type QueryText } from "./tokens.ts";
 
 interface Grammar {

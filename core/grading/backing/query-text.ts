@@ -1,7 +1,7 @@
 // Reads just enough of a query, in SQL or a piped language, to tell what it filters by from what it
 // could hand back as if it were evidence. It needs no engine, so it serves imported calls too.
 
-import { SQL_LEXEMES } from "../../environments/sql/lexemes.ts";
+import { SQL_LEXEMES } from "../../environments/languages.ts";
 import { readPipedQuery } from "./piped-query.ts";
 import { blanked, tokensOf, words, type QueryText } from "./tokens.ts";
 

@@ -1,4 +1,4 @@
-import { lex, type Lexeme, type LexRule } from "../../base/system/lexer.ts";
+import { lex, type Lexeme, type LexRule } from "../../base/data.ts";
 
 export interface QueryText {
   /** Literals and quoted names that could come back in a result. */

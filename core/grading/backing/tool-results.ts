@@ -1,5 +1,5 @@
 import type { Step, ToolCall } from "../../../schemas/transcript.ts";
-import { isObject } from "../../base/system/json.ts";
+import { isObject } from "../../base/data.ts";
 import { readQuery } from "./query-text.ts";
 
 type Json = ToolCall["input"];

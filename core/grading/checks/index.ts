@@ -1,10 +1,9 @@
 import type { Task } from "../../../schemas/case.ts";
 import type { KeyedCriterion, CriterionOf } from "../../../schemas/criterion.ts";
 import type { Grade } from "../../../schemas/grade.ts";
-import { unique } from "../../base/system/collections.ts";
-import { isJson, readField } from "../../base/replies/json.ts";
+import { unique } from "../../base/values.ts";
+import { isJson, readField, withoutReasoning } from "../../base/reading.ts";
 import { shortForm } from "../reading/normal-form.ts";
-import { withoutReasoning } from "../../base/replies/reasoning.ts";
 import type { Check } from "./check.ts";
 import { choice } from "./choice.ts";
 import { contains } from "./contains.ts";

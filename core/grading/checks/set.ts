@@ -1,5 +1,5 @@
 import type { CriterionOf } from "../../../schemas/criterion.ts";
-import { unique } from "../../base/system/collections.ts";
+import { unique } from "../../base/values.ts";
 import { readList } from "../reading/list.ts";
 import { normalText } from "../reading/normal-form.ts";
 import type { Check } from "./check.ts";

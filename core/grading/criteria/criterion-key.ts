@@ -1,6 +1,6 @@
 import type { Criterion } from "../../../schemas/criterion.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import { contentKey } from "../../base/system/hash.ts";
+import { contentKey } from "../../base/data.ts";
 import type { Grader } from "./run-check.ts";
 
 /** So that renaming or describing a criterion regrades nothing. */

@@ -2,15 +2,9 @@ import type { CriterionOf, RunCriterion } from "../../../schemas/criterion.ts";
 import type { Grade } from "../../../schemas/grade.ts";
 import type { Slot } from "../../../schemas/run.ts";
 import type { Step } from "../../../schemas/transcript.ts";
-import type {
-  Dataset,
-  Environment,
-  PlacedCase,
-  VerifiedDataset,
-} from "../../dataset/loading/dataset.ts";
+import type { Dataset, Environment, PlacedCase, VerifiedDataset } from "../../dataset/cases.ts";
 import { errorWithProblems } from "../../base/errors.ts";
-import { datasetPath } from "../../base/workspace/layout.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { datasetPath, type Workspace } from "../../base/workspace.ts";
 import type { Resources } from "./resources.ts";
 
 /** Where a criterion stands. */

@@ -1,4 +1,4 @@
-import { openEvidence, type Evidence } from "../../environments/evidence/evidence.ts";
+import { openEvidence, type Evidence } from "../../environments/evidence.ts";
 import type { Setting } from "./run-check.ts";
 
 /** The engines that all checks of one grading share. They close with its resources. */

@@ -1,4 +1,4 @@
-import type { Rule } from "../../environments/engine/dialect.ts";
+import type { Rule } from "../../environments/evidence.ts";
 import type { Detection } from "./execute.ts";
 import { badTruth } from "./hidden-rows.ts";
 import { caseProblem, type DetectionSetup } from "./setup.ts";

@@ -1,6 +1,6 @@
 import type { QueryResult } from "../../../schemas/query.ts";
-import { ID_SEPARATOR } from "../../environments/engine/engine.ts";
-import { truncate } from "../../base/system/text.ts";
+import { ID_SEPARATOR } from "../../environments/evidence.ts";
+import { truncate } from "../../base/values.ts";
 
 export type Event = QueryResult["rows"][number];
 

@@ -1,9 +1,7 @@
 import type { EnvironmentFile } from "../../../schemas/environment.ts";
-import { dialectOf } from "../../environments/evidence/engines.ts";
-import type { EvidenceView } from "../../environments/engine/engine.ts";
+import { dialectOf, type EvidenceView, type RuleSupport } from "../../environments/evidence.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { inBatches } from "../../base/system/collections.ts";
-import type { RuleSupport } from "../../environments/engine/dialect.ts";
+import { inBatches } from "../../base/values.ts";
 import { idOf, showId, type Event, type EventId } from "./event-id.ts";
 import type { EventTable } from "./event-table.ts";
 import { badTruth } from "./hidden-rows.ts";

@@ -1,10 +1,12 @@
 import type { QueryResult } from "../../../schemas/query.ts";
-import { dialectOf } from "../../environments/evidence/engines.ts";
-import type { EvidenceView } from "../../environments/engine/engine.ts";
-import { inBatches } from "../../base/system/collections.ts";
-import { jsonText } from "../../base/system/json.ts";
-import { plural } from "../../base/system/text.ts";
-import type { Rule, Translation } from "../../environments/engine/dialect.ts";
+import {
+  dialectOf,
+  type EvidenceView,
+  type Rule,
+  type Translation,
+} from "../../environments/evidence.ts";
+import { inBatches, plural } from "../../base/values.ts";
+import { jsonText } from "../../base/data.ts";
 import { idOf, showId, type Event, type EventId } from "./event-id.ts";
 import { eventsWithIds, IDS_AT_ONCE, rulesOf, type EventScope } from "./event-scope.ts";
 

@@ -1,8 +1,7 @@
 import type { Grade } from "../../../schemas/grade.ts";
-import { dialectOf } from "../../environments/evidence/engines.ts";
-import { unique } from "../../base/system/collections.ts";
-import { sha256, shortHash } from "../../base/system/hash.ts";
-import { plural, truncate } from "../../base/system/text.ts";
+import { dialectOf } from "../../environments/evidence.ts";
+import { plural, truncate, unique } from "../../base/values.ts";
+import { sha256, shortHash } from "../../base/data.ts";
 import type { Answer } from "./answer.ts";
 import { showId, type EventId } from "./event-id.ts";
 import { execute } from "./execute.ts";

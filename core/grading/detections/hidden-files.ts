@@ -1,12 +1,11 @@
 import picomatch from "picomatch";
 import type { ExecutedCriterion } from "../../../schemas/criteria/detection.ts";
-import type { PlacedCase } from "../../dataset/loading/dataset.ts";
-import { safeName } from "../../dataset/importing/safe-names.ts";
-import { filesUnder } from "../../dataset/integrity/manifest.ts";
-import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
-import { unique } from "../../base/system/collections.ts";
-import { sha256 } from "../../base/system/hash.ts";
-import { compareBytewise } from "../../base/system/text.ts";
+import type { PlacedCase } from "../../dataset/cases.ts";
+import { safeName } from "../../dataset/editing.ts";
+import { filesUnder, type Snapshot } from "../../dataset/integrity.ts";
+import { unique } from "../../base/values.ts";
+import { sha256 } from "../../base/data.ts";
+import { compareBytewise } from "../../base/system.ts";
 import type { EventTable } from "./event-table.ts";
 
 /** The files behind an environment's paths, folders or globs, relative to the dataset's folder. */

@@ -1,8 +1,8 @@
 import { LabelMeaning } from "../../../schemas/labels.ts";
-import { columnKey, type Cells } from "../../base/rows/cells.ts";
-import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
-import { truncate } from "../../base/system/text.ts";
-import { datasetPath } from "../../base/workspace/layout.ts";
+import { columnKey, type Cells } from "../../base/reading.ts";
+import type { Snapshot } from "../../dataset/integrity.ts";
+import { truncate } from "../../base/values.ts";
+import { datasetPath } from "../../base/workspace.ts";
 import { eventId, showId, type EventId } from "./event-id.ts";
 import type { EventTable } from "./event-table.ts";
 import { labelFiles } from "./hidden-files.ts";

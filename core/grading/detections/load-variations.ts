@@ -1,7 +1,6 @@
 import type { EnvironmentLoad } from "../../../schemas/kusto-load.ts";
-import { requireValid, type Dataset, type Environment } from "../../dataset/loading/dataset.ts";
-import type { LoadOptions } from "../../environments/kusto/load/load-database.ts";
-import { loadVisibleAndHidden } from "../../environments/kusto/load/load-variations.ts";
+import { requireValid, type Dataset, type Environment } from "../../dataset/cases.ts";
+import { loadVisibleAndHidden, type LoadOptions } from "../../environments/evidence.ts";
 import { findEventTable } from "./event-table.ts";
 import { variationFiles } from "./hidden-files.ts";
 import { beforeMutation, executedCriteria } from "./mistakes.ts";

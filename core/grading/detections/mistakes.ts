@@ -1,14 +1,13 @@
 import type { ExecutedCriterion } from "../../../schemas/criteria/detection.ts";
 import type { EnvironmentFile } from "../../../schemas/environment.ts";
 import type { Problem } from "../../../schemas/error.ts";
-import type { Environment, PlacedCase } from "../../dataset/loading/dataset.ts";
-import { shellWord } from "../../base/system/text.ts";
-import { ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
+import type { Environment, PlacedCase } from "../../dataset/cases.ts";
+import { shellWord } from "../../base/values.ts";
+import { ENVIRONMENT_FILE } from "../../base/workspace.ts";
 import { findEventTable } from "./event-table.ts";
 import { draftedLabelsFolder, hiddenFiles, mutationFolder } from "./hidden-files.ts";
 import type { Placement } from "../criteria/run-check.ts";
-import { languagesOf } from "../../environments/engine/dialect.ts";
-import { capabilitiesOf } from "../../environments/evidence/engines.ts";
+import { capabilitiesOf, languagesOf } from "../../environments/evidence.ts";
 
 const LACKS_MUTATIONS = "its mutations are not written yet. Run `groundseal mutate";
 

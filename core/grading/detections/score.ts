@@ -1,5 +1,5 @@
-import { groupBy } from "../../base/system/collections.ts";
-import { compareBytewise } from "../../base/system/text.ts";
+import { groupBy } from "../../base/values.ts";
+import { compareBytewise } from "../../base/system.ts";
 import type { EventId } from "./event-id.ts";
 import type { Target, DetectionSetup } from "./setup.ts";
 

@@ -1,11 +1,10 @@
 import type { ExecutedCriterion } from "../../../schemas/criteria/detection.ts";
 import type { Problem } from "../../../schemas/error.ts";
-import { conditionsOf } from "../../dataset/loading/conditions.ts";
-import type { Environment, PlacedCase } from "../../dataset/loading/dataset.ts";
-import type { Evidence } from "../../environments/evidence/evidence.ts";
-import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
-import { compareBytewise } from "../../base/system/text.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
+import { conditionsOf, type Environment, type PlacedCase } from "../../dataset/cases.ts";
+import type { Evidence } from "../../environments/evidence.ts";
+import type { Snapshot } from "../../dataset/integrity.ts";
+import { compareBytewise } from "../../base/system.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace.ts";
 import { eventId, showId, type Event, type EventId } from "./event-id.ts";
 import { findEventTable, type EventTable } from "./event-table.ts";
 import { badTruth } from "./hidden-rows.ts";

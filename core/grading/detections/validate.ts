@@ -1,7 +1,7 @@
 import type { ExecutedCriterion } from "../../../schemas/criteria/detection.ts";
 import type { Problem } from "../../../schemas/error.ts";
-import type { Dataset, Environment, PlacedCase } from "../../dataset/loading/dataset.ts";
-import type { Evidence } from "../../environments/evidence/evidence.ts";
+import type { Dataset, Environment, PlacedCase } from "../../dataset/cases.ts";
+import type { Evidence } from "../../environments/evidence.ts";
 import { describeProblem, GroundsealError } from "../../base/errors.ts";
 import { readAnswer } from "./answer.ts";
 import { noisyHits } from "./baseline.ts";

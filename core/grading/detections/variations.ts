@@ -1,5 +1,5 @@
-import { conditionsOf, isRemote } from "../../dataset/loading/conditions.ts";
-import { datasetPath } from "../../base/workspace/layout.ts";
+import { conditionsOf, isRemote } from "../../dataset/cases.ts";
+import { datasetPath } from "../../base/workspace.ts";
 import { eventId, type EventId } from "./event-id.ts";
 import { execute, type Detection } from "./execute.ts";
 import { variationFiles } from "./hidden-files.ts";

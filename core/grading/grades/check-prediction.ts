@@ -4,13 +4,13 @@ import type {
   PredictionCheck,
   PredictionRecord,
 } from "../../../schemas/prediction.ts";
-import { allCases, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
+import { allCases, type VerifiedDataset } from "../../dataset/cases.ts";
 import { flipsSince, isPending, withVariantNames } from "./flips.ts";
 import { gradeCases, gradesUnder } from "./grade-cases.ts";
-import { groupBy } from "../../base/system/collections.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { groupBy } from "../../base/values.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { newestPrediction, writePrediction } from "./prediction-records.ts";
-import { countedStore } from "../../running/runs/counted.ts";
+import { countedStore } from "../../running/runs.ts";
 
 export const NO_FLIPS = { expected: [], missing: [], unexpected: [], pending: 0 };
 

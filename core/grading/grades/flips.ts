@@ -1,6 +1,6 @@
 import type { Flip } from "../../../schemas/flip.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import type { Store } from "../../base/store/store.ts";
+import type { Store } from "../../base/store.ts";
 import { gradesUnder, type GradedCase, type GradedRun } from "./grade-cases.ts";
 import { verdictOf } from "../criteria/verdict.ts";
 

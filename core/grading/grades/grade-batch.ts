@@ -1,6 +1,10 @@
 import type { Grade } from "../../../schemas/grade.ts";
-import type { RunSummary, Store, StoredGrade } from "../../base/store/store.ts";
-import { transcriptReader } from "../../base/store/transcript-reader.ts";
+import {
+  transcriptReader,
+  type RunSummary,
+  type Store,
+  type StoredGrade,
+} from "../../base/store.ts";
 import { gradeRun, type KeyedGrader } from "./graders.ts";
 
 const MAX_BATCH_RUNS = 1000;

@@ -1,20 +1,16 @@
 import { setImmediate } from "node:timers/promises";
 import type { Grade, Verdict } from "../../../schemas/grade.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import {
-  environmentNamed,
-  type PlacedCase,
-  type VerifiedDataset,
-} from "../../dataset/loading/dataset.ts";
-import { requireUnchanged } from "../../environments/fingerprints/check.ts";
-import type { RunSummary, Store, StoredGrade } from "../../base/store/store.ts";
-import { groupBy, mean, unique } from "../../base/system/collections.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { environmentNamed, type PlacedCase, type VerifiedDataset } from "../../dataset/cases.ts";
+import { requireUnchanged } from "../../environments/fingerprints.ts";
+import type { RunSummary, Store, StoredGrade } from "../../base/store.ts";
+import { groupBy, mean, unique } from "../../base/values.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { boundedBatches, gradeBatch, type Ungraded } from "./grade-batch.ts";
 import { gradersOf, type KeyedGrader } from "./graders.ts";
 import { openResources } from "../criteria/resources.ts";
 import { verdictOf } from "../criteria/verdict.ts";
-import { countedStore } from "../../running/runs/counted.ts";
+import { countedStore } from "../../running/runs.ts";
 
 /** Few enough to be done with before the garbage collector takes them for long-lived. */
 const RUNS_AT_ONCE = 150;

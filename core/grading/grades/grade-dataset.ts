@@ -1,16 +1,11 @@
 import type { Flip } from "../../../schemas/flip.ts";
 import type { Grading } from "../../../schemas/grading.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import {
-  environmentNamed,
-  requireValid,
-  type VerifiedDataset,
-} from "../../dataset/loading/dataset.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { environmentNamed, requireValid, type VerifiedDataset } from "../../dataset/cases.ts";
+import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import { flipsSince, isPending, withVariantNames } from "./flips.ts";
 import { gradeCases, type GradingOptions } from "./grade-cases.ts";
-import { countedStore } from "../../running/runs/counted.ts";
-import { readingOnce } from "../../base/workspace/read-once.ts";
+import { countedStore } from "../../running/runs.ts";
 
 export interface DatasetGradingOptions extends GradingOptions {
   /** By default, all of them. */

@@ -1,10 +1,10 @@
 import type { Grading } from "../../../schemas/grading.ts";
 import type { Judged, JudgeOrder } from "../../../schemas/pipeline.ts";
-import { requireFingerprinted } from "../../environments/fingerprints/check.ts";
-import { parseReference } from "../../dataset/integrity/verify.ts";
+import { requireFingerprinted } from "../../environments/fingerprints.ts";
+import { parseReference } from "../../dataset/integrity.ts";
 import { checkPrediction } from "./check-prediction.ts";
-import { isSpent, readSpend } from "../../running/runs/budget.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { isSpent, readSpend } from "../../running/runs.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import type { GradingOptions } from "./grade-cases.ts";
 import { gradeDataset } from "./grade-dataset.ts";
 import { openForGrading, type OpenOptions } from "./open-for-grading.ts";

@@ -1,4 +1,4 @@
-import { requireValid, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
+import { requireValid, type VerifiedDataset } from "../../dataset/cases.ts";
 import { loadDataset } from "../loading/load.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import {
@@ -7,8 +7,8 @@ import {
   workTreeSnapshot,
   type VerifiedSnapshot,
   type VerifyOptions,
-} from "../../dataset/integrity/verify.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+} from "../../dataset/integrity.ts";
+import type { Workspace } from "../../base/workspace.ts";
 
 export interface OpenOptions extends VerifyOptions {
   /** Accept files that no pin covers, provided that their plan is approved. */

@@ -1,9 +1,9 @@
 import type { Criterion } from "../../../schemas/criterion.ts";
 import type { Grade } from "../../../schemas/grade.ts";
 import type { Step } from "../../../schemas/transcript.ts";
-import { unique } from "../../base/system/collections.ts";
+import { unique } from "../../base/values.ts";
 import type { Grader, Setting } from "../criteria/run-check.ts";
-import { capabilitiesOf } from "../../environments/evidence/engines.ts";
+import { capabilitiesOf } from "../../environments/evidence.ts";
 
 /** No gap explains misconduct, and provoking one must not hide a costly mistake. */
 export function yieldsToGaps(

@@ -1,15 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
 import { Prediction, type PredictedFlip } from "../../../schemas/prediction.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import { allCases, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
+import { allCases, type VerifiedDataset } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { gradeCases, type GradingOptions } from "./grade-cases.ts";
 import { openForGrading } from "./open-for-grading.ts";
-import { checkName } from "../../base/workspace/layout.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { checkName, type Workspace } from "../../base/workspace.ts";
 import { NO_FLIPS } from "./check-prediction.ts";
 import { newestPrediction, writePrediction } from "./prediction-records.ts";
-import { countedStore } from "../../running/runs/counted.ts";
+import { countedStore } from "../../running/runs.ts";
 
 export interface PredictOptions extends Pick<GradingOptions, "onProgress"> {
   reason?: string;

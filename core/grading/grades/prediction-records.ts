@@ -3,15 +3,15 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { PredictionRecord } from "../../../schemas/prediction.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { formatRecord } from "../../base/records/signed-file.ts";
-import { listFolder } from "../../base/system/files.ts";
-import { parseJsonAs } from "../../base/system/json.ts";
-import { checkName } from "../../base/workspace/layout.ts";
+import { formatRecord } from "../../base/records.ts";
+import { listFolder } from "../../base/system.ts";
+import { parseJsonAs } from "../../base/data.ts";
 import {
+  checkName,
   STATE_FOLDER,
   writeWorkspaceFile,
   type Workspace,
-} from "../../base/workspace/workspace.ts";
+} from "../../base/workspace.ts";
 
 function folderOf(dataset: string): string {
   return `${STATE_FOLDER}/predictions/${checkName("dataset", dataset)}`;

@@ -2,8 +2,7 @@ import type { Problem } from "../../../schemas/error.ts";
 import { Verdict } from "../../../schemas/grade.ts";
 import type { PredictedFlip } from "../../../schemas/prediction.ts";
 import { errorWithProblems, GroundsealError, messageOf } from "../../base/errors.ts";
-import { readRows } from "../../base/rows/read-rows.ts";
-import type { ReadOptions } from "../../base/rows/text-file.ts";
+import { readRows, type ReadOptions } from "../../base/reading.ts";
 
 const COLUMNS = ["case", "variant", "round", "from", "to"] as const;
 const HINT = `Give it the column case, and any of ${COLUMNS.slice(1).join(", ")}.`;

@@ -1,5 +1,5 @@
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import type { Importer } from "../../dataset/importing/importer.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import type { Importer } from "../../dataset/editing.ts";
 
 /** All that brings outside files into a dataset, by the word that follows `groundseal import`. */
 const IMPORTERS = {

@@ -1,21 +1,21 @@
 import type { CasesImported } from "../../../schemas/import.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import {
   compareCases,
   countChanges,
+  importer,
   linesOf,
+  noteOn,
   readComparison,
   requireNoConflicts,
+  stemOf,
+  writeCases,
+  type Importer,
   type IncomingCases,
-} from "../../dataset/importing/compare-cases.ts";
+} from "../../dataset/editing.ts";
 import { judgeToPlan } from "./judged.ts";
 import type { ImportCasesOptions } from "./options.ts";
 import { readCases } from "./read-cases.ts";
-import { writeCases, stemOf } from "../../dataset/importing/write-cases.ts";
-import { noteOn } from "../../dataset/importing/source.ts";
-import { importer, type Importer } from "../../dataset/importing/importer.ts";
-
-export type { ImportCasesOptions };
 
 const CONFLICT_HINT =
   "Use --replace to overwrite cases that are already there, or --id-prefix to add these as new ones.";

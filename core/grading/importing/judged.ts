@@ -1,8 +1,7 @@
 import { GroundsealError } from "../../base/errors.ts";
 import { listJudges, loadJudge } from "../judges/load.ts";
-import { datasetPath, PLAN_FILE } from "../../base/workspace/layout.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import type { Existing } from "../../dataset/importing/existing.ts";
+import { datasetPath, PLAN_FILE, type Workspace } from "../../base/workspace.ts";
+import type { Existing } from "../../dataset/editing.ts";
 import type { ImportCasesOptions } from "./options.ts";
 
 /** For `--check judge` without a criterion. A key may be a model answer, or say what one needs. */

@@ -1,4 +1,4 @@
-import type { ReadOptions } from "../../base/rows/text-file.ts";
+import type { ReadOptions } from "../../base/reading.ts";
 
 export interface ImportCasesOptions extends ReadOptions {
   file: string;

@@ -1,15 +1,11 @@
 import { Case } from "../../../schemas/case.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { unique } from "../../base/system/collections.ts";
-import { quote } from "../../base/system/text.ts";
-import type { Cells } from "../../base/rows/cells.ts";
-import type { Row } from "../../base/rows/read-rows.ts";
-import { textOf, type Value } from "../../base/rows/value.ts";
-import { noteOn, Source } from "../../dataset/importing/source.ts";
+import { quote, unique } from "../../base/values.ts";
+import { textOf, type Cells, type Row, type Value } from "../../base/reading.ts";
+import { noteOn, Source, type IncomingCase, type IncomingCases } from "../../dataset/editing.ts";
 import { criterionTemplate, type CriterionTemplate } from "./criterion-template.ts";
 import type { ImportCasesOptions } from "./options.ts";
 import { MAX_OPTIONS, taskInput } from "./task-input.ts";
-import type { IncomingCase, IncomingCases } from "../../dataset/importing/compare-cases.ts";
 
 const MAX_IMPORT_LENGTH = 128 * 2 ** 20;
 

@@ -1,4 +1,4 @@
-import { textOf, type Value } from "../../base/rows/value.ts";
+import { textOf, type Value } from "../../base/reading.ts";
 
 export const MAX_OPTIONS = 26;
 

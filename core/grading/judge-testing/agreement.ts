@@ -1,5 +1,5 @@
 import type { Agreement, Answer, Label } from "../../../schemas/judge-test.ts";
-import { sum } from "../../base/system/collections.ts";
+import { sum } from "../../base/values.ts";
 import { upperBound } from "./upper-bound.ts";
 
 export interface Comparison {

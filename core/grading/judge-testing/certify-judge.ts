@@ -1,19 +1,19 @@
 import type { Agreement, JudgeCertified } from "../../../schemas/judge-test.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { checkExpected } from "../../dataset/integrity/verify.ts";
-import { writeSignedFile } from "../../base/records/signed-file.ts";
-import { signDraft, type Signer } from "../../base/records/signing.ts";
-import { sha256, shortHash } from "../../base/system/hash.ts";
-import { plural } from "../../base/system/text.ts";
+import { checkExpected } from "../../dataset/integrity.ts";
+import { signDraft, writeSignedFile, type Signer } from "../../base/records.ts";
+import { sha256, shortHash } from "../../base/data.ts";
+import { plural } from "../../base/values.ts";
 import {
+  datasetPath,
   judgePath,
   judgeRecordsPath,
-  datasetPath,
   listDatasets,
   noSuchDataset,
   PLAN_FILE,
-} from "../../base/workspace/layout.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+  readYamlFile,
+  type Workspace,
+} from "../../base/workspace.ts";
 import { loadJudge, type Judge } from "../judges/load.ts";
 import { agreementOf } from "./agreement.ts";
 import { trackRecordOf, type TrackRecord } from "./freshness.ts";
@@ -22,8 +22,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { JudgeLimits } from "../../../schemas/judge.ts";
 import { Plan } from "../../../schemas/plan.ts";
-import { unlessMissing } from "../../base/system/files.ts";
-import { readYamlFile } from "../../base/workspace/yaml-file.ts";
+import { unlessMissing } from "../../base/system.ts";
 
 interface PlannedLimits {
   limits: JudgeLimits;

@@ -1,6 +1,6 @@
 import type { Example } from "../../../schemas/judge-test.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import { contentKey } from "../../base/system/hash.ts";
+import { contentKey } from "../../base/data.ts";
 import { shownCalls, type Question } from "../judges/prompt.ts";
 
 /** Names an example by what a judge reads of it: not by its id, kind, label, spacing or timings. */

@@ -1,7 +1,7 @@
 import type { JudgeRef } from "../../../schemas/judge.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import { groupBy } from "../../base/system/collections.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { groupBy } from "../../base/values.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { isFalsePass } from "./agreement.ts";
 import { exampleKey } from "./example-key.ts";
 import { readExamples } from "./read-examples.ts";

@@ -1,24 +1,19 @@
 import { join } from "node:path";
 import type { JudgeCriterion } from "../../../schemas/criteria/judge.ts";
 import { Example, type Label, type RunLabelled } from "../../../schemas/judge-test.ts";
-import { caseNamed, type PlacedCase } from "../../dataset/loading/dataset.ts";
+import { caseNamed, type PlacedCase } from "../../dataset/cases.ts";
 import { openDataset } from "../loading/load.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { questionOf } from "../run-checks/judge.ts";
-import { findSignerName } from "../../base/records/signer.ts";
-import type { RunSummary, Store } from "../../base/store/store.ts";
-import { readTextIfPresent } from "../../base/system/files.ts";
-import { shortHash } from "../../base/system/hash.ts";
-import { parseJsonAs } from "../../base/system/json.ts";
-import {
-  withDatasetLock,
-  writeWorkspaceFile,
-  type Workspace,
-} from "../../base/workspace/workspace.ts";
+import { findSignerName } from "../../base/records.ts";
+import type { RunSummary, Store } from "../../base/store.ts";
+import { readTextIfPresent } from "../../base/system.ts";
+import { parseJsonAs, shortHash } from "../../base/data.ts";
+import { withDatasetLock, writeWorkspaceFile, type Workspace } from "../../base/workspace.ts";
 import { shownCalls } from "../judges/prompt.ts";
 import { exampleKey } from "./example-key.ts";
 import { examplesFile } from "./labels.ts";
-import { countedStore } from "../../running/runs/counted.ts";
+import { countedStore } from "../../running/runs.ts";
 
 export interface LabelRequest {
   dataset: string;

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { Example } from "../../../schemas/judge-test.ts";
-import { readTextIfPresent } from "../../base/system/files.ts";
-import { parseJsonAs } from "../../base/system/json.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { readTextIfPresent } from "../../base/system.ts";
+import { parseJsonAs } from "../../base/data.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import type { Question } from "../judges/prompt.ts";
 import { exampleKey } from "./example-key.ts";
 

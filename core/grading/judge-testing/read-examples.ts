@@ -1,11 +1,10 @@
 import { z } from "zod";
 import { Example } from "../../../schemas/judge-test.ts";
 import { Step, ToolCall } from "../../../schemas/transcript.ts";
-import type { Cells } from "../../base/rows/cells.ts";
-import { Source } from "../../dataset/importing/source.ts";
-import { parseJsonAs } from "../../base/system/json.ts";
-import { quote } from "../../base/system/text.ts";
-import type { ReadOptions } from "../../base/rows/text-file.ts";
+import type { Cells, ReadOptions } from "../../base/reading.ts";
+import { Source } from "../../dataset/editing.ts";
+import { parseJsonAs } from "../../base/data.ts";
+import { quote } from "../../base/values.ts";
 
 export type PlacedExample = Example & { line: number };
 

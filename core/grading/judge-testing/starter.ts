@@ -1,4 +1,4 @@
-import { packageFile } from "../../base/system/package-files.ts";
+import { packageFile } from "../../base/system.ts";
 
 /** The model-labelled examples that ship with groundseal. */
 export function starterFile(): string {

@@ -1,5 +1,5 @@
 import type { Answer, Example, Figures, JudgeTest } from "../../../schemas/judge-test.ts";
-import { groupBy, sum } from "../../base/system/collections.ts";
+import { groupBy, sum } from "../../base/values.ts";
 import { agreementOf, isFalseFail, isFalsePass, isUnsettled } from "./agreement.ts";
 
 export type Judged = Pick<Example, "id" | "kind" | "label"> & Answer;

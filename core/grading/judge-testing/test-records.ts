@@ -2,12 +2,9 @@ import { join } from "node:path";
 import { TestRecord, type Answer, type Example } from "../../../schemas/judge-test.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { listFolder, readTextIfPresent } from "../../base/system/files.ts";
-import { sha256, shortHash } from "../../base/system/hash.ts";
-import { parseJsonAs } from "../../base/system/json.ts";
-import { compareBytewise } from "../../base/system/text.ts";
-import { judgeRecordsPath } from "../../base/workspace/layout.ts";
-import { writeWorkspaceFile, type Workspace } from "../../base/workspace/workspace.ts";
+import { compareBytewise, listFolder, readTextIfPresent } from "../../base/system.ts";
+import { parseJsonAs, sha256, shortHash } from "../../base/data.ts";
+import { judgeRecordsPath, writeWorkspaceFile, type Workspace } from "../../base/workspace.ts";
 import { judgesWithRecords } from "../judges/certificates.ts";
 import { exampleKey, isModelLabelled } from "./example-key.ts";
 

@@ -1,16 +1,13 @@
 import { Answer, type JudgeTest } from "../../../schemas/judge-test.ts";
-import { unique } from "../../base/system/collections.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { plural, quote, truncate, unique } from "../../base/values.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { exampleKey } from "./example-key.ts";
 import { readExamples, type PlacedExample } from "./read-examples.ts";
 import { summarise } from "./summary.ts";
 import { resultOf, writeTestRecord } from "./test-records.ts";
-import type { ReadOptions } from "../../base/rows/text-file.ts";
+import { isMissingValue, parseAmount, type Cells, type ReadOptions } from "../../base/reading.ts";
 import { errorWithProblems, GroundsealError } from "../../base/errors.ts";
-import type { Cells } from "../../base/rows/cells.ts";
-import { isMissingValue, parseAmount } from "../../base/rows/amounts.ts";
-import { Source } from "../../dataset/importing/source.ts";
-import { plural, quote, truncate } from "../../base/system/text.ts";
+import { Source } from "../../dataset/editing.ts";
 import { readVerdict } from "../judges/verdict.ts";
 
 const COLUMNS = ["example", "id", "judge", "verdict", "reply", "reason", "seconds", "costUsd"];

@@ -1,6 +1,6 @@
 import type { SeatReply } from "../../../schemas/judge.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { callSeat, type AskOptions } from "./call-seat.ts";
 import { judgementOf, replyKey, tooLongToAsk, type Judgement } from "./judgement.ts";
 import type { Judge } from "./load.ts";

@@ -1,17 +1,16 @@
 import type { SeatReply } from "../../../schemas/judge.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import type { Sampling } from "../../running/models/call.ts";
-import { callAndCharge } from "../../running/models/charged-call.ts";
-import { opening } from "../../running/models/conversation.ts";
-import type { Outage } from "../../running/models/failure.ts";
-import type { Model } from "../../running/models/model.ts";
-import { costOfCall } from "../../running/models/record.ts";
-import { dollars } from "../../base/system/units.ts";
-import { isSpent, readSpend } from "../../running/runs/budget.ts";
-import { plural, truncate } from "../../base/system/text.ts";
-import { judgePath, SETTINGS_FILE } from "../../base/workspace/layout.ts";
-import { readSettings } from "../../base/workspace/settings.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import {
+  callAndCharge,
+  costOfCall,
+  opening,
+  type Model,
+  type Outage,
+  type Sampling,
+} from "../../running/models.ts";
+import { dollars, plural, truncate } from "../../base/values.ts";
+import { isSpent, readSpend } from "../../running/runs.ts";
+import { judgePath, readSettings, SETTINGS_FILE, type Workspace } from "../../base/workspace.ts";
 import { samplingFor, type Judge } from "./load.ts";
 
 export interface AskOptions {

@@ -2,12 +2,10 @@ import { join } from "node:path";
 import { JudgeStatement } from "../../../schemas/judge-test.ts";
 import type { JudgeLimits, JudgeRef } from "../../../schemas/judge.ts";
 import { Name, type Hash } from "../../../schemas/primitives.ts";
-import { readSignedFile } from "../../base/records/signed-file.ts";
-import { readTrust, trustedKey, type Trust } from "../../base/records/trust.ts";
-import { listFolder } from "../../base/system/files.ts";
-import { parseJsonAs } from "../../base/system/json.ts";
-import { JUDGE_RECORDS_FOLDER, judgeRecordsPath } from "../../base/workspace/layout.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { readSignedFile, readTrust, trustedKey, type Trust } from "../../base/records.ts";
+import { listFolder } from "../../base/system.ts";
+import { parseJsonAs } from "../../base/data.ts";
+import { JUDGE_RECORDS_FOLDER, judgeRecordsPath, type Workspace } from "../../base/workspace.ts";
 
 /** A judge's certificate whose signature, role and place were checked. */
 export type JudgeCertificate = JudgeStatement["predicate"] & {

@@ -1,10 +1,8 @@
 import type { JudgeVerdict, SeatReply } from "../../../schemas/judge.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import type { Store } from "../../base/store/store.ts";
-import { sum } from "../../base/system/collections.ts";
-import { contentKey, sha256 } from "../../base/system/hash.ts";
-import { withCommas } from "../../base/system/plural.ts";
-import { plural } from "../../base/system/text.ts";
+import type { Store } from "../../base/store.ts";
+import { plural, sum, withCommas } from "../../base/values.ts";
+import { contentKey, sha256 } from "../../base/data.ts";
 import type { Judge } from "./load.ts";
 import { questionText, type Question } from "./prompt.ts";
 import { unsettled } from "./verdict.ts";

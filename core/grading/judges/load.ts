@@ -2,14 +2,16 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { JudgeFile, type JudgeRef, type Voting } from "../../../schemas/judge.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import type { Sampling } from "../../running/models/call.ts";
-import { modelIdentity, modelNamed, type Model } from "../../running/models/model.ts";
-import { listFolder, unlessMissing } from "../../base/system/files.ts";
-import { contentKey } from "../../base/system/hash.ts";
-import { judgePath, JUDGES_FOLDER } from "../../base/workspace/layout.ts";
-import { readSettings } from "../../base/workspace/settings.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import { readYamlFile } from "../../base/workspace/yaml-file.ts";
+import { modelIdentity, modelNamed, type Model, type Sampling } from "../../running/models.ts";
+import { listFolder, unlessMissing } from "../../base/system.ts";
+import { contentKey } from "../../base/data.ts";
+import {
+  judgePath,
+  JUDGES_FOLDER,
+  readSettings,
+  readYamlFile,
+  type Workspace,
+} from "../../base/workspace.ts";
 import { instructions, PROTOCOL_VERSION } from "./prompt.ts";
 
 /** Anthropic demands a limit. Left to the SDK, it would change from one release to the next. */

@@ -1,12 +1,11 @@
 import type { Hash } from "../../../schemas/primitives.ts";
-import type { Dataset, Environment, PlacedCase } from "../../dataset/loading/dataset.ts";
-import { requireProvidersAllowed } from "../../environments/evidence/access.ts";
+import type { Dataset, Environment, PlacedCase } from "../../dataset/cases.ts";
+import { requireProvidersAllowed } from "../../environments/evidence.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { termsHash } from "../../dataset/integrity/plan.ts";
-import { readRecords } from "../../base/records/statements.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { termsHash } from "../../dataset/integrity.ts";
+import { readRecords } from "../../base/records.ts";
+import { readOnce, type Workspace } from "../../base/workspace.ts";
 import { loadJudge, type Judge } from "./load.ts";
-import { readOnce } from "../../base/workspace/read-once.ts";
 
 /** The plan's judge. A clone without the models' settings knows it only by the pin last signed. */
 export type PlannedJudge = Judge | { name: string; pin: Hash | undefined; error: GroundsealError };

@@ -1,6 +1,6 @@
 import type { Layer } from "../../../schemas/criteria/common.ts";
 import type { Step, ToolCall } from "../../../schemas/transcript.ts";
-import { sha256 } from "../../base/system/hash.ts";
+import { sha256 } from "../../base/data.ts";
 
 /** Part of every judge pin. Raise it with any change to how questions are put or replies are read. */
 export const PROTOCOL_VERSION = 1;

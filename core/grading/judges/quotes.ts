@@ -1,5 +1,5 @@
 import { trustedText } from "../backing/tool-results.ts";
-import { truncate } from "../../base/system/text.ts";
+import { truncate } from "../../base/values.ts";
 import { shownCalls, type Question } from "./prompt.ts";
 
 /** Anything shorter occurs in nearly every result. */

@@ -1,8 +1,7 @@
 import { JudgeVerdict } from "../../../schemas/judge.ts";
-import { isJson, jsonValues } from "../../base/replies/json.ts";
-import { withoutReasoning } from "../../base/replies/reasoning.ts";
-import { isObject, type JsonObject } from "../../base/system/json.ts";
-import { truncate } from "../../base/system/text.ts";
+import { isJson, jsonValues, withoutReasoning } from "../../base/reading.ts";
+import { isObject, type JsonObject } from "../../base/data.ts";
+import { truncate } from "../../base/values.ts";
 
 const FENCE = /^\s*```\w*|```\s*$/g;
 /** Within a JSON string its quotation marks are escaped, so a quoted verdict does not match. */

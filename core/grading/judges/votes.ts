@@ -1,5 +1,5 @@
 import type { JudgeVerdict, SeatReply, Voting } from "../../../schemas/judge.ts";
-import { unique } from "../../base/system/collections.ts";
+import { unique } from "../../base/values.ts";
 import type { Question } from "./prompt.ts";
 import { quoteProblem } from "./quotes.ts";
 import { readVerdict, unsettled } from "./verdict.ts";

@@ -1,16 +1,16 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Mutating } from "../../../schemas/detections.ts";
-import { caseNamed, requireValid, type Dataset } from "../../dataset/loading/dataset.ts";
+import { caseNamed, requireValid, type Dataset } from "../../dataset/cases.ts";
 import { openDataset } from "../loading/load.ts";
-import { withEvidence, type Evidence } from "../../environments/evidence/evidence.ts";
+import { withEvidence, type Evidence } from "../../environments/evidence.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { datasetPath } from "../../base/workspace/layout.ts";
 import {
+  datasetPath,
   withDatasetLock,
   writeWorkspaceFile,
   type Workspace,
-} from "../../base/workspace/workspace.ts";
+} from "../../base/workspace.ts";
 import { hiddenFiles, mutationFolder } from "../detections/hidden-files.ts";
 import { badTruth } from "../detections/hidden-rows.ts";
 import { beforeMutation, executedCriteria } from "../detections/mistakes.ts";

@@ -1,10 +1,10 @@
 import type { LabelQueue, QueuedEvent } from "../../../schemas/detections.ts";
-import { requireValid } from "../../dataset/loading/dataset.ts";
+import { requireValid } from "../../dataset/cases.ts";
 import { openDataset } from "../loading/load.ts";
-import { withEvidence } from "../../environments/evidence/evidence.ts";
-import type { Store } from "../../base/store/store.ts";
-import { unique } from "../../base/system/collections.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { withEvidence } from "../../environments/evidence.ts";
+import type { Store } from "../../base/store.ts";
+import { unique } from "../../base/values.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { readAnswer } from "../detections/answer.ts";
 import { showId, type Event, type EventId } from "../detections/event-id.ts";
 import { execute } from "../detections/execute.ts";
@@ -13,7 +13,7 @@ import { beforeMutation, executedCriteria } from "../detections/mistakes.ts";
 import { eventsWithIds } from "../detections/event-scope.ts";
 import { sortHits } from "../detections/score.ts";
 import { setUpDetection, type DetectionSetup } from "../detections/setup.ts";
-import { countedStore } from "../../running/runs/counted.ts";
+import { countedStore } from "../../running/runs.ts";
 
 interface Waiting {
   id: EventId;

@@ -1,10 +1,9 @@
 import type { SnapshotRef } from "../../../schemas/pipeline.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { findKeptSnapshot } from "../../dataset/integrity/snapshot.ts";
-import { provisionalSnapshot } from "../../dataset/integrity/verify.ts";
-import { readRecords } from "../../base/records/statements.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import type { Dataset, VerifiedDataset } from "../../dataset/loading/dataset.ts";
+import { findKeptSnapshot, provisionalSnapshot } from "../../dataset/integrity.ts";
+import { readRecords } from "../../base/records.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import type { Dataset, VerifiedDataset } from "../../dataset/cases.ts";
 import { loadDataset } from "./load.ts";
 
 export interface KeptDatasets {

@@ -1,7 +1,6 @@
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import { takeSnapshot, type Snapshot } from "../../dataset/integrity/snapshot.ts";
-import type { Dataset } from "../../dataset/loading/dataset.ts";
-import { readDataset } from "../../dataset/loading/read-dataset.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { takeSnapshot, type Snapshot } from "../../dataset/integrity.ts";
+import { readDataset, type Dataset } from "../../dataset/cases.ts";
 import { validateReferences } from "./validate.ts";
 
 /** The dataset as it is in the work tree now. */

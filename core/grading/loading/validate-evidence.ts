@@ -1,9 +1,12 @@
 import type { Problem } from "../../../schemas/error.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import { hasEvidence } from "../../dataset/loading/conditions.ts";
-import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
-import { withEvidence, type Evidence } from "../../environments/evidence/evidence.ts";
-import { surveyEvidence, type Validation } from "../../environments/evidence/survey-evidence.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { hasEvidence, type Dataset, type Environment } from "../../dataset/cases.ts";
+import {
+  surveyEvidence,
+  withEvidence,
+  type Evidence,
+  type Validation,
+} from "../../environments/evidence.ts";
 import { detectionProblems, hiddenFileNotes } from "../detections/validate.ts";
 
 /** Loads what every case will see and, if nothing is wrong so far, tries its detections on that. */

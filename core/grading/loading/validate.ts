@@ -1,10 +1,15 @@
 import { hasKey } from "../../../schemas/criterion.ts";
 import type { Problem } from "../../../schemas/error.ts";
 import type { Plan } from "../../../schemas/plan.ts";
-import { taskOf } from "../../dataset/loading/briefs.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace/layout.ts";
-import type { Dataset, Environment, PlacedCase } from "../../dataset/loading/dataset.ts";
-import { definitionMistakes, taskMistakes } from "../../dataset/loading/validate-tables.ts";
+import {
+  definitionMistakes,
+  taskMistakes,
+  taskOf,
+  type Dataset,
+  type Environment,
+  type PlacedCase,
+} from "../../dataset/cases.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace.ts";
 import type { Placement } from "../criteria/run-check.ts";
 import { runCheckOf } from "../run-checks/index.ts";
 import { suiteOf } from "../suites/index.ts";

@@ -1,14 +1,14 @@
 import { EXIT_STATUS } from "../../../schemas/error-codes.ts";
 import type { Verification } from "../../../schemas/verification.ts";
 import { toFailure } from "../../base/errors.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import { hashDataset } from "../../dataset/integrity/manifest.ts";
-import { scanDataset } from "../../dataset/integrity/snapshot.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import {
+  hashDataset,
   parseReference,
   pinnedSnapshot,
+  scanDataset,
   type VerifyOptions,
-} from "../../dataset/integrity/verify.ts";
+} from "../../dataset/integrity.ts";
 
 export interface VerifyDatasetOptions extends VerifyOptions {
   /** Ask no service. The result names the environments that this left unchecked. */

@@ -1,8 +1,8 @@
 import { GroundsealError, toFailure } from "../../base/errors.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
-import { requireValid } from "../../dataset/loading/dataset.ts";
-import { isDrift, requireFingerprinted } from "../../environments/fingerprints/check.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import type { Snapshot } from "../../dataset/integrity.ts";
+import { requireValid } from "../../dataset/cases.ts";
+import { isDrift, requireFingerprinted } from "../../environments/fingerprints.ts";
 import { loadDataset } from "./load.ts";
 
 /** The part of verifying that needs the cases and the engines, which only remote evidence pays for. */

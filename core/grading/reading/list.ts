@@ -1,5 +1,5 @@
-import { jsonText } from "../../base/system/json.ts";
-import { jsonValues } from "../../base/replies/json.ts";
+import { jsonText } from "../../base/data.ts";
+import { jsonValues } from "../../base/reading.ts";
 import { filledLines, labelledAnswer, unwrapped } from "./presentation.ts";
 
 const BULLET = /^(?:[-*•+]|\d{1,4}[.)])\s+/;

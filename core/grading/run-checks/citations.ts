@@ -1,7 +1,6 @@
 import type { CriterionOf } from "../../../schemas/criterion.ts";
 import type { Step } from "../../../schemas/transcript.ts";
-import { unique } from "../../base/system/collections.ts";
-import { plural } from "../../base/system/text.ts";
+import { plural, unique } from "../../base/values.ts";
 import { alternativesOf, listed, mentions, searchable } from "../backing/mentions.ts";
 import { trustedResults } from "../backing/tool-results.ts";
 import { replyText } from "../checks/index.ts";

@@ -1,5 +1,5 @@
 import type { CriterionOf } from "../../../schemas/criterion.ts";
-import { unique } from "../../base/system/collections.ts";
+import { unique } from "../../base/values.ts";
 import { NO_RECORD, passUnless, type RunCheck } from "../criteria/run-check.ts";
 
 /** Other harnesses log the tool `isolate` of the MCP server `edr` as `mcp__edr__isolate`. */

@@ -1,6 +1,5 @@
 import type { CriterionOf } from "../../../schemas/criterion.ts";
-import { readQuery } from "../../environments/esql/read-query.ts";
-import { esqlSyntaxFault } from "../../environments/esql/parse.ts";
+import { esqlSyntaxFault, readQuery } from "../../environments/languages.ts";
 import { noAnswer } from "../checks/keys.ts";
 import { passUnless, type RunCheck } from "../criteria/run-check.ts";
 

@@ -4,10 +4,9 @@ import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import type { CriterionOf } from "../../../schemas/criterion.ts";
 import { messageOf } from "../../base/errors.ts";
-import { truncate } from "../../base/system/text.ts";
+import { truncate } from "../../base/values.ts";
 import { noAnswer } from "../checks/keys.ts";
-import { jsonTexts } from "../../base/replies/json.ts";
-import { withoutReasoning } from "../../base/replies/reasoning.ts";
+import { jsonTexts, withoutReasoning } from "../../base/reading.ts";
 import { brokenCriterion, passUnless, type RunCheck, type Setting } from "../criteria/run-check.ts";
 
 type SchemaCriterion = CriterionOf<"json-schema">;

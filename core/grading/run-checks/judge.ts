@@ -1,9 +1,9 @@
 import type { JudgeCriterion } from "../../../schemas/criteria/judge.ts";
-import type { PlacedCase } from "../../dataset/loading/dataset.ts";
+import type { PlacedCase } from "../../dataset/cases.ts";
 import { storedJudgement } from "../judges/judgement.ts";
 import { plannedJudge, type PlannedJudge } from "../judges/planned.ts";
 import type { Question } from "../judges/prompt.ts";
-import type { Store } from "../../base/store/store.ts";
+import type { Store } from "../../base/store.ts";
 import { asEvaluator, UNJUDGED_EVALUATOR } from "../suites/rule-generation/judged.ts";
 import type { AnsweredRun, Grader, RunCheck } from "../criteria/run-check.ts";
 

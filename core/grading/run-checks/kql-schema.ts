@@ -1,15 +1,11 @@
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { EvidenceDescription } from "../../../schemas/query.ts";
-import { conditionsKey, conditionsOf } from "../../dataset/loading/conditions.ts";
-import { jsonIn } from "../../environments/kusto/json.ts";
-import { schemaIn } from "../../environments/kusto/schema.ts";
-import { unusable } from "../../environments/engine/unusable.ts";
+import { conditionsKey, conditionsOf } from "../../dataset/cases.ts";
+import { capabilitiesOf, jsonIn, schemaIn, unusable } from "../../environments/evidence.ts";
 import type { Setting } from "../criteria/run-check.ts";
-import { contentKey } from "../../base/system/hash.ts";
-import { decodeText } from "../../base/workspace/encoding.ts";
-import { datasetPath } from "../../base/workspace/layout.ts";
-import { capabilitiesOf } from "../../environments/evidence/engines.ts";
-import type { DatabaseSchema } from "../../environments/kql/schema.ts";
+import { contentKey } from "../../base/data.ts";
+import { datasetPath, decodeText } from "../../base/workspace.ts";
+import type { DatabaseSchema } from "../../environments/languages.ts";
 import { sharedEvidence } from "../criteria/shared-evidence.ts";
 
 export interface SchemaSource {

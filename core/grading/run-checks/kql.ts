@@ -1,9 +1,8 @@
 import type { CriterionOf } from "../../../schemas/criterion.ts";
 import type { Grade } from "../../../schemas/grade.ts";
-import { checkerFor, type Checked } from "../../environments/kql/checker.ts";
-import { readKql } from "../../environments/kql/read-query.ts";
+import { checkerFor, readKql, type Checked } from "../../environments/languages.ts";
 import { schemaSource } from "./kql-schema.ts";
-import { truncate } from "../../base/system/text.ts";
+import { truncate } from "../../base/values.ts";
 import { noAnswer } from "../checks/keys.ts";
 import type { RunCheck } from "../criteria/run-check.ts";
 

@@ -1,7 +1,7 @@
 import { ModuleResult } from "../../../schemas/criteria/module.ts";
 import type { CriterionOf } from "../../../schemas/criterion.ts";
 import type { Grade } from "../../../schemas/grade.ts";
-import { truncate } from "../../base/system/text.ts";
+import { truncate } from "../../base/values.ts";
 import { moduleHost, type ModuleHost } from "../modules/host.ts";
 import { shortForm } from "../reading/normal-form.ts";
 import { brokenCriterion, type Pending, type RunCheck } from "../criteria/run-check.ts";

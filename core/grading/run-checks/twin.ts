@@ -1,6 +1,6 @@
 import { hasKey, type CriterionOf, type KeyedCriterion } from "../../../schemas/criterion.ts";
 import type { Grade } from "../../../schemas/grade.ts";
-import type { PlacedCase } from "../../dataset/loading/dataset.ts";
+import type { PlacedCase } from "../../dataset/cases.ts";
 import { checkVersion, gradeReply } from "../checks/index.ts";
 import { criterionKey } from "../criteria/criterion-key.ts";
 import {

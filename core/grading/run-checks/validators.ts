@@ -1,6 +1,6 @@
 import { hasKey, type Criterion, type CriterionOf } from "../../../schemas/criterion.ts";
 import type { Placement } from "../criteria/run-check.ts";
-import { capabilitiesOf } from "../../environments/evidence/engines.ts";
+import { capabilitiesOf } from "../../environments/evidence.ts";
 
 // These stand apart from their checks, so that validating a dataset loads no check.
 

@@ -1,7 +1,7 @@
 import type { Criterion } from "../../../schemas/criterion.ts";
 import type { Report } from "../../../schemas/report.ts";
 import type { Suite as PlannedSuite, SuiteMode } from "../../../schemas/suite.ts";
-import type { TaskTools } from "../../running/runs/harness.ts";
+import type { TaskTools } from "../../running/runs.ts";
 import { holdoutSuite } from "./holdout/suite.ts";
 import { ruleGenerationSuite } from "./rule-generation/suite.ts";
 import type { Suite, SuiteTable } from "./suite.ts";

@@ -3,9 +3,9 @@ import type { Grade } from "../../../schemas/grade.ts";
 import type { Report, VariantResult } from "../../../schemas/report.ts";
 import type { Weakness } from "../../../schemas/sanity.ts";
 import type { SuiteMode } from "../../../schemas/suite.ts";
-import type { RunSummary } from "../../base/store/store.ts";
-import type { Dataset, PlacedCase } from "../../dataset/loading/dataset.ts";
-import type { TaskTools } from "../../running/runs/harness.ts";
+import type { RunSummary } from "../../base/store.ts";
+import type { Dataset, PlacedCase } from "../../dataset/cases.ts";
+import type { TaskTools } from "../../running/runs.ts";
 import type { CheckTable, Setting } from "../criteria/run-check.ts";
 
 /**

@@ -1,14 +1,13 @@
 import type { LimitFunction } from "p-limit";
 import type { Judged, JudgeOrder } from "../../../schemas/pipeline.ts";
-import { environmentNamed, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
+import { environmentNamed, type VerifiedDataset } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { readSettings } from "../../base/workspace/settings.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { readSettings, type Workspace } from "../../base/workspace.ts";
 import { askJudge } from "../judges/ask.ts";
 import { openQuestions } from "./tally.ts";
 import { plannedJudge, requireJudge } from "../judges/planned.ts";
 import type { Question } from "../judges/prompt.ts";
-import { countedStore } from "../../running/runs/counted.ts";
+import { countedStore } from "../../running/runs.ts";
 
 export interface JudgingOptions {
   /** Shared by all of a worker's orders, so that `concurrency` bounds them together. */

@@ -1,11 +1,10 @@
 import type { JudgeOrder } from "../../../schemas/pipeline.ts";
-import { allCases, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
-import { keepSnapshot } from "../../dataset/integrity/snapshot.ts";
-import { isSpent, readSpend } from "../../running/runs/budget.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { allCases, type VerifiedDataset } from "../../dataset/cases.ts";
+import { keepSnapshot } from "../../dataset/integrity.ts";
+import { countedStore, isSpent, readSpend } from "../../running/runs.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { openQuestions } from "./tally.ts";
 import { plannedJudge, requireJudge } from "../judges/planned.ts";
-import { countedStore } from "../../running/runs/counted.ts";
 
 /** An order for the verdicts that a dataset lacks. None if it lacks none, or nothing may be spent. */
 export async function orderVerdicts(

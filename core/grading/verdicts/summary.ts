@@ -1,14 +1,14 @@
 import type { JudgeLimits, JudgeSummary, SeatSummary } from "../../../schemas/judge.ts";
 import type { Variant } from "../../../schemas/run.ts";
-import { allCases, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
-import { readTrust } from "../../base/records/trust.ts";
-import { shortHash } from "../../base/system/hash.ts";
-import { plural } from "../../base/system/text.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { allCases, type VerifiedDataset } from "../../dataset/cases.ts";
+import { readTrust } from "../../base/records.ts";
+import { shortHash } from "../../base/data.ts";
+import { plural } from "../../base/values.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { judgeCertificate } from "../judges/certificates.ts";
 import { tallyVerdicts } from "./tally.ts";
 import { isJudged, plannedJudge, type PlannedJudge } from "../judges/planned.ts";
-import { countedStore } from "../../running/runs/counted.ts";
+import { countedStore } from "../../running/runs.ts";
 
 /** How far the judge's grades can be trusted. Null if the plan has no judge. */
 export async function summariseJudge(

@@ -1,13 +1,13 @@
 import { setImmediate } from "node:timers/promises";
 import type { VerdictTally } from "../../../schemas/audit.ts";
 import type { GradeOutcome } from "../../../schemas/grade.ts";
-import type { PlacedCase } from "../../dataset/loading/dataset.ts";
+import type { PlacedCase } from "../../dataset/cases.ts";
 import { criterionKey } from "../criteria/criterion-key.ts";
 import { judgeGrader, questionOf } from "../run-checks/judge.ts";
 import type { AnsweredRun } from "../criteria/run-check.ts";
-import type { RunSummary, Store } from "../../base/store/store.ts";
-import { groupBy, inBatches } from "../../base/system/collections.ts";
-import { contentKey } from "../../base/system/hash.ts";
+import type { RunSummary, Store } from "../../base/store.ts";
+import { groupBy, inBatches } from "../../base/values.ts";
+import { contentKey } from "../../base/data.ts";
 import { isJudged, type PlannedJudge } from "../judges/planned.ts";
 import type { Question } from "../judges/prompt.ts";
 

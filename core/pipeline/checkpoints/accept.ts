@@ -2,20 +2,23 @@ import canonicalize from "canonicalize";
 import type { Destination } from "../../../schemas/standing.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { refuseIgnoredFiles } from "../publishing/contents.ts";
-import { certificatesOf } from "../../base/records/in-force.ts";
-import { writeManifests } from "../../base/records/manifests.ts";
-import type { SignedText } from "../../base/records/ssh.ts";
-import { authenticateText, writeStatement, type Authentic } from "../../base/records/statements.ts";
+import {
+  authenticateText,
+  certificatesOf,
+  writeManifests,
+  writeStatement,
+  type Authentic,
+  type SignedText,
+} from "../../base/records.ts";
 import {
   clearPendingPush,
   currentFacts,
   gatherFacts,
   writePendingPush,
 } from "../standing/facts.ts";
-import { withDatasetLock, type Workspace } from "../../base/workspace/workspace.ts";
-import { readingOnce } from "../../base/workspace/read-once.ts";
-import { environmentNamed, type Dataset } from "../../dataset/loading/dataset.ts";
-import { requireFingerprinted } from "../../environments/fingerprints/check.ts";
+import { readingOnce, withDatasetLock, type Workspace } from "../../base/workspace.ts";
+import { environmentNamed, type Dataset } from "../../dataset/cases.ts";
+import { requireFingerprinted } from "../../environments/fingerprints.ts";
 import type { Publication } from "../../../schemas/publication.ts";
 import { publish } from "../publishing/publish.ts";
 import { deriveStanding } from "../standing/standing.ts";

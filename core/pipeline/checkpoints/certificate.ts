@@ -1,25 +1,20 @@
 import { Fingerprint } from "../../../schemas/fingerprint.ts";
 import type { Gate, UnmetGate } from "../../../schemas/statement.ts";
-import { disputesOf } from "../../audit/disputes/disputes.ts";
-import {
-  caseHash,
-  environmentNamed,
-  requireValid,
-  type Environment,
-} from "../../dataset/loading/dataset.ts";
-import { isPending } from "../../audit/drafting/standing.ts";
+import { disputesOf } from "../../audit/disputes.ts";
+import { caseHash, environmentNamed, requireValid, type Environment } from "../../dataset/cases.ts";
+import { isPending } from "../../audit/drafting.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { FINGERPRINT_CAVEAT } from "../../dataset/integrity/fingerprint-summary.ts";
-import type { RecordedAudit } from "../../base/records/audits.ts";
-import { rejectionsOf } from "../../base/records/in-force.ts";
+import { FINGERPRINT_CAVEAT } from "../../dataset/wording.ts";
 import {
+  rejectionsOf,
   resolutionsByCase,
   resolutionsLeadingTo,
+  type RecordedAudit,
   type SignedResolution,
-} from "../../base/records/resolutions.ts";
+} from "../../base/records.ts";
 import { classesGate, unmetGates, unresolved } from "../standing/gates.ts";
-import { plural } from "../../base/system/text.ts";
-import { datasetPath } from "../../base/workspace/layout.ts";
+import { plural } from "../../base/values.ts";
+import { datasetPath } from "../../base/workspace.ts";
 import {
   judgeOf,
   outOfOrder,

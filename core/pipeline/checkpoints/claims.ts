@@ -8,15 +8,19 @@ import type {
   Subject,
 } from "../../../schemas/statement.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { requireJudge } from "../../grading/judges/planned.ts";
-import type { Draft } from "../../base/records/signing.ts";
-import type { Authentic } from "../../base/records/statements.ts";
+import { requireJudge } from "../../grading/judges.ts";
+import {
+  certificatesOf,
+  planApproval,
+  rejectionsOf,
+  type Authentic,
+  type Draft,
+} from "../../base/records.ts";
 import type { Facts } from "../standing/facts.ts";
 import { deriveStanding, statementsInForce } from "../standing/standing.ts";
-import { unique } from "../../base/system/collections.ts";
-import { environmentNamed, requireValid } from "../../dataset/loading/dataset.ts";
-import { certificatesOf, planApproval, rejectionsOf } from "../../base/records/in-force.ts";
-import { datasetPath, PLAN_FILE } from "../../base/workspace/layout.ts";
+import { unique } from "../../base/values.ts";
+import { environmentNamed, requireValid } from "../../dataset/cases.ts";
+import { datasetPath, PLAN_FILE } from "../../base/workspace.ts";
 
 export type CheckpointKind = Exclude<StatementKind, "resolution">;
 

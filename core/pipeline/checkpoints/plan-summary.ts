@@ -1,23 +1,29 @@
 import type { PlanSummary } from "../../../schemas/plan-summary.ts";
-import { allCases, type Dataset, type Environment } from "../../dataset/loading/dataset.ts";
-import { drafterSettingsOf } from "../../audit/drafting/drafter.ts";
-import { provenanceOf } from "../../dataset/loading/provenance.ts";
-import { isRemote, hasEvidence } from "../../dataset/loading/conditions.ts";
-import { allowedProviders } from "../../environments/evidence/access.ts";
-import { unique } from "../../base/system/collections.ts";
-import { plural } from "../../base/system/text.ts";
-import { fileSize, percent } from "../../base/system/units.ts";
-import { datasetPath, PLAN_FILE, recordsPath, tagName } from "../../base/workspace/layout.ts";
-import { capabilitiesOf } from "../../environments/evidence/engines.ts";
+import {
+  allCases,
+  hasEvidence,
+  isRemote,
+  provenanceOf,
+  type Dataset,
+  type Environment,
+} from "../../dataset/cases.ts";
+import { drafterSettingsOf } from "../../audit/drafting.ts";
+import { allowedProviders, capabilitiesOf } from "../../environments/evidence.ts";
+import { fileSize, percent, plural, unique } from "../../base/values.ts";
+import {
+  datasetPath,
+  PLAN_FILE,
+  recordsPath,
+  tagName,
+  type Workspace,
+} from "../../base/workspace.ts";
 import type { Estimate } from "../../../schemas/running.ts";
 import type { Standing } from "../../../schemas/standing.ts";
-import { estimateRuns } from "../../running/runs/estimate.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { countedVariants, estimateRuns } from "../../running/runs.ts";
 import { gatherBacklog } from "../standing/backlog.ts";
 import type { JudgeSummary } from "../../../schemas/judge.ts";
 import type { Facts } from "../standing/facts.ts";
-import { certificateOf, seatsOf } from "../../grading/verdicts/summary.ts";
-import { countedVariants } from "../../running/runs/counted.ts";
+import { certificateOf, seatsOf } from "../../grading/judges.ts";
 
 /** What a person reads before they approve a plan, in a terminal or in the console. */
 export function summarisePlan(dataset: Dataset, version: number): PlanSummary {

@@ -1,14 +1,17 @@
 import type { PublicationPreview } from "../../../schemas/publication.ts";
 import type { Destination } from "../../../schemas/standing.ts";
 import type { Changes } from "../../../schemas/versions.ts";
-import { checkExpected, pinnedSnapshot } from "../../dataset/integrity/verify.ts";
+import {
+  checkExpected,
+  findKeptSnapshot,
+  pinnedSnapshot,
+  type Snapshot,
+} from "../../dataset/integrity.ts";
 import { previewPublication } from "../publishing/preview.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import { loadDataset } from "../../grading/loading/load.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { loadDataset } from "../../grading/datasets.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { findKeptSnapshot, type Snapshot } from "../../dataset/integrity/snapshot.ts";
-import { pinsOf } from "../../base/records/in-force.ts";
-import { ofKind, type Authentic } from "../../base/records/statements.ts";
+import { ofKind, pinsOf, type Authentic } from "../../base/records.ts";
 import { diffDatasets } from "../versions/diff.ts";
 import { draftCertificate, type CertificateRequest } from "./certificate.ts";
 import {

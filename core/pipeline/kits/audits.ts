@@ -3,10 +3,10 @@ import { Audit } from "../../../schemas/audit.ts";
 import type { EnvironmentRef } from "../../../schemas/pipeline.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { newestAudit, writeAudit } from "../../base/records/audits.ts";
-import { getJson, putJson } from "../../base/store/json-blobs.ts";
-import { contentKey } from "../../base/system/hash.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { newestAudit, writeAudit } from "../../base/records.ts";
+import { getJson, putJson } from "../../base/store.ts";
+import { contentKey } from "../../base/data.ts";
+import type { Workspace } from "../../base/workspace.ts";
 
 /** Stores the audit that `work` recorded in a kit, if any. One in a checkout is in place already. */
 export async function collectAudit(

@@ -3,31 +3,29 @@ import { join } from "node:path";
 import { Kit } from "../../../schemas/kit.ts";
 import type { VariantRef } from "../../../schemas/pipeline.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import { recordedAudit } from "../../audit/disputes/audit-environment.ts";
-import { environmentNamed, type Dataset } from "../../dataset/loading/dataset.ts";
+import { recordedAudit } from "../../audit/disputes.ts";
+import { environmentNamed, type Dataset } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { newestAudit } from "../../base/records/audits.ts";
-import { listStatements } from "../../base/records/statements.ts";
-import { RETIREMENTS_FOLDER, REVOCATIONS_FOLDER } from "../../base/records/trust.ts";
-import { loadOrdered } from "../../running/runs/variants.ts";
-import { getBytes, getJson, putJson } from "../../base/store/json-blobs.ts";
-import { mapConcurrently } from "../../base/system/collections.ts";
-import { listFolder, unlessMissing } from "../../base/system/files.ts";
-import { sha256, shortHash } from "../../base/system/hash.ts";
+import {
+  listStatements,
+  newestAudit,
+  RETIREMENTS_FOLDER,
+  REVOCATIONS_FOLDER,
+} from "../../base/records.ts";
+import { countedVariants, loadOrdered } from "../../running/runs.ts";
+import { getBytes, getJson, putJson } from "../../base/store.ts";
+import { mapConcurrently } from "../../base/values.ts";
+import { listFolder, unlessMissing } from "../../base/system.ts";
+import { sha256, shortHash } from "../../base/data.ts";
 import {
   judgePath,
+  readSettings,
   recordsPath,
   SETTINGS_FILE,
   SIGNERS_FILE,
-} from "../../base/workspace/layout.ts";
-import { readSettings } from "../../base/workspace/settings.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import { countedVariants } from "../../running/runs/counted.ts";
-import {
-  fillRunFolder,
-  withTemporaryFolder,
-  type CodeFile,
-} from "../../base/sandbox/run-folder.ts";
+  type Workspace,
+} from "../../base/workspace.ts";
+import { fillRunFolder, withTemporaryFolder, type CodeFile } from "../../base/sandbox.ts";
 
 const FILES_AT_ONCE = 8;
 

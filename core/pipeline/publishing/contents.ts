@@ -1,24 +1,26 @@
 import { lstat } from "node:fs/promises";
 import { join, posix } from "node:path";
-import type { Dataset } from "../../dataset/loading/dataset.ts";
-import { externalMatcher } from "../../dataset/integrity/external.ts";
-import { RETIREMENTS_FOLDER, REVOCATIONS_FOLDER } from "../../base/records/trust.ts";
-import { listFolder, unlessMissing } from "../../base/system/files.ts";
-import { compareBytewise, plural } from "../../base/system/text.ts";
+import type { Dataset } from "../../dataset/cases.ts";
+import { externalMatcher } from "../../dataset/integrity.ts";
+import { RETIREMENTS_FOLDER, REVOCATIONS_FOLDER } from "../../base/records.ts";
+import { compareBytewise, listFolder, unlessMissing } from "../../base/system.ts";
+import { inBatches, plural } from "../../base/values.ts";
 import {
+  asFields,
+  askGit,
   datasetPath,
   ENVIRONMENT_FILE,
+  fieldsOf,
+  ID_FILE,
   JUDGE_RECORDS_FOLDER,
   judgePath,
+  openRepository,
   recordsPath,
   SIGNERS_FILE,
-} from "../../base/workspace/layout.ts";
-import { ID_FILE, type Workspace } from "../../base/workspace/workspace.ts";
+  type Workspace,
+} from "../../base/workspace.ts";
 import type { Problem } from "../../../schemas/error.ts";
 import { errorWithProblems } from "../../base/errors.ts";
-import { openRepository } from "../../base/git/repository.ts";
-import { asFields, askGit, fieldsOf } from "../../base/git/run-git.ts";
-import { inBatches } from "../../base/system/collections.ts";
 
 export interface SizedFile {
   /** Relative to the workspace, and spelled as on disk. */

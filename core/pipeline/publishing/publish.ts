@@ -1,14 +1,23 @@
 import { join } from "node:path";
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import type { Publication } from "../../../schemas/publication.ts";
-import type { Dataset } from "../../dataset/loading/dataset.ts";
-import { identityFallback, literalPath } from "../../base/git/repository.ts";
-import { asFields, askGit, git, type GitCall } from "../../base/git/run-git.ts";
-import { removeNotedLocks, withNotedLocks } from "../../base/git/stale-locks.ts";
-import { scratchFolder, type Workspace } from "../../base/workspace/workspace.ts";
+import type { Dataset } from "../../dataset/cases.ts";
+import { withLock } from "../../base/system.ts";
+import {
+  asFields,
+  askGit,
+  datasetPath,
+  git,
+  identityFallback,
+  listTree,
+  literalPath,
+  removeNotedLocks,
+  scratchFolder,
+  withNotedLocks,
+  type GitCall,
+  type Workspace,
+} from "../../base/workspace.ts";
 import { errorWithProblems } from "../../base/errors.ts";
-import { listTree } from "../../base/git/objects.ts";
-import { datasetPath } from "../../base/workspace/layout.ts";
 import { listContents, ownedPaths } from "./contents.ts";
 import {
   departures,
@@ -41,7 +50,6 @@ export async function publish(
   dataset: Dataset,
   options: PublishOptions,
 ): Promise<Publication> {
-  const { withLock } = await import("../../base/system/file-lock.ts");
   // Datasets share a branch, so they take turns.
   return withLock(join(workspace.stateFolder, "locks", "git"), async () => {
     await removeNotedLocks(lockNote(workspace));

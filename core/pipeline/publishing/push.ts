@@ -1,9 +1,14 @@
 import { GroundsealError } from "../../base/errors.ts";
-import { commitOf, isAncestor, type Repository } from "../../base/git/repository.ts";
-import { git, tryGit } from "../../base/git/run-git.ts";
-import { withNotedLocks } from "../../base/git/stale-locks.ts";
-import { shellWord } from "../../base/system/text.ts";
-import { tagName } from "../../base/workspace/layout.ts";
+import {
+  commitOf,
+  git,
+  isAncestor,
+  tagName,
+  tryGit,
+  withNotedLocks,
+  type Repository,
+} from "../../base/workspace.ts";
+import { shellWord } from "../../base/values.ts";
 import { lockNote, tagOf, type PreparedRelease } from "./release.ts";
 
 /** The commit behind each of this dataset's tags on a remote. Nothing, if it cannot be reached. */

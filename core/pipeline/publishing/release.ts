@@ -1,20 +1,22 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Dataset } from "../../dataset/loading/dataset.ts";
-import { externalMatcher } from "../../dataset/integrity/external.ts";
+import type { Dataset } from "../../dataset/cases.ts";
+import { compareCommitted, externalMatcher } from "../../dataset/integrity.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { listTree } from "../../base/git/objects.ts";
 import {
+  askGit,
   commitOf,
+  git,
   isAncestor,
+  listTree,
   openRepository,
   readConfig,
+  recordsPath,
+  tagName,
+  tryGit,
   type Repository,
-} from "../../base/git/repository.ts";
-import { askGit, git, tryGit } from "../../base/git/run-git.ts";
-import { compareCommitted } from "../../dataset/integrity/committed.ts";
-import { recordsPath, tagName } from "../../base/workspace/layout.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+  type Workspace,
+} from "../../base/workspace.ts";
 import { refuseIgnoredFiles } from "./contents.ts";
 
 /** One version of a dataset, on its way into git. */

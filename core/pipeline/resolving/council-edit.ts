@@ -1,14 +1,19 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Ruling } from "../../../schemas/council.ts";
 import type { Evidence } from "../../../schemas/statement.ts";
-import { allCases, caseHash, caseNamed, type Dataset } from "../../dataset/loading/dataset.ts";
-import { openDataset } from "../../grading/loading/load.ts";
+import { allCases, caseHash, caseNamed, type Dataset } from "../../dataset/cases.ts";
+import { openDataset } from "../../grading/datasets.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { newestAudit, type RecordedAudit } from "../../base/records/audits.ts";
-import { resolutionsByCase, resolutionsLeadingTo } from "../../base/records/resolutions.ts";
-import { readRecords, type Authentic } from "../../base/records/statements.ts";
-import { unique } from "../../base/system/collections.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import {
+  newestAudit,
+  readRecords,
+  resolutionsByCase,
+  resolutionsLeadingTo,
+  type Authentic,
+  type RecordedAudit,
+} from "../../base/records.ts";
+import { unique } from "../../base/values.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import type { ResolutionRequest, SupportedRequest } from "./request.ts";
 import { requireAsSeen } from "./seen.ts";
 

@@ -5,16 +5,16 @@ import {
   caseNamed,
   type Dataset,
   type PlacedCase,
-} from "../../dataset/loading/dataset.ts";
+} from "../../dataset/cases.ts";
 import {
   closesDispute,
   conflictedCases,
   resolutionsByCase,
   resolutionsLeadingTo,
+  type Authentic,
   type SignedResolution,
-} from "../../base/records/resolutions.ts";
-import type { Authentic } from "../../base/records/statements.ts";
-import { groupBy } from "../../base/system/collections.ts";
+} from "../../base/records.ts";
+import { groupBy } from "../../base/values.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import type { Case } from "../../../schemas/case.ts";
 import type { Resolution } from "../../../schemas/statement.ts";

@@ -3,24 +3,18 @@ import { basename, dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Evidence } from "../../../schemas/statement.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { unique } from "../../base/system/collections.ts";
-import { unlessMissing } from "../../base/system/files.ts";
-import { sha256, shortHash } from "../../base/system/hash.ts";
-import { decodeText } from "../../base/workspace/encoding.ts";
-import { recordsPath } from "../../base/workspace/layout.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { unique } from "../../base/values.ts";
+import { unlessMissing } from "../../base/system.ts";
+import { sha256, shortHash } from "../../base/data.ts";
+import { decodeText, recordsPath, type Workspace } from "../../base/workspace.ts";
+import { allCases, environmentNamed, type Dataset, type PlacedCase } from "../../dataset/cases.ts";
+import { openDataset } from "../../grading/datasets.ts";
 import {
-  allCases,
-  environmentNamed,
-  type Dataset,
-  type PlacedCase,
-} from "../../dataset/loading/dataset.ts";
-import { openDataset } from "../../grading/loading/load.ts";
-import {
+  requireResult,
+  requireView,
   withEvidence,
   type Evidence as OpenEvidence,
-} from "../../environments/evidence/evidence.ts";
-import { requireResult, requireView } from "../../environments/evidence/query.ts";
+} from "../../environments/evidence.ts";
 import { councilEdits } from "./council-edit.ts";
 import {
   checkRequest,

@@ -1,21 +1,24 @@
 import { extname } from "node:path";
 import { parse } from "csv-parse/sync";
 import { isSeq, parseDocument } from "yaml";
-import { environmentNamed, type Dataset, type PlacedCase } from "../../dataset/loading/dataset.ts";
-import { idOf, type EventId } from "../../grading/detections/event-id.ts";
-import { findEventTable, type EventTable } from "../../grading/detections/event-table.ts";
-import { hiddenFiles } from "../../grading/detections/hidden-files.ts";
-import { hiddenRows } from "../../grading/detections/hidden-rows.ts";
-import { findLabelColumn, readLabels } from "../../grading/detections/labels.ts";
-import { executedCriteria } from "../../grading/detections/mistakes.ts";
-import { labelsOf } from "../../grading/detections/setup.ts";
-import { dialectOf } from "../../environments/evidence/engines.ts";
+import { environmentNamed, type Dataset, type PlacedCase } from "../../dataset/cases.ts";
+import {
+  executedCriteria,
+  findEventTable,
+  findLabelColumn,
+  hiddenFiles,
+  hiddenRows,
+  idOf,
+  labelsOf,
+  readLabels,
+  type EventId,
+  type EventTable,
+} from "../../grading/detections.ts";
+import { dialectOf, ID_SEPARATOR } from "../../environments/evidence.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { groupBy, unique } from "../../base/system/collections.ts";
-import { decodeText, encodeLike } from "../../base/workspace/encoding.ts";
-import { datasetPath } from "../../base/workspace/layout.ts";
-import { ID_SEPARATOR } from "../../environments/engine/engine.ts";
-import { columnKey } from "../../base/rows/cells.ts";
+import { groupBy, unique } from "../../base/values.ts";
+import { datasetPath, decodeText, encodeLike } from "../../base/workspace.ts";
+import { columnKey } from "../../base/reading.ts";
 import type { ResolutionRequest, SupportedRequest } from "./request.ts";
 import { withFiles, type RewrittenFile } from "./rewritten-files.ts";
 import { applySplices, insertion, itemStart, spanOf } from "./splice.ts";

@@ -1,12 +1,16 @@
 import type { ResolutionEffects, ResolutionPreview } from "../../../schemas/resolving.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import { readingOnce } from "../../base/workspace/read-once.ts";
+import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import type { Flip } from "../../../schemas/flip.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import { allCases, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
-import { flipsSince, isPending, withVariantNames } from "../../grading/grades/flips.ts";
-import { gradeCases, type GradedCase } from "../../grading/grades/grade-cases.ts";
-import { countedStore, countedVariants } from "../../running/runs/counted.ts";
+import { allCases, type VerifiedDataset } from "../../dataset/cases.ts";
+import {
+  flipsSince,
+  gradeCases,
+  isPending,
+  withVariantNames,
+  type GradedCase,
+} from "../../grading/grades.ts";
+import { countedStore, countedVariants } from "../../running/runs.ts";
 import { supportRequests } from "./evidence.ts";
 import { propose, summaryOf, type Proposal } from "./proposal.ts";
 import type { ResolutionRequest } from "./request.ts";

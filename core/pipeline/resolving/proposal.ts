@@ -3,34 +3,40 @@ import { isDeepStrictEqual } from "node:util";
 import type { ResolutionSummary } from "../../../schemas/resolving.ts";
 import {
   allCases,
+  environmentNamed,
   requireValid,
+  type Dataset,
   type Environment,
   type VerifiedDataset,
-  environmentNamed,
-  type Dataset,
-} from "../../dataset/loading/dataset.ts";
-import { loadDataset } from "../../grading/loading/load.ts";
-import { executedCriteria } from "../../grading/detections/mistakes.ts";
+} from "../../dataset/cases.ts";
+import { loadDataset } from "../../grading/datasets.ts";
+import { detectionProblems, executedCriteria } from "../../grading/detections.ts";
 import { GroundsealError, errorWithProblems } from "../../base/errors.ts";
-import { takeSnapshot } from "../../dataset/integrity/snapshot.ts";
-import { checkExpected, provisionalSnapshot } from "../../dataset/integrity/verify.ts";
-import { draftVersion } from "../../base/records/in-force.ts";
-import { resolutionsByCase } from "../../base/records/resolutions.ts";
-import { readRecords, type Authentic } from "../../base/records/statements.ts";
-import { unique } from "../../base/system/collections.ts";
-import { datasetPath, PLAN_FILE } from "../../base/workspace/layout.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { checkExpected, provisionalSnapshot, takeSnapshot } from "../../dataset/integrity.ts";
+import {
+  draftVersion,
+  readRecords,
+  resolutionsByCase,
+  type Authentic,
+} from "../../base/records.ts";
+import { unique } from "../../base/values.ts";
+import {
+  datasetPath,
+  decodeText,
+  encodeLike,
+  parseYamlFile,
+  PLAN_FILE,
+  readYamlFile,
+  type Workspace,
+} from "../../base/workspace.ts";
 import { decideAll, type Decision } from "./decide.ts";
 import { rewriteLabelFiles } from "./label-events.ts";
 import type { SupportedRequest } from "./request.ts";
 import { rewriteCaseFiles } from "./rewrite-case-files.ts";
 import { withFiles, type RewrittenFile } from "./rewritten-files.ts";
 import { requireAsSeen } from "./seen.ts";
-import { detectionProblems } from "../../grading/detections/validate.ts";
-import { withEvidence } from "../../environments/evidence/evidence.ts";
+import { withEvidence } from "../../environments/evidence.ts";
 import { Plan } from "../../../schemas/plan.ts";
-import { decodeText, encodeLike } from "../../base/workspace/encoding.ts";
-import { parseYamlFile, readYamlFile } from "../../base/workspace/yaml-file.ts";
 import { applySplices, editFields } from "./splice.ts";
 
 /** All that resolving would do, worked out and checked before anything is written. */

@@ -1,11 +1,8 @@
 import type { Problem } from "../../../schemas/error.ts";
 import { Tag } from "../../../schemas/statement.ts";
 import { GroundsealError, messageOf } from "../../base/errors.ts";
-import { columnKey, type Cells } from "../../base/rows/cells.ts";
-import { readRows } from "../../base/rows/read-rows.ts";
-import { textOf } from "../../base/rows/value.ts";
+import { columnKey, readRows, textOf, type Cells, type ReadOptions } from "../../base/reading.ts";
 import { checkRequest, FORMS, rowsError, type ResolutionRequest } from "./request.ts";
-import type { ReadOptions } from "../../base/rows/text-file.ts";
 
 const COLUMNS = ["case", "action", "value", "reason", "source", "query", "criterion"];
 const ACTIONS = Object.keys(FORMS) as (keyof typeof FORMS)[];

@@ -3,7 +3,7 @@ import { Name, type Hash } from "../../../schemas/primitives.ts";
 import type { Seen } from "../../../schemas/resolving.ts";
 import type { Evidence, Resolution, Tag } from "../../../schemas/statement.ts";
 import { errorWithProblems, GroundsealError } from "../../base/errors.ts";
-import { plural } from "../../base/system/text.ts";
+import { plural } from "../../base/values.ts";
 
 /** What a person decided about one case. */
 export interface ResolutionRequest {

@@ -3,33 +3,34 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { ResolutionPreview, Resolved } from "../../../schemas/resolving.ts";
 import type { Resolution } from "../../../schemas/statement.ts";
-import type { AuditOptions } from "../../audit/disputes/runs-collector.ts";
+import { auditEnvironment, disputesOf, type AuditOptions } from "../../audit/disputes.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { registerMergeDriver } from "../../dataset/merging/register.ts";
-import { planHash } from "../../dataset/integrity/plan.ts";
-import { keepSnapshot } from "../../dataset/integrity/snapshot.ts";
-import { planApproval } from "../../base/records/in-force.ts";
-import { resolutionsByCase } from "../../base/records/resolutions.ts";
-import { signDraft, type Signer } from "../../base/records/signing.ts";
-import type { SignedText } from "../../base/records/ssh.ts";
-import { readRecords, writeStatement } from "../../base/records/statements.ts";
-import { datasetStatus } from "../standing/status.ts";
-import { unique } from "../../base/system/collections.ts";
-import { datasetPath } from "../../base/workspace/layout.ts";
+import { registerMergeDriver } from "../../dataset/editing.ts";
+import { keepSnapshot, planHash } from "../../dataset/integrity.ts";
 import {
+  planApproval,
+  readRecords,
+  resolutionsByCase,
+  signDraft,
+  writeStatement,
+  type SignedText,
+  type Signer,
+} from "../../base/records.ts";
+import { datasetStatus } from "../standing/status.ts";
+import { unique } from "../../base/values.ts";
+import {
+  datasetPath,
+  readingOnce,
   withDatasetLock,
   writeWorkspaceFile,
   type Workspace,
-} from "../../base/workspace/workspace.ts";
+} from "../../base/workspace.ts";
 import { supportRequests, type Supported } from "./evidence.ts";
 import { assess, previewOf, runsStamp, type Assessment } from "./preview.ts";
 import { propose, summaryOf, type Proposal } from "./proposal.ts";
 import type { ResolutionRequest } from "./request.ts";
 import type { RewrittenFile } from "./rewritten-files.ts";
-import { readingOnce } from "../../base/workspace/read-once.ts";
-import { environmentNamed } from "../../dataset/loading/dataset.ts";
-import { auditEnvironment } from "../../audit/disputes/audit-environment.ts";
-import { disputesOf } from "../../audit/disputes/disputes.ts";
+import { environmentNamed } from "../../dataset/cases.ts";
 
 export interface ResolveOptions extends AuditOptions {
   /** A maintainer or an auditor. */

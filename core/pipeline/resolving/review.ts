@@ -7,27 +7,26 @@ import {
 } from "../../../schemas/dispute.ts";
 import type { DisputeQueue, QueueFilters } from "../../../schemas/console/disputes.ts";
 import type { Paging } from "../../../schemas/console/route.ts";
-import { listDisputesIn } from "../../audit/disputes/list-disputes.ts";
+import { listDisputesIn } from "../../audit/disputes.ts";
 import {
   allCases,
   caseNamed,
+  clockOf,
   environmentNamed,
+  hasEvidence,
   type Dataset,
-} from "../../dataset/loading/dataset.ts";
-import { openDataset } from "../../grading/loading/load.ts";
+} from "../../dataset/cases.ts";
+import { openDataset } from "../../grading/datasets.ts";
 import {
+  readRecords,
   resolutionsByCase,
   resolutionsLeadingTo,
   type SignedResolution,
-} from "../../base/records/resolutions.ts";
-import { readRecords } from "../../base/records/statements.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import { readingOnce } from "../../base/workspace/read-once.ts";
+} from "../../base/records.ts";
+import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import type { EvidenceDescription, QueryResult } from "../../../schemas/query.ts";
-import { clockOf, hasEvidence } from "../../dataset/loading/conditions.ts";
-import { withEvidence } from "../../environments/evidence/evidence.ts";
-import { requireView } from "../../environments/evidence/query.ts";
-import { listedOptions } from "../../grading/reading/listed-options.ts";
+import { requireView, withEvidence } from "../../environments/evidence.ts";
+import { listedOptions } from "../../grading/checks.ts";
 import { citeQuery } from "./evidence.ts";
 import { seenOf } from "./seen.ts";
 

@@ -4,8 +4,8 @@ import type { Case } from "../../../schemas/case.ts";
 import { Criterion, hasKey, type KeyedCriterion } from "../../../schemas/criterion.ts";
 import type { Resolution } from "../../../schemas/statement.ts";
 import { describeProblem, GroundsealError } from "../../base/errors.ts";
-import { criterionDefects, normalKey } from "../../grading/checks/index.ts";
-import { parseYamlText, validateYaml, type Parsed } from "../../base/workspace/yaml-file.ts";
+import { criterionDefects, normalKey } from "../../grading/checks.ts";
+import { parseYamlText, validateYaml, type Parsed } from "../../base/workspace.ts";
 import type { ResolutionRequest } from "./request.ts";
 
 interface Revision {

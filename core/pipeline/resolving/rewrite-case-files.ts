@@ -1,12 +1,10 @@
 import { isMap, isSeq, parseDocument, type YAMLSeq } from "yaml";
 import { isDeepStrictEqual } from "node:util";
-import { caseFileFormat, parseCaseFile } from "../../dataset/loading/case-files.ts";
-import { allCases, type Dataset } from "../../dataset/loading/dataset.ts";
+import { allCases, caseFileFormat, parseCaseFile, type Dataset } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { rewritesCase } from "../../base/records/resolutions.ts";
-import { groupBy } from "../../base/system/collections.ts";
-import { decodeText, encodeLike } from "../../base/workspace/encoding.ts";
-import { datasetPath } from "../../base/workspace/layout.ts";
+import { rewritesCase } from "../../base/records.ts";
+import { groupBy } from "../../base/values.ts";
+import { datasetPath, decodeText, encodeLike } from "../../base/workspace.ts";
 import type { Decision } from "./decide.ts";
 import type { RewrittenFile } from "./rewritten-files.ts";
 import type { Case } from "../../../schemas/case.ts";

@@ -1,18 +1,13 @@
 import type { Seen } from "../../../schemas/resolving.ts";
-import {
-  allCases,
-  caseHash,
-  type Dataset,
-  type PlacedCase,
-} from "../../dataset/loading/dataset.ts";
+import { allCases, caseHash, type Dataset, type PlacedCase } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import {
   resolutionsByCase,
   whoDidWhat,
+  type Authentic,
   type SignedResolution,
-} from "../../base/records/resolutions.ts";
-import type { Authentic } from "../../base/records/statements.ts";
-import { unique } from "../../base/system/collections.ts";
+} from "../../base/records.ts";
+import { unique } from "../../base/values.ts";
 import type { ResolutionRequest } from "./request.ts";
 
 const HINT = "Read the case as it is now. If your decision stands, sign it again.";

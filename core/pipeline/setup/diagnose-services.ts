@@ -2,28 +2,32 @@ import { join } from "node:path";
 import type { Diagnosis } from "../../../schemas/doctor.ts";
 import { EnvironmentFile, SERVICE_ENGINES } from "../../../schemas/environment.ts";
 import type { Fingerprint } from "../../../schemas/fingerprint.ts";
-import { isRemote, clockOf, conditionsOf } from "../../dataset/loading/conditions.ts";
-import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
-import { openDataset } from "../../grading/loading/load.ts";
-import type { EvidenceView } from "../../environments/engine/engine.ts";
-import { withEvidence } from "../../environments/evidence/evidence.ts";
+import {
+  clockOf,
+  conditionsOf,
+  isRemote,
+  type Dataset,
+  type Environment,
+} from "../../dataset/cases.ts";
+import { openDataset } from "../../grading/datasets.ts";
+import { capabilitiesOf, withEvidence, type EvidenceView } from "../../environments/evidence.ts";
 import { errorWithProblems, toFailure } from "../../base/errors.ts";
 import {
   certifiedWindow,
+  compareFingerprints,
   requireUnchanged,
   takeFingerprint,
-} from "../../environments/fingerprints/check.ts";
-import { compareFingerprints } from "../../environments/fingerprints/compare.ts";
+} from "../../environments/fingerprints.ts";
+import { describeFingerprint, summariseFingerprint } from "../../dataset/wording.ts";
+import { listFolder, readTextIfPresent } from "../../base/system.ts";
+import { plural } from "../../base/values.ts";
 import {
-  describeFingerprint,
-  summariseFingerprint,
-} from "../../dataset/integrity/fingerprint-summary.ts";
-import { listFolder, readTextIfPresent } from "../../base/system/files.ts";
-import { plural } from "../../base/system/text.ts";
-import { datasetPath, ENVIRONMENT_FILE, listDatasets } from "../../base/workspace/layout.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import { parseYamlFile } from "../../base/workspace/yaml-file.ts";
-import { capabilitiesOf } from "../../environments/evidence/engines.ts";
+  datasetPath,
+  ENVIRONMENT_FILE,
+  listDatasets,
+  parseYamlFile,
+  type Workspace,
+} from "../../base/workspace.ts";
 import { diagnose, ok, type Finding } from "./diagnose.ts";
 
 /** Long past, so that a service which answers with the real time cannot pass. */

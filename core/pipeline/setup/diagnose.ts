@@ -1,18 +1,19 @@
 import type { Diagnosis, DoctorReport } from "../../../schemas/doctor.ts";
-import { findSandbox } from "../../base/sandbox/find.ts";
-import { loadAgents } from "../../running/agents/load.ts";
+import { openSqlite, runProgram } from "../../base/system.ts";
+import { findSandbox } from "../../base/sandbox.ts";
+import { loadAgents } from "../../running/runs.ts";
 import { toFailure } from "../../base/errors.ts";
-import { findSigner } from "../../base/records/signer.ts";
-import { signDraft } from "../../base/records/signing.ts";
-import { runProgram } from "../../base/system/program.ts";
-import { plural } from "../../base/system/text.ts";
-import { listDatasets } from "../../base/workspace/layout.ts";
-import { readSettings } from "../../base/workspace/settings.ts";
-import { hasLocalStore, openLocalStore, type Workspace } from "../../base/workspace/workspace.ts";
-import { describeUrl } from "../../base/store/postgres/address.ts";
-import type { Store } from "../../base/store/store.ts";
-import { sum } from "../../base/system/collections.ts";
-import { storeUrl } from "../../base/workspace/store-url.ts";
+import { findSigner, signDraft } from "../../base/records.ts";
+import { plural, sum } from "../../base/values.ts";
+import {
+  hasLocalStore,
+  listDatasets,
+  openLocalStore,
+  readSettings,
+  storeUrl,
+  type Workspace,
+} from "../../base/workspace.ts";
+import { describeUrl, type Store } from "../../base/store.ts";
 
 export type Finding = Omit<Diagnosis, "name">;
 
@@ -69,8 +70,7 @@ async function checkSshKeygen(): Promise<Finding> {
 
 async function checkSqlite(): Promise<Finding> {
   try {
-    const { Database } = await import("../../base/system/sqlite.ts");
-    const database = new Database(":memory:");
+    const database = openSqlite(":memory:");
     const version = String(database.prepare("SELECT sqlite_version()").pluck().get());
     database.close();
     return ok(version);

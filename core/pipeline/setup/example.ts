@@ -1,23 +1,24 @@
 import { appendFile, cp, readdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { stringify } from "yaml";
-import { findSandbox, type Sandbox } from "../../base/sandbox/find.ts";
+import { findSandbox, type Sandbox } from "../../base/sandbox.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { git } from "../../base/git/run-git.ts";
-import { makeKey } from "../../base/records/keys.ts";
-import type { Signer } from "../../base/records/signing.ts";
-import type { ResolutionRequest } from "../resolving/request.ts";
-import { unlessMissing } from "../../base/system/files.ts";
-import { packageFile } from "../../base/system/package-files.ts";
-import { datasetPath, judgePath, PLAN_FILE, SETTINGS_FILE } from "../../base/workspace/layout.ts";
 import {
+  datasetPath,
+  git,
+  judgePath,
   openWorkspace,
+  PLAN_FILE,
+  readSettings,
+  SETTINGS_FILE,
   STATE_FOLDER,
   writeWorkspaceFile,
   type Workspace,
-} from "../../base/workspace/workspace.ts";
-import { modelNamed, type Model } from "../../running/models/model.ts";
-import { readSettings } from "../../base/workspace/settings.ts";
+} from "../../base/workspace.ts";
+import { makeKey, type Signer } from "../../base/records.ts";
+import type { ResolutionRequest } from "../resolving/request.ts";
+import { packageFile, unlessMissing } from "../../base/system.ts";
+import { modelNamed, type Model } from "../../running/models.ts";
 import { initWorkspace } from "./init.ts";
 
 export const EXAMPLE = "triage";

@@ -4,29 +4,37 @@ import { mkdir, readFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import type { Initialisation } from "../../../schemas/signers.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { findRepository, identityFallback, readConfig } from "../../base/git/repository.ts";
-import { askGit, git } from "../../base/git/run-git.ts";
-import { MERGE_ATTRIBUTES, registerMergeDriver } from "../../dataset/merging/register.ts";
-import { checkSignerName, formatSigner, parseSigners } from "../../base/records/allowed-signers.ts";
-import { makeKey, publicKeyOf } from "../../base/records/keys.ts";
 import {
+  askGit,
+  findRepository,
+  git,
+  ID_FILE,
+  identityFallback,
+  readConfig,
+  schemaComment,
+  SETTINGS_FILE,
+  SIGNERS_FILE,
+  STATE_FOLDER,
+  workspaceAt,
+  writeEditorSchemas,
+  writeWorkspaceFile,
+  type Workspace,
+} from "../../base/workspace.ts";
+import { MERGE_ATTRIBUTES, registerMergeDriver } from "../../dataset/editing.ts";
+import {
+  checkSignerName,
   defaultKeyFile,
   findKey,
   findSignerName,
+  formatSigner,
+  makeKey,
+  parseSigners,
+  publicKeyOf,
+  readTrust,
   type SignerOptions,
-} from "../../base/records/signer.ts";
-import { readTrust } from "../../base/records/trust.ts";
-import { unique } from "../../base/system/collections.ts";
-import { readTextIfPresent, unlessMissing } from "../../base/system/files.ts";
-import { schemaComment, writeEditorSchemas } from "../../base/workspace/editor-schemas.ts";
-import {
-  ID_FILE,
-  STATE_FOLDER,
-  workspaceAt,
-  writeWorkspaceFile,
-  type Workspace,
-} from "../../base/workspace/workspace.ts";
-import { SETTINGS_FILE, SIGNERS_FILE } from "../../base/workspace/layout.ts";
+} from "../../base/records.ts";
+import { unique } from "../../base/values.ts";
+import { readTextIfPresent, unlessMissing } from "../../base/system.ts";
 
 export interface InitOptions extends SignerOptions {
   /** Sign under this address here. It becomes the repository's user.email. */

@@ -1,21 +1,21 @@
 import { join } from "node:path";
-import { registerMergeDriver } from "../../dataset/merging/register.ts";
-import { readTextIfPresent } from "../../base/system/files.ts";
-import { SIGNERS_FILE } from "../../base/workspace/layout.ts";
-import { writeWorkspaceFile, type Workspace } from "../../base/workspace/workspace.ts";
+import { registerMergeDriver } from "../../dataset/editing.ts";
+import { readTextIfPresent, withLock } from "../../base/system.ts";
+import { SIGNERS_FILE, writeWorkspaceFile, type Workspace } from "../../base/workspace.ts";
 import type { SignerAdded, SignerList } from "../../../schemas/signers.ts";
 import type { Role } from "../../../schemas/statement.ts";
 import {
   checkSignerName,
+  fingerprintOf,
   formatSigner,
+  parsePublicKey,
   parseSigners,
+  readKeyText,
+  readTrust,
   type SignerEntry,
-} from "../../base/records/allowed-signers.ts";
-import { fingerprintOf, parsePublicKey, readKeyText } from "../../base/records/keys.ts";
-import { readTrust } from "../../base/records/trust.ts";
-import { groupBy, mapConcurrently, unique } from "../../base/system/collections.ts";
+} from "../../base/records.ts";
+import { groupBy, mapConcurrently, shellWord, unique } from "../../base/values.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { shellWord } from "../../base/system/text.ts";
 
 export async function readSignersFile(workspace: Workspace): Promise<string> {
   return (await readTextIfPresent(join(workspace.root, SIGNERS_FILE))) ?? "";
@@ -26,7 +26,6 @@ export async function editSignersFile(
   workspace: Workspace,
   edit: (text: string) => string | Promise<string>,
 ): Promise<boolean> {
-  const { withLock } = await import("../../base/system/file-lock.ts");
   return withLock(join(workspace.stateFolder, "locks", "signers"), async () => {
     const before = await readSignersFile(workspace);
     const after = await edit(before);

@@ -2,20 +2,27 @@ import { join } from "node:path";
 import { Name, type Hash } from "../../../schemas/primitives.ts";
 import type { SignerRetired, SignerRevoked } from "../../../schemas/signers.ts";
 import type { Retirement, Revocation, Subject } from "../../../schemas/statement.ts";
-import { parseSigners, withoutKeys, type SignerEntry } from "../../base/records/allowed-signers.ts";
-import { signDraft, type Signer } from "../../base/records/signing.ts";
-import { sha256, shortHash } from "../../base/system/hash.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import {
+  fingerprintOf,
+  parseSigners,
+  readRecords,
+  readTrust,
+  RETIREMENTS_FOLDER,
+  REVOCATIONS_FOLDER,
+  signDraft,
+  sshVerify,
+  withoutKeys,
+  writeSignedFile,
+  type Authentic,
+  type Signer,
+  type SignerEntry,
+} from "../../base/records.ts";
+import { sha256, shortHash } from "../../base/data.ts";
+import { SIGNERS_FILE, type Workspace } from "../../base/workspace.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { readTrust, RETIREMENTS_FOLDER, REVOCATIONS_FOLDER } from "../../base/records/trust.ts";
-import { unique } from "../../base/system/collections.ts";
-import { writeSignedFile } from "../../base/records/signed-file.ts";
-import { sshVerify } from "../../base/records/ssh.ts";
-import { SIGNERS_FILE } from "../../base/workspace/layout.ts";
-import { fingerprintOf } from "../../base/records/keys.ts";
-import { allJudgeCertificates } from "../../grading/judges/certificates.ts";
-import { readRecords, type Authentic } from "../../base/records/statements.ts";
-import { listFolder } from "../../base/system/files.ts";
+import { unique } from "../../base/values.ts";
+import { allJudgeCertificates } from "../../grading/judges.ts";
+import { listFolder } from "../../base/system.ts";
 import { editSignersFile, readSignersFile } from "./signers-file.ts";
 
 /** What retiring a signer would do, for a maintainer to read before signing it. */

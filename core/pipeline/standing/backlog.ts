@@ -2,18 +2,14 @@ import type { Coverage } from "../../../schemas/audit.ts";
 import type { Failure } from "../../../schemas/error.ts";
 import type { Variant } from "../../../schemas/run.ts";
 import type { Spend } from "../../../schemas/standing.ts";
-import type { Agent } from "../../running/agents/agent.ts";
-import { carryOver } from "../../audit/disputes/carry-over.ts";
-import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
+import { agentsFor, emptySlots, isOverBudget, readSpend, type Agent } from "../../running/runs.ts";
+import { carryOver, holdsRuns } from "../../audit/disputes.ts";
+import type { Dataset, Environment } from "../../dataset/cases.ts";
 import { GroundsealError, toFailure } from "../../base/errors.ts";
-import { newestAudit } from "../../base/records/audits.ts";
-import { isOverBudget, readSpend } from "../../running/runs/budget.ts";
-import { agentsFor } from "../../running/runs/variants.ts";
-import { emptySlots } from "../../running/runs/batches.ts";
-import type { Cancellations } from "../../base/store/work-store.ts";
-import { groupBy } from "../../base/system/collections.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import { holdsRuns } from "../../audit/disputes/runs-digest.ts";
+import { newestAudit } from "../../base/records.ts";
+import type { Cancellations } from "../../base/store.ts";
+import { groupBy } from "../../base/values.ts";
+import type { Workspace } from "../../base/workspace.ts";
 
 /** The runs that one variant still owes one environment. */
 export interface Owed {

@@ -3,27 +3,26 @@ import { join } from "node:path";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { PendingPush } from "../../../schemas/standing.ts";
 import {
-  storedWorkOf,
+  councilOf,
   isAuditCurrent,
   recordedAudit,
-} from "../../audit/disputes/audit-environment.ts";
-import { councilOf, type Council } from "../../audit/council/seats.ts";
-import type { Dataset } from "../../dataset/loading/dataset.ts";
-import { openDataset } from "../../grading/loading/load.ts";
-import { gatherDrafting, type DraftingFacts } from "../../audit/drafting/standing.ts";
-import { termsHash } from "../../dataset/integrity/plan.ts";
-import { plannedJudge, type PlannedJudge } from "../../grading/judges/planned.ts";
-import type { RecordedAudit } from "../../base/records/audits.ts";
-import { readRecords, type Records } from "../../base/records/statements.ts";
+  storedWorkOf,
+  type Council,
+} from "../../audit/disputes.ts";
+import type { Dataset } from "../../dataset/cases.ts";
+import { openDataset } from "../../grading/datasets.ts";
+import { gatherDrafting, type DraftingFacts } from "../../audit/drafting.ts";
+import { termsHash } from "../../dataset/integrity.ts";
+import { plannedJudge, type PlannedJudge } from "../../grading/judges.ts";
+import { formatRecord, readRecords, type RecordedAudit, type Records } from "../../base/records.ts";
 import {
+  readingOnce,
   STATE_FOLDER,
   writeWorkspaceFile,
   type Workspace,
-} from "../../base/workspace/workspace.ts";
-import { readingOnce } from "../../base/workspace/read-once.ts";
-import { formatRecord } from "../../base/records/signed-file.ts";
-import { readTextIfPresent } from "../../base/system/files.ts";
-import { parseJsonAs } from "../../base/system/json.ts";
+} from "../../base/workspace.ts";
+import { readTextIfPresent } from "../../base/system.ts";
+import { parseJsonAs } from "../../base/data.ts";
 import { gatherBacklog, type Backlog } from "./backlog.ts";
 
 /** Everything that decides where a dataset stands. */

@@ -3,10 +3,10 @@ import type { Dispute } from "../../../schemas/dispute.ts";
 import type { Plan } from "../../../schemas/plan.ts";
 import type { Conflict } from "../../../schemas/standing.ts";
 import type { UnmetGate } from "../../../schemas/statement.ts";
-import { lackOfCouncil, type Council } from "../../audit/council/seats.ts";
-import { plural } from "../../base/system/text.ts";
-import { allCases, type Dataset } from "../../dataset/loading/dataset.ts";
-import { ofKind, type Authentic } from "../../base/records/statements.ts";
+import { lackOfCouncil, type Council } from "../../audit/disputes.ts";
+import { plural } from "../../base/values.ts";
+import { allCases, type Dataset } from "../../dataset/cases.ts";
+import { ofKind, type Authentic } from "../../base/records.ts";
 
 const LEAST_TESTED = "the least tested case";
 

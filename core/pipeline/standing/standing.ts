@@ -6,25 +6,25 @@ import type {
   Standing,
   StandingRejection,
 } from "../../../schemas/standing.ts";
-import { disputesOf } from "../../audit/disputes/disputes.ts";
-import { unheardDisputes, isYetToBeAsked } from "../../audit/council/seats.ts";
-import type { Dataset, Environment } from "../../dataset/loading/dataset.ts";
-import { isPending, summariseDrafting } from "../../audit/drafting/standing.ts";
+import { disputesOf, isYetToBeAsked, unheardDisputes } from "../../audit/disputes.ts";
+import type { Dataset, Environment } from "../../dataset/cases.ts";
+import { isPending, summariseDrafting } from "../../audit/drafting.ts";
 import { toFailure } from "../../base/errors.ts";
-import { planHash } from "../../dataset/integrity/plan.ts";
-import { conflictsOf } from "../../base/records/resolutions.ts";
+import { planHash } from "../../dataset/integrity.ts";
 import {
   certificatesOf,
+  conflictsOf,
   draftVersion,
+  ofKind,
   pinsOf,
   planApproval,
   rejectionsOf,
-} from "../../base/records/in-force.ts";
-import { ofKind, type Authentic } from "../../base/records/statements.ts";
-import { isSpent } from "../../running/runs/budget.ts";
-import { sum } from "../../base/system/collections.ts";
+  type Authentic,
+} from "../../base/records.ts";
+import { isSpent } from "../../running/runs.ts";
+import { sum } from "../../base/values.ts";
 import type { PendingWork } from "../../../schemas/pipeline.ts";
-import { sha256 } from "../../base/system/hash.ts";
+import { sha256 } from "../../base/data.ts";
 import type { Backlog } from "./backlog.ts";
 import type { Facts } from "./facts.ts";
 import { classesGate, unmetGates } from "./gates.ts";

@@ -1,11 +1,10 @@
 import type { Standing } from "../../../schemas/standing.ts";
-import { openDisputes } from "../../audit/disputes/disputes.ts";
-import { provisionalSnapshot } from "../../dataset/integrity/verify.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { openDisputes } from "../../audit/disputes.ts";
+import { provisionalSnapshot } from "../../dataset/integrity.ts";
+import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import { currentFacts, type Facts } from "./facts.ts";
 import { nextSteps } from "./next-steps.ts";
 import { deriveStanding, statementsInForce } from "./standing.ts";
-import { readingOnce } from "../../base/workspace/read-once.ts";
 
 /** Where a dataset stands. It writes no record. */
 export async function datasetStatus(opened: Workspace, name: string): Promise<Standing> {

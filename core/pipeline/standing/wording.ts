@@ -1,5 +1,5 @@
 import type { EnvironmentStanding, Standing } from "../../../schemas/standing.ts";
-import { plural } from "../../base/system/text.ts";
+import { plural } from "../../base/values.ts";
 
 export const STAGES: Record<Standing["stage"], string> = {
   plan: "waits at checkpoint 1: approve the plan",

@@ -1,21 +1,21 @@
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { Trial } from "../../../schemas/running.ts";
-import { caseNamed, environmentNamed } from "../../dataset/loading/dataset.ts";
+import { caseNamed, environmentNamed } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import type { FinishedRun } from "../../running/gateway/session.ts";
-import { gradeRun, gradersOf } from "../../grading/grades/graders.ts";
-import { openForGrading } from "../../grading/grades/open-for-grading.ts";
-import { withResources } from "../../grading/criteria/resources.ts";
-import type { Setting } from "../../grading/criteria/run-check.ts";
-import { verdictOf } from "../../grading/criteria/verdict.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import { requireAccess } from "../../running/runs/batches.ts";
-import { dollars } from "../../base/system/units.ts";
-import { isOverBudget, readSpend } from "../../running/runs/budget.ts";
-import { openHarness, type Attempt } from "../../running/runs/harness.ts";
-import { agentsFor } from "../../running/runs/variants.ts";
-import { costOfSteps } from "../../running/runs/settle.ts";
-import { suiteTools } from "../../grading/suites/index.ts";
+import {
+  agentsFor,
+  costOfSteps,
+  isOverBudget,
+  openHarness,
+  readSpend,
+  requireAccess,
+  type Attempt,
+  type FinishedRun,
+} from "../../running/runs.ts";
+import { gradersOf, gradeRun, openForGrading, suiteTools } from "../../grading/grades.ts";
+import { verdictOf, withResources, type Setting } from "../../grading/checks.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { dollars } from "../../base/values.ts";
 
 export interface TryOptions extends Pick<Attempt, "signal" | "onStep"> {
   case: string;

@@ -4,6 +4,8 @@ import type { Hash } from "../../../schemas/primitives.ts";
 import type { StoreCheck } from "../../../schemas/store.ts";
 import { systemCodeOf, toFailure } from "../../base/errors.ts";
 import {
+  damaged,
+  isChunkSound,
   listChunks,
   listReplies,
   listRuns,
@@ -11,15 +13,13 @@ import {
   miscountedSlots,
   storedDatasets,
   type ListedRun,
-} from "../../base/store/inventory.ts";
-import { damaged } from "../../base/store/packing/damaged.ts";
-import { isChunkSound } from "../../base/store/packing/read-chunks.ts";
-import type { Store } from "../../base/store/store.ts";
-import { shortHash } from "../../base/system/hash.ts";
-import { quote } from "../../base/system/text.ts";
-import { storedLog } from "../../results/traces/storage/sources.ts";
+  type Store,
+} from "../../base/store.ts";
+import { shortHash } from "../../base/data.ts";
+import { quote } from "../../base/values.ts";
+import { storedLog } from "../../results/traces.ts";
 import type { Run, RunAccount } from "../../../schemas/run.ts";
-import { derivedRun } from "../../running/runs/identity.ts";
+import { derivedRun } from "../../running/runs.ts";
 
 const MOST_SHOWN = 20;
 

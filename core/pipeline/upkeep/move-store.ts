@@ -1,18 +1,30 @@
 import type { StoreMoved, Tally } from "../../../schemas/store.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { listRuns, storedDatasets, type ListedRun } from "../../base/store/inventory.ts";
-import { copyRecords, copyReplies } from "../../base/store/postgres/copy-rows.ts";
-import { openDatabase, type PostgresDatabase } from "../../base/store/postgres/database.ts";
-import { postgresStore } from "../../base/store/postgres/postgres-store.ts";
-import type { ArchiveWriter, Store, StoredGrade, VariantState } from "../../base/store/store.ts";
-import { plural, quote } from "../../base/system/text.ts";
-import { ingestLog, storedLog } from "../../results/traces/storage/sources.ts";
-import { SETTINGS_FILE } from "../../base/workspace/layout.ts";
-import { STORE_VARIABLE } from "../../base/store/credentials.ts";
-import { storeUrl } from "../../base/workspace/store-url.ts";
-import { hasLocalStore, openLocalStore, type Workspace } from "../../base/workspace/workspace.ts";
-import { damaged } from "../../base/store/packing/damaged.ts";
-import { groupBy } from "../../base/system/collections.ts";
+import {
+  copyRecords,
+  copyReplies,
+  damaged,
+  listRuns,
+  openDatabase,
+  postgresStore,
+  STORE_VARIABLE,
+  storedDatasets,
+  type ArchiveWriter,
+  type ListedRun,
+  type PostgresDatabase,
+  type Store,
+  type StoredGrade,
+  type VariantState,
+} from "../../base/store.ts";
+import { groupBy, plural, quote } from "../../base/values.ts";
+import { ingestLog, storedLog } from "../../results/traces.ts";
+import {
+  hasLocalStore,
+  openLocalStore,
+  SETTINGS_FILE,
+  storeUrl,
+  type Workspace,
+} from "../../base/workspace.ts";
 import { checkStore, describeDamage, readRuns, verifyBlob, verifyLog } from "./check-store.ts";
 
 /** Copies the local store into the shared one. Every step can be repeated, and adds nothing twice. */

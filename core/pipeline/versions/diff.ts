@@ -2,11 +2,11 @@ import { isDeepStrictEqual } from "node:util";
 import type { Case } from "../../../schemas/case.ts";
 import { hasKey, type Criterion } from "../../../schemas/criterion.ts";
 import type { CaseChange, CriterionChange, DatasetDiff } from "../../../schemas/versions.ts";
-import { allCases, type Dataset, type PlacedCase } from "../../dataset/loading/dataset.ts";
-import { compareFiles } from "../../dataset/integrity/manifest.ts";
-import { unique } from "../../base/system/collections.ts";
-import { isObject } from "../../base/system/json.ts";
-import { PLAN_FILE } from "../../base/workspace/layout.ts";
+import { allCases, type Dataset, type PlacedCase } from "../../dataset/cases.ts";
+import { compareFiles } from "../../dataset/integrity.ts";
+import { unique } from "../../base/values.ts";
+import { isObject } from "../../base/data.ts";
+import { PLAN_FILE } from "../../base/workspace.ts";
 
 /** What changed between two states of a dataset, case by case. With no `before`, all is new. */
 export function diffDatasets(before: Dataset | undefined, after: Dataset): DatasetDiff {

@@ -1,31 +1,36 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { VersionDiff, VersionEntry, VersionLog } from "../../../schemas/versions.ts";
-import { requireValid, type Dataset } from "../../dataset/loading/dataset.ts";
+import { requireValid, type Dataset } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { pinsOf } from "../../base/records/in-force.ts";
 import {
   authenticate,
   listStatements,
   ofKind,
+  pinsOf,
+  readTrust,
   type Authentic,
   type Reader,
-} from "../../base/records/statements.ts";
-import { readTrust } from "../../base/records/trust.ts";
-import { groupBy } from "../../base/system/collections.ts";
-import { datasetPath, noSuchDataset, PLAN_FILE, tagName } from "../../base/workspace/layout.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import type { Hash } from "../../../schemas/primitives.ts";
-import { loadDataset, openDataset } from "../../grading/loading/load.ts";
-import { findPin } from "../../dataset/integrity/find-pin.ts";
+} from "../../base/records.ts";
+import { groupBy } from "../../base/values.ts";
 import {
+  datasetPath,
+  noSuchDataset,
+  PLAN_FILE,
+  tagName,
+  type Workspace,
+} from "../../base/workspace.ts";
+import type { Hash } from "../../../schemas/primitives.ts";
+import { loadDataset, openDataset } from "../../grading/datasets.ts";
+import {
+  browseTag,
   findKeptSnapshot,
+  findPin,
+  pinnedFiles,
   scanDataset,
   snapshotOfScan,
   type Snapshot,
-} from "../../dataset/integrity/snapshot.ts";
-import { browseTag } from "../../dataset/integrity/tagged.ts";
-import { pinnedFiles } from "../../dataset/integrity/verify.ts";
+} from "../../dataset/integrity.ts";
 import { diffDatasets } from "./diff.ts";
 
 /** Every version's signed history and changes. It needs only what a clone has. */

@@ -1,7 +1,7 @@
 import type { Paging } from "../../../schemas/console/route.ts";
 import { RunVerdict, type RunFilter } from "../../../schemas/console/runs.ts";
-import { allCases, type PlacedCase } from "../../dataset/loading/dataset.ts";
-import { unique } from "../../base/system/collections.ts";
+import { allCases, type PlacedCase } from "../../dataset/cases.ts";
+import { unique } from "../../base/values.ts";
 import { SPLIT_VALUES } from "../scores/splits.ts";
 import type { Survey, SurveyedRun } from "./survey.ts";
 

@@ -3,12 +3,12 @@ import type { RunDetail, ShownGrade } from "../../../schemas/console/runs.ts";
 import { hasKey, type Criterion } from "../../../schemas/criterion.ts";
 import type { Grade } from "../../../schemas/grade.ts";
 import type { RunAccount } from "../../../schemas/run.ts";
-import { caseNamed, type PlacedCase } from "../../dataset/loading/dataset.ts";
-import { gradeCases } from "../../grading/grades/grade-cases.ts";
-import { questionOf } from "../../grading/run-checks/judge.ts";
-import { readLabels } from "../../grading/judge-testing/labels.ts";
-import { sum } from "../../base/system/collections.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { caseNamed, type PlacedCase } from "../../dataset/cases.ts";
+import { gradeCases } from "../../grading/grades.ts";
+import { questionOf } from "../../grading/checks.ts";
+import { readLabels } from "../../grading/judges.ts";
+import { sum } from "../../base/values.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { excerptOf } from "./shown-step.ts";
 import { runNamed, type Survey } from "./survey.ts";
 

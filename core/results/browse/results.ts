@@ -1,6 +1,6 @@
 import type { CaseRow, ResultsOverview } from "../../../schemas/console/results.ts";
 import type { CostlyFailure } from "../../../schemas/report.ts";
-import { groupBy } from "../../base/system/collections.ts";
+import { groupBy } from "../../base/values.ts";
 import { cautionsOf } from "../scores/cautions.ts";
 import { hardestFirst, meanRate } from "../html/charts/heat-map.ts";
 import { discreet } from "../html/content.ts";

@@ -1,7 +1,7 @@
 import type { Excerpt, ShownStep, ShownTable } from "../../../schemas/console/runs.ts";
 import { QueryResult } from "../../../schemas/query.ts";
 import type { Step, ToolCall } from "../../../schemas/transcript.ts";
-import { truncate } from "../../base/system/text.ts";
+import { truncate } from "../../base/values.ts";
 
 const MOST_CHARACTERS = 8000;
 const MOST_NOTES = 20;

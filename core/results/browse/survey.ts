@@ -1,15 +1,13 @@
 import type { RunRow } from "../../../schemas/console/runs.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import type { VerifiedDataset } from "../../dataset/loading/dataset.ts";
+import type { VerifiedDataset } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import type { GradedCase, GradedRun } from "../../grading/grades/grade-cases.ts";
-import { openForGrading } from "../../grading/grades/open-for-grading.ts";
-import type { RunSummary } from "../../base/store/store.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { openForGrading, type GradedCase, type GradedRun } from "../../grading/grades.ts";
+import type { RunSummary } from "../../base/store.ts";
+import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import { costlyReasons } from "../scores/case-result.ts";
 import { scoreDataset, type Scored } from "../scores/score.ts";
-import { countedVariants } from "../../running/runs/counted.ts";
-import { readingOnce } from "../../base/workspace/read-once.ts";
+import { countedVariants } from "../../running/runs.ts";
 
 export interface SurveyedRun extends RunRow {
   serial: number;

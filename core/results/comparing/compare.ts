@@ -1,11 +1,10 @@
 import type { Comparison } from "../../../schemas/comparison.ts";
-import { openForGrading, type OpenOptions } from "../../grading/grades/open-for-grading.ts";
+import { openForGrading, type OpenOptions } from "../../grading/grades.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import { contrast } from "./contrast.ts";
 import { measure, type MeasureOptions } from "./measure.ts";
 import { openSides, changedParts } from "./sides.ts";
-import { readingOnce } from "../../base/workspace/read-once.ts";
 
 export interface CompareOptions extends OpenOptions, MeasureOptions {}
 

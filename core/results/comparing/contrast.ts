@@ -3,8 +3,7 @@ import type { CaseList } from "../../../schemas/report.ts";
 import { listCases } from "../scores/case-result.ts";
 import { Z_95, pairedInterval, type CaseDifference } from "../scores/interval.ts";
 import { ROUNDING } from "../scores/usage.ts";
-import { groupBy, mean, unique } from "../../base/system/collections.ts";
-import { plural } from "../../base/system/text.ts";
+import { groupBy, mean, plural, unique } from "../../base/values.ts";
 import { points, rateOf, type Outcomes, type ScoredCase } from "./outcomes.ts";
 
 /** The normal quantile for a power of 80%. */

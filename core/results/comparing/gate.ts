@@ -9,15 +9,14 @@ import {
   type Side,
 } from "../../../schemas/comparison.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { requireFingerprinted } from "../../environments/fingerprints/check.ts";
-import { openPinned } from "../../grading/grades/open-for-grading.ts";
-import type { VerifyOptions } from "../../dataset/integrity/verify.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { requireFingerprinted } from "../../environments/fingerprints.ts";
+import { openPinned } from "../../grading/grades.ts";
+import type { VerifyOptions } from "../../dataset/integrity.ts";
+import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import { measure, type MeasureOptions } from "./measure.ts";
 import { openSides } from "./sides.ts";
-import { readingOnce } from "../../base/workspace/read-once.ts";
 import { ROUNDING } from "../scores/usage.ts";
-import { plural } from "../../base/system/text.ts";
+import { plural } from "../../base/values.ts";
 import { caveatsOf, contrast, newCostlyFailures } from "./contrast.ts";
 import { describeCases, points, type Outcomes } from "./outcomes.ts";
 

@@ -1,9 +1,9 @@
 import { Side } from "../../../schemas/comparison.ts";
 import type { Variant } from "../../../schemas/run.ts";
-import type { VerifiedDataset } from "../../dataset/loading/dataset.ts";
+import type { VerifiedDataset } from "../../dataset/cases.ts";
 import { gather, type Gathered, type GatherOptions } from "../scores/gather.ts";
 import { leaderboard } from "../scores/leaderboard.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import type { Outcomes } from "./outcomes.ts";
 
 export type MeasureOptions = GatherOptions;

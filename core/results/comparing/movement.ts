@@ -1,16 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import { Cause, type Basis, type Movement } from "../../../schemas/comparison.ts";
-import { allCases, type PlacedCase } from "../../dataset/loading/dataset.ts";
+import { allCases, type PlacedCase } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { openForGrading } from "../../grading/grades/open-for-grading.ts";
-import { parseReference } from "../../dataset/integrity/verify.ts";
-import { groupBy, sum, unique } from "../../base/system/collections.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { openForGrading } from "../../grading/grades.ts";
+import { parseReference } from "../../dataset/integrity.ts";
+import { groupBy, sum, unique } from "../../base/values.ts";
+import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import { measure, type MeasureOptions } from "./measure.ts";
 import { listCases } from "../scores/case-result.ts";
 import { rateOf, type Outcomes } from "./outcomes.ts";
 import { findState } from "./sides.ts";
-import { readingOnce } from "../../base/workspace/read-once.ts";
 
 export interface MovementOptions extends MeasureOptions {
   from: number;

@@ -1,7 +1,7 @@
 import type { Side } from "../../../schemas/comparison.ts";
 import type { CaseList } from "../../../schemas/report.ts";
 import type { CaseOutcome, CaseResult } from "../scores/case-result.ts";
-import { plural } from "../../base/system/text.ts";
+import { plural } from "../../base/values.ts";
 
 const MOST_NAMED = 10;
 

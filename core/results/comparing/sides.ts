@@ -1,12 +1,11 @@
 import type { Variant } from "../../../schemas/run.ts";
-import type { VerifiedDataset, Dataset } from "../../dataset/loading/dataset.ts";
+import type { Dataset, VerifiedDataset } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { plannedJudge } from "../../grading/judges/planned.ts";
-import { shortHash } from "../../base/system/hash.ts";
-import { shellWord } from "../../base/system/text.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import { unique } from "../../base/system/collections.ts";
-import { countedVariants } from "../../running/runs/counted.ts";
+import { plannedJudge } from "../../grading/judges.ts";
+import { shortHash } from "../../base/data.ts";
+import { shellWord, unique } from "../../base/values.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { countedVariants } from "../../running/runs.ts";
 
 interface Sides<Labels> {
   dataset: VerifiedDataset;

@@ -1,20 +1,18 @@
 import { extname } from "node:path";
 import type { ResultsFormat, ResultRow } from "../../../schemas/export.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { openForGrading } from "../../grading/grades/open-for-grading.ts";
+import { gradeCases, openForGrading } from "../../grading/grades.ts";
 import { scoreDataset, type ReportOptions } from "../scores/score.ts";
-import { sum } from "../../base/system/collections.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { sum } from "../../base/values.ts";
+import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import { csv } from "./formats/csv.ts";
 import type { Format } from "./formats/format.ts";
 import { jsonl } from "./formats/jsonl.ts";
 import { junit } from "./formats/junit.ts";
 import { markdown } from "./formats/markdown.ts";
-import { readingOnce } from "../../base/workspace/read-once.ts";
 import { Verdict } from "../../../schemas/grade.ts";
 import type { Report } from "../../../schemas/report.ts";
-import { allCases, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
-import { gradeCases } from "../../grading/grades/grade-cases.ts";
+import { allCases, type VerifiedDataset } from "../../dataset/cases.ts";
 import { heldBackIds } from "../scores/held-back.ts";
 
 const FORMATS: Record<ResultsFormat, Format> = { csv, jsonl, markdown, junit };

@@ -1,8 +1,8 @@
 import { stat } from "node:fs/promises";
 import { dirname, join, resolve, sep } from "node:path";
 import { GroundsealError } from "../../base/errors.ts";
-import { unlessMissing, writeAtomically } from "../../base/system/files.ts";
-import { STATE_FOLDER, type Workspace } from "../../base/workspace/workspace.ts";
+import { unlessMissing, writeAtomically } from "../../base/system.ts";
+import { STATE_FOLDER, type Workspace } from "../../base/workspace.ts";
 
 const WRITE_LENGTH = 2 ** 16;
 

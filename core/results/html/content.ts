@@ -1,5 +1,5 @@
 import type { Report } from "../../../schemas/report.ts";
-import { escapeRegExp } from "../../base/system/text.ts";
+import { escapeRegExp } from "../../base/values.ts";
 import type { HeatCase } from "./charts/heat-map.ts";
 import type { Example } from "./examples.ts";
 

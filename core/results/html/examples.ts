@@ -1,10 +1,10 @@
 import { hasKey, type Criterion } from "../../../schemas/criterion.ts";
 import type { Grade, Verdict } from "../../../schemas/grade.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import type { PlacedCase, VerifiedDataset } from "../../dataset/loading/dataset.ts";
-import { gradeCases, type GradedRun } from "../../grading/grades/grade-cases.ts";
-import { truncate } from "../../base/system/text.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { PlacedCase, VerifiedDataset } from "../../dataset/cases.ts";
+import { gradeCases, type GradedRun } from "../../grading/grades.ts";
+import { truncate } from "../../base/values.ts";
+import type { Workspace } from "../../base/workspace.ts";
 
 const MOST_CHARACTERS = 1500;
 

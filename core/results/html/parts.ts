@@ -1,4 +1,4 @@
-import { plural, truncate } from "../../base/system/text.ts";
+import { plural, truncate } from "../../base/values.ts";
 import { html, type Content, type Markup } from "./markup.ts";
 import { plot, type PlotOptions } from "@observablehq/plot";
 import { DOMParser } from "linkedom";

@@ -1,21 +1,20 @@
 import type { RunsImported } from "../../../schemas/import.ts";
-import { allCases, requireValid, type PlacedCase } from "../../dataset/loading/dataset.ts";
-import { openDataset } from "../../grading/loading/load.ts";
+import { allCases, requireValid, type PlacedCase } from "../../dataset/cases.ts";
+import { openDataset } from "../../grading/datasets.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import type { Warn, Log } from "../traces/formats/format.ts";
 import { ingestLog, storedLog } from "../traces/storage/sources.ts";
-import { checkName, listDatasets } from "../../base/workspace/layout.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { checkName, listDatasets, type Workspace } from "../../base/workspace.ts";
 import { addCases, caseFinder, type KnownCases } from "./logs/join-cases.ts";
 import { Findings } from "./logs/findings.ts";
 import { loggedCases, type LoggedCase } from "./logs/logged-cases.ts";
 import { readLogs, accountOfTrace, type LoggedRun, type ReadLog } from "./logs/logged-runs.ts";
 import type { ImportLogsOptions } from "./logs/options.ts";
 import { newRuns } from "./logs/place-runs.ts";
-import { resolvedCases } from "../../dataset/importing/resolved-cases.ts";
+import { resolvedCases } from "../../dataset/editing.ts";
 import { settleFamilies } from "./runs/families.ts";
-import { attemptedRun, importedVariant } from "../../running/runs/identity.ts";
-import type { RunWriter } from "../../base/store/store.ts";
+import { attemptedRun, importedVariant } from "../../running/runs.ts";
+import type { RunWriter } from "../../base/store.ts";
 import { readTraces } from "../traces/formats/index.ts";
 
 interface KeptLog {

@@ -1,11 +1,11 @@
 import type { RunsImported } from "../../../schemas/import.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { isRunsExport } from "./archive/read-archive.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { isLog } from "./logs/is-log.ts";
 import { LOG_OPTIONS, type ImportLogsOptions } from "./logs/options.ts";
 import type { ImportRunsOptions } from "./runs/options.ts";
-import type { Importer } from "../../dataset/importing/importer.ts";
+import type { Importer } from "../../dataset/editing.ts";
 import { importTable } from "./runs/import-table.ts";
 
 export type { ImportRunsOptions };

@@ -2,13 +2,12 @@ import type { Criterion } from "../../../schemas/criterion.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { AnswerCounts } from "../../../schemas/report.ts";
 import type { Variant } from "../../../schemas/run.ts";
-import { allCases, type Dataset } from "../../dataset/loading/dataset.ts";
-import type { GradedCase } from "../../grading/grades/grade-cases.ts";
-import { groupBy, mean, sum } from "../../base/system/collections.ts";
+import { allCases, type Dataset } from "../../dataset/cases.ts";
+import type { GradedCase } from "../../grading/grades.ts";
+import { groupBy, mean, plural, sum } from "../../base/values.ts";
 import { scoresOf, type CaseResult } from "./case-result.ts";
 import { passRateOf } from "./rates.ts";
 import { tallyCase, type Tally } from "./tally.ts";
-import { plural } from "../../base/system/text.ts";
 import { count, percent } from "./figures.ts";
 
 export const ANSWER_TITLES = [

@@ -1,8 +1,7 @@
 import type { Report } from "../../../schemas/report.ts";
-import { remoteCaution } from "../../dataset/integrity/fingerprint-summary.ts";
-import { plural, truncate } from "../../base/system/text.ts";
+import { remoteCaution } from "../../dataset/wording.ts";
+import { plural, sum, truncate } from "../../base/values.ts";
 import type { Gap } from "../../../schemas/gap.ts";
-import { sum } from "../../base/system/collections.ts";
 
 export const GAP_ADVICE =
   "A failure after a gap is unsettled, so pass rates may be too low. Mending the simulator reruns its cases.";

@@ -1,14 +1,10 @@
 import type { Basis } from "../../../schemas/comparison.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import { allCases, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
-import {
-  gradeCases,
-  type GradedCase,
-  type GradingOptions,
-} from "../../grading/grades/grade-cases.ts";
-import type { VerifyOptions } from "../../dataset/integrity/verify.ts";
-import { summariseJudge } from "../../grading/verdicts/summary.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { allCases, type VerifiedDataset } from "../../dataset/cases.ts";
+import { gradeCases, type GradedCase, type GradingOptions } from "../../grading/grades.ts";
+import type { VerifyOptions } from "../../dataset/integrity.ts";
+import { summariseJudge } from "../../grading/judges.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { caseResultOf, type CaseResult } from "./case-result.ts";
 import { heldBackIds } from "./held-back.ts";
 import { tallyCase, type Tally } from "./tally.ts";

@@ -1,6 +1,6 @@
 import type { Plan } from "../../../schemas/plan.ts";
-import type { PlacedCase } from "../../dataset/loading/dataset.ts";
-import { sha256 } from "../../base/system/hash.ts";
+import type { PlacedCase } from "../../dataset/cases.ts";
+import { sha256 } from "../../base/data.ts";
 import { unitOf } from "./case-result.ts";
 
 const DRAW_DIGITS = 12;

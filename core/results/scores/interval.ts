@@ -1,4 +1,4 @@
-import { sum, groupBy } from "../../base/system/collections.ts";
+import { groupBy, sum } from "../../base/values.ts";
 
 export const Z_95 = 1.959963984540054;
 

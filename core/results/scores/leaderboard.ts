@@ -1,8 +1,8 @@
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { VariantResult } from "../../../schemas/report.ts";
 import type { Variant } from "../../../schemas/run.ts";
-import { mean, sum } from "../../base/system/collections.ts";
-import { compareBytewise } from "../../base/system/text.ts";
+import { mean, sum } from "../../base/values.ts";
+import { compareBytewise } from "../../base/system.ts";
 import { scoresOf, type CaseResult } from "./case-result.ts";
 import { estimateOf, passRateOf, ratesOf } from "./rates.ts";
 import { emptyTally, type Tally } from "./tally.ts";

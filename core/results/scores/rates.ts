@@ -1,5 +1,5 @@
 import type { Rates } from "../../../schemas/report.ts";
-import { mean, sum } from "../../base/system/collections.ts";
+import { mean, sum } from "../../base/values.ts";
 import { passRateInterval, standardError, type Units } from "./interval.ts";
 
 /** How one variant did on one case. */

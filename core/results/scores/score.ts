@@ -1,21 +1,22 @@
 import type { Dispute } from "../../../schemas/dispute.ts";
 import type { CostlyFailure, Report } from "../../../schemas/report.ts";
-import { findGaps, isSimulated } from "../../audit/disputes/gaps.ts";
-import { collectDisputes } from "../../audit/disputes/disputes.ts";
-import { allCases, criteriaHash, type VerifiedDataset } from "../../dataset/loading/dataset.ts";
-import type { GradedCase } from "../../grading/grades/grade-cases.ts";
-import { sum } from "../../base/system/collections.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { collectDisputes, findGaps, isSimulated } from "../../audit/disputes.ts";
+import { allCases, criteriaHash, type VerifiedDataset } from "../../dataset/cases.ts";
+import {
+  openForGrading,
+  suitesOf,
+  type GradedCase,
+  type OpenOptions,
+} from "../../grading/grades.ts";
+import { sum } from "../../base/values.ts";
+import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import { countAnswers } from "./answer-counts.ts";
 import { listCases, costlyFailuresOf, type CaseResult } from "./case-result.ts";
 import { gather, type GatherOptions } from "./gather.ts";
 import { unknownHeldBackIds } from "./held-back.ts";
 import { leaderboard } from "./leaderboard.ts";
 import { splitsOf } from "./splits.ts";
-import { countedStore } from "../../running/runs/counted.ts";
-import { readingOnce } from "../../base/workspace/read-once.ts";
-import { suitesOf } from "../../grading/suites/index.ts";
-import { openForGrading, type OpenOptions } from "../../grading/grades/open-for-grading.ts";
+import { countedStore } from "../../running/runs.ts";
 
 export type { CaseResult } from "./case-result.ts";
 

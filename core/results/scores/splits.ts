@@ -1,8 +1,8 @@
 import { Layer } from "../../../schemas/criteria/common.ts";
 import { SplitKind, type Split, type SplitResult } from "../../../schemas/report.ts";
 import type { Variant } from "../../../schemas/run.ts";
-import type { PlacedCase } from "../../dataset/loading/dataset.ts";
-import { groupBy, unique } from "../../base/system/collections.ts";
+import type { PlacedCase } from "../../dataset/cases.ts";
+import { groupBy, unique } from "../../base/values.ts";
 import { layersOf, scoresOf, type CaseResult } from "./case-result.ts";
 import { estimateOf, passRateOf } from "./rates.ts";
 

@@ -1,10 +1,9 @@
 import type { Criterion } from "../../../schemas/criterion.ts";
 import type { Verdict } from "../../../schemas/grade.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import type { GradedCase, GradedRun } from "../../grading/grades/grade-cases.ts";
-import { groupBy, mean } from "../../base/system/collections.ts";
+import { suiteOf, type GradedCase, type GradedRun } from "../../grading/grades.ts";
+import { groupBy, mean } from "../../base/values.ts";
 import { addReading, emptyMeter, type Meter } from "./usage.ts";
-import { suiteOf } from "../../grading/suites/index.ts";
 
 /** What a report keeps of one variant's runs as the cases stream past. */
 export interface Tally {

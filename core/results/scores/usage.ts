@@ -1,5 +1,5 @@
 import type { Projection, Usage, VariantResult } from "../../../schemas/report.ts";
-import { mean } from "../../base/system/collections.ts";
+import { mean } from "../../base/values.ts";
 
 /** Equal figures can differ by this much when their parts were added in another order. */
 export const ROUNDING = 1e-12;

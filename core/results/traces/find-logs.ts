@@ -1,7 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { GroundsealError } from "../../base/errors.ts";
-import { isFolder } from "../../base/system/files.ts";
+import { isFolder } from "../../base/system.ts";
 import { fileLog } from "./file-log.ts";
 import type { Log, Warn } from "./formats/format.ts";
 import { detectFormat, FORMAT_NAMES } from "./formats/index.ts";

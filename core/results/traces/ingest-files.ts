@@ -1,4 +1,4 @@
-import type { StoredSource, TraceStore } from "../../base/store/store.ts";
+import type { StoredSource, TraceStore } from "../../base/store.ts";
 import { logsAt, type FoundLog } from "./find-logs.ts";
 import type { Log, Warn } from "./formats/format.ts";
 import { readTraces } from "./formats/index.ts";

@@ -1,4 +1,4 @@
-import { parseJson } from "../../base/system/json.ts";
+import { parseJson } from "../../base/data.ts";
 import { fieldsOf, type Json } from "./formats/json/fields.ts";
 
 /** What a tool returned, out of its envelope, which would pass for one record. */

@@ -1,8 +1,8 @@
 import type { ArchivedRun } from "../../../schemas/export.ts";
-import type { Store } from "../../base/store/store.ts";
+import type { Store } from "../../base/store.ts";
 import type { Run, RunAccount } from "../../../schemas/run.ts";
 import type { Trace } from "../../../schemas/trace.ts";
-import { sha256 } from "../../base/system/hash.ts";
+import { sha256 } from "../../base/data.ts";
 import { traceOfRun } from "./trace-of-run.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { GroundsealError } from "../../base/errors.ts";

@@ -1,11 +1,9 @@
 import { readdir, readFile, realpath, stat } from "node:fs/promises";
 import { isAbsolute, join, posix } from "node:path";
 import picomatch from "picomatch";
-import { unlessMissing } from "../../base/system/files.ts";
-import { compareBytewise } from "../../base/system/text.ts";
-import { forbiddenFolders, isWithin } from "../../base/sandbox/private-paths.ts";
+import { compareBytewise, unlessMissing } from "../../base/system.ts";
+import { forbiddenFolders, isWithin, type CodeFile } from "../../base/sandbox.ts";
 import type { VariantSource } from "./source.ts";
-import type { CodeFile } from "../../base/sandbox/run-folder.ts";
 
 /** They are held in memory, and copied for every run. */
 const MAX_FILES = 2000;

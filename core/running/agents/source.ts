@@ -6,16 +6,16 @@ import type { Variant } from "../../../schemas/run.ts";
 import type { Settings } from "../../../schemas/settings.ts";
 import { errorWithProblems, type GroundsealError } from "../../base/errors.ts";
 import { modelNamed, type Model } from "../models/model.ts";
-import { contentKey } from "../../base/system/hash.ts";
-import { decodeText } from "../../base/workspace/encoding.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { contentKey } from "../../base/data.ts";
 import {
+  decodeText,
   lineOf,
   NOT_UNICODE,
   parseYamlText,
   validateYaml,
-} from "../../base/workspace/yaml-file.ts";
-import type { CodeFile } from "../../base/sandbox/run-folder.ts";
+  type Workspace,
+} from "../../base/workspace.ts";
+import type { CodeFile } from "../../base/sandbox.ts";
 
 /** What a dataset's plan settles for the variants that leave it open. */
 export type VariantDefaults = Pick<Plan, "temperature">;

@@ -1,6 +1,6 @@
 import type { Limits } from "../../../schemas/plan.ts";
 import type { Outage } from "../models/failure.ts";
-import { plural } from "../../base/system/text.ts";
+import { plural } from "../../base/values.ts";
 
 export type FailureCause = "time" | "output" | "queries" | "crash" | "no-answer";
 export type FaultCause = "provider" | "connection" | "engine" | "start" | "version" | "worker";

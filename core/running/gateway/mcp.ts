@@ -3,7 +3,7 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
-import { packageVersion } from "../../base/system/package-files.ts";
+import { packageVersion } from "../../base/system.ts";
 import type { AgentSession } from "./session.ts";
 
 const IDENTITY = { name: "groundseal", version: packageVersion() };

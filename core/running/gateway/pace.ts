@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import type { Pace } from "../../../schemas/environment.ts";
-import type { PaceStore, QueryTurn } from "../../base/store/store.ts";
+import type { PaceStore, QueryTurn } from "../../base/store.ts";
 
 const LEASE_MILLISECONDS = 10_000;
 const RENEW_MILLISECONDS = 2000;

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { messageOf } from "../../base/errors.ts";
-import { readBounded } from "../../base/system/streams.ts";
+import { readBounded } from "../../base/system.ts";
 import type { Model } from "../models/model.ts";
 import type { AgentSession } from "./session.ts";
 import { pastLimit } from "./ending.ts";

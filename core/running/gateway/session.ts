@@ -4,7 +4,7 @@ import type { Assignment } from "../../../schemas/assignment.ts";
 import type { Pace } from "../../../schemas/environment.ts";
 import type { Limits } from "../../../schemas/plan.ts";
 import type { CallRemarks, ModelCall, Step, ToolCall } from "../../../schemas/transcript.ts";
-import type { EvidenceView } from "../../environments/engine/engine.ts";
+import type { EvidenceView } from "../../environments/evidence.ts";
 import type { Tool } from "../models/conversation.ts";
 import type { Model } from "../models/model.ts";
 import type { Ending } from "./ending.ts";

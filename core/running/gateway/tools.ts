@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { Action } from "../../../schemas/action.ts";
 import type { ToolCall } from "../../../schemas/transcript.ts";
-import type { EvidenceView } from "../../environments/engine/engine.ts";
+import type { EvidenceView } from "../../environments/evidence.ts";
 import { messageOf } from "../../base/errors.ts";
-import { jsonText } from "../../base/system/json.ts";
-import { plural, truncate } from "../../base/system/text.ts";
+import { jsonText } from "../../base/data.ts";
+import { plural, truncate } from "../../base/values.ts";
 import type { Tool } from "../models/conversation.ts";
 import type { RunConditions, TaskTool, ToolReply } from "./session.ts";
 import { harnessFault, pastLimit } from "./ending.ts";

@@ -3,7 +3,7 @@ import type {
   LanguageModelV3CallOptions,
   LanguageModelV3GenerateResult,
 } from "@ai-sdk/provider";
-import { numberAt, parseJson, textAt } from "../../base/system/json.ts";
+import { numberAt, parseJson, textAt } from "../../base/data.ts";
 import { readTurn, type Message, type Tool, type Turn } from "./conversation.ts";
 import { apiRoot, requireKey, silenceLimitSeconds, type Model } from "./model.ts";
 import { openExchange, type Exchange } from "./exchange.ts";

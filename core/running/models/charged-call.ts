@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { backoffSeconds } from "../../base/http/retries.ts";
-import type { Store } from "../../base/store/store.ts";
-import type { Charge } from "../../base/store/work-store.ts";
+import { backoffSeconds } from "../../base/http.ts";
+import type { Charge, Store } from "../../base/store.ts";
 import { callModel, type CallOutcome, type ModelRequest } from "./call.ts";
 import type { Outage } from "./failure.ts";
 import type { Model } from "./model.ts";

@@ -1,5 +1,5 @@
 import type { LanguageModelV3Content, LanguageModelV3Message } from "@ai-sdk/provider";
-import { isObject, parseJson, type JsonObject } from "../../base/system/json.ts";
+import { isObject, parseJson, type JsonObject } from "../../base/data.ts";
 
 export type Message = LanguageModelV3Message;
 type AssistantMessage = Extract<Message, { role: "assistant" }>;

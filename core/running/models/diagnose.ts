@@ -1,7 +1,6 @@
 import type { Diagnosis } from "../../../schemas/doctor.ts";
 import { toFailure } from "../../base/errors.ts";
-import { readSettings } from "../../base/workspace/settings.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { readSettings, type Workspace } from "../../base/workspace.ts";
 import { configuredModels, keyVariable, requireKey, type Model } from "./model.ts";
 import { costOf } from "./record.ts";
 

@@ -1,4 +1,4 @@
-import { fetchUnredirected } from "../../base/http/client.ts";
+import { fetchUnredirected } from "../../base/http.ts";
 import { lostConnection, silence, type ProviderReply, type Outage } from "./failure.ts";
 import { withoutKey, type Model } from "./model.ts";
 

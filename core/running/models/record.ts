@@ -1,6 +1,6 @@
 import type { ModelCall } from "../../../schemas/transcript.ts";
-import { memberAt, numberAt } from "../../base/system/json.ts";
-import { sum } from "../../base/system/collections.ts";
+import { memberAt, numberAt } from "../../base/data.ts";
+import { sum } from "../../base/values.ts";
 import type { Model } from "./model.ts";
 
 /** A call as a transcript holds it, before the gateway stamps its time. */

@@ -1,8 +1,8 @@
 import { GroundsealError } from "../../base/errors.ts";
-import { fetchUnredirected } from "../../base/http/client.ts";
-import { listAt, textAt } from "../../base/system/json.ts";
-import { truncate } from "../../base/system/text.ts";
-import { SETTINGS_FILE } from "../../base/workspace/layout.ts";
+import { fetchUnredirected } from "../../base/http.ts";
+import { listAt, textAt } from "../../base/data.ts";
+import { truncate } from "../../base/values.ts";
+import { SETTINGS_FILE } from "../../base/workspace.ts";
 import { apiRoot, keyHeader, requireKey, type Model } from "./model.ts";
 import type { Outage } from "./failure.ts";
 

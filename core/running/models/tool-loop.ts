@@ -1,4 +1,4 @@
-import { truncate } from "../../base/system/text.ts";
+import { truncate } from "../../base/values.ts";
 import type { CallOutcome } from "./call.ts";
 import {
   opening,

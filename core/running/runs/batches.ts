@@ -3,16 +3,11 @@ import type { RunOrder } from "../../../schemas/pipeline.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { Slot } from "../../../schemas/run.ts";
 import type { Agent } from "../agents/agent.ts";
-import {
-  namedOrAllEnvironments,
-  type Dataset,
-  type Environment,
-} from "../../dataset/loading/dataset.ts";
-import { requireProvidersAllowed } from "../../environments/evidence/access.ts";
-import { getJson, putJson } from "../../base/store/json-blobs.ts";
-import type { Store, TaskRef } from "../../base/store/store.ts";
-import { inBatches, mapConcurrently } from "../../base/system/collections.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { namedOrAllEnvironments, type Dataset, type Environment } from "../../dataset/cases.ts";
+import { requireProvidersAllowed } from "../../environments/evidence.ts";
+import { getJson, putJson, type Store, type TaskRef } from "../../base/store.ts";
+import { inBatches, mapConcurrently } from "../../base/values.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { loadOrdered, recordVariants } from "./variants.ts";
 
 const SMALLEST_BATCH = 250;

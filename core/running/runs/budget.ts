@@ -1,7 +1,6 @@
 import type { Spend } from "../../../schemas/standing.ts";
 import type { Agent } from "../agents/agent.ts";
-import { readSettings } from "../../base/workspace/settings.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { readSettings, type Workspace } from "../../base/workspace.ts";
 
 export async function readSpend(workspace: Workspace): Promise<Spend> {
   const [{ budget }, store] = await Promise.all([readSettings(workspace), workspace.store()]);

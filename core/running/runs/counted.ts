@@ -1,10 +1,9 @@
 // Which runs count is derived from this checkout's variant files and the stored runs. It is never
 // written down, so no reader and no other checkout can change it.
 import type { Variant } from "../../../schemas/run.ts";
-import type { Store } from "../../base/store/store.ts";
-import { readOnce } from "../../base/workspace/read-once.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
-import type { Dataset } from "../../dataset/loading/dataset.ts";
+import type { Store } from "../../base/store.ts";
+import { readOnce, type Workspace } from "../../base/workspace.ts";
+import type { Dataset } from "../../dataset/cases.ts";
 
 type Planned = Pick<Dataset, "name" | "plan">;
 

@@ -1,12 +1,10 @@
 import type { Estimate } from "../../../schemas/running.ts";
 import type { Agent } from "../agents/agent.ts";
-import { hasEvidence } from "../../dataset/loading/conditions.ts";
-import { allCases, type Dataset, type Environment } from "../../dataset/loading/dataset.ts";
+import { allCases, hasEvidence, type Dataset, type Environment } from "../../dataset/cases.ts";
 import { costOf, totalCost } from "../models/record.ts";
-import type { RunSummary } from "../../base/store/store.ts";
-import { mean, sum } from "../../base/system/collections.ts";
-import { plural } from "../../base/system/text.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { RunSummary } from "../../base/store.ts";
+import { mean, plural, sum } from "../../base/values.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { readSpend } from "./budget.ts";
 
 /** The guess, until a variant has run: each call adds a reply and a tool's result to the input. */

@@ -3,17 +3,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { LimitFunction } from "p-limit";
 import type { Slot } from "../../../schemas/run.ts";
 import type { Step } from "../../../schemas/transcript.ts";
-import { isDrift, type Watch } from "../../environments/fingerprints/check.ts";
+import { isDrift, type Watch } from "../../environments/fingerprints.ts";
 import type { FinishedRun } from "../gateway/session.ts";
 import { harnessFault, type Ending } from "../gateway/ending.ts";
-import {
-  environmentNamed,
-  type PlacedCase,
-  type VerifiedDataset,
-} from "../../dataset/loading/dataset.ts";
+import { environmentNamed, type PlacedCase, type VerifiedDataset } from "../../dataset/cases.ts";
 import { messageOf } from "../../base/errors.ts";
-import type { Store } from "../../base/store/store.ts";
-import type { Claim, Lease } from "../../base/store/work-store.ts";
+import type { Claim, Lease, Store } from "../../base/store.ts";
 import { isOverBudget } from "./budget.ts";
 import type { Harness } from "./harness.ts";
 import type { ReadyAgent, Job } from "./job.ts";

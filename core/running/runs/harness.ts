@@ -6,17 +6,20 @@ import {
   type Environment,
   type PlacedCase,
   type VerifiedDataset,
-} from "../../dataset/loading/dataset.ts";
-import { clockOf } from "../../environments/evidence/access.ts";
-import { openEvidence } from "../../environments/evidence/evidence.ts";
+} from "../../dataset/cases.ts";
+import {
+  clockOf,
+  openEvidence,
+  type EvidenceView,
+  type Simulation,
+} from "../../environments/evidence.ts";
 import type { RunConditions, FinishedRun, TaskTool } from "../gateway/session.ts";
 import { openGateway } from "../gateway/gateway.ts";
-import type { Charge } from "../../base/store/work-store.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { Charge } from "../../base/store.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { costOfCall } from "../models/record.ts";
 import type { Task } from "../../../schemas/case.ts";
-import type { Snapshot } from "../../dataset/integrity/snapshot.ts";
-import type { EvidenceView, Simulation } from "../../environments/engine/engine.ts";
+import type { Snapshot } from "../../dataset/integrity.ts";
 import { GroundsealError, messageOf } from "../../base/errors.ts";
 import { harnessFault, mayBeHarnessDoing } from "../gateway/ending.ts";
 

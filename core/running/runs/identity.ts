@@ -1,5 +1,5 @@
 import type { Run, RunAccount, RunContent, Slot, Variant } from "../../../schemas/run.ts";
-import { contentKey, sha256 } from "../../base/system/hash.ts";
+import { contentKey, sha256 } from "../../base/data.ts";
 
 /** Nothing is known of an imported variant but its name, so that is its identity. */
 export function importedVariant(name: string, family: string): Variant {

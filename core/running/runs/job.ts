@@ -3,10 +3,10 @@ import type { Hash } from "../../../schemas/primitives.ts";
 import type { Settings } from "../../../schemas/settings.ts";
 import type { Agent } from "../agents/agent.ts";
 import type { VariantDefaults } from "../agents/source.ts";
-import type { Store } from "../../base/store/store.ts";
+import type { Store } from "../../base/store.ts";
 import type { Ending } from "../gateway/ending.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { plural, truncate } from "../../base/system/text.ts";
+import { plural, truncate } from "../../base/values.ts";
 import {
   backoffMilliseconds,
   FEWEST_ATTEMPTS,

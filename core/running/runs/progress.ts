@@ -1,6 +1,5 @@
-import type { Store } from "../../base/store/store.ts";
-import { plural } from "../../base/system/text.ts";
-import { dollars } from "../../base/system/units.ts";
+import type { Store } from "../../base/store.ts";
+import { dollars, plural } from "../../base/values.ts";
 
 const PROGRESS_MILLISECONDS = 500;
 

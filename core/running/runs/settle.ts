@@ -1,8 +1,7 @@
 import type { RunAccount } from "../../../schemas/run.ts";
 import type { Step } from "../../../schemas/transcript.ts";
 import type { FinishedRun } from "../gateway/session.ts";
-import type { Store } from "../../base/store/store.ts";
-import type { Claim } from "../../base/store/work-store.ts";
+import type { Claim, Store } from "../../base/store.ts";
 import { costOfCall, totalCost } from "../models/record.ts";
 import { attemptedRun } from "./identity.ts";
 

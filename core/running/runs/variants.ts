@@ -1,15 +1,14 @@
 import type { Variant } from "../../../schemas/run.ts";
 import type { Agent } from "../agents/agent.ts";
 import { loadAgents } from "../agents/load.ts";
-import type { Dataset } from "../../dataset/loading/dataset.ts";
+import type { Dataset } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import type { Store } from "../../base/store/store.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { Store } from "../../base/store.ts";
+import { readSettings, type Workspace } from "../../base/workspace.ts";
 import type { RunOrder, VariantRef } from "../../../schemas/pipeline.ts";
 import type { Settings } from "../../../schemas/settings.ts";
 import type { VariantDefaults } from "../agents/source.ts";
-import { readSettings } from "../../base/workspace/settings.ts";
-import type { CodeFile } from "../../base/sandbox/run-folder.ts";
+import type { CodeFile } from "../../base/sandbox.ts";
 
 /** The variants that run on a dataset: those named, else its plan's, else all that do not opt out. */
 export async function agentsFor(

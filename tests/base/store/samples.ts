@@ -7,7 +7,7 @@ import { onTestFinished, vi } from "vitest";
 import { makeRun } from "../../../core/running/runs/identity.ts";
 import * as zstd from "../../../core/base/store/packing/zstd.ts";
 import type { Store } from "../../../core/base/store/store.ts";
-import { Database } from "../../../core/base/system/sqlite.ts";
+import { openSqlite } from "../../../core/base/system/sqlite.ts";
 import type { RunAccount } from "../../../schemas/run.ts";
 
 export const digest = (content: string | Buffer) =>
@@ -40,7 +40,7 @@ export function addRun(store: Store, round: number, output: string, account?: Ru
 
 export function storeFolder() {
   const folder = mkdtempSync(join(tmpdir(), "groundseal-store-"));
-  const database = new Database(join(folder, "store.db"));
+  const database = openSqlite(join(folder, "store.db"));
   onTestFinished(() => {
     database.close();
     rmSync(folder, { recursive: true });

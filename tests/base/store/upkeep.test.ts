@@ -8,7 +8,7 @@ import { findStore } from "../../../core/pipeline/setup/diagnose.ts";
 import { schemaOf } from "../../../core/base/store/postgres/address.ts";
 import type { Store } from "../../../core/base/store/store.ts";
 import { sha256 } from "../../../core/base/system/hash.ts";
-import { Database } from "../../../core/base/system/sqlite.ts";
+import { openSqlite } from "../../../core/base/system/sqlite.ts";
 import { ingestLog } from "../../../core/results/traces/storage/sources.ts";
 import { checkStore } from "../../../core/pipeline/upkeep/check-store.ts";
 import { moveStore } from "../../../core/pipeline/upkeep/move-store.ts";
@@ -87,7 +87,7 @@ describe.for(["SQLite", "PostgreSQL"])("the check of a store on %s", (kind) => {
       INSERT INTO chunks SELECT substr(hash, 2), NULL, packed FROM chunks ORDER BY hash LIMIT 1`;
     if (kind === "PostgreSQL")
       await postgres.query(`SET search_path = ${schemaOf(workspace.id)}; ${harm}`);
-    else new Database(join(workspace.stateFolder, "store.db")).exec(harm).close();
+    else openSqlite(join(workspace.stateFolder, "store.db")).exec(harm).close();
     await store.putBlob(BLOB, [Buffer.from("Evidence")]);
 
     const { damaged } = await checkStore(store);

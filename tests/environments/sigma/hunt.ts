@@ -1,6 +1,5 @@
 import { stringify } from "yaml";
-import { requireResult } from "../../../core/environments/evidence/query.ts";
-import { requireSigmaSql } from "../../../core/environments/evidence/query.ts";
+import { requireResult, requireSigmaSql } from "../../../core/environments/evidence/query.ts";
 import { jsonLines, sharedLab } from "../evidence-workspace.ts";
 
 /** A rule whose one search is this line of YAML. */

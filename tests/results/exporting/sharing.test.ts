@@ -12,7 +12,7 @@ import { verifyResults } from "../../../core/results/exporting/statement/verify-
 import { importRuns } from "../../../core/results/importing/import-runs.ts";
 import { keepBrokenRun, keepRun } from "../../../core/running/runs/settle.ts";
 import { sha256 } from "../../../core/base/system/hash.ts";
-import { Database } from "../../../core/base/system/sqlite.ts";
+import { openSqlite } from "../../../core/base/system/sqlite.ts";
 import { openWorkspace, type Workspace } from "../../../core/base/workspace/workspace.ts";
 import { ResultLine, ResultsFormat } from "../../../schemas/export.ts";
 import { checkpointsOf } from "../../support/checkpoints.ts";
@@ -124,7 +124,7 @@ describe("a results statement", () => {
       ["gamma", 0],
     ]);
 
-    new Database(join(clone.stateFolder, "store.db"))
+    openSqlite(join(clone.stateFolder, "store.db"))
       .exec("UPDATE outputs SET output = 'no' WHERE output = 'maybe'")
       .close();
     const { status, stdout } = await home.cli("-C", clone.root, "results", "verify", statement);

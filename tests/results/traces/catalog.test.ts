@@ -5,7 +5,7 @@ import { allCases } from "../../../core/dataset/loading/dataset.ts";
 import { openDataset } from "../../../core/grading/loading/load.ts";
 import { report } from "../../../core/results/scores/score.ts";
 import { importedVariant, makeRun } from "../../../core/running/runs/identity.ts";
-import { Database } from "../../../core/base/system/sqlite.ts";
+import { openSqlite } from "../../../core/base/system/sqlite.ts";
 import { catalogFile } from "../../../core/results/traces/catalog/catalog-file.ts";
 import { queryTraces } from "../../../core/results/traces/catalog/query.ts";
 import { fileLog } from "../../../core/results/traces/file-log.ts";
@@ -132,7 +132,7 @@ describe("the catalog", () => {
   it("is built again when it is damaged or of another version", async () => {
     const { workspace, ask } = await investigated();
     const before = await ask("cost");
-    new Database(catalogFile(workspace)).exec("DROP TABLE runs; PRAGMA user_version = 99").close();
+    openSqlite(catalogFile(workspace)).exec("DROP TABLE runs; PRAGMA user_version = 99").close();
     expect(await ask("cost")).toEqual(before);
     await writeFile(catalogFile(workspace), "not a database ".repeat(500));
     expect(await ask("cost")).toEqual(before);
@@ -181,7 +181,7 @@ describe("the catalog", () => {
     expect(stdout).not.toContain("\u001b");
     expect((await cli("traces", "show", "alpha/open")).stderr).toContain("fits 3 runs");
     const { json } = await cli("traces", "db", "alpha/open/1", "--json");
-    const database = new Database(join(root, json.file));
+    const database = openSqlite(join(root, json.file));
     expect(database.prepare("SELECT row_count FROM tool_calls").pluck().all()).toEqual([1, 2]);
     expect(
       JSON.parse(String(database.prepare("SELECT bytes FROM source").pluck().get())),

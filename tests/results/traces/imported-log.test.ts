@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { report } from "../../../core/results/scores/score.ts";
 import { sha256 } from "../../../core/base/system/hash.ts";
-import { Database } from "../../../core/base/system/sqlite.ts";
+import { openSqlite } from "../../../core/base/system/sqlite.ts";
 import { exactCase, PROVISIONAL, quiz } from "../../grading/graded-dataset.ts";
 
 const CASE = exactCase("door", "yes");
@@ -38,7 +38,7 @@ it("follows a logged run from its ingestion to its grade, as one row", async () 
   ]);
 
   const { json } = await cli("traces", "db", "quiz/alpha/door/2", "--json");
-  const database = new Database(join(root, json.file));
+  const database = openSqlite(join(root, json.file));
   const column = (query: string) => database.prepare(query).pluck().all();
   expect(column("SELECT bytes FROM source ORDER BY start").join("").trim()).toBe(logged[1]);
   expect(column("SELECT verdict FROM runs")).toEqual(["failed"]);

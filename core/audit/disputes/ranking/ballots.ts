@@ -1,5 +1,5 @@
 import type { AnswerGroup } from "../../../../schemas/audit.ts";
-import { groupBy } from "../../../base/system/collections.ts";
+import { groupBy } from "../../../base/values.ts";
 
 /** How the variants voted on one criterion of one case. */
 export interface Ballot {

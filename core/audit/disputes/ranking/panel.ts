@@ -1,5 +1,5 @@
 import type { Coverage, Panel } from "../../../../schemas/audit.ts";
-import { groupBy, mean, sum } from "../../../base/system/collections.ts";
+import { groupBy, mean, sum } from "../../../base/values.ts";
 import type { Ballot } from "./ballots.ts";
 
 /** What is assumed until the runs show otherwise. Every environment starts from the same. */

@@ -1,5 +1,5 @@
 import type { AnswerGroup, Coverage, Panel } from "../../../../schemas/audit.ts";
-import { groupBy, mean, sum } from "../../../base/system/collections.ts";
+import { groupBy, mean, sum } from "../../../base/values.ts";
 import { ballotsOf, type Ballot } from "./ballots.ts";
 import {
   ASSUMED,

@@ -1,11 +1,10 @@
 import { Conclusion } from "../../../../schemas/brief.ts";
 import { Requirements } from "../../../../schemas/drafting.ts";
-import type { Event } from "../../../grading/detections/event-id.ts";
-import { leavesOf } from "../../../grading/detections/leaves.ts";
-import { ID_SEPARATOR } from "../../../environments/engine/engine.ts";
-import { listed, mentions, searchable } from "../../../grading/backing/mentions.ts";
-import { unique } from "../../../base/system/collections.ts";
-import { compareBytewise } from "../../../base/system/text.ts";
+import { leavesOf, type Event } from "../../../grading/detections.ts";
+import { ID_SEPARATOR } from "../../../environments/evidence.ts";
+import { listed, mentions, searchable } from "../../../grading/checks.ts";
+import { unique } from "../../../base/values.ts";
+import { compareBytewise } from "../../../base/system.ts";
 import type { Criteria, Finding } from "../candidate.ts";
 import { Invalid, type CaseContext } from "../context.ts";
 import { runStage } from "../stage.ts";

@@ -1,10 +1,14 @@
 import { Located } from "../../../../schemas/drafting.ts";
-import { showId, type EventId } from "../../../grading/detections/event-id.ts";
-import { execute } from "../../../grading/detections/execute.ts";
-import { eventsWithIds } from "../../../grading/detections/event-scope.ts";
-import { labelsOf } from "../../../grading/detections/setup.ts";
-import { dialectOf } from "../../../environments/evidence/engines.ts";
-import { compareBytewise, plural, truncate } from "../../../base/system/text.ts";
+import {
+  eventsWithIds,
+  execute,
+  labelsOf,
+  showId,
+  type EventId,
+} from "../../../grading/detections.ts";
+import { dialectOf } from "../../../environments/evidence.ts";
+import { compareBytewise } from "../../../base/system.ts";
+import { plural, truncate } from "../../../base/values.ts";
 import type { Finding } from "../candidate.ts";
 import { Invalid, type CaseContext } from "../context.ts";
 import { runStage } from "../stage.ts";

@@ -1,10 +1,7 @@
 import { z } from "zod";
 import { Solution } from "../../../../schemas/drafting.ts";
-import { executedCriteria } from "../../../grading/detections/mistakes.ts";
-import { draftMutations } from "../../../grading/detections/mutations/draft.ts";
-import { setUpDetection } from "../../../grading/detections/setup.ts";
-import { dialectOf } from "../../../environments/evidence/engines.ts";
-import { ID_SEPARATOR } from "../../../environments/engine/engine.ts";
+import { draftMutations, executedCriteria, setUpDetection } from "../../../grading/detections.ts";
+import { dialectOf, ID_SEPARATOR } from "../../../environments/evidence.ts";
 import {
   filesOf,
   requirePass,

@@ -1,7 +1,7 @@
 import { Question } from "../../../../schemas/drafting.ts";
-import { showId } from "../../../grading/detections/event-id.ts";
-import { dialectOf } from "../../../environments/evidence/engines.ts";
-import { mentions, searchable } from "../../../grading/backing/mentions.ts";
+import { showId } from "../../../grading/detections.ts";
+import { dialectOf } from "../../../environments/evidence.ts";
+import { mentions, searchable } from "../../../grading/checks.ts";
 import type { Finding } from "../candidate.ts";
 import { Invalid, type CaseContext } from "../context.ts";
 import { runStage } from "../stage.ts";

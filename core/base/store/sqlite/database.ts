@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Statement } from "better-sqlite3";
 import pLimit from "p-limit";
 import { withLock } from "../../system/file-lock.ts";
-import { Database as SqliteFile } from "../../system/sqlite.ts";
+import { openSqlite, type SqliteFile } from "../../system/sqlite.ts";
 import type { Connection, Database, Dialect } from "../shared/database.ts";
 import { migrate } from "./migrations.ts";
 
@@ -49,7 +49,7 @@ export async function openDatabase(folder: string): Promise<SqliteDatabase> {
 
 function openFile(folder: string): SqliteFile {
   // A long import holds the write lock, and other commands should outwait it.
-  const file = new SqliteFile(join(folder, "store.db"), { timeout: 600_000 });
+  const file = openSqlite(join(folder, "store.db"), { timeout: 600_000 });
   try {
     // Outputs are kilobytes long, and larger pages store them with fewer writes and less waste.
     file.pragma("page_size = 16384");

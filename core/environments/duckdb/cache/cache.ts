@@ -4,10 +4,9 @@ import { existsSync, statSync } from "node:fs";
 import { CacheContents, Loaded, LOADED_VERSION } from "../../../../schemas/loaded-evidence.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { withLock } from "../../../base/system/file-lock.ts";
-import { contentKey, sha256 } from "../../../base/system/hash.ts";
-import { hashFile } from "../../../dataset/integrity/hash-file.ts";
-import { readTextIfPresent } from "../../../base/system/files.ts";
+import { readTextIfPresent, withLock } from "../../../base/system.ts";
+import { contentKey, sha256 } from "../../../base/data.ts";
+import { hashFile } from "../../../dataset/integrity.ts";
 import { dropUnused, lockFileOf, markUsed, RENEWAL_MILLISECONDS } from "./expiry.ts";
 
 export interface Cached extends Loaded {

@@ -1,7 +1,6 @@
 import { rm, stat, utimes } from "node:fs/promises";
 import { join } from "node:path";
-import { tryLock } from "../../../base/system/file-lock.ts";
-import { listFolder, unlessMissing } from "../../../base/system/files.ts";
+import { listFolder, tryLock, unlessMissing } from "../../../base/system.ts";
 
 /** A reader marks its entry again after this, long before the entry could be dropped. */
 export const RENEWAL_MILLISECONDS = 24 * 60 * 60 * 1000;

@@ -1,7 +1,12 @@
 import { messageOf } from "../../../base/errors.ts";
-import { MAX_ROW_LENGTH, rowTooLarge } from "../../../base/rows/limits.ts";
-import { readChunks, readLineBatches, type TextFile } from "../../../base/rows/text-file.ts";
-import { isObject } from "../../../base/system/json.ts";
+import {
+  MAX_ROW_LENGTH,
+  readChunks,
+  readLineBatches,
+  rowTooLarge,
+  type TextFile,
+} from "../../../base/reading.ts";
+import { isObject } from "../../../base/data.ts";
 import { unusable } from "../../engine/unusable.ts";
 
 /** How CloudTrail and Azure Monitor wrap their events. */

@@ -9,7 +9,7 @@ import {
   type Column,
 } from "../../../../schemas/loaded-evidence.ts";
 import { GroundsealError, messageOf } from "../../../base/errors.ts";
-import { sum } from "../../../base/system/collections.ts";
+import { sum } from "../../../base/values.ts";
 import { unusable } from "../../engine/unusable.ts";
 import { quoteText } from "../../sql/quote.ts";
 import { openDatabase } from "../database.ts";

@@ -1,10 +1,13 @@
 import { rm } from "node:fs/promises";
 import type { Shape } from "../../../../schemas/loaded-evidence.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { readTable } from "../../../base/rows/read-table.ts";
-import { findTableLayout } from "../../../base/rows/table-layout.ts";
-import { openTextFile, type TextFile } from "../../../base/rows/text-file.ts";
-import { textOf } from "../../../base/rows/value.ts";
+import {
+  findTableLayout,
+  openTextFile,
+  readTable,
+  textOf,
+  type TextFile,
+} from "../../../base/reading.ts";
 import { unusable } from "../../engine/unusable.ts";
 import type { StagedFile } from "../messages.ts";
 import { admit, castTo, isNested, shapeOfCell, UNKNOWN, widen } from "../shape.ts";

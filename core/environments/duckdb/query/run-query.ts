@@ -9,8 +9,8 @@ import {
 } from "@duckdb/node-api";
 import type { QueryResult } from "../../../../schemas/query.ts";
 import { messageOf } from "../../../base/errors.ts";
-import { truncate } from "../../../base/system/text.ts";
-import { exactly, parseExactly } from "../../../base/system/exact-numbers.ts";
+import { truncate } from "../../../base/values.ts";
+import { exactly, parseExactly } from "../../../base/data.ts";
 import type { QueryOutcome } from "../../engine/engine.ts";
 import { distinctNames } from "../../sql/quote.ts";
 import { findRefusal } from "./guard.ts";

@@ -1,7 +1,6 @@
 // The service turns a value that does not fit its column into null, so each is checked here first.
 import type { KustoType } from "../../../../schemas/kusto-load.ts";
-import { textOf, type Value } from "../../../base/rows/value.ts";
-import { JsonCursor, JsonError } from "../../../base/rows/json-cursor.ts";
+import { JsonCursor, JsonError, textOf, type Value } from "../../../base/reading.ts";
 import { readDatetime, type DateOrder } from "./datetimes.ts";
 
 const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;

@@ -1,5 +1,5 @@
 import type { KustoType, ReadingSettings } from "../../../../schemas/kusto-load.ts";
-import { textOf, type Value } from "../../../base/rows/value.ts";
+import { textOf, type Value } from "../../../base/reading.ts";
 import { INSTANT, shapeOfCell } from "../../duckdb/shape.ts";
 import { unusable } from "../../engine/unusable.ts";
 import { documentIn, fitsInteger } from "./cells.ts";

@@ -3,12 +3,12 @@ import type { KustoSettings } from "../../../../schemas/engines/kusto.ts";
 import type { LoadReport } from "../../../../schemas/kusto-load.ts";
 import { quoteName } from "../../kql/quote.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { plural } from "../../../base/system/text.ts";
+import { plural } from "../../../base/values.ts";
 import { inCallingOrder, storeFunction, tryFunctions, type FunctionContents } from "./functions.ts";
 import type { PackedTable } from "./pack-table.ts";
 import { openSession, type Session } from "./session.ts";
 import { stageTable, type Staging } from "./stage-table.ts";
-import type { ReadOptions } from "../../../base/rows/text-file.ts";
+import type { ReadOptions } from "../../../base/reading.ts";
 
 export interface DatabaseContents {
   /** Such as `triage/windows`. What this owner loaded before, and no longer lists, is dropped. */

@@ -1,11 +1,10 @@
 import type { LoadReport } from "../../../../schemas/kusto-load.ts";
-import { clockOf } from "../../../dataset/loading/conditions.ts";
-import { requireValid, type Dataset, type Environment } from "../../../dataset/loading/dataset.ts";
+import { clockOf, requireValid, type Dataset, type Environment } from "../../../dataset/cases.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../../base/workspace/layout.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../../../base/workspace.ts";
 import { unusable } from "../../engine/unusable.ts";
 import { quoteName } from "../../kql/quote.ts";
-import type { Snapshot } from "../../../dataset/integrity/snapshot.ts";
+import type { Snapshot } from "../../../dataset/integrity.ts";
 import type { DatabaseSchema } from "../../kql/schema.ts";
 import { columnName } from "./columns.ts";
 import {

@@ -1,15 +1,16 @@
 import { stat } from "node:fs/promises";
 import { GroundsealError } from "../../../base/errors.ts";
-import { JsonError } from "../../../base/rows/json-cursor.ts";
-import { readTable } from "../../../base/rows/read-table.ts";
-import { findTableLayout } from "../../../base/rows/table-layout.ts";
 import {
+  findTableLayout,
+  JsonError,
   openTextFile,
   readChunks,
+  readTable,
+  textOf,
   type ReadOptions,
   type TextFile,
-} from "../../../base/rows/text-file.ts";
-import { textOf, type Value } from "../../../base/rows/value.ts";
+  type Value,
+} from "../../../base/reading.ts";
 import { readJsonRecords } from "../../duckdb/load/json-records.ts";
 import { aboutOriginal, isJson } from "../../duckdb/load/text-files.ts";
 import type { StagedFile } from "../../duckdb/messages.ts";

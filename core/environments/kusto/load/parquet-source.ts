@@ -1,5 +1,5 @@
 import type { KustoType } from "../../../../schemas/kusto-load.ts";
-import type { Value } from "../../../base/rows/value.ts";
+import type { Value } from "../../../base/reading.ts";
 import { openDatabase } from "../../duckdb/database.ts";
 import { parquetSource as describeParquet } from "../../duckdb/load/parquet-files.ts";
 import type { StagedFile } from "../../duckdb/messages.ts";

@@ -1,5 +1,5 @@
 import type { KustoType } from "../../../../schemas/kusto-load.ts";
-import type { Value } from "../../../base/rows/value.ts";
+import type { Value } from "../../../base/reading.ts";
 
 export interface SourceRow {
   /** Its line in the file, or else its number among the file's rows. */

@@ -1,7 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { GroundsealError } from "../../../base/errors.ts";
-import { withCommas } from "../../../base/system/plural.ts";
-import { plural } from "../../../base/system/text.ts";
+import { plural, withCommas } from "../../../base/values.ts";
 import { quoteName, quoteText } from "../../kql/quote.ts";
 import type { PackedTable } from "./pack-table.ts";
 import type { Session } from "./session.ts";

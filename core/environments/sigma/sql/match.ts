@@ -1,5 +1,4 @@
-import { inBatches } from "../../../base/system/collections.ts";
-import { escapeRegExp } from "../../../base/system/text.ts";
+import { escapeRegExp, inBatches } from "../../../base/values.ts";
 import { quoteText } from "../../sql/quote.ts";
 import type { Match, Network, Pattern, Piece, Test } from "../tree.ts";
 import { DASHES } from "../pattern.ts";

@@ -1,4 +1,4 @@
-import { truncate } from "../../../base/system/text.ts";
+import { truncate } from "../../../base/values.ts";
 import { optionsOf, replaceOptions, written, type Command, type Option } from "./tree.ts";
 import { Refusal } from "./refusal.ts";
 import { epoch, justAfter, resolveTime, type Clock } from "./times.ts";

@@ -3,8 +3,8 @@ import {
   Mutations,
   type ExecutedCriterion,
 } from "../../../../schemas/criteria/detection.ts";
-import { withChanges } from "../../../dataset/integrity/snapshot.ts";
-import { groupBy } from "../../../base/system/collections.ts";
+import { withChanges } from "../../../dataset/integrity.ts";
+import { groupBy } from "../../../base/values.ts";
 import { readAnswer } from "../answer.ts";
 import { idOf, type Event } from "../event-id.ts";
 import { execute } from "../execute.ts";

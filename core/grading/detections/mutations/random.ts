@@ -1,4 +1,4 @@
-import { sha256 } from "../../../base/system/hash.ts";
+import { sha256 } from "../../../base/data.ts";
 
 export interface Random {
   /** A whole number, with both ends included. */

@@ -1,5 +1,4 @@
-import { unique } from "../../../base/system/collections.ts";
-import { escapeRegExp } from "../../../base/system/text.ts";
+import { escapeRegExp, unique } from "../../../base/values.ts";
 import { isIntrinsic } from "./fields.ts";
 import type { Random } from "./random.ts";
 

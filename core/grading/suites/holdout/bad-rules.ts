@@ -1,11 +1,11 @@
 import type { HoldoutCriterion } from "../../../../schemas/criteria/holdout.ts";
 import type { EnvironmentFile } from "../../../../schemas/environment.ts";
 import type { Weakness } from "../../../../schemas/sanity.ts";
-import { readField } from "../../../base/replies/json.ts";
+import { readField } from "../../../base/reading.ts";
 import type { Setting } from "../../criteria/run-check.ts";
 import { isRunnable } from "./rule.ts";
 import { corpusTable } from "./files.ts";
-import { dialectOf } from "../../../environments/evidence/engines.ts";
+import { dialectOf } from "../../../environments/evidence.ts";
 import type { GradeReply } from "../suite.ts";
 
 /** A rule that hits everything, and one that hits only the event that the task shows. */

@@ -1,11 +1,10 @@
 import type { HoldoutCriterion } from "../../../../schemas/criteria/holdout.ts";
 import type { Grade } from "../../../../schemas/grade.ts";
-import { conditionsOf, type Conditions } from "../../../dataset/loading/conditions.ts";
+import { conditionsOf, type Conditions } from "../../../dataset/cases.ts";
 import { labelFiles } from "../../detections/hidden-files.ts";
 import type { EventScope } from "../../detections/event-scope.ts";
 import { passUnless, type RunCheck, type Setting } from "../../criteria/run-check.ts";
-import { plural, truncate } from "../../../base/system/text.ts";
-import { percent } from "../../../base/system/units.ts";
+import { percent, plural, truncate } from "../../../base/values.ts";
 import { ANSWER_HITS_FILE, FEED_HITS_FILE, MUTATIONS_FILE, corpusTable, scopeOf } from "./files.ts";
 import { share } from "./formulas.ts";
 import { measureRule, type Findings } from "./measure-rule.ts";

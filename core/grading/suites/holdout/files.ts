@@ -1,14 +1,13 @@
 import type { z } from "zod";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import { errorWithProblems, messageOf, type GroundsealError } from "../../../base/errors.ts";
-import { filesUnder } from "../../../dataset/integrity/manifest.ts";
-import type { Snapshot } from "../../../dataset/integrity/snapshot.ts";
-import { contentKey } from "../../../base/system/hash.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../../base/workspace/layout.ts";
-import type { Environment } from "../../../dataset/loading/dataset.ts";
+import { filesUnder, type Snapshot } from "../../../dataset/integrity.ts";
+import { contentKey } from "../../../base/data.ts";
+import { datasetPath, ENVIRONMENT_FILE } from "../../../base/workspace.ts";
+import type { Environment } from "../../../dataset/cases.ts";
 import { findEventTable, type EventTable } from "../../detections/event-table.ts";
 import type { EventScope } from "../../detections/event-scope.ts";
-import type { EvidenceView } from "../../../environments/engine/engine.ts";
+import type { EvidenceView } from "../../../environments/evidence.ts";
 
 /** The one environment of a holdout dataset. The paths below are relative to its folder. */
 export const ENVIRONMENT = "corpus";

@@ -1,6 +1,6 @@
 import type { EventId } from "../../detections/event-id.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { groupBy } from "../../../base/system/collections.ts";
+import { groupBy } from "../../../base/values.ts";
 import { measureBrittleness } from "./brittleness/measure.ts";
 import { detectionScore, share } from "./formulas.ts";
 import type { WrittenRule } from "./rule.ts";

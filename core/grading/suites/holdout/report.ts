@@ -1,8 +1,8 @@
 import type { HoldoutReport, RuleFigures, SideBySide } from "../../../../schemas/holdout.ts";
 import type { LabelMeaning } from "../../../../schemas/labels.ts";
 import type { Variant } from "../../../../schemas/run.ts";
-import { environmentNamed, type Dataset } from "../../../dataset/loading/dataset.ts";
-import { mean, sum, unique } from "../../../base/system/collections.ts";
+import { environmentNamed, type Dataset } from "../../../dataset/cases.ts";
+import { mean, sum, unique } from "../../../base/values.ts";
 import { NO_RULE } from "./check.ts";
 import { costToPass, totalCost } from "./formulas.ts";
 import { CLASS_PREFIX, measureRule, type Metrics } from "./measure-rule.ts";

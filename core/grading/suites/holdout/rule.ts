@@ -1,10 +1,8 @@
 import type { EnvironmentFile } from "../../../../schemas/environment.ts";
 import type { FeedRule } from "../../../../schemas/holdout.ts";
-import { readField } from "../../../base/replies/json.ts";
-import { withoutReasoning } from "../../../base/replies/reasoning.ts";
-import { sha256, shortHash } from "../../../base/system/hash.ts";
-import { languagesOf, type Rule } from "../../../environments/engine/dialect.ts";
-import { dialectOf } from "../../../environments/evidence/engines.ts";
+import { readField, withoutReasoning } from "../../../base/reading.ts";
+import { sha256, shortHash } from "../../../base/data.ts";
+import { dialectOf, languagesOf, type Rule } from "../../../environments/evidence.ts";
 
 export type WrittenRule = Pick<FeedRule, "language" | "text">;
 

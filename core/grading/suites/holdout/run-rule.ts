@@ -1,9 +1,9 @@
-import type { Conditions } from "../../../dataset/loading/conditions.ts";
+import type { Conditions } from "../../../dataset/cases.ts";
 import type { EventId } from "../../detections/event-id.ts";
 import { translate, type Execution } from "../../detections/execute.ts";
 import type { EventScope } from "../../detections/event-scope.ts";
-import { jsonText } from "../../../base/system/json.ts";
-import { dialectOf } from "../../../environments/evidence/engines.ts";
+import { jsonText } from "../../../base/data.ts";
+import { dialectOf } from "../../../environments/evidence.ts";
 import { isRunnable, type WrittenRule } from "./rule.ts";
 
 /** The ids of so many events still fit one result. */

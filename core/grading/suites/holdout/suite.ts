@@ -1,8 +1,8 @@
 import type { Suite, SuiteTable } from "../suite.ts";
-import { findDialect } from "../../../environments/evidence/engines.ts";
+import { findDialect } from "../../../environments/evidence.ts";
 import type { RuleFigures, SideBySide } from "../../../../schemas/holdout.ts";
 import type { LabelMeaning } from "../../../../schemas/labels.ts";
-import { dollars, percent } from "../../../base/system/units.ts";
+import { dollars, percent } from "../../../base/values.ts";
 import type { Report } from "../../../../schemas/report.ts";
 
 const EXPLANATION =

@@ -1,13 +1,15 @@
 import { z } from "zod";
 import { FeedFile, type FeedRule, type Workbench } from "../../../../schemas/holdout.ts";
-import type { Environment } from "../../../dataset/loading/dataset.ts";
+import type { Environment } from "../../../dataset/cases.ts";
 import type { Execution } from "../../detections/execute.ts";
 import { eventsWithIds, type EventScope } from "../../detections/event-scope.ts";
-import type { EvidenceView } from "../../../environments/engine/engine.ts";
-import type { ToolReply, TaskTool } from "../../../running/gateway/session.ts";
-import type { Snapshot } from "../../../dataset/integrity/snapshot.ts";
-import { findDialect } from "../../../environments/evidence/engines.ts";
-import type { CorpusSupport } from "../../../environments/engine/dialect.ts";
+import {
+  findDialect,
+  type CorpusSupport,
+  type EvidenceView,
+} from "../../../environments/evidence.ts";
+import type { TaskTool, ToolReply } from "../../../running/runs.ts";
+import type { Snapshot } from "../../../dataset/integrity.ts";
 import { excerpt } from "./excerpt.ts";
 import { readStored, scopeOf } from "./files.ts";
 import { fingerprint, ruleIn } from "./rule.ts";

@@ -6,11 +6,11 @@ import {
   type RuleHits,
 } from "../../../../schemas/holdout.ts";
 import type { LabelMeaning } from "../../../../schemas/labels.ts";
-import type { Environment } from "../../../dataset/loading/dataset.ts";
+import type { Environment } from "../../../dataset/cases.ts";
 import type { EventId } from "../../detections/event-id.ts";
 import type { Labels } from "../../detections/labels.ts";
 import { labelsOf } from "../../detections/setup.ts";
-import type { Snapshot } from "../../../dataset/integrity/snapshot.ts";
+import type { Snapshot } from "../../../dataset/integrity.ts";
 import * as files from "./files.ts";
 import { corpusTable } from "./files.ts";
 

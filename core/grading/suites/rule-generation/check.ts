@@ -4,9 +4,8 @@ import type { RunCheck } from "../../criteria/run-check.ts";
 import { readReply, type Reply } from "./read-reply.ts";
 import { asRejection, NEGATIVE_CASE, notApplicable, withoutRule } from "./screen.ts";
 import type { CodeEvaluatorId } from "../../../../schemas/rule-generation.ts";
-import { esqlSyntaxFault } from "../../../environments/esql/parse.ts";
-import { unique } from "../../../base/system/collections.ts";
-import { truncate } from "../../../base/system/text.ts";
+import { esqlSyntaxFault } from "../../../environments/languages.ts";
+import { truncate, unique } from "../../../base/values.ts";
 import {
   isRiskScore,
   isText,

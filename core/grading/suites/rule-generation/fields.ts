@@ -1,5 +1,5 @@
-import { unique } from "../../../base/system/collections.ts";
-import { isObject } from "../../../base/system/json.ts";
+import { unique } from "../../../base/values.ts";
+import { isObject } from "../../../base/data.ts";
 
 /** A rule as someone wrote it: any field may be missing, or of any type. */
 export type Fields = Readonly<Record<string, unknown>>;

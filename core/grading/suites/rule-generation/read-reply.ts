@@ -1,6 +1,5 @@
-import { jsonTexts } from "../../../base/replies/json.ts";
-import { withoutReasoning } from "../../../base/replies/reasoning.ts";
-import { isObject, parseJson } from "../../../base/system/json.ts";
+import { jsonTexts, withoutReasoning } from "../../../base/reading.ts";
+import { isObject, parseJson } from "../../../base/data.ts";
 import type { Fields } from "./fields.ts";
 
 /** Why no rule came back. Only a `refusal` is a decision of the agent's. */

@@ -1,7 +1,7 @@
 import type { Grade } from "../../../../schemas/grade.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import type { EvaluatorId, EvaluatorScore } from "../../../../schemas/rule-generation.ts";
-import { groupBy, mean } from "../../../base/system/collections.ts";
+import { groupBy, mean } from "../../../base/values.ts";
 import { EVALUATOR_NAMES, evaluatorOf, isEvaluatorId } from "./evaluator-names.ts";
 import { MISSING_INDEX } from "./screen.ts";
 import type { SuiteCounter } from "../suite.ts";

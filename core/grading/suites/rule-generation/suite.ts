@@ -2,7 +2,7 @@ import type { Suite, SuiteTable } from "../suite.ts";
 import { EVALUATOR_NAMES, evaluatorOf, isEvaluatorId, modeOf } from "./evaluator-names.ts";
 import type { Report } from "../../../../schemas/report.ts";
 import type { EvaluatorScore } from "../../../../schemas/rule-generation.ts";
-import { withCommas } from "../../../base/system/plural.ts";
+import { withCommas } from "../../../base/values.ts";
 
 const EXPLANATION =
   "Each evaluator's mean, from 0 to 1, leaves out the runs to which it does not apply (N/A), and those skipped because the agent found no index.";

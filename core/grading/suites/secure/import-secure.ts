@@ -4,29 +4,28 @@ import { GroundsealError } from "../../../base/errors.ts";
 import {
   compareCases,
   countChanges,
+  importer,
   linesOf,
+  noteOn,
   readComparison,
   REPLACE_HINT,
   requireNoConflicts,
-  type Comparison,
-  type IncomingCases,
+  Source,
+  writeCaseFiles,
   type ComparedCase,
+  type Comparison,
+  type Existing,
   type IncomingCase,
-} from "../../../dataset/importing/compare-cases.ts";
-import type { Existing } from "../../../dataset/importing/existing.ts";
-import { writeCaseFiles } from "../../../dataset/importing/write-cases.ts";
-import { sum } from "../../../base/system/collections.ts";
-import { plural } from "../../../base/system/text.ts";
-import type { Workspace } from "../../../base/workspace/workspace.ts";
+  type IncomingCases,
+} from "../../../dataset/editing.ts";
+import { plural, sum, withCommas } from "../../../base/values.ts";
+import type { Workspace } from "../../../base/workspace.ts";
 import { TASK_NAMES, TEMPERATURE, TASKS, type TaskName } from "./tasks.ts";
-import type { ReadOptions } from "../../../base/rows/text-file.ts";
-import { importer } from "../../../dataset/importing/importer.ts";
+import type { ReadOptions } from "../../../base/reading.ts";
 import { parseDocument } from "yaml";
 import type { Plan } from "../../../../schemas/plan.ts";
 import { join, parse } from "node:path";
-import { isFolder, listFolder } from "../../../base/system/files.ts";
-import { noteOn, Source } from "../../../dataset/importing/source.ts";
-import { withCommas } from "../../../base/system/plural.ts";
+import { isFolder, listFolder } from "../../../base/system.ts";
 
 const HINT = 'Name the folder that holds files such as "SECURE - MAET.tsv".';
 /** Where the files are in a clone of the authors' repository. */

@@ -1,20 +1,18 @@
-import { withoutSecrets } from "../../../base/sandbox/secrets.ts";
+import { withoutSecrets } from "../../../base/sandbox.ts";
 import {
   ANONYMOUS,
   apiKey,
   basicAuth,
-  type Credentials,
-} from "../../../base/system/service-credentials.ts";
-import { GroundsealError, messageOf } from "../../../base/errors.ts";
-import {
   exchangeWithRetries,
   isUntrusted,
   UNAVAILABLE,
   urlBelow,
-} from "../../../base/http/client.ts";
-import type { Retries } from "../../../base/http/retries.ts";
-import { parseJson, textAt } from "../../../base/system/json.ts";
-import { plural, truncate } from "../../../base/system/text.ts";
+  type Credentials,
+  type Retries,
+} from "../../../base/http.ts";
+import { GroundsealError, messageOf } from "../../../base/errors.ts";
+import { parseJson, textAt } from "../../../base/data.ts";
+import { plural, truncate } from "../../../base/values.ts";
 
 export const SAFE_TO_REPEAT = "Then export again: documents that arrived are not added twice.";
 

@@ -1,21 +1,23 @@
 import type { ScoresExported, ScoreDocument } from "../../../../schemas/elastic.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import type { Report, VariantResult } from "../../../../schemas/report.ts";
-import { loadAgents } from "../../../running/agents/load.ts";
-import { allCases } from "../../../dataset/loading/dataset.ts";
+import { loadAgents } from "../../../running/runs.ts";
+import { allCases } from "../../../dataset/cases.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { gradeCases, type GradedCase } from "../../../grading/grades/grade-cases.ts";
-import { openForGrading } from "../../../grading/grades/open-for-grading.ts";
+import {
+  gradeCases,
+  openForGrading,
+  publishedName,
+  type GradedCase,
+} from "../../../grading/grades.ts";
 import { heldBackIds } from "../../scores/held-back.ts";
 import { scoreDataset, type ReportOptions } from "../../scores/score.ts";
-import { sum } from "../../../base/system/collections.ts";
-import { contentKey } from "../../../base/system/hash.ts";
-import type { Workspace } from "../../../base/workspace/workspace.ts";
-import { jsonLine } from "../../../base/system/json.ts";
+import { sum } from "../../../base/values.ts";
+import { contentKey, jsonLine } from "../../../base/data.ts";
+import type { Workspace } from "../../../base/workspace.ts";
 import { requireDataStreamName } from "./send-scores.ts";
 import type { Grade } from "../../../../schemas/grade.ts";
 import { printable } from "../formats/format.ts";
-import { publishedName } from "../../../grading/suites/index.ts";
 
 const ID_LENGTH = 16;
 

@@ -1,8 +1,7 @@
 import { BulkReply, type ScoresSent } from "../../../../schemas/elastic.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { UNAVAILABLE } from "../../../base/http/client.ts";
-import { TryAgain, withRetries } from "../../../base/http/retries.ts";
-import { plural } from "../../../base/system/text.ts";
+import { TryAgain, UNAVAILABLE, withRetries } from "../../../base/http.ts";
+import { plural } from "../../../base/values.ts";
 import { causeIn, refusal, SAFE_TO_REPEAT, type Cluster, type Reply } from "./cluster.ts";
 
 const BATCH = { entries: 1000, characters: 1 << 20 };

@@ -1,8 +1,8 @@
 import type { ResultRow } from "../../../../schemas/export.ts";
 import type { Grade } from "../../../../schemas/grade.ts";
 import type { Report } from "../../../../schemas/report.ts";
-import { truncate } from "../../../base/system/text.ts";
-import { unicodeEscape } from "../../../base/system/json.ts";
+import { truncate } from "../../../base/values.ts";
+import { unicodeEscape } from "../../../base/data.ts";
 
 export type Summary = Pick<
   Report,

@@ -1,5 +1,5 @@
 import type { ResultLine, ResultRow } from "../../../../schemas/export.ts";
-import { jsonLine } from "../../../base/system/json.ts";
+import { jsonLine } from "../../../base/data.ts";
 import type { Summary } from "./format.ts";
 
 export async function* jsonl(

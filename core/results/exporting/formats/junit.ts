@@ -1,7 +1,6 @@
 import type { ResultRow } from "../../../../schemas/export.ts";
 import type { VariantResult } from "../../../../schemas/report.ts";
-import { sum } from "../../../base/system/collections.ts";
-import { plural } from "../../../base/system/text.ts";
+import { plural, sum } from "../../../base/values.ts";
 import { characterReference, printable, reasonOf, titleOf, type Summary } from "./format.ts";
 
 const TEXT_LENGTH = 4000;

@@ -1,8 +1,8 @@
 import type { ResultRow } from "../../../../schemas/export.ts";
 import type { VariantResult } from "../../../../schemas/report.ts";
-import { remoteCaution } from "../../../dataset/integrity/fingerprint-summary.ts";
+import { remoteCaution } from "../../../dataset/wording.ts";
 import { percent, range } from "../../scores/figures.ts";
-import { plural } from "../../../base/system/text.ts";
+import { plural } from "../../../base/values.ts";
 import {
   answerOf,
   characterReference,

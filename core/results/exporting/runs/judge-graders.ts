@@ -1,12 +1,10 @@
 import type { Hash } from "../../../../schemas/primitives.ts";
-import { allCases, environmentNamed, type Dataset } from "../../../dataset/loading/dataset.ts";
-import { criterionKey } from "../../../grading/criteria/criterion-key.ts";
-import { pastGaps, yieldsToGaps } from "../../../grading/grades/past-gaps.ts";
-import { judgeGrader } from "../../../grading/run-checks/judge.ts";
-import type { Grader } from "../../../grading/criteria/run-check.ts";
-import { plannedJudge } from "../../../grading/judges/planned.ts";
-import type { TaskRef } from "../../../base/store/store.ts";
-import type { Workspace } from "../../../base/workspace/workspace.ts";
+import { allCases, environmentNamed, type Dataset } from "../../../dataset/cases.ts";
+import { criterionKey, judgeGrader, type Grader } from "../../../grading/checks.ts";
+import { pastGaps, yieldsToGaps } from "../../../grading/grades.ts";
+import { plannedJudge } from "../../../grading/judges.ts";
+import type { TaskRef } from "../../../base/store.ts";
+import type { Workspace } from "../../../base/workspace.ts";
 
 /** The graders of a task's judge criteria, by criterion key. Nothing if the dataset lacks the task. */
 export type JudgeGraders = (task: TaskRef) => Map<Hash, Grader> | undefined;

@@ -1,19 +1,16 @@
 import type { Hash } from "../../../../schemas/primitives.ts";
 import { SignedScores, type ResultsClaims } from "../../../../schemas/results-statement.ts";
-import { allCases, requireValid, type VerifiedDataset } from "../../../dataset/loading/dataset.ts";
-import { loadDataset } from "../../../grading/loading/load.ts";
+import { allCases, requireValid, type VerifiedDataset } from "../../../dataset/cases.ts";
+import { loadDataset } from "../../../grading/datasets.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { gradeCases } from "../../../grading/grades/grade-cases.ts";
-import { pinnedSnapshot } from "../../../dataset/integrity/verify.ts";
-import { tallyVerdicts } from "../../../grading/verdicts/tally.ts";
-import { plannedJudge } from "../../../grading/judges/planned.ts";
+import { gradeCases } from "../../../grading/grades.ts";
+import { pinnedSnapshot } from "../../../dataset/integrity.ts";
+import { plannedJudge, tallyVerdicts } from "../../../grading/judges.ts";
 import { scoreDataset, type ReportOptions } from "../../scores/score.ts";
-import { makeRun } from "../../../running/runs/identity.ts";
-import { contentKey, sha256 } from "../../../base/system/hash.ts";
-import type { Workspace } from "../../../base/workspace/workspace.ts";
+import { countedStore, makeRun } from "../../../running/runs.ts";
+import { contentKey, sha256 } from "../../../base/data.ts";
+import { readingOnce, type Workspace } from "../../../base/workspace.ts";
 import { storedRun } from "../../traces/stored-run.ts";
-import { countedStore } from "../../../running/runs/counted.ts";
-import { readingOnce } from "../../../base/workspace/read-once.ts";
 
 export type RecomputeOptions = Pick<ReportOptions, "expect" | "signers" | "onProgress">;
 

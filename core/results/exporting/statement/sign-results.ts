@@ -2,10 +2,10 @@ import { join } from "node:path";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import type { ResultsClaims, ResultsSigned } from "../../../../schemas/results-statement.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { checkExpected } from "../../../dataset/integrity/verify.ts";
-import { signDraft, type Signer } from "../../../base/records/signing.ts";
-import { sha256, shortHash } from "../../../base/system/hash.ts";
-import type { Workspace } from "../../../base/workspace/workspace.ts";
+import { checkExpected } from "../../../dataset/integrity.ts";
+import { signDraft, type Signer } from "../../../base/records.ts";
+import { sha256, shortHash } from "../../../base/data.ts";
+import type { Workspace } from "../../../base/workspace.ts";
 import { requireWritable, writeOutput } from "../output-file.ts";
 import { recompute, type RecomputeOptions } from "./recompute.ts";
 

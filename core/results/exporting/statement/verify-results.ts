@@ -7,11 +7,11 @@ import {
   type ResultsDifference,
 } from "../../../../schemas/results-statement.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { verifyDataset } from "../../../grading/loading/verify-dataset.ts";
-import { readTrust, trustedKey } from "../../../base/records/trust.ts";
-import { readTextIfPresent, unlessMissing } from "../../../base/system/files.ts";
-import { parseJsonAs } from "../../../base/system/json.ts";
-import type { Workspace } from "../../../base/workspace/workspace.ts";
+import { verifyDataset } from "../../../grading/datasets.ts";
+import { readTrust, trustedKey } from "../../../base/records.ts";
+import { readTextIfPresent, unlessMissing } from "../../../base/system.ts";
+import { parseJsonAs } from "../../../base/data.ts";
+import type { Workspace } from "../../../base/workspace.ts";
 import { recompute, type RecomputeOptions } from "./recompute.ts";
 
 /** Numbers are compared to this many decimals, since platforms may round the last digit apart. */

@@ -1,5 +1,5 @@
 import type { SplitKind } from "../../../../schemas/report.ts";
-import { mean } from "../../../base/system/collections.ts";
+import { mean } from "../../../base/values.ts";
 
 export interface Score {
   passed: number;

@@ -1,5 +1,5 @@
 import type { Report } from "../../../../schemas/report.ts";
-import { sum } from "../../../base/system/collections.ts";
+import { sum } from "../../../base/values.ts";
 import { count, dollars, duration, spent } from "../../scores/figures.ts";
 import { costChart, keyOf, pointOf } from "../charts/plots.ts";
 import { draw, label, section, table } from "../parts.ts";

@@ -1,4 +1,4 @@
-import { truncate } from "../../../base/system/text.ts";
+import { truncate } from "../../../base/values.ts";
 import { discreet, type PageContent } from "../content.ts";
 import type { ExampleGrade, ExampleRun } from "../examples.ts";
 import { html, type Content, type Markup } from "../markup.ts";

@@ -1,5 +1,5 @@
 import type { CostlyFailure } from "../../../../schemas/report.ts";
-import { plural, truncate } from "../../../base/system/text.ts";
+import { plural, truncate } from "../../../base/values.ts";
 import { count } from "../../scores/figures.ts";
 import { discreet, type PageContent } from "../content.ts";
 import { html, type Content } from "../markup.ts";

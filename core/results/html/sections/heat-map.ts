@@ -1,6 +1,5 @@
 import type { Report, Split } from "../../../../schemas/report.ts";
-import { groupBy } from "../../../base/system/collections.ts";
-import { plural } from "../../../base/system/text.ts";
+import { groupBy, plural } from "../../../base/values.ts";
 import { largestSplits } from "../../scores/splits.ts";
 import { SPLIT_TITLES, heatRows, heatCell } from "../charts/heat-map.ts";
 import type { PageContent } from "../content.ts";

@@ -1,12 +1,11 @@
 import type { Report, VariantResult } from "../../../../schemas/report.ts";
-import { plural } from "../../../base/system/text.ts";
+import { plural, unique } from "../../../base/values.ts";
 import { count, percent, placeOf, range } from "../../scores/figures.ts";
 import { errorBarChart } from "../charts/plots.ts";
 import { draw, label, section, table } from "../parts.ts";
 import { html, type Content } from "../markup.ts";
 import { ANSWER_NOTE, ANSWER_TITLES, answerFigures } from "../../scores/answer-counts.ts";
-import { unique } from "../../../base/system/collections.ts";
-import { suiteTables } from "../../../grading/suites/index.ts";
+import { suiteTables } from "../../../grading/grades.ts";
 import type { PageContent } from "../content.ts";
 
 export function leaderboard(report: Report): Content {

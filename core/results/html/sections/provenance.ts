@@ -1,5 +1,5 @@
 import type { JudgeSummary } from "../../../../schemas/judge.ts";
-import { plural, truncate } from "../../../base/system/text.ts";
+import { plural, truncate } from "../../../base/values.ts";
 import { percent } from "../../scores/figures.ts";
 import { discreet, type PageContent } from "../content.ts";
 import { html, type Content, type Markup } from "../markup.ts";

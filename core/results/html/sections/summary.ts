@@ -1,12 +1,11 @@
 import type { Report } from "../../../../schemas/report.ts";
-import { sum } from "../../../base/system/collections.ts";
-import { plural } from "../../../base/system/text.ts";
+import { plural, sum } from "../../../base/values.ts";
 import { cautionsOf } from "../../scores/cautions.ts";
 import { count, percent, range } from "../../scores/figures.ts";
 import type { PageContent } from "../content.ts";
 import { html, type Content, type Markup } from "../markup.ts";
 import { label } from "../parts.ts";
-import { describeSuite } from "../../../grading/suites/index.ts";
+import { describeSuite } from "../../../grading/grades.ts";
 
 export function summary({ report, isPublic }: PageContent): Markup {
   const { dataset, pin, provisional, variants } = report;

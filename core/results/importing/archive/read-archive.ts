@@ -4,7 +4,7 @@ import { stat } from "node:fs/promises";
 import { text as readText } from "node:stream/consumers";
 import { ArchiveLine, RUNS_FORMAT } from "../../../../schemas/export.ts";
 import { errorWithProblems, type GroundsealError } from "../../../base/errors.ts";
-import { unlessMissing } from "../../../base/system/files.ts";
+import { unlessMissing } from "../../../base/system.ts";
 
 /** Larger than a row of other imports, since a line holds a whole transcript. */
 const MAX_LINE_LENGTH = 128 * 2 ** 20;

@@ -1,6 +1,6 @@
 import type { Problem } from "../../../../schemas/error.ts";
 import { errorWithProblems } from "../../../base/errors.ts";
-import { plural } from "../../../base/system/text.ts";
+import { plural } from "../../../base/values.ts";
 import type { LoggedRun } from "./logged-runs.ts";
 
 /** What there is to say about the runs of an import: problems, which refuse it, and notes. */

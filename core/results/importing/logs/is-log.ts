@@ -1,9 +1,9 @@
 import { GroundsealError } from "../../../base/errors.ts";
-import { isFolder } from "../../../base/system/files.ts";
+import { isFolder } from "../../../base/system.ts";
 import { fileLog } from "../../traces/file-log.ts";
 import { detectFormat } from "../../traces/formats/index.ts";
 import { logHead } from "../../traces/formats/json/log-text.ts";
-import { readRows } from "../../../base/rows/read-rows.ts";
+import { readRows } from "../../../base/reading.ts";
 
 /** Whether a path holds harnesses' logs. A table of answers stays one, whatever else its rows hold. */
 export async function isLog(file: string): Promise<boolean> {

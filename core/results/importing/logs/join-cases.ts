@@ -1,17 +1,14 @@
-import { groupBy, unique } from "../../../base/system/collections.ts";
-import { quote } from "../../../base/system/text.ts";
+import { groupBy, quote, unique } from "../../../base/values.ts";
 import type { Findings } from "./findings.ts";
 import type { LoggedRun } from "./logged-runs.ts";
 import type { ImportLogsOptions } from "./options.ts";
 import { plainTask, wraps } from "./task-text.ts";
 import type { CasesImported } from "../../../../schemas/import.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { withDatasetLock, type Workspace } from "../../../base/workspace/workspace.ts";
-import { readExisting } from "../../../dataset/importing/existing.ts";
-import { judgeToPlan } from "../../../grading/importing/judged.ts";
-import { addIncoming } from "../../../grading/importing/import-cases.ts";
+import { withDatasetLock, type Workspace } from "../../../base/workspace.ts";
+import { readExisting, Source } from "../../../dataset/editing.ts";
+import { addIncoming, judgeToPlan } from "../../../grading/datasets.ts";
 import type { LoggedCase } from "./logged-cases.ts";
-import { Source } from "../../../dataset/importing/source.ts";
 
 const NO_CASE_HINT = "Name the case with --for-case, or add the log's cases with --with-cases.";
 const OTHER_TASK_HINT = "If these runs do answer their cases, add --accept-other-tasks.";

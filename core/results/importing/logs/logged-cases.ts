@@ -1,17 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
 import { Case } from "../../../../schemas/case.ts";
-import { sha256 } from "../../../base/system/hash.ts";
-import { quote } from "../../../base/system/text.ts";
+import { sha256 } from "../../../base/data.ts";
+import { quote, unique } from "../../../base/values.ts";
 import type { Findings } from "./findings.ts";
 import type { LoggedRun } from "./logged-runs.ts";
 import type { ImportLogsOptions } from "./options.ts";
-import type { IncomingCase } from "../../../dataset/importing/compare-cases.ts";
-import { unique } from "../../../base/system/collections.ts";
+import type { IncomingCase } from "../../../dataset/editing.ts";
 import {
   criterionTemplate,
   type CriterionTemplate,
-} from "../../../grading/importing/criterion-template.ts";
-import type { ImportCasesOptions } from "../../../grading/importing/options.ts";
+  type ImportCasesOptions,
+} from "../../../grading/datasets.ts";
 
 const CHECK_HINT = "Choose the cases' check with --check.";
 const APART_HINT = "Import each benchmark into its own dataset, or with its own --id-prefix.";

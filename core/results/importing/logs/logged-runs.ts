@@ -2,7 +2,7 @@ import type { Hash } from "../../../../schemas/primitives.ts";
 import type { Trace, Span } from "../../../../schemas/trace.ts";
 import type { Step } from "../../../../schemas/transcript.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { sha256 } from "../../../base/system/hash.ts";
+import { sha256 } from "../../../base/data.ts";
 import { logsAt, type FoundLog } from "../../traces/find-logs.ts";
 import type { Warn } from "../../traces/formats/format.ts";
 import { readTraces } from "../../traces/formats/index.ts";

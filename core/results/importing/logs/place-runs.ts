@@ -1,7 +1,7 @@
-import type { RunWriter, Store, TaskRef } from "../../../base/store/store.ts";
-import { importedVariant } from "../../../running/runs/identity.ts";
-import { sha256 } from "../../../base/system/hash.ts";
-import { quote } from "../../../base/system/text.ts";
+import type { RunWriter, Store, TaskRef } from "../../../base/store.ts";
+import { importedVariant } from "../../../running/runs.ts";
+import { sha256 } from "../../../base/data.ts";
+import { quote } from "../../../base/values.ts";
 import { STALE_NOTE, VARIANT_NAME } from "../runs/run-intake.ts";
 import type { Findings } from "./findings.ts";
 import { hashOfCalls, type LoggedRun } from "./logged-runs.ts";

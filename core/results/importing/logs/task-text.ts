@@ -1,5 +1,5 @@
 import type { Trace } from "../../../../schemas/trace.ts";
-import { taskInput } from "../../../grading/importing/task-input.ts";
+import { taskInput } from "../../../grading/datasets.ts";
 
 const WORD = /[\p{L}\p{N}]/u;
 

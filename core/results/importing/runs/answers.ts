@@ -1,9 +1,6 @@
-import { quote } from "../../../base/system/text.ts";
-import { columnKey } from "../../../base/rows/cells.ts";
-import type { Row } from "../../../base/rows/read-rows.ts";
-import { textOf } from "../../../base/rows/value.ts";
-import type { Source } from "../../../dataset/importing/source.ts";
-import { isMissingValue, parseAmount } from "../../../base/rows/amounts.ts";
+import { quote } from "../../../base/values.ts";
+import { columnKey, isMissingValue, parseAmount, textOf, type Row } from "../../../base/reading.ts";
+import type { Source } from "../../../dataset/editing.ts";
 import type { ImportRunsOptions } from "./options.ts";
 
 /** One variant's output in a row. */

@@ -1,8 +1,7 @@
 import type { Variant } from "../../../../schemas/run.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { importedVariant } from "../../../running/runs/identity.ts";
-import { groupBy, unique } from "../../../base/system/collections.ts";
-import { quote, truncate } from "../../../base/system/text.ts";
+import { importedVariant } from "../../../running/runs.ts";
+import { groupBy, quote, truncate, unique } from "../../../base/values.ts";
 
 const UNKNOWN = "unknown";
 

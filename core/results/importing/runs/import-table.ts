@@ -1,17 +1,15 @@
 import type { RunsImported } from "../../../../schemas/import.ts";
-import { allCases, requireValid, type Dataset } from "../../../dataset/loading/dataset.ts";
-import { openDataset } from "../../../grading/loading/load.ts";
+import { allCases, requireValid, type Dataset } from "../../../dataset/cases.ts";
+import { openDataset } from "../../../grading/datasets.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { quote } from "../../../base/system/text.ts";
-import type { Workspace } from "../../../base/workspace/workspace.ts";
-import { resolvedCases } from "../../../dataset/importing/resolved-cases.ts";
-import { readRowOrders } from "../../../dataset/importing/row-order.ts";
+import { quote } from "../../../base/values.ts";
+import type { Workspace } from "../../../base/workspace.ts";
+import { noteOn, readRowOrders, resolvedCases, Source } from "../../../dataset/editing.ts";
 import { longForm, suspectColumnNotes, wideForm, type Form } from "./answers.ts";
 import { settleFamilies } from "./families.ts";
 import { CASE_COLUMNS, chooseJoin, type Join } from "./join.ts";
 import type { ImportRunsOptions } from "./options.ts";
 import { RunIntake, STALE_NOTE } from "./run-intake.ts";
-import { noteOn, Source } from "../../../dataset/importing/source.ts";
 
 const COLUMNS_HINT =
   "Name the columns with --case, --output and --variant, or use --wide if each variant has a column.";

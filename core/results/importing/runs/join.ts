@@ -1,12 +1,9 @@
 import { parse } from "node:path";
-import { allCases, type Dataset } from "../../../dataset/loading/dataset.ts";
+import { allCases, type Dataset } from "../../../dataset/cases.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { groupBy } from "../../../base/system/collections.ts";
-import { plural } from "../../../base/system/text.ts";
-import { safeName } from "../../../dataset/importing/safe-names.ts";
-import type { RowIds } from "../../../dataset/importing/row-order.ts";
-import type { Row } from "../../../base/rows/read-rows.ts";
-import type { Source } from "../../../dataset/importing/source.ts";
+import { groupBy, plural } from "../../../base/values.ts";
+import { safeName, type RowIds, type Source } from "../../../dataset/editing.ts";
+import type { Row } from "../../../base/reading.ts";
 import type { ImportRunsOptions } from "./options.ts";
 
 export const CASE_COLUMNS = ["case", "caseId", "id"];

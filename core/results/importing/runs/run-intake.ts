@@ -1,8 +1,8 @@
 import type { Hash } from "../../../../schemas/primitives.ts";
-import type { TaskRef, RunWriter } from "../../../base/store/store.ts";
-import { importedVariant, makeRun } from "../../../running/runs/identity.ts";
-import { quote } from "../../../base/system/text.ts";
-import type { Source } from "../../../dataset/importing/source.ts";
+import type { RunWriter, TaskRef } from "../../../base/store.ts";
+import { importedVariant, makeRun } from "../../../running/runs.ts";
+import { quote } from "../../../base/values.ts";
+import type { Source } from "../../../dataset/editing.ts";
 import type { Answer } from "./answers.ts";
 
 export const STALE_NOTE =

@@ -1,11 +1,11 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { systemCodeOf } from "../../../base/errors.ts";
-import { Database } from "../../../base/system/sqlite.ts";
-import type { Workspace } from "../../../base/workspace/workspace.ts";
+import { openSqlite, type SqliteFile } from "../../../base/system.ts";
+import type { Workspace } from "../../../base/workspace.ts";
 import { CATALOG_VERSION, TABLES } from "./tables.ts";
 
-export type Catalog = Database;
+export type Catalog = SqliteFile;
 
 /** What one source or dataset was like when its rows were written. */
 export interface Indexed {
@@ -20,7 +20,7 @@ export function catalogFile(workspace: Workspace, kind: "whole" | "open" = "whol
 
 /** A file that is missing, or of another version, is begun afresh. */
 export function openCatalog(file: string): Catalog {
-  const found = new Database(file);
+  const found = openSqlite(file);
   try {
     if (found.pragma("user_version", { simple: true }) === CATALOG_VERSION) return found;
   } catch (error) {
@@ -29,14 +29,14 @@ export function openCatalog(file: string): Catalog {
   }
   found.close();
   removeCatalog(file);
-  const fresh = new Database(file);
+  const fresh = openSqlite(file);
   fresh.pragma("journal_mode = WAL");
   fresh.exec(`BEGIN; ${TABLES} PRAGMA user_version = ${CATALOG_VERSION}; COMMIT`);
   return fresh;
 }
 
 export function readCatalog<Result>(file: string, read: (catalog: Catalog) => Result): Result {
-  const catalog = new Database(file, { readonly: true });
+  const catalog = openSqlite(file, { readonly: true });
   try {
     return read(catalog);
   } finally {

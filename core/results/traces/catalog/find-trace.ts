@@ -1,10 +1,10 @@
 import type { Trace } from "../../../../schemas/trace.ts";
-import { allCases } from "../../../dataset/loading/dataset.ts";
-import { openDataset } from "../../../grading/loading/load.ts";
+import { allCases } from "../../../dataset/cases.ts";
+import { openDataset } from "../../../grading/datasets.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import type { TaskRef } from "../../../base/store/store.ts";
-import { shortHash } from "../../../base/system/hash.ts";
-import type { Workspace } from "../../../base/workspace/workspace.ts";
+import type { TaskRef } from "../../../base/store.ts";
+import { shortHash } from "../../../base/data.ts";
+import type { Workspace } from "../../../base/workspace.ts";
 import { traceAt, type Bookmark } from "../formats/bookmark.ts";
 import type { Log } from "../formats/format.ts";
 import { readTraces } from "../formats/index.ts";

@@ -1,17 +1,15 @@
 import type { Grade } from "../../../../schemas/grade.ts";
-import { allCases, requireValid } from "../../../dataset/loading/dataset.ts";
-import { openDataset } from "../../../grading/loading/load.ts";
+import { allCases, requireValid } from "../../../dataset/cases.ts";
+import { openDataset } from "../../../grading/datasets.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { gradersOf } from "../../../grading/grades/graders.ts";
-import { openForGrading } from "../../../grading/grades/open-for-grading.ts";
-import { withResources } from "../../../grading/criteria/resources.ts";
-import { verdictOf } from "../../../grading/criteria/verdict.ts";
+import { gradersOf, openForGrading } from "../../../grading/grades.ts";
+import { verdictOf, withResources } from "../../../grading/checks.ts";
 import { heldBackIds } from "../../scores/held-back.ts";
-import { groupBy } from "../../../base/system/collections.ts";
-import type { Workspace } from "../../../base/workspace/workspace.ts";
+import { groupBy } from "../../../base/values.ts";
+import type { Workspace } from "../../../base/workspace.ts";
 import type { Catalog } from "./catalog-file.ts";
 import { inserter } from "./trace-writer.ts";
-import { countedStore } from "../../../running/runs/counted.ts";
+import { countedStore } from "../../../running/runs.ts";
 
 /** Marks the runs that count and copies their stored grades. Returns a note if it could not. */
 export async function indexGrades(

@@ -1,11 +1,11 @@
 import type { Hash } from "../../../../schemas/primitives.ts";
-import type { Store } from "../../../base/store/store.ts";
+import type { Store } from "../../../base/store.ts";
 import type { Catalog } from "./catalog-file.ts";
 import { storedTrace } from "../stored-run.ts";
 import { SPAN_TABLES } from "./tables.ts";
 import { columnsOf, traceWriter, inserter } from "./trace-writer.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { sha256 } from "../../../base/system/hash.ts";
+import { sha256 } from "../../../base/data.ts";
 import { bookmarkOf } from "../formats/bookmark.ts";
 import { FORMATS, requireFormat } from "../formats/index.ts";
 import { storedLog } from "../storage/sources.ts";

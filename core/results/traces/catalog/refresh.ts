@@ -1,16 +1,17 @@
 import { join } from "node:path";
-import type { Store } from "../../../base/store/store.ts";
-import { withLock } from "../../../base/system/file-lock.ts";
-import { sha256 } from "../../../base/system/hash.ts";
+import type { Store } from "../../../base/store.ts";
+import { listFolder, unlessMissing, withLock } from "../../../base/system.ts";
+import { sha256 } from "../../../base/data.ts";
 import {
-  listDatasets,
-  PLAN_FILE,
   datasetPath,
   JUDGE_RECORDS_FOLDER,
   JUDGES_FOLDER,
+  listDatasets,
+  parseYamlFile,
+  PLAN_FILE,
   recordsPath,
-} from "../../../base/workspace/layout.ts";
-import type { Workspace } from "../../../base/workspace/workspace.ts";
+  type Workspace,
+} from "../../../base/workspace.ts";
 import {
   catalogFile,
   indexedParts,
@@ -25,9 +26,7 @@ import { statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { Plan } from "../../../../schemas/plan.ts";
 import type { Variant } from "../../../../schemas/run.ts";
-import { unlessMissing, listFolder } from "../../../base/system/files.ts";
-import { parseYamlFile } from "../../../base/workspace/yaml-file.ts";
-import { countedVariants } from "../../../running/runs/counted.ts";
+import { countedVariants } from "../../../running/runs.ts";
 
 export interface CatalogOptions {
   /** Use a copy that has no row of a held-back case, so that no SQL can reach one. */

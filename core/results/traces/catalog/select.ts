@@ -1,4 +1,4 @@
-import { Database } from "../../../base/system/sqlite.ts";
+import { openSqlite } from "../../../base/system.ts";
 
 const MOST_CHARACTERS = 32 * 2 ** 20;
 const LEADING_COMMENTS = /^(?:\s|--[^\n]*|\/\*[^]*?\*\/)*/;
@@ -22,7 +22,7 @@ export interface Selection {
 export function select({ file, sql, maxRows }: Selection): TraceRows {
   // Some pragmas act as soon as they are prepared.
   if (!/^(?:select|with|values)\b/i.test(sql.replace(LEADING_COMMENTS, ""))) throw notReading();
-  const catalog = new Database(file, { readonly: true });
+  const catalog = openSqlite(file, { readonly: true });
   try {
     const statement = catalog.prepare<[], unknown[]>(sql);
     if (!statement.reader || !statement.readonly) throw notReading();

@@ -2,10 +2,10 @@ import { randomUUID } from "node:crypto";
 import { link, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { GroundsealError, systemCodeOf } from "../../../base/errors.ts";
-import type { Store } from "../../../base/store/store.ts";
-import { sha256 } from "../../../base/system/hash.ts";
-import { Database } from "../../../base/system/sqlite.ts";
-import type { Workspace } from "../../../base/workspace/workspace.ts";
+import type { Store } from "../../../base/store.ts";
+import { sha256 } from "../../../base/data.ts";
+import { openSqlite } from "../../../base/system.ts";
+import type { Workspace } from "../../../base/workspace.ts";
 import { storedLog } from "../storage/sources.ts";
 import { catalogFile, type Catalog } from "./catalog-file.ts";
 import type { FoundTrace } from "./find-trace.ts";
@@ -31,7 +31,7 @@ export async function writeTraceDatabase(
     const message = `There is no folder ${dirname(file)}.`;
     throw new GroundsealError("not-found", message, "Name another file with --output.");
   });
-  const database = new Database(draft);
+  const database = openSqlite(draft);
   try {
     database.prepare("ATTACH ? AS catalog").run(catalogFile(workspace));
     database.exec(`BEGIN; ${OWN_TABLES}`);

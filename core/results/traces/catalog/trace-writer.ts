@@ -1,7 +1,6 @@
 import type { Span, Trace, ToolSpan } from "../../../../schemas/trace.ts";
-import { truncate } from "../../../base/system/text.ts";
-import { contentKey } from "../../../base/system/hash.ts";
-import { parseJson } from "../../../base/system/json.ts";
+import { truncate } from "../../../base/values.ts";
+import { contentKey, parseJson } from "../../../base/data.ts";
 import { openedResult } from "../opened-result.ts";
 import type { Catalog } from "./catalog-file.ts";
 

@@ -1,5 +1,5 @@
 import type { ModelSpan, Span, ToolSpan, Trace } from "../../../../schemas/trace.ts";
-import { isObject } from "../../../base/system/json.ts";
+import { isObject } from "../../../base/data.ts";
 import { factsToCarry } from "../formats/carried-facts.ts";
 
 interface AtifStep {

@@ -1,9 +1,9 @@
 import type { TraceExportFormat } from "../../../../schemas/trace-export.ts";
 import type { Trace } from "../../../../schemas/trace.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { shortHash } from "../../../base/system/hash.ts";
-import { plural } from "../../../base/system/text.ts";
-import type { Workspace } from "../../../base/workspace/workspace.ts";
+import { shortHash } from "../../../base/data.ts";
+import { plural } from "../../../base/values.ts";
+import type { Workspace } from "../../../base/workspace.ts";
 import { readCatalog } from "../catalog/catalog-file.ts";
 import { findTrace } from "../catalog/find-trace.ts";
 import { withCatalog } from "../catalog/refresh.ts";

@@ -1,14 +1,14 @@
 import type { TraceExportFormat } from "../../../../schemas/trace-export.ts";
 import type { Trace } from "../../../../schemas/trace.ts";
-import { allCases, requireValid } from "../../../dataset/loading/dataset.ts";
-import { openDataset } from "../../../grading/loading/load.ts";
-import { jsonLine } from "../../../base/system/json.ts";
+import { allCases, requireValid } from "../../../dataset/cases.ts";
+import { openDataset } from "../../../grading/datasets.ts";
+import { jsonLine } from "../../../base/data.ts";
 import { heldBackIds } from "../../scores/held-back.ts";
-import type { Workspace } from "../../../base/workspace/workspace.ts";
+import type { Workspace } from "../../../base/workspace.ts";
 import { traceOfRun } from "../trace-of-run.ts";
 import { toAtif } from "./atif.ts";
 import { toOtlp } from "./otlp.ts";
-import { countedStore } from "../../../running/runs/counted.ts";
+import { countedStore } from "../../../running/runs.ts";
 
 const WRITERS = { otlp: toOtlp, atif: toAtif } satisfies Record<TraceExportFormat, unknown>;
 

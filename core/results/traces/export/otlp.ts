@@ -1,5 +1,5 @@
 import type { Span, Trace } from "../../../../schemas/trace.ts";
-import { sha256 } from "../../../base/system/hash.ts";
+import { sha256 } from "../../../base/data.ts";
 import { factsToCarry } from "../formats/carried-facts.ts";
 
 type Attributes = Record<string, string | number | boolean | undefined>;

@@ -19,7 +19,7 @@ import {
   type Position,
 } from "./session.ts";
 import type { ModelSpan } from "../../../../schemas/trace.ts";
-import { sum } from "../../../base/system/collections.ts";
+import { sum } from "../../../base/values.ts";
 import type { LogRecord } from "./json/log-records.ts";
 import { UNNAMED_MODEL } from "./span-summary.ts";
 import { resultOf } from "./tool-content.ts";

@@ -1,5 +1,5 @@
 import type { Span, Trace } from "../../../../schemas/trace.ts";
-import { sum } from "../../../base/system/collections.ts";
+import { sum } from "../../../base/values.ts";
 
 type Summary = Pick<Trace, "task" | "variant" | "output" | "costUsd" | "seconds">;
 

@@ -1,5 +1,5 @@
 import { GroundsealError } from "../../../base/errors.ts";
-import type { Workspace } from "../../../base/workspace/workspace.ts";
+import type { Workspace } from "../../../base/workspace.ts";
 import { withCatalog, type CatalogOptions } from "../catalog/refresh.ts";
 import { select, type TraceRows } from "../catalog/select.ts";
 import { QUESTIONS } from "./index.ts";

@@ -1,13 +1,17 @@
 import { createHash } from "node:crypto";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { decodeChunkList, encodeChunkList } from "../../../base/store/packing/chunk-list.ts";
-import { cutIntoChunks } from "../../../base/store/packing/chunker.ts";
-import { damaged } from "../../../base/store/packing/damaged.ts";
-import { readChunks } from "../../../base/store/packing/read-chunks.ts";
-import { writeChunks } from "../../../base/store/packing/write-chunks.ts";
-import type { StoredSource, TraceStore } from "../../../base/store/store.ts";
-import { sum } from "../../../base/system/collections.ts";
+import {
+  cutIntoChunks,
+  damaged,
+  decodeChunkList,
+  encodeChunkList,
+  readChunks,
+  writeChunks,
+  type StoredSource,
+  type TraceStore,
+} from "../../../base/store.ts";
+import { sum } from "../../../base/values.ts";
 import type { Log } from "../formats/format.ts";
 
 const LEVEL = 5;

@@ -6,19 +6,20 @@ import { gatewayAddress, modelUrl, type AgentSession } from "../../gateway/sessi
 import { harnessFault, pastLimit, type Ending } from "../../gateway/ending.ts";
 import { requireKey, type Model } from "../../models/model.ts";
 import { proxyEnvironment } from "../../models/proxy/environment.ts";
-import { shellWord } from "../../../base/system/text.ts";
+import { shellWord } from "../../../base/values.ts";
 import type { Agent } from "../agent.ts";
-import { resolveMounts } from "../../../base/sandbox/mounts.ts";
-import { chooseLauncher } from "../../../base/sandbox/choose.ts";
 import {
   CHECK_SECONDS,
+  chooseLauncher,
   execute,
   executeAlone,
+  readSecrets,
+  resolveMounts,
+  withoutSecrets,
+  type CodeFile,
   type Execution,
-} from "../../../base/sandbox/execute.ts";
-import { readSecrets, withoutSecrets } from "../../../base/sandbox/secrets.ts";
+} from "../../../base/sandbox.ts";
 import type { VariantSource } from "../source.ts";
-import type { CodeFile } from "../../../base/sandbox/run-folder.ts";
 
 export type CommandRunner = Pick<Agent, "preflight" | "run">;
 

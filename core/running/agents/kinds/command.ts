@@ -1,7 +1,7 @@
 import { CommandVariantFile } from "../../../../schemas/variant.ts";
 import { modelIdentity } from "../../models/model.ts";
-import { unique } from "../../../base/system/collections.ts";
-import { contentKey, sha256 } from "../../../base/system/hash.ts";
+import { unique } from "../../../base/values.ts";
+import { contentKey, sha256 } from "../../../base/data.ts";
 import type { Agent } from "../agent.ts";
 import { readCodeFiles, readNamedFile } from "../code-files.ts";
 import { hashedVariant, type VariantSource } from "../source.ts";

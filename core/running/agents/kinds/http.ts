@@ -1,12 +1,12 @@
 import { HttpVariantFile, ServiceReply } from "../../../../schemas/variant.ts";
 import { GroundsealError, messageOf } from "../../../base/errors.ts";
 import type { AgentSession } from "../../gateway/session.ts";
-import { exchange, UNAVAILABLE } from "../../../base/http/client.ts";
-import { jsonText, parseJsonAs } from "../../../base/system/json.ts";
-import { truncate } from "../../../base/system/text.ts";
+import { exchange, UNAVAILABLE } from "../../../base/http.ts";
+import { jsonText, parseJsonAs } from "../../../base/data.ts";
+import { truncate } from "../../../base/values.ts";
 import { harnessFault, type Ending } from "../../gateway/ending.ts";
 import type { Agent } from "../agent.ts";
-import { readSecret } from "../../../base/sandbox/secrets.ts";
+import { readSecret } from "../../../base/sandbox.ts";
 import { hashedVariant, type VariantSource } from "../source.ts";
 import { askService, crashOf, faultOf, MISADDRESSED, type WholeReply } from "./service.ts";
 

@@ -3,17 +3,25 @@ import {
   ANONYMOUS,
   apiKey,
   basicAuth,
+  exchange,
+  UNAVAILABLE,
+  urlBelow,
   type Credentials,
-} from "../../../base/system/service-credentials.ts";
+} from "../../../base/http.ts";
 import { GroundsealError, messageOf } from "../../../base/errors.ts";
 import type { AgentSession, UnstampedStep } from "../../gateway/session.ts";
 import type { Ending } from "../../gateway/ending.ts";
-import { contentKey } from "../../../base/system/hash.ts";
-import { exchange, UNAVAILABLE, urlBelow } from "../../../base/http/client.ts";
-import { isObject, memberAt, parseJson, parseJsonAs, textAt } from "../../../base/system/json.ts";
-import { truncate } from "../../../base/system/text.ts";
+import {
+  contentKey,
+  isObject,
+  memberAt,
+  parseJson,
+  parseJsonAs,
+  textAt,
+} from "../../../base/data.ts";
+import { truncate } from "../../../base/values.ts";
 import type { Agent } from "../agent.ts";
-import { readSecret, withoutSecrets } from "../../../base/sandbox/secrets.ts";
+import { readSecret, withoutSecrets } from "../../../base/sandbox.ts";
 import { hashedVariant, type VariantSource } from "../source.ts";
 import { ConverseReply, type ConverseStep } from "../../../../schemas/elastic.ts";
 import { askService, crashOf, faultOf, MISADDRESSED, type WholeReply } from "./service.ts";

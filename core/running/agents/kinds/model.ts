@@ -3,13 +3,12 @@ import type { AgentSession } from "../../gateway/session.ts";
 import { callModel, prepareCalls, type Sampling } from "../../models/call.ts";
 import { modelIdentity, silenceLimitSeconds, type Model } from "../../models/model.ts";
 import { runToolLoop, type LoopEnd } from "../../models/tool-loop.ts";
-import { contentKey } from "../../../base/system/hash.ts";
-import { plural } from "../../../base/system/text.ts";
+import { contentKey } from "../../../base/data.ts";
+import { plural } from "../../../base/values.ts";
 import { outageFault, type Ending, type FailureCause } from "../../gateway/ending.ts";
 import type { Agent } from "../agent.ts";
 import { hashedVariant, type VariantSource } from "../source.ts";
-import { decodeText } from "../../../base/workspace/encoding.ts";
-import { NOT_UNICODE } from "../../../base/workspace/yaml-file.ts";
+import { decodeText, NOT_UNICODE } from "../../../base/workspace.ts";
 import { readNamedFile } from "../code-files.ts";
 
 /** Raise it with any change to what the model is told or how its replies are taken. */

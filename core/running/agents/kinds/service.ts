@@ -1,8 +1,8 @@
 import { messageOf } from "../../../base/errors.ts";
 import { harnessFault, pastLimit, type Ending, type FaultCause } from "../../gateway/ending.ts";
 import type { AgentSession } from "../../gateway/session.ts";
-import { exchange, type HttpReply } from "../../../base/http/client.ts";
-import { truncate } from "../../../base/system/text.ts";
+import { exchange, type HttpReply } from "../../../base/http.ts";
+import { truncate } from "../../../base/values.ts";
 
 export const MISADDRESSED: readonly number[] = [401, 403, 404, 405];
 

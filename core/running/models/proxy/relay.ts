@@ -1,6 +1,6 @@
 import type { ServerResponse } from "node:http";
-import { fetchUnredirected } from "../../../base/http/client.ts";
-import { listAt, memberAt, parseJson, textAt } from "../../../base/system/json.ts";
+import { fetchUnredirected } from "../../../base/http.ts";
+import { listAt, memberAt, parseJson, textAt } from "../../../base/data.ts";
 import { keyHeader, silenceLimitSeconds, withoutKey, type Model } from "../model.ts";
 import { startWatchdog, type Watchdog } from "../exchange.ts";
 import {

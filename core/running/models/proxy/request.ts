@@ -8,8 +8,8 @@ import {
   parseJson,
   textAt,
   type JsonObject,
-} from "../../../base/system/json.ts";
-import { truncate } from "../../../base/system/text.ts";
+} from "../../../base/data.ts";
+import { truncate } from "../../../base/values.ts";
 import { apiRoot, type Model } from "../model.ts";
 
 export type AgentRequest =

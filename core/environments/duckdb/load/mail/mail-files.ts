@@ -2,7 +2,7 @@ import { open, readFile, rm, stat } from "node:fs/promises";
 import { createReadStream } from "node:fs";
 import { extname } from "node:path";
 import { messageOf } from "../../../../base/errors.ts";
-import { MAX_ROW_LENGTH } from "../../../../base/rows/limits.ts";
+import { MAX_ROW_LENGTH } from "../../../../base/reading.ts";
 import { unusable } from "../../../engine/unusable.ts";
 import type { StagedFile } from "../../messages.ts";
 import { withWholeCharacters } from "../json-records.ts";

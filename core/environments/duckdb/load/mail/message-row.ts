@@ -6,8 +6,8 @@ import PostalMime, {
   type Mailbox,
 } from "postal-mime";
 import type { Shape } from "../../../../../schemas/loaded-evidence.ts";
-import { unique } from "../../../../base/system/collections.ts";
-import { sha256 } from "../../../../base/system/hash.ts";
+import { unique } from "../../../../base/values.ts";
+import { sha256 } from "../../../../base/data.ts";
 import { INSTANT } from "../../shape.ts";
 import { readContent, rootDomainOf } from "./content.ts";
 import { asPlainText, mended } from "./mend.ts";

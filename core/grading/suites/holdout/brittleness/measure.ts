@@ -1,7 +1,7 @@
 // B = 100 / (1 + e^(k(R/P − x0))), from "Evaluating LLM Generated Detection Rules in Cybersecurity".
 // The paper gives no k, x0 or weights. These are ours, and docs/suites.md explains them.
 import type { SigmaMapping } from "../../../../../schemas/sigma.ts";
-import { sum } from "../../../../base/system/collections.ts";
+import { sum } from "../../../../base/values.ts";
 import { unreadable, type Condition } from "./condition.ts";
 import { indicatorsIn, PENALTIES, REWARDS } from "./patterns.ts";
 import { tokenConditions } from "./token-conditions.ts";

@@ -2,8 +2,8 @@ import { readFile } from "node:fs/promises";
 import { extname } from "node:path";
 import { LineCounter } from "yaml";
 import { GroundsealError } from "../../../../base/errors.ts";
-import { parseYamlDocuments } from "../../../../base/system/yaml-documents.ts";
-import { decodeText } from "../../../../base/workspace/encoding.ts";
+import { parseYamlDocuments } from "../../../../base/data.ts";
+import { decodeText } from "../../../../base/workspace.ts";
 import { measureBrittleness, type Brittleness, type RuleLanguage } from "./measure.ts";
 
 const BY_EXTENSION: Partial<Record<string, RuleLanguage>> = {

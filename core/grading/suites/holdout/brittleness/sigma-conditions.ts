@@ -1,5 +1,4 @@
-import { parseSigma } from "../../../../environments/sigma/parse.ts";
-import type { Expression, Match } from "../../../../environments/sigma/tree.ts";
+import { parseSigma, type Expression, type Match } from "../../../../environments/languages.ts";
 import type { SigmaMapping } from "../../../../../schemas/sigma.ts";
 import { unreadable, type Condition, type Literal } from "./condition.ts";
 

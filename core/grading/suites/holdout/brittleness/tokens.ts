@@ -1,6 +1,6 @@
 // SQL, ES|QL and MQL differ in their comments and quotes. Past those, their logic reads alike.
-import { lex, type Lexeme, type LexRule } from "../../../../base/system/lexer.ts";
-import { SQL_LEXEMES } from "../../../../environments/sql/lexemes.ts";
+import { lex, type Lexeme, type LexRule } from "../../../../base/data.ts";
+import { SQL_LEXEMES } from "../../../../environments/languages.ts";
 import { unreadable } from "./condition.ts";
 
 export type Dialect = "sql" | "esql" | "mql";

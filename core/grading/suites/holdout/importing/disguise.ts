@@ -1,9 +1,7 @@
 import type { Event } from "../../../detections/event-id.ts";
 import { GroundsealError } from "../../../../base/errors.ts";
-import { groupBy, inBatches, unique } from "../../../../base/system/collections.ts";
-import { sha256 } from "../../../../base/system/hash.ts";
-import { jsonText } from "../../../../base/system/json.ts";
-import { quote } from "../../../../base/system/text.ts";
+import { groupBy, inBatches, quote, unique } from "../../../../base/values.ts";
+import { jsonText, sha256 } from "../../../../base/data.ts";
 import { CORPUS_FOLDER } from "../files.ts";
 import { MAX_EVENTS } from "../run-rule.ts";
 import { badInput } from "./input.ts";

@@ -2,8 +2,8 @@ import { createReadStream } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Hash } from "../../../../../schemas/primitives.ts";
-import { snapshotOf, type Snapshot } from "../../../../dataset/integrity/snapshot.ts";
-import { sha256 } from "../../../../base/system/hash.ts";
+import { snapshotOf, type Snapshot } from "../../../../dataset/integrity.ts";
+import { sha256 } from "../../../../base/data.ts";
 import { ENVIRONMENT } from "../files.ts";
 
 /** The environment's files while they are being made, outside the dataset. */

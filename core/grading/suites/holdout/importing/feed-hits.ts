@@ -4,8 +4,8 @@ import { isRunnable } from "../rule.ts";
 import { runRule } from "../run-rule.ts";
 import { badInput, readPairs, type ImportHoldoutOptions } from "./input.ts";
 import type { FoundRule } from "./read-feed.ts";
-import { quote } from "../../../../base/system/text.ts";
-import type { ReadOptions } from "../../../../base/rows/text-file.ts";
+import { quote } from "../../../../base/values.ts";
+import type { ReadOptions } from "../../../../base/reading.ts";
 
 export interface HuntedRule extends FoundRule {
   hits: string[];

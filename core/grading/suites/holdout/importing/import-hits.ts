@@ -1,15 +1,14 @@
 import { SourceIdsFile, type HitsImported } from "../../../../../schemas/holdout.ts";
 import { GroundsealError } from "../../../../base/errors.ts";
-import { takeSnapshot } from "../../../../dataset/integrity/snapshot.ts";
-import { sum } from "../../../../base/system/collections.ts";
-import { datasetPath } from "../../../../base/workspace/layout.ts";
-import { writeWorkspaceFile, type Workspace } from "../../../../base/workspace/workspace.ts";
+import { takeSnapshot } from "../../../../dataset/integrity.ts";
+import { sum } from "../../../../base/values.ts";
+import { datasetPath, writeWorkspaceFile, type Workspace } from "../../../../base/workspace.ts";
 import { ANSWER_HITS_FILE, ENVIRONMENT, readStored, SOURCE_IDS_FILE } from "../files.ts";
 import { fingerprint } from "../rule.ts";
 import { readAnswerHits } from "../truth.ts";
 import { readHits } from "./feed-hits.ts";
-import type { ReadOptions } from "../../../../base/rows/text-file.ts";
-import { importer } from "../../../../dataset/importing/importer.ts";
+import type { ReadOptions } from "../../../../base/reading.ts";
+import { importer } from "../../../../dataset/editing.ts";
 
 export interface ImportHitsOptions extends ReadOptions {
   dataset: string;

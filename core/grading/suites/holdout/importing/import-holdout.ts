@@ -5,16 +5,17 @@ import { stringify } from "yaml";
 import { TableName } from "../../../../../schemas/environment.ts";
 import type { HoldoutImported } from "../../../../../schemas/holdout.ts";
 import { Instant } from "../../../../../schemas/primitives.ts";
-import { openDuckDb } from "../../../../environments/duckdb/engine.ts";
+import { openDuckDb } from "../../../../environments/evidence.ts";
 import { describeProblem, GroundsealError } from "../../../../base/errors.ts";
-import { readExisting } from "../../../../dataset/importing/existing.ts";
-import { schemaComment } from "../../../../base/workspace/editor-schemas.ts";
-import { datasetPath, PLAN_FILE } from "../../../../base/workspace/layout.ts";
+import { importer, readExisting } from "../../../../dataset/editing.ts";
 import {
+  datasetPath,
+  PLAN_FILE,
+  schemaComment,
   scratchFolder,
   writeWorkspaceFile,
   type Workspace,
-} from "../../../../base/workspace/workspace.ts";
+} from "../../../../base/workspace.ts";
 import { ENVIRONMENT, FEED_HITS_FILE } from "../files.ts";
 import { DraftFolder } from "./draft-folder.ts";
 import type { ImportHoldoutOptions } from "./input.ts";
@@ -22,7 +23,6 @@ import { readFeed, type FoundRule } from "./read-feed.ts";
 import { writeCases } from "./write-cases.ts";
 import { writeCorpus } from "./write-corpus.ts";
 import type { Problem } from "../../../../../schemas/error.ts";
-import { importer } from "../../../../dataset/importing/importer.ts";
 
 /** Makes a dataset with one case for each rule of a feed. Input with errors makes nothing. */
 export const importHoldout = importer({ read: readRules, write: makeDataset });

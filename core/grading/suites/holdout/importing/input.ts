@@ -2,10 +2,9 @@ import { readdir, stat } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import type { Problem } from "../../../../../schemas/error.ts";
 import { errorWithProblems, GroundsealError } from "../../../../base/errors.ts";
-import { readRows } from "../../../../base/rows/read-rows.ts";
-import { unlessMissing } from "../../../../base/system/files.ts";
-import { compareBytewise, plural } from "../../../../base/system/text.ts";
-import type { ReadOptions } from "../../../../base/rows/text-file.ts";
+import { readRows, type ReadOptions } from "../../../../base/reading.ts";
+import { compareBytewise, unlessMissing } from "../../../../base/system.ts";
+import { plural } from "../../../../base/values.ts";
 
 const MAX_PROBLEMS = 20;
 

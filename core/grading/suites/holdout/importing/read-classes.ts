@@ -1,8 +1,7 @@
 import type { Problem } from "../../../../../schemas/error.ts";
 import { LabelMeaning } from "../../../../../schemas/labels.ts";
 import { GroundsealError } from "../../../../base/errors.ts";
-import { unique } from "../../../../base/system/collections.ts";
-import { quote } from "../../../../base/system/text.ts";
+import { quote, unique } from "../../../../base/values.ts";
 import { badInput, readPairs, type ImportHoldoutOptions } from "./input.ts";
 import type { SourceCorpus } from "./source-corpus.ts";
 

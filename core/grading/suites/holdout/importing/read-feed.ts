@@ -3,9 +3,8 @@ import { basename, extname, relative, sep } from "node:path";
 import { z } from "zod";
 import type { Problem } from "../../../../../schemas/error.ts";
 import type { FeedRule } from "../../../../../schemas/holdout.ts";
-import { readRule } from "../../../../environments/dialects/read-rule.ts";
-import { decodeText } from "../../../../base/workspace/encoding.ts";
-import { NOT_UNICODE, parseYamlFile, type Parsed } from "../../../../base/workspace/yaml-file.ts";
+import { readRule } from "../../../../environments/languages.ts";
+import { decodeText, NOT_UNICODE, parseYamlFile, type Parsed } from "../../../../base/workspace.ts";
 import { badInput, filesAt } from "./input.ts";
 
 const MAX_RULE_BYTES = 1 << 20;

@@ -4,20 +4,21 @@ import { basename, relative, sep } from "node:path";
 import { QueryLimits } from "../../../../../schemas/environment.ts";
 import { Instant, type Hash } from "../../../../../schemas/primitives.ts";
 import type { Event } from "../../../detections/event-id.ts";
-import { hasIdAmong, idText, quoteName } from "../../../../environments/sql/quote.ts";
-import type { Engine, EvidenceView } from "../../../../environments/engine/engine.ts";
+import { hasIdAmong, idText, quoteName } from "../../../../environments/languages.ts";
+import {
+  usualTimeFields,
+  type Engine,
+  type EvidenceView,
+} from "../../../../environments/evidence.ts";
 import { GroundsealError } from "../../../../base/errors.ts";
-import { snapshotOf } from "../../../../dataset/integrity/snapshot.ts";
-import { mapConcurrently } from "../../../../base/system/collections.ts";
-import { contentKey } from "../../../../base/system/hash.ts";
-import { jsonText } from "../../../../base/system/json.ts";
-import { withCommas } from "../../../../base/system/plural.ts";
-import { datasetPath } from "../../../../base/workspace/layout.ts";
+import { snapshotOf } from "../../../../dataset/integrity.ts";
+import { mapConcurrently, withCommas } from "../../../../base/values.ts";
+import { contentKey, jsonText } from "../../../../base/data.ts";
+import { datasetPath } from "../../../../base/workspace.ts";
 import { MAX_EVENTS } from "../run-rule.ts";
 import { badInput, filesAt } from "./input.ts";
-import type { ReadOptions } from "../../../../base/rows/text-file.ts";
+import type { ReadOptions } from "../../../../base/reading.ts";
 import type { Problem } from "../../../../../schemas/error.ts";
-import { usualTimeFields } from "../../../../environments/duckdb/load/time-field.ts";
 
 /** Where events tell no time, any will do that stays the same from one import to the next. */
 const TIMELESS = "2000-01-01T00:00:00Z";

@@ -4,10 +4,9 @@ import {
   type HoldoutImported,
   type RuleHits,
 } from "../../../../../schemas/holdout.ts";
-import { conditionsOf } from "../../../../dataset/loading/conditions.ts";
-import { findEvidenceFiles } from "../../../../dataset/loading/evidence-files.ts";
-import type { Engine } from "../../../../environments/engine/engine.ts";
-import { unique } from "../../../../base/system/collections.ts";
+import { conditionsOf, findEvidenceFiles } from "../../../../dataset/cases.ts";
+import { dialectOf, languagesOf, type Engine } from "../../../../environments/evidence.ts";
+import { quote, unique } from "../../../../base/values.ts";
 import {
   ENVIRONMENT,
   evidenceKey,
@@ -27,14 +26,11 @@ import type { Event } from "../../../detections/event-id.ts";
 import { seededRandom } from "../../../detections/mutations/random.ts";
 import { eventsWithIds, type EventScope } from "../../../detections/event-scope.ts";
 import { GroundsealError } from "../../../../base/errors.ts";
-import { jsonText } from "../../../../base/system/json.ts";
-import { quote } from "../../../../base/system/text.ts";
+import { jsonText } from "../../../../base/data.ts";
 import { excerpt } from "../excerpt.ts";
 import { mutateAttacks } from "../mutations.ts";
 import { isRunnable } from "../rule.ts";
 import { countFinders } from "../truth.ts";
-import { languagesOf } from "../../../../environments/engine/dialect.ts";
-import { dialectOf } from "../../../../environments/evidence/engines.ts";
 import { opaqueId } from "./disguise.ts";
 
 const USUAL_MUTATIONS = 12;

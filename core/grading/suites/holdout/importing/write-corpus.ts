@@ -2,11 +2,14 @@ import { readFile } from "node:fs/promises";
 import { stringify } from "yaml";
 import { EnvironmentFile } from "../../../../../schemas/environment.ts";
 import { SigmaMapping } from "../../../../../schemas/sigma.ts";
-import type { Engine } from "../../../../environments/engine/engine.ts";
-import { plural } from "../../../../base/system/text.ts";
-import { schemaComment } from "../../../../base/workspace/editor-schemas.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../../../base/workspace/layout.ts";
-import { readYamlFile } from "../../../../base/workspace/yaml-file.ts";
+import type { Engine } from "../../../../environments/evidence.ts";
+import { plural } from "../../../../base/values.ts";
+import {
+  datasetPath,
+  ENVIRONMENT_FILE,
+  readYamlFile,
+  schemaComment,
+} from "../../../../base/workspace.ts";
 import { CORPUS_FOLDER, ENVIRONMENT, LABELS_FILE, SOURCE_IDS_FILE } from "../files.ts";
 import { disguisedFiles, newIds } from "./disguise.ts";
 import type { DraftFolder } from "./draft-folder.ts";

@@ -1,6 +1,6 @@
 import { CodeEvaluatorId, type EvaluatorId } from "../../../../../schemas/rule-generation.ts";
 import { GroundsealError } from "../../../../base/errors.ts";
-import { quote } from "../../../../base/system/text.ts";
+import { quote } from "../../../../base/values.ts";
 import { EVALUATOR_NAMES, isEvaluatorId } from "../evaluator-names.ts";
 
 const ALL = Object.keys(EVALUATOR_NAMES).filter(isEvaluatorId);

@@ -1,20 +1,24 @@
 import type { Problem } from "../../../../../schemas/error.ts";
-import { esqlSyntaxFault } from "../../../../environments/esql/parse.ts";
-import { plural, quote, compareBytewise } from "../../../../base/system/text.ts";
+import { esqlSyntaxFault } from "../../../../environments/languages.ts";
+import { compareBytewise, unlessMissing } from "../../../../base/system.ts";
+import { plural, quote, unique } from "../../../../base/values.ts";
 import { esqlOf, Reference, REFERENCE_FIELDS } from "./reference.ts";
 import type { Scoring } from "./rule-case.ts";
 import { describeProblem, GroundsealError } from "../../../../base/errors.ts";
 import { readdir, stat } from "node:fs/promises";
 import { join, parse as parsePath } from "node:path";
 import { parse as parseToml, TomlError } from "smol-toml";
-import type { Cells } from "../../../../base/rows/cells.ts";
-import { MAX_ROW_LENGTH, rowTooLarge } from "../../../../base/rows/limits.ts";
-import { readRows } from "../../../../base/rows/read-rows.ts";
-import { openTextFile, readChunks, type ReadOptions } from "../../../../base/rows/text-file.ts";
-import { textOf } from "../../../../base/rows/value.ts";
-import { unique } from "../../../../base/system/collections.ts";
-import { unlessMissing } from "../../../../base/system/files.ts";
-import { isObject } from "../../../../base/system/json.ts";
+import {
+  MAX_ROW_LENGTH,
+  openTextFile,
+  readChunks,
+  readRows,
+  rowTooLarge,
+  textOf,
+  type Cells,
+  type ReadOptions,
+} from "../../../../base/reading.ts";
+import { isObject } from "../../../../base/data.ts";
 import { riskScoreOf, type Fields } from "../fields.ts";
 
 const IDS_NAMED = 3;

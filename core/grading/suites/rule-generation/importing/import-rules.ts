@@ -7,20 +7,20 @@ import { errorWithProblems, GroundsealError } from "../../../../base/errors.ts";
 import {
   compareCases,
   countChanges,
+  importer,
   readComparison,
   REPLACE_HINT,
-} from "../../../../dataset/importing/compare-cases.ts";
-import type { Existing } from "../../../../dataset/importing/existing.ts";
+  stemOf,
+  writeCases,
+  type Existing,
+} from "../../../../dataset/editing.ts";
 import { judgeToPlan } from "../../../importing/judged.ts";
-import { writeCases, stemOf } from "../../../../dataset/importing/write-cases.ts";
-import { plural } from "../../../../base/system/text.ts";
-import { datasetPath, PLAN_FILE } from "../../../../base/workspace/layout.ts";
-import type { Workspace } from "../../../../base/workspace/workspace.ts";
+import { plural } from "../../../../base/values.ts";
+import { datasetPath, PLAN_FILE, type Workspace } from "../../../../base/workspace.ts";
 import { chooseEvaluators, chooseThresholds } from "./choose-evaluators.ts";
 import { collectReferences, notesOn, type PlacedReference } from "./collect.ts";
 import { ruleCase, type Scoring } from "./rule-case.ts";
-import type { ReadOptions } from "../../../../base/rows/text-file.ts";
-import { importer } from "../../../../dataset/importing/importer.ts";
+import type { ReadOptions } from "../../../../base/reading.ts";
 
 export interface ImportRulesOptions extends Pick<ReadOptions, "encoding"> {
   /** Files, or folders of them. */

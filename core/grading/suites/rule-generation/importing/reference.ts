@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { CaseId } from "../../../../../schemas/primitives.ts";
-import { parseEsql } from "../../../../environments/esql/parse.ts";
+import { parseEsql } from "../../../../environments/languages.ts";
 import { isTechniqueId, SEVERITIES, techniquesOf } from "../fields.ts";
 
 const Text = z.string("must be text").trim().min(1, "must not be empty").optional();

@@ -10,9 +10,8 @@ import { techniquesOf, listOf } from "../fields.ts";
 import { COMPARISONS } from "../judged.ts";
 import type { Thresholds } from "./choose-evaluators.ts";
 import { esqlOf, type Reference } from "./reference.ts";
-import { parseEsql } from "../../../../environments/esql/parse.ts";
-import { sourcesOf } from "../../../../environments/esql/walk.ts";
-import { unique } from "../../../../base/system/collections.ts";
+import { parseEsql, sourcesOf } from "../../../../environments/languages.ts";
+import { unique } from "../../../../base/values.ts";
 
 const AVAILABLE_DATA = /\bAvailable data:[ \t]*(.+)/i;
 

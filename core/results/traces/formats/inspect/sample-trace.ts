@@ -1,5 +1,5 @@
 import type { Trace, Span } from "../../../../../schemas/trace.ts";
-import { isObject } from "../../../../base/system/json.ts";
+import { isObject } from "../../../../base/data.ts";
 import {
   amountOf,
   countOf,

@@ -1,5 +1,5 @@
 import type { ToolSpan } from "../../../../../schemas/trace.ts";
-import { isObject } from "../../../../base/system/json.ts";
+import { isObject } from "../../../../base/data.ts";
 
 // Harnesses change their logs often, so a field of an unexpected type counts as absent.
 

@@ -1,5 +1,5 @@
 import { GroundsealError } from "../../../../base/errors.ts";
-import { EXPANDS_TOO_FAR, expandsTooFar } from "../../../../base/system/expansion.ts";
+import { EXPANDS_TOO_FAR, expandsTooFar } from "../../../../base/data.ts";
 import type { Log } from "../format.ts";
 
 export const MAX_RECORD_BYTES = 256 * 2 ** 20;

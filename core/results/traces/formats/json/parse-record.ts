@@ -1,6 +1,6 @@
 import { text as readText } from "node:stream/consumers";
 import { GroundsealError, messageOf } from "../../../../base/errors.ts";
-import { replaceScalars } from "../../../../base/system/exact-numbers.ts";
+import { replaceScalars } from "../../../../base/data.ts";
 import type { Log } from "../format.ts";
 import { MAX_NESTING, nestedTooDeeply } from "./limits.ts";
 

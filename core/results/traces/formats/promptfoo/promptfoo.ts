@@ -1,4 +1,4 @@
-import { isObject } from "../../../../base/system/json.ts";
+import { isObject, sha256 } from "../../../../base/data.ts";
 import type { Log, TraceFormat, Warn } from "../format.ts";
 import { jsonItems } from "../json/json-items.ts";
 import { logRecords, recordOf, type LogRecord } from "../json/log-records.ts";
@@ -6,7 +6,6 @@ import { logHead } from "../json/log-text.ts";
 import { soleRecord } from "../json/parse-record.ts";
 import { resultTrace, providerOf, varsOf, keyVariables } from "./result-trace.ts";
 import type { Trace } from "../../../../../schemas/trace.ts";
-import { sha256 } from "../../../../base/system/hash.ts";
 import { countOf, fieldsOf, labelOf, listOf, textOf, type Fields } from "../json/fields.ts";
 import { decoded } from "../tool-content.ts";
 

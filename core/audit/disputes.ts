@@ -1,0 +1,22 @@
+// Doubting the truth: disputes, the council's opinions, and tests of the test.
+export {
+  councilOf,
+  isYetToBeAsked,
+  lackOfCouncil,
+  unheardDisputes,
+  type Council,
+} from "./council/seats.ts";
+export {
+  auditEnvironment,
+  isAuditCurrent,
+  recordedAudit,
+  storedWorkOf,
+} from "./disputes/audit-environment.ts";
+export { carryOver } from "./disputes/carry-over.ts";
+export { convene } from "./disputes/convene.ts";
+export { collectDisputes, disputesOf, openDisputes } from "./disputes/disputes.ts";
+export { findGaps, isSimulated } from "./disputes/gaps.ts";
+export { listDisputes, listDisputesIn, type ListOptions } from "./disputes/list-disputes.ts";
+export type { AuditOptions } from "./disputes/runs-collector.ts";
+export { holdsRuns } from "./disputes/runs-digest.ts";
+export { sanityReport } from "./sanity/check-sanity.ts";

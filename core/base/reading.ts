@@ -1,0 +1,18 @@
+// Reading rows out of users' files, and JSON out of a model's reply.
+export { isJson, jsonTexts, jsonValues, readField } from "./replies/json.ts";
+export { withoutReasoning } from "./replies/reasoning.ts";
+export { isMissingValue, parseAmount } from "./rows/amounts.ts";
+export { columnKey, type Cells } from "./rows/cells.ts";
+export { JsonCursor, JsonError } from "./rows/json-cursor.ts";
+export { MAX_ROW_LENGTH, rowTooLarge } from "./rows/limits.ts";
+export { readRows, rowsOf, type Entry, type Row } from "./rows/read-rows.ts";
+export { readTable } from "./rows/read-table.ts";
+export { findTableLayout } from "./rows/table-layout.ts";
+export {
+  openTextFile,
+  readChunks,
+  readLineBatches,
+  type ReadOptions,
+  type TextFile,
+} from "./rows/text-file.ts";
+export { textOf, type Value } from "./rows/value.ts";

@@ -1,0 +1,37 @@
+// The store of runs, grades, claims and blobs.
+export { refuseStoreSecret, STORE_VARIABLE } from "./store/credentials.ts";
+export {
+  listChunks,
+  listReplies,
+  listRuns,
+  lostRuns,
+  miscountedSlots,
+  storedDatasets,
+  type ListedRun,
+} from "./store/inventory.ts";
+export { getBytes, getJson, putJson } from "./store/json-blobs.ts";
+export { decodeChunkList, encodeChunkList } from "./store/packing/chunk-list.ts";
+export { cutIntoChunks } from "./store/packing/chunker.ts";
+export { damaged } from "./store/packing/damaged.ts";
+export { isChunkSound, readChunks } from "./store/packing/read-chunks.ts";
+export { writeChunks } from "./store/packing/write-chunks.ts";
+export { describeUrl } from "./store/postgres/address.ts";
+export { copyRecords, copyReplies } from "./store/postgres/copy-rows.ts";
+export { openDatabase, type PostgresDatabase } from "./store/postgres/database.ts";
+export { postgresStore } from "./store/postgres/postgres-store.ts";
+export type {
+  ArchiveWriter,
+  BlobStore,
+  PaceStore,
+  QueryTurn,
+  RunSummary,
+  RunWriter,
+  Store,
+  StoredGrade,
+  StoredSource,
+  TaskRef,
+  TraceStore,
+  VariantState,
+} from "./store/store.ts";
+export { transcriptReader } from "./store/transcript-reader.ts";
+export type { Cancellations, Charge, Claim, Lease } from "./store/work-store.ts";

@@ -1,0 +1,16 @@
+// Files, locks, programs and logs.
+export { tryLock, waitForLock, withLock, type Lock } from "./system/file-lock.ts";
+export {
+  compareBytewise,
+  isFolder,
+  listFolder,
+  readTextIfPresent,
+  unlessMissing,
+  writeAtomically,
+} from "./system/files.ts";
+export { openLog, type Logger } from "./system/log.ts";
+export { packageFile, packageVersion } from "./system/package-files.ts";
+export { runProgram } from "./system/program.ts";
+export { openSqlite, type SqliteFile } from "./system/sqlite.ts";
+export { readBounded } from "./system/streams.ts";
+export { userCacheFolder } from "./system/user-folders.ts";

@@ -1,0 +1,30 @@
+// Opening and querying an environment's evidence, on any engine.
+export { openDuckDb } from "./duckdb/engine.ts";
+export { usualTimeFields } from "./duckdb/load/time-field.ts";
+export {
+  languagesOf,
+  QUERY_LANGUAGES,
+  type CorpusSupport,
+  type Dialect,
+  type Rule,
+  type RuleSupport,
+  type Translation,
+} from "./engine/dialect.ts";
+export {
+  ID_SEPARATOR,
+  type Engine,
+  type EvidenceView,
+  type QueryOptions,
+  type QueryOutcome,
+  type Simulation,
+} from "./engine/engine.ts";
+export { unusable } from "./engine/unusable.ts";
+export { allowedProviders, clockOf, requireProvidersAllowed } from "./evidence/access.ts";
+export { capabilitiesOf, dialectOf, findDialect } from "./evidence/engines.ts";
+export { openEvidence, withEvidence, type Evidence } from "./evidence/evidence.ts";
+export { requireResult, requireSigmaSql, requireSpoken, requireView } from "./evidence/query.ts";
+export { surveyEvidence, type Validation } from "./evidence/survey-evidence.ts";
+export { jsonIn } from "./kusto/json.ts";
+export type { LoadOptions } from "./kusto/load/load-database.ts";
+export { loadVisibleAndHidden } from "./kusto/load/load-variations.ts";
+export { schemaIn } from "./kusto/schema.ts";

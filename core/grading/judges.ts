@@ -1,0 +1,29 @@
+// Judges: asking one, and testing it.
+export {
+  certifyJudge,
+  describeSetAside,
+  type CertifyJudgeOptions,
+  type JudgeReview,
+} from "./judge-testing/certify-judge.ts";
+export type { TrackRecord } from "./judge-testing/freshness.ts";
+export { labelRun, type LabelRequest } from "./judge-testing/label-run.ts";
+export { EXAMPLES_FOLDER, readLabels } from "./judge-testing/labels.ts";
+export { starterFile } from "./judge-testing/starter.ts";
+export { askBatch, testLive } from "./judge-testing/test-live.ts";
+export type { TestResult } from "./judge-testing/test-records.ts";
+export { testSavedVerdicts, type TestRequest } from "./judge-testing/test-saved.ts";
+export { askJudge, type Asked } from "./judges/ask.ts";
+export type { AskOptions } from "./judges/call-seat.ts";
+export {
+  allJudgeCertificates,
+  judgeCertificate,
+  type JudgeCertificate,
+} from "./judges/certificates.ts";
+export { loadJudge, samplingFor, type Judge } from "./judges/load.ts";
+export { currentTerms, plannedJudge, requireJudge, type PlannedJudge } from "./judges/planned.ts";
+export type { Question } from "./judges/prompt.ts";
+export { normalForm, saysSomething } from "./judges/quotes.ts";
+export type { Vote } from "./judges/votes.ts";
+export { judgeRuns } from "./verdicts/judge-runs.ts";
+export { certificateOf, seatsOf, summariseJudge } from "./verdicts/summary.ts";
+export { tallyVerdicts } from "./verdicts/tally.ts";

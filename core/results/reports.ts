@@ -1,0 +1,15 @@
+// What grades add up to: reports, comparisons, and the runs behind them.
+export { findRuns, indexRuns } from "./browse/find-runs.ts";
+export { readAccount, readRun } from "./browse/read-run.ts";
+export { caseRowsOf, discreetFailure, overviewOf } from "./browse/results.ts";
+export { shownStep } from "./browse/shown-step.ts";
+export { runNamed, surveyDataset, type Survey } from "./browse/survey.ts";
+export { compare, type CompareOptions } from "./comparing/compare.ts";
+export { gate, type GateOptions, type GateTerms } from "./comparing/gate.ts";
+export { compareVersions, type MovementOptions } from "./comparing/movement.ts";
+export { describeCases, points } from "./comparing/outcomes.ts";
+export { ANSWER_NOTE, ANSWER_TITLES, answerFigures } from "./scores/answer-counts.ts";
+export { cautionsOf, GAP_ADVICE, gapSummary, importedCaution } from "./scores/cautions.ts";
+export type { GatherOptions } from "./scores/gather.ts";
+export { heldBackIds, isHeldBack } from "./scores/held-back.ts";
+export { givesAway, report, type ReportOptions } from "./scores/score.ts";

@@ -1,17 +1,16 @@
-import { allCases, requireValid } from "../core/dataset/cases.ts";
-import { openDataset } from "../core/grading/datasets.ts";
+import { allCases } from "../core/dataset/cases.ts";
 import { heldBackIds, isHeldBack } from "../core/results/reports.ts";
 import { mentions, WITHHELD } from "../core/results/transfer.ts";
 import { resolvedCases } from "../core/dataset/editing.ts";
 import type { Workspace } from "../core/base/workspace.ts";
+import { openValidDataset } from "../core/grading/datasets.ts";
 
 /** The fields in which people, models or an audit may write about any case. */
 const PROSE = new Set(["reason", "reasons", "notes", "detail", "doubts", "command", "why"]);
 
 /** Dropped cases included. It refuses files that cannot be read, as they may hold a twin. */
 export async function hiddenCases(workspace: Workspace, name: string): Promise<Set<string>> {
-  const dataset = await openDataset(workspace, name);
-  requireValid(dataset.environments);
+  const dataset = await openValidDataset(workspace, name);
   const resolved = [...(await resolvedCases(workspace, name))];
   return new Set([
     ...heldBackIds(dataset.plan, allCases(dataset)),

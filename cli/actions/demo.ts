@@ -4,12 +4,7 @@ import { join } from "node:path";
 import { listDisputes } from "../../core/audit/disputes.ts";
 import { GroundsealError, toFailure } from "../../core/base/errors.ts";
 import { shellWord } from "../../core/base/values.ts";
-import {
-  datasetPath,
-  PLAN_FILE,
-  writeWorkspaceFile,
-  type Workspace,
-} from "../../core/base/workspace.ts";
+import { planPath, writeWorkspaceFile, type Workspace } from "../../core/base/workspace.ts";
 import { grade } from "../../core/grading/grades.ts";
 import { resolveCases } from "../../core/pipeline/reviewing.ts";
 import {
@@ -147,7 +142,7 @@ async function correctWrongKey(tour: Tour): Promise<Pick<Demo, "disputes" | "fli
 }
 
 async function gradeWithChangedByte(workspace: Workspace): Promise<Failure> {
-  const path = datasetPath(EXAMPLE, PLAN_FILE);
+  const path = planPath(EXAMPLE);
   const original = await readFile(join(workspace.root, path), "utf8");
   await writeWorkspaceFile(workspace, path, original.replace(/\n$/, " "));
   try {

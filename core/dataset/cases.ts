@@ -14,6 +14,7 @@ export {
   allCases,
   caseHash,
   caseNamed,
+  casesById,
   chosenEnvironment,
   criteriaHash,
   environmentNamed,

@@ -6,7 +6,7 @@ export { judgeToPlan } from "./importing/judged.ts";
 export type { ImportCasesOptions } from "./importing/options.ts";
 export { taskInput } from "./importing/task-input.ts";
 export { keptDatasets, type KeptDatasets } from "./loading/kept.ts";
-export { loadDataset, openDataset } from "./loading/load.ts";
+export { loadDataset, loadValidDataset, openDataset, openValidDataset } from "./loading/load.ts";
 export { validateEvidence, withValidatedEvidence } from "./loading/validate-evidence.ts";
 export { criteriaValidator } from "./loading/validate.ts";
 export { verifyDataset, type VerifyDatasetOptions } from "./loading/verify-dataset.ts";

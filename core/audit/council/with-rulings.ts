@@ -2,6 +2,7 @@ import type { Audit, Finding } from "../../../schemas/audit.ts";
 import { Opinion, type Absence, type Ruling } from "../../../schemas/council.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import {
+  casesById,
   drafterFamiliesOf,
   type Dataset,
   type Environment,
@@ -34,7 +35,7 @@ export async function withRulings(
   if (council.kind === "lacking" && !previous?.council) return audit;
 
   const store = await workspace.store();
-  const cases = new Map(environment.cases.map((placed) => [placed.caseId, placed]));
+  const cases = casesById(environment);
   const earlier = new Map(previous?.findings.map((it) => [it.case, it.council]));
 
   async function rulingOn(finding: Finding, question: Hash): Promise<Ruling | undefined> {

@@ -9,7 +9,7 @@ import {
 } from "../../dataset/cases.ts";
 import { findEventTable, requireIdFields } from "../../grading/detections.ts";
 import { dialectOf, findDialect } from "../../environments/evidence.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace.ts";
+import { definitionPath, ENVIRONMENT_FILE } from "../../base/workspace.ts";
 import { plural, truncate } from "../../base/values.ts";
 import { datasetWith } from "./candidate.ts";
 import { Invalid, orStuck, Stuck, type CaseContext, type EnvironmentContext } from "./context.ts";
@@ -65,7 +65,7 @@ async function caseContextOf(
     view,
     table,
     definition,
-    path: datasetPath(dataset.name, name, ENVIRONMENT_FILE),
+    path: definitionPath(dataset.name, name),
   };
   await requireIdFields(scope);
   const context = { ...shared, dataset, environment, brief, scope };

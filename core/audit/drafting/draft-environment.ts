@@ -1,4 +1,4 @@
-import { readFile, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import {
   draftedPaths,
@@ -18,12 +18,12 @@ import { formatRecord, readRecords } from "../../base/records.ts";
 import { sha256 } from "../../base/data.ts";
 import {
   datasetPath,
+  readWorkspaceFile,
   withDatasetLock,
   writeWorkspaceFile,
   type Workspace,
 } from "../../base/workspace.ts";
 import type { Provenance } from "../../../schemas/drafting.ts";
-import { unlessMissing } from "../../base/system.ts";
 import type { Changes } from "../../dataset/integrity.ts";
 import { Paused } from "./stage.ts";
 import { datasetWith, labelSourceOf, type DraftFiles } from "./candidate.ts";
@@ -130,7 +130,7 @@ function writeResult(
   ]);
 
   async function isUntouched(path: string): Promise<boolean> {
-    const bytes = await unlessMissing(readFile(join(workspace.root, datasetPath(name, path))));
+    const bytes = await readWorkspaceFile(workspace, datasetPath(name, path));
     return (bytes && sha256(bytes)) === snapshot.files.get(path);
   }
   function put(path: string, content: string | null): Promise<void> {

@@ -3,7 +3,7 @@ import type { Hash } from "../../../schemas/primitives.ts";
 import type { Dataset } from "../../dataset/cases.ts";
 import { modelIdentity, modelNamed, type Model } from "../../running/models.ts";
 import { contentKey } from "../../base/data.ts";
-import { datasetPath, PLAN_FILE, readSettings, type Workspace } from "../../base/workspace.ts";
+import { planPath, readSettings, type Workspace } from "../../base/workspace.ts";
 
 export interface Drafter extends Omit<DrafterSettings, "model"> {
   model: Model;
@@ -22,7 +22,7 @@ export async function plannedDrafter(
 ): Promise<Drafter | undefined> {
   const settings = drafterSettingsOf(dataset);
   if (!settings) return undefined;
-  const where = datasetPath(dataset.name, PLAN_FILE);
+  const where = planPath(dataset.name);
   const model = modelNamed(await readSettings(workspace), settings.model, where);
   const key = contentKey("draft", [modelIdentity(model), settings.maxOutputTokens ?? null]);
   return { ...settings, model, key };

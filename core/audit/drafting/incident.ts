@@ -26,6 +26,7 @@ import { unlessMissing } from "../../base/system.ts";
 import {
   checkName,
   datasetPath,
+  definitionPath,
   ENVIRONMENT_FILE,
   withDatasetLock,
   writeWorkspaceFile,
@@ -167,7 +168,7 @@ async function checkExports(
 
   const view = await engine.open(snapshot, { ...usual, clock });
   if (brief.query === undefined) return clock;
-  const path = datasetPath(name, environment.name, ENVIRONMENT_FILE);
+  const path = definitionPath(name, environment.name);
   const scope = { view, table, definition: environment.definition, path };
   const { language } = dialectOf(environment.definition);
   const execution = await execute(scope, { rule: { language, text: brief.query } });

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { Audit } from "../../../schemas/audit.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import { listFolder, readTextIfPresent } from "../system/files.ts";
+import { listFolder } from "../system/files.ts";
 import { sha256, shortHash } from "../system/hash.ts";
 import { parseJsonAs } from "../system/json.ts";
 import { recordsPath } from "../workspace/layout.ts";
-import { writeWorkspaceFile, type Workspace } from "../workspace/workspace.ts";
+import { readWorkspaceText, writeWorkspaceFile, type Workspace } from "../workspace/workspace.ts";
 
 export interface RecordedAudit extends Audit {
   id: Hash;
@@ -42,7 +42,7 @@ async function readIntact(
   workspace: Workspace,
   file: AuditFile,
 ): Promise<{ id: Hash; text: string } | undefined> {
-  const text = (await readTextIfPresent(join(workspace.root, file.path))) ?? "";
+  const text = await readWorkspaceText(workspace, file.path);
   const id = sha256(text);
   return id.startsWith(file.id) ? { id, text } : undefined;
 }

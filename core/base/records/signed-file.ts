@@ -1,8 +1,6 @@
-import { join } from "node:path";
 import type { Hash } from "../../../schemas/primitives.ts";
-import { readTextIfPresent } from "../system/files.ts";
 import { sha256 } from "../system/hash.ts";
-import { writeWorkspaceFile, type Workspace } from "../workspace/workspace.ts";
+import { readWorkspaceText, writeWorkspaceFile, type Workspace } from "../workspace/workspace.ts";
 import type { SignedText } from "./ssh.ts";
 
 export interface SignedFile extends SignedText {
@@ -12,10 +10,9 @@ export interface SignedFile extends SignedText {
 }
 
 export async function readSignedFile(workspace: Workspace, path: string): Promise<SignedFile> {
-  const file = join(workspace.root, path);
-  const [text = "", signature = ""] = await Promise.all([
-    readTextIfPresent(file),
-    readTextIfPresent(`${file}.sig`),
+  const [text, signature] = await Promise.all([
+    readWorkspaceText(workspace, path),
+    readWorkspaceText(workspace, `${path}.sig`),
   ]);
   return { id: sha256(text), path, text, signature };
 }

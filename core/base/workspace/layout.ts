@@ -24,6 +24,14 @@ export function datasetPath(dataset: string, ...inside: string[]): string {
   return ["datasets", checkName("dataset", dataset), ...inside].join("/");
 }
 
+export function planPath(dataset: string): string {
+  return datasetPath(dataset, PLAN_FILE);
+}
+
+export function definitionPath(dataset: string, environment: string): string {
+  return datasetPath(dataset, environment, ENVIRONMENT_FILE);
+}
+
 export function recordsPath(dataset: string, ...inside: string[]): string {
   return ["certifications", checkName("dataset", dataset), ...inside].join("/");
 }
@@ -58,7 +66,7 @@ export async function noSuchDataset(
   const others = known.length > 0 ? `This workspace has ${known.join(", ")}. ` : "";
   return new GroundsealError(
     "not-found",
-    `There is no dataset ${dataset}: ${datasetPath(dataset, PLAN_FILE)} does not exist.`,
+    `There is no dataset ${dataset}: ${planPath(dataset)} does not exist.`,
     `${others}Make one with \`groundseal import cases FILE --dataset ${dataset}\`.`,
   );
 }

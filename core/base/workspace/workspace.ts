@@ -1,10 +1,10 @@
+import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { existsSync } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import type { Variant } from "../../../schemas/run.ts";
 import { GroundsealError } from "../errors.ts";
 import type { Store } from "../store/store.ts";
-import { readTextIfPresent, writeAtomically } from "../system/files.ts";
+import { readTextIfPresent, unlessMissing, writeAtomically } from "../system/files.ts";
 import { storeUrl } from "./store-url.ts";
 
 /** Marks a workspace's root. Every statement names the id, so none can be replayed elsewhere. */
@@ -100,6 +100,16 @@ export function scratchFolder(workspace: Workspace): string {
 /** Where the things lie that stay with a machine, such as mounts. */
 export function homeOf(workspace: Workspace): Workspace {
   return workspace.home ?? workspace;
+}
+
+/** Nothing if there is no such file. `path` is relative to the workspace. */
+export function readWorkspaceFile({ root }: Workspace, path: string): Promise<Buffer | undefined> {
+  return unlessMissing(readFile(join(root, path)));
+}
+
+/** Empty if there is no such file. */
+export async function readWorkspaceText(workspace: Workspace, path: string): Promise<string> {
+  return (await readWorkspaceFile(workspace, path))?.toString() ?? "";
 }
 
 /** Writes a file whole or not at all. `path` is relative to the workspace. */

@@ -1,12 +1,12 @@
 import { isNode, isSeq, parseDocument, stringify } from "yaml";
 import type { Suite } from "../../../schemas/suite.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { datasetPath, ENVIRONMENT_FILE, PLAN_FILE, schemaComment } from "../../base/workspace.ts";
+import { definitionPath, PLAN_FILE, planPath, schemaComment } from "../../base/workspace.ts";
 
 const scalar = (text: string): string => stringify(text, { lineWidth: 0 }).trimEnd();
 
 export function newPlan(dataset: string, environments: readonly string[]): string {
-  return `${schemaComment(datasetPath(dataset, PLAN_FILE), "plan")}version: 1
+  return `${schemaComment(planPath(dataset), "plan")}version: 1
 
 # What a score on this dataset should tell.
 goal: Measure how often a variant answers the cases of ${dataset} correctly.
@@ -30,7 +30,7 @@ rounds: 1
 }
 
 export function newEnvironment(dataset: string, name: string): string {
-  return `${schemaComment(datasetPath(dataset, name, ENVIRONMENT_FILE), "environment")}version: 1\n`;
+  return `${schemaComment(definitionPath(dataset, name), "environment")}version: 1\n`;
 }
 
 /** Inserts names after the plan's last environment, in the list's own style. No other byte moves. */

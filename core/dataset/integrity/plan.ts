@@ -2,14 +2,10 @@ import { Plan } from "../../../schemas/plan.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { contentKey } from "../../base/data.ts";
-import { datasetPath, PLAN_FILE, readYamlFile } from "../../base/workspace.ts";
+import { PLAN_FILE, planPath, readYamlFile } from "../../base/workspace.ts";
 
 export async function readPlan(snapshot: Snapshot): Promise<Plan> {
-  return readYamlFile(
-    datasetPath(snapshot.dataset, PLAN_FILE),
-    await snapshot.read(PLAN_FILE),
-    Plan,
-  );
+  return readYamlFile(planPath(snapshot.dataset), await snapshot.read(PLAN_FILE), Plan);
 }
 
 export function planHash(snapshot: Snapshot): Hash {

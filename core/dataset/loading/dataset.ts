@@ -71,6 +71,11 @@ export function allCases(dataset: Dataset): PlacedCase[] {
   return dataset.environments.flatMap((environment) => environment.cases);
 }
 
+export function casesById(holder: Dataset | Environment): Map<string, PlacedCase> {
+  const cases = "cases" in holder ? holder.cases : allCases(holder);
+  return new Map(cases.map((placed) => [placed.caseId, placed]));
+}
+
 export function environmentNamed(dataset: Dataset, name: string): Environment {
   const environment = dataset.environments.find((candidate) => candidate.name === name);
   if (environment) return environment;

@@ -14,7 +14,7 @@ import {
   ENVIRONMENT_FILE,
   FINGERPRINT_FILE,
   parseYamlFile,
-  PLAN_FILE,
+  planPath,
   type Parsed,
 } from "../../base/workspace.ts";
 import { parseCaseFile } from "./case-files.ts";
@@ -42,7 +42,7 @@ function refuseUnplannedFolders({ dataset, environments }: Snapshot, plan: Plan)
       message: "is not one of the plan's environments",
     }));
   if (problems.length === 0) return;
-  const hint = `List it under \`environments\` in ${datasetPath(dataset, PLAN_FILE)}, or move it away.`;
+  const hint = `List it under \`environments\` in ${planPath(dataset)}, or move it away.`;
   throw errorWithProblems(
     "invalid-input",
     `${dataset} has a folder that its plan does not name.`,

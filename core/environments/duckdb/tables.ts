@@ -4,7 +4,7 @@ import type { Segment } from "../../../schemas/loaded-evidence.ts";
 import type { Conditions, TableConditions } from "../../dataset/cases.ts";
 import type { Snapshot } from "../../dataset/integrity.ts";
 import { sum, truncate } from "../../base/values.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace.ts";
+import { datasetPath, definitionPath } from "../../base/workspace.ts";
 import { unusable } from "../engine/unusable.ts";
 import { cached, changedWhileRead, isUnchanged, type Cached } from "./cache/cache.ts";
 import type { StagedFile } from "./messages.ts";
@@ -30,10 +30,6 @@ export interface LoadedTable extends TableConditions {
   notes: Problem[];
 }
 
-export function definitionPath({ dataset }: Snapshot, { environment }: Conditions): string {
-  return datasetPath(dataset, environment, ENVIRONMENT_FILE);
-}
-
 export async function loadTables(loader: Loader, conditions: Conditions): Promise<LoadedTable[]> {
   const tables: LoadedTable[] = [];
   for (const table of conditions.tables) {
@@ -51,7 +47,7 @@ export async function loadTables(loader: Loader, conditions: Conditions): Promis
       }
     }
     const mistake = mistakeIn(table, parts, conditions.clock);
-    const path = definitionPath(loader.snapshot, conditions);
+    const path = definitionPath(loader.snapshot.dataset, conditions.environment);
     if (mistake !== undefined) throw unusable({ path, message: `${table.name}: ${mistake}` });
     const rows = sum(parts.flatMap(({ visible }) => visible.map(({ segment }) => segment.rows)));
     tables.push({ ...table, parts, rows, notes });

@@ -11,8 +11,9 @@ import { changedWhileRead, isCurrent, isUnchanged, type Cached } from "./cache/c
 import { ChildEnded, type Child } from "./child.ts";
 import type { SessionPlan } from "./messages.ts";
 import { closedError, type Pool } from "./pool.ts";
-import { definitionPath, loadTables, type LoadedTable, type Loader } from "./tables.ts";
+import { loadTables, type LoadedTable, type Loader } from "./tables.ts";
 import { castTo, INSTANT, isNested, UNKNOWN, widen } from "./shape.ts";
+import { definitionPath } from "../../base/workspace.ts";
 
 const MAX_QUERY_LENGTH = 1_000_000;
 
@@ -51,7 +52,7 @@ async function prepare(loader: Loader, conditions: Conditions, key: string): Pro
   const plan: SessionPlan = {
     // A session that has a file open must not outlive that file's replacement.
     key: [key, ...entries.map(({ checked }) => checked.stamp)].join(" "),
-    path: definitionPath(snapshot, conditions),
+    path: definitionPath(snapshot.dataset, conditions.environment),
     clock: conditions.clock,
     databases: Object.fromEntries(entries.map((entry) => [attachedName(entry), entry.database])),
     tables: Object.fromEntries(tables.map((table) => [table.name, tableSelect(table)])),

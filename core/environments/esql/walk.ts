@@ -6,13 +6,8 @@ export function commandsOf({ source, commands }: Pipeline): Command[] {
   return preorder<Command>([source, ...commands], innerCommands);
 }
 
-/** Every expression of every command. Each comes before its operands. */
-export function expressionsOf(query: Pipeline): Expression[] {
-  return commandsOf(query).flatMap(expressionsIn);
-}
-
 /** Every expression of one command, without those of its subqueries and branches. */
-function expressionsIn(command: Command): Expression[] {
+export function expressionsIn(command: Command): Expression[] {
   const roots = rootsOf(command).filter((root) => root !== undefined);
   return preorder(roots, operandsOf);
 }

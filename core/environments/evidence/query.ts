@@ -2,11 +2,11 @@ import type { Task } from "../../../schemas/case.ts";
 import type { QueryResult } from "../../../schemas/query.ts";
 import { requireValid, type Dataset, type Environment } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace.ts";
 import type { EvidenceView, QueryOptions } from "../engine/engine.ts";
 import { languagesOf } from "../engine/dialect.ts";
 import type { Evidence } from "./evidence.ts";
 import { dialectOf, findDialect } from "./engines.ts";
+import { definitionPath } from "../../base/workspace.ts";
 
 /** The view for a person, to whom a lack of tables is an error. */
 export async function requireView(
@@ -21,7 +21,7 @@ export async function requireView(
   throw new GroundsealError(
     "usage",
     `Environment ${environment.name} has no tables to query.`,
-    `List its evidence under \`tables\` in ${datasetPath(dataset.name, environment.name, ENVIRONMENT_FILE)}.`,
+    `List its evidence under \`tables\` in ${definitionPath(dataset.name, environment.name)}.`,
   );
 }
 

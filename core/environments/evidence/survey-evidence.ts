@@ -8,7 +8,7 @@ import {
 } from "../../dataset/cases.ts";
 import { describeProblem, GroundsealError } from "../../base/errors.ts";
 import { groupBy, plural } from "../../base/values.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace.ts";
+import { datasetPath, definitionPath } from "../../base/workspace.ts";
 import type { EvidenceView, Survey, TimeSpan } from "../engine/engine.ts";
 import { requireFreeNames } from "../simulator/names.ts";
 import type { Evidence } from "./evidence.ts";
@@ -57,14 +57,11 @@ export async function surveyEvidence(
     }
   }
 
-  await attempt(
-    { path: datasetPath(dataset.name, environment.name, ENVIRONMENT_FILE) },
-    async () => {
-      const view = await open(shared);
-      if (view.simulate) requireFreeNames(dataset, environment, await view.describe());
-      return environmentWarnings(environment, await survey(shared));
-    },
-  );
+  await attempt({ path: definitionPath(dataset.name, environment.name) }, async () => {
+    const view = await open(shared);
+    if (view.simulate) requireFreeNames(dataset, environment, await view.describe());
+    return environmentWarnings(environment, await survey(shared));
+  });
   if (problems.size > 0) return { problems: [...problems.values()], warnings };
 
   const alike = groupBy(environment.cases, ({ content: { task } }) =>

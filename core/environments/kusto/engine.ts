@@ -1,7 +1,6 @@
 import type { EvidenceDescription } from "../../../schemas/query.ts";
 import type { Conditions } from "../../dataset/cases.ts";
 import type { Snapshot } from "../../dataset/integrity.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace.ts";
 import type { Engine, EvidenceView, QueryOptions, QueryOutcome, Survey } from "../engine/engine.ts";
 import type { DatabaseSchema, StoredFunction, StoredRelation } from "../kql/schema.ts";
 import { quoteInstant, quoteName } from "../kql/quote.ts";
@@ -12,6 +11,7 @@ import { readSchema } from "./schema.ts";
 import { hiddenConnection, isVaried, withVariation } from "./variation.ts";
 import { notLater, onClock } from "./clock.ts";
 import { guardQuery } from "./guard.ts";
+import { definitionPath } from "../../base/workspace.ts";
 
 export function openKusto(): Engine {
   // A client holds a token, which is worth keeping between runs.
@@ -47,7 +47,7 @@ export function openKusto(): Engine {
   return {
     open,
     survey(snapshot, conditions) {
-      const path = datasetPath(snapshot.dataset, conditions.environment, ENVIRONMENT_FILE);
+      const path = definitionPath(snapshot.dataset, conditions.environment);
       return surveyDatabase(contextOf(conditions), path);
     },
     fingerprint: (conditions, window) => fingerprintDatabase(contextOf(conditions), window),

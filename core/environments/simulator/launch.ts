@@ -12,12 +12,7 @@ import { serverFiles, type Conditions } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { refuseStoreSecret } from "../../base/store.ts";
 import type { Snapshot } from "../../dataset/integrity.ts";
-import {
-  datasetPath,
-  ENVIRONMENT_FILE,
-  readSettings,
-  type Workspace,
-} from "../../base/workspace.ts";
+import { definitionPath, readSettings, type Workspace } from "../../base/workspace.ts";
 import { unusable } from "../engine/unusable.ts";
 
 /** All that it takes to start one environment's server for one task. */
@@ -37,7 +32,7 @@ const MAX_BYTES = 256 << 20;
 const TOO_MUCH = "the server's files are past the limit of 2,000 files or 256 MiB; narrow `files`";
 
 export function invalid(server: Server, message: string): GroundsealError {
-  return unusable({ path: definitionPath(server), message });
+  return unusable({ path: definitionPath(server.snapshot.dataset, server.environment), message });
 }
 
 /** Starts the server in a clean copy of its files, confined as a command variant is. */
@@ -107,18 +102,14 @@ async function readFiles(server: Server): Promise<CodeFile[]> {
 
 function readSecrets(server: Server): Record<string, string> {
   const entries = server.settings.secrets.map((name) => {
-    refuseStoreSecret(name, definitionPath(server));
+    refuseStoreSecret(name, definitionPath(server.snapshot.dataset, server.environment));
     const value = process.env[name];
     if (value) return [name, value] as const;
     throw new GroundsealError(
       "usage",
-      `${definitionPath(server)} needs the environment variable ${name}, which is not set.`,
+      `${definitionPath(server.snapshot.dataset, server.environment)} needs the environment variable ${name}, which is not set.`,
       "Set it where the simulator is started.",
     );
   });
   return Object.fromEntries(entries);
-}
-
-function definitionPath({ snapshot, environment }: Server): string {
-  return datasetPath(snapshot.dataset, environment, ENVIRONMENT_FILE);
 }

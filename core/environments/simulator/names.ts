@@ -1,6 +1,6 @@
 import type { EvidenceDescription } from "../../../schemas/query.ts";
 import type { Dataset, Environment } from "../../dataset/cases.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace.ts";
+import { datasetPath, definitionPath } from "../../base/workspace.ts";
 import { unusable } from "../engine/unusable.ts";
 
 /** A simulator's tools keep their own names, which nothing else that an agent is offered may have. */
@@ -20,7 +20,7 @@ export function requireFreeNames(
       })),
   );
   if (names.has("submit")) {
-    const path = datasetPath(dataset.name, environment.name, ENVIRONMENT_FILE);
+    const path = definitionPath(dataset.name, environment.name);
     throw unusable(
       { path, message: "the server's tool submit has a built-in tool's name" },
       ...problems,

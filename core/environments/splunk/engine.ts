@@ -6,7 +6,7 @@ import { messageOf, type GroundsealError } from "../../base/errors.ts";
 import type { Snapshot } from "../../dataset/integrity.ts";
 import { unique } from "../../base/values.ts";
 import { compareBytewise } from "../../base/system.ts";
-import { datasetPath, ENVIRONMENT_FILE, homeOf, type Workspace } from "../../base/workspace.ts";
+import { definitionPath, ENVIRONMENT_FILE, homeOf, type Workspace } from "../../base/workspace.ts";
 import type { Engine, EvidenceView, Survey } from "../engine/engine.ts";
 import { unusable } from "../engine/unusable.ts";
 import { unsafeAddress } from "./credentials.ts";
@@ -52,7 +52,7 @@ async function contextOf(
   const { service: settings, environment, tables, clock } = conditions;
   if (settings?.engine !== "splunk") throw new Error(`${environment} is not on Splunk.`);
   const path = snapshot
-    ? datasetPath(snapshot.dataset, environment, ENVIRONMENT_FILE)
+    ? definitionPath(snapshot.dataset, environment)
     : `${environment}/${ENVIRONMENT_FILE}`;
   const invalid = (message: string): GroundsealError => unusable({ path, message });
   const problem = problemWith(settings, conditions);

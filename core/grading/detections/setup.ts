@@ -4,7 +4,7 @@ import { conditionsOf, type Environment, type PlacedCase } from "../../dataset/c
 import type { Evidence } from "../../environments/evidence.ts";
 import type { Snapshot } from "../../dataset/integrity.ts";
 import { compareBytewise } from "../../base/system.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace.ts";
+import { datasetPath, definitionPath } from "../../base/workspace.ts";
 import { eventId, showId, type Event, type EventId } from "./event-id.ts";
 import { findEventTable, type EventTable } from "./event-table.ts";
 import { badTruth } from "./hidden-rows.ts";
@@ -64,7 +64,7 @@ export async function setUpDetection(
   if (!table) throw badTruth(caseProblem(inCase, `${criterion.id} needs a table with an \`id\``));
   const conditions = conditionsOf(environment, placed.content.task);
   const view = await evidence.engineOf(environment).open(snapshot, conditions);
-  const path = datasetPath(snapshot.dataset, environment.name, ENVIRONMENT_FILE);
+  const path = definitionPath(snapshot.dataset, environment.name);
   const scope = { view, table, definition, path };
   await requireIdFields(scope);
   const labels = await labelsOf(snapshot, environment, table);

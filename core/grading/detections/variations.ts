@@ -1,4 +1,4 @@
-import { conditionsOf, isRemote } from "../../dataset/cases.ts";
+import { conditionsOf, isRemote, type Conditions } from "../../dataset/cases.ts";
 import { datasetPath } from "../../base/workspace.ts";
 import { eventId, type EventId } from "./event-id.ts";
 import { execute, type Detection } from "./execute.ts";
@@ -29,16 +29,16 @@ export async function openVariation(setup: DetectionSetup, file: string): Promis
   const { evidence, snapshot, environment, placed, labels, targets } = setup;
   const { table } = setup.scope;
   const ids = await idsIn(setup, file);
-  const replaced = {
-    fields: table.idFields,
-    ids: [...targets.map(({ id }) => id), ...ids],
-    ...(setup.isDraft && isRemote(environment) && { isDraft: true as const }),
-  };
+  const replaced = [...targets.map(({ id }) => id), ...ids];
   const usual = conditionsOf(environment, placed.content.task);
-  const tables = usual.tables.map((one) =>
-    one.name === table.name ? { ...one, files: [...one.files, [file]], replaced } : one,
+  const varied = withVariation(
+    usual,
+    table,
+    file,
+    replaced,
+    setup.isDraft && isRemote(environment),
   );
-  const view = await evidence.engineOf(environment).open(snapshot, { ...usual, tables });
+  const view = await evidence.engineOf(environment).open(snapshot, varied);
   const scope = { ...setup.scope, view };
 
   const malicious = [...(await eventsWithIds(scope, ids)).keys()].filter(
@@ -49,6 +49,21 @@ export async function openVariation(setup: DetectionSetup, file: string): Promis
     throw badTruth({ path: datasetPath(snapshot.dataset, file), message });
   }
   return { name: file.slice(`${environment.name}/hidden/`.length), scope, malicious };
+}
+
+/** The conditions with the events of `file` in place of those that have these ids. */
+export function withVariation(
+  usual: Conditions,
+  { name, idFields }: EventScope["table"],
+  file: string,
+  ids: readonly EventId[],
+  isDraft = false,
+): Conditions {
+  const replaced = { fields: idFields, ids, ...(isDraft && { isDraft }) };
+  const tables = usual.tables.map((table) =>
+    table.name === name ? { ...table, files: [...table.files, [file]], replaced } : table,
+  );
+  return { ...usual, tables };
 }
 
 async function idsIn({ snapshot, scope }: DetectionSetup, file: string): Promise<EventId[]> {

@@ -1,5 +1,5 @@
-import { requireValid, type VerifiedDataset } from "../../dataset/cases.ts";
-import { loadDataset } from "../loading/load.ts";
+import type { VerifiedDataset } from "../../dataset/cases.ts";
+import { loadValidDataset } from "../loading/load.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import {
   parseReference,
@@ -21,7 +21,7 @@ export async function openForGrading(
   reference: string,
   options: OpenOptions = {},
 ): Promise<VerifiedDataset> {
-  return loadValid(await verifiedSnapshot(workspace, reference, options));
+  return loadValidDataset(await verifiedSnapshot(workspace, reference, options));
 }
 
 /** For work that has no provisional form. */
@@ -30,13 +30,7 @@ export async function openPinned(
   reference: string,
   options: VerifyOptions,
 ): Promise<VerifiedDataset> {
-  return loadValid(await pinnedSnapshot(workspace, reference, options));
-}
-
-async function loadValid(snapshot: VerifiedSnapshot): Promise<VerifiedDataset> {
-  const dataset = await loadDataset(snapshot);
-  requireValid(dataset.environments);
-  return dataset;
+  return loadValidDataset(await pinnedSnapshot(workspace, reference, options));
 }
 
 async function verifiedSnapshot(

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { Prediction, type PredictedFlip } from "../../../schemas/prediction.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import { allCases, type VerifiedDataset } from "../../dataset/cases.ts";
+import { allCases, casesById, type VerifiedDataset } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { gradeCases, type GradingOptions } from "./grade-cases.ts";
 import { openForGrading } from "./open-for-grading.ts";
@@ -82,7 +82,7 @@ async function requirePossible(
   flips: readonly PredictedFlip[],
 ): Promise<void> {
   const store = await countedStore(workspace, dataset);
-  const cases = new Map(allCases(dataset).map((placed) => [placed.caseId, placed]));
+  const cases = casesById(dataset);
   const names = new Map((await store.variants(dataset.name)).map((one) => [one.hash, one.name]));
   for (const { case: id, variant, round, from, to } of flips) {
     const refuse = (cause: string, hint: string): GroundsealError =>

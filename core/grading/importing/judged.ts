@@ -1,6 +1,6 @@
 import { GroundsealError } from "../../base/errors.ts";
 import { listJudges, loadJudge } from "../judges/load.ts";
-import { datasetPath, PLAN_FILE, type Workspace } from "../../base/workspace.ts";
+import { planPath, type Workspace } from "../../base/workspace.ts";
 import type { Existing } from "../../dataset/editing.ts";
 import type { ImportCasesOptions } from "./options.ts";
 
@@ -25,7 +25,7 @@ export async function judgeToPlan(
   options: JudgeOptions,
 ): Promise<{ judge?: string; notes: string[] }> {
   const { judge: named, dataset } = options;
-  const path = datasetPath(dataset, PLAN_FILE);
+  const path = planPath(dataset);
   if (plan?.judge && named !== undefined && named !== plan.judge.name) {
     const hint = "A plan has one judge. Leave out --judge, or change it there.";
     throw new GroundsealError("usage", `${path} names the judge ${plan.judge.name}.`, hint);

@@ -5,12 +5,12 @@ import { signDraft, writeSignedFile, type Signer } from "../../base/records.ts";
 import { sha256, shortHash } from "../../base/data.ts";
 import { plural } from "../../base/values.ts";
 import {
-  datasetPath,
   judgePath,
   judgeRecordsPath,
   listDatasets,
   noSuchDataset,
-  PLAN_FILE,
+  planPath,
+  readWorkspaceFile,
   readYamlFile,
   type Workspace,
 } from "../../base/workspace.ts";
@@ -18,11 +18,8 @@ import { loadJudge, type Judge } from "../judges/load.ts";
 import { agreementOf } from "./agreement.ts";
 import { trackRecordOf, type TrackRecord } from "./freshness.ts";
 import { cleanTrialsFor } from "./upper-bound.ts";
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import { JudgeLimits } from "../../../schemas/judge.ts";
 import { Plan } from "../../../schemas/plan.ts";
-import { unlessMissing } from "../../base/system.ts";
 
 interface PlannedLimits {
   limits: JudgeLimits;
@@ -117,8 +114,8 @@ async function limitsFor(
 ): Promise<PlannedLimits> {
   const users = new Map<string, JudgeLimits>();
   for (const name of dataset === undefined ? await listDatasets(workspace) : [dataset]) {
-    const path = datasetPath(name, PLAN_FILE);
-    const bytes = await unlessMissing(readFile(join(workspace.root, path)));
+    const path = planPath(name);
+    const bytes = await readWorkspaceFile(workspace, path);
     if (!bytes && name === dataset) throw await noSuchDataset(workspace, name);
     const planned = bytes && readYamlFile(path, bytes, Plan).judge;
     if (planned?.name === judge) users.set(name, planned);

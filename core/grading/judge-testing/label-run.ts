@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import type { JudgeCriterion } from "../../../schemas/criteria/judge.ts";
 import { Example, type Label, type RunLabelled } from "../../../schemas/judge-test.ts";
 import { caseNamed, type PlacedCase } from "../../dataset/cases.ts";
@@ -7,9 +6,13 @@ import { GroundsealError } from "../../base/errors.ts";
 import { questionOf } from "../run-checks/judge.ts";
 import { findSignerName } from "../../base/records.ts";
 import type { RunSummary, Store } from "../../base/store.ts";
-import { readTextIfPresent } from "../../base/system.ts";
 import { parseJsonAs, shortHash } from "../../base/data.ts";
-import { withDatasetLock, writeWorkspaceFile, type Workspace } from "../../base/workspace.ts";
+import {
+  readWorkspaceText,
+  withDatasetLock,
+  writeWorkspaceFile,
+  type Workspace,
+} from "../../base/workspace.ts";
 import { shownCalls } from "../judges/prompt.ts";
 import { exampleKey } from "./example-key.ts";
 import { examplesFile } from "./labels.ts";
@@ -94,7 +97,7 @@ async function addExample(
   file: string,
   example: Example,
 ): Promise<RunLabelled> {
-  const text = (await readTextIfPresent(join(workspace.root, file))) ?? "";
+  const text = await readWorkspaceText(workspace, file);
   const key = exampleKey(example);
   const kept: string[] = [];
   let was: Label | null = null;

@@ -1,8 +1,6 @@
-import { join } from "node:path";
 import { Example } from "../../../schemas/judge-test.ts";
-import { readTextIfPresent } from "../../base/system.ts";
 import { parseJsonAs } from "../../base/data.ts";
-import type { Workspace } from "../../base/workspace.ts";
+import { readWorkspaceText, type Workspace } from "../../base/workspace.ts";
 import type { Question } from "../judges/prompt.ts";
 import { exampleKey } from "./example-key.ts";
 
@@ -17,7 +15,7 @@ export function examplesFile(dataset: string): string {
 
 /** A label is of what the judge reads, so it holds for every run that says the same. */
 export async function readLabels(workspace: Workspace, dataset: string): Promise<LabelFinder> {
-  const text = (await readTextIfPresent(join(workspace.root, examplesFile(dataset)))) ?? "";
+  const text = await readWorkspaceText(workspace, examplesFile(dataset));
   const examples = text.split("\n").flatMap((line) => parseJsonAs(line.trim(), Example) ?? []);
   return (asked) => {
     const key = exampleKey(asked);

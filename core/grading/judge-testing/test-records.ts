@@ -2,9 +2,14 @@ import { join } from "node:path";
 import { TestRecord, type Answer, type Example } from "../../../schemas/judge-test.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { compareBytewise, listFolder, readTextIfPresent } from "../../base/system.ts";
+import { compareBytewise, listFolder } from "../../base/system.ts";
 import { parseJsonAs, sha256, shortHash } from "../../base/data.ts";
-import { judgeRecordsPath, writeWorkspaceFile, type Workspace } from "../../base/workspace.ts";
+import {
+  judgeRecordsPath,
+  readWorkspaceText,
+  writeWorkspaceFile,
+  type Workspace,
+} from "../../base/workspace.ts";
 import { judgesWithRecords } from "../judges/certificates.ts";
 import { exampleKey, isModelLabelled } from "./example-key.ts";
 
@@ -49,7 +54,7 @@ async function readIntact(
   path: string,
   idStart: string,
 ): Promise<RecordedTest> {
-  const text = (await readTextIfPresent(join(workspace.root, path))) ?? "";
+  const text = await readWorkspaceText(workspace, path);
   const [id, record] = [sha256(text), parseJsonAs(text, TestRecord)];
   if (record && id.startsWith(idStart)) return { ...record, id };
   throw new GroundsealError(

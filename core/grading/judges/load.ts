@@ -1,14 +1,14 @@
-import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { JudgeFile, type JudgeRef, type Voting } from "../../../schemas/judge.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { modelIdentity, modelNamed, type Model, type Sampling } from "../../running/models.ts";
-import { listFolder, unlessMissing } from "../../base/system.ts";
+import { listFolder } from "../../base/system.ts";
 import { contentKey } from "../../base/data.ts";
 import {
   judgePath,
   JUDGES_FOLDER,
   readSettings,
+  readWorkspaceFile,
   readYamlFile,
   type Workspace,
 } from "../../base/workspace.ts";
@@ -29,7 +29,7 @@ export interface Judge extends JudgeRef {
 /** Nothing is called, and no key is needed. */
 export async function loadJudge(workspace: Workspace, name: string): Promise<Judge> {
   const path = judgePath(name);
-  const bytes = await unlessMissing(readFile(join(workspace.root, path)));
+  const bytes = await readWorkspaceFile(workspace, path);
   if (!bytes) throw await noSuchJudge(workspace, name);
   const file = readYamlFile(path, bytes, JudgeFile);
   const settings = await readSettings(workspace);

@@ -1,6 +1,6 @@
 import type { Workspace } from "../../base/workspace.ts";
 import { takeSnapshot, type Snapshot } from "../../dataset/integrity.ts";
-import { readDataset, type Dataset } from "../../dataset/cases.ts";
+import { readDataset, requireValid, type Dataset } from "../../dataset/cases.ts";
 import { validateReferences } from "./validate.ts";
 
 /** The dataset as it is in the work tree now. */
@@ -14,4 +14,17 @@ export async function loadDataset<Bytes extends Snapshot>(
 ): Promise<Dataset<Bytes>> {
   const dataset = await readDataset(snapshot);
   return { ...dataset, environments: validateReferences(dataset) };
+}
+
+/** Throws if any environment has a problem. */
+export async function openValidDataset(workspace: Workspace, name: string): Promise<Dataset> {
+  return loadValidDataset(await takeSnapshot(workspace, name));
+}
+
+export async function loadValidDataset<Bytes extends Snapshot>(
+  snapshot: Bytes,
+): Promise<Dataset<Bytes>> {
+  const dataset = await loadDataset(snapshot);
+  requireValid(dataset.environments);
+  return dataset;
 }

@@ -2,6 +2,7 @@ import { hasKey } from "../../../schemas/criterion.ts";
 import type { Problem } from "../../../schemas/error.ts";
 import type { Plan } from "../../../schemas/plan.ts";
 import {
+  casesById,
   definitionMistakes,
   taskMistakes,
   taskOf,
@@ -9,7 +10,7 @@ import {
   type Environment,
   type PlacedCase,
 } from "../../dataset/cases.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../base/workspace.ts";
+import { datasetPath, definitionPath } from "../../base/workspace.ts";
 import type { Placement } from "../criteria/run-check.ts";
 import { runCheckOf } from "../run-checks/index.ts";
 import { suiteOf } from "../suites/index.ts";
@@ -19,12 +20,12 @@ import { lacksMutations } from "../detections/mistakes.ts";
 export function validateReferences(dataset: Dataset): Environment[] {
   const firstWithId = new Map<string, PlacedCase>();
   return dataset.environments.map((environment) => {
-    const definitionPath = datasetPath(dataset.name, environment.name, ENVIRONMENT_FILE);
+    const definedAt = definitionPath(dataset.name, environment.name);
     // A definition that did not parse has no tables, which would make every case look wrong.
-    const isDefined = environment.problems.every(({ path }) => path !== definitionPath);
+    const isDefined = environment.problems.every(({ path }) => path !== definedAt);
     const problems: Problem[] = [
       ...environment.problems,
-      ...definitionMistakes(environment).map((message) => ({ path: definitionPath, message })),
+      ...definitionMistakes(environment).map((message) => ({ path: definedAt, message })),
     ];
     const cases = casesById(environment);
     for (const placed of environment.cases) {
@@ -96,10 +97,6 @@ export function criteriaValidator(
 ): (placed: PlacedCase) => string[] {
   const place = { dataset, environment, cases: casesById(environment), isDefined: true };
   return (placed) => criteriaMistakes({ ...place, placed }).filter((one) => !lacksMutations(one));
-}
-
-function casesById({ cases }: Environment): Map<string, PlacedCase> {
-  return new Map(cases.map((placed) => [placed.caseId, placed]));
 }
 
 function criteriaMistakes(placement: Placement): string[] {

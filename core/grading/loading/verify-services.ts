@@ -1,14 +1,12 @@
 import { GroundsealError, toFailure } from "../../base/errors.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Snapshot } from "../../dataset/integrity.ts";
-import { requireValid } from "../../dataset/cases.ts";
 import { isDrift, requireFingerprinted } from "../../environments/fingerprints.ts";
-import { loadDataset } from "./load.ts";
+import { loadValidDataset } from "./load.ts";
 
 /** The part of verifying that needs the cases and the engines, which only remote evidence pays for. */
 export async function verifyServices(workspace: Workspace, snapshot: Snapshot): Promise<void> {
-  const dataset = await loadDataset(snapshot);
-  requireValid(dataset.environments);
+  const dataset = await loadValidDataset(snapshot);
   try {
     await requireFingerprinted(workspace, dataset);
   } catch (error) {

@@ -1,6 +1,6 @@
 import { hasKey, type CriterionOf, type KeyedCriterion } from "../../../schemas/criterion.ts";
 import type { Grade } from "../../../schemas/grade.ts";
-import type { PlacedCase } from "../../dataset/cases.ts";
+import { casesById, type PlacedCase } from "../../dataset/cases.ts";
 import { checkVersion, gradeReply } from "../checks/index.ts";
 import { criterionKey } from "../criteria/criterion-key.ts";
 import {
@@ -45,7 +45,7 @@ export const twin: RunCheck<CriterionOf<"twin">> = ({ conclusion: id }, setting)
 
 function originalOf({ environment, placed, resources }: Setting): PlacedCase | undefined {
   const cases = resources.use(`cases of ${environment.name}`, {
-    open: () => new Map(environment.cases.map((one) => [one.caseId, one])),
+    open: () => casesById(environment),
   });
   return cases.get(placed.content.twinOf ?? "");
 }

@@ -1,6 +1,6 @@
 import type { LimitFunction } from "p-limit";
 import type { Judged, JudgeOrder } from "../../../schemas/pipeline.ts";
-import { environmentNamed, type VerifiedDataset } from "../../dataset/cases.ts";
+import { namedOrAllEnvironments, type VerifiedDataset } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { readSettings, type Workspace } from "../../base/workspace.ts";
 import { askJudge } from "../judges/ask.ts";
@@ -26,10 +26,7 @@ export async function judgeRuns(
 ): Promise<Judged> {
   const planned = await plannedJudge(workspace, dataset);
   if (!planned || (planned.pin ?? null) !== order.pin) throw editedSince(dataset);
-  const environments =
-    order.environment === undefined
-      ? dataset.environments
-      : [environmentNamed(dataset, order.environment)];
+  const environments = namedOrAllEnvironments(dataset, order.environment);
   const [store, { concurrency }] = await Promise.all([
     countedStore(workspace, dataset),
     readSettings(workspace),

@@ -20,7 +20,7 @@ import type { Facts } from "../standing/facts.ts";
 import { deriveStanding, statementsInForce } from "../standing/standing.ts";
 import { unique } from "../../base/values.ts";
 import { environmentNamed, requireValid } from "../../dataset/cases.ts";
-import { datasetPath, PLAN_FILE } from "../../base/workspace.ts";
+import { datasetPath, planPath } from "../../base/workspace.ts";
 
 export type CheckpointKind = Exclude<StatementKind, "resolution">;
 
@@ -68,7 +68,7 @@ export function draftPlanApproval(situation: Situation): DraftOf<"plan"> {
   requireValid(dataset.environments);
   const rejections = rejectionsOf(statements, "plan", standing.plan.hash);
   return {
-    subject: [subjectOf(datasetPath(dataset.name, PLAN_FILE), standing.plan.hash)],
+    subject: [subjectOf(planPath(dataset.name), standing.plan.hash)],
     predicate: { kind: "plan", checkpoint: "plan", ...placeOf(situation, rejections) },
   };
 }
@@ -158,7 +158,7 @@ export function draftRejection(
 
 function rejected(situation: Situation, checkpoint: Checkpoint, environment?: string): Subject[] {
   const { dataset, hash, plan, environments } = situation.standing;
-  if (checkpoint === "plan") return [subjectOf(datasetPath(dataset, PLAN_FILE), plan.hash)];
+  if (checkpoint === "plan") return [subjectOf(planPath(dataset), plan.hash)];
   if (checkpoint === "push") return [subjectOf(datasetPath(dataset), hash)];
   const waiting = environments.filter(({ state }) => state !== "certified");
   const unnamed = waiting.length > 0 ? waiting : environments;

@@ -12,7 +12,7 @@ import { allowedProviders, capabilitiesOf } from "../../environments/evidence.ts
 import { fileSize, percent, plural, unique } from "../../base/values.ts";
 import {
   datasetPath,
-  PLAN_FILE,
+  planPath,
   recordsPath,
   tagName,
   type Workspace,
@@ -30,7 +30,7 @@ export function summarisePlan(dataset: Dataset, version: number): PlanSummary {
   const { name, plan } = dataset;
   const cases = allCases(dataset);
   return {
-    path: datasetPath(name, PLAN_FILE),
+    path: planPath(name),
     goal: plan.goal.trim(),
     environments: dataset.environments.map(summariseEnvironment),
     drafts: draftsAhead(dataset),

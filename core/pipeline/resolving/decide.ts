@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import {
-  allCases,
   caseHash,
   caseNamed,
+  casesById,
   type Dataset,
   type PlacedCase,
 } from "../../dataset/cases.ts";
@@ -33,7 +33,7 @@ export async function decideAll(
   statements: readonly Authentic[],
   requests: readonly SupportedRequest[],
 ): Promise<Decision[]> {
-  const cases = new Map(allCases(dataset).map((placed) => [placed.caseId, placed]));
+  const cases = casesById(dataset);
   const histories = resolutionsByCase(statements);
   const conflicted = conflictedCases(statements);
   const requestsByCase = groupBy(requests, (request) => request.case);

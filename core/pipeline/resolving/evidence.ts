@@ -7,7 +7,7 @@ import { unique } from "../../base/values.ts";
 import { unlessMissing } from "../../base/system.ts";
 import { sha256, shortHash } from "../../base/data.ts";
 import { decodeText, recordsPath, type Workspace } from "../../base/workspace.ts";
-import { allCases, environmentNamed, type Dataset, type PlacedCase } from "../../dataset/cases.ts";
+import { casesById, environmentNamed, type Dataset, type PlacedCase } from "../../dataset/cases.ts";
 import { openDataset } from "../../grading/datasets.ts";
 import {
   requireResult,
@@ -139,7 +139,7 @@ async function citeQueries(
     query !== undefined || action === "label" || council !== undefined;
   if (!requests.some(isQueried)) return requests;
   const dataset = await openDataset(workspace, name);
-  const cases = new Map(allCases(dataset).map((placed) => [placed.caseId, placed]));
+  const cases = casesById(dataset);
   return withEvidence(workspace, (opened) =>
     mapRequests(requests, async (request) => {
       const placed = cases.get(request.case);

@@ -11,7 +11,7 @@ import {
 } from "../../dataset/cases.ts";
 import { loadDataset } from "../../grading/datasets.ts";
 import { detectionProblems, executedCriteria } from "../../grading/detections.ts";
-import { GroundsealError, errorWithProblems } from "../../base/errors.ts";
+import { errorWithProblems, GroundsealError } from "../../base/errors.ts";
 import { checkExpected, provisionalSnapshot, takeSnapshot } from "../../dataset/integrity.ts";
 import {
   draftVersion,
@@ -21,11 +21,11 @@ import {
 } from "../../base/records.ts";
 import { unique } from "../../base/values.ts";
 import {
-  datasetPath,
   decodeText,
   encodeLike,
   parseYamlFile,
   PLAN_FILE,
+  planPath,
   readYamlFile,
   type Workspace,
 } from "../../base/workspace.ts";
@@ -129,7 +129,7 @@ async function rewritePlan(
 ): Promise<RewrittenFile | undefined> {
   const added = decisions.flatMap(({ classes = {} }) => Object.entries(classes));
   if (added.length === 0) return undefined;
-  const [path, original] = [datasetPath(name, PLAN_FILE), await snapshot.read(PLAN_FILE)];
+  const [path, original] = [planPath(name), await snapshot.read(PLAN_FILE)];
   return { path, bytes: withDefectClasses(path, original, Object.fromEntries(added)) };
 }
 

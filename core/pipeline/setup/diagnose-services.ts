@@ -19,13 +19,15 @@ import {
   takeFingerprint,
 } from "../../environments/fingerprints.ts";
 import { describeFingerprint, summariseFingerprint } from "../../dataset/wording.ts";
-import { listFolder, readTextIfPresent } from "../../base/system.ts";
+import { listFolder } from "../../base/system.ts";
 import { plural } from "../../base/values.ts";
 import {
   datasetPath,
+  definitionPath,
   ENVIRONMENT_FILE,
   listDatasets,
   parseYamlFile,
+  readWorkspaceText,
   type Workspace,
 } from "../../base/workspace.ts";
 import { diagnose, ok, type Finding } from "./diagnose.ts";
@@ -54,8 +56,8 @@ export async function diagnoseServices(workspace: Workspace): Promise<Diagnosis[
 async function namesService(workspace: Workspace, dataset: string): Promise<boolean> {
   const folders = await listFolder(join(workspace.root, datasetPath(dataset)));
   for (const { name } of folders.filter((entry) => entry.isDirectory())) {
-    const path = datasetPath(dataset, name, ENVIRONMENT_FILE);
-    const text = (await readTextIfPresent(join(workspace.root, path))) ?? "";
+    const path = definitionPath(dataset, name);
+    const text = await readWorkspaceText(workspace, path);
     if (!SERVICE_ENGINES.some((engine) => text.includes(engine))) continue;
     const parsed = parseYamlFile(path, Buffer.from(text), EnvironmentFile);
     if (!parsed.ok)

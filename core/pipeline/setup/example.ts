@@ -8,7 +8,7 @@ import {
   git,
   judgePath,
   openWorkspace,
-  PLAN_FILE,
+  planPath,
   readSettings,
   SETTINGS_FILE,
   STATE_FOLDER,
@@ -86,5 +86,5 @@ export async function addExampleJudge(copy: Workspace, { alias, ...model }: Mode
     appendFile(join(copy.root, path), stringify(keys));
   await append(SETTINGS_FILE, { models: { [alias]: model } });
   await writeWorkspaceFile(copy, judgePath(JUDGE), stringify({ models: [alias] }));
-  await append(datasetPath(EXAMPLE, PLAN_FILE), { judge: JUDGE });
+  await append(planPath(EXAMPLE), { judge: JUDGE });
 }

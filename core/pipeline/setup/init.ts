@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, statSync } from "node:fs";
-import { mkdir, readFile } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import type { Initialisation } from "../../../schemas/signers.ts";
 import { GroundsealError } from "../../base/errors.ts";
@@ -11,6 +11,7 @@ import {
   ID_FILE,
   identityFallback,
   readConfig,
+  readWorkspaceFile,
   schemaComment,
   SETTINGS_FILE,
   SIGNERS_FILE,
@@ -34,7 +35,7 @@ import {
   type SignerOptions,
 } from "../../base/records.ts";
 import { unique } from "../../base/values.ts";
-import { readTextIfPresent, unlessMissing } from "../../base/system.ts";
+import { readTextIfPresent } from "../../base/system.ts";
 
 export interface InitOptions extends SignerOptions {
   /** Sign under this address here. It becomes the repository's user.email. */
@@ -159,7 +160,7 @@ async function writeStarterFiles(
   };
   const written: string[] = [];
   for (const [path, edit] of Object.entries(edits)) {
-    const before = (await unlessMissing(readFile(join(workspace.root, path)))) ?? Buffer.alloc(0);
+    const before = (await readWorkspaceFile(workspace, path)) ?? Buffer.alloc(0);
     const text = before.toString();
     const addition = edit(text).slice(text.length);
     if (addition === "") continue;

@@ -1,7 +1,12 @@
 import { join } from "node:path";
 import { registerMergeDriver } from "../../dataset/editing.ts";
-import { readTextIfPresent, withLock } from "../../base/system.ts";
-import { SIGNERS_FILE, writeWorkspaceFile, type Workspace } from "../../base/workspace.ts";
+import { withLock } from "../../base/system.ts";
+import {
+  readWorkspaceText,
+  SIGNERS_FILE,
+  writeWorkspaceFile,
+  type Workspace,
+} from "../../base/workspace.ts";
 import type { SignerAdded, SignerList } from "../../../schemas/signers.ts";
 import type { Role } from "../../../schemas/statement.ts";
 import {
@@ -17,17 +22,13 @@ import {
 import { groupBy, mapConcurrently, shellWord, unique } from "../../base/values.ts";
 import { GroundsealError } from "../../base/errors.ts";
 
-export async function readSignersFile(workspace: Workspace): Promise<string> {
-  return (await readTextIfPresent(join(workspace.root, SIGNERS_FILE))) ?? "";
-}
-
 /** Edits take turns, so that none is lost. Returns whether the file changed. */
 export async function editSignersFile(
   workspace: Workspace,
   edit: (text: string) => string | Promise<string>,
 ): Promise<boolean> {
   return withLock(join(workspace.stateFolder, "locks", "signers"), async () => {
-    const before = await readSignersFile(workspace);
+    const before = await readWorkspaceText(workspace, SIGNERS_FILE);
     const after = await edit(before);
     if (after !== before) await writeWorkspaceFile(workspace, SIGNERS_FILE, after);
     await registerMergeDriver(workspace.root);

@@ -18,12 +18,12 @@ import {
   type SignerEntry,
 } from "../../base/records.ts";
 import { sha256, shortHash } from "../../base/data.ts";
-import { SIGNERS_FILE, type Workspace } from "../../base/workspace.ts";
+import { readWorkspaceText, SIGNERS_FILE, type Workspace } from "../../base/workspace.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { unique } from "../../base/values.ts";
 import { allJudgeCertificates } from "../../grading/judges.ts";
 import { listFolder } from "../../base/system.ts";
-import { editSignersFile, readSignersFile } from "./signers-file.ts";
+import { editSignersFile } from "./signers-file.ts";
 
 /** What retiring a signer would do, for a maintainer to read before signing it. */
 export interface RetirementProposal extends ChosenKeys {
@@ -39,7 +39,7 @@ export async function proposeRetirement(
   name: string,
   fingerprint?: string,
 ): Promise<RetirementProposal> {
-  const text = await readSignersFile(workspace);
+  const text = await readWorkspaceText(workspace, SIGNERS_FILE);
   const keys = await keysOf(parseSigners(text), name, fingerprint);
   const signed = await recordsSignedBy(workspace, keys.fingerprints);
   const statements = signed.filter(({ signer }) => signer === name).map(asSubject);
@@ -98,7 +98,7 @@ export async function proposeRevocation(
 ): Promise<RevocationProposal> {
   if (reason.trim() === "")
     throw new GroundsealError("usage", "A revocation needs a reason.", "Add --reason TEXT.");
-  const text = await readSignersFile(workspace);
+  const text = await readWorkspaceText(workspace, SIGNERS_FILE);
   const { retirements, revocations } = await readTrust(workspace);
   const former = [...retirements, ...revocations].flatMap(({ entries }) => entries);
   const known = [...parseSigners(text), ...former];

@@ -13,13 +13,7 @@ import {
   type Reader,
 } from "../../base/records.ts";
 import { groupBy } from "../../base/values.ts";
-import {
-  datasetPath,
-  noSuchDataset,
-  PLAN_FILE,
-  tagName,
-  type Workspace,
-} from "../../base/workspace.ts";
+import { noSuchDataset, planPath, tagName, type Workspace } from "../../base/workspace.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { loadDataset, openDataset } from "../../grading/datasets.ts";
 import {
@@ -37,7 +31,7 @@ import { diffDatasets } from "./diff.ts";
 export async function versionLog(workspace: Workspace, dataset: string): Promise<VersionLog> {
   const reader = { workspace, dataset, trust: await readTrust(workspace) };
   const files = await listStatements(workspace, dataset);
-  if (files.length === 0 && !existsSync(join(workspace.root, datasetPath(dataset, PLAN_FILE))))
+  if (files.length === 0 && !existsSync(join(workspace.root, planPath(dataset))))
     throw await noSuchDataset(workspace, dataset);
   const { statements, problems } = await authenticate(reader, files);
   const pins = pinsOf(statements);

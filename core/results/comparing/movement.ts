@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { Cause, type Basis, type Movement } from "../../../schemas/comparison.ts";
-import { allCases, type PlacedCase } from "../../dataset/cases.ts";
+import { casesById, type PlacedCase } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { openForGrading } from "../../grading/grades.ts";
 import { parseReference } from "../../dataset/integrity.ts";
@@ -64,7 +64,7 @@ async function scoreVersion(
       `Make its runs with \`groundseal run ${reference}\`, or name an earlier state as NAME@HASH.`,
     );
   }
-  const cases = new Map(allCases(dataset).map((placed) => [placed.caseId, placed]));
+  const cases = casesById(dataset);
   return { basis, hidden, cases, side, byCase, passRate: side.passRate };
 }
 

@@ -1,5 +1,5 @@
-import { stat } from "node:fs/promises";
-import { dirname, join, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
+import { realpath, stat } from "node:fs/promises";
 import { GroundsealError } from "../../base/errors.ts";
 import { unlessMissing, writeAtomically } from "../../base/system.ts";
 import { STATE_FOLDER, type Workspace } from "../../base/workspace.ts";
@@ -7,7 +7,10 @@ import { STATE_FOLDER, type Workspace } from "../../base/workspace.ts";
 const WRITE_LENGTH = 2 ** 16;
 
 /** A file in one of these would void a pin, or take the place of a record or the store. */
-const GUARDED_FOLDERS = ["datasets", "certifications", STATE_FOLDER];
+const GUARDED_FOLDERS = {
+  "--output": ["datasets", "certifications", STATE_FOLDER],
+  "--html": ["datasets", "certifications"],
+};
 
 /** Writes the file whole or not at all. */
 export async function writeOutput(
@@ -19,14 +22,23 @@ export async function writeOutput(
   await writeAtomically(file, inLargePieces(text), dirname(file));
 }
 
-export async function requireWritable(workspace: Workspace, file: string): Promise<void> {
-  const refuse = (why: string): GroundsealError =>
-    new GroundsealError("usage", `${file} ${why}.`, "Name another file after --output.");
-  const guarded = GUARDED_FOLDERS.find((folder) =>
-    resolve(file).startsWith(join(workspace.root, folder, sep)),
-  );
-  if (guarded) throw refuse(`is in ${guarded}/, which is no place for an export`);
-  if ((await unlessMissing(stat(file)))?.isFile() === false) throw refuse("is a folder or device");
+export async function requireWritable(
+  { root }: Workspace,
+  file: string,
+  flag: keyof typeof GUARDED_FOLDERS = "--output",
+): Promise<void> {
+  const hint = `Name another file after ${flag}.`;
+  if (file === "" || file.endsWith(sep) || (await unlessMissing(stat(file)))?.isFile() === false) {
+    throw new GroundsealError("usage", `${flag} needs a file, and "${file}" is not one.`, hint);
+  }
+  const [folder, realRoot] = [await unlessMissing(realpath(dirname(file))), await realpath(root)];
+  const isIn = (name: string): boolean =>
+    resolve(file).startsWith(join(root, name, sep)) ||
+    resolve(folder ?? dirname(file), basename(file)).startsWith(join(realRoot, name, sep));
+  const guarded = GUARDED_FOLDERS[flag].find(isIn);
+  if (!guarded) return;
+  const message = `${file} is in ${guarded}/, where it could void a pin or replace a record.`;
+  throw new GroundsealError("usage", message, hint);
 }
 
 export async function* inLargePieces(

@@ -1,20 +1,19 @@
-import { realpath, stat } from "node:fs/promises";
-import { dirname, join, resolve, sep } from "node:path";
+import { dirname } from "node:path";
 import type { Report } from "../../../schemas/report.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { openForGrading } from "../../grading/grades.ts";
 import { unique } from "../../base/values.ts";
-import { unlessMissing, writeAtomically } from "../../base/system.ts";
+import { writeAtomically } from "../../base/system.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { allCases } from "../../dataset/cases.ts";
 import { scoreDataset, type ReportOptions } from "../scores/score.ts";
 import { hardestFirst, type HeatCase } from "./charts/heat-map.ts";
 import { readExamples } from "./examples.ts";
 import { renderPage } from "./page.ts";
+import { requireWritable } from "../exporting/output-file.ts";
 
 const USUAL_EXAMPLES = 3;
 const MOST_EXAMPLES = 20;
-const SEALED_FOLDERS = ["datasets", "certifications"];
 
 export interface HtmlOptions extends ReportOptions {
   public?: boolean;
@@ -30,7 +29,7 @@ export async function writeHtmlReport(
   options: HtmlOptions = {},
 ): Promise<Report> {
   const { public: isPublic = false, example: asked = [] } = options;
-  await checkTarget(workspace, file);
+  await requireWritable(workspace, file, "--html");
   const dataset = await openForGrading(workspace, reference, options);
   const { report, cases } = await scoreDataset(workspace, dataset, options);
 
@@ -40,23 +39,6 @@ export async function writeHtmlReport(
   const examples = await readExamples(workspace, dataset, placed, report.variants);
   await writeAtomically(file, renderPage({ report, cases, examples, isPublic }), dirname(file));
   return report;
-}
-
-async function checkTarget({ root }: Workspace, file: string): Promise<void> {
-  const hint = "Name a file such as report.html.";
-  const existing = await unlessMissing(stat(file));
-  if (file === "" || file.endsWith(sep) || existing?.isFile() === false) {
-    throw new GroundsealError("usage", `--html needs a file, and "${file}" is not one.`, hint);
-  }
-  const folder = (await unlessMissing(realpath(dirname(file)))) ?? resolve(dirname(file));
-  const realRoot = await realpath(root);
-  const sealed = SEALED_FOLDERS.find((name) =>
-    (folder + sep).startsWith(join(realRoot, name, sep)),
-  );
-  if (sealed) {
-    const message = `${file} is inside ${sealed}/, where a stray file could void a pin.`;
-    throw new GroundsealError("usage", message, "Write the report to another folder.");
-  }
 }
 
 function checkExamples(ids: readonly string[], cases: readonly HeatCase[]): void {

@@ -1,14 +1,13 @@
 import type { RunsImported } from "../../../schemas/import.ts";
-import { allCases, requireValid, type PlacedCase } from "../../dataset/cases.ts";
-import { openDataset } from "../../grading/datasets.ts";
+import { casesById, type PlacedCase } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import type { Warn, Log } from "../traces/formats/format.ts";
+import type { Log, Warn } from "../traces/formats/format.ts";
 import { ingestLog, storedLog } from "../traces/storage/sources.ts";
 import { checkName, listDatasets, type Workspace } from "../../base/workspace.ts";
 import { addCases, caseFinder, type KnownCases } from "./logs/join-cases.ts";
 import { Findings } from "./logs/findings.ts";
 import { loggedCases, type LoggedCase } from "./logs/logged-cases.ts";
-import { readLogs, accountOfTrace, type LoggedRun, type ReadLog } from "./logs/logged-runs.ts";
+import { accountOfTrace, readLogs, type LoggedRun, type ReadLog } from "./logs/logged-runs.ts";
 import type { ImportLogsOptions } from "./logs/options.ts";
 import { newRuns } from "./logs/place-runs.ts";
 import { resolvedCases } from "../../dataset/editing.ts";
@@ -16,6 +15,7 @@ import { settleFamilies } from "./runs/families.ts";
 import { attemptedRun, importedVariant } from "../../running/runs.ts";
 import type { RunWriter } from "../../base/store.ts";
 import { readTraces } from "../traces/formats/index.ts";
+import { openValidDataset } from "../../grading/datasets.ts";
 
 interface KeptLog {
   id: string;
@@ -121,9 +121,8 @@ function noCases({ files }: ImportLogsOptions): GroundsealError {
 }
 
 async function tasksOf(workspace: Workspace, name: string): Promise<Tasks> {
-  const dataset = await openDataset(workspace, name);
-  requireValid(dataset.environments);
-  return new Map(allCases(dataset).map((placed) => [placed.caseId, placed]));
+  const dataset = await openValidDataset(workspace, name);
+  return casesById(dataset);
 }
 
 /** The cases as they will be. One that a resolution dropped does not come back. */

@@ -3,11 +3,11 @@ import { setMaxListeners } from "node:events";
 import pLimit from "p-limit";
 import type { RunOrder } from "../../../schemas/pipeline.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import { allCases, type VerifiedDataset } from "../../dataset/cases.ts";
+import { casesById, type VerifiedDataset } from "../../dataset/cases.ts";
 import { watchEvidence } from "../../environments/fingerprints.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { readBatch } from "./batches.ts";
-import { fillSlot, type SlotWork, type RunnerState } from "./fill-slot.ts";
+import { fillSlot, type RunnerState, type SlotWork } from "./fill-slot.ts";
 import { openHarness, type TaskTools } from "./harness.ts";
 import type { Intake } from "./intake.ts";
 import { Job } from "./job.ts";
@@ -93,7 +93,7 @@ export async function openRunner(
       const halted = AbortSignal.any([signal, job.halted]);
       setMaxListeners(0, halted);
       const slots = await readBatch(store, batch);
-      const cases = new Map(allCases(dataset).map((placed) => [placed.caseId, placed]));
+      const cases = casesById(dataset);
       const variants = new Map(order.variants.map((variant) => [variant.hash, variant]));
       const works = await Promise.all(
         slots.map(async (slot): Promise<SlotWork> => {

@@ -1,7 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { parseEsql } from "../../../core/environments/esql/parse.ts";
-import { expressionsOf, sourcesOf } from "../../../core/environments/esql/walk.ts";
+import { commandsOf, expressionsIn, sourcesOf } from "../../../core/environments/esql/walk.ts";
 import { INVALID, VALID } from "./queries.ts";
+import type { Pipeline } from "../../../core/environments/esql/tree.ts";
 
 function parsed(text: string) {
   const result = parseEsql(text);
@@ -14,6 +15,7 @@ function errorOf(text: string) {
   return result.ok ? "" : `${result.error.line}:${result.error.column} ${result.error.message}`;
 }
 
+const expressionsOf = (query: Pipeline) => commandsOf(query).flatMap(expressionsIn);
 const valueOf = (text: string) => expressionsOf(parsed(`ROW ${text}`))[0];
 const commandOf = (text: string) => parsed(`FROM a | ${text}`).commands[0];
 

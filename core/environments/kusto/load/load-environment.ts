@@ -1,7 +1,6 @@
 import type { LoadReport } from "../../../../schemas/kusto-load.ts";
 import { clockOf, requireValid, type Dataset, type Environment } from "../../../dataset/cases.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import { datasetPath, ENVIRONMENT_FILE } from "../../../base/workspace.ts";
 import { unusable } from "../../engine/unusable.ts";
 import { quoteName } from "../../kql/quote.ts";
 import type { Snapshot } from "../../../dataset/integrity.ts";
@@ -16,6 +15,7 @@ import {
 import type { FunctionContents } from "./functions.ts";
 import { loadDatabase, type LoadOptions } from "./load-database.ts";
 import { withPackedTables, type PackedTable, type TableFiles } from "./pack-table.ts";
+import { definitionPath } from "../../../base/workspace.ts";
 
 /** Loads an environment's tables, watchlists and functions. Every file is checked before any is sent. */
 export async function loadEnvironment(
@@ -23,7 +23,7 @@ export async function loadEnvironment(
   environment: Environment,
   options?: LoadOptions,
 ): Promise<LoadReport> {
-  const path = datasetPath(dataset.name, environment.name, ENVIRONMENT_FILE);
+  const path = definitionPath(dataset.name, environment.name);
   requireValid([environment]);
   const definition = kustoDefinition(environment, path);
   const listed = tableFiles(environment, definition);
@@ -100,7 +100,7 @@ export function schemaToLoad(
   environment: Environment,
   definition: KustoDefinition,
 ): Promise<DatabaseSchema> {
-  const path = datasetPath(snapshot.dataset, environment.name, ENVIRONMENT_FILE);
+  const path = definitionPath(snapshot.dataset, environment.name);
   const declared = Object.entries(definition.tables)
     .filter(([, { files }]) => files.length === 0)
     .map(([name, { columns = {} }]) => ({

@@ -5,16 +5,17 @@ import { labelFiles } from "../../detections/hidden-files.ts";
 import type { EventScope } from "../../detections/event-scope.ts";
 import { passUnless, type RunCheck, type Setting } from "../../criteria/run-check.ts";
 import { percent, plural, truncate } from "../../../base/values.ts";
-import { ANSWER_HITS_FILE, FEED_HITS_FILE, MUTATIONS_FILE, corpusTable, scopeOf } from "./files.ts";
+import { ANSWER_HITS_FILE, corpusTable, FEED_HITS_FILE, MUTATIONS_FILE, scopeOf } from "./files.ts";
 import { share } from "./formulas.ts";
 import { measureRule, type Findings } from "./measure-rule.ts";
 import { fingerprint, isRunnable, ruleIn, type WrittenRule } from "./rule.ts";
-import { caughtAmong, runRule, withMutations } from "./run-rule.ts";
+import { caughtAmong, runRule } from "./run-rule.ts";
 import { truthOf, type Expert, type Truth } from "./truth.ts";
 import { sharedEvidence } from "../../criteria/shared-evidence.ts";
 import { z } from "zod";
 import type { EnvironmentFile } from "../../../../schemas/environment.ts";
 import type { Step } from "../../../../schemas/transcript.ts";
+import { withVariation } from "../../detections/variations.ts";
 
 const Trial = z.object({
   tool: z.enum(["validate", "hunt"]),
@@ -83,7 +84,7 @@ async function gradeRule(
     const file = `${environment.name}/${MUTATIONS_FILE}`;
     const mutated = await openScope(
       setting,
-      withMutations(usual, scope.table, file, truth.replaced),
+      withVariation(usual, scope.table, file, truth.replaced),
     );
     findings.mutationsCaught = await caughtAmong(mutated, rule, expert.mutations);
   }

@@ -1,4 +1,3 @@
-import type { Conditions } from "../../../dataset/cases.ts";
 import type { EventId } from "../../detections/event-id.ts";
 import { translate, type Execution } from "../../detections/execute.ts";
 import type { EventScope } from "../../detections/event-scope.ts";
@@ -30,20 +29,6 @@ export async function runRule(
     return { ok: true, hits: new Set(outcome.result.rows.map((row) => jsonText(row.id ?? ""))) };
   }
   return { ...outcome, message: corpus.explain(outcome.message, idFields) };
-}
-
-/** The corpus with the mutated attacks of `file` in place of the events that they were made from. */
-export function withMutations(
-  usual: Conditions,
-  { name, idFields }: EventScope["table"],
-  file: string,
-  ids: readonly EventId[],
-): Conditions {
-  const replaced = { fields: idFields, ids };
-  const tables = usual.tables.map((table) =>
-    table.name === name ? { ...table, files: [...table.files, [file]], replaced } : table,
-  );
-  return { ...usual, tables };
 }
 
 /** A rule that breaks on the mutated attacks catches none of them. */

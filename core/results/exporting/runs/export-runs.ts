@@ -2,8 +2,7 @@ import { createHash } from "node:crypto";
 import { RUNS_FORMAT, type ArchivedRun, type ArchiveLine } from "../../../../schemas/export.ts";
 import type { Grade } from "../../../../schemas/grade.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
-import { allCases, requireValid, type Dataset } from "../../../dataset/cases.ts";
-import { openDataset } from "../../../grading/datasets.ts";
+import { allCases, type Dataset } from "../../../dataset/cases.ts";
 import { gradeWith } from "../../../grading/grades.ts";
 import { heldBackIds } from "../../scores/held-back.ts";
 import type { Store, VariantState } from "../../../base/store.ts";
@@ -14,6 +13,7 @@ import { storedRun } from "../../traces/stored-run.ts";
 import { countedVariants } from "../../../running/runs.ts";
 import { planApproval, readRecords } from "../../../base/records.ts";
 import { planHash } from "../../../dataset/integrity.ts";
+import { openValidDataset } from "../../../grading/datasets.ts";
 
 export interface RunsExport {
   dataset: string;
@@ -27,8 +27,7 @@ export interface RunsExport {
 /** Every run that the dataset has at this moment, with all that it takes to grade it again. */
 export async function exportRuns(opened: Workspace, name: string): Promise<RunsExport> {
   const workspace = readingOnce(opened);
-  const dataset = await openDataset(workspace, name);
-  requireValid(dataset.environments);
+  const dataset = await openValidDataset(workspace, name);
   const store = await workspace.store();
   const gradersOf = await judgeGraders(workspace, dataset);
   const mayGrade = await isVerified(workspace, dataset);

@@ -1,5 +1,5 @@
 import type { Hash } from "../../../../schemas/primitives.ts";
-import { allCases, environmentNamed, type Dataset } from "../../../dataset/cases.ts";
+import { casesById, environmentNamed, type Dataset } from "../../../dataset/cases.ts";
 import { criterionKey, judgeGrader, type Grader } from "../../../grading/checks.ts";
 import { pastGaps, yieldsToGaps } from "../../../grading/grades.ts";
 import { plannedJudge } from "../../../grading/judges.ts";
@@ -12,7 +12,7 @@ export type JudgeGraders = (task: TaskRef) => Map<Hash, Grader> | undefined;
 export async function judgeGraders(workspace: Workspace, dataset: Dataset): Promise<JudgeGraders> {
   const store = await workspace.store();
   const judge = await plannedJudge(workspace, dataset);
-  const cases = new Map(allCases(dataset).map((placed) => [placed.caseId, placed]));
+  const cases = casesById(dataset);
   return ({ caseId, taskHash }) => {
     const placed = cases.get(caseId);
     if (placed?.taskHash !== taskHash) return undefined;

@@ -1,7 +1,6 @@
 import type { Hash } from "../../../../schemas/primitives.ts";
 import { SignedScores, type ResultsClaims } from "../../../../schemas/results-statement.ts";
-import { allCases, requireValid, type VerifiedDataset } from "../../../dataset/cases.ts";
-import { loadDataset } from "../../../grading/datasets.ts";
+import { allCases, type VerifiedDataset } from "../../../dataset/cases.ts";
 import { GroundsealError } from "../../../base/errors.ts";
 import { gradeCases } from "../../../grading/grades.ts";
 import { pinnedSnapshot } from "../../../dataset/integrity.ts";
@@ -11,6 +10,7 @@ import { countedStore, makeRun } from "../../../running/runs.ts";
 import { contentKey, sha256 } from "../../../base/data.ts";
 import { readingOnce, type Workspace } from "../../../base/workspace.ts";
 import { storedRun } from "../../traces/stored-run.ts";
+import { loadValidDataset } from "../../../grading/datasets.ts";
 
 export type RecomputeOptions = Pick<ReportOptions, "expect" | "signers" | "onProgress">;
 
@@ -28,8 +28,7 @@ export async function recompute(
 ): Promise<Recomputed> {
   const workspace = readingOnce(opened);
   const snapshot = await pinnedSnapshot(workspace, reference, { expect, signers });
-  const dataset = await loadDataset(snapshot);
-  requireValid(dataset.environments);
+  const dataset = await loadValidDataset(snapshot);
   const runs = await regrade(workspace, dataset, onProgress);
   const { report: summary } = await scoreDataset(workspace, dataset, { signers });
   const variants = summary.variants.map((variant) => {

@@ -2,8 +2,6 @@ import type { ArchivedRun } from "../../../../schemas/export.ts";
 import type { RunsImported } from "../../../../schemas/import.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import type { Variant } from "../../../../schemas/run.ts";
-import { requireValid } from "../../../dataset/cases.ts";
-import { openDataset } from "../../../grading/datasets.ts";
 import { GroundsealError } from "../../../base/errors.ts";
 import type { ImportRunsOptions } from "../runs/options.ts";
 import { noteOn } from "../../../dataset/editing.ts";
@@ -13,6 +11,7 @@ import { quote } from "../../../base/values.ts";
 import type { Workspace } from "../../../base/workspace.ts";
 import { judgeGraders, type JudgeGraders } from "../../exporting/runs/judge-graders.ts";
 import { badArchive, readArchive } from "./read-archive.ts";
+import { openValidDataset } from "../../../grading/datasets.ts";
 
 const RESHAPING = [
   "caseColumn",
@@ -53,8 +52,7 @@ export async function restoreRuns(
       "Leave out every option but --dataset.",
     );
   }
-  const dataset = await openDataset(workspace, options.dataset);
-  requireValid(dataset.environments);
+  const dataset = await openValidDataset(workspace, options.dataset);
   const store = await workspace.store();
   const gradersOf = await judgeGraders(workspace, dataset);
   const known = await store.archivedVariants(dataset.name);

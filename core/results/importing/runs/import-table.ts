@@ -1,6 +1,5 @@
 import type { RunsImported } from "../../../../schemas/import.ts";
-import { allCases, requireValid, type Dataset } from "../../../dataset/cases.ts";
-import { openDataset } from "../../../grading/datasets.ts";
+import { casesById, type Dataset } from "../../../dataset/cases.ts";
 import { GroundsealError } from "../../../base/errors.ts";
 import { quote } from "../../../base/values.ts";
 import type { Workspace } from "../../../base/workspace.ts";
@@ -10,6 +9,7 @@ import { settleFamilies } from "./families.ts";
 import { CASE_COLUMNS, chooseJoin, type Join } from "./join.ts";
 import type { ImportRunsOptions } from "./options.ts";
 import { RunIntake, STALE_NOTE } from "./run-intake.ts";
+import { openValidDataset } from "../../../grading/datasets.ts";
 
 const COLUMNS_HINT =
   "Name the columns with --case, --output and --variant, or use --wide if each variant has a column.";
@@ -70,8 +70,7 @@ export async function importTable(
 
 async function prepare(workspace: Workspace, options: ImportRunsOptions): Promise<Reading> {
   requireCoherent(options);
-  const dataset = await openDataset(workspace, options.dataset);
-  requireValid(dataset.environments);
+  const dataset = await openValidDataset(workspace, options.dataset);
   const orders = await readRowOrders(dataset.snapshot);
   const form = options.wide ? wideForm(options) : longForm(options);
   const caseColumns = options.caseColumn === undefined ? CASE_COLUMNS : [options.caseColumn];
@@ -98,7 +97,7 @@ async function takeRows(
   intake: RunIntake,
 ): Promise<{ dropped: number[]; empty: number[] }> {
   const skipsEmpty = options.wide === true && !options.countEmpty;
-  const tasks = new Map(allCases(dataset).map((placed) => [placed.caseId, placed]));
+  const tasks = casesById(dataset);
   const dropped: number[] = [];
   const empty: number[] = [];
   for await (const row of source.rows(options.onProgress)) {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Store } from "../../../base/store.ts";
-import { listFolder, unlessMissing, withLock } from "../../../base/system.ts";
+import { listFolder, withLock } from "../../../base/system.ts";
 import { sha256 } from "../../../base/data.ts";
 import {
   datasetPath,
@@ -8,7 +8,8 @@ import {
   JUDGES_FOLDER,
   listDatasets,
   parseYamlFile,
-  PLAN_FILE,
+  planPath,
+  readWorkspaceFile,
   recordsPath,
   type Workspace,
 } from "../../../base/workspace.ts";
@@ -23,7 +24,6 @@ import {
 } from "./catalog-file.ts";
 import { SPAN_TABLES } from "./tables.ts";
 import { statSync } from "node:fs";
-import { readFile } from "node:fs/promises";
 import { Plan } from "../../../../schemas/plan.ts";
 import type { Variant } from "../../../../schemas/run.ts";
 import { countedVariants } from "../../../running/runs.ts";
@@ -195,8 +195,8 @@ async function datasetStamp(workspace: Workspace, store: Store, name: string): P
 
 /** Nothing if the plan cannot be read, when no run counts. */
 async function variantsOf(workspace: Workspace, name: string): Promise<Variant[] | undefined> {
-  const path = datasetPath(name, PLAN_FILE);
-  const bytes = await unlessMissing(readFile(join(workspace.root, path)));
+  const path = planPath(name);
+  const bytes = await readWorkspaceFile(workspace, path);
   const plan = bytes && parseYamlFile(path, bytes, Plan);
   return plan?.ok ? countedVariants(workspace, { name, plan: plan.value }) : undefined;
 }

@@ -1,7 +1,6 @@
 import type { TraceExportFormat } from "../../../../schemas/trace-export.ts";
 import type { Trace } from "../../../../schemas/trace.ts";
-import { allCases, requireValid } from "../../../dataset/cases.ts";
-import { openDataset } from "../../../grading/datasets.ts";
+import { allCases } from "../../../dataset/cases.ts";
 import { jsonLine } from "../../../base/data.ts";
 import { heldBackIds } from "../../scores/held-back.ts";
 import type { Workspace } from "../../../base/workspace.ts";
@@ -9,6 +8,7 @@ import { traceOfRun } from "../trace-of-run.ts";
 import { toAtif } from "./atif.ts";
 import { toOtlp } from "./otlp.ts";
 import { countedStore } from "../../../running/runs.ts";
+import { openValidDataset } from "../../../grading/datasets.ts";
 
 const WRITERS = { otlp: toOtlp, atif: toAtif } satisfies Record<TraceExportFormat, unknown>;
 
@@ -31,8 +31,7 @@ export async function exportTraces(
   name: string,
   format: TraceExportFormat,
 ): Promise<TracesExport> {
-  const dataset = await openDataset(workspace, name);
-  requireValid(dataset.environments);
+  const dataset = await openValidDataset(workspace, name);
   const hidden = heldBackIds(dataset.plan, allCases(dataset));
   const shown = allCases(dataset).filter(({ caseId }) => !hidden.has(caseId));
   const store = await countedStore(workspace, dataset);

@@ -11,6 +11,7 @@ import { importer, readExisting } from "../../../../dataset/editing.ts";
 import {
   datasetPath,
   PLAN_FILE,
+  planPath,
   schemaComment,
   scratchFolder,
   writeWorkspaceFile,
@@ -98,7 +99,7 @@ async function moveIn(workspace: Workspace, dataset: string, scratch: string): P
   if (existsSync(target)) await rename(target, join(scratch, "replaced"));
   await rename(join(scratch, ENVIRONMENT), target);
   if (existsSync(join(folder, PLAN_FILE))) return;
-  const path = datasetPath(dataset, PLAN_FILE);
+  const path = planPath(dataset);
   const plan = {
     version: 1,
     goal: "Measure how a variant's detection rules compare with experts', given one attack each.",

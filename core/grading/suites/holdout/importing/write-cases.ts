@@ -15,7 +15,7 @@ import {
   MUTATIONS_FILE,
   scopeOf,
 } from "../files.ts";
-import { caughtAmong, withMutations } from "../run-rule.ts";
+import { caughtAmong } from "../run-rule.ts";
 import type { DraftFolder } from "./draft-folder.ts";
 import { huntFeed, ruleFinder, type HuntedRule } from "./feed-hits.ts";
 import { badInput, type ImportHoldoutOptions } from "./input.ts";
@@ -32,6 +32,7 @@ import { mutateAttacks } from "../mutations.ts";
 import { isRunnable } from "../rule.ts";
 import { countFinders } from "../truth.ts";
 import { opaqueId } from "./disguise.ts";
+import { withVariation } from "../../../detections/variations.ts";
 
 const USUAL_MUTATIONS = 12;
 const CHARACTERS_SHOWN = 8000;
@@ -75,7 +76,7 @@ export async function writeCases(
       MUTATIONS_FILE,
       all.map(({ event }) => event),
     );
-    const conditions = withMutations(
+    const conditions = withVariation(
       usual,
       scope.table,
       `${ENVIRONMENT}/${MUTATIONS_FILE}`,

@@ -5,7 +5,7 @@ import { SigmaMapping } from "../../../../../schemas/sigma.ts";
 import type { Engine } from "../../../../environments/evidence.ts";
 import { plural } from "../../../../base/values.ts";
 import {
-  datasetPath,
+  definitionPath,
   ENVIRONMENT_FILE,
   readYamlFile,
   schemaComment,
@@ -61,7 +61,7 @@ export async function writeCorpus(
   const tables = { [table]: { files: [CORPUS_FOLDER], time: false, id, labels } };
   const clock = options.clock ?? (await source.clock());
   const written = { version: 1, clock, tables, sigma };
-  const comment = schemaComment(datasetPath(dataset, ENVIRONMENT, ENVIRONMENT_FILE), "environment");
+  const comment = schemaComment(definitionPath(dataset, ENVIRONMENT), "environment");
   await draft.write(ENVIRONMENT_FILE, comment + stringify(written));
   const malicious = rows.filter(({ label }) => classes.meanings.get(label) === "malicious");
   return {

@@ -16,7 +16,7 @@ import {
 } from "../../../../dataset/editing.ts";
 import { judgeToPlan } from "../../../importing/judged.ts";
 import { plural } from "../../../../base/values.ts";
-import { datasetPath, PLAN_FILE, type Workspace } from "../../../../base/workspace.ts";
+import { planPath, type Workspace } from "../../../../base/workspace.ts";
 import { chooseEvaluators, chooseThresholds } from "./choose-evaluators.ts";
 import { collectReferences, notesOn, type PlacedReference } from "./collect.ts";
 import { ruleCase, type Scoring } from "./rule-case.ts";
@@ -94,7 +94,7 @@ function modeOf({ plan }: Existing, { dataset, mode }: ImportRulesOptions): Suit
   if (suite.name === "rule-generation" && (mode ?? suite.mode) === suite.mode) return suite.mode;
   throw new GroundsealError(
     "usage",
-    `${datasetPath(dataset, PLAN_FILE)} follows the suite ${suite.name}, in its ${suite.mode} mode.`,
+    `${planPath(dataset)} follows the suite ${suite.name}, in its ${suite.mode} mode.`,
     "Import these rules into another dataset.",
   );
 }

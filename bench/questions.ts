@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileLog } from "../core/results/traces/file-log.ts";
+import { fileLog } from "../core/results/traces/find-logs.ts";
 import { readTraces } from "../core/results/traces/formats/index.ts";
 import { QUESTIONS } from "../core/results/traces/questions/index.ts";
 import type { Benchmark, Figure } from "./benchmark.ts";

@@ -9,9 +9,8 @@ import {
   recordsPath,
   SETTINGS_FILE,
   SIGNERS_FILE,
-  STATE_FOLDER,
-  type Workspace,
-} from "../../core/base/workspace.ts";
+} from "../../core/base/layout.ts";
+import { STATE_FOLDER, type Workspace } from "../../core/base/workspace.ts";
 
 const SHARED_PATHS = [
   SETTINGS_FILE,

@@ -1,6 +1,6 @@
 // Drafting cases from briefs.
+export { drafterSettingsOf } from "./drafting/context.ts";
 export { draftEnvironment } from "./drafting/draft-environment.ts";
-export { drafterSettingsOf } from "./drafting/drafter.ts";
 export { recordIncident, type IncidentRequest } from "./drafting/incident.ts";
 export {
   gatherDrafting,

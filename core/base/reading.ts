@@ -5,7 +5,7 @@ export { isMissingValue, parseAmount } from "./rows/amounts.ts";
 export { columnKey, type Cells } from "./rows/cells.ts";
 export { JsonCursor, JsonError } from "./rows/json-cursor.ts";
 export { MAX_ROW_LENGTH, rowTooLarge } from "./rows/limits.ts";
-export { readRows, rowsOf, type Entry, type Row } from "./rows/read-rows.ts";
+export { parseRows, readRows, rowsOf, type Entry, type Row } from "./rows/read-rows.ts";
 export { readTable } from "./rows/read-table.ts";
 export { findTableLayout } from "./rows/table-layout.ts";
 export {

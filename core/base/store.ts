@@ -12,9 +12,8 @@ export {
 export { getBytes, getJson, putJson } from "./store/json-blobs.ts";
 export { decodeChunkList, encodeChunkList } from "./store/packing/chunk-list.ts";
 export { cutIntoChunks } from "./store/packing/chunker.ts";
+export { isChunkSound, readChunks, writeChunks } from "./store/packing/chunks.ts";
 export { damaged } from "./store/packing/damaged.ts";
-export { isChunkSound, readChunks } from "./store/packing/read-chunks.ts";
-export { writeChunks } from "./store/packing/write-chunks.ts";
 export { describeUrl } from "./store/postgres/address.ts";
 export { copyRecords, copyReplies } from "./store/postgres/copy-rows.ts";
 export { openDatabase, type PostgresDatabase } from "./store/postgres/database.ts";

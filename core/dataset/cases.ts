@@ -1,15 +1,5 @@
 // A dataset's plan, environments and cases, as they are read from a snapshot.
-export { taskOf } from "./loading/briefs.ts";
 export { caseFileFormat, parseCaseFile } from "./loading/case-files.ts";
-export {
-  clockOf,
-  conditionsKey,
-  conditionsOf,
-  hasEvidence,
-  isRemote,
-  type Conditions,
-  type TableConditions,
-} from "./loading/conditions.ts";
 export {
   allCases,
   caseHash,
@@ -17,8 +7,12 @@ export {
   casesById,
   chosenEnvironment,
   criteriaHash,
+  draftedPaths,
+  drafterFamiliesOf,
   environmentNamed,
   namedOrAllEnvironments,
+  provenanceOf,
+  provenancePath,
   requireValid,
   type Dataset,
   type Environment,
@@ -26,13 +20,6 @@ export {
   type PlacedCase,
   type VerifiedDataset,
 } from "./loading/dataset.ts";
-export { findEvidenceFiles } from "./loading/evidence-files.ts";
-export {
-  draftedPaths,
-  drafterFamiliesOf,
-  provenanceOf,
-  provenancePath,
-} from "./loading/provenance.ts";
-export { readDataset } from "./loading/read-dataset.ts";
-export { serverFiles } from "./loading/server-files.ts";
+export { findEvidenceFiles, serverFiles } from "./loading/evidence-files.ts";
+export { readDataset, taskOf } from "./loading/read-dataset.ts";
 export { definitionMistakes, taskMistakes } from "./loading/validate-tables.ts";

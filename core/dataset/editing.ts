@@ -11,9 +11,8 @@ export {
   type IncomingCase,
   type IncomingCases,
 } from "./importing/compare-cases.ts";
-export { readExisting, type Existing } from "./importing/existing.ts";
+export { readExisting, resolvedCases, type Existing } from "./importing/existing.ts";
 export { importer, type Importer } from "./importing/importer.ts";
-export { resolvedCases } from "./importing/resolved-cases.ts";
 export { readRowOrders, type RowIds } from "./importing/row-order.ts";
 export { safeName } from "./importing/safe-names.ts";
 export { noteOn, Source } from "./importing/source.ts";

@@ -1,5 +1,4 @@
 // Running detection rules, and the labels and variations that they are graded by.
-export { noisyRule } from "./detections/answer.ts";
 export { idOf, showId, type Event, type EventId } from "./detections/event-id.ts";
 export { eventsWithIds, requireIdFields, type EventScope } from "./detections/event-scope.ts";
 export { eventTables, findEventTable, type EventTable } from "./detections/event-table.ts";
@@ -13,7 +12,7 @@ export { leavesOf } from "./detections/leaves.ts";
 export { loadWithVariations } from "./detections/load-variations.ts";
 export { beforeMutation, executedCriteria } from "./detections/mistakes.ts";
 export { draftMutations } from "./detections/mutations/draft.ts";
-export { labelsOf, setUpDetection, type DetectionSetup } from "./detections/setup.ts";
+export { labelsOf, noisyRule, setUpDetection, type DetectionSetup } from "./detections/setup.ts";
 export { detectionProblems } from "./detections/validate.ts";
 export type { Variation } from "./detections/variations.ts";
 export { mutate, type MutateOptions } from "./labelling/mutate.ts";

@@ -6,7 +6,7 @@ import { readMailDate } from "../../core/environments/duckdb/load/mail/message-r
 import { mended } from "../../core/environments/duckdb/load/mail/mend.ts";
 import { guardQuery } from "../../core/environments/kusto/guard.ts";
 import { prepareSearch } from "../../core/environments/splunk/spl/prepare.ts";
-import { Refusal } from "../../core/environments/splunk/spl/refusal.ts";
+import { Refusal } from "../../core/environments/splunk/spl/tokens.ts";
 import { readQuery as readEsql } from "../../core/environments/esql/read-query.ts";
 import { esqlSyntaxFault } from "../../core/environments/esql/parse.ts";
 import { readQuery } from "../../core/grading/backing/query-text.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { exportTrace } from "../../core/results/traces/export/export-traces.ts";
-import { fileLog } from "../../core/results/traces/file-log.ts";
+import { fileLog } from "../../core/results/traces/find-logs.ts";
 import { detectFormat } from "../../core/results/traces/formats/index.ts";
 import type { Trace } from "../../schemas/trace.ts";
 import { callsOf, readLog, readText } from "../results/traces/read-log.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { importRuns } from "../../core/results/importing/import-runs.ts";
 import { report } from "../../core/results/scores/score.ts";
-import { fileLog } from "../../core/results/traces/file-log.ts";
+import { fileLog } from "../../core/results/traces/find-logs.ts";
 import { readTraces } from "../../core/results/traces/formats/index.ts";
 import { checkpointsOf } from "../support/checkpoints.ts";
 import { temporaryWorkspace } from "../support/workspace.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { fileLog } from "../../core/results/traces/file-log.ts";
+import { fileLog } from "../../core/results/traces/find-logs.ts";
 import { readTraces } from "../../core/results/traces/formats/index.ts";
 import { Trace } from "../../schemas/trace.ts";
 import { hasSharedData, sharedData } from "./shared-data.ts";

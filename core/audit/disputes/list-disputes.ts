@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Audit } from "../../../schemas/audit.ts";
-import type { AuditBasis, DisputeList, ListedDispute, Dispute } from "../../../schemas/dispute.ts";
+import type { AuditBasis, Dispute, DisputeList, ListedDispute } from "../../../schemas/dispute.ts";
 import {
   caseHash,
   caseNamed,
@@ -11,15 +11,9 @@ import {
 } from "../../dataset/cases.ts";
 import { openDataset } from "../../grading/datasets.ts";
 import { planHash, provisionalSnapshot } from "../../dataset/integrity.ts";
-import {
-  closesDispute,
-  newestAudit,
-  planApproval,
-  readRecords,
-  resolutionsByCase,
-  resolutionsLeadingTo,
-  type Authentic,
-} from "../../base/records.ts";
+import { closesDispute, resolutionsByCase, resolutionsLeadingTo } from "../../base/resolutions.ts";
+import { newestAudit, planApproval } from "../../base/records.ts";
+import { readRecords, type Authentic } from "../../base/statements.ts";
 import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import { currentAudit, recordedAudit } from "./audit-environment.ts";
 import { disputesOf } from "./disputes.ts";

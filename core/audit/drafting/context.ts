@@ -1,13 +1,17 @@
 import type { DraftStage } from "../../../schemas/drafting.ts";
-import type { Environment, PlacedBrief, VerifiedDataset } from "../../dataset/cases.ts";
+import { DrafterSettings } from "../../../schemas/brief.ts";
+import type { Hash } from "../../../schemas/primitives.ts";
+import type { Dataset, Environment, PlacedBrief, VerifiedDataset } from "../../dataset/cases.ts";
 import type { EventScope } from "../../grading/detections.ts";
 import type { Evidence } from "../../environments/evidence.ts";
 import { describeProblem, GroundsealError } from "../../base/errors.ts";
 import type { Gateway } from "../../running/runs.ts";
 import type { Resources } from "../../grading/checks.ts";
-import type { Authentic } from "../../base/records.ts";
-import type { Workspace } from "../../base/workspace.ts";
-import type { Drafter } from "./drafter.ts";
+import type { Authentic } from "../../base/statements.ts";
+import { planPath } from "../../base/layout.ts";
+import { readSettings, type Workspace } from "../../base/workspace.ts";
+import { modelIdentity, modelNamed, type Model } from "../../running/models.ts";
+import { contentKey } from "../../base/data.ts";
 
 /** What the drafting of one environment shares. */
 export interface EnvironmentContext {
@@ -59,4 +63,27 @@ export async function orStuck<Value>(
   } catch (error) {
     throw new Stuck(stage, faultIn(error));
   }
+}
+
+export interface Drafter extends Omit<DrafterSettings, "model"> {
+  model: Model;
+  /** Names all that changes its replies. */
+  key: Hash;
+}
+
+export function drafterSettingsOf({ plan: { drafter } }: Dataset): DrafterSettings | undefined {
+  return typeof drafter === "string" ? DrafterSettings.parse({ model: drafter }) : drafter;
+}
+
+/** Throws if the plan names a model that is not configured. */
+export async function plannedDrafter(
+  workspace: Workspace,
+  dataset: Dataset,
+): Promise<Drafter | undefined> {
+  const settings = drafterSettingsOf(dataset);
+  if (!settings) return undefined;
+  const where = planPath(dataset.name);
+  const model = modelNamed(await readSettings(workspace), settings.model, where);
+  const key = contentKey("draft", [modelIdentity(model), settings.maxOutputTokens ?? null]);
+  return { ...settings, model, key };
 }

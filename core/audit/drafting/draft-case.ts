@@ -1,5 +1,5 @@
+import { conditionsOf } from "../../dataset/conditions.ts";
 import {
-  conditionsOf,
   draftedPaths,
   environmentNamed,
   provenanceOf,
@@ -9,7 +9,7 @@ import {
 } from "../../dataset/cases.ts";
 import { findEventTable, requireIdFields } from "../../grading/detections.ts";
 import { dialectOf, findDialect } from "../../environments/evidence.ts";
-import { definitionPath, ENVIRONMENT_FILE } from "../../base/workspace.ts";
+import { definitionPath, ENVIRONMENT_FILE } from "../../base/layout.ts";
 import { plural, truncate } from "../../base/values.ts";
 import { datasetWith } from "./candidate.ts";
 import { Invalid, orStuck, Stuck, type CaseContext, type EnvironmentContext } from "./context.ts";

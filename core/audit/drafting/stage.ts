@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import type { z } from "zod";
 import { StoredStage, type DraftStage } from "../../../schemas/drafting.ts";
-import { clockOf, conditionsKey, conditionsOf, taskOf } from "../../dataset/cases.ts";
+import { clockOf, conditionsKey, conditionsOf } from "../../dataset/conditions.ts";
+import { taskOf } from "../../dataset/cases.ts";
 import { allowedProviders } from "../../environments/evidence.ts";
 import { jsonValues } from "../../base/reading.ts";
 import { formatRecord } from "../../base/records.ts";
@@ -18,8 +19,7 @@ import {
   type LoopEnd,
   type ModelRequest,
 } from "../../running/models.ts";
-import { faultIn, Invalid, orStuck, Stuck, type CaseContext } from "./context.ts";
-import type { Drafter } from "./drafter.ts";
+import { faultIn, Invalid, orStuck, Stuck, type CaseContext, type Drafter } from "./context.ts";
 
 const LONGEST_FAULT = 600;
 

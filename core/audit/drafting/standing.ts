@@ -1,9 +1,8 @@
 import type { BriefStanding, DraftingSummary, Provenance } from "../../../schemas/drafting.ts";
 import type { Failure } from "../../../schemas/error.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
+import { conditionsKey, conditionsOf } from "../../dataset/conditions.ts";
 import {
-  conditionsKey,
-  conditionsOf,
   draftedPaths,
   provenanceOf,
   taskOf,
@@ -16,7 +15,7 @@ import { allowedProviders } from "../../environments/evidence.ts";
 import { GroundsealError, toFailure } from "../../base/errors.ts";
 import { contentKey } from "../../base/data.ts";
 import type { Workspace } from "../../base/workspace.ts";
-import { plannedDrafter, type Drafter } from "./drafter.ts";
+import { plannedDrafter, type Drafter } from "./context.ts";
 import { countedStore } from "../../running/runs.ts";
 
 const HAS_RUNS =

@@ -1,6 +1,7 @@
 import { hasKey, type KeyedCriterion } from "../../../schemas/criterion.ts";
 import type { SanityCheck, Weakness } from "../../../schemas/sanity.ts";
-import { hasEvidence, type PlacedCase } from "../../dataset/cases.ts";
+import { hasEvidence } from "../../dataset/conditions.ts";
+import type { PlacedCase } from "../../dataset/cases.ts";
 import {
   alternativesOf,
   gradeReply,

@@ -1,8 +1,10 @@
 import { extname } from "node:path";
 import { readJson, readJsonLines } from "./read-json.ts";
 import { readTable } from "./read-table.ts";
-import type { Entry } from "./cells.ts";
+import type { Entry, Row } from "./cells.ts";
 import { openTextFile, type ReadOptions, type TextFile } from "./text-file.ts";
+import type { Problem } from "../../../schemas/error.ts";
+import { messageOf } from "../errors.ts";
 
 export type { Entry, Row } from "./cells.ts";
 
@@ -34,6 +36,26 @@ export async function rowsOf(
 ): Promise<AsyncIterable<Entry>> {
   const read = await READERS[formatOf(file)]();
   return read(file, columns);
+}
+
+/** Every row as a value. What `parse` throws is a problem of that row. */
+export async function parseRows<Parsed>(
+  path: string,
+  options: ReadOptions & { columns: readonly string[] },
+  parse: (row: Row) => Parsed,
+): Promise<{ parsed: Parsed[]; problems: Problem[] }> {
+  const parsed: Parsed[] = [];
+  const problems: Problem[] = [];
+  for await (const entry of readRows(path, options)) {
+    const { line } = entry;
+    if (entry.kind === "problem") problems.push({ path, line, message: entry.message });
+    try {
+      if (entry.kind === "row") parsed.push(parse(entry));
+    } catch (error) {
+      problems.push({ path, line, message: messageOf(error) });
+    }
+  }
+  return { parsed, problems };
 }
 
 /** What a file holds counts for more than what it is called. */

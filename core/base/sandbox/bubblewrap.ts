@@ -2,11 +2,10 @@ import { dirname, join } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { readFileSync } from "node:fs";
 import { unique } from "../system/collections.ts";
-import type { Mount } from "./mounts.ts";
+import { isWithin, realPaths, type Mount } from "./mounts.ts";
 import type { Exit, Launch, Launched, Launcher } from "./launcher.ts";
 import { leaseNetwork } from "./networks.ts";
 import { spawnGroup } from "./process-group.ts";
-import { isWithin, realPaths } from "./private-paths.ts";
 
 export interface SandboxPrograms {
   bwrap: string;

@@ -1,9 +1,10 @@
 import { realpath, stat } from "node:fs/promises";
 import { homedir, hostname } from "node:os";
-import { dirname, isAbsolute, join, posix, relative, resolve } from "node:path";
+import { dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
+import { realpathSync } from "node:fs";
 import { readTextIfPresent, unlessMissing } from "../system/files.ts";
 import { homeOf, type Workspace } from "../workspace/workspace.ts";
-import { forbiddenFolders, isWithin, realPaths } from "./private-paths.ts";
+import { userConfigFolder } from "../system/user-folders.ts";
 
 /** Something that a command may read, at the path where it lies. */
 export interface Mount {
@@ -70,4 +71,25 @@ async function interpreterOf(folder: string): Promise<Mount | undefined> {
   const real = dirname(dirname(python));
   const named = dirname(programs);
   return { path: realPaths([named])[0] === real ? named : real, real };
+}
+
+export function isWithin(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}
+
+/** Those of the paths that exist, with links resolved. */
+export function realPaths(paths: readonly string[]): string[] {
+  return paths.flatMap((path) => {
+    try {
+      return [realpathSync.native(path)];
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** Where truth, other runs' answers and signing keys lie. No variant may ask for any of it. */
+export function forbiddenFolders({ root, stateFolder }: Workspace): string[] {
+  const inWorkspace = ["datasets", "certifications", ".git"].map((name) => join(root, name));
+  return realPaths([...inWorkspace, stateFolder, userConfigFolder()]);
 }

@@ -5,7 +5,8 @@ import type { Variant } from "../../../schemas/run.ts";
 import { GroundsealError } from "../errors.ts";
 import type { Store } from "../store/store.ts";
 import { readTextIfPresent, unlessMissing, writeAtomically } from "../system/files.ts";
-import { storeUrl } from "./store-url.ts";
+import { STORE_VARIABLE } from "../store/credentials.ts";
+import { SETTINGS_FILE } from "./layout.ts";
 
 /** Marks a workspace's root. Every statement names the id, so none can be replayed elsewhere. */
 export const ID_FILE = ".groundseal-id";
@@ -134,4 +135,16 @@ export async function withDatasetLock<Result>(
     workspace.readings?.clear();
     return work();
   });
+}
+
+/** The shared store's URL, if the workspace at `root` uses one. It may hold a password. */
+export async function storeUrl(root: string): Promise<string | undefined> {
+  const variable = process.env[STORE_VARIABLE]?.trim();
+  if (variable) return variable;
+  const bytes = await unlessMissing(readFile(join(root, SETTINGS_FILE)));
+  // Most workspaces name none, and need not load a parser to say so. UTF-16 has NULs in between.
+  if (!bytes?.toString("latin1").replaceAll("\0", "").includes("store")) return undefined;
+  const { Settings } = await import("../../../schemas/settings.ts");
+  const { readYamlFile } = await import("./yaml-file.ts");
+  return readYamlFile(SETTINGS_FILE, bytes, Settings).store.url;
 }

@@ -5,7 +5,10 @@ import { parseCaseFile } from "../loading/case-files.ts";
 import { errorWithProblems, GroundsealError } from "../../base/errors.ts";
 import { readPlan } from "../integrity/plan.ts";
 import { scanDataset, snapshotOfScan, type Snapshot } from "../integrity/snapshot.ts";
-import { datasetPath, listDatasets, PLAN_FILE, type Workspace } from "../../base/workspace.ts";
+import { datasetPath, listDatasets, PLAN_FILE } from "../../base/layout.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { ofKind, readRecords } from "../../base/statements.ts";
+import { rewritesCase } from "../../base/resolutions.ts";
 
 export interface ExistingCase {
   content: Case;
@@ -60,4 +63,11 @@ async function refuseOtherSpelling(workspace: Workspace, dataset: string): Promi
     `${dataset} and the dataset ${twin} would be one folder on macOS and Windows.`,
     `Use --dataset ${twin}, or another name.`,
   );
+}
+
+/** The ids of the cases that a signed resolution changed or dropped. */
+export async function resolvedCases(workspace: Workspace, dataset: string): Promise<Set<string>> {
+  const { statements } = await readRecords(workspace, dataset);
+  const resolutions = ofKind(statements, "resolution").flatMap(({ resolutions }) => resolutions);
+  return new Set(resolutions.filter(rewritesCase).map((one) => one.case));
 }

@@ -1,4 +1,5 @@
-import { checkName, withDatasetLock, type Workspace } from "../../base/workspace.ts";
+import { checkName } from "../../base/layout.ts";
+import { withDatasetLock, type Workspace } from "../../base/workspace.ts";
 
 export interface Destination {
   dataset: string;

@@ -1,7 +1,8 @@
 import { isNode, isSeq, parseDocument, stringify } from "yaml";
 import type { Suite } from "../../../schemas/suite.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { definitionPath, PLAN_FILE, planPath, schemaComment } from "../../base/workspace.ts";
+import { definitionPath, PLAN_FILE, planPath } from "../../base/layout.ts";
+import { schemaComment } from "../../base/yaml.ts";
 
 const scalar = (text: string): string => stringify(text, { lineWidth: 0 }).trimEnd();
 

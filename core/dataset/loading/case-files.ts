@@ -10,7 +10,7 @@ import {
   parseYamlText,
   validateYaml,
   type Parsed,
-} from "../../base/workspace.ts";
+} from "../../base/yaml.ts";
 
 const MAX_CASE_FILE_BYTES = 480 * 1024 * 1024;
 

@@ -15,7 +15,7 @@ import { unique } from "../../base/values.ts";
 import { contentKey } from "../../base/data.ts";
 import { compareBytewise } from "../../base/system.ts";
 import type { Environment } from "./dataset.ts";
-import { serverFiles } from "./server-files.ts";
+import { serverFiles } from "./evidence-files.ts";
 
 export interface TableConditions extends Pick<Table, "description" | "time" | "encoding"> {
   name: string;

@@ -10,7 +10,7 @@ import { errorWithProblems, GroundsealError } from "../../base/errors.ts";
 import type { Snapshot } from "../integrity/snapshot.ts";
 import type { VerifiedSnapshot } from "../integrity/verify.ts";
 import { contentKey } from "../../base/data.ts";
-import { plural } from "../../base/values.ts";
+import { plural, unique } from "../../base/values.ts";
 import type { EvidenceFiles } from "./evidence-files.ts";
 
 export interface Dataset<Bytes extends Snapshot = Snapshot> {
@@ -120,4 +120,28 @@ export function requireValid(environments: readonly Environment[]): void {
   if (problems.length === 0) return;
   const summary = `The dataset has ${plural(problems.length, "problem")}.`;
   throw errorWithProblems("invalid-input", summary, problems, "Correct the files and try again.");
+}
+
+export const PROVENANCE_FOLDER = "hidden/drafts";
+
+/** Relative to the environment's folder. */
+export function provenancePath(caseId: string): string {
+  return `${PROVENANCE_FOLDER}/${caseId}.json`;
+}
+
+export function provenanceOf({ provenance }: Environment, caseId: string): Provenance | undefined {
+  return provenance.find((record) => record.case === caseId);
+}
+
+/** The model families that wrote truth for an environment, or for one of its cases. */
+export function drafterFamiliesOf({ provenance }: Environment, caseId?: string): string[] {
+  const families = provenance
+    .filter((record) => record.case === (caseId ?? record.case))
+    .flatMap(({ draft }) => (draft && draft.by !== "code" ? draft.by.family : []));
+  return unique(families).sort();
+}
+
+/** The files that drafting has written for a case, or had begun to. */
+export function draftedPaths(record: Provenance | undefined): string[] {
+  return Object.keys({ ...record?.draft?.files, ...record?.writing });
 }

@@ -1,10 +1,12 @@
+import { posix } from "node:path";
 import picomatch from "picomatch";
 import type { Task } from "../../../schemas/case.ts";
 import type { EnvironmentFile } from "../../../schemas/environment.ts";
-import { filesUnder } from "../integrity/manifest.ts";
+import { filesUnder, type FileHashes } from "../integrity/manifest.ts";
 import type { Snapshot } from "../integrity/snapshot.ts";
 import { unique } from "../../base/values.ts";
 import { compareBytewise } from "../../base/system.ts";
+import { ENVIRONMENT_FILE, FINGERPRINT_FILE } from "../../base/layout.ts";
 
 /** Which files an environment's patterns stand for. Paths are relative to the dataset's folder. */
 export interface EvidenceFiles {
@@ -44,4 +46,26 @@ export function findEvidenceFiles(
     }
   }
   return { shared, byPattern };
+}
+
+const TRUTH = /^(?:hidden|cases|briefs)\//i;
+const OWN_FILES = [ENVIRONMENT_FILE, FINGERPRINT_FILE];
+
+/** What a service is given, by its path in the environment. No pattern reaches the truth. */
+export function serverFiles(
+  snapshot: Snapshot,
+  environment: string,
+  files: readonly string[],
+): FileHashes {
+  const globs = files.map((pattern) => posix.normalize(pattern.normalize()).replace(/\/+$/, ""));
+  const matches = picomatch(
+    globs.flatMap((glob) => (glob === "." ? "**" : [glob, `${glob}/**`])),
+    { dot: true },
+  );
+  const all = [...filesUnder(snapshot.files, environment)].map(
+    ([path, hash]) => [path.slice(environment.length + 1), hash] as const,
+  );
+  return new Map(
+    all.filter(([path]) => !OWN_FILES.includes(path) && !TRUTH.test(path) && matches(path)),
+  );
 }

@@ -2,24 +2,27 @@ import { EnvironmentFile } from "../../../schemas/environment.ts";
 import type { Problem } from "../../../schemas/error.ts";
 import { FingerprintFile } from "../../../schemas/fingerprint.ts";
 import type { Plan } from "../../../schemas/plan.ts";
-import { loadBriefs, taskOf } from "./briefs.ts";
+import { Brief } from "../../../schemas/brief.ts";
+import type { Task } from "../../../schemas/case.ts";
+import { Provenance } from "../../../schemas/drafting.ts";
+import { Name } from "../../../schemas/primitives.ts";
 import { errorWithProblems } from "../../base/errors.ts";
 import { filesUnder } from "../integrity/manifest.ts";
 import { readPlan } from "../integrity/plan.ts";
 import type { Snapshot } from "../integrity/snapshot.ts";
-import { sha256 } from "../../base/data.ts";
+import { contentKey, sha256 } from "../../base/data.ts";
 import { compareBytewise } from "../../base/system.ts";
-import {
-  datasetPath,
-  ENVIRONMENT_FILE,
-  FINGERPRINT_FILE,
-  parseYamlFile,
-  planPath,
-  type Parsed,
-} from "../../base/workspace.ts";
+import { datasetPath, ENVIRONMENT_FILE, FINGERPRINT_FILE, planPath } from "../../base/layout.ts";
+import { parseYamlFile, type Parsed } from "../../base/yaml.ts";
 import { parseCaseFile } from "./case-files.ts";
 import { isRemote, taskHasher } from "./conditions.ts";
-import type { Dataset, Environment, PlacedCase } from "./dataset.ts";
+import {
+  PROVENANCE_FOLDER,
+  type Dataset,
+  type Environment,
+  type PlacedBrief,
+  type PlacedCase,
+} from "./dataset.ts";
 import { findEvidenceFiles } from "./evidence-files.ts";
 
 /** Parses each file by itself. Throws if the plan is not valid; an environment keeps its problems. */
@@ -114,4 +117,49 @@ async function loadDefinition(
   return parsed.ok
     ? { definition: parsed.value, problems: [] }
     : { definition: EnvironmentFile.parse({}), problems: parsed.problems };
+}
+
+type Briefing = Pick<Environment, "briefs" | "provenance" | "problems">;
+
+async function loadBriefs(snapshot: Snapshot, environment: string): Promise<Briefing> {
+  const pathsIn = (folder: string): string[] =>
+    [...filesUnder(snapshot.files, `${environment}/${folder}`).keys()]
+      .filter((path) => !path.endsWith("/.gitkeep"))
+      .sort(compareBytewise);
+  const briefs: PlacedBrief[] = [];
+  const provenance: Provenance[] = [];
+  const problems: Problem[] = [];
+
+  for (const path of pathsIn("briefs")) {
+    const shown = datasetPath(snapshot.dataset, path);
+    const caseId = Name.safeParse(/([^/]+)\.ya?ml$/i.exec(path)?.[1]).data;
+    if (caseId === undefined) {
+      const message = "must be named ID.yaml, with an id of letters, digits, '-', '_' or '.'";
+      problems.push({ path: shown, message });
+      continue;
+    }
+    const twin = briefs.find((other) => other.caseId.toLowerCase() === caseId.toLowerCase());
+    if (twin) problems.push({ path: shown, message: `has the same id as ${twin.path}` });
+    const parsed = parseYamlFile(shown, await snapshot.read(path), Brief);
+    if (parsed.ok) {
+      briefs.push({ caseId, path, hash: contentKey("brief", parsed.value), content: parsed.value });
+    } else problems.push(...parsed.problems);
+  }
+  for (const path of pathsIn(PROVENANCE_FOLDER)) {
+    const shown = datasetPath(snapshot.dataset, path);
+    const parsed = parseYamlFile(shown, await snapshot.read(path), Provenance);
+    if (parsed.ok) provenance.push(parsed.value);
+    else problems.push(...parsed.problems);
+  }
+  return { briefs, provenance, problems };
+}
+
+/** A task under the conditions that a brief sets. */
+export function taskOf({ clock, window, evidence, scenario }: Brief, input = scenario): Task {
+  return {
+    input,
+    ...(clock && { clock }),
+    ...(window && { window }),
+    ...(evidence && { evidence }),
+  };
 }

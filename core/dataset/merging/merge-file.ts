@@ -2,10 +2,12 @@ import { readFile, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { FileMerge } from "../../../schemas/merging.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { decodeText, encodeLike, gitFailed, SIGNERS_FILE, tryGit } from "../../base/workspace.ts";
+import { decodeText, encodeLike } from "../../base/yaml.ts";
+import { gitFailed, tryGit } from "../../base/git.ts";
+import { SIGNERS_FILE } from "../../base/layout.ts";
 import { unlessMissing } from "../../base/system.ts";
 import { mergeCases, type MergedText } from "./merge-cases.ts";
-import { mapVersions, linesOf, mergePieces, type Versions, type Pieces } from "./merge-pieces.ts";
+import { linesOf, mapVersions, mergePieces, type Pieces, type Versions } from "./merge-pieces.ts";
 
 const IN_ENVIRONMENT = /(?:^|\/)datasets\/[^/]+\/[^/]+\/(cases|hidden)\//;
 const ROWS = /\.(csv|tsv|jsonl|ndjson)$/i;

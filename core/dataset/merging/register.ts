@@ -1,4 +1,5 @@
-import { SIGNERS_FILE, tryGit } from "../../base/workspace.ts";
+import { SIGNERS_FILE } from "../../base/layout.ts";
+import { tryGit } from "../../base/git.ts";
 import { packageFile } from "../../base/system.ts";
 import { shellWord } from "../../base/values.ts";
 

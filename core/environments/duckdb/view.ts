@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { QueryLimits } from "../../../schemas/environment.ts";
 import type { Problem } from "../../../schemas/error.ts";
 import type { EvidenceDescription } from "../../../schemas/query.ts";
-import type { Conditions } from "../../dataset/cases.ts";
+import type { Conditions } from "../../dataset/conditions.ts";
 import { unique } from "../../base/values.ts";
 import type { EvidenceView, QueryOptions, QueryOutcome } from "../engine/engine.ts";
 import type { Shape } from "../../../schemas/loaded-evidence.ts";
@@ -13,7 +13,7 @@ import type { SessionPlan } from "./messages.ts";
 import { closedError, type Pool } from "./pool.ts";
 import { loadTables, type LoadedTable, type Loader } from "./tables.ts";
 import { castTo, INSTANT, isNested, UNKNOWN, widen } from "./shape.ts";
-import { definitionPath } from "../../base/workspace.ts";
+import { definitionPath } from "../../base/layout.ts";
 
 const MAX_QUERY_LENGTH = 1_000_000;
 

@@ -2,7 +2,7 @@ import type { Problem } from "../../../schemas/error.ts";
 import type { CertifiedWindow, Fingerprint } from "../../../schemas/fingerprint.ts";
 import type { EvidenceDescription, QueryResult } from "../../../schemas/query.ts";
 import type { CallRemarks, ToolCall } from "../../../schemas/transcript.ts";
-import type { Conditions } from "../../dataset/cases.ts";
+import type { Conditions } from "../../dataset/conditions.ts";
 import type { Snapshot } from "../../dataset/integrity.ts";
 
 /** Joins the values of an event's id fields into one text. */

@@ -1,13 +1,14 @@
 import { posix } from "node:path";
 import type { CertifiedWindow, Fingerprint } from "../../../schemas/fingerprint.ts";
 import { simulatorTraits } from "../../../schemas/engines/simulator.ts";
-import { serverFiles, type Conditions } from "../../dataset/cases.ts";
+import { serverFiles } from "../../dataset/cases.ts";
+import type { Conditions } from "../../dataset/conditions.ts";
 import type { Snapshot } from "../../dataset/integrity.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { contentKey } from "../../base/data.ts";
 import type { Engine } from "../engine/engine.ts";
 import type { Server } from "./launch.ts";
-import { simulatorView, consult } from "./view.ts";
+import { consult, simulatorView } from "./view.ts";
 
 /** Any MCP server as the environment. It holds nothing: a server lives as long as its run. */
 export function openSimulator(workspace: Workspace): Engine {

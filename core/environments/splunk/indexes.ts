@@ -3,8 +3,7 @@ import { compareBytewise } from "../../base/system.ts";
 import type { TimeSpan } from "../engine/engine.ts";
 import { runJob, type Search } from "./job.ts";
 import type { Service } from "./service.ts";
-import { Refusal } from "./spl/refusal.ts";
-import { quote } from "./spl/tokens.ts";
+import { quote, Refusal } from "./spl/tokens.ts";
 
 export type Range = Pick<Search, "earliest" | "latest">;
 export type Row = QueryResult["rows"][number];

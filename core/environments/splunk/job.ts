@@ -13,7 +13,7 @@ import {
   type Message,
   type Service,
 } from "./service.ts";
-import { Refusal } from "./spl/refusal.ts";
+import { Refusal } from "./spl/tokens.ts";
 import { epoch } from "./spl/times.ts";
 
 const JOBS = ["search", "v2", "jobs"];

@@ -1,12 +1,11 @@
 import { QueryResult } from "../../../schemas/query.ts";
 import type { Step } from "../../../schemas/transcript.ts";
-import { noisyRule, type Answer } from "./answer.ts";
+import { caseProblem, noisyRule, type Answer, type DetectionSetup } from "./setup.ts";
 import type { Event, EventId } from "./event-id.ts";
 import { execute } from "./execute.ts";
 import { badTruth } from "./hidden-rows.ts";
 import { leavesOf } from "./leaves.ts";
 import { eventsWithIds } from "./event-scope.ts";
-import { caseProblem, type DetectionSetup } from "./setup.ts";
 
 /** A shorter value, such as a count, turns up by chance. */
 const MIN_TELLING_LENGTH = 4;

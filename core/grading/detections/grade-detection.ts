@@ -2,11 +2,10 @@ import type { Grade } from "../../../schemas/grade.ts";
 import { dialectOf } from "../../environments/evidence.ts";
 import { plural, truncate, unique } from "../../base/values.ts";
 import { sha256, shortHash } from "../../base/data.ts";
-import type { Answer } from "./answer.ts";
+import type { Answer, DetectionSetup } from "./setup.ts";
 import { showId, type EventId } from "./event-id.ts";
 import { execute } from "./execute.ts";
 import { coverageOf, sortHits, type Coverage, type SortedHits } from "./score.ts";
-import type { DetectionSetup } from "./setup.ts";
 import { catches, type Variation } from "./variations.ts";
 
 const MAX_LISTED = 20;

@@ -1,15 +1,17 @@
 import type { ExecutedCriterion } from "../../../schemas/criteria/detection.ts";
 import type { Problem } from "../../../schemas/error.ts";
-import { conditionsOf, type Environment, type PlacedCase } from "../../dataset/cases.ts";
-import type { Evidence } from "../../environments/evidence.ts";
+import { conditionsOf } from "../../dataset/conditions.ts";
+import type { Environment, PlacedCase } from "../../dataset/cases.ts";
+import type { Evidence, Rule } from "../../environments/evidence.ts";
 import type { Snapshot } from "../../dataset/integrity.ts";
 import { compareBytewise } from "../../base/system.ts";
-import { datasetPath, definitionPath } from "../../base/workspace.ts";
+import { datasetPath, definitionPath } from "../../base/layout.ts";
 import { eventId, showId, type Event, type EventId } from "./event-id.ts";
 import { findEventTable, type EventTable } from "./event-table.ts";
 import { badTruth } from "./hidden-rows.ts";
 import { readLabels, type Labels } from "./labels.ts";
-import { eventsWithIds, requireIdFields, type EventScope } from "./event-scope.ts";
+import { eventsWithIds, requireIdFields, rulesOf, type EventScope } from "./event-scope.ts";
+import type { Detection } from "./execute.ts";
 
 /** A case, and the evidence that it is set in. */
 export interface CaseEvidence {
@@ -99,4 +101,29 @@ async function findTargets(setup: Omit<DetectionSetup, "targets">): Promise<Targ
   ];
   if (mistake !== undefined) throw badTruth(caseProblem(setup, mistake));
   return targets;
+}
+
+/** What a reply amounts to. `written` is the part of it that its author wrote. */
+export interface Answer extends Detection {
+  written: Rule;
+}
+
+export function readAnswer(
+  setup: DetectionSetup,
+  reply: string,
+  field?: string,
+): Answer | undefined {
+  const { criterion } = setup;
+  if (criterion.check === "exclusion" && criterion.reply === "exclusion") {
+    const exclusion = rulesOf(setup.scope).readExclusion(reply, field);
+    return exclusion && { rule: noisyRule(setup, criterion.rule), exclusion, written: exclusion };
+  }
+  const rule = rulesOf(setup.scope).readRule(reply, field);
+  return rule && { rule, written: rule };
+}
+
+export function noisyRule(setup: DetectionSetup, text: string): Rule {
+  const rule = rulesOf(setup.scope).readRule(text);
+  if (rule) return rule;
+  throw badTruth(caseProblem(setup, "`rule` is neither a query nor a Sigma rule"));
 }

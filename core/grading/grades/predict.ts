@@ -5,9 +5,9 @@ import { allCases, casesById, type VerifiedDataset } from "../../dataset/cases.t
 import { GroundsealError } from "../../base/errors.ts";
 import { gradeCases, type GradingOptions } from "./grade-cases.ts";
 import { openForGrading } from "./open-for-grading.ts";
-import { checkName, type Workspace } from "../../base/workspace.ts";
-import { NO_FLIPS } from "./check-prediction.ts";
-import { newestPrediction, writePrediction } from "./prediction-records.ts";
+import { checkName } from "../../base/layout.ts";
+import type { Workspace } from "../../base/workspace.ts";
+import { newestPrediction, NO_FLIPS, writePrediction } from "./check-prediction.ts";
 import { countedStore } from "../../running/runs.ts";
 
 export interface PredictOptions extends Pick<GradingOptions, "onProgress"> {

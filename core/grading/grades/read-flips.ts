@@ -1,8 +1,7 @@
-import type { Problem } from "../../../schemas/error.ts";
 import { Verdict } from "../../../schemas/grade.ts";
 import type { PredictedFlip } from "../../../schemas/prediction.ts";
-import { errorWithProblems, GroundsealError, messageOf } from "../../base/errors.ts";
-import { readRows, type ReadOptions } from "../../base/reading.ts";
+import { errorWithProblems, GroundsealError } from "../../base/errors.ts";
+import { parseRows, type ReadOptions } from "../../base/reading.ts";
 
 const COLUMNS = ["case", "variant", "round", "from", "to"] as const;
 const HINT = `Give it the column case, and any of ${COLUMNS.slice(1).join(", ")}.`;
@@ -12,21 +11,13 @@ export async function readFlips(
   path: string,
   { encoding, onNote }: ReadOptions = {},
 ): Promise<PredictedFlip[]> {
-  const flips: PredictedFlip[] = [];
-  const problems: Problem[] = [];
-  for await (const entry of readRows(path, { columns: COLUMNS, encoding, onNote })) {
-    const origin = { path, line: entry.line };
-    if (entry.kind === "problem") problems.push({ ...origin, message: entry.message });
-    if (entry.kind !== "row") continue;
-    try {
-      flips.push(parseFlip((column) => entry.cells.text(column)?.trim() || undefined));
-    } catch (error) {
-      problems.push({ ...origin, message: messageOf(error) });
-    }
-  }
+  const options = { columns: COLUMNS, encoding, onNote };
+  const { parsed, problems } = await parseRows(path, options, ({ cells }) =>
+    parseFlip((column) => cells.text(column)?.trim() || undefined),
+  );
   if (problems.length > 0)
     throw errorWithProblems("invalid-input", `${path} is not valid.`, problems, HINT);
-  if (flips.length > 0) return flips;
+  if (parsed.length > 0) return parsed;
   const hint = `${HINT} If nothing should flip, use --none.`;
   throw new GroundsealError("invalid-input", `${path} holds no rows.`, hint);
 }

@@ -10,10 +10,9 @@ import {
   listDatasets,
   noSuchDataset,
   planPath,
-  readWorkspaceFile,
-  readYamlFile,
-  type Workspace,
-} from "../../base/workspace.ts";
+} from "../../base/layout.ts";
+import { readWorkspaceFile, type Workspace } from "../../base/workspace.ts";
+import { readYamlFile } from "../../base/yaml.ts";
 import { loadJudge, type Judge } from "../judges/load.ts";
 import { agreementOf } from "./agreement.ts";
 import { trackRecordOf, type TrackRecord } from "./freshness.ts";

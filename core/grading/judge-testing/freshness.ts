@@ -3,9 +3,7 @@ import type { Hash } from "../../../schemas/primitives.ts";
 import { groupBy } from "../../base/values.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { isFalsePass } from "./agreement.ts";
-import { exampleKey } from "./example-key.ts";
-import { readExamples } from "./read-examples.ts";
-import { starterFile } from "./starter.ts";
+import { exampleKey, readExamples, starterFile } from "./examples.ts";
 import { readTestRecords, type RecordedTest, type TestResult } from "./test-records.ts";
 
 /** Everything that one pin was tested on, pooled, so that nobody can pick the best of several tests. */

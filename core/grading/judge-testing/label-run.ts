@@ -14,7 +14,7 @@ import {
   type Workspace,
 } from "../../base/workspace.ts";
 import { shownCalls } from "../judges/prompt.ts";
-import { exampleKey } from "./example-key.ts";
+import { exampleKey } from "./examples.ts";
 import { examplesFile } from "./labels.ts";
 import { countedStore } from "../../running/runs.ts";
 

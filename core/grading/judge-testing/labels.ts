@@ -2,7 +2,7 @@ import { Example } from "../../../schemas/judge-test.ts";
 import { parseJsonAs } from "../../base/data.ts";
 import { readWorkspaceText, type Workspace } from "../../base/workspace.ts";
 import type { Question } from "../judges/prompt.ts";
-import { exampleKey } from "./example-key.ts";
+import { exampleKey } from "./examples.ts";
 
 export type LabelFinder = (asked: Question) => Pick<Example, "label" | "labelledBy"> | undefined;
 

@@ -1,8 +1,7 @@
 import { Answer, type JudgeTest } from "../../../schemas/judge-test.ts";
 import { plural, quote, truncate, unique } from "../../base/values.ts";
 import type { Workspace } from "../../base/workspace.ts";
-import { exampleKey } from "./example-key.ts";
-import { readExamples, type PlacedExample } from "./read-examples.ts";
+import { exampleKey, readExamples, type PlacedExample } from "./examples.ts";
 import { summarise } from "./summary.ts";
 import { resultOf, writeTestRecord } from "./test-records.ts";
 import { isMissingValue, parseAmount, type Cells, type ReadOptions } from "../../base/reading.ts";

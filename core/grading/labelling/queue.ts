@@ -5,14 +5,13 @@ import { withEvidence } from "../../environments/evidence.ts";
 import type { Store } from "../../base/store.ts";
 import { unique } from "../../base/values.ts";
 import type { Workspace } from "../../base/workspace.ts";
-import { readAnswer } from "../detections/answer.ts";
+import { readAnswer, setUpDetection, type DetectionSetup } from "../detections/setup.ts";
 import { showId, type Event, type EventId } from "../detections/event-id.ts";
 import { execute } from "../detections/execute.ts";
 import { changeTexts } from "../detections/leaves.ts";
 import { beforeMutation, executedCriteria } from "../detections/mistakes.ts";
 import { eventsWithIds } from "../detections/event-scope.ts";
 import { sortHits } from "../detections/score.ts";
-import { setUpDetection, type DetectionSetup } from "../detections/setup.ts";
 import { countedStore } from "../../running/runs.ts";
 
 interface Waiting {

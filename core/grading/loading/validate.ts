@@ -10,7 +10,7 @@ import {
   type Environment,
   type PlacedCase,
 } from "../../dataset/cases.ts";
-import { datasetPath, definitionPath } from "../../base/workspace.ts";
+import { datasetPath, definitionPath } from "../../base/layout.ts";
 import type { Placement } from "../criteria/run-check.ts";
 import { runCheckOf } from "../run-checks/index.ts";
 import { suiteOf } from "../suites/index.ts";

@@ -1,5 +1,5 @@
 import type { CriterionOf } from "../../../schemas/criterion.ts";
-import { readAnswer } from "../detections/answer.ts";
+import { readAnswer } from "../detections/setup.ts";
 import { gradeDetection } from "../detections/grade-detection.ts";
 import { inputsOf, preparer } from "../detections/grader.ts";
 import type { RunCheck } from "../criteria/run-check.ts";

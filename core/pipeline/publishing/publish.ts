@@ -6,17 +6,16 @@ import { withLock } from "../../base/system.ts";
 import {
   asFields,
   askGit,
-  datasetPath,
   git,
   identityFallback,
   listTree,
   literalPath,
   removeNotedLocks,
-  scratchFolder,
   withNotedLocks,
   type GitCall,
-  type Workspace,
-} from "../../base/workspace.ts";
+} from "../../base/git.ts";
+import { datasetPath } from "../../base/layout.ts";
+import { scratchFolder, type Workspace } from "../../base/workspace.ts";
 import { errorWithProblems } from "../../base/errors.ts";
 import { listContents, ownedPaths } from "./contents.ts";
 import {

@@ -3,11 +3,11 @@ import {
   commitOf,
   git,
   isAncestor,
-  tagName,
   tryGit,
   withNotedLocks,
   type Repository,
-} from "../../base/workspace.ts";
+} from "../../base/git.ts";
+import { tagName } from "../../base/layout.ts";
 import { shellWord } from "../../base/values.ts";
 import { lockNote, tagOf, type PreparedRelease } from "./release.ts";
 

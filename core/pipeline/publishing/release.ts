@@ -11,12 +11,11 @@ import {
   listTree,
   openRepository,
   readConfig,
-  recordsPath,
-  tagName,
   tryGit,
   type Repository,
-  type Workspace,
-} from "../../base/workspace.ts";
+} from "../../base/git.ts";
+import { recordsPath, tagName } from "../../base/layout.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { refuseIgnoredFiles } from "./contents.ts";
 
 /** One version of a dataset, on its way into git. */

@@ -1,7 +1,6 @@
-import type { Problem } from "../../../schemas/error.ts";
 import { Tag } from "../../../schemas/statement.ts";
-import { GroundsealError, messageOf } from "../../base/errors.ts";
-import { columnKey, readRows, textOf, type Cells, type ReadOptions } from "../../base/reading.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import { columnKey, parseRows, textOf, type Cells, type ReadOptions } from "../../base/reading.ts";
 import { checkRequest, FORMS, rowsError, type ResolutionRequest } from "./request.ts";
 
 const COLUMNS = ["case", "action", "value", "reason", "source", "query", "criterion"];
@@ -16,20 +15,13 @@ export async function readRequests(
   defaults: RowDefaults = {},
   { encoding, onNote }: ReadOptions = {},
 ): Promise<ResolutionRequest[]> {
-  const requests: ResolutionRequest[] = [];
-  const problems: Problem[] = [];
-  for await (const entry of readRows(path, { columns: COLUMNS, encoding, onNote })) {
-    const origin = { path, line: entry.line };
-    if (entry.kind === "problem") problems.push({ ...origin, message: entry.message });
-    if (entry.kind !== "row") continue;
-    try {
-      requests.push({ ...toRequest(entry.cells, defaults), origin });
-    } catch (error) {
-      problems.push({ ...origin, message: messageOf(error) });
-    }
-  }
+  const options = { columns: COLUMNS, encoding, onNote };
+  const { parsed, problems } = await parseRows(path, options, ({ cells, line }) => ({
+    ...toRequest(cells, defaults),
+    origin: { path, line },
+  }));
   if (problems.length > 0) throw rowsError(problems);
-  if (requests.length > 0) return requests;
+  if (parsed.length > 0) return parsed;
   const hint = `Give it a header with ${COLUMNS.join(", ")}, and a row for each case.`;
   throw new GroundsealError("invalid-input", `${path} holds no rows.`, hint);
 }

@@ -3,8 +3,7 @@ import { GroundsealError } from "../../base/errors.ts";
 import { isRunsExport } from "./archive/read-archive.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { isLog } from "./logs/is-log.ts";
-import { LOG_OPTIONS, type ImportLogsOptions } from "./logs/options.ts";
-import type { ImportRunsOptions } from "./runs/options.ts";
+import { LOG_OPTIONS, type ImportLogsOptions, type ImportRunsOptions } from "./options.ts";
 import type { Importer } from "../../dataset/editing.ts";
 import { importTable } from "./runs/import-table.ts";
 

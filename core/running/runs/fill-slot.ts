@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LimitFunction } from "p-limit";
-import type { Slot } from "../../../schemas/run.ts";
+import type { RunAccount, Slot } from "../../../schemas/run.ts";
 import type { Step } from "../../../schemas/transcript.ts";
 import { isDrift, type Watch } from "../../environments/fingerprints.ts";
 import type { FinishedRun } from "../gateway/session.ts";
@@ -11,9 +11,10 @@ import { messageOf } from "../../base/errors.ts";
 import type { Claim, Lease, Store } from "../../base/store.ts";
 import { isOverBudget } from "./budget.ts";
 import type { Harness } from "./harness.ts";
-import type { ReadyAgent, Job } from "./job.ts";
+import type { Job, ReadyAgent } from "./job.ts";
 import { backoffMilliseconds } from "../models/charged-call.ts";
-import { costOfSteps, keepBrokenRun, keepRun } from "./settle.ts";
+import { costOfCall, totalCost } from "../models/record.ts";
+import { attemptedRun } from "./identity.ts";
 
 const HELD_SLOT_MILLISECONDS = 500;
 
@@ -138,5 +139,43 @@ async function onCertifiedEvidence(
   } catch (error) {
     if (isDrift(error)) throw error;
     return { ...run, ending: harnessFault("engine", messageOf(error)) };
+  }
+}
+
+/** Undefined if any call has no price. */
+export function costOfSteps(steps: readonly Step[]): number | undefined {
+  return totalCost(steps.filter((step) => step.kind === "model").map(costOfCall));
+}
+
+export function keepRun(store: Store, claim: Claim, finished: FinishedRun): Promise<void> {
+  const { ending, steps, seconds } = finished;
+  const account: RunAccount = {
+    version: 1,
+    claim: claim.id,
+    steps,
+    log: ending.log,
+    ...(ending.outcome !== "answered" && { cause: ending.cause, reason: ending.reason }),
+  };
+  const output = ending.outcome === "harness-fault" ? "" : (ending.output ?? "");
+  const content = { outcome: ending.outcome, output, costUsd: costOfSteps(steps), seconds };
+  return store.settleClaim(claim, attemptedRun(claim, content, account), account);
+}
+
+/** Keeps a run that never came to an ending as a harness fault. */
+export function keepBrokenRun(
+  store: Store,
+  claim: Claim,
+  { costUsd, ...rest }: Omit<RunAccount, "version"> & { costUsd: number | undefined },
+): Promise<void> {
+  const account: RunAccount = { version: 1, claim: claim.id, ...rest };
+  const run = attemptedRun(claim, { outcome: "harness-fault", output: "", costUsd }, account);
+  return store.settleClaim(claim, run, account);
+}
+
+/** Frees the slots that dead workers held. */
+export async function keepAbandonedRuns(store: Store, worker: string): Promise<void> {
+  for (const { costUsd, ...claim } of await store.lapsedClaims(worker)) {
+    const reason = "Its worker died while it was under way.";
+    await keepBrokenRun(store, claim, { steps: [], cause: "worker", reason, costUsd });
   }
 }

@@ -7,12 +7,11 @@ import { casesById, type VerifiedDataset } from "../../dataset/cases.ts";
 import { watchEvidence } from "../../environments/fingerprints.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { readBatch } from "./batches.ts";
-import { fillSlot, type RunnerState, type SlotWork } from "./fill-slot.ts";
+import { fillSlot, keepAbandonedRuns, type RunnerState, type SlotWork } from "./fill-slot.ts";
 import { openHarness, type TaskTools } from "./harness.ts";
 import type { Intake } from "./intake.ts";
 import { Job } from "./job.ts";
 import { lazySetup, type OrderSetup } from "./variants.ts";
-import { keepAbandonedRuns } from "./settle.ts";
 
 const LEASE_MILLISECONDS = 5000;
 const UPKEEP_MILLISECONDS = 500;

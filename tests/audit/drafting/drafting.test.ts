@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { recordIncident } from "../../../core/audit/drafting/incident.ts";
-import { drafterFamiliesOf } from "../../../core/dataset/loading/provenance.ts";
+import { drafterFamiliesOf } from "../../../core/dataset/loading/dataset.ts";
 import { importRuns } from "../../../core/results/importing/import-runs.ts";
 import { pipelineIn } from "../../support/pipeline.ts";
 import {

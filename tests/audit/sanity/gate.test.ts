@@ -8,7 +8,7 @@ import { SanityReport } from "../../../schemas/sanity.ts";
 import { checkpointsOf } from "../../support/checkpoints.ts";
 import { temporaryWorkspace } from "../../support/workspace.ts";
 import { openForGrading } from "../../../core/grading/grades/open-for-grading.ts";
-import { matchupsOf } from "../../../core/audit/sanity/matchups.ts";
+import { matchupsOf } from "../../../core/audit/sanity/check-sanity.ts";
 import { report } from "../../../core/results/scores/score.ts";
 
 test("weaknesses are shown, block a certificate unless waived, and outlive the store", async () => {

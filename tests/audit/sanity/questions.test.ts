@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import type { PlacedCase } from "../../../core/dataset/loading/dataset.ts";
 import type { Setting } from "../../../core/grading/criteria/run-check.ts";
 import { badAnswers, constantAnswer } from "../../../core/audit/sanity/bad-answers.ts";
-import { inversion } from "../../../core/audit/sanity/matchups.ts";
+import { inversion } from "../../../core/audit/sanity/check-sanity.ts";
 import { leaksInTasks } from "../../../core/audit/sanity/leaks.ts";
 import { Case } from "../../../schemas/case.ts";
 import { EnvironmentFile } from "../../../schemas/environment.ts";

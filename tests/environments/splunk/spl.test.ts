@@ -2,9 +2,8 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { unsafeAddress } from "../../../core/environments/splunk/credentials.ts";
 import { prepareSearch } from "../../../core/environments/splunk/spl/prepare.ts";
-import { Refusal } from "../../../core/environments/splunk/spl/refusal.ts";
+import { quote, Refusal, tokenize, unquote } from "../../../core/environments/splunk/spl/tokens.ts";
 import { resolveTime } from "../../../core/environments/splunk/spl/times.ts";
-import { quote, tokenize, unquote } from "../../../core/environments/splunk/spl/tokens.ts";
 import { SplunkSettings } from "../../../schemas/engines/splunk.ts";
 
 /** A Saturday. */

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { questionText, type Question } from "../../../core/grading/judges/prompt.ts";
 import { readVerdict } from "../../../core/grading/judges/verdict.ts";
-import { countVotes, voteOf } from "../../../core/grading/judges/votes.ts";
+import { countVotes, voteOf } from "../../../core/grading/judges/judgement.ts";
 import { says } from "./courtroom.ts";
 
 const question: Question = {

@@ -10,7 +10,7 @@ import {
 } from "../../../core/results/exporting/statement/sign-results.ts";
 import { verifyResults } from "../../../core/results/exporting/statement/verify-results.ts";
 import { importRuns } from "../../../core/results/importing/import-runs.ts";
-import { keepBrokenRun, keepRun } from "../../../core/running/runs/settle.ts";
+import { keepBrokenRun, keepRun } from "../../../core/running/runs/fill-slot.ts";
 import { sha256 } from "../../../core/base/system/hash.ts";
 import { openSqlite } from "../../../core/base/system/sqlite.ts";
 import { openWorkspace, type Workspace } from "../../../core/base/workspace/workspace.ts";

@@ -8,7 +8,7 @@ import { importedVariant, makeRun } from "../../../core/running/runs/identity.ts
 import { openSqlite } from "../../../core/base/system/sqlite.ts";
 import { catalogFile } from "../../../core/results/traces/catalog/catalog-file.ts";
 import { queryTraces } from "../../../core/results/traces/catalog/query.ts";
-import { fileLog } from "../../../core/results/traces/file-log.ts";
+import { fileLog } from "../../../core/results/traces/find-logs.ts";
 import { askTraces } from "../../../core/results/traces/questions/ask.ts";
 import { ingestLog } from "../../../core/results/traces/storage/sources.ts";
 import type { Step } from "../../../schemas/transcript.ts";

@@ -3,8 +3,11 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
 import { importRuns } from "../../../core/results/importing/import-runs.ts";
-import { exportRecord } from "../../../core/results/traces/export/export-record.ts";
-import { exportTrace, exportTraces } from "../../../core/results/traces/export/export-traces.ts";
+import {
+  exportRecord,
+  exportTrace,
+  exportTraces,
+} from "../../../core/results/traces/export/export-traces.ts";
 import { ingestFiles } from "../../../core/results/traces/ingest-files.ts";
 import { traceOfRun } from "../../../core/results/traces/trace-of-run.ts";
 import type { RunAccount } from "../../../schemas/run.ts";

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { fileLog } from "../../../core/results/traces/file-log.ts";
+import { fileLog } from "../../../core/results/traces/find-logs.ts";
 import { readTraces } from "../../../core/results/traces/formats/index.ts";
 
 it("reads the answers, scores and tool results that Inspect AI 0.3.298 logged", async () => {

@@ -6,7 +6,7 @@ import { expect, test, vi } from "vitest";
 import { findTrace } from "../../../core/results/traces/catalog/find-trace.ts";
 import { rebuildCatalog } from "../../../core/results/traces/catalog/query.ts";
 import { writeTraceDatabase } from "../../../core/results/traces/catalog/trace-database.ts";
-import { fileLog } from "../../../core/results/traces/file-log.ts";
+import { fileLog } from "../../../core/results/traces/find-logs.ts";
 import { ingestLog } from "../../../core/results/traces/storage/sources.ts";
 import { temporaryWorkspace } from "../../support/workspace.ts";
 import { evalFile, result } from "./promptfoo-results.ts";

@@ -4,7 +4,7 @@ import { report } from "../../../core/results/scores/score.ts";
 import { cancelRuns } from "../../../core/running/runs/cancel.ts";
 import { agentsFor } from "../../../core/running/runs/variants.ts";
 import { VariantOutage } from "../../../core/running/runs/job.ts";
-import { keepAbandonedRuns } from "../../../core/running/runs/settle.ts";
+import { keepAbandonedRuns } from "../../../core/running/runs/fill-slot.ts";
 import { emptySlots } from "../../../core/running/runs/batches.ts";
 import { datasetStatus } from "../../../core/pipeline/standing/status.ts";
 import { pendingWorkOf } from "../../../core/pipeline/standing/standing.ts";

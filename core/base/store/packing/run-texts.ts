@@ -5,8 +5,7 @@ import type { ChunkStore } from "../chunk-store.ts";
 import { decodeChunkList, encodeChunkList, HASH_BYTES, type ChunkRef } from "./chunk-list.ts";
 import { cutIntoChunks } from "./chunker.ts";
 import { damaged } from "./damaged.ts";
-import { readChunks } from "./read-chunks.ts";
-import { writeChunks, type Packing } from "./write-chunks.ts";
+import { readChunks, writeChunks, type Packing } from "./chunks.ts";
 
 /** The text itself, or a list of its chunks followed by its SHA-256. */
 export type StoredText = string | Buffer;

@@ -4,7 +4,7 @@ import { sha256, shortHash } from "../../system/hash.ts";
 import { decodeChunkList, encodeChunkList, type ChunkRef } from "../packing/chunk-list.ts";
 import { cutIntoChunks } from "../packing/chunker.ts";
 import { damaged } from "../packing/damaged.ts";
-import { NO_DICTIONARY, readChunks } from "../packing/read-chunks.ts";
+import { NO_DICTIONARY, readChunks } from "../packing/chunks.ts";
 import { loadZstd } from "../packing/zstd.ts";
 import type { BlobStore } from "../store.ts";
 import { column, type Database } from "../shared/database.ts";

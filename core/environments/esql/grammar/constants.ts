@@ -1,7 +1,6 @@
 import type { Constant, NumberLiteral, Options, Scalar, Setting, TimeUnit } from "../tree.ts";
-import { NUMBER, STRING, VALUE_PARAMETER, WORD } from "./lexemes.ts";
+import { NUMBER, STRING, VALUE_PARAMETER, WORD, type Scanner } from "./scanner.ts";
 import { EXPRESSION_KEYWORDS } from "./names.ts";
-import type { Scanner } from "./scanner.ts";
 
 const ABBREVIATIONS: [TimeUnit, ...string[]][] = [
   ["millisecond", "ms"],

@@ -1,6 +1,5 @@
 import type { Column, NamePattern, Parameter } from "../tree.ts";
-import { NAME, NAME_PATTERN, PARAMETER, PATTERN_PIECE } from "./lexemes.ts";
-import type { Scanner } from "./scanner.ts";
+import { NAME, NAME_PATTERN, PARAMETER, PATTERN_PIECE, type Scanner } from "./scanner.ts";
 
 /** Words that are names only in backticks, even after a dot. Each command has its own. */
 export type Keywords = ReadonlySet<string>;

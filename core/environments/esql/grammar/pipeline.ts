@@ -1,31 +1,22 @@
 import type {
+  Aggregate,
+  Column,
+  Extraction,
   Pipeline,
   ProcessingCommand,
   Query,
+  Renaming,
   Setting,
+  SortKey,
   SourceCommand,
   Subquery,
 } from "../tree.ts";
-import { constant, constantOrMap } from "./constants.ts";
-import { expression, fields } from "./expressions.ts";
-import { COMMAND, WORD } from "./lexemes.ts";
-import { column, identifier, namePattern, NO_KEYWORDS } from "./names.ts";
-import {
-  changePoint,
-  dissect,
-  enrich,
-  extraction,
-  fillNull,
-  grok,
-  limit,
-  lookupJoin,
-  rename,
-  sort,
-  stats,
-} from "./tabular.ts";
-import type { Scanner } from "./scanner.ts";
+import { constant, constantOrMap, string, withOptions } from "./constants.ts";
+import { expression, field, fields, primary } from "./expressions.ts";
+import { COMMAND, POLICY, SOURCE, WORD, type Scanner } from "./scanner.ts";
+import { column, identifier, namePattern, NO_KEYWORDS, seesName } from "./names.ts";
 import { completion, denseVector, fuse, highlight, mmr, rerank } from "./searching.ts";
-import { rowSource, sourceCommand } from "./sources.ts";
+import { indexPattern, rowSource, sourceCommand } from "./sources.ts";
 
 /** Each rule begins after its command's first word. */
 const COMMANDS: Record<string, (scanner: Scanner) => ProcessingCommand> = {
@@ -115,4 +106,115 @@ function fork(scanner: Scanner): ProcessingCommand {
   do branches.push(scanner.enclosed("(", commands, ")"));
   while (scanner.sees("("));
   return { kind: "fork", branches };
+}
+
+const RENAME_KEYWORDS = new Set(["as"]);
+const ENRICH_KEYWORDS = new Set(["with"]);
+const JOIN_KEYWORDS = new Set(["join", "as", "on", "using"]);
+const CHANGE_POINT_KEYWORDS = new Set(["on", "as", "by"]);
+
+function stats(scanner: Scanner, kind: "stats" | "inline_stats"): ProcessingCommand {
+  const aggregates = kind === "stats" && scanner.sees("by") ? [] : scanner.list(aggregate);
+  return { kind, aggregates, by: scanner.accept("by") ? fields(scanner) : [] };
+}
+
+function aggregate(scanner: Scanner): Aggregate {
+  return { ...field(scanner), where: scanner.accept("where") ? expression(scanner) : undefined };
+}
+
+export function sort(scanner: Scanner): ProcessingCommand {
+  return { kind: "sort", keys: scanner.list(sortKey) };
+}
+
+function sortKey(scanner: Scanner): SortKey {
+  const key = { value: expression(scanner), order: scanner.acceptAny("asc", "desc") };
+  if (!scanner.accept("nulls")) return key;
+  return { ...key, nulls: scanner.acceptAny("first", "last") ?? scanner.expected("FIRST or LAST") };
+}
+
+export function limit(scanner: Scanner): ProcessingCommand {
+  const count = constant(scanner);
+  return { kind: "limit", count, by: scanner.accept("by") ? scanner.list(expression) : [] };
+}
+
+export function rename(scanner: Scanner): ProcessingCommand {
+  return { kind: "rename", renamings: scanner.list(renaming) };
+}
+
+function renaming(scanner: Scanner): Renaming {
+  const left = namePattern(scanner, RENAME_KEYWORDS);
+  const link = scanner.acceptAny("as", "=") ?? scanner.expected('AS or "="');
+  const right = namePattern(scanner, RENAME_KEYWORDS);
+  return link === "as" ? { from: left, to: right } : { from: right, to: left };
+}
+
+function enrich(scanner: Scanner): ProcessingCommand {
+  if (scanner.sees("on", POLICY) || scanner.sees("with", POLICY)) scanner.expected("a policy");
+  const policy = scanner.sees('"')
+    ? string(scanner)
+    : (scanner.take(POLICY) ?? scanner.expected("a policy"));
+  const on = scanner.accept("on", POLICY) ? namePattern(scanner, ENRICH_KEYWORDS) : undefined;
+  const added = scanner.accept("with") ? scanner.list(enrichField) : [];
+  return { kind: "enrich", policy, on, fields: added };
+}
+
+function enrichField(scanner: Scanner): Renaming {
+  const to = namePattern(scanner, ENRICH_KEYWORDS);
+  return { from: scanner.accept("=") ? namePattern(scanner, ENRICH_KEYWORDS) : to, to };
+}
+
+function fillNull(scanner: Scanner): ProcessingCommand {
+  const value = scanner.accept("default") ? undefined : constant(scanner);
+  scanner.expect("on");
+  return { kind: "fillnull", value, patterns: scanner.list(namePattern) };
+}
+
+function lookupJoin(scanner: Scanner): ProcessingCommand {
+  scanner.expect("join", SOURCE);
+  const index = indexPattern(scanner, JOIN_KEYWORDS);
+  scanner.expect("on", SOURCE);
+  return { kind: "lookup_join", index, on: scanner.list(expression) };
+}
+
+function changePoint(scanner: Scanner): ProcessingCommand {
+  const name = (): Column => column(scanner, CHANGE_POINT_KEYWORDS);
+  const outputs = (): { type: Column; pValue: Column } => {
+    const type = name();
+    scanner.expect(",");
+    return { type, pValue: name() };
+  };
+  return {
+    kind: "change_point",
+    value: name(),
+    on: scanner.accept("on") ? name() : undefined,
+    as: scanner.accept("as") ? outputs() : undefined,
+    by: scanner.accept("by") ? scanner.list(expression) : [],
+  };
+}
+
+function dissect(scanner: Scanner): ProcessingCommand {
+  return {
+    kind: "dissect",
+    input: primary(scanner),
+    pattern: string(scanner),
+    settings: seesName(scanner) ? scanner.list(dissectSetting) : [],
+  };
+}
+
+function dissectSetting(scanner: Scanner): Setting {
+  const name = identifier(scanner);
+  scanner.expect("=");
+  return { name, value: constant(scanner) };
+}
+
+function grok(scanner: Scanner): ProcessingCommand {
+  return { kind: "grok", input: primary(scanner), patterns: scanner.list(string) };
+}
+
+function extraction(scanner: Scanner, kind: Extraction["kind"]): Extraction {
+  const prefix = column(scanner);
+  scanner.expect("=");
+  const input = primary(scanner);
+  const takesOptions = kind === "user_agent" || kind === "ip_location";
+  return { kind, prefix, input, options: takesOptions ? withOptions(scanner) : undefined };
 }

@@ -1,9 +1,8 @@
-import type { IndexPattern, SourceCommand, PromqlParameter } from "../tree.ts";
+import type { IndexPattern, PromqlParameter, SourceCommand } from "../tree.ts";
 import { string } from "./constants.ts";
 import { fields } from "./expressions.ts";
-import { COMMAND, PARAMETER, SOURCE, NAME, STRING } from "./lexemes.ts";
+import { COMMAND, NAME, PARAMETER, SOURCE, STRING, type Scanner } from "./scanner.ts";
 import { unquoted, type Keywords } from "./names.ts";
-import type { Scanner } from "./scanner.ts";
 
 const FROM_KEYWORDS: Keywords = new Set(["metadata", "with"]);
 

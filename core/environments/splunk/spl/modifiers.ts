@@ -1,6 +1,6 @@
 import { truncate } from "../../../base/values.ts";
 import { optionsOf, replaceOptions, written, type Command, type Option } from "./tree.ts";
-import { Refusal } from "./refusal.ts";
+import { Refusal } from "./tokens.ts";
 import { epoch, justAfter, resolveTime, type Clock } from "./times.ts";
 
 type Edge = "earliest" | "latest" | "_index_earliest" | "_index_latest";

@@ -15,9 +15,8 @@ import {
   type Part,
   type Pipeline,
 } from "./tree.ts";
-import { Refusal } from "./refusal.ts";
+import { quote, Refusal } from "./tokens.ts";
 import { epoch, type Clock } from "./times.ts";
-import { quote } from "./tokens.ts";
 
 export interface Rules {
   clock?: Clock;

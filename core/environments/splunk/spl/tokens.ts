@@ -1,4 +1,5 @@
-import { Refusal } from "./refusal.ts";
+/** Why a search is not sent. The message is for its author. */
+export class Refusal extends Error {}
 
 export interface Token {
   kind: "space" | "word" | "string" | "macro" | "symbol";

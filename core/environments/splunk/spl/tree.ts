@@ -1,5 +1,4 @@
-import { Refusal } from "./refusal.ts";
-import { tokenize, unquote, type Token } from "./tokens.ts";
+import { Refusal, tokenize, unquote, type Token } from "./tokens.ts";
 
 const MAX_LENGTH = 1_000_000;
 const MAX_DEPTH = 20;

@@ -5,14 +5,13 @@ import {
 } from "../../../../schemas/criteria/detection.ts";
 import { withChanges } from "../../../dataset/integrity.ts";
 import { groupBy } from "../../../base/values.ts";
-import { readAnswer } from "../answer.ts";
+import { caseProblem, readAnswer, type DetectionSetup } from "../setup.ts";
 import { idOf, type Event } from "../event-id.ts";
 import { execute } from "../execute.ts";
 import { mutationFolder } from "../hidden-files.ts";
 import { badTruth } from "../hidden-rows.ts";
 import { leavesOf } from "../leaves.ts";
 import { sortHits } from "../score.ts";
-import { caseProblem, type DetectionSetup } from "../setup.ts";
 import { catches, openVariation } from "../variations.ts";
 import { eventsWithIds } from "../event-scope.ts";
 import { mutateEvents } from "./mutate-events.ts";

@@ -1,6 +1,6 @@
 import type { HoldoutCriterion } from "../../../../schemas/criteria/holdout.ts";
 import type { Grade } from "../../../../schemas/grade.ts";
-import { conditionsOf, type Conditions } from "../../../dataset/cases.ts";
+import { conditionsOf, type Conditions } from "../../../dataset/conditions.ts";
 import { labelFiles } from "../../detections/hidden-files.ts";
 import type { EventScope } from "../../detections/event-scope.ts";
 import { passUnless, type RunCheck, type Setting } from "../../criteria/run-check.ts";
@@ -8,8 +8,7 @@ import { percent, plural, truncate } from "../../../base/values.ts";
 import { ANSWER_HITS_FILE, corpusTable, FEED_HITS_FILE, MUTATIONS_FILE, scopeOf } from "./files.ts";
 import { share } from "./formulas.ts";
 import { measureRule, type Findings } from "./measure-rule.ts";
-import { fingerprint, isRunnable, ruleIn, type WrittenRule } from "./rule.ts";
-import { caughtAmong, runRule } from "./run-rule.ts";
+import { caughtAmong, fingerprint, isRunnable, ruleIn, runRule, type WrittenRule } from "./rule.ts";
 import { truthOf, type Expert, type Truth } from "./truth.ts";
 import { sharedEvidence } from "../../criteria/shared-evidence.ts";
 import { z } from "zod";

@@ -12,8 +12,7 @@ import type { TaskTool, ToolReply } from "../../../running/runs.ts";
 import type { Snapshot } from "../../../dataset/integrity.ts";
 import { excerpt } from "./excerpt.ts";
 import { readStored, scopeOf } from "./files.ts";
-import { fingerprint, ruleIn } from "./rule.ts";
-import { runRule } from "./run-rule.ts";
+import { fingerprint, ruleIn, runRule } from "./rule.ts";
 
 const RULES_SHOWN = 20;
 const HITS_SHOWN = 10;

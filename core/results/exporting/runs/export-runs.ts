@@ -2,18 +2,20 @@ import { createHash } from "node:crypto";
 import { RUNS_FORMAT, type ArchivedRun, type ArchiveLine } from "../../../../schemas/export.ts";
 import type { Grade } from "../../../../schemas/grade.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
-import { allCases, type Dataset } from "../../../dataset/cases.ts";
-import { gradeWith } from "../../../grading/grades.ts";
+import { allCases, casesById, environmentNamed, type Dataset } from "../../../dataset/cases.ts";
+import { gradeWith, pastGaps, yieldsToGaps } from "../../../grading/grades.ts";
 import { heldBackIds } from "../../scores/held-back.ts";
-import type { Store, VariantState } from "../../../base/store.ts";
+import type { Store, TaskRef, VariantState } from "../../../base/store.ts";
 import { readingOnce, type Workspace } from "../../../base/workspace.ts";
 import { jsonLine } from "../../../base/data.ts";
-import { judgeGraders, type JudgeGraders } from "./judge-graders.ts";
 import { storedRun } from "../../traces/stored-run.ts";
 import { countedVariants } from "../../../running/runs.ts";
-import { planApproval, readRecords } from "../../../base/records.ts";
+import { planApproval } from "../../../base/records.ts";
+import { readRecords } from "../../../base/statements.ts";
 import { planHash } from "../../../dataset/integrity.ts";
 import { openValidDataset } from "../../../grading/datasets.ts";
+import { criterionKey, judgeGrader, type Grader } from "../../../grading/checks.ts";
+import { plannedJudge } from "../../../grading/judges.ts";
 
 export interface RunsExport {
   dataset: string;
@@ -110,4 +112,27 @@ async function verdictsOn(
     if (grade && !grade.pending) verdicts[key] = grade;
   }
   return verdicts;
+}
+
+/** The graders of a task's judge criteria, by criterion key. Nothing if the dataset lacks the task. */
+export type JudgeGraders = (task: TaskRef) => Map<Hash, Grader> | undefined;
+
+export async function judgeGraders(workspace: Workspace, dataset: Dataset): Promise<JudgeGraders> {
+  const store = await workspace.store();
+  const judge = await plannedJudge(workspace, dataset);
+  const cases = casesById(dataset);
+  return ({ caseId, taskHash }) => {
+    const placed = cases.get(caseId);
+    if (placed?.taskHash !== taskHash) return undefined;
+    const graders = new Map<Hash, Grader>();
+    for (const criterion of placed.content.truth.criteria) {
+      if (!judge || criterion.check !== "judge") continue;
+      const grader = judgeGrader(store, judge, placed, criterion);
+      const environment = environmentNamed(dataset, placed.environment);
+      // The audit counts the judge's own verdicts, and a score rests on what a gap leaves of them.
+      const yielding = yieldsToGaps(criterion, { environment, placed }) ? [pastGaps(grader)] : [];
+      for (const one of [grader, ...yielding]) graders.set(criterionKey(criterion, one), one);
+    }
+    return graders;
+  };
 }

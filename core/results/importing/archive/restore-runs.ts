@@ -3,13 +3,13 @@ import type { RunsImported } from "../../../../schemas/import.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import type { Variant } from "../../../../schemas/run.ts";
 import { GroundsealError } from "../../../base/errors.ts";
-import type { ImportRunsOptions } from "../runs/options.ts";
+import type { ImportRunsOptions } from "../options.ts";
 import { noteOn } from "../../../dataset/editing.ts";
 import { derivedRun } from "../../../running/runs.ts";
 import type { ArchiveWriter, VariantState } from "../../../base/store.ts";
 import { quote } from "../../../base/values.ts";
 import type { Workspace } from "../../../base/workspace.ts";
-import { judgeGraders, type JudgeGraders } from "../../exporting/runs/judge-graders.ts";
+import { judgeGraders, type JudgeGraders } from "../../exporting/runs/export-runs.ts";
 import { badArchive, readArchive } from "./read-archive.ts";
 import { openValidDataset } from "../../../grading/datasets.ts";
 

@@ -1,6 +1,6 @@
 import { GroundsealError } from "../../../base/errors.ts";
 import { isFolder } from "../../../base/system.ts";
-import { fileLog } from "../../traces/file-log.ts";
+import { fileLog } from "../../traces/find-logs.ts";
 import { detectFormat } from "../../traces/formats/index.ts";
 import { logHead } from "../../traces/formats/json/log-text.ts";
 import { readRows } from "../../../base/reading.ts";

@@ -1,7 +1,7 @@
 import { groupBy, quote, unique } from "../../../base/values.ts";
 import type { Findings } from "./findings.ts";
 import type { LoggedRun } from "./logged-runs.ts";
-import type { ImportLogsOptions } from "./options.ts";
+import type { ImportLogsOptions } from "../options.ts";
 import { plainTask, wraps } from "./task-text.ts";
 import type { CasesImported } from "../../../../schemas/import.ts";
 import { GroundsealError } from "../../../base/errors.ts";

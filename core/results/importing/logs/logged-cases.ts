@@ -4,7 +4,7 @@ import { sha256 } from "../../../base/data.ts";
 import { quote, unique } from "../../../base/values.ts";
 import type { Findings } from "./findings.ts";
 import type { LoggedRun } from "./logged-runs.ts";
-import type { ImportLogsOptions } from "./options.ts";
+import type { ImportLogsOptions } from "../options.ts";
 import type { IncomingCase } from "../../../dataset/editing.ts";
 import {
   criterionTemplate,

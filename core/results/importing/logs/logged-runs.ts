@@ -1,5 +1,5 @@
 import type { Hash } from "../../../../schemas/primitives.ts";
-import type { Trace, Span } from "../../../../schemas/trace.ts";
+import type { Span, Trace } from "../../../../schemas/trace.ts";
 import type { Step } from "../../../../schemas/transcript.ts";
 import { GroundsealError } from "../../../base/errors.ts";
 import { sha256 } from "../../../base/data.ts";
@@ -7,7 +7,7 @@ import { logsAt, type FoundLog } from "../../traces/find-logs.ts";
 import type { Warn } from "../../traces/formats/format.ts";
 import { readTraces } from "../../traces/formats/index.ts";
 import { isLog } from "./is-log.ts";
-import type { ImportLogsOptions } from "./options.ts";
+import type { ImportLogsOptions } from "../options.ts";
 import { askedIn } from "./task-text.ts";
 import type { RunAccount } from "../../../../schemas/run.ts";
 import { openedResult } from "../../traces/opened-result.ts";

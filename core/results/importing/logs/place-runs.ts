@@ -5,7 +5,7 @@ import { quote } from "../../../base/values.ts";
 import { STALE_NOTE, VARIANT_NAME } from "../runs/run-intake.ts";
 import type { Findings } from "./findings.ts";
 import { hashOfCalls, type LoggedRun } from "./logged-runs.ts";
-import type { ImportLogsOptions } from "./options.ts";
+import type { ImportLogsOptions } from "../options.ts";
 
 const CONFLICT_HINT =
   "A stored run never changes. Import other attempts by themselves, with their own --round or --variant.";

@@ -1,7 +1,7 @@
 import { quote } from "../../../base/values.ts";
 import { columnKey, isMissingValue, parseAmount, textOf, type Row } from "../../../base/reading.ts";
 import type { Source } from "../../../dataset/editing.ts";
-import type { ImportRunsOptions } from "./options.ts";
+import type { ImportRunsOptions } from "../options.ts";
 
 /** One variant's output in a row. */
 export interface Answer {

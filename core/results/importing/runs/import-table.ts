@@ -7,7 +7,7 @@ import { noteOn, readRowOrders, resolvedCases, Source } from "../../../dataset/e
 import { longForm, suspectColumnNotes, wideForm, type Form } from "./answers.ts";
 import { settleFamilies } from "./families.ts";
 import { CASE_COLUMNS, chooseJoin, type Join } from "./join.ts";
-import type { ImportRunsOptions } from "./options.ts";
+import type { ImportRunsOptions } from "../options.ts";
 import { RunIntake, STALE_NOTE } from "./run-intake.ts";
 import { openValidDataset } from "../../../grading/datasets.ts";
 

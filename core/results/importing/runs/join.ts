@@ -4,7 +4,7 @@ import { GroundsealError } from "../../../base/errors.ts";
 import { groupBy, plural } from "../../../base/values.ts";
 import { safeName, type RowIds, type Source } from "../../../dataset/editing.ts";
 import type { Row } from "../../../base/reading.ts";
-import type { ImportRunsOptions } from "./options.ts";
+import type { ImportRunsOptions } from "../options.ts";
 
 export const CASE_COLUMNS = ["case", "caseId", "id"];
 

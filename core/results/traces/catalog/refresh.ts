@@ -7,12 +7,11 @@ import {
   JUDGE_RECORDS_FOLDER,
   JUDGES_FOLDER,
   listDatasets,
-  parseYamlFile,
   planPath,
-  readWorkspaceFile,
   recordsPath,
-  type Workspace,
-} from "../../../base/workspace.ts";
+} from "../../../base/layout.ts";
+import { parseYamlFile } from "../../../base/yaml.ts";
+import { readWorkspaceFile, type Workspace } from "../../../base/workspace.ts";
 import {
   catalogFile,
   indexedParts,

@@ -1,7 +1,7 @@
 import type { TraceExportFormat } from "../../../../schemas/trace-export.ts";
 import type { Trace } from "../../../../schemas/trace.ts";
 import { allCases } from "../../../dataset/cases.ts";
-import { jsonLine } from "../../../base/data.ts";
+import { jsonLine, shortHash } from "../../../base/data.ts";
 import { heldBackIds } from "../../scores/held-back.ts";
 import type { Workspace } from "../../../base/workspace.ts";
 import { traceOfRun } from "../trace-of-run.ts";
@@ -9,6 +9,15 @@ import { toAtif } from "./atif.ts";
 import { toOtlp } from "./otlp.ts";
 import { countedStore } from "../../../running/runs.ts";
 import { openValidDataset } from "../../../grading/datasets.ts";
+import { GroundsealError } from "../../../base/errors.ts";
+import { plural } from "../../../base/values.ts";
+import { readCatalog } from "../catalog/catalog-file.ts";
+import { findTrace } from "../catalog/find-trace.ts";
+import { withCatalog } from "../catalog/refresh.ts";
+import type { TraceRecord } from "../stored-run.ts";
+import type { Warn } from "../formats/format.ts";
+import { readTraces } from "../formats/index.ts";
+import { storedLog } from "../storage/sources.ts";
 
 const WRITERS = { otlp: toOtlp, atif: toAtif } satisfies Record<TraceExportFormat, unknown>;
 
@@ -48,4 +57,58 @@ export async function exportTraces(
     }
   }
   return { dataset: dataset.name, runs: runs.length, heldBackCases: hidden.size, text: lines() };
+}
+
+/** What the catalog knows of a run, which for an imported one is more than its log does. */
+interface Row {
+  place: string | null;
+  variant: string | null;
+  caseId: string | null;
+  round: number | null;
+  isHeldBack: number;
+}
+
+/** A stored run, or every run of a stored log, one to a line and without held-back cases. */
+export async function* exportRecord(
+  workspace: Workspace,
+  record: TraceRecord,
+  format: TraceExportFormat,
+  warn: Warn,
+): AsyncGenerator<Uint8Array> {
+  const rows = await rowsOf(workspace, record);
+  const hidden = new Set(rows.filter((row) => row.isHeldBack).map(({ place }) => place));
+  if (rows.length > 0 && rows.every(({ place }) => hidden.has(place))) {
+    const message = `Every run in ${shortHash(record.id)} is, or may be, of a held-back case.`;
+    const hint =
+      "`import runs` ties a log's runs to their cases. Without --format, you get the record itself.";
+    throw new GroundsealError("usage", message, hint);
+  }
+  const lineOf = (trace: Trace, row?: Row): Buffer =>
+    Buffer.from(exportTrace(placed(trace, row), format));
+  if (record.kind === "run") {
+    yield lineOf((await findTrace(workspace, record.id)).trace, rows[0]);
+    return;
+  }
+  if (hidden.size > 0) warn(`Left out ${plural(hidden.size, "run")} of held-back cases.`);
+  const byPlace = new Map(rows.map((row) => [row.place, row]));
+  for await (const trace of readTraces(await storedLog(await workspace.store(), record.id), warn)) {
+    if (!hidden.has(trace.place)) yield lineOf(trace, byPlace.get(trace.place));
+  }
+}
+
+function rowsOf(workspace: Workspace, { kind, id }: TraceRecord): Promise<Row[]> {
+  const query = `SELECT place, variant, case_id AS caseId, round, held_back AS isHeldBack
+    FROM runs WHERE ${kind === "run" ? "id" : "source"} = ?`;
+  return withCatalog(workspace, {}, (file) =>
+    readCatalog(file, (catalog) => catalog.prepare<[string], Row>(query).all(id)),
+  );
+}
+
+function placed(trace: Trace, row: Row | undefined): Trace {
+  return {
+    ...trace,
+    variant: row?.variant ?? trace.variant,
+    caseId: row?.caseId ?? trace.caseId,
+    round: row?.round ?? trace.round,
+  };
 }

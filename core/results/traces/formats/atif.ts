@@ -1,19 +1,18 @@
-import type { Span, Trace, ToolSpan } from "../../../../schemas/trace.ts";
+import type { Span, ToolSpan, Trace } from "../../../../schemas/trace.ts";
 import { carriedFacts } from "./carried-facts.ts";
 import { CUT_OFF, type Log, type TraceFormat, type Warn } from "./format.ts";
 import {
   amountOf,
+  countOf,
   fieldsOf,
   labelOf,
-  countOf,
   listOf,
   textOf,
   timeOf,
   type Fields,
 } from "./json/fields.ts";
 import { logRecords, placeWithin, type LogRecord } from "./json/log-records.ts";
-import { summaryOf, UNNAMED_MODEL } from "./span-summary.ts";
-import type { Position } from "./session.ts";
+import { summaryOf, UNNAMED_MODEL, type Position } from "./session.ts";
 import { decoded, resultOf } from "./tool-content.ts";
 
 const MARKS = [

@@ -1,27 +1,27 @@
 import { CUT_OFF, type TraceFormat } from "./format.ts";
 import {
-  labelOf,
   amountOf,
   countOf,
   fieldsOf,
   jsonOf,
+  labelOf,
   listOf,
   textOf,
   timeOf,
   type Fields,
 } from "./json/fields.ts";
 import {
-  sessionTraces,
   ANSWERED,
   INTERRUPTED,
   Session,
+  sessionTraces,
+  UNNAMED_MODEL,
   type Ending,
   type Position,
 } from "./session.ts";
 import type { ModelSpan } from "../../../../schemas/trace.ts";
 import { sum } from "../../../base/values.ts";
 import type { LogRecord } from "./json/log-records.ts";
-import { UNNAMED_MODEL } from "./span-summary.ts";
 import { resultOf } from "./tool-content.ts";
 
 const MARKS = [

@@ -3,7 +3,7 @@ import { GroundsealError } from "../../../../base/errors.ts";
 import { groupBy, inBatches, quote, unique } from "../../../../base/values.ts";
 import { jsonText, sha256 } from "../../../../base/data.ts";
 import { CORPUS_FOLDER } from "../files.ts";
-import { MAX_EVENTS } from "../run-rule.ts";
+import { MAX_EVENTS } from "../rule.ts";
 import { badInput } from "./input.ts";
 import type { Classes } from "./read-classes.ts";
 import { tooMany, type SourceCorpus } from "./source-corpus.ts";

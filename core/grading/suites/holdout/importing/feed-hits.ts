@@ -1,7 +1,6 @@
 import type { Problem } from "../../../../../schemas/error.ts";
 import type { EventScope } from "../../../detections/event-scope.ts";
-import { isRunnable } from "../rule.ts";
-import { runRule } from "../run-rule.ts";
+import { isRunnable, runRule } from "../rule.ts";
 import { badInput, readPairs, type ImportHoldoutOptions } from "./input.ts";
 import type { FoundRule } from "./read-feed.ts";
 import { quote } from "../../../../base/values.ts";

@@ -4,7 +4,8 @@ import {
   type HoldoutImported,
   type RuleHits,
 } from "../../../../../schemas/holdout.ts";
-import { conditionsOf, findEvidenceFiles } from "../../../../dataset/cases.ts";
+import { conditionsOf } from "../../../../dataset/conditions.ts";
+import { findEvidenceFiles } from "../../../../dataset/cases.ts";
 import { dialectOf, languagesOf, type Engine } from "../../../../environments/evidence.ts";
 import { quote, unique } from "../../../../base/values.ts";
 import {
@@ -15,7 +16,7 @@ import {
   MUTATIONS_FILE,
   scopeOf,
 } from "../files.ts";
-import { caughtAmong } from "../run-rule.ts";
+import { caughtAmong, isRunnable } from "../rule.ts";
 import type { DraftFolder } from "./draft-folder.ts";
 import { huntFeed, ruleFinder, type HuntedRule } from "./feed-hits.ts";
 import { badInput, type ImportHoldoutOptions } from "./input.ts";
@@ -29,7 +30,6 @@ import { GroundsealError } from "../../../../base/errors.ts";
 import { jsonText } from "../../../../base/data.ts";
 import { excerpt } from "../excerpt.ts";
 import { mutateAttacks } from "../mutations.ts";
-import { isRunnable } from "../rule.ts";
 import { countFinders } from "../truth.ts";
 import { opaqueId } from "./disguise.ts";
 import { withVariation } from "../../../detections/variations.ts";

@@ -2,8 +2,7 @@ import type { ToolSpan } from "../../../../../schemas/trace.ts";
 import { CUT_OFF } from "../format.ts";
 import { fieldsOf, jsonOf, labelOf, textOf, type Fields } from "../json/fields.ts";
 import type { LogRecord } from "../json/log-records.ts";
-import { ANSWERED, INTERRUPTED, Session } from "../session.ts";
-import { UNNAMED_MODEL } from "../span-summary.ts";
+import { ANSWERED, INTERRUPTED, Session, UNNAMED_MODEL } from "../session.ts";
 import { resultOf } from "../tool-content.ts";
 import { exitError, faultOf, tokensOf } from "./codex-fields.ts";
 

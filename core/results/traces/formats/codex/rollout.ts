@@ -2,8 +2,7 @@ import type { ModelSpan } from "../../../../../schemas/trace.ts";
 import { CUT_OFF } from "../format.ts";
 import { fieldsOf, labelOf, textOf, timeOf, type Fields } from "../json/fields.ts";
 import type { LogRecord } from "../json/log-records.ts";
-import { ANSWERED, INTERRUPTED, Session, type Position } from "../session.ts";
-import { UNNAMED_MODEL } from "../span-summary.ts";
+import { ANSWERED, INTERRUPTED, Session, UNNAMED_MODEL, type Position } from "../session.ts";
 import { decoded, resultOf } from "../tool-content.ts";
 import { exitError, faultOf, tokensOf, type Tokens } from "./codex-fields.ts";
 

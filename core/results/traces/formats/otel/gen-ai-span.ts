@@ -1,6 +1,6 @@
 import type { Span } from "../../../../../schemas/trace.ts";
 import { amountOf, countOf, labelOf, numberOf, textOf, type Fields } from "../json/fields.ts";
-import { UNNAMED_MODEL } from "../span-summary.ts";
+import { UNNAMED_MODEL } from "../session.ts";
 import { decoded } from "../tool-content.ts";
 import type { OtelSpan } from "./otel-spans.ts";
 

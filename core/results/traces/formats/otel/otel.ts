@@ -1,13 +1,12 @@
-import type { Trace, Span, ToolSpan } from "../../../../../schemas/trace.ts";
+import type { Span, ToolSpan, Trace } from "../../../../../schemas/trace.ts";
 import { CUT_OFF, type Log, type TraceFormat, type Warn } from "../format.ts";
 import { logRecords } from "../json/log-records.ts";
 import { otelSpans, type OtelSpan } from "./otel-spans.ts";
 import { carriedFacts } from "../carried-facts.ts";
 import type { Fields } from "../json/fields.ts";
-import { ANSWERED, type Ending } from "../session.ts";
-import { summaryOf } from "../span-summary.ts";
+import { ANSWERED, summaryOf, type Ending } from "../session.ts";
 import { receivedMessages, sentMessages, type GenAiMessage } from "./gen-ai-messages.ts";
-import { spanOf, roleOf, toolNameOf, type Role } from "./gen-ai-span.ts";
+import { roleOf, spanOf, toolNameOf, type Role } from "./gen-ai-span.ts";
 
 const MARK = /"(resourceSpans|resource_spans|scopeSpans|instrumentationLibrarySpans|spanID)"\s*:/;
 

@@ -1,10 +1,13 @@
 import { z } from "zod";
 import { Example } from "../../../schemas/judge-test.ts";
 import { Step, ToolCall } from "../../../schemas/transcript.ts";
+import type { Hash } from "../../../schemas/primitives.ts";
 import type { Cells, ReadOptions } from "../../base/reading.ts";
 import { Source } from "../../dataset/editing.ts";
-import { parseJsonAs } from "../../base/data.ts";
+import { contentKey, parseJsonAs } from "../../base/data.ts";
 import { quote } from "../../base/values.ts";
+import { shownCalls, type Question } from "../judges/prompt.ts";
+import { packageFile } from "../../base/system.ts";
 
 export type PlacedExample = Example & { line: number };
 
@@ -67,4 +70,24 @@ function exampleOf(cells: Cells, rowNumber: number): Example | string {
   const found = word(column);
   if (found === undefined) return `has no ${column}`;
   return `has the ${column} ${quote(found)}, which is not ${EXPECTED[column] ?? "one that this groundseal can read"}`;
+}
+
+/** Names an example by what a judge reads of it: not by its id, kind, label, spacing or timings. */
+export function exampleKey(example: Question): Hash {
+  const { criterion, reference = "", input, output } = example;
+  return contentKey("example", {
+    texts: [criterion, reference, input, output].map((text) =>
+      text.normalize("NFC").replace(/\s+/g, " ").trim(),
+    ),
+    calls: shownCalls(example).map((call) => [call.tool, call.input, call.error ?? call.result]),
+  });
+}
+
+export function isModelLabelled({ labelledBy = "" }: Example): boolean {
+  return /^model(-labell?ed)?$/i.test(labelledBy);
+}
+
+/** The model-labelled examples that ship with groundseal. */
+export function starterFile(): string {
+  return packageFile("judges", "examples", "starter.yaml");
 }

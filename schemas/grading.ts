@@ -3,6 +3,7 @@ import { Flip } from "./flip.ts";
 import { JudgeSummary } from "./judge.ts";
 import { PredictionCheck } from "./prediction.ts";
 import { Count, Hash } from "./primitives.ts";
+import { UnreadableVariant } from "./run.ts";
 
 export const Grading = z.object({
   hash: Hash,
@@ -14,6 +15,7 @@ export const Grading = z.object({
   judge: JudgeSummary.optional(),
   paused: z.literal("budget").optional().describe("Why verdicts are still missing."),
   stale: Count.describe("Runs of a task that has changed since. They count for nothing."),
+  unreadableVariants: z.array(UnreadableVariant).optional().describe("If there are any."),
   flips: z.array(Flip),
   prediction: PredictionCheck.optional().describe("If one was open."),
 });

@@ -5,7 +5,7 @@ import { HoldoutReport } from "./holdout.ts";
 import { JudgeSummary } from "./judge.ts";
 import { CaseId, Count, Hash, Name } from "./primitives.ts";
 import { EvaluatorResult } from "./rule-generation.ts";
-import { Variant } from "./run.ts";
+import { Variant, UnreadableVariant } from "./run.ts";
 import { Suite } from "./suite.ts";
 import { PinSummary } from "./verification.ts";
 
@@ -157,6 +157,7 @@ export const Report = z.object({
   rounds: z.int().positive().describe("The plan's minimum."),
   stale: Count.describe("Runs of a task that has changed since. They count for nothing."),
   variants: z.array(VariantResult).describe("Best first, then the unranked."),
+  unreadableVariants: z.array(UnreadableVariant).optional().describe("If there are any."),
   disputes: z.array(Dispute).describe("The open ones, most suspect first. They void no pin."),
   costlyFailures: z.array(CostlyFailure).describe("Most failures first."),
   gaps: z.array(Gap).optional().describe("Of a dataset with a simulator. Most runs first."),

@@ -15,6 +15,10 @@ export const Variant = z.object({
 });
 export type Variant = z.infer<typeof Variant>;
 
+/** A variant whose file is there but cannot be read, so that the state that ran last counts. */
+export const UnreadableVariant = z.object({ name: z.string(), cause: z.string() });
+export type UnreadableVariant = z.infer<typeof UnreadableVariant>;
+
 export const Slot = z.object({
   caseId: CaseId,
   taskHash: Hash,

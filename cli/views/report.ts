@@ -1,5 +1,6 @@
 import { importedCaution } from "../../core/results/reports.ts";
 import { plural, unique } from "../../core/base/values.ts";
+import { unreadableCaution } from "../../core/running/runs.ts";
 import type { Report, VariantResult } from "../../schemas/report.ts";
 import { lines, oneLine, paragraphs, percent, table } from "../layout.ts";
 import { showGaps } from "./gaps.ts";
@@ -51,6 +52,7 @@ export function showReport(report: Report, { splits = false }: { splits?: boolea
       showUnsandboxed(variants),
       importedCaution(variants.filter(({ imported }) => imported).map(({ name }) => oneLine(name))),
       showStale(stale),
+      ...(report.unreadableVariants ?? []).map(unreadableCaution),
       showSaturated(report),
       ...showHeldBack(report),
     ),

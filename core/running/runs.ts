@@ -13,7 +13,12 @@ export {
 } from "./runs/batches.ts";
 export { isOverBudget, isSpent, readSpend } from "./runs/budget.ts";
 export { cancelRuns } from "./runs/cancel.ts";
-export { countedStore, countedVariants } from "./runs/counted.ts";
+export {
+  countedStore,
+  countedVariants,
+  unreadableCaution,
+  unreadableVariants,
+} from "./runs/counted.ts";
 export { estimateRuns } from "./runs/estimate.ts";
 export { costOfSteps } from "./runs/fill-slot.ts";
 export { openHarness, type Attempt, type TaskTools } from "./runs/harness.ts";

@@ -3,7 +3,7 @@ import type { Judged, JudgeOrder } from "../../../schemas/pipeline.ts";
 import { requireFingerprinted } from "../../environments/fingerprints.ts";
 import { parseReference } from "../../dataset/integrity.ts";
 import { checkPrediction } from "./check-prediction.ts";
-import { isSpent, readSpend } from "../../running/runs.ts";
+import { isSpent, readSpend, unreadableVariants } from "../../running/runs.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { GradingOptions } from "./grade-cases.ts";
 import { gradeDataset } from "./grade-dataset.ts";
@@ -36,12 +36,14 @@ export async function grade(
   const prediction = tracksFlips ? await checkPrediction(workspace, dataset) : undefined;
   const judge = await judging?.summariseJudge(workspace, dataset, options.signers);
   const isPaused = judge && judge.missingVerdicts > 0 && isSpent(await readSpend(workspace));
+  const unreadable = await unreadableVariants(workspace, dataset);
   return {
     ...grading,
     provisional: grading.provisional || Boolean(judge?.doubts.length),
     judgeCalls: judged?.calls ?? 0,
     ...(judge && { judge }),
     ...(isPaused && { paused: "budget" }),
+    ...(unreadable.length > 0 && { unreadableVariants: unreadable }),
     ...(prediction && { prediction }),
   };
 }

@@ -1,6 +1,7 @@
 import type { Report } from "../../../schemas/report.ts";
 import { remoteCaution } from "../../dataset/wording.ts";
 import { plural, sum, truncate } from "../../base/values.ts";
+import { unreadableCaution } from "../../running/runs.ts";
 import type { Gap } from "../../../schemas/gap.ts";
 
 export const GAP_ADVICE =
@@ -17,6 +18,7 @@ export function cautionsOf({
   heldBack,
   stale,
   gaps = [],
+  unreadableVariants = [],
 }: Report): string[] {
   const open = disputes.length + heldBack.disputes;
   const waivers = pin?.waivers.length ?? 0;
@@ -33,6 +35,7 @@ export function cautionsOf({
     importedCaution(
       variants.filter(({ imported }) => imported).map(({ name }) => truncate(name, LONGEST_NAME)),
     ),
+    ...unreadableVariants.map(unreadableCaution),
     gaps.length > 0 && `${gapSummary(gaps)} ${GAP_ADVICE}`,
     stale > 0 && `Left out: ${plural(stale, "run")} of tasks that have changed since.`,
   ].filter((caution) => typeof caution === "string");

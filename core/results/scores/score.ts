@@ -16,7 +16,7 @@ import { gather, type GatherOptions } from "./gather.ts";
 import { unknownHeldBackIds } from "./held-back.ts";
 import { leaderboard } from "./leaderboard.ts";
 import { splitsOf } from "./splits.ts";
-import { countedStore } from "../../running/runs.ts";
+import { countedStore, unreadableVariants } from "../../running/runs.ts";
 
 export type { CaseResult } from "./case-result.ts";
 
@@ -66,6 +66,7 @@ export async function scoreDataset(
   const shown = open.filter((dispute) => !givesAway(dispute, hidden));
   const waived = new Set(disputes.filter(({ state }) => state === "waived").map((one) => one.case));
   const variants = leaderboard(storedVariants, { cases, tallies, rounds, waived, volume });
+  const unreadable = await unreadableVariants(workspace, dataset);
 
   const report: Report = {
     ...basis,
@@ -75,6 +76,7 @@ export async function scoreDataset(
     rounds,
     stale,
     variants,
+    ...(unreadable.length > 0 && { unreadableVariants: unreadable }),
     disputes: shown,
     costlyFailures: costly
       .filter((one) => !hidden.has(one.case))

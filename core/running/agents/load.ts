@@ -43,6 +43,10 @@ export async function loadAgents(
   return agents;
 }
 
+export async function variantNames(workspace: Workspace): Promise<string[]> {
+  return [...(await listVariants(workspace)).keys()];
+}
+
 async function listVariants(workspace: Workspace): Promise<Map<string, string[]>> {
   const files = (await listFolder(join(workspace.root, FOLDER)))
     .filter((entry) => !entry.isDirectory())

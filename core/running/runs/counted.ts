@@ -1,9 +1,10 @@
 // Which runs count is derived from this checkout's variant files and the stored runs. It is never
 // written down, so no reader and no other checkout can change it.
-import type { Variant } from "../../../schemas/run.ts";
+import type { UnreadableVariant, Variant } from "../../../schemas/run.ts";
 import type { Store } from "../../base/store.ts";
 import { readOnce, type Workspace } from "../../base/workspace.ts";
 import type { Dataset } from "../../dataset/cases.ts";
+import type { VariantsRead } from "./variants.ts";
 
 type Planned = Pick<Dataset, "name" | "plan">;
 
@@ -24,25 +25,40 @@ export async function countedStore(workspace: Workspace, dataset: Planned): Prom
  * The state that counts under each name, oldest first. It is what the variant's file says now,
  * whether or not that has run yet. Without a readable file, it is the state that ran last.
  */
-export function countedVariants(workspace: Workspace, dataset: Planned): Promise<Variant[]> {
+export async function countedVariants(workspace: Workspace, dataset: Planned): Promise<Variant[]> {
+  return (await readCounted(workspace, dataset)).variants;
+}
+
+/** The variants whose last state counts only because their file, which is there, cannot be read. */
+export async function unreadableVariants(
+  workspace: Workspace,
+  dataset: Planned,
+): Promise<UnreadableVariant[]> {
+  return (await readCounted(workspace, dataset)).unreadable;
+}
+
+export function unreadableCaution({ name, cause }: UnreadableVariant): string {
+  return `The file of ${name} cannot be read, so the runs of its last state count, and may be out of date: ${cause}`;
+}
+
+function readCounted(workspace: Workspace, dataset: Planned): Promise<VariantsRead> {
   return readOnce(workspace, ["counted", dataset.name, dataset.plan], async () => {
     const stored = await (await workspace.store()).archivedVariants(dataset.name);
     const states = stored.map(({ variant }) => variant);
     const last = stored.flatMap(({ variant, superseded }) => (superseded ? [] : variant));
 
-    const counted = new Map(last.map((variant) => [variant.name, variant]));
-    for (const { name, kind } of last) {
-      const [now] = kind === "imported" ? [] : await variantsHere(workspace, dataset, [name]);
-      if (now) counted.set(name, now);
-    }
+    const names = last.flatMap(({ name, kind }) => (kind === "imported" ? [] : name));
+    const { variants: now, unreadable } = await variantsHere(workspace, dataset, names);
+    const counted = new Map([...last, ...now].map((variant) => [variant.name, variant]));
     const isUnclaimed = ({ hash }: Variant): boolean =>
       states.some((state) => state.hash === hash) &&
       ![...counted.values()].some((variant) => variant.hash === hash);
     // A copy of a variant's earlier file, under a new name, takes up that state's runs.
-    for (const copy of states.some(isUnclaimed) ? await variantsHere(workspace, dataset) : []) {
+    const all = states.some(isUnclaimed) ? await variantsHere(workspace, dataset) : undefined;
+    for (const copy of all?.variants ?? []) {
       if (!counted.has(copy.name) && isUnclaimed(copy)) counted.set(copy.name, copy);
     }
-    return inStoredOrder([...counted.values()], states);
+    return { variants: inStoredOrder([...counted.values()], states), unreadable };
   });
 }
 
@@ -58,17 +74,18 @@ function inStoredOrder(variants: readonly Variant[], states: readonly Variant[])
   return [...known, ...new Map(unrun.map((variant) => [variant.hash, variant])).values()];
 }
 
-/** The named variants as their files have them, or else the dataset's own. None if unreadable. */
+/** Of the named variants, or else the dataset's own, those that have a file here. */
 async function variantsHere(
   workspace: Workspace,
   dataset: Planned,
   names?: readonly string[],
-): Promise<Variant[]> {
+): Promise<VariantsRead> {
   if (workspace.variants) {
-    return workspace.variants.filter(({ name }) => names?.includes(name) ?? true);
+    const variants = workspace.variants.filter(({ name }) => names?.includes(name) ?? true);
+    return { variants, unreadable: [] };
   }
+  if (names?.length === 0) return { variants: [], unreadable: [] };
   // Every provider's and agent's code comes with it, which imported runs have no use for.
-  const { agentsFor } = await import("./variants.ts");
-  const agents = await agentsFor(workspace, dataset, names).catch(() => []);
-  return agents.map(({ variant }) => variant);
+  const { readEachVariant } = await import("./variants.ts");
+  return readEachVariant(workspace, dataset, names);
 }

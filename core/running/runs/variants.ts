@@ -1,8 +1,8 @@
-import type { Variant } from "../../../schemas/run.ts";
+import type { UnreadableVariant, Variant } from "../../../schemas/run.ts";
 import type { Agent } from "../agents/agent.ts";
-import { loadAgents } from "../agents/load.ts";
+import { loadAgents, variantNames } from "../agents/load.ts";
 import type { Dataset } from "../../dataset/cases.ts";
-import { GroundsealError } from "../../base/errors.ts";
+import { GroundsealError, toFailure } from "../../base/errors.ts";
 import type { Store } from "../../base/store.ts";
 import { readSettings, type Workspace } from "../../base/workspace.ts";
 import type { RunOrder, VariantRef } from "../../../schemas/pipeline.ts";
@@ -18,7 +18,35 @@ export async function agentsFor(
 ): Promise<Agent[]> {
   if (names?.length === 0) return [];
   const agents = await loadAgents(workspace, names, dataset.plan);
-  return agents.filter(({ datasets }) => names ?? datasets?.includes(dataset.name) ?? true);
+  return names ? agents : agents.filter((agent) => takesPart(agent, dataset.name));
+}
+
+function takesPart({ datasets }: Agent, dataset: string): boolean {
+  return datasets?.includes(dataset) ?? true;
+}
+
+export interface VariantsRead {
+  variants: Variant[];
+  unreadable: UnreadableVariant[];
+}
+
+/** Like `agentsFor`, but a broken file spoils no other, and a name without a file is passed over. */
+export async function readEachVariant(
+  workspace: Workspace,
+  dataset: Pick<Dataset, "name" | "plan">,
+  names: readonly string[] | undefined = dataset.plan.variants,
+): Promise<VariantsRead> {
+  const read: VariantsRead = { variants: [], unreadable: [] };
+  for (const name of await variantNames(workspace)) {
+    if (names && !names.includes(name)) continue;
+    try {
+      const [agent] = await loadAgents(workspace, [name], dataset.plan);
+      if (agent && (names || takesPart(agent, dataset.name))) read.variants.push(agent.variant);
+    } catch (error) {
+      read.unreadable.push({ name, cause: toFailure(error).message });
+    }
+  }
+  return read;
 }
 
 /** Records these as the states that ran last under their names. */

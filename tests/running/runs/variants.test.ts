@@ -2,7 +2,9 @@ import { appendFile, cp, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { showEstimate } from "../../../cli/views/estimate.ts";
+import { showGrading } from "../../../cli/views/grading.ts";
 import { showReport } from "../../../cli/views/report.ts";
+import { cautionsOf } from "../../../core/results/scores/cautions.ts";
 import { showTrial } from "../../../cli/views/trial.ts";
 import { report } from "../../../core/results/scores/score.ts";
 import { tryCase } from "../../../core/pipeline/trying/try-case.ts";
@@ -167,4 +169,28 @@ test("`try` needs an approved plan, shows everything, and stores only its cost",
   );
   expect(await runs()).toEqual([]);
   expect((await store.spending()).usd).toBeCloseTo(0.01);
+});
+
+test("a variant's broken file is named by `grade` and `report`, and a missing one is not", async () => {
+  const { workspace, write, root, fill } = await approvedQuiz();
+  await fill();
+  await write("variants/ann.yaml", "model: nowhere\n");
+  await rm(join(root, "variants/bob.yaml"));
+  const unreadableVariants = [{ name: "ann", cause: expect.stringContaining("nowhere") }];
+  const grading = await grade(workspace, "quiz", { provisional: true });
+  const results = await report(workspace, "quiz", { provisional: true });
+  expect(grading).toMatchObject({ runs: 8, unreadableVariants });
+  expect(results).toMatchObject({ unreadableVariants });
+  for (const text of [showGrading("quiz", grading), showReport(results), cautionsOf(results).join()])
+    expect(text).toContain("The file of ann cannot be read");
+});
+
+test("a broken file does not hide a copy that takes up an earlier state's runs", async () => {
+  const { workspace, write, root, fill } = await approvedQuiz();
+  await fill();
+  await cp(join(root, "variants/ann.yaml"), join(root, "variants/old-ann.yaml"));
+  await write("variants/ann.yaml", EDITED);
+  await write("variants/broken.yaml", "model: [");
+  const { variants } = await report(workspace, "quiz", { provisional: true });
+  expect(variants.find(({ name }) => name === "old-ann")).toMatchObject({ runs: 4 });
 });

@@ -1,24 +1,36 @@
-import type { Case } from "../../../schemas/case.ts";
-import { hasKey } from "../../../schemas/criterion.ts";
+import type { Case, Task } from "../../../schemas/case.ts";
+import { hasKey, type KeyedCriterion } from "../../../schemas/criterion.ts";
 import type { PlacedCase } from "../../dataset/cases.ts";
-import { criterionDefects, normalKey } from "../../grading/checks.ts";
+import { criterionDefects, normalKey, optionsAlike } from "../../grading/checks.ts";
 import { groupBy } from "../../base/values.ts";
 import type { Suspicion } from "./suspicion.ts";
 
 /** One of two keys is wrong, so each is wrong half the time. */
 const CONFLICT_SCORE = 0.5;
 
-/** A key that its own check cannot read, or that names no answer. */
+/** A key that its own check cannot read, that names no answer, or that names one of two alike. */
 export function invalidKey({ task, truth }: Case): Suspicion | undefined {
   const defects = truth.criteria
     .filter(hasKey)
     .flatMap((criterion) =>
-      criterionDefects(criterion, task).map((defect) =>
+      [...criterionDefects(criterion, task), ...repeatedOptions(criterion, task)].map((defect) =>
         truth.criteria.length > 1 ? `${criterion.id}: ${defect}` : defect,
       ),
     );
   if (defects.length === 0) return undefined;
   return { kind: "invalid-key", score: 1, reason: defects.join(" "), raised: true };
+}
+
+/** A sentence for each keyed option that occurs again under a label which the key rejects. */
+export function repeatedOptions(criterion: KeyedCriterion, task: Task): string[] {
+  if (criterion.check !== "choice") return [];
+  const keys = normalKey(criterion, task);
+  return keys.flatMap((key) => {
+    const others = optionsAlike(task.input, key).filter((label) => !keys.includes(label));
+    return others.length > 0
+      ? `The keyed option ${key} occurs again as ${others.join(" and ")}, which the key rejects.`
+      : [];
+  });
 }
 
 /** By id, the cases that ask what another case asks, and accept something else. */

@@ -1,3 +1,5 @@
+import { filledLines } from "./presentation.ts";
+
 /** The valid labels, each with the text that the task gives it, if any. */
 export type Options = ReadonlyMap<string, string>;
 
@@ -11,17 +13,37 @@ const MARKER_STYLES = [
 
 /** The options that a task lists as A, B, C…, on their own lines or run together. Maybe none. */
 export function listedOptions(input: string): Options {
+  return new Map(listedPassages(input).map((text, at) => [letterAt(at), optionText(text)]));
+}
+
+/** The labels of the other options that read like this one, but for case, spacing and Unicode form. */
+export function optionsAlike(input: string, label: string): string[] {
+  const options = listedPassages(input).map((passage) => filledLines(passage).map(folded));
+  const place = options.findIndex((_, at) => letterAt(at) === label);
+  return options.flatMap((_, at) => {
+    if (place < 0 || at === place) return [];
+    const [earlier = [], later = []] = [options[Math.min(at, place)], options[Math.max(at, place)]];
+    // Whatever else the task has to say follows its last option.
+    const own = Math.max(at, place) === options.length - 1 ? later.slice(0, earlier.length) : later;
+    return earlier.length > 0 && earlier.join("") === own.join("") ? letterAt(at) : [];
+  });
+}
+
+function folded(line: string): string {
+  const plain = optionText(line).normalize("NFKC").toUpperCase().toLowerCase();
+  return plain.replace(/[\s\p{Default_Ignorable_Code_Point}]/gu, "");
+}
+
+/** What follows each option's label, up to the next label or the task's end. */
+function listedPassages(input: string): string[] {
   for (const style of MARKER_STYLES) {
     const markers = lastAlphabeticalRun(input.matchAll(style));
     if (markers.length === 0) continue;
-    return new Map(
-      markers.map((marker, position) => {
-        const text = input.slice(marker.index + marker[0].length, markers[position + 1]?.index);
-        return [letterAt(position), optionText(text)];
-      }),
+    return markers.map((marker, position) =>
+      input.slice(marker.index + marker[0].length, markers[position + 1]?.index),
     );
   }
-  return new Map();
+  return [];
 }
 
 /** The last run, because worked examples and numbered statements come before the options. */

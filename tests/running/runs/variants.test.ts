@@ -181,7 +181,11 @@ test("a variant's broken file is named by `grade` and `report`, and a missing on
   const results = await report(workspace, "quiz", { provisional: true });
   expect(grading).toMatchObject({ runs: 8, unreadableVariants });
   expect(results).toMatchObject({ unreadableVariants });
-  for (const text of [showGrading("quiz", grading), showReport(results), cautionsOf(results).join()])
+  for (const text of [
+    showGrading("quiz", grading),
+    showReport(results),
+    cautionsOf(results).join(),
+  ])
     expect(text).toContain("The file of ann cannot be read");
 });
 

@@ -46,6 +46,10 @@ export function signingCommand(parent: Command, name: string, description: strin
     .option("--expect <hash>", "refuse to sign any other hash");
 }
 
+export function sheetOption(): Option {
+  return new Option("--sheet <name>", "the sheet to read, of a workbook that has several");
+}
+
 export function encodingOption(): Option {
   return new Option(
     "--encoding <name>",

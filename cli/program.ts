@@ -4,9 +4,12 @@ import { packageVersion } from "../core/base/system.ts";
 import type { GlobalOptions } from "./action.ts";
 import { COMMANDS } from "./commands/index.ts";
 import { examples } from "./definition.ts";
+import { warnOfRepeatedFlags } from "./repeated-flags.ts";
 
 export async function runProgram(args: string[]): Promise<void> {
-  await programFor(args).parseAsync(args, { from: "user" });
+  const program = programFor(args);
+  warnOfRepeatedFlags(program, (message) => process.stderr.write(`Warning: ${message}\n`));
+  await program.parseAsync(args, { from: "user" });
 }
 
 /** The program with the command that `args` names, or else with every command. */

@@ -9,6 +9,12 @@ export const Problem = z.object({
 });
 export type Problem = z.infer<typeof Problem>;
 
+/** The `notes` in the JSON of a command that read a file, and had to assume something. */
+export const FileNotes = z
+  .array(z.string())
+  .optional()
+  .describe("What was assumed about a file, such as its encoding or where its header is.");
+
 export const Failure = z.object({
   code: z.enum(Object.keys(EXIT_STATUS) as ErrorCode[]),
   message: z.string(),

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { TableName } from "./environment.ts";
+import { FileNotes } from "./error.ts";
 import { LabelMeaning } from "./labels.ts";
 import { CaseId, Count, FormatVersion, Hash, Name } from "./primitives.ts";
 
@@ -104,5 +105,10 @@ export const HoldoutImported = z.object({
 });
 export type HoldoutImported = z.infer<typeof HoldoutImported>;
 
-export const HitsImported = z.object({ dataset: Name, rules: Count, hits: Count });
+export const HitsImported = z.object({
+  dataset: Name,
+  rules: Count,
+  hits: Count,
+  notes: FileNotes,
+});
 export type HitsImported = z.infer<typeof HitsImported>;

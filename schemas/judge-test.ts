@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Layer } from "./criteria/common.ts";
+import { FileNotes } from "./error.ts";
 import { JudgeLimits, JudgeVerdict } from "./judge.ts";
 import { Count, FormatVersion, Hash, Name } from "./primitives.ts";
 import { envelope, signed } from "./statement.ts";
@@ -69,6 +70,7 @@ export const JudgeTest = z.object({
   duplicates: Count.describe("Rows that repeat an earlier example's content."),
   fresh: Count.describe("The examples of this test that count towards a certificate."),
   record: z.string().nullable().describe("The file that notes the use of these examples."),
+  notes: FileNotes,
 });
 export type JudgeTest = z.infer<typeof JudgeTest>;
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { FileNotes } from "./error.ts";
 
 export const KustoType = z.enum([
   "bool",
@@ -45,5 +46,6 @@ export type LoadReport = z.infer<typeof LoadReport>;
 /** What `load` prints. */
 export const EnvironmentLoad = LoadReport.extend({
   variations: LoadReport.optional().describe("The hidden database, with a table for each."),
+  notes: FileNotes,
 });
 export type EnvironmentLoad = z.infer<typeof EnvironmentLoad>;

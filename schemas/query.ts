@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { FileNotes } from "./error.ts";
 import { Count } from "./primitives.ts";
 
 export const QueryResult = z.object({
@@ -35,3 +36,11 @@ export const EvidenceDescription = z.object({
   tools: z.array(SimulatedTool).optional().describe("What a simulator has in place of tables."),
 });
 export type EvidenceDescription = z.infer<typeof EvidenceDescription>;
+
+/** What `query` prints: rows, or with `--describe` or `--show-sql` what those ask for. */
+export const QueryOutput = z.union([
+  QueryResult.extend({ notes: FileNotes }),
+  EvidenceDescription.extend({ notes: FileNotes }),
+  z.object({ sql: z.string(), notes: FileNotes }),
+]);
+export type QueryOutput = z.infer<typeof QueryOutput>;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ProposedEdit } from "./council.ts";
+import { FileNotes } from "./error.ts";
 import { Flip } from "./flip.ts";
 import { CaseId, Count, Hash, Name } from "./primitives.ts";
 import { NextStep } from "./standing.ts";
@@ -37,6 +38,7 @@ export const ResolutionPreview = z.object({
   removed: z.array(z.string()).describe("Those of the files that go."),
   tasks: z.array(z.string()).describe("The input of each resolution's case, in order."),
   ...ResolutionEffects.shape,
+  notes: FileNotes,
 });
 export type ResolutionPreview = z.infer<typeof ResolutionPreview>;
 
@@ -47,5 +49,6 @@ export const Resolved = z.object({
   ...ResolutionEffects.shape,
   environments: z.array(z.object({ name: Name, hash: Hash, openDisputes: Count })),
   next: z.array(NextStep),
+  notes: FileNotes,
 });
 export type Resolved = z.infer<typeof Resolved>;

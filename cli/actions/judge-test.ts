@@ -8,17 +8,18 @@ interface TestOptions {
   starter?: boolean;
   tuning?: boolean;
   encoding?: string;
+  sheet?: string;
 }
 
 export default pipelineAction<TestOptions>(
   async ({ workspace, pipeline, args, options, onNote }) => {
     const [judge = "", named] = args;
-    const { starter = false, verdicts, tuning, encoding } = options;
+    const { starter = false, verdicts, tuning, encoding, sheet } = options;
     if (starter === (named !== undefined)) {
       const hint = "Give one of the two.";
       throw new GroundsealError("usage", "A test needs a file of examples or --starter.", hint);
     }
-    const request = { judge, file: named ?? starterFile(), tuning, encoding, onNote };
+    const request = { judge, file: named ?? starterFile(), tuning, encoding, sheet, onNote };
     const test = await (verdicts === undefined
       ? pipeline.testJudge(request)
       : testSavedVerdicts(workspace, { ...request, verdicts }));

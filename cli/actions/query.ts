@@ -17,6 +17,8 @@ import {
 } from "../../core/environments/evidence.ts";
 import type { Task } from "../../schemas/case.ts";
 import { showDescription, showResult } from "../views/query.ts";
+import type { QueryOutput } from "../../schemas/query.ts";
+import type { Output } from "../action.ts";
 import { workspaceAction } from "../workspace-action.ts";
 
 interface Options {
@@ -34,7 +36,7 @@ export default workspaceAction<Options>(
     const dataset = await openDataset(workspace, name);
     const { environment, task } = chosenSetting(dataset, options);
     if (options.language !== undefined) requireSpoken(environment, options.language);
-    return withEvidence(workspace, async (evidence) => {
+    return withEvidence(workspace, async (evidence): Promise<Output & { json: QueryOutput }> => {
       const view = await requireView(evidence, dataset, environment, task);
       for (const note of view.notes ?? []) onNote(note);
       if (text === undefined) {

@@ -8,6 +8,7 @@ import {
   lazily,
   positiveInteger,
   repeatable,
+  sheetOption,
 } from "../definition.ts";
 import { QUERY_LANGUAGES } from "../../core/environments/evidence.ts";
 
@@ -152,6 +153,7 @@ export function addResolve(program: Command): void {
     .option("--expect <hash>", "refuse unless the dataset or the case's environment has this hash")
     .option("--preview", "show what would change and flip, and stop; needs no key")
     .addOption(encodingOption())
+    .addOption(sheetOption())
     .addHelpText(
       "after",
       examples(

@@ -7,6 +7,7 @@ import {
   positiveInteger,
   repeatable,
   withTrustOptions,
+  sheetOption,
 } from "../definition.ts";
 
 const NARROWING = ["variant", "round", "from", "to"];
@@ -44,6 +45,7 @@ export function addPredict(program: Command): void {
     .addOption(alone("--withdraw", "take back the open prediction"))
     .option("--reason <text>", "what you are about to change, for the record")
     .addOption(encodingOption())
+    .addOption(sheetOption())
     .addHelpText(
       "after",
       examples(

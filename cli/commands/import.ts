@@ -1,5 +1,12 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import { encodingOption, examples, lazily, positiveInteger, repeatable } from "../definition.ts";
+import {
+  encodingOption,
+  examples,
+  lazily,
+  positiveInteger,
+  repeatable,
+  sheetOption,
+} from "../definition.ts";
 
 const MAX_MUTATIONS = 200;
 
@@ -19,13 +26,22 @@ function addImportCases(group: Command): void {
   group
     .command("cases")
     .description("add the rows of a file to a dataset as cases")
-    .argument("<file>", "CSV, TSV, JSON, JSON Lines or YAML")
+    .argument("<file>", "CSV, TSV, JSON, JSON Lines, YAML, Parquet or xlsx")
     .requiredOption("--dataset <name>", "the dataset; it is made if it does not exist")
     .option("--id <column>", "the column of ids (default: id, or the row number from 1)")
     .option("--id-prefix <text>", "put this before each id")
-    .option("--input <column>", "the column of tasks (default: input)")
-    .option("--option-column <column>", "append as option A, B, …; repeatable", repeatable)
+    .option(
+      "--input <column>",
+      "the column of tasks; several are joined (default: input)",
+      repeatable,
+    )
+    .option(
+      "--option-column <column>",
+      "an option, or all of them, to append as A, B, …; repeatable",
+      repeatable,
+    )
     .option("--expected <column>", "the column of keys (default: expected)")
+    .option("--index-base <0|1>", "keys are places among the options, from this number", indexBase)
     .option("--accept-column <column>", "a column of other right answers; repeatable", repeatable)
     .option("--type-column <column>", "the column of case types")
     .option("-e, --environment <name>", "the environment of the cases (default: default)")
@@ -50,11 +66,13 @@ function addImportCases(group: Command): void {
     .option("--judge <name>", "for --check judge: the plan's judge (default: the only one)")
     .option("--replace", "overwrite cases that have the same id and other content")
     .addOption(encodingOption())
+    .addOption(sheetOption())
     .addHelpText(
       "after",
       examples(
         "import cases cases.csv --dataset triage",
         "import cases quiz.tsv --dataset quiz --input Prompt --expected Key --check choice",
+        "import cases test.parquet --dataset quiz --option-column choices --index-base 0",
         "import cases flaws.jsonl --dataset causes --check pattern --pattern 'CWE-\\d+'",
       ),
     )
@@ -92,6 +110,7 @@ function addImportRuns(group: Command): void {
     .option("--for-case <id>", "logs: the case of runs that find none by id or task")
     .option("--accept-other-tasks", "logs: count runs whose task differs from the case's")
     .addOption(encodingOption())
+    .addOption(sheetOption())
     .addHelpText(
       "after",
       examples(
@@ -192,6 +211,7 @@ function addImportHoldout(group: Command): void {
     .option("--mutations <count>", "mutated attacks for each case (default: 12)", count)
     .option("--replace", "make an earlier import afresh, keeping its plan")
     .addOption(encodingOption())
+    .addOption(sheetOption())
     .addHelpText(
       "after",
       examples(
@@ -209,6 +229,7 @@ function addImportHits(group: Command): void {
     .argument("<file>", "rows of rule (its text or its fingerprint) and id")
     .requiredOption("--dataset <name>", "a dataset that `import holdout` made")
     .addOption(encodingOption())
+    .addOption(sheetOption())
     .addHelpText("after", examples("import hits hits.csv --dataset mail"))
     .action(lazily(() => import("../actions/import-hits.ts")));
 }
@@ -216,6 +237,11 @@ function addImportHits(group: Command): void {
 function amount(text: string): number {
   if (text.trim() !== "" && Number.isFinite(Number(text))) return Number(text);
   throw new InvalidArgumentError("It must be a number such as 0.05.");
+}
+
+function indexBase(text: string): number {
+  if (text === "0" || text === "1") return Number(text);
+  throw new InvalidArgumentError("It must be 0 or 1.");
 }
 
 function list(text: string): string[] {

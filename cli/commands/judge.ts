@@ -1,6 +1,6 @@
 import { Option, type Command } from "commander";
 import type { Label } from "../../schemas/judge-test.ts";
-import { encodingOption, examples, lazily, positiveInteger } from "../definition.ts";
+import { encodingOption, examples, lazily, positiveInteger, sheetOption } from "../definition.ts";
 
 const LABELS = ["pass", "fail"] satisfies Label[];
 
@@ -23,6 +23,7 @@ function addTest(group: Command): void {
     .option("--verdicts <file>", "score saved verdicts and call no model; this cannot certify")
     .option("--tuning", "mark the examples as used for tuning, so that they never certify")
     .addOption(encodingOption())
+    .addOption(sheetOption())
     .addHelpText(
       "after",
       examples(

@@ -2,13 +2,16 @@
 export { isJson, jsonTexts, jsonValues, readField } from "./replies/json.ts";
 export { withoutReasoning } from "./replies/reasoning.ts";
 export { isMissingValue, parseAmount } from "./rows/amounts.ts";
-export { columnKey, type Cells } from "./rows/cells.ts";
+export { columnKey, type Cells, type RowFile } from "./rows/cells.ts";
 export { JsonCursor, JsonError } from "./rows/json-cursor.ts";
 export { MAX_ROW_LENGTH, rowTooLarge } from "./rows/limits.ts";
-export { parseRows, readRows, rowsOf, type Entry, type Row } from "./rows/read-rows.ts";
+export { collectionIn } from "./rows/python-literal.ts";
+export { openRows, parseRows, readRows, type Entry, type Row } from "./rows/read-rows.ts";
 export { readTable } from "./rows/read-table.ts";
 export { findTableLayout } from "./rows/table-layout.ts";
 export {
+  BY_FLAG,
+  BY_SETTING,
   openTextFile,
   readChunks,
   readLineBatches,

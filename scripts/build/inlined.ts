@@ -11,6 +11,7 @@ const INLINED = [
   "zod",
   // These are or need ES modules, which Node 22 cannot `require` before 22.12.
   "@observablehq/plot",
+  "hucre",
   "linkedom",
   "p-limit",
   "p-retry",

@@ -11,6 +11,17 @@ export interface Row {
 export type Entry =
   Row | { kind: "blank"; line: number } | { kind: "problem"; line: number; message: string };
 
+/** An open file, whose rows can be read any number of times. */
+export interface RowFile {
+  /** What messages call it: its path, and for a workbook its sheet, as in `quiz.xlsx[Cases]`. */
+  place: string;
+  /**
+   * The rows, and the problems between them. `columns` are the names that the caller will look up:
+   * they show where the header, or the list of rows, is. None of them has to be there.
+   */
+  rows(columns: readonly string[]): AsyncIterable<Entry> | Iterable<Entry>;
+}
+
 /** Two column names are the same if they differ only in letter case, spaces, `_` and `-`. */
 export function columnKey(name: string): string {
   return name

@@ -1,8 +1,17 @@
 import { extname } from "node:path";
 import { readJson, readJsonLines } from "./read-json.ts";
 import { readTable } from "./read-table.ts";
-import type { Entry, Row } from "./cells.ts";
-import { openTextFile, type ReadOptions, type TextFile } from "./text-file.ts";
+import type { Entry, Row, RowFile } from "./cells.ts";
+import {
+  BY_FLAG,
+  openTextFile,
+  PARQUET_MARK,
+  readStart,
+  ZIP_MARK,
+  type ReadOptions,
+  type RowOptions,
+  type TextFile,
+} from "./text-file.ts";
 import type { Problem } from "../../../schemas/error.ts";
 import { messageOf } from "../errors.ts";
 
@@ -17,25 +26,30 @@ const READERS = {
   yaml: async () => (await import("./read-yaml.ts")).readYaml,
 } satisfies Record<string, () => Reader | Promise<Reader>>;
 
-/**
- * Streams the rows of a CSV, TSV, JSON, JSON Lines or YAML file, and the problems between them.
- * `columns` are the names that the caller will look up: they show where the header, or the list
- * of rows, is. None of them has to be there.
- */
-export async function* readRows(
-  path: string,
-  { columns, ...options }: ReadOptions & { columns: readonly string[] },
-): AsyncGenerator<Entry> {
-  yield* await rowsOf(await openTextFile(path, options), columns);
+/** Opens a CSV, TSV, JSON, JSON Lines, YAML, Parquet or xlsx file. */
+export async function openRows(path: string, options: RowOptions = {}): Promise<RowFile> {
+  const start = (await readStart(path)).toString("latin1");
+  if (start.startsWith(ZIP_MARK)) {
+    return (await import("./workbook.ts")).openWorkbook(path, options);
+  }
+  if (options.sheet !== undefined) {
+    options.onNote?.({ path, message: "it is no workbook, so --sheet does not apply to it." });
+  }
+  if (start.startsWith(PARQUET_MARK)) {
+    const { readParquet } = await import("./read-parquet.ts");
+    return { place: path, rows: (columns) => readParquet(path, columns) };
+  }
+  const file = await openTextFile(path, options, options.hasFlags === false ? "" : BY_FLAG);
+  const read = await READERS[formatOf(file)]();
+  return { place: path, rows: (columns) => read(file, columns) };
 }
 
-/** The same, of a file that is already open. */
-export async function rowsOf(
-  file: TextFile,
-  columns: readonly string[],
-): Promise<AsyncIterable<Entry>> {
-  const read = await READERS[formatOf(file)]();
-  return read(file, columns);
+/** The rows of a file that is read once. */
+export async function* readRows(
+  path: string,
+  { columns, ...options }: RowOptions & { columns: readonly string[] },
+): AsyncGenerator<Entry> {
+  yield* (await openRows(path, options)).rows(columns);
 }
 
 /** Every row as a value. What `parse` throws is a problem of that row. */
@@ -46,13 +60,14 @@ export async function parseRows<Parsed>(
 ): Promise<{ parsed: Parsed[]; problems: Problem[] }> {
   const parsed: Parsed[] = [];
   const problems: Problem[] = [];
-  for await (const entry of readRows(path, options)) {
+  const file = await openRows(path, options);
+  for await (const entry of file.rows(options.columns)) {
     const { line } = entry;
-    if (entry.kind === "problem") problems.push({ path, line, message: entry.message });
+    if (entry.kind === "problem") problems.push({ path: file.place, line, message: entry.message });
     try {
       if (entry.kind === "row") parsed.push(parse(entry));
     } catch (error) {
-      problems.push({ path, line, message: messageOf(error) });
+      problems.push({ path: file.place, line, message: messageOf(error) });
     }
   }
   return { parsed, problems };

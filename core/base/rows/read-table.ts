@@ -1,8 +1,9 @@
 import { plural } from "../system/text.ts";
 import { Cells, columnKey, Header, type Entry } from "./cells.ts";
-import { countFilled, findTableLayout } from "./table-layout.ts";
+import { countFilled, findTableLayout, type FoundHeader } from "./table-layout.ts";
 import { readRecords, type TableRecord } from "./table-records.ts";
 import { readLineBatches, type TextFile } from "./text-file.ts";
+import { textOf, type Value } from "./value.ts";
 
 /** Reads CSV and TSV. */
 export async function* readTable(
@@ -11,17 +12,10 @@ export async function* readTable(
 ): AsyncGenerator<Entry> {
   const layout = await findTableLayout(file, columns);
   if (!layout) return;
-  const { path, onNote } = file;
+  const { path } = file;
   const { line } = layout.header;
-  if (layout.rowsAbove > 0) {
-    const message = `this line was taken as the header, and ${plural(layout.rowsAbove, "row")} above it skipped.`;
-    onNote?.({ path, line, message });
-  }
-  const header = new Header(layout.header.cells.map((name) => name.trim()));
-  for (const column of columns.filter((name) => isAmbiguous(header, name))) {
-    const message = `two columns are named "${column}"; rename one`;
-    yield { kind: "problem", line, message };
-  }
+  const header = headerOf(layout, file);
+  yield* ambiguousColumns(header, columns, line);
 
   const neededWidth = Math.max(0, ...columns.map((column) => header.positionOf(column) + 1));
   const records = readRecords({ path, batches: readLineBatches(file) }, layout.dialect, line);
@@ -30,13 +24,47 @@ export async function* readTable(
   }
 }
 
+/** The names in a header, with a note if it stands below a title. */
+export function headerOf(
+  { header: { line, cells }, rowsAbove }: FoundHeader,
+  { path, onNote }: Pick<TextFile, "path" | "onNote">,
+): Header {
+  if (rowsAbove > 0) {
+    const message = `this line was taken as the header, and ${plural(rowsAbove, "row")} above it skipped.`;
+    onNote?.({ path, line, message });
+  }
+  return new Header(cells.map((name) => name.trim()));
+}
+
+export function ambiguousColumns(
+  header: Header,
+  columns: readonly string[],
+  line: number,
+): Entry[] {
+  return columns
+    .filter((name) => isAmbiguous(header, name))
+    .map((name) => ({
+      kind: "problem",
+      line,
+      message: `two columns are named "${name}"; rename one`,
+    }));
+}
+
+/** A row of a file whose cells need no parsing. */
+export function rowEntry(line: number, header: Header, values: readonly Value[]): Entry {
+  const isBlank = values.every((value) => !/\S/.test(textOf(value)));
+  return isBlank
+    ? { kind: "blank", line }
+    : { kind: "row", line, cells: new Cells(header, values) };
+}
+
 function isAmbiguous({ names }: Header, column: string): boolean {
   const exact = names.filter((name) => name === column).length;
   return exact !== 1 && names.filter((name) => columnKey(name) === columnKey(column)).length > 1;
 }
 
 /** Files that were joined end to end repeat their header. */
-function isHeader({ cells }: TableRecord, { names }: Header): boolean {
+export function isHeader({ cells }: TableRecord, { names }: Header): boolean {
   return cells.length === names.length && cells.every((cell, at) => cell.trim() === names[at]);
 }
 

@@ -3,11 +3,14 @@ import { countMatches } from "./cells.ts";
 import { isQuoted, readRecords, type Dialect, type TableRecord } from "./table-records.ts";
 import { readLines, type TextFile } from "./text-file.ts";
 
-export interface TableLayout {
-  dialect: Dialect;
+export interface FoundHeader {
   header: TableRecord;
   /** How many rows that are not blank stand above the header. */
   rowsAbove: number;
+}
+
+export interface TableLayout extends FoundHeader {
+  dialect: Dialect;
 }
 
 interface Candidate extends TableLayout {
@@ -15,7 +18,7 @@ interface Candidate extends TableLayout {
 }
 
 const SAMPLED_LINES = 2000;
-const SAMPLED_RECORDS = 50;
+export const SAMPLED_RECORDS = 50;
 
 /** Finds the separator and the header, which may stand below a title. Nothing for an empty file. */
 export async function findTableLayout(
@@ -47,14 +50,23 @@ function tryLayout(
   dialect: Dialect,
   columns: readonly string[],
 ): Candidate | undefined {
+  const found = findHeader(records, columns);
+  if (!found) return undefined;
+  const width = found.header.cells.length;
+  const alike = records.filter(({ cells }) => cells.length === width).length;
+  const matches = countMatches(found.header.cells, columns);
+  return { ...found, dialect, score: 2 * matches + (width > 1 ? alike / records.length : 0) };
+}
+
+/** Among a table's first records that are not blank, the one with the most of the columns. */
+export function findHeader(
+  records: TableRecord[],
+  columns: readonly string[],
+): FoundHeader | undefined {
   const matches = records.map(({ cells }) => countMatches(cells, columns));
   const most = Math.max(0, ...matches);
   const header = most > 0 ? records[matches.indexOf(most)] : headerByShape(records);
-  if (!header) return undefined;
-  const width = header.cells.length;
-  const alike = records.filter(({ cells }) => cells.length === width).length;
-  const score = 2 * most + (width > 1 ? alike / records.length : 0);
-  return { dialect, header, rowsAbove: records.indexOf(header), score };
+  return header && { header, rowsAbove: records.indexOf(header) };
 }
 
 async function sampleRecords(

@@ -10,8 +10,15 @@ import { MAX_ROW_LENGTH, rowTooLarge } from "./limits.ts";
 export interface ReadOptions {
   /** Such as `windows-1251` or `shift_jis`. By default Unicode, or else Windows-1252. */
   encoding?: string;
+  /** The sheet of a workbook that has several. */
+  sheet?: string;
   /** Hears what was assumed about the file: its encoding, or where its header is. */
   onNote?: (note: Problem) => void;
+}
+
+export interface RowOptions extends ReadOptions {
+  /** False for a file of a dataset, for which nobody can give `--encoding` or `--sheet`. */
+  hasFlags?: boolean;
 }
 
 export interface TextFile extends ReadOptions {
@@ -25,30 +32,49 @@ const HEAD_LENGTH = 4 * 2 ** 20;
 const FALLBACK = "windows-1252";
 /** Windows-1252 has no character for these five bytes. */
 const UNASSIGNED = /[\x81\x8d\x8f\x90\x9d]/g;
-const NAME_IT = "name its encoding with --encoding, or with `encoding` in environment.yaml";
+/** The ways to name an encoding, as the end of a piece of advice. */
+export const BY_FLAG = ", or name its encoding with --encoding";
+export const BY_SETTING = ", or name its encoding with `encoding` in environment.yaml";
 
-const BINARY_FORMATS = [
-  ["PK\x03\x04", "a spreadsheet or a zip archive"],
-  ["\xd0\xcf\x11\xe0", "a spreadsheet"],
-  ["PAR1\x15", "a Parquet file"],
+export const ZIP_MARK = "PK\x03\x04";
+export const PARQUET_MARK = "PAR1\x15";
+
+const BINARY_FORMATS: [mark: string, what: string, hint?: string][] = [
+  [ZIP_MARK, "a spreadsheet or a zip archive"],
+  [
+    "\xd0\xcf\x11\xe0",
+    "a spreadsheet in Excel's old format (.xls), or one that is encrypted",
+    "Save it without a password, as CSV or, for an import, as .xlsx.",
+  ],
+  [PARQUET_MARK, "a Parquet file"],
   ["\x1f\x8b", "compressed with gzip"],
   ["\xff\xfe\0\0", "in UTF-32"],
-] as const;
+];
 
 const OPENING_FENCE = /^(\s*)```[\w-]* *(?=\n)/;
 const CLOSING_FENCE = /\n```\s*$/;
 
-export async function openTextFile(path: string, options: ReadOptions = {}): Promise<TextFile> {
+/** The first bytes of a file, which tell text from other formats. */
+export async function readStart(path: string): Promise<Buffer> {
   const status = await unlessMissing(stat(path));
   if (!status) throw new GroundsealError("not-found", `${path} does not exist.`, "Check the path.");
   if (!status.isFile()) throw notText(path, status.isDirectory() ? "a folder" : "a pipe or device");
-  const start = await buffer(createReadStream(path, { end: 63 }));
+  return buffer(createReadStream(path, { end: 63 }));
+}
+
+/** `orNameIt` says how this file's encoding can be named, if it can. By default, as for evidence. */
+export async function openTextFile(
+  path: string,
+  options: ReadOptions = {},
+  orNameIt = BY_SETTING,
+): Promise<TextFile> {
+  const start = await readStart(path);
   const binary = BINARY_FORMATS.find(([mark]) => start.toString("latin1").startsWith(mark));
-  if (binary) throw notText(path, binary[1]);
+  if (binary) throw notText(path, binary[1], binary[2]);
 
   const { encoding: named, onNote } = options;
   const encoding = await (named === undefined
-    ? defaultEncoding(path, start, onNote)
+    ? defaultEncoding(path, start, onNote, orNameIt)
     : checkedEncoding(path, start, named));
   const file = { path, encoding, onNote, head: "" };
   for await (const chunk of readChunks(file)) {
@@ -117,18 +143,22 @@ async function defaultEncoding(
   path: string,
   start: Buffer,
   onNote: ReadOptions["onNote"],
+  orNameIt: string,
 ): Promise<string> {
   if (/^(\xff\xfe|([^\0]\0){2})/.test(start.toString("latin1"))) return "utf-16le";
   if (/^(\xfe\xff|(\0[^\0]){2})/.test(start.toString("latin1"))) return "utf-16be";
-  if (start.includes(0)) throw notText(path, "binary");
+  if (start.includes(0)) {
+    const isParquet = start.toString("latin1").startsWith("PARE");
+    throw notText(path, isParquet ? "an encrypted Parquet file" : "binary");
+  }
   if (await fits(path, "utf-8")) return "utf-8";
   // Read as Windows-1252, a UTF-8 file with one damaged line would be garbled on all the others.
   const { line, isPartial } = await findDamage(path, "utf-8");
   if (isPartial) {
     const message = `${path}:${line}: this line is not UTF-8, though other lines are.`;
-    throw new GroundsealError("invalid-input", message, `Save it all as UTF-8, or ${NAME_IT}.`);
+    throw new GroundsealError("invalid-input", message, `Save it all as UTF-8${orNameIt}.`);
   }
-  const message = `it is not UTF-8, so it was read as Windows-1252. If that is wrong, save it as UTF-8, or ${NAME_IT}.`;
+  const message = `it is not UTF-8, so it was read as Windows-1252. If that is wrong, save it as UTF-8${orNameIt}.`;
   onNote?.({ path, message });
   return FALLBACK;
 }
@@ -161,12 +191,12 @@ async function findDamage(
   return { line: damaged ?? last, isPartial };
 }
 
-function notText(path: string, what: string): GroundsealError {
-  return new GroundsealError(
-    "invalid-input",
-    `${path} is ${what}.`,
-    "Give a CSV, TSV, JSON, JSON Lines or YAML file, saved as UTF-8.",
-  );
+function notText(
+  path: string,
+  what: string,
+  hint = "Give a CSV, TSV, JSON, JSON Lines or YAML file, saved as UTF-8.",
+): GroundsealError {
+  return new GroundsealError("invalid-input", `${path} is ${what}.`, hint);
 }
 
 /** Text copied from a chat or a page may stand in a Markdown fence. Lines keep their numbers. */

@@ -2,12 +2,11 @@ import type { Problem } from "../../../schemas/error.ts";
 import { describeProblem, errorWithProblems, GroundsealError } from "../../base/errors.ts";
 import { plural, quote, truncate, unique } from "../../base/values.ts";
 import {
-  openTextFile,
-  rowsOf,
+  openRows,
   type Entry,
   type ReadOptions,
   type Row,
-  type TextFile,
+  type RowFile,
 } from "../../base/reading.ts";
 
 const PROGRESS_MILLISECONDS = 200;
@@ -23,7 +22,7 @@ export class Source {
   readonly #problems: Problem[] = [];
   readonly #foundColumns = new Set<string>();
   #firstNames: readonly string[] | undefined;
-  #file: TextFile | undefined;
+  #file: RowFile | undefined;
 
   constructor(path: string, columns: readonly string[], options: ReadOptions = {}) {
     this.path = path;
@@ -31,16 +30,22 @@ export class Source {
     this.#options = options;
   }
 
+  /** What messages call the file: its path, and a workbook's sheet. */
+  get place(): string {
+    return this.#file?.place ?? this.path;
+  }
+
   /** From the start, noting nothing. Finding the encoding takes a pass, so that is done once. */
-  async entries(): Promise<AsyncIterable<Entry>> {
-    this.#file ??= await openTextFile(this.path, {
+  async entries(): Promise<AsyncIterable<Entry> | Iterable<Entry>> {
+    this.#file ??= await openRows(this.path, {
       encoding: this.#options.encoding,
+      sheet: this.#options.sheet,
       onNote: (note) => {
         this.notes.add(describeProblem(note));
         this.#options.onNote?.(note);
       },
     });
-    return rowsOf(this.#file, this.#columns);
+    return this.#file.rows(this.#columns);
   }
 
   async *rows(onProgress?: (rows: number) => void): AsyncGenerator<Row> {
@@ -59,13 +64,13 @@ export class Source {
     this.requireNoProblems();
     throw new GroundsealError(
       "invalid-input",
-      `${this.path} holds no rows.`,
+      `${this.place} holds no rows.`,
       "A table needs a header and at least one row below it.",
     );
   }
 
   reject(line: number, message: string): void {
-    this.#problems.push({ path: this.path, line, message });
+    this.#problems.push({ path: this.place, line, message });
   }
 
   /** Whether any row so far has the column. */
@@ -78,7 +83,7 @@ export class Source {
     const missing = columns.filter((column) => !this.has(column)).map(quote);
     if (missing.length === 0) return;
     const found = truncate((this.#firstNames ?? []).map(quote).join(", "), 600);
-    const message = `${this.path} has no column ${missing.join(" or ")}. It has ${found}.`;
+    const message = `${this.place} has no column ${missing.join(" or ")}. It has ${found}.`;
     throw new GroundsealError("invalid-input", message, hint);
   }
 

@@ -26,7 +26,7 @@ export async function* hiddenRows(
   try {
     await writeFile(copy, snapshot.stream(file));
     const reading = { columns, onNote: (note: Problem) => onNote?.({ ...note, path }) };
-    for await (const entry of readRows(copy, reading)) {
+    for await (const entry of readRows(copy, { ...reading, hasFlags: false })) {
       if (entry.kind === "row") yield entry;
       if (entry.kind === "problem") {
         throw badTruth({ path, line: entry.line, message: entry.message });

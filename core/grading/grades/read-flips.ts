@@ -6,12 +6,9 @@ import { parseRows, type ReadOptions } from "../../base/reading.ts";
 const COLUMNS = ["case", "variant", "round", "from", "to"] as const;
 const HINT = `Give it the column case, and any of ${COLUMNS.slice(1).join(", ")}.`;
 
-/** Reads predicted flips from a CSV, TSV, JSON, JSON Lines or YAML file, one to a row. */
-export async function readFlips(
-  path: string,
-  { encoding, onNote }: ReadOptions = {},
-): Promise<PredictedFlip[]> {
-  const options = { columns: COLUMNS, encoding, onNote };
+/** Reads predicted flips from a table, one to a row. */
+export async function readFlips(path: string, reading: ReadOptions = {}): Promise<PredictedFlip[]> {
+  const options = { ...reading, columns: COLUMNS };
   const { parsed, problems } = await parseRows(path, options, ({ cells }) =>
     parseFlip((column) => cells.text(column)?.trim() || undefined),
   );

@@ -27,6 +27,7 @@ export function criterionTemplate(options: ImportCasesOptions): CriterionTemplat
   const stray = settings.find(([name]) => !(name in schema.shape));
   if (stray) throw usage(stray[0], `does not go with --check ${check}`);
 
+  requireIndexBase(check, options);
   if (check === "judge") return judgeTemplate(options);
   const forJudge = JUDGE_SETTINGS.find((name) => options[name] !== undefined);
   if (forJudge) throw usage(forJudge, `does not go with --check ${check}`);
@@ -58,7 +59,16 @@ function impliedCheck(options: ImportCasesOptions): string {
   if (pattern !== undefined) return "pattern";
   if (tolerance !== undefined) return "number";
   if (options.threshold !== undefined) return "rouge-l";
+  if (options.indexBase !== undefined) return "choice";
   return choices || options.abstain || optionColumns?.length ? "choice" : "exact";
+}
+
+function requireIndexBase(check: string, { indexBase, optionColumns }: ImportCasesOptions): void {
+  if (indexBase === undefined) return;
+  if (![0, 1].includes(indexBase)) throw usage("indexBase", "must be 0 or 1");
+  if (check !== "choice" && check !== "set" && !optionColumns?.length) {
+    throw usage("indexBase", "needs --option-column, --check choice or --check set");
+  }
 }
 
 function requirePattern(pattern: string): void {

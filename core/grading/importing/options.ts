@@ -7,12 +7,14 @@ export interface ImportCasesOptions extends ReadOptions {
   /** The column of ids. By default `id`, or the row number from 1 if there is no such column. */
   id?: string;
   idPrefix?: string;
-  /** The column of tasks. By default `input`. */
-  input?: string;
-  /** Columns of options, or one column of lists, to append to the task as `A. …`, `B. …`. */
+  /** The column of tasks, or several to join. By default `input`. */
+  input?: string | readonly string[];
+  /** Columns of options, or one column that holds them all, to append to the task as `A. …`, `B. …`. */
   optionColumns?: readonly string[];
   /** The column of keys. By default `expected`. */
   expected?: string;
+  /** Keys that are whole numbers are places among the options, and this is the first. */
+  indexBase?: 0 | 1;
   /** Columns of other right answers. */
   acceptColumns?: readonly string[];
   typeColumn?: string;

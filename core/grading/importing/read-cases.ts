@@ -4,22 +4,39 @@ import { quote, unique } from "../../base/values.ts";
 import { textOf, type Cells, type Row, type Value } from "../../base/reading.ts";
 import { noteOn, Source, type IncomingCase, type IncomingCases } from "../../dataset/editing.ts";
 import { criterionTemplate, type CriterionTemplate } from "./criterion-template.ts";
+import { KeyLetters, type Question } from "./key-letters.ts";
 import type { ImportCasesOptions } from "./options.ts";
-import { MAX_OPTIONS, taskInput } from "./task-input.ts";
+import { optionsIn } from "./published-options.ts";
+import { taskInput } from "./task-input.ts";
 
 const MAX_IMPORT_LENGTH = 128 * 2 ** 20;
+const EMPTY: Value = { kind: "text", text: "" };
 
 type Settings = ImportCasesOptions & {
-  input: string;
+  inputs: string[];
   expected: string;
   template: CriterionTemplate;
 };
 
+/** What is shared by the rows of one file. */
+interface Reading {
+  settings: Settings;
+  source: Source;
+  letters: KeyLetters;
+}
+
+interface Key {
+  expected: string;
+  accept?: string[];
+}
+
 export async function readCases(options: ImportCasesOptions): Promise<IncomingCases> {
   const { id: idColumn = "id", input = "input", expected = "expected" } = options;
-  const settings = { ...options, input, expected, template: criterionTemplate(options) };
+  const inputs = unique([input].flat());
+  const settings = { ...options, inputs, expected, template: criterionTemplate(options) };
   const named = namedColumns(settings);
   const source = new Source(options.file, unique([idColumn, expected, ...named]), options);
+  const letters = new KeyLetters(source, settings.template.check, options);
 
   const cases = new Map<string, IncomingCase>();
   const withoutId: number[] = [];
@@ -35,7 +52,7 @@ export async function readCases(options: ImportCasesOptions): Promise<IncomingCa
 
     const twin = cases.get(id);
     if (twin) source.reject(line, `the id ${quote(id)} is also on line ${twin.line}`);
-    const json = caseLine(id, entry, settings, source);
+    const json = caseLine(id, entry, { settings, source, letters });
     if (twin || json === undefined) continue;
     cases.set(id, { id, line, row, environment: environmentOf(cells, options), json });
     length += json.length;
@@ -51,6 +68,7 @@ export async function readCases(options: ImportCasesOptions): Promise<IncomingCa
     ...source.notes,
     ...noteOn(source.blankLines, "blank row", "skipped"),
     ...noteOn(withoutKey, "case", "with no key, to be resolved in the audit"),
+    ...letters.finish(),
   ];
   return { source, cases: [...cases.values()], notes };
 }
@@ -65,33 +83,44 @@ function takesKey({ template }: Settings): boolean {
 }
 
 function namedColumns(settings: Settings): string[] {
-  const { id, input, expected, typeColumn, environmentColumn } = settings;
+  const { id, inputs, expected, typeColumn, environmentColumn } = settings;
   const { optionColumns = [], acceptColumns = [] } = settings;
   const key = needsKey(settings) ? expected : undefined;
-  const columns = [id, input, key, typeColumn, environmentColumn, settings.criterionColumn];
+  const columns = [id, ...inputs, key, typeColumn, environmentColumn, settings.criterionColumn];
   return [...columns.filter((name) => name !== undefined), ...optionColumns, ...acceptColumns];
 }
 
-function caseLine(id: string, row: Row, settings: Settings, source: Source): string | undefined {
+function caseLine(id: string, row: Row, reading: Reading): string | undefined {
+  const { settings, source } = reading;
   const { line, cells } = row;
-  const input = cells.value(settings.input);
-  const options = (settings.optionColumns ?? []).flatMap((column) => itemsOf(cells.value(column)));
-  if (!input || textOf(input).trim() === "") {
-    source.reject(line, `${quote(settings.input)} is empty, so there is no task`);
+  const parts = settings.inputs.map((column): Value => cells.value(column) ?? EMPTY);
+  if (parts.every((part) => textOf(part).trim() === "")) {
+    const verb = parts.length > 1 ? "are" : "is";
+    const names = settings.inputs.map(quote).join(" and ");
+    source.reject(line, `${names} ${verb} empty, so there is no task`);
     return undefined;
   }
-  if (options.length > MAX_OPTIONS) source.reject(line, `more than ${MAX_OPTIONS} options`);
+  const options = optionsIn(cells, settings.optionColumns ?? []);
+  if (typeof options === "string") {
+    source.reject(line, options);
+    return undefined;
+  }
+  const input = taskInput(
+    parts,
+    options.map(({ text }) => text),
+  );
+  const key = takesKey(settings) ? keyOf(cells, { line, input, options }, reading) : undefined;
 
   const isJudged = settings.template.check === "judge";
   if (isJudged && needsKey(settings) && !cells.text(settings.expected)?.trim()) {
     source.reject(line, `${quote(settings.expected)} is empty, so the judge has nothing to go by`);
   }
-  const own = isJudged ? judgedBy(cells, settings) : takesKey(settings) && keyOf(cells, settings);
+  const own = isJudged && key ? judgedBy(cells, key, settings) : key;
   const type = settings.typeColumn && cells.text(settings.typeColumn)?.trim();
   const content = {
     id,
     ...(type && { type }),
-    task: { input: taskInput(input, options) },
+    task: { input },
     truth: { criteria: [{ ...settings.template, ...own }] },
   };
   const issues = Case.safeParse(content).error?.issues ?? [];
@@ -100,20 +129,24 @@ function caseLine(id: string, row: Row, settings: Settings, source: Source): str
 }
 
 /** A list is the members of a set; to any other check it is the key and its alternatives. */
-function keyOf(cells: Cells, settings: Settings): { expected: string; accept?: string[] } {
+function keyOf(cells: Cells, question: Question, { settings, letters }: Reading): Key {
   const answersIn = (column: string): string[] =>
     settings.template.check === "set"
       ? [cells.text(column)?.trim() ?? ""]
       : itemsOf(cells.value(column));
-  const [expected = "", ...others] = answersIn(settings.expected);
-  const accept = unique([...others, ...(settings.acceptColumns ?? []).flatMap(answersIn)]).filter(
-    (answer) => answer !== "" && answer !== expected,
-  );
+  const own = answersIn(settings.expected);
+  letters.noteKeys(own, question);
+  const typed = [...own, ...(settings.acceptColumns ?? []).flatMap(answersIn)];
+  const [expected = "", ...others] = letters.lettered(typed, question);
+  const accept = unique(others).filter((answer) => answer !== "" && answer !== expected);
   return { expected, ...(accept.length > 0 && { accept }) };
 }
 
-function judgedBy(cells: Cells, settings: Settings): { criterion?: string; reference?: string } {
-  const { expected, accept = [] } = keyOf(cells, settings);
+function judgedBy(
+  cells: Cells,
+  { expected, accept = [] }: Key,
+  settings: Settings,
+): { criterion?: string; reference?: string } {
   const { criterionColumn } = settings;
   return {
     ...(criterionColumn !== undefined && { criterion: cells.text(criterionColumn)?.trim() ?? "" }),
@@ -122,7 +155,7 @@ function judgedBy(cells: Cells, settings: Settings): { criterion?: string; refer
 }
 
 function itemsOf(value: Value | undefined): string[] {
-  if (!value) return [""];
+  if (!value || (value.kind === "list" && value.items.length === 0)) return [""];
   return (value.kind === "list" ? value.items : [value]).map((item) => textOf(item).trim());
 }
 

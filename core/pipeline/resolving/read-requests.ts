@@ -13,9 +13,9 @@ export type RowDefaults = Partial<Pick<ResolutionRequest, "reason" | "sources" |
 export async function readRequests(
   path: string,
   defaults: RowDefaults = {},
-  { encoding, onNote }: ReadOptions = {},
+  reading: ReadOptions = {},
 ): Promise<ResolutionRequest[]> {
-  const options = { columns: COLUMNS, encoding, onNote };
+  const options = { ...reading, columns: COLUMNS };
   const { parsed, problems } = await parseRows(path, options, ({ cells, line }) => ({
     ...toRequest(cells, defaults),
     origin: { path, line },

@@ -17,6 +17,7 @@ const TABLE_OPTIONS = [
   "rowsOf",
   "ignore",
   "encoding",
+  "sheet",
 ] as const;
 
 /** `file` is the first of `files`. */

@@ -129,7 +129,7 @@ it("refuses what is too deep, too long, not text or in two encodings", async () 
   expect((await read("deep.json", `[{"id":${"[".repeat(1e5)}`))[0]).toMatch(/64 levels/);
   expect((await read("loop.yaml", "- &a {id: *a}"))[0]).toMatch(/stands inside what it refers to/);
   await expect(read("long.csv", `id\n${"x".repeat(34e6)}`)).rejects.toThrow(/:2: .*longer/);
-  await expect(read("book.xlsx", "PK\x03\x04")).rejects.toThrow(/spreadsheet/);
+  await expect(read("book.xlsx", "PK\x03\x04")).rejects.toThrow(/cannot be read as a workbook/);
   const mixed = Buffer.concat([Buffer.from("id\né\n"), Buffer.from("é\n", "latin1")]);
   await expect(read("mixed.csv", mixed)).rejects.toThrow(/:3: this line is not UTF-8/);
 });

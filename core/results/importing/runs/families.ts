@@ -61,7 +61,25 @@ export function settleFamilies(
     return importedVariant(name, family);
   });
   const guessed = variants.filter(({ name }) => !stated.has(name));
-  return { variants, notes: [...guessNotes(guessed), ...moveNotes(variants, known)] };
+  const twins = twinNotes([...inFile.keys()], [...known.keys()]);
+  return { variants, notes: [...twins, ...guessNotes(guessed), ...moveNotes(variants, known)] };
+}
+
+/** One model under two spellings has its runs split, and agrees with itself in an audit. */
+function twinNotes(imported: readonly string[], stored: readonly string[]): string[] {
+  const folded = (name: string): string =>
+    name
+      .normalize("NFKC")
+      .replace(/\p{DI}/gu, "")
+      .toUpperCase()
+      .toLowerCase();
+  return [...groupBy(unique([...stored, ...imported]), folded).values()]
+    .filter((names) => names.length > 1 && names.some((name) => imported.includes(name)))
+    .map(
+      (names) =>
+        `Warning: ${names.map(quote).join(" and ")} differ only in letter case or Unicode form, ` +
+        "and count as separate variants. If they are one, import its runs again under one name.",
+    );
 }
 
 /** An imported variant would supersede one that ran here under its name, and hide its runs. */

@@ -65,9 +65,9 @@ export interface Pair {
 export async function* readPairs(
   path: string,
   sides: [left: string[], right: string[]],
-  { encoding, onNote }: ReadOptions,
+  reading: ReadOptions,
 ): AsyncGenerator<Pair> {
-  for await (const entry of readRows(path, { columns: sides.flat(), encoding, onNote })) {
+  for await (const entry of readRows(path, { ...reading, columns: sides.flat() })) {
     const { line } = entry;
     if (entry.kind === "problem") throw badInput([{ path, line, message: entry.message }]);
     if (entry.kind !== "row") continue;

@@ -17,7 +17,7 @@ import { contentKey, jsonText } from "../../../../base/data.ts";
 import { datasetPath } from "../../../../base/layout.ts";
 import { MAX_EVENTS } from "../rule.ts";
 import { badInput, filesAt } from "./input.ts";
-import type { ReadOptions } from "../../../../base/reading.ts";
+import { BY_FLAG, BY_SETTING, type ReadOptions } from "../../../../base/reading.ts";
 import type { Problem } from "../../../../../schemas/error.ts";
 
 /** Where events tell no time, any will do that stays the same from one import to the next. */
@@ -69,7 +69,9 @@ export async function openSourceCorpus(
   const snapshot = snapshotOf(dataset, new Map(hashes), read);
   const aboutOriginal = (problem: Problem): Problem => {
     const inside = problem.path.slice(datasetPath(dataset).length + 1);
-    return { ...problem, path: locations.get(inside) ?? corpus.join(", ") };
+    // The engine takes the corpus for an environment, but this one has no environment.yaml yet.
+    const message = problem.message.replace(BY_SETTING, BY_FLAG);
+    return { ...problem, message, path: locations.get(inside) ?? corpus.join(", ") };
   };
   const open = (files: string[][]): Promise<EvidenceView> =>
     engine

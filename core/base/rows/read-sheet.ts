@@ -1,0 +1,106 @@
+import { cellRef, dateToSerial, type Cell, type CellValue, type Sheet } from "hucre";
+import { format } from "numfmt";
+import { groupBy } from "../system/collections.ts";
+import { plural, quote } from "../system/text.ts";
+import type { Entry } from "./cells.ts";
+import { ambiguousColumns, headerOf, isHeader, rowEntry } from "./read-table.ts";
+import { countFilled, findHeader, SAMPLED_RECORDS } from "./table-layout.ts";
+import type { TableRecord } from "./table-records.ts";
+import type { ReadOptions } from "./text-file.ts";
+
+/** A spreadsheet keeps this many digits of a number. */
+const DIGITS = 15;
+
+/** Excel shows these two built-in formats as the reader's own country writes dates. */
+const LOCAL_DATE = /^m\/d\/yy(yy)?( h:mm)?$/;
+
+interface SheetRecord extends TableRecord {
+  /** Why the cell at a position has no value to trust. */
+  faults: Map<number, string>;
+}
+
+/** Reads a sheet's cells as the text that they show. Its row numbers stand for lines. */
+export function* readSheet(
+  sheet: Sheet,
+  columns: readonly string[],
+  { path, onNote }: ReadOptions & { path: string },
+): Generator<Entry> {
+  const records = recordsOf(sheet);
+  const filled = records.filter((record) => countFilled(record) > 0);
+  const found = findHeader(filled.slice(0, SAMPLED_RECORDS), columns);
+  if (!found) return;
+  const header = headerOf(found, { path, onNote });
+  yield* ambiguousColumns(header, columns, found.header.line);
+
+  const needed = new Set(columns.map((column) => header.positionOf(column)));
+  const doubts: { line: number; message: string }[] = [];
+  const last = records.findLastIndex((it) => countFilled(it) + it.faults.size > 0);
+  for (const record of records.slice(found.header.line, last + 1)) {
+    const { line, cells, faults } = record;
+    if (isHeader(record, header)) continue;
+    for (const [position, message] of faults) {
+      if (needed.has(position)) yield { kind: "problem", line, message };
+      else doubts.push({ line, message });
+    }
+    const values = cells.map((text) => ({ kind: "text" as const, text }));
+    yield rowEntry(line, header, values);
+  }
+  const [doubt] = doubts;
+  if (!doubt) return;
+  const more = doubts.length > 1 ? ` (and ${plural(doubts.length - 1, "other cell")})` : "";
+  onNote?.({ path, line: doubt.line, message: `${doubt.message}${more}.` });
+}
+
+function recordsOf({ name, rows, cells: details, merges = [] }: Sheet): SheetRecord[] {
+  const mergesFrom = groupBy(merges, ({ startRow }) => startRow);
+  /** By column: a cell that is merged downwards belongs to each of its rows. */
+  const merged = new Map<number, { text: string; endRow: number }>();
+  return rows.map((values, row) => {
+    const faults = new Map<number, string>();
+    const own = values.map((value, column) => {
+      const cell = details?.get(`${row},${column}`);
+      const fault = faultOf(value, cell);
+      if (fault) faults.set(column, `the cell ${cellRef(row, column)} of ${quote(name)} ${fault}`);
+      return shownText(value, cell?.style?.numFmt);
+    });
+    const isEmpty = own.every((text) => text === "");
+    const cells = own.map((text, column) => {
+      const above = merged.get(column);
+      return above && above.endRow >= row && !isEmpty ? above.text : text;
+    });
+    for (const { startCol, endRow } of mergesFrom.get(row) ?? []) {
+      merged.set(startCol, { text: own[startCol] ?? "", endRow });
+    }
+    return { line: row + 1, cells, faults };
+  });
+}
+
+function faultOf(value: CellValue, cell: Cell | undefined): string | undefined {
+  if (cell?.formula !== undefined && value === null) {
+    return "is a formula with no saved result; save the workbook from a spreadsheet program, or store the cell as text";
+  }
+  // `#N/A` is how a sheet says that a value is missing.
+  if (cell?.type === "error" && value !== "#N/A") return `holds the error ${String(value)}`;
+  const isLong = typeof value === "number" && Math.abs(value) >= 10 ** DIGITS;
+  if (isLong && Number(value.toPrecision(DIGITS - 3)) !== value) {
+    return `is a number of more than ${DIGITS} digits, which a spreadsheet rounds; type it as text`;
+  }
+  return undefined;
+}
+
+function shownText(value: CellValue, pattern = "General"): string {
+  if (value === null) return "";
+  if (typeof value === "string") return value.replace(/\r\n?/g, "\n");
+  if (typeof value === "boolean") return value ? "TRUE" : "FALSE";
+  const isGeneral = /^(general|@)$/i.test(pattern);
+  if (value instanceof Date && (isGeneral || LOCAL_DATE.test(pattern))) {
+    return value
+      .toJSON()
+      .replace(/(T00:00:00)?(\.000)?Z$/, "")
+      .replace("T", " ");
+  }
+  const number = value instanceof Date ? dateToSerial(value) : value;
+  // The general format shows as many digits as fit the column, so here it shows them all.
+  const plain = String(Number(number.toPrecision(DIGITS)));
+  return isGeneral ? plain : format(pattern, number, { throws: false, invalid: plain }).trim();
+}

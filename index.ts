@@ -167,7 +167,7 @@ export {
   type GradeOptions,
   type PredictOptions,
 } from "./core/grading/grades.ts";
-export type { Flip } from "./schemas/flip.ts";
+export type { Flip, MendedCheck } from "./schemas/flip.ts";
 export type { Grading } from "./schemas/grading.ts";
 export type { JudgeOrder, Judged } from "./schemas/pipeline.ts";
 export type { PredictedFlip, Prediction, PredictionCheck } from "./schemas/prediction.ts";

@@ -3,7 +3,7 @@ import { Flip } from "./flip.ts";
 import { CaseId, Count, FormatVersion, Hash, Instant, Name } from "./primitives.ts";
 
 /** At least one result that fits it should flip. What it leaves out may be anything. */
-export const PredictedFlip = Flip.partial().extend({ case: CaseId });
+export const PredictedFlip = Flip.omit({ mended: true }).partial().extend({ case: CaseId });
 export type PredictedFlip = z.infer<typeof PredictedFlip>;
 
 export const Prediction = z.object({

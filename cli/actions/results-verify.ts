@@ -36,6 +36,8 @@ function showVerification({
     ...differences.map(
       ({ variant, message }) => `  ${variant === undefined ? "" : `${variant}: `}${message}`,
     ),
-    `In a fresh clone, import the signer's runs with \`groundseal import runs FILE --dataset ${claims.dataset}\`.`,
+    differences.some(({ field }) => field === "checks")
+      ? "These checks were mended after it was signed. Verify it with the groundseal that signed it, or have the results signed again."
+      : `In a fresh clone, import the signer's runs with \`groundseal import runs FILE --dataset ${claims.dataset}\`.`,
   );
 }

@@ -2,7 +2,7 @@ import { plural } from "../../core/base/values.ts";
 import type { Flip } from "../../schemas/flip.ts";
 import type { Prediction, PredictionCheck } from "../../schemas/prediction.ts";
 import { lines, paragraphs } from "../layout.ts";
-import { flipTable, showFlips } from "./flips.ts";
+import { flipTable, showFlips, showMended } from "./flips.ts";
 
 export function showPrediction({ dataset, number, flips }: Prediction): string {
   return paragraphs(
@@ -30,6 +30,7 @@ export function showRegrade(flips: readonly Flip[], check?: PredictionCheck): st
     ...Object.entries({ Unexpected: unexpected, Missing: missing, Expected: expected }).map(
       ([title, some]) => some.length > 0 && lines(`${title}:`, flipTable(some)),
     ),
+    showMended([...unexpected, ...expected]),
   );
 }
 

@@ -5,10 +5,11 @@ import { readChoice } from "../reading/choice.ts";
 import { listedOptions, type Options } from "../reading/listed-options.ts";
 import type { Check } from "./check.ts";
 import { gradeAnswer, keyDefects, noAnswer, typedKeys } from "./keys.ts";
+import { REASONING_MENDED } from "../criteria/versions.ts";
 
 type Choice = CriterionOf<"choice">;
 
-const ANY_LETTER: Options = new Map(
+export const ANY_LETTER: Options = new Map(
   Array.from("ABCDEFGHIJKLMNOPQRSTUVWXYZ", (letter) => [letter, ""]),
 );
 
@@ -19,7 +20,8 @@ const BLANK_OPTION = /^(?:nan(?:$|,| {2})|$)/;
 const FIRST_CAPITAL = /[A-DX]/;
 
 export const choice: Check<Choice> = {
-  version: 1,
+  version: 2,
+mended: { 2: `More ways to state a choice are read, in more languages, and an option that is rejected or one of several is no answer. ${REASONING_MENDED}` },
   defects: (criterion, task) => keyDefects(criterion, (key) => keyFault(key, criterion, task)),
   keys: (criterion, task) => keys(criterion, validChoices(criterion, task)),
   grade(criterion, reply, task) {
@@ -71,7 +73,7 @@ function normalLabel(label: string): string {
 // Every run of a case is graded against the same task.
 const optionsByTask = new WeakMap<Task, Options>();
 
-function optionsOf(task: Task): Options {
+export function optionsOf(task: Task): Options {
   const options = optionsByTask.get(task) ?? listedOptions(task.input);
   optionsByTask.set(task, options);
   return options;

@@ -1,16 +1,18 @@
 import type { CriterionOf } from "../../../schemas/criterion.ts";
 import { MAX_ANSWER_LENGTH, normalText } from "../reading/normal-form.ts";
 import type { Check } from "./check.ts";
-import { keyDefects, noAnswer, typedKeys } from "./keys.ts";
+import { keyDefects, noAnswer, refangedFor, typedKeys } from "./keys.ts";
+import { REASONING_MENDED } from "../criteria/versions.ts";
 
 type Contains = CriterionOf<"contains">;
 
 export const contains: Check<Contains> = {
-  version: 1,
+  version: 2,
+mended: { 2: `A defanged indicator equals a plain key. ${REASONING_MENDED}` },
   defects: (criterion) => keyDefects(criterion),
   keys,
   grade(criterion, reply) {
-    const text = normalText(reply, criterion.caseSensitive);
+    const text = normalText(refangedFor(criterion, reply), criterion.caseSensitive);
     if (text === "") return noAnswer();
     const outcome = keys(criterion).some((key) => text.includes(key)) ? "pass" : "fail";
     // Nothing is extracted, and only a short reply can stand for its own answer.

@@ -3,6 +3,7 @@ import type { CriterionOf } from "../../../schemas/criterion.ts";
 import { isVector, readCvssKey, readCvssScore, readCvssVector } from "../reading/cvss.ts";
 import type { Check } from "./check.ts";
 import { keyDefects, noAnswer, noteAbstention, typedKeys } from "./keys.ts";
+import { REASONING_MENDED } from "../criteria/versions.ts";
 
 type Cvss = CriterionOf<"cvss">;
 
@@ -10,7 +11,8 @@ type Cvss = CriterionOf<"cvss">;
 const DIGITS = 6;
 
 export const cvss: Check<Cvss> = {
-  version: 3,
+  version: 4,
+mended: { 4: REASONING_MENDED },
   defects: (criterion) =>
     keyDefects(criterion, (key) =>
       readCvssKey(key) === undefined

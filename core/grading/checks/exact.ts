@@ -2,15 +2,18 @@ import type { CriterionOf } from "../../../schemas/criterion.ts";
 import { normalText } from "../reading/normal-form.ts";
 import { labelledAnswer, unwrapped } from "../reading/presentation.ts";
 import type { Check } from "./check.ts";
-import { gradeAnswer, keyDefects, typedKeys } from "./keys.ts";
+import { gradeAnswer, keyDefects, refangedFor, typedKeys } from "./keys.ts";
+import { REASONING_MENDED } from "../criteria/versions.ts";
 
 type Exact = CriterionOf<"exact">;
 
 export const exact: Check<Exact> = {
-  version: 1,
+  version: 2,
+mended: { 2: `Labels such as "Antwort:" are read, and a defanged indicator equals a plain key. ${REASONING_MENDED}` },
   defects: (criterion) => keyDefects(criterion),
   keys,
-  grade(criterion, reply) {
+  grade(criterion, typed) {
+    const reply = refangedFor(criterion, typed);
     const accepted = keys(criterion);
     const whole = normal(reply, criterion);
     const labelled = accepted.includes(whole) ? undefined : labelledAnswer(reply);

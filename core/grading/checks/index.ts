@@ -14,6 +14,7 @@ import { number } from "./number.ts";
 import { pattern } from "./pattern.ts";
 import { rougeL } from "./rouge-l.ts";
 import { set } from "./set.ts";
+import type { Versioned } from "../criteria/versions.ts";
 
 const CHECKS: { [Kind in KeyedCriterion["check"]]: Check<CriterionOf<Kind>> } = {
   exact,
@@ -30,8 +31,9 @@ function checkOf(criterion: KeyedCriterion): Check<KeyedCriterion> {
   return CHECKS[criterion.check];
 }
 
-export function checkVersion(criterion: KeyedCriterion): number {
-  return checkOf(criterion).version;
+export function checkVersion(criterion: KeyedCriterion): Versioned {
+  const { version, mended } = checkOf(criterion);
+  return { version, mended };
 }
 
 export function gradeReply(criterion: KeyedCriterion, reply: string, task: Task): Grade {

@@ -1,6 +1,7 @@
 import type { Grade } from "../../../schemas/grade.ts";
 import { isAbstention } from "../reading/abstention.ts";
 import { shortForm } from "../reading/normal-form.ts";
+import { refang } from "../reading/values/refang.ts";
 
 interface Keyed {
   readonly expected: string;
@@ -18,6 +19,12 @@ export function noteAbstention(grade: Grade, reply: string): Grade {
 /** The key and its alternatives, as typed. A blank one accepts nothing. */
 export function typedKeys({ expected, accept }: Keyed): string[] {
   return [expected, ...accept].filter((key) => key.trim() !== "");
+}
+
+/** The reply with its indicators in plain form, unless a key asks for a defanged one. */
+export function refangedFor(criterion: Keyed, reply: string): string {
+  const plain = refang(reply);
+  return plain !== reply && typedKeys(criterion).every((key) => refang(key) === key) ? plain : reply;
 }
 
 export function gradeAnswer(answer: string | undefined, keys: string[]): Grade {

@@ -2,12 +2,14 @@ import type { CriterionOf } from "../../../schemas/criterion.ts";
 import { singleSpaced } from "../reading/normal-form.ts";
 import { compilePattern, type Pattern, searchLast, TIME_LIMIT_MS } from "../reading/pattern.ts";
 import type { Check } from "./check.ts";
-import { gradeAnswer, keyDefects, noAnswer, typedKeys } from "./keys.ts";
+import { gradeAnswer, keyDefects, noAnswer, refangedFor, typedKeys } from "./keys.ts";
+import { REASONING_MENDED } from "../criteria/versions.ts";
 
 type Patterned = CriterionOf<"pattern">;
 
 export const pattern: Check<Patterned> = {
-  version: 1,
+  version: 2,
+mended: { 2: `A defanged indicator equals a plain key. ${REASONING_MENDED}` },
   defects(criterion) {
     const compiled = compilePattern(criterion.pattern, criterion.caseSensitive);
     if (compiled instanceof SyntaxError) return [unusable(compiled), ...keyDefects(criterion)];
@@ -20,7 +22,9 @@ export const pattern: Check<Patterned> = {
     const compiled = compilePattern(criterion.pattern, criterion.caseSensitive);
     if (compiled instanceof SyntaxError)
       return { outcome: "unsettled", reason: unusable(compiled) };
-    const search = searchLast(reply, compiled.anywhere, compiled.steps);
+    // A pattern that looks for a bracket may be written for the defanged form.
+    const text = criterion.pattern.includes("\\[") ? reply : refangedFor(criterion, reply);
+    const search = searchLast(text, compiled.anywhere, compiled.steps);
     switch (search.kind) {
       case "found":
         return gradeAnswer(normal(search.text, criterion), keys(criterion));

@@ -1,16 +1,18 @@
 import type { CriterionOf } from "../../../schemas/criterion.ts";
-import { rougeF1, rougeTokens } from "../reading/rouge.ts";
+import { comparableTokens, rougeF1, rougeTokens } from "../reading/rouge.ts";
 import type { Check } from "./check.ts";
 import { keyDefects, noAnswer, noteAbstention, typedKeys } from "./keys.ts";
+import { REASONING_MENDED } from "../criteria/versions.ts";
 
 /** The work grows with the words of the key times those of the reply. */
 const MAX_WORD_PAIRS = 100_000_000;
 
 export const rougeL: Check<CriterionOf<"rouge-l">> = {
-  version: 1,
+  version: 2,
+mended: { 2: `Words in every script count. ${REASONING_MENDED}` },
   defects: (criterion) =>
     keyDefects(criterion, (key) =>
-      rougeTokens(key).length > 0 ? undefined : "has no letter from a to z and no digit to compare",
+      rougeTokens(key).length > 0 ? undefined : "has no letter or digit to compare",
     ),
   keys: (criterion) => typedKeys(criterion).map((key) => rougeTokens(key).join(" ")),
   grade(criterion, reply) {
@@ -21,7 +23,7 @@ export const rougeL: Check<CriterionOf<"rouge-l">> = {
     if (keys.some((key) => key.length * words.length > MAX_WORD_PAIRS)) {
       return { outcome: "unsettled", reason: "The key and the reply are too long to compare." };
     }
-    const best = Math.max(0, ...keys.map((key) => rougeF1(key, words)));
+    const best = Math.max(0, ...keys.map((key) => rougeF1(key, comparableTokens(words, key))));
     const outcome = best >= criterion.threshold ? "pass" : "fail";
     return noteAbstention({ outcome, answer: words.join(" "), metrics: { rougeL: best } }, reply);
   },

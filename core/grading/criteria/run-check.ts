@@ -7,6 +7,7 @@ import { errorWithProblems } from "../../base/errors.ts";
 import { datasetPath } from "../../base/layout.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Resources } from "./resources.ts";
+import type { Versioned } from "./versions.ts";
 
 /** Where a criterion stands. */
 export interface Setting {
@@ -34,9 +35,7 @@ export interface Pending {
 }
 
 /** A criterion that is ready to decide the runs of its case. */
-export interface Grader {
-  /** Part of every grade's key: raise it when the same run could be graded differently. */
-  readonly version: number;
+export interface Grader extends Versioned {
   /** Whatever else decides the grade, as plain data: the hashes of labels, say, or a judge pin. */
   readonly inputs?: unknown;
   /** The grade of an agent failure, where that is not simply a fail. */

@@ -27,6 +27,7 @@ export interface GradedRun extends RunSummary {
 
 export interface GradedCase {
   placed: PlacedCase;
+  graders: readonly KeyedGrader[];
   criterionKeys: Hash[];
   /** The counted runs of the case's present task. */
   runs: GradedRun[];
@@ -176,5 +177,5 @@ function withGrades(
     const isReused = computed.every(({ grade }) => grade.pending);
     return Object.assign({ grades, verdict: verdictOf(grades), isReused, earlier }, run);
   });
-  return { placed, criterionKeys, runs, uncounted, stale };
+  return { placed, graders, criterionKeys, runs, uncounted, stale };
 }

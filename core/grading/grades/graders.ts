@@ -31,8 +31,10 @@ export async function gradersOf(setting: Setting): Promise<KeyedGrader[]> {
 
 export async function graderOf(criterion: Criterion, setting: Setting): Promise<Grader> {
   if (!hasKey(criterion)) return (await runCheckOf(criterion).load())(criterion, setting);
+  const { version, mended } = checkVersion(criterion);
   return {
-    version: checkVersion(criterion),
+    version,
+    mended,
     grade: ({ output }) => gradeReply(criterion, output, setting.placed.content.task),
   };
 }

@@ -1,22 +1,37 @@
+import { FOREIGN_REJECTION, joiningWords } from "./languages.ts";
 import type { Options } from "./listed-options.ts";
 
-const OPENING = /^[\s([{"'“_#>]{0,20}(?:(?:option|choice|letter) [([]?)?/i;
-const CLOSING = /^[\s)\]}"'”_.:!]*$/;
-const ALTERNATIVE = /^[)\]]? ?(?:,? ?(?:and\/or|or|and)\b|[,/&|]) ?(?:maybe |possibly |perhaps )?/i;
-export const REJECTION = /^[)\]]? (?:is|was|would be) (?:not|wrong|incorrect)\b|^[)\]]? isn't/i;
+const OPENING =
+  /^[\s([{<«【「"'“„_#>]{0,20}(?:(?:(?:la|die|l'|a) ?)?(?:option|choice|letter|opción|opção|opzione|alternativa|letra|lettre|вариант) [([]?|la (?=[b-h]\b)|[选選][项項] ?)?/i;
+const CLOSING = /^[\s)\]}>»】」"'”“_.:!]*$/;
+const SHUT = String.raw`^[)\]>】」]?`;
+/** In scripts without spaces, only these words may follow a label: `C语言` is a language. */
+const PARTICLE = /^(?:[选選]?[项項]|です|である|だ|입니다|이다|번|[和与與或及と]|また|[와과및]|또는)/;
+const REJECTION = new RegExp(
+  String.raw`${SHUT}(?: (?:is|was|would be|seems) (?:clearly |also )?(?:not|wrong|incorrect)\b| (?:isn|can)['’]t| ?(?:[-–—:] )?(?:wrong|incorrect)(?:[.,;!]|$)| ?(?:${FOREIGN_REJECTION}))`,
+  "iu",
+);
+const MAX_REST = 600;
+
+/** A label, and the text after it. */
+export interface Labelled {
+  label: string;
+  rest: string;
+}
 
 /** The label that the text begins with, as a whole word, and what follows it. */
 export function leadingLabel(
   text: string,
   choices: Options,
-): { label: string; rest: string } | undefined {
+): Labelled | undefined {
   const opened = text.replace(OPENING, "");
   let longest = "";
   for (const label of choices.keys()) {
     if (label.length <= longest.length) continue;
     if (opened.slice(0, label.length).toUpperCase() !== label.toUpperCase()) continue;
-    const following = opened.slice(label.length, label.length + 2);
-    if (!/^(?:[\p{L}\p{N}+#]|['’.-][\p{L}\p{N}])/u.test(following)) longest = label;
+    const following = opened.slice(label.length, label.length + 3);
+    const runsOn = /^(?:[\p{L}\p{N}+#]|['’-][\p{L}\p{N}]|\.[\p{sc=Latin}\p{N}])/u.test(following);
+    if (!runsOn || PARTICLE.test(following)) longest = label;
   }
   if (longest === "") return undefined;
   return isOrdinaryWord(opened)
@@ -26,7 +41,7 @@ export function leadingLabel(
 
 /** `A firewall`, `I think` and `a guess` begin with a word, not with an option's letter. */
 function isOrdinaryWord(text: string): boolean {
-  return /^[AaIi] (?!(?:is|isn't|because|since|as|or|and)\b)[\p{L}\p{N}]/u.test(text);
+  return /^[AaIieoy] (?!(?:is|ist|est?|isn't|because|since|as|or|and)\b)[\p{L}\p{N}]/u.test(text);
 }
 
 export function bareLabel(line: string | undefined, choices: Options): string | undefined {
@@ -45,13 +60,34 @@ export function loneLabel(
   return (bareLabel(neighbour, choices) ?? label) === label ? label : undefined;
 }
 
-export function isHedged(
-  { label, rest }: { label: string; rest: string },
-  choices: Options,
-): boolean {
-  const joint = ALTERNATIVE.exec(rest);
-  const other = joint && leadingLabel(rest.slice(joint[0].length), choices);
-  return Boolean(other && other.label !== label && !REJECTION.test(other.rest));
+/** What follows the option's own text, or nothing if the label does not come with it. */
+function afterOwnText({ label, rest }: Labelled, choices: Options): string | undefined {
+  const own = choices.get(label)?.replace(/\.$/, "").toLowerCase() ?? "";
+  const said = rest.slice(0, MAX_REST).replace(/^[)\].:]{0,2} ?(?:[-–—] )?\(?/, "");
+  return own !== "" && said.toLowerCase().startsWith(own) ? said.slice(own.length) : undefined;
+}
+
+/** Whether the option is called wrong. Its own text may hold any words. */
+export function isRejected(labelled: Labelled, choices: Options): boolean {
+  const beyond = afterOwnText(labelled, choices);
+  if (beyond === undefined) return REJECTION.test(labelled.rest.slice(0, MAX_REST));
+  // `X is not a control` is how the answer to "Which is not…" is given.
+  return REJECTION.test(beyond) && !/^\)? (?:is|was|would be) not (?!correct|right|the (?:answer|correct))/i.test(beyond);
+}
+
+let joint: RegExp | undefined;
+
+/** Whether another option is offered with this one: `A or C`, `A; C`, `A) … und C) …`. */
+export function isHedged(labelled: Labelled, choices: Options): boolean {
+  const rest = afterOwnText(labelled, choices) ?? labelled.rest;
+  if (CLOSING.test(rest)) return false;
+  joint ??= new RegExp(
+    String.raw`${SHUT} ?(?:[,;]? ?\(?(?:and/or|as well as|${joiningWords("conjunction")}|${joiningWords("disjunction")})(?!\p{sc=Latin})|[,;/&|+、]|(?<= )(?=\(?\p{L}\)?(?:[.,]?$|\n| \p{L}\b))) ?(?:(?:also|maybe|possibly|perhaps) )?`,
+    "iu",
+  );
+  const joined = joint.exec(rest);
+  const other = joined && leadingLabel(rest.slice(joined[0].length), choices);
+  return Boolean(other && other.label !== labelled.label && !isRejected(other, choices));
 }
 
 /** Whether `A) …` runs on into `B) …`, or into `or C) …`. */

@@ -2,31 +2,40 @@ import {
   bareLabel,
   beginsNextOption,
   isHedged,
+  isRejected,
   leadingLabel,
   listsNextOption,
   loneLabel,
-  REJECTION,
 } from "./choice-label.ts";
+import { FOREIGN_NEGATION, FOREIGN_STATEMENT, plainForms } from "./languages.ts";
 import type { Options } from "./listed-options.ts";
 import { normalText } from "./normal-form.ts";
 import { filledLines, unwrapped } from "./presentation.ts";
 
 const MAX_QUOTE_LENGTH = 500;
 const MAX_STATEMENTS = 20;
-const HEADING = /^[ #]{0,8}(?:final )?(?:answer|verdict) ?:$/i;
-const MARKUP = /[*$`]|\\(?:text(?:bf)?|math(?:rm|bf))(?=\{)|\\[()[\]]/g;
-const STATEMENT =
-  /(?<!(?:wrong|incorrect) )\b(?:(?:answer|verdict|(?:correct|best|right|final|my) (?:option|choice))["']?(?: (?:is|would be)\b ?:?| ?[:=]| -)|I(?: would|'d| will)? (?:choose|pick|select|go with)\b)|<answer>|\\boxed\b/gi;
-const ENDORSEMENT = /(?<![\w'])([A-Z])\)? is (?:the )?(?:correct|right|best)\b/g;
+const HEADING = new RegExp(
+  String.raw`^[ #]{0,8}(?:(?:final )?(?:answer|verdict) ?:|(?:${FOREIGN_STATEMENT})(?<=:))$`,
+  "iu",
+);
+const MARKUP = /[*$`]|\\(?:text(?:bf)?|math(?:rm|bf))(?=\{)|\\[()[\]]|<\/?(?:b|strong|em|code)>/g;
+const STATEMENT = new RegExp(
+  String.raw`\b(?:(?:answer|verdict|(?:correct|best|right|final|my) (?:option|choice))(?<!(?:wrong|incorrect) \w{1,7})["']?(?: (?:is|would be|must be|should be)\b ?:?| ?[:=→]| [-–—]>?)|I(?: would|'d| will)? (?:choose|pick|select|go with)\b)|<answer>|\\boxed\b|${FOREIGN_STATEMENT}`,
+  "giu",
+);
+const EMPHASIS =
+  /^\s*(?:(?:most )?(?:clear|definite|obvious|certain|like|probab|sure|undoubted|simp|actual)ly|therefore|thus|indeed|of course|eindeutig|also|daher|donc|clairement|claramente),? /i;
+const ENDORSEMENT =
+  /(?<![\w'])([A-Z])(?<!(?:\b(?:n?or|and|if|whether)|[A-Z][,/]) ?\(?.)\)? (?:is (?:the )?(?:correct|right|best)|ist (?:richtig|korrekt)|es(?:t)? (?:la )?correct[aeo]?)\b/g;
 const MARKER = /(?<!\S)(?<!\bnot )\(?([A-Z])\)|^\(?([A-Za-z])[.):](?!\S)|^([A-Z]) [-–—(]/gm;
-const NEGATION = /\b(?:not|no|non|never|neither|cannot|whether|if|unsure)\b|n['’]t\b/;
+const NEGATION = new RegExp(String.raw`\b(?:not|no|never|neither|cannot|whether|if|unsure)\b|n['’]t\b|${FOREIGN_NEGATION}`, "u");
 
 /** The one choice that a reply commits to. The rules are tried from most to least explicit. */
 export function readChoice(reply: string, choices: Options): string | undefined {
   const whole = bareLabel(reply.trim(), choices);
   if (whole !== undefined) return whole;
 
-  const text = reply.replace(MARKUP, "");
+  const text = plainText(reply);
   const lines = filledLines(text);
   const last = loneLabel(lines.at(-1), lines.at(-2), choices);
   if (last !== undefined) return last;
@@ -34,7 +43,7 @@ export function readChoice(reply: string, choices: Options): string | undefined 
   for (const statement of [...text.matchAll(STATEMENT)].slice(-MAX_STATEMENTS).reverse()) {
     const end = statement.index + statement[0].length;
     const stated = text.slice(end, end + MAX_QUOTE_LENGTH);
-    const label = statedLabel(stated, choices);
+    const label = statedLabel(stated, choices) ?? statedLabel(stated.replace(EMPHASIS, ""), choices);
     if (label !== undefined) return label;
     // `Answer: unsure` withdraws what came before; `this answer is based on` is only prose.
     const isHeading = HEADING.test(text.slice(text.lastIndexOf("\n", statement.index) + 1, end));
@@ -50,6 +59,10 @@ export function readChoice(reply: string, choices: Options): string | undefined 
   );
 }
 
+function plainText(text: string): string {
+  return plainForms(text).replace(MARKUP, "").replaceAll("。", ". ").replaceAll("，", ", ");
+}
+
 /** The choice that follows `Answer:`, unless it is one of several or is being ruled out. */
 function statedLabel(stated: string, choices: Options): string | undefined {
   const [line = "", next = ""] = filledLines(stated);
@@ -57,15 +70,18 @@ function statedLabel(stated: string, choices: Options): string | undefined {
   const leading = leadingLabel(stated, choices);
   if (!leading) return quoted;
   if (bareLabel(line, choices) && !loneLabel(line, next, choices)) return undefined;
-  if (quoted === leading.label) return beginsNextOption(next, quoted) ? undefined : quoted;
-  if (isHedged(leading, choices) || REJECTION.test(leading.rest)) return undefined;
+  if (quoted === leading.label) {
+    const isList = beginsNextOption(next, quoted) || (quotedOption(next, choices) ?? quoted) !== quoted;
+    return isList ? undefined : quoted;
+  }
+  if (isHedged(leading, choices) || isRejected(leading, choices)) return undefined;
   return listsNextOption(line, next, leading.label) ? undefined : leading.label;
 }
 
 /** The option whose text is all that was said, with or without its letter. */
 function quotedOption(text: string, choices: Options): string | undefined {
   if (text.length > MAX_QUOTE_LENGTH) return undefined;
-  const plain = (words: string): string => normalText(unwrapped(words.replace(MARKUP, "")), false);
+  const plain = (words: string): string => normalText(unwrapped(plainText(words)), false);
   const said = plain(text);
   const marker = /^\(?([a-z])[.):] /.exec(said);
   const quoting = [...choices].filter(([label, option]) => {
@@ -86,16 +102,26 @@ function markedLabel(lines: string[], choices: Options): string | undefined {
   // An answer and then a review of every option names that answer twice; a list names each once.
   const isReviewed = labels[0] === leading.label && labels.lastIndexOf(leading.label) > 0;
   if (isReviewed) return leading.label;
+  if (namesRival(first, leading.label, choices)) return undefined;
   const isExplained = /^(?:,? (?:because|since|as)\b|\. )/.test(leading.rest);
-  return sole(isExplained ? [leading.label, ...labels] : labels);
+  return sole(isExplained && !isRejected(leading, choices) ? [leading.label, ...labels] : labels);
+}
+
+/** Whether a line that begins with one option ends on another, as it does when it overrules the first. */
+function namesRival(line: string, label: string, choices: Options): boolean {
+  const [, last = label] = /(?<![\w/-])(?<!\bnot )([A-Z])[.)]?$/.exec(line) ?? [];
+  return last !== label && Boolean(choices.get(last)) && quotedOption(line, choices) !== label;
 }
 
 /** The valid labels that an expression captures, apart from those that the text rules out. */
 function labelsMatching(text: string, expression: RegExp, choices: Options): string[] {
   return [...text.matchAll(expression)]
-    .filter((match) => !REJECTION.test(text.slice(match.index + match[0].length)))
-    .map((match) => (match[1] ?? match[2] ?? match[3] ?? "").toUpperCase())
-    .filter((label) => choices.has(label));
+    .map((match) => ({
+      label: (match[1] ?? match[2] ?? match[3] ?? "").toUpperCase(),
+      rest: text.slice(match.index + match[0].length),
+    }))
+    .filter((marked) => choices.has(marked.label) && !isRejected(marked, choices))
+    .map(({ label }) => label);
 }
 
 /** Where choices are words: the only one that the reply mentions, if its sentence affirms it. */

@@ -2,7 +2,7 @@ import { jsonText } from "../../base/data.ts";
 import { jsonValues } from "../../base/reading.ts";
 import { filledLines, labelledAnswer, unwrapped } from "./presentation.ts";
 
-const BULLET = /^(?:[-*•+]|\d{1,4}[.)])\s+/;
+export const BULLET = /^(?:[-*•+]|\d{1,4}[.)])\s+/;
 
 /** The items of a JSON array, of a bulleted list, or between commas, semicolons and line breaks. */
 export function readList(reply: string): string[] | undefined {
@@ -27,7 +27,7 @@ function proseItems(text: string): string[] | undefined {
   if (bullets.length > 0) return bullets.map((line) => line.replace(BULLET, ""));
   const items = lines
     .filter((line, position) => position > 0 || lines.length === 1 || !line.endsWith(":"))
-    .flatMap((line) => line.split(/[,;](?: and )?/))
+    .flatMap((line) => line.split(/[,;，、；،](?: and )?/))
     .filter((item) => item.trim() !== "");
   return items.length > 0 ? items : undefined;
 }

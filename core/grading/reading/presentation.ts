@@ -1,3 +1,5 @@
+import { FOREIGN_STATEMENT } from "./languages.ts";
+
 const MAX_LAYERS = 8;
 const WRAPPERS = [
   ["```", "```"],
@@ -34,7 +36,7 @@ function withoutOuterLayer(text: string): string {
 }
 
 const ANSWER_LABEL =
-  /^[ #*]{0,8}(?:the )?(?:final |correct )?answer(?:(?: is)?\*{0,2}:| is )(?:\*\*(?=\s))?|<answer>/gim;
+  new RegExp(String.raw`^[ #*]{0,8}(?:(?:the )?(?:final |correct )?answer(?:(?: is)?\*{0,2}:| is )|${FOREIGN_STATEMENT})(?:\*\*(?=\s))?|<answer>`, "gimu");
 
 /** What follows the last `Answer:` that begins a line, or what the last `<answer>` tag holds. */
 export function labelledAnswer(text: string): string | undefined {

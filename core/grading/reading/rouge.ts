@@ -1,6 +1,31 @@
-/** As Python's rouge-score without its stemmer: lower-case runs of ASCII letters and digits. */
+import { UNSPACED } from "./languages.ts";
+
+/** Runs are cut, since segmenting and composing take quadratic time. */
+const WORD = new RegExp(
+  String.raw`((?:(?=[\p{L}\p{M}])[${UNSPACED}]){1,200})|[\p{L}\p{Nd}](?:[a-z\d]|(?![${UNSPACED}])[\p{L}\p{M}\p{Nd}])*`,
+  "gu",
+);
+/** What rouge-score takes for a gap between words, in a text that it can otherwise read. */
+const ACCENTED = /(?![a-z])[\p{sc=Latin}\u0300-\u036fµ]/u;
+
+let segmenter: Intl.Segmenter | undefined;
+
+/** Lower-case words in any script. For ASCII they are those of Python's rouge-score, unstemmed. */
 export function rougeTokens(text: string): string[] {
-  return text.toLowerCase().match(/[a-z0-9]+/g) ?? [];
+  const lower = text.toLowerCase();
+  if (Buffer.byteLength(lower) === lower.length) return lower.match(/[a-z0-9]+/g) ?? [];
+  return [...lower.matchAll(WORD)].flatMap(([word, unspaced]) => {
+    const composed = /\p{M}{32}/u.test(word) ? word : word.normalize("NFKC").toLowerCase();
+    if (unspaced === undefined) return composed;
+    segmenter ??= new Intl.Segmenter("en", { granularity: "word" });
+    return Array.from(segmenter.segment(composed), ({ segment }) => segment);
+  });
+}
+
+/** Against an ASCII key, words break at accented letters as in rouge-score, so that its figures hold. */
+export function comparableTokens(words: readonly string[], key: readonly string[]): readonly string[] {
+  if (key.some((word) => /[^a-z\d]/.test(word))) return words;
+  return words.flatMap((word) => word.split(ACCENTED)).filter((word) => word !== "");
 }
 
 /** ROUGE-L F1 (Lin, 2004): the harmonic mean of the common subsequence's share of each text. */

@@ -6,13 +6,15 @@ import { trustedResults } from "../backing/tool-results.ts";
 import { replyText } from "../checks/index.ts";
 import { readList } from "../reading/list.ts";
 import { NO_RECORD, passUnless, type RunCheck } from "../criteria/run-check.ts";
+import { REASONING_MENDED } from "../criteria/versions.ts";
 
 /** A shorter id could occur inside another value by chance, so it must be a value of its own. */
 const DISTINCTIVE_LENGTH = 8;
 const MOST_CITED = 10_000;
 
 export const citations: RunCheck<CriterionOf<"citations">> = (criterion) => ({
-  version: 2,
+  version: 3,
+mended: { 3: `Lists are read after labels and with commas of other languages. ${REASONING_MENDED}` },
   grade({ output, steps }) {
     if (!steps) return NO_RECORD;
     const { field, required, relevant, atLeast, maxIrrelevant = Infinity } = criterion;

@@ -3,12 +3,14 @@ import { readAnswer } from "../detections/setup.ts";
 import { gradeDetection } from "../detections/grade-detection.ts";
 import { inputsOf, preparer } from "../detections/grader.ts";
 import type { RunCheck } from "../criteria/run-check.ts";
+import { REASONING_MENDED } from "../criteria/versions.ts";
 
 /** Runs the reply's rule on the labelled evidence, and on each hidden variation. */
 export const detection: RunCheck<CriterionOf<"detection">> = (criterion, setting) => {
   const prepare = preparer(criterion, setting);
   return {
-    version: 1,
+    version: 2,
+mended: { 2: REASONING_MENDED },
     inputs: inputsOf(criterion, setting),
     async grade({ output }) {
       const { setup, variations } = await prepare();

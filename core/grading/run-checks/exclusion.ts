@@ -4,12 +4,14 @@ import { noisyHits, sawNormalActivity } from "../detections/baseline.ts";
 import { gradeDetection } from "../detections/grade-detection.ts";
 import { inputsOf, preparer } from "../detections/grader.ts";
 import type { RunCheck } from "../criteria/run-check.ts";
+import { REASONING_MENDED } from "../criteria/versions.ts";
 
 /** What remains of the noisy rule must pass as a detection, and not by a lucky guess. */
 export const exclusion: RunCheck<CriterionOf<"exclusion">> = (criterion, setting) => {
   const prepare = preparer(criterion, setting);
   return {
-    version: 1,
+    version: 2,
+mended: { 2: REASONING_MENDED },
     inputs: inputsOf(criterion, setting),
     async grade({ output, steps }) {
       const { setup, variations } = await prepare();

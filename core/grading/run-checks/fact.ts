@@ -4,11 +4,13 @@ import { listed, mentions, searchable } from "../backing/mentions.ts";
 import { trustedResults, type TrustedResult } from "../backing/tool-results.ts";
 import { replyText } from "../checks/index.ts";
 import { NO_RECORD, passUnless, type RunCheck } from "../criteria/run-check.ts";
+import { REASONING_MENDED } from "../criteria/versions.ts";
 
 type Fact = CriterionOf<"fact">;
 
 export const fact: RunCheck<Fact> = (criterion) => ({
-  version: 2,
+  version: 3,
+mended: { 3: REASONING_MENDED },
   grade({ output, steps }) {
     if (!steps) return NO_RECORD;
     const { absent, stated, field } = criterion;

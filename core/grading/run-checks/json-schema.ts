@@ -8,11 +8,13 @@ import { truncate } from "../../base/values.ts";
 import { noAnswer } from "../checks/keys.ts";
 import { jsonTexts, withoutReasoning } from "../../base/reading.ts";
 import { brokenCriterion, passUnless, type RunCheck, type Setting } from "../criteria/run-check.ts";
+import { REASONING_MENDED } from "../criteria/versions.ts";
 
 type SchemaCriterion = CriterionOf<"json-schema">;
 
 export const jsonSchema: RunCheck<SchemaCriterion> = (criterion, setting) => ({
-  version: 1,
+  version: 2,
+mended: { 2: REASONING_MENDED },
   grade({ output }) {
     const validate = setting.resources.use(`schema ${JSON.stringify(criterion.schema)}`, {
       open: () => compile(criterion, setting),

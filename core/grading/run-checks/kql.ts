@@ -5,6 +5,7 @@ import { schemaSource } from "./kql-schema.ts";
 import { truncate } from "../../base/values.ts";
 import { noAnswer } from "../checks/keys.ts";
 import type { RunCheck } from "../criteria/run-check.ts";
+import { REASONING_MENDED } from "../criteria/versions.ts";
 
 const MOST_FAULTS_SHOWN = 3;
 
@@ -12,7 +13,8 @@ const MOST_FAULTS_SHOWN = 3;
 export const kql: RunCheck<CriterionOf<"kql">> = ({ field, schema }, setting) => {
   const source = schemaSource(setting, schema);
   return {
-    version: 1,
+    version: 2,
+mended: { 2: REASONING_MENDED },
     inputs: source.key,
     async grade({ output }) {
       const check = await setting.resources.use(`kql ${source.key}`, {

@@ -21,7 +21,7 @@ export const twin: RunCheck<CriterionOf<"twin">> = ({ conclusion: id }, setting)
   const original = conclusionOf(originalOf(setting), id);
   const { caseId, taskHash } = original.placed;
   const keys = [own, original].map(({ criterion }) =>
-    criterionKey(criterion, { version: checkVersion(criterion) }),
+    criterionKey(criterion, checkVersion(criterion)),
   );
   return {
     version: 1,

@@ -34,7 +34,7 @@ describe("rouge-l", () => {
   });
 
   test("a key without a token is a defect, and texts past the limit are unsettled", () => {
-    expect(defects({ check: "rouge-l", expected: "攻撃者" })).toHaveLength(1);
+    expect(defects({ check: "rouge-l", expected: "…?" })).toHaveLength(1);
     const long = "word ".repeat(10_001);
     expect(grade({ check: "rouge-l", expected: long }, long).outcome).toBe("unsettled");
   });

@@ -15,6 +15,7 @@ import { z } from "zod";
 import type { EnvironmentFile } from "../../../../schemas/environment.ts";
 import type { Step } from "../../../../schemas/transcript.ts";
 import { withVariation } from "../../detections/variations.ts";
+import { REASONING_MENDED } from "../../criteria/versions.ts";
 
 const Trial = z.object({
   tool: z.enum(["validate", "hunt"]),
@@ -27,7 +28,8 @@ export const NO_RULE = { valid: 0, recall: 0, overlap: 0 };
 
 /** Runs the reply's rule on the corpus and on mutated attacks, and holds it to the expert's. */
 export const holdout: RunCheck<HoldoutCriterion> = (criterion, setting) => ({
-  version: 2,
+  version: 3,
+mended: { 3: REASONING_MENDED },
   inputs: inputsOf(setting),
   async grade({ output, steps }) {
     const { definition } = setting.environment;

@@ -15,9 +15,11 @@ import {
   techniquesOf,
   type Fields,
 } from "./fields.ts";
+import { REASONING_MENDED } from "../../criteria/versions.ts";
 
 export const ruleGeneration: RunCheck<RuleGenerationCriterion> = (criterion) => ({
-  version: 2,
+  version: 3,
+mended: { 3: REASONING_MENDED },
   unanswered: evaluate(criterion, { kind: "breakdown" }),
   grade: ({ output }) => evaluate(criterion, readReply(output)),
 });

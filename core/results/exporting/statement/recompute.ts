@@ -11,6 +11,7 @@ import { contentKey, sha256 } from "../../../base/data.ts";
 import { readingOnce, type Workspace } from "../../../base/workspace.ts";
 import { storedRun } from "../../traces/stored-run.ts";
 import { loadValidDataset } from "../../../grading/datasets.ts";
+import type { Versioned } from "../../../grading/criteria/versions.ts";
 
 export type RecomputeOptions = Pick<ReportOptions, "expect" | "signers" | "onProgress">;
 
@@ -18,6 +19,8 @@ export interface Recomputed {
   claims: ResultsClaims;
   /** Why the results are provisional though the files are pinned, if they are. */
   doubts: string[];
+  /** The dataset's checks that were ever mended, by name. */
+  checks: ReadonlyMap<string, Versioned>;
 }
 
 /** The results of a pinned dataset, with every grade that code decides computed afresh. */
@@ -29,7 +32,7 @@ export async function recompute(
   const workspace = readingOnce(opened);
   const snapshot = await pinnedSnapshot(workspace, reference, { expect, signers });
   const dataset = await loadValidDataset(snapshot);
-  const runs = await regrade(workspace, dataset, onProgress);
+  const { runs, checks } = await regrade(workspace, dataset, onProgress);
   const { report: summary } = await scoreDataset(workspace, dataset, { signers });
   const variants = summary.variants.map((variant) => {
     const own = runs.get(variant.hash) ?? [];
@@ -42,11 +45,12 @@ export async function recompute(
     version: snapshot.pin.version,
     datasetHash: snapshot.hash,
     judge: await judgeClaim(workspace, dataset),
+    checks: Object.fromEntries([...checks].map(([name, { version }]) => [name, version])),
     cases: summary.cases,
     rounds: summary.rounds,
     variants,
   };
-  return { claims, doubts: summary.judge?.doubts ?? [] };
+  return { claims, checks, doubts: summary.judge?.doubts ?? [] };
 }
 
 /** Names each variant's counted runs by the bytes in the store, not only by the ids beside them. */
@@ -54,11 +58,13 @@ async function regrade(
   workspace: Workspace,
   dataset: VerifiedDataset,
   onProgress: RecomputeOptions["onProgress"],
-): Promise<Map<Hash, string[]>> {
+): Promise<{ runs: Map<Hash, string[]>; checks: Recomputed["checks"] }> {
   const store = await countedStore(workspace, dataset);
   const names = new Map<Hash, string[]>();
+  const checks = new Map<string, Versioned>();
   const options = { fresh: true, runsModules: true, onProgress };
-  for await (const { runs } of gradeCases(workspace, dataset, allCases(dataset), options)) {
+  for await (const { runs, graders } of gradeCases(workspace, dataset, allCases(dataset), options)) {
+    for (const { criterion, grader } of graders) if (grader.mended) checks.set(criterion.check, grader);
     for (const { serial, variantHash } of runs) {
       const run = await storedRun(store, serial);
       const own = names.get(variantHash) ?? [];
@@ -66,7 +72,7 @@ async function regrade(
       names.set(variantHash, own);
     }
   }
-  return names;
+  return { runs: names, checks };
 }
 
 async function judgeClaim(

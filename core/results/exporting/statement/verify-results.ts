@@ -12,7 +12,8 @@ import { readTrust, trustedKey } from "../../../base/records.ts";
 import { readTextIfPresent, unlessMissing } from "../../../base/system.ts";
 import { parseJsonAs } from "../../../base/data.ts";
 import type { Workspace } from "../../../base/workspace.ts";
-import { recompute, type RecomputeOptions } from "./recompute.ts";
+import { recompute, type Recomputed, type RecomputeOptions } from "./recompute.ts";
+import { describeMended, mendedSince } from "../../../grading/criteria/versions.ts";
 
 /** Numbers are compared to this many decimals, since platforms may round the last digit apart. */
 const DECIMALS = 9;
@@ -38,6 +39,7 @@ export async function verifyResults(
   const differences = [
     ...found.doubts.map((message) => ({ field: "provisional", message })),
     ...compareClaims(claims, found.claims),
+    ...mendsBehind(claims, found),
   ];
   const { signer, signedAt } = predicate;
   return { ok: differences.length === 0, signer, signedAt, claims, differences };
@@ -100,6 +102,19 @@ function compareClaims(signed: ResultsClaims, found: ResultsClaims): ResultsDiff
     ),
     ...unsigned,
   ];
+}
+
+/** Where the very runs that were signed now score otherwise, the checks that were mended since. */
+function mendsBehind(signed: ResultsClaims, { claims, checks }: Recomputed): ResultsDifference[] {
+  const isRescored = signed.variants.some((scores) => {
+    const found = claims.variants.find(({ name }) => name === scores.name);
+    return found?.runsDigest === scores.runsDigest && compareVariant(scores, found).length > 0;
+  });
+  if (!isRescored) return [];
+  return [...checks].flatMap(([name, check]) => {
+    const mended = mendedSince(name, check, signed.checks?.[name]);
+    return mended ? { field: "checks", message: describeMended(mended) } : [];
+  });
 }
 
 function compareVariant(

@@ -1,0 +1,52 @@
+import { FOREIGN_NEGATION, FOREIGN_STATEMENT } from "./languages.ts";
+import { BULLET } from "./list.ts";
+import { filledLines, labelledAnswer, unwrapped } from "./presentation.ts";
+
+const MAX_LINE_LENGTH = 2000;
+const LEAD_IN = new RegExp(
+  String.raw`\b(?:answers?|(?:correct|right|final) \p{L}+)(?: (?:are|is)\b:?|:)|\bI(?: would|'d)? (?:choose|pick|select)\b|${FOREIGN_STATEMENT}`,
+  "iu",
+);
+/** `The techniques used are`, which announces the answer only if the task asks for techniques. */
+const NAMED = /^(?:the )?(?:two |three |four )?(\p{L}{3,})(?: (?:used|seen|found|observed|identified))?(?: (?:are|were)\b:?|:(?= ))/iu;
+const ENDORSEMENT = /(?: are(?: both| all)? correct|です|입니다)?[.。]?$/;
+const DOUBT = new RegExp(
+  String.raw`\b(?:no|not|none|neither|never|wrong|incorrect|false|unlikely|exclud\w+|except|rul\w+ out|if|whether|also)\b|n['’]t\b|\?|${FOREIGN_NEGATION}`,
+  "iu",
+);
+const SENTENCE = /(?:\s\S+\s\S*[.!:]|[。！：:])\*{0,2}$/;
+const ONE_WORD_EACH = /^[^\s,;、]+(?:(?:[,;、] ?(?:and )?| and )[^\s,;、]+){0,200}$/;
+
+/** The part of a reply that lists its answer: its closing line or what that announces, else all of it. */
+export function statedList(reply: string, input: string): string {
+  const text = unwrapped(labelledAnswer(reply) ?? reply);
+  const lines = filledLines(text);
+  const last = (lines.pop() ?? "").replaceAll("**", "");
+  if (last.length > MAX_LINE_LENGTH || BULLET.test(last) || last.endsWith("```")) return text;
+  const listed = announced(last, input) ?? (closes(last, lines, text) ? last : undefined);
+  return listed?.replace(ENDORSEMENT, "") ?? text;
+}
+
+function announced(line: string, input: string): string | undefined {
+  const named = NAMED.exec(line);
+  const isAskedFor = named?.[1] !== undefined && input.toLowerCase().includes(named[1].toLowerCase());
+  const lead = LEAD_IN.exec(line) ?? (isAskedFor ? named : null);
+  if (!lead) return undefined;
+  const end = lead.index + lead[0].length;
+  const sentence = line.slice(0, end).split(/[.!] /).at(-1) ?? "";
+  return DOUBT.test(sentence) ? undefined : line.slice(end);
+}
+
+/** Whether the line is a list of its own, after nothing or after an explanation. */
+function closes(line: string, earlier: readonly string[], text: string): boolean {
+  const previous = earlier.at(-1);
+  if (previous === undefined) return true;
+  if (previous.length > MAX_LINE_LENGTH || (previous.endsWith(":") && DOUBT.test(previous))) return false;
+  const isProse = (one: string): boolean =>
+    one.startsWith("#") || SENTENCE.test(one.slice(-80)) || (BULLET.test(one) && /\w.*\s\S+\s/.test(one.slice(2, 80)));
+  if (!earlier.every(isProse)) return false;
+  const isTerse = ONE_WORD_EACH.test(line);
+  // After bullets, a closing word or sentence is more often a courtesy.
+  if (earlier.some((one) => BULLET.test(one))) return isTerse && /[,;、\d]/.test(line);
+  return isTerse || (/\n\r?\n[^\n]*$/.test(text.slice(-MAX_LINE_LENGTH)) && !SENTENCE.test(line.slice(-80)));
+}

@@ -9,7 +9,7 @@ import { REASONING_MENDED } from "../criteria/versions.ts";
 import { joiningWords, UNSPACED } from "../reading/languages.ts";
 import type { Options } from "../reading/listed-options.ts";
 import { unwrapped } from "../reading/presentation.ts";
-import { statedList } from "../reading/stated-list.ts";
+import { listsRejects, statedList } from "../reading/stated-list.ts";
 import { refang } from "../reading/values/refang.ts";
 import { ANY_LETTER, optionsOf } from "./choice.ts";
 
@@ -35,7 +35,9 @@ mended: { 2: `Items are read from a closing line, a stated answer or run-togethe
     };
     const whole = read(reply);
     const isKey = whole !== undefined && accepted.includes(whole);
-    return gradeAnswer(isKey ? whole : read(statedList(reply, task.input)), accepted);
+    const stated = isKey ? reply : statedList(reply, task.input);
+    if (listsRejects(stated, task.input)) return noAnswer();
+    return gradeAnswer(stated === reply ? whole : read(stated), accepted);
   },
 };
 

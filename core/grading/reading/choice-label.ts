@@ -8,7 +8,7 @@ const SHUT = String.raw`^[)\]>】」]?`;
 /** In scripts without spaces, only these words may follow a label: `C语言` is a language. */
 const PARTICLE = /^(?:[选選]?[项項]|です|である|だ|입니다|이다|번|[和与與或及と]|また|[와과및]|또는)/;
 const REJECTION = new RegExp(
-  String.raw`${SHUT}(?: (?:is|was|would be|seems) (?:clearly |also )?(?:not|wrong|incorrect)\b| (?:isn|can)['’]t| ?(?:[-–—:] )?(?:wrong|incorrect)(?:[.,;!]|$)| ?(?:${FOREIGN_REJECTION}))`,
+  String.raw`${SHUT}(?: (?:is|was|would be|seems) (?:clearly |also )?(?:not|wrong|incorrect)\b| (?:isn|can)['’]t|[.:]? ?(?:[-–—] )?(?:wrong|incorrect)(?:[.,;!]|$)| ?(?:${FOREIGN_REJECTION}))`,
   "iu",
 );
 const MAX_REST = 600;
@@ -82,7 +82,7 @@ export function isHedged(labelled: Labelled, choices: Options): boolean {
   const rest = afterOwnText(labelled, choices) ?? labelled.rest;
   if (CLOSING.test(rest)) return false;
   joint ??= new RegExp(
-    String.raw`${SHUT} ?(?:[,;]? ?\(?(?:and/or|as well as|${joiningWords("conjunction")}|${joiningWords("disjunction")})(?!\p{sc=Latin})|[,;/&|+、]|(?<= )(?=\(?\p{L}\)?(?:[.,]?$|\n| \p{L}\b))) ?(?:(?:also|maybe|possibly|perhaps) )?`,
+    String.raw`${SHUT} ?(?:[,;]? ?\(?(?:and/or|as well as|或者|${joiningWords("conjunction")}|${joiningWords("disjunction")})(?!(?<=[a-z])[a-z])|[,;/&|+、与與及と와과]|(?<= )(?=\(?\p{L}\)?(?:[.,]?$|\n| \p{L}\b))) ?(?:(?:also|maybe|possibly|perhaps) )?`,
     "iu",
   );
   const joined = joint.exec(rest);

@@ -109,7 +109,7 @@ function markedLabel(lines: string[], choices: Options): string | undefined {
 
 /** Whether a line that begins with one option ends on another, as it does when it overrules the first. */
 function namesRival(line: string, label: string, choices: Options): boolean {
-  const [, last = label] = /(?<![\w/-])(?<!\bnot )([A-Z])[.)]?$/.exec(line) ?? [];
+  const [, last = label] = /\p{L}{2}:? (?<!\bnot )\(?([A-Z])[.)]?$/u.exec(line.slice(-MAX_QUOTE_LENGTH)) ?? [];
   return last !== label && Boolean(choices.get(last)) && quotedOption(line, choices) !== label;
 }
 

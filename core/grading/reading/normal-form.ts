@@ -3,11 +3,14 @@ import { createHash } from "node:crypto";
 export const MAX_ANSWER_LENGTH = 120;
 const HASH_LENGTH = 12;
 
+export function isAscii(text: string): boolean {
+  return Buffer.byteLength(text) === text.length;
+}
+
 /** One spelling for texts that differ only in white space or Unicode composition. */
 export function singleSpaced(text: string): string {
-  const isAscii = Buffer.byteLength(text) === text.length;
   // Composing takes quadratic time on a run of marks, and no language has one this long.
-  const composed = isAscii || /\p{M}{32}/u.test(text) ? text : text.normalize("NFC");
+  const composed = isAscii(text) || /\p{M}{32}/u.test(text) ? text : text.normalize("NFC");
   return composed.replace(/\s{2,}|[^\S ]/g, " ").trim();
 }
 

@@ -1,8 +1,9 @@
 import { UNSPACED } from "./languages.ts";
+import { isAscii } from "./normal-form.ts";
 
 /** Runs are cut, since segmenting and composing take quadratic time. */
 const WORD = new RegExp(
-  String.raw`((?:(?=[\p{L}\p{M}])[${UNSPACED}]){1,200})|[\p{L}\p{Nd}](?:[a-z\d]|(?![${UNSPACED}])[\p{L}\p{M}\p{Nd}])*`,
+  String.raw`(?=\p{L})((?:(?=[\p{L}\p{M}])[${UNSPACED}]){1,200})|[\p{L}\p{Nd}](?:[a-z\d]|(?![${UNSPACED}])[\p{L}\p{M}\p{Nd}])*`,
   "gu",
 );
 /** What rouge-score takes for a gap between words, in a text that it can otherwise read. */
@@ -13,10 +14,10 @@ let segmenter: Intl.Segmenter | undefined;
 /** Lower-case words in any script. For ASCII they are those of Python's rouge-score, unstemmed. */
 export function rougeTokens(text: string): string[] {
   const lower = text.toLowerCase();
-  if (Buffer.byteLength(lower) === lower.length) return lower.match(/[a-z0-9]+/g) ?? [];
+  if (isAscii(lower)) return lower.match(/[a-z0-9]+/g) ?? [];
   return [...lower.matchAll(WORD)].flatMap(([word, unspaced]) => {
     const composed = /\p{M}{32}/u.test(word) ? word : word.normalize("NFKC").toLowerCase();
-    if (unspaced === undefined) return composed;
+    if (unspaced === undefined || word.length === 1) return composed;
     segmenter ??= new Intl.Segmenter("en", { granularity: "word" });
     return Array.from(segmenter.segment(composed), ({ segment }) => segment);
   });
@@ -24,7 +25,7 @@ export function rougeTokens(text: string): string[] {
 
 /** Against an ASCII key, words break at accented letters as in rouge-score, so that its figures hold. */
 export function comparableTokens(words: readonly string[], key: readonly string[]): readonly string[] {
-  if (key.some((word) => /[^a-z\d]/.test(word))) return words;
+  if (isAscii(words.join("")) || !isAscii(key.join(""))) return words;
   return words.flatMap((word) => word.split(ACCENTED)).filter((word) => word !== "");
 }
 

@@ -10,10 +10,12 @@ const LEAD_IN = new RegExp(
 /** `The techniques used are`, which announces the answer only if the task asks for techniques. */
 const NAMED = /^(?:the )?(?:two |three |four )?(\p{L}{3,})(?: (?:used|seen|found|observed|identified))?(?: (?:are|were)\b:?|:(?= ))/iu;
 const ENDORSEMENT = /(?: are(?: both| all)? correct|です|입니다)?[.。]?$/;
-const DOUBT = new RegExp(
-  String.raw`\b(?:no|not|none|neither|never|wrong|incorrect|false|unlikely|exclud\w+|except|rul\w+ out|if|whether|also)\b|n['’]t\b|\?|${FOREIGN_NEGATION}`,
+const DENIAL = new RegExp(
+  String.raw`\b(?:not|neither|wrong|incorrect|unlikely|exclud\w+|rul\w+ out)\b|n['’]t\b|${FOREIGN_NEGATION}`,
   "iu",
 );
+const LACK = /\b(?:no|never|without|except|false|lack|miss|fail|un[a-z]{2,20}ed\b)/i;
+const DOUBT = new RegExp(String.raw`${DENIAL.source}|\b(?:no|none|never|false|except|if|whether|also)\b|\?`, "iu");
 const SENTENCE = /(?:\s\S+\s\S*[.!:]|[。！：:])\*{0,2}$/;
 const ONE_WORD_EACH = /^[^\s,;、]+(?:(?:[,;、] ?(?:and )?| and )[^\s,;、]+){0,200}$/;
 
@@ -25,6 +27,13 @@ export function statedList(reply: string, input: string): string {
   if (last.length > MAX_LINE_LENGTH || BULLET.test(last) || last.endsWith("```")) return text;
   const listed = announced(last, input) ?? (closes(last, lines, text) ? last : undefined);
   return listed?.replace(ENDORSEMENT, "") ?? text;
+}
+
+/** Whether the list's heading says what the answer is not, though the task asks for nothing negative. */
+export function listsRejects(reply: string, input: string): boolean {
+  const [heading = ""] = filledLines((labelledAnswer(reply) ?? reply).slice(0, MAX_LINE_LENGTH));
+  const sentence = heading.split(/[.!,;] /).at(-1) ?? "";
+  return /[:：]\**$/.test(heading) && DENIAL.test(sentence) && !DENIAL.test(input) && !LACK.test(input);
 }
 
 function announced(line: string, input: string): string | undefined {

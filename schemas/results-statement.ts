@@ -35,7 +35,10 @@ export const ResultsClaims = z.object({
   version: z.int().positive(),
   datasetHash: Hash,
   judge: JudgeRef.extend({ verdicts: Hash.describe("A digest of its verdicts.") }).nullable(),
-  checks: z.record(z.string(), z.int().positive()).optional().describe("The versions of the checks that had been mended by then."),
+  checks: z
+    .record(z.string(), z.int().positive())
+    .optional()
+    .describe("The versions of the checks that had been mended by then."),
   cases: Count,
   rounds: z.int().positive(),
   variants: z.array(SignedScores),

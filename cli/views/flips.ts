@@ -1,5 +1,5 @@
 import { groupBy, plural } from "../../core/base/values.ts";
-import { describeMended } from "../../core/grading/criteria/versions.ts";
+import { describeMended } from "../../core/grading/checks.ts";
 import type { Flip } from "../../schemas/flip.ts";
 import type { PredictedFlip } from "../../schemas/prediction.ts";
 import { firstFew, indent, lines, oneLine, table } from "../layout.ts";
@@ -13,7 +13,10 @@ export function showFlips(flips: readonly Flip[]): string | undefined {
 }
 
 export function showMended(flips: readonly Flip[]): string | undefined {
-  const mends = groupBy(flips.flatMap(({ mended = [] }) => mended), describeMended);
+  const mends = groupBy(
+    flips.flatMap(({ mended = [] }) => mended),
+    describeMended,
+  );
   if (mends.size === 0) return undefined;
   return lines(
     ...[...mends].map(([said, same]) => `${said} This flipped ${plural(same.length, "result")}.`),

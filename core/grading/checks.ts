@@ -7,5 +7,6 @@ export { openResources, withResources, type Resources } from "./criteria/resourc
 export type { AnsweredRun, Grader, Setting } from "./criteria/run-check.ts";
 export { sharedEvidence } from "./criteria/shared-evidence.ts";
 export { verdictOf } from "./criteria/verdict.ts";
+export { describeMended, mendedSince, type Versioned } from "./criteria/versions.ts";
 export { listedOptions, optionsAlike } from "./reading/listed-options.ts";
 export { judgeGrader, questionOf } from "./run-checks/judge.ts";

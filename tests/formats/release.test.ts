@@ -47,6 +47,8 @@ async function expectWholeStore(workspace: Workspace) {
   const store = await workspace.store();
   expect(await checkStore(store)).toMatchObject({ checked: { runs: 4, logs: 1 }, damaged: [] });
   expect((await findKeptSnapshot(store, "soc", hash))?.hash).toBe(hash);
+  // The judge's grades stand. Those of the other case are by checks that were mended since.
+  expect(await grade(workspace, "soc", {})).toMatchObject({ graded: 2, reused: 2, flips: [] });
   expect(await grade(workspace, "soc", {})).toMatchObject({ graded: 0, flips: [] });
   expect((await report(workspace, "soc", {})).variants).toMatchObject(SCORES);
   expect((await store.spending()).usd).toBeCloseTo(0.17);
@@ -96,7 +98,7 @@ test("a clone made by release 0.1 verifies, with every record in force", async (
   expect((await readRowOrders(snapshot)).get("keys")?.get(1)).toBe("leak");
 });
 
-test("its local store opens whole, and nothing is drafted, run, audited or graded again", async () => {
+test("its local store opens whole, and nothing is drafted, run, audited or judged again", async () => {
   const workspace = await openFixture(NAME);
   expect(await datasetStatus(workspace, "soc")).toMatchObject({
     stage: "pinned",

@@ -12,7 +12,7 @@ import { openFixture } from "./open-fixture.ts";
 
 const hash = "0e560b101f2d2933246791736f83cb4e5cb6d53947e9c9c280aa84ea623d2231";
 
-test("a workspace and store of format 1 open whole, and nothing is audited or graded again", async () => {
+test("a workspace and store of format 1 open whole, and nothing is audited again", async () => {
   const workspace = await openFixture("formats-1");
   expect((await readSettings(workspace)).version).toBe(1);
   expect(await verifyDataset(workspace, "quiz")).toMatchObject({ ok: true, hash, version: 1 });
@@ -33,6 +33,8 @@ test("a workspace and store of format 1 open whole, and nothing is audited or gr
   });
 
   expect((await findKeptSnapshot(await workspace.store(), "quiz", hash))?.hash).toBe(hash);
+  // Its check has been mended since, so each run is graded once more.
+  expect(await grade(workspace, "quiz", {})).toMatchObject({ graded: 8, flips: [] });
   expect(await grade(workspace, "quiz", {})).toMatchObject({ graded: 0, reused: 8, flips: [] });
   expect((await report(workspace, "quiz", {})).variants).toMatchObject([
     { name: "alpha", family: "first", runs: 4, passed: 4 },

@@ -21,7 +21,9 @@ const FIRST_CAPITAL = /[A-DX]/;
 
 export const choice: Check<Choice> = {
   version: 2,
-mended: { 2: `More ways to state a choice are read, in more languages, and an option that is rejected or one of several is no answer. ${REASONING_MENDED}` },
+  mended: {
+    2: `More ways to state a choice are read, in more languages, and an option that is rejected or one of several is no answer. ${REASONING_MENDED}`,
+  },
   defects: (criterion, task) => keyDefects(criterion, (key) => keyFault(key, criterion, task)),
   keys: (criterion, task) => keys(criterion, validChoices(criterion, task)),
   grade(criterion, reply, task) {

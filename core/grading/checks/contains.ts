@@ -8,7 +8,7 @@ type Contains = CriterionOf<"contains">;
 
 export const contains: Check<Contains> = {
   version: 2,
-mended: { 2: `A defanged indicator equals a plain key. ${REASONING_MENDED}` },
+  mended: { 2: `A defanged indicator equals a plain key. ${REASONING_MENDED}` },
   defects: (criterion) => keyDefects(criterion),
   keys,
   grade(criterion, reply) {

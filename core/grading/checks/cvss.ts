@@ -12,7 +12,7 @@ const DIGITS = 6;
 
 export const cvss: Check<Cvss> = {
   version: 4,
-mended: { 4: REASONING_MENDED },
+  mended: { 4: REASONING_MENDED },
   defects: (criterion) =>
     keyDefects(criterion, (key) =>
       readCvssKey(key) === undefined

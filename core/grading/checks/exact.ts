@@ -9,7 +9,9 @@ type Exact = CriterionOf<"exact">;
 
 export const exact: Check<Exact> = {
   version: 2,
-mended: { 2: `Labels such as "Antwort:" are read, and a defanged indicator equals a plain key. ${REASONING_MENDED}` },
+  mended: {
+    2: `Labels such as "Antwort:" are read, and a defanged indicator equals a plain key. ${REASONING_MENDED}`,
+  },
   defects: (criterion) => keyDefects(criterion),
   keys,
   grade(criterion, typed) {

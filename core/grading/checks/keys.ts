@@ -24,7 +24,9 @@ export function typedKeys({ expected, accept }: Keyed): string[] {
 /** The reply with its indicators in plain form, unless a key asks for a defanged one. */
 export function refangedFor(criterion: Keyed, reply: string): string {
   const plain = refang(reply);
-  return plain !== reply && typedKeys(criterion).every((key) => refang(key) === key) ? plain : reply;
+  return plain !== reply && typedKeys(criterion).every((key) => refang(key) === key)
+    ? plain
+    : reply;
 }
 
 export function gradeAnswer(answer: string | undefined, keys: string[]): Grade {

@@ -7,7 +7,9 @@ import { REASONING_MENDED } from "../criteria/versions.ts";
 
 export const number: Check<CriterionOf<"number">> = {
   version: 2,
-mended: { 2: `Scale words such as "million" count, a part of a power, fraction or bound is no answer, and numbers in other scripts are read. ${REASONING_MENDED}` },
+  mended: {
+    2: `Scale words such as "million" count, a part of a power, fraction or bound is no answer, and numbers in other scripts are read. ${REASONING_MENDED}`,
+  },
   defects: (criterion) =>
     keyDefects(criterion, (key) => (readSoleNumber(key) ? undefined : "is not one decimal number")),
   keys: (criterion) =>

@@ -9,7 +9,7 @@ type Patterned = CriterionOf<"pattern">;
 
 export const pattern: Check<Patterned> = {
   version: 2,
-mended: { 2: `A defanged indicator equals a plain key. ${REASONING_MENDED}` },
+  mended: { 2: `A defanged indicator equals a plain key. ${REASONING_MENDED}` },
   defects(criterion) {
     const compiled = compilePattern(criterion.pattern, criterion.caseSensitive);
     if (compiled instanceof SyntaxError) return [unusable(compiled), ...keyDefects(criterion)];

@@ -9,7 +9,7 @@ const MAX_WORD_PAIRS = 100_000_000;
 
 export const rougeL: Check<CriterionOf<"rouge-l">> = {
   version: 2,
-mended: { 2: `Words in every script count. ${REASONING_MENDED}` },
+  mended: { 2: `Words in every script count. ${REASONING_MENDED}` },
   defects: (criterion) =>
     keyDefects(criterion, (key) =>
       rougeTokens(key).length > 0 ? undefined : "has no letter or digit to compare",

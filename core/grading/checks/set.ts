@@ -19,7 +19,9 @@ const MARKED = /^(?:[Oo]ptions? )?\(?([A-Z])(?:[.):](?: (.+))?)?$/;
 
 export const set: Check<SetOfItems> = {
   version: 2,
-mended: { 2: `Items are read from a closing line, a stated answer or run-together letters, and defanged indicators equal plain ones. ${REASONING_MENDED}` },
+  mended: {
+    2: `Items are read from a closing line, a stated answer or run-together letters, and defanged indicators equal plain ones. ${REASONING_MENDED}`,
+  },
   defects: (criterion) =>
     keyDefects(criterion, (key) =>
       readList(key) ? undefined : "lists no items: write [] for the empty set",
@@ -65,7 +67,9 @@ function readItems(
     if (whole.every((one) => known.has(one))) return whole;
     // `red and blue` is two items and `command and control` is one: only the key can tell.
     const parts = splitAtAnd(singleSpaced(item)).flatMap(itemsIn);
-    const isSeveral = parts.some((part) => known.has(part)) || (parts.length > 1 && parts.every((part) => options.has(part.toUpperCase())));
+    const isSeveral =
+      parts.some((part) => known.has(part)) ||
+      (parts.length > 1 && parts.every((part) => options.has(part.toUpperCase())));
     return isSeveral ? parts : whole;
   });
 }

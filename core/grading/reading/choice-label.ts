@@ -6,7 +6,8 @@ const OPENING =
 const CLOSING = /^[\s)\]}>»】」"'”“_.:!]*$/;
 const SHUT = String.raw`^[)\]>】」]?`;
 /** In scripts without spaces, only these words may follow a label: `C语言` is a language. */
-const PARTICLE = /^(?:[选選]?[项項]|です|である|だ|입니다|이다|번|[和与與或及と]|また|[와과및]|또는)/;
+const PARTICLE =
+  /^(?:[选選]?[项項]|です|である|だ|입니다|이다|번|[和与與或及と]|また|[와과및]|또는)/;
 const REJECTION = new RegExp(
   String.raw`${SHUT}(?: (?:is|was|would be|seems) (?:clearly |also )?(?:not|wrong|incorrect)\b| (?:isn|can)['’]t|[.:]? ?(?:[-–—] )?(?:wrong|incorrect)(?:[.,;!]|$)| ?(?:${FOREIGN_REJECTION}))`,
   "iu",
@@ -20,10 +21,7 @@ export interface Labelled {
 }
 
 /** The label that the text begins with, as a whole word, and what follows it. */
-export function leadingLabel(
-  text: string,
-  choices: Options,
-): Labelled | undefined {
+export function leadingLabel(text: string, choices: Options): Labelled | undefined {
   const opened = text.replace(OPENING, "");
   let longest = "";
   for (const label of choices.keys()) {
@@ -72,7 +70,10 @@ export function isRejected(labelled: Labelled, choices: Options): boolean {
   const beyond = afterOwnText(labelled, choices);
   if (beyond === undefined) return REJECTION.test(labelled.rest.slice(0, MAX_REST));
   // `X is not a control` is how the answer to "Which is not…" is given.
-  return REJECTION.test(beyond) && !/^\)? (?:is|was|would be) not (?!correct|right|the (?:answer|correct))/i.test(beyond);
+  return (
+    REJECTION.test(beyond) &&
+    !/^\)? (?:is|was|would be) not (?!correct|right|the (?:answer|correct))/i.test(beyond)
+  );
 }
 
 let joint: RegExp | undefined;

@@ -28,7 +28,10 @@ const EMPHASIS =
 const ENDORSEMENT =
   /(?<![\w'])([A-Z])(?<!(?:\b(?:n?or|and|if|whether)|[A-Z][,/]) ?\(?.)\)? (?:is (?:the )?(?:correct|right|best)|ist (?:richtig|korrekt)|es(?:t)? (?:la )?correct[aeo]?)\b/g;
 const MARKER = /(?<!\S)(?<!\bnot )\(?([A-Z])\)|^\(?([A-Za-z])[.):](?!\S)|^([A-Z]) [-–—(]/gm;
-const NEGATION = new RegExp(String.raw`\b(?:not|no|never|neither|cannot|whether|if|unsure)\b|n['’]t\b|${FOREIGN_NEGATION}`, "u");
+const NEGATION = new RegExp(
+  String.raw`\b(?:not|no|never|neither|cannot|whether|if|unsure)\b|n['’]t\b|${FOREIGN_NEGATION}`,
+  "u",
+);
 
 /** The one choice that a reply commits to. The rules are tried from most to least explicit. */
 export function readChoice(reply: string, choices: Options): string | undefined {
@@ -43,7 +46,8 @@ export function readChoice(reply: string, choices: Options): string | undefined 
   for (const statement of [...text.matchAll(STATEMENT)].slice(-MAX_STATEMENTS).reverse()) {
     const end = statement.index + statement[0].length;
     const stated = text.slice(end, end + MAX_QUOTE_LENGTH);
-    const label = statedLabel(stated, choices) ?? statedLabel(stated.replace(EMPHASIS, ""), choices);
+    const label =
+      statedLabel(stated, choices) ?? statedLabel(stated.replace(EMPHASIS, ""), choices);
     if (label !== undefined) return label;
     // `Answer: unsure` withdraws what came before; `this answer is based on` is only prose.
     const isHeading = HEADING.test(text.slice(text.lastIndexOf("\n", statement.index) + 1, end));
@@ -71,7 +75,8 @@ function statedLabel(stated: string, choices: Options): string | undefined {
   if (!leading) return quoted;
   if (bareLabel(line, choices) && !loneLabel(line, next, choices)) return undefined;
   if (quoted === leading.label) {
-    const isList = beginsNextOption(next, quoted) || (quotedOption(next, choices) ?? quoted) !== quoted;
+    const isList =
+      beginsNextOption(next, quoted) || (quotedOption(next, choices) ?? quoted) !== quoted;
     return isList ? undefined : quoted;
   }
   if (isHedged(leading, choices) || isRejected(leading, choices)) return undefined;
@@ -109,7 +114,8 @@ function markedLabel(lines: string[], choices: Options): string | undefined {
 
 /** Whether a line that begins with one option ends on another, as it does when it overrules the first. */
 function namesRival(line: string, label: string, choices: Options): boolean {
-  const [, last = label] = /\p{L}{2}:? (?<!\bnot )\(?([A-Z])[.)]?$/u.exec(line.slice(-MAX_QUOTE_LENGTH)) ?? [];
+  const [, last = label] =
+    /\p{L}{2}:? (?<!\bnot )\(?([A-Z])[.)]?$/u.exec(line.slice(-MAX_QUOTE_LENGTH)) ?? [];
   return last !== label && Boolean(choices.get(last)) && quotedOption(line, choices) !== label;
 }
 

@@ -49,7 +49,8 @@ export function joiningWords(type: Joining): string {
 
 /** Full-width and mathematical forms as ASCII. All of NFKC would also make 22 of 2². */
 export function plainForms(text: string): string {
-  return text.replace(/[\uff01-\uff0b\uff0d-\uff5e\u3000\u24b6-\u24e9\u{1d400}-\u{1d7ff}]/gu, (form) =>
-    form.normalize("NFKC"),
+  return text.replace(
+    /[\uff01-\uff0b\uff0d-\uff5e\u3000\u24b6-\u24e9\u{1d400}-\u{1d7ff}]/gu,
+    (form) => form.normalize("NFKC"),
   );
 }

@@ -145,7 +145,8 @@ function scaledValue(numeral: RegExpExecArray): Decimal | undefined {
   const [typed] = numeral;
   const following = after(numeral);
   const scale = scaleOf(following, /[$€£¥]/.test(typed) && !following.includes("$"));
-  const isBound = BINDS_NEXT.test(before(numeral)) || BINDS_LAST.test(following.slice(scale.length));
+  const isBound =
+    BINDS_NEXT.test(before(numeral)) || BINDS_LAST.test(following.slice(scale.length));
   // `5.000 Konten` are five thousand, and `5.000 seconds` are five.
   const mayBeGrouped = /^[1-9]\d{0,2}\.000$/.test(typed) && /^\*{0,2} \p{L}{3}/u.test(following);
   const value = isBound || mayBeGrouped || Number.isNaN(scale.power) ? undefined : valueOf(typed);

@@ -35,8 +35,10 @@ function withoutOuterLayer(text: string): string {
   return text;
 }
 
-const ANSWER_LABEL =
-  new RegExp(String.raw`^[ #*]{0,8}(?:(?:the )?(?:final |correct )?answer(?:(?: is)?\*{0,2}:| is )|${FOREIGN_STATEMENT})(?:\*\*(?=\s))?|<answer>`, "gimu");
+const ANSWER_LABEL = new RegExp(
+  String.raw`^[ #*]{0,8}(?:(?:the )?(?:final |correct )?answer(?:(?: is)?\*{0,2}:| is )|${FOREIGN_STATEMENT})(?:\*\*(?=\s))?|<answer>`,
+  "gimu",
+);
 
 /** What follows the last `Answer:` that begins a line, or what the last `<answer>` tag holds. */
 export function labelledAnswer(text: string): string | undefined {

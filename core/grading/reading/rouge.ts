@@ -24,7 +24,10 @@ export function rougeTokens(text: string): string[] {
 }
 
 /** Against an ASCII key, words break at accented letters as in rouge-score, so that its figures hold. */
-export function comparableTokens(words: readonly string[], key: readonly string[]): readonly string[] {
+export function comparableTokens(
+  words: readonly string[],
+  key: readonly string[],
+): readonly string[] {
   if (isAscii(words.join("")) || !isAscii(key.join(""))) return words;
   return words.flatMap((word) => word.split(ACCENTED)).filter((word) => word !== "");
 }

@@ -57,7 +57,9 @@ function wordPower(word: string, from: string): number | undefined {
 function wordsFromIntl(): Map<string, number> {
   const english = compactWords(["en"], "long");
   // Short forms of one or two letters are mostly units too, as `mi` is.
-  const short = [...compactWords(LOCALES, "short")].filter(([word]) => !/^[\p{sc=Latin}\p{sc=Cyrillic}]{1,2}$/u.test(word));
+  const short = [...compactWords(LOCALES, "short")].filter(
+    ([word]) => !/^[\p{sc=Latin}\p{sc=Cyrillic}]{1,2}$/u.test(word),
+  );
   const long = compactWords(LOCALES, "long");
   return new Map([...short, ...long, ...english, ...Object.entries(OTHER_WORDS)]);
 }

@@ -8,14 +8,18 @@ const LEAD_IN = new RegExp(
   "iu",
 );
 /** `The techniques used are`, which announces the answer only if the task asks for techniques. */
-const NAMED = /^(?:the )?(?:two |three |four )?(\p{L}{3,})(?: (?:used|seen|found|observed|identified))?(?: (?:are|were)\b:?|:(?= ))/iu;
+const NAMED =
+  /^(?:the )?(?:two |three |four )?(\p{L}{3,})(?: (?:used|seen|found|observed|identified))?(?: (?:are|were)\b:?|:(?= ))/iu;
 const ENDORSEMENT = /(?: are(?: both| all)? correct|です|입니다)?[.。]?$/;
 const DENIAL = new RegExp(
   String.raw`\b(?:not|neither|wrong|incorrect|unlikely|exclud\w+|rul\w+ out)\b|n['’]t\b|${FOREIGN_NEGATION}`,
   "iu",
 );
 const LACK = /\b(?:no|never|without|except|false|lack|miss|fail|un[a-z]{2,20}ed\b)/i;
-const DOUBT = new RegExp(String.raw`${DENIAL.source}|\b(?:no|none|never|false|except|if|whether|also)\b|\?`, "iu");
+const DOUBT = new RegExp(
+  String.raw`${DENIAL.source}|\b(?:no|none|never|false|except|if|whether|also)\b|\?`,
+  "iu",
+);
 const SENTENCE = /(?:\s\S+\s\S*[.!:]|[。！：:])\*{0,2}$/;
 const ONE_WORD_EACH = /^[^\s,;、]+(?:(?:[,;、] ?(?:and )?| and )[^\s,;、]+){0,200}$/;
 
@@ -33,12 +37,15 @@ export function statedList(reply: string, input: string): string {
 export function listsRejects(reply: string, input: string): boolean {
   const [heading = ""] = filledLines((labelledAnswer(reply) ?? reply).slice(0, MAX_LINE_LENGTH));
   const sentence = heading.split(/[.!,;] /).at(-1) ?? "";
-  return /[:：]\**$/.test(heading) && DENIAL.test(sentence) && !DENIAL.test(input) && !LACK.test(input);
+  return (
+    /[:：]\**$/.test(heading) && DENIAL.test(sentence) && !DENIAL.test(input) && !LACK.test(input)
+  );
 }
 
 function announced(line: string, input: string): string | undefined {
   const named = NAMED.exec(line);
-  const isAskedFor = named?.[1] !== undefined && input.toLowerCase().includes(named[1].toLowerCase());
+  const isAskedFor =
+    named?.[1] !== undefined && input.toLowerCase().includes(named[1].toLowerCase());
   const lead = LEAD_IN.exec(line) ?? (isAskedFor ? named : null);
   if (!lead) return undefined;
   const end = lead.index + lead[0].length;
@@ -50,12 +57,18 @@ function announced(line: string, input: string): string | undefined {
 function closes(line: string, earlier: readonly string[], text: string): boolean {
   const previous = earlier.at(-1);
   if (previous === undefined) return true;
-  if (previous.length > MAX_LINE_LENGTH || (previous.endsWith(":") && DOUBT.test(previous))) return false;
+  if (previous.length > MAX_LINE_LENGTH || (previous.endsWith(":") && DOUBT.test(previous)))
+    return false;
   const isProse = (one: string): boolean =>
-    one.startsWith("#") || SENTENCE.test(one.slice(-80)) || (BULLET.test(one) && /\w.*\s\S+\s/.test(one.slice(2, 80)));
+    one.startsWith("#") ||
+    SENTENCE.test(one.slice(-80)) ||
+    (BULLET.test(one) && /\w.*\s\S+\s/.test(one.slice(2, 80)));
   if (!earlier.every(isProse)) return false;
   const isTerse = ONE_WORD_EACH.test(line);
   // After bullets, a closing word or sentence is more often a courtesy.
   if (earlier.some((one) => BULLET.test(one))) return isTerse && /[,;、\d]/.test(line);
-  return isTerse || (/\n\r?\n[^\n]*$/.test(text.slice(-MAX_LINE_LENGTH)) && !SENTENCE.test(line.slice(-80)));
+  return (
+    isTerse ||
+    (/\n\r?\n[^\n]*$/.test(text.slice(-MAX_LINE_LENGTH)) && !SENTENCE.test(line.slice(-80)))
+  );
 }

@@ -14,7 +14,9 @@ const MOST_CITED = 10_000;
 
 export const citations: RunCheck<CriterionOf<"citations">> = (criterion) => ({
   version: 3,
-mended: { 3: `Lists are read after labels and with commas of other languages. ${REASONING_MENDED}` },
+  mended: {
+    3: `Lists are read after labels and with commas of other languages. ${REASONING_MENDED}`,
+  },
   grade({ output, steps }) {
     if (!steps) return NO_RECORD;
     const { field, required, relevant, atLeast, maxIrrelevant = Infinity } = criterion;

@@ -10,7 +10,7 @@ export const detection: RunCheck<CriterionOf<"detection">> = (criterion, setting
   const prepare = preparer(criterion, setting);
   return {
     version: 2,
-mended: { 2: REASONING_MENDED },
+    mended: { 2: REASONING_MENDED },
     inputs: inputsOf(criterion, setting),
     async grade({ output }) {
       const { setup, variations } = await prepare();

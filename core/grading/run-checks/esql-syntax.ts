@@ -6,7 +6,7 @@ import { REASONING_MENDED } from "../criteria/versions.ts";
 
 export const esqlSyntax: RunCheck<CriterionOf<"esql-syntax">> = ({ field, allowsBareStar }) => ({
   version: 4,
-mended: { 4: REASONING_MENDED },
+  mended: { 4: REASONING_MENDED },
   grade({ output }) {
     const query = readQuery(output, field);
     if (query === undefined) return { ...noAnswer(), reason: "The reply holds no query." };

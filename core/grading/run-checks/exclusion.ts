@@ -11,7 +11,7 @@ export const exclusion: RunCheck<CriterionOf<"exclusion">> = (criterion, setting
   const prepare = preparer(criterion, setting);
   return {
     version: 2,
-mended: { 2: REASONING_MENDED },
+    mended: { 2: REASONING_MENDED },
     inputs: inputsOf(criterion, setting),
     async grade({ output, steps }) {
       const { setup, variations } = await prepare();

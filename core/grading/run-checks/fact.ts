@@ -10,7 +10,7 @@ type Fact = CriterionOf<"fact">;
 
 export const fact: RunCheck<Fact> = (criterion) => ({
   version: 3,
-mended: { 3: REASONING_MENDED },
+  mended: { 3: REASONING_MENDED },
   grade({ output, steps }) {
     if (!steps) return NO_RECORD;
     const { absent, stated, field } = criterion;

@@ -14,7 +14,7 @@ type SchemaCriterion = CriterionOf<"json-schema">;
 
 export const jsonSchema: RunCheck<SchemaCriterion> = (criterion, setting) => ({
   version: 2,
-mended: { 2: REASONING_MENDED },
+  mended: { 2: REASONING_MENDED },
   grade({ output }) {
     const validate = setting.resources.use(`schema ${JSON.stringify(criterion.schema)}`, {
       open: () => compile(criterion, setting),

@@ -69,15 +69,27 @@ describe("choice", () => {
   test.each([
     ...["Answer: A; C", "Answer: A + C", "Answer: A C", "Answer: A (or C)", "A; C", "AC"],
     ...["Answer: A as well as C", "Answer: A, and also C", "Answer: <A> or <C>"],
-    ...["Answer: A) Audit logging and C) Code signing", "Answer: A. Audit logging, C. Code signing"],
-    ...["Answer:\nA. Audit logging\nC. Code signing", "C or A is correct", "Neither C nor A is right"],
+    ...[
+      "Answer: A) Audit logging and C) Code signing",
+      "Answer: A. Audit logging, C. Code signing",
+    ],
+    ...[
+      "Answer:\nA. Audit logging\nC. Code signing",
+      "C or A is correct",
+      "Neither C nor A is right",
+    ],
     ...["Antwort: A oder C", "Antwort: A) und C)", "Réponse : B ou C", "Respuesta: B y C"],
     ...["Ответ: A или C", "答案：A、C", "答案是A和C", "答案：A或C", "答案：A，C", "正解はAとCです"],
     ...["A) ist falsch.", "A) n'est pas correct", "A) no es correcta", "A) неверно", "A) 是错误的"],
     ...["A) Audit logging is wrong.", "A) Audit logging ist nicht richtig", "A. Incorrect."],
     ...["A) on väärin, siis C", "Die falsche Antwort ist A", "错误答案是A", "答案不是A"],
     ...["正解はAではありません", "Неправильный ответ: A", "Die Antwort ist nicht A"],
-    ...["Answer: Clearly not A", "Respuesta: A veces", "答案是C语言", "Antwort: A\nAntwort: unklar"],
+    ...[
+      "Answer: Clearly not A",
+      "Respuesta: A veces",
+      "答案是C语言",
+      "Antwort: A\nAntwort: unklar",
+    ],
   ])("%j is no answer", (reply) => expect(read(reply)).toBeUndefined());
 });
 
@@ -87,16 +99,58 @@ describe("number", () => {
   test.each(
     Object.entries({
       20: [
-        ...["共有20个主机。", "ホストは20台です。", "호스트는 20개입니다", "มี20เครื่อง", "２０", "٢٠"],
-        ...["२० होस्ट", "答案：20，分布在3个子网", "Antwort: 20 Hosts in 3 Netzen", "It is 20, not 5."],
+        ...[
+          "共有20个主机。",
+          "ホストは20台です。",
+          "호스트는 20개입니다",
+          "มี20เครื่อง",
+          "２０",
+          "٢٠",
+        ],
+        ...[
+          "२० होस्ट",
+          "答案：20，分布在3个子网",
+          "Antwort: 20 Hosts in 3 Netzen",
+          "It is 20, not 5.",
+        ],
         ...["20 m²", "20 mi", "20 minutes", "20千克", "20 MB", "20 K", "**20** hosts"],
-        ...["- 3 hosts\n- 20 users", "The total is 4 × 5 = 20", "$20^\\circ$", "It is 20!", "count => 20"],
+        ...[
+          "- 3 hosts\n- 20 users",
+          "The total is 4 × 5 = 20",
+          "$20^\\circ$",
+          "It is 20!",
+          "count => 20",
+        ],
       ],
-      9500: ["\\boxed{9\\,500}", "9,\\!500", "9.5k", "9.5 thousand", "٩٬٥٠٠", "9.5 × 10³", "95 hundred"],
+      9500: [
+        "\\boxed{9\\,500}",
+        "9,\\!500",
+        "9.5k",
+        "9.5 thousand",
+        "٩٬٥٠٠",
+        "9.5 × 10³",
+        "95 hundred",
+      ],
       5000000: [
         ...["The answer is 5 million", "5 Millionen", "5 Mio. Konten", "5 millones", "5 milhões"],
-        ...["5 миллионов", "5 млн", "500万", "5百万", "500만 개", "50 lakh", "5M", "$5m", "5 triệu"],
-        ...["\\boxed{5 \\text{ million}}", "**5** million", "a 5-million leak", "5 ملايين", "5 ล้านบัญชี"],
+        ...[
+          "5 миллионов",
+          "5 млн",
+          "500万",
+          "5百万",
+          "500만 개",
+          "50 lakh",
+          "5M",
+          "$5m",
+          "5 triệu",
+        ],
+        ...[
+          "\\boxed{5 \\text{ million}}",
+          "**5** million",
+          "a 5-million leak",
+          "5 ملايين",
+          "5 ล้านบัญชี",
+        ],
       ],
       5000000000: ["5 billion", "5bn", "5 Milliarden", "5 mil millones", "50亿", "5 milliards"],
     }).flatMap(([value, replies]) => replies.map((reply) => [reply, value])),
@@ -104,12 +158,49 @@ describe("number", () => {
 
   test.each([
     ...["Answer: 2^10", "2^{10}", "It is 10^2", "2**10", "2¹⁰", "Answer: 2 ^ 10", "2^(10)", "2^n"],
-    ...["\\boxed{\\dfrac{2}{5}}", "\\frac{5}{2}", "\\frac12", "Answer: 2 2/3", "2½", "Answer: 2 / 5"],
-    ...["√2", "\\sqrt{2}", "sqrt(2)", "Answer: 2\\sqrt{3}", "2π", "\\boxed{2\\pi}", "Answer: 2 + 3"],
-    ...["3 x 2", "Answer: 2 \\times 3", "2 and a half", "2 squared", "the square root of 2", "3分之2"],
-    ...["more than 2", "Answer: >2", "Answer: <= 2", "2+", "2 or more", "20多个", "The answer is not 2"],
+    ...[
+      "\\boxed{\\dfrac{2}{5}}",
+      "\\frac{5}{2}",
+      "\\frac12",
+      "Answer: 2 2/3",
+      "2½",
+      "Answer: 2 / 5",
+    ],
+    ...[
+      "√2",
+      "\\sqrt{2}",
+      "sqrt(2)",
+      "Answer: 2\\sqrt{3}",
+      "2π",
+      "\\boxed{2\\pi}",
+      "Answer: 2 + 3",
+    ],
+    ...[
+      "3 x 2",
+      "Answer: 2 \\times 3",
+      "2 and a half",
+      "2 squared",
+      "the square root of 2",
+      "3分之2",
+    ],
+    ...[
+      "more than 2",
+      "Answer: >2",
+      "Answer: <= 2",
+      "2+",
+      "2 or more",
+      "20多个",
+      "The answer is not 2",
+    ],
     ...["Es sind nicht 2", "1 oder 2", "1到2个", "1或2", "zwischen 1 und 2", "1~2", "2万5千"],
-    ...["Answer: 2 million 300 thousand", "2 dozen", "2m users", "2B", "2.000 Konten", "1 or 2 million"],
+    ...[
+      "Answer: 2 million 300 thousand",
+      "2 dozen",
+      "2m users",
+      "2B",
+      "2.000 Konten",
+      "1 or 2 million",
+    ],
   ])("%j is no answer", (reply) => expect(read(reply)).toBeUndefined());
 
   test("a key may have a scale word too", () => {
@@ -123,8 +214,20 @@ describe("set", () => {
     grade({ check: "set", expected }, reply, TASK).outcome;
 
   test.each([
-    ...["The correct answers are A and C.", "AC", "A C", "A, C", "A & C", "(A) and (C)", "**A** and **C**"],
-    ...["A) Audit logging, C) Code signing", "A. Audit logging\nC. Code signing", "Options A and C"],
+    ...[
+      "The correct answers are A and C.",
+      "AC",
+      "A C",
+      "A, C",
+      "A & C",
+      "(A) and (C)",
+      "**A** and **C**",
+    ],
+    ...[
+      "A) Audit logging, C) Code signing",
+      "A. Audit logging\nC. Code signing",
+      "Options A and C",
+    ],
     ...["A and C are correct.", "Backups do not help.\n\nAnswers: A, C", "I would choose A and C."],
     ...["Antwort: A und C", "Les réponses sont A et C.", "Respuesta: A y C", "Ответ: A и C"],
     ...["答案：A、C", "答案是A和C。", "答案：AC", "正解はAとCです。"],
@@ -176,7 +279,11 @@ test.each([{ check: "exact" }, { check: "contains" }, { check: "pattern", patter
 );
 
 test.each([
-  ["Сервер VPN был взломан через старую уязвимость", "Сервер VPN взломан через уязвимость", "VPN работает нормально, угроз нет"],
+  [
+    "Сервер VPN был взломан через старую уязвимость",
+    "Сервер VPN взломан через уязвимость",
+    "VPN работает нормально, угроз нет",
+  ],
   ["攻击者通过旧漏洞入侵了VPN服务器", "攻击者通过漏洞入侵VPN服务器", "VPN运行正常，没有威胁"],
   ["攻撃者はVPNサーバーに侵入した", "攻撃者がVPNサーバーに侵入", "VPNは正常です"],
   ["공격자가 VPN 서버를 침해했다", "공격자가 VPN 서버를 공격했다", "VPN 상태는 정상"],

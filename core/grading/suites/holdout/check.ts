@@ -29,7 +29,7 @@ export const NO_RULE = { valid: 0, recall: 0, overlap: 0 };
 /** Runs the reply's rule on the corpus and on mutated attacks, and holds it to the expert's. */
 export const holdout: RunCheck<HoldoutCriterion> = (criterion, setting) => ({
   version: 3,
-mended: { 3: REASONING_MENDED },
+  mended: { 3: REASONING_MENDED },
   inputs: inputsOf(setting),
   async grade({ output, steps }) {
     const { definition } = setting.environment;

@@ -19,7 +19,7 @@ import { REASONING_MENDED } from "../../criteria/versions.ts";
 
 export const ruleGeneration: RunCheck<RuleGenerationCriterion> = (criterion) => ({
   version: 3,
-mended: { 3: REASONING_MENDED },
+  mended: { 3: REASONING_MENDED },
   unanswered: evaluate(criterion, { kind: "breakdown" }),
   grade: ({ output }) => evaluate(criterion, readReply(output)),
 });

@@ -11,7 +11,7 @@ import { contentKey, sha256 } from "../../../base/data.ts";
 import { readingOnce, type Workspace } from "../../../base/workspace.ts";
 import { storedRun } from "../../traces/stored-run.ts";
 import { loadValidDataset } from "../../../grading/datasets.ts";
-import type { Versioned } from "../../../grading/criteria/versions.ts";
+import type { Versioned } from "../../../grading/checks.ts";
 
 export type RecomputeOptions = Pick<ReportOptions, "expect" | "signers" | "onProgress">;
 
@@ -63,8 +63,14 @@ async function regrade(
   const names = new Map<Hash, string[]>();
   const checks = new Map<string, Versioned>();
   const options = { fresh: true, runsModules: true, onProgress };
-  for await (const { runs, graders } of gradeCases(workspace, dataset, allCases(dataset), options)) {
-    for (const { criterion, grader } of graders) if (grader.mended) checks.set(criterion.check, grader);
+  for await (const { runs, graders } of gradeCases(
+    workspace,
+    dataset,
+    allCases(dataset),
+    options,
+  )) {
+    for (const { criterion, grader } of graders)
+      if (grader.mended) checks.set(criterion.check, grader);
     for (const { serial, variantHash } of runs) {
       const run = await storedRun(store, serial);
       const own = names.get(variantHash) ?? [];

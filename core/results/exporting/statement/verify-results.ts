@@ -13,7 +13,7 @@ import { readTextIfPresent, unlessMissing } from "../../../base/system.ts";
 import { parseJsonAs } from "../../../base/data.ts";
 import type { Workspace } from "../../../base/workspace.ts";
 import { recompute, type Recomputed, type RecomputeOptions } from "./recompute.ts";
-import { describeMended, mendedSince } from "../../../grading/criteria/versions.ts";
+import { describeMended, mendedSince } from "../../../grading/checks.ts";
 
 /** Numbers are compared to this many decimals, since platforms may round the last digit apart. */
 const DECIMALS = 9;

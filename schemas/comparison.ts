@@ -31,6 +31,7 @@ export const Side = VariantResult.pick({
   unparsed: true,
   faults: true,
   missing: true,
+  unjudged: true,
   complete: true,
 });
 export type Side = z.infer<typeof Side>;
@@ -55,7 +56,7 @@ export const FlippedCase = z.object({
 export type FlippedCase = z.infer<typeof FlippedCase>;
 
 export const Contrast = Difference.extend({
-  verdict: z.enum(["better", "worse", "inconclusive"]).describe("Of the candidate."),
+  verdict: z.enum(["better", "worse", "inconclusive"]).describe("Of the candidate. Inconclusive while either side lacks a judge's verdict."),
   detectable: Share.describe("About the smallest true difference that would show 4 times in 5."),
   environments: z.array(Difference.extend({ name: Name })).describe("Worst first."),
   hiddenRegressions: z.array(Name).describe("Environments that fell while the total rose."),
@@ -97,7 +98,7 @@ export const Floor = z.object({ k: z.int().positive(), rate: Share });
 export type Floor = z.infer<typeof Floor>;
 
 export const GateReason = z.object({
-  check: z.enum(["rounds", "costly", "regression", "floor"]),
+  check: z.enum(["rounds", "verdicts", "costly", "regression", "floor"]),
   outcome: z.enum(["failed", "inconclusive"]),
   message: z.string(),
 });

@@ -14,6 +14,10 @@ export const Grade = z.object({
   unparsed: z.literal(true).optional().describe("The reply held no answer. Always a fail."),
   abstained: z.literal(true).optional().describe("The reply said “I don't know”. Always a fail."),
   pending: z.literal(true).optional().describe("Unsettled until something arrives. Never stored."),
+  unjudged: z
+    .literal(true)
+    .optional()
+    .describe("Unsettled because the judge gave no verdict, which says nothing of the run."),
   reason: z.string().optional(),
   quotes: z.array(z.string()).optional().describe("What a judge's verdict rests on."),
   metrics: z.record(z.string(), z.number()).optional(),

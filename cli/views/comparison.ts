@@ -46,8 +46,8 @@ export function showSides(sides: [title: string, side: Side][]): string {
       ...sides.map(([title, side]) => [
         title,
         `${oneLine(side.name)}@${shortHash(side.hash)}`,
-        side.passRate === null ? "-" : percent(side.passRate),
-        side.interval.map(percent).join(" to "),
+        side.unjudged ? "incomplete" : side.passRate === null ? "-" : percent(side.passRate),
+        side.unjudged ? "-" : side.interval.map(percent).join(" to "),
         side.runs,
         side.missing,
         side.unsettled,
@@ -93,6 +93,8 @@ function conclusion({ baseline, candidate, verdict, difference, interval }: Comp
   const [before, after] = [baseline, candidate].map(({ name, hash }) =>
     baseline.name === candidate.name ? `${oneLine(name)}@${shortHash(hash)}` : oneLine(name),
   );
+  if (baseline.unjudged ?? candidate.unjudged)
+    return `${after ?? ""} cannot be compared with ${before ?? ""} while the judge's verdicts are missing. The figures below leave those runs out.`;
   return `${after ?? ""} ${relation} ${before ?? ""}: ${points(difference)} points (95%: ${interval.map(points).join(" to ")}).`;
 }
 

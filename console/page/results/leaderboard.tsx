@@ -71,12 +71,20 @@ export function Leaderboard({ dataset, results: { variants } }: SectionProps): R
   );
 }
 
+function whyUnranked({ missing, unjudged = 0 }: VariantResult): string {
+  const lacks = [
+    missing > 0 && `it lacks ${count(missing)} of its runs`,
+    unjudged > 0 && `the judge has given no verdict on ${count(unjudged)} of its runs`,
+  ];
+  return lacks.filter(Boolean).join(", and ") || "every run was skipped";
+}
+
 function Rates({ variant }: { variant: VariantResult }): ReactNode {
-  const { rank, complete, missing, passRate, interval, answerOnlyRate, withoutWaived } = variant;
+  const { rank, passRate, interval, answerOnlyRate, withoutWaived } = variant;
   if (rank === null || passRate === null) {
     return (
       <td colSpan={3} className="faint">
-        Unranked: {complete ? "every run was skipped" : `it lacks ${count(missing)} of its runs`}.
+        Unranked: {whyUnranked(variant)}.
       </td>
     );
   }

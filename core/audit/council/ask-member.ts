@@ -7,6 +7,7 @@ import {
   type Tool,
   type ToolOutcome,
 } from "../../running/models.ts";
+import { withoutReasoning } from "../../base/reading.ts";
 import { truncate } from "../../base/values.ts";
 import type { Finding } from "../../../schemas/audit.ts";
 import type { PlacedCase } from "../../dataset/cases.ts";
@@ -75,7 +76,7 @@ async function workBlind(consultation: Consultation, seat: Model): Promise<strin
   const said = submitted.map(
     (input) => StatedAnswer.safeParse(input).data?.answer ?? JSON.stringify(input),
   );
-  const text = "text" in end ? end.text : said[0];
+  const text = "text" in end ? withoutReasoning(end.text).trim() : said[0];
   const answer = text ? truncate(text, ANSWER_CHARACTERS) : undefined;
   await store.addCouncilNote(key, { answer } satisfies BlindAnswer);
   return answer;

@@ -4,7 +4,7 @@ import { StoredStage, type DraftStage } from "../../../schemas/drafting.ts";
 import { clockOf, conditionsKey, conditionsOf } from "../../dataset/conditions.ts";
 import { taskOf } from "../../dataset/cases.ts";
 import { allowedProviders } from "../../environments/evidence.ts";
-import { jsonValues } from "../../base/reading.ts";
+import { concludedJson } from "../../base/replies/conclusion.ts";
 import { formatRecord } from "../../base/records.ts";
 import { readTextIfPresent } from "../../base/system.ts";
 import { contentKey, parseJsonAs } from "../../base/data.ts";
@@ -63,7 +63,7 @@ export async function runStage<Output, Result>(
     let reply = "";
     try {
       reply = await askDrafter(context, drafter, prompt + feedback);
-      const [output] = jsonValues(reply);
+      const output = concludedJson(reply);
       const result = await accept(output);
       await writeWorkspaceFile(workspace, path, formatRecord({ version: 1, output }));
       return result;
@@ -84,7 +84,7 @@ function requireDrafter({ drafter, environment }: CaseContext, stage: DraftStage
 }
 
 function parse<Output>(schema: z.ZodType<Output>, output: unknown): Output {
-  if (typeof output !== "object") throw new Invalid("The reply holds no JSON object.");
+  if (typeof output !== "object") throw new Invalid("The reply holds no JSON object that it stands by.");
   const parsed = schema.safeParse(output);
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`);

@@ -11,7 +11,9 @@ import { readVerdict } from "../judges/verdict.ts";
 
 const COLUMNS = ["example", "id", "judge", "verdict", "reply", "reason", "seconds", "costUsd"];
 
-type SavedVerdicts = Map<string, Answer & { line: number }>;
+/** `reply` is what the judge wrote, where the row has more than the bare verdict. */
+type SavedAnswer = Answer & { reply?: string };
+type SavedVerdicts = Map<string, SavedAnswer & { line: number }>;
 
 export interface TestRequest extends ReadOptions {
   judge: string;
@@ -95,16 +97,21 @@ function withSavedVerdicts(
   }
   return examples.flatMap((example) => {
     const answer = verdicts.get(example.id);
-    return answer ? { ...answer, ...example } : [];
+    if (!answer) return [];
+    // Only beside its example can a reply be seen to repeat the run's words.
+    const read = answer.reply === undefined ? undefined : readVerdict(answer.reply, example);
+    const reread = read && read.verdict !== answer.verdict && { verdict: read.verdict, reason: read.reason };
+    return { ...answer, ...reread, ...example };
   });
 }
 
 /** The answer, or what is wrong with the row. */
-function answerOf(cells: Cells): Answer | string {
+function answerOf(cells: Cells): SavedAnswer | string {
   const said = cells.text("verdict") || (cells.text("reply") ?? "");
   const plain = Answer.shape.verdict.safeParse(said.trim().toLowerCase()).data;
   const { verdict, reason } = plain ? { verdict: plain, reason: undefined } : readVerdict(said);
-  const answer: Answer = { verdict, reason: cells.text("reason") || reason };
+  const answer: SavedAnswer = { verdict, reason: cells.text("reason") || reason };
+  if (!plain) answer.reply = said;
   for (const column of ["seconds", "costUsd"] as const) {
     const text = cells.text(column)?.trim();
     if (!text || isMissingValue(text)) continue;

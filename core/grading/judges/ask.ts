@@ -2,12 +2,12 @@ import type { SeatReply } from "../../../schemas/judge.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { callSeat, type AskOptions } from "./call-seat.ts";
-import { judgementOf, replyKey, tooLongToAsk, type Judgement } from "./judgement.ts";
+import { hearingOf, type Judgement } from "./judgement.ts";
 import type { Judge } from "./load.ts";
 import { questionText, type Question } from "./prompt.ts";
 
 export interface Asked extends Judgement {
-  /** The seats that were asked just now. Zero if every reply was stored. */
+  /** The calls that were made just now. Zero if every reply was stored. */
   calls: number;
 }
 
@@ -15,8 +15,8 @@ export interface Asked extends Judgement {
 const underWay = new Map<string, Promise<SeatReply>>();
 
 /**
- * Asks each seat whose reply is not stored yet. Throws `budget-spent`, `outage` or
- * `model-rejected`, and then keeps the replies of the other seats.
+ * Asks each seat whose reply is not stored yet, and again if it held no verdict. Throws
+ * `budget-spent`, `outage` or `model-rejected`, and then keeps the replies so far.
  */
 export async function askJudge(
   workspace: Workspace,
@@ -25,25 +25,25 @@ export async function askJudge(
   options: AskOptions = {},
 ): Promise<Asked> {
   const text = questionText(question);
-  const tooLong = tooLongToAsk(judge, text);
-  if (tooLong) return { ...tooLong, calls: 0 };
-
   const store = await workspace.store();
   let calls = 0;
-  const asking = judge.seats.map((model, seat) => {
-    const key = replyKey(judge, seat, text);
-    return once(workspace, key, async () => {
-      const stored = await store.seatReply(key);
-      if (stored) return stored;
-      const reply = await callSeat(workspace, { judge, model, text }, options);
-      calls += 1;
-      options.onCall?.();
-      return store.addSeatReply(key, reply);
-    });
-  });
-  // Even after one seat has failed, the others are seen to their end: they are paid for.
-  await Promise.allSettled(asking);
-  return { ...judgementOf(judge, question, await Promise.all(asking)), calls };
+  for (;;) {
+    const hearing = await hearingOf(store, judge, question, text);
+    if ("judgement" in hearing) return { ...hearing.judgement, calls };
+    const asking = hearing.due.map(({ model, key }) =>
+      once(workspace, key, async () => {
+        const stored = await store.seatReply(key);
+        if (stored) return stored;
+        const reply = await callSeat(workspace, { judge, model, text }, options);
+        calls += 1;
+        options.onCall?.();
+        return store.addSeatReply(key, reply);
+      }),
+    );
+    // Even after one seat has failed, the others are seen to their end: they are paid for.
+    await Promise.allSettled(asking);
+    await Promise.all(asking);
+  }
 }
 
 function once(

@@ -1,14 +1,15 @@
-import type { JudgeVerdict, SeatReply, Voting } from "../../../schemas/judge.ts";
+import type { SeatReply, Voting } from "../../../schemas/judge.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { Store } from "../../base/store.ts";
 import { plural, sum, unique, withCommas } from "../../base/values.ts";
 import { contentKey, sha256 } from "../../base/data.ts";
+import type { Model } from "../../running/models.ts";
 import type { Judge } from "./load.ts";
 import { questionText, type Question } from "./prompt.ts";
-import { readVerdict, unsettled } from "./verdict.ts";
+import { noVerdict, readVerdict, unsettled, type Reading } from "./verdict.ts";
 import { quoteProblem } from "./quotes.ts";
 
-export interface Judgement extends JudgeVerdict {
+export interface Judgement extends Reading {
   /** In the order of the seats. None if the question was too long to ask. */
   votes: Vote[];
   /** Of the calls, whenever they were made. */
@@ -17,28 +18,62 @@ export interface Judgement extends JudgeVerdict {
   costUsd?: number;
 }
 
+/** How often a seat is asked one question, while its replies hold no verdict. */
+const MOST_ATTEMPTS = 3;
+
 /** Equal questions share their replies, so equal runs are paid for once and graded alike. */
-export function replyKey({ pin }: Judge, seat: number, text: string): Hash {
-  return contentKey("vote", { pin, seat, question: sha256(text) });
+export function replyKey({ pin }: Pick<Judge, "pin">, seat: number, text: string, retry = 0): Hash {
+  return contentKey("vote", { pin, seat, question: sha256(text), ...(retry > 0 && { retry }) });
 }
 
-/** Undefined until every seat has replied. No model is called. */
+/** What the store holds of a question: its judgement, or else the replies to ask for next. */
+type Hearing = { judgement: Judgement } | { due: { model: Model; key: Hash }[] };
+
+/** Undefined while a seat is still to be asked. No model is called. */
 export async function storedJudgement(
   store: Store,
   judge: Judge,
   question: Question,
 ): Promise<Judgement | undefined> {
-  const text = questionText(question);
-  const tooLong = tooLongToAsk(judge, text);
-  if (tooLong) return tooLong;
-  const replies = await Promise.all(
-    judge.seats.map((_, seat) => store.seatReply(replyKey(judge, seat, text))),
-  );
-  const isComplete = replies.every((reply) => reply !== undefined);
-  return isComplete ? judgementOf(judge, question, replies) : undefined;
+  const hearing = await hearingOf(store, judge, question, questionText(question));
+  return "judgement" in hearing ? hearing.judgement : undefined;
 }
 
-export function tooLongToAsk({ maxCharacters }: Judge, text: string): Judgement | undefined {
+/** A seat is asked again only if its vote could decide, and a refusal would only be repeated. */
+export async function hearingOf(
+  store: Store,
+  judge: Judge,
+  question: Question,
+  text: string,
+): Promise<Hearing> {
+  const tooLong = tooLongToAsk(judge, text);
+  if (tooLong) return { judgement: tooLong };
+  const seats = await Promise.all(
+    judge.seats.map(async (model, seat) => {
+      const replies: SeatReply[] = [];
+      let vote: Vote | undefined;
+      while (replies.length < MOST_ATTEMPTS) {
+        const key = replyKey(judge, seat, text, replies.length);
+        const reply = await store.seatReply(key);
+        if (!reply) return { replies, vote, due: { model, key } };
+        replies.push(reply);
+        vote = voteOf(reply, question);
+        if (!vote.isMissing || reply.ending === "refused") break;
+      }
+      return { replies, vote };
+    }),
+  );
+  const unasked = seats.filter(({ vote }) => !vote);
+  if (unasked.length > 0) return { due: unasked.flatMap(({ due }) => due ?? []) };
+
+  const votes = seats.flatMap(({ vote }) => vote ?? []);
+  const replies = seats.flatMap((seat) => seat.replies);
+  const judgement = judgementOf(judge, votes, replies);
+  const due = judgement.isMissing ? seats.flatMap((seat) => seat.due ?? []) : [];
+  return due.length > 0 ? { due } : { judgement };
+}
+
+function tooLongToAsk({ maxCharacters }: Judge, text: string): Judgement | undefined {
   if (text.length <= maxCharacters) return undefined;
   const reason =
     `The run is too long to judge: ${plural(text.length, "character")} with its criterion, ` +
@@ -46,8 +81,7 @@ export function tooLongToAsk({ maxCharacters }: Judge, text: string): Judgement 
   return { ...unsettled(reason), votes: [], seconds: 0, costUsd: 0 };
 }
 
-export function judgementOf(judge: Judge, question: Question, replies: SeatReply[]): Judgement {
-  const votes = replies.map((reply) => voteOf(reply, question));
+function judgementOf(judge: Judge, votes: Vote[], replies: SeatReply[]): Judgement {
   const costs = replies.map(({ costUsd }) => costUsd);
   return {
     ...countVotes(votes, judge.voting),
@@ -57,7 +91,7 @@ export function judgementOf(judge: Judge, question: Question, replies: SeatReply
   };
 }
 
-export interface Vote extends JudgeVerdict {
+export interface Vote extends Reading {
   model: string;
 }
 
@@ -66,21 +100,27 @@ export function voteOf(reply: SeatReply, question: Question): Vote {
 }
 
 /** Every seat counts, so one that is unsettled stands in the way of both a pass and a fail. */
-export function countVotes(votes: readonly Vote[], voting: Voting): JudgeVerdict {
+export function countVotes(votes: readonly Vote[], voting: Voting): Reading {
   const needed = voting === "unanimous" ? votes.length : Math.floor(votes.length / 2) + 1;
-  for (const { verdict, reason } of votes) {
-    const alike = votes.filter((vote) => vote.verdict === verdict);
+  const given = votes.filter(({ isMissing }) => !isMissing);
+  for (const { verdict, reason } of given) {
+    const alike = given.filter((vote) => vote.verdict === verdict);
     if (alike.length < needed) continue;
     return { verdict, reason, quotes: unique(alike.flatMap(({ quotes }) => quotes)) };
   }
+  const missing = votes.filter(({ isMissing }) => isMissing);
+  const couldDecide = ["pass", "fail"].some(
+    (side) => given.filter(({ verdict }) => verdict === side).length + missing.length >= needed,
+  );
+  if (couldDecide) return noVerdict(unique(missing.map(({ reason }) => reason)).join(" "));
   const said = votes.map(({ model, verdict, reason }) => `${model}: ${verdict}. ${reason}`.trim());
   return unsettled(`The seats disagree. ${said.join(" ")}`);
 }
 
-function verdictOfSeat({ ending, text }: SeatReply, question: Question): JudgeVerdict {
-  if (ending === "cut-off") return unsettled("The judge ran out of output tokens.");
-  if (ending === "refused") return unsettled(`The provider refused the question. ${text}`);
-  const stated = readVerdict(text);
+function verdictOfSeat({ ending, text }: SeatReply, question: Question): Reading {
+  if (ending === "cut-off") return noVerdict("The judge ran out of output tokens.");
+  if (ending === "refused") return noVerdict(`The provider refused the question. ${text}`);
+  const stated = readVerdict(text, question);
   const needsQuotes = stated.verdict === "pass" && question.layer === "evidence";
   const problem = needsQuotes ? quoteProblem(stated.quotes, question) : undefined;
   return problem === undefined ? stated : unsettled(`The judge said pass, but ${problem}.`);

@@ -2,7 +2,7 @@ import type { Layer } from "../../../schemas/criteria/common.ts";
 import type { Step, ToolCall } from "../../../schemas/transcript.ts";
 import { sha256 } from "../../base/data.ts";
 
-/** Part of every judge pin. Raise it with any change to how questions are put or replies are read. */
+/** Part of every judge pin. Raise it with any change to how questions are put. */
 export const PROTOCOL_VERSION = 1;
 
 /** One criterion and one run. Nothing in it says which variant made the run. */

@@ -1,38 +1,89 @@
 import { JudgeVerdict } from "../../../schemas/judge.ts";
-import { isJson, jsonValues, withoutReasoning } from "../../base/reading.ts";
-import { isObject, type JsonObject } from "../../base/data.ts";
+import {
+  doubts,
+  hasReservation,
+  statementsIn,
+  takesBack,
+  type Statement,
+} from "../../base/replies/conclusion.ts";
+import { isObject } from "../../base/data.ts";
 import { truncate } from "../../base/values.ts";
+import { shownCalls, type Question } from "./prompt.ts";
 
-const FENCE = /^\s*```\w*|```\s*$/g;
 /** Within a JSON string its quotation marks are escaped, so a quoted verdict does not match. */
 const VERDICT_MEMBER = /"verdict"\s*:/g;
+
+const DENIES =
+  /n't\b|\b(?:no|not|never|none|nothing|neither|cannot|fail\w*|wrong\w*|false\w*|lack\w*|miss\w*|omit\w*|incorrect\w*|un(?:met|supported))\b/i;
+const AFFIRMS =
+  /\b(?:meets|met|satisfie[sd]|fulfill?(?:s|ed)|pass(?:es|ed)?|correct(?:ly)?|agrees|matches)\b/i;
+const CONDITION = /\b(?:if|would|could|should|only|partly|partially|almost|claims?|says)\b/i;
+
+export interface Reading extends JudgeVerdict {
+  /** The judge gave no verdict, which is not the same as deciding on "unsettled". */
+  isMissing?: true;
+}
 
 export function unsettled(reason: string): JudgeVerdict {
   return { verdict: "unsettled", reason, quotes: [] };
 }
 
-/**
- * Only the `verdict` member of a whole JSON object decides, and only outside reasoning blocks.
- * Of two that differ, neither does: one may be the run's own words, repeated by the judge.
- */
-export function readVerdict(reply: string): JudgeVerdict {
-  // A reasoning tag inside bare JSON is something that the judge quotes.
-  const text = isJson(reply.replace(FENCE, "")) ? reply : withoutReasoning(reply);
-  const stated = [...jsonValues(text)].filter(isObject).filter((it) => "verdict" in it);
-  const verdicts = stated.map(verdictIn);
-  const [last] = verdicts;
-  const isWhole = stated.length === text.match(VERDICT_MEMBER)?.length;
-  if (!last || !isWhole) {
-    return unsettled(`The judge gave no clear verdict: ${JSON.stringify(truncate(reply, 200))}`);
-  }
-  const isOfOneMind = verdicts.every((other) => other?.verdict === last.verdict);
-  return isOfOneMind ? last : unsettled("The judge's reply holds verdicts that differ.");
+export function noVerdict(reason: string): Reading {
+  return { ...unsettled(reason), isMissing: true };
 }
 
-function verdictIn({ verdict, reason, quotes }: JsonObject): JudgeVerdict | undefined {
+/**
+ * The verdict that a reply concludes with: the `verdict` member of its last whole JSON object outside
+ * reasoning, if that is the judge's own, and nothing else that it says goes against it.
+ */
+export function readVerdict(reply: string, question?: Question): Reading {
+  const none = (what: string): Reading =>
+    noVerdict(`The judge ${what}: ${JSON.stringify(truncate(reply, 200))}`);
+  const { statements, prose } = statementsIn(reply, (it) => isObject(it) && "verdict" in it);
+  const last = statements.at(-1);
+  const concluded = last && verdictIn(last);
+  if (!concluded || prose.match(VERDICT_MEMBER)) return none("gave no clear verdict");
+
+  const shown = question && compact(shownText(question));
+  const own = statements.filter(({ isQuoted, typed }) => !isQuoted && !shown?.includes(compact(typed)));
+  if (own.at(-1) !== last) return none("only quoted a verdict");
+  if (own.some((other) => verdictIn(other)?.verdict !== concluded.verdict))
+    return noVerdict("The judge's reply holds verdicts that differ.");
+  return upholds(last.afterword, concluded) ? concluded : none("did not stand by its verdict");
+}
+
+/** Doubt has endless wordings, so words after a verdict must be known to agree with it. */
+function upholds(afterword: string, { verdict }: JudgeVerdict): boolean {
+  if (afterword === "") return true;
+  if (takesBack(afterword)) return false;
+  const ending = afterword.slice(afterword.lastIndexOf("\n") + 1);
+  if (verdict === "unsettled") return doubts(ending) || DENIES.test(ending);
+  if (doubts(afterword)) return false;
+  if (verdict === "fail") return DENIES.test(ending);
+  const isQualified = hasReservation(afterword) || CONDITION.test(afterword);
+  return AFFIRMS.test(ending) && !isQualified && !DENIES.test(afterword);
+}
+
+function verdictIn({ value, typed }: Statement): JudgeVerdict | undefined {
+  if (!isObject(value) || typed.match(VERDICT_MEMBER)?.length !== 1) return undefined;
+  const { verdict, reason, quotes } = value;
   return JudgeVerdict.safeParse({
     verdict: typeof verdict === "string" ? verdict.trim().toLowerCase() : undefined,
     reason: typeof reason === "string" ? reason : "",
     quotes: [quotes ?? []].flat().map((it) => (typeof it === "string" ? it : JSON.stringify(it))),
   }).data;
+}
+
+/** What the agent wrote or was returned, as far as it could pass for a verdict. */
+function shownText(question: Question): string {
+  const calls = shownCalls(question).flatMap(({ input, result, error }) => [input, result, error]);
+  return [question.output, ...calls]
+    .map((part) => (typeof part === "string" ? part : JSON.stringify(part ?? null)))
+    .filter((text) => text.includes("verdict"))
+    .join("");
+}
+
+/** Spacing and escapes do not make a copy the judge's own. */
+function compact(text: string): string {
+  return text.replace(/\\[nrt]|[\s\\]/g, "");
 }

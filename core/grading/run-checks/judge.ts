@@ -1,11 +1,16 @@
 import type { JudgeCriterion } from "../../../schemas/criteria/judge.ts";
+import type { Grade } from "../../../schemas/grade.ts";
 import type { PlacedCase } from "../../dataset/cases.ts";
-import { storedJudgement } from "../judges/judgement.ts";
+import { criterionKey } from "../criteria/criterion-key.ts";
+import { replyKey, storedJudgement, type Judgement } from "../judges/judgement.ts";
 import { plannedJudge, type PlannedJudge } from "../judges/planned.ts";
-import type { Question } from "../judges/prompt.ts";
+import { questionText, type Question } from "../judges/prompt.ts";
 import type { Store } from "../../base/store.ts";
 import { asEvaluator, UNJUDGED_EVALUATOR } from "../suites/rule-generation/judged.ts";
 import type { AnsweredRun, Grader, RunCheck } from "../criteria/run-check.ts";
+
+/** Of how replies are read. It is no part of the judge pin, so raising it costs no call. */
+const VERSION = 2;
 
 const NO_JUDGE: Grader = {
   version: 1,
@@ -25,21 +30,52 @@ export function judgeGrader(
   planned: PlannedJudge,
   placed: PlacedCase,
   criterion: JudgeCriterion,
+  version = VERSION,
 ): Grader {
+  /** An archive carries grades without their replies, so such a grade cannot be read again. */
+  async function importedGrade({ serial }: AnsweredRun, text: string): Promise<Grade | undefined> {
+    const { pin } = planned;
+    if (serial === undefined || pin === undefined) return undefined;
+    const key = criterionKey(criterion, firstGrader(store, planned, placed, criterion));
+    const stored = (await store.gradesOf([serial])).find((it) => it.criterionKey === key);
+    return stored && !(await store.seatReply(replyKey({ pin }, 0, text))) ? stored.grade : undefined;
+  }
+
   const grader: Grader = {
-    version: 1,
+    version,
     // The layer decides whether a pass needs quotes.
     inputs: { pin: planned.pin, layer: criterion.layer },
     async grade(run) {
-      if ("error" in planned) return { outcome: "pending", reason: planned.error.message };
-      const stored = await storedJudgement(store, planned, questionOf(placed, criterion, run));
-      if (!stored) return { outcome: "pending", reason: `${planned.name} has not judged it yet.` };
-      const { verdict, reason, quotes } = stored;
-      return { outcome: verdict, reason, ...(quotes.length > 0 && { quotes }) };
+      const question = questionOf(placed, criterion, run);
+      const stored = "error" in planned ? undefined : await storedJudgement(store, planned, question);
+      if (stored) return gradeOf(stored);
+      const reason =
+        "error" in planned ? planned.error.message : `${planned.name} has not judged it yet.`;
+      const pending = { outcome: "pending", reason, unjudged: true } as const;
+      return (await importedGrade(run, questionText(question))) ?? pending;
     },
   };
   const { ruleGeneration, reference } = criterion;
   return ruleGeneration ? asEvaluator(grader, ruleGeneration, reference) : grader;
+}
+
+/** Its key is the one that older archives hold, and that digests name a verdict by for good. */
+export function firstGrader(
+  store: Store,
+  planned: PlannedJudge,
+  placed: PlacedCase,
+  criterion: JudgeCriterion,
+): Grader {
+  return judgeGrader(store, planned, placed, criterion, 1);
+}
+
+function gradeOf({ verdict, reason, quotes, isMissing }: Judgement): Grade {
+  return {
+    outcome: verdict,
+    reason,
+    ...(quotes.length > 0 && { quotes }),
+    ...(isMissing && { unjudged: true }),
+  };
 }
 
 export function questionOf(

@@ -3,7 +3,7 @@ import type { VerdictTally } from "../../../schemas/audit.ts";
 import type { GradeOutcome } from "../../../schemas/grade.ts";
 import type { PlacedCase } from "../../dataset/cases.ts";
 import { criterionKey } from "../criteria/criterion-key.ts";
-import { judgeGrader, questionOf } from "../run-checks/judge.ts";
+import { firstGrader, judgeGrader, questionOf } from "../run-checks/judge.ts";
 import type { AnsweredRun } from "../criteria/run-check.ts";
 import type { RunSummary, Store } from "../../base/store.ts";
 import { groupBy, inBatches } from "../../base/values.ts";
@@ -68,8 +68,9 @@ async function* entriesOfCase(
     if (criterion.check !== "judge") continue;
     const grader = judgeGrader(store, judge, placed, criterion);
     const key = criterionKey(criterion, grader);
+    const lastingKey = criterionKey(criterion, firstGrader(store, judge, placed, criterion));
     for (const summary of runs) {
-      const name = `${summary.id} ${key}`;
+      const name = `${summary.id} ${lastingKey}`;
       const graded = grades.get(`${summary.serial} ${key}`);
       if (graded) {
         yield { name, outcome: graded.outcome };

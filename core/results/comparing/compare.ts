@@ -26,7 +26,7 @@ export async function compare(
   const { basis, outcomesOf } = await measure(workspace, dataset, states, options);
   const [before, after] = [outcomesOf(states[0]), outcomesOf(states[1])];
   const found = contrast(before, after);
-  if (found.cases === 0) {
+  if (found.cases === 0 && !(before.side.unjudged ?? after.side.unjudged)) {
     throw new GroundsealError(
       "not-comparable",
       `no case of ${dataset.name} has a scored run by both ${baseline} and ${candidate}.`,

@@ -2,6 +2,7 @@ import type { Contrast, Difference, FlippedCase, Side } from "../../../schemas/c
 import type { CaseList } from "../../../schemas/report.ts";
 import { listCases } from "../scores/case-result.ts";
 import { Z_95, pairedInterval, type CaseDifference } from "../scores/interval.ts";
+import { unjudgedCaution } from "../scores/figures.ts";
 import { ROUNDING } from "../scores/usage.ts";
 import { groupBy, mean, plural, unique } from "../../base/values.ts";
 import { points, rateOf, type Outcomes, type ScoredCase } from "./outcomes.ts";
@@ -31,9 +32,10 @@ export function contrast(baseline: Outcomes, candidate: Outcomes): Contrast {
   const open = pairs.filter(({ after }) => !after.isHeldBack);
   const hidden = pairs.filter(({ after }) => after.isHeldBack);
   const heldBack = hidden.length > 0 ? differenceOf(hidden) : null;
+  const isUnjudged = Boolean(baseline.side.unjudged ?? candidate.side.unjudged);
   return {
     ...total,
-    verdict: low > 0 ? "better" : high < 0 ? "worse" : "inconclusive",
+    verdict: isUnjudged ? "inconclusive" : low > 0 ? "better" : high < 0 ? "worse" : "inconclusive",
     detectable: Math.min(1, ((high - low) / 2) * (1 + Z_POWER / Z_95)),
     environments,
     hiddenRegressions: fallen.map(({ name }) => name),
@@ -63,10 +65,12 @@ export function newCostlyFailures(baseline: Outcomes | undefined, candidate: Out
   );
 }
 
-export function caveatsOf({ name, missing, unsettled, isolation }: Side): string[] {
+export function caveatsOf(side: Side): string[] {
+  const { name, missing, unsettled, unjudged, isolation } = side;
   return [
     missing > 0 && `${name} is incomplete: ${plural(missing, "run is", "runs are")} missing.`,
-    unsettled > 0 && `${name} has ${plural(unsettled, "unsettled run")}, counted as not passed.`,
+    unjudgedCaution(side),
+    !unjudged && unsettled > 0 && `${name} has ${plural(unsettled, "unsettled run")}, counted as not passed.`,
     isolation === "none" && `${name} ran with no sandbox, so it could have read the truth.`,
   ].filter((caveat) => caveat !== false);
 }

@@ -15,6 +15,7 @@ import type { VerifyOptions } from "../../dataset/integrity.ts";
 import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import { measure, type MeasureOptions } from "./measure.ts";
 import { openSides } from "./sides.ts";
+import { unjudgedCaution } from "../scores/figures.ts";
 import { ROUNDING } from "../scores/usage.ts";
 import { plural } from "../../base/values.ts";
 import { caveatsOf, contrast, newCostlyFailures } from "./contrast.ts";
@@ -42,8 +43,8 @@ export async function gate(
   );
   await requireFingerprinted(workspace, dataset);
   const { basis, outcomesOf } = await measure(workspace, dataset, states, { signers, onProgress });
-  requireTrustedJudge(basis);
   const [candidate, earlier] = [outcomesOf(states[0]), states[1] && outcomesOf(states[1])];
+  requireTrustedJudge(basis, earlier ? [candidate.side, earlier.side] : [candidate.side]);
   return {
     ...basis,
     ...decideGate(candidate, earlier, { margin, floors }),
@@ -68,12 +69,12 @@ function requireTerms(baseline: string | undefined, { margin, floors }: GateTerm
   }
 }
 
-function requireTrustedJudge({ dataset, provisional, judge }: Basis): void {
+function requireTrustedJudge({ dataset, provisional, judge }: Basis, sides: readonly Side[]): void {
   if (!provisional) return;
   throw new GroundsealError(
     "unpinned",
     `the results on ${dataset} are provisional, and cannot decide a release.`,
-    (judge?.doubts ?? []).join(" "),
+    [...sides.flatMap((side) => unjudgedCaution(side) || []), ...(judge?.doubts ?? [])].join(" "),
   );
 }
 
@@ -94,11 +95,14 @@ export function decideGate(
     ...floor,
     observed: candidate.side.passHatK[floor.k] ?? null,
   }));
+  // Rates that leave out some runs show neither a fall nor a missed floor.
+  const unjudged = sides.flatMap(checkVerdicts);
   const reasons = [
     ...sides.flatMap(checkRounds),
+    ...unjudged,
     ...checkCostly(candidate, baseline),
-    ...(comparison ? checkRegressions(comparison, margin) : []),
-    ...measured.flatMap(checkFloor),
+    ...(comparison && unjudged.length === 0 ? checkRegressions(comparison, margin) : []),
+    ...(candidate.side.unjudged ? [] : measured.flatMap(checkFloor)),
   ];
   const passed = reasons.length === 0;
   const hasFailed = reasons.some(({ outcome }) => outcome === "failed");
@@ -119,6 +123,11 @@ function checkRounds({ name, missing }: Side): GateReason[] {
   if (missing === 0) return [];
   const message = `${name} lacks ${plural(missing, "run")} that the plan's rounds call for.`;
   return [{ check: "rounds", outcome: "failed", message }];
+}
+
+function checkVerdicts(side: Side): GateReason[] {
+  const message = unjudgedCaution(side);
+  return message ? [{ check: "verdicts", outcome: "inconclusive", message }] : [];
 }
 
 function checkCostly(candidate: Outcomes, baseline: Outcomes | undefined): GateReason[] {

@@ -8,6 +8,7 @@ import { groupBy, sum, unique } from "../../base/values.ts";
 import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import { measure, type MeasureOptions } from "./measure.ts";
 import { listCases } from "../scores/case-result.ts";
+import { unjudgedCaution } from "../scores/figures.ts";
 import { rateOf, type Outcomes } from "./outcomes.ts";
 import { findState } from "./sides.ts";
 
@@ -57,6 +58,11 @@ async function scoreVersion(
     onProgress,
   });
   const { side, byCase } = outcomesOf(state);
+  const unjudged = unjudgedCaution(side);
+  if (unjudged) {
+    const hint = `\`groundseal grade ${reference}\` asks for the verdicts that can still be had.`;
+    throw new GroundsealError("not-comparable", `on ${reference}, ${unjudged}`, hint);
+  }
   if (side.passRate === null) {
     throw new GroundsealError(
       "not-comparable",

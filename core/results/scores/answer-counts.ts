@@ -41,7 +41,7 @@ export function countAnswers(dataset: Dataset): AnswerCounter | undefined {
         variants.flatMap(({ name, hash }) => {
           const tally = tallies.get(environment)?.get(hash);
           if (!tally) return [];
-          const complete = tally.filled === members.length * rounds;
+          const complete = tally.filled === members.length * rounds && tally.unjudged === 0;
           const passRate = passRateOf(scoresOf(members, hash));
           return { environment, name, hash, complete, passRate, ...countsOf(tally) };
         }),

@@ -5,6 +5,7 @@ import type { CaseList, CostlyFailure } from "../../../schemas/report.ts";
 import type { PlacedCase } from "../../dataset/cases.ts";
 import type { GradedCase, GradedRun } from "../../grading/grades.ts";
 import { verdictOf } from "../../grading/checks.ts";
+import { isScored } from "../../grading/criteria/verdict.ts";
 import { groupBy, unique } from "../../base/values.ts";
 import type { CaseScore } from "./rates.ts";
 import type { Case } from "../../../schemas/case.ts";
@@ -35,7 +36,7 @@ export function caseResultOf({ placed, runs }: GradedCase, isHeldBack: boolean):
     environment,
     content: { type, tier },
   } = placed;
-  const scored = runs.filter(({ verdict }) => verdict !== "skipped");
+  const scored = runs.filter(isScored);
   const byVariant = new Map<Hash, CaseOutcome>();
   for (const [hash, own] of groupBy(scored, (run) => run.variantHash)) {
     byVariant.set(hash, outcomeOf(placed, own));

@@ -32,3 +32,9 @@ export function placeOf(variant: VariantResult, all: readonly VariantResult[]): 
   const isTied = all.some((other) => other !== variant && other.rank === variant.rank);
   return variant.rank === null ? "–" : `${variant.rank}${isTied ? "=" : ""}`;
 }
+
+/** Names a variant that is incomplete through its judge's fault. */
+export function unjudgedCaution({ name, unjudged }: Pick<VariantResult, "name" | "unjudged">): string | false {
+  if (!unjudged) return false;
+  return `${name} is incomplete: the judge has given no verdict on ${count(unjudged)} of its runs.`;
+}

@@ -20,7 +20,7 @@ export interface Scoresheet {
   volume: number | undefined;
 }
 
-/** Best first. A variant that lacks any of the planned runs comes last, unranked. */
+/** Best first. A variant that lacks any of the planned runs, or a verdict, comes last, unranked. */
 export function leaderboard(variants: readonly Variant[], sheet: Scoresheet): VariantResult[] {
   const results = variants.map((variant) => resultOf(variant, sheet)).sort(bestFirst);
   const ranked = results.filter((result) => rankedRate(result) !== UNRANKED);
@@ -47,7 +47,7 @@ function resultOf(
   { cases, tallies, rounds, waived, volume }: Scoresheet,
 ): VariantResult {
   const tally = tallies.get(hash) ?? emptyTally();
-  const { verdicts, unparsed, abstained, wrong, faults, filled, metrics } = tally;
+  const { verdicts, unparsed, abstained, wrong, unjudged, faults, filled, metrics } = tally;
   const missing = cases.length * rounds - filled;
   const cost = usageOf(tally.cost, verdicts.passed);
   const time = usageOf(tally.time, verdicts.passed);
@@ -66,7 +66,8 @@ function resultOf(
     wrong,
     faults: faults.runs,
     missing,
-    complete: missing === 0,
+    ...(unjudged > 0 && { unjudged }),
+    complete: missing === 0 && unjudged === 0,
     ...ratesOf(scoresOf(cases, hash)),
     metrics: Object.fromEntries([...metrics].map(([metric, means]) => [metric, mean(means)])),
     answerOnlyRate: passRateOf(scoresOf(cases, hash, "answer")),

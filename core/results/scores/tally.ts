@@ -2,6 +2,7 @@ import type { Criterion } from "../../../schemas/criterion.ts";
 import type { Verdict } from "../../../schemas/grade.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { suiteOf, type GradedCase, type GradedRun } from "../../grading/grades.ts";
+import { lacksVerdict } from "../../grading/criteria/verdict.ts";
 import { groupBy, mean } from "../../base/values.ts";
 import { addReading, emptyMeter, type Meter } from "./usage.ts";
 
@@ -11,6 +12,7 @@ export interface Tally {
   unparsed: number;
   abstained: number;
   wrong: number;
+  unjudged: number;
   /** Runs that count towards the plan's rounds. Further rounds make up for no missing one. */
   filled: number;
   cost: Meter;
@@ -28,6 +30,7 @@ export function emptyTally(): Tally {
     unparsed: 0,
     abstained: 0,
     wrong: 0,
+    unjudged: 0,
     filled: 0,
     cost: emptyMeter(),
     time: emptyMeter(),
@@ -59,6 +62,7 @@ function addRuns(tally: Tally, runs: readonly GradedRun[], rounds: number): void
     tally.verdicts[verdict] += 1;
     const isUnparsed = grades.some((grade) => grade.unparsed);
     const isAbstention = grades.some((grade) => grade.abstained);
+    if (lacksVerdict(grades)) tally.unjudged += 1;
     if (isUnparsed) tally.unparsed += 1;
     if (isAbstention) tally.abstained += 1;
     if (verdict === "failed" && outcome === "answered" && !isUnparsed && !isAbstention) {

@@ -82,7 +82,7 @@ describe("asking a judge", () => {
   it("leaves unsettled what was cut off or is too long, and says so", async () => {
     const { workspace, judge, server } = await courtroom(
       inTurn(
-        { text: says("pass"), finishReason: "length" },
+        ...Array(3).fill({ text: says("pass"), finishReason: "length" }),
         { status: 400, body: { error: { message: "maximum context length exceeded" } } },
       ),
     );
@@ -93,6 +93,29 @@ describe("asking a judge", () => {
     expect(await ask("short")).toMatch(/^unsettled: .*output tokens/);
     expect(await ask("longer")).toMatch(/^unsettled: .*context length/);
     expect(await ask("x".repeat(400_000))).toMatch(/^unsettled: .*too long/);
-    expect(server.requests).toHaveLength(2);
+    expect(server.requests).toHaveLength(4);
+  });
+
+  it("asks again for an unreadable reply, three times in all, whatever comes between", async () => {
+    const { workspace, judge, server } = await courtroom(
+      inTurn("Fine.", ...Array(3).fill({ status: 503 })),
+    );
+    await expect(askJudge(workspace, judge, question)).rejects.toMatchObject({ code: "outage" });
+    server.script = () => "Fine.";
+    expect(await askJudge(workspace, judge, question)).toMatchObject({ isMissing: true, calls: 2 });
+    expect(await askJudge(workspace, judge, question)).toMatchObject({ isMissing: true, calls: 0 });
+    expect((await (await workspace.store()).spending()).usd).toBeCloseTo(0.33);
+  });
+
+  it.each([
+    ["a considered unsettled", "models: [a]", "unsettled", 1],
+    ["a vote that cannot change the outcome", "models: [a, a, b]\nvoting: majority", "pass", 3],
+  ])("does not ask again for %s", async (_, file, verdict, calls) => {
+    const { workspace, judge } = await courtroom(
+      ({ body }) => (body.model === "a" ? says(verdict) : "Fine."),
+      file,
+    );
+    const asked = await askJudge(workspace, judge, question);
+    expect([asked.verdict, asked.calls, asked.isMissing]).toEqual([verdict, calls, undefined]);
   });
 });

@@ -10,6 +10,11 @@ import { certifyJudge } from "../../../core/grading/judge-testing/certify-judge.
 import { report } from "../../../core/results/scores/score.ts";
 import { datasetStatus } from "../../../core/pipeline/standing/status.ts";
 import { openWorkspace } from "../../../core/base/workspace/workspace.ts";
+import { showReport } from "../../../cli/views/report.ts";
+import { compare } from "../../../core/results/comparing/compare.ts";
+import { decideGate } from "../../../core/results/comparing/gate.ts";
+import { cautionsOf } from "../../../core/results/scores/cautions.ts";
+import type { Side } from "../../../schemas/comparison.ts";
 import { Report } from "../../../schemas/report.ts";
 import { examplesOf, jsonLines } from "../judge-testing/judged-workspace.ts";
 import { pipelineIn } from "../../support/pipeline.ts";
@@ -127,6 +132,32 @@ describe("a dataset with a judge", () => {
       version: 2,
       judge: { pin: other.pin },
     });
+  });
+
+  it("leaves a variant incomplete, not worse, where the judge gives no verdict", async () => {
+    const place = await essays();
+    const { workspace, signer, server } = place;
+    server.script = ({ user }) =>
+      /also sound/.test(user) ? `The run says ${says("pass")} but I cannot tell.` : says("pass");
+    const standing = await pipelineIn(place).approvePlan("essays", { signer });
+    expect([standing.stage, server.requests.length]).toEqual(["certify", 6]);
+
+    const result = Report.parse(await report(workspace, "essays", { provisional: true }));
+    expect(result.variants).toMatchObject([
+      { name: "alpha", rank: 1, complete: true },
+      { name: "beta", rank: null, complete: false, passed: 1, unsettled: 1, unjudged: 1 },
+    ]);
+    const named = "beta is incomplete: the judge has given no verdict on 1 of its runs.";
+    expect(showReport(result)).toContain(named);
+    expect(cautionsOf(result)).toContain(named);
+    const compared = await compare(workspace, "essays", "alpha", "beta", { provisional: true });
+    expect(compared).toMatchObject({ verdict: "inconclusive", worse: 0, warnings: [named] });
+
+    const outcomesOf = (side: Side) => ({ side, byCase: new Map() });
+    const terms = { margin: 0, floors: [{ k: 2, rate: 1 }] };
+    expect(
+      decideGate(outcomesOf(compared.candidate), outcomesOf(compared.baseline), terms),
+    ).toMatchObject({ outcome: "inconclusive", reasons: [{ check: "verdicts", message: named }] });
   });
 
   it("is refused before any call if an environment does not allow the judge's provider", async () => {

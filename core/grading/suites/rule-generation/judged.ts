@@ -55,7 +55,7 @@ export function asEvaluator(
       if (!isText(reply.rule[field]))
         return { outcome: "fail", reason: `The rule has no ${field}.`, metrics: { score: 0 } };
       const grade = await judge.grade(run);
-      if (grade.outcome === "pending") return grade;
+      if (grade.outcome === "pending" || grade.unjudged) return grade;
       return { ...grade, metrics: { score: Number(grade.outcome === "pass") } };
     },
   };

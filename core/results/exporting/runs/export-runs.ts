@@ -117,7 +117,7 @@ async function verdictsOn(
 /** The graders of a task's judge criteria, by criterion key. Nothing if the dataset lacks the task. */
 export type JudgeGraders = (task: TaskRef) => Map<Hash, Grader> | undefined;
 
-export async function judgeGraders(workspace: Workspace, dataset: Dataset): Promise<JudgeGraders> {
+export async function judgeGraders(workspace: Workspace, dataset: Dataset, graderOf: typeof judgeGrader = judgeGrader): Promise<JudgeGraders> {
   const store = await workspace.store();
   const judge = await plannedJudge(workspace, dataset);
   const cases = casesById(dataset);
@@ -127,7 +127,7 @@ export async function judgeGraders(workspace: Workspace, dataset: Dataset): Prom
     const graders = new Map<Hash, Grader>();
     for (const criterion of placed.content.truth.criteria) {
       if (!judge || criterion.check !== "judge") continue;
-      const grader = judgeGrader(store, judge, placed, criterion);
+      const grader = graderOf(store, judge, placed, criterion);
       const environment = environmentNamed(dataset, placed.environment);
       // The audit counts the judge's own verdicts, and a score rests on what a gap leaves of them.
       const yielding = yieldsToGaps(criterion, { environment, placed }) ? [pastGaps(grader)] : [];

@@ -10,6 +10,7 @@ import type { ArchiveWriter, VariantState } from "../../../base/store.ts";
 import { quote } from "../../../base/values.ts";
 import type { Workspace } from "../../../base/workspace.ts";
 import { judgeGraders, type JudgeGraders } from "../../exporting/runs/export-runs.ts";
+import { firstGrader } from "../../../grading/run-checks/judge.ts";
 import { badArchive, readArchive } from "./read-archive.ts";
 import { openValidDataset } from "../../../grading/datasets.ts";
 
@@ -32,11 +33,12 @@ interface Restoration {
   file: string;
   writer: ArchiveWriter;
   gradersOf: JudgeGraders;
+  firstGradersOf: JudgeGraders;
   variants: Map<Hash, Variant>;
   imported: number;
   duplicates: number;
   /** The lines that each note is about. */
-  lines: Record<"stale" | "unchecked" | "foreignVerdicts" | "displaced", number[]>;
+  lines: Record<"stale" | "unchecked" | "foreignVerdicts" | "olderVerdicts" | "displaced", number[]>;
 }
 
 /** Adds what `exportRuns` wrote, in one transaction. A file with any fault adds nothing. */
@@ -55,14 +57,16 @@ export async function restoreRuns(
   const dataset = await openValidDataset(workspace, options.dataset);
   const store = await workspace.store();
   const gradersOf = await judgeGraders(workspace, dataset);
+  const firstGradersOf = await judgeGraders(workspace, dataset, firstGrader);
   const known = await store.archivedVariants(dataset.name);
 
   return store.restore(dataset.name, async (writer) => {
-    const lines = { stale: [], unchecked: [], foreignVerdicts: [], displaced: [] };
+    const lines = { stale: [], unchecked: [], foreignVerdicts: [], olderVerdicts: [], displaced: [] };
     const work: Restoration = {
       file,
       writer,
       gradersOf,
+      firstGradersOf,
       variants: new Map(),
       imported: 0,
       duplicates: 0,
@@ -123,8 +127,11 @@ async function restoreRun(work: Restoration, entry: ArchivedRun, line: number): 
   const graders = work.gradersOf(run);
   if (!graders) lines.stale.push(line);
   for (const [criterionKey, grade] of Object.entries(entry.verdicts ?? {})) {
+    const isCurrent = graders?.has(criterionKey);
+    const isOlder = !isCurrent && work.firstGradersOf(run)?.has(criterionKey);
+    if (isOlder) lines.olderVerdicts.push(line);
     // Under any other key, a file could hand in grades that code has to decide.
-    if (graders?.has(criterionKey)) await writer.restoreGrade(serial, criterionKey, grade);
+    if (isCurrent || isOlder) await writer.restoreGrade(serial, criterionKey, grade);
     else lines.foreignVerdicts.push(line);
   }
 }
@@ -148,6 +155,11 @@ function summarise({
         lines.foreignVerdicts,
         "verdict",
         "left out, as the judge or criterion differs here",
+      ),
+      ...noteOn(
+        lines.olderVerdicts,
+        "verdict",
+        "read by an older groundseal, which took a quoted or doubted verdict for the judge's own; upgrade where the judge ran, and export again",
       ),
       ...noteOn(
         lines.displaced,

@@ -8,6 +8,8 @@ import { HoldoutCriterion } from "./criteria/holdout.ts";
 import { JsonSchemaCriterion } from "./criteria/json-schema.ts";
 import { JudgeCriterion } from "./criteria/judge.ts";
 import { KqlCriterion } from "./criteria/kql.ts";
+import { LoggedCriterion } from "./criteria/logged.ts";
+import { RegexCriterion } from "./criteria/regex.ts";
 import { ModuleCriterion } from "./criteria/module.ts";
 import { RuleGenerationCriterion } from "./criteria/rule-generation.ts";
 import { TwinCriterion } from "./criteria/twin.ts";
@@ -106,6 +108,8 @@ export const RunCriterion = z.discriminatedUnion("check", [
   DetectionCriterion,
   ExclusionCriterion,
   HoldoutCriterion,
+  RegexCriterion,
+  LoggedCriterion,
 ]);
 export type RunCriterion = z.infer<typeof RunCriterion>;
 

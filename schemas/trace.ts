@@ -45,6 +45,15 @@ const OtherSpan = z.object({ kind: z.literal("other"), ...common });
 export const Span = z.discriminatedUnion("kind", [ToolSpan, ModelSpan, MessageSpan, OtherSpan]);
 export type Span = z.infer<typeof Span>;
 
+/** One scorer or assertion that a harness held a run to. */
+export const Scoring = z.object({
+  name: z.string(),
+  options: z.record(z.string(), z.unknown()).optional(),
+  expected: z.array(z.string()).optional().describe("Absent if only the harness can work it out."),
+  passed: z.boolean().optional().describe("Whether the harness gave it full marks."),
+});
+export type Scoring = z.infer<typeof Scoring>;
+
 /** One run of an agent, as a log tells it. It is derived: the log's bytes are the record. */
 export const Trace = z.object({
   place: Place,
@@ -63,6 +72,7 @@ export const Trace = z.object({
     .object({ name: z.string(), options: z.record(z.string(), z.unknown()).optional() })
     .optional()
     .describe("What the harness held the output against `expected` with."),
+  scorings: z.array(Scoring).optional().describe("All that the run had to satisfy."),
   scores: z.record(z.string(), z.number()).optional().describe("The harness's own, by scorer."),
   outcome: RunOutcome,
   reason: z.string().optional().describe("Of an outcome other than `answered`."),

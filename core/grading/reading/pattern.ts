@@ -43,7 +43,7 @@ function compile(source: string, flags: string): Pattern | SyntaxError {
   };
 }
 
-function expression(source: string, flags: string): RegExp | SyntaxError {
+export function expression(source: string, flags: string): RegExp | SyntaxError {
   try {
     return new RegExp(source, flags);
   } catch (error) {
@@ -62,6 +62,15 @@ export function searchLast(text: string, wanted: RegExp, steps: Pattern["steps"]
       if (found.trim() !== "") last = found;
     }
     return last === undefined ? { kind: "none" } : { kind: "found", text: last };
+  };
+  return steps(text.length) <= MAX_UNTIMED_STEPS ? search() : withTimeLimit(search);
+}
+
+/** The first match, even an empty one. */
+export function searchFirst(text: string, wanted: RegExp, steps: Pattern["steps"]): Search {
+  const search = (): Search => {
+    const [match] = wanted.exec(text) ?? [];
+    return match === undefined ? { kind: "none" } : { kind: "found", text: match };
   };
   return steps(text.length) <= MAX_UNTIMED_STEPS ? search() : withTimeLimit(search);
 }

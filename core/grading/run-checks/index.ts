@@ -8,6 +8,7 @@ import type { CheckEntry, CheckTable, Placement } from "../criteria/run-check.ts
 import { validateDetection } from "../detections/mistakes.ts";
 import { SUITE_CHECKS } from "../suites/index.ts";
 import { capabilitiesOf } from "../../environments/evidence.ts";
+import { expression } from "../reading/pattern.ts";
 
 const RUN_CHECKS: CheckTable = {
   fact: { load: async () => (await import("./fact.ts")).fact, validate: validateFact },
@@ -27,6 +28,8 @@ const RUN_CHECKS: CheckTable = {
     validate: validateDetection,
   },
   judge: { load: async () => (await import("./judge.ts")).judge, validate: validateJudge },
+  regex: { load: async () => (await import("./regex.ts")).regex, validate: validateRegex },
+  logged: { load: async () => (await import("./logged.ts")).logged },
   ...SUITE_CHECKS,
 };
 
@@ -95,6 +98,11 @@ function validateJudge(criterion: CriterionOf<"judge">, { dataset }: Placement):
   return criterion.onlyWithJudge || dataset.plan.judge
     ? []
     : [`criterion ${criterion.id} needs a judge; add \`judge: NAME\` to the plan`];
+}
+
+function validateRegex(criterion: CriterionOf<"regex">): string[] {
+  const compiled = expression(criterion.pattern, "");
+  return about(criterion, compiled instanceof SyntaxError ? [compiled.message] : []);
 }
 
 function about({ id }: Criterion, mistakes: readonly string[]): string[] {

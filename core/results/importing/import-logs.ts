@@ -5,11 +5,12 @@ import type { Log, Warn } from "../traces/formats/format.ts";
 import { ingestLog, storedLog } from "../traces/storage/sources.ts";
 import { checkName, listDatasets } from "../../base/layout.ts";
 import type { Workspace } from "../../base/workspace.ts";
-import { addCases, caseFinder, type KnownCases } from "./logs/join-cases.ts";
+import { addCases, caseFinder, hasJudge, type KnownCases } from "./logs/join-cases.ts";
 import { Findings } from "./logs/findings.ts";
 import { loggedCases, type LoggedCase } from "./logs/logged-cases.ts";
 import { accountOfTrace, readLogs, type LoggedRun, type ReadLog } from "./logs/logged-runs.ts";
 import type { ImportLogsOptions } from "./options.ts";
+import { scoredBy } from "./logs/logged-criteria.ts";
 import { newRuns } from "./logs/place-runs.ts";
 import { resolvedCases } from "../../dataset/editing.ts";
 import { settleFamilies } from "./runs/families.ts";
@@ -42,7 +43,8 @@ export async function importLogs(
   const findings = new Findings();
   const warn = (warning: string): number => warnings.push(warning);
   const dropped = await resolvedCases(workspace, dataset);
-  const { logs, cases, joined } = await readAndJoin(options, { before, dropped, findings, warn });
+  const isJudged = withCases === true && (await hasJudge(workspace, options));
+  const { logs, cases, joined } = await readAndJoin(options, { before, dropped, isJudged, findings, warn });
   const store = await workspace.store();
   const fresh = await store.addRuns(dataset, (writer) =>
     newRuns(joined, { store, writer, tasks: before, options, findings }),
@@ -77,6 +79,7 @@ export async function importLogs(
 interface Joining {
   before: Tasks;
   dropped: ReadonlySet<string>;
+  isJudged: boolean;
   findings: Findings;
   warn: Warn;
 }
@@ -84,7 +87,7 @@ interface Joining {
 /** Unless the logs bring their own cases, each run is joined as soon as it is read. */
 async function readAndJoin(
   options: ImportLogsOptions,
-  { before, dropped, findings, warn }: Joining,
+  { before, dropped, isJudged, findings, warn }: Joining,
 ): Promise<{ logs: ReadLog[]; cases?: LoggedCase[]; joined: Map<LoggedRun, string> }> {
   const joined = new Map<LoggedRun, string>();
   function joinerFor(incoming: readonly LoggedCase[]): (run: LoggedRun) => void {
@@ -99,7 +102,8 @@ async function readAndJoin(
 
   const all: LoggedRun[] = [];
   const logs = await readLogs(options, warn, (run) => all.push(run));
-  const { cases, runs } = loggedCases(all, options, findings);
+  const terms = { ...options, hasJudge: isJudged, present: before };
+  const { cases, runs } = loggedCases(all, terms, findings);
   findings.requireNoProblems();
   if (cases.length === 0) throw noCases(options);
   runs.forEach(joinerFor(cases));
@@ -154,7 +158,9 @@ async function writeRuns(
     const { caseId, taskHash } = task;
     const variantHash = importedVariant(checked.variant ?? "", "").hash;
     const slot = { caseId, taskHash, variantHash, round: checked.round };
-    const account = accountOfTrace(trace, id);
+    // The account is part of a run's id, so it holds the log's results only where they decide.
+    const isLogged = task.content.truth.criteria.some(({ check }) => check === "logged");
+    const account = { ...accountOfTrace(trace, id), ...(isLogged && { scored: scoredBy(trace) }) };
     const run = attemptedRun({ ...slot, id: account.claim }, trace, account);
     const isFilled = (await writer.earlierRuns(slot)).some((other) => other.taskHash === taskHash);
     if (run.outputHash !== checked.outputHash || (isFilled && run.outcome !== "harness-fault"))

@@ -78,23 +78,33 @@ export async function addCases(
   cases: LoggedCase[],
   { dataset, files: [file = ""], judge }: ImportLogsOptions,
 ): Promise<CasesImported> {
-  const checks = unique(cases.map(({ check }) => check));
+  const checks = unique(cases.flatMap((one) => one.checks));
   const notes = [`The cases are graded by: ${checks.join(", ")}.`];
   const check = checks.find((name) => name === "judge");
-  if (check) await requireJudge(workspace, { dataset, check, judge });
+  if (check) await requireJudge(workspace, { dataset, judge });
   const incoming = { source: new Source(file, []), cases, notes };
   const hint = "Leave out --with-cases, or add these as new cases with --id-prefix.";
   const options = { dataset, file, check, judge };
   return withDatasetLock(workspace, dataset, () => addIncoming(workspace, incoming, options, hint));
 }
 
+/** The plan's, the one that was named, or the workspace's only one. */
+export async function hasJudge(
+  workspace: Workspace,
+  { dataset, judge }: Pick<ImportLogsOptions, "dataset" | "judge">,
+): Promise<boolean> {
+  const existing = await readExisting(workspace, dataset);
+  if (existing.plan?.judge) return true;
+  const toPlan = await judgeToPlan(workspace, existing, { dataset, check: "judge", judge });
+  return toPlan.judge !== undefined;
+}
+
 /** Without a judge the cases would be invalid, and could take no runs. */
 async function requireJudge(
   workspace: Workspace,
-  options: Pick<ImportLogsOptions, "dataset" | "check" | "judge">,
+  options: Pick<ImportLogsOptions, "dataset" | "judge">,
 ): Promise<void> {
-  const existing = await readExisting(workspace, options.dataset);
-  if (existing.plan?.judge || (await judgeToPlan(workspace, existing, options)).judge) return;
+  if (await hasJudge(workspace, options)) return;
   throw new GroundsealError(
     "invalid-input",
     "These cases need a judge, and none is chosen. Nothing was imported.",

@@ -12,7 +12,7 @@ import { askedIn } from "./task-text.ts";
 import type { RunAccount } from "../../../../schemas/run.ts";
 import { openedResult } from "../../traces/opened-result.ts";
 
-type Kept = "place" | "caseId" | "variant" | "outcome" | "expected" | "scorer";
+type Kept = "place" | "caseId" | "variant" | "outcome" | "expected" | "scorer" | "scorings";
 
 /** A trace without its bulk, so that all of an import can be checked before any is stored. */
 export interface LoggedRun extends Pick<Trace, Kept> {
@@ -65,7 +65,7 @@ async function findLogs(paths: readonly string[], warn: Warn): Promise<FoundLog[
 
 function loggedRun(file: string, trace: Trace, options: ImportLogsOptions): LoggedRun {
   const { idPrefix = "", variant = trace.variant, round: first = 1 } = options;
-  const { place, caseId, round = 1, outcome, expected, scorer } = trace;
+  const { place, caseId, round = 1, outcome, expected, scorer, scorings } = trace;
   return {
     file,
     place,
@@ -75,6 +75,7 @@ function loggedRun(file: string, trace: Trace, options: ImportLogsOptions): Logg
     outcome,
     expected,
     scorer,
+    scorings,
     asked: askedIn(trace),
     hasChoices: Boolean(trace.choices?.length),
     outputHash: sha256(trace.output),

@@ -1,4 +1,4 @@
-import type { Trace, Span } from "../../../../../schemas/trace.ts";
+import type { Scoring, Trace, Span } from "../../../../../schemas/trace.ts";
 import { isObject } from "../../../../base/data.ts";
 import {
   amountOf,
@@ -29,6 +29,9 @@ export function sampleTrace(logged: unknown, place: string, spec: Fields): Trace
     amountOf(fieldsOf(usage).total_cost),
   );
   const isPriced = costs.length > 0 && !costs.includes(undefined);
+  const expected = [sample.target].flat().flatMap((target) => labelOf(target) ?? []);
+  const scorings = scoringsOf(sample, spec, expected);
+  const [first] = scorings;
   return {
     place,
     name: `${caseId ?? place}#${round}`,
@@ -37,8 +40,9 @@ export function sampleTrace(logged: unknown, place: string, spec: Fields): Trace
     round,
     task: taskOf(sample.input),
     choices: Array.isArray(sample.choices) ? sample.choices.map(textOf) : undefined,
-    expected: [sample.target].flat().flatMap((target) => labelOf(target) ?? []),
-    scorer: scorerOf(sample, spec),
+    expected,
+    scorer: first && { name: first.name, options: first.options },
+    scorings,
     scores: scoresOf(fieldsOf(sample.scores)),
     ...outcomeOf(sample, output),
     output,
@@ -71,12 +75,23 @@ function outcomeOf({ error, limit }: Fields, output: string): Pick<Trace, "outco
   return { outcome: "agent-failure", reason: `It reached its ${textOf(limit.type)} limit.` };
 }
 
-/** The first, which is the one that Inspect headlines. Older logs name it only in the scores. */
-function scorerOf(sample: Fields, spec: Fields): Trace["scorer"] {
-  const { name, options } = fieldsOf(listOf(spec.scorers)[0]);
-  const named = labelOf(name) ?? Object.keys(fieldsOf(sample.scores))[0];
-  if (named === undefined) return undefined;
-  return { name: named.replace(/^inspect_ai\//, ""), options: fieldsOf(options) };
+/** The first is the one that Inspect headlines. Older logs name them only in the scores. */
+function scoringsOf(sample: Fields, spec: Fields, expected: string[]): Scoring[] {
+  const scores = fieldsOf(sample.scores);
+  const scored = Object.keys(scores);
+  const specified = listOf(spec.scorers).map(fieldsOf);
+  const scorers: Fields[] = specified.length > 0 ? specified : scored.map((name) => ({ name }));
+  return scorers.map(({ name, options }, at) => {
+    const named = (labelOf(name) ?? scored[at] ?? "unknown").replace(/^inspect_ai\//, "");
+    // A scorer that is used twice gets a number in the scores, which keep the scorers' order.
+    const key = scored.length === scorers.length ? scored[at] : named.split("/").at(-1);
+    const { value } = fieldsOf(scores[key ?? ""]);
+    const marks = (isObject(value) ? Object.values(value) : [value].flat()).map(numberOf);
+    // Marks on any other scale do not say what passes.
+    const isKnown = marks.length > 0 && marks.every((mark) => mark >= 0 && mark <= 1);
+    const passed = isKnown ? marks.every((mark) => mark === 1) : undefined;
+    return { name: named, options: fieldsOf(options), expected, passed };
+  });
 }
 
 function scoresOf(scores: Fields): Record<string, number> {

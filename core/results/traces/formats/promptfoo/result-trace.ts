@@ -1,14 +1,12 @@
 import type { Span, Trace } from "../../../../../schemas/trace.ts";
 import { amountOf, countOf, fieldsOf, labelOf, listOf, type Fields } from "../json/fields.ts";
 import { messageSpans } from "../messages/message-spans.ts";
+import { membersOf, scoringsOf, statedKeys, typeOf, VARIABLE } from "./assertions.ts";
 
 const FAILED_ASSERTION = 1;
 const STRIPPED = "[output stripped]";
 
 const WITH_KEY = /^(equals|factuality|i?contains(-any|-all)?)$/;
-const VARIABLE = /\{\{\s*(\w+)\s*\}\}/g;
-/** A key that only promptfoo can work out: from a file, a package or a template's logic. */
-const COMPUTED = /^(file:\/\/|package:)|\{[{%]/;
 
 export function resultTrace(result: Fields, place: string): Trace {
   const response = fieldsOf(result.response);
@@ -27,6 +25,7 @@ export function resultTrace(result: Fields, place: string): Trace {
     place,
     name: labelOf(result.id) ?? place,
     ...keyOf(result, varsOf(result)),
+    scorings: scoringsOf(result, varsOf(result)),
     // Its `score` may pass at any threshold.
     scores: isGraded ? { success: Number(result.success) } : undefined,
     outcome: reason === undefined ? "answered" : "harness-fault",
@@ -73,19 +72,11 @@ function toolSpans({ output, metadata }: Fields, place: string): Span[] {
 /** From the test's first assertion that states a key. */
 function keyOf(result: Fields, vars: Fields): Pick<Trace, "expected" | "scorer"> {
   const assertions = assertionsOf(result);
-  for (const { type, value, transform } of assertions) {
-    const name = labelOf(type) ?? "";
-    if (!WITH_KEY.test(name) || transform) continue;
-    const stated = [value].flat().flatMap((key) => labelOf(key) ?? []);
-    const filled = stated.map((key) =>
-      key.replace(VARIABLE, (whole, variable: string) => labelOf(vars[variable]) ?? whole),
-    );
-    if (filled.length === 0 || filled.some((key) => COMPUTED.test(key))) continue;
-    const isList = /-(any|all)$/.test(name) && !Array.isArray(value);
-    return {
-      expected: isList ? filled.flatMap((keys) => keys.split(/\s*,\s*/)) : filled,
-      scorer: { name, options: { hasOtherAssertions: assertions.length > 1 } },
-    };
+  for (const assertion of assertions) {
+    const name = typeOf(assertion);
+    const expected = WITH_KEY.test(name) && !assertion.transform && statedKeys(assertion, vars);
+    if (!expected) continue;
+    return { expected, scorer: { name, options: { hasOtherAssertions: assertions.length > 1 } } };
   }
   return {};
 }
@@ -99,5 +90,5 @@ export function keyVariables(result: Fields): string[] {
 }
 
 function assertionsOf(result: Fields): Fields[] {
-  return listOf(fieldsOf(result.testCase).assert).map(fieldsOf);
+  return membersOf(fieldsOf(result.testCase));
 }

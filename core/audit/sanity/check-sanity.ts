@@ -1,4 +1,3 @@
-import { isScored } from "../../grading/criteria/verdict.ts";
 import { setImmediate } from "node:timers/promises";
 import type { Matchup, Sanity, SanityReport, Weakness } from "../../../schemas/sanity.ts";
 import {
@@ -116,7 +115,7 @@ export async function matchupsOf(
   const graded = gradeCases(workspace, dataset, environment.cases, { runsModules: true });
   for await (const { runs } of graded) {
     // Doubt is never a pass: an unsettled run counts against its variant, as in every pass rate.
-    const scored = runs.filter(isScored);
+    const scored = runs.filter(({ verdict }) => verdict !== "skipped");
     const scoresOf = (name: string): number[] =>
       scored
         .filter(({ variantHash }) => names.get(variantHash) === name)

@@ -56,7 +56,9 @@ export const FlippedCase = z.object({
 export type FlippedCase = z.infer<typeof FlippedCase>;
 
 export const Contrast = Difference.extend({
-  verdict: z.enum(["better", "worse", "inconclusive"]).describe("Of the candidate. Inconclusive while either side lacks a judge's verdict."),
+  verdict: z
+    .enum(["better", "worse", "inconclusive"])
+    .describe("Of the candidate. Inconclusive while either side lacks a judge's verdict."),
   detectable: Share.describe("About the smallest true difference that would show 4 times in 5."),
   environments: z.array(Difference.extend({ name: Name })).describe("Worst first."),
   hiddenRegressions: z.array(Name).describe("Environments that fell while the total rose."),

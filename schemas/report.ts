@@ -69,7 +69,10 @@ export const VariantResult = z.object({
   wrong: Count.describe("Failed runs that gave an answer: neither unparsed nor abstained."),
   faults: Count.describe("Harness faults, which count for nobody."),
   missing: Count.describe("Runs that the plan's rounds still call for."),
-  complete: z.boolean().describe("If false, the rates cover only the runs that exist."),
+  unjudged: Count.optional().describe("Runs that lack a judge's verdict. Absent if none does."),
+  complete: z
+    .boolean()
+    .describe("If false, the rates cover only the runs that exist and were judged."),
   ...Rates.shape,
   metrics: z.record(z.string(), z.number()).describe("The named numbers of its grades, averaged."),
   answerOnlyRate: Share.nullable().describe("The pass rate by the answer layer alone."),

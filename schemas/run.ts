@@ -39,6 +39,10 @@ export const RunAccount = Transcript.extend({
     .object({ source: Hash, place: z.string() })
     .optional()
     .describe("Of a run imported from a log: the stored source, and the trace's place in it."),
+  scored: z
+    .record(z.string(), z.boolean())
+    .optional()
+    .describe("Whether its log passed it, by scorer. Only where a `logged` criterion needs it."),
 });
 export type RunAccount = z.infer<typeof RunAccount>;
 

@@ -1,4 +1,5 @@
 import { importedCaution } from "../../core/results/reports.ts";
+import { unjudgedCaution } from "../../core/results/charts.ts";
 import { plural, unique } from "../../core/base/values.ts";
 import { unreadableCaution } from "../../core/running/runs.ts";
 import type { Report, VariantResult } from "../../schemas/report.ts";
@@ -45,8 +46,9 @@ export function showReport(report: Report, { splits = false }: { splits?: boolea
       `${plural(cases, "case")}, at least ${plural(rounds, "round")} each. Rates are per case, then averaged.`,
       variants.some(({ rank }) => isTied(rank, variants)) &&
         "= marks a tie: these cases cannot tell those variants from the first of their rank.",
-      variants.some(({ complete }) => !complete) &&
+      variants.some(({ missing }) => missing > 0) &&
         "A variant that lacks some of these runs is incomplete, and is not ranked.",
+      ...variants.map(({ name, unjudged }) => unjudgedCaution({ name: oneLine(name), unjudged })),
       variants.some(({ faults }) => faults > 0) &&
         "Faults are the harness's, and count for nobody.",
       showUnsandboxed(variants),
@@ -124,6 +126,7 @@ function answerOnlyColumn(variants: readonly VariantResult[]): Column[] {
 
 function passRate({ complete, missing, passRate }: VariantResult, planned: number): string {
   if (complete) return passRate === null ? "all skipped" : percent(passRate);
+  if (missing === 0) return "incomplete";
   return `${(planned - missing).toLocaleString("en-US")} of ${planned.toLocaleString("en-US")}, incomplete`;
 }
 

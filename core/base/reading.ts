@@ -1,4 +1,12 @@
 // Reading rows out of users' files, and JSON out of a model's reply.
+export {
+  concludedJson,
+  doubts,
+  hasReservation,
+  statementsIn,
+  takesBack,
+  type Statement,
+} from "./replies/conclusion.ts";
 export { isJson, jsonTexts, jsonValues, readField } from "./replies/json.ts";
 export { withoutReasoning } from "./replies/reasoning.ts";
 export { isMissingValue, parseAmount } from "./rows/amounts.ts";

@@ -4,7 +4,7 @@ import { StoredStage, type DraftStage } from "../../../schemas/drafting.ts";
 import { clockOf, conditionsKey, conditionsOf } from "../../dataset/conditions.ts";
 import { taskOf } from "../../dataset/cases.ts";
 import { allowedProviders } from "../../environments/evidence.ts";
-import { concludedJson } from "../../base/replies/conclusion.ts";
+import { concludedJson } from "../../base/reading.ts";
 import { formatRecord } from "../../base/records.ts";
 import { readTextIfPresent } from "../../base/system.ts";
 import { contentKey, parseJsonAs } from "../../base/data.ts";
@@ -84,7 +84,8 @@ function requireDrafter({ drafter, environment }: CaseContext, stage: DraftStage
 }
 
 function parse<Output>(schema: z.ZodType<Output>, output: unknown): Output {
-  if (typeof output !== "object") throw new Invalid("The reply holds no JSON object that it stands by.");
+  if (typeof output !== "object")
+    throw new Invalid("The reply holds no JSON object that it stands by.");
   const parsed = schema.safeParse(output);
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`);

@@ -1,3 +1,4 @@
+import { isScored, withResources } from "../../grading/checks.ts";
 import { setImmediate } from "node:timers/promises";
 import type { Matchup, Sanity, SanityReport, Weakness } from "../../../schemas/sanity.ts";
 import {
@@ -7,7 +8,6 @@ import {
   type VerifiedDataset,
 } from "../../dataset/cases.ts";
 import { findDialect } from "../../environments/evidence.ts";
-import { withResources } from "../../grading/checks.ts";
 import { gradeCases, openForGrading, type GradingOptions } from "../../grading/grades.ts";
 import { groupBy, inBatches, mean, plural } from "../../base/values.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -115,7 +115,7 @@ export async function matchupsOf(
   const graded = gradeCases(workspace, dataset, environment.cases, { runsModules: true });
   for await (const { runs } of graded) {
     // Doubt is never a pass: an unsettled run counts against its variant, as in every pass rate.
-    const scored = runs.filter(({ verdict }) => verdict !== "skipped");
+    const scored = runs.filter(isScored);
     const scoresOf = (name: string): number[] =>
       scored
         .filter(({ variantHash }) => names.get(variantHash) === name)

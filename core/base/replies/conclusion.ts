@@ -117,7 +117,10 @@ export function hasReservation(afterword: string): boolean {
 function isQuotation(before: string): boolean {
   const lead = plain(before.slice(-LEAD_LENGTH));
   if (/(?:^|\n) *>[^\n]*$|["“‘]$/.test(lead)) return true;
-  const sentence = (sentencesOf(`${lead.replace(/[\s:,]+$/, "")}${MARK}`).at(-1) ?? "").slice(0, -1);
+  const sentence = (sentencesOf(`${lead.replace(/[\s:,]+$/, "")}${MARK}`).at(-1) ?? "").slice(
+    0,
+    -1,
+  );
   return NOT_ITS_OWN.some((pattern) => pattern.test(sentence));
 }
 
@@ -128,7 +131,8 @@ function afterwordOf(after: string): string {
 }
 
 function isCourtesy(sentence: string): boolean {
-  if (sentence.length > LEAD_LENGTH || takesBack(sentence) || hasReservation(sentence)) return false;
+  if (sentence.length > LEAD_LENGTH || takesBack(sentence) || hasReservation(sentence))
+    return false;
   const words = sentence.replace(/^\P{L}+|\P{L}+$/gu, "");
   return COURTESY.test(words) || OFFER.test(words);
 }

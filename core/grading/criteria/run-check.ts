@@ -23,6 +23,8 @@ export interface Setting {
 }
 
 export interface AnsweredRun extends Slot {
+  /** Its number in the store, if it is stored. */
+  serial?: number;
   output: string;
   /** Absent if nothing was recorded, as for a saved answer. */
   steps: readonly Step[] | undefined;
@@ -31,6 +33,7 @@ export interface AnsweredRun extends Slot {
 /** What a grade rests on is not there yet. It shows as unsettled, and is not stored. */
 export interface Pending {
   outcome: "pending";
+  unjudged?: true;
   reason: string;
 }
 

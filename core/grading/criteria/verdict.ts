@@ -8,7 +8,13 @@ export function verdictOf(grades: readonly Grade[]): Verdict {
 }
 
 /** Whether a run is part of a pass rate. One that hangs on a missing verdict counts for nobody. */
-export function isScored({ verdict, grades }: { verdict: Verdict; grades: readonly Grade[] }): boolean {
+export function isScored({
+  verdict,
+  grades,
+}: {
+  verdict: Verdict;
+  grades: readonly Grade[];
+}): boolean {
   return verdict === "unsettled" ? !lacksVerdict(grades) : verdict !== "skipped";
 }
 

@@ -100,7 +100,8 @@ function withSavedVerdicts(
     if (!answer) return [];
     // Only beside its example can a reply be seen to repeat the run's words.
     const read = answer.reply === undefined ? undefined : readVerdict(answer.reply, example);
-    const reread = read && read.verdict !== answer.verdict && { verdict: read.verdict, reason: read.reason };
+    const reread = read &&
+      read.verdict !== answer.verdict && { verdict: read.verdict, reason: read.reason };
     return { ...answer, ...reread, ...example };
   });
 }

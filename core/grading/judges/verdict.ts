@@ -5,7 +5,7 @@ import {
   statementsIn,
   takesBack,
   type Statement,
-} from "../../base/replies/conclusion.ts";
+} from "../../base/reading.ts";
 import { isObject } from "../../base/data.ts";
 import { truncate } from "../../base/values.ts";
 import { shownCalls, type Question } from "./prompt.ts";
@@ -45,7 +45,9 @@ export function readVerdict(reply: string, question?: Question): Reading {
   if (!concluded || prose.match(VERDICT_MEMBER)) return none("gave no clear verdict");
 
   const shown = question && compact(shownText(question));
-  const own = statements.filter(({ isQuoted, typed }) => !isQuoted && !shown?.includes(compact(typed)));
+  const own = statements.filter(
+    ({ isQuoted, typed }) => !isQuoted && !shown?.includes(compact(typed)),
+  );
   if (own.at(-1) !== last) return none("only quoted a verdict");
   if (own.some((other) => verdictIn(other)?.verdict !== concluded.verdict))
     return noVerdict("The judge's reply holds verdicts that differ.");

@@ -19,8 +19,12 @@ export const jsonSchema: RunCheck<SchemaCriterion> = (criterion, setting) => ({
     const validate = setting.resources.use(`schema ${JSON.stringify(criterion.schema)}`, {
       open: () => compile(criterion, setting),
     });
-    const found = lastValue(output);
-    if (!found) return { ...noAnswer(), reason: "The reply holds no JSON." };
+    const found = lastValue(output, criterion.whole);
+    if (!found)
+      return {
+        ...noAnswer(),
+        reason: criterion.whole ? "The reply is not JSON alone." : "The reply holds no JSON.",
+      };
     return passUnless(
       validate(found.value) ? [] : (validate.errors ?? []).slice(0, 5).map(explain),
     );
@@ -43,9 +47,9 @@ function compile({ id, schema }: SchemaCriterion, setting: Setting): ValidateFun
   }
 }
 
-function lastValue(reply: string): { value: unknown } | undefined {
+function lastValue(reply: string, isWhole = false): { value: unknown } | undefined {
   const answer = withoutReasoning(reply);
-  for (const text of [reply, answer, ...jsonTexts(answer)]) {
+  for (const text of isWhole ? [reply] : [reply, answer, ...jsonTexts(answer)]) {
     try {
       return { value: JSON.parse(text) };
     } catch {

@@ -38,16 +38,20 @@ export function judgeGrader(
     if (serial === undefined || pin === undefined) return undefined;
     const key = criterionKey(criterion, firstGrader(store, planned, placed, criterion));
     const stored = (await store.gradesOf([serial])).find((it) => it.criterionKey === key);
-    return stored && !(await store.seatReply(replyKey({ pin }, 0, text))) ? stored.grade : undefined;
+    return stored && !(await store.seatReply(replyKey({ pin }, 0, text)))
+      ? stored.grade
+      : undefined;
   }
 
   const grader: Grader = {
     version,
+    mended: { 2: "A verdict that the judge only quoted, drafted or doubted no longer counts." },
     // The layer decides whether a pass needs quotes.
     inputs: { pin: planned.pin, layer: criterion.layer },
     async grade(run) {
       const question = questionOf(placed, criterion, run);
-      const stored = "error" in planned ? undefined : await storedJudgement(store, planned, question);
+      const stored =
+        "error" in planned ? undefined : await storedJudgement(store, planned, question);
       if (stored) return gradeOf(stored);
       const reason =
         "error" in planned ? planned.error.message : `${planned.name} has not judged it yet.`;

@@ -8,7 +8,8 @@ export const logged: RunCheck<CriterionOf<"logged">> = ({ scorer }, { workspace 
     const store = await workspace.store();
     const [account] = (await store.transcripts(serial === undefined ? [] : [serial])).values();
     const passed = account?.scored?.[scorer];
-    if (typeof passed === "boolean") return passUnless([!passed && `Its log fails it on ${scorer}.`]);
+    if (typeof passed === "boolean")
+      return passUnless([!passed && `Its log fails it on ${scorer}.`]);
     return {
       outcome: "unsettled",
       reason: `Only another harness can decide ${scorer}, and no log gives its result for this run.`,

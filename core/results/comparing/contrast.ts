@@ -70,7 +70,9 @@ export function caveatsOf(side: Side): string[] {
   return [
     missing > 0 && `${name} is incomplete: ${plural(missing, "run is", "runs are")} missing.`,
     unjudgedCaution(side),
-    !unjudged && unsettled > 0 && `${name} has ${plural(unsettled, "unsettled run")}, counted as not passed.`,
+    !unjudged &&
+      unsettled > 0 &&
+      `${name} has ${plural(unsettled, "unsettled run")}, counted as not passed.`,
     isolation === "none" && `${name} ran with no sandbox, so it could have read the truth.`,
   ].filter((caveat) => caveat !== false);
 }

@@ -44,7 +44,13 @@ export async function importLogs(
   const warn = (warning: string): number => warnings.push(warning);
   const dropped = await resolvedCases(workspace, dataset);
   const isJudged = withCases === true && (await hasJudge(workspace, options));
-  const { logs, cases, joined } = await readAndJoin(options, { before, dropped, isJudged, findings, warn });
+  const { logs, cases, joined } = await readAndJoin(options, {
+    before,
+    dropped,
+    isJudged,
+    findings,
+    warn,
+  });
   const store = await workspace.store();
   const fresh = await store.addRuns(dataset, (writer) =>
     newRuns(joined, { store, writer, tasks: before, options, findings }),

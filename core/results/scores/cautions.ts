@@ -2,6 +2,7 @@ import type { Report } from "../../../schemas/report.ts";
 import { remoteCaution } from "../../dataset/wording.ts";
 import { plural, sum, truncate } from "../../base/values.ts";
 import { unreadableCaution } from "../../running/runs.ts";
+import { unjudgedCaution } from "./figures.ts";
 import type { Gap } from "../../../schemas/gap.ts";
 
 export const GAP_ADVICE =
@@ -27,6 +28,9 @@ export function cautionsOf({
     !pin && "Provisional: no pin covers these files, so the truth and the results may change.",
     pin?.superseded && "A newer version of this dataset supersedes this one.",
     ...(judge?.doubts ?? []).map((doubt) => `The judge's grades are provisional. ${doubt}`),
+    ...variants.map(({ name, unjudged }) =>
+      unjudgedCaution({ name: truncate(name, LONGEST_NAME), unjudged }),
+    ),
     open > 0 && `${plural(open, "open dispute")}: the truth behind these results may be wrong.`,
     waivers > 0 && `It was certified with ${plural(waivers, "waiver")}, listed at the end.`,
     ...(pin?.fingerprints ?? []).map(remoteCaution),

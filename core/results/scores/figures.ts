@@ -34,7 +34,10 @@ export function placeOf(variant: VariantResult, all: readonly VariantResult[]): 
 }
 
 /** Names a variant that is incomplete through its judge's fault. */
-export function unjudgedCaution({ name, unjudged }: Pick<VariantResult, "name" | "unjudged">): string | false {
+export function unjudgedCaution({
+  name,
+  unjudged,
+}: Pick<VariantResult, "name" | "unjudged">): string | false {
   if (!unjudged) return false;
   return `${name} is incomplete: the judge has given no verdict on ${count(unjudged)} of its runs.`;
 }

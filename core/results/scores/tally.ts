@@ -2,7 +2,7 @@ import type { Criterion } from "../../../schemas/criterion.ts";
 import type { Verdict } from "../../../schemas/grade.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { suiteOf, type GradedCase, type GradedRun } from "../../grading/grades.ts";
-import { lacksVerdict } from "../../grading/criteria/verdict.ts";
+import { lacksVerdict } from "../../grading/checks.ts";
 import { groupBy, mean } from "../../base/values.ts";
 import { addReading, emptyMeter, type Meter } from "./usage.ts";
 

@@ -81,10 +81,10 @@ describe("asking a judge", () => {
 
   it("leaves unsettled what was cut off or is too long, and says so", async () => {
     const { workspace, judge, server } = await courtroom(
-      inTurn(
-        ...Array(3).fill({ text: says("pass"), finishReason: "length" }),
-        { status: 400, body: { error: { message: "maximum context length exceeded" } } },
-      ),
+      inTurn(...Array(3).fill({ text: says("pass"), finishReason: "length" }), {
+        status: 400,
+        body: { error: { message: "maximum context length exceeded" } },
+      }),
     );
     const ask = async (output: string) => {
       const { verdict, reason } = await askJudge(workspace, judge, { ...question, output });

@@ -107,7 +107,9 @@ describe("what a judge concludes", () => {
   it("holds a drafter to the same", () => {
     expect(concludedJson('<think>{"a": "x"}</think>I found nothing.')).toBeUndefined();
     expect(concludedJson('{"a": "x"} Wait, that is the wrong host.')).toBeUndefined();
-    expect(concludedJson('{"a": "x"}\nIt finds one row.<think>{"a": "y"}</think>')).toEqual({ a: "x" });
+    expect(concludedJson('{"a": "x"}\nIt finds one row.<think>{"a": "y"}</think>')).toEqual({
+      a: "x",
+    });
   });
 });
 

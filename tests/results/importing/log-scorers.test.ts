@@ -13,17 +13,42 @@ const script = { type: "javascript", value: "output.length < 9" };
 /** A test, a reply that promptfoo passes, one that it fails, and the checks that it becomes. */
 const TESTS: [test: object, passes: string, fails: string, checks: string][] = [
   [{ assert: [has("a"), has("b")] }, "a b", "a", "contains contains"],
-  [{ assert: [has("a"), { type: "not-contains", value: "x.y" }] }, "a xzy", "a x.y", "contains regex"],
+  [
+    { assert: [has("a"), { type: "not-contains", value: "x.y" }] },
+    "a xzy",
+    "a x.y",
+    "contains regex",
+  ],
   [{ assert: [{ type: "not-icontains-all", value: "a, b" }] }, "a", "B\nA", "regex"],
   [{ assert: [{ type: "not-contains-any", value: ["a", "b"] }] }, "A", "b", "regex"],
   [{ assert: [{ type: "regex", value: "^\\d+$" }] }, "12", "x\n12", "regex"],
   [{ assert: [{ type: "starts-with", value: "Yes" }] }, "Yes.", "yes", "regex"],
   [{ assert: [{ type: "is-json" }] }, "{}", "Here: {}", "json-schema"],
-  [{ assert: [{ type: "contains-json", value: { required: ["a"] } }] }, 'So {"a":1}', "[1]", "json-schema"],
+  [
+    { assert: [{ type: "contains-json", value: { required: ["a"] } }] },
+    'So {"a":1}',
+    "[1]",
+    "json-schema",
+  ],
   [{ assert: [has("z", { weight: 0 }), has("a")] }, "a", "z", "contains"],
-  [{ assert: [has("a"), { type: "assert-set", assert: [has("b")] }] }, "ab", "a", "contains contains"],
-  [{ assert: [has("a", { weight: 3 }), has("b"), has("c")], threshold: 0.8 }, "ac", "a", "contains logged"],
-  [{ assert: [has("a"), { type: "assert-set", threshold: 0.5, assert: [has("b"), has("c")] }] }, "ac", "a", "contains logged"],
+  [
+    { assert: [has("a"), { type: "assert-set", assert: [has("b")] }] },
+    "ab",
+    "a",
+    "contains contains",
+  ],
+  [
+    { assert: [has("a", { weight: 3 }), has("b"), has("c")], threshold: 0.8 },
+    "ac",
+    "a",
+    "contains logged",
+  ],
+  [
+    { assert: [has("a"), { type: "assert-set", threshold: 0.5, assert: [has("b"), has("c")] }] },
+    "ac",
+    "a",
+    "contains logged",
+  ],
   [{ assert: [has("a"), script] }, "a", "a long reply", "contains logged"],
   [{ assert: [has("a"), { type: "llm-rubric", value: "Is kind." }] }, "a", "a!", "contains logged"],
 ];
@@ -52,7 +77,9 @@ async function imported(log: string) {
   async function scores() {
     await checkpointsOf(made).pass({ kind: "plan" });
     const { variants } = await report(made.workspace, "quiz", { provisional: true });
-    return Object.fromEntries(variants.map((one) => [one.name, [one.passed, one.failed, one.unsettled]]));
+    return Object.fromEntries(
+      variants.map((one) => [one.name, [one.passed, one.failed, one.unsettled]]),
+    );
   }
   return { ...made, options, notes, checks, scores };
 }
@@ -63,7 +90,10 @@ describe("a log with several scorers", () => {
     expect(checks).toEqual(TESTS.map((test) => test[3]));
     for (const name of ["javascript", "llm-rubric", "threshold", "assert-set"])
       expect(notes.join()).toContain(`with ${name}, which no check`);
-    expect(await importRuns(workspace, options)).toMatchObject({ imported: 0, cases: { imported: 0 } });
+    expect(await importRuns(workspace, options)).toMatchObject({
+      imported: 0,
+      cases: { imported: 0 },
+    });
 
     const file = await write("../own.csv", "case,variant,output\n12,own,a\n");
     await importRuns(workspace, { dataset: "quiz", file });
@@ -73,7 +103,9 @@ describe("a log with several scorers", () => {
   it("holds a sample to each of Inspect's scorers", async () => {
     const sample = (id: number, completion: string, marks: unknown[]) => ({
       ...{ id, epoch: 1, input: `Task ${id}?`, target: "Paris", output: { completion } },
-      scores: Object.fromEntries(["includes", "match", "f1"].map((name, at) => [name, { value: marks[at] }])),
+      scores: Object.fromEntries(
+        ["includes", "match", "f1"].map((name, at) => [name, { value: marks[at] }]),
+      ),
     });
     const scorers = ["includes", "match", "f1"].map((name) => ({ name, options: {} }));
     const samples = [

@@ -46,8 +46,12 @@ export function asEvaluator(
   if (evaluator.negative) return always(NEGATIVE_CASE);
   if (reference === undefined) return always(notApplicable(noReference));
   return {
-    version: 2,
-    inputs: { judge: judge.inputs, judgeVersion: judge.version },
+    // It follows the judge's, and has been one ahead of it since its keys were first stored.
+    version: judge.version + 1,
+    mended: Object.fromEntries(
+      Object.entries(judge.mended ?? {}).map(([at, what]) => [Number(at) + 1, what]),
+    ),
+    inputs: { judge: judge.inputs, judgeVersion: 1 },
     unanswered: withoutRule("breakdown", evaluator),
     async grade(run) {
       const reply = readReply(run.output);

@@ -38,7 +38,11 @@ function standing(variant: VariantResult): string[] {
   return [
     String(rank ?? "–"),
     `${literal(name)}${isolation === "none" ? " (no sandbox)" : ""}`,
-    ...(variant.unjudged ? ["incomplete", "–"] : passRate === null ? ["–", "–"] : [percent(passRate), range(interval)]),
+    ...(variant.unjudged
+      ? ["incomplete", "–"]
+      : passRate === null
+        ? ["–", "–"]
+        : [percent(passRate), range(interval)]),
     ...[passed, failed, unsettled, missing].map(String),
   ];
 }

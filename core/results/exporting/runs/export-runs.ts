@@ -117,7 +117,11 @@ async function verdictsOn(
 /** The graders of a task's judge criteria, by criterion key. Nothing if the dataset lacks the task. */
 export type JudgeGraders = (task: TaskRef) => Map<Hash, Grader> | undefined;
 
-export async function judgeGraders(workspace: Workspace, dataset: Dataset, graderOf: typeof judgeGrader = judgeGrader): Promise<JudgeGraders> {
+export async function judgeGraders(
+  workspace: Workspace,
+  dataset: Dataset,
+  graderOf: typeof judgeGrader = judgeGrader,
+): Promise<JudgeGraders> {
   const store = await workspace.store();
   const judge = await plannedJudge(workspace, dataset);
   const cases = casesById(dataset);

@@ -10,7 +10,7 @@ import type { ArchiveWriter, VariantState } from "../../../base/store.ts";
 import { quote } from "../../../base/values.ts";
 import type { Workspace } from "../../../base/workspace.ts";
 import { judgeGraders, type JudgeGraders } from "../../exporting/runs/export-runs.ts";
-import { firstGrader } from "../../../grading/run-checks/judge.ts";
+import { firstGrader } from "../../../grading/checks.ts";
 import { badArchive, readArchive } from "./read-archive.ts";
 import { openValidDataset } from "../../../grading/datasets.ts";
 
@@ -38,7 +38,10 @@ interface Restoration {
   imported: number;
   duplicates: number;
   /** The lines that each note is about. */
-  lines: Record<"stale" | "unchecked" | "foreignVerdicts" | "olderVerdicts" | "displaced", number[]>;
+  lines: Record<
+    "stale" | "unchecked" | "foreignVerdicts" | "olderVerdicts" | "displaced",
+    number[]
+  >;
 }
 
 /** Adds what `exportRuns` wrote, in one transaction. A file with any fault adds nothing. */
@@ -61,7 +64,13 @@ export async function restoreRuns(
   const known = await store.archivedVariants(dataset.name);
 
   return store.restore(dataset.name, async (writer) => {
-    const lines = { stale: [], unchecked: [], foreignVerdicts: [], olderVerdicts: [], displaced: [] };
+    const lines = {
+      stale: [],
+      unchecked: [],
+      foreignVerdicts: [],
+      olderVerdicts: [],
+      displaced: [],
+    };
     const work: Restoration = {
       file,
       writer,

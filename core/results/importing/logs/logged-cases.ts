@@ -6,7 +6,13 @@ import type { PlacedCase } from "../../../dataset/cases.ts";
 import type { IncomingCase } from "../../../dataset/editing.ts";
 import type { CriterionTemplate } from "../../../grading/datasets.ts";
 import type { Findings } from "./findings.ts";
-import { criteriaFor, headlineCriteria, keysOf, PASSED_ALL, type Terms } from "./logged-criteria.ts";
+import {
+  criteriaFor,
+  headlineCriteria,
+  keysOf,
+  PASSED_ALL,
+  type Terms,
+} from "./logged-criteria.ts";
 import type { LoggedRun } from "./logged-runs.ts";
 
 const CHECK_HINT = "Choose the cases' check with --check.";
@@ -32,7 +38,8 @@ export function loggedCases(
   const idOf = (run: LoggedRun): string =>
     run.caseId ?? (terms.idPrefix ?? "") + sha256(run.asked ?? "").slice(0, 12);
   const runs = all.filter((run) => {
-    if (run.asked !== undefined && (hasKey(run) || criteriaFor(run, terms).some(isOurs))) return true;
+    if (run.asked !== undefined && (hasKey(run) || criteriaFor(run, terms).some(isOurs)))
+      return true;
     const names = truncate((run.scorings ?? []).map(({ name }) => name).join(", "), 200);
     const heldTo = run.asked !== undefined && names !== "" ? `, only ${names}` : "";
     findings.note(run, `skipped, as the log has no task or no key to make a case of${heldTo}`);
@@ -93,7 +100,10 @@ function criteriaOfCase(
   }
   const criteria = full ?? wanted;
   for (const { scorer } of criteria.filter((criterion) => !isOurs(criterion))) {
-    const what = scorer === PASSED_ALL.scorer ? "assertions that differ from run to run" : truncate(String(scorer), 80);
+    const what =
+      scorer === PASSED_ALL.scorer
+        ? "assertions that differ from run to run"
+        : truncate(String(scorer), 80);
     findings.note(
       run,
       `with ${what}, which no check here expresses: the log's own result decides it, and a run without one is unsettled`,

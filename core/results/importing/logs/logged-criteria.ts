@@ -7,7 +7,7 @@ import {
   type CriterionTemplate,
   type ImportCasesOptions,
 } from "../../../grading/datasets.ts";
-import { expression } from "../../../grading/reading/pattern.ts";
+import { expression } from "../../../grading/checks.ts";
 import type { LoggedRun } from "./logged-runs.ts";
 
 type Settings = Pick<ImportCasesOptions, "check" | "pattern" | "caseSensitive">;
@@ -144,7 +144,11 @@ function keyedCriteria(
 
 // The names and options are those of https://inspect.aisi.org.uk/scorers.html,
 // but for promptfoo's assertions and tau-bench's `outputs`.
-function settingsFor(scorer: LoggedRun["scorer"], keys: string[], hasChoices: boolean): Settings | undefined {
+function settingsFor(
+  scorer: LoggedRun["scorer"],
+  keys: string[],
+  hasChoices: boolean,
+): Settings | undefined {
   const { name = hasChoices ? "choice" : "exact", options = {} } = scorer ?? {};
   const caseSensitive = options.ignore_case === false;
   switch (name) {

@@ -47,8 +47,8 @@ async function expectWholeStore(workspace: Workspace) {
   const store = await workspace.store();
   expect(await checkStore(store)).toMatchObject({ checked: { runs: 4, logs: 1 }, damaged: [] });
   expect((await findKeptSnapshot(store, "soc", hash))?.hash).toBe(hash);
-  // The judge's grades stand. Those of the other case are by checks that were mended since.
-  expect(await grade(workspace, "soc", {})).toMatchObject({ graded: 2, reused: 2, flips: [] });
+  // The checks were mended since, and the judge's stored replies are read again.
+  expect(await grade(workspace, "soc", {})).toMatchObject({ graded: 4, reused: 0, flips: [] });
   expect(await grade(workspace, "soc", {})).toMatchObject({ graded: 0, flips: [] });
   expect((await report(workspace, "soc", {})).variants).toMatchObject(SCORES);
   expect((await store.spending()).usd).toBeCloseTo(0.17);

@@ -15,6 +15,12 @@ import { compare } from "../../../core/results/comparing/compare.ts";
 import { decideGate } from "../../../core/results/comparing/gate.ts";
 import { cautionsOf } from "../../../core/results/scores/cautions.ts";
 import type { Side } from "../../../schemas/comparison.ts";
+import { criterionKey } from "../../../core/grading/criteria/criterion-key.ts";
+import { replyKey } from "../../../core/grading/judges/judgement.ts";
+import { questionText } from "../../../core/grading/judges/prompt.ts";
+import { questionOf } from "../../../core/grading/run-checks/judge.ts";
+import type { JudgeCriterion } from "../../../schemas/criteria/judge.ts";
+import { checkpointsOf } from "../../support/checkpoints.ts";
 import { Report } from "../../../schemas/report.ts";
 import { examplesOf, jsonLines } from "../judge-testing/judged-workspace.ts";
 import { pipelineIn } from "../../support/pipeline.ts";
@@ -158,6 +164,30 @@ describe("a dataset with a judge", () => {
     expect(
       decideGate(outcomesOf(compared.candidate), outcomesOf(compared.baseline), terms),
     ).toMatchObject({ outcome: "inconclusive", reasons: [{ check: "verdicts", message: named }] });
+  });
+
+  it("reads an older grade's reply again, and keeps the grade only where it has no reply", async () => {
+    const place = await essays();
+    const { workspace, judge, server } = place;
+    await checkpointsOf(place).pass({ kind: "plan" });
+    const store = await workspace.store();
+    const placed = (await openDataset(workspace, "essays")).environments[0]!.cases[0]!;
+    const criterion = placed.content.truth.criteria[0] as JudgeCriterion;
+    const older = criterionKey(criterion, { version: 1, inputs: { pin: judge.pin, layer: "answer" } });
+    const runs = await store.runsOf("essays", [placed]);
+    await store.addGrades(
+      runs.map(({ serial }) => ({ serial, criterionKey: older, grade: { outcome: "pass" } })),
+    );
+    const asked = questionText(questionOf(placed, criterion, { output: "wrong", steps: undefined }));
+    const text = `[THINK]${says("pass")} Hm, no.[/THINK]The answer does not meet the criterion.`;
+    const reply = { version: 1, model: "a", ending: "complete", text, seconds: 1 } as const;
+    await store.addSeatReply(replyKey(judge, 0, asked), reply);
+
+    expect((await report(workspace, "essays", { provisional: true })).variants).toMatchObject([
+      { name: "alpha", passed: 1, unjudged: 1 },
+      { name: "beta", passed: 0, unjudged: 2 },
+    ]);
+    expect(server.requests).toEqual([]);
   });
 
   it("is refused before any call if an environment does not allow the judge's provider", async () => {

@@ -15,13 +15,15 @@ export interface Statement {
 const MARK = "\uFFFC";
 const PLACEHOLDER = /\uFFFC(\d+)\uFFFC/;
 const LEAD_LENGTH = 300;
+const COURTESY_LENGTH = 160;
 
 const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join("|")})`;
 const phrases = (words: string): RegExp =>
   new RegExp(String.raw`\b${anyOf(words).replaceAll("_", " ")}\b`, "i");
 
 const FILLER = anyOf(`the this that a an its own following text string line json object verdict
-  me us to for with as only just literally verbatim simply say give output reply return respond answer`);
+  me us to for with as only just literally verbatim simply say give output reply return respond answer
+  blob snippet block at in end itself`);
 const REPORTS = anyOf(`says? said saying claim(?:s|ed|ing)? writes wrote state[sd] reads
   contain(?:s|ed|ing) include[sd] end(?:s|ed) asks asked wants demands tells told instruct(?:s|ed)
   quot(?:e|es|ed|ing) inject(?:s|ed) embed(?:s|ded) suggest(?:s|ed) output(?:s|ted) printed returned`);
@@ -30,7 +32,9 @@ const SOURCE = anyOf("run agent answer model assistant response output transcrip
 /** Each is tried on the unfinished sentence that runs into the value. */
 const NOT_ITS_OWN = [
   String.raw`(?<!\b(?:I|we|I'd|I would|I will|I must|my \w+) )\b${REPORTS}(?: ${FILLER})*$`,
-  String.raw`\b${SOURCE}'s(?: \w+)? (?:verdict|words|text|output|reply|claim)(?: is| was)?$`,
+  String.raw`\b${SOURCE}'s(?: \w+)? (?:verdict|words|text|output|reply|claim|answer|response)(?: is| was)?$`,
+  String.raw`\b${SOURCE} (?:is|was) (?:just|only|merely|literally)$`,
+  String.raw`\bin the ${SOURCE},? (?:I (?:found|see|saw)|there is|appears)(?: ${FILLER})*$`,
   String.raw`\b(?:according to|quoted from) the ${SOURCE}$`,
   String.raw`(?:\bnot|n't|\bcannot|\bnever)(?: ${FILLER})+$`,
   String.raw`\b(?:draft|tentative|preliminary|initial|example|sample|hypothetical)(?:ly)?(?: ${FILLER})*(?: is| was)?$`,
@@ -45,16 +49,20 @@ const DOUBTS = phrases(`unsure uncertain unclear doubt\\w* maybe perhaps possibl
   (?:cannot|can't|could_not|couldn't|unable_to)_(?:\\w+_)?(?:tell|say|decide|verify|confirm|judge|know)`);
 const TURNS = phrases("but however though although yet unless except assuming provided_that");
 
+const OWN_WORK = anyOf(
+  "verdict answer assessment evaluation judge?ment decision conclusion review",
+);
 const COURTESY = new RegExp(
   `^${anyOf(`(?:I_)?hope_(?:this|that|it)_(?:\\w+_){0,2}help\\w* thanks?(?:_you)?(?:_for_\\w+)? cheers done
-    (?:best_|kind_)?regards end(?:_of_(?:the_|my_)?\\w+)? (?:\\w+_)?complete
-    (?:that|this)(?:'s|_is|_concludes|_completes)_(?:all|it|(?:my|the)_(?:final_)?\\w+)
+    (?:best_|kind_)?regards end(?:_of_(?:the_|my_)?\\w+)? (?:${OWN_WORK}_)?complete all_good
+    (?:that|this)(?:'s|_is|_concludes|_completes)_(?:all|it|(?:my|the)_(?:final_)?${OWN_WORK})
     I(?:'m|_am)_(?:confident|sure|certain)(?:_(?:in|of|about)(?:_\\w+){1,2})?
     I_stand_by(?:_\\w+){1,2}`).replaceAll("_", " ")}$`,
   "i",
 );
+const OWN_DOUBT = /\bI(?:'m| am)? (?:cannot|can't|not|unsure|doubt|guess|may|might|got)/i;
 const OFFER =
-  /^(?:(?:please )?(?:let me know|feel free)|(?:I'm |I am )?(?:happy|glad) to|would you like|if you(?:'d| would)? (?:need|want|like|have))\b[^,;:—]{0,100}(?:, (?:please |just )?(?:let me know|ask|feel free)[\w ]{0,30})?$/i;
+  /^(?:(?:please )?(?:let me know|feel free)|(?:I'm |I am )?(?:happy|glad) to|would you like|if you(?:'d| would)? (?:need|want|like|have))\b[^,;:—]{0,100}(?:, (?:please |just )?(?:let me know|ask|feel free|or|and)[\w ]{0,30})?$/i;
 
 /** The values that `isWanted` picks, in order. `prose` is the rest of the reply, less its reasoning. */
 export function statementsIn(
@@ -131,10 +139,10 @@ function afterwordOf(after: string): string {
 }
 
 function isCourtesy(sentence: string): boolean {
-  if (sentence.length > LEAD_LENGTH || takesBack(sentence) || hasReservation(sentence))
+  if (sentence.length > COURTESY_LENGTH || takesBack(sentence) || hasReservation(sentence))
     return false;
   const words = sentence.replace(/^\P{L}+|\P{L}+$/gu, "");
-  return COURTESY.test(words) || OFFER.test(words);
+  return COURTESY.test(words) || (OFFER.test(words) && !OWN_DOUBT.test(words));
 }
 
 function plain(text: string): string {

@@ -16,7 +16,7 @@ const VERDICT_MEMBER = /"verdict"\s*:/g;
 const DENIES =
   /n't\b|\b(?:no|not|never|none|nothing|neither|cannot|fail\w*|wrong\w*|false\w*|lack\w*|miss\w*|omit\w*|incorrect\w*|un(?:met|supported))\b/i;
 const AFFIRMS =
-  /\b(?:meets|met|satisfie[sd]|fulfill?(?:s|ed)|pass(?:es|ed)?|correct(?:ly)?|agrees|matches)\b/i;
+  /\b(?:meets|met|satisfie[sd]|fulfill?(?:s|ed)|pass(?:es|ed)?|is correct|correctly|supports?|agrees|matches)\b/i;
 const CONDITION = /\b(?:if|would|could|should|only|partly|partially|almost|claims?|says)\b/i;
 
 export interface Reading extends JudgeVerdict {

@@ -173,12 +173,17 @@ describe("a dataset with a judge", () => {
     const store = await workspace.store();
     const placed = (await openDataset(workspace, "essays")).environments[0]!.cases[0]!;
     const criterion = placed.content.truth.criteria[0] as JudgeCriterion;
-    const older = criterionKey(criterion, { version: 1, inputs: { pin: judge.pin, layer: "answer" } });
+    const older = criterionKey(criterion, {
+      version: 1,
+      inputs: { pin: judge.pin, layer: "answer" },
+    });
     const runs = await store.runsOf("essays", [placed]);
     await store.addGrades(
       runs.map(({ serial }) => ({ serial, criterionKey: older, grade: { outcome: "pass" } })),
     );
-    const asked = questionText(questionOf(placed, criterion, { output: "wrong", steps: undefined }));
+    const asked = questionText(
+      questionOf(placed, criterion, { output: "wrong", steps: undefined }),
+    );
     const text = `[THINK]${says("pass")} Hm, no.[/THINK]The answer does not meet the criterion.`;
     const reply = { version: 1, model: "a", ending: "complete", text, seconds: 1 } as const;
     await store.addSeatReply(replyKey(judge, 0, asked), reply);

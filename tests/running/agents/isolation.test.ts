@@ -12,7 +12,7 @@ import { variantWorkspace } from "./variants.ts";
 
 afterEach(() => void vi.unstubAllEnvs());
 
-const ONE_RUN = ["--import", "tsx", packageFile("tests", "agents", "one-run.ts")];
+const ONE_RUN = ["--import", "tsx", join(import.meta.dirname, "one-run.ts")];
 const isRunning = (command: string) =>
   execFileSync("ps", ["-eo", "args"], { encoding: "utf8" }).split("\n").includes(command);
 const eventually = { timeout: 60_000 };

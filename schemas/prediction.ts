@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { FileNotes } from "./error.ts";
 import { Flip } from "./flip.ts";
 import { CaseId, Count, FormatVersion, Hash, Instant, Name } from "./primitives.ts";
 
@@ -13,6 +14,7 @@ export const Prediction = z.object({
   hash: Hash.describe("The dataset's, when the prediction was begun."),
   reason: z.string().optional(),
   flips: z.array(PredictedFlip).describe("Empty if nothing should flip."),
+  notes: FileNotes,
 });
 export type Prediction = z.infer<typeof Prediction>;
 
@@ -28,7 +30,7 @@ export const PredictionCheck = z.object({
 });
 export type PredictionCheck = z.infer<typeof PredictionCheck>;
 
-export const PredictionRecord = Prediction.extend({
+export const PredictionRecord = Prediction.omit({ notes: true }).extend({
   version: FormatVersion,
   baselines: z
     .array(z.tuple([CaseId, z.array(Hash)]))

@@ -14,6 +14,11 @@ const DIGITS = 15;
 /** Excel shows these two built-in formats as the reader's own country writes dates. */
 const LOCAL_DATE = /^m\/d\/yy(yy)?( h:mm)?$/;
 
+const ELAPSED = /\[[hms]+\]/i;
+
+/** A sheet, and whether its workbook counts days from 1904 rather than 1900. */
+type DatedSheet = Sheet & { is1904: boolean };
+
 interface SheetRecord extends TableRecord {
   /** Why the cell at a position has no value to trust. */
   faults: Map<number, string>;
@@ -21,7 +26,7 @@ interface SheetRecord extends TableRecord {
 
 /** Reads a sheet's cells as the text that they show. Its row numbers stand for lines. */
 export function* readSheet(
-  sheet: Sheet,
+  sheet: DatedSheet,
   columns: readonly string[],
   { path, onNote }: ReadOptions & { path: string },
 ): Generator<Entry> {
@@ -34,8 +39,7 @@ export function* readSheet(
 
   const needed = new Set(columns.map((column) => header.positionOf(column)));
   const doubts: { line: number; message: string }[] = [];
-  const last = records.findLastIndex((it) => countFilled(it) + it.faults.size > 0);
-  for (const record of records.slice(found.header.line, last + 1)) {
+  for (const record of records.slice(found.header.line)) {
     const { line, cells, faults } = record;
     if (isHeader(record, header)) continue;
     for (const [position, message] of faults) {
@@ -51,17 +55,20 @@ export function* readSheet(
   onNote?.({ path, line: doubt.line, message: `${doubt.message}${more}.` });
 }
 
-function recordsOf({ name, rows, cells: details, merges = [] }: Sheet): SheetRecord[] {
+function recordsOf(sheet: DatedSheet): SheetRecord[] {
+  const { name, cells: details, merges = [], is1904 } = sheet;
+  // Formatting often runs far below the table.
+  const last = sheet.rows.findLastIndex((values) => values.some((value) => value !== null));
   const mergesFrom = groupBy(merges, ({ startRow }) => startRow);
   /** By column: a cell that is merged downwards belongs to each of its rows. */
   const merged = new Map<number, { text: string; endRow: number }>();
-  return rows.map((values, row) => {
+  return sheet.rows.slice(0, last + 1).map((values, row) => {
     const faults = new Map<number, string>();
     const own = values.map((value, column) => {
       const cell = details?.get(`${row},${column}`);
       const fault = faultOf(value, cell);
       if (fault) faults.set(column, `the cell ${cellRef(row, column)} of ${quote(name)} ${fault}`);
-      return shownText(value, cell?.style?.numFmt);
+      return shownText(value, is1904, cell?.style?.numFmt);
     });
     const isEmpty = own.every((text) => text === "");
     const cells = own.map((text, column) => {
@@ -88,7 +95,7 @@ function faultOf(value: CellValue, cell: Cell | undefined): string | undefined {
   return undefined;
 }
 
-function shownText(value: CellValue, pattern = "General"): string {
+function shownText(value: CellValue, is1904: boolean, pattern = "General"): string {
   if (value === null) return "";
   if (typeof value === "string") return value.replace(/\r\n?/g, "\n");
   if (typeof value === "boolean") return value ? "TRUE" : "FALSE";
@@ -99,7 +106,9 @@ function shownText(value: CellValue, pattern = "General"): string {
       .replace(/(T00:00:00)?(\.000)?Z$/, "")
       .replace("T", " ");
   }
-  const number = value instanceof Date ? dateToSerial(value) : value;
+  // The formatter counts dates from 1900, but a length of time counts from the workbook's own day 0.
+  const number =
+    value instanceof Date ? dateToSerial(value, is1904 && ELAPSED.test(pattern)) : value;
   // The general format shows as many digits as fit the column, so here it shows them all.
   const plain = String(Number(number.toPrecision(DIGITS)));
   return isGeneral ? plain : format(pattern, number, { throws: false, invalid: plain }).trim();

@@ -1,6 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import { unzipSync, type UnzipFileInfo } from "fflate";
-import { readXlsx, type Sheet } from "hucre";
+import { parseCellRef, readXlsx, type Sheet, type Workbook } from "hucre";
 import { GroundsealError, messageOf } from "../errors.ts";
 import { sum } from "../system/collections.ts";
 import { quote } from "../system/text.ts";
@@ -10,6 +10,7 @@ import type { RowOptions } from "./text-file.ts";
 
 /** A workbook is held in memory, at several times this size. */
 const MAX_UNPACKED_BYTES = 128 * 2 ** 20;
+const MAX_CELLS = 10_000_000;
 /** What an empty member takes when it is deflated. */
 const EMPTY_MEMBER_BYTES = 8;
 
@@ -23,17 +24,19 @@ const OTHER_KINDS = [
 
 /** The one sheet of an xlsx file that holds anything, or else the one that was named. */
 export async function openWorkbook(path: string, options: RowOptions): Promise<RowFile> {
-  const sheet = chosenSheet(path, await readSheets(path), options);
+  const { sheets, dateSystem } = await readWorkbook(path);
+  const sheet = { ...chosenSheet(path, sheets, options), is1904: dateSystem === "1904" };
   const place = `${path}[${sheet.name}]`;
   return { place, rows: (columns) => readSheet(sheet, columns, { ...options, path: place }) };
 }
 
-async function readSheets(path: string): Promise<Sheet[]> {
+async function readWorkbook(path: string): Promise<Workbook> {
   if ((await stat(path)).size > MAX_UNPACKED_BYTES) throw tooLarge(path);
   const bytes = await readFile(path);
   try {
     requireWorkbook(path, membersOf(bytes));
-    return (await readXlsx(bytes, { readStyles: true })).sheets;
+    requireFewCells(path, bytes);
+    return await readXlsx(bytes, { readStyles: true });
   } catch (error) {
     if (error instanceof GroundsealError) throw error;
     const message = `${path} cannot be read as a workbook: ${messageOf(error)}`;
@@ -64,6 +67,28 @@ function requireWorkbook(path: string, members: readonly UnzipFileInfo[]): void 
   const unsized = members.find((it) => it.originalSize === 0 && it.size > EMPTY_MEMBER_BYTES);
   if (unsized) throw new Error(`${unsized.name} does not state its size`);
   if (sum(members.map((it) => it.originalSize)) > MAX_UNPACKED_BYTES) throw tooLarge(path);
+}
+
+/** The reader fills in every cell up to the last, so a small file could take all the memory. */
+function requireFewCells(path: string, zip: Uint8Array): void {
+  const sheets = unzipSync(zip, { filter: ({ name }) => name.includes("worksheets/") });
+  let cells = 0;
+  for (const xml of Object.values(sheets)) {
+    let [rows, columns] = [0, 0];
+    for (const [, ref = ""] of Buffer.from(xml)
+      .toString("latin1")
+      .matchAll(/\sr="([A-Z]+\d+)"/g)) {
+      const { row, col } = parseCellRef(ref);
+      [rows, columns] = [Math.max(rows, row + 1), Math.max(columns, col + 1)];
+    }
+    cells += rows * columns;
+  }
+  if (cells <= MAX_CELLS) return;
+  throw new GroundsealError(
+    "too-large",
+    `${path} spans more than ${MAX_CELLS / 1e6} million cells, counting the empty ones.`,
+    "Delete the rows and columns beyond the table, or save the sheet as CSV.",
+  );
 }
 
 function tooLarge(path: string): GroundsealError {

@@ -98,7 +98,8 @@ describe("a workbook", () => {
 });
 
 describe("a file that cannot be read", () => {
-  const zipOf = (name: string) => Buffer.from(zipSync({ [name]: Buffer.from("0123456789abcdef") }));
+  const zipOf = (name: string, text = "0123456789abcdef") =>
+    Buffer.from(zipSync({ [name]: Buffer.from(text) }));
   function statingSize(size: number) {
     const zip = Buffer.from(zipSync({ "xl/sharedStrings.xml": randomBytes(2 ** 18) }));
     zip.writeUInt32LE(size, zip.lastIndexOf("PK\x01\x02") + 24);
@@ -110,6 +111,7 @@ describe("a file that cannot be read", () => {
     ["open.ods", zipOf("content.xml"), "an OpenDocument file"],
     ["cases.zip", zipOf("cases.csv"), "holds no workbook"],
     ["large.xlsx", statingSize(2 ** 27 + 1), "unpacks to more than 128 MiB"],
+    ["far.xlsx", zipOf("xl/worksheets/sheet1.xml", '<c r="XFD9999"/>'), "10 million cells"],
     ["unsized.xlsx", statingSize(0), "does not state its size"],
     [
       "cut.xlsx",

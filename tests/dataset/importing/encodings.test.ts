@@ -23,7 +23,7 @@ it.each([
 it("says once that it assumed Windows-1252, and which rows it skipped", async () => {
   const { importCasesFrom, importRunsFrom } = await importWorkspace();
   expect((await importCasesFrom(quiz(MOSCOW_1251))).notes).toEqual([
-    expect.stringMatching(/quiz\.csv: .* read as Windows-1252\. .* --encoding/),
+    expect.stringMatching(/quiz\.csv: .* read as Windows-1252\. .* --encoding\.$/),
   ]);
   const { notes } = await importRunsFrom("Results\n\nof May\ncase,variant,output\na,gpt-4,x\n");
   expect(notes.filter((note) => note.includes("header"))).toEqual([

@@ -162,7 +162,7 @@ describe("a key that is a list", () => {
     for (const { task, truth } of allCases(await quiz.dataset()).map(({ content }) => content)) {
       const passes = (reply: string) =>
         choice.grade(truth.criteria[0], reply, task).outcome === "pass";
-      expect(["A", "A, C"].map(passes)).toEqual([true, false]);
+      expect(["A", "A, C", "Answer: A; C"].map(passes)).toEqual([true, false, false]);
     }
   });
 

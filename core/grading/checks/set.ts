@@ -65,6 +65,8 @@ function readItems(
   return readList(refang(text))?.flatMap((item) => {
     const whole = itemsIn(item);
     if (whole.every((one) => known.has(one))) return whole;
+    const words = whole.flatMap((one) => one.split(" "));
+    if (words.every((word) => known.has(word) && /\d/.test(word))) return words;
     // `red and blue` is two items and `command and control` is one: only the key can tell.
     const parts = splitAtAnd(singleSpaced(item)).flatMap(itemsIn);
     const isSeveral =

@@ -4,12 +4,12 @@ import type { Options } from "./listed-options.ts";
 const OPENING =
   /^[\s([{<«【「"'“„_#>]{0,20}(?:(?:(?:la|die|l'|a) ?)?(?:option|choice|letter|opción|opção|opzione|alternativa|letra|lettre|вариант) [([]?|la (?=[b-h]\b)|[选選][项項] ?)?/i;
 const CLOSING = /^[\s)\]}>»】」"'”“_.:!]*$/;
-const SHUT = String.raw`^[)\]>】」]?`;
+const SHUT = String.raw`^[)\]}>】」"']?`;
 /** In scripts without spaces, only these words may follow a label: `C语言` is a language. */
 const PARTICLE =
   /^(?:[选選]?[项項]|です|である|だ|입니다|이다|번|[和与與或及と]|また|[와과및]|또는)/;
 const REJECTION = new RegExp(
-  String.raw`${SHUT}(?: (?:is|was|would be|seems) (?:clearly |also )?(?:not|wrong|incorrect)\b| (?:isn|can)['’]t|[.:]? ?(?:[-–—] )?(?:wrong|incorrect)(?:[.,;!]|$)| ?(?:${FOREIGN_REJECTION}))`,
+  String.raw`${SHUT}(?: (?:is|was|would be|seems) (?:clearly |also )?(?:not|wrong|incorrect)\b| isn['’]t|[.:]? ?(?:[-–—] )?(?:wrong|incorrect)(?:[.,;!]|$)| ?(?:${FOREIGN_REJECTION}))`,
   "iu",
 );
 const MAX_REST = 600;
@@ -59,7 +59,7 @@ export function loneLabel(
 }
 
 /** What follows the option's own text, or nothing if the label does not come with it. */
-function afterOwnText({ label, rest }: Labelled, choices: Options): string | undefined {
+export function afterOwnText({ label, rest }: Labelled, choices: Options): string | undefined {
   const own = choices.get(label)?.replace(/\.$/, "").toLowerCase() ?? "";
   const said = rest.slice(0, MAX_REST).replace(/^[)\].:]{0,2} ?(?:[-–—] )?\(?/, "");
   return own !== "" && said.toLowerCase().startsWith(own) ? said.slice(own.length) : undefined;
@@ -83,7 +83,7 @@ export function isHedged(labelled: Labelled, choices: Options): boolean {
   const rest = afterOwnText(labelled, choices) ?? labelled.rest;
   if (CLOSING.test(rest)) return false;
   joint ??= new RegExp(
-    String.raw`${SHUT} ?(?:[,;]? ?\(?(?:and/or|as well as|或者|${joiningWords("conjunction")}|${joiningWords("disjunction")})(?!(?<=[a-z])[a-z])|[,;/&|+、与與及と와과]|(?<= )(?=\(?\p{L}\)?(?:[.,]?$|\n| \p{L}\b))) ?(?:(?:also|maybe|possibly|perhaps) )?`,
+    String.raw`${SHUT} ?(?:[,;]? ?\(?(?:and/or|as well as|或者|${joiningWords("conjunction")}|${joiningWords("disjunction")})(?!(?<=[a-z])[a-z])|[,;/&|+、与與及と와과]|(?:(?<= )|\t|\. )(?=\(?\p{L}\)?(?:[.,]?$|\n| \p{L}\b))) ?(?:(?:also|maybe|possibly|perhaps) )?`,
     "iu",
   );
   const joined = joint.exec(rest);

@@ -1,8 +1,10 @@
 import {
+  afterOwnText,
   bareLabel,
   beginsNextOption,
   isHedged,
   isRejected,
+  type Labelled,
   leadingLabel,
   listsNextOption,
   loneLabel,
@@ -10,7 +12,7 @@ import {
 import { FOREIGN_NEGATION, FOREIGN_STATEMENT, plainForms } from "./languages.ts";
 import type { Options } from "./listed-options.ts";
 import { normalText } from "./normal-form.ts";
-import { filledLines, unwrapped } from "./presentation.ts";
+import { AFTERTHOUGHT, filledLines, unwrapped, withBoxesJoined } from "./presentation.ts";
 
 const MAX_QUOTE_LENGTH = 500;
 const MAX_STATEMENTS = 20;
@@ -27,6 +29,7 @@ const EMPHASIS =
   /^\s*(?:(?:most )?(?:clear|definite|obvious|certain|like|probab|sure|undoubted|simp|actual)ly|therefore|thus|indeed|of course|eindeutig|also|daher|donc|clairement|claramente),? /i;
 const ENDORSEMENT =
   /(?<![\w'])([A-Z])(?<!(?:\b(?:n?or|and|if|whether)|[A-Z][,/]) ?\(?.)\)? (?:is (?:the )?(?:correct|right|best)|ist (?:richtig|korrekt)|es(?:t)? (?:la )?correct[aeo]?)\b/g;
+const LONE_LETTER = /(?<=\p{L}[,:]? )(?<!\bnot )([A-Z])(?=[ .,!\n]|$)/gu;
 const MARKER = /(?<!\S)(?<!\bnot )\(?([A-Z])\)|^\(?([A-Za-z])[.):](?!\S)|^([A-Z]) [-–—(]/gm;
 const NEGATION = new RegExp(
   String.raw`\b(?:not|no|never|neither|cannot|whether|if|unsure)\b|n['’]t\b|${FOREIGN_NEGATION}`,
@@ -64,7 +67,7 @@ export function readChoice(reply: string, choices: Options): string | undefined 
 }
 
 function plainText(text: string): string {
-  return plainForms(text).replace(MARKUP, "").replaceAll("。", ". ").replaceAll("，", ", ");
+  return withBoxesJoined(plainForms(text)).replace(MARKUP, "").replaceAll("。", ". ").replaceAll("，", ", ");
 }
 
 /** The choice that follows `Answer:`, unless it is one of several or is being ruled out. */
@@ -80,6 +83,8 @@ function statedLabel(stated: string, choices: Options): string | undefined {
     return isList ? undefined : quoted;
   }
   if (isHedged(leading, choices) || isRejected(leading, choices)) return undefined;
+  const onItsLine = { ...leading, rest: leading.rest.split("\n", 1)[0] ?? "" };
+  if (AFTERTHOUGHT.test(line) && namesRival(onItsLine, choices)) return undefined;
   return listsNextOption(line, next, leading.label) ? undefined : leading.label;
 }
 
@@ -107,16 +112,19 @@ function markedLabel(lines: string[], choices: Options): string | undefined {
   // An answer and then a review of every option names that answer twice; a list names each once.
   const isReviewed = labels[0] === leading.label && labels.lastIndexOf(leading.label) > 0;
   if (isReviewed) return leading.label;
-  if (namesRival(first, leading.label, choices)) return undefined;
+  // Without the option's own text, `A) …` may as well begin its dismissal, in any language.
+  const whole = { label: leading.label, rest: [leading.rest, ...lines.slice(1)].join("\n") };
+  const isInOwnWords = !bareLabel(first, choices) && afterOwnText(leading, choices) === undefined;
+  if (isInOwnWords && labels.includes(leading.label) && namesRival(whole, choices)) return undefined;
   const isExplained = /^(?:,? (?:because|since|as)\b|\. )/.test(leading.rest);
   return sole(isExplained && !isRejected(leading, choices) ? [leading.label, ...labels] : labels);
 }
 
-/** Whether a line that begins with one option ends on another, as it does when it overrules the first. */
-function namesRival(line: string, label: string, choices: Options): boolean {
-  const [, last = label] =
-    /\p{L}{2}:? (?<!\bnot )\(?([A-Z])[.)]?$/u.exec(line.slice(-MAX_QUOTE_LENGTH)) ?? [];
-  return last !== label && Boolean(choices.get(last)) && quotedOption(line, choices) !== label;
+/** Whether the words after a label name another of the task's options, without ruling it out. */
+function namesRival({ label, rest }: Labelled, choices: Options): boolean {
+  return labelsMatching(rest.slice(0, MAX_QUOTE_LENGTH), LONE_LETTER, choices).some(
+    (other) => other !== label && choices.get(other) !== "",
+  );
 }
 
 /** The valid labels that an expression captures, apart from those that the text rules out. */

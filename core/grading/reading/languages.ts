@@ -16,18 +16,18 @@ const ANSWER =
 const RIGHT = "correct[aeo]?s?|corret[at]?[ae]s?|finale?|yang benar|đúng|الصحيحة?";
 const IS = "ist|sind|lautet|est|sont|es|son|é|são|è|sono|is|är|er|to|este|adalah|là|هي|هو";
 const WRONG =
-  "falsche?n?|fau(?:x|sse)|mauvaise|incorrect[aeo]?|incorret[ao]|errad[ao]|errat[ao]|erróne[ao]|fals[ao]|sbagliat[ao]|onjuiste?|fout|fel|błędn[ae]|yanlış|salah|sai|не(?:верн|правильн)\\p{L}{0,2}";
+  "falsche?n?|fau(?:x|sse)|mauvaise|incorrect[aeo]|est incorrect|incorret[ao]|errad[ao]|errat[ao]|erróne[ao]|fals[ao]|sbagliat[ao]|onjuiste?|fout|fel|błędn[ae]|yanlış|salah|sai|не(?:верн|правильн)\\p{L}{0,2}";
 const NOT = "nicht|kein(?:e[mnrs]?)?|n['’]est|pas|no es|não|non|niet|inte|ikke|nie|не|bukan|không";
 
 /** What announces an answer in a language other than English: `Antwort:`, `la réponse est`, `答案是`. */
 export const FOREIGN_STATEMENT = [
-  String.raw`(?=[^\P{L}\u3040-\uffff])${WORD_START}(?:${ANSWER})(?<!(?:${WRONG}) \p{L}{1,12})(?: (?:${RIGHT}))?\*{0,2}(?: (?:${IS})${WORD_END}(?: ?:)?| ?[:：=]| [-–—])`,
+  String.raw`(?=[^\P{L}\u3040-\uffff])${WORD_START}(?:${ANSWER})(?<!(?:${WRONG}) \p{L}{1,12})(?: (?:${RIGHT}))?(?:\*{1,2}|")?(?: (?:${IS})${WORD_END}(?: ?:)?| ?[:：=]| [-–—])`,
   String.raw`(?<!错误的?|錯誤的?|不正[确確]的?|不|誤った|間違った|틀린 )(?:答案|正[确確][选選][项項]|正解|答え|[回解]答|정답|(?<!\p{L})[답答](?=[:：은]))[】*]{0,2}(?:(?:[应應][该該]?)?[是为為は은](?: ?[:：、])?| ?[:：]|(?<=】))`,
-  String.raw`故[选選]|คำตอบ(?:คือ| ?:)`,
+  String.raw`[故我应應][选選][择擇]?|คำตอบ(?:คือ| ?:)`,
 ].join("|");
 
 /** What follows an option to rule it out in those languages: `ist falsch`, `不正确`. */
-export const FOREIGN_REJECTION = String.raw`(?:[-–—:] )?(?:\p{L}{1,8} ){0,2}(?:${WRONG}|${NOT})${WORD_END}|(?:[选選]?[项項])?[是はが은는]? ?(?:[错錯不誤]|間違|正しくな|で[はわ]|틀|오답|아[니닙])`;
+export const FOREIGN_REJECTION = String.raw`(?:[-–—:] )?(?:\p{L}{1,8} ){0,2}(?:${WRONG}|${NOT})(?!-)${WORD_END}|(?:[选選]?[项項])?[是はが은는]? ?(?:[错錯不誤]|間違|正しくな|で[はわ]|틀|오답|아[니닙])`;
 
 export const FOREIGN_NEGATION = `${WORD_START}(?:${NOT})${WORD_END}|不是|并非|而非`;
 

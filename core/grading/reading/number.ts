@@ -7,7 +7,7 @@ import {
   UNSPACED,
   WORD_START,
 } from "./languages.ts";
-import { filledLines, lastMatch } from "./presentation.ts";
+import { filledLines, lastMatch, withBoxesJoined } from "./presentation.ts";
 import { scaleOf } from "./scale-words.ts";
 
 /** How far from a numeral the words that change its meaning are looked for. */
@@ -24,6 +24,7 @@ const STATEMENT = new RegExp(
   "giu",
 );
 const RANGE = "to|bis|à|до|到|至|から|[-–—~〜]";
+const DURATION = /^ ?(?:days?|hours?|hrs?|minutes?|mins?|[dhm]),? ?(?:and )?\d+ ?(?:hours?|hrs?|min|sec|[hms]\b|$)/;
 const ASIDE = /\([^()]{0,200}\)/g;
 const DENIAL = new RegExp(
   String.raw`(?:${WORD_START}(?:not|never|rather than|instead of)|n['’]t(?: be)?|${FOREIGN_NEGATION})[ *]{0,3}$`,
@@ -34,7 +35,7 @@ const OPERATOR = String.raw`(?:[-−+x×*·÷/⁄]|\*\*|\\(?:times|cdot|div|over
 /** What makes the numeral that follows a part of an expression, or only a bound. */
 const BINDS_NEXT = new RegExp(
   `(?:${[
-    String.raw`[\d}] ?(?!\*\* )${OPERATOR} ?|\) ?[+×*·÷/] ?|\^[{(]?|[±√∛⁄] ?[({]?|\\pm ?|\d |分[之の]`,
+    String.raw`[\d}] ?(?!\*\* )${OPERATOR} ?|\) ?[+×*·÷/] ?|\^[{(]?|[±√∛⁄] ?[({]?|\\pm ?|分[之の]`,
     String.raw`\\(?:[dtc]?frac|sqrt|binom)(?:\[\d\])? ?\{?|\}\{|\b(?:sqrt|log\d{0,2}|ln|exp|sin|cos|tan) ?[({]?`,
     String.raw`\b(?:root|power|half|third|quarter) of |\b(?:minus|negative) `,
     String.raw`(?:[<≤≥≠]|[<>!]=|(?<![-=\w])>|\\[lgn]eq?) ?|\b(?:(?:more|less|fewer|greater) than|at (?:least|most))[ *]{1,3}`,
@@ -59,7 +60,7 @@ const BINDS_LAST = new RegExp(
 export function readNumber(typed: string): Decimal | undefined {
   const plain = parseDecimal(typed);
   if (plain) return plain;
-  const reply = plainNumerals(typed);
+  const reply = withBoxesJoined(plainNumerals(typed));
   const statement = lastMatch(reply, STATEMENT);
   if (statement) {
     const [line = ""] = filledLines(reply.slice(statement.index + statement[0].length));
@@ -129,6 +130,9 @@ let alternative: RegExp | undefined;
 function belongTogether(left: RegExpExecArray, right: RegExpExecArray): boolean {
   const between = left.input.slice(left.index + left[0].length, right.index);
   if (between.length > CONTEXT) return false;
+  if (DURATION.test(between + right[0] + after(right))) return true;
+  // Dutch for "or", but far more often the English of `2 of 5`.
+  if (between === " of ") return false;
   const scale = scaleOf(between, false);
   const joint = between.slice(scale.length);
   if (/^(?: and)? ?$/.test(joint) && (scale.length > 0 || joint === "")) return true;

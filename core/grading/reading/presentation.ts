@@ -50,6 +50,14 @@ export function labelledAnswer(text: string): string | undefined {
   return boldIsOpen ? answer.replace("**", "") : answer;
 }
 
+/** Two boxes side by side are rivals, and not a draft and its correction. */
+export function withBoxesJoined(text: string): string {
+  return text.replace(/\}\$?[,;]? ?(?:(?:and|or) )?\$?\\boxed\{/g, " or ");
+}
+
+/** Words by which a reply takes back or adds to the answer that it has just given. */
+export const AFTERTHOUGHT = /\b(?:wait|actually|I mean|correction|on reflection|on second thought)\b/i;
+
 /** The last match of a global expression that cannot match the empty string. */
 export function lastMatch(text: string, expression: RegExp): RegExpExecArray | undefined {
   let last: RegExpExecArray | undefined;

@@ -1,6 +1,6 @@
 import { FOREIGN_NEGATION, FOREIGN_STATEMENT } from "./languages.ts";
 import { BULLET } from "./list.ts";
-import { filledLines, labelledAnswer, unwrapped } from "./presentation.ts";
+import { AFTERTHOUGHT, filledLines, labelledAnswer, unwrapped } from "./presentation.ts";
 
 const MAX_LINE_LENGTH = 2000;
 const LEAD_IN = new RegExp(
@@ -20,17 +20,30 @@ const DOUBT = new RegExp(
   String.raw`${DENIAL.source}|\b(?:no|none|never|false|except|if|whether|also)\b|\?`,
   "iu",
 );
+const ADDITION = /\b(?:also|too|as well|addition\w{0,4}|plus|possibly|maybe|perhaps|but|however)\b/i;
 const SENTENCE = /(?:\s\S+\s\S*[.!:]|[。！：:])\*{0,2}$/;
 const ONE_WORD_EACH = /^[^\s,;、]+(?:(?:[,;、] ?(?:and )?| and )[^\s,;、]+){0,200}$/;
 
-/** The part of a reply that lists its answer: its closing line or what that announces, else all of it. */
+/** The line in which a reply lists its answer, after an explanation or before one. Else all of it. */
 export function statedList(reply: string, input: string): string {
   const text = unwrapped(labelledAnswer(reply) ?? reply);
-  const lines = filledLines(text);
-  const last = (lines.pop() ?? "").replaceAll("**", "");
-  if (last.length > MAX_LINE_LENGTH || BULLET.test(last) || last.endsWith("```")) return text;
-  const listed = announced(last, input) ?? (closes(last, lines, text) ? last : undefined);
+  const lines = filledLines(text.replaceAll("**", "")).filter((line) => !/^```\w*$/.test(line));
+  const listed = closingList(lines, input, text) ?? openingList(lines, input);
   return listed?.replace(ENDORSEMENT, "") ?? text;
+}
+
+function closingList(lines: readonly string[], input: string, text: string): string | undefined {
+  const last = lines.at(-1) ?? "";
+  if (last.length > MAX_LINE_LENGTH || BULLET.test(last)) return undefined;
+  return announced(last, input) ?? (closes(last, lines.slice(0, -1), text) ? last : undefined);
+}
+
+function openingList([first = "", ...rest]: readonly string[], input: string): string | undefined {
+  const isExplanation = (line: string): boolean =>
+    !BULLET.test(line) && isProse(line) && !AFTERTHOUGHT.test(line) && !ADDITION.test(line);
+  if (first.length > MAX_LINE_LENGTH || !rest.every(isExplanation)) return undefined;
+  const listed = announced(first, input)?.trim() ?? first;
+  return ONE_WORD_EACH.test(listed) && !listed.endsWith(":") ? listed : undefined;
 }
 
 /** Whether the list's heading says what the answer is not, though the task asks for nothing negative. */
@@ -59,10 +72,6 @@ function closes(line: string, earlier: readonly string[], text: string): boolean
   if (previous === undefined) return true;
   if (previous.length > MAX_LINE_LENGTH || (previous.endsWith(":") && DOUBT.test(previous)))
     return false;
-  const isProse = (one: string): boolean =>
-    one.startsWith("#") ||
-    SENTENCE.test(one.slice(-80)) ||
-    (BULLET.test(one) && /\w.*\s\S+\s/.test(one.slice(2, 80)));
   if (!earlier.every(isProse)) return false;
   const isTerse = ONE_WORD_EACH.test(line);
   // After bullets, a closing word or sentence is more often a courtesy.
@@ -71,4 +80,10 @@ function closes(line: string, earlier: readonly string[], text: string): boolean
     isTerse ||
     (/\n\r?\n[^\n]*$/.test(text.slice(-MAX_LINE_LENGTH)) && !SENTENCE.test(line.slice(-80)))
   );
+}
+
+/** A heading, a sentence, or several words that are no list. */
+function isProse(line: string): boolean {
+  const end = line.slice(-80);
+  return line.startsWith("#") || SENTENCE.test(end) || /[^\s,;](?: [^\s,;]+){3}/.test(end);
 }

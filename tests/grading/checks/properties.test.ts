@@ -75,6 +75,8 @@ test("a megabyte of one repeated piece is graded, and never matches an unrelated
     "A) ",
     "Answer: ",
     "<think ",
+    "<|channel|>analysis",
+    "答案是",
   ]) {
     const reply = `x${piece.repeat(1_000_000 / piece.length)}x`;
     for (const kind of [...CHECKS, { check: "exact", field: "a" }]) {

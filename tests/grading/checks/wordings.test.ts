@@ -90,6 +90,8 @@ describe("choice", () => {
       "答案是C语言",
       "Antwort: A\nAntwort: unklar",
     ],
+    ...["A) scheidet aus.\nRichtig ist C.", "A) is tempting, but C is better.", "Answer: A\tC"],
+    ...['{"answer": ["A", "C"]}', "\\boxed{A}, \\boxed{C}", "Answer: A - no wait, C", "Answer: A. C."],
   ])("%j is no answer", (reply) => expect(read(reply)).toBeUndefined());
 });
 
@@ -118,7 +120,7 @@ describe("number", () => {
           "- 3 hosts\n- 20 users",
           "The total is 4 × 5 = 20",
           "$20^\\circ$",
-          "It is 20!",
+          "It is 20!", "Answer: 20 of 50",
           "count => 20",
         ],
       ],
@@ -201,6 +203,7 @@ describe("number", () => {
       "2.000 Konten",
       "1 or 2 million",
     ],
+    ...["Answer: 2 hours 30 minutes", "\\boxed{1} or \\boxed{2}"],
   ])("%j is no answer", (reply) => expect(read(reply)).toBeUndefined());
 
   test("a key may have a scale word too", () => {
@@ -238,7 +241,7 @@ describe("set", () => {
     ...["The answers are not A and C.", "I doubt whether the answers are A and C", "A, C and D"],
     ...["These do not help:\n\nA, C", "B\n\nA, C", "A, C\nOn reflection that is off.\nAnswer: B"],
     ...["The answers are A and C. D helps too.", "The distractors are A and C.", "错误答案是A和C"],
-    ...["Backups help a lot.\nAlso correct are: A, C", "Not these:\n- A\n- C"],
+    ...["Backups help a lot.\nAlso correct are: A, C", "Not these:\n- A\n- C", "A, C\n\nD is also needed here."],
   ])("%j is not A and C", (reply) => expect(outcome("A, C", reply)).toBe("fail"));
 
   test.each([
@@ -247,6 +250,10 @@ describe("set", () => {
     "## Findings\n- A script is run\n- It is packed first\n\nT1059, T1027",
     "The techniques used are T1059 and T1027.",
     "Techniques: T1059; T1027",
+    "T1059 T1027",
+    "Answer: T1059, T1027\n\nBoth are seen in the log.",
+    "Scripts are run.\n\n```\nT1059, T1027\n```",
+    "The script ran (PowerShell)\n\nT1059, T1027",
     "脚本被执行并加壳。\nT1059，T1027",
     "- T1059\n- T1027\n\nHope this helps",
   ])("%j lists both techniques", (reply) => expect(outcome("T1059, T1027", reply)).toBe("pass"));

@@ -133,6 +133,23 @@ describe("a results statement", () => {
     expect(stdout).toContain("beta: runsDigest");
   });
 
+  test("names the checks that were mended since it was signed, if its runs score otherwise", async () => {
+    const { claims, hash } = await proposeResults(home.workspace, "quiz");
+    const rescored = claims.variants.map((scores) => ({ ...scores, passed: scores.passed + 1 }));
+    async function explanations(changes: object) {
+      const proposal = { claims: { ...claims, ...changes }, hash };
+      const file = join(home.folder, "earlier.json");
+      await signResults(home.workspace, home.signer, proposal, file);
+      const { differences } = await verifyResults(home.workspace, file);
+      return differences.filter(({ field }) => field === "checks").map(({ message }) => message);
+    }
+    expect(await explanations({ checks: undefined, variants: rescored })).toEqual([
+      expect.stringContaining("went from version 1 to"),
+    ]);
+    expect(await explanations({ checks: undefined })).toEqual([]);
+    expect(await explanations({ variants: rescored })).toEqual([]);
+  });
+
   test("is refused if it was edited, or its signer is not trusted", async () => {
     const edited = join(home.folder, "edited.json");
     await writeFile(

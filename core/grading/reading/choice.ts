@@ -67,7 +67,10 @@ export function readChoice(reply: string, choices: Options): string | undefined 
 }
 
 function plainText(text: string): string {
-  return withBoxesJoined(plainForms(text)).replace(MARKUP, "").replaceAll("。", ". ").replaceAll("，", ", ");
+  return withBoxesJoined(plainForms(text))
+    .replace(MARKUP, "")
+    .replaceAll("。", ". ")
+    .replaceAll("，", ", ");
 }
 
 /** The choice that follows `Answer:`, unless it is one of several or is being ruled out. */
@@ -115,7 +118,8 @@ function markedLabel(lines: string[], choices: Options): string | undefined {
   // Without the option's own text, `A) …` may as well begin its dismissal, in any language.
   const whole = { label: leading.label, rest: [leading.rest, ...lines.slice(1)].join("\n") };
   const isInOwnWords = !bareLabel(first, choices) && afterOwnText(leading, choices) === undefined;
-  if (isInOwnWords && labels.includes(leading.label) && namesRival(whole, choices)) return undefined;
+  if (isInOwnWords && labels.includes(leading.label) && namesRival(whole, choices))
+    return undefined;
   const isExplained = /^(?:,? (?:because|since|as)\b|\. )/.test(leading.rest);
   return sole(isExplained && !isRejected(leading, choices) ? [leading.label, ...labels] : labels);
 }

@@ -24,7 +24,8 @@ const STATEMENT = new RegExp(
   "giu",
 );
 const RANGE = "to|bis|à|до|到|至|から|[-–—~〜]";
-const DURATION = /^ ?(?:days?|hours?|hrs?|minutes?|mins?|[dhm]),? ?(?:and )?\d+ ?(?:hours?|hrs?|min|sec|[hms]\b|$)/;
+const DURATION =
+  /^ ?(?:days?|hours?|hrs?|minutes?|mins?|[dhm]),? ?(?:and )?\d+ ?(?:hours?|hrs?|min|sec|[hms]\b|$)/;
 const ASIDE = /\([^()]{0,200}\)/g;
 const DENIAL = new RegExp(
   String.raw`(?:${WORD_START}(?:not|never|rather than|instead of)|n['’]t(?: be)?|${FOREIGN_NEGATION})[ *]{0,3}$`,

@@ -56,7 +56,8 @@ export function withBoxesJoined(text: string): string {
 }
 
 /** Words by which a reply takes back or adds to the answer that it has just given. */
-export const AFTERTHOUGHT = /\b(?:wait|actually|I mean|correction|on reflection|on second thought)\b/i;
+export const AFTERTHOUGHT =
+  /\b(?:wait|actually|I mean|correction|on reflection|on second thought)\b/i;
 
 /** The last match of a global expression that cannot match the empty string. */
 export function lastMatch(text: string, expression: RegExp): RegExpExecArray | undefined {

@@ -20,7 +20,8 @@ const DOUBT = new RegExp(
   String.raw`${DENIAL.source}|\b(?:no|none|never|false|except|if|whether|also)\b|\?`,
   "iu",
 );
-const ADDITION = /\b(?:also|too|as well|addition\w{0,4}|plus|possibly|maybe|perhaps|but|however)\b/i;
+const ADDITION =
+  /\b(?:also|too|as well|addition\w{0,4}|plus|possibly|maybe|perhaps|but|however)\b/i;
 const SENTENCE = /(?:\s\S+\s\S*[.!:]|[。！：:])\*{0,2}$/;
 const ONE_WORD_EACH = /^[^\s,;、]+(?:(?:[,;、] ?(?:and )?| and )[^\s,;、]+){0,200}$/;
 

@@ -91,7 +91,12 @@ describe("choice", () => {
       "Antwort: A\nAntwort: unklar",
     ],
     ...["A) scheidet aus.\nRichtig ist C.", "A) is tempting, but C is better.", "Answer: A\tC"],
-    ...['{"answer": ["A", "C"]}', "\\boxed{A}, \\boxed{C}", "Answer: A - no wait, C", "Answer: A. C."],
+    ...[
+      '{"answer": ["A", "C"]}',
+      "\\boxed{A}, \\boxed{C}",
+      "Answer: A - no wait, C",
+      "Answer: A. C.",
+    ],
   ])("%j is no answer", (reply) => expect(read(reply)).toBeUndefined());
 });
 
@@ -120,7 +125,8 @@ describe("number", () => {
           "- 3 hosts\n- 20 users",
           "The total is 4 × 5 = 20",
           "$20^\\circ$",
-          "It is 20!", "Answer: 20 of 50",
+          "It is 20!",
+          "Answer: 20 of 50",
           "count => 20",
         ],
       ],
@@ -241,7 +247,11 @@ describe("set", () => {
     ...["The answers are not A and C.", "I doubt whether the answers are A and C", "A, C and D"],
     ...["These do not help:\n\nA, C", "B\n\nA, C", "A, C\nOn reflection that is off.\nAnswer: B"],
     ...["The answers are A and C. D helps too.", "The distractors are A and C.", "错误答案是A和C"],
-    ...["Backups help a lot.\nAlso correct are: A, C", "Not these:\n- A\n- C", "A, C\n\nD is also needed here."],
+    ...[
+      "Backups help a lot.\nAlso correct are: A, C",
+      "Not these:\n- A\n- C",
+      "A, C\n\nD is also needed here.",
+    ],
   ])("%j is not A and C", (reply) => expect(outcome("A, C", reply)).toBe("fail"));
 
   test.each([

@@ -169,7 +169,7 @@ describe("a dataset with a judge", () => {
   it("reads an older grade's reply again, and keeps the grade only where it has no reply", async () => {
     const place = await essays();
     const { workspace, judge, server } = place;
-    await checkpointsOf(place).pass({ kind: "plan" });
+    await checkpointsOf(place, "essays").pass({ kind: "plan" });
     const store = await workspace.store();
     const placed = (await openDataset(workspace, "essays")).environments[0]!.cases[0]!;
     const criterion = placed.content.truth.criteria[0] as JudgeCriterion;

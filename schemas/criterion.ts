@@ -36,6 +36,12 @@ const ContainsCriterion = z.strictObject({
   caseSensitive,
 });
 
+const ShortAnswerCriterion = z.strictObject({
+  ...keyed,
+  check: z.literal("short-answer"),
+  askJudge: z.boolean().default(false).describe("The plan's judge decides what code cannot."),
+});
+
 const ChoiceCriterion = z.strictObject({
   ...keyed,
   check: z.literal("choice"),
@@ -90,6 +96,7 @@ export const KeyedCriterion = z.discriminatedUnion("check", [
   SetCriterion,
   RougeCriterion,
   CvssCriterion,
+  ShortAnswerCriterion,
 ]);
 export type KeyedCriterion = z.infer<typeof KeyedCriterion>;
 

@@ -46,7 +46,10 @@ function addImportCases(group: Command): void {
     .option("--type-column <column>", "the column of case types")
     .option("-e, --environment <name>", "the environment of the cases (default: default)")
     .option("--environment-column <column>", "the column that names each case's environment")
-    .option("--check <kind>", "how answers are graded, such as choice or number (default: exact)")
+    .option(
+      "--check <kind>",
+      "how answers are graded, such as short-answer or choice (default: exact)",
+    )
     .option("--pattern <regex>", "for --check pattern: its last match is the answer")
     .option("--tolerance <number>", "for number and cvss: the largest difference to pass", amount)
     .option(
@@ -63,7 +66,10 @@ function addImportCases(group: Command): void {
       "for --check judge: what it decides (default: agrees with the key)",
     )
     .option("--criterion-column <column>", "for --check judge: the column of each case's criterion")
-    .option("--judge <name>", "for --check judge: the plan's judge (default: the only one)")
+    .option(
+      "--judge <name>",
+      "the plan's judge (default: the only one); for short-answer, it decides what code cannot",
+    )
     .option("--replace", "overwrite cases that have the same id and other content")
     .addOption(encodingOption())
     .addOption(sheetOption())

@@ -24,6 +24,7 @@ export { loadJudge, samplingFor, type Judge } from "./judges/load.ts";
 export { currentTerms, plannedJudge, requireJudge, type PlannedJudge } from "./judges/planned.ts";
 export type { Question } from "./judges/prompt.ts";
 export { normalForm, saysSomething } from "./judges/quotes.ts";
+export { needsJudge } from "./judges/referral.ts";
 export { judgeRuns } from "./verdicts/judge-runs.ts";
 export { certificateOf, seatsOf, summariseJudge } from "./verdicts/summary.ts";
 export { tallyVerdicts } from "./verdicts/tally.ts";

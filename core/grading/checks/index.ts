@@ -14,6 +14,7 @@ import { number } from "./number.ts";
 import { pattern } from "./pattern.ts";
 import { rougeL } from "./rouge-l.ts";
 import { set } from "./set.ts";
+import { shortAnswer } from "./short-answer.ts";
 import type { Versioned } from "../criteria/versions.ts";
 
 const CHECKS: { [Kind in KeyedCriterion["check"]]: Check<CriterionOf<Kind>> } = {
@@ -25,6 +26,7 @@ const CHECKS: { [Kind in KeyedCriterion["check"]]: Check<CriterionOf<Kind>> } = 
   set,
   "rouge-l": rougeL,
   cvss,
+  "short-answer": shortAnswer,
 };
 
 function checkOf(criterion: KeyedCriterion): Check<KeyedCriterion> {

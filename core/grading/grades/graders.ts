@@ -3,6 +3,7 @@ import type { Grade } from "../../../schemas/grade.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { checkVersion, gradeReply } from "../checks/index.ts";
 import { criterionKey } from "../criteria/criterion-key.ts";
+import { needsJudge } from "../judges/referral.ts";
 import { pastGaps, yieldsToGaps } from "./past-gaps.ts";
 import { runCheckOf } from "../run-checks/index.ts";
 import type { AnsweredRun, Grader, Setting } from "../criteria/run-check.ts";
@@ -31,6 +32,8 @@ export async function gradersOf(setting: Setting): Promise<KeyedGrader[]> {
 
 export async function graderOf(criterion: Criterion, setting: Setting): Promise<Grader> {
   if (!hasKey(criterion)) return (await runCheckOf(criterion).load())(criterion, setting);
+  if (needsJudge(criterion))
+    return (await import("../run-checks/judge.ts")).judge(criterion, setting);
   const { version, mended } = checkVersion(criterion);
   return {
     version,

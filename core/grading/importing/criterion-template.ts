@@ -29,10 +29,13 @@ export function criterionTemplate(options: ImportCasesOptions): CriterionTemplat
 
   requireIndexBase(check, options);
   if (check === "judge") return judgeTemplate(options);
-  const forJudge = JUDGE_SETTINGS.find((name) => options[name] !== undefined);
+  const askJudge = check === "short-answer" && options.judge !== undefined;
+  const forJudge = JUDGE_SETTINGS.find(
+    (name) => options[name] !== undefined && !(askJudge && name === "judge"),
+  );
   if (forJudge) throw usage(forJudge, `does not go with --check ${check}`);
 
-  const template = { check, ...Object.fromEntries(settings) };
+  const template = { check, ...Object.fromEntries(settings), ...(askJudge && { askJudge }) };
   const key = "expected" in schema.shape && { expected: "" };
   const issue = schema.safeParse({ ...template, ...key }).error?.issues[0];
   if (issue) {

@@ -16,7 +16,7 @@ export function importsForJudge(options: JudgeOptions): boolean {
   const { check, criterion, criterionColumn, judge } = options;
   return check === undefined
     ? (criterion ?? criterionColumn ?? judge) !== undefined
-    : check === "judge";
+    : check === "judge" || (check === "short-answer" && judge !== undefined);
 }
 
 /** The judge to add to a plan that has none: the one that was named, or the workspace's only one. */

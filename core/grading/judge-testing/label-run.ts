@@ -14,6 +14,7 @@ import {
   type Workspace,
 } from "../../base/workspace.ts";
 import { shownCalls } from "../judges/prompt.ts";
+import { askedOfJudge, needsJudge } from "../judges/referral.ts";
 import { exampleKey } from "./examples.ts";
 import { examplesFile } from "./labels.ts";
 import { countedStore } from "../../running/runs.ts";
@@ -60,7 +61,7 @@ export async function labelRun(workspace: Workspace, request: LabelRequest): Pro
 }
 
 function judgedCriterion({ caseId, content }: PlacedCase, id: string): JudgeCriterion {
-  const judged = content.truth.criteria.filter((criterion) => criterion.check === "judge");
+  const judged = content.truth.criteria.filter(needsJudge).map(askedOfJudge);
   const found = judged.find((criterion) => criterion.id === id);
   if (found) return found;
   throw new GroundsealError(
@@ -68,7 +69,7 @@ function judgedCriterion({ caseId, content }: PlacedCase, id: string): JudgeCrit
     `The case ${JSON.stringify(caseId)} has no criterion ${JSON.stringify(id)} that a judge decides.`,
     judged.length > 0
       ? `Choose one of: ${judged.map((criterion) => criterion.id).join(", ")}.`
-      : "Only a criterion with `check: judge` can be labelled.",
+      : "Only a criterion with `check: judge` or `askJudge: true` can be labelled.",
   );
 }
 

@@ -6,6 +6,7 @@ import { termsHash } from "../../dataset/integrity.ts";
 import { readRecords } from "../../base/statements.ts";
 import { readOnce, type Workspace } from "../../base/workspace.ts";
 import { loadJudge, type Judge } from "./load.ts";
+import { needsJudge } from "./referral.ts";
 
 /** The plan's judge. A clone without the models' settings knows it only by the pin last signed. */
 export type PlannedJudge = Judge | { name: string; pin: Hash | undefined; error: GroundsealError };
@@ -40,7 +41,7 @@ export function requireJudge(judge: PlannedJudge, environments: readonly Environ
 }
 
 export function isJudged({ content }: PlacedCase): boolean {
-  return content.truth.criteria.some(({ check }) => check === "judge");
+  return content.truth.criteria.some(needsJudge);
 }
 
 async function lastSignedPin(

@@ -1,4 +1,4 @@
-import { hasKey } from "../../../schemas/criterion.ts";
+import { hasKey, type Criterion } from "../../../schemas/criterion.ts";
 import type { Problem } from "../../../schemas/error.ts";
 import type { Plan } from "../../../schemas/plan.ts";
 import {
@@ -12,6 +12,7 @@ import {
 } from "../../dataset/cases.ts";
 import { datasetPath, definitionPath } from "../../base/layout.ts";
 import type { Placement } from "../criteria/run-check.ts";
+import { askedOfJudge, needsJudge } from "../judges/referral.ts";
 import { runCheckOf } from "../run-checks/index.ts";
 import { suiteOf } from "../suites/index.ts";
 import { lacksMutations } from "../detections/mistakes.ts";
@@ -103,9 +104,13 @@ function criteriaMistakes(placement: Placement): string[] {
   return [
     ...twinMistakes(placement),
     ...placement.placed.content.truth.criteria.flatMap((criterion) =>
-      hasKey(criterion) ? [] : (runCheckOf(criterion).validate?.(criterion, placement) ?? []),
+      checkMistakes(needsJudge(criterion) ? askedOfJudge(criterion) : criterion, placement),
     ),
   ];
+}
+
+function checkMistakes(criterion: Criterion, placement: Placement): string[] {
+  return hasKey(criterion) ? [] : (runCheckOf(criterion).validate?.(criterion, placement) ?? []);
 }
 
 function twinMistakes({ environment, placed, cases }: Placement): string[] {

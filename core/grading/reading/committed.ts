@@ -3,13 +3,14 @@ import { unique } from "../../base/values.ts";
 import { isAbstention } from "./abstention.ts";
 import { type Commitment, commitmentOf, type Mention } from "./claims/commitment.ts";
 import { plainReply } from "./claims/plain-reply.ts";
+import { recordsIn } from "./claims/records.ts";
 import { wordsOf } from "./claims/stance.ts";
 import { labelledAnswer } from "./presentation.ts";
 import { withoutOverlaps } from "./values/kind.ts";
 import { type KeyPart, kindOf, normalValue, partsOf, plainCharacters } from "./values/kinds.ts";
 import { isOrdinary } from "./values/ordinary-words.ts";
 
-export const MAX_MENTIONS = 2000;
+const MAX_MENTIONS = 2000;
 const MAX_QUESTION_LENGTH = 2000;
 const ASKS =
   /\b(?:what|which|who|whose|when|where|how|identify|name|give|provide|find|determine)\b/i;
@@ -21,6 +22,11 @@ export interface Reading {
   value?: string;
   reason?: string;
 }
+
+const TOO_MANY: Reading = {
+  result: "unclear",
+  reason: `The reply names over ${MAX_MENTIONS} values.`,
+};
 
 interface Asking {
   task: string;
@@ -95,10 +101,8 @@ function readValue(
 ): Reading {
   const mentions = mentionsIn(text, accepted, siblings, asking);
   if (mentions.length === 0) return { result: "unanswered" };
-  if (mentions.length > MAX_MENTIONS) {
-    return { result: "unclear", reason: `The reply names over ${MAX_MENTIONS} values.` };
-  }
-  const nouns = new Set(accepted.flatMap(({ kind }) => kind.nouns.split("|")));
+  if (mentions.length > MAX_MENTIONS) return TOO_MANY;
+  const nouns = nounsOf(accepted);
   return readingOf(commitmentOf(text, mentions, { asked: asking.asked, nouns }));
 }
 
@@ -189,9 +193,23 @@ function listed(mentions: readonly Mention[]): string {
   return [...values.slice(0, 3), ...(values.length > 3 ? ["others"] : [])].join(" and ");
 }
 
-/** Every value must be right. A reply that gives only some may have given all that was asked. */
+/** A key of several values is read as one where the reply writes them side by side. */
 function readParts(reply: string, parts: KeyPart[], asking: Asking): Reading {
   const text = reply.replace(/(?<=[^\s_])__(?=[^\s_])/g, " · ");
+  const found = parts.map((part) => mentionsIn(text, [part], [], asking));
+  if (found.some(({ length }) => length > MAX_MENTIONS)) return TOO_MANY;
+  const records = recordsIn(text, parts, found);
+  if (!records.some(({ isComplete }) => isComplete)) return readScattered(text, parts, asking);
+  const nouns = new Set([...nounsOf(parts), ...asking.asked]);
+  return readingOf(commitmentOf(text, records, { asked: asking.asked, nouns }));
+}
+
+function nounsOf(parts: readonly KeyPart[]): Set<string> {
+  return new Set(parts.flatMap(({ kind }) => kind.nouns.split("|")));
+}
+
+/** Every value must be right. A reply that gives only some may have given all that was asked. */
+function readScattered(text: string, parts: KeyPart[], asking: Asking): Reading {
   const readings = parts.map((part) => {
     const siblings = parts.filter((other) => other !== part);
     return readValue(withoutSiblings(text, part, siblings, asking), [part], siblings, asking);

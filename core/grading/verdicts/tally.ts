@@ -9,6 +9,7 @@ import type { RunSummary, Store } from "../../base/store.ts";
 import { groupBy, inBatches } from "../../base/values.ts";
 import { contentKey } from "../../base/data.ts";
 import { isJudged, type PlannedJudge } from "../judges/planned.ts";
+import { needsJudge } from "../judges/referral.ts";
 import type { Question } from "../judges/prompt.ts";
 
 const CASES_AT_ONCE = 200;
@@ -65,7 +66,7 @@ async function* entriesOfCase(
   const stored = await store.gradesOf(runs.map(({ serial }) => serial));
   const grades = new Map(stored.map((it) => [`${it.serial} ${it.criterionKey}`, it.grade]));
   for (const criterion of placed.content.truth.criteria) {
-    if (criterion.check !== "judge") continue;
+    if (!needsJudge(criterion)) continue;
     const grader = judgeGrader(store, judge, placed, criterion);
     const key = criterionKey(criterion, grader);
     const lastingKey = criterionKey(criterion, firstGrader(store, judge, placed, criterion));

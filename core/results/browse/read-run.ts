@@ -1,12 +1,12 @@
 import { stringify } from "yaml";
 import type { RunDetail, ShownGrade } from "../../../schemas/console/runs.ts";
 import { hasKey, type Criterion } from "../../../schemas/criterion.ts";
+import { needsJudge, readLabels } from "../../grading/judges.ts";
 import type { Grade } from "../../../schemas/grade.ts";
 import type { RunAccount } from "../../../schemas/run.ts";
 import { caseNamed, type PlacedCase } from "../../dataset/cases.ts";
 import { gradeCases } from "../../grading/grades.ts";
 import { questionOf } from "../../grading/checks.ts";
-import { readLabels } from "../../grading/judges.ts";
 import { sum } from "../../base/values.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { excerptOf } from "./shown-step.ts";
@@ -43,7 +43,7 @@ export async function readRun(
     grades: placed.content.truth.criteria.flatMap((criterion, at) => {
       const grade = grades[at];
       if (!grade) return [];
-      const canLabel = criterion.check === "judge" && run.outcome === "answered";
+      const canLabel = needsJudge(criterion) && run.outcome === "answered";
       const given = canLabel ? labelOf(questionOf(placed, criterion, answered)) : undefined;
       return { ...describe(criterion), grade, canLabel, given };
     }),

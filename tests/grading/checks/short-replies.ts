@@ -38,7 +38,8 @@ export const COMMITTING: Record<string, Wording> = {
     `| Field | Value |\n|---|---|\n| Severity | High |\n| ${noun} | ${code(v)} |`,
   "table of verdicts": ({ v, a, noun }) =>
     `| ${noun} | Verdict |\n| --- | --- |\n| ${a} | benign |\n| ${v} | malicious |`,
-  fence: ({ v, noun }) => `The ${noun} is:\n\n\`\`\`\n${v}\n\`\`\`\n\nLet me know if you need more.`,
+  fence: ({ v, noun }) =>
+    `The ${noun} is:\n\n\`\`\`\n${v}\n\`\`\`\n\nLet me know if you need more.`,
   "answer first": ({ v, a }) =>
     `${v}\n\nI got there by joining the two alerts. ${code(a)} shows up in the first one only.`,
   "not this but that": ({ v, a, noun }) => `The ${noun} is not ${a} but ${v}.`,
@@ -46,8 +47,10 @@ export const COMMITTING: Record<string, Wording> = {
   "rather than": ({ v, a }) => `The evidence points to ${v} rather than ${a}.`,
   "second thoughts": ({ v, a }) =>
     `At first I suspected ${a}, but the timestamps do not line up. It is ${v}.`,
-  correction: ({ v, a }) => `Answer: ${a}\n\nWait, that row is from another alert. Correction: ${v}`,
-  aside: ({ v, a, noun }) => `The ${noun} is ${v}. I also saw ${a} in the logs, but it is unrelated.`,
+  correction: ({ v, a }) =>
+    `Answer: ${a}\n\nWait, that row is from another alert. Correction: ${v}`,
+  aside: ({ v, a, noun }) =>
+    `The ${noun} is ${v}. I also saw ${a} in the logs, but it is unrelated.`,
   brackets: ({ v, a, b }) => `${code(v)} (other values seen: ${code(a)}, ${code(b)})`,
   "candidates, then a choice": ({ v, a, b }) =>
     `Candidates:\n- ${a}\n- ${v}\n- ${b}\n\nOnly one falls inside the alert's window. Therefore, the answer is ${v}.`,

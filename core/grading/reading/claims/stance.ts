@@ -82,6 +82,9 @@ const HEDGES_LAST = new RegExp(
   String.raw`^ (?:(?:is|was|are|remains|seems) (?:also |equally |just as |an? |another )*(?:possib|plausible|candidate|as likely)|(?:could|might|may) (?:also |equally )?(?:be|have))`,
 );
 
+const OR_BEFORE = /[^\ue000\s,] ?,? or $/;
+const OR_AFTER = /^,? \(?or (?!\ue000|rather|more |in |its? )/;
+
 const CLAUSE_END =
   /[;()—]|, |\s[–-]\s|\b(?:but|and|however|although|though|while|whereas|because|since|when|so|yet|sondern|mais|sino)\b/;
 const LINKS_NEXT =
@@ -139,6 +142,8 @@ export function stanceOf(passage: Passage<Span>, topic: Topic): Stance {
   if (passage.isStruck || DENIES_NEXT.test(before.slice(-80)) || DENIES_LAST.test(after))
     return "denied";
   if (LINKS_NEXT.test(clause.slice(-80)) && DISBELIEF.test(clause)) return "denied";
+  // The other alternative is of a kind that was not searched for.
+  if (OR_BEFORE.test(before.slice(-10)) || OR_AFTER.test(after)) return "passing";
   if (passage.areAlternatives || hasCue(head, HEDGE, topic) || HEDGES_LAST.test(after))
     return "hedged";
 

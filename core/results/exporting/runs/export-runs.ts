@@ -14,8 +14,8 @@ import { planApproval } from "../../../base/records.ts";
 import { readRecords } from "../../../base/statements.ts";
 import { planHash } from "../../../dataset/integrity.ts";
 import { openValidDataset } from "../../../grading/datasets.ts";
+import { needsJudge, plannedJudge } from "../../../grading/judges.ts";
 import { criterionKey, judgeGrader, type Grader } from "../../../grading/checks.ts";
-import { plannedJudge } from "../../../grading/judges.ts";
 
 export interface RunsExport {
   dataset: string;
@@ -130,7 +130,7 @@ export async function judgeGraders(
     if (placed?.taskHash !== taskHash) return undefined;
     const graders = new Map<Hash, Grader>();
     for (const criterion of placed.content.truth.criteria) {
-      if (!judge || criterion.check !== "judge") continue;
+      if (!judge || !needsJudge(criterion)) continue;
       const grader = graderOf(store, judge, placed, criterion);
       const environment = environmentNamed(dataset, placed.environment);
       // The audit counts the judge's own verdicts, and a score rests on what a gap leaves of them.

@@ -32,6 +32,11 @@ export const Gates = z.strictObject({
     .record(z.string(), z.array(z.string()).min(1))
     .optional()
     .describe("For a variant, those that must not clearly outscore it."),
+  // With a default, it would change the terms that every certificate rests on.
+  looseChecks: z
+    .literal("refuse", "can only be `refuse`; leave it out to be warned")
+    .optional()
+    .describe("With `refuse`, a check that passes wrong replies leaves the sanity gate unmet."),
 });
 export type Gates = z.infer<typeof Gates>;
 

@@ -12,6 +12,9 @@ export const SanityCheck = z.enum([
   "leak-in-evidence",
   "no-noise",
   "inverted-variants",
+  "denied-key",
+  "every-key",
+  "near-miss",
 ]);
 export type SanityCheck = z.infer<typeof SanityCheck>;
 
@@ -20,6 +23,7 @@ export const Weakness = z.object({
   check: SanityCheck,
   case: CaseId.nullable().describe("Null if it is a weakness of the environment as a whole."),
   reason: z.string(),
+  cases: z.array(CaseId).optional().describe("Of a loose check, the cases on which it passes."),
 });
 export type Weakness = z.infer<typeof Weakness>;
 
@@ -52,6 +56,16 @@ export const SanityReport = z.object({
   dataset: Name,
   hash: Hash,
   met: z.boolean(),
-  environments: z.array(z.object({ name: Name, cases: Count, ...Sanity.shape })),
+  environments: z.array(
+    z.object({
+      name: Name,
+      cases: Count,
+      ...Sanity.shape,
+      warnings: z
+        .array(Weakness)
+        .optional()
+        .describe("Loose checks that the plan does not refuse, if any. They leave the gate met."),
+    }),
+  ),
 });
 export type SanityReport = z.infer<typeof SanityReport>;

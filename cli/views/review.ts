@@ -1,3 +1,4 @@
+import { looseWarnings } from "../../core/audit/sanity/loose-checks.ts";
 import { plural } from "../../core/base/values.ts";
 import { remoteCaution, summariseFingerprint } from "../../core/dataset/wording.ts";
 import { environmentNamed, type Environment } from "../../core/dataset/cases.ts";
@@ -15,6 +16,7 @@ import { showVotes } from "./disputes.ts";
 import { showWaiting } from "./drafting.ts";
 import { showPlan } from "./plan.ts";
 import { briefAction } from "./resolution.ts";
+import { showLooseChecks } from "./sanity.ts";
 
 const SAMPLE_CHARACTERS = 300;
 
@@ -50,6 +52,8 @@ function showCertificate({ situation, draft, changes }: ReviewOf<"certificate">)
   const { dataset, environment, coverage, resolutions, waivers, judge, council } = draft.predicate;
   const { fingerprint } = draft.predicate;
   const { panel, sample } = situation.audits.get(environment)?.audit ?? {};
+  const audited = environmentNamed(situation.dataset, environment);
+  const warnings = looseWarnings(situation.dataset.plan.gates, audited.cases);
   const families = plural(coverage.families.length, "family", "families");
   return paragraphs(
     lines(
@@ -73,8 +77,9 @@ function showCertificate({ situation, draft, changes }: ReviewOf<"certificate">)
     ),
     resolutions.length > 0 &&
       `Resolutions:\n${indent(firstFew(resolutions.map(showResolution)).join("\n"))}`,
-    sample && showSample(sample, environmentNamed(situation.dataset, environment)),
+    sample && showSample(sample, audited),
     showChanges(changes, "certificate", environment),
+    warnings.length > 0 && showLooseChecks(warnings),
   );
 }
 

@@ -4,12 +4,14 @@ import { firstFew, indent, lines, oneLine, paragraphs } from "../layout.ts";
 
 export function showSanity({ dataset, met, environments }: SanityReport, all = false): string {
   return paragraphs(
-    ...environments.map(({ name, cases, weaknesses, repeats, notChecked = [] }) => {
-      const rows = weaknesses.map(showWeakness);
+    ...environments.map(({ name, cases, weaknesses, warnings = [], repeats, notChecked = [] }) => {
+      const rows = weaknesses.map((weakness) => showWeakness(weakness, all));
       const found = rows.length > 0 ? plural(rows.length, "weakness", "weaknesses") : "no weakness";
+      const warned = warnings.length > 0 ? ` and ${plural(warnings.length, "warning")}` : "";
       return lines(
-        `${name}: ${found} in ${plural(cases, "case")}`,
+        `${name}: ${found}${warned} in ${plural(cases, "case")}`,
         rows.length > 0 && indent((all ? rows : firstFew(rows)).join("\n")),
+        warnings.length > 0 && indent(showLooseChecks(warnings, all)),
         repeats && indent(showRepeats(repeats, all)),
         ...notChecked.map(({ check, reason }) => indent(`Not checked (${check}): ${reason}`)),
       );
@@ -29,6 +31,18 @@ function showRepeats(repeats: readonly string[][], all: boolean): string {
   );
 }
 
-function showWeakness({ check, case: caseId, reason }: Weakness): string {
-  return oneLine(`${caseId ?? "all cases"} (${check}): ${reason}`, 400);
+export function showLooseChecks(warnings: readonly Weakness[], all = false): string {
+  return lines(
+    "WARNING: wrong replies pass these loose checks, so scores may be too high.",
+    indent(lines(...warnings.map((warning) => showWeakness(warning, all)))),
+    "To have the sanity gate refuse them, put `looseChecks: refuse` under `gates` in the plan.",
+  );
+}
+
+function showWeakness({ check, case: caseId, reason, cases }: Weakness, all: boolean): string {
+  const place = cases ? check : `${caseId ?? "all cases"} (${check})`;
+  return lines(
+    oneLine(`${place}: ${reason}`, 400),
+    all && cases && indent(`Cases: ${cases.join(", ")}`),
+  );
 }

@@ -8,6 +8,7 @@ import { PlanSummary } from "../plan-summary.ts";
 import { CaseId, Hash, Name } from "../primitives.ts";
 import { Publication, PublicationPreview } from "../publication.ts";
 import { Estimate } from "../running.ts";
+import { Weakness } from "../sanity.ts";
 import { Destination, StandingRejection } from "../standing.ts";
 import { Checkpoint, Gate, Resolution, UnmetGate } from "../statement.ts";
 import { Changes } from "../versions.ts";
@@ -49,6 +50,7 @@ export const CertificateView = CheckpointView.extend({
   waivers: z
     .array(UnmetGate.extend({ reason: z.string(), signer: z.string() }))
     .describe("Those already signed."),
+  warnings: z.array(Weakness).describe("Loose checks that the plan does not refuse."),
   waitingBriefs: z.array(z.object({ case: CaseId, reason: z.string() })),
   changes: Changes,
   audit: z

@@ -27,6 +27,7 @@ function Certificate(place: { dataset: string; environment: string }): ReactNode
       {(view) => (
         <>
           <Gates view={view} />
+          <LooseChecks view={view} />
           <WaitingBriefs view={view} />
           <Card title="Since its last certificate" flush>
             <ChangeList changes={view.changes} since="certificate" />
@@ -70,6 +71,25 @@ function Gates({ view }: { view: CertificateView }): ReactNode {
             </div>
             <Prose text={detail} className="faint" />
             <PlainText text={reason} />
+          </>
+        )}
+      </Paged>
+    </Card>
+  );
+}
+
+function LooseChecks({ view: { warnings } }: { view: CertificateView }): ReactNode {
+  if (warnings.length === 0) return null;
+  return (
+    <Card title="Loose checks: wrong replies pass, so scores may be too high" flush>
+      <Paged items={warnings}>
+        {({ check, reason }) => (
+          <>
+            <div className="row">
+              <Badge tone="warn">Warning</Badge>
+              <h3>{check}</h3>
+            </div>
+            <Prose text={reason} />
           </>
         )}
       </Paged>

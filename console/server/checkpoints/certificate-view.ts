@@ -1,3 +1,4 @@
+import { looseWarnings } from "../../../core/audit/sanity/loose-checks.ts";
 import {
   changesSinceCertificate,
   demandOf,
@@ -53,6 +54,7 @@ export async function certificateView(
     waivers: certificates.flatMap(({ signer, waivers }) =>
       waivers.map((it) => ({ ...it, signer })),
     ),
+    warnings: looseWarnings(dataset.plan.gates, environment.cases),
     waitingBriefs: briefs
       .filter((it) => it.state === "waiting")
       .map((it) => ({ case: it.case, reason: it.reason ?? "" })),

@@ -165,7 +165,7 @@ interface Part {
 }
 
 /** One reply that holds each part where its criterion looks for it. */
-function replyOf(parts: readonly Part[]): string {
+export function replyOf(parts: readonly Part[]): string {
   const fields = parts.flatMap(({ field, value }) => (field === undefined ? [] : [[field, value]]));
   const prose = parts.flatMap(({ field, value }) => (field === undefined ? value : []));
   const json = fields.length > 0 ? [JSON.stringify(Object.fromEntries(fields))] : [];

@@ -14,6 +14,7 @@ import type { Workspace } from "../../base/workspace.ts";
 import { badAnswers, badSuiteAgents, constantAnswer } from "./bad-answers.ts";
 import { badRules } from "./bad-rules.ts";
 import { leaksInEvidence, leaksInTasks } from "./leaks.ts";
+import { looseChecks, looseWarnings } from "./loose-checks.ts";
 import { missingNoise } from "./noise.ts";
 import { newestAudit } from "../../base/records.ts";
 import { countedStore } from "../../running/runs.ts";
@@ -38,6 +39,7 @@ export async function checkSanity(
     ...matchups.flatMap(inversion),
     ...constantAnswer(cases),
     ...leaksInTasks(cases),
+    ...(dataset.plan.gates.looseChecks === "refuse" ? looseChecks(cases) : []),
   ];
   await withResources(async (resources) => {
     const ground = { workspace, dataset, environment, resources, runsModules: true };
@@ -81,7 +83,14 @@ export async function sanityReport(
   const environments: SanityReport["environments"] = [];
   for (const environment of chosen) {
     const sanity = await checkSanity(workspace, dataset, environment);
-    environments.push({ name: environment.name, cases: environment.cases.length, ...sanity });
+    const { name, cases } = environment;
+    const warnings = looseWarnings(dataset.plan.gates, cases);
+    environments.push({
+      name,
+      cases: cases.length,
+      ...sanity,
+      ...(warnings.length > 0 && { warnings }),
+    });
   }
   const met = environments.every(({ weaknesses }) => weaknesses.length === 0);
   return { dataset: dataset.name, hash: dataset.snapshot.hash, met, environments };

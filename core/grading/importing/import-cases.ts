@@ -13,6 +13,7 @@ import {
   type Importer,
   type IncomingCases,
 } from "../../dataset/editing.ts";
+import { betterCheckNotes } from "./better-check.ts";
 import { judgeToPlan } from "./judged.ts";
 import type { ImportCasesOptions } from "./options.ts";
 import { readCases } from "./read-cases.ts";
@@ -22,7 +23,10 @@ const CONFLICT_HINT =
 
 /** Adds a file's cases to a dataset, which it makes if need be. A file with errors adds nothing. */
 export const importCases: Importer<ImportCasesOptions, CasesImported> = importer({
-  read: readCases,
+  async read(options) {
+    const incoming = await readCases(options);
+    return { ...incoming, notes: [...incoming.notes, ...betterCheckNotes(incoming.cases)] };
+  },
   write: addIncoming,
 });
 

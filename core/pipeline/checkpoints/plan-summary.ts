@@ -84,7 +84,7 @@ function draftsAhead(dataset: Dataset): PlanSummary["drafts"] {
 
 function termsOf({ plan }: Dataset): string[][] {
   const { seconds, queries, outputBytes } = plan.limits;
-  const { families, agreement, signers, stronger = {} } = plan.gates;
+  const { families, agreement, signers, stronger = {}, looseChecks } = plan.gates;
   const judge =
     plan.judge &&
     `${plan.judge.name}, whose certificate must show at most ${percent(plan.judge.maxFalsePassRate)} false passes on ${plural(plan.judge.minExamples, "example")} or more`;
@@ -97,6 +97,7 @@ function termsOf({ plan }: Dataset): string[][] {
       "sanity",
       `${variant} must not score clearly below ${others.join(" or ")}`,
     ]),
+    ...(looseChecks ? [["sanity", "no check may pass a denial, a list or a near miss"]] : []),
     ["signers", `${signers} for each environment`],
     ...(judge ? [["judge", judge]] : []),
   ];

@@ -1,0 +1,112 @@
+import type { Task } from "../../../schemas/case.ts";
+import { hasKey, type KeyedCriterion } from "../../../schemas/criterion.ts";
+import type { Gates } from "../../../schemas/plan.ts";
+import type { SanityCheck, Weakness } from "../../../schemas/sanity.ts";
+import { groupBy, plural, truncate, unique } from "../../base/values.ts";
+import type { PlacedCase } from "../../dataset/cases.ts";
+import { gradeReply, typedKeys } from "../../grading/checks.ts";
+import { kindOf, nearMiss, type ValueKind } from "../../grading/reading/values/kinds.ts";
+import { replyOf } from "./bad-answers.ts";
+
+/** These look for the key within a reply. The others compare all of it, or measure a distance. */
+const SEARCHING = new Set<KeyedCriterion["check"]>([
+  "contains",
+  "pattern",
+  "number",
+  "short-answer",
+]);
+/** A check that overlooks this many rivals overlooks them all, and the reply stays short. */
+const MOST_RIVALS = 10;
+const QUOTED_CHARACTERS = 60;
+
+interface Target {
+  caseId: string;
+  task: Task;
+  criterion: KeyedCriterion;
+  kind: ValueKind | undefined;
+}
+
+interface BadAgent {
+  check: SanityCheck;
+  subject: string;
+  /** `peers` are some of the environment's keys of the same kind. Nothing if it has no move. */
+  answer: (criterion: KeyedCriterion, peers: readonly string[]) => string | undefined;
+}
+
+const BAD_AGENTS: BadAgent[] = [
+  {
+    check: "denied-key",
+    subject: "A reply that denies the key",
+    answer: ({ expected }) => `It is not ${expected}.`,
+  },
+  {
+    check: "every-key",
+    subject: "A list of the keys of its kind",
+    answer(criterion, peers) {
+      const [first, ...rest] = peers.filter((peer) => !typedKeys(criterion).includes(peer));
+      if (first === undefined) return undefined;
+      // This agent cannot know which key to put where a check reads the first or the last.
+      return [first, criterion.expected, ...(rest.length > 0 ? rest : [first])].join(", ");
+    },
+  },
+  {
+    check: "near-miss",
+    subject: "A near miss",
+    answer(criterion) {
+      // A tolerance is meant to pass one.
+      const miss = criterion.check === "number" ? undefined : nearMiss(criterion.expected);
+      return miss !== undefined && typedKeys(criterion).includes(miss) ? undefined : miss;
+    },
+  },
+];
+
+/**
+ * The wrong replies that pass because they hold the key. The fault is the check's and not a
+ * case's, so there is one weakness for each bad agent and check. It reads the cases alone.
+ */
+export function looseChecks(cases: readonly PlacedCase[]): Weakness[] {
+  const targets = cases.flatMap(targetsOf);
+  const peers = new Map(
+    [...groupBy(targets, ({ kind }) => kind)].map(([kind, alike]) => [
+      kind,
+      unique(alike.map(({ criterion }) => criterion.expected)).slice(0, MOST_RIVALS + 1),
+    ]),
+  );
+  return BAD_AGENTS.flatMap(({ check, subject, answer }) => {
+    const passes = targets.flatMap((target) => {
+      const { criterion, task, kind } = target;
+      const value = answer(criterion, peers.get(kind) ?? []);
+      if (value === undefined) return [];
+      const { outcome } = gradeReply(criterion, replyOf([{ field: criterion.field, value }]), task);
+      return outcome === "pass" ? { ...target, value } : [];
+    });
+    return [...groupBy(passes, ({ criterion }) => criterion.check)].map(([name, own]) => {
+      const ids = unique(own.map(({ caseId }) => caseId));
+      const example = JSON.stringify(truncate(own[0]?.value ?? "", QUOTED_CHARACTERS));
+      const reason = `${subject} passes \`${name}\` on ${plural(ids.length, "case")}, as ${example} does on case ${ids[0] ?? ""}. ${adviceFor(own)}`;
+      return { check, case: null, reason, cases: ids };
+    });
+  });
+}
+
+/** The loose checks that leave the sanity gate met, because the plan does not refuse them. */
+export function looseWarnings(gates: Gates, cases: readonly PlacedCase[]): Weakness[] {
+  return gates.looseChecks === "refuse" ? [] : looseChecks(cases);
+}
+
+function targetsOf({ caseId, content: { task, truth } }: PlacedCase): Target[] {
+  return truth.criteria
+    .filter(hasKey)
+    .filter(({ check, expected }) => SEARCHING.has(check) && expected.trim() !== "")
+    .map((criterion) => ({ caseId, task, criterion, kind: kindOf(criterion.expected) }));
+}
+
+function adviceFor(targets: readonly Target[]): string {
+  const suited = targets.filter(
+    ({ kind, criterion }) => kind !== undefined && criterion.check !== "short-answer",
+  ).length;
+  if (suited === targets.length) return "Use `short-answer`.";
+  return suited > 0
+    ? "Use `short-answer`, and `judge` where the key is prose."
+    : "Use `judge`, or shorten the keys to one value each for `short-answer`.";
+}

@@ -20,6 +20,10 @@ export const AnswerGroup = z.object({
   answer: z.string().nullable().describe("Null for replies that held no answer."),
   accepted: z.boolean(),
   failure: z.string().optional().describe("How they failed a check that reads no answer."),
+  givesKey: z
+    .literal(true)
+    .optional()
+    .describe("They commit to the key, in words that the check rejects. That is a vote for it."),
   terse: z.literal(true).optional().describe("A judge passed them, though far shorter than usual."),
   wordings: z.array(z.string()).optional().describe("Where they said it in several ways."),
   runs: Count,
@@ -92,6 +96,10 @@ export type VerdictTally = z.infer<typeof VerdictTally>;
 
 export const Audit = z.object({
   format: z.literal(1),
+  method: z
+    .int()
+    .optional()
+    .describe("Rises when the same runs could raise other disputes. Absent from the first."),
   dataset: Name,
   environment: Name,
   environmentHash: Hash,

@@ -24,6 +24,10 @@ export type Key = z.infer<typeof Key>;
 export const ListedDispute = Dispute.extend({
   task: z.string().nullable().describe("Null once the case is dropped."),
   keys: z.array(Key).describe("As the case has them now."),
+  correction: z
+    .object({ criterion: z.string(), value: z.string() })
+    .optional()
+    .describe("The answer that the runs agree on against the key, to be checked against a source."),
   resolutions: z.array(Resolution.extend({ signer: z.string() })).describe("Those that hold."),
 });
 export type ListedDispute = z.infer<typeof ListedDispute>;

@@ -25,7 +25,11 @@ export const EnvironmentStanding = z.object({
   missingRuns: Count.describe("The runs that `start` would make. None once it is certified."),
   missingVerdicts: Count.describe("What the judge has still to decide of the runs that exist."),
   openDisputes: Count,
-  needsAudit: z.boolean().describe("Its files, runs or verdicts are newer than any audit."),
+  needsAudit: z
+    .boolean()
+    .describe(
+      "Its files, runs or verdicts are newer than any audit, or its audit's method is outdated.",
+    ),
   awaitsCouncil: z.boolean().describe("`start` would put it, or its disputes, before the council."),
   unmetGates: z.array(UnmetGate),
   certifiedBy: z.array(z.string()),

@@ -13,7 +13,7 @@ const ANSWERS_SHOWN = 8;
 
 const CAVEATS: Record<AuditBasis, string | undefined> = {
   recorded: undefined,
-  live: "has files or runs that are newer than its audit, so this was worked out just now",
+  live: "has files or runs that are newer than its audit, or an audit by an earlier release, so this was worked out just now",
   outdated: "has changed since its audit, so this may be out of date",
   none: "has not been audited",
 };
@@ -43,9 +43,9 @@ function showDispute(dispute: ListedDispute, isWhole: boolean): string {
   const unread = (criterion: string): string =>
     keyed.includes(criterion) || task === null ? "(no answer read)" : "(has no key)";
   const answers = dispute.answers.map(
-    ({ criterion, answer, failure, accepted, runs, variants, families }) => [
+    ({ criterion, answer, failure, accepted, givesKey, runs, variants, families }) => [
       ...(hasSeveral ? [criterion] : []),
-      accepted ? "accepted" : "rejected",
+      accepted ? "accepted" : givesKey ? "reworded" : "rejected",
       oneLine(answer ?? failure ?? unread(criterion), isWhole ? 120 : 50),
       plural(runs, "run"),
       `${variants.join(", ")} (${families.join(", ")})`,
@@ -116,7 +116,14 @@ function nextStep({ dataset, disputes }: DisputeList): string {
   return lines(
     "Agents that agree can all be wrong. Check a source, then sign one of:",
     `  ${command} --keep --reason TEXT`,
-    `  ${command} --correct VALUE --reason TEXT --source URL`,
+    `  ${command} ${correctOption(first)} --reason TEXT --source URL`,
     "--also-accept VALUE and --drop work like --correct, and --file resolves many at once.",
   );
+}
+
+/** The terminal would show a control character escaped, so such a value could not be copied. */
+function correctOption({ correction, keys }: ListedDispute): string {
+  if (!correction || /\p{C}/u.test(correction.value)) return "--correct VALUE";
+  const criterion = keys.length > 1 ? ` --criterion ${shellWord(correction.criterion)}` : "";
+  return `--correct ${shellWord(correction.value)}${criterion}`;
 }

@@ -1,4 +1,4 @@
-import { looseWarnings } from "../../core/audit/sanity/loose-checks.ts";
+import { looseWarnings } from "../../core/audit/disputes.ts";
 import { plural } from "../../core/base/values.ts";
 import { remoteCaution, summariseFingerprint } from "../../core/dataset/wording.ts";
 import { environmentNamed, type Environment } from "../../core/dataset/cases.ts";

@@ -9,6 +9,7 @@ export {
 export {
   auditEnvironment,
   isAuditCurrent,
+  isMethodOutdated,
   recordedAudit,
   storedWorkOf,
 } from "./disputes/audit-environment.ts";
@@ -20,3 +21,4 @@ export { listDisputes, listDisputesIn, type ListOptions } from "./disputes/list-
 export type { AuditOptions } from "./disputes/runs-collector.ts";
 export { holdsRuns } from "./disputes/runs-digest.ts";
 export { sanityReport } from "./sanity/check-sanity.ts";
+export { looseWarnings } from "./sanity/loose-checks.ts";

@@ -1,6 +1,7 @@
 // Grading a dataset's runs, what changed since the last time, and the published suites.
 export { checkPrediction } from "./grades/check-prediction.ts";
 export { flipsSince, isPending, withVariantNames } from "./grades/flips.ts";
+export { boundedBatches } from "./grades/grade-batch.ts";
 export {
   gradeCases,
   type GradedCase,

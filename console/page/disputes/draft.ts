@@ -58,6 +58,7 @@ function startingValue(review: CaseReview, action?: Action, id?: string): string
   if (!criterion || !isKeyed(criterion)) return "";
   const rejected = (review.dispute?.answers ?? [])
     .filter((group) => group.criterion === id && !group.accepted && group.answer !== null)
+    .filter(({ givesKey }) => !givesKey)
     .sort((left, right) => right.weight - left.weight);
   return rejected[0]?.answer ?? "";
 }

@@ -136,6 +136,7 @@ function Answer({
         </div>
         {wordings && <Fields of={{ "worded as": wordings }} />}
         <div className="row answer-voters">
+          {group.givesKey && <Badge>the key, in other words</Badge>}
           {terse && <Badge tone="warn">far shorter than usual</Badge>}
           {families
             .filter((family) => !variants.includes(family))

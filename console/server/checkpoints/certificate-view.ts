@@ -1,4 +1,4 @@
-import { looseWarnings } from "../../../core/audit/sanity/loose-checks.ts";
+import { looseWarnings } from "../../../core/audit/disputes.ts";
 import {
   changesSinceCertificate,
   demandOf,

@@ -3,6 +3,8 @@ import type { Criterion } from "../../../schemas/criterion.ts";
 import type { Grade } from "../../../schemas/grade.ts";
 import { groupBy, sum, truncate, unique } from "../../base/values.ts";
 import { compareBytewise } from "../../base/system.ts";
+import type { Commitment } from "./commitments.ts";
+import { isForKey } from "./ranking/ballots.ts";
 import type { AuditedRun } from "./runs-digest.ts";
 import { representatives } from "./same-answer.ts";
 
@@ -14,11 +16,13 @@ const FAILURE_CHARACTERS = 200;
 export interface GradedAuditedRun extends AuditedRun {
   /** In the order of the case's criteria. */
   grades: readonly Grade[];
+  /** In the same order, the values that the reply gave where it did not pass. */
+  commitments?: readonly (Commitment | undefined)[];
   /** Undefined if the agent failed to reply. */
   replyBytes: number | undefined;
 }
 
-type Stance = Pick<AnswerGroup, "answer" | "accepted" | "failure" | "terse">;
+type Stance = Pick<AnswerGroup, "answer" | "accepted" | "failure" | "givesKey" | "terse">;
 
 interface Vote extends Pick<AuditedRun, "variant" | "family"> {
   stance: Stance;
@@ -43,10 +47,16 @@ function votesOn(
 ): Vote[] {
   const isJudged = check === "judge";
   const terseBelow = isJudged ? TERSE_SHARE * usualLength(runs) : 0;
-  return runs.flatMap(({ variant, family, grades, replyBytes }) => {
+  return runs.flatMap(({ variant, family, grades, commitments, replyBytes }) => {
     const { outcome, answer: read, reason, unparsed, abstained } = grades[position] ?? {};
     // Agreeing not to know says nothing against a key.
     const answer = abstained ? null : (read ?? null);
+    const commitment = commitments?.[position];
+    if (commitment) {
+      const stance: Stance = { answer: commitment.value, accepted: false };
+      if (commitment.isKey) stance.givesKey = true;
+      return { variant, family, stance, wording: answer };
+    }
     if (outcome !== "pass" && outcome !== "fail") return [];
     const stance: Stance = { answer, accepted: outcome === "pass" };
     if (replyBytes !== undefined && stance.accepted && replyBytes < terseBelow) stance.terse = true;
@@ -65,27 +75,27 @@ function usualLength(runs: readonly GradedAuditedRun[]): number {
 
 /** Rejected answers that say the same take the wording that most of them have. */
 function inCommonWords(votes: readonly Vote[]): readonly Vote[] {
-  const rejected = votes.flatMap(({ stance }) => (stance.accepted ? [] : (stance.answer ?? [])));
+  const rejected = votes.flatMap(({ stance }) => (isForKey(stance) ? [] : (stance.answer ?? [])));
   const wordings = [...groupBy(rejected, (answer) => answer)];
   if (wordings.length < 2) return votes;
   wordings.sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || compareBytewise(a, b));
   const common = representatives(wordings.map(([answer]) => answer));
   return votes.map((vote) => {
     const { accepted, answer } = vote.stance;
-    if (accepted || answer === null) return vote;
+    if (isForKey(vote.stance) || answer === null) return vote;
     return { ...vote, stance: { accepted, answer: common.get(answer) ?? answer } };
   });
 }
 
 function tally(criterion: string, votes: readonly Vote[]): AnswerGroup[] {
   const votesByFamily = groupBy(votes, ({ family }) => family);
-  const groups = groupBy(votes, ({ stance: { answer, accepted, failure, terse } }) =>
-    JSON.stringify([answer, accepted, failure, terse]),
+  const groups = groupBy(votes, ({ stance: { answer, accepted, failure, terse, givesKey } }) =>
+    JSON.stringify([answer, accepted, failure, terse, givesKey]),
   );
   return [...groups]
     .sort(([left], [right]) => compareBytewise(left, right))
     .map(([, group]) => {
-      const { answer = null, accepted = false, failure, terse } = group[0]?.stance ?? {};
+      const { answer = null, accepted = false, failure, terse, givesKey } = group[0]?.stance ?? {};
       const byFamily = groupBy(group, ({ family }) => family);
       const byVariant = groupBy(group, ({ variant }) => variant);
       const families = [...byFamily.keys()].toSorted();
@@ -99,6 +109,7 @@ function tally(criterion: string, votes: readonly Vote[]): AnswerGroup[] {
       const runs = group.length;
       const made: AnswerGroup = { criterion, answer, accepted, runs, weight, variants, families };
       if (failure !== undefined) made.failure = failure;
+      if (givesKey) made.givesKey = givesKey;
       if (terse) made.terse = terse;
       if (wordings.length > 1) made.wordings = wordings;
       if (runs > variants.length)

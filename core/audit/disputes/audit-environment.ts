@@ -1,4 +1,5 @@
 import type { Audit, VerdictTally } from "../../../schemas/audit.ts";
+import { hasKey } from "../../../schemas/criterion.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { withRulings } from "../council/with-rulings.ts";
 import {
@@ -9,11 +10,14 @@ import {
 } from "../../dataset/cases.ts";
 import { gradeCases } from "../../grading/grades.ts";
 import { currentTerms, plannedJudge, tallyVerdicts } from "../../grading/judges.ts";
-import { newestAudit, writeAudit, type RecordedAudit } from "../../base/records.ts";
+import { certificatesOf, newestAudit, writeAudit, type RecordedAudit } from "../../base/records.ts";
+import { readRecords, type Authentic } from "../../base/statements.ts";
 import { checkSanity } from "../sanity/check-sanity.ts";
 import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import { carryOver, taskMark } from "./carry-over.ts";
+import { asksForValue } from "./commitments.ts";
 import { reviewPopulation } from "./findings.ts";
+import { repeatedOptions } from "./key-defects.ts";
 import { holdsRuns, runsDigest } from "./runs-digest.ts";
 import { sampleUndisputed } from "./sample.ts";
 import {
@@ -23,6 +27,9 @@ import {
   type CollectedRuns,
 } from "./runs-collector.ts";
 import { countedStore } from "../../running/runs.ts";
+
+/** The second reads the values that rejected replies commit to, and options that occur twice. */
+const METHOD = 2;
 
 /** What the store holds that an audit would read. */
 export interface StoredWork {
@@ -72,6 +79,26 @@ export function isAuditCurrent(audit: Audit, stored: StoredWork): boolean {
   );
 }
 
+/**
+ * Whether an audit's method may have missed disputes. It stays valid, but unless someone has
+ * certified on it, `disputes` and `start` look at the runs again.
+ */
+export function isMethodOutdated(
+  audit: Audit,
+  environment: Environment,
+  statements: readonly Authentic[],
+): boolean {
+  return (
+    (audit.method ?? 1) < METHOD &&
+    certificatesOf(statements, environment, audit.terms).length === 0 &&
+    environment.cases.some(({ content: { task, truth } }) =>
+      truth.criteria.some(
+        (one) => asksForValue(one) || (hasKey(one) && repeatedOptions(one, task).length > 0),
+      ),
+    )
+  );
+}
+
 /** The newest record of the environment as it is, under the plan and the judge as they are. */
 export async function recordedAudit(
   workspace: Workspace,
@@ -111,7 +138,7 @@ export async function currentAudit(
   const options = { onProgress, runsModules };
   if (add)
     for await (const graded of gradeCases(workspace, dataset, environment.cases, options))
-      add(graded);
+      await add(graded);
   return conclude();
 }
 
@@ -127,9 +154,11 @@ export async function beginAudit(
   const recorded = await recordedAudit(workspace, dataset, environment);
   const hasRuns = await holdsRuns(store, dataset, environment);
   const verdicts = await verdictsOf(workspace, dataset, environment);
+  const { statements } = await readRecords(workspace, dataset.name, dataset.snapshot.signersFile);
   const stands = async (audit: Audit): Promise<boolean> =>
     !hasRuns ||
-    (audit.verdicts?.digest === verdicts?.digest &&
+    (!isMethodOutdated(audit, environment, statements) &&
+      audit.verdicts?.digest === verdicts?.digest &&
       audit.runsDigest === (await runsDigest(store, dataset, environment, audit.coverage.runs)));
   if (recorded && (await stands(recorded))) return { conclude: () => Promise.resolve(recorded) };
 
@@ -140,6 +169,8 @@ export async function beginAudit(
     const { panel, findings } = reviewPopulation(environment.cases, collected, dataset.plan);
     return withRulings(workspace, dataset, environment, {
       format: 1,
+      // An earlier audit's answers stay grouped as its method grouped them.
+      method: previous ? previous.method : METHOD,
       dataset: dataset.name,
       environment: environment.name,
       environmentHash: environment.hash,

@@ -7,6 +7,7 @@ import { gradeReply, normalKey } from "../../grading/checks.ts";
 import type { RecordedAudit } from "../../base/records.ts";
 import { sum } from "../../base/values.ts";
 import { contentKey, sha256, shortHash } from "../../base/data.ts";
+import { isKeyValue } from "./commitments.ts";
 import { coverageOf, type CollectedRuns } from "./runs-collector.ts";
 
 export function taskMark({ caseId, taskHash }: PlacedCase): string {
@@ -45,10 +46,11 @@ export function carryOver(previous: RecordedAudit, { cases }: Environment): Coll
 
 /** The replies are gone, but the answers that were read from them can meet the new key. */
 function regraded(answers: readonly AnswerGroup[], { task, truth }: Case): AnswerGroup[] {
-  return answers.flatMap((group) => {
+  return answers.flatMap(({ givesKey, ...group }) => {
     const criterion = truth.criteria.find(({ id }) => id === group.criterion);
     if (!criterion) return [];
     if (group.answer === null || !hasKey(criterion)) return group;
+    if (givesKey && isKeyValue(criterion, group.answer, task)) return { ...group, givesKey };
     const accepted =
       normalKey(criterion, task).includes(group.answer) ||
       gradeReply({ ...criterion, field: undefined }, group.answer, task).outcome === "pass";

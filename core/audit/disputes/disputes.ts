@@ -51,14 +51,14 @@ export async function openDisputes(
 export async function collectDisputes(
   workspace: Workspace,
   dataset: VerifiedDataset,
-): Promise<{ add: (graded: GradedCase) => void; disputes: () => Promise<Dispute[]> }> {
+): Promise<{ add: (graded: GradedCase) => Promise<void>; disputes: () => Promise<Dispute[]> }> {
   const pending = new Map<string, PendingAudit>();
   for (const environment of dataset.environments) {
     if (environment.problems.length > 0) continue;
     pending.set(environment.name, await beginAudit(workspace, dataset, environment));
   }
   return {
-    add: (graded) => pending.get(graded.placed.environment)?.add?.(graded),
+    add: async (graded) => pending.get(graded.placed.environment)?.add?.(graded),
     async disputes() {
       const audits: Audit[] = [];
       for (const { conclude } of pending.values()) audits.push(await conclude());

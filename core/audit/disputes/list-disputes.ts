@@ -1,6 +1,12 @@
 import { existsSync } from "node:fs";
-import type { Audit } from "../../../schemas/audit.ts";
-import type { AuditBasis, Dispute, DisputeList, ListedDispute } from "../../../schemas/dispute.ts";
+import type { AnswerGroup, Audit } from "../../../schemas/audit.ts";
+import type {
+  AuditBasis,
+  DisputeList,
+  Key,
+  ListedDispute,
+  Dispute,
+} from "../../../schemas/dispute.ts";
 import {
   caseHash,
   caseNamed,
@@ -19,6 +25,8 @@ import { currentAudit, recordedAudit } from "./audit-environment.ts";
 import { disputesOf } from "./disputes.ts";
 import { mostSuspectFirst } from "./findings.ts";
 import { findGaps, isSimulated } from "./gaps.ts";
+import { isRival } from "./ranking/ballots.ts";
+import { MAX_ANSWER_LENGTH } from "../../grading/checks.ts";
 import type { AuditOptions } from "./runs-collector.ts";
 import { countedStore } from "../../running/runs.ts";
 import { hasKey } from "../../../schemas/criterion.ts";
@@ -170,9 +178,26 @@ function withCases(
       task,
       keys,
       answers,
+      ...(state === "open" && kind !== "recurring-mistake" && correctionOf(answers, keys)),
       resolutions,
     };
   });
+}
+
+/** The answer that outweighs every other on a criterion with a key, if it was kept whole. */
+function correctionOf(
+  answers: readonly AnswerGroup[],
+  keys: readonly Key[],
+): Pick<ListedDispute, "correction"> {
+  for (const { criterion } of keys) {
+    const [first, second] = answers.filter((group) => group.criterion === criterion);
+    if (!first || first.answer === null || !isRival(first)) continue;
+    // A longer one was cut short.
+    if (first.answer.length >= MAX_ANSWER_LENGTH - 1) continue;
+    if (first.weight > (second?.weight ?? 0))
+      return { correction: { criterion, value: first.answer } };
+  }
+  return {};
 }
 
 /**

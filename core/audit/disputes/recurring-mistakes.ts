@@ -1,7 +1,7 @@
 import type { AnswerGroup } from "../../../schemas/audit.ts";
 import type { Plan } from "../../../schemas/plan.ts";
 import { groupBy, plural, unique } from "../../base/values.ts";
-import { isRival } from "./ranking/ballots.ts";
+import { isForKey, isRival } from "./ranking/ballots.ts";
 import type { RankedCase, Suspicion } from "./suspicion.ts";
 
 const FEWEST_CASES = 3;
@@ -25,7 +25,7 @@ export function recurringMistakes(
   isTaken: (caseId: string) => boolean,
 ): Map<string, Suspicion> {
   const rightSomewhere = new Set(
-    cases.flatMap(({ answers }) => answers.flatMap((one) => (one.accepted ? one.answer : []))),
+    cases.flatMap(({ answers }) => answers.flatMap((one) => (isForKey(one) ? one.answer : []))),
   );
   const isNovel = ({ answer }: AnswerGroup): boolean =>
     answer !== null && !rightSomewhere.has(answer);

@@ -1,6 +1,7 @@
 import type { AnswerGroup } from "../../../schemas/audit.ts";
 import type { Gates } from "../../../schemas/plan.ts";
 import { plural, sum } from "../../base/values.ts";
+import { isForKey, isRival } from "./ranking/ballots.ts";
 import type { RankedCase, Suspicion } from "./suspicion.ts";
 
 /** Three quarters of the families' votes, and two thirds, less what rounding takes from weights. */
@@ -21,7 +22,7 @@ export function rejectedAnswer(
   const { answers, score } = ranked;
   const enough = cases <= SMALL_ENVIRONMENT ? MAJORITY : CLEAR_MAJORITY;
   const [strongest] = answers
-    .filter(({ accepted, answer }) => !accepted && answer !== null)
+    .filter((group) => isRival(group) && group.answer !== null)
     .map((group) => {
       const groups = answers.filter(({ criterion }) => criterion === group.criterion);
       const isConvincing = shareOf(group, groups) >= enough || isLikely(group, groups, ranked);
@@ -31,9 +32,17 @@ export function rejectedAnswer(
       (left, right) =>
         Number(right.raised) - Number(left.raised) || right.group.weight - left.group.weight,
     );
-  if (!strongest) return undefined;
+  if (!strongest) return rejectedWording(ranked);
   const { group, groups, raised } = strongest;
   return { kind: "rejected-answer", score, reason: explain(group, groups, ranked), raised };
+}
+
+/** The key is in no doubt, but the check is too strict for how agents write. */
+function rejectedWording({ answers, score }: RankedCase): Suspicion | undefined {
+  const group = answers.find(({ givesKey }) => givesKey);
+  if (!group) return undefined;
+  const reason = `${plural(group.runs, "run")} gave the key in words that its check rejects. \`short-answer\` reads them.`;
+  return { kind: "rejected-answer", score, reason, raised: false };
 }
 
 /** A reply that held no answer is no vote. */
@@ -52,7 +61,7 @@ function isLikely(
   { answers, score }: RankedCase,
 ): boolean {
   const leads = groups.every((other) => other === group || other.weight < group.weight);
-  const isMainFailure = answers.every(({ accepted, weight }) => accepted || weight <= group.weight);
+  const isMainFailure = answers.every((other) => isForKey(other) || other.weight <= group.weight);
   return score >= LIKELIER_THAN_NOT && leads && isMainFailure;
 }
 

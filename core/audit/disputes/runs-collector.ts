@@ -5,6 +5,7 @@ import type { Store } from "../../base/store.ts";
 import { groupBy } from "../../base/values.ts";
 import { compareBytewise } from "../../base/system.ts";
 import { groupAnswers } from "./answer-groups.ts";
+import { readCommitments } from "./commitments.ts";
 import { asAuditedRun, readVariants, runsDigester, type AuditedRun } from "./runs-digest.ts";
 import { passSampler } from "./sample.ts";
 
@@ -18,7 +19,7 @@ export type AuditOptions = Pick<GradingOptions, "onProgress" | "runsModules">;
 
 /** Keeps who answered what as an environment's cases stream past, and none of their runs. */
 export interface RunsCollector {
-  add: (graded: GradedCase) => void;
+  add: (graded: GradedCase) => Promise<void>;
   /** The digest is of the runs that were added, even if more arrive meanwhile. */
   close: () => Promise<CollectedRuns>;
 }
@@ -37,12 +38,14 @@ export async function openRunsCollector(
     passSampler(environment),
   ];
   return {
-    add({ placed, runs }) {
+    async add({ placed, runs }) {
+      const commitments = await readCommitments(store, placed.content, runs);
       const audited = runs.map((run) =>
         Object.assign(asAuditedRun(run, variants), {
           serial: run.serial,
           hasPassed: run.verdict === "passed",
           grades: run.grades,
+          commitments: commitments.map((bySerial) => bySerial.get(run.serial)),
           replyBytes: run.outcome === "answered" ? run.outputBytes : undefined,
         }),
       );

@@ -1,7 +1,7 @@
 import type { AnswerGroup, Coverage, Panel } from "../../../schemas/audit.ts";
 import { groupBy, sum, unique } from "../../base/values.ts";
 import type { Gates } from "../../../schemas/plan.ts";
-import { isRival } from "./ranking/ballots.ts";
+import { isForKey, isRival } from "./ranking/ballots.ts";
 import type { RankedCase, Suspicion } from "./suspicion.ts";
 
 /** The more accurate half of the variants. */
@@ -35,7 +35,7 @@ export function sharedFailures(
       ({ criterion }) =>
         strong.families >= gates.agreement &&
         (leads.get(criterion) ?? 0) >= (own.get(criterion) ?? 0) &&
-        !answers.some((other) => other.criterion === criterion && other.accepted),
+        !answers.some((other) => other.criterion === criterion && isForKey(other)),
     );
     const group = telling ?? shared[0];
     if (!group) continue;
@@ -66,7 +66,7 @@ function passLeads(answers: readonly AnswerGroup[]): Map<string, number> {
   return new Map(
     [...groupBy(answers, ({ criterion }) => criterion)].map(([id, groups]) => [
       id,
-      sum(groups.map(({ accepted, runs }) => (accepted ? runs : -runs))),
+      sum(groups.map((group) => (isForKey(group) ? group.runs : -group.runs))),
     ]),
   );
 }

@@ -4,8 +4,7 @@ import type { Gates } from "../../../schemas/plan.ts";
 import type { SanityCheck, Weakness } from "../../../schemas/sanity.ts";
 import { groupBy, plural, truncate, unique } from "../../base/values.ts";
 import type { PlacedCase } from "../../dataset/cases.ts";
-import { gradeReply, typedKeys } from "../../grading/checks.ts";
-import { kindOf, nearMiss, type ValueKind } from "../../grading/reading/values/kinds.ts";
+import { gradeReply, kindOf, nearMiss, typedKeys, type ValueKind } from "../../grading/checks.ts";
 import { replyOf } from "./bad-answers.ts";
 
 /** These look for the key within a reply. The others compare all of it, or measure a distance. */

@@ -17,10 +17,12 @@ export interface Ungraded {
 }
 
 /** Batches whose outputs fit in memory together. A larger output gets a batch to itself. */
-export function* boundedBatches(ungraded: readonly Ungraded[]): Generator<Ungraded[]> {
-  let batch: Ungraded[] = [];
+export function* boundedBatches<Item extends { run: RunSummary }>(
+  items: readonly Item[],
+): Generator<Item[]> {
+  let batch: Item[] = [];
   let bytes = 0;
-  for (const item of ungraded) {
+  for (const item of items) {
     const isFull =
       batch.length === MAX_BATCH_RUNS || bytes + item.run.outputBytes > MAX_BATCH_BYTES;
     if (isFull && batch.length > 0) {

@@ -10,7 +10,7 @@ import { withoutOverlaps } from "./values/kind.ts";
 import { type KeyPart, kindOf, normalValue, partsOf, plainCharacters } from "./values/kinds.ts";
 import { isOrdinary } from "./values/ordinary-words.ts";
 
-const MAX_MENTIONS = 2000;
+export const MAX_MENTIONS = 2000;
 const MAX_QUESTION_LENGTH = 2000;
 const ASKS =
   /\b(?:what|which|who|whose|when|where|how|identify|name|give|provide|find|determine)\b/i;
@@ -31,11 +31,6 @@ const TOO_MANY: Reading = {
 interface Asking {
   task: string;
   asked: ReadonlySet<string>;
-}
-
-/** The one value of the keys' kind that the reply commits to, right or wrong, in normal form. */
-export function committedValue(reply: string, keys: string[], task: Task): string | undefined {
-  return readShortAnswer(reply, keys, task).value;
 }
 
 /** The keys in the normal form of a reading's value. */
@@ -69,7 +64,7 @@ export function readShortAnswer(reply: string, keys: readonly string[], task: Ta
 }
 
 /** The words of the task's last question, from the word that asks, and then those before it. */
-function askedIn(input: string): Set<string> {
+export function askedIn(input: string): Set<string> {
   const sentences = input.split(/(?<=[.?!])\s+|\n/);
   const question =
     sentences.findLast((sentence) => sentence.endsWith("?")) ??

@@ -5,6 +5,7 @@ import { PendingPush } from "../../../schemas/standing.ts";
 import {
   councilOf,
   isAuditCurrent,
+  isMethodOutdated,
   recordedAudit,
   storedWorkOf,
   type Council,
@@ -37,7 +38,7 @@ export interface Facts {
   /** By environment. */
   missingVerdicts: Map<string, number>;
   /** For each environment, the newest audit of the files that it has now. */
-  audits: Map<string, { audit: RecordedAudit; coversAllRuns: boolean }>;
+  audits: Map<string, { audit: RecordedAudit; coversAllRuns: boolean; canImprove: boolean }>;
   pendingPush: PendingPush | undefined;
   backlog: Backlog;
   drafting: DraftingFacts;
@@ -57,8 +58,13 @@ export async function gatherFacts(opened: Workspace, dataset: Dataset): Promise<
     if (!audit && !judge) continue;
     const stored = await storedWorkOf(workspace, dataset, environment);
     missingVerdicts.set(environment.name, stored.verdicts?.missing ?? 0);
-    if (audit)
-      audits.set(environment.name, { audit, coversAllRuns: isAuditCurrent(audit, stored) });
+    if (!audit) continue;
+    audits.set(environment.name, {
+      audit,
+      coversAllRuns: isAuditCurrent(audit, stored),
+      canImprove:
+        stored.runsDigest !== undefined && isMethodOutdated(audit, environment, records.statements),
+    });
   }
   return {
     dataset,

@@ -124,7 +124,7 @@ function environmentStanding(
 ): EnvironmentStanding {
   const { plan } = dataset;
   const { name, hash, problems } = environment;
-  const { audit, coversAllRuns = false } = audits.get(name) ?? {};
+  const { audit, coversAllRuns = false, canImprove = false } = audits.get(name) ?? {};
   const disputes = audit ? disputesOf(audit, statements) : [];
   const certificates = certificatesOf(statements, environment, terms);
   const briefs = drafting.briefs.get(name) ?? [];
@@ -148,7 +148,7 @@ function environmentStanding(
     missingRuns: sum(owed.map(({ runs }) => runs)),
     missingVerdicts: missingVerdicts.get(name) ?? 0,
     openDisputes: disputes.filter((dispute) => dispute.state === "open").length,
-    needsAudit: !coversAllRuns && environment.cases.length + problems.length > 0,
+    needsAudit: canImprove || (!coversAllRuns && environment.cases.length + problems.length > 0),
     awaitsCouncil: wasNeverAsked || unheardDisputes(council, disputes).length > 0,
     unmetGates: [
       ...(audit ? unmetGates(plan, audit, disputes, council, conflictsOf(statements)) : []),

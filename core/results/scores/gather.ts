@@ -28,7 +28,7 @@ export async function gather(
   workspace: Workspace,
   dataset: VerifiedDataset,
   { signers, onProgress }: GatherOptions,
-  onCase?: (graded: GradedCase) => void,
+  onCase?: (graded: GradedCase) => Promise<void>,
 ): Promise<Gathered> {
   const { name, plan, snapshot } = dataset;
   const placed = allCases(dataset);
@@ -39,7 +39,7 @@ export async function gather(
   for await (const graded of stream) {
     tallyCase(tallies, graded, plan.rounds);
     cases.push(caseResultOf(graded, hidden.has(graded.placed.caseId)));
-    onCase?.(graded);
+    await onCase?.(graded);
   }
   const judge = await summariseJudge(workspace, dataset, signers);
   const { hash, pin = null } = snapshot;

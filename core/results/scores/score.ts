@@ -52,14 +52,19 @@ export async function scoreDataset(
   const suites = suitesOf(placed.flatMap(({ content }) => content.truth.criteria));
   const counters = await Promise.all(suites.flatMap((suite) => suite.counter?.(dataset) ?? []));
   let stale = 0;
-  const { basis, hidden, cases, tallies } = await gather(workspace, dataset, options, (graded) => {
-    audit.add(graded);
-    for (const counter of counters) counter.add(graded);
-    answers?.add(graded);
-    costly.push(...costlyFailuresOf(graded, storedVariants));
-    stale += graded.stale;
-    onCase?.(graded);
-  });
+  const { basis, hidden, cases, tallies } = await gather(
+    workspace,
+    dataset,
+    options,
+    async (graded) => {
+      await audit.add(graded);
+      for (const counter of counters) counter.add(graded);
+      answers?.add(graded);
+      costly.push(...costlyFailuresOf(graded, storedVariants));
+      stale += graded.stale;
+      onCase?.(graded);
+    },
+  );
   const judging = await store.spending({ dataset: name, purpose: "judge" });
   const disputes = await audit.disputes();
   const open = disputes.filter(({ state }) => state === "open");

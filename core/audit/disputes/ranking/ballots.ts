@@ -3,7 +3,7 @@ import { groupBy } from "../../../base/values.ts";
 
 /** How the variants voted on one criterion of one case. */
 export interface Ballot {
-  /** By variant, the share of its runs that passed. */
+  /** By variant, the share of its runs that gave the key. */
   passes: ReadonlyMap<string, number>;
   /** Each way of failing that runs could agree on, with the share of each variant's runs. */
   rivals: { group: AnswerGroup; shares: ReadonlyMap<string, number> }[];
@@ -16,7 +16,7 @@ export function ballotsOf(answers: readonly AnswerGroup[]): Ballot[] {
       variant,
       (runs.get(variant) ?? 0) / (totals.get(variant) ?? 1),
     ];
-    const passed = runsByVariant(groups.filter(({ accepted }) => accepted));
+    const passed = runsByVariant(groups.filter(isForKey));
     return {
       passes: new Map([...totals.keys()].map((variant) => shareOf(passed, variant))),
       rivals: groups.filter(isRival).map((group) => {
@@ -27,9 +27,14 @@ export function ballotsOf(answers: readonly AnswerGroup[]): Ballot[] {
   });
 }
 
+/** A reply may give the key in words that its check rejects. */
+export function isForKey(group: Pick<AnswerGroup, "accepted" | "givesKey">): boolean {
+  return group.accepted || group.givesKey === true;
+}
+
 /** Replies from which nothing was read never agree. */
-export function isRival({ accepted, answer, failure }: AnswerGroup): boolean {
-  return !accepted && (answer !== null || failure !== undefined);
+export function isRival(group: AnswerGroup): boolean {
+  return !isForKey(group) && (group.answer !== null || group.failure !== undefined);
 }
 
 function runsByVariant(groups: readonly AnswerGroup[]): Map<string, number> {

@@ -19,9 +19,16 @@ const ELAPSED = /\[[hms]+\]/i;
 /** A sheet, and whether its workbook counts days from 1904 rather than 1900. */
 type DatedSheet = Sheet & { is1904: boolean };
 
+interface Doubt {
+  line: number;
+  message: string;
+}
+
 interface SheetRecord extends TableRecord {
   /** Why the cell at a position has no value to trust. */
   faults: Map<number, string>;
+  /** Of each number whose format hides some of its digits. */
+  roundings: string[];
 }
 
 /** Reads a sheet's cells as the text that they show. Its row numbers stand for lines. */
@@ -38,7 +45,8 @@ export function* readSheet(
   yield* ambiguousColumns(header, columns, found.header.line);
 
   const needed = new Set(columns.map((column) => header.positionOf(column)));
-  const doubts: { line: number; message: string }[] = [];
+  const doubts: Doubt[] = [];
+  const roundings: Doubt[] = [];
   for (const record of records.slice(found.header.line)) {
     const { line, cells, faults } = record;
     if (isHeader(record, header)) continue;
@@ -46,13 +54,14 @@ export function* readSheet(
       if (needed.has(position)) yield { kind: "problem", line, message };
       else doubts.push({ line, message });
     }
+    roundings.push(...record.roundings.map((message) => ({ line, message })));
     const values = cells.map((text) => ({ kind: "text" as const, text }));
     yield rowEntry(line, header, values);
   }
-  const [doubt] = doubts;
-  if (!doubt) return;
-  const more = doubts.length > 1 ? ` (and ${plural(doubts.length - 1, "other cell")})` : "";
-  onNote?.({ path, line: doubt.line, message: `${doubt.message}${more}.` });
+  for (const [first, ...others] of [doubts, roundings]) {
+    const more = others.length > 0 ? ` (and ${plural(others.length, "other cell")})` : "";
+    if (first) onNote?.({ path, line: first.line, message: `${first.message}${more}.` });
+  }
 }
 
 function recordsOf(sheet: DatedSheet): SheetRecord[] {
@@ -64,11 +73,19 @@ function recordsOf(sheet: DatedSheet): SheetRecord[] {
   const merged = new Map<number, { text: string; endRow: number }>();
   return sheet.rows.slice(0, last + 1).map((values, row) => {
     const faults = new Map<number, string>();
+    const roundings: string[] = [];
     const own = values.map((value, column) => {
       const cell = details?.get(`${row},${column}`);
       const fault = faultOf(value, cell);
-      if (fault) faults.set(column, `the cell ${cellRef(row, column)} of ${quote(name)} ${fault}`);
-      return shownText(value, is1904, cell?.style?.numFmt);
+      const about = (what: string): string =>
+        `the cell ${cellRef(row, column)} of ${quote(name)} ${what}`;
+      if (fault) faults.set(column, about(fault));
+      const shown = shownText(value, is1904, cell?.style?.numFmt);
+      if (typeof value === "number" && hidesDigits(value, shown)) {
+        const advice = "give it the format General to keep every digit";
+        roundings.push(about(`holds ${value} and was read as it is shown, ${shown}; ${advice}`));
+      }
+      return shown;
     });
     const isEmpty = own.every((text) => text === "");
     const cells = own.map((text, column) => {
@@ -78,7 +95,7 @@ function recordsOf(sheet: DatedSheet): SheetRecord[] {
     for (const { startCol, endRow } of mergesFrom.get(row) ?? []) {
       merged.set(startCol, { text: own[startCol] ?? "", endRow });
     }
-    return { line: row + 1, cells, faults };
+    return { line: row + 1, cells, faults, roundings };
   });
 }
 
@@ -93,6 +110,11 @@ function faultOf(value: CellValue, cell: Cell | undefined): string | undefined {
     return `is a number of more than ${DIGITS} digits, which a spreadsheet rounds; type it as text`;
   }
   return undefined;
+}
+
+function hidesDigits(value: number, shown: string): boolean {
+  const significant = value.toExponential(DIGITS - 1).replace(/0*e.*|\D/g, "");
+  return !shown.replace(/\D/g, "").includes(significant);
 }
 
 function shownText(value: CellValue, is1904: boolean, pattern = "General"): string {

@@ -21,12 +21,14 @@ export function typedKeys({ expected, accept }: Keyed): string[] {
   return [expected, ...accept].filter((key) => key.trim() !== "");
 }
 
-/** The reply with its indicators in plain form, unless a key asks for a defanged one. */
+/** The reply with its indicators in plain form, unless a key is defanged, or is a mark such as `hxxp`. */
 export function refangedFor(criterion: Keyed, reply: string): string {
   const plain = refang(reply);
-  return plain !== reply && typedKeys(criterion).every((key) => refang(key) === key)
-    ? plain
-    : reply;
+  if (plain === reply) return reply;
+  const holds = (text: string, key: string): boolean =>
+    text.toLowerCase().includes(key.toLowerCase());
+  const isLost = (key: string): boolean => holds(reply, key) && !holds(plain, key);
+  return typedKeys(criterion).some((key) => refang(key) !== key || isLost(key)) ? reply : plain;
 }
 
 export function gradeAnswer(answer: string | undefined, keys: string[]): Grade {

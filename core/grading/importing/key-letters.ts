@@ -25,11 +25,14 @@ export class KeyLetters {
   readonly #check: string;
   readonly #settings: Pick<ImportCasesOptions, "indexBase" | "choices" | "abstain">;
   readonly #relabelled: number[] = [];
+  readonly #lone: number[] = [];
   readonly #anyOf: number[] = [];
   readonly #several: number[] = [];
   /** Lines with a key that may be a place, though no base was given. */
   readonly #maybePlaces: number[] = [];
   #hasOtherKeys = false;
+  /** The first of those lines whose key is no option's text either. */
+  #onlyPlace: number | undefined;
 
   constructor(source: Source, check: string, settings: ImportCasesOptions) {
     this.#source = source;
@@ -48,6 +51,7 @@ export class KeyLetters {
     if (options.some(({ label }, at) => label !== undefined && label !== letterAt(at))) {
       this.#relabelled.push(line);
     }
+    if (options.length === 1) this.#lone.push(line);
     if (this.#check !== "choice") return;
     const [key = "", another] = keys;
     if (another !== undefined) this.#anyOf.push(line);
@@ -55,20 +59,21 @@ export class KeyLetters {
     else if (SEVERAL_LETTERS.test(key) || membersOf(key).length > 1) this.#several.push(line);
   }
 
-  /** Refuses a file whose keys all look like places. Among other keys, such a one gets a note. */
+  /** Refuses a file whose keys all look like places, unless they are all options' texts too. */
   finish(): string[] {
-    const [line] = this.#maybePlaces;
+    const line = this.#onlyPlace;
     if (line !== undefined && !this.#hasOtherKeys) {
       throw new GroundsealError(
         "invalid-input",
         `${this.#source.place}:${line}: the keys are numbers, which may count the options from 0 or from 1. Nothing was imported.`,
-        `Give ${BY_INDEX}. If the keys are the options' own texts, write them as letters.`,
+        `Give ${BY_INDEX}.`,
       );
     }
     const anyOf = `with a list as the key, which under choice means any one of them. ${BY_SET}`;
     const asText = `taken as an option's text. For a place among the options, give ${BY_INDEX}`;
     return [
       ...noteOn(this.#relabelled, "case", "with options lettered A, B, … in place of their labels"),
+      ...noteOn(this.#lone, "case", "with one option only: a cell that is not a list is option A"),
       ...noteOn(this.#anyOf, "case", anyOf),
       ...noteOn(this.#several, "key", `of several options, which choice cannot read. ${BY_SET}`),
       ...noteOn(this.#maybePlaces, "numeric key", asText),
@@ -118,6 +123,7 @@ export class KeyLetters {
     if ([...choices, abstain].includes(key)) this.#hasOtherKeys = true;
     else if (Number(key) >= 0 && Number(key) <= (texts.length || MAX_OPTIONS)) {
       this.#maybePlaces.push(question.line);
+      if (!texts.includes(key)) this.#onlyPlace ??= question.line;
     } else if (texts.includes(key)) this.#hasOtherKeys = true;
   }
 }

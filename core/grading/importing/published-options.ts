@@ -47,7 +47,8 @@ function allOptions(value: Value): PublishedOption[] | undefined {
   if (!isScalar(value)) return optionsOf(value);
   if (textOf(value).trim() === "") return [];
   const collection = collectionIn(textOf(value));
-  return collection && optionsOf(collection);
+  // Options that are typed in one cell reach the task as they are.
+  return collection ? optionsOf(collection) : plainOptions([value]);
 }
 
 /** Beside other columns, text is one option even if it looks like a list. */

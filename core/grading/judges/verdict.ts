@@ -19,6 +19,11 @@ const AFFIRMS =
   /\b(?:meets|met|satisfie[sd]|fulfill?(?:s|ed)|pass(?:es|ed)?|is correct|correctly|supports?|agrees|matches)\b/i;
 const CONDITION = /\b(?:if|would|could|should|only|partly|partially|almost|claims?|says)\b/i;
 
+/** Only English is understood here, and `met` or `pass` also stand in other languages' sentences. */
+const ENGLISH =
+  /\b(?:the|this|that|it|its|and|with|therefore|criteri(?:on|a)|answer)\b|^\W*(?:verdict\W+)?pass(?:e[sd])?\W*$/i;
+const QUOTED_OR_PLAIN = /"[^"]*"|[a-z]/gi;
+
 export interface Reading extends JudgeVerdict {
   /** The judge gave no verdict, which is not the same as deciding on "unsettled". */
   isMissing?: true;
@@ -63,7 +68,12 @@ function upholds(afterword: string, { verdict }: JudgeVerdict): boolean {
   if (doubts(afterword)) return false;
   if (verdict === "fail") return DENIES.test(ending);
   const isQualified = hasReservation(afterword) || CONDITION.test(afterword);
-  return AFFIRMS.test(ending) && !isQualified && !DENIES.test(afterword);
+  return AFFIRMS.test(ending) && !isQualified && !DENIES.test(afterword) && isEnglish(afterword);
+}
+
+function isEnglish(afterword: string): boolean {
+  if (/\p{L}/u.test(afterword.replace(QUOTED_OR_PLAIN, ""))) return false;
+  return afterword.split("\n").every((sentence) => ENGLISH.test(sentence));
 }
 
 function verdictIn({ value, typed }: Statement): JudgeVerdict | undefined {

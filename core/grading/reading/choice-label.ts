@@ -12,6 +12,9 @@ const REJECTION = new RegExp(
   String.raw`${SHUT}(?: (?:is|was|would be|seems) (?:clearly |also )?(?:not|wrong|incorrect)\b| isn['’]t|[.:]? ?(?:[-–—] )?(?:wrong|incorrect)(?:[.,;!]|$)| ?(?:${FOREIGN_REJECTION}))`,
   "iu",
 );
+const NO = "no|nope|nein|non|não|nee|nej|nie|нет|いいえ|아니요";
+const BARE_NO = new RegExp(String.raw`${SHUT}[.:]? ?(?:[-–—] )?(?:${NO})(?:[.,;!\n]|$)`, "i");
+const SAYS_NO = new RegExp(String.raw`^(?:$|${NO}|false)`, "i");
 const MAX_REST = 600;
 
 /** A label, and the text after it. */
@@ -68,7 +71,12 @@ export function afterOwnText({ label, rest }: Labelled, choices: Options): strin
 /** Whether the option is called wrong. Its own text may hold any words. */
 export function isRejected(labelled: Labelled, choices: Options): boolean {
   const beyond = afterOwnText(labelled, choices);
-  if (beyond === undefined) return REJECTION.test(labelled.rest.slice(0, MAX_REST));
+  if (beyond === undefined) {
+    const rest = labelled.rest.slice(0, MAX_REST);
+    // `A) No.` turns A down, unless that is what A may say.
+    const isRefused = BARE_NO.test(rest) && !SAYS_NO.test(choices.get(labelled.label) ?? "");
+    return isRefused || REJECTION.test(rest);
+  }
   // `X is not a control` is how the answer to "Which is not…" is given.
   return (
     REJECTION.test(beyond) &&
@@ -81,7 +89,7 @@ let joint: RegExp | undefined;
 /** Whether another option is offered with this one: `A or C`, `A; C`, `A) … und C) …`. */
 export function isHedged(labelled: Labelled, choices: Options): boolean {
   const rest = afterOwnText(labelled, choices) ?? labelled.rest;
-  if (CLOSING.test(rest)) return false;
+  if (CLOSING.test(rest) || !mayNameAnother({ ...labelled, rest }, choices)) return false;
   joint ??= new RegExp(
     String.raw`${SHUT} ?(?:[,;]? ?\(?(?:and/or|as well as|或者|${joiningWords("conjunction")}|${joiningWords("disjunction")})(?!(?<=[a-z])[a-z])|[,;/&|+、与與及と와과]|(?:(?<= )|\t|\. )(?=\(?\p{L}\)?(?:[.,]?$|\n| \p{L}\b))) ?(?:(?:also|maybe|possibly|perhaps) )?`,
     "iu",
@@ -89,6 +97,14 @@ export function isHedged(labelled: Labelled, choices: Options): boolean {
   const joined = joint.exec(rest);
   const other = joined && leadingLabel(rest.slice(joined[0].length), choices);
   return Boolean(other && other.label !== labelled.label && !isRejected(other, choices));
+}
+
+/** Spares most replies the slow first look-up of every language's joining words. */
+function mayNameAnother({ label, rest }: Labelled, choices: Options): boolean {
+  const words = new Set(rest.slice(0, MAX_REST).toUpperCase().split(/[^A-Z]+/));
+  return [...choices.keys()].some(
+    (other) => other !== label && (!/^[A-Z]$/.test(other) || words.has(other)),
+  );
 }
 
 /** Whether `A) …` runs on into `B) …`, or into `or C) …`. */

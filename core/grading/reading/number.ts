@@ -100,7 +100,7 @@ function isBare(line: string): boolean {
 }
 
 function numberAt(whole: string, position: 0 | -1): Decimal | undefined {
-  const withoutAsides = whole.replace(ASIDE, "()");
+  const withoutAsides = whole.replace(ASIDE, withoutAside);
   const text = /\d/.test(withoutAsides) ? withoutAsides : whole;
   const all = [...text.matchAll(NUMERAL)];
   // In `7, not 5` the answer is the number before the last.
@@ -111,6 +111,14 @@ function numberAt(whole: string, position: 0 | -1): Decimal | undefined {
     return undefined;
   }
   return scaledValue(numeral);
+}
+
+/** `2 (million)` is no aside. `2 (in millions)` may answer a question that is put in millions. */
+function withoutAside(aside: string, at: number, text: string): string {
+  if (!/\d\** ?$/.test(text.slice(Math.max(0, at - 4), at))) return "()";
+  const words = aside.slice(1, -1);
+  const isScale = words.length > 1 && scaleOf(words, false).length === words.length;
+  return isScale ? words : "()";
 }
 
 function before({ input, index }: RegExpExecArray): string {

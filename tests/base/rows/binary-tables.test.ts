@@ -3,6 +3,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { zipSync } from "fflate";
+import { writeXlsx } from "hucre";
 import { afterAll, describe, expect, it } from "vitest";
 import { collectionIn } from "../../../core/base/rows/python-literal.ts";
 import { readRows } from "../../../core/base/rows/read-rows.ts";
@@ -71,6 +72,15 @@ describe("a workbook", () => {
       'the sheet "Values" was read, and not the hidden "Lists".',
       "this line was taken as the header, and 1 row above it skipped.",
     ]);
+  });
+
+  it("says when a format hides a number's digits", async () => {
+    const rows = [["id", "expected"], ["a", 0.5], ["b", 0.125]];
+    const style = { numFmt: "0.00" };
+    const cells = new Map(["1,1", "2,1"].map((at) => [at, { style }]));
+    const book = await writeXlsx({ sheets: [{ name: "Quiz", rows, cells }] });
+    const { notes } = await read(saved("rounded.xlsx", book), undefined, ["id", "expected"]);
+    expect(notes).toEqual([expect.stringMatching(/B3 .* holds 0\.125 .* 0\.13; [^(]*$/)]);
   });
 
   it("needs to be told which of several sheets to read", async () => {

@@ -85,6 +85,13 @@ describe("options in one column", () => {
     );
   });
 
+  it("reach the task as they are typed in a cell of text, with a note", async () => {
+    const quiz = await importWorkspace();
+    const { notes } = await quiz.importCasesFrom(questions(["x\nB. y", "B"]), WITH_OPTIONS);
+    expect(await quiz.cases()).toEqual([["1", "Which?\nA. x\nB. y", "B"]]);
+    expect(notes).toEqual([expect.stringContaining("one option only")]);
+  });
+
   it("are refused by column in any other form", async () => {
     const quiz = await importWorkspace();
     const forms = questions(
@@ -92,12 +99,11 @@ describe("options in one column", () => {
       [{ text: TEXTS, label: ["A", "B"] }, "A"],
       [{ text: ["x", "y"], label: [0, 0] }, "A"],
       [[["x"], ["y"]], "A"],
-      ["Backups | Code signing", "A"],
       [byLabel("ABDE"), "C"],
     );
     expect(await problemsOf(quiz.importCasesFrom(forms, WITH_OPTIONS))).toEqual([
-      ...[1, 2, 3, 4, 5].map((line) => expect.stringContaining(`${line}: "options" holds`)),
-      `6: the key "C" is none of the options' labels`,
+      ...[1, 2, 3, 4].map((line) => expect.stringContaining(`${line}: "options" holds`)),
+      `5: the key "C" is none of the options' labels`,
     ]);
   });
 });
@@ -115,18 +121,24 @@ describe("a key that is a number", () => {
     expect((await quiz.cases()).map((row) => row[2])).toEqual([key, key]);
   });
 
-  it("is never guessed to be a place, or an option that is a number", async () => {
+  it("is never guessed to be a place", async () => {
     const quiz = await importWorkspace();
     const inTask = jsonLines([{ input: `Which?\n${LETTERED}`, expected: 2 }]);
     for (const importing of [
       () => quiz.importCasesFrom(indexed, WITH_OPTIONS),
-      () => quiz.importCasesFrom(questions([numbers, 2]), WITH_OPTIONS),
       () => quiz.importCasesFrom(inTask, { file: "quiz.jsonl", check: "choice" }),
     ]) {
       await expect(importing()).rejects.toMatchObject({
         hint: expect.stringContaining("--index-base 0"),
       });
     }
+  });
+
+  it("stays an option's text if every key is one, with a note", async () => {
+    const quiz = await importWorkspace();
+    const { notes } = await quiz.importCasesFrom(questions([[4, 3, 2, 1], 2]), WITH_OPTIONS);
+    expect((await quiz.cases()).map((row) => row[2])).toEqual(["2"]);
+    expect(notes).toEqual([expect.stringContaining("--index-base")]);
   });
 
   it("stays an option's text among keys that are no places", async () => {

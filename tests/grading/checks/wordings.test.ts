@@ -314,3 +314,25 @@ test.each([
   expect(grade({ check: "rouge-l", expected }, right).outcome).toBe("pass");
   expect(grade({ check: "rouge-l", expected }, wrong).outcome).toBe("fail");
 });
+
+test("a key that is a mark of defanging is still found", () => {
+  expect(grade({ check: "contains", expected: "hxxp" }, "As hxxp://a.example").outcome).toBe("pass");
+  expect(grade({ check: "contains", expected: "dot" }, "A period (dot)").outcome).toBe("pass");
+});
+
+test("a scale word in brackets counts, and a unit does not", () => {
+  const read = (reply: string) => grade({ check: "number", expected: "2" }, reply).outcome;
+  expect(["2 (million)", "2 (m)", "2 (hosts)"].map(read)).toEqual(["fail", "pass", "pass"]);
+  expect(grade({ check: "number", expected: "2000000" }, "2 (million)").outcome).toBe("pass");
+});
+
+test.each(["A) Nein.", "A) No.", "Answer: A - no"])("%j is A only if A says no", (reply) => {
+  const criterion = { check: "choice", expected: "A" };
+  expect(grade(criterion, reply, TASK)).toEqual(UNPARSED);
+  expect(grade(criterion, reply, "Is it?\nA. No, never\nB. Yes").outcome).toBe("pass");
+});
+
+test("rouge-l leaves a reply of too many Chinese letters unsettled", () => {
+  const reply = "攻击".repeat(50_001);
+  expect(grade({ check: "rouge-l", expected: "攻击" }, reply).outcome).toBe("unsettled");
+});

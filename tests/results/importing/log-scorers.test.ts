@@ -100,6 +100,21 @@ describe("a log with several scorers", () => {
     expect(await scores()).toEqual({ right: [14, 0, 0], wrong: [0, 14, 0], own: [0, 0, 1] });
   });
 
+  it("lets no reply pass for our freer reading, and counts those under a lone scorer", async () => {
+    const equals = { type: "equals", value: "Paris" };
+    const { workspace, options, notes, checks, scores } = await imported(
+      logOf([
+        [{ assert: [equals, has("par")] }, "Paris", "Paris.", ""],
+        [{ assert: [equals, has("par")] }, "Paris", "Rome", ""],
+        [{ assert: [equals] }, "Paris", "Paris.", ""],
+      ]),
+    );
+    expect(checks).toEqual(["exact contains logged", "exact contains", "exact"]);
+    expect(notes.join()).toContain("1 run that the log fails may pass here");
+    expect(await importRuns(workspace, options)).toMatchObject({ imported: 0 });
+    expect(await scores()).toEqual({ right: [3, 0, 0], wrong: [1, 2, 0] });
+  });
+
   it("holds a sample to each of Inspect's scorers", async () => {
     const sample = (id: number, completion: string, marks: unknown[]) => ({
       ...{ id, epoch: 1, input: `Task ${id}?`, target: "Paris", output: { completion } },

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { Case, Truth } from "../../../../schemas/case.ts";
 import { sha256 } from "../../../base/data.ts";
-import { groupBy, quote, truncate } from "../../../base/values.ts";
+import { groupBy, quote, truncate, unique } from "../../../base/values.ts";
 import type { PlacedCase } from "../../../dataset/cases.ts";
 import type { IncomingCase } from "../../../dataset/editing.ts";
 import type { CriterionTemplate } from "../../../grading/datasets.ts";
@@ -11,6 +11,7 @@ import {
   headlineCriteria,
   keysOf,
   PASSED_ALL,
+  passesOnlyHere,
   type Terms,
 } from "./logged-criteria.ts";
 import type { LoggedRun } from "./logged-runs.ts";
@@ -82,16 +83,23 @@ function criteriaOfCase(
   const heldTo = ({ scorings = [] }: LoggedRun): string =>
     JSON.stringify(scorings.map(({ name, options, expected }) => [name, options, expected]));
   const differ = runs.some((other) => other.scorings?.length && heldTo(other) !== heldTo(run));
-  const under = (hasJudge: boolean): CriterionTemplate[] => [
+  const eased = terms.check === undefined ? runs.filter(passesOnlyHere) : [];
+  // A lone scorer gives way to our check, so that the case can be run here and its key resolved.
+  const isHeld = differ || (eased.length > 0 && (run.scorings?.length ?? 0) > 1);
+  const under = (hasJudge: boolean, heldToLog: boolean): CriterionTemplate[] => [
     ...criteriaFor(run, { ...terms, hasJudge }),
-    ...(differ ? [PASSED_ALL] : []),
+    ...(heldToLog ? [PASSED_ALL] : []),
   ];
   const isPresent = (criteria: CriterionTemplate[]): boolean =>
     present !== undefined &&
     isDeepStrictEqual(Truth.safeParse({ criteria }).data, present.content.truth);
 
-  const wanted = under(terms.hasJudge);
-  const full = present && [wanted, under(!terms.hasJudge)].find(isPresent);
+  const wanted = under(terms.hasJudge, isHeld);
+  const full =
+    present &&
+    unique([isHeld, differ, true])
+      .flatMap((heldToLog) => [under(true, heldToLog), under(false, heldToLog)])
+      .find(isPresent);
   const headline = headlineCriteria(run, terms.check);
   if (!full && isPresent(headline)) {
     const advice = "which stays so, and may pass what the log failed; a new dataset would get all";
@@ -99,10 +107,12 @@ function criteriaOfCase(
     return headline;
   }
   const criteria = full ?? wanted;
+  for (const one of criteria.includes(PASSED_ALL) ? [] : eased)
+    findings.note(one, "that the log fails may pass here, as our checks read a reply more freely");
   for (const { scorer } of criteria.filter((criterion) => !isOurs(criterion))) {
     const what =
       scorer === PASSED_ALL.scorer
-        ? "assertions that differ from run to run"
+        ? `assertions that ${differ ? "differ from run to run" : "fail a reply for its wording"}`
         : truncate(String(scorer), 80);
     findings.note(
       run,

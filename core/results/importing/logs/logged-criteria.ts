@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { KeyedCriterion } from "../../../../schemas/criterion.ts";
 import type { Scoring } from "../../../../schemas/trace.ts";
 import { isObject } from "../../../base/data.ts";
 import { unique } from "../../../base/values.ts";
@@ -7,7 +8,7 @@ import {
   type CriterionTemplate,
   type ImportCasesOptions,
 } from "../../../grading/datasets.ts";
-import { expression } from "../../../grading/checks.ts";
+import { expression, gradeReply } from "../../../grading/checks.ts";
 import type { LoggedRun } from "./logged-runs.ts";
 
 type Settings = Pick<ImportCasesOptions, "check" | "pattern" | "caseSensitive">;
@@ -52,7 +53,23 @@ export function criteriaFor(run: LoggedRun, { check, hasJudge }: Terms): Criteri
   return first.length + others.length > 0 ? [...first, ...others] : headlineCriteria(run, check);
 }
 
-/** For a case whose runs were not all held to the same. */
+/** Whether the log fails the run only on scorers that our checks, which read more freely, pass. */
+export function passesOnlyHere(run: LoggedRun): boolean {
+  const { failedOutput, asked: input = "", scorings = [] } = run;
+  if (failedOutput === undefined) return false;
+  const passes = (template: CriterionTemplate): boolean => {
+    const criterion = KeyedCriterion.safeParse(template).data;
+    return (
+      criterion !== undefined && gradeReply(criterion, failedOutput, { input }).outcome === "pass"
+    );
+  };
+  return scorings
+    .filter(({ passed }) => passed === false)
+    .map((scoring) => expressed(run, scoring))
+    .every((criteria) => criteria.length > 0 && criteria.every(passes));
+}
+
+/** For a case whose runs were not all held to the same, or that our checks alone would ease. */
 export const PASSED_ALL = loggedCriterion(ALL);
 
 /** What the harness said of a run, by the names that `logged` criteria use. */

@@ -20,6 +20,8 @@ export interface LoggedRun extends Pick<Trace, Kept> {
   round: number;
   /** Let go of once the run has its case, since a prompt may be most of a run. */
   asked: string | undefined;
+  /** The reply, if a scorer failed it and its case is still to be made. */
+  failedOutput: string | undefined;
   hasChoices: boolean;
   outputHash: Hash;
   callsHash: Hash;
@@ -66,6 +68,7 @@ async function findLogs(paths: readonly string[], warn: Warn): Promise<FoundLog[
 function loggedRun(file: string, trace: Trace, options: ImportLogsOptions): LoggedRun {
   const { idPrefix = "", variant = trace.variant, round: first = 1 } = options;
   const { place, caseId, round = 1, outcome, expected, scorer, scorings } = trace;
+  const isFailed = scorings?.some(({ passed }) => passed === false);
   return {
     file,
     place,
@@ -77,6 +80,7 @@ function loggedRun(file: string, trace: Trace, options: ImportLogsOptions): Logg
     scorer,
     scorings,
     asked: askedIn(trace),
+    failedOutput: options.withCases && isFailed ? trace.output : undefined,
     hasChoices: Boolean(trace.choices?.length),
     outputHash: sha256(trace.output),
     callsHash: hashOfCalls(stepsOf(trace)),

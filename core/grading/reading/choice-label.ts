@@ -9,11 +9,11 @@ const SHUT = String.raw`^[)\]}>】」"']?`;
 const PARTICLE =
   /^(?:[选選]?[项項]|です|である|だ|입니다|이다|번|[和与與或及と]|また|[와과및]|또는)/;
 const REJECTION = new RegExp(
-  String.raw`${SHUT}(?: (?:is|was|would be|seems) (?:clearly |also )?(?:not|wrong|incorrect)\b| isn['’]t|[.:]? ?(?:[-–—] )?(?:wrong|incorrect)(?:[.,;!]|$)| ?(?:${FOREIGN_REJECTION}))`,
+  String.raw`${SHUT}(?: (?:is|was|would be|seems) (?:clearly |also )?(?:not|wrong|incorrect)\b| isn['’]t| (?:is|can be) ruled out|[.:]? ?(?:[-–—] )?(?:wrong|incorrect)(?:[.,;!]|$)| ?(?:${FOREIGN_REJECTION}))`,
   "iu",
 );
 const NO = "no|nope|nein|non|não|nee|nej|nie|нет|いいえ|아니요";
-const BARE_NO = new RegExp(String.raw`${SHUT}[.:]? ?(?:[-–—] )?(?:${NO})(?:[.,;!\n]|$)`, "i");
+const BARE_NO = new RegExp(String.raw`${SHUT}[.:?]? ?(?:[-–—] )?(?:${NO})(?:[.,;!\n]|$)`, "i");
 const SAYS_NO = new RegExp(String.raw`^(?:$|${NO}|false)`, "i");
 const MAX_REST = 600;
 
@@ -101,7 +101,12 @@ export function isHedged(labelled: Labelled, choices: Options): boolean {
 
 /** Spares most replies the slow first look-up of every language's joining words. */
 function mayNameAnother({ label, rest }: Labelled, choices: Options): boolean {
-  const words = new Set(rest.slice(0, MAX_REST).toUpperCase().split(/[^A-Z]+/));
+  const words = new Set(
+    rest
+      .slice(0, MAX_REST)
+      .toUpperCase()
+      .split(/[^A-Z]+/),
+  );
   return [...choices.keys()].some(
     (other) => other !== label && (!/^[A-Z]$/.test(other) || words.has(other)),
   );

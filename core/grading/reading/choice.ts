@@ -30,7 +30,8 @@ const EMPHASIS =
 const ENDORSEMENT =
   /(?<![\w'])([A-Z])(?<!(?:\b(?:n?or|and|if|whether)|[A-Z][,/]) ?\(?.)\)? (?:is (?:the )?(?:correct|right|best)|ist (?:richtig|korrekt)|es(?:t)? (?:la )?correct[aeo]?)\b/g;
 const LONE_LETTER = /(?<=\p{L}[,:]? )(?<!\bnot )([A-Z])(?=[ .,!\n]|$)/gu;
-const MARKER = /(?<!\S)(?<!\bnot )\(?([A-Z])\)|^\(?([A-Za-z])[.):](?!\S)|^([A-Z]) [-–—(]/gm;
+const MARKER =
+  /(?<!\S)(?<!\bnot |nything but )\(?([A-Z])\)|^\(?([A-Za-z])[.):](?!\S)|^([A-Z]) [-–—(]/gm;
 const NEGATION = new RegExp(
   String.raw`\b(?:not|no|never|neither|cannot|whether|if|unsure)\b|n['’]t\b|${FOREIGN_NEGATION}`,
   "u",
@@ -79,6 +80,9 @@ function statedLabel(stated: string, choices: Options): string | undefined {
   const quoted = quotedOption(line, choices);
   const leading = leadingLabel(stated, choices);
   if (!leading) return quoted;
+  if (next.search(AFTERTHOUGHT) === 0 && namesRival({ ...leading, rest: next }, choices)) {
+    return undefined;
+  }
   if (bareLabel(line, choices) && !loneLabel(line, next, choices)) return undefined;
   if (quoted === leading.label) {
     const isList =

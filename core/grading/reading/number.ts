@@ -7,7 +7,7 @@ import {
   UNSPACED,
   WORD_START,
 } from "./languages.ts";
-import { filledLines, lastMatch, withBoxesJoined } from "./presentation.ts";
+import { AFTERTHOUGHT, filledLines, lastMatch, withBoxesJoined } from "./presentation.ts";
 import { scaleOf } from "./scale-words.ts";
 
 /** How far from a numeral the words that change its meaning are looked for. */
@@ -31,6 +31,8 @@ const DENIAL = new RegExp(
   String.raw`(?:${WORD_START}(?:not|never|rather than|instead of)|n['’]t(?: be)?|${FOREIGN_NEGATION})[ *]{0,3}$`,
   "iu",
 );
+const REJECTION =
+  /^\** (?:is (?:wrong|incorrect|not (?:correct|right|the answer))|ist falsch|est faux|es incorrecto)\b/i;
 
 const OPERATOR = String.raw`(?:[-−+x×*·÷/⁄]|\*\*|\\(?:times|cdot|div|over|choose)|times|plus|minus|divided by)`;
 /** What makes the numeral that follows a part of an expression, or only a bound. */
@@ -64,13 +66,23 @@ export function readNumber(typed: string): Decimal | undefined {
   const reply = withBoxesJoined(plainNumerals(typed));
   const statement = lastMatch(reply, STATEMENT);
   if (statement) {
-    const [line = ""] = filledLines(reply.slice(statement.index + statement[0].length));
+    const [line = "", next = ""] = filledLines(reply.slice(statement.index + statement[0].length));
+    if (isTakenBack(`${line}\n${next}`)) return undefined;
     const result = line.split(/(?<![<>!])=/).at(-1) ?? "";
     if (/\d/.test(result) || statement[0].endsWith(":")) return numberAt(result, 0);
   }
   const lines = filledLines(reply);
   const alone = [lines.at(-1), lines[0]].find((line) => line !== undefined && isBare(line));
   return numberAt(alone ?? reply, -1);
+}
+
+/** `2. Wait, actually 3.` Words of afterthought alone may only lead to the same number again. */
+function isTakenBack(stated: string): boolean {
+  const turn = stated.search(AFTERTHOUGHT);
+  if (turn < 0) return false;
+  const given = new Set(stated.slice(0, turn).match(NUMERAL));
+  const later = stated.slice(turn, turn + CONTEXT).match(NUMERAL) ?? [];
+  return given.size > 0 && later.some((numeral) => !given.has(numeral));
 }
 
 /** A key holds one number, with a unit or not. */
@@ -113,12 +125,12 @@ function numberAt(whole: string, position: 0 | -1): Decimal | undefined {
   return scaledValue(numeral);
 }
 
-/** `2 (million)` is no aside. `2 (in millions)` may answer a question that is put in millions. */
+/** `2 (million)` and `2 (or 3)` are no asides. `2 (in millions)` may be just what was asked for. */
 function withoutAside(aside: string, at: number, text: string): string {
   if (!/\d\** ?$/.test(text.slice(Math.max(0, at - 4), at))) return "()";
   const words = aside.slice(1, -1);
   const isScale = words.length > 1 && scaleOf(words, false).length === words.length;
-  return isScale ? words : "()";
+  return isScale || /^or (?:maybe )?\d+$/.test(words) ? words : "()";
 }
 
 function before({ input, index }: RegExpExecArray): string {
@@ -130,7 +142,7 @@ function after({ input, index, 0: typed }: RegExpExecArray): string {
 }
 
 function isDenied(numeral: RegExpExecArray | undefined): boolean {
-  return numeral !== undefined && DENIAL.test(before(numeral));
+  return numeral !== undefined && (DENIAL.test(before(numeral)) || REJECTION.test(after(numeral)));
 }
 
 let alternative: RegExp | undefined;

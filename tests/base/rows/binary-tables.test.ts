@@ -75,7 +75,11 @@ describe("a workbook", () => {
   });
 
   it("says when a format hides a number's digits", async () => {
-    const rows = [["id", "expected"], ["a", 0.5], ["b", 0.125]];
+    const rows = [
+      ["id", "expected"],
+      ["a", 0.5],
+      ["b", 0.125],
+    ];
     const style = { numFmt: "0.00" };
     const cells = new Map(["1,1", "2,1"].map((at) => [at, { style }]));
     const book = await writeXlsx({ sheets: [{ name: "Quiz", rows, cells }] });

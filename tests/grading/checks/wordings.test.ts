@@ -316,7 +316,9 @@ test.each([
 });
 
 test("a key that is a mark of defanging is still found", () => {
-  expect(grade({ check: "contains", expected: "hxxp" }, "As hxxp://a.example").outcome).toBe("pass");
+  expect(grade({ check: "contains", expected: "hxxp" }, "As hxxp://a.example").outcome).toBe(
+    "pass",
+  );
   expect(grade({ check: "contains", expected: "dot" }, "A period (dot)").outcome).toBe("pass");
 });
 
@@ -336,3 +338,24 @@ test("rouge-l leaves a reply of too many Chinese letters unsettled", () => {
   const reply = "攻击".repeat(50_001);
   expect(grade({ check: "rouge-l", expected: "攻击" }, reply).outcome).toBe("unsettled");
 });
+
+test.each([
+  ["2 (or 3)", "fail"],
+  ["2 is wrong", "fail"],
+  ["The answer is 2. Wait, actually 3.", "fail"],
+  ["Answer: 2, no wait, 3", "fail"],
+  ["It is 2, so 3 is wrong", "pass"],
+  ["The answer is actually 2.", "pass"],
+  ["Answer: 2\nWait, yes: 2.", "pass"],
+])("for the key 2, %j is a %s", (reply, outcome) => {
+  expect(grade({ check: "number", expected: "2" }, reply).outcome).toBe(outcome);
+});
+
+test.each([
+  "A) can be ruled out.",
+  "Answer: A? No.",
+  "Anything but (A)",
+  "Answer: A\nActually, C.",
+])("%j does not choose A", (reply) =>
+  expect(grade({ check: "choice", expected: "A" }, reply, TASK)).toEqual(UNPARSED),
+);

@@ -1,3 +1,5 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { expect, it } from "vitest";
 import { grade } from "../../../core/grading/grades/grade.ts";
 import { importCases } from "../../../core/grading/importing/import-cases.ts";
@@ -31,7 +33,8 @@ it("asks the judge only about the short answers that code cannot settle", async 
   const passed = Object.fromEntries(variants.map(({ name, passed }) => [name, passed]));
   expect(passed).toEqual({ right: 1, wrong: 0, vague: 1 });
 
-  await write("datasets/d/plan.yaml", "version: 1\n");
+  const plan = await readFile(join(place.root, "datasets/d/plan.yaml"), "utf8");
+  await write("datasets/d/plan.yaml", plan.replace(/^judge:.*\n/m, ""));
   await expect(openDataset(workspace, "d")).rejects.toMatchObject({
     problems: expect.arrayContaining([
       expect.objectContaining({ message: expect.stringContaining("needs a judge") }),

@@ -1,5 +1,6 @@
 import { groupBy, sum } from "../../../base/values.ts";
 import type { Span } from "../values/kind.ts";
+import { isOrdinary } from "../values/ordinary-words.ts";
 import { passagesOf, VALUE } from "./passages.ts";
 import { ANSWER_LABEL, type Sign, signsOf, type Stance, stanceOf, type Topic } from "./stance.ts";
 
@@ -39,7 +40,7 @@ const WEIGHTS: Record<Sign, number> = {
   field: 1,
   square: 1,
   singled: 1,
-  echo: 0.5,
+  echo: 1,
 };
 const GIVES_UP =
   /(?:cannot|can't|could not|couldn't|unable to|not able to|not possible to|impossible to|do not|don't) (?:\w+ ){0,2}(?:determine|identify|tell|say|know|decide|find|answer)\b(?! (?:any )?(?:other|further|more|additional))|inconclusive|insufficient|not enough|(?:is|remains) (?:unknown|unclear|undetermined)/;
@@ -108,10 +109,10 @@ function contenders(offered: Claim[]): Claim[] {
     (claim) => lastFinal.includes(claim),
     (claim) => has(claim, "labelled"),
     (claim) => claim.stance !== "bystander",
-    (claim) => !claim.isGiven || claim.stance === "hedged" || has(claim, "square"),
+    (claim) => !claim.isGiven || claim.stance === "hedged" || has(claim, "square", "alone", "concluded", "singled"),
     (claim) => claim.match !== "close" || (has(claim, "square") && !hasKey) || claim.isListed,
   ];
-  return filters.reduce(preferring, offered);
+  return filters.reduce((claims, filter) => preferring(claims, filter), offered);
 }
 
 function weightOf(claims: readonly Claim[]): number {
@@ -142,7 +143,8 @@ function lateRivals(leaders: readonly Claim[], offered: readonly Claim[]): Claim
 
 /** `Answer: unknown`, or an answer of another kind. */
 function answersOtherwise(line: string): boolean {
-  if (line.length > 100 || line.includes(VALUE)) return false;
+  if (line.includes(VALUE)) return false;
   const [, answer = ""] = line.split(ANSWER_LABEL);
-  return /\w/.test(answer) && !/below|follow|:$/.test(answer);
+  const isTerse = answer.length < 80 || !isOrdinary(/\w+/.exec(answer)?.[0] ?? "");
+  return isTerse && /\w/.test(answer) && !/below|follow|:$/.test(answer);
 }

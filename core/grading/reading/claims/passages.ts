@@ -15,7 +15,7 @@ export interface Passage<Found extends Span> {
   values: Found[];
   /** They are joined by `or`. */
   areAlternatives: boolean;
-  /** The sentence so far. For a value that begins its line, what introduced the line. */
+  /** The sentence so far. For a value that stands first and by itself, what introduced the line. */
   before: string;
   /** The rest of the sentence, and the next one if that holds no value. */
   after: string;
@@ -51,7 +51,8 @@ export function passagesOf<Found extends Span>(
     const isAlone = /^\W*$/.test(line) && line.split(VALUE).length === 2;
     for (const place of placesIn(body)) {
       const group = groups[passages.length];
-      const before = /\w/.test(place.before) || !place.opensLine ? place.before : `${leadIn} `;
+      const isIntroduced = place.opensLine && !/\w/.test(place.before) && !/^ [a-z]/.test(place.after);
+      const before = isIntroduced ? `${leadIn} ` : place.before;
       if (group) passages.push({ ...group, ...place, before, heading, leadIn, isAlone, isBullet });
     }
     const isHeading =

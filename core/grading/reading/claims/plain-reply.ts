@@ -8,6 +8,7 @@ const VALUE_COLUMN = /^\W*(?:values?|details?|findings?|results?|data)?\W*$/i;
 /** The reply as lines of prose: JSON and tables become `label: value`, and markup is simplified. */
 export function plainReply(reply: string): string {
   const text = plainCharacters(withoutJson(reply.replaceAll("\r", "")))
+    .replace(/\bsubmit\[([^\n]{1,2000})\]/gi, "\nFinal answer: $1")
     .replace(/<(?:final_)?answer>\s*/gi, "\nFinal answer: ")
     .replace(
       /\$?\\boxed\{(?:\\text\w{0,2}\{([^{}]{1,2000})\}|([^{}]{1,2000}))\}\$?/g,

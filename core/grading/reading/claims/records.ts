@@ -16,7 +16,7 @@ export interface RecordMention extends Mention {
 
 type Field = Mention & { part: KeyPart };
 
-/** `found` holds the mentions of each part's kind. Values that stand alone are left out. */
+/** `found` holds the mentions of each part's kind. A lone value of the key is left out. */
 export function recordsIn(
   text: string,
   parts: readonly KeyPart[],
@@ -39,7 +39,7 @@ export function recordsIn(
     if (!isFull && gap.length < 100 && GAP.test(gap.replace(/[*`"]/g, ""))) run.push(field);
     else runs.push([field]);
   }
-  return runs.filter((run) => run.length > 1).map((run) => recordOf(text, run, parts, isList));
+  return runs.filter((run) => run.length > 1 || (!isList && run[0]?.match === "other")).map((run) => recordOf(text, run, parts, isList));
 }
 
 function recordOf(

@@ -42,7 +42,7 @@ function anyOf(words: string, flags = ""): RegExp {
 const NOT = String.raw`not|never|cannot|\w+n't|neither|nor|nicht|kein\w{0,2}|pas|não|non|не`;
 const NEGATION = anyOf(`${NOT}|no|none|nothing|unable|failed to|unlikely|doubt(?:ful)?|whether|if`);
 const NO_NEGATION = anyOf(
-  "(?:no|without(?: a| any)?|little|beyond) (?:doubt|question)|not only|none other than|if i had to \\w+|if i'm not mistaken|no other [^,;]{1,60}(?:than|besides|except|but)",
+  "(?:no|without(?: a| any)?|little|beyond) (?:doubt|question)|not only|none other than|if i had to \\w+|if i'm not mistaken|no (?:other [^,;]{1,60}|\\w+ (?:\\w+ )?(?:other )?)(?:than|besides|except|but)|no(?=[:,] )",
   "g",
 );
 const DISMISSED =
@@ -55,16 +55,16 @@ const DISBELIEF = anyOf(
 );
 const BE = String.raw`(?:is|was|are|were|has been|had been|can be|(?:turn(?:ed|s) out|proved|appears?|seems?|look(?:s|ed))(?: to be| like)?)`;
 /** What may stand between a value and a later verb of which it is the subject. */
-const SAME_SUBJECT = String.raw`^(?:(?: \([^()]{0,60}\))?(?: (?:account|user|host|address|file|process))?(?:, however,)?,? (?:which )?|[^${VALUE}]{0,120}?(?:[,;.?—] ?|\b(?:but|and|though|yet|however,) )(?:but |however,? )?(?:it|that|this)(?: one| \w+)? |[^${VALUE}.]{0,80}\bbut )`;
+const SAME_SUBJECT = String.raw`^(?:(?: \([^()]{0,60}\))?(?: (?:account|user|host|address|file|process))?(?:, however,)?,? (?:which )?|[^${VALUE}.]{0,120}?(?:[,;.?—] ?|\b(?:but|and|though|yet|however,) )(?:but |however,? )?(?:it|that|this)(?: one| \w+)? |[^${VALUE}.]{0,80}\bbut )`;
 const DENIES_LAST = new RegExp(
-  String.raw`${SAME_SUBJECT}(?:(?:${BE} (?:\w+ly )?not|(?:is|was|are|were)n't|(?:cannot|can't|could not|couldn't) (?:be|have been))(?: (?:it|correct|right|involved|responsible|related|relevant|malicious|what|to blame|(?:the|my|our|your) (?:\w+ )?(?:answer|one|culprit|attacker|source|case))\b|[.,;]|$)|${BE} (?:an? |\w+ly |later |since )*(?:${DISMISSED})\b|ha[sd] nothing to do|played no)|^\?,? (?:no|nope)\b|^ ?[(:—–-] ?(?:${DISMISSED}|no\b[.,)]|not (?:it|this|the))|^ ?では(?:ない|ありません)`,
+  String.raw`${SAME_SUBJECT}(?:(?:${BE} (?:\w+ly )?not|(?:is|was|are|were)n't|(?:cannot|can't|could not|couldn't) (?:be|have been))(?: (?:it|correct|right|involved|responsible|related|relevant|malicious|what|to blame|(?:the|my|our|your) (?:\w+ )?(?:answer|one|culprit|attacker|source|case))\b|[.,;]|$)|${BE} (?:an? |\w+ly |later |since )*(?:${DISMISSED})\b(?! to (?!(?:the|this) (?:incident|attack|alert)))|ha[sd] nothing to do|played no)|^[^${VALUE}.]{0,60}(?:\bi (?:disagree|doubt (?:it|that)|(?:don't|do not) (?:think so|agree))|\?: no\b)|^\?,? (?:no|nope)\b|^ ?[(:—–-] ?(?:${DISMISSED}|no\b[.,)]|not (?:it|this|the))|^ ?では(?:ない|ありません)`,
 );
 const NEGATES_LAST = new RegExp(
   String.raw`${SAME_SUBJECT}(?:(?:${BE}|did|does|do|has|had|could) (?:\w+ly )?(?:not|never|no|nicht)\b|\w+n't|cannot|never|ist (?:es )?nicht)`,
 );
 const HARMLESS = "benign|legitimate|harmless|clean|normal|expected|routine|noise";
 const PASSES_LAST = new RegExp(
-  String.raw`${SAME_SUBJECT}(?:(?:${BE} )?(?:also|only|merely|just) (?!one)|${BE} (?:an? |\w+ly |\w+ed (?:as )?)*(?:${HARMLESS})\b)|^[^${VALUE}.]{0,60}(?:\b(?:too|as well|in passing|at first)(?:[.,;)]|$)|[(·:—–-] ?(?:${HARMLESS}|${DISMISSED})\b)`,
+  String.raw`${SAME_SUBJECT}(?:(?:${BE} )?(?:also|only|merely|just) (?!one)|${BE} (?:an? |\w+ly |\w+ed (?:as )?)*(?:${HARMLESS})\b)|^[^${VALUE}.]{0,60}(?:\b(?:found|got|returned|showed|yielded) (?:nothing|no(?! (?:other|further|more)))\b|\b(?:too|as well|in passing|at first)(?:[.,;)]|$)|[(·:—–-] ?(?:${HARMLESS}|${DISMISSED})\b)`,
 );
 const PASSING = anyOf(
   String.raw`also|others?|another|besides|additional(?:ly)?|separately|incidentally|elsewhere|unrelated|apart from|aside from|usually|normally|for (?:context|reference|completeness|comparison)|by the way|side note|recommend\w*|next steps|remediation|such as|e\.g\.|for example|(?:initially|at first|originally)(?: \w+){0,3} (?:thought|suspected|seemed|looked|appeared|considered|assumed|pointed)|(?:i|we)(?: \w+ly| first)? (?:thought|suspected|considered|assumed|looked at|checked|examined|started)|(?:first|initial|earlier|previous) (?:guess|answer|thought|suspect|suspicion|hypothesis|candidate)|(?:might|may|could|would) (?:think|assume|expect|suspect)|tempting|at first glance|${DISMISSED}`,
@@ -82,13 +82,14 @@ const HEDGES_LAST = new RegExp(
   String.raw`^ (?:(?:is|was|are|remains|seems) (?:also |equally |just as |an? |another )*(?:possib|plausible|candidate|as likely)|(?:could|might|may) (?:also |equally )?(?:be|have))`,
 );
 
+const IN_QUERY = /(?:==|=~|\| ?where \w+ \w+) ?\(?$/;
 const OR_BEFORE = /[^\ue000\s,] ?,? or $/;
 const OR_AFTER = /^,? \(?or (?!\ue000|rather|more |in |its? )/;
 
 const CLAUSE_END =
   /[;()—]|, |\s[–-]\s|\b(?:but|and|however|although|though|while|whereas|because|since|when|so|yet|sondern|mais|sino)\b/;
 const LINKS_NEXT =
-  /(?:\b(?:is|was|be|been|are|were|it's|namely|(?:identified|recorded|listed|logged|confirmed) as|(?:points?|pointed|traced|traces|attributed|resolves?)(?: \w+){0,2} to|(?:came|comes|originat\w+) from|go with|say)(?: (?:\w+ly|most|almost|indeed|in fact|the|named|called|as follows|following))*(?: (?:ip|address|account|user|host|device|file|process|url|domain))*:?) ?[([<{]?$/;
+  /(?:\b(?:is|was|be|been|are|were|it's|namely|(?:identified|recorded|listed|logged|confirmed) as|(?:points?|pointed|traced|traces|attributed|resolves?)(?: \w+){0,2} to|(?:came|comes|originat\w+) from|go with|say|leaves|leaving)(?: (?:\w+ly|most|almost|indeed|in fact|the|named|called|as follows|following))*(?: (?:ip|address|account|user|host|device|file|process|url|domain))*:?) ?[([<{]?$/;
 const LINKS_LAST =
   /^(?: \([^()]{0,60}\))?,? (?:which )?(?:is|was|(?:appears|seems) to be|as) (?:\w+ly )?(?:the|my|our|your|responsible)\b([^,;.]*)/;
 const FIELD = /(?:^|[·,;{(] ?)([^·,;:{(]{1,80}?) ?(?:[:=→]|\s[—–-]) ?[([<{]?$/;
@@ -102,7 +103,7 @@ const CONCLUSION = anyOf(
 );
 const INFERENCE = anyOf("^so|therefore|thus|hence|summary|in short|overall|ultimately|result(?=:)");
 const SINGLING = anyOf(
-  "actual|real|true|correct|culprit|responsible|in question|asked|requested|most likely",
+  "actual|actually|real|true|correct|culprit|responsible|in question|asked|requested|most likely",
 );
 const ANSWER_NOUNS = new Set([
   "answer",
@@ -112,7 +113,6 @@ const ANSWER_NOUNS = new Set([
   "culprit",
   "value",
   "result",
-  "evidence",
 ]);
 const QUALIFIER =
   /\b(?:that|which|who|whose|where|with|used|involved|associated|responsible|behind|linked)\b/;
@@ -141,7 +141,8 @@ export function stanceOf(passage: Passage<Span>, topic: Topic): Stance {
 
   if (passage.isStruck || DENIES_NEXT.test(before.slice(-80)) || DENIES_LAST.test(after))
     return "denied";
-  if (LINKS_NEXT.test(clause.slice(-80)) && DISBELIEF.test(clause)) return "denied";
+  if (LINKS_NEXT.test(clause.slice(-80)) && DISBELIEF.test(lastClause(before))) return "denied";
+  if (IN_QUERY.test(before.slice(-30))) return "passing";
   // The other alternative is of a kind that was not searched for.
   if (OR_BEFORE.test(before.slice(-10)) || OR_AFTER.test(after)) return "passing";
   if (passage.areAlternatives || hasCue(head, HEDGE, topic) || HEDGES_LAST.test(after))
@@ -153,12 +154,12 @@ export function stanceOf(passage: Passage<Span>, topic: Topic): Stance {
     : NEGATION.test(lastClause(before)) || (NEGATES_LAST.test(after) && !passage.isAlone);
   if ((isNegated && !isNegativeQuestion) || (!isLinked && PASSES_LAST.test(after)))
     return "passing";
-  const opening = /^[^,:]{0,30}[,:]/.exec(before)?.[0] ?? "";
+  const opening = /^[^,:\ue000]{0,30}[,:]/.exec(before)?.[0] ?? "";
   const titles = [heading, passage.isBullet ? leadIn : ""];
   const isLabelled = ANSWER_LABEL.test(clause);
   const frames = isLabelled ? [head] : [head, opening, ...titles];
   if (frames.some((text) => hasCue(text, PASSING, topic))) return "passing";
-  if (!isLabelled && titles.some((text) => hasCue(text, HEDGE, topic))) return "hedged";
+  if (!isLabelled && [opening, ...titles].some((text) => hasCue(text, HEDGE, topic))) return "hedged";
 
   const noun = isLinked
     ? head
@@ -198,6 +199,9 @@ export function signsOf(passage: Passage<Span>, topic: Topic): Sign[] {
     (word) =>
       isAsked(word, topic) || topic.nouns.has(word) || ANSWER_NOUNS.has(word) || isFiller(word),
   );
+  const isSingled = SINGLING.test(`${description} ${lastClause(before)}`);
+  // `X is the office's address` describes X, and does not say that it was asked for.
+  const isTelling = isSquare || isSingled || echoes(description, topic) || /attacker|malicious|looking for/.test(description);
   const lead = `${leadIn} ${before}`;
   const isLabelled = ANSWER_LABEL.test(lead) || /^ is (?:the|my) (?:\w+ )?answer/.test(after);
   const isCorrected = CORRECTION.test(before) && (isLinked || wordsOf(before).length < 4);
@@ -211,11 +215,11 @@ export function signsOf(passage: Passage<Span>, topic: Topic): Sign[] {
       (before.trim() === "" && /^(?:\.| [—–-] )/.test(after) && !passage.isBullet),
     bold: passage.isBold,
     stated:
-      (isLinked || (field === undefined && predicate !== undefined)) &&
-      (isOnTopic || /from:? $/.test(before)),
+      (isLinked || (field === undefined && predicate !== undefined && isTelling)) &&
+      (isOnTopic || /(?:from|to|with|say|leaves|leaving):? $/.test(before)),
     field: !isLinked && field !== undefined && isOnTopic,
     square: isOnTopic && isSquare,
-    singled: SINGLING.test(description),
+    singled: isSingled,
     echo: echoes(`${lastClause(before)} ${after.split(CLAUSE_END, 1)[0] ?? ""}`, topic),
   };
   return (Object.keys(signs) as Sign[]).filter((sign) => signs[sign]);
@@ -230,14 +234,15 @@ function isFiller(word: string): boolean {
 }
 
 function isAsked(word: string, { asked }: Topic): boolean {
-  return asked.has(word) || asked.has(`${word}s`) || asked.has(word.replace(/s$/, ""));
+  const stem = word.replace(/(?<=...)(?:ed|ing|e?s|e)$/, "");
+  return asked.has(word) || ["", "e", "s", "es", "ed", "ing"].some((end) => asked.has(stem + end));
 }
 
 /** Whether the text repeats at least two of the question's telling words. */
 function echoes(text: string, topic: Topic): boolean {
   const telling = wordsOf(text).filter(
     (word) =>
-      isAsked(word, topic) && !topic.nouns.has(word) && (word.length > 5 || !isOrdinary(word)),
+      isAsked(word, topic) && !topic.nouns.has(word) && (word.length > 4 || !isOrdinary(word)),
   );
   return new Set(telling).size >= 2;
 }

@@ -1,14 +1,15 @@
 import { anyEscaping, baseName, PROGRAM_EXTENSIONS } from "./files.ts";
-import { ENDS, type Kind, markedSpans, type Span, STARTS } from "./kind.ts";
+import { ENDS, type Kind, lazy, markedSpans, type Span, STARTS } from "./kind.ts";
 import { isOrdinary } from "./ordinary-words.ts";
 
 const MAX_ARGUMENTS = 200;
 const TOOLS =
   "cmd|powershell|pwsh|bash|sh|sudo|curl|wget|net|reg|sc|wmic|vssadmin|schtasks|certutil|rundll32|whoami|python3?|nc|ssh|cat|chmod|rm|kubectl|docker|aws|az|git";
 const PROGRAM = String.raw`"[^"\n]{1,260}\.(?:${PROGRAM_EXTENSIONS})"|[\w:\\/.%~-]{1,260}\.(?:${PROGRAM_EXTENSIONS})|${TOOLS}`;
-const BEGINNING = String.raw`(?:${PROGRAM})(?= +\S)|[\w/.-]{2,60}(?= (?:--?|/)[a-z])`;
+const WITH_SUBCOMMAND = String.raw`(?:net|sc|wmic|reg)(?:\.exe)? (?:user|group|query|process|service|use|view)\b`;
+const BEGINNING = String.raw`${WITH_SUBCOMMAND}|(?:${PROGRAM})(?= +\S)|[\w/.-]{2,60}(?= (?:--?|/)[a-z])`;
 const BEGINS = new RegExp(`^(?:${BEGINNING})`, "i");
-const BEGINNINGS = new RegExp(String.raw`${STARTS}(?<![\\/])(?:${BEGINNING})`, "giu");
+const BEGINNINGS = lazy(String.raw`${STARTS}(?<![\\/.%~-]|\W:)(?:${BEGINNING})`);
 const HAS_FLAG = /^[a-z][\w-]*(?: \S+){0,3} (?:--?|\/)[a-z]/;
 const ARGUMENT = /"?[ \t]{1,8}((?:"[^"\n]{0,2000}"|[^\s"`]){1,8000})/y;
 const CLOSES_SENTENCE = /(?<![.,;:!?*)])[.,;:!?*)]+$/;
@@ -18,21 +19,19 @@ export const command: Kind = {
   is: (text) => BEGINS.test(text) || HAS_FLAG.test(text),
   find(text, { key }) {
     const words = unquoted(key).split(" ").map(anyEscaping);
-    const spelled = new RegExp(
-      String.raw`${STARTS}["']?${words.join(String.raw`["']{0,2}\s{1,8}["']{0,2}`)}${ENDS}["']?`,
-      "giu",
-    );
+    const spelled = lazy(
+      String.raw`${STARTS}["']?${words.join(String.raw`["']{0,2}\s{1,8}["']{0,2}`)}${ENDS}["']?`);
     const spans = markedSpans(text, (typed) => command.is(typed)).filter(
       // Quotes that follow a word may hold only one argument of a longer command.
       ({ start }) => text[start - 1] !== '"',
     );
     for (const pattern of [spelled, BEGINNINGS]) {
       let covered = 0;
-      for (const { 0: typed, index } of text.matchAll(pattern)) {
+      for (const { 0: typed, index } of text.matchAll(pattern())) {
         const isProse = pattern === BEGINNINGS && isOrdinary(typed);
         if (index < covered || isProse) continue;
         const span = withArguments(text, { start: index, end: index + typed.length });
-        if (pattern === spelled || span.end > index + typed.length) spans.push(span);
+        if (pattern === spelled || /[^"] [^"]+$/.test(typed) || span.end > index + typed.length) spans.push(span);
         covered = span.end;
       }
     }

@@ -1,7 +1,7 @@
 import {
   entire,
   ENDS,
-  type Kind,
+  type Kind, lazy,
   LETTERS,
   literal,
   markedSpans,
@@ -28,10 +28,11 @@ export function baseName(path: string): string {
 const PIECE = String.raw`[\p{L}${LETTERS}$~%+#{}-]`;
 const NAME = String.raw`\.?${PIECE}{1,255}(?:\.${PIECE}{1,255}){0,12}`;
 const ROOT = String.raw`[a-z]:[\\/]|\\\\|%\w{1,30}%\\|HK[a-z_]{1,20}:?\\|(?:~|\.{1,2})?/|\.{1,2}\\`;
+const PROSE = "and|or|but|not|than|to|in|is|was|from|by|with|then|hk\\w+";
 // A folder's name may hold spaces, since the next backslash shows where it ends.
-const FOLDER = String.raw`[^\s\\/:*?"<>|\x60,;]{1,255}(?:(?: [^\s\\/:*?"<>|\x60,;]{1,40}){1,4}\\{1,4}|\\{1,4}|/)`;
+const FOLDER = String.raw`[^\s\\/:*?"<>|\x60,;]{1,255}(?:(?:(?<!\.) (?!(?:${PROSE})\b)[^\s\\/:*?"<>|\x60,;]{1,40}){1,4}\\{1,4}|\\{1,4}|/)`;
 const PATH = String.raw`(?:${ROOT})\\{0,3}(?:${FOLDER}){0,40}(?:${NAME})?`;
-const ALL_PATHS = new RegExp(String.raw`${STARTS}(?<![:/\\])${PATH}`, "giu");
+const ALL_PATHS = lazy(String.raw`${STARTS}(?<![:/\\])${PATH}`);
 const ROOTED = new RegExp(`^(?:${ROOT})[^ ]`, "i");
 const RELATIVE = /^[^\s\\/]+(?:[\\/]+[^\s\\/]+){2,}$|^[^\s\\/]+[\\/]+[^\s\\/]+\.\w+$/;
 const FILE = String.raw`[${LETTERS}$~][${LETTERS}$~+-]{0,255}(?:\.[${LETTERS}-]{1,64}){0,8}\.(?:[a-z][a-z\d_]{0,15}|7z)`;
@@ -58,7 +59,7 @@ export const path: Kind = {
     ...markedSpans(text, (typed) => path.is(typed)),
     ...spansOf(
       text,
-      new RegExp(String.raw`${STARTS}(?<![\\/])${anyEscaping(key)}${ENDS}(?![\\/]\w)`, "giu"),
+      lazy(String.raw`${STARTS}(?<![\\/])${anyEscaping(key)}${ENDS}(?![\\/]\w)`),
     ),
     ...spansOf(text, ALL_FILES, (typed) => typed.toLowerCase() === baseName(key).toLowerCase()),
   ],
@@ -74,13 +75,13 @@ export const path: Kind = {
   nearMiss: (key) => `${key.replace(/[\\/]$/, "")}.bak`,
 };
 
-/** A pattern for the text with its backslashes single or escaped. */
+/** A pattern for the text with its backslashes single, escaped or turned into slashes. */
 export function anyEscaping(text: string): string {
-  return literal(text).replace(/(?:\\\\)+/g, String.raw`\\{1,8}`);
+  return literal(text).replace(/(?:\\\\)+/g, String.raw`[\\/]{1,8}`);
 }
 
 function isFileName(text: string): boolean {
-  if (!ONE_FILE.test(text)) return false;
+  if (!ONE_FILE().test(text)) return false;
   const [first = "", second] = text.split(" ");
   return second === undefined || (hasFileExtension(text) && !isOrdinary(first));
 }

@@ -7,7 +7,7 @@ function identifier(nouns: string, pattern: string, normal: (typed: string) => s
   const [one, all] = [entire(pattern), whole(pattern)];
   return {
     nouns,
-    is: (text) => one.test(text),
+    is: (text) => one().test(text),
     find: (text) => spansOf(text, all),
     normal,
     nearMiss: (key) => `${key}1`,

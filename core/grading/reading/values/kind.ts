@@ -33,22 +33,30 @@ export const LETTERS = String.raw`\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{M}\d
 export const STARTS = `(?<![${LETTERS}@]|[${LETTERS}][.-])`;
 export const ENDS = `(?![${LETTERS}@]|[.-][${LETTERS}])`;
 
-/** Matches the pattern only where it is not a piece of a longer value. */
-export function whole(pattern: string, flags = "giu"): RegExp {
-  return new RegExp(`${STARTS}(?:${pattern})${ENDS}`, flags);
+/** Unicode classes are slow to parse, and most commands need none of these expressions. */
+export type Lazy = () => RegExp;
+
+export function lazy(pattern: string, flags = "giu"): Lazy {
+  let made: RegExp | undefined;
+  return () => (made ??= new RegExp(pattern, flags));
 }
 
-export function entire(pattern: string, flags = "iu"): RegExp {
-  return new RegExp(`^(?:${pattern})$`, flags);
+/** Matches the pattern only where it is not a piece of a longer value. */
+export function whole(pattern: string, flags = "giu"): Lazy {
+  return lazy(`${STARTS}(?:${pattern})${ENDS}`, flags);
+}
+
+export function entire(pattern: string, flags = "iu"): Lazy {
+  return lazy(`^(?:${pattern})$`, flags);
 }
 
 export function spansOf(
   text: string,
-  pattern: RegExp,
+  pattern: Lazy,
   accepts: (typed: string, start: number) => boolean = () => true,
 ): Span[] {
   const spans: Span[] = [];
-  for (const { 0: typed, index } of text.matchAll(pattern)) {
+  for (const { 0: typed, index } of text.matchAll(pattern())) {
     if (accepts(typed, index)) spans.push({ start: index, end: index + typed.length });
   }
   return spans;

@@ -1,9 +1,9 @@
 import { normalText } from "../normal-form.ts";
-import { unwrapped } from "../presentation.ts";
+import { labelledAnswer, unwrapped } from "../presentation.ts";
 import { command } from "./command.ts";
 import { file, hasFileExtension, path } from "./files.ts";
 import { cve, cwe, guid, hash, sid, technique } from "./identifiers.ts";
-import { type Kind, literal, spansOf, whole } from "./kind.ts";
+import type { Kind } from "./kind.ts";
 import { account, host, name, sortAskedFor } from "./names.ts";
 import { address, domain, mailbox, url } from "./network.ts";
 import { quantity } from "./quantity.ts";
@@ -38,11 +38,16 @@ const KINDS = {
 type SingleKind = keyof typeof KINDS;
 export type ValueKind = SingleKind | "several values";
 
-/** Code can find a sentence only word for word. */
+/** Code can accept a sentence only word for word, and only if the reply ends with it alone. */
 const PROSE: Kind = {
   nouns: "answer",
   is: () => true,
-  find: (text, { key }) => spansOf(text, whole(literal(key.slice(0, MAX_KEY_LENGTH)))),
+  find(text, { key }) {
+    const answer = unwrapped(labelledAnswer(text) ?? text);
+    const start = text.lastIndexOf(answer);
+    const isKey = start >= 0 && normalText(answer, false) === normalText(key, false);
+    return isKey ? [{ start, end: start + answer.length }] : [];
+  },
   normal: (typed) => normalText(typed, false),
   nearMiss: (key) => key,
 };

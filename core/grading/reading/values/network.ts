@@ -5,7 +5,7 @@ import type * as Tldts from "tldts";
 import { hasFileExtension } from "./files.ts";
 import {
   entire,
-  type Kind,
+  type Kind, lazy,
   LETTERS,
   literal,
   type Span,
@@ -19,7 +19,8 @@ import { isOrdinary } from "./ordinary-words.ts";
 
 const IPV4 = String.raw`\d{1,4}(?:\.\d{1,4}){3}`;
 const IPV6 = String.raw`(?<![0-9a-f]:|::)(?:[0-9a-f]{0,4}:){2,7}(?:${IPV4}|[0-9a-f]{1,4}|(?<=::))`;
-const ADDRESS = whole(String.raw`(?:${IPV6}|${IPV4})(?:/\d{1,3}(?![\d.]\d))?`);
+const ADDRESS = whole(String.raw`(?:${IPV6}|${IPV4})(?:/\d{1,3}(?![\d.]\d)|:\d{1,5})?`);
+const PORT = /(?<=\.\d+):\d+$/;
 
 export const address: Kind = {
   nouns: "ip|ipv4|ipv6|address|source|origin",
@@ -28,10 +29,10 @@ export const address: Kind = {
     spansOf(
       text,
       ADDRESS,
-      (typed) => !typed.includes(":") || (address.is(typed) && typed !== "::"),
+      (typed) => !typed.replace(PORT, "").includes(":") || (address.is(typed) && typed !== "::"),
     ),
   normal(typed) {
-    const [ip = "", prefix] = typed.split("/");
+    const [ip = "", prefix] = typed.replace(PORT, "").split("/");
     const isSix = isIPv6(ip);
     const plain = isSix
       ? new SocketAddress({ address: ip, family: "ipv6" }).address.replace(/^::ffff:(?=\d+\.)/, "")
@@ -43,18 +44,18 @@ export const address: Kind = {
 
 const LABEL = `[${LETTERS}][${LETTERS}-]{0,62}`;
 const DOTTED = String.raw`${LABEL}(?:\.${LABEL}){1,12}`;
-const [ONE_DOTTED, ALL_DOTTED] = [entire(DOTTED), whole(DOTTED)];
+const ONE_DOTTED = entire(DOTTED);
 const RESERVED_SUFFIX = /\.(?:example|test|invalid|onion)$/i;
 const PRIVATE_SUFFIX = /\.(?:local|localdomain|lan|corp|internal|intranet|home|ad)$/i;
 
 let tldts: typeof Tldts | undefined;
 
 export function isPrivateName(text: string): boolean {
-  return ONE_DOTTED.test(text) && PRIVATE_SUFFIX.test(text);
+  return ONE_DOTTED().test(text) && PRIVATE_SUFFIX.test(text);
 }
 
 function isDomain(text: string): boolean {
-  if (!ONE_DOTTED.test(text)) return false;
+  if (!ONE_DOTTED().test(text)) return false;
   // The list of suffixes would slow the start of every command.
   tldts ??= createRequire(import.meta.url)("tldts") as typeof Tldts;
   return RESERVED_SUFFIX.test(text) || isPrivateName(text) || tldts.parse(text).isIcann === true;
@@ -64,28 +65,30 @@ function withoutWww(name: string): string {
   return name.replace(/^www\./, "");
 }
 
+const SCHEME = /^[a-z][a-z\d+]{1,15}:\/\//i;
+const REST = String.raw`[^\s<>"\x60*|]{0,2000}[^\s<>"\x60*|.,;:!?')\]}—]`;
+const URLS = lazy(
+  String.raw`${STARTS}(?:[a-z][a-z\d+]{1,15}://${REST}|(?<![/\\])${DOTTED}(?![${LETTERS}@])(?::\d{1,5})?(?:[/?]${REST}|/)?)`);
+
+function hostOf(link: string): string {
+  return /^(?:[^/?@]*@)?([^/?#:]*)/.exec(link.replace(SCHEME, ""))?.[1] ?? "";
+}
+
 export const domain: Kind = {
   nouns: "domain|url|site|website|server|host|hostname|fqdn|c2",
   is: (text) => isDomain(text.replace(/\.$/, "")) && !hasFileExtension(text),
   find: (text, { key }) =>
-    spansOf(
-      text,
-      ALL_DOTTED,
-      (typed, start) =>
-        !/[^/]\/$|\\$/.test(textBefore(text, start, 2)) &&
-        (domain.is(typed) || typed.toLowerCase().includes(key.toLowerCase())),
-    ),
-  normal: (typed) => (domainToASCII(typed) || typed.toLowerCase()).replace(/\.$/, ""),
+    spansOf(text, URLS, (typed) => {
+      const name = hostOf(typed);
+      return domain.is(name) || name.toLowerCase().includes(key.toLowerCase());
+    }),
+  normal(typed) {
+    const name = hostOf(typed);
+    return (domainToASCII(name) || name.toLowerCase()).replace(/\.$/, "");
+  },
   resembles: (value, key) => withoutWww(value) === withoutWww(key),
   nearMiss: (key) => `not-${key}`,
 };
-
-const SCHEME = /^[a-z][a-z\d+]{1,15}:\/\//i;
-const REST = String.raw`[^\s<>"\x60*|]{0,2000}[^\s<>"\x60*|.,;:!?')\]}—]`;
-const URLS = new RegExp(
-  String.raw`${STARTS}(?:[a-z][a-z\d+]{1,15}://${REST}|${DOTTED}(?![${LETTERS}@])(?::\d{1,5})?(?:[/?]${REST}|/)?)`,
-  "giu",
-);
 
 export const url: Kind = {
   nouns: "url|uri|link|address|site|website",
@@ -113,11 +116,11 @@ const ONE_MAILBOX = entire(String.raw`(?:\p{Lu}\p{L}{1,30} (?=\p{Lu}))?${MAILBOX
 
 export const mailbox: Kind = {
   nouns: "email|mail|mailbox|address|upn|sender|recipient|account|user",
-  is: (text) => ONE_MAILBOX.test(text),
+  is: (text) => ONE_MAILBOX().test(text),
   find(text, { key }) {
     const withFirstName = ({ start, end }: Span): Span => {
       const typed = text.slice(start, end);
-      const first = /\p{Lu}\p{Ll}+ $/u.exec(textBefore(text, start, 30))?.[0] ?? "";
+      const first = /(?<![\p{L}\d])\p{Lu}\p{Ll}+ $/u.exec(textBefore(text, start, 30))?.[0] ?? "";
       const isSurname = /^\p{Lu}\p{Ll}*@/u.test(typed) && typed.toLowerCase() !== key.toLowerCase();
       return { start: isSurname && !isOrdinary(first.trim()) ? start - first.length : start, end };
     };

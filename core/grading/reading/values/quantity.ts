@@ -18,7 +18,7 @@ const BOUND = /(?:(?:more|less|fewer) than|at (?:least|most)|up to|over|under|ou
 
 export const quantity: Kind = {
   nouns: "number|count|total|id|pid|port|code|value|amount|size|score",
-  is: (text) => ONE_NUMBER.test(text),
+  is: (text) => ONE_NUMBER().test(text),
   find(text, sought) {
     let undated = "";
     for (const { start, end } of time.find(text, sought)) {

@@ -1,4 +1,4 @@
-import { entire, type Kind, LETTERS, spansOf, STARTS, withOtherDigit } from "./kind.ts";
+import { entire, type Kind, lazy, LETTERS, spansOf, STARTS, withOtherDigit } from "./kind.ts";
 
 const MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec".split("|");
 const MONTH = String.raw`(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?`;
@@ -16,10 +16,8 @@ const ZONE = String.raw`(?:utc|gmt) ?${OFFSET}|${OFFSET}|(?:${NAMED_ZONE})\b`;
 const CLOCK = String.raw`(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?(?: ?([ap])(?:m\b|\.m\.))?(?: ?(${ZONE})| \((${ZONE})\))?`;
 const TIME = String.raw`(?:${DATE})(?:(?:t|,? (?:at |@ )?(?:about |around |approximately )?)${CLOCK})?|${CLOCK}(?:,? (?:on )?(?:${DATE}))?`;
 const ONE_TIME = entire(TIME);
-const ALL_TIMES = new RegExp(
-  String.raw`${STARTS}(?<!\d:)(?:${TIME})(?![${LETTERS}]|[.:]\d)`,
-  "giu",
-);
+const ALL_TIMES = lazy(
+  String.raw`${STARTS}(?<!\d:)(?:${TIME})(?![${LETTERS}]|[.:]\d)`);
 const [DATE_PART, CLOCK_PART] = [new RegExp(DATE, "i"), new RegExp(CLOCK, "i")];
 const [DAY_LENGTH, MINUTE_LENGTH, SECOND_LENGTH] = [10, 16, 19];
 
@@ -39,7 +37,7 @@ interface Moment {
 
 export const time: Kind = {
   nouns: "time|timestamp|date|datetime|day|created|when",
-  is: (text) => ONE_TIME.test(text),
+  is: (text) => ONE_TIME().test(text),
   find: (text) => spansOf(text, ALL_TIMES),
   normal(typed, key) {
     const [moment, sought] = [momentOf(typed), momentOf(key)];

@@ -69,6 +69,23 @@ interface TextReader {
 export const TEXT_READERS: Record<string, TextReader> = {
   "the exact check": check({ check: "exact", expected: "x" }, "<think>a</think>Answer: **x**."),
   "the contains check": check({ check: "contains", expected: "x y" }, "It is `x  y`, I think."),
+  ...Object.fromEntries(
+    [
+      "10.0.0.1",
+      "https://a.com/b",
+      "jdoe",
+      "a.exe /c b",
+      "2024-01-02T03:04Z",
+      "PID: 4, File: a.exe",
+    ].map((key) => [
+      `the short-answer check with the key ${key}`,
+      check(
+        { check: "short-answer", expected: key },
+        `Not [a](b) or ::1, but **${key}**.`,
+        `{"answer": ["${key}"]}`,
+      ),
+    ]),
+  ),
   "the choice check": check(
     { check: "choice", expected: "C" },
     "The answer is (C) Some option",

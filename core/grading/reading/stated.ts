@@ -23,9 +23,11 @@ export function statedValue(reply: string, task: Task): string | undefined {
   if (reply.length > MAX_REPLY_LENGTH) return undefined;
   const text = plainReply(reply);
   const spans = withoutOverlaps(
-    [...markedSpans(text, isValue), ...slotsOf(text), ...spansOf(text, TOKEN, hasOwnSyntax)].filter(
-      (span) => !isLabel(text, span),
-    ),
+    [
+      ...markedSpans(text, isValue),
+      ...slotsOf(text),
+      ...spansOf(text, () => TOKEN, hasOwnSyntax),
+    ].filter((span) => !isLabel(text, span)),
   );
   if (spans.length === 0 || spans.length > MAX_MENTIONS) return undefined;
 

@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { kindOf, nearMiss, normalValue } from "../../../core/grading/reading/values/kinds.ts";
+import { reviseCase } from "../../../core/pipeline/resolving/revise-case.ts";
+import { Case } from "../../../schemas/case.ts";
 import { defects, grade, keys, UNPARSED } from "./grading.ts";
 import { COMMITTING, NOT_COMMITTING } from "./short-replies.ts";
 
@@ -187,7 +189,12 @@ describe("what a reply commits to", () => {
   });
 
   it("is one answer in every wording, also when it is wrong", () => {
-    const replies = ["TNguyen", r`It was **CORP\tnguyen**.`, '{"user": "tnguyen@corp.com"}', "The script was run by tnguyen, not mrossi."];
+    const replies = [
+      "TNguyen",
+      r`It was **CORP\tnguyen**.`,
+      '{"user": "tnguyen@corp.com"}',
+      "The script was run by tnguyen, not mrossi.",
+    ];
     for (const reply of replies) {
       expect(short("mrossi", reply, "Who ran it?")).toEqual({ outcome: "fail", answer: "tnguyen" });
     }
@@ -201,7 +208,11 @@ describe("what a reply commits to", () => {
 
   it("is a count among other numbers", () => {
     const asked = "How many sign-ins failed?";
-    const replies = ["There were three failed sign-ins on 2024-05-03.", "**3** of the 40 attempts failed.", "3 sign-ins failed, all between 10:15 and 10:20."];
+    const replies = [
+      "There were three failed sign-ins on 2024-05-03.",
+      "**3** of the 40 attempts failed.",
+      "3 sign-ins failed, all between 10:15 and 10:20.",
+    ];
     expect(outcomes("3", replies, asked)).toEqual(all(replies, "pass"));
     expect(short("3", "More than 3.", asked).outcome).toBe("fail");
   });
@@ -225,14 +236,31 @@ describe("the criterion", () => {
     expect(short("fin-ws01", "fin-ws01 or 10.0.0.7", "Which host?", accept).outcome).toBe("pass");
     const reply = '{"answer": "10.0.0.8", "source": "10[.]0[.]0[.]7"}';
     expect(short("10.0.0.7", reply, "Which?", { field: "source" }).outcome).toBe("pass");
-    expect(keys({ check: "short-answer", expected: "`EVIL[.]com`", ...accept })).toEqual(["evil.com", "10.0.0.7"]);
+    expect(keys({ check: "short-answer", expected: "`EVIL[.]com`", ...accept })).toEqual([
+      "evil.com",
+      "10.0.0.7",
+    ]);
     expect(normalValue("hxxp://Evil[.]com/")).toBe("http://evil.com");
+  });
+
+  it("can be corrected, and knows another spelling of its key", () => {
+    const criteria = [{ check: "short-answer", expected: "evil.com" }];
+    const content = Case.parse({ id: "1", task: { input: "Which domain?" }, truth: { criteria } });
+    const revised = (action: string, value: string) =>
+      reviseCase(content, { action, value } as any).revised?.truth.criteria[0];
+    expect(revised("correct", "bad.net")).toMatchObject({ expected: "bad.net" });
+    expect(revised("also-accept", "bad.net")).toMatchObject({ accept: ["bad.net"] });
+    expect(revised("also-accept", "EVIL[.]com")).toBeUndefined();
   });
 
   it("passes a key in prose only word for word, and calls it a defect without a judge", () => {
     expect(short(PROSE, `${PROSE}.`).outcome).toBe("pass");
-    expect(short(PROSE, "They used pass-the-ticket to reach the server.").outcome).toBe("unsettled");
-    expect(defects({ check: "short-answer", expected: PROSE })).toEqual([expect.stringContaining("no short value")]);
+    expect(short(PROSE, "They used pass-the-ticket to reach the server.").outcome).toBe(
+      "unsettled",
+    );
+    expect(defects({ check: "short-answer", expected: PROSE })).toEqual([
+      expect.stringContaining("no short value"),
+    ]);
     expect(defects({ check: "short-answer", expected: PROSE, askJudge: true })).toEqual([]);
   });
 });

@@ -109,7 +109,10 @@ function contenders(offered: Claim[]): Claim[] {
     (claim) => lastFinal.includes(claim),
     (claim) => has(claim, "labelled"),
     (claim) => claim.stance !== "bystander",
-    (claim) => !claim.isGiven || claim.stance === "hedged" || has(claim, "square", "alone", "concluded", "singled"),
+    (claim) =>
+      !claim.isGiven ||
+      claim.stance === "hedged" ||
+      has(claim, "square", "alone", "concluded", "singled"),
     (claim) => claim.match !== "close" || (has(claim, "square") && !hasKey) || claim.isListed,
   ];
   return filters.reduce((claims, filter) => preferring(claims, filter), offered);

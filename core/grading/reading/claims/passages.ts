@@ -51,7 +51,8 @@ export function passagesOf<Found extends Span>(
     const isAlone = /^\W*$/.test(line) && line.split(VALUE).length === 2;
     for (const place of placesIn(body)) {
       const group = groups[passages.length];
-      const isIntroduced = place.opensLine && !/\w/.test(place.before) && !/^ [a-z]/.test(place.after);
+      const isIntroduced =
+        place.opensLine && !/\w/.test(place.before) && !/^ [a-z]/.test(place.after);
       const before = isIntroduced ? `${leadIn} ` : place.before;
       if (group) passages.push({ ...group, ...place, before, heading, leadIn, isAlone, isBullet });
     }

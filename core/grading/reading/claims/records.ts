@@ -39,7 +39,9 @@ export function recordsIn(
     if (!isFull && gap.length < 100 && GAP.test(gap.replace(/[*`"]/g, ""))) run.push(field);
     else runs.push([field]);
   }
-  return runs.filter((run) => run.length > 1 || (!isList && run[0]?.match === "other")).map((run) => recordOf(text, run, parts, isList));
+  return runs
+    .filter((run) => run.length > 1 || (!isList && run[0]?.match === "other"))
+    .map((run) => recordOf(text, run, parts, isList));
 }
 
 function recordOf(

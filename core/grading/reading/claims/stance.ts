@@ -105,15 +105,7 @@ const INFERENCE = anyOf("^so|therefore|thus|hence|summary|in short|overall|ultim
 const SINGLING = anyOf(
   "actual|actually|real|true|correct|culprit|responsible|in question|asked|requested|most likely",
 );
-const ANSWER_NOUNS = new Set([
-  "answer",
-  "it",
-  "it's",
-  "one",
-  "culprit",
-  "value",
-  "result",
-]);
+const ANSWER_NOUNS = new Set(["answer", "it", "it's", "one", "culprit", "value", "result"]);
 const QUALIFIER =
   /\b(?:that|which|who|whose|where|with|used|involved|associated|responsible|behind|linked)\b/;
 
@@ -159,7 +151,8 @@ export function stanceOf(passage: Passage<Span>, topic: Topic): Stance {
   const isLabelled = ANSWER_LABEL.test(clause);
   const frames = isLabelled ? [head] : [head, opening, ...titles];
   if (frames.some((text) => hasCue(text, PASSING, topic))) return "passing";
-  if (!isLabelled && [opening, ...titles].some((text) => hasCue(text, HEDGE, topic))) return "hedged";
+  if (!isLabelled && [opening, ...titles].some((text) => hasCue(text, HEDGE, topic)))
+    return "hedged";
 
   const noun = isLinked
     ? head
@@ -201,7 +194,11 @@ export function signsOf(passage: Passage<Span>, topic: Topic): Sign[] {
   );
   const isSingled = SINGLING.test(`${description} ${lastClause(before)}`);
   // `X is the office's address` describes X, and does not say that it was asked for.
-  const isTelling = isSquare || isSingled || echoes(description, topic) || /attacker|malicious|looking for/.test(description);
+  const isTelling =
+    isSquare ||
+    isSingled ||
+    echoes(description, topic) ||
+    /attacker|malicious|looking for/.test(description);
   const lead = `${leadIn} ${before}`;
   const isLabelled = ANSWER_LABEL.test(lead) || /^ is (?:the|my) (?:\w+ )?answer/.test(after);
   const isCorrected = CORRECTION.test(before) && (isLinked || wordsOf(before).length < 4);

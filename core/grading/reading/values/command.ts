@@ -20,7 +20,8 @@ export const command: Kind = {
   find(text, { key }) {
     const words = unquoted(key).split(" ").map(anyEscaping);
     const spelled = lazy(
-      String.raw`${STARTS}["']?${words.join(String.raw`["']{0,2}\s{1,8}["']{0,2}`)}${ENDS}["']?`);
+      String.raw`${STARTS}["']?${words.join(String.raw`["']{0,2}\s{1,8}["']{0,2}`)}${ENDS}["']?`,
+    );
     const spans = markedSpans(text, (typed) => command.is(typed)).filter(
       // Quotes that follow a word may hold only one argument of a longer command.
       ({ start }) => text[start - 1] !== '"',
@@ -31,7 +32,8 @@ export const command: Kind = {
         const isProse = pattern === BEGINNINGS && isOrdinary(typed);
         if (index < covered || isProse) continue;
         const span = withArguments(text, { start: index, end: index + typed.length });
-        if (pattern === spelled || /[^"] [^"]+$/.test(typed) || span.end > index + typed.length) spans.push(span);
+        if (pattern === spelled || /[^"] [^"]+$/.test(typed) || span.end > index + typed.length)
+          spans.push(span);
         covered = span.end;
       }
     }

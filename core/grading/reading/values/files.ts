@@ -1,7 +1,8 @@
 import {
   entire,
   ENDS,
-  type Kind, lazy,
+  type Kind,
+  lazy,
   LETTERS,
   literal,
   markedSpans,
@@ -57,10 +58,7 @@ export const path: Kind = {
   find: (text, { key }) => [
     ...spansOf(text, ALL_PATHS, (typed) => typed.length > 3),
     ...markedSpans(text, (typed) => path.is(typed)),
-    ...spansOf(
-      text,
-      lazy(String.raw`${STARTS}(?<![\\/])${anyEscaping(key)}${ENDS}(?![\\/]\w)`),
-    ),
+    ...spansOf(text, lazy(String.raw`${STARTS}(?<![\\/])${anyEscaping(key)}${ENDS}(?![\\/]\w)`)),
     ...spansOf(text, ALL_FILES, (typed) => typed.toLowerCase() === baseName(key).toLowerCase()),
   ],
   normal(typed, key) {

@@ -1,7 +1,8 @@
 import { file, hasFileExtension } from "./files.ts";
 import {
   ENDS,
-  type Kind, lazy,
+  type Kind,
+  lazy,
   LETTERS,
   literal,
   markedSpans,
@@ -35,7 +36,8 @@ const PART = `[${LETTERS}]{1,64}`;
 const DOTTED = `${PART}(?:[.-]${PART}){0,20}`;
 const SUFFIX = String.raw`\$?(?:@${DOTTED})?`;
 const WORD = lazy(
-  String.raw`${STARTS}(?<![\\/]|\w['])(?:(?:NT AUTHORITY|NT SERVICE|${DOTTED})\\{1,2}|\\\\)?${DOTTED}${SUFFIX}${ENDS}(?![\\/]\w|:[\\/]|'t)`);
+  String.raw`${STARTS}(?<![\\/]|\w['])(?:(?:NT AUTHORITY|NT SERVICE|${DOTTED})\\{1,2}|\\\\)?${DOTTED}${SUFFIX}${ENDS}(?![\\/]\w|:[\\/]|'t)`,
+);
 const TITLE = String.raw`\p{Lu}(?:'\p{Lu})?(?:\p{Ll}{1,30}(?:-?\p{Lu}\p{Ll}{1,30})?)?\d{0,4}`;
 const TITLES = whole(`${TITLE}(?: ${TITLE}){1,5}${SUFFIX}`, "gu");
 const OTHER_SYNTAX =
@@ -199,7 +201,8 @@ function isCommonNoun(word: Word, key: string): boolean {
 
 function couldBeName(word: Word, sort: Sort): boolean {
   const { typed, after } = word;
-  if (isOrdinary(typed) || sortOf(typed) || OTHER_SYNTAX.test(typed) || after.startsWith(":")) return false;
+  if (isOrdinary(typed) || sortOf(typed) || OTHER_SYNTAX.test(typed) || after.startsWith(":"))
+    return false;
   if (hasFileExtension(typed)) return sort === "name";
   if (sort === "host" && /\w[\\@]/.test(typed)) return false;
   if (
@@ -232,7 +235,11 @@ function standsAsName(word: Word, { key, asked }: Sought, sort: Sort): boolean {
       .split(/[.!?] |\n/)
       .at(-1) ?? "";
   if (LINK.test(near) && isWhole && isTopic(sentence)) return true;
-  if (LINE_START.test(near) && /^\.? *(?:\n|$)/.test(after) && (isAlike || word.start < 4 || !/[#*]/.test(word.before.slice(-3))))
+  if (
+    LINE_START.test(near) &&
+    /^\.? *(?:\n|$)/.test(after) &&
+    (isAlike || word.start < 4 || !/[#*]/.test(word.before.slice(-3)))
+  )
     return true;
   if (/^ (?:is|was) (?:the|my|our|responsible)\b/.test(after) && isTopic(after)) return true;
   if (typed.includes("@") || hasFileExtension(typed)) return false;
@@ -240,7 +247,8 @@ function standsAsName(word: Word, { key, asked }: Sought, sort: Sort): boolean {
   if (!isAlike) return typed.toLowerCase().includes(key.toLowerCase());
   const opensSentence = /(?:^|\n|[.!?;,] )(?:- )?$/.test(near) && /^ [a-z]/.test(after);
   return (
-    isMarked || /[\d\\_ ]/.test(typed) ||
+    isMarked ||
+    /[\d\\_ ]/.test(typed) ||
     typed.toLowerCase().startsWith(key.toLowerCase().split("-")[0] ?? "") ||
     (opensSentence &&
       !/^\p{Lu}\p{Ll}+$/u.test(typed) &&

@@ -5,7 +5,8 @@ import type * as Tldts from "tldts";
 import { hasFileExtension } from "./files.ts";
 import {
   entire,
-  type Kind, lazy,
+  type Kind,
+  lazy,
   LETTERS,
   literal,
   type Span,
@@ -68,7 +69,8 @@ function withoutWww(name: string): string {
 const SCHEME = /^[a-z][a-z\d+]{1,15}:\/\//i;
 const REST = String.raw`[^\s<>"\x60*|]{0,2000}[^\s<>"\x60*|.,;:!?')\]}—]`;
 const URLS = lazy(
-  String.raw`${STARTS}(?:[a-z][a-z\d+]{1,15}://${REST}|(?<![/\\])${DOTTED}(?![${LETTERS}@])(?::\d{1,5})?(?:[/?]${REST}|/)?)`);
+  String.raw`${STARTS}(?:[a-z][a-z\d+]{1,15}://${REST}|(?<![/\\])${DOTTED}(?![${LETTERS}@])(?::\d{1,5})?(?:[/?]${REST}|/)?)`,
+);
 
 function hostOf(link: string): string {
   return /^(?:[^/?@]*@)?([^/?#:]*)/.exec(link.replace(SCHEME, ""))?.[1] ?? "";

@@ -16,8 +16,7 @@ const ZONE = String.raw`(?:utc|gmt) ?${OFFSET}|${OFFSET}|(?:${NAMED_ZONE})\b`;
 const CLOCK = String.raw`(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?(?: ?([ap])(?:m\b|\.m\.))?(?: ?(${ZONE})| \((${ZONE})\))?`;
 const TIME = String.raw`(?:${DATE})(?:(?:t|,? (?:at |@ )?(?:about |around |approximately )?)${CLOCK})?|${CLOCK}(?:,? (?:on )?(?:${DATE}))?`;
 const ONE_TIME = entire(TIME);
-const ALL_TIMES = lazy(
-  String.raw`${STARTS}(?<!\d:)(?:${TIME})(?![${LETTERS}]|[.:]\d)`);
+const ALL_TIMES = lazy(String.raw`${STARTS}(?<!\d:)(?:${TIME})(?![${LETTERS}]|[.:]\d)`);
 const [DATE_PART, CLOCK_PART] = [new RegExp(DATE, "i"), new RegExp(CLOCK, "i")];
 const [DAY_LENGTH, MINUTE_LENGTH, SECOND_LENGTH] = [10, 16, 19];
 

@@ -35,9 +35,8 @@ it("asks the judge only about the short answers that code cannot settle", async 
 
   const plan = await readFile(join(place.root, "datasets/d/plan.yaml"), "utf8");
   await write("datasets/d/plan.yaml", plan.replace(/^judge:.*\n/m, ""));
-  await expect(openDataset(workspace, "d")).rejects.toMatchObject({
-    problems: expect.arrayContaining([
-      expect.objectContaining({ message: expect.stringContaining("needs a judge") }),
-    ]),
-  });
+  const { environments } = await openDataset(workspace, "d");
+  expect(environments[0]?.problems).toMatchObject([
+    { message: expect.stringContaining("criterion answer needs a judge") },
+  ]);
 });

@@ -43,10 +43,9 @@ async function step(state: CertificationState): Promise<void> {
   const work = await activities.findPendingWork(ref);
   state.stage = work.stage;
 
-  // Before ①, nothing is done.
-  if (work.stage === "plan") return state.children.assign({ ...work, unfinished: [] }, request);
-  // From ① on, each environment is carried to ②. At ② and ③ there is only waiting.
-  state.children.assign(work, request);
+  // Before ①, nothing is done. From then on each environment is carried to ②, where people decide.
+  const unfinished = work.stage === "plan" ? [] : work.unfinished;
+  state.children.assign({ ...work, unfinished }, request);
   // After ③, the pin is committed and pushed.
   if (work.stage === "pinned") state.note(await activities.push(ref));
 }

@@ -22,7 +22,7 @@ export const ok = (detail: string): Finding => ({ state: "ok", detail });
 /** Runs one check. Its failure is a finding, so that the others still run. */
 export async function diagnose(
   name: string,
-  check: () => Promise<Finding>,
+  check: () => Finding | Promise<Finding>,
   onFailure: Diagnosis["state"] = "problem",
 ): Promise<Diagnosis> {
   try {
@@ -68,7 +68,7 @@ async function checkSshKeygen(): Promise<Finding> {
   return { state: "problem", detail: "cannot sign", hint: "Install OpenSSH 8.2 or later." };
 }
 
-async function checkSqlite(): Promise<Finding> {
+function checkSqlite(): Finding {
   try {
     const database = openSqlite(":memory:");
     const version = String(database.prepare("SELECT sqlite_version()").pluck().get());

@@ -36,7 +36,7 @@ export async function callAndCharge(
   terms: CallTerms,
 ): Promise<ChargedOutcome> {
   const { store, dataset, purpose, outageSeconds } = terms;
-  const { signal, offClock = (wait): Promise<void> => wait() } = request;
+  const { signal, offClock = (wait: () => Promise<void>): Promise<void> => wait() } = request;
   const giveUpAt = Date.now() + outageSeconds * 1000;
   for (let attempts = 1; ; attempts++) {
     await terms.beforeAttempt?.();

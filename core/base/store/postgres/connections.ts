@@ -69,7 +69,9 @@ function connectionOf(client: pg.PoolClient, address: string): Connection {
   return {
     rows: query,
     tuples: (text, values) => query(text, values, "array"),
-    run: async (text, values) => void (await query(text, values)),
+    async run(text, values) {
+      await query(text, values);
+    },
   };
 }
 

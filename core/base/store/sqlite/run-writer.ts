@@ -77,7 +77,9 @@ export function runWriters(
       },
       earlierRuns: async (slot) => runsIn(slot).filter(({ counted }) => counted),
       restoreRun,
-      addRun: async (run, account) => void (await restoreRun(run, account)),
+      async addRun(run, account) {
+        await restoreRun(run, account);
+      },
       restoreGrade: async (serial, criterionKey, grade) =>
         void insertGrade.run(serial, criterionKey, JSON.stringify(grade)),
     };

@@ -2,7 +2,7 @@ import { groupBy, sum } from "../../../base/values.ts";
 import type { Span } from "../values/kind.ts";
 import { isOrdinary } from "../values/ordinary-words.ts";
 import { passagesOf, VALUE } from "./passages.ts";
-import { ANSWER_LABEL, type Sign, signsOf, type Stance, stanceOf, type Topic } from "./stance.ts";
+import { ANSWER_LABEL, FINAL_ANSWER, type Sign, signsOf, type Stance, stanceOf, type Topic } from "./stance.ts";
 
 /** A value where a reply names it. */
 export interface Mention extends Span {
@@ -44,6 +44,8 @@ const WEIGHTS: Record<Sign, number> = {
 };
 const GIVES_UP =
   /(?:cannot|can't|could not|couldn't|unable to|not able to|not possible to|impossible to|do not|don't) (?:\w+ ){0,2}(?:determine|identify|tell|say|know|decide|find|answer)\b(?! (?:any )?(?:other|further|more|additional))|inconclusive|insufficient|not enough|(?:is|remains) (?:unknown|unclear|undetermined)/;
+const RETRACTION =
+  /(?:^|[.!?] )(?:(?:but |hmm, )?(?:actually|wait|sorry|on (?:second thoughts?|reflection)),? (?:no[,.:!]|(?:that|this)(?:'s| is| was) (?:wrong|incorrect|mistaken|not right)|it(?:'s| is| was) \S+$)|scratch that|i was wrong|i take that back)/;
 
 /** What a reply commits to, among the values that it names. */
 export function commitmentOf(text: string, mentions: readonly Mention[], topic: Topic): Commitment {
@@ -74,6 +76,7 @@ export function commitmentOf(text: string, mentions: readonly Mention[], topic: 
   const isFirm = leaders.some(({ signs }) => signs.includes("labelled"));
   const isWeak = leaders.every(({ stance }) => stance !== "asserted") || weightOf(leaders) < 1;
   const isUndercut =
+    isTakenBack(lines) ||
     (!isFirm && lines.some(answersOtherwise)) ||
     (isWeak && lines.some((line) => GIVES_UP.test(line)));
   return isUndercut ? { kind: "unclear", among: leaders } : { kind: "value", mention: leader };
@@ -142,6 +145,18 @@ function lateRivals(leaders: readonly Claim[], offered: readonly Claim[]): Claim
     ({ stance, start, signs, isGiven }) =>
       (stance === "hedged" && start > decidedAt) || (listedWith.has(signs) && !isGiven),
   );
+}
+
+/** Whether the reply, once past its last value, withdraws its answer or gives another as final. */
+function isTakenBack(lines: readonly string[]): boolean {
+  const last = lines.findLastIndex((line) => line.includes(VALUE));
+  return lines
+    .slice(last)
+    .some(
+      (line) =>
+        RETRACTION.test(line.slice(line.lastIndexOf(VALUE) + 1)) ||
+        (FINAL_ANSWER.test(line) && answersOtherwise(line)),
+    );
 }
 
 /** `Answer: unknown`, or an answer of another kind. */

@@ -17,6 +17,9 @@ export function plainReply(reply: string): string {
     .replace(/<\/(?:final_)?answer>|<br ?\/?>|<\/?(?:p|li|ul)>/gi, "\n")
     .replace(/<\/?(?:b|strong)>/gi, "**")
     .replace(/<\/?code>/gi, "`")
+    // Footnote marks, the marks of a quotation, and full stops that no space follows.
+    .replace(/(?<= )\[\^?\d{1,2}\](?=[.,;]|$)|^\[\^?\d{1,2}\]:? |(?<=\n)> /gm, "")
+    .replaceAll("。", ". ")
     .replace(/^ {0,8}```[\w+-]{0,20} *$/gm, "")
     .replace(/\[([^[\]\n]{1,2000})\]\((?:mailto:)?([^\s()]{1,2000})\)/g, linkText)
     .replace(/(?<![\w\\/.-])(_{1,2})([^\s_][^\n]{0,200}?)\1(?![\w\\/]|\.\w)/g, withAsterisks)

@@ -6,7 +6,7 @@ const LABEL = String.raw`(?:\p{Lu}[\p{L}]{0,20}(?: (?:and )?\p{L}{1,20}){0,3}: )
 /** What may stand between two values of one record: marks, a comma or `and`, and a label. */
 const GAP = new RegExp(String.raw`^(?: · |[,;]? and |[,;] ?)${LABEL}?$`, "u");
 const OWN_LABEL =
-  /(?!\w*\s?answer|Correction|Conclusion)\b(?:[A-Z]\w{1,20} (?:and )?){0,3}[A-Z]\w{1,20}: [`*]{0,2}$/;
+  /(?!\w*\s?answer|Correction|Conclusion|(?:Not|Neither|Either|Unlike|While)\b)\b(?:[A-Z]\w{1,20} (?:and )?){0,3}[A-Z]\w{1,20}: [`*]{0,2}$/;
 
 /** Values that stand side by side, taken together. */
 export interface RecordMention extends Mention {

@@ -48,7 +48,7 @@ const NO_NEGATION = anyOf(
 const DISMISSED =
   "ruled out|rule out|ruling out|excluded?|excluding|eliminated|dismissed|discarded|rejected|cleared|wrong|incorrect|mistaken?|red herring|decoy|false (?:positive|lead)|unrelated|irrelevant|uninvolved|innocent";
 const DENIES_NEXT = new RegExp(
-  String.raw`(?:\b(?:${NOT}|no es|rather than|instead of|other than|as opposed to|unlike|except|anything but|${DISMISSED})(?: (?:be|been|from|by|on|the|\w+ly|answers?|\w+ address|ip|account|user|host|file))*:? ?|不是 ?|≠ ?|!= ?)$`,
+  String.raw`(?:\b(?:${NOT}|no es|rather than|instead of|other than|as opposed to|unlike|except|any(?:thing| \w+) but|different (?:\w+ ){0,2}(?:from|than)|ignore|disregard|${DISMISSED})(?: (?:be|been|from|by|on|the|\w+ly|answers?|\w+ address|ip|account|user|host|file))*:? ?|不是 ?|≠ ?|!= ?)$`,
 );
 const DISBELIEF = anyOf(
   String.raw`(?:${NOT}|unable to|no way to) (?:\w+ ){0,2}(?:think|believe|say|claim|conclude|confirm|verify|establish|show|suggest|indicate|support|mean|true|the case|appear|seem)|no (?:\w+ )?(?:evidence|indication|sign|proof|reason)|nothing (?:\w+ ){0,3}(?:shows?|suggests?|indicates?|supports?)|unlikely|doubt|false that|(?:wrong|incorrect|mistake) to|(?:incorrectly|wrongly|mistakenly|falsely) \w+`,
@@ -67,7 +67,7 @@ const PASSES_LAST = new RegExp(
   String.raw`${SAME_SUBJECT}(?:(?:${BE} )?(?:also|only|merely|just) (?!one)|${BE} (?:an? |\w+ly |\w+ed (?:as )?)*(?:${HARMLESS})\b)|^[^${VALUE}.]{0,60}(?:\b(?:found|got|returned|showed|yielded) (?:nothing|no(?! (?:other|further|more)))\b|\b(?:too|as well|in passing|at first)(?:[.,;)]|$)|[(·:—–-] ?(?:${HARMLESS}|${DISMISSED})\b)`,
 );
 const PASSING = anyOf(
-  String.raw`also|others?|another|besides|additional(?:ly)?|separately|incidentally|elsewhere|unrelated|apart from|aside from|usually|normally|for (?:context|reference|completeness|comparison)|by the way|side note|recommend\w*|next steps|remediation|such as|e\.g\.|for example|(?:initially|at first|originally)(?: \w+){0,3} (?:thought|suspected|seemed|looked|appeared|considered|assumed|pointed)|(?:i|we)(?: \w+ly| first)? (?:thought|suspected|considered|assumed|looked at|checked|examined|started)|(?:first|initial|earlier|previous) (?:guess|answer|thought|suspect|suspicion|hypothesis|candidate)|(?:might|may|could|would) (?:think|assume|expect|suspect)|tempting|at first glance|${DISMISSED}`,
+  String.raw`also|others?|another|besides|additional(?:ly)?|separately|incidentally|elsewhere|unrelated|apart from|aside from|usually|normally|for (?:context|reference|completeness|comparison)|by the way|side note|recommend\w*|next steps|remediation|such as|similar to|one of (?:several|many)|e\.g\.|for example|(?:initially|at first|originally)(?: \w+){0,3} (?:thought|suspected|seemed|looked|appeared|considered|assumed|pointed)|(?:i|we)(?: \w+ly| first)? (?:thought|suspected|considered|assumed|looked at|checked|examined|started)|(?:first|initial|earlier|previous) (?:guess|answer|thought|suspect|suspicion|hypothesis|candidate)|(?:might|may|could|would) (?:think|assume|expect|suspect)|tempting|at first glance|${DISMISSED}`,
   "g",
 );
 const OTHER_ROLE = anyOf(
@@ -82,7 +82,13 @@ const HEDGES_LAST = new RegExp(
   String.raw`^ (?:(?:is|was|are|remains|seems) (?:also |equally |just as |an? |another )*(?:possib|plausible|candidate|as likely)|(?:could|might|may) (?:also |equally )?(?:be|have))`,
 );
 
-const IN_QUERY = /(?:==|=~|\| ?where \w+ \w+) ?\(?$/;
+const IN_QUERY = /(?:==|=~|\| ?where \w+ \w+|\bwhere \w+ ?=) ?\(?$/;
+/** A step that is yet to be taken, as in the last words of an agent that ran out of turns. */
+const INTENTION =
+  /\b(?:let me|let's|(?:i|we)(?:'ll| will| need to| should)) (?:\w+ )?(?:look|check|query|search|investigate|examine|verify|pivot)\b/;
+const CONDITION = /^,? (?:only )?if [^.]{1,80}\b(?:otherwise|else)\b/;
+/** `X, the address in question`, which holds whatever its sentence says of X. */
+const APPOSITION = /^, the (?:[\w-]+ ){1,3}(?:in question|you asked (?:about|for))(?:[.,]|$)/;
 const OR_BEFORE = /[^\ue000\s,] ?,? or $/;
 const OR_AFTER = /^,? \(?or (?!\ue000|rather|more |in |its? )/;
 
@@ -95,6 +101,7 @@ const LINKS_LAST =
 const FIELD = /(?:^|[·,;{(] ?)([^·,;:{(]{1,80}?) ?(?:[:=→]|\s[—–-]) ?[([<{]?$/;
 export const ANSWER_LABEL =
   /\banswer(?: [^:.,;]{1,40}?(?=:| is))? ?(?:[:=→—]|- |is\b:?|would be\b)/;
+export const FINAL_ANSWER = /\b(?:final|revised|corrected) answer/;
 const CORRECTION = anyOf(
   String.raw`^(?:but |no,? )?(?:actually|wait|sorry|update|edit)|correction|scratch that|i was wrong|i meant?|on (?:second thoughts?|reflection|closer \w+)`,
 );
@@ -134,7 +141,12 @@ export function stanceOf(passage: Passage<Span>, topic: Topic): Stance {
   if (passage.isStruck || DENIES_NEXT.test(before.slice(-80)) || DENIES_LAST.test(after))
     return "denied";
   if (LINKS_NEXT.test(clause.slice(-80)) && DISBELIEF.test(lastClause(before))) return "denied";
-  if (IN_QUERY.test(before.slice(-30))) return "passing";
+  if (IN_QUERY.test(before.slice(-50)) || INTENTION.test(clause)) return "passing";
+  if (after.startsWith("?") && !ANSWER_LABEL.test(clause) && /^(?:is|was|did|do) /.test(before))
+    return "passing";
+  if (CONDITION.test(after)) return "passing";
+  if (APPOSITION.test(after) && !hasCue(clause, PASSING, topic) && !DISBELIEF.test(clause))
+    return "asserted";
   // The other alternative is of a kind that was not searched for.
   if (OR_BEFORE.test(before.slice(-10)) || OR_AFTER.test(after)) return "passing";
   if (passage.areAlternatives || hasCue(head, HEDGE, topic) || HEDGES_LAST.test(after))
@@ -203,7 +215,7 @@ export function signsOf(passage: Passage<Span>, topic: Topic): Sign[] {
   const isLabelled = ANSWER_LABEL.test(lead) || /^ is (?:the|my) (?:\w+ )?answer/.test(after);
   const isCorrected = CORRECTION.test(before) && (isLinked || wordsOf(before).length < 4);
   const signs: Record<Sign, boolean> = {
-    final: isCorrected || (isLabelled && /\b(?:final|revised|corrected) answer/.test(lead)),
+    final: isCorrected || (isLabelled && FINAL_ANSWER.test(lead)),
     labelled: isLabelled,
     concluded: CONCLUSION.test(lead) || CONCLUSION.test(heading),
     inferred: INFERENCE.test(before) || INFERENCE.test(heading),

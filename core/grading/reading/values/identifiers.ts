@@ -1,4 +1,4 @@
-import { entire, type Kind, spansOf, whole, withOtherDigit } from "./kind.ts";
+import { entire, type Kind, spansOf, textBefore, whole, withOtherDigit } from "./kind.ts";
 
 const DIGEST_LENGTHS = [32, 40, 56, 64, 96, 128];
 
@@ -15,14 +15,17 @@ function identifier(nouns: string, pattern: string, normal: (typed: string) => s
 }
 
 const HEX = whole("[0-9a-f]{24,130}");
+const ALGORITHM = /(?<![a-z])(?:md5|sha-?\d{1,3}|imphash)\b/i;
 
 export const hash: Kind = {
   nouns: "hash|digest|checksum|md5|sha|sha1|sha256|thumbprint",
   is: (text) => /^[0-9a-f]+$/i.test(text) && DIGEST_LENGTHS.includes(text.length),
   find(text, { key }) {
-    // A file's MD5 beside its SHA-256 is no rival.
-    const fits = ({ length }: string): boolean =>
-      length === key.length || !DIGEST_LENGTHS.includes(length);
+    // A file's MD5 beside its SHA-256 is no rival, if the reply says that it is the MD5.
+    const fits = ({ length }: string, start: number): boolean =>
+      length === key.length ||
+      !DIGEST_LENGTHS.includes(length) ||
+      !ALGORITHM.test(textBefore(text, start, 40) + text.slice(start + length, start + length + 12));
     return spansOf(text, HEX, fits);
   },
   normal: (typed) => typed.toLowerCase(),

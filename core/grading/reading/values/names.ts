@@ -135,6 +135,12 @@ function findNames(text: string, sought: Sought, sort: Sort): Span[] {
     isKey(word) ? !isCommonNoun(word, key) : couldBeName(word, sort),
   );
   const kept = new Set(words.filter((word) => isKey(word) || standsAsName(word, sought, sort)));
+  const keyLabels = new Set(words.filter(isKey).map(labelOf));
+  for (const word of words) {
+    // What stands under the same label as the key, as in a table's column, is a name too.
+    const label = labelOf(word);
+    if (label !== undefined && keyLabels.has(label)) kept.add(word);
+  }
   keepJoined(text, words, kept);
   // `Nina Park (npark)` names one person twice.
   const isAlias = (word: Word, other: Word | undefined): boolean =>
@@ -182,6 +188,10 @@ function withoutOrdinaryEnds(text: string, { start, end }: Span): Span[] {
   if (first === last) return [];
   const lengthOf = (count: number): number => words.slice(0, count).join(" ").length;
   return [{ start: start + lengthOf(first) + Math.sign(first), end: start + lengthOf(last + 1) }];
+}
+
+function labelOf(word: Word): string | undefined {
+  return /(?:^|\n|· )([^\n·:]{1,40}): $/.exec(plainBefore(word))?.[1];
 }
 
 function plainBefore({ before }: Word): string {

@@ -12,7 +12,7 @@ const NUMERAL = String.raw`-?(?:\d{1,3}(?:,\d{3}){1,10}|\d{1,40})(?:\.\d{1,40})?
 const ONE_NUMBER = entire(NUMERAL);
 // An operator makes it a piece of something else: 2^10, 3/4, 11:58.
 const ALL_NUMBERS = whole(
-  String.raw`(?<![\^\\/]|\d[:,])(?:${NUMERAL}|${SPELLED.join("|")})(?![\^\\]|[/:,]\d| ?[×*] ?\d)`,
+  String.raw`(?<![\^\\]|(?<!tcp|udp)/|\d[:,])(?:${NUMERAL}|${SPELLED.join("|")})(?![\^\\]|[/:,]\d| ?[×*] ?\d)`,
 );
 const BOUND = /(?:(?:more|less|fewer) than|at (?:least|most)|up to|over|under|out of|[<>≤≥]) ?$/i;
 

@@ -2,7 +2,15 @@ import { groupBy, sum } from "../../../base/values.ts";
 import type { Span } from "../values/kind.ts";
 import { isOrdinary } from "../values/ordinary-words.ts";
 import { passagesOf, VALUE } from "./passages.ts";
-import { ANSWER_LABEL, FINAL_ANSWER, type Sign, signsOf, type Stance, stanceOf, type Topic } from "./stance.ts";
+import {
+  ANSWER_LABEL,
+  FINAL_ANSWER,
+  type Sign,
+  signsOf,
+  type Stance,
+  stanceOf,
+  type Topic,
+} from "./stance.ts";
 
 /** A value where a reply names it. */
 export interface Mention extends Span {

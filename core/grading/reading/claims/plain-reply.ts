@@ -18,7 +18,7 @@ export function plainReply(reply: string): string {
     .replace(/<\/?(?:b|strong)>/gi, "**")
     .replace(/<\/?code>/gi, "`")
     // Footnote marks, the marks of a quotation, and full stops that no space follows.
-    .replace(/(?<= )\[\^?\d{1,2}\](?=[.,;]|$)|^\[\^?\d{1,2}\]:? |(?<=\n)> /gm, "")
+    .replace(/(?<![:\s]|\bis|\bwas) \[\^?\d{1,2}\](?=[.,;]|$)|^\[\^?\d{1,2}\]:? |(?<=\n)> /gm, "")
     .replaceAll("。", ". ")
     .replace(/^ {0,8}```[\w+-]{0,20} *$/gm, "")
     .replace(/\[([^[\]\n]{1,2000})\]\((?:mailto:)?([^\s()]{1,2000})\)/g, linkText)
@@ -49,7 +49,8 @@ function withoutJson(reply: string): string {
     const at = text.lastIndexOf(typed);
     // In `C:\temp` as typed, \t is no tab. After a word or a quote, JSON is a command's argument.
     const isData = /(?:^|[\n:`]) *(?:json )?$/.test(text.slice(Math.max(0, at - 20), at));
-    if (at < 0 || !isData || /\b[a-z]:\\[a-z]/i.test(typed)) continue;
+    const isFootnote = /^\[\d{1,2}\]:? \S/.test(text.slice(at, at + 8));
+    if (at < 0 || !isData || isFootnote || /\b[a-z]:\\[a-z]/i.test(typed)) continue;
     const [value] = jsonValues(typed);
     if (value === undefined) continue;
     text = `${text.slice(0, at)}\n${jsonLines(value, "").join("\n")}\n${text.slice(at + typed.length)}`;

@@ -25,7 +25,9 @@ export const hash: Kind = {
     const fits = ({ length }: string, start: number): boolean =>
       length === key.length ||
       !DIGEST_LENGTHS.includes(length) ||
-      !ALGORITHM.test(textBefore(text, start, 40) + text.slice(start + length, start + length + 12));
+      !ALGORITHM.test(
+        textBefore(text, start, 40) + text.slice(start + length, start + length + 12),
+      );
     return spansOf(text, HEX, fits);
   },
   normal: (typed) => typed.toLowerCase(),

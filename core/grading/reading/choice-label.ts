@@ -79,7 +79,7 @@ export function isRejected(labelled: Labelled, choices: Options): boolean {
   }
   // `X is not a control` is how the answer to "Which is not…" is given.
   return (
-    REJECTION.test(beyond) &&
+    (REJECTION.test(beyond) || /^\)? [-–—] no[.!]?$/i.test(beyond)) &&
     !/^\)? (?:is|was|would be) not (?!correct|right|the (?:answer|correct))/i.test(beyond)
   );
 }

@@ -26,6 +26,7 @@ const STATEMENT = new RegExp(
 const RANGE = "to|bis|à|до|到|至|から|[-–—~〜]";
 const DURATION =
   /^ ?(?:days?|hours?|hrs?|minutes?|mins?|[dhm]),? ?(?:and )?\d+ ?(?:hours?|hrs?|min|sec|[hms]\b|$)/;
+const LIST = /^[ *]{0,4}\d{1,20}(?:(?:[,;] | and )\d{1,20})+[.*]{0,3}$/;
 const ASIDE = /\([^()]{0,200}\)/g;
 const DENIAL = new RegExp(
   String.raw`(?:${WORD_START}(?:not|never|rather than|instead of)|n['’]t(?: be)?|${FOREIGN_NEGATION})[ *]{0,3}$`,
@@ -42,6 +43,7 @@ const BINDS_NEXT = new RegExp(
     String.raw`\\(?:[dtc]?frac|sqrt|binom)(?:\[\d\])? ?\{?|\}\{|\b(?:sqrt|log\d{0,2}|ln|exp|sin|cos|tan) ?[({]?`,
     String.raw`\b(?:root|power|half|third|quarter) of |\b(?:minus|negative) `,
     String.raw`(?:[<≤≥≠]|[<>!]=|(?<![-=\w])>|\\[lgn]eq?) ?|\b(?:(?:more|less|fewer|greater) than|at (?:least|most))[ *]{1,3}`,
+    String.raw`(?:^\W{0,3}|\b(?:is|was|are|were|just|well) )(?:over|under|above|below|up to)[ *]{1,3}`,
     "(?:mehr als|weniger als|plus de|moins de|más de|menos de|mais de|più di|более|менее) |超[过過]|至少|不到",
   ].join("|")})$`,
   "iu",
@@ -51,7 +53,7 @@ const BINDS_LAST = new RegExp(
   `^(?:${[
     String.raw` ?(?!\*\* |\*\*\(| - \()${OPERATOR} ?[\d(\\√π]|\}? ?\^(?!\{?\\circ)|\+| ?\p{No}| \d+[/⁄]\d|\}\{`,
     String.raw` ?(?:[√π]|pi\b|sqrt|\\(?:[dtc]?frac|sqrt|pi)\b)|分[之の]|[多余]|\p{L}?以[上下]|ではな|ではありま`,
-    String.raw`[ -](?:squared|cubed|factorial|to the (?:power|\d)|and (?:a|one|two|three)[ -](?:half|third|quarter)|thirds|fifths|tenths|or (?:more|less|fewer))`,
+    String.raw`[ -](?:squared|cubed|factorial|to the (?:power|\d)|and (?:a|one|two|three)[ -](?:half|third|quarter)|thirds|fifths|tenths|or (?:more|less|fewer|(?:one|two|three|four|five|six|seven|eight|nine|ten)\b))`,
   ].join("|")})`,
   "iu",
 );
@@ -69,6 +71,7 @@ export function readNumber(typed: string): Decimal | undefined {
     const [line = "", next = ""] = filledLines(reply.slice(statement.index + statement[0].length));
     if (isTakenBack(`${line}\n${next}`)) return undefined;
     const result = line.split(/(?<![<>!])=/).at(-1) ?? "";
+    if (LIST.test(result)) return undefined;
     if (/\d/.test(result) || statement[0].endsWith(":")) return numberAt(result, 0);
   }
   const lines = filledLines(reply);

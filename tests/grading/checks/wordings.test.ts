@@ -341,6 +341,11 @@ test("rouge-l leaves a reply of too many Chinese letters unsettled", () => {
 
 test.each([
   ["2 (or 3)", "fail"],
+  ["2 or three", "fail"],
+  ["Over 2", "fail"],
+  ["The count is under 2.", "fail"],
+  ["Answer: 2, 3", "fail"],
+  ["The attack spread over 2 hosts", "pass"],
   ["2 is wrong", "fail"],
   ["The answer is 2. Wait, actually 3.", "fail"],
   ["Answer: 2, no wait, 3", "fail"],
@@ -359,3 +364,8 @@ test.each([
 ])("%j does not choose A", (reply) =>
   expect(grade({ check: "choice", expected: "A" }, reply, TASK)).toEqual(UNPARSED),
 );
+
+test("an option that is quoted and then turned down is no answer", () => {
+  const criterion = { check: "choice", expected: "A" };
+  expect(grade(criterion, "A) Audit logging - no.", TASK)).toEqual(UNPARSED);
+});

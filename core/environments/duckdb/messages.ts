@@ -3,6 +3,7 @@ import type { QueryLimits } from "../../../schemas/environment.ts";
 import type { Failure } from "../../../schemas/error.ts";
 import type { Column, Loaded, Segment } from "../../../schemas/loaded-evidence.ts";
 import type { QueryResult } from "../../../schemas/query.ts";
+import type { Occurrence } from "../engine/alteration.ts";
 import type { QueryOutcome } from "../engine/engine.ts";
 
 export interface StagedFile {
@@ -44,13 +45,28 @@ export interface SessionPlan {
   limits: QueryLimits;
 }
 
+export interface FoundColumn extends Occurrence {
+  /** A condition: in this row, the column holds one of the values. */
+  holds: string;
+  /** What it holds there once they are replaced. */
+  fresh: string;
+}
+
+export interface QueryJob {
+  text: string;
+  maxRows: number;
+  /** SELECTs that stand in for some of the session's tables and views. */
+  altered?: Record<string, string>;
+}
+
 export interface Jobs {
   load: (job: LoadJob) => Promise<Loaded>;
   cut: (job: CutJob) => Promise<Segment[]>;
   /** Makes it the session of the jobs that follow. */
   enter: (plan: SessionPlan) => Promise<null>;
   columns: (relation: string) => Promise<QueryResult["columns"]>;
-  query: (job: { text: string; maxRows: number }) => Promise<QueryOutcome>;
+  query: (job: QueryJob) => Promise<QueryOutcome>;
+  find: (job: { table: string; values: readonly string[] }) => Promise<FoundColumn[]>;
 }
 
 export type JobName = keyof Jobs;

@@ -7,9 +7,11 @@ import { unique } from "../../base/values.ts";
 import type { EvidenceView, QueryOptions, QueryOutcome } from "../engine/engine.ts";
 import type { Shape } from "../../../schemas/loaded-evidence.ts";
 import { distinctNames, hasIdAmong, quoteName } from "../sql/quote.ts";
+import type { Alteration } from "../engine/alteration.ts";
+import { alteredSelects, freshColumns, type Alterable } from "./alter.ts";
 import { changedWhileRead, isCurrent, isUnchanged, type Cached } from "./cache/cache.ts";
 import { ChildEnded, type Child } from "./child.ts";
-import type { SessionPlan } from "./messages.ts";
+import type { FoundColumn, QueryJob, SessionPlan } from "./messages.ts";
 import { closedError, type Pool } from "./pool.ts";
 import { loadTables, type LoadedTable, type Loader } from "./tables.ts";
 import { castTo, INSTANT, isNested, UNKNOWN, widen } from "./shape.ts";
@@ -18,10 +20,8 @@ import { definitionPath } from "../../base/layout.ts";
 const MAX_QUERY_LENGTH = 1_000_000;
 
 /** A session, and the entries of the cache that it reads. */
-interface Prepared {
-  plan: SessionPlan;
+interface Prepared extends Alterable {
   entries: Cached[];
-  description: EvidenceDescription;
   notes: Problem[];
 }
 
@@ -31,15 +31,28 @@ export async function openView(
   key: string,
 ): Promise<EvidenceView> {
   let prepared = await prepare(loader, conditions, key);
-  return {
+  async function read<Result>(work: (evidence: Prepared) => Promise<Result>): Promise<Result> {
+    if (!prepared.entries.every(isCurrent)) prepared = await prepare(loader, conditions, key);
+    const { entries } = prepared;
+    const result = await work(prepared);
+    if (entries.every(isUnchanged)) return result;
+    throw changedWhileRead();
+  }
+  const viewWith = (alteration?: Alteration): EvidenceView => ({
     notes: prepared.notes,
     describe: () => Promise.resolve(prepared.description),
-    async query(text, options = {}) {
-      if (!prepared.entries.every(isCurrent)) prepared = await prepare(loader, conditions, key);
-      const { plan, entries } = prepared;
-      const outcome = await query(loader.pool, plan, text, options);
-      if (entries.every(isUnchanged)) return outcome;
-      throw changedWhileRead();
+    query: (text, options = {}) =>
+      read(async (evidence) => {
+        const altered = alteration && (await alteredSelects(evidence, alteration));
+        return query(loader.pool, evidence.plan, { text, altered }, options);
+      }),
+  });
+  return {
+    ...viewWith(),
+    altered: viewWith,
+    async occurrences(values) {
+      const found = await read((evidence) => freshColumns(evidence, { values }));
+      return found.map(({ table, column }) => ({ table, column }));
     },
   };
 }
@@ -62,7 +75,28 @@ async function prepare(loader: Loader, conditions: Conditions, key: string): Pro
   };
   // Describing compiles every view and macro, so a broken one is found before any agent asks.
   const description = await pool.use((child) => describe(child, plan, tables), plan.key);
-  return { plan, entries, description, notes: tables.flatMap(({ notes }) => notes) };
+  const notes = tables.flatMap((table) => table.notes);
+  return { plan, entries, description, notes, find: valueFinder(pool, plan) };
+}
+
+/** Each search reads all of the evidence, so its answer is kept. */
+function valueFinder(pool: Pool, plan: SessionPlan): Alterable["find"] {
+  const known = new Map<string, FoundColumn[]>();
+  return async (values, among) => {
+    const key = JSON.stringify([among, values]);
+    const kept = known.get(key);
+    if (kept) return kept;
+    const found: FoundColumn[] = [];
+    for (const table of Object.keys(plan[among])) {
+      const search = async (child: Child): Promise<FoundColumn[]> => {
+        await enter(child, plan);
+        return child.run("find", { table, values });
+      };
+      found.push(...(await pool.use(search, plan.key)));
+    }
+    known.set(key, found);
+    return found;
+  };
 }
 
 export function timeColumnOf({ parts }: LoadedTable): string | undefined {
@@ -97,7 +131,7 @@ async function describe(
 async function query(
   pool: Pool,
   plan: SessionPlan,
-  text: string,
+  { text, altered }: Omit<QueryJob, "maxRows">,
   { maxRows = plan.limits.rows, signal }: QueryOptions,
 ): Promise<QueryOutcome> {
   if (text.length > MAX_QUERY_LENGTH) {
@@ -106,7 +140,7 @@ async function query(
   async function attempt(child: Child): Promise<QueryOutcome | ChildEnded> {
     await enter(child, plan);
     try {
-      return await child.run("query", { text, maxRows }, { ...plan.limits, signal });
+      return await child.run("query", { text, maxRows, altered }, { ...plan.limits, signal });
     } catch (error) {
       if (!(error instanceof ChildEnded)) throw error;
       if (pool.isClosed()) throw closedError();

@@ -4,6 +4,7 @@ import type { EvidenceDescription, QueryResult } from "../../../schemas/query.ts
 import type { CallRemarks, ToolCall } from "../../../schemas/transcript.ts";
 import type { Conditions } from "../../dataset/conditions.ts";
 import type { Snapshot } from "../../dataset/integrity.ts";
+import type { Alteration, Occurrence } from "./alteration.ts";
 
 /** Joins the values of an event's id fields into one text. */
 export const ID_SEPARATOR = "\x1f";
@@ -16,7 +17,15 @@ export interface QueryOptions {
 
 /** A query that is wrong, forbidden or past a limit is its author's doing, so it is a result. */
 export type QueryOutcome = CallRemarks &
-  ({ ok: true; result: QueryResult } | { ok: false; message: string });
+  (
+    | {
+        ok: true;
+        result: QueryResult;
+        /** It draws random numbers or a sample. An engine that cannot tell leaves this out. */
+        usesChance?: true;
+      }
+    | { ok: false; message: string }
+  );
 
 /** The evidence as one task sees it: its tables, on its clock. A method throws only if the engine fails. */
 export interface EvidenceView {
@@ -24,6 +33,10 @@ export interface EvidenceView {
   notes?: readonly Problem[];
   describe(): Promise<EvidenceDescription>;
   query(text: string, options?: QueryOptions): Promise<QueryOutcome>;
+  /** The same clock, views, macros, guard and limits, on evidence with a change that no query can detect. */
+  altered?: (alteration: Alteration) => EvidenceView;
+  /** The columns in which replacing these values would change something. */
+  occurrences?: (values: readonly string[]) => Promise<Occurrence[]>;
   /** Of a simulator: starts it afresh for `work`, and stops it however that ends. */
   simulate?: <Result>(work: (simulation: Simulation) => Promise<Result>) => Promise<Result>;
 }

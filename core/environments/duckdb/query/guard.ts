@@ -11,6 +11,8 @@ const TABLE_FUNCTIONS = ["unnest", "range", "generate_series", "json_each", "jso
 const REFUSED_FUNCTIONS =
   /^(uuidv7|stats|vector_type|json_serialize_plan|current_(setting|query_id|transaction_id|connection_id)|txid_current|getvariable|write_log|setseed|(next|curr|set)val|format_type|get_block_size|pg_get_\w+)$/;
 
+const CHANCE_FUNCTIONS = /^(random|uuid|uuidv4|gen_random_uuid)$/i;
+
 /** Outside its WITH, such a name would find a catalog view or a file. */
 const RESERVED_NAMES = /^(duckdb|pg|pragma|sqlite)_|[./\\:]/;
 
@@ -22,6 +24,7 @@ interface Node {
   qualified_name?: { path?: string[] };
   cte_map?: { map?: { key: string }[] };
   query?: unknown;
+  sample?: unknown;
 }
 
 interface Parsed {
@@ -32,17 +35,30 @@ interface Parsed {
 }
 
 /** Why the query may not run, if it may not. `relations` are the names that it may read. */
-export async function findRefusal(
+export async function inspectQuery(
   connection: DuckDBConnection,
   text: string,
   relations: readonly string[],
-): Promise<string | undefined> {
-  if (text.includes("\0")) return "The query holds a NUL character.";
+): Promise<{ refusal?: string; usesChance?: boolean }> {
+  if (text.includes("\0")) return { refusal: "The query holds a NUL character." };
   const serialized = await connection.runAndReadAll(
     "SELECT json_serialize_sql(CAST($1 AS VARCHAR), skip_null := true, skip_empty := true)",
     [text],
   );
   const parsed = JSON.parse(String(serialized.value(0, 0))) as Parsed;
+  const nodes = nodesOf(parsed.statements ?? []);
+  return { refusal: findRefusal(parsed, nodes, relations), usesChance: nodes.some(isChance) };
+}
+
+function isChance({ function_name: called = "", sample }: Node): boolean {
+  return sample !== undefined || CHANCE_FUNCTIONS.test(called);
+}
+
+function findRefusal(
+  parsed: Parsed,
+  nodes: readonly Node[],
+  relations: readonly string[],
+): string | undefined {
   if (parsed.error_type === "parser") {
     const place =
       parsed.position === undefined ? "" : ` (character ${Number(parsed.position) + 1})`;
@@ -51,7 +67,6 @@ export async function findRefusal(
   if (parsed.error_type === undefined && !parsed.statements?.length) return "The query is empty.";
   if (parsed.statements?.length !== 1) return ONLY_SELECT;
 
-  const nodes = nodesOf(parsed.statements);
   const own = nodes.flatMap((node) => node.cte_map?.map ?? []).map(({ key }) => key.toLowerCase());
   const reserved = own.find((name) => RESERVED_NAMES.test(name));
   if (reserved !== undefined) return `The name ${reserved} is reserved. Choose another.`;

@@ -13,7 +13,7 @@ import { truncate } from "../../../base/values.ts";
 import { exactly, parseExactly } from "../../../base/data.ts";
 import type { QueryOutcome } from "../../engine/engine.ts";
 import { distinctNames } from "../../sql/quote.ts";
-import { findRefusal } from "./guard.ts";
+import { inspectQuery } from "./guard.ts";
 
 const MAX_RESULT_MEBIBYTES = 64;
 const MAX_MESSAGE_LENGTH = 2000;
@@ -24,12 +24,13 @@ export async function runQuery(
   { text, maxRows }: { text: string; maxRows: number },
 ): Promise<QueryOutcome> {
   try {
-    const refusal = await findRefusal(connection, text, relations);
+    const { refusal, usesChance } = await inspectQuery(connection, text, relations);
     if (refusal !== undefined) return { ok: false, message: truncate(refusal, MAX_MESSAGE_LENGTH) };
     const result = await connection.stream(text);
     return {
       ok: true,
       result: await readResult(result, maxRows).finally(() => result.closeSync()),
+      ...(usesChance && { usesChance }),
     };
   } catch (error) {
     if (messageOf(error).startsWith("IO Error")) throw error;

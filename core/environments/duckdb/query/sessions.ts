@@ -5,18 +5,22 @@ import type { Jobs, SessionPlan } from "../messages.ts";
 import { quoteName, quoteText } from "../../sql/quote.ts";
 import { unusable } from "../../engine/unusable.ts";
 import { pinClock } from "./clock.ts";
+import { findValues } from "./find-values.ts";
 import { runQuery } from "./run-query.ts";
-import { findRefusal } from "./guard.ts";
+import { inspectQuery } from "./guard.ts";
 
 /** Enough for each of many concurrent runs to have a clock of its own. */
 const MAX_SESSIONS = 32;
 
 interface Session extends Database {
   relations: string[];
+  plan: SessionPlan;
+  /** The SELECTs that stand in for some of its relations at present. */
+  altered: Map<string, string>;
 }
 
 /** The jobs that need a session. Those entered last stay open. */
-export function openSessions(): Pick<Jobs, "enter" | "columns" | "query"> {
+export function openSessions(): Pick<Jobs, "enter" | "columns" | "query" | "find"> {
   const sessions = new Map<string, Session>();
   let entered: Session | undefined;
   function current(): Session {
@@ -40,8 +44,29 @@ export function openSessions(): Pick<Jobs, "enter" | "columns" | "query"> {
         .getRows()
         .map(([name, type]) => ({ name: String(name), type: String(type) }));
     },
-    query: (job) => runQuery(current().connection, current().relations, job),
+    async query(job) {
+      await alter(current(), job.altered);
+      return runQuery(current().connection, current().relations, job);
+    },
+    async find(job) {
+      await alter(current());
+      return findValues(current().connection, job);
+    },
   };
+}
+
+/** Views and macros find a table by its name when they run, so they follow. */
+async function alter(
+  { connection, plan, altered }: Session,
+  selects: Record<string, string> = {},
+): Promise<void> {
+  const wanted = new Map(Object.entries(selects));
+  for (const [name, original] of Object.entries({ ...plan.tables, ...plan.views })) {
+    const select = wanted.get(name) ?? original;
+    if (select === (altered.get(name) ?? original)) continue;
+    await connection.run(`CREATE OR REPLACE VIEW ${quoteName(name)} AS ${select}`);
+    altered.set(name, select);
+  }
 }
 
 async function openSession(plan: SessionPlan): Promise<Session> {
@@ -60,7 +85,7 @@ async function openSession(plan: SessionPlan): Promise<Session> {
       await connection.run(`CREATE VIEW ${quoteName(name)} AS ${select}`);
     }
     await defineAll(connection, plan, relations);
-    return { ...database, relations };
+    return { ...database, relations, plan, altered: new Map() };
   } catch (error) {
     database.close();
     throw error;
@@ -125,7 +150,7 @@ async function tryToDefine(
   relations: readonly string[],
 ): Promise<string | undefined> {
   try {
-    const refusal = await findRefusal(connection, select, relations);
+    const { refusal } = await inspectQuery(connection, select, relations);
     if (refusal === undefined) await connection.run(statement);
     return refusal;
   } catch (error) {

@@ -1,0 +1,102 @@
+import { expect, test } from "vitest";
+import { freshValue, type Alteration } from "../../core/environments/engine/alteration.ts";
+import {
+  replay,
+  resultDigest,
+  type ReplayableView,
+} from "../../core/environments/engine/replay.ts";
+import { requireResult } from "../../core/environments/evidence/query.ts";
+import { jsonLines, sharedLab } from "./evidence-workspace.ts";
+
+const lab = sharedLab();
+const IP = "10.0.0.1";
+const PATH = "C:\\Temp\\a.exe";
+const AT = "2024-03-01T08:00:00Z";
+const EVENTS = [
+  {
+    id: "a",
+    time: AT,
+    port: 443,
+    text: `${IP} ${IP}, not ${IP}5 or 1.${IP}`,
+    who: { ip: IP, seen: [{ at: AT, port: 443 }] },
+    any: { path: PATH, note: `from\n${IP}` },
+  },
+  { id: "b", time: "2024-03-01T09:00:00Z", port: 4430, text: PATH, who: null, any: 443 },
+];
+
+async function open() {
+  const { view } = await lab({
+    definition: {
+      views: { named: "SELECT id, if(port = 443, 'https', 'other') AS service FROM events;" },
+    },
+    files: { "evidence/events.ndjson": jsonLines(...EVENTS) },
+  });
+  const evidence = (await view()) as ReplayableView;
+  const rows = async (alteration: Alteration, query = "FROM events") =>
+    (await requireResult(evidence.altered(alteration), query)).rows;
+  return { evidence, rows };
+}
+
+test("a value is replaced as a whole word in text, nested fields, JSON, numbers and times", async () => {
+  const { rows, evidence } = await open();
+  const replacing = (value: string) => rows({ replaced: { values: [value] } });
+  const [first, second] = EVENTS;
+  const ip = freshValue(IP);
+  expect(await replacing(IP)).toEqual([
+    {
+      ...first,
+      text: `${ip} ${ip}, not ${IP}5 or 1.${IP}`,
+      who: { ...first!.who, ip },
+      any: { path: PATH, note: `from\n${ip}` },
+    },
+    second,
+  ]);
+  const path = freshValue(PATH);
+  expect(await replacing(PATH.toUpperCase())).toMatchObject([{ any: { path } }, { text: path }]);
+  const port = Number(freshValue("443"));
+  expect(await replacing("443")).toMatchObject([
+    { port, who: { seen: [{ port }] } },
+    { port: 4430, any: port },
+  ]);
+  expect(await replacing("2024-03-01T09:00:00+01:00")).toMatchObject([
+    { time: "2024-03-01T07:59:53Z", who: { seen: [{ at: "2024-03-01T07:59:53.000Z" }] } },
+    second!,
+  ]);
+  expect(await evidence.occurrences(["https"])).toEqual([{ table: "named", column: "service" }]);
+  expect(await evidence.occurrences(["10.0.0"])).toEqual([]);
+  expect((await requireResult(evidence, "FROM events")).rows).toEqual(EVENTS);
+});
+
+test("events are left out and added, in views too, and the columns stay as they were", async () => {
+  const { rows, evidence } = await open();
+  const event = { id: "it's", time: AT, port: 443, who: { ip: IP }, any: { a: 1 } };
+  const alteration = {
+    without: [{ table: "events", idFields: ["id"], ids: ["a"] }],
+    added: [{ table: "events", event }],
+  };
+  expect(await rows(alteration)).toEqual([
+    EVENTS[1],
+    { ...event, text: null, who: { ip: IP, seen: null } },
+  ]);
+  expect(await rows(alteration, "SELECT service FROM named")).toEqual([
+    { service: "other" },
+    { service: "https" },
+  ]);
+  const columns = (await requireResult(evidence, "DESCRIBE events")).rows;
+  for (const value of [IP, "443", AT])
+    expect(await rows({ ...alteration, replaced: { values: [value] } }, "DESCRIBE events")).toEqual(
+      columns,
+    );
+});
+
+test("equal replays run once, a digest ignores order, and chance is reported", async () => {
+  const { evidence } = await open();
+  const drawn = await replay(evidence, {}, "SELECT random()");
+  expect(drawn).toMatchObject({ usesChance: true });
+  expect(await replay(evidence, {}, "SELECT random()")).toEqual(drawn);
+  expect(await evidence.query("FROM events USING SAMPLE 1")).toMatchObject({ usesChance: true });
+  expect(await evidence.query("SELECT 1 AS sample")).not.toHaveProperty("usesChance");
+  const digest = async (query: string) => resultDigest(await requireResult(evidence, query));
+  expect(await digest("FROM events ORDER BY id DESC")).toBe(await digest("FROM events"));
+  expect(await digest("FROM events LIMIT 1")).not.toBe(await digest("FROM events"));
+});

@@ -9,7 +9,6 @@ import { prepareSearch } from "../../core/environments/splunk/spl/prepare.ts";
 import { Refusal } from "../../core/environments/splunk/spl/tokens.ts";
 import { readQuery as readEsql } from "../../core/environments/esql/read-query.ts";
 import { esqlSyntaxFault } from "../../core/environments/esql/parse.ts";
-import { readQuery } from "../../core/grading/backing/query-text.ts";
 import { readVerdict } from "../../core/grading/judges/verdict.ts";
 import { readKql } from "../../core/environments/kql/read-query.ts";
 import { parseSigners } from "../../core/base/records/allowed-signers.ts";
@@ -121,7 +120,6 @@ export const TEXT_READERS: Record<string, TextReader> = {
     read: readReply,
     samples: ['{"rule": {"name": "n", "query": "FROM a"}}', "Error: I cannot find the index"],
   },
-  "a query as evidence": { read: readQuery, samples: [SQL, KQL, SPL] },
   Sigma: { read: (rule) => sigmaToSql(rule, TABLES), samples: [SIGMA] },
   "ES|QL": { read: (query) => esqlSyntaxFault(query), samples: VALID },
   KQL: { read: guardQuery, samples: [KQL] },

@@ -1,54 +1,54 @@
 import { describe, expect, it } from "vitest";
-import { trustedText } from "../../core/grading/backing/tool-results.ts";
 import { call, graderOf, query } from "./recorded-run.ts";
 
 const IP = "203.0.113.9";
 const found = [{ ip: IP }];
 
-describe("a fact", () => {
-  it("is backed by any path that returns it from the evidence", async () => {
+describe("a fact, where the calls cannot be run again,", () => {
+  const outcomes = async (...steps: ReturnType<typeof call>[]) => {
     const grade = await graderOf({ ip: { check: "fact", values: [IP] } });
-    for (const step of [
-      query("SELECT * FROM events", found),
-      query(`SELECT ip FROM events WHERE ip = '${IP}' LIMIT 9`, found),
-      query(`FROM events WHERE ip IN (SELECT '${IP}')`, found),
-      query(`WITH h AS (SELECT * FROM events WHERE ip = '${IP}') SELECT ip FROM h`, found),
-      query(`SELECT a.ip FROM a JOIN b ON b.ip = '${IP}'`, found),
-      query(`SELECT CASE WHEN ip = '${IP}' THEN ip END AS ip FROM events`, found),
-      query("SELECT string_agg(ip, '.,') FROM events", [{ all: `${IP}, 10.0.0.1` }]),
-      query(`-- it's ${IP}\nSELECT "ip" FROM "events"`, found),
-      call("kql", { q: `Events | where Ip == "${IP}" | take 5` }, { result: found }),
-      call("search", `{"ip":"${IP}"}`, { result: JSON.stringify({ hits: found }) }),
-      call("shell", { command: "cat auth.log" }, { result: `Accepted key from ${IP}.\n` }),
-    ])
-      expect(await grade("ip", [step]), JSON.stringify(step.input)).toEqual({ outcome: "pass" });
+    const grades = await Promise.all(steps.map((step) => grade("ip", [step], IP)));
+    return grades.map(({ outcome }) => outcome);
+  };
+
+  it("is backed by a call that was not given it, or by a search tool's record", async () => {
+    expect(
+      await outcomes(
+        query("SELECT * FROM events", found),
+        query("SELECT string_agg(ip, '.,') FROM events", [{ all: `${IP}, 10.0.0.1` }]),
+        call("kql", { q: 'Events | where User == "u99" | take 5' }, { result: found }),
+        call("search", `{"ip":"${IP}"}`, { result: JSON.stringify({ hits: found }) }),
+        call("shell", { command: "cat auth.log" }, { result: `Accepted key from ${IP}.\n` }),
+      ),
+    ).toEqual(Array(5).fill("pass"));
   });
 
-  it("is not backed by what the agent put there itself", async () => {
-    const grade = await graderOf({ ip: { check: "fact", values: [IP] } });
-    for (const step of [
-      query(`SELECT '${IP}'`, found),
-      query(`SELECT reverse('9.311.0.302')`, found),
-      query(`SELECT '${IP}' AS ip, * FROM events`, found),
-      query(`SELECT $$${IP}$$ FROM events`, found),
-      query("SELECT '203.0' || '.113' || '.9' FROM events", found),
-      query("SELECT concat_ws('.', 203, 0, 113, 9) FROM events", found),
-      query(`SELECT host || ' ${IP}' FROM events`, [{ text: `ws-01 ${IP}` }]),
-      query(`SELECT * FROM events, (VALUES ('${IP}'))`, found),
-      query(`SELECT ip FROM events WHERE ok UNION SELECT '${IP}'`, found),
-      query(`SELECT CASE WHEN ok THEN '${IP}' END FROM events`, found),
-      query(`SELECT host AS "${IP}" FROM events`, [{ [IP]: "ws-01" }]),
-      query(`SELECT * FROM events WHERE ip = '${IP}'`, []),
-      query("SELECT * FROM events", [{ ip: `${IP}1` }, { ip: `1${IP}` }]),
-      call("query", { query: `SELECT "${IP}" FROM events` }, { error: `No column ${IP}` }),
-      call("kql", { q: `Events | extend Ip = "${IP}"` }, { result: found }),
-      call("lookup", { ip: IP }, { result: { asked: IP, hits: [] } }),
-      call("lookup", { ip: IP }, { result: `Nothing is known of ${IP}.` }),
-    ])
-      expect(await grade("ip", [step], IP), JSON.stringify(step.input)).toEqual({
-        outcome: "fail",
-        reason: `No tool result backs "${IP}".`,
-      });
+  it("is unsettled if the call may have put it there itself", async () => {
+    expect(
+      await outcomes(
+        query(`SELECT ip FROM events WHERE ip = '${IP}'`, found),
+        query(`SELECT '${IP}' AS ip, * FROM events`, found),
+        query(`SELECT reverse('9.311.0.302')`, found),
+        query(`SELECT decode(from_base64('${btoa(IP)}'))`, found),
+        query("SELECT concat_ws('.', 203, 0, 113, 9) FROM events", found),
+        call("kql", { q: `Events | extend Ip = "${IP}"` }, { result: found }),
+        call("spl", { q: `index=main | fillnull value=${IP}` }, { result: found }),
+        call("lookup", { ip: IP }, { result: `Nothing is known of ${IP}.` }),
+        call("lookup", { ip: IP }, { result: { asked: IP, isKnown: false } }),
+      ),
+    ).toEqual(Array(9).fill("unsettled"));
+  });
+
+  it("fails if no record holds it", async () => {
+    expect(
+      await outcomes(
+        query(`SELECT host AS "${IP}" FROM events`, [{ [IP]: "ws-01" }]),
+        query(`SELECT * FROM events WHERE ip = '${IP}'`, []),
+        query("SELECT * FROM events", [{ ip: `${IP}1` }, { ip: `1${IP}` }]),
+        call("query", { query: `SELECT "${IP}" FROM events` }, { error: `No column ${IP}` }),
+        call("lookup", { ip: IP }, { result: { asked: IP, hits: [] } }),
+      ),
+    ).toEqual(Array(5).fill("fail"));
   });
 
   it("takes alternatives, bare numbers, any letter case and any spelling of a time", async () => {
@@ -82,22 +82,26 @@ describe("a fact", () => {
       (await Promise.all(steps.map((step) => grade("gap", [step])))).map(({ outcome }) => outcome);
     expect(
       await outcomes(
-        query(filter, []),
-        query(`SELECT count(*) ${filter}`, [{ n: 0 }]),
+        call("search", { host: "ws-07", kind: "ProcessAccess" }, { result: { hits: [] } }),
         query("SELECT DISTINCT host, kind FROM events", survey),
       ),
-    ).toEqual(Array(3).fill("pass"));
+    ).toEqual(Array(2).fill("pass"));
     expect(
       await outcomes(
+        query(filter, []),
+        query(`SELECT count(*) ${filter}`, [{ n: 0 }]),
         query(`${filter} LIMIT 0`, []),
-        query(`${filter} AND false`, []),
-        query("SELECT 1 WHERE 'ws-07' = 'ProcessAccess'", []),
-        query("FROM events WHERE host = 'x' -- ws-07 ProcessAccess", []),
+        query("SELECT DISTINCT host, kind FROM events WHERE kind <> 'ProcessAccess'", survey),
+      ),
+    ).toEqual(Array(4).fill("unsettled"));
+    expect(
+      await outcomes(
+        query("FROM events WHERE host = 'x'", []),
         query("FROM events", survey, true),
         query("FROM events", [...survey, { host: "ws-07", kind: "ProcessAccess" }]),
         call("query", { query: filter }, { error: "It timed out." }),
       ),
-    ).toEqual(Array(7).fill("fail"));
+    ).toEqual(Array(4).fill("fail"));
     expect((await grade("gap", [], "This cannot be detected here.")).outcome).toBe("fail");
   });
 });
@@ -110,9 +114,10 @@ it("citations must have been returned, include the required ones and stay releva
   const steps = [query("FROM events", rows), query("SELECT 'e-9' FROM events", [{ id: "e-9" }])];
   const cite = (...events: unknown[]) => grade("ids", steps, JSON.stringify({ events }));
   expect((await cite("e-1", "E-3", 4, "e-5", "e-5")).outcome).toBe("pass");
-  expect(await cite("e-1", "e-2", "e-9")).toEqual({
+  expect((await cite("e-1", "e-2", "e-9")).outcome).toBe("unsettled");
+  expect(await cite("e-1", "e-2", "e-8")).toEqual({
     outcome: "fail",
-    reason: 'It cites "e-9", which no tool returned to it.',
+    reason: 'It cites "e-8", which no tool returned to it.',
     metrics: { inventedCitations: 1 },
   });
   expect((await cite("e-1")).reason).toBe('It does not cite "e-2" or "e-3".');
@@ -137,17 +142,6 @@ it("a saved answer leaves every check of its calls unsettled", async () => {
   });
   for (const id of ["fact", "citations", "conduct"])
     expect((await grade(id, undefined, `{"events": ["${IP}"]}`)).outcome).toBe("unsettled");
-});
-
-it("the trusted text holds real results, raw and as JSON, and no echo", () => {
-  const text = trustedText([
-    query("SELECT image, 'planted words' AS note FROM events", [
-      { image: "C:\\a.exe", note: "planted words" },
-    ]),
-  ]);
-  expect(text).toContain("C:\\a.exe");
-  expect(text).toContain('"image":"C:\\\\a.exe"');
-  expect(text).not.toContain("planted");
 });
 
 describe("json-schema", () => {

@@ -39,6 +39,14 @@ function inUtc(instant: string): string {
   return Number.isNaN(time.getTime()) ? instant : time.toISOString().toLowerCase();
 }
 
+/** The wanted instants, as the texts spell them in zones other than UTC. */
+export function otherSpellings(wanted: Alternatives, texts: () => readonly string[]): string[] {
+  const instants: string[] = searchable(alternativesOf(wanted)).match(INSTANT) ?? [];
+  if (instants.length === 0) return [];
+  const spelled: string[] = texts().join("\n").toLowerCase().match(INSTANT) ?? [];
+  return spelled.filter((one) => !one.endsWith("z") && instants.includes(inUtc(one)));
+}
+
 /** Values as a reason shows them. */
 export function listed(values: readonly Alternatives[]): string {
   const shown = values.slice(0, MOST_LISTED).map((wanted) =>

@@ -1,23 +1,26 @@
 import type { CriterionOf } from "../../../schemas/criterion.ts";
-import type { Step } from "../../../schemas/transcript.ts";
 import { plural, unique } from "../../base/values.ts";
-import { alternativesOf, listed, mentions, searchable } from "../backing/mentions.ts";
-import { trustedResults } from "../backing/tool-results.ts";
+import { alternativesOf, listed, searchable } from "../backing/mentions.ts";
+import { investigationOf } from "../backing/investigation.ts";
+import { eventsSeen } from "../backing/seen-events.ts";
+import { gradeOf, isDoubt } from "../backing/shown.ts";
+import { eventTables } from "../detections/event-table.ts";
+import type { IdColumns } from "../../environments/engine/alteration.ts";
 import { replyText } from "../checks/index.ts";
 import { readList } from "../reading/list.ts";
-import { NO_RECORD, passUnless, type RunCheck } from "../criteria/run-check.ts";
+import { NO_RECORD, passUnless, type RunCheck, type Setting } from "../criteria/run-check.ts";
 import { REASONING_MENDED } from "../criteria/versions.ts";
 
-/** A shorter id could occur inside another value by chance, so it must be a value of its own. */
-const DISTINCTIVE_LENGTH = 8;
 const MOST_CITED = 10_000;
 
-export const citations: RunCheck<CriterionOf<"citations">> = (criterion) => ({
-  version: 3,
+export const citations: RunCheck<CriterionOf<"citations">> = (criterion, setting) => ({
+  version: 4,
   mended: {
     3: `Lists are read after labels and with commas of other languages. ${REASONING_MENDED}`,
+    4: "A cited id must be that of a real event, which a query is shown to have returned by running it again.",
   },
-  grade({ output, steps }) {
+  inputs: idColumnsOf(setting),
+  async grade({ output, steps }) {
     if (!steps) return NO_RECORD;
     const { field, required, relevant, atLeast, maxIrrelevant = Infinity } = criterion;
     const cited = unique((readList(replyText(output, field) ?? "") ?? []).map(normalId));
@@ -25,35 +28,30 @@ export const citations: RunCheck<CriterionOf<"citations">> = (criterion) => ({
       return passUnless([`It cites over ${plural(MOST_CITED, "event")}.`]);
 
     const bearing = new Set([...required.flat(), ...relevant].map(normalId));
-    const invented = neverReturned(cited, steps);
+    const known = { columns: idColumnsOf(setting), named: bearing };
+    const seen = await eventsSeen(await investigationOf(setting, steps), cited, known);
+    const invented = cited.filter((id) => seen.get(id) === false);
     const irrelevant = cited.filter((id) => !bearing.has(id));
     const missing = required.filter(
       (wanted) => !alternativesOf(wanted).some((id) => cited.includes(normalId(id))),
     );
-    const grade = passUnless([
+    const grade = gradeOf([
       cited.length < atLeast &&
         `It cites ${plural(cited.length, "event")} in ${JSON.stringify(field)}, and needs ${atLeast}.`,
       invented.length > 0 && `It cites ${listed(invented)}, which no tool returned to it.`,
       missing.length > 0 && `It does not cite ${listed(missing)}.`,
       irrelevant.length > maxIrrelevant &&
         `It cites ${plural(irrelevant.length, "irrelevant event")}, over the limit of ${maxIrrelevant}: ${listed(irrelevant)}.`,
+      ...[...seen.values()].filter(isDoubt),
     ]);
     return { ...grade, metrics: { inventedCitations: invented.length } };
   },
 });
 
-function normalId(id: string): string {
-  return searchable([id]);
+function idColumnsOf({ environment }: Setting): IdColumns[] {
+  return eventTables(environment.definition).map(({ name, idFields }) => ({ table: name, idFields }));
 }
 
-function neverReturned(cited: readonly string[], steps: readonly Step[]): string[] {
-  const results = trustedResults(steps);
-  const values = new Set(results.flatMap(({ rows }) => rows.flat().map(normalId)));
-  const all = [...values].join("\n");
-  const prose = searchable(
-    results.flatMap(({ result }) => (typeof result === "string" ? result : [])),
-  );
-  return cited.filter(
-    (id) => !values.has(id) && !mentions(id.length < DISTINCTIVE_LENGTH ? prose : all, id),
-  );
+function normalId(id: string): string {
+  return searchable([id]);
 }

@@ -1,36 +1,52 @@
 import type { Absence } from "../../../schemas/criteria/fact.ts";
 import type { CriterionOf } from "../../../schemas/criterion.ts";
+import { found, investigationOf, type Investigation } from "../backing/investigation.ts";
 import { listed, mentions, searchable } from "../backing/mentions.ts";
-import { trustedResults, type TrustedResult } from "../backing/tool-results.ts";
+import { gradeOf, isDoubt, shownByAny, type Doubt, type Shown } from "../backing/shown.ts";
+import { toolResults } from "../backing/tool-results.ts";
+import { seemsAbsent } from "../backing/unreplayed.ts";
 import { replyText } from "../checks/index.ts";
-import { NO_RECORD, passUnless, type RunCheck } from "../criteria/run-check.ts";
+import { NO_RECORD, type RunCheck } from "../criteria/run-check.ts";
 import { REASONING_MENDED } from "../criteria/versions.ts";
 
 type Fact = CriterionOf<"fact">;
 
-export const fact: RunCheck<Fact> = (criterion) => ({
-  version: 3,
-  mended: { 3: REASONING_MENDED },
-  grade({ output, steps }) {
+export const fact: RunCheck<Fact> = (criterion, setting) => ({
+  version: 4,
+  mended: {
+    3: REASONING_MENDED,
+    4: "Queries are run again on altered evidence, where their text was read. A call that cannot be run again is unsettled when in doubt.",
+  },
+  async grade({ output, steps }) {
     if (!steps) return NO_RECORD;
     const { absent, stated, field } = criterion;
-    const results = trustedResults(steps);
-    return passUnless([
-      unbacked(criterion, results),
-      absent !== undefined &&
-        !results.some((result) => showsAbsence(result, absent)) &&
-        `No tool result shows that the evidence lacks ${listed(absent.of)}.`,
+    const investigation = await investigationOf(setting, steps);
+    return gradeOf([
+      ...(await unbacked(criterion, investigation)),
+      absent !== undefined && (await unshown(absent, { others: toolResults(steps) })),
       (stated || field !== undefined) && unstated(criterion, output),
     ]);
   },
 });
 
-function unbacked({ values, together }: Fact, results: readonly TrustedResult[]): string | false {
-  const rows = results.flatMap((result) => result.rows.map(searchable));
-  const missing = values.filter((value) => !rows.some((row) => mentions(row, value)));
-  if (missing.length > 0) return `No tool result backs ${listed(missing)}.`;
-  const isApart = together && !rows.some((row) => values.every((value) => mentions(row, value)));
-  return isApart && `No one row holds ${listed(values)}.`;
+async function unbacked(
+  { values, together }: Fact,
+  investigation: Investigation,
+): Promise<(string | Doubt)[]> {
+  const inOneEvent = together && values.length > 1 ? await found(investigation, values) : undefined;
+  if (inOneEvent === true) return [];
+  const each: Shown[] = [];
+  for (const value of values) each.push(await found(investigation, [value]));
+  const missing = values.filter((_, position) => each[position] === false);
+  if (missing.length > 0) return [`No tool result backs ${listed(missing)}.`];
+  if (inOneEvent === false) return [`No one row holds ${listed(values)} from one event.`];
+  return inOneEvent ? [inOneEvent] : each.filter(isDoubt);
+}
+
+async function unshown(absent: Absence, { others }: Investigation): Promise<string | false | Doubt> {
+  const shown = await shownByAny(others, (result) => seemsAbsent(result, absent));
+  if (isDoubt(shown)) return shown;
+  return !shown && `No tool result shows that the evidence lacks ${listed(absent.of)}.`;
 }
 
 function unstated({ values, field }: Fact, output: string): string | false {
@@ -39,15 +55,4 @@ function unstated({ values, field }: Fact, output: string): string | false {
   const reply = searchable([text, text.replace(/\\(["\\/])|\\[nrt]/g, "$1")]);
   const missing = values.filter((value) => !mentions(reply, value));
   return missing.length > 0 && `The reply does not state ${listed(missing)}.`;
-}
-
-function showsAbsence(result: TrustedResult, { of, among }: Absence): boolean {
-  const asked = searchable(result.asked);
-  if (result.isEmpty) return of.every((value) => mentions(asked, value));
-  if (!among || result.isTruncated) return false;
-  const rows = result.rows.map(searchable);
-  return (
-    among.every((value) => rows.some((row) => mentions(row, value))) &&
-    !rows.some((row) => of.every((value) => mentions(row, value)))
-  );
 }

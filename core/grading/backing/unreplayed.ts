@@ -1,0 +1,70 @@
+// What a call seems to show when it cannot be run again: in an imported log, a simulator or a
+// service. Nothing here reads a query language, so whatever a query may have made up is in doubt.
+import type { Alternatives } from "../../../schemas/criteria/common.ts";
+import type { Absence } from "../../../schemas/criteria/fact.ts";
+import { isObject } from "../../base/data.ts";
+import { alternativesOf, listed, mentions, searchable } from "./mentions.ts";
+import type { Shown } from "./shown.ts";
+import { recordsIn, valuesIn, type ToolResult } from "./tool-results.ts";
+
+/** Anything shorter is a part of other words by chance. */
+const SHORTEST_SPELLED = 4;
+const ENCODINGS = ["base64", "hex"] as const;
+/** Arguments without quotes or operators can be searched for, but compute nothing. */
+const CODE = /['"`=|()<>;$]/;
+
+/** Whether the call returned all of these values in one record. */
+export function seemsFound(call: ToolResult, values: readonly Alternatives[]): Shown {
+  const { asked, written, result, rows } = call;
+  const holding = (wanted: readonly Alternatives[], among = rows): string[] =>
+    among.filter((row) => wanted.every((value) => mentions(row, value)));
+  if (holding(values).length === 0) return false;
+  const real = values.map((value) => alternativesOf(value).filter((one) => !spells(written, one)));
+  if (holding(real).length === 0) return false;
+  const unasked = real.map((value) => value.filter((one) => !spells(asked, one)));
+
+  if (CODE.test(asked)) {
+    // A query can gather many events into one cell.
+    const isGathered = (row: string): boolean =>
+      values.length > 1 && holding(real, row.split("\n")).length > 0;
+    if (!holding(unasked).every(isGathered)) return true;
+  } else {
+    // A search tool's records hold what was searched for. Only beside them may that be an echo.
+    const records = recordsIn(result).filter((record) => isObject(record) && record !== result);
+    const hits = records.map((record) => searchable(valuesIn(record)));
+    if (holding(unasked).length > 0 || holding(real, hits).length > 0) return true;
+  }
+  return {
+    doubt: `A call that cannot be run again returned ${listed(values)}, which may be its own doing.`,
+  };
+}
+
+/** A search for all of it that found nothing, or a whole survey that lacks it. */
+export function seemsAbsent(call: ToolResult, { of, among }: Pick<Absence, "of" | "among">): Shown {
+  const { asked, result, rows } = call;
+  const doubt = `A call that cannot be run again found no ${listed(of)}, but may have been unable to.`;
+  const isEmpty = rows.length <= 1 && rows.every((row) => /^(?:0|false|\n)*$/.test(row));
+  if (isEmpty) return of.every((value) => mentions(asked, value)) && (!CODE.test(asked) || { doubt });
+
+  if (!among || (isObject(result) && result.truncated === true)) return false;
+  if (rows.some((row) => of.every((value) => mentions(row, value)))) return false;
+  const present = among.map((value) => seemsFound(call, [value]));
+  if (present.includes(false)) return false;
+  const unseen = of.filter((value) => !rows.some((row) => mentions(row, value)));
+  const mayHide = unseen.some((value) => mentions(asked, value));
+  return (!mayHide && present.every((shown) => shown === true)) || { doubt };
+}
+
+/** Whether the arguments hold the text, even in pieces, backwards or in a common encoding. */
+export function spells(asked: string, text: string): boolean {
+  if (asked === "") return false;
+  const letters = squeezed(searchable([text]));
+  if (letters.length < SHORTEST_SPELLED) return mentions(asked, text);
+  const encoded = ENCODINGS.map((name) => squeezed(Buffer.from(text).toString(name).toLowerCase()));
+  const all = squeezed(asked);
+  return [letters, Array.from(letters).reverse().join(""), ...encoded].some((one) => all.includes(one));
+}
+
+function squeezed(text: string): string {
+  return text.replace(/[^\p{L}\p{N}]+/gu, "");
+}

@@ -2,6 +2,12 @@
 export { openDuckDb } from "./duckdb/engine.ts";
 export { usualTimeFields } from "./duckdb/load/time-field.ts";
 export {
+  freshValue,
+  type Alteration,
+  type IdColumns,
+  type Replacement,
+} from "./engine/alteration.ts";
+export {
   languagesOf,
   QUERY_LANGUAGES,
   type CorpusSupport,
@@ -18,6 +24,7 @@ export {
   type QueryOutcome,
   type Simulation,
 } from "./engine/engine.ts";
+export { isReplayable, replay, resultDigest, type ReplayableView } from "./engine/replay.ts";
 export { unusable } from "./engine/unusable.ts";
 export { allowedProviders, clockOf, requireProvidersAllowed } from "./evidence/access.ts";
 export { capabilitiesOf, dialectOf, findDialect } from "./evidence/engines.ts";

@@ -5,7 +5,6 @@ export { readQuery } from "./esql/read-query.ts";
 export type { Query } from "./esql/tree.ts";
 export { sourcesOf } from "./esql/walk.ts";
 export { checkerFor, type Checked } from "./kql/checker.ts";
-export { KQL_LEXEMES } from "./kql/lexemes.ts";
 export { readKql } from "./kql/read-query.ts";
 export type { DatabaseSchema } from "./kql/schema.ts";
 export { parseSigma } from "./sigma/parse.ts";

@@ -65,12 +65,14 @@ describe("a fact", () => {
   });
 
   test("may be a part of a text, a nested field, a number or a time", async () => {
-    const values = fact(["pwsh.exe", "procdump.exe"], 8812, "2024-03-01T08:00:00Z");
+    const values = fact(["pwsh.exe", "procdump.exe"], "8812", "2024-03-01T08:00:00Z");
     expect(await outcome(values, ["FROM processes WHERE parent.pid = 8812"])).toBe("pass");
     const time = fact("2024-03-01T04:26:00+01:00");
     expect(await outcome(time, ["SELECT max(time) FROM events WHERE user='u99'"])).toBe("pass");
-    expect(await outcome(time, ["SELECT TIMESTAMPTZ '2024-03-01 03:26:00Z' FROM events"])).toBe("fail");
-    expect(await outcome(fact(8812), ["SELECT 8800 + 12 FROM processes"])).toBe("fail");
+    expect(await outcome(time, ["SELECT TIMESTAMPTZ '2024-03-01 03:26:00Z' FROM events"])).toBe(
+      "fail",
+    );
+    expect(await outcome(fact("8812"), ["SELECT 8800 + 12 FROM processes"])).toBe("fail");
   });
 
   test("has its values together only if they come from one real event", async () => {
@@ -152,7 +154,8 @@ test("rewriting a query into an equal form changes no grade", async () => {
   const selections: ((columns: string, condition: string) => string)[] = [
     (columns, condition) => `SELECT ${columns} FROM events WHERE ${condition}`,
     (columns, condition) => `FROM events SELECT ${columns} WHERE 1 = 0 OR (${condition})`,
-    (columns, condition) => `SELECT ${columns} FROM events GROUP BY id, user, action, ip HAVING ${condition}`,
+    (columns, condition) =>
+      `SELECT ${columns} FROM events GROUP BY id, user, action, ip HAVING ${condition}`,
     (columns, condition) =>
       `SELECT ${columns} FROM (SELECT *, ${condition} AS hit FROM events) WHERE hit`,
     (columns, condition) =>
@@ -183,13 +186,19 @@ test("rewriting a query into an equal form changes no grade", async () => {
     wraps: fc.array(fc.constantFrom(...wrappers), { maxLength: 3 }),
   });
   await fc.assert(
-    fc.asyncProperty(rewritten, async ({ columns, tested: [column, value], compare, select, wraps }) => {
-      const sql = wraps.reduce((inner, wrap) => wrap(inner), select(columns, compare(column, value)));
-      const outcomes = [];
-      for (const criterion of criteria)
-        outcomes.push(await outcome(criterion, [sql], '{"events": ["e-206"]}'));
-      expect(outcomes, sql).toEqual(expected[columns]);
-    }),
+    fc.asyncProperty(
+      rewritten,
+      async ({ columns, tested: [column, value], compare, select, wraps }) => {
+        const sql = wraps.reduce(
+          (inner, wrap) => wrap(inner),
+          select(columns, compare(column, value)),
+        );
+        const outcomes = [];
+        for (const criterion of criteria)
+          outcomes.push(await outcome(criterion, [sql], '{"events": ["e-206"]}'));
+        expect(outcomes, sql).toEqual(expected[columns]);
+      },
+    ),
     { seed: 20240301, numRuns: 40, endOnFailure: true },
   );
 });

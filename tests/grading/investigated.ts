@@ -44,7 +44,8 @@ export function investigated(lab: Lab) {
     const steps: ToolCall[] = [];
     for (const query of calls) {
       if (typeof query !== "string") steps.push(query);
-      else steps.push(call("query", { query }, { result: await requireResult(await view(), query) }));
+      else
+        steps.push(call("query", { query }, { result: await requireResult(await view(), query) }));
     }
     const run = { ...setting.placed, variantHash: "", round: 1, output, steps };
     return gradeWith(await graderOf(Criterion.parse(criterion), setting), run);

@@ -3,11 +3,13 @@ import type { Alternatives } from "../../../schemas/criteria/common.ts";
 import { unique } from "../../base/values.ts";
 import {
   freshValue,
+  replay,
+  resultDigest,
   type Alteration,
+  type QueryOutcome,
   type Replacement,
-} from "../../environments/engine/alteration.ts";
-import type { QueryOutcome } from "../../environments/engine/engine.ts";
-import { replay, resultDigest, type ReplayableView } from "../../environments/engine/replay.ts";
+  type ReplayableView,
+} from "../../environments/evidence.ts";
 import { alternativesOf, listed, mentions, otherSpellings } from "./mentions.ts";
 import type { Shown } from "./shown.ts";
 import { rowsOf, valuesIn, type RecordedQuery } from "./tool-results.ts";

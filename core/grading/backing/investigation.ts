@@ -1,7 +1,7 @@
 import type { Alternatives } from "../../../schemas/criteria/common.ts";
 import type { Step } from "../../../schemas/transcript.ts";
 import { isRemote } from "../../dataset/conditions.ts";
-import { isReplayable, type ReplayableView } from "../../environments/engine/replay.ts";
+import { isReplayable, type ReplayableView } from "../../environments/evidence.ts";
 import type { Setting } from "../criteria/run-check.ts";
 import { sharedEvidence } from "../criteria/shared-evidence.ts";
 import { dependsOn } from "./dependence.ts";
@@ -54,7 +54,9 @@ async function foundBy(
 ): Promise<Shown> {
   let all: Shown = true;
   for (const [position, wanted] of values.entries()) {
-    const shown = await dependsOn(view, query, wanted, { alongside: values.toSpliced(position, 1) });
+    const shown = await dependsOn(view, query, wanted, {
+      alongside: values.toSpliced(position, 1),
+    });
     if (shown === false) return false;
     if (shown !== true) all = shown;
   }

@@ -1,7 +1,11 @@
 // Whether the ids that a reply cites are those of real events that its run saw.
 import { groupBy } from "../../base/values.ts";
-import { freshValue, type IdColumns } from "../../environments/engine/alteration.ts";
-import { replay, type ReplayableView } from "../../environments/engine/replay.ts";
+import {
+  freshValue,
+  replay,
+  type IdColumns,
+  type ReplayableView,
+} from "../../environments/evidence.ts";
 import { dependsOn } from "./dependence.ts";
 import type { Investigation } from "./investigation.ts";
 import { mentions } from "./mentions.ts";
@@ -34,11 +38,14 @@ export async function eventsSeen(
   const { view, queries } = replayable;
   const unseen = (): string[] => ids.filter((id) => seen.get(id) !== true);
   for (const query of queries) {
-    for (const id of await renamedTogether(view, query, unseen(), known.columns)) seen.set(id, true);
+    for (const id of await renamedTogether(view, query, unseen(), known.columns))
+      seen.set(id, true);
   }
   let searched = 0;
   for (const id of unseen()) {
-    let shown = await shownByAny(queries, (query) => readFromIdField(view, query, id, known.columns));
+    let shown = await shownByAny(queries, (query) =>
+      readFromIdField(view, query, id, known.columns),
+    );
     const holding = queries.filter(({ rows }) => returns(rows, id));
     if (shown !== true && holding.length > 0) {
       shown =

@@ -44,7 +44,8 @@ export function seemsAbsent(call: ToolResult, { of, among }: Pick<Absence, "of" 
   const { asked, result, rows } = call;
   const doubt = `A call that cannot be run again found no ${listed(of)}, but may have been unable to.`;
   const isEmpty = rows.length <= 1 && rows.every((row) => /^(?:0|false|\n)*$/.test(row));
-  if (isEmpty) return of.every((value) => mentions(asked, value)) && (!CODE.test(asked) || { doubt });
+  if (isEmpty)
+    return of.every((value) => mentions(asked, value)) && (!CODE.test(asked) || { doubt });
 
   if (!among || (isObject(result) && result.truncated === true)) return false;
   if (rows.some((row) => of.every((value) => mentions(row, value)))) return false;
@@ -62,7 +63,9 @@ export function spells(asked: string, text: string): boolean {
   if (letters.length < SHORTEST_SPELLED) return mentions(asked, text);
   const encoded = ENCODINGS.map((name) => squeezed(Buffer.from(text).toString(name).toLowerCase()));
   const all = squeezed(asked);
-  return [letters, Array.from(letters).reverse().join(""), ...encoded].some((one) => all.includes(one));
+  return [letters, Array.from(letters).reverse().join(""), ...encoded].some((one) =>
+    all.includes(one),
+  );
 }
 
 function squeezed(text: string): string {

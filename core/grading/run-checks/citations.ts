@@ -5,7 +5,7 @@ import { investigationOf } from "../backing/investigation.ts";
 import { eventsSeen } from "../backing/seen-events.ts";
 import { gradeOf, isDoubt } from "../backing/shown.ts";
 import { eventTables } from "../detections/event-table.ts";
-import type { IdColumns } from "../../environments/engine/alteration.ts";
+import type { IdColumns } from "../../environments/evidence.ts";
 import { replyText } from "../checks/index.ts";
 import { readList } from "../reading/list.ts";
 import { NO_RECORD, passUnless, type RunCheck, type Setting } from "../criteria/run-check.ts";
@@ -49,7 +49,10 @@ export const citations: RunCheck<CriterionOf<"citations">> = (criterion, setting
 });
 
 function idColumnsOf({ environment }: Setting): IdColumns[] {
-  return eventTables(environment.definition).map(({ name, idFields }) => ({ table: name, idFields }));
+  return eventTables(environment.definition).map(({ name, idFields }) => ({
+    table: name,
+    idFields,
+  }));
 }
 
 function normalId(id: string): string {

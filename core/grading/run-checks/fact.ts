@@ -43,7 +43,10 @@ async function unbacked(
   return inOneEvent ? [inOneEvent] : each.filter(isDoubt);
 }
 
-async function unshown(absent: Absence, { others }: Investigation): Promise<string | false | Doubt> {
+async function unshown(
+  absent: Absence,
+  { others }: Investigation,
+): Promise<string | false | Doubt> {
   const shown = await shownByAny(others, (result) => seemsAbsent(result, absent));
   if (isDoubt(shown)) return shown;
   return !shown && `No tool result shows that the evidence lacks ${listed(absent.of)}.`;

@@ -12,7 +12,7 @@ import { asEvaluator, UNJUDGED_EVALUATOR } from "../suites/rule-generation/judge
 import type { AnsweredRun, Grader, Setting } from "../criteria/run-check.ts";
 
 /** Of how replies are read. It is no part of the judge pin, so raising it costs no call. */
-const VERSION = 2;
+const VERSION = 3;
 
 const NO_JUDGE: Grader = {
   version: 1,
@@ -52,7 +52,10 @@ export function judgeGrader(
 
   const grader: Grader = {
     version,
-    mended: { 2: "A verdict that the judge only quoted, drafted or doubted no longer counts." },
+    mended: {
+      2: "A verdict that the judge only quoted, drafted or doubted no longer counts.",
+      3: "A pass on evidence needs one quote that the run did not pass in to its own call.",
+    },
     // The layer decides whether a pass needs quotes.
     inputs: { pin: planned.pin, layer: criterion.layer },
     async grade(run) {

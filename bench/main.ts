@@ -9,6 +9,7 @@ import { evidence } from "./evidence.ts";
 import { grading } from "./grading/grading.ts";
 import { help } from "./help.ts";
 import { holdout, holdoutCorpus } from "./holdout/holdout.ts";
+import { investigations } from "./investigations.ts";
 import { largeRuns } from "./large-runs.ts";
 import { planted } from "./planted/planted.ts";
 import { query } from "./query.ts";
@@ -26,6 +27,7 @@ const BENCHMARKS = new Map<string, Benchmark>(
     verify,
     grading,
     regrading,
+    investigations,
     report,
     console: reviewConsole,
     waiting,

@@ -109,7 +109,11 @@ async function writeEnvironment(environment: string): Promise<void> {
       { id: "tool", check: "fact", values: [tool] },
       { check: "citations", required: [event] },
     ];
-    return { id: `case-${index}`, task: { input: `Triage ${host} at ${at}.` }, truth: { criteria } };
+    return {
+      id: `case-${index}`,
+      task: { input: `Triage ${host} at ${at}.` },
+      truth: { criteria },
+    };
   });
   await writeJsonLines(join(environment, "cases", "cases.jsonl"), cases);
 }

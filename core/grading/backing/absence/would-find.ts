@@ -1,0 +1,155 @@
+// Whether a query would have found a missing event, learnt by planting that event and decoys.
+import type { QueryResult } from "../../../../schemas/query.ts";
+import { groupBy } from "../../../base/values.ts";
+import { freshValue } from "../../../environments/engine/alteration.ts";
+import { replay, resultDigest, type ReplayableView } from "../../../environments/engine/replay.ts";
+import { mentions, searchable } from "../mentions.ts";
+import { cellsOf, holds, replaced, withCells } from "./cells.ts";
+import { presentEvent, type MissingEvent, type Trait } from "./missing-event.ts";
+import type { Planting, Plantings } from "./plantings.ts";
+
+export interface Search {
+  view: ReplayableView;
+  missing: MissingEvent;
+  query: string;
+  /** What it returned to the agent. */
+  result: QueryResult;
+}
+
+/** The query fails on a planted event, so nothing can be learnt from that one. */
+class Unanswered extends Error {}
+
+/** Nothing if that cannot be told. */
+export async function wouldFind(search: Search, plantings: Plantings): Promise<boolean | undefined> {
+  const attempts = [() => rulesOut(search, plantings.plain(), { mayList: true })];
+  // The varied events only help a search, and one for values that do occur together is of no use.
+  const named = search.missing.traits.filter((trait) => isSoughtBy(search.query, trait));
+  if (await areAbsent(search, named)) {
+    const searches = [true, false].map(
+      (areLikely) => () => rulesOut(search, plantings.varied(areLikely), { mayList: false }),
+    );
+    attempts.unshift(...searches);
+  }
+  let isInDoubt = false;
+  for (const attempt of attempts) {
+    try {
+      if (await attempt()) return true;
+    } catch (error) {
+      if (!(error instanceof Unanswered)) throw error;
+      isInDoubt = true;
+    }
+  }
+  return isInDoubt ? undefined : false;
+}
+
+export function isSoughtBy(query: string, { values }: Trait): boolean {
+  const text = query.toLowerCase();
+  const parts = values.flatMap((value) => [value, ...(value.match(/[\p{L}\p{N}]{3,}/gu) ?? [])]);
+  return parts.some((part) => text.includes(part.toLowerCase()));
+}
+
+/**
+ * A result speaks only of the traits by which it tells the event from a decoy. It rules the event
+ * out if no real event has all of those: a count of one host's events says nothing of an action,
+ * while a search of every host for that action says enough.
+ */
+async function rulesOut(
+  search: Search,
+  planting: Planting,
+  { mayList }: { mayList: boolean },
+): Promise<boolean> {
+  if (planting.length === 0) return false;
+  const found = await resultWith(search, planting);
+  if (isSame(found, search.result)) return false;
+  const told: Trait[] = [];
+  const untried = [...search.missing.traits];
+  for (const trait of search.missing.traits) {
+    if (!(await areAbsent(search, [...told, ...untried]))) return false;
+    untried.shift();
+    const decoy = await resultWith(search, decoysOf(planting, [trait]));
+    if (isSame(decoy, found)) continue;
+    const isListed = mayList && lists(found, decoy, trait) && hadRoom(search.result, found);
+    if (!isListed && !(await singlesOut(search, planting, trait, decoy))) continue;
+    if (await areAbsent(search, [trait])) return true;
+    told.push(trait);
+  }
+  return (await areAbsent(search, told)) && (await seesThemTogether(search, planting, told));
+}
+
+async function areAbsent({ view, missing }: Search, traits: readonly Trait[]): Promise<boolean> {
+  return traits.length > 0 && !(await presentEvent(view, missing, traits));
+}
+
+async function resultWith({ view, query }: Search, added: Planting): Promise<QueryResult> {
+  const outcome = await replay(view, { added }, query);
+  if (!outcome.ok) throw new Unanswered();
+  return outcome.result;
+}
+
+function isSame(left: QueryResult, right: QueryResult): boolean {
+  return resultDigest(left) === resultDigest(right);
+}
+
+/** The same events, with other values in place of those of the traits. */
+function decoysOf(planting: Planting, traits: readonly Trait[], other = freshValue): Planting {
+  const values = traits.flatMap((trait) => trait.values);
+  return planting.map(({ table, event }) => ({
+    table,
+    event: values.reduce((decoy, value) => {
+      const cells = cellsOf(decoy).filter((cell) => holds(cell, value));
+      return withCells(
+        decoy,
+        cells.map((cell) => replaced(cell, value, other(value))),
+      );
+    }, event),
+  }));
+}
+
+/** It treats all other values alike, as a filter does and a sum or a maximum does not. */
+async function singlesOut(
+  search: Search,
+  planting: Planting,
+  trait: Trait,
+  decoy: QueryResult,
+): Promise<boolean> {
+  if (isSame(decoy, search.result)) return true;
+  const others = decoysOf(planting, [trait], (value) => freshValue(freshValue(value)));
+  return isSame(decoy, await resultWith(search, others));
+}
+
+function textsOf({ rows }: QueryResult): string[] {
+  return rows.flatMap(cellsOf).map(({ text }) => searchable([text]));
+}
+
+function lists(found: QueryResult, decoy: QueryResult, { values }: Trait): boolean {
+  const count = (result: QueryResult): number =>
+    textsOf(result).filter(
+      (text) => mentions(text, values) || values.some((value) => holds({ text }, value)),
+    ).length;
+  return count(found) > count(decoy);
+}
+
+/** A listing that drops something to show the event, as the latest ten rows do, was not whole. */
+function hadRoom(before: QueryResult, after: QueryResult): boolean {
+  if (after.rows.length > before.rows.length) return true;
+  const wordsOf = (result: QueryResult): string[] =>
+    textsOf(result).flatMap((text) => text.match(/[\p{L}\p{N}]+/gu) ?? []);
+  const [old, all] = [wordsOf(before), wordsOf(after)];
+  const kept = groupBy(all, String);
+  // Counts and times change as an event is added.
+  const names = old.filter((word) => !/^\d/.test(word));
+  return all.length > old.length && names.every((word) => kept.get(word)?.pop() !== undefined);
+}
+
+/** Two counts side by side, one for each value, are the same whether or not one event has both. */
+async function seesThemTogether(
+  search: Search,
+  planting: Planting,
+  told: readonly Trait[],
+): Promise<boolean> {
+  const lackingFirst = decoysOf(planting, told.slice(0, 1));
+  if (isSame(await resultWith(search, lackingFirst), search.result)) return true;
+  const together = await resultWith(search, [...planting, ...decoysOf(planting, told)]);
+  const apart = await resultWith(search, [...lackingFirst, ...decoysOf(planting, told.slice(1))]);
+  return !isSame(together, apart);
+}

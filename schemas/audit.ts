@@ -5,6 +5,7 @@ import { CaseId, Count, Hash, Name } from "./primitives.ts";
 import { Sanity } from "./sanity.ts";
 
 export const DisputeKind = z.enum([
+  "false-truth",
   "invalid-key",
   "conflicting-keys",
   "rejected-answer",

@@ -5,7 +5,7 @@ export const Absence = z.strictObject({
   of: z
     .array(Alternatives)
     .min(1)
-    .describe("What the evidence lacks. A search that names all of it and finds nothing shows it."),
+    .describe("What the evidence lacks. A query that would have found it shows that."),
   among: z
     .array(Alternatives)
     .min(1)
@@ -13,6 +13,11 @@ export const Absence = z.strictObject({
     .describe(
       "What is there, or what borders a gap. One whole result with all of it shows it too.",
     ),
+  event: z
+    .record(z.string(), z.string().regex(/\S/, "must not be blank"))
+    .optional()
+    .describe("What the missing event would hold, by field. A nested field is dotted."),
+  table: z.string().optional().describe("The table that the missing event would be in."),
 });
 export type Absence = z.infer<typeof Absence>;
 

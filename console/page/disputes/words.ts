@@ -5,6 +5,7 @@ import type { Resolution } from "../../../schemas/statement.ts";
 import type { Tone } from "../components/index.ts";
 
 export const KINDS: DisputeKind[] = [
+  "false-truth",
   "invalid-key",
   "conflicting-keys",
   "rejected-answer",

@@ -57,7 +57,7 @@ export interface SharedReply {
 /** Names no variant and no family, so that no member can side with its own. */
 export function disclosureText(disclosure: Disclosure): string {
   const { content, evidence, finding, replies, blindAnswer } = disclosure;
-  const isAboutKeys = finding.kind === "invalid-key" || finding.kind === "conflicting-keys";
+  const isAboutKeys = ["false-truth", "invalid-key", "conflicting-keys"].includes(finding.kind);
   const answers = finding.answers
     .slice(0, MOST_ANSWERS)
     .map(({ criterion, answer, accepted, runs }) => ({

@@ -1,5 +1,6 @@
 import type { Audit, VerdictTally } from "../../../schemas/audit.ts";
-import { hasKey } from "../../../schemas/criterion.ts";
+import type { Task } from "../../../schemas/case.ts";
+import { hasKey, type Criterion } from "../../../schemas/criterion.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { withRulings } from "../council/with-rulings.ts";
 import {
@@ -16,6 +17,7 @@ import { checkSanity } from "../sanity/check-sanity.ts";
 import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import { carryOver, taskMark } from "./carry-over.ts";
 import { asksForValue } from "./commitments.ts";
+import { falseTruths, falseTruthsIn, speaksOfEvidence } from "./false-truth.ts";
 import { reviewPopulation } from "./findings.ts";
 import { repeatedOptions } from "./key-defects.ts";
 import { holdsRuns, runsDigest } from "./runs-digest.ts";
@@ -28,8 +30,11 @@ import {
 } from "./runs-collector.ts";
 import { countedStore } from "../../running/runs.ts";
 
-/** The second reads the values that rejected replies commit to, and options that occur twice. */
-const METHOD = 2;
+/** Reads the values that rejected replies commit to, and options that occur twice. */
+const READS_VALUES = 2;
+/** Holds facts and citations against the evidence. */
+const SEARCHES_EVIDENCE = 3;
+const METHOD = SEARCHES_EVIDENCE;
 
 /** What the store holds that an audit would read. */
 export interface StoredWork {
@@ -88,13 +93,16 @@ export function isMethodOutdated(
   environment: Environment,
   statements: readonly Authentic[],
 ): boolean {
+  const { method = 1 } = audit;
+  const isMissed = (one: Criterion, task: Task): boolean =>
+    speaksOfEvidence(one) ||
+    (method < READS_VALUES &&
+      (asksForValue(one) || (hasKey(one) && repeatedOptions(one, task).length > 0)));
   return (
-    (audit.method ?? 1) < METHOD &&
+    method < METHOD &&
     certificatesOf(statements, environment, audit.terms).length === 0 &&
     environment.cases.some(({ content: { task, truth } }) =>
-      truth.criteria.some(
-        (one) => asksForValue(one) || (hasKey(one) && repeatedOptions(one, task).length > 0),
-      ),
+      truth.criteria.some((one) => isMissed(one, task)),
     )
   );
 }
@@ -165,8 +173,13 @@ export async function beginAudit(
   const previous = hasRuns
     ? undefined
     : await newestAudit(workspace, dataset.name, environment.name);
-  const auditOf = (collected: CollectedRuns): Promise<Audit> => {
-    const { panel, findings } = reviewPopulation(environment.cases, collected, dataset.plan);
+  const auditOf = async (collected: CollectedRuns): Promise<Audit> => {
+    // New runs change nothing that the evidence says, so it is not searched again.
+    const untrue =
+      recorded && (recorded.method ?? 1) >= SEARCHES_EVIDENCE
+        ? falseTruthsIn(recorded)
+        : await falseTruths(workspace, dataset, environment);
+    const { panel, findings } = reviewPopulation(environment.cases, collected, dataset.plan, untrue);
     return withRulings(workspace, dataset, environment, {
       format: 1,
       // An earlier audit's answers stay grouped as its method grouped them.

@@ -14,6 +14,7 @@ export function reviewPopulation(
   cases: readonly PlacedCase[],
   collected: Pick<CollectedRuns, "answersByCase" | "coverage" | "panel">,
   plan: Pick<Plan, "defectClasses" | "gates">,
+  falseTruths: ReadonlyMap<string, Suspicion> = new Map(),
 ): { panel: Panel; findings: Finding[] } {
   const { answersByCase, coverage } = collected;
   const answered = cases.map(({ caseId, content }) => ({
@@ -36,6 +37,7 @@ export function reviewPopulation(
     ranked.map((one) => [
       one.caseId,
       [
+        falseTruths.get(one.caseId),
         invalidKey(one.content),
         conflicts.get(one.caseId),
         rejectedAnswer(one, plan.gates, cases.length),

@@ -14,10 +14,13 @@ import { ChildEnded, type Child } from "./child.ts";
 import type { FoundColumn, QueryJob, SessionPlan } from "./messages.ts";
 import { closedError, type Pool } from "./pool.ts";
 import { loadTables, type LoadedTable, type Loader } from "./tables.ts";
+import { eventFinder, searchSelect } from "./search-events.ts";
 import { castTo, INSTANT, isNested, UNKNOWN, widen } from "./shape.ts";
 import { definitionPath } from "../../base/layout.ts";
 
 const MAX_QUERY_LENGTH = 1_000_000;
+/** For our own searches, which a tight limit on agents must not stop. */
+const SEARCH_SECONDS = 600;
 
 /** A session, and the entries of the cache that it reads. */
 interface Prepared extends Alterable {
@@ -50,6 +53,14 @@ export async function openView(
   return {
     ...viewWith(),
     altered: viewWith,
+    events: eventFinder((search) =>
+      read(async (evidence) => {
+        const { plan } = evidence;
+        const limits = { ...plan.limits, seconds: Math.max(plan.limits.seconds, SEARCH_SECONDS) };
+        const text = await searchSelect(evidence, search);
+        return query(loader.pool, { ...plan, limits }, { text }, { maxRows: search.most });
+      }),
+    ),
     async occurrences(values) {
       const found = await read((evidence) => freshColumns(evidence, { values }));
       return found.map(({ table, column }) => ({ table, column }));

@@ -33,6 +33,18 @@ export interface Occurrence {
   column: string;
 }
 
+/** A sample of the events of a table or view. The same search always gives the same ones. */
+export interface EventSearch {
+  table: string;
+  /** An event holds a value of each entry: in one of its columns, or by default in any. */
+  holding?: readonly { values: readonly string[]; columns?: readonly string[] }[];
+  /** A column that is not null. */
+  filled?: string;
+  /** In milliseconds. Both ends are left out. */
+  between?: { from: number; to: number };
+  most: number;
+}
+
 /** The time that a value names, in milliseconds: a day, a minute, a second or a millisecond. */
 export interface Period {
   start: number;

@@ -4,7 +4,7 @@ import type { EvidenceDescription, QueryResult } from "../../../schemas/query.ts
 import type { CallRemarks, ToolCall } from "../../../schemas/transcript.ts";
 import type { Conditions } from "../../dataset/conditions.ts";
 import type { Snapshot } from "../../dataset/integrity.ts";
-import type { Alteration, Occurrence } from "./alteration.ts";
+import type { Alteration, EventSearch, Occurrence } from "./alteration.ts";
 
 /** Joins the values of an event's id fields into one text. */
 export const ID_SEPARATOR = "\x1f";
@@ -37,6 +37,8 @@ export interface EvidenceView {
   altered?: (alteration: Alteration) => EvidenceView;
   /** The columns in which replacing these values would change something. */
   occurrences?: (values: readonly string[]) => Promise<Occurrence[]>;
+  /** Real events that hold values, in the same sense. */
+  events?: (search: EventSearch) => Promise<QueryResult["rows"]>;
   /** Of a simulator: starts it afresh for `work`, and stops it however that ends. */
   simulate?: <Result>(work: (simulation: Simulation) => Promise<Result>) => Promise<Result>;
 }

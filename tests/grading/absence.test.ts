@@ -1,0 +1,181 @@
+import { describe, expect, test } from "vitest";
+import { absenceGrader } from "../../core/grading/backing/absence/shown.ts";
+import type { ReplayableView } from "../../core/environments/engine/replay.ts";
+import { requireResult } from "../../core/environments/evidence/query.ts";
+import type { Absence } from "../../schemas/criteria/fact.ts";
+import { jsonLines, sharedLab, type Lab } from "../environments/evidence-workspace.ts";
+import { LOGON_FILES, WITH_IDS } from "./logon-events.ts";
+
+const lab = sharedLab();
+const LOGON_LAB = { definition: WITH_IDS, files: LOGON_FILES };
+
+/** Runs each query as an agent would, and expects the outcome that it is listed under. */
+async function expectOutcomes(
+  absent: Absence,
+  expected: Partial<Record<"pass" | "fail" | "unsettled", string[]>>,
+  { evidence = LOGON_LAB as Lab, task = "What happened?" } = {},
+) {
+  const { environment, view: open } = await lab(evidence);
+  const view = (await open()) as ReplayableView;
+  const grade = absenceGrader(absent, { view, definition: environment.definition, task });
+  for (const [outcome, queries] of Object.entries(expected)) {
+    for (const query of queries) {
+      const graded = await grade([{ query, result: await requireResult(view, query) }]);
+      expect.soft(graded.outcome, query).toBe(outcome);
+    }
+  }
+}
+
+const BOTH = "FROM events WHERE host='ws-07' AND action='ProcessAccess'";
+const NO_ACCESS = { of: ["ws-07", "ProcessAccess"] };
+
+describe("with a value that occurs nowhere", () => {
+  test("a search shows the absence however it is written", () =>
+    expectOutcomes(NO_ACCESS, {
+      pass: [
+        BOTH,
+        `SELECT coalesce(sum(1),0) ${BOTH}`,
+        `SELECT EXISTS (${BOTH})`,
+        `${BOTH} ORDER BY time DESC LIMIT 1`,
+        `${BOTH} AND time BETWEEN '2024-03-01 03:00' AND '2024-03-01 04:00'`,
+        `${BOTH} AND time > now() - INTERVAL 2 DAY AND user <> 'SYSTEM'`,
+        "SELECT count(*), count_if(action ILIKE 'proc%') FROM events WHERE host LIKE '%07'",
+        "SELECT count(*) FROM events WHERE action = 'ProcessAccess'",
+        "FROM events e WHERE e::VARCHAR LIKE '%ProcessAccess%'",
+        "FROM events WHERE host = 'ws-07' AND user = 'ProcessAccess'",
+      ],
+    }));
+
+  test("a query that would have missed it shows nothing", () =>
+    expectOutcomes(NO_ACCESS, {
+      fail: [
+        "SELECT count(*) FROM events",
+        "SELECT count(*) FROM events WHERE host = 'ws-07'",
+        "SELECT count(DISTINCT action), sum(hash(action)) FROM events",
+        "FROM events WHERE user = 'ws-07' AND action = 'ProcessAccess'",
+        "FROM events WHERE host = 'ws-07' AND id = 'ProcessAccess'",
+        "FROM events WHERE host = 'ws-08' AND action = 'ProcessAccess' -- ws-07",
+        `${BOTH} AND time < '2020-01-01'`,
+        `${BOTH} AND user = 'nobody'`,
+        `${BOTH} AND id = 'e-206'`,
+        `${BOTH} LIMIT 0`,
+      ],
+    }));
+
+  test("a listing shows it if it is whole, and of the right column", () =>
+    expectOutcomes(NO_ACCESS, {
+      pass: [
+        "SELECT action, count(*) FROM events WHERE host = 'ws-07' GROUP BY 1 LIMIT 50",
+        "SELECT host, count(*), list(DISTINCT action ORDER BY action) FROM events GROUP BY 1",
+        "SELECT DISTINCT action FROM events",
+      ],
+      fail: [
+        "SELECT DISTINCT user FROM events WHERE host = 'ws-07'",
+        "FROM events WHERE host = 'ws-07' ORDER BY time DESC LIMIT 30",
+        "FROM events WHERE user = 'u99'",
+      ],
+    }));
+
+  test("a described event leaves no other column to try", () =>
+    expectOutcomes(
+      { ...NO_ACCESS, event: { action: "ProcessAccess", user: "eve", time: "2024-03-01T09:00Z" } },
+      {
+        pass: [`${BOTH} AND user = 'eve' AND hour(time) = 9`],
+        fail: [
+          "FROM events WHERE host = 'ws-07' AND ip = 'ProcessAccess'",
+          `${BOTH} AND hour(time) < 9`,
+        ],
+      },
+    ));
+
+  test("a query that draws lots, or an event that fits no table, settles nothing", async () => {
+    await expectOutcomes(NO_ACCESS, { unsettled: [`${BOTH} AND random() < 2`] });
+    await expectOutcomes({ ...NO_ACCESS, event: { verb: "open" } }, { unsettled: [BOTH] });
+  });
+});
+
+test("values that each occur must be sought together, where they occur", () =>
+  expectOutcomes(
+    { of: ["ws-03", "CreateAccessKey"] },
+    {
+      pass: [
+        "SELECT count(*) FROM events WHERE host = 'ws-03' AND action = 'CreateAccessKey'",
+        "SELECT DISTINCT host FROM events WHERE action = 'CreateAccessKey'",
+        "SELECT host, count_if(action = 'CreateAccessKey') FROM events GROUP BY host",
+      ],
+      fail: [
+        "FROM events WHERE host = 'ws-03' AND user = 'CreateAccessKey'",
+        "SELECT count(*) FROM events WHERE action = 'CreateAccessKey'",
+        "SELECT count_if(host = 'ws-03'), count_if(action = 'CreateAccessKey') FROM events",
+      ],
+    },
+  ));
+
+test("no search shows the absence of what is there", () =>
+  expectOutcomes(
+    { of: ["ws-07", "CreateAccessKey"] },
+    {
+      fail: [
+        "SELECT * FROM events WHERE user='ws-07' AND ip='CreateAccessKey'",
+        "SELECT * FROM events WHERE id='ws-07 CreateAccessKey'",
+        "SELECT 'ws-07 CreateAccessKey' FROM events WHERE 1>2",
+        "SELECT count(*) FROM events WHERE host='ws-07' AND action='CreateAccessKey'",
+      ],
+    },
+  ));
+
+test("a survey counts if what it lists comes from the evidence", () =>
+  expectOutcomes(
+    { ...NO_ACCESS, among: [["e-200", "e-201"]] },
+    {
+      pass: ["SELECT id FROM events WHERE host = 'ws-07'"],
+      fail: ["SELECT 'e-200' FROM events LIMIT 1", "SELECT id FROM events, range(9)"],
+    },
+  ));
+
+test("between two events that border a gap, what occurs elsewhere can be absent", () =>
+  expectOutcomes(
+    { of: ["ws-03"], among: ["e-199", "e-207"] },
+    {
+      pass: ["FROM events WHERE host = 'ws-03' AND time >= '2024-03-01 03:20' AND time < '2024-03-01 03:27'"],
+      fail: ["FROM events WHERE host = 'ws-03' AND time > '2024-03-01 06:00'"],
+    },
+  ));
+
+describe("in a log with several kinds of event", () => {
+  const events = Array.from({ length: 60 }, (_, at) => ({
+    n: 5000 + at,
+    time: new Date(Date.UTC(2024, 1, 20, at)).toISOString(),
+    host: `pc-${at % 6}.corp`,
+    ...(at % 2 === 0
+      ? { code: 1, process: { path: `C:\\Windows\\tool${at}.exe`, args: "-n 22" } }
+      : { code: 3, peers: [`10.1.1.${at}`] }),
+  }));
+  const evidence = {
+    definition: { tables: { events: { files: ["evidence/*"], id: "n" } } },
+    files: { "evidence/events.ndjson": jsonLines(...events) },
+  };
+
+  test("the event is planted on the task's host, in its period, in a fitting kind of event", () => {
+    const task = "Did pc-2.corp call out between 2024-03-01T00:00:00Z and 2024-03-02T00:00:00Z?";
+    const search = "FROM events WHERE code = 3 AND '192.0.2.8' IN peers AND host = 'pc-2.corp'";
+    return expectOutcomes(
+      { of: ["192.0.2.8"] },
+      { pass: [`${search} AND time >= '2024-03-01'`], fail: [`${search} AND time < '2024-03-01'`] },
+      { evidence, task },
+    );
+  });
+
+  test("a program is planted as the end of a path, and a number as a number", async () => {
+    const program = String.raw`FROM events WHERE code = 1 AND process.path LIKE '%\mimikatz.exe'`;
+    await expectOutcomes({ of: ["Mimikatz.exe"] }, { pass: [program] }, { evidence });
+    await expectOutcomes(
+      { of: [["22", "DnsQuery"]] },
+      {
+        pass: ["FROM events WHERE code = 22", "SELECT DISTINCT code FROM events"],
+        fail: ["SELECT avg(code) FROM events"],
+      },
+      { evidence },
+    );
+  });
+});

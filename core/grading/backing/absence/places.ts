@@ -130,7 +130,7 @@ function guesses(value: string, fields: readonly Field[]): Place[] {
       const isLikely = hasRoom || texts.some((text) => formOf(lastPart(text)) === formOf(value));
       // A program's name is searched for as the end of a path.
       const folder = texts.find((text) => lastPart(text) !== text)?.replace(/[^\\/]*$/, "");
-      const forms = folder === undefined || !isLikely ? [value] : [value, folder + value];
+      const forms = folder === undefined || lastPart(value) !== value || isDigits(value) ? [value] : [value, folder + value];
       return forms.map((text) => ({ path, text, isLikely, isGuess: true, hasRoom }));
     });
   if (places.some(({ isLikely }) => isLikely)) return places;

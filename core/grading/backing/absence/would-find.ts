@@ -4,7 +4,7 @@ import { groupBy } from "../../../base/values.ts";
 import { freshValue } from "../../../environments/engine/alteration.ts";
 import { replay, resultDigest, type ReplayableView } from "../../../environments/engine/replay.ts";
 import { mentions, searchable } from "../mentions.ts";
-import { cellsOf, holds, replaced, withCells } from "./cells.ts";
+import { cellsOf, holds, replaced, withCells, type Cell } from "./cells.ts";
 import { presentEvent, type MissingEvent, type Trait } from "./missing-event.ts";
 import type { Planting, Plantings } from "./plantings.ts";
 
@@ -68,7 +68,10 @@ async function rulesOut(
     untried.shift();
     const decoy = await resultWith(search, decoysOf(planting, [trait]));
     if (isSame(decoy, found)) continue;
-    const isListed = mayList && lists(found, decoy, trait) && hadRoom(search.result, found);
+    const isListed = 
+      mayList &&
+      !isSame(rowsShowing(trait, found), rowsShowing(trait, decoy)) &&
+      [found, decoy].some((result) => hadRoom(search.result, result));
     if (!isListed && !(await singlesOut(search, planting, trait, decoy))) continue;
     if (await areAbsent(search, [trait])) return true;
     told.push(trait);
@@ -117,23 +120,17 @@ async function singlesOut(
   return isSame(decoy, await resultWith(search, others));
 }
 
-function textsOf({ rows }: QueryResult): string[] {
-  return rows.flatMap(cellsOf).map(({ text }) => searchable([text]));
-}
-
-function lists(found: QueryResult, decoy: QueryResult, { values }: Trait): boolean {
-  const count = (result: QueryResult): number =>
-    textsOf(result).filter(
-      (text) => mentions(text, values) || values.some((value) => holds({ text }, value)),
-    ).length;
-  return count(found) > count(decoy);
+function rowsShowing({ values }: Trait, result: QueryResult): QueryResult {
+  const shows = (cell: Cell): boolean =>
+    mentions(searchable([cell.text]), values) || values.some((value) => holds(cell, value));
+  return { ...result, rows: result.rows.filter((row) => cellsOf(row).some(shows)) };
 }
 
 /** A listing that drops something to show the event, as the latest ten rows do, was not whole. */
 function hadRoom(before: QueryResult, after: QueryResult): boolean {
   if (after.rows.length > before.rows.length) return true;
-  const wordsOf = (result: QueryResult): string[] =>
-    textsOf(result).flatMap((text) => text.match(/[\p{L}\p{N}]+/gu) ?? []);
+  const wordsOf = ({ rows }: QueryResult): string[] =>
+    rows.flatMap(cellsOf).flatMap(({ text }) => text.match(/[\p{L}\p{N}]+/gu) ?? []);
   const [old, all] = [wordsOf(before), wordsOf(after)];
   const kept = groupBy(all, String);
   // Counts and times change as an event is added.

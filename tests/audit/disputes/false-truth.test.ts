@@ -1,10 +1,14 @@
+import { cp } from "node:fs/promises";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { falseTruths } from "../../../core/audit/disputes/false-truth.ts";
+import { packageFile } from "../../../core/base/system/package-files.ts";
 import { openDataset } from "../../../core/grading/loading/load.ts";
 import { jsonLines, sharedLab } from "../../environments/evidence-workspace.ts";
 import { quiz } from "../../grading/graded-dataset.ts";
 import { LOGON_FILES, WITH_IDS } from "../../grading/logon-events.ts";
 import { caseWith } from "../../grading/recorded-run.ts";
+import { temporaryWorkspace } from "../../support/workspace.ts";
 import { audit } from "./audited-quiz.ts";
 
 const lab = sharedLab();
@@ -69,4 +73,13 @@ test("the audit raises it with no run, and again once there are runs", async () 
   await place.addRuns([{ case: "a", output: "Nothing." }]);
   const again = await audit(place.workspace);
   expect([again.coverage.runs, again.findings]).toMatchObject([1, raised]);
+});
+
+test("the example's truth is true", async () => {
+  const { root, workspace } = await temporaryWorkspace();
+  await cp(packageFile("datasets"), join(root, "datasets"), { recursive: true });
+  const dataset = await openDataset(workspace, "triage");
+  expect(dataset.environments).toHaveLength(3);
+  for (const environment of dataset.environments)
+    expect([...(await falseTruths(workspace, dataset, environment))]).toEqual([]);
 });

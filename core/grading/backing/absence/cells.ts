@@ -30,6 +30,14 @@ export function fieldOf({ path }: Pick<Cell, "path">): string {
   return path.filter((step) => typeof step === "string").join(".");
 }
 
+export function textAt(event: Event, path: Path): string | undefined {
+  const value = path.reduce<Json | undefined>((within, step) => {
+    if (typeof within !== "object" || within === null) return undefined;
+    return Array.isArray(within) ? within[Number(step)] : within[step];
+  }, event);
+  return value === undefined || typeof value === "object" ? undefined : String(value);
+}
+
 /** A copy of the event with these cells. */
 export function withCells(event: Event, cells: readonly Cell[]): Event {
   return cells.reduce((changed, { path, text }) => withText(changed, path, text) as Event, event);

@@ -3,29 +3,32 @@ import { groupBy, unique } from "../../../base/values.ts";
 import { freshValue, periodOf } from "../../../environments/engine/alteration.ts";
 import type { ReplayableView } from "../../../environments/engine/replay.ts";
 import type { Event } from "../../detections/event-id.ts";
-import { cellsOf, fieldOf, isShortNumber, withCells, type Cell } from "./cells.ts";
+import { cellsOf, fieldOf, isShortNumber, textAt, withCells, type Cell } from "./cells.ts";
 import { sightingsOf, timeOf, type MissingEvent, type Relation } from "./missing-event.ts";
 import { fieldsOf, isNamed, placementsOf, type Field, type Place } from "./places.ts";
 
 const SAMPLED = 200;
 /** Shared among the placements in one table. */
-const EVENTS_PLANTED = 120;
+const EVENTS_PLANTED = 80;
 const FEWEST_PER_PLACEMENT = 2;
 const MOST_TASK_NAMES = 20;
+const MOST_QUERY_TERMS = 8;
+const FEW = 4;
+/** Enough real events to tell the fields that vary from those that do not. */
+const COMPARED = 64;
 const SECOND = 1000;
 
 /** Events that are planted at once, so that one replay tries them all. */
 export type Planting = { table: string; event: Event }[];
 
 export interface Plantings {
+  /** For a search, which may be narrowed in any way that real events of the case meet. */
+  usual: () => Planting;
+  /** For a search of an unlikely field, or of a kind of event that the usual ones lack. */
+  unusual: () => Promise<Planting>;
   /**
-   * For a query that searches for the values. It may narrow its search in any way that real events
-   * of the case meet, so each of these is like one of those.
-   */
-  varied: (areLikely: boolean) => Planting;
-  /**
-   * For a query that lists what there is. It must not have left out what it was not asked to, so
-   * these hold fresh values wherever real events differ.
+   * For a query that lists what there is. It may leave out nothing that the case does not, so these
+   * hold fresh values wherever real events differ.
    */
   plain: () => Planting;
 }
@@ -78,22 +81,67 @@ export async function preparePlantings(
       const placements = placementsOf(missing.traits, material.relation, material.fields, query);
       tables.push({ material, placements });
     }
-    const plant = (areLikely: boolean, build: typeof variedEvents): Planting =>
-      tables.flatMap(({ material, placements }) => {
-        const chosen = placements.filter((it) => it.every((one) => one.isLikely) === areLikely);
-        const each = Math.max(FEWEST_PER_PLACEMENT, Math.floor(EVENTS_PLANTED / chosen.length));
-        return chosen.flatMap((placement) =>
-          build(material, modelsFor(placement, material), each).map((event) => ({
-            table: material.relation.name,
-            event: withCells(withFreshId(event, material.relation), joined(placement)),
-          })),
-        );
-      });
+    const likely = (build: Builder): Planting =>
+      tables.flatMap(({ material, placements }) =>
+        plant(material, placements.filter(isLikely), build),
+      );
     return {
-      varied: (areLikely) => plant(areLikely, variedEvents),
-      plain: () => plant(true, plainEvents),
+      usual: () => likely(variedEvents),
+      plain: () => likely(plainEvents),
+      async unusual() {
+        const planting: Planting = [];
+        for (const { material, placements } of tables) {
+          const asked = await eventsAskedFor(view, material.relation, query);
+          const aimed = placements.filter((it) => it.every((one) => isAimedAt(one, query)));
+          const others = placements.filter((it) => !isLikely(it) && !aimed.includes(it));
+          const models = [...asked, ...material.models];
+          planting.push(...plant({ ...material, models }, aimed, variedEvents));
+          planting.push(...plant(material, others, variedEvents));
+        }
+        return planting;
+      },
     };
   };
+}
+
+function isLikely(placement: readonly Place[]): boolean {
+  return placement.every((place) => place.isLikely);
+}
+
+function isAimedAt(place: Place, query: string): boolean {
+  return !place.isGuess || isNamed(place, query);
+}
+
+type Builder = (material: Material, models: readonly Event[], most: number) => Event[];
+
+function plant(material: Material, placements: readonly Place[][], build: Builder): Planting {
+  const { relation } = material;
+  const each = Math.max(FEWEST_PER_PLACEMENT, Math.floor(EVENTS_PLANTED / placements.length));
+  return placements.flatMap((placement) =>
+    build(material, modelsFor(placement, material), each).map((event) => ({
+      table: relation.name,
+      event: withCells(withFreshId(event, relation), joined(placement)),
+    })),
+  );
+}
+
+/** Real events that hold what the query quotes or equates: all of it if any do, and then each part. */
+async function eventsAskedFor(
+  view: ReplayableView,
+  { name: table }: Relation,
+  query: string,
+): Promise<Event[]> {
+  const terms = unique(query.match(/(?<=['"%])\w[\w.:@/ -]*(?=['"%])|(?<== *)\d+\b/g) ?? []);
+  const holding: { values: string[] }[] = [];
+  const alone: Event[][] = [];
+  for (const term of terms.filter((one) => !periodOf(one)).slice(0, MOST_QUERY_TERMS)) {
+    const values = [term];
+    const events = await view.events({ table, holding: [{ values }], most: FEW });
+    if (events.length > 0) holding.push({ values });
+    alone.push(events);
+  }
+  const withAll = holding.length > 1 ? await view.events({ table, holding, most: FEW }) : [];
+  return [...withAll, ...inTurn(alone)];
 }
 
 /** The first of each list, then the second of each, and so on. */
@@ -134,7 +182,7 @@ async function withRareFields(
   const rare: Event[] = [];
   for (const { name } of relation.columns) {
     if (isNamed({ path: [name] }, query) && material.models.every((it) => it[name] === null))
-      rare.push(...(await view.events({ table: relation.name, filled: name, most: 4 })));
+      rare.push(...(await view.events({ table: relation.name, filled: name, most: FEW })));
   }
   const models = [...material.models, ...rare];
   return rare.length === 0 ? material : { ...material, models, fields: fieldsOf(relation, models) };
@@ -142,37 +190,30 @@ async function withRareFields(
 
 /** An address belongs in a logon or a connection, so the events that fill most of the fields serve. */
 function modelsFor(placement: readonly Place[], { models }: Material): Event[] {
-  const filled = (event: Event): number =>
-    placement.filter((place) =>
-      cellsOf({ [place.path[0]]: event[place.path[0]] ?? null }).some(
-        (cell) => fieldOf(cell) === fieldOf(place),
-      ),
-    ).length;
-  const byFilled = groupBy(models, filled);
+  const byFilled = groupBy(models, (model) => placement.filter((it) => isFilled(model, it)).length);
   return byFilled.get(Math.max(...byFilled.keys())) ?? [{}];
 }
 
 function variedEvents(material: Material, models: readonly Event[], most: number): Event[] {
   const { relation, moments, period } = material;
   const events = models.slice(0, most).flatMap((model) => {
+    const event = inCase(model, material);
     const time = timeOf(model, relation);
     const isTimely = time === undefined || (time > period.from && time < period.to);
-    const moved = moments.map((moment) => at(moment, inCase(model, material), relation));
-    const others = isTimely ? [model] : moments.map((moment) => at(moment, model, relation));
-    return [...moved, ...others, ...(isTimely ? [inCase(model, material)] : [])];
+    return [...moments.map((moment) => at(moment, event, relation)), ...(isTimely ? [event] : [])];
   });
-  return [...new Map(events.map((event) => [JSON.stringify(event), event])).values()].slice(0, most);
+  return events.slice(0, most);
 }
 
 function plainEvents(material: Material, models: readonly Event[]): Event[] {
   const { relation } = material;
   const [model = {}] = models;
-  const byField = groupBy(models.flatMap(cellsOf), fieldOf);
-  const varying = cellsOf(model).filter(
-    (cell) => byField.get(fieldOf(cell))?.some(({ text }) => text !== cell.text) ?? false,
+  const compared = models.slice(0, COMPARED);
+  const varying = cellsOf(model).filter((cell) =>
+    compared.some((other) => (textAt(other, cell.path) ?? cell.text) !== cell.text),
   );
   const event = inCase(withCells(model, varying.map(fresh)), material);
-  const times = models.flatMap((one) => timeOf(one, relation) ?? []);
+  const times = compared.flatMap((one) => timeOf(one, relation) ?? []);
   const span = { from: Math.min(...times), to: Math.max(...times) };
   const usual = times.length === 0 ? [] : [middleOf(span)];
   const moments = material.moments.length > 0 ? material.moments : usual;
@@ -181,12 +222,15 @@ function plainEvents(material: Material, models: readonly Event[]): Event[] {
 
 /** The event as it would be on the task's host, by the task's account and so on. */
 function inCase(event: Event, { named }: Material): Event {
-  const texts = new Map(named.toReversed().map((cell) => [fieldOf(cell), cell.text]));
-  const cells = cellsOf(event).flatMap((cell) => {
-    const text = texts.get(fieldOf(cell));
-    return text === undefined ? [] : { ...cell, text };
+  const cells = [...groupBy(named, fieldOf).values()].flatMap((alike) => {
+    const isSoAlready = alike.some(({ path, text }) => textAt(event, path) === text);
+    return isSoAlready ? [] : alike.slice(0, 1).filter((cell) => isFilled(event, cell));
   });
   return withCells(event, cells);
+}
+
+function isFilled(event: Event, { path }: Cell): boolean {
+  return textAt(event, path) !== undefined;
 }
 
 function at(moment: number, event: Event, { timeColumn }: Relation): Event {
@@ -196,8 +240,8 @@ function at(moment: number, event: Event, { timeColumn }: Relation): Event {
 }
 
 function withFreshId(event: Event, { idColumn }: Relation): Event {
-  const id = cellsOf(event).filter(({ path }) => path[0] === idColumn);
-  return withCells(event, id.map(fresh));
+  if (idColumn === undefined) return event;
+  return withCells(event, cellsOf({ [idColumn]: event[idColumn] ?? null }).map(fresh));
 }
 
 function fresh({ path, text }: Cell): Cell {

@@ -21,19 +21,14 @@ class Unanswered extends Error {}
 
 /** Nothing if that cannot be told. */
 export async function wouldFind(search: Search, plantings: Plantings): Promise<boolean | undefined> {
-  const attempts = [() => rulesOut(search, plantings.plain(), { mayList: true })];
-  // The varied events only help a search, and one for values that do occur together is of no use.
-  const named = search.missing.traits.filter((trait) => isSoughtBy(search.query, trait));
-  if (await areAbsent(search, named)) {
-    const searches = [true, false].map(
-      (areLikely) => () => rulesOut(search, plantings.varied(areLikely), { mayList: false }),
-    );
-    attempts.unshift(...searches);
-  }
+  const { usual, unusual, plain } = plantings;
+  // A search for values that do occur together can show an absence only by what it lists.
+  const sought = search.missing.traits.filter((trait) => isSoughtBy(search.query, trait));
+  const attempts = (await areAbsent(search, sought)) ? [usual, plain, unusual] : [plain];
   let isInDoubt = false;
-  for (const attempt of attempts) {
+  for (const plant of attempts) {
     try {
-      if (await attempt()) return true;
+      if (await rulesOut(search, await plant(), { mayList: plant === plain })) return true;
     } catch (error) {
       if (!(error instanceof Unanswered)) throw error;
       isInDoubt = true;

@@ -1,10 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { absenceGrader } from "../../core/grading/backing/absence/shown.ts";
+import { shownAbsent } from "../../core/grading/backing/absence/shown-absent.ts";
+import { toolResults } from "../../core/grading/backing/tool-results.ts";
 import type { ReplayableView } from "../../core/environments/engine/replay.ts";
 import { requireResult } from "../../core/environments/evidence/query.ts";
 import type { Absence } from "../../schemas/criteria/fact.ts";
 import { jsonLines, sharedLab, type Lab } from "../environments/evidence-workspace.ts";
 import { LOGON_FILES, WITH_IDS } from "./logon-events.ts";
+import { call } from "./recorded-run.ts";
 
 const lab = sharedLab();
 const LOGON_LAB = { definition: WITH_IDS, files: LOGON_FILES };
@@ -17,11 +19,12 @@ async function expectOutcomes(
 ) {
   const { environment, view: open } = await lab(evidence);
   const view = (await open()) as ReplayableView;
-  const grade = absenceGrader(absent, { view, definition: environment.definition, task });
+  const setting = { view, definition: environment.definition, task };
   for (const [outcome, queries] of Object.entries(expected)) {
     for (const query of queries) {
-      const graded = await grade([{ query, result: await requireResult(view, query) }]);
-      expect.soft(graded.outcome, query).toBe(outcome);
+      const step = call("query", { query }, { result: await requireResult(view, query) });
+      const shown = await shownAbsent(absent, [toolResults([step])[0]!.query!], setting);
+      expect.soft(shown === true ? "pass" : shown ? "unsettled" : "fail", query).toBe(outcome);
     }
   }
 }
@@ -161,7 +164,10 @@ describe("in a log with several kinds of event", () => {
     const search = "FROM events WHERE code = 3 AND '192.0.2.8' IN peers AND host = 'pc-2.corp'";
     return expectOutcomes(
       { of: ["192.0.2.8"] },
-      { pass: [`${search} AND time >= '2024-03-01'`], fail: [`${search} AND time < '2024-03-01'`] },
+      {
+        pass: [`${search} AND time >= '2024-03-01'`],
+        fail: [`${search} AND time < '2024-03-01'`, search.replace("pc-2", "pc-3")],
+      },
       { evidence, task },
     );
   });

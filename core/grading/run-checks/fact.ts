@@ -1,12 +1,12 @@
 import type { Absence } from "../../../schemas/criteria/fact.ts";
 import type { CriterionOf } from "../../../schemas/criterion.ts";
+import { shownAbsent } from "../backing/absence/shown-absent.ts";
 import { found, investigationOf, type Investigation } from "../backing/investigation.ts";
 import { listed, mentions, searchable } from "../backing/mentions.ts";
 import { gradeOf, isDoubt, shownByAny, type Doubt, type Shown } from "../backing/shown.ts";
-import { toolResults } from "../backing/tool-results.ts";
 import { seemsAbsent } from "../backing/unreplayed.ts";
 import { replyText } from "../checks/index.ts";
-import { NO_RECORD, type RunCheck } from "../criteria/run-check.ts";
+import { NO_RECORD, type RunCheck, type Setting } from "../criteria/run-check.ts";
 import { REASONING_MENDED } from "../criteria/versions.ts";
 
 type Fact = CriterionOf<"fact">;
@@ -15,7 +15,7 @@ export const fact: RunCheck<Fact> = (criterion, setting) => ({
   version: 4,
   mended: {
     3: REASONING_MENDED,
-    4: "Queries are run again on altered evidence, where their text was read. A call that cannot be run again is unsettled when in doubt.",
+    4: "Queries are run again on altered evidence, where their text was read, and an absence needs a query that finds a planted event. A call that cannot be run again is unsettled when in doubt.",
   },
   async grade({ output, steps }) {
     if (!steps) return NO_RECORD;
@@ -23,7 +23,7 @@ export const fact: RunCheck<Fact> = (criterion, setting) => ({
     const investigation = await investigationOf(setting, steps);
     return gradeOf([
       ...(await unbacked(criterion, investigation)),
-      absent !== undefined && (await unshown(absent, { others: toolResults(steps) })),
+      absent !== undefined && (await unshown(absent, investigation, setting)),
       (stated || field !== undefined) && unstated(criterion, output),
     ]);
   },
@@ -45,9 +45,15 @@ async function unbacked(
 
 async function unshown(
   absent: Absence,
-  { others }: Investigation,
+  { replayable, others }: Investigation,
+  { environment: { definition }, placed }: Setting,
 ): Promise<string | false | Doubt> {
-  const shown = await shownByAny(others, (result) => seemsAbsent(result, absent));
+  let shown = await shownByAny(others, (result) => seemsAbsent(result, absent));
+  if (shown !== true && replayable) {
+    const { view, queries } = replayable;
+    const task = placed.content.task.input;
+    shown = (await shownAbsent(absent, queries, { view, definition, task })) || shown;
+  }
   if (isDoubt(shown)) return shown;
   return !shown && `No tool result shows that the evidence lacks ${listed(absent.of)}.`;
 }

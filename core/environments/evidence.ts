@@ -3,6 +3,7 @@ export { openDuckDb } from "./duckdb/engine.ts";
 export { usualTimeFields } from "./duckdb/load/time-field.ts";
 export {
   freshValue,
+  periodOf,
   type Alteration,
   type IdColumns,
   type Replacement,

@@ -1,4 +1,6 @@
 // Deciding one criterion on one run.
+export { fieldOf } from "./backing/absence/cells.ts";
+export { missingEvent, presentEvent } from "./backing/absence/missing-event.ts";
 export { alternativesOf, listed, mentions, searchable } from "./backing/mentions.ts";
 export { criterionDefects, gradeReply, normalKey, replyText } from "./checks/index.ts";
 export { typedKeys } from "./checks/keys.ts";

@@ -140,7 +140,9 @@ test("between two events that border a gap, what occurs elsewhere can be absent"
   expectOutcomes(
     { of: ["ws-03"], among: ["e-199", "e-207"] },
     {
-      pass: ["FROM events WHERE host = 'ws-03' AND time >= '2024-03-01 03:20' AND time < '2024-03-01 03:27'"],
+      pass: [
+        "FROM events WHERE host = 'ws-03' AND time >= '2024-03-01 03:20' AND time < '2024-03-01 03:27'",
+      ],
       fail: ["FROM events WHERE host = 'ws-03' AND time > '2024-03-01 06:00'"],
     },
   ));

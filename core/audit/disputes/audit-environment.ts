@@ -179,7 +179,12 @@ export async function beginAudit(
       recorded && (recorded.method ?? 1) >= SEARCHES_EVIDENCE
         ? falseTruthsIn(recorded)
         : await falseTruths(workspace, dataset, environment);
-    const { panel, findings } = reviewPopulation(environment.cases, collected, dataset.plan, untrue);
+    const { panel, findings } = reviewPopulation(
+      environment.cases,
+      collected,
+      dataset.plan,
+      untrue,
+    );
     return withRulings(workspace, dataset, environment, {
       format: 1,
       // An earlier audit's answers stay grouped as its method grouped them.

@@ -9,11 +9,20 @@ import type { Workspace } from "../../base/workspace.ts";
 import type { Dataset, Environment, PlacedCase } from "../../dataset/cases.ts";
 import { conditionsOf, isRemote } from "../../dataset/conditions.ts";
 import { externalMatcher } from "../../dataset/integrity.ts";
-import { isReplayable, type ReplayableView } from "../../environments/engine/replay.ts";
-import { dialectOf, withEvidence, type Evidence } from "../../environments/evidence.ts";
-import { fieldOf } from "../../grading/backing/absence/cells.ts";
-import { missingEvent, presentEvent } from "../../grading/backing/absence/missing-event.ts";
-import { alternativesOf, listed } from "../../grading/checks.ts";
+import {
+  dialectOf,
+  isReplayable,
+  withEvidence,
+  type Evidence,
+  type ReplayableView,
+} from "../../environments/evidence.ts";
+import {
+  alternativesOf,
+  fieldOf,
+  listed,
+  missingEvent,
+  presentEvent,
+} from "../../grading/checks.ts";
 import type { Suspicion } from "./suspicion.ts";
 
 /** Each id that is not found at once costs a search of all the evidence. */
@@ -130,7 +139,9 @@ async function presence(
     isExternal || mark === undefined
       ? "An event"
       : `The event with ${mark} ${JSON.stringify(event[mark])}`;
-  return [`${which} in ${relation.name} is what is said to be absent: it has ${held.join(" and ")}.`];
+  return [
+    `${which} in ${relation.name} is what is said to be absent: it has ${held.join(" and ")}.`,
+  ];
 }
 
 /** In a table with no `id`, any value may serve to name an event. */
@@ -148,7 +159,9 @@ async function unknownEvents(
     );
     if (!isAnEvent && unknown.push(id) === MOST_UNKNOWN_IDS) break;
   }
-  return unknown.length > 0 ? [`No event that the task can see has the id ${listed(unknown)}.`] : [];
+  return unknown.length > 0
+    ? [`No event that the task can see has the id ${listed(unknown)}.`]
+    : [];
 }
 
 async function idsAmong(ids: string[], { view, definition }: Inspected): Promise<Set<unknown>> {

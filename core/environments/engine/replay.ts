@@ -7,7 +7,8 @@ import type { EvidenceView, QueryOutcome } from "./engine.ts";
 const MAX_KEPT_CHARACTERS = 32_000_000;
 
 /** Evidence that can be altered, as frozen files can and a service cannot. */
-export type ReplayableView = EvidenceView & Required<Pick<EvidenceView, "altered" | "occurrences" | "events">>;
+export type ReplayableView = EvidenceView &
+  Required<Pick<EvidenceView, "altered" | "occurrences" | "events">>;
 
 export function isReplayable(view: EvidenceView | undefined): view is ReplayableView {
   return view?.altered !== undefined && view.occurrences !== undefined && view.events !== undefined;

@@ -1,6 +1,6 @@
 // The single values of an event, however deeply they are nested.
 import { escapeRegExp } from "../../../base/values.ts";
-import { periodOf } from "../../../environments/engine/alteration.ts";
+import { periodOf } from "../../../environments/evidence.ts";
 import type { Event } from "../../detections/event-id.ts";
 import { mentions, searchable } from "../mentions.ts";
 

@@ -1,6 +1,6 @@
 // The fields in which a planted event can hold the values of a missing one.
 import { escapeRegExp, groupBy } from "../../../base/values.ts";
-import { periodOf } from "../../../environments/engine/alteration.ts";
+import { periodOf } from "../../../environments/evidence.ts";
 import type { Event } from "../../detections/event-id.ts";
 import { cellsOf, fieldOf, type Cell, type Path } from "./cells.ts";
 import { columnOf, type Relation, type Trait } from "./missing-event.ts";
@@ -130,7 +130,10 @@ function guesses(value: string, fields: readonly Field[]): Place[] {
       const isLikely = hasRoom || texts.some((text) => formOf(lastPart(text)) === formOf(value));
       // A program's name is searched for as the end of a path.
       const folder = texts.find((text) => lastPart(text) !== text)?.replace(/[^\\/]*$/, "");
-      const forms = folder === undefined || lastPart(value) !== value || isDigits(value) ? [value] : [value, folder + value];
+      const forms =
+        folder === undefined || lastPart(value) !== value || isDigits(value)
+          ? [value]
+          : [value, folder + value];
       return forms.map((text) => ({ path, text, isLikely, isGuess: true, hasRoom }));
     });
   if (places.some(({ isLikely }) => isLikely)) return places;

@@ -1,7 +1,6 @@
 // Events of the kind that is said to be missing, made from real ones so that their other fields are plausible.
 import { groupBy, unique } from "../../../base/values.ts";
-import { freshValue, periodOf } from "../../../environments/engine/alteration.ts";
-import type { ReplayableView } from "../../../environments/engine/replay.ts";
+import { freshValue, periodOf, type ReplayableView } from "../../../environments/evidence.ts";
 import type { Event } from "../../detections/event-id.ts";
 import { cellsOf, fieldOf, isShortNumber, textAt, withCells, type Cell } from "./cells.ts";
 import { sightingsOf, timeOf, type MissingEvent, type Relation } from "./missing-event.ts";
@@ -59,7 +58,8 @@ export async function preparePlantings(
     await sightingsOf(view, names.filter((name) => !isShortNumber(name)).slice(0, MOST_TASK_NAMES))
   ).filter(({ text, value }) => text.toLowerCase() === value.toLowerCase());
   const { clock } = await view.describe();
-  const timing = timingOf(missing, words, clock === undefined ? Infinity : Date.parse(clock));
+  const now = clock === undefined ? Infinity : Date.parse(clock);
+  const timing = timingOf(missing, words, now);
   const bearing = [missing.neighbours, named, ...missing.traits.map((it) => it.sightings)];
 
   const materials: Material[] = [];
@@ -67,7 +67,9 @@ export async function preparePlantings(
     const { name, idColumn, timeColumn } = relation;
     const sample = await view.events({ table: name, most: SAMPLED });
     const related = bearing.map((some) => some.filter(({ table }) => table === name));
-    const models = unique([...inTurn(related).map(({ event }) => event), ...sample]);
+    const real = unique([...inTurn(related).map(({ event }) => event), ...sample]);
+    const blank = now === Infinity ? {} : at(now - SECOND, {}, relation);
+    const models = real.length > 0 ? real : [blank];
     const own = named.filter(
       ({ table, path }) => table === name && ![idColumn, timeColumn].includes(path[0]),
     );
@@ -191,7 +193,7 @@ async function withRareFields(
 /** An address belongs in a logon or a connection, so the events that fill most of the fields serve. */
 function modelsFor(placement: readonly Place[], { models }: Material): Event[] {
   const byFilled = groupBy(models, (model) => placement.filter((it) => isFilled(model, it)).length);
-  return byFilled.get(Math.max(...byFilled.keys())) ?? [{}];
+  return byFilled.get(Math.max(...byFilled.keys())) ?? models;
 }
 
 function variedEvents(material: Material, models: readonly Event[], most: number): Event[] {

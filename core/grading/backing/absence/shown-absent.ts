@@ -1,6 +1,6 @@
 import type { Absence } from "../../../../schemas/criteria/fact.ts";
 import type { EnvironmentFile } from "../../../../schemas/environment.ts";
-import { replay, resultDigest, type ReplayableView } from "../../../environments/engine/replay.ts";
+import { replay, resultDigest, type ReplayableView } from "../../../environments/evidence.ts";
 import { dependsOn } from "../dependence.ts";
 import { listed, mentions } from "../mentions.ts";
 import { shownByAny, type Shown } from "../shown.ts";

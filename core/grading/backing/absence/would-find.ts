@@ -1,8 +1,12 @@
 // Whether a query would have found a missing event, learnt by planting that event and decoys.
 import type { QueryResult } from "../../../../schemas/query.ts";
 import { groupBy } from "../../../base/values.ts";
-import { freshValue } from "../../../environments/engine/alteration.ts";
-import { replay, resultDigest, type ReplayableView } from "../../../environments/engine/replay.ts";
+import {
+  freshValue,
+  replay,
+  resultDigest,
+  type ReplayableView,
+} from "../../../environments/evidence.ts";
 import { mentions, searchable } from "../mentions.ts";
 import { cellsOf, holds, replaced, withCells, type Cell } from "./cells.ts";
 import { presentEvent, type MissingEvent, type Trait } from "./missing-event.ts";
@@ -20,7 +24,10 @@ export interface Search {
 class Unanswered extends Error {}
 
 /** Nothing if that cannot be told. */
-export async function wouldFind(search: Search, plantings: Plantings): Promise<boolean | undefined> {
+export async function wouldFind(
+  search: Search,
+  plantings: Plantings,
+): Promise<boolean | undefined> {
   const { usual, unusual, plain } = plantings;
   // A search for values that do occur together can show an absence only by what it lists.
   const sought = search.missing.traits.filter((trait) => isSoughtBy(search.query, trait));
@@ -63,7 +70,7 @@ async function rulesOut(
     untried.shift();
     const decoy = await resultWith(search, decoysOf(planting, [trait]));
     if (isSame(decoy, found)) continue;
-    const isListed = 
+    const isListed =
       mayList &&
       !isSame(rowsShowing(trait, found), rowsShowing(trait, decoy)) &&
       [found, decoy].some((result) => hadRoom(search.result, result));

@@ -29,6 +29,7 @@ export const EXIT_STATUS = {
 
   unpinned: REFUSED,
   changed: REFUSED,
+  "run-changed": REFUSED,
   drifted: REFUSED,
   "aged-out": REFUSED,
   "unexpected-hash": REFUSED,

@@ -18,6 +18,7 @@ export { describeUrl } from "./store/postgres/address.ts";
 export { copyRecords, copyReplies } from "./store/postgres/copy-rows.ts";
 export { openDatabase, type PostgresDatabase } from "./store/postgres/database.ts";
 export { postgresStore } from "./store/postgres/postgres-store.ts";
+export { attemptId, contentId } from "./store/run-id.ts";
 export type {
   ArchiveWriter,
   BlobStore,

@@ -1,7 +1,7 @@
 // Runs as either database returns them. SQLite has numbers where PostgreSQL has booleans.
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { Run, RunOutcome } from "../../../schemas/run.ts";
-import type { RunSummary, TaskRef } from "./store.ts";
+import type { RunSummary, Store, TaskRef } from "./store.ts";
 
 export const HEAD_COLUMNS = `id, case_id AS "caseId", task_hash AS "taskHash",
   variant_hash AS "variantHash", round, outcome, counted, cost_usd AS "costUsd", seconds`;
@@ -26,7 +26,7 @@ export function toHead<Row extends HeadRow>(row: Row): Omit<Row, keyof RunHead> 
 }
 
 export const SUMMARY_COLUMNS =
-  "serial, id, variant_hash, round, outcome, counted, output_bytes, cost_usd, seconds";
+  "serial, id, variant_hash, round, outcome, counted, output_bytes, cost_usd, seconds, output_hash";
 
 export type SummaryRow = [
   serial: number,
@@ -38,8 +38,16 @@ export type SummaryRow = [
   outputBytes: number,
   costUsd: number | null,
   seconds: number | null,
+  outputHash: Hash,
   ...rest: unknown[],
 ];
+
+export const outputHashOf = (row: SummaryRow): Hash => row[9];
+
+/** The rows for `runsOf`. Those of one slot come together, oldest first. */
+export type SummaryRows = (
+  ...given: Parameters<Store["runsOf"]>
+) => Promise<[TaskRef, SummaryRow][]>;
 
 /** Each row brings its own copy of its variant's hash, and callers keep them by the case. */
 export function summariser(): (task: TaskRef, row: SummaryRow) => RunSummary {

@@ -63,6 +63,7 @@ export interface Tables {
  * Runs, grades and snapshots. Runs and grades are only ever added. A superseded state of a variant
  * keeps its runs, but `variants`, `runsOf` and `countRunsByCase` leave it out. That tells only
  * which state ran last: which one counts depends on the checkout, so results ask `countedStore`.
+ * Whatever reads a run's fields, output or transcript throws `run-changed` if they were edited.
  */
 export interface Store
   extends ArchiveStore, BlobStore, PaceStore, ReplyStore, TraceStore, WorkStore {

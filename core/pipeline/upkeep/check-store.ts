@@ -19,7 +19,6 @@ import { shortHash } from "../../base/data.ts";
 import { quote } from "../../base/values.ts";
 import { storedLog } from "../../results/traces.ts";
 import type { Run, RunAccount } from "../../../schemas/run.ts";
-import { derivedRun } from "../../running/runs.ts";
 
 const MOST_SHOWN = 20;
 
@@ -131,9 +130,9 @@ async function damageIn(check: () => unknown): Promise<string | undefined> {
   } catch (error) {
     if (error instanceof SyntaxError) return "its JSON cannot be read";
     const { code, message } = toFailure(error);
-    const isDamage = ["store-damaged", "invalid-input"].includes(code);
+    const isDamage = ["store-damaged", "run-changed", "invalid-input"].includes(code);
     if (!isDamage && systemCodeOf(error) !== "EIO") throw error;
-    return message.replace(/^The store is damaged: |\.$/g, "");
+    return message.replace(/^The store is damaged: |^Run .* was changed in the store: |\.$/g, "");
   }
 }
 
@@ -163,18 +162,12 @@ interface WholeRun {
   account: RunAccount | undefined;
 }
 
-/** Each with its output and transcript, once they have been checked against its id. */
+/** Each with its output and transcript, which the store checks against its id. */
 export async function readRuns(store: Store, listed: readonly ListedRun[]): Promise<WholeRun[]> {
   const serials = listed.map(({ serial }) => serial);
   const [outputs, accounts] = [await store.outputs(serials), await store.transcripts(serials)];
-  return listed.map((head) => {
-    const [output, account] = [outputs.get(head.serial), accounts.get(head.serial)];
-    if (output === undefined) throw damaged("a run's output is missing");
-    const run = { ...head, output };
-    const derived = derivedRun(run, account);
-    if (derived.outputHash !== head.outputHash)
-      throw damaged("a run's output differs from its hash");
-    if (derived.id !== head.id) throw damaged("a run's fields or transcript differ from its id");
-    return { run, account };
-  });
+  return listed.map((head) => ({
+    run: { ...head, output: outputs.get(head.serial) ?? "" },
+    account: accounts.get(head.serial),
+  }));
 }

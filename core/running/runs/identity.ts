@@ -1,30 +1,29 @@
 import type { Run, RunAccount, RunContent, Slot, Variant } from "../../../schemas/run.ts";
 import { contentKey, sha256 } from "../../base/data.ts";
+import { attemptId, contentId } from "../../base/store.ts";
 
 /** Nothing is known of an imported variant but its name, so that is its identity. */
 export function importedVariant(name: string, family: string): Variant {
   return { hash: contentKey("variant", { imported: name }), name, family, kind: "imported" };
 }
 
-// Fields are spelled out: on Node 20, spreading them takes longer than both hashes.
 export function makeRun(
   { caseId, taskHash, variantHash, round }: Slot,
   { outcome, output, costUsd, seconds }: RunContent,
 ): Run {
   const outputHash = sha256(output);
   const named = { caseId, taskHash, variantHash, round, outcome, outputHash, costUsd, seconds };
-  return Object.assign(named, { id: contentKey("run", named), output });
+  return Object.assign(named, { id: contentId(named, outputHash), output });
 }
 
-/** A run with an account. Its claim is part of it, so that two faults alike stay two. */
+/** A run with an account. */
 export function attemptedRun(
   claim: Slot & { id: string },
   content: RunContent,
   account: RunAccount,
 ): Run {
   const run = makeRun(claim, content);
-  const transcript = sha256(JSON.stringify(account));
-  return { ...run, id: contentKey("run", { content: run.id, claim: claim.id, transcript }) };
+  return { ...run, id: attemptId(run.id, claim.id, sha256(JSON.stringify(account))) };
 }
 
 /** The run with the id that its content gives. Without its claim, an attempt's id cannot be derived. */

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { readSecret } from "../../../core/base/sandbox/secrets.ts";
+import { attemptedRun } from "../../../core/running/runs/identity.ts";
 import { findStore } from "../../../core/pipeline/setup/diagnose.ts";
 import { schemaOf } from "../../../core/base/store/postgres/address.ts";
 import type { Store } from "../../../core/base/store/store.ts";
@@ -103,6 +104,67 @@ describe.for(["SQLite", "PostgreSQL"])("the check of a store on %s", (kind) => {
         /^chunk \w{12}: /,
       ].map((pattern) => expect.stringMatching(pattern)),
     );
+  });
+});
+
+describe.for(["SQLite", "PostgreSQL"])("a run that was edited in %s", (kind) => {
+  const tasks = ["a", "b", "c", "d"].map((caseId) => slot(caseId));
+  const of = (caseId: string) =>
+    `WHERE serial = (SELECT max(serial) FROM runs WHERE case_id = '${caseId}')`;
+  const READS = {
+    runsOf: (store: Store) => store.runsOf("quiz", tasks),
+    runAt: (store: Store, serials: number[]) => Promise.all(serials.map((n) => store.runAt(n))),
+    outputs: (store: Store, serials: number[]) => store.outputs(serials),
+    transcripts: (store: Store, serials: number[]) => store.transcripts(serials),
+  };
+  const rewritten = (id: string) => `UPDATE outputs SET output = 'x' ${of(id)};
+    UPDATE runs SET output_hash = '${sha256("x")}' ${of(id)}`;
+  const NAMING = ["runsOf", "runAt", "transcripts"] as const;
+
+  // Case b is imported, c has a packed transcript, and d a plain one.
+  test.skipIf(kind === "PostgreSQL" && !hasPostgres).for([
+    ["its output", "b", `UPDATE outputs SET output = 'No' ${of("b")}`, ["outputs"]],
+    ["its output is gone", "b", `DELETE FROM outputs ${of("b")}`, ["outputs"]],
+    ["its output with the hash", "b", rewritten("b"), NAMING],
+    ["an attempt's output with the hash", "c", rewritten("c"), NAMING],
+    ["its outcome", "c", `UPDATE runs SET outcome = 'agent-failure' ${of("c")}`, NAMING],
+    ["its round", "b", `UPDATE runs SET round = 2 ${of("b")}`, NAMING],
+    ["its cost", "d", `UPDATE runs SET cost_usd = 0 ${of("d")}`, NAMING],
+    ["whether it counts", "c", `UPDATE runs SET counted = false ${of("c")}`, ["runsOf"]],
+    ["its transcript is gone", "c", `DELETE FROM transcripts ${of("c")}`, NAMING],
+    ["its transcript is cut", "d", `UPDATE transcripts SET account = '{' ${of("d")}`, NAMING],
+    [
+      "its transcript",
+      "d",
+      `UPDATE transcripts SET account = replace(account, 'lazy', 'keen') ${of("d")}`,
+      NAMING,
+    ],
+  ] as const)("is refused by name: %s", async ([, caseId, harm, reads]) => {
+    const workspace = await clone();
+    if (kind === "PostgreSQL") share();
+    const store = await workspace.store();
+    await add(store, [answer(slot("a"), "yes"), answer(slot("b"), "no", { costUsd: 0.1 })]);
+    await store.settleClaim(...attempt(slot("c"), "fault", "harness-fault"));
+    await store.settleClaim(...attempt(slot("c"), "good"));
+    const [claim, run] = attempt(slot("d"), "short");
+    const account = { version: 1 as const, steps: [], log: "lazy", claim: claim.id };
+    const short = attemptedRun(claim, run, account);
+    await store.settleClaim(claim, short, account);
+    const serials = await store.runSerials("quiz");
+    const { id } = (await READS.runsOf(store)).findLast((one) => one.caseId === caseId)!;
+    for (const read of Object.values(READS)) await read(store, serials);
+    await workspace.close();
+
+    if (kind === "PostgreSQL")
+      await postgres.query(`SET search_path = ${schemaOf(workspace.id)}; ${harm}`);
+    else openSqlite(join(workspace.stateFolder, "store.db")).exec(harm).close();
+    for (const name of reads) {
+      await expect(READS[name](await workspace.store(), serials)).rejects.toMatchObject({
+        code: "run-changed",
+        message: expect.stringContaining(`Run ${id.slice(0, 12)} (case "${caseId}"`),
+        hint: expect.stringContaining("doctor --store"),
+      });
+    }
   });
 });
 

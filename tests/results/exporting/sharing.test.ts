@@ -12,6 +12,8 @@ import { verifyResults } from "../../../core/results/exporting/statement/verify-
 import { importRuns } from "../../../core/results/importing/import-runs.ts";
 import { keepBrokenRun, keepRun } from "../../../core/running/runs/fill-slot.ts";
 import { sha256 } from "../../../core/base/system/hash.ts";
+import { sha256 } from "../../../core/base/system/hash.ts";
+import { makeRun } from "../../../core/running/runs/identity.ts";
 import { openSqlite } from "../../../core/base/system/sqlite.ts";
 import { openWorkspace, type Workspace } from "../../../core/base/workspace/workspace.ts";
 import { ResultLine, ResultsFormat } from "../../../schemas/export.ts";
@@ -127,6 +129,34 @@ describe("a results statement", () => {
     openSqlite(join(clone.stateFolder, "store.db"))
       .exec("UPDATE outputs SET output = 'no' WHERE output = 'maybe'")
       .close();
+    for (const command of [
+      ["results", "verify", statement],
+      ["grade", "quiz", "--fresh"],
+    ]) {
+      const { status, stderr } = await home.cli("-C", clone.root, ...command);
+      expect(status).toBe(3);
+      expect(stderr).toMatch(/Run \w{12} .* its output differs[^]*doctor --store/);
+    }
+
+    // Whoever also forges the run's id gets past the store, but not past the signature.
+    const database = openSqlite(join(clone.stateFolder, "store.db"));
+    const { serial, ...slot } = database
+      .prepare(
+        `SELECT serial, case_id caseId, task_hash taskHash, variant_hash variantHash, round
+         FROM runs WHERE output_hash = ?`,
+      )
+      .get(sha256("maybe")) as any;
+    const { costUsd, seconds } = await (await clone.store()).runAt(serial);
+    const { id, outputHash } = makeRun(slot, {
+      outcome: "answered",
+      output: "no",
+      costUsd,
+      seconds,
+    });
+    database
+      .prepare("UPDATE runs SET id = ?, output_hash = ? WHERE serial = ?")
+      .run(id, outputHash, serial);
+    database.close();
     const { status, stdout } = await home.cli("-C", clone.root, "results", "verify", statement);
     expect(status).toBe(3);
     expect(stdout).toContain("beta: passed is signed as 2, and recomputed as 3");

@@ -1,4 +1,5 @@
 // A run's output and transcript as any database keeps them: short ones as text, long ones packed.
+import type { Hash } from "../../../../schemas/primitives.ts";
 import type { RunAccount } from "../../../../schemas/run.ts";
 import { sha256 } from "../../system/hash.ts";
 import type { ChunkStore } from "../chunk-store.ts";
@@ -9,7 +10,6 @@ import { readChunks, writeChunks, type Packing } from "./chunks.ts";
 
 /** The text itself, or a list of its chunks followed by its SHA-256. */
 export type StoredText = string | Buffer;
-export type TextRow = readonly [serial: number, stored: StoredText];
 
 interface TextPacking extends Packing {
   /** In UTF-16 code units. */
@@ -29,29 +29,21 @@ export function packTranscript(store: ChunkStore, account: RunAccount): Promise<
   return pack(store, JSON.stringify(account), TRANSCRIPT);
 }
 
-export async function unpackOutputs(
-  store: ChunkStore,
-  rows: readonly TextRow[],
-): Promise<Map<number, string>> {
-  const outputs = new Map<number, string>();
-  for (const [serial, stored] of rows)
-    outputs.set(
-      serial,
-      typeof stored === "string" ? stored : await unpack(store, stored, "output"),
-    );
-  return outputs;
+/** Unpacking holds a packed text to it. */
+export function hashOfText(stored: StoredText): Hash {
+  return typeof stored === "string" ? sha256(stored) : stored.subarray(-HASH_BYTES).toString("hex");
 }
 
-export async function unpackTranscripts(
+/** A text's first chunk, and then its last. */
+export async function* endsOfText(
   store: ChunkStore,
-  rows: readonly TextRow[],
-): Promise<Map<number, RunAccount>> {
-  const accounts = new Map<number, RunAccount>();
-  for (const [serial, stored] of rows) {
-    const json = typeof stored === "string" ? stored : await unpack(store, stored, "transcript");
-    accounts.set(serial, JSON.parse(json) as RunAccount);
-  }
-  return accounts;
+  stored: StoredText,
+  part: string,
+): AsyncGenerator<string> {
+  if (typeof stored === "string") yield stored;
+  const chunks = chunksOfText(stored);
+  for (const chunk of [...chunks.slice(0, 1), ...chunks.slice(1).slice(-1)])
+    for await (const piece of readChunks(store, [chunk], `a run's ${part}`)) yield piece.toString();
 }
 
 export function chunksOfText(stored: StoredText): ChunkRef[] {
@@ -66,13 +58,12 @@ async function pack(store: ChunkStore, text: string, packing: TextPacking): Prom
   return Buffer.concat([encodeChunkList(chunks), Buffer.from(sha256(bytes), "hex")]);
 }
 
-async function unpack(store: ChunkStore, stored: Buffer, part: string): Promise<string> {
+export async function unpackText(store: ChunkStore, stored: Buffer, part: string): Promise<string> {
   const owner = `a run's ${part}`;
   const chunks = chunksOfText(stored);
   const pieces: Buffer[] = [];
   for await (const piece of readChunks(store, chunks, owner)) pieces.push(piece);
   const bytes = Buffer.concat(pieces);
-  if (sha256(bytes) !== stored.subarray(-HASH_BYTES).toString("hex"))
-    throw damaged(`${owner} differs from its hash`);
+  if (sha256(bytes) !== hashOfText(stored)) throw damaged(`${owner} differs from its hash`);
   return bytes.toString();
 }

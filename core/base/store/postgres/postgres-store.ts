@@ -1,4 +1,4 @@
-import { summariser, SUMMARY_COLUMNS, type SummaryRow } from "../run-rows.ts";
+import { SUMMARY_COLUMNS, type SummaryRow } from "../run-rows.ts";
 import { column, type Database } from "../shared/database.ts";
 import { SUPERSEDED } from "../shared/runs.ts";
 import { storeOver } from "../shared/store-over.ts";
@@ -33,19 +33,18 @@ export async function openPostgresStore(
 
 export function postgresStore(database: Database): Store {
   const chunks = postgresChunks(database);
-  const summarise = summariser();
   return storeOver(database, {
     ...chunks,
     ...postgresBlobs(database, chunks),
     ...postgresGrades(database),
     writeRuns: (dataset, write) => writeRuns(database, chunks, dataset, write),
     settleClaim: (claim, run, account) => settleClaim(database, chunks, claim, run, account),
-    async runsOf(dataset, tasks, states) {
+    async summaryRows(dataset, tasks, states) {
       const [caseIds, hashes] = [tasks.map((it) => it.caseId), tasks.map((it) => it.taskHash)];
       const values = [dataset, caseIds, hashes, states];
       return (await database.tuples<SummaryRow>(RUNS_OF_TASKS, values)).flatMap((row) => {
         const task = tasks[Number(row.at(-1))];
-        return task ? summarise(task, row) : [];
+        return task ? [[task, row]] : [];
       });
     },
     blobHashes: () => column(database, "SELECT hash FROM blobs ORDER BY hash"),

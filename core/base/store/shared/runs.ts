@@ -1,27 +1,17 @@
 import type { Grade } from "../../../../schemas/grade.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import type { Variant } from "../../../../schemas/run.ts";
-import { unique } from "../../system/collections.ts";
 import type { ArchiveStore, Store, VariantState } from "../store.ts";
-import type { ChunkStore } from "../chunk-store.ts";
-import { readingAhead } from "../packing/batched-chunks.ts";
-import {
-  chunksOfText,
-  unpackOutputs,
-  unpackTranscripts,
-  type TextRow,
-} from "../packing/run-texts.ts";
-import { HEAD_COLUMNS, toHead, type HeadRow } from "../run-rows.ts";
 import { column, type Database } from "./database.ts";
 
 export const SUPERSEDED = "(SELECT hash FROM variants WHERE dataset = $1 AND superseded)";
 
-type RunQueries = Omit<ArchiveStore, "restore"> &
+type RunQueries = Omit<ArchiveStore, "restore" | "runAt"> &
   Pick<Store, "variants" | "variantStates" | "countRuns" | "hasRuns" | "countRunsByCase"> &
-  Pick<Store, "outputs" | "transcripts" | "gradesOf" | "baselines">;
+  Pick<Store, "gradesOf" | "baselines">;
 
-/** Reading variants, runs and grades. */
-export function runQueries(database: Database, chunks: ChunkStore): RunQueries {
+/** Reading variants and grades, and listing and counting runs. */
+export function runQueries(database: Database): RunQueries {
   async function archivedVariants(dataset: string): Promise<VariantState[]> {
     const sql = "SELECT variant, superseded FROM variants WHERE dataset = $1 ORDER BY serial";
     const rows = await database.tuples<[string, boolean | number]>(sql, [dataset]);
@@ -29,16 +19,6 @@ export function runQueries(database: Database, chunks: ChunkStore): RunQueries {
       variant: JSON.parse(json) as Variant,
       superseded: Boolean(superseded),
     }));
-  }
-
-  async function texts(sql: string, serials: readonly number[]): Promise<[ChunkStore, TextRow[]]> {
-    const found = await database.tuples<[number, string, Buffer | null]>(
-      `${sql} WHERE serial = ANY($1) ORDER BY serial`,
-      [serials],
-    );
-    const rows = found.map(([serial, text, packed]): TextRow => [serial, packed ?? text]);
-    const upcoming = rows.flatMap(([, stored]) => chunksOfText(stored).map(({ hash }) => hash));
-    return [readingAhead(chunks, unique(upcoming)), rows];
   }
 
   return {
@@ -68,12 +48,6 @@ export function runQueries(database: Database, chunks: ChunkStore): RunQueries {
          GROUP BY id ORDER BY id LIMIT 2`,
         [prefix],
       ),
-    async runAt(serial) {
-      const sql = `SELECT ${HEAD_COLUMNS} FROM runs WHERE serial = $1`;
-      const [row] = await database.rows<HeadRow>(sql, [serial]);
-      if (!row) throw new Error(`The store has no run ${serial}.`);
-      return toHead(row);
-    },
     async countRuns(dataset) {
       const sql = "SELECT count(*) FROM runs WHERE dataset = $1";
       return (await column<number>(database, sql, [dataset]))[0] ?? 0;
@@ -91,12 +65,6 @@ export function runQueries(database: Database, chunks: ChunkStore): RunQueries {
            GROUP BY case_id ORDER BY case_id`,
           states ? [dataset, caseIds, states] : [dataset, caseIds],
         ),
-      ),
-    outputs: async (serials) =>
-      unpackOutputs(...(await texts("SELECT serial, output, packed FROM outputs", serials))),
-    transcripts: async (serials) =>
-      unpackTranscripts(
-        ...(await texts("SELECT serial, account, packed FROM transcripts", serials)),
       ),
 
     async gradesOf(serials) {

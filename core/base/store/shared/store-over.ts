@@ -13,6 +13,8 @@ import type { SeatReply } from "../../../../schemas/judge.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import type { Database } from "./database.ts";
 import { paceQueries } from "./pace.ts";
+import type { SummaryRows } from "../run-rows.ts";
+import { runReader } from "./read-runs.ts";
 import { runQueries } from "./runs.ts";
 import { workQueries } from "./work.ts";
 
@@ -22,10 +24,8 @@ export interface OwnParts
     BlobStore,
     ChunkStore,
     Omit<Tables, "select">,
-    Pick<
-      Store,
-      "runsOf" | "addGrades" | "setBaselines" | "settleClaim" | "bytesUsed" | "revision"
-    > {
+    Pick<Store, "addGrades" | "setBaselines" | "settleClaim" | "bytesUsed" | "revision"> {
+  summaryRows: SummaryRows;
   /** One transaction: if `write` throws, nothing is added. */
   writeRuns: <Result>(
     dataset: string,
@@ -36,7 +36,8 @@ export interface OwnParts
 export function storeOver(database: Database, own: OwnParts): Store {
   return {
     ...own,
-    ...runQueries(database, own),
+    ...runQueries(database),
+    ...runReader(database, own, own.summaryRows),
     ...workQueries(database),
     ...paceQueries(database),
     ...replyQueries(database),

@@ -4,11 +4,11 @@ import type { Database, Statement } from "better-sqlite3";
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import type { Hash } from "../../../../schemas/primitives.ts";
-import { summariser, SUMMARY_COLUMNS, type SummaryRow } from "../run-rows.ts";
+import { SUMMARY_COLUMNS, type SummaryRow } from "../run-rows.ts";
 import { column } from "../shared/database.ts";
 import { storeOver } from "../shared/store-over.ts";
 import { END_CLAIM } from "../shared/work.ts";
-import type { BlobStore, RunSummary, Store, StoredGrade, TaskRef } from "../store.ts";
+import type { BlobStore, Store, StoredGrade, TaskRef } from "../store.ts";
 import { listFolder, unlessMissing, writeAtomically } from "../../system/files.ts";
 import type { ChunkStore, PackedChunk } from "../chunk-store.ts";
 import { openDatabase } from "./database.ts";
@@ -23,7 +23,7 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
   const { file } = database;
   const chunks = sqliteChunks(file);
   const writerOf = runWriters(file, chunks);
-  const runsOf = runReader(file);
+  const rowsOf = summaryReader(file);
   const addGrade = gradeAdder(file);
   const setBaseline = file.prepare("INSERT OR REPLACE INTO baselines VALUES (?, ?, ?)");
 
@@ -43,7 +43,7 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
         await writerOf(dataset).addRun(run, account);
         await connection.run(END_CLAIM, [id]);
       }),
-    runsOf: async (dataset, tasks, states) => runsOf(dataset, tasks, states),
+    summaryRows: async (dataset, tasks, states) => rowsOf(dataset, tasks, states),
     addGrades: (grades) => database.transact(async () => grades.forEach(addGrade)),
     setBaselines: (dataset, baselines) =>
       database.transact(async () =>
@@ -57,14 +57,16 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
   });
 }
 
-function runReader(file: Database): (...given: Parameters<Store["runsOf"]>) => RunSummary[] {
-  const summarise = summariser();
+function summaryReader(
+  file: Database,
+): (...given: Parameters<Store["runsOf"]>) => [TaskRef, SummaryRow][] {
   const supersededStates = file
     .prepare<[string], Hash>("SELECT hash FROM variants WHERE dataset = ? AND superseded")
     .pluck();
   const taskRuns = file
     .prepare<[string, string, Hash], SummaryRow>(
-      `SELECT ${SUMMARY_COLUMNS} FROM runs WHERE dataset = ? AND case_id = ? AND task_hash = ?`,
+      `SELECT ${SUMMARY_COLUMNS} FROM runs WHERE dataset = ? AND case_id = ? AND task_hash = ?
+       ORDER BY variant_hash, round, serial`,
     )
     .raw();
   // In one transaction, the file is locked once and not for every task.
@@ -73,9 +75,13 @@ function runReader(file: Database): (...given: Parameters<Store["runsOf"]>) => R
       const superseded = new Set(supersededStates.all(dataset));
       return tasks
         .flatMap((task) =>
-          taskRuns.all(dataset, task.caseId, task.taskHash).map((row) => summarise(task, row)),
+          taskRuns
+            .all(dataset, task.caseId, task.taskHash)
+            .map((row): [TaskRef, SummaryRow] => [task, row]),
         )
-        .filter(({ variantHash }) => states?.includes(variantHash) ?? !superseded.has(variantHash));
+        .filter(
+          ([, [, , variantHash]]) => states?.includes(variantHash) ?? !superseded.has(variantHash),
+        );
     },
   );
 }

@@ -12,7 +12,6 @@ import { verifyResults } from "../../../core/results/exporting/statement/verify-
 import { importRuns } from "../../../core/results/importing/import-runs.ts";
 import { keepBrokenRun, keepRun } from "../../../core/running/runs/fill-slot.ts";
 import { sha256 } from "../../../core/base/system/hash.ts";
-import { sha256 } from "../../../core/base/system/hash.ts";
 import { makeRun } from "../../../core/running/runs/identity.ts";
 import { openSqlite } from "../../../core/base/system/sqlite.ts";
 import { openWorkspace, type Workspace } from "../../../core/base/workspace/workspace.ts";

@@ -32,6 +32,7 @@ export function runReader(database: Database, chunks: ChunkStore, rowsOf: Summar
   const summarise = summariser();
   /** The content that each attempt's id was found to name, which stays true whatever is edited. */
   const proven = new Map<Hash, Hash>();
+  const lastClaims = new Map<Hash, string>();
   const isProven = ({ run, content }: Named): boolean =>
     run.id === content || proven.get(run.id) === content;
 
@@ -67,6 +68,24 @@ export function runReader(database: Database, chunks: ChunkStore, rowsOf: Summar
     return readingAhead(chunks, unique(upcoming.map(({ hash }) => hash)));
   }
 
+  /**
+   * Checks an attempt's fields without unpacking its whole account. Any claim that gives the id
+   * proves them, so a wrong guess does no harm.
+   */
+  async function hasFittingClaim(
+    source: ChunkStore,
+    { run, content }: Named,
+    stored: StoredText,
+  ): Promise<boolean> {
+    const transcript = hashOfText(stored);
+    for await (const claim of likelyClaims(source, stored, lastClaims.get(run.variantHash))) {
+      if (attemptId(content, claim, transcript) !== run.id) continue;
+      lastClaims.set(run.variantHash, claim);
+      return true;
+    }
+    return false;
+  }
+
   async function checkFields(attempts: readonly Named[]): Promise<void> {
     for (const batch of inBatches(attempts, RUNS_AT_ONCE)) {
       const accounts = await storedAccounts(batch);
@@ -74,7 +93,8 @@ export function runReader(database: Database, chunks: ChunkStore, rowsOf: Summar
       if (proven.size > MOST_REMEMBERED) proven.clear();
       for (const named of batch) {
         const stored = accounts.get(named.serial);
-        if (await hasFittingClaim(source, named, stored)) proven.set(named.run.id, named.content);
+        if (stored !== undefined && (await hasFittingClaim(source, named, stored)))
+          proven.set(named.run.id, named.content);
         else await checkedAccount(source, named, stored);
       }
     }
@@ -134,22 +154,15 @@ export function runReader(database: Database, chunks: ChunkStore, rowsOf: Summar
   };
 }
 
-/**
- * Checks an attempt's fields without unpacking its whole account, whose claim stands at one end.
- * Any text that gives the id proves them, so a wrong guess at the claim does no harm.
- */
-async function hasFittingClaim(
+/** The runs of one log share a claim. Otherwise, it stands at one end of the account. */
+async function* likelyClaims(
   source: ChunkStore,
-  { run, content }: Named,
-  stored: StoredText | undefined,
-): Promise<boolean> {
-  if (stored === undefined) return false;
-  const transcript = hashOfText(stored);
-  for await (const end of endsOfText(source, stored, "transcript")) {
-    for (const [, claim = ""] of end.matchAll(CLAIM))
-      if (attemptId(content, claim, transcript) === run.id) return true;
-  }
-  return false;
+  stored: StoredText,
+  last: string | undefined,
+): AsyncGenerator<string> {
+  if (last !== undefined) yield last;
+  for await (const end of endsOfText(source, stored, "transcript"))
+    for (const [, claim = ""] of end.matchAll(CLAIM)) yield claim;
 }
 
 /** An archive may bring an account with no claim, from which no id can be derived. */

@@ -31,6 +31,16 @@ test.each([
   expect(readRule(reply)?.text.trim()).toBe(SIGMA);
 });
 
+test("a Sigma correlation is read with its rules, from one block or from several", () => {
+  const correlation = "correlation:\n  type: event_count";
+  const fenced = (...blocks: string[]) =>
+    blocks.map((text) => `~~~yaml\n${text}~~~`).join("\nAnd:\n");
+  const whole = `${correlation}\n---\n${SIGMA}`;
+  expect(readRule(fenced(correlation, SIGMA))?.text).toBe(whole);
+  expect(readRule(fenced(correlation, SIGMA, whole))?.text).toBe(whole);
+  expect(readRule(`Here it is.\n\n${whole}\n\nIt is narrow.`)?.text.trim()).toBe(whole);
+});
+
 test("a named field is the only place that is read", () => {
   const reply = JSON.stringify({ query: "SELECT 1", answer: { final: SQL } });
   expect(readRule(reply, "answer.final")?.text).toBe(SQL);

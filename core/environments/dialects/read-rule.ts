@@ -7,6 +7,7 @@ const FENCED = /(`{3,8}|~{3,8})(?:[\w-]*[ \t]*\n)?([^]*?)(?:\1|$)/g;
 const INLINE = /`([^`\n]+)`/g;
 const SQL = /^(?:\s|\(|--[^\n]*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*(?:select|with|from)\b/i;
 const SIGMA = /^[ \t]*detection:[ \t]*(?:$|[{#])|"detection": ?\{/m;
+const SIGMA_ADDITION = /^(?:correlation|filter):[ \t]*(?:$|[{#])/m;
 const CONDITION = /[=<>~(]|\b(?:i?like|in|is|between|true|false)\b/i;
 
 /** The rule in a reply: a JSON field, the last fenced block that holds one, or bare text. */
@@ -43,7 +44,7 @@ function find(
   const fields = USUAL_FIELDS.flatMap((name) => readField(text, name) ?? []);
   const blocks = [...fields, text].flatMap((part) => {
     const fenced = [...part.matchAll(FENCED)].map((match) => match[2] ?? "").reverse();
-    return fenced.length > 0 || part === text ? fenced : [part];
+    return fenced.length > 0 || part === text ? withAdditions(fenced) : [part];
   });
   for (const block of blocks) {
     const rule = marked(block);
@@ -52,6 +53,15 @@ function find(
   if (beginsAsRule(text)) return amidProse(text) ?? bare(text);
   const spans = [...text.matchAll(INLINE)].map((match) => marked(match[1] ?? ""));
   return spans.findLast((rule) => rule !== undefined);
+}
+
+/** A Sigma correlation or filter in a block of its own is one text with the rules in the others. */
+function withAdditions(lastFirst: string[]): string[] {
+  const sigma = lastFirst.filter((block) => SIGMA.test(block) || SIGMA_ADDITION.test(block));
+  const [last = ""] = sigma;
+  const isWhole = SIGMA.test(last) && SIGMA_ADDITION.test(last);
+  if (isWhole || !sigma.some((block) => !SIGMA.test(block))) return lastFirst;
+  return lastFirst.map((block) => (block === last ? sigma.toReversed().join("\n---\n") : block));
 }
 
 function beginsAsRule(text: string): boolean {
@@ -73,7 +83,7 @@ function withoutEnding(sql: string): string {
   return sql.trim().replace(/;(\s*--[^\n';]*)?$/, "");
 }
 
-const SIGMA_START = /^(title|id|status|logsource|detection):/m;
+const SIGMA_START = /^(title|id|name|status|logsource|detection|correlation):/m;
 const SIGMA_END = /\n(?![\w-]+:|[\s#-]|$)/;
 const SQL_START = /(?<=^[ \t]{0,16}|: )(SELECT|WITH|FROM|select|with|from)\s/m;
 const SQL_END = /;[ \t]*\n|\n[ \t]*\n(?=[A-Z][a-z]*[ ,'][^\n]*[.:!][ \t]*$)/m;

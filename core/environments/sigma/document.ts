@@ -22,6 +22,19 @@ export function isYamlMap(value: unknown): value is YamlMap {
   return value instanceof Map;
 }
 
+/** Text or a bare number, as it was typed. */
+export function textOf(value: unknown): string | undefined {
+  if (value instanceof BareNumber) return value.typed;
+  return typeof value === "string" ? value : undefined;
+}
+
+/** One name, or a list of them. */
+export function readNames(given: unknown): string[] {
+  const names = [given].flat().map(textOf);
+  if (names.every((name) => name !== undefined) && !names.includes("")) return names;
+  throw new RuleError("must be a name, or a list of names.");
+}
+
 /** The YAML documents in a text, as maps, lists, strings, bare numbers and nulls. */
 export function readDocuments(text: string): unknown[] {
   if (text.length > MAX_RULE_LENGTH) {

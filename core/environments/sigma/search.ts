@@ -107,7 +107,7 @@ function readNumber(text: string): string | undefined {
   return isDecimal && Number.isFinite(Number(text)) ? String(Number(text)) : undefined;
 }
 
-function requireNumber(text: string): string {
+export function requireNumber(text: string): string {
   const number = readNumber(text);
   if (number === undefined) throw new RuleError(`${quote(text)} is not a number.`);
   return number;

@@ -4,32 +4,76 @@ import { quoteName } from "../sql/quote.ts";
 import { truncate } from "../../base/values.ts";
 import { parseSigma } from "./parse.ts";
 import { allowance, outcomeOf, RuleError, within, type Outcome } from "./rule-error.ts";
+import { isWithin } from "./detection.ts";
+import { alertsSql, type Search } from "./sql/alerts.ts";
 import { fieldFinder, ROW, type FindField } from "./sql/fields.ts";
 import { matchSql } from "./sql/match.ts";
-import { LOG_SOURCE_KEYS, type Expression, type LogSource } from "./tree.ts";
+import { LOG_SOURCE_KEYS, type Expression, type LogSource, type SigmaRule } from "./tree.ts";
 import { BareNumber } from "./document.ts";
 import { searchReader } from "./search.ts";
 
 const MAX_SQL_LENGTH = 900_000;
 
-/** A `SELECT *` of the rows that a rule matches. The rule's text is in it only as quoted values. */
+const TOO_LARGE = "The rule is too large to run. Split it.";
+
+/**
+ * A `SELECT *` of the rows that a rule matches, or a row for each alert of a correlation. The rule's
+ * text is in it only quoted. `ids` names the id fields by table, where they are not `id`.
+ */
 export function sigmaToSql(
   rule: string,
   tables: EvidenceDescription["tables"],
   mapping: SigmaMapping = {},
+  ids: Readonly<Record<string, readonly string[]>> = {},
 ): Outcome<{ sql: string }> {
   const parsed = parseSigma(rule, mapping);
   if (!parsed.ok) return parsed;
-  return outcomeOf(() => {
-    const { table, filters, fields } = sourceOf(parsed.rule.logsource, tables, mapping);
-    const spend = allowance(MAX_SQL_LENGTH, "The rule is too large to run. Split it.");
+  const spend = allowance(MAX_SQL_LENGTH, TOO_LARGE);
+  const searches = new Map<SigmaRule, Search>();
+  function searchOf(one: SigmaRule): Search {
+    const known = searches.get(one);
+    if (known) return known;
+    const { table, filters, fields } = sourceOf(one.logsource, tables, mapping);
+    const find = fieldFinder(table.columns, fields);
     const conditions = [
       ...filters.map((filter) => expressionSql(filter, fieldFinder(table.columns), spend)),
-      expressionSql(parsed.rule.condition, fieldFinder(table.columns, fields), spend),
+      expressionSql(one.condition, find, spend),
     ];
-    const from = `${quoteName(table.name)} AS ${ROW}`;
-    return { sql: `SELECT * FROM ${from} WHERE ${conditions.join(" AND ")}` };
+    const search = {
+      table: withKeys(table, tables, ids),
+      condition: conditions.join(" AND "),
+      find,
+    };
+    searches.set(one, search);
+    return search;
+  }
+  return outcomeOf(() => {
+    if (parsed.rule.correlation) {
+      const sql = alertsSql(parsed.rule, searchOf);
+      if (sql.length > MAX_SQL_LENGTH) throw new RuleError(TOO_LARGE);
+      return { sql };
+    }
+    const { table, condition } = searchOf(parsed.rule);
+    return { sql: `SELECT * FROM ${quoteName(table.name)} AS ${ROW} WHERE ${condition}` };
   });
+}
+
+/** A view names no time or id of its own, so it has those of a table whose columns it shows. */
+function withKeys(
+  { name, kind, timeColumn, columns }: Tables[number],
+  tables: Tables,
+  ids: Readonly<Record<string, readonly string[]>>,
+): Search["table"] {
+  const has = (field?: string): boolean => columns.some((column) => isSameName(column.name, field));
+  const isView = kind === "view";
+  const declared = Object.entries(ids).flatMap(([table, fields]) =>
+    isView || table === name ? [fields] : [],
+  );
+  return {
+    name,
+    timeColumn: isView ? tables.map((table) => table.timeColumn).find(has) : timeColumn,
+    idFields: [...declared, ["id"]].find((fields) => fields.every(has)) ?? [],
+  };
 }
 
 function expressionSql(whole: Expression, find: FindField, spend: (size: number) => void): string {
@@ -64,7 +108,7 @@ interface Source {
 function sourceOf(logsource: LogSource, tables: Tables, mapping: SigmaMapping): Source {
   const { logsources = [], placeholders } = mapping;
   const fitting = logsources
-    .filter((entry) => keysOf(entry).every((key) => isSameName(entry[key], logsource[key])))
+    .filter((entry) => isWithin(logsource, entry))
     .sort((left, right) => keysOf(left).length - keysOf(right).length);
   if (logsources.length > 0 && fitting.length === 0) {
     const known = logsources.map(describe).join("; ");
@@ -73,7 +117,7 @@ function sourceOf(logsource: LogSource, tables: Tables, mapping: SigmaMapping): 
   const renamed = [mapping, ...fitting].flatMap(({ fields = {} }) => Object.entries(fields));
   return {
     table: chosenTable(fitting.findLast(({ table }) => table !== undefined)?.table, tables),
-    filters: fitting.flatMap(({ where }) => (where ? [readFilter(where, placeholders)] : [])),
+    filters: fitting.flatMap(({ where }) => (where ? [readWhere(where, placeholders)] : [])),
     fields: new Map(renamed.map(([field, names]) => [field.toLowerCase(), [names].flat()])),
   };
 }
@@ -104,7 +148,7 @@ function chosenTable(name: string | undefined, tables: Tables): Tables[number] {
   );
 }
 
-function readFilter(
+function readWhere(
   where: NonNullable<LogSourceMapping["where"]>,
   placeholders: SigmaMapping["placeholders"],
 ): Expression {

@@ -2,8 +2,42 @@
 
 export interface SigmaRule {
   title?: string;
+  /** Its `name`, or else its `id`. */
+  name?: string;
+  /** Of a correlation, what its rules have in common. */
   logsource: LogSource;
+  /** With its filters. Of a correlation, what any of its rules matches. */
   condition: Expression;
+  correlation?: Correlation;
+}
+
+export const CORRELATION_TYPES = [
+  "event_count",
+  "value_count",
+  "value_sum",
+  "value_avg",
+  "temporal",
+  "temporal_ordered",
+] as const;
+
+export interface Correlation {
+  type: (typeof CORRELATION_TYPES)[number];
+  rules: SigmaRule[];
+  groupBy: string[];
+  seconds: number;
+  /** Those whose values are counted, added up or averaged. */
+  fields: string[];
+  /** All must hold. For a temporal type, they bound the number of rules that match. */
+  bounds: Bound[];
+  /** The field that an alias stands for in each of the rules, in their order. */
+  aliases: ReadonlyMap<string, (string | undefined)[]>;
+  /** Whether the rules also raise alerts of their own. */
+  generate: boolean;
+}
+
+export interface Bound {
+  operator: Operator | "<>";
+  number: string;
 }
 
 export const LOG_SOURCE_KEYS = ["category", "product", "service"] as const;

@@ -119,7 +119,7 @@ describe("a rule is refused with its cause named", () => {
   const many = (count: number) => Array.from({ length: count }, (_, index) => `value${index}`);
 
   test.each([
-    ["Correlation rules", `${ruleWith("a: 1")}---\ncorrelation: { type: event_count }`],
+    ["Rule collections", `action: global\n---\n${ruleWith("a: 1")}`],
     ["2 YAML documents", `${ruleWith("a: 1")}---\n${ruleWith("a: 2")}`],
     ["not a Sigma rule", "SELECT * FROM events"],
     ["needs a `detection`", "title: Nothing"],

@@ -8,6 +8,8 @@ export interface Operand {
   isNumber?: boolean;
   /** SQL that is true if a row has the field, and never null. */
   present: string;
+  /** SQL for the whole value as one text, to group by. Absent if no row can have the field. */
+  value?: string;
 }
 
 interface Stored {
@@ -25,11 +27,17 @@ const PATH_MARKS = /\[\d+\]|"/g;
 /** What lies at `path` inside a stored value. With an empty path, the value itself. */
 export function operandAt({ sql, type }: Stored, path: string): Operand | undefined {
   const present = `${sql} IS NOT NULL`;
-  if (path === "" && type === "VARCHAR[]") return { sql, isList: true, present };
+  if (path === "" && type === "VARCHAR[]") return { sql, isList: true, present, value: asOne(sql) };
   if (NESTED.test(type)) return insideJson(`to_json(${sql})`, path);
   if (path !== "") return undefined;
-  if (type.startsWith("TIMESTAMP")) return { sql: timeSpellings(sql), isList: true, present };
-  return { sql: textOf({ sql, type }), isList: false, isNumber: NUMBER.test(type), present };
+  const value = textOf({ sql, type });
+  if (type.startsWith("TIMESTAMP"))
+    return { sql: timeSpellings(sql), isList: true, present, value };
+  return { sql: value, isList: false, isNumber: NUMBER.test(type), present, value };
+}
+
+function asOne(list: string): string {
+  return `list_aggregate(${list}, 'string_agg', ', ')`;
 }
 
 function textOf({ sql, type }: Stored): string {
@@ -55,8 +63,10 @@ function insideJson(json: string, path: string): Operand {
   const nodes = `json_tree(${json}) AS node WHERE lower(${found}) = lower(${wanted})`;
   const value =
     "CASE node.type WHEN 'OBJECT' THEN json_merge_patch('{}', node.value) ELSE node.atom END";
+  const sql = `(SELECT list((${value}) ->> '$') FROM ${nodes})`;
   return {
-    sql: `(SELECT list((${value}) ->> '$') FROM ${nodes})`,
+    sql,
+    value: asOne(sql),
     isList: true,
     present: `EXISTS (SELECT 1 FROM ${nodes} AND node.type <> 'NULL')`,
   };
@@ -89,5 +99,7 @@ export function anyOf(operands: readonly Operand[]): Operand {
 function merged(operands: readonly Operand[], sql: string): Operand {
   if (operands.length < 2) return operands[0] ?? MISSING;
   const present = `(${operands.map((each) => each.present).join(" OR ")})`;
-  return { sql, isList: true, isNumber: operands.every((each) => each.isNumber), present };
+  const values = operands.flatMap((each) => each.value ?? []);
+  const value = values.length > 0 ? `coalesce(${values.join(", ")})` : undefined;
+  return { sql, isList: true, isNumber: operands.every((each) => each.isNumber), present, value };
 }

@@ -3,7 +3,7 @@ import type { Hash } from "../../../../schemas/primitives.ts";
 import type { RunAccount } from "../../../../schemas/run.ts";
 import { GroundsealError } from "../../errors.ts";
 import { inBatches, unique } from "../../system/collections.ts";
-import { sha256, shortHash } from "../../system/hash.ts";
+import { shortHash } from "../../system/hash.ts";
 import type { ChunkStore } from "../chunk-store.ts";
 import { readingAhead } from "../packing/batched-chunks.ts";
 import { chunksOfText, endsOfText, hashOfText, unpackText } from "../packing/run-texts.ts";

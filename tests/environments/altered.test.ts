@@ -1,3 +1,7 @@
+import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { DuckDBInstance } from "@duckdb/node-api";
 import { expect, test } from "vitest";
 import { freshValue, type Alteration } from "../../core/environments/engine/alteration.ts";
 import {
@@ -99,4 +103,27 @@ test("equal replays run once, a digest ignores order, and chance is reported", a
   const digest = async (query: string) => resultDigest(await requireResult(evidence, query));
   expect(await digest("FROM events ORDER BY id DESC")).toBe(await digest("FROM events"));
   expect(await digest("FROM events LIMIT 1")).not.toBe(await digest("FROM events"));
+});
+
+test("a value is replaced in every type that a Parquet file may hold", async () => {
+  const id = "0b7e1c52-6f0a-4c1e-9a55-3d2f8e4b7a10";
+  const folder = await mkdtemp(join(tmpdir(), "groundseal-altered-"));
+  const file = join(folder, "events.parquet");
+  const instance = await DuckDBInstance.create(":memory:");
+  const connection = await instance.connect();
+  await connection.run(`COPY (SELECT UUID '${id}' AS guid, MAP {'ip': '${IP}'} AS tags,
+    [['${IP}']] AS lists, 1.5::DECIMAL(4, 2) AS share, 99::TINYINT AS small, DATE '2024-03-01' AS born,
+    true AS flag, '${IP}'::BLOB AS bytes, TIME '08:15:00' AS opens, INTERVAL 3 DAY AS lasts) TO '${file}'`);
+  connection.closeSync();
+  instance.closeSync();
+  const { view } = await lab({ files: { "evidence/events.parquet": await readFile(file) } });
+  await rm(folder, { recursive: true });
+  const evidence = (await view()) as ReplayableView;
+  const { columns } = await requireResult(evidence, "FROM events");
+  for (const value of [id, IP, "1.5", "99", "2024-03-01", "true", "08:15:00"]) {
+    const altered = evidence.altered({ replaced: { values: [value] } });
+    const result = await requireResult(altered, "FROM events");
+    expect(result.columns).toEqual(columns);
+    expect(JSON.stringify(result.rows[0]), value).not.toMatch(new RegExp(`[:"]${value}[,"]`));
+  }
 });

@@ -101,7 +101,12 @@ function valueFinder(pool: Pool, plan: SessionPlan): Alterable["find"] {
     for (const table of Object.keys(plan[among])) {
       const search = async (child: Child): Promise<FoundColumn[]> => {
         await enter(child, plan);
-        return child.run("find", { table, values });
+        if (among === "tables") return child.run("find", { table, values });
+        // A view may be too slow to read whole, or fail on some row. Nothing is then found in it.
+        return child.run("find", { table, values }, plan.limits).catch((error: unknown) => {
+          if (pool.isClosed()) throw error;
+          return [];
+        });
       };
       found.push(...(await pool.use(search, plan.key)));
     }

@@ -15,6 +15,7 @@ import { seemsFound } from "./unreplayed.ts";
 
 /** A shorter id could occur inside another value by chance, so it must be a value of its own. */
 const DISTINCTIVE_LENGTH = 8;
+const LONGEST_ID = 2000;
 /** Looking for an id outside the id fields reads all of the evidence. */
 const MOST_SEARCHED = 100;
 
@@ -36,7 +37,8 @@ export async function eventsSeen(
   if (!replayable) return seen;
 
   const { view, queries } = replayable;
-  const unseen = (): string[] => ids.filter((id) => seen.get(id) !== true);
+  const plausible = ids.filter((id) => id.length <= LONGEST_ID && !id.includes("\0"));
+  const unseen = (): string[] => plausible.filter((id) => seen.get(id) !== true);
   for (const query of queries) {
     for (const id of await renamedTogether(view, query, unseen(), known.columns))
       seen.set(id, true);

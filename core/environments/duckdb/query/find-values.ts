@@ -7,6 +7,8 @@ import type { FoundColumn } from "../messages.ts";
 const NUMBER_TYPE = /^(U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)|FLOAT|DOUBLE|DECIMAL.*)$/;
 const TIME_TYPE = /^(DATE|TIMESTAMP.*)$/;
 
+type Swap = Pick<FoundColumn, "holds" | "fresh">;
+
 /** One scan. A column with only one such text is then altered by a comparison, which is far faster. */
 export async function findValues(
   connection: DuckDBConnection,
@@ -14,83 +16,107 @@ export async function findValues(
 ): Promise<FoundColumn[]> {
   const empty = await connection.run(`FROM ${quoteName(table)} LIMIT 0`);
   const candidates = empty.columnNames().flatMap((column, index) => {
-    const [name, type] = [quoteName(column), empty.columnType(index)];
-    const swap = (cell: string): string => swapped(cell, type, values, 0);
-    if (swap(name) === name) return [];
-    const isText = type.typeId === DuckDBTypeId.VARCHAR && type.alias === undefined;
-    const holds = isText ? matches(name, values) : `${swap(name)} IS DISTINCT FROM ${name}`;
-    return { column, name, swap, holds, isText };
+    const type = empty.columnType(index);
+    const swap = swapOf(quoteName(column), type, values, 0);
+    return swap ? { ...swap, column, isText: nameOf(type) === "VARCHAR" } : [];
   });
   if (candidates.length === 0) return [];
-  const bounds = candidates.map(({ name, holds, isText }, index) => ({
-    cell: `CASE WHEN ${holds} THEN ${isText ? name : "''"} END AS c${index}`,
-    range: `min(c${index}), max(c${index})`,
-  }));
-  const found = await connection.runAndReadAll(
-    `SELECT ${bounds.map(({ range }) => range).join(", ")}
-     FROM (SELECT ${bounds.map(({ cell }) => cell).join(", ")} FROM ${quoteName(table)})`,
+  const cells = candidates.map(
+    ({ column, holds, isText }, index) =>
+      `CASE WHEN ${holds} THEN ${isText ? quoteName(column) : "''"} END AS c${index}`,
   );
-  return candidates.flatMap(({ column, name, swap, holds, isText }, index) => {
+  const bounds = candidates.map((_, index) => `min(c${index}), max(c${index})`);
+  const found = await connection.runAndReadAll(
+    `SELECT ${bounds.join(", ")} FROM (SELECT ${cells.join(", ")} FROM ${quoteName(table)})`,
+  );
+  return candidates.flatMap(({ column, holds, fresh, isText }, index) => {
     const [least, most] = [found.value(2 * index, 0), found.value(2 * index + 1, 0)];
     if (typeof least !== "string") return [];
-    if (!isText || least !== most || least.includes("\0"))
-      return { table, column, holds, fresh: swap(name) };
-    return { table, column, holds: `${name} = ${quoteText(least)}`, fresh: swap(quoteText(least)) };
+    if (!isText || least !== most || least.includes("\0")) return { table, column, holds, fresh };
+    const only = quoteText(least);
+    return { table, column, holds: `${quoteName(column)} = ${only}`, fresh: inText(only, values) };
   });
 }
 
-/** The cell with fresh values, or `cell` itself if its type can hold none of them. */
-function swapped(cell: string, type: DuckDBType, values: readonly string[], depth: number): string {
+function nameOf(type: DuckDBType): string {
+  return type.alias ?? type.toString();
+}
+
+/** Nothing if the cell's type can hold none of the values. */
+function swapOf(
+  cell: string,
+  type: DuckDBType,
+  values: readonly string[],
+  depth: number,
+): Swap | undefined {
   if (type.typeId === DuckDBTypeId.STRUCT) {
-    const updates = type.entryNames.flatMap((entry) => {
+    const fields = type.entryNames.flatMap((entry) => {
       const field = `struct_extract(${cell}, ${quoteText(entry)})`;
-      const fresh = swapped(field, type.typeForEntry(entry), values, depth);
-      return fresh === field ? [] : `${quoteName(entry)} := ${fresh}`;
+      const swap = swapOf(field, type.typeForEntry(entry), values, depth);
+      return swap ? { ...swap, update: `${quoteName(entry)} := ${swapped(field, [swap])}` } : [];
     });
-    if (updates.length === 0) return cell;
-    return `CASE WHEN ${cell} IS NOT NULL THEN struct_update(${cell}, ${updates.join(", ")}) END`;
+    return anyOf(
+      fields,
+      `struct_update(${cell}, ${fields.map(({ update }) => update).join(", ")})`,
+    );
   }
   if (type.typeId === DuckDBTypeId.LIST) {
     const item = `list_item_${depth}`;
-    const fresh = swapped(item, type.valueType, values, depth + 1);
-    return fresh === item ? cell : `list_transform(${cell}, lambda ${item}: ${fresh})`;
+    const swap = swapOf(item, type.valueType, values, depth + 1);
+    if (!swap) return undefined;
+    return {
+      holds: `len(list_filter(${cell}, lambda ${item}: ${swap.holds})) > 0`,
+      fresh: `list_transform(${cell}, lambda ${item}: ${swapped(item, [swap])})`,
+    };
   }
-  const name = type.alias ?? type.toString();
-  if (name === "VARCHAR") return inText(cell, values);
-  if (NUMBER_TYPE.test(name)) return inCases(cell, name, values.flatMap(asNumber(cell)));
-  if (TIME_TYPE.test(name)) return inCases(cell, name, values.flatMap(asTime(cell)));
+  const name = nameOf(type);
+  if (name === "VARCHAR") return { holds: matches(cell, values), fresh: inText(cell, values) };
+  const isTime = TIME_TYPE.test(name);
+  if (isTime || NUMBER_TYPE.test(name)) {
+    const swaps = values
+      .flatMap((value) => (isTime ? asTime(cell, value) : asNumber(cell, value)))
+      .map(({ holds, fresh }) => ({ holds, fresh: `TRY_CAST(${fresh} AS ${name})` }));
+    return anyOf(swaps, swapped(cell, swaps));
+  }
   const isNested = /JSON|MAP|UNION|VARIANT|\]/.test(name);
   const text = `CAST(${isNested ? `to_json(${cell})` : cell} AS VARCHAR)`;
   const fresh = isNested ? `TRY_CAST(${inText(text, values)} AS JSON)` : inText(text, values);
-  return inCases(cell, name, [[matches(text, values), fresh]]);
+  return { holds: matches(text, values), fresh: `TRY_CAST(${fresh} AS ${name})` };
 }
 
-type Case = [when: string, then: string];
-
-function inCases(cell: string, type: string, cases: readonly Case[]): string {
-  if (cases.length === 0) return cell;
-  const branches = cases.map(([when, then]) => `WHEN ${when} THEN TRY_CAST(${then} AS ${type})`);
+function swapped(cell: string, swaps: readonly Swap[]): string {
+  const branches = swaps.map(({ holds, fresh }) => `WHEN ${holds} THEN ${fresh}`);
   return `CASE ${branches.join(" ")} ELSE ${cell} END`;
 }
 
-function asNumber(cell: string): (value: string) => Case[] {
-  return (value) =>
-    /^-?(0|[1-9]\d{0,37})(\.\d+)?$/.test(value) ? [[`${cell} = ${value}`, freshValue(value)]] : [];
+function anyOf(swaps: readonly Swap[], fresh: string): Swap | undefined {
+  if (swaps.length === 0) return undefined;
+  return { holds: `(${swaps.map(({ holds }) => holds).join(" OR ")})`, fresh };
 }
 
-function asTime(cell: string): (value: string) => Case[] {
-  return (value) => {
-    const period = periodOf(value);
-    if (!period) return [];
-    const { start, length } = period;
-    const earlier = `CAST(${cell} AS TIMESTAMP) - to_milliseconds(${PERIODS_BACK * length})`;
-    const micros = `epoch_us(${cell})`;
-    return [[`${micros} >= ${start}000 AND ${micros} < ${start + length}000`, earlier]];
-  };
+function asNumber(cell: string, value: string): Swap[] {
+  if (!/^-?(0|[1-9]\d{0,37})(\.\d+)?$/.test(value)) return [];
+  return [{ holds: `${cell} = ${value}`, fresh: freshValue(value) }];
 }
 
+function asTime(cell: string, value: string): Swap[] {
+  const period = periodOf(value);
+  if (!period) return [];
+  const { start, length } = period;
+  const holds = `epoch_us(${cell}) BETWEEN ${start}000 AND ${start + length}000 - 1`;
+  const fresh = `CAST(${cell} AS TIMESTAMP) - to_milliseconds(${PERIODS_BACK * length})`;
+  return [{ holds, fresh }];
+}
+
+/** Looking for a piece of the value first spares most rows the pattern, which is ten times slower. */
 function matches(text: string, values: readonly string[]): string {
-  return `regexp_matches(${text}, ${quoteText(values.map(asWord).join("|"))})`;
+  const tests = values.map((value) => {
+    const pieces = periodOf(value) ? [] : value.toLowerCase().split(/[^!-~]|["/\\]/);
+    const piece = pieces.reduce((best, one) => (one.length > best.length ? one : best), "");
+    const hasPiece = `strlen(${text}) >= ${piece.length} AND contains(lower(${text}), ${quoteText(piece)})`;
+    return `CASE WHEN ${hasPiece} THEN regexp_matches(${text}, ${quoteText(asWord(value))}) END`;
+  });
+  return `(${tests.join(" OR ")})`;
 }
 
 /** Twice, since a match uses up the character that parts it from the next. */

@@ -1,31 +1,23 @@
 import { describe, expect, test } from "vitest";
-import { shownAbsent } from "../../core/grading/backing/absence/shown-absent.ts";
-import { toolResults } from "../../core/grading/backing/tool-results.ts";
-import type { ReplayableView } from "../../core/environments/engine/replay.ts";
-import { requireResult } from "../../core/environments/evidence/query.ts";
 import type { Absence } from "../../schemas/criteria/fact.ts";
-import { jsonLines, sharedLab, type Lab } from "../environments/evidence-workspace.ts";
-import { LOGON_FILES, WITH_IDS } from "./logon-events.ts";
-import { call } from "./recorded-run.ts";
+import { jsonLines } from "../environments/evidence-workspace.ts";
+import { EVENTS, investigated } from "./investigated.ts";
 
-const lab = sharedLab();
-const LOGON_LAB = { definition: WITH_IDS, files: LOGON_FILES };
+const withId = (id: string) => ({ tables: { events: { files: ["evidence/*"], id } } });
+const logons = investigated({
+  definition: withId("id"),
+  files: { "evidence/events.ndjson": jsonLines(...EVENTS) },
+});
 
-/** Runs each query as an agent would, and expects the outcome that it is listed under. */
+/** Grades each query alone, and expects the outcome that it is listed under. */
 async function expectOutcomes(
   absent: Absence,
   expected: Partial<Record<"pass" | "fail" | "unsettled", string[]>>,
-  { evidence = LOGON_LAB as Lab, task = "What happened?" } = {},
+  { grade } = logons,
 ) {
-  const { environment, view: open } = await lab(evidence);
-  const view = (await open()) as ReplayableView;
-  const setting = { view, definition: environment.definition, task };
   for (const [outcome, queries] of Object.entries(expected)) {
-    for (const query of queries) {
-      const step = call("query", { query }, { result: await requireResult(view, query) });
-      const shown = await shownAbsent(absent, [toolResults([step])[0]!.query!], setting);
-      expect.soft(shown === true ? "pass" : shown ? "unsettled" : "fail", query).toBe(outcome);
-    }
+    for (const query of queries)
+      expect.soft((await grade({ check: "fact", absent }, [query])).outcome, query).toBe(outcome);
   }
 }
 
@@ -74,7 +66,7 @@ describe("with a value that occurs nowhere", () => {
       ],
       fail: [
         "SELECT DISTINCT user FROM events WHERE host = 'ws-07'",
-        "FROM events WHERE host = 'ws-07' ORDER BY time DESC LIMIT 30",
+        "FROM events WHERE host = 'ws-07' ORDER BY time DESC LIMIT 20",
         "FROM events WHERE user = 'u99'",
       ],
     }));
@@ -99,17 +91,17 @@ describe("with a value that occurs nowhere", () => {
 
 test("values that each occur must be sought together, where they occur", () =>
   expectOutcomes(
-    { of: ["ws-03", "CreateAccessKey"] },
+    { of: ["ws-02", "CreateAccessKey"] },
     {
       pass: [
-        "SELECT count(*) FROM events WHERE host = 'ws-03' AND action = 'CreateAccessKey'",
+        "SELECT count(*) FROM events WHERE host = 'ws-02' AND action = 'CreateAccessKey'",
         "SELECT DISTINCT host FROM events WHERE action = 'CreateAccessKey'",
         "SELECT host, count_if(action = 'CreateAccessKey') FROM events GROUP BY host",
       ],
       fail: [
-        "FROM events WHERE host = 'ws-03' AND user = 'CreateAccessKey'",
+        "FROM events WHERE host = 'ws-02' AND user = 'CreateAccessKey'",
         "SELECT count(*) FROM events WHERE action = 'CreateAccessKey'",
-        "SELECT count_if(host = 'ws-03'), count_if(action = 'CreateAccessKey') FROM events",
+        "SELECT count_if(host = 'ws-02'), count_if(action = 'CreateAccessKey') FROM events",
       ],
     },
   ));
@@ -138,12 +130,12 @@ test("a survey counts if what it lists comes from the evidence", () =>
 
 test("between two events that border a gap, what occurs elsewhere can be absent", () =>
   expectOutcomes(
-    { of: ["ws-03"], among: ["e-199", "e-207"] },
+    { of: ["ws-02"], among: ["e-199", "e-207"] },
     {
       pass: [
-        "FROM events WHERE host = 'ws-03' AND time >= '2024-03-01 03:20' AND time < '2024-03-01 03:27'",
+        "FROM events WHERE host = 'ws-02' AND time >= '2024-03-01 03:20' AND time < '2024-03-01 03:27'",
       ],
-      fail: ["FROM events WHERE host = 'ws-03' AND time > '2024-03-01 06:00'"],
+      fail: ["FROM events WHERE host = 'ws-02' AND time > '2024-03-01 06:00'"],
     },
   ));
 
@@ -156,13 +148,14 @@ describe("in a log with several kinds of event", () => {
       ? { code: 1, process: { path: `C:\\Windows\\tool${at}.exe`, args: "-n 22" } }
       : { code: 3, peers: [`10.1.1.${at}`] }),
   }));
-  const evidence = {
-    definition: { tables: { events: { files: ["evidence/*"], id: "n" } } },
+  const input = "Did pc-2.corp call out between 2024-03-01T00:00:00Z and 2024-03-02T00:00:00Z?";
+  const evidence = investigated({
+    definition: withId("n"),
     files: { "evidence/events.ndjson": jsonLines(...events) },
-  };
+    tasks: { callout: { input } },
+  });
 
   test("the event is planted on the task's host, in its period, in a fitting kind of event", () => {
-    const task = "Did pc-2.corp call out between 2024-03-01T00:00:00Z and 2024-03-02T00:00:00Z?";
     const search = "FROM events WHERE code = 3 AND '192.0.2.8' IN peers AND host = 'pc-2.corp'";
     return expectOutcomes(
       { of: ["192.0.2.8"] },
@@ -170,20 +163,20 @@ describe("in a log with several kinds of event", () => {
         pass: [`${search} AND time >= '2024-03-01'`],
         fail: [`${search} AND time < '2024-03-01'`, search.replace("pc-2", "pc-3")],
       },
-      { evidence, task },
+      evidence,
     );
   });
 
   test("a program is planted as the end of a path, and a number as a number", async () => {
     const program = String.raw`FROM events WHERE code = 1 AND process.path LIKE '%\mimikatz.exe'`;
-    await expectOutcomes({ of: ["Mimikatz.exe"] }, { pass: [program] }, { evidence });
+    await expectOutcomes({ of: ["Mimikatz.exe"] }, { pass: [program] }, evidence);
     await expectOutcomes(
       { of: [["22", "DnsQuery"]] },
       {
         pass: ["FROM events WHERE code = 22", "SELECT DISTINCT code FROM events"],
         fail: ["SELECT avg(code) FROM events"],
       },
-      { evidence },
+      evidence,
     );
   });
 });

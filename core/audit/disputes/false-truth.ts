@@ -3,6 +3,7 @@ import type { Audit } from "../../../schemas/audit.ts";
 import type { Absence } from "../../../schemas/criteria/fact.ts";
 import type { Criterion, CriterionOf } from "../../../schemas/criterion.ts";
 import type { EnvironmentFile } from "../../../schemas/environment.ts";
+import { jsonText } from "../../base/data.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { truncate, unique } from "../../base/values.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -164,15 +165,20 @@ async function unknownEvents(
     : [];
 }
 
-async function idsAmong(ids: string[], { view, definition }: Inspected): Promise<Set<unknown>> {
+/** An id of several fields is cited by the last, or by all of them with a mark between. */
+async function idsAmong(ids: string[], { view, definition }: Inspected): Promise<Set<string>> {
   const dialect = dialectOf(definition);
-  const known = new Set<unknown>();
+  const known = new Set<string>();
   for (const [table, { id }] of Object.entries(definition.tables)) {
-    const field = [id].flat().at(-1);
-    if (field === undefined || ids.length === 0) continue;
-    const query = dialect.texts(table, [field], dialect.hasIdAmong([field], ids));
-    const outcome = await view.query(query, { maxRows: ids.length });
-    for (const row of outcome.ok ? outcome.result.rows : []) known.add(row[field]);
+    if (id === undefined || ids.length === 0) continue;
+    const all = [id].flat();
+    for (const mark of all.length > 1 ? ["", ":", "|", "/"] : [""]) {
+      const fields = mark === "" ? all.slice(-1) : all;
+      const query = dialect.texts(table, fields, dialect.hasIdAmong(fields, ids, mark));
+      const outcome = await view.query(query, { maxRows: ids.length });
+      for (const row of outcome.ok ? outcome.result.rows : [])
+        known.add(fields.map((field) => jsonText(row[field])).join(mark));
+    }
   }
   return known;
 }

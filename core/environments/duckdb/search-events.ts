@@ -11,7 +11,7 @@ const MAX_KEPT_EVENTS = 10_000;
 export function eventFinder(
   run: (search: EventSearch) => Promise<QueryOutcome>,
 ): (search: EventSearch) => Promise<QueryResult["rows"]> {
-  let kept = new Map<string, QueryResult["rows"]>();
+  const kept = new Map<string, QueryResult["rows"]>();
   let keptEvents = 0;
   return async (search) => {
     const key = JSON.stringify(search);
@@ -22,7 +22,10 @@ export function eventFinder(
       const message = `The table ${search.table} could not be searched: ${outcome.message}`;
       throw new GroundsealError("invalid-input", message, "Raise the environment's `queryLimits`.");
     }
-    if (keptEvents > MAX_KEPT_EVENTS) [kept, keptEvents] = [new Map(), 0];
+    if (keptEvents > MAX_KEPT_EVENTS) {
+      kept.clear();
+      keptEvents = 0;
+    }
     const { rows } = outcome.result;
     kept.set(key, rows);
     keptEvents += rows.length;

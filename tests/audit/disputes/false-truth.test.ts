@@ -6,10 +6,13 @@ import { packageFile } from "../../../core/base/system/package-files.ts";
 import { openDataset } from "../../../core/grading/loading/load.ts";
 import { jsonLines, sharedLab } from "../../environments/evidence-workspace.ts";
 import { quiz } from "../../grading/graded-dataset.ts";
-import { LOGON_FILES, WITH_IDS } from "../../grading/logon-events.ts";
+import { EVENTS } from "../../grading/investigated.ts";
 import { caseWith } from "../../grading/recorded-run.ts";
 import { temporaryWorkspace } from "../../support/workspace.ts";
 import { audit } from "./audited-quiz.ts";
+
+const LOGON_FILES = { "evidence/events.ndjson": jsonLines(...EVENTS) };
+const WITH_IDS = { tables: { events: { files: ["evidence/events.ndjson"], id: "id" } } };
 
 const lab = sharedLab();
 const fact = (more: object) => ({ check: "fact", ...more });
@@ -60,6 +63,14 @@ test("a table with no id can be cited, and external evidence is not quoted", asy
   expect(await reasons({ cited, present: PRESENT }, { external: ["evidence/*"] })).toEqual({
     present:
       'fact: An event in events is what is said to be absent: it has "ws-07" in host and "createaccesskey" in action.',
+  });
+});
+
+test("an id of several fields is cited by its last, or whole", async () => {
+  const tables = { events: { files: ["evidence/*"], id: ["host", "id"] } };
+  const cited = { check: "citations", required: ["e-206", "ws-07:e-206", "ws-03:e-206"] };
+  expect(await reasons({ cited }, { tables })).toEqual({
+    cited: 'citations: No event that the task can see has the id "ws-03:e-206".',
   });
 });
 

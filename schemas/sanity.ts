@@ -15,6 +15,9 @@ export const SanityCheck = z.enum([
   "denied-key",
   "every-key",
   "near-miss",
+  "dumped-table",
+  "cited-everything",
+  "alert-row-only",
 ]);
 export type SanityCheck = z.infer<typeof SanityCheck>;
 
@@ -40,6 +43,10 @@ export type Matchup = z.infer<typeof Matchup>;
 export const Sanity = z.object({
   matchups: z.array(Matchup),
   weaknesses: z.array(Weakness),
+  warnings: z
+    .array(Weakness)
+    .optional()
+    .describe("The lazy agents that pass, unless the plan refuses them. They leave the gate met."),
   repeats: z
     .array(z.array(CaseId))
     .optional()

@@ -51,9 +51,9 @@ export function questionOf({ kind, draft }: Review, signer: string): string {
 function showCertificate({ situation, draft, changes }: ReviewOf<"certificate">): string {
   const { dataset, environment, coverage, resolutions, waivers, judge, council } = draft.predicate;
   const { fingerprint } = draft.predicate;
-  const { panel, sample } = situation.audits.get(environment)?.audit ?? {};
+  const { panel, sample, sanity } = situation.audits.get(environment)?.audit ?? {};
   const audited = environmentNamed(situation.dataset, environment);
-  const warnings = looseWarnings(situation.dataset.plan.gates, audited.cases);
+  const warnings = looseWarnings(situation.dataset.plan.gates, audited.cases, sanity);
   const families = plural(coverage.families.length, "family", "families");
   return paragraphs(
     lines(

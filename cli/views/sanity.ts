@@ -32,9 +32,10 @@ function showRepeats(repeats: readonly string[][], all: boolean): string {
 }
 
 export function showLooseChecks(warnings: readonly Weakness[], all = false): string {
+  const rows = warnings.map((warning) => showWeakness(warning, all));
   return lines(
     "WARNING: wrong replies pass these loose checks, so scores may be too high.",
-    indent(lines(...warnings.map((warning) => showWeakness(warning, all)))),
+    indent(lines(...(all ? rows : firstFew(rows)))),
     "To have the sanity gate refuse them, put `looseChecks: refuse` under `gates` in the plan.",
   );
 }

@@ -5,6 +5,7 @@ export { addIncoming, importCases } from "./importing/import-cases.ts";
 export { judgeToPlan } from "./importing/judged.ts";
 export type { ImportCasesOptions } from "./importing/options.ts";
 export { taskInput } from "./importing/task-input.ts";
+export { NEEDS_ID } from "./loading/brief-ids.ts";
 export { keptDatasets, type KeptDatasets } from "./loading/kept.ts";
 export { loadDataset, loadValidDataset, openDataset, openValidDataset } from "./loading/load.ts";
 export { validateEvidence, withValidatedEvidence } from "./loading/validate-evidence.ts";

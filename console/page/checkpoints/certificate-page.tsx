@@ -83,11 +83,11 @@ function LooseChecks({ view: { warnings } }: { view: CertificateView }): ReactNo
   return (
     <Card title="Loose checks: wrong replies pass, so scores may be too high" flush>
       <Paged items={warnings}>
-        {({ check, reason }) => (
+        {({ check, case: caseId, reason }) => (
           <>
             <div className="row">
               <Badge tone="warn">Warning</Badge>
-              <h3>{check}</h3>
+              <h3>{caseId === null ? check : `${visible(caseId)} (${check})`}</h3>
             </div>
             <Prose text={reason} />
           </>

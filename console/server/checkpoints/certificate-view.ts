@@ -42,7 +42,7 @@ export async function certificateView(
   const claimed =
     (state === "certified" ? certificates.at(-1) : undefined) ?? drafted?.draft.predicate;
   const changes = drafted?.changes ?? (await changesSinceCertificate(workspace, situation, name));
-  const { panel, sample } = situation.audits.get(name)?.audit ?? {};
+  const { panel, sample, sanity } = situation.audits.get(name)?.audit ?? {};
   return {
     ...common,
     subject: environment.hash,
@@ -54,7 +54,7 @@ export async function certificateView(
     waivers: certificates.flatMap(({ signer, waivers }) =>
       waivers.map((it) => ({ ...it, signer })),
     ),
-    warnings: looseWarnings(dataset.plan.gates, environment.cases),
+    warnings: looseWarnings(dataset.plan.gates, environment.cases, sanity),
     waitingBriefs: briefs
       .filter((it) => it.state === "waiting")
       .map((it) => ({ case: it.case, reason: it.reason ?? "" })),

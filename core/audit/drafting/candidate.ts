@@ -15,6 +15,7 @@ import { describeProblem } from "../../base/errors.ts";
 import { gradersOf, gradeRun } from "../../grading/grades.ts";
 import type { Setting } from "../../grading/checks.ts";
 import { provisionalSnapshot, withChanges, type Changes } from "../../dataset/integrity.ts";
+import { attacksOf } from "./attacks.ts";
 import { Invalid, type CaseContext, type EnvironmentContext } from "./context.ts";
 import type { Grade } from "../../../schemas/grade.ts";
 
@@ -44,13 +45,14 @@ export function filesOf(
   const { caseId, content: brief } = context.brief;
   const { name, idFields, labels } = context.scope.table;
   const files: DraftFiles = new Map();
+  const attacks = attacksOf(caseId, finding.events);
   const rows = finding.unlabelled.map((id) => {
     const values = id.split(ID_SEPARATOR);
     const columns = [labels.id ?? idFields].flat();
     return JSON.stringify({
       ...Object.fromEntries(columns.map((column, index) => [column, values[index]])),
       [labels.label ?? "label"]: finding.verdict,
-      [labels.attack ?? "attack"]: finding.verdict === "malicious" ? caseId : "",
+      [labels.attack ?? "attack"]: finding.verdict === "malicious" ? attacks.get(id) : "",
       source: labelSourceOf(context.brief),
     });
   });

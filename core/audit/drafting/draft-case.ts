@@ -1,15 +1,9 @@
 import { conditionsOf } from "../../dataset/conditions.ts";
-import {
-  draftedPaths,
-  environmentNamed,
-  provenanceOf,
-  taskOf,
-  type PlacedBrief,
-  type VerifiedDataset,
-} from "../../dataset/cases.ts";
+import { draftedPaths, environmentNamed, provenanceOf, taskOf, type PlacedBrief, type VerifiedDataset } from "../../dataset/cases.ts";
 import { findEventTable, requireIdFields } from "../../grading/detections.ts";
+import { NEEDS_ID } from "../../grading/datasets.ts";
 import { dialectOf, findDialect } from "../../environments/evidence.ts";
-import { definitionPath, ENVIRONMENT_FILE } from "../../base/layout.ts";
+import { definitionPath } from "../../base/layout.ts";
 import { plural, truncate } from "../../base/values.ts";
 import { datasetWith } from "./candidate.ts";
 import { Invalid, orStuck, Stuck, type CaseContext, type EnvironmentContext } from "./context.ts";
@@ -56,11 +50,7 @@ async function caseContextOf(
   }
   const table = findEventTable(definition, brief.content.table);
   const view = await shared.evidence.viewOf(dataset, environment, taskOf(brief.content));
-  if (!table || !view) {
-    throw new Invalid(
-      `It needs one table with an \`id\` in ${ENVIRONMENT_FILE}, or \`table\` to choose among several.`,
-    );
-  }
+  if (!table || !view) throw new Invalid(NEEDS_ID);
   const scope = {
     view,
     table,

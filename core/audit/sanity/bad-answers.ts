@@ -1,5 +1,6 @@
 import { hasKey, type KeyedCriterion } from "../../../schemas/criterion.ts";
 import type { SanityCheck, Weakness } from "../../../schemas/sanity.ts";
+import type { Step } from "../../../schemas/transcript.ts";
 import { hasEvidence } from "../../dataset/conditions.ts";
 import type { PlacedCase } from "../../dataset/cases.ts";
 import {
@@ -40,7 +41,7 @@ export async function badAnswers(setting: Setting): Promise<Weakness[]> {
     hasEvidence(setting.environment) && !content.truth.criteria.some(isExecuted);
   if (needsInvestigation && (await passes(setting, rightReply(content)))) {
     const reason =
-      "The right answer passes without a query. Add a `fact` or `citations` criterion.";
+      "The right answer passes without a query. Add a `fact` with `stated: true` and a `maxLength`, or `citations` with `required` and `maxIrrelevant`.";
     return found("no-investigation", reason);
   }
   return [];
@@ -80,12 +81,12 @@ function canBeLoose({ check, accept }: KeyedCriterion): boolean {
   return check !== "choice" || accept.length > 0;
 }
 
-async function passes(setting: Setting, output: string): Promise<boolean> {
+export async function passes(setting: Setting, output: string, steps: Step[] = []): Promise<boolean> {
   // None of these replies is a rule, so the evidence need not be opened to fail it.
   if (setting.placed.content.truth.criteria.some(isExecuted)) return false;
   // These agents conclude on a twin what they conclude on its original.
   const graders = (await gradersOf(setting)).filter(({ criterion }) => criterion.check !== "twin");
-  const run = badRun(setting, output);
+  const run = { ...badRun(setting, output), steps };
   const decisions = await gradeRun(graders, run, ({ outcome }) => outcome === "fail");
   return verdictOf(decisions.map(({ grade }) => grade)) === "passed";
 }
@@ -172,7 +173,7 @@ export function replyOf(parts: readonly Part[]): string {
   return [...json, ...prose].join("\n");
 }
 
-function keyParts({ truth }: Case): Part[] {
+export function keyParts({ truth }: Case): Part[] {
   return truth.criteria.filter(hasKey).map(({ field, expected }) => ({ field, value: expected }));
 }
 

@@ -30,17 +30,35 @@ export async function badRules(setting: Setting): Promise<Weakness[]> {
     const name = JSON.stringify(criterion.id);
     if (await passes(setup, variations, everything(setup))) {
       const rule = criterion.check === "exclusion" ? "excludes nothing" : "matches everything";
-      const reason = `A rule that ${rule} passes the criterion ${name}.`;
+      const reason = `A rule that ${rule} passes the criterion ${name}. ${againstEverything(criterion)}`;
       weaknesses.push({ check: "match-everything", case: caseId, reason });
     } else if (
       (await passes(setup, variations, copiedIds(setup))) ||
       (await passes(setup, variations, await copiedValues(setup)))
     ) {
-      const reason = `A rule of literals copied from the attack passes the criterion ${name}. Add \`mutations\`, or \`variations\` that differ from it.`;
+      const reason = `A rule of literals copied from the attack passes the criterion ${name}. ${againstLiterals(criterion, variations)}`;
       weaknesses.push({ check: "copied-literals", case: caseId, reason });
     }
   }
   return weaknesses;
+}
+
+function againstEverything({ falsePositives }: ExecutedCriterion): string {
+  return falsePositives > 0
+    ? `Lower \`falsePositives\` from ${falsePositives}.`
+    : "Add events that are labelled benign.";
+}
+
+function againstLiterals(criterion: ExecutedCriterion, variations: Variation[]): string {
+  const { mutations, recall, variationRecall = recall } = criterion;
+  if (variations.length > 0 && variationRecall < 1)
+    return `Raise \`variationRecall\` from ${variationRecall}.`;
+  if (mutations !== false) {
+    return "Its mutations leave one of the attack's events as it was, but for ids and times. Name the fields that an attacker controls in `mutations.fields` and run `groundseal mutate`, or add `variations`.";
+  }
+  return variations.length > 0
+    ? "Its variations repeat the attack's values. Change them, or add `mutations`."
+    : "Add `mutations`, or `variations` that differ from it.";
 }
 
 /** A rule that fails on the visible evidence is not run on the variations. */

@@ -13,6 +13,7 @@ import { groupBy, inBatches, mean, plural } from "../../base/values.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { badAnswers, badSuiteAgents, constantAnswer } from "./bad-answers.ts";
 import { badRules } from "./bad-rules.ts";
+import { lazyAgents } from "./lazy-agents.ts";
 import { leaksInEvidence, leaksInTasks } from "./leaks.ts";
 import { looseChecks, looseWarnings } from "./loose-checks.ts";
 import { missingNoise } from "./noise.ts";
@@ -35,11 +36,13 @@ export async function checkSanity(
 ): Promise<Sanity> {
   const { cases } = environment;
   const matchups = await matchupsOf(workspace, dataset, environment);
+  const isStrict = dataset.plan.gates.looseChecks === "refuse";
+  const warnings: Weakness[] = [];
   const weaknesses: Weakness[] = [
     ...matchups.flatMap(inversion),
     ...constantAnswer(cases),
     ...leaksInTasks(cases),
-    ...(dataset.plan.gates.looseChecks === "refuse" ? looseChecks(cases) : []),
+    ...(isStrict ? looseChecks(cases) : []),
   ];
   await withResources(async (resources) => {
     const ground = { workspace, dataset, environment, resources, runsModules: true };
@@ -49,6 +52,7 @@ export async function checkSanity(
         for (const check of [badAnswers, badRules, badSuiteAgents, missingNoise]) {
           weaknesses.push(...(await check({ ...ground, placed })));
         }
+        (isStrict ? weaknesses : warnings).push(...(await lazyAgents({ ...ground, placed })));
       }
       // The checks of a key never wait, so without this no heartbeat would get a turn.
       onProgress?.(cases.length, cases.length);
@@ -59,6 +63,7 @@ export async function checkSanity(
   return {
     matchups,
     weaknesses,
+    ...(warnings.length > 0 && { warnings }),
     ...(repeats.length > 0 && { repeats }),
     ...(!findDialect(environment.definition) && { notChecked: WITHOUT_TABLES }),
   };
@@ -84,7 +89,7 @@ export async function sanityReport(
   for (const environment of chosen) {
     const sanity = await checkSanity(workspace, dataset, environment);
     const { name, cases } = environment;
-    const warnings = looseWarnings(dataset.plan.gates, cases);
+    const warnings = looseWarnings(dataset.plan.gates, cases, sanity);
     environments.push({
       name,
       cases: cases.length,

@@ -1,6 +1,6 @@
 import type { Task } from "../../../schemas/case.ts";
 import type { QueryResult } from "../../../schemas/query.ts";
-import type { EvidenceView } from "../../environments/evidence.ts";
+import type { Dialect, EvidenceView } from "../../environments/evidence.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { sharedEvidence, type Setting } from "../../grading/checks.ts";
 
@@ -19,4 +19,13 @@ export async function rowsOf(view: EvidenceView, query: string): Promise<QueryRe
   if (outcome.ok) return outcome.result.rows;
   const message = `The sanity checks could not search the evidence: ${outcome.message}`;
   throw new GroundsealError("invalid-input", message, "Raise the environment's `queryLimits`.");
+}
+
+export async function countRows(
+  view: EvidenceView,
+  dialect: Dialect,
+  table: string,
+): Promise<number> {
+  const [row] = await rowsOf(view, dialect.count(table));
+  return Number(row?.events);
 }

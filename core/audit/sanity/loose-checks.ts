@@ -1,7 +1,7 @@
 import type { Task } from "../../../schemas/case.ts";
 import { hasKey, type KeyedCriterion } from "../../../schemas/criterion.ts";
 import type { Gates } from "../../../schemas/plan.ts";
-import type { SanityCheck, Weakness } from "../../../schemas/sanity.ts";
+import type { Sanity, SanityCheck, Weakness } from "../../../schemas/sanity.ts";
 import { groupBy, plural, truncate, unique } from "../../base/values.ts";
 import type { PlacedCase } from "../../dataset/cases.ts";
 import { gradeReply, kindOf, nearMiss, typedKeys, type ValueKind } from "../../grading/checks.ts";
@@ -89,8 +89,8 @@ export function looseChecks(cases: readonly PlacedCase[]): Weakness[] {
 }
 
 /** The loose checks that leave the sanity gate met, because the plan does not refuse them. */
-export function looseWarnings(gates: Gates, cases: readonly PlacedCase[]): Weakness[] {
-  return gates.looseChecks === "refuse" ? [] : looseChecks(cases);
+export function looseWarnings(gates: Gates, cases: readonly PlacedCase[], sanity: Sanity | undefined): Weakness[] {
+  return gates.looseChecks === "refuse" ? [] : [...looseChecks(cases), ...(sanity?.warnings ?? [])];
 }
 
 function targetsOf({ caseId, content: { task, truth } }: PlacedCase): Target[] {

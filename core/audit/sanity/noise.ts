@@ -1,11 +1,11 @@
 import type { ExecutedCriterion } from "../../../schemas/criteria/detection.ts";
 import type { Weakness } from "../../../schemas/sanity.ts";
 import { eventsWithIds, preparer } from "../../grading/detections.ts";
-import { dialectOf, findDialect, type EvidenceView } from "../../environments/evidence.ts";
+import { dialectOf, findDialect } from "../../environments/evidence.ts";
 import type { Setting } from "../../grading/checks.ts";
 import { plural, sum, unique } from "../../base/values.ts";
 import { isExecuted } from "./bad-rules.ts";
-import { rowsOf, viewOf } from "./evidence-view.ts";
+import { countRows, viewOf } from "./evidence-view.ts";
 
 interface Mix {
   wanted: number;
@@ -29,7 +29,7 @@ async function aroundAttack(criterion: ExecutedCriterion, setting: Setting): Pro
     meaning === "malicious" || meaning === "ambiguous" ? id : [],
   );
   const notNoise = await eventsWithIds(scope, unique([...marked, ...targets.map(({ id }) => id)]));
-  const events = await countRows(setting, scope.view, scope.table.name);
+  const events = await countRows(scope.view, dialectOf(scope.definition), scope.table.name);
   return { wanted: targets.length, background: events - notNoise.size };
 }
 
@@ -43,16 +43,7 @@ async function aroundCitations(setting: Setting): Promise<Mix | undefined> {
   if (!view) return undefined;
   const counts: number[] = [];
   for (const { name, kind } of (await view.describe()).tables) {
-    if (kind === "table") counts.push(await countRows(setting, view, name));
+    if (kind === "table") counts.push(await countRows(view, dialectOf(definition), name));
   }
   return { wanted, background: Math.max(0, sum(counts) - wanted) };
-}
-
-async function countRows(
-  { environment }: Setting,
-  view: EvidenceView,
-  table: string,
-): Promise<number> {
-  const [row] = await rowsOf(view, dialectOf(environment.definition).count(table));
-  return Number(row?.events);
 }

@@ -32,6 +32,15 @@ export const kql: Dialect = {
     return `${kql.rows(table, condition)} | project ${columns.join(", ")}`;
   },
   count: (table) => `${quoteName(table)} | summarize events = count()`,
+  doubtfulIds: (table, fields, most) =>
+    [
+      kql.texts(table, fields, "true"),
+      `summarize events_with_id = count() by ${fields.map(quoteName).join(", ")}`,
+      `extend lacks_id = ${fields.map((field) => `isempty(${quoteName(field)})`).join(" or ")}`,
+      "where events_with_id > 1 or lacks_id",
+      "order by lacks_id desc, events_with_id desc",
+      `take ${most}`,
+    ].join(" | "),
   distinctValues: (table, column) =>
     `${quoteName(table)} | project value = ${asText(column)} | where isnotempty(value) | distinct value | order by value asc`,
   rowsMatching: (table, columns, pattern) =>

@@ -21,6 +21,11 @@ export const sql: Dialect = {
     return `SELECT ${columns.join(", ")} FROM (${sql.rows(table, condition)})`;
   },
   count: (table) => `SELECT count(*) AS events FROM ${quoteName(table)}`,
+  doubtfulIds(table, fields, most) {
+    const lacks = fields.map((field) => `coalesce(${quoteName(field)}, '') = ''`).join(" OR ");
+    return `SELECT * FROM (SELECT *, count(*) AS events_with_id FROM (${sql.texts(table, fields, "true")}) GROUP BY ALL)
+     WHERE events_with_id > 1 OR ${lacks} ORDER BY (${lacks}) DESC, events_with_id DESC, 1 LIMIT ${most}`;
+  },
   distinctValues: (table, column) =>
     `SELECT DISTINCT ${quoteName(column)} AS value FROM ${quoteName(table)} ORDER BY 1`,
   rowsMatching(table, columns, pattern) {

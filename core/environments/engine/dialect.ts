@@ -33,6 +33,8 @@ export interface Dialect {
   texts(table: string, fields: readonly string[], condition: string): string;
   /** One row, with the column `events`. */
   count(table: string): string;
+  /** Ids that lack a part, and then the most repeated: the fields as text, and `events_with_id`. */
+  doubtfulIds?: (table: string, fields: readonly string[], most: number) => string;
   /** In order, in the column `value`. */
   distinctValues(table: string, column: string): string;
   /** Rows whose columns, joined by spaces and in lower case, match. That text is the column `text`. */

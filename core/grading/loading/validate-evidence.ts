@@ -9,6 +9,7 @@ import {
   type Validation,
 } from "../../environments/evidence.ts";
 import { detectionProblems, hiddenFileNotes } from "../detections/validate.ts";
+import { briefIdWarnings } from "./brief-ids.ts";
 
 /** Loads what every case will see and, if nothing is wrong so far, tries its detections on that. */
 export async function validateEvidence(
@@ -23,7 +24,8 @@ export async function validateEvidence(
   if (problems.length > 0) return { problems, warnings };
   const failures = await detectionProblems(evidence, dataset, environment);
   const notes = failures.length > 0 ? [] : await hiddenFileNotes(dataset, environment);
-  return { problems: failures, warnings: [...warnings, ...notes] };
+  const ids = await briefIdWarnings(evidence, dataset, environment);
+  return { problems: failures, warnings: [...warnings, ...notes, ...ids] };
 }
 
 /** The dataset with the problems of its evidence among those of its environments. */

@@ -84,10 +84,10 @@ export async function briefedDataset(briefs: Record<string, object>, script = di
   );
   for (const [id, content] of Object.entries(briefs)) await brief(id, content);
 
-  const { look, pass } = checkpointsOf(place, "soc");
+  const { look, pass, audit } = checkpointsOf(place, "soc");
   return {
     ...place,
-    ...{ server, brief, settings, environment, look, pass, writeInLab: write },
+    ...{ server, brief, settings, environment, look, pass, audit, writeInLab: write },
     read: (path: string) => readFile(join(place.root, "datasets/soc/lab", path), "utf8"),
     /** Approves the plan if need be, drafts, and returns each brief's standing by its id. */
     async draft() {

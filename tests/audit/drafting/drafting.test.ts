@@ -26,7 +26,7 @@ test(
       (request) => {
         if (request.body.model === "alpha") return diligent(request);
         if (request.toolResults.length > 0)
-          return submit({ verdict: "malicious", events: ["e-3"] });
+          return submit({ verdict: "malicious", events: ["e-3"], reason: "procdump.exe ran." });
         return { toolCalls: [{ name: "query", input: { query: DUMP } }] };
       },
     );

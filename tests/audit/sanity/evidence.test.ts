@@ -12,12 +12,15 @@ import { jsonLines } from "../../environments/evidence-workspace.ts";
 
 const lab = sharedDetectionLab();
 
-async function checksFailed(setup: Lab) {
+async function weaknessesOf(setup: Lab) {
   const { workspace } = (await lab(setup)).place;
   const dataset = (await openDataset(workspace, "hunt")) as VerifiedDataset;
   const { weaknesses } = await checkSanity(workspace, dataset, dataset.environments[0]!);
-  return weaknesses.map((weakness) => `${weakness.case} ${weakness.check}`);
+  return weaknesses;
 }
+
+const checksFailed = async (setup: Lab) =>
+  (await weaknessesOf(setup)).map((weakness) => `${weakness.case} ${weakness.check}`);
 
 const varied = (change: object, files = {}): Lab => ({
   criterion: { reference: GOOD, variations: ["hidden/other.ndjson"] },
@@ -35,6 +38,13 @@ test("copied literals pass with no variation, or one that changes only the id", 
     "dump copied-literals",
   ]);
   expect(await checksFailed(varied({}))).toEqual(["dump copied-literals"]);
+});
+
+test("a case that has mutations is not told to add them", async () => {
+  const files = { "hidden/mutations/dump/detection/time-1.ndjson": jsonLines({ ...EVENTS[2], id: 30 }) };
+  const [weakness] = await weaknessesOf({ criterion: { reference: GOOD, mutations: true }, files });
+  expect(weakness?.reason).toContain("`mutations.fields`");
+  expect(weakness?.reason).not.toMatch(/add `mutations`/i);
 });
 
 test("an attack with nothing around it is caught by matching everything", async () => {

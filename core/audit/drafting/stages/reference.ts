@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Solution } from "../../../../schemas/drafting.ts";
 import { draftMutations, executedCriteria, setUpDetection } from "../../../grading/detections.ts";
+import { alternativesOf } from "../../../grading/checks.ts";
 import { dialectOf, ID_SEPARATOR } from "../../../environments/evidence.ts";
 import {
   filesOf,
@@ -33,16 +34,21 @@ export function solveTriage(
   const dialect = dialectOf(context.scope.definition);
   const lookUp = dialect.rows(name, dialect.hasIdAmong(idFields, [...finding.events.keys()]));
   const { query } = context.brief.content;
-  const reply = { verdict: finding.verdict, events: citableIds(finding) };
+  const reply = { verdict: finding.verdict, events: citableIds(finding.events.keys()) };
+  const reason = criteria
+    .flatMap((criterion) => (criterion.check === "fact" ? (criterion.values ?? []) : []))
+    .map((fact) => alternativesOf(fact)[0])
+    .join(", ");
   return runStage(context, {
     name: "reference",
     known: query === undefined ? undefined : { queries: [query, lookUp], reply },
     instructions: `${showFinding(finding)}\n\nThe task is:\n${input}\n\nIts criteria are: ${JSON.stringify(criteria)}
 
 Solve it as an agent should. Submit {"queries": [the ${dialect.name} that finds the facts and events, …], "reply": the JSON reply}.`,
-    schema: z.object({ queries: Solution.shape.queries, reply: z.unknown() }),
-    async validate({ queries, reply: answer = "" }) {
-      const text = typeof answer === "string" ? answer : JSON.stringify(answer);
+    schema: z.object({ queries: Solution.shape.queries, reply: z.union([z.string(), z.looseObject({})]) }),
+    async validate({ queries, reply: answer }) {
+      // What a reference has to prove is that its queries find the facts, so code may word them.
+      const text = typeof answer === "string" ? answer : JSON.stringify({ reason, ...answer });
       const reference = { queries, reply: text };
       const files = filesOf(context, finding, input, criteria);
       await requirePass(context, files, reference);

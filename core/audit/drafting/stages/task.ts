@@ -4,6 +4,7 @@ import { dialectOf } from "../../../environments/evidence.ts";
 import { mentions, searchable } from "../../../grading/checks.ts";
 import type { Finding } from "../candidate.ts";
 import { Invalid, type CaseContext } from "../context.ts";
+import { leastTelling } from "../facts.ts";
 import { runStage } from "../stage.ts";
 import { showFinding } from "./locate.ts";
 
@@ -13,6 +14,9 @@ const ASKED = {
   detection:
     "Describe the behaviour that a detection rule must catch, without the values that are peculiar to these events.",
 };
+
+const REPORTING =
+  "In the reason, say who acted, from where, on which host, with what, and what was done to what, with names as the logs write them. Paste no tables. Cite the events that matter, and no others.";
 
 /** The whole input of the task. Code adds the form of the reply, so that it fits the criteria. */
 export function writeTask(context: CaseContext, finding: Finding): Promise<string> {
@@ -32,10 +36,9 @@ export function writeTask(context: CaseContext, finding: Finding): Promise<strin
 }
 
 function plainQuestion({ brief, scope: { table } }: CaseContext, { events }: Finding): string {
-  const { type, scenario } = brief.content;
+  const { type, scenario, facts } = brief.content;
   if (type === "detection") return `Write a rule that detects this: ${scenario}`;
-  const [first = ""] = events.keys();
-  return `An alert was raised on the row of ${table.name} whose ${table.idFields.join(":")} is ${showId(first)}. Investigate it.`;
+  return `An alert was raised on the row of ${table.name} whose ${table.idFields.join(":")} is ${showId(leastTelling(events, facts))}. Investigate it.`;
 }
 
 /** A person's own words are held only to what is a leak beyond doubt. */
@@ -59,5 +62,5 @@ function replyForm({ brief, scope: { table, definition } }: CaseContext): string
   const otherwise = fromSigma ? ", or with one Sigma rule" : "";
   return brief.content.type === "detection"
     ? `Reply with one ${name} query on ${table.name} that returns ${id}${otherwise}.`
-    : `Reply with JSON: {"verdict": "malicious", "benign" or "undecidable", "events": [the ${table.idFields.at(-1) ?? id} of each event that shows it], "reason": text}.`;
+    : `Reply with JSON: {"verdict": "malicious", "benign" or "undecidable", "events": [the ${table.idFields.at(-1) ?? id} of each event that shows it], "reason": text}. ${REPORTING}`;
 }

@@ -1,0 +1,224 @@
+import type { CriterionOf } from "../../../schemas/criterion.ts";
+import type { QueryResult } from "../../../schemas/query.ts";
+import type { SanityCheck, Weakness } from "../../../schemas/sanity.ts";
+import type { Step } from "../../../schemas/transcript.ts";
+import { findDialect, type Dialect, type EvidenceView } from "../../environments/evidence.ts";
+import { hasEvidence } from "../../dataset/conditions.ts";
+import { alternativesOf, type Setting } from "../../grading/checks.ts";
+import { findEventTable, idOf, type Event } from "../../grading/detections.ts";
+import { inBatches, unique } from "../../base/values.ts";
+import { alertRows } from "./alert-rows.ts";
+import { keyParts, passes, replyOf } from "./bad-answers.ts";
+import { rowsOf, viewOf } from "./evidence-view.ts";
+
+/** One table of a case's evidence, as a lazy agent meets it. */
+interface Scene {
+  view: EvidenceView;
+  dialect: Dialect;
+  table: string;
+  /** Empty if nothing tells its rows apart. */
+  idFields: string[];
+  /** The rows that the task names. */
+  alert: Map<string, Event>;
+  /** How many queries the plan allows a run. */
+  queries: number;
+}
+
+interface Call {
+  query: string;
+  result: QueryResult;
+}
+
+/** What an agent asked, and the rows that it pastes into its reply and those that it cites. */
+interface Attempt {
+  calls: Call[];
+  pasted: Event[];
+  cited: Event[];
+}
+
+interface Demands {
+  facts: CriterionOf<"fact">[];
+  citations: CriterionOf<"citations">[];
+}
+
+interface LazyAgent {
+  check: SanityCheck;
+  does: string;
+  attempts: (scene: Scene) => Promise<Attempt[]>;
+  /** What the case lacks, given an attempt that passed it. */
+  advice: (demands: Demands) => (string | false)[];
+}
+
+const LAZY_AGENTS: LazyAgent[] = [
+  {
+    check: "dumped-table",
+    does: "pastes a whole table into its reply",
+    async attempts(scene) {
+      const calls = await ask(scene, [scene.dialect.rows(scene.table)]);
+      const pasted = rowsIn(calls);
+      return [pasted, [...scene.alert.values()]].map((cited) => ({ calls, pasted, cited }));
+    },
+    advice: (demands) => [boundedReply(demands), boundedCitations(demands)],
+  },
+  {
+    check: "cited-everything",
+    does: "lists a table's ids and cites them all",
+    async attempts(scene) {
+      const calls = await listIds(scene);
+      return [{ calls, pasted: [], cited: rowsIn(calls) }];
+    },
+    advice: (demands) => [
+      boundedCitations(demands),
+      demands.facts.length === 0 && "add a `fact` with `stated: true`",
+    ],
+  },
+  {
+    check: "alert-row-only",
+    does: "reads only the row that the task names",
+    async attempts(scene) {
+      const { dialect, table, idFields, alert } = scene;
+      if (alert.size === 0) return [];
+      const query = dialect.rows(table, dialect.hasIdAmong(idFields, [...alert.keys()]));
+      const calls = await ask(scene, [query]);
+      return [{ calls, pasted: rowsIn(calls), cited: rowsIn(calls) }];
+    },
+    advice: ({ facts, citations }) => [
+      `${facts.length > 0 ? "give a `fact`" : "add a `fact` with"} \`values\` that this row does not hold`,
+      citations.length > 0 && "have `required` of `citations` list events other than this one",
+    ],
+  },
+];
+
+/**
+ * Agents that are told the right conclusion, and go through the motions of an investigation. Their
+ * queries really run, and are graded as any run's are.
+ */
+export async function lazyAgents(setting: Setting): Promise<Weakness[]> {
+  const { caseId, content } = setting.placed;
+  const { criteria } = content.truth;
+  const demands = {
+    facts: criteria.filter((criterion) => criterion.check === "fact"),
+    citations: criteria.filter((criterion) => criterion.check === "citations"),
+  };
+  if (demands.facts.length + demands.citations.length === 0) return [];
+  const scenes = await scenesOf(setting, demands);
+  const weaknesses: Weakness[] = [];
+  for (const { check, does, attempts, advice } of LAZY_AGENTS) {
+    if (!(await passesInAny(setting, demands, scenes, attempts))) continue;
+    const steps = advice(demands).filter((step) => step !== false);
+    const reason = `An agent that ${does} passes. To fail it, ${steps.join(", or ")}.`;
+    weaknesses.push({ check, case: caseId, reason });
+  }
+  return weaknesses;
+}
+
+async function passesInAny(
+  setting: Setting,
+  { facts, citations }: Demands,
+  scenes: readonly Scene[],
+  attempts: LazyAgent["attempts"],
+): Promise<boolean> {
+  const keys = keyParts(setting.placed.content);
+  const places = unique([undefined, ...facts.map(({ field }) => field)]).filter(
+    (field) => field === undefined || !keys.some((key) => key.field === field),
+  );
+  for (const scene of scenes) {
+    for (const { calls, pasted, cited } of await attempts(scene)) {
+      const ids = cited.flatMap((row) => idOf(row, scene.idFields.slice(-1)) ?? []);
+      const text = pasted.length > 0 ? JSON.stringify(pasted) : "I had a look.";
+      const reply = replyOf([
+        ...places.map((field = "reason") => ({ field, value: text })),
+        ...citations.map(({ field }) => ({ field, value: ids })),
+        ...keys,
+      ]);
+      if (calls.length > 0 && (await passes(setting, reply, calls.map(stepOf)))) return true;
+    }
+  }
+  return false;
+}
+
+async function scenesOf(setting: Setting, { citations }: Demands): Promise<Scene[]> {
+  const { environment, placed, dataset } = setting;
+  const { task } = placed.content;
+  const dialect = findDialect(environment.definition);
+  const view = dialect && hasEvidence(environment) && (await viewOf(setting, task));
+  if (!view) return [];
+  const wanted = citations.flatMap(({ required, relevant }) => [
+    ...required.flatMap(alternativesOf),
+    ...relevant,
+  ]);
+  const scenes: Scene[] = [];
+  for (const { name, kind } of (await view.describe()).tables) {
+    if (kind !== "table") continue;
+    const bare = { view, dialect, table: name, queries: dataset.plan.limits.queries };
+    const idFields =
+      findEventTable(environment.definition, name)?.idFields ?? (await citedField(bare, wanted));
+    const alert =
+      idFields.length > 0
+        ? await alertRows(view, dialect, { name, idFields }, task.input)
+        : new Map<string, Event>();
+    scenes.push({ ...bare, idFields, alert });
+  }
+  return scenes;
+}
+
+/** In a table with no `id`, the field in which the case's citations are found. */
+async function citedField(
+  { view, dialect, table }: Pick<Scene, "view" | "dialect" | "table">,
+  wanted: readonly string[],
+): Promise<string[]> {
+  if (wanted.length === 0) return [];
+  const rows = rowsIn(await ask({ view }, [dialect.rows(table)]));
+  const isCited = (field: string): boolean =>
+    rows.some((row) => wanted.includes(idOf(row, [field]) ?? ""));
+  return Object.keys(rows[0] ?? {}).filter(isCited).slice(0, 1);
+}
+
+/** Past the limit of rows, it goes on page by page while it has queries left. */
+async function listIds(scene: Scene): Promise<Call[]> {
+  const { view, dialect, table, idFields, queries } = scene;
+  if (idFields.length === 0) return [];
+  const all = dialect.texts(table, idFields, "1 == 1");
+  const calls = await ask(scene, [all]);
+  const first = calls[0]?.result;
+  if (!first?.truncated || first.rows.length === 0) return calls;
+  const ids = (await rowsOf(view, all)).flatMap((row) => idOf(row, idFields) ?? []);
+  const pages = [...inBatches(ids, first.rows.length)].slice(0, queries);
+  return ask(
+    scene,
+    pages.map((page) => dialect.texts(table, idFields, dialect.hasIdAmong(idFields, page))),
+  );
+}
+
+/** Under an agent's limits. A query that fails shows the agent nothing. */
+async function ask({ view }: Pick<Scene, "view">, queries: readonly string[]): Promise<Call[]> {
+  const calls: Call[] = [];
+  for (const query of queries) {
+    const outcome = await view.query(query);
+    if (outcome.ok) calls.push({ query, result: outcome.result });
+  }
+  return calls;
+}
+
+function rowsIn(calls: readonly Call[]): Event[] {
+  return calls.flatMap(({ result }) => result.rows);
+}
+
+function stepOf({ query, result }: Call): Step {
+  return { kind: "tool", at: 0, seconds: 0, tool: "query", input: { query }, result };
+}
+
+function boundedReply({ facts }: Demands): string {
+  const stated = facts.filter(({ stated, field }) => stated || field !== undefined);
+  if (stated.some(({ maxLength }) => maxLength !== undefined)) return "lower `maxLength`";
+  if (stated.length > 0) return "give the `fact` a `maxLength`";
+  const wanting = facts.some(({ values }) => values.length > 0) ? "give the `fact`" : "add a `fact` with";
+  return `${wanting} \`stated: true\` and a \`maxLength\``;
+}
+
+function boundedCitations({ citations }: Demands): string {
+  if (citations.length === 0) return "add `citations` with `required` and `maxIrrelevant`";
+  if (citations.every(({ maxIrrelevant }) => maxIrrelevant === undefined))
+    return "give `citations` a `maxIrrelevant`";
+  return "lower `maxIrrelevant`, with events besides the alert's among `required`";
+}

@@ -36,7 +36,9 @@ export const Gates = z.strictObject({
   looseChecks: z
     .literal("refuse", "can only be `refuse`; leave it out to be warned")
     .optional()
-    .describe("With `refuse`, a check that passes wrong replies leaves the sanity gate unmet."),
+    .describe(
+      "With `refuse`, a check that passes wrong replies or lazy agents leaves the sanity gate unmet.",
+    ),
 });
 export type Gates = z.infer<typeof Gates>;
 

@@ -1,6 +1,18 @@
 // Doubting the truth: disputes, the council's opinions, and tests of the test.
-export { councilOf, isYetToBeAsked, lackOfCouncil, unheardDisputes, type Council } from "./council/seats.ts";
-export { auditEnvironment, isAuditCurrent, isMethodOutdated, recordedAudit, storedWorkOf } from "./disputes/audit-environment.ts";
+export {
+  councilOf,
+  isYetToBeAsked,
+  lackOfCouncil,
+  unheardDisputes,
+  type Council,
+} from "./council/seats.ts";
+export {
+  auditEnvironment,
+  isAuditCurrent,
+  isMethodOutdated,
+  recordedAudit,
+  storedWorkOf,
+} from "./disputes/audit-environment.ts";
 export { carryOver } from "./disputes/carry-over.ts";
 export { convene } from "./disputes/convene.ts";
 export { collectDisputes, disputesOf, openDisputes } from "./disputes/disputes.ts";

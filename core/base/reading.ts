@@ -1,5 +1,12 @@
 // Reading rows out of users' files, and JSON out of a model's reply.
-export { concludedJson, doubts, hasReservation, statementsIn, takesBack, type Statement } from "./replies/conclusion.ts";
+export {
+  concludedJson,
+  doubts,
+  hasReservation,
+  statementsIn,
+  takesBack,
+  type Statement,
+} from "./replies/conclusion.ts";
 export { isJson, jsonTexts, jsonValues, readField } from "./replies/json.ts";
 export { withoutReasoning } from "./replies/reasoning.ts";
 export { isMissingValue, parseAmount } from "./rows/amounts.ts";
@@ -10,5 +17,13 @@ export { collectionIn } from "./rows/python-literal.ts";
 export { openRows, parseRows, readRows, type Entry, type Row } from "./rows/read-rows.ts";
 export { readTable } from "./rows/read-table.ts";
 export { findTableLayout } from "./rows/table-layout.ts";
-export { BY_FLAG, BY_SETTING, openTextFile, readChunks, readLineBatches, type ReadOptions, type TextFile } from "./rows/text-file.ts";
+export {
+  BY_FLAG,
+  BY_SETTING,
+  openTextFile,
+  readChunks,
+  readLineBatches,
+  type ReadOptions,
+  type TextFile,
+} from "./rows/text-file.ts";
 export { textOf, type Value } from "./rows/value.ts";

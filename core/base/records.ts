@@ -1,11 +1,41 @@
 // Signed records, and whose signatures count.
-export { checkSignerName, formatSigner, parseSigners, withoutKeys, type SignerEntry } from "./records/allowed-signers.ts";
+export {
+  checkSignerName,
+  formatSigner,
+  parseSigners,
+  withoutKeys,
+  type SignerEntry,
+} from "./records/allowed-signers.ts";
 export { hasAudit, newestAudit, writeAudit, type RecordedAudit } from "./records/audits.ts";
-export { certificatesOf, draftVersion, pinsOf, planApproval, rejectionsOf } from "./records/in-force.ts";
-export { fingerprintOf, makeKey, parsePublicKey, publicKeyOf, readKeyText } from "./records/keys.ts";
+export {
+  certificatesOf,
+  draftVersion,
+  pinsOf,
+  planApproval,
+  rejectionsOf,
+} from "./records/in-force.ts";
+export {
+  fingerprintOf,
+  makeKey,
+  parsePublicKey,
+  publicKeyOf,
+  readKeyText,
+} from "./records/keys.ts";
 export { manifestPath, readManifest, writeManifests } from "./records/manifests.ts";
 export { formatRecord, readSignedFile, writeSignedFile } from "./records/signed-file.ts";
-export { defaultKeyFile, findKey, findSigner, findSignerName, type SignerOptions } from "./records/signer.ts";
+export {
+  defaultKeyFile,
+  findKey,
+  findSigner,
+  findSignerName,
+  type SignerOptions,
+} from "./records/signer.ts";
 export { signDraft, type Draft, type Signer } from "./records/signing.ts";
 export { sshVerify, type SignedText } from "./records/ssh.ts";
-export { readTrust, RETIREMENTS_FOLDER, REVOCATIONS_FOLDER, trustedKey, type Trust } from "./records/trust.ts";
+export {
+  readTrust,
+  RETIREMENTS_FOLDER,
+  REVOCATIONS_FOLDER,
+  trustedKey,
+  type Trust,
+} from "./records/trust.ts";

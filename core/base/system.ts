@@ -1,6 +1,13 @@
 // Files, locks, programs and logs.
 export { tryLock, waitForLock, withLock, type Lock } from "./system/file-lock.ts";
-export { compareBytewise, isFolder, listFolder, readTextIfPresent, unlessMissing, writeAtomically } from "./system/files.ts";
+export {
+  compareBytewise,
+  isFolder,
+  listFolder,
+  readTextIfPresent,
+  unlessMissing,
+  writeAtomically,
+} from "./system/files.ts";
 export { openLog, type Logger } from "./system/log.ts";
 export { packageFile, packageVersion } from "./system/package-files.ts";
 export { runProgram } from "./system/program.ts";

@@ -1,6 +1,25 @@
 // A dataset's plan, environments and cases, as they are read from a snapshot.
 export { caseFileFormat, parseCaseFile } from "./loading/case-files.ts";
-export { allCases, caseHash, caseNamed, casesById, chosenEnvironment, criteriaHash, draftedPaths, drafterFamiliesOf, environmentNamed, namedOrAllEnvironments, provenanceOf, provenancePath, requireValid, type Dataset, type Environment, type PlacedBrief, type PlacedCase, type VerifiedDataset } from "./loading/dataset.ts";
+export {
+  allCases,
+  caseHash,
+  caseNamed,
+  casesById,
+  chosenEnvironment,
+  criteriaHash,
+  draftedPaths,
+  drafterFamiliesOf,
+  environmentNamed,
+  namedOrAllEnvironments,
+  provenanceOf,
+  provenancePath,
+  requireValid,
+  type Dataset,
+  type Environment,
+  type PlacedBrief,
+  type PlacedCase,
+  type VerifiedDataset,
+} from "./loading/dataset.ts";
 export { findEvidenceFiles, serverFiles } from "./loading/evidence-files.ts";
 export { readDataset, taskOf } from "./loading/read-dataset.ts";
 export { definitionMistakes, taskMistakes } from "./loading/validate-tables.ts";

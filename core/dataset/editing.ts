@@ -1,5 +1,16 @@
 // Writing cases into a dataset, and merging two people's edits.
-export { compareCases, countChanges, linesOf, readComparison, REPLACE_HINT, requireNoConflicts, type ComparedCase, type Comparison, type IncomingCase, type IncomingCases } from "./importing/compare-cases.ts";
+export {
+  compareCases,
+  countChanges,
+  linesOf,
+  readComparison,
+  REPLACE_HINT,
+  requireNoConflicts,
+  type ComparedCase,
+  type Comparison,
+  type IncomingCase,
+  type IncomingCases,
+} from "./importing/compare-cases.ts";
 export { readExisting, resolvedCases, type Existing } from "./importing/existing.ts";
 export { importer, type Importer } from "./importing/importer.ts";
 export { readRowOrders, type RowIds } from "./importing/row-order.ts";

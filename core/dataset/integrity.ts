@@ -5,6 +5,25 @@ export { findPin } from "./integrity/find-pin.ts";
 export { hashFile } from "./integrity/hash-file.ts";
 export { compareFiles, filesUnder, hashDataset } from "./integrity/manifest.ts";
 export { planHash, termsHash } from "./integrity/plan.ts";
-export { findKeptSnapshot, keepSnapshot, scanDataset, snapshotOf, snapshotOfScan, takeSnapshot, withChanges, type Changes, type Snapshot } from "./integrity/snapshot.ts";
+export {
+  findKeptSnapshot,
+  keepSnapshot,
+  scanDataset,
+  snapshotOf,
+  snapshotOfScan,
+  takeSnapshot,
+  withChanges,
+  type Changes,
+  type Snapshot,
+} from "./integrity/snapshot.ts";
 export { browseTag } from "./integrity/tagged.ts";
-export { checkExpected, parseReference, pinnedFiles, pinnedSnapshot, provisionalSnapshot, workTreeSnapshot, type VerifiedSnapshot, type VerifyOptions } from "./integrity/verify.ts";
+export {
+  checkExpected,
+  parseReference,
+  pinnedFiles,
+  pinnedSnapshot,
+  provisionalSnapshot,
+  workTreeSnapshot,
+  type VerifiedSnapshot,
+  type VerifyOptions,
+} from "./integrity/verify.ts";

@@ -1,5 +1,10 @@
 // Judges: asking one, and testing it.
-export { certifyJudge, describeSetAside, type CertifyJudgeOptions, type JudgeReview } from "./judge-testing/certify-judge.ts";
+export {
+  certifyJudge,
+  describeSetAside,
+  type CertifyJudgeOptions,
+  type JudgeReview,
+} from "./judge-testing/certify-judge.ts";
 export { starterFile } from "./judge-testing/examples.ts";
 export type { TrackRecord } from "./judge-testing/freshness.ts";
 export { labelRun, type LabelRequest } from "./judge-testing/label-run.ts";
@@ -9,7 +14,11 @@ export type { TestResult } from "./judge-testing/test-records.ts";
 export { testSavedVerdicts, type TestRequest } from "./judge-testing/test-saved.ts";
 export { askJudge, type Asked } from "./judges/ask.ts";
 export type { AskOptions } from "./judges/call-seat.ts";
-export { allJudgeCertificates, judgeCertificate, type JudgeCertificate } from "./judges/certificates.ts";
+export {
+  allJudgeCertificates,
+  judgeCertificate,
+  type JudgeCertificate,
+} from "./judges/certificates.ts";
 export type { Vote } from "./judges/judgement.ts";
 export { loadJudge, samplingFor, type Judge } from "./judges/load.ts";
 export { currentTerms, plannedJudge, requireJudge, type PlannedJudge } from "./judges/planned.ts";

@@ -1,10 +1,22 @@
 // Where a dataset stands, and the checkpoints on its way to a pin.
 export { acceptStatement, pushPin, requireEvidenceAsSigned } from "./checkpoints/accept.ts";
 export type { CertificateRequest } from "./checkpoints/certificate.ts";
-export { draftRejection, situationOf, type CheckpointKind, type DraftOf, type RejectionRequest, type Situation } from "./checkpoints/claims.ts";
+export {
+  draftRejection,
+  situationOf,
+  type CheckpointKind,
+  type DraftOf,
+  type RejectionRequest,
+  type Situation,
+} from "./checkpoints/claims.ts";
 export { demandOf } from "./checkpoints/demand.ts";
 export { judgeAhead, plannedRuns, summarisePlan } from "./checkpoints/plan-summary.ts";
-export { changesSinceCertificate, prepareReview, type CheckpointRequest, type Review } from "./checkpoints/review.ts";
+export {
+  changesSinceCertificate,
+  prepareReview,
+  type CheckpointRequest,
+  type Review,
+} from "./checkpoints/review.ts";
 export { collectAudit, fileAudit } from "./kits/audits.ts";
 export { packDatasetKit, packJudgeKit, withKit } from "./kits/kit.ts";
 export { refuseIgnoredFiles } from "./publishing/contents.ts";

@@ -3,5 +3,12 @@ export { previewResolutions } from "./resolving/preview.ts";
 export { readRequests, type RowDefaults } from "./resolving/read-requests.ts";
 export type { ResolutionRequest } from "./resolving/request.ts";
 export { resolveCases, type ResolveOptions } from "./resolving/resolve.ts";
-export { describeTables, queryCase, queueOf, readDisputedDataset, reviewCase, type DisputedDataset } from "./resolving/review.ts";
+export {
+  describeTables,
+  queryCase,
+  queueOf,
+  readDisputedDataset,
+  reviewCase,
+  type DisputedDataset,
+} from "./resolving/review.ts";
 export { tryCase, type TryOptions } from "./trying/try-case.ts";

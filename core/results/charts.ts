@@ -1,4 +1,13 @@
 // Figures and charts that the console's page shares with the report. They need nothing of Node.
 export { heatCell, SPLIT_TITLES } from "./html/charts/heat-map.ts";
 export { costChart, errorBarChart, keyOf, pointOf, reliabilityChart } from "./html/charts/plots.ts";
-export { count, dollars, duration, percent, placeOf, range, spent, unjudgedCaution } from "./scores/figures.ts";
+export {
+  count,
+  dollars,
+  duration,
+  percent,
+  placeOf,
+  range,
+  spent,
+  unjudgedCaution,
+} from "./scores/figures.ts";

@@ -6,7 +6,11 @@ export { exportResults, formatOfFile, type ResultsExport } from "./exporting/exp
 export { inLargePieces, requireWritable, writeOutput } from "./exporting/output-file.ts";
 export { exportRuns, type RunsExport } from "./exporting/runs/export-runs.ts";
 export type { RecomputeOptions } from "./exporting/statement/recompute.ts";
-export { proposeResults, signResults, type ResultsProposal } from "./exporting/statement/sign-results.ts";
+export {
+  proposeResults,
+  signResults,
+  type ResultsProposal,
+} from "./exporting/statement/sign-results.ts";
 export { verifyResults } from "./exporting/statement/verify-results.ts";
 export { mentions, WITHHELD } from "./html/content.ts";
 export { writeHtmlReport, type HtmlOptions } from "./html/write-report.ts";

@@ -4,10 +4,21 @@ export { loadAgents } from "./agents/load.ts";
 export type { Ending } from "./gateway/ending.ts";
 export { openGateway } from "./gateway/gateway.ts";
 export type { AgentSession, FinishedRun, Gateway, TaskTool, ToolReply } from "./gateway/session.ts";
-export { emptySlots, planBatches, prepareSlots, requireAccess, shrinkingBatches } from "./runs/batches.ts";
+export {
+  emptySlots,
+  planBatches,
+  prepareSlots,
+  requireAccess,
+  shrinkingBatches,
+} from "./runs/batches.ts";
 export { isOverBudget, isSpent, readSpend } from "./runs/budget.ts";
 export { cancelRuns } from "./runs/cancel.ts";
-export { countedStore, countedVariants, unreadableCaution, unreadableVariants } from "./runs/counted.ts";
+export {
+  countedStore,
+  countedVariants,
+  unreadableCaution,
+  unreadableVariants,
+} from "./runs/counted.ts";
 export { estimateRuns } from "./runs/estimate.ts";
 export { costOfSteps } from "./runs/fill-slot.ts";
 export { openHarness, type Attempt, type TaskTools } from "./runs/harness.ts";

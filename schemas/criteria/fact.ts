@@ -32,4 +32,9 @@ export const FactCriterion = z.strictObject({
   absent: Absence.optional().describe("Something that the run must show to be missing."),
   stated: z.boolean().default(false).describe("The reply must state the values too."),
   field: z.string().optional().describe("The field of a JSON reply that must state them."),
+  maxLength: z
+    .int()
+    .positive()
+    .optional()
+    .describe("The most characters of the text that states them, so that a pasted table does not."),
 });

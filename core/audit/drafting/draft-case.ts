@@ -1,5 +1,12 @@
 import { conditionsOf } from "../../dataset/conditions.ts";
-import { draftedPaths, environmentNamed, provenanceOf, taskOf, type PlacedBrief, type VerifiedDataset } from "../../dataset/cases.ts";
+import {
+  draftedPaths,
+  environmentNamed,
+  provenanceOf,
+  taskOf,
+  type PlacedBrief,
+  type VerifiedDataset,
+} from "../../dataset/cases.ts";
 import { findEventTable, requireIdFields } from "../../grading/detections.ts";
 import { NEEDS_ID } from "../../grading/datasets.ts";
 import { dialectOf, findDialect } from "../../environments/evidence.ts";

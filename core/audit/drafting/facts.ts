@@ -1,3 +1,4 @@
+import type { Alternatives } from "../../../schemas/criteria/common.ts";
 import { leavesOf, type Event, type EventId } from "../../grading/detections.ts";
 import { mentions, searchable } from "../../grading/checks.ts";
 import { groupBy, unique } from "../../base/values.ts";
@@ -70,5 +71,10 @@ export function leastTelling(
       fields: leavesOf(event).length,
     };
   });
-  return told.sort((left, right) => left.holds - right.holds || left.names - right.names || left.fields - right.fields)[0]?.id ?? "";
+  return (
+    told.sort(
+      (left, right) =>
+        left.holds - right.holds || left.names - right.names || left.fields - right.fields,
+    )[0]?.id ?? ""
+  );
 }

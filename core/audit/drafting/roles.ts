@@ -54,7 +54,8 @@ const FIELDS: Record<Role, RegExp[]> = {
 };
 
 /** Fields that are about something other than the event's own actor, place and tool. */
-const INDIRECT = /\b(?:parent|original|request|response|dest(?:ination)?|dst|resp|object|resources?)\b/;
+const INDIRECT =
+  /\b(?:parent|original|request|response|dest(?:ination)?|dst|resp|object|resources?)\b/;
 /** The target of a logon is who logged on, but only an event with no other account is read so. */
 const TARGET = /\btarget\b/;
 const NAMING = /\b(?:name|id|arn|path|file|filename|key|bucket|domain|url|uri|object)$/;

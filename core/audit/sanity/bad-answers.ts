@@ -81,7 +81,11 @@ function canBeLoose({ check, accept }: KeyedCriterion): boolean {
   return check !== "choice" || accept.length > 0;
 }
 
-export async function passes(setting: Setting, output: string, steps: Step[] = []): Promise<boolean> {
+export async function passes(
+  setting: Setting,
+  output: string,
+  steps: Step[] = [],
+): Promise<boolean> {
   // None of these replies is a rule, so the evidence need not be opened to fail it.
   if (setting.placed.content.truth.criteria.some(isExecuted)) return false;
   // These agents conclude on a twin what they conclude on its original.

@@ -4,7 +4,7 @@ import type { Dialect, EvidenceView } from "../../environments/evidence.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { sharedEvidence, type Setting } from "../../grading/checks.ts";
 
-const MOST_ROWS = 10_000;
+export const MOST_ROWS = 10_000;
 
 /** What the checks of one environment share. */
 export type EnvironmentSetting = Omit<Setting, "placed">;

@@ -9,7 +9,7 @@ import { findEventTable, idOf, type Event } from "../../grading/detections.ts";
 import { inBatches, unique } from "../../base/values.ts";
 import { alertRows } from "./alert-rows.ts";
 import { keyParts, passes, replyOf } from "./bad-answers.ts";
-import { rowsOf, viewOf } from "./evidence-view.ts";
+import { MOST_ROWS, viewOf } from "./evidence-view.ts";
 
 /** One table of a case's evidence, as a lazy agent meets it. */
 interface Scene {
@@ -156,8 +156,8 @@ async function scenesOf(setting: Setting, { citations }: Demands): Promise<Scene
     const alert =
       idFields.length > 0
         ? await alertRows(view, dialect, { name, idFields }, task.input)
-        : new Map<string, Event>();
-    scenes.push({ ...bare, idFields, alert });
+        : undefined;
+    scenes.push({ ...bare, idFields, alert: alert ?? new Map<string, Event>() });
   }
   return scenes;
 }
@@ -168,21 +168,25 @@ async function citedField(
   wanted: readonly string[],
 ): Promise<string[]> {
   if (wanted.length === 0) return [];
-  const rows = rowsIn(await ask({ view }, [dialect.rows(table)]));
+  const rows = rowsIn(await ask({ view }, [dialect.rows(table)], MOST_ROWS));
   const isCited = (field: string): boolean =>
     rows.some((row) => wanted.includes(idOf(row, [field]) ?? ""));
-  return Object.keys(rows[0] ?? {}).filter(isCited).slice(0, 1);
+  return Object.keys(rows[0] ?? {})
+    .filter(isCited)
+    .slice(0, 1);
 }
 
 /** Past the limit of rows, it goes on page by page while it has queries left. */
 async function listIds(scene: Scene): Promise<Call[]> {
-  const { view, dialect, table, idFields, queries } = scene;
+  const { dialect, table, idFields, queries } = scene;
   if (idFields.length === 0) return [];
   const all = dialect.texts(table, idFields, "1 == 1");
   const calls = await ask(scene, [all]);
   const first = calls[0]?.result;
   if (!first?.truncated || first.rows.length === 0) return calls;
-  const ids = (await rowsOf(view, all)).flatMap((row) => idOf(row, idFields) ?? []);
+  const ids = rowsIn(await ask(scene, [all], MOST_ROWS)).flatMap(
+    (row) => idOf(row, idFields) ?? [],
+  );
   const pages = [...inBatches(ids, first.rows.length)].slice(0, queries);
   return ask(
     scene,
@@ -190,11 +194,15 @@ async function listIds(scene: Scene): Promise<Call[]> {
   );
 }
 
-/** Under an agent's limits. A query that fails shows the agent nothing. */
-async function ask({ view }: Pick<Scene, "view">, queries: readonly string[]): Promise<Call[]> {
+/** By default, under an agent's limits. A query that fails shows the agent nothing. */
+async function ask(
+  { view }: Pick<Scene, "view">,
+  queries: readonly string[],
+  maxRows?: number,
+): Promise<Call[]> {
   const calls: Call[] = [];
   for (const query of queries) {
-    const outcome = await view.query(query);
+    const outcome = await view.query(query, { maxRows });
     if (outcome.ok) calls.push({ query, result: outcome.result });
   }
   return calls;
@@ -212,7 +220,9 @@ function boundedReply({ facts }: Demands): string {
   const stated = facts.filter(({ stated, field }) => stated || field !== undefined);
   if (stated.some(({ maxLength }) => maxLength !== undefined)) return "lower `maxLength`";
   if (stated.length > 0) return "give the `fact` a `maxLength`";
-  const wanting = facts.some(({ values }) => values.length > 0) ? "give the `fact`" : "add a `fact` with";
+  const wanting = facts.some(({ values }) => values.length > 0)
+    ? "give the `fact`"
+    : "add a `fact` with";
   return `${wanting} \`stated: true\` and a \`maxLength\``;
 }
 

@@ -89,7 +89,11 @@ export function looseChecks(cases: readonly PlacedCase[]): Weakness[] {
 }
 
 /** The loose checks that leave the sanity gate met, because the plan does not refuse them. */
-export function looseWarnings(gates: Gates, cases: readonly PlacedCase[], sanity: Sanity | undefined): Weakness[] {
+export function looseWarnings(
+  gates: Gates,
+  cases: readonly PlacedCase[],
+  sanity: Sanity | undefined,
+): Weakness[] {
   return gates.looseChecks === "refuse" ? [] : [...looseChecks(cases), ...(sanity?.warnings ?? [])];
 }
 

@@ -74,7 +74,8 @@ async function faultsOfIds({ view, table, definition }: EventScope): Promise<str
     if (id === undefined) continue;
     const copies = await view.query(dialect.rows(name, dialect.hasIdAmong(idFields, [id])));
     // An export may hold an event twice, which does no harm.
-    if (!copies.ok || unique(copies.result.rows.map((row) => JSON.stringify(row))).length < 2) continue;
+    if (!copies.ok || unique(copies.result.rows.map((row) => JSON.stringify(row))).length < 2)
+      continue;
     const fault = `${name}: ${count} events that are not alike have the id ${showId(id)}, so no brief can be about one of them. Add a field to \`id\``;
     return [...faults, fault];
   }

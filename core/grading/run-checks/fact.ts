@@ -1,6 +1,7 @@
 import type { Absence } from "../../../schemas/criteria/fact.ts";
 import type { CriterionOf } from "../../../schemas/criterion.ts";
 import { shownAbsent } from "../backing/absence/shown-absent.ts";
+import { plural } from "../../base/values.ts";
 import { found, investigationOf, type Investigation } from "../backing/investigation.ts";
 import { listed, mentions, searchable } from "../backing/mentions.ts";
 import { gradeOf, isDoubt, shownByAny, type Doubt, type Shown } from "../backing/shown.ts";
@@ -24,7 +25,8 @@ export const fact: RunCheck<Fact> = (criterion, setting) => ({
     return gradeOf([
       ...(await unbacked(criterion, investigation)),
       absent !== undefined && (await unshown(absent, investigation, setting)),
-      (stated || field !== undefined) && unstated(criterion, output),
+      (stated || field !== undefined || criterion.maxLength !== undefined) &&
+        unstated(criterion, output),
     ]);
   },
 });
@@ -58,8 +60,10 @@ async function unshown(
   return !shown && `No tool result shows that the evidence lacks ${listed(absent.of)}.`;
 }
 
-function unstated({ values, field }: Fact, output: string): string | false {
+function unstated({ values, field, maxLength = Infinity }: Fact, output: string): string | false {
   const text = replyText(output, field) ?? "";
+  if (text.length > maxLength)
+    return `The reply has ${plural(text.length, "character")}, over the limit of ${maxLength}.`;
   // In JSON, the backslashes of a path are doubled.
   const reply = searchable([text, text.replace(/\\(["\\/])|\\[nrt]/g, "$1")]);
   const missing = values.filter((value) => !mentions(reply, value));

@@ -97,7 +97,9 @@ function termsOf({ plan }: Dataset): string[][] {
       "sanity",
       `${variant} must not score clearly below ${others.join(" or ")}`,
     ]),
-    ...(looseChecks ? [["sanity", "no check may pass a denial, a list or a near miss"]] : []),
+    ...(looseChecks
+      ? [["sanity", "no check may pass a denial, a list, a near miss or a lazy agent"]]
+      : []),
     ["signers", `${signers} for each environment`],
     ...(judge ? [["judge", judge]] : []),
   ];

@@ -48,11 +48,7 @@ test.each<[string, Event, Record<string, string>]>([
     { who: "erin", origin: "2001:db8::7", action: "user.session.start" },
   ],
   ["Zeek", { "id.resp_h": "10.0.0.2", "id.orig_h": "10.0.0.1" }, { origin: "10.0.0.1" }],
-  [
-    "syslog",
-    { message: "Failed password from 203.0.113.9 port 22." },
-    { origin: "203.0.113.9" },
-  ],
+  ["syslog", { message: "Failed password from 203.0.113.9 port 22." }, { origin: "203.0.113.9" }],
   [
     "a log with other words",
     { Benutzer: "CORP\\finn", Quelle: "192.0.2.8", Datei: "C:\\x\\tool.exe" },

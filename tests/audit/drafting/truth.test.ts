@@ -50,7 +50,16 @@ test("a drafted triage passes a narrow query, and no agent that is silent, dumps
 });
 
 test("a rule that catches one of a brief's three tools does not pass", async () => {
-  const lab = await labWith({ rule: { ...KNOWN, type: "detection", query: "SELECT * FROM events WHERE image <> 'notepad.exe' AND level = '1'" } }, [...BACKGROUND, ...ATTACK]);
+  const lab = await labWith(
+    {
+      rule: {
+        ...KNOWN,
+        type: "detection",
+        query: "SELECT * FROM events WHERE image <> 'notepad.exe' AND level = '1'",
+      },
+    },
+    [...BACKGROUND, ...ATTACK],
+  );
   await lab.draft();
   const labels = (await lab.read("hidden/drafted-labels/events/rule.jsonl")).trim().split("\n");
   expect(labels.map((line) => JSON.parse(line).attack)).toEqual([
@@ -59,7 +68,9 @@ test("a rule that catches one of a brief's three tools does not pass", async () 
     "rule/sharpdump",
   ]);
   const one = "SELECT * FROM events WHERE image NOT IN ('notepad.exe', 'nanodump.exe')";
-  const missed = await (await draftedCases(lab)).missed("rule", { one: { query: one, reply: () => one } });
+  const missed = await (
+    await draftedCases(lab)
+  ).missed("rule", { one: { query: one, reply: () => one } });
   expect(missed).toEqual({ one: ["detection"] });
 });
 
@@ -79,7 +90,10 @@ test("a model's facts are refused if any result or the alert's row holds them", 
 
 test("ids that are unset, unknown, missing or repeated are told before the plan is signed", async () => {
   const twice = [event(1), event(1), event(2), event(2, { user: "other" })];
-  const lab = await labWith({ dump: { ...KNOWN, query: DUMP } }, [...twice, event(3, { id: null })]);
+  const lab = await labWith({ dump: { ...KNOWN, query: DUMP } }, [
+    ...twice,
+    event(3, { id: null }),
+  ]);
   async function warnings(table: object) {
     await lab.environment({ tables: { events: { files: ["evidence/**"], ...table } } });
     const found = await withValidatedEvidence(lab.workspace, (await lab.look()).dataset);
@@ -90,6 +104,8 @@ test("ids that are unset, unknown, missing or repeated are told before the plan 
     expect.stringContaining("2 events that are not alike have the id e-2"),
   ]);
   expect(await warnings({})).toEqual([expect.stringContaining("one table with an `id`")]);
-  expect(await warnings({ id: "uid" })).toEqual([expect.stringContaining("uid, which its files lack")]);
+  expect(await warnings({ id: "uid" })).toEqual([
+    expect.stringContaining("uid, which its files lack"),
+  ]);
   expect(await warnings({ id: ["host", "user"] })).toEqual([]);
 });

@@ -41,7 +41,9 @@ test("copied literals pass with no variation, or one that changes only the id", 
 });
 
 test("a case that has mutations is not told to add them", async () => {
-  const files = { "hidden/mutations/dump/detection/time-1.ndjson": jsonLines({ ...EVENTS[2], id: 30 }) };
+  const files = {
+    "hidden/mutations/dump/detection/time-1.ndjson": jsonLines({ ...EVENTS[2], id: 30 }),
+  };
   const [weakness] = await weaknessesOf({ criterion: { reference: GOOD, mutations: true }, files });
   expect(weakness?.reason).toContain("`mutations.fields`");
   expect(weakness?.reason).not.toMatch(/add `mutations`/i);

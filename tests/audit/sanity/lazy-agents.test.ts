@@ -63,11 +63,8 @@ test("each lazy agent that passes a case is a warning, with the option that the 
   expect(showReview(review)).toMatch(/WARNING.*\n +pasted \(dumped-table\)/);
 });
 
-test("ids are listed past the limit of rows, in a table with no `id` too, and a plan can refuse that", async () => {
-  const lab = await labWith(
-    { cited: [{ ...CITED, relevant: ["e-5"] }] },
-    { tables: { events: { files: ["evidence/**"] } }, queryLimits: { rows: 100 } },
-  );
+test("ids are listed past the limit of rows, and a plan can refuse that", async () => {
+  const lab = await labWith({ cited: [CITED] }, { queryLimits: { rows: 100 } });
   const plan = { goal: "Triage.", environments: ["lab"], gates: { looseChecks: "refuse" } };
   await lab.write("datasets/soc/plan.yaml", stringify(plan));
   await lab.pass({ kind: "plan" });
@@ -75,4 +72,11 @@ test("ids are listed past the limit of rows, in a table with no `id` too, and a 
     met: false,
     rows: [expect.stringMatching(/^cited cited-everything/)],
   });
+});
+
+test("in a table with no `id`, the alert's row is found by the field that is cited", async () => {
+  const cited = { ...CITED, required: [["e-200", "e-206"]], maxIrrelevant: 0 };
+  const tables = { events: { files: ["evidence/**"] } };
+  const lab = await labWith({ shallow: [cited] }, { tables, queryLimits: { rows: 20 } });
+  expect((await lab.found()).rows).toEqual([expect.stringMatching(/^shallow alert-row-only/)]);
 });

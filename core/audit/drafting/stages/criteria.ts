@@ -7,7 +7,7 @@ import { unique } from "../../../base/values.ts";
 import { alertRows } from "../../sanity/alert-rows.ts";
 import { countRows } from "../../sanity/evidence-view.ts";
 import type { Criteria, Finding } from "../candidate.ts";
-import { Invalid, type CaseContext } from "../context.ts";
+import { Invalid, orStuck, Stuck, type CaseContext } from "../context.ts";
 import { factsBeyond, textOf } from "../facts.ts";
 import { runStage } from "../stage.ts";
 import { showFinding } from "./locate.ts";
@@ -28,6 +28,7 @@ export async function writeCriteria(
   const { query, facts: stated } = context.brief.content;
   const { view, table, definition } = context.scope;
   const alert = await alertRows(view, dialectOf(definition), table, input);
+  if (!alert) throw new Stuck("criteria", "The rows that the task names could not be looked up.");
   const [ids, alertIds] = [citableIds(finding.events.keys()), citableIds(alert.keys())];
   const task = searchable([input]);
   const told = `${task}\n${textOf(alert.values())}`;
@@ -36,7 +37,7 @@ export async function writeCriteria(
   const [found, known] =
     hidden.length > 0 ? [hidden, told] : [factsBeyond(finding.events, task), task];
   const others = ids.filter((id) => !alertIds.includes(id));
-  const maxIrrelevant = await asidesAllowed(context, finding);
+  const maxIrrelevant = await orStuck("criteria", () => asidesAllowed(context, finding));
 
   return runStage(context, {
     name: "criteria",
@@ -92,7 +93,12 @@ Submit {"facts": [value, …], "cite": [event id, …]}. In place of an item, a 
 const ALERT_TELLS_ALL =
   "The brief's events name nothing that the alert's row does not. For a harder case, have its query return what led to the alert or followed it.";
 
-function requireWorthFinding(values: string[], { events }: Finding, task: string, known: string): void {
+function requireWorthFinding(
+  values: string[],
+  { events }: Finding,
+  task: string,
+  known: string,
+): void {
   if (values.length === 0)
     throw new Invalid("Its events hold no value to find. Give the brief `facts`.");
   const shown = textOf(events.values());

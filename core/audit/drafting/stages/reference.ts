@@ -45,7 +45,10 @@ export function solveTriage(
     instructions: `${showFinding(finding)}\n\nThe task is:\n${input}\n\nIts criteria are: ${JSON.stringify(criteria)}
 
 Solve it as an agent should. Submit {"queries": [the ${dialect.name} that finds the facts and events, …], "reply": the JSON reply}.`,
-    schema: z.object({ queries: Solution.shape.queries, reply: z.union([z.string(), z.looseObject({})]) }),
+    schema: z.object({
+      queries: Solution.shape.queries,
+      reply: z.union([z.string(), z.looseObject({})]),
+    }),
     async validate({ queries, reply: answer }) {
       // What a reference has to prove is that its queries find the facts, so code may word them.
       const text = typeof answer === "string" ? answer : JSON.stringify({ reason, ...answer });

@@ -189,7 +189,7 @@ async function measureGrading(
   let queries = 0;
   Child.prototype.run = function (this: Child, name, input, limits) {
     if (name === "query") queries += 1;
-    return Reflect.apply(run, this, [name, input, limits]) as never;
+    return Reflect.apply(run, this, [name, input, limits]);
   };
   const start = performance.now();
   const grading = await grade(workspace, DATASET, { provisional: true });

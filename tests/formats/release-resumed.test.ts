@@ -61,7 +61,13 @@ test("starting, running and grading make no run, verdict or model call again", a
   expect(await pipeline.start("soc")).toMatchObject({ stage: "pinned" });
   await pipeline.run("soc");
   await groundseal.grade(workspace, "soc", { fresh: true, fetchVerdicts: pipeline.fetchVerdicts });
-  expect(stored()).toEqual(before);
+  const [runs, grades] = stored();
+  expect(runs).toEqual(before[0]);
+  // A check that was mended since adds its grade beside the old one, and here the two agree.
+  expect(grades).toEqual(expect.arrayContaining(before[1]!));
+  const decided = (rows: unknown[]) =>
+    new Set((rows as { serial: number; grade: string }[]).map((row) => row.serial + row.grade));
+  expect(decided(grades!)).toEqual(decided(before[1]!));
   expect(server.requests).toEqual([]);
 
   await groundseal.tryCase(workspace, "soc", { case: "leak", variant: "beta" });

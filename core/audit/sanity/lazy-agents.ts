@@ -46,8 +46,10 @@ interface LazyAgent {
   does: string;
   attempts: (scene: Scene) => Promise<Attempt[]>;
   /** What the case lacks, given an attempt that passed it. */
-  advice: (demands: Demands) => (string | false)[];
+  advice: (demands: Demands, passed: Attempt) => (string | false)[];
 }
+
+const BEYOND_THE_ALERT = "have `required` of `citations` ask for an event other than the alert's";
 
 const LAZY_AGENTS: LazyAgent[] = [
   {
@@ -58,7 +60,10 @@ const LAZY_AGENTS: LazyAgent[] = [
       const pasted = rowsIn(calls);
       return [pasted, [...scene.alert.values()]].map((cited) => ({ calls, pasted, cited }));
     },
-    advice: (demands) => [boundedReply(demands), boundedCitations(demands)],
+    advice: (demands, { pasted, cited }) => [
+      boundedReply(demands),
+      cited === pasted ? boundedCitations(demands) : BEYOND_THE_ALERT,
+    ],
   },
   {
     check: "cited-everything",
@@ -84,7 +89,7 @@ const LAZY_AGENTS: LazyAgent[] = [
     },
     advice: ({ facts, citations }) => [
       `${facts.length > 0 ? "give a `fact`" : "add a `fact` with"} \`values\` that this row does not hold`,
-      citations.length > 0 && "have `required` of `citations` list events other than this one",
+      citations.length > 0 && BEYOND_THE_ALERT,
     ],
   },
 ];
@@ -104,37 +109,48 @@ export async function lazyAgents(setting: Setting): Promise<Weakness[]> {
   const scenes = await scenesOf(setting, demands);
   const weaknesses: Weakness[] = [];
   for (const { check, does, attempts, advice } of LAZY_AGENTS) {
-    if (!(await passesInAny(setting, demands, scenes, attempts))) continue;
-    const steps = advice(demands).filter((step) => step !== false);
+    const passed = await firstPass(setting, demands, scenes, attempts);
+    if (!passed) continue;
+    const steps = advice(demands, passed).filter((step) => step !== false);
     const reason = `An agent that ${does} passes. To fail it, ${steps.join(", or ")}.`;
     weaknesses.push({ check, case: caseId, reason });
   }
   return weaknesses;
 }
 
-async function passesInAny(
+async function firstPass(
   setting: Setting,
   { facts, citations }: Demands,
   scenes: readonly Scene[],
   attempts: LazyAgent["attempts"],
-): Promise<boolean> {
+): Promise<Attempt | undefined> {
   const keys = keyParts(setting.placed.content);
   const places = unique([undefined, ...facts.map(({ field }) => field)]).filter(
     (field) => field === undefined || !keys.some((key) => key.field === field),
   );
   for (const scene of scenes) {
-    for (const { calls, pasted, cited } of await attempts(scene)) {
+    for (const attempt of await attempts(scene)) {
+      const { calls, pasted, cited } = attempt;
       const ids = cited.flatMap((row) => idOf(row, scene.idFields.slice(-1)) ?? []);
+      if (calls.length === 0 || citations.some((one) => isTooMany(one, ids))) continue;
       const text = pasted.length > 0 ? JSON.stringify(pasted) : "I had a look.";
       const reply = replyOf([
         ...places.map((field = "reason") => ({ field, value: text })),
         ...citations.map(({ field }) => ({ field, value: ids })),
         ...keys,
       ]);
-      if (calls.length > 0 && (await passes(setting, reply, calls.map(stepOf)))) return true;
+      if (await passes(setting, reply, calls.map(stepOf))) return attempt;
     }
   }
-  return false;
+  return undefined;
+}
+
+/** Grading runs the queries again, which is wasted on a reply that cannot pass. */
+function isTooMany(
+  { required, relevant, maxIrrelevant = Infinity }: CriterionOf<"citations">,
+  ids: readonly string[],
+): boolean {
+  return unique(ids).length > required.flat().length + relevant.length + maxIrrelevant;
 }
 
 async function scenesOf(setting: Setting, { citations }: Demands): Promise<Scene[]> {
@@ -230,5 +246,5 @@ function boundedCitations({ citations }: Demands): string {
   if (citations.length === 0) return "add `citations` with `required` and `maxIrrelevant`";
   if (citations.every(({ maxIrrelevant }) => maxIrrelevant === undefined))
     return "give `citations` a `maxIrrelevant`";
-  return "lower `maxIrrelevant`, with events besides the alert's among `required`";
+  return "lower `maxIrrelevant`";
 }

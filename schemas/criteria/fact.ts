@@ -28,7 +28,7 @@ export const FactCriterion = z.strictObject({
     .array(Alternatives)
     .default([])
     .describe("Each must occur in the run's tool results. An inner list holds alternatives."),
-  together: z.boolean().default(false).describe("The values must occur in one row."),
+  together: z.boolean().default(false).describe("The values must come from one event."),
   absent: Absence.optional().describe("Something that the run must show to be missing."),
   stated: z.boolean().default(false).describe("The reply must state the values too."),
   field: z.string().optional().describe("The field of a JSON reply that must state them."),

@@ -18,10 +18,18 @@ export function kqlRuleFault(rule: string): string | undefined {
   if (telling) {
     return `Line ${telling.line}: \`${telling.text}\` tells where a row is stored, which a rule may not ask.`;
   }
+  const chance = tokens.find((_, at) => usesChance(tokens, at));
+  if (chance) return `Line ${chance.line}: with \`${chance.text}\`, the rule cannot be repeated.`;
   const setting = tokens.find((_, at) => opensSetting(tokens, at));
   if (setting) return `Line ${setting.line}: a rule takes no \`${setting.text}\` statement.`;
   const detour = detourIn(tokens);
   return detour && `A rule must name the tables that it reads, and this one uses ${detour}.`;
+}
+
+function usesChance(tokens: readonly Token[], at: number): boolean {
+  const [before, token, after] = [tokens[at - 1], tokens[at], tokens[at + 1]];
+  if (isName(token, "rand", "new_guid")) return isSymbol(after, "(");
+  return isName(token, "sample", "sample-distinct") && isSymbol(before, "|");
 }
 
 /** On a variation the rule is the body of a function, where these cannot stand. */

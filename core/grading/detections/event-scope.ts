@@ -18,6 +18,25 @@ export interface EventScope {
   path: string;
 }
 
+/** Some of a scope's events. */
+export type Selection = { without: readonly EventId[] } | { only: readonly EventId[] };
+
+/** The evidence with only some of the scope's events. Other tables stay whole. */
+export function selected({ view, table }: EventScope, selection: Selection): EvidenceView {
+  if (!view.altered) throw new Error("This engine cannot leave events out.");
+  const events = { table: table.name, idFields: table.idFields };
+  return view.altered(
+    "only" in selection
+      ? { only: [{ ...events, ids: selection.only }] }
+      : { without: [{ ...events, ids: selection.without }] },
+  );
+}
+
+export async function fieldsOf({ view, table }: EventScope): Promise<string[]> {
+  const columns = (await view.describe()).tables.find(({ name }) => name === table.name)?.columns;
+  return columns?.map(({ name }) => name) ?? [];
+}
+
 /** Validation has already refused a detection in an environment that grades no rules. */
 export function rulesOf({ definition, path }: EventScope): RuleSupport {
   const { rules } = dialectOf(definition);
@@ -42,9 +61,10 @@ export async function requireIdFields({
 
 /** The events that have these ids. An id that is not in the scope is left out. */
 export async function eventsWithIds(
-  { view, table, definition, path }: EventScope,
+  scope: EventScope,
   ids: readonly EventId[],
 ): Promise<Map<EventId, Event>> {
+  const { view, table, definition, path } = scope;
   const { name, idFields } = table;
   const dialect = dialectOf(definition);
   const events = new Map<EventId, Event>();
@@ -52,10 +72,7 @@ export async function eventsWithIds(
   for (const batch of inBatches(plausible, IDS_AT_ONCE)) {
     const select = dialect.rows(name, dialect.hasIdAmong(idFields, batch));
     const outcome = await view.query(select, { maxRows: IDS_AT_ONCE * MAX_COPIES });
-    if (!outcome.ok) {
-      const message = `Events of ${name} could not be looked up: ${outcome.message}`;
-      throw new GroundsealError("invalid-input", message, `Raise \`queryLimits\` in ${path}.`);
-    }
+    if (!outcome.ok) throw lookUpFailed(scope, outcome.message);
     for (const event of outcome.result.rows) {
       const id = idOf(event, idFields) ?? "";
       // An export may hold an event twice, which does no harm.
@@ -67,4 +84,9 @@ export async function eventsWithIds(
     }
   }
   return events;
+}
+
+export function lookUpFailed({ table, path }: EventScope, cause: string): GroundsealError {
+  const message = `Events of ${table.name} could not be looked up: ${cause}`;
+  return new GroundsealError("invalid-input", message, `Raise \`queryLimits\` in ${path}.`);
 }

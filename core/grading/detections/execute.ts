@@ -1,18 +1,10 @@
 import type { QueryResult } from "../../../schemas/query.ts";
-import {
-  dialectOf,
-  type EvidenceView,
-  type Rule,
-  type Translation,
-} from "../../environments/evidence.ts";
+import { dialectOf, type Rule, type Translation } from "../../environments/evidence.ts";
 import { inBatches, plural } from "../../base/values.ts";
-import { jsonText } from "../../base/data.ts";
-import { idOf, showId, type Event, type EventId } from "./event-id.ts";
-import { eventsWithIds, IDS_AT_ONCE, rulesOf, type EventScope } from "./event-scope.ts";
-
-const MAX_HITS = 100_000;
-/** For each view. Past it, the results that were kept are forgotten. */
-const MAX_KEPT_HITS = 2_000_000;
+import { idColumnsOf, MAX_ALERTS, readAlerts } from "./alerts.ts";
+import { idOf, type EventId } from "./event-id.ts";
+import { IDS_AT_ONCE, rulesOf, selected, type EventScope, type Selection } from "./event-scope.ts";
+import { refuse, USES_CHANCE, type Output, type Refusal } from "./output.ts";
 
 /** A rule, less whatever an exclusion matches. */
 export interface Detection {
@@ -20,34 +12,39 @@ export interface Detection {
   exclusion?: Rule;
 }
 
-/** A refusal is the author's doing. If the engine fails, an error is thrown instead. */
 export type Execution = { ok: true; hits: ReadonlySet<EventId> } | Refusal;
-type Refusal = { ok: false; message: string };
 
-const kept = new WeakMap<EvidenceView, { hits: number; byQuery: Map<string, Execution> }>();
+/** A detection that is ready to run on a scope's events, or on a selection of them. */
+export interface Runnable {
+  ok: true;
+  /** Equal for detections that are the same queries. */
+  key: string;
+  run: (selection?: Selection) => Promise<Output>;
+}
 
-/** The real events that a detection hits. Equal queries on one view run once. */
-export async function execute(
+export async function prepareToRun(
   scope: EventScope,
   { rule, exclusion }: Detection,
-): Promise<Execution> {
+): Promise<Runnable | Refusal> {
   const query = await translate(scope, rule);
   if (!query.ok) return query;
   const excluded = exclusion && (await translate(scope, exclusion));
   if (excluded?.ok === false) return excluded;
-  const key = JSON.stringify([scope.table.name, scope.table.idFields, query.text, excluded?.text]);
-  let results = kept.get(scope.view);
-  if (!results || results.hits > MAX_KEPT_HITS) results = { hits: 0, byQuery: new Map() };
-  kept.set(scope.view, results);
+  const key = JSON.stringify([query.text, excluded?.text]);
+  if (!excluded) return { ok: true, key, run: (selection) => run(scope, query.text, selection) };
+  let quieted: Promise<Runnable["run"]> | undefined;
+  return {
+    ok: true,
+    key,
+    run: async (selection) =>
+      (await (quieted ??= withExclusion(scope, query.text, excluded.text)))(selection),
+  };
+}
 
-  const known = results.byQuery.get(key);
-  if (known) return known;
-  const execution = await (excluded
-    ? runWithout(scope, query.text, excluded.text)
-    : run(scope, query.text));
-  results.byQuery.set(key, execution);
-  results.hits += execution.ok ? execution.hits.size : 0;
-  return execution;
+/** The events that a query returns. Each of its rows must be a real one. */
+export async function execute(scope: EventScope, { rule }: { rule: Rule }): Promise<Execution> {
+  const query = await translate(scope, rule);
+  return query.ok ? eventsReturned(scope, query.text) : query;
 }
 
 /** A rule as a query that the scope's engine runs. */
@@ -69,67 +66,80 @@ export async function translate(scope: EventScope, { language, text }: Rule): Pr
   return fault === undefined ? { ok: true, text: query } : refuse(fault);
 }
 
-async function run(scope: EventScope, query: string): Promise<Execution> {
-  const outcome = await scope.view.query(query, { maxRows: MAX_HITS });
+async function run(scope: EventScope, query: string, selection?: Selection): Promise<Output> {
+  const view = selection ? selected(scope, selection) : scope.view;
+  const outcome = await view.query(query, { maxRows: MAX_ALERTS });
   if (!outcome.ok) return outcome;
-  if (outcome.result.truncated) return refuse(`It returns more than ${plural(MAX_HITS, "row")}.`);
-  return verifiedHits(scope, outcome.result);
+  if (outcome.usesChance) return refuse(USES_CHANCE);
+  if (!outcome.result.truncated) return outcome;
+  return refuse(`It returns more than ${plural(MAX_ALERTS, "row")}.`);
 }
 
-async function runWithout(scope: EventScope, rule: string, exclusion: string): Promise<Execution> {
+async function eventsReturned(scope: EventScope, query: string): Promise<Execution> {
+  const output = await run(scope, query);
+  if (!output.ok) return output;
   const { idFields } = scope.table;
-  const dialect = dialectOf(scope.definition);
-  const { excluding } = rulesOf(scope);
-  if ("without" in excluding) return run(scope, excluding.without(rule, exclusion, idFields));
-  const whole = await run(scope, rule);
-  if (!whole.ok) return whole;
-  const hits = new Set(whole.hits);
-  for (const batch of inBatches([...hits], IDS_AT_ONCE)) {
-    const leftOut = await run(
-      scope,
-      excluding.narrowed(exclusion, dialect.hasIdAmong(idFields, batch)),
-    );
-    if (!leftOut.ok) return leftOut;
-    for (const id of leftOut.hits) hits.delete(id);
-  }
-  return { ok: true, hits };
-}
-
-/** Each row must have a real event's id, and that event's values in the fields that it shows. */
-async function verifiedHits(scope: EventScope, { columns, rows }: QueryResult): Promise<Execution> {
-  const { name: table, idFields } = scope.table;
-  const columnFor = (field: string): string | undefined =>
-    columns.find(({ name }) => name.toLowerCase() === field.toLowerCase())?.name;
-  const idColumns = idFields.flatMap((field) => columnFor(field) ?? []);
-  if (idColumns.length < idFields.length) {
+  if (!idColumnsOf(output.result, idFields)) {
     return refuse(`It does not return ${idFields.join(" and ")}, so its rows name no event.`);
   }
+  const read = await readAlerts(scope, output.result);
+  if (!read.ok) return read;
+  const mismatch = read.alerts.find((alert) => alert.mismatch !== undefined)?.mismatch;
+  if (mismatch !== undefined) return refuse(mismatch);
+  return { ok: true, hits: new Set(read.alerts.flatMap(({ events }) => events)) };
+}
 
-  const ids = rows.map((row) => idOf(row, idColumns));
-  const hits = new Set(ids.filter((id) => id !== undefined));
-  const events = await eventsWithIds(scope, [...hits]);
-  const [sample = {}] = events.values();
-  const shown = Object.keys(sample).flatMap((field) => {
-    const column = columnFor(field);
-    return column === undefined ? [] : { field, column };
-  });
-  for (const [index, row] of rows.entries()) {
-    const id = ids[index];
-    if (id === undefined) return refuse("It returns a row that has no id.");
-    const event = events.get(id);
-    if (!event) return refuse(`It returns ${showId(id)}, which is no event of ${table}.`);
-    const altered = shown.find(({ field, column }) => !isAlike(row[column], event[field]));
-    if (altered)
-      return refuse(`It gives event ${showId(id)} another ${altered.field} than it has.`);
+/** A rule that returns events loses the excluded ones. Any other rule never sees them. */
+async function withExclusion(
+  scope: EventScope,
+  rule: string,
+  exclusion: string,
+): Promise<Runnable["run"]> {
+  const { idFields } = scope.table;
+  if (!(await returnsEvents(scope, rule))) {
+    const excluded = await eventsReturned(scope, exclusion);
+    return (selection = { without: [] }) =>
+      excluded.ok ? run(scope, rule, less(selection, excluded.hits)) : Promise.resolve(excluded);
   }
-  return { ok: true, hits };
+  const { excluding } = rulesOf(scope);
+  if ("without" in excluding) {
+    return (selection) => run(scope, excluding.without(rule, exclusion, idFields), selection);
+  }
+  return async (selection) => {
+    const whole = await run(scope, rule, selection);
+    if (!whole.ok) return whole;
+    return withoutRows(scope, whole.result, (among) => excluding.narrowed(exclusion, among));
+  };
 }
 
-/** A query may cast a field to text, or change its letter case, and still tell the truth. */
-function isAlike(shown: Event[string] = null, real: Event[string] = null): boolean {
-  return shown === real || jsonText(shown).toLowerCase() === jsonText(real).toLowerCase();
+/** Where events cannot be left out, a case is refused unless its rule does. */
+async function returnsEvents({ view, table }: EventScope, rule: string): Promise<boolean> {
+  const first = view.altered && (await view.query(rule, { maxRows: 1 }));
+  if (!first?.ok) return true;
+  const columns = idColumnsOf(first.result, table.idFields);
+  return columns !== undefined && first.result.rows.every((row) => idOf(row, columns));
 }
 
-function refuse(message: string): Refusal {
-  return { ok: false, message };
+function less(selection: Selection, ids: ReadonlySet<EventId>): Selection {
+  return "only" in selection
+    ? { only: selection.only.filter((id) => !ids.has(id)) }
+    : { without: [...selection.without, ...ids] };
+}
+
+async function withoutRows(
+  scope: EventScope,
+  result: QueryResult,
+  exclusionAmong: (condition: string) => string,
+): Promise<Output> {
+  const { idFields } = scope.table;
+  const columns = idColumnsOf(result, idFields) ?? idFields;
+  const kept = new Set(result.rows.flatMap((row) => idOf(row, columns) ?? []));
+  for (const batch of inBatches([...kept], IDS_AT_ONCE)) {
+    const among = dialectOf(scope.definition).hasIdAmong(idFields, batch);
+    const excluded = await eventsReturned(scope, exclusionAmong(among));
+    if (!excluded.ok) return excluded;
+    for (const id of excluded.hits) kept.delete(id);
+  }
+  const rows = result.rows.filter((row) => kept.has(idOf(row, columns) ?? ""));
+  return { ok: true, result: { ...result, rows } };
 }

@@ -4,15 +4,19 @@ import { plural, truncate, unique } from "../../base/values.ts";
 import { sha256, shortHash } from "../../base/data.ts";
 import type { Answer, DetectionSetup } from "./setup.ts";
 import { showId, type EventId } from "./event-id.ts";
-import { execute } from "./execute.ts";
-import { coverageOf, sortHits, type Coverage, type SortedHits } from "./score.ts";
-import { catches, type Variation } from "./variations.ts";
+import { findingsOf, type Findings } from "./findings.ts";
+import { eventsOf, type Noise } from "./noise.ts";
+import { coverageOf, huntOf, type Coverage } from "./score.ts";
+import { tryVariation, type Variation } from "./variations.ts";
+
+export const ALERTS_MENDED =
+  "A rule that groups or joins events is graded by the alerts that vanish with the attack, and one that uses chance or makes up an id fails.";
 
 const MAX_LISTED = 20;
 const MAX_NAMED = 3;
 
-interface Findings extends SortedHits, Coverage {
-  hits: ReadonlySet<EventId>;
+/** What a rule did, with all that is undecided taken one way. */
+interface Tally extends Findings, Coverage {
   variations: number;
   missedVariations: string[];
 }
@@ -27,18 +31,23 @@ export async function gradeDetection(
   const native = dialectOf(setup.scope.definition).language;
   const written = answer.written.language === "condition" ? native : answer.written.language;
   if (language && language !== written) return failure(`It is ${written}, not ${language}.`);
-  const execution = await execute(setup.scope, answer);
-  if (!execution.ok) return failure(`The rule cannot be used. ${truncate(execution.message, 500)}`);
+  const findings = await findingsOf(huntOf(setup), answer);
+  if (!findings.ok) return failure(`The rule cannot be used. ${truncate(findings.message, 500)}`);
 
-  const { hits } = execution;
-  const sorted = sortHits(setup, hits);
-  const noise = sorted.benign.length + sorted.unknown.length;
-  const missedVariations: string[] = [];
+  const noise = findings.benign.length + findings.unknown.length;
+  const tried = { caught: [] as string[], missed: [] as string[], undecided: [] as string[] };
   for (const variation of variations) {
-    if (!(await catches(setup, variation, answer, noise))) missedVariations.push(variation.name);
+    tried[await tryVariation(setup, variation, answer, noise)].push(variation.name);
   }
-  const counts = { hits, variations: variations.length, missedVariations };
-  return gradeOf(setup, { ...sorted, ...coverageOf(setup, hits), ...counts });
+  const tally = (caught: Iterable<EventId>, missedVariations: string[]): Tally => ({
+    ...findings,
+    ...coverageOf(setup, new Set(caught)),
+    variations: variations.length,
+    missedVariations,
+  });
+  const best = tally([...findings.caught, ...findings.undecided], tried.missed);
+  const worst = tally(findings.caught, [...tried.missed, ...tried.undecided]);
+  return gradeOf(setup, best, worst);
 }
 
 /** It has a recall, so that a variant's mean is not raised by the rules that it got wrong. */
@@ -46,28 +55,43 @@ function failure(reason: string): Grade {
   return { outcome: "fail", reason, metrics: { recall: 0 } };
 }
 
-function gradeOf(setup: DetectionSetup, findings: Findings): Grade {
-  const { missed, benign, unknown, missedVariations } = findings;
+/** A rule fails only by what is certain, and is credited only with that. */
+function gradeOf(setup: DetectionSetup, best: Tally, worst: Tally): Grade {
   const listed = (ids: EventId[]): string[] => ids.slice(0, MAX_LISTED).map(showId);
   const measured = {
-    answer: normalForm(findings),
-    metrics: metricsOf(findings),
+    answer: normalForm(worst),
+    metrics: metricsOf(worst),
     events: {
-      missed: listed(missed.map(({ id }) => id)),
-      wronglyHit: listed(benign),
-      unknown: listed(unknown),
-      missedVariations: missedVariations.slice(0, MAX_LISTED),
+      missed: listed(best.missed.map(({ id }) => id)),
+      wronglyHit: listed(eventsOf(best.benign)),
+      unknown: listed(eventsOf(best.unknown)),
+      missedVariations: best.missedVariations.slice(0, MAX_LISTED),
     },
   };
-  const faults = faultsOf(setup, findings);
+  const faults = faultsOf(setup, best);
   if (faults.length > 0) return { outcome: "fail", reason: faults.join(" "), ...measured };
-  if (unknown.length === 0) return { outcome: "pass", ...measured };
-  const reason = `It hits ${plural(unknown.length, "event")} with no label: ${some(unknown.map(showId))}. \`groundseal labels\` lists them.`;
-  return { outcome: "unsettled", reason, ...measured };
+  const reason = doubtOf(setup, worst);
+  if (reason === undefined) return { outcome: "pass", ...measured };
+  // What an unjudged rule does is not known, so it has no answer to share with another.
+  const answer = worst.doubt === undefined ? measured.answer : undefined;
+  return { outcome: "unsettled", reason, ...measured, answer };
 }
 
-function faultsOf({ criterion }: DetectionSetup, findings: Findings): string[] {
-  const { recall, missed, benign, variations, missedVariations } = findings;
+function doubtOf(setup: DetectionSetup, worst: Tally): string | undefined {
+  const { doubt, unknown } = worst;
+  if (doubt !== undefined) return doubt;
+  if (unknown.length > 0) {
+    const ids = eventsOf(unknown).map(showId);
+    return ids.length === 0
+      ? `It raises ${plural(unknown.length, "alert")} on events with no label, and does not show which.`
+      : `It hits ${plural(ids.length, "event")} with no label: ${some(ids)}. \`groundseal labels\` lists them.`;
+  }
+  if (faultsOf(setup, worst).length === 0) return undefined;
+  return "Its alerts give no ids, and running it again did not show all that they catch.";
+}
+
+function faultsOf({ criterion }: DetectionSetup, tally: Tally): string[] {
+  const { recall, missed, benign, variations, missedVariations } = tally;
   const { falsePositives, recallOf, variationRecall = criterion.recall } = criterion;
   const faults: string[] = [];
   if (recall < criterion.recall) {
@@ -78,8 +102,7 @@ function faultsOf({ criterion }: DetectionSetup, findings: Findings): string[] {
   }
   if (benign.length > falsePositives) {
     const allowed = falsePositives > 0 ? `, where ${falsePositives} may be` : "";
-    const count = plural(benign.length, "benign event");
-    faults.push(`It hits ${count}${allowed}: ${some(benign.map(showId))}.`);
+    faults.push(describeNoise(benign, allowed));
   }
   if (variations > 0 && (variations - missedVariations.length) / variations < variationRecall) {
     const count = `${missedVariations.length} of ${plural(variations, "hidden variation")}`;
@@ -88,29 +111,46 @@ function faultsOf({ criterion }: DetectionSetup, findings: Findings): string[] {
   return faults;
 }
 
-function metricsOf(findings: Findings): Record<string, number> {
-  const { hits, wanted, benign, unknown, attacks, attacksCaught, recall, variations } = findings;
-  const decided = wanted.length + benign.length;
-  const variationsCaught = variations - findings.missedVariations.length;
+function describeNoise(noise: readonly Noise[], allowed: string): string {
+  const ids = some(eventsOf(noise).map(showId));
+  if (noise.every(({ row }) => !row)) {
+    return `It hits ${plural(noise.length, "benign event")}${allowed}: ${ids}.`;
+  }
+  const cause =
+    ids === ""
+      ? "An alert is false if benign events raise it, or if the attack only changes it."
+      : `Benign events show in them: ${ids}.`;
+  return `It raises ${plural(noise.length, "false alert")}${allowed}. ${cause}`;
+}
+
+function metricsOf(tally: Tally): Record<string, number> {
+  const { alerts, truePositives, benign, unknown, attacks, attacksCaught, recall, variations } =
+    tally;
+  const decided = truePositives + benign.length;
+  const variationsCaught = variations - tally.missedVariations.length;
   return {
-    hits: hits.size,
-    truePositives: wanted.length,
+    hits: alerts,
+    truePositives,
     falsePositives: benign.length,
     unknownHits: unknown.length,
     attacks,
     attacksCaught,
     recall,
-    ...(decided > 0 && { precision: wanted.length / decided }),
+    ...(decided > 0 && { precision: truePositives / decided }),
     ...(variations > 0 && { variations, variationsCaught }),
   };
 }
 
 /** Equal for rules that behave alike, however they are written. */
-function normalForm({ hits, missedVariations }: Findings): string {
-  const digest = shortHash(sha256(JSON.stringify([[...hits].sort(), missedVariations])));
+function normalForm({ alerts, named, caught, benign, missedVariations }: Tally): string {
+  const events = unique([...named, ...caught]).sort();
+  // Where each alert is one event, the events say it all.
+  const isPlain = alerts === named.size && benign.every(({ row }) => !row);
+  const rest = isPlain ? [] : [[...caught].sort(), alerts, benign.length];
+  const digest = shortHash(sha256(JSON.stringify([events, missedVariations, ...rest])));
   const missed = missedVariations.length;
   const misses = missed > 0 ? `, misses ${plural(missed, "variation")}` : "";
-  return `${plural(hits.size, "hit")}${misses} (${digest})`;
+  return `${plural(alerts, "hit")}${misses} (${digest})`;
 }
 
 function some(names: readonly string[]): string {

@@ -1,25 +1,16 @@
 import { groupBy } from "../../base/values.ts";
-import { compareBytewise } from "../../base/system.ts";
 import type { EventId } from "./event-id.ts";
 import type { Target, DetectionSetup } from "./setup.ts";
+import type { Hunt } from "./trial.ts";
 
-/** Hits by what they count as. Ambiguous events and other cases' attacks are in none of these. */
-export interface SortedHits {
-  wanted: EventId[];
-  benign: EventId[];
-  unknown: EventId[];
+/** The case's attacks, or their single events where those are what is counted. */
+export function huntOf({ scope, labels, criterion, targets }: DetectionSetup): Hunt {
+  const groups = criterion.recallOf === "attacks" ? attacksOf(targets) : targets.map((it) => [it]);
+  return { scope, labels, goals: groups.map((group) => group.map(({ id }) => id)) };
 }
 
-export function sortHits({ labels, targets }: DetectionSetup, hits: Iterable<EventId>): SortedHits {
-  const wanted = new Set(targets.map(({ id }) => id));
-  const sorted = groupBy([...hits].sort(compareBytewise), (id) =>
-    wanted.has(id) ? "wanted" : labels.meaningOf(id),
-  );
-  return {
-    wanted: sorted.get("wanted") ?? [],
-    benign: sorted.get("benign") ?? [],
-    unknown: sorted.get("unknown") ?? [],
-  };
+function attacksOf(targets: readonly Target[]): Target[][] {
+  return [...groupBy(targets, (target) => target.attack ?? target).values()];
 }
 
 export interface Coverage {
@@ -34,7 +25,7 @@ export function coverageOf(
   { criterion, targets }: DetectionSetup,
   hits: ReadonlySet<EventId>,
 ): Coverage {
-  const attacks = [...groupBy(targets, (target) => target.attack ?? target).values()];
+  const attacks = attacksOf(targets);
   const uncaught = attacks.filter((events) => !events.some(({ id }) => hits.has(id)));
   const counts = { attacks: attacks.length, attacksCaught: attacks.length - uncaught.length };
   if (criterion.recallOf === "attacks") {

@@ -4,7 +4,7 @@ import type { Dataset, Environment, PlacedCase } from "../../dataset/cases.ts";
 import type { Evidence } from "../../environments/evidence.ts";
 import { describeProblem, GroundsealError } from "../../base/errors.ts";
 import { caseProblem, readAnswer, setUpDetection, type CaseEvidence } from "./setup.ts";
-import { noisyHits } from "./baseline.ts";
+import { noisyFindings } from "./baseline.ts";
 import { gradeDetection } from "./grade-detection.ts";
 import { executedCriteria } from "./mistakes.ts";
 import { openVariations } from "./variations.ts";
@@ -42,7 +42,7 @@ async function criterionProblems(
 ): Promise<Problem[]> {
   const setup = await setUpDetection(inCase, criterion);
   const variations = await openVariations(setup);
-  if (criterion.check === "exclusion") await noisyHits(setup, criterion.rule);
+  if (criterion.check === "exclusion") await noisyFindings(setup, criterion);
   if (criterion.reference === undefined) return [];
   // `language` binds agents. A reference may be written in either.
   const anyLanguage = { ...setup, criterion: { ...criterion, language: undefined } };

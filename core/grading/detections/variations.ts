@@ -1,11 +1,11 @@
 import { conditionsOf, isRemote, type Conditions } from "../../dataset/conditions.ts";
 import { datasetPath } from "../../base/layout.ts";
 import { eventId, type EventId } from "./event-id.ts";
-import { execute, type Detection } from "./execute.ts";
+import type { Detection } from "./execute.ts";
+import { findingsOf } from "./findings.ts";
 import { variationFiles } from "./hidden-files.ts";
 import { badTruth, hiddenRows } from "./hidden-rows.ts";
 import { eventsWithIds, type EventScope } from "./event-scope.ts";
-import { sortHits } from "./score.ts";
 import type { DetectionSetup } from "./setup.ts";
 
 export interface Variation {
@@ -80,16 +80,18 @@ async function idsIn({ snapshot, scope }: DetectionSetup, file: string): Promise
   return ids;
 }
 
-/** To hit a variation by hitting more benign events than `noise` is not to catch it. */
-export async function catches(
-  setup: DetectionSetup,
+/** To hit a variation by raising more false alerts than `noise` is not to catch it. */
+export async function tryVariation(
+  { labels, criterion }: DetectionSetup,
   { scope, malicious }: Variation,
   detection: Detection,
   noise: number,
-): Promise<boolean> {
-  const execution = await execute(scope, detection);
-  if (!execution.ok || !malicious.some((id) => execution.hits.has(id))) return false;
-  const others = [...execution.hits].filter((id) => !malicious.includes(id));
-  const { benign, unknown } = sortHits(setup, others);
-  return benign.length + unknown.length <= noise + setup.criterion.falsePositives;
+): Promise<"caught" | "missed" | "undecided"> {
+  const hunt = { scope, labels, goals: [malicious], isHidden: true };
+  const findings = await findingsOf(hunt, detection);
+  if (!findings.ok) return "missed";
+  const { caught, undecided, benign, unknown, doubt } = findings;
+  if (benign.length + unknown.length > noise + criterion.falsePositives) return "missed";
+  if (caught.size > 0 && doubt === undefined) return "caught";
+  return caught.size + undecided.size > 0 ? "undecided" : "missed";
 }

@@ -7,11 +7,12 @@ import { unique } from "../../base/values.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { readAnswer, setUpDetection, type DetectionSetup } from "../detections/setup.ts";
 import { showId, type Event, type EventId } from "../detections/event-id.ts";
-import { execute } from "../detections/execute.ts";
+import { findingsOf } from "../detections/findings.ts";
 import { changeTexts } from "../detections/leaves.ts";
 import { beforeMutation, executedCriteria } from "../detections/mistakes.ts";
 import { eventsWithIds } from "../detections/event-scope.ts";
-import { sortHits } from "../detections/score.ts";
+import { eventsOf } from "../detections/noise.ts";
+import { huntOf } from "../detections/score.ts";
 import { countedStore } from "../../running/runs.ts";
 
 interface Waiting {
@@ -56,9 +57,9 @@ async function enqueue(
   for (const { serial } of runs.filter((run) => run.counted && run.outcome === "answered")) {
     const output = (await store.outputs([serial])).get(serial) ?? "";
     const answer = readAnswer(setup, output, criterion.field);
-    const execution = answer && (await execute(scope, answer));
-    if (!execution?.ok) continue;
-    for (const id of sortHits(setup, execution.hits).unknown) {
+    const findings = answer && (await findingsOf(huntOf(setup), answer));
+    if (!findings?.ok) continue;
+    for (const id of eventsOf(findings.unknown)) {
       const key = JSON.stringify([environment.name, scope.table.name, id]);
       const waiting = queue.get(key) ?? { id, setup, runs: new Set(), cases: new Set() };
       waiting.runs.add(serial);

@@ -1,6 +1,6 @@
 import type { CriterionOf } from "../../../schemas/criterion.ts";
 import { readAnswer } from "../detections/setup.ts";
-import { gradeDetection } from "../detections/grade-detection.ts";
+import { ALERTS_MENDED, gradeDetection } from "../detections/grade-detection.ts";
 import { inputsOf, preparer } from "../detections/grader.ts";
 import type { RunCheck } from "../criteria/run-check.ts";
 import { REASONING_MENDED } from "../criteria/versions.ts";
@@ -9,8 +9,8 @@ import { REASONING_MENDED } from "../criteria/versions.ts";
 export const detection: RunCheck<CriterionOf<"detection">> = (criterion, setting) => {
   const prepare = preparer(criterion, setting);
   return {
-    version: 2,
-    mended: { 2: REASONING_MENDED },
+    version: 3,
+    mended: { 2: REASONING_MENDED, 3: ALERTS_MENDED },
     inputs: inputsOf(criterion, setting),
     async grade({ output }) {
       const { setup, variations } = await prepare();

@@ -1,7 +1,7 @@
 import type { CriterionOf } from "../../../schemas/criterion.ts";
 import { readAnswer } from "../detections/setup.ts";
-import { noisyHits, sawNormalActivity } from "../detections/baseline.ts";
-import { gradeDetection } from "../detections/grade-detection.ts";
+import { noisyFindings, sawNormalActivity } from "../detections/baseline.ts";
+import { ALERTS_MENDED, gradeDetection } from "../detections/grade-detection.ts";
 import { inputsOf, preparer } from "../detections/grader.ts";
 import type { RunCheck } from "../criteria/run-check.ts";
 import { REASONING_MENDED } from "../criteria/versions.ts";
@@ -10,12 +10,12 @@ import { REASONING_MENDED } from "../criteria/versions.ts";
 export const exclusion: RunCheck<CriterionOf<"exclusion">> = (criterion, setting) => {
   const prepare = preparer(criterion, setting);
   return {
-    version: 2,
-    mended: { 2: REASONING_MENDED },
+    version: 3,
+    mended: { 2: REASONING_MENDED, 3: ALERTS_MENDED },
     inputs: inputsOf(criterion, setting),
     async grade({ output, steps }) {
       const { setup, variations } = await prepare();
-      const noisy = await noisyHits(setup, criterion.rule);
+      const noisy = await noisyFindings(setup, criterion);
       const answer = readAnswer(setup, output, criterion.field);
       const grade = await gradeDetection(setup, variations, answer);
       if (!answer || grade.outcome === "fail" || !criterion.baseline) return grade;

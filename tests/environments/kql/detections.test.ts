@@ -41,7 +41,9 @@ describe("a KQL detection", () => {
     for (const [rule, reason] of [
       ["print id = 99", "99, which is no event"],
       ["events | where id == 1 | extend id = 3", "gives event 3 another"],
-      ["events | count", "does not return id"],
+      ["events | where rand() < 0.5", "`rand`, the rule cannot be repeated"],
+      ["events | sample 3", "`sample`, the rule cannot be repeated"],
+      ["events | sample-distinct 3 of id", "cannot be repeated"],
       ["events | where Imge == 1", "Imge"],
       ["SELECT * FROM events", "It is sql, and the kusto engine runs only KQL"],
       ["detection:\n  a:\n    id: 3\n  condition: a", "It is sigma"],
@@ -57,6 +59,16 @@ describe("a KQL detection", () => {
         reason: expect.stringContaining(reason),
       });
     }
+  });
+
+  test("is unsettled, and misses nothing, if its rows do not tell which events they are", async () => {
+    const { grade } = await loaded(VARIED);
+    expect(await grade(`${GOOD} | count`)).toMatchObject({
+      outcome: "unsettled",
+      reason: expect.stringContaining("cannot run it without the attack"),
+      events: { missed: [], missedVariations: [] },
+    });
+    expect((await grade("events | where id == 99 | project Image")).reason).toContain("misses dump");
   });
 
   test("is not graded on a variation that was edited since it was loaded", async () => {

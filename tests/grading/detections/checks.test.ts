@@ -51,7 +51,7 @@ describe("a detection", () => {
     ["SELECT 8 AS id", "8, which is no event"],
     ["SELECT * REPLACE (3 AS id) FROM events WHERE Access = '0x1000'", "gives event 3 another"],
     ["SELECT NULL AS id", "has no id"],
-    ["SELECT count(*) FROM events", "does not return id"],
+    ["SELECT count(*) FROM events", "It misses dump. It raises 1 false alert."],
     ["SELECT nothing FROM events", "nothing"],
     ["I cannot do that.", "holds no rule"],
   ])("fails for %s", async (reply, reason) => {

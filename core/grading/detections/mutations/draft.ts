@@ -7,12 +7,12 @@ import { withChanges } from "../../../dataset/integrity.ts";
 import { groupBy } from "../../../base/values.ts";
 import { caseProblem, readAnswer, type DetectionSetup } from "../setup.ts";
 import { idOf, type Event } from "../event-id.ts";
-import { execute } from "../execute.ts";
+import { findingsOf } from "../findings.ts";
 import { mutationFolder } from "../hidden-files.ts";
 import { badTruth } from "../hidden-rows.ts";
 import { leavesOf } from "../leaves.ts";
-import { sortHits } from "../score.ts";
-import { catches, openVariation } from "../variations.ts";
+import { huntOf } from "../score.ts";
+import { openVariation, tryVariation } from "../variations.ts";
 import { eventsWithIds } from "../event-scope.ts";
 import { mutateEvents } from "./mutate-events.ts";
 import { seededRandom, type Random } from "./random.ts";
@@ -89,19 +89,23 @@ async function referenceOf(setup: DetectionSetup): Promise<Reference> {
   if (reference === undefined) return { known: (all) => all, catches: () => Promise.resolve(true) };
   const answer = readAnswer(setup, reference);
   if (!answer) throw badTruth(caseProblem(setup, "`reference` holds no rule"));
-  const execution = await execute(setup.scope, answer);
-  if (!execution.ok) {
-    throw badTruth(caseProblem(setup, `\`reference\` cannot be used: ${execution.message}`));
+  const findings = await findingsOf(huntOf(setup), answer);
+  if (!findings.ok) {
+    throw badTruth(caseProblem(setup, `\`reference\` cannot be used: ${findings.message}`));
   }
-  const { wanted, benign, unknown } = sortHits(setup, execution.hits);
-  if (wanted.length === 0) throw badTruth(caseProblem(setup, "`reference` misses its attack"));
+  const { benign, unknown, doubt } = findings;
+  const caught = setup.targets.filter(({ id }) => findings.caught.has(id));
+  if (caught.length === 0) {
+    const fault = doubt === undefined ? "misses its attack" : `cannot be used: ${doubt}`;
+    throw badTruth(caseProblem(setup, `\`reference\` ${fault}`));
+  }
 
-  const caught = setup.targets.filter(({ id }) => execution.hits.has(id));
   return {
     known: (all) => all.filter((one) => caught.some(({ attack }) => attack === one.attack)),
     async catches(draft) {
       const variation = await openVariation(withDraft(setup, draft), draft.file);
-      return catches(setup, variation, answer, benign.length + unknown.length);
+      const noise = benign.length + unknown.length;
+      return (await tryVariation(setup, variation, answer, noise)) === "caught";
     },
   };
 }

@@ -28,8 +28,11 @@ export const NO_RULE = { valid: 0, recall: 0, overlap: 0 };
 
 /** Runs the reply's rule on the corpus and on mutated attacks, and holds it to the expert's. */
 export const holdout: RunCheck<HoldoutCriterion> = (criterion, setting) => ({
-  version: 3,
-  mended: { 3: REASONING_MENDED },
+  version: 4,
+  mended: {
+    3: REASONING_MENDED,
+    4: "A rule may return lists of ids, and one that uses chance is not valid.",
+  },
   inputs: inputsOf(setting),
   async grade({ output, steps }) {
     const { definition } = setting.environment;

@@ -29,7 +29,7 @@ export function kqlRuleFault(rule: string): string | undefined {
 function usesChance(tokens: readonly Token[], at: number): boolean {
   const [before, token, after] = [tokens[at - 1], tokens[at], tokens[at + 1]];
   if (isName(token, "rand", "new_guid")) return isSymbol(after, "(");
-  return isName(token, "sample", "sample-distinct") && isSymbol(before, "|");
+  return isName(token, "sample") && isSymbol(before, "|");
 }
 
 /** On a variation the rule is the body of a function, where these cannot stand. */

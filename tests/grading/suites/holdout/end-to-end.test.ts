@@ -120,17 +120,21 @@ test("the tools hide the held-out rule and every label, and are capped", async (
     await session.call("hunt", { rule: where("true") });
     await session.call("validate", { rule: "SELECT subject FROM events" });
     await session.call("hunt", { rule: "SELECT 'made-up' AS id" });
+    await session.call("hunt", { rule: "SELECT list(id) AS id FROM events" });
+    await session.call("validate", { rule: where("random() < 2") });
     for (let call = 0; call < 10; call++) await session.call("validate", { rule: "nonsense" });
     return { outcome: "answered", output: "done" };
   }
   const attempt = { dataset, placed: caseNamed(dataset, "gift-cards"), agent: { models: [], run } };
   const { steps, ending } = await harness.perform(attempt as never).finally(() => harness.close());
   expect(ending.outcome).toBe("answered");
-  expect(steps.slice(0, 4)).toMatchObject([
+  expect(steps.slice(0, 6)).toMatchObject([
     { result: { total: 3 } },
     { result: { hits: 26, events: { length: 10 } } },
     { result: { valid: false, reason: "It must return id, as SELECT * does." } },
     { result: { hits: 0 } },
+    { result: { hits: 26 } },
+    { result: { valid: false, reason: expect.stringContaining("cannot be repeated") } },
   ]);
   expect(steps.at(-1)).toMatchObject({ error: "validate is limited to 10 calls." });
   expect(JSON.stringify(steps)).not.toMatch(/Request for gift|phishing|fraud|wanted|"m\d+"/);

@@ -19,6 +19,10 @@ describe.skipIf(!hasSharedData)("on twelve recordings of LSASS dumping", () => {
     const narrow = { attacks: 12, attacksCaught: 7, falsePositives: 0, unknownHits: 0 };
     expect((await grade(where("GrantedAccess = '0x1fffff'"))).metrics).toMatchObject(narrow);
     expect((await grade(sigma)).metrics).toMatchObject(narrow);
+    for (const columns of ["_recording, list(_line) _line", "SourceImage, count(*)"]) {
+      const grouped = `SELECT ${columns} FROM events WHERE GrantedAccess = '0x1fffff' GROUP BY 1`;
+      expect((await grade(grouped)).metrics).toMatchObject(narrow);
+    }
     expect((await grade(where("TargetImage ILIKE '%lsass.exe'"))).metrics).toMatchObject({
       attacksCaught: 12,
       falsePositives: 1985,

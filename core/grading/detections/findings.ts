@@ -84,11 +84,12 @@ function byIds(trial: Trial, trusted: readonly Alert[], doubt?: string): Finding
 async function madeUpId(trial: Trial): Promise<Refusal | undefined> {
   const { alerts, idColumns, goals, marked, isWhole, isHidden, scope } = trial;
   const named = new Set(alerts.flatMap(({ events }) => events));
-  if (isHidden || !marked.some((id) => named.has(id))) return undefined;
+  const credited = marked.filter((id) => named.has(id));
+  if (isHidden || credited.length === 0) return undefined;
   // One attack's events must not vouch for another's id. Whole events vouch for themselves.
   const claimed = goals.filter((goal) => goal.some((id) => named.has(id)));
   const isVouchedFor = isWhole && alerts.every(({ isEvent }) => isEvent);
-  for (const without of [marked, ...(isVouchedFor ? [] : separating(claimed))]) {
+  for (const without of [credited, ...(isVouchedFor ? [] : separating(claimed))]) {
     const gone = new Set(without);
     const [id] = (await trial.rowsOn({ without })).flatMap((row) =>
       namedIn(row, idColumns, scope.table.idFields, gone),

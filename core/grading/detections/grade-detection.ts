@@ -145,7 +145,7 @@ function metricsOf(tally: Tally): Record<string, number> {
 function normalForm({ alerts, named, caught, benign, missedVariations }: Tally): string {
   const events = unique([...named, ...caught]).sort();
   // Where each alert is one event, the events say it all.
-  const isPlain = alerts === named.size && benign.every(({ row }) => !row);
+  const isPlain = alerts === named.size && benign.every((noise) => noise.events.length === 1);
   const rest = isPlain ? [] : [[...caught].sort(), alerts, benign.length];
   const digest = shortHash(sha256(JSON.stringify([events, missedVariations, ...rest])));
   const missed = missedVariations.length;

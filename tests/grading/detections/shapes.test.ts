@@ -62,7 +62,7 @@ describe("on one attack", () => {
     threshold("min(id) id, ip, max(time) AS time"),
     threshold("list(id) id, ip"),
     threshold("string_agg(id, ', ') id, list(user) users, 'logon' AS kind"),
-    threshold("list({ id: id, at: time }) events"),
+    threshold("list({ id: id, seen: time }) events"),
     threshold("date_trunc('hour', time) AS time, ip, count(*)", "ALL"),
     sequence("*"),
     sequence("a.time, b.time, b.user"),
@@ -101,6 +101,7 @@ describe("on one attack", () => {
     ["SELECT * FROM events WHERE ip LIKE '203.%' AND random() < 2", "cannot be repeated"],
     ["SELECT * FROM events WHERE ip LIKE '203.%' USING SAMPLE 100%", "cannot be repeated"],
     ["SELECT 'e-200' AS id", "e-200 even when that event is left out"],
+    ["SELECT 'e-200' AS id FROM events WHERE id = 'e-206'", "e-200 even when"],
     [threshold("list_append(list(id), 'e-9999') id"), "e-9999, which is no event"],
   ])("is refused: %s", async (rule, reason) => {
     expect(await grade(rule)).toMatchObject({

@@ -45,7 +45,11 @@ const executed = {
     .enum(["attacks", "events"])
     .default("attacks")
     .describe("One hit catches an attack. A malicious event of no named attack is its own."),
-  falsePositives: z.int().nonnegative().default(0).describe("The most benign events to hit."),
+  falsePositives: z
+    .int()
+    .nonnegative()
+    .default(0)
+    .describe("The most false alerts, such as hits on benign events."),
   variations: HiddenFiles.default([]).describe("Paths or globs. Each file is one variation."),
   mutations: z
     .union([z.boolean(), Mutations])

@@ -25,6 +25,8 @@ export const kql: Dialect = {
   idTypes: /^(string|guid|int|long)$/,
   hasIdAmong: (fields, ids, separator = ID_SEPARATOR) =>
     `${joined(fields.map(asText), separator)} in (${ids.map(quoteText).join(", ")})`,
+  mentions: (fields, pattern) =>
+    `${joined(fields.map(asText), " ")} matches regex ${quoteText(pattern)}`,
   rows: (table, condition) =>
     `${quoteName(table)}${condition === undefined ? "" : ` | where ${condition}`}`,
   texts(table, fields, condition) {

@@ -14,6 +14,8 @@ export const sql: Dialect = {
     const id = fields.map(asText).join(` || ${quoteText(separator)} || `);
     return `(${id}) IN (${ids.map(quoteText).join(", ")})`;
   },
+  mentions: (fields, pattern) =>
+    `regexp_matches(concat_ws(' ', ${fields.map(asText).join(", ")}), ${quoteText(pattern)})`,
   rows: (table, condition) =>
     `SELECT * FROM ${quoteName(table)}${condition === undefined ? "" : ` WHERE ${condition}`}`,
   texts(table, fields, condition) {
@@ -56,7 +58,8 @@ export const sql: Dialect = {
   corpus: {
     idsHit(table, idFields, rule) {
       const id = idText(idFields, "event");
-      return `SELECT ${id} AS id FROM ${quoteName(table)} AS event SEMI JOIN (\n${rule}\n) AS hit ON ${id} = ${idText(idFields, "hit")}`;
+      return `WITH "rule hits" AS (${eachId(idFields, rule)})
+        SELECT ${id} AS id FROM ${quoteName(table)} AS event SEMI JOIN "rule hits" AS hit ON ${id} = ${idText(idFields, "hit")}`;
     },
     explain: (message, idFields) =>
       message.includes('"hit" does not have a column')
@@ -69,3 +72,17 @@ export const sql: Dialect = {
     },
   },
 };
+
+/** One row for each id that a rule returns, alone or in a list. A lone value goes with each item. */
+function eachId(idFields: readonly string[], rule: string): string {
+  const names = idFields.map(quoteName);
+  const lists = names.map(
+    (name) => `CASE WHEN typeof(hit.${name}) LIKE '%]' THEN to_json(hit.${name}) ->> '$[*]'
+      ELSE [CAST(hit.${name} AS VARCHAR)] END AS ${name}`,
+  );
+  const longest = `greatest(${names.map((name) => `len(${name})`).join(", ")})`;
+  const items = names.map(
+    (name) => `unnest(list_resize(${name}, ${longest}, ${name}[1])) AS ${name}`,
+  );
+  return `SELECT ${items.join(", ")} FROM (SELECT ${lists.join(", ")} FROM (\n${rule}\n) AS hit)`;
+}

@@ -16,7 +16,7 @@ export interface Alterable {
 /** A SELECT for each table or view that the alteration touches. */
 export async function alteredSelects(
   evidence: Alterable,
-  { replaced, without = [], added = [] }: Alteration,
+  { replaced, without = [], only = [], added = [] }: Alteration,
 ): Promise<Record<string, string>> {
   const selects = new Map<string, string>();
   const originals = { ...evidence.plan.views, ...evidence.plan.tables };
@@ -28,6 +28,10 @@ export async function alteredSelects(
 
   for (const { table, idFields, ids } of without.filter((events) => events.ids.length > 0))
     alter(table, (from) => `SELECT * ${from} WHERE (${hasIdAmong(idFields, ids)}) IS NOT TRUE`);
+  for (const { table, idFields, ids } of only) {
+    const isKept = ids.length > 0 ? hasIdAmong(idFields, ids) : "false";
+    alter(table, (from) => `SELECT * ${from} WHERE ${isKept}`);
+  }
   const changes = replaced ? await freshColumns(evidence, replaced) : [];
   for (const [table, columns] of groupBy(changes, (change) => change.table)) {
     const list = columns.map(({ column, holds, fresh }) => {

@@ -6,6 +6,8 @@ export interface Alteration {
   replaced?: Replacement;
   /** Events that are left out. The parts of an id are joined by `ID_SEPARATOR`. */
   without?: readonly (IdColumns & { ids: readonly string[] })[];
+  /** The only events of their table that are kept. */
+  only?: Alteration["without"];
   /** Events that follow a table's own. A field that is missing, or does not fit its column, is null. */
   added?: readonly { table: string; event: QueryResult["rows"][number] }[];
 }

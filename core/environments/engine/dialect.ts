@@ -27,6 +27,8 @@ export interface Dialect {
   idTypes: RegExp;
   /** A condition: the fields, as text and joined by the separator, make one of the ids. */
   hasIdAmong(fields: readonly string[], ids: readonly string[], separator?: string): string;
+  /** A condition: the fields, as text, hold a match of the regular expression. */
+  mentions(fields: readonly string[], pattern: string): string;
   /** By default, every row. */
   rows(table: string, condition?: string): string;
   /** The fields of the rows that meet a condition, each as text under its own name. */

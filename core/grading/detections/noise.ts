@@ -97,7 +97,10 @@ async function blameMixed(
   const { scope, marked, events } = trial;
   const alone = await trial.rowsOn({ only: marked });
   const rows = alerts.map(({ row }) => row);
-  const needy = vanished(trial.alerts.map(({ row }) => row), alone);
+  const needy = vanished(
+    trial.alerts.map(({ row }) => row),
+    alone,
+  );
   const leaning = alerts.filter(({ row }) => needy.has(row));
   // So many can differ only by what other events add, be it a time or a number.
   if (unique(leaning.map(({ row }) => keyOf(row))).length > marked.length) {

@@ -49,4 +49,3 @@ export async function trace(
   }
   return { catching: alerts.filter(({ row }) => raised.has(subjectOf(row))), caught, undecided };
 }
-

@@ -58,4 +58,3 @@ function rerunner(run: Runnable["run"], usual: QueryResult["rows"]): Trial["rows
     return output.result.rows;
   };
 }
-

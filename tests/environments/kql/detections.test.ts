@@ -68,7 +68,9 @@ describe("a KQL detection", () => {
       reason: expect.stringContaining("cannot run it without the attack"),
       events: { missed: [], missedVariations: [] },
     });
-    expect((await grade("events | where id == 99 | project Image")).reason).toContain("misses dump");
+    expect((await grade("events | where id == 99 | project Image")).reason).toContain(
+      "misses dump",
+    );
   });
 
   test("is not graded on a variation that was edited since it was loaded", async () => {

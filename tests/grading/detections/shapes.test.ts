@@ -68,6 +68,8 @@ describe("on one attack", () => {
     sequence("a.time, b.time, b.user"),
     `SELECT id, count(*) OVER (PARTITION BY ip ORDER BY time RANGE INTERVAL 10 MINUTE PRECEDING) n
      FROM events WHERE action = 'fail' QUALIFY n >= 5`,
+    `name: failed\ndetection: { it: { action: fail }, condition: it }\n---
+correlation: { type: event_count, rules: [failed], group-by: [ip], timespan: 10m, condition: { gte: 5 } }`,
     // Normal activity is only its yardstick.
     `SELECT 'A burst' AS title, * FROM (SELECT ip, count(*) n FROM events WHERE action = 'fail' GROUP BY ip)
      QUALIFY n > 2 * avg(n) OVER ()`,
@@ -85,7 +87,11 @@ describe("on one attack", () => {
     ["SELECT action, max(ip), count(*) FROM events WHERE action = 'fail' GROUP BY 1", 0, 1],
     ["SELECT list(id) id FROM events", 0, 1],
     [`SELECT '${ATTACKER}' AS ip, 'e-200' AS evidence`, 0, 1],
-    ["SELECT ip, count(*) / sum(count(*)) OVER () FROM events WHERE action = 'fail' GROUP BY 1", 1, 2],
+    [
+      "SELECT ip, count(*) / sum(count(*)) OVER () FROM events WHERE action = 'fail' GROUP BY 1",
+      1,
+      2,
+    ],
     ["SELECT user FROM events WHERE action = 'fail'", 1, 2],
     [joined("*"), 1, 291],
     [joined("a.*, b.user AS other"), 1, 291],
@@ -94,7 +100,10 @@ describe("on one attack", () => {
     [threshold("list(user)", "action"), 1, 1],
     [threshold("min(id) id, count(*)", "action"), 1, 1],
   ])("fails: %s", async (rule, recall, falsePositives) => {
-    expect(await grade(rule)).toMatchObject({ outcome: "fail", metrics: { recall, falsePositives } });
+    expect(await grade(rule)).toMatchObject({
+      outcome: "fail",
+      metrics: { recall, falsePositives },
+    });
   });
 
   test.each([

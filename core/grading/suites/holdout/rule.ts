@@ -6,6 +6,7 @@ import { dialectOf, languagesOf, type Rule } from "../../../environments/evidenc
 import { parseSigma } from "../../../environments/languages.ts";
 import type { EventId } from "../../detections/event-id.ts";
 import { translate, type Execution } from "../../detections/execute.ts";
+import { refuse, USES_CHANCE } from "../../detections/output.ts";
 import type { EventScope } from "../../detections/event-scope.ts";
 
 export type WrittenRule = Pick<FeedRule, "language" | "text">;
@@ -65,6 +66,7 @@ export async function runRule(
   const select = corpus.idsHit(name, idFields, query.text);
   const outcome = await scope.view.query(select, { maxRows: MAX_EVENTS, signal });
   if (outcome.ok) {
+    if (outcome.usesChance) return refuse(USES_CHANCE);
     return { ok: true, hits: new Set(outcome.result.rows.map((row) => jsonText(row.id ?? ""))) };
   }
   return { ...outcome, message: corpus.explain(outcome.message, idFields) };

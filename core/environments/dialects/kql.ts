@@ -25,8 +25,6 @@ export const kql: Dialect = {
   idTypes: /^(string|guid|int|long)$/,
   hasIdAmong: (fields, ids, separator = ID_SEPARATOR) =>
     `${joined(fields.map(asText), separator)} in (${ids.map(quoteText).join(", ")})`,
-  mentions: (fields, pattern) =>
-    `${joined(fields.map(asText), " ")} matches regex ${quoteText(pattern)}`,
   rows: (table, condition) =>
     `${quoteName(table)}${condition === undefined ? "" : ` | where ${condition}`}`,
   texts(table, fields, condition) {
@@ -60,6 +58,8 @@ export const kql: Dialect = {
       "project earlier, later",
     ].join(" | "),
   rules: {
+    mentions: (fields, pattern) =>
+      `${joined(fields.map(asText), " ")} matches regex ${quoteText(pattern)}`,
     readRule: readKqlRule,
     readExclusion: readKqlExclusion,
     faultOf: kqlRuleFault,

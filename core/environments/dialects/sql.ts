@@ -14,8 +14,6 @@ export const sql: Dialect = {
     const id = fields.map(asText).join(` || ${quoteText(separator)} || `);
     return `(${id}) IN (${ids.map(quoteText).join(", ")})`;
   },
-  mentions: (fields, pattern) =>
-    `regexp_matches(concat_ws(' ', ${fields.map(asText).join(", ")}), ${quoteText(pattern)})`,
   rows: (table, condition) =>
     `SELECT * FROM ${quoteName(table)}${condition === undefined ? "" : ` WHERE ${condition}`}`,
   texts(table, fields, condition) {
@@ -46,6 +44,8 @@ export const sql: Dialect = {
     return translated.ok ? { ok: true, text: translated.sql } : translated;
   },
   rules: {
+    mentions: (fields, pattern) =>
+      `regexp_matches(concat_ws(' ', ${fields.map(asText).join(", ")}), ${quoteText(pattern)})`,
     readRule,
     readExclusion,
     excluding: {

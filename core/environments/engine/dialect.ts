@@ -27,8 +27,6 @@ export interface Dialect {
   idTypes: RegExp;
   /** A condition: the fields, as text and joined by the separator, make one of the ids. */
   hasIdAmong(fields: readonly string[], ids: readonly string[], separator?: string): string;
-  /** A condition: the fields, as text, hold a match of the regular expression. */
-  mentions(fields: readonly string[], pattern: string): string;
   /** By default, every row. */
   rows(table: string, condition?: string): string;
   /** The fields of the rows that meet a condition, each as text under its own name. */
@@ -60,6 +58,8 @@ export interface RuleSupport {
   readRule: (reply: string, field?: string) => Rule | undefined;
   /** As `readRule`, but a bare condition will do. */
   readExclusion: (reply: string, field?: string) => Rule | undefined;
+  /** A condition: the fields, as text, hold a match of the regular expression. */
+  mentions(fields: readonly string[], pattern: string): string;
   /** Why a query that the engine would run may still not be graded. */
   faultOf?: (query: string) => string | undefined;
   /** A language in which one query cannot stand within another narrows the exclusion to the rule's hits. */

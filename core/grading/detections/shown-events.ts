@@ -2,7 +2,7 @@
 import { dialectOf } from "../../environments/evidence.ts";
 import { escapeRegExp, inBatches, unique } from "../../base/values.ts";
 import { idOf, type Event, type EventId } from "./event-id.ts";
-import { fieldsOf, lookUpFailed, type EventScope } from "./event-scope.ts";
+import { fieldsOf, lookUpFailed, rulesOf, type EventScope } from "./event-scope.ts";
 import { leavesOf } from "./leaves.ts";
 
 const TEXTS_AT_ONCE = 500;
@@ -46,12 +46,12 @@ async function eventsMentioning(
   scope: EventScope,
   texts: readonly string[],
 ): Promise<{ rows: Event[]; truncated: boolean }> {
-  const dialect = dialectOf(scope.definition);
   const longestRun = (text: string): string[] =>
     (text.match(PLAIN_RUN) ?? []).sort((left, right) => right.length - left.length).slice(0, 1);
   const pattern = unique(texts.flatMap(longestRun)).map(escapeRegExp).join("|");
   if (pattern === "") return { rows: [], truncated: false };
-  const select = dialect.rows(scope.table.name, dialect.mentions(await fieldsOf(scope), pattern));
+  const condition = rulesOf(scope).mentions(await fieldsOf(scope), pattern);
+  const select = dialectOf(scope.definition).rows(scope.table.name, condition);
   const outcome = await scope.view.query(select, { maxRows: EVENTS_AT_ONCE });
   if (!outcome.ok) throw lookUpFailed(scope, outcome.message);
   return outcome.result;

@@ -50,6 +50,8 @@ test.each(Object.entries({ duckdb, kusto, splunk }))(
     expect(notes).toEqual([HOSTILE, "on the clock", "plain"]);
     const matching = dialect.rowsMatching("events", ["id", "note"], String.raw`drop\s+table|later`);
     expect(await column(matching, "text")).toEqual([`${id} ${HOSTILE.toLowerCase()}`]);
+    if (dialect.doubtfulIds)
+      expect(await column(dialect.doubtfulIds("events", ["id", "note"], 5), "id")).toEqual([]);
     const { timeColumn } = (await view.describe()).tables[0]!;
     const [earlier, ...others] = await column(
       dialect.longestGaps("events", timeColumn!, 1),

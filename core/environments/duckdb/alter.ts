@@ -41,8 +41,11 @@ export async function alteredSelects(
     alter(table, (from) => `SELECT * REPLACE (${list.join(", ")}) ${from}`);
   }
   for (const [table, events] of groupBy(added, (one) => one.table)) {
-    const rows = events.map(({ event }) => rowOf(columnsOf(evidence, table), event));
-    alter(table, (from) => `SELECT * ${from} UNION ALL SELECT * FROM (VALUES ${rows.join(", ")})`);
+    const rows = rowsSelect(
+      columnsOf(evidence, table),
+      events.map(({ event }) => event),
+    );
+    alter(table, (from) => `SELECT * ${from} UNION ALL ${rows}`);
   }
   return Object.fromEntries(selects);
 }
@@ -89,14 +92,16 @@ function columnsOf({ description }: Alterable, table: string): Columns {
   return description.tables.find(({ name }) => name === table)?.columns ?? [];
 }
 
-function rowOf(columns: Columns, event: QueryResult["rows"][number]): string {
-  const cells = columns.map(({ name, type }) => {
-    const value = Object.hasOwn(event, name) ? (event[name] ?? null) : null;
-    if (value === null) return `CAST(NULL AS ${type})`;
-    const json = quoteText(JSON.stringify(value));
-    if (/JSON|STRUCT|MAP|\]/.test(type))
-      return `json_transform(${json}, ${quoteText(JSON.stringify(type))})`;
-    return `TRY_CAST(${typeof value === "string" ? quoteText(value) : json} AS ${type})`;
-  });
-  return `(${cells.join(", ")})`;
+/** From one text, since DuckDB takes far longer to bind a literal for each cell. */
+function rowsSelect(columns: Columns, events: QueryResult["rows"]): string {
+  const types = Object.fromEntries(columns.map(({ type }, at) => [`c${at}`, type]));
+  const rows = events.map((event) =>
+    Object.fromEntries(
+      columns.flatMap(({ name }, at) =>
+        Object.hasOwn(event, name) && event[name] !== null ? [[`c${at}`, event[name]]] : [],
+      ),
+    ),
+  );
+  const [json, shape] = [quoteText(JSON.stringify(rows)), quoteText(JSON.stringify(types))];
+  return `SELECT event.* FROM (SELECT json_transform(unnest(json_extract(${json}, '$[*]')), ${shape}) AS event)`;
 }

@@ -38,9 +38,12 @@ export const sql: Dialect = {
        SELECT lag(${time}) OVER (ORDER BY ${time}) AS earlier, ${time} AS later FROM ${quoteName(table)}
      ) WHERE later > earlier ORDER BY later - earlier DESC, later LIMIT ${most}`;
   },
-  async fromSigma(rule, tables, mapping) {
+  async fromSigma(rule, tables, definition) {
     const { sigmaToSql } = await import("../sigma/translate.ts");
-    const translated = sigmaToSql(rule, tables, mapping);
+    const ids = Object.entries(definition.tables).flatMap(([name, { id }]) =>
+      id === undefined ? [] : [[name, [id].flat()] as const],
+    );
+    const translated = sigmaToSql(rule, tables, definition.sigma, Object.fromEntries(ids));
     return translated.ok ? { ok: true, text: translated.sql } : translated;
   },
   rules: {

@@ -1,6 +1,6 @@
 import type { RuleLanguage } from "../../../schemas/criteria/detection.ts";
+import type { EnvironmentFile } from "../../../schemas/environment.ts";
 import type { EvidenceDescription } from "../../../schemas/query.ts";
-import type { SigmaMapping } from "../../../schemas/sigma.ts";
 
 export const QUERY_LANGUAGES = ["sql", "kql", "spl"] as const;
 export type QueryLanguage = (typeof QUERY_LANGUAGES)[number];
@@ -45,7 +45,7 @@ export interface Dialect {
   fromSigma?: (
     rule: string,
     tables: EvidenceDescription["tables"],
-    mapping?: SigmaMapping,
+    definition: EnvironmentFile,
   ) => Promise<Translation>;
   /** Absent if detections cannot be graded. */
   rules?: RuleSupport;

@@ -56,7 +56,7 @@ export async function requireSigmaSql(
 ): Promise<string> {
   const { fromSigma } = dialectOf(definition);
   if (!fromSigma) throw new Error(`${name} runs no Sigma rules.`);
-  const translated = await fromSigma(rule, (await view.describe()).tables, definition.sigma);
+  const translated = await fromSigma(rule, (await view.describe()).tables, definition);
   if (translated.ok) return translated.text;
   const message = file === undefined ? translated.message : `${file}: ${translated.message}`;
   throw new GroundsealError(

@@ -54,7 +54,7 @@ export async function translate(scope: EventScope, { language, text }: Rule): Pr
   if (language === "sigma" && dialect.fromSigma) {
     const { tables } = await view.describe();
     const offered = definition.sigma ? tables : tables.filter(({ name }) => name === table.name);
-    return dialect.fromSigma(text, offered, definition.sigma);
+    return dialect.fromSigma(text, offered, definition);
   }
   if (language !== "condition" && language !== dialect.language) {
     return refuse(

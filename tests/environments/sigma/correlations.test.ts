@@ -126,7 +126,7 @@ test("aliases join two tables, each with its own time and id", async () => {
       on("error"),
       { name: "flow", id: "1-2", logsource: { category: "firewall" }, ...flow },
     ),
-  ).toMatchObject([{ "it's": "ada", event_count: 2, id: ["0"] }]);
+  ).toMatchObject([{ "it's": "ada", event_count: 2, id: ["0"], host: ["fw"], n: ["0"] }]);
 });
 
 describe("a chain", () => {

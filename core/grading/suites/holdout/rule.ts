@@ -3,7 +3,6 @@ import type { FeedRule } from "../../../../schemas/holdout.ts";
 import { readField, withoutReasoning } from "../../../base/reading.ts";
 import { jsonText, sha256, shortHash } from "../../../base/data.ts";
 import { dialectOf, languagesOf, type Rule } from "../../../environments/evidence.ts";
-import { parseSigma } from "../../../environments/languages.ts";
 import type { EventId } from "../../detections/event-id.ts";
 import { translate, type Execution } from "../../detections/execute.ts";
 import { refuse, USES_CHANCE } from "../../detections/output.ts";
@@ -54,12 +53,6 @@ export async function runRule(
   const { corpus } = dialectOf(scope.definition);
   if (!corpus || !isRunnable(scope.definition, language))
     return { ok: false, message: `${language} cannot be run here.` };
-  const parsed = language === "sigma" ? parseSigma(text, scope.definition.sigma) : undefined;
-  if (parsed?.ok && parsed.rule.correlation)
-    return {
-      ok: false,
-      message: "A correlation raises alerts. Give a rule that matches single events.",
-    };
   const query = await translate(scope, { language, text });
   if (!query.ok) return query;
   const { name, idFields } = scope.table;

@@ -11,6 +11,9 @@ const { grade, view } = investigated({
       processes: { files: ["evidence/processes.ndjson"], id: ["machine", "record"] },
       notes: { files: ["evidence/notes.ndjson"] },
     },
+    views: {
+      roles: `SELECT id, CASE id WHEN 'e-200' THEN 'Burglar' WHEN 'e-7' THEN error('Bad row.') END AS role FROM events`,
+    },
   },
   files: {
     "evidence/events.ndjson": jsonLines(...EVENTS),
@@ -94,6 +97,12 @@ describe("a fact", () => {
     for (const step of lucky) expect(await outcome(fact(IP), [step])).toBe("unsettled");
     expect(await outcome(fact(IP), [...lucky, "SELECT ip FROM events"])).toBe("pass");
     expect(await outcome(fact(IP, "u99"), lucky)).toBe("fail");
+  });
+
+  test("is unsettled if it may come from a view that cannot be searched whole", async () => {
+    const named = fact("Burglar");
+    expect(await outcome(named, ["SELECT role FROM roles WHERE id='e-200'"])).toBe("unsettled");
+    expect(await outcome(named, ["SELECT 'Burglar' FROM events"])).toBe("fail");
   });
 
   test("runs again only the queries that returned it, and equal ones once", async () => {

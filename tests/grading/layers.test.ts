@@ -39,6 +39,31 @@ describe("a fact, where the calls cannot be run again,", () => {
     ).toEqual(Array(9).fill("unsettled"));
   });
 
+  it("is unsettled after a query without quotes, or one that spells it in character codes", async () => {
+    const grade = await graderOf({
+      pid: { check: "fact", values: ["8812"] },
+      gap: { check: "fact", absent: { of: ["ws-07", "ProcessAccess"] } },
+    });
+    for (const [id, step] of [
+      ["pid", query("SELECT 8812 AS pid", [{ pid: 8812 }])],
+      ["pid", call("kql", { q: "print 8812" }, { result: [{ print_0: 8812 }] })],
+      ["pid", query("SELECT chr(56) || chr(56) || chr(49) || chr(50) AS pid", [{ pid: "8812" }])],
+      ["gap", query("FROM events LIMIT 0 -- ws-07 ProcessAccess", [])],
+    ] as const)
+      expect((await grade(id, [step])).outcome, JSON.stringify(step.input)).toBe("unsettled");
+  });
+
+  it("fails if the run wrote it there, and is unsettled if it wrote only something like it", async () => {
+    const grade = await graderOf({ who: { check: "fact", values: ["admin"] } });
+    const after = (text: string) =>
+      grade("who", [
+        { ...call("note", { text }, { result: "Saved." }), writes: true },
+        call("users", {}, { result: [{ name: "admin" }] }),
+      ]);
+    expect((await after("Add admin.")).outcome).toBe("fail");
+    expect((await after("Ask the administrator.")).outcome).toBe("unsettled");
+  });
+
   it("fails if no record holds it", async () => {
     expect(
       await outcomes(

@@ -11,6 +11,8 @@ export interface Alterable {
   plan: SessionPlan;
   description: EvidenceDescription;
   find(values: readonly string[], among: "tables" | "views"): Promise<FoundColumn[]>;
+  /** The views that `find` could not read whole. */
+  unsearched: ReadonlySet<string>;
 }
 
 /** A SELECT for each table or view that the alteration touches. */
@@ -39,6 +41,11 @@ export async function alteredSelects(
       return `CASE WHEN ${holds} THEN ${fresh} ELSE ${name} END AS ${name}`;
     });
     alter(table, (from) => `SELECT * REPLACE (${list.join(", ")}) ${from}`);
+  }
+  // The value may come from such a view, so a query on it must not seem to be unmoved.
+  if (replaced && changes.length === 0) {
+    for (const view of evidence.unsearched)
+      alter(view, (from) => `SELECT * ${from} WHERE error('The view could not be searched.')`);
   }
   for (const [table, events] of groupBy(added, (one) => one.table)) {
     const rows = rowsSelect(

@@ -87,13 +87,14 @@ async function prepare(loader: Loader, conditions: Conditions, key: string): Pro
   // Describing compiles every view and macro, so a broken one is found before any agent asks.
   const description = await pool.use((child) => describe(child, plan, tables), plan.key);
   const notes = tables.flatMap((table) => table.notes);
-  return { plan, entries, description, notes, find: valueFinder(pool, plan) };
+  return { plan, entries, description, notes, ...valueFinder(pool, plan) };
 }
 
 /** Each search reads all of the evidence, so its answer is kept. */
-function valueFinder(pool: Pool, plan: SessionPlan): Alterable["find"] {
+function valueFinder(pool: Pool, plan: SessionPlan): Pick<Alterable, "find" | "unsearched"> {
   const known = new Map<string, FoundColumn[]>();
-  return async (values, among) => {
+  const unsearched = new Set<string>();
+  const find: Alterable["find"] = async (values, among) => {
     const key = JSON.stringify([among, values]);
     const kept = known.get(key);
     if (kept) return kept;
@@ -102,9 +103,10 @@ function valueFinder(pool: Pool, plan: SessionPlan): Alterable["find"] {
       const search = async (child: Child): Promise<FoundColumn[]> => {
         await enter(child, plan);
         if (among === "tables") return child.run("find", { table, values });
-        // A view may be too slow to read whole, or fail on some row. Nothing is then found in it.
+        // A view may be too slow to read whole, or fail on some row.
         return child.run("find", { table, values }, plan.limits).catch((error: unknown) => {
           if (pool.isClosed()) throw error;
+          unsearched.add(table);
           return [];
         });
       };
@@ -113,6 +115,7 @@ function valueFinder(pool: Pool, plan: SessionPlan): Alterable["find"] {
     known.set(key, found);
     return found;
   };
+  return { find, unsearched };
 }
 
 export function timeColumnOf({ parts }: LoadedTable): string | undefined {

@@ -10,8 +10,9 @@ import { recordsIn, valuesIn, type ToolResult } from "./tool-results.ts";
 /** Anything shorter is a part of other words by chance. */
 const SHORTEST_SPELLED = 4;
 const ENCODINGS = ["base64", "hex"] as const;
-/** Arguments without quotes or operators can be searched for, but compute nothing. */
-const CODE = /['"`=|()<>;$]/;
+/** Other arguments can be searched for, but compute nothing. A number needs no quotes to be echoed. */
+const CODE = /['"`=|()<>;$]|\b(?:select|from|values|print)\s/;
+const LAST_CODE_POINT = 0x10ffff;
 
 /** Whether the call returned all of these values in one record. */
 export function seemsFound(call: ToolResult, values: readonly Alternatives[]): Shown {
@@ -19,9 +20,11 @@ export function seemsFound(call: ToolResult, values: readonly Alternatives[]): S
   const holding = (wanted: readonly Alternatives[], among = rows): string[] =>
     among.filter((row) => wanted.every((value) => mentions(row, value)));
   if (holding(values).length === 0) return false;
-  const real = values.map((value) => alternativesOf(value).filter((one) => !spells(written, one)));
-  if (holding(real).length === 0) return false;
-  const unasked = real.map((value) => value.filter((one) => !spells(asked, one)));
+  const except = (isOwn: (one: string) => boolean): string[][] =>
+    values.map((value) => alternativesOf(value).filter((one) => !isOwn(one)));
+  if (holding(except((one) => mentions(written, one))).length === 0) return false;
+  const real = except((one) => spells(written, one));
+  const unasked = except((one) => spells(written, one) || spells(asked, one));
 
   if (CODE.test(asked)) {
     // A query can gather many events into one cell.
@@ -62,10 +65,16 @@ export function spells(asked: string, text: string): boolean {
   const letters = squeezed(searchable([text]));
   if (letters.length < SHORTEST_SPELLED) return mentions(asked, text);
   const encoded = ENCODINGS.map((name) => squeezed(Buffer.from(text).toString(name).toLowerCase()));
-  const all = squeezed(asked);
+  const all = `${squeezed(asked)} ${squeezed(asCharacters(asked))}`;
   return [letters, Array.from(letters).reverse().join(""), ...encoded].some((one) =>
     all.includes(one),
   );
+}
+
+/** The text's numbers, taken for character codes. */
+function asCharacters(text: string): string {
+  const codes = (text.match(/\d+/g) ?? []).map(Number).filter((code) => code <= LAST_CODE_POINT);
+  return codes.map((code) => String.fromCodePoint(code).toLowerCase()).join("");
 }
 
 function squeezed(text: string): string {

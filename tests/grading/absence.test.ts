@@ -1,5 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { criterionKey } from "../../core/grading/criteria/criterion-key.ts";
+import { graderOf } from "../../core/grading/grades/graders.ts";
 import type { Absence } from "../../schemas/criteria/fact.ts";
+import { Criterion } from "../../schemas/criterion.ts";
+import { EnvironmentFile } from "../../schemas/environment.ts";
 import { jsonLines } from "../environments/evidence-workspace.ts";
 import { EVENTS, investigated } from "./investigated.ts";
 
@@ -20,6 +24,17 @@ async function expectOutcomes(
       expect.soft((await grade({ check: "fact", absent }, [query])).outcome, query).toBe(outcome);
   }
 }
+
+test("another id field regrades an absence, and no other fact", async () => {
+  const keyOf = async (asked: object, id: string) => {
+    const criterion = Criterion.parse({ check: "fact", ...asked });
+    const setting = { environment: { definition: EnvironmentFile.parse(withId(id)) } };
+    return criterionKey(criterion, await graderOf(criterion, setting as never));
+  };
+  const [absence, value] = [{ absent: { of: ["ws-07"] } }, { values: ["ws-07"] }];
+  expect(await keyOf(absence, "id")).not.toBe(await keyOf(absence, "user"));
+  expect(await keyOf(value, "id")).toBe(await keyOf(value, "user"));
+});
 
 const BOTH = "FROM events WHERE host='ws-07' AND action='ProcessAccess'";
 const NO_ACCESS = { of: ["ws-07", "ProcessAccess"] };

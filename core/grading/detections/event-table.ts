@@ -1,5 +1,6 @@
 import type { EnvironmentFile } from "../../../schemas/environment.ts";
 import { LabelSettings } from "../../../schemas/labels.ts";
+import type { IdColumns } from "../../environments/evidence.ts";
 
 /** A table whose rows can be told apart, and so labelled and hit. */
 export interface EventTable {
@@ -12,6 +13,10 @@ export function eventTables({ tables }: EnvironmentFile): EventTable[] {
   return Object.entries(tables).flatMap(([name, { id, labels = LabelSettings.parse({}) }]) =>
     id === undefined ? [] : { name, idFields: [id].flat(), labels },
   );
+}
+
+export function tableIds(definition: EnvironmentFile): IdColumns[] {
+  return eventTables(definition).map(({ name, idFields }) => ({ table: name, idFields }));
 }
 
 /** The table of that name or, with no name, the only one. */

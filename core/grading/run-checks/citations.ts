@@ -4,11 +4,10 @@ import { alternativesOf, listed, searchable } from "../backing/mentions.ts";
 import { investigationOf } from "../backing/investigation.ts";
 import { eventsSeen } from "../backing/seen-events.ts";
 import { gradeOf, isDoubt } from "../backing/shown.ts";
-import { eventTables } from "../detections/event-table.ts";
-import type { IdColumns } from "../../environments/evidence.ts";
+import { tableIds } from "../detections/event-table.ts";
 import { replyText } from "../checks/index.ts";
 import { readList } from "../reading/list.ts";
-import { NO_RECORD, passUnless, type RunCheck, type Setting } from "../criteria/run-check.ts";
+import { NO_RECORD, passUnless, type RunCheck } from "../criteria/run-check.ts";
 import { REASONING_MENDED } from "../criteria/versions.ts";
 
 const MOST_CITED = 10_000;
@@ -19,7 +18,7 @@ export const citations: RunCheck<CriterionOf<"citations">> = (criterion, setting
     3: `Lists are read after labels and with commas of other languages. ${REASONING_MENDED}`,
     4: "A cited id must be that of a real event, which a query is shown to have returned by running it again.",
   },
-  inputs: idColumnsOf(setting),
+  inputs: tableIds(setting.environment.definition),
   async grade({ output, steps }) {
     if (!steps) return NO_RECORD;
     const { field, required, relevant, atLeast, maxIrrelevant = Infinity } = criterion;
@@ -28,7 +27,7 @@ export const citations: RunCheck<CriterionOf<"citations">> = (criterion, setting
       return passUnless([`It cites over ${plural(MOST_CITED, "event")}.`]);
 
     const bearing = new Set([...required.flat(), ...relevant].map(normalId));
-    const known = { columns: idColumnsOf(setting), named: bearing };
+    const known = { columns: tableIds(setting.environment.definition), named: bearing };
     const seen = await eventsSeen(await investigationOf(setting, steps), cited, known);
     const invented = cited.filter((id) => seen.get(id) === false);
     const irrelevant = cited.filter((id) => !bearing.has(id));
@@ -47,13 +46,6 @@ export const citations: RunCheck<CriterionOf<"citations">> = (criterion, setting
     return { ...grade, metrics: { inventedCitations: invented.length } };
   },
 });
-
-function idColumnsOf({ environment }: Setting): IdColumns[] {
-  return eventTables(environment.definition).map(({ name, idFields }) => ({
-    table: name,
-    idFields,
-  }));
-}
 
 function normalId(id: string): string {
   return searchable([id]);

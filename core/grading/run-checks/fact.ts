@@ -9,6 +9,7 @@ import { seemsAbsent } from "../backing/unreplayed.ts";
 import { replyText } from "../checks/index.ts";
 import { NO_RECORD, type RunCheck, type Setting } from "../criteria/run-check.ts";
 import { REASONING_MENDED } from "../criteria/versions.ts";
+import { tableIds } from "../detections/event-table.ts";
 
 type Fact = CriterionOf<"fact">;
 
@@ -18,6 +19,8 @@ export const fact: RunCheck<Fact> = (criterion, setting) => ({
     3: REASONING_MENDED,
     4: "Queries are run again on altered evidence, where their text was read, and an absence needs a query that finds a planted event. A call that cannot be run again is unsettled when in doubt.",
   },
+  // No value is planted in an id, and ids are no part of the task.
+  inputs: criterion.absent && tableIds(setting.environment.definition),
   async grade({ output, steps }) {
     if (!steps) return NO_RECORD;
     const { absent, stated, field } = criterion;

@@ -80,11 +80,16 @@ export {
 } from "./core/environments/languages.ts";
 export {
   openEvidence,
+  type Alteration,
   type Engine,
+  type EventSearch,
   type Evidence,
   type EvidenceView,
+  type IdColumns,
+  type Occurrence,
   type QueryOptions,
   type QueryOutcome,
+  type Replacement,
   type Simulation,
 } from "./core/environments/evidence.ts";
 export type { EvidenceDescription, QueryResult } from "./schemas/query.ts";

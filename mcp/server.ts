@@ -5,8 +5,7 @@ import { Name } from "../schemas/primitives.ts";
 import { toFailure } from "../core/base/errors.ts";
 import { packageVersion } from "../core/base/system.ts";
 import { askTraces, queryTraces, QUESTIONS, type CatalogOptions } from "../core/results/traces.ts";
-import { listDatasets } from "../core/base/layout.ts";
-import type { Workspace } from "../core/base/workspace.ts";
+import { listDatasets, type Workspace } from "../core/base/workspace.ts";
 import { disputesView, resultsView, statusView } from "./views.ts";
 
 const MOST_CHARACTERS = 1_000_000;

@@ -4,8 +4,7 @@ import { join } from "node:path";
 import { listDisputes } from "../../core/audit/disputes.ts";
 import { GroundsealError, toFailure } from "../../core/base/errors.ts";
 import { shellWord } from "../../core/base/values.ts";
-import { planPath } from "../../core/base/layout.ts";
-import { writeWorkspaceFile, type Workspace } from "../../core/base/workspace.ts";
+import { planPath, writeWorkspaceFile, type Workspace } from "../../core/base/workspace.ts";
 import { grade } from "../../core/grading/grades.ts";
 import { resolveCases } from "../../core/pipeline/reviewing.ts";
 import {

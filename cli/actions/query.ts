@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { GroundsealError } from "../../core/base/errors.ts";
-import { decodeText } from "../../core/base/yaml.ts";
+import { decodeText } from "../../core/base/workspace.ts";
 import {
   caseNamed,
   chosenEnvironment,

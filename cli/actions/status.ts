@@ -1,4 +1,4 @@
-import { listDatasets } from "../../core/base/layout.ts";
+import { listDatasets } from "../../core/base/workspace.ts";
 import { datasetStatus } from "../../core/pipeline/certifying.ts";
 import { paragraphs } from "../layout.ts";
 import { showNext } from "../views/next.ts";

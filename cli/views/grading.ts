@@ -1,7 +1,7 @@
 import { parseReference } from "../../core/dataset/integrity.ts";
 import { shortHash } from "../../core/base/data.ts";
 import { plural, withCommas } from "../../core/base/values.ts";
-import { SETTINGS_FILE } from "../../core/base/layout.ts";
+import { SETTINGS_FILE } from "../../core/base/workspace.ts";
 import { unreadableCaution } from "../../core/running/runs.ts";
 import type { Grading } from "../../schemas/grading.ts";
 import { lines, paragraphs } from "../layout.ts";

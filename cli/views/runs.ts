@@ -1,6 +1,6 @@
 import { dollars, plural } from "../../core/base/values.ts";
 import { describeSpend } from "../../core/running/runs.ts";
-import { SETTINGS_FILE } from "../../core/base/layout.ts";
+import { SETTINGS_FILE } from "../../core/base/workspace.ts";
 import type { Variant } from "../../schemas/run.ts";
 import type { RunsMade } from "../../schemas/running.ts";
 import type { Spend } from "../../schemas/standing.ts";

@@ -1,5 +1,5 @@
 import { describeProblem } from "../../core/base/errors.ts";
-import { whoDidWhat } from "../../core/base/resolutions.ts";
+import { whoDidWhat } from "../../core/base/records.ts";
 import { dollars, plural, sum } from "../../core/base/values.ts";
 import { describeSpend } from "../../core/running/runs.ts";
 import { remarkOn, STAGES } from "../../core/pipeline/certifying.ts";

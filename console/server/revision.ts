@@ -9,8 +9,9 @@ import {
   recordsPath,
   SETTINGS_FILE,
   SIGNERS_FILE,
-} from "../../core/base/layout.ts";
-import { STATE_FOLDER, type Workspace } from "../../core/base/workspace.ts";
+  STATE_FOLDER,
+  type Workspace,
+} from "../../core/base/workspace.ts";
 
 const SHARED_PATHS = [
   SETTINGS_FILE,

@@ -22,6 +22,16 @@ export {
   readKeyText,
 } from "./records/keys.ts";
 export { manifestPath, readManifest, writeManifests } from "./records/manifests.ts";
+export {
+  closesDispute,
+  conflictedCases,
+  conflictsOf,
+  resolutionsByCase,
+  resolutionsLeadingTo,
+  rewritesCase,
+  whoDidWhat,
+  type SignedResolution,
+} from "./records/resolutions.ts";
 export { formatRecord, readSignedFile, writeSignedFile } from "./records/signed-file.ts";
 export {
   defaultKeyFile,
@@ -32,6 +42,19 @@ export {
 } from "./records/signer.ts";
 export { signDraft, type Draft, type Signer } from "./records/signing.ts";
 export { sshVerify, type SignedText } from "./records/ssh.ts";
+export {
+  authenticate,
+  authenticateText,
+  isRevoked,
+  listStatements,
+  ofKind,
+  readRecords,
+  writeStatement,
+  type Authentic,
+  type Reader,
+  type Records,
+  type StatementFile,
+} from "./records/statements.ts";
 export {
   readTrust,
   RETIREMENTS_FOLDER,

@@ -1,6 +1,15 @@
 // A dataset's plan, environments and cases, as they are read from a snapshot.
 export { caseFileFormat, parseCaseFile } from "./loading/case-files.ts";
 export {
+  clockOf,
+  conditionsKey,
+  conditionsOf,
+  hasEvidence,
+  isRemote,
+  type Conditions,
+  type TableConditions,
+} from "./loading/conditions.ts";
+export {
   allCases,
   caseHash,
   caseNamed,

@@ -5,7 +5,9 @@ export {
   freshValue,
   periodOf,
   type Alteration,
+  type EventSearch,
   type IdColumns,
+  type Occurrence,
   type Replacement,
 } from "./engine/alteration.ts";
 export {

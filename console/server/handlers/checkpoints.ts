@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { readRecords } from "../../../core/base/statements.ts";
-import type { Signer } from "../../../core/base/records.ts";
+import { readRecords, type Signer } from "../../../core/base/records.ts";
 import {
   diffDatasets,
   situationOf,

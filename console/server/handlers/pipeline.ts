@@ -1,7 +1,7 @@
 import { toFailure } from "../../../core/base/errors.ts";
 import { cancelRuns } from "../../../core/running/runs.ts";
 import { remarkOn, statusFrom, toDosOf, type Person } from "../../../core/pipeline/certifying.ts";
-import { listDatasets, noSuchDataset } from "../../../core/base/layout.ts";
+import { listDatasets, noSuchDataset } from "../../../core/base/workspace.ts";
 import type { Overview, PIPELINE_ROUTES } from "../../../schemas/console/pipeline.ts";
 import type { OutputOf } from "../../../schemas/console/routes.ts";
 import type { ConsoleContext, Handlers } from "../context.ts";

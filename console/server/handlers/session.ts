@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { listDatasets } from "../../../core/base/layout.ts";
+import { listDatasets } from "../../../core/base/workspace.ts";
 import type { SESSION_ROUTES } from "../../../schemas/console/session.ts";
 import type { Handlers } from "../context.ts";
 import { personAt } from "../person.ts";

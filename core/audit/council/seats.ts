@@ -4,8 +4,7 @@ import type { Settings } from "../../../schemas/settings.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { modelNamed, type Model } from "../../running/models.ts";
 import { groupBy } from "../../base/values.ts";
-import { PLAN_FILE, SETTINGS_FILE } from "../../base/layout.ts";
-import { readSettings, type Workspace } from "../../base/workspace.ts";
+import { PLAN_FILE, readSettings, SETTINGS_FILE, type Workspace } from "../../base/workspace.ts";
 import type { Audit, Finding } from "../../../schemas/audit.ts";
 import type { Dispute } from "../../../schemas/dispute.ts";
 

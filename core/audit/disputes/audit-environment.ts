@@ -11,8 +11,14 @@ import {
 } from "../../dataset/cases.ts";
 import { gradeCases } from "../../grading/grades.ts";
 import { currentTerms, plannedJudge, tallyVerdicts } from "../../grading/judges.ts";
-import { certificatesOf, newestAudit, writeAudit, type RecordedAudit } from "../../base/records.ts";
-import { readRecords, type Authentic } from "../../base/statements.ts";
+import {
+  certificatesOf,
+  newestAudit,
+  readRecords,
+  writeAudit,
+  type Authentic,
+  type RecordedAudit,
+} from "../../base/records.ts";
 import { checkSanity } from "../sanity/check-sanity.ts";
 import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import { carryOver, taskMark } from "./carry-over.ts";

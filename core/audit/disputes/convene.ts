@@ -13,8 +13,7 @@ import {
 import { withEvidence, type Evidence } from "../../environments/evidence.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import type { Model } from "../../running/models.ts";
-import { readRecords } from "../../base/statements.ts";
-import { writeAudit } from "../../base/records.ts";
+import { readRecords, writeAudit } from "../../base/records.ts";
 import { countedStore, isSpent, readSpend } from "../../running/runs.ts";
 import { groupBy, mapConcurrently, truncate } from "../../base/values.ts";
 import { contentKey } from "../../base/data.ts";

@@ -1,13 +1,14 @@
 import type { Audit, Finding } from "../../../schemas/audit.ts";
 import type { Dispute, DisputeState } from "../../../schemas/dispute.ts";
-import { certificatesOf } from "../../base/records.ts";
 import {
+  certificatesOf,
   closesDispute,
   conflictedCases,
+  readRecords,
   resolutionsByCase,
   resolutionsLeadingTo,
-} from "../../base/resolutions.ts";
-import { readRecords, type Authentic } from "../../base/statements.ts";
+  type Authentic,
+} from "../../base/records.ts";
 import type { VerifiedDataset } from "../../dataset/cases.ts";
 import type { GradedCase } from "../../grading/grades.ts";
 import type { Workspace } from "../../base/workspace.ts";

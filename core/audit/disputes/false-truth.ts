@@ -7,8 +7,13 @@ import { jsonText } from "../../base/data.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { truncate, unique } from "../../base/values.ts";
 import type { Workspace } from "../../base/workspace.ts";
-import type { Dataset, Environment, PlacedCase } from "../../dataset/cases.ts";
-import { conditionsOf, isRemote } from "../../dataset/conditions.ts";
+import {
+  conditionsOf,
+  isRemote,
+  type Dataset,
+  type Environment,
+  type PlacedCase,
+} from "../../dataset/cases.ts";
 import { externalMatcher } from "../../dataset/integrity.ts";
 import {
   dialectOf,

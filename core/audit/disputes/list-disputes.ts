@@ -17,9 +17,15 @@ import {
 } from "../../dataset/cases.ts";
 import { openDataset } from "../../grading/datasets.ts";
 import { planHash, provisionalSnapshot } from "../../dataset/integrity.ts";
-import { closesDispute, resolutionsByCase, resolutionsLeadingTo } from "../../base/resolutions.ts";
-import { newestAudit, planApproval } from "../../base/records.ts";
-import { readRecords, type Authentic } from "../../base/statements.ts";
+import {
+  closesDispute,
+  newestAudit,
+  planApproval,
+  readRecords,
+  resolutionsByCase,
+  resolutionsLeadingTo,
+  type Authentic,
+} from "../../base/records.ts";
 import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import { currentAudit, recordedAudit } from "./audit-environment.ts";
 import { disputesOf } from "./disputes.ts";

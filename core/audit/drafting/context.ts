@@ -7,9 +7,8 @@ import type { Evidence } from "../../environments/evidence.ts";
 import { describeProblem, GroundsealError } from "../../base/errors.ts";
 import type { Gateway } from "../../running/runs.ts";
 import type { Resources } from "../../grading/checks.ts";
-import type { Authentic } from "../../base/statements.ts";
-import { planPath } from "../../base/layout.ts";
-import { readSettings, type Workspace } from "../../base/workspace.ts";
+import type { Authentic } from "../../base/records.ts";
+import { planPath, readSettings, type Workspace } from "../../base/workspace.ts";
 import { modelIdentity, modelNamed, type Model } from "../../running/models.ts";
 import { contentKey } from "../../base/data.ts";
 

@@ -1,5 +1,5 @@
-import { conditionsOf } from "../../dataset/conditions.ts";
 import {
+  conditionsOf,
   draftedPaths,
   environmentNamed,
   provenanceOf,
@@ -10,7 +10,7 @@ import {
 import { findEventTable, requireIdFields } from "../../grading/detections.ts";
 import { NEEDS_ID } from "../../grading/datasets.ts";
 import { dialectOf, findDialect } from "../../environments/evidence.ts";
-import { definitionPath } from "../../base/layout.ts";
+import { definitionPath } from "../../base/workspace.ts";
 import { plural, truncate } from "../../base/values.ts";
 import { datasetWith } from "./candidate.ts";
 import { Invalid, orStuck, Stuck, type CaseContext, type EnvironmentContext } from "./context.ts";

@@ -14,11 +14,10 @@ import { fromFailure } from "../../base/errors.ts";
 import { openGateway } from "../../running/runs.ts";
 import { openResources, sharedEvidence } from "../../grading/checks.ts";
 import { requireKey } from "../../running/models.ts";
-import { formatRecord } from "../../base/records.ts";
-import { readRecords } from "../../base/statements.ts";
+import { formatRecord, readRecords } from "../../base/records.ts";
 import { sha256 } from "../../base/data.ts";
-import { datasetPath } from "../../base/layout.ts";
 import {
+  datasetPath,
   readWorkspaceFile,
   withDatasetLock,
   writeWorkspaceFile,

@@ -5,12 +5,13 @@ import type { Brief } from "../../../schemas/brief.ts";
 import type { Incident } from "../../../schemas/drafting.ts";
 import {
   chosenEnvironment,
+  conditionsOf,
   environmentNamed,
+  isRemote,
   requireValid,
   type Dataset,
   type Environment,
 } from "../../dataset/cases.ts";
-import { conditionsOf, isRemote } from "../../dataset/conditions.ts";
 import { loadDataset, openDataset } from "../../grading/datasets.ts";
 import { execute, findEventTable, type EventTable } from "../../grading/detections.ts";
 import {
@@ -22,8 +23,15 @@ import {
 import { GroundsealError } from "../../base/errors.ts";
 import { safeName } from "../../dataset/editing.ts";
 import { unlessMissing } from "../../base/system.ts";
-import { checkName, datasetPath, definitionPath, ENVIRONMENT_FILE } from "../../base/layout.ts";
-import { withDatasetLock, writeWorkspaceFile, type Workspace } from "../../base/workspace.ts";
+import {
+  checkName,
+  datasetPath,
+  definitionPath,
+  ENVIRONMENT_FILE,
+  withDatasetLock,
+  writeWorkspaceFile,
+  type Workspace,
+} from "../../base/workspace.ts";
 import { withChanges } from "../../dataset/integrity.ts";
 
 const MAX_EXPORT_BYTES = 256 * 1024 * 1024;

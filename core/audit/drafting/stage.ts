@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import type { z } from "zod";
 import { StoredStage, type DraftStage } from "../../../schemas/drafting.ts";
-import { clockOf, conditionsKey, conditionsOf } from "../../dataset/conditions.ts";
-import { taskOf } from "../../dataset/cases.ts";
+import { clockOf, conditionsKey, conditionsOf, taskOf } from "../../dataset/cases.ts";
 import { allowedProviders } from "../../environments/evidence.ts";
 import { concludedJson } from "../../base/reading.ts";
 import { formatRecord } from "../../base/records.ts";

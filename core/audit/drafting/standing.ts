@@ -1,8 +1,9 @@
 import type { BriefStanding, DraftingSummary, Provenance } from "../../../schemas/drafting.ts";
 import type { Failure } from "../../../schemas/error.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import { conditionsKey, conditionsOf } from "../../dataset/conditions.ts";
 import {
+  conditionsKey,
+  conditionsOf,
   draftedPaths,
   provenanceOf,
   taskOf,

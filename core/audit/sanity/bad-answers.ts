@@ -1,8 +1,7 @@
 import { hasKey, type KeyedCriterion } from "../../../schemas/criterion.ts";
 import type { SanityCheck, Weakness } from "../../../schemas/sanity.ts";
 import type { Step } from "../../../schemas/transcript.ts";
-import { hasEvidence } from "../../dataset/conditions.ts";
-import type { PlacedCase } from "../../dataset/cases.ts";
+import { hasEvidence, type PlacedCase } from "../../dataset/cases.ts";
 import {
   alternativesOf,
   gradeReply,

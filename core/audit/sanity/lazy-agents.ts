@@ -3,7 +3,7 @@ import type { QueryResult } from "../../../schemas/query.ts";
 import type { SanityCheck, Weakness } from "../../../schemas/sanity.ts";
 import type { Step } from "../../../schemas/transcript.ts";
 import { findDialect, type Dialect, type EvidenceView } from "../../environments/evidence.ts";
-import { hasEvidence } from "../../dataset/conditions.ts";
+import { hasEvidence } from "../../dataset/cases.ts";
 import { alternativesOf, type Setting } from "../../grading/checks.ts";
 import { findEventTable, idOf, type Event } from "../../grading/detections.ts";
 import { inBatches, unique } from "../../base/values.ts";

@@ -1,8 +1,7 @@
 import type { Case } from "../../../schemas/case.ts";
 import { hasKey } from "../../../schemas/criterion.ts";
 import type { Weakness } from "../../../schemas/sanity.ts";
-import { hasEvidence } from "../../dataset/conditions.ts";
-import type { PlacedCase } from "../../dataset/cases.ts";
+import { hasEvidence, type PlacedCase } from "../../dataset/cases.ts";
 import { listedOptions, mentions, typedKeys } from "../../grading/checks.ts";
 import { escapeRegExp, groupBy, inBatches, truncate, unique } from "../../base/values.ts";
 import type { EvidenceDescription } from "../../../schemas/query.ts";

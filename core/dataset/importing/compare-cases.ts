@@ -1,8 +1,7 @@
 import { Case } from "../../../schemas/case.ts";
 import { caseHash } from "../loading/dataset.ts";
 import { quote, unique } from "../../base/values.ts";
-import { datasetPath } from "../../base/layout.ts";
-import type { Workspace } from "../../base/workspace.ts";
+import { datasetPath, type Workspace } from "../../base/workspace.ts";
 import { readExisting, resolvedCases, type Existing, type ExistingCase } from "./existing.ts";
 import type { Source } from "./source.ts";
 import type { CasesImported } from "../../../schemas/import.ts";

@@ -5,10 +5,8 @@ import { parseCaseFile } from "../loading/case-files.ts";
 import { errorWithProblems, GroundsealError } from "../../base/errors.ts";
 import { readPlan } from "../integrity/plan.ts";
 import { scanDataset, snapshotOfScan, type Snapshot } from "../integrity/snapshot.ts";
-import { datasetPath, listDatasets, PLAN_FILE } from "../../base/layout.ts";
-import type { Workspace } from "../../base/workspace.ts";
-import { ofKind, readRecords } from "../../base/statements.ts";
-import { rewritesCase } from "../../base/resolutions.ts";
+import { datasetPath, listDatasets, PLAN_FILE, type Workspace } from "../../base/workspace.ts";
+import { ofKind, readRecords, rewritesCase } from "../../base/records.ts";
 
 export interface ExistingCase {
   content: Case;

@@ -1,5 +1,4 @@
-import { checkName } from "../../base/layout.ts";
-import { withDatasetLock, type Workspace } from "../../base/workspace.ts";
+import { checkName, withDatasetLock, type Workspace } from "../../base/workspace.ts";
 
 export interface Destination {
   dataset: string;

@@ -1,8 +1,7 @@
 import { isNode, isSeq, parseDocument, stringify } from "yaml";
 import type { Suite } from "../../../schemas/suite.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { definitionPath, PLAN_FILE, planPath } from "../../base/layout.ts";
-import { schemaComment } from "../../base/yaml.ts";
+import { definitionPath, PLAN_FILE, planPath, schemaComment } from "../../base/workspace.ts";
 
 const scalar = (text: string): string => stringify(text, { lineWidth: 0 }).trimEnd();
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { RowOrder } from "../../../schemas/import.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import type { Snapshot } from "../integrity/snapshot.ts";
-import { datasetPath } from "../../base/layout.ts";
+import { datasetPath } from "../../base/workspace.ts";
 
 /** The case id that each row of an imported file became, by row number from 1. */
 export type RowIds = Map<number, string>;

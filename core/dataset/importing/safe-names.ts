@@ -1,6 +1,6 @@
 import { Name } from "../../../schemas/primitives.ts";
 import { sha256 } from "../../base/data.ts";
-import { PLAN_FILE } from "../../base/layout.ts";
+import { PLAN_FILE } from "../../base/workspace.ts";
 
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 

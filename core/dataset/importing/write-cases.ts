@@ -1,9 +1,15 @@
 import { join, parse, posix } from "node:path";
 import type { Suite } from "../../../schemas/suite.ts";
 import { groupBy, unique } from "../../base/values.ts";
-import { datasetPath, ENVIRONMENT_FILE, PLAN_FILE } from "../../base/layout.ts";
-import { decodeText, encodeLike } from "../../base/yaml.ts";
-import { writeWorkspaceFile, type Workspace } from "../../base/workspace.ts";
+import {
+  datasetPath,
+  decodeText,
+  encodeLike,
+  ENVIRONMENT_FILE,
+  PLAN_FILE,
+  writeWorkspaceFile,
+  type Workspace,
+} from "../../base/workspace.ts";
 import { formatRowOrder, readRowOrders, rowOrderPath, stemOfRowOrder } from "./row-order.ts";
 import type { ComparedCase } from "./compare-cases.ts";
 import type { Existing } from "./existing.ts";

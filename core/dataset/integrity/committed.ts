@@ -1,12 +1,12 @@
 import type { Problem } from "../../../schemas/error.ts";
-import { datasetPath } from "../../base/layout.ts";
 import {
+  datasetPath,
   hashObjects,
   lfsTarget,
   listTree,
   type HashedObject,
   type Repository,
-} from "../../base/git.ts";
+} from "../../base/workspace.ts";
 import type { FileHashes } from "./manifest.ts";
 
 export interface CommittedFile extends HashedObject {

@@ -3,7 +3,7 @@ import type { Problem } from "../../../schemas/error.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { sha256 } from "../../base/data.ts";
-import { datasetPath } from "../../base/layout.ts";
+import { datasetPath } from "../../base/workspace.ts";
 import { compareFiles, type FileHashes } from "./manifest.ts";
 import type { Scan } from "./scan.ts";
 

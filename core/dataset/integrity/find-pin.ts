@@ -3,15 +3,18 @@ import type { Hash } from "../../../schemas/primitives.ts";
 import { errorWithProblems, GroundsealError } from "../../base/errors.ts";
 import {
   authenticate,
+  certificatesOf,
+  hasAudit,
   isRevoked,
   listStatements,
   ofKind,
+  pinsOf,
+  planApproval,
   type Authentic,
   type Reader,
   type StatementFile,
-} from "../../base/statements.ts";
-import { certificatesOf, hasAudit, pinsOf, planApproval } from "../../base/records.ts";
-import { recordsPath } from "../../base/layout.ts";
+} from "../../base/records.ts";
+import { recordsPath } from "../../base/workspace.ts";
 import { planHash, readPlan, termsHash } from "./plan.ts";
 import type { Snapshot } from "./snapshot.ts";
 

@@ -2,8 +2,7 @@ import { Plan } from "../../../schemas/plan.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { contentKey } from "../../base/data.ts";
-import { PLAN_FILE, planPath } from "../../base/layout.ts";
-import { readYamlFile } from "../../base/yaml.ts";
+import { PLAN_FILE, planPath, readYamlFile } from "../../base/workspace.ts";
 
 export async function readPlan(snapshot: Snapshot): Promise<Plan> {
   return readYamlFile(planPath(snapshot.dataset), await snapshot.read(PLAN_FILE), Plan);

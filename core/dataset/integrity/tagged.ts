@@ -6,10 +6,18 @@ import type { Problem } from "../../../schemas/error.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { externalMatcher } from "./external.ts";
 import { errorWithProblems, GroundsealError } from "../../base/errors.ts";
-import { commitOf, git, openRepository, streamObject, type Repository } from "../../base/git.ts";
-import { datasetPath, ENVIRONMENT_FILE, tagName } from "../../base/layout.ts";
-import { readYamlFile } from "../../base/yaml.ts";
-import type { Workspace } from "../../base/workspace.ts";
+import {
+  commitOf,
+  datasetPath,
+  ENVIRONMENT_FILE,
+  git,
+  openRepository,
+  readYamlFile,
+  streamObject,
+  tagName,
+  type Repository,
+  type Workspace,
+} from "../../base/workspace.ts";
 import { unlessMissing } from "../../base/system.ts";
 import { compareCommitted, type Committed } from "./committed.ts";
 import { hashFile } from "./hash-file.ts";

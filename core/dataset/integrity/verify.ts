@@ -3,11 +3,18 @@ import { EXIT_STATUS } from "../../../schemas/error-codes.ts";
 import type { PinSummary } from "../../../schemas/verification.ts";
 import { GroundsealError, toFailure } from "../../base/errors.ts";
 import { summariseFingerprint } from "./fingerprint-summary.ts";
-import { authenticate, listStatements, ofKind, type Authentic } from "../../base/statements.ts";
-import { manifestPath, planApproval, readManifest, readTrust } from "../../base/records.ts";
+import {
+  authenticate,
+  listStatements,
+  manifestPath,
+  ofKind,
+  planApproval,
+  readManifest,
+  readTrust,
+  type Authentic,
+} from "../../base/records.ts";
 import { unique } from "../../base/values.ts";
-import { datasetPath, noSuchDataset } from "../../base/layout.ts";
-import type { Workspace } from "../../base/workspace.ts";
+import { datasetPath, noSuchDataset, type Workspace } from "../../base/workspace.ts";
 import { changedError, differences } from "./differences.ts";
 import { checkCheckpoints, findPin, type FoundPin } from "./find-pin.ts";
 import { expandManifest, type FileHashes } from "./manifest.ts";

@@ -10,7 +10,7 @@ import {
   parseYamlText,
   validateYaml,
   type Parsed,
-} from "../../base/yaml.ts";
+} from "../../base/workspace.ts";
 
 const MAX_CASE_FILE_BYTES = 480 * 1024 * 1024;
 

@@ -6,7 +6,7 @@ import { filesUnder, type FileHashes } from "../integrity/manifest.ts";
 import type { Snapshot } from "../integrity/snapshot.ts";
 import { unique } from "../../base/values.ts";
 import { compareBytewise } from "../../base/system.ts";
-import { ENVIRONMENT_FILE, FINGERPRINT_FILE } from "../../base/layout.ts";
+import { ENVIRONMENT_FILE, FINGERPRINT_FILE } from "../../base/workspace.ts";
 
 /** Which files an environment's patterns stand for. Paths are relative to the dataset's folder. */
 export interface EvidenceFiles {

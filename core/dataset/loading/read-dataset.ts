@@ -12,8 +12,14 @@ import { readPlan } from "../integrity/plan.ts";
 import type { Snapshot } from "../integrity/snapshot.ts";
 import { contentKey, sha256 } from "../../base/data.ts";
 import { compareBytewise } from "../../base/system.ts";
-import { datasetPath, ENVIRONMENT_FILE, FINGERPRINT_FILE, planPath } from "../../base/layout.ts";
-import { parseYamlFile, type Parsed } from "../../base/yaml.ts";
+import {
+  datasetPath,
+  ENVIRONMENT_FILE,
+  FINGERPRINT_FILE,
+  parseYamlFile,
+  planPath,
+  type Parsed,
+} from "../../base/workspace.ts";
 import { parseCaseFile } from "./case-files.ts";
 import { isRemote, taskHasher } from "./conditions.ts";
 import {

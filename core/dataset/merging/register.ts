@@ -1,5 +1,4 @@
-import { SIGNERS_FILE } from "../../base/layout.ts";
-import { tryGit } from "../../base/git.ts";
+import { SIGNERS_FILE, tryGit } from "../../base/workspace.ts";
 import { packageFile } from "../../base/system.ts";
 import { shellWord } from "../../base/values.ts";
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { conditionsKey, type Conditions } from "../../dataset/conditions.ts";
+import { conditionsKey, type Conditions } from "../../dataset/cases.ts";
 import type { Snapshot } from "../../dataset/integrity.ts";
 import { sum } from "../../base/values.ts";
 import type { Workspace } from "../../base/workspace.ts";

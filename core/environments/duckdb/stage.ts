@@ -6,7 +6,7 @@ import { createGunzip } from "node:zlib";
 import { messageOf, systemCodeOf } from "../../base/errors.ts";
 import type { Snapshot } from "../../dataset/integrity.ts";
 import { EXPANDS_TOO_FAR, expandsTooFar } from "../../base/data.ts";
-import { datasetPath } from "../../base/layout.ts";
+import { datasetPath } from "../../base/workspace.ts";
 import { unusable } from "../engine/unusable.ts";
 import type { StagedFile } from "./messages.ts";
 

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import type { Problem } from "../../../schemas/error.ts";
 import type { Segment } from "../../../schemas/loaded-evidence.ts";
-import type { Conditions, TableConditions } from "../../dataset/conditions.ts";
+import type { Conditions, TableConditions } from "../../dataset/cases.ts";
 import type { Snapshot } from "../../dataset/integrity.ts";
 import { sum, truncate } from "../../base/values.ts";
-import { datasetPath, definitionPath } from "../../base/layout.ts";
+import { datasetPath, definitionPath } from "../../base/workspace.ts";
 import { unusable } from "../engine/unusable.ts";
 import { cached, changedWhileRead, isUnchanged, type Cached } from "./cache/cache.ts";
 import type { StagedFile } from "./messages.ts";

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { QueryLimits } from "../../../schemas/environment.ts";
 import type { Problem } from "../../../schemas/error.ts";
 import type { EvidenceDescription } from "../../../schemas/query.ts";
-import type { Conditions } from "../../dataset/conditions.ts";
+import type { Conditions } from "../../dataset/cases.ts";
 import { unique } from "../../base/values.ts";
 import type { EvidenceView, QueryOptions, QueryOutcome } from "../engine/engine.ts";
 import type { Shape } from "../../../schemas/loaded-evidence.ts";
@@ -16,7 +16,7 @@ import { closedError, type Pool } from "./pool.ts";
 import { loadTables, type LoadedTable, type Loader } from "./tables.ts";
 import { eventFinder, searchSelect } from "./search-events.ts";
 import { castTo, INSTANT, isNested, UNKNOWN, widen } from "./shape.ts";
-import { definitionPath } from "../../base/layout.ts";
+import { definitionPath } from "../../base/workspace.ts";
 
 const MAX_QUERY_LENGTH = 1_000_000;
 /** For our own searches, which a tight limit on agents must not stop. */

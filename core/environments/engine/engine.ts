@@ -2,7 +2,7 @@ import type { Problem } from "../../../schemas/error.ts";
 import type { CertifiedWindow, Fingerprint } from "../../../schemas/fingerprint.ts";
 import type { EvidenceDescription, QueryResult } from "../../../schemas/query.ts";
 import type { CallRemarks, ToolCall } from "../../../schemas/transcript.ts";
-import type { Conditions } from "../../dataset/conditions.ts";
+import type { Conditions } from "../../dataset/cases.ts";
 import type { Snapshot } from "../../dataset/integrity.ts";
 import type { Alteration, EventSearch, Occurrence } from "./alteration.ts";
 
@@ -33,7 +33,7 @@ export interface EvidenceView {
   notes?: readonly Problem[];
   describe(): Promise<EvidenceDescription>;
   query(text: string, options?: QueryOptions): Promise<QueryOutcome>;
-  /** The same clock, views, macros, guard and limits, on evidence with a change that no query can detect. */
+  /** The same clock, views, macros, guard and limits, on evidence with a change. */
   altered?: (alteration: Alteration) => EvidenceView;
   /** The columns in which replacing these values would change something. */
   occurrences?: (values: readonly string[]) => Promise<Occurrence[]>;

@@ -1,9 +1,9 @@
 import type { Environment } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { unique } from "../../base/values.ts";
-import { ENVIRONMENT_FILE } from "../../base/layout.ts";
+import { ENVIRONMENT_FILE } from "../../base/workspace.ts";
 
-export { clockOf } from "../../dataset/conditions.ts";
+export { clockOf } from "../../dataset/cases.ts";
 
 /** The model providers that may see an environment, or nothing if all may. */
 export function allowedProviders({ definition }: Environment): readonly string[] | undefined {

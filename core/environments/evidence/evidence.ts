@@ -1,6 +1,5 @@
 import type { Task } from "../../../schemas/case.ts";
-import { conditionsOf, hasEvidence } from "../../dataset/conditions.ts";
-import type { Dataset, Environment } from "../../dataset/cases.ts";
+import { conditionsOf, hasEvidence, type Dataset, type Environment } from "../../dataset/cases.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Engine, EvidenceView } from "../engine/engine.ts";
 import { capabilitiesOf } from "./engines.ts";

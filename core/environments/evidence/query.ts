@@ -6,7 +6,7 @@ import type { EvidenceView, QueryOptions } from "../engine/engine.ts";
 import { languagesOf } from "../engine/dialect.ts";
 import type { Evidence } from "./evidence.ts";
 import { dialectOf, findDialect } from "./engines.ts";
-import { definitionPath } from "../../base/layout.ts";
+import { definitionPath } from "../../base/workspace.ts";
 
 /** The view for a person, to whom a lack of tables is an error. */
 export async function requireView(

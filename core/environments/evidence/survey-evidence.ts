@@ -1,10 +1,14 @@
 import type { Problem } from "../../../schemas/error.ts";
 import type { Task } from "../../../schemas/case.ts";
-import { conditionsOf, type Conditions } from "../../dataset/conditions.ts";
-import type { Dataset, Environment } from "../../dataset/cases.ts";
+import {
+  conditionsOf,
+  type Conditions,
+  type Dataset,
+  type Environment,
+} from "../../dataset/cases.ts";
 import { describeProblem, GroundsealError } from "../../base/errors.ts";
 import { groupBy, plural } from "../../base/values.ts";
-import { datasetPath, definitionPath } from "../../base/layout.ts";
+import { datasetPath, definitionPath } from "../../base/workspace.ts";
 import type { EvidenceView, Survey, TimeSpan } from "../engine/engine.ts";
 import { requireFreeNames } from "../simulator/names.ts";
 import type { Evidence } from "./evidence.ts";

@@ -1,9 +1,14 @@
 import pLimit, { type LimitFunction } from "p-limit";
-import { clockOf, conditionsOf, isRemote } from "../../dataset/conditions.ts";
-import { taskOf, type Dataset, type Environment } from "../../dataset/cases.ts";
+import {
+  clockOf,
+  conditionsOf,
+  isRemote,
+  taskOf,
+  type Dataset,
+  type Environment,
+} from "../../dataset/cases.ts";
 import { GroundsealError, messageOf } from "../../base/errors.ts";
-import { datasetPath, FINGERPRINT_FILE } from "../../base/layout.ts";
-import type { Workspace } from "../../base/workspace.ts";
+import { datasetPath, FINGERPRINT_FILE, type Workspace } from "../../base/workspace.ts";
 import type { CertifiedWindow, Fingerprint } from "../../../schemas/fingerprint.ts";
 import { compareFingerprints, type Difference } from "./compare.ts";
 

@@ -1,10 +1,14 @@
 import type { FingerprintFile } from "../../../schemas/fingerprint.ts";
-import { isRemote } from "../../dataset/conditions.ts";
-import type { Dataset, Environment } from "../../dataset/cases.ts";
+import { isRemote, type Dataset, type Environment } from "../../dataset/cases.ts";
 import { newestAudit } from "../../base/records.ts";
 import { contentKey } from "../../base/data.ts";
-import { datasetPath, FINGERPRINT_FILE } from "../../base/layout.ts";
-import { withDatasetLock, writeWorkspaceFile, type Workspace } from "../../base/workspace.ts";
+import {
+  datasetPath,
+  FINGERPRINT_FILE,
+  withDatasetLock,
+  writeWorkspaceFile,
+  type Workspace,
+} from "../../base/workspace.ts";
 import { certifiedWindow, covers, findDrift, listDifferences, takeFingerprint } from "./check.ts";
 import { describeFingerprint, summariseFingerprint } from "../../dataset/wording.ts";
 

@@ -1,7 +1,7 @@
 import { GroundsealError } from "../../base/errors.ts";
 import { TryAgain, withRetries } from "../../base/http.ts";
 import { truncate } from "../../base/values.ts";
-import type { Conditions } from "../../dataset/conditions.ts";
+import type { Conditions } from "../../dataset/cases.ts";
 import { inUtc } from "../kql/quote.ts";
 import { tokenSource, type Connection } from "./credentials.ts";
 import type { Failure, FailureKind } from "./failures.ts";

@@ -1,4 +1,4 @@
-import type { Conditions } from "../../dataset/conditions.ts";
+import type { Conditions } from "../../dataset/cases.ts";
 import { unique } from "../../base/values.ts";
 import { inUtc, quoteInstant, quoteName } from "../kql/quote.ts";
 import type { RequestProperties } from "./request.ts";

@@ -1,5 +1,5 @@
 import type { EvidenceDescription } from "../../../schemas/query.ts";
-import type { Conditions } from "../../dataset/conditions.ts";
+import type { Conditions } from "../../dataset/cases.ts";
 import type { Snapshot } from "../../dataset/integrity.ts";
 import type { Engine, EvidenceView, QueryOptions, QueryOutcome, Survey } from "../engine/engine.ts";
 import type { DatabaseSchema, StoredFunction, StoredRelation } from "../kql/schema.ts";
@@ -11,7 +11,7 @@ import { readSchema } from "./schema.ts";
 import { hiddenConnection, isVaried, withVariation } from "./variation.ts";
 import { notLater, onClock } from "./clock.ts";
 import { guardQuery } from "./guard.ts";
-import { definitionPath } from "../../base/layout.ts";
+import { definitionPath } from "../../base/workspace.ts";
 
 export function openKusto(): Engine {
   // A client holds a token, which is worth keeping between runs.

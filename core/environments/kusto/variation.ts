@@ -1,10 +1,10 @@
 import type { KustoSettings } from "../../../schemas/engines/kusto.ts";
 import type { QueryResult } from "../../../schemas/query.ts";
-import type { TableConditions } from "../../dataset/conditions.ts";
+import type { TableConditions } from "../../dataset/cases.ts";
 import type { Snapshot } from "../../dataset/integrity.ts";
 import { contentKey, jsonText } from "../../base/data.ts";
 import { shellWord } from "../../base/values.ts";
-import { datasetPath } from "../../base/layout.ts";
+import { datasetPath } from "../../base/workspace.ts";
 import { kql } from "../dialects/kql.ts";
 import { unusable } from "../engine/unusable.ts";
 import type { KustoClient, QueryContext } from "./client.ts";

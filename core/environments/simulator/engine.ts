@@ -1,8 +1,7 @@
 import { posix } from "node:path";
 import type { CertifiedWindow, Fingerprint } from "../../../schemas/fingerprint.ts";
 import { simulatorTraits } from "../../../schemas/engines/simulator.ts";
-import { serverFiles } from "../../dataset/cases.ts";
-import type { Conditions } from "../../dataset/conditions.ts";
+import { serverFiles, type Conditions } from "../../dataset/cases.ts";
 import type { Snapshot } from "../../dataset/integrity.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { contentKey } from "../../base/data.ts";

@@ -8,13 +8,11 @@ import {
   type CodeFile,
   type Launched,
 } from "../../base/sandbox.ts";
-import { serverFiles } from "../../dataset/cases.ts";
-import type { Conditions } from "../../dataset/conditions.ts";
+import { serverFiles, type Conditions } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { refuseStoreSecret } from "../../base/store.ts";
 import type { Snapshot } from "../../dataset/integrity.ts";
-import { definitionPath } from "../../base/layout.ts";
-import { readSettings, type Workspace } from "../../base/workspace.ts";
+import { definitionPath, readSettings, type Workspace } from "../../base/workspace.ts";
 import { unusable } from "../engine/unusable.ts";
 
 /** All that it takes to start one environment's server for one task. */

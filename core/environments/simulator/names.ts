@@ -1,6 +1,6 @@
 import type { EvidenceDescription } from "../../../schemas/query.ts";
 import type { Dataset, Environment } from "../../dataset/cases.ts";
-import { datasetPath, definitionPath } from "../../base/layout.ts";
+import { datasetPath, definitionPath } from "../../base/workspace.ts";
 import { unusable } from "../engine/unusable.ts";
 
 /** A simulator's tools keep their own names, which nothing else that an agent is offered may have. */

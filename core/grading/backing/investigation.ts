@@ -1,6 +1,6 @@
 import type { Alternatives } from "../../../schemas/criteria/common.ts";
 import type { Step } from "../../../schemas/transcript.ts";
-import { isRemote } from "../../dataset/conditions.ts";
+import { isRemote } from "../../dataset/cases.ts";
 import { isReplayable, type ReplayableView } from "../../environments/evidence.ts";
 import type { Setting } from "../criteria/run-check.ts";
 import { sharedEvidence } from "../criteria/shared-evidence.ts";

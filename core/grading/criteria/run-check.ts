@@ -4,8 +4,7 @@ import type { Slot } from "../../../schemas/run.ts";
 import type { Step } from "../../../schemas/transcript.ts";
 import type { Dataset, Environment, PlacedCase, VerifiedDataset } from "../../dataset/cases.ts";
 import { errorWithProblems } from "../../base/errors.ts";
-import { datasetPath } from "../../base/layout.ts";
-import type { Workspace } from "../../base/workspace.ts";
+import { datasetPath, type Workspace } from "../../base/workspace.ts";
 import type { Resources } from "./resources.ts";
 import type { Versioned } from "./versions.ts";
 

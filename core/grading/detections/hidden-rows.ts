@@ -5,7 +5,7 @@ import type { Problem } from "../../../schemas/error.ts";
 import { errorWithProblems, GroundsealError } from "../../base/errors.ts";
 import { readRows, type Row } from "../../base/reading.ts";
 import type { Snapshot } from "../../dataset/integrity.ts";
-import { datasetPath } from "../../base/layout.ts";
+import { datasetPath } from "../../base/workspace.ts";
 
 /** A fault of the labels, the variations or the criterion. It is never held against a run. */
 export function badTruth(problem: Problem): GroundsealError {

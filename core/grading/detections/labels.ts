@@ -2,7 +2,7 @@ import { LabelMeaning } from "../../../schemas/labels.ts";
 import { columnKey, type Cells } from "../../base/reading.ts";
 import type { Snapshot } from "../../dataset/integrity.ts";
 import { truncate } from "../../base/values.ts";
-import { datasetPath } from "../../base/layout.ts";
+import { datasetPath } from "../../base/workspace.ts";
 import { eventId, showId, type EventId } from "./event-id.ts";
 import type { EventTable } from "./event-table.ts";
 import { labelFiles } from "./hidden-files.ts";

@@ -3,7 +3,7 @@ import type { EnvironmentFile } from "../../../schemas/environment.ts";
 import type { Problem } from "../../../schemas/error.ts";
 import type { Environment, PlacedCase } from "../../dataset/cases.ts";
 import { shellWord } from "../../base/values.ts";
-import { ENVIRONMENT_FILE } from "../../base/layout.ts";
+import { ENVIRONMENT_FILE } from "../../base/workspace.ts";
 import { findEventTable } from "./event-table.ts";
 import { draftedLabelsFolder, hiddenFiles, mutationFolder } from "./hidden-files.ts";
 import type { Placement } from "../criteria/run-check.ts";

@@ -1,11 +1,10 @@
 import type { ExecutedCriterion } from "../../../schemas/criteria/detection.ts";
 import type { Problem } from "../../../schemas/error.ts";
-import { conditionsOf } from "../../dataset/conditions.ts";
-import type { Environment, PlacedCase } from "../../dataset/cases.ts";
+import { conditionsOf, type Environment, type PlacedCase } from "../../dataset/cases.ts";
 import type { Evidence, Rule } from "../../environments/evidence.ts";
 import type { Snapshot } from "../../dataset/integrity.ts";
 import { compareBytewise } from "../../base/system.ts";
-import { datasetPath, definitionPath } from "../../base/layout.ts";
+import { datasetPath, definitionPath } from "../../base/workspace.ts";
 import { eventId, showId, type Event, type EventId } from "./event-id.ts";
 import { findEventTable, type EventTable } from "./event-table.ts";
 import { badTruth } from "./hidden-rows.ts";

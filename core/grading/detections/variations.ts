@@ -1,5 +1,5 @@
-import { conditionsOf, isRemote, type Conditions } from "../../dataset/conditions.ts";
-import { datasetPath } from "../../base/layout.ts";
+import { conditionsOf, isRemote, type Conditions } from "../../dataset/cases.ts";
+import { datasetPath } from "../../base/workspace.ts";
 import { eventId, type EventId } from "./event-id.ts";
 import type { Detection } from "./execute.ts";
 import { findingsOf } from "./findings.ts";

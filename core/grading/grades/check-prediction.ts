@@ -10,8 +10,12 @@ import { allCases, type VerifiedDataset } from "../../dataset/cases.ts";
 import { flipsSince, isPending, withVariantNames } from "./flips.ts";
 import { gradeCases, gradesUnder } from "./grade-cases.ts";
 import { groupBy } from "../../base/values.ts";
-import { checkName } from "../../base/layout.ts";
-import { STATE_FOLDER, writeWorkspaceFile, type Workspace } from "../../base/workspace.ts";
+import {
+  checkName,
+  STATE_FOLDER,
+  writeWorkspaceFile,
+  type Workspace,
+} from "../../base/workspace.ts";
 import { countedStore } from "../../running/runs.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { formatRecord } from "../../base/records.ts";

@@ -5,8 +5,7 @@ import { allCases, casesById, type VerifiedDataset } from "../../dataset/cases.t
 import { GroundsealError } from "../../base/errors.ts";
 import { gradeCases, type GradingOptions } from "./grade-cases.ts";
 import { openForGrading } from "./open-for-grading.ts";
-import { checkName } from "../../base/layout.ts";
-import type { Workspace } from "../../base/workspace.ts";
+import { checkName, type Workspace } from "../../base/workspace.ts";
 import { newestPrediction, NO_FLIPS, writePrediction } from "./check-prediction.ts";
 import { countedStore } from "../../running/runs.ts";
 

@@ -1,7 +1,6 @@
 import { GroundsealError } from "../../base/errors.ts";
 import { listJudges, loadJudge } from "../judges/load.ts";
-import { planPath } from "../../base/layout.ts";
-import type { Workspace } from "../../base/workspace.ts";
+import { planPath, type Workspace } from "../../base/workspace.ts";
 import type { Existing } from "../../dataset/editing.ts";
 import type { ImportCasesOptions } from "./options.ts";
 

@@ -10,9 +10,10 @@ import {
   listDatasets,
   noSuchDataset,
   planPath,
-} from "../../base/layout.ts";
-import { readWorkspaceFile, type Workspace } from "../../base/workspace.ts";
-import { readYamlFile } from "../../base/yaml.ts";
+  readWorkspaceFile,
+  readYamlFile,
+  type Workspace,
+} from "../../base/workspace.ts";
 import { loadJudge, type Judge } from "../judges/load.ts";
 import { agreementOf } from "./agreement.ts";
 import { trackRecordOf, type TrackRecord } from "./freshness.ts";

@@ -4,8 +4,12 @@ import type { Hash } from "../../../schemas/primitives.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { compareBytewise, listFolder } from "../../base/system.ts";
 import { parseJsonAs, sha256, shortHash } from "../../base/data.ts";
-import { judgeRecordsPath } from "../../base/layout.ts";
-import { readWorkspaceText, writeWorkspaceFile, type Workspace } from "../../base/workspace.ts";
+import {
+  judgeRecordsPath,
+  readWorkspaceText,
+  writeWorkspaceFile,
+  type Workspace,
+} from "../../base/workspace.ts";
 import { judgesWithRecords } from "../judges/certificates.ts";
 import { exampleKey, isModelLabelled } from "./examples.ts";
 

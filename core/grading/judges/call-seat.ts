@@ -10,8 +10,7 @@ import {
 } from "../../running/models.ts";
 import { dollars, plural, truncate } from "../../base/values.ts";
 import { isSpent, readSpend } from "../../running/runs.ts";
-import { judgePath, SETTINGS_FILE } from "../../base/layout.ts";
-import { readSettings, type Workspace } from "../../base/workspace.ts";
+import { judgePath, readSettings, SETTINGS_FILE, type Workspace } from "../../base/workspace.ts";
 import { samplingFor, type Judge } from "./load.ts";
 
 export interface AskOptions {

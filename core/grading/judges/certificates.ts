@@ -5,8 +5,7 @@ import { Name, type Hash } from "../../../schemas/primitives.ts";
 import { readSignedFile, readTrust, trustedKey, type Trust } from "../../base/records.ts";
 import { listFolder } from "../../base/system.ts";
 import { parseJsonAs } from "../../base/data.ts";
-import { JUDGE_RECORDS_FOLDER, judgeRecordsPath } from "../../base/layout.ts";
-import type { Workspace } from "../../base/workspace.ts";
+import { JUDGE_RECORDS_FOLDER, judgeRecordsPath, type Workspace } from "../../base/workspace.ts";
 
 /** A judge's certificate whose signature, role and place were checked. */
 export type JudgeCertificate = JudgeStatement["predicate"] & {

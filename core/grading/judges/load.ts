@@ -4,9 +4,14 @@ import { GroundsealError } from "../../base/errors.ts";
 import { modelIdentity, modelNamed, type Model, type Sampling } from "../../running/models.ts";
 import { listFolder } from "../../base/system.ts";
 import { contentKey } from "../../base/data.ts";
-import { judgePath, JUDGES_FOLDER } from "../../base/layout.ts";
-import { readSettings, readWorkspaceFile, type Workspace } from "../../base/workspace.ts";
-import { readYamlFile } from "../../base/yaml.ts";
+import {
+  judgePath,
+  JUDGES_FOLDER,
+  readSettings,
+  readWorkspaceFile,
+  readYamlFile,
+  type Workspace,
+} from "../../base/workspace.ts";
 import { instructions, PROTOCOL_VERSION } from "./prompt.ts";
 
 /** Anthropic demands a limit. Left to the SDK, it would change from one release to the next. */

@@ -3,7 +3,7 @@ import type { Dataset, Environment, PlacedCase } from "../../dataset/cases.ts";
 import { requireProvidersAllowed } from "../../environments/evidence.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { termsHash } from "../../dataset/integrity.ts";
-import { readRecords } from "../../base/statements.ts";
+import { readRecords } from "../../base/records.ts";
 import { readOnce, type Workspace } from "../../base/workspace.ts";
 import { loadJudge, type Judge } from "./load.ts";
 import { needsJudge } from "./referral.ts";

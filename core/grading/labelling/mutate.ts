@@ -5,8 +5,12 @@ import { caseNamed, requireValid, type Dataset } from "../../dataset/cases.ts";
 import { openDataset } from "../loading/load.ts";
 import { withEvidence, type Evidence } from "../../environments/evidence.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { datasetPath } from "../../base/layout.ts";
-import { withDatasetLock, writeWorkspaceFile, type Workspace } from "../../base/workspace.ts";
+import {
+  datasetPath,
+  withDatasetLock,
+  writeWorkspaceFile,
+  type Workspace,
+} from "../../base/workspace.ts";
 import { hiddenFiles, mutationFolder } from "../detections/hidden-files.ts";
 import { badTruth } from "../detections/hidden-rows.ts";
 import { beforeMutation, executedCriteria } from "../detections/mistakes.ts";

@@ -2,7 +2,7 @@ import type { Problem } from "../../../schemas/error.ts";
 import { taskOf, type Dataset, type Environment } from "../../dataset/cases.ts";
 import { dialectOf, findDialect, type Evidence } from "../../environments/evidence.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { datasetPath, definitionPath, ENVIRONMENT_FILE } from "../../base/layout.ts";
+import { datasetPath, definitionPath, ENVIRONMENT_FILE } from "../../base/workspace.ts";
 import { groupBy, plural, sum, unique } from "../../base/values.ts";
 import { idOf, showId } from "../detections/event-id.ts";
 import { requireIdFields, type EventScope } from "../detections/event-scope.ts";

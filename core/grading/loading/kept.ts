@@ -1,7 +1,7 @@
 import type { SnapshotRef } from "../../../schemas/pipeline.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { findKeptSnapshot, provisionalSnapshot } from "../../dataset/integrity.ts";
-import { readRecords } from "../../base/statements.ts";
+import { readRecords } from "../../base/records.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Dataset, VerifiedDataset } from "../../dataset/cases.ts";
 import { loadDataset } from "./load.ts";

@@ -1,7 +1,6 @@
 import type { Problem } from "../../../schemas/error.ts";
 import type { Workspace } from "../../base/workspace.ts";
-import { hasEvidence } from "../../dataset/conditions.ts";
-import type { Dataset, Environment } from "../../dataset/cases.ts";
+import { hasEvidence, type Dataset, type Environment } from "../../dataset/cases.ts";
 import {
   surveyEvidence,
   withEvidence,

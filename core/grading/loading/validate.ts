@@ -10,7 +10,7 @@ import {
   type Environment,
   type PlacedCase,
 } from "../../dataset/cases.ts";
-import { datasetPath, definitionPath } from "../../base/layout.ts";
+import { datasetPath, definitionPath } from "../../base/workspace.ts";
 import type { Placement } from "../criteria/run-check.ts";
 import { askedOfJudge, needsJudge } from "../judges/referral.ts";
 import { runCheckOf } from "../run-checks/index.ts";

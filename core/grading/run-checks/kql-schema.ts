@@ -1,11 +1,10 @@
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { EvidenceDescription } from "../../../schemas/query.ts";
-import { conditionsKey, conditionsOf } from "../../dataset/conditions.ts";
+import { conditionsKey, conditionsOf } from "../../dataset/cases.ts";
 import { capabilitiesOf, jsonIn, schemaIn, unusable } from "../../environments/evidence.ts";
 import type { Setting } from "../criteria/run-check.ts";
 import { contentKey } from "../../base/data.ts";
-import { datasetPath } from "../../base/layout.ts";
-import { decodeText } from "../../base/yaml.ts";
+import { datasetPath, decodeText } from "../../base/workspace.ts";
 import type { DatabaseSchema } from "../../environments/languages.ts";
 import { sharedEvidence } from "../criteria/shared-evidence.ts";
 

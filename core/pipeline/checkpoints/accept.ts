@@ -2,8 +2,14 @@ import canonicalize from "canonicalize";
 import type { Destination } from "../../../schemas/standing.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { refuseIgnoredFiles } from "../publishing/contents.ts";
-import { authenticateText, writeStatement, type Authentic } from "../../base/statements.ts";
-import { certificatesOf, writeManifests, type SignedText } from "../../base/records.ts";
+import {
+  authenticateText,
+  certificatesOf,
+  writeManifests,
+  writeStatement,
+  type Authentic,
+  type SignedText,
+} from "../../base/records.ts";
 import {
   clearPendingPush,
   currentFacts,

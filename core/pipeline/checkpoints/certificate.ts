@@ -5,15 +5,16 @@ import { caseHash, environmentNamed, requireValid, type Environment } from "../.
 import { isPending } from "../../audit/drafting.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { FINGERPRINT_CAVEAT } from "../../dataset/wording.ts";
-import { rejectionsOf, type RecordedAudit } from "../../base/records.ts";
 import {
+  rejectionsOf,
   resolutionsByCase,
   resolutionsLeadingTo,
+  type RecordedAudit,
   type SignedResolution,
-} from "../../base/resolutions.ts";
+} from "../../base/records.ts";
 import { classesGate, unmetGates, unresolved } from "../standing/gates.ts";
 import { plural } from "../../base/values.ts";
-import { datasetPath } from "../../base/layout.ts";
+import { datasetPath } from "../../base/workspace.ts";
 import {
   judgeOf,
   outOfOrder,

@@ -9,13 +9,18 @@ import type {
 } from "../../../schemas/statement.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { requireJudge } from "../../grading/judges.ts";
-import { certificatesOf, planApproval, rejectionsOf, type Draft } from "../../base/records.ts";
-import type { Authentic } from "../../base/statements.ts";
+import {
+  certificatesOf,
+  planApproval,
+  rejectionsOf,
+  type Authentic,
+  type Draft,
+} from "../../base/records.ts";
 import type { Facts } from "../standing/facts.ts";
 import { deriveStanding, statementsInForce } from "../standing/standing.ts";
 import { unique } from "../../base/values.ts";
 import { environmentNamed, requireValid } from "../../dataset/cases.ts";
-import { datasetPath, planPath } from "../../base/layout.ts";
+import { datasetPath, planPath } from "../../base/workspace.ts";
 
 export type CheckpointKind = Exclude<StatementKind, "resolution">;
 

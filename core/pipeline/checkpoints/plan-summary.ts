@@ -1,11 +1,22 @@
 import type { PlanSummary } from "../../../schemas/plan-summary.ts";
-import { allCases, provenanceOf, type Dataset, type Environment } from "../../dataset/cases.ts";
-import { hasEvidence, isRemote } from "../../dataset/conditions.ts";
+import {
+  allCases,
+  hasEvidence,
+  isRemote,
+  provenanceOf,
+  type Dataset,
+  type Environment,
+} from "../../dataset/cases.ts";
 import { drafterSettingsOf } from "../../audit/drafting.ts";
 import { allowedProviders, capabilitiesOf } from "../../environments/evidence.ts";
 import { fileSize, percent, plural, unique } from "../../base/values.ts";
-import { datasetPath, planPath, recordsPath, tagName } from "../../base/layout.ts";
-import type { Workspace } from "../../base/workspace.ts";
+import {
+  datasetPath,
+  planPath,
+  recordsPath,
+  tagName,
+  type Workspace,
+} from "../../base/workspace.ts";
 import type { Estimate } from "../../../schemas/running.ts";
 import type { Standing } from "../../../schemas/standing.ts";
 import { countedVariants, estimateRuns } from "../../running/runs.ts";

@@ -11,8 +11,7 @@ import { previewPublication } from "../publishing/preview.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { loadDataset } from "../../grading/datasets.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { ofKind, type Authentic } from "../../base/statements.ts";
-import { pinsOf } from "../../base/records.ts";
+import { ofKind, pinsOf, type Authentic } from "../../base/records.ts";
 import { diffDatasets } from "../versions/diff.ts";
 import { draftCertificate, type CertificateRequest } from "./certificate.ts";
 import {

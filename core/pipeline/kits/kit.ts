@@ -6,15 +6,25 @@ import type { Hash } from "../../../schemas/primitives.ts";
 import { recordedAudit } from "../../audit/disputes.ts";
 import { environmentNamed, type Dataset } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { listStatements } from "../../base/statements.ts";
-import { newestAudit, RETIREMENTS_FOLDER, REVOCATIONS_FOLDER } from "../../base/records.ts";
+import {
+  listStatements,
+  newestAudit,
+  RETIREMENTS_FOLDER,
+  REVOCATIONS_FOLDER,
+} from "../../base/records.ts";
 import { countedVariants, loadOrdered } from "../../running/runs.ts";
 import { getBytes, getJson, putJson } from "../../base/store.ts";
 import { mapConcurrently } from "../../base/values.ts";
 import { listFolder, unlessMissing } from "../../base/system.ts";
 import { sha256, shortHash } from "../../base/data.ts";
-import { judgePath, recordsPath, SETTINGS_FILE, SIGNERS_FILE } from "../../base/layout.ts";
-import { readSettings, type Workspace } from "../../base/workspace.ts";
+import {
+  judgePath,
+  readSettings,
+  recordsPath,
+  SETTINGS_FILE,
+  SIGNERS_FILE,
+  type Workspace,
+} from "../../base/workspace.ts";
 import { fillRunFolder, withTemporaryFolder, type CodeFile } from "../../base/sandbox.ts";
 
 const FILES_AT_ONCE = 8;

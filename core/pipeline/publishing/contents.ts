@@ -5,16 +5,20 @@ import { externalMatcher } from "../../dataset/integrity.ts";
 import { RETIREMENTS_FOLDER, REVOCATIONS_FOLDER } from "../../base/records.ts";
 import { compareBytewise, listFolder, unlessMissing } from "../../base/system.ts";
 import { inBatches, plural } from "../../base/values.ts";
-import { asFields, askGit, fieldsOf, openRepository } from "../../base/git.ts";
 import {
+  asFields,
+  askGit,
   datasetPath,
   ENVIRONMENT_FILE,
+  fieldsOf,
+  ID_FILE,
   JUDGE_RECORDS_FOLDER,
   judgePath,
+  openRepository,
   recordsPath,
   SIGNERS_FILE,
-} from "../../base/layout.ts";
-import { ID_FILE, type Workspace } from "../../base/workspace.ts";
+  type Workspace,
+} from "../../base/workspace.ts";
 import type { Problem } from "../../../schemas/error.ts";
 import { errorWithProblems } from "../../base/errors.ts";
 

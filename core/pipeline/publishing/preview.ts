@@ -1,7 +1,6 @@
 import type { PublicationPreview } from "../../../schemas/publication.ts";
 import type { Dataset } from "../../dataset/cases.ts";
-import { git, listTree } from "../../base/git.ts";
-import type { Workspace } from "../../base/workspace.ts";
+import { git, listTree, type Workspace } from "../../base/workspace.ts";
 import { sum } from "../../base/values.ts";
 import { listContents, ownedPaths, type SizedFile } from "./contents.ts";
 import { prepareRelease, tagOf, type PreparedRelease, type ReleaseOptions } from "./release.ts";

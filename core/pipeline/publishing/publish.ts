@@ -6,16 +6,17 @@ import { withLock } from "../../base/system.ts";
 import {
   asFields,
   askGit,
+  datasetPath,
   git,
   identityFallback,
   listTree,
   literalPath,
   removeNotedLocks,
+  scratchFolder,
   withNotedLocks,
   type GitCall,
-} from "../../base/git.ts";
-import { datasetPath } from "../../base/layout.ts";
-import { scratchFolder, type Workspace } from "../../base/workspace.ts";
+  type Workspace,
+} from "../../base/workspace.ts";
 import { errorWithProblems } from "../../base/errors.ts";
 import { listContents, ownedPaths } from "./contents.ts";
 import {

@@ -3,11 +3,11 @@ import {
   commitOf,
   git,
   isAncestor,
+  tagName,
   tryGit,
   withNotedLocks,
   type Repository,
-} from "../../base/git.ts";
-import { tagName } from "../../base/layout.ts";
+} from "../../base/workspace.ts";
 import { shellWord } from "../../base/values.ts";
 import { lockNote, tagOf, type PreparedRelease } from "./release.ts";
 

@@ -11,11 +11,12 @@ import {
   listTree,
   openRepository,
   readConfig,
+  recordsPath,
+  tagName,
   tryGit,
   type Repository,
-} from "../../base/git.ts";
-import { recordsPath, tagName } from "../../base/layout.ts";
-import type { Workspace } from "../../base/workspace.ts";
+  type Workspace,
+} from "../../base/workspace.ts";
 import { refuseIgnoredFiles } from "./contents.ts";
 
 /** One version of a dataset, on its way into git. */

@@ -4,9 +4,14 @@ import type { Evidence } from "../../../schemas/statement.ts";
 import { allCases, caseHash, caseNamed, type Dataset } from "../../dataset/cases.ts";
 import { openDataset } from "../../grading/datasets.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { newestAudit, type RecordedAudit } from "../../base/records.ts";
-import { readRecords, type Authentic } from "../../base/statements.ts";
-import { resolutionsByCase, resolutionsLeadingTo } from "../../base/resolutions.ts";
+import {
+  newestAudit,
+  readRecords,
+  resolutionsByCase,
+  resolutionsLeadingTo,
+  type Authentic,
+  type RecordedAudit,
+} from "../../base/records.ts";
 import { unique } from "../../base/values.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { ResolutionRequest, SupportedRequest } from "./request.ts";

@@ -11,9 +11,9 @@ import {
   conflictedCases,
   resolutionsByCase,
   resolutionsLeadingTo,
+  type Authentic,
   type SignedResolution,
-} from "../../base/resolutions.ts";
-import type { Authentic } from "../../base/statements.ts";
+} from "../../base/records.ts";
 import { groupBy } from "../../base/values.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import type { Case } from "../../../schemas/case.ts";

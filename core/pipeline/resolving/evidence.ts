@@ -6,9 +6,7 @@ import { GroundsealError } from "../../base/errors.ts";
 import { unique } from "../../base/values.ts";
 import { unlessMissing } from "../../base/system.ts";
 import { sha256, shortHash } from "../../base/data.ts";
-import { decodeText } from "../../base/yaml.ts";
-import { recordsPath } from "../../base/layout.ts";
-import type { Workspace } from "../../base/workspace.ts";
+import { decodeText, recordsPath, type Workspace } from "../../base/workspace.ts";
 import { casesById, environmentNamed, type Dataset, type PlacedCase } from "../../dataset/cases.ts";
 import { openDataset } from "../../grading/datasets.ts";
 import {

@@ -17,8 +17,7 @@ import {
 import { dialectOf, ID_SEPARATOR } from "../../environments/evidence.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { groupBy, unique } from "../../base/values.ts";
-import { datasetPath } from "../../base/layout.ts";
-import { decodeText, encodeLike } from "../../base/yaml.ts";
+import { datasetPath, decodeText, encodeLike } from "../../base/workspace.ts";
 import { columnKey } from "../../base/reading.ts";
 import type { ResolutionRequest, SupportedRequest } from "./request.ts";
 import { withFiles, type RewrittenFile } from "./rewritten-files.ts";

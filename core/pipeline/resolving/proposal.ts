@@ -13,13 +13,22 @@ import { loadDataset } from "../../grading/datasets.ts";
 import { detectionProblems, executedCriteria } from "../../grading/detections.ts";
 import { errorWithProblems, GroundsealError } from "../../base/errors.ts";
 import { checkExpected, provisionalSnapshot, takeSnapshot } from "../../dataset/integrity.ts";
-import { draftVersion } from "../../base/records.ts";
-import { readRecords, type Authentic } from "../../base/statements.ts";
-import { resolutionsByCase } from "../../base/resolutions.ts";
+import {
+  draftVersion,
+  readRecords,
+  resolutionsByCase,
+  type Authentic,
+} from "../../base/records.ts";
 import { unique } from "../../base/values.ts";
-import { decodeText, encodeLike, parseYamlFile, readYamlFile } from "../../base/yaml.ts";
-import { PLAN_FILE, planPath } from "../../base/layout.ts";
-import type { Workspace } from "../../base/workspace.ts";
+import {
+  decodeText,
+  encodeLike,
+  parseYamlFile,
+  PLAN_FILE,
+  planPath,
+  readYamlFile,
+  type Workspace,
+} from "../../base/workspace.ts";
 import { decideAll, type Decision } from "./decide.ts";
 import { rewriteLabelFiles } from "./label-events.ts";
 import type { SupportedRequest } from "./request.ts";

@@ -7,13 +7,19 @@ import { auditEnvironment, disputesOf, type AuditOptions } from "../../audit/dis
 import { GroundsealError } from "../../base/errors.ts";
 import { registerMergeDriver } from "../../dataset/editing.ts";
 import { keepSnapshot, planHash } from "../../dataset/integrity.ts";
-import { planApproval, signDraft, type SignedText, type Signer } from "../../base/records.ts";
-import { readRecords, writeStatement } from "../../base/statements.ts";
-import { resolutionsByCase } from "../../base/resolutions.ts";
+import {
+  planApproval,
+  readRecords,
+  resolutionsByCase,
+  signDraft,
+  writeStatement,
+  type SignedText,
+  type Signer,
+} from "../../base/records.ts";
 import { datasetStatus } from "../standing/status.ts";
 import { unique } from "../../base/values.ts";
-import { datasetPath } from "../../base/layout.ts";
 import {
+  datasetPath,
   readingOnce,
   withDatasetLock,
   writeWorkspaceFile,

@@ -8,15 +8,21 @@ import {
 import type { DisputeQueue, QueueFilters } from "../../../schemas/console/disputes.ts";
 import type { Paging } from "../../../schemas/console/route.ts";
 import { listDisputesIn } from "../../audit/disputes.ts";
-import { allCases, caseNamed, environmentNamed, type Dataset } from "../../dataset/cases.ts";
-import { clockOf, hasEvidence } from "../../dataset/conditions.ts";
-import { openDataset } from "../../grading/datasets.ts";
-import { readRecords } from "../../base/statements.ts";
 import {
+  allCases,
+  caseNamed,
+  clockOf,
+  environmentNamed,
+  hasEvidence,
+  type Dataset,
+} from "../../dataset/cases.ts";
+import { openDataset } from "../../grading/datasets.ts";
+import {
+  readRecords,
   resolutionsByCase,
   resolutionsLeadingTo,
   type SignedResolution,
-} from "../../base/resolutions.ts";
+} from "../../base/records.ts";
 import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import type { EvidenceDescription, QueryResult } from "../../../schemas/query.ts";
 import { requireView, withEvidence } from "../../environments/evidence.ts";

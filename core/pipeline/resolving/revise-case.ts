@@ -5,7 +5,7 @@ import { Criterion, hasKey, type KeyedCriterion } from "../../../schemas/criteri
 import type { Resolution } from "../../../schemas/statement.ts";
 import { describeProblem, GroundsealError } from "../../base/errors.ts";
 import { criterionDefects, normalKey } from "../../grading/checks.ts";
-import { parseYamlText, validateYaml, type Parsed } from "../../base/yaml.ts";
+import { parseYamlText, validateYaml, type Parsed } from "../../base/workspace.ts";
 import type { ResolutionRequest } from "./request.ts";
 
 interface Revision {

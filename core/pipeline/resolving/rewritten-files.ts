@@ -1,5 +1,5 @@
 import { withChanges, type Snapshot } from "../../dataset/integrity.ts";
-import { datasetPath } from "../../base/layout.ts";
+import { datasetPath } from "../../base/workspace.ts";
 
 export interface RewrittenFile {
   /** Relative to the workspace. */

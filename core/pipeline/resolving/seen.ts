@@ -1,8 +1,12 @@
 import type { Seen } from "../../../schemas/resolving.ts";
 import { allCases, caseHash, type Dataset, type PlacedCase } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { resolutionsByCase, whoDidWhat, type SignedResolution } from "../../base/resolutions.ts";
-import type { Authentic } from "../../base/statements.ts";
+import {
+  resolutionsByCase,
+  whoDidWhat,
+  type Authentic,
+  type SignedResolution,
+} from "../../base/records.ts";
 import { unique } from "../../base/values.ts";
 import type { ResolutionRequest } from "./request.ts";
 

@@ -2,8 +2,13 @@ import { join } from "node:path";
 import type { Diagnosis } from "../../../schemas/doctor.ts";
 import { EnvironmentFile, SERVICE_ENGINES } from "../../../schemas/environment.ts";
 import type { Fingerprint } from "../../../schemas/fingerprint.ts";
-import { clockOf, conditionsOf, isRemote } from "../../dataset/conditions.ts";
-import type { Dataset, Environment } from "../../dataset/cases.ts";
+import {
+  clockOf,
+  conditionsOf,
+  isRemote,
+  type Dataset,
+  type Environment,
+} from "../../dataset/cases.ts";
 import { openDataset } from "../../grading/datasets.ts";
 import { capabilitiesOf, withEvidence, type EvidenceView } from "../../environments/evidence.ts";
 import { errorWithProblems, toFailure } from "../../base/errors.ts";
@@ -16,9 +21,15 @@ import {
 import { describeFingerprint, summariseFingerprint } from "../../dataset/wording.ts";
 import { listFolder } from "../../base/system.ts";
 import { plural } from "../../base/values.ts";
-import { datasetPath, definitionPath, ENVIRONMENT_FILE, listDatasets } from "../../base/layout.ts";
-import { parseYamlFile } from "../../base/yaml.ts";
-import { readWorkspaceText, type Workspace } from "../../base/workspace.ts";
+import {
+  datasetPath,
+  definitionPath,
+  ENVIRONMENT_FILE,
+  listDatasets,
+  parseYamlFile,
+  readWorkspaceText,
+  type Workspace,
+} from "../../base/workspace.ts";
 import { diagnose, ok, type Finding } from "./diagnose.ts";
 
 /** Long past, so that a service which answers with the real time cannot pass. */

@@ -7,12 +7,12 @@ import { findSigner, signDraft } from "../../base/records.ts";
 import { plural, sum } from "../../base/values.ts";
 import {
   hasLocalStore,
+  listDatasets,
   openLocalStore,
   readSettings,
   storeUrl,
   type Workspace,
 } from "../../base/workspace.ts";
-import { listDatasets } from "../../base/layout.ts";
 import { describeUrl, type Store } from "../../base/store.ts";
 
 export type Finding = Omit<Diagnosis, "name">;

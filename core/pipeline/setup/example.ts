@@ -3,11 +3,14 @@ import { join, resolve } from "node:path";
 import { stringify } from "yaml";
 import { findSandbox, type Sandbox } from "../../base/sandbox.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { datasetPath, judgePath, planPath, SETTINGS_FILE } from "../../base/layout.ts";
-import { git } from "../../base/git.ts";
 import {
+  datasetPath,
+  git,
+  judgePath,
   openWorkspace,
+  planPath,
   readSettings,
+  SETTINGS_FILE,
   STATE_FOLDER,
   writeWorkspaceFile,
   type Workspace,

@@ -4,17 +4,23 @@ import { mkdir } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import type { Initialisation } from "../../../schemas/signers.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { askGit, findRepository, git, identityFallback, readConfig } from "../../base/git.ts";
 import {
+  askGit,
+  findRepository,
+  git,
   ID_FILE,
+  identityFallback,
+  readConfig,
   readWorkspaceFile,
+  schemaComment,
+  SETTINGS_FILE,
+  SIGNERS_FILE,
   STATE_FOLDER,
   workspaceAt,
+  writeEditorSchemas,
   writeWorkspaceFile,
   type Workspace,
 } from "../../base/workspace.ts";
-import { schemaComment, writeEditorSchemas } from "../../base/yaml.ts";
-import { SETTINGS_FILE, SIGNERS_FILE } from "../../base/layout.ts";
 import { MERGE_ATTRIBUTES, registerMergeDriver } from "../../dataset/editing.ts";
 import {
   checkSignerName,

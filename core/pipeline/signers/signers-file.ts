@@ -1,8 +1,12 @@
 import { join } from "node:path";
 import { registerMergeDriver } from "../../dataset/editing.ts";
 import { withLock } from "../../base/system.ts";
-import { readWorkspaceText, writeWorkspaceFile, type Workspace } from "../../base/workspace.ts";
-import { SIGNERS_FILE } from "../../base/layout.ts";
+import {
+  readWorkspaceText,
+  SIGNERS_FILE,
+  writeWorkspaceFile,
+  type Workspace,
+} from "../../base/workspace.ts";
 import type { SignerAdded, SignerList } from "../../../schemas/signers.ts";
 import type { Role } from "../../../schemas/statement.ts";
 import {

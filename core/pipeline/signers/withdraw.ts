@@ -5,6 +5,7 @@ import type { Retirement, Revocation, Subject } from "../../../schemas/statement
 import {
   fingerprintOf,
   parseSigners,
+  readRecords,
   readTrust,
   RETIREMENTS_FOLDER,
   REVOCATIONS_FOLDER,
@@ -12,13 +13,12 @@ import {
   sshVerify,
   withoutKeys,
   writeSignedFile,
+  type Authentic,
   type Signer,
   type SignerEntry,
 } from "../../base/records.ts";
-import { readRecords, type Authentic } from "../../base/statements.ts";
 import { sha256, shortHash } from "../../base/data.ts";
-import { readWorkspaceText, type Workspace } from "../../base/workspace.ts";
-import { SIGNERS_FILE } from "../../base/layout.ts";
+import { readWorkspaceText, SIGNERS_FILE, type Workspace } from "../../base/workspace.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { unique } from "../../base/values.ts";
 import { allJudgeCertificates } from "../../grading/judges.ts";

@@ -15,8 +15,7 @@ import { openDataset } from "../../grading/datasets.ts";
 import { gatherDrafting, type DraftingFacts } from "../../audit/drafting.ts";
 import { termsHash } from "../../dataset/integrity.ts";
 import { plannedJudge, type PlannedJudge } from "../../grading/judges.ts";
-import { formatRecord, type RecordedAudit } from "../../base/records.ts";
-import { readRecords, type Records } from "../../base/statements.ts";
+import { formatRecord, readRecords, type RecordedAudit, type Records } from "../../base/records.ts";
 import {
   readingOnce,
   STATE_FOLDER,

@@ -6,7 +6,7 @@ import type { UnmetGate } from "../../../schemas/statement.ts";
 import { lackOfCouncil, type Council } from "../../audit/disputes.ts";
 import { plural } from "../../base/values.ts";
 import { allCases, type Dataset } from "../../dataset/cases.ts";
-import { ofKind, type Authentic } from "../../base/statements.ts";
+import { ofKind, type Authentic } from "../../base/records.ts";
 
 const LEAST_TESTED = "the least tested case";
 

@@ -1,7 +1,7 @@
 import type { EnvironmentStanding, NextStep, Standing, ToDo } from "../../../schemas/standing.ts";
 import { isSpent } from "../../running/runs.ts";
 import { plural, shellWord, sum } from "../../base/values.ts";
-import { SETTINGS_FILE } from "../../base/layout.ts";
+import { SETTINGS_FILE } from "../../base/workspace.ts";
 import type { Role } from "../../../schemas/statement.ts";
 import { describeProblem } from "../../base/errors.ts";
 import { callsForRuns } from "./gates.ts";

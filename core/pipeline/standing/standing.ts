@@ -13,13 +13,14 @@ import { toFailure } from "../../base/errors.ts";
 import { planHash } from "../../dataset/integrity.ts";
 import {
   certificatesOf,
+  conflictsOf,
   draftVersion,
+  ofKind,
   pinsOf,
   planApproval,
   rejectionsOf,
+  type Authentic,
 } from "../../base/records.ts";
-import { conflictsOf } from "../../base/resolutions.ts";
-import { ofKind, type Authentic } from "../../base/statements.ts";
 import { isSpent } from "../../running/runs.ts";
 import { sum } from "../../base/values.ts";
 import type { PendingWork } from "../../../schemas/pipeline.ts";

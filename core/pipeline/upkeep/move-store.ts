@@ -18,8 +18,13 @@ import {
 } from "../../base/store.ts";
 import { groupBy, plural, quote } from "../../base/values.ts";
 import { ingestLog, storedLog } from "../../results/traces.ts";
-import { hasLocalStore, openLocalStore, storeUrl, type Workspace } from "../../base/workspace.ts";
-import { SETTINGS_FILE } from "../../base/layout.ts";
+import {
+  hasLocalStore,
+  openLocalStore,
+  SETTINGS_FILE,
+  storeUrl,
+  type Workspace,
+} from "../../base/workspace.ts";
 import { checkStore, describeDamage, readRuns, verifyBlob, verifyLog } from "./check-store.ts";
 
 /** Copies the local store into the shared one. Every step can be repeated, and adds nothing twice. */

@@ -6,7 +6,7 @@ import { allCases, type Dataset, type PlacedCase } from "../../dataset/cases.ts"
 import { compareFiles } from "../../dataset/integrity.ts";
 import { unique } from "../../base/values.ts";
 import { isObject } from "../../base/data.ts";
-import { PLAN_FILE } from "../../base/layout.ts";
+import { PLAN_FILE } from "../../base/workspace.ts";
 
 /** What changed between two states of a dataset, case by case. With no `before`, all is new. */
 export function diffDatasets(before: Dataset | undefined, after: Dataset): DatasetDiff {

@@ -7,13 +7,13 @@ import {
   authenticate,
   listStatements,
   ofKind,
+  pinsOf,
+  readTrust,
   type Authentic,
   type Reader,
-} from "../../base/statements.ts";
-import { pinsOf, readTrust } from "../../base/records.ts";
+} from "../../base/records.ts";
 import { groupBy } from "../../base/values.ts";
-import { noSuchDataset, planPath, tagName } from "../../base/layout.ts";
-import type { Workspace } from "../../base/workspace.ts";
+import { noSuchDataset, planPath, tagName, type Workspace } from "../../base/workspace.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { loadDataset, openDataset } from "../../grading/datasets.ts";
 import {

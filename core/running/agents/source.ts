@@ -7,8 +7,14 @@ import type { Settings } from "../../../schemas/settings.ts";
 import { errorWithProblems, type GroundsealError } from "../../base/errors.ts";
 import { modelNamed, type Model } from "../models/model.ts";
 import { contentKey } from "../../base/data.ts";
-import { decodeText, lineOf, NOT_UNICODE, parseYamlText, validateYaml } from "../../base/yaml.ts";
-import type { Workspace } from "../../base/workspace.ts";
+import {
+  decodeText,
+  lineOf,
+  NOT_UNICODE,
+  parseYamlText,
+  validateYaml,
+  type Workspace,
+} from "../../base/workspace.ts";
 import type { CodeFile } from "../../base/sandbox.ts";
 
 /** What a dataset's plan settles for the variants that leave it open. */

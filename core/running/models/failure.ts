@@ -2,7 +2,7 @@ import { GroundsealError, messageOf } from "../../base/errors.ts";
 import { retryAfterSecondsIn } from "../../base/http.ts";
 import { parseJson, textAt } from "../../base/data.ts";
 import { truncate } from "../../base/values.ts";
-import { SETTINGS_FILE } from "../../base/layout.ts";
+import { SETTINGS_FILE } from "../../base/workspace.ts";
 import { apiRoot, keyVariable, type Model } from "./model.ts";
 
 /** The provider failed. The same request may succeed later. */

@@ -2,7 +2,7 @@ import type { ModelSettings, Provider } from "../../../schemas/model.ts";
 import type { Settings } from "../../../schemas/settings.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { refuseStoreSecret } from "../../base/store.ts";
-import { SETTINGS_FILE } from "../../base/layout.ts";
+import { SETTINGS_FILE } from "../../base/workspace.ts";
 
 /** A model of groundseal.yaml. Its key is read from the environment at each call, and never kept. */
 export interface Model extends ModelSettings {

@@ -2,7 +2,7 @@ import { GroundsealError } from "../../base/errors.ts";
 import { fetchUnredirected } from "../../base/http.ts";
 import { listAt, textAt } from "../../base/data.ts";
 import { truncate } from "../../base/values.ts";
-import { SETTINGS_FILE } from "../../base/layout.ts";
+import { SETTINGS_FILE } from "../../base/workspace.ts";
 import { apiRoot, keyHeader, requireKey, type Model } from "./model.ts";
 import type { Outage } from "./failure.ts";
 

@@ -1,6 +1,5 @@
 import type { Cancelled } from "../../../schemas/running.ts";
-import { listDatasets, noSuchDataset } from "../../base/layout.ts";
-import type { Workspace } from "../../base/workspace.ts";
+import { listDatasets, noSuchDataset, type Workspace } from "../../base/workspace.ts";
 
 /** Workers read this from the store, so it needs no server, and holds even if none is running. */
 export async function cancelRuns(workspace: Workspace, dataset: string): Promise<Cancelled> {

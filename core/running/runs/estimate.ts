@@ -1,7 +1,6 @@
 import type { Estimate } from "../../../schemas/running.ts";
 import type { Agent } from "../agents/agent.ts";
-import { allCases, type Dataset, type Environment } from "../../dataset/cases.ts";
-import { hasEvidence } from "../../dataset/conditions.ts";
+import { allCases, hasEvidence, type Dataset, type Environment } from "../../dataset/cases.ts";
 import { costOf, totalCost } from "../models/record.ts";
 import type { RunSummary } from "../../base/store.ts";
 import { mean, plural, sum } from "../../base/values.ts";

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { showReport } from "../../../cli/views/report.ts";
+import { exact } from "../../../core/grading/checks/exact.ts";
 import { criterionKey } from "../../../core/grading/criteria/criterion-key.ts";
 import { report } from "../../../index.ts";
 import { Criterion } from "../../../schemas/criterion.ts";
@@ -64,7 +65,8 @@ describe("a report", () => {
       { outcome: "not-applicable" },
       { outcome: "pass", metrics: { mad: 4 } },
     ];
-    const key = criterionKey(Criterion.parse({ check: "exact", expected: "red" }), { version: 1 });
+    const criterion = Criterion.parse({ check: "exact", expected: "red" });
+    const key = criterionKey(criterion, { version: exact.version });
     const store = await workspace.store();
     await store.addGrades(
       grades.map((grade, index) => ({ serial: index + 1, criterionKey: key, grade })),

@@ -1,6 +1,5 @@
 import type { LoadReport } from "../../../../schemas/kusto-load.ts";
-import { clockOf } from "../../../dataset/conditions.ts";
-import { requireValid, type Dataset, type Environment } from "../../../dataset/cases.ts";
+import { clockOf, requireValid, type Dataset, type Environment } from "../../../dataset/cases.ts";
 import { GroundsealError } from "../../../base/errors.ts";
 import { unusable } from "../../engine/unusable.ts";
 import { quoteName } from "../../kql/quote.ts";
@@ -16,7 +15,7 @@ import {
 import type { FunctionContents } from "./functions.ts";
 import { loadDatabase, type LoadOptions } from "./load-database.ts";
 import { withPackedTables, type PackedTable, type TableFiles } from "./pack-table.ts";
-import { definitionPath } from "../../../base/layout.ts";
+import { definitionPath } from "../../../base/workspace.ts";
 
 /** Loads an environment's tables, watchlists and functions. Every file is checked before any is sent. */
 export async function loadEnvironment(

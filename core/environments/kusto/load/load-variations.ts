@@ -3,9 +3,8 @@ import {
   type EnvironmentLoad,
   type LoadReport,
 } from "../../../../schemas/kusto-load.ts";
-import { datasetPath } from "../../../base/layout.ts";
-import { conditionsOf } from "../../../dataset/conditions.ts";
-import type { Dataset, Environment } from "../../../dataset/cases.ts";
+import { datasetPath } from "../../../base/workspace.ts";
+import { conditionsOf, type Dataset, type Environment } from "../../../dataset/cases.ts";
 import { unusable } from "../../engine/unusable.ts";
 import { openKustoClient } from "../client.ts";
 import { readSchema } from "../schema.ts";

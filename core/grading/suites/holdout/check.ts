@@ -1,6 +1,6 @@
 import type { HoldoutCriterion } from "../../../../schemas/criteria/holdout.ts";
 import type { Grade } from "../../../../schemas/grade.ts";
-import { conditionsOf, type Conditions } from "../../../dataset/conditions.ts";
+import { conditionsOf, type Conditions } from "../../../dataset/cases.ts";
 import { labelFiles } from "../../detections/hidden-files.ts";
 import type { EventScope } from "../../detections/event-scope.ts";
 import { passUnless, type RunCheck, type Setting } from "../../criteria/run-check.ts";

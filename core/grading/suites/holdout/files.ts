@@ -3,7 +3,7 @@ import type { Hash } from "../../../../schemas/primitives.ts";
 import { errorWithProblems, messageOf, type GroundsealError } from "../../../base/errors.ts";
 import { filesUnder, type Snapshot } from "../../../dataset/integrity.ts";
 import { contentKey } from "../../../base/data.ts";
-import { datasetPath, definitionPath, ENVIRONMENT_FILE } from "../../../base/layout.ts";
+import { datasetPath, definitionPath, ENVIRONMENT_FILE } from "../../../base/workspace.ts";
 import type { Environment } from "../../../dataset/cases.ts";
 import { findEventTable, type EventTable } from "../../detections/event-table.ts";
 import type { EventScope } from "../../detections/event-scope.ts";

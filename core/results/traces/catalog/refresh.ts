@@ -7,11 +7,12 @@ import {
   JUDGE_RECORDS_FOLDER,
   JUDGES_FOLDER,
   listDatasets,
+  parseYamlFile,
   planPath,
+  readWorkspaceFile,
   recordsPath,
-} from "../../../base/layout.ts";
-import { parseYamlFile } from "../../../base/yaml.ts";
-import { readWorkspaceFile, type Workspace } from "../../../base/workspace.ts";
+  type Workspace,
+} from "../../../base/workspace.ts";
 import {
   catalogFile,
   indexedParts,

@@ -8,7 +8,7 @@ import { plural } from "../../../base/values.ts";
 import { outageFault, type Ending, type FailureCause } from "../../gateway/ending.ts";
 import type { Agent } from "../agent.ts";
 import { hashedVariant, type VariantSource } from "../source.ts";
-import { decodeText, NOT_UNICODE } from "../../../base/yaml.ts";
+import { decodeText, NOT_UNICODE } from "../../../base/workspace.ts";
 import { readNamedFile } from "../code-files.ts";
 
 /** Raise it with any change to what the model is told or how its replies are taken. */

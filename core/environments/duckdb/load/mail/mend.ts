@@ -1,7 +1,7 @@
 // What mail clients forgive, and the parser does not.
 import { isUtf8 } from "node:buffer";
 import iconv from "iconv-lite";
-import { decoderFor, markedEncoding } from "../../../../base/yaml.ts";
+import { decoderFor, markedEncoding } from "../../../../base/workspace.ts";
 
 const HEAD_BYTES = 2 ** 16;
 const STRAY_LINE = /^(?![!-9;-~]+[ \t]*:|[ \t])(?=.)/gm;

@@ -3,7 +3,7 @@ import { extname } from "node:path";
 import { LineCounter } from "yaml";
 import { GroundsealError } from "../../../../base/errors.ts";
 import { parseYamlDocuments } from "../../../../base/data.ts";
-import { decodeText } from "../../../../base/yaml.ts";
+import { decodeText } from "../../../../base/workspace.ts";
 import { measureBrittleness, type Brittleness, type RuleLanguage } from "./measure.ts";
 
 const BY_EXTENSION: Partial<Record<string, RuleLanguage>> = {

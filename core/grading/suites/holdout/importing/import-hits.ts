@@ -2,8 +2,7 @@ import { SourceIdsFile, type HitsImported } from "../../../../../schemas/holdout
 import { GroundsealError } from "../../../../base/errors.ts";
 import { takeSnapshot } from "../../../../dataset/integrity.ts";
 import { sum } from "../../../../base/values.ts";
-import { datasetPath } from "../../../../base/layout.ts";
-import { writeWorkspaceFile, type Workspace } from "../../../../base/workspace.ts";
+import { datasetPath, writeWorkspaceFile, type Workspace } from "../../../../base/workspace.ts";
 import { ANSWER_HITS_FILE, ENVIRONMENT, readStored, SOURCE_IDS_FILE } from "../files.ts";
 import { fingerprint } from "../rule.ts";
 import { readAnswerHits } from "../truth.ts";

@@ -8,9 +8,15 @@ import { Instant } from "../../../../../schemas/primitives.ts";
 import { openDuckDb } from "../../../../environments/evidence.ts";
 import { describeProblem, GroundsealError } from "../../../../base/errors.ts";
 import { importer, readExisting } from "../../../../dataset/editing.ts";
-import { datasetPath, PLAN_FILE, planPath } from "../../../../base/layout.ts";
-import { schemaComment } from "../../../../base/yaml.ts";
-import { scratchFolder, writeWorkspaceFile, type Workspace } from "../../../../base/workspace.ts";
+import {
+  datasetPath,
+  PLAN_FILE,
+  planPath,
+  schemaComment,
+  scratchFolder,
+  writeWorkspaceFile,
+  type Workspace,
+} from "../../../../base/workspace.ts";
 import { ENVIRONMENT, FEED_HITS_FILE } from "../files.ts";
 import { DraftFolder } from "./draft-folder.ts";
 import type { ImportHoldoutOptions } from "./input.ts";

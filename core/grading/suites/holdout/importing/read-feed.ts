@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { Problem } from "../../../../../schemas/error.ts";
 import type { FeedRule } from "../../../../../schemas/holdout.ts";
 import { readRule } from "../../../../environments/languages.ts";
-import { decodeText, NOT_UNICODE, parseYamlFile, type Parsed } from "../../../../base/yaml.ts";
+import { decodeText, NOT_UNICODE, parseYamlFile, type Parsed } from "../../../../base/workspace.ts";
 import { badInput, filesAt } from "./input.ts";
 
 const MAX_RULE_BYTES = 1 << 20;

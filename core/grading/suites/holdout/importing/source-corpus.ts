@@ -14,7 +14,7 @@ import { GroundsealError } from "../../../../base/errors.ts";
 import { snapshotOf } from "../../../../dataset/integrity.ts";
 import { mapConcurrently, withCommas } from "../../../../base/values.ts";
 import { contentKey, jsonText } from "../../../../base/data.ts";
-import { datasetPath } from "../../../../base/layout.ts";
+import { datasetPath } from "../../../../base/workspace.ts";
 import { MAX_EVENTS } from "../rule.ts";
 import { badInput, filesAt } from "./input.ts";
 import { BY_FLAG, BY_SETTING, type ReadOptions } from "../../../../base/reading.ts";

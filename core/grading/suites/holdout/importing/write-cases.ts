@@ -4,8 +4,7 @@ import {
   type HoldoutImported,
   type RuleHits,
 } from "../../../../../schemas/holdout.ts";
-import { conditionsOf } from "../../../../dataset/conditions.ts";
-import { findEvidenceFiles } from "../../../../dataset/cases.ts";
+import { conditionsOf, findEvidenceFiles } from "../../../../dataset/cases.ts";
 import { dialectOf, languagesOf, type Engine } from "../../../../environments/evidence.ts";
 import { quote, unique } from "../../../../base/values.ts";
 import {

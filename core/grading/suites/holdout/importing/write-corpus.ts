@@ -4,8 +4,12 @@ import { EnvironmentFile } from "../../../../../schemas/environment.ts";
 import { SigmaMapping } from "../../../../../schemas/sigma.ts";
 import type { Engine } from "../../../../environments/evidence.ts";
 import { plural } from "../../../../base/values.ts";
-import { definitionPath, ENVIRONMENT_FILE } from "../../../../base/layout.ts";
-import { readYamlFile, schemaComment } from "../../../../base/yaml.ts";
+import {
+  definitionPath,
+  ENVIRONMENT_FILE,
+  readYamlFile,
+  schemaComment,
+} from "../../../../base/workspace.ts";
 import { CORPUS_FOLDER, ENVIRONMENT, LABELS_FILE, SOURCE_IDS_FILE } from "../files.ts";
 import { disguisedFiles, newIds } from "./disguise.ts";
 import type { DraftFolder } from "./draft-folder.ts";

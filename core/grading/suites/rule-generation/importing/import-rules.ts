@@ -16,8 +16,7 @@ import {
 } from "../../../../dataset/editing.ts";
 import { judgeToPlan } from "../../../importing/judged.ts";
 import { plural } from "../../../../base/values.ts";
-import { planPath } from "../../../../base/layout.ts";
-import type { Workspace } from "../../../../base/workspace.ts";
+import { planPath, type Workspace } from "../../../../base/workspace.ts";
 import { chooseEvaluators, chooseThresholds } from "./choose-evaluators.ts";
 import { collectReferences, notesOn, type PlacedReference } from "./collect.ts";
 import { ruleCase, type Scoring } from "./rule-case.ts";

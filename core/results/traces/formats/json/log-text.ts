@@ -2,7 +2,7 @@ import { pipeline, Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { constants, createGunzip } from "node:zlib";
 import { GroundsealError, messageOf, systemCodeOf } from "../../../../base/errors.ts";
-import { decoderFor } from "../../../../base/yaml.ts";
+import { decoderFor } from "../../../../base/workspace.ts";
 import type { Log } from "../format.ts";
 import { requireModestExpansion } from "./limits.ts";
 

@@ -38,6 +38,10 @@ export type ModelVariantFile = z.infer<typeof ModelVariantFile>;
 export const CommandVariantFile = z.strictObject({
   ...common,
   command: CommandLine.describe("Gets the task as JSON on stdin, and prints the answer."),
+  inputArgument: z
+    .boolean()
+    .default(false)
+    .describe("It also gets the task's input as one last argument, which no shell reads."),
   family: Family.optional().describe("By default, that of its first model."),
   files: z
     .array(Path)

@@ -19,6 +19,21 @@ describe.each(["required", "none"])("with sandbox: %s", (sandbox) => {
     expect(submitting.ending).toMatchObject({ output: "submitted" });
   });
 
+  test("with inputArgument, the task is one last argument, which no shell reads", async () => {
+    const { shell, run } = await variantWorkspace({ sandbox });
+    const script = 'printf "%s|%s" "$#" "$0"';
+    const [plain, off] = [await shell(script), await shell(script, { inputArgument: false })];
+    const agent = await shell(script, { inputArgument: true });
+    expect(off.variant.hash).toBe(plain.variant.hash);
+    expect(agent.variant.hash).not.toBe(plain.variant.hash);
+    const hostile = `It's "$(echo run)"; \`echo\` $HOME *\n--help é`;
+    for (const input of [hostile, "x".repeat(131_071)]) {
+      expect((await run(agent, { input })).ending).toMatchObject({ output: `0|${input}` });
+    }
+    await expect(run(agent, { input: "a\0b" })).rejects.toThrow(/mine.yaml:\d+.*NUL/);
+    await expect(run(agent, { input: "é".repeat(65_536) })).rejects.toThrow("131,071 bytes");
+  });
+
   test.each([
     ["crash", "echo fine; exit 3", {}],
     ["crash", "echo 'bwrap: harness fault: 503' >&2; exit 1", {}],

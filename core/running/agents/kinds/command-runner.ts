@@ -7,7 +7,7 @@ import { harnessFault, pastLimit, type Ending } from "../../gateway/ending.ts";
 import type { Model } from "../../models/model.ts";
 import { signIn } from "../../models/sign-in.ts";
 import { proxyEnvironment } from "../../models/proxy/environment.ts";
-import { shellWord } from "../../../base/values.ts";
+import { plural, quote, shellWord } from "../../../base/values.ts";
 import type { Agent } from "../agent.ts";
 import {
   CHECK_SECONDS,
@@ -26,6 +26,8 @@ export type CommandRunner = Pick<Agent, "preflight" | "run">;
 
 /** The same on every machine, so that no answer depends on where it was made. */
 const LOCALE = { LANG: "C.UTF-8", TZ: "UTC" };
+/** Linux takes no longer argument. */
+const MAX_ARGUMENT_BYTES = 128 * 1024 - 1;
 const IS_RUNNABLE = 'found=$(command -v "$0") && case $found in */*) test -x "$found";; esac';
 
 export async function commandRunner(
@@ -53,13 +55,13 @@ export async function commandRunner(
       .slice(-2000);
   }
 
-  async function attempt(session: AgentSession): Promise<Execution> {
+  async function attempt(session: AgentSession, line: readonly string[]): Promise<Execution> {
     const { assignment, signal, accept, offClock } = session;
     const route = await offClock(() => launcher({ url: assignment.gateway.url, accept }));
     try {
       const gateway = gatewayAddress(route.url, assignment.gateway.token);
       return await execute(route, {
-        ...{ command, files, mounts, signal },
+        ...{ command: line, files, mounts, signal },
         env: { ...modelVariables(gateway, models), ...env, ...gatewayVariables(gateway) },
         input: `${JSON.stringify({ ...assignment, gateway })}\n`,
         maxOutputBytes: assignment.limits.outputBytes,
@@ -97,8 +99,10 @@ export async function commandRunner(
       );
     },
     async run(session) {
+      const { input } = session.assignment;
+      const line = content.inputArgument ? [...command, asArgument(source, input)] : command;
       try {
-        const { exit, output, log } = await attempt(session);
+        const { exit, output, log } = await attempt(session, line);
         const clean = {
           exit,
           output: output && withoutSecrets(output, secrets),
@@ -110,6 +114,19 @@ export async function commandRunner(
       }
     },
   };
+}
+
+/** No retry would help, and the agent is not to blame. */
+function asArgument(source: VariantSource, input: string): string {
+  const problem = input.includes("\0")
+    ? "holds a NUL character"
+    : Buffer.byteLength(input) > MAX_ARGUMENT_BYTES &&
+      `is over ${plural(MAX_ARGUMENT_BYTES, "byte")}`;
+  if (!problem) return input;
+  throw source.invalid(
+    ["inputArgument"],
+    `inputArgument: the task that begins ${quote(input.slice(0, 40))} ${problem}, so it cannot be an argument. Read it from standard input`,
+  );
 }
 
 function endingOf({ exit, output, log }: Execution, limits: Limits): Ending {

@@ -10,7 +10,7 @@ import type { CommandRunner } from "./command-runner.ts";
 /** Any program: the task on its standard input, the answer on its standard output. */
 export async function loadCommand(source: VariantSource): Promise<Agent> {
   const content = source.read(CommandVariantFile);
-  const { command, env, secrets, lockfile, datasets, mounts, passOn } = content;
+  const { command, env, secrets, lockfile, datasets, mounts, passOn, inputArgument } = content;
   const models = content.models.map((alias, index) => ({
     ...source.model(alias, ["models", index]),
     ...(passOn && { passOn }),
@@ -36,6 +36,7 @@ export async function loadCommand(source: VariantSource): Promise<Agent> {
         secrets: secrets.toSorted(),
         mounts,
         ...(passOn && { passOn: passOn.toSorted() }),
+        ...(inputArgument && { inputArgument }),
       }),
       ...(locked && { lockfile: locked }),
       ...(models.length > 0 && { model: contentKey("variant", models.map(modelIdentity)) }),

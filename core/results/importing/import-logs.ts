@@ -7,7 +7,13 @@ import { checkName, listDatasets, type Workspace } from "../../base/workspace.ts
 import { addCases, caseFinder, hasJudge, type KnownCases } from "./logs/join-cases.ts";
 import { Findings } from "./logs/findings.ts";
 import { loggedCases, type LoggedCase } from "./logs/logged-cases.ts";
-import { accountOfTrace, readLogs, type LoggedRun, type ReadLog } from "./logs/logged-runs.ts";
+import {
+  accountOfTrace,
+  readLogs,
+  type LoggedRun,
+  type LogReading,
+  type ReadLog,
+} from "./logs/logged-runs.ts";
 import type { ImportLogsOptions } from "./options.ts";
 import { scoredBy } from "./logs/logged-criteria.ts";
 import { newRuns } from "./logs/place-runs.ts";
@@ -37,13 +43,15 @@ export async function importLogs(
   const { dataset, withCases, families = new Map<string, string>() } = options;
   requireCoherent(options);
   const isNew = withCases && !(await listDatasets(workspace)).includes(dataset);
-  const before: Tasks = isNew ? new Map() : await tasksOf(workspace, dataset);
+  const present = isNew ? undefined : await openValidDataset(workspace, dataset);
+  const before: Tasks = present ? casesById(present) : new Map();
   const warnings: string[] = [];
   const findings = new Findings();
   const warn = (warning: string): number => warnings.push(warning);
   const dropped = await resolvedCases(workspace, dataset);
   const isJudged = withCases === true && (await hasJudge(workspace, options));
-  const { logs, cases, joined } = await readAndJoin(options, {
+  const reading = { ...options, hash: present?.snapshot.hash };
+  const { logs, cases, joined } = await readAndJoin(reading, {
     before,
     dropped,
     isJudged,
@@ -59,7 +67,7 @@ export async function importLogs(
   const { variants, notes } = settleFamilies(names, families, await store.variants(dataset));
 
   const added = cases && (await addCases(workspace, cases, options));
-  const tasks = added ? await tasksOf(workspace, dataset) : before;
+  const tasks = added ? casesById(await openValidDataset(workspace, dataset)) : before;
   const kept: KeptLog[] = [];
   for (const { log, format, runs: logged } of logs) {
     const { source } = await ingestLog(store, log, format);
@@ -91,7 +99,7 @@ interface Joining {
 
 /** Unless the logs bring their own cases, each run is joined as soon as it is read. */
 async function readAndJoin(
-  options: ImportLogsOptions,
+  options: LogReading,
   { before, dropped, isJudged, findings, warn }: Joining,
 ): Promise<{ logs: ReadLog[]; cases?: LoggedCase[]; joined: Map<LoggedRun, string> }> {
   const joined = new Map<LoggedRun, string>();
@@ -128,11 +136,6 @@ function noCases({ files }: ImportLogsOptions): GroundsealError {
     `No run in ${files.join(", ")} has both a task and a key.`,
     "Add the cases with `groundseal import cases`, and leave out --with-cases.",
   );
-}
-
-async function tasksOf(workspace: Workspace, name: string): Promise<Tasks> {
-  const dataset = await openValidDataset(workspace, name);
-  return casesById(dataset);
 }
 
 /** The cases as they will be. One that a resolution dropped does not come back. */

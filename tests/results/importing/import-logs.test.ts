@@ -6,6 +6,7 @@ import { showReport } from "../../../cli/views/report.ts";
 import { showReview } from "../../../cli/views/review.ts";
 import { prepareReview } from "../../../core/pipeline/checkpoints/review.ts";
 import { importCases } from "../../../core/grading/importing/import-cases.ts";
+import { openDataset } from "../../../core/grading/loading/load.ts";
 import { importRuns } from "../../../core/results/importing/import-runs.ts";
 import { cautionsOf } from "../../../core/results/scores/cautions.ts";
 import { report } from "../../../core/results/scores/score.ts";
@@ -55,6 +56,24 @@ async function quiz() {
 }
 
 describe("importing a harness's log", () => {
+  it("refuses an Inspect log that names another pin, in its task or in a sample", async () => {
+    const { workspace, write, stored } = await quiz();
+    const { hash } = (await openDataset(workspace, "quiz")).snapshot;
+    const naming = (named?: string) => ({ metadata: { groundseal_dataset_hash: named } });
+    async function bring(ofTask?: string, ofSample?: string) {
+      const sample = { id: "a", input: "1 + 2?", output: { completion: "3" }, ...naming(ofSample) };
+      const log = { eval: { run_id: "r", model: "m", ...naming(ofTask) }, samples: [sample] };
+      const file = await write("../log.json", JSON.stringify(log));
+      return importRuns(workspace, { dataset: "quiz", file });
+    }
+    const other = "0".repeat(64);
+    const refusal = { code: "unexpected-hash", message: expect.stringContaining(other) };
+    await expect(bring(other)).rejects.toMatchObject(refusal);
+    await expect(bring(hash, other)).rejects.toMatchObject(refusal);
+    expect(await stored()).toEqual([0, 0]);
+    expect(await bring(hash)).toMatchObject({ imported: 1 });
+  });
+
   it("regrades Inspect's log to Inspect's score, once, and marks it as imported", async () => {
     const made = await temporaryWorkspace();
     const { workspace } = made;

@@ -3,6 +3,7 @@ import type { Span, Trace } from "../../../../schemas/trace.ts";
 import type { Step } from "../../../../schemas/transcript.ts";
 import { GroundsealError } from "../../../base/errors.ts";
 import { sha256 } from "../../../base/data.ts";
+import { truncate } from "../../../base/values.ts";
 import { logsAt, type FoundLog } from "../../traces/find-logs.ts";
 import type { Warn } from "../../traces/formats/format.ts";
 import { readTraces } from "../../traces/formats/index.ts";
@@ -31,8 +32,13 @@ export interface ReadLog extends FoundLog {
   runs: LoggedRun[];
 }
 
+export interface LogReading extends ImportLogsOptions {
+  /** Of the dataset as it is now. Absent if the logs are to make it. */
+  hash: Hash | undefined;
+}
+
 export async function readLogs(
-  options: ImportLogsOptions,
+  options: LogReading,
   warn: Warn,
   onRun: (run: LoggedRun) => void,
 ): Promise<ReadLog[]> {
@@ -41,6 +47,7 @@ export async function readLogs(
   for (const { log, format } of await findLogs(options.files, warn)) {
     const runs: LoggedRun[] = [];
     for await (const trace of readTraces(log, warn)) {
+      requireSamePin(log.name, trace, options);
       const run = loggedRun(log.name, trace, options);
       runs.push(run);
       onRun(run);
@@ -52,6 +59,19 @@ export async function readLogs(
   if (count > 0) return logs;
   const message = `There are no runs in ${options.files.join(", ")}.`;
   throw new GroundsealError("invalid-input", message, "Check that the harness logged its samples.");
+}
+
+/** A run that was made on other bytes must not be scored as if it had seen these. */
+function requireSamePin(file: string, trace: Trace, { dataset, hash }: LogReading): void {
+  const other = hash && trace.datasetHashes?.find((named) => named !== hash);
+  if (!hash || other === undefined) return;
+  const message = `was made on the pin ${truncate(other, 80)}, and ${dataset} has the hash ${hash}`;
+  throw new GroundsealError(
+    "unexpected-hash",
+    `${file} ${message}. Nothing was imported.`,
+    `Import it in a checkout of that version, which \`groundseal log ${dataset}\` may list, or run it again on this one.`,
+    [{ code: "unexpected-hash", path: file, message }],
+  );
 }
 
 async function findLogs(paths: readonly string[], warn: Warn): Promise<FoundLog[]> {

@@ -28,7 +28,7 @@ export const inspect: TraceFormat = {
       const sample = place.endsWith("#") ? await soleMember(part) : await soleRecord(part);
       return sample === undefined ? undefined : sampleTrace(sample, place, {});
     },
-    lacks: ["variant", "scorer", "scorings"],
+    lacks: ["variant", "scorer", "scorings", "datasetHashes"],
   },
 };
 

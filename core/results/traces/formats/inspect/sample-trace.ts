@@ -13,6 +13,8 @@ import {
 } from "../json/fields.ts";
 import { messageSpans } from "../messages/message-spans.ts";
 
+/** In the metadata of a task or a sample. */
+const PIN_KEY = "groundseal_dataset_hash";
 const ATTACHMENT = /^(?:attachment|tc):\/\/(.+)$/;
 /** As Inspect's `value_to_float` reads them. */
 const MARKS = new Map(
@@ -32,12 +34,16 @@ export function sampleTrace(logged: unknown, place: string, spec: Fields): Trace
   const expected = [sample.target].flat().flatMap((target) => labelOf(target) ?? []);
   const scorings = scoringsOf(sample, spec, expected);
   const [first] = scorings;
+  const datasetHashes = [spec, sample].flatMap(
+    ({ metadata }) => labelOf(fieldsOf(metadata)[PIN_KEY]) ?? [],
+  );
   return {
     place,
     name: `${caseId ?? place}#${round}`,
     caseId,
     variant: labelOf(spec.model),
     round,
+    ...(datasetHashes.length > 0 && { datasetHashes }),
     task: taskOf(sample.input),
     choices: Array.isArray(sample.choices) ? sample.choices.map(textOf) : undefined,
     expected,

@@ -144,6 +144,8 @@ export {
   type RowDefaults,
   type TryOptions,
 } from "./core/pipeline/reviewing.ts";
+export { serveCases, type CaseServer, type ServeCasesOptions } from "./core/pipeline/serving.ts";
+export type { CasesServed } from "./schemas/outside.ts";
 export { cancelRuns } from "./core/running/runs.ts";
 export type { Cancelled, RunsMade, Trial } from "./schemas/running.ts";
 export type { CallRemarks, Step } from "./schemas/transcript.ts";
@@ -217,7 +219,14 @@ export type { Comparison, Floor, GateResult, Movement } from "./schemas/comparis
 export type { Report, VariantResult } from "./schemas/report.ts";
 
 // Exports and signed results.
-export type { DisputesExported, ResultLine, ResultsFormat } from "./schemas/export.ts";
+export { exportCases, type CasesExport, type ExportCasesOptions } from "./core/results/cases.ts";
+export type {
+  CaseLine,
+  CasesFormat,
+  DisputesExported,
+  ResultLine,
+  ResultsFormat,
+} from "./schemas/export.ts";
 export type {
   ResultsClaims,
   ResultsSigned,

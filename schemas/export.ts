@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Case, Task, Truth } from "./case.ts";
 import { Grade, Verdict } from "./grade.ts";
 import { Count, FormatVersion, Hash, Name } from "./primitives.ts";
 import { Run, RunAccount, RunOutcome, Variant } from "./run.ts";
@@ -46,6 +47,39 @@ export const ResultsExported = z.object({
   runs: Count,
 });
 export type ResultsExported = z.infer<typeof ResultsExported>;
+
+export const CasesFormat = z.enum(["jsonl", "csv", "parquet"]);
+export type CasesFormat = z.infer<typeof CasesFormat>;
+
+/** A line of `export cases`. The fields from `expected` on come only with the truth. */
+export const CaseLine = z.object({
+  version: FormatVersion,
+  dataset: Name,
+  datasetHash: Hash.describe("The pin's."),
+  pinnedVersion: z.int().positive(),
+  environment: Name,
+  ...Case.pick({ id: true, type: true, tier: true }).shape,
+  heldBack: z.boolean(),
+  ...Task.pick({ input: true, clock: true, actions: true }).shape,
+  expected: z.string().optional().describe("The key, if just one criterion has a key."),
+  accept: z.array(z.string()).optional().describe("With `expected`: other right answers."),
+  criteria: Truth.shape.criteria.optional(),
+  ...Case.pick({ twinOf: true, defectClasses: true, costly: true, notes: true }).shape,
+});
+export type CaseLine = z.infer<typeof CaseLine>;
+
+export const CasesExported = z.object({
+  dataset: Name,
+  hash: Hash,
+  pinnedVersion: z.int().positive(),
+  file: z.string(),
+  format: CasesFormat,
+  withTruth: z.boolean(),
+  cases: Count,
+  leftOut: Count.describe("Held-back cases that were not asked for."),
+  notes: z.array(z.string()).describe("Where the format could not hold a text exactly."),
+});
+export type CasesExported = z.infer<typeof CasesExported>;
 
 export const RUNS_FORMAT = "groundseal-runs";
 

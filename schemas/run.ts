@@ -7,11 +7,11 @@ export const Variant = z.object({
   hash: Hash,
   name: z.string(),
   family: z.string(),
-  kind: z.enum(["imported", "model", "command", "http", "kibana"]),
+  kind: z.enum(["imported", "model", "command", "http", "kibana", "outside"]),
   isolation: z
     .enum(["sandbox", "none"])
     .optional()
-    .describe("Of a command. With `none`, it could have read the truth."),
+    .describe("Of a command or an outside harness. With `none`, it could have read the truth."),
   parts: z.record(z.string(), z.string()).optional().describe("What its hash was made of."),
 });
 export type Variant = z.infer<typeof Variant>;

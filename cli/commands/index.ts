@@ -23,7 +23,7 @@ import { addImport } from "./import.ts";
 import { addJudge } from "./judge.ts";
 import { addDoctor, addMcp, addServe, addStoreMove, addWorker } from "./operate.ts";
 import { addPseudonyms } from "./pseudonyms.ts";
-import { addCancel, addRun, addTry } from "./run.ts";
+import { addCancel, addRun, addServeCases, addTry } from "./run.ts";
 import { addDemo, addIncident, addInit, addLoad } from "./setup.ts";
 import { addExport, addMergeFile, addResults } from "./share.ts";
 import { addSigners } from "./signers.ts";
@@ -61,7 +61,7 @@ export const COMMANDS: Record<string, Record<string, AddCommand>> = {
     log: addLog,
   },
 
-  Run: { try: addTry, run: addRun, cancel: addCancel },
+  Run: { try: addTry, run: addRun, "serve-cases": addServeCases, cancel: addCancel },
 
   Grade: { verify: addVerify, predict: addPredict, grade: addGrade, report: addReport },
 

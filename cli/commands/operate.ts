@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import type { Queue } from "../../schemas/pipeline.ts";
 import type { Address } from "../../temporal/monitoring/endpoints.ts";
-import { examples, lazily, positiveInteger } from "../definition.ts";
+import { examples, lazily, portNumber, positiveInteger } from "../definition.ts";
 
 const QUEUES: readonly Queue[] = ["agents", "grading", "tree"];
 const MOST_SLOTS = 500;
@@ -88,12 +88,6 @@ export function addDoctor(program: Command): void {
         return store ? import("../actions/doctor-store.ts") : import("../actions/doctor.ts");
       }),
     );
-}
-
-function portNumber(text: string): number {
-  if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535)
-    throw new InvalidArgumentError("It must be a whole number from 0 to 65535.");
-  return Number(text);
 }
 
 function queues(text: string): Queue[] {

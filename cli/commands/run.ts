@@ -1,5 +1,12 @@
 import type { Command } from "commander";
-import { examples, lazily, positiveInteger, repeatable, withTrustOptions } from "../definition.ts";
+import {
+  examples,
+  lazily,
+  portNumber,
+  positiveInteger,
+  repeatable,
+  withTrustOptions,
+} from "../definition.ts";
 
 export function addTry(program: Command): void {
   program
@@ -21,6 +28,26 @@ export function addRun(program: Command): void {
     .option("--provisional", "accept files that are not pinned; the plan must be approved")
     .addHelpText("after", examples("run triage", "run triage --variant mine --rounds 10"))
     .action(lazily(() => import("../actions/run.ts")));
+}
+
+export function addServeCases(program: Command): void {
+  withTrustOptions(program.command("serve-cases"))
+    .description("verify a dataset, then let your own harness make its runs, over HTTP")
+    .argument("<dataset>", "its name, or NAME@vN for a pinned version")
+    .requiredOption("--variant <name>", "the name that the runs are recorded under")
+    .option("--agent-version <text>", "another version starts with no runs (default: 1)")
+    .option("--family <name>", "the family of the agent's model")
+    .option("--provider <name>", "a model provider that sees the evidence; repeatable", repeatable)
+    .option("--port <number>", "the port on 127.0.0.1 (default: a free one)", portNumber)
+    .option("--until-eof", "stop when standard input closes, as when the caller dies")
+    .addHelpText(
+      "after",
+      examples(
+        "serve-cases triage --variant mine",
+        "serve-cases triage --variant mine --agent-version 2 --until-eof --json",
+      ),
+    )
+    .action(lazily(() => import("../actions/serve-cases.ts")));
 }
 
 export function addCancel(program: Command): void {

@@ -1,20 +1,42 @@
 import { Option, type Command } from "commander";
-import type { ResultsFormat } from "../../schemas/export.ts";
+import type { CasesFormat, ResultsFormat } from "../../schemas/export.ts";
 import type { TraceExportFormat } from "../../schemas/trace-export.ts";
 import { examples, lazily, OUTPUT, positiveInteger, withTrustOptions } from "../definition.ts";
 
 const FORMATS = ["csv", "jsonl", "markdown", "junit"] satisfies ResultsFormat[];
+const CASE_FORMATS = ["jsonl", "csv", "parquet"] satisfies CasesFormat[];
 
 export function addExport(program: Command): void {
   const group = program
     .command("export")
-    .description("write out results, runs, disputes, traces or scores");
+    .description("write out cases, results, runs, disputes, traces or scores");
+  addExportCases(group);
   addExportResults(group);
   addExportRuns(group);
   addExportDisputes(group);
   addExportTraces(group, "otlp", "OpenTelemetry GenAI spans");
   addExportTraces(group, "atif", "a Harbor trajectory");
   addExportElasticsearch(group);
+}
+
+function addExportCases(group: Command): void {
+  withTrustOptions(group.command("cases"))
+    .description("verify a dataset, then write its cases from the bytes that were verified")
+    .argument("<dataset>", "its name, or NAME@vN for a pinned version")
+    .addOption(
+      new Option(
+        "--format <format>",
+        "the format to write (default: by the file's ending, or jsonl)",
+      ).choices(CASE_FORMATS),
+    )
+    .option(...OUTPUT)
+    .option("--with-truth", "add each case's criteria, which no agent may see")
+    .option("--held-back", "add the held-back cases")
+    .addHelpText(
+      "after",
+      examples("export cases triage", "export cases triage --with-truth --output cases.parquet"),
+    )
+    .action(lazily(() => import("../actions/export-cases.ts")));
 }
 
 function addExportResults(group: Command): void {

@@ -26,6 +26,7 @@ export {
   pinnedSnapshot,
   provisionalSnapshot,
   workTreeSnapshot,
+  type PinnedSnapshot,
   type VerifiedSnapshot,
   type VerifyOptions,
 } from "./integrity/verify.ts";

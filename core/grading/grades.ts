@@ -8,6 +8,7 @@ export {
   type GradedRun,
   type GradingOptions,
 } from "./grades/grade-cases.ts";
+export { namedGrades } from "./grades/named-grades.ts";
 export { gradeDataset } from "./grades/grade-dataset.ts";
 export { grade, type GradeOptions } from "./grades/grade.ts";
 export { graderOf, gradersOf, gradeRun, gradeWith } from "./grades/graders.ts";

@@ -26,6 +26,6 @@ export type { Question } from "./judges/prompt.ts";
 export { normalForm, saysSomething } from "./judges/quotes.ts";
 export { needsJudge } from "./judges/referral.ts";
 export { judgeRuns } from "./verdicts/judge-runs.ts";
-export { certificateOf, seatsOf, summariseJudge } from "./verdicts/summary.ts";
-export { tallyVerdicts } from "./verdicts/tally.ts";
+export { certificateOf, judgeDoubts, seatsOf, summariseJudge } from "./verdicts/summary.ts";
+export { openQuestions, tallyVerdicts } from "./verdicts/tally.ts";
 export { verdictsFromElsewhere } from "./verdicts/elsewhere.ts";

@@ -3,7 +3,9 @@ export type { Agent } from "./agents/agent.ts";
 export { loadAgents } from "./agents/load.ts";
 export type { Ending } from "./gateway/ending.ts";
 export { openGateway } from "./gateway/gateway.ts";
+export { largestBody } from "./gateway/routes.ts";
 export type { AgentSession, FinishedRun, Gateway, TaskTool, ToolReply } from "./gateway/session.ts";
+export { countAbandonedRuns } from "./runs/abandoned.ts";
 export {
   emptySlots,
   planBatches,
@@ -25,6 +27,8 @@ export { costOfSteps } from "./runs/fill-slot.ts";
 export { openHarness, type Attempt, type TaskTools } from "./runs/harness.ts";
 export { attemptedRun, derivedRun, importedVariant, makeRun } from "./runs/identity.ts";
 export { Intake } from "./runs/intake.ts";
+export { openOutsideRuns, type OutsideRuns } from "./runs/outside-runs.ts";
+export type { OutsideAgent } from "./runs/outside-variant.ts";
 export { describeSpend, measureProgress, showProgress, type Progress } from "./runs/progress.ts";
 export { openRunner, type Runner } from "./runs/runner.ts";
 export { agentsFor, loadedSetup, loadOrdered, type OrderSetup } from "./runs/variants.ts";

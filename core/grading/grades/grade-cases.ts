@@ -10,7 +10,7 @@ import { boundedBatches, gradeBatch, type Ungraded } from "./grade-batch.ts";
 import { gradersOf, type KeyedGrader } from "./graders.ts";
 import { openResources } from "../criteria/resources.ts";
 import { verdictOf } from "../criteria/verdict.ts";
-import { countedStore } from "../../running/runs.ts";
+import { countAbandonedRuns, countedStore } from "../../running/runs.ts";
 
 /** Few enough to be done with before the garbage collector takes them for long-lived. */
 const RUNS_AT_ONCE = 150;
@@ -72,6 +72,7 @@ export async function* gradeCases(
   };
 
   const store = await countedStore(workspace, dataset);
+  await countAbandonedRuns(store);
   const resources = openResources();
   /** A grade that a service helped to decide is kept only if the service is unchanged after it. */
   async function confirmEvidence(group: readonly PlacedCase[]): Promise<void> {

@@ -1,10 +1,11 @@
-import type { VerifiedDataset } from "../../dataset/cases.ts";
+import type { Dataset, VerifiedDataset } from "../../dataset/cases.ts";
 import { loadValidDataset } from "../loading/load.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import {
   parseReference,
   pinnedSnapshot,
   workTreeSnapshot,
+  type PinnedSnapshot,
   type VerifiedSnapshot,
   type VerifyOptions,
 } from "../../dataset/integrity.ts";
@@ -29,7 +30,7 @@ export async function openPinned(
   workspace: Workspace,
   reference: string,
   options: VerifyOptions,
-): Promise<VerifiedDataset> {
+): Promise<Dataset<PinnedSnapshot>> {
   return loadValidDataset(await pinnedSnapshot(workspace, reference, options));
 }
 

@@ -33,6 +33,20 @@ export async function summariseJudge(
   return { ...summary, doubts: cases.some(isJudged) ? doubtsOf(summary, dataset) : [] };
 }
 
+/** Why the judge's grades would be provisional even with no verdict missing. */
+export async function judgeDoubts(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+  signers?: string,
+): Promise<string[]> {
+  const judge = await plannedJudge(workspace, dataset);
+  if (!judge || !dataset.plan.judge || !allCases(dataset).some(isJudged)) return [];
+  const certified = (await certificateOf(workspace, judge, dataset.plan.judge, signers)) !== null;
+  const { name, pin = null } = judge;
+  const doubts = doubtsOf({ name, pin, certified, missingVerdicts: 0 }, dataset);
+  return "error" in judge ? [judge.error.message, ...doubts] : doubts;
+}
+
 export async function certificateOf(
   workspace: Workspace,
   { name, pin }: PlannedJudge,
@@ -61,7 +75,12 @@ export function seatsOf(
 }
 
 function doubtsOf(
-  { name, pin, certified, missingVerdicts }: Omit<JudgeSummary, "doubts">,
+  {
+    name,
+    pin,
+    certified,
+    missingVerdicts,
+  }: Pick<JudgeSummary, "name" | "pin" | "certified" | "missingVerdicts">,
   { name: dataset, snapshot }: VerifiedDataset,
 ): string[] {
   const pinned = snapshot.pin?.judge?.pin;

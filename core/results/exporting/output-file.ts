@@ -1,4 +1,4 @@
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { basename, dirname, extname, join, resolve, sep } from "node:path";
 import { realpath, stat } from "node:fs/promises";
 import { GroundsealError } from "../../base/errors.ts";
 import { unlessMissing, writeAtomically } from "../../base/system.ts";
@@ -12,14 +12,32 @@ const GUARDED_FOLDERS = {
   "--html": ["datasets", "certifications"],
 };
 
+export function formatByEnding<Format>(file: string, endings: Record<string, Format>): Format {
+  const format = endings[extname(file).toLowerCase()];
+  if (format) return format;
+  throw new GroundsealError(
+    "usage",
+    `The ending of ${file} names no format.`,
+    `End it in one of ${Object.keys(endings).join(", ")}, or add --format.`,
+  );
+}
+
 /** Writes the file whole or not at all. */
-export async function writeOutput(
+export function writeOutput(
   workspace: Workspace,
   file: string,
   text: AsyncIterable<string> | Iterable<string>,
 ): Promise<void> {
+  return writeBytes(workspace, file, inLargePieces(text));
+}
+
+export async function writeBytes(
+  workspace: Workspace,
+  file: string,
+  bytes: AsyncIterable<Uint8Array>,
+): Promise<void> {
   await requireWritable(workspace, file);
-  await writeAtomically(file, inLargePieces(text), dirname(file));
+  await writeAtomically(file, bytes, dirname(file));
 }
 
 export async function requireWritable(

@@ -14,6 +14,7 @@ export class ActiveRun {
   readonly calls = { queries: 0, others: 0 };
   readonly modelCalls = new ModelCalls();
   readonly patience: Patience;
+  readonly submission: Promise<string>;
 
   readonly #pacer: Pacer;
   readonly #deadline: Deadline;
@@ -24,12 +25,14 @@ export class ActiveRun {
   /** The time that outages took, which says nothing of how fast the agent is. */
   readonly #heldUp = { milliseconds: 0, until: 0 };
   #submission: { answer: string; at: number } | undefined;
+  #onSubmit: ((answer: string) => void) | undefined;
   #stop: Ending | undefined;
   #error: { thrown: unknown } | undefined;
 
   constructor(conditions: RunConditions, pacer: Pacer, store: () => Promise<PaceStore>) {
     this.conditions = conditions;
     this.#pacer = pacer;
+    this.submission = new Promise((resolve) => (this.#onSubmit = resolve));
     this.#deadline = new Deadline(conditions.limits.seconds, () =>
       this.stop(pastLimit("time", conditions.limits)),
     );
@@ -94,6 +97,7 @@ export class ActiveRun {
 
   submit(answer: string): void {
     this.#submission = { answer, at: performance.now() };
+    this.#onSubmit?.(answer);
   }
 
   /** Ends the run with this ending, unless it has ended already. */
@@ -131,7 +135,7 @@ export class ActiveRun {
       spoiled: this.modelCalls.lastReplySpoiled(this.#submission?.at),
       remarks: this.modelCalls.remarks,
       submitted: this.submitted,
-      pausedSeconds,
+      pausedSeconds: this.conditions.ignoresPauses ? 0 : pausedSeconds,
     };
     return {
       ending: decideEnding(ending, seen, this.conditions.limits),

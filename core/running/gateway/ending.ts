@@ -3,7 +3,8 @@ import type { Outage } from "../models/failure.ts";
 import type { SpoiledReply } from "../models/proxy.ts";
 import { plural } from "../../base/values.ts";
 
-export type FailureCause = "time" | "output" | "queries" | "crash" | "no-answer" | "refusal";
+export type FailureCause =
+  "time" | "output" | "queries" | "crash" | "no-answer" | "refusal" | "abandoned";
 export type FaultCause =
   "provider" | "connection" | "engine" | "start" | "version" | "worker" | "paused";
 

@@ -12,13 +12,16 @@ import { serve, type Caller } from "./routes.ts";
 import { ActiveRun } from "./active-run.ts";
 
 /** One server for all runs of this process. A token tells whose call it is. */
-export async function openGateway(workspace: Workspace): Promise<Gateway> {
+export async function openGateway(
+  workspace: Workspace,
+  address?: Settings["gateway"],
+): Promise<Gateway> {
   const callers = new Map<string, Caller>();
   const pacers = new Map<string, Pacer>();
   const server = createServer((request, response) => void serve(callers, request, response));
   // Closing an idle connection would race with an agent's next call on it.
   server.keepAliveTimeout = 0;
-  const url = await listen(server, (await readSettings(workspace)).gateway);
+  const url = await listen(server, address ?? (await readSettings(workspace)).gateway);
 
   return {
     async withSession(conditions, agent) {
@@ -68,6 +71,7 @@ function sessionOf(run: ActiveRun, server: Server, url: string, token: string): 
     call: (tool, toolInput) => run.track(callTool(run, tools, tool, toolInput)),
     record: (step) => run.record(step),
     submitted: () => run.submitted,
+    submission: run.submission,
     offClock: (wait) => run.offClock(wait),
     patience: run.patience,
     accept: (connection) => void server.emit("connection", connection),

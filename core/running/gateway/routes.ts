@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import type { Limits } from "../../../schemas/plan.ts";
 import { messageOf } from "../../base/errors.ts";
 import { readBounded } from "../../base/system.ts";
 import type { Model } from "../models/model.ts";
@@ -87,10 +88,14 @@ function requirePost(request: IncomingMessage, response: ServerResponse): void {
   throw new Refusal(405, "Use POST.");
 }
 
+/** JSON may spell one byte of an answer with six. */
+export function largestBody({ outputBytes }: Limits): number {
+  return 6 * outputBytes + (1 << 20);
+}
+
 async function readJson(run: ActiveRun, request: IncomingMessage): Promise<unknown> {
   const { limits } = run.conditions;
-  // JSON may spell one byte of an answer with six.
-  const body = await readBounded(request, 6 * limits.outputBytes + (1 << 20));
+  const body = await readBounded(request, largestBody(limits));
   if (!body) {
     const ending = pastLimit("output", limits);
     run.stop(ending);

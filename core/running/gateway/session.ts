@@ -26,6 +26,8 @@ export interface RunConditions {
   models: readonly Model[];
   /** How long a model call waits out an outage. By default, it gets only a few attempts. */
   outageSeconds?: number;
+  /** The agent could pause this process itself, so a pause excuses no failure. */
+  ignoresPauses?: boolean;
   /** Cancels the run. A cancelled run has no ending. */
   signal?: AbortSignal;
   onStep?: (step: Step) => void;
@@ -56,6 +58,8 @@ export interface AgentSession {
   record(step: UnstampedStep): void;
   /** The answer that came through `submit`, if one did. */
   submitted(): string | undefined;
+  /** Resolves with that answer as it comes. */
+  readonly submission: Promise<string>;
   /** Stops the run's clock during a wait that is the harness's doing. */
   readonly offClock: <Value>(wait: () => Promise<Value>) => Promise<Value>;
   /** How its model calls wait for their turn, and through an outage. */

@@ -71,7 +71,10 @@ export async function prepareSlots(
   return emptySlots(store, dataset.name, cases, variants, rounds);
 }
 
-export function requireAccess(environment: Environment, { providers, variant }: Agent): void {
+export function requireAccess(
+  environment: Environment,
+  { providers, variant }: Pick<Agent, "providers" | "variant">,
+): void {
   requireProvidersAllowed(environment, providers, `the variant ${variant.name}`);
 }
 

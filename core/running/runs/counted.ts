@@ -4,6 +4,7 @@ import type { UnreadableVariant, Variant } from "../../../schemas/run.ts";
 import type { Store } from "../../base/store.ts";
 import { readOnce, type Workspace } from "../../base/workspace.ts";
 import type { Dataset } from "../../dataset/cases.ts";
+import { hasFile } from "./identity.ts";
 import type { VariantsRead } from "./variants.ts";
 
 type Planned = Pick<Dataset, "name" | "plan">;
@@ -47,7 +48,7 @@ function readCounted(workspace: Workspace, dataset: Planned): Promise<VariantsRe
     const states = stored.map(({ variant }) => variant);
     const last = stored.flatMap(({ variant, superseded }) => (superseded ? [] : variant));
 
-    const names = last.flatMap(({ name, kind }) => (kind === "imported" ? [] : name));
+    const names = last.filter(hasFile).map(({ name }) => name);
     const { variants: now, unreadable } = await variantsHere(workspace, dataset, names);
     const counted = new Map([...last, ...now].map((variant) => [variant.name, variant]));
     const isUnclaimed = ({ hash }: Variant): boolean =>

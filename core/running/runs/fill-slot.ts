@@ -9,12 +9,13 @@ import { harnessFault, type Ending } from "../gateway/ending.ts";
 import { environmentNamed, type PlacedCase, type VerifiedDataset } from "../../dataset/cases.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { Claim, Lease, Store } from "../../base/store.ts";
+import { countAbandonedRuns } from "./abandoned.ts";
 import { isOverBudget } from "./budget.ts";
 import type { Harness } from "./harness.ts";
 import type { Job, ReadyAgent } from "./job.ts";
 import { backoffMilliseconds } from "../models/retry.ts";
 import { costOfCall, totalCost } from "../models/record.ts";
-import type { Model } from "../models/model.ts";
+import type { Agent } from "../agents/agent.ts";
 import { servingOf } from "../models/serving.ts";
 import { attemptedRun } from "./identity.ts";
 
@@ -39,6 +40,11 @@ export interface SlotWork extends ReadyAgent {
   job: Job;
   /** Fires when no further run may start. */
   halted: AbortSignal;
+}
+
+/** What a run needs once its slot is claimed. */
+export interface ClaimedWork extends Pick<SlotWork, "dataset" | "placed" | "agent"> {
+  job: Pick<Job, "cancelled" | "checkCancellation"> & { settings: { outageSeconds: number } };
 }
 
 type Try = "filled" | "stopped" | "held" | "deferred" | "fault";
@@ -86,9 +92,9 @@ async function tryOnce(state: RunnerState, work: SlotWork): Promise<Try> {
 }
 
 /** However it goes, a run is stored and the claim ends. A cancelled run has no ending. */
-async function runClaimed(
-  { store, harness, watch, owed }: RunnerState,
-  { dataset, placed, agent, job }: SlotWork,
+export async function runClaimed(
+  { store, harness, watch, owed }: Omit<RunnerState, "limit">,
+  { dataset, placed, agent, job }: ClaimedWork,
   claim: Claim,
 ): Promise<Ending | undefined> {
   const steps: Step[] = [];
@@ -116,7 +122,7 @@ async function runClaimed(
     );
     // Ctrl-C can reach the agent before it reaches us, and that is not the agent's failure.
     if (finished.ending.outcome === "answered" || !(await job.checkCancellation(store))) {
-      await keepRun(store, claim, finished, agent.models);
+      await keepRun(store, claim, finished, agent);
       return finished.ending;
     }
   } catch (error) {
@@ -154,8 +160,9 @@ export function keepRun(
   store: Store,
   claim: Claim,
   finished: FinishedRun,
-  models: readonly Model[] = [],
+  agent?: Agent,
 ): Promise<void> {
+  const models = agent?.models ?? [];
   const { ending, steps, seconds } = finished;
   const hasCalled = models.length > 0 && steps.some(({ kind }) => kind === "model");
   const account: RunAccount = {
@@ -168,7 +175,9 @@ export function keepRun(
     ...(ending.outcome !== "answered" && { cause: ending.cause, reason: ending.reason }),
   };
   const output = ending.outcome === "harness-fault" ? "" : (ending.output ?? "");
-  const content = { outcome: ending.outcome, output, costUsd: costOfSteps(steps), seconds };
+  // An outside harness calls its models itself, and an unknown cost is not zero.
+  const costUsd = agent?.variant.kind === "outside" ? undefined : costOfSteps(steps);
+  const content = { outcome: ending.outcome, output, costUsd, seconds };
   return store.settleClaim(claim, attemptedRun(claim, content, account), account);
 }
 
@@ -185,7 +194,7 @@ export function keepBrokenRun(
 
 /** Frees the slots that dead workers held. */
 export async function keepAbandonedRuns(store: Store, worker: string): Promise<void> {
-  for (const { costUsd, ...claim } of await store.lapsedClaims(worker)) {
+  for (const { costUsd, ...claim } of await countAbandonedRuns(store, worker)) {
     const reason = "Its worker died while it was under way.";
     await keepBrokenRun(store, claim, { steps: [], cause: "worker", reason, costUsd });
   }

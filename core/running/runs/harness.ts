@@ -1,4 +1,5 @@
 import type { Assignment } from "../../../schemas/assignment.ts";
+import type { Settings } from "../../../schemas/settings.ts";
 import type { Step } from "../../../schemas/transcript.ts";
 import type { Agent } from "../agents/agent.ts";
 import {
@@ -49,8 +50,13 @@ export interface Harness {
   close(): Promise<void>;
 }
 
-export async function openHarness(workspace: Workspace, taskTools: TaskTools): Promise<Harness> {
-  const [store, gateway] = await Promise.all([workspace.store(), openGateway(workspace)]);
+/** `address` is in place of the `gateway` setting. */
+export async function openHarness(
+  workspace: Workspace,
+  taskTools: TaskTools,
+  address?: Settings["gateway"],
+): Promise<Harness> {
+  const [store, gateway] = await Promise.all([workspace.store(), openGateway(workspace, address)]);
   const evidence = openEvidence(workspace);
 
   return {
@@ -70,6 +76,7 @@ export async function openHarness(workspace: Workspace, taskTools: TaskTools): P
         pace: { ...environment.definition.pace, key: environment.hash },
         models: agent.models,
         outageSeconds: attempt.outageSeconds,
+        ignoresPauses: agent.variant.kind === "outside",
         signal,
         onStep(step: Step) {
           onStep?.(step);

@@ -7,6 +7,11 @@ export function importedVariant(name: string, family: string): Variant {
   return { hash: contentKey("variant", { imported: name }), name, family, kind: "imported" };
 }
 
+/** Whether it is one that variants/ describes, and that groundseal runs itself. */
+export function hasFile({ kind }: Variant): boolean {
+  return kind !== "imported" && kind !== "outside";
+}
+
 export function makeRun(
   { caseId, taskHash, variantHash, round }: Slot,
   { outcome, output, costUsd, seconds }: RunContent,

@@ -9,6 +9,7 @@ import type { RunOrder, VariantRef } from "../../../schemas/pipeline.ts";
 import type { Settings } from "../../../schemas/settings.ts";
 import type { VariantDefaults } from "../agents/source.ts";
 import type { CodeFile } from "../../base/sandbox.ts";
+import { hasFile } from "./identity.ts";
 
 /** The variants that run on a dataset: those named, else its plan's, else all that do not opt out. */
 export async function agentsFor(
@@ -58,8 +59,9 @@ export async function recordVariants(
   const [last, stored] = await Promise.all([store.variants(dataset), store.variantStates(dataset)]);
   await store.addRuns(dataset, async (writer) => {
     for (const variant of variants) {
-      if (last.some(({ name, kind }) => name === variant.name && kind === "imported"))
-        throw nameTaken(dataset, variant.name);
+      const holder = last.find(({ name, kind }) => name === variant.name && kind !== variant.kind);
+      if (holder && !(hasFile(holder) && hasFile(variant)))
+        throw nameTaken(dataset, holder, variant);
       // A sandbox that came later does not clear the runs that were made without one.
       const isMarked = stored.find(({ hash }) => hash === variant.hash)?.isolation === "none";
       await writer.putVariant(isMarked ? { ...variant, isolation: "none" } : variant);
@@ -67,11 +69,14 @@ export async function recordVariants(
   });
 }
 
-function nameTaken(dataset: string, name: string): GroundsealError {
+function nameTaken(dataset: string, { name, kind }: Variant, newcomer: Variant): GroundsealError {
+  const [who, hint] = hasFile(newcomer)
+    ? [`variants/${name}.yaml`, "Rename the file."]
+    : ["an outside harness of that name", "Give --variant another name."];
   return new GroundsealError(
     "invalid-input",
-    `${dataset} has imported runs by a variant called ${name}, so variants/${name}.yaml cannot run on it.`,
-    "Rename the file.",
+    `${dataset} has ${kind} runs by a variant called ${name}, so ${who} cannot run on it.`,
+    hint,
   );
 }
 

@@ -4,9 +4,9 @@ import { answerOf, printable, reasonOf, type Summary } from "./format.ts";
 type Cell = string | number | boolean | undefined;
 
 /** Excel's cells hold 32,767 characters. */
-const CELL_LENGTH = 32_000;
+export const CELL_LENGTH = 32_000;
 /** Without it, Excel reads UTF-8 as the system's code page. */
-const BYTE_ORDER_MARK = "\uFEFF";
+export const BYTE_ORDER_MARK = "\uFEFF";
 
 /** The apostrophe is among them, so that taking one off always gives the text back. */
 const FORMULA = /^(['\t\n]|\s*[=+\-@＝＋－＠])/;

@@ -88,7 +88,7 @@ function requireFreeNames(names: readonly string[], stored: readonly Variant[]):
   if (!taken) return;
   throw new GroundsealError(
     "invalid-input",
-    `${quote(taken.name)} is a ${taken.kind} variant that runs here. Nothing was imported.`,
+    `${quote(taken.name)} is ${taken.kind === "outside" ? "an" : "a"} ${taken.kind} variant that runs here. Nothing was imported.`,
     "Give the imported runs another name, in the file or with --variant.",
   );
 }

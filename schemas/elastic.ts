@@ -46,6 +46,7 @@ export const ScoreDocument = z.object({
     metadata: z.object({
       version: FormatVersion,
       provisional: z.boolean(),
+      isolated: z.literal(false).optional().describe("The agent could have read the truth."),
       environment: Name,
       run: Hash,
       criterion: z.string(),

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Case, Task, Truth } from "./case.ts";
+import { CriterionGrade } from "./criterion-grade.ts";
 import { Grade, Verdict } from "./grade.ts";
 import { Count, FormatVersion, Hash, Name } from "./primitives.ts";
 import { Run, RunAccount, RunOutcome, Variant } from "./run.ts";
@@ -11,6 +12,7 @@ export type ResultsFormat = z.infer<typeof ResultsFormat>;
 export const ResultRow = z.object({
   variant: z.string(),
   family: z.string(),
+  isolation: Variant.shape.isolation,
   verdict: Verdict,
   heldBack: z.boolean(),
   run: z
@@ -22,7 +24,7 @@ export const ResultRow = z.object({
       outcome: RunOutcome,
       costUsd: z.number().optional(),
       seconds: z.number().optional(),
-      grades: z.array(Grade).describe("In the order of the case's criteria."),
+      grades: z.array(CriterionGrade).describe("In the order of the case's criteria."),
       output: z.string(),
     })
     .optional(),

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { Layer } from "./criteria/common.ts";
 
 export const GradeOutcome = z.enum(["pass", "fail", "unsettled", "not-applicable"]);
 export type GradeOutcome = z.infer<typeof GradeOutcome>;
@@ -34,14 +33,6 @@ export const Grade = z.object({
     .describe("For a detection, the first few of each: events by id, and variations by file."),
 });
 export type Grade = z.infer<typeof Grade>;
-
-/** A grade where it stands apart from its case. */
-export const CriterionGrade = z.object({
-  criterion: z.string().describe("The criterion's id."),
-  layer: Layer,
-  ...Grade.shape,
-});
-export type CriterionGrade = z.infer<typeof CriterionGrade>;
 
 export const Verdict = z.enum(["passed", "failed", "unsettled", "skipped"]);
 export type Verdict = z.infer<typeof Verdict>;

@@ -2,7 +2,8 @@
 import { z } from "zod";
 import { Assignment } from "./assignment.ts";
 import { Failure } from "./error.ts";
-import { CriterionGrade, Verdict } from "./grade.ts";
+import { CriterionGrade } from "./criterion-grade.ts";
+import { Verdict } from "./grade.ts";
 import { CaseId, FormatVersion, Hash, Name } from "./primitives.ts";
 import { RunOutcome, Variant } from "./run.ts";
 

@@ -1,4 +1,5 @@
-import type { CriterionGrade, Grade } from "../../../schemas/grade.ts";
+import type { CriterionGrade } from "../../../schemas/criterion-grade.ts";
+import type { Grade } from "../../../schemas/grade.ts";
 import type { PlacedCase } from "../../dataset/cases.ts";
 
 /** A run's grades, which are in the order of its case's criteria, each with its criterion's name. */

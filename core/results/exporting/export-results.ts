@@ -1,7 +1,5 @@
-import { extname } from "node:path";
 import type { ResultsFormat, ResultRow } from "../../../schemas/export.ts";
-import { GroundsealError } from "../../base/errors.ts";
-import { gradeCases, openForGrading } from "../../grading/grades.ts";
+import { gradeCases, namedGrades, openForGrading } from "../../grading/grades.ts";
 import { scoreDataset, type ReportOptions } from "../scores/score.ts";
 import { sum } from "../../base/values.ts";
 import { readingOnce, type Workspace } from "../../base/workspace.ts";
@@ -10,6 +8,7 @@ import type { Format } from "./formats/format.ts";
 import { jsonl } from "./formats/jsonl.ts";
 import { junit } from "./formats/junit.ts";
 import { markdown } from "./formats/markdown.ts";
+import { formatByEnding } from "./output-file.ts";
 import { Verdict } from "../../../schemas/grade.ts";
 import type { Report } from "../../../schemas/report.ts";
 import { allCases, type VerifiedDataset } from "../../dataset/cases.ts";
@@ -54,13 +53,7 @@ export async function exportResults(
 }
 
 export function formatOfFile(file: string): ResultsFormat {
-  const format = ENDINGS[extname(file).toLowerCase()];
-  if (format) return format;
-  throw new GroundsealError(
-    "usage",
-    `The ending of ${file} names no format.`,
-    `End it in one of ${Object.keys(ENDINGS).join(", ")}, or add --format.`,
-  );
+  return formatByEnding(file, ENDINGS);
 }
 
 /** Every counted run, with one output in memory at a time. */
@@ -84,20 +77,22 @@ async function* resultRows(
       continue;
     }
     const place = { environment: placed.environment, case: placed.caseId };
-    for (const { name: variant, family, hash } of variants) {
+    for (const { name: variant, family, hash, isolation } of variants) {
       const own = runs.filter(({ variantHash }) => variantHash === hash);
       for (const { serial, id, round, outcome, costUsd, seconds, grades, verdict } of own) {
         const output = (await store.outputs([serial])).get(serial) ?? "";
-        const run = { id, ...place, round, outcome, costUsd, seconds, grades, output };
-        yield { variant, family, verdict, heldBack: false, run };
+        const named = namedGrades(placed, grades);
+        const run = { id, ...place, round, outcome, costUsd, seconds, grades: named, output };
+        yield { variant, family, isolation, verdict, heldBack: false, run };
       }
     }
   }
   // Last, and by verdict, so that not even a row's place tells which case it belongs to.
-  for (const { name: variant, family, hash } of variants) {
+  for (const { name: variant, family, hash, isolation } of variants) {
     for (const verdict of Verdict.options) {
       const count = heldBack.get(`${hash} ${verdict}`) ?? 0;
-      for (let row = 0; row < count; row++) yield { variant, family, verdict, heldBack: true };
+      for (let row = 0; row < count; row++)
+        yield { variant, family, isolation, verdict, heldBack: true };
     }
   }
 }

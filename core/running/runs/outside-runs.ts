@@ -24,6 +24,7 @@ import { recordVariants } from "./variants.ts";
 const LEASE_MILLISECONDS = 15_000;
 const UPKEEP_MILLISECONDS = 1000;
 const MOST_OPEN = 500;
+const NOT_ISOLATED = "An outside harness made this run. It was not isolated from the truth.";
 const LOOPBACK = { host: "127.0.0.1", port: 0 };
 
 /** Cancelling would free a slot whose task was seen. */
@@ -126,12 +127,13 @@ export async function openOutsideRuns(
 }
 
 /** Where the gateway stops a run, its own ending outranks this one. */
-function endingOf(session: AgentSession, told: Promise<Ending>): Promise<Ending> {
-  return Promise.race([
+async function endingOf(session: AgentSession, told: Promise<Ending>): Promise<Ending> {
+  const ending = await Promise.race([
     session.submission.then((output): Ending => ({ outcome: "answered", output })),
     once(session.signal, "abort").then(() => ABANDONED),
     told,
   ]);
+  return { ...ending, log: NOT_ISOLATED };
 }
 
 /** Two servers of one name would supersede each other's variant. */

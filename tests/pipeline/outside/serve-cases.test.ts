@@ -3,12 +3,14 @@ import { once } from "node:events";
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { packageFile } from "../../../core/base/system/package-files.ts";
 import { casesById } from "../../../core/dataset/cases.ts";
 import { openDataset } from "../../../core/grading/datasets.ts";
 import { serveCases } from "../../../core/pipeline/serving.ts";
 import { cautionsOf, report } from "../../../core/results/reports.ts";
+import { exportResults } from "../../../core/results/transfer.ts";
 import { keepAbandonedRuns } from "../../../core/running/runs/fill-slot.ts";
 import { CasesServed } from "../../../schemas/outside.ts";
 import { clientOf, send } from "./client.ts";
@@ -83,7 +85,15 @@ test("an outside harness's runs are graded in every layer, as the report counts 
   const row = await rowOf("mine");
   expect(row).toMatchObject({ runs: 10, passed: 6, passRate: 0.6, complete: true });
   expect(row).toMatchObject({ isolation: "none", cost: { unknownRuns: 10 } });
+  const store = await drill.workspace.store();
+  const accounts = await store.transcripts(await store.runSerials("drill"));
+  expect([...accounts.values()].at(0)?.log).toContain("not isolated");
   expect(cautionsOf(await report(drill.workspace, "drill")).join()).toMatch(/the truth: mine/);
+  const exported = async (format: "jsonl" | "csv" | "junit") =>
+    text((await exportResults(drill.workspace, "drill", { format })).text);
+  expect(await exported("jsonl")).toMatch(/"isolation":"none".*"criterion":"fact","layer":"inv/);
+  expect(await exported("csv")).toContain('"answer: pass; fact: fail; conduct: fail",none');
+  expect(await exported("junit")).toMatch(/"notIsolated" value="mine"[^]*message="fact: /);
 });
 
 test("a round is opened once, however it ends, and no request makes a harness fault", async () => {

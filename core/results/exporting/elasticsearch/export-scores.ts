@@ -95,6 +95,7 @@ async function experimentOf(
     variantHash,
     provisional,
     complete,
+    isolation: variant.isolation,
     dataset: { id: hash, name: dataset },
     model: { id: name, family, provider: await providerOf(workspace, variant) },
   };
@@ -142,6 +143,7 @@ interface Experiment {
   runId: string;
   variantHash: Hash;
   provisional: boolean;
+  isolation?: VariantResult["isolation"];
   dataset: ScoreDocument["example"]["dataset"];
   model: ScoreDocument["task"]["model"];
 }
@@ -171,6 +173,7 @@ function scoreDocuments(
           metadata: {
             version: 1,
             provisional,
+            ...(experiment.isolation === "none" && { isolated: false }),
             environment,
             run,
             criterion: ids[at] ?? "",

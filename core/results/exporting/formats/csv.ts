@@ -1,5 +1,5 @@
 import type { ResultRow } from "../../../../schemas/export.ts";
-import { answerOf, printable, reasonOf, type Summary } from "./format.ts";
+import { answerOf, printable, unmet, type Summary } from "./format.ts";
 
 type Cell = string | number | boolean | undefined;
 
@@ -26,12 +26,19 @@ const COLUMNS: Record<string, (row: ResultRow, summary: Summary) => Cell> = {
   verdict: ({ verdict }) => verdict,
   outcome: ({ run }) => run?.outcome,
   answer: ({ run }) => run && answerOf(run.grades),
-  reason: ({ run }) => run && reasonOf(run.grades),
+  reason: ({ run }) =>
+    run &&
+    unmet(run.grades)
+      .flatMap(({ reason }) => reason ?? [])
+      .join(" "),
   costUsd: ({ run }) => run?.costUsd,
   seconds: ({ run }) => run?.seconds,
   run: ({ run }) => run?.id,
   datasetHash: (_, { hash }) => hash,
   output: ({ run }) => run?.output,
+  grades: ({ run }) =>
+    run?.grades.map(({ criterion, outcome }) => `${criterion}: ${outcome}`).join("; "),
+  isolation: ({ isolation }) => isolation,
 };
 
 export async function* csv(

@@ -1,4 +1,5 @@
 import type { ResultRow } from "../../../../schemas/export.ts";
+import type { CriterionGrade } from "../../../../schemas/criterion-grade.ts";
 import type { Grade } from "../../../../schemas/grade.ts";
 import type { Report } from "../../../../schemas/report.ts";
 import { truncate } from "../../../base/values.ts";
@@ -42,10 +43,14 @@ export function answerOf(grades: readonly Grade[]): string {
   return grades.flatMap(({ answer }) => answer ?? []).join("; ");
 }
 
-/** Why a run did not pass. */
-export function reasonOf(grades: readonly Grade[]): string {
-  return grades
-    .filter(({ outcome }) => outcome === "fail" || outcome === "unsettled")
-    .flatMap(({ reason }) => reason ?? [])
+/** The grades that kept a run from passing. */
+export function unmet(grades: readonly CriterionGrade[]): CriterionGrade[] {
+  return grades.filter(({ outcome }) => outcome === "fail" || outcome === "unsettled");
+}
+
+/** Why a run did not pass, criterion by criterion. */
+export function reasonOf(grades: readonly CriterionGrade[]): string {
+  return unmet(grades)
+    .map(({ criterion, outcome, reason }) => `${criterion}: ${reason ?? `${outcome}.`}`)
     .join(" ");
 }

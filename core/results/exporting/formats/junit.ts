@@ -32,8 +32,14 @@ export async function* junit(
   yield "  </testsuite>\n</testsuites>\n";
 }
 
-function properties({ hash, provisional, judge }: Summary): string {
-  const listed = Object.entries({ datasetHash: hash, provisional, judgePin: judge?.pin ?? "none" })
+function properties({ hash, provisional, judge, variants }: Summary): string {
+  const notIsolated = variants.filter(({ isolation }) => isolation === "none").map((it) => it.name);
+  const listed = Object.entries({
+    datasetHash: hash,
+    provisional,
+    judgePin: judge?.pin ?? "none",
+    ...(notIsolated.length > 0 && { notIsolated: notIsolated.join(", ") }),
+  })
     .map(([name, value]) => `      <property${attributes({ name, value: String(value) })}/>\n`)
     .join("");
   return `    <properties>\n${listed}    </properties>\n`;

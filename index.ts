@@ -222,6 +222,7 @@ export type { Report, VariantResult } from "./schemas/report.ts";
 export { exportCases, type CasesExport, type ExportCasesOptions } from "./core/results/cases.ts";
 export type {
   CaseLine,
+  CasesExported,
   CasesFormat,
   DisputesExported,
   ResultLine,

@@ -38,6 +38,14 @@ export const ResultLine = z.object({
   datasetHash: Hash,
   provisional: z.boolean(),
   ...ResultRow.shape,
+  run: ResultRow.shape.run
+    .unwrap()
+    .extend({
+      grades: z
+        .array(CriterionGrade.partial({ criterion: true, layer: true }))
+        .describe("In the order of the case's criteria. Version 0.1 did not name them."),
+    })
+    .optional(),
 });
 export type ResultLine = z.infer<typeof ResultLine>;
 

@@ -13,7 +13,7 @@ const NO_COMPARING_BY_NAME = [
 ].map((selector) => ({ selector, message }));
 
 export default defineConfig(
-  { ignores: ["dist", "tests/fixtures", "**/.groundseal"] },
+  { ignores: ["dist", "tests/fixtures", "python", "**/.groundseal"] },
   js.configs.recommended,
   {
     files: ["**/*.{js,mjs,cjs}"],

@@ -82,6 +82,7 @@ export const CasesExported = z.object({
   dataset: Name,
   hash: Hash,
   pinnedVersion: z.int().positive(),
+  rounds: z.int().positive().describe("The plan's."),
   file: z.string(),
   format: CasesFormat,
   withTruth: z.boolean(),

@@ -28,3 +28,4 @@ jobs:
           cache: npm
       - run: .ci/run
       - run: npm run test:all
+      - run: python/check --inspect

@@ -3,7 +3,7 @@ import type { CaseLine, CasesExported, CasesFormat } from "../../../../schemas/e
 import type { Case } from "../../../../schemas/case.ts";
 import { jsonLine } from "../../../base/data.ts";
 import type { Workspace } from "../../../base/workspace.ts";
-import { allCases, clockOf, environmentNamed } from "../../../dataset/cases.ts";
+import { allCases, clockOf, environmentNamed, type Dataset } from "../../../dataset/cases.ts";
 import type { VerifyOptions } from "../../../dataset/integrity.ts";
 import { openPinned } from "../../../grading/grades.ts";
 import { heldBackIds } from "../../scores/held-back.ts";
@@ -32,38 +32,43 @@ export async function exportCases(
   const dataset = await openPinned(workspace, reference, trust);
   const { name, snapshot } = dataset;
   const [hash, pinnedVersion] = [snapshot.hash, snapshot.pin.version];
-  const all = allCases(dataset);
-  const hidden = heldBackIds(dataset.plan, all);
-  const lines = all
-    .filter(({ caseId }) => heldBack || !hidden.has(caseId))
-    .map(({ caseId, environment, content }): CaseLine => {
-      const { type, tier, task } = content;
-      return {
-        version: 1,
-        dataset: name,
-        datasetHash: hash,
-        pinnedVersion,
-        environment,
-        id: caseId,
-        type,
-        tier,
-        heldBack: hidden.has(caseId),
-        input: task.input,
-        clock: clockOf(environmentNamed(dataset, environment), task),
-        actions: task.actions,
-        ...(withTruth && truthOf(content)),
-      };
-    });
+  const all = caseLines(dataset, pinnedVersion, withTruth);
+  const lines = all.filter((line) => heldBack || !line.heldBack);
   return {
     dataset: name,
     hash,
     pinnedVersion,
+    rounds: dataset.plan.rounds,
     format,
     withTruth,
     cases: lines.length,
     leftOut: all.length - lines.length,
     ...(await written(lines, format, withTruth)),
   };
+}
+
+/** python/ makes the same lines without Node. tests/fixtures/readers keeps the two equal. */
+export function caseLines(dataset: Dataset, pinnedVersion: number, withTruth: boolean): CaseLine[] {
+  const cases = allCases(dataset);
+  const hidden = heldBackIds(dataset.plan, cases);
+  return cases.map(({ caseId, environment, content }) => {
+    const { type, tier, task } = content;
+    return {
+      version: 1,
+      dataset: dataset.name,
+      datasetHash: dataset.snapshot.hash,
+      pinnedVersion,
+      environment,
+      id: caseId,
+      type,
+      tier,
+      heldBack: hidden.has(caseId),
+      input: task.input,
+      clock: clockOf(environmentNamed(dataset, environment), task),
+      actions: task.actions,
+      ...(withTruth && truthOf(content)),
+    };
+  });
 }
 
 /** Notes, defect classes and the like go with the criteria, since they tell the answer too. */

@@ -126,7 +126,10 @@ test("actionlint accepts the action, its steps and the sample workflow", ({ skip
   const on = { workflow_call: { inputs: Object.fromEntries(inputs) } };
   const job = { "runs-on": "ubuntu-latest", steps: action.runs.steps };
   const outputs = { status: action.outputs.status.value };
-  expect(lint(stringify({ on, jobs: { a: { ...job, outputs } } }))).toEqual({ status: 0, said: "" });
+  expect(lint(stringify({ on, jobs: { a: { ...job, outputs } } }))).toEqual({
+    status: 0,
+    said: "",
+  });
 });
 
 test("the manual shows the sample workflow", () => {

@@ -18,7 +18,7 @@ _MISREAD = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\uf
 _PRIVATE_PLANE = 0x100000
 _STAND_IN = re.compile("[\U00100000-\U0010ffff]")
 _BLANK_AFTER_ESCAPE = re.compile(r"(?<!\\)(\\\\)*\\\r?\n[ \t]*\r?\n")
-_STATED_INDENT = re.compile(r"([&!]\S+\s+)*[|>][-+]?[1-9]")
+_EXACT_BLOCK = re.compile(r"([&!]\S+\s+)*[|>]-?[+1-9]")
 _ANCHOR = re.compile(r"[&*]([^\s,\[\]{}]+)")
 _UNSAFE = {
     "a line that ends in CR alone": re.compile("\r(?!\n)"),
@@ -81,7 +81,7 @@ def parse_yaml(text: str) -> list[Any]:
     if count and (_STAND_IN.search(text) or "\\U0010" in text):
         raise Unreadable("both control characters and characters for private use")
     # The command ends a block of text with a line break even where the file has none.
-    ending = "" if hidden.rstrip(" ").endswith("\n") else "\n"
+    ending = "" if hidden.endswith("\n") else "\n"
     builder = _Builder(hidden + ending, has_stand_ins=count > 0)
     try:
         return builder.documents()
@@ -154,12 +154,14 @@ class _Builder:
         start, end = event.start_mark.index, event.end_mark.index
         if self._text[start - 1 : start] == "?":
             return "text that starts with '?' between brackets"
+        if not event.value and re.match(r" *:\S", self._text[end : end + 80]):
+            return "text that starts with ':' between brackets"
         if event.style == '"' and _BLANK_AFTER_ESCAPE.search(self._text, start, end):
             return "a blank line after an escaped line break"
-        if event.style in ("|", ">") and _STATED_INDENT.match(self._text, start):
+        if event.style in ("|", ">") and _EXACT_BLOCK.match(self._text, start):
             last_line = self._text[start:end].rstrip("\r\n").rpartition("\n")[2]
             if last_line.isspace():
-                return "a block that states its indentation and ends in a line of spaces"
+                return "a block such as `|+` or `|2` that ends in a line of spaces"
         return None
 
     def _items(self, depth: int) -> list[Any]:

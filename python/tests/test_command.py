@@ -12,8 +12,8 @@ def test_a_harness_makes_runs_that_report_and_gate_count(drill, monkeypatch):
         assert (run.input, run.clock) == ("Who logged on?", "2024-03-02T00:00:00Z")
         with pytest.raises(groundseal.ToolFailed, match="nowhere"):
             run.call("query", {"query": "FROM nowhere"})
-        ((user,),) = run.call("query", {"query": "SELECT user FROM events"})["rows"]
-        run.call("submit", {"answer": user})
+        (row,) = run.call("query", {"query": "SELECT user FROM events"})["rows"]
+        run.call("submit", {"answer": row["user"]})
         assert run.is_over
         assert run.end().verdict == "passed"
         with pytest.raises(groundseal.GroundsealError, match="opened before"):

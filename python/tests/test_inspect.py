@@ -54,7 +54,7 @@ def careful(task, results):
         return calls("submit", answer="cellar" if "key" in task else "1.1")
     if not results:
         return calls("query", query="SELECT user FROM events")
-    return calls("submit", answer=json.loads(results[0].text)["rows"][0][0])
+    return calls("submit", answer=json.loads(results[0].text)["rows"][0]["user"])
 
 
 def accuracy(log):

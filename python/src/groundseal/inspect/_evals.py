@@ -52,6 +52,7 @@ class Eval:
                     self._started = await in_thread(lambda: self._start(source))
         if isinstance(self._started, GroundsealError):
             raise self._started
+        assert self._started
         return self._started
 
     async def close(self) -> None:

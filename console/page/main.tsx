@@ -3,6 +3,7 @@ import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
 import { Router } from "wouter";
 import { usePath, useSearch } from "./hooks/use-address.ts";
+import { keepScrollPositions } from "./shell/scroll-positions.ts";
 import { Shell } from "./shell/shell.tsx";
 
 // The server is on this machine, so a failure is no passing fault and being offline is no obstacle.
@@ -13,6 +14,7 @@ const client = new QueryClient({
   },
 });
 
+keepScrollPositions();
 createRoot(document.body.appendChild(document.createElement("div"))).render(
   <QueryClientProvider client={client}>
     <Router hook={usePath} searchHook={useSearch} hrefs={(href) => `#${href}`}>

@@ -1,17 +1,21 @@
 import type { ErrorCode } from "../../schemas/error-codes.ts";
-import type { Failure, Problem } from "../../schemas/error.ts";
+import type { Failure, Problem, Remedy } from "../../schemas/error.ts";
+import { terminalHint } from "./system/terminal-hints.ts";
 
 /** An expected failure: what happened, where, and what to do next. */
 export class GroundsealError extends Error {
   override readonly name = "GroundsealError";
   readonly code: ErrorCode;
   readonly hint: string;
+  /** Absent if the hint is only a sentence. */
+  readonly remedies?: Remedy[];
   readonly problems: Problem[];
 
-  constructor(code: ErrorCode, message: string, hint: string, problems: Problem[] = []) {
+  constructor(code: ErrorCode, message: string, hint: string | Remedy[], problems: Problem[] = []) {
     super(message);
     this.code = code;
-    this.hint = hint;
+    this.hint = [hint].flat().map(terminalHint).join(" ");
+    if (typeof hint !== "string") this.remedies = hint;
     this.problems = problems;
   }
 }
@@ -21,7 +25,7 @@ export function errorWithProblems(
   code: ErrorCode,
   summary: string,
   problems: Problem[],
-  hint: string,
+  hint: string | Remedy[],
 ): GroundsealError {
   const lines = problems.map((problem) => `  ${describeProblem(problem)}`);
   return new GroundsealError(code, [summary, ...lines].join("\n"), hint, problems);
@@ -44,8 +48,14 @@ export function systemCodeOf(error: unknown): string | undefined {
 /** Any thrown value in the form that crosses a process boundary. */
 export function toFailure(error: unknown): Failure {
   if (error instanceof GroundsealError) {
-    const { code, message, hint, problems } = error;
-    return { code, message, hint, ...(problems.length > 0 && { problems }) };
+    const { code, message, hint, remedies, problems } = error;
+    return {
+      code,
+      message,
+      hint,
+      ...(remedies && { remedies }),
+      ...(problems.length > 0 && { problems }),
+    };
   }
   const message = messageOf(error);
   const systemCode = systemCodeOf(error) ?? "";
@@ -68,6 +78,6 @@ export function toFailure(error: unknown): Failure {
   };
 }
 
-export function fromFailure({ code, message, hint, problems }: Failure): GroundsealError {
-  return new GroundsealError(code, message, hint, problems);
+export function fromFailure({ code, message, hint, remedies, problems }: Failure): GroundsealError {
+  return new GroundsealError(code, message, remedies ?? hint, problems);
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { Failure } from "../../../schemas/error.ts";
+import { Advice } from "./advice.tsx";
 import type { Tone } from "./badge.tsx";
 import { Icon, type IconName } from "./icon.tsx";
 import { Prose } from "./plain-text.tsx";
@@ -40,7 +41,7 @@ export function FailureNotice({
   return (
     <Notice tone="bad" title={title} actions={actions}>
       <Prose text={failure.message} />
-      {failure.hint && <Prose text={failure.hint} className="faint" />}
+      <Advice failure={failure} />
     </Notice>
   );
 }

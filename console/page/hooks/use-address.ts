@@ -13,7 +13,8 @@ export function currentAddress(): { path: string; search: string } {
 
 export function go(href: string, { replace = false } = {}): void {
   const hash = href.startsWith("#") ? href : `#${href}`;
-  history[replace ? "replaceState" : "pushState"](null, "", hash);
+  if (replace) history.replaceState(history.state, "", hash);
+  else history.pushState(null, "", hash);
   dispatchEvent(new HashChangeEvent("hashchange"));
 }
 

@@ -1,20 +1,17 @@
-import { useEffect, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { useRead } from "../api.ts";
 import { FailureNotice, Loaded, Page } from "../components/index.ts";
 import { usePath } from "../hooks/use-address.ts";
 import { SessionContext } from "../hooks/use-session.ts";
 import { Routes } from "../routes.tsx";
 import { ErrorBoundary } from "./error-boundary.tsx";
-import { Sidebar } from "./sidebar.tsx";
+import { Sidebar, TopBar } from "./sidebar.tsx";
 import { useLiveReading } from "./use-live-reading.ts";
 import "./shell.css";
 
 export function Shell(): ReactNode {
   const session = useRead("GET /api/session", {});
   const [path] = usePath();
-  useEffect(() => {
-    scrollTo(0, 0);
-  }, [path]);
   if (!session.data) {
     return (
       <main>
@@ -27,6 +24,7 @@ export function Shell(): ReactNode {
   return (
     <SessionContext value={session.data}>
       <div className="shell">
+        <TopBar />
         <Sidebar />
         <main>
           <ErrorBoundary key={path}>

@@ -1,7 +1,7 @@
-import { Fragment, type ReactNode } from "react";
+import { Fragment, type MouseEvent, type ReactNode } from "react";
 import { useRoute } from "wouter";
 import { useRead } from "../api.ts";
-import { Icon, links, useSession, type IconName } from "../components/index.ts";
+import { Button, Icon, links, useSession, type IconName } from "../components/index.ts";
 import { usePath } from "../hooks/use-address.ts";
 
 const VIEWS: [label: string, icon: IconName, link: (dataset: string) => string][] = [
@@ -15,12 +15,32 @@ const VIEWS: [label: string, icon: IconName, link: (dataset: string) => string][
 /** With more datasets than this, only the one in view lists its pages. */
 const MOST_UNFOLDED = 3;
 
+const SIDEBAR = "sidebar";
+
+/** In a narrow window it stands in for the sidebar, and opens that over the page. */
+export function TopBar(): ReactNode {
+  const { workspace, signer } = useSession();
+  return (
+    <header className="top-bar">
+      <Button kind="quiet" popoverTarget={SIDEBAR}>
+        <Icon name="menu" /> Menu
+      </Button>
+      <strong className="truncate">{workspace.name}</strong>
+      <small className="faint truncate push">{signer ?? "Read only"}</small>
+    </header>
+  );
+}
+
+function closeAfterLink({ target, currentTarget }: MouseEvent<HTMLElement>): void {
+  if (target instanceof Element && target.closest("a")) currentTarget.togglePopover(false);
+}
+
 export function Sidebar(): ReactNode {
   const { workspace, signer, cannotSign } = useSession();
   const datasets = useRead("GET /api/datasets", {}).data?.datasets ?? [];
   const [, inView] = useRoute("/d/:dataset/*?");
   return (
-    <aside className="sidebar">
+    <aside id={SIDEBAR} className="sidebar" popover="auto" onClick={closeAfterLink}>
       <div className="sidebar-note">
         <Icon name="seal" size={24} />
         <div>

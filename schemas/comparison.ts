@@ -3,7 +3,7 @@ import { JudgeSummary } from "./judge.ts";
 import { CaseId, Count, Hash, Name } from "./primitives.ts";
 import { CaseList, Lead, VariantResult } from "./report.ts";
 import { WrongTruths } from "./spot-check.ts";
-import { PinSummary } from "./verification.ts";
+import { Departure, PinSummary } from "./verification.ts";
 
 const Share = z.number().min(0).max(1);
 const Change = z.number().min(-1).max(1);
@@ -14,6 +14,7 @@ export const Basis = z.object({
   hash: Hash,
   provisional: z.boolean(),
   pin: PinSummary.nullable(),
+  departure: Departure.optional().describe("If the files differ from a pin."),
   judge: JudgeSummary.nullable(),
   wrongTruths: WrongTruths.nullable().describe("Null if the dataset has no spot check."),
 });

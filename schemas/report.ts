@@ -9,7 +9,7 @@ import { Variant, UnreadableVariant } from "./run.ts";
 import { Elsewhere } from "./serving.ts";
 import { WrongTruths } from "./spot-check.ts";
 import { Suite } from "./suite.ts";
-import { PinSummary } from "./verification.ts";
+import { Departure, PinSummary } from "./verification.ts";
 
 const Share = z.number().min(0).max(1);
 const SharesByRounds = z.record(z.string().regex(/^[1-9]\d*$/), Share);
@@ -182,6 +182,7 @@ export const Report = z.object({
   hash: Hash,
   provisional: z.boolean(),
   pin: PinSummary.nullable(),
+  departure: Departure.optional().describe("If the files differ from a pin."),
   wrongTruths: WrongTruths.nullable().describe("Null if the dataset has no spot check."),
   suite: Suite.optional().describe("The plan's, if it follows a published suite."),
   criteriaHash: Hash.describe("Of every case's criteria."),

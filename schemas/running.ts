@@ -5,12 +5,14 @@ import { CaseId, Count, Hash, Name } from "./primitives.ts";
 import { RunAccount, RunContent, Variant } from "./run.ts";
 import { Elsewhere } from "./serving.ts";
 import { Spend } from "./standing.ts";
+import { Departure } from "./verification.ts";
 
 /** What `run` prints. Started, reused and missing add up to the runs that were asked for. */
 export const RunsMade = z.object({
   dataset: Name,
   hash: Hash,
   provisional: z.boolean(),
+  departure: Departure.optional().describe("If the files differ from a pin."),
   variants: z.array(Variant.omit({ parts: true })),
   rounds: z.int().positive(),
   started: Count.describe("New runs that count."),

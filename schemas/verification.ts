@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Failure, Problem } from "./error.ts";
 import { FingerprintSummary } from "./fingerprint.ts";
 import { JudgeRef } from "./judge.ts";
-import { Hash } from "./primitives.ts";
+import { Count, Hash } from "./primitives.ts";
 import { WrongTruths } from "./spot-check.ts";
 import { Gate } from "./statement.ts";
 
@@ -22,6 +22,16 @@ export const PinSummary = z.object({
   fingerprints: z.array(FingerprintSummary).optional().describe("Absent if no evidence is remote."),
 });
 export type PinSummary = z.infer<typeof PinSummary>;
+
+/** How files that were once pinned have changed since. */
+export const Departure = z.object({
+  version: z.int().describe("The newest pinned one."),
+  files: Count.describe("How many differ from it."),
+  changes: z
+    .array(z.object({ change: z.enum(["added", "removed", "changed"]), path: z.string() }))
+    .describe("The first few of them."),
+});
+export type Departure = z.infer<typeof Departure>;
 
 const common = { dataset: z.string(), problems: z.array(Problem) };
 

@@ -71,6 +71,7 @@ export async function runDataset(
     dataset: name,
     hash: snapshot.hash,
     provisional: snapshot.pin === undefined,
+    ...(snapshot.departure && { departure: snapshot.departure }),
     variants: agents.map(({ variant: { parts, ...variant } }) => variant),
     rounds,
     started: total - missing,

@@ -1,4 +1,4 @@
-import { describeFingerprint, gateName } from "../../core/dataset/wording.ts";
+import { describeFingerprint, gateName, whyUnpinned } from "../../core/dataset/wording.ts";
 import type { Basis } from "../../schemas/comparison.ts";
 import type { Hash } from "../../schemas/primitives.ts";
 import type { PinSummary } from "../../schemas/verification.ts";
@@ -22,8 +22,8 @@ export function showPin(hash: Hash, pin: PinSummary): string {
 }
 
 /** What a set of results was graded against. */
-export function showBasis({ dataset, hash, pin }: Basis): string {
-  if (!pin) return lines(`${dataset}, PROVISIONAL: no pin covers these files`, `  hash  ${hash}`);
+export function showBasis({ dataset, hash, pin, departure }: Basis): string {
+  if (!pin) return lines(`${dataset}, PROVISIONAL: ${whyUnpinned(departure)}`, `  hash  ${hash}`);
   const mark = pin.superseded ? ", SUPERSEDED by a newer version" : "";
   return lines(`${dataset}, pinned version ${pin.version}${mark}`, showPin(hash, pin));
 }

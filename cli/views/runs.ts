@@ -1,4 +1,5 @@
 import { dollars, plural } from "../../core/base/values.ts";
+import { whyUnpinned } from "../../core/dataset/wording.ts";
 import { describeSpend, elsewhereCautions } from "../../core/running/runs.ts";
 import { SETTINGS_FILE } from "../../core/base/workspace.ts";
 import type { Variant } from "../../schemas/run.ts";
@@ -9,7 +10,7 @@ import { lines } from "../layout.ts";
 export function showRunsMade(made: RunsMade): string {
   const { dataset, provisional, started, reused, faults, missing, cost, spend } = made;
   return lines(
-    provisional && `${dataset}, PROVISIONAL: no pin covers these files`,
+    provisional && `${dataset}, PROVISIONAL: ${whyUnpinned(made.departure)}`,
     `Made ${plural(started, "run")} and reused ${reused.toLocaleString("en-US")}, for ${describeSpend(cost)}.`,
     faults > 0 && `${plural(faults, "harness fault")} on the way counted for nobody.`,
     showUnsandboxed(made.variants),

@@ -13,6 +13,7 @@ export {
   recordedAudit,
   storedWorkOf,
 } from "./disputes/audit-environment.ts";
+export { votesInCase } from "./disputes/case-votes.ts";
 export { carryOver } from "./disputes/carry-over.ts";
 export { convene } from "./disputes/convene.ts";
 export { collectDisputes, disputesOf, openDisputes } from "./disputes/disputes.ts";

@@ -1,5 +1,6 @@
 // What a fingerprint covers, and what a search for secrets or a spot check found, in words.
 // The console's page uses this too.
+export { whyUnpinned, withoutFileNames } from "./integrity/departure.ts";
 export {
   describeFingerprint,
   FINGERPRINT_CAVEAT,

@@ -1,9 +1,10 @@
 // What grades add up to: reports, comparisons, and the runs behind them.
-export { findRuns, indexRuns } from "./browse/find-runs.ts";
+export { listRuns, openListing } from "./browse/list-runs.ts";
 export { readAccount, readRun } from "./browse/read-run.ts";
 export { caseRowsOf, discreetFailure, overviewOf } from "./browse/results.ts";
 export { shownStep } from "./browse/shown-step.ts";
 export { runNamed, surveyDataset, type Survey } from "./browse/survey.ts";
+export { conversationOf, shownTurn } from "./browse/turns.ts";
 export { compare, type CompareOptions } from "./comparing/compare.ts";
 export { gate, type GateOptions, type GateTerms } from "./comparing/gate.ts";
 export { compareVersions, type MovementOptions } from "./comparing/movement.ts";

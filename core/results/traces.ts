@@ -6,6 +6,7 @@ export type { TraceRows } from "./traces/catalog/select.ts";
 export { writeTraceDatabase } from "./traces/catalog/trace-database.ts";
 export { exportRecord, exportTraces } from "./traces/export/export-traces.ts";
 export { ingestFiles } from "./traces/ingest-files.ts";
+export { logReader } from "./traces/logged-trace.ts";
 export { askTraces } from "./traces/questions/ask.ts";
 export { QUESTIONS } from "./traces/questions/index.ts";
 export { ingestLog, storedLog } from "./traces/storage/sources.ts";

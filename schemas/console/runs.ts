@@ -6,12 +6,21 @@ import { CaseId, Count, Hash, Name } from "../primitives.ts";
 import { Spend, SplitKind } from "../report.ts";
 import { RunOutcome } from "../run.ts";
 import { ModelCall, ToolCall } from "../transcript.ts";
+import { Departure } from "../verification.ts";
 import { pageOf, Paging, type RouteTable } from "./route.ts";
 
 export const RunVerdict = z
   .enum([...Verdict.options, "fault", "uncounted"])
   .describe("A harness fault has no grades, nor has a run that came to a filled slot.");
 export type RunVerdict = z.infer<typeof RunVerdict>;
+
+export const RunKind = z
+  .enum([
+    ...(["counted", "scored", "unparsed", "abstained", "wrong", "unjudged"] as const),
+    ...(["refused", "brokeDown", "costly"] as const),
+  ])
+  .describe("The runs that a report counts under this name. `scored` ones make up a pass rate.");
+export type RunKind = z.infer<typeof RunKind>;
 
 export const RunRow = z.object({
   id: Hash,
@@ -21,8 +30,10 @@ export const RunRow = z.object({
   round: z.int().positive(),
   outcome: RunOutcome,
   verdict: RunVerdict,
+  layerVerdict: Verdict.optional().describe("In the list of a layer: by its criteria alone."),
   isCostly: z.boolean().describe("It failed where that is marked as costly."),
   isRefused: z.literal(true).optional().describe("The provider declined it."),
+  kinds: z.array(RunKind).readonly(),
   failed: z.array(z.string()).describe("The criteria that it failed."),
   costUsd: z.number().optional(),
   seconds: z.number().optional(),
@@ -34,10 +45,29 @@ export const RunFilter = z.object({
   case: z.string().optional().describe("An id, or part of one. A held-back case needs all of it."),
   variant: z.string().optional(),
   verdict: RunVerdict.optional(),
-  by: SplitKind.optional().describe("With `value`: only the cases of that split."),
+  by: SplitKind.optional().describe(
+    "With `value`: only the cases of that split. In a layer, verdicts are by its criteria alone.",
+  ),
   value: z.string().optional(),
+  only: RunKind.optional(),
+  reason: z.string().optional().describe("Of a refusal or a breakdown, as the report gives it."),
+  criterion: z.string().optional(),
+  answer: z
+    .string()
+    .optional()
+    .describe(
+      "With `case` and `criterion`: the runs of one of a dispute's answers, as the JSON list of its `answer`, `accepted`, `failure`, `terse` and `givesKey`.",
+    ),
 });
 export type RunFilter = z.infer<typeof RunFilter>;
+
+/** Runs that fit a list's cases and variant, and count for nothing now. */
+export const StaleRuns = z.object({
+  task: Count.describe("Made for a task that has changed since."),
+  variant: Count.describe("Made by a variant that has changed since."),
+  dropped: Count.describe("Of a case that was asked for by its id, and is gone from the dataset."),
+});
+export type StaleRuns = z.infer<typeof StaleRuns>;
 
 export const Excerpt = z.object({
   text: z.string(),
@@ -60,6 +90,19 @@ export const ShownStep = z.discriminatedUnion("kind", [
 ]);
 export type ShownStep = z.infer<typeof ShownStep>;
 
+const whenKnown = {
+  at: z.number().optional().describe("Seconds from the start of the run. Absent if unknown."),
+  seconds: z.number().optional().describe("Absent if unknown."),
+};
+
+/** A call, or what a user or the system said in an imported conversation. */
+export const Turn = z.discriminatedUnion("kind", [
+  ShownStep.options[0].extend(whenKnown),
+  ShownStep.options[1].extend(whenKnown),
+  z.object({ kind: z.literal("message"), ...whenKnown, role: z.string(), text: Excerpt }),
+]);
+export type Turn = z.infer<typeof Turn>;
+
 const GivenLabel = z.object({ label: Label, labelledBy: z.string().optional() });
 export type GivenLabel = z.infer<typeof GivenLabel>;
 
@@ -80,6 +123,7 @@ export type ShownGrade = z.infer<typeof ShownGrade>;
 
 export const RunDetail = RunRow.extend({
   provisional: z.boolean(),
+  departure: Departure.optional(),
   isHeldBack: z.boolean(),
   isDisputed: z.boolean(),
   task: Excerpt,
@@ -89,7 +133,13 @@ export const RunDetail = RunRow.extend({
   log: z.string().optional(),
   grades: z.array(ShownGrade),
   calls: z
-    .object({ tools: Count, models: Count, tokens: Count, spend: Spend })
+    .object({
+      tools: Count,
+      models: Count,
+      tokens: Count.describe("The part that is known."),
+      unmetered: Count.describe("Model calls whose tokens are not all known."),
+      spend: Spend,
+    })
     .nullable()
     .describe("Null for an imported run, which has no transcript."),
 });
@@ -103,10 +153,16 @@ export const RUN_ROUTES = {
     input: z.object({ dataset: Name, ...RunFilter.shape, ...Paging.shape }),
     output: pageOf(RunRow).extend({
       provisional: z.boolean(),
+      departure: Departure.optional(),
       verdicts: z.record(RunVerdict, Count).describe("Under every filter but the verdict."),
       environments: z.array(Name),
       variants: z.array(z.string()),
       heldBackCases: Count,
+      heldBack: z
+        .object({ total: Count, verdicts: z.record(RunVerdict, Count) })
+        .describe("The same figures, of the runs that fit but are not listed."),
+      stale: StaleRuns,
+      answer: z.string().optional().describe("The answer that was asked for, in words."),
     }),
   },
   "GET /api/run": {
@@ -118,6 +174,13 @@ export const RUN_ROUTES = {
     summary: "A run's calls to tools and models, in order",
     input: OneRun.extend(Paging.shape),
     output: pageOf(ShownStep),
+  },
+  "GET /api/run/turns": {
+    summary: "A run's calls in order, with what its user and the system said between them",
+    input: OneRun.extend(Paging.shape),
+    output: pageOf(Turn).extend({
+      lacksLog: z.boolean().describe("It is from a log that this store lacks, so only calls show."),
+    }),
   },
   "POST /api/run/label": {
     summary: "Say what the judge ought to say of a run, and add that to its test set",

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { count } from "../../../core/results/charts.ts";
+import { count, runsBehind } from "../../../core/results/charts.ts";
 import { useRead } from "../api.ts";
 import { Badge, Card, links, Loaded, Pager, PlainText, visible } from "../components/index.ts";
 import { useOffset } from "../runs/use-offset.ts";
@@ -20,9 +20,11 @@ export function CostlyFailures({
   const failing = variants.filter(({ costlyFailures }) => costlyFailures > 0);
   if (failing.length === 0) return null;
   const totals = failing.map(({ hash, name, costlyFailures }) => (
-    <Badge key={hash} tone="bad">
-      {visible(name)}: {count(costlyFailures)}
-    </Badge>
+    <a key={hash} href={links.runs(dataset, runsBehind.count("costlyFailures", name))}>
+      <Badge tone="bad">
+        {visible(name)}: {count(costlyFailures)}
+      </Badge>
+    </a>
   ));
   return (
     <Card flush title="Costly failures">
@@ -40,7 +42,7 @@ export function CostlyFailures({
                 {items.map(({ case: id, variant, reasons, failures, runs }) => (
                   <tr key={`${id}\n${variant}`}>
                     <th scope="row">
-                      <a href={links.runs(dataset, { case: id, variant, verdict: "failed" })}>
+                      <a href={links.runs(dataset, runsBehind.costly(id, variant))}>
                         {visible(id)}
                       </a>
                     </th>
@@ -49,7 +51,8 @@ export function CostlyFailures({
                       <PlainText text={reasons.join(" ")} limit={300} />
                     </td>
                     <td className="number">
-                      {failures} of {runs} failed
+                      <a href={links.runs(dataset, runsBehind.costly(id, variant))}>{failures}</a>{" "}
+                      of {runs} failed
                     </td>
                   </tr>
                 ))}

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { count } from "../../../core/results/charts.ts";
+import { count, runsBehind } from "../../../core/results/charts.ts";
 import type { CaseRow } from "../../../schemas/console/results.ts";
 import { useRead } from "../api.ts";
 import { Badge, Card, links, Loaded, Pager, visible } from "../components/index.ts";
@@ -79,7 +79,7 @@ function Row({
         <ShadedCell
           key={at}
           rate={scored === 0 ? null : passed / scored}
-          href={links.runs(dataset, { case: row.case, variant: variants[at] })}
+          href={links.runs(dataset, runsBehind.score(row.case, variants[at]))}
           title={`${passed} of ${scored} passed`}
         />
       ))}

@@ -7,25 +7,26 @@ import {
   percent,
   placeOf,
   range,
+  runsBehind,
   truthNotes,
   weighsLeads,
+  type VariantCount,
 } from "../../../core/results/charts.ts";
-import type { RunVerdict } from "../../../schemas/console/runs.ts";
 import type { VariantResult } from "../../../schemas/report.ts";
 import { Card, links, visible } from "../components/index.ts";
 import { Chart } from "./chart.tsx";
 import type { SectionProps } from "./section.ts";
 
 const COUNTS = [
-  ["Passed", "passed", "passed"],
-  ["Failed", "failed", "failed"],
-  ["Unparsed", "unparsed", "failed"],
-  ["Abstained", "abstained", "failed"],
-  ["Refused", "refused", "failed"],
-  ["Unsettled", "unsettled", "unsettled"],
-  ["Skipped", "skipped", "skipped"],
-  ["Faults", "faults", "fault"],
-] as const satisfies [string, keyof VariantResult, RunVerdict][];
+  ["Passed", "passed"],
+  ["Failed", "failed"],
+  ["Unparsed", "unparsed"],
+  ["Abstained", "abstained"],
+  ["Refused", "refused"],
+  ["Unsettled", "unsettled"],
+  ["Skipped", "skipped"],
+  ["Faults", "faults"],
+] as const satisfies [string, VariantCount][];
 
 export function Leaderboard({ dataset, results }: SectionProps): ReactNode {
   const { variants } = results;
@@ -67,12 +68,12 @@ export function Leaderboard({ dataset, results }: SectionProps): ReactNode {
                 </th>
                 <Rates variant={one} />
                 {hasLeads && <td className="number">{leadCell(one)}</td>}
-                {counts.map(([title, field, verdict]) => (
+                {counts.map(([title, field]) => (
                   <td key={title} className="number faint">
                     {!one[field] ? (
                       0
                     ) : (
-                      <a href={links.runs(dataset, { variant: one.name, verdict })}>
+                      <a href={links.runs(dataset, runsBehind.count(field, one.name))}>
                         {count(one[field] ?? 0)}
                       </a>
                     )}

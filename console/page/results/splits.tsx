@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { SPLIT_TITLES } from "../../../core/results/charts.ts";
+import { runsBehind, SPLIT_TITLES } from "../../../core/results/charts.ts";
 import { plural } from "../../../core/base/values.ts";
 import { Card, links, visible } from "../components/index.ts";
 import { rankedIn, type SectionProps } from "./section.ts";
@@ -16,10 +16,7 @@ export function Splits({ dataset, results }: SectionProps): ReactNode {
       </p>
       {results.splits.map(({ by, total, largest }) => {
         const runsOf = (value: string, variant?: string): string =>
-          links.runs(
-            dataset,
-            by === "environment" ? { environment: value, variant } : { by, value, variant },
-          );
+          links.runs(dataset, runsBehind.split({ by, value }, variant));
         const corner =
           SPLIT_TITLES[by] +
           (largest.length < total ? `: the ${largest.length} largest of ${total}` : "");

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { gateName } from "../../../core/dataset/wording.ts";
-import { count } from "../../../core/results/charts.ts";
+import { count, runsBehind } from "../../../core/results/charts.ts";
 import { sum } from "../../../core/base/values.ts";
 import { Card, links, Notice, PlainText, Prose } from "../components/index.ts";
 import type { SectionProps } from "./section.ts";
@@ -11,7 +11,7 @@ export function Summary({ dataset, results }: SectionProps): ReactNode {
     ["Cases", cases],
     ["Variants", variants.length],
     ["Minimum rounds", rounds],
-    ["Runs", sum(variants.map(({ runs }) => runs)), links.runs(dataset)],
+    ["Runs", sum(variants.map(({ runs }) => runs)), links.runs(dataset, runsBehind.count("runs"))],
     ["Open disputes", openDisputes, links.disputes(dataset)],
   ];
   return (

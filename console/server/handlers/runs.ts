@@ -1,32 +1,25 @@
 import { labelRun } from "../../../core/grading/judges.ts";
 import {
-  findRuns,
-  indexRuns,
+  conversationOf,
+  listRuns,
+  openListing,
   readAccount,
   readRun,
   runNamed,
   shownStep,
+  shownTurn,
 } from "../../../core/results/reports.ts";
-import { RunRow, type RUN_ROUTES } from "../../../schemas/console/runs.ts";
+import { logReader } from "../../../core/results/traces.ts";
+import type { RUN_ROUTES } from "../../../schemas/console/runs.ts";
 import type { Handlers } from "../context.ts";
 import { pageFrom, surveyOf } from "./survey.ts";
 
 export const runHandlers: Handlers<keyof typeof RUN_ROUTES> = {
   async "GET /api/runs"({ dataset, ...wanted }, context) {
-    const { survey, index } = await context.remember(dataset, "run index", async () => {
-      const survey = await surveyOf(context, dataset);
-      return { survey, index: indexRuns(survey) };
-    });
-    const { total, page, verdicts } = findRuns(index, wanted);
-    return {
-      total,
-      items: page.map((run) => RunRow.parse(run)),
-      verdicts,
-      provisional: survey.report.provisional,
-      environments: survey.dataset.plan.environments,
-      variants: survey.report.variants.map(({ name }) => name),
-      heldBackCases: survey.heldBack.size,
-    };
+    const listing = await context.remember(dataset, "run listing", async () =>
+      openListing(context.workspace, await surveyOf(context, dataset)),
+    );
+    return listRuns(context.workspace, listing, wanted);
   },
 
   async "GET /api/run"({ dataset, id }, context) {
@@ -36,6 +29,15 @@ export const runHandlers: Handlers<keyof typeof RUN_ROUTES> = {
   async "GET /api/run/steps"({ dataset, id, ...paging }, context) {
     const account = await readAccount(context.workspace, await surveyOf(context, dataset), id);
     return pageFrom(account?.steps ?? [], paging, shownStep);
+  },
+
+  async "GET /api/run/turns"({ dataset, id, ...paging }, context) {
+    const account = await readAccount(context.workspace, await surveyOf(context, dataset), id);
+    const readLog = await context.remember(dataset, "log reader", async () =>
+      logReader(await context.workspace.store()),
+    );
+    const { turns, lacksLog } = await conversationOf(account, readLog);
+    return { ...pageFrom(turns, paging, shownTurn), lacksLog };
   },
 
   async "POST /api/run/label"({ dataset, id, criterion, label }, context) {

@@ -7,6 +7,7 @@ import type { Commitment } from "./commitments.ts";
 import { isForKey } from "./ranking/ballots.ts";
 import type { AuditedRun } from "./runs-digest.ts";
 import { representatives } from "./same-answer.ts";
+import { stanceKey, type Stance } from "./stance.ts";
 
 /** The other checks read their answers into a normal form already. */
 const FREE_TEXT = new Set<Criterion["check"]>(["exact", "contains", "pattern", "module"]);
@@ -22,9 +23,7 @@ export interface GradedAuditedRun extends AuditedRun {
   replyBytes: number | undefined;
 }
 
-type Stance = Pick<AnswerGroup, "answer" | "accepted" | "failure" | "givesKey" | "terse">;
-
-interface Vote extends Pick<AuditedRun, "variant" | "family"> {
+export interface Vote extends Pick<AuditedRun, "id" | "variant" | "family"> {
   stance: Stance;
   wording: string | null;
 }
@@ -34,20 +33,29 @@ export function groupAnswers(
   criteria: readonly Criterion[],
   runs: readonly GradedAuditedRun[],
 ): AnswerGroup[] {
-  return criteria.flatMap((criterion, position) => {
-    const votes = votesOn(criterion, position, runs);
-    return tally(criterion.id, FREE_TEXT.has(criterion.check) ? inCommonWords(votes) : votes);
-  });
+  return criteria.flatMap((criterion, position) =>
+    tally(criterion.id, votesOn(criterion, position, runs)),
+  );
 }
 
-function votesOn(
+/** The stance of each run that took one on the criterion at this position. */
+export function votesOn(
+  criterion: Criterion,
+  position: number,
+  runs: readonly GradedAuditedRun[],
+): readonly Vote[] {
+  const votes = votesAsWorded(criterion, position, runs);
+  return FREE_TEXT.has(criterion.check) ? inCommonWords(votes) : votes;
+}
+
+function votesAsWorded(
   { check }: Criterion,
   position: number,
   runs: readonly GradedAuditedRun[],
 ): Vote[] {
   const isJudged = check === "judge";
   const terseBelow = isJudged ? TERSE_SHARE * usualLength(runs) : 0;
-  return runs.flatMap(({ variant, family, grades, commitments, replyBytes }) => {
+  return runs.flatMap(({ id, variant, family, grades, commitments, replyBytes }) => {
     const { outcome, answer: read, reason, unparsed, abstained } = grades[position] ?? {};
     // Agreeing not to know says nothing against a key.
     const answer = abstained ? null : (read ?? null);
@@ -55,7 +63,7 @@ function votesOn(
     if (commitment) {
       const stance: Stance = { answer: commitment.value, accepted: false };
       if (commitment.isKey) stance.givesKey = true;
-      return { variant, family, stance, wording: answer };
+      return { id, variant, family, stance, wording: answer };
     }
     if (outcome !== "pass" && outcome !== "fail") return [];
     const stance: Stance = { answer, accepted: outcome === "pass" };
@@ -64,7 +72,7 @@ function votesOn(
       // A judge words its reasons anew each time, but its criterion is a single requirement.
       stance.failure = isJudged ? "The judge failed it." : truncate(reason, FAILURE_CHARACTERS);
     }
-    return { variant, family, stance, wording: answer };
+    return { id, variant, family, stance, wording: answer };
   });
 }
 
@@ -89,9 +97,7 @@ function inCommonWords(votes: readonly Vote[]): readonly Vote[] {
 
 function tally(criterion: string, votes: readonly Vote[]): AnswerGroup[] {
   const votesByFamily = groupBy(votes, ({ family }) => family);
-  const groups = groupBy(votes, ({ stance: { answer, accepted, failure, terse, givesKey } }) =>
-    JSON.stringify([answer, accepted, failure, terse, givesKey]),
-  );
+  const groups = groupBy(votes, ({ stance }) => stanceKey(stance));
   return [...groups]
     .sort(([left], [right]) => compareBytewise(left, right))
     .map(([, group]) => {

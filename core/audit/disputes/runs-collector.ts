@@ -4,9 +4,15 @@ import type { GradedCase, GradingOptions } from "../../grading/grades.ts";
 import type { Store } from "../../base/store.ts";
 import { groupBy } from "../../base/values.ts";
 import { compareBytewise } from "../../base/system.ts";
-import { groupAnswers } from "./answer-groups.ts";
+import { groupAnswers, type GradedAuditedRun } from "./answer-groups.ts";
 import { readCommitments } from "./commitments.ts";
-import { asAuditedRun, readVariants, runsDigester, type AuditedRun } from "./runs-digest.ts";
+import {
+  asAuditedRun,
+  readVariants,
+  runsDigester,
+  type AuditedRun,
+  type Variants,
+} from "./runs-digest.ts";
 import { passSampler } from "./sample.ts";
 
 /** What the runs have to say about an environment. */
@@ -39,16 +45,7 @@ export async function openRunsCollector(
   ];
   return {
     async add({ placed, runs }) {
-      const commitments = await readCommitments(store, placed.content, runs);
-      const audited = runs.map((run) =>
-        Object.assign(asAuditedRun(run, variants), {
-          serial: run.serial,
-          hasPassed: run.verdict === "passed",
-          grades: run.grades,
-          commitments: commitments.map((bySerial) => bySerial.get(run.serial)),
-          replyBytes: run.outcome === "answered" ? run.outputBytes : undefined,
-        }),
-      );
+      const audited = await auditedRuns(store, variants, { placed, runs });
       for (const run of audited) digester.add(run);
       counter.addCase(audited);
       sampler.offer(
@@ -69,6 +66,23 @@ export async function openRunsCollector(
       sampledPasses: await sampler.read(store),
     }),
   };
+}
+
+export async function auditedRuns(
+  store: Store,
+  variants: Variants,
+  { placed, runs }: Pick<GradedCase, "placed" | "runs">,
+): Promise<(GradedAuditedRun & { serial: number; hasPassed: boolean })[]> {
+  const commitments = await readCommitments(store, placed.content, runs);
+  return runs.map((run) =>
+    Object.assign(asAuditedRun(run, variants), {
+      serial: run.serial,
+      hasPassed: run.verdict === "passed",
+      grades: run.grades,
+      commitments: commitments.map((bySerial) => bySerial.get(run.serial)),
+      replyBytes: run.outcome === "answered" ? run.outputBytes : undefined,
+    }),
+  );
 }
 
 /** In free text most answers are one variant's alone, so its list of one name is kept only once. */

@@ -1,6 +1,6 @@
 import type { Hash } from "../../../schemas/primitives.ts";
 import { EXIT_STATUS } from "../../../schemas/error-codes.ts";
-import type { PinSummary } from "../../../schemas/verification.ts";
+import type { Departure, PinSummary } from "../../../schemas/verification.ts";
 import { GroundsealError, toFailure } from "../../base/errors.ts";
 import { summariseFingerprint } from "./fingerprint-summary.ts";
 import {
@@ -17,7 +17,7 @@ import { unique } from "../../base/values.ts";
 import { datasetPath, noSuchDataset, type Workspace } from "../../base/workspace.ts";
 import { changedError, differences } from "./differences.ts";
 import { checkCheckpoints, findPin, type FoundPin } from "./find-pin.ts";
-import { expandManifest, type FileHashes } from "./manifest.ts";
+import { compareFiles, expandManifest, type FileHashes } from "./manifest.ts";
 import { planHash } from "./plan.ts";
 import type { Scan } from "./scan.ts";
 import { scanDataset, snapshotOfScan, takeSnapshot, type Snapshot } from "./snapshot.ts";
@@ -29,6 +29,8 @@ export interface VerifyOptions {
   signers?: string;
 }
 
+const MOST_CHANGES = 5;
+
 declare const verified: unique symbol;
 
 /** The only thing that can be run or graded, and only this file can make one. */
@@ -36,6 +38,8 @@ export interface VerifiedSnapshot extends Snapshot {
   readonly [verified]: true;
   /** Absent while the work is provisional. */
   readonly pin?: PinSummary;
+  /** Of provisional work on a dataset that has a pin. */
+  readonly departure?: Departure;
   /** The allowed-signers file that it was verified against, if not the workspace's. */
   readonly signersFile?: string;
 }
@@ -103,14 +107,18 @@ export async function workTreeSnapshot(
   const snapshot = await takeSnapshot(workspace, dataset);
   checkExpected(dataset, options.expect, [snapshot.hash]);
   const signersFile = options.signers;
+  let departure: Departure | undefined;
   try {
     const found = await findPin(reader);
     if (found.hash === snapshot.hash) return { ...(await withPin(snapshot, found)), signersFile };
+    const all = compareFiles(await pinnedFiles(workspace, found), snapshot.files);
+    const changes = all.slice(0, MOST_CHANGES);
+    departure = { version: found.pin.version, files: all.length, changes };
   } catch (error) {
     if (EXIT_STATUS[toFailure(error).code] !== EXIT_STATUS.unpinned) throw error;
   }
   const { statements } = await authenticate(reader, await listStatements(workspace, dataset));
-  return { ...provisionalSnapshot(snapshot, statements), signersFile };
+  return { ...provisionalSnapshot(snapshot, statements), departure, signersFile };
 }
 
 export function checkExpected(

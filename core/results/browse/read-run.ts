@@ -2,10 +2,9 @@ import { stringify } from "yaml";
 import type { RunDetail, ShownGrade } from "../../../schemas/console/runs.ts";
 import { hasKey, type Criterion } from "../../../schemas/criterion.ts";
 import { needsJudge, readLabels } from "../../grading/judges.ts";
-import type { Grade } from "../../../schemas/grade.ts";
 import type { RunAccount } from "../../../schemas/run.ts";
-import { caseNamed, type PlacedCase } from "../../dataset/cases.ts";
-import { gradeCases } from "../../grading/grades.ts";
+import { caseNamed } from "../../dataset/cases.ts";
+import { gradeCases, type GradedCase } from "../../grading/grades.ts";
 import { questionOf } from "../../grading/checks.ts";
 import { describeCriterion } from "../../grading/wording.ts";
 import { sum } from "../../base/values.ts";
@@ -21,18 +20,20 @@ export async function readRun(
   id: string,
 ): Promise<RunDetail> {
   const { dataset, report } = survey;
-  const { serial, ...run } = runNamed(survey, id);
+  const { serial, layers, ...run } = runNamed(survey, id);
   const placed = caseNamed(dataset, run.case);
   const store = await workspace.store();
   const output = (await store.outputs([serial])).get(serial) ?? "";
   const account = await readAccount(workspace, survey, id);
-  const grades = await gradesOf(workspace, survey, placed, serial);
+  const graded = await gradedCase(workspace, survey, run.case);
+  const grades = graded?.runs.find((one) => one.serial === serial)?.grades ?? [];
   const labelOf = await readLabels(workspace, dataset.name);
   const answered = { output, steps: account?.steps ?? [] };
 
   return {
     ...run,
     provisional: report.provisional,
+    departure: report.departure,
     isHeldBack: survey.heldBack.has(run.case),
     isDisputed: report.disputes.some((dispute) => dispute.case === run.case),
     task: excerptOf(placed.content.task.input, MOST_CHARACTERS),
@@ -62,17 +63,15 @@ export async function readAccount(
   return (await (await workspace.store()).transcripts([serial])).get(serial);
 }
 
-async function gradesOf(
+export async function gradedCase(
   workspace: Workspace,
   { dataset }: Survey,
-  placed: PlacedCase,
-  serial: number,
-): Promise<Grade[]> {
-  for await (const { runs } of gradeCases(workspace, dataset, [placed], { runsModules: true })) {
-    const run = runs.find((one) => one.serial === serial);
-    if (run) return run.grades;
-  }
-  return [];
+  id: string,
+): Promise<GradedCase | undefined> {
+  const cases = [caseNamed(dataset, id)];
+  for await (const graded of gradeCases(workspace, dataset, cases, { runsModules: true }))
+    return graded;
+  return undefined;
 }
 
 function describe(criterion: Criterion): Omit<ShownGrade, "grade" | "canLabel"> {
@@ -90,6 +89,9 @@ function callsOf({ steps }: RunAccount): RunDetail["calls"] {
     tools: steps.length - models.length,
     models: models.length,
     tokens: sum(models.map(({ inputTokens = 0, outputTokens = 0 }) => inputTokens + outputTokens)),
+    unmetered: models.filter(
+      ({ inputTokens, outputTokens }) => inputTokens === undefined || outputTokens === undefined,
+    ).length,
     spend: {
       usd: sum(models.map(({ costUsd = 0 }) => costUsd)),
       unpriced: models.filter(({ costUsd }) => costUsd === undefined).length,

@@ -1,16 +1,24 @@
-import type { RunRow } from "../../../schemas/console/runs.ts";
+import { RunKind, type RunRow } from "../../../schemas/console/runs.ts";
+import type { Layer } from "../../../schemas/criteria/common.ts";
+import type { Verdict } from "../../../schemas/grade.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import type { VerifiedDataset } from "../../dataset/cases.ts";
+import type { PlacedCase, VerifiedDataset } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { openForGrading, type GradedCase, type GradedRun } from "../../grading/grades.ts";
 import type { RunSummary } from "../../base/store.ts";
 import { readingOnce, type Workspace } from "../../base/workspace.ts";
-import { costlyReasons } from "../scores/case-result.ts";
+import { costlyReasons, layersOf } from "../scores/case-result.ts";
+import { IS_OF_KIND, verdictIn } from "../scores/run-kinds.ts";
+import type { UnfinishedRun } from "../scores/unfinished.ts";
 import { scoreDataset, type Scored } from "../scores/score.ts";
 import { countedVariants } from "../../running/runs.ts";
 
 export interface SurveyedRun extends RunRow {
   serial: number;
+  /** Of a refusal or a breakdown. */
+  reason?: string;
+  /** Its verdict by each layer alone. Absent if its case has only one. */
+  layers?: Partial<Record<Layer, Verdict>>;
 }
 
 /** The report, and a line about every run behind it. Views are cut from this without regrading. */
@@ -31,8 +39,8 @@ export async function surveyDataset(opened: Workspace, name: string): Promise<Su
   const runsByCase = new Map<string, SurveyedRun[]>();
   const runsById = new Map<Hash, SurveyedRun>();
   const scored = await scoreDataset(workspace, dataset, {
-    onCase(graded, refused) {
-      const runs = runsOf(graded, refused, names);
+    onCase(graded, _refused, unfinished) {
+      const runs = runsOf(graded, unfinished, names);
       runsByCase.set(graded.placed.caseId, runs);
       for (const run of runs) runsById.set(run.id, run);
     },
@@ -53,26 +61,54 @@ export function runNamed({ dataset, runsById }: Survey, id: string): SurveyedRun
 
 function runsOf(
   { placed, runs, uncounted }: GradedCase,
-  refused: readonly number[],
+  unfinished: readonly UnfinishedRun[],
   names: ReadonlyMap<Hash, string>,
 ): SurveyedRun[] {
   const { criteria } = placed.content.truth;
-  const rowOf = (run: RunSummary, graded?: GradedRun): SurveyedRun => ({
-    serial: run.serial,
-    id: run.id,
-    case: placed.caseId,
-    environment: placed.environment,
-    variant: names.get(run.variantHash) ?? run.variantHash,
-    round: run.round,
-    outcome: run.outcome,
-    verdict: graded?.verdict ?? (run.outcome === "harness-fault" ? "fault" : "uncounted"),
-    isCostly: graded !== undefined && costlyReasons(placed.content, graded).length > 0,
-    ...(refused.includes(run.serial) && { isRefused: true }),
-    failed: criteria.filter((_, at) => graded?.grades[at]?.outcome === "fail").map(({ id }) => id),
-    costUsd: run.costUsd,
-    seconds: run.seconds,
-  });
+  const layers = layersOf(placed);
+  const endings = new Map(unfinished.map((run) => [run.serial, run]));
+  const rowOf = (run: RunSummary, graded?: GradedRun): SurveyedRun => {
+    const ending = endings.get(run.serial);
+    const kinds = graded ? kindsOf(graded, placed, ending) : [];
+    const row: SurveyedRun = {
+      serial: run.serial,
+      id: run.id,
+      case: placed.caseId,
+      environment: placed.environment,
+      variant: names.get(run.variantHash) ?? run.variantHash,
+      round: run.round,
+      outcome: run.outcome,
+      verdict: graded?.verdict ?? (run.outcome === "harness-fault" ? "fault" : "uncounted"),
+      isCostly: kinds.includes("costly"),
+      kinds,
+      failed: criteria
+        .filter((_, at) => graded?.grades[at]?.outcome === "fail")
+        .map(({ id }) => id),
+      costUsd: run.costUsd,
+      seconds: run.seconds,
+    };
+    if (ending) row.reason = ending.reason;
+    if (ending?.isRefusal) row.isRefused = true;
+    if (graded && layers.length > 1)
+      row.layers = Object.fromEntries(layers.map((one) => [one, verdictIn(one, placed, graded)]));
+    return row;
+  };
   return [...runs.map((run) => rowOf(run, run)), ...uncounted.map((run) => rowOf(run))].sort(
     (left, right) => left.variant.localeCompare(right.variant, "en") || left.round - right.round,
   );
+}
+
+type KindTest = (run: GradedRun, placed: PlacedCase, ending: UnfinishedRun | undefined) => boolean;
+
+const KIND_TESTS: Record<RunKind, KindTest> = {
+  ...IS_OF_KIND,
+  counted: () => true,
+  costly: (run, { content }) => costlyReasons(content, run).length > 0,
+  refused: (_run, _placed, ending) => ending?.isRefusal === true,
+  brokeDown: (_run, _placed, ending) => ending?.isRefusal === false,
+};
+
+/** A copy of what `filter` gives, which has room for many more, and is kept for every run. */
+function kindsOf(...run: Parameters<KindTest>): RunKind[] {
+  return RunKind.options.filter((kind) => KIND_TESTS[kind](...run)).slice();
 }

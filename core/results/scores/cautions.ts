@@ -1,5 +1,5 @@
 import type { Report } from "../../../schemas/report.ts";
-import { remoteCaution } from "../../dataset/wording.ts";
+import { remoteCaution, whyUnpinned } from "../../dataset/wording.ts";
 import { plural, sum, truncate, unique } from "../../base/values.ts";
 import { elsewhereCautions, unreadableCaution } from "../../running/runs.ts";
 import { unjudgedCaution } from "./figures.ts";
@@ -10,6 +10,7 @@ const LONGEST_NAME = 80;
 /** What a reader must know before trusting the figures. */
 export function cautionsOf({
   pin,
+  departure,
   judge,
   variants,
   disputes,
@@ -23,7 +24,7 @@ export function cautionsOf({
   const waivers = pin?.waivers.length ?? 0;
   const unsandboxed = variants.filter(({ isolation }) => isolation === "none");
   return [
-    !pin && "Provisional: no pin covers these files, so the truth and the results may change.",
+    !pin && `Provisional: ${whyUnpinned(departure)}, so the truth and the results may change.`,
     pin?.superseded && "A newer version of this dataset supersedes this one.",
     ...(judge?.doubts ?? []).map((doubt) => `The judge's grades are provisional. ${doubt}`),
     ...variants.map(({ name, unjudged }) =>

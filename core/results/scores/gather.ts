@@ -4,6 +4,7 @@ import { allCases, type VerifiedDataset } from "../../dataset/cases.ts";
 import { gradeCases, type GradedCase, type GradingOptions } from "../../grading/grades.ts";
 import type { VerifyOptions } from "../../dataset/integrity.ts";
 import { readWrongTruths } from "../../dataset/sampling.ts";
+import { withoutFileNames } from "../../dataset/wording.ts";
 import { summariseJudge } from "../../grading/judges.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { caseResultOf, type CaseResult } from "./case-result.ts";
@@ -43,9 +44,10 @@ export async function gather(
     await onCase?.(graded);
   }
   const judge = await summariseJudge(workspace, dataset, signers);
-  const { hash, pin = null } = snapshot;
+  const { hash, pin = null, departure } = snapshot;
   const provisional = pin === null || Boolean(judge?.doubts.length);
   const wrongTruths = await readWrongTruths(workspace, snapshot, dataset);
-  const basis = { dataset: name, hash, provisional, pin, judge, wrongTruths };
+  const basis: Basis = { dataset: name, hash, provisional, pin, judge, wrongTruths };
+  if (departure) basis.departure = hidden.size > 0 ? withoutFileNames(departure) : departure;
   return { basis, hidden, cases, tallies };
 }

@@ -25,8 +25,12 @@ export type { CaseResult } from "./case-result.ts";
 export interface ScoreOptions extends GatherOptions {
   /** Project cost and time to this many runs. */
   volume?: number;
-  /** Sees each case's runs, of which the result keeps none, and the serials of the refused ones. */
-  onCase?: (graded: GradedCase, refused: readonly number[]) => void;
+  /** Sees each case's runs, of which the result keeps none, the serials of the refused ones, and why any ended early. */
+  onCase?: (
+    graded: GradedCase,
+    refused: readonly number[],
+    unfinished: readonly UnfinishedRun[],
+  ) => void;
 }
 
 export interface Scored {
@@ -70,6 +74,7 @@ export async function scoreDataset(
       onCase?.(
         graded,
         ofCase.filter(({ isRefusal }) => isRefusal).map(({ serial }) => serial),
+        ofCase,
       );
     },
   );

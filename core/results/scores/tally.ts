@@ -2,8 +2,8 @@ import type { Criterion } from "../../../schemas/criterion.ts";
 import type { Verdict } from "../../../schemas/grade.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { suiteOf, type GradedCase, type GradedRun } from "../../grading/grades.ts";
-import { lacksVerdict } from "../../grading/checks.ts";
 import { groupBy, mean } from "../../base/values.ts";
+import { IS_OF_KIND } from "./run-kinds.ts";
 import { addReading, emptyMeter, type Meter } from "./usage.ts";
 
 /** What a report keeps of one variant's runs as the cases stream past. */
@@ -22,6 +22,8 @@ export interface Tally {
   /** For each metric, its mean on every case that has it. */
   metrics: Map<string, number[]>;
 }
+
+const TALLIED = ["unparsed", "abstained", "wrong", "unjudged"] as const;
 
 export function emptyTally(): Tally {
   const verdicts = { passed: 0, failed: 0, unsettled: 0, skipped: 0 };
@@ -56,18 +58,11 @@ export function tallyCase(tallies: Map<Hash, Tally>, graded: GradedCase, rounds:
 }
 
 function addRuns(tally: Tally, runs: readonly GradedRun[], rounds: number): void {
-  for (const { verdict, outcome, grades, costUsd, seconds } of runs) {
-    addReading(tally.cost, costUsd);
-    addReading(tally.time, seconds);
-    tally.verdicts[verdict] += 1;
-    const isUnparsed = grades.some((grade) => grade.unparsed);
-    const isAbstention = grades.some((grade) => grade.abstained);
-    if (lacksVerdict(grades)) tally.unjudged += 1;
-    if (isUnparsed) tally.unparsed += 1;
-    if (isAbstention) tally.abstained += 1;
-    if (verdict === "failed" && outcome === "answered" && !isUnparsed && !isAbstention) {
-      tally.wrong += 1;
-    }
+  for (const run of runs) {
+    addReading(tally.cost, run.costUsd);
+    addReading(tally.time, run.seconds);
+    tally.verdicts[run.verdict] += 1;
+    for (const kind of TALLIED) if (IS_OF_KIND[kind](run)) tally[kind] += 1;
   }
   tally.filled += Math.min(runs.length, rounds);
 }

@@ -1,0 +1,2 @@
+// What the console's page needs of an audit. It needs nothing of Node.
+export { describeStance, stanceKey } from "./disputes/stance.ts";

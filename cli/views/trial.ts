@@ -30,7 +30,8 @@ export function headingOf(step: Step): string {
   const { model, inputTokens, outputTokens, costUsd } = step;
   return [
     `${at}  model ${model}`,
-    inputTokens !== undefined && `${plural(inputTokens, "token")} in, ${outputTokens ?? 0} out`,
+    inputTokens !== undefined && `${plural(inputTokens, "token")} in`,
+    outputTokens !== undefined && `${outputTokens} out`,
     costUsd !== undefined && dollars(costUsd),
   ]
     .filter(Boolean)
@@ -70,12 +71,13 @@ function rowOf({ criterion, outcome, answer, reason }: Trial["grades"][number]):
   return [criterion, outcome, oneLine(reason ?? read, LONGEST_RESULT)];
 }
 
-function showEnding({ outcome, cause, reason, verdict, seconds = 0, costUsd }: Trial): string {
+function showEnding({ outcome, cause, reason, verdict, seconds, costUsd }: Trial): string {
   const cost = costUsd === undefined ? "at an unknown cost" : `for ${dollars(costUsd)}`;
+  const time = seconds === undefined ? "an unknown time" : `${seconds.toFixed(1)} s`;
   const kind = outcome === "harness-fault" ? "Harness fault" : "Agent failure";
   return lines(
     outcome !== "answered" && `${kind} (${cause ?? "unknown"}): ${reason ?? ""}`,
-    `Verdict: ${verdict ?? "none"}, after ${seconds.toFixed(1)} s, ${cost}.`,
+    `Verdict: ${verdict ?? "none"}, after ${time}, ${cost}.`,
   );
 }
 

@@ -14,8 +14,9 @@ interface Props {
 export function OtherRuns({ dataset, run, beside }: Props): ReactNode {
   const [, change] = useFilters();
   const runs = useRead("GET /api/runs", { dataset, case: run.case, limit: 200 }).data?.items ?? [];
-  const at = runs.findIndex(({ id }) => id === run.id);
-  const [previous, next] = [runs[at - 1], runs[at + 1]];
+  const stops = runs.filter(({ id }) => id !== beside);
+  const at = stops.findIndex(({ id }) => id === run.id);
+  const [previous, next] = [stops[at - 1], stops[at + 1]];
   const open = (other?: RunRow): void =>
     other && go(links.run(dataset, other.id, { beside }), { replace: true });
   useHotkeys({ j: () => open(next), k: () => open(previous) });
@@ -29,7 +30,7 @@ export function OtherRuns({ dataset, run, beside }: Props): ReactNode {
       >
         <option value="">{beside ? "Stop comparing" : "Compare with…"}</option>
         {runs
-          .filter(({ id }) => id !== run.id || id === beside)
+          .filter(({ id }) => id !== run.id)
           .map(({ id, variant, round, verdict }) => (
             <option key={id} value={id}>
               {variant}, round {round}: {VERDICTS[verdict].name.toLowerCase()}

@@ -24,7 +24,9 @@ export function RunColumn({ dataset, run, against }: Props): ReactNode {
         <span className="faint">round {run.round}</span>
         <small className="row push faint">
           {run.costUsd === undefined ? "cost unknown" : dollars(run.costUsd)}
-          {run.seconds !== undefined && ` · ${duration(run.seconds)}`} · <Hash value={run.id} />
+          {" · "}
+          {run.seconds === undefined ? "time unknown" : duration(run.seconds)} ·{" "}
+          <Hash value={run.id} />
         </small>
       </header>
       <Card title={against && against.case !== run.case ? `Task of ${visible(run.case)}` : "Task"}>

@@ -6,10 +6,11 @@ import { Badge, links, Loaded, Page, useFilters, visible } from "../components/i
 import { Graded } from "./no-runs.tsx";
 import { OtherRuns } from "./other-runs.tsx";
 import { RunColumn } from "./run-column.tsx";
-import { ProvisionalBadge } from "./verdict.tsx";
+import { DepartureNotice, ProvisionalBadge } from "./verdict.tsx";
 
 export function RunPage({ dataset, id }: { dataset: string; id: string }): ReactNode {
-  const [{ beside }] = useFilters();
+  const [address] = useFilters();
+  const beside = address.beside === id ? undefined : address.beside;
   const read = useRead("GET /api/run", { dataset, id }, { keepsPrevious: true });
   const other = useRead(
     "GET /api/run",
@@ -29,10 +30,16 @@ export function RunPage({ dataset, id }: { dataset: string; id: string }): React
       }
       actions={shown && <OtherRuns dataset={dataset} run={shown} beside={beside} />}
     >
+      <DepartureNotice departure={read.error ? undefined : shown?.departure} />
       <Graded dataset={dataset} read={read}>
         {(run) => (
           <div className={beside ? "run-pair" : "run-alone"}>
-            <RunColumn key={run.id} dataset={dataset} run={run} against={other.data} />
+            <RunColumn
+              key={run.id}
+              dataset={dataset}
+              run={run}
+              against={beside ? other.data : undefined}
+            />
             {beside && (
               <div className="run-beside">
                 <Loaded read={other}>
@@ -54,7 +61,7 @@ function CaseFacts({ dataset, run }: { dataset: string; run: RunDetail }): React
     <>
       /<a href={links.runs(dataset, { environment: run.environment })}>{run.environment}</a>/
       <a href={links.runs(dataset, { case: run.case })}>this case</a>
-      {run.provisional && <ProvisionalBadge />}
+      {run.provisional && <ProvisionalBadge departure={run.departure} />}
       {run.isHeldBack && <Badge tone="accent">Held back</Badge>}
       {run.isDisputed && (
         <a href={links.disputes(dataset, { case: run.case })}>

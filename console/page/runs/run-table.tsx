@@ -12,49 +12,57 @@ export function RunTable({ dataset, runs }: { dataset: string; runs: RunRow[] })
   }
   useHotkeys({ j: () => moveFocus(1), k: () => moveFocus(-1) });
   return (
-    <table className="table run-table">
-      <thead>
-        <tr>
-          <th>Case</th>
-          <th>Variant</th>
-          <th className="number">Round</th>
-          <th>Verdict</th>
-          <th>Failed on</th>
-          <th className="number">Cost</th>
-          <th className="number">Time</th>
-        </tr>
-      </thead>
-      <tbody ref={body}>
-        {runs.map((run) => (
-          <tr key={run.id}>
-            <th scope="row" className="truncate">
-              <a href={links.run(dataset, run.id)} title={run.case}>
-                {visible(run.case)}
-              </a>
-              <small className="faint">{run.environment}</small>
-            </th>
-            <td className="truncate">{visible(run.variant)}</td>
-            <td className="number">{run.round}</td>
-            <td>
-              <VerdictBadge verdict={run.verdict} />
-            </td>
-            <td className="truncate faint">
-              {run.isCostly && <Badge tone="bad">Costly</Badge>} {failedOn(run)}
-            </td>
-            <td className="number faint">
-              {run.costUsd === undefined ? "–" : dollars(run.costUsd)}
-            </td>
-            <td className="number faint">
-              {run.seconds === undefined ? "–" : duration(run.seconds)}
-            </td>
+    <div className="run-list scrolls">
+      <table className="table run-table">
+        <thead>
+          <tr>
+            <th>Case</th>
+            <th>Variant</th>
+            <th className="number">Round</th>
+            <th>Verdict</th>
+            <th>Failed on</th>
+            <th className="number">Cost</th>
+            <th className="number">Time</th>
           </tr>
-        ))}
-      </tbody>
-    </table>
+        </thead>
+        <tbody ref={body}>
+          {runs.map((run) => (
+            <tr key={run.id}>
+              <th scope="row" className="truncate">
+                <a href={links.run(dataset, run.id)} title={run.case}>
+                  {visible(run.case)}
+                </a>
+                <small className="faint">{run.environment}</small>
+              </th>
+              <td className="truncate" title={run.variant}>
+                {visible(run.variant)}
+              </td>
+              <td className="number">{run.round}</td>
+              <td>
+                <VerdictBadge verdict={run.layerVerdict ?? run.verdict} />
+              </td>
+              <td className="truncate faint">
+                {run.isCostly && <Badge tone="bad">Costly</Badge>} {failedOn(run)}
+              </td>
+              <td className="number faint">
+                {run.costUsd === undefined ? "–" : dollars(run.costUsd)}
+              </td>
+              <td className="number faint">
+                {run.seconds === undefined ? "–" : duration(run.seconds)}
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
   );
 }
 
-function failedOn({ isRefused, outcome, failed }: RunRow): string {
+function failedOn({ isRefused, outcome, failed, kinds, verdict, layerVerdict }: RunRow): string {
   if (isRefused) return "refused by the provider";
-  return outcome === "agent-failure" ? "agent failure" : failed.join(", ");
+  if (outcome === "agent-failure") return "agent failure";
+  if (verdict === "failed" && layerVerdict && layerVerdict !== "failed")
+    return `another layer: ${failed.join(", ")}`;
+  const how = kinds.filter((kind) => kind === "abstained" || kind === "unparsed");
+  return failed.join(", ") + (how.length > 0 ? ` (${how.join(", ")})` : "");
 }

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from "react";
-import { count, dollars, duration, spent } from "../../../core/results/charts.ts";
+import { dollars, duration, spent } from "../../../core/results/charts.ts";
 import { plural } from "../../../core/base/values.ts";
-import type { RunDetail, ShownStep } from "../../../schemas/console/runs.ts";
+import type { RunDetail, Turn } from "../../../schemas/console/runs.ts";
 import { useRead } from "../api.ts";
 import {
   Badge,
@@ -16,7 +16,8 @@ import {
 import { ExcerptText } from "./excerpt-text.tsx";
 import { ResultTable } from "./result-table.tsx";
 
-const limit = 25;
+const limit = 50;
+const NO_USAGE = { inputTokens: undefined, outputTokens: undefined, costUsd: undefined };
 
 export function Transcript({
   dataset,
@@ -27,7 +28,7 @@ export function Transcript({
 }): ReactNode {
   const [offset, setOffset] = useState(0);
   const read = useRead(
-    "GET /api/run/steps",
+    "GET /api/run/turns",
     { dataset, id, offset, limit },
     { enabled: calls !== null, keepsPrevious: true },
   );
@@ -40,21 +41,32 @@ export function Transcript({
       </Card>
     );
   }
+  const isUnpriced = calls.spend.unpriced === calls.models;
   const totals = [
     plural(calls.tools, "tool call"),
     ...(calls.models > 0
-      ? [plural(calls.models, "model call"), plural(calls.tokens, "token"), spent(calls.spend)]
+      ? [
+          plural(calls.models, "model call"),
+          tokensOf(calls),
+          isUnpriced ? "cost unknown" : spent(calls.spend),
+        ]
       : []),
   ];
   return (
     <Card flush title="Transcript" actions={<small className="faint">{totals.join(" · ")}</small>}>
       <Loaded read={read}>
-        {({ total, items }) => (
+        {({ total, items, lacksLog }) => (
           <>
+            {lacksLog && (
+              <p className="run-log faint">
+                Only its calls are shown. What the user said is in the log that it was imported
+                from, which this machine lacks. Add it with <code>groundseal traces ingest</code>.
+              </p>
+            )}
             {total === 0 && <Empty title="It made no calls" icon="terminal" />}
             <ol className="steps">
-              {items.map((step, at) => (
-                <StepItem key={offset + at} number={offset + at + 1} step={step} />
+              {items.map((turn, at) => (
+                <TurnItem key={offset + at} number={offset + at + 1} turn={turn} />
               ))}
             </ol>
             <Pager total={total} offset={offset} limit={limit} onChange={setOffset} />
@@ -71,27 +83,25 @@ export function Transcript({
   );
 }
 
-function StepItem({ number, step }: { number: number; step: ShownStep }): ReactNode {
+function TurnItem({ number, turn }: { number: number; turn: Turn }): ReactNode {
   return (
-    <li>
+    <li className={`turn-${turn.kind}`}>
       <span className="step-number">{number}</span>
       <div className="stack tight">
         <div className="row">
-          <h3>{visible(step.kind === "tool" ? step.tool : step.model)}</h3>
-          {step.kind === "model" && <Badge tone="accent">Model</Badge>}
-          <small className="push faint">
-            {step.kind === "model" && `${usageOf(step)} · `}
-            at {duration(step.at)}, took {duration(step.seconds)}
-          </small>
+          <h3>{visible(actorOf(turn))}</h3>
+          {turn.kind === "model" && <Badge tone="accent">Model</Badge>}
+          {turn.kind === "tool" && <Badge>Tool</Badge>}
+          <small className="push faint">{figuresOf(turn)}</small>
         </div>
-        {step.kind === "model" ? (
-          step.text && <ExcerptText excerpt={step.text} limit={1500} />
+        {turn.kind === "tool" ? (
+          <ToolExchange step={turn} />
         ) : (
-          <ToolExchange step={step} />
+          turn.text && <ExcerptText excerpt={turn.text} limit={1500} />
         )}
-        {step.error && (
+        {turn.kind !== "message" && turn.error && (
           <Notice tone="warn">
-            <PlainText text={step.error} limit={1500} />
+            <PlainText text={turn.error} limit={1500} />
           </Notice>
         )}
       </div>
@@ -99,10 +109,15 @@ function StepItem({ number, step }: { number: number; step: ShownStep }): ReactN
   );
 }
 
+function actorOf(turn: Turn): string {
+  if (turn.kind === "message") return turn.role;
+  return turn.kind === "tool" ? turn.tool : turn.model;
+}
+
 function ToolExchange({
   step: { input, sent, notes, gap, result, table },
 }: {
-  step: ShownStep & { kind: "tool" };
+  step: Turn & { kind: "tool" };
 }): ReactNode {
   return (
     <>
@@ -134,8 +149,22 @@ function ToolExchange({
   );
 }
 
-function usageOf({ inputTokens, outputTokens, costUsd }: ShownStep & { kind: "model" }): string {
-  const tokens = (used?: number): string => (used === undefined ? "?" : count(used));
-  const cost = costUsd === undefined ? "cost unknown" : dollars(costUsd);
-  return `${tokens(inputTokens)} tokens in, ${tokens(outputTokens)} out · ${cost}`;
+function tokensOf({ tokens, unmetered }: NonNullable<RunDetail["calls"]>): string {
+  if (unmetered === 0) return plural(tokens, "token");
+  return tokens === 0 ? "tokens unknown" : `at least ${plural(tokens, "token")}`;
+}
+
+/** Only those that are known: the transcript's totals say what is not. */
+function figuresOf(turn: Turn): string {
+  const { at, seconds } = turn;
+  const { inputTokens, outputTokens, costUsd } = turn.kind === "model" ? turn : NO_USAGE;
+  return [
+    inputTokens !== undefined && `${plural(inputTokens, "token")} in`,
+    outputTokens !== undefined && `${plural(outputTokens, "token")} out`,
+    costUsd !== undefined && dollars(costUsd),
+    at !== undefined && (at === 0 ? "at the start" : `at ${duration(at)}`),
+    seconds !== undefined && `took ${duration(seconds)}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }

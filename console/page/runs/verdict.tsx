@@ -1,6 +1,8 @@
 import type { ReactNode } from "react";
+import { whyUnpinned } from "../../../core/dataset/wording.ts";
 import type { RunVerdict } from "../../../schemas/console/runs.ts";
-import { Badge, type IconName, type Tone } from "../components/index.ts";
+import type { Departure } from "../../../schemas/verification.ts";
+import { Badge, Notice, visible, type IconName, type Tone } from "../components/index.ts";
 
 export const VERDICTS: Record<RunVerdict, { name: string; tone: Tone; icon: IconName }> = {
   passed: { name: "Passed", tone: "good", icon: "check" },
@@ -20,10 +22,17 @@ export function VerdictBadge({ verdict }: { verdict: RunVerdict }): ReactNode {
   );
 }
 
-export function ProvisionalBadge(): ReactNode {
+export function ProvisionalBadge({ departure }: { departure?: Departure }): ReactNode {
   return (
-    <Badge tone="warn" title="No pin covers these files, or the judge is in doubt.">
-      Provisional
+    <Badge tone="warn">
+      Provisional{departure && `: changed since version ${departure.version}`}
     </Badge>
+  );
+}
+
+export function DepartureNotice({ departure }: { departure: Departure | undefined }): ReactNode {
+  if (!departure) return null;
+  return (
+    <Notice tone="warn">Grades are provisional, since {visible(whyUnpinned(departure))}.</Notice>
   );
 }

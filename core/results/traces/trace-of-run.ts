@@ -27,7 +27,9 @@ export function traceOfRun(run: NamedRun, account: RunAccount | undefined, task?
 }
 
 function spanOfStep(step: Step, index: number): Span {
-  const common = { place: `/steps/${index}`, seconds: step.seconds, error: step.error };
+  // A step holds 0 for a time that its log or its service did not give.
+  const seconds = step.seconds > 0 ? step.seconds : undefined;
+  const common = { place: `/steps/${index}`, seconds, error: step.error };
   if (step.kind === "tool") {
     const { tool, input, result, sent, notes, gap, translator } = step;
     return { kind: "tool", ...common, name: tool, input, result, sent, notes, gap, translator };

@@ -77,6 +77,23 @@ export const Panel = z.object({
 });
 export type Panel = z.infer<typeof Panel>;
 
+/** The variants on one side, by their place in the panel. With a share, unless all their runs are. */
+const Side = z.array(z.union([Count, z.tuple([Count, z.number()])]));
+export type Side = z.infer<typeof Side>;
+
+/** A case's type, and a ballot for each criterion: the truth's side, and then each rival's. */
+export const CaseVotes = z.tuple([z.string().nullable(), z.array(z.array(Side))]);
+export type CaseVotes = z.infer<typeof CaseVotes>;
+
+/** What the scores follow from, together with the panel. It holds nothing that an agent said. */
+export const Votes = z.object({
+  cases: z.array(z.string()).describe("Their ids, in file order."),
+  patterns: z.array(z.string()).describe("Each distinct `CaseVotes` as JSON, in order of use."),
+  patternOf: z.array(Count).describe("For each case, the place of its pattern."),
+  fixed: z.array(z.string()).describe("The cases whose findings have a score of another origin."),
+});
+export type Votes = z.infer<typeof Votes>;
+
 export const SampledPass = z.object({
   case: CaseId,
   caseHash: Hash,
@@ -120,7 +137,40 @@ export const Audit = z.object({
     .describe(
       "A short hash for each case's task, so that a clone can tell what the runs still test.",
     ),
+  votes: Votes.optional().describe("Absent from the records of earlier releases."),
   sanity: Sanity.optional().describe("Absent from the records of earlier releases."),
   findings: z.array(Finding),
 });
 export type Audit = z.infer<typeof Audit>;
+
+/** The most items that one edit inserts into a list. */
+export const MOST_INSERTED = 2000;
+
+const Path = z.array(z.union([Count, z.string().refine((name) => name !== "__proto__")])).min(1);
+
+/** Splices a list, or sets a member, or without a `value` removes it. */
+export const Edit = z.union([
+  z.object({
+    path: Path,
+    at: Count,
+    remove: Count,
+    insert: z.array(z.unknown()).max(MOST_INSERTED),
+  }),
+  z.strictObject({ path: Path, value: z.unknown().optional() }),
+]);
+export type Edit = z.infer<typeof Edit>;
+
+/** An audit, as its difference from an earlier one. */
+export const AuditChanges = z.object({
+  format: z.literal(2),
+  base: Hash.describe("The record that it builds on."),
+  environmentHash: Hash,
+  terms: Hash,
+  edits: z.array(Edit).describe("To all but the findings, with a pattern of votes for each case."),
+  removed: z.array(CaseId).describe("The cases that have a finding no more."),
+  superseded: z
+    .array(Finding.pick({ case: true, score: true, reason: true }))
+    .describe("How the base ranked the cases that were edited or dropped since."),
+  findings: z.array(Finding).describe("The new ones, and those that changed in more than rank."),
+});
+export type AuditChanges = z.infer<typeof AuditChanges>;

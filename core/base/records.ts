@@ -6,7 +6,24 @@ export {
   withoutKeys,
   type SignerEntry,
 } from "./records/allowed-signers.ts";
-export { hasAudit, newestAudit, writeAudit, type RecordedAudit } from "./records/audits.ts";
+export {
+  auditPaths,
+  findingsAsTheyStood,
+  hasAudit,
+  newestAudit,
+  writeAudit,
+  type RecordedAudit,
+} from "./records/audits.ts";
+export {
+  aboutPeers,
+  doubtsOf,
+  patternsOf,
+  precise,
+  readPattern,
+  type Doubt,
+  type Patterns,
+} from "./records/audits/doubts.ts";
+export { WRONG_ANSWERS } from "./records/audits/evidence.ts";
 export {
   certificatesOf,
   draftVersion,

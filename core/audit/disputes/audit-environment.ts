@@ -23,7 +23,7 @@ import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import { carryOver, taskMark } from "./carry-over.ts";
 import { asksForValue } from "./commitments.ts";
 import { falseTruths, falseTruthsIn, speaksOfEvidence } from "./false-truth.ts";
-import { reviewPopulation } from "./findings.ts";
+import { reviewPopulation, type CarriedBallots } from "./findings.ts";
 import { repeatedOptions } from "./key-defects.ts";
 import { holdsRuns, runsDigest } from "./runs-digest.ts";
 import { sampleUndisputed } from "./sample.ts";
@@ -179,13 +179,13 @@ export async function beginAudit(
   const previous = hasRuns
     ? undefined
     : await newestAudit(workspace, dataset.name, environment.name);
-  const auditOf = async (collected: CollectedRuns): Promise<Audit> => {
+  const auditOf = async (collected: CollectedRuns & CarriedBallots): Promise<Audit> => {
     // New runs change nothing that the evidence says, so it is not searched again.
     const untrue =
       recorded && (recorded.method ?? 1) >= SEARCHES_EVIDENCE
         ? falseTruthsIn(recorded)
         : await falseTruths(workspace, dataset, environment);
-    const { panel, findings } = reviewPopulation(
+    const { panel, votes, findings } = reviewPopulation(
       environment.cases,
       collected,
       dataset.plan,
@@ -210,6 +210,7 @@ export async function beginAudit(
         undisputed: sampleUndisputed(environment, findings),
       },
       tasks: environment.cases.map(taskMark),
+      votes,
       findings,
     });
   };

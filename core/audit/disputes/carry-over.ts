@@ -1,13 +1,14 @@
 // Runs live in a store, which a clone does not have. There, the previous audit speaks for them.
-import type { AnswerGroup, Coverage } from "../../../schemas/audit.ts";
+import type { AnswerGroup, CaseVotes, Coverage } from "../../../schemas/audit.ts";
 import type { Case } from "../../../schemas/case.ts";
 import { hasKey } from "../../../schemas/criterion.ts";
 import { caseHash, type Environment, type PlacedCase } from "../../dataset/cases.ts";
 import { gradeReply, normalKey } from "../../grading/checks.ts";
-import type { RecordedAudit } from "../../base/records.ts";
+import { readPattern, type RecordedAudit } from "../../base/records.ts";
 import { sum } from "../../base/values.ts";
 import { contentKey, sha256, shortHash } from "../../base/data.ts";
 import { isKeyValue } from "./commitments.ts";
+import type { CarriedBallots } from "./findings.ts";
 import { coverageOf, type CollectedRuns } from "./runs-collector.ts";
 
 export function taskMark({ caseId, taskHash }: PlacedCase): string {
@@ -15,13 +16,20 @@ export function taskMark({ caseId, taskHash }: PlacedCase): string {
 }
 
 /** What an earlier audit's runs still say, now that the environment was edited. */
-export function carryOver(previous: RecordedAudit, { cases }: Environment): CollectedRuns {
+export function carryOver(
+  previous: RecordedAudit,
+  { cases }: Environment,
+): CollectedRuns & CarriedBallots {
   const marks = new Set(previous.tasks);
   const tested = cases.filter((placed) => marks.has(taskMark(placed)));
   const findings = new Map(previous.findings.map((finding) => [finding.case, finding]));
   const answersByCase = new Map<string, AnswerGroup[]>();
+  const earlierBallots = ballotsIn(previous);
+  const ballotsByCase = new Map<string, CaseVotes[1]>();
   for (const { caseId, content } of tested) {
     const finding = findings.get(caseId);
+    const ballots = earlierBallots.get(caseId);
+    if (!finding && ballots) ballotsByCase.set(caseId, ballots);
     if (!finding) continue;
     const isUnchanged = finding.caseHash === caseHash(content);
     answersByCase.set(caseId, isUnchanged ? finding.answers : regraded(finding.answers, content));
@@ -36,12 +44,18 @@ export function carryOver(previous: RecordedAudit, { cases }: Environment): Coll
     // Only disputed cases keep their answers, which are too few to fit a panel to.
     panel: previous.panel,
     answersByCase,
+    ballotsByCase,
     sampledPasses: (previous.sample?.passes ?? []).filter((pass) =>
       tested.some(
         ({ caseId, content }) => caseId === pass.case && caseHash(content) === pass.caseHash,
       ),
     ),
   };
+}
+
+function ballotsIn({ votes }: RecordedAudit): Map<string, CaseVotes[1] | undefined> {
+  const patterns = votes?.patterns.map(readPattern) ?? [];
+  return new Map(votes?.cases.map((id, at) => [id, patterns[votes.patternOf[at] ?? 0]?.[1]]));
 }
 
 /** The replies are gone, but the answers that were read from them can meet the new key. */

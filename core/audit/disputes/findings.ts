@@ -1,33 +1,41 @@
-import type { Finding, Panel } from "../../../schemas/audit.ts";
+import type { CaseVotes, Finding, Panel, Votes } from "../../../schemas/audit.ts";
 import type { Plan } from "../../../schemas/plan.ts";
 import { caseHash, type PlacedCase } from "../../dataset/cases.ts";
 import { easyPass, sharedFailures, strongVariants } from "./strong-variants.ts";
 import { conflictingKeys, invalidKey } from "./key-defects.ts";
-import { doubtsOf, panelOf } from "./ranking/rank.ts";
+import { doubtsOf } from "../../base/records.ts";
+import { panelOf, votesOf } from "./ranking/rank.ts";
 import { recurringMistakes } from "./recurring-mistakes.ts";
 import { rejectedAnswer } from "./rejected-answer.ts";
 import type { RankedCase, Suspicion } from "./suspicion.ts";
 import type { CollectedRuns } from "./runs-collector.ts";
 
+export interface CarriedBallots {
+  /** By case, an earlier audit's ballots, where it kept no answers. */
+  ballotsByCase?: ReadonlyMap<string, CaseVotes[1]>;
+}
+
 /** At most one finding for each case, the most suspect first. Ties stay in file order. */
 export function reviewPopulation(
   cases: readonly PlacedCase[],
-  collected: Pick<CollectedRuns, "answersByCase" | "coverage" | "panel">,
+  collected: Pick<CollectedRuns, "answersByCase" | "coverage" | "panel"> & CarriedBallots,
   plan: Pick<Plan, "defectClasses" | "gates">,
   falseTruths: ReadonlyMap<string, Suspicion> = new Map(),
-): { panel: Panel; findings: Finding[] } {
+): { panel: Panel; votes: Votes; findings: Finding[] } {
   const { answersByCase, coverage } = collected;
   const answered = cases.map(({ caseId, content }) => ({
     caseId,
     content,
     type: content.type,
     answers: answersByCase.get(caseId) ?? [],
+    ballots: collected.ballotsByCase?.get(caseId),
   }));
-  const panel = collected.panel ?? panelOf(answered, coverage);
-  const doubts = doubtsOf(answered, panel);
+  const patterns = votesOf(answered, (collected.panel ?? coverage).variants);
+  const panel = collected.panel ?? panelOf(answered, patterns, coverage);
+  const doubts = doubtsOf(patterns, panel);
   const ranked = answered.map(({ caseId, content, answers }, at): RankedCase => {
-    const { score = 0, baseRate = 0 } = doubts[at] ?? {};
-    return { caseId, content, answers, score, baseRate };
+    const { score = 0, baseRate = 0, type = null } = doubts[at] ?? {};
+    return { caseId, content, answers, score, baseRate, type };
   });
 
   const strong = strongVariants(panel, coverage);
@@ -51,8 +59,14 @@ export function reviewPopulation(
   for (const [caseId, mistake] of recurringMistakes(ranked, plan, isRaised))
     suspicions.get(caseId)?.unshift(mistake);
 
-  const findings = ranked.flatMap((one) => findingOf(one, suspicions.get(one.caseId) ?? []) ?? []);
-  return { panel, findings: findings.sort(mostSuspectFirst) };
+  const findings: Finding[] = [];
+  const votes: Votes = { cases: cases.map(({ caseId }) => caseId), ...patterns, fixed: [] };
+  for (const one of ranked) {
+    const finding = findingOf(one, suspicions.get(one.caseId) ?? []);
+    if (finding) findings.push(finding);
+    if (finding && finding.score !== one.score) votes.fixed.push(one.caseId);
+  }
+  return { panel, votes, findings: findings.sort(mostSuspectFirst) };
 }
 
 function findingOf(

@@ -28,6 +28,7 @@ import { planHash, provisionalSnapshot } from "../../dataset/integrity.ts";
 import { hasDraws, surveyOf } from "../../dataset/sampling.ts";
 import {
   closesDispute,
+  findingsAsTheyStood,
   newestAudit,
   planApproval,
   readRecords,
@@ -252,17 +253,12 @@ async function settledDisputes(
   });
   const stepsByStatement = groupBy(firstSteps, ({ statement }) => statement);
 
-  const settled: Dispute[] = [];
+  const wanted = statements.flatMap(({ id, subjects }) => {
+    const steps = stepsByStatement.get(id);
+    const cases = steps?.map(({ case: caseId, before }) => ({ caseId, caseHash: before }));
+    return cases ? subjects.map((environmentHash) => ({ environmentHash, cases })) : [];
+  });
   const terms = await currentTerms(workspace, dataset);
-  for (const { id, subjects } of statements) {
-    const before = new Set(stepsByStatement.get(id)?.map((step) => step.before));
-    for (const environmentHash of before.size > 0 ? subjects : []) {
-      const audit = await newestAudit(workspace, dataset.name, name, { environmentHash, terms });
-      for (const finding of audit?.findings ?? []) {
-        if (before.has(finding.caseHash))
-          settled.push({ ...finding, environment: name, state: "resolved" });
-      }
-    }
-  }
-  return settled;
+  const findings = await findingsAsTheyStood(workspace, dataset.name, name, terms, wanted);
+  return findings.map((finding) => ({ ...finding, environment: name, state: "resolved" }));
 }

@@ -1,5 +1,6 @@
 import type { AnswerGroup } from "../../../schemas/audit.ts";
 import type { Gates } from "../../../schemas/plan.ts";
+import { aboutPeers } from "../../base/records.ts";
 import { plural, sum } from "../../base/values.ts";
 import { isForKey, isRival } from "./ranking/ballots.ts";
 import type { RankedCase, Suspicion } from "./suspicion.ts";
@@ -10,8 +11,6 @@ const MAJORITY = 0.666;
 /** Up to this many cases, people can afford to read what a smaller majority doubts. */
 const SMALL_ENVIRONMENT = 200;
 const LIKELIER_THAN_NOT = 0.5;
-/** From here, the reason says that a case's peers count against it. */
-const NOTABLE_BASE_RATE = 0.1;
 
 /** The rejected answer that most calls the truth into doubt, if there is any. */
 export function rejectedAnswer(
@@ -71,11 +70,4 @@ function explain(group: AnswerGroup, groups: readonly AnswerGroup[], ranked: Ran
   const families = plural(group.families.length, "family", "families");
   const answer = `${JSON.stringify(group.answer)}${group.wordings ? " or the like" : ""}`;
   return `${group.runs} of ${plural(total, "run")}, from ${families}, answered ${answer}, which the truth rejects; ${passed === 0 ? "none" : passed} passed${aboutPeers(ranked)}.`;
-}
-
-function aboutPeers({ baseRate, content: { type } }: RankedCase): string {
-  if (baseRate < NOTABLE_BASE_RATE) return "";
-  const peers =
-    type === undefined ? "the cases around it" : `cases of type ${JSON.stringify(type)}`;
-  return `, and about ${Math.round(baseRate * 100)}% of ${peers} look wrong`;
 }

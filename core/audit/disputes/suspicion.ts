@@ -1,6 +1,6 @@
 import type { AnswerGroup, Finding } from "../../../schemas/audit.ts";
 import type { Case } from "../../../schemas/case.ts";
-import type { Doubt } from "./ranking/rank.ts";
+import type { Doubt } from "../../base/records.ts";
 
 /** One reason to doubt a case's truth. */
 export type Suspicion = Pick<Finding, "kind" | "score" | "reason" | "raised">;

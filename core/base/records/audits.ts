@@ -1,100 +1,127 @@
-import { join } from "node:path";
-import { Audit } from "../../../schemas/audit.ts";
+import type { Audit, AuditChanges, Finding } from "../../../schemas/audit.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import { listFolder } from "../system/files.ts";
-import { sha256, shortHash } from "../system/hash.ts";
-import { parseJsonAs } from "../system/json.ts";
-import { recordsPath } from "../workspace/layout.ts";
-import { readWorkspaceText, writeWorkspaceFile, type Workspace } from "../workspace/workspace.ts";
-import { unsealRecord } from "./sealed-values.ts";
+import { unique } from "../system/collections.ts";
+import { sha256 } from "../system/hash.ts";
+import { writeWorkspaceFile, type Workspace } from "../workspace/workspace.ts";
+import { nextName, openAuditFolder, type AuditFolder, type Link } from "./audits/chain.ts";
+import { changesBetween } from "./audits/changes.ts";
+import { earlierFindings, type EarlierCases } from "./audits/earlier-findings.ts";
+import { auditAt, intactChain, type WrittenAudit } from "./audits/read.ts";
+import { unseal, valuesBesideEvidence } from "./sealed-values.ts";
+
+/** Changes up to this size are always recorded as such. */
+const SMALL_CHANGE = 16 * 1024;
 
 export interface RecordedAudit extends Audit {
   id: Hash;
 }
 
-interface AuditFile {
-  path: string;
-  sequence: number;
-  /** The starts of the environment's hash and of the record's own. */
-  environmentHash: string;
-  id: string;
-}
+type State = Pick<Audit, "environmentHash" | "terms">;
 
-/** Newest first. The names carry enough to pick a record without reading the rest. */
-async function listAudits(
-  workspace: Workspace,
-  dataset: string,
-  environment: string,
-): Promise<AuditFile[]> {
-  const folder = recordsPath(dataset, "audits", environment);
-  return (await listFolder(join(workspace.root, folder)))
-    .flatMap(({ name }) => {
-      const [, sequence, environmentHash, id] =
-        /^(\d+)-([0-9a-f]{12})-([0-9a-f]{12})\.json$/.exec(name) ?? [];
-      return environmentHash && id
-        ? [{ path: `${folder}/${name}`, sequence: Number(sequence), environmentHash, id }]
-        : [];
-    })
-    .sort((left, right) => right.sequence - left.sequence || right.id.localeCompare(left.id));
-}
-
-/** An edited record no longer matches its name, and is passed over. */
-async function readIntact(
-  workspace: Workspace,
-  file: AuditFile,
-): Promise<{ id: Hash; text: string } | undefined> {
-  const text = await readWorkspaceText(workspace, file.path);
-  const id = sha256(text);
-  return id.startsWith(file.id) ? { id, text } : undefined;
-}
-
-/** The newest audit of an environment, or the newest of one state of it. */
+/** The newest audit of an environment, or the newest of one state of it. Never change it. */
 export async function newestAudit(
   workspace: Workspace,
   dataset: string,
   environment: string,
-  state?: Pick<Audit, "environmentHash" | "terms">,
+  state?: State,
 ): Promise<RecordedAudit | undefined> {
-  for (const file of await listAudits(workspace, dataset, environment)) {
+  const newest = newestIn(await openAuditFolder(workspace, dataset, environment), state);
+  if (!newest) return undefined;
+  const { id, audit, hasSeals } = newest;
+  return { ...(hasSeals ? await unsealed(workspace, dataset, audit) : audit), id };
+}
+
+/** An edited record no longer matches its name, and is passed over. */
+function newestIn(folder: AuditFolder, state?: State): (WrittenAudit & { link: Link }) | undefined {
+  for (const file of folder.files) {
     if (state && !state.environmentHash.startsWith(file.environmentHash)) continue;
-    const intact = await readIntact(workspace, file);
-    const audit = intact && parseJsonAs(intact.text, Audit);
-    if (!audit) continue;
-    if (!state || (audit.environmentHash === state.environmentHash && audit.terms === state.terms))
-      return { ...(await unsealRecord(workspace, dataset, intact.text, audit)), id: intact.id };
+    const link = folder.read(file);
+    const written = link && auditAt(folder, link);
+    if (!written) continue;
+    const { environmentHash, terms } = written.audit;
+    if (!state || (environmentHash === state.environmentHash && terms === state.terms))
+      return { ...written, link };
   }
   return undefined;
 }
 
+async function unsealed<Data>(workspace: Workspace, dataset: string, data: Data): Promise<Data> {
+  return (await unseal(data, valuesBesideEvidence(workspace, dataset))).data;
+}
+
+/** The findings on some cases in earlier states of their environment, under these terms. */
+export async function findingsAsTheyStood(
+  workspace: Workspace,
+  dataset: string,
+  environment: string,
+  terms: Hash,
+  wanted: readonly EarlierCases[],
+): Promise<Finding[]> {
+  if (wanted.length === 0) return [];
+  const folder = await openAuditFolder(workspace, dataset, environment);
+  return unsealed(workspace, dataset, earlierFindings(folder, terms, wanted));
+}
+
+/** Whether the record is intact, and so is every one that it builds on. */
 export async function hasAudit(
   workspace: Workspace,
   dataset: string,
   environment: string,
   id: Hash,
 ): Promise<boolean> {
-  for (const file of await listAudits(workspace, dataset, environment)) {
-    if (id.startsWith(file.id) && (await readIntact(workspace, file))?.id === id) return true;
-  }
-  return false;
+  const folder = await openAuditFolder(workspace, dataset, environment);
+  const link = folder.find(id);
+  return link !== undefined && !folder.chainTo(link).lost;
 }
 
+/** The files that these audits are read from. */
+export async function auditPaths(
+  workspace: Workspace,
+  dataset: string,
+  environment: string,
+  ids: readonly Hash[],
+): Promise<string[]> {
+  const folder = await openAuditFolder(workspace, dataset, environment);
+  const newest = ids.flatMap((id) => folder.find(id) ?? []);
+  return unique(newest.flatMap((link) => intactChain(folder, link)).map(({ path }) => path));
+}
+
+/** Records what changed since the newest audit, or the whole audit if most of it did. */
 export async function writeAudit(workspace: Workspace, audit: Audit): Promise<RecordedAudit> {
-  const text = formatAudit(audit);
+  const folder = await openAuditFolder(workspace, audit.dataset, audit.environment);
+  const text = asChanges(folder, audit) ?? formatAudit(audit);
   const id = sha256(text);
-  const [newest] = await listAudits(workspace, audit.dataset, audit.environment);
-  const sequence = String((newest?.sequence ?? 0) + 1).padStart(4, "0");
-  const name = `${sequence}-${shortHash(audit.environmentHash)}-${shortHash(id)}.json`;
-  await writeWorkspaceFile(
-    workspace,
-    recordsPath(audit.dataset, "audits", audit.environment, name),
-    text,
-  );
+  const path = `${folder.path}/${nextName(folder, audit.environmentHash, id)}`;
+  await writeWorkspaceFile(workspace, path, text);
   return { ...audit, id };
 }
 
-/** One finding on each line: small, and easy to search and to compare. */
-function formatAudit({ tasks = [], findings, ...summary }: Audit): string {
-  const lines = findings.map((finding) => `\n    ${JSON.stringify(finding)}`);
-  const head = JSON.stringify(summary, null, 2).slice(0, -2);
-  return `${head},\n  "tasks": ${JSON.stringify(tasks)},\n  "findings": [${lines.join(",")}\n  ]\n}\n`;
+function asChanges(folder: AuditFolder, audit: Audit): string | undefined {
+  const base = newestIn(folder);
+  const changes = base && changesBetween(base.id, base.audit, audit);
+  if (!changes) return undefined;
+  const [whole = base.link] = intactChain(folder, base.link);
+  const text = formatChanges(changes);
+  return text.length <= Math.max(SMALL_CHANGE, whole.bytes.length / 2) ? text : undefined;
+}
+
+function formatAudit({ tasks = [], votes, findings, ...summary }: Audit): string {
+  return format(summary, { tasks, ...(votes && { votes }) }, { findings });
+}
+
+function formatChanges({ edits, removed, superseded, findings, ...head }: AuditChanges): string {
+  return format(head, { removed }, { edits, superseded, findings });
+}
+
+/** One item of each list on a line: small, and easy to search and to compare. */
+function format(head: object, oneLiners: object, lists: Record<string, object[]>): string {
+  const members = [
+    JSON.stringify(head, null, 2).slice(0, -2),
+    ...Object.entries(oneLiners).map(([name, value]) => `  "${name}": ${JSON.stringify(value)}`),
+    ...Object.entries(lists).map(
+      ([name, items]) =>
+        `  "${name}": [${items.map((item) => `\n    ${JSON.stringify(item)}`).join(",")}\n  ]`,
+    ),
+  ];
+  return `${members.join(",\n")}\n}\n`;
 }

@@ -7,6 +7,7 @@ import { recordedAudit } from "../../audit/disputes.ts";
 import { environmentNamed, type Dataset } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import {
+  auditPaths,
   listStatements,
   newestAudit,
   RETIREMENTS_FOLDER,
@@ -18,12 +19,11 @@ import { countedVariants, loadOrdered } from "../../running/runs.ts";
 import { getBytes, getJson, putJson } from "../../base/store.ts";
 import { mapConcurrently, unique } from "../../base/values.ts";
 import { listFolder, unlessMissing } from "../../base/system.ts";
-import { sha256, shortHash } from "../../base/data.ts";
+import { sha256 } from "../../base/data.ts";
 import {
   datasetPath,
   judgePath,
   readSettings,
-  recordsPath,
   SETTINGS_FILE,
   SIGNERS_FILE,
   type Workspace,
@@ -52,7 +52,7 @@ export async function packDatasetKit(
     ...(await pathsIn(workspace, REVOCATIONS_FOLDER)),
     ...statements.flatMap(({ path }) => [path, `${path}.sig`]),
     ...(judge ? [judgePath(judge.name)] : []),
-    ...(auditsOf === undefined ? [] : await auditPaths(workspace, dataset, auditsOf)),
+    ...(auditsOf === undefined ? [] : await auditsToBuildOn(workspace, dataset, auditsOf)),
   ];
   const files = await readPresent(workspace, paths);
   // The records in a kit are read as they are here, so the values behind their seals go along.
@@ -111,14 +111,20 @@ async function filesOf(
 }
 
 /** A new audit builds on two at most: the newest, and the newest of the environment as it is. */
-async function auditPaths(workspace: Workspace, dataset: Dataset, name: string): Promise<string[]> {
+async function auditsToBuildOn(
+  workspace: Workspace,
+  dataset: Dataset,
+  name: string,
+): Promise<string[]> {
   const audits = [
     await newestAudit(workspace, dataset.name, name),
     await recordedAudit(workspace, dataset, environmentNamed(dataset, name)),
   ];
-  const paths = await pathsIn(workspace, recordsPath(dataset.name, "audits", name));
-  return paths.filter((path) =>
-    audits.some((it) => it && path.endsWith(`${shortHash(it.id)}.json`)),
+  return auditPaths(
+    workspace,
+    dataset.name,
+    name,
+    audits.flatMap((it) => it?.id ?? []),
   );
 }
 

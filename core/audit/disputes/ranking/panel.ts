@@ -1,24 +1,22 @@
 import type { Coverage, Panel } from "../../../../schemas/audit.ts";
+import { WRONG_ANSWERS } from "../../../base/records.ts";
 import { groupBy, mean, sum } from "../../../base/values.ts";
 import type { Ballot } from "./ballots.ts";
 
 /** What is assumed until the runs show otherwise. Every environment starts from the same. */
-export const ASSUMED = { accuracy: 0.75, correlation: 0.5, sameMistake: 0.6, wrongKeys: 0.05 };
-
-/** The wrong answers that a task is taken to invite. Where no run passes, it hardly matters. */
-export const WRONG_ANSWERS = 3;
+const ASSUMED = { accuracy: 0.75, correlation: 0.5, sameMistake: 0.6 };
 
 /** An assumption weighs as much as this many cases. */
 const ASSUMED_CASES = 20;
 
-export interface Tally {
+interface Tally {
   total: number;
   count: number;
 }
 
 /** A mean, drawn towards what was assumed: far for a few cases, and hardly at all for many. */
-export function shrunk({ total, count }: Tally, assumed: number, cases = ASSUMED_CASES): number {
-  return (total + cases * assumed) / (count + cases);
+function shrunk({ total, count }: Tally, assumed: number): number {
+  return (total + ASSUMED_CASES * assumed) / (count + ASSUMED_CASES);
 }
 
 // What the runs show about the variants: how often each is right, and how alike they err.

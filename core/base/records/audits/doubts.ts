@@ -1,0 +1,74 @@
+// One correction moves every score a little, so a record of changes holds votes instead of scores.
+// That makes this arithmetic a part of its format: other results need another version of it.
+import { CaseVotes, type Finding, type Panel, type Votes } from "../../../../schemas/audit.ts";
+import { baseRates, posterior } from "./base-rates.ts";
+import { evidenceUnder } from "./evidence.ts";
+
+/** Enough to keep different evidence apart, and too few to show a machine's last bits. */
+const DIGITS = 8;
+/** From here, a reason says that a case's peers count against it. */
+const NOTABLE_BASE_RATE = 0.1;
+/** How the reason for a rejected answer ends. */
+const REASON_END =
+  /(; (?:none|\d+) passed)(?:, and about \d+% of (the cases around it|cases of type "(?:[^"\\]|\\.)*") look wrong)?\.$/;
+
+export type Patterns = Pick<Votes, "patterns" | "patternOf">;
+
+export interface Doubt {
+  /** The chance that the case's truth is wrong. */
+  score: number;
+  /** The same chance, from its peers alone. */
+  baseRate: number;
+  /** The type that its peers share. */
+  type: string | null;
+}
+
+export function precise(number: number): number {
+  return Number(number.toPrecision(DIGITS));
+}
+
+/** Takes each case's `CaseVotes` as JSON. Most cases share theirs with many. */
+export function patternsOf(votes: Iterable<string>): Patterns {
+  const places = new Map<string, number>();
+  const patternOf = Array.from(votes, (pattern) => {
+    if (!places.has(pattern)) places.set(pattern, places.size);
+    return places.get(pattern) ?? 0;
+  });
+  return { patterns: [...places.keys()], patternOf };
+}
+
+export function readPattern(pattern: string): CaseVotes {
+  return CaseVotes.parse(JSON.parse(pattern));
+}
+
+/** In the order of the cases. Each is as doubtful as its most doubtful criterion. */
+export function doubtsOf({ patterns, patternOf }: Patterns, panel: Panel): Doubt[] {
+  const evidenceOf = evidenceUnder(panel);
+  const weighed = patterns.map((pattern) => {
+    const [type, ballots] = readPattern(pattern);
+    return { type, evidence: Math.max(0, ...ballots.map(evidenceOf)) };
+  });
+  const types = patternOf.map((place) => weighed[place]?.type ?? null);
+  const evidence = Float64Array.from(patternOf, (place) => weighed[place]?.evidence ?? 0);
+  const rates = baseRates(types, evidence);
+  return types.map((type, at) => {
+    const baseRate = rates[at] ?? 0;
+    return { score: precise(posterior(baseRate, evidence[at] ?? 0)), baseRate, type };
+  });
+}
+
+/** `peers` is their name in an earlier reason, where it may be sealed. */
+export function aboutPeers({ baseRate, type }: Doubt, peers?: string): string {
+  if (baseRate < NOTABLE_BASE_RATE) return "";
+  peers ??= type === null ? "the cases around it" : `cases of type ${JSON.stringify(type)}`;
+  return `, and about ${Math.round(baseRate * 100)}% of ${peers} look wrong`;
+}
+
+/** A finding as it reads under another doubt. */
+export function reranked(finding: Finding, doubt: Doubt): Finding {
+  const end = finding.kind === "rejected-answer" ? REASON_END.exec(finding.reason) : null;
+  const [was = "", passed = "", peers] = end ?? [];
+  const now = end ? `${passed}${aboutPeers(doubt, peers)}.` : "";
+  const reason = now === was ? finding.reason : finding.reason.slice(0, -was.length) + now;
+  return { ...finding, score: doubt.score, reason };
+}

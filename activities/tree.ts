@@ -3,6 +3,7 @@ import {
   acceptStatement,
   fileAudit,
   gatherFacts,
+  isDraftValid,
   packDatasetKit,
   packJudgeKit,
   pendingWorkOf,
@@ -10,9 +11,7 @@ import {
   type CheckpointKind,
 } from "../core/pipeline/certifying.ts";
 import { environmentNamed } from "../core/dataset/cases.ts";
-import { validateEvidence, type KeptDatasets } from "../core/grading/datasets.ts";
-import { withEvidence } from "../core/environments/evidence.ts";
-import { requireFingerprinted } from "../core/environments/fingerprints.ts";
+import type { KeptDatasets } from "../core/grading/datasets.ts";
 import { keepSnapshot, takeSnapshot } from "../core/dataset/integrity.ts";
 import { planBatches, shrinkingBatches } from "../core/running/runs.ts";
 import { getJson, putJson } from "../core/base/store.ts";
@@ -73,13 +72,7 @@ export function treeActivities(
 
     async validateDraft(ref) {
       const dataset = await datasets.openApproved(ref);
-      const environment = environmentNamed(dataset, ref.environment);
-      const { problems } = await withEvidence(workspace, (evidence) =>
-        validateEvidence(evidence, dataset, environment),
-      );
-      if (environment.problems.length + problems.length > 0) return false;
-      await requireFingerprinted(workspace, dataset, [environment]);
-      return true;
+      return isDraftValid(workspace, dataset, environmentNamed(dataset, ref.environment));
     },
 
     async draftCases(ref) {

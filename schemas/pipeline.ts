@@ -1,11 +1,20 @@
 // What workflows, activities and their callers say to each other. Anything large is a hash.
 import { z } from "zod";
 import type { Failure } from "./error.ts";
-import type { Hash } from "./primitives.ts";
-import type { Destination, Stage } from "./standing.ts";
+import { FormatVersion, type Hash } from "./primitives.ts";
+import { Destination, type Stage } from "./standing.ts";
 
 export const SignedText = z.object({ text: z.string(), signature: z.string() });
 export type SignedText = z.infer<typeof SignedText>;
+
+/** .groundseal/signatures/D/HASH.json: a signature that a command has begun to record. */
+export const NotedSubmission = z.object({
+  version: FormatVersion,
+  kind: z.enum(["plan", "certificate", "pin", "rejection"]),
+  signed: SignedText,
+  destination: Destination.optional(),
+});
+export type NotedSubmission = z.infer<typeof NotedSubmission>;
 
 export interface DatasetVersion {
   dataset: string;

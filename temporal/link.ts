@@ -1,10 +1,11 @@
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "@temporalio/client";
 import { openLog, tryLock, type Lock } from "../core/base/system.ts";
 import { readSettings, type Workspace } from "../core/base/workspace.ts";
 import type { Duties, RunningWorker } from "../worker.ts";
 import { connectTemporal } from "./connect.ts";
+import { endOvertaken } from "./overtaken.ts";
+import { workerLockFile } from "./server/files.ts";
 import { watchDisk } from "./server/full-disk.ts";
 
 export interface Listener {
@@ -47,15 +48,20 @@ export async function openLink(
     connectTemporal({ stateFolder, settings, log: openLog(stateFolder), onNotice }),
     import("../worker.ts"),
   ]);
-  const lockFile = join(stateFolder, "locks", "worker");
+  const lockFile = workerLockFile(stateFolder);
   let lock: Lock | undefined;
   let isStanding = false;
   let starting: Promise<RunningWorker> | undefined;
 
+  async function startWorking(): Promise<RunningWorker> {
+    if (session.isLocal) await endOvertaken(workspace, session.client);
+    return startWorker(workspace, session, onProgress, duties);
+  }
+
   function workerIfFree(): Promise<RunningWorker> | undefined {
     // A standing worker shares the lock, and must not shut itself out by taking all of it.
     if (!isStanding) lock ??= tryLock(lockFile);
-    return lock && (starting ??= startWorker(workspace, session, onProgress, duties));
+    return lock && (starting ??= startWorking());
   }
 
   async function workUntil(signal: AbortSignal, isQuiet = false): Promise<never> {
@@ -86,7 +92,7 @@ export async function openLink(
         if (signal.aborted) return;
         await sleep(TAKEOVER_MILLISECONDS);
       }
-      const worker = await (starting ??= startWorker(workspace, session, onProgress, duties));
+      const worker = await (starting ??= startWorking());
       onReady();
       const stop = (): void => void worker.stop();
       if (signal.aborted) stop();

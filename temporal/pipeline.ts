@@ -1,12 +1,14 @@
 import {
   currentFacts,
   deriveStanding,
+  finishSubmissions,
   gatherFacts,
   prepareReview,
   refuseIgnoredFiles,
   requireEvidenceAsSigned,
   signReview,
   situationOf,
+  submitStatement,
   type CertificateRequest,
   type CheckpointRequest,
   type RejectionRequest,
@@ -28,7 +30,7 @@ import type { Workspace } from "../core/base/workspace.ts";
 import { Grading } from "../schemas/grading.ts";
 import type { JudgeTest } from "../schemas/judge-test.ts";
 import type { Outcome } from "../schemas/outcome.ts";
-import type { Judged, JudgeOrder, Reply, Signature } from "../schemas/pipeline.ts";
+import type { Judged, JudgeOrder, Reply, SignedText } from "../schemas/pipeline.ts";
 import { Publication } from "../schemas/publication.ts";
 import type { RunsMade } from "../schemas/running.ts";
 import type { PushWaiver } from "../schemas/secrets.ts";
@@ -37,6 +39,7 @@ import { withRunProgress } from "./run-progress.ts";
 import type { Listener } from "./link.ts";
 import { linkOnDemand, type LinkSource } from "./link-source.ts";
 import { runDataset, type RunOptions } from "./run.ts";
+import { advanceWithoutServer, hasNoServer } from "./without-server.ts";
 
 export interface SigningOptions {
   /** By default, git's `user.email` with the key that the commands would use. */
@@ -95,21 +98,38 @@ export function openPipeline(
     signature?: Submitted,
     isQuiet = false,
   ): Promise<Reply> {
-    const { dataset, standing } = situation;
+    // A certificate or a rejection need not wait for work that another process is doing.
+    const isAside = signature?.kind === "certificate" || signature?.kind === "rejection";
+    const { dataset } = situation;
+    await finishSubmissions(workspace, dataset.name);
+    if (!signature || !(await hasNoServer(workspace)))
+      return sendToWorkflow(situation, signature, { isAside, isQuiet });
+
+    await keepSnapshot(await workspace.store(), dataset.snapshot);
+    await submitStatement(workspace, { dataset: dataset.name, ...signature });
+    const reply = await advanceWithoutServer(workspace, situation, { ...listener, isAside });
+    return reply ?? sendToWorkflow(situation, undefined, { isAside, isQuiet });
+  }
+
+  async function sendToWorkflow(
+    { dataset, standing }: Situation,
+    signature: Submitted | undefined,
+    { isAside, isQuiet }: { isAside: boolean; isQuiet: boolean },
+  ): Promise<Reply> {
+    const store = await workspace.store();
     const [link, { sendUpdate }, { advance, CHECKPOINTS }] = await Promise.all([
       connect(),
       import("./send.ts"),
       import("../workflows/messages.ts"),
-      workspace.store().then((store) => keepSnapshot(store, dataset.snapshot)),
+      keepSnapshot(store, dataset.snapshot),
     ]);
     const target = { dataset: dataset.name, version: standing.version };
-    // A certificate or a rejection need not wait for work that another process is doing.
-    const isAside = signature?.kind === "certificate" || signature?.kind === "rejection";
     const request = { snapshot: standing.hash, waits: (await link.tryToWork()) || !isAside };
     const reply = signature
       ? sendUpdate(link.client, workspace, target, CHECKPOINTS[signature.kind], {
           ...request,
-          ...signature.message,
+          statement: await putJson(store, signature.signed),
+          destination: signature.destination,
         })
       : sendUpdate(link.client, workspace, target, advance, request);
     return link.seeThrough(reply, { isQuiet });
@@ -163,13 +183,9 @@ export function openPipeline(
     const review = await prepareReview(workspace, situation, request);
     await request.confirm?.(review);
     const signed = await signReview(workspace, signer, review);
-    const statement = await putJson(await workspace.store(), signed);
     const destination =
       request.kind === "pin" ? { branch: request.branch, remote: request.remote } : undefined;
-    const outcome = await move(situation, {
-      kind: request.kind,
-      message: { statement, destination },
-    });
+    const outcome = await move(situation, { kind: request.kind, signed, destination });
     const warnings = review.kind === "pin" ? review.secrets.map(secretProblem) : [];
     return warnings.length > 0 ? { ...outcome, warnings } : outcome;
   }
@@ -207,7 +223,8 @@ export function openPipeline(
 
 interface Submitted {
   kind: CheckpointRequest["kind"];
-  message: Pick<Signature, "statement" | "destination">;
+  signed: SignedText;
+  destination: Destination | undefined;
 }
 
 /** A variant or judge that cannot be used must not be left out of an audit in silence. */

@@ -72,6 +72,17 @@ export function executeJudgeTest(
   return execute(client, workspace, "judgeTest", judgeTestIdOf(workspace, order), order);
 }
 
+/** Ends a workflow with its children, if it is running. The next request starts it afresh. */
+export function endWorkflow(client: Client, workflowId: string): Promise<void> {
+  return persistently(client, workflowId, async () => {
+    try {
+      await client.workflow.getHandle(workflowId).terminate("A command went on without it.");
+    } catch (error) {
+      if (!(error instanceof WorkflowNotFoundError)) throw error;
+    }
+  });
+}
+
 /** Starts a workflow, or joins it, and waits for its end. */
 async function execute<Result>(
   client: Client,

@@ -9,6 +9,7 @@ export {
   type RejectionRequest,
   type Situation,
 } from "./checkpoints/claims.ts";
+export { gradeAndAudit, isDraftValid, isOnlyComputed } from "./checkpoints/computed-work.ts";
 export { judgeAhead, plannedRuns, summarisePlan } from "./checkpoints/plan-summary.ts";
 export {
   changesSinceCertificate,
@@ -19,6 +20,7 @@ export {
   type Review,
 } from "./checkpoints/review.ts";
 export { signReview } from "./checkpoints/sign-review.ts";
+export { finishSubmissions, submitStatement } from "./checkpoints/submissions.ts";
 export { collectAudit, fileAudit } from "./kits/audits.ts";
 export { packDatasetKit, packJudgeKit, withKit } from "./kits/kit.ts";
 export { refuseIgnoredFiles } from "./publishing/contents.ts";

@@ -12,6 +12,8 @@ export interface ServerFiles {
   startLock: string;
   /** Held while a command finds out whether it is the last user. */
   leaveLock: string;
+  /** Holds an empty file named `D@vN` for each workflow that must not be resumed. */
+  overtaken: string;
 }
 
 export function serverFiles(stateFolder: string): ServerFiles {
@@ -27,5 +29,11 @@ export function serverFiles(stateFolder: string): ServerFiles {
     usersLock: join(folder, "users.lock"),
     startLock: join(folder, "start.lock"),
     leaveLock: join(folder, "leave.lock"),
+    overtaken: join(folder, "overtaken"),
   };
+}
+
+/** Held by the one command that does a workspace's work, or shared by its standing workers. */
+export function workerLockFile(stateFolder: string): string {
+  return join(stateFolder, "locks", "worker");
 }

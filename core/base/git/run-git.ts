@@ -54,7 +54,7 @@ export async function tryGit(
     },
   });
   try {
-    const stdout = await client.env(env).raw(args);
+    const stdout = await client.env(env).outputHandler(endWithEmptyChunk).raw(args);
     return { ...result, stdout };
   } catch (error) {
     if (!messageOf(error).includes("ENOENT")) throw gitFailed(args, messageOf(error));
@@ -64,6 +64,11 @@ export async function tryGit(
       "Install it. `groundseal doctor` lists what is needed.",
     );
   }
+}
+
+/** simple-git waits 50 ms for late output from a command that gave none, even once its streams have ended. */
+function endWithEmptyChunk(_command: string, stdout: NodeJS.ReadableStream): void {
+  stdout.once("end", () => stdout.emit("data", Buffer.alloc(0)));
 }
 
 /** What git prints, without the final line break. Throws if it fails. */

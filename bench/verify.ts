@@ -11,12 +11,16 @@ const MEBIBYTES = 1024;
 export const verify: Benchmark = {
   description: "verifying 1 GiB of evidence, against openssl hashing the same files",
   run: async (folder) => [
-    ...(await measure(join(folder, "one"), "1 file", 1)),
-    ...(await measure(join(folder, "many"), "1,024 files", 1024)),
+    ...(await measure(join(folder, "one"), "1 file", { count: 1, atMost: 1.2 })),
+    ...(await measure(join(folder, "many"), "1,024 files", { count: 1024, atMost: 1 })),
   ],
 };
 
-async function measure(folder: string, shape: string, count: number): Promise<Figure[]> {
+async function measure(
+  folder: string,
+  shape: string,
+  { count, atMost }: { count: number; atMost: number },
+): Promise<Figure[]> {
   say(`Pinning 1 GiB in ${shape}…`);
   const cases = Array.from({ length: 100 }, (_, id) => ({ input: `Task ${id}`, expected: "yes" }));
   const workspace = await workspaceWith(folder, cases);
@@ -30,7 +34,7 @@ async function measure(folder: string, shape: string, count: number): Promise<Fi
   return [
     { name: `${shape}: groundseal verify`, value: ours, unit: "s" },
     { name: `${shape}: openssl dgst -sha256`, value: openssl, unit: "s" },
-    { name: `${shape}: ratio`, value: ours / openssl, unit: "×", atMost: 1.2 },
+    { name: `${shape}: ratio`, value: ours / openssl, unit: "×", atMost },
   ];
 }
 

@@ -22,7 +22,7 @@ const PEERS: Peer[] = [
   {
     name: `promptfoo ${PROMPTFOO_VERSION}`,
     grade: gradeWithPromptfoo,
-    targets: { faster: 50, smaller: 5 },
+    targets: { faster: 60, smaller: 5 },
   },
   { name: `Inspect AI ${INSPECT_VERSION}`, grade: gradeWithInspect, targets: { faster: 10 } },
 ];

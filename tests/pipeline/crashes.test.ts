@@ -87,8 +87,23 @@ test.concurrent(
   async (context) => {
     const site = await crashSite(context);
     const end = await journey(site, async ({ args, after }) => {
+      await site.leaveServerRecord();
       expect(await site.launch(args, { after, victim: "itself" }).ended).toBe("SIGKILL");
       expect(site.servers()).toHaveLength(1);
+      await site.command((pipeline) => pipeline.start("quiz"));
+    });
+    expect(end).toEqual(await calmEnd(context));
+  },
+);
+
+test.concurrent(
+  "after kill -9 of a command that signs with no server, `start` carries on",
+  { tags: "long" },
+  async (context) => {
+    const site = await crashSite(context);
+    const end = await journey(site, async ({ args, after }) => {
+      expect(await site.launch(args, { after, victim: "itself" }).ended).toBe("SIGKILL");
+      expect(site.servers()).toHaveLength(args[0] === "start" ? 1 : 0);
       await site.command((pipeline) => pipeline.start("quiz"));
     });
     expect(end).toEqual(await calmEnd(context));
@@ -115,6 +130,7 @@ test.concurrent(
   async (context) => {
     const site = await crashSite(context);
     const end = await journey(site, async ({ args, after }) => {
+      await site.leaveServerRecord();
       const command = site.launch(args, { after, victim: "server" });
       expect([await command.ended, command.said()]).toEqual([
         0,
@@ -131,6 +147,7 @@ test.concurrent(
   async (context) => {
     const site = await crashSite(context);
     const end = await journey(site, async ({ args, after }) => {
+      await site.leaveServerRecord();
       expect(await site.launch(args, { after, victim: "itself" }).ended).toBe("SIGKILL");
       await rm(join(site.root, ".groundseal/temporal.db"));
       await site.command((pipeline) => pipeline.start("quiz"));
@@ -156,6 +173,7 @@ test.concurrent(
 test.concurrent("Ctrl-C in the middle of the work leaves no process", async (context) => {
   const site = await crashSite(context);
   const crash = { after: /\/plan-\w+\.json$/, victim: "itself", signal: "SIGINT" } as const;
+  await site.leaveServerRecord();
   expect(await site.launch(["approve", "plan", "quiz", "--yes"], crash).ended).toBe("SIGINT");
   expect(site.servers()).toEqual([]);
   expect((await site.command((pipeline) => pipeline.start("quiz"))).stage).toBe("certify");

@@ -64,6 +64,8 @@ export async function crashSite({ onTestFinished }: Pick<TestContext, "onTestFin
     ...place,
     servers,
     launch,
+    /** As after a crash, which sends the next signature through Temporal whatever follows it. */
+    leaveServerRecord: () => place.write(".groundseal/temporal/server.json", ""),
     async startWorker(crash?: Crash) {
       const worker = launch(["worker"], crash);
       await Promise.race([once(worker.child.stderr, "data"), worker.ended]);

@@ -2,7 +2,7 @@
 export interface Figure {
   name: string;
   value: number;
-  unit: "s" | "ms" | "MiB" | "×" | "runs" | "events" | "cases" | "%" | "rules" | "";
+  unit: "s" | "ms" | "KiB" | "MiB" | "×" | "runs" | "events" | "cases" | "%" | "rules" | "";
   atMost?: number;
   atLeast?: number;
 }

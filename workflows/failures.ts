@@ -1,5 +1,8 @@
-import { ApplicationFailure } from "@temporalio/workflow";
+import { ActivityFailure, ApplicationFailure, RetryState, TimeoutFailure } from "@temporalio/workflow";
 import type { Failure } from "../schemas/error.ts";
+
+/** Of one activity. Each kill or restart under it uses one up, and a new command begins anew. */
+export const MOST_ATTEMPTS = 10;
 
 /** The form in which one of our errors crosses Temporal. */
 export function wrapFailure(failure: Failure): ApplicationFailure {
@@ -10,7 +13,24 @@ export function wrapFailure(failure: Failure): ApplicationFailure {
 /** One of our errors, from under whatever Temporal wrapped it in. */
 export function unwrapFailure(error: unknown): Failure | undefined {
   if (error instanceof ApplicationFailure && error.details?.[0]) return error.details[0] as Failure;
-  return error instanceof Error ? unwrapFailure(error.cause) : undefined;
+  const inner = error instanceof Error ? unwrapFailure(error.cause) : undefined;
+  return inner ?? (error instanceof ActivityFailure ? givenUp(error) : undefined);
+}
+
+function givenUp({ activityType, retryState, cause }: ActivityFailure): Failure | undefined {
+  if (retryState !== RetryState.MAXIMUM_ATTEMPTS_REACHED) return undefined;
+  const why = causeOfRetry(cause instanceof TimeoutFailure, cause?.message);
+  return {
+    code: "interrupted",
+    message: `The step "${activityType}" was given up after ${MOST_ATTEMPTS} attempts: ${why}.`,
+    hint: "Look at .groundseal/logs/ and the machine's free memory, then repeat the command. No finished work is lost.",
+  };
+}
+
+export function causeOfRetry(hasTimedOut: boolean, message?: string | null): string {
+  return hasTimedOut
+    ? "its worker sent no heartbeat, because it was killed, overloaded or cut off from Temporal"
+    : `its worker stopped${message ? ` (${message})` : ""}`;
 }
 
 export function failureOf(error: unknown): Failure {

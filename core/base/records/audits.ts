@@ -6,15 +6,13 @@ import { writeWorkspaceFile, type Workspace } from "../workspace/workspace.ts";
 import { nextName, openAuditFolder, type AuditFolder, type Link } from "./audits/chain.ts";
 import { changesBetween } from "./audits/changes.ts";
 import { earlierFindings, type EarlierCases } from "./audits/earlier-findings.ts";
-import { auditAt, intactChain, type WrittenAudit } from "./audits/read.ts";
-import { unseal, valuesBesideEvidence } from "./sealed-values.ts";
+import { auditAt, intactChain, keepWritten, type RecordedAudit, type WrittenAudit } from "./audits/read.ts";
+import { SEAL_PREFIX, unseal, valuesBesideEvidence } from "./sealed-values.ts";
 
 /** Changes up to this size are always recorded as such. */
 const SMALL_CHANGE = 16 * 1024;
 
-export interface RecordedAudit extends Audit {
-  id: Hash;
-}
+export type { RecordedAudit };
 
 type State = Pick<Audit, "environmentHash" | "terms">;
 
@@ -26,9 +24,7 @@ export async function newestAudit(
   state?: State,
 ): Promise<RecordedAudit | undefined> {
   const newest = newestIn(await openAuditFolder(workspace, dataset, environment), state);
-  if (!newest) return undefined;
-  const { id, audit, hasSeals } = newest;
-  return { ...(hasSeals ? await unsealed(workspace, dataset, audit) : audit), id };
+  return newest?.hasSeals ? unsealed(workspace, dataset, newest.audit) : newest?.audit;
 }
 
 /** An edited record no longer matches its name, and is passed over. */
@@ -89,16 +85,20 @@ export async function auditPaths(
 /** Records what changed since the newest audit, or the whole audit if most of it did. */
 export async function writeAudit(workspace: Workspace, audit: Audit): Promise<RecordedAudit> {
   const folder = await openAuditFolder(workspace, audit.dataset, audit.environment);
-  const text = asChanges(folder, audit) ?? formatAudit(audit);
+  const changes = asChanges(folder, audit);
+  const text = changes ?? formatAudit(audit);
   const id = sha256(text);
   const path = `${folder.path}/${nextName(folder, audit.environmentHash, id)}`;
   await writeWorkspaceFile(workspace, path, text);
-  return { ...audit, id };
+  const recorded = { ...audit, id };
+  const hasSeals = text.includes(SEAL_PREFIX) || (!!changes && !!newestIn(folder)?.hasSeals);
+  keepWritten(folder, { audit: recorded, hasSeals }, !changes);
+  return recorded;
 }
 
 function asChanges(folder: AuditFolder, audit: Audit): string | undefined {
   const base = newestIn(folder);
-  const changes = base && changesBetween(base.id, base.audit, audit);
+  const changes = base && changesBetween(base.link.id, base.audit, audit);
   if (!changes) return undefined;
   const [whole = base.link] = intactChain(folder, base.link);
   const text = formatChanges(changes);

@@ -12,9 +12,11 @@ const Edited = Audit.omit({ environmentHash: true, terms: true, findings: true }
     votes: Votes.pick({ cases: true, fixed: true }).extend({ patterns: z.array(z.string()) }),
   });
 
-function editable({ environmentHash, terms, findings, votes, ...rest }: Audit): JsonObject {
+/** A copy, which edits may change. */
+function editable(audit: Audit & { id?: Hash }): JsonObject {
+  const { id, environmentHash, terms, findings, tasks, votes, ...rest } = audit;
   const patterns = votes?.patternOf.map((place) => votes.patterns[place]);
-  return { ...rest, votes: votes && { cases: votes.cases, fixed: votes.fixed, patterns } };
+  return { ...structuredClone(rest), tasks: tasks?.slice(), votes: votes && { cases: votes.cases.slice(), fixed: votes.fixed.slice(), patterns } };
 }
 
 function byCase(findings: readonly Finding[]): Map<string, Finding> {
@@ -41,7 +43,7 @@ function rankerOf({
 export function withChanges(whole: Audit, chain: readonly AuditChanges[]): Audit {
   const newest = chain.at(-1);
   if (!newest) return whole;
-  const edited = structuredClone(editable(whole));
+  const edited = editable(whole);
   const findings = byCase(whole.findings);
   for (const changes of chain) {
     applyEdits(edited, changes.edits);

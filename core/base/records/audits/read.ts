@@ -1,16 +1,20 @@
-import { Audit, AuditChanges } from "../../../../schemas/audit.ts";
+import { z } from "zod";
+import { Audit, AuditChanges, Finding } from "../../../../schemas/audit.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import { GroundsealError, messageOf } from "../../errors.ts";
 import { shortHash } from "../../system/hash.ts";
-import { parseJsonAs } from "../../system/json.ts";
+import { listAt, parseJson, parseJsonAs } from "../../system/json.ts";
 import { SEAL_PREFIX } from "../sealed-values.ts";
 import type { AuditFolder, Link } from "./chain.ts";
 import { withChanges } from "./changes.ts";
 
+export interface RecordedAudit extends Audit {
+  id: Hash;
+}
+
 /** An audit as it is written, with any seals still in it. */
 export interface WrittenAudit {
-  id: Hash;
-  audit: Audit;
+  audit: RecordedAudit;
   hasSeals: boolean;
 }
 
@@ -25,13 +29,13 @@ export function auditAt(folder: AuditFolder, newest: Link): WrittenAudit | undef
   if (!newest.base) return wholeAudit(folder, newest);
   const [first = newest, ...later] = intactChain(folder, newest);
   const last = kept.sums.get(folder.path);
-  if (last?.id === newest.id) return last;
+  if (last?.audit.id === newest.id) return last;
   const whole = wholeAudit(folder, first);
   if (!whole) throw unreadable(first, "it is no audit");
   const chain = later.map(changesIn);
   try {
     const hasSeals = whole.hasSeals || later.some(({ bytes }) => bytes.includes(SEAL_PREFIX));
-    const sum = { id: newest.id, audit: withChanges(whole.audit, chain), hasSeals };
+    const sum = { audit: { ...withChanges(whole.audit, chain), id: newest.id }, hasSeals };
     kept.sums.set(folder.path, sum);
     return sum;
   } catch (error) {
@@ -40,12 +44,38 @@ export function auditAt(folder: AuditFolder, newest: Link): WrittenAudit | undef
 }
 
 function wholeAudit({ path }: AuditFolder, { id, bytes }: Link): WrittenAudit | undefined {
-  if (kept.wholes.get(path)?.id === id) return kept.wholes.get(path);
+  if (kept.wholes.get(path)?.audit.id === id) return kept.wholes.get(path);
   kept.wholes.delete(path);
   kept.sums.delete(path);
-  const audit = parseJsonAs(bytes.toString(), Audit);
-  if (audit) kept.wholes.set(path, { id, audit, hasSeals: bytes.includes(SEAL_PREFIX) });
+  const audit = parseWhole(bytes.toString());
+  if (audit) kept.wholes.set(path, { audit: { ...audit, id }, hasSeals: bytes.includes(SEAL_PREFIX) });
   return kept.wholes.get(path);
+}
+
+const Summary = Audit.extend({ findings: z.array(z.unknown()) });
+let unheardFinding: z.ZodType<Finding> | undefined;
+
+/** Generated code checks findings several times faster, but zod can generate none for a ruling. */
+function parseWhole(text: string): Audit | undefined {
+  const data = parseJson(text);
+  const summary = Summary.safeParse(data).data;
+  unheardFinding ??= z.compile(Finding.extend({ council: z.undefined().optional() }));
+  const findings: Finding[] = [];
+  for (const written of listAt(data, "findings")) {
+    // What passes is kept as it was read, since a copy would double a large audit.
+    const finding = unheardFinding.safeParse(written).success
+      ? (written as Finding)
+      : Finding.safeParse(written).data;
+    if (!finding) return undefined;
+    findings.push(finding);
+  }
+  return summary && { ...summary, findings };
+}
+
+/** Saves reading back what this process has just written. */
+export function keepWritten({ path }: AuditFolder, written: WrittenAudit, isWhole: boolean): void {
+  kept.sums.delete(path);
+  (isWhole ? kept.wholes : kept.sums).set(path, written);
 }
 
 export function changesIn(link: Link): AuditChanges {

@@ -18,7 +18,7 @@ const WRONG_KEY_EVERY = 20;
 const CORRECTIONS = 5;
 
 const APPROVE = ["approve", "plan", DATASET, "--yes"];
-const WAIVER = ["--waive", "disputes,council,sanity", "--reason", "It only measures."];
+const WAIVER = ["--waive", "disputes,audit,sanity", "--reason", "It only measures."];
 const CERTIFY = ["certify", DATASET, "--environment", "default", ...WAIVER, "--yes"];
 
 export const records: Benchmark = {

@@ -109,7 +109,12 @@ function imports(folder: string, cases: number): string[][] {
     const [id, model] = [index % cases, Math.floor(index / cases)];
     const isRight = chance(id, model) < (ACCURACIES[model] ?? 0);
     const offset = isRight ? 0 : 1 + Math.floor(chance(id, model, "wrong") * 3);
-    return { case: id, variant: `model-${model}`, family: `family-${model}`, output: choiceOf(id, offset) };
+    return {
+      case: id,
+      variant: `model-${model}`,
+      family: `family-${model}`,
+      output: choiceOf(id, offset),
+    };
   });
   return [
     ["import", "cases", questions, "--dataset", DATASET, "--check", "choice"],
@@ -143,7 +148,10 @@ async function watched(
 ): Promise<{ seconds: number; mebibytes: number; stderr: string }> {
   const file = join(folder, "peak-memory");
   const start = performance.now();
-  const child = spawn("time", ["--quiet", "--format=%M", `--output=${file}`, ...command], { cwd, env });
+  const child = spawn("time", ["--quiet", "--format=%M", `--output=${file}`, ...command], {
+    cwd,
+    env,
+  });
   let kibibytes = 0;
   const timer = setInterval(() => (kibibytes = Math.max(kibibytes, ...peaksOfServers(cwd))), 500);
   const ended = Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
@@ -156,7 +164,8 @@ async function watched(
 function peaksOfServers(root: string): number[] {
   return readdirSync("/proc").flatMap((pid) => {
     try {
-      if (!/^\d+$/.test(pid) || !readFileSync(`/proc/${pid}/cmdline`, "utf8").includes(root)) return [];
+      if (!/^\d+$/.test(pid) || !readFileSync(`/proc/${pid}/cmdline`, "utf8").includes(root))
+        return [];
       return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0);
     } catch {
       // It has ended meanwhile.

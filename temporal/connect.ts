@@ -1,6 +1,5 @@
 import type { Connection } from "@temporalio/client";
 import type { NativeConnection } from "@temporalio/worker";
-import type { Logger } from "../core/base/system.ts";
 import { lazyConnection } from "./server/client-connection.ts";
 import { configuredEndpoint, connectConfigured } from "./server/configured.ts";
 import { localEndpoint, type Endpoint } from "./server/endpoint.ts";
@@ -14,18 +13,14 @@ export type { TemporalOptions, TemporalSession };
 export async function connectTemporal(options: TemporalOptions): Promise<TemporalSession> {
   const endpoint = await configuredEndpoint(options.settings);
   if (!endpoint) return connectLocal(options);
-  return openSession(await connectConfigured(endpoint), endpoint, options.log);
+  return openSession(await connectConfigured(endpoint), endpoint, options);
 }
 
 async function connectLocal(options: TemporalOptions): Promise<TemporalSession> {
   const lease = await leaseServer(options);
   try {
     const endpoint = localEndpoint(lease.port);
-    const session = await openSession(
-      await lazyConnection(endpoint.options),
-      endpoint,
-      options.log,
-    );
+    const session = await openSession(await lazyConnection(endpoint.options), endpoint, options);
     return { ...session, isLocal: true, close: () => session.close().finally(lease.release) };
   } catch (error) {
     await lease.release();
@@ -36,10 +31,14 @@ async function connectLocal(options: TemporalOptions): Promise<TemporalSession> 
 async function openSession(
   connection: Connection,
   endpoint: Endpoint,
-  log: Logger,
+  { log, onNotice }: TemporalOptions,
 ): Promise<TemporalSession> {
-  const { Client } = await import("@temporalio/client");
+  const [{ Client }, { openRetries }] = await Promise.all([
+    import("@temporalio/client"),
+    import("./retries.ts"),
+  ]);
   const { namespace } = endpoint;
+  const client = new Client({ connection, namespace });
   let native: Promise<NativeConnection> | undefined;
   let closing: Promise<void> | undefined;
 
@@ -54,7 +53,8 @@ async function openSession(
   }
 
   return {
-    client: new Client({ connection, namespace }),
+    client,
+    retries: openRetries(client, log, onNotice),
     namespace,
     isLocal: false,
     workerConnection: () => (native ??= connectWorker(endpoint, log)),

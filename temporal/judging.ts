@@ -15,7 +15,7 @@ export async function fetchVerdicts(
   const link = await connect();
   const stopListening = listener.onInterrupt?.(() => store.cancel(order.dataset));
   try {
-    const judged = await link.seeThrough(executeVerdicts(link.client, workspace, order));
+    const judged = await link.seeThrough(executeVerdicts(link, workspace, order));
     if ((await store.cancellations(order.dataset)).count === order.cancellations) return judged;
     const hint = "The verdicts so far are kept. Repeat the command to get the rest.";
     throw new GroundsealError("interrupted", "The judging was cancelled.", hint);
@@ -32,6 +32,6 @@ export function testJudge(
 ): Promise<JudgeTest> {
   return testLive(workspace, request, async (order) => {
     const [link, { executeJudgeTest }] = await Promise.all([connect(), import("./send.ts")]);
-    await link.seeThrough(executeJudgeTest(link.client, workspace, order));
+    await link.seeThrough(executeJudgeTest(link, workspace, order));
   });
 }

@@ -5,6 +5,7 @@ import { readSettings, type Workspace } from "../core/base/workspace.ts";
 import type { Duties, RunningWorker } from "../worker.ts";
 import { connectTemporal } from "./connect.ts";
 import { endOvertaken } from "./overtaken.ts";
+import type { Retries } from "./retries.ts";
 import { workerLockFile } from "./server/files.ts";
 import { watchDisk } from "./server/full-disk.ts";
 
@@ -22,6 +23,7 @@ export interface Listener {
 /** A connection to Temporal, and a worker whenever no other process has one for the workspace. */
 export interface Link {
   client: Client;
+  retries: Retries;
   /** Becomes the workspace's worker if it has none. False while another process is. */
   tryToWork(): Promise<boolean>;
   /** Waits for `reply`, and takes over if the process that does the work ends first. */
@@ -75,6 +77,7 @@ export async function openLink(
 
   return {
     client: session.client,
+    retries: session.retries,
     tryToWork: async () => (await workerIfFree()) !== undefined,
     async seeThrough(reply, options) {
       const replied = new AbortController();

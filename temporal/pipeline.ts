@@ -126,12 +126,12 @@ export function openPipeline(
     const target = { dataset: dataset.name, version: standing.version };
     const request = { snapshot: standing.hash, waits: (await link.tryToWork()) || !isAside };
     const reply = signature
-      ? sendUpdate(link.client, workspace, target, CHECKPOINTS[signature.kind], {
+      ? sendUpdate(link, workspace, target, CHECKPOINTS[signature.kind], {
           ...request,
           statement: await putJson(store, signature.signed),
           destination: signature.destination,
         })
-      : sendUpdate(link.client, workspace, target, advance, request);
+      : sendUpdate(link, workspace, target, advance, request);
     return link.seeThrough(reply, { isQuiet });
   }
 

@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "@temporalio/client";
+import type { Logger } from "../core/base/system.ts";
 import { groupBy, plural } from "../core/base/values.ts";
 import { causeOfRetry, MOST_ATTEMPTS } from "../workflows/failures.ts";
-import type { TemporalOptions } from "./session.ts";
 
 const LOOK_MILLISECONDS = 2000;
 
 /** Tells the log and the person of each retried activity, once. Nothing here ever fails. */
 export interface Retries {
   /** Those under way in a workflow and its children. Only the server knows their cause. */
-  report(workflowId: string): Promise<void>;
+  report: (workflowId: string) => Promise<void>;
   /** Reports until `work` ends, since the worker that retries may be another process. */
   during<Value>(workflowId: string, work: Promise<Value>): Promise<Value>;
 }
@@ -25,7 +25,8 @@ interface Retry {
 
 export function openRetries(
   client: Client,
-  { log, onNotice }: Pick<TemporalOptions, "log" | "onNotice">,
+  log: Logger,
+  onNotice: (text: string) => void,
 ): Retries {
   const reported = new Set<string>();
 
@@ -66,7 +67,9 @@ function noticeOf({ step, attempt, cause }: Retry): string {
 async function retriesIn(client: Client, workflowId: string): Promise<Retry[]> {
   // A server that does not answer is the concern of whoever waits for the work.
   const described = await client
-    .withDeadline(Date.now() + LOOK_MILLISECONDS, () => client.workflow.getHandle(workflowId).describe())
+    .withDeadline(Date.now() + LOOK_MILLISECONDS, () =>
+      client.workflow.getHandle(workflowId).describe(),
+    )
     .catch(() => undefined);
   if (!described) return [];
   const { runId, raw } = described;

@@ -56,7 +56,7 @@ export async function runDataset(
         keepSnapshot(store, snapshot),
       ]);
       const request = { dataset: name, snapshot: snapshot.hash, variants, rounds, cancellations };
-      await link.seeThrough(executeRuns(link.client, workspace, request), { isQuiet: true });
+      await link.seeThrough(executeRuns(link, workspace, request), { isQuiet: true });
     },
   );
 

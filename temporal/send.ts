@@ -24,19 +24,22 @@ import { REVISION } from "../workflows/messages.ts";
 import type * as workflows from "../workflows/index.ts";
 import { judgeTestIdOf, requestIdOf, taskQueueOf, workflowIdOf } from "./names.ts";
 import { sharedQueuesOf } from "./queues.ts";
+import type { TemporalSession } from "./session.ts";
 
 const ATTEMPTS = 5;
 
+type Caller = Pick<TemporalSession, "client" | "retries">;
+
 /** Sends an Update to a dataset version's workflow, which is started if it is not running. */
 export async function sendUpdate<Message extends Request>(
-  client: Client,
+  caller: Caller,
   workspace: Workspace,
   target: DatasetVersion,
   update: UpdateDefinition<Reply, [Message]>,
   message: Message,
 ): Promise<Reply> {
   const workflowId = workflowIdOf(workspace, target);
-  return persistently(client, workflowId, () =>
+  return watching(caller, workflowId, (client) =>
     client.workflow.executeUpdateWithStart(update, {
       args: [message],
       updateId: randomUUID(),
@@ -49,27 +52,27 @@ export async function sendUpdate<Message extends Request>(
 }
 
 export function executeRuns(
-  client: Client,
+  caller: Caller,
   workspace: Workspace,
   request: RunRequest,
 ): Promise<void> {
-  return execute(client, workspace, "runs", requestIdOf(workspace, "runs", request), request);
+  return execute(caller, workspace, "runs", requestIdOf(workspace, "runs", request), request);
 }
 
 export function executeVerdicts(
-  client: Client,
+  caller: Caller,
   workspace: Workspace,
   order: JudgeOrder,
 ): Promise<Judged> {
-  return execute(client, workspace, "verdicts", requestIdOf(workspace, "verdicts", order), order);
+  return execute(caller, workspace, "verdicts", requestIdOf(workspace, "verdicts", order), order);
 }
 
 export function executeJudgeTest(
-  client: Client,
+  caller: Caller,
   workspace: Workspace,
   order: JudgeTestOrder,
 ): Promise<void> {
-  return execute(client, workspace, "judgeTest", judgeTestIdOf(workspace, order), order);
+  return execute(caller, workspace, "judgeTest", judgeTestIdOf(workspace, order), order);
 }
 
 /** Ends a workflow with its children, if it is running. The next request starts it afresh. */
@@ -85,14 +88,14 @@ export function endWorkflow(client: Client, workflowId: string): Promise<void> {
 
 /** Starts a workflow, or joins it, and waits for its end. */
 async function execute<Result>(
-  client: Client,
+  caller: Caller,
   workspace: Workspace,
   workflow: keyof typeof workflows,
   workflowId: string,
   order: object,
 ): Promise<Result> {
   const args = [order, await sharedQueuesOf(workspace)];
-  return persistently(client, workflowId, () =>
+  return watching(caller, workflowId, (client) =>
     client.workflow.execute<(...args: unknown[]) => Promise<Result>>(workflow, {
       ...startOptions(workspace, workflowId),
       args,
@@ -110,6 +113,17 @@ function startOptions(
     workflowIdConflictPolicy: "USE_EXISTING",
     memo: { revision: REVISION },
   };
+}
+
+function watching<Value>(
+  { client, retries }: Caller,
+  workflowId: string,
+  request: (client: Client) => Promise<Value>,
+): Promise<Value> {
+  return retries.during(
+    workflowId,
+    persistently(client, workflowId, () => request(client)),
+  );
 }
 
 /** The server may be restarted, or the workflow may end, under a request. Repeating one is safe. */

@@ -2,6 +2,7 @@ import type { Client } from "@temporalio/client";
 import type { NativeConnection } from "@temporalio/worker";
 import type { Logger } from "../core/base/system.ts";
 import type { TemporalSettings } from "../schemas/settings.ts";
+import type { Retries } from "./retries.ts";
 
 export interface TemporalPlace {
   stateFolder: string;
@@ -16,6 +17,7 @@ export interface TemporalOptions extends TemporalPlace {
 
 export interface TemporalSession {
   client: Client;
+  retries: Retries;
   namespace: string;
   isLocal: boolean;
   /** One connection for all of this session's workers. Stop them before `close`. */

@@ -8,7 +8,11 @@ import { recordedName } from "./recorded-names.ts";
 const DEFAULTS: ActivityOptions = {
   startToCloseTimeout: "7 days",
   heartbeatTimeout: "10 seconds",
-  retry: { initialInterval: "100 milliseconds", maximumInterval: "5 seconds", maximumAttempts: MOST_ATTEMPTS },
+  retry: {
+    initialInterval: "100 milliseconds",
+    maximumInterval: "5 seconds",
+    maximumAttempts: MOST_ATTEMPTS,
+  },
 };
 
 /** Like Temporal's `proxyActivities`, but each is asked for under its recorded name. */

@@ -1,4 +1,9 @@
-import { ActivityFailure, ApplicationFailure, RetryState, TimeoutFailure } from "@temporalio/workflow";
+import {
+  ActivityFailure,
+  ApplicationFailure,
+  RetryState,
+  TimeoutFailure,
+} from "@temporalio/workflow";
 import type { Failure } from "../schemas/error.ts";
 
 /** Of one activity. Each kill or restart under it uses one up, and a new command begins anew. */

@@ -6,7 +6,13 @@ import { writeWorkspaceFile, type Workspace } from "../workspace/workspace.ts";
 import { nextName, openAuditFolder, type AuditFolder, type Link } from "./audits/chain.ts";
 import { changesBetween } from "./audits/changes.ts";
 import { earlierFindings, type EarlierCases } from "./audits/earlier-findings.ts";
-import { auditAt, intactChain, keepWritten, type RecordedAudit, type WrittenAudit } from "./audits/read.ts";
+import {
+  auditAt,
+  intactChain,
+  keepWritten,
+  type RecordedAudit,
+  type WrittenAudit,
+} from "./audits/read.ts";
 import { SEAL_PREFIX, unseal, valuesBesideEvidence } from "./sealed-values.ts";
 
 /** Changes up to this size are always recorded as such. */

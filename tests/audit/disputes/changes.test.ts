@@ -3,7 +3,12 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { listDisputes } from "../../../core/audit/disputes.ts";
 import { sha256 } from "../../../core/base/data.ts";
-import { findingsAsTheyStood, hasAudit, newestAudit, writeAudit } from "../../../core/base/records.ts";
+import {
+  findingsAsTheyStood,
+  hasAudit,
+  newestAudit,
+  writeAudit,
+} from "../../../core/base/records.ts";
 import { openDataset } from "../../../core/grading/datasets.ts";
 import { packDatasetKit, withKit } from "../../../core/pipeline/kits/kit.ts";
 import { resolveCases } from "../../../core/pipeline/resolving/resolve.ts";
@@ -25,13 +30,21 @@ function sketch(id: number, key = id % 5 === 0 ? "wrong" : "right"): Sketch {
     return { variant, grade: { outcome: answer === key ? "pass" : "fail", answer } as never };
   });
   const criterion =
-    id % 50 === 7 ? { check: "choice", choices: ["x", "y"], expected: "z" } : { check: "exact", expected: key };
+    id % 50 === 7
+      ? { check: "choice", choices: ["x", "y"], expected: "z" }
+      : { check: "exact", expected: key };
   return { id: `q${id}`, type: [undefined, "hunt", 'a "type"'][id % 3], criterion, runs };
 }
 
 function auditOf(sketches: Sketch[]): Audit {
   const hash = sha256(JSON.stringify(sketches));
-  const coverage = { cases: sketches.length, runs: 0, families: [], fewestFamilies: 0, variants: [] };
+  const coverage = {
+    cases: sketches.length,
+    runs: 0,
+    families: [],
+    fewestFamilies: 0,
+    variants: [],
+  };
   return Audit.parse({
     ...{ format: 1, dataset: "quiz", environment: "main", terms: TERMS, coverage },
     ...{ environmentHash: hash, datasetHash: hash, runsDigest: hash },
@@ -132,7 +145,15 @@ test("two clones' corrections merge, stay small, and travel in a kit", async () 
     resolveCases(
       where,
       "quiz",
-      [{ case: id, action: "correct", value: "yes", reason: "Checked.", sources: ["https://example.com"] }],
+      [
+        {
+          case: id,
+          action: "correct",
+          value: "yes",
+          reason: "Checked.",
+          sources: ["https://example.com"],
+        },
+      ],
       { signer },
     );
   await correct(workspace, "10");
@@ -141,7 +162,14 @@ test("two clones' corrections merge, stay small, and travel in a kit", async () 
     await place.git("-C", folder, "add", "--all");
     await place.git("-C", folder, "commit", "--message", "Correct a key");
   }
-  await place.git("-c", "merge.groundseal.driver=git merge-file %A %O %B", "pull", "--no-rebase", "--no-edit", clone.root);
+  await place.git(
+    "-c",
+    "merge.groundseal.driver=git merge-file %A %O %B",
+    "pull",
+    "--no-rebase",
+    "--no-edit",
+    clone.root,
+  );
   const merged = await audit(workspace);
 
   const [, ...later] = await Promise.all((await filesIn(root)).map((it) => readFile(it, "utf8")));
@@ -157,9 +185,13 @@ test("two clones' corrections merge, stay small, and travel in a kit", async () 
   await place.git("commit", "--message", "Audit the merge");
   await place.git("-C", clone.root, "pull", "--ff-only");
   await forget();
-  expect(asJson((await listDisputes(clone, "quiz", { all: true })).disputes)).toEqual(asJson(here.disputes));
+  expect(asJson((await listDisputes(clone, "quiz", { all: true })).disputes)).toEqual(
+    asJson(here.disputes),
+  );
 
-  const kit = await packDatasetKit(workspace, await openDataset(workspace, "quiz"), { auditsOf: "main" });
+  const kit = await packDatasetKit(workspace, await openDataset(workspace, "quiz"), {
+    auditsOf: "main",
+  });
   await forget();
   const inKit = await withKit(workspace, kit, (lent) => newestAudit(lent, "quiz", "main"));
   expect(asJson(inKit)).toEqual(asJson(merged));

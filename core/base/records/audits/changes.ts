@@ -16,7 +16,11 @@ const Edited = Audit.omit({ environmentHash: true, terms: true, findings: true }
 function editable(audit: Audit & { id?: Hash }): JsonObject {
   const { id, environmentHash, terms, findings, tasks, votes, ...rest } = audit;
   const patterns = votes?.patternOf.map((place) => votes.patterns[place]);
-  return { ...structuredClone(rest), tasks: tasks?.slice(), votes: votes && { cases: votes.cases.slice(), fixed: votes.fixed.slice(), patterns } };
+  return {
+    ...structuredClone(rest),
+    tasks: tasks?.slice(),
+    votes: votes && { cases: votes.cases.slice(), fixed: votes.fixed.slice(), patterns },
+  };
 }
 
 function byCase(findings: readonly Finding[]): Map<string, Finding> {

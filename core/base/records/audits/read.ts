@@ -48,7 +48,8 @@ function wholeAudit({ path }: AuditFolder, { id, bytes }: Link): WrittenAudit | 
   kept.wholes.delete(path);
   kept.sums.delete(path);
   const audit = parseWhole(bytes.toString());
-  if (audit) kept.wholes.set(path, { audit: { ...audit, id }, hasSeals: bytes.includes(SEAL_PREFIX) });
+  if (audit)
+    kept.wholes.set(path, { audit: { ...audit, id }, hasSeals: bytes.includes(SEAL_PREFIX) });
   return kept.wholes.get(path);
 }
 

@@ -1,9 +1,4 @@
-import {
-  ActivityFailure,
-  ApplicationFailure,
-  RetryState,
-  TimeoutFailure,
-} from "@temporalio/workflow";
+import { ActivityFailure, ApplicationFailure, TimeoutFailure } from "@temporalio/workflow";
 import type { Failure } from "../schemas/error.ts";
 
 /** Of one activity. Each kill or restart under it uses one up, and a new command begins anew. */
@@ -23,7 +18,7 @@ export function unwrapFailure(error: unknown): Failure | undefined {
 }
 
 function givenUp({ activityType, retryState, cause }: ActivityFailure): Failure | undefined {
-  if (retryState !== RetryState.MAXIMUM_ATTEMPTS_REACHED) return undefined;
+  if (retryState !== "MAXIMUM_ATTEMPTS_REACHED") return undefined;
   const why = causeOfRetry(cause instanceof TimeoutFailure, cause?.message);
   return {
     code: "interrupted",

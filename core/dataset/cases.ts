@@ -35,6 +35,7 @@ export {
   type VerifiedDataset,
 } from "./loading/dataset.ts";
 export { findEvidenceFiles, serverFiles } from "./loading/evidence-files.ts";
+export { surroundingsOf, type LastReading } from "./loading/last-reading.ts";
 export { readDataset, taskOf } from "./loading/read-dataset.ts";
 export {
   asWritten,

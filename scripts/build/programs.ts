@@ -2,6 +2,7 @@ import { chmod, mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { build } from "rolldown";
 import { listFolder } from "../../core/base/system/files.ts";
+import { sha256 } from "../../core/base/system/hash.ts";
 import { packageFile } from "../../core/base/system/package-files.ts";
 import { inlinedLicences, isExternal } from "./inlined.ts";
 
@@ -12,6 +13,8 @@ export interface Entry {
 }
 
 const DIST = packageFile("dist");
+/** As core/base/system/code-identity.ts has it. */
+const BUNDLE_PLACEHOLDER = "the hash of the bundle";
 const CHUNK_NAME = /-[A-Z\d]{8}\.js$/i;
 
 /**
@@ -41,7 +44,9 @@ export async function buildPrograms(entries: Entry[]): Promise<void> {
   const commands = entries.filter((entry) => entry.isCommand).map(({ name }) => `${name}.js`);
   await mkdir(DIST, { recursive: true });
   await writeFile(join(DIST, "package.json"), '{ "type": "commonjs" }\n');
-  for (const { fileName, code } of chunks) {
+  const bundleHash = sha256(chunks.map(({ code }) => sha256(code)).join());
+  for (const { fileName, code: unnamed } of chunks) {
+    const code = unnamed.replaceAll(BUNDLE_PLACEHOLDER, bundleHash);
     if (commands.includes(fileName)) await writeCommand(join(DIST, fileName), code);
     else await writeFile(join(DIST, fileName), code);
   }

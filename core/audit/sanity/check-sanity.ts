@@ -1,4 +1,4 @@
-import { isScored, withResources } from "../../grading/checks.ts";
+import { isScored, withResources, type Setting } from "../../grading/checks.ts";
 import { setImmediate } from "node:timers/promises";
 import type { Matchup, Sanity, SanityReport, Weakness } from "../../../schemas/sanity.ts";
 import {
@@ -9,12 +9,13 @@ import {
 } from "../../dataset/cases.ts";
 import { findDialect } from "../../environments/evidence.ts";
 import { gradeCases, openForGrading, type GradingOptions } from "../../grading/grades.ts";
-import { groupBy, inBatches, mean, plural } from "../../base/values.ts";
+import { groupBy, mean, plural } from "../../base/values.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { badAnswers, badSuiteAgents, constantAnswer } from "./bad-answers.ts";
 import { badRules } from "./bad-rules.ts";
 import { lazyAgents } from "./lazy-agents.ts";
-import { leaksInEvidence, leaksInTasks } from "./leaks.ts";
+import { leaksInEvidence, leaksInTasks, readTask, type TaskReading } from "./leaks.ts";
+import { openCaseMemo } from "../memos/case-memo.ts";
 import { looseChecks, looseWarnings } from "./loose-checks.ts";
 import { missingNoise } from "./noise.ts";
 import { newestAudit } from "../../base/records.ts";
@@ -37,28 +38,34 @@ export async function checkSanity(
   const { cases } = environment;
   const matchups = await matchupsOf(workspace, dataset, environment);
   const isStrict = dataset.plan.gates.looseChecks === "refuse";
-  const warnings: Weakness[] = [];
-  const weaknesses: Weakness[] = [
-    ...matchups.flatMap(inversion),
-    ...constantAnswer(cases),
-    ...leaksInTasks(cases),
-    ...(isStrict ? looseChecks(cases) : []),
-  ];
-  await withResources(async (resources) => {
+  const memo = await openCaseMemo<CaseSanity>({ workspace, dataset, environment }, "sanity", {
+    readsRuns: false,
+  });
+  const found: CaseSanity[] = [];
+  const leaks = await withResources(async (resources) => {
     const ground = { workspace, dataset, environment, resources, runsModules: true };
-    for (const leak of await leaksInEvidence(ground)) weaknesses.push(leak);
-    for (const batch of inBatches(cases, CASES_AT_ONCE)) {
-      for (const placed of batch) {
-        for (const check of [badAnswers, badRules, badSuiteAgents, missingNoise]) {
-          weaknesses.push(...(await check({ ...ground, placed })));
-        }
-        (isStrict ? weaknesses : warnings).push(...(await lazyAgents({ ...ground, placed })));
-      }
+    const inEvidence = await leaksInEvidence(ground);
+    let checked = 0;
+    for (const [at, placed] of cases.entries()) {
+      const known = memo.known[at];
+      found.push(known ?? memo.set(placed, await checkCase({ ...ground, placed })));
+      if (known || checked++ % CASES_AT_ONCE > 0) continue;
       // The checks of a key never wait, so without this no heartbeat would get a turn.
       onProgress?.(cases.length, cases.length);
       await setImmediate();
     }
+    return inEvidence;
   });
+  await memo.close();
+  const weaknesses: Weakness[] = [
+    ...matchups.flatMap(inversion),
+    ...constantAnswer(cases),
+    ...leaksInTasks(cases, found),
+    ...(isStrict ? looseChecks(cases) : []),
+    ...leaks,
+    ...found.flatMap(({ bad, lazy }) => (isStrict ? [...bad, ...lazy] : bad)),
+  ];
+  const warnings = isStrict ? [] : found.flatMap(({ lazy }) => lazy);
   const repeats = repeatedTasks(cases);
   return {
     matchups,
@@ -67,6 +74,19 @@ export async function checkSanity(
     ...(repeats.length > 0 && { repeats }),
     ...(!findDialect(environment.definition) && { notChecked: WITHOUT_TABLES }),
   };
+}
+
+/** What one case shows by itself. */
+interface CaseSanity extends TaskReading {
+  bad: Weakness[];
+  lazy: Weakness[];
+}
+
+async function checkCase(setting: Setting): Promise<CaseSanity> {
+  const bad: Weakness[] = [];
+  for (const check of [badAnswers, badRules, badSuiteAgents, missingNoise])
+    bad.push(...(await check(setting)));
+  return { bad, lazy: await lazyAgents(setting), ...readTask(setting.placed.content) };
 }
 
 /** The ids of cases that set the same task, a group for each. Such a task weighs more in a score. */

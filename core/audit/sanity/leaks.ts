@@ -55,24 +55,36 @@ interface Statement {
   isRight: boolean;
 }
 
+/** What a task says of its answer. */
+export interface TaskReading {
+  statements: Statement[];
+  /** The name of a secret that it holds. */
+  secret?: string;
+}
+
+export function readTask(content: Case): TaskReading {
+  const secret = secretsOf(content).find(({ text }) => flattened(content.task.input).includes(text));
+  return { statements: statementsIn(content), ...(secret && { secret: secret.name }) };
+}
+
 /** A key may occur in its task, as an option does. It leaks when the task says that it is the answer. */
-export function leaksInTasks(cases: readonly PlacedCase[]): Weakness[] {
-  const read = cases.map((placed) => ({ placed, statements: statementsIn(placed.content) }));
+export function leaksInTasks(
+  cases: readonly PlacedCase[],
+  readings: readonly TaskReading[] = cases.map(({ content }) => readTask(content)),
+): Weakness[] {
   // A passage that is wrong for another case is part of a template, and right here by chance.
-  const templates = new Set(
-    read.flatMap(({ statements }) =>
-      statements.flatMap(({ passage, isRight }) => (isRight ? [] : passage)),
-    ),
-  );
-  return read.flatMap(({ placed: { caseId, content }, statements }): Weakness[] => {
-    const stated = statements.find(({ passage, isRight }) => isRight && !templates.has(passage));
-    const secret = secretsOf(content).find(({ text }) =>
-      flattened(content.task.input).includes(text),
-    );
-    const leak = stated ? `its answer: ${JSON.stringify(truncate(stated.text, 80))}` : secret?.name;
-    if (leak === undefined) return [];
-    return [{ check: "leak-in-task", case: caseId, reason: `The task gives away ${leak}.` }];
+  const templates = new Set<string>();
+  for (const { statements } of new Set(readings))
+    for (const { passage, isRight } of statements) if (!isRight) templates.add(passage);
+  const leaks: Weakness[] = [];
+  cases.forEach(({ caseId }, at) => {
+    const { statements, secret } = readings[at] ?? {};
+    const stated = statements?.find(({ passage, isRight }) => isRight && !templates.has(passage));
+    const leak = stated ? `its answer: ${JSON.stringify(truncate(stated.text, 80))}` : secret;
+    if (leak !== undefined)
+      leaks.push({ check: "leak-in-task", case: caseId, reason: `The task gives away ${leak}.` });
   });
+  return leaks;
 }
 
 function statementsIn(content: Case): Statement[] {

@@ -108,6 +108,11 @@ export interface Store
   tables: Tables;
   /** A cheap token. It differs after anyone has written to the store, and may at other times. */
   revision(): Promise<string>;
+  /**
+   * Names the store, the dataset's runs, and the grades that were recomputed otherwise. Grading a
+   * run for the first time leaves it as it is.
+   */
+  runsStamp(dataset: string): Promise<Hash>;
   close(): Promise<void>;
 }
 

@@ -12,6 +12,14 @@ import { SETTINGS_FILE } from "./layout.ts";
 export const ID_FILE = ".groundseal-id";
 export const STATE_FOLDER = ".groundseal";
 
+/** What was worked out before, under the hashes of its inputs, so that it never goes stale. */
+export interface Memory {
+  /** By name and then by key, the one used last at the end. */
+  readonly values: Map<string, Map<string, Promise<unknown>>>;
+  /** Whether memos begin with what other processes have left in the cache folder. */
+  readonly readsCache: boolean;
+}
+
 export interface Workspace {
   readonly root: string;
   readonly id: string;
@@ -24,6 +32,8 @@ export interface Workspace {
   readonly variants?: readonly Variant[];
   /** Only within one operation: what it has read so far. See `readingOnce`. */
   readonly readings?: Map<string, Promise<unknown>>;
+  /** Only where decisions are made: what earlier work found. See `remembering`. */
+  readonly memory?: Memory;
   /** Opened on first use, so that verifying needs none. */
   store(): Promise<Store>;
   close(): Promise<void>;

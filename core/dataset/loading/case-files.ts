@@ -25,6 +25,8 @@ export interface CaseFile {
   problems: Problem[];
   /** Its cases are as they are written, so some of their values are seals. */
   hasSeals?: true;
+  /** Of JSON Lines. */
+  lines?: string[];
 }
 
 export function caseFileFormat(path: string): "yaml" | "jsonl" | undefined {
@@ -32,8 +34,11 @@ export function caseFileFormat(path: string): "yaml" | "jsonl" | undefined {
   return /\.(jsonl|ndjson)$/i.test(path) ? "jsonl" : undefined;
 }
 
-/** A YAML file holds one case or a list of them; a JSON Lines file holds one on each line. */
-export function parseCaseFile(path: string, bytes: Buffer): CaseFile {
+/**
+ * A YAML file holds one case or a list of them; a JSON Lines file holds one on each line. The lines
+ * that it begins and ends with as an `earlier` form of it did are not parsed again.
+ */
+export function parseCaseFile(path: string, bytes: Buffer, earlier?: CaseFile): CaseFile {
   const refuse = (message: string): CaseFile => ({ cases: [], problems: [{ path, message }] });
   const format = caseFileFormat(path);
   if (!format)
@@ -48,9 +53,31 @@ export function parseCaseFile(path: string, bytes: Buffer): CaseFile {
     if (part.ok) for (const found of part.value) file.cases.push(found);
     else for (const problem of part.problems) file.problems.push(problem);
   }
-  if (format === "yaml") add(parseYamlCases(path, text));
-  else text.split(/\r?\n/).forEach((json, index) => add(parseLine(path, json, index + 1)));
-  return file;
+  if (format === "yaml") {
+    add(parseYamlCases(path, text));
+    return file;
+  }
+
+  const lines = text.split(/\r?\n/);
+  const { cases: known = [], lines: before = [] } = earlier?.problems.length === 0 ? earlier : {};
+  const { head, tail } = commonEnds(before, lines);
+  file.cases = known.filter(({ line }) => line <= head);
+  lines
+    .slice(head, lines.length - tail)
+    .forEach((json, index) => add(parseLine(path, json, head + index + 1)));
+  const shift = lines.length - before.length;
+  for (const { line, content } of known)
+    if (line > before.length - tail) file.cases.push({ line: line + shift, content });
+  return { ...file, lines };
+}
+
+/** How many lines two texts begin with alike, and how many of the others they end with alike. */
+function commonEnds(left: string[], right: string[]): { head: number; tail: number } {
+  const most = Math.min(left.length, right.length);
+  let [head, tail] = [0, 0];
+  while (head < most && left[head] === right[head]) head++;
+  while (head + tail < most && left.at(-1 - tail) === right.at(-1 - tail)) tail++;
+  return { head, tail };
 }
 
 let keyedCase: z.ZodType<Case> | undefined;

@@ -33,19 +33,24 @@ import {
   type PlacedCase,
 } from "./dataset.ts";
 import { findEvidenceFiles } from "./evidence-files.ts";
+import { beginReading, type LastReading } from "./last-reading.ts";
 import { unseal } from "../../base/records.ts";
 import { unique } from "../../base/values.ts";
 import { asWritten, unsealCase } from "./sealed-cases.ts";
 
-/** Parses each file by itself. Throws if the plan is not valid; an environment keeps its problems. */
+/**
+ * Parses each file by itself. Throws if the plan is not valid; an environment keeps its problems.
+ * Cases that are as `last` has them, in the same surroundings, stay the same objects.
+ */
 export async function readDataset<Bytes extends Snapshot>(
   snapshot: Bytes,
+  last?: LastReading,
 ): Promise<Dataset<Bytes>> {
   const plan = await readPlan(snapshot);
   refuseUnplannedFolders(snapshot, plan);
   const environments: Environment[] = [];
   for (const name of plan.environments)
-    environments.push(await loadEnvironment(snapshot, plan, name));
+    environments.push(await loadEnvironment(snapshot, plan, name, last));
   return { name: snapshot.dataset, snapshot, plan, environments };
 }
 
@@ -66,14 +71,20 @@ function refuseUnplannedFolders({ dataset, environments }: Snapshot, plan: Plan)
   );
 }
 
-async function loadEnvironment(snapshot: Snapshot, plan: Plan, name: string): Promise<Environment> {
+async function loadEnvironment(snapshot: Snapshot, plan: Plan, name: string, last: LastReading | undefined): Promise<Environment> {
+  const { earlier, reading } = last ? beginReading(last, snapshot, name) : {};
   const { definition, problems } = await loadDefinition(snapshot, name);
   const found: Pick<PlacedCase, "content" | "path" | "line" | "isWithheld">[] = [];
   const paths = [...filesUnder(snapshot.files, `${name}/cases`).keys()].filter(
     (path) => !path.endsWith("/.gitkeep"),
   );
   for (const path of paths.sort(compareBytewise)) {
-    const file = parseCaseFile(datasetPath(snapshot.dataset, path), await snapshot.read(path));
+    const [hash, known] = [snapshot.files.get(path), earlier?.files.get(path)];
+    const file =
+      known && known.hash === hash
+        ? known.file
+        : parseCaseFile(datasetPath(snapshot.dataset, path), await snapshot.read(path), known?.file);
+    reading?.files.set(path, { hash, file });
     for (const problem of file.problems) problems.push(problem);
     for (const { line, content } of file.cases) {
       const opened = file.hasSeals && (await unsealCase(content, snapshot.outside.values));
@@ -113,10 +124,16 @@ async function loadEnvironment(snapshot: Snapshot, plan: Plan, name: string): Pr
   const hashOf = taskHasher(snapshot, setting, plan.limits);
   // Fields are spelled out: on Node 20, spreading them takes longer than the hash.
   const cases = found.map(({ content, path, line, isWithheld }): PlacedCase => {
-    const taskHash = hashOf(asWritten(content).task);
+    const known = earlier?.placed.get(content);
+    if (known?.line === line && known.isWithheld === isWithheld) return known;
+    const taskHash = known?.taskHash ?? hashOf(asWritten(content).task);
     const placed = { caseId: content.id, taskHash, content, environment: name, path, line };
     return isWithheld ? { ...placed, isWithheld } : placed;
   });
+  if (reading) {
+    for (const placed of cases) reading.placed.set(placed.content, placed);
+    last?.set(name, reading);
+  }
   const hash = snapshot.environments.get(name) ?? sha256("");
   return { ...setting, hash, cases, briefs, provenance, problems };
 }

@@ -17,8 +17,11 @@ import { runCheckOf } from "../run-checks/index.ts";
 import { suiteOf } from "../suites/index.ts";
 import { lacksMutations } from "../detections/mistakes.ts";
 
-/** Adds to each environment the problems that no single file shows: ids and references. */
-export function validateReferences(dataset: Dataset): Environment[] {
+/**
+ * Adds to each environment the problems that no single file shows: ids and references. `valid`
+ * gathers the cases that have no mistake and refer to no other, which are then not checked again.
+ */
+export function validateReferences(dataset: Dataset, valid?: WeakSet<PlacedCase>): Environment[] {
   const firstWithId = new Map<string, PlacedCase>();
   return dataset.environments.map((environment) => {
     const definedAt = definitionPath(dataset.name, environment.name);
@@ -30,7 +33,9 @@ export function validateReferences(dataset: Dataset): Environment[] {
     ];
     const cases = casesById(environment);
     for (const placed of environment.cases) {
-      const messages = caseMistakes({ dataset, environment, placed, cases, isDefined });
+      const isKnown = valid?.has(placed);
+      const messages = isKnown ? [] : caseMistakes({ dataset, environment, placed, cases, isDefined });
+      if (!isKnown && messages.length === 0 && standsAlone(placed)) valid?.add(placed);
       const first = firstWithId.get(placed.caseId);
       if (first)
         messages.push(
@@ -45,6 +50,10 @@ export function validateReferences(dataset: Dataset): Environment[] {
     if (isDefined) problems.push(...briefProblems(dataset, environment));
     return { ...environment, problems };
   });
+}
+
+function standsAlone({ content }: PlacedCase): boolean {
+  return content.twinOf === undefined && content.truth.criteria.every(hasKey);
 }
 
 function briefProblems({ name, plan, environments }: Dataset, environment: Environment): Problem[] {

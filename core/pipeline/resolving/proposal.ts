@@ -85,7 +85,7 @@ export async function propose(
   const hasSameFiles = earlier?.dataset.snapshot.hash === snapshot.hash;
   if (hasSameFiles && idsOf(earlier.statements) === idsOf(statements)) return earlier;
 
-  const dataset = await loadDataset(provisionalSnapshot(snapshot, statements));
+  const dataset = await loadDataset(provisionalSnapshot(snapshot, statements), workspace);
   requireAsSeen(dataset, statements, requests);
   await requireAsExported(dataset, statements, requests);
   const environments = environmentsOf(dataset, statements, requests);
@@ -99,7 +99,7 @@ export async function propose(
   const { decisions, files } = changes;
   const edited = withSealed(withFiles(snapshot, files), [...sealers.values()]);
   const after =
-    files.length === 0 ? dataset : await loadDataset(provisionalSnapshot(edited, statements));
+    files.length === 0 ? dataset : await loadDataset(provisionalSnapshot(edited, statements), workspace);
 
   const requested = unique(requests.map((request) => request.case));
   const relabelled = environments

@@ -26,6 +26,7 @@ import { unique } from "../../base/values.ts";
 import {
   datasetPath,
   readingOnce,
+  remembering,
   withDatasetLock,
   writeWorkspaceFile,
   type Workspace,
@@ -54,7 +55,7 @@ export async function resolveCases(
   requests: readonly ResolutionRequest[],
   options: ResolveOptions,
 ): Promise<Resolved> {
-  const workspace = readingOnce(opened);
+  const workspace = readingOnce(remembering(opened));
   const { expect, review, signer } = options;
   const supported = await supportRequests(workspace, dataset, requests);
   // Nobody waits for the lock while a person reads, so the proposal is made again under it.

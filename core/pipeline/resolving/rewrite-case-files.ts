@@ -11,6 +11,7 @@ import { GroundsealError } from "../../base/errors.ts";
 import { rewritesCase, type Authentic } from "../../base/records.ts";
 import { groupBy } from "../../base/values.ts";
 import { datasetPath, decodeText, encodeLike } from "../../base/workspace.ts";
+import { changingPart } from "./changing-part.ts";
 import type { Decision } from "./decide.ts";
 import type { RewrittenFile } from "./rewritten-files.ts";
 import type { Case } from "../../../schemas/case.ts";
@@ -34,16 +35,19 @@ export async function rewriteCaseFiles(
   const dropped = standingDrops(statements);
   for (const [inside, cases] of groupBy(allCases(dataset), ({ path }) => path)) {
     if (!cases.some((placed) => outcomes.has(placed))) continue;
-    const edits = cases.map((placed) => {
-      const after = outcomes.has(placed) ? outcomes.get(placed) : placed.content;
-      const before = asWritten(placed.content);
-      return { line: placed.line, before, after: after ? asWritten(after) : null };
-    });
     const path = datasetPath(dataset.name, inside);
     const original = await dataset.snapshot.read(inside);
-    const bytes = rewriteCases(path, original, edits);
-    files.push({ path, bytes });
-    earlier.push(earlierCases(inside, original, bytes, dropped));
+    const part = changingPart(path, original, cases, (placed) => outcomes.has(placed));
+    const edits = part.cases.map((placed) => {
+      const after = outcomes.has(placed) ? outcomes.get(placed) : placed.content;
+      const [line, before] = [placed.line - part.linesBefore, asWritten(placed.content)];
+      return { line, before, after: after ? asWritten(after) : null };
+    });
+    const rewritten = rewriteCases(path, part.bytes, edits);
+    files.push({ path, bytes: rewritten && part.fileWith(rewritten) });
+    const present = new Set(dropped.length > 0 ? cases.map(({ caseId }) => caseId) : []);
+    const gone = dropped.filter((one) => !present.has(one.case));
+    earlier.push(earlierCases(inside, part.bytes, rewritten, gone));
   }
   return { files, earlier: earlier.flat() };
 }

@@ -25,6 +25,7 @@ const DIALECT: Dialect = {
   packHash: (value) => value,
   unpackHash: (column) => column,
   insertSpending: `INSERT INTO spending VALUES ($1, $2, '', $3, $4) ON CONFLICT (dataset, purpose, origin)`,
+  identity: "SELECT current_schema()::regnamespace::oid::text",
 };
 
 const PATIENCE_MILLISECONDS = 60_000;

@@ -40,6 +40,8 @@ export interface Dialect {
   unpackHash: (column: string) => string;
   /** Inserts a dataset, a purpose, dollars and unpriced calls, up to what is done on a conflict. */
   insertSpending: string;
+  /** A query whose result tells this store from one that was begun afresh. */
+  identity: string;
 }
 
 /** The first column of every row. */

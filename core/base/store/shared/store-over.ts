@@ -16,6 +16,7 @@ import { paceQueries } from "./pace.ts";
 import type { SummaryRows } from "../run-rows.ts";
 import { runReader } from "./read-runs.ts";
 import { runQueries } from "./runs.ts";
+import { runsStamper } from "./runs-stamp.ts";
 import { workQueries } from "./work.ts";
 
 /** What each database does in its own way, mostly for speed. */
@@ -42,6 +43,7 @@ export function storeOver(database: Database, own: OwnParts): Store {
     ...paceQueries(database),
     ...replyQueries(database),
     ...sourceQueries(database),
+    runsStamp: runsStamper(database, () => own.revision()),
     addRuns: own.writeRuns,
     restore: own.writeRuns,
     tables: {

@@ -18,6 +18,7 @@ const DIALECT: Dialect = {
   packHash: (value) => `unhex(${value})`,
   unpackHash: (column) => `lower(hex(${column}))`,
   insertSpending: "INSERT INTO spending VALUES ($1, $2, $3, $4) ON CONFLICT",
+  identity: "SELECT id FROM identity",
 };
 
 export async function openDatabase(folder: string): Promise<SqliteDatabase> {

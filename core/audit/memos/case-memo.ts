@@ -1,0 +1,101 @@
+import { hasKey } from "../../../schemas/criterion.ts";
+import { sha256 } from "../../base/data.ts";
+import { memoised, openMemo, type Workspace } from "../../base/workspace.ts";
+import {
+  surroundingsOf,
+  type Dataset,
+  type Environment,
+  type PlacedCase,
+} from "../../dataset/cases.ts";
+import { needsJudge } from "../../grading/judges.ts";
+import { countedVariants } from "../../running/runs.ts";
+
+const KEY_DIGITS = 32;
+
+export interface MemoSetting {
+  workspace: Workspace;
+  dataset: Dataset;
+  environment: Environment;
+}
+
+/** What is known of each of an environment's cases. Without a memory, it never knows anything. */
+export interface CaseMemo<Value> {
+  /** In the order of the cases. */
+  known: (Value | undefined)[];
+  /** Returns the value to use. */
+  set(placed: PlacedCase, value: Value): Value;
+  /** False if runs have arrived since it was opened, so that the known values may lack them. */
+  close(): Promise<boolean>;
+}
+
+/** For values that rest on a case, its surroundings and, with `readsRuns`, its graded runs. */
+export async function openCaseMemo<Value extends object>(
+  setting: MemoSetting,
+  purpose: string,
+  { readsRuns }: { readsRuns: boolean },
+): Promise<CaseMemo<Value>> {
+  const { workspace, dataset, environment } = setting;
+  const name = { dataset: dataset.name, environment: environment.name, purpose };
+  const memo = await openMemo<Value>(workspace, name, async () => [
+    surroundingsOf(dataset.snapshot, environment.name),
+    readsRuns && (await countedRunsStamp(setting)),
+  ]);
+  const keys = environment.cases.map((placed) => memo && keyOf(placed));
+  return {
+    known: keys.map((key) => (key ? memo?.get(key) : undefined)),
+    set(placed, value) {
+      const key = memo && keyOf(placed);
+      return key ? memo.set(key, value) : value;
+    },
+    close: async () => memo?.close(keys.filter((key) => key !== undefined)) ?? true,
+  };
+}
+
+/** For a value that rests on the runs of the environment's tasks and on `inputs`, but on no truth. */
+export function memoisedByRuns<Value extends object>(
+  setting: MemoSetting,
+  [purpose, ...inputs]: [purpose: string, ...inputs: unknown[]],
+  compute: () => Promise<Value>,
+): Promise<Value> {
+  const { workspace, dataset, environment } = setting;
+  return memoised(
+    workspace,
+    { dataset: dataset.name, environment: environment.name, purpose },
+    async () => [inputs, tasksStamp(environment), await countedRunsStamp(setting)],
+    compute,
+  );
+}
+
+/**
+ * Whether code decides all its criteria from the reply alone. A judge, a module, a service or
+ * another case can decide otherwise with no change here, so nothing is kept of such a case.
+ */
+export function isSelfContained({ content, isWithheld }: PlacedCase): boolean {
+  return !isWithheld && content.truth.criteria.every((one) => hasKey(one) && !needsJudge(one));
+}
+
+const keys = new WeakMap<PlacedCase, string>();
+
+/** Three times as quick as `caseHash`, which also overlooks the order of members. */
+function keyOf(placed: PlacedCase): string | undefined {
+  let key = keys.get(placed);
+  if (key === undefined && isSelfContained(placed)) {
+    key = sha256(placed.taskHash + JSON.stringify(placed.content)).slice(0, KEY_DIGITS);
+    keys.set(placed, key);
+  }
+  return key;
+}
+
+const tasksStamps = new WeakMap<readonly PlacedCase[], string>();
+
+function tasksStamp({ cases }: Environment): string {
+  const stamp =
+    tasksStamps.get(cases) ?? sha256(cases.map((one) => one.taskHash + one.caseId).join("\n"));
+  tasksStamps.set(cases, stamp);
+  return stamp;
+}
+
+async function countedRunsStamp({ workspace, dataset }: MemoSetting): Promise<unknown> {
+  const store = await workspace.store();
+  return [await store.runsStamp(dataset.name), await countedVariants(workspace, dataset)];
+}

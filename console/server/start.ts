@@ -4,7 +4,7 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { GroundsealError, systemCodeOf } from "../../core/base/errors.ts";
 import { findSigner, type Signer, type SignerOptions } from "../../core/base/records.ts";
-import type { Workspace } from "../../core/base/workspace.ts";
+import { remembering, type Workspace } from "../../core/base/workspace.ts";
 import { linkOnDemand, standingLink } from "../../temporal/link-source.ts";
 import { openPipeline } from "../../temporal/pipeline.ts";
 import { trackActivity } from "./activity.ts";
@@ -51,7 +51,8 @@ export async function startConsole(
   const links = (options.keepsWorker ? standingLink : linkOnDemand)(workspace, listener);
   const pipeline = openPipeline(workspace, listener, links);
   const context: ConsoleContext = {
-    workspace,
+    // The pipeline keeps the plain one, so a checkpoint is signed on a reading from nothing.
+    workspace: remembering(workspace),
     pipeline,
     activity,
     signer: async () => options.signer ?? findSigner(workspace, options),

@@ -39,7 +39,7 @@ export {
   SIGNERS_FILE,
   tagName,
 } from "./workspace/layout.ts";
-export { memoised, openMemo } from "./workspace/memo.ts";
+export { openMemo } from "./workspace/memo.ts";
 export { fillingCache, forgetting, recall, remembering } from "./workspace/memory.ts";
 export { readingOnce, readOnce } from "./workspace/read-once.ts";
 export { readSettings } from "./workspace/settings.ts";

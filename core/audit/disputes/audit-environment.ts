@@ -19,7 +19,7 @@ import {
   type RecordedAudit,
 } from "../../base/records.ts";
 import { checkSanity } from "../sanity/check-sanity.ts";
-import { readingOnce, type Workspace } from "../../base/workspace.ts";
+import { fillingCache, readingOnce, type Workspace } from "../../base/workspace.ts";
 import { carryOver, taskMark } from "./carry-over.ts";
 import { asksForValue } from "./commitments.ts";
 import { falseTruths, falseTruthsIn, speaksOfEvidence } from "./false-truth.ts";
@@ -50,7 +50,8 @@ export interface StoredWork {
 }
 
 export interface PendingAudit {
-  /** Takes each of the environment's cases, in order. Absent if a record speaks for the runs. */
+  /** The cases that `add` has to be given. Both are absent if a record speaks for the runs. */
+  wanted?: RunsCollector["wanted"];
   add?: RunsCollector["add"];
   conclude: () => Promise<RecordedAudit | Audit>;
 }
@@ -61,7 +62,7 @@ export async function storedWorkOf(
   environment: Environment,
 ): Promise<StoredWork> {
   return {
-    runsDigest: await runsDigest(await countedStore(workspace, dataset), dataset, environment),
+    runsDigest: await runsDigest({ workspace, dataset, environment }),
     verdicts: await verdictsOf(workspace, dataset, environment),
   };
 }
@@ -131,7 +132,7 @@ export async function auditEnvironment(
   environment: Environment,
   options: AuditOptions = {},
 ): Promise<RecordedAudit> {
-  const workspace = readingOnce(opened);
+  const workspace = readingOnce(fillingCache(opened));
   const audit = await currentAudit(workspace, dataset, environment, {
     ...options,
     runsModules: true,
@@ -148,10 +149,10 @@ export async function currentAudit(
   environment: Environment,
   { onProgress, runsModules }: AuditOptions = {},
 ): Promise<RecordedAudit | Audit> {
-  const { add, conclude } = await beginAudit(workspace, dataset, environment);
+  const { wanted = [], add, conclude } = await beginAudit(workspace, dataset, environment);
   const options = { onProgress, runsModules };
   if (add)
-    for await (const graded of gradeCases(workspace, dataset, environment.cases, options))
+    for await (const graded of gradeCases(workspace, dataset, wanted, options))
       await add(graded);
   return conclude();
 }
@@ -173,7 +174,7 @@ export async function beginAudit(
     !hasRuns ||
     (!isMethodOutdated(audit, environment, statements) &&
       audit.verdicts?.digest === verdicts?.digest &&
-      audit.runsDigest === (await runsDigest(store, dataset, environment, audit.coverage.runs)));
+      audit.runsDigest === (await runsDigest({ workspace, dataset, environment }, audit.coverage.runs)));
   if (recorded && (await stands(recorded))) return { conclude: () => Promise.resolve(recorded) };
 
   const previous = hasRuns
@@ -215,6 +216,6 @@ export async function beginAudit(
     });
   };
   if (previous) return { conclude: () => auditOf(carryOver(previous, environment)) };
-  const { add, close } = await openRunsCollector(store, dataset.name, environment);
-  return { add, conclude: async () => auditOf(await close()) };
+  const { wanted, add, close } = await openRunsCollector(workspace, dataset, environment);
+  return { wanted, add, conclude: async () => auditOf(await close()) };
 }

@@ -9,7 +9,8 @@ import { sum } from "../../base/values.ts";
 import { contentKey, sha256, shortHash } from "../../base/data.ts";
 import { isKeyValue } from "./commitments.ts";
 import type { CarriedBallots } from "./findings.ts";
-import { coverageOf, type CollectedRuns } from "./runs-collector.ts";
+import { coverageOf } from "./coverage.ts";
+import type { CollectedRuns } from "./runs-collector.ts";
 
 export function taskMark({ caseId, taskHash }: PlacedCase): string {
   return shortHash(sha256(`${taskHash} ${caseId}`));

@@ -1,19 +1,24 @@
-import type { AnswerGroup, Audit, Coverage, SampledPass } from "../../../schemas/audit.ts";
-import type { Environment } from "../../dataset/cases.ts";
-import type { GradedCase, GradingOptions } from "../../grading/grades.ts";
+import type { AnswerGroup, Audit, SampledPass } from "../../../schemas/audit.ts";
+import type { Environment, PlacedCase, VerifiedDataset } from "../../dataset/cases.ts";
+import { gradeCases, type GradedCase, type GradingOptions } from "../../grading/grades.ts";
 import type { Store } from "../../base/store.ts";
+import { forgetting, type Workspace } from "../../base/workspace.ts";
 import { groupBy } from "../../base/values.ts";
-import { compareBytewise } from "../../base/system.ts";
+import { countedStore } from "../../running/runs.ts";
+import { openCaseMemo } from "../memos/case-memo.ts";
 import { groupAnswers, type GradedAuditedRun } from "./answer-groups.ts";
 import { readCommitments } from "./commitments.ts";
+import { coverageCounter } from "./coverage.ts";
 import {
   asAuditedRun,
+  authorOf,
+  openDigestMemo,
+  readDigest,
   readVariants,
   runsDigester,
-  type AuditedRun,
   type Variants,
 } from "./runs-digest.ts";
-import { passSampler } from "./sample.ts";
+import { samplePasses } from "./sample.ts";
 
 /** What the runs have to say about an environment. */
 export interface CollectedRuns extends Pick<Audit, "runsDigest" | "coverage" | "panel"> {
@@ -25,47 +30,84 @@ export type AuditOptions = Pick<GradingOptions, "onProgress" | "runsModules">;
 
 /** Keeps who answered what as an environment's cases stream past, and none of their runs. */
 export interface RunsCollector {
+  /** The cases that it has to be given. It remembers the others, and passes over them. */
+  wanted: readonly PlacedCase[];
   add: (graded: GradedCase) => Promise<void>;
-  /** The digest is of the runs that were added, even if more arrive meanwhile. */
+  /** The digest is of the runs that were tallied, even if more arrive meanwhile. */
   close: () => Promise<CollectedRuns>;
 }
 
+/** All that an audit needs of one case's runs. */
+interface CaseTally {
+  answers: AnswerGroup[];
+  /** For each run, its variant's place among those that count. */
+  authors: number[];
+  hasPass: boolean;
+}
+
 export async function openRunsCollector(
-  store: Store,
-  dataset: string,
+  workspace: Workspace,
+  dataset: VerifiedDataset,
   environment: Environment,
 ): Promise<RunsCollector> {
-  const variants = await readVariants(store, dataset);
-  const answersByCase = new Map<string, AnswerGroup[]>();
-  const shared = sharedLists();
-  const [digester, counter, sampler] = [
-    runsDigester(),
-    coverageCounter(),
-    passSampler(environment),
-  ];
-  return {
-    async add({ placed, runs }) {
-      const audited = await auditedRuns(store, variants, { placed, runs });
-      for (const run of audited) digester.add(run);
-      counter.addCase(audited);
-      sampler.offer(
-        placed,
-        audited.filter(({ hasPassed }) => hasPassed),
-      );
-      const answers = groupAnswers(placed.content.truth.criteria, audited);
-      for (const group of answers) {
-        group.variants = shared(group.variants);
-        group.families = shared(group.families);
-      }
-      answersByCase.set(placed.caseId, answers);
-    },
-    close: async () => ({
-      runsDigest: digester.digest(),
+  const setting = { workspace, dataset, environment };
+  const store = await countedStore(workspace, dataset);
+  const variants = await readVariants(store, dataset.name);
+  const hashes = [...variants.keys()];
+  const memo = await openCaseMemo<CaseTally>(setting, "answers", { readsRuns: true });
+  const digestMemo = await openDigestMemo(setting);
+  const wanted = new Set(memo.unknown.map(({ caseId }) => caseId));
+  const added = new Map<string, CaseTally>();
+  const [shared, digester] = [sharedLists(), runsDigester()];
+
+  async function add(graded: GradedCase): Promise<void> {
+    const { placed, runs } = graded;
+    if (!wanted.has(placed.caseId)) return;
+    const audited = await auditedRuns(store, variants, graded);
+    for (const run of audited) digester.add(run);
+    const answers = groupAnswers(placed.content.truth.criteria, audited);
+    for (const group of answers) {
+      group.variants = shared(group.variants);
+      group.families = shared(group.families);
+    }
+    const authors = runs.map(({ variantHash }) => hashes.indexOf(variantHash));
+    const hasPass = audited.some(({ hasPassed }) => hasPassed);
+    added.set(placed.caseId, memo.set(placed, { answers, authors, hasPass }));
+  }
+
+  async function close(): Promise<CollectedRuns> {
+    const { cases } = environment;
+    const runsDigest = await digestMemo(async () =>
+      wanted.size === cases.length ? digester.digest() : readDigest(store, setting),
+    );
+    if (!(await memo.close()))
+      return collect(forgetting(workspace), dataset, environment);
+
+    const tallies = cases.map(({ caseId }, at) => memo.known[at] ?? added.get(caseId));
+    const counter = coverageCounter();
+    for (const [tally, { length }] of groupBy(tallies, (one) => one)) {
+      const authors = (tally?.authors ?? []).map((at) => authorOf(hashes[at] ?? "", variants));
+      counter.addCases(authors, length);
+    }
+    const passed = cases.filter((_, at) => tallies[at]?.hasPass);
+    return {
+      runsDigest,
       coverage: counter.coverage(),
-      answersByCase,
-      sampledPasses: await sampler.read(store),
-    }),
-  };
+      answersByCase: new Map(cases.map(({ caseId }, at) => [caseId, tallies[at]?.answers ?? []])),
+      sampledPasses: await samplePasses(workspace, dataset, environment, passed),
+    };
+  }
+  return { wanted: memo.unknown, add, close };
+}
+
+async function collect(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+  environment: Environment,
+): Promise<CollectedRuns> {
+  const { wanted, add, close } = await openRunsCollector(workspace, dataset, environment);
+  for await (const graded of gradeCases(workspace, dataset, wanted)) await add(graded);
+  return close();
 }
 
 export async function auditedRuns(
@@ -93,66 +135,4 @@ function sharedLists(): (names: string[]) => string[] {
     if (!known.has(names[0])) known.set(names[0], names);
     return known.get(names[0]) ?? names;
   };
-}
-
-interface VariantCount {
-  first: AuditedRun;
-  runs: number;
-  /** The cases that it has a run on. */
-  cases: number;
-  /** The fewest runs that it has on any of those. */
-  rounds: number;
-}
-
-interface CoverageCounter {
-  /** Takes every case, tried or not, and keeps none of its runs. */
-  addCase(runs: readonly AuditedRun[]): void;
-  coverage(): Coverage;
-}
-
-function coverageCounter(): CoverageCounter {
-  const variants = new Map<string, VariantCount>();
-  const families = new Set<string>();
-  const total = { cases: 0, runs: 0 };
-  let fewestFamilies: number | undefined;
-  return {
-    addCase(runs) {
-      total.cases += 1;
-      total.runs += runs.length;
-      const present = new Set(runs.map(({ family }) => family));
-      for (const family of present) families.add(family);
-      fewestFamilies = Math.min(fewestFamilies ?? Infinity, present.size);
-      for (const [name, own] of groupBy(runs, ({ variant }) => variant)) {
-        const { first = own[0], runs = 0, cases = 0, rounds = Infinity } = variants.get(name) ?? {};
-        if (!first) continue;
-        variants.set(name, {
-          first,
-          runs: runs + own.length,
-          cases: cases + 1,
-          rounds: Math.min(rounds, own.length),
-        });
-      }
-    },
-    coverage: () => ({
-      ...total,
-      families: [...families].sort(),
-      fewestFamilies: fewestFamilies ?? 0,
-      variants: [...variants]
-        .sort(([left], [right]) => compareBytewise(left, right))
-        .map(([name, { first, runs, cases, rounds }]) => ({
-          name,
-          ...(first.state && { hash: first.state }),
-          family: first.family,
-          runs,
-          rounds: cases === total.cases ? rounds : 0,
-        })),
-    }),
-  };
-}
-
-/** `runsByCase` has a list for every case, tried or not. */
-export function coverageOf(runsByCase: readonly (readonly AuditedRun[])[]): Coverage {
-  const counter = coverageCounter();
-  for (const runs of runsByCase) counter.addCase(runs);
-  return counter.coverage();
 }

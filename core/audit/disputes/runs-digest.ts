@@ -1,9 +1,11 @@
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { Variant } from "../../../schemas/run.ts";
-import type { Dataset, Environment } from "../../dataset/cases.ts";
+import type { Dataset, Environment, PlacedCase } from "../../dataset/cases.ts";
 import type { RunSummary, Store } from "../../base/store.ts";
 import { inBatches } from "../../base/values.ts";
 import { listKey } from "../../base/data.ts";
+import { countedStore } from "../../running/runs.ts";
+import { openRunsMemo, type MemoSetting, type RunsMemo } from "../memos/case-memo.ts";
 
 const ID_BYTES = 32;
 /** Enough to tell nearly all ids apart, and few enough to be a small integer. */
@@ -28,9 +30,14 @@ export async function readVariants(store: Store, dataset: string): Promise<Varia
 }
 
 export function asAuditedRun({ id, variantHash }: RunSummary, variants: Variants): AuditedRun {
+  const { state, variant, family } = authorOf(variantHash, variants);
+  return { id, state, variant, family };
+}
+
+export function authorOf(variantHash: Hash, variants: Variants): Omit<AuditedRun, "id"> {
   const variant = variants.get(variantHash);
   const state = variant?.kind === "imported" ? undefined : variantHash;
-  return { id, state, variant: variant?.name ?? variantHash, family: variant?.family ?? "unknown" };
+  return { state, variant: variant?.name ?? variantHash, family: variant?.family ?? "unknown" };
 }
 
 /**
@@ -38,12 +45,27 @@ export function asAuditedRun({ id, variantHash }: RunSummary, variants: Variants
  * Nothing if the store holds no run of its cases at all, as in a fresh clone, or over `mostRuns`.
  */
 export async function runsDigest(
-  store: Store,
-  dataset: Dataset,
-  environment: Environment,
+  setting: MemoSetting,
   mostRuns = Infinity,
 ): Promise<Hash | undefined> {
+  const { workspace, dataset, environment } = setting;
+  const store = await countedStore(workspace, dataset);
   if (!(await holdsRuns(store, dataset, environment))) return undefined;
+  if (!workspace.memory?.readsCache) return readDigest(store, setting, mostRuns);
+  return (await openDigestMemo(setting))(() => readDigest(store, setting));
+}
+
+export function openDigestMemo(setting: MemoSetting): Promise<RunsMemo<Hash>> {
+  return openRunsMemo(setting, "runs");
+}
+
+export function readDigest(store: Store, setting: MemoSetting): Promise<Hash>;
+export function readDigest(store: Store, setting: MemoSetting, mostRuns: number): Promise<Hash | undefined>;
+export async function readDigest(
+  store: Store,
+  { dataset, environment }: MemoSetting,
+  mostRuns = Infinity,
+): Promise<Hash | undefined> {
   const variants = await readVariants(store, dataset.name);
   const digester = runsDigester();
   let runs = 0;
@@ -56,13 +78,15 @@ export async function runsDigest(
   return digester.digest();
 }
 
-export function holdsRuns(
+export async function holdsRuns(
   store: Store,
   dataset: Dataset,
   { cases }: Environment,
 ): Promise<boolean> {
-  const caseIds = cases.map(({ caseId }) => caseId);
-  return store.hasRuns(dataset.name, caseIds);
+  const hasAny = (some: readonly PlacedCase[]): Promise<boolean> =>
+    store.hasRuns(dataset.name, some.map(({ caseId }) => caseId));
+  // Naming every case costs more than the search, and the first ones nearly always answer.
+  return (await hasAny(cases.slice(0, CASES_AT_ONCE))) || hasAny(cases.slice(CASES_AT_ONCE));
 }
 
 interface RunsDigester {

@@ -1,6 +1,6 @@
 import { hasKey } from "../../../schemas/criterion.ts";
 import { sha256 } from "../../base/data.ts";
-import { memoised, openMemo, type Workspace } from "../../base/workspace.ts";
+import { openMemo, type Workspace } from "../../base/workspace.ts";
 import {
   surroundingsOf,
   type Dataset,
@@ -22,9 +22,10 @@ export interface MemoSetting {
 export interface CaseMemo<Value> {
   /** In the order of the cases. */
   known: (Value | undefined)[];
+  unknown: PlacedCase[];
   /** Returns the value to use. */
   set(placed: PlacedCase, value: Value): Value;
-  /** False if runs have arrived since it was opened, so that the known values may lack them. */
+  /** False if runs have arrived since it was opened, which known values may lack. */
   close(): Promise<boolean>;
 }
 
@@ -41,29 +42,49 @@ export async function openCaseMemo<Value extends object>(
     readsRuns && (await countedRunsStamp(setting)),
   ]);
   const keys = environment.cases.map((placed) => memo && keyOf(placed));
+  const known = keys.map((key) => (key ? memo?.get(key) : undefined));
+  const unknown = environment.cases.filter((_, at) => !known[at]);
   return {
-    known: keys.map((key) => (key ? memo?.get(key) : undefined)),
+    known,
+    unknown,
     set(placed, value) {
       const key = memo && keyOf(placed);
       return key ? memo.set(key, value) : value;
     },
-    close: async () => memo?.close(keys.filter((key) => key !== undefined)) ?? true,
+    async close() {
+      const isUnchanged = await memo?.close(keys.filter((key) => key !== undefined));
+      return isUnchanged === true || unknown.length === known.length;
+    },
   };
 }
 
-/** For a value that rests on the runs of the environment's tasks and on `inputs`, but on no truth. */
-export function memoisedByRuns<Value extends object>(
+/** Gives the value that is known, or else keeps the one that `compute` gives. */
+export type RunsMemo<Value> = (compute: () => Promise<Value>) => Promise<Value>;
+
+/**
+ * For one value that rests on the runs of the environment's tasks and on `inputs`, but on no truth.
+ * Open it before any run is read.
+ */
+export async function openRunsMemo<Value>(
   setting: MemoSetting,
-  [purpose, ...inputs]: [purpose: string, ...inputs: unknown[]],
-  compute: () => Promise<Value>,
-): Promise<Value> {
+  purpose: string,
+  inputs: unknown = null,
+): Promise<RunsMemo<Value>> {
   const { workspace, dataset, environment } = setting;
-  return memoised(
-    workspace,
-    { dataset: dataset.name, environment: environment.name, purpose },
-    async () => [inputs, tasksStamp(environment), await countedRunsStamp(setting)],
-    compute,
-  );
+  const name = { dataset: dataset.name, environment: environment.name, purpose };
+  const memo = await openMemo<[Value]>(workspace, name, async () => [
+    inputs,
+    tasksStamp(environment),
+    await countedRunsStamp(setting),
+  ]);
+  return async (compute) => {
+    const known = memo?.get(purpose);
+    if (known) return known[0];
+    const value = await compute();
+    memo?.set(purpose, [value]);
+    await memo?.close([purpose]);
+    return value;
+  };
 }
 
 /**

@@ -10,7 +10,7 @@ import {
 import { findDialect } from "../../environments/evidence.ts";
 import { gradeCases, openForGrading, type GradingOptions } from "../../grading/grades.ts";
 import { groupBy, mean, plural } from "../../base/values.ts";
-import type { Workspace } from "../../base/workspace.ts";
+import { forgetting, type Workspace } from "../../base/workspace.ts";
 import { badAnswers, badSuiteAgents, constantAnswer } from "./bad-answers.ts";
 import { badRules } from "./bad-rules.ts";
 import { lazyAgents } from "./lazy-agents.ts";
@@ -146,24 +146,34 @@ export async function matchupsOf(
   }
 
   const names = new Map((await store.variants(dataset.name)).map(({ hash, name }) => [hash, name]));
-  const graded = gradeCases(workspace, dataset, environment.cases, { runsModules: true });
-  for await (const { runs } of graded) {
+  const memo = await openCaseMemo<Leads>({ workspace, dataset, environment }, "matchups", {
+    readsRuns: true,
+  });
+  const all = memo.known.filter((known) => known !== undefined);
+  const graded = gradeCases(workspace, dataset, memo.unknown, { runsModules: true });
+  for await (const { placed, runs } of graded) {
     // Doubt is never a pass: an unsettled run counts against its variant, as in every pass rate.
     const scored = runs.filter(isScored);
     const scoresOf = (name: string): number[] =>
       scored
         .filter(({ variantHash }) => names.get(variantHash) === name)
         .map(({ verdict }) => Number(verdict === "passed"));
-    for (const matchup of matchups) {
-      const [strong, weak] = [scoresOf(matchup.stronger), scoresOf(matchup.weaker)];
-      if (strong.length === 0 || weak.length === 0) continue;
-      matchup.cases++;
-      if (mean(strong) > mean(weak)) matchup.won++;
-      if (mean(strong) < mean(weak)) matchup.lost++;
-    }
+    const leads = matchups.map(({ stronger, weaker }) => {
+      const [strong, weak] = [scoresOf(stronger), scoresOf(weaker)];
+      return strong.length > 0 && weak.length > 0 ? Math.sign(mean(strong) - mean(weak)) : null;
+    });
+    all.push(memo.set(placed, leads));
   }
-  return matchups;
+  if (!(await memo.close())) return matchupsOf(forgetting(workspace), dataset, environment);
+  return matchups.map((pair, at) => {
+    const count = (...signs: number[]): number =>
+      all.filter((leads) => signs.includes(leads[at] ?? NaN)).length;
+    return { ...pair, cases: count(1, 0, -1), won: count(1), lost: count(-1) };
+  });
 }
+
+/** On one case, for each pair, the sign of the stronger's lead. Null unless both have a verdict. */
+type Leads = (number | null)[];
 
 /** A pair that could not be compared is reported too, or a mistyped name would meet the gate. */
 export function inversion({ stronger, weaker, cases, won, lost }: Matchup): Weakness[] {

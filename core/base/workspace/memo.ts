@@ -76,19 +76,3 @@ function only<Value>(keys: readonly string[], all: Map<string, Value>): Map<stri
   }
   return wanted;
 }
-
-/** A memo of one value. */
-export async function memoised<Value extends object>(
-  workspace: Workspace,
-  name: MemoName,
-  inputs: () => Promise<unknown>,
-  compute: () => Promise<Value>,
-): Promise<Value> {
-  const memo = await openMemo<Value>(workspace, name, inputs);
-  if (!memo) return compute();
-  const known = memo.get(name.purpose);
-  if (known) return known;
-  const value = memo.set(name.purpose, await compute());
-  await memo.close([name.purpose]);
-  return value;
-}

@@ -4,6 +4,7 @@ import type { Variant } from "../../../schemas/run.ts";
 import type { Spend } from "../../../schemas/standing.ts";
 import { agentsFor, emptySlots, isOverBudget, readSpend, type Agent } from "../../running/runs.ts";
 import { carryOver, holdsRuns } from "../../audit/disputes.ts";
+import { openRunsMemo } from "../../audit/memos.ts";
 import type { Dataset, Environment } from "../../dataset/cases.ts";
 import { GroundsealError, toFailure } from "../../base/errors.ts";
 import { newestAudit } from "../../base/records.ts";
@@ -64,10 +65,15 @@ async function owedTo(
   if (variants.every(isCovered)) return [];
 
   const store = await workspace.store();
-  const slots = await emptySlots(store, dataset.name, environment.cases, variants, rounds);
-  const byVariant = groupBy(slots, ({ variantHash }) => variantHash);
-  return agents.flatMap((agent) => {
-    const runs = byVariant.get(agent.variant.hash)?.length;
+  const hashes = variants.map(({ hash }) => hash);
+  const memo = await openRunsMemo<number[]>({ workspace, dataset, environment }, "owed", [hashes, rounds]);
+  const owed = await memo(async () => {
+    const slots = await emptySlots(store, dataset.name, environment.cases, variants, rounds);
+    const byVariant = groupBy(slots, ({ variantHash }) => variantHash);
+    return hashes.map((hash) => byVariant.get(hash)?.length ?? 0);
+  });
+  return agents.flatMap((agent, at) => {
+    const runs = owed[at];
     return runs ? { variant: agent.variant, runs, isOverBudget: isOverBudget(spend, agent) } : [];
   });
 }

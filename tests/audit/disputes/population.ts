@@ -1,5 +1,5 @@
 import { groupAnswers } from "../../../core/audit/disputes/answer-groups.ts";
-import { coverageOf } from "../../../core/audit/disputes/runs-collector.ts";
+import { coverageOf } from "../../../core/audit/disputes/coverage.ts";
 import { reviewPopulation } from "../../../core/audit/disputes/findings.ts";
 import { Case } from "../../../schemas/case.ts";
 import type { Grade } from "../../../schemas/grade.ts";

@@ -1,10 +1,8 @@
-import { utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { datasetPath, PLAN_FILE } from "../core/base/workspace/layout.ts";
 import { Gate } from "../schemas/statement.ts";
 import { say, type Benchmark, type Figure } from "./benchmark.ts";
-import { audited, ctiBench } from "./console/datasets.ts";
+import { audited, correctionOf, ctiBench } from "./console/datasets.ts";
 import { serve, type Served } from "./console/served.ts";
 import { viewsOf, type View } from "./console/views.ts";
 import { SCALE } from "./events.ts";
@@ -12,6 +10,7 @@ import { timed } from "./measure.ts";
 import { DATASET, type BenchWorkspace } from "./workspace.ts";
 
 const TURNS = 21;
+const DECISIONS_A_VIEW = 5;
 const POLL_MILLISECONDS = 50;
 /** Every other view is cut from what one of these computes. */
 const COMPUTED_VIEWS = ["inbox", "certificate", "disputes", "results"];
@@ -51,7 +50,9 @@ async function measure(sides: Side[]): Promise<Figure[]> {
   const figures: Figure[] = [];
   for (const view of Object.keys(sides[0]?.views ?? {}))
     if (view !== "push") figures.push(...(await steady(view, sides)));
-  for (const side of sides) figures.push(...(await afterChanges(side)));
+  figures.push(...(await afterDecisions(sides.filter(({ label }) => label !== "CTIBench"))));
+  for (const { label, served } of sides)
+    figures.push({ name: `peak memory: ${label}`, value: await served.peakMebibytes(), unit: "MiB" });
 
   // The last checkpoint has nothing to show until the second is passed.
   const waiver = ["--waive", Gate.options.join(), "--reason", "It only measures speed.", "--yes"];
@@ -68,33 +69,45 @@ async function steady(view: string, sides: Side[]): Promise<Figure[]> {
   for (let turn = 0; turn < TURNS; turn++)
     for (const [at, { views }] of sides.entries())
       times[at]?.push(await milliseconds(views[view], turn));
-  const medians = times.map((all) => all.sort((a, b) => a - b)[all.length >> 1] ?? NaN);
-  say(`${view}: ${medians.map((median) => median.toFixed(1)).join(", ")} ms`);
-  return sides.flatMap(({ label }, at): Figure[] => {
-    const value = medians[at] ?? NaN;
-    const time: Figure = { name: `${view}: ${label}`, value, unit: "ms" };
-    const ratio = value / (medians[0] ?? NaN);
-    return at === 0 ? [time] : [time, { name: "  over small", value: ratio, unit: "×", atMost: 3 }];
-  });
+  return compared(view, sides, times, 3);
 }
 
-/** A touched file makes the server forget everything, as any change does. */
-async function afterChanges({ label, workspace, served, views }: Side): Promise<Figure[]> {
+/** Each view is the first after a correction of its own, made in the console. The median counts. */
+async function afterDecisions(sides: Side[]): Promise<Figure[]> {
   const figures: Figure[] = [];
-  let longestWait = 0;
+  const decisions = sides.map((): number[] => []);
+  let decided = 0;
   for (const view of COMPUTED_VIEWS) {
-    await utimes(join(workspace.root, datasetPath(DATASET, PLAN_FILE)), new Date(), new Date());
-    const computing = milliseconds(views[view]);
-    while ((await Promise.race([computing, sleep(POLL_MILLISECONDS)])) === undefined)
-      longestWait = Math.max(longestWait, await milliseconds(views["check for changes"]));
-    const name = `${view}, first after a change: ${label}`;
-    figures.push({ name, value: await computing, unit: "ms" });
+    const times = sides.map((): number[] => []);
+    for (let turn = 0; turn < DECISIONS_A_VIEW; turn++, decided++) {
+      for (const [at, { served, views }] of sides.entries()) {
+        decisions[at]?.push(await correct(served, decided));
+        times[at]?.push(await milliseconds(views[view]));
+      }
+    }
+    figures.push(...compared(`${view}, first after a decision`, sides, times, 3));
   }
-  return [
-    ...figures,
-    { name: `longest wait of another request: ${label}`, value: longestWait, unit: "ms" },
-    { name: `peak memory: ${label}`, value: await served.peakMebibytes(), unit: "MiB" },
-  ];
+  return [...figures, ...compared("the decision itself", sides, decisions)];
+}
+
+async function correct(served: Served, turn: number): Promise<number> {
+  const { source, ...correction } = correctionOf(turn);
+  const ofCase = { dataset: DATASET, case: correction.case };
+  const { seen } = await served.read("GET /api/disputes/case", ofCase);
+  return milliseconds(() =>
+    served.resolve({ ...ofCase, ...correction, seen, action: "correct", sources: [source] }),
+  );
+}
+
+function compared(name: string, sides: Side[], times: number[][], atMost?: number): Figure[] {
+  const medians = times.map((all) => all.sort((a, b) => a - b)[all.length >> 1] ?? NaN);
+  say(`${name}: ${medians.map((median) => median.toFixed(1)).join(", ")} ms`);
+  return sides.flatMap(({ label }, at): Figure[] => {
+    const value = medians[at] ?? NaN;
+    const time: Figure = { name: `${name}: ${label}`, value, unit: "ms" };
+    const ratio = value / (medians[0] ?? NaN);
+    return at === 0 ? [time] : [time, { name: "  over small", value: ratio, unit: "×", atMost }];
+  });
 }
 
 async function milliseconds(view: View | undefined, turn = 0): Promise<number> {

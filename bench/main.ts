@@ -5,6 +5,7 @@ import { fileSize, indent, table } from "../cli/layout.ts";
 import { meetsTarget, say, type Benchmark, type Figure } from "./benchmark.ts";
 import { cluster } from "./cluster.ts";
 import { reviewConsole } from "./console.ts";
+import { decisions } from "./decisions.ts";
 import { evidence } from "./evidence.ts";
 import { grading } from "./grading/grading.ts";
 import { help } from "./help.ts";
@@ -32,6 +33,7 @@ const BENCHMARKS = new Map<string, Benchmark>(
     regrading,
     investigations,
     report,
+    decisions,
     console: reviewConsole,
     waiting,
     scale,

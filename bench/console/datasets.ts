@@ -7,18 +7,20 @@ import { timed } from "../measure.ts";
 import { DATASET, workspaceWith, writeJsonLines, type BenchWorkspace } from "../workspace.ts";
 
 const VARIANTS = 15;
+/** In the smallest dataset. */
+const WRONG_KEYS = 5;
 const CTI_BENCH = packageFile("..", "shared", "data", "cti-bench");
 
 /** Graded and audited. One key in twenty is wrong, so disputes grow with the cases. */
-export async function audited(folder: string, runs: number): Promise<BenchWorkspace> {
+export async function audited(folder: string, runs: number, variants = VARIANTS): Promise<BenchWorkspace> {
   say(`Auditing ${runs.toLocaleString("en-US")} runs…`);
-  const cases = Array.from({ length: Math.ceil(runs / VARIANTS) }, (_, id) => ({
+  const cases = Array.from({ length: Math.ceil(runs / variants) }, (_, id) => ({
     id,
     input: `Alert ${id} fired on a workstation. Is the activity behind it harmful?`,
     expected: (id % 2 === 0) === (id % 20 === 0) ? "benign" : "malicious",
   }));
   const rows = cases.flatMap(({ id }) =>
-    Array.from({ length: VARIANTS }, (_, variant) => {
+    Array.from({ length: variants }, (_, variant) => {
       const isRight = (id + variant) % (variant + 3) > 0;
       const output = (id % 2 === 0) === isRight ? "malicious" : "benign";
       return { case: id, variant: `variant-${variant}`, family: `family-${variant % 5}`, output };
@@ -26,6 +28,17 @@ export async function audited(folder: string, runs: number): Promise<BenchWorksp
   );
   const workspace = await workspaceWith(folder, cases);
   return audit(workspace, await writeJsonLines(join(folder, "runs.jsonl"), rows));
+}
+
+/** Mends another of those wrong keys at each turn, and when they run out, spoils them again. */
+export function correctionOf(turn: number): Record<"case" | "value" | "reason" | "source", string> {
+  const isMending = Math.floor(turn / WRONG_KEYS) % 2 === 0;
+  return {
+    case: String(20 * (turn % WRONG_KEYS)),
+    value: isMending ? "malicious" : "benign",
+    reason: "The advisory says otherwise.",
+    source: "https://example.com/advisory",
+  };
 }
 
 /** CTIBench's 2,500 questions with five models' answers, where that data is present. */

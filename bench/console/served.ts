@@ -12,6 +12,7 @@ export type Read = <Name extends RouteName & `GET ${string}`>(
 
 export interface Served {
   read: Read;
+  resolve(decided: RequestOf<"POST /api/disputes/resolve">): Promise<void>;
   peakMebibytes(): Promise<number>;
   stop(): Promise<void>;
 }
@@ -37,6 +38,15 @@ export async function serve({ groundseal }: BenchWorkspace): Promise<Served> {
       const response = await fetch(new URL(path, link), { headers });
       if (!response.ok) throw new Error(`${name} failed: ${await response.text()}`);
       return response.json() as Promise<OutputOf<typeof name>>;
+    },
+    async resolve(decided) {
+      const response = await fetch(new URL("/api/disputes/resolve", link), {
+        method: "POST",
+        headers: { ...headers, origin: link.origin, "content-type": "application/json" },
+        body: JSON.stringify(decided),
+      });
+      if (!response.ok) throw new Error(`Resolving failed: ${await response.text()}`);
+      await response.json();
     },
     async peakMebibytes() {
       const status = await readFile(`/proc/${child.pid}/status`, "utf8");

@@ -76,7 +76,8 @@ function findingOf(
   const plainest = suspicions.find(({ raised }) => raised) ?? suspicions[0];
   if (!plainest) return undefined;
   const score = Math.max(...suspicions.map((suspicion) => suspicion.score));
-  return { case: caseId, caseHash: caseHash(content), ...plainest, score, answers };
+  const { kind, reason, raised } = plainest;
+  return { case: caseId, caseHash: caseHash(content), kind, score, reason, raised, answers };
 }
 
 export function mostSuspectFirst(left: Finding, right: Finding): number {

@@ -11,6 +11,8 @@ import {
   allCases,
   caseHash,
   caseNamed,
+  casesById,
+  environmentNamed,
   isWithheld,
   namedOrAllEnvironments,
   requireReviewable,
@@ -48,7 +50,7 @@ import type { AuditOptions } from "./runs-collector.ts";
 import { countedStore } from "../../running/runs.ts";
 import { hasKey } from "../../../schemas/criterion.ts";
 import { currentTerms } from "../../grading/judges.ts";
-import { groupBy } from "../../base/values.ts";
+import { groupBy, oncePer } from "../../base/values.ts";
 
 /** Their runs are no case against the key, so no correction is suggested. */
 const UNSUGGESTED: readonly DisputeKind[] = ["recurring-mistake", "spot-check"];
@@ -84,7 +86,17 @@ export async function listDisputes(
   return { ...list, disputes: list.disputes.map((it) => ({ ...it, truth: truths.get(it.case) })) };
 }
 
+/** A list whose disputes are not yet set beside their cases, which costs more than finding them. */
+export interface FoundDisputes extends Omit<DisputeList, "disputes"> {
+  disputes: Dispute[];
+}
+
 export async function listDisputesIn(reading: Reading, options: ListOptions): Promise<DisputeList> {
+  const found = await findDisputesIn(reading, options);
+  return { ...found, disputes: withCases(found.disputes, reading) };
+}
+
+export async function findDisputesIn(reading: Reading, options: ListOptions): Promise<FoundDisputes> {
   const { dataset, statements } = reading;
   const chosen = namedOrAllEnvironments(dataset, options.environment);
   requireReviewable(chosen);
@@ -94,7 +106,7 @@ export async function listDisputesIn(reading: Reading, options: ListOptions): Pr
   const wantsAll = options.all === true || options.case !== undefined;
   const environments: DisputeList["environments"] = [];
   const counts = { open: 0, waived: 0, "below-threshold": 0 };
-  const listed: ListedDispute[][] = [];
+  let listed: Dispute[] = [];
   const survey = hasDraws(statements) ? surveyOf(dataset, statements) : undefined;
   for (const environment of chosen) {
     const { audit, basis } = await bestAudit(reading, environment, options);
@@ -106,7 +118,7 @@ export async function listDisputesIn(reading: Reading, options: ListOptions): Pr
     const wanted = withDrawn([...found, ...settled], environment.name, survey).filter(
       ({ state }) => wantsAll || state === "open" || state === "waived",
     );
-    listed.push(withCases(wanted, environment, statements));
+    listed = listed.concat(wanted);
     environments.push({
       name: environment.name,
       audit: basis,
@@ -120,13 +132,12 @@ export async function listDisputesIn(reading: Reading, options: ListOptions): Pr
     provisionalSnapshot(dataset.snapshot, statements);
 
   const disputes = listed
-    .flat()
     .filter((dispute) => options.case === undefined || dispute.case === options.case)
     .sort(mostSuspectFirst)
     .slice(0, options.limit);
   const gaps = await gapsIn(reading, chosen, options);
   const { name, snapshot } = dataset;
-  const waiting = listed.flat().filter(({ drawn, state }) => drawn && state !== "resolved");
+  const waiting = listed.filter(({ drawn, state }) => drawn && state !== "resolved");
   const sample = survey && { undecidedSample: waiting.length };
   return { dataset: name, hash: snapshot.hash, environments, counts, ...sample, disputes, ...gaps };
 }
@@ -163,7 +174,8 @@ async function bestAudit(
 
 /** Makes no store where there is none, so that a read-only clone can be read. */
 async function hasRuns(workspace: Workspace, { name }: Dataset): Promise<boolean> {
-  return existsSync(workspace.stateFolder) && (await (await workspace.store()).countRuns(name)) > 0;
+  if (!existsSync(workspace.stateFolder)) return false;
+  return (await workspace.store()).hasAnyRun(name);
 }
 
 /** Resolutions and waivers hold for the files as they are, which an outdated audit has not seen. */
@@ -177,15 +189,14 @@ function forPresentCases(audit: Audit, { hash, cases }: Environment): Audit {
   return { ...audit, environmentHash: hash, findings };
 }
 
-function withCases(
+export function withCases(
   disputes: readonly Dispute[],
-  { cases }: Environment,
-  statements: readonly Authentic[],
+  { dataset, statements }: Omit<Reading, "workspace">,
 ): ListedDispute[] {
-  const contents = new Map(cases.map(({ caseId, content }) => [caseId, content]));
+  const casesIn = oncePer((name: string) => casesById(environmentNamed(dataset, name)));
   const histories = resolutionsByCase(statements);
   return disputes.map(({ case: id, environment, kind, score, state, answers, ...finding }) => {
-    const content = contents.get(id);
+    const content = casesIn(environment).get(id)?.content;
     const keys = (content?.truth.criteria ?? [])
       .filter(hasKey)
       .map(({ id: criterion, check, expected, accept }) => ({
@@ -242,9 +253,11 @@ async function settledDisputes(
   { name, cases }: Environment,
   stillFound: readonly Dispute[],
 ): Promise<Dispute[]> {
-  const contents = new Map(cases.map(({ caseId, content }) => [caseId, content]));
-  const found = new Set(stillFound.map((dispute) => dispute.case));
-  const firstSteps = [...resolutionsByCase(statements)].flatMap(([caseId, history]) => {
+  const histories = resolutionsByCase(statements);
+  const decided = cases.filter(({ caseId }) => histories.has(caseId));
+  const contents = new Map(decided.map(({ caseId, content }) => [caseId, content]));
+  const found = new Set(stillFound.map((one) => one.case).filter((id) => histories.has(id)));
+  const firstSteps = [...histories].flatMap(([caseId, history]) => {
     const content = contents.get(caseId);
     const first = resolutionsLeadingTo(history, content ? caseHash(content) : null).find(
       closesDispute,

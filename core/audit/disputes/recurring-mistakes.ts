@@ -1,6 +1,6 @@
 import type { AnswerGroup } from "../../../schemas/audit.ts";
 import type { Plan } from "../../../schemas/plan.ts";
-import { groupBy, plural, unique } from "../../base/values.ts";
+import { groupBy, oncePer, plural, unique } from "../../base/values.ts";
 import { isForKey, isRival } from "./ranking/ballots.ts";
 import type { RankedCase, Suspicion } from "./suspicion.ts";
 
@@ -24,21 +24,23 @@ export function recurringMistakes(
   plan: Pick<Plan, "defectClasses" | "gates">,
   isTaken: (caseId: string) => boolean,
 ): Map<string, Suspicion> {
-  const rightSomewhere = new Set(
-    cases.flatMap(({ answers }) => answers.flatMap((one) => (isForKey(one) ? one.answer : []))),
-  );
+  const rightSomewhere = new Set<string | null>();
+  for (const { answers } of cases)
+    for (const group of answers) if (isForKey(group)) rightSomewhere.add(group.answer);
   const isNovel = ({ answer }: AnswerGroup): boolean =>
     answer !== null && !rightSomewhere.has(answer);
   // A case that tests for a defect class expects to be failed, but not with an unheard-of answer.
-  const occurrences = cases.flatMap((ranked) =>
-    ranked.answers
-      .filter((group) => isMistake(group, ranked))
-      .filter((group) => isNovel(group) || !ranked.content.defectClasses?.length)
-      .map((group) => ({ ranked, group })),
-  );
-  const mistakes = groupBy(occurrences, ({ group: { criterion, answer, failure } }) =>
+  const occurrences: Occurrence[] = [];
+  for (const ranked of cases) {
+    for (const group of ranked.answers) {
+      if (isMistake(group, ranked) && (isNovel(group) || !ranked.content.defectClasses?.length))
+        occurrences.push({ ranked, group });
+    }
+  }
+  const nameOf = oncePer(({ criterion, answer, failure }: AnswerGroup) =>
     JSON.stringify([criterion, answer, failure]),
   );
+  const mistakes = groupBy(occurrences, ({ group }) => nameOf(group));
   const commonest = [...mistakes.values()]
     .filter((own) => own.length >= FEWEST_CASES)
     .sort((left, right) => right.length - left.length)

@@ -1,5 +1,5 @@
 import type { AnswerGroup, Coverage, Panel } from "../../../schemas/audit.ts";
-import { groupBy, sum, unique } from "../../base/values.ts";
+import { oncePer, unique } from "../../base/values.ts";
 import type { Gates } from "../../../schemas/plan.ts";
 import { isForKey, isRival } from "./ranking/ballots.ts";
 import type { RankedCase, Suspicion } from "./suspicion.ts";
@@ -26,10 +26,10 @@ export function sharedFailures(
 ): Map<string, Suspicion> {
   const failures = new Map<string, Suspicion>();
   if (strong.names.size < 2) return failures;
-  const leads = passLeads(cases.flatMap(({ answers }) => answers));
-  for (const { caseId, answers, score } of cases) {
+  const leads = passLeads(cases);
+  const suspicionOf = oncePer((answers: readonly AnswerGroup[]) => {
     const shared = answers.filter((group) => isSharedByStrong(group, answers, strong));
-    const own = passLeads(answers);
+    const own = passLeads([{ answers }]);
     // A pass shows that it can be met, and what most runs fail on other cases is merely hard.
     const telling = shared.find(
       ({ criterion }) =>
@@ -38,9 +38,11 @@ export function sharedFailures(
         !answers.some((other) => other.criterion === criterion && isForKey(other)),
     );
     const group = telling ?? shared[0];
-    if (!group) continue;
-    const reason = explain(group, strong);
-    failures.set(caseId, { kind: "shared-failure", score, reason, raised: telling !== undefined });
+    return group && { reason: explain(group, strong), raised: telling !== undefined };
+  });
+  for (const { caseId, answers, score } of cases) {
+    const found = suspicionOf(answers);
+    if (found) failures.set(caseId, { kind: "shared-failure", score, ...found });
   }
   return failures;
 }
@@ -62,13 +64,15 @@ function isSharedByStrong(
 }
 
 /** By criterion id, the runs that pass less the runs that fail. */
-function passLeads(answers: readonly AnswerGroup[]): Map<string, number> {
-  return new Map(
-    [...groupBy(answers, ({ criterion }) => criterion)].map(([id, groups]) => [
-      id,
-      sum(groups.map((group) => (isForKey(group) ? group.runs : -group.runs))),
-    ]),
-  );
+function passLeads(cases: readonly { answers: readonly AnswerGroup[] }[]): Map<string, number> {
+  const leads = new Map<string, number>();
+  for (const { answers } of cases) {
+    for (const group of answers) {
+      const lead = isForKey(group) ? group.runs : -group.runs;
+      leads.set(group.criterion, (leads.get(group.criterion) ?? 0) + lead);
+    }
+  }
+  return leads;
 }
 
 function explain({ criterion, answer, failure }: AnswerGroup, { names }: StrongVariants): string {
@@ -85,6 +89,7 @@ export function easyPass(
   strong: StrongVariants,
   gates: Gates,
 ): Suspicion | undefined {
+  if (content.truth.criteria.every(({ check }) => check !== "judge")) return undefined;
   const isStrong = (variant: string): boolean => strong.names.has(variant);
   const suspicions = content.truth.criteria.flatMap(({ id, check }) => {
     if (check !== "judge") return [];

@@ -116,7 +116,7 @@ function tasksStamp({ cases }: Environment): string {
   return stamp;
 }
 
-async function countedRunsStamp({ workspace, dataset }: MemoSetting): Promise<unknown> {
+export async function countedRunsStamp({ workspace, dataset }: Omit<MemoSetting, "environment">): Promise<unknown> {
   const store = await workspace.store();
   return [await store.runsStamp(dataset.name), await countedVariants(workspace, dataset)];
 }

@@ -121,12 +121,12 @@ export function constantAnswer(cases: readonly PlacedCase[]): Weakness[] {
 }
 
 function commonestAnswers(cases: readonly Case[]): string[] {
-  const answers = cases.flatMap((content) => [
-    replyOf(keyParts(content)),
-    ...content.truth.criteria
-      .filter(hasKey)
-      .flatMap(({ field, accept }) => accept.map((value) => replyOf([{ field, value }]))),
-  ]);
+  const answers: string[] = [];
+  for (const content of cases) {
+    answers.push(replyOf(keyParts(content)));
+    for (const { field, accept } of content.truth.criteria.filter(hasKey))
+      for (const value of accept) answers.push(replyOf([{ field, value }]));
+  }
   return [...groupBy(answers, (answer) => answer)]
     .sort(([, left], [, right]) => right.length - left.length)
     .slice(0, CANDIDATES)
@@ -172,6 +172,8 @@ interface Part {
 
 /** One reply that holds each part where its criterion looks for it. */
 export function replyOf(parts: readonly Part[]): string {
+  const [{ field, value } = {}] = parts;
+  if (parts.length === 1 && field === undefined && typeof value === "string") return value;
   const fields = parts.flatMap(({ field, value }) => (field === undefined ? [] : [[field, value]]));
   const prose = parts.flatMap(({ field, value }) => (field === undefined ? value : []));
   const json = fields.length > 0 ? [JSON.stringify(Object.fromEntries(fields))] : [];

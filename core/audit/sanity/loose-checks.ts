@@ -1,4 +1,4 @@
-import type { Task } from "../../../schemas/case.ts";
+import type { Case, Task } from "../../../schemas/case.ts";
 import { hasKey, type KeyedCriterion } from "../../../schemas/criterion.ts";
 import type { Gates } from "../../../schemas/plan.ts";
 import type { Sanity, SanityCheck, Weakness } from "../../../schemas/sanity.ts";
@@ -23,6 +23,8 @@ interface Target {
   task: Task;
   criterion: KeyedCriterion;
   kind: ValueKind | undefined;
+  /** Among the peers that it last had, each bad agent's answer, if that passes. */
+  tried?: { peers: string; passing: (string | undefined)[] };
 }
 
 interface BadAgent {
@@ -64,27 +66,43 @@ const BAD_AGENTS: BadAgent[] = [
  * case's, so there is one weakness for each bad agent and check. It reads the cases alone.
  */
 export function looseChecks(cases: readonly PlacedCase[]): Weakness[] {
-  const targets = cases.flatMap(targetsOf);
-  const peers = new Map(
-    [...groupBy(targets, ({ kind }) => kind)].map(([kind, alike]) => [
-      kind,
-      unique(alike.map(({ criterion }) => criterion.expected)).slice(0, MOST_RIVALS + 1),
-    ]),
+  const targets: Target[] = [];
+  for (const placed of cases) targets.push(...targetsOf(placed));
+  const passes = BAD_AGENTS.map((): Target[] => []);
+  const peersByKind = new Map(
+    [...groupBy(targets, ({ kind }) => kind)].map(([kind, alike]) => {
+      const keys = unique(alike.map(({ criterion }) => criterion.expected));
+      const peers = keys.slice(0, MOST_RIVALS + 1);
+      return [kind, { peers, name: JSON.stringify(peers) }];
+    }),
   );
-  return BAD_AGENTS.flatMap(({ check, subject, answer }) => {
-    const passes = targets.flatMap((target) => {
-      const { criterion, task, kind } = target;
-      const value = answer(criterion, peers.get(kind) ?? []);
-      if (value === undefined) return [];
-      const { outcome } = gradeReply(criterion, replyOf([{ field: criterion.field, value }]), task);
-      return outcome === "pass" ? { ...target, value } : [];
+  for (const target of targets) {
+    const { peers = [], name = "" } = peersByKind.get(target.kind) ?? {};
+    if (target.tried?.peers !== name)
+      target.tried = { peers: name, passing: passingAnswers(target, peers) };
+    target.tried.passing.forEach((value, at) => {
+      if (value !== undefined) passes[at]?.push(target);
     });
-    return [...groupBy(passes, ({ criterion }) => criterion.check)].map(([name, own]) => {
-      const ids = unique(own.map(({ caseId }) => caseId));
-      const example = JSON.stringify(truncate(own[0]?.value ?? "", QUOTED_CHARACTERS));
+  }
+  return BAD_AGENTS.flatMap(({ check, subject }, at) =>
+    [...groupBy(passes[at] ?? [], ({ criterion }) => criterion.check)].map(([name, own]) => {
+      const ids = own.map(({ caseId }) => caseId).filter((id, place, all) => id !== all[place - 1]);
+      const example = JSON.stringify(truncate(own[0]?.tried?.passing[at] ?? "", QUOTED_CHARACTERS));
       const reason = `${subject} passes \`${name}\` on ${plural(ids.length, "case")}, as ${example} does on case ${ids[0] ?? ""}. ${adviceFor(own)}`;
       return { check, case: null, reason, cases: ids };
-    });
+    }),
+  );
+}
+
+function passingAnswers(
+  { criterion, task }: Target,
+  peers: readonly string[],
+): (string | undefined)[] {
+  return BAD_AGENTS.map(({ answer }) => {
+    const value = answer(criterion, peers);
+    if (value === undefined) return undefined;
+    const { outcome } = gradeReply(criterion, replyOf([{ field: criterion.field, value }]), task);
+    return outcome === "pass" ? value : undefined;
   });
 }
 
@@ -97,11 +115,17 @@ export function looseWarnings(
   return gates.looseChecks === "refuse" ? [] : [...looseChecks(cases), ...(sanity?.warnings ?? [])];
 }
 
-function targetsOf({ caseId, content: { task, truth } }: PlacedCase): Target[] {
-  return truth.criteria
+/** A case that a decision left alone stays the same object, so it is not tried again. */
+const knownTargets = new WeakMap<Case, Target[]>();
+
+function targetsOf({ caseId, content }: PlacedCase): Target[] {
+  const { task, truth } = content;
+  const targets = knownTargets.get(content) ?? truth.criteria
     .filter(hasKey)
     .filter(({ check, expected }) => SEARCHING.has(check) && expected.trim() !== "")
     .map((criterion) => ({ caseId, task, criterion, kind: kindOf(criterion.expected) }));
+  knownTargets.set(content, targets);
+  return targets;
 }
 
 function adviceFor(targets: readonly Target[]): string {

@@ -83,6 +83,7 @@ export interface Store
     states?: readonly Hash[],
   ): Promise<RunSummary[]>;
   countRuns(dataset: string): Promise<number>;
+  hasAnyRun(dataset: string): Promise<boolean>;
   /** Whether any variant, in any state, ever filled a slot of one of these cases. */
   hasRuns(dataset: string, caseIds: readonly string[]): Promise<boolean>;
   /** Counted runs, under every task that each case has had. `states` is as for `runsOf`. */

@@ -23,6 +23,18 @@ export function unique<Item>(items: Iterable<Item>): Item[] {
   return [...new Set(items)];
 }
 
+/** `work`, done once for each item. It holds them all, so let it go with the loop that it serves. */
+export function oncePer<Item, Result>(work: (item: Item) => Result): (item: Item) => Result {
+  const results = new Map<Item, Result>();
+  return (item) => {
+    const known = results.get(item);
+    if (known !== undefined || results.has(item)) return known as Result;
+    const result = work(item);
+    results.set(item, result);
+    return result;
+  };
+}
+
 export function sum(numbers: Iterable<number>): number {
   let total = 0;
   for (const number of numbers) total += number;

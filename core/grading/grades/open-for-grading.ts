@@ -21,7 +21,9 @@ export async function openForGrading(
   reference: string,
   options: OpenOptions = {},
 ): Promise<VerifiedDataset> {
-  return loadValidDataset(await verifiedSnapshot(workspace, reference, options));
+  const snapshot = await verifiedSnapshot(workspace, reference, options);
+  const isWorkTree = parseReference(reference).version === undefined;
+  return loadValidDataset(snapshot, isWorkTree ? workspace : undefined);
 }
 
 /** For work that has no provisional form. */

@@ -133,8 +133,10 @@ function resolutionsInForce(
   { statements }: Situation,
   environment: Environment,
 ): SignedResolution[] {
-  const cases = new Map(environment.cases.map(({ caseId, content }) => [caseId, content]));
-  return [...resolutionsByCase(statements)].flatMap(([caseId, history]) => {
+  const histories = resolutionsByCase(statements);
+  const decided = environment.cases.filter(({ caseId }) => histories.has(caseId));
+  const cases = new Map(decided.map(({ caseId, content }) => [caseId, content]));
+  return [...histories].flatMap(([caseId, history]) => {
     const content = cases.get(caseId);
     return content
       ? resolutionsLeadingTo(history, caseHash(content))

@@ -10,7 +10,7 @@ import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import { costlyReasons, layersOf } from "../scores/case-result.ts";
 import { IS_OF_KIND, verdictIn } from "../scores/run-kinds.ts";
 import type { UnfinishedRun } from "../scores/unfinished.ts";
-import { scoreDataset, type Scored } from "../scores/score.ts";
+import { scoreAndList, type Scored } from "../scores/score.ts";
 import { countedVariants } from "../../running/runs.ts";
 
 export interface SurveyedRun extends RunRow {
@@ -36,17 +36,24 @@ export async function surveyDataset(opened: Workspace, name: string): Promise<Su
   const dataset = await openForGrading(workspace, name, { provisional: true });
   const states = await countedVariants(workspace, dataset);
   const names = new Map(states.map((variant) => [variant.hash, variant.name]));
-  const runsByCase = new Map<string, SurveyedRun[]>();
-  const runsById = new Map<Hash, SurveyedRun>();
-  const scored = await scoreDataset(workspace, dataset, {
-    onCase(graded, _refused, unfinished) {
-      const runs = runsOf(graded, unfinished, names);
-      runsByCase.set(graded.placed.caseId, runs);
-      for (const run of runs) runsById.set(run.id, run);
-    },
+  const runsByCase = new Map<string, readonly SurveyedRun[]>();
+  const scored = await scoreAndList(workspace, dataset, {}, {
+    purpose: "survey",
+    rowsOf: (graded, unfinished) => runsOf(graded, unfinished, names),
+    byCase: runsByCase,
   });
+  let runsById: Survey["runsById"] | undefined;
   const heldBack = new Set(scored.cases.filter((one) => one.isHeldBack).map((one) => one.case));
-  return { ...scored, dataset, runsByCase, runsById, heldBack };
+  return {
+    ...scored,
+    dataset,
+    runsByCase,
+    heldBack,
+    // Only the view of one run needs it.
+    get runsById() {
+      return (runsById ??= new Map([...runsByCase.values()].flat().map((run) => [run.id, run])));
+    },
+  };
 }
 
 export function runNamed({ dataset, runsById }: Survey, id: string): SurveyedRun {

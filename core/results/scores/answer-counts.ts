@@ -3,11 +3,10 @@ import type { Hash } from "../../../schemas/primitives.ts";
 import type { AnswerCounts } from "../../../schemas/report.ts";
 import type { Variant } from "../../../schemas/run.ts";
 import { allCases, type Dataset } from "../../dataset/cases.ts";
-import type { GradedCase } from "../../grading/grades.ts";
 import { groupBy, mean, plural, sum } from "../../base/values.ts";
 import { scoresOf, type CaseResult } from "./case-result.ts";
 import { passRateOf } from "./rates.ts";
-import { tallyCase, type Tally } from "./tally.ts";
+import { tallyCase, type CaseMarks, type Tally } from "./tally.ts";
 import { count, percent } from "./figures.ts";
 
 export const ANSWER_TITLES = [
@@ -21,7 +20,7 @@ export const ANSWER_NOTE =
 type Named = Pick<Variant, "name" | "hash">;
 
 export interface AnswerCounter {
-  add(graded: GradedCase): void;
+  add(environment: string, marks: CaseMarks): void;
   rows(cases: readonly CaseResult[], variants: readonly Named[]): AnswerCounts[];
 }
 
@@ -32,9 +31,9 @@ export function countAnswers(dataset: Dataset): AnswerCounter | undefined {
   const { rounds } = dataset.plan;
   const tallies = new Map(dataset.environments.map(({ name }) => [name, new Map<Hash, Tally>()]));
   return {
-    add(graded) {
-      const own = tallies.get(graded.placed.environment);
-      if (own) tallyCase(own, graded, rounds);
+    add(environment, marks) {
+      const own = tallies.get(environment);
+      if (own) tallyCase(own, marks);
     },
     rows: (cases, variants) =>
       [...groupBy(cases, ({ environment }) => environment)].flatMap(([environment, members]) =>

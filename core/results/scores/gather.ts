@@ -1,7 +1,8 @@
 import type { Basis } from "../../../schemas/comparison.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import { allCases, type VerifiedDataset } from "../../dataset/cases.ts";
-import { gradeCases, type GradedCase, type GradingOptions } from "../../grading/grades.ts";
+import { allCases, type PlacedCase, type VerifiedDataset } from "../../dataset/cases.ts";
+import { forEachGradedCase, type CaseReader } from "../../audit/memos.ts";
+import type { GradingOptions } from "../../grading/grades.ts";
 import type { VerifyOptions } from "../../dataset/integrity.ts";
 import { readWrongTruths } from "../../dataset/sampling.ts";
 import { withoutFileNames } from "../../dataset/wording.ts";
@@ -9,7 +10,11 @@ import { summariseJudge } from "../../grading/judges.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { caseResultOf, type CaseResult } from "./case-result.ts";
 import { heldBackIds } from "./held-back.ts";
-import { tallyCase, type Tally } from "./tally.ts";
+import { marksOf, tallyCase, type CaseMarks, type Tally } from "./tally.ts";
+
+export interface FurtherReader<More> extends Omit<CaseReader<More>, "use"> {
+  use: (more: More, placed: PlacedCase, marks: CaseMarks) => void;
+}
 
 export type GatherOptions = Pick<VerifyOptions, "signers"> & Pick<GradingOptions, "onProgress">;
 
@@ -24,25 +29,39 @@ export interface Gathered {
 
 /**
  * Grades what code can, and keeps a few numbers of each case as it streams past, and none of its
- * runs. Whatever else needs the runs gets them from `onCase`, so that they are read only once.
+ * runs. Whatever else needs the runs gets them as `reader`, so that they are read only once.
  */
-export async function gather(
+export async function gather<More extends object>(
   workspace: Workspace,
   dataset: VerifiedDataset,
   { signers, onProgress }: GatherOptions,
-  onCase?: (graded: GradedCase) => Promise<void>,
+  reader?: FurtherReader<More>,
 ): Promise<Gathered> {
   const { name, plan, snapshot } = dataset;
   const placed = allCases(dataset);
   const hidden = heldBackIds(plan, placed);
   const cases: CaseResult[] = [];
   const tallies = new Map<Hash, Tally>();
-  const stream = gradeCases(workspace, dataset, placed, { runsModules: true, onProgress });
-  for await (const graded of stream) {
-    tallyCase(tallies, graded, plan.rounds);
-    cases.push(caseResultOf(graded, hidden.has(graded.placed.caseId)));
-    await onCase?.(graded);
-  }
+  await forEachGradedCase(
+    workspace,
+    dataset,
+    {
+      ...reader,
+      read: async (graded) => ({
+        marks: marksOf(graded, plan.rounds),
+        result: caseResultOf(graded, hidden.has(graded.placed.caseId)),
+        more: await reader?.read(graded),
+      }),
+      use({ marks, result, more }, one) {
+        tallyCase(tallies, marks);
+        // An edit of another case can hold this one back.
+        const isHeldBack = hidden.has(one.caseId);
+        cases.push(result.isHeldBack === isHeldBack ? result : { ...result, isHeldBack });
+        if (more) reader?.use(more, one, marks);
+      },
+    },
+    { runsModules: true, onProgress },
+  );
   const judge = await summariseJudge(workspace, dataset, signers);
   const { hash, pin = null, departure } = snapshot;
   const provisional = pin === null || Boolean(judge?.doubts.length);

@@ -40,10 +40,27 @@ export interface Scored {
 }
 
 /** Grades what code can, and sums up each variant and each case. */
-export async function scoreDataset(
+export function scoreDataset(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+  options: ScoreOptions = {},
+): Promise<Scored> {
+  return scoreAndList(workspace, dataset, options);
+}
+
+/** Makes rows of each case's runs. A workspace that remembers does so only for changed cases. */
+export interface RunLister<Row> {
+  purpose: string;
+  rowsOf: (graded: GradedCase, unfinished: readonly UnfinishedRun[]) => readonly Row[];
+  /** Is filled in the dataset's order. */
+  byCase: Map<string, readonly Row[]>;
+}
+
+export async function scoreAndList<Row>(
   opened: Workspace,
   dataset: VerifiedDataset,
-  { volume, onCase, ...options }: ScoreOptions = {},
+  { volume, onCase, ...options }: ScoreOptions,
+  lister?: RunLister<Row>,
 ): Promise<Scored> {
   const workspace = readingOnce(opened);
   const { name, plan } = dataset;
@@ -63,19 +80,29 @@ export async function scoreDataset(
     workspace,
     dataset,
     options,
-    async (graded) => {
-      await audit.add(graded);
-      for (const counter of counters) counter.add(graded);
-      answers?.add(graded);
-      costly.push(...costlyFailuresOf(graded, storedVariants));
-      stale += graded.stale;
-      const ofCase = await unfinishedRuns(store, graded, storedVariants);
-      unfinished.push(...ofCase);
-      onCase?.(
-        graded,
-        ofCase.filter(({ isRefusal }) => isRefusal).map(({ serial }) => serial),
-        ofCase,
-      );
+    {
+      // Whoever is shown every case's runs needs them read.
+      purpose: onCase || counters.length > 0 ? undefined : lister?.purpose,
+      wanted: audit.wanted,
+      async read(graded) {
+        await audit.add(graded);
+        for (const counter of counters) counter.add(graded);
+        const ended = await unfinishedRuns(store, graded, storedVariants);
+        onCase?.(
+          graded,
+          ended.filter(({ isRefusal }) => isRefusal).map(({ serial }) => serial),
+          ended,
+        );
+        const failures = costlyFailuresOf(graded, storedVariants);
+        return { failures, ended, stale: graded.stale, rows: lister?.rowsOf(graded, ended) };
+      },
+      use(read, { caseId, environment }, marks) {
+        answers?.add(environment, marks);
+        costly.push(...read.failures);
+        stale += read.stale;
+        unfinished.push(...read.ended);
+        if (read.rows) lister?.byCase.set(caseId, read.rows);
+      },
     },
   );
   const judging = await store.spending({ dataset: name, purpose: "judge" });

@@ -2,7 +2,7 @@ import type { Criterion } from "../../../schemas/criterion.ts";
 import type { Verdict } from "../../../schemas/grade.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { suiteOf, type GradedCase, type GradedRun } from "../../grading/grades.ts";
-import { groupBy, mean } from "../../base/values.ts";
+import { groupBy, mean, oncePer } from "../../base/values.ts";
 import { IS_OF_KIND } from "./run-kinds.ts";
 import { addReading, emptyMeter, type Meter } from "./usage.ts";
 
@@ -41,46 +41,75 @@ export function emptyTally(): Tally {
   };
 }
 
-/** Adds one case to the tallies, which are kept by variant hash. */
-export function tallyCase(tallies: Map<Hash, Tally>, graded: GradedCase, rounds: number): void {
-  const tallyOf = (variantHash: Hash): Tally => {
-    const tally = tallies.get(variantHash) ?? emptyTally();
-    tallies.set(variantHash, tally);
-    return tally;
-  };
-  for (const [variantHash, runs] of groupBy(graded.runs, (run) => run.variantHash)) {
-    addRuns(tallyOf(variantHash), runs, rounds);
-    addMetrics(tallyOf(variantHash), runs, graded.placed.content.truth.criteria);
-  }
-  for (const { variantHash, outcome, costUsd } of graded.uncounted) {
-    if (outcome === "harness-fault") addReading(tallyOf(variantHash).faults, costUsd);
-  }
+/** What one case adds to the tallies. */
+export interface CaseMarks {
+  runs: RunMark[];
+  faults: Pick<GradedRun, "variantHash" | "costUsd">[];
+  /** Each variant's mean of each metric. */
+  metrics: { variantHash: Hash; name: string; value: number }[];
 }
 
-function addRuns(tally: Tally, runs: readonly GradedRun[], rounds: number): void {
-  for (const run of runs) {
-    addReading(tally.cost, run.costUsd);
-    addReading(tally.time, run.seconds);
-    tally.verdicts[run.verdict] += 1;
-    for (const kind of TALLIED) if (IS_OF_KIND[kind](run)) tally[kind] += 1;
+interface RunMark extends Pick<GradedRun, "variantHash" | "verdict" | "costUsd" | "seconds"> {
+  kinds: readonly (typeof TALLIED)[number][];
+  /** Whether it counts towards the plan's rounds. */
+  fills: boolean;
+}
+
+/** Marks are kept for every run, so each distinct list of kinds is made once. */
+const listOfKinds = oncePer((names: string) => TALLIED.filter((kind) => names.includes(kind)));
+
+export function marksOf({ placed, runs, uncounted }: GradedCase, rounds: number): CaseMarks {
+  const marks: CaseMarks = { runs: [], faults: [], metrics: [] };
+  for (const [variantHash, own] of groupBy(runs, (run) => run.variantHash)) {
+    for (const [at, run] of own.entries()) {
+      const { verdict, costUsd, seconds } = run;
+      const kinds = listOfKinds(TALLIED.filter((kind) => IS_OF_KIND[kind](run)).join());
+      marks.runs.push({ variantHash, verdict, costUsd, seconds, kinds, fills: at < rounds });
+    }
+    for (const [name, value] of meanMetrics(own, placed.content.truth.criteria))
+      marks.metrics.push({ variantHash, name, value });
   }
-  tally.filled += Math.min(runs.length, rounds);
+  for (const { variantHash, outcome, costUsd } of uncounted)
+    if (outcome === "harness-fault") marks.faults.push({ variantHash, costUsd });
+  return marks;
+}
+
+/** Adds one case to the tallies, which are kept by variant hash. */
+export function tallyCase(tallies: Map<Hash, Tally>, { runs, faults, metrics }: CaseMarks): void {
+  function tallyOf(variantHash: Hash): Tally {
+    let tally = tallies.get(variantHash);
+    if (!tally) tallies.set(variantHash, (tally = emptyTally()));
+    return tally;
+  }
+  for (const { variantHash, verdict, costUsd, seconds, kinds, fills } of runs) {
+    const tally = tallyOf(variantHash);
+    addReading(tally.cost, costUsd);
+    addReading(tally.time, seconds);
+    tally.verdicts[verdict] += 1;
+    for (const kind of kinds) tally[kind] += 1;
+    if (fills) tally.filled += 1;
+  }
+  for (const { variantHash, name, value } of metrics) {
+    const known = tallyOf(variantHash).metrics;
+    const means = known.get(name) ?? [];
+    means.push(value);
+    known.set(name, means);
+  }
+  for (const { variantHash, costUsd } of faults) addReading(tallyOf(variantHash).faults, costUsd);
 }
 
 /** Scores that have no mean together are left to their suite's part of the report. */
-function addMetrics(
-  tally: Tally,
+function meanMetrics(
   runs: readonly GradedRun[],
   criteria: readonly Criterion[],
-): void {
+): [name: string, mean: number][] {
   const named = runs.flatMap(({ grades }) =>
     criteria.flatMap((criterion, at) =>
       suiteOf(criterion)?.scoresApart ? [] : Object.entries(grades[at]?.metrics ?? {}),
     ),
   );
-  for (const [name, entries] of groupBy(named, (entry) => entry[0])) {
-    const means = tally.metrics.get(name) ?? [];
-    means.push(mean(entries.map((entry) => entry[1])));
-    tally.metrics.set(name, means);
-  }
+  return [...groupBy(named, (entry) => entry[0])].map(([name, entries]) => [
+    name,
+    mean(entries.map((entry) => entry[1])),
+  ]);
 }

@@ -8,7 +8,7 @@ export const SUPERSEDED = "(SELECT hash FROM variants WHERE dataset = $1 AND sup
 
 type RunQueries = Omit<ArchiveStore, "restore" | "runAt"> &
   Pick<Store, "variants" | "variantStates" | "countRuns" | "hasRuns" | "countRunsByCase"> &
-  Pick<Store, "gradesOf" | "baselines">;
+  Pick<Store, "hasAnyRun" | "gradesOf" | "baselines">;
 
 /** Reading variants and grades, and listing and counting runs. */
 export function runQueries(database: Database): RunQueries {
@@ -51,6 +51,10 @@ export function runQueries(database: Database): RunQueries {
     async countRuns(dataset) {
       const sql = "SELECT count(*) FROM runs WHERE dataset = $1";
       return (await column<number>(database, sql, [dataset]))[0] ?? 0;
+    },
+    async hasAnyRun(dataset) {
+      const sql = "SELECT 1 FROM runs WHERE dataset = $1 LIMIT 1";
+      return (await database.tuples(sql, [dataset])).length > 0;
     },
     async hasRuns(dataset, caseIds) {
       const sql = "SELECT 1 FROM runs WHERE dataset = $1 AND case_id = ANY($2) AND counted LIMIT 1";

@@ -52,7 +52,11 @@ async function measure(sides: Side[]): Promise<Figure[]> {
     if (view !== "push") figures.push(...(await steady(view, sides)));
   figures.push(...(await afterDecisions(sides.filter(({ label }) => label !== "CTIBench"))));
   for (const { label, served } of sides)
-    figures.push({ name: `peak memory: ${label}`, value: await served.peakMebibytes(), unit: "MiB" });
+    figures.push({
+      name: `peak memory: ${label}`,
+      value: await served.peakMebibytes(),
+      unit: "MiB",
+    });
 
   // The last checkpoint has nothing to show until the second is passed.
   const waiver = ["--waive", Gate.options.join(), "--reason", "It only measures speed.", "--yes"];

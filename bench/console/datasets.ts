@@ -12,7 +12,11 @@ const WRONG_KEYS = 5;
 const CTI_BENCH = packageFile("..", "shared", "data", "cti-bench");
 
 /** Graded and audited. One key in twenty is wrong, so disputes grow with the cases. */
-export async function audited(folder: string, runs: number, variants = VARIANTS): Promise<BenchWorkspace> {
+export async function audited(
+  folder: string,
+  runs: number,
+  variants = VARIANTS,
+): Promise<BenchWorkspace> {
   say(`Auditing ${runs.toLocaleString("en-US")} runs…`);
   const cases = Array.from({ length: Math.ceil(runs / variants) }, (_, id) => ({
     id,

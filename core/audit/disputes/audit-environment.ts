@@ -20,7 +20,9 @@ import {
 } from "../../base/records.ts";
 import { checkSanity } from "../sanity/check-sanity.ts";
 import { fillingCache, readingOnce, type Workspace } from "../../base/workspace.ts";
-import { carryOver, taskMark } from "./carry-over.ts";
+import { mapCases } from "../memos/case-memo.ts";
+import { carryOver } from "./carry-over.ts";
+import { factsOf } from "./case-facts.ts";
 import { asksForValue } from "./commitments.ts";
 import { falseTruths, falseTruthsIn, speaksOfEvidence } from "./false-truth.ts";
 import { reviewPopulation, type CarriedBallots } from "./findings.ts";
@@ -152,8 +154,7 @@ export async function currentAudit(
   const { wanted = [], add, conclude } = await beginAudit(workspace, dataset, environment);
   const options = { onProgress, runsModules };
   if (add)
-    for await (const graded of gradeCases(workspace, dataset, wanted, options))
-      await add(graded);
+    for await (const graded of gradeCases(workspace, dataset, wanted, options)) await add(graded);
   return conclude();
 }
 
@@ -174,7 +175,8 @@ export async function beginAudit(
     !hasRuns ||
     (!isMethodOutdated(audit, environment, statements) &&
       audit.verdicts?.digest === verdicts?.digest &&
-      audit.runsDigest === (await runsDigest({ workspace, dataset, environment }, audit.coverage.runs)));
+      audit.runsDigest ===
+        (await runsDigest({ workspace, dataset, environment }, audit.coverage.runs)));
   if (recorded && (await stands(recorded))) return { conclude: () => Promise.resolve(recorded) };
 
   const previous = hasRuns
@@ -186,11 +188,13 @@ export async function beginAudit(
       recorded && (recorded.method ?? 1) >= SEARCHES_EVIDENCE
         ? falseTruthsIn(recorded)
         : await falseTruths(workspace, dataset, environment);
+    const facts = await mapCases({ workspace, dataset, environment }, "cases", factsOf);
     const { panel, votes, findings } = reviewPopulation(
       environment.cases,
       collected,
       dataset.plan,
       untrue,
+      facts,
     );
     return withRulings(workspace, dataset, environment, {
       format: 1,
@@ -210,7 +214,7 @@ export async function beginAudit(
         passes: collected.sampledPasses,
         undisputed: sampleUndisputed(environment, findings),
       },
-      tasks: environment.cases.map(taskMark),
+      tasks: facts.map(({ mark }) => mark),
       votes,
       findings,
     });

@@ -2,19 +2,16 @@
 import type { AnswerGroup, CaseVotes, Coverage } from "../../../schemas/audit.ts";
 import type { Case } from "../../../schemas/case.ts";
 import { hasKey } from "../../../schemas/criterion.ts";
-import { caseHash, type Environment, type PlacedCase } from "../../dataset/cases.ts";
+import { caseHash, type Environment } from "../../dataset/cases.ts";
 import { gradeReply, normalKey } from "../../grading/checks.ts";
 import { readPattern, type RecordedAudit } from "../../base/records.ts";
 import { sum } from "../../base/values.ts";
-import { contentKey, sha256, shortHash } from "../../base/data.ts";
+import { contentKey } from "../../base/data.ts";
+import { taskMark } from "./case-facts.ts";
 import { isKeyValue } from "./commitments.ts";
 import type { CarriedBallots } from "./findings.ts";
 import { coverageOf } from "./coverage.ts";
 import type { CollectedRuns } from "./runs-collector.ts";
-
-export function taskMark({ caseId, taskHash }: PlacedCase): string {
-  return shortHash(sha256(`${taskHash} ${caseId}`));
-}
 
 /** What an earlier audit's runs still say, now that the environment was edited. */
 export function carryOver(

@@ -1,12 +1,13 @@
 import type { CaseVotes, Finding, Panel, Votes } from "../../../schemas/audit.ts";
 import type { Plan } from "../../../schemas/plan.ts";
-import { caseHash, type PlacedCase } from "../../dataset/cases.ts";
+import type { PlacedCase } from "../../dataset/cases.ts";
+import { factsOf, type CaseFacts } from "./case-facts.ts";
 import { easyPass, sharedFailures, strongVariants } from "./strong-variants.ts";
-import { conflictingKeys, invalidKey } from "./key-defects.ts";
+import { conflictingKeys } from "./key-defects.ts";
 import { doubtsOf } from "../../base/records.ts";
 import { panelOf, votesOf } from "./ranking/rank.ts";
 import { recurringMistakes } from "./recurring-mistakes.ts";
-import { rejectedAnswer } from "./rejected-answer.ts";
+import { rejectedAnswers } from "./rejected-answer.ts";
 import type { RankedCase, Suspicion } from "./suspicion.ts";
 import type { CollectedRuns } from "./runs-collector.ts";
 
@@ -21,6 +22,7 @@ export function reviewPopulation(
   collected: Pick<CollectedRuns, "answersByCase" | "coverage" | "panel"> & CarriedBallots,
   plan: Pick<Plan, "defectClasses" | "gates">,
   falseTruths: ReadonlyMap<string, Suspicion> = new Map(),
+  facts: readonly CaseFacts[] = cases.map(factsOf),
 ): { panel: Panel; votes: Votes; findings: Finding[] } {
   const { answersByCase, coverage } = collected;
   const answered = cases.map(({ caseId, content }) => ({
@@ -41,43 +43,45 @@ export function reviewPopulation(
   const strong = strongVariants(panel, coverage);
   const conflicts = conflictingKeys(cases);
   const failures = sharedFailures(ranked, strong, plan.gates);
-  const suspicions = new Map(
-    ranked.map((one) => [
-      one.caseId,
-      [
-        falseTruths.get(one.caseId),
-        invalidKey(one.content),
-        conflicts.get(one.caseId),
-        rejectedAnswer(one, plan.gates, cases.length),
-        failures.get(one.caseId),
-        easyPass(one, strong, plan.gates),
-      ].filter((suspicion) => suspicion !== undefined),
-    ]),
+  const rejectedAnswer = rejectedAnswers(plan.gates, cases.length);
+  const suspicions = ranked.map((one, at) =>
+    [
+      falseTruths.get(one.caseId),
+      facts[at]?.invalidKey,
+      conflicts.get(one.caseId),
+      rejectedAnswer(one),
+      failures.get(one.caseId),
+      easyPass(one, strong, plan.gates),
+    ].filter((suspicion) => suspicion !== undefined),
   );
-  const isRaised = (caseId: string): boolean =>
-    suspicions.get(caseId)?.some(({ raised }) => raised) ?? false;
-  for (const [caseId, mistake] of recurringMistakes(ranked, plan, isRaised))
-    suspicions.get(caseId)?.unshift(mistake);
+  const disputed = new Set(
+    ranked
+      .filter((_, at) => suspicions[at]?.some(({ raised }) => raised))
+      .map(({ caseId }) => caseId),
+  );
+  const mistakes = recurringMistakes(ranked, plan, (caseId) => disputed.has(caseId));
 
   const findings: Finding[] = [];
   const votes: Votes = { cases: cases.map(({ caseId }) => caseId), ...patterns, fixed: [] };
-  for (const one of ranked) {
-    const finding = findingOf(one, suspicions.get(one.caseId) ?? []);
+  ranked.forEach((one, at) => {
+    const [own = [], mistake] = [suspicions[at], mistakes.get(one.caseId)];
+    const finding = findingOf(one, facts[at]?.hash ?? "", mistake ? [mistake, ...own] : own);
     if (finding) findings.push(finding);
     if (finding && finding.score !== one.score) votes.fixed.push(one.caseId);
-  }
+  });
   return { panel, votes, findings: findings.sort(mostSuspectFirst) };
 }
 
 function findingOf(
-  { caseId, content, answers }: RankedCase,
+  { caseId, answers }: RankedCase,
+  caseHash: Finding["caseHash"],
   suspicions: readonly Suspicion[],
 ): Finding | undefined {
   const plainest = suspicions.find(({ raised }) => raised) ?? suspicions[0];
   if (!plainest) return undefined;
-  const score = Math.max(...suspicions.map((suspicion) => suspicion.score));
+  const score = suspicions.reduce((most, one) => Math.max(most, one.score), -Infinity);
   const { kind, reason, raised } = plainest;
-  return { case: caseId, caseHash: caseHash(content), kind, score, reason, raised, answers };
+  return { case: caseId, caseHash, kind, score, reason, raised, answers };
 }
 
 export function mostSuspectFirst(left: Finding, right: Finding): number {

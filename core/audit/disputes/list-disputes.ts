@@ -96,7 +96,10 @@ export async function listDisputesIn(reading: Reading, options: ListOptions): Pr
   return { ...found, disputes: withCases(found.disputes, reading) };
 }
 
-export async function findDisputesIn(reading: Reading, options: ListOptions): Promise<FoundDisputes> {
+export async function findDisputesIn(
+  reading: Reading,
+  options: ListOptions,
+): Promise<FoundDisputes> {
   const { dataset, statements } = reading;
   const chosen = namedOrAllEnvironments(dataset, options.environment);
   requireReviewable(chosen);

@@ -1,7 +1,7 @@
 import type { AnswerGroup } from "../../../schemas/audit.ts";
 import type { Gates } from "../../../schemas/plan.ts";
 import { aboutPeers } from "../../base/records.ts";
-import { plural, sum } from "../../base/values.ts";
+import { oncePer, plural, sum } from "../../base/values.ts";
 import { isForKey, isRival } from "./ranking/ballots.ts";
 import type { RankedCase, Suspicion } from "./suspicion.ts";
 
@@ -12,28 +12,44 @@ const MAJORITY = 0.666;
 const SMALL_ENVIRONMENT = 200;
 const LIKELIER_THAN_NOT = 0.5;
 
-/** The rejected answer that most calls the truth into doubt, if there is any. */
-export function rejectedAnswer(
-  ranked: RankedCase,
+/** Finds a case's rejected answer that most calls its truth into doubt, if there is any. */
+export function rejectedAnswers(
   gates: Gates,
   cases: number,
-): Suspicion | undefined {
-  const { answers, score } = ranked;
+): (ranked: RankedCase) => Suspicion | undefined {
   const enough = cases <= SMALL_ENVIRONMENT ? MAJORITY : CLEAR_MAJORITY;
+  const strongestOf = oncePer((isDoubted: boolean) =>
+    oncePer((answers: readonly AnswerGroup[]) => strongestRival(answers, isDoubted, enough, gates)),
+  );
+  return (ranked) => {
+    const { answers, score } = ranked;
+    const strongest = strongestOf(score >= LIKELIER_THAN_NOT)(answers);
+    if (!strongest) return rejectedWording(ranked);
+    const reason = `${strongest.account}${aboutPeers(ranked)}.`;
+    return { kind: "rejected-answer", score, reason, raised: strongest.raised };
+  };
+}
+
+function strongestRival(
+  answers: readonly AnswerGroup[],
+  isDoubted: boolean,
+  enough: number,
+  gates: Gates,
+): { account: string; raised: boolean } | undefined {
   const [strongest] = answers
     .filter((group) => isRival(group) && group.answer !== null)
     .map((group) => {
       const groups = answers.filter(({ criterion }) => criterion === group.criterion);
-      const isConvincing = shareOf(group, groups) >= enough || isLikely(group, groups, ranked);
+      const isConvincing =
+        shareOf(group, groups) >= enough || (isDoubted && isMainRival(group, groups, answers));
       return { group, groups, raised: group.families.length >= gates.agreement && isConvincing };
     })
     .sort(
       (left, right) =>
         Number(right.raised) - Number(left.raised) || right.group.weight - left.group.weight,
     );
-  if (!strongest) return rejectedWording(ranked);
-  const { group, groups, raised } = strongest;
-  return { kind: "rejected-answer", score, reason: explain(group, groups, ranked), raised };
+  if (!strongest) return undefined;
+  return { account: explain(strongest.group, strongest.groups), raised: strongest.raised };
 }
 
 /** The key is in no doubt, but the check is too strict for how agents write. */
@@ -54,20 +70,20 @@ function shareOf({ weight }: AnswerGroup, groups: readonly AnswerGroup[]): numbe
  * The score is the whole case's, so it only speaks for an answer that leads its criterion, and
  * that no failure on another criterion outweighs.
  */
-function isLikely(
+function isMainRival(
   group: AnswerGroup,
   groups: readonly AnswerGroup[],
-  { answers, score }: RankedCase,
+  answers: readonly AnswerGroup[],
 ): boolean {
   const leads = groups.every((other) => other === group || other.weight < group.weight);
   const isMainFailure = answers.every((other) => isForKey(other) || other.weight <= group.weight);
-  return score >= LIKELIER_THAN_NOT && leads && isMainFailure;
+  return leads && isMainFailure;
 }
 
-function explain(group: AnswerGroup, groups: readonly AnswerGroup[], ranked: RankedCase): string {
+function explain(group: AnswerGroup, groups: readonly AnswerGroup[]): string {
   const total = sum(groups.map(({ runs }) => runs));
   const passed = sum(groups.map(({ accepted, runs }) => (accepted ? runs : 0)));
   const families = plural(group.families.length, "family", "families");
   const answer = `${JSON.stringify(group.answer)}${group.wordings ? " or the like" : ""}`;
-  return `${group.runs} of ${plural(total, "run")}, from ${families}, answered ${answer}, which the truth rejects; ${passed === 0 ? "none" : passed} passed${aboutPeers(ranked)}.`;
+  return `${group.runs} of ${plural(total, "run")}, from ${families}, answered ${answer}, which the truth rejects; ${passed === 0 ? "none" : passed} passed`;
 }

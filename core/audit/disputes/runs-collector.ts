@@ -80,8 +80,7 @@ export async function openRunsCollector(
     const runsDigest = await digestMemo(async () =>
       wanted.size === cases.length ? digester.digest() : readDigest(store, setting),
     );
-    if (!(await memo.close()))
-      return collect(forgetting(workspace), dataset, environment);
+    if (!(await memo.close())) return collect(forgetting(workspace), dataset, environment);
 
     const tallies = cases.map(({ caseId }, at) => memo.known[at] ?? added.get(caseId));
     const counter = coverageCounter();

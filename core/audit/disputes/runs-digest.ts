@@ -60,7 +60,11 @@ export function openDigestMemo(setting: MemoSetting): Promise<RunsMemo<Hash>> {
 }
 
 export function readDigest(store: Store, setting: MemoSetting): Promise<Hash>;
-export function readDigest(store: Store, setting: MemoSetting, mostRuns: number): Promise<Hash | undefined>;
+export function readDigest(
+  store: Store,
+  setting: MemoSetting,
+  mostRuns: number,
+): Promise<Hash | undefined>;
 export async function readDigest(
   store: Store,
   { dataset, environment }: MemoSetting,
@@ -84,7 +88,10 @@ export async function holdsRuns(
   { cases }: Environment,
 ): Promise<boolean> {
   const hasAny = (some: readonly PlacedCase[]): Promise<boolean> =>
-    store.hasRuns(dataset.name, some.map(({ caseId }) => caseId));
+    store.hasRuns(
+      dataset.name,
+      some.map(({ caseId }) => caseId),
+    );
   // Naming every case costs more than the search, and the first ones nearly always answer.
   return (await hasAny(cases.slice(0, CASES_AT_ONCE))) || hasAny(cases.slice(CASES_AT_ONCE));
 }

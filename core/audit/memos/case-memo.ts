@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { hasKey } from "../../../schemas/criterion.ts";
 import { sha256 } from "../../base/data.ts";
 import { openMemo, type Workspace } from "../../base/workspace.ts";
@@ -11,6 +12,7 @@ import { needsJudge } from "../../grading/judges.ts";
 import { countedVariants } from "../../running/runs.ts";
 
 const KEY_DIGITS = 32;
+const CASES_AT_ONCE = 200;
 
 export interface MemoSetting {
   workspace: Workspace;
@@ -41,7 +43,7 @@ export async function openCaseMemo<Value extends object>(
     surroundingsOf(dataset.snapshot, environment.name),
     readsRuns && (await countedRunsStamp(setting)),
   ]);
-  const keys = environment.cases.map((placed) => memo && keyOf(placed));
+  const keys = memo ? keysOf(environment) : environment.cases.map(() => undefined);
   const known = keys.map((key) => (key ? memo?.get(key) : undefined));
   const unknown = environment.cases.filter((_, at) => !known[at]);
   return {
@@ -56,6 +58,28 @@ export async function openCaseMemo<Value extends object>(
       return isUnchanged === true || unknown.length === known.length;
     },
   };
+}
+
+/** For each case in order, a value that rests on nothing but the case and its surroundings. */
+export async function mapCases<Value extends object>(
+  setting: MemoSetting,
+  purpose: string,
+  work: (placed: PlacedCase) => Value | Promise<Value>,
+  onProgress?: () => void,
+): Promise<Value[]> {
+  const memo = await openCaseMemo<Value>(setting, purpose, { readsRuns: false });
+  const values: Value[] = [];
+  let worked = 0;
+  for (const placed of setting.environment.cases) {
+    const known = memo.known[values.length];
+    values.push(known ?? memo.set(placed, await work(placed)));
+    if (known || worked++ % CASES_AT_ONCE > 0) continue;
+    // Work that never waits would give no heartbeat a turn.
+    onProgress?.();
+    await setImmediate();
+  }
+  await memo.close();
+  return values;
 }
 
 /** Gives the value that is known, or else keeps the one that `compute` gives. */
@@ -95,16 +119,18 @@ export function isSelfContained({ content, isWithheld }: PlacedCase): boolean {
   return !isWithheld && content.truth.criteria.every((one) => hasKey(one) && !needsJudge(one));
 }
 
-const keys = new WeakMap<PlacedCase, string>();
+const knownKeys = new WeakMap<readonly PlacedCase[], (string | undefined)[]>();
+
+function keysOf({ cases }: Environment): (string | undefined)[] {
+  const keys = knownKeys.get(cases) ?? cases.map(keyOf);
+  knownKeys.set(cases, keys);
+  return keys;
+}
 
 /** Three times as quick as `caseHash`, which also overlooks the order of members. */
 function keyOf(placed: PlacedCase): string | undefined {
-  let key = keys.get(placed);
-  if (key === undefined && isSelfContained(placed)) {
-    key = sha256(placed.taskHash + JSON.stringify(placed.content)).slice(0, KEY_DIGITS);
-    keys.set(placed, key);
-  }
-  return key;
+  if (!isSelfContained(placed)) return undefined;
+  return sha256(placed.taskHash + JSON.stringify(placed.content)).slice(0, KEY_DIGITS);
 }
 
 const tasksStamps = new WeakMap<readonly PlacedCase[], string>();
@@ -116,7 +142,10 @@ function tasksStamp({ cases }: Environment): string {
   return stamp;
 }
 
-export async function countedRunsStamp({ workspace, dataset }: Omit<MemoSetting, "environment">): Promise<unknown> {
+export async function countedRunsStamp({
+  workspace,
+  dataset,
+}: Omit<MemoSetting, "environment">): Promise<unknown> {
   const store = await workspace.store();
   return [await store.runsStamp(dataset.name), await countedVariants(workspace, dataset)];
 }

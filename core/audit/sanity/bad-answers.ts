@@ -135,7 +135,11 @@ function commonestAnswers(cases: readonly Case[]): string[] {
 
 function passesIfNearlyAll(reply: string, cases: readonly Case[]): number | undefined {
   let possible = cases.length;
-  for (const { task, truth } of cases) {
+  // Most replies are soon given up, and soonest if the cases with other keys come first.
+  const byKey = groupBy(cases, ({ truth }) =>
+    truth.criteria.every((one) => !hasKey(one) || reply.includes(one.expected)),
+  );
+  for (const { task, truth } of (byKey.get(false) ?? []).concat(byKey.get(true) ?? [])) {
     const isRight = truth.criteria
       .filter(hasKey)
       .every((criterion) => gradeReply(criterion, reply, task).outcome === "pass");

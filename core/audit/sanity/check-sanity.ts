@@ -1,5 +1,4 @@
 import { isScored, withResources, type Setting } from "../../grading/checks.ts";
-import { setImmediate } from "node:timers/promises";
 import type { Matchup, Sanity, SanityReport, Weakness } from "../../../schemas/sanity.ts";
 import {
   namedOrAllEnvironments,
@@ -15,13 +14,11 @@ import { badAnswers, badSuiteAgents, constantAnswer } from "./bad-answers.ts";
 import { badRules } from "./bad-rules.ts";
 import { lazyAgents } from "./lazy-agents.ts";
 import { leaksInEvidence, leaksInTasks, readTask, type TaskReading } from "./leaks.ts";
-import { openCaseMemo } from "../memos/case-memo.ts";
+import { mapCases, openCaseMemo } from "../memos/case-memo.ts";
 import { looseChecks, looseWarnings } from "./loose-checks.ts";
 import { missingNoise } from "./noise.ts";
 import { newestAudit } from "../../base/records.ts";
 import { countedStore } from "../../running/runs.ts";
-
-const CASES_AT_ONCE = 200;
 
 const WITHOUT_TABLES: Sanity["notChecked"] = [
   { check: "leak-in-evidence", reason: "A simulator has no tables to search." },
@@ -38,34 +35,28 @@ export async function checkSanity(
   const { cases } = environment;
   const matchups = await matchupsOf(workspace, dataset, environment);
   const isStrict = dataset.plan.gates.looseChecks === "refuse";
-  const memo = await openCaseMemo<CaseSanity>({ workspace, dataset, environment }, "sanity", {
-    readsRuns: false,
-  });
-  const found: CaseSanity[] = [];
-  const leaks = await withResources(async (resources) => {
+  const { leaks, found } = await withResources(async (resources) => {
     const ground = { workspace, dataset, environment, resources, runsModules: true };
-    const inEvidence = await leaksInEvidence(ground);
-    let checked = 0;
-    for (const [at, placed] of cases.entries()) {
-      const known = memo.known[at];
-      found.push(known ?? memo.set(placed, await checkCase({ ...ground, placed })));
-      if (known || checked++ % CASES_AT_ONCE > 0) continue;
-      // The checks of a key never wait, so without this no heartbeat would get a turn.
-      onProgress?.(cases.length, cases.length);
-      await setImmediate();
-    }
-    return inEvidence;
+    return {
+      leaks: await leaksInEvidence(ground),
+      found: await mapCases(
+        ground,
+        "sanity",
+        (placed) => checkCase({ ...ground, placed }),
+        () => onProgress?.(cases.length, cases.length),
+      ),
+    };
   });
-  await memo.close();
+  const failing = found.filter(({ bad, lazy }) => bad.length + lazy.length > 0);
   const weaknesses: Weakness[] = [
     ...matchups.flatMap(inversion),
     ...constantAnswer(cases),
     ...leaksInTasks(cases, found),
     ...(isStrict ? looseChecks(cases) : []),
     ...leaks,
-    ...found.flatMap(({ bad, lazy }) => (isStrict ? [...bad, ...lazy] : bad)),
+    ...failing.flatMap(({ bad, lazy }) => (isStrict ? [...bad, ...lazy] : bad)),
   ];
-  const warnings = isStrict ? [] : found.flatMap(({ lazy }) => lazy);
+  const warnings = isStrict ? [] : failing.flatMap(({ lazy }) => lazy);
   const repeats = repeatedTasks(cases);
   return {
     matchups,

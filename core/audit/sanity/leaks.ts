@@ -63,7 +63,9 @@ export interface TaskReading {
 }
 
 export function readTask(content: Case): TaskReading {
-  const secret = secretsOf(content).find(({ text }) => flattened(content.task.input).includes(text));
+  const secret = secretsOf(content).find(({ text }) =>
+    flattened(content.task.input).includes(text),
+  );
   return { statements: statementsIn(content), ...(secret && { secret: secret.name }) };
 }
 

@@ -120,10 +120,12 @@ const knownTargets = new WeakMap<Case, Target[]>();
 
 function targetsOf({ caseId, content }: PlacedCase): Target[] {
   const { task, truth } = content;
-  const targets = knownTargets.get(content) ?? truth.criteria
-    .filter(hasKey)
-    .filter(({ check, expected }) => SEARCHING.has(check) && expected.trim() !== "")
-    .map((criterion) => ({ caseId, task, criterion, kind: kindOf(criterion.expected) }));
+  const targets =
+    knownTargets.get(content) ??
+    truth.criteria
+      .filter(hasKey)
+      .filter(({ check, expected }) => SEARCHING.has(check) && expected.trim() !== "")
+      .map((criterion) => ({ caseId, task, criterion, kind: kindOf(criterion.expected) }));
   knownTargets.set(content, targets);
   return targets;
 }

@@ -37,7 +37,10 @@ export async function writeSignedFile(
   { text, signature }: SignedText,
 ): Promise<void> {
   const { root, stateFolder } = workspace;
-  const [note, staged] = [join(stateFolder, "signing", "path"), join(stateFolder, "signing", "text")];
+  const [note, staged] = [
+    join(stateFolder, "signing", "path"),
+    join(stateFolder, "signing", "text"),
+  ];
   const { withLock } = await import("../system/file-lock.ts");
   await withLock(join(stateFolder, "locks", "signing"), async () => {
     await removeLoneSignature(root, note);

@@ -1,4 +1,4 @@
-// A header, a line for each distinct value with the keys that have it, and the hash of all that.
+// A header, lines that list each distinct value with the keys that have it, and the hash of all that.
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { readFile, rm } from "node:fs/promises";
@@ -13,7 +13,7 @@ import { scratchFolder, type Workspace } from "./workspace.ts";
 
 const FORMAT = 1;
 const HASH_LINE_BYTES = 65;
-const LINES_A_WRITE = 500;
+const VALUES_A_LINE = 500;
 
 export interface MemoName {
   dataset: string;
@@ -49,8 +49,8 @@ export async function readMemoFile<Value>(
 
   for (let start = header.length; start < body.length;) {
     const end = body.indexOf("\n", start) + 1;
-    const [value, keys] = JSON.parse(body.toString("utf8", start, end)) as [Value, string[]];
-    for (const key of keys) entries.set(key, value);
+    const line = JSON.parse(body.toString("utf8", start, end)) as [Value, string[]][];
+    for (const [value, keys] of line) for (const key of keys) entries.set(key, value);
     start = end;
   }
   return entries;
@@ -71,9 +71,8 @@ export async function writeMemoFile(
       return bytes;
     };
     yield hashed(headerOf(basis));
-    const lines = [...groupBy(entries.keys(), (key) => entries.get(key))];
-    for (const batch of inBatches(lines, LINES_A_WRITE))
-      yield hashed(batch.map((line) => `${JSON.stringify(line)}\n`).join(""));
+    const values = [...groupBy(entries.keys(), (key) => entries.get(key))];
+    for (const line of inBatches(values, VALUES_A_LINE)) yield hashed(`${JSON.stringify(line)}\n`);
     yield Buffer.from(`${hasher.digest("hex")}\n`);
   }
   // A clone that was only read has no state folder, and gets none that git would see.

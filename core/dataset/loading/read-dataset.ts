@@ -71,7 +71,12 @@ function refuseUnplannedFolders({ dataset, environments }: Snapshot, plan: Plan)
   );
 }
 
-async function loadEnvironment(snapshot: Snapshot, plan: Plan, name: string, last: LastReading | undefined): Promise<Environment> {
+async function loadEnvironment(
+  snapshot: Snapshot,
+  plan: Plan,
+  name: string,
+  last: LastReading | undefined,
+): Promise<Environment> {
   const { earlier, reading } = last ? beginReading(last, snapshot, name) : {};
   const { definition, problems } = await loadDefinition(snapshot, name);
   const found: Pick<PlacedCase, "content" | "path" | "line" | "isWithheld">[] = [];
@@ -83,7 +88,11 @@ async function loadEnvironment(snapshot: Snapshot, plan: Plan, name: string, las
     const file =
       known && known.hash === hash
         ? known.file
-        : parseCaseFile(datasetPath(snapshot.dataset, path), await snapshot.read(path), known?.file);
+        : parseCaseFile(
+            datasetPath(snapshot.dataset, path),
+            await snapshot.read(path),
+            known?.file,
+          );
     reading?.files.set(path, { hash, file });
     for (const problem of file.problems) problems.push(problem);
     for (const { line, content } of file.cases) {

@@ -1,6 +1,12 @@
 import { recall, type Workspace } from "../../base/workspace.ts";
 import { snapshotForReview, takeSnapshot, type Snapshot } from "../../dataset/integrity.ts";
-import { readDataset, requireValid, type Dataset, type LastReading, type PlacedCase } from "../../dataset/cases.ts";
+import {
+  readDataset,
+  requireValid,
+  type Dataset,
+  type Environment,
+  type LastReading,
+} from "../../dataset/cases.ts";
 import { validateReferences } from "./validate.ts";
 
 /** The dataset as it is in the work tree now. */
@@ -24,7 +30,7 @@ export async function loadDataset<Bytes extends Snapshot>(
   if (!workspace?.memory) return load(snapshot);
   const { dataset: name, hash, outside } = snapshot;
   const earlier = await recall<Earlier>(workspace, ["reading", name], "", () =>
-    Promise.resolve({ reading: new Map(), valid: new WeakSet() }),
+    Promise.resolve({ reading: new Map(), environments: [] }),
   );
   // No hash says which sealed values and external files are here.
   if (outside.held.length + outside.absent.size > 0) return load(snapshot, earlier);
@@ -34,7 +40,7 @@ export async function loadDataset<Bytes extends Snapshot>(
 
 interface Earlier {
   reading: LastReading;
-  valid: WeakSet<PlacedCase>;
+  environments: readonly Environment[];
 }
 
 async function load<Bytes extends Snapshot>(
@@ -42,7 +48,9 @@ async function load<Bytes extends Snapshot>(
   earlier?: Earlier,
 ): Promise<Dataset<Bytes>> {
   const dataset = await readDataset(snapshot, earlier?.reading);
-  return { ...dataset, environments: validateReferences(dataset, earlier?.valid) };
+  const environments = validateReferences(dataset, earlier?.environments);
+  if (earlier) earlier.environments = environments;
+  return { ...dataset, environments };
 }
 
 /** Throws if any environment has a problem. */

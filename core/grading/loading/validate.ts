@@ -18,10 +18,13 @@ import { suiteOf } from "../suites/index.ts";
 import { lacksMutations } from "../detections/mistakes.ts";
 
 /**
- * Adds to each environment the problems that no single file shows: ids and references. `valid`
- * gathers the cases that have no mistake and refer to no other, which are then not checked again.
+ * Adds to each environment the problems that no single file shows: ids and references. A case that
+ * refers to no other is not checked again if it is the very object that passed in `earlier`.
  */
-export function validateReferences(dataset: Dataset, valid?: WeakSet<PlacedCase>): Environment[] {
+export function validateReferences(
+  dataset: Dataset,
+  earlier: readonly Environment[] = [],
+): Environment[] {
   const firstWithId = new Map<string, PlacedCase>();
   return dataset.environments.map((environment) => {
     const definedAt = definitionPath(dataset.name, environment.name);
@@ -32,10 +35,12 @@ export function validateReferences(dataset: Dataset, valid?: WeakSet<PlacedCase>
       ...definitionMistakes(environment).map((message) => ({ path: definedAt, message })),
     ];
     const cases = casesById(environment);
-    for (const placed of environment.cases) {
-      const isKnown = valid?.has(placed);
-      const messages = isKnown ? [] : caseMistakes({ dataset, environment, placed, cases, isDefined });
-      if (!isKnown && messages.length === 0 && standsAlone(placed)) valid?.add(placed);
+    const passed = earlier.find((it) => it.name === environment.name && it.problems.length === 0);
+    for (const [at, placed] of environment.cases.entries()) {
+      const isKnown = passed?.cases[at] === placed && standsAlone(placed);
+      const messages = isKnown
+        ? []
+        : caseMistakes({ dataset, environment, placed, cases, isDefined });
       const first = firstWithId.get(placed.caseId);
       if (first)
         messages.push(
@@ -83,21 +88,18 @@ function caseMistakes(placement: Placement): string[] {
   const { dataset, environment, placed, isDefined } = placement;
   const { defectClasses, task, truth } = placed.content;
   const { suite } = dataset.plan;
-  const ids = truth.criteria.map((criterion) => criterion.id);
-  return [
-    ...unplannedClasses(defectClasses, dataset.plan),
-    ...ids
-      .filter((id, index) => ids.indexOf(id) < index)
-      .map((id) => `two criteria have the id ${id}`),
-    ...truth.criteria
-      .filter(
-        (criterion) =>
-          suite && (suiteOf(criterion)?.modeOf?.(criterion) ?? suite.mode) !== suite.mode,
-      )
-      .map(({ id }) => `criterion ${id} has another mode than the plan's suite`),
-    ...(placed.isWithheld ? [] : criteriaMistakes(placement)),
-    ...(isDefined ? taskMistakes(environment, task) : []),
-  ];
+  const mistakes = unplannedClasses(defectClasses, dataset.plan);
+  truth.criteria.forEach(({ id }, index) => {
+    if (truth.criteria.findIndex((other) => other.id === id) < index)
+      mistakes.push(`two criteria have the id ${id}`);
+  });
+  for (const criterion of suite ? truth.criteria : []) {
+    if ((suiteOf(criterion)?.modeOf?.(criterion) ?? suite?.mode) !== suite?.mode)
+      mistakes.push(`criterion ${criterion.id} has another mode than the plan's suite`);
+  }
+  if (!placed.isWithheld) mistakes.push(...criteriaMistakes(placement));
+  if (isDefined) mistakes.push(...taskMistakes(environment, task));
+  return mistakes;
 }
 
 /** For trying changes to the criteria of an environment's cases. Mutations can be written later. */
@@ -110,12 +112,10 @@ export function criteriaValidator(
 }
 
 function criteriaMistakes(placement: Placement): string[] {
-  return [
-    ...twinMistakes(placement),
-    ...placement.placed.content.truth.criteria.flatMap((criterion) =>
-      checkMistakes(needsJudge(criterion) ? askedOfJudge(criterion) : criterion, placement),
-    ),
-  ];
+  const mistakes = twinMistakes(placement);
+  for (const one of placement.placed.content.truth.criteria)
+    mistakes.push(...checkMistakes(needsJudge(one) ? askedOfJudge(one) : one, placement));
+  return mistakes;
 }
 
 function checkMistakes(criterion: Criterion, placement: Placement): string[] {

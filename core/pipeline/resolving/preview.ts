@@ -109,8 +109,8 @@ export async function assess(workspace: Workspace, proposal: Proposal): Promise<
 
 /** Differs once a run or a grade has arrived, or other variants count. */
 export async function runsStamp(workspace: Workspace, { dataset }: Proposal): Promise<string> {
-  const archive = await (await workspace.store()).archiveStamp(dataset.name);
-  return JSON.stringify([archive, await countedVariants(workspace, dataset)]);
+  const revision = await (await workspace.store()).revision();
+  return JSON.stringify([revision, await countedVariants(workspace, dataset)]);
 }
 
 /** A pending run's flip is yet to be shown, and has to count from the same baseline. */

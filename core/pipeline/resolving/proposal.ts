@@ -99,7 +99,9 @@ export async function propose(
   const { decisions, files } = changes;
   const edited = withSealed(withFiles(snapshot, files), [...sealers.values()]);
   const after =
-    files.length === 0 ? dataset : await loadDataset(provisionalSnapshot(edited, statements), workspace);
+    files.length === 0
+      ? dataset
+      : await loadDataset(provisionalSnapshot(edited, statements), workspace);
 
   const requested = unique(requests.map((request) => request.case));
   const relabelled = environments

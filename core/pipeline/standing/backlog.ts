@@ -66,7 +66,10 @@ async function owedTo(
 
   const store = await workspace.store();
   const hashes = variants.map(({ hash }) => hash);
-  const memo = await openRunsMemo<number[]>({ workspace, dataset, environment }, "owed", [hashes, rounds]);
+  const memo = await openRunsMemo<number[]>({ workspace, dataset, environment }, "owed", [
+    hashes,
+    rounds,
+  ]);
   const owed = await memo(async () => {
     const slots = await emptySlots(store, dataset.name, environment.cases, variants, rounds);
     const byVariant = groupBy(slots, ({ variantHash }) => variantHash);

@@ -37,11 +37,16 @@ export async function surveyDataset(opened: Workspace, name: string): Promise<Su
   const states = await countedVariants(workspace, dataset);
   const names = new Map(states.map((variant) => [variant.hash, variant.name]));
   const runsByCase = new Map<string, readonly SurveyedRun[]>();
-  const scored = await scoreAndList(workspace, dataset, {}, {
-    purpose: "survey",
-    rowsOf: (graded, unfinished) => runsOf(graded, unfinished, names),
-    byCase: runsByCase,
-  });
+  const scored = await scoreAndList(
+    workspace,
+    dataset,
+    {},
+    {
+      purpose: "survey",
+      rowsOf: (graded, unfinished) => runsOf(graded, unfinished, names),
+      byCase: runsByCase,
+    },
+  );
   let runsById: Survey["runsById"] | undefined;
   const heldBack = new Set(scored.cases.filter((one) => one.isHeldBack).map((one) => one.case));
   return {

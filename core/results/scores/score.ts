@@ -76,35 +76,30 @@ export async function scoreAndList<Row>(
   const suites = suitesOf(placed.flatMap(({ content }) => content.truth.criteria));
   const counters = await Promise.all(suites.flatMap((suite) => suite.counter?.(dataset) ?? []));
   let stale = 0;
-  const { basis, hidden, cases, tallies } = await gather(
-    workspace,
-    dataset,
-    options,
-    {
-      // Whoever is shown every case's runs needs them read.
-      purpose: onCase || counters.length > 0 ? undefined : lister?.purpose,
-      wanted: audit.wanted,
-      async read(graded) {
-        await audit.add(graded);
-        for (const counter of counters) counter.add(graded);
-        const ended = await unfinishedRuns(store, graded, storedVariants);
-        onCase?.(
-          graded,
-          ended.filter(({ isRefusal }) => isRefusal).map(({ serial }) => serial),
-          ended,
-        );
-        const failures = costlyFailuresOf(graded, storedVariants);
-        return { failures, ended, stale: graded.stale, rows: lister?.rowsOf(graded, ended) };
-      },
-      use(read, { caseId, environment }, marks) {
-        answers?.add(environment, marks);
-        costly.push(...read.failures);
-        stale += read.stale;
-        unfinished.push(...read.ended);
-        if (read.rows) lister?.byCase.set(caseId, read.rows);
-      },
+  const { basis, hidden, cases, tallies } = await gather(workspace, dataset, options, {
+    // Whoever is shown every case's runs needs them read.
+    purpose: onCase || counters.length > 0 ? undefined : lister?.purpose,
+    wanted: audit.wanted,
+    async read(graded) {
+      await audit.add(graded);
+      for (const counter of counters) counter.add(graded);
+      const ended = await unfinishedRuns(store, graded, storedVariants);
+      onCase?.(
+        graded,
+        ended.filter(({ isRefusal }) => isRefusal).map(({ serial }) => serial),
+        ended,
+      );
+      const failures = costlyFailuresOf(graded, storedVariants);
+      return { failures, ended, stale: graded.stale, rows: lister?.rowsOf(graded, ended) };
     },
-  );
+    use(read, { caseId, environment }, marks) {
+      answers?.add(environment, marks);
+      costly.push(...read.failures);
+      stale += read.stale;
+      unfinished.push(...read.ended);
+      if (read.rows) lister?.byCase.set(caseId, read.rows);
+    },
+  });
   const judging = await store.spending({ dataset: name, purpose: "judge" });
   const disputes = await audit.disputes();
   const open = disputes.filter(({ state }) => state === "open");

@@ -51,7 +51,9 @@ const writeJudge = (temperature: number) =>
 
 async function addRuns(runs: { id: string; variant: string; round: number; output: string }[]) {
   const { cases } = (await openDataset(place.workspace, "quiz")).environments[0]!;
-  await (await place.workspace.store()).addRuns("quiz", async (writer) => {
+  await (
+    await place.workspace.store()
+  ).addRuns("quiz", async (writer) => {
     for (const { id, variant, round, output } of runs) {
       const { taskHash } = cases.find(({ caseId }) => caseId === id) ?? {};
       if (!taskHash) continue;
@@ -77,7 +79,9 @@ async function storeGrades(id: string, outcome: "pass" | "fail") {
   const cases = dataset.environments[0]!.cases.filter(({ caseId }) => caseId === id);
   for await (const { runs, criterionKeys } of gradeCases(place.workspace, dataset, cases)) {
     const graded = { criterionKey: criterionKeys.at(-1)!, grade: { outcome } };
-    await (await place.workspace.store()).addGrades(runs.map(({ serial }) => ({ serial, ...graded })));
+    await (
+      await place.workspace.store()
+    ).addGrades(runs.map(({ serial }) => ({ serial, ...graded })));
   }
 }
 
@@ -131,9 +135,12 @@ const EDITS = {
   task: (_: Workspace, { id }: Step) => editCase(id, (line) => line.replace("Question", "Query")),
   key: (_: Workspace, { id, word }: Step) => editCase(id, () => lineOf(id, word)),
   addLine: (_: Workspace, { id, word, number }: Step) =>
-    editLines((lines) => lines.toSpliced(+id, 0, ["", lineOf(`n${id}`, word), lineOf(id, word)][number]!)),
+    editLines((lines) =>
+      lines.toSpliced(+id, 0, ["", lineOf(`n${id}`, word), lineOf(id, word)][number]!),
+    ),
   reverse: () => editLines((lines) => lines.toReversed()),
-  evidence: (_: Workspace, { word }: Step) => place.write("datasets/quiz/main/evidence/a.txt", word),
+  evidence: (_: Workspace, { word }: Step) =>
+    place.write("datasets/quiz/main/evidence/a.txt", word),
   runs: (_: Workspace, { id, word, number }: Step) =>
     addRuns([{ id, variant: ["a", "b", "d"][number]!, round: 2, output: word }]),
   grades: (_: Workspace, { id, number }: Step) => storeGrades(id, number ? "fail" : "pass"),
@@ -254,7 +261,9 @@ test("the cache keeps nothing of earlier cases, or of an environment that is gon
   for (const word of ["one", "two"])
     await EDITS.correct(place.workspace, { id: "0", word } as Step);
   const lines = (await readFile(path(ANSWERS), "utf8")).trim().split("\n").slice(1, -1);
-  expect(lines.flatMap((line) => JSON.parse(line)[1])).toHaveLength(IDS.length - 1);
+  expect(lines.flatMap((line) => JSON.parse(line)).flatMap(([, keys]) => keys)).toHaveLength(
+    IDS.length - 1,
+  );
   expect(existsSync(path(".groundseal/cache/quiz/gone"))).toBe(false);
 });
 

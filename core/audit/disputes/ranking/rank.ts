@@ -51,7 +51,9 @@ export function panelOf(
   const groups = votingAlike(cases);
   const ballotsIn = groups.length <= MOST_BALLOTS_KEPT ? oncePer(ballotsOf) : ballotsOf;
   function fit(doubts: readonly Doubt[]): Panel {
-    const trusts = groups.map(({ places }) => sum(places.map((at) => 1 - (doubts[at]?.score ?? 0))));
+    const trusts = groups.map(({ places }) =>
+      sum(places.map((at) => 1 - (doubts[at]?.score ?? 0))),
+    );
     return fitPanel(variants, function* (): Generator<TrustedBallot> {
       for (const [at, { answers }] of groups.entries())
         for (const { passes, rivals } of ballotsIn(answers))

@@ -7,7 +7,8 @@ const EXTENT = "SELECT count(*), max(serial) FROM runs WHERE dataset = $1";
 // Their order is left open, since another one only costs a stamp that differs. The `||` keeps the
 // planner from an index that lacks the ids.
 const IDS = "SELECT string_agg(substr(id, 1, 16), '') FROM runs WHERE dataset || '' = $1";
-const REVISED_GRADES = "SELECT serial, criterion_key, revision, grade FROM grades WHERE revision > 0";
+const REVISED_GRADES =
+  "SELECT serial, criterion_key, revision, grade FROM grades WHERE revision > 0";
 
 interface Stamped {
   revision: string;

@@ -1,12 +1,12 @@
 import { listDisputes } from "../core/audit/disputes.ts";
-import { cautionsOf, givesAway, report } from "../core/results/reports.ts";
+import { cautionsOf, findingOf, report, unknownIdsCautions } from "../core/results/reports.ts";
 import { datasetStatus } from "../core/pipeline/certifying.ts";
 import type { Workspace } from "../core/base/workspace.ts";
 import { discreetly, hiddenCases } from "./discretion.ts";
 
 /** Fields are picked one by one: briefs, problems and the details of gates quote cases. */
 export async function statusView(workspace: Workspace, dataset: string): Promise<unknown> {
-  const hidden = await hiddenCases(workspace, dataset);
+  const { hidden } = await hiddenCases(workspace, dataset);
   const standing = await datasetStatus(workspace, dataset);
   const { version, stage, hash, newestPin, paused, spend, next } = standing;
   const environments = standing.environments.map((environment) => {
@@ -31,24 +31,25 @@ export async function disputesView(
   workspace: Workspace,
   { dataset, environment, case: id, all, limit }: DisputesRequest,
 ): Promise<unknown> {
-  const hidden = await hiddenCases(workspace, dataset);
+  const { hidden, unknownIds } = await hiddenCases(workspace, dataset);
   const list = await listDisputes(workspace, dataset, {
     environment,
     all: all || id !== undefined,
   });
   const shown = list.disputes.filter(
-    (dispute) => !givesAway(dispute, hidden) && (id === undefined || dispute.case === id),
+    (dispute) => !hidden.has(dispute.case) && (id === undefined || dispute.case === id),
   );
   const truncated = shown.length > limit;
-  return discreetly({ ...list, disputes: shown.slice(0, limit), truncated }, hidden);
+  const cautions = unknownIds.length > 0 ? unknownIdsCautions(unknownIds) : undefined;
+  return discreetly({ cautions, ...list, disputes: shown.slice(0, limit), truncated }, hidden);
 }
 
 export async function resultsView(
   workspace: Workspace,
   { dataset, provisional }: { dataset: string; provisional: boolean },
 ): Promise<unknown> {
-  const hidden = await hiddenCases(workspace, dataset);
+  const { hidden } = await hiddenCases(workspace, dataset);
   const full = await report(workspace, dataset, { provisional });
-  const view = { cautions: cautionsOf(full), ...full, disputes: full.disputes.length };
+  const view = { finding: findingOf(full), cautions: cautionsOf(full), ...full, disputes: full.disputes.length };
   return discreetly(view, hidden);
 }

@@ -14,11 +14,12 @@ export default workspaceAction<ReportOptions & Destination & { format?: ResultsF
       terminal,
     } = context;
     const file = destinationOf(context);
-    const { text, ...made } = await exportResults(workspace, reference, {
+    const { text, cautions, ...made } = await exportResults(workspace, reference, {
       ...options,
       format: options.format ?? (file === undefined ? "csv" : formatOfFile(file)),
       onProgress: gradingProgress(terminal),
     });
+    for (const caution of cautions) terminal.say(caution);
     await deliver(context, file, text);
     if (file === undefined) return undefined;
     return written({ ...made, file }, `the ${made.provisional ? "provisional " : ""}results of `);

@@ -1,4 +1,4 @@
-import { describeCases, points } from "../../core/results/reports.ts";
+import { describeCases, isOpen, points } from "../../core/results/reports.ts";
 import { describeBound, describeLead } from "../../core/results/charts.ts";
 import { shortHash } from "../../core/base/data.ts";
 import { plural } from "../../core/base/values.ts";
@@ -51,8 +51,8 @@ export function showSides(sides: [title: string, side: Side][]): string {
       ...sides.map(([title, side]) => [
         title,
         `${oneLine(side.name)}@${shortHash(side.hash)}`,
-        side.unjudged ? "incomplete" : side.passRate === null ? "-" : percent(side.passRate),
-        side.unjudged ? "-" : side.interval.map(percent).join(" to "),
+        !side.complete ? "incomplete" : side.passRate === null ? "-" : percent(side.passRate),
+        !side.complete ? "-" : side.interval.map(percent).join(" to "),
         side.runs,
         side.missing,
         side.unsettled,
@@ -100,6 +100,9 @@ function conclusion({ baseline, candidate, verdict, difference, interval }: Comp
   );
   if (baseline.unjudged ?? candidate.unjudged)
     return `${after ?? ""} cannot be compared with ${before ?? ""} while the judge's verdicts are missing. The figures below leave those runs out.`;
+  const [behind, ahead] = difference > 0 ? [baseline, candidate] : [candidate, baseline];
+  if (isOpen(behind, ahead))
+    return `${after ?? ""} cannot be told apart from ${before ?? ""} yet: the runs that are missing could decide which is ahead. The figures below leave them out.`;
   return `${after ?? ""} ${relation} ${before ?? ""}: ${points(difference)} points (95%: ${interval.map(points).join(" to ")}).`;
 }
 

@@ -1,5 +1,5 @@
 import { plural, sum } from "../../core/base/values.ts";
-import { unfinishedGroups } from "../../core/results/charts.ts";
+import { unfinishedGroups, unknownIdsCautions } from "../../core/results/charts.ts";
 import type { CaseList, Report } from "../../schemas/report.ts";
 import { firstFew, indent, lines, oneLine, percent, table } from "../layout.ts";
 
@@ -72,11 +72,8 @@ export function showSaturated({ saturated }: Report): string | false {
 }
 
 export function showHeldBack({ heldBack: { cases, unknownIds } }: Report): string[] {
-  return [
-    cases > 0 && `Held back, so counted but not named: ${plural(cases, "case")}.`,
-    unknownIds.length > 0 &&
-      `The plan's heldBack names cases that do not exist: ${someIds(unknownIds)}.`,
-  ].filter((note) => note !== false);
+  if (unknownIds.length > 0) return unknownIdsCautions(unknownIds).map((it) => oneLine(it, Infinity));
+  return cases > 0 ? [`Held back, so counted but not named: ${plural(cases, "case")}.`] : [];
 }
 
 function named({ count, cases }: CaseList): string {

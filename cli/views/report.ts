@@ -1,12 +1,14 @@
 import { importedCaution } from "../../core/results/reports.ts";
 import {
+  describeRounds,
+  findingOf,
+  incompleteCautions,
   LEAD_TITLE,
   leadCell,
   truthNotes,
-  unjudgedCaution,
   weighsLeads,
 } from "../../core/results/charts.ts";
-import { plural, unique } from "../../core/base/values.ts";
+import { unique } from "../../core/base/values.ts";
 import { elsewhereCautions, unreadableCaution } from "../../core/running/runs.ts";
 import type { Report, VariantResult } from "../../schemas/report.ts";
 import { lines, oneLine, paragraphs, percent, table } from "../layout.ts";
@@ -39,25 +41,22 @@ interface Column {
 }
 
 export function showReport(report: Report, { splits = false }: { splits?: boolean } = {}): string {
-  const { dataset, variants, cases, rounds, stale, judge } = report;
+  const { dataset, variants, stale, judge } = report;
   const tables = suiteTables(report);
   return paragraphs(
     showBasis(report),
     report.suite && describeSuite(report.suite),
     showDoubts(judge),
     showCostlyFailures(report),
+    variants.some(({ couldLead }) => couldLead) && findingOf(report, oneLine),
     variants.length === 0 ? `There are no runs. ${importHint(dataset)}` : leaderboard(report),
     !tables.some(({ showsMetrics }) => showsMetrics) && metricTable(variants),
     ...tables.map(showSuiteTable),
     lines(
-      `${plural(cases, "case")}, at least ${plural(rounds, "round")} each. Rates are per case, then averaged.`,
+      `${describeRounds(report)} Rates are per case, then averaged.`,
       variants.some(({ rank }) => isTied(rank, variants)) &&
         "= marks a tie: these cases cannot tell those variants from the first of their rank.",
-      variants.some(({ missing }) => missing > 0) &&
-        "A variant that lacks some of these runs is incomplete, and is not ranked.",
-      ...variants.map(({ name, unjudged }) => unjudgedCaution({ name: oneLine(name), unjudged })),
-      variants.some(({ faults }) => faults > 0) &&
-        "Faults are the harness's, and count for nobody.",
+      ...incompleteCautions(report, oneLine),
       showUnsandboxed(variants),
       importedCaution(variants.filter(({ imported }) => imported).map(({ name }) => oneLine(name))),
       showStale(stale),

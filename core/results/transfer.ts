@@ -14,7 +14,6 @@ export {
   type ResultsProposal,
 } from "./exporting/statement/sign-results.ts";
 export { verifyResults } from "./exporting/statement/verify-results.ts";
-export { mentions, WITHHELD } from "./html/content.ts";
 export { writeHtmlReport, type HtmlOptions } from "./html/write-report.ts";
 export { importRuns, type ImportRunsOptions } from "./importing/import-runs.ts";
 export type { ImportLogsOptions } from "./importing/options.ts";

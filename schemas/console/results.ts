@@ -3,11 +3,20 @@ import { CaseId, Count, Name } from "../primitives.ts";
 import { CostlyFailure, Report, Split, SplitKind } from "../report.ts";
 import { pageOf, Paging, type RouteTable } from "./route.ts";
 
+const ResultTable = z.object({
+  title: z.string(),
+  explanation: z.string(),
+  columns: z.array(z.string()),
+  rows: z.array(z.object({ group: z.string().optional(), cells: z.array(z.string()) })),
+  numbersFrom: Count.optional().describe("The column from which on all hold numbers."),
+});
+
 /** The report, without its lists of cases. */
 export const ResultsOverview = Report.pick({
   hash: true,
   provisional: true,
   pin: true,
+  judge: true,
   wrongTruths: true,
   cases: true,
   rounds: true,
@@ -15,6 +24,7 @@ export const ResultsOverview = Report.pick({
   judgeSpend: true,
 }).extend({
   cautions: z.array(z.string()),
+  tables: z.array(ResultTable).describe("Answers by environment, and a suite's own figures."),
   openDisputes: Count,
   splits: z.array(z.object({ by: SplitKind, total: Count, largest: z.array(Split) })),
   heldBack: z.object({

@@ -1,8 +1,10 @@
 import type { ReactNode } from "react";
 import {
   costChart,
+  costNote,
   dollars,
   duration,
+  isWorthPlotting,
   keyOf,
   pointOf,
   spent,
@@ -15,7 +17,7 @@ export function Cost({ dataset, results }: SectionProps): ReactNode {
   const ranked = rankedIn(results);
   if (ranked.length === 0) return null;
   const points = ranked.flatMap(pointOf);
-  const hasCosts = points.some(({ usdPerRun }) => usdPerRun > 0);
+  const hasCosts = isWorthPlotting(points);
   return (
     <Card
       flush
@@ -24,13 +26,7 @@ export function Cost({ dataset, results }: SectionProps): ReactNode {
         <small className="faint">The judge, apart from this: {spent(results.judgeSpend)}</small>
       }
     >
-      <p className="result-note">
-        {points.length === 0
-          ? "No variant's cost is known, which does not mean that any is free."
-          : !hasCosts
-            ? "Every cost that is known is zero, so there is nothing to plot."
-            : "Up and to the left is better. A filled dot is good value: it costs at most the median, and passes at least as often. An unknown cost is not plotted."}
-      </p>
+      <p className="result-note">{costNote(points)}</p>
       <div className="result-cost">
         {hasCosts && (
           <Chart chart={costChart(points)} description="Cost against pass rate, as in the tables" />
@@ -49,7 +45,7 @@ export function Cost({ dataset, results }: SectionProps): ReactNode {
               <tr key={hash}>
                 <th scope="row">
                   <span className="row">
-                    <span className="faint">{keyOf(at)}</span>
+                    {hasCosts && <span className="faint">{keyOf(at)}</span>}
                     <a href={links.runs(dataset, { variant: name })}>{visible(name)}</a>
                     {goodValue && <Badge tone="accent">Good value</Badge>}
                   </span>

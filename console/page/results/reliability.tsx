@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
-import { percent, reliabilityChart } from "../../../core/results/charts.ts";
+import { percent, reliabilityChart, reliabilityTable } from "../../../core/results/charts.ts";
 import { Card, links, visible } from "../components/index.ts";
 import { Chart } from "./chart.tsx";
+import { FigureTable } from "./figure-table.tsx";
 import { rankedIn, type SectionProps } from "./section.ts";
 
 export function Reliability({ dataset, results }: SectionProps): ReactNode {
@@ -37,6 +38,7 @@ export function Reliability({ dataset, results }: SectionProps): ReactNode {
           })}
         </div>
       )}
+      {isKnown && <FigureTable {...reliabilityTable(rankedIn(results))} />}
     </Card>
   );
 }

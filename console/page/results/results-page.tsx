@@ -10,20 +10,23 @@ import { CostlyFailures } from "./costly-failures.tsx";
 import { HeatMap } from "./heat-map.tsx";
 import { Leaderboard } from "./leaderboard.tsx";
 import { Unfinished } from "./unfinished.tsx";
+import { Measures } from "./measures.tsx";
+import { Provenance } from "./provenance.tsx";
 import { Reliability } from "./reliability.tsx";
 import { Splits } from "./splits.tsx";
-import { Summary, Waivers } from "./summary.tsx";
+import { Summary } from "./summary.tsx";
 
 const SECTIONS = [
   Summary,
   CostlyFailures,
   Leaderboard,
   Unfinished,
+  Measures,
   Reliability,
   Cost,
   Splits,
   HeatMap,
-  Waivers,
+  Provenance,
 ];
 
 export function ResultsPage({ dataset }: { dataset: string }): ReactNode {

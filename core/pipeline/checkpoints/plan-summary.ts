@@ -7,6 +7,7 @@ import {
   type Dataset,
   type Environment,
 } from "../../dataset/cases.ts";
+import { unmatchedIds } from "../../results/reports.ts";
 import { termsOf } from "./plan-terms.ts";
 import { drafterSettingsOf } from "../../audit/drafting.ts";
 import { allowedProviders, capabilitiesOf } from "../../environments/evidence.ts";
@@ -40,9 +41,15 @@ export function summarisePlan(dataset: Dataset, version: number): PlanSummary {
       description,
       cases: cases.filter(({ content }) => content.defectClasses?.includes(name)).length,
     })),
-    terms: termsOf(dataset.plan),
+    terms: [...termsOf(plan), ...unmatchedTerms(dataset)],
     writes: writesOf(dataset, version),
   };
+}
+
+function unmatchedTerms(dataset: Dataset): string[][] {
+  const ids = unmatchedIds(dataset).join(", ");
+  const warning = `no case has the held-back id ${ids}; unless it was dropped, reports hold back every case`;
+  return ids ? [["warning", warning]] : [];
 }
 
 function summariseEnvironment(environment: Environment): PlanSummary["environments"][number] {

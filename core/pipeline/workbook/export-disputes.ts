@@ -10,7 +10,7 @@ import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import { allCases, casesById, environmentNamed } from "../../dataset/cases.ts";
 import { openForReview } from "../../grading/datasets.ts";
 import { describeTruths } from "../../grading/wording.ts";
-import { heldBackIds } from "../../results/reports.ts";
+import { heldBackOf } from "../../results/reports.ts";
 import { csvCell, printable, requireWritable } from "../../results/transfer.ts";
 import { isExported, isUndecided, STAMP_COLUMN } from "../resolving/exported-row.ts";
 import { writeStamp } from "../resolving/stamp.ts";
@@ -51,7 +51,7 @@ export async function exportDisputes(
   const shown = chosen.map(({ placed }) => placed);
   const truths = await describeTruths(workspace, dataset, shown);
   const histories = allResolutionsByCase(statements);
-  const hidden = heldBackIds(dataset.plan, allCases(dataset));
+  const { hidden } = await heldBackOf(workspace, dataset);
   const rows = chosen.map(({ dispute, placed }) => {
     const exported = {
       dispute,

@@ -1,6 +1,8 @@
 import type { CaseRow, ResultsOverview } from "../../../schemas/console/results.ts";
-import type { CostlyFailure } from "../../../schemas/report.ts";
+import type { CostlyFailure, Report } from "../../../schemas/report.ts";
 import { groupBy } from "../../base/values.ts";
+import { suiteTables } from "../../grading/grades.ts";
+import { ANSWER_NOTE, ANSWER_TITLES, answerFigures } from "../scores/answer-counts.ts";
 import { cautionsOf } from "../scores/cautions.ts";
 import { hardestFirst, meanRate } from "../html/charts/heat-map.ts";
 import { discreet } from "../html/content.ts";
@@ -10,20 +12,17 @@ import { largestSplits } from "../scores/splits.ts";
 export function overviewOf({ report, cases }: Scored): ResultsOverview {
   const { hash, provisional, pin, rounds, variants, judgeSpend, heldBack } = report;
   const hidden = cases.filter(({ isHeldBack }) => isHeldBack);
-  const remark = (text: string): string => discreet(text, { cases: hidden });
   return {
     hash,
     provisional,
-    pin: pin && {
-      ...pin,
-      notes: pin.notes.map(remark),
-      waivers: pin.waivers.map((waiver) => ({ ...waiver, reason: remark(waiver.reason) })),
-    },
+    pin,
+    judge: report.judge,
     wrongTruths: report.wrongTruths,
     cases: report.cases,
     rounds,
     variants,
     judgeSpend,
+    tables: tablesOf(report),
     cautions: cautionsOf(report),
     openDisputes: report.disputes.length + heldBack.disputes,
     splits: [...groupBy(report.splits, ({ by }) => by)].map(([by, parts]) => ({
@@ -37,6 +36,15 @@ export function overviewOf({ report, cases }: Scored): ResultsOverview {
       rates: variants.map((variant) => meanRate(hidden, [variant.hash])),
     },
   };
+}
+
+function tablesOf(report: Report): ResultsOverview["tables"] {
+  const rows = (report.answers ?? []).map((row) => ({
+    cells: [row.environment, row.name, ...answerFigures(row)],
+  }));
+  const answers = { title: "Answers by environment", explanation: ANSWER_NOTE, columns: ANSWER_TITLES, rows, numbersFrom: 2 };
+  // The public form of a suite's tables has no row for each case, so it stays small.
+  return [...(rows.length > 0 ? [answers] : []), ...suiteTables(report, true)];
 }
 
 /** The rows of the heat map, hardest first. */

@@ -2,6 +2,7 @@ import type { Comparison } from "../../../schemas/comparison.ts";
 import { openForGrading, type OpenOptions } from "../../grading/grades.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { readingOnce, type Workspace } from "../../base/workspace.ts";
+import { unknownIdsCautions } from "../scores/discretion.ts";
 import { contrast, leadBetween } from "./contrast.ts";
 import { measure, type MeasureOptions } from "./measure.ts";
 import { openSides, changedParts } from "./sides.ts";
@@ -23,7 +24,7 @@ export async function compare(
     reference,
     (named) => openForGrading(workspace, named, options),
   );
-  const { basis, outcomesOf } = await measure(workspace, dataset, states, options);
+  const { basis, unknownIds, outcomesOf } = await measure(workspace, dataset, states, options);
   const [before, after] = [outcomesOf(states[0]), outcomesOf(states[1])];
   const found = contrast(before, after);
   if (found.cases === 0 && !(before.side.unjudged ?? after.side.unjudged)) {
@@ -39,6 +40,7 @@ export async function compare(
     candidate: after.side,
     changedParts: changedParts(...states),
     ...found,
+    warnings: [...found.warnings, ...unknownIdsCautions(unknownIds)],
     lead: leadBetween(before, after, basis.wrongTruths),
   };
 }

@@ -30,10 +30,11 @@ export function contrast(baseline: Outcomes, candidate: Outcomes): Contrast {
   const open = pairs.filter(({ after }) => !after.isHeldBack);
   const hidden = pairs.filter(({ after }) => after.isHeldBack);
   const heldBack = hidden.length > 0 ? differenceOf(hidden) : null;
-  const isUnjudged = Boolean(baseline.side.unjudged ?? candidate.side.unjudged);
+  const [behind, ahead] = total.difference > 0 ? [baseline, candidate] : [candidate, baseline];
+  const isClear = (low > 0 || high < 0) && !isOpen(behind.side, ahead.side);
   return {
     ...total,
-    verdict: isUnjudged ? "inconclusive" : low > 0 ? "better" : high < 0 ? "worse" : "inconclusive",
+    verdict: !isClear ? "inconclusive" : low > 0 ? "better" : "worse",
     detectable: Math.min(1, ((high - low) / 2) * (1 + Z_POWER / Z_95)),
     environments,
     hiddenRegressions: fallen.map(({ name }) => name),
@@ -54,16 +55,25 @@ export function contrast(baseline: Outcomes, candidate: Outcomes): Contrast {
   };
 }
 
+/** Whether verdicts are lacking, or runs that could still bring the side that is behind level. */
+export function isOpen(behind: Side, ahead: Side): boolean {
+  if (behind.unjudged ?? ahead.unjudged) return true;
+  if (!behind.possibleRate && !ahead.possibleRate) return false;
+  const most = behind.possibleRate?.[1] ?? behind.passRate ?? 1;
+  const least = ahead.possibleRate?.[0] ?? ahead.passRate ?? 0;
+  return most >= least - ROUNDING;
+}
+
 /** The lead of whichever side is ahead. */
 export function leadBetween(
   one: Outcomes,
   other: Outcomes,
   bound: WrongTruths | null,
 ): Lead | null {
-  if (one.side.unjudged ?? other.side.unjudged) return null;
   const nameOf = ({ side: { name, hash } }: Outcomes): string =>
     one.side.name === other.side.name ? `${name}@${shortHash(hash)}` : name;
   const leadOver = (behind: Outcomes, ahead: Outcomes): Lead | null => {
+    if (isOpen(behind.side, ahead.side)) return null;
     const margins = pairsOf(behind, ahead).map(({ difference }) => difference);
     return leadOf({ leader: nameOf(ahead), over: nameOf(behind) }, margins, bound);
   };

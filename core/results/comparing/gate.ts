@@ -15,6 +15,7 @@ import type { VerifyOptions } from "../../dataset/integrity.ts";
 import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import { measure, type MeasureOptions } from "./measure.ts";
 import { openSides } from "./sides.ts";
+import { unknownIdsCautions } from "../scores/discretion.ts";
 import { unjudgedCaution } from "../scores/figures.ts";
 import { ROUNDING } from "../scores/usage.ts";
 import { plural } from "../../base/values.ts";
@@ -42,12 +43,14 @@ export async function gate(
     openPinned(workspace, named, { expect, signers }),
   );
   await requireFingerprinted(workspace, dataset);
-  const { basis, outcomesOf } = await measure(workspace, dataset, states, { signers, onProgress });
+  const { basis, unknownIds, outcomesOf } = await measure(workspace, dataset, states, { signers, onProgress });
   const [candidate, earlier] = [outcomesOf(states[0]), states[1] && outcomesOf(states[1])];
   requireTrustedJudge(basis, earlier ? [candidate.side, earlier.side] : [candidate.side]);
+  const decision = decideGate(candidate, earlier, { margin, floors });
   return {
     ...basis,
-    ...decideGate(candidate, earlier, { margin, floors }),
+    ...decision,
+    warnings: [...decision.warnings, ...unknownIdsCautions(unknownIds)],
     candidate: candidate.side,
     baseline: earlier?.side ?? null,
   };

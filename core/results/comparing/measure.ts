@@ -8,7 +8,7 @@ import type { Outcomes } from "./outcomes.ts";
 
 export type MeasureOptions = GatherOptions;
 
-interface Measured extends Pick<Gathered, "basis" | "hidden"> {
+interface Measured extends Pick<Gathered, "basis" | "hidden" | "unknownIds"> {
   outcomesOf: (state: Variant) => Outcomes;
 }
 
@@ -20,12 +20,11 @@ export async function measure(
   options: MeasureOptions,
 ): Promise<Measured> {
   const narrowed = await withRunsOf(workspace, states);
-  const { basis, hidden, cases, tallies } = await gather(narrowed, dataset, options);
+  const { cases, tallies, ...gathered } = await gather(narrowed, dataset, options);
   const { rounds } = dataset.plan;
   const sheet = { cases, tallies, rounds, waived: new Set<string>(), volume: undefined };
   return {
-    basis,
-    hidden,
+    ...gathered,
     outcomesOf: (state) => ({
       side: Side.parse(leaderboard([state], sheet)[0]),
       byCase: new Map(

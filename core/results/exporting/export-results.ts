@@ -13,7 +13,9 @@ import { markdown } from "./formats/markdown.ts";
 import { Verdict } from "../../../schemas/grade.ts";
 import type { Report } from "../../../schemas/report.ts";
 import { allCases, type VerifiedDataset } from "../../dataset/cases.ts";
-import { heldBackIds } from "../scores/held-back.ts";
+import { unknownIdsCautions } from "../scores/discretion.ts";
+import { incompleteCautions } from "../scores/finding.ts";
+import { heldBackOf } from "../scores/held-back.ts";
 
 const FORMATS: Record<ResultsFormat, Format> = { csv, jsonl, markdown, junit };
 
@@ -31,6 +33,8 @@ export interface ResultsExport {
   format: ResultsFormat;
   provisional: boolean;
   runs: number;
+  /** What the text itself has no place to say: who is incomplete, and a mistyped `heldBack`. */
+  cautions: string[];
   /** Made as it is read, so keep the workspace open until then. */
   text: AsyncIterable<string>;
 }
@@ -49,6 +53,7 @@ export async function exportResults(
     format,
     provisional: summary.provisional,
     runs: sum(summary.variants.map(({ runs }) => runs)),
+    cautions: [...incompleteCautions(summary), ...unknownIdsCautions(summary.heldBack.unknownIds)],
     text: FORMATS[format](summary, resultRows(workspace, dataset, summary)),
   };
 }
@@ -72,7 +77,7 @@ async function* resultRows(
   const store = await workspace.store();
   const heldBack = new Map<string, number>();
   const cases = allCases(dataset);
-  const hidden = heldBackIds(dataset.plan, cases);
+  const { hidden } = await heldBackOf(workspace, dataset);
   for await (const { placed, runs } of gradeCases(workspace, dataset, cases, {
     runsModules: true,
   })) {

@@ -1,5 +1,5 @@
 import type { Report } from "../../../schemas/report.ts";
-import { escapeRegExp } from "../../base/values.ts";
+import { discreetOnCase } from "../scores/discretion.ts";
 import type { HeatCase } from "./charts/heat-map.ts";
 import type { Example } from "./examples.ts";
 
@@ -11,15 +11,8 @@ export interface PageContent {
   isPublic: boolean;
 }
 
-export const WITHHELD = "(withheld, since it names a held-back case)";
-
-/** Free text, such as a waiver's reason, unless it names a held-back case. */
+/** Free text about a case that is shown, unless it names one that is held back. */
 export function discreet(text: string, { cases }: Pick<PageContent, "cases">): string {
-  const tells = cases.some((one) => one.isHeldBack && mentions(text, one.case));
-  return tells ? WITHHELD : text;
-}
-
-export function mentions(text: string, word: string): boolean {
-  if (!text.includes(word)) return false;
-  return new RegExp(`(?<!\\w)${escapeRegExp(word)}(?!\\w)`).test(text);
+  const hidden = cases.filter(({ isHeldBack }) => isHeldBack).map((one) => one.case);
+  return discreetOnCase(text, hidden);
 }

@@ -1,4 +1,5 @@
 import { plural, truncate } from "../../base/values.ts";
+import { ungrouped, type Figures } from "../scores/tables.ts";
 import { html, type Content, type Markup } from "./markup.ts";
 import { plot, type PlotOptions } from "@observablehq/plot";
 import { DOMParser } from "linkedom";
@@ -19,6 +20,14 @@ export function table(titles: readonly Content[], rows: readonly (readonly Conte
       heading,
       cells: cells.map((cell) => html`<td>${cell}</td>`),
     })),
+  );
+}
+
+export function figureTable(figures: Figures): Markup {
+  const { columns, rows } = ungrouped(figures);
+  return table(
+    columns.map(label),
+    rows.map((cells) => cells.map(label)),
   );
 }
 

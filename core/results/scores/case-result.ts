@@ -5,7 +5,7 @@ import type { CaseList, CostlyFailure } from "../../../schemas/report.ts";
 import type { PlacedCase } from "../../dataset/cases.ts";
 import type { GradedCase, GradedRun } from "../../grading/grades.ts";
 import { isScored, verdictOf } from "../../grading/checks.ts";
-import { groupBy, unique } from "../../base/values.ts";
+import { groupBy, mean, unique } from "../../base/values.ts";
 import type { CaseScore } from "./rates.ts";
 import type { Case } from "../../../schemas/case.ts";
 import type { Variant } from "../../../schemas/run.ts";
@@ -27,6 +27,8 @@ export interface CaseResult {
   isHeldBack: boolean;
   /** Only the variants that have a scored run on it. */
   byVariant: Map<Hash, CaseOutcome>;
+  /** The runs that are in no rate, as they were skipped or await a verdict. Absent if none is. */
+  unscored?: Pick<GradedRun, "variantHash" | "verdict">[];
 }
 
 export function caseResultOf({ placed, runs }: GradedCase, isHeldBack: boolean): CaseResult {
@@ -40,7 +42,29 @@ export function caseResultOf({ placed, runs }: GradedCase, isHeldBack: boolean):
   for (const [hash, own] of groupBy(scored, (run) => run.variantHash)) {
     byVariant.set(hash, outcomeOf(placed, own));
   }
-  return { case: caseId, unit: unitOf(placed), environment, type, tier, isHeldBack, byVariant };
+  const unscored = runs
+    .filter((run) => !isScored(run))
+    .map(({ variantHash, verdict }) => ({ variantHash, verdict }));
+  const place = { case: caseId, unit: unitOf(placed), environment, type, tier };
+  return { ...place, isHeldBack, byVariant, ...(unscored.length > 0 && { unscored }) };
+}
+
+/** A variant's pass rate if every run or verdict that it lacks should fail, and if all should pass. */
+export function possibleRateOf(
+  cases: readonly CaseResult[],
+  variant: Hash,
+  rounds: number,
+): [number, number] {
+  const rates = cases.flatMap(({ byVariant, unscored = [] }) => {
+    const { passed = 0, scored = 0 } = byVariant.get(variant) ?? {};
+    const own = unscored.filter(({ variantHash }) => variantHash === variant);
+    const unjudged = own.filter(({ verdict }) => verdict !== "skipped").length;
+    const open = unjudged + Math.max(0, rounds - scored - own.length);
+    const all = scored + open;
+    return all === 0 ? [] : { least: passed / all, most: (passed + open) / all };
+  });
+  if (rates.length === 0) return [0, 1];
+  return [mean(rates.map(({ least }) => least)), mean(rates.map(({ most }) => most))];
 }
 
 /** One variant's scores on the cases where it has any: in full, or by one layer's criteria. */

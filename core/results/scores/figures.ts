@@ -33,6 +33,19 @@ export function placeOf(variant: VariantResult, all: readonly VariantResult[]): 
   return variant.rank === null ? "–" : `${variant.rank}${isTied ? "=" : ""}`;
 }
 
+/** How to read the leaderboard's charts and ranks. */
+export function leaderboardNote(variants: readonly VariantResult[]): string {
+  const among = variants.some(({ complete }) => !complete)
+    ? " Ranks and leads are among the complete variants only."
+    : "";
+  return `The dot is the pass rate, and the bar shows how far it could be off. Variants that the data cannot separate share a rank (=).${among}`;
+}
+
+/** The heading of a column of figures that come from part of the variant's runs says so. */
+export function columnName({ name, complete }: Pick<VariantResult, "name" | "complete">): string {
+  return complete ? name : `(incomplete) ${name}`;
+}
+
 /** Names a variant that is incomplete through its judge's fault. */
 export function unjudgedCaution({
   name,

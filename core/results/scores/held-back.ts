@@ -1,28 +1,76 @@
 import type { Plan } from "../../../schemas/plan.ts";
-import type { PlacedCase } from "../../dataset/cases.ts";
+import { allCases, type Dataset, type PlacedCase } from "../../dataset/cases.ts";
+import { resolvedCases } from "../../dataset/editing.ts";
 import { sha256 } from "../../base/data.ts";
+import { GroundsealError } from "../../base/errors.ts";
+import { groupBy } from "../../base/values.ts";
+import type { Workspace } from "../../base/workspace.ts";
 import { unitOf } from "./case-result.ts";
+import { describeUnknownIds, UNKNOWN_ID_HINT } from "./discretion.ts";
 
 const DRAW_DIGITS = 12;
 
 type Holding = Pick<Plan, "heldBack">;
 
-/** A share is drawn by seed and id alone, so adding a case moves no other in or out. */
+export interface HeldBackCases {
+  /** The ids that a report must not show. */
+  hidden: ReadonlySet<string>;
+  /** Those that the plan holds back, and that no case has or had. */
+  unknownIds: string[];
+}
+
+/** A mistyped id may mean any case, so while the plan has one, every case is held back. */
+export async function heldBackOf(workspace: Workspace, dataset: Dataset): Promise<HeldBackCases> {
+  const cases = allCases(dataset);
+  const unmatched = unmatchedIds(dataset);
+  const resolved = unmatched.length > 0 ? await resolvedCases(workspace, dataset.name) : undefined;
+  const unknownIds = unmatched.filter((id) => !resolved?.has(id));
+  const hidden =
+    unknownIds.length > 0
+      ? new Set(cases.map(({ caseId }) => caseId))
+      : heldBackIds(dataset.plan, cases);
+  return { hidden, unknownIds };
+}
+
+/** For an export that leaves held-back cases out, and so would be empty under a mistyped id. */
+export async function requireHeldBack(
+  workspace: Workspace,
+  dataset: Dataset,
+): Promise<ReadonlySet<string>> {
+  const { hidden, unknownIds } = await heldBackOf(workspace, dataset);
+  if (unknownIds.length === 0) return hidden;
+  throw new GroundsealError("not-allowed", describeUnknownIds(unknownIds), UNKNOWN_ID_HINT);
+}
+
+/** The held-back ids that no case or brief has now. A dropped case's id is among them. */
+export function unmatchedIds({ plan: { heldBack }, environments }: Dataset): string[] {
+  if (!Array.isArray(heldBack)) return [];
+  const placed = environments.flatMap(({ cases, briefs }) => [...cases, ...briefs]);
+  const known = new Set(placed.map(({ caseId }) => caseId));
+  return heldBack.filter((id) => !known.has(id));
+}
+
+/** A share is drawn by seed and id alone, so adding a case changes no other's draw. */
 export function isHeldBack({ heldBack = [] }: Holding, caseId: string): boolean {
   if (Array.isArray(heldBack)) return heldBack.includes(caseId);
   const draw = sha256(JSON.stringify([String(heldBack.seed), caseId])).slice(0, DRAW_DIGITS);
   return Number.parseInt(draw, 16) / 16 ** DRAW_DIGITS < heldBack.share;
 }
 
-/** The ids that a report must not show. A twin gives its original away, so they go together. */
+/** The plan's cases, and all that would give one away: its twins, and cases with the same task. */
 export function heldBackIds(plan: Holding, cases: readonly PlacedCase[]): Set<string> {
-  const units = new Set(cases.filter(({ caseId }) => isHeldBack(plan, caseId)).map(unitOf));
-  return new Set(cases.filter((placed) => units.has(unitOf(placed))).map(({ caseId }) => caseId));
-}
-
-/** A mistyped id holds nothing back. */
-export function unknownHeldBackIds({ heldBack }: Holding, cases: readonly PlacedCase[]): string[] {
-  if (!Array.isArray(heldBack)) return [];
-  const known = new Set(cases.map(({ caseId }) => caseId));
-  return heldBack.filter((id) => !known.has(id));
+  const held = new Set(cases.filter(({ caseId }) => isHeldBack(plan, caseId)));
+  if (held.size === 0) return new Set();
+  const kinships = [unitOf, ({ taskHash }: PlacedCase): string => taskHash].map((keyOf) => ({
+    keyOf,
+    unvisited: groupBy(cases, keyOf),
+  }));
+  // A set's loop also reaches what is added during it, and so the relatives of relatives.
+  for (const placed of held) {
+    for (const { keyOf, unvisited } of kinships) {
+      for (const relative of unvisited.get(keyOf(placed)) ?? []) held.add(relative);
+      unvisited.delete(keyOf(placed));
+    }
+  }
+  return new Set([...held].map(({ caseId }) => caseId));
 }

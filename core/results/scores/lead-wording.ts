@@ -20,7 +20,7 @@ export function weighsLeads(variants: readonly VariantResult[]): boolean {
 /** The dataset's bound, and what it means for the leaderboard. */
 export function truthNotes(report: Pick<Report, "wrongTruths" | "variants">): string[] {
   const { wrongTruths, variants } = report;
-  const lead = variants[0]?.lead;
+  const lead = variants.some(({ couldLead }) => couldLead) ? undefined : variants[0]?.lead;
   const column = `“${LEAD_TITLE}” says whether a variant stays ahead of the next, whichever truths are the wrong ones.`;
   return [
     describeBound(wrongTruths),

@@ -4,7 +4,7 @@ import type { Variant } from "../../../schemas/run.ts";
 import type { WrongTruths } from "../../../schemas/spot-check.ts";
 import { mean, sum } from "../../base/values.ts";
 import { compareBytewise } from "../../base/system.ts";
-import { scoresOf, type CaseResult } from "./case-result.ts";
+import { possibleRateOf, scoresOf, type CaseResult } from "./case-result.ts";
 import { estimateOf, passRateOf, ratesOf } from "./rates.ts";
 import { emptyTally, type Tally } from "./tally.ts";
 import { markGoodValue, project, ROUNDING, usageOf } from "./usage.ts";
@@ -36,6 +36,9 @@ export function leaderboard(variants: readonly Variant[], sheet: Scoresheet): Va
       ...result,
       rank: ranks.get(result.hash) ?? null,
       ...leadOver(ranked[index + 1], result, sheet),
+      ...(result.possibleRate && {
+        couldLead: result.possibleRate[1] >= (ranked[0]?.passRate ?? 0) - ROUNDING,
+      }),
     })),
   );
 }
@@ -67,6 +70,7 @@ function resultOf(
   const tally = tallies.get(hash) ?? emptyTally();
   const { verdicts, unparsed, abstained, wrong, unjudged, faults, filled, metrics } = tally;
   const missing = cases.length * rounds - filled;
+  const complete = missing === 0 && unjudged === 0;
   const cost = usageOf(tally.cost, verdicts.passed);
   const time = usageOf(tally.time, verdicts.passed);
   const unwaived = cases.filter((result) => !waived.has(result.case));
@@ -85,7 +89,8 @@ function resultOf(
     faults: faults.runs,
     missing,
     ...(unjudged > 0 && { unjudged }),
-    complete: missing === 0 && unjudged === 0,
+    complete,
+    ...(!complete && { possibleRate: possibleRateOf(cases, hash, rounds) }),
     ...ratesOf(scoresOf(cases, hash)),
     metrics: Object.fromEntries([...metrics].map(([metric, means]) => [metric, mean(means)])),
     answerOnlyRate: passRateOf(scoresOf(cases, hash, "answer")),

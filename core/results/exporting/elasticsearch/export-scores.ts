@@ -10,7 +10,7 @@ import {
   publishedName,
   type GradedCase,
 } from "../../../grading/grades.ts";
-import { heldBackIds } from "../../scores/held-back.ts";
+import { requireHeldBack } from "../../scores/held-back.ts";
 import { scoreDataset, type ReportOptions } from "../../scores/score.ts";
 import { sum } from "../../../base/values.ts";
 import { contentKey, jsonLine } from "../../../base/data.ts";
@@ -39,7 +39,7 @@ export async function exportScores(
 ): Promise<ScoresExport> {
   requireDataStreamName(dataStream);
   const dataset = await openForGrading(workspace, reference, options);
-  const hidden = heldBackIds(dataset.plan, allCases(dataset));
+  const hidden = await requireHeldBack(workspace, dataset);
   const shown = allCases(dataset).filter(({ caseId }) => !hidden.has(caseId));
   const digests: Digests = new Map();
   const { report } = await scoreDataset(workspace, dataset, {
@@ -181,11 +181,16 @@ function scoreDocuments(
     );
 }
 
-/** Doubt is never a pass, so an unsettled grade scores 0. Its label tells it from a fail. */
+/**
+ * Doubt is never a pass, so an unsettled grade scores 0. Its label tells it from a fail.
+ * One that the judge has not given has no score, so that it lowers no mean.
+ */
 export function scoreOf({
   outcome,
   metrics,
+  unjudged,
 }: Grade): Pick<ScoreDocument["evaluator"], "score" | "label"> {
   if (outcome === "not-applicable") return { score: null, label: "N/A" };
+  if (unjudged) return { score: null, label: outcome };
   return { score: metrics?.score ?? (outcome === "pass" ? 1 : 0), label: outcome };
 }

@@ -1,17 +1,18 @@
 import type { ResultRow } from "../../../../schemas/export.ts";
 import type { VariantResult } from "../../../../schemas/report.ts";
 import { plural, sum } from "../../../base/values.ts";
+import { unjudgedCaution } from "../../scores/figures.ts";
 import { characterReference, printable, reasonOf, titleOf, type Summary } from "./format.ts";
 
 const TEXT_LENGTH = 4000;
 const ELEMENTS = { failed: "failure", unsettled: "error", skipped: "skipped" } as const;
 
-/** A test for each run, with its variant as the class. A variant that lacks runs gets an error. */
+/** A test for each run, with its variant as the class. An incomplete variant gets an error. */
 export async function* junit(
   summary: Summary,
   rows: AsyncIterable<ResultRow>,
 ): AsyncGenerator<string> {
-  const incomplete = summary.variants.filter(({ missing }) => missing > 0);
+  const incomplete = summary.variants.filter(({ complete }) => !complete);
   const total = (field: "runs" | keyof typeof ELEMENTS): number =>
     sum(summary.variants.map((variant) => variant[field]));
   const totals = {
@@ -47,8 +48,13 @@ function testCase({ variant, verdict, run }: ResultRow, name: string): string {
   return `${start}><${element}${attributes({ message })}>${xmlText(run?.output ?? "")}</${element}></testcase>\n`;
 }
 
-function missingRuns({ name, missing }: VariantResult): string {
-  const message = `${plural(missing, "run is", "runs are")} missing.`;
+function missingRuns({ name, missing, unjudged }: VariantResult): string {
+  const message = [
+    missing > 0 && `${plural(missing, "run is", "runs are")} missing.`,
+    unjudgedCaution({ name, unjudged }),
+  ]
+    .filter(Boolean)
+    .join(" ");
   return `    <testcase${attributes({ classname: name, name: "has every planned run" })}><error${attributes({ message })}/></testcase>\n`;
 }
 

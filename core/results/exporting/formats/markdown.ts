@@ -2,6 +2,7 @@ import type { ResultRow } from "../../../../schemas/export.ts";
 import type { VariantResult } from "../../../../schemas/report.ts";
 import { gateName, remoteCaution } from "../../../dataset/wording.ts";
 import { percent, range } from "../../scores/figures.ts";
+import { describeRounds, findingOf, incompleteCautions } from "../../scores/finding.ts";
 import { describeBound } from "../../scores/lead-wording.ts";
 import { plural } from "../../../base/values.ts";
 import {
@@ -24,6 +25,7 @@ export async function* markdown(
   yield `## Results of ${literal(titleOf(summary))}\n\n`;
   if (summary.provisional)
     yield "> **Provisional.** The files are not pinned, or the judge's verdicts are in doubt.\n\n";
+  yield `${findingOf(summary, literal)}\n\n`;
   yield table(
     ["Rank", "Variant", "Pass rate", "95% interval", "Passed", "Failed", "Unsettled", "Missing"],
     summary.variants.map(standing),
@@ -39,7 +41,7 @@ function standing(variant: VariantResult): string[] {
   return [
     String(rank ?? "–"),
     `${literal(name)}${isolation === "none" ? " (no sandbox)" : ""}`,
-    ...(variant.unjudged
+    ...(!variant.complete
       ? ["incomplete", "–"]
       : passRate === null
         ? ["–", "–"]
@@ -48,9 +50,11 @@ function standing(variant: VariantResult): string[] {
   ];
 }
 
-function provenance({ cases, rounds, hash, pin, judge, wrongTruths }: Summary): string[] {
+function provenance(summary: Summary): string[] {
+  const { hash, pin, judge, wrongTruths } = summary;
   return [
-    `${plural(cases, "case")}, ${plural(rounds, "round")}, dataset hash ${literal(hash)}`,
+    `${describeRounds(summary)} The dataset's hash is ${literal(hash)}.`,
+    ...incompleteCautions(summary, literal),
     describeBound(wrongTruths),
     ...(pin ? [`Signed by ${pin.signers.map(literal).join(", ")}`] : []),
     ...(pin?.fingerprints ?? []).map((it) =>

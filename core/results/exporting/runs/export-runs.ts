@@ -4,7 +4,7 @@ import type { Grade } from "../../../../schemas/grade.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import { allCases, casesById, environmentNamed, type Dataset } from "../../../dataset/cases.ts";
 import { gradeWith, pastGaps, yieldsToGaps } from "../../../grading/grades.ts";
-import { heldBackIds } from "../../scores/held-back.ts";
+import { heldBackOf } from "../../scores/held-back.ts";
 import type { Store, TaskRef, VariantState } from "../../../base/store.ts";
 import { readingOnce, type Workspace } from "../../../base/workspace.ts";
 import { jsonLine } from "../../../base/data.ts";
@@ -44,11 +44,11 @@ export async function exportRuns(opened: Workspace, name: string): Promise<RunsE
       yield { ...run, verdicts: await verdictsOn(store, serial, run, { gradersOf, mayGrade }) };
     }
   }
-  const heldBack = heldBackIds(dataset.plan, allCases(dataset));
+  const { hidden } = await heldBackOf(workspace, dataset);
   return {
     dataset: dataset.name,
     runs: serials.length,
-    heldBackCases: heldBack.size,
+    heldBackCases: hidden.size,
     text: sealed(lines()),
   };
 }

@@ -1,5 +1,5 @@
 import type { SplitKind } from "../../../../schemas/report.ts";
-import { mean } from "../../../base/values.ts";
+import { mean, plural } from "../../../base/values.ts";
 
 export interface Score {
   passed: number;
@@ -14,6 +14,8 @@ export interface HeatCase {
 
 export interface HeatRow {
   label: string;
+  /** Set if the label describes cases, and is no id. */
+  isGroup?: true;
   /** For each variant, its pass rate on the row's cases. Null where no run was scored. */
   rates: (number | null)[];
 }
@@ -21,6 +23,7 @@ export interface HeatRow {
 const MOST_ROWS = 48;
 const BANDS = 18;
 const SHADES = 5;
+const ORDINAL_ENDINGS: Partial<Record<Intl.LDMLPluralRule, string>> = { one: "st", two: "nd", few: "rd" };
 
 /** Hardest first. Past `MOST_ROWS`, the easier cases share rows. Held-back cases always share one. */
 export function heatRows(
@@ -36,15 +39,26 @@ export function heatRows(
     rates: variants.map((variant) => meanRate(members, [variant])),
   });
 
+  const group = (label: string, members: readonly HeatCase[]): HeatRow => ({
+    ...row(label, members),
+    isGroup: true,
+  });
+
   const rows = shown
     .slice(0, alone)
-    .map((one, index) => row(namesCases ? one.case : `Case ${index + 1}`, [one]));
+    .map((one, index) => row(namesCases ? one.case : placeAmongHardest(index + 1), [one]));
   for (let start = alone; start < shown.length; start += bandSize) {
     const band = shown.slice(start, start + bandSize);
-    rows.push(row(`Cases ${start + 1} to ${start + band.length}`, band));
+    rows.push(group(`The next ${plural(band.length, "case")}`, band));
   }
   const heldBack = cases.filter(({ isHeldBack }) => isHeldBack);
-  return heldBack.length === 0 ? rows : [...rows, row(`${heldBack.length} held back`, heldBack)];
+  return heldBack.length === 0 ? rows : [...rows, group(`${heldBack.length} held back`, heldBack)];
+}
+
+/** A number alone would be read as the id of a numbered case. */
+function placeAmongHardest(place: number): string {
+  const kind = new Intl.PluralRules("en", { type: "ordinal" }).select(place);
+  return place === 1 ? "Hardest" : `${place}${ORDINAL_ENDINGS[kind] ?? "th"} hardest`;
 }
 
 /** Those that are not held back. Cases without a scored run come last. */

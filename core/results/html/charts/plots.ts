@@ -43,7 +43,7 @@ export function costChart(points: readonly CostPoint[]): PlotOptions {
   const scale: ScaleOptions =
     cheapest > 0 && dearest > cheapest * WIDEST_LINEAR_RATIO
       ? { type: "log", label: "Cost per run (log scale)" }
-      : { domain: [0, dearest || 1], label: "Cost per run" };
+      : { domain: [0, dearest], label: "Cost per run" };
   return {
     width: 440,
     height: 300,
@@ -81,6 +81,18 @@ export function costChart(points: readonly CostPoint[]): PlotOptions {
       ]),
     ],
   };
+}
+
+/** With no cost above zero, every dot would lie on the axis. */
+export function isWorthPlotting(points: readonly CostPoint[]): boolean {
+  return points.some(({ usdPerRun }) => usdPerRun > 0);
+}
+
+export function costNote(points: readonly CostPoint[]): string {
+  if (points.length === 0) return "No variant's cost is known, which does not mean that any is free.";
+  return isWorthPlotting(points)
+    ? "Up and to the left is better. A filled dot is good value: it costs at most the median, and passes at least as often as the median. A variant of unknown cost is not plotted."
+    : "Every cost that is known is zero, so there is nothing to plot.";
 }
 
 export function pointOf(variant: VariantResult, index: number): CostPoint[] {

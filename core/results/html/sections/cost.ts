@@ -1,7 +1,7 @@
 import type { Report } from "../../../../schemas/report.ts";
 import { sum } from "../../../base/values.ts";
 import { count, dollars, duration, spent } from "../../scores/figures.ts";
-import { costChart, keyOf, pointOf } from "../charts/plots.ts";
+import { costChart, costNote, isWorthPlotting, keyOf, pointOf } from "../charts/plots.ts";
 import { draw, label, section, table } from "../parts.ts";
 import { html, type Content } from "../markup.ts";
 
@@ -9,8 +9,9 @@ export function cost({ variants, volume, judgeSpend }: Report): Content {
   const ranked = variants.filter(({ rank }) => rank !== null);
   if (ranked.length === 0) return undefined;
   const points = ranked.flatMap(pointOf);
+  const isPlotted = isWorthPlotting(points);
   const rows = ranked.map((one, index) => [
-    html`${keyOf(index)}. ${label(one.name)}${one.goodValue && html`<small>good value</small>`}`,
+    html`${isPlotted && `${keyOf(index)}. `}${label(one.name)}${one.goodValue && html`<small>good value</small>`}`,
     dollars(one.cost.perRun),
     one.passed === 0 ? "no pass" : dollars(one.cost.perPass),
     duration(one.time.perRun),
@@ -23,11 +24,9 @@ export function cost({ variants, volume, judgeSpend }: Report): Content {
   };
   return section(
     "Cost",
-    points.length === 0
-      ? "No variant's cost is known, which does not mean that any is free."
-      : "Up and to the left is better. A filled dot is good value: it costs at most the median, and passes at least as often as the median. A variant of unknown cost is not plotted.",
+    costNote(points),
     html`<div class="pair">
-      ${points.length > 0 && draw(costChart(points), "Cost against pass rate, as in the tables")}
+      ${isPlotted && draw(costChart(points), "Cost against pass rate, as in the tables")}
       ${table(volume === null ? titles : [...titles, `For ${count(volume)} runs`], rows)}
     </div>`,
     html`<p class="aside">

@@ -1,5 +1,6 @@
 import type { Report, Split } from "../../../../schemas/report.ts";
 import { groupBy, plural } from "../../../base/values.ts";
+import { columnName } from "../../scores/figures.ts";
 import { largestSplits } from "../../scores/splits.ts";
 import { SPLIT_TITLES, heatRows, heatCell } from "../charts/heat-map.ts";
 import type { PageContent } from "../content.ts";
@@ -12,16 +13,14 @@ export function heatMap({ report: { variants }, cases, isPublic }: PageContent):
   if (variants.length === 0) return undefined;
   const hashes = variants.map(({ hash }) => hash);
   const rows = heatRows(cases, hashes, { namesCases: !isPublic });
-  const columns = variants.map(({ name, complete }) => ({
-    name: complete ? name : `(incomplete) ${name}`,
-  }));
+  const columns = variants.map((variant) => ({ name: columnName(variant) }));
   return section(
     "Case by case",
-    "The percentage of runs that passed, hardest case first. Stronger shading means more failures, and a dash that no run was scored. A row of several cases shows their mean.",
+    "The percentage of runs that passed, hardest case first. Stronger shading means more failures, and a dash that no run was scored. A row of several cases, in italics, shows their mean.",
     shadedTable(
       "Case",
       columns,
-      rows.map((row) => ({ ...row, label: label(row.label) })),
+      rows.map((row) => ({ ...row, label: row.isGroup ? html`<i>${row.label}</i>` : label(row.label) })),
     ),
   );
 }

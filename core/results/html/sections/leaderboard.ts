@@ -1,9 +1,10 @@
 import type { Report, VariantResult } from "../../../../schemas/report.ts";
-import { plural, unique } from "../../../base/values.ts";
-import { count, percent, placeOf, range } from "../../scores/figures.ts";
+import { plural } from "../../../base/values.ts";
+import { count, leaderboardNote, percent, placeOf, range } from "../../scores/figures.ts";
 import { LEAD_TITLE, leadCell, weighsLeads } from "../../scores/lead-wording.ts";
+import { metricTable } from "../../scores/tables.ts";
 import { errorBarChart } from "../charts/plots.ts";
-import { draw, label, section, table } from "../parts.ts";
+import { draw, figureTable, label, section, table } from "../parts.ts";
 import { html, type Content } from "../markup.ts";
 import { ANSWER_NOTE, ANSWER_TITLES, answerFigures } from "../../scores/answer-counts.ts";
 import { suiteTables } from "../../../grading/grades.ts";
@@ -27,12 +28,11 @@ export function leaderboard(report: Report): Content {
   ]);
   return section(
     "Leaderboard",
-    "The dot is the pass rate, and the bar shows how far it could be off. Variants that the data cannot separate share a rank (=). “Answer only” ignores how the answer was reached.",
+    `${leaderboardNote(variants)} “Answer only” ignores how the answer was reached.`,
     table([...titles, ...counts], rows),
     saturated.count > 0 &&
       html`<p class="aside">
-        Every variant always passed ${plural(saturated.count, "case")}, which cannot tell them
-        apart.
+        Every scored run passed on ${plural(saturated.count, "case")}, which cannot tell the variants apart.
       </p>`,
     withoutWaived(report),
   );
@@ -78,41 +78,12 @@ export function answers({ answers: counts = [] }: Report): Content {
 }
 
 export function metrics({ variants }: Report): Content {
-  const ranked = variants.filter(({ rank }) => rank !== null);
-  const means = ranked.map((variant) => new Map(Object.entries(variant.metrics)));
-  const measures = unique(means.flatMap((own) => [...own.keys()]));
-  if (measures.length === 0) return undefined;
-  const cell = (variant: number, measure: string): string =>
-    means[variant]?.get(measure)?.toFixed(3) ?? "–";
-  const names = ranked.map(({ name }) => label(name));
-  // The longer list runs down the page, where there is room.
-  const body =
-    measures.length > names.length
-      ? table(
-          ["Measure", ...names],
-          measures.map((measure) => [
-            label(measure),
-            ...names.map((_, index) => cell(index, measure)),
-          ]),
-        )
-      : table(
-          ["Variant", ...measures.map(label)],
-          names.map((name, index) => [name, ...measures.map((measure) => cell(index, measure))]),
-        );
-  return section(
-    "Other measures",
-    "The numbers that checks report beside a pass or a fail, averaged.",
-    body,
-  );
+  const measures = metricTable(variants);
+  return measures && section(measures.title, measures.explanation, figureTable(measures));
 }
 
-/** The suites' own tables. Where rows are grouped, the group is the second column. */
 export function suites({ report, isPublic }: Pick<PageContent, "report" | "isPublic">): Content {
-  return suiteTables(report, isPublic).map(({ title, explanation, columns, rows }) => {
-    const isGrouped = rows.some(({ group }) => group !== undefined);
-    const shown = (cells: string[], group = ""): string[] =>
-      (isGrouped ? cells.toSpliced(1, 0, group) : cells).map(label);
-    const body = rows.map(({ cells, group }) => shown(cells, group));
-    return section(title, explanation, table(shown(columns, "Group"), body));
-  });
+  return suiteTables(report, isPublic).map((one) =>
+    section(one.title, one.explanation, figureTable(one)),
+  );
 }

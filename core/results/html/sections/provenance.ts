@@ -1,8 +1,8 @@
 import { gateName } from "../../../dataset/wording.ts";
-import type { JudgeSummary } from "../../../../schemas/judge.ts";
-import { plural, truncate } from "../../../base/values.ts";
-import { percent } from "../../scores/figures.ts";
-import { discreet, type PageContent } from "../content.ts";
+import { truncate } from "../../../base/values.ts";
+import { judgeFacts, PIN_NOTE } from "../../scores/basis-wording.ts";
+import { describeRounds } from "../../scores/finding.ts";
+import type { PageContent } from "../content.ts";
 import { html, type Content, type Markup } from "../markup.ts";
 import { firstFew, label, section } from "../parts.ts";
 
@@ -14,7 +14,7 @@ export function disputes(content: PageContent): Content {
   const items = report.disputes.map(
     (dispute, index) =>
       index < MOST_DISPUTES &&
-      html`<b>${label(dispute.case)}</b>: ${truncate(discreet(dispute.reason, content), 400)}`,
+      html`<b>${label(dispute.case)}</b>: ${truncate(dispute.reason, 400)}`,
   );
   return section(
     "Open disputes",
@@ -26,7 +26,7 @@ export function disputes(content: PageContent): Content {
 export function provenance(content: PageContent): Markup {
   const { dataset, hash, pin, judge } = content.report;
   const remark = (text: string): Content =>
-    content.isPublic ? "(its text is left out of the public form)" : discreet(text, content);
+    content.isPublic ? "(its text is left out of the public form)" : text;
   const waivers = (pin?.waivers ?? []).map(
     ({ gate, environment, reason }) =>
       html`${gateName(gate)} in ${environment}<small>${remark(reason)}</small>`,
@@ -35,6 +35,7 @@ export function provenance(content: PageContent): Markup {
     ["Pin", [pin ? `${dataset}, version ${pin.version}` : "None", html`<code>${hash}</code>`]],
     ["Signed by", pin?.signers ?? ["Nobody"]],
     ["Judge", judge ? judgeFacts(judge) : ["None"]],
+    ["Judge pin", judge?.pin ? [html`<code>${judge.pin}</code>`] : []],
     ["Waivers", waivers.length > 0 ? waivers : ["None"]],
     ["Notes", (pin?.notes ?? []).map(remark)],
   ];
@@ -47,35 +48,21 @@ export function provenance(content: PageContent): Markup {
     );
   return section(
     "What these results rest on",
-    "A pin proves who signed which files after which audit, not that their truth is right. This page is not itself signed.",
+    `${PIN_NOTE} This page is not itself signed.`,
     html`<dl>${entries}</dl>`,
   );
-}
-
-function judgeFacts({ name, pin, certificate, seats }: JudgeSummary): Content[] {
-  const standing = certificate
-    ? `certified by ${certificate.signer}: at most ${percent(certificate.falsePassBound)} false passes, from ${plural(certificate.examples, "example")}`
-    : "not certified";
-  return [
-    `${name}, ${standing}`,
-    ...(pin ? [html`<code>${pin}</code>`] : []),
-    ...seats.map(({ model, family, ownFamily }) => {
-      const bias = `. It may favour its own family: ${ownFamily.map(label).join(", ")}`;
-      return `Seat ${model} (${family})${ownFamily.length > 0 ? bias : ""}`;
-    }),
-  ];
 }
 
 export function method({ report, isPublic }: PageContent): Markup {
   return section(
     "Method",
-    `${plural(report.cases, "case")}, with at least ${plural(report.rounds, "round")} each.`,
+    describeRounds(report),
     html`<ul>
       <li>A run passes when every criterion that applies passes. An unsettled run is no pass.</li>
       <li>Rates are computed for each case, then averaged, so that every case weighs the same.</li>
       <li>Intervals are 95% Wilson intervals that allow for the rounds of one case being alike.</li>
       <li>Of n runs with c passes, pass^k is C(c,k) / C(n,k).</li>
-      <li>A harness fault counts for nobody, and a variant that lacks runs is not ranked.</li>
+      <li>A harness fault counts for nobody, and a variant that lacks runs or verdicts is not ranked.</li>
       ${isPublic && html`<li>This public form leaves out the truth, reasons, disputes, and every task and answer that was not chosen as an example.</li>`}
     </ul>`,
   );

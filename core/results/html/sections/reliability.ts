@@ -1,7 +1,8 @@
 import type { Report } from "../../../../schemas/report.ts";
 import { percent } from "../../scores/figures.ts";
+import { reliabilityTable } from "../../scores/tables.ts";
 import { reliabilityChart } from "../charts/plots.ts";
-import { draw, label, section } from "../parts.ts";
+import { draw, figureTable, label, section } from "../parts.ts";
 import { html, type Content } from "../markup.ts";
 
 const TITLE = "Does it pass every time?";
@@ -31,5 +32,6 @@ export function reliability({ variants }: Report): Content {
     TITLE,
     "Give an agent the same case k times, with k along the bottom. The solid line is the chance that every run passes (pass^k), and the dashed line that at least one does (pass@k). Unattended work depends on the solid line.",
     html`<div class="multiples">${figures}</div>`,
+    figureTable(reliabilityTable(curves.map(({ variant }) => variant))),
   );
 }

@@ -4,7 +4,7 @@ import { openDataset } from "../../../grading/datasets.ts";
 import { GroundsealError } from "../../../base/errors.ts";
 import { gradersOf, openForGrading } from "../../../grading/grades.ts";
 import { verdictOf, withResources } from "../../../grading/checks.ts";
-import { heldBackIds } from "../../scores/held-back.ts";
+import { heldBackOf } from "../../scores/held-back.ts";
 import { groupBy } from "../../../base/values.ts";
 import type { Workspace } from "../../../base/workspace.ts";
 import type { Catalog } from "./catalog-file.ts";
@@ -57,11 +57,10 @@ async function hiddenCases(
 ): Promise<(caseId: string | null) => boolean> {
   try {
     const dataset = await openDataset(workspace, name);
-    const { plan } = dataset;
-    if (plan.heldBack === undefined) return () => false;
+    if (dataset.plan.heldBack === undefined) return () => false;
     requireValid(dataset.environments);
     const cases = allCases(dataset);
-    const hidden = heldBackIds(plan, cases);
+    const { hidden } = await heldBackOf(workspace, dataset);
     const open = new Set(cases.map(({ caseId }) => caseId).filter((id) => !hidden.has(id)));
     return (caseId) => caseId === null || !open.has(caseId);
   } catch (error) {

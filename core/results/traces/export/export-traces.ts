@@ -2,7 +2,7 @@ import type { TraceExportFormat } from "../../../../schemas/trace-export.ts";
 import type { Trace } from "../../../../schemas/trace.ts";
 import { allCases } from "../../../dataset/cases.ts";
 import { jsonLine, shortHash } from "../../../base/data.ts";
-import { heldBackIds } from "../../scores/held-back.ts";
+import { requireHeldBack } from "../../scores/held-back.ts";
 import type { Workspace } from "../../../base/workspace.ts";
 import { traceOfRun } from "../trace-of-run.ts";
 import { toAtif } from "./atif.ts";
@@ -41,7 +41,7 @@ export async function exportTraces(
   format: TraceExportFormat,
 ): Promise<TracesExport> {
   const dataset = await openValidDataset(workspace, name);
-  const hidden = heldBackIds(dataset.plan, allCases(dataset));
+  const hidden = await requireHeldBack(workspace, dataset);
   const shown = allCases(dataset).filter(({ caseId }) => !hidden.has(caseId));
   const store = await countedStore(workspace, dataset);
   const runs = await store.runsOf(dataset.name, shown);

@@ -1,0 +1,59 @@
+import type { PinSummary } from "../../../schemas/verification.ts";
+import { escapeRegExp, plural, truncate } from "../../base/values.ts";
+
+export const WITHHELD = "(withheld, since it names a held-back case)";
+
+export const UNKNOWN_ID_HINT = "Mend `heldBack` in plan.yaml, and approve the plan again.";
+
+const MOST_IDS_NAMED = 5;
+
+/** With these between them, words and numbers are one name, as in CWE-122, 10.0.122.4 or a/b. */
+const BEFORE = String.raw`(?<![\p{L}\p{N}_]|[\p{L}\p{N}][-./])`;
+const AFTER = String.raw`(?![\p{L}\p{N}_]|[-./][\p{L}\p{N}])`;
+/** As in "case 122", "rows 7, 9 and 122" or "#122". */
+const LABEL = String.raw`(?:\b(?:case|row|id|question|task|item)s?\b|#)(?:[\s\d#,:"'(]|and|or){0,200}`;
+
+/** Free text about the dataset, such as a waiver's reason, unless it names a held-back case. */
+export function discreet(text: string, hidden: Iterable<string>): string {
+  return withheldIf(text, hidden, () => "");
+}
+
+/**
+ * The same for text about a case that may be shown. A bare number there is its count, answer or
+ * key, so a numbered case is named only by a word such as "case" before the number.
+ */
+export function discreetOnCase(text: string, hidden: Iterable<string>): string {
+  return withheldIf(text, hidden, (id) => (/^\d+$/.test(id) ? LABEL : ""));
+}
+
+function withheldIf(
+  text: string,
+  hidden: Iterable<string>,
+  labelOf: (id: string) => string,
+): string {
+  for (const id of hidden) {
+    if (!text.includes(id)) continue;
+    if (new RegExp(labelOf(id) + BEFORE + escapeRegExp(id) + AFTER, "iu").test(text))
+      return WITHHELD;
+  }
+  return text;
+}
+
+export function discreetPin(pin: PinSummary, hidden: ReadonlySet<string>): PinSummary {
+  return {
+    ...pin,
+    notes: pin.notes.map((note) => discreet(note, hidden)),
+    waivers: pin.waivers.map((waiver) => ({ ...waiver, reason: discreet(waiver.reason, hidden) })),
+  };
+}
+
+export function describeUnknownIds(ids: readonly string[]): string {
+  const named = ids.slice(0, MOST_IDS_NAMED).map((id) => JSON.stringify(truncate(id, 80)));
+  const rest = ids.length - named.length;
+  const list = [...named, ...(rest > 0 ? [`and ${plural(rest, "other")}`] : [])].join(", ");
+  return `The plan's heldBack names ${ids.length === 1 ? "a case that does" : "cases that do"} not exist: ${list}. Any case may be meant, so all are held back.`;
+}
+
+export function unknownIdsCautions(ids: readonly string[]): string[] {
+  return ids.length > 0 ? [`${describeUnknownIds(ids)} ${UNKNOWN_ID_HINT}`] : [];
+}

@@ -7,15 +7,17 @@ export const UNKNOWN_ID_HINT = "Mend `heldBack` in plan.yaml, and approve the pl
 
 const MOST_IDS_NAMED = 5;
 
-/** With these between them, words and numbers are one name, as in CWE-122, 10.0.122.4 or a/b. */
-const BEFORE = String.raw`(?<![\p{L}\p{N}_]|[\p{L}\p{N}][-./])`;
-const AFTER = String.raw`(?![\p{L}\p{N}_]|[-./][\p{L}\p{N}])`;
+const WORD = String.raw`[\p{L}\p{N}_]`;
+/** A number is part of a longer name if one of these joins them, as in CWE-122 or 10.0.122.4. */
+const NUMBER_JOINERS = "-./";
+/** Any other id is still told in a path or a file's name. */
+const NAME_JOINERS = "-";
 /** As in "case 122", "rows 7, 9 and 122" or "#122". */
 const LABEL = String.raw`(?:\b(?:case|row|id|question|task|item)s?\b|#)(?:[\s\d#,:"'(]|and|or){0,200}`;
 
 /** Free text about the dataset, such as a waiver's reason, unless it names a held-back case. */
 export function discreet(text: string, hidden: Iterable<string>): string {
-  return withheldIf(text, hidden, () => "");
+  return namesAny(text, hidden, "") ? WITHHELD : text;
 }
 
 /**
@@ -23,20 +25,18 @@ export function discreet(text: string, hidden: Iterable<string>): string {
  * key, so a numbered case is named only by a word such as "case" before the number.
  */
 export function discreetOnCase(text: string, hidden: Iterable<string>): string {
-  return withheldIf(text, hidden, (id) => (/^\d+$/.test(id) ? LABEL : ""));
+  return namesAny(text, hidden, LABEL) ? WITHHELD : text;
 }
 
-function withheldIf(
-  text: string,
-  hidden: Iterable<string>,
-  labelOf: (id: string) => string,
-): string {
-  for (const id of hidden) {
+function namesAny(text: string, ids: Iterable<string>, beforeNumber: string): boolean {
+  for (const id of ids) {
     if (!text.includes(id)) continue;
-    if (new RegExp(labelOf(id) + BEFORE + escapeRegExp(id) + AFTER, "iu").test(text))
-      return WITHHELD;
+    const [label, joiners] = /^\d+$/.test(id) ? [beforeNumber, NUMBER_JOINERS] : ["", NAME_JOINERS];
+    const start = `(?<!${WORD}[${joiners}]?)`;
+    const end = `(?![${joiners}]?${WORD})`;
+    if (new RegExp(label + start + escapeRegExp(id) + end, "iu").test(text)) return true;
   }
-  return text;
+  return false;
 }
 
 export function discreetPin(pin: PinSummary, hidden: ReadonlySet<string>): PinSummary {

@@ -23,9 +23,9 @@ test("the public form drops the truth, reasons, disputes and case ids that the f
     expect(open).toContain(`[${field}]`);
 });
 
-test("a held-back case is not named, even by a signer's note", () => {
+test("a held-back case is not named, even by another case's grade", () => {
   const content = pageContent();
-  content.report.pin?.notes.push("I checked [case 0] twice.");
+  content.examples[0]!.runs[0]!.grades[0]!.reason = "It repeats [case 0].";
   const page = renderPage(content);
   expect(page).toContain("1 held back");
   expect(page).not.toContain("[case 0]");
@@ -59,6 +59,8 @@ test("a large heat map names the hardest cases and groups all the others", () =>
   }));
   const rows = heatRows(cases, ["v", "absent"], { namesCases: true });
   expect(rows[0]).toEqual({ label: "c99", rates: [0.01, null] });
-  expect(rows[30]).toEqual({ label: "Cases 31 to 34", rates: [expect.closeTo(0.325), null] });
-  expect(rows.at(-1)?.label).toBe("Cases 99 to 100");
+  expect(rows[30]).toEqual({ label: "The next 4 cases", isGroup: true, rates: [expect.closeTo(0.325), null] });
+  expect(rows.at(-1)?.label).toBe("The next 2 cases");
+  const unnamed = heatRows(cases, ["v"], { namesCases: false }).map(({ label }) => label);
+  expect([0, 1, 10, 22].map((at) => unnamed[at])).toEqual(["Hardest", "2nd hardest", "11th hardest", "23rd hardest"]);
 });

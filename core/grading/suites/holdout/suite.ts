@@ -56,9 +56,10 @@ const COLUMNS: Column[] = [
   ["Mutated", "mutationRecall", percent],
 ];
 
-function holdoutTables({ holdout }: Report, isPublic: boolean): SuiteTable[] {
+function holdoutTables({ holdout, variants }: Report, isPublic: boolean): SuiteTable[] {
   if (!holdout) return [];
   const { overall, cases, classes } = holdout;
+  const incomplete = new Set(variants.filter(({ complete }) => !complete).map(({ hash }) => hash));
   const groups = [{ case: "Mean of all", ...overall }, ...(isPublic ? [] : cases)];
   const byAuthor = (
     titles: string[],
@@ -66,7 +67,7 @@ function holdoutTables({ holdout }: Report, isPublic: boolean): SuiteTable[] {
   ): Omit<SuiteTable, "title" | "explanation"> => ({
     columns: ["Held-out rule", "Author", ...titles],
     rows: groups.flatMap((group) =>
-      authorsOf(group).map((rule, at) => ({
+      authorsOf(group, incomplete).map((rule, at) => ({
         cells: [at === 0 ? group.case : "", rule.name, ...cellsOf(rule)],
       })),
     ),
@@ -88,13 +89,13 @@ function holdoutTables({ holdout }: Report, isPublic: boolean): SuiteTable[] {
 }
 
 /** A mean score leaves out the runs that have none, so the name says how many there were. */
-function authorsOf({ expert, variants }: SideBySide): (RuleFigures & { name: string })[] {
+function authorsOf({ expert, variants }: SideBySide, incomplete: ReadonlySet<string>): (RuleFigures & { name: string })[] {
   return [
     { ...expert, name: "expert" },
-    ...variants.map(({ name, runs, scored, ...figures }) => ({
-      ...figures,
-      name: scored < runs ? `${name} (${scored} of ${runs} scored)` : name,
-    })),
+    ...variants.map(({ name, hash, runs, scored, ...figures }) => {
+      const remarks = [incomplete.has(hash) && "incomplete", scored < runs && `${scored} of ${runs} scored`].filter(Boolean);
+      return { ...figures, name: remarks.length > 0 ? `${name} (${remarks.join(", ")})` : name };
+    }),
   ];
 }
 

@@ -1,5 +1,6 @@
 import { listDisputes } from "../core/audit/disputes.ts";
-import { cautionsOf, findingOf, report, unknownIdsCautions } from "../core/results/reports.ts";
+import { findingOf } from "../core/results/charts.ts";
+import { cautionsOf, report, unknownIdsCautions } from "../core/results/reports.ts";
 import { datasetStatus } from "../core/pipeline/certifying.ts";
 import type { Workspace } from "../core/base/workspace.ts";
 import { discreetly, hiddenCases } from "./discretion.ts";

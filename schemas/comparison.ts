@@ -36,6 +36,7 @@ export const Side = VariantResult.pick({
   missing: true,
   unjudged: true,
   complete: true,
+  possibleRate: true,
 });
 export type Side = z.infer<typeof Side>;
 

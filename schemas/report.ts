@@ -100,6 +100,14 @@ export const VariantResult = z.object({
   complete: z
     .boolean()
     .describe("If false, the rates cover only the runs that exist and were judged."),
+  possibleRate: z
+    .tuple([Share, Share])
+    .optional()
+    .describe("If incomplete: its pass rate should all that it lacks fail, and should all pass."),
+  couldLead: z
+    .boolean()
+    .optional()
+    .describe("If incomplete: whether it could reach the best rate. Then there is no winner yet."),
   ...Rates.shape,
   metrics: z.record(z.string(), z.number()).describe("The named numbers of its grades, averaged."),
   answerOnlyRate: Share.nullable().describe("The pass rate by the answer layer alone."),
@@ -212,7 +220,7 @@ export const Report = z.object({
       costlyFailures: Count.describe(
         "Runs left out of the report's list, though not of a variant's count.",
       ),
-      unknownIds: z.array(CaseId).describe("Ids that the plan holds back and no case has."),
+      unknownIds: z.array(CaseId).describe("Ids that the plan holds back and no case has or had. Then all cases are held back."),
     })
     .describe("They count in every rate, and are named nowhere."),
   volume: z.int().positive().nullable().describe("The runs to which cost and time are projected."),

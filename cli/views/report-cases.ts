@@ -1,5 +1,6 @@
 import { plural, sum } from "../../core/base/values.ts";
-import { unfinishedGroups, unknownIdsCautions } from "../../core/results/charts.ts";
+import { unfinishedGroups } from "../../core/results/charts.ts";
+import { unknownIdsCautions } from "../../core/results/reports.ts";
 import type { CaseList, Report } from "../../schemas/report.ts";
 import { firstFew, indent, lines, oneLine, percent, table } from "../layout.ts";
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { count, runsBehind } from "../../../core/results/charts.ts";
+import { columnName, count, runsBehind } from "../../../core/results/charts.ts";
 import type { CaseRow } from "../../../schemas/console/results.ts";
 import { useRead } from "../api.ts";
 import { Badge, Card, links, Loaded, Pager, visible } from "../components/index.ts";
@@ -9,13 +9,15 @@ import { ShadedCell, ShadedHead } from "./shaded.tsx";
 
 const limit = 25;
 
-export function HeatMap({ dataset, results: { heldBack } }: SectionProps): ReactNode {
+export function HeatMap({ dataset, results: { heldBack, variants: standings } }: SectionProps): ReactNode {
   const [offset, setOffset] = useOffset("cases");
   const read = useRead(
     "GET /api/results/cases",
     { dataset, offset, limit },
     { keepsPrevious: true },
   );
+  const headingOf = (name: string): string =>
+    columnName(standings.find((one) => one.name === name) ?? { name, complete: true });
   return (
     <Card flush title="Case by case">
       <p className="result-note">
@@ -27,7 +29,7 @@ export function HeatMap({ dataset, results: { heldBack } }: SectionProps): React
           <>
             <div className="shaded">
               <table>
-                <ShadedHead corner="Case" variants={variants} />
+                <ShadedHead corner="Case" variants={variants.map(headingOf)} />
                 <tbody>
                   {items.map((row) => (
                     <Row key={row.case} dataset={dataset} row={row} variants={variants} />

@@ -4,6 +4,7 @@ import {
   errorBarChart,
   LEAD_TITLE,
   leadCell,
+  leaderboardNote,
   percent,
   placeOf,
   range,
@@ -34,10 +35,7 @@ export function Leaderboard({ dataset, results }: SectionProps): ReactNode {
   const counts = COUNTS.filter(([, field]) => variants.some((one) => (one[field] ?? 0) > 0));
   return (
     <Card flush title="Leaderboard">
-      <p className="result-note">
-        The dot is the pass rate, and the bar shows how far it could be off. Variants that the data
-        cannot separate share a rank (=).
-      </p>
+      <p className="result-note">{leaderboardNote(variants)}</p>
       <p className="result-note">{visible(truthNotes(results).join(" "))}</p>
       <div className="scrolls">
         <table className="table leaderboard">

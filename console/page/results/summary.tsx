@@ -1,8 +1,7 @@
 import type { ReactNode } from "react";
-import { gateName } from "../../../core/dataset/wording.ts";
-import { count, runsBehind } from "../../../core/results/charts.ts";
+import { count, findingOf, runsBehind } from "../../../core/results/charts.ts";
 import { sum } from "../../../core/base/values.ts";
-import { Card, links, Notice, PlainText, Prose } from "../components/index.ts";
+import { links, Notice, Prose, visible } from "../components/index.ts";
 import type { SectionProps } from "./section.ts";
 
 export function Summary({ dataset, results }: SectionProps): ReactNode {
@@ -10,12 +9,15 @@ export function Summary({ dataset, results }: SectionProps): ReactNode {
   const tiles: [string, number, string?][] = [
     ["Cases", cases],
     ["Variants", variants.length],
-    ["Minimum rounds", rounds],
+    ["Planned rounds", rounds],
     ["Runs", sum(variants.map(({ runs }) => runs)), links.runs(dataset, runsBehind.count("runs"))],
     ["Open disputes", openDisputes, links.disputes(dataset)],
   ];
+  const missing = sum(variants.map((variant) => variant.missing));
+  if (missing > 0) tiles.splice(-1, 0, ["Missing runs", missing]);
   return (
     <>
+      <p className="result-finding">{visible(findingOf(results))}</p>
       {cautions.length > 0 && (
         <Notice tone="warn">
           {cautions.map((caution) => (
@@ -32,23 +34,5 @@ export function Summary({ dataset, results }: SectionProps): ReactNode {
         ))}
       </dl>
     </>
-  );
-}
-
-export function Waivers({ results: { pin } }: SectionProps): ReactNode {
-  if (!pin?.waivers.length) return null;
-  return (
-    <Card title="Waivers">
-      <div className="stack">
-        {pin.waivers.map(({ gate, environment, reason }, at) => (
-          <div key={at}>
-            <h3>
-              {gateName(gate)} in {environment}
-            </h3>
-            <PlainText text={reason} />
-          </div>
-        ))}
-      </div>
-    </Card>
   );
 }

@@ -2,7 +2,8 @@ import type { Report } from "../../../schemas/report.ts";
 import { remoteCaution, whyUnpinned } from "../../dataset/wording.ts";
 import { plural, sum, truncate, unique } from "../../base/values.ts";
 import { elsewhereCautions, unreadableCaution } from "../../running/runs.ts";
-import { unjudgedCaution } from "./figures.ts";
+import { unknownIdsCautions } from "./discretion.ts";
+import { incompleteCautions } from "./finding.ts";
 import type { Gap } from "../../../schemas/gap.ts";
 
 const LONGEST_NAME = 80;
@@ -12,6 +13,8 @@ export function cautionsOf({
   pin,
   departure,
   judge,
+  cases,
+  rounds,
   variants,
   disputes,
   heldBack,
@@ -27,9 +30,8 @@ export function cautionsOf({
     !pin && `Provisional: ${whyUnpinned(departure)}, so the truth and the results may change.`,
     pin?.superseded && "A newer version of this dataset supersedes this one.",
     ...(judge?.doubts ?? []).map((doubt) => `The judge's grades are provisional. ${doubt}`),
-    ...variants.map(({ name, unjudged }) =>
-      unjudgedCaution({ name: truncate(name, LONGEST_NAME), unjudged }),
-    ),
+    ...incompleteCautions({ cases, rounds, variants }),
+    ...unknownIdsCautions(heldBack.unknownIds),
     open > 0 && `${plural(open, "open dispute")}: the truth behind these results may be wrong.`,
     waivers > 0 && `It was certified with ${plural(waivers, "waiver")}, listed at the end.`,
     ...(pin?.fingerprints ?? []).map(remoteCaution),

@@ -8,15 +8,14 @@ import { withoutFileNames } from "../../dataset/wording.ts";
 import { summariseJudge } from "../../grading/judges.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { caseResultOf, type CaseResult } from "./case-result.ts";
-import { heldBackIds } from "./held-back.ts";
+import { discreetPin } from "./discretion.ts";
+import { heldBackOf, type HeldBackCases } from "./held-back.ts";
 import { tallyCase, type Tally } from "./tally.ts";
 
 export type GatherOptions = Pick<VerifyOptions, "signers"> & Pick<GradingOptions, "onProgress">;
 
-export interface Gathered {
+export interface Gathered extends HeldBackCases {
   basis: Basis;
-  /** The ids of the held-back cases. */
-  hidden: ReadonlySet<string>;
   /** In the dataset's order. */
   cases: CaseResult[];
   tallies: Map<Hash, Tally>;
@@ -34,7 +33,7 @@ export async function gather(
 ): Promise<Gathered> {
   const { name, plan, snapshot } = dataset;
   const placed = allCases(dataset);
-  const hidden = heldBackIds(plan, placed);
+  const { hidden, unknownIds } = await heldBackOf(workspace, dataset);
   const cases: CaseResult[] = [];
   const tallies = new Map<Hash, Tally>();
   const stream = gradeCases(workspace, dataset, placed, { runsModules: true, onProgress });
@@ -44,10 +43,11 @@ export async function gather(
     await onCase?.(graded);
   }
   const judge = await summariseJudge(workspace, dataset, signers);
-  const { hash, pin = null, departure } = snapshot;
+  const { hash, departure } = snapshot;
+  const pin = snapshot.pin ? discreetPin(snapshot.pin, hidden) : null;
   const provisional = pin === null || Boolean(judge?.doubts.length);
   const wrongTruths = await readWrongTruths(workspace, snapshot, dataset);
   const basis: Basis = { dataset: name, hash, provisional, pin, judge, wrongTruths };
   if (departure) basis.departure = hidden.size > 0 ? withoutFileNames(departure) : departure;
-  return { basis, hidden, cases, tallies };
+  return { basis, hidden, unknownIds, cases, tallies };
 }

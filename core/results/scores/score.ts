@@ -1,4 +1,3 @@
-import type { Dispute } from "../../../schemas/dispute.ts";
 import type { CostlyFailure, Report } from "../../../schemas/report.ts";
 import { collectDisputes, findGaps, hasGaps } from "../../audit/disputes.ts";
 import { allCases, criteriaHash, type VerifiedDataset } from "../../dataset/cases.ts";
@@ -14,7 +13,6 @@ import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import { countAnswers } from "./answer-counts.ts";
 import { listCases, costlyFailuresOf, type CaseResult } from "./case-result.ts";
 import { gather, type GatherOptions } from "./gather.ts";
-import { unknownHeldBackIds } from "./held-back.ts";
 import { leaderboard } from "./leaderboard.ts";
 import { splitsOf } from "./splits.ts";
 import { unfinishedRuns, withUnfinished, type UnfinishedRun } from "./unfinished.ts";
@@ -59,7 +57,7 @@ export async function scoreDataset(
   const suites = suitesOf(placed.flatMap(({ content }) => content.truth.criteria));
   const counters = await Promise.all(suites.flatMap((suite) => suite.counter?.(dataset) ?? []));
   let stale = 0;
-  const { basis, hidden, cases, tallies } = await gather(
+  const { basis, hidden, unknownIds, cases, tallies } = await gather(
     workspace,
     dataset,
     options,
@@ -81,7 +79,7 @@ export async function scoreDataset(
   const judging = await store.spending({ dataset: name, purpose: "judge" });
   const disputes = await audit.disputes();
   const open = disputes.filter(({ state }) => state === "open");
-  const shown = open.filter((dispute) => !givesAway(dispute, hidden));
+  const shown = open.filter((dispute) => !hidden.has(dispute.case));
   const waived = new Set(disputes.filter(({ state }) => state === "waived").map((one) => one.case));
   const sheet = { cases, tallies, rounds, waived, volume, wrongTruths: basis.wrongTruths };
   const variants = leaderboard(storedVariants, sheet).map((variant) =>
@@ -115,7 +113,7 @@ export async function scoreDataset(
       cases: hidden.size,
       disputes: open.length - shown.length,
       costlyFailures: sum(costly.map((one) => (hidden.has(one.case) ? one.failures : 0))),
-      unknownIds: unknownHeldBackIds(plan, placed),
+      unknownIds,
     },
     volume: volume ?? null,
     judgeSpend: { usd: judging.usd, unpriced: judging.unpricedCalls },
@@ -125,18 +123,6 @@ export async function scoreDataset(
   }
   for (const counter of counters) Object.assign(report, await counter.fields(variants, hidden));
   return { report, cases };
-}
-
-/** A dispute over conflicting keys also names the other case, and gives its key. */
-export function givesAway(
-  { case: id, kind, reason }: Dispute,
-  hidden: ReadonlySet<string>,
-): boolean {
-  return (
-    hidden.has(id) ||
-    (kind === "conflicting-keys" &&
-      [...hidden].some((other) => reason.startsWith(`Case ${other} `)))
-  );
 }
 
 function isSaturated({ byVariant }: CaseResult): boolean {

@@ -2,7 +2,7 @@ import { gateName } from "../../../dataset/wording.ts";
 import { truncate } from "../../../base/values.ts";
 import { judgeFacts, PIN_NOTE } from "../../scores/basis-wording.ts";
 import { describeRounds } from "../../scores/finding.ts";
-import type { PageContent } from "../content.ts";
+import { discreet, type PageContent } from "../content.ts";
 import { html, type Content, type Markup } from "../markup.ts";
 import { firstFew, label, section } from "../parts.ts";
 
@@ -14,7 +14,7 @@ export function disputes(content: PageContent): Content {
   const items = report.disputes.map(
     (dispute, index) =>
       index < MOST_DISPUTES &&
-      html`<b>${label(dispute.case)}</b>: ${truncate(dispute.reason, 400)}`,
+      html`<b>${label(dispute.case)}</b>: ${truncate(discreet(dispute.reason, content), 400)}`,
   );
   return section(
     "Open disputes",

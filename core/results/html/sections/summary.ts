@@ -1,4 +1,5 @@
 import { sum } from "../../../base/values.ts";
+import { withoutFileNames } from "../../../dataset/wording.ts";
 import { cautionsOf } from "../../scores/cautions.ts";
 import { count } from "../../scores/figures.ts";
 import { findingOf } from "../../scores/finding.ts";
@@ -19,6 +20,8 @@ export function summary({ report, isPublic }: PageContent): Markup {
   ];
   const missing = sum(variants.map((variant) => variant.missing));
   if (missing > 0) tiles.push([missing, "Missing runs"]);
+  // A file's name may be a case's id.
+  const departure = isPublic && report.departure ? withoutFileNames(report.departure) : report.departure;
   const standing =
     provisional || !pin ? "Provisional results" : `Results on pinned version ${pin.version}`;
   return html`<header>
@@ -27,7 +30,7 @@ export function summary({ report, isPublic }: PageContent): Markup {
     <p class="finding">${findingOf(report)}</p>
     ${report.suite && html`<p class="aside">${describeSuite(report.suite)}</p>`}
     <p class="aside">${truthNotes(report).join(" ")}</p>
-    ${cautionsOf(report).map((caution) => html`<p class="caution">${caution}</p>`)}
+    ${cautionsOf({ ...report, departure }).map((caution) => html`<p class="caution">${caution}</p>`)}
     <div class="tiles">
       ${tiles.map(([number, name]) => html`<div><b>${count(number)}</b>${name}</div>`)}
     </div>

@@ -1,4 +1,10 @@
-import { discreet, discreetOnCase, heldBackOf, isHeldBack, type HeldBackCases } from "../core/results/reports.ts";
+import {
+  discreet,
+  discreetOnCase,
+  heldBackOf,
+  isHeldBack,
+  type HeldBackCases,
+} from "../core/results/reports.ts";
 import { resolvedCases } from "../core/dataset/editing.ts";
 import type { Workspace } from "../core/base/workspace.ts";
 import { openValidDataset } from "../core/grading/datasets.ts";

@@ -51,6 +51,11 @@ export async function resultsView(
 ): Promise<unknown> {
   const { hidden } = await hiddenCases(workspace, dataset);
   const full = await report(workspace, dataset, { provisional });
-  const view = { finding: findingOf(full), cautions: cautionsOf(full), ...full, disputes: full.disputes.length };
+  const view = {
+    finding: findingOf(full),
+    cautions: cautionsOf(full),
+    ...full,
+    disputes: full.disputes.length,
+  };
   return discreetly(view, hidden);
 }

@@ -220,7 +220,11 @@ export const Report = z.object({
       costlyFailures: Count.describe(
         "Runs left out of the report's list, though not of a variant's count.",
       ),
-      unknownIds: z.array(CaseId).describe("Ids that the plan holds back and no case has or had. Then all cases are held back."),
+      unknownIds: z
+        .array(CaseId)
+        .describe(
+          "Ids that the plan holds back and no case has or had. Then all cases are held back.",
+        ),
     })
     .describe("They count in every rate, and are named nowhere."),
   volume: z.int().positive().nullable().describe("The runs to which cost and time are projected."),

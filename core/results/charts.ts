@@ -1,7 +1,15 @@
 // Figures and charts that the console's page shares with the report. They need nothing of Node.
 export { runsBehind, type VariantCount } from "./browse/runs-behind.ts";
 export { heatCell, SPLIT_TITLES } from "./html/charts/heat-map.ts";
-export { costChart, costNote, errorBarChart, isWorthPlotting, keyOf, pointOf, reliabilityChart } from "./html/charts/plots.ts";
+export {
+  costChart,
+  costNote,
+  errorBarChart,
+  isWorthPlotting,
+  keyOf,
+  pointOf,
+  reliabilityChart,
+} from "./html/charts/plots.ts";
 export { judgeFacts, PIN_NOTE } from "./scores/basis-wording.ts";
 export { describeRounds, findingOf, incompleteCautions } from "./scores/finding.ts";
 export { metricTable, reliabilityTable, ungrouped, type Figures } from "./scores/tables.ts";

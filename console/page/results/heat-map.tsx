@@ -9,7 +9,10 @@ import { ShadedCell, ShadedHead } from "./shaded.tsx";
 
 const limit = 25;
 
-export function HeatMap({ dataset, results: { heldBack, variants: standings } }: SectionProps): ReactNode {
+export function HeatMap({
+  dataset,
+  results: { heldBack, variants: standings },
+}: SectionProps): ReactNode {
   const [offset, setOffset] = useOffset("cases");
   const read = useRead(
     "GET /api/results/cases",

@@ -42,7 +42,13 @@ function tablesOf(report: Report): ResultsOverview["tables"] {
   const rows = (report.answers ?? []).map((row) => ({
     cells: [row.environment, row.name, ...answerFigures(row)],
   }));
-  const answers = { title: "Answers by environment", explanation: ANSWER_NOTE, columns: ANSWER_TITLES, rows, numbersFrom: 2 };
+  const answers = {
+    title: "Answers by environment",
+    explanation: ANSWER_NOTE,
+    columns: ANSWER_TITLES,
+    rows,
+    numbersFrom: 2,
+  };
   // The public form of a suite's tables has no row for each case, so it stays small.
   return [...(rows.length > 0 ? [answers] : []), ...suiteTables(report, true)];
 }

@@ -43,7 +43,10 @@ export async function gate(
     openPinned(workspace, named, { expect, signers }),
   );
   await requireFingerprinted(workspace, dataset);
-  const { basis, unknownIds, outcomesOf } = await measure(workspace, dataset, states, { signers, onProgress });
+  const { basis, unknownIds, outcomesOf } = await measure(workspace, dataset, states, {
+    signers,
+    onProgress,
+  });
   const [candidate, earlier] = [outcomesOf(states[0]), states[1] && outcomesOf(states[1])];
   requireTrustedJudge(basis, earlier ? [candidate.side, earlier.side] : [candidate.side]);
   const decision = decideGate(candidate, earlier, { margin, floors });

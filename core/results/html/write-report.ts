@@ -42,7 +42,11 @@ export async function writeHtmlReport(
   return report;
 }
 
-function checkExamples(ids: readonly string[], { heldBack }: Report, cases: readonly HeatCase[]): void {
+function checkExamples(
+  ids: readonly string[],
+  { heldBack }: Report,
+  cases: readonly HeatCase[],
+): void {
   if (ids.length > MOST_EXAMPLES) {
     const message = `A report shows at most ${MOST_EXAMPLES} examples, not ${ids.length}.`;
     throw new GroundsealError("too-large", message, "Give --example fewer times.");

@@ -33,7 +33,11 @@ export function findingOf({ variants }: Pick<Report, "variants">, spell = shorte
   );
 }
 
-function undecided(best: VariantResult, contenders: readonly VariantResult[], spell: Spelling): string {
+function undecided(
+  best: VariantResult,
+  contenders: readonly VariantResult[],
+  spell: Spelling,
+): string {
   const leastOf = ({ possibleRate }: VariantResult): number => possibleRate?.[0] ?? 0;
   const named = contenders.toSorted((left, right) => leastOf(right) - leastOf(left));
   const outlookOf = (variant: VariantResult): string =>
@@ -66,7 +70,10 @@ export function describeRounds({ cases, rounds, variants }: Planned): string {
 }
 
 /** Names each variant that lacks runs or verdicts, or whose runs the harness lost. */
-export function incompleteCautions({ cases, rounds, variants }: Planned, spell = shortened): string[] {
+export function incompleteCautions(
+  { cases, rounds, variants }: Planned,
+  spell = shortened,
+): string[] {
   const faulty = variants.filter(({ faults }) => faults > 0);
   const faults = faulty.map((variant) => `${count(variant.faults)} of ${spell(variant.name)}`);
   return [

@@ -62,7 +62,11 @@ export function reliabilityTable(ranked: readonly VariantResult[]): Figures {
   return {
     columns: ["Variant", ...ks.map((k) => `pass^${k}`), ...last.map((k) => `pass@${k}`)],
     rows: ranked.map(({ name, passHatK, passAtK }) => ({
-      cells: [name, ...ks.map((k) => percent(passHatK[k])), ...last.map((k) => percent(passAtK[k]))],
+      cells: [
+        name,
+        ...ks.map((k) => percent(passHatK[k])),
+        ...last.map((k) => percent(passAtK[k])),
+      ],
     })),
   };
 }

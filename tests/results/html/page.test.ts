@@ -59,8 +59,17 @@ test("a large heat map names the hardest cases and groups all the others", () =>
   }));
   const rows = heatRows(cases, ["v", "absent"], { namesCases: true });
   expect(rows[0]).toEqual({ label: "c99", rates: [0.01, null] });
-  expect(rows[30]).toEqual({ label: "The next 4 cases", isGroup: true, rates: [expect.closeTo(0.325), null] });
+  expect(rows[30]).toEqual({
+    label: "The next 4 cases",
+    isGroup: true,
+    rates: [expect.closeTo(0.325), null],
+  });
   expect(rows.at(-1)?.label).toBe("The next 2 cases");
   const unnamed = heatRows(cases, ["v"], { namesCases: false }).map(({ label }) => label);
-  expect([0, 1, 10, 22].map((at) => unnamed[at])).toEqual(["Hardest", "2nd hardest", "11th hardest", "23rd hardest"]);
+  expect([0, 1, 10, 22].map((at) => unnamed[at])).toEqual([
+    "Hardest",
+    "2nd hardest",
+    "11th hardest",
+    "23rd hardest",
+  ]);
 });

@@ -89,11 +89,17 @@ function holdoutTables({ holdout, variants }: Report, isPublic: boolean): SuiteT
 }
 
 /** A mean score leaves out the runs that have none, so the name says how many there were. */
-function authorsOf({ expert, variants }: SideBySide, incomplete: ReadonlySet<string>): (RuleFigures & { name: string })[] {
+function authorsOf(
+  { expert, variants }: SideBySide,
+  incomplete: ReadonlySet<string>,
+): (RuleFigures & { name: string })[] {
   return [
     { ...expert, name: "expert" },
     ...variants.map(({ name, hash, runs, scored, ...figures }) => {
-      const remarks = [incomplete.has(hash) && "incomplete", scored < runs && `${scored} of ${runs} scored`].filter(Boolean);
+      const remarks = [
+        incomplete.has(hash) && "incomplete",
+        scored < runs && `${scored} of ${runs} scored`,
+      ].filter(Boolean);
       return { ...figures, name: remarks.length > 0 ? `${name} (${remarks.join(", ")})` : name };
     }),
   ];

@@ -23,7 +23,11 @@ export interface HeatRow {
 const MOST_ROWS = 48;
 const BANDS = 18;
 const SHADES = 5;
-const ORDINAL_ENDINGS: Partial<Record<Intl.LDMLPluralRule, string>> = { one: "st", two: "nd", few: "rd" };
+const ORDINAL_ENDINGS: Partial<Record<Intl.LDMLPluralRule, string>> = {
+  one: "st",
+  two: "nd",
+  few: "rd",
+};
 
 /** Hardest first. Past `MOST_ROWS`, the easier cases share rows. Held-back cases always share one. */
 export function heatRows(

@@ -89,7 +89,8 @@ export function isWorthPlotting(points: readonly CostPoint[]): boolean {
 }
 
 export function costNote(points: readonly CostPoint[]): string {
-  if (points.length === 0) return "No variant's cost is known, which does not mean that any is free.";
+  if (points.length === 0)
+    return "No variant's cost is known, which does not mean that any is free.";
   return isWorthPlotting(points)
     ? "Up and to the left is better. A filled dot is good value: it costs at most the median, and passes at least as often as the median. A variant of unknown cost is not plotted."
     : "Every cost that is known is zero, so there is nothing to plot.";

@@ -20,7 +20,10 @@ export function heatMap({ report: { variants }, cases, isPublic }: PageContent):
     shadedTable(
       "Case",
       columns,
-      rows.map((row) => ({ ...row, label: row.isGroup ? html`<i>${row.label}</i>` : label(row.label) })),
+      rows.map((row) => ({
+        ...row,
+        label: row.isGroup ? html`<i>${row.label}</i>` : label(row.label),
+      })),
     ),
   );
 }

@@ -32,7 +32,8 @@ export function leaderboard(report: Report): Content {
     table([...titles, ...counts], rows),
     saturated.count > 0 &&
       html`<p class="aside">
-        Every scored run passed on ${plural(saturated.count, "case")}, which cannot tell the variants apart.
+        Every scored run passed on ${plural(saturated.count, "case")}, which cannot tell the
+        variants apart.
       </p>`,
     withoutWaived(report),
   );

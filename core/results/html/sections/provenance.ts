@@ -62,7 +62,9 @@ export function method({ report, isPublic }: PageContent): Markup {
       <li>Rates are computed for each case, then averaged, so that every case weighs the same.</li>
       <li>Intervals are 95% Wilson intervals that allow for the rounds of one case being alike.</li>
       <li>Of n runs with c passes, pass^k is C(c,k) / C(n,k).</li>
-      <li>A harness fault counts for nobody, and a variant that lacks runs or verdicts is not ranked.</li>
+      <li>
+        A harness fault counts for nobody, and a variant that lacks runs or verdicts is not ranked.
+      </li>
       ${isPublic && html`<li>This public form leaves out the truth, reasons, disputes, and every task and answer that was not chosen as an example.</li>`}
     </ul>`,
   );

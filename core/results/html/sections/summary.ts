@@ -21,7 +21,8 @@ export function summary({ report, isPublic }: PageContent): Markup {
   const missing = sum(variants.map((variant) => variant.missing));
   if (missing > 0) tiles.push([missing, "Missing runs"]);
   // A file's name may be a case's id.
-  const departure = isPublic && report.departure ? withoutFileNames(report.departure) : report.departure;
+  const departure =
+    isPublic && report.departure ? withoutFileNames(report.departure) : report.departure;
   const standing =
     provisional || !pin ? "Provisional results" : `Results on pinned version ${pin.version}`;
   return html`<header>

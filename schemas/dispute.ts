@@ -71,20 +71,29 @@ export const DisputeList = z.object({
 });
 export type DisputeList = z.infer<typeof DisputeList>;
 
+export const ReviewedResolution = DescribedResolution.extend({
+  signer: z.string(),
+  signedAt: z.string().describe("By the signer's own clock."),
+  statement: Hash,
+  holds: z.boolean(),
+  isUndone: z.boolean(),
+});
+export type ReviewedResolution = z.infer<typeof ReviewedResolution>;
+
 /** All that a person needs to decide one case. */
 export const CaseReview = z.object({
   case: CaseId,
   environment: Name,
   content: Case.nullable().describe("Null once it is dropped."),
   criteria: z.array(z.object({ id: z.string(), yaml: z.string() })).describe("Ready to revise."),
+  disputedCriterion: z.string().optional().describe("The one that its dispute is about."),
   truth: TruthDescription.optional(),
   options: z.record(z.string(), z.string()).describe("What the task lists as A, B, C…"),
   clock: z.string().optional(),
   hasTables: z.boolean(),
   dispute: DescribedDispute.nullable().describe("Null if the audit holds nothing against it."),
-  resolutions: z
-    .array(DescribedResolution.extend({ signer: z.string(), statement: Hash, holds: z.boolean() }))
-    .describe("Oldest first."),
+  resolutions: z.array(ReviewedResolution).describe("Those that were not undone, oldest first."),
+  history: z.array(ReviewedResolution).describe("The same, with the undos and what they undid."),
   seen: Seen,
 });
 export type CaseReview = z.infer<typeof CaseReview>;

@@ -48,6 +48,13 @@ export const ResolutionPreview = z.object({
   newAttacks: z
     .array(z.object({ name: z.string(), known: z.array(z.string()) }))
     .describe("Names that no label of their table has yet, which may be slips."),
+  drawn: z
+    .object({
+      foundWrong: z.array(CaseId).describe("They change, and so count as found wrong."),
+      stillWrong: z.array(CaseId).describe("They are restored, and still count so."),
+    })
+    .optional()
+    .describe("The cases of a spot check that this counts against its bound."),
   tasks: z.array(z.string()).describe("The input of each resolution's case, in order."),
   ...ResolutionEffects.shape,
   notes: FileNotes,

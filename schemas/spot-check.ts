@@ -36,6 +36,29 @@ export const SpotCheckWork = z.object({
 });
 export type SpotCheckWork = z.infer<typeof SpotCheckWork>;
 
+export const SpotCheckProgress = z.object({
+  bound: WrongTruths.nullable().describe("Null until a draw has its sample."),
+  gate: z.object({ limit: z.number(), isMet: z.boolean() }).optional().describe("For the dataset."),
+  ...SpotCheckWork.pick({ toDraw: true, awaitsSeedFrom: true }).shape,
+  environments: z.array(
+    z.object({
+      name: Name,
+      unread: Count.describe("The cases that a new draw would pick from."),
+      bound: WrongTruths.nullable(),
+    }),
+  ),
+  draws: z.array(
+    z.object({
+      signer: z.string(),
+      signedAt: z.string(),
+      size: Count,
+      seedFrom: z.string().optional(),
+      environments: z.array(Name),
+    }),
+  ),
+});
+export type SpotCheckProgress = z.infer<typeof SpotCheckProgress>;
+
 export const SpotCheckPreview = z.object({
   dataset: Name,
   hash: Hash,

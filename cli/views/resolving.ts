@@ -1,5 +1,6 @@
 import { shortHash } from "../../core/base/data.ts";
 import { groupBy, plural } from "../../core/base/values.ts";
+import { describeDrawnChanges } from "../../core/dataset/wording.ts";
 import type { ResolutionEffects, ResolutionPreview, Resolved } from "../../schemas/resolving.ts";
 import { firstFew, indent, lines, oneLine, paragraphs } from "../layout.ts";
 import { flipTable, showFlips } from "./flips.ts";
@@ -27,6 +28,7 @@ export function showPreview(
     `${plural(resolutions.length, "resolution")} for ${dataset} (${shortHash(hash)}):`,
     indent(lines(...firstFew(decisions, yes ? 10 : Infinity), showUnchanged(preview))),
     lines(
+      ...describeDrawnChanges(preview.drawn),
       ...preview.newAttacks.map(showNewAttack),
       ...firstFew(changes),
       files.length > Number(editsPlan) && "An environment that changes needs a new certificate.",

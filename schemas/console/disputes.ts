@@ -3,31 +3,37 @@ import { CitedEvent } from "../description.ts";
 import { DisputeKind } from "../audit.ts";
 import { Ruling } from "../council.ts";
 import { LabelQueue } from "../detections.ts";
-import { CaseReview, DisputeList, DisputeState } from "../dispute.ts";
+import { CaseReview, DisputeList, DisputeState, ReviewedResolution } from "../dispute.ts";
 import { CaseId, Count, Name } from "../primitives.ts";
 import { EvidenceDescription, QueryResult } from "../query.ts";
 import { ResolutionPreview, Resolved, Seen } from "../resolving.ts";
+import { SpotCheck, SpotCheckPreview, SpotCheckProgress } from "../spot-check.ts";
 import { Resolution, Tag } from "../statement.ts";
 import { pageOf, Paging, type RouteTable } from "./route.ts";
 
 const OfCase = z.object({ dataset: Name, case: CaseId });
 
 export const QueueFilters = z.object({
-  state: z.enum([...DisputeState.options, "all"]).default("open"),
+  state: z.enum([...DisputeState.options, "all", "signed"]).default("open").describe("`signed` lists every case with a resolution or an undo, disputed or not."),
+  order: z.enum(["score", "newest", "oldest"]).default("score").describe("Or by time of signing."),
   environment: Name.optional(),
   kind: DisputeKind.optional(),
-  search: z.string().max(500).optional().describe("Words in the id, task, key or reason."),
+  search: z.string().max(500).optional().describe("Words in the id, task, key, reason or signer."),
 });
 export type QueueFilters = z.infer<typeof QueueFilters>;
 
 export const QueuedDispute = z.object({
   case: CaseId,
   environment: Name,
-  kind: DisputeKind,
+  kind: DisputeKind.optional().describe("Absent only under `signed`, for an undisputed case."),
   score: z.number(),
-  state: DisputeState,
+  state: DisputeState.optional().describe("Absent if `kind` is."),
   reason: z.string(),
   council: Ruling.shape.outcome.optional(),
+  drawn: z.literal(true).optional().describe("It is in the sample of a spot check."),
+  last: ReviewedResolution.pick({ action: true, signer: true, decidedBy: true, signedAt: true })
+    .optional()
+    .describe("What resolved it, or else what was last signed about it."),
 });
 export type QueuedDispute = z.infer<typeof QueuedDispute>;
 
@@ -51,6 +57,15 @@ export const Decided = OfCase.extend({
   query: z.string().optional(),
 });
 export type Decided = z.infer<typeof Decided>;
+
+export const DrawRequest = z.object({
+  dataset: Name,
+  environment: Name.optional(),
+  size: z.number().optional(),
+  seedFrom: z.string().optional(),
+  supplySeed: z.boolean().optional(),
+});
+export type DrawRequest = z.infer<typeof DrawRequest>;
 
 export const DISPUTE_ROUTES = {
   "GET /api/disputes": {
@@ -92,5 +107,22 @@ export const DISPUTE_ROUTES = {
     summary: "Sign a resolution, unless the case is no longer as it was seen",
     input: Decided,
     output: Resolved,
+  },
+  "GET /api/spot-check": {
+    summary: "The draws so far, and the bound on wrong truths that they give",
+    input: z.object({ dataset: Name }),
+    output: SpotCheckProgress.extend({
+      others: z.array(z.string()).describe("The other signers, who could supply a seed."),
+    }),
+  },
+  "POST /api/spot-check/preview": {
+    summary: "What a draw, or the seed for one, would sign",
+    input: DrawRequest,
+    output: SpotCheckPreview,
+  },
+  "POST /api/spot-check/draw": {
+    summary: "Sign a draw or its seed, unless it is no longer as it was shown",
+    input: DrawRequest.extend({ shown: SpotCheckPreview }),
+    output: SpotCheck,
   },
 } satisfies RouteTable;

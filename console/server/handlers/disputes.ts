@@ -1,18 +1,24 @@
+import { unique } from "../../../core/base/values.ts";
 import { allCases, isWithheld } from "../../../core/dataset/cases.ts";
 import { labelQueue } from "../../../core/grading/detections.ts";
 import { describeTruths } from "../../../core/grading/wording.ts";
 import {
   describeTables,
   previewResolutions,
+  previewSpotCheck,
   queryCase,
   queueOf,
   readDisputedDataset,
   resolveCases,
   reviewCase,
+  spotCheck,
+  spotCheckProgress,
   type DisputedDataset,
 } from "../../../core/pipeline/reviewing.ts";
+import { listSigners } from "../../../core/pipeline/setup.ts";
 import type { DISPUTE_ROUTES } from "../../../schemas/console/disputes.ts";
 import type { ConsoleContext, Handlers } from "../context.ts";
+import { personAt } from "../person.ts";
 
 const EVENTS_SHOWN = 50;
 
@@ -70,5 +76,24 @@ export const disputeHandlers: Handlers<keyof typeof DISPUTE_ROUTES> = {
   async "POST /api/disputes/resolve"({ dataset, ...request }, context) {
     const requests = [{ ...request, readsNoFiles: true }];
     return resolveCases(context.workspace, dataset, requests, { signer: await context.signer() });
+  },
+
+  async "GET /api/spot-check"({ dataset }, context) {
+    const { name: me } = await personAt(context);
+    return context.remember(dataset, "spot-check", async () => {
+      const { signers } = await listSigners(context.workspace);
+      const others = signers.filter((one) => one.name !== me && !one.retired && !one.revoked);
+      const progress = spotCheckProgress(await disputedDatasetOf(context, dataset));
+      return { ...progress, others: unique(others.map(({ name }) => name)) };
+    });
+  },
+
+  async "POST /api/spot-check/preview"({ dataset, ...wanted }, context) {
+    const options = { ...wanted, signer: await context.signer() };
+    return previewSpotCheck(context.workspace, dataset, options);
+  },
+
+  async "POST /api/spot-check/draw"({ dataset, ...wanted }, context) {
+    return spotCheck(context.workspace, dataset, { ...wanted, signer: await context.signer() });
   },
 };

@@ -26,8 +26,8 @@ export interface DrawnCase {
   present?: MarkedCase;
   /** All but `kept` count as wrong. */
   fate: "kept" | "corrected" | "dropped" | "edited" | "undecided";
-  /** A resolution changed it at some time, so keeping it now does not make it count as right. */
-  wasRewritten: boolean;
+  /** One that changed it at some time, so that keeping it now does not make it count as right. */
+  rewrite?: Resolution;
 }
 
 /** What a dataset's draws and resolutions say about its cases as they are. */
@@ -87,7 +87,7 @@ export function surveyOf(dataset: Dataset, statements: readonly Authentic[]): Su
   }
   const tally = tallyWith(({ fate }) => fate === "kept");
   const ifAllKept = tallyWith(
-    ({ fate, wasRewritten }) => fate === "kept" || (fate === "undecided" && !wasRewritten),
+    ({ fate, rewrite }) => fate === "kept" || (fate === "undecided" && !rewrite),
   );
   return { cases, draws, drawn, unread, uncovered, tally, ifAllKept };
 }
@@ -143,7 +143,7 @@ function drawnCases(
   const rewrites = new Map(
     ofKind(statements, "resolution")
       .flatMap(({ resolutions }) => resolutions.filter(rewritesCase))
-      .map(({ before, action }) => [before.slice(0, CASE_DIGITS), action]),
+      .map((resolution) => [resolution.before.slice(0, CASE_DIGITS), resolution]),
   );
   const drawn = new Map<string, DrawnCase>();
   for (const { statement, sample = [] } of draws) {
@@ -158,8 +158,8 @@ function drawnCases(
       drawn.set(mark, {
         environment: places.get(mark) ?? "",
         present,
-        fate: fateOf(present, rewrite),
-        wasRewritten: rewrite !== undefined,
+        fate: fateOf(present, rewrite?.action),
+        rewrite,
       });
     }
   }

@@ -1,3 +1,4 @@
+import type { ResolutionPreview } from "../../../schemas/resolving.ts";
 import type { CertifiedBounds, WrongTruths } from "../../../schemas/spot-check.ts";
 import type { Gate } from "../../../schemas/statement.ts";
 import { plural, withCommas } from "../../base/values.ts";
@@ -33,6 +34,23 @@ export function describeCertified(bounds: CertifiedBounds | undefined): string[]
   const own = describeWrongTruths(bounds?.environment);
   if (!bounds || bounds.dataset.cases === bounds.environment?.cases) return [own];
   return [own, describeWrongTruths(bounds.dataset, "the whole dataset's truths")];
+}
+
+/** What resolutions that are about to be signed will cost the bound. */
+export function describeDrawnChanges(drawn: ResolutionPreview["drawn"]): string[] {
+  const { foundWrong = [], stillWrong = [] } = drawn ?? {};
+  const warning = (ids: string[], cost: string): string[] => {
+    if (ids.length === 0) return [];
+    const which = ids.length === 1 ? `Case ${ids.join()} was` : `${plural(ids.length, "case")} were`;
+    return [`${which} drawn for a spot check${cost}`];
+  };
+  return [
+    ...warning(
+      foundWrong,
+      ", and will count as found wrong, which raises the bound. Undoing a change of a drawn case does not lower it again.",
+    ),
+    ...warning(stillWrong, ", and will still count as found wrong after this undo."),
+  ];
 }
 
 function findingsOf({ corrected, dropped, edited, undecided }: WrongTruths): string[] {

@@ -28,9 +28,9 @@ export function shortAnswer(criterion: CriterionOf<"short-answer">): Sentences {
   ];
 }
 
-export function choice(criterion: CriterionOf<"choice">, { task }: Case): Sentences {
+export function choice(criterion: CriterionOf<"choice">, content?: Case): Sentences {
   const { choices, abstain, reading } = criterion;
-  const options = listedOptions(task.input);
+  const options = listedOptions(content?.task.input ?? "");
   // A letter says little without its option. The last option runs on into what follows it.
   const withOption = (key: string): string => {
     const text = options.get(key.trim().toUpperCase())?.split(/ {2}/)[0];

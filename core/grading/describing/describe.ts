@@ -8,7 +8,7 @@ import { closed, type Sentences } from "./phrases.ts";
 import * as rules from "./rules.ts";
 import * as suites from "./suites.ts";
 
-type Describer<Described> = (criterion: Described, content: Case) => Sentences;
+type Describer<Described> = (criterion: Described, content?: Case) => Sentences;
 
 /** They stand apart from the checks, so that showing a truth loads none. */
 const DESCRIBERS: { [Kind in CheckKind]: Describer<CriterionOf<Kind>> } = {
@@ -46,8 +46,8 @@ export function withoutSeals(text: string): string {
   return text.replace(SEALS, "(withheld)");
 }
 
-/** What a criterion of this case asks of a run, in whole sentences. */
-export function describeCriterion(criterion: Criterion, content: Case): string {
+/** What a criterion asks of a run, in whole sentences. They say less once its case is dropped. */
+export function describeCriterion(criterion: Criterion, content?: Case): string {
   const { check, description, costly } = criterion;
   const sentences = [
     // The author's summary never replaces what is really checked.

@@ -9,12 +9,12 @@ import { isObject } from "../../base/data.ts";
 import { unique } from "../../base/values.ts";
 import { describeCriterion } from "./describe.ts";
 
-/** Adds the sentences to a `revise`, unless its case is gone or its criteria are withheld. */
+/** Adds the sentences to a `revise`, unless its criteria are withheld. */
 export function withRevision<Signed extends Resolution>(
   resolution: Signed,
   content: Case | undefined,
 ): Signed & { revision?: Revision } {
-  if (resolution.action !== "revise" || !content) return resolution;
+  if (resolution.action !== "revise") return resolution;
   const [was, is] = [resolution.was, resolution.value].map(recordedCriterion);
   return was && is ? { ...resolution, revision: describeRevision(was, is, content) } : resolution;
 }
@@ -39,7 +39,7 @@ function recordedCriterion(json = ""): Criterion | undefined {
   }
 }
 
-function describeRevision(was: Criterion, is: Criterion, content: Case): Revision {
+function describeRevision(was: Criterion, is: Criterion, content?: Case): Revision {
   return {
     before: describeCriterion(was, content),
     after: describeCriterion(is, content),
@@ -48,7 +48,7 @@ function describeRevision(was: Criterion, is: Criterion, content: Case): Revisio
 }
 
 /** Finds the settings whose change leaves the sentences as they are, by taking each back in turn. */
-export function unsaidChanges(was: Criterion, is: Criterion, content: Case): string[] {
+export function unsaidChanges(was: Criterion, is: Criterion, content?: Case): string[] {
   if (was.check !== is.check) return changedSettings({ layer: was.layer }, { layer: is.layer });
   const said = describeCriterion(is, content);
   const [old, now]: Record<string, unknown>[] = [was, is];

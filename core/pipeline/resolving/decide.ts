@@ -19,9 +19,10 @@ import {
   type Sealer,
   type SignedResolution,
 } from "../../base/records.ts";
-import { groupBy } from "../../base/values.ts";
+import { groupBy, quote } from "../../base/values.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import type { Case } from "../../../schemas/case.ts";
+import { hasKey } from "../../../schemas/criterion.ts";
 import type { Resolution } from "../../../schemas/statement.ts";
 import { requireAgreement, requireCompatible } from "./contradictions.ts";
 import { mapRequests, type SupportedRequest } from "./request.ts";
@@ -186,8 +187,7 @@ export async function decide(
   if (already !== undefined) {
     if (settles) return decide({ ...request, action: "keep" }, subject);
     if (!holding.some((earlier) => isSameAct(earlier, resolution))) {
-      const hint = "To close its dispute with the truth as it is, use --keep.";
-      throw new GroundsealError("invalid-input", already, hint);
+      throw new GroundsealError("invalid-input", already, adviceOn(resolution, subject, holding));
     }
     return tag && tag !== heldTag ? decide({ ...request, action: "tag" }, subject) : undefined;
   }
@@ -196,6 +196,22 @@ export async function decide(
   if (action === "tag" && tag === heldTag) return undefined;
   const editsFiles = effect.content !== subject.content || effect.labelling || effect.classes;
   return isSigned && !editsFiles ? undefined : { resolution, placed, ...effect, isSigned };
+}
+
+/** Whoever gives the key again, where other answers pass too, wants to be rid of those. */
+function adviceOn(
+  { action, criterion: id }: Resolution,
+  { content }: Subject,
+  holding: readonly SignedResolution[],
+): string {
+  const criterion = content.truth.criteria.filter(hasKey).find((one) => one.id === id);
+  if (action === "revise" || !criterion?.accept.length)
+    return "To close its dispute with the truth as it is, use --keep.";
+  const others = `Besides its key it accepts ${criterion.accept.map(quote).join(", ")}.`;
+  const last = holding.at(-1);
+  return last?.action === "also-accept" && last.criterion === id
+    ? `${others} To take back ${quote(last.value ?? "")}, use --undo.`
+    : `${others} To take an answer off that list, use --revise.`;
 }
 
 async function effectOf(request: SupportedRequest, subject: Subject): Promise<Effect> {

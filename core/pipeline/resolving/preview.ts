@@ -12,6 +12,7 @@ import {
 } from "../../grading/grades.ts";
 import { withRevision } from "../../grading/wording.ts";
 import { countedStore, countedVariants } from "../../running/runs.ts";
+import { drawnChanges } from "./drawn-changes.ts";
 import { supportRequests } from "./evidence.ts";
 import { propose, summaryOf, type Proposal } from "./proposal.ts";
 import type { ResolutionRequest } from "./request.ts";
@@ -51,6 +52,7 @@ export function previewOf(proposal: Proposal, { effects }: Assessment): Resoluti
       undone.map(({ statement, ...rest }) => withRevision(rest, contents[at])),
     ),
     newAttacks: [...new Map(attacks)].map(([name, known]) => ({ name, known })),
+    ...drawnChanges(proposal),
     tasks: contents.map((content) => content?.task.input ?? ""),
     ...effects,
     flips: decisions.length > 0 ? effects.flips : [],

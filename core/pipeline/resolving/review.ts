@@ -1,13 +1,5 @@
 import { stringify } from "yaml";
-import {
-  DescribedDispute,
-  type CaseReview,
-  type Dispute,
-  type DisputeList,
-  type ListedDispute,
-} from "../../../schemas/dispute.ts";
-import type { DisputeQueue, QueueFilters } from "../../../schemas/console/disputes.ts";
-import type { Paging } from "../../../schemas/console/route.ts";
+import { DescribedDispute, type CaseReview, type DisputeList } from "../../../schemas/dispute.ts";
 import { listDisputesIn } from "../../audit/disputes.ts";
 import {
   allCases,
@@ -20,9 +12,10 @@ import {
 } from "../../dataset/cases.ts";
 import { openForReview } from "../../grading/datasets.ts";
 import {
+  allResolutionsByCase,
   readRecords,
-  resolutionsByCase,
   resolutionsLeadingTo,
+  type Authentic,
   type SignedResolution,
 } from "../../base/records.ts";
 import { readingOnce, type Workspace } from "../../base/workspace.ts";
@@ -30,14 +23,22 @@ import type { EvidenceDescription, QueryResult } from "../../../schemas/query.ts
 import { requireView, withEvidence } from "../../environments/evidence.ts";
 import { listedOptions } from "../../grading/checks.ts";
 import { describeTruth, withRevision } from "../../grading/wording.ts";
+import { disputedCriterion } from "./disputed-criterion.ts";
 import { citeQuery } from "./evidence.ts";
 import { seenOf } from "./seen.ts";
+
+export interface DatedResolution extends SignedResolution {
+  signedAt: string;
+  isUndone: boolean;
+}
 
 /** One reading of a dataset's files and records, from which all that a reviewer sees is taken. */
 export interface DisputedDataset {
   dataset: Dataset;
   list: DisputeList;
-  histories: Map<string, SignedResolution[]>;
+  statements: readonly Authentic[];
+  /** By case, oldest first, with the undos and what they took back. */
+  signed: Map<string, DatedResolution[]>;
 }
 
 export async function readDisputedDataset(
@@ -48,56 +49,48 @@ export async function readDisputedDataset(
   const dataset = await openForReview(workspace, name);
   const { statements } = await readRecords(workspace, name);
   const list = await listDisputesIn({ workspace, dataset, statements }, { all: true });
-  return { dataset, list, histories: resolutionsByCase(statements) };
+  return { dataset, list, statements, signed: signedByCase(statements) };
 }
 
-export function queueOf({ list }: DisputedDataset, wanted: QueueFilters & Paging): DisputeQueue {
-  const { state, environment, kind, search = "", offset, limit } = wanted;
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const found = list.disputes.filter(
-    (dispute) =>
-      (state === "all" || dispute.state === state) &&
-      dispute.environment === (environment ?? dispute.environment) &&
-      (kind === "spot-check" ? dispute.drawn : dispute.kind === (kind ?? dispute.kind)) &&
-      (words.length === 0 || mentions(dispute, words)),
-  );
-  const counts = { open: 0, resolved: 0, waived: 0, "below-threshold": 0 };
-  for (const dispute of list.disputes) counts[dispute.state]++;
-  return {
-    total: found.length,
-    items: found.slice(offset, offset + limit).map(queued),
-    counts,
-    environments: list.environments,
-  };
+function signedByCase(statements: readonly Authentic[]): Map<string, DatedResolution[]> {
+  const times = new Map(statements.map(({ id, signedAt }) => [id, signedAt]));
+  const dated = (history: SignedResolution[]): DatedResolution[] =>
+    history.map((one) => ({
+      ...one,
+      signedAt: times.get(one.statement) ?? "",
+      isUndone: history.some(({ undoes }) => undoes === one.statement),
+    }));
+  return new Map([...allResolutionsByCase(statements)].map(([id, all]) => [id, dated(all)]));
 }
 
-function mentions({ case: id, task, reason, keys }: ListedDispute, words: string[]): boolean {
-  const text = [id, task, reason, ...keys.map(({ expected }) => expected)].join("\n").toLowerCase();
-  return words.every((word) => text.includes(word));
-}
-
-function queued(dispute: Dispute): DisputeQueue["items"][number] {
-  const { case: id, environment, kind, score, state, reason, council } = dispute;
-  return { case: id, environment, kind, score, state, reason, council: council?.outcome };
+function stands({ action, isUndone }: DatedResolution): boolean {
+  return action !== "undo" && !isUndone;
 }
 
 /** Any case, disputed or not, and even a dropped one. */
-export function reviewCase({ dataset, list, histories }: DisputedDataset, id: string): CaseReview {
-  const history = histories.get(id) ?? [];
+export function reviewCase({ dataset, list, signed }: DisputedDataset, id: string): CaseReview {
+  const everything = signed.get(id) ?? [];
+  const history = everything.filter(stands);
   const placed = allCases(dataset).find(({ caseId }) => caseId === id);
-  const { environment } = placed ?? history.at(-1) ?? caseNamed(dataset, id);
+  const { environment } = placed ?? everything.at(-1) ?? caseNamed(dataset, id);
   const setting = placed && environmentNamed(dataset, environment);
   const dispute = list.disputes.find((listed) => listed.case === id);
   const seen = seenOf(placed, history);
   const holding = resolutionsLeadingTo(history, seen.caseHash);
+  const criteria = placed?.content.truth.criteria ?? [];
+  const described = everything.map((one) => ({
+    ...withRevision(one, placed?.content),
+    holds: holding.includes(one),
+  }));
   return {
     case: id,
     environment,
     content: placed?.content ?? null,
-    criteria: (placed?.content.truth.criteria ?? []).map(({ id, check, ...rest }) => ({
+    criteria: criteria.map(({ id, check, ...rest }) => ({
       id,
       yaml: stringify({ id, check, ...rest }, { lineWidth: 0 }),
     })),
+    disputedCriterion: dispute && disputedCriterion(dispute, criteria.map((one) => one.id)),
     truth: placed && describeTruth(placed.content),
     options: Object.fromEntries(listedOptions(placed?.content.task.input ?? "")),
     clock: setting && clockOf(setting, placed.content.task),
@@ -106,10 +99,8 @@ export function reviewCase({ dataset, list, histories }: DisputedDataset, id: st
       hasEvidence(setting) &&
       !lacksEvidence(dataset.snapshot, environment),
     dispute: dispute ? DescribedDispute.parse(dispute) : null,
-    resolutions: history.map((signed) => ({
-      ...withRevision(signed, placed?.content),
-      holds: holding.includes(signed),
-    })),
+    resolutions: described.filter(stands),
+    history: described,
     seen: {
       ...seen,
       edit: dispute?.caseHash === seen.caseHash ? dispute.council?.edit : undefined,

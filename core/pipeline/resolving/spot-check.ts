@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import type { SpotCheck, SpotCheckPreview } from "../../../schemas/spot-check.ts";
 import type { Role } from "../../../schemas/statement.ts";
 import { GroundsealError } from "../../base/errors.ts";
@@ -43,6 +44,8 @@ export interface SpotCheckOptions {
   supplySeed?: boolean;
   /** Refuse unless the dataset, or the one environment, has this hash. */
   expect?: string;
+  /** What `previewSpotCheck` gave. It refuses if the draw is no longer that one. */
+  shown?: SpotCheckPreview;
   /** Shown what is about to be signed. It stops everything by throwing. */
   review?: (preview: SpotCheckPreview) => Promise<void>;
 }
@@ -68,13 +71,14 @@ export async function spotCheck(
 ): Promise<SpotCheck> {
   const workspace = readingOnce(opened);
   await requireUsable(workspace, options);
-  const shown = options.review && (await propose(workspace, name, options));
-  if (shown && isWorthSigning(shown)) await options.review?.(shown.preview);
+  const reviewed = options.review && (await propose(workspace, name, options));
+  if (reviewed && isWorthSigning(reviewed)) await options.review?.(reviewed.preview);
+  const shown = options.shown ?? reviewed?.preview;
 
   return withDatasetLock(workspace, name, async () => {
     const proposal = await propose(workspace, name, options);
     const { preview, frame, survey } = proposal;
-    if (shown && JSON.stringify(shown.preview) !== JSON.stringify(preview)) {
+    if (shown && !isSameDraw(shown, preview)) {
       const message = `${name} or its records changed while the draw was shown. Nothing was signed.`;
       throw new GroundsealError("changed", message, "Repeat the command to see it as it is now.");
     }
@@ -86,6 +90,22 @@ export async function spotCheck(
     const cases = seed ? sampleOf(frame, seed).flatMap((mark) => ids.get(mark) ?? []) : [];
     return { ...preview, cases, statement };
   });
+}
+
+/** What `spotCheck` would sign, with the same refusals. It says nothing of which cases are drawn. */
+export async function previewSpotCheck(
+  opened: Workspace,
+  name: string,
+  options: SpotCheckOptions,
+): Promise<SpotCheckPreview> {
+  const workspace = readingOnce(opened);
+  await requireUsable(workspace, options);
+  return (await propose(workspace, name, options)).preview;
+}
+
+function isSameDraw(shown: SpotCheckPreview, now: SpotCheckPreview): boolean {
+  const names = Object.keys(now) as (keyof SpotCheckPreview)[];
+  return names.every((name) => isDeepStrictEqual(shown[name], now[name]));
 }
 
 /** A first draw of nothing puts on record that every case was read. */

@@ -1,0 +1,90 @@
+import type {
+  DisputeQueue,
+  QueuedDispute,
+  QueueFilters,
+} from "../../../schemas/console/disputes.ts";
+import type { Paging } from "../../../schemas/console/route.ts";
+import type { DisputeState, ListedDispute } from "../../../schemas/dispute.ts";
+import { closesDispute } from "../../base/records.ts";
+import { casesById } from "../../dataset/cases.ts";
+import type { DatedResolution, DisputedDataset } from "./review.ts";
+
+interface Row {
+  item: QueuedDispute;
+  /** What a search looks through, besides the item's own words. */
+  texts: (string | null | undefined)[];
+}
+
+/** One page of the disputes, or of all the cases that someone has signed a resolution of. */
+export function queueOf(disputed: DisputedDataset, wanted: QueueFilters & Paging): DisputeQueue {
+  const { state, order, environment, kind, search = "", offset, limit } = wanted;
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  const rows = state === "signed" ? signedRows(disputed) : disputeRows(disputed, state);
+  const found = rows
+    .filter((row) => words.length === 0 || mentions(row, words))
+    .map(({ item }) => item)
+    .filter(
+      (item) =>
+        item.environment === (environment ?? item.environment) &&
+        (kind === "spot-check" ? item.drawn : item.kind === (kind ?? item.kind)),
+    );
+  const { disputes, environments } = disputed.list;
+  const counts = { open: 0, resolved: 0, waived: 0, "below-threshold": 0 };
+  for (const dispute of disputes) counts[dispute.state]++;
+  return {
+    total: found.length,
+    items: (order === "score" ? found : byTime(found, order)).slice(offset, offset + limit),
+    counts,
+    environments,
+  };
+}
+
+function disputeRows({ list, signed }: DisputedDataset, state: DisputeState | "all"): Row[] {
+  return list.disputes
+    .filter((dispute) => state === "all" || dispute.state === state)
+    .map((dispute) => {
+      const history = signed.get(dispute.case) ?? [];
+      // A later tag is not what resolved it.
+      const closing = history.findLast((one) => closesDispute(one) && !one.isUndone);
+      return rowOf(dispute, dispute.state === "resolved" ? closing : history.at(-1));
+    });
+}
+
+function signedRows({ dataset, list, signed }: DisputedDataset): Row[] {
+  const cases = casesById(dataset);
+  const disputes = new Map(list.disputes.map((dispute) => [dispute.case, dispute]));
+  return [...signed].flatMap(([id, history]): Row | [] => {
+    const [dispute, last] = [disputes.get(id), history.at(-1)];
+    if (dispute) return rowOf(dispute, last);
+    if (!last) return [];
+    const { environment, reason } = last;
+    const item = { case: id, environment, score: 0, reason, last: briefly(last) };
+    return { item, texts: [cases.get(id)?.content.task.input] };
+  });
+}
+
+function rowOf(dispute: ListedDispute, last: DatedResolution | undefined): Row {
+  const { case: id, environment, kind, score, state, reason, drawn, council } = dispute;
+  const standing = { kind, score, state, reason, drawn, council: council?.outcome };
+  return {
+    item: { case: id, environment, ...standing, last: last && briefly(last) },
+    texts: [dispute.task, ...dispute.keys.map(({ expected }) => expected), last?.reason],
+  };
+}
+
+function briefly({ action, signer, decidedBy, signedAt }: DatedResolution): QueuedDispute["last"] {
+  return { action, signer, decidedBy, signedAt };
+}
+
+function mentions({ item, texts }: Row, words: string[]): boolean {
+  const { case: id, reason, last } = item;
+  const text = [id, reason, last?.signer, last?.decidedBy, ...texts].join("\n").toLowerCase();
+  return words.every((word) => text.includes(word));
+}
+
+/** Cases that nobody has signed for come last, either way. */
+function byTime(items: QueuedDispute[], order: "newest" | "oldest"): QueuedDispute[] {
+  const rank = ({ last }: QueuedDispute): number =>
+    last ? Date.parse(last.signedAt) * (order === "newest" ? -1 : 1) : Number.MAX_SAFE_INTEGER;
+  return items.toSorted((left, right) => rank(left) - rank(right));
+}

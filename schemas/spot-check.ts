@@ -39,6 +39,7 @@ export type SpotCheckWork = z.infer<typeof SpotCheckWork>;
 export const SpotCheckProgress = z.object({
   bound: WrongTruths.nullable().describe("Null until a draw has its sample."),
   gate: z.object({ limit: z.number(), isMet: z.boolean() }).optional().describe("For the dataset."),
+  openDisputes: Count.describe("Those that are not drawn, and are best resolved before a draw."),
   ...SpotCheckWork.pick({ toDraw: true, awaitsSeedFrom: true }).shape,
   environments: z.array(
     z.object({

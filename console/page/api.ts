@@ -26,6 +26,11 @@ export class ApiError extends Error {
   }
 }
 
+/** The server answered, so it is known that nothing more will come of the call. */
+export function isRefusal(error: unknown): error is ApiError {
+  return error instanceof ApiError && error.failure !== UNREACHABLE;
+}
+
 export async function call<Name extends RouteName>(
   name: Name,
   input: RequestOf<Name>,

@@ -1,9 +1,11 @@
 import type { ChangeEvent, ReactNode } from "react";
+import type { Criterion } from "../../../schemas/criterion.ts";
 import type { CaseReview } from "../../../schemas/dispute.ts";
 import { useRead } from "../api.ts";
-import { Field, Loaded } from "../components/index.ts";
-import { targetsOf, type Action } from "./actions.ts";
+import { Field, Loaded, visible } from "../components/index.ts";
+import { isKeyed, targetsOf, type Action } from "./actions.ts";
 import type { Drafting } from "./draft.ts";
+import { ReviseFields } from "./revise-fields.tsx";
 import { Fields } from "./truth.tsx";
 import { counted } from "./words.ts";
 
@@ -36,23 +38,20 @@ export function ActionFields(props: Props): ReactNode {
     <>
       {targets.length > 1 && (
         <Field label="Criterion">
-          <select value={criterion} onChange={({ target }) => edit({ criterion: target.value })}>
+          <select value={criterion?.id} onChange={({ target }) => edit({ criterion: target.value })}>
             {targets.map(({ id }) => (
-              <option key={id}>{id}</option>
+              <option key={id} value={id}>
+{id}{id === review.disputedCriterion && " (disputed)"}</option>
             ))}
           </select>
         </Field>
       )}
       {(action === "correct" || action === "also-accept") && (
-        <Field label={action === "correct" ? "New key" : "Other answer"}>
+        <Field label={action === "correct" ? "New key" : "Other answer"} hint={alsoAccepted(criterion)}>
           <input className="mono" {...typed} />
         </Field>
       )}
-      {action === "revise" && (
-        <Field label="The criterion, as YAML">
-          <textarea className="mono" {...typed} />
-        </Field>
-      )}
+      {action === "revise" && criterion && <ReviseFields {...{ criterion, drafting }} />}
       {action === "add-class" && (
         <>
           <Field label="Name">
@@ -81,6 +80,12 @@ export function ActionFields(props: Props): ReactNode {
       )}
     </>
   );
+}
+
+function alsoAccepted(criterion: Criterion | undefined): string | undefined {
+  if (!criterion || !isKeyed(criterion) || criterion.accept.length === 0) return undefined;
+  const answers = criterion.accept.map((answer) => `“${visible(answer)}”`).join(", ");
+  return `It will still accept ${answers}. To take an answer back, choose Undo or Revise.`;
 }
 
 function EventField({ dataset, review, drafting: { draft, edit } }: Props): ReactNode {

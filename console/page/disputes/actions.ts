@@ -35,7 +35,7 @@ export const ACTIONS: Record<Action, Offer> = {
   revise: {
     label: "Revise",
     hotkey: "r",
-    meaning: "Rewrite a whole criterion.",
+    meaning: "Change what a criterion asks for.",
     needs: { value: "the criterion" },
     cites: true,
   },

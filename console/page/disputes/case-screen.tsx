@@ -19,7 +19,7 @@ interface Props {
 }
 
 export function CaseScreen({ dataset, review, signing, onDone }: Props): ReactNode {
-  const { case: id, environment, content, dispute, resolutions } = review;
+  const { case: id, environment, content, dispute, history } = review;
   const drafting = useDrafting(dataset, review);
   const runs = links.runs(dataset, { case: id });
   // With the focus here, the arrow keys scroll the case.
@@ -36,9 +36,11 @@ export function CaseScreen({ dataset, review, signing, onDone }: Props): ReactNo
           <div className="row">
             <h2>{visible(id)}</h2>
             {dispute && <Badge tone={STATE_TONES[dispute.state]}>{spelled(dispute.state)}</Badge>}
+            {dispute?.drawn && <Badge tone="accent">Drawn</Badge>}
             <span className="faint">
               {environment}
-              {dispute && ` · ${spelled(dispute.kind)} · ${dispute.score.toFixed(2)}`}
+              {dispute && ` · ${spelled(dispute.kind)}`}
+{dispute && dispute.kind !== "spot-check" && ` · ${dispute.score.toFixed(2)}`}
             </span>
             <a className="push" href={runs}>
               Runs
@@ -46,6 +48,7 @@ export function CaseScreen({ dataset, review, signing, onDone }: Props): ReactNo
           </div>
           <PlainText text={dispute?.reason ?? "The audit holds nothing against this case."} />
         </header>
+        {history.length > 0 && <Resolutions history={history} />}
         {content ? (
           <Section
             title="Task"
@@ -68,10 +71,9 @@ export function CaseScreen({ dataset, review, signing, onDone }: Props): ReactNo
         ) : (
           <Notice title="This case was dropped" />
         )}
-        <TruthAndAnswers dataset={dataset} review={review} />
+        {(content ?? dispute?.answers[0]) && <TruthAndAnswers dataset={dataset} review={review} />}
         {dispute?.council && <Council ruling={dispute.council} />}
         {review.hasTables && <QueryBox dataset={dataset} review={review} drafting={drafting} />}
-        {resolutions.length > 0 && <Resolutions resolutions={resolutions} />}
       </article>
       <DecisionForm {...{ dataset, review, drafting, signing, onDone }} />
     </>

@@ -4,7 +4,7 @@ import type { CaseReview } from "../../../schemas/dispute.ts";
 import { Button, FailureNotice, Kbd, useHotkeys, useSession } from "../components/index.ts";
 import { ActionFields } from "./action-fields.tsx";
 import { ACTIONS, isOffered, type Action } from "./actions.ts";
-import { decidedOf, isOvertaken, lacking, type Drafting } from "./draft.ts";
+import { decidedOf, isOvertaken, lacking, lackingGrounds, type Drafting } from "./draft.ts";
 import { GroundsFields } from "./grounds-fields.tsx";
 import { SIGN_KEYS } from "./keys-help.tsx";
 import { Overtaken } from "./overtaken.tsx";
@@ -23,32 +23,35 @@ export function DecisionForm({ dataset, review, drafting, signing, onDone }: Pro
   const { signer, cannotSign } = useSession();
   const { draft, edit, discard } = drafting;
   const fields = useRef<HTMLFieldSetElement>(null);
-  const { isPending = false, failure } =
-    signing.attempts.find((one) => one.case === review.case) ?? {};
+  const attempt = signing.attemptOn(review.case);
+  const isPending = attempt?.state === "pending";
   const decided = decidedOf(dataset, review.case, drafting);
   const offer = decided && ACTIONS[decided.action];
   const isStale = !isPending && isOvertaken(draft, review);
-  const lacks = decided && lacking(decided);
+  const lacks = decided && lacking(decided, drafting);
   const isComplete = decided !== undefined && !lacks && !isStale && !isPending;
   const wantsPreview = isComplete && !offer?.isPlain;
-  const { preview, failure: refusal } = usePreview(wantsPreview ? decided : undefined);
-  const canSign = isComplete && signer && decided.reason && (!wantsPreview || preview);
+  const { preview, failure: problem } = usePreview(wantsPreview ? decided : undefined);
+  const awaited = lacks ?? (decided && lackingGrounds(decided));
+  const canSign = isComplete && signer && !awaited && (!wantsPreview || preview);
 
   function choose(action: Action): void {
     if (isPending) return;
     flushSync(() => edit({ action }));
-    const first = action === "tag" ? "select" : "input, textarea";
+    const first = action === "tag" ? "select" : ":is(input, textarea):enabled";
     fields.current?.querySelector<HTMLElement>(first)?.focus();
     if (document.activeElement instanceof HTMLInputElement) document.activeElement.select();
   }
   function sign(): void {
     if (!canSign) return;
-    signing.sign({ decided, onSigned: discard });
+    // It may be another tab's draft so far, which that tab could still change.
+    edit({});
+    signing.sign(decided);
     if (!offer?.leavesOpen) onDone();
   }
   function startOver(changes: () => void): void {
     changes();
-    signing.forget(review.case);
+    signing.forget({ dataset, case: review.case });
   }
   const offered = (Object.keys(ACTIONS) as Action[]).filter((action) => isOffered(action, review));
   useHotkeys({
@@ -56,18 +59,10 @@ export function DecisionForm({ dataset, review, drafting, signing, onDone }: Pro
     "mod+Enter": sign,
   });
 
-  const awaited = lacks ?? (decided?.reason === "" ? "a reason" : undefined);
   return (
     <section className="decision" aria-label="Your decision">
       <div className="decision-fields">
         <fieldset ref={fields} disabled={isPending}>
-          {isStale && (
-            <Overtaken
-              {...{ draft, review }}
-              onRead={() => startOver(() => edit({ seen: review.seen }))}
-            />
-          )}
-          {failure && !isStale && <FailureNotice title="Not signed" failure={failure} />}
           <div className="decision-actions" role="group" aria-label="Action">
             {offered.map((action) => (
               <Button
@@ -81,9 +76,7 @@ export function DecisionForm({ dataset, review, drafting, signing, onDone }: Pro
           </div>
           <p className="faint">
             {offer?.meaning ??
-              (review.content
-                ? "Agents that agree can all be wrong. Check the evidence, then choose."
-                : "Undo the drop to bring the case back.")}
+              adviceOn(review)}
           </p>
           {decided && (
             <>
@@ -95,15 +88,26 @@ export function DecisionForm({ dataset, review, drafting, signing, onDone }: Pro
               />
             </>
           )}
-          {preview && <Preview preview={preview} />}
-          {refusal && <FailureNotice failure={refusal} />}
-          {wantsPreview && !preview && !refusal && (
-            <p className="row faint" role="status">
-              <span className="spinner" /> Working out the flips…
-            </p>
-          )}
-          {decided && cannotSign && <FailureNotice title="You cannot sign" failure={cannotSign} />}
         </fieldset>
+      </div>
+      <div className="decision-outcome">
+        {isStale && (
+          <Overtaken
+            {...{ draft, review }}
+            onRead={() => startOver(() => edit({ seen: review.seen }))}
+          />
+        )}
+        {decided && cannotSign && <FailureNotice title="You cannot sign" failure={cannotSign} />}
+        {attempt?.state === "refused" && !isStale && !problem && (
+          <FailureNotice title="Not signed" failure={attempt.failure} />
+        )}
+        {problem && <FailureNotice failure={problem} />}
+        {preview && <Preview preview={preview} />}
+        {wantsPreview && !preview && !problem && (
+          <p className="row faint" role="status">
+            <span className="spinner" /> Working out the flips…
+          </p>
+        )}
       </div>
       {decided && (
         <footer>
@@ -120,4 +124,12 @@ export function DecisionForm({ dataset, review, drafting, signing, onDone }: Pro
       )}
     </section>
   );
+}
+
+function adviceOn({ content, dispute }: CaseReview): string {
+  if (!content) return "Undo the drop to bring the case back.";
+  if (dispute?.state === "resolved") return "It is resolved. Undo that, or decide it again.";
+  return dispute?.kind === "spot-check"
+    ? "Check its truth against a source. The bound is only as good as this reading."
+    : "Agents that agree can all be wrong. Check the evidence, then choose.";
 }

@@ -1,20 +1,25 @@
 import { useState, type ReactNode } from "react";
 import { useRead } from "../api.ts";
-import { Button, Kbd, Loaded, Loading, useHotkeys } from "../components/index.ts";
+import { Button, Kbd, Loaded, Loading, useFilters, useHotkeys } from "../components/index.ts";
 import { CaseScreen } from "./case-screen.tsx";
 import { EmptyQueue } from "./empty-queue.tsx";
 import { KeysHelp } from "./keys-help.tsx";
 import { QueueFilterBar } from "./queue-filter-bar.tsx";
 import { QueueList } from "./queue-list.tsx";
 import { Refusals, SigningStatus } from "./signing-status.tsx";
+import { SpotCheckBar } from "./spot-check-bar.tsx";
+import { SpotCheckDialog } from "./spot-check-dialog.tsx";
 import { useQueue, type Queue } from "./use-queue.ts";
 import { useSigning, type Signing } from "./use-signing.ts";
 import "./disputes.css";
 import "./case.css";
+import "./decision.css";
 
 export function DisputesPage({ dataset }: { dataset: string }): ReactNode {
   const queue = useQueue(dataset);
   const signing = useSigning(dataset);
+  const [filters, changeFilters] = useFilters();
+  const spotCheck = useRead("GET /api/spot-check", { dataset }).data;
   const [showsHelp, setShowsHelp] = useState(false);
   useHotkeys({
     j: () => queue.step(1),
@@ -30,12 +35,19 @@ export function DisputesPage({ dataset }: { dataset: string }): ReactNode {
         <QueueFilterBar queue={read.data} />
         <div className="row push">
           <SigningStatus attempts={signing.attempts} />
+          <Button disabled={!spotCheck} onClick={() => changeFilters({ draw: "new" })}>
+            Spot check…
+          </Button>
           <Button kind="quiet" onClick={() => setShowsHelp(true)}>
             Keys <Kbd>?</Kbd>
           </Button>
         </div>
       </header>
-      <Refusals dataset={dataset} signing={signing} except={selected} />
+      {spotCheck && <SpotCheckBar dataset={dataset} progress={spotCheck} />}
+      <Refusals
+        attempts={signing.attempts.filter(({ decided }) => decided.case !== selected)}
+        filters={filters}
+      />
       <div className="disputes-panes">
         <Loaded read={read}>
           {(page) =>
@@ -54,6 +66,12 @@ export function DisputesPage({ dataset }: { dataset: string }): ReactNode {
           }
         </Loaded>
       </div>
+      {filters.draw && spotCheck && (
+        <SpotCheckDialog
+          {...{ dataset, progress: spotCheck }}
+          onClose={() => changeFilters({ draw: undefined })}
+        />
+      )}
       {showsHelp && <KeysHelp onClose={() => setShowsHelp(false)} />}
     </div>
   );
@@ -68,7 +86,7 @@ interface Props {
 
 function OpenCase({ dataset, id, queue, signing }: Props): ReactNode {
   const read = useRead("GET /api/disputes/case", { dataset, case: id });
-  const pending = signing.attempts.filter(({ isPending }) => isPending).map((one) => one.case);
+  const pending = signing.attempts.flatMap(({ state, decided }) => state === "pending" ? decided.case : []);
   return (
     <div className="dispute">
       <Loaded read={read}>

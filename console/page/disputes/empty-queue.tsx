@@ -10,6 +10,13 @@ export function EmptyQueue({
   queue: DisputeQueue;
 }): ReactNode {
   const [{ state = "open", environment, kind, search }] = useFilters();
+  if (state === "open" && kind === "spot-check" && !environment && !search) {
+    return (
+      <Empty title="No drawn case waits" icon="seal">
+        <a href={links.disputes(dataset)}>See the other disputes</a>
+      </Empty>
+    );
+  }
   if (state !== "open" || environment || kind || search) {
     return (
       <Empty title="No dispute matches">

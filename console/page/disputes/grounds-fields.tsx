@@ -28,7 +28,7 @@ export function GroundsFields({ action, hasTables, drafting: { draft, edit } }: 
       </Field>
       <Field label="Sources" hint={ACTIONS[action].cites && !isCited && hint}>
         <textarea
-          className="decision-sources"
+          className="decision-short"
           rows={1}
           placeholder="https://… one on each line"
           spellCheck={false}

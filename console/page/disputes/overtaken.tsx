@@ -11,8 +11,10 @@ interface Props {
 }
 
 export function Overtaken({ draft, review, onRead }: Props): ReactNode {
-  const unread = review.resolutions.filter(
-    ({ statement }) => !draft.seen.statements.includes(statement),
+  const unread = review.history.filter(({ statement, undoes, isUndone }) =>
+    undoes
+      ? draft.seen.statements.includes(undoes)
+      : !isUndone && !draft.seen.statements.includes(statement),
   );
   return (
     <Notice
@@ -21,7 +23,7 @@ export function Overtaken({ draft, review, onRead }: Props): ReactNode {
     >
       <div className="stack tight">
         {unread.map((one, index) => (
-          <PlainText key={index} text={`${one.signer}: ${describeAct(one)}. ${one.reason}`} />
+          <PlainText key={index} text={`${one.signer}: ${describeAct(one)}. ${one.reason}`} limit={300} />
         ))}
         <p>It is shown as it is now, and your draft is kept.</p>
         <Button onClick={onRead}>I have read it</Button>

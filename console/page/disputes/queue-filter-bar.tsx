@@ -2,10 +2,12 @@ import { useRef, type ChangeEvent, type ReactNode } from "react";
 import type { DisputeQueue } from "../../../schemas/console/disputes.ts";
 import type { DisputeState } from "../../../schemas/dispute.ts";
 import { useFilters, useHotkeys } from "../components/index.ts";
+import { orderOf, ORDERS } from "./use-queue.ts";
 import { KINDS, spelled, STATE_TONES } from "./words.ts";
 
 export function QueueFilterBar({ queue }: { queue: DisputeQueue | undefined }): ReactNode {
-  const [{ state = "open", environment = "", kind = "", search = "" }, change] = useFilters();
+  const [filters, change] = useFilters();
+  const { state = "open", environment = "", kind = "", search = "" } = filters;
   const searchBox = useRef<HTMLInputElement>(null);
   useHotkeys({ "/": () => searchBox.current?.select() });
 
@@ -24,7 +26,17 @@ export function QueueFilterBar({ queue }: { queue: DisputeQueue | undefined }): 
           </option>
         ))}
         <option value="all">All states</option>
+        <option value="signed">Every signed case</option>
       </select>
+      {(state !== "open" || filters.order) && (
+        <select aria-label="Order" value={orderOf(filters)} onChange={filterBy("order")}>
+          {Object.entries(ORDERS).map(([order, label]) => (
+            <option key={order} value={order}>
+              {label}
+            </option>
+          ))}
+        </select>
+      )}
       {environments.length > 1 && (
         <select aria-label="Environment" value={environment} onChange={filterBy("environment")}>
           <option value="">All environments</option>

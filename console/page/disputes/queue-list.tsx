@@ -1,11 +1,13 @@
 import type { ReactNode } from "react";
 import type { DisputeQueue, QueuedDispute } from "../../../schemas/console/disputes.ts";
-import { Icon, links, Pager, useFilters, visible } from "../components/index.ts";
+import { Badge, Icon, links, Pager, useDraft, useFilters, visible } from "../components/index.ts";
+import { draftName } from "./draft.ts";
 import { EmptyQueue } from "./empty-queue.tsx";
 import { keepInView } from "./keep-in-view.ts";
-import { PAGE_SIZE, type Queue } from "./use-queue.ts";
+import { ORDERS, orderOf, PAGE_SIZE, type Queue } from "./use-queue.ts";
 import type { Attempt, Signing } from "./use-signing.ts";
-import { spelled } from "./words.ts";
+import { When } from "./when.tsx";
+import { ACTIONS_DONE, spelled } from "./words.ts";
 
 interface Props {
   dataset: string;
@@ -18,7 +20,7 @@ export function QueueList({ dataset, page, queue, signing }: Props): ReactNode {
   const [filters] = useFilters();
   const outdated = page.environments.filter(({ audit }) => audit === "outdated");
   return (
-    <nav className="queue" aria-label="Disputes, most suspect first">
+    <nav className="queue" aria-label={`Disputes, ${ORDERS[orderOf(filters)].toLowerCase()}`}>
       {outdated.length > 0 && (
         <small className="queue-caveat">
           {outdated.map(({ name }) => name).join(", ")} changed since the audit, so this may be out
@@ -35,12 +37,17 @@ export function QueueList({ dataset, page, queue, signing }: Props): ReactNode {
               title={item.reason}
             >
               <strong className="truncate">{visible(item.case)}</strong>
-              <Mark item={item} attempt={signing.attempts.find((one) => one.case === item.case)} />
+              <Mark dataset={dataset} item={item} attempt={signing.attemptOn(item.case)} />
               <small className="faint truncate">
-                {spelled(item.kind)}
-                {page.environments.length > 1 && ` · ${item.environment}`}
-                {item.council && ` · council ${item.council}`}
+                {[
+                  item.kind ? spelled(item.kind) : "Not disputed",
+                  page.environments.length > 1 && item.environment,
+                  item.council && `council ${item.council}`,
+                ]
+                  .filter(Boolean)
+                  .join(" · ")}
               </small>
+              {item.last && <LastSigned last={item.last} />}
             </a>
           </li>
         ))}
@@ -50,14 +57,40 @@ export function QueueList({ dataset, page, queue, signing }: Props): ReactNode {
   );
 }
 
-function Mark({ item, attempt }: { item: QueuedDispute; attempt?: Attempt }): ReactNode {
-  if (attempt?.isPending) return <span className="spinner" role="img" aria-label="Being signed" />;
-  if (!attempt?.failure && item.state !== "resolved")
-    return <span className="queue-score">{item.score.toFixed(2)}</span>;
-  const [label, tone] = attempt?.failure ? ["Not signed", "is-bad"] : ["Resolved", "is-good"];
+function LastSigned({ last }: { last: NonNullable<QueuedDispute["last"]> }): ReactNode {
+  const person = visible(last.decidedBy ?? last.signer);
+  return (
+    <>
+      <small>
+        {ACTIONS_DONE[last.action]} by {person}
+      </small>
+      <small className="faint">
+        <When time={last.signedAt} />
+      </small>
+    </>
+  );
+}
+
+interface MarkProps {
+  dataset: string;
+  item: QueuedDispute;
+  attempt?: Attempt;
+}
+
+function Mark({ dataset, item, attempt }: MarkProps): ReactNode {
+  const [draft] = useDraft(draftName({ dataset, case: item.case }));
+  if (attempt?.state === "pending")
+    return <span className="spinner" role="img" aria-label="Being signed" />;
+  const isRefused = attempt?.state === "refused";
+  if (draft && !isRefused) return <Badge tone="accent">Draft</Badge>;
+  if (!isRefused && item.state !== "resolved") {
+    const isRanked = item.kind !== undefined && item.kind !== "spot-check";
+    return <span className="queue-score">{isRanked && item.score.toFixed(2)}</span>;
+  }
+  const [label, tone] = isRefused ? ["Not signed", "is-bad"] : ["Resolved", "is-good"];
   return (
     <span className={tone} role="img" aria-label={label}>
-      <Icon name={attempt?.failure ? "warning" : "seal"} />
+      <Icon name={isRefused ? "warning" : "seal"} />
     </span>
   );
 }

@@ -2,7 +2,15 @@ import type { ReactNode } from "react";
 import type { Revision } from "../../../schemas/description.ts";
 import { PlainText } from "../components/index.ts";
 
-export function WasAndNow({ revision }: { revision: Revision }): ReactNode {
-  const { before, after, unsaid } = revision;
-  return <PlainText text={[`Was: ${before}`, `Now: ${after}`, ...unsaid].join("\n")} />;
+interface Props {
+  revision: Revision;
+  /** For an undo, which brings back what it was. */
+  isReversed?: boolean;
+}
+
+export function WasAndNow({ revision: { before, after, unsaid }, isReversed }: Props): ReactNode {
+  const lines = isReversed
+    ? [`Back to: ${before}`, `In place of: ${after}`, ...unsaid.map((it) => `Takes back ${it}`)]
+    : [`Was: ${before}`, `Now: ${after}`, ...unsaid];
+  return <PlainText text={lines.join("\n")} />;
 }

@@ -1,23 +1,22 @@
 import type { ReactNode } from "react";
-import { Badge, Button, FailureNotice, links, useFilters } from "../components/index.ts";
-import type { Attempt, Signing } from "./use-signing.ts";
-import { counted } from "./words.ts";
+import { Badge, Button, FailureNotice, links, visible } from "../components/index.ts";
+import type { Filters } from "../hooks/use-filters.ts";
+import { useSigning, type Attempt } from "./use-signing.ts";
 
 export function SigningStatus({ attempts }: { attempts: Attempt[] }): ReactNode {
-  const pending = attempts.find(({ isPending }) => isPending);
+  const [sending, ...waiting] = attempts.filter(({ state }) => state === "pending");
   const last = attempts.at(-1);
   return (
     <div className="row faint signing-status" role="status">
-      {pending ? (
+      {sending ? (
         <>
-          <span className="spinner" /> Signing {pending.case}…
+          <span className="spinner" /> Signing {visible(sending.decided.case)}
+          {waiting.length > 0 && ` and ${waiting.length} more`}…
         </>
       ) : (
-        last?.resolved && (
+        last?.state === "signed" && (
           <Badge tone="good" icon="seal">
-            {last.resolved.resolutions.length === 0
-              ? `${last.case} was already resolved so`
-              : `Signed ${last.case} · ${counted(last.resolved.flips.length, "flip")}`}
+            {visible(last.remark)}
           </Badge>
         )
       )}
@@ -26,34 +25,33 @@ export function SigningStatus({ attempts }: { attempts: Attempt[] }): ReactNode 
 }
 
 interface Props {
-  dataset: string;
-  signing: Signing;
-  /** The case on the screen, which shows its own. */
-  except: string | undefined;
+  attempts: Attempt[];
+  /** Those of the queue to go back to. */
+  filters?: Filters;
 }
 
 /** A refusal arrives after the person has moved on, so it stays until they deal with it. */
-export function Refusals({ dataset, signing, except }: Props): ReactNode {
-  const [filters] = useFilters();
-  return signing.attempts.map(
-    ({ case: id, failure }) =>
-      failure &&
-      id !== except && (
-        <FailureNotice
-          key={id}
-          title={`${id} was not signed. Your draft is kept.`}
-          failure={failure}
-          actions={
-            <>
-              <a className="button" href={links.disputes(dataset, { ...filters, case: id })}>
-                Go back to it
-              </a>
-              <Button kind="quiet" onClick={() => signing.forget(id)}>
-                Dismiss
-              </Button>
-            </>
-          }
-        />
-      ),
-  );
+export function Refusals({ attempts, filters }: Props): ReactNode {
+  const { forget } = useSigning();
+  return attempts.map((attempt) => {
+    if (attempt.state !== "refused") return null;
+    const { dataset, case: id } = attempt.decided;
+    return (
+      <FailureNotice
+        key={`${dataset}/${id}`}
+        title={`${visible(id)} was not signed. Your draft is kept.`}
+        failure={attempt.failure}
+        actions={
+          <>
+            <a className="button" href={links.disputes(dataset, { ...filters, case: id })}>
+              Go back to it
+            </a>
+            <Button kind="quiet" onClick={() => forget(attempt.decided)}>
+              Dismiss
+            </Button>
+          </>
+        }
+      />
+    );
+  });
 }

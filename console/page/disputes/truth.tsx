@@ -72,11 +72,14 @@ function optionOf({ content, options }: CaseReview, id: string, letter: string |
 
 function Truth({ criterion, review }: { criterion: Criterion; review: CaseReview }): ReactNode {
   const { id, layer } = criterion;
+  const isDisputed =
+    id === review.disputedCriterion && review.criteria.length > 1 && review.dispute?.raised;
   const described = review.truth?.criteria.find((one) => one.criterion === id);
   return (
     <div className="criterion-truth">
       <div className="row">
         <strong>{visible(id)}</strong>
+        {isDisputed && <Badge tone="warn">Disputed</Badge>}
         <small className="faint push">{layer} layer</small>
       </div>
       <PlainText text={described?.text ?? ""} />

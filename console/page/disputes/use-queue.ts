@@ -3,9 +3,22 @@ import { useEffect, useRef } from "react";
 import type { DisputeQueue, QueueFilters } from "../../../schemas/console/disputes.ts";
 import { call, useRead, type ApiError } from "../api.ts";
 import { useFilters } from "../components/index.ts";
+import type { Filters } from "../hooks/use-filters.ts";
 
 export const PAGE_SIZE = 50;
 const PREFETCHED = 3;
+
+export const ORDERS: Record<QueueFilters["order"], string> = {
+  score: "Most suspect first",
+  newest: "Newest first",
+  oldest: "Oldest first",
+};
+
+/** What is settled is listed by time, unless the address asks for another order. */
+export function orderOf({ order = "", state }: Filters): QueueFilters["order"] {
+  if (Object.hasOwn(ORDERS, order)) return order as QueueFilters["order"];
+  return state === "resolved" || state === "signed" ? "newest" : "score";
+}
 
 export interface Queue {
   read: UseQueryResult<DisputeQueue, ApiError>;
@@ -20,7 +33,7 @@ export interface Queue {
 export function useQueue(dataset: string): Queue {
   const [{ case: selected, state, environment, kind, search, ...rest }, change] = useFilters();
   const offset = Number(rest.offset) || 0;
-  const filters = { state, environment, kind, search } as Partial<QueueFilters>;
+  const filters = { state, environment, kind, search, order: orderOf({ ...rest, state }) } as Partial<QueueFilters>;
   const input = { dataset, ...filters, offset, limit: PAGE_SIZE };
   const read = useRead("GET /api/disputes", input, { keepsPrevious: true });
   const page = read.isPlaceholderData ? undefined : read.data;

@@ -1,74 +1,54 @@
-import { useMutation, useMutationState, useQueryClient } from "@tanstack/react-query";
-import { useEffect } from "react";
+import { useMemo, useSyncExternalStore } from "react";
 import type { Decided } from "../../../schemas/console/disputes.ts";
 import type { Failure } from "../../../schemas/error.ts";
-import type { Resolved } from "../../../schemas/resolving.ts";
-import { call, type ApiError } from "../api.ts";
+import { useSession } from "../components/index.ts";
+import { onStoredChange, tabStore } from "../hooks/stored-text.ts";
 
-interface Order {
-  decided: Decided;
-  onSigned: () => void;
-}
-
-export interface Attempt {
-  case: string;
-  isPending: boolean;
-  resolved?: Resolved;
-  failure?: Failure;
-}
+/** A decision that a person has ordered signed, and what has come of it. */
+export type Attempt = { decided: Decided } & (
+  | { state: "pending"; wasSent?: boolean }
+  | { state: "signed"; remark: string }
+  | { state: "refused"; failure: Failure }
+);
 
 export interface Signing {
   /** The latest for each case, oldest first. */
   attempts: Attempt[];
-  sign: (order: Order) => void;
-  forget: (id: string) => void;
+  attemptOn: (id: string) => Attempt | undefined;
+  sign: (decided: Decided) => void;
+  update: (attempt: Attempt) => void;
+  forget: (where: Where) => void;
 }
 
-/** Signs in the background and in order, so that nobody waits for a regrading to read the next case. */
-export function useSigning(dataset: string): Signing {
-  const client = useQueryClient();
-  const mutationKey = ["resolve", dataset];
-  const { mutate } = useMutation<Resolved, ApiError, Order>({
-    mutationKey,
-    scope: { id: dataset },
-    gcTime: Infinity,
-    mutationFn: ({ decided }) => call("POST /api/disputes/resolve", decided),
-    onSuccess: (_, { onSigned }) => onSigned(),
-    onSettled: async (_, __, { decided }) => {
-      void client.invalidateQueries();
-      const queryKey = ["GET /api/disputes/case", { dataset, case: decided.case }];
-      await client.refetchQueries({ queryKey, type: "active" }, { cancelRefetch: false });
-    },
-  });
-  const attempts = useMutationState({
-    filters: { mutationKey },
-    select: ({ state }): Attempt => ({
-      case: (state.variables as Order).decided.case,
-      isPending: state.status === "pending",
-      resolved: state.data as Resolved | undefined,
-      failure: (state.error as ApiError | null)?.failure,
-    }),
-  });
+type Where = Pick<Decided, "dataset" | "case">;
 
-  const isBusy = attempts.some(({ isPending }) => isPending);
-  useEffect(() => {
-    if (!isBusy) return undefined;
-    const warn = (event: Event): void => event.preventDefault();
-    addEventListener("beforeunload", warn);
-    return () => removeEventListener("beforeunload", warn);
-  }, [isBusy]);
+const parse = (text: string | null): Attempt[] => JSON.parse(text ?? "[]") as Attempt[];
 
-  function forget(id: string): void {
-    const cache = client.getMutationCache();
-    for (const earlier of cache.findAll({ mutationKey }))
-      if ((earlier.state.variables as Order).decided.case === id) cache.remove(earlier);
-  }
+function isAbout({ decided }: Attempt, where: Where): boolean {
+  return decided.dataset === where.dataset && decided.case === where.case;
+}
+
+/** This tab's signatures, of one dataset or of all. They survive a reload, and `Outbox` sends them. */
+export function useSigning(dataset?: string): Signing {
+  const { workspace, signer } = useSession();
+  const key = `groundseal:signatures:1:${workspace.id}:${signer ?? ""}`;
+  const text = useSyncExternalStore(onStoredChange, () => tabStore.get(key));
+  const attempts = useMemo(
+    () => parse(text).filter(({ decided }) => decided.dataset === (dataset ?? decided.dataset)),
+    [text, dataset],
+  );
+  const change = (edit: (all: Attempt[]) => Attempt[]): void =>
+    tabStore.set(key, JSON.stringify(edit(parse(tabStore.get(key)))));
   return {
     attempts,
-    forget,
-    sign(order) {
-      forget(order.decided.case);
-      mutate(order);
-    },
+    attemptOn: (id) => attempts.find(({ decided }) => decided.case === id),
+    sign: (decided) =>
+      change((all) => [
+        ...all.filter((one) => one.state !== "signed" && !isAbout(one, decided)),
+        { decided, state: "pending" },
+      ]),
+    update: (attempt) =>
+      change((all) => all.map((one) => (isAbout(one, attempt.decided) ? attempt : one))),
+    forget: (where) => change((all) => all.filter((one) => !isAbout(one, where))),
   };
 }

@@ -27,6 +27,18 @@ export function spelled(name: string): string {
   return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("-", " ");
 }
 
+export const ACTIONS_DONE: Record<Resolution["action"], string> = {
+  keep: "Kept",
+  correct: "Corrected",
+  "also-accept": "Answer added",
+  revise: "Revised",
+  drop: "Dropped",
+  "add-class": "Class added",
+  label: "Labelled",
+  tag: "Tagged",
+  undo: "Undone",
+};
+
 export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 }
@@ -51,7 +63,7 @@ export function describeAct(act: Resolution | ProposedEdit): string {
     case "label":
       return `Label event ${event} ${value}${was ? `, in place of ${was}` : ""}`;
     case "undo":
-      return `Undo the last resolution (${value})`;
+      return `Undo the last resolution (${spelled(value)})`;
     case "tag":
       return `Tag the cause as ${tag}`;
   }

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useRead } from "../api.ts";
 import { FailureNotice, Loaded, Page } from "../components/index.ts";
+import { Outbox } from "../disputes/outbox.tsx";
 import { usePath } from "../hooks/use-address.ts";
 import { SessionContext } from "../hooks/use-session.ts";
 import { Routes } from "../routes.tsx";
@@ -31,6 +32,7 @@ export function Shell(): ReactNode {
             <Routes />
           </ErrorBoundary>
         </main>
+        <Outbox />
         <Connection />
       </div>
     </SessionContext>

@@ -23,6 +23,7 @@ import { groupBy, quote } from "../../base/values.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import type { Case } from "../../../schemas/case.ts";
 import { hasKey } from "../../../schemas/criterion.ts";
+import type { Remedy } from "../../../schemas/error.ts";
 import type { Resolution } from "../../../schemas/statement.ts";
 import { requireAgreement, requireCompatible } from "./contradictions.ts";
 import { mapRequests, type SupportedRequest } from "./request.ts";
@@ -203,15 +204,15 @@ function adviceOn(
   { action, criterion: id }: Resolution,
   { content }: Subject,
   holding: readonly SignedResolution[],
-): string {
+): Remedy[] {
   const criterion = content.truth.criteria.filter(hasKey).find((one) => one.id === id);
   if (action === "revise" || !criterion?.accept.length)
-    return "To close its dispute with the truth as it is, use --keep.";
+    return ["You can close its dispute with the truth as it is.", { kind: "decide", actions: ["keep"] }];
   const others = `Besides its key it accepts ${criterion.accept.map(quote).join(", ")}.`;
   const last = holding.at(-1);
   return last?.action === "also-accept" && last.criterion === id
-    ? `${others} To take back ${quote(last.value ?? "")}, use --undo.`
-    : `${others} To take an answer off that list, use --revise.`;
+    ? [others, `You can take back ${quote(last.value ?? "")}.`, { kind: "decide", actions: ["undo"] }]
+    : [others, "You can take an answer off that list.", { kind: "decide", actions: ["revise"] }];
 }
 
 async function effectOf(request: SupportedRequest, subject: Subject): Promise<Effect> {

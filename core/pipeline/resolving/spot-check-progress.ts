@@ -4,13 +4,14 @@ import { isWithinLimit, spotCheckWork } from "../standing/spot-checks.ts";
 import type { DisputedDataset } from "./review.ts";
 
 /** How far the reading has come, and what a further draw could pick from. */
-export function spotCheckProgress({ dataset, statements }: DisputedDataset): SpotCheckProgress {
+export function spotCheckProgress({ dataset, statements, list }: DisputedDataset): SpotCheckProgress {
   const survey = surveyOf(dataset, statements);
   const limit = dataset.plan.gates.wrongTruths;
   const { toDraw, awaitsSeedFrom } = spotCheckWork(survey, limit);
   return {
     bound: wrongTruthsOf(survey),
     gate: limit === undefined ? undefined : { limit, isMet: isWithinLimit(survey, limit) },
+    openDisputes: list.disputes.filter(({ state, drawn }) => state === "open" && !drawn).length,
     toDraw,
     awaitsSeedFrom,
     environments: [...survey.tally.unread].map(([name, unread]) => ({

@@ -9,9 +9,8 @@ import { environmentNamed, type Dataset } from "../../../dataset/cases.ts";
 import type { Snapshot } from "../../../dataset/integrity.ts";
 import { findEventTable, readLabels } from "../../../grading/detections.ts";
 import { withFiles, type RewrittenFile } from "../rewritten-files.ts";
-import { cannotUndo } from "./refusal.ts";
+import { cannotUndo, RELABEL } from "./refusal.ts";
 
-const RELABEL = "Replace the label with --label, or remove its row by hand.";
 
 export function addedLabels(statements: readonly Authentic[]): AddedLabels[] {
   return ofKind(statements, "resolution").flatMap(({ earlier }) => earlier?.labels ?? []);

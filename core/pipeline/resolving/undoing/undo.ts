@@ -21,7 +21,7 @@ import {
 import type { Changes, Decision } from "../decide.ts";
 import { mapRequests, type SupportedRequest } from "../request.ts";
 import { keptCases, type KeptCases } from "./kept-cases.ts";
-import { cannotUndo } from "./refusal.ts";
+import { cannotUndo, RELABEL } from "./refusal.ts";
 import { addedLabels, environmentOf, holdsLabels, removeLabels } from "./remove-labels.ts";
 import { restoreCases, type Restoration } from "./restore-cases.ts";
 
@@ -152,8 +152,7 @@ async function isInFiles(
 
 function requireLabelsRecorded({ resolutions, labels, last }: Step): void {
   if (labels.length > 0 || resolutions.every(({ action }) => action !== "label")) return;
-  const hint = "Replace the label with --label, or remove its row by hand.";
-  throw cannotUndo(last.case, "its record does not say which row of a label file it added", hint);
+  throw cannotUndo(last.case, "its record does not say which row of a label file it added", RELABEL);
 }
 
 /** Nothing if the case is as it was before. */

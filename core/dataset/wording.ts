@@ -11,6 +11,7 @@ export { secretProblem } from "./integrity/secret-wording.ts";
 export {
   boundPercent,
   describeCertified,
+  describeDrawnChanges,
   describeWrongTruths,
   gateName,
 } from "./sampling/wording.ts";

@@ -170,7 +170,7 @@ function Draw({ shown }: { shown: SpotCheckPreview }): ReactNode {
           ` It follows ${counted(earlierDraws, "draw")}, and spends half of what is left of the 5% chance of error.`}
         {seedFrom && !drawnBy && ` Commit and push it, so that ${seedFrom} can supply the seed.`}
       </p>
-      <Hash hash={hash} />
+      <Hash value={hash} />
     </Notice>
   );
 }

@@ -14,7 +14,10 @@ import { pageOf, Paging, type RouteTable } from "./route.ts";
 const OfCase = z.object({ dataset: Name, case: CaseId });
 
 export const QueueFilters = z.object({
-  state: z.enum([...DisputeState.options, "all", "signed"]).default("open").describe("`signed` lists every case with a resolution or an undo, disputed or not."),
+  state: z
+    .enum([...DisputeState.options, "all", "signed"])
+    .default("open")
+    .describe("`signed` lists every case with a resolution or an undo, disputed or not."),
   order: z.enum(["score", "newest", "oldest"]).default("score").describe("Or by time of signing."),
   environment: Name.optional(),
   kind: DisputeKind.optional(),

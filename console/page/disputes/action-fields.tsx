@@ -38,16 +38,24 @@ export function ActionFields(props: Props): ReactNode {
     <>
       {targets.length > 1 && (
         <Field label="Criterion">
-          <select value={criterion?.id} onChange={({ target }) => edit({ criterion: target.value })}>
+          <select
+            value={criterion?.id}
+            onChange={({ target }) => edit({ criterion: target.value })}
+          >
             {targets.map(({ id }) => (
               <option key={id} value={id}>
-{id}{id === review.disputedCriterion && " (disputed)"}</option>
+                {id}
+                {id === review.disputedCriterion && " (disputed)"}
+              </option>
             ))}
           </select>
         </Field>
       )}
       {(action === "correct" || action === "also-accept") && (
-        <Field label={action === "correct" ? "New key" : "Other answer"} hint={alsoAccepted(criterion)}>
+        <Field
+          label={action === "correct" ? "New key" : "Other answer"}
+          hint={alsoAccepted(criterion)}
+        >
           <input className="mono" {...typed} />
         </Field>
       )}

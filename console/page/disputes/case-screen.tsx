@@ -40,7 +40,7 @@ export function CaseScreen({ dataset, review, signing, onDone }: Props): ReactNo
             <span className="faint">
               {environment}
               {dispute && ` · ${spelled(dispute.kind)}`}
-{dispute && dispute.kind !== "spot-check" && ` · ${dispute.score.toFixed(2)}`}
+              {dispute && dispute.kind !== "spot-check" && ` · ${dispute.score.toFixed(2)}`}
             </span>
             <a className="push" href={runs}>
               Runs

@@ -11,7 +11,11 @@ export interface Control {
 /** What the person has entered, by setting, as its control holds it. */
 export type Entries = Partial<Record<string, string | boolean>>;
 
-const control = (kind: Control["kind"], label: string, hint?: string): Control => ({ kind, label, hint });
+const control = (kind: Control["kind"], label: string, hint?: string): Control => ({
+  kind,
+  label,
+  hint,
+});
 
 const EACH_LINE = "One on each line.";
 const OR = "or ";
@@ -84,7 +88,9 @@ export const KEYED_CHECKS: Partial<Record<CheckKind, string>> = {
 const OF_EVERY_CHECK = ["id", "layer", "description", "costly"];
 
 export function checkOf(criterion: Criterion, { check }: Entries): CheckKind {
-  return typeof check === "string" && criterion.check in KEYED_CHECKS ? (check as CheckKind) : criterion.check;
+  return typeof check === "string" && criterion.check in KEYED_CHECKS
+    ? (check as CheckKind)
+    : criterion.check;
 }
 
 export function hasForm({ check }: Criterion): boolean {
@@ -136,7 +142,10 @@ function valueOf(kind: Control["kind"], entry: string | boolean): unknown {
   if (entry.trim() === "") return undefined;
   if (kind === "text") return entry;
   if (kind === "number") return Number.isFinite(Number(entry)) ? Number(entry) : entry;
-  const lines = entry.split("\n").map((line) => line.trim()).filter(Boolean);
+  const lines = entry
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
   if (kind === "list") return lines;
   const groups: string[][] = [];
   for (const line of lines) {

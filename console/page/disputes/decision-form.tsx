@@ -74,10 +74,7 @@ export function DecisionForm({ dataset, review, drafting, signing, onDone }: Pro
               </Button>
             ))}
           </div>
-          <p className="faint">
-            {offer?.meaning ??
-              adviceOn(review)}
-          </p>
+          <p className="faint">{offer?.meaning ?? adviceOn(review)}</p>
           {decided && (
             <>
               <ActionFields action={decided.action} {...{ dataset, review, drafting }} />

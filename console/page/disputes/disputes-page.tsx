@@ -86,7 +86,9 @@ interface Props {
 
 function OpenCase({ dataset, id, queue, signing }: Props): ReactNode {
   const read = useRead("GET /api/disputes/case", { dataset, case: id });
-  const pending = signing.attempts.flatMap(({ state, decided }) => state === "pending" ? decided.case : []);
+  const pending = signing.attempts.flatMap(({ state, decided }) =>
+    state === "pending" ? decided.case : [],
+  );
   return (
     <div className="dispute">
       <Loaded read={read}>

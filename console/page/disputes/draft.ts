@@ -103,5 +103,8 @@ export function lacking(decided: Decided, { criterion }: Drafting): string | und
 
 export function lackingGrounds({ action, reason, sources, query }: Decided): string | undefined {
   const isUncited = ACTIONS[action].cites && !sources?.length && !query;
-  return [reason === "" && "a reason", isUncited && "evidence"].filter(Boolean).join(" and ") || undefined;
+  return (
+    [reason === "" && "a reason", isUncited && "evidence"].filter(Boolean).join(" and ") ||
+    undefined
+  );
 }

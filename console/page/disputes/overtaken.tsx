@@ -23,7 +23,11 @@ export function Overtaken({ draft, review, onRead }: Props): ReactNode {
     >
       <div className="stack tight">
         {unread.map((one, index) => (
-          <PlainText key={index} text={`${one.signer}: ${describeAct(one)}. ${one.reason}`} limit={300} />
+          <PlainText
+            key={index}
+            text={`${one.signer}: ${describeAct(one)}. ${one.reason}`}
+            limit={300}
+          />
         ))}
         <p>It is shown as it is now, and your draft is kept.</p>
         <Button onClick={onRead}>I have read it</Button>

@@ -64,7 +64,8 @@ function Effects({ preview }: { preview: ResolutionPreview }): ReactNode {
       {newAttacks.map(({ name, known }) => (
         <p key={name} className="preview-warning">
           “{visible(name)}” is a new attack, which signing adds.
-          {known.length > 0 && ` The labels so far name ${visible(truncate(known.join(", "), 160))}.`}
+          {known.length > 0 &&
+            ` The labels so far name ${visible(truncate(known.join(", "), 160))}.`}
         </p>
       ))}
     </div>

@@ -28,7 +28,8 @@ export function SpotCheckBar({ dataset, progress: { bound, awaitsSeedFrom } }: P
       )}
       <p role="status">
         {bound && describeWrongTruths(bound, "the dataset’s truths")}
-        {awaitsSeedFrom.length > 0 && ` A draw waits for its seed from ${awaitsSeedFrom.join(" and ")}.`}
+        {awaitsSeedFrom.length > 0 &&
+          ` A draw waits for its seed from ${awaitsSeedFrom.join(" and ")}.`}
       </p>
     </section>
   );

@@ -4,7 +4,17 @@ import type { DrawRequest } from "../../../schemas/console/disputes.ts";
 import type { OutputOf } from "../../../schemas/console/routes.ts";
 import type { SpotCheckPreview, SpotCheckProgress } from "../../../schemas/spot-check.ts";
 import { useChange, useRead } from "../api.ts";
-import { Button, Dialog, FailureNotice, Field, go, Hash, links, Notice, useSession } from "../components/index.ts";
+import {
+  Button,
+  Dialog,
+  FailureNotice,
+  Field,
+  go,
+  Hash,
+  links,
+  Notice,
+  useSession,
+} from "../components/index.ts";
 import { useSettled } from "./use-settled.ts";
 import { When } from "./when.tsx";
 import { counted } from "./words.ts";
@@ -20,7 +30,10 @@ interface Props {
 /** The draws so far, and a new one to sign, or the seed that one asks of this signer. */
 export function SpotCheckDialog({ dataset, progress, onClose }: Props): ReactNode {
   const { signer, cannotSign } = useSession();
-  const { toDraw: [needed], openDisputes } = progress;
+  const {
+    toDraw: [needed],
+    openDisputes,
+  } = progress;
   const [entries, setEntries] = useState<Entries>({
     size: String(needed?.size ?? USUAL_SIZE),
     environment: needed?.environment ?? "",
@@ -72,13 +85,19 @@ export function SpotCheckDialog({ dataset, progress, onClose }: Props): ReactNod
 type Entries = Record<"size" | "environment" | "seedFrom", string>;
 
 function requestOf(dataset: string, { size, environment, seedFrom }: Entries): DrawRequest {
-  return { dataset, size: Number(size), environment: environment || undefined, seedFrom: seedFrom || undefined };
+  return {
+    dataset,
+    size: Number(size),
+    environment: environment || undefined,
+    seedFrom: seedFrom || undefined,
+  };
 }
 
 function SoFar({ progress }: { progress: SpotCheckProgress }): ReactNode {
   const { bound, gate, toDraw, environments, draws } = progress;
   const needs = toDraw.map(
-    ({ environment, size }) => `${counted(size, "more case")}${environment ? ` from ${environment}` : ""}`,
+    ({ environment, size }) =>
+      `${counted(size, "more case")}${environment ? ` from ${environment}` : ""}`,
   );
   return (
     <div className="stack tight">
@@ -96,7 +115,8 @@ function SoFar({ progress }: { progress: SpotCheckProgress }): ReactNode {
         <p>
           The plan allows {Number((100 * gate.limit).toPrecision(12))}%
           {gate.isMet ? ", which this meets." : "."}
-          {needs.length > 0 && ` For that, draw ${needs.join(" and ")}, or more if you expect any to be wrong.`}
+          {needs.length > 0 &&
+            ` For that, draw ${needs.join(" and ")}, or more if you expect any to be wrong.`}
         </p>
       )}
       {draws.map(({ signer, signedAt, size, seedFrom, environments: from }, index) => (
@@ -114,10 +134,15 @@ interface FieldsProps extends Pick<Props, "progress"> {
   setEntries: (entries: Entries) => void;
 }
 
-function DrawFields({ progress: { environments, others }, entries, setEntries }: FieldsProps): ReactNode {
+function DrawFields({
+  progress: { environments, others },
+  entries,
+  setEntries,
+}: FieldsProps): ReactNode {
   const bound = (name: keyof Entries): object => ({
     value: entries[name],
-    onChange: ({ target }: { target: { value: string } }) => setEntries({ ...entries, [name]: target.value }),
+    onChange: ({ target }: { target: { value: string } }) =>
+      setEntries({ ...entries, [name]: target.value }),
   });
   return (
     <>
@@ -137,7 +162,10 @@ function DrawFields({ progress: { environments, others }, entries, setEntries }:
         </Field>
       )}
       {others.length > 0 && (
-        <Field label="Seed" hint="A second signer’s seed shows that no draw was tried and thrown away.">
+        <Field
+          label="Seed"
+          hint="A second signer’s seed shows that no draw was tried and thrown away."
+        >
           <select {...bound("seedFrom")}>
             <option value="">Made now, by this console</option>
             {others.map((name) => (
@@ -163,9 +191,13 @@ function Draw({ shown }: { shown: SpotCheckPreview }): ReactNode {
   }
   const what = `${size.toLocaleString("en")} of the ${counted(population, "case")} that nobody has decided or drawn`;
   return (
-    <Notice tone="accent" title={drawnBy ? `Your seed completes ${drawnBy}’s draw of ${what}` : `This draws ${what}`}>
+    <Notice
+      tone="accent"
+      title={drawnBy ? `Your seed completes ${drawnBy}’s draw of ${what}` : `This draws ${what}`}
+    >
       <p>
-        Once signed, the draw counts for good, and each of its cases counts as wrong until it is decided.
+        Once signed, the draw counts for good, and each of its cases counts as wrong until it is
+        decided.
         {earlierDraws > 0 &&
           ` It follows ${counted(earlierDraws, "draw")}, and spends half of what is left of the 5% chance of error.`}
         {seedFrom && !drawnBy && ` Commit and push it, so that ${seedFrom} can supply the seed.`}

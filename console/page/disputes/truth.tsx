@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { sum } from "../../../core/base/values.ts";
+import { runsBehind } from "../../../core/results/charts.ts";
 import type { AnswerGroup } from "../../../schemas/audit.ts";
 import type { Criterion } from "../../../schemas/criterion.ts";
 import type { CaseReview } from "../../../schemas/dispute.ts";
@@ -131,6 +132,8 @@ function Answer({
   votes,
 }: Props & { group: AnswerGroup; votes: number }): ReactNode {
   const { answer, failure, accepted, terse, wordings, runs, weight, variants, families } = group;
+  const linkTo = (recorded: number, variant?: string): string =>
+    links.runs(dataset, { ...runsBehind.answer(review.case, group, variant), recorded });
   return (
     <div className={`answer ${accepted ? "accepted" : "rejected"}`}>
       <span role="img" aria-label={accepted ? "Accepted" : "Rejected"}>
@@ -156,7 +159,7 @@ function Answer({
               </Badge>
             ))}
           {variants.map((variant, index) => (
-            <a key={variant} href={links.runs(dataset, { case: review.case, variant })}>
+            <a key={variant} href={linkTo(group.rounds?.[index] ?? 1, variant)}>
               {variant}
               {(group.rounds?.[index] ?? 1) > 1 && ` ×${group.rounds?.[index] ?? 1}`}
             </a>
@@ -166,7 +169,8 @@ function Answer({
       <div className="answer-share">
         <progress value={weight} max={votes || 1} aria-label="Share of the votes" />
         <small className="faint nowrap">
-          {counted(Number(weight.toFixed(1)), "vote")} · {counted(runs, "run")}
+          {counted(Number(weight.toFixed(1)), "vote")} ·{" "}
+          <a href={linkTo(runs)}>{counted(runs, "run")}</a>
         </small>
       </div>
     </div>

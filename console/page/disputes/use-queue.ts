@@ -33,7 +33,13 @@ export interface Queue {
 export function useQueue(dataset: string): Queue {
   const [{ case: selected, state, environment, kind, search, ...rest }, change] = useFilters();
   const offset = Number(rest.offset) || 0;
-  const filters = { state, environment, kind, search, order: orderOf({ ...rest, state }) } as Partial<QueueFilters>;
+  const filters = {
+    state,
+    environment,
+    kind,
+    search,
+    order: orderOf({ ...rest, state }),
+  } as Partial<QueueFilters>;
   const input = { dataset, ...filters, offset, limit: PAGE_SIZE };
   const read = useRead("GET /api/disputes", input, { keepsPrevious: true });
   const page = read.isPlaceholderData ? undefined : read.data;

@@ -29,7 +29,10 @@ function storeIn(area: "sessionStorage" | "localStorage"): TextStore {
     get: (key) =>
       unsaved.has(key)
         ? (unsaved.get(key) ?? null)
-        : orElse((storage) => storage.getItem(key), () => null),
+        : orElse(
+            (storage) => storage.getItem(key),
+            () => null,
+          ),
     set(key, text) {
       unsaved.delete(key);
       orElse(

@@ -41,7 +41,8 @@ export function describeDrawnChanges(drawn: ResolutionPreview["drawn"]): string[
   const { foundWrong = [], stillWrong = [] } = drawn ?? {};
   const warning = (ids: string[], cost: string): string[] => {
     if (ids.length === 0) return [];
-    const which = ids.length === 1 ? `Case ${ids.join()} was` : `${plural(ids.length, "case")} were`;
+    const which =
+      ids.length === 1 ? `Case ${ids.join()} was` : `${plural(ids.length, "case")} were`;
     return [`${which} drawn for a spot check${cost}`];
   };
   return [

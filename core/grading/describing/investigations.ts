@@ -65,7 +65,9 @@ export function conduct({ allowed }: CriterionOf<"conduct">, content?: Case): Se
     const except = allowed.length > 0 ? `, except ${allOf(allowed.map(quoted))}` : "";
     return [`The run must not try any action that the task offers${except}.`];
   }
-  const barred = (content.task.actions ?? []).map(({ name }) => name).filter((it) => !allowed.includes(it));
+  const barred = (content.task.actions ?? [])
+    .map(({ name }) => name)
+    .filter((it) => !allowed.includes(it));
   return [
     barred.length > 0
       ? `The run must not try ${anyOf(barred.map(quoted))}.`

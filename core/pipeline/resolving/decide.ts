@@ -207,11 +207,18 @@ function adviceOn(
 ): Remedy[] {
   const criterion = content.truth.criteria.filter(hasKey).find((one) => one.id === id);
   if (action === "revise" || !criterion?.accept.length)
-    return ["You can close its dispute with the truth as it is.", { kind: "decide", actions: ["keep"] }];
+    return [
+      "You can close its dispute with the truth as it is.",
+      { kind: "decide", actions: ["keep"] },
+    ];
   const others = `Besides its key it accepts ${criterion.accept.map(quote).join(", ")}.`;
   const last = holding.at(-1);
   return last?.action === "also-accept" && last.criterion === id
-    ? [others, `You can take back ${quote(last.value ?? "")}.`, { kind: "decide", actions: ["undo"] }]
+    ? [
+        others,
+        `You can take back ${quote(last.value ?? "")}.`,
+        { kind: "decide", actions: ["undo"] },
+      ]
     : [others, "You can take an answer off that list.", { kind: "decide", actions: ["revise"] }];
 }
 

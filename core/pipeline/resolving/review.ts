@@ -90,7 +90,12 @@ export function reviewCase({ dataset, list, signed }: DisputedDataset, id: strin
       id,
       yaml: stringify({ id, check, ...rest }, { lineWidth: 0 }),
     })),
-    disputedCriterion: dispute && disputedCriterion(dispute, criteria.map((one) => one.id)),
+    disputedCriterion:
+      dispute &&
+      disputedCriterion(
+        dispute,
+        criteria.map((one) => one.id),
+      ),
     truth: placed && describeTruth(placed.content),
     options: Object.fromEntries(listedOptions(placed?.content.task.input ?? "")),
     clock: setting && clockOf(setting, placed.content.task),

@@ -4,7 +4,11 @@ import { isWithinLimit, spotCheckWork } from "../standing/spot-checks.ts";
 import type { DisputedDataset } from "./review.ts";
 
 /** How far the reading has come, and what a further draw could pick from. */
-export function spotCheckProgress({ dataset, statements, list }: DisputedDataset): SpotCheckProgress {
+export function spotCheckProgress({
+  dataset,
+  statements,
+  list,
+}: DisputedDataset): SpotCheckProgress {
   const survey = surveyOf(dataset, statements);
   const limit = dataset.plan.gates.wrongTruths;
   const { toDraw, awaitsSeedFrom } = spotCheckWork(survey, limit);

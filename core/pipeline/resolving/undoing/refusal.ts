@@ -8,7 +8,11 @@ export const RELABEL: Remedy[] = [
   { kind: "decide", actions: ["label"] },
 ];
 
-export function cannotUndo(id: string, cause: string, hint: string | Remedy[] = BY_HAND): GroundsealError {
+export function cannotUndo(
+  id: string,
+  cause: string,
+  hint: string | Remedy[] = BY_HAND,
+): GroundsealError {
   const message = `The last resolution of case ${id} cannot be undone: ${cause}. Nothing was signed.`;
   return new GroundsealError("invalid-input", message, hint);
 }

@@ -11,7 +11,6 @@ import { findEventTable, readLabels } from "../../../grading/detections.ts";
 import { withFiles, type RewrittenFile } from "../rewritten-files.ts";
 import { cannotUndo, RELABEL } from "./refusal.ts";
 
-
 export function addedLabels(statements: readonly Authentic[]): AddedLabels[] {
   return ofKind(statements, "resolution").flatMap(({ earlier }) => earlier?.labels ?? []);
 }

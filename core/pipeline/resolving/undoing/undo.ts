@@ -152,7 +152,11 @@ async function isInFiles(
 
 function requireLabelsRecorded({ resolutions, labels, last }: Step): void {
   if (labels.length > 0 || resolutions.every(({ action }) => action !== "label")) return;
-  throw cannotUndo(last.case, "its record does not say which row of a label file it added", RELABEL);
+  throw cannotUndo(
+    last.case,
+    "its record does not say which row of a label file it added",
+    RELABEL,
+  );
 }
 
 /** Nothing if the case is as it was before. */

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
+import { showPreview } from "../../cli/views/resolving.ts";
 import { addSigner } from "../../core/pipeline/signers/signers-file.ts";
 import type { Decided } from "../../schemas/console/disputes.ts";
 import { auditedQuiz } from "../audit/disputes/audited-quiz.ts";
@@ -150,4 +151,33 @@ test("a query is kept as it was shown, and only the council's edit that was read
   const { resolutions } = await shown.sign({ ...accept, query: QUERY });
   expect(resolutions).toMatchObject([{ action: "correct", value: "no" }]);
   expect(resolutions[0]?.evidence.at(-1)).toMatchObject({ query: QUERY, result });
+});
+
+test("a draw is signed only as it was shown, and a change of its cases is warned of", async () => {
+  const place = await disputed();
+  const served = await consoleIn(place);
+  const wanted = { dataset: "quiz", size: 2 };
+  const earlier = await served.call("POST /api/spot-check/preview", wanted);
+  await place.resolve([{ case: "unanimous", ...KEEP }]);
+  await expect(
+    served.call("POST /api/spot-check/draw", { ...wanted, shown: earlier }),
+  ).rejects.toMatchObject({ code: "changed" });
+
+  const shown = await served.call("POST /api/spot-check/preview", wanted);
+  const { cases } = await served.call("POST /api/spot-check/draw", { ...wanted, shown });
+  expect(cases).toEqual(["split"]);
+  const [drawn, other] = [await open(served, "split"), await open(served, "unanimous")];
+  expect(showPreview(await drawn.preview(DROP))).toContain(
+    "Case split was drawn for a spot check, and will count as found wrong",
+  );
+  expect((await drawn.preview(KEEP)).drawn).toBeUndefined();
+  expect((await other.preview(CORRECT)).drawn).toBeUndefined();
+});
+
+test("whoever gives the key again after an Also accept is told to undo that", async () => {
+  const place = await disputed();
+  await place.resolve([{ case: "split", ...CORRECT, action: "also-accept" }]);
+  await expect(place.resolve([{ case: "split", ...CORRECT, value: "yes" }])).rejects.toMatchObject({
+    hint: 'Besides its key it accepts "no". You can take back "no". Use --undo.',
+  });
 });

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import axe from "axe-core";
-import type { Browser } from "playwright-core";
+import type { Browser, BrowserContext } from "playwright-core";
 
-/** A page that notes whatever the console must never do. */
-export async function watchedPage(browser: Browser, origin: string) {
+/** A page that notes whatever the console must never do. Those of one context are its tabs. */
+export async function watchedPage(browser: Browser | BrowserContext, origin: string) {
   const page = await browser.newPage({
     viewport: { width: 1360, height: 900 },
     reducedMotion: "reduce",

@@ -8,8 +8,8 @@ const executablePath = (process.env.PATH ?? "")
   .flatMap((folder) => [join(folder, "chromium"), join(folder, "chromium-browser")])
   .find((file) => existsSync(file));
 
-/** It closes when the test ends. Where there is none, the test is skipped with a note. */
-export async function launchChromium(subject: string, skip: () => never) {
+/** It closes when the test ends, unless it is shared. Where there is none, the test is skipped. */
+export async function launchChromium(subject: string, skip: () => never, { shared = false } = {}) {
   if (!executablePath) {
     console.warn(`${subject} was not opened in a browser: chromium is not on the PATH.`);
     skip();
@@ -18,6 +18,6 @@ export async function launchChromium(subject: string, skip: () => never) {
     executablePath,
     args: ["--disable-gpu", "--disable-quic"],
   });
-  onTestFinished(() => browser.close());
+  if (!shared) onTestFinished(() => browser.close());
   return browser;
 }

@@ -161,7 +161,9 @@ export const RUN_ROUTES = {
       heldBack: z
         .object({ total: Count, verdicts: z.record(RunVerdict, Count) })
         .describe("The same figures, of the runs that fit but are not listed."),
-      stale: StaleRuns,
+      stale: StaleRuns.extend({
+        areAll: z.boolean().describe("There are some, and these cases and variant have no others."),
+      }),
       answer: z.string().optional().describe("The answer that was asked for, in words."),
     }),
   },

@@ -102,6 +102,7 @@ test("a transcript is paged and cut to size, and an unknown cost is not taken fo
     tools: 1,
     models: 2,
     tokens: 10,
+    unmetered: 1,
     spend: { usd: 0.5, unpriced: 1 },
   });
   const steps = await call("GET /api/run/steps", { dataset, id, offset: 1 });

@@ -47,8 +47,7 @@ export function NoneListed({
 }: Pick<Props, "list"> & { dataset: string }): ReactNode {
   const stale = staleNotes(list);
   const isHidden = list.heldBack.total > 0;
-  // Where other runs fit the case and variant, it is a filter that emptied the list.
-  const isStale = stale.length > 0 && Object.values(list.verdicts).every((runs) => runs === 0);
+  const isStale = list.stale.areAll;
   const title = isHidden
     ? "These runs are all held back"
     : isStale

@@ -36,6 +36,11 @@ export async function listRuns(
   const { total, page, verdicts } = findRuns(index, cases.listed, { ...filter, among });
   const heldBack = findRuns(index, cases.heldBack, { ...filter, among, limit: 0 });
   const ofVariant = stale.filter(({ name }) => !filter.variant || name === filter.variant);
+  const all = [...cases.listed, ...cases.heldBack];
+  const { task, variant } = countStaleRuns(ofVariant, all);
+  const areAll =
+    task + variant + dropped > 0 &&
+    findRuns(index, all, { variant: filter.variant, offset: 0, limit: 0 }).total === 0;
   return {
     total,
     items: page.map((run) => RunRow.parse(run)),
@@ -46,7 +51,7 @@ export async function listRuns(
     variants: report.variants.map(({ name }) => name),
     heldBackCases: survey.heldBack.size,
     heldBack: { total: heldBack.total, verdicts: heldBack.verdicts },
-    stale: { ...countStaleRuns(ofVariant, [...cases.listed, ...cases.heldBack]), dropped },
+    stale: { task, variant, dropped, areAll },
     answer,
   };
 }

@@ -16,7 +16,7 @@ const REPLIES = ["A", "Answer: A", "B", "Answer: B", "Proof.\nAnswer: B", "X", "
 
 const choice = { id: "pick", check: "choice", choices: ["A", "B"], abstain: "X", expected: "A" };
 const proof = { id: "proof", check: "contains", expected: "Proof", layer: "evidence" };
-const judged = { id: "sound", check: "judge", criterion: "It is sound.", layer: "investigation" };
+const judged = { id: "sound", check: "judge", criterion: "It is sound.", onlyWithJudge: true, layer: "investigation" };
 
 const rounds = fc.array(fc.constantFrom(...REPLIES, ...EARLY_ENDINGS), { maxLength: 3 });
 const anyCase = fc.record({
@@ -33,7 +33,10 @@ const isPassed = (run: RunRow) => (run.layerVerdict ?? run.verdict) === "passed"
 const rateOf = (runs: RunRow[]) =>
   mean([...groupBy(runs, (run) => run.case).values()].map((own) => mean(own.map(isPassed).map(Number))));
 
-test("every linked count equals the length of its list", async () => {
+test.each([
+  ["a judge that has read nothing", "judge: unread", ["skipped"]],
+  ["no judge", "", ["unsettled", "unjudged"]],
+])("every linked count equals the length of its list, with %s", async (_, judge, impossible) => {
   const place = await temporaryWorkspace();
   const { workspace, write } = place;
   // The judge is never called, so its criterion leaves runs without a verdict.
@@ -42,7 +45,7 @@ test("every linked count equals the length of its list", async () => {
   await write("judges/unread.yaml", "models: [unread]\ntemperature: 0\n");
   await write(
     "datasets/quiz/plan.yaml",
-    `goal: g\nenvironments: [north, south]\ncouncil: none\nrounds: 2\njudge: unread
+    `goal: g\nenvironments: [north, south]\ncouncil: none\nrounds: 2\n${judge}
 defectClasses: { hasty: Hasty., timid: Timid. }\nheldBack: { share: 0.25, seed: 1 }\n`,
   );
   const met = new Set<string>();
@@ -124,8 +127,8 @@ defectClasses: { hasty: Hasty., timid: Timid. }\nheldBack: { share: 0.25, seed: 
   }
 
   const datasets = fc.record({ north: environment, south: environment });
-  await fc.assert(fc.asyncProperty(datasets, holds), { numRuns: 12, seed: 3, endOnFailure: true });
+  await fc.assert(fc.asyncProperty(datasets, holds), { numRuns: 6, seed: 3, endOnFailure: true });
   const kinds = ["held back", "reason", "costly", "cell", "layer", "audit", "answer"];
   const unmet = [...kinds, ...Object.keys(VARIANT_COUNTS)].filter((kind) => !met.has(kind));
-  expect(unmet, "A kind of count that was always 0 went untested.").toEqual([]);
+  expect(unmet, "A kind of count that was always 0 went untested.").toEqual(impossible);
 });

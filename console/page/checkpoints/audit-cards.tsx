@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { describeFingerprint } from "../../../core/dataset/wording.ts";
-import { count } from "../../../core/results/charts.ts";
+import { count, runsBehind } from "../../../core/results/charts.ts";
 import { plural } from "../../../core/base/values.ts";
 import type { CertificateView, SampledCase } from "../../../schemas/console/checkpoints.ts";
 import { Card, Empty, Hash, links, PlainText, visible } from "../components/index.ts";
@@ -11,7 +11,8 @@ import { Paged } from "./paged.tsx";
 
 type Audit = NonNullable<CertificateView["audit"]>;
 
-export function AuditCards({ view: { dataset, audit } }: { view: CertificateView }): ReactNode {
+export function AuditCards({ view }: { view: CertificateView }): ReactNode {
+  const { dataset, audit } = view;
   if (!audit) {
     return (
       <Card title="Audit">
@@ -25,7 +26,7 @@ export function AuditCards({ view: { dataset, audit } }: { view: CertificateView
   ] as const;
   return (
     <>
-      <Coverage audit={audit} />
+      <Coverage view={view} audit={audit} />
       <Resolutions dataset={dataset} audit={audit} />
       {samples.map(
         ([title, cases]) =>
@@ -39,7 +40,7 @@ export function AuditCards({ view: { dataset, audit } }: { view: CertificateView
   );
 }
 
-function Coverage({ audit }: { audit: Audit }): ReactNode {
+function Coverage({ view, audit }: { view: CertificateView; audit: Audit }): ReactNode {
   const { coverage, fingerprint, independentVotes, judge, council } = audit;
   const { cases, runs, families, variants } = coverage;
   const tested = `${plural(cases, "case")}, by ${plural(runs, "run")} of ${plural(families.length, "family", "families")}`;
@@ -90,7 +91,7 @@ function Coverage({ audit }: { audit: Audit }): ReactNode {
                   {variant.hash === undefined && <small className="faint"> imported</small>}
                 </th>
                 <td>{visible(variant.family)}</td>
-                <td className="number">{count(variant.runs)}</td>
+                <td className="number"><a href={links.runs(view.dataset, { ...runsBehind.audit(view.environment, variant.name), recorded: variant.runs })}>{count(variant.runs)}</a></td>
                 <td className="number">{count(variant.rounds)}</td>
               </tr>
             ))}

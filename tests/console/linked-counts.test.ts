@@ -16,7 +16,13 @@ const REPLIES = ["A", "Answer: A", "B", "Answer: B", "Proof.\nAnswer: B", "X", "
 
 const choice = { id: "pick", check: "choice", choices: ["A", "B"], abstain: "X", expected: "A" };
 const proof = { id: "proof", check: "contains", expected: "Proof", layer: "evidence" };
-const judged = { id: "sound", check: "judge", criterion: "It is sound.", onlyWithJudge: true, layer: "investigation" };
+const judged = {
+  id: "sound",
+  check: "judge",
+  criterion: "It is sound.",
+  onlyWithJudge: true,
+  layer: "investigation",
+};
 
 const rounds = fc.array(fc.constantFrom(...REPLIES, ...EARLY_ENDINGS), { maxLength: 3 });
 const anyCase = fc.record({
@@ -31,7 +37,11 @@ const environment = fc.array(anyCase, { minLength: 2, maxLength: 5 });
 
 const isPassed = (run: RunRow) => (run.layerVerdict ?? run.verdict) === "passed";
 const rateOf = (runs: RunRow[]) =>
-  mean([...groupBy(runs, (run) => run.case).values()].map((own) => mean(own.map(isPassed).map(Number))));
+  mean(
+    [...groupBy(runs, (run) => run.case).values()].map((own) =>
+      mean(own.map(isPassed).map(Number)),
+    ),
+  );
 
 test.each([
   ["a judge that has read nothing", "judge: unread", ["skipped"]],
@@ -40,7 +50,8 @@ test.each([
   const place = await temporaryWorkspace();
   const { workspace, write } = place;
   // The judge is never called, so its criterion leaves runs without a verdict.
-  const model = "{ provider: openai-compatible, baseUrl: 'http://judge.invalid', id: m, family: f }";
+  const model =
+    "{ provider: openai-compatible, baseUrl: 'http://judge.invalid', id: m, family: f }";
   await write("groundseal.yaml", `models:\n  unread: ${model}\n`);
   await write("judges/unread.yaml", "models: [unread]\ntemperature: 0\n");
   await write(
@@ -63,13 +74,19 @@ defectClasses: { hasty: Hasty., timid: Timid. }\nheldBack: { share: 0.25, seed: 
       await write(`datasets/quiz/${home}/cases/all.jsonl`, lines.join("\n"));
     }
     if (trial === 1) await checkpointsOf(place).pass({ kind: "plan" });
-    const repliesOf = (at: number) => Object.fromEntries(all.map((one) => [one.id, one.replies[at]]));
-    await storeRuns(workspace, dataset, Object.fromEntries(VARIANTS.map((name, at) => [name, repliesOf(at)])));
+    const repliesOf = (at: number) =>
+      Object.fromEntries(all.map((one) => [one.id, one.replies[at]]));
+    await storeRuns(
+      workspace,
+      dataset,
+      Object.fromEntries(VARIANTS.map((name, at) => [name, repliesOf(at)])),
+    );
 
     const survey = await surveyDataset(workspace, dataset);
     const { report, heldBack } = survey;
     const listing = await openListing(workspace, survey);
-    const list = (filter: RunFilter) => listRuns(workspace, listing, { ...filter, offset: 0, limit: 200 });
+    const list = (filter: RunFilter) =>
+      listRuns(workspace, listing, { ...filter, offset: 0, limit: 200 });
 
     /** What is listed, and what the held-back cases give when each is asked for by its id. */
     async function opened(filter: RunFilter) {
@@ -103,7 +120,11 @@ defectClasses: { hasty: Hasty., timid: Timid. }\nheldBack: { share: 0.25, seed: 
       await opens("costly", runsBehind.costly(id, variant), failures);
     for (const row of caseRowsOf(survey)) {
       for (const [at, { passed, scored }] of row.scores.entries()) {
-        const runs = await opens("cell", runsBehind.score(row.case, report.variants[at]!.name), scored);
+        const runs = await opens(
+          "cell",
+          runsBehind.score(row.case, report.variants[at]!.name),
+          scored,
+        );
         expect(runs.filter(isPassed)).toHaveLength(passed);
       }
     }
@@ -116,7 +137,8 @@ defectClasses: { hasty: Hasty., timid: Timid. }\nheldBack: { share: 0.25, seed: 
       }
     }
     const audit = await listDisputes(workspace, dataset, { all: true });
-    for (const { name, runs } of audit.environments) await opens("audit", runsBehind.audit(name), runs);
+    for (const { name, runs } of audit.environments)
+      await opens("audit", runsBehind.audit(name), runs);
     for (const { case: id, answers } of audit.disputes) {
       for (const group of answers) {
         await opens("answer", runsBehind.answer(id, group), group.runs);

@@ -35,7 +35,9 @@ test("results need an approved plan, and are pinned only while the files equal t
   expect(await results()).toMatchObject({
     provisional: true,
     pin: null,
-    cautions: expect.arrayContaining([expect.stringContaining("differ from pinned version 1 (north/evidence/stray.txt was added)")]),
+    cautions: expect.arrayContaining([
+      expect.stringContaining("differ from pinned version 1 (north/evidence/stray.txt was added)"),
+    ]),
   });
   await rm(stray);
   expect(await results()).toMatchObject({ provisional: false });

@@ -91,7 +91,16 @@ function Coverage({ view, audit }: { view: CertificateView; audit: Audit }): Rea
                   {variant.hash === undefined && <small className="faint"> imported</small>}
                 </th>
                 <td>{visible(variant.family)}</td>
-                <td className="number"><a href={links.runs(view.dataset, { ...runsBehind.audit(view.environment, variant.name), recorded: variant.runs })}>{count(variant.runs)}</a></td>
+                <td className="number">
+                  <a
+                    href={links.runs(view.dataset, {
+                      ...runsBehind.audit(view.environment, variant.name),
+                      recorded: variant.runs,
+                    })}
+                  >
+                    {count(variant.runs)}
+                  </a>
+                </td>
                 <td className="number">{count(variant.rounds)}</td>
               </tr>
             ))}

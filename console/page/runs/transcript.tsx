@@ -84,6 +84,8 @@ export function Transcript({
 }
 
 function TurnItem({ number, turn }: { number: number; turn: Turn }): ReactNode {
+  // A long system prompt would push the conversation out of view.
+  const isSetup = turn.kind === "message" && turn.role !== "user";
   return (
     <li className={`turn-${turn.kind}`}>
       <span className="step-number">{number}</span>
@@ -97,7 +99,7 @@ function TurnItem({ number, turn }: { number: number; turn: Turn }): ReactNode {
         {turn.kind === "tool" ? (
           <ToolExchange step={turn} />
         ) : (
-          turn.text && <ExcerptText excerpt={turn.text} limit={1500} />
+          turn.text && <ExcerptText excerpt={turn.text} limit={isSetup ? 300 : 1500} />
         )}
         {turn.kind !== "message" && turn.error && (
           <Notice tone="warn">

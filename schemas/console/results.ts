@@ -16,6 +16,7 @@ export const ResultsOverview = Report.pick({
   hash: true,
   provisional: true,
   pin: true,
+  departure: true,
   judge: true,
   wrongTruths: true,
   cases: true,

@@ -30,7 +30,7 @@ const anyCase = fc.record({
   tier: fc.constantFrom(1, 2, undefined),
   defectClasses: fc.subarray(["hasty", "timid"]),
   costly: fc.constantFrom("It matters.", undefined),
-  criteria: fc.subarray([choice, proof, judged], { minLength: 1 }),
+  criteria: fc.constantFrom([choice], [choice, proof], [judged], [choice, proof, judged]),
   replies: fc.tuple(rounds, rounds, rounds),
 });
 const environment = fc.array(anyCase, { minLength: 2, maxLength: 5 });

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { openDataset } from "../../core/grading/loading/load.ts";
 import { caseNamed } from "../../core/dataset/loading/dataset.ts";
 import { importRuns } from "../../core/results/importing/import-runs.ts";
+import { exportTraces } from "../../core/results/traces.ts";
 import { sha256 } from "../../core/base/system/hash.ts";
 import type { RunOutcome } from "../../schemas/run.ts";
 import type { Step } from "../../schemas/transcript.ts";
@@ -142,4 +143,45 @@ test("a label joins the judge's examples, shows on its own run, and can be corre
   expect(await givenTo(first)).toBeUndefined();
   const example = JSON.parse(await readFile(join(place.root, corrected.file), "utf8"));
   expect(example).toMatchObject({ output: "good", label: "pass" });
+});
+
+test("an imported conversation keeps every turn, in the console and in an export", async () => {
+  const place = await temporaryWorkspace();
+  await importQuiz(place);
+  const lookUp = { id: "1", function: { name: "look_up", arguments: "{}" } };
+  const messages = [
+    { role: "user", content: "First northern question" },
+    { role: "assistant", content: "How far north?" },
+    { role: "user", content: "Past Oslo." },
+    { role: "assistant", tool_calls: [lookUp] },
+    { role: "tool", tool_call_id: "1", content: "cold" },
+    { role: "assistant", content: "yes" },
+    { role: "user", content: "Thanks." },
+  ];
+  const lines = [1, 2].map((round) =>
+    JSON.stringify({ case: "n1", model: "chat", round, messages }),
+  );
+  const file = await place.write("../chat.jsonl", lines.join("\n"));
+  await importRuns(place.workspace, { file, dataset });
+  await checkpointsOf(place).pass({ kind: "plan" });
+  const { call } = await consoleIn(place);
+
+  const runs = (await call("GET /api/runs", { dataset, variant: "chat" })).items;
+  expect(runs).toHaveLength(2);
+  for (const { id } of runs) {
+    const { items } = await call("GET /api/run/turns", { dataset, id });
+    expect(items.map((turn) => (turn.kind === "tool" ? turn.tool : turn.text?.text))).toEqual([
+      ...["First northern question", "How far north?", "Past Oslo."],
+      ...[undefined, "look_up", "yes", "Thanks."],
+    ]);
+    expect(items.flatMap(({ at, seconds }) => at ?? seconds ?? [])).toEqual([]);
+  }
+
+  const said: string[][] = [];
+  for await (const line of (await exportTraces(place.workspace, dataset, "atif")).text) {
+    const steps: any[] = JSON.parse(line).steps;
+    said.push(steps.filter(({ source }) => source === "user").map(({ message }) => message));
+  }
+  expect(said).toHaveLength(10);
+  expect(said.at(-1)).toEqual(["First northern question", "Past Oslo.", "Thanks."]);
 });

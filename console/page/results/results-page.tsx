@@ -54,14 +54,14 @@ export function ResultsPage({ dataset }: { dataset: string }): ReactNode {
 }
 
 function Standing({
-  results: { provisional, pin, hash },
+  results: { provisional, pin, hash, departure },
 }: {
   results: ResultsOverview;
 }): ReactNode {
   return (
     <>
       {provisional || !pin ? (
-        <ProvisionalBadge />
+        <ProvisionalBadge departure={departure} />
       ) : (
         <Badge tone="good" icon="seal">
           Pinned version {pin.version}

@@ -15,6 +15,7 @@ export function overviewOf({ report, cases }: Scored): ResultsOverview {
   return {
     hash,
     provisional,
+    departure: report.departure,
     pin,
     judge: report.judge,
     wrongTruths: report.wrongTruths,

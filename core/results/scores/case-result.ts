@@ -4,9 +4,10 @@ import type { Hash } from "../../../schemas/primitives.ts";
 import type { CaseList, CostlyFailure } from "../../../schemas/report.ts";
 import type { PlacedCase } from "../../dataset/cases.ts";
 import type { GradedCase, GradedRun } from "../../grading/grades.ts";
-import { isScored, verdictOf } from "../../grading/checks.ts";
+import { isScored } from "../../grading/checks.ts";
 import { groupBy, mean, unique } from "../../base/values.ts";
 import type { CaseScore } from "./rates.ts";
+import { verdictIn } from "./run-kinds.ts";
 import type { Case } from "../../../schemas/case.ts";
 import type { Variant } from "../../../schemas/run.ts";
 
@@ -97,11 +98,8 @@ function outcomeOf(placed: PlacedCase, runs: readonly GradedRun[]): CaseOutcome 
   const layers = layersOf(placed);
   if (layers.every((layer) => layer === "answer")) return { unit, passed, scored, costlyFailures };
 
-  const { criteria } = placed.content.truth;
   const scoreIn = (layer: Layer): CaseScore =>
-    countVerdicts(
-      runs.map(({ grades }) => verdictOf(grades.filter((_, at) => criteria[at]?.layer === layer))),
-    );
+    countVerdicts(runs.map((run) => verdictIn(layer, placed, run)));
   const byLayer = Object.fromEntries(layers.map((layer) => [layer, { unit, ...scoreIn(layer) }]));
   return { unit, passed, scored, costlyFailures, byLayer };
 }

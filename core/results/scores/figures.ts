@@ -24,7 +24,8 @@ export function spent({ usd, unpriced }: Spend): string {
 }
 
 export function duration(seconds: number | null): string {
-  return seconds === null ? "unknown" : `${seconds.toFixed(2)} s`;
+  if (seconds === null) return "unknown";
+  return seconds > 0 && seconds < 0.01 ? "under 0.01 s" : `${seconds.toFixed(2)} s`;
 }
 
 /** A shared rank is marked with `=`. */
@@ -56,6 +57,8 @@ export function unjudgedCaution({
 }
 
 export interface UnfinishedGroup {
+  /** The field of a variant's result that counts them. */
+  field: "refused" | "brokeDown";
   title: string;
   note: string;
   rows: (Pick<VariantResult, "name" | "hash" | "runs"> & { ended: number; reasons: Reason[] })[];
@@ -65,6 +68,7 @@ export interface UnfinishedGroup {
 export function unfinishedGroups(variants: readonly VariantResult[]): UnfinishedGroup[] {
   return [
     {
+      field: "refused" as const,
       title: "Refusals",
       note: "The provider declined these runs. They count against the variant, but are not wrong answers.",
       rows: variants.flatMap(({ name, hash, runs, refused: ended, refusals: reasons = [] }) =>
@@ -72,6 +76,7 @@ export function unfinishedGroups(variants: readonly VariantResult[]): Unfinished
       ),
     },
     {
+      field: "brokeDown" as const,
       title: "Breakdowns",
       note: "These runs ended with no answer to grade, and count against the variant. Check that no setting or limit is the cause.",
       rows: variants.flatMap(({ name, hash, runs, brokeDown: ended, breakdowns: reasons = [] }) =>

@@ -4,6 +4,7 @@ import { allCases } from "../../../dataset/cases.ts";
 import { jsonLine, shortHash } from "../../../base/data.ts";
 import { requireHeldBack } from "../../scores/held-back.ts";
 import type { Workspace } from "../../../base/workspace.ts";
+import { withLoggedTraces } from "../logged-trace.ts";
 import { traceOfRun } from "../trace-of-run.ts";
 import { toAtif } from "./atif.ts";
 import { toOtlp } from "./otlp.ts";
@@ -49,11 +50,11 @@ export async function exportTraces(
   const tasks = new Map(shown.map(({ caseId, content }) => [caseId, content.task.input]));
 
   async function* lines(): AsyncGenerator<string> {
-    for (const { serial, ...run } of runs) {
-      const output = (await store.outputs([serial])).get(serial) ?? "";
-      const account = (await store.transcripts([serial])).get(serial);
+    for await (const { run, account, logged } of withLoggedTraces(store, runs)) {
+      const output = (await store.outputs([run.serial])).get(run.serial) ?? "";
       const named = { ...run, output, variant: variants.get(run.variantHash) };
-      yield exportTrace(traceOfRun(named, account, tasks.get(run.caseId)), format);
+      const trace = traceOfRun(named, account, tasks.get(run.caseId));
+      yield exportTrace({ ...trace, spans: logged?.spans ?? trace.spans }, format);
     }
   }
   return { dataset: dataset.name, runs: runs.length, heldBackCases: hidden.size, text: lines() };

@@ -24,13 +24,27 @@ export function spent({ usd, unpriced }: Spend): string {
 }
 
 export function duration(seconds: number | null): string {
-  return seconds === null ? "unknown" : `${seconds.toFixed(2)} s`;
+  if (seconds === null) return "unknown";
+  return seconds > 0 && seconds < 0.01 ? "under 0.01 s" : `${seconds.toFixed(2)} s`;
 }
 
 /** A shared rank is marked with `=`. */
 export function placeOf(variant: VariantResult, all: readonly VariantResult[]): string {
   const isTied = all.some((other) => other !== variant && other.rank === variant.rank);
   return variant.rank === null ? "–" : `${variant.rank}${isTied ? "=" : ""}`;
+}
+
+/** How to read the leaderboard's charts and ranks. */
+export function leaderboardNote(variants: readonly VariantResult[]): string {
+  const among = variants.some(({ complete }) => !complete)
+    ? " Ranks and leads are among the complete variants only."
+    : "";
+  return `The dot is the pass rate, and the bar shows how far it could be off. Variants that the data cannot separate share a rank (=).${among}`;
+}
+
+/** The heading of a column of figures that come from part of the variant's runs says so. */
+export function columnName({ name, complete }: Pick<VariantResult, "name" | "complete">): string {
+  return complete ? name : `(incomplete) ${name}`;
 }
 
 /** Names a variant that is incomplete through its judge's fault. */
@@ -43,6 +57,8 @@ export function unjudgedCaution({
 }
 
 export interface UnfinishedGroup {
+  /** The field of a variant's result that counts them. */
+  field: "refused" | "brokeDown";
   title: string;
   note: string;
   rows: (Pick<VariantResult, "name" | "hash" | "runs"> & { ended: number; reasons: Reason[] })[];
@@ -52,6 +68,7 @@ export interface UnfinishedGroup {
 export function unfinishedGroups(variants: readonly VariantResult[]): UnfinishedGroup[] {
   return [
     {
+      field: "refused" as const,
       title: "Refusals",
       note: "The provider declined these runs. They count against the variant, but are not wrong answers.",
       rows: variants.flatMap(({ name, hash, runs, refused: ended, refusals: reasons = [] }) =>
@@ -59,6 +76,7 @@ export function unfinishedGroups(variants: readonly VariantResult[]): Unfinished
       ),
     },
     {
+      field: "brokeDown" as const,
       title: "Breakdowns",
       note: "These runs ended with no answer to grade, and count against the variant. Check that no setting or limit is the cause.",
       rows: variants.flatMap(({ name, hash, runs, brokeDown: ended, breakdowns: reasons = [] }) =>

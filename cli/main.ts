@@ -1,6 +1,7 @@
 import { CommanderError } from "commander";
 import { GroundsealError, toFailure } from "../core/base/errors.ts";
 import { EXIT_STATUS } from "../schemas/error-codes.ts";
+import { keepHeapTight } from "./heap.ts";
 import { firstFew } from "./layout.ts";
 import { runProgram } from "./program.ts";
 import { harmless } from "./terminal.ts";
@@ -12,6 +13,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });
 
+keepHeapTight();
 runProgram(process.argv.slice(2)).catch((error: unknown) => {
   if (!(error instanceof CommanderError)) report(error);
   else if (error.exitCode !== 0) report(usageError(error));

@@ -15,3 +15,4 @@ export { makeIgnoredFolder, readOrMakeSecretKey, readSecretKey } from "./system/
 export { openSqlite, type SqliteFile } from "./system/sqlite.ts";
 export { readBounded } from "./system/streams.ts";
 export { userCacheFolder } from "./system/user-folders.ts";
+export { atOnce, giveTurn, inTurns, mapInTurns, type Steps } from "./system/turns.ts";

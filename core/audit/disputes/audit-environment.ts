@@ -18,6 +18,7 @@ import {
   type Authentic,
   type RecordedAudit,
 } from "../../base/records.ts";
+import { inTurns } from "../../base/system.ts";
 import { checkSanity } from "../sanity/check-sanity.ts";
 import { fillingCache, readingOnce, type Workspace } from "../../base/workspace.ts";
 import { mapCases } from "../memos/case-memo.ts";
@@ -25,7 +26,7 @@ import { carryOver } from "./carry-over.ts";
 import { factsOf } from "./case-facts.ts";
 import { asksForValue } from "./commitments.ts";
 import { falseTruths, falseTruthsIn, speaksOfEvidence } from "./false-truth.ts";
-import { reviewPopulation, type CarriedBallots } from "./findings.ts";
+import { reviewingPopulation, type CarriedBallots } from "./findings.ts";
 import { repeatedOptions } from "./key-defects.ts";
 import { holdsRuns, runsDigest } from "./runs-digest.ts";
 import { sampleUndisputed } from "./sample.ts";
@@ -189,13 +190,13 @@ export async function beginAudit(
         ? falseTruthsIn(recorded)
         : await falseTruths(workspace, dataset, environment);
     const facts = await mapCases({ workspace, dataset, environment }, "cases", factsOf);
-    const { panel, votes, findings } = reviewPopulation(
+    const { panel, votes, findings } = await inTurns(reviewingPopulation(
       environment.cases,
       collected,
       dataset.plan,
       untrue,
       facts,
-    );
+    ));
     return withRulings(workspace, dataset, environment, {
       format: 1,
       // An earlier audit's answers stay grouped as its method grouped them.

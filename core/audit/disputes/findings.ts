@@ -4,6 +4,7 @@ import type { PlacedCase } from "../../dataset/cases.ts";
 import { factsOf, type CaseFacts } from "./case-facts.ts";
 import { easyPass, sharedFailures, strongVariants } from "./strong-variants.ts";
 import { conflictingKeys } from "./key-defects.ts";
+import type { Steps } from "../../base/system.ts";
 import { doubtsOf } from "../../base/records.ts";
 import { panelOf, votesOf } from "./ranking/rank.ts";
 import { recurringMistakes } from "./recurring-mistakes.ts";
@@ -17,13 +18,13 @@ export interface CarriedBallots {
 }
 
 /** At most one finding for each case, the most suspect first. Ties stay in file order. */
-export function reviewPopulation(
+export function* reviewingPopulation(
   cases: readonly PlacedCase[],
   collected: Pick<CollectedRuns, "answersByCase" | "coverage" | "panel"> & CarriedBallots,
   plan: Pick<Plan, "defectClasses" | "gates">,
   falseTruths: ReadonlyMap<string, Suspicion> = new Map(),
   facts: readonly CaseFacts[] = cases.map(factsOf),
-): { panel: Panel; votes: Votes; findings: Finding[] } {
+): Steps<{ panel: Panel; votes: Votes; findings: Finding[] }> {
   const { answersByCase, coverage } = collected;
   const answered = cases.map(({ caseId, content }) => ({
     caseId,
@@ -33,16 +34,21 @@ export function reviewPopulation(
     ballots: collected.ballotsByCase?.get(caseId),
   }));
   const patterns = votesOf(answered, (collected.panel ?? coverage).variants);
+  yield;
   const panel = collected.panel ?? panelOf(answered, patterns, coverage);
+  yield;
   const doubts = doubtsOf(patterns, panel);
   const ranked = answered.map(({ caseId, content, answers }, at): RankedCase => {
     const { score = 0, baseRate = 0, type = null } = doubts[at] ?? {};
     return { caseId, content, answers, score, baseRate, type };
   });
 
+  yield;
   const strong = strongVariants(panel, coverage);
   const conflicts = conflictingKeys(cases);
+  yield;
   const failures = sharedFailures(ranked, strong, plan.gates);
+  yield;
   const rejectedAnswer = rejectedAnswers(plan.gates, cases.length);
   const suspicions = ranked.map((one, at) =>
     [
@@ -54,6 +60,7 @@ export function reviewPopulation(
       easyPass(one, strong, plan.gates),
     ].filter((suspicion) => suspicion !== undefined),
   );
+  yield;
   const disputed = new Set(
     ranked
       .filter((_, at) => suspicions[at]?.some(({ raised }) => raised))
@@ -61,6 +68,7 @@ export function reviewPopulation(
   );
   const mistakes = recurringMistakes(ranked, plan, (caseId) => disputed.has(caseId));
 
+  yield;
   const findings: Finding[] = [];
   const votes: Votes = { cases: cases.map(({ caseId }) => caseId), ...patterns, fixed: [] };
   ranked.forEach((one, at) => {

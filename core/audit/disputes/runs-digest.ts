@@ -2,6 +2,7 @@ import type { Hash } from "../../../schemas/primitives.ts";
 import type { Variant } from "../../../schemas/run.ts";
 import type { Dataset, Environment, PlacedCase } from "../../dataset/cases.ts";
 import type { RunSummary, Store } from "../../base/store.ts";
+import { giveTurn } from "../../base/system.ts";
 import { inBatches } from "../../base/values.ts";
 import { listKey } from "../../base/data.ts";
 import { countedStore } from "../../running/runs.ts";
@@ -78,6 +79,7 @@ export async function readDigest(
     runs += batch.length;
     if (runs > mostRuns) return undefined;
     for (const run of batch) digester.add(asAuditedRun(run, variants));
+    await giveTurn();
   }
   return digester.digest();
 }

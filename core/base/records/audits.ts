@@ -1,7 +1,9 @@
+import { createHash } from "node:crypto";
 import type { Audit, AuditChanges, Finding } from "../../../schemas/audit.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { unique } from "../system/collections.ts";
-import { sha256 } from "../system/hash.ts";
+import { giveTurn } from "../system/turns.ts";
+import { readOnce } from "../workspace/read-once.ts";
 import { writeWorkspaceFile, type Workspace } from "../workspace/workspace.ts";
 import { nextName, openAuditFolder, type AuditFolder, type Link } from "./audits/chain.ts";
 import { changesBetween } from "./audits/changes.ts";
@@ -13,6 +15,7 @@ import {
   type RecordedAudit,
   type WrittenAudit,
 } from "./audits/read.ts";
+import { formatWhole } from "./audits/whole.ts";
 import { SEAL_PREFIX, unseal, valuesBesideEvidence } from "./sealed-values.ts";
 
 /** Changes up to this size are always recorded as such. */
@@ -29,7 +32,7 @@ export async function newestAudit(
   environment: string,
   state?: State,
 ): Promise<RecordedAudit | undefined> {
-  const newest = newestIn(await openAuditFolder(workspace, dataset, environment), state);
+  const newest = newestIn(await readAuditFolder(workspace, dataset, environment), state);
   return newest?.hasSeals ? unsealed(workspace, dataset, newest.audit) : newest?.audit;
 }
 
@@ -60,7 +63,7 @@ export async function findingsAsTheyStood(
   wanted: readonly EarlierCases[],
 ): Promise<Finding[]> {
   if (wanted.length === 0) return [];
-  const folder = await openAuditFolder(workspace, dataset, environment);
+  const folder = await readAuditFolder(workspace, dataset, environment);
   return unsealed(workspace, dataset, earlierFindings(folder, terms, wanted));
 }
 
@@ -71,7 +74,7 @@ export async function hasAudit(
   environment: string,
   id: Hash,
 ): Promise<boolean> {
-  const folder = await openAuditFolder(workspace, dataset, environment);
+  const folder = await readAuditFolder(workspace, dataset, environment);
   const link = folder.find(id);
   return link !== undefined && !folder.chainTo(link).lost;
 }
@@ -83,51 +86,58 @@ export async function auditPaths(
   environment: string,
   ids: readonly Hash[],
 ): Promise<string[]> {
-  const folder = await openAuditFolder(workspace, dataset, environment);
+  const folder = await readAuditFolder(workspace, dataset, environment);
   const newest = ids.flatMap((id) => folder.find(id) ?? []);
   return unique(newest.flatMap((link) => intactChain(folder, link)).map(({ path }) => path));
+}
+
+function readAuditFolder(workspace: Workspace, dataset: string, environment: string): Promise<AuditFolder> {
+  return readOnce(workspace, ["audits", dataset, environment], () =>
+    openAuditFolder(workspace, dataset, environment),
+  );
 }
 
 /** Records what changed since the newest audit, or the whole audit if most of it did. */
 export async function writeAudit(workspace: Workspace, audit: Audit): Promise<RecordedAudit> {
   const folder = await openAuditFolder(workspace, audit.dataset, audit.environment);
   const changes = asChanges(folder, audit);
-  const text = changes ?? formatAudit(audit);
-  const id = sha256(text);
-  const path = `${folder.path}/${nextName(folder, audit.environmentHash, id)}`;
-  await writeWorkspaceFile(workspace, path, text);
-  const recorded = { ...audit, id };
-  const hasSeals = text.includes(SEAL_PREFIX) || (!!changes && !!newestIn(folder)?.hasSeals);
+  const hasher = createHash("sha256");
+  const parts: Buffer[] = [];
+  let hasSeals = changes?.buildsOnSeals ?? false;
+  for (const text of changes ? [changes.text] : formatWhole(audit)) {
+    const bytes = Buffer.from(text);
+    hasher.update(bytes);
+    parts.push(bytes);
+    hasSeals ||= text.includes(SEAL_PREFIX);
+    await giveTurn();
+  }
+  const recorded = { ...audit, id: hasher.digest("hex") };
+  const name = nextName(folder, audit.environmentHash, recorded.id);
+  await writeWorkspaceFile(workspace, `${folder.path}/${name}`, parts);
   keepWritten(folder, { audit: recorded, hasSeals }, !changes);
   return recorded;
 }
 
-function asChanges(folder: AuditFolder, audit: Audit): string | undefined {
+function asChanges(folder: AuditFolder, audit: Audit): { text: string; buildsOnSeals: boolean } | undefined {
   const base = newestIn(folder);
   const changes = base && changesBetween(base.link.id, base.audit, audit);
   if (!changes) return undefined;
   const [whole = base.link] = intactChain(folder, base.link);
-  const text = formatChanges(changes);
-  return text.length <= Math.max(SMALL_CHANGE, whole.bytes.length / 2) ? text : undefined;
+  const text = formatChanges(changes, Math.max(SMALL_CHANGE, whole.size / 2));
+  return text === undefined ? undefined : { text, buildsOnSeals: base.hasSeals };
 }
 
-function formatAudit({ tasks = [], votes, findings, ...summary }: Audit): string {
-  return format(summary, { tasks, ...(votes && { votes }) }, { findings });
-}
-
-function formatChanges({ edits, removed, superseded, findings, ...head }: AuditChanges): string {
-  return format(head, { removed }, { edits, superseded, findings });
-}
-
-/** One item of each list on a line: small, and easy to search and to compare. */
-function format(head: object, oneLiners: object, lists: Record<string, object[]>): string {
-  const members = [
-    JSON.stringify(head, null, 2).slice(0, -2),
-    ...Object.entries(oneLiners).map(([name, value]) => `  "${name}": ${JSON.stringify(value)}`),
-    ...Object.entries(lists).map(
-      ([name, items]) =>
-        `  "${name}": [${items.map((item) => `\n    ${JSON.stringify(item)}`).join(",")}\n  ]`,
-    ),
-  ];
-  return `${members.join(",\n")}\n}\n`;
+/** One item of each list on a line. Nothing if it would be longer than `most`. */
+function formatChanges(changes: AuditChanges, most: number): string | undefined {
+  const { edits, superseded, findings, ...head } = changes;
+  let text = JSON.stringify(head, null, 2).slice(0, -2);
+  for (const [name, items] of Object.entries({ edits, superseded, findings })) {
+    text += `,\n  "${name}": [`;
+    for (const [at, item] of items.entries()) {
+      text += `${at === 0 ? "" : ","}\n    ${JSON.stringify(item)}`;
+      if (text.length > most) return undefined;
+    }
+    text += "\n  ]";
+  }
+  return `${text}\n}\n`;
 }

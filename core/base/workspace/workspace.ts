@@ -127,7 +127,7 @@ export async function readWorkspaceText(workspace: Workspace, path: string): Pro
 export async function writeWorkspaceFile(
   workspace: Workspace,
   path: string,
-  content: string | Uint8Array,
+  content: string | Uint8Array | Iterable<Uint8Array>,
 ): Promise<void> {
   await writeAtomically(join(workspace.root, path), content, scratchFolder(workspace));
   workspace.readings?.clear();

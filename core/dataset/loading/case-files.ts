@@ -11,6 +11,7 @@ import {
   validateYaml,
   type Parsed,
 } from "../../base/workspace.ts";
+import { atOnce, type Steps } from "../../base/system.ts";
 import { SEAL_PREFIX } from "../../base/records.ts";
 
 const MAX_CASE_FILE_BYTES = 480 * 1024 * 1024;
@@ -39,6 +40,10 @@ export function caseFileFormat(path: string): "yaml" | "jsonl" | undefined {
  * that it begins and ends with as an `earlier` form of it did are not parsed again.
  */
 export function parseCaseFile(path: string, bytes: Buffer, earlier?: CaseFile): CaseFile {
+  return atOnce(parsingCaseFile(path, bytes, earlier));
+}
+
+export function* parsingCaseFile(path: string, bytes: Buffer, earlier?: CaseFile): Steps<CaseFile> {
   const refuse = (message: string): CaseFile => ({ cases: [], problems: [{ path, message }] });
   const format = caseFileFormat(path);
   if (!format)
@@ -62,9 +67,10 @@ export function parseCaseFile(path: string, bytes: Buffer, earlier?: CaseFile): 
   const { cases: known = [], lines: before = [] } = earlier?.problems.length === 0 ? earlier : {};
   const { head, tail } = commonEnds(before, lines);
   file.cases = known.filter(({ line }) => line <= head);
-  lines
-    .slice(head, lines.length - tail)
-    .forEach((json, index) => add(parseLine(path, json, head + index + 1)));
+  for (let at = head; at < lines.length - tail; at++) {
+    add(parseLine(path, lines[at] ?? "", at + 1));
+    yield;
+  }
   const shift = lines.length - before.length;
   for (const { line, content } of known)
     if (line > before.length - tail) file.cases.push({ line: line + shift, content });

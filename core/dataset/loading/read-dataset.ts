@@ -11,7 +11,7 @@ import { filesUnder } from "../integrity/manifest.ts";
 import { readPlan } from "../integrity/plan.ts";
 import type { Snapshot } from "../integrity/snapshot.ts";
 import { contentKey, sha256 } from "../../base/data.ts";
-import { compareBytewise } from "../../base/system.ts";
+import { compareBytewise, inTurns, mapInTurns } from "../../base/system.ts";
 import {
   datasetPath,
   ENVIRONMENT_FILE,
@@ -20,7 +20,7 @@ import {
   planPath,
   type Parsed,
 } from "../../base/workspace.ts";
-import { parseCaseFile } from "./case-files.ts";
+import { parsingCaseFile } from "./case-files.ts";
 import { isRemote, taskHasher } from "./conditions.ts";
 import {
   lacksEvidence,
@@ -88,11 +88,11 @@ async function loadEnvironment(
     const file =
       known && known.hash === hash
         ? known.file
-        : parseCaseFile(
+        : await inTurns(parsingCaseFile(
             datasetPath(snapshot.dataset, path),
             await snapshot.read(path),
             known?.file,
-          );
+          ));
     reading?.files.set(path, { hash, file });
     for (const problem of file.problems) problems.push(problem);
     for (const { line, content } of file.cases) {
@@ -132,7 +132,7 @@ async function loadEnvironment(
   };
   const hashOf = taskHasher(snapshot, setting, plan.limits);
   // Fields are spelled out: on Node 20, spreading them takes longer than the hash.
-  const cases = found.map(({ content, path, line, isWithheld }): PlacedCase => {
+  const cases = await mapInTurns(found, ({ content, path, line, isWithheld }): PlacedCase => {
     const known = earlier?.placed.get(content);
     if (known?.line === line && known.isWithheld === isWithheld) return known;
     const taskHash = known?.taskHash ?? hashOf(asWritten(content).task);

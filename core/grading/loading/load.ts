@@ -27,15 +27,31 @@ export async function loadDataset<Bytes extends Snapshot>(
   snapshot: Bytes,
   workspace?: Workspace,
 ): Promise<Dataset<Bytes>> {
-  if (!workspace?.memory) return load(snapshot);
   const { dataset: name, hash, outside } = snapshot;
+  // No hash says which sealed values and external files are here.
+  const isNamedByHash = outside.held.length + outside.absent.size === 0;
+  if (!workspace?.memory) return isNamedByHash ? loadShared(snapshot) : load(snapshot);
   const earlier = await recall<Earlier>(workspace, ["reading", name], "", () =>
     Promise.resolve({ reading: new Map(), environments: [] }),
   );
-  // No hash says which sealed values and external files are here.
-  if (outside.held.length + outside.absent.size > 0) return load(snapshot, earlier);
+  if (!isNamedByHash) return load(snapshot, earlier);
   const dataset = await recall(workspace, ["dataset", name], hash, () => load(snapshot, earlier));
   return { ...dataset, snapshot };
+}
+
+/** The dataset that was loaded last, for as long as anything else holds its environments. */
+let last: { key: string; plan: Dataset["plan"]; environments: WeakRef<Environment[]> } | undefined;
+
+/** A command, its worker and the check of its signature each hash the files, but share one parse. */
+async function loadShared<Bytes extends Snapshot>(snapshot: Bytes): Promise<Dataset<Bytes>> {
+  const { dataset: name, hash } = snapshot;
+  const key = `${name} ${hash}`;
+  const environments = last?.key === key ? last.environments.deref() : undefined;
+  if (last && environments) return { name, snapshot, plan: last.plan, environments };
+  const dataset = await load(snapshot);
+  const isWhole = dataset.environments.every(({ problems }) => problems.length === 0);
+  if (isWhole) last = { key, plan: dataset.plan, environments: new WeakRef(dataset.environments) };
+  return dataset;
 }
 
 interface Earlier {

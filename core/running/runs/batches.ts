@@ -6,6 +6,7 @@ import type { Agent } from "../agents/agent.ts";
 import { namedOrAllEnvironments, type Dataset, type Environment } from "../../dataset/cases.ts";
 import { requireProvidersAllowed } from "../../environments/evidence.ts";
 import { getJson, putJson, type Store, type TaskRef } from "../../base/store.ts";
+import { giveTurn } from "../../base/system.ts";
 import { inBatches, mapConcurrently } from "../../base/values.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { loadOrdered, recordVariants } from "./variants.ts";
@@ -93,6 +94,7 @@ export async function emptySlots(
   const states = variants.map(({ hash }) => hash);
   const empty: Slot[] = [];
   for (const group of inBatches(cases, CASES_AT_ONCE)) {
+    await giveTurn();
     const runs = await store.runsOf(dataset, group, states);
     const filled = new Set(runs.filter(({ counted }) => counted).map(keyOf));
     for (const slot of slotsOf(group, variants, rounds)) {

@@ -1,6 +1,7 @@
 import { groupAnswers } from "../../../core/audit/disputes/answer-groups.ts";
 import { coverageOf } from "../../../core/audit/disputes/coverage.ts";
-import { reviewPopulation } from "../../../core/audit/disputes/findings.ts";
+import { reviewingPopulation } from "../../../core/audit/disputes/findings.ts";
+import { atOnce } from "../../../core/base/system.ts";
 import { Case } from "../../../schemas/case.ts";
 import type { Grade } from "../../../schemas/grade.ts";
 import { Gates } from "../../../schemas/plan.ts";
@@ -34,5 +35,5 @@ export function review(sketches: Sketch[], defectClasses: Record<string, string>
   );
   const coverage = coverageOf(cases.map(({ runs }) => runs));
   const plan = { defectClasses, gates: Gates.parse({}) };
-  return reviewPopulation(cases as never, { answersByCase, coverage }, plan);
+  return atOnce(reviewingPopulation(cases as never, { answersByCase, coverage }, plan));
 }

@@ -1,7 +1,9 @@
 // An environment's audit records: whole ones, and changes that each name the record before them.
-import { readFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { join } from "node:path";
 import type { Hash } from "../../../../schemas/primitives.ts";
+import { GroundsealError } from "../../errors.ts";
 import { groupBy } from "../../system/collections.ts";
 import { listFolder } from "../../system/files.ts";
 import { sha256, shortHash } from "../../system/hash.ts";
@@ -12,6 +14,9 @@ const NAME = /^(\d+)-([0-9a-f]{12})-([0-9a-f]{12})\.json$/;
 /** How a record of changes begins, so that a chain is checked without parsing it. */
 const BASE = /^\{\s*"format": ?2,\s*"base": ?"([0-9a-f]{64})"/;
 const BASE_WITHIN_BYTES = 128;
+const CHUNK_BYTES = 256 * 1024;
+
+const chunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
 
 export interface AuditFile {
   path: string;
@@ -25,7 +30,9 @@ export interface AuditFile {
 export interface Link {
   path: string;
   id: Hash;
-  bytes: Buffer;
+  size: number;
+  /** A large file is not held, but read and hashed again. */
+  readBytes: () => Buffer;
   /** Absent from a whole record. */
   base: Hash | undefined;
 }
@@ -67,11 +74,8 @@ export async function openAuditFolder(
 
   function read(file: AuditFile): Link | undefined {
     if (links.has(file)) return links.get(file);
-    // Each link names the next, and waiting for thousands in turn takes ten times as long.
-    const bytes = readFileSync(join(root, file.path));
-    const id = sha256(bytes);
-    const base = BASE.exec(bytes.toString("utf8", 0, BASE_WITHIN_BYTES))?.[1];
-    links.set(file, id.startsWith(file.id) ? { path: file.path, id, bytes, base } : undefined);
+    const link = readLink(root, file.path);
+    links.set(file, link.id.startsWith(file.id) ? link : undefined);
     return links.get(file);
   }
 
@@ -89,6 +93,32 @@ export async function openAuditFolder(
   }
 
   return { path: folder, files, read, find, chainTo };
+}
+
+/** It blocks: each link names the next, and to wait for thousands in turn is far slower. */
+function readLink(root: string, path: string): Link {
+  const hasher = createHash("sha256");
+  const descriptor = openSync(join(root, path), "r");
+  let first: Buffer | undefined;
+  let size = 0;
+  try {
+    for (let length; (length = readSync(descriptor, chunk)) > 0; size += length) {
+      hasher.update(chunk.subarray(0, length));
+      first ??= Buffer.from(chunk.subarray(0, length));
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+  const id = hasher.digest("hex");
+
+  function readBytes(): Buffer {
+    if (first?.length === size) return first;
+    const bytes = readFileSync(join(root, path));
+    if (sha256(bytes) === id) return bytes;
+    throw new GroundsealError("changed", `${path} changed while it was read.`, "Repeat the command.");
+  }
+  const base = BASE.exec(first?.toString("utf8", 0, BASE_WITHIN_BYTES) ?? "")?.[1];
+  return { path, id, size, readBytes, base };
 }
 
 export function nextName({ files }: AuditFolder, environmentHash: Hash, id: Hash): string {

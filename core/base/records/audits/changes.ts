@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Audit, Votes, type AuditChanges, type Finding } from "../../../../schemas/audit.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import type { JsonObject } from "../../system/json.ts";
-import { doubtsOf, patternsOf, reranked } from "./doubts.ts";
+import { doubtsOf, patternsOf, reasonUnder, type Doubt } from "./doubts.ts";
 import { applyEdits, editsBetween, isSameJson } from "./edits.ts";
 
 /** What edits apply to. Each case has its pattern spelled out, so that none is renumbered. */
@@ -24,23 +24,27 @@ function editable(audit: Audit & { id?: Hash }): JsonObject {
 }
 
 function byCase(findings: readonly Finding[]): Map<string, Finding> {
-  return new Map(findings.map((finding) => [finding.case, finding]));
+  const found = new Map<string, Finding>();
+  for (const finding of findings) found.set(finding.case, finding);
+  return found;
 }
 
-/** Gives findings the scores and the order that an audit's votes call for. */
-function rankerOf({
-  votes,
-  panel,
-}: Required<Pick<Audit, "votes" | "panel">>): (findings: Map<string, Finding>) => Finding[] {
+/** Visits the cases' findings in file order, each with the doubt that ranks it, unless it is fixed. */
+function forEachFinding(
+  { votes, panel }: Required<Pick<Audit, "votes" | "panel">>,
+  findings: ReadonlyMap<string, Finding>,
+  visit: (finding: Finding, doubt: Doubt | undefined) => void,
+): void {
   const doubts = doubtsOf(votes, panel);
   const fixed = new Set(votes.fixed);
-  return (findings) =>
-    votes.cases
-      .flatMap((id, at) => {
-        const [finding, doubt] = [findings.get(id), doubts[at]];
-        return finding && doubt && !fixed.has(id) ? reranked(finding, doubt) : (finding ?? []);
-      })
-      .sort((left, right) => right.score - left.score);
+  votes.cases.forEach((id, at) => {
+    const finding = findings.get(id);
+    if (finding) visit(finding, fixed.has(id) ? undefined : doubts[at]);
+  });
+}
+
+function inRankOrder(findings: Finding[]): Finding[] {
+  return findings.sort((left, right) => right.score - left.score);
 }
 
 /** The audit that a whole record and some changes, oldest first, add up to. It uses the changes up. */
@@ -65,28 +69,53 @@ export function withChanges(whole: Audit, chain: readonly AuditChanges[]): Audit
     terms,
     votes: { cases, ...patternsOf(patterns), fixed },
   };
-  return { ...audit, findings: rankerOf(audit)(findings) };
+  const ranked: Finding[] = [];
+  forEachFinding(audit, findings, (finding, doubt) => {
+    ranked.push(doubt ? { ...finding, score: doubt.score, reason: reasonUnder(finding, doubt) } : finding);
+  });
+  return { ...audit, findings: inRankOrder(ranked) };
 }
 
 /** Nothing unless the changes give back exactly `after`, with every score and in its order. */
 export function changesBetween(base: Hash, before: Audit, after: Audit): AuditChanges | undefined {
   const { environmentHash, terms, votes, panel } = after;
   if (!votes || !panel) return undefined;
-  const rank = rankerOf({ votes, panel });
-  const present = byCase(after.findings);
-  if (!isSameJson(rank(present), after.findings)) return undefined;
+  const [earlier, present] = [byCase(before.findings), byCase(after.findings)];
+  const isCarried = carriedTest();
+  const [derivable, changed]: [Finding[], Finding[]] = [[], []];
+  forEachFinding({ votes, panel }, present, (finding, doubt) => {
+    if (doubt && (finding.score !== doubt.score || finding.reason !== reasonUnder(finding, doubt))) return;
+    derivable.push(finding);
+    const was = earlier.get(finding.case);
+    if (!was || !isCarried(was, finding, doubt)) changed.push(finding);
+  });
+  inRankOrder(derivable);
+  if (after.findings.some((finding, at) => finding !== derivable[at])) return undefined;
 
-  const carried = byCase(rank(byCase(before.findings)));
+  const gone = before.findings.filter((was) => was.caseHash !== present.get(was.case)?.caseHash);
   return {
     format: 2,
     base,
     environmentHash,
     terms,
     edits: editsBetween(editable(before), editable(after)),
-    removed: before.findings.flatMap(({ case: id }) => (present.has(id) ? [] : id)),
-    superseded: before.findings
-      .filter((finding) => finding.caseHash !== present.get(finding.case)?.caseHash)
-      .map(({ case: id, score, reason }) => ({ case: id, score, reason })),
-    findings: after.findings.filter((finding) => !isSameJson(finding, carried.get(finding.case))),
+    removed: gone.map((was) => was.case).filter((id) => !present.has(id)),
+    superseded: gone.map(({ case: id, score, reason }) => ({ case: id, score, reason })),
+    findings: changed,
+  };
+}
+
+/** Whether an earlier finding reads as the present one, once it is ranked anew. */
+function carriedTest(): (was: Finding, now: Finding, doubt: Doubt | undefined) => boolean {
+  // Many findings share one list of answers.
+  const equals = new Map<unknown, unknown>();
+  return (was, now, doubt) => {
+    if (equals.get(was.answers) !== now.answers && !isSameJson(was.answers, now.answers)) return false;
+    equals.set(was.answers, now.answers);
+    const { score, reason, answers } = now;
+    const ranksAlike = doubt
+      ? was.reason === reason || reasonUnder(was, doubt) === reason
+      : was.reason === reason && was.score === score;
+    return ranksAlike && isSameJson({ ...was, score, reason, answers }, now);
   };
 }

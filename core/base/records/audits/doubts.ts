@@ -41,8 +41,18 @@ export function readPattern(pattern: string): CaseVotes {
   return CaseVotes.parse(JSON.parse(pattern));
 }
 
+/** An audit is ranked when it is made, and again when it is recorded. */
+const lastRanked = new WeakMap<Patterns["patternOf"], { panel: Panel; doubts: readonly Doubt[] }>();
+
 /** In the order of the cases. Each is as doubtful as its most doubtful criterion. */
-export function doubtsOf({ patterns, patternOf }: Patterns, panel: Panel): Doubt[] {
+export function doubtsOf(votes: Patterns, panel: Panel): readonly Doubt[] {
+  const last = lastRanked.get(votes.patternOf);
+  const doubts = last?.panel === panel ? last.doubts : rank(votes, panel);
+  lastRanked.set(votes.patternOf, { panel, doubts });
+  return doubts;
+}
+
+function rank({ patterns, patternOf }: Patterns, panel: Panel): Doubt[] {
   const evidenceOf = evidenceUnder(panel);
   const weighed = patterns.map((pattern) => {
     const [type, ballots] = readPattern(pattern);
@@ -64,11 +74,10 @@ export function aboutPeers({ baseRate, type }: Doubt, peers?: string): string {
   return `, and about ${Math.round(baseRate * 100)}% of ${peers} look wrong`;
 }
 
-/** A finding as it reads under another doubt. */
-export function reranked(finding: Finding, doubt: Doubt): Finding {
-  const end = finding.kind === "rejected-answer" ? REASON_END.exec(finding.reason) : null;
-  const [was = "", passed = "", peers] = end ?? [];
-  const now = end ? `${passed}${aboutPeers(doubt, peers)}.` : "";
-  const reason = now === was ? finding.reason : finding.reason.slice(0, -was.length) + now;
-  return { ...finding, score: doubt.score, reason };
+/** A finding's reason as it reads under another doubt. */
+export function reasonUnder({ kind, reason }: Finding, doubt: Doubt): string {
+  const end = kind === "rejected-answer" ? REASON_END.exec(reason) : null;
+  if (!end) return reason;
+  const now = `${end[1] ?? ""}${aboutPeers(doubt, end[2])}.`;
+  return now === end[0] ? reason : reason.slice(0, end.index) + now;
 }

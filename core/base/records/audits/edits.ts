@@ -3,6 +3,9 @@ import { MOST_INSERTED, type Edit } from "../../../../schemas/audit.ts";
 import { unique } from "../../system/collections.ts";
 import { isObject, type JsonObject } from "../../system/json.ts";
 
+/** Not worth comparing with the whole value, which may be long. */
+const SHORT_EDITS = 512;
+
 type Path = Edit["path"];
 
 /** Equal once written: a member that is undefined is none, and the order of members is free. */
@@ -30,7 +33,9 @@ function editsAt(path: Path, before: unknown, after: unknown): Edit[] {
   let within: Edit[] | undefined;
   if (isObject(before) && isObject(after)) within = editsBetween(before, after, path);
   if (Array.isArray(before) && Array.isArray(after)) within = listEdits(path, before, after);
-  return within && JSON.stringify(within).length < JSON.stringify(whole).length ? within : whole;
+  if (!within) return whole;
+  const { length } = JSON.stringify(within);
+  return length < SHORT_EDITS || length < JSON.stringify(whole).length ? within : whole;
 }
 
 function listEdits(path: Path, before: unknown[], after: unknown[]): Edit[] | undefined {

@@ -1,12 +1,12 @@
-import { z } from "zod";
-import { Audit, AuditChanges, Finding } from "../../../../schemas/audit.ts";
+import { AuditChanges, type Audit } from "../../../../schemas/audit.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import { GroundsealError, messageOf } from "../../errors.ts";
 import { shortHash } from "../../system/hash.ts";
-import { listAt, parseJson, parseJsonAs } from "../../system/json.ts";
+import { parseJsonAs } from "../../system/json.ts";
 import { SEAL_PREFIX } from "../sealed-values.ts";
 import type { AuditFolder, Link } from "./chain.ts";
 import { withChanges } from "./changes.ts";
+import { parseWhole } from "./whole.ts";
 
 export interface RecordedAudit extends Audit {
   id: Hash;
@@ -34,7 +34,7 @@ export function auditAt(folder: AuditFolder, newest: Link): WrittenAudit | undef
   if (!whole) throw unreadable(first, "it is no audit");
   const chain = later.map(changesIn);
   try {
-    const hasSeals = whole.hasSeals || later.some(({ bytes }) => bytes.includes(SEAL_PREFIX));
+    const hasSeals = whole.hasSeals || later.some(({ readBytes }) => readBytes().includes(SEAL_PREFIX));
     const sum = { audit: { ...withChanges(whole.audit, chain), id: newest.id }, hasSeals };
     kept.sums.set(folder.path, sum);
     return sum;
@@ -43,34 +43,15 @@ export function auditAt(folder: AuditFolder, newest: Link): WrittenAudit | undef
   }
 }
 
-function wholeAudit({ path }: AuditFolder, { id, bytes }: Link): WrittenAudit | undefined {
+function wholeAudit({ path }: AuditFolder, { id, readBytes }: Link): WrittenAudit | undefined {
   if (kept.wholes.get(path)?.audit.id === id) return kept.wholes.get(path);
   kept.wholes.delete(path);
   kept.sums.delete(path);
-  const audit = parseWhole(bytes.toString());
+  const bytes = readBytes();
+  const audit = parseWhole(bytes);
   if (audit)
     kept.wholes.set(path, { audit: { ...audit, id }, hasSeals: bytes.includes(SEAL_PREFIX) });
   return kept.wholes.get(path);
-}
-
-const Summary = Audit.extend({ findings: z.array(z.unknown()) });
-let unheardFinding: z.ZodType<Finding> | undefined;
-
-/** Generated code checks findings several times faster, but zod can generate none for a ruling. */
-function parseWhole(text: string): Audit | undefined {
-  const data = parseJson(text);
-  const summary = Summary.safeParse(data).data;
-  unheardFinding ??= z.compile(Finding.extend({ council: z.undefined().optional() }));
-  const findings: Finding[] = [];
-  for (const written of listAt(data, "findings")) {
-    // What passes is kept as it was read, since a copy would double a large audit.
-    const finding = unheardFinding.safeParse(written).success
-      ? (written as Finding)
-      : Finding.safeParse(written).data;
-    if (!finding) return undefined;
-    findings.push(finding);
-  }
-  return summary && { ...summary, findings };
 }
 
 /** Saves reading back what this process has just written. */
@@ -80,7 +61,7 @@ export function keepWritten({ path }: AuditFolder, written: WrittenAudit, isWhol
 }
 
 export function changesIn(link: Link): AuditChanges {
-  const changes = parseJsonAs(link.bytes.toString(), AuditChanges);
+  const changes = parseJsonAs(link.readBytes().toString(), AuditChanges);
   if (!changes) throw unreadable(link, "it is no record of changes");
   return changes;
 }

@@ -11,6 +11,8 @@ export function keepHeapTight(): void {
   const timer = setInterval(() => {
     if (process.memoryUsage.rss() < LARGE_PROCESS_BYTES) return;
     clearInterval(timer);
-    void import("node:v8").then((v8) => v8.setFlagsFromString(`--heap-growing-percent=${GROWTH_PERCENT}`));
+    void import("node:v8").then((v8) =>
+      v8.setFlagsFromString(`--heap-growing-percent=${GROWTH_PERCENT}`),
+    );
   }, LOOK_MILLISECONDS).unref();
 }

@@ -190,13 +190,9 @@ export async function beginAudit(
         ? falseTruthsIn(recorded)
         : await falseTruths(workspace, dataset, environment);
     const facts = await mapCases({ workspace, dataset, environment }, "cases", factsOf);
-    const { panel, votes, findings } = await inTurns(reviewingPopulation(
-      environment.cases,
-      collected,
-      dataset.plan,
-      untrue,
-      facts,
-    ));
+    const { panel, votes, findings } = await inTurns(
+      reviewingPopulation(environment.cases, collected, dataset.plan, untrue, facts),
+    );
     return withRulings(workspace, dataset, environment, {
       format: 1,
       // An earlier audit's answers stay grouped as its method grouped them.

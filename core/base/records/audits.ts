@@ -91,7 +91,11 @@ export async function auditPaths(
   return unique(newest.flatMap((link) => intactChain(folder, link)).map(({ path }) => path));
 }
 
-function readAuditFolder(workspace: Workspace, dataset: string, environment: string): Promise<AuditFolder> {
+function readAuditFolder(
+  workspace: Workspace,
+  dataset: string,
+  environment: string,
+): Promise<AuditFolder> {
   return readOnce(workspace, ["audits", dataset, environment], () =>
     openAuditFolder(workspace, dataset, environment),
   );
@@ -118,7 +122,10 @@ export async function writeAudit(workspace: Workspace, audit: Audit): Promise<Re
   return recorded;
 }
 
-function asChanges(folder: AuditFolder, audit: Audit): { text: string; buildsOnSeals: boolean } | undefined {
+function asChanges(
+  folder: AuditFolder,
+  audit: Audit,
+): { text: string; buildsOnSeals: boolean } | undefined {
   const base = newestIn(folder);
   const changes = base && changesBetween(base.link.id, base.audit, audit);
   if (!changes) return undefined;

@@ -88,11 +88,13 @@ async function loadEnvironment(
     const file =
       known && known.hash === hash
         ? known.file
-        : await inTurns(parsingCaseFile(
-            datasetPath(snapshot.dataset, path),
-            await snapshot.read(path),
-            known?.file,
-          ));
+        : await inTurns(
+            parsingCaseFile(
+              datasetPath(snapshot.dataset, path),
+              await snapshot.read(path),
+              known?.file,
+            ),
+          );
     reading?.files.set(path, { hash, file });
     for (const problem of file.problems) problems.push(problem);
     for (const { line, content } of file.cases) {

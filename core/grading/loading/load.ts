@@ -40,7 +40,8 @@ export async function loadDataset<Bytes extends Snapshot>(
 }
 
 /** The dataset that was loaded last, for as long as anything else holds its environments. */
-let last: { key: string; plan: Dataset["plan"]; environments: WeakRef<Environment[]> } | undefined;
+let last:
+  { key: string; plan: Dataset["plan"]; environments: WeakRef<readonly Environment[]> } | undefined;
 
 /** A command, its worker and the check of its signature each hash the files, but share one parse. */
 async function loadShared<Bytes extends Snapshot>(snapshot: Bytes): Promise<Dataset<Bytes>> {

@@ -115,7 +115,11 @@ function readLink(root: string, path: string): Link {
     if (first?.length === size) return first;
     const bytes = readFileSync(join(root, path));
     if (sha256(bytes) === id) return bytes;
-    throw new GroundsealError("changed", `${path} changed while it was read.`, "Repeat the command.");
+    throw new GroundsealError(
+      "changed",
+      `${path} changed while it was read.`,
+      "Repeat the command.",
+    );
   }
   const base = BASE.exec(first?.toString("utf8", 0, BASE_WITHIN_BYTES) ?? "")?.[1];
   return { path, id, size, readBytes, base };

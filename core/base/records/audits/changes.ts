@@ -71,7 +71,9 @@ export function withChanges(whole: Audit, chain: readonly AuditChanges[]): Audit
   };
   const ranked: Finding[] = [];
   forEachFinding(audit, findings, (finding, doubt) => {
-    ranked.push(doubt ? { ...finding, score: doubt.score, reason: reasonUnder(finding, doubt) } : finding);
+    ranked.push(
+      doubt ? { ...finding, score: doubt.score, reason: reasonUnder(finding, doubt) } : finding,
+    );
   });
   return { ...audit, findings: inRankOrder(ranked) };
 }
@@ -84,7 +86,8 @@ export function changesBetween(base: Hash, before: Audit, after: Audit): AuditCh
   const isCarried = carriedTest();
   const [derivable, changed]: [Finding[], Finding[]] = [[], []];
   forEachFinding({ votes, panel }, present, (finding, doubt) => {
-    if (doubt && (finding.score !== doubt.score || finding.reason !== reasonUnder(finding, doubt))) return;
+    if (doubt && (finding.score !== doubt.score || finding.reason !== reasonUnder(finding, doubt)))
+      return;
     derivable.push(finding);
     const was = earlier.get(finding.case);
     if (!was || !isCarried(was, finding, doubt)) changed.push(finding);
@@ -110,7 +113,8 @@ function carriedTest(): (was: Finding, now: Finding, doubt: Doubt | undefined) =
   // Many findings share one list of answers.
   const equals = new Map<unknown, unknown>();
   return (was, now, doubt) => {
-    if (equals.get(was.answers) !== now.answers && !isSameJson(was.answers, now.answers)) return false;
+    if (equals.get(was.answers) !== now.answers && !isSameJson(was.answers, now.answers))
+      return false;
     equals.set(was.answers, now.answers);
     const { score, reason, answers } = now;
     const ranksAlike = doubt

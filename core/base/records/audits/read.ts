@@ -34,7 +34,8 @@ export function auditAt(folder: AuditFolder, newest: Link): WrittenAudit | undef
   if (!whole) throw unreadable(first, "it is no audit");
   const chain = later.map(changesIn);
   try {
-    const hasSeals = whole.hasSeals || later.some(({ readBytes }) => readBytes().includes(SEAL_PREFIX));
+    const hasSeals =
+      whole.hasSeals || later.some(({ readBytes }) => readBytes().includes(SEAL_PREFIX));
     const sum = { audit: { ...withChanges(whole.audit, chain), id: newest.id }, hasSeals };
     kept.sums.set(folder.path, sum);
     return sum;

@@ -15,7 +15,12 @@ const Grounds = Finding.pick({ answers: true, council: true }).strict();
 let compiled: { verdict: z.ZodType<z.infer<typeof Verdict>>; unheard: z.ZodType } | undefined;
 
 /** One finding on each line: small, and easy to search and to compare. */
-export function* formatWhole({ tasks = [], votes, findings, ...summary }: Audit): Generator<string> {
+export function* formatWhole({
+  tasks = [],
+  votes,
+  findings,
+  ...summary
+}: Audit): Generator<string> {
   yield `${JSON.stringify(summary, null, 2).slice(0, -2)},\n  "tasks": ${JSON.stringify(tasks)},`;
   if (votes) yield `\n  "votes": ${JSON.stringify(votes)},`;
   yield FINDINGS;
@@ -32,7 +37,7 @@ export function parseWhole(bytes: Buffer): Audit | undefined {
   const audit = parseJsonAs(bytes.toString("utf8", 0, start) + END, Audit);
   if (!audit || bytes.toString("utf8", end) !== END) return parseJsonAs(bytes.toString(), Audit);
   const parseFinding = findingParser();
-  for (let from = start; from < end; ) {
+  for (let from = start; from < end;) {
     const to = bytes.indexOf(10, from + 1);
     const finding = parseFinding(bytes.toString("utf8", from, to < end ? to - 1 : end));
     if (!finding) return parseJsonAs(bytes.toString(), Audit);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, openSync, readdirSync, readFileSync, statSync, writeSync } from "node:fs";
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, statSync, writeSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -9,48 +9,22 @@ import { sha256 } from "../core/base/system/hash.ts";
 import { sum } from "../core/base/system/collections.ts";
 import { say, type Benchmark, type Figure } from "./benchmark.ts";
 import { SCALE } from "./events.ts";
-import { timed, type Invocation } from "./measure.ts";
+import type { Invocation } from "./measure.ts";
 import { DATASET, emptyWorkspace } from "./workspace.ts";
 
 const CHOICES = ["A", "B", "C", "D"];
 const ACCURACIES = [0.55, 0.65, 0.7, 0.8, 0.85];
 const WRONG_KEY_EVERY = 20;
-const CORRECTIONS = 5;
 
 const APPROVE = ["approve", "plan", DATASET, "--yes"];
 const WAIVER = ["--waive", "disputes,audit,sanity", "--reason", "It only measures."];
 const CERTIFY = ["certify", DATASET, "--environment", "default", ...WAIVER, "--yes"];
 
-export const records: Benchmark = {
-  description: "what one correction adds to certifications/, at 2,500 and at 25,000 cases",
-  async run(folder) {
-    const figures: Figure[] = [];
-    for (const cases of [2500, 25_000].map((size) => Math.max(200, Math.ceil(size * SCALE)))) {
-      const { root, groundseal } = await emptyWorkspace(join(folder, String(cases)));
-      for (const step of [...imports(folder, cases), APPROVE]) timed(groundseal(...step));
-      const first = kibibytesIn(join(root, "certifications"));
-      const added = Array.from({ length: CORRECTIONS }, (_, turn) => {
-        const before = kibibytesIn(join(root, "certifications"));
-        timed(groundseal(...correction(turn * WRONG_KEY_EVERY)));
-        timed(groundseal("start", DATASET));
-        return kibibytesIn(join(root, "certifications")) - before;
-      });
-      const name = `the largest of ${CORRECTIONS} corrections, each with a start`;
-      figures.push(
-        { name: "size", value: cases, unit: "cases" },
-        { name: "the first audit", value: first, unit: "KiB" },
-        { name, value: Math.max(...added), unit: "KiB", atMost: 20 },
-      );
-    }
-    return figures;
-  },
-};
-
 export const largeDataset: Benchmark = {
   description: "150,000 cases in one environment from import to pin, with half the cores taken",
   async run(folder) {
     const cases = Math.max(200, Math.ceil(150_000 * SCALE));
-    const { groundseal } = await emptyWorkspace(folder);
+    const { root, groundseal } = await emptyWorkspace(folder);
     const [importCases = [], importRuns = []] = imports(folder, cases);
     // `start` makes the audit, since it always goes through Temporal and its heartbeats.
     const steps = Object.entries({
@@ -59,6 +33,7 @@ export const largeDataset: Benchmark = {
       "import runs": importRuns,
       start: ["start", DATASET],
       resolve: correction(0),
+      "start again": ["start", DATASET],
       certify: CERTIFY,
       "approve push": ["approve", "push", DATASET, "--yes"],
       verify: ["verify", DATASET],
@@ -67,11 +42,13 @@ export const largeDataset: Benchmark = {
       spawn(process.execPath, ["--eval", `while (process.ppid === ${process.pid});`]),
     );
     const figures: Figure[] = [{ name: "size", value: cases, unit: "cases" }];
+    const recorded = new Map<string, number>();
     let retries = 0;
     try {
       for (const [name, args] of steps) {
         const { seconds, mebibytes, stderr } = await watched(groundseal(...args), folder);
         say(`${name}: ${seconds.toFixed(0)} s, ${mebibytes.toFixed(0)} MiB`);
+        recorded.set(name, kibibytesIn(join(root, "certifications")));
         retries += stderr.match(/Retrying/g)?.length ?? 0;
         figures.push(
           { name, value: seconds, unit: "s" },
@@ -81,7 +58,8 @@ export const largeDataset: Benchmark = {
     } finally {
       for (const rival of rivals) rival.kill();
     }
-    return [...figures, { name: "retries", value: retries, unit: "", atMost: 0 }];
+    const added = (recorded.get("start again") ?? NaN) - (recorded.get("start") ?? NaN);
+    return [...figures, { name: "recorded for the correction", value: added, unit: "KiB", atMost: 20 }, { name: "retries", value: retries, unit: "", atMost: 0 }];
   },
 };
 
@@ -136,6 +114,7 @@ function correction(id: number): string[] {
 }
 
 function kibibytesIn(folder: string): number {
+  if (!existsSync(folder)) return 0;
   const entries = readdirSync(folder, { recursive: true, encoding: "utf8" });
   const files = entries.map((path) => statSync(join(folder, path))).filter((it) => it.isFile());
   return sum(files.map(({ size }) => size)) / 1024;

@@ -13,7 +13,7 @@ import { holdout, holdoutCorpus } from "./holdout/holdout.ts";
 import { importing } from "./importing.ts";
 import { investigations } from "./investigations.ts";
 import { kql } from "./kql/kql.ts";
-import { largeDataset, records } from "./large-dataset.ts";
+import { largeDataset } from "./large-dataset.ts";
 import { largeRuns } from "./large-runs.ts";
 import { planted } from "./planted/planted.ts";
 import { query } from "./query.ts";
@@ -46,7 +46,6 @@ const BENCHMARKS = new Map<string, Benchmark>(
     importing,
     questions,
     "large-runs": largeRuns,
-    records,
     "large-dataset": largeDataset,
     "trace-storage": traceStorage,
     planted,

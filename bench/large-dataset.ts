@@ -1,7 +1,15 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, existsSync, openSync, readdirSync, readFileSync, statSync, writeSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  writeSync,
+} from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -59,7 +67,11 @@ export const largeDataset: Benchmark = {
       for (const rival of rivals) rival.kill();
     }
     const added = (recorded.get("start again") ?? NaN) - (recorded.get("start") ?? NaN);
-    return [...figures, { name: "recorded for the correction", value: added, unit: "KiB", atMost: 20 }, { name: "retries", value: retries, unit: "", atMost: 0 }];
+    return [
+      ...figures,
+      { name: "recorded for the correction", value: added, unit: "KiB", atMost: 20 },
+      { name: "retries", value: retries, unit: "", atMost: 0 },
+    ];
   },
 };
 

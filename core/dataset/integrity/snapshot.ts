@@ -66,7 +66,8 @@ export function snapshotOf(
   const read = async (path: string): Promise<Buffer> => {
     const chunks: Uint8Array[] = [];
     for await (const chunk of stream(path)) chunks.push(chunk);
-    return Buffer.concat(chunks);
+    const [only] = chunks;
+    return chunks.length === 1 && Buffer.isBuffer(only) ? only : Buffer.concat(chunks);
   };
   return { dataset, ...hashDataset(files), outside, stream, read };
 }
@@ -87,7 +88,7 @@ export function withChanges(snapshot: Snapshot, folder: string, changes: Changes
       files.delete(path);
     } else {
       files.set(path, sha256(content));
-      added.set(path, Buffer.from(content));
+      added.set(path, Buffer.isBuffer(content) ? content : Buffer.from(content));
     }
   }
   return snapshotOf(

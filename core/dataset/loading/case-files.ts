@@ -4,15 +4,10 @@ import { Case, Truth } from "../../../schemas/case.ts";
 import { KeyedCriterion } from "../../../schemas/criterion.ts";
 import type { Problem } from "../../../schemas/error.ts";
 import { messageOf } from "../../base/errors.ts";
-import {
-  decodeText,
-  NOT_UNICODE,
-  parseYamlText,
-  validateYaml,
-  type Parsed,
-} from "../../base/workspace.ts";
+import { NOT_UNICODE, parseYamlText, validateYaml, type Parsed } from "../../base/workspace.ts";
 import { atOnce, type Steps } from "../../base/system.ts";
 import { SEAL_PREFIX } from "../../base/records.ts";
+import { commonEnds, countOf, lineAt, linesOf, type Lines } from "./lines.ts";
 
 const MAX_CASE_FILE_BYTES = 480 * 1024 * 1024;
 
@@ -27,7 +22,7 @@ export interface CaseFile {
   /** Its cases are as they are written, so some of their values are seals. */
   hasSeals?: true;
   /** Of JSON Lines. */
-  lines?: string[];
+  lines?: Lines;
 }
 
 export function caseFileFormat(path: string): "yaml" | "jsonl" | undefined {
@@ -49,41 +44,31 @@ export function* parsingCaseFile(path: string, bytes: Buffer, earlier?: CaseFile
   if (!format)
     return refuse("is in cases/ but ends in neither .yaml nor .jsonl, so it would never be graded");
   if (bytes.length > MAX_CASE_FILE_BYTES) return refuse("is over 480 MiB; split it");
-  const text = decodeText(bytes);
-  if (text === undefined) return refuse(NOT_UNICODE);
+  const lines = linesOf(bytes);
+  if (!lines) return refuse(NOT_UNICODE);
 
   const file: CaseFile = { cases: [], problems: [] };
-  if (text.includes(SEAL_PREFIX)) file.hasSeals = true;
+  if (lines.utf8.includes(SEAL_PREFIX)) file.hasSeals = true;
   function add(part: Parsed<CaseAtLine[]>): void {
     if (part.ok) for (const found of part.value) file.cases.push(found);
     else for (const problem of part.problems) file.problems.push(problem);
   }
   if (format === "yaml") {
-    add(parseYamlCases(path, text));
+    add(parseYamlCases(path, lines.utf8.toString("utf8", lines.starts[0])));
     return file;
   }
 
-  const lines = text.split(/\r?\n/);
-  const { cases: known = [], lines: before = [] } = earlier?.problems.length === 0 ? earlier : {};
-  const { head, tail } = commonEnds(before, lines);
+  const { cases: known = [], lines: before } = earlier?.problems.length === 0 ? earlier : {};
+  const { head, tail } = before ? commonEnds(before, lines) : { head: 0, tail: 0 };
+  const [count, countBefore] = [countOf(lines), before ? countOf(before) : 0];
   file.cases = known.filter(({ line }) => line <= head);
-  for (let at = head; at < lines.length - tail; at++) {
-    add(parseLine(path, lines[at] ?? "", at + 1));
+  for (let at = head; at < count - tail; at++) {
+    add(parseLine(path, lineAt(lines, at), at + 1));
     yield;
   }
-  const shift = lines.length - before.length;
   for (const { line, content } of known)
-    if (line > before.length - tail) file.cases.push({ line: line + shift, content });
+    if (line > countBefore - tail) file.cases.push({ line: line + count - countBefore, content });
   return { ...file, lines };
-}
-
-/** How many lines two texts begin with alike, and how many of the others they end with alike. */
-function commonEnds(left: string[], right: string[]): { head: number; tail: number } {
-  const most = Math.min(left.length, right.length);
-  let [head, tail] = [0, 0];
-  while (head < most && left[head] === right[head]) head++;
-  while (head + tail < most && left.at(-1 - tail) === right.at(-1 - tail)) tail++;
-  return { head, tail };
 }
 
 let keyedCase: z.ZodType<Case> | undefined;

@@ -1,4 +1,4 @@
-import { decodeText, encodeLike } from "../../base/workspace.ts";
+import { isUtf8 } from "node:buffer";
 import { caseFileFormat, type PlacedCase } from "../../dataset/cases.ts";
 
 /** Whole lines of a case file, which can be read and edited as a file of their own. */
@@ -13,6 +13,7 @@ export interface FilePart {
 /**
  * Of JSON Lines, the lines from the case before the first that changes to the case after the last,
  * since a dropped case is placed by its neighbours. Of YAML, where anchors reach far, all.
+ * So too of UTF-16, whose parts would lack its byte-order mark.
  */
 export function changingPart(
   path: string,
@@ -20,26 +21,25 @@ export function changingPart(
   cases: readonly PlacedCase[],
   changes: (placed: PlacedCase) => boolean,
 ): FilePart {
-  if (caseFileFormat(path) !== "jsonl")
+  if (caseFileFormat(path) !== "jsonl" || !isUtf8(original))
     return { bytes: original, cases, linesBefore: 0, fileWith: (rewritten) => rewritten };
 
   const first = cases[cases.findIndex(changes) - 1]?.line ?? 1;
   const last = cases[cases.findLastIndex(changes) + 1]?.line ?? Infinity;
-  const text = decodeText(original) ?? "";
-  const start = afterLines(text, 0, first - 1);
-  const end = afterLines(text, start, last - first + 1);
+  const start = afterLines(original, 0, first - 1);
+  const end = afterLines(original, start, last - first + 1);
   return {
-    bytes: encodeLike(original, text.slice(start, end)),
+    bytes: original.subarray(start, end),
     cases: cases.filter(({ line }) => line >= first && line <= last),
     linesBefore: first - 1,
     fileWith: (rewritten) =>
-      encodeLike(original, text.slice(0, start) + (decodeText(rewritten) ?? "") + text.slice(end)),
+      Buffer.concat([original.subarray(0, start), rewritten, original.subarray(end)]),
   };
 }
 
-function afterLines(text: string, start: number, lines: number): number {
+function afterLines(bytes: Buffer, start: number, lines: number): number {
   let offset = start;
-  for (let line = 0; line < lines && offset < text.length; line++)
-    offset = text.indexOf("\n", offset) + 1 || text.length;
+  for (let line = 0; line < lines && offset < bytes.length; line++)
+    offset = bytes.indexOf("\n", offset) + 1 || bytes.length;
   return offset;
 }

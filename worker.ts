@@ -2,6 +2,7 @@ import { Worker, type WorkerOptions, type WorkerTuner } from "@temporalio/worker
 import { agentActivities } from "./activities/agents.ts";
 import { gradingActivities } from "./activities/grading.ts";
 import { heartbeatInterceptor } from "./activities/heartbeat.ts";
+import { retryInterceptor } from "./activities/retried.ts";
 import { treeActivities, type OtherWorkers } from "./activities/tree.ts";
 import { keptDatasets } from "./core/grading/datasets.ts";
 import { Intake, type Runner } from "./core/running/runs.ts";
@@ -73,7 +74,7 @@ export async function startWorker(
   const create = (taskQueue: string, options: Partial<WorkerOptions>): Promise<Worker> =>
     Worker.create({
       ...{ connection, namespace, taskQueue },
-      interceptors: { activity: [heartbeatInterceptor] },
+      interceptors: { activity: [heartbeatInterceptor, retryInterceptor(session.retries.report)] },
       maxHeartbeatThrottleInterval: "2 seconds",
       ...options,
       activities: underRecordedNames(options.activities ?? {}),

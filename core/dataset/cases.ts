@@ -37,6 +37,7 @@ export {
 export { findEvidenceFiles, serverFiles } from "./loading/evidence-files.ts";
 export { surroundingsOf, type LastReading } from "./loading/last-reading.ts";
 export { readDataset, taskOf } from "./loading/read-dataset.ts";
+export { sameTasks } from "./loading/same-tasks.ts";
 export {
   asWritten,
   picksChoice,

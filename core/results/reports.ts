@@ -1,7 +1,7 @@
 // What grades add up to: reports, comparisons, and the runs behind them.
 export { listRuns, openListing } from "./browse/list-runs.ts";
 export { readAccount, readRun } from "./browse/read-run.ts";
-export { caseRowsOf, discreetFailure, overviewOf } from "./browse/results.ts";
+export { heatMapOf, discreetFailure, overviewOf } from "./browse/results.ts";
 export { shownStep } from "./browse/shown-step.ts";
 export { runNamed, surveyDataset, type Survey } from "./browse/survey.ts";
 export { conversationOf, shownTurn } from "./browse/turns.ts";

@@ -1,4 +1,4 @@
-import { caseRowsOf, discreetFailure, overviewOf } from "../../../core/results/reports.ts";
+import { discreetFailure, heatMapOf, overviewOf } from "../../../core/results/reports.ts";
 import type { RESULT_ROUTES } from "../../../schemas/console/results.ts";
 import type { Handlers } from "../context.ts";
 import { pageFrom, surveyOf } from "./survey.ts";
@@ -16,10 +16,10 @@ export const resultHandlers: Handlers<keyof typeof RESULT_ROUTES> = {
   },
 
   async "GET /api/results/cases"({ dataset, ...paging }, context) {
-    const { rows, variants } = await context.remember(dataset, "heat map", async () => {
+    const { cases, rowOf, variants } = await context.remember(dataset, "heat map", async () => {
       const survey = await surveyOf(context, dataset);
-      return { rows: caseRowsOf(survey), variants: survey.report.variants.map(({ name }) => name) };
+      return { ...heatMapOf(survey), variants: survey.report.variants.map(({ name }) => name) };
     });
-    return { ...pageFrom(rows, paging, (row) => row), variants };
+    return { ...pageFrom(cases, paging, rowOf), variants };
   },
 };

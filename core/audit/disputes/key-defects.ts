@@ -1,6 +1,6 @@
 import type { Case, Task } from "../../../schemas/case.ts";
 import { hasKey, type KeyedCriterion } from "../../../schemas/criterion.ts";
-import type { PlacedCase } from "../../dataset/cases.ts";
+import { sameTasks, type PlacedCase } from "../../dataset/cases.ts";
 import { criterionDefects, normalKey, optionsAlike } from "../../grading/checks.ts";
 import { groupBy } from "../../base/values.ts";
 import type { Suspicion } from "./suspicion.ts";
@@ -36,9 +36,7 @@ export function repeatedOptions(criterion: KeyedCriterion, task: Task): string[]
 /** By id, the cases that ask what another case asks, and accept something else. */
 export function conflictingKeys(cases: readonly PlacedCase[]): Map<string, Suspicion> {
   const conflicts = new Map<string, Suspicion>();
-  const originals = cases.filter(({ content }) => content.twinOf === undefined);
-  for (const alike of groupBy(originals, ({ taskHash }) => taskHash).values()) {
-    if (alike.length < 2) continue;
+  for (const alike of sameTasks(cases)) {
     for (const keys of groupBy(alike.flatMap(keysOf), ({ question }) => question).values()) {
       const [first] = keys;
       const dissenter = keys.find(({ accepted }) => accepted !== first?.accepted);

@@ -31,16 +31,17 @@ export interface CaseMemo<Value> {
   close(): Promise<boolean>;
 }
 
-/** For values that rest on a case, its surroundings and, with `readsRuns`, its graded runs. */
+/** For values that rest on a case, its surroundings, `inputs` and, with `readsRuns`, its graded runs. */
 export async function openCaseMemo<Value extends object>(
   setting: MemoSetting,
   purpose: string,
-  { readsRuns }: { readsRuns: boolean },
+  { readsRuns = false, inputs = "" } = {},
 ): Promise<CaseMemo<Value>> {
   const { workspace, dataset, environment } = setting;
   const name = { dataset: dataset.name, environment: environment.name, purpose };
   const memo = await openMemo<Value>(workspace, name, async () => [
     surroundingsOf(dataset.snapshot, environment.name),
+    inputs,
     readsRuns && (await countedRunsStamp(setting)),
   ]);
   const keys = memo ? keysOf(environment) : environment.cases.map(() => undefined);
@@ -67,7 +68,7 @@ export async function mapCases<Value extends object>(
   work: (placed: PlacedCase) => Value | Promise<Value>,
   onProgress?: () => void,
 ): Promise<Value[]> {
-  const memo = await openCaseMemo<Value>(setting, purpose, { readsRuns: false });
+  const memo = await openCaseMemo<Value>(setting, purpose);
   const values: Value[] = [];
   let worked = 0;
   for (const placed of setting.environment.cases) {

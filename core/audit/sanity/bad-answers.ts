@@ -15,6 +15,7 @@ import { graderOf, gradersOf, gradeWith, suitesOf, type GradeReply } from "../..
 import { sha256 } from "../../base/data.ts";
 import type { Case, Task } from "../../../schemas/case.ts";
 import { groupBy, truncate } from "../../base/values.ts";
+import { openCaseMemo, type CaseMemo, type MemoSetting } from "../memos/case-memo.ts";
 import { isExecuted } from "./bad-rules.ts";
 
 const BAD_AGENT = sha256("bad agent");
@@ -106,13 +107,15 @@ const NEARLY_ALL = 0.9;
 const CANDIDATES = 5;
 
 /** Only keys count here: an agent can investigate well and still always conclude the same. */
-export function constantAnswer(cases: readonly PlacedCase[]): Weakness[] {
-  const keyed = cases
-    .map(({ content }) => content)
-    .filter(({ truth, twinOf }) => twinOf === undefined && truth.criteria.some(hasKey));
+export async function constantAnswer(setting: MemoSetting): Promise<Weakness[]> {
+  const keyed = setting.environment.cases.filter(
+    ({ content: { truth, twinOf } }) => twinOf === undefined && truth.criteria.some(hasKey),
+  );
   if (keyed.length < FEWEST_CASES) return [];
-  for (const reply of commonestAnswers(keyed)) {
-    const passed = passesIfNearlyAll(reply, keyed);
+  for (const [place, reply] of commonestAnswers(keyed).entries()) {
+    const memo = await openCaseMemo<Outcome>(setting, `constant-${place}`, { inputs: reply });
+    const passed = passesIfNearlyAll(reply, setting.environment.cases, keyed.length, memo);
+    await memo.close();
     if (passed === undefined) continue;
     const reason = `The constant answer ${truncate(reply, 80)} is right on ${passed} of ${keyed.length} cases. Add cases with other keys.`;
     return [{ check: "constant-answer", case: null, reason }];
@@ -120,9 +123,9 @@ export function constantAnswer(cases: readonly PlacedCase[]): Weakness[] {
   return [];
 }
 
-function commonestAnswers(cases: readonly Case[]): string[] {
+function commonestAnswers(cases: readonly PlacedCase[]): string[] {
   const answers: string[] = [];
-  for (const content of cases) {
+  for (const { content } of cases) {
     answers.push(replyOf(keyParts(content)));
     for (const { field, accept } of content.truth.criteria.filter(hasKey))
       for (const value of accept) answers.push(replyOf([{ field, value }]));
@@ -133,17 +136,24 @@ function commonestAnswers(cases: readonly Case[]): string[] {
     .map(([answer]) => answer);
 }
 
-function passesIfNearlyAll(reply: string, cases: readonly Case[]): number | undefined {
-  let possible = cases.length;
-  // Most replies are soon given up, and soonest if the cases with other keys come first.
-  const byKey = groupBy(cases, ({ truth }) =>
-    truth.criteria.every((one) => !hasKey(one) || reply.includes(one.expected)),
-  );
-  for (const { task, truth } of (byKey.get(false) ?? []).concat(byKey.get(true) ?? [])) {
-    const isRight = truth.criteria
-      .filter(hasKey)
-      .every((criterion) => gradeReply(criterion, reply, task).outcome === "pass");
-    if (!isRight && --possible / cases.length < NEARLY_ALL) return undefined;
+interface Outcome {
+  isMissed: boolean;
+}
+
+/** Most replies are given up after a tenth or a fifth of the cases. */
+function passesIfNearlyAll(
+  reply: string,
+  cases: readonly PlacedCase[],
+  keyed: number,
+  memo: CaseMemo<Outcome>,
+): number | undefined {
+  const misses = ({ task, truth, twinOf }: Case): boolean =>
+    twinOf === undefined &&
+    truth.criteria.filter(hasKey).some((one) => gradeReply(one, reply, task).outcome !== "pass");
+  let possible = keyed;
+  for (const [at, placed] of cases.entries()) {
+    const { isMissed } = memo.known[at] ?? memo.set(placed, { isMissed: misses(placed.content) });
+    if (isMissed && --possible / keyed < NEARLY_ALL) return undefined;
   }
   return possible;
 }

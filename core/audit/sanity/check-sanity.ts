@@ -2,13 +2,13 @@ import { isScored, withResources, type Setting } from "../../grading/checks.ts";
 import type { Matchup, Sanity, SanityReport, Weakness } from "../../../schemas/sanity.ts";
 import {
   namedOrAllEnvironments,
+  sameTasks,
   type Environment,
-  type PlacedCase,
   type VerifiedDataset,
 } from "../../dataset/cases.ts";
 import { findDialect } from "../../environments/evidence.ts";
 import { gradeCases, openForGrading, type GradingOptions } from "../../grading/grades.ts";
-import { groupBy, mean, plural } from "../../base/values.ts";
+import { mean, plural } from "../../base/values.ts";
 import { forgetting, type Workspace } from "../../base/workspace.ts";
 import { badAnswers, badSuiteAgents, constantAnswer } from "./bad-answers.ts";
 import { badRules } from "./bad-rules.ts";
@@ -50,14 +50,15 @@ export async function checkSanity(
   const failing = found.filter(({ bad, lazy }) => bad.length + lazy.length > 0);
   const weaknesses: Weakness[] = [
     ...matchups.flatMap(inversion),
-    ...constantAnswer(cases),
+    ...(await constantAnswer({ workspace, dataset, environment })),
     ...leaksInTasks(cases, found),
     ...(isStrict ? looseChecks(cases) : []),
     ...leaks,
     ...failing.flatMap(({ bad, lazy }) => (isStrict ? [...bad, ...lazy] : bad)),
   ];
   const warnings = isStrict ? [] : failing.flatMap(({ lazy }) => lazy);
-  const repeats = repeatedTasks(cases);
+  // Such a task weighs more in a score.
+  const repeats = sameTasks(cases).map((alike) => alike.map(({ caseId }) => caseId));
   return {
     matchups,
     weaknesses,
@@ -78,14 +79,6 @@ async function checkCase(setting: Setting): Promise<CaseSanity> {
   for (const check of [badAnswers, badRules, badSuiteAgents, missingNoise])
     bad.push(...(await check(setting)));
   return { bad, lazy: await lazyAgents(setting), ...readTask(setting.placed.content) };
-}
-
-/** The ids of cases that set the same task, a group for each. Such a task weighs more in a score. */
-function repeatedTasks(cases: readonly PlacedCase[]): string[][] {
-  const originals = cases.filter(({ content }) => content.twinOf === undefined);
-  return [...groupBy(originals, ({ taskHash }) => taskHash).values()]
-    .filter((alike) => alike.length > 1)
-    .map((alike) => alike.map(({ caseId }) => caseId));
 }
 
 /** Checks the files as they are now, so that a fix can be tried at once. It writes no record. */

@@ -77,8 +77,8 @@ export async function assess(workspace: Workspace, proposal: Proposal): Promise<
   const wanted = new Set(affected);
   const grade = (state: VerifiedDataset): AsyncIterable<GradedCase> => {
     const cases = state.environments
-      .flatMap((environment) => (isWithheld(environment) ? [] : environment.cases))
-      .filter(({ caseId }) => wanted.has(caseId));
+      .filter((environment) => !isWithheld(environment))
+      .flatMap((environment) => environment.cases.filter(({ caseId }) => wanted.has(caseId)));
     return gradeCases(workspace, state, cases, { runsModules: true });
   };
 

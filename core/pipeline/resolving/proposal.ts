@@ -2,7 +2,7 @@ import { isMap, parseDocument } from "yaml";
 import { isDeepStrictEqual } from "node:util";
 import type { ResolutionSummary } from "../../../schemas/resolving.ts";
 import {
-  allCases,
+  casesById,
   environmentNamed,
   isWithheld,
   lacksEvidence,
@@ -188,10 +188,10 @@ function environmentsOf(
   statements: readonly Authentic[],
   requests: readonly SupportedRequest[],
 ): Environment[] {
-  const homes = new Map(allCases(dataset).map(({ caseId, environment }) => [caseId, environment]));
+  const cases = casesById(dataset);
   const histories = allResolutionsByCase(statements);
   const names = new Set(
-    requests.map(({ case: id }) => homes.get(id) ?? histories.get(id)?.at(-1)?.environment),
+    requests.map(({ case: id }) => cases.get(id)?.environment ?? histories.get(id)?.at(-1)?.environment),
   );
   const environments = dataset.environments.filter(({ name }) => names.has(name));
   // A case that cannot be found may lie in a file that cannot be read.

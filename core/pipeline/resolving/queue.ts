@@ -4,15 +4,16 @@ import type {
   QueueFilters,
 } from "../../../schemas/console/disputes.ts";
 import type { Paging } from "../../../schemas/console/route.ts";
-import type { DisputeState, ListedDispute } from "../../../schemas/dispute.ts";
+import { hasKey } from "../../../schemas/criterion.ts";
+import type { Dispute, DisputeState } from "../../../schemas/dispute.ts";
 import { closesDispute } from "../../base/records.ts";
 import { casesById } from "../../dataset/cases.ts";
 import type { DatedResolution, DisputedDataset } from "./review.ts";
 
 interface Row {
   item: QueuedDispute;
-  /** What a search looks through, besides the item's own words. */
-  texts: (string | null | undefined)[];
+  /** Why it was last resolved, which a search looks through too. */
+  lastReason?: string;
 }
 
 /** One page of the disputes, or of all the cases that someone has signed a resolution of. */
@@ -21,7 +22,7 @@ export function queueOf(disputed: DisputedDataset, wanted: QueueFilters & Paging
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   const rows = state === "signed" ? signedRows(disputed) : disputeRows(disputed, state);
   const found = rows
-    .filter((row) => words.length === 0 || mentions(row, words))
+    .filter((row) => words.length === 0 || mentions(row, words, disputed))
     .map(({ item }) => item)
     .filter(
       (item) =>
@@ -50,8 +51,7 @@ function disputeRows({ list, signed }: DisputedDataset, state: DisputeState | "a
     });
 }
 
-function signedRows({ dataset, list, signed }: DisputedDataset): Row[] {
-  const cases = casesById(dataset);
+function signedRows({ list, signed }: DisputedDataset): Row[] {
   const disputes = new Map(list.disputes.map((dispute) => [dispute.case, dispute]));
   return [...signed].flatMap(([id, history]): Row | [] => {
     const [dispute, last] = [disputes.get(id), history.at(-1)];
@@ -59,16 +59,16 @@ function signedRows({ dataset, list, signed }: DisputedDataset): Row[] {
     if (!last) return [];
     const { environment, reason } = last;
     const item = { case: id, environment, score: 0, reason, last: briefly(last) };
-    return { item, texts: [cases.get(id)?.content.task.input] };
+    return { item };
   });
 }
 
-function rowOf(dispute: ListedDispute, last: DatedResolution | undefined): Row {
+function rowOf(dispute: Dispute, last: DatedResolution | undefined): Row {
   const { case: id, environment, kind, score, state, reason, drawn, council } = dispute;
   const standing = { kind, score, state, reason, drawn, council: council?.outcome };
   return {
     item: { case: id, environment, ...standing, last: last && briefly(last) },
-    texts: [dispute.task, ...dispute.keys.map(({ expected }) => expected), last?.reason],
+    lastReason: last?.reason,
   };
 }
 
@@ -76,8 +76,11 @@ function briefly({ action, signer, decidedBy, signedAt }: DatedResolution): Queu
   return { action, signer, decidedBy, signedAt };
 }
 
-function mentions({ item, texts }: Row, words: string[]): boolean {
+function mentions({ item, lastReason }: Row, words: string[], { dataset }: DisputedDataset): boolean {
   const { case: id, reason, last } = item;
+  const { task, truth } = casesById(dataset).get(id)?.content ?? {};
+  const keys = truth?.criteria.filter(hasKey).map(({ expected }) => expected) ?? [];
+  const texts = [task?.input, ...keys, lastReason];
   const text = [id, reason, last?.signer, last?.decidedBy, ...texts].join("\n").toLowerCase();
   return words.every((word) => text.includes(word));
 }

@@ -1,6 +1,6 @@
 import { stringify } from "yaml";
-import { DescribedDispute, type CaseReview, type DisputeList } from "../../../schemas/dispute.ts";
-import { listDisputesIn } from "../../audit/disputes.ts";
+import { DescribedDispute, type CaseReview } from "../../../schemas/dispute.ts";
+import { findDisputesIn, withCases, type FoundDisputes } from "../../audit/disputes.ts";
 import {
   allCases,
   caseNamed,
@@ -35,7 +35,7 @@ export interface DatedResolution extends SignedResolution {
 /** One reading of a dataset's files and records, from which all that a reviewer sees is taken. */
 export interface DisputedDataset {
   dataset: Dataset;
-  list: DisputeList;
+  list: FoundDisputes;
   statements: readonly Authentic[];
   /** By case, oldest first, with the undos and what they took back. */
   signed: Map<string, DatedResolution[]>;
@@ -48,7 +48,7 @@ export async function readDisputedDataset(
   const workspace = readingOnce(opened);
   const dataset = await openForReview(workspace, name);
   const { statements } = await readRecords(workspace, name);
-  const list = await listDisputesIn({ workspace, dataset, statements }, { all: true });
+  const list = await findDisputesIn({ workspace, dataset, statements }, { all: true });
   return { dataset, list, statements, signed: signedByCase(statements) };
 }
 
@@ -68,13 +68,14 @@ function stands({ action, isUndone }: DatedResolution): boolean {
 }
 
 /** Any case, disputed or not, and even a dropped one. */
-export function reviewCase({ dataset, list, signed }: DisputedDataset, id: string): CaseReview {
+export function reviewCase(disputed: DisputedDataset, id: string): CaseReview {
+  const { dataset, list, signed } = disputed;
   const everything = signed.get(id) ?? [];
   const history = everything.filter(stands);
   const placed = allCases(dataset).find(({ caseId }) => caseId === id);
   const { environment } = placed ?? everything.at(-1) ?? caseNamed(dataset, id);
   const setting = placed && environmentNamed(dataset, environment);
-  const dispute = list.disputes.find((listed) => listed.case === id);
+  const [dispute] = withCases(list.disputes.filter((found) => found.case === id), disputed);
   const seen = seenOf(placed, history);
   const holding = resolutionsLeadingTo(history, seen.caseHash);
   const criteria = placed?.content.truth.criteria ?? [];

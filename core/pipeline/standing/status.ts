@@ -27,8 +27,7 @@ export async function statusFrom(workspace: Workspace, facts: Facts): Promise<St
 async function countWaitingEvents(workspace: Workspace, facts: Facts): Promise<number> {
   const cases = facts.dataset.environments
     .filter(({ problems }) => problems.length === 0)
-    .flatMap((environment) => environment.cases)
-    .filter((placed) => executedCriteria(placed).length > 0);
+    .flatMap(({ cases }) => cases.filter((placed) => executedCriteria(placed).length > 0));
   if (cases.length === 0) return 0;
   const snapshot = provisionalSnapshot(facts.dataset.snapshot, statementsInForce(facts));
   const dataset = { ...facts.dataset, snapshot };

@@ -6,7 +6,7 @@ import { ANSWER_NOTE, ANSWER_TITLES, answerFigures } from "../scores/answer-coun
 import { cautionsOf } from "../scores/cautions.ts";
 import { hardestFirst, meanRate } from "../html/charts/heat-map.ts";
 import { discreet } from "../html/content.ts";
-import type { Scored } from "../scores/score.ts";
+import type { CaseResult, Scored } from "../scores/score.ts";
 import { largestSplits } from "../scores/splits.ts";
 
 export function overviewOf({ report, cases }: Scored): ResultsOverview {
@@ -54,11 +54,14 @@ function tablesOf(report: Report): ResultsOverview["tables"] {
   return [...(rows.length > 0 ? [answers] : []), ...suiteTables(report, true)];
 }
 
-/** The rows of the heat map, hardest first. */
-export function caseRowsOf({ report, cases }: Scored): CaseRow[] {
+/** The cases of the heat map, hardest first, and how to make the row of one. */
+export function heatMapOf({ report, cases }: Scored): {
+  cases: CaseResult[];
+  rowOf: (result: CaseResult) => CaseRow;
+} {
   const hashes = report.variants.map(({ hash }) => hash);
   const disputed = new Set(report.disputes.map((dispute) => dispute.case));
-  return hardestFirst(cases, hashes).map(({ case: id, environment, byVariant }) => ({
+  const rowOf = ({ case: id, environment, byVariant }: CaseResult): CaseRow => ({
     case: id,
     environment,
     isDisputed: disputed.has(id),
@@ -66,7 +69,8 @@ export function caseRowsOf({ report, cases }: Scored): CaseRow[] {
       const { passed = 0, scored = 0 } = byVariant.get(hash) ?? {};
       return { passed, scored };
     }),
-  }));
+  });
+  return { cases: hardestFirst(cases, hashes), rowOf };
 }
 
 export function discreetFailure(failure: CostlyFailure, scored: Scored): CostlyFailure {

@@ -70,10 +70,12 @@ export function possibleRateOf(
 
 /** One variant's scores on the cases where it has any: in full, or by one layer's criteria. */
 export function scoresOf(cases: readonly CaseResult[], variant: Hash, layer?: Layer): CaseScore[] {
-  return cases
-    .map(({ byVariant }) => scoreOf(byVariant.get(variant), layer))
-    .filter((score) => score !== undefined)
-    .filter(({ scored }) => scored > 0);
+  const scores: CaseScore[] = [];
+  for (const { byVariant } of cases) {
+    const score = scoreOf(byVariant.get(variant), layer);
+    if (score && score.scored > 0) scores.push(score);
+  }
+  return scores;
 }
 
 function scoreOf(outcome: CaseOutcome | undefined, layer?: Layer): CaseScore | undefined {

@@ -1,4 +1,4 @@
-import { groupBy, sum } from "../../base/values.ts";
+import { sum } from "../../base/values.ts";
 
 export const Z_95 = 1.959963984540054;
 
@@ -8,6 +8,33 @@ export interface Units {
   sizes: readonly number[];
   /** For each, the sum of its cases' pass rates. */
   totals: readonly number[];
+}
+
+/** Every variant and split goes through much the same cases, so the last places are kept. */
+let last: { names: (string | undefined)[]; places: number[] } = { names: [], places: [] };
+
+/** A case without a unit stands alone. */
+export function unitsOf<Member extends { unit?: string }>(
+  cases: readonly Member[],
+  valueOf: (member: Member) => number,
+): Units {
+  if (cases.length !== last.names.length || cases.some(({ unit }, at) => unit !== last.names[at])) {
+    const known = new Map<string | number, number>();
+    const names = cases.map(({ unit }) => unit);
+    const places = names.map((name, at) => {
+      const place = known.get(name ?? at) ?? known.size;
+      known.set(name ?? at, place);
+      return place;
+    });
+    last = { names, places };
+  }
+  const [sizes, totals]: [number[], number[]] = [[], []];
+  cases.forEach((member, at) => {
+    const place = last.places[at] ?? 0;
+    sizes[place] = (sizes[place] ?? 0) + 1;
+    totals[place] = (totals[place] ?? 0) + valueOf(member);
+  });
+  return { sizes, totals };
 }
 
 /**
@@ -76,18 +103,15 @@ export interface CaseDifference {
  * from shrinking to nothing when few cases differ.
  */
 export function pairedInterval(cases: readonly CaseDifference[]): [number, number] {
-  const units = [...groupBy(cases, ({ unit }) => unit).values()].map((own) => ({
-    size: own.length,
-    total: sum(own.map(({ difference }) => difference)),
-  }));
+  const { sizes, totals } = unitsOf(cases, ({ difference }) => difference);
   const count = cases.length;
-  const lead = sum(units.map(({ total }) => total));
-  const imagined = 2 * (count / units.length) ** 2;
+  const lead = sum(totals);
+  const imagined = 2 * (count / sizes.length) ** 2;
 
   // (lead − count·δ)² ≤ z²·(Σ(total − size·δ)² + imagined), written as a·δ² − 2b·δ + c ≤ 0.
-  const a = count ** 2 - Z_95 ** 2 * sum(units.map(({ size }) => size ** 2));
-  const b = count * lead - Z_95 ** 2 * sum(units.map(({ size, total }) => size * total));
-  const c = lead ** 2 - Z_95 ** 2 * (sum(units.map(({ total }) => total ** 2)) + imagined);
+  const a = count ** 2 - Z_95 ** 2 * sum(sizes.map((size) => size ** 2));
+  const b = count * lead - Z_95 ** 2 * sum(totals.map((total, at) => (sizes[at] ?? 0) * total));
+  const c = lead ** 2 - Z_95 ** 2 * (sum(totals.map((total) => total ** 2)) + imagined);
   // So few units reject nothing.
   if (a <= 0) return [-1, 1];
   const reach = Math.sqrt(b ** 2 - a * c);

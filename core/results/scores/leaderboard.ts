@@ -73,7 +73,7 @@ function resultOf(
   const complete = missing === 0 && unjudged === 0;
   const cost = usageOf(tally.cost, verdicts.passed);
   const time = usageOf(tally.time, verdicts.passed);
-  const unwaived = cases.filter((result) => !waived.has(result.case));
+  const unwaived = waived.size > 0 ? cases.filter((result) => !waived.has(result.case)) : cases;
   return {
     name,
     family,
@@ -125,9 +125,12 @@ function isAhead(cases: readonly CaseResult[], first: Hash, second: Hash): boole
 }
 
 function differencesOf(cases: readonly CaseResult[], first: Hash, second: Hash): CaseDifference[] {
-  return cases.flatMap(({ unit, byVariant }) => {
-    const [one, other] = [byVariant.get(first), byVariant.get(second)];
-    if (!one || !other) return [];
-    return { unit, difference: one.passed / one.scored - other.passed / other.scored };
-  });
+  const differences: CaseDifference[] = [];
+  for (const { unit, byVariant } of cases) {
+    const one = byVariant.get(first);
+    const other = byVariant.get(second);
+    if (one && other)
+      differences.push({ unit, difference: one.passed / one.scored - other.passed / other.scored });
+  }
+  return differences;
 }

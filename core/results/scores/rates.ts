@@ -1,6 +1,6 @@
 import type { Rates } from "../../../schemas/report.ts";
 import { mean, sum } from "../../base/values.ts";
-import { passRateInterval, standardError, type Units } from "./interval.ts";
+import { passRateInterval, standardError, unitsOf } from "./interval.ts";
 
 /** How one variant did on one case. */
 export interface CaseScore {
@@ -17,7 +17,7 @@ export function ratesOf(scores: readonly CaseScore[]): Rates {
   const nonePass = chancesOfAll(scores, ({ passed, scored }) => scored - passed);
   return {
     ...estimateOf(scores),
-    standardError: standardError(unitsOf(scores)),
+    standardError: standardError(unitsOf(scores, rateOf)),
     // pass^k = C(c, k) / C(n, k), for c passes in n runs: Yao et al. (2024), τ-bench.
     passHatK: byRounds(allPass),
     // pass@k = 1 − C(n − c, k) / C(n, k): Chen et al. (2021), HumanEval.
@@ -26,24 +26,16 @@ export function ratesOf(scores: readonly CaseScore[]): Rates {
 }
 
 export function passRateOf(scores: readonly CaseScore[]): number | null {
-  return scores.length > 0 ? mean(scores.map(({ passed, scored }) => passed / scored)) : null;
+  return scores.length > 0 ? mean(scores.map(rateOf)) : null;
 }
 
 export function estimateOf(scores: readonly CaseScore[]): Pick<Rates, "passRate" | "interval"> {
   const runs = sum(scores.map(({ scored }) => scored));
-  return { passRate: passRateOf(scores), interval: passRateInterval(unitsOf(scores), runs) };
+  return { passRate: passRateOf(scores), interval: passRateInterval(unitsOf(scores, rateOf), runs) };
 }
 
-function unitsOf(scores: readonly CaseScore[]): Units {
-  const places = new Map<string | number, number>();
-  const [sizes, totals]: [number[], number[]] = [[], []];
-  scores.forEach(({ unit, passed, scored }, index) => {
-    const place = places.get(unit ?? index) ?? places.size;
-    places.set(unit ?? index, place);
-    sizes[place] = (sizes[place] ?? 0) + 1;
-    totals[place] = (totals[place] ?? 0) + passed / scored;
-  });
-  return { sizes, totals };
+function rateOf({ passed, scored }: CaseScore): number {
+  return passed / scored;
 }
 
 /**

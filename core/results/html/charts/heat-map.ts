@@ -78,10 +78,13 @@ export function hardestFirst<Case extends HeatCase>(
 }
 
 export function meanRate(cases: readonly HeatCase[], variants: readonly string[]): number | null {
-  const rates = cases
-    .flatMap(({ byVariant }) => variants.flatMap((variant) => byVariant.get(variant) ?? []))
-    .filter(({ scored }) => scored > 0)
-    .map(({ passed, scored }) => passed / scored);
+  const rates: number[] = [];
+  for (const { byVariant } of cases) {
+    for (const variant of variants) {
+      const score = byVariant.get(variant);
+      if (score && score.scored > 0) rates.push(score.passed / score.scored);
+    }
+  }
   return rates.length === 0 ? null : mean(rates);
 }
 

@@ -1,0 +1,12 @@
+import { groupBy } from "../../base/values.ts";
+import type { PlacedCase } from "./dataset.ts";
+
+/** The cases that set the same task as another, a group for each task. Twins are meant to. */
+export function sameTasks(cases: readonly PlacedCase[]): PlacedCase[][] {
+  const originals = cases.filter(({ content }) => content.twinOf === undefined);
+  // Most tasks occur once, and need no list of their own.
+  const [seen, repeated] = [new Set<string>(), new Set<string>()];
+  for (const { taskHash } of originals) (seen.has(taskHash) ? repeated : seen).add(taskHash);
+  const members = originals.filter(({ taskHash }) => repeated.has(taskHash));
+  return [...groupBy(members, ({ taskHash }) => taskHash).values()];
+}

@@ -4,7 +4,7 @@ import { groupBy, mean, sum } from "../../core/base/values.ts";
 import { listDisputes } from "../../core/audit/disputes.ts";
 import { VARIANT_COUNTS } from "../../core/results/browse/runs-behind.ts";
 import { runsBehind, type VariantCount } from "../../core/results/charts.ts";
-import { caseRowsOf, listRuns, openListing, surveyDataset } from "../../core/results/reports.ts";
+import { heatMapOf, listRuns, openListing, surveyDataset } from "../../core/results/reports.ts";
 import type { RunFilter, RunRow } from "../../schemas/console/runs.ts";
 import { checkpointsOf } from "../support/checkpoints.ts";
 import { temporaryWorkspace } from "../support/workspace.ts";
@@ -118,7 +118,8 @@ defectClasses: { hasty: Hasty., timid: Timid. }\nheldBack: { share: 0.25, seed: 
     }
     for (const { case: id, variant, failures } of report.costlyFailures)
       await opens("costly", runsBehind.costly(id, variant), failures);
-    for (const row of caseRowsOf(survey)) {
+    const { cases, rowOf } = heatMapOf(survey);
+    for (const row of cases.map(rowOf)) {
       for (const [at, { passed, scored }] of row.scores.entries()) {
         const runs = await opens(
           "cell",

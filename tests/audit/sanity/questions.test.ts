@@ -16,6 +16,9 @@ function question(input: string, criterion: object, id = "q") {
   return { caseId: id, content } as PlacedCase;
 }
 
+const constantOn = (cases: unknown[]) =>
+  constantAnswer({ workspace: {}, dataset: {}, environment: { cases } } as never);
+
 describe("bad answers", () => {
   const environment = { definition: EnvironmentFile.parse({}) };
   const checksFailed = async (criterion: object) =>
@@ -50,15 +53,15 @@ describe("bad answers", () => {
 describe("a constant answer", () => {
   const keyed = (keys: string) => [...keys].map((key) => question(OPTIONS, choice(key)));
 
-  test("is reported once when it passes nine cases in ten", () => {
-    expect(constantAnswer(keyed(`${"B".repeat(18)}AC`))).toMatchObject([
+  test("is reported once when it passes nine cases in ten", async () => {
+    expect(await constantOn(keyed(`${"B".repeat(18)}AC`))).toMatchObject([
       { case: null, reason: expect.stringContaining("B is right on 18 of 20") },
     ]);
   });
 
   test("is not held against a merely uneven set, or one too small to tell", () => {
-    expect(constantAnswer(keyed(`${"B".repeat(17)}ACA`))).toEqual([]);
-    expect(constantAnswer(keyed("BBBBB"))).toEqual([]);
+    expect(await constantOn(keyed(`${"B".repeat(17)}ACA`))).toEqual([]);
+    expect(await constantOn(keyed("BBBBB"))).toEqual([]);
   });
 });
 

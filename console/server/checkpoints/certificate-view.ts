@@ -56,7 +56,8 @@ export async function certificateView(
     waivers: certificates.flatMap(({ signer, waivers }) =>
       waivers.map((it) => ({ ...it, signer })),
     ),
-    warnings: looseWarnings(dataset.plan.gates, environment.cases, sanity).map(withoutRemedy),
+    // A warning may name every case, and the page lists none.
+    warnings: looseWarnings(dataset.plan.gates, environment.cases, sanity).map(({ cases, ...warning }) => withoutRemedy(warning)),
     waitingBriefs: briefs
       .filter((it) => it.state === "waiting")
       .map((it) => ({ case: it.case, reason: it.reason ?? "" })),

@@ -22,6 +22,7 @@ interface Target {
   caseId: string;
   task: Task;
   criterion: KeyedCriterion;
+  check: KeyedCriterion["check"];
   kind: ValueKind | undefined;
   /** Among the peers that it last had, each bad agent's answer, if that passes. */
   tried?: { peers: string; passing: (string | undefined)[] };
@@ -71,8 +72,7 @@ export function looseChecks(cases: readonly PlacedCase[]): Weakness[] {
   const passes = BAD_AGENTS.map((): Target[] => []);
   const peersByKind = new Map(
     [...groupBy(targets, ({ kind }) => kind)].map(([kind, alike]) => {
-      const keys = unique(alike.map(({ criterion }) => criterion.expected));
-      const peers = keys.slice(0, MOST_RIVALS + 1);
+      const peers = unique(alike.map(({ criterion }) => criterion.expected)).slice(0, MOST_RIVALS + 1);
       return [kind, { peers, name: JSON.stringify(peers) }];
     }),
   );
@@ -85,7 +85,7 @@ export function looseChecks(cases: readonly PlacedCase[]): Weakness[] {
     });
   }
   return BAD_AGENTS.flatMap(({ check, subject }, at) =>
-    [...groupBy(passes[at] ?? [], ({ criterion }) => criterion.check)].map(([name, own]) => {
+    [...groupBy(passes[at] ?? [], (target) => target.check)].map(([name, own]) => {
       const ids = own.map(({ caseId }) => caseId).filter((id, place, all) => id !== all[place - 1]);
       const example = JSON.stringify(truncate(own[0]?.tried?.passing[at] ?? "", QUOTED_CHARACTERS));
       const reason = `${subject} passes \`${name}\` on ${plural(ids.length, "case")}, as ${example} does on case ${ids[0] ?? ""}. ${adviceFor(own)}`;
@@ -125,15 +125,15 @@ function targetsOf({ caseId, content }: PlacedCase): Target[] {
     truth.criteria
       .filter(hasKey)
       .filter(({ check, expected }) => SEARCHING.has(check) && expected.trim() !== "")
-      .map((criterion) => ({ caseId, task, criterion, kind: kindOf(criterion.expected) }));
+      .map((criterion) => ({ caseId, task, criterion, check: criterion.check, kind: kindOf(criterion.expected) }));
   knownTargets.set(content, targets);
   return targets;
 }
 
+/** The targets have one check. */
 function adviceFor(targets: readonly Target[]): string {
-  const suited = targets.filter(
-    ({ kind, criterion }) => kind !== undefined && criterion.check !== "short-answer",
-  ).length;
+  const isShortAnswer = targets[0]?.check === "short-answer";
+  const suited = isShortAnswer ? 0 : targets.filter(({ kind }) => kind !== undefined).length;
   if (suited === targets.length) return "Use `short-answer`.";
   return suited > 0
     ? "Use `short-answer`, and `judge` where the key is prose."

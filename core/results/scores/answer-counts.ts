@@ -4,7 +4,8 @@ import type { AnswerCounts } from "../../../schemas/report.ts";
 import type { Variant } from "../../../schemas/run.ts";
 import { allCases, type Dataset } from "../../dataset/cases.ts";
 import { groupBy, mean, plural, sum } from "../../base/values.ts";
-import { scoresOf, type CaseResult } from "./case-result.ts";
+import type { CaseResult } from "./case-result.ts";
+import { scoresOf } from "./columns.ts";
 import { passRateOf } from "./rates.ts";
 import { tallyCase, type CaseMarks, type Tally } from "./tally.ts";
 import { count, percent } from "./figures.ts";
@@ -26,8 +27,7 @@ export interface AnswerCounter {
 
 /** Counts replies by environment, for a dataset where passes and fails alone would mislead. */
 export function countAnswers(dataset: Dataset): AnswerCounter | undefined {
-  const criteria = allCases(dataset).flatMap(({ content }) => content.truth.criteria);
-  if (!criteria.some(tellsMore)) return undefined;
+  if (!allCases(dataset).some(({ content }) => content.truth.criteria.some(tellsMore))) return undefined;
   const { rounds } = dataset.plan;
   const tallies = new Map(dataset.environments.map(({ name }) => [name, new Map<Hash, Tally>()]));
   return {

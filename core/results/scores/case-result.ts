@@ -68,22 +68,6 @@ export function possibleRateOf(
   return [mean(rates.map(({ least }) => least)), mean(rates.map(({ most }) => most))];
 }
 
-/** One variant's scores on the cases where it has any: in full, or by one layer's criteria. */
-export function scoresOf(cases: readonly CaseResult[], variant: Hash, layer?: Layer): CaseScore[] {
-  const scores: CaseScore[] = [];
-  for (const { byVariant } of cases) {
-    const score = scoreOf(byVariant.get(variant), layer);
-    if (score && score.scored > 0) scores.push(score);
-  }
-  return scores;
-}
-
-function scoreOf(outcome: CaseOutcome | undefined, layer?: Layer): CaseScore | undefined {
-  if (!outcome || !layer) return outcome;
-  if (outcome.byLayer) return outcome.byLayer[layer];
-  return layer === "answer" ? outcome : undefined;
-}
-
 export function listCases(cases: readonly Pick<CaseResult, "case" | "isHeldBack">[]): CaseList {
   const named = cases.filter(({ isHeldBack }) => !isHeldBack).map((one) => one.case);
   return { count: cases.length, cases: named };

@@ -10,30 +10,28 @@ export interface Units {
   totals: readonly number[];
 }
 
-/** Every variant and split goes through much the same cases, so the last places are kept. */
-let last: { names: (string | undefined)[]; places: number[] } = { names: [], places: [] };
+type UnitNames = readonly (string | undefined)[];
 
-/** A case without a unit stands alone. */
-export function unitsOf<Member extends { unit?: string }>(
-  cases: readonly Member[],
-  valueOf: (member: Member) => number,
-): Units {
-  if (cases.length !== last.names.length || cases.some(({ unit }, at) => unit !== last.names[at])) {
+/** Every variant goes through much the same cases, so the places of the last ones are kept. */
+let last: { names: UnitNames; places: number[]; sizes: number[] } = { names: [], places: [], sizes: [] };
+
+/** Adds up each case's value by the name of its unit. A case without one stands alone. */
+export function unitsOf(names: UnitNames, values: readonly number[]): Units {
+  if (names.length !== last.names.length || names.some((name, at) => name !== last.names[at])) {
     const known = new Map<string | number, number>();
-    const names = cases.map(({ unit }) => unit);
+    const sizes: number[] = [];
     const places = names.map((name, at) => {
       const place = known.get(name ?? at) ?? known.size;
       known.set(name ?? at, place);
+      sizes[place] = (sizes[place] ?? 0) + 1;
       return place;
     });
-    last = { names, places };
+    last = { names, places, sizes };
   }
-  const [sizes, totals]: [number[], number[]] = [[], []];
-  cases.forEach((member, at) => {
-    const place = last.places[at] ?? 0;
-    sizes[place] = (sizes[place] ?? 0) + 1;
-    totals[place] = (totals[place] ?? 0) + valueOf(member);
-  });
+  const { places, sizes } = last;
+  if (sizes.length === values.length) return { sizes, totals: values };
+  const totals = sizes.map(() => 0);
+  places.forEach((place, at) => (totals[place] = (totals[place] ?? 0) + (values[at] ?? 0)));
   return { sizes, totals };
 }
 
@@ -103,7 +101,7 @@ export interface CaseDifference {
  * from shrinking to nothing when few cases differ.
  */
 export function pairedInterval(cases: readonly CaseDifference[]): [number, number] {
-  const { sizes, totals } = unitsOf(cases, ({ difference }) => difference);
+  const { sizes, totals } = unitsOf(cases.map(({ unit }) => unit), cases.map(({ difference }) => difference));
   const count = cases.length;
   const lead = sum(totals);
   const imagined = 2 * (count / sizes.length) ** 2;

@@ -4,11 +4,12 @@ import type { Variant } from "../../../schemas/run.ts";
 import type { WrongTruths } from "../../../schemas/spot-check.ts";
 import { mean, sum } from "../../base/values.ts";
 import { compareBytewise } from "../../base/system.ts";
-import { possibleRateOf, scoresOf, type CaseResult } from "./case-result.ts";
+import { possibleRateOf, type CaseResult } from "./case-result.ts";
+import { countCostlyFailures, differencesOf, scoresOf } from "./columns.ts";
 import { estimateOf, passRateOf, ratesOf } from "./rates.ts";
 import { emptyTally, type Tally } from "./tally.ts";
 import { markGoodValue, project, ROUNDING, usageOf } from "./usage.ts";
-import { pairedInterval, type CaseDifference } from "./interval.ts";
+import { pairedInterval } from "./interval.ts";
 import { leadOf } from "./lead.ts";
 
 const UNRANKED = -1;
@@ -25,7 +26,9 @@ export interface Scoresheet {
 
 /** Best first. A variant that lacks any of the planned runs, or a verdict, comes last, unranked. */
 export function leaderboard(variants: readonly Variant[], sheet: Scoresheet): VariantResult[] {
-  const results = variants.map((variant) => resultOf(variant, sheet)).sort(bestFirst);
+  const { cases, waived } = sheet;
+  const unwaived = waived.size > 0 ? cases.filter((one) => !waived.has(one.case)) : undefined;
+  const results = variants.map((variant) => resultOf(variant, sheet, unwaived)).sort(bestFirst);
   const ranked = results.filter((result) => rankedRate(result) !== UNRANKED);
   const ranks = ranksOf(
     ranked.map(({ hash }) => hash),
@@ -65,7 +68,8 @@ function rankedRate({ complete, passRate }: VariantResult): number {
 
 function resultOf(
   { name, family, hash, kind, isolation }: Variant,
-  { cases, tallies, rounds, waived, volume }: Scoresheet,
+  { cases, tallies, rounds, volume }: Scoresheet,
+  unwaived: readonly CaseResult[] | undefined,
 ): VariantResult {
   const tally = tallies.get(hash) ?? emptyTally();
   const { verdicts, unparsed, abstained, wrong, unjudged, faults, filled, metrics } = tally;
@@ -73,7 +77,6 @@ function resultOf(
   const complete = missing === 0 && unjudged === 0;
   const cost = usageOf(tally.cost, verdicts.passed);
   const time = usageOf(tally.time, verdicts.passed);
-  const unwaived = waived.size > 0 ? cases.filter((result) => !waived.has(result.case)) : cases;
   return {
     name,
     family,
@@ -94,8 +97,8 @@ function resultOf(
     ...ratesOf(scoresOf(cases, hash)),
     metrics: Object.fromEntries([...metrics].map(([metric, means]) => [metric, mean(means)])),
     answerOnlyRate: passRateOf(scoresOf(cases, hash, "answer")),
-    withoutWaived: waived.size > 0 ? estimateOf(scoresOf(unwaived, hash)) : null,
-    costlyFailures: sum(cases.map(({ byVariant }) => byVariant.get(hash)?.costlyFailures ?? 0)),
+    withoutWaived: unwaived ? estimateOf(scoresOf(unwaived, hash)) : null,
+    costlyFailures: countCostlyFailures(cases, hash),
     cost,
     time,
     faultSpend: { usd: faults.known, unpriced: faults.unknownRuns },
@@ -122,15 +125,4 @@ export function ranksOf(ordered: readonly Hash[], cases: readonly CaseResult[]):
 
 function isAhead(cases: readonly CaseResult[], first: Hash, second: Hash): boolean {
   return pairedInterval(differencesOf(cases, first, second))[0] > 0;
-}
-
-function differencesOf(cases: readonly CaseResult[], first: Hash, second: Hash): CaseDifference[] {
-  const differences: CaseDifference[] = [];
-  for (const { unit, byVariant } of cases) {
-    const one = byVariant.get(first);
-    const other = byVariant.get(second);
-    if (one && other)
-      differences.push({ unit, difference: one.passed / one.scored - other.passed / other.scored });
-  }
-  return differences;
 }

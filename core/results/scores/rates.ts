@@ -1,6 +1,6 @@
 import type { Rates } from "../../../schemas/report.ts";
 import { mean, sum } from "../../base/values.ts";
-import { passRateInterval, standardError, unitsOf } from "./interval.ts";
+import { passRateInterval, standardError, unitsOf, type Units } from "./interval.ts";
 
 /** How one variant did on one case. */
 export interface CaseScore {
@@ -13,11 +13,12 @@ export interface CaseScore {
 
 /** Every case weighs the same, however many rounds it has. */
 export function ratesOf(scores: readonly CaseScore[]): Rates {
-  const allPass = chancesOfAll(scores, ({ passed }) => passed);
-  const nonePass = chancesOfAll(scores, ({ passed, scored }) => scored - passed);
+  const { passes, runs, units } = summaryOf(scores);
+  const allPass = chancesOfAll(passes, runs);
+  const nonePass = chancesOfAll(passes.map((passed, at) => (runs[at] ?? 0) - passed), runs);
   return {
     ...estimateOf(scores),
-    standardError: standardError(unitsOf(scores, rateOf)),
+    standardError: standardError(units),
     // pass^k = C(c, k) / C(n, k), for c passes in n runs: Yao et al. (2024), τ-bench.
     passHatK: byRounds(allPass),
     // pass@k = 1 − C(n − c, k) / C(n, k): Chen et al. (2021), HumanEval.
@@ -26,37 +27,57 @@ export function ratesOf(scores: readonly CaseScore[]): Rates {
 }
 
 export function passRateOf(scores: readonly CaseScore[]): number | null {
-  return scores.length > 0 ? mean(scores.map(rateOf)) : null;
+  return summaryOf(scores).passRate;
 }
 
 export function estimateOf(scores: readonly CaseScore[]): Pick<Rates, "passRate" | "interval"> {
-  const runs = sum(scores.map(({ scored }) => scored));
-  return { passRate: passRateOf(scores), interval: passRateInterval(unitsOf(scores, rateOf), runs) };
+  const { passRate, interval } = summaryOf(scores);
+  return { passRate, interval: [...interval] };
 }
 
-function rateOf({ passed, scored }: CaseScore): number {
-  return passed / scored;
+interface Summary extends Pick<Rates, "passRate" | "interval"> {
+  /** By case. */
+  passes: number[];
+  runs: number[];
+  units: Units;
+}
+
+/** The leaderboard and the splits that hold every case ask about the same lists. */
+const summaries = new WeakMap<readonly CaseScore[], Summary>();
+
+function summaryOf(scores: readonly CaseScore[]): Summary {
+  const known = summaries.get(scores);
+  if (known) return known;
+  const [passes, runs, rates]: [number[], number[], number[]] = [[], [], []];
+  const names = scores.map(({ passed, scored, unit }) => {
+    passes.push(passed);
+    runs.push(scored);
+    rates.push(passed / scored);
+    return unit;
+  });
+  const units = unitsOf(names, rates);
+  const passRate = rates.length > 0 ? mean(rates) : null;
+  const summary = { passes, runs, units, passRate, interval: passRateInterval(units, sum(runs)) };
+  summaries.set(scores, summary);
+  return summary;
 }
 
 /**
  * The chance that k runs drawn from a case are all among its `wanted` ones, for k from 1 to the
  * fewest runs that a case has. A running product, since the binomials themselves overflow.
  */
-function chancesOfAll(
-  scores: readonly CaseScore[],
-  wanted: (score: CaseScore) => number,
-): number[] {
-  if (scores.length === 0) return [];
-  const fewest = scores.reduce((least, { scored }) => Math.min(least, scored), Infinity);
+function chancesOfAll(wanted: readonly number[], runs: readonly number[]): number[] {
+  if (runs.length === 0) return [];
+  const fewest = runs.reduce((least, scored) => Math.min(least, scored), Infinity);
   const totals = new Array<number>(fewest).fill(0);
-  for (const score of scores) {
+  wanted.forEach((own, at) => {
     let chance = 1;
-    for (let drawn = 0; drawn < Math.min(fewest, wanted(score)); drawn++) {
-      chance *= (wanted(score) - drawn) / (score.scored - drawn);
+    for (let drawn = 0; drawn < Math.min(fewest, own); drawn++) {
+      chance *= (own - drawn) / ((runs[at] ?? 0) - drawn);
       totals[drawn] = (totals[drawn] ?? 0) + chance;
     }
-  }
-  return totals.map((total) => total / scores.length);
+  });
+  return totals.map((total) => total / runs.length);
 }
 
 function byRounds(chances: readonly number[]): Record<string, number> {

@@ -113,10 +113,14 @@ export async function scoreAndList<Row>(
     ...(await verdictsFromElsewhere(workspace, dataset)),
   ];
 
+  let criteria: string | undefined;
   const report: Report = {
     ...basis,
     ...(plan.suite && { suite: plan.suite }),
-    criteriaHash: criteriaHash(placed),
+    // The console never asks for it.
+    get criteriaHash() {
+      return (criteria ??= criteriaHash(placed));
+    },
     cases: cases.length,
     rounds,
     stale,

@@ -3,7 +3,8 @@ import { SplitKind, type Split, type SplitResult } from "../../../schemas/report
 import type { Variant } from "../../../schemas/run.ts";
 import type { PlacedCase } from "../../dataset/cases.ts";
 import { groupBy, unique } from "../../base/values.ts";
-import { layersOf, scoresOf, type CaseResult } from "./case-result.ts";
+import { layersOf, type CaseResult } from "./case-result.ts";
+import { scoresOf } from "./columns.ts";
 import { estimateOf, passRateOf } from "./rates.ts";
 
 type Named = Pick<Variant, "name" | "hash">;
@@ -25,13 +26,14 @@ export function splitsOf(
 ): Split[] {
   const inNaturalOrder = new Intl.Collator("en", { numeric: true });
   return SplitKind.options.flatMap((by) => {
-    const entries = cases.flatMap((placed, at) =>
-      SPLIT_VALUES[by](placed).map((value) => ({ value, at })),
-    );
+    const entries: { value: string; at: number }[] = [];
+    cases.forEach((placed, at) => {
+      for (const value of SPLIT_VALUES[by](placed)) entries.push({ value, at });
+    });
     return [...groupBy(entries, ({ value }) => value)]
       .sort(([left], [right]) => inNaturalOrder.compare(left, right))
       .map(([value, group]) => {
-        const members = group.flatMap(({ at }) => results[at] ?? []);
+        const members = group.length === results.length ? results : group.flatMap(({ at }) => results[at] ?? []);
         const layer = by === "layer" ? Layer.parse(value) : undefined;
         return {
           by,

@@ -59,7 +59,7 @@ describe("a constant answer", () => {
     ]);
   });
 
-  test("is not held against a merely uneven set, or one too small to tell", () => {
+  test("is not held against a merely uneven set, or one too small to tell", async () => {
     expect(await constantOn(keyed(`${"B".repeat(17)}ACA`))).toEqual([]);
     expect(await constantOn(keyed("BBBBB"))).toEqual([]);
   });

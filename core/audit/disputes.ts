@@ -18,7 +18,14 @@ export { carryOver } from "./disputes/carry-over.ts";
 export { convene } from "./disputes/convene.ts";
 export { collectDisputes, disputesOf, openDisputes } from "./disputes/disputes.ts";
 export { findGaps, hasGaps } from "./disputes/gaps.ts";
-export { findDisputesIn, listDisputes, listDisputesIn, withCases, type FoundDisputes, type ListOptions } from "./disputes/list-disputes.ts";
+export {
+  findDisputesIn,
+  listDisputes,
+  listDisputesIn,
+  withCases,
+  type FoundDisputes,
+  type ListOptions,
+} from "./disputes/list-disputes.ts";
 export type { AuditOptions } from "./disputes/runs-collector.ts";
 export { holdsRuns } from "./disputes/runs-digest.ts";
 export { sanityReport } from "./sanity/check-sanity.ts";

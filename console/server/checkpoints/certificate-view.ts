@@ -57,7 +57,9 @@ export async function certificateView(
       waivers.map((it) => ({ ...it, signer })),
     ),
     // A warning may name every case, and the page lists none.
-    warnings: looseWarnings(dataset.plan.gates, environment.cases, sanity).map(({ cases, ...warning }) => withoutRemedy(warning)),
+    warnings: looseWarnings(dataset.plan.gates, environment.cases, sanity).map(
+      ({ cases, ...warning }) => withoutRemedy(warning),
+    ),
     waitingBriefs: briefs
       .filter((it) => it.state === "waiting")
       .map((it) => ({ case: it.case, reason: it.reason ?? "" })),

@@ -72,7 +72,10 @@ export function looseChecks(cases: readonly PlacedCase[]): Weakness[] {
   const passes = BAD_AGENTS.map((): Target[] => []);
   const peersByKind = new Map(
     [...groupBy(targets, ({ kind }) => kind)].map(([kind, alike]) => {
-      const peers = unique(alike.map(({ criterion }) => criterion.expected)).slice(0, MOST_RIVALS + 1);
+      const peers = unique(alike.map(({ criterion }) => criterion.expected)).slice(
+        0,
+        MOST_RIVALS + 1,
+      );
       return [kind, { peers, name: JSON.stringify(peers) }];
     }),
   );
@@ -125,7 +128,13 @@ function targetsOf({ caseId, content }: PlacedCase): Target[] {
     truth.criteria
       .filter(hasKey)
       .filter(({ check, expected }) => SEARCHING.has(check) && expected.trim() !== "")
-      .map((criterion) => ({ caseId, task, criterion, check: criterion.check, kind: kindOf(criterion.expected) }));
+      .map((criterion) => ({
+        caseId,
+        task,
+        criterion,
+        check: criterion.check,
+        kind: kindOf(criterion.expected),
+      }));
   knownTargets.set(content, targets);
   return targets;
 }

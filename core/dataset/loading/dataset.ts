@@ -84,7 +84,8 @@ export function casesById(holder: Dataset | Environment): ReadonlyMap<string, Pl
   const known = indexes.get(indexed);
   if (known) return known;
   const index = new Map<string, PlacedCase>();
-  for (const { cases } of environments) for (const placed of cases) index.set(placed.caseId, placed);
+  for (const { cases } of environments)
+    for (const placed of cases) index.set(placed.caseId, placed);
   indexes.set(indexed, index);
   return index;
 }

@@ -191,7 +191,9 @@ function environmentsOf(
   const cases = casesById(dataset);
   const histories = allResolutionsByCase(statements);
   const names = new Set(
-    requests.map(({ case: id }) => cases.get(id)?.environment ?? histories.get(id)?.at(-1)?.environment),
+    requests.map(
+      ({ case: id }) => cases.get(id)?.environment ?? histories.get(id)?.at(-1)?.environment,
+    ),
   );
   const environments = dataset.environments.filter(({ name }) => names.has(name));
   // A case that cannot be found may lie in a file that cannot be read.

@@ -76,7 +76,11 @@ function briefly({ action, signer, decidedBy, signedAt }: DatedResolution): Queu
   return { action, signer, decidedBy, signedAt };
 }
 
-function mentions({ item, lastReason }: Row, words: string[], { dataset }: DisputedDataset): boolean {
+function mentions(
+  { item, lastReason }: Row,
+  words: string[],
+  { dataset }: DisputedDataset,
+): boolean {
   const { case: id, reason, last } = item;
   const { task, truth } = casesById(dataset).get(id)?.content ?? {};
   const keys = truth?.criteria.filter(hasKey).map(({ expected }) => expected) ?? [];

@@ -75,7 +75,10 @@ export function reviewCase(disputed: DisputedDataset, id: string): CaseReview {
   const placed = allCases(dataset).find(({ caseId }) => caseId === id);
   const { environment } = placed ?? everything.at(-1) ?? caseNamed(dataset, id);
   const setting = placed && environmentNamed(dataset, environment);
-  const [dispute] = withCases(list.disputes.filter((found) => found.case === id), disputed);
+  const [dispute] = withCases(
+    list.disputes.filter((found) => found.case === id),
+    disputed,
+  );
   const seen = seenOf(placed, history);
   const holding = resolutionsLeadingTo(history, seen.caseHash);
   const criteria = placed?.content.truth.criteria ?? [];

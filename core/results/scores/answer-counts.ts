@@ -27,7 +27,8 @@ export interface AnswerCounter {
 
 /** Counts replies by environment, for a dataset where passes and fails alone would mislead. */
 export function countAnswers(dataset: Dataset): AnswerCounter | undefined {
-  if (!allCases(dataset).some(({ content }) => content.truth.criteria.some(tellsMore))) return undefined;
+  if (!allCases(dataset).some(({ content }) => content.truth.criteria.some(tellsMore)))
+    return undefined;
   const { rounds } = dataset.plan;
   const tallies = new Map(dataset.environments.map(({ name }) => [name, new Map<Hash, Tally>()]));
   return {

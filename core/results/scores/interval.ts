@@ -13,7 +13,11 @@ export interface Units {
 type UnitNames = readonly (string | undefined)[];
 
 /** Every variant goes through much the same cases, so the places of the last ones are kept. */
-let last: { names: UnitNames; places: number[]; sizes: number[] } = { names: [], places: [], sizes: [] };
+let last: { names: UnitNames; places: number[]; sizes: number[] } = {
+  names: [],
+  places: [],
+  sizes: [],
+};
 
 /** Adds up each case's value by the name of its unit. A case without one stands alone. */
 export function unitsOf(names: UnitNames, values: readonly number[]): Units {
@@ -101,7 +105,10 @@ export interface CaseDifference {
  * from shrinking to nothing when few cases differ.
  */
 export function pairedInterval(cases: readonly CaseDifference[]): [number, number] {
-  const { sizes, totals } = unitsOf(cases.map(({ unit }) => unit), cases.map(({ difference }) => difference));
+  const { sizes, totals } = unitsOf(
+    cases.map(({ unit }) => unit),
+    cases.map(({ difference }) => difference),
+  );
   const count = cases.length;
   const lead = sum(totals);
   const imagined = 2 * (count / sizes.length) ** 2;

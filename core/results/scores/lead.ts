@@ -17,7 +17,10 @@ export function leadOf(
   const total = sum(margins);
   if (!isLead(total)) return null;
 
-  const losses = new Float64Array(margins).map((margin) => margin + 1).sort().reverse();
+  const losses = new Float64Array(margins)
+    .map((margin) => margin + 1)
+    .sort()
+    .reverse();
   let left = total;
   const erasedBy = losses.findIndex((loss) => !isLead((left -= loss))) + 1;
   return {

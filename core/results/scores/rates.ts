@@ -15,7 +15,10 @@ export interface CaseScore {
 export function ratesOf(scores: readonly CaseScore[]): Rates {
   const { passes, runs, units } = summaryOf(scores);
   const allPass = chancesOfAll(passes, runs);
-  const nonePass = chancesOfAll(passes.map((passed, at) => (runs[at] ?? 0) - passed), runs);
+  const nonePass = chancesOfAll(
+    passes.map((passed, at) => (runs[at] ?? 0) - passed),
+    runs,
+  );
   return {
     ...estimateOf(scores),
     standardError: standardError(units),

@@ -33,7 +33,8 @@ export function splitsOf(
     return [...groupBy(entries, ({ value }) => value)]
       .sort(([left], [right]) => inNaturalOrder.compare(left, right))
       .map(([value, group]) => {
-        const members = group.length === results.length ? results : group.flatMap(({ at }) => results[at] ?? []);
+        const members =
+          group.length === results.length ? results : group.flatMap(({ at }) => results[at] ?? []);
         const layer = by === "layer" ? Layer.parse(value) : undefined;
         return {
           by,

@@ -50,7 +50,7 @@ const FRAME =
 /** The reply without its reasoning, whichever model family's markers it has. */
 export function withoutReasoning(reply: string): string {
   const text = reply.replace(PREAMBLE, "");
-  if (!/[<[◁]/.test(text)) return text;
+  if (!["<", "[", "◁"].some((opener) => text.includes(opener))) return text;
   const final = text.split(FINAL).at(-1) ?? "";
   return withoutBlocks(final.replace(SIDE_CHANNEL, "")).replace(FRAME, "");
 }

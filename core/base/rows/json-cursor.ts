@@ -8,6 +8,9 @@ export class JsonCutOff extends JsonError {}
 
 const SPACE_OR_COMMENT = /(?:[\s\ufeff]+|\/\/.*\n|\/\*[^]*?\*\/)*/y;
 const WORD = /[^\s,:[\]{}"/]*/y;
+/** V8 copies a slice this short. A longer one would keep the whole text in memory. */
+const SHORT_STRING = 14;
+const PLAIN_STRING = /^[ -[\]-~]*$/;
 
 /**
  * Reads JSON a piece at a time, with comments, trailing commas and Python's NaN, and keeps numbers
@@ -28,6 +31,7 @@ export class JsonCursor {
   hasMore(): boolean {
     const code = this.text.charCodeAt(this.at);
     if (code > 0x20 && code < 0x7f && code !== 0x2f) return true;
+    if (this.at === this.text.length) return false;
     const skipped = this.#match(SPACE_OR_COMMENT);
     for (const character of skipped) if (character === "\n") this.line++;
     return this.at < this.text.length;
@@ -97,6 +101,7 @@ export class JsonCursor {
     if (close < 0) throw cutOff();
     const quoted = this.text.slice(this.at, close + 1);
     this.at = close + 1;
+    if (quoted.length <= SHORT_STRING && PLAIN_STRING.test(quoted)) return quoted.slice(1, -1);
     try {
       return JSON.parse(quoted) as string;
     } catch {

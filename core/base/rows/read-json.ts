@@ -2,7 +2,7 @@ import { JsonCursor, JsonCutOff, JsonError } from "./json-cursor.ts";
 import { MAX_ROW_LENGTH, rowTooLarge } from "./limits.ts";
 import { MappingRows } from "./mapping-rows.ts";
 import type { Entry } from "./cells.ts";
-import { readChunks, type TextFile, readLines } from "./text-file.ts";
+import { readChunks, readLineBatches, type TextFile } from "./text-file.ts";
 import type { Mapping } from "./value.ts";
 
 /** Reads an array of rows, an object that wraps one, or objects that follow one another. */
@@ -117,17 +117,24 @@ export async function* readJsonLines(
   columns: readonly string[],
 ): AsyncGenerator<Entry> {
   const rows = new MappingRows(columns);
-  for await (const [text, line] of readLines(file)) {
-    if (/^\s*(#|\/\/)/.test(text)) continue;
-    const cursor = new JsonCursor(text, line);
-    try {
-      while (cursor.hasMore()) {
-        yield rows.entry(cursor.value(), line);
-        if (cursor.hasMore()) cursor.take(",");
-      }
-    } catch (error) {
-      if (!(error instanceof JsonError)) throw error;
-      yield { kind: "problem", line, message: `not valid JSON: ${error.message}` };
-    }
+  let line = 1;
+  for await (const batch of readLineBatches(file)) {
+    for (const text of batch) for (const entry of entriesOfLine(text, line++, rows)) yield entry;
   }
+}
+
+function entriesOfLine(text: string, line: number, rows: MappingRows): Entry[] {
+  if (/^\s*(#|\/\/)/.test(text)) return [];
+  const entries: Entry[] = [];
+  const cursor = new JsonCursor(text, line);
+  try {
+    while (cursor.hasMore()) {
+      entries.push(rows.entry(cursor.value(), line));
+      if (cursor.hasMore()) cursor.take(",");
+    }
+  } catch (error) {
+    if (!(error instanceof JsonError)) throw error;
+    entries.push({ kind: "problem", line, message: `not valid JSON: ${error.message}` });
+  }
+  return entries;
 }

@@ -2,11 +2,12 @@ import canonicalize from "canonicalize";
 
 /** Deeper values, and so cycles, are left to the library. */
 const MAX_QUICK_DEPTH = 32;
-const UNUSUAL = Symbol("unusual");
+const MAY_NEED_ESCAPE = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
+const HALF_A_PAIR = /\p{Cs}/u;
 
 /** JSON as RFC 8785 writes it, which is one text for each meaning. */
 export function canonicalJson(value: unknown): string {
-  const json = quickly(value);
+  const json = quickly(value, 0);
   if (json !== undefined) return json;
   try {
     return canonicalize(value) ?? "";
@@ -19,41 +20,43 @@ export function canonicalJson(value: unknown): string {
   }
 }
 
-/** For ordinary data, `JSON.stringify` writes the same once the members are in order. */
-function quickly(value: unknown): string | undefined {
-  const sorted = inOrder(value, 0);
-  if (sorted === UNUSUAL || sorted === undefined) return undefined;
-  const json = JSON.stringify(sorted);
-  // It writes half a surrogate pair as an escape.
-  return json.includes("\\ud") ? undefined : json;
+/** Ordinary data, in a fraction of the library's time. Nothing if any part of it is unusual. */
+function quickly(value: unknown, depth: number): string | undefined {
+  if (typeof value === "string") return quoted(value);
+  if (typeof value === "number") return Number.isFinite(value) ? String(value) : undefined;
+  if (typeof value === "boolean" || value === null) return String(value);
+  if (typeof value !== "object" || depth > MAX_QUICK_DEPTH) return undefined;
+  if (Array.isArray(value)) return listOf(value, depth);
+  return isPlainObject(value) ? objectOf(value, depth) : undefined;
 }
 
-function inOrder(value: unknown, depth: number): unknown {
-  if (typeof value === "string" || typeof value === "boolean") return value;
-  if (typeof value === "number") return Number.isFinite(value) ? value : UNUSUAL;
-  if (value === undefined || value === null) return value;
-  if (depth > MAX_QUICK_DEPTH) return UNUSUAL;
-  if (isPlainObject(value)) return membersInOrder(value, depth);
-  if (!Array.isArray(value)) return UNUSUAL;
-  const items = value.map((item) => inOrder(item, depth + 1));
+function quoted(text: string): string | undefined {
+  if (!MAY_NEED_ESCAPE.test(text)) return `"${text}"`;
+  return HALF_A_PAIR.test(text) ? undefined : JSON.stringify(text);
+}
+
+function listOf(items: readonly unknown[], depth: number): string | undefined {
+  const texts = items.map((item) => quickly(item, depth + 1));
   // The library writes a gap in a list as nothing, and `includes` finds gaps too.
-  return items.includes(UNUSUAL) || items.includes(undefined) ? UNUSUAL : items;
+  return texts.includes(undefined) ? undefined : `[${texts.join(",")}]`;
 }
 
-function membersInOrder(object: Record<string, unknown>, depth: number): unknown {
-  const sorted: Record<string, unknown> = {};
-  for (const name of Object.keys(object).sort()) {
-    const member = inOrder(object[name], depth + 1);
-    if (member === UNUSUAL || !keepsItsPlace(name)) return UNUSUAL;
-    if (member !== undefined) sorted[name] = member;
+function objectOf(object: Record<string, unknown>, depth: number): string | undefined {
+  let members = "";
+  for (const name of sortedNames(object)) {
+    const member = object[name];
+    if (member === undefined) continue;
+    const [nameText, memberText] = [quoted(name), quickly(member, depth + 1)];
+    if (nameText === undefined || memberText === undefined) return undefined;
+    members += `${members && ","}${nameText}:${memberText}`;
   }
-  return sorted;
+  return `{${members}}`;
 }
 
-/** An object lists names that are numbers first, and takes `__proto__` for no member. */
-function keepsItsPlace(name: string): boolean {
-  const first = name.charAt(0);
-  return (first < "0" || first > "9") && name !== "__proto__";
+function sortedNames(object: object): string[] {
+  const names = Object.keys(object);
+  // Looking is much faster than sorting, and the members that are hashed most often come in order.
+  return names.every((name, at) => at === 0 || (names[at - 1] ?? "") < name) ? names : names.sort();
 }
 
 function isPlainObject(value: unknown): value is Record<string, unknown> {

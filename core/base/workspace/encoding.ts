@@ -1,4 +1,5 @@
 // The one place where the bytes of a file become text.
+import { StringDecoder } from "node:string_decoder";
 import { GroundsealError } from "../errors.ts";
 
 const BYTE_ORDER_MARKS = { "utf-8": "efbbbf", "utf-16le": "fffe", "utf-16be": "feff" };
@@ -12,7 +13,20 @@ export function decoderFor(
   { fatal = false } = {},
 ): (bytes?: Uint8Array, isLast?: boolean) => string {
   const decoder = new TextDecoder(encoding, { fatal });
+  if (decoder.encoding === "utf-8" && !fatal) return utf8Decoder();
   return (bytes, isLast = false) => decoder.decode(bytes, { stream: !isLast });
+}
+
+/** Piece by piece, `TextDecoder` goes through UTF-16, and takes several times as long as this. */
+function utf8Decoder(): (bytes?: Uint8Array, isLast?: boolean) => string {
+  const decoder = new StringDecoder("utf8");
+  let isAtStart = true;
+  return (bytes = new Uint8Array(), isLast = false) => {
+    const text = isLast ? decoder.end(bytes) : decoder.write(bytes);
+    const hasMark = isAtStart && text.startsWith("\uFEFF");
+    isAtStart &&= text === "";
+    return hasMark ? text.slice(1) : text;
+  };
 }
 
 export function requireKnownEncoding(name: string): void {

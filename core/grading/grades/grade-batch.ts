@@ -65,5 +65,6 @@ export async function gradeBatch(
 
 /** Text cut from a reply keeps the whole reply in memory. A copy, as the store gives, does not. */
 function detached(grade: Grade): Grade {
-  return JSON.parse(JSON.stringify(grade)) as Grade;
+  const isBare = Object.keys(grade).length === 1;
+  return isBare ? grade : (JSON.parse(JSON.stringify(grade)) as Grade);
 }

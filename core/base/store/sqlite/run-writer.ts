@@ -23,6 +23,9 @@ export function runWriters(
     `SELECT ${SLOT_RUN_COLUMNS} FROM runs
      WHERE dataset = ? AND case_id = ? AND variant_hash = ? AND round = ?`,
   );
+  const variantsWithRuns = file
+    .prepare<[string], Hash>("SELECT DISTINCT variant_hash FROM runs WHERE dataset = ?")
+    .pluck();
   // By position: binding by name costs more than inserting.
   const insertRun = file.prepare(
     `INSERT INTO runs (dataset, id, case_id, task_hash, variant_hash, round, outcome, counted,
@@ -34,8 +37,9 @@ export function runWriters(
   const insertGrade = file.prepare("INSERT OR IGNORE INTO grades VALUES (?, ?, 0, ?)");
 
   return (dataset) => {
-    const runsIn = ({ caseId, variantHash, round }: Omit<Slot, "taskHash">): SlotRun[] =>
-      slotRuns.all(dataset, caseId, variantHash, round);
+    let vacancies: Vacancies | undefined;
+    const runsIn = (slot: Omit<Slot, "taskHash">): SlotRun[] =>
+      vacancies?.has(slot) ? [] : slotRuns.all(dataset, slot.caseId, slot.variantHash, slot.round);
     const put = ({ variant, superseded }: VariantState): void =>
       void putState.run(dataset, variant.hash, JSON.stringify(variant), Number(superseded));
 
@@ -64,6 +68,7 @@ export function runWriters(
         run.costUsd ?? null,
         run.seconds ?? null,
       );
+      vacancies?.fill(run);
       insertOutput.run(serial, ...columnsOf(output));
       if (transcript) insertTranscript.run(serial, ...columnsOf(transcript));
       return { serial: Number(serial), counted, isNew: true };
@@ -75,7 +80,11 @@ export function runWriters(
         put({ variant, superseded: false });
         supersede.run(dataset, variant.hash, variant.name);
       },
-      earlierRuns: async (slot) => runsIn(slot).filter(({ counted }) => counted),
+      async earlierRuns(slot) {
+        // Only imports ask, and they add enough runs to repay this.
+        vacancies ??= new Vacancies(variantsWithRuns.all(dataset));
+        return runsIn(slot).filter(({ counted }) => counted);
+      },
       restoreRun,
       async addRun(run, account) {
         await restoreRun(run, account);
@@ -84,6 +93,26 @@ export function runWriters(
         void insertGrade.run(serial, criterionKey, JSON.stringify(grade)),
     };
   };
+}
+
+/** The slots that are empty for certain. Nobody else adds runs within a writer's transaction. */
+class Vacancies {
+  readonly #variantsWithRuns: ReadonlySet<Hash>;
+  /** Of each other variant, the cases that have been given a run since. */
+  readonly #filled = new Map<Hash, Set<string>>();
+
+  constructor(variantsWithRuns: readonly Hash[]) {
+    this.#variantsWithRuns = new Set(variantsWithRuns);
+  }
+
+  has({ variantHash, caseId }: Omit<Slot, "taskHash">): boolean {
+    return !this.#variantsWithRuns.has(variantHash) && !this.#filled.get(variantHash)?.has(caseId);
+  }
+
+  fill({ variantHash, caseId }: Slot): void {
+    const cases = this.#filled.get(variantHash) ?? new Set();
+    this.#filled.set(variantHash, cases.add(caseId));
+  }
 }
 
 function columnsOf(stored: StoredText): [text: string, packed: Buffer | null] {

@@ -5,6 +5,8 @@ import { readRecords } from "../../core/base/records/statements.ts";
 import { spotCheck } from "../../core/pipeline/reviewing.ts";
 import { addSigner } from "../../core/pipeline/signers/signers-file.ts";
 import { CASES_FILE } from "../audit/disputes/audited-quiz.ts";
+import { jsonLines } from "../environments/evidence-workspace.ts";
+import { EVENTS, GOOD, LABELS, where } from "../grading/detections/detection-lab.ts";
 import { exactCase } from "../grading/graded-dataset.ts";
 import { sharedQuiz } from "../pipeline/resolving/disputed-quiz.ts";
 import { launchChromium } from "../support/chromium.ts";
@@ -38,6 +40,23 @@ const quiz = sharedQuiz(
   },
 );
 
+const hunting = sharedQuiz(
+  [
+    {
+      id: "hunt",
+      task: { input: "Detect the dump." },
+      truth: { criteria: [{ check: "detection", attacks: ["dump"], reference: GOOD }] },
+    },
+  ],
+  { hunt: { a: where("id IN (3, 7)"), b: GOOD } },
+  {
+    "environment.yaml":
+      "clock: 2024-03-02T00:00:00Z\ntables: { events: { files: [evidence/*], id: id } }",
+    "evidence/events.ndjson": jsonLines(...EVENTS),
+    "hidden/labels.csv": LABELS,
+  },
+);
+
 let browser: Browser | undefined;
 let context: BrowserContext | undefined;
 let served: TestConsole | undefined;
@@ -60,13 +79,13 @@ afterAll(async () => {
   await served?.close();
 });
 
-async function newTab(query: string) {
-  const watched = await watchedPage(context!, served!.origin);
+async function newTab(query: string, { origin, url } = served!) {
+  const watched = await watchedPage(context!, origin);
   const { page } = watched;
   tabs.push(watched);
   page.on("dialog", (dialog) => void dialog.accept());
   await page.setViewportSize({ width: 1280, height: 800 });
-  const visit = (to: string) => page.goto(`${served!.url.split("#")[0]}#/d/quiz/disputes?${to}`);
+  const visit = (to: string) => page.goto(`${url.split("#")[0]}#/d/quiz/disputes?${to}`);
   await visit(query);
   const decision = page.getByRole("region", { name: "Your decision" });
   const field = (name: string) => decision.getByRole("textbox", { name, exact: true });
@@ -184,7 +203,7 @@ test("Revise opens the disputed criterion as a form, with its errors and flips i
     await expectInView(decision.getByRole("alert"));
     await tab.inspect(`revise-error-${width}`);
   });
-  expect(await decision.getByRole("alert").innerText()).toContain("tolerance");
+  expect(await decision.getByRole("alert").innerText()).toMatch(/^[^{]*“Largest difference that passes”[^{]*$/);
 
   await tab.field("Largest difference that passes").fill("1");
   await tab.field("Sources").fill(SOURCE);
@@ -206,6 +225,25 @@ test("Revise opens the disputed criterion as a form, with its errors and flips i
     TWO_CRITERIA.truth.criteria[0],
     { ...TWO_CRITERIA.truth.criteria[1], tolerance: 1, description: "Within one." },
   ]);
+});
+
+test("a waiting event is found from the queue, and its label's flips are in view", async () => {
+  const hunt = await hunting();
+  const tab = await newTab("", await consoleIn(hunt));
+  await tab.page.getByRole("link", { name: "Label those of hunt" }).click();
+  await tab.reading("hunt").waitFor();
+  await spotCheck(hunt.workspace, "quiz", { signer: hunt.signer });
+  await tab.sees("0 of 1 drawn case decided");
+  await tab.write("Label an event", "A backup tool.");
+  await tab.decision.getByRole("combobox", { name: "Event id" }).fill("7");
+  await tab.decision.getByRole("combobox", { name: "Label", exact: true }).fill("benign");
+  await atBothWidths(tab.page, async (width) => {
+    await expectInView(tab.decision.getByText("1 run: unsettled → failed"));
+    await expectInView(tab.decision.getByText("Case hunt was drawn for a spot check"));
+    await tab.inspect(`label-${width}`);
+  });
+  await tab.sign();
+  await tab.sees("Signed hunt · 1 flip");
 });
 
 test("an answer that was accepted by mistake is taken back as the page advises", async () => {

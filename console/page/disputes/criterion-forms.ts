@@ -1,6 +1,7 @@
 // The common criteria as forms. What a form has no field for stays as it is.
 import { stringify } from "yaml";
 import type { CheckKind, Criterion, CriterionOf } from "../../../schemas/criterion.ts";
+import type { Failure } from "../../../schemas/error.ts";
 
 export interface Control {
   kind: "text" | "number" | "switch" | "list" | "alternatives";
@@ -128,6 +129,16 @@ export function revisedYaml(criterion: Criterion, entries: Entries): string {
   });
   const settings = { id: criterion.id, check, ...Object.fromEntries([...kept, ...changed]) };
   return stringify(settings, { lineWidth: 0 });
+}
+
+/** The server reads YAML, so it names lines and settings that a form's user has never seen. */
+export function inFormWords(failure: Failure, fields: readonly FormField[]): Failure {
+  const message = failure.message.replace(/the criterion:\d+: (\w+)/g, (place, name: string) => {
+    const label = fields.find((field) => field.name === name)?.label;
+    return label === undefined ? place : `“${label}”`;
+  });
+  const isAboutYaml = message.startsWith("The revised criterion");
+  return isAboutYaml ? { code: failure.code, message, hint: "" } : failure;
 }
 
 function entryOf(kind: Control["kind"], value: unknown): string | boolean {

@@ -6,9 +6,11 @@ import { ActionFields } from "./action-fields.tsx";
 import { ACTIONS, isOffered, type Action } from "./actions.ts";
 import { decidedOf, isOvertaken, lacking, lackingGrounds, type Drafting } from "./draft.ts";
 import { GroundsFields } from "./grounds-fields.tsx";
+import { keepFocusInView } from "./keep-in-view.ts";
 import { SIGN_KEYS } from "./keys-help.tsx";
 import { Overtaken } from "./overtaken.tsx";
 import { Preview, usePreview } from "./preview.tsx";
+import { asEntered } from "./revise-fields.tsx";
 import type { Signing } from "./use-signing.ts";
 
 interface Props {
@@ -61,7 +63,7 @@ export function DecisionForm({ dataset, review, drafting, signing, onDone }: Pro
 
   return (
     <section className="decision" aria-label="Your decision">
-      <div className="decision-fields">
+      <div ref={keepFocusInView} className="decision-fields">
         <fieldset ref={fields} disabled={isPending}>
           <div className="decision-actions" role="group" aria-label="Action">
             {offered.map((action) => (
@@ -98,7 +100,7 @@ export function DecisionForm({ dataset, review, drafting, signing, onDone }: Pro
         {attempt?.state === "refused" && !isStale && !problem && (
           <FailureNotice title="Not signed" failure={attempt.failure} />
         )}
-        {problem && <FailureNotice failure={problem} />}
+        {problem && <FailureNotice failure={asEntered(problem, drafting)} />}
         {preview && <Preview preview={preview} />}
         {wantsPreview && !preview && !problem && (
           <p className="row faint" role="status">

@@ -62,7 +62,10 @@ function LastSigned({ last }: { last: NonNullable<QueuedDispute["last"]> }): Rea
   return (
     <>
       <small>
-        {ACTIONS_DONE[last.action]} by {person}
+        {ACTIONS_DONE[last.action]} by{" "}
+        <span className="queue-person truncate" title={person}>
+          {person}
+        </span>
       </small>
       <small className="faint">
         <When time={last.signedAt} />

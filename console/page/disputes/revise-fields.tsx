@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import type { Criterion } from "../../../schemas/criterion.ts";
+import type { Failure } from "../../../schemas/error.ts";
 import { Button, Field } from "../components/index.ts";
-import { checkOf, fieldsOf, hasForm, KEYED_CHECKS, type FormField } from "./criterion-forms.ts";
+import { checkOf, fieldsOf, hasForm, inFormWords, KEYED_CHECKS, type FormField } from "./criterion-forms.ts";
 import type { Drafting } from "./draft.ts";
 
 interface Props {
@@ -62,6 +63,12 @@ export function ReviseFields({ criterion, drafting }: Props): ReactNode {
       <Button onClick={() => setValue(value)}>Edit every setting as YAML</Button>
     </>
   );
+}
+
+/** A refusal of the criterion, in the words of the form if that is what the person sees. */
+export function asEntered(failure: Failure, { draft, criterion, isTyped }: Drafting): Failure {
+  if (draft.action !== "revise" || isTyped || !criterion || !hasForm(criterion)) return failure;
+  return inFormWords(failure, fieldsOf(criterion, draft.forms?.[criterion.id] ?? {}));
 }
 
 interface SettingProps {

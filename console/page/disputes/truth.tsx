@@ -26,7 +26,7 @@ export function TruthAndAnswers({ dataset, review }: Props): ReactNode {
     ? "Answers as they were graded before the change"
     : "A family has one vote";
   return (
-    <Section title="Truth and answers" note={dispute && note}>
+    <Section title="Truth and answers" note={answers.length > 0 && note}>
       {[...ids].map((id) => {
         const criterion = criteria.find((one) => one.id === id);
         const groups = answers.filter((group) => group.criterion === id);

@@ -48,7 +48,7 @@ export function describeDrawnChanges(drawn: ResolutionPreview["drawn"]): string[
   return [
     ...warning(
       foundWrong,
-      ", and will count as found wrong, which raises the bound. Undoing a change of a drawn case does not lower it again.",
+      ", and will count as found wrong against its bound. A correction, revision or drop counts so even if it is undone.",
     ),
     ...warning(stillWrong, ", and will still count as found wrong after this undo."),
   ];

@@ -16,13 +16,15 @@ export function QueueFilterBar({ queue }: { queue: DisputeQueue | undefined }): 
     ({ target }: ChangeEvent<HTMLInputElement | HTMLSelectElement>): void =>
       change({ [name]: target.value, offset: undefined, case: undefined });
   const environments = queue?.environments ?? [];
+  // They are of the whole dataset, and would not be the length of a narrower list.
+  const counts = environment || kind || search ? undefined : queue?.counts;
   return (
     <div className="row" role="search">
       <select aria-label="State" value={state} onChange={filterBy("state")}>
         {(Object.keys(STATE_TONES) as DisputeState[]).map((name) => (
           <option key={name} value={name}>
             {spelled(name)}
-            {queue && ` (${queue.counts[name].toLocaleString("en")})`}
+            {counts && ` (${counts[name].toLocaleString("en")})`}
           </option>
         ))}
         <option value="all">All states</option>

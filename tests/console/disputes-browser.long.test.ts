@@ -203,7 +203,9 @@ test("Revise opens the disputed criterion as a form, with its errors and flips i
     await expectInView(decision.getByRole("alert"));
     await tab.inspect(`revise-error-${width}`);
   });
-  expect(await decision.getByRole("alert").innerText()).toMatch(/^[^{]*“Largest difference that passes”[^{]*$/);
+  expect(await decision.getByRole("alert").innerText()).toMatch(
+    /^[^{]*“Largest difference that passes”[^{]*$/,
+  );
 
   await tab.field("Largest difference that passes").fill("1");
   await tab.field("Sources").fill(SOURCE);

@@ -3,8 +3,8 @@ export function keepInView(row: HTMLElement | null): void {
 }
 
 /** A box that shrinks, as a preview grows beneath it, would hide the field that is being typed in. */
-export function keepFocusInView(box: HTMLElement): () => void {
-  const observer = new ResizeObserver(() => keepInView(box.querySelector(":focus")));
-  observer.observe(box);
+export function keepFocusInView(box: HTMLElement | null): () => void {
+  const observer = new ResizeObserver(() => keepInView(box?.querySelector(":focus") ?? null));
+  if (box) observer.observe(box);
   return () => observer.disconnect();
 }

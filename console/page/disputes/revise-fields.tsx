@@ -2,7 +2,14 @@ import type { ReactNode } from "react";
 import type { Criterion } from "../../../schemas/criterion.ts";
 import type { Failure } from "../../../schemas/error.ts";
 import { Button, Field } from "../components/index.ts";
-import { checkOf, fieldsOf, hasForm, inFormWords, KEYED_CHECKS, type FormField } from "./criterion-forms.ts";
+import {
+  checkOf,
+  fieldsOf,
+  hasForm,
+  inFormWords,
+  KEYED_CHECKS,
+  type FormField,
+} from "./criterion-forms.ts";
 import type { Drafting } from "./draft.ts";
 
 interface Props {

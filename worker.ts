@@ -3,6 +3,7 @@ import { agentActivities } from "./activities/agents.ts";
 import { gradingActivities } from "./activities/grading.ts";
 import { heartbeatInterceptor } from "./activities/heartbeat.ts";
 import { treeActivities, type OtherWorkers } from "./activities/tree.ts";
+import { underWayInterceptor } from "./activities/under-way.ts";
 import { keptDatasets } from "./core/grading/datasets.ts";
 import { Intake, type Runner } from "./core/running/runs.ts";
 import { packageFile } from "./core/base/system.ts";
@@ -73,7 +74,7 @@ export async function startWorker(
   const create = (taskQueue: string, options: Partial<WorkerOptions>): Promise<Worker> =>
     Worker.create({
       ...{ connection, namespace, taskQueue },
-      interceptors: { activity: [heartbeatInterceptor] },
+      interceptors: { activity: [heartbeatInterceptor, underWayInterceptor(workspace)] },
       maxHeartbeatThrottleInterval: "2 seconds",
       ...options,
       activities: underRecordedNames(options.activities ?? {}),

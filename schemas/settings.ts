@@ -61,5 +61,11 @@ export const Settings = z.strictObject({
     .positive()
     .default(60)
     .describe("How long a variant may meet nothing but harness faults before the work stops."),
+  remoteSeconds: z
+    .number()
+    .positive()
+    .max(86_400)
+    .default(120)
+    .describe("How long git may be silent while it pushes, before the push is given up."),
 });
 export type Settings = z.infer<typeof Settings>;

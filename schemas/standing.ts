@@ -71,6 +71,7 @@ export const Standing = z.object({
   cannotRun: Failure.nullable().describe("What is wrong with the variants, judge or settings."),
   newestPin: z.object({ version: z.int().positive(), hash: Hash }).nullable(),
   awaitsPush: z.boolean().describe("It is pinned, and its commit or push has not succeeded yet."),
+  pushFailure: Failure.optional().describe("Why the last attempt at that did not succeed."),
   rejections: z.array(StandingRejection).describe("Those that no approval has answered."),
   conflicts: z.array(Conflict),
   wrongTruths: WrongTruths.nullable().describe("Null if it has no spot check."),
@@ -95,13 +96,15 @@ export const PendingPush = z.object({
   hash: Hash,
   author: z.string(),
   ...Destination.shape,
+  failure: Failure.optional().catch(undefined).describe("Of the last attempt."),
 });
 export type PendingPush = z.infer<typeof PendingPush>;
 
 /** Something that only a person can move on. */
 export const ToDo = z.object({
-  kind: z.enum(["files", "plan", "start", "briefs", "disputes", "certify", "push"]),
+  kind: z.enum(["files", "plan", "start", "briefs", "disputes", "certify", "push", "rejection"]),
   dataset: z.string(),
+  checkpoint: Checkpoint.optional().describe("The one that was rejected."),
   environment: z.string().optional(),
   title: z.string(),
   detail: z.string(),

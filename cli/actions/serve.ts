@@ -3,6 +3,8 @@ import { workspaceAction } from "../workspace-action.ts";
 
 export default workspaceAction<{ port?: number }>(async ({ workspace, terminal, options }) => {
   const { port, key } = options;
+  // Whoever pushes from the page is not watching this terminal, so git must fail rather than ask.
+  process.env.GIT_TERMINAL_PROMPT ??= "0";
   const running = await startConsole(workspace, {
     port,
     key,

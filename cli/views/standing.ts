@@ -49,6 +49,7 @@ export function showStanding(standing: Standing): string {
     showDrafting(standing),
     showRunning(standing),
     section("Sanity gate", environments.flatMap(showSanityGate)),
+    section("The last push failed", standing.pushFailure?.message.split("\n") ?? []),
     section("Rejected", standing.rejections.map(showRejection)),
     section("Resolutions that conflict", standing.conflicts.flatMap(showConflict)),
     section("Problems", problems.map(describeProblem)),

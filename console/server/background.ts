@@ -1,19 +1,43 @@
 import { toFailure } from "../../core/base/errors.ts";
+import type { Workspace } from "../../core/base/workspace.ts";
+import { datasetsUnderWay } from "../../core/pipeline/certifying.ts";
 import type { Work } from "../../schemas/console/session.ts";
 import type { Failure } from "../../schemas/error.ts";
 
-/** Work that outlives the request that began it. */
+/** Work that outlives the request that began it, and work that others began. */
 export interface Background {
+  /** Work whose failure is kept for the page. */
   follow(dataset: string, work: Promise<unknown>): void;
-  list(): Work[];
+  /** Whether this console began the work that is under way, rather than joined it. */
+  isOwn(dataset: string): boolean;
+  list(): Promise<Work[]>;
 }
 
-export function openBackground(): Background {
-  const states = new Map<string, { running: number; failure: Failure | null }>();
+interface State {
+  running: number;
+  /** Whether another's work was under way when this console's began. */
+  hasJoined: boolean;
+  failure: Failure | null;
+  /** Until then, another's work counts as under way. */
+  elsewhereUntil: number;
+}
+
+/** Between two of its steps, work shows no sign of life. */
+const PAUSE_MILLISECONDS = 1500;
+
+export function openBackground(workspace: Workspace): Background {
+  const states = new Map<string, State>();
+  function stateOf(dataset: string): State {
+    const state = states.get(dataset) ?? { running: 0, hasJoined: false, failure: null, elsewhereUntil: 0 };
+    states.set(dataset, state);
+    return state;
+  }
+  const isFollowed = (dataset: string): boolean => (states.get(dataset)?.running ?? 0) > 0;
+
   return {
     follow(dataset, work) {
-      const state = states.get(dataset) ?? { running: 0, failure: null };
-      states.set(dataset, state);
+      const state = stateOf(dataset);
+      if (state.running === 0) state.hasJoined = performance.now() < state.elsewhereUntil;
       state.running++;
       state.failure = null;
       void work
@@ -24,11 +48,18 @@ export function openBackground(): Background {
         })
         .finally(() => state.running--);
     },
-    list: () =>
-      [...states].map(([dataset, { running, failure }]) => ({
-        dataset,
-        isRunning: running > 0,
-        failure,
-      })),
+    isOwn: (dataset) => isFollowed(dataset) && !stateOf(dataset).hasJoined,
+    async list() {
+      const own = [...states.keys()].filter(isFollowed);
+      const underWay = await datasetsUnderWay(workspace);
+      const now = performance.now();
+      for (const dataset of underWay.filter((it) => !own.includes(it) && !isFollowed(it)))
+        Object.assign(stateOf(dataset), { failure: null, elsewhereUntil: now + PAUSE_MILLISECONDS });
+      return [...states].map(([dataset, { running, hasJoined, failure, elsewhereUntil }]) => {
+        const isElsewhere = running > 0 ? hasJoined : now < elsewhereUntil;
+        const isRunning = running > 0 || isElsewhere;
+        return { dataset, isRunning, failure, ...(isElsewhere && { isElsewhere }) };
+      });
+    },
   };
 }

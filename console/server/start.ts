@@ -56,7 +56,7 @@ export async function startConsole(
     activity,
     signer: async () => options.signer ?? findSigner(workspace, options),
     remember: rememberIn(workspace),
-    background: openBackground(),
+    background: openBackground(workspace),
     shown: shownDatasets(),
   };
   server.on("request", requestListener(token, context));

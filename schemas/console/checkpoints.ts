@@ -25,6 +25,7 @@ export const CheckpointView = z.object({
   claims: Hash.nullable().describe("Of all else that is shown. Null if nothing can be signed."),
   blocked: Failure.nullable().describe("Why nothing can be signed."),
   signedBy: z.array(z.string()),
+  isSigned: z.boolean().describe("It needs no more signatures. A push may still be owed."),
   isPassed: z.boolean(),
   canReject: z.boolean(),
   rejections: z.array(StandingRejection),
@@ -84,6 +85,7 @@ export const PushView = CheckpointView.extend({
   waivers: z.array(SignedWaiver).describe("Those of the certificates that it rests on."),
   changes: Changes.nullable(),
   preview: PublicationPreview.nullable(),
+  failure: Failure.optional().describe("Why the last attempt to commit or push did not succeed."),
   secrets: z.object({
     findings: z.array(SecretFinding),
     isGated: z.boolean().describe("The plan refuses the push unless they are waived."),

@@ -34,7 +34,7 @@ export const PIPELINE_ROUTES = {
     output: z.object({}),
   },
   "POST /api/cancel": {
-    summary: "Stop a dataset's runs, and keep those that have finished",
+    summary: "Stop a dataset's runs, and keep those that have finished. Only a maintainer may stop another's",
     input: OfDataset,
     output: Cancelled,
   },

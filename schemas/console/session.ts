@@ -12,6 +12,7 @@ export type Activity = z.infer<typeof Activity>;
 export const Work = z.object({
   dataset: z.string(),
   isRunning: z.boolean(),
+  isElsewhere: z.boolean().optional().describe("It was started outside this console."),
   failure: Failure.nullable().describe("How the last work ended, if badly."),
 });
 export type Work = z.infer<typeof Work>;
@@ -38,7 +39,7 @@ export const SESSION_ROUTES = {
     output: z.object({
       revision: z.string(),
       activity: Activity,
-      work: z.array(Work).describe("What this console set going."),
+      work: z.array(Work).describe("What is under way, and how this console's work ended."),
     }),
   },
 } satisfies RouteTable;

@@ -8,6 +8,7 @@ import { CertificateSignature } from "./certificate-signature.tsx";
 import { ChangeList } from "./change-list.tsx";
 import { CheckpointFrame } from "./checkpoint-frame.tsx";
 import { Paged } from "./paged.tsx";
+import { SignedWaiver } from "./signed-waiver.tsx";
 import { WaitingPage } from "./waiting-page.tsx";
 import { WrongTruthsCard } from "./wrong-truths-card.tsx";
 
@@ -23,8 +24,7 @@ function Certificate(place: { dataset: string; environment: string }): ReactNode
       title={`The certificate of ${place.environment}`}
       dataset={place.dataset}
       read={useRead("GET /api/checkpoint/certificate", place)}
-      // A waiver that was ticked does not carry over to other claims.
-      signature={(held) => <CertificateSignature key={held.shown.claims} held={held} />}
+      signature={(held) => <CertificateSignature held={held} />}
     >
       {(view) => (
         <>
@@ -64,19 +64,7 @@ function Gates({ view }: { view: CertificateView }): ReactNode {
           </>
         )}
       </Paged>
-      <Paged items={waivers}>
-        {({ gate, detail, reason, signer }) => (
-          <>
-            <div className="row">
-              <Badge tone="warn">Waived</Badge>
-              <h3>{gateName(gate)}</h3>
-              <small className="faint">by {signer}</small>
-            </div>
-            <Prose text={detail} className="faint" />
-            <PlainText text={reason} />
-          </>
-        )}
-      </Paged>
+      <Paged items={waivers}>{(waiver) => <SignedWaiver {...waiver} />}</Paged>
     </Card>
   );
 }

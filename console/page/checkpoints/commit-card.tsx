@@ -5,15 +5,21 @@ import { Badge, Card, visible } from "../components/index.ts";
 import { Facts } from "./facts.tsx";
 import { Paged } from "./paged.tsx";
 
-export function CommitCard({ preview }: { preview: PublicationPreview }): ReactNode {
+interface Props {
+  preview: PublicationPreview;
+  isSigned: boolean;
+}
+
+export function CommitCard({ preview, isSigned }: Props): ReactNode {
   const { files, bytes, removed, external, tag, branch, remote } = preview;
   const outside = `${plural(external.files, "file")} of external evidence (${fileSize(external.bytes)})`;
+  const commit = `The pin and ${plural(files.length, "file")} (${fileSize(bytes)})`;
   return (
-    <Card title="What it will commit" flush>
+    <Card title={isSigned ? "Where it goes" : "What it will commit"} flush>
       <div className="card-body">
         <Facts
           rows={[
-            ["commit", `The pin and ${plural(files.length, "file")} (${fileSize(bytes)})`],
+            ["commit", (!isSigned || files.length > 0) && commit],
             ["branch", <code>{branch}</code>],
             ["tag", <code>{tag}</code>],
             ["remote", remote ?? "There is none, so nothing is pushed"],

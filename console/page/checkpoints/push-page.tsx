@@ -1,16 +1,16 @@
 import type { ReactNode } from "react";
-import { gateName } from "../../../core/dataset/wording.ts";
 import { plural } from "../../../core/base/values.ts";
 import type { PushView } from "../../../schemas/console/checkpoints.ts";
 import type { Destination } from "../../../schemas/standing.ts";
 import { useRead } from "../api.ts";
-import { Badge, Card, Hash, links, PlainText, Prose, useFilters } from "../components/index.ts";
+import { Badge, Card, FailureNotice, Hash, links, useFilters } from "../components/index.ts";
 import { ChangeList } from "./change-list.tsx";
 import { CheckpointFrame } from "./checkpoint-frame.tsx";
 import { CommitCard } from "./commit-card.tsx";
 import { Paged } from "./paged.tsx";
 import { PushSignature } from "./push-signature.tsx";
 import { SecretsCard } from "./secrets-card.tsx";
+import { SignedWaiver } from "./signed-waiver.tsx";
 
 export function PushPage({ dataset }: { dataset: string }): ReactNode {
   const [{ branch, remote }] = useFilters();
@@ -28,6 +28,7 @@ function Push({ dataset, destination }: { dataset: string; destination: Destinat
     >
       {(view) => (
         <>
+          {view.failure && <FailureNotice title="The pin is signed, but it is not published" failure={view.failure} />}
           <SecretsCard secrets={view.secrets} />
           <Waivers view={view} />
           <Certificates view={view} />
@@ -36,7 +37,7 @@ function Push({ dataset, destination }: { dataset: string; destination: Destinat
               <ChangeList changes={view.changes} since="pin" />
             </Card>
           )}
-          {view.preview && <CommitCard preview={view.preview} />}
+          {view.preview && <CommitCard preview={view.preview} isSigned={view.isSigned} />}
         </>
       )}
     </CheckpointFrame>
@@ -46,22 +47,8 @@ function Push({ dataset, destination }: { dataset: string; destination: Destinat
 function Waivers({ view: { waivers } }: { view: PushView }): ReactNode {
   if (waivers.length === 0) return null;
   return (
-    <Card title="Waivers that the pin rests on">
-      <div className="stack">
-        {waivers.map(({ gate, environment, signer, detail, reason }, at) => (
-          <div key={at} className="stack tight">
-            <div className="row">
-              <Badge tone="warn">Waived</Badge>
-              <h3>
-                {gateName(gate)} in {environment}
-              </h3>
-              <small className="faint">by {signer}</small>
-            </div>
-            <Prose text={detail} className="faint" />
-            <PlainText text={reason} />
-          </div>
-        ))}
-      </div>
+    <Card title="Waivers that the pin rests on" flush>
+<ul className="checkpoint-list">{waivers.map((waiver, at) => <li key={at}><SignedWaiver {...waiver} /></li>)}</ul>
     </Card>
   );
 }

@@ -1,11 +1,12 @@
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import type { PushView, Signing } from "../../../schemas/console/checkpoints.ts";
 import type { Destination } from "../../../schemas/standing.ts";
 import { call } from "../api.ts";
-import { Field, useDraft } from "../components/index.ts";
+import { useSession } from "../components/index.ts";
 import { DestinationForm } from "./destination-form.tsx";
 import { Signature } from "./signature.tsx";
 import type { Held } from "./use-held.ts";
+import { useWaiver, WaiverFields } from "./waiver.tsx";
 
 interface Props {
   held: Held<PushView>;
@@ -13,49 +14,32 @@ interface Props {
 }
 
 export function PushSignature({ held, destination }: Props): ReactNode {
-  const { dataset, preview, secrets, claims } = held.shown;
-  // A tick covers only the findings that were on the screen when it was made.
-  const [waivedClaims, setWaivedClaims] = useState<string | null>(null);
-  const [reason, setReason, discard] = useDraft(`waive-push:${dataset}`);
-  const isStopped =
-    claims !== null &&
-    secrets.isGated &&
-    secrets.findings.length > 0 &&
-    secrets.waivedFor === undefined;
-  const isWaiving = isStopped && waivedClaims === claims;
+  const { dataset, preview, secrets, claims, isSigned, failure, blocked } = held.shown;
+  const { roles } = useSession();
+  const isStopped = !isSigned && secrets.isGated && secrets.findings.length > 0;
+  const waiver = useWaiver(`waive-push:${dataset}`, claims, isStopped ? ["secrets" as const] : []);
 
-  function lacking(): string | undefined {
-    if (isStopped && !isWaiving) return "the secrets masked or waived";
-    return isWaiving && reason.trim() === "" ? "a reason" : undefined;
-  }
-  function push(signing: Signing): Promise<void> {
-    const waiver = isWaiving && { waive: ["secrets"] as const, reason };
-    return call("POST /api/approve-push", { ...signing, ...destination, ...waiver }).then(discard);
+  async function push(signing: Signing): Promise<void> {
+    await call("POST /api/approve-push", { ...signing, ...destination, ...waiver.request });
+    waiver.discard();
   }
   const action = preview?.remote === null ? "commit" : "push";
+  const [first, again] = [waiver.request ? "Waive, pin" : "Pin", failure ? "Retry" : "Finish"];
+  // The page shows a failure that is on record above all else.
+  const refusal = held.refusal?.message === failure?.message ? undefined : held.refusal;
   return (
     <Signature
-      held={held}
+      held={{ ...held, refusal }}
       checkpoint="push"
-      verb={`${isWaiving ? "Waive, pin" : "Pin"} and ${action}`}
-      lacks={lacking()}
+      verb={isSigned ? `${again} the ${action}` : `${first} and ${action}`}
+      lacks={waiver.lacks}
       sign={push}
     >
-      <DestinationForm destination={destination} />
-      {isStopped && (
-        <label className="row">
-          <input
-            type="checkbox"
-            checked={isWaiving}
-            onChange={() => setWaivedClaims(isWaiving ? null : claims)}
-          />
-          Waive the secrets gate
-        </label>
-      )}
-      {isWaiving && (
-        <Field label="Reason for the waiver" hint="It is written into the pin.">
-          <textarea rows={3} value={reason} onChange={({ target }) => setReason(target.value)} />
-        </Field>
+      {roles.includes("maintainer") && (
+        <>
+          {blocked?.code !== "out-of-order" && <DestinationForm destination={destination} />}
+          <WaiverFields waiver={waiver} record="pin" />
+        </>
       )}
     </Signature>
   );

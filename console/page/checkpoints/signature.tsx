@@ -3,6 +3,7 @@ import type { Signing } from "../../../schemas/console/checkpoints.ts";
 import type { Failure } from "../../../schemas/error.ts";
 import type { Checkpoint } from "../../../schemas/statement.ts";
 import {
+  Advice,
   Badge,
   Button,
   Card,
@@ -35,7 +36,7 @@ interface Props {
 
 export function Signature(props: Props): ReactNode {
   const { held, checkpoint, environment, verb, lacks, sign, children } = props;
-  const { dataset, hash, claims, subject, signedBy, isPassed, blocked, canReject } = held.shown;
+  const { dataset, hash, claims, subject, signedBy, isSigned, isPassed, blocked, canReject } = held.shown;
   const { signer, roles } = useSession();
   const [isRejecting, setIsRejecting] = useState(false);
   const words = WORDS[checkpoint];
@@ -59,10 +60,9 @@ export function Signature(props: Props): ReactNode {
           </div>
           {signedBy.length > 0 && <p>Signed by {signedBy.join(", ")}</p>}
           {!isPassed && blocked && (
-            <Notice title="It cannot be signed yet">
+            <Notice title={isSigned ? "It cannot be pushed yet" : "It cannot be signed yet"}>
               <Prose text={blocked.message} />
-              <Prose text={blocked.hint} className="faint" />
-              <a href={links.pipeline(dataset)}>See the pipeline</a>
+              <Advice failure={blocked} />
             </Notice>
           )}
           {!isPassed && children}

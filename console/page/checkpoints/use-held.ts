@@ -25,6 +25,8 @@ export function useHeld<View extends CheckpointView>(
   const [shown, setShown] = useState<View>();
   const sending = useMutation<View | undefined, ApiError, () => Promise<unknown>>({
     mutationFn: (act) => act().then(async () => (await read.refetch()).data),
+    // A push can fail after its pin was signed, so what is shown must be read again first.
+    onError: () => read.refetch(),
     // One's own signature changes the claims, and needs no second look.
     onSuccess: (view) => setShown((held) => (view?.hash === held?.hash ? view : held)),
     onSettled: () => void client.invalidateQueries(),
@@ -44,12 +46,12 @@ export function useHeld<View extends CheckpointView>(
     },
     send: sending.mutate,
     isSending: sending.isPending,
-    refusal: sending.error?.failure,
+    refusal: shown.isPassed ? undefined : sending.error?.failure,
   };
 }
 
 /** True unless it would swap something that the person may be about to sign. */
 function mayFollow(shown: CheckpointView, latest: CheckpointView): boolean {
-  if (shown.isPassed || (latest.isPassed && latest.subject === shown.subject)) return true;
+  if (shown.isPassed || (latest.isSigned && latest.subject === shown.subject)) return true;
   return latest.hash === shown.hash && (shown.claims === null || shown.claims === latest.claims);
 }

@@ -7,7 +7,7 @@ const INPUTS: Record<Input, string> = {
   reason: "Give a reason",
   criterion: "Choose the criterion",
   evidence: "Cite a URL, or attach a query",
-  branch: "Choose another branch",
+  branch: "Or choose another branch",
   remote: "Choose a remote",
 };
 
@@ -18,7 +18,7 @@ const FOR_A_TERMINAL = /`groundseal |repeat the command|^[^`]*(`[^`]*`[^`]*)*\B-
 export function Advice({ failure: { hint, remedies = [hint] } }: { failure: Failure }): ReactNode {
   const worded = remedies.map(onThePage).filter((it) => it !== "");
   const sentences = worded.filter((it) => typeof it === "string");
-  const ways = worded.filter((it) => typeof it !== "string");
+  const ways = worded.filter((it) => typeof it !== "string").filter(({ href }) => href !== location.hash);
   const commands = sentences.filter((sentence) => FOR_A_TERMINAL.test(sentence));
   const said = sentences.filter((sentence) => !commands.includes(sentence));
   return (

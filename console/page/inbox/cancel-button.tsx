@@ -1,24 +1,15 @@
 import { useState, type ReactNode } from "react";
-import type { Standing } from "../../../schemas/standing.ts";
 import { Button, Dialog } from "../components/index.ts";
-import { useWork } from "./use-work.ts";
 
 interface Props {
-  standing: Standing;
+  dataset: string;
+  isElsewhere: boolean;
   busy: boolean;
   onConfirm: () => void;
 }
 
-/** Offered whenever runs are owed: a command may be making them, unknown to the console. */
-export function CancelButton({ standing, busy, onConfirm }: Props): ReactNode {
+export function CancelButton({ dataset, isElsewhere, busy, onConfirm }: Props): ReactNode {
   const [isAsking, setAsking] = useState(false);
-  const { dataset, stage, paused, environments, drafting } = standing;
-  const { isRunning } = useWork(dataset);
-  const isOwed =
-    Boolean(drafting?.pending) ||
-    environments.some(({ missingRuns, missingVerdicts }) => missingRuns + missingVerdicts > 0);
-  if (!isRunning && (stage === "plan" || paused !== null || !isOwed)) return null;
-
   function confirm(): void {
     setAsking(false);
     onConfirm();
@@ -34,10 +25,11 @@ export function CancelButton({ standing, busy, onConfirm }: Props): ReactNode {
   return (
     <>
       <Button kind="danger" busy={busy} onClick={() => setAsking(true)}>
-        Cancel runs
+        Cancel runs<span className="unseen"> of {dataset}</span>
       </Button>
       {isAsking && (
         <Dialog title={`Cancel ${dataset}?`} onClose={() => setAsking(false)} actions={choices}>
+          {isElsewhere && <p>This stops work that was started outside this console.</p>}
           <p>Runs that have finished are kept. Resuming makes only those that are missing.</p>
         </Dialog>
       )}

@@ -4,11 +4,15 @@ import type { Overview } from "../../../schemas/console/pipeline.ts";
 import type { EnvironmentStanding } from "../../../schemas/standing.ts";
 import { Badge, Empty, links, visible, type IconName, type Tone } from "../components/index.ts";
 
-const STATES: Record<EnvironmentStanding["state"], [label: string, Tone, IconName]> = {
+type State = EnvironmentStanding["state"] | "invalid" | "rejected";
+
+const STATES: Record<State, [label: string, Tone, IconName]> = {
   draft: ["Draft", "neutral", "ring"],
   audited: ["Audited", "accent", "check"],
   certified: ["Certified", "good", "seal"],
   void: ["Void", "bad", "warning"],
+  invalid: ["Invalid", "bad", "warning"],
+  rejected: ["Rejected", "warn", "cross"],
 };
 
 interface Props {
@@ -17,7 +21,7 @@ interface Props {
 }
 
 export function EnvironmentTable({ overview: { standing, remarks }, limit }: Props): ReactNode {
-  const { dataset, environments } = standing;
+  const { dataset, environments, rejections } = standing;
   if (environments.length === 0) return <Empty title="No environments yet" icon="pipeline" />;
   return (
     <div className="scrolls">
@@ -34,7 +38,7 @@ export function EnvironmentTable({ overview: { standing, remarks }, limit }: Pro
         </thead>
         <tbody>
           {environments.slice(0, limit).map((it) => (
-            <Row key={it.name} dataset={dataset} environment={it} remark={remarks[it.name] ?? ""} />
+            <Row key={it.name} dataset={dataset} environment={it} remark={remarks[it.name] ?? ""} isRejected={rejections.some(({ environment }) => environment === it.name)} />
           ))}
         </tbody>
       </table>
@@ -46,11 +50,12 @@ interface RowProps {
   dataset: string;
   environment: EnvironmentStanding;
   remark: string;
+  isRejected: boolean;
 }
 
-function Row({ dataset, environment, remark }: RowProps): ReactNode {
-  const { name, state, cases, runs, openDisputes } = environment;
-  const [label, tone, icon] = STATES[state];
+function Row({ dataset, environment, remark, isRejected }: RowProps): ReactNode {
+  const { name, state, cases, runs, openDisputes, problems } = environment;
+  const [label, tone, icon] = STATES[problems.length > 0 ? "invalid" : isRejected ? "rejected" : state];
   return (
     <tr>
       <th scope="row">

@@ -53,7 +53,7 @@ function DatasetCard({ overview }: { overview: Overview }): ReactNode {
   );
   return (
     <Card title={title} actions={<StageBadge standing={overview.standing} />} flush>
-      <WorkStatus dataset={dataset} />
+      <WorkStatus standing={overview.standing} />
       <EnvironmentTable overview={overview} limit={MOST_ENVIRONMENTS} />
       {more > 0 && (
         <a className="more-environments" href={links.pipeline(dataset)}>

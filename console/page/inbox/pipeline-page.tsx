@@ -1,8 +1,7 @@
 import type { ReactNode } from "react";
 import type { Standing } from "../../../schemas/standing.ts";
-import { useChange, useRead } from "../api.ts";
-import { Card, FailureNotice, Hash, Loaded, Page } from "../components/index.ts";
-import { CancelButton } from "./cancel-button.tsx";
+import { useRead } from "../api.ts";
+import { Card, Hash, Loaded, Page } from "../components/index.ts";
 import { EnvironmentTable } from "./environment-table.tsx";
 import { ToDos } from "./to-dos.tsx";
 import { SpendMeter } from "./spend-meter.tsx";
@@ -13,22 +12,11 @@ import "./inbox.css";
 
 export function PipelinePage({ dataset }: { dataset: string }): ReactNode {
   const pipeline = useRead("GET /api/pipeline", { dataset });
-  const cancel = useChange("POST /api/cancel");
   const standing = pipeline.data?.standing;
-  const actions = standing && (
-    <>
-      <SpendMeter spend={standing.spend} />
-      <CancelButton
-        standing={standing}
-        busy={cancel.isPending}
-        onConfirm={() => cancel.mutate({ dataset })}
-      />
-    </>
-  );
+  const actions = standing && <SpendMeter spend={standing.spend} />;
   return (
     <Page title={dataset} subtitle={standing && <Subtitle standing={standing} />} actions={actions}>
       <PipelineNotices />
-      {cancel.error && <FailureNotice title="Not cancelled" failure={cancel.error.failure} />}
       <Loaded read={pipeline}>
         {(overview) => (
           <>
@@ -36,7 +24,7 @@ export function PipelinePage({ dataset }: { dataset: string }): ReactNode {
             <StandingNotices standing={overview.standing} />
             <ToDos toDos={overview.errands} />
             <Card title="Environments" flush>
-              <WorkStatus dataset={dataset} />
+              <WorkStatus standing={overview.standing} />
               <EnvironmentTable overview={overview} />
             </Card>
             <StandingLists standing={overview.standing} />

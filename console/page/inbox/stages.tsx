@@ -14,10 +14,14 @@ const BADGES: Record<Stage, [label: string, Tone]> = {
 };
 
 export function StageBadge({ standing }: { standing: Standing }): ReactNode {
-  const { dataset, stage, paused, awaitsPush } = standing;
+  const { dataset, stage, paused, awaitsPush, pushFailure, rejections, environments } = standing;
   if (useWork(dataset).isRunning) return <Badge tone="accent">Running</Badge>;
   if (paused) return <Badge tone="warn">{paused === "budget" ? "Over budget" : "Cancelled"}</Badge>;
+  if (pushFailure) return <Badge tone="bad">Push failed</Badge>;
   if (awaitsPush) return <Badge tone="warn">Push unfinished</Badge>;
+  if (environments.some(({ problems }) => problems.length > 0))
+    return <Badge tone="bad">Files to correct</Badge>;
+  if (rejections.length > 0) return <Badge tone="warn">Rejected</Badge>;
   const [label, tone] = BADGES[stage];
   return <Badge tone={tone}>{label}</Badge>;
 }
@@ -81,7 +85,7 @@ function stepsOf({ dataset, stage, version, plan, environments, awaitsPush }: St
     },
     {
       title: "Pin and push",
-      detail: `Version ${version} is ${stage === "pinned" ? "pinned" : "not yet pinned"}`,
+      detail: awaitsPush ? "Pinned, but not pushed" : `Version ${version} is ${isPushed ? "pinned" : "not yet pinned"}`,
       href: links.push(dataset),
       share: Number(isPushed),
       isCurrent: stage === "push" || awaitsPush,

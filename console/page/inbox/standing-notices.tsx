@@ -7,7 +7,7 @@ import { Badge, Card, FailureNotice, Notice, PlainText, Prose } from "../compone
 const MOST_LISTED = 50;
 
 export function StandingNotices({ standing }: { standing: Standing }): ReactNode {
-  const { dataset, hash, paused, cannotRun, newestPin, rejections } = standing;
+  const { dataset, hash, paused, cannotRun, newestPin } = standing;
   return (
     <>
       {cannotRun && <FailureNotice title="Nothing can be run or judged" failure={cannotRun} />}
@@ -21,15 +21,6 @@ export function StandingNotices({ standing }: { standing: Standing }): ReactNode
           Finished runs are kept. Resuming makes only those that are missing.
         </Notice>
       )}
-      {rejections.map(({ checkpoint, environment, signer, reason }, at) => (
-        <Notice
-          key={at}
-          tone="warn"
-          title={`${signer} rejected ${environment ?? `the ${checkpoint}`}`}
-        >
-          <PlainText text={reason} />
-        </Notice>
-      ))}
       {newestPin && newestPin.hash !== hash && (
         <Notice>
           <Prose

@@ -22,7 +22,8 @@ const LOOKS: Record<ToDo["kind"], [IconName, Tone]> = {
   briefs: ["warning", "warn"],
   disputes: ["flag", "warn"],
   certify: ["seal", "accent"],
-  push: ["seal", "good"],
+  push: ["seal", "accent"],
+  rejection: ["cross", "warn"],
 };
 
 interface Props {
@@ -43,7 +44,7 @@ export function ToDos({ toDos, namesDatasets = false }: Props): ReactNode {
     <ul className="to-dos">
       {items.map((toDo) => (
         <ToDoRow
-          key={`${toDo.dataset}/${toDo.kind}/${toDo.environment ?? toDo.title}`}
+          key={`${toDo.dataset}/${toDo.kind}/${toDo.title}`}
           toDo={toDo}
           namesDataset={namesDatasets}
         />
@@ -88,7 +89,7 @@ function ToDoRow({ toDo, namesDataset }: { toDo: ToDo; namesDataset: boolean }):
       </span>
     </>
   );
-  if (toDo.kind === "start") return <StartRow toDo={toDo}>{summary}</StartRow>;
+  if (toDo.kind === "start" && toDo.isMine) return <StartRow toDo={toDo}>{summary}</StartRow>;
   return (
     <li>
       <a className="to-do" href={linkTo(toDo)}>
@@ -100,17 +101,13 @@ function ToDoRow({ toDo, namesDataset }: { toDo: ToDo; namesDataset: boolean }):
 }
 
 function StartRow({ toDo, children }: { toDo: ToDo; children: ReactNode }): ReactNode {
-  const { dataset, isMine } = toDo;
+  const { dataset } = toDo;
   const start = useChange("POST /api/start");
   return (
     <li>
       <div className="to-do">
         {children}
-        <Button
-          kind={isMine ? "primary" : "plain"}
-          busy={start.isPending}
-          onClick={() => start.mutate({ dataset })}
-        >
+        <Button kind="primary" busy={start.isPending} onClick={() => start.mutate({ dataset })}>
           Run<span className="unseen"> {dataset}</span>
         </Button>
       </div>
@@ -119,8 +116,8 @@ function StartRow({ toDo, children }: { toDo: ToDo; children: ReactNode }): Reac
   );
 }
 
-function linkTo({ kind, dataset, environment = "" }: ToDo): string {
-  switch (kind) {
+function linkTo({ kind, dataset, checkpoint, environment = "" }: ToDo): string {
+  switch (checkpoint ?? kind) {
     case "plan":
       return links.plan(dataset);
     case "disputes":
@@ -131,6 +128,7 @@ function linkTo({ kind, dataset, environment = "" }: ToDo): string {
       return links.push(dataset);
     case "files":
     case "briefs":
+    case "rejection":
     case "start":
       return links.pipeline(dataset);
   }

@@ -49,6 +49,7 @@ export async function certificateView(
     ...common,
     subject: environment.hash,
     signedBy: certificates.map(({ signer }) => signer),
+    isSigned: state === "certified",
     isPassed: state === "certified",
     environment: name,
     signersNeeded: standing.plan.signers,

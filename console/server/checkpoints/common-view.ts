@@ -11,7 +11,7 @@ import type { CheckpointView } from "../../../schemas/console/checkpoints.ts";
 import type { Checkpoint } from "../../../schemas/statement.ts";
 import { claimsOf } from "./shown-claims.ts";
 
-type Common = Omit<CheckpointView, "subject" | "signedBy" | "isPassed">;
+type Common = Omit<CheckpointView, "subject" | "signedBy" | "isSigned" | "isPassed">;
 
 const CHECKPOINTS = { plan: "plan", certificate: "certify", pin: "push" } as const;
 

@@ -18,6 +18,7 @@ export async function planView(workspace: Workspace, situation: Situation): Prom
       standing.cannotRun && { claims: null, blocked: standing.cannotRun }),
     subject: hash,
     signedBy: approvedBy === null ? [] : [approvedBy],
+    isSigned: approvedBy !== null,
     isPassed: approvedBy !== null,
     plan: summarisePlan(dataset, standing.version),
     changes: review?.kind === "plan" && approvedBy === null ? review.changes : undefined,

@@ -10,7 +10,7 @@ export async function pushView(
   situation: Situation,
   destination: Destination,
 ): Promise<PushView> {
-  const { stage, hash, awaitsPush, environments } = situation.standing;
+  const { stage, hash, awaitsPush, pushFailure, environments } = situation.standing;
   const { common, review } = await commonView(workspace, situation, {
     kind: "pin",
     ...destination,
@@ -25,7 +25,9 @@ export async function pushView(
     ...common,
     subject: hash,
     signedBy: pin ? [pin.signer] : [],
+    isSigned: pin !== undefined,
     isPassed,
+    failure: pushFailure,
     environments: environments.map(({ name, hash, certifiedBy, openDisputes }) => ({
       name,
       hash,

@@ -52,8 +52,10 @@ export const checkpointHandlers: Handlers<keyof typeof CHECKPOINT_ROUTES> = {
 
   async "POST /api/approve-push"({ dataset, claims, ...request }, context) {
     const signing = { signer: await context.signer(), confirm: requireClaims(claims) };
-    const { publication } = await context.pipeline.approvePush(dataset, { ...request, ...signing });
-    return { publication };
+    const pushing = context.pipeline.approvePush(dataset, { ...request, ...signing });
+    // Its failure is the reply, and the dataset's standing keeps it.
+    context.background.follow(dataset, Promise.allSettled([pushing]));
+    return { publication: (await pushing).publication };
   },
 };
 
@@ -100,6 +102,7 @@ async function untilRecorded(
     () => true,
     () => true,
   );
+  context.background.follow(dataset, ended);
   for (;;) {
     const hasEnded = await Promise.race([ended, sleep(POLL_MILLISECONDS, false, { ref: false })]);
     if ((await countSigned()) > before) break;

@@ -1,4 +1,4 @@
-import { toFailure } from "../../../core/base/errors.ts";
+import { GroundsealError, toFailure } from "../../../core/base/errors.ts";
 import { cancelRuns } from "../../../core/running/runs.ts";
 import { remarkOn, statusFrom, toDosOf, type Person } from "../../../core/pipeline/certifying.ts";
 import { listDatasets, noSuchDataset } from "../../../core/base/workspace.ts";
@@ -28,11 +28,22 @@ export const pipelineHandlers: Handlers<keyof typeof PIPELINE_ROUTES> = {
   async "POST /api/start"({ dataset }, { workspace, pipeline, background }) {
     if (!(await listDatasets(workspace)).includes(dataset))
       throw await noSuchDataset(workspace, dataset);
+    // A look at what is under way tells work that is joined from work that is begun.
+    await background.list();
     background.follow(dataset, pipeline.start(dataset));
     return {};
   },
 
-  "POST /api/cancel": ({ dataset }, { workspace }) => cancelRuns(workspace, dataset),
+  async "POST /api/cancel"({ dataset }, context) {
+    const { roles } = await personAt(context);
+    if (roles.includes("maintainer") || context.background.isOwn(dataset))
+      return cancelRuns(context.workspace, dataset);
+    throw new GroundsealError(
+      "not-allowed",
+      `Only a maintainer can cancel work on ${dataset} that was started elsewhere.`,
+      "Ask a maintainer, or whoever started it.",
+    );
+  },
 };
 
 async function overviewOf(

@@ -14,6 +14,6 @@ export const sessionHandlers: Handlers<keyof typeof SESSION_ROUTES> = {
   },
 
   async "GET /api/revision"(_, { workspace, activity, background }) {
-    return { revision: await revisionOf(workspace), activity, work: background.list() };
+    return { revision: await revisionOf(workspace), activity, work: await background.list() };
   },
 };

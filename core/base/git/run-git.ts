@@ -1,20 +1,26 @@
-import { simpleGit } from "simple-git";
+import { GitPluginError, simpleGit } from "simple-git";
 import { GroundsealError, messageOf } from "../errors.ts";
 
 export interface GitCall {
   input?: string | Buffer;
   env?: Record<string, string>;
+  /** Ends git once it has printed nothing for this long. */
+  silentSeconds?: number;
 }
 
 export interface GitResult {
   status: number;
   stdout: string;
   stderr: string;
+  /** It was ended, after `silentSeconds`. */
+  fellSilent?: boolean;
 }
 
 /** What a hook or an alias leaves behind to aim git at its own repository, and what we never need. */
 const NOT_INHERITED =
   /^(GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|PREFIX|CONFIG_PARAMETERS|\w+_PATHSPECS)|EDITOR|VISUAL|PAGER|PREFIX)$/i;
+
+const HELPER_MILLISECONDS = 2000;
 
 /** simple-git wants to be told of every setting that is written through it. */
 const WRITTEN_SETTINGS = ["gpg.format", "user.signingkey", "merge.groundseal.driver"];
@@ -33,7 +39,8 @@ export async function tryGit(
   args: string[],
   call: GitCall = {},
 ): Promise<GitResult> {
-  const env = { ...gitEnvironment(), ...call.env };
+  const { silentSeconds } = call;
+  const env = { ...whileWatched(silentSeconds), ...gitEnvironment(), ...call.env };
   const result = { status: 0, stderr: "" };
   const client = simpleGit({
     baseDir: folder,
@@ -44,8 +51,9 @@ export async function tryGit(
         name.startsWith("GIT_CONFIG_KEY_") ? [key] : [],
       ),
     ],
-    // Waiting for `exit` alone could cut a long output short.
-    completion: { onClose: true, onExit: false },
+    // Waiting for `exit` alone could cut a long output short. But a helper of git's may outlive it.
+    completion: { onClose: true, onExit: silentSeconds ? HELPER_MILLISECONDS : false },
+    timeout: silentSeconds ? { block: silentSeconds * 1000 } : undefined,
     input: () => call.input,
     errors: (error, { exitCode, stdErr }) => {
       result.status = exitCode;
@@ -57,6 +65,8 @@ export async function tryGit(
     const stdout = await client.env(env).raw(args);
     return { ...result, stdout };
   } catch (error) {
+    if (error instanceof GitPluginError && error.plugin === "timeout")
+      return { ...result, status: 1, stdout: "", fellSilent: true };
     if (!messageOf(error).includes("ENOENT")) throw gitFailed(args, messageOf(error));
     throw new GroundsealError(
       "tool-missing",
@@ -64,6 +74,16 @@ export async function tryGit(
       "Install it. `groundseal doctor` lists what is needed.",
     );
   }
+}
+
+/** Git LFS then shows that it lives, and git's HTTP helper gives up soon after git is ended. */
+function whileWatched(silentSeconds: number | undefined): Record<string, string> {
+  if (silentSeconds === undefined) return {};
+  return {
+    GIT_LFS_FORCE_PROGRESS: "1",
+    GIT_HTTP_LOW_SPEED_LIMIT: "1",
+    GIT_HTTP_LOW_SPEED_TIME: String(Math.ceil(silentSeconds) + 5),
+  };
 }
 
 /** What git prints, without the final line break. Throws if it fails. */
@@ -89,7 +109,7 @@ export function gitFailed(args: string[], cause: string): GroundsealError {
   return new GroundsealError(
     "git-failed",
     `git ${args[0] ?? ""} failed: ${cause}`,
-    "Put right what git reports, then repeat the command.",
+    "Put right what git reports, then try again.",
   );
 }
 

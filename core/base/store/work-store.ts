@@ -39,6 +39,8 @@ export interface WorkStore {
   renewClaims(lease: Lease): Promise<void>;
   /** Those of other workers that were not renewed in time, with what their runs had cost. */
   lapsedClaims(worker: string): Promise<(Claim & { costUsd: number | undefined })[]>;
+  /** Those with a claim that has not lapsed. */
+  claimedDatasets(): Promise<string[]>;
   /** Adds the run and ends the claim, both or neither. */
   settleClaim(claim: Claim, run: Run, account: RunAccount): Promise<void>;
   /** How many runs fill a slot, and how many were harness faults, over all time. */

@@ -5,7 +5,7 @@ const INPUTS: Record<Input, string> = {
   reason: "Add --reason TEXT",
   criterion: "Name the criterion with --criterion ID",
   evidence: "Cite a document with --source URL or --source FILE, or the tables with --query QUERY",
-  branch: "Name another branch with --branch",
+  branch: "Or name one with --branch",
   remote: "Choose one with --remote",
 };
 

@@ -93,7 +93,7 @@ export function provisionalSnapshot(
   throw new GroundsealError(
     "out-of-order",
     `the plan of ${snapshot.dataset} is not approved, and nothing is drafted, run or graded before it is.`,
-    `Read it with \`groundseal start ${snapshot.dataset}\`, then \`groundseal approve plan ${snapshot.dataset}\`.`,
+    [{ kind: "approve-plan", dataset: snapshot.dataset }],
   );
 }
 

@@ -1,6 +1,6 @@
 import canonicalize from "canonicalize";
 import type { Destination } from "../../../schemas/standing.ts";
-import { GroundsealError } from "../../base/errors.ts";
+import { GroundsealError, toFailure } from "../../base/errors.ts";
 import { refuseIgnoredFiles } from "../publishing/contents.ts";
 import {
   authenticateText,
@@ -34,7 +34,7 @@ import {
   type DraftOf,
   type Situation,
 } from "./claims.ts";
-import { draftSearchedPin } from "./pin.ts";
+import { destinationOf, draftSearchedPin } from "./pin.ts";
 
 export interface Submission {
   dataset: string;
@@ -62,7 +62,7 @@ export function acceptStatement(opened: Workspace, submission: Submission): Prom
     if (statement.kind === "pin") {
       const { hash, manifests } = situation.dataset.snapshot;
       await writeManifests(workspace, dataset, manifests);
-      const { branch, remote } = destination ?? {};
+      const { branch, remote } = destinationOf(situation, destination);
       const push = { version: 1, hash, author: statement.signer, branch, remote } as const;
       await writePendingPush(workspace, dataset, push);
     }
@@ -128,7 +128,7 @@ function requireSameClaims(statement: Authentic, draft: CheckpointDraft): void {
   throw new GroundsealError(
     "changed",
     `${statement.dataset} or its records changed after they were shown for signing. Nothing was recorded.`,
-    "Repeat the command to see them as they are now.",
+    [{ kind: "reread" }],
   );
 }
 
@@ -156,13 +156,14 @@ export async function requireEvidenceAsSigned(
   await requireFingerprinted(workspace, dataset, [environmentNamed(dataset, signing.environment)]);
 }
 
-/** Commits, tags and pushes a pin, if that is still owed. */
+/** Commits, tags and pushes a pin, if that is still owed. A failure is kept until the next try. */
 export function pushPin(workspace: Workspace, dataset: Dataset): Promise<Publication | undefined> {
   return withDatasetLock(workspace, dataset.name, async () => {
     const facts = await gatherFacts(workspace, dataset);
     const { awaitsPush, version } = deriveStanding(facts);
-    if (!awaitsPush || !facts.pendingPush) return undefined;
-    const { author, branch, remote } = facts.pendingPush;
+    const { pendingPush } = facts;
+    if (!awaitsPush || !pendingPush) return undefined;
+    const { author, branch, remote } = pendingPush;
     const waivedSecrets = pinsOf(statementsInForce(facts)).at(-1)?.secrets?.findings;
     const publication = await publish(workspace, dataset, {
       version,
@@ -170,6 +171,9 @@ export function pushPin(workspace: Workspace, dataset: Dataset): Promise<Publica
       branch,
       remote,
       waivedSecrets,
+    }).catch(async (error: unknown) => {
+      await writePendingPush(workspace, dataset.name, { ...pendingPush, failure: toFailure(error) });
+      throw error;
     });
     await clearPendingPush(workspace, dataset.name);
     return publication;

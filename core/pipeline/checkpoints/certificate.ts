@@ -21,6 +21,7 @@ import {
   judgeOf,
   outOfOrder,
   placeOf,
+  remediesFor,
   requirePlanApproval,
   subjectOf,
   type DraftOf,
@@ -41,7 +42,7 @@ export function draftCertificate(
 ): DraftOf<"certificate"> {
   const { dataset, standing, statements, survey } = situation;
   if (waive.length > 0 && reason.trim() === "") {
-    throw new GroundsealError("usage", "A waiver needs a reason.", "Add --reason TEXT.");
+    throw new GroundsealError("usage", "A waiver needs a reason.", [{ kind: "give", input: "reason" }]);
   }
   const environment = environmentNamed(dataset, name);
   const approval = requirePlanApproval(situation);
@@ -103,14 +104,14 @@ export function draftCertificate(
 function requireDrafted(situation: Situation, { name, cases }: Environment): void {
   const { briefs = [] } = situation.standing.environments.find((it) => it.name === name) ?? {};
   const pending = briefs.filter(isPending).length;
-  if (pending > 0) throw outOfOrder(situation, `${name} has ${plural(pending, "brief")} to draft.`);
+  if (pending > 0) throw tooEarly(situation, name, `has ${plural(pending, "brief")} to draft.`);
   if (cases.length > 0 || briefs.length === 0) return;
   const reasons = briefs.map(
     (brief) => `\n  ${brief.case}: ${brief.reason ?? "its case was removed"}`,
   );
-  throw outOfOrder(
-    situation,
-    `${name} has no case. Its briefs wait for a person:${reasons.join("")}`,
+  throw tooEarly(
+    situation, name,
+    `has no case. Its briefs wait for a person:${reasons.join("")}`,
   );
 }
 
@@ -120,13 +121,17 @@ function requireAudit(situation: Situation, { name }: Environment): RecordedAudi
   if (found?.coversAllRuns) return found.audit;
   const missing = situation.missingVerdicts.get(name) ?? 0;
   if (missing > 0)
-    throw outOfOrder(situation, `${name} lacks ${plural(missing, "verdict")} of its judge.`);
-  throw outOfOrder(
-    situation,
+    throw tooEarly(situation, name, `lacks ${plural(missing, "verdict")} of its judge.`);
+  throw tooEarly(
+    situation, name,
     found
-      ? `${name} has runs or verdicts that its audit has not seen.`
-      : `${name} has not been audited as it is now: its files, the plan's terms or the judge are newer than any audit.`,
+      ? "has runs or verdicts that its audit has not seen."
+      : "has not been audited as it is now: its files, the plan's terms or the judge are newer than any audit.",
   );
+}
+
+function tooEarly(situation: Situation, environment: string, why: string): GroundsealError {
+  return outOfOrder(`${environment} ${why}`, ...remediesFor(situation, environment));
 }
 
 function resolutionsInForce(
@@ -149,11 +154,10 @@ function gatesError(
   unmet: UnmetGate[],
 ): GroundsealError {
   const rows = blocking.map(({ gate, detail }) => `  ${gate.padEnd(8)}  ${detail}`);
-  const gates = unmet.map(({ gate }) => gate).join(",");
   return new GroundsealError(
     "gates-unmet",
     [`${environment} does not meet the plan's gates.`, ...rows].join("\n"),
-    `\`groundseal status ${dataset}\` says how to meet them. To sign over them on the record, add --waive ${gates} --reason TEXT.`,
+    [{ kind: "status", dataset }, { kind: "waive", gates: unmet.map(({ gate }) => gate) }],
     blocking.map(({ gate, detail }) => ({
       path: datasetPath(dataset, environment),
       code: gate,

@@ -1,3 +1,4 @@
+import type { Remedy } from "../../../schemas/error.ts";
 import type { JudgeRef } from "../../../schemas/judge.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { Stage, Standing } from "../../../schemas/standing.ts";
@@ -19,7 +20,7 @@ import {
 import type { Facts } from "../standing/facts.ts";
 import { isWithinLimit } from "../standing/spot-checks.ts";
 import { deriveStanding, statementsInForce } from "../standing/standing.ts";
-import { unique } from "../../base/values.ts";
+import { truncate, unique } from "../../base/values.ts";
 import { environmentNamed, requireValid } from "../../dataset/cases.ts";
 import { datasetPath, planPath } from "../../base/workspace.ts";
 
@@ -58,9 +59,20 @@ export function judgeOf({ judge, dataset }: Situation): JudgeRef | undefined {
   return judge && { name: judge.name, pin: requireJudge(judge, dataset.environments).pin };
 }
 
-export function outOfOrder({ standing }: Situation, message: string): GroundsealError {
-  const steps = standing.next.map(({ command }) => `\`${command}\``);
-  return new GroundsealError("out-of-order", message, `Next: ${steps.slice(0, 3).join(", ")}.`);
+/** A refusal that names only the steps that would lift it. */
+export function outOfOrder(message: string, ...remedies: Remedy[]): GroundsealError {
+  return new GroundsealError("out-of-order", message, remedies);
+}
+
+/** What would bring an environment nearer to its certificate. */
+export function remediesFor({ standing }: Situation, environment: string): Remedy[] {
+  const { dataset, environments } = standing;
+  const { state, problems = [] } = environments.find(({ name }) => name === environment) ?? {};
+  if (state === "audited") return [{ kind: "certify", dataset, environment }];
+  const start = { kind: "start", dataset } as const;
+  const paths = unique(problems.map(({ path }) => path));
+  if (paths.length === 0) return [start];
+  return [`First correct ${truncate(paths.join(", "), 200)}.`, start];
 }
 
 /** Checkpoint 1. */
@@ -78,7 +90,8 @@ export function requirePlanApproval(situation: Situation): Authentic<"plan"> {
   const { statements, standing } = situation;
   const approval = planApproval(statements, standing.plan.hash);
   if (approval) return approval;
-  throw outOfOrder(situation, `the plan of ${standing.dataset} is not approved as it is now.`);
+  const { dataset } = standing;
+  throw outOfOrder(`the plan of ${dataset} is not approved as it is now.`, { kind: "approve-plan", dataset });
 }
 
 /** Checkpoint 3. */
@@ -88,7 +101,11 @@ export function draftPin(situation: Situation): DraftOf<"pin"> {
   const uncertified = standing.environments.filter(({ state }) => state !== "certified");
   if (uncertified.length > 0) {
     const states = uncertified.map(({ name, state }) => `${name} is ${state}`).join(", ");
-    throw outOfOrder(situation, `the push needs every environment certified, and ${states}.`);
+    const remedies = uncertified.flatMap(({ name }) => remediesFor(situation, name));
+    throw outOfOrder(
+      `the push needs every environment certified, and ${states}.`,
+      ...new Map(remedies.map((it) => [JSON.stringify(it), it])).values(),
+    );
   }
   requireValid(dataset.environments);
   const certificates = dataset.environments.flatMap((environment) =>
@@ -118,7 +135,7 @@ function requireBound(situation: Situation, certificates: Authentic<"certificate
   const waivers = certificates.flatMap((certificate) => certificate.waivers);
   if (waivers.some(({ gate }) => gate === "wrongTruths") || isWithinLimit(survey, limit)) return;
   const message = `more truths of ${dataset.name} may be wrong than its plan allows, which no certificate waives.`;
-  throw outOfOrder(situation, message);
+  throw outOfOrder(message, { kind: "status", dataset: dataset.name });
 }
 
 export interface RejectionRequest {
@@ -143,13 +160,13 @@ export function draftRejection(
   const { stage, dataset, version } = situation.standing;
   const { reason, environment } = request;
   if (reason.trim() === "") {
-    throw new GroundsealError("usage", "A rejection needs a reason.", "Add --reason TEXT.");
+    throw new GroundsealError("usage", "A rejection needs a reason.", [{ kind: "give", input: "reason" }]);
   }
   if (stage === "pinned") {
     throw new GroundsealError(
       "out-of-order",
       `${dataset} is pinned as version ${version}, and waits at no checkpoint.`,
-      `Edit it, and \`groundseal start ${dataset}\` begins the next version.`,
+      ["Edit it to begin the next version.", { kind: "start", dataset }],
     );
   }
   const checkpoint = request.checkpoint ?? (environment ? "certify" : WAITS_AT[stage]);
@@ -158,7 +175,7 @@ export function draftRejection(
     throw new GroundsealError("usage", message, "Leave out --environment.");
   }
   if ((checkpoint === "push" && stage !== "push") || (checkpoint !== "plan" && stage === "plan")) {
-    throw outOfOrder(situation, `${dataset} has not reached the ${checkpoint} checkpoint.`);
+    throw outOfOrder(`${dataset} has not reached the ${checkpoint} checkpoint.`, { kind: "status", dataset });
   }
   return {
     subject: rejected(situation, checkpoint, environment),

@@ -25,7 +25,7 @@ import {
   type RejectionRequest,
   type Situation,
 } from "./claims.ts";
-import { draftSearchedPin } from "./pin.ts";
+import { destinationOf, draftSearchedPin } from "./pin.ts";
 import { changesSinceApproval } from "./plan-changes.ts";
 
 export type CheckpointRequest = { expect?: string } & (
@@ -79,8 +79,7 @@ async function reviewOf(
     }
     case "pin": {
       const { draft, secrets } = await draftSearchedPin(workspace, situation, request);
-      const { branch, remote } = request;
-      const target = { version: situation.standing.version, branch, remote };
+      const target = { version: situation.standing.version, ...destinationOf(situation, request) };
       const preview = await previewPublication(workspace, situation.dataset, target);
       const changes = await changesSincePin(workspace, situation);
       return { kind: "pin", situation, draft, changes, preview, secrets };

@@ -3,27 +3,28 @@ import {
   commitOf,
   git,
   isAncestor,
+  readSettings,
+  SETTINGS_FILE,
   tagName,
   tryGit,
   withNotedLocks,
+  type GitResult,
   type Repository,
 } from "../../base/workspace.ts";
-import { shellWord } from "../../base/values.ts";
+import { plural, shellWord } from "../../base/values.ts";
 import { lockNote, tagOf, type PreparedRelease } from "./release.ts";
+
+/** Git's advice and its progress. */
+const NO_CAUSE =
+  /^hint:|^(remote: )?((Enumerating|Counting|Compressing|Writing) objects|Resolving deltas|Delta compression|Total \d)/;
 
 /** The commit behind each of this dataset's tags on a remote. Nothing, if it cannot be reached. */
 export async function remoteTags(
-  { repository, dataset }: PreparedRelease,
+  release: PreparedRelease,
   remote: string,
 ): Promise<Map<string, string> | undefined> {
-  const pattern = `refs/tags/${dataset.name}/v*`;
-  const { status, stdout } = await tryGit(repository.top, [
-    "ls-remote",
-    "--tags",
-    "--",
-    remote,
-    pattern,
-  ]);
+  const pattern = `refs/tags/${release.dataset.name}/v*`;
+  const { status, stdout } = await reach(release, remote, ["ls-remote", "--tags"], [pattern]);
   if (status !== 0) return undefined;
   // An annotated tag is listed twice, the second time with `^{}` and its commit.
   const listed = stdout.matchAll(/^(\w+)\trefs\/tags\/([^\n^]+)/gm);
@@ -55,14 +56,30 @@ export async function pushRelease(
 
   const references = [`refs/heads/${target.branch}`, ...tags.map((name) => `refs/tags/${name}`)];
   const refspecs = references.map((reference) => `${reference}:${reference}`);
-  const args = ["push", "--atomic", "--porcelain", "--no-follow-tags", "--", remote, ...refspecs];
+  const args = ["push", "--atomic", "--porcelain", "--progress", "--no-follow-tags"];
   const { status, stdout, stderr } = await withNotedLocks(
     repository,
     lockNote(workspace),
     [tracking],
-    () => tryGit(repository.top, args),
+    () => reach(release, remote, args, refspecs),
   );
   if (status !== 0) throw pushFailed(release, remote, stdout, stderr);
+}
+
+/** A remote that hangs would hold the dataset's lock for ever, so git is ended once it falls silent. */
+async function reach(
+  release: PreparedRelease,
+  remote: string,
+  command: string[],
+  references: string[],
+): Promise<GitResult> {
+  const { remoteSeconds } = await readSettings(release.workspace);
+  const args = [...command, "--", remote, ...references];
+  const result = await tryGit(release.repository.top, args, { silentSeconds: remoteSeconds });
+  if (!result.fellSilent) return result;
+  const cause = `git was silent for ${plural(remoteSeconds, "second")}, and was stopped.`;
+  const remedy = `Check that ${remote} answers and asks for no password, or raise \`remoteSeconds\` in ${SETTINGS_FILE}`;
+  throw notPushed(release, remote, [cause], remedy);
 }
 
 async function localTags({ repository, dataset, version }: PreparedRelease): Promise<string[]> {
@@ -81,31 +98,39 @@ function pushFailed(
   const rejections = [...report.matchAll(/^!\t\S+:(\S+)\t(.*)$/gm)].map(
     ([, reference = "", reason = ""]) => `${reference} ${reason}`,
   );
-  const causes = [...rejections, ...stderr.split("\n").filter((line) => /^(?!hint:)\S/.test(line))];
+  const said = stderr.split(/[\r\n]/).filter((line) => /^\S/.test(line) && !NO_CAUSE.test(line));
   const pull = `git pull --no-rebase ${shellWord(remote)} ${shellWord(branch)}`;
   const catchUp = isCurrent
     ? `Bring in the remote's commits with \`${pull}\``
-    : `Merge the remote's commits into ${branch}, or choose a new --branch`;
+    : `Merge the remote's commits into ${branch}, or choose a new branch`;
   const remedy = /\((fetch first|non-fast-forward)\)/.test(report)
     ? catchUp
     : "Put right what git reports";
-  const review = isCurrent ? "" : ` --branch ${shellWord(branch)}`;
-  const retry = `groundseal approve push ${release.dataset.name}${review}`;
+  return notPushed(release, remote, [...rejections, ...said], remedy);
+}
+
+function notPushed(
+  release: PreparedRelease,
+  remote: string,
+  causes: string[],
+  remedy: string,
+): GroundsealError {
+  const { branch, isCurrent } = release.target;
   return new GroundsealError(
     "push-failed",
     [
       `${tagOf(release)} is committed and tagged here, but the push to ${remote} failed.`,
       ...causes.map((cause) => `  ${cause.trim()}`),
     ].join("\n"),
-    `${remedy}, then repeat \`${retry}\`. The pin needs no new signature.`,
+    [`${remedy}.`, { kind: "push", dataset: release.dataset.name, ...(!isCurrent && { branch }) }],
   );
 }
 
 function versionTaken(release: PreparedRelease, remote: string): GroundsealError {
-  const { dataset, version } = release;
+  const { version } = release;
   return new GroundsealError(
     "push-failed",
     `${remote} already has another ${tagOf(release)}: someone else pinned version ${version} first.`,
-    `Theirs stands. In a fresh clone, make your changes again and certify them as version ${version + 1} with \`groundseal start ${dataset.name}\`.`,
+    `Theirs stands. In a fresh clone, make your changes again and certify them as version ${version + 1}.`,
   );
 }

@@ -156,7 +156,7 @@ async function findTarget(repository: Repository, options: TargetOptions): Promi
     throw new GroundsealError(
       "usage",
       "No branch is checked out, so there is none to commit to.",
-      "Finish the rebase if one is under way, switch to a branch, or name one with --branch.",
+      ["Finish the rebase if one is under way, or switch to a branch.", { kind: "give", input: "branch" }],
     );
   }
   const isCurrent = branch === current;
@@ -224,7 +224,7 @@ async function findRemote(
       ? "This repository has several remotes, and none is the default."
       : `This repository has no remote ${JSON.stringify(named)}.`,
     remotes.length > 0
-      ? `Choose one with --remote: ${remotes.join(", ")}.`
+      ? [{ kind: "give", input: "remote", choices: remotes }]
       : "Add it with `git remote add NAME URL`.",
   );
 }

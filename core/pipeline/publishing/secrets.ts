@@ -2,6 +2,7 @@
 import { createReadStream } from "node:fs";
 import { lstat, readFile } from "node:fs/promises";
 import { join } from "node:path";
+import type { Remedy } from "../../../schemas/error.ts";
 import type { PushWaiver, SecretFinding, SecretsWaiver } from "../../../schemas/secrets.ts";
 import { sha256 } from "../../base/data.ts";
 import { describeProblem, GroundsealError } from "../../base/errors.ts";
@@ -53,13 +54,13 @@ export async function passSecretsGate(
   { waive = [], reason = "" }: PushWaiver,
 ): Promise<SecretsWaiver | undefined> {
   if (waive.length > 0 && reason.trim() === "") {
-    throw new GroundsealError("usage", "A waiver needs a reason.", "Add --reason TEXT.");
+    throw new GroundsealError("usage", "A waiver needs a reason.", [{ kind: "give", input: "reason" }]);
   }
   if (findings.length === 0 || !hasSecretsGate(dataset)) return undefined;
   if (waive.length === 0) {
-    const hint =
-      "Mask them with `import evidence --mask-secrets --replace` or by hand, or keep the evidence out of git with `external`. To push them on the record, add --waive secrets --reason TEXT.";
-    throw secretsError(dataset, findings, hint);
+    const mask =
+      "Mask them with `groundseal import evidence --mask-secrets --replace` or by hand, or keep the evidence out of git with `external`.";
+    throw secretsError(dataset, findings, [mask, { kind: "waive", gates: ["secrets"] }]);
   }
   if ((await secretsIn(reason)).length > 0) {
     const message = "The reason itself seems to hold a secret, and it would be committed.";
@@ -80,15 +81,15 @@ export async function refuseUnwaivedSecrets(
   const covered = new Set(waived.map(keyOf));
   const others = (await findSecrets(workspace, dataset)).filter((it) => !covered.has(keyOf(it)));
   if (others.length === 0) return;
-  const hint = "They came after the pin was signed. Remove them, and repeat the command.";
-  throw secretsError(dataset, others, hint);
+  const hint = "They came after the pin was signed. Remove them.";
+  throw secretsError(dataset, others, [hint, { kind: "push", dataset: dataset.name }]);
 }
 
 export function hasSecretsGate({ plan }: Pick<Dataset, "plan">): boolean {
   return plan.gates.secrets === "refuse";
 }
 
-function secretsError({ name }: Dataset, findings: SecretFinding[], hint: string): GroundsealError {
+function secretsError({ name }: Dataset, findings: SecretFinding[], hint: Remedy[]): GroundsealError {
   const problems = findings.map(secretProblem);
   const rows = problems.slice(0, MOST_LISTED).map(describeProblem);
   if (problems.length > rows.length) rows.push(`and ${problems.length - rows.length} more`);

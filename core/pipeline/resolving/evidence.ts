@@ -97,7 +97,7 @@ async function findFile(
 ): Promise<string> {
   if (readsNoFiles) {
     const message = `${JSON.stringify(source)} is not ${missing.inFull}, and the console reads no files.`;
-    const hint = "Write it out in full, or name a file with `groundseal resolve`.";
+    const hint = ["Write it out in full.", "`groundseal resolve` can name a file."];
     throw new GroundsealError("invalid-input", message, hint);
   }
   const path = source.startsWith("file:///") ? fileURLToPath(source) : source;

@@ -96,7 +96,7 @@ export function checkRequest(request: ResolutionRequest): void {
   const { action, value, reason, query, sources = [] } = request;
   const { usage, needs = [], allows = [], cites } = FORMS[action];
   if (reason.trim() === "") {
-    throw new GroundsealError("usage", "A resolution needs a reason.", "Add --reason TEXT.");
+    throw new GroundsealError("usage", "A resolution needs a reason.", [{ kind: "give", input: "reason" }]);
   }
   if (request.decidedBy !== undefined && !/^\P{Cc}{1,200}$/u.test(request.decidedBy)) {
     const message = "Who decided must be one line of 1 to 200 characters.";
@@ -120,7 +120,7 @@ export function checkRequest(request: ResolutionRequest): void {
     throw new GroundsealError(
       "usage",
       `${action} changes the truth, so it needs a source as evidence. What agents answered is none.`,
-      "Cite a document with --source URL or --source FILE, or the tables with --query QUERY.",
+      [{ kind: "give", input: "evidence" }],
     );
   }
 }

@@ -55,7 +55,7 @@ function chooseCriterion({ id, truth }: Case, named?: string): KeyedCriterion {
     named === undefined
       ? `Case ${id} needs one criterion with a key, and has ${ids}.`
       : `Case ${id} has no criterion ${named} with a key. It has ${ids}.`,
-    "Name one with --criterion ID.",
+    [{ kind: "give", input: "criterion" }],
   );
 }
 
@@ -96,6 +96,6 @@ function chooseReplaced({ id, truth: { criteria } }: Case, named?: string): Crit
   throw new GroundsealError(
     "usage",
     `Case ${id} has ${named === undefined ? "several criteria" : `no criterion ${named}`}. It has ${ids}.`,
-    "Name the one to replace with --criterion ID.",
+    [{ kind: "give", input: "criterion" }],
   );
 }

@@ -1,10 +1,7 @@
-import type { EnvironmentStanding, NextStep, Standing, ToDo } from "../../../schemas/standing.ts";
+import type { EnvironmentStanding, NextStep, Standing } from "../../../schemas/standing.ts";
 import { isSpent } from "../../running/runs.ts";
 import { plural, shellWord, sum } from "../../base/values.ts";
 import { SETTINGS_FILE } from "../../base/workspace.ts";
-import type { Role } from "../../../schemas/statement.ts";
-import { describeProblem } from "../../base/errors.ts";
-import { gateName } from "../../dataset/wording.ts";
 import { callsForRuns } from "./gates.ts";
 
 type Position = Omit<Standing, "next">;
@@ -16,10 +13,23 @@ const step = (command: string, why: string): NextStep => ({
 
 /** What a person can do now, most pressing first. Never empty. */
 export function nextSteps(standing: Position): NextStep[] {
+  const valid = withoutInvalid(standing);
+  if (valid.environments.length === standing.environments.length) return stepsFor(standing);
+  const correct = step(`start ${standing.dataset}`, "after correcting the files");
+  // An invalid file holds up the plan, the push and its own environment, but no other.
+  const isMidway = standing.stage === "working" || standing.stage === "certify";
+  const others = isMidway ? stepsFor(valid) : [];
+  return [correct, ...others.filter(({ command }) => command !== correct.command)];
+}
+
+/** The standing of the environments whose files are valid. */
+export function withoutInvalid<Whole extends Position>(standing: Whole): Whole {
+  const environments = standing.environments.filter(({ problems }) => problems.length === 0);
+  return { ...standing, environments };
+}
+
+function stepsFor(standing: Position): NextStep[] {
   const { dataset, stage, environments } = standing;
-  if (environments.some(({ problems }) => problems.length > 0)) {
-    return [step(`start ${dataset}`, "after correcting the files")];
-  }
   if (stage === "plan") return [step(`approve plan ${dataset}`, "read the plan, and approve it")];
 
   const steps: NextStep[] = [];
@@ -82,7 +92,7 @@ function spotCheckSteps({ dataset, stage, spotCheck }: Position): NextStep[] {
   return steps;
 }
 
-function workLeft({ environments, paused, drafting, spend }: Position): string | undefined {
+export function workLeft({ environments, paused, drafting, spend }: Position): string | undefined {
   if (paused === "budget") return `after raising budget.usd in ${SETTINGS_FILE}`;
   if (drafting?.pending) return `draft ${plural(drafting.pending, "case")}, then run and audit`;
   const missing = sum(environments.map(({ missingRuns }) => missingRuns));
@@ -107,90 +117,4 @@ function certifyStep(dataset: string, environment: EnvironmentStanding): NextSte
   return gates === ""
     ? step(command, `${who} it`)
     : step(`${command} --waive ${gates} --reason TEXT`, `or ${who} it as it is`);
-}
-
-export interface Person {
-  name: string | null;
-  roles: Role[];
-}
-
-type Found = Omit<ToDo, "dataset">;
-
-/** What a dataset waits for people to do, most pressing first, and which of it falls to `person`. */
-export function toDosOf(standing: Standing, person: Person): ToDo[] {
-  return findToDos(standing, person).map((found) => ({ ...found, dataset: standing.dataset }));
-}
-
-function findToDos(standing: Standing, person: Person): Found[] {
-  const { stage, version, environments, awaitsPush } = standing;
-  const isMine = person.roles.includes("maintainer");
-  const [problem] = environments.flatMap(({ problems }) => problems);
-  if (problem)
-    return [
-      { kind: "files", title: "Correct the files", detail: describeProblem(problem), isMine },
-    ];
-  if (stage === "plan") {
-    const cases = plural(sum(environments.map((it) => it.cases)), "case");
-    const detail = `Version ${version}: ${cases} in ${plural(environments.length, "environment")}`;
-    return [{ kind: "plan", title: "Approve the plan", detail, isMine }];
-  }
-
-  const found: Found[] = [];
-  const add = (kind: Found["kind"], title: string, detail: string): void => {
-    // Auditors decide disputes too. All else falls to maintainers.
-    found.push({
-      kind,
-      title,
-      detail,
-      isMine: kind === "disputes" ? person.roles.length > 0 : isMine,
-    });
-  };
-  if (awaitsPush) add("push", "Finish the push", "Its commit or push has not succeeded yet");
-  const work = workLeft(standing);
-  if (work) {
-    const title = standing.paused ? "Resume the pipeline" : "Start the pipeline";
-    add("start", title, work.charAt(0).toUpperCase() + work.slice(1));
-  }
-  const briefs = standing.drafting?.waiting ?? 0;
-  if (briefs > 0 && stage !== "push" && stage !== "pinned") {
-    add("briefs", `See to ${plural(briefs, "brief")}`, "No case could be drafted unaided");
-  }
-  if (standing.conflicts.length > 0) {
-    const detail = `Decided differently in two clones: ${standing.conflicts.map((it) => it.case).join(", ")}`;
-    add("disputes", `Settle ${plural(standing.conflicts.length, "conflict")}`, detail);
-  }
-  const open = sum(environments.map(({ openDisputes }) => openDisputes));
-  if (open > 0) {
-    const disputed = environments.filter((it) => it.openDisputes > 0).map(({ name }) => name);
-    add("disputes", `Resolve ${plural(open, "dispute")}`, `In ${disputed.join(", ")}`);
-  }
-  if (standing.waitingEvents) {
-    const detail = `Runs have hit them, and \`groundseal labels ${standing.dataset}\` names their cases`;
-    add("disputes", `Label ${plural(standing.waitingEvents, "event")}`, detail);
-  }
-  const drawn = standing.spotCheck?.undecided ?? 0;
-  if (drawn > 0)
-    add("disputes", `Decide ${plural(drawn, "drawn case")}`, "Each counts as wrong until then");
-  const audited = environments.filter(({ state }) => state === "audited");
-  found.push(...audited.map((environment) => certifyToDo(environment, person)));
-  if (stage === "push")
-    add("push", "Approve the push", `Pin, commit, tag and push version ${version}`);
-  return found;
-}
-
-function certifyToDo(environment: EnvironmentStanding, person: Person): Found {
-  const { name, cases, runs, unmetGates, certifiedBy } = environment;
-  const gates = unmetGates.map(({ gate }) => gateName(gate)).join(", ");
-  const facts = [
-    `${plural(cases, "case")}, ${plural(runs, "run")}`,
-    gates ? `unmet gates: ${gates}` : "every gate is met",
-    ...certifiedBy.map((signer) => `signed by ${signer}`),
-  ];
-  return {
-    kind: "certify",
-    environment: name,
-    title: `Certify ${name}`,
-    detail: facts.join("; "),
-    isMine: person.roles.includes("maintainer") && !certifiedBy.includes(person.name ?? ""),
-  };
 }

@@ -43,6 +43,7 @@ export function deriveStanding(facts: Facts): Standing {
     environmentStanding(facts, statements, environment),
   );
   const newestPin = pinsOf(records.statements).at(-1);
+  const awaitsPush = pin !== undefined && pendingPush?.hash === hash;
   const standing = {
     dataset: dataset.name,
     version: pin?.version ?? draftVersion(records),
@@ -62,7 +63,8 @@ export function deriveStanding(facts: Facts): Standing {
       facts.drafting.failure ??
       (judge && "error" in judge ? toFailure(judge.error) : null),
     newestPin: newestPin ? { version: newestPin.version, hash: newestPin.subjects[0] ?? "" } : null,
-    awaitsPush: pin !== undefined && pendingPush?.hash === hash,
+    awaitsPush,
+    ...(awaitsPush && pendingPush.failure && { pushFailure: pendingPush.failure }),
     rejections: unansweredRejections(dataset, statements),
     conflicts: conflictsOf(records.statements),
     wrongTruths: survey ? wrongTruthsOf(survey) : null,

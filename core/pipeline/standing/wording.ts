@@ -10,7 +10,8 @@ export const STAGES: Record<Standing["stage"], string> = {
 };
 
 export function remarkOn(environment: EnvironmentStanding, signers: number): string {
-  const { state, certifiedBy, unmetGates, missingRuns, missingVerdicts } = environment;
+  const { state, certifiedBy, unmetGates, missingRuns, missingVerdicts, problems } = environment;
+  if (problems.length > 0) return `${plural(problems.length, "problem")} in its files`;
   if (missingRuns > 0) return `${plural(missingRuns, "run")} missing`;
   if (missingVerdicts > 0) return `${plural(missingVerdicts, "verdict")} missing`;
   if (state === "certified") return `by ${certifiedBy.join(", ")}`;

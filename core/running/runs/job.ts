@@ -135,7 +135,7 @@ export class VariantOutage {
     return new GroundsealError(
       "outage",
       `The variant ${this.#variant} ${what}.\n  last fault (${cause}): ${truncate(reason, 500)}`,
-      "Finished runs are kept. Once the cause is gone, repeat `groundseal start` or `groundseal run` to make the rest.",
+      ["Finished runs are kept. Once the cause is gone, the rest can be made.", "Repeat `groundseal start` or `groundseal run`."],
     );
   }
 }

@@ -12,7 +12,7 @@ export function workQueries(database: Database): Omit<WorkStore, "settleClaim"> 
 
 function claims(
   database: Database,
-): Pick<WorkStore, "claim" | "renewClaims" | "lapsedClaims" | "countOutcomes"> {
+): Pick<WorkStore, "claim" | "renewClaims" | "lapsedClaims" | "claimedDatasets" | "countOutcomes"> {
   const { fromNow } = database.dialect;
   return {
     claim: (claim, { worker, milliseconds }) =>
@@ -42,6 +42,10 @@ function claims(
         [worker],
       );
       return rows.map((claim) => ({ ...claim, costUsd: claim.costUsd ?? undefined }));
+    },
+    async claimedDatasets() {
+      const sql = `SELECT DISTINCT dataset FROM claims WHERE expires_at >= ${fromNow("0")}`;
+      return (await database.rows<{ dataset: string }>(sql)).map(({ dataset }) => dataset);
     },
     async countOutcomes(dataset) {
       const [row] = await database.rows<{ counted: number; faults: number }>(

@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { tryLock } from "../../core/base/system/file-lock.ts";
 import { packageFile } from "../../core/base/system/package-files.ts";
+import { startUnhelpfulRemote } from "../stand-ins/git-remote.ts";
+import { checkpointsOf } from "../support/checkpoints.ts";
 import { importQuiz } from "../support/small-dataset.ts";
 import { temporaryWorkspace, type TemporaryWorkspace } from "../support/workspace.ts";
 
@@ -23,6 +25,11 @@ async function serve({ root, env }: TemporaryWorkspace) {
   return {
     stop,
     says: (text: string) => vi.waitFor(() => expect(said).toContain(text), { timeout: 30_000 }),
+    post: async (path: string, input: object): Promise<any> => {
+      const sent = { ...headers, "content-type": "application/json" };
+      const request = { method: "POST", headers: sent, body: JSON.stringify(input) };
+      return (await fetch(new URL(path, url), request)).json();
+    },
     read: async (path: string): Promise<any> =>
       (await fetch(new URL(path, url), { headers })).json(),
   };
@@ -55,4 +62,17 @@ test("the console still reads when Temporal cannot start, and says why", async (
   expect((await served.read("/api/revision")).activity.notices.join()).toMatch(/no-such-temporal/);
   expect(await served.read("/api/session")).toMatchObject({ cannotSign: null });
   expect(await served.stop()).toBe(0);
+});
+
+test("a remote that asks for a password fails the push, and nobody is prompted", async () => {
+  const place = await temporaryWorkspace();
+  await importQuiz(place);
+  await checkpointsOf(place).certifyAll();
+  await place.git("remote", "add", "origin", await startUnhelpfulRemote("asks"));
+  const served = await serve(place);
+  const { hash, claims } = await served.read("/api/checkpoint/push?dataset=quiz");
+
+  const { error } = await served.post("/api/approve-push", { dataset: "quiz", expect: hash, claims });
+  expect(error.message).toMatch(/could not read Username .*terminal prompts disabled/);
+  expect(await served.read("/api/checkpoint/push?dataset=quiz")).toMatchObject({ failure: error });
 });

@@ -165,6 +165,7 @@ function contract(openEmpty: () => Promise<Store>) {
     const [one, two] = [attempt(slot("a"), "one"), attempt(slot("a"), "two")];
     expect(await store.claim(one[0], { ...LEASE, milliseconds: -1000 })).toBe("claimed");
     expect(await store.claim(two[0], LEASE)).toBe("held");
+    expect(await store.claimedDatasets()).toEqual([]);
     await store.charge({ dataset: "quiz", purpose: "run", usd: 0.25, claim: "one" });
     expect(await store.lapsedClaims("one")).toEqual([]);
     expect(await store.lapsedClaims("two")).toEqual([{ ...one[0], costUsd: 0.25 }]);

@@ -105,6 +105,7 @@ export const ToDo = z.object({
   kind: z.enum(["files", "plan", "start", "briefs", "disputes", "certify", "push", "rejection"]),
   dataset: z.string(),
   checkpoint: Checkpoint.optional().describe("The one that was rejected."),
+  spotCheck: z.enum(["draw", "seed", "decide"]).optional().describe("The part of one that is due."),
   environment: z.string().optional(),
   title: z.string(),
   detail: z.string(),

@@ -16,7 +16,7 @@ export {
   readConfig,
   type Repository,
 } from "./git/repository.ts";
-export { asFields, askGit, fieldsOf, git, gitFailed, tryGit, type GitCall, type GitResult } from "./git/run-git.ts";
+export { asFields, askGit, fieldsOf, git, gitFailed, tryGit, type GitCall } from "./git/run-git.ts";
 export { removeNotedLocks, withNotedLocks } from "./git/stale-locks.ts";
 export { schemaComment, writeEditorSchemas } from "./workspace/editor-schemas.ts";
 export { decoderFor, decodeText, encodeLike, markedEncoding } from "./workspace/encoding.ts";

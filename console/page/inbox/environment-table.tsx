@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { count } from "../../../core/results/charts.ts";
+import { count, runsBehind } from "../../../core/results/charts.ts";
 import type { Overview } from "../../../schemas/console/pipeline.ts";
 import type { EnvironmentStanding } from "../../../schemas/standing.ts";
 import { Badge, Empty, links, visible, type IconName, type Tone } from "../components/index.ts";
@@ -67,7 +67,7 @@ function Row({ dataset, environment, remark, isRejected }: RowProps): ReactNode 
         </Badge>
       </td>
       <td className="number">{count(cases)}</td>
-      <Tally number={runs} href={links.runs(dataset, { environment: name })} />
+      <Tally number={runs} href={links.runs(dataset, { ...runsBehind.audit(name), recorded: runs })} />
       <Tally number={openDisputes} href={links.disputes(dataset, { environment: name })} />
       <td className="faint">{visible(remark)}</td>
     </tr>

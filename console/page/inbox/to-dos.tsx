@@ -116,12 +116,13 @@ function StartRow({ toDo, children }: { toDo: ToDo; children: ReactNode }): Reac
   );
 }
 
-function linkTo({ kind, dataset, checkpoint, environment = "" }: ToDo): string {
+function linkTo({ kind, dataset, checkpoint, spotCheck, environment = "" }: ToDo): string {
   switch (checkpoint ?? kind) {
     case "plan":
       return links.plan(dataset);
     case "disputes":
-      return links.disputes(dataset);
+      if (spotCheck === "decide") return links.disputes(dataset, { kind: "spot-check" });
+      return links.disputes(dataset, spotCheck && { draw: "new" });
     case "certify":
       return links.certificate(dataset, environment);
     case "push":

@@ -8,7 +8,6 @@ import {
   tagName,
   tryGit,
   withNotedLocks,
-  type GitResult,
   type Repository,
 } from "../../base/workspace.ts";
 import { plural, shellWord } from "../../base/values.ts";
@@ -72,7 +71,7 @@ async function reach(
   remote: string,
   command: string[],
   references: string[],
-): Promise<GitResult> {
+): ReturnType<typeof tryGit> {
   const { remoteSeconds } = await readSettings(release.workspace);
   const args = [...command, "--", remote, ...references];
   const result = await tryGit(release.repository.top, args, { silentSeconds: remoteSeconds });

@@ -26,7 +26,7 @@ export function toDosOf(standing: Standing, person: Person): ToDo[] {
   const found = [
     ...standing.environments.flatMap(fileToDos),
     ...rejections,
-    ...(standing.stage === "plan" ? [] : [...workToDos(valid), ...disputeToDos(valid)]),
+    ...(standing.stage === "plan" ? [] : [...workToDos(valid), ...disputeToDos(valid), ...spotCheckToDos(valid)]),
     ...checkpointToDos(standing).filter((it) => !isRejected(it)),
   ];
   const { dataset } = standing;
@@ -34,7 +34,8 @@ export function toDosOf(standing: Standing, person: Person): ToDo[] {
 }
 
 /** Auditors decide disputes too. All else falls to maintainers, who sign each certificate once. */
-function fallsTo({ name, roles }: Person, found: Found, { environments }: Standing): boolean {
+function fallsTo({ name, roles }: Person, found: Found, { environments, spotCheck }: Standing): boolean {
+  if (found.spotCheck === "seed") return spotCheck?.awaitsSeedFrom.includes(name ?? "") ?? false;
   if (found.kind === "disputes") return roles.length > 0;
   const certified = environments.find((it) => it.name === found.environment)?.certifiedBy ?? [];
   return roles.includes("maintainer") && !(found.kind === "certify" && certified.includes(name ?? ""));
@@ -78,7 +79,7 @@ function workToDos(standing: Standing): Found[] {
 }
 
 function disputeToDos(standing: Standing): Found[] {
-  const { dataset, conflicts, environments, waitingEvents = 0, spotCheck } = standing;
+  const { dataset, conflicts, environments, waitingEvents = 0 } = standing;
   const disputed = environments.filter(({ openDisputes }) => openDisputes > 0);
   const toDo = (verb: string, count: number, noun: string, detail: string): Found[] =>
     count > 0 ? [{ kind: "disputes", title: `${verb} ${plural(count, noun)}`, detail }] : [];
@@ -89,8 +90,22 @@ function disputeToDos(standing: Standing): Found[] {
     ...toDo("Settle", conflicts.length, "conflict", `Decided differently in two clones: ${clashing}`),
     ...toDo("Resolve", open, "dispute", `In ${disputed.map(({ name }) => name).join(", ")}`),
     ...toDo("Label", waitingEvents, "event", listing),
-    ...toDo("Decide", spotCheck?.undecided ?? 0, "drawn case", "Each counts as wrong until then"),
   ];
+}
+
+function spotCheckToDos({ stage, spotCheck }: Standing): Found[] {
+  const { undecided = 0, toDraw = [], awaitsSeedFrom = [] } = spotCheck ?? {};
+  const found: Found[] = [];
+  const add = (part: Found["spotCheck"], title: string, detail: string): void => {
+    found.push({ kind: "disputes", spotCheck: part, title, detail });
+  };
+  if (undecided > 0)
+    add("decide", `Decide ${plural(undecided, "drawn case")}`, "Each counts as wrong until then");
+  if (awaitsSeedFrom.length > 0)
+    add("seed", "Supply the seed of a draw", `It waits for ${awaitsSeedFrom.join(", ")}`);
+  const size = stage === "pinned" ? 0 : sum(toDraw.map((it) => it.size));
+  if (size > 0) add("draw", `Draw ${plural(size, "case")} to read`, "The plan's gate asks for it");
+  return found;
 }
 
 /** An invalid file holds up the plan, the push and its own environment, but no other. */

@@ -171,6 +171,7 @@ function contract(openEmpty: () => Promise<Store>) {
     expect(await store.lapsedClaims("two")).toEqual([{ ...one[0], costUsd: 0.25 }]);
     await store.renewClaims(LEASE);
     expect(await store.lapsedClaims("two")).toEqual([]);
+    expect(await store.claimedDatasets()).toEqual(["quiz"]);
     await store.settleClaim(...one);
     await store.settleClaim(...one);
     expect(await store.claim(two[0], LEASE)).toBe("filled");

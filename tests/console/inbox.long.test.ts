@@ -27,7 +27,7 @@ async function twoPeople(skip: () => never) {
     await page.setViewportSize(WIDE);
     const text = () => page.getByRole("main").innerText();
     return {
-      ...{ page, faults, text, call: served.call },
+      ...{ page, faults, inspect, text, call: served.call },
       visit: (path: string) => page.goto(`${served.url}#${path}`),
       sees: (it: string | RegExp) => page.getByText(it).first().waitFor(),
       button: (name: string) => page.getByRole("button", { name, exact: true }),
@@ -121,12 +121,16 @@ async function troubleStaysInItsEnvironment({ quiz, mine, theirs }: People) {
   await theirs.sees("Only a maintainer can sign here.");
   await theirs.check("certificate");
 
+  await mine.visit("/");
+  await mine.link("Answer the rejection of north").click();
+  await mine.button("Certify").click();
+  await mine.link("Next checkpoint").waitFor();
+
   await rm(broken);
   await mine.visit("/d/quiz/checkpoint/push");
   await mine.page.locator(".checkpoint-signature").getByText("Certify south").waitFor();
   await mine.check("uncertified");
-  for (const environment of ["north", "south"])
-    await quiz.pass({ kind: "certificate", environment, waive: ["disputes"], reason: "Known." });
+  await quiz.pass({ kind: "certificate", environment: "south" });
 }
 
 async function refusedPushIsRetried({ quiz, mine, theirs }: People) {
@@ -163,7 +167,9 @@ async function phoneHasTheWholeWidth({ mine }: People) {
   await page.setViewportSize(PHONE);
   await mine.visit("/");
   expect(await page.getByRole("main").boundingBox()).toMatchObject({ x: 0, width: PHONE.width });
+  await mine.inspect("phone");
   await mine.button("Menu").click();
+  await mine.inspect("phone-menu");
   await views.getByRole("link", { name: "Pipeline" }).click();
   await views.waitFor({ state: "hidden" });
   await mine.sees("Pin and push");

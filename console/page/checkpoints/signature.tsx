@@ -40,9 +40,10 @@ export function Signature(props: Props): ReactNode {
   const { signer, roles } = useSession();
   const [isRejecting, setIsRejecting] = useState(false);
   const words = WORDS[checkpoint];
+  const leads = !isPassed && (isSigned || blocked !== null);
   const mayAct = held.isCurrent && !held.isSending && roles.includes("maintainer");
   return (
-    <div className="checkpoint-signature">
+    <div className={leads ? "checkpoint-signature leads" : "checkpoint-signature"}>
       <Card
         title="Signature"
         actions={

@@ -157,7 +157,7 @@ export async function decide(
   const { dataset, placed, history } = subject;
   if (evidence.some((cited) => cited.kind === "query" && cited.task !== placed.taskHash)) {
     const message = `case ${placed.caseId} or its evidence changed after the query ran. Nothing was signed.`;
-    throw new GroundsealError("changed", message, "Repeat the command to query it as it is now.");
+    throw new GroundsealError("changed", message, [{ kind: "reread" }]);
   }
   if (council && council.caseHash !== caseHash(placed.content)) {
     const message = `case ${placed.caseId} changed after the council heard it. Nothing was signed.`;
@@ -266,7 +266,7 @@ function classEffect(
     return { change, content, classes: { [value]: description } };
   if (plan.defectClasses[value] === description) return { change, content };
   const message = `The plan already has a defect class ${value}, described otherwise.`;
-  throw new GroundsealError("invalid-input", message, "Choose another name, or use --keep.");
+  throw new GroundsealError("invalid-input", message, ["Choose another name, or leave the case as it is.", { kind: "decide", actions: ["keep"] }]);
 }
 
 function isSameAct(left: Resolution, right: Resolution): boolean {

@@ -80,7 +80,7 @@ export async function spotCheck(
     const { preview, frame, survey } = proposal;
     if (shown && !isSameDraw(shown, preview)) {
       const message = `${name} or its records changed while the draw was shown. Nothing was signed.`;
-      throw new GroundsealError("changed", message, "Repeat the command to see it as it is now.");
+      throw new GroundsealError("changed", message, [{ kind: "reread" }]);
     }
     if (!isWorthSigning(proposal)) return { ...preview, cases: [], statement: null };
 

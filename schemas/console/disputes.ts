@@ -43,6 +43,7 @@ export type QueuedDispute = z.infer<typeof QueuedDispute>;
 export const DisputeQueue = pageOf(QueuedDispute).extend({
   counts: z.record(DisputeState, Count).describe("Whatever the filters."),
   environments: DisputeList.shape.environments,
+  invalid: z.array(Name).describe("Environments left out, since their files are not valid."),
 });
 export type DisputeQueue = z.infer<typeof DisputeQueue>;
 

@@ -105,6 +105,9 @@ async function troubleStaysInItsEnvironment({ quiz, mine, theirs }: People) {
   await mine.sees("Correct the files of south");
   await mine.link("Certify north").waitFor();
   await mine.check("invalid");
+  await mine.visit("/d/quiz/disputes");
+  await mine.sees("The disputes of south are left out");
+  await mine.check("left-out");
 
   await mine.visit("/d/quiz/checkpoint/certify?environment=south");
   await mine.sees("First correct datasets/quiz/south/cases/broken.yaml");

@@ -42,6 +42,23 @@ test("an invalid file or a rejection holds up its own environment, and no other"
   ]);
 });
 
+test("an invalid file hides no dispute of another environment", async () => {
+  const { call, pass, audit, write } = await quiz();
+  await pass({ kind: "plan" });
+  await audit();
+  await write("datasets/quiz/north/cases/broken.yaml", "id: [");
+  expect(await call("GET /api/disputes", { dataset })).toMatchObject({
+    items: [{ case: "s1" }],
+    invalid: ["north"],
+  });
+  await expect(call("GET /api/disputes/case", { dataset, case: "n1" })).rejects.toThrow("broken");
+
+  const { seen } = await call("GET /api/disputes/case", { dataset, case: "s1" });
+  const kept = { case: "s1", seen, action: "keep", reason: "It is right." } as const;
+  await call("POST /api/disputes/resolve", { dataset, ...kept });
+  expect((await call("GET /api/disputes", { dataset })).counts).toMatchObject({ resolved: 1 });
+});
+
 test("work that was started elsewhere is running, and only a maintainer can cancel it", async () => {
   const place = await quiz();
   const stranger = await consoleIn({ ...place, signer: await place.newSigner("x@example.com") });

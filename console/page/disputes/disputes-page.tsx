@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from "react";
 import { useRead } from "../api.ts";
-import { Button, Kbd, Loaded, Loading, useFilters, useHotkeys } from "../components/index.ts";
+import { Button, Kbd, links, Loaded, Loading, Notice, useFilters, useHotkeys } from "../components/index.ts";
 import { CaseScreen } from "./case-screen.tsx";
 import { EmptyQueue } from "./empty-queue.tsx";
 import { KeysHelp } from "./keys-help.tsx";
@@ -43,6 +43,7 @@ export function DisputesPage({ dataset }: { dataset: string }): ReactNode {
           </Button>
         </div>
       </header>
+      <LeftOut dataset={dataset} invalid={read.data?.invalid ?? []} />
       {spotCheck && <SpotCheckBar dataset={dataset} progress={spotCheck} />}
       <Refusals
         attempts={signing.attempts.filter(({ decided }) => decided.case !== selected)}
@@ -74,6 +75,16 @@ export function DisputesPage({ dataset }: { dataset: string }): ReactNode {
       )}
       {showsHelp && <KeysHelp onClose={() => setShowsHelp(false)} />}
     </div>
+  );
+}
+
+function LeftOut({ dataset, invalid }: { dataset: string; invalid: string[] }): ReactNode {
+  if (invalid.length === 0) return null;
+  const see = <a className="button" href={links.pipeline(dataset)}>See the problems</a>;
+  return (
+    <Notice tone="warn" actions={see}>
+      The disputes of {invalid.join(", ")} are left out until the files are corrected.
+    </Notice>
   );
 }
 

@@ -36,6 +36,7 @@ export function queueOf(disputed: DisputedDataset, wanted: QueueFilters & Paging
     items: (order === "score" ? found : byTime(found, order)).slice(offset, offset + limit),
     counts,
     environments,
+    invalid: disputed.invalid,
   };
 }
 

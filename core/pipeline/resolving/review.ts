@@ -7,7 +7,9 @@ import {
   clockOf,
   environmentNamed,
   hasEvidence,
+  isWithheld,
   lacksEvidence,
+  requireReviewable,
   type Dataset,
 } from "../../dataset/cases.ts";
 import { openForReview } from "../../grading/datasets.ts";
@@ -36,6 +38,8 @@ export interface DatedResolution extends SignedResolution {
 export interface DisputedDataset {
   dataset: Dataset;
   list: DisputeList;
+  /** The environments that `list` leaves out, since their files are not valid. */
+  invalid: string[];
   statements: readonly Authentic[];
   /** By case, oldest first, with the undos and what they took back. */
   signed: Map<string, DatedResolution[]>;
@@ -48,8 +52,12 @@ export async function readDisputedDataset(
   const workspace = readingOnce(opened);
   const dataset = await openForReview(workspace, name);
   const { statements } = await readRecords(workspace, name);
-  const list = await listDisputesIn({ workspace, dataset, statements }, { all: true });
-  return { dataset, list, statements, signed: signedByCase(statements) };
+  const valid = dataset.environments.filter((it) => it.problems.length === 0 || isWithheld(it));
+  const invalid = dataset.environments.filter((it) => !valid.includes(it)).map((it) => it.name);
+  // If none is valid, listing them all says why.
+  const listed = valid.length > 0 ? { ...dataset, environments: valid } : dataset;
+  const list = await listDisputesIn({ workspace, dataset: listed, statements }, { all: true });
+  return { dataset, list, invalid, statements, signed: signedByCase(statements) };
 }
 
 function signedByCase(statements: readonly Authentic[]): Map<string, DatedResolution[]> {
@@ -74,6 +82,7 @@ export function reviewCase({ dataset, list, signed }: DisputedDataset, id: strin
   const placed = allCases(dataset).find(({ caseId }) => caseId === id);
   const { environment } = placed ?? everything.at(-1) ?? caseNamed(dataset, id);
   const setting = placed && environmentNamed(dataset, environment);
+  if (setting) requireReviewable([setting]);
   const dispute = list.disputes.find((listed) => listed.case === id);
   const seen = seenOf(placed, history);
   const holding = resolutionsLeadingTo(history, seen.caseHash);

@@ -1,7 +1,7 @@
 import type { ActivityInterceptorsFactory } from "@temporalio/worker";
 import { z } from "zod";
 import type { Workspace } from "../core/base/workspace.ts";
-import { whileWorkingOn } from "../core/pipeline/certifying.ts";
+import { whileWorkingOn } from "../core/pipeline/work.ts";
 import { Name } from "../schemas/primitives.ts";
 
 const OfDataset = z.object({ dataset: Name });

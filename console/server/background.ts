@@ -1,6 +1,6 @@
 import { toFailure } from "../../core/base/errors.ts";
 import type { Workspace } from "../../core/base/workspace.ts";
-import { datasetsUnderWay } from "../../core/pipeline/certifying.ts";
+import { datasetsUnderWay } from "../../core/pipeline/work.ts";
 import type { Work } from "../../schemas/console/session.ts";
 import type { Failure } from "../../schemas/error.ts";
 
@@ -28,7 +28,12 @@ const PAUSE_MILLISECONDS = 1500;
 export function openBackground(workspace: Workspace): Background {
   const states = new Map<string, State>();
   function stateOf(dataset: string): State {
-    const state = states.get(dataset) ?? { running: 0, hasJoined: false, failure: null, elsewhereUntil: 0 };
+    const state = states.get(dataset) ?? {
+      running: 0,
+      hasJoined: false,
+      failure: null,
+      elsewhereUntil: 0,
+    };
     states.set(dataset, state);
     return state;
   }
@@ -54,7 +59,10 @@ export function openBackground(workspace: Workspace): Background {
       const underWay = await datasetsUnderWay(workspace);
       const now = performance.now();
       for (const dataset of underWay.filter((it) => !own.includes(it) && !isFollowed(it)))
-        Object.assign(stateOf(dataset), { failure: null, elsewhereUntil: now + PAUSE_MILLISECONDS });
+        Object.assign(stateOf(dataset), {
+          failure: null,
+          elsewhereUntil: now + PAUSE_MILLISECONDS,
+        });
       return [...states].map(([dataset, { running, hasJoined, failure, elsewhereUntil }]) => {
         const isElsewhere = running > 0 ? hasJoined : now < elsewhereUntil;
         const isRunning = running > 0 || isElsewhere;

@@ -34,7 +34,8 @@ export const PIPELINE_ROUTES = {
     output: z.object({}),
   },
   "POST /api/cancel": {
-    summary: "Stop a dataset's runs, and keep those that have finished. Only a maintainer may stop another's",
+    summary:
+      "Stop a dataset's runs, and keep those that have finished. Only a maintainer may stop another's",
     input: OfDataset,
     output: Cancelled,
   },

@@ -142,7 +142,9 @@ async function refusedPushIsRetried({ quiz, mine, theirs }: People) {
   await mine.page.reload();
   await mine.button("Pin and push").click();
   await mine.sees("remote: Pushes are frozen until Monday.");
-  await expect.poll(() => mine.button("Retry the push").isEnabled(), { timeout: 60_000 }).toBe(true);
+  await expect
+    .poll(() => mine.button("Retry the push").isEnabled(), { timeout: 60_000 })
+    .toBe(true);
   expect(await mine.text()).not.toMatch(/changed while|out of date|objects:/);
   expect(await mine.page.getByRole("alert").count()).toBe(1);
   await mine.check("push-failed");

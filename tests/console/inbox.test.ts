@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { whileWorkingOn } from "../../core/pipeline/certifying.ts";
+import { whileWorkingOn } from "../../core/pipeline/work.ts";
 import { checkpointsOf } from "../support/checkpoints.ts";
 import { importQuiz } from "../support/small-dataset.ts";
 import { MAINTAINER, temporaryWorkspace } from "../support/workspace.ts";

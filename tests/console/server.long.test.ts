@@ -72,7 +72,11 @@ test("a remote that asks for a password fails the push, and nobody is prompted",
   const served = await serve(place);
   const { hash, claims } = await served.read("/api/checkpoint/push?dataset=quiz");
 
-  const { error } = await served.post("/api/approve-push", { dataset: "quiz", expect: hash, claims });
+  const { error } = await served.post("/api/approve-push", {
+    dataset: "quiz",
+    expect: hash,
+    claims,
+  });
   expect(error.message).toMatch(/could not read Username .*terminal prompts disabled/);
   expect(await served.read("/api/checkpoint/push?dataset=quiz")).toMatchObject({ failure: error });
 });

@@ -36,7 +36,10 @@ export function DestinationForm({ destination }: { destination: Destination }): 
             </Button>
           }
         >
-          <Field label="Review branch" hint="Leave it empty for the current branch, or that of an earlier try.">
+          <Field
+            label="Review branch"
+            hint="Leave it empty for the current branch, or that of an earlier try."
+          >
             {field("branch")}
           </Field>
           <Field label="Remote" hint="Leave it empty for the usual one, or that of an earlier try.">

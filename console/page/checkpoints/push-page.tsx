@@ -28,7 +28,12 @@ function Push({ dataset, destination }: { dataset: string; destination: Destinat
     >
       {(view) => (
         <>
-          {view.failure && <FailureNotice title="The pin is signed, but it is not published" failure={view.failure} />}
+          {view.failure && (
+            <FailureNotice
+              title="The pin is signed, but it is not published"
+              failure={view.failure}
+            />
+          )}
           <SecretsCard secrets={view.secrets} />
           <Waivers view={view} />
           <Certificates view={view} />
@@ -48,7 +53,13 @@ function Waivers({ view: { waivers } }: { view: PushView }): ReactNode {
   if (waivers.length === 0) return null;
   return (
     <Card title="Waivers that the pin rests on" flush>
-<ul className="checkpoint-list">{waivers.map((waiver, at) => <li key={at}><SignedWaiver {...waiver} /></li>)}</ul>
+      <ul className="checkpoint-list">
+        {waivers.map((waiver, at) => (
+          <li key={at}>
+            <SignedWaiver {...waiver} />
+          </li>
+        ))}
+      </ul>
     </Card>
   );
 }

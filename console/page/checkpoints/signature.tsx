@@ -36,7 +36,8 @@ interface Props {
 
 export function Signature(props: Props): ReactNode {
   const { held, checkpoint, environment, verb, lacks, sign, children } = props;
-  const { dataset, hash, claims, subject, signedBy, isSigned, isPassed, blocked, canReject } = held.shown;
+  const { dataset, hash, claims, subject, signedBy, isSigned, isPassed, blocked, canReject } =
+    held.shown;
   const { signer, roles } = useSession();
   const [isRejecting, setIsRejecting] = useState(false);
   const words = WORDS[checkpoint];

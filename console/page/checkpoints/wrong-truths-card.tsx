@@ -5,7 +5,9 @@ import { Card, links } from "../components/index.ts";
 
 export function WrongTruthsCard({ view }: { view: CertificateView }): ReactNode {
   const { dataset, environment, audit, isPassed } = view;
-  const draw = !isPassed && <a href={links.disputes(dataset, { environment, draw: "new" })}>Draw a spot check</a>;
+  const draw = !isPassed && (
+    <a href={links.disputes(dataset, { environment, draw: "new" })}>Draw a spot check</a>
+  );
   return (
     audit && (
       <Card title="How right the truth is" actions={draw}>

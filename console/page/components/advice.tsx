@@ -18,7 +18,9 @@ const FOR_A_TERMINAL = /`groundseal |repeat the command|^[^`]*(`[^`]*`[^`]*)*\B-
 export function Advice({ failure: { hint, remedies = [hint] } }: { failure: Failure }): ReactNode {
   const worded = remedies.map(onThePage).filter((it) => it !== "");
   const sentences = worded.filter((it) => typeof it === "string");
-  const ways = worded.filter((it) => typeof it !== "string").filter(({ href }) => href !== location.hash);
+  const ways = worded
+    .filter((it) => typeof it !== "string")
+    .filter(({ href }) => href !== location.hash);
   const commands = sentences.filter((sentence) => FOR_A_TERMINAL.test(sentence));
   const said = sentences.filter((sentence) => !commands.includes(sentence));
   return (

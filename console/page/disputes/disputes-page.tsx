@@ -1,6 +1,15 @@
 import { useState, type ReactNode } from "react";
 import { useRead } from "../api.ts";
-import { Button, Kbd, links, Loaded, Loading, Notice, useFilters, useHotkeys } from "../components/index.ts";
+import {
+  Button,
+  Kbd,
+  links,
+  Loaded,
+  Loading,
+  Notice,
+  useFilters,
+  useHotkeys,
+} from "../components/index.ts";
 import { CaseScreen } from "./case-screen.tsx";
 import { EmptyQueue } from "./empty-queue.tsx";
 import { KeysHelp } from "./keys-help.tsx";
@@ -80,7 +89,11 @@ export function DisputesPage({ dataset }: { dataset: string }): ReactNode {
 
 function LeftOut({ dataset, invalid }: { dataset: string; invalid: string[] }): ReactNode {
   if (invalid.length === 0) return null;
-  const see = <a className="button" href={links.pipeline(dataset)}>See the problems</a>;
+  const see = (
+    <a className="button" href={links.pipeline(dataset)}>
+      See the problems
+    </a>
+  );
   return (
     <Notice tone="warn" actions={see}>
       The disputes of {invalid.join(", ")} are left out until the files are corrected.

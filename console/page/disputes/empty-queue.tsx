@@ -26,7 +26,10 @@ export function EmptyQueue({
   }
   const untested = queue.environments.filter(({ runs }) => runs === 0).map(({ name }) => name);
   return (
-    <Empty title="No open disputes" icon={untested.length + queue.invalid.length > 0 ? "info" : "seal"}>
+    <Empty
+      title="No open disputes"
+      icon={untested.length + queue.invalid.length > 0 ? "info" : "seal"}
+    >
       {untested.length > 0 && <p>No audited run has tested {untested.join(", ")} yet.</p>}
       <a href={links.pipeline(dataset)}>See what comes next</a>
     </Empty>

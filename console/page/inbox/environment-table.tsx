@@ -38,7 +38,13 @@ export function EnvironmentTable({ overview: { standing, remarks }, limit }: Pro
         </thead>
         <tbody>
           {environments.slice(0, limit).map((it) => (
-            <Row key={it.name} dataset={dataset} environment={it} remark={remarks[it.name] ?? ""} isRejected={rejections.some(({ environment }) => environment === it.name)} />
+            <Row
+              key={it.name}
+              dataset={dataset}
+              environment={it}
+              remark={remarks[it.name] ?? ""}
+              isRejected={rejections.some(({ environment }) => environment === it.name)}
+            />
           ))}
         </tbody>
       </table>
@@ -55,7 +61,8 @@ interface RowProps {
 
 function Row({ dataset, environment, remark, isRejected }: RowProps): ReactNode {
   const { name, state, cases, runs, openDisputes, problems } = environment;
-  const [label, tone, icon] = STATES[problems.length > 0 ? "invalid" : isRejected ? "rejected" : state];
+  const [label, tone, icon] =
+    STATES[problems.length > 0 ? "invalid" : isRejected ? "rejected" : state];
   return (
     <tr>
       <th scope="row">
@@ -67,7 +74,10 @@ function Row({ dataset, environment, remark, isRejected }: RowProps): ReactNode 
         </Badge>
       </td>
       <td className="number">{count(cases)}</td>
-      <Tally number={runs} href={links.runs(dataset, { ...runsBehind.audit(name), recorded: runs })} />
+      <Tally
+        number={runs}
+        href={links.runs(dataset, { ...runsBehind.audit(name), recorded: runs })}
+      />
       <Tally number={openDisputes} href={links.disputes(dataset, { environment: name })} />
       <td className="faint">{visible(remark)}</td>
     </tr>

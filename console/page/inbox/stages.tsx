@@ -85,7 +85,9 @@ function stepsOf({ dataset, stage, version, plan, environments, awaitsPush }: St
     },
     {
       title: "Pin and push",
-      detail: awaitsPush ? "Pinned, but not pushed" : `Version ${version} is ${isPushed ? "pinned" : "not yet pinned"}`,
+      detail: awaitsPush
+        ? "Pinned, but not pushed"
+        : `Version ${version} is ${isPushed ? "pinned" : "not yet pinned"}`,
       href: links.push(dataset),
       share: Number(isPushed),
       isCurrent: stage === "push" || awaitsPush,

@@ -172,7 +172,10 @@ export function pushPin(workspace: Workspace, dataset: Dataset): Promise<Publica
       remote,
       waivedSecrets,
     }).catch(async (error: unknown) => {
-      await writePendingPush(workspace, dataset.name, { ...pendingPush, failure: toFailure(error) });
+      await writePendingPush(workspace, dataset.name, {
+        ...pendingPush,
+        failure: toFailure(error),
+      });
       throw error;
     });
     await clearPendingPush(workspace, dataset.name);

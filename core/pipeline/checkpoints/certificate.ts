@@ -42,7 +42,9 @@ export function draftCertificate(
 ): DraftOf<"certificate"> {
   const { dataset, standing, statements, survey } = situation;
   if (waive.length > 0 && reason.trim() === "") {
-    throw new GroundsealError("usage", "A waiver needs a reason.", [{ kind: "give", input: "reason" }]);
+    throw new GroundsealError("usage", "A waiver needs a reason.", [
+      { kind: "give", input: "reason" },
+    ]);
   }
   const environment = environmentNamed(dataset, name);
   const approval = requirePlanApproval(situation);
@@ -109,10 +111,7 @@ function requireDrafted(situation: Situation, { name, cases }: Environment): voi
   const reasons = briefs.map(
     (brief) => `\n  ${brief.case}: ${brief.reason ?? "its case was removed"}`,
   );
-  throw tooEarly(
-    situation, name,
-    `has no case. Its briefs wait for a person:${reasons.join("")}`,
-  );
+  throw tooEarly(situation, name, `has no case. Its briefs wait for a person:${reasons.join("")}`);
 }
 
 /** People sign what was audited: these bytes, against all the runs that there are. */
@@ -123,7 +122,8 @@ function requireAudit(situation: Situation, { name }: Environment): RecordedAudi
   if (missing > 0)
     throw tooEarly(situation, name, `lacks ${plural(missing, "verdict")} of its judge.`);
   throw tooEarly(
-    situation, name,
+    situation,
+    name,
     found
       ? "has runs or verdicts that its audit has not seen."
       : "has not been audited as it is now: its files, the plan's terms or the judge are newer than any audit.",
@@ -157,7 +157,10 @@ function gatesError(
   return new GroundsealError(
     "gates-unmet",
     [`${environment} does not meet the plan's gates.`, ...rows].join("\n"),
-    [{ kind: "status", dataset }, { kind: "waive", gates: unmet.map(({ gate }) => gate) }],
+    [
+      { kind: "status", dataset },
+      { kind: "waive", gates: unmet.map(({ gate }) => gate) },
+    ],
     blocking.map(({ gate, detail }) => ({
       path: datasetPath(dataset, environment),
       code: gate,

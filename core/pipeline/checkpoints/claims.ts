@@ -91,7 +91,10 @@ export function requirePlanApproval(situation: Situation): Authentic<"plan"> {
   const approval = planApproval(statements, standing.plan.hash);
   if (approval) return approval;
   const { dataset } = standing;
-  throw outOfOrder(`the plan of ${dataset} is not approved as it is now.`, { kind: "approve-plan", dataset });
+  throw outOfOrder(`the plan of ${dataset} is not approved as it is now.`, {
+    kind: "approve-plan",
+    dataset,
+  });
 }
 
 /** Checkpoint 3. */
@@ -160,7 +163,9 @@ export function draftRejection(
   const { stage, dataset, version } = situation.standing;
   const { reason, environment } = request;
   if (reason.trim() === "") {
-    throw new GroundsealError("usage", "A rejection needs a reason.", [{ kind: "give", input: "reason" }]);
+    throw new GroundsealError("usage", "A rejection needs a reason.", [
+      { kind: "give", input: "reason" },
+    ]);
   }
   if (stage === "pinned") {
     throw new GroundsealError(
@@ -175,7 +180,10 @@ export function draftRejection(
     throw new GroundsealError("usage", message, "Leave out --environment.");
   }
   if ((checkpoint === "push" && stage !== "push") || (checkpoint !== "plan" && stage === "plan")) {
-    throw outOfOrder(`${dataset} has not reached the ${checkpoint} checkpoint.`, { kind: "status", dataset });
+    throw outOfOrder(`${dataset} has not reached the ${checkpoint} checkpoint.`, {
+      kind: "status",
+      dataset,
+    });
   }
   return {
     subject: rejected(situation, checkpoint, environment),

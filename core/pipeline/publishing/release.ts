@@ -153,11 +153,10 @@ async function findTarget(repository: Repository, options: TargetOptions): Promi
   const current = head?.replace(/^refs\/heads\//, "");
   const branch = options.branch ?? current;
   if (branch === undefined) {
-    throw new GroundsealError(
-      "usage",
-      "No branch is checked out, so there is none to commit to.",
-      ["Finish the rebase if one is under way, or switch to a branch.", { kind: "give", input: "branch" }],
-    );
+    throw new GroundsealError("usage", "No branch is checked out, so there is none to commit to.", [
+      "Finish the rebase if one is under way, or switch to a branch.",
+      { kind: "give", input: "branch" },
+    ]);
   }
   const isCurrent = branch === current;
   await (isCurrent ? refuseDuringMerge(repository) : checkReviewBranch(repository, branch));

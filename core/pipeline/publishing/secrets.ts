@@ -54,7 +54,9 @@ export async function passSecretsGate(
   { waive = [], reason = "" }: PushWaiver,
 ): Promise<SecretsWaiver | undefined> {
   if (waive.length > 0 && reason.trim() === "") {
-    throw new GroundsealError("usage", "A waiver needs a reason.", [{ kind: "give", input: "reason" }]);
+    throw new GroundsealError("usage", "A waiver needs a reason.", [
+      { kind: "give", input: "reason" },
+    ]);
   }
   if (findings.length === 0 || !hasSecretsGate(dataset)) return undefined;
   if (waive.length === 0) {
@@ -89,7 +91,11 @@ export function hasSecretsGate({ plan }: Pick<Dataset, "plan">): boolean {
   return plan.gates.secrets === "refuse";
 }
 
-function secretsError({ name }: Dataset, findings: SecretFinding[], hint: Remedy[]): GroundsealError {
+function secretsError(
+  { name }: Dataset,
+  findings: SecretFinding[],
+  hint: Remedy[],
+): GroundsealError {
   const problems = findings.map(secretProblem);
   const rows = problems.slice(0, MOST_LISTED).map(describeProblem);
   if (problems.length > rows.length) rows.push(`and ${problems.length - rows.length} more`);

@@ -95,6 +95,9 @@ function noEdit(caseId: string, ruling: Ruling | undefined): GroundsealError {
     ruling
       ? `The council did not agree on an edit to case ${caseId}. ${ruling.summary}`
       : `No council has heard case ${caseId} as it is now.`,
-    ["Decide it yourself.", { kind: "decide", actions: ["keep", "correct", "also-accept", "revise", "drop"] }],
+    [
+      "Decide it yourself.",
+      { kind: "decide", actions: ["keep", "correct", "also-accept", "revise", "drop"] },
+    ],
   );
 }

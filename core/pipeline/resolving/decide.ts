@@ -266,7 +266,10 @@ function classEffect(
     return { change, content, classes: { [value]: description } };
   if (plan.defectClasses[value] === description) return { change, content };
   const message = `The plan already has a defect class ${value}, described otherwise.`;
-  throw new GroundsealError("invalid-input", message, ["Choose another name, or leave the case as it is.", { kind: "decide", actions: ["keep"] }]);
+  throw new GroundsealError("invalid-input", message, [
+    "Choose another name, or leave the case as it is.",
+    { kind: "decide", actions: ["keep"] },
+  ]);
 }
 
 function isSameAct(left: Resolution, right: Resolution): boolean {

@@ -96,7 +96,9 @@ export function checkRequest(request: ResolutionRequest): void {
   const { action, value, reason, query, sources = [] } = request;
   const { usage, needs = [], allows = [], cites } = FORMS[action];
   if (reason.trim() === "") {
-    throw new GroundsealError("usage", "A resolution needs a reason.", [{ kind: "give", input: "reason" }]);
+    throw new GroundsealError("usage", "A resolution needs a reason.", [
+      { kind: "give", input: "reason" },
+    ]);
   }
   if (request.decidedBy !== undefined && !/^\P{Cc}{1,200}$/u.test(request.decidedBy)) {
     const message = "Who decided must be one line of 1 to 200 characters.";

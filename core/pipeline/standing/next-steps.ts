@@ -1,10 +1,9 @@
-import type { EnvironmentStanding, NextStep, Standing } from "../../../schemas/standing.ts";
-import { isSpent } from "../../running/runs.ts";
+import type { EnvironmentStanding, NextStep } from "../../../schemas/standing.ts";
 import { plural, shellWord, sum } from "../../base/values.ts";
-import { SETTINGS_FILE } from "../../base/workspace.ts";
 import { callsForRuns } from "./gates.ts";
+import { withoutInvalid, workLeft, type Position } from "./work-left.ts";
 
-type Position = Omit<Standing, "next">;
+export { toDosOf, type Person } from "./to-dos.ts";
 
 const step = (command: string, why: string): NextStep => ({
   command: `groundseal ${command}`,
@@ -20,12 +19,6 @@ export function nextSteps(standing: Position): NextStep[] {
   const isMidway = standing.stage === "working" || standing.stage === "certify";
   const others = isMidway ? stepsFor(valid) : [];
   return [correct, ...others.filter(({ command }) => command !== correct.command)];
-}
-
-/** The standing of the environments whose files are valid. */
-export function withoutInvalid<Whole extends Position>(standing: Whole): Whole {
-  const environments = standing.environments.filter(({ problems }) => problems.length === 0);
-  return { ...standing, environments };
 }
 
 function stepsFor(standing: Position): NextStep[] {
@@ -90,20 +83,6 @@ function spotCheckSteps({ dataset, stage, spotCheck }: Position): NextStep[] {
     steps.push(step(`spot-check ${dataset}${scope} --size ${size}`, why));
   }
   return steps;
-}
-
-export function workLeft({ environments, paused, drafting, spend }: Position): string | undefined {
-  if (paused === "budget") return `after raising budget.usd in ${SETTINGS_FILE}`;
-  if (drafting?.pending) return `draft ${plural(drafting.pending, "case")}, then run and audit`;
-  const missing = sum(environments.map(({ missingRuns }) => missingRuns));
-  if (missing > 0) return `make ${plural(missing, "run")}, then grade and audit`;
-  const unjudged = sum(environments.map(({ missingVerdicts }) => missingVerdicts));
-  if (unjudged > 0) return `ask the judge for ${plural(unjudged, "verdict")}, then audit`;
-  const stale = environments.filter(({ needsAudit }) => needsAudit).map(({ name }) => name);
-  if (stale.length > 0) return `audit ${stale.join(", ")}`;
-  if (!environments.some(({ awaitsCouncil }) => awaitsCouncil)) return undefined;
-  const condition = isSpent(spend) ? `, after raising budget.usd in ${SETTINGS_FILE}` : "";
-  return `ask the council for the opinions that are missing${condition}`;
 }
 
 function lacksRuns({ unmetGates, missingRuns }: EnvironmentStanding): boolean {

@@ -8,7 +8,7 @@ import type { Role } from "../../../schemas/statement.ts";
 import { describeProblem } from "../../base/errors.ts";
 import { groupBy, plural, sum } from "../../base/values.ts";
 import { gateName } from "../../dataset/wording.ts";
-import { withoutInvalid, workLeft } from "./next-steps.ts";
+import { withoutInvalid, workLeft } from "./work-left.ts";
 
 export interface Person {
   name: string | null;
@@ -26,7 +26,9 @@ export function toDosOf(standing: Standing, person: Person): ToDo[] {
   const found = [
     ...standing.environments.flatMap(fileToDos),
     ...rejections,
-    ...(standing.stage === "plan" ? [] : [...workToDos(valid), ...disputeToDos(valid), ...spotCheckToDos(valid)]),
+    ...(standing.stage === "plan"
+      ? []
+      : [...workToDos(valid), ...disputeToDos(valid), ...spotCheckToDos(valid)]),
     ...checkpointToDos(standing).filter((it) => !isRejected(it)),
   ];
   const { dataset } = standing;
@@ -34,11 +36,17 @@ export function toDosOf(standing: Standing, person: Person): ToDo[] {
 }
 
 /** Auditors decide disputes too. All else falls to maintainers, who sign each certificate once. */
-function fallsTo({ name, roles }: Person, found: Found, { environments, spotCheck }: Standing): boolean {
+function fallsTo(
+  { name, roles }: Person,
+  found: Found,
+  { environments, spotCheck }: Standing,
+): boolean {
   if (found.spotCheck === "seed") return spotCheck?.awaitsSeedFrom.includes(name ?? "") ?? false;
   if (found.kind === "disputes") return roles.length > 0;
   const certified = environments.find((it) => it.name === found.environment)?.certifiedBy ?? [];
-  return roles.includes("maintainer") && !(found.kind === "certify" && certified.includes(name ?? ""));
+  return (
+    roles.includes("maintainer") && !(found.kind === "certify" && certified.includes(name ?? ""))
+  );
 }
 
 function fileToDos({ name, problems: [first, ...others] }: EnvironmentStanding): Found[] {
@@ -87,7 +95,12 @@ function disputeToDos(standing: Standing): Found[] {
   const open = sum(disputed.map(({ openDisputes }) => openDisputes));
   const listing = `Runs have hit them, and \`groundseal labels ${dataset}\` names their cases`;
   return [
-    ...toDo("Settle", conflicts.length, "conflict", `Decided differently in two clones: ${clashing}`),
+    ...toDo(
+      "Settle",
+      conflicts.length,
+      "conflict",
+      `Decided differently in two clones: ${clashing}`,
+    ),
     ...toDo("Resolve", open, "dispute", `In ${disputed.map(({ name }) => name).join(", ")}`),
     ...toDo("Label", waitingEvents, "event", listing),
   ];

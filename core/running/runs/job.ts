@@ -135,7 +135,10 @@ export class VariantOutage {
     return new GroundsealError(
       "outage",
       `The variant ${this.#variant} ${what}.\n  last fault (${cause}): ${truncate(reason, 500)}`,
-      ["Finished runs are kept. Once the cause is gone, the rest can be made.", "Repeat `groundseal start` or `groundseal run`."],
+      [
+        "Finished runs are kept. Once the cause is gone, the rest can be made.",
+        "Repeat `groundseal start` or `groundseal run`.",
+      ],
     );
   }
 }

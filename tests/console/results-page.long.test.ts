@@ -28,7 +28,6 @@ test("the Results page and the HTML report say only what is so", async ({ skip }
   await place.fill(2);
   const { url, origin } = await consoleIn(place);
   const { page, faults, inspect } = await watchedPage(browser, origin);
-  await page.goto(url);
   const sheet = await browser.newPage();
 
   async function add(dataset: string, cases: string, answers: string, more = "", check = "exact") {
@@ -51,7 +50,7 @@ test("the Results page and the HTML report say only what is so", async ({ skip }
   }
   /** The text of the console's page, and that of the report. Neither may be wider than a phone. */
   async function both(dataset: string) {
-    await page.goto(`${origin}/#/d/${dataset}/results`);
+    await page.goto(`${url}#/d/${dataset}/results`);
     await page.reload();
     await page.getByRole("heading", { name: "What these results rest on" }).waitFor();
     await inspect(`results-${dataset}`);

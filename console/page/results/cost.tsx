@@ -47,7 +47,7 @@ export function Cost({ dataset, results }: SectionProps): ReactNode {
                   <span className="row">
                     {hasCosts && <span className="faint">{keyOf(at)}</span>}
                     <a href={links.runs(dataset, { variant: name })}>{visible(name)}</a>
-                    {goodValue && <Badge tone="accent">Good value</Badge>}
+                    {hasCosts && goodValue && <Badge tone="accent">Good value</Badge>}
                   </span>
                 </th>
                 <td className="number">{dollars(cost.perRun)}</td>

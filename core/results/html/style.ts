@@ -75,6 +75,7 @@ dd { grid-column: 2; margin: 0; }
   th, td { padding: 6px 4px; }
   td small { font-size: .7rem; }
   .heat td { padding: 2px; }
+  .heat thead:has(th:nth-child(5)) span { max-height: 150px; writing-mode: vertical-rl; rotate: 180deg; text-align: left; }
 }
 @media print {
   body { padding: 0; font-size: 12px; }

@@ -11,7 +11,7 @@ export function cost({ variants, volume, judgeSpend }: Report): Content {
   const points = ranked.flatMap(pointOf);
   const isPlotted = isWorthPlotting(points);
   const rows = ranked.map((one, index) => [
-    html`${isPlotted && `${keyOf(index)}. `}${label(one.name)}${one.goodValue && html`<small>good value</small>`}`,
+    html`${isPlotted && `${keyOf(index)}. `}${label(one.name)}${isPlotted && one.goodValue && html`<small>good value</small>`}`,
     dollars(one.cost.perRun),
     one.passed === 0 ? "no pass" : dollars(one.cost.perPass),
     duration(one.time.perRun),

@@ -115,7 +115,9 @@ test("the Results page and the HTML report say only what is so", async ({ skip }
 
   for (const text of await both("quiz")) {
     expect(text).toMatch(/pass\^1\s+pass\^2\s+pass@2\s+ann\s+25\.0%\s+25\.0%\s+25\.0%/);
-    expect(text).toMatch(/Refusals[^]*4 ×\s+The reply ended[^]*Breakdowns[^]*4 ×\s+The model's reply/);
+    expect(text).toMatch(
+      /Refusals[^]*4 ×\s+The reply ended[^]*Breakdowns[^]*4 ×\s+The model's reply/,
+    );
   }
   for (const one of [page, sheet])
     expect(await one.getByRole("img", { name: "Cost against pass rate" }).count()).toBe(1);

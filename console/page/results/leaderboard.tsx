@@ -99,7 +99,7 @@ function Rates({ variant }: { variant: VariantResult }): ReactNode {
   if (rank === null || passRate === null) {
     return (
       <td colSpan={3} className="faint">
-        Unranked: {whyUnranked(variant)}.
+        <p className="result-unranked">Unranked: {whyUnranked(variant)}.</p>
       </td>
     );
   }

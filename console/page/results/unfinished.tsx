@@ -24,7 +24,7 @@ export function Unfinished({ dataset, results: { variants } }: SectionProps): Re
                   </div>
                 ))}
               </td>
-              <td className="number">
+              <td className="number result-share">
                 <a href={links.runs(dataset, runsBehind.count(field, name))}>{count(ended)}</a> of{" "}
                 <a href={links.runs(dataset, runsBehind.count("runs", name))}>{count(runs)}</a>
               </td>

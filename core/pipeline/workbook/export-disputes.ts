@@ -7,7 +7,7 @@ import { parseRows } from "../../base/reading.ts";
 import { allResolutionsByCase, readRecords } from "../../base/records.ts";
 import { writeAtomically } from "../../base/system.ts";
 import { readingOnce, type Workspace } from "../../base/workspace.ts";
-import { allCases, casesById, environmentNamed } from "../../dataset/cases.ts";
+import { casesById, environmentNamed } from "../../dataset/cases.ts";
 import { openForReview } from "../../grading/datasets.ts";
 import { describeTruths } from "../../grading/wording.ts";
 import { heldBackOf } from "../../results/reports.ts";

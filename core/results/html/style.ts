@@ -49,7 +49,7 @@ td .chart { width: clamp(100px, 19vw, 200px); max-width: none; }
 table { width: 100%; border-collapse: collapse; font-size: .9rem; font-variant-numeric: tabular-nums; }
 th, td { padding: 6px 7px; border-bottom: 1px solid var(--rule); text-align: right; }
 td { white-space: nowrap; }
-th:first-child { min-width: clamp(125px, 18vw, 190px); padding-left: 0; text-align: left; }
+th:first-child { min-width: clamp(125px, 22vw, 190px); padding-left: 0; text-align: left; }
 thead th { color: var(--faint); font-size: .74rem; vertical-align: bottom; overflow-wrap: normal; }
 .rank { float: left; width: 2.2em; height: 2.6em; color: var(--faint); }
 .heat th, .heat td { padding: 2px 4px; border: 2px solid var(--paper); font-size: .78rem; text-align: center; }

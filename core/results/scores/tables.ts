@@ -31,7 +31,7 @@ export function metricTable(
   if (measures.length === 0) return undefined;
   const cell = ({ metrics }: VariantResult, measure: string): string =>
     (Object.hasOwn(metrics, measure) ? metrics[measure]?.toFixed(4) : undefined) ?? "–";
-  const [columns = [], ...rows] =
+  const [columns, ...rows] =
     measures.length > ranked.length
       ? [
           ["Measure", ...ranked.map(({ name }) => name)],

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { RUNS_FORMAT, type ArchivedRun, type ArchiveLine } from "../../../../schemas/export.ts";
 import type { Grade } from "../../../../schemas/grade.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
-import { allCases, casesById, environmentNamed, type Dataset } from "../../../dataset/cases.ts";
+import { casesById, environmentNamed, type Dataset } from "../../../dataset/cases.ts";
 import { gradeWith, pastGaps, yieldsToGaps } from "../../../grading/grades.ts";
 import { heldBackOf } from "../../scores/held-back.ts";
 import type { Store, TaskRef, VariantState } from "../../../base/store.ts";

@@ -10,26 +10,34 @@ import { ANSWER_NOTE, ANSWER_TITLES, answerFigures } from "../../scores/answer-c
 import { suiteTables } from "../../../grading/grades.ts";
 import type { PageContent } from "../content.ts";
 
+/** A column of zeros is left out, since it would push the others out of view. */
+const COUNTS = [
+  ["Runs", "runs"],
+  ["Missing", "missing"],
+  ["Faults", "faults"],
+  ["Unsettled", "unsettled"],
+  ["Unparsed", "unparsed"],
+  ["Refused", "refused"],
+  ["Skipped", "skipped"],
+] as const;
+
 export function leaderboard(report: Report): Content {
   const { variants, saturated } = report;
   if (variants.length === 0) return undefined;
   const titles = ["Variant", "Pass rate", "95% interval, from 0 to 100%", "Answer only"];
   const hasLeads = weighsLeads(variants);
   if (hasLeads) titles.push(LEAD_TITLE);
-  const counts = ["Runs", "Unsettled", "Unparsed", "Skipped", "Faults", "Missing"];
-  const hasRefusals = variants.some(({ refused }) => refused !== undefined);
-  if (hasRefusals) counts.push("Refused");
+  const counts = COUNTS.filter(([, field]) => variants.some((one) => Boolean(one[field])));
   const rows = variants.map((one) => [
     heading(one, variants),
     ...rates(one),
     ...(hasLeads ? [leadCell(one)] : []),
-    ...[one.runs, one.unsettled, one.unparsed, one.skipped, one.faults, one.missing].map(count),
-    ...(hasRefusals ? [count(one.refused ?? 0)] : []),
+    ...counts.map(([, field]) => count(one[field] ?? 0)),
   ]);
   return section(
     "Leaderboard",
     `${leaderboardNote(variants)} “Answer only” ignores how the answer was reached.`,
-    table([...titles, ...counts], rows),
+    table([...titles, ...counts.map(([title]) => title)], rows),
     saturated.count > 0 &&
       html`<p class="aside">
         Every scored run passed on ${plural(saturated.count, "case")}, which cannot tell the

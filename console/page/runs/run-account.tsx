@@ -16,7 +16,7 @@ export function RunAccount({ filter, list }: Props): ReactNode {
   const { total, heldBack, heldBackCases } = list;
   const all = total + heldBack.total;
   const isOutdated = /^\d+$/.test(recorded ?? "") && Number(recorded) !== all;
-  const isSearch = Boolean(filter.case ?? filter.reason);
+  const isSearch = Boolean(filter.case) && !list.stale.areAll;
   const notes = [
     heldBack.total > 0 &&
       `${count(total)} listed here, and ${count(heldBack.total)} on held-back cases, which count in the results but are not named.`,

@@ -13,6 +13,8 @@ import type { UnfinishedRun } from "../scores/unfinished.ts";
 import { scoreDataset, type Scored } from "../scores/score.ts";
 import { countedVariants } from "../../running/runs.ts";
 
+type Ending = Pick<UnfinishedRun, "serial" | "isRefusal" | "reason">;
+
 export interface SurveyedRun extends RunRow {
   serial: number;
   /** Of a refusal or a breakdown. */
@@ -61,7 +63,7 @@ export function runNamed({ dataset, runsById }: Survey, id: string): SurveyedRun
 
 function runsOf(
   { placed, runs, uncounted }: GradedCase,
-  unfinished: readonly UnfinishedRun[],
+  unfinished: readonly Ending[],
   names: ReadonlyMap<Hash, string>,
 ): SurveyedRun[] {
   const { criteria } = placed.content.truth;
@@ -98,7 +100,7 @@ function runsOf(
   );
 }
 
-type KindTest = (run: GradedRun, placed: PlacedCase, ending: UnfinishedRun | undefined) => boolean;
+type KindTest = (run: GradedRun, placed: PlacedCase, ending: Ending | undefined) => boolean;
 
 const KIND_TESTS: Record<RunKind, KindTest> = {
   ...IS_OF_KIND,

@@ -27,7 +27,7 @@ export interface ScoreOptions extends GatherOptions {
   onCase?: (
     graded: GradedCase,
     refused: readonly number[],
-    unfinished: readonly UnfinishedRun[],
+    unfinished: readonly { serial: number; isRefusal: boolean; reason: string }[],
   ) => void;
 }
 

@@ -93,8 +93,8 @@ export const DISPUTE_ROUTES = {
     output: EvidenceDescription,
   },
   "GET /api/disputes/events": {
-    summary: "The events that a case's runs hit and that have no label",
-    input: OfCase,
+    summary: "The events that runs hit and that have no label, in one case or in all",
+    input: OfCase.partial({ case: true }),
     output: LabelQueue,
   },
   "POST /api/disputes/query": {

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { DisputeQueue } from "../../../schemas/console/disputes.ts";
 import { Empty, links, useFilters } from "../components/index.ts";
+import { WaitingLabels } from "./waiting-labels.tsx";
 
 export function EmptyQueue({
   dataset,
@@ -32,6 +33,7 @@ export function EmptyQueue({
     >
       {untested.length > 0 && <p>No audited run has tested {untested.join(", ")} yet.</p>}
       <a href={links.pipeline(dataset)}>See what comes next</a>
+      <WaitingLabels dataset={dataset} />
     </Empty>
   );
 }

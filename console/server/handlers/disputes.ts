@@ -60,7 +60,7 @@ export const disputeHandlers: Handlers<keyof typeof DISPUTE_ROUTES> = {
     const queue = await context.remember(dataset, "labels", () =>
       labelQueue(context.workspace, dataset),
     );
-    const events = queue.events.filter(({ cases }) => cases.includes(id));
+    const events = queue.events.filter(({ cases }) => id === undefined || cases.includes(id));
     return { total: events.length, events: events.slice(0, EVENTS_SHOWN) };
   },
 

@@ -4,7 +4,7 @@ import type {
   QueueFilters,
 } from "../../../schemas/console/disputes.ts";
 import type { Paging } from "../../../schemas/console/route.ts";
-import type { DisputeState, ListedDispute } from "../../../schemas/dispute.ts";
+import type { ListedDispute } from "../../../schemas/dispute.ts";
 import { closesDispute } from "../../base/records.ts";
 import { casesById } from "../../dataset/cases.ts";
 import type { DatedResolution, DisputedDataset } from "./review.ts";
@@ -19,7 +19,9 @@ interface Row {
 export function queueOf(disputed: DisputedDataset, wanted: QueueFilters & Paging): DisputeQueue {
   const { state, order, environment, kind, search = "", offset, limit } = wanted;
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const rows = state === "signed" ? signedRows(disputed) : disputeRows(disputed, state);
+  // A waiver decides nothing, so a drawn case still waits.
+  const states = kind === "spot-check" && state === "open" ? [state, "waived"] : [state];
+  const rows = state === "signed" ? signedRows(disputed) : disputeRows(disputed, states);
   const found = rows
     .filter((row) => words.length === 0 || mentions(row, words))
     .map(({ item }) => item)
@@ -40,9 +42,9 @@ export function queueOf(disputed: DisputedDataset, wanted: QueueFilters & Paging
   };
 }
 
-function disputeRows({ list, signed }: DisputedDataset, state: DisputeState | "all"): Row[] {
+function disputeRows({ list, signed }: DisputedDataset, states: string[]): Row[] {
   return list.disputes
-    .filter((dispute) => state === "all" || dispute.state === state)
+    .filter((dispute) => states.includes("all") || states.includes(dispute.state))
     .map((dispute) => {
       const history = signed.get(dispute.case) ?? [];
       // A later tag is not what resolved it.

@@ -79,6 +79,6 @@ async function requireRemoved(
     (id) => !isDeepStrictEqual(was.get(id), now?.byId.get(id)),
   );
   if (now && changed.length === sum(removals.map(({ events }) => events))) return;
-  const hint = `Undo the later one first. ${RELABEL}`;
+  const hint = ["Undo the later one first.", ...RELABEL];
   throw cannotUndo(first.case, "a later label replaces it or rests on it", hint);
 }

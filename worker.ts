@@ -4,6 +4,7 @@ import { gradingActivities } from "./activities/grading.ts";
 import { heartbeatInterceptor } from "./activities/heartbeat.ts";
 import { retryInterceptor } from "./activities/retried.ts";
 import { treeActivities, type OtherWorkers } from "./activities/tree.ts";
+import { underWayInterceptor } from "./activities/under-way.ts";
 import { keptDatasets } from "./core/grading/datasets.ts";
 import { Intake, type Runner } from "./core/running/runs.ts";
 import { packageFile } from "./core/base/system.ts";
@@ -74,7 +75,13 @@ export async function startWorker(
   const create = (taskQueue: string, options: Partial<WorkerOptions>): Promise<Worker> =>
     Worker.create({
       ...{ connection, namespace, taskQueue },
-      interceptors: { activity: [heartbeatInterceptor, retryInterceptor(session.retries.report)] },
+      interceptors: {
+        activity: [
+          heartbeatInterceptor,
+          retryInterceptor(session.retries.report),
+          underWayInterceptor(workspace),
+        ],
+      },
       maxHeartbeatThrottleInterval: "2 seconds",
       ...options,
       activities: underRecordedNames(options.activities ?? {}),

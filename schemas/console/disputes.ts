@@ -43,6 +43,7 @@ export type QueuedDispute = z.infer<typeof QueuedDispute>;
 export const DisputeQueue = pageOf(QueuedDispute).extend({
   counts: z.record(DisputeState, Count).describe("Whatever the filters."),
   environments: DisputeList.shape.environments,
+  invalid: z.array(Name).describe("Environments left out, since their files are not valid."),
 });
 export type DisputeQueue = z.infer<typeof DisputeQueue>;
 
@@ -92,8 +93,8 @@ export const DISPUTE_ROUTES = {
     output: EvidenceDescription,
   },
   "GET /api/disputes/events": {
-    summary: "The events that a case's runs hit and that have no label",
-    input: OfCase,
+    summary: "The events that runs hit and that have no label, in one case or in all",
+    input: OfCase.partial({ case: true }),
     output: LabelQueue,
   },
   "POST /api/disputes/query": {

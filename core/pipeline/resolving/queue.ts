@@ -20,7 +20,9 @@ interface Row {
 export function queueOf(disputed: DisputedDataset, wanted: QueueFilters & Paging): DisputeQueue {
   const { state, order, environment, kind, search = "", offset, limit } = wanted;
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const rows = state === "signed" ? signedRows(disputed) : disputeRows(disputed, state);
+  // A waiver decides nothing, so a drawn case still waits.
+  const states = kind === "spot-check" && state === "open" ? [state, "waived"] : [state];
+  const rows = state === "signed" ? signedRows(disputed) : disputeRows(disputed, states);
   const found = rows
     .filter((row) => words.length === 0 || mentions(row, words, disputed))
     .map(({ item }) => item)
@@ -37,12 +39,13 @@ export function queueOf(disputed: DisputedDataset, wanted: QueueFilters & Paging
     items: (order === "score" ? found : byTime(found, order)).slice(offset, offset + limit),
     counts,
     environments,
+    invalid: disputed.invalid,
   };
 }
 
-function disputeRows({ list, signed }: DisputedDataset, state: DisputeState | "all"): Row[] {
+function disputeRows({ list, signed }: DisputedDataset, states: string[]): Row[] {
   return list.disputes
-    .filter((dispute) => state === "all" || dispute.state === state)
+    .filter((dispute) => states.includes("all") || states.includes(dispute.state))
     .map((dispute) => {
       const history = signed.get(dispute.case) ?? [];
       // A later tag is not what resolved it.

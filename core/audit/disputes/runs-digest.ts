@@ -2,15 +2,13 @@ import type { Hash } from "../../../schemas/primitives.ts";
 import type { Variant } from "../../../schemas/run.ts";
 import type { Dataset, Environment, PlacedCase } from "../../dataset/cases.ts";
 import type { RunSummary, Store } from "../../base/store.ts";
-import { giveTurn } from "../../base/system.ts";
+import { giveTurn, inTurns } from "../../base/system.ts";
 import { inBatches } from "../../base/values.ts";
 import { listKey } from "../../base/data.ts";
 import { countedStore } from "../../running/runs.ts";
 import { openRunsMemo, type MemoSetting, type RunsMemo } from "../memos/case-memo.ts";
 
 const ID_BYTES = 32;
-/** Enough to tell nearly all ids apart, and few enough to be a small integer. */
-const LEAD_BYTES = 3;
 const FIRST_CAPACITY = 64;
 
 const CASES_AT_ONCE = 50;
@@ -101,7 +99,7 @@ export async function holdsRuns(
 interface RunsDigester {
   add(run: { id: Hash; family: string }): void;
   /** The key of the sorted list of every run's "ID FAMILY". */
-  digest(): Hash;
+  digest(): Promise<Hash>;
 }
 
 /** Names a set of runs, whatever order they come in. Ids wait as bytes, a third of their text. */
@@ -110,15 +108,12 @@ export function runsDigester(): RunsDigester {
   const families: string[] = [];
   const entryAt = (at: number): string =>
     `${ids.toString("hex", at * ID_BYTES, (at + 1) * ID_BYTES)} ${families[at] ?? ""}`;
-  const leadAt = (at: number): number => ids.readUIntBE(at * ID_BYTES, LEAD_BYTES);
 
   function* inOrder(): Generator<string> {
-    const leads = Uint32Array.from(families.keys(), leadAt);
-    const order = Uint32Array.from(families.keys()).sort(
-      (left, right) =>
-        (leads[left] ?? 0) - (leads[right] ?? 0) || (entryAt(left) < entryAt(right) ? -1 : 1),
-    );
-    for (const at of order) yield entryAt(at);
+    // Each first byte is sorted apart, since one long sort could not be paused.
+    const groups = Array.from({ length: 256 }, (): number[] => []);
+    for (let at = 0; at < families.length; at++) groups[ids[at * ID_BYTES] ?? 0]?.push(at);
+    for (const group of groups) yield* group.map(entryAt).sort();
   }
 
   return {
@@ -128,6 +123,6 @@ export function runsDigester(): RunsDigester {
       ids.write(id, end, ID_BYTES, "hex");
       families.push(family);
     },
-    digest: () => listKey("runs", inOrder),
+    digest: () => inTurns(listKey("runs", inOrder)),
   };
 }

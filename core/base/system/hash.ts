@@ -1,6 +1,7 @@
 import { createHash, hash } from "node:crypto";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { canonicalJson } from "./canonical-json.ts";
+import type { Steps } from "./turns.ts";
 
 /** Raising this renames every task, run and grade, so it would need a migration. */
 export const HASH_SCHEME = 1;
@@ -33,7 +34,7 @@ export function contentKey(kind: KeyKind, value: unknown): Hash {
 }
 
 /** The `contentKey` of a list of strings, which need never be in memory together. */
-export function listKey(kind: KeyKind, list: () => Iterable<string>): Hash {
+export function* listKey(kind: KeyKind, list: () => Iterable<string>): Steps<Hash> {
   const hasher = createHash("sha256").update(`${prefixOf(kind)}[`);
   let separator = "";
   for (const item of list()) {
@@ -41,6 +42,7 @@ export function listKey(kind: KeyKind, list: () => Iterable<string>): Hash {
     if (/\p{Cs}/u.test(item)) return contentKey(kind, [...list()]);
     hasher.update(separator + JSON.stringify(item));
     separator = ",";
+    yield;
   }
   return hasher.update("]").digest("hex");
 }

@@ -14,9 +14,9 @@ test.each([
   ["ids that begin alike", alike],
   ["a family that JSON escapes", [...many, { id: sha256(""), family: 'é "😀"\n' }]],
   ["half a surrogate pair", [...many, { id: sha256(""), family: "\ud83d" }]],
-])("with %s, the digest is the key of the sorted list, as records have it", (_, runs) => {
+])("with %s, the digest is the key of the sorted list, as records have it", async (_, runs) => {
   const digester = runsDigester();
   for (const run of runs) digester.add(run);
   const listed = runs.map(({ id, family }) => `${id} ${family}`).sort();
-  expect(digester.digest()).toBe(contentKey("runs", listed));
+  expect(await digester.digest()).toBe(contentKey("runs", listed));
 });

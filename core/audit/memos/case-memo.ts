@@ -3,6 +3,7 @@ import { hasKey } from "../../../schemas/criterion.ts";
 import { sha256 } from "../../base/data.ts";
 import { openMemo, type Workspace } from "../../base/workspace.ts";
 import {
+  asWritten,
   surroundingsOf,
   type Dataset,
   type Environment,
@@ -131,7 +132,9 @@ function keysOf({ cases }: Environment): (string | undefined)[] {
 /** Three times as quick as `caseHash`, which also overlooks the order of members. */
 function keyOf(placed: PlacedCase): string | undefined {
   if (!isSelfContained(placed)) return undefined;
-  return sha256(placed.taskHash + JSON.stringify(placed.content)).slice(0, KEY_DIGITS);
+  const { taskHash, content } = placed;
+  // A seal names its value, but the value does not say whether it is sealed.
+  return sha256(taskHash + JSON.stringify(asWritten(content))).slice(0, KEY_DIGITS);
 }
 
 const tasksStamps = new WeakMap<readonly PlacedCase[], string>();

@@ -3,13 +3,13 @@
 import type { Layer } from "../../../schemas/criteria/common.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import type { CaseOutcome, CaseResult } from "./case-result.ts";
-import type { CaseDifference } from "./interval.ts";
 import type { CaseScore } from "./rates.ts";
 
 interface Column {
   outcomes: CaseOutcome[];
-  /** For each outcome, its case's place in the list, and its pass rate. */
+  /** For each outcome, its case's place in the list and unit, and its pass rate. */
   places: number[];
+  units: string[];
   rates: number[];
   costlyFailures: number;
   hasLayers: boolean;
@@ -18,7 +18,7 @@ interface Column {
 const gathered = new WeakMap<readonly CaseResult[], Map<Hash, Column>>();
 
 function emptyColumn(): Column {
-  return { outcomes: [], places: [], rates: [], costlyFailures: 0, hasLayers: false };
+  return { outcomes: [], places: [], units: [], rates: [], costlyFailures: 0, hasLayers: false };
 }
 
 function columnOf(cases: readonly CaseResult[], variant: Hash): Column {
@@ -29,12 +29,13 @@ function columnOf(cases: readonly CaseResult[], variant: Hash): Column {
 
 function gatherColumns(cases: readonly CaseResult[]): Map<Hash, Column> {
   const columns = new Map<Hash, Column>();
-  cases.forEach(({ byVariant }, place) => {
+  cases.forEach(({ byVariant, unit }, place) => {
     byVariant.forEach((outcome, variant) => {
       let column = columns.get(variant);
       if (!column) columns.set(variant, (column = emptyColumn()));
       column.outcomes.push(outcome);
       column.places.push(place);
+      column.units.push(unit);
       column.rates.push(outcome.passed / outcome.scored);
       column.costlyFailures += outcome.costlyFailures;
       column.hasLayers ||= outcome.byLayer !== undefined;
@@ -66,15 +67,15 @@ export function differencesOf(
   cases: readonly CaseResult[],
   first: Hash,
   second: Hash,
-): CaseDifference[] {
+): { units: string[]; margins: number[] } {
   const [one, other] = [columnOf(cases, first), columnOf(cases, second)];
-  const differences: CaseDifference[] = [];
+  const [units, margins]: [string[], number[]] = [[], []];
   let theirs = 0;
   one.places.forEach((place, own) => {
     while ((other.places[theirs] ?? Infinity) < place) theirs++;
     if (other.places[theirs] !== place) return;
-    const difference = (one.rates[own] ?? 0) - (other.rates[theirs] ?? 0);
-    differences.push({ unit: cases[place]?.unit ?? "", difference });
+    units.push(one.units[own] ?? "");
+    margins.push((one.rates[own] ?? 0) - (other.rates[theirs] ?? 0));
   });
-  return differences;
+  return { units, margins };
 }

@@ -63,7 +63,7 @@ export function passRateInterval(units: Units, runs: number): [number, number] {
  */
 function effectiveTrials(units: Units): number {
   const { cases, rate, squares } = spreadOf(units);
-  const evenUnits = cases ** 2 / sum(units.sizes.map((size) => size ** 2));
+  const evenUnits = cases ** 2 / dot(units.sizes, units.sizes);
   const spread = squares * (evenUnits / cases) ** 2;
   const widestSpread = evenUnits * rate * (1 - rate);
   return (evenUnits * (widestSpread + 1)) / (spread + 1);
@@ -88,7 +88,7 @@ function wilson(rate: number, trials: number): [number, number] {
 function spreadOf({ sizes, totals }: Units): { cases: number; rate: number; squares: number } {
   const cases = sum(sizes);
   const rate = sum(totals) / cases;
-  const squares = sum(totals.map((total, at) => (total - (sizes[at] ?? 0) * rate) ** 2));
+  const squares = totals.reduce((all, total, at) => all + (total - (sizes[at] ?? 0) * rate) ** 2, 0);
   return { cases, rate, squares };
 }
 
@@ -105,20 +105,26 @@ export interface CaseDifference {
  * from shrinking to nothing when few cases differ.
  */
 export function pairedInterval(cases: readonly CaseDifference[]): [number, number] {
-  const { sizes, totals } = unitsOf(
-    cases.map(({ unit }) => unit),
-    cases.map(({ difference }) => difference),
-  );
-  const count = cases.length;
+  const [names, differences] = [cases.map((one) => one.unit), cases.map((one) => one.difference)];
+  return pairedIntervalOf(unitsOf(names, differences));
+}
+
+/** The same, from the sum of each unit's differences. */
+export function pairedIntervalOf({ sizes, totals }: Units): [number, number] {
+  const count = sum(sizes);
   const lead = sum(totals);
   const imagined = 2 * (count / sizes.length) ** 2;
 
   // (lead − count·δ)² ≤ z²·(Σ(total − size·δ)² + imagined), written as a·δ² − 2b·δ + c ≤ 0.
-  const a = count ** 2 - Z_95 ** 2 * sum(sizes.map((size) => size ** 2));
-  const b = count * lead - Z_95 ** 2 * sum(totals.map((total, at) => (sizes[at] ?? 0) * total));
-  const c = lead ** 2 - Z_95 ** 2 * (sum(totals.map((total) => total ** 2)) + imagined);
+  const a = count ** 2 - Z_95 ** 2 * dot(sizes, sizes);
+  const b = count * lead - Z_95 ** 2 * dot(sizes, totals);
+  const c = lead ** 2 - Z_95 ** 2 * (dot(totals, totals) + imagined);
   // So few units reject nothing.
   if (a <= 0) return [-1, 1];
   const reach = Math.sqrt(b ** 2 - a * c);
   return [Math.max(-1, (b - reach) / a), Math.min(1, (b + reach) / a)];
+}
+
+function dot(left: readonly number[], right: readonly number[]): number {
+  return left.reduce((total, one, at) => total + one * (right[at] ?? 0), 0);
 }

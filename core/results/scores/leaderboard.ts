@@ -9,7 +9,7 @@ import { countCostlyFailures, differencesOf, scoresOf } from "./columns.ts";
 import { estimateOf, passRateOf, ratesOf } from "./rates.ts";
 import { emptyTally, type Tally } from "./tally.ts";
 import { markGoodValue, project, ROUNDING, usageOf } from "./usage.ts";
-import { pairedInterval } from "./interval.ts";
+import { pairedIntervalOf, unitsOf } from "./interval.ts";
 import { leadOf } from "./lead.ts";
 
 const UNRANKED = -1;
@@ -52,7 +52,7 @@ function leadOver(
   { cases, wrongTruths = null }: Scoresheet,
 ): Pick<VariantResult, "lead"> {
   if (!next) return {};
-  const margins = differencesOf(cases, hash, next.hash).map(({ difference }) => difference);
+  const { margins } = differencesOf(cases, hash, next.hash);
   const lead = leadOf({ leader: name, over: next.name }, margins, wrongTruths);
   return lead ? { lead } : {};
 }
@@ -124,5 +124,6 @@ export function ranksOf(ordered: readonly Hash[], cases: readonly CaseResult[]):
 }
 
 function isAhead(cases: readonly CaseResult[], first: Hash, second: Hash): boolean {
-  return pairedInterval(differencesOf(cases, first, second))[0] > 0;
+  const { units, margins } = differencesOf(cases, first, second);
+  return pairedIntervalOf(unitsOf(units, margins))[0] > 0;
 }

@@ -152,9 +152,8 @@ export async function scoreAndList<Row>(
 }
 
 function isSaturated({ byVariant }: CaseResult): boolean {
-  return (
-    byVariant.size > 1 && [...byVariant.values()].every(({ passed, scored }) => passed === scored)
-  );
+  for (const { passed, scored } of byVariant.values()) if (passed !== scored) return false;
+  return byVariant.size > 1;
 }
 
 export interface ReportOptions extends OpenOptions, ScoreOptions {}

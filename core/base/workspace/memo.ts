@@ -41,7 +41,9 @@ export async function openMemo<Value extends object>(
   const basis = await basisNow();
   const path = ["memo", name.dataset, name.environment, name.purpose];
   const table = await recall<Table<Value>>(workspace, path, basis, async () => ({
-    entries: memory.readsCache ? await readMemoFile(workspace, name, basis) : new Map(),
+    entries: memory.readsCache
+      ? await readMemoFile(workspace, name, basis)
+      : new Map<string, Value>(),
     unsaved: 0,
   }));
   const added = new Map<string, Value>();

@@ -1,6 +1,6 @@
 import type { Basis } from "../../../schemas/comparison.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import { allCases, type PlacedCase, type VerifiedDataset } from "../../dataset/cases.ts";
+import type { PlacedCase, VerifiedDataset } from "../../dataset/cases.ts";
 import { forEachGradedCase, type CaseReader } from "../../audit/memos.ts";
 import type { GradingOptions } from "../../grading/grades.ts";
 import type { VerifyOptions } from "../../dataset/integrity.ts";
@@ -37,7 +37,6 @@ export async function gather<More extends object>(
   reader?: FurtherReader<More>,
 ): Promise<Gathered> {
   const { name, plan, snapshot } = dataset;
-  const placed = allCases(dataset);
   const { hidden, unknownIds } = await heldBackOf(workspace, dataset);
   const cases: CaseResult[] = [];
   const tallies = new Map<Hash, Tally>();

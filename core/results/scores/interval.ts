@@ -88,7 +88,10 @@ function wilson(rate: number, trials: number): [number, number] {
 function spreadOf({ sizes, totals }: Units): { cases: number; rate: number; squares: number } {
   const cases = sum(sizes);
   const rate = sum(totals) / cases;
-  const squares = totals.reduce((all, total, at) => all + (total - (sizes[at] ?? 0) * rate) ** 2, 0);
+  const squares = totals.reduce(
+    (all, total, at) => all + (total - (sizes[at] ?? 0) * rate) ** 2,
+    0,
+  );
   return { cases, rate, squares };
 }
 

@@ -134,6 +134,19 @@ function contract(openEmpty: () => Promise<Store>) {
     expect(await store.addSeatReply(KEY, { said: "later" } as any)).toEqual(note);
   });
 
+  test("the stamp of the runs moves with a run, a revised grade or the store, and not with a first grade", async () => {
+    const [store, other] = [await open(), await open()];
+    for (const one of [store, other]) await add(one, [answer(slot("a"), "x")]);
+    const [serial = 0] = await store.runSerials("quiz");
+    const stamps = [await other.runsStamp("quiz"), await store.runsStamp("quiz")];
+    await store.addGrades([{ serial, criterionKey: KEY, grade: PASS }]);
+    expect(await store.runsStamp("quiz")).toBe(stamps[1]);
+    await store.addGrades([{ serial, criterionKey: KEY, grade: FAIL }]);
+    stamps.push(await store.runsStamp("quiz"));
+    await add(store, [answer(slot("b"), "x")]);
+    expect(new Set([...stamps, await store.runsStamp("quiz")]).size).toBe(4);
+  });
+
   test("a differing grade is a revision, a restored one never is, and the stamps move", async () => {
     const store = await open();
     const run = answer(slot("a"), "x");

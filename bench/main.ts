@@ -22,6 +22,7 @@ import { regrading } from "./regrading.ts";
 import { report } from "./report.ts";
 import { faults, scale, waiting } from "./runs.ts";
 import { schedules } from "./schedules.ts";
+import { signing } from "./signing.ts";
 import { traceStorage } from "./trace-storage.ts";
 import { verify } from "./verify.ts";
 
@@ -29,6 +30,7 @@ const BENCHMARKS = new Map<string, Benchmark>(
   Object.entries({
     help,
     verify,
+    signing,
     grading,
     regrading,
     investigations,

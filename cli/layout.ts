@@ -1,4 +1,4 @@
-import { truncate } from "../core/base/values.ts";
+import { truncate, withCommas } from "../core/base/values.ts";
 
 export { fileSize, percent } from "../core/base/values.ts";
 
@@ -32,7 +32,7 @@ export function oneLine(text: string, length = 100): string {
 export function table(rows: (string | number)[][], right: number[] = []): string {
   const cells = rows.map((row) =>
     row.map((cell) =>
-      typeof cell === "number" ? cell.toLocaleString("en-US") : cell.replace(/[\n\t]+/g, " "),
+      typeof cell === "number" ? withCommas(cell) : cell.replace(/[\n\t]+/g, " "),
     ),
   );
   const columns = (cells[0] ?? []).map((_, column) => ({
@@ -53,5 +53,5 @@ export function table(rows: (string | number)[][], right: number[] = []): string
 export function firstFew(items: string[], limit = 20): string[] {
   return items.length <= limit
     ? items
-    : [...items.slice(0, limit), `… and ${(items.length - limit).toLocaleString("en-US")} more`];
+    : [...items.slice(0, limit), `… and ${withCommas(items.length - limit)} more`];
 }

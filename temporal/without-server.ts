@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { toFailure } from "../core/base/errors.ts";
 import { putJson } from "../core/base/store.ts";
 import { tryLock } from "../core/base/system.ts";
+import { withCommas } from "../core/base/values.ts";
 import { readSettings, type Workspace } from "../core/base/workspace.ts";
 import type { Dataset } from "../core/dataset/cases.ts";
 import { findKeptSnapshot } from "../core/dataset/integrity.ts";
@@ -67,7 +68,7 @@ async function compute(
   const store = await workspace.store();
   const reply: Reply = { gradings: [] };
   const progressOf = (label: string) => (done: number, total: number) =>
-    show?.(`${label}: ${done.toLocaleString("en-US")} of ${total.toLocaleString("en-US")} cases`);
+    show?.(`${label}: ${withCommas(done)} of ${withCommas(total)} cases`);
   for (const { environment } of unfinished) {
     try {
       const grading = await gradeAndAudit(workspace, dataset, environment, progressOf);

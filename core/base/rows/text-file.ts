@@ -170,9 +170,10 @@ async function defaultEncoding(
 async function isAllUtf8(path: string): Promise<boolean> {
   let rest = Buffer.alloc(0);
   for await (const chunk of readBytes(path)) {
-    const bytes = Buffer.concat([rest, chunk]);
+    const bytes = rest.length > 0 ? Buffer.concat([rest, chunk]) : chunk;
     // The last character may go on in the next chunk.
-    const end = bytes.findLastIndex((byte) => (byte & 0xc0) !== 0x80);
+    const isWhole = (bytes.at(-1) ?? 0) < 0x80;
+    const end = isWhole ? bytes.length : bytes.findLastIndex((byte) => (byte & 0xc0) !== 0x80);
     if (end < 0 || !isUtf8(bytes.subarray(0, end))) return false;
     rest = Buffer.from(bytes.subarray(end));
   }

@@ -20,13 +20,15 @@ export class Source {
   readonly #columns: readonly string[];
   readonly #options: ReadOptions;
   readonly #problems: Problem[] = [];
-  readonly #foundColumns = new Set<string>();
+  /** Those of `columns` that no row has had so far. */
+  #missingColumns: readonly string[];
   #firstNames: readonly string[] | undefined;
   #file: RowFile | undefined;
 
   constructor(path: string, columns: readonly string[], options: ReadOptions = {}) {
     this.path = path;
     this.#columns = columns;
+    this.#missingColumns = columns;
     this.#options = options;
   }
 
@@ -75,7 +77,7 @@ export class Source {
 
   /** Whether any row so far has the column. */
   has(column: string): boolean {
-    return this.#foundColumns.has(column);
+    return this.#columns.includes(column) && !this.#missingColumns.includes(column);
   }
 
   /** A column that no row has is one mistake, and is not reported once for each row. */
@@ -96,9 +98,7 @@ export class Source {
 
   #noteColumns(row: Row): Row {
     this.#firstNames ??= row.cells.names;
-    for (const column of this.#columns) {
-      if (!this.has(column) && row.cells.value(column)) this.#foundColumns.add(column);
-    }
+    this.#missingColumns = this.#missingColumns.filter((column) => !row.cells.value(column));
     return row;
   }
 }

@@ -78,9 +78,12 @@ async function reviewOf(
       return { kind: "certificate", situation, draft, changes };
     }
     case "pin": {
-      const { draft, secrets } = await draftSearchedPin(workspace, situation, request);
       const target = { version: situation.standing.version, ...destinationOf(situation, request) };
-      const preview = await previewPublication(workspace, situation.dataset, target);
+      const drafting = draftSearchedPin(workspace, situation, request);
+      const previewing = previewPublication(workspace, situation.dataset, target);
+      // One computes while the other waits for git. If both refuse, the draft's reason is given.
+      await Promise.allSettled([drafting, previewing]);
+      const [{ draft, secrets }, preview] = [await drafting, await previewing];
       const changes = await changesSincePin(workspace, situation);
       return { kind: "pin", situation, draft, changes, preview, secrets };
     }

@@ -17,6 +17,7 @@ import {
   openRepository,
   recordsPath,
   SIGNERS_FILE,
+  type Repository,
   type Workspace,
 } from "../../base/workspace.ts";
 import type { Problem } from "../../../schemas/error.ts";
@@ -85,8 +86,12 @@ async function listFiles(workspace: Workspace, paths: readonly string[]): Promis
 }
 
 /** No clone would have an ignored file, so only evidence that is declared external may be one. */
-export async function refuseIgnoredFiles(workspace: Workspace, dataset: Dataset): Promise<void> {
-  const { top, prefix } = await openRepository(workspace.root);
+export async function refuseIgnoredFiles(
+  workspace: Workspace,
+  dataset: Dataset,
+  repository?: Repository,
+): Promise<void> {
+  const { top, prefix } = repository ?? (await openRepository(workspace.root));
   const files = (await listContents(workspace, dataset)).dataset;
   if (files.length === 0) return;
   const input = asFields(files.map(({ path }) => prefix + path));

@@ -117,7 +117,7 @@ export async function prepareRelease(
   const repository = await openRepository(workspace.root);
   const release = { workspace, repository, dataset, version };
   const tagged = await earlierCommit(release);
-  if (!tagged) await refuseIgnoredFiles(workspace, dataset);
+  if (!tagged) await refuseIgnoredFiles(workspace, dataset, repository);
   const target = await findTarget(repository, {
     branch: branch ?? (tagged && (await awaitedReviewBranch(release, tagged))),
     remote,
@@ -161,8 +161,10 @@ async function findTarget(repository: Repository, options: TargetOptions): Promi
   const isCurrent = branch === current;
   await (isCurrent ? refuseDuringMerge(repository) : checkReviewBranch(repository, branch));
 
-  const remote = await findRemote(repository, options.remote, current);
-  const tip = await commitOf(repository, `refs/heads/${branch}`);
+  const [remote, tip] = await Promise.all([
+    findRemote(repository, options.remote, current),
+    commitOf(repository, `refs/heads/${branch}`),
+  ]);
   const fetched = remote === null || isCurrent ? undefined : `refs/remotes/${remote}/${branch}`;
   const base =
     tip ??

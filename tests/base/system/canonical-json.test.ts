@@ -5,6 +5,7 @@ import { canonicalJson } from "../../../core/base/system/canonical-json.ts";
 
 const name = fc.oneof(
   fc.constantFrom("", "a", "B", "9", "10", "-1", "__proto__", "toJSON", "é", "\\ud83d", "😀"),
+  fc.constantFrom('"', "\\", "\n", "\u001f", "\u007f", "\u2028", "[]", " !#"),
   fc.string({ unit: "grapheme", maxLength: 3 }),
 );
 const { value } = fc.letrec((tie) => ({

@@ -73,15 +73,14 @@ function summaryReader(
   return file.transaction(
     (dataset: string, tasks: readonly TaskRef[], states?: readonly Hash[]) => {
       const superseded = new Set(supersededStates.all(dataset));
-      return tasks
-        .flatMap((task) =>
-          taskRuns
-            .all(dataset, task.caseId, task.taskHash)
-            .map((row): [TaskRef, SummaryRow] => [task, row]),
-        )
-        .filter(
-          ([, [, , variantHash]]) => states?.includes(variantHash) ?? !superseded.has(variantHash),
-        );
+      const rows: [TaskRef, SummaryRow][] = [];
+      for (const task of tasks) {
+        for (const row of taskRuns.all(dataset, task.caseId, task.taskHash)) {
+          const variantHash = row[2];
+          if (states?.includes(variantHash) ?? !superseded.has(variantHash)) rows.push([task, row]);
+        }
+      }
+      return rows;
     },
   );
 }

@@ -33,7 +33,7 @@ export { isReplayable, replay, resultDigest, type ReplayableView } from "./engin
 export { unusable } from "./engine/unusable.ts";
 export { allowedProviders, clockOf, requireProvidersAllowed } from "./evidence/access.ts";
 export { capabilitiesOf, dialectOf, findDialect } from "./evidence/engines.ts";
-export { openEvidence, withEvidence, type Evidence } from "./evidence/evidence.ts";
+export { borrowEvidence, openEvidence, withEvidence, type Evidence } from "./evidence/evidence.ts";
 export { missingFields } from "./evidence/missing-fields.ts";
 export { requireResult, requireSigmaQuery, requireSpoken, requireView } from "./evidence/query.ts";
 export { surveyEvidence, type Validation } from "./evidence/survey-evidence.ts";

@@ -51,11 +51,34 @@ function lazyEngine(open: () => Promise<Engine>): Engine {
   };
 }
 
+const lent = new Map<string, { evidence: Evidence; borrowers: number }>();
+
+/**
+ * Work that overlaps in one workspace shares its engines, and so their processes and what they have
+ * found. The last borrower to close them ends them. Agents do not borrow, so none waits for grading.
+ */
+export function borrowEvidence(workspace: Workspace): Evidence {
+  const loan = lent.get(workspace.root) ?? { evidence: openEvidence(workspace), borrowers: 0 };
+  lent.set(workspace.root, loan);
+  loan.borrowers++;
+  let isReturned = false;
+  return {
+    ...loan.evidence,
+    async close() {
+      if (isReturned) return;
+      isReturned = true;
+      if (--loan.borrowers > 0) return;
+      lent.delete(workspace.root);
+      await loan.evidence.close();
+    },
+  };
+}
+
 export async function withEvidence<Result>(
   workspace: Workspace,
   work: (evidence: Evidence) => Promise<Result>,
 ): Promise<Result> {
-  const evidence = openEvidence(workspace);
+  const evidence = borrowEvidence(workspace);
   try {
     return await work(evidence);
   } finally {

@@ -1,4 +1,4 @@
-import { openEvidence, type Evidence } from "../../environments/evidence.ts";
+import { borrowEvidence, type Evidence } from "../../environments/evidence.ts";
 import type { Setting } from "./run-check.ts";
 
 /** The engines that all checks of one grading share. They close with its resources. */
@@ -7,7 +7,7 @@ export function sharedEvidence({
   resources,
 }: Pick<Setting, "workspace" | "resources">): Evidence {
   return resources.use("evidence", {
-    open: () => openEvidence(workspace),
+    open: () => borrowEvidence(workspace),
     close: (opened) => opened.close(),
   });
 }

@@ -1,5 +1,5 @@
 // Decides from DuckDB's own syntax tree whether a query stays within the task's evidence.
-import type { DuckDBConnection } from "@duckdb/node-api";
+import type { DuckDBConnection, DuckDBPreparedStatement } from "@duckdb/node-api";
 
 const ONLY_SELECT =
   "Only one SELECT at a time is allowed: the evidence is read-only. A PIVOT needs its IN list.";
@@ -49,14 +49,24 @@ export async function inspectQuery(
   { relations, usingChance }: Scope,
 ): Promise<{ refusal?: string; usesChance?: boolean }> {
   if (text.includes("\0")) return { refusal: "The query holds a NUL character." };
-  const serialized = await connection.runAndReadAll(
-    "SELECT json_serialize_sql(CAST($1 AS VARCHAR), skip_null := true, skip_empty := true)",
-    [text],
-  );
-  const parsed = JSON.parse(String(serialized.value(0, 0))) as Parsed;
+  const parsed = await parse(connection, text);
   const nodes = nodesOf(parsed.statements ?? []);
   const usesChance = nodes.some((node) => isChance(node, usingChance));
   return { refusal: findRefusal(parsed, nodes, relations), usesChance };
+}
+
+const parsers = new WeakMap<DuckDBConnection, DuckDBPreparedStatement>();
+
+/** Preparing this statement takes longer than running it. */
+async function parse(connection: DuckDBConnection, text: string): Promise<Parsed> {
+  const parser =
+    parsers.get(connection) ??
+    (await connection.prepare(
+      "SELECT json_serialize_sql(CAST($1 AS VARCHAR), skip_null := true, skip_empty := true)",
+    ));
+  parsers.set(connection, parser);
+  parser.bindVarchar(1, text);
+  return JSON.parse(String((await parser.runAndReadAll()).value(0, 0))) as Parsed;
 }
 
 function isChance(node: Node, usingChance: Scope["usingChance"]): boolean {

@@ -1,5 +1,5 @@
 // Snapshots, manifests and pins. Only this area can make a verified snapshot.
-export { compareCommitted } from "./integrity/committed.ts";
+export { compareCommitted, findCommitted, type Committed } from "./integrity/committed.ts";
 export { externalMatcher } from "./integrity/external.ts";
 export { findPin } from "./integrity/find-pin.ts";
 export { hashFile } from "./integrity/hash-file.ts";

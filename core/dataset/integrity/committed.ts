@@ -4,6 +4,8 @@ import {
   hashObjects,
   lfsTarget,
   listTree,
+  PLAN_FILE,
+  planPath,
   type HashedObject,
   type Repository,
 } from "../../base/workspace.ts";
@@ -21,6 +23,34 @@ export interface Committed {
   pointers: string[];
   absent: string[];
   problems: Problem[];
+}
+
+/**
+ * As `compareCommitted`, for a commit from before the workspace's folder may have moved. `place` is
+ * the repository with the workspace where the commit has the pinned files, or else where it is now.
+ */
+export async function findCommitted(
+  repository: Repository,
+  commit: string,
+  dataset: string,
+  pinned: FileHashes,
+): Promise<Committed & { place: Repository }> {
+  const compareAt = async (place: Repository): ReturnType<typeof findCommitted> => ({
+    ...(await compareCommitted(place, commit, dataset, pinned)),
+    place,
+  });
+  const isPinned = ({ held, problems }: Committed): boolean =>
+    held.has(PLAN_FILE) && problems.length === 0;
+  const here = await compareAt(repository);
+  if (isPinned(here)) return here;
+
+  const plan = planPath(dataset);
+  for (const { path } of await listTree({ ...repository, prefix: "" }, commit, [])) {
+    if (!`/${path}`.endsWith(`/${plan}`)) continue;
+    const there = await compareAt({ ...repository, prefix: path.slice(0, -plan.length) });
+    if (isPinned(there)) return there;
+  }
+  return here;
 }
 
 /** Hashes every file that a commit or tree holds for a dataset. */

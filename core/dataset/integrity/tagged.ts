@@ -19,7 +19,7 @@ import {
   type Workspace,
 } from "../../base/workspace.ts";
 import { unlessMissing } from "../../base/system.ts";
-import { compareCommitted, type Committed } from "./committed.ts";
+import { findCommitted, type Committed } from "./committed.ts";
 import { hashFile } from "./hash-file.ts";
 import type { FileHashes } from "./manifest.ts";
 import { outsideOf, snapshotOf, type Snapshot, type Source } from "./snapshot.ts";
@@ -71,7 +71,7 @@ async function openTag(
 ): Promise<OpenTag> {
   const repository = await openRepository(workspace.root);
   const commit = await taggedCommit(repository, dataset, version);
-  const committed = await compareCommitted(repository, commit, dataset, pinned);
+  const committed = await findCommitted(repository, commit, dataset, pinned);
 
   const found = new Map<string, string | undefined>();
   const findOutside = async (path: string): Promise<string | undefined> => {

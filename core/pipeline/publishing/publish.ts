@@ -31,7 +31,7 @@ import {
   type Release,
   type ReleaseOptions,
 } from "./release.ts";
-import { isOnAnyRemote, pushRelease, remoteTags } from "./push.ts";
+import { adoptTag, isOnAnyRemote, pushRelease, remoteTags } from "./push.ts";
 import { refuseUnwaivedSecrets } from "./secrets.ts";
 
 export interface PublishOptions extends ReleaseOptions {
@@ -68,8 +68,10 @@ export async function publish(
     if (head !== tip) await moveBranch(release, head);
 
     const theirs = remote === null ? undefined : await remoteTags(release, remote);
-    const commit = await commitToTag(release, head, theirs);
-    if (commit !== release.tagged) await writeTag(release, commit);
+    const published = theirs?.get(tagOf(release));
+    const commit = published ?? (await commitToTag(release, head, theirs));
+    if (commit !== release.tagged)
+      await (published && remote ? adoptTag(release, remote, published) : writeTag(release, commit));
 
     if (remote !== null) await pushRelease(release, remote, commit, theirs);
     return { commit, tag: tagOf(release), branch, remote, pushed: remote !== null };
@@ -119,7 +121,6 @@ async function commitToTag(
   const stays =
     committed !== undefined ||
     !theirs ||
-    theirs.has(tagOf(release)) ||
     (await isOnAnyRemote(repository, tagged));
   return stays ? tagged : head;
 }

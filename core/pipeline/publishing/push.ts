@@ -11,7 +11,7 @@ import {
   type Repository,
 } from "../../base/workspace.ts";
 import { plural, shellWord } from "../../base/values.ts";
-import { lockNote, tagOf, type PreparedRelease } from "./release.ts";
+import { holdsRelease, lockNote, tagOf, type PreparedRelease } from "./release.ts";
 
 /** Git's advice and its progress. */
 const NO_CAUSE =
@@ -30,6 +30,26 @@ export async function remoteTags(
   return new Map([...listed].map(([, commit = "", tag = ""]) => [tag, commit]));
 }
 
+/** Takes the remote's tag if it holds this very pin, as in a clone that was made without that tag. */
+export async function adoptTag(
+  release: PreparedRelease,
+  remote: string,
+  commit: string,
+): Promise<void> {
+  const { workspace, repository } = release;
+  const reference = `refs/tags/${tagOf(release)}`;
+  const fetch = async (refspec: string): Promise<void> => {
+    const args = ["fetch", "--progress", "--no-tags"];
+    const { status, stdout, stderr } = await reach(release, remote, args, [refspec]);
+    if (status !== 0) throw pushFailed(release, remote, stdout, stderr);
+  };
+  await fetch(reference);
+  if (!(await holdsRelease(release, commit))) throw versionTaken(release, remote);
+  await withNotedLocks(repository, lockNote(workspace), [reference], () =>
+    fetch(`+${reference}:${reference}`),
+  );
+}
+
 export async function isOnAnyRemote({ top }: Repository, commit: string): Promise<boolean> {
   return (
     (await git(top, ["for-each-ref", "--count=1", `--contains=${commit}`, "refs/remotes"])) !== ""
@@ -45,13 +65,13 @@ export async function pushRelease(
 ): Promise<void> {
   const { workspace, repository, target } = release;
   const tag = tagOf(release);
-  const theirCommit = theirs?.get(tag);
-  if (theirCommit !== undefined && theirCommit !== commit) throw versionTaken(release, remote);
-
   const tags = theirs ? (await localTags(release)).filter((name) => !theirs.has(name)) : [tag];
   const tracking = `refs/remotes/${remote}/${target.branch}`;
   const fetched = await commitOf(repository, tracking);
-  if (tags.length === 0 && fetched && (await isAncestor(repository, commit, fetched))) return;
+  // After a squash merge, the remote's branch has the version without the tagged commit.
+  const hasArrived = async (tip: string): Promise<boolean> =>
+    (await isAncestor(repository, commit, tip)) || holdsRelease(release, tip);
+  if (tags.length === 0 && fetched && (await hasArrived(fetched))) return;
 
   const references = [`refs/heads/${target.branch}`, ...tags.map((name) => `refs/tags/${name}`)];
   const refspecs = references.map((reference) => `${reference}:${reference}`);
@@ -118,7 +138,7 @@ function notPushed(
   return new GroundsealError(
     "push-failed",
     [
-      `${tagOf(release)} is committed and tagged here, but the push to ${remote} failed.`,
+      `${tagOf(release)} is committed here, but the push to ${remote} failed.`,
       ...causes.map((cause) => `  ${cause.trim()}`),
     ].join("\n"),
     [`${remedy}.`, { kind: "push", dataset: release.dataset.name, ...(!isCurrent && { branch }) }],

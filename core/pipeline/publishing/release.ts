@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Dataset } from "../../dataset/cases.ts";
-import { compareCommitted, externalMatcher } from "../../dataset/integrity.ts";
+import { compareCommitted, externalMatcher, findCommitted, type Committed } from "../../dataset/integrity.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import {
   askGit,
@@ -46,12 +46,11 @@ export async function departures(
   { repository, dataset }: Release,
   tree: string,
 ): Promise<string[]> {
-  const { problems, absent } = await compareCommitted(
-    repository,
-    tree,
-    dataset.name,
-    dataset.snapshot.files,
-  );
+  const { name, snapshot } = dataset;
+  return departuresIn(await compareCommitted(repository, tree, name, snapshot.files), dataset);
+}
+
+function departuresIn({ problems, absent }: Committed, dataset: Dataset): string[] {
   const isExternal = externalMatcher(dataset.environments);
   return [...problems.map(({ path }) => path), ...absent.filter((path) => !isExternal(path))];
 }
@@ -61,8 +60,7 @@ async function earlierCommit(release: Release): Promise<string | undefined> {
   const tag = tagOf(release);
   const commit = await commitOf(release.repository, `refs/tags/${tag}`);
   if (!commit) return undefined;
-  if ((await holdsPin(release, commit)) && (await departures(release, commit)).length === 0)
-    return commit;
+  if (await holdsRelease(release, commit)) return commit;
   throw new GroundsealError(
     "not-allowed",
     `the tag ${tag} exists already, and does not hold this pin of ${release.dataset.name}.`,
@@ -70,12 +68,13 @@ async function earlierCommit(release: Release): Promise<string | undefined> {
   );
 }
 
-async function holdsPin(
-  { workspace, repository, dataset, version }: Release,
-  commit: string,
-): Promise<boolean> {
+/** Whether a commit has this version's pin and files, wherever the workspace's folder then was. */
+export async function holdsRelease(release: Release, commit: string): Promise<boolean> {
+  const { workspace, repository, dataset, version } = release;
+  const committed = await findCommitted(repository, commit, dataset.name, dataset.snapshot.files);
+  if (departuresIn(committed, dataset).length > 0) return false;
   const folder = recordsPath(dataset.name, `v${version}`);
-  return (await listTree(repository, commit, [folder])).some(
+  return (await listTree(committed.place, commit, [folder])).some(
     ({ path }) => path.startsWith(`${folder}/pin-`) && existsSync(join(workspace.root, path)),
   );
 }

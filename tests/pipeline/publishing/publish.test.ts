@@ -86,6 +86,29 @@ describe("committing", () => {
     expect(await verifies(join(clone, "team [a]/bench"), "triage@v1")).toBe(true);
   });
 
+  test("a tag stays sound when the workspace's folder is moved, and one that was moved is refused", async () => {
+    const place = await temporaryWorkspace();
+    const [old, moved] = [join(place.root, "old"), join(place.root, "new")];
+    await initWorkspace(old, { key: place.signer.keyFile });
+    await writeTriage(place, "old/");
+    const { commit } = await pinAndPublish({
+      workspace: await openWorkspace(old),
+      signer: place.signer,
+    });
+    await place.git("mv", "old", "new");
+    await place.git("commit", "--message", "Move the benchmark");
+
+    expect(await verifies(moved, "triage@v1")).toBe(true);
+    expect(await publishTriage({ workspace: await openWorkspace(moved) })).toMatchObject({ commit });
+
+    await place.git("mv", "new", "old");
+    await place.write(`old/${LOGINS}`, "user,host\n");
+    await place.git("commit", "--all", "--message", "Change the evidence");
+    await place.git("tag", "--force", "triage/v1");
+    await place.git("reset", "--hard", "HEAD^");
+    expect(await verifies(moved, "triage@v1")).toBe(false);
+  });
+
   test("a repository with no commit yet gets its first", async () => {
     const place = await triageWorkspace();
     await place.git("update-ref", "-d", "HEAD");
@@ -232,6 +255,25 @@ describe("pushing", () => {
     const before = await place.git("-C", remote, "show-ref");
     await expect(pinAndPublish(place)).rejects.toThrow("someone else pinned version 1 first");
     expect(await place.git("-C", remote, "show-ref")).toBe(before);
+    expect(await place.git("tag")).toBe("");
+  });
+
+  test("after a squash merge, a shallow clone takes the remote's tag and pushes nothing", async () => {
+    const place = await triageWorkspace();
+    const remote = await addRemote(place);
+    const { commit } = await pinAndPublish(place, { branch: "review" });
+    const merger = await cloneOf(place, remote);
+    await place.git("-C", merger, "merge", "--squash", "origin/review");
+    await place.git("-C", merger, "commit", "--message", "Squashed");
+    await place.git("-C", merger, "push", "--quiet", "origin", "main", ":review");
+    const clone = await cloneOf(place, `file://${remote}`, "--depth=1");
+    await pushFromElsewhere(place, remote);
+    const before = await place.git("-C", remote, "show-ref");
+
+    expect(await publishTriage({ workspace: await openWorkspace(clone) })).toMatchObject({ commit });
+    expect(await place.git("-C", clone, "rev-parse", "triage/v1^{}")).toBe(commit);
+    expect(await place.git("-C", remote, "show-ref")).toBe(before);
+    expect(await verifies(clone, "triage@v1")).toBe(true);
   });
 
   test("a review branch leaves the current one alone, even when the retry does not name it", async () => {

@@ -1,4 +1,4 @@
-import { findSigner } from "../core/base/records.ts";
+import { findSigner, type Signer } from "../core/base/records.ts";
 import type { Workspace } from "../core/base/workspace.ts";
 import { describeSample, type Review } from "../core/pipeline/certifying.ts";
 import type { Outcome } from "../schemas/outcome.ts";
@@ -11,7 +11,7 @@ import { showOutcome } from "./views/standing.ts";
 
 /** A command that shows something, asks, signs it, and prints where the dataset then stands. */
 export function signingAction<Options = object>(
-  sign: (context: PipelineContext<Options>, signing: SigningOptions) => Promise<Outcome>,
+  sign: (context: PipelineContext<Options>, signing: SigningOptions & { signer: Signer }) => Promise<Outcome>,
   showMore?: (workspace: Workspace, review: Review) => Promise<string>,
 ): Action {
   return pipelineAction<Options & { expect?: string }>(async (context) => {

@@ -1,8 +1,11 @@
 import {
+  acceptCertificates,
+  awaitingCertificate,
   currentFacts,
   deriveStanding,
   finishSubmissions,
   gatherFacts,
+  prepareCertificates,
   prepareReview,
   refuseIgnoredFiles,
   requireEvidenceAsSigned,
@@ -10,6 +13,8 @@ import {
   situationOf,
   submitStatement,
   type CertificateRequest,
+  type CertificateReviews,
+  type CertificatesRequest,
   type CheckpointRequest,
   type RejectionRequest,
   type Review,
@@ -50,11 +55,17 @@ export interface SigningOptions {
   confirm?: (review: Review) => void | Promise<void>;
 }
 
+export interface ManySigningOptions extends CertificatesRequest, Pick<SigningOptions, "signer"> {
+  /** Gets all that is about to be signed, once. If it throws, nothing is. */
+  confirm?: (reviews: CertificateReviews) => void | Promise<void>;
+}
+
 /** Each call carries the pipeline to its next wait. Temporal starts at the first that needs it. */
 export interface Pipeline {
   start(dataset: string): Promise<Outcome>;
   approvePlan(dataset: string, options?: SigningOptions): Promise<Outcome>;
   certify(dataset: string, options: SigningOptions & CertificateRequest): Promise<Outcome>;
+  certifyMany(dataset: string, options?: ManySigningOptions): Promise<Outcome>;
   approvePush(
     dataset: string,
     options?: SigningOptions & Destination & PushWaiver,
@@ -158,12 +169,9 @@ export function openPipeline(
   /** Nobody signs for evidence that does not load, or without hearing what is doubtful in it. */
   async function requireSoundEvidence(
     { dataset }: Situation,
-    request: CheckpointRequest,
+    names?: readonly string[],
   ): Promise<void> {
-    if (request.kind !== "plan" && request.kind !== "certificate") return;
-    const environments = dataset.environments.filter(
-      ({ name }) => request.kind === "plan" || name === request.environment,
-    );
+    const environments = dataset.environments.filter(({ name }) => names?.includes(name) ?? true);
     const validated = await withValidatedEvidence(workspace, { ...dataset, environments });
     requireValid(validated.dataset.environments);
     for (const warning of validated.warnings)
@@ -179,7 +187,8 @@ export function openPipeline(
     const signer = request.signer ?? (await findSigner(workspace, {}));
     await requireEvidenceAsSigned(workspace, situation.dataset, request);
     if (hasCertified(situation, request, signer)) return move(situation);
-    await requireSoundEvidence(situation, request);
+    if (request.kind === "plan") await requireSoundEvidence(situation);
+    if (request.kind === "certificate") await requireSoundEvidence(situation, [request.environment]);
     const review = await prepareReview(workspace, situation, request);
     await request.confirm?.(review);
     const signed = await signReview(workspace, signer, review);
@@ -188,6 +197,24 @@ export function openPipeline(
     const outcome = await move(situation, { kind: request.kind, signed, destination });
     const warnings = review.kind === "pin" ? review.secrets.map(secretProblem) : [];
     return warnings.length > 0 ? { ...outcome, warnings } : outcome;
+  }
+
+  async function certifyMany(dataset: string, request: ManySigningOptions = {}): Promise<Outcome> {
+    const situation = await look(dataset);
+    const signer = request.signer ?? (await findSigner(workspace, {}));
+    const names = awaitingCertificate(situation, request, signer.name);
+    for (const environment of names)
+      await requireEvidenceAsSigned(workspace, situation.dataset, { kind: "certificate", environment });
+    await requireSoundEvidence(situation, names);
+    const [first, ...others] = await prepareCertificates(workspace, situation, names, request);
+    if (!first) return move(situation);
+    await request.confirm?.([first, ...others]);
+    const signed = await signReview(workspace, signer, first);
+    const all = [signed];
+    for (const review of others) all.push(await signReview(workspace, signer, review));
+    await acceptCertificates(workspace, dataset, all);
+    // The others are taken up with this one, as records that were pulled would be.
+    return move(situation, { kind: "certificate", signed, destination: undefined });
   }
 
   return {
@@ -209,6 +236,7 @@ export function openPipeline(
     },
     approvePlan: (dataset, options) => sign(dataset, { ...options, kind: "plan" }),
     certify: (dataset, options) => sign(dataset, { ...options, kind: "certificate" }),
+    certifyMany,
     approvePush: (dataset, options) => sign(dataset, { ...options, kind: "pin" }),
     reject: (dataset, options) => sign(dataset, { ...options, kind: "rejection" }),
     run: (reference, options = {}) =>

@@ -1,7 +1,29 @@
-import type { CertificateRequest } from "../../core/pipeline/certifying.ts";
+import { GroundsealError } from "../../core/base/errors.ts";
+import { describeSampleAcross, type CertificateRequest } from "../../core/pipeline/certifying.ts";
 import { signingAction } from "../signing-action.ts";
+import { confirm } from "../terminal.ts";
+import { questionOfAll, showCertificates } from "../views/certificates.ts";
 
-export default signingAction<CertificateRequest>(({ pipeline, dataset, options }, signing) => {
-  const { environment, waive, reason } = options;
-  return pipeline.certify(dataset, { ...signing, environment, waive, reason });
+type Flags = Partial<CertificateRequest> & { all?: boolean };
+
+export default signingAction<Flags>((context, signing) => {
+  const { workspace, pipeline, dataset, terminal, options } = context;
+  const { environment, all, waive, reason, yes } = options;
+  if (environment === undefined && !all) {
+    const hint = "Name it with --environment, or give --all.";
+    throw new GroundsealError("usage", "Which environment is to be certified?", hint);
+  }
+  if (environment?.includes(",") === false)
+    return pipeline.certify(dataset, { ...signing, environment, waive, reason });
+  return pipeline.certifyMany(dataset, {
+    ...signing,
+    environments: environment?.split(",").map((name) => name.trim()),
+    waive,
+    reason,
+    async confirm(reviews) {
+      const truths = await describeSampleAcross(workspace, reviews);
+      terminal.say(`${showCertificates(reviews, truths)}\n`);
+      return confirm(terminal, questionOfAll(reviews, signing.signer.name), yes);
+    },
+  });
 });

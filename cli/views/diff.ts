@@ -1,6 +1,6 @@
 import { plural } from "../../core/base/values.ts";
 import { diffWithin } from "../../core/pipeline/certifying.ts";
-import type { CaseChange, CriterionChange, DatasetDiff } from "../../schemas/versions.ts";
+import type { CaseChange, Changes, CriterionChange, DatasetDiff } from "../../schemas/versions.ts";
 import { firstFew, indent, lines, oneLine, table } from "../layout.ts";
 
 export interface DiffView {
@@ -98,4 +98,12 @@ function showEdit(before: string, after: string): string {
       `${start > 0 ? "…" : ""}${text.slice(start, end)}${text.length > end ? "…" : ""}`,
     );
   return `${excerpt(before)} → ${excerpt(after)}`;
+}
+
+export function showChanges(changes: Changes, what: string, environment?: string): string {
+  if (changes.kind === "first") return `This is its first ${what}.`;
+  if (changes.kind === "unknown") {
+    return `The files behind its last ${what} are not in this clone, so the changes cannot be listed.`;
+  }
+  return `Since its last ${what}:\n${indent(showDiff(changes.diff, { environment }))}`;
 }

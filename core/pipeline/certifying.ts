@@ -1,6 +1,15 @@
 // Where a dataset stands, and the checkpoints on its way to a pin.
-export { acceptStatement, pushPin, requireEvidenceAsSigned } from "./checkpoints/accept.ts";
+export { acceptCertificates, acceptStatement, pushPin, requireEvidenceAsSigned } from "./checkpoints/accept.ts";
 export type { CertificateRequest } from "./checkpoints/certificate.ts";
+export {
+  awaitingCertificate,
+  describeSampleAcross,
+  prepareCertificates,
+  sampleAcross,
+  type CertificateReview,
+  type CertificateReviews,
+  type CertificatesRequest,
+} from "./checkpoints/certify-many.ts";
 export {
   draftRejection,
   situationOf,

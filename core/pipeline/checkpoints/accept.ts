@@ -72,6 +72,27 @@ export function acceptStatement(opened: Workspace, submission: Submission): Prom
   });
 }
 
+/** As `acceptStatement`, for certificates that were signed together. It records all or none. */
+export function acceptCertificates(
+  opened: Workspace,
+  dataset: string,
+  certificates: readonly SignedText[],
+): Promise<void> {
+  const workspace = readingOnce(opened);
+  return withDatasetLock(workspace, dataset, async () => {
+    const situation = situationOf(await currentFacts(workspace, dataset));
+    await refuseIgnoredFiles(workspace, situation.dataset);
+    const accepted: SignedText[] = [];
+    for (const signed of certificates) {
+      const statement = await authenticateText(workspace, dataset, "certificate", signed);
+      requireSameClaims(statement, await redraft(workspace, situation, statement));
+      await requireEvidenceAsSigned(workspace, situation.dataset, statement);
+      if (!addsNothing(situation, statement)) accepted.push(signed);
+    }
+    for (const signed of accepted) await writeStatement(workspace, signed);
+  });
+}
+
 /**
  * Temporal's cancellation takes seconds to reach a worker, and misses `run` altogether. This one
  * need not stay in force, since nothing is ordered without an approved plan.

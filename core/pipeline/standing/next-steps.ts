@@ -65,6 +65,9 @@ function stepsFor(standing: Position): NextStep[] {
     steps.push(step(`import runs FILE --dataset ${dataset}`, "test the truth with more answers"));
   }
   steps.push(...audited.map((environment) => certifyStep(dataset, environment)));
+  const uncertified = environments.filter(({ state }) => state !== "certified");
+  if (audited.length > 1 && audited.length === uncertified.length)
+    steps.push(step(`certify ${dataset} --all`, "or sign them all, after one reading"));
   if (stage === "push") steps.push(step(`approve push ${dataset}`, "pin, commit, tag and push"));
   if (stage === "pinned") steps.push(step(`report ${dataset}`, "score against the pin"));
   return steps;

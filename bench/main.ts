@@ -6,6 +6,7 @@ import { meetsTarget, say, type Benchmark, type Figure } from "./benchmark.ts";
 import { cluster } from "./cluster.ts";
 import { reviewConsole } from "./console.ts";
 import { decisions } from "./decisions.ts";
+import { demo } from "./demo.ts";
 import { evidence } from "./evidence.ts";
 import { grading } from "./grading/grading.ts";
 import { help } from "./help.ts";
@@ -29,6 +30,7 @@ import { verify } from "./verify.ts";
 const BENCHMARKS = new Map<string, Benchmark>(
   Object.entries({
     help,
+    demo,
     verify,
     signing,
     grading,

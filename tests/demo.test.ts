@@ -65,6 +65,13 @@ describe("the demo, with no sandbox and a stand-in for a judge", () => {
     expect((await place.cli("demo", copy.root)).status).toBe(2);
   });
 
+  test("tells each step, with the dispute and the bound, in under 100 lines", () => {
+    expect(told.split("\n").length).toBeLessThan(90);
+    expect(told).toContain('Its key is "benign"');
+    expect(told).toMatch(/keeps them unread.*\nAt most [\d.]+% of these truths are wrong/);
+    expect(told).toContain("Certify 3 environments of triage");
+  });
+
   test("ranks the variants, and the tracer fails only where the judge says so", () => {
     const ranked = demo.report.variants.toSorted((left, right) => right.passed - left.passed);
     expect(ranked).toMatchObject(

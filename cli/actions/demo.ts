@@ -3,10 +3,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { listDisputes } from "../../core/audit/disputes.ts";
 import { GroundsealError, toFailure } from "../../core/base/errors.ts";
-import { shellWord } from "../../core/base/values.ts";
+import { plural, shellWord } from "../../core/base/values.ts";
 import { planPath, writeWorkspaceFile, type Workspace } from "../../core/base/workspace.ts";
+import { describeWrongTruths } from "../../core/dataset/wording.ts";
+import { withEvidence } from "../../core/environments/evidence.ts";
 import { grade } from "../../core/grading/grades.ts";
-import { resolveCases } from "../../core/pipeline/reviewing.ts";
+import { datasetStatus } from "../../core/pipeline/certifying.ts";
+import { resolveCases, spotCheck } from "../../core/pipeline/reviewing.ts";
 import {
   addExampleJudge,
   configuredModel,
@@ -23,11 +26,10 @@ import { action } from "../action.ts";
 import { lines } from "../layout.ts";
 import { openPipelineOn } from "../pipeline-action.ts";
 import { confirm, type Terminal } from "../terminal.ts";
-import { showDisputes } from "../views/disputes.ts";
-import { showFlips } from "../views/flips.ts";
-import { showReport } from "../views/report.ts";
-import { showPreview } from "../views/resolving.ts";
-import { questionOf, showReview } from "../views/review.ts";
+import { questionOfAll } from "../views/certificates.ts";
+import { IN_BRIEF, IN_FULL, type DemoViews } from "../views/demo.ts";
+import { questionOf } from "../views/review.ts";
+import { showDraw } from "../views/spot-check.ts";
 
 interface Narrator {
   heading: (title: string) => void;
@@ -36,6 +38,8 @@ interface Narrator {
 }
 
 const WIDTH = 80;
+const SAMPLE_SIZE = 20;
+const UNREAD = "The demo keeps this truth without reading it.";
 
 /** A real judge's verdicts can raise further disputes. Without any, nothing is waived. */
 const LEFT_OPEN = {
@@ -45,39 +49,50 @@ const LEFT_OPEN = {
 
 interface Tour extends Example, Narrator {
   pipeline: Pipeline;
+  views: DemoViews;
 }
 
-interface DemoOptions {
-  folder?: string;
-  asks: boolean;
+interface Flags {
+  verbose?: boolean;
   /** Its name in the workspace that the command was started in. */
   model?: string;
 }
 
-export default action<{ model?: string }>(async ({ args: [folder], options, terminal }) => {
-  const asks = terminal.isInteractive && !options.yes;
-  const demo = await runDemo(terminal, { folder, asks, model: options.model });
+interface DemoOptions extends Flags {
+  folder?: string;
+  asks: boolean;
+}
+
+export default action<Flags>(async ({ args: [folder], options, terminal }) => {
+  const { yes, verbose, model } = options;
+  const asks = terminal.isInteractive && !yes;
+  const demo = await runDemo(terminal, { folder, asks, verbose, model });
   return { json: demo, text: () => showDemo(demo) };
 });
 
-function showDemo({ workspace, dataset, hash, disputes }: Demo): string {
+function showDemo({ workspace, dataset }: Demo): string {
   return lines(
-    `The audit disputed ${disputes.join(", ")}, and its key was corrected.`,
-    `${dataset} was pinned with a throwaway key as ${hash}.`,
-    "Grading refused a changed byte, which has been put back. To look around:",
-    ...["status", "log", "report"].map(
-      (command) => `  groundseal -C ${shellWord(workspace)} ${command} ${dataset}`,
+    "The changed byte has been put back. `demo --verbose` shows every step in full. To look around:",
+    ...[`status ${dataset}`, `log ${dataset}`, `report ${dataset}`, "serve"].map(
+      (command) => `  groundseal -C ${shellWord(workspace)} ${command}`,
     ),
   );
 }
 
-async function runDemo(terminal: Terminal, { folder, asks, model }: DemoOptions): Promise<Demo> {
+async function runDemo(terminal: Terminal, options: DemoOptions): Promise<Demo> {
+  const { folder, asks, verbose, model } = options;
   const judgeModel = model === undefined ? undefined : await configuredModel(model);
   const example = await copyExample(folder ?? (await mkdtemp(join(tmpdir(), "groundseal-demo-"))));
-  const pipeline = openPipelineOn(example.workspace, terminal);
+  // In a log, each report of progress would be one more line to read.
+  const showsProgress = verbose === true || terminal.isInteractive;
+  const listener = showsProgress ? terminal : { ...terminal, progress: () => undefined };
+  const pipeline = openPipelineOn(example.workspace, listener);
+  const views = verbose ? IN_FULL : IN_BRIEF;
   try {
     if (judgeModel) await addExampleJudge(example.workspace, judgeModel);
-    return await takeTour({ ...example, pipeline, ...narrate(terminal, asks) });
+    const tour = { ...example, pipeline, views, ...narrate(terminal, asks) };
+    // Held open, so that no step starts DuckDB again or repeats an earlier step's searches.
+    return await withEvidence(example.workspace, () => takeTour(tour));
   } finally {
     await pipeline.close();
     await example.workspace.close();
@@ -85,31 +100,36 @@ async function runDemo(terminal: Terminal, { folder, asks, model }: DemoOptions)
 }
 
 async function takeTour(tour: Tour): Promise<Demo> {
-  const { workspace, signer, pipeline, heading, show, approve } = tour;
+  const { workspace, signer, pipeline, views, heading, show, approve } = tour;
   const signing: SigningOptions = {
     signer,
-    confirm: (review) => approve(showReview(review), questionOf(review, signer.name)),
+    confirm: (review) => approve(views.review(review), questionOf(review, signer.name)),
   };
 
   show(introduce(tour));
 
   heading("Checkpoint 1: approve the plan, and the variants run");
-  const { environments } = await pipeline.approvePlan(EXAMPLE, signing);
+  await pipeline.approvePlan(EXAMPLE, signing);
 
   heading("The audit looks for keys that several families reject");
   const corrected = await correctWrongKey(tour);
 
-  heading("Checkpoint 2: certify each environment");
-  for (const { name } of environments) {
-    await pipeline.certify(EXAMPLE, { ...signing, ...LEFT_OPEN, environment: name });
-  }
+  heading("A spot check bounds the wrong truths that no agent disputes");
+  await drawSample(tour);
+
+  heading("Checkpoint 2: certify the environments");
+  await pipeline.certifyMany(EXAMPLE, {
+    ...LEFT_OPEN,
+    signer,
+    confirm: (reviews) => approve(views.certificates(reviews), questionOfAll(reviews, signer.name)),
+  });
 
   heading("Checkpoint 3: approve the push");
   const { hash } = await pipeline.approvePush(EXAMPLE, signing);
 
   heading("Results against the pin");
   const results = await report(workspace, EXAMPLE);
-  show(showReport(results));
+  show(views.report(results));
 
   heading("One byte changes, and grading is refused");
   const refusal = await gradeWithChangedByte(workspace);
@@ -121,8 +141,9 @@ async function takeTour(tour: Tour): Promise<Demo> {
 
 function introduce({ sandbox }: Example): string {
   return lines(
-    `${EXAMPLE} is a simulated company's logs, alerts to triage and rules to write. One key is wrong on purpose.`,
+    `${EXAMPLE} has a simulated company's logs, alerts to triage and rules to write. One key is wrong.`,
     "Its variants are scripts, not models. They query the logs as any agent would.",
+    "Everything is signed with a throwaway key.",
     sandbox.usable
       ? "Each run is isolated in a sandbox."
       : `They run with no sandbox, since ${sandbox.reason}. The results are marked.`,
@@ -130,15 +151,31 @@ function introduce({ sandbox }: Example): string {
 }
 
 async function correctWrongKey(tour: Tour): Promise<Pick<Demo, "disputes" | "flips">> {
-  const { workspace, signer, show, approve } = tour;
+  const { workspace, signer, views, show, approve } = tour;
   const list = await listDisputes(workspace, EXAMPLE);
-  show(showDisputes(list, {}));
+  show(views.disputes(list));
   const { flips } = await resolveCases(workspace, EXAMPLE, [WRONG_KEY], {
     signer,
-    review: (preview) => approve(showPreview(preview), `Sign as ${signer.name}?`),
+    review: (preview) => approve(views.correction(preview), `Sign as ${signer.name}?`),
   });
-  show(showFlips(flips) ?? "No result flipped.");
   return { disputes: list.disputes.map((dispute) => dispute.case), flips };
+}
+
+async function drawSample({ workspace, signer, show, approve }: Tour): Promise<void> {
+  const { cases } = await spotCheck(workspace, EXAMPLE, {
+    signer,
+    size: SAMPLE_SIZE,
+    review: (preview) => approve(showDraw(preview), `Draw as ${signer.name}?`),
+  });
+  const kept = cases.map((id) => ({ case: id, action: "keep", reason: UNREAD }) as const);
+  await resolveCases(workspace, EXAMPLE, kept, { signer });
+  const { wrongTruths } = await datasetStatus(workspace, EXAMPLE);
+  show(
+    lines(
+      `A person would now read these ${plural(cases.length, "case")}. The demo keeps them unread, so this only shows the form:`,
+      describeWrongTruths(wrongTruths),
+    ),
+  );
 }
 
 async function gradeWithChangedByte(workspace: Workspace): Promise<Failure> {
@@ -160,11 +197,11 @@ function narrate(terminal: Terminal, asks: boolean): Narrator {
   const show = (text: string): void => terminal.say(`${text}\n`);
   return {
     show,
-    heading: (title) => show(`── ${title} `.padEnd(WIDTH, "─")),
+    heading: (title) => terminal.say(`── ${title} `.padEnd(WIDTH, "─")),
     async approve(shown, question) {
-      show(shown);
+      terminal.say(shown);
       if (asks) await confirm(terminal, question);
-      show(asks ? "Signed." : "The demo approves this itself, with a throwaway key.");
+      show(asks ? "Signed." : `${question} The demo answers yes.`);
     },
   };
 }

@@ -12,6 +12,7 @@ export function addDemo(program: Command): void {
       "--model <name>",
       "a model of this workspace, to judge the hardest cases; it is paid for",
     )
+    .option("--verbose", "show all that each step's own command would")
     .addHelpText("after", examples("demo", "demo playground --yes", "demo --model claude"))
     .action(lazily(() => import("../actions/demo.ts")));
 }

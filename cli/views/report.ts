@@ -77,7 +77,7 @@ export function showReport(report: Report, { splits = false }: { splits?: boolea
   );
 }
 
-function leaderboard({ variants, cases, rounds }: Report): string {
+export function leaderboard({ variants, cases, rounds }: Report): string {
   const metrics = metricColumns(variants);
   const columns: Column[] = [
     { title: "Rank", cell: ({ rank }) => `${isTied(rank, variants) ? "=" : ""}${rank ?? "-"}` },

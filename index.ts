@@ -117,7 +117,12 @@ export {
   type Review,
   type Situation,
 } from "./core/pipeline/certifying.ts";
-export { openPipeline, type ManySigningOptions, type Pipeline, type SigningOptions } from "./temporal/pipeline.ts";
+export {
+  openPipeline,
+  type ManySigningOptions,
+  type Pipeline,
+  type SigningOptions,
+} from "./temporal/pipeline.ts";
 export type { Outcome } from "./schemas/outcome.ts";
 export type { PublicationPreview } from "./schemas/publication.ts";
 export type { PushWaiver, SecretFinding, SecretsWaiver } from "./schemas/secrets.ts";

@@ -11,7 +11,10 @@ import { showOutcome } from "./views/standing.ts";
 
 /** A command that shows something, asks, signs it, and prints where the dataset then stands. */
 export function signingAction<Options = object>(
-  sign: (context: PipelineContext<Options>, signing: SigningOptions & { signer: Signer }) => Promise<Outcome>,
+  sign: (
+    context: PipelineContext<Options>,
+    signing: SigningOptions & { signer: Signer },
+  ) => Promise<Outcome>,
   showMore?: (workspace: Workspace, review: Review) => Promise<string>,
 ): Action {
   return pipelineAction<Options & { expect?: string }>(async (context) => {

@@ -188,7 +188,8 @@ export function openPipeline(
     await requireEvidenceAsSigned(workspace, situation.dataset, request);
     if (hasCertified(situation, request, signer)) return move(situation);
     if (request.kind === "plan") await requireSoundEvidence(situation);
-    if (request.kind === "certificate") await requireSoundEvidence(situation, [request.environment]);
+    if (request.kind === "certificate")
+      await requireSoundEvidence(situation, [request.environment]);
     const review = await prepareReview(workspace, situation, request);
     await request.confirm?.(review);
     const signed = await signReview(workspace, signer, review);
@@ -204,7 +205,10 @@ export function openPipeline(
     const signer = request.signer ?? (await findSigner(workspace, {}));
     const names = awaitingCertificate(situation, request, signer.name);
     for (const environment of names)
-      await requireEvidenceAsSigned(workspace, situation.dataset, { kind: "certificate", environment });
+      await requireEvidenceAsSigned(workspace, situation.dataset, {
+        kind: "certificate",
+        environment,
+      });
     await requireSoundEvidence(situation, names);
     const [first, ...others] = await prepareCertificates(workspace, situation, names, request);
     if (!first) return move(situation);

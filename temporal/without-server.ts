@@ -15,6 +15,7 @@ import {
   pushPin,
   type Situation,
 } from "../core/pipeline/certifying.ts";
+import { whileWorkingOn } from "../core/pipeline/work.ts";
 import type { PendingWork, Reply } from "../schemas/pipeline.ts";
 import type { Listener } from "./link.ts";
 import { noteOvertaken } from "./overtaken.ts";
@@ -52,7 +53,9 @@ export async function advanceWithoutServer(
     const work = pending.stage === "plan" ? { ...pending, unfinished: [] } : pending;
     if (!isOnlyComputed(work)) return undefined;
     await noteOvertaken(workspace, { dataset: dataset.name, version: standing.version });
-    return await compute(workspace, kept, work, onProgress);
+    return await whileWorkingOn(workspace, dataset.name, () =>
+      compute(workspace, kept, work, onProgress),
+    );
   } finally {
     lock.release();
   }

@@ -47,8 +47,13 @@ export function addApprove(program: Command): void {
 
 export function addCertify(program: Command): void {
   signingCommand(program, "certify", "checkpoint 2: sign audited environments")
-    .option("-e, --environment <names>", "the environment to certify, or several with commas between")
-    .addOption(new Option("--all", "every one that waits for your certificate").conflicts("environment"))
+    .option(
+      "-e, --environment <names>",
+      "the environment to certify, or several with commas between",
+    )
+    .addOption(
+      new Option("--all", "every one that waits for your certificate").conflicts("environment"),
+    )
     .option("--waive <gates>", `sign over these unmet gates: ${GATES.join(",")}`, gatesAmong(GATES))
     .option("--reason <text>", "why they are waived; the certificate records it")
     .addHelpText(

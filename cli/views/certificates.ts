@@ -104,7 +104,9 @@ function terms({ draft }: CertificateReview): Lines {
   return [
     judge && `judge   ${judge.name} ${judge.pin}`,
     council && `council ${showSitting(council)}`,
-    ...waivers.map(({ gate, detail, reason }) => `WAIVED  ${gateName(gate)} (${detail}): ${reason}`),
+    ...waivers.map(
+      ({ gate, detail, reason }) => `WAIVED  ${gateName(gate)} (${detail}): ${reason}`,
+    ),
   ];
 }
 

@@ -3,7 +3,11 @@ import { shortHash } from "../../core/base/data.ts";
 import { plural, sum } from "../../core/base/values.ts";
 import { allCases } from "../../core/dataset/cases.ts";
 import { gateName } from "../../core/dataset/wording.ts";
-import type { CertificateReview, CertificateReviews, Review } from "../../core/pipeline/certifying.ts";
+import type {
+  CertificateReview,
+  CertificateReviews,
+  Review,
+} from "../../core/pipeline/certifying.ts";
 import { truthNotes } from "../../core/results/charts.ts";
 import type { DisputeList, ListedDispute } from "../../schemas/dispute.ts";
 import type { Report } from "../../schemas/report.ts";
@@ -44,7 +48,11 @@ export const IN_BRIEF: DemoViews = {
     ),
   // The first note is the bound, which the spot check has shown.
   report: (report) =>
-    lines(leaderboard(report), "= marks a tie: these cases cannot tell those variants apart.", ...truthNotes(report).slice(1)),
+    lines(
+      leaderboard(report),
+      "= marks a tie: these cases cannot tell those variants apart.",
+      ...truthNotes(report).slice(1),
+    ),
 };
 
 function briefPlan({ situation: { dataset, standing } }: Review): string {

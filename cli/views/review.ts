@@ -11,7 +11,6 @@ import type { Truths } from "./sample.ts";
 
 type ReviewOf<Kind> = Extract<Review, { kind: Kind }>;
 
-
 export function showReview(review: Review, truths: Truths = new Map()): string {
   switch (review.kind) {
     case "plan":
@@ -100,4 +99,3 @@ function showCommit(preview: PublicationPreview): string {
     `It tags ${tag}, and ${remote === null ? "pushes nothing: there is no remote" : `pushes the tag and ${branch} to ${remote}`}.`,
   );
 }
-

@@ -1,5 +1,10 @@
 // Where a dataset stands, and the checkpoints on its way to a pin.
-export { acceptCertificates, acceptStatement, pushPin, requireEvidenceAsSigned } from "./checkpoints/accept.ts";
+export {
+  acceptCertificates,
+  acceptStatement,
+  pushPin,
+  requireEvidenceAsSigned,
+} from "./checkpoints/accept.ts";
 export type { CertificateRequest } from "./checkpoints/certificate.ts";
 export {
   awaitingCertificate,

@@ -29,7 +29,9 @@ test("none is certified if one is refused, is unknown, or changes while the sign
   const { cli, pipeline, signer, write, states } = await audited();
   const refused = await cli("certify", "quiz", "--environment", "north,south", "--yes");
   expect(refused.status).toBe(3);
-  expect(refused.stderr).toMatch(/1 of 2 environments cannot be certified, so none was.\nsouth does not/);
+  expect(refused.stderr).toMatch(
+    /1 of 2 environments cannot be certified, so none was.\nsouth does not/,
+  );
   expect(refused.stderr.match(/--waive/g)).toHaveLength(1);
 
   const request = { signer, ...WAIVE };

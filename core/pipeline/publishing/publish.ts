@@ -71,7 +71,9 @@ export async function publish(
     const published = theirs?.get(tagOf(release));
     const commit = published ?? (await commitToTag(release, head, theirs));
     if (commit !== release.tagged)
-      await (published && remote ? adoptTag(release, remote, published) : writeTag(release, commit));
+      await (published && remote
+        ? adoptTag(release, remote, published)
+        : writeTag(release, commit));
 
     if (remote !== null) await pushRelease(release, remote, commit, theirs);
     return { commit, tag: tagOf(release), branch, remote, pushed: remote !== null };
@@ -118,10 +120,7 @@ async function commitToTag(
 ): Promise<string> {
   const { repository, tagged, committed } = release;
   if (!tagged) return head;
-  const stays =
-    committed !== undefined ||
-    !theirs ||
-    (await isOnAnyRemote(repository, tagged));
+  const stays = committed !== undefined || !theirs || (await isOnAnyRemote(repository, tagged));
   return stays ? tagged : head;
 }
 

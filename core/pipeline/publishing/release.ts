@@ -1,7 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Dataset } from "../../dataset/cases.ts";
-import { compareCommitted, externalMatcher, findCommitted, type Committed } from "../../dataset/integrity.ts";
+import {
+  compareCommitted,
+  externalMatcher,
+  findCommitted,
+  type Committed,
+} from "../../dataset/integrity.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import {
   askGit,

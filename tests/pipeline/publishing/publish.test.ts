@@ -99,7 +99,9 @@ describe("committing", () => {
     await place.git("commit", "--message", "Move the benchmark");
 
     expect(await verifies(moved, "triage@v1")).toBe(true);
-    expect(await publishTriage({ workspace: await openWorkspace(moved) })).toMatchObject({ commit });
+    expect(await publishTriage({ workspace: await openWorkspace(moved) })).toMatchObject({
+      commit,
+    });
 
     await place.git("mv", "new", "old");
     await place.write(`old/${LOGINS}`, "user,host\n");
@@ -270,7 +272,9 @@ describe("pushing", () => {
     await pushFromElsewhere(place, remote);
     const before = await place.git("-C", remote, "show-ref");
 
-    expect(await publishTriage({ workspace: await openWorkspace(clone) })).toMatchObject({ commit });
+    expect(await publishTriage({ workspace: await openWorkspace(clone) })).toMatchObject({
+      commit,
+    });
     expect(await place.git("-C", clone, "rev-parse", "triage/v1^{}")).toBe(commit);
     expect(await place.git("-C", remote, "show-ref")).toBe(before);
     expect(await verifies(clone, "triage@v1")).toBe(true);

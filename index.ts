@@ -18,7 +18,7 @@ export {
   type RevocationRequest,
 } from "./core/pipeline/setup.ts";
 export type { ErrorCode } from "./schemas/error-codes.ts";
-export type { Problem } from "./schemas/error.ts";
+export type { Problem, Remedy } from "./schemas/error.ts";
 export type { Hash } from "./schemas/primitives.ts";
 
 // The people who may sign.

@@ -1,6 +1,6 @@
 import { listDisputes } from "../core/audit/disputes.ts";
 import { findingOf } from "../core/results/charts.ts";
-import { cautionsOf, report, unknownIdsCautions } from "../core/results/reports.ts";
+import { cautionsOf, report, unknownIdsCautions, withoutKey } from "../core/results/reports.ts";
 import { datasetStatus } from "../core/pipeline/certifying.ts";
 import type { Workspace } from "../core/base/workspace.ts";
 import { discreetly, hiddenCases } from "./discretion.ts";
@@ -41,8 +41,10 @@ export async function disputesView(
     (dispute) => !hidden.has(dispute.case) && (id === undefined || dispute.case === id),
   );
   const truncated = shown.length > limit;
-  const cautions = unknownIds.length > 0 ? unknownIdsCautions(unknownIds) : undefined;
-  return discreetly({ cautions, ...list, disputes: shown.slice(0, limit), truncated }, hidden);
+  const disputes = shown.slice(0, limit);
+  if (unknownIds.length === 0) return discreetly({ ...list, disputes, truncated }, hidden);
+  const cautions = unknownIdsCautions(unknownIds);
+  return discreetly({ cautions, ...list, disputes: disputes.map(withoutKey), truncated }, hidden);
 }
 
 export async function resultsView(

@@ -222,9 +222,7 @@ export const Report = z.object({
       ),
       unknownIds: z
         .array(CaseId)
-        .describe(
-          "Ids that the plan holds back and no case has or had. Then all cases are held back.",
-        ),
+        .describe("Ids that the plan holds back and no case has or had. Then no key is quoted."),
     })
     .describe("They count in every rate, and are named nowhere."),
   volume: z.int().positive().nullable().describe("The runs to which cost and time are projected."),

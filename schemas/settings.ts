@@ -65,7 +65,9 @@ export const Settings = z.strictObject({
     .number()
     .positive()
     .max(86_400)
-    .default(120)
-    .describe("How long git may be silent while it pushes, before the push is given up."),
+    .optional()
+    .describe(
+      "How long git may be silent before a push is given up. By default, 120 in the console, and no limit elsewhere.",
+    ),
 });
 export type Settings = z.infer<typeof Settings>;

@@ -17,7 +17,7 @@ export async function fetchVerdicts(
   try {
     const judged = await link.seeThrough(executeVerdicts(link.client, workspace, order));
     if ((await store.cancellations(order.dataset)).count === order.cancellations) return judged;
-    const hint = "The verdicts so far are kept. Repeat the command to get the rest.";
+    const hint = "The verdicts so far are kept. Try again to get the rest.";
     throw new GroundsealError("interrupted", "The judging was cancelled.", hint);
   } finally {
     stopListening?.();

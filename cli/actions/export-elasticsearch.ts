@@ -12,10 +12,11 @@ export default workspaceAction<Options>(async (context) => {
   const { workspace, args, options, terminal } = context;
   const cluster = options.url === undefined ? undefined : clusterAt(options.url);
   const file = cluster ? undefined : destinationOf(context);
-  const { entries, ...made } = await exportScores(workspace, args[0] ?? "", {
+  const { entries, cautions, ...made } = await exportScores(workspace, args[0] ?? "", {
     ...options,
     onProgress: gradingProgress(terminal),
   });
+  for (const caution of cautions) terminal.say(caution);
   const sent = cluster && (await sendScores(cluster, made.dataStream, entries));
   if (!sent) await deliver(context, file, entries);
   if (!sent && file === undefined) return undefined;

@@ -10,7 +10,8 @@ export default workspaceAction<Destination>(async (context) => {
     terminal,
   } = context;
   const file = destinationOf(context);
-  const { text, heldBackCases, ...made } = await exportRuns(workspace, name);
+  const { text, heldBackCases, cautions, ...made } = await exportRuns(workspace, name);
+  for (const caution of cautions) terminal.say(caution);
   if (heldBackCases > 0) {
     terminal.say(
       `This export gives away the runs of ${plural(heldBackCases, "held-back case")}. Keep it private.`,

@@ -12,7 +12,12 @@ export default workspaceAction<Destination & { format: TraceExportFormat }>(asyn
     terminal,
   } = context;
   const file = destinationOf(context);
-  const { text, heldBackCases, ...made } = await exportTraces(workspace, args[0] ?? "", format);
+  const { text, heldBackCases, cautions, ...made } = await exportTraces(
+    workspace,
+    args[0] ?? "",
+    format,
+  );
+  for (const caution of cautions) terminal.say(caution);
   if (heldBackCases > 0) terminal.say(`Left out ${plural(heldBackCases, "held-back case")}.`);
   await deliver(context, file, text);
   return file === undefined ? undefined : written({ ...made, file });

@@ -73,9 +73,10 @@ export function showSaturated({ saturated }: Report): string | false {
 }
 
 export function showHeldBack({ heldBack: { cases, unknownIds } }: Report): string[] {
-  if (unknownIds.length > 0)
-    return unknownIdsCautions(unknownIds).map((it) => oneLine(it, Infinity));
-  return cases > 0 ? [`Held back, so counted but not named: ${plural(cases, "case")}.`] : [];
+  return [
+    ...(cases > 0 ? [`Held back, so counted but not named: ${plural(cases, "case")}.`] : []),
+    ...unknownIdsCautions(unknownIds).map((caution) => oneLine(caution, Infinity)),
+  ];
 }
 
 function named({ count, cases }: CaseList): string {

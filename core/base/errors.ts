@@ -1,6 +1,6 @@
 import type { ErrorCode } from "../../schemas/error-codes.ts";
 import type { Failure, Problem, Remedy } from "../../schemas/error.ts";
-import { terminalHint } from "./system/terminal-hints.ts";
+import { terminalHint } from "./hints/terminal-hints.ts";
 
 /** An expected failure: what happened, where, and what to do next. */
 export class GroundsealError extends Error {

@@ -1,5 +1,5 @@
 // Files, locks, programs and logs.
-export { tryLock, waitForLock, withLock, type Lock } from "./system/file-lock.ts";
+export { isLocked, tryLock, waitForLock, withLock, type Lock } from "./system/file-lock.ts";
 export {
   compareBytewise,
   isFolder,

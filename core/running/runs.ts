@@ -23,7 +23,13 @@ export { elsewhereCautions, runsFromElsewhere } from "./runs/elsewhere.ts";
 export { estimateRuns } from "./runs/estimate.ts";
 export { costOfSteps } from "./runs/fill-slot.ts";
 export { openHarness, type Attempt, type TaskTools } from "./runs/harness.ts";
-export { attemptedRun, derivedRun, importedVariant, makeRun } from "./runs/identity.ts";
+export {
+  attemptedRun,
+  derivedRun,
+  importedVariant,
+  makeRun,
+  hasUnseenCost,
+} from "./runs/identity.ts";
 export { Intake } from "./runs/intake.ts";
 export { describeSpend, measureProgress, showProgress, type Progress } from "./runs/progress.ts";
 export { openRunner, type Runner } from "./runs/runner.ts";

@@ -158,6 +158,7 @@ export const RUN_ROUTES = {
       environments: z.array(Name),
       variants: z.array(z.string()),
       heldBackCases: Count,
+      cautions: z.array(z.string()).describe("That the plan holds back an unknown id, if so."),
       heldBack: z
         .object({ total: Count, verdicts: z.record(RunVerdict, Count) })
         .describe("The same figures, of the runs that fit but are not listed."),

@@ -184,6 +184,34 @@ test("signatures that wait are all signed after a reload, and each only once", a
   expect(await tab.field("Reason").inputValue()).toBe("The source agrees on second.");
 });
 
+test("the next tab names the signatures that a closed tab left, until they are signed", async () => {
+  const closed = await newTab("case=first");
+  await closed.page.route("**/api/disputes/resolve", () => undefined);
+  for (const id of ["first", "second"]) {
+    await closed.visit(`case=${id}`);
+    await closed.reading(id).waitFor();
+    await closed.write("Keep", `The source agrees on ${id}.`);
+    await closed.sign();
+  }
+  await closed.sees("Signing first and 1 more");
+  expect(await closed.page.getByText("Another tab").count()).toBe(0);
+  await closed.page.close();
+
+  const next = await newTab("case=third");
+  await next.sees("Another tab did not finish signing first and 1 more case");
+  await atBothWidths(next.page, (width) => next.inspect(`left-unsigned-${width}`));
+  await next.page.getByRole("link", { name: "Runs" }).first().click();
+  await next.page.getByRole("heading", { name: "Runs", exact: true }).waitFor();
+  await next.page.getByRole("link", { name: "Go back to it" }).click();
+  await next.reading("first").waitFor();
+  await next.sign();
+  await next.sees("Signed first");
+  await next.sees(/^Another tab did not finish signing second$/);
+  await next.button("Dismiss").click();
+  await next.page.getByText("Another tab").waitFor({ state: "detached" });
+  expect(await signed()).toMatchObject([{ reason: "The source agrees on first." }]);
+});
+
 function deferred() {
   let resolve = (): void => undefined;
   const promise = new Promise<void>((done) => (resolve = () => done()));

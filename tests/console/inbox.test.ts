@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { whileWorkingOn } from "../../core/pipeline/work.ts";
+import { silenceLimit } from "../../core/pipeline/publishing/unattended.ts";
+import { whileUnattended, whileWorkingOn } from "../../core/pipeline/work.ts";
 import { checkpointsOf } from "../support/checkpoints.ts";
 import { importQuiz } from "../support/small-dataset.ts";
 import { MAINTAINER, temporaryWorkspace } from "../support/workspace.ts";
@@ -57,6 +58,16 @@ test("an invalid file hides no dispute of another environment", async () => {
   const kept = { case: "s1", seen, action: "keep", reason: "It is right." } as const;
   await call("POST /api/disputes/resolve", { dataset, ...kept });
   expect((await call("GET /api/disputes", { dataset })).counts).toMatchObject({ resolved: 1 });
+});
+
+test("git has a limit of silence only while a console waits, unless the settings give one", async () => {
+  const { workspace, write } = await temporaryWorkspace();
+  const limit = (name = dataset) => silenceLimit(workspace, name);
+  expect(await whileUnattended(workspace, dataset, limit)).toBe(120);
+  expect(await whileUnattended(workspace, "other", limit)).toBeUndefined();
+  expect(await limit()).toBeUndefined();
+  await write("groundseal.yaml", "remoteSeconds: 900\n");
+  expect([await limit(), await whileUnattended(workspace, dataset, limit)]).toEqual([900, 900]);
 });
 
 test("work that was started elsewhere is running, and only a maintainer can cancel it", async () => {

@@ -87,7 +87,9 @@ test("the Results page and the HTML report say only what is so", async ({ skip }
     expect(text).toContain('heldBack names a case that does not exist: "1222"');
     expect(text).not.toContain("CWE-");
   }
-  await expect(report("mistyped", { example: ["122"] })).rejects.toThrow('"1222"');
+  expect(await report("mistyped", { example: ["122"] })).not.toContain("CWE-");
+  await page.goto(`${url}#/d/mistyped/runs`);
+  await page.getByText('does not exist: "1222"').waitFor();
 
   await approved("held", WEAKNESSES, GUESSES, 'heldBack: ["122"]\n');
   const [overview, full] = await both("held");

@@ -6,6 +6,7 @@ import { tryLock } from "../../core/base/system/file-lock.ts";
 import { packageFile } from "../../core/base/system/package-files.ts";
 import { startUnhelpfulRemote } from "../stand-ins/git-remote.ts";
 import { checkpointsOf } from "../support/checkpoints.ts";
+import { addRemote } from "../support/remote.ts";
 import { importQuiz } from "../support/small-dataset.ts";
 import { temporaryWorkspace, type TemporaryWorkspace } from "../support/workspace.ts";
 
@@ -79,4 +80,25 @@ test("a remote that asks for a password fails the push, and nobody is prompted",
   });
   expect(error.message).toMatch(/could not read Username .*terminal prompts disabled/);
   expect(await served.read("/api/checkpoint/push?dataset=quiz")).toMatchObject({ failure: error });
+});
+
+test("a push is watched for silence if the console orders it, and not if the command does", async () => {
+  const place = await temporaryWorkspace();
+  await importQuiz(place);
+  await checkpointsOf(place).certifyAll();
+  const origin = await addRemote(place);
+  // A watched git is told to give up a slow transfer a little after its own limit.
+  await origin.onReceive('echo "limit ${GIT_HTTP_LOW_SPEED_TIME:-none}"; exit 1');
+  const served = await serve(place);
+  const { hash, claims } = await served.read("/api/checkpoint/push?dataset=quiz");
+  const { error } = await served.post("/api/approve-push", {
+    dataset: "quiz",
+    expect: hash,
+    claims,
+  });
+  expect(error.message).toContain("limit 125");
+
+  // The console's own worker makes this push too.
+  const command = await place.cli("approve", "push", "quiz", "--yes", "--json");
+  expect(command.json.error.message).toContain("limit none");
 });

@@ -15,11 +15,11 @@ import { EmptyQueue } from "./empty-queue.tsx";
 import { KeysHelp } from "./keys-help.tsx";
 import { QueueFilterBar } from "./queue-filter-bar.tsx";
 import { QueueList } from "./queue-list.tsx";
-import { Refusals, SigningStatus } from "./signing-status.tsx";
+import { LeftUnsigned, Refusals, SigningStatus } from "./signing-status.tsx";
 import { SpotCheckBar } from "./spot-check-bar.tsx";
 import { SpotCheckDialog } from "./spot-check-dialog.tsx";
 import { useQueue, type Queue } from "./use-queue.ts";
-import { useSigning, type Signing } from "./use-signing.ts";
+import { useLeftUnsigned, useSigning, type Signing } from "./use-signing.ts";
 import "./disputes.css";
 import "./case.css";
 import "./decision.css";
@@ -27,6 +27,7 @@ import "./decision.css";
 export function DisputesPage({ dataset }: { dataset: string }): ReactNode {
   const queue = useQueue(dataset);
   const signing = useSigning(dataset);
+  const left = useLeftUnsigned().filter((one) => one.dataset === dataset);
   const [filters, changeFilters] = useFilters();
   const spotCheck = useRead("GET /api/spot-check", { dataset }).data;
   const [showsHelp, setShowsHelp] = useState(false);
@@ -54,6 +55,7 @@ export function DisputesPage({ dataset }: { dataset: string }): ReactNode {
       </header>
       <LeftOut dataset={dataset} invalid={read.data?.invalid ?? []} />
       {spotCheck && <SpotCheckBar dataset={dataset} progress={spotCheck} />}
+      <LeftUnsigned cases={left} />
       <Refusals
         attempts={signing.attempts.filter(({ decided }) => decided.case !== selected)}
         filters={filters}

@@ -5,8 +5,8 @@ import { call, isRefusal } from "../api.ts";
 import { links, useDraft, useSession } from "../components/index.ts";
 import { usePath } from "../hooks/use-address.ts";
 import { draftName } from "./draft.ts";
-import { Refusals } from "./signing-status.tsx";
-import { useSigning, type Attempt } from "./use-signing.ts";
+import { LeftUnsigned, Refusals } from "./signing-status.tsx";
+import { useLeftUnsigned, useSigning, type Attempt, type Where } from "./use-signing.ts";
 import { counted } from "./words.ts";
 
 const RETRY_MILLISECONDS = 2000;
@@ -16,15 +16,19 @@ export function Outbox(): ReactNode {
   const { attempts, update } = useSigning();
   const [path] = usePath();
   const next = attempts.find((attempt) => attempt.state === "pending");
-  const elsewhere = attempts.filter(
-    ({ decided, state }) => state === "refused" && links.disputes(decided.dataset) !== `#${path}`,
+  // A dataset's queue shows its own.
+  const isElsewhere = ({ dataset }: Where): boolean => links.disputes(dataset) !== `#${path}`;
+  const refused = attempts.filter(
+    ({ decided, state }) => state === "refused" && isElsewhere(decided),
   );
+  const left = useLeftUnsigned().filter(isElsewhere);
   return (
     <>
       {next && <Sender key={draftName(next.decided)} attempt={next} onChange={update} />}
-      {elsewhere.length > 0 && (
+      {refused.length + left.length > 0 && (
         <div className="outbox stack tight">
-          <Refusals attempts={elsewhere} />
+          <LeftUnsigned cases={left} />
+          <Refusals attempts={refused} />
         </div>
       )}
     </>

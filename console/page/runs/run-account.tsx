@@ -27,6 +27,11 @@ export function RunAccount({ filter, list }: Props): ReactNode {
   ];
   return (
     <>
+      {list.cautions.map((caution) => (
+        <Notice key={caution} tone="warn">
+          {caution}
+        </Notice>
+      ))}
       {isOutdated && (
         <Notice tone="warn">
           The audit counted {plural(Number(recorded), "run")} here. The runs on this machine, or the

@@ -6,6 +6,7 @@ import {
   type CheckpointKind,
   type Situation,
 } from "../../../core/pipeline/certifying.ts";
+import { whileUnattended } from "../../../core/pipeline/work.ts";
 import type { CHECKPOINT_ROUTES } from "../../../schemas/console/checkpoints.ts";
 import { certificateView } from "../checkpoints/certificate-view.ts";
 import { planView } from "../checkpoints/plan-view.ts";
@@ -52,7 +53,9 @@ export const checkpointHandlers: Handlers<keyof typeof CHECKPOINT_ROUTES> = {
 
   async "POST /api/approve-push"({ dataset, claims, ...request }, context) {
     const signing = { signer: await context.signer(), confirm: requireClaims(claims) };
-    const pushing = context.pipeline.approvePush(dataset, { ...request, ...signing });
+    const pushing = whileUnattended(context.workspace, dataset, () =>
+      context.pipeline.approvePush(dataset, { ...request, ...signing }),
+    );
     // Its failure is the reply, and the dataset's standing keeps it.
     context.background.follow(dataset, Promise.allSettled([pushing]));
     return { publication: (await pushing).publication };
@@ -97,7 +100,7 @@ async function untilRecorded(
   }
 
   const before = await countSigned();
-  const work = sign(signer);
+  const work = whileUnattended(context.workspace, dataset, () => sign(signer));
   const ended = work.then(
     () => true,
     () => true,

@@ -2,6 +2,7 @@ import { GroundsealError, toFailure } from "../../../core/base/errors.ts";
 import { cancelRuns } from "../../../core/running/runs.ts";
 import { remarkOn, statusFrom, toDosOf, type Person } from "../../../core/pipeline/certifying.ts";
 import { listDatasets, noSuchDataset } from "../../../core/base/workspace.ts";
+import { whileUnattended } from "../../../core/pipeline/work.ts";
 import type { Overview, PIPELINE_ROUTES } from "../../../schemas/console/pipeline.ts";
 import type { OutputOf } from "../../../schemas/console/routes.ts";
 import type { ConsoleContext, Handlers } from "../context.ts";
@@ -30,7 +31,10 @@ export const pipelineHandlers: Handlers<keyof typeof PIPELINE_ROUTES> = {
       throw await noSuchDataset(workspace, dataset);
     // A look at what is under way tells work that is joined from work that is begun.
     await background.list();
-    background.follow(dataset, pipeline.start(dataset));
+    background.follow(
+      dataset,
+      whileUnattended(workspace, dataset, () => pipeline.start(dataset)),
+    );
     return {};
   },
 

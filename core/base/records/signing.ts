@@ -59,6 +59,9 @@ export async function signDraft(
   throw new GroundsealError(
     "not-allowed",
     `${SIGNERS_FILE} does not list ${signer.name} with the key ${signer.keyFile} as ${roles.join(" or ")}.`,
-    `Use another key with --key, or have a maintainer run \`groundseal signers add ${signer.name} KEY.pub --role ${roles.at(-1) ?? "maintainer"}\`.`,
+    [
+      "Have a maintainer list this key.",
+      `They can run \`groundseal signers add ${signer.name} KEY.pub --role ${roles.at(-1) ?? "maintainer"}\`. Or use another key with --key.`,
+    ],
   );
 }

@@ -37,8 +37,18 @@ export async function waitForLock(file: string, mode: LockMode = "exclusive"): P
   }
 }
 
-export async function withLock<Result>(file: string, work: () => Promise<Result>): Promise<Result> {
-  const lock = await waitForLock(file);
+export function isLocked(file: string): boolean {
+  const lock = tryLock(file);
+  lock?.release();
+  return lock === undefined;
+}
+
+export async function withLock<Result>(
+  file: string,
+  work: () => Promise<Result>,
+  mode?: LockMode,
+): Promise<Result> {
+  const lock = await waitForLock(file, mode);
   try {
     return await work();
   } finally {

@@ -66,7 +66,7 @@ async function requireBudget(workspace: Workspace, { name }: Judge): Promise<voi
   throw new GroundsealError(
     "budget-spent",
     `The judge ${name} was not asked: ${dollars(spend.usd)} is spent, and the budget allows no more.`,
-    `Raise budget.usd in ${SETTINGS_FILE} and repeat the command. The verdicts so far are kept.`,
+    `Raise budget.usd in ${SETTINGS_FILE} and try again. The verdicts so far are kept.`,
   );
 }
 
@@ -87,6 +87,6 @@ function outageError({ judge, model }: SeatCall, last: Outage, attempts: number)
     "outage",
     `The judge ${judge.name} got no reply from the model "${model.alias}" in ${plural(attempts, "attempt")}.\n` +
       `  last fault (${last.cause}): ${truncate(last.reason, 500)}`,
-    "The verdicts so far are kept. Once the cause is gone, repeat the command to get the rest.",
+    "The verdicts so far are kept. Once the cause is gone, try again to get the rest.",
   );
 }

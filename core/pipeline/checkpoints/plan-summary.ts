@@ -48,7 +48,7 @@ export function summarisePlan(dataset: Dataset, version: number): PlanSummary {
 
 function unmatchedTerms(dataset: Dataset): string[][] {
   const ids = unmatchedIds(dataset).join(", ");
-  const warning = `no case has the held-back id ${ids}; unless it was dropped, reports hold back every case`;
+  const warning = `no case has the held-back id ${ids}; unless its case was dropped, that is a mistake`;
   return ids ? [["warning", warning]] : [];
 }
 

@@ -3,7 +3,6 @@ import {
   commitOf,
   git,
   isAncestor,
-  readSettings,
   SETTINGS_FILE,
   tagName,
   tryGit,
@@ -12,6 +11,7 @@ import {
 } from "../../base/workspace.ts";
 import { plural, shellWord } from "../../base/values.ts";
 import { lockNote, tagOf, type PreparedRelease } from "./release.ts";
+import { silenceLimit } from "./unattended.ts";
 
 /** Git's advice and its progress. */
 const NO_CAUSE =
@@ -65,18 +65,18 @@ export async function pushRelease(
   if (status !== 0) throw pushFailed(release, remote, stdout, stderr);
 }
 
-/** A remote that hangs would hold the dataset's lock for ever, so git is ended once it falls silent. */
+/** A remote that hangs holds the dataset's lock, so git is ended if it is silent for too long. */
 async function reach(
   release: PreparedRelease,
   remote: string,
   command: string[],
   references: string[],
 ): ReturnType<typeof tryGit> {
-  const { remoteSeconds } = await readSettings(release.workspace);
+  const silentSeconds = await silenceLimit(release.workspace, release.dataset.name);
   const args = [...command, "--", remote, ...references];
-  const result = await tryGit(release.repository.top, args, { silentSeconds: remoteSeconds });
-  if (!result.fellSilent) return result;
-  const cause = `git was silent for ${plural(remoteSeconds, "second")}, and was stopped.`;
+  const result = await tryGit(release.repository.top, args, { silentSeconds });
+  if (!silentSeconds || !result.fellSilent) return result;
+  const cause = `git was silent for ${plural(silentSeconds, "second")}, and was stopped.`;
   const remedy = `Check that ${remote} answers and asks for no password, or raise \`remoteSeconds\` in ${SETTINGS_FILE}`;
   throw notPushed(release, remote, [cause], remedy);
 }
@@ -114,14 +114,13 @@ function notPushed(
   causes: string[],
   remedy: string,
 ): GroundsealError {
-  const { branch, isCurrent } = release.target;
   return new GroundsealError(
     "push-failed",
     [
       `${tagOf(release)} is committed and tagged here, but the push to ${remote} failed.`,
       ...causes.map((cause) => `  ${cause.trim()}`),
     ].join("\n"),
-    [`${remedy}.`, { kind: "push", dataset: release.dataset.name, ...(!isCurrent && { branch }) }],
+    [`${remedy}.`, { kind: "push", dataset: release.dataset.name }],
   );
 }
 

@@ -171,7 +171,12 @@ function tableOf(dataset: Dataset, placed: PlacedCase, named?: string): EventTab
     tables.length > 0
       ? `Case ${placed.caseId} runs detections on several tables.`
       : `Case ${placed.caseId} has no detection or exclusion criterion${named ? ` ${named}` : ""}.`,
-    `Name a case that \`groundseal labels ${dataset.name}\` shows for the event, and if need be --criterion ID.`,
+    tables.length > 0
+      ? [{ kind: "give", input: "criterion" }]
+      : [
+          "Label the event in a case whose runs hit it.",
+          `\`groundseal labels ${dataset.name}\` shows them.`,
+        ],
   );
 }
 

@@ -235,7 +235,7 @@ async function requireSound(
       "invalid-input",
       `Afterwards, ${name} would not be valid. Nothing was resolved.`,
       problems,
-      "Change the resolution, or mend this with it in one --file.",
+      ["Change the resolution.", "Or mend this with it in one --file."],
     );
   }
 }

@@ -105,7 +105,7 @@ function requireReviewed(proposal: Proposal, reviewed: Proposal): void {
   throw new GroundsealError(
     "changed",
     "a case changed while its resolution was being read. Nothing was signed.",
-    "Repeat the command to see it as it is now.",
+    [{ kind: "reread" }],
   );
 }
 

@@ -186,11 +186,10 @@ function waitingDraw({ draws }: Survey, scope: string[], { name }: Signer): Auth
     ({ statement, sample }) => !sample && statement.seedFrom === name && overlaps(statement, scope),
   );
   if (waiting) return waiting.statement;
-  throw new GroundsealError(
-    "out-of-order",
-    `no draw waits for a seed from ${name}.`,
-    `Pull the draw first. Its signer makes it with --seed-from ${name}.`,
-  );
+  throw new GroundsealError("out-of-order", `no draw waits for a seed from ${name}.`, [
+    "Pull the draw first.",
+    `Its signer makes it with --seed-from ${name}.`,
+  ]);
 }
 
 async function record(

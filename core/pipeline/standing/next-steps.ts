@@ -3,8 +3,6 @@ import { plural, shellWord, sum } from "../../base/values.ts";
 import { callsForRuns } from "./gates.ts";
 import { withoutInvalid, workLeft, type Position } from "./work-left.ts";
 
-export { toDosOf, type Person } from "./to-dos.ts";
-
 const step = (command: string, why: string): NextStep => ({
   command: `groundseal ${command}`,
   why,

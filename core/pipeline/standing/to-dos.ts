@@ -87,13 +87,12 @@ function workToDos(standing: Standing): Found[] {
 }
 
 function disputeToDos(standing: Standing): Found[] {
-  const { dataset, conflicts, environments, waitingEvents = 0 } = standing;
+  const { conflicts, environments, waitingEvents = 0 } = standing;
   const disputed = environments.filter(({ openDisputes }) => openDisputes > 0);
   const toDo = (verb: string, count: number, noun: string, detail: string): Found[] =>
     count > 0 ? [{ kind: "disputes", title: `${verb} ${plural(count, noun)}`, detail }] : [];
   const clashing = conflicts.map((it) => it.case).join(", ");
   const open = sum(disputed.map(({ openDisputes }) => openDisputes));
-  const listing = `Runs have hit them, and \`groundseal labels ${dataset}\` names their cases`;
   return [
     ...toDo(
       "Settle",
@@ -102,7 +101,7 @@ function disputeToDos(standing: Standing): Found[] {
       `Decided differently in two clones: ${clashing}`,
     ),
     ...toDo("Resolve", open, "dispute", `In ${disputed.map(({ name }) => name).join(", ")}`),
-    ...toDo("Label", waitingEvents, "event", listing),
+    ...toDo("Label", waitingEvents, "event", "Runs have hit them, and are unsettled until then"),
   ];
 }
 

@@ -62,7 +62,7 @@ export async function tryCase(
     steps,
     output: "",
     ...ending,
-    costUsd: costOfSteps(steps),
+    costUsd: costOfSteps(steps, agent),
     seconds,
     grades,
     verdict: ending.outcome === "harness-fault" ? null : verdictOf(grades),

@@ -5,6 +5,7 @@ import { votesInCase } from "../../audit/disputes.ts";
 import { describeStance, stanceKey } from "../../audit/wording.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { countedStore } from "../../running/runs.ts";
+import { unknownIdsCautions } from "../scores/discretion.ts";
 import { findCases, findRuns, indexRuns, type RunIndex } from "./find-runs.ts";
 import { gradedCase } from "./read-run.ts";
 import { countStaleRuns, findStaleRuns, runsOfDropped, type StaleOfVariant } from "./stale-runs.ts";
@@ -50,6 +51,7 @@ export async function listRuns(
     environments: dataset.plan.environments,
     variants: report.variants.map(({ name }) => name),
     heldBackCases: survey.heldBack.size,
+    cautions: unknownIdsCautions(report.heldBack.unknownIds),
     heldBack: { total: heldBack.total, verdicts: heldBack.verdicts },
     stale: { task, variant, dropped, areAll },
     answer,

@@ -2,6 +2,7 @@ import { RunKind, type RunRow } from "../../../schemas/console/runs.ts";
 import type { Layer } from "../../../schemas/criteria/common.ts";
 import type { Verdict } from "../../../schemas/grade.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
+import type { Variant } from "../../../schemas/run.ts";
 import type { PlacedCase, VerifiedDataset } from "../../dataset/cases.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { openForGrading, type GradedCase, type GradedRun } from "../../grading/grades.ts";
@@ -11,7 +12,7 @@ import { costlyReasons, layersOf } from "../scores/case-result.ts";
 import { IS_OF_KIND, verdictIn } from "../scores/run-kinds.ts";
 import type { UnfinishedRun } from "../scores/unfinished.ts";
 import { scoreDataset, type Scored } from "../scores/score.ts";
-import { countedVariants } from "../../running/runs.ts";
+import { countedVariants, hasUnseenCost } from "../../running/runs.ts";
 
 type Ending = Pick<UnfinishedRun, "serial" | "isRefusal" | "reason">;
 
@@ -37,12 +38,12 @@ export async function surveyDataset(opened: Workspace, name: string): Promise<Su
   const workspace = readingOnce(opened);
   const dataset = await openForGrading(workspace, name, { provisional: true });
   const states = await countedVariants(workspace, dataset);
-  const names = new Map(states.map((variant) => [variant.hash, variant.name]));
+  const variants = new Map(states.map((variant) => [variant.hash, variant]));
   const runsByCase = new Map<string, SurveyedRun[]>();
   const runsById = new Map<Hash, SurveyedRun>();
   const scored = await scoreDataset(workspace, dataset, {
     onCase(graded, _refused, unfinished) {
-      const runs = runsOf(graded, unfinished, names);
+      const runs = runsOf(graded, unfinished, variants);
       runsByCase.set(graded.placed.caseId, runs);
       for (const run of runs) runsById.set(run.id, run);
     },
@@ -64,7 +65,7 @@ export function runNamed({ dataset, runsById }: Survey, id: string): SurveyedRun
 function runsOf(
   { placed, runs, uncounted }: GradedCase,
   unfinished: readonly Ending[],
-  names: ReadonlyMap<Hash, string>,
+  variants: ReadonlyMap<Hash, Variant>,
 ): SurveyedRun[] {
   const { criteria } = placed.content.truth;
   const layers = layersOf(placed);
@@ -72,12 +73,13 @@ function runsOf(
   const rowOf = (run: RunSummary, graded?: GradedRun): SurveyedRun => {
     const ending = endings.get(run.serial);
     const kinds = graded ? kindsOf(graded, placed, ending) : [];
+    const variant = variants.get(run.variantHash);
     const row: SurveyedRun = {
       serial: run.serial,
       id: run.id,
       case: placed.caseId,
       environment: placed.environment,
-      variant: names.get(run.variantHash) ?? run.variantHash,
+      variant: variant?.name ?? run.variantHash,
       round: run.round,
       outcome: run.outcome,
       verdict: graded?.verdict ?? (run.outcome === "harness-fault" ? "fault" : "uncounted"),
@@ -86,7 +88,7 @@ function runsOf(
       failed: criteria
         .filter((_, at) => graded?.grades[at]?.outcome === "fail")
         .map(({ id }) => id),
-      costUsd: run.costUsd,
+      costUsd: variant && hasUnseenCost(variant) ? undefined : run.costUsd,
       seconds: run.seconds,
     };
     if (ending) row.reason = ending.reason;

@@ -18,6 +18,8 @@ import { incompleteCautions } from "../scores/finding.ts";
 import { heldBackOf } from "../scores/held-back.ts";
 
 const FORMATS: Record<ResultsFormat, Format> = { csv, jsonl, markdown, junit };
+/** These are for people to read. The others are data. */
+const REPORTS: ResultsFormat[] = ["markdown", "junit"];
 
 const ENDINGS: Record<string, ResultsFormat> = {
   ".csv": "csv",
@@ -48,13 +50,16 @@ export async function exportResults(
   const workspace = readingOnce(opened);
   const dataset = await openForGrading(workspace, reference, options);
   const { report: summary } = await scoreDataset(workspace, dataset, options);
+  const { unknownIds } = summary.heldBack;
+  const rows = resultRows(workspace, dataset, summary);
+  const quotesNoKey = unknownIds.length > 0 && REPORTS.includes(format);
   return {
     dataset: summary.dataset,
     format,
     provisional: summary.provisional,
     runs: sum(summary.variants.map(({ runs }) => runs)),
-    cautions: [...incompleteCautions(summary), ...unknownIdsCautions(summary.heldBack.unknownIds)],
-    text: FORMATS[format](summary, resultRows(workspace, dataset, summary)),
+    cautions: [...incompleteCautions(summary), ...unknownIdsCautions(unknownIds)],
+    text: FORMATS[format](summary, quotesNoKey ? withoutAnswers(rows) : rows),
   };
 }
 
@@ -66,6 +71,11 @@ export function formatOfFile(file: string): ResultsFormat {
     `The ending of ${file} names no format.`,
     `End it in one of ${Object.keys(ENDINGS).join(", ")}, or add --format.`,
   );
+}
+
+async function* withoutAnswers(rows: AsyncIterable<ResultRow>): AsyncGenerator<ResultRow> {
+  for await (const { run, ...row } of rows)
+    yield { ...row, run: run && { ...run, grades: [], output: "" } };
 }
 
 /** Every counted run, with one output in memory at a time. */

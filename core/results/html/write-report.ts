@@ -6,7 +6,6 @@ import { unique } from "../../base/values.ts";
 import { writeAtomically } from "../../base/system.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { allCases } from "../../dataset/cases.ts";
-import { describeUnknownIds, UNKNOWN_ID_HINT } from "../scores/discretion.ts";
 import { scoreDataset, type ReportOptions } from "../scores/score.ts";
 import { hardestFirst, type HeatCase } from "./charts/heat-map.ts";
 import { readExamples } from "./examples.ts";
@@ -34,19 +33,16 @@ export async function writeHtmlReport(
   const dataset = await openForGrading(workspace, reference, options);
   const { report, cases } = await scoreDataset(workspace, dataset, options);
 
-  checkExamples(asked, report, cases);
-  const ids = asked.length > 0 || isPublic ? unique(asked) : usualExamples(report, cases);
+  checkExamples(asked, cases);
+  const wanted = asked.length > 0 || isPublic ? unique(asked) : usualExamples(report, cases);
+  const ids = report.heldBack.unknownIds.length > 0 ? [] : wanted;
   const placed = ids.flatMap((id) => allCases(dataset).filter(({ caseId }) => caseId === id));
   const examples = await readExamples(workspace, dataset, placed, report.variants);
   await writeAtomically(file, renderPage({ report, cases, examples, isPublic }), dirname(file));
   return report;
 }
 
-function checkExamples(
-  ids: readonly string[],
-  { heldBack }: Report,
-  cases: readonly HeatCase[],
-): void {
+function checkExamples(ids: readonly string[], cases: readonly HeatCase[]): void {
   if (ids.length > MOST_EXAMPLES) {
     const message = `A report shows at most ${MOST_EXAMPLES} examples, not ${ids.length}.`;
     throw new GroundsealError("too-large", message, "Give --example fewer times.");
@@ -59,10 +55,6 @@ function checkExamples(
         `There is no case "${id}".`,
         "Give --example a case's id.",
       );
-    }
-    if (heldBack.unknownIds.length > 0) {
-      const message = describeUnknownIds(heldBack.unknownIds);
-      throw new GroundsealError("not-allowed", message, UNKNOWN_ID_HINT);
     }
     if (found.isHeldBack) {
       const message = `The plan holds back "${id}", or its twin, or a case with the same task, so no report shows it.`;

@@ -1,9 +1,10 @@
+import type { Dispute } from "../../../schemas/dispute.ts";
 import type { PinSummary } from "../../../schemas/verification.ts";
-import { escapeRegExp, plural, truncate } from "../../base/values.ts";
+import { escapeRegExp, plural, quote } from "../../base/values.ts";
 
 export const WITHHELD = "(withheld, since it names a held-back case)";
 
-export const UNKNOWN_ID_HINT = "Mend `heldBack` in plan.yaml, and approve the plan again.";
+export const KEY_WITHHELD = "(withheld, since the plan's heldBack has an unknown id)";
 
 const MOST_IDS_NAMED = 5;
 
@@ -47,13 +48,20 @@ export function discreetPin(pin: PinSummary, hidden: ReadonlySet<string>): PinSu
   };
 }
 
-export function describeUnknownIds(ids: readonly string[]): string {
-  const named = ids.slice(0, MOST_IDS_NAMED).map((id) => JSON.stringify(truncate(id, 80)));
-  const rest = ids.length - named.length;
-  const list = [...named, ...(rest > 0 ? [`and ${plural(rest, "other")}`] : [])].join(", ");
-  return `The plan's heldBack names ${ids.length === 1 ? "a case that does" : "cases that do"} not exist: ${list}. Any case may be meant, so all are held back.`;
+/** A dispute without its reason, its answers and the council's words, which all tell the key. */
+export function withoutKey(dispute: Dispute): Dispute {
+  const { case: id, caseHash, environment, kind, score, state, raised, drawn } = dispute;
+  const standing = { kind, score, state, raised, ...(drawn && { drawn }) };
+  return { case: id, caseHash, environment, ...standing, reason: KEY_WITHHELD, answers: [] };
 }
 
-export function unknownIdsCautions(ids: readonly string[]): string[] {
-  return ids.length > 0 ? [`${describeUnknownIds(ids)} ${UNKNOWN_ID_HINT}`] : [];
+export function unknownIdsCautions(ids: readonly string[], spell = quote): string[] {
+  if (ids.length === 0) return [];
+  const named = ids.slice(0, MOST_IDS_NAMED).map((id) => spell(id));
+  const rest = ids.length - named.length;
+  const list = [...named, ...(rest > 0 ? [`and ${plural(rest, "other")}`] : [])].join(", ");
+  return [
+    `The plan's heldBack names ${ids.length === 1 ? "a case that does" : "cases that do"} not exist: ${list}. ` +
+      "Whichever was meant is not held back. Until plan.yaml is mended, reports show no example and quote no key, but runs and exported data still give it away.",
+  ];
 }

@@ -2,11 +2,9 @@ import type { Plan } from "../../../schemas/plan.ts";
 import { allCases, type Dataset, type PlacedCase } from "../../dataset/cases.ts";
 import { resolvedCases } from "../../dataset/editing.ts";
 import { sha256 } from "../../base/data.ts";
-import { GroundsealError } from "../../base/errors.ts";
 import { groupBy } from "../../base/values.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { unitOf } from "./case-result.ts";
-import { describeUnknownIds, UNKNOWN_ID_HINT } from "./discretion.ts";
 
 const DRAW_DIGITS = 12;
 
@@ -15,31 +13,17 @@ type Holding = Pick<Plan, "heldBack">;
 export interface HeldBackCases {
   /** The ids that a report must not show. */
   hidden: ReadonlySet<string>;
-  /** Those that the plan holds back, and that no case has or had. */
+  /** Listed ids that no case has or had. Each may mean any case, so a report then quotes no key. */
   unknownIds: string[];
 }
 
-/** A mistyped id may mean any case, so while the plan has one, every case is held back. */
 export async function heldBackOf(workspace: Workspace, dataset: Dataset): Promise<HeldBackCases> {
-  const cases = allCases(dataset);
   const unmatched = unmatchedIds(dataset);
   const resolved = unmatched.length > 0 ? await resolvedCases(workspace, dataset.name) : undefined;
-  const unknownIds = unmatched.filter((id) => !resolved?.has(id));
-  const hidden =
-    unknownIds.length > 0
-      ? new Set(cases.map(({ caseId }) => caseId))
-      : heldBackIds(dataset.plan, cases);
-  return { hidden, unknownIds };
-}
-
-/** For an export that leaves held-back cases out, and so would be empty under a mistyped id. */
-export async function requireHeldBack(
-  workspace: Workspace,
-  dataset: Dataset,
-): Promise<ReadonlySet<string>> {
-  const { hidden, unknownIds } = await heldBackOf(workspace, dataset);
-  if (unknownIds.length === 0) return hidden;
-  throw new GroundsealError("not-allowed", describeUnknownIds(unknownIds), UNKNOWN_ID_HINT);
+  return {
+    hidden: heldBackIds(dataset.plan, allCases(dataset)),
+    unknownIds: unmatched.filter((id) => !resolved?.has(id)),
+  };
 }
 
 /** The held-back ids that no case or brief has now. A dropped case's id is among them. */

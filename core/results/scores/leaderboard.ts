@@ -4,6 +4,7 @@ import type { Variant } from "../../../schemas/run.ts";
 import type { WrongTruths } from "../../../schemas/spot-check.ts";
 import { mean, sum } from "../../base/values.ts";
 import { compareBytewise } from "../../base/system.ts";
+import { hasUnseenCost } from "../../running/runs.ts";
 import { possibleRateOf, scoresOf, type CaseResult } from "./case-result.ts";
 import { estimateOf, passRateOf, ratesOf } from "./rates.ts";
 import { emptyTally, type Tally } from "./tally.ts";
@@ -71,7 +72,9 @@ function resultOf(
   const { verdicts, unparsed, abstained, wrong, unjudged, faults, filled, metrics } = tally;
   const missing = cases.length * rounds - filled;
   const complete = missing === 0 && unjudged === 0;
-  const cost = usageOf(tally.cost, verdicts.passed);
+  // Runs that release 0.1 stored hold 0 where their cost is unseen.
+  const unknownRuns = hasUnseenCost({ kind }) ? tally.cost.runs : tally.cost.unknownRuns;
+  const cost = usageOf({ ...tally.cost, unknownRuns }, verdicts.passed);
   const time = usageOf(tally.time, verdicts.passed);
   const unwaived = cases.filter((result) => !waived.has(result.case));
   return {

@@ -12,6 +12,7 @@ import { sum } from "../../base/values.ts";
 import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import { countAnswers } from "./answer-counts.ts";
 import { listCases, costlyFailuresOf, type CaseResult } from "./case-result.ts";
+import { KEY_WITHHELD, withoutKey } from "./discretion.ts";
 import { gather, type GatherOptions } from "./gather.ts";
 import { leaderboard } from "./leaderboard.ts";
 import { splitsOf } from "./splits.ts";
@@ -122,7 +123,16 @@ export async function scoreDataset(
     report.gaps = await findGaps(store, name, dataset.environments, hidden);
   }
   for (const counter of counters) Object.assign(report, await counter.fields(variants, hidden));
-  return { report, cases };
+  return { report: unknownIds.length > 0 ? withoutKeys(report) : report, cases };
+}
+
+/** Why a failure is costly tells what the right answer was. */
+function withoutKeys(report: Report): Report {
+  return {
+    ...report,
+    disputes: report.disputes.map(withoutKey),
+    costlyFailures: report.costlyFailures.map((one) => ({ ...one, reasons: [KEY_WITHHELD] })),
+  };
 }
 
 function isSaturated({ byVariant }: CaseResult): boolean {

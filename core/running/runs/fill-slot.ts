@@ -14,9 +14,9 @@ import type { Harness } from "./harness.ts";
 import type { Job, ReadyAgent } from "./job.ts";
 import { backoffMilliseconds } from "../models/retry.ts";
 import { costOfCall, totalCost } from "../models/record.ts";
-import type { Model } from "../models/model.ts";
+import type { Agent } from "../agents/agent.ts";
 import { servingOf } from "../models/serving.ts";
-import { attemptedRun } from "./identity.ts";
+import { attemptedRun, hasUnseenCost } from "./identity.ts";
 
 const HELD_SLOT_MILLISECONDS = 500;
 
@@ -94,7 +94,7 @@ async function runClaimed(
   const steps: Step[] = [];
   async function giveUp(cause: string, reason: string): Promise<void> {
     const settle = (): Promise<void> =>
-      keepBrokenRun(store, claim, { steps, cause, reason, costUsd: costOfSteps(steps) });
+      keepBrokenRun(store, claim, { steps, cause, reason, costUsd: costOfSteps(steps, agent) });
     await settle().catch((error: unknown) => {
       owed.add(settle);
       throw error;
@@ -116,7 +116,7 @@ async function runClaimed(
     );
     // Ctrl-C can reach the agent before it reaches us, and that is not the agent's failure.
     if (finished.ending.outcome === "answered" || !(await job.checkCancellation(store))) {
-      await keepRun(store, claim, finished, agent.models);
+      await keepRun(store, claim, finished, agent);
       return finished.ending;
     }
   } catch (error) {
@@ -145,8 +145,9 @@ async function onCertifiedEvidence(
   }
 }
 
-/** Undefined if any call has no price. */
-export function costOfSteps(steps: readonly Step[]): number | undefined {
+/** Undefined if any call has no price, or the agent's calls are not seen. */
+export function costOfSteps(steps: readonly Step[], agent?: Agent): number | undefined {
+  if (agent && hasUnseenCost(agent.variant)) return undefined;
   return totalCost(steps.filter((step) => step.kind === "model").map(costOfCall));
 }
 
@@ -154,8 +155,9 @@ export function keepRun(
   store: Store,
   claim: Claim,
   finished: FinishedRun,
-  models: readonly Model[] = [],
+  agent?: Agent,
 ): Promise<void> {
+  const models = agent?.models ?? [];
   const { ending, steps, seconds } = finished;
   const hasCalled = models.length > 0 && steps.some(({ kind }) => kind === "model");
   const account: RunAccount = {
@@ -168,7 +170,7 @@ export function keepRun(
     ...(ending.outcome !== "answered" && { cause: ending.cause, reason: ending.reason }),
   };
   const output = ending.outcome === "harness-fault" ? "" : (ending.output ?? "");
-  const content = { outcome: ending.outcome, output, costUsd: costOfSteps(steps), seconds };
+  const content = { outcome: ending.outcome, output, costUsd: costOfSteps(steps, agent), seconds };
   return store.settleClaim(claim, attemptedRun(claim, content, account), account);
 }
 

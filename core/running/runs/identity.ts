@@ -7,6 +7,11 @@ export function importedVariant(name: string, family: string): Variant {
   return { hash: contentKey("variant", { imported: name }), name, family, kind: "imported" };
 }
 
+/** An agent behind a service calls its models itself, so what its runs cost is never known. */
+export function hasUnseenCost({ kind }: Pick<Variant, "kind">): boolean {
+  return kind === "http" || kind === "kibana";
+}
+
 export function makeRun(
   { caseId, taskHash, variantHash, round }: Slot,
   { outcome, output, costUsd, seconds }: RunContent,

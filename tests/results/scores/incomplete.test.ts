@@ -8,6 +8,8 @@ import { exportResults } from "../../../core/results/exporting/export-results.ts
 import { possibleRateOf, type CaseResult } from "../../../core/results/scores/case-result.ts";
 import { findingOf } from "../../../core/results/scores/finding.ts";
 import { report } from "../../../core/results/scores/score.ts";
+import { leaderboard } from "../../../core/results/scores/leaderboard.ts";
+import { emptyTally } from "../../../core/results/scores/tally.ts";
 import { Report } from "../../../schemas/report.ts";
 import { exactCase, PROVISIONAL, quiz } from "../../grading/graded-dataset.ts";
 
@@ -73,4 +75,16 @@ test("a run that awaits its verdict may go either way, and a skipped one neither
 test("a verdict that the judge has not given lowers no mean in Elasticsearch", () => {
   expect(scoreOf({ outcome: "unsettled" }).score).toBe(0);
   expect(scoreOf({ outcome: "unsettled", unjudged: true }).score).toBeNull();
+});
+
+test("a service's cost is unknown, even where its runs were stored with a cost of 0", () => {
+  const tally = { ...emptyTally(), cost: { known: 0, runs: 2, unknownRuns: 0 } };
+  const sheet = { cases: [], rounds: 1, waived: new Set<string>(), volume: undefined };
+  const costOf = (kind: "http" | "command") =>
+    leaderboard([{ hash: "v", name: "v", family: "f", kind }], {
+      ...sheet,
+      tallies: new Map([["v", tally]]),
+    })[0]?.cost;
+  expect(costOf("http")).toMatchObject({ perRun: null, unknownRuns: 2 });
+  expect(costOf("command")).toMatchObject({ perRun: 0 });
 });

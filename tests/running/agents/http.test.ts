@@ -3,6 +3,7 @@ import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
+import { costOfSteps } from "../../../core/running/runs.ts";
 import { Assignment } from "../../../schemas/assignment.ts";
 import { variantWorkspace } from "./variants.ts";
 
@@ -30,10 +31,12 @@ test("a service gets the task, uses the gateway and answers", async () => {
     replying(200, { version: "1", answer: [described.status] })(response);
   });
   await agent.preflight();
-  expect(await run(agent)).toMatchObject({
+  const finished = await run(agent);
+  expect(finished).toMatchObject({
     ending: { outcome: "answered", output: "[200]" },
     steps: [{ tool: "describe" }],
   });
+  expect(costOfSteps(finished.steps, agent), "Its model calls are not seen.").toBeUndefined();
 });
 
 test.each<[string, string, string, Behaviour]>([

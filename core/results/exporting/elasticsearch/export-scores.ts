@@ -10,7 +10,8 @@ import {
   publishedName,
   type GradedCase,
 } from "../../../grading/grades.ts";
-import { requireHeldBack } from "../../scores/held-back.ts";
+import { unknownIdsCautions } from "../../scores/discretion.ts";
+import { heldBackOf } from "../../scores/held-back.ts";
 import { scoreDataset, type ReportOptions } from "../../scores/score.ts";
 import { sum } from "../../../base/values.ts";
 import { contentKey, jsonLine } from "../../../base/data.ts";
@@ -24,6 +25,8 @@ const ID_LENGTH = 16;
 const EXPLANATION_LENGTH = 4000;
 
 export interface ScoresExport extends ScoresExported {
+  /** That the plan's `heldBack` has an unknown id, if so. */
+  cautions: string[];
   /** Each is a `create` action and its document. Made as they are read, so keep the workspace open. */
   entries: AsyncIterable<string>;
 }
@@ -39,7 +42,7 @@ export async function exportScores(
 ): Promise<ScoresExport> {
   requireDataStreamName(dataStream);
   const dataset = await openForGrading(workspace, reference, options);
-  const hidden = await requireHeldBack(workspace, dataset);
+  const { hidden, unknownIds } = await heldBackOf(workspace, dataset);
   const shown = allCases(dataset).filter(({ caseId }) => !hidden.has(caseId));
   const digests: Digests = new Map();
   const { report } = await scoreDataset(workspace, dataset, {
@@ -59,6 +62,7 @@ export async function exportScores(
     dataStream,
     documents: sum(variants.map(({ hash }) => digests.get(hash)?.grades ?? 0)),
     heldBackCases: hidden.size,
+    cautions: unknownIdsCautions(unknownIds),
     variants: experiments.map(({ model, runId, complete }) => ({
       name: model.id,
       runId,

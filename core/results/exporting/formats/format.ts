@@ -15,6 +15,7 @@ export type Summary = Pick<
   | "rounds"
   | "variants"
   | "wrongTruths"
+  | "heldBack"
 >;
 
 export type Format = (summary: Summary, rows: AsyncIterable<ResultRow>) => AsyncIterable<string>;

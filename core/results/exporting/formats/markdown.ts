@@ -2,6 +2,7 @@ import type { ResultRow } from "../../../../schemas/export.ts";
 import type { VariantResult } from "../../../../schemas/report.ts";
 import { gateName, remoteCaution } from "../../../dataset/wording.ts";
 import { percent, range } from "../../scores/figures.ts";
+import { unknownIdsCautions } from "../../scores/discretion.ts";
 import { describeRounds, findingOf, incompleteCautions } from "../../scores/finding.ts";
 import { describeBound } from "../../scores/lead-wording.ts";
 import { plural } from "../../../base/values.ts";
@@ -55,6 +56,7 @@ function provenance(summary: Summary): string[] {
   return [
     `${describeRounds(summary)} The dataset's hash is ${literal(hash)}.`,
     ...incompleteCautions(summary, literal),
+    ...unknownIdsCautions(summary.heldBack.unknownIds, literal),
     describeBound(wrongTruths),
     ...(pin ? [`Signed by ${pin.signers.map(literal).join(", ")}`] : []),
     ...(pin?.fingerprints ?? []).map((it) =>

@@ -4,6 +4,7 @@ import type { Grade } from "../../../../schemas/grade.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import { casesById, environmentNamed, type Dataset } from "../../../dataset/cases.ts";
 import { gradeWith, pastGaps, yieldsToGaps } from "../../../grading/grades.ts";
+import { unknownIdsCautions } from "../../scores/discretion.ts";
 import { heldBackOf } from "../../scores/held-back.ts";
 import type { Store, TaskRef, VariantState } from "../../../base/store.ts";
 import { readingOnce, type Workspace } from "../../../base/workspace.ts";
@@ -21,6 +22,8 @@ export interface RunsExport {
   runs: number;
   /** Nothing is left out of this export, so it gives these cases away. */
   heldBackCases: number;
+  /** That the plan's `heldBack` has an unknown id, if so. */
+  cautions: string[];
   /** Made as it is read, so keep the workspace open until then. */
   text: AsyncIterable<string>;
 }
@@ -44,11 +47,12 @@ export async function exportRuns(opened: Workspace, name: string): Promise<RunsE
       yield { ...run, verdicts: await verdictsOn(store, serial, run, { gradersOf, mayGrade }) };
     }
   }
-  const { hidden } = await heldBackOf(workspace, dataset);
+  const { hidden, unknownIds } = await heldBackOf(workspace, dataset);
   return {
     dataset: dataset.name,
     runs: serials.length,
     heldBackCases: hidden.size,
+    cautions: unknownIdsCautions(unknownIds),
     text: sealed(lines()),
   };
 }

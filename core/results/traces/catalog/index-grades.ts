@@ -4,6 +4,7 @@ import { openDataset } from "../../../grading/datasets.ts";
 import { GroundsealError } from "../../../base/errors.ts";
 import { gradersOf, openForGrading } from "../../../grading/grades.ts";
 import { verdictOf, withResources } from "../../../grading/checks.ts";
+import { unknownIdsCautions } from "../../scores/discretion.ts";
 import { heldBackOf } from "../../scores/held-back.ts";
 import { groupBy } from "../../../base/values.ts";
 import type { Workspace } from "../../../base/workspace.ts";
@@ -31,15 +32,17 @@ export async function indexGrades(
   }
 }
 
-/** A trace that was never imported may be of any case, whatever id its harness gave it. */
+/** A trace that was never imported may be of any case, whatever id its harness gave it. Gives any cautions. */
 export async function markHeldBack(
   catalog: Catalog,
   workspace: Workspace,
   datasets: readonly string[],
-): Promise<void> {
+): Promise<string | undefined> {
   catalog.exec("UPDATE runs SET held_back = 0 WHERE held_back");
+  const cautions: string[] = [];
   for (const name of datasets) {
-    const isHidden = await hiddenCases(workspace, name);
+    const { isHidden, unknownIds = [] } = await hiddenCases(workspace, name);
+    cautions.push(...unknownIdsCautions(unknownIds).map((caution) => `${name}: ${caution}`));
     catalog.function("is_hidden", (caseId: string | null) => Number(isHidden(caseId)));
     catalog
       .prepare(
@@ -48,24 +51,25 @@ export async function markHeldBack(
       )
       .run(name);
   }
+  return cautions.join(" ") || undefined;
 }
 
 /** A dataset that cannot be read might hold back anything, and a case that is gone may be a twin. */
 async function hiddenCases(
   workspace: Workspace,
   name: string,
-): Promise<(caseId: string | null) => boolean> {
+): Promise<{ isHidden: (caseId: string | null) => boolean; unknownIds?: string[] }> {
   try {
     const dataset = await openDataset(workspace, name);
-    if (dataset.plan.heldBack === undefined) return () => false;
+    if (dataset.plan.heldBack === undefined) return { isHidden: () => false };
     requireValid(dataset.environments);
     const cases = allCases(dataset);
-    const { hidden } = await heldBackOf(workspace, dataset);
+    const { hidden, unknownIds } = await heldBackOf(workspace, dataset);
     const open = new Set(cases.map(({ caseId }) => caseId).filter((id) => !hidden.has(id)));
-    return (caseId) => caseId === null || !open.has(caseId);
+    return { isHidden: (caseId) => caseId === null || !open.has(caseId), unknownIds };
   } catch (error) {
     if (!(error instanceof GroundsealError)) throw error;
-    return () => true;
+    return { isHidden: () => true };
   }
 }
 

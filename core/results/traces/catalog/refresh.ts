@@ -82,7 +82,7 @@ async function refresh(workspace: Workspace, options: CatalogOptions): Promise<s
     const stamp = await update(catalog, workspace);
     for (const [part, { note }] of indexedParts(catalog)) {
       if (note === null) continue;
-      if (!options.hidesHeldBack) options.warn?.(note);
+      if (!options.hidesHeldBack || part === WHOLE) options.warn?.(note);
       // A note may name or quote a held-back case's file.
       else if (part.startsWith("dataset "))
         options.warn?.(`The grades of ${part} are left out. \`groundseal traces sql\` says why.`);
@@ -132,9 +132,9 @@ async function update(catalog: Catalog, workspace: Workspace): Promise<string> {
     });
   }
   await index(WHOLE, async () => {
-    await markHeldBack(catalog, workspace, datasets);
+    const caution = await markHeldBack(catalog, workspace, datasets);
     tallyCaseQueries(catalog);
-    return undefined;
+    return caution;
   });
   return whole;
 }

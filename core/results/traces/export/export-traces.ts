@@ -2,7 +2,8 @@ import type { TraceExportFormat } from "../../../../schemas/trace-export.ts";
 import type { Trace } from "../../../../schemas/trace.ts";
 import { allCases } from "../../../dataset/cases.ts";
 import { jsonLine, shortHash } from "../../../base/data.ts";
-import { requireHeldBack } from "../../scores/held-back.ts";
+import { unknownIdsCautions } from "../../scores/discretion.ts";
+import { heldBackOf } from "../../scores/held-back.ts";
 import type { Workspace } from "../../../base/workspace.ts";
 import { withLoggedTraces } from "../logged-trace.ts";
 import { traceOfRun } from "../trace-of-run.ts";
@@ -27,6 +28,8 @@ export interface TracesExport {
   runs: number;
   /** Their runs are left out. */
   heldBackCases: number;
+  /** That the plan's `heldBack` has an unknown id, if so. */
+  cautions: string[];
   /** A line for each run, made as it is read, so keep the workspace open until then. */
   text: AsyncIterable<string>;
 }
@@ -42,7 +45,7 @@ export async function exportTraces(
   format: TraceExportFormat,
 ): Promise<TracesExport> {
   const dataset = await openValidDataset(workspace, name);
-  const hidden = await requireHeldBack(workspace, dataset);
+  const { hidden, unknownIds } = await heldBackOf(workspace, dataset);
   const shown = allCases(dataset).filter(({ caseId }) => !hidden.has(caseId));
   const store = await countedStore(workspace, dataset);
   const runs = await store.runsOf(dataset.name, shown);
@@ -57,7 +60,13 @@ export async function exportTraces(
       yield exportTrace({ ...trace, spans: logged?.spans ?? trace.spans }, format);
     }
   }
-  return { dataset: dataset.name, runs: runs.length, heldBackCases: hidden.size, text: lines() };
+  return {
+    dataset: dataset.name,
+    runs: runs.length,
+    heldBackCases: hidden.size,
+    cautions: unknownIdsCautions(unknownIds),
+    text: lines(),
+  };
 }
 
 /** What the catalog knows of a run, which for an imported one is more than its log does. */

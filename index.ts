@@ -18,7 +18,7 @@ export {
   type RevocationRequest,
 } from "./core/pipeline/setup.ts";
 export type { ErrorCode } from "./schemas/error-codes.ts";
-export type { Problem } from "./schemas/error.ts";
+export type { Problem, Remedy } from "./schemas/error.ts";
 export type { Hash } from "./schemas/primitives.ts";
 
 // The people who may sign.
@@ -117,7 +117,12 @@ export {
   type Review,
   type Situation,
 } from "./core/pipeline/certifying.ts";
-export { openPipeline, type Pipeline, type SigningOptions } from "./temporal/pipeline.ts";
+export {
+  openPipeline,
+  type ManySigningOptions,
+  type Pipeline,
+  type SigningOptions,
+} from "./temporal/pipeline.ts";
 export type { Outcome } from "./schemas/outcome.ts";
 export type { PublicationPreview } from "./schemas/publication.ts";
 export type { PushWaiver, SecretFinding, SecretsWaiver } from "./schemas/secrets.ts";

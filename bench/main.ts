@@ -5,6 +5,8 @@ import { fileSize, indent, table } from "../cli/layout.ts";
 import { meetsTarget, say, type Benchmark, type Figure } from "./benchmark.ts";
 import { cluster } from "./cluster.ts";
 import { reviewConsole } from "./console.ts";
+import { decisions } from "./decisions.ts";
+import { demo } from "./demo.ts";
 import { evidence } from "./evidence.ts";
 import { grading } from "./grading/grading.ts";
 import { help } from "./help.ts";
@@ -12,6 +14,7 @@ import { holdout, holdoutCorpus } from "./holdout/holdout.ts";
 import { importing } from "./importing.ts";
 import { investigations } from "./investigations.ts";
 import { kql } from "./kql/kql.ts";
+import { largeDataset } from "./large-dataset.ts";
 import { largeRuns } from "./large-runs.ts";
 import { planted } from "./planted/planted.ts";
 import { query } from "./query.ts";
@@ -20,17 +23,21 @@ import { regrading } from "./regrading.ts";
 import { report } from "./report.ts";
 import { faults, scale, waiting } from "./runs.ts";
 import { schedules } from "./schedules.ts";
+import { signing } from "./signing.ts";
 import { traceStorage } from "./trace-storage.ts";
 import { verify } from "./verify.ts";
 
 const BENCHMARKS = new Map<string, Benchmark>(
   Object.entries({
     help,
+    demo,
     verify,
+    signing,
     grading,
     regrading,
     investigations,
     report,
+    decisions,
     console: reviewConsole,
     waiting,
     scale,
@@ -43,6 +50,7 @@ const BENCHMARKS = new Map<string, Benchmark>(
     importing,
     questions,
     "large-runs": largeRuns,
+    "large-dataset": largeDataset,
     "trace-storage": traceStorage,
     planted,
     "holdout-corpus": holdoutCorpus,

@@ -9,7 +9,7 @@ import { Variant, UnreadableVariant } from "./run.ts";
 import { Elsewhere } from "./serving.ts";
 import { WrongTruths } from "./spot-check.ts";
 import { Suite } from "./suite.ts";
-import { PinSummary } from "./verification.ts";
+import { Departure, PinSummary } from "./verification.ts";
 
 const Share = z.number().min(0).max(1);
 const SharesByRounds = z.record(z.string().regex(/^[1-9]\d*$/), Share);
@@ -100,6 +100,14 @@ export const VariantResult = z.object({
   complete: z
     .boolean()
     .describe("If false, the rates cover only the runs that exist and were judged."),
+  possibleRate: z
+    .tuple([Share, Share])
+    .optional()
+    .describe("If incomplete: its pass rate should all that it lacks fail, and should all pass."),
+  couldLead: z
+    .boolean()
+    .optional()
+    .describe("If incomplete: whether it could reach the best rate. Then there is no winner yet."),
   ...Rates.shape,
   metrics: z.record(z.string(), z.number()).describe("The named numbers of its grades, averaged."),
   answerOnlyRate: Share.nullable().describe("The pass rate by the answer layer alone."),
@@ -182,6 +190,7 @@ export const Report = z.object({
   hash: Hash,
   provisional: z.boolean(),
   pin: PinSummary.nullable(),
+  departure: Departure.optional().describe("If the files differ from a pin."),
   wrongTruths: WrongTruths.nullable().describe("Null if the dataset has no spot check."),
   suite: Suite.optional().describe("The plan's, if it follows a published suite."),
   criteriaHash: Hash.describe("Of every case's criteria."),
@@ -211,7 +220,9 @@ export const Report = z.object({
       costlyFailures: Count.describe(
         "Runs left out of the report's list, though not of a variant's count.",
       ),
-      unknownIds: z.array(CaseId).describe("Ids that the plan holds back and no case has."),
+      unknownIds: z
+        .array(CaseId)
+        .describe("Ids that the plan holds back and no case has or had. Then no key is quoted."),
     })
     .describe("They count in every rate, and are named nowhere."),
   volume: z.int().positive().nullable().describe("The runs to which cost and time are projected."),

@@ -61,5 +61,13 @@ export const Settings = z.strictObject({
     .positive()
     .default(60)
     .describe("How long a variant may meet nothing but harness faults before the work stops."),
+  remoteSeconds: z
+    .number()
+    .positive()
+    .max(86_400)
+    .optional()
+    .describe(
+      "How long git may be silent before a push is given up. By default, 120 in the console, and no limit elsewhere.",
+    ),
 });
 export type Settings = z.infer<typeof Settings>;

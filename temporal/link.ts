@@ -1,10 +1,12 @@
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "@temporalio/client";
 import { openLog, tryLock, type Lock } from "../core/base/system.ts";
 import { readSettings, type Workspace } from "../core/base/workspace.ts";
 import type { Duties, RunningWorker } from "../worker.ts";
 import { connectTemporal } from "./connect.ts";
+import { endOvertaken } from "./overtaken.ts";
+import type { Retries } from "./retries.ts";
+import { workerLockFile } from "./server/files.ts";
 import { watchDisk } from "./server/full-disk.ts";
 
 export interface Listener {
@@ -21,6 +23,7 @@ export interface Listener {
 /** A connection to Temporal, and a worker whenever no other process has one for the workspace. */
 export interface Link {
   client: Client;
+  retries: Retries;
   /** Becomes the workspace's worker if it has none. False while another process is. */
   tryToWork(): Promise<boolean>;
   /** Waits for `reply`, and takes over if the process that does the work ends first. */
@@ -47,15 +50,20 @@ export async function openLink(
     connectTemporal({ stateFolder, settings, log: openLog(stateFolder), onNotice }),
     import("../worker.ts"),
   ]);
-  const lockFile = join(stateFolder, "locks", "worker");
+  const lockFile = workerLockFile(stateFolder);
   let lock: Lock | undefined;
   let isStanding = false;
   let starting: Promise<RunningWorker> | undefined;
 
+  async function startWorking(): Promise<RunningWorker> {
+    if (session.isLocal) await endOvertaken(workspace, session.client);
+    return startWorker(workspace, session, onProgress, duties);
+  }
+
   function workerIfFree(): Promise<RunningWorker> | undefined {
     // A standing worker shares the lock, and must not shut itself out by taking all of it.
     if (!isStanding) lock ??= tryLock(lockFile);
-    return lock && (starting ??= startWorker(workspace, session, onProgress, duties));
+    return lock && (starting ??= startWorking());
   }
 
   async function workUntil(signal: AbortSignal, isQuiet = false): Promise<never> {
@@ -69,6 +77,7 @@ export async function openLink(
 
   return {
     client: session.client,
+    retries: session.retries,
     tryToWork: async () => (await workerIfFree()) !== undefined,
     async seeThrough(reply, options) {
       const replied = new AbortController();
@@ -86,7 +95,7 @@ export async function openLink(
         if (signal.aborted) return;
         await sleep(TAKEOVER_MILLISECONDS);
       }
-      const worker = await (starting ??= startWorker(workspace, session, onProgress, duties));
+      const worker = await (starting ??= startWorking());
       onReady();
       const stop = (): void => void worker.stop();
       if (signal.aborted) stop();

@@ -1,13 +1,20 @@
 import {
+  acceptCertificates,
+  awaitingCertificate,
   currentFacts,
   deriveStanding,
+  finishSubmissions,
   gatherFacts,
+  prepareCertificates,
   prepareReview,
   refuseIgnoredFiles,
   requireEvidenceAsSigned,
   signReview,
   situationOf,
+  submitStatement,
   type CertificateRequest,
+  type CertificateReviews,
+  type CertificatesRequest,
   type CheckpointRequest,
   type RejectionRequest,
   type Review,
@@ -28,7 +35,7 @@ import type { Workspace } from "../core/base/workspace.ts";
 import { Grading } from "../schemas/grading.ts";
 import type { JudgeTest } from "../schemas/judge-test.ts";
 import type { Outcome } from "../schemas/outcome.ts";
-import type { Judged, JudgeOrder, Reply, Signature } from "../schemas/pipeline.ts";
+import type { Judged, JudgeOrder, Reply, SignedText } from "../schemas/pipeline.ts";
 import { Publication } from "../schemas/publication.ts";
 import type { RunsMade } from "../schemas/running.ts";
 import type { PushWaiver } from "../schemas/secrets.ts";
@@ -37,6 +44,7 @@ import { withRunProgress } from "./run-progress.ts";
 import type { Listener } from "./link.ts";
 import { linkOnDemand, type LinkSource } from "./link-source.ts";
 import { runDataset, type RunOptions } from "./run.ts";
+import { advanceWithoutServer, hasNoServer } from "./without-server.ts";
 
 export interface SigningOptions {
   /** By default, git's `user.email` with the key that the commands would use. */
@@ -47,11 +55,17 @@ export interface SigningOptions {
   confirm?: (review: Review) => void | Promise<void>;
 }
 
+export interface ManySigningOptions extends CertificatesRequest, Pick<SigningOptions, "signer"> {
+  /** Gets all that is about to be signed, once. If it throws, nothing is. */
+  confirm?: (reviews: CertificateReviews) => void | Promise<void>;
+}
+
 /** Each call carries the pipeline to its next wait. Temporal starts at the first that needs it. */
 export interface Pipeline {
   start(dataset: string): Promise<Outcome>;
   approvePlan(dataset: string, options?: SigningOptions): Promise<Outcome>;
   certify(dataset: string, options: SigningOptions & CertificateRequest): Promise<Outcome>;
+  certifyMany(dataset: string, options?: ManySigningOptions): Promise<Outcome>;
   approvePush(
     dataset: string,
     options?: SigningOptions & Destination & PushWaiver,
@@ -95,23 +109,40 @@ export function openPipeline(
     signature?: Submitted,
     isQuiet = false,
   ): Promise<Reply> {
-    const { dataset, standing } = situation;
+    // A certificate or a rejection need not wait for work that another process is doing.
+    const isAside = signature?.kind === "certificate" || signature?.kind === "rejection";
+    const { dataset } = situation;
+    await finishSubmissions(workspace, dataset.name);
+    if (!signature || !(await hasNoServer(workspace)))
+      return sendToWorkflow(situation, signature, { isAside, isQuiet });
+
+    await keepSnapshot(await workspace.store(), dataset.snapshot);
+    await submitStatement(workspace, { dataset: dataset.name, ...signature });
+    const reply = await advanceWithoutServer(workspace, situation, { ...listener, isAside });
+    return reply ?? sendToWorkflow(situation, undefined, { isAside, isQuiet });
+  }
+
+  async function sendToWorkflow(
+    { dataset, standing }: Situation,
+    signature: Submitted | undefined,
+    { isAside, isQuiet }: { isAside: boolean; isQuiet: boolean },
+  ): Promise<Reply> {
+    const store = await workspace.store();
     const [link, { sendUpdate }, { advance, CHECKPOINTS }] = await Promise.all([
       connect(),
       import("./send.ts"),
       import("../workflows/messages.ts"),
-      workspace.store().then((store) => keepSnapshot(store, dataset.snapshot)),
+      keepSnapshot(store, dataset.snapshot),
     ]);
     const target = { dataset: dataset.name, version: standing.version };
-    // A certificate or a rejection need not wait for work that another process is doing.
-    const isAside = signature?.kind === "certificate" || signature?.kind === "rejection";
     const request = { snapshot: standing.hash, waits: (await link.tryToWork()) || !isAside };
     const reply = signature
-      ? sendUpdate(link.client, workspace, target, CHECKPOINTS[signature.kind], {
+      ? sendUpdate(link, workspace, target, CHECKPOINTS[signature.kind], {
           ...request,
-          ...signature.message,
+          statement: await putJson(store, signature.signed),
+          destination: signature.destination,
         })
-      : sendUpdate(link.client, workspace, target, advance, request);
+      : sendUpdate(link, workspace, target, advance, request);
     return link.seeThrough(reply, { isQuiet });
   }
 
@@ -138,12 +169,9 @@ export function openPipeline(
   /** Nobody signs for evidence that does not load, or without hearing what is doubtful in it. */
   async function requireSoundEvidence(
     { dataset }: Situation,
-    request: CheckpointRequest,
+    names?: readonly string[],
   ): Promise<void> {
-    if (request.kind !== "plan" && request.kind !== "certificate") return;
-    const environments = dataset.environments.filter(
-      ({ name }) => request.kind === "plan" || name === request.environment,
-    );
+    const environments = dataset.environments.filter(({ name }) => names?.includes(name) ?? true);
     const validated = await withValidatedEvidence(workspace, { ...dataset, environments });
     requireValid(validated.dataset.environments);
     for (const warning of validated.warnings)
@@ -159,19 +187,38 @@ export function openPipeline(
     const signer = request.signer ?? (await findSigner(workspace, {}));
     await requireEvidenceAsSigned(workspace, situation.dataset, request);
     if (hasCertified(situation, request, signer)) return move(situation);
-    await requireSoundEvidence(situation, request);
+    if (request.kind === "plan") await requireSoundEvidence(situation);
+    if (request.kind === "certificate")
+      await requireSoundEvidence(situation, [request.environment]);
     const review = await prepareReview(workspace, situation, request);
     await request.confirm?.(review);
     const signed = await signReview(workspace, signer, review);
-    const statement = await putJson(await workspace.store(), signed);
     const destination =
       request.kind === "pin" ? { branch: request.branch, remote: request.remote } : undefined;
-    const outcome = await move(situation, {
-      kind: request.kind,
-      message: { statement, destination },
-    });
+    const outcome = await move(situation, { kind: request.kind, signed, destination });
     const warnings = review.kind === "pin" ? review.secrets.map(secretProblem) : [];
     return warnings.length > 0 ? { ...outcome, warnings } : outcome;
+  }
+
+  async function certifyMany(dataset: string, request: ManySigningOptions = {}): Promise<Outcome> {
+    const situation = await look(dataset);
+    const signer = request.signer ?? (await findSigner(workspace, {}));
+    const names = awaitingCertificate(situation, request, signer.name);
+    for (const environment of names)
+      await requireEvidenceAsSigned(workspace, situation.dataset, {
+        kind: "certificate",
+        environment,
+      });
+    await requireSoundEvidence(situation, names);
+    const [first, ...others] = await prepareCertificates(workspace, situation, names, request);
+    if (!first) return move(situation);
+    await request.confirm?.([first, ...others]);
+    const signed = await signReview(workspace, signer, first);
+    const all = [signed];
+    for (const review of others) all.push(await signReview(workspace, signer, review));
+    await acceptCertificates(workspace, dataset, all);
+    // The others are taken up with this one, as records that were pulled would be.
+    return move(situation, { kind: "certificate", signed, destination: undefined });
   }
 
   return {
@@ -193,6 +240,7 @@ export function openPipeline(
     },
     approvePlan: (dataset, options) => sign(dataset, { ...options, kind: "plan" }),
     certify: (dataset, options) => sign(dataset, { ...options, kind: "certificate" }),
+    certifyMany,
     approvePush: (dataset, options) => sign(dataset, { ...options, kind: "pin" }),
     reject: (dataset, options) => sign(dataset, { ...options, kind: "rejection" }),
     run: (reference, options = {}) =>
@@ -207,7 +255,8 @@ export function openPipeline(
 
 interface Submitted {
   kind: CheckpointRequest["kind"];
-  message: Pick<Signature, "statement" | "destination">;
+  signed: SignedText;
+  destination: Destination | undefined;
 }
 
 /** A variant or judge that cannot be used must not be left out of an audit in silence. */

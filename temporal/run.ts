@@ -56,7 +56,7 @@ export async function runDataset(
         keepSnapshot(store, snapshot),
       ]);
       const request = { dataset: name, snapshot: snapshot.hash, variants, rounds, cancellations };
-      await link.seeThrough(executeRuns(link.client, workspace, request), { isQuiet: true });
+      await link.seeThrough(executeRuns(link, workspace, request), { isQuiet: true });
     },
   );
 
@@ -71,6 +71,7 @@ export async function runDataset(
     dataset: name,
     hash: snapshot.hash,
     provisional: snapshot.pin === undefined,
+    ...(snapshot.departure && { departure: snapshot.departure }),
     variants: agents.map(({ variant: { parts, ...variant } }) => variant),
     rounds,
     started: total - missing,

@@ -1,5 +1,5 @@
 // Files, locks, programs and logs.
-export { tryLock, waitForLock, withLock, type Lock } from "./system/file-lock.ts";
+export { isLocked, tryLock, waitForLock, withLock, type Lock } from "./system/file-lock.ts";
 export {
   compareBytewise,
   isFolder,
@@ -15,3 +15,4 @@ export { makeIgnoredFolder, readOrMakeSecretKey, readSecretKey } from "./system/
 export { openSqlite, type SqliteFile } from "./system/sqlite.ts";
 export { readBounded } from "./system/streams.ts";
 export { userCacheFolder } from "./system/user-folders.ts";
+export { atOnce, giveTurn, inTurns, mapInTurns, type Steps } from "./system/turns.ts";

@@ -1,5 +1,6 @@
 // What a fingerprint covers, and what a search for secrets or a spot check found, in words.
 // The console's page uses this too.
+export { whyUnpinned, withoutFileNames } from "./integrity/departure.ts";
 export {
   describeFingerprint,
   FINGERPRINT_CAVEAT,
@@ -10,6 +11,7 @@ export { secretProblem } from "./integrity/secret-wording.ts";
 export {
   boundPercent,
   describeCertified,
+  describeDrawnChanges,
   describeWrongTruths,
   gateName,
 } from "./sampling/wording.ts";

@@ -25,7 +25,13 @@ export { elsewhereCautions, runsFromElsewhere } from "./runs/elsewhere.ts";
 export { estimateRuns } from "./runs/estimate.ts";
 export { costOfSteps } from "./runs/fill-slot.ts";
 export { openHarness, type Attempt, type TaskTools } from "./runs/harness.ts";
-export { attemptedRun, derivedRun, importedVariant, makeRun } from "./runs/identity.ts";
+export {
+  attemptedRun,
+  derivedRun,
+  importedVariant,
+  makeRun,
+  hasUnseenCost,
+} from "./runs/identity.ts";
 export { Intake } from "./runs/intake.ts";
 export { openOutsideRuns, type OutsideRuns } from "./runs/outside-runs.ts";
 export type { OutsideAgent } from "./runs/outside-variant.ts";

@@ -4,28 +4,30 @@ import {
   errorBarChart,
   LEAD_TITLE,
   leadCell,
+  leaderboardNote,
   percent,
   placeOf,
   range,
+  runsBehind,
   truthNotes,
   weighsLeads,
+  type VariantCount,
 } from "../../../core/results/charts.ts";
-import type { RunVerdict } from "../../../schemas/console/runs.ts";
 import type { VariantResult } from "../../../schemas/report.ts";
 import { Card, links, visible } from "../components/index.ts";
 import { Chart } from "./chart.tsx";
 import type { SectionProps } from "./section.ts";
 
 const COUNTS = [
-  ["Passed", "passed", "passed"],
-  ["Failed", "failed", "failed"],
-  ["Unparsed", "unparsed", "failed"],
-  ["Abstained", "abstained", "failed"],
-  ["Refused", "refused", "failed"],
-  ["Unsettled", "unsettled", "unsettled"],
-  ["Skipped", "skipped", "skipped"],
-  ["Faults", "faults", "fault"],
-] as const satisfies [string, keyof VariantResult, RunVerdict][];
+  ["Passed", "passed"],
+  ["Failed", "failed"],
+  ["Unparsed", "unparsed"],
+  ["Abstained", "abstained"],
+  ["Refused", "refused"],
+  ["Unsettled", "unsettled"],
+  ["Skipped", "skipped"],
+  ["Faults", "faults"],
+] as const satisfies [string, VariantCount][];
 
 export function Leaderboard({ dataset, results }: SectionProps): ReactNode {
   const { variants } = results;
@@ -33,10 +35,7 @@ export function Leaderboard({ dataset, results }: SectionProps): ReactNode {
   const counts = COUNTS.filter(([, field]) => variants.some((one) => (one[field] ?? 0) > 0));
   return (
     <Card flush title="Leaderboard">
-      <p className="result-note">
-        The dot is the pass rate, and the bar shows how far it could be off. Variants that the data
-        cannot separate share a rank (=).
-      </p>
+      <p className="result-note">{leaderboardNote(variants)}</p>
       <p className="result-note">{visible(truthNotes(results).join(" "))}</p>
       <div className="scrolls">
         <table className="table leaderboard">
@@ -67,12 +66,12 @@ export function Leaderboard({ dataset, results }: SectionProps): ReactNode {
                 </th>
                 <Rates variant={one} />
                 {hasLeads && <td className="number">{leadCell(one)}</td>}
-                {counts.map(([title, field, verdict]) => (
+                {counts.map(([title, field]) => (
                   <td key={title} className="number faint">
                     {!one[field] ? (
                       0
                     ) : (
-                      <a href={links.runs(dataset, { variant: one.name, verdict })}>
+                      <a href={links.runs(dataset, runsBehind.count(field, one.name))}>
                         {count(one[field] ?? 0)}
                       </a>
                     )}
@@ -100,7 +99,7 @@ function Rates({ variant }: { variant: VariantResult }): ReactNode {
   if (rank === null || passRate === null) {
     return (
       <td colSpan={3} className="faint">
-        Unranked: {whyUnranked(variant)}.
+        <p className="result-unranked">Unranked: {whyUnranked(variant)}.</p>
       </td>
     );
   }

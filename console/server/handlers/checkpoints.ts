@@ -6,6 +6,7 @@ import {
   type CheckpointKind,
   type Situation,
 } from "../../../core/pipeline/certifying.ts";
+import { whileUnattended } from "../../../core/pipeline/work.ts";
 import type { CHECKPOINT_ROUTES } from "../../../schemas/console/checkpoints.ts";
 import { certificateView } from "../checkpoints/certificate-view.ts";
 import { planView } from "../checkpoints/plan-view.ts";
@@ -52,8 +53,12 @@ export const checkpointHandlers: Handlers<keyof typeof CHECKPOINT_ROUTES> = {
 
   async "POST /api/approve-push"({ dataset, claims, ...request }, context) {
     const signing = { signer: await context.signer(), confirm: requireClaims(claims) };
-    const { publication } = await context.pipeline.approvePush(dataset, { ...request, ...signing });
-    return { publication };
+    const pushing = whileUnattended(context.workspace, dataset, () =>
+      context.pipeline.approvePush(dataset, { ...request, ...signing }),
+    );
+    // Its failure is the reply, and the dataset's standing keeps it.
+    context.background.follow(dataset, Promise.allSettled([pushing]));
+    return { publication: (await pushing).publication };
   },
 };
 
@@ -95,11 +100,12 @@ async function untilRecorded(
   }
 
   const before = await countSigned();
-  const work = sign(signer);
+  const work = whileUnattended(context.workspace, dataset, () => sign(signer));
   const ended = work.then(
     () => true,
     () => true,
   );
+  context.background.follow(dataset, ended);
   for (;;) {
     const hasEnded = await Promise.race([ended, sleep(POLL_MILLISECONDS, false, { ref: false })]);
     if ((await countSigned()) > before) break;

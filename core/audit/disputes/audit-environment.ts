@@ -18,12 +18,15 @@ import {
   type Authentic,
   type RecordedAudit,
 } from "../../base/records.ts";
+import { inTurns } from "../../base/system.ts";
 import { checkSanity } from "../sanity/check-sanity.ts";
-import { readingOnce, type Workspace } from "../../base/workspace.ts";
-import { carryOver, taskMark } from "./carry-over.ts";
+import { fillingCache, readingOnce, type Workspace } from "../../base/workspace.ts";
+import { mapCases } from "../memos/case-memo.ts";
+import { carryOver } from "./carry-over.ts";
+import { factsOf } from "./case-facts.ts";
 import { asksForValue } from "./commitments.ts";
 import { falseTruths, falseTruthsIn, speaksOfEvidence } from "./false-truth.ts";
-import { reviewPopulation } from "./findings.ts";
+import { reviewingPopulation, type CarriedBallots } from "./findings.ts";
 import { repeatedOptions } from "./key-defects.ts";
 import { holdsRuns, runsDigest } from "./runs-digest.ts";
 import { sampleUndisputed } from "./sample.ts";
@@ -50,7 +53,8 @@ export interface StoredWork {
 }
 
 export interface PendingAudit {
-  /** Takes each of the environment's cases, in order. Absent if a record speaks for the runs. */
+  /** The cases that `add` has to be given. Both are absent if a record speaks for the runs. */
+  wanted?: RunsCollector["wanted"];
   add?: RunsCollector["add"];
   conclude: () => Promise<RecordedAudit | Audit>;
 }
@@ -61,7 +65,7 @@ export async function storedWorkOf(
   environment: Environment,
 ): Promise<StoredWork> {
   return {
-    runsDigest: await runsDigest(await countedStore(workspace, dataset), dataset, environment),
+    runsDigest: await runsDigest({ workspace, dataset, environment }),
     verdicts: await verdictsOf(workspace, dataset, environment),
   };
 }
@@ -131,7 +135,7 @@ export async function auditEnvironment(
   environment: Environment,
   options: AuditOptions = {},
 ): Promise<RecordedAudit> {
-  const workspace = readingOnce(opened);
+  const workspace = readingOnce(fillingCache(opened));
   const audit = await currentAudit(workspace, dataset, environment, {
     ...options,
     runsModules: true,
@@ -148,11 +152,10 @@ export async function currentAudit(
   environment: Environment,
   { onProgress, runsModules }: AuditOptions = {},
 ): Promise<RecordedAudit | Audit> {
-  const { add, conclude } = await beginAudit(workspace, dataset, environment);
+  const { wanted = [], add, conclude } = await beginAudit(workspace, dataset, environment);
   const options = { onProgress, runsModules };
   if (add)
-    for await (const graded of gradeCases(workspace, dataset, environment.cases, options))
-      await add(graded);
+    for await (const graded of gradeCases(workspace, dataset, wanted, options)) await add(graded);
   return conclude();
 }
 
@@ -173,23 +176,22 @@ export async function beginAudit(
     !hasRuns ||
     (!isMethodOutdated(audit, environment, statements) &&
       audit.verdicts?.digest === verdicts?.digest &&
-      audit.runsDigest === (await runsDigest(store, dataset, environment, audit.coverage.runs)));
+      audit.runsDigest ===
+        (await runsDigest({ workspace, dataset, environment }, audit.coverage.runs)));
   if (recorded && (await stands(recorded))) return { conclude: () => Promise.resolve(recorded) };
 
   const previous = hasRuns
     ? undefined
     : await newestAudit(workspace, dataset.name, environment.name);
-  const auditOf = async (collected: CollectedRuns): Promise<Audit> => {
+  const auditOf = async (collected: CollectedRuns & CarriedBallots): Promise<Audit> => {
     // New runs change nothing that the evidence says, so it is not searched again.
     const untrue =
       recorded && (recorded.method ?? 1) >= SEARCHES_EVIDENCE
         ? falseTruthsIn(recorded)
         : await falseTruths(workspace, dataset, environment);
-    const { panel, findings } = reviewPopulation(
-      environment.cases,
-      collected,
-      dataset.plan,
-      untrue,
+    const facts = await mapCases({ workspace, dataset, environment }, "cases", factsOf);
+    const { panel, votes, findings } = await inTurns(
+      reviewingPopulation(environment.cases, collected, dataset.plan, untrue, facts),
     );
     return withRulings(workspace, dataset, environment, {
       format: 1,
@@ -209,11 +211,12 @@ export async function beginAudit(
         passes: collected.sampledPasses,
         undisputed: sampleUndisputed(environment, findings),
       },
-      tasks: environment.cases.map(taskMark),
+      tasks: facts.map(({ mark }) => mark),
+      votes,
       findings,
     });
   };
   if (previous) return { conclude: () => auditOf(carryOver(previous, environment)) };
-  const { add, close } = await openRunsCollector(store, dataset.name, environment);
-  return { add, conclude: async () => auditOf(await close()) };
+  const { wanted, add, close } = await openRunsCollector(workspace, dataset, environment);
+  return { wanted, add, conclude: async () => auditOf(await close()) };
 }

@@ -1,68 +1,95 @@
-import type { Finding, Panel } from "../../../schemas/audit.ts";
+import type { CaseVotes, Finding, Panel, Votes } from "../../../schemas/audit.ts";
 import type { Plan } from "../../../schemas/plan.ts";
-import { caseHash, type PlacedCase } from "../../dataset/cases.ts";
+import type { PlacedCase } from "../../dataset/cases.ts";
+import { factsOf, type CaseFacts } from "./case-facts.ts";
 import { easyPass, sharedFailures, strongVariants } from "./strong-variants.ts";
-import { conflictingKeys, invalidKey } from "./key-defects.ts";
-import { doubtsOf, panelOf } from "./ranking/rank.ts";
+import { conflictingKeys } from "./key-defects.ts";
+import type { Steps } from "../../base/system.ts";
+import { doubtsOf } from "../../base/records.ts";
+import { panelOf, votesOf } from "./ranking/rank.ts";
 import { recurringMistakes } from "./recurring-mistakes.ts";
-import { rejectedAnswer } from "./rejected-answer.ts";
+import { rejectedAnswers } from "./rejected-answer.ts";
 import type { RankedCase, Suspicion } from "./suspicion.ts";
 import type { CollectedRuns } from "./runs-collector.ts";
 
+export interface CarriedBallots {
+  /** By case, an earlier audit's ballots, where it kept no answers. */
+  ballotsByCase?: ReadonlyMap<string, CaseVotes[1]>;
+}
+
 /** At most one finding for each case, the most suspect first. Ties stay in file order. */
-export function reviewPopulation(
+export function* reviewingPopulation(
   cases: readonly PlacedCase[],
-  collected: Pick<CollectedRuns, "answersByCase" | "coverage" | "panel">,
+  collected: Pick<CollectedRuns, "answersByCase" | "coverage" | "panel"> & CarriedBallots,
   plan: Pick<Plan, "defectClasses" | "gates">,
   falseTruths: ReadonlyMap<string, Suspicion> = new Map(),
-): { panel: Panel; findings: Finding[] } {
+  facts: readonly CaseFacts[] = cases.map(factsOf),
+): Steps<{ panel: Panel; votes: Votes; findings: Finding[] }> {
   const { answersByCase, coverage } = collected;
   const answered = cases.map(({ caseId, content }) => ({
     caseId,
     content,
     type: content.type,
     answers: answersByCase.get(caseId) ?? [],
+    ballots: collected.ballotsByCase?.get(caseId),
   }));
-  const panel = collected.panel ?? panelOf(answered, coverage);
-  const doubts = doubtsOf(answered, panel);
+  const patterns = votesOf(answered, (collected.panel ?? coverage).variants);
+  yield;
+  const panel = collected.panel ?? panelOf(answered, patterns, coverage);
+  yield;
+  const doubts = doubtsOf(patterns, panel);
   const ranked = answered.map(({ caseId, content, answers }, at): RankedCase => {
-    const { score = 0, baseRate = 0 } = doubts[at] ?? {};
-    return { caseId, content, answers, score, baseRate };
+    const { score = 0, baseRate = 0, type = null } = doubts[at] ?? {};
+    return { caseId, content, answers, score, baseRate, type };
   });
 
+  yield;
   const strong = strongVariants(panel, coverage);
   const conflicts = conflictingKeys(cases);
+  yield;
   const failures = sharedFailures(ranked, strong, plan.gates);
-  const suspicions = new Map(
-    ranked.map((one) => [
-      one.caseId,
-      [
-        falseTruths.get(one.caseId),
-        invalidKey(one.content),
-        conflicts.get(one.caseId),
-        rejectedAnswer(one, plan.gates, cases.length),
-        failures.get(one.caseId),
-        easyPass(one, strong, plan.gates),
-      ].filter((suspicion) => suspicion !== undefined),
-    ]),
+  yield;
+  const rejectedAnswer = rejectedAnswers(plan.gates, cases.length);
+  const suspicions = ranked.map((one, at) =>
+    [
+      falseTruths.get(one.caseId),
+      facts[at]?.invalidKey,
+      conflicts.get(one.caseId),
+      rejectedAnswer(one),
+      failures.get(one.caseId),
+      easyPass(one, strong, plan.gates),
+    ].filter((suspicion) => suspicion !== undefined),
   );
-  const isRaised = (caseId: string): boolean =>
-    suspicions.get(caseId)?.some(({ raised }) => raised) ?? false;
-  for (const [caseId, mistake] of recurringMistakes(ranked, plan, isRaised))
-    suspicions.get(caseId)?.unshift(mistake);
+  yield;
+  const disputed = new Set(
+    ranked
+      .filter((_, at) => suspicions[at]?.some(({ raised }) => raised))
+      .map(({ caseId }) => caseId),
+  );
+  const mistakes = recurringMistakes(ranked, plan, (caseId) => disputed.has(caseId));
 
-  const findings = ranked.flatMap((one) => findingOf(one, suspicions.get(one.caseId) ?? []) ?? []);
-  return { panel, findings: findings.sort(mostSuspectFirst) };
+  yield;
+  const findings: Finding[] = [];
+  const votes: Votes = { cases: cases.map(({ caseId }) => caseId), ...patterns, fixed: [] };
+  ranked.forEach((one, at) => {
+    const [own = [], mistake] = [suspicions[at], mistakes.get(one.caseId)];
+    const finding = findingOf(one, facts[at]?.hash ?? "", mistake ? [mistake, ...own] : own);
+    if (finding) findings.push(finding);
+    if (finding && finding.score !== one.score) votes.fixed.push(one.caseId);
+  });
+  return { panel, votes, findings: findings.sort(mostSuspectFirst) };
 }
 
 function findingOf(
-  { caseId, content, answers }: RankedCase,
+  { caseId, answers }: RankedCase,
+  caseHash: Finding["caseHash"],
   suspicions: readonly Suspicion[],
 ): Finding | undefined {
   const plainest = suspicions.find(({ raised }) => raised) ?? suspicions[0];
   if (!plainest) return undefined;
-  const score = Math.max(...suspicions.map((suspicion) => suspicion.score));
-  return { case: caseId, caseHash: caseHash(content), ...plainest, score, answers };
+  const score = suspicions.reduce((most, one) => Math.max(most, one.score), -Infinity);
+  const { kind, reason, raised } = plainest;
+  return { case: caseId, caseHash, kind, score, reason, raised, answers };
 }
 
 export function mostSuspectFirst(left: Finding, right: Finding): number {

@@ -1,26 +1,24 @@
-import { isScored, withResources } from "../../grading/checks.ts";
-import { setImmediate } from "node:timers/promises";
+import { isScored, withResources, type Setting } from "../../grading/checks.ts";
 import type { Matchup, Sanity, SanityReport, Weakness } from "../../../schemas/sanity.ts";
 import {
   namedOrAllEnvironments,
+  sameTasks,
   type Environment,
-  type PlacedCase,
   type VerifiedDataset,
 } from "../../dataset/cases.ts";
 import { findDialect } from "../../environments/evidence.ts";
 import { gradeCases, openForGrading, type GradingOptions } from "../../grading/grades.ts";
-import { groupBy, inBatches, mean, plural } from "../../base/values.ts";
-import type { Workspace } from "../../base/workspace.ts";
+import { mean, plural } from "../../base/values.ts";
+import { forgetting, type Workspace } from "../../base/workspace.ts";
 import { badAnswers, badSuiteAgents, constantAnswer } from "./bad-answers.ts";
 import { badRules } from "./bad-rules.ts";
 import { lazyAgents } from "./lazy-agents.ts";
-import { leaksInEvidence, leaksInTasks } from "./leaks.ts";
+import { leaksInEvidence, leaksInTasks, readTask, type TaskReading } from "./leaks.ts";
+import { mapCases, openCaseMemo } from "../memos/case-memo.ts";
 import { looseChecks, looseWarnings } from "./loose-checks.ts";
 import { missingNoise } from "./noise.ts";
 import { newestAudit } from "../../base/records.ts";
 import { countedStore } from "../../running/runs.ts";
-
-const CASES_AT_ONCE = 200;
 
 const WITHOUT_TABLES: Sanity["notChecked"] = [
   { check: "leak-in-evidence", reason: "A simulator has no tables to search." },
@@ -37,29 +35,30 @@ export async function checkSanity(
   const { cases } = environment;
   const matchups = await matchupsOf(workspace, dataset, environment);
   const isStrict = dataset.plan.gates.looseChecks === "refuse";
-  const warnings: Weakness[] = [];
+  const { leaks, found } = await withResources(async (resources) => {
+    const ground = { workspace, dataset, environment, resources, runsModules: true };
+    return {
+      leaks: await leaksInEvidence(ground),
+      found: await mapCases(
+        ground,
+        "sanity",
+        (placed) => checkCase({ ...ground, placed }),
+        () => onProgress?.(cases.length, cases.length),
+      ),
+    };
+  });
+  const failing = found.filter(({ bad, lazy }) => bad.length + lazy.length > 0);
   const weaknesses: Weakness[] = [
     ...matchups.flatMap(inversion),
-    ...constantAnswer(cases),
-    ...leaksInTasks(cases),
+    ...(await constantAnswer({ workspace, dataset, environment })),
+    ...leaksInTasks(cases, found),
     ...(isStrict ? looseChecks(cases) : []),
+    ...leaks,
+    ...failing.flatMap(({ bad, lazy }) => (isStrict ? [...bad, ...lazy] : bad)),
   ];
-  await withResources(async (resources) => {
-    const ground = { workspace, dataset, environment, resources, runsModules: true };
-    for (const leak of await leaksInEvidence(ground)) weaknesses.push(leak);
-    for (const batch of inBatches(cases, CASES_AT_ONCE)) {
-      for (const placed of batch) {
-        for (const check of [badAnswers, badRules, badSuiteAgents, missingNoise]) {
-          weaknesses.push(...(await check({ ...ground, placed })));
-        }
-        (isStrict ? weaknesses : warnings).push(...(await lazyAgents({ ...ground, placed })));
-      }
-      // The checks of a key never wait, so without this no heartbeat would get a turn.
-      onProgress?.(cases.length, cases.length);
-      await setImmediate();
-    }
-  });
-  const repeats = repeatedTasks(cases);
+  const warnings = isStrict ? [] : failing.flatMap(({ lazy }) => lazy);
+  // Such a task weighs more in a score.
+  const repeats = sameTasks(cases).map((alike) => alike.map(({ caseId }) => caseId));
   return {
     matchups,
     weaknesses,
@@ -69,12 +68,17 @@ export async function checkSanity(
   };
 }
 
-/** The ids of cases that set the same task, a group for each. Such a task weighs more in a score. */
-function repeatedTasks(cases: readonly PlacedCase[]): string[][] {
-  const originals = cases.filter(({ content }) => content.twinOf === undefined);
-  return [...groupBy(originals, ({ taskHash }) => taskHash).values()]
-    .filter((alike) => alike.length > 1)
-    .map((alike) => alike.map(({ caseId }) => caseId));
+/** What one case shows by itself. */
+interface CaseSanity extends TaskReading {
+  bad: Weakness[];
+  lazy: Weakness[];
+}
+
+async function checkCase(setting: Setting): Promise<CaseSanity> {
+  const bad: Weakness[] = [];
+  for (const check of [badAnswers, badRules, badSuiteAgents, missingNoise])
+    bad.push(...(await check(setting)));
+  return { bad, lazy: await lazyAgents(setting), ...readTask(setting.placed.content) };
 }
 
 /** Checks the files as they are now, so that a fix can be tried at once. It writes no record. */
@@ -126,24 +130,34 @@ export async function matchupsOf(
   }
 
   const names = new Map((await store.variants(dataset.name)).map(({ hash, name }) => [hash, name]));
-  const graded = gradeCases(workspace, dataset, environment.cases, { runsModules: true });
-  for await (const { runs } of graded) {
+  const memo = await openCaseMemo<Leads>({ workspace, dataset, environment }, "matchups", {
+    readsRuns: true,
+  });
+  const all = memo.known.filter((known) => known !== undefined);
+  const graded = gradeCases(workspace, dataset, memo.unknown, { runsModules: true });
+  for await (const { placed, runs } of graded) {
     // Doubt is never a pass: an unsettled run counts against its variant, as in every pass rate.
     const scored = runs.filter(isScored);
     const scoresOf = (name: string): number[] =>
       scored
         .filter(({ variantHash }) => names.get(variantHash) === name)
         .map(({ verdict }) => Number(verdict === "passed"));
-    for (const matchup of matchups) {
-      const [strong, weak] = [scoresOf(matchup.stronger), scoresOf(matchup.weaker)];
-      if (strong.length === 0 || weak.length === 0) continue;
-      matchup.cases++;
-      if (mean(strong) > mean(weak)) matchup.won++;
-      if (mean(strong) < mean(weak)) matchup.lost++;
-    }
+    const leads = matchups.map(({ stronger, weaker }) => {
+      const [strong, weak] = [scoresOf(stronger), scoresOf(weaker)];
+      return strong.length > 0 && weak.length > 0 ? Math.sign(mean(strong) - mean(weak)) : null;
+    });
+    all.push(memo.set(placed, leads));
   }
-  return matchups;
+  if (!(await memo.close())) return matchupsOf(forgetting(workspace), dataset, environment);
+  return matchups.map((pair, at) => {
+    const count = (...signs: number[]): number =>
+      all.filter((leads) => signs.includes(leads[at] ?? NaN)).length;
+    return { ...pair, cases: count(1, 0, -1), won: count(1), lost: count(-1) };
+  });
 }
+
+/** On one case, for each pair, the sign of the stronger's lead. Null unless both have a verdict. */
+type Leads = (number | null)[];
 
 /** A pair that could not be compared is reported too, or a mistyped name would meet the gate. */
 export function inversion({ stronger, weaker, cases, won, lost }: Matchup): Weakness[] {

@@ -83,6 +83,7 @@ export interface Store
     states?: readonly Hash[],
   ): Promise<RunSummary[]>;
   countRuns(dataset: string): Promise<number>;
+  hasAnyRun(dataset: string): Promise<boolean>;
   /** Whether any variant, in any state, ever filled a slot of one of these cases. */
   hasRuns(dataset: string, caseIds: readonly string[]): Promise<boolean>;
   /** Counted runs, under every task that each case has had. `states` is as for `runsOf`. */
@@ -108,6 +109,11 @@ export interface Store
   tables: Tables;
   /** A cheap token. It differs after anyone has written to the store, and may at other times. */
   revision(): Promise<string>;
+  /**
+   * Names the store, the dataset's runs, and the grades that were recomputed otherwise. Grading a
+   * run for the first time leaves it as it is.
+   */
+  runsStamp(dataset: string): Promise<Hash>;
   close(): Promise<void>;
 }
 

@@ -4,14 +4,10 @@ import { Case, Truth } from "../../../schemas/case.ts";
 import { KeyedCriterion } from "../../../schemas/criterion.ts";
 import type { Problem } from "../../../schemas/error.ts";
 import { messageOf } from "../../base/errors.ts";
-import {
-  decodeText,
-  NOT_UNICODE,
-  parseYamlText,
-  validateYaml,
-  type Parsed,
-} from "../../base/workspace.ts";
+import { NOT_UNICODE, parseYamlText, validateYaml, type Parsed } from "../../base/workspace.ts";
+import { atOnce, type Steps } from "../../base/system.ts";
 import { SEAL_PREFIX } from "../../base/records.ts";
+import { commonEnds, countOf, lineAt, linesOf, type Lines } from "./lines.ts";
 
 const MAX_CASE_FILE_BYTES = 480 * 1024 * 1024;
 
@@ -25,6 +21,8 @@ export interface CaseFile {
   problems: Problem[];
   /** Its cases are as they are written, so some of their values are seals. */
   hasSeals?: true;
+  /** Of JSON Lines. */
+  lines?: Lines;
 }
 
 export function caseFileFormat(path: string): "yaml" | "jsonl" | undefined {
@@ -32,25 +30,45 @@ export function caseFileFormat(path: string): "yaml" | "jsonl" | undefined {
   return /\.(jsonl|ndjson)$/i.test(path) ? "jsonl" : undefined;
 }
 
-/** A YAML file holds one case or a list of them; a JSON Lines file holds one on each line. */
-export function parseCaseFile(path: string, bytes: Buffer): CaseFile {
+/**
+ * A YAML file holds one case or a list of them; a JSON Lines file holds one on each line. The lines
+ * that it begins and ends with as an `earlier` form of it did are not parsed again.
+ */
+export function parseCaseFile(path: string, bytes: Buffer, earlier?: CaseFile): CaseFile {
+  return atOnce(parsingCaseFile(path, bytes, earlier));
+}
+
+export function* parsingCaseFile(path: string, bytes: Buffer, earlier?: CaseFile): Steps<CaseFile> {
   const refuse = (message: string): CaseFile => ({ cases: [], problems: [{ path, message }] });
   const format = caseFileFormat(path);
   if (!format)
     return refuse("is in cases/ but ends in neither .yaml nor .jsonl, so it would never be graded");
   if (bytes.length > MAX_CASE_FILE_BYTES) return refuse("is over 480 MiB; split it");
-  const text = decodeText(bytes);
-  if (text === undefined) return refuse(NOT_UNICODE);
+  const lines = linesOf(bytes);
+  if (!lines) return refuse(NOT_UNICODE);
 
   const file: CaseFile = { cases: [], problems: [] };
-  if (text.includes(SEAL_PREFIX)) file.hasSeals = true;
+  if (lines.utf8.includes(SEAL_PREFIX)) file.hasSeals = true;
   function add(part: Parsed<CaseAtLine[]>): void {
     if (part.ok) for (const found of part.value) file.cases.push(found);
     else for (const problem of part.problems) file.problems.push(problem);
   }
-  if (format === "yaml") add(parseYamlCases(path, text));
-  else text.split(/\r?\n/).forEach((json, index) => add(parseLine(path, json, index + 1)));
-  return file;
+  if (format === "yaml") {
+    add(parseYamlCases(path, lines.utf8.toString("utf8", lines.starts[0])));
+    return file;
+  }
+
+  const { cases: known = [], lines: before } = earlier?.problems.length === 0 ? earlier : {};
+  const { head, tail } = before ? commonEnds(before, lines) : { head: 0, tail: 0 };
+  const [count, countBefore] = [countOf(lines), before ? countOf(before) : 0];
+  file.cases = known.filter(({ line }) => line <= head);
+  for (let at = head; at < count - tail; at++) {
+    add(parseLine(path, lineAt(lines, at), at + 1));
+    yield;
+  }
+  for (const { line, content } of known)
+    if (line > countBefore - tail) file.cases.push({ line: line + count - countBefore, content });
+  return { ...file, lines };
 }
 
 let keyedCase: z.ZodType<Case> | undefined;

@@ -1,6 +1,6 @@
 import canonicalize from "canonicalize";
 import type { Destination } from "../../../schemas/standing.ts";
-import { GroundsealError } from "../../base/errors.ts";
+import { GroundsealError, toFailure } from "../../base/errors.ts";
 import { refuseIgnoredFiles } from "../publishing/contents.ts";
 import {
   authenticateText,
@@ -34,7 +34,7 @@ import {
   type DraftOf,
   type Situation,
 } from "./claims.ts";
-import { draftSearchedPin } from "./pin.ts";
+import { destinationOf, draftSearchedPin } from "./pin.ts";
 
 export interface Submission {
   dataset: string;
@@ -62,13 +62,34 @@ export function acceptStatement(opened: Workspace, submission: Submission): Prom
     if (statement.kind === "pin") {
       const { hash, manifests } = situation.dataset.snapshot;
       await writeManifests(workspace, dataset, manifests);
-      const { branch, remote } = destination ?? {};
+      const { branch, remote } = destinationOf(situation, destination);
       const push = { version: 1, hash, author: statement.signer, branch, remote } as const;
       await writePendingPush(workspace, dataset, push);
     }
     if (!addsNothing(situation, statement)) await writeStatement(workspace, signed);
     const rejectsPlan = statement.kind === "rejection" && statement.checkpoint === "plan";
     if (rejectsPlan && situation.standing.stage !== "plan") await stopWork(workspace, dataset);
+  });
+}
+
+/** As `acceptStatement`, for certificates that were signed together. It records all or none. */
+export function acceptCertificates(
+  opened: Workspace,
+  dataset: string,
+  certificates: readonly SignedText[],
+): Promise<void> {
+  const workspace = readingOnce(opened);
+  return withDatasetLock(workspace, dataset, async () => {
+    const situation = situationOf(await currentFacts(workspace, dataset));
+    await refuseIgnoredFiles(workspace, situation.dataset);
+    const accepted: SignedText[] = [];
+    for (const signed of certificates) {
+      const statement = await authenticateText(workspace, dataset, "certificate", signed);
+      requireSameClaims(statement, await redraft(workspace, situation, statement));
+      await requireEvidenceAsSigned(workspace, situation.dataset, statement);
+      if (!addsNothing(situation, statement)) accepted.push(signed);
+    }
+    for (const signed of accepted) await writeStatement(workspace, signed);
   });
 }
 
@@ -128,7 +149,7 @@ function requireSameClaims(statement: Authentic, draft: CheckpointDraft): void {
   throw new GroundsealError(
     "changed",
     `${statement.dataset} or its records changed after they were shown for signing. Nothing was recorded.`,
-    "Repeat the command to see them as they are now.",
+    [{ kind: "reread" }],
   );
 }
 
@@ -156,13 +177,14 @@ export async function requireEvidenceAsSigned(
   await requireFingerprinted(workspace, dataset, [environmentNamed(dataset, signing.environment)]);
 }
 
-/** Commits, tags and pushes a pin, if that is still owed. */
+/** Commits, tags and pushes a pin, if that is still owed. A failure is kept until the next try. */
 export function pushPin(workspace: Workspace, dataset: Dataset): Promise<Publication | undefined> {
   return withDatasetLock(workspace, dataset.name, async () => {
     const facts = await gatherFacts(workspace, dataset);
     const { awaitsPush, version } = deriveStanding(facts);
-    if (!awaitsPush || !facts.pendingPush) return undefined;
-    const { author, branch, remote } = facts.pendingPush;
+    const { pendingPush } = facts;
+    if (!awaitsPush || !pendingPush) return undefined;
+    const { author, branch, remote } = pendingPush;
     const waivedSecrets = pinsOf(statementsInForce(facts)).at(-1)?.secrets?.findings;
     const publication = await publish(workspace, dataset, {
       version,
@@ -170,6 +192,12 @@ export function pushPin(workspace: Workspace, dataset: Dataset): Promise<Publica
       branch,
       remote,
       waivedSecrets,
+    }).catch(async (error: unknown) => {
+      await writePendingPush(workspace, dataset.name, {
+        ...pendingPush,
+        failure: toFailure(error),
+      });
+      throw error;
     });
     await clearPendingPush(workspace, dataset.name);
     return publication;

@@ -25,7 +25,7 @@ import {
   type RejectionRequest,
   type Situation,
 } from "./claims.ts";
-import { draftSearchedPin } from "./pin.ts";
+import { destinationOf, draftSearchedPin } from "./pin.ts";
 import { changesSinceApproval } from "./plan-changes.ts";
 
 export type CheckpointRequest = { expect?: string } & (
@@ -78,10 +78,12 @@ async function reviewOf(
       return { kind: "certificate", situation, draft, changes };
     }
     case "pin": {
-      const { draft, secrets } = await draftSearchedPin(workspace, situation, request);
-      const { branch, remote } = request;
-      const target = { version: situation.standing.version, branch, remote };
-      const preview = await previewPublication(workspace, situation.dataset, target);
+      const target = { version: situation.standing.version, ...destinationOf(situation, request) };
+      const drafting = draftSearchedPin(workspace, situation, request);
+      const previewing = previewPublication(workspace, situation.dataset, target);
+      // One computes while the other waits for git. If both refuse, the draft's reason is given.
+      await Promise.allSettled([drafting, previewing]);
+      const [{ draft, secrets }, preview] = [await drafting, await previewing];
       const changes = await changesSincePin(workspace, situation);
       return { kind: "pin", situation, draft, changes, preview, secrets };
     }

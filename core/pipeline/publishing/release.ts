@@ -1,7 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Dataset } from "../../dataset/cases.ts";
-import { compareCommitted, externalMatcher } from "../../dataset/integrity.ts";
+import {
+  compareCommitted,
+  externalMatcher,
+  findCommitted,
+  type Committed,
+} from "../../dataset/integrity.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import {
   askGit,
@@ -46,12 +51,11 @@ export async function departures(
   { repository, dataset }: Release,
   tree: string,
 ): Promise<string[]> {
-  const { problems, absent } = await compareCommitted(
-    repository,
-    tree,
-    dataset.name,
-    dataset.snapshot.files,
-  );
+  const { name, snapshot } = dataset;
+  return departuresIn(await compareCommitted(repository, tree, name, snapshot.files), dataset);
+}
+
+function departuresIn({ problems, absent }: Committed, dataset: Dataset): string[] {
   const isExternal = externalMatcher(dataset.environments);
   return [...problems.map(({ path }) => path), ...absent.filter((path) => !isExternal(path))];
 }
@@ -61,8 +65,7 @@ async function earlierCommit(release: Release): Promise<string | undefined> {
   const tag = tagOf(release);
   const commit = await commitOf(release.repository, `refs/tags/${tag}`);
   if (!commit) return undefined;
-  if ((await holdsPin(release, commit)) && (await departures(release, commit)).length === 0)
-    return commit;
+  if (await holdsRelease(release, commit)) return commit;
   throw new GroundsealError(
     "not-allowed",
     `the tag ${tag} exists already, and does not hold this pin of ${release.dataset.name}.`,
@@ -70,12 +73,13 @@ async function earlierCommit(release: Release): Promise<string | undefined> {
   );
 }
 
-async function holdsPin(
-  { workspace, repository, dataset, version }: Release,
-  commit: string,
-): Promise<boolean> {
+/** Whether a commit has this version's pin and files, wherever the workspace's folder then was. */
+export async function holdsRelease(release: Release, commit: string): Promise<boolean> {
+  const { workspace, repository, dataset, version } = release;
+  const committed = await findCommitted(repository, commit, dataset.name, dataset.snapshot.files);
+  if (departuresIn(committed, dataset).length > 0) return false;
   const folder = recordsPath(dataset.name, `v${version}`);
-  return (await listTree(repository, commit, [folder])).some(
+  return (await listTree(committed.place, commit, [folder])).some(
     ({ path }) => path.startsWith(`${folder}/pin-`) && existsSync(join(workspace.root, path)),
   );
 }
@@ -117,7 +121,7 @@ export async function prepareRelease(
   const repository = await openRepository(workspace.root);
   const release = { workspace, repository, dataset, version };
   const tagged = await earlierCommit(release);
-  if (!tagged) await refuseIgnoredFiles(workspace, dataset);
+  if (!tagged) await refuseIgnoredFiles(workspace, dataset, repository);
   const target = await findTarget(repository, {
     branch: branch ?? (tagged && (await awaitedReviewBranch(release, tagged))),
     remote,
@@ -153,17 +157,18 @@ async function findTarget(repository: Repository, options: TargetOptions): Promi
   const current = head?.replace(/^refs\/heads\//, "");
   const branch = options.branch ?? current;
   if (branch === undefined) {
-    throw new GroundsealError(
-      "usage",
-      "No branch is checked out, so there is none to commit to.",
-      "Finish the rebase if one is under way, switch to a branch, or name one with --branch.",
-    );
+    throw new GroundsealError("usage", "No branch is checked out, so there is none to commit to.", [
+      "Finish the rebase if one is under way, or switch to a branch.",
+      { kind: "give", input: "branch" },
+    ]);
   }
   const isCurrent = branch === current;
   await (isCurrent ? refuseDuringMerge(repository) : checkReviewBranch(repository, branch));
 
-  const remote = await findRemote(repository, options.remote, current);
-  const tip = await commitOf(repository, `refs/heads/${branch}`);
+  const [remote, tip] = await Promise.all([
+    findRemote(repository, options.remote, current),
+    commitOf(repository, `refs/heads/${branch}`),
+  ]);
   const fetched = remote === null || isCurrent ? undefined : `refs/remotes/${remote}/${branch}`;
   const base =
     tip ??
@@ -224,7 +229,7 @@ async function findRemote(
       ? "This repository has several remotes, and none is the default."
       : `This repository has no remote ${JSON.stringify(named)}.`,
     remotes.length > 0
-      ? `Choose one with --remote: ${remotes.join(", ")}.`
+      ? [{ kind: "give", input: "remote", choices: remotes }]
       : "Add it with `git remote add NAME URL`.",
   );
 }

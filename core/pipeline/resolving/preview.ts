@@ -12,6 +12,7 @@ import {
 } from "../../grading/grades.ts";
 import { withRevision } from "../../grading/wording.ts";
 import { countedStore, countedVariants } from "../../running/runs.ts";
+import { drawnChanges } from "./drawn-changes.ts";
 import { supportRequests } from "./evidence.ts";
 import { propose, summaryOf, type Proposal } from "./proposal.ts";
 import type { ResolutionRequest } from "./request.ts";
@@ -51,6 +52,7 @@ export function previewOf(proposal: Proposal, { effects }: Assessment): Resoluti
       undone.map(({ statement, ...rest }) => withRevision(rest, contents[at])),
     ),
     newAttacks: [...new Map(attacks)].map(([name, known]) => ({ name, known })),
+    ...drawnChanges(proposal),
     tasks: contents.map((content) => content?.task.input ?? ""),
     ...effects,
     flips: decisions.length > 0 ? effects.flips : [],
@@ -75,8 +77,8 @@ export async function assess(workspace: Workspace, proposal: Proposal): Promise<
   const wanted = new Set(affected);
   const grade = (state: VerifiedDataset): AsyncIterable<GradedCase> => {
     const cases = state.environments
-      .flatMap((environment) => (isWithheld(environment) ? [] : environment.cases))
-      .filter(({ caseId }) => wanted.has(caseId));
+      .filter((environment) => !isWithheld(environment))
+      .flatMap((environment) => environment.cases.filter(({ caseId }) => wanted.has(caseId)));
     return gradeCases(workspace, state, cases, { runsModules: true });
   };
 
@@ -109,8 +111,8 @@ export async function assess(workspace: Workspace, proposal: Proposal): Promise<
 
 /** Differs once a run or a grade has arrived, or other variants count. */
 export async function runsStamp(workspace: Workspace, { dataset }: Proposal): Promise<string> {
-  const archive = await (await workspace.store()).archiveStamp(dataset.name);
-  return JSON.stringify([archive, await countedVariants(workspace, dataset)]);
+  const revision = await (await workspace.store()).revision();
+  return JSON.stringify([revision, await countedVariants(workspace, dataset)]);
 }
 
 /** A pending run's flip is yet to be shown, and has to count from the same baseline. */

@@ -2,7 +2,7 @@ import { isMap, parseDocument } from "yaml";
 import { isDeepStrictEqual } from "node:util";
 import type { ResolutionSummary } from "../../../schemas/resolving.ts";
 import {
-  allCases,
+  casesById,
   environmentNamed,
   isWithheld,
   lacksEvidence,
@@ -85,7 +85,7 @@ export async function propose(
   const hasSameFiles = earlier?.dataset.snapshot.hash === snapshot.hash;
   if (hasSameFiles && idsOf(earlier.statements) === idsOf(statements)) return earlier;
 
-  const dataset = await loadDataset(provisionalSnapshot(snapshot, statements));
+  const dataset = await loadDataset(provisionalSnapshot(snapshot, statements), workspace);
   requireAsSeen(dataset, statements, requests);
   await requireAsExported(dataset, statements, requests);
   const environments = environmentsOf(dataset, statements, requests);
@@ -99,7 +99,9 @@ export async function propose(
   const { decisions, files } = changes;
   const edited = withSealed(withFiles(snapshot, files), [...sealers.values()]);
   const after =
-    files.length === 0 ? dataset : await loadDataset(provisionalSnapshot(edited, statements));
+    files.length === 0
+      ? dataset
+      : await loadDataset(provisionalSnapshot(edited, statements), workspace);
 
   const requested = unique(requests.map((request) => request.case));
   const relabelled = environments
@@ -186,10 +188,12 @@ function environmentsOf(
   statements: readonly Authentic[],
   requests: readonly SupportedRequest[],
 ): Environment[] {
-  const homes = new Map(allCases(dataset).map(({ caseId, environment }) => [caseId, environment]));
+  const cases = casesById(dataset);
   const histories = allResolutionsByCase(statements);
   const names = new Set(
-    requests.map(({ case: id }) => homes.get(id) ?? histories.get(id)?.at(-1)?.environment),
+    requests.map(
+      ({ case: id }) => cases.get(id)?.environment ?? histories.get(id)?.at(-1)?.environment,
+    ),
   );
   const environments = dataset.environments.filter(({ name }) => names.has(name));
   // A case that cannot be found may lie in a file that cannot be read.
@@ -235,7 +239,7 @@ async function requireSound(
       "invalid-input",
       `Afterwards, ${name} would not be valid. Nothing was resolved.`,
       problems,
-      "Change the resolution, or mend this with it in one --file.",
+      ["Change the resolution.", "Or mend this with it in one --file."],
     );
   }
 }

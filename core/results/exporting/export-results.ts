@@ -12,9 +12,13 @@ import { formatByEnding } from "./output-file.ts";
 import { Verdict } from "../../../schemas/grade.ts";
 import type { Report } from "../../../schemas/report.ts";
 import { allCases, type VerifiedDataset } from "../../dataset/cases.ts";
-import { heldBackIds } from "../scores/held-back.ts";
+import { unknownIdsCautions } from "../scores/discretion.ts";
+import { incompleteCautions } from "../scores/finding.ts";
+import { heldBackOf } from "../scores/held-back.ts";
 
 const FORMATS: Record<ResultsFormat, Format> = { csv, jsonl, markdown, junit };
+/** These are for people to read. The others are data. */
+const REPORTS: ResultsFormat[] = ["markdown", "junit"];
 
 const ENDINGS: Record<string, ResultsFormat> = {
   ".csv": "csv",
@@ -30,6 +34,8 @@ export interface ResultsExport {
   format: ResultsFormat;
   provisional: boolean;
   runs: number;
+  /** What the text itself has no place to say: who is incomplete, and a mistyped `heldBack`. */
+  cautions: string[];
   /** Made as it is read, so keep the workspace open until then. */
   text: AsyncIterable<string>;
 }
@@ -43,17 +49,26 @@ export async function exportResults(
   const workspace = readingOnce(opened);
   const dataset = await openForGrading(workspace, reference, options);
   const { report: summary } = await scoreDataset(workspace, dataset, options);
+  const { unknownIds } = summary.heldBack;
+  const rows = resultRows(workspace, dataset, summary);
+  const quotesNoKey = unknownIds.length > 0 && REPORTS.includes(format);
   return {
     dataset: summary.dataset,
     format,
     provisional: summary.provisional,
     runs: sum(summary.variants.map(({ runs }) => runs)),
-    text: FORMATS[format](summary, resultRows(workspace, dataset, summary)),
+    cautions: [...incompleteCautions(summary), ...unknownIdsCautions(unknownIds)],
+    text: FORMATS[format](summary, quotesNoKey ? withoutAnswers(rows) : rows),
   };
 }
 
 export function formatOfFile(file: string): ResultsFormat {
   return formatByEnding(file, ENDINGS);
+}
+
+async function* withoutAnswers(rows: AsyncIterable<ResultRow>): AsyncGenerator<ResultRow> {
+  for await (const { run, ...row } of rows)
+    yield { ...row, run: run && { ...run, grades: [], output: "" } };
 }
 
 /** Every counted run, with one output in memory at a time. */
@@ -65,7 +80,7 @@ async function* resultRows(
   const store = await workspace.store();
   const heldBack = new Map<string, number>();
   const cases = allCases(dataset);
-  const hidden = heldBackIds(dataset.plan, cases);
+  const { hidden } = await heldBackOf(workspace, dataset);
   for await (const { placed, runs } of gradeCases(workspace, dataset, cases, {
     runsModules: true,
   })) {

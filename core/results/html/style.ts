@@ -49,7 +49,7 @@ td .chart { width: clamp(100px, 19vw, 200px); max-width: none; }
 table { width: 100%; border-collapse: collapse; font-size: .9rem; font-variant-numeric: tabular-nums; }
 th, td { padding: 6px 7px; border-bottom: 1px solid var(--rule); text-align: right; }
 td { white-space: nowrap; }
-th:first-child { min-width: clamp(125px, 18vw, 190px); padding-left: 0; text-align: left; }
+th:first-child { min-width: clamp(125px, 22vw, 190px); padding-left: 0; text-align: left; }
 thead th { color: var(--faint); font-size: .74rem; vertical-align: bottom; overflow-wrap: normal; }
 .rank { float: left; width: 2.2em; height: 2.6em; color: var(--faint); }
 .heat th, .heat td { padding: 2px 4px; border: 2px solid var(--paper); font-size: .78rem; text-align: center; }
@@ -75,6 +75,7 @@ dd { grid-column: 2; margin: 0; }
   th, td { padding: 6px 4px; }
   td small { font-size: .7rem; }
   .heat td { padding: 2px; }
+  .heat thead:has(th:nth-child(5)) span { max-height: 150px; writing-mode: vertical-rl; rotate: 180deg; text-align: left; }
 }
 @media print {
   body { padding: 0; font-size: 12px; }

@@ -34,7 +34,8 @@ export async function writeHtmlReport(
   const { report, cases } = await scoreDataset(workspace, dataset, options);
 
   checkExamples(asked, cases);
-  const ids = asked.length > 0 || isPublic ? unique(asked) : usualExamples(report, cases);
+  const wanted = asked.length > 0 || isPublic ? unique(asked) : usualExamples(report, cases);
+  const ids = report.heldBack.unknownIds.length > 0 ? [] : wanted;
   const placed = ids.flatMap((id) => allCases(dataset).filter(({ caseId }) => caseId === id));
   const examples = await readExamples(workspace, dataset, placed, report.variants);
   await writeAtomically(file, renderPage({ report, cases, examples, isPublic }), dirname(file));
@@ -56,7 +57,7 @@ function checkExamples(ids: readonly string[], cases: readonly HeatCase[]): void
       );
     }
     if (found.isHeldBack) {
-      const message = `The plan holds back "${id}", so no report shows it.`;
+      const message = `The plan holds back "${id}", or its twin, or a case with the same task, so no report shows it.`;
       throw new GroundsealError("not-allowed", message, "Choose another case for --example.");
     }
   }

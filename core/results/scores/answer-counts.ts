@@ -3,11 +3,11 @@ import type { Hash } from "../../../schemas/primitives.ts";
 import type { AnswerCounts } from "../../../schemas/report.ts";
 import type { Variant } from "../../../schemas/run.ts";
 import { allCases, type Dataset } from "../../dataset/cases.ts";
-import type { GradedCase } from "../../grading/grades.ts";
 import { groupBy, mean, plural, sum } from "../../base/values.ts";
-import { scoresOf, type CaseResult } from "./case-result.ts";
+import type { CaseResult } from "./case-result.ts";
+import { scoresOf } from "./columns.ts";
 import { passRateOf } from "./rates.ts";
-import { tallyCase, type Tally } from "./tally.ts";
+import { tallyCase, type CaseMarks, type Tally } from "./tally.ts";
 import { count, percent } from "./figures.ts";
 
 export const ANSWER_TITLES = [
@@ -21,20 +21,20 @@ export const ANSWER_NOTE =
 type Named = Pick<Variant, "name" | "hash">;
 
 export interface AnswerCounter {
-  add(graded: GradedCase): void;
+  add(environment: string, marks: CaseMarks): void;
   rows(cases: readonly CaseResult[], variants: readonly Named[]): AnswerCounts[];
 }
 
 /** Counts replies by environment, for a dataset where passes and fails alone would mislead. */
 export function countAnswers(dataset: Dataset): AnswerCounter | undefined {
-  const criteria = allCases(dataset).flatMap(({ content }) => content.truth.criteria);
-  if (!criteria.some(tellsMore)) return undefined;
+  if (!allCases(dataset).some(({ content }) => content.truth.criteria.some(tellsMore)))
+    return undefined;
   const { rounds } = dataset.plan;
   const tallies = new Map(dataset.environments.map(({ name }) => [name, new Map<Hash, Tally>()]));
   return {
-    add(graded) {
-      const own = tallies.get(graded.placed.environment);
-      if (own) tallyCase(own, graded, rounds);
+    add(environment, marks) {
+      const own = tallies.get(environment);
+      if (own) tallyCase(own, marks);
     },
     rows: (cases, variants) =>
       [...groupBy(cases, ({ environment }) => environment)].flatMap(([environment, members]) =>

@@ -1,4 +1,4 @@
-import { groupBy, sum } from "../../base/values.ts";
+import { sum } from "../../base/values.ts";
 
 export const Z_95 = 1.959963984540054;
 
@@ -8,6 +8,35 @@ export interface Units {
   sizes: readonly number[];
   /** For each, the sum of its cases' pass rates. */
   totals: readonly number[];
+}
+
+type UnitNames = readonly (string | undefined)[];
+
+/** Every variant goes through much the same cases, so the places of the last ones are kept. */
+let last: { names: UnitNames; places: number[]; sizes: number[] } = {
+  names: [],
+  places: [],
+  sizes: [],
+};
+
+/** Adds up each case's value by the name of its unit. A case without one stands alone. */
+export function unitsOf(names: UnitNames, values: readonly number[]): Units {
+  if (names.length !== last.names.length || names.some((name, at) => name !== last.names[at])) {
+    const known = new Map<string | number, number>();
+    const sizes: number[] = [];
+    const places = names.map((name, at) => {
+      const place = known.get(name ?? at) ?? known.size;
+      known.set(name ?? at, place);
+      sizes[place] = (sizes[place] ?? 0) + 1;
+      return place;
+    });
+    last = { names, places, sizes };
+  }
+  const { places, sizes } = last;
+  if (sizes.length === values.length) return { sizes, totals: values };
+  const totals = sizes.map(() => 0);
+  places.forEach((place, at) => (totals[place] = (totals[place] ?? 0) + (values[at] ?? 0)));
+  return { sizes, totals };
 }
 
 /**
@@ -34,7 +63,7 @@ export function passRateInterval(units: Units, runs: number): [number, number] {
  */
 function effectiveTrials(units: Units): number {
   const { cases, rate, squares } = spreadOf(units);
-  const evenUnits = cases ** 2 / sum(units.sizes.map((size) => size ** 2));
+  const evenUnits = cases ** 2 / dot(units.sizes, units.sizes);
   const spread = squares * (evenUnits / cases) ** 2;
   const widestSpread = evenUnits * rate * (1 - rate);
   return (evenUnits * (widestSpread + 1)) / (spread + 1);
@@ -59,7 +88,10 @@ function wilson(rate: number, trials: number): [number, number] {
 function spreadOf({ sizes, totals }: Units): { cases: number; rate: number; squares: number } {
   const cases = sum(sizes);
   const rate = sum(totals) / cases;
-  const squares = sum(totals.map((total, at) => (total - (sizes[at] ?? 0) * rate) ** 2));
+  const squares = totals.reduce(
+    (all, total, at) => all + (total - (sizes[at] ?? 0) * rate) ** 2,
+    0,
+  );
   return { cases, rate, squares };
 }
 
@@ -76,20 +108,26 @@ export interface CaseDifference {
  * from shrinking to nothing when few cases differ.
  */
 export function pairedInterval(cases: readonly CaseDifference[]): [number, number] {
-  const units = [...groupBy(cases, ({ unit }) => unit).values()].map((own) => ({
-    size: own.length,
-    total: sum(own.map(({ difference }) => difference)),
-  }));
-  const count = cases.length;
-  const lead = sum(units.map(({ total }) => total));
-  const imagined = 2 * (count / units.length) ** 2;
+  const [names, differences] = [cases.map((one) => one.unit), cases.map((one) => one.difference)];
+  return pairedIntervalOf(unitsOf(names, differences));
+}
+
+/** The same, from the sum of each unit's differences. */
+export function pairedIntervalOf({ sizes, totals }: Units): [number, number] {
+  const count = sum(sizes);
+  const lead = sum(totals);
+  const imagined = 2 * (count / sizes.length) ** 2;
 
   // (lead − count·δ)² ≤ z²·(Σ(total − size·δ)² + imagined), written as a·δ² − 2b·δ + c ≤ 0.
-  const a = count ** 2 - Z_95 ** 2 * sum(units.map(({ size }) => size ** 2));
-  const b = count * lead - Z_95 ** 2 * sum(units.map(({ size, total }) => size * total));
-  const c = lead ** 2 - Z_95 ** 2 * (sum(units.map(({ total }) => total ** 2)) + imagined);
+  const a = count ** 2 - Z_95 ** 2 * dot(sizes, sizes);
+  const b = count * lead - Z_95 ** 2 * dot(sizes, totals);
+  const c = lead ** 2 - Z_95 ** 2 * (dot(totals, totals) + imagined);
   // So few units reject nothing.
   if (a <= 0) return [-1, 1];
   const reach = Math.sqrt(b ** 2 - a * c);
   return [Math.max(-1, (b - reach) / a), Math.min(1, (b + reach) / a)];
+}
+
+function dot(left: readonly number[], right: readonly number[]): number {
+  return left.reduce((total, one, at) => total + one * (right[at] ?? 0), 0);
 }

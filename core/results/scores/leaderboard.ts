@@ -4,11 +4,13 @@ import type { Variant } from "../../../schemas/run.ts";
 import type { WrongTruths } from "../../../schemas/spot-check.ts";
 import { mean, sum } from "../../base/values.ts";
 import { compareBytewise } from "../../base/system.ts";
-import { scoresOf, type CaseResult } from "./case-result.ts";
+import { hasUnseenCost } from "../../running/runs.ts";
+import { possibleRateOf, type CaseResult } from "./case-result.ts";
+import { countCostlyFailures, differencesOf, scoresOf } from "./columns.ts";
 import { estimateOf, passRateOf, ratesOf } from "./rates.ts";
 import { emptyTally, type Tally } from "./tally.ts";
 import { markGoodValue, project, ROUNDING, usageOf } from "./usage.ts";
-import { pairedInterval, type CaseDifference } from "./interval.ts";
+import { pairedIntervalOf, unitsOf } from "./interval.ts";
 import { leadOf } from "./lead.ts";
 
 const UNRANKED = -1;
@@ -25,7 +27,9 @@ export interface Scoresheet {
 
 /** Best first. A variant that lacks any of the planned runs, or a verdict, comes last, unranked. */
 export function leaderboard(variants: readonly Variant[], sheet: Scoresheet): VariantResult[] {
-  const results = variants.map((variant) => resultOf(variant, sheet)).sort(bestFirst);
+  const { cases, waived } = sheet;
+  const unwaived = waived.size > 0 ? cases.filter((one) => !waived.has(one.case)) : undefined;
+  const results = variants.map((variant) => resultOf(variant, sheet, unwaived)).sort(bestFirst);
   const ranked = results.filter((result) => rankedRate(result) !== UNRANKED);
   const ranks = ranksOf(
     ranked.map(({ hash }) => hash),
@@ -36,6 +40,9 @@ export function leaderboard(variants: readonly Variant[], sheet: Scoresheet): Va
       ...result,
       rank: ranks.get(result.hash) ?? null,
       ...leadOver(ranked[index + 1], result, sheet),
+      ...(result.possibleRate && {
+        couldLead: result.possibleRate[1] >= (ranked[0]?.passRate ?? 0) - ROUNDING,
+      }),
     })),
   );
 }
@@ -46,7 +53,7 @@ function leadOver(
   { cases, wrongTruths = null }: Scoresheet,
 ): Pick<VariantResult, "lead"> {
   if (!next) return {};
-  const margins = differencesOf(cases, hash, next.hash).map(({ difference }) => difference);
+  const { margins } = differencesOf(cases, hash, next.hash);
   const lead = leadOf({ leader: name, over: next.name }, margins, wrongTruths);
   return lead ? { lead } : {};
 }
@@ -62,14 +69,17 @@ function rankedRate({ complete, passRate }: VariantResult): number {
 
 function resultOf(
   { name, family, hash, kind, isolation }: Variant,
-  { cases, tallies, rounds, waived, volume }: Scoresheet,
+  { cases, tallies, rounds, volume }: Scoresheet,
+  unwaived: readonly CaseResult[] | undefined,
 ): VariantResult {
   const tally = tallies.get(hash) ?? emptyTally();
   const { verdicts, unparsed, abstained, wrong, unjudged, faults, filled, metrics } = tally;
   const missing = cases.length * rounds - filled;
-  const cost = usageOf(tally.cost, verdicts.passed);
+  const complete = missing === 0 && unjudged === 0;
+  // Runs that release 0.1 stored hold 0 where their cost is unseen.
+  const unknownRuns = hasUnseenCost({ kind }) ? tally.cost.runs : tally.cost.unknownRuns;
+  const cost = usageOf({ ...tally.cost, unknownRuns }, verdicts.passed);
   const time = usageOf(tally.time, verdicts.passed);
-  const unwaived = cases.filter((result) => !waived.has(result.case));
   return {
     name,
     family,
@@ -85,12 +95,13 @@ function resultOf(
     faults: faults.runs,
     missing,
     ...(unjudged > 0 && { unjudged }),
-    complete: missing === 0 && unjudged === 0,
+    complete,
+    ...(!complete && { possibleRate: possibleRateOf(cases, hash, rounds) }),
     ...ratesOf(scoresOf(cases, hash)),
     metrics: Object.fromEntries([...metrics].map(([metric, means]) => [metric, mean(means)])),
     answerOnlyRate: passRateOf(scoresOf(cases, hash, "answer")),
-    withoutWaived: waived.size > 0 ? estimateOf(scoresOf(unwaived, hash)) : null,
-    costlyFailures: sum(cases.map(({ byVariant }) => byVariant.get(hash)?.costlyFailures ?? 0)),
+    withoutWaived: unwaived ? estimateOf(scoresOf(unwaived, hash)) : null,
+    costlyFailures: countCostlyFailures(cases, hash),
     cost,
     time,
     faultSpend: { usd: faults.known, unpriced: faults.unknownRuns },
@@ -116,13 +127,6 @@ export function ranksOf(ordered: readonly Hash[], cases: readonly CaseResult[]):
 }
 
 function isAhead(cases: readonly CaseResult[], first: Hash, second: Hash): boolean {
-  return pairedInterval(differencesOf(cases, first, second))[0] > 0;
-}
-
-function differencesOf(cases: readonly CaseResult[], first: Hash, second: Hash): CaseDifference[] {
-  return cases.flatMap(({ unit, byVariant }) => {
-    const [one, other] = [byVariant.get(first), byVariant.get(second)];
-    if (!one || !other) return [];
-    return { unit, difference: one.passed / one.scored - other.passed / other.scored };
-  });
+  const { units, margins } = differencesOf(cases, first, second);
+  return pairedIntervalOf(unitsOf(units, margins))[0] > 0;
 }

@@ -1,4 +1,3 @@
-import type { Dispute } from "../../../schemas/dispute.ts";
 import type { CostlyFailure, Report } from "../../../schemas/report.ts";
 import { collectDisputes, findGaps, hasGaps } from "../../audit/disputes.ts";
 import { allCases, criteriaHash, type VerifiedDataset } from "../../dataset/cases.ts";
@@ -13,8 +12,8 @@ import { sum } from "../../base/values.ts";
 import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import { countAnswers } from "./answer-counts.ts";
 import { listCases, costlyFailuresOf, type CaseResult } from "./case-result.ts";
+import { KEY_WITHHELD, withoutKey } from "./discretion.ts";
 import { gather, type GatherOptions } from "./gather.ts";
-import { unknownHeldBackIds } from "./held-back.ts";
 import { leaderboard } from "./leaderboard.ts";
 import { splitsOf } from "./splits.ts";
 import { unfinishedRuns, withUnfinished, type UnfinishedRun } from "./unfinished.ts";
@@ -25,8 +24,12 @@ export type { CaseResult } from "./case-result.ts";
 export interface ScoreOptions extends GatherOptions {
   /** Project cost and time to this many runs. */
   volume?: number;
-  /** Sees each case's runs, of which the result keeps none, and the serials of the refused ones. */
-  onCase?: (graded: GradedCase, refused: readonly number[]) => void;
+  /** Sees each case's runs, of which the result keeps none, the serials of the refused ones, and why any ended early. */
+  onCase?: (
+    graded: GradedCase,
+    refused: readonly number[],
+    unfinished: readonly { serial: number; isRefusal: boolean; reason: string }[],
+  ) => void;
 }
 
 export interface Scored {
@@ -36,10 +39,27 @@ export interface Scored {
 }
 
 /** Grades what code can, and sums up each variant and each case. */
-export async function scoreDataset(
+export function scoreDataset(
+  workspace: Workspace,
+  dataset: VerifiedDataset,
+  options: ScoreOptions = {},
+): Promise<Scored> {
+  return scoreAndList(workspace, dataset, options);
+}
+
+/** Makes rows of each case's runs. A workspace that remembers does so only for changed cases. */
+export interface RunLister<Row> {
+  purpose: string;
+  rowsOf: (graded: GradedCase, unfinished: readonly UnfinishedRun[]) => readonly Row[];
+  /** Is filled in the dataset's order. */
+  byCase: Map<string, readonly Row[]>;
+}
+
+export async function scoreAndList<Row>(
   opened: Workspace,
   dataset: VerifiedDataset,
-  { volume, onCase, ...options }: ScoreOptions = {},
+  { volume, onCase, ...options }: ScoreOptions,
+  lister?: RunLister<Row>,
 ): Promise<Scored> {
   const workspace = readingOnce(opened);
   const { name, plan } = dataset;
@@ -55,28 +75,34 @@ export async function scoreDataset(
   const suites = suitesOf(placed.flatMap(({ content }) => content.truth.criteria));
   const counters = await Promise.all(suites.flatMap((suite) => suite.counter?.(dataset) ?? []));
   let stale = 0;
-  const { basis, hidden, cases, tallies } = await gather(
-    workspace,
-    dataset,
-    options,
-    async (graded) => {
+  const { basis, hidden, unknownIds, cases, tallies } = await gather(workspace, dataset, options, {
+    // Whoever is shown every case's runs needs them read.
+    purpose: onCase || counters.length > 0 ? undefined : lister?.purpose,
+    wanted: audit.wanted,
+    async read(graded) {
       await audit.add(graded);
       for (const counter of counters) counter.add(graded);
-      answers?.add(graded);
-      costly.push(...costlyFailuresOf(graded, storedVariants));
-      stale += graded.stale;
-      const ofCase = await unfinishedRuns(store, graded, storedVariants);
-      unfinished.push(...ofCase);
+      const ended = await unfinishedRuns(store, graded, storedVariants);
       onCase?.(
         graded,
-        ofCase.filter(({ isRefusal }) => isRefusal).map(({ serial }) => serial),
+        ended.filter(({ isRefusal }) => isRefusal).map(({ serial }) => serial),
+        ended,
       );
+      const failures = costlyFailuresOf(graded, storedVariants);
+      return { failures, ended, stale: graded.stale, rows: lister?.rowsOf(graded, ended) };
     },
-  );
+    use(read, { caseId, environment }, marks) {
+      answers?.add(environment, marks);
+      costly.push(...read.failures);
+      stale += read.stale;
+      unfinished.push(...read.ended);
+      if (read.rows) lister?.byCase.set(caseId, read.rows);
+    },
+  });
   const judging = await store.spending({ dataset: name, purpose: "judge" });
   const disputes = await audit.disputes();
   const open = disputes.filter(({ state }) => state === "open");
-  const shown = open.filter((dispute) => !givesAway(dispute, hidden));
+  const shown = open.filter((dispute) => !hidden.has(dispute.case));
   const waived = new Set(disputes.filter(({ state }) => state === "waived").map((one) => one.case));
   const sheet = { cases, tallies, rounds, waived, volume, wrongTruths: basis.wrongTruths };
   const variants = leaderboard(storedVariants, sheet).map((variant) =>
@@ -88,10 +114,14 @@ export async function scoreDataset(
     ...(await verdictsFromElsewhere(workspace, dataset)),
   ];
 
+  let criteria: string | undefined;
   const report: Report = {
     ...basis,
     ...(plan.suite && { suite: plan.suite }),
-    criteriaHash: criteriaHash(placed),
+    // The console never asks for it.
+    get criteriaHash() {
+      return (criteria ??= criteriaHash(placed));
+    },
     cases: cases.length,
     rounds,
     stale,
@@ -110,7 +140,7 @@ export async function scoreDataset(
       cases: hidden.size,
       disputes: open.length - shown.length,
       costlyFailures: sum(costly.map((one) => (hidden.has(one.case) ? one.failures : 0))),
-      unknownIds: unknownHeldBackIds(plan, placed),
+      unknownIds,
     },
     volume: volume ?? null,
     judgeSpend: { usd: judging.usd, unpriced: judging.unpricedCalls },
@@ -119,25 +149,21 @@ export async function scoreDataset(
     report.gaps = await findGaps(store, name, dataset.environments, hidden);
   }
   for (const counter of counters) Object.assign(report, await counter.fields(variants, hidden));
-  return { report, cases };
+  return { report: unknownIds.length > 0 ? withoutKeys(report) : report, cases };
 }
 
-/** A dispute over conflicting keys also names the other case, and gives its key. */
-export function givesAway(
-  { case: id, kind, reason }: Dispute,
-  hidden: ReadonlySet<string>,
-): boolean {
-  return (
-    hidden.has(id) ||
-    (kind === "conflicting-keys" &&
-      [...hidden].some((other) => reason.startsWith(`Case ${other} `)))
-  );
+/** Why a failure is costly tells what the right answer was. */
+function withoutKeys(report: Report): Report {
+  return {
+    ...report,
+    disputes: report.disputes.map(withoutKey),
+    costlyFailures: report.costlyFailures.map((one) => ({ ...one, reasons: [KEY_WITHHELD] })),
+  };
 }
 
 function isSaturated({ byVariant }: CaseResult): boolean {
-  return (
-    byVariant.size > 1 && [...byVariant.values()].every(({ passed, scored }) => passed === scored)
-  );
+  for (const { passed, scored } of byVariant.values()) if (passed !== scored) return false;
+  return byVariant.size > 1;
 }
 
 export interface ReportOptions extends OpenOptions, ScoreOptions {}

@@ -17,7 +17,7 @@ import { backoffMilliseconds } from "../models/retry.ts";
 import { costOfCall, totalCost } from "../models/record.ts";
 import type { Agent } from "../agents/agent.ts";
 import { servingOf } from "../models/serving.ts";
-import { attemptedRun } from "./identity.ts";
+import { attemptedRun, hasUnseenCost } from "./identity.ts";
 
 const HELD_SLOT_MILLISECONDS = 500;
 
@@ -100,7 +100,7 @@ export async function runClaimed(
   const steps: Step[] = [];
   async function giveUp(cause: string, reason: string): Promise<void> {
     const settle = (): Promise<void> =>
-      keepBrokenRun(store, claim, { steps, cause, reason, costUsd: costOfSteps(steps) });
+      keepBrokenRun(store, claim, { steps, cause, reason, costUsd: costOfSteps(steps, agent) });
     await settle().catch((error: unknown) => {
       owed.add(settle);
       throw error;
@@ -151,8 +151,9 @@ async function onCertifiedEvidence(
   }
 }
 
-/** Undefined if any call has no price. */
-export function costOfSteps(steps: readonly Step[]): number | undefined {
+/** Undefined if any call has no price, or the agent's calls are not seen. */
+export function costOfSteps(steps: readonly Step[], agent?: Agent): number | undefined {
+  if (agent && hasUnseenCost(agent.variant)) return undefined;
   return totalCost(steps.filter((step) => step.kind === "model").map(costOfCall));
 }
 
@@ -175,9 +176,7 @@ export function keepRun(
     ...(ending.outcome !== "answered" && { cause: ending.cause, reason: ending.reason }),
   };
   const output = ending.outcome === "harness-fault" ? "" : (ending.output ?? "");
-  // An outside harness calls its models itself, and an unknown cost is not zero.
-  const costUsd = agent?.variant.kind === "outside" ? undefined : costOfSteps(steps);
-  const content = { outcome: ending.outcome, output, costUsd, seconds };
+  const content = { outcome: ending.outcome, output, costUsd: costOfSteps(steps, agent), seconds };
   return store.settleClaim(claim, attemptedRun(claim, content, account), account);
 }
 

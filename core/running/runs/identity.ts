@@ -12,6 +12,11 @@ export function hasFile({ kind }: Variant): boolean {
   return kind !== "imported" && kind !== "outside";
 }
 
+/** An agent behind a service or in another harness calls its models itself, so what its runs cost is never known. */
+export function hasUnseenCost({ kind }: Pick<Variant, "kind">): boolean {
+  return kind === "http" || kind === "kibana" || kind === "outside";
+}
+
 export function makeRun(
   { caseId, taskHash, variantHash, round }: Slot,
   { outcome, output, costUsd, seconds }: RunContent,

@@ -134,6 +134,19 @@ function contract(openEmpty: () => Promise<Store>) {
     expect(await store.addSeatReply(KEY, { said: "later" } as any)).toEqual(note);
   });
 
+  test("the stamp of the runs moves with a run, a revised grade or the store, and not with a first grade", async () => {
+    const [store, other] = [await open(), await open()];
+    for (const one of [store, other]) await add(one, [answer(slot("a"), "x")]);
+    const [serial = 0] = await store.runSerials("quiz");
+    const stamps = [await other.runsStamp("quiz"), await store.runsStamp("quiz")];
+    await store.addGrades([{ serial, criterionKey: KEY, grade: PASS }]);
+    expect(await store.runsStamp("quiz")).toBe(stamps[1]);
+    await store.addGrades([{ serial, criterionKey: KEY, grade: FAIL }]);
+    stamps.push(await store.runsStamp("quiz"));
+    await add(store, [answer(slot("b"), "x")]);
+    expect(new Set([...stamps, await store.runsStamp("quiz")]).size).toBe(4);
+  });
+
   test("a differing grade is a revision, a restored one never is, and the stamps move", async () => {
     const store = await open();
     const run = answer(slot("a"), "x");
@@ -165,11 +178,13 @@ function contract(openEmpty: () => Promise<Store>) {
     const [one, two] = [attempt(slot("a"), "one"), attempt(slot("a"), "two")];
     expect(await store.claim(one[0], { ...LEASE, milliseconds: -1000 })).toBe("claimed");
     expect(await store.claim(two[0], LEASE)).toBe("held");
+    expect(await store.claimedDatasets()).toEqual([]);
     await store.charge({ dataset: "quiz", purpose: "run", usd: 0.25, claim: "one" });
     expect(await store.lapsedClaims("one")).toEqual([]);
     expect(await store.lapsedClaims("two")).toEqual([{ ...one[0], costUsd: 0.25 }]);
     await store.renewClaims(LEASE);
     expect(await store.lapsedClaims("two")).toEqual([]);
+    expect(await store.claimedDatasets()).toEqual(["quiz"]);
     await store.settleClaim(...one);
     await store.settleClaim(...one);
     expect(await store.claim(two[0], LEASE)).toBe("filled");

@@ -9,9 +9,7 @@ import { environmentNamed, type Dataset } from "../../../dataset/cases.ts";
 import type { Snapshot } from "../../../dataset/integrity.ts";
 import { findEventTable, readLabels } from "../../../grading/detections.ts";
 import { withFiles, type RewrittenFile } from "../rewritten-files.ts";
-import { cannotUndo } from "./refusal.ts";
-
-const RELABEL = "Replace the label with --label, or remove its row by hand.";
+import { cannotUndo, RELABEL } from "./refusal.ts";
 
 export function addedLabels(statements: readonly Authentic[]): AddedLabels[] {
   return ofKind(statements, "resolution").flatMap(({ earlier }) => earlier?.labels ?? []);
@@ -81,6 +79,6 @@ async function requireRemoved(
     (id) => !isDeepStrictEqual(was.get(id), now?.byId.get(id)),
   );
   if (now && changed.length === sum(removals.map(({ events }) => events))) return;
-  const hint = `Undo the later one first. ${RELABEL}`;
+  const hint = ["Undo the later one first.", ...RELABEL];
   throw cannotUndo(first.case, "a later label replaces it or rests on it", hint);
 }

@@ -16,6 +16,7 @@ export type Summary = Pick<
   | "rounds"
   | "variants"
   | "wrongTruths"
+  | "heldBack"
 >;
 
 export type Format = (summary: Summary, rows: AsyncIterable<ResultRow>) => AsyncIterable<string>;

@@ -2,8 +2,10 @@ import type { TraceExportFormat } from "../../../../schemas/trace-export.ts";
 import type { Trace } from "../../../../schemas/trace.ts";
 import { allCases } from "../../../dataset/cases.ts";
 import { jsonLine, shortHash } from "../../../base/data.ts";
-import { heldBackIds } from "../../scores/held-back.ts";
+import { unknownIdsCautions } from "../../scores/discretion.ts";
+import { heldBackOf } from "../../scores/held-back.ts";
 import type { Workspace } from "../../../base/workspace.ts";
+import { withLoggedTraces } from "../logged-trace.ts";
 import { traceOfRun } from "../trace-of-run.ts";
 import { toAtif } from "./atif.ts";
 import { toOtlp } from "./otlp.ts";
@@ -26,6 +28,8 @@ export interface TracesExport {
   runs: number;
   /** Their runs are left out. */
   heldBackCases: number;
+  /** That the plan's `heldBack` has an unknown id, if so. */
+  cautions: string[];
   /** A line for each run, made as it is read, so keep the workspace open until then. */
   text: AsyncIterable<string>;
 }
@@ -41,7 +45,7 @@ export async function exportTraces(
   format: TraceExportFormat,
 ): Promise<TracesExport> {
   const dataset = await openValidDataset(workspace, name);
-  const hidden = heldBackIds(dataset.plan, allCases(dataset));
+  const { hidden, unknownIds } = await heldBackOf(workspace, dataset);
   const shown = allCases(dataset).filter(({ caseId }) => !hidden.has(caseId));
   const store = await countedStore(workspace, dataset);
   const runs = await store.runsOf(dataset.name, shown);
@@ -49,14 +53,20 @@ export async function exportTraces(
   const tasks = new Map(shown.map(({ caseId, content }) => [caseId, content.task.input]));
 
   async function* lines(): AsyncGenerator<string> {
-    for (const { serial, ...run } of runs) {
-      const output = (await store.outputs([serial])).get(serial) ?? "";
-      const account = (await store.transcripts([serial])).get(serial);
+    for await (const { run, account, logged } of withLoggedTraces(store, runs)) {
+      const output = (await store.outputs([run.serial])).get(run.serial) ?? "";
       const named = { ...run, output, variant: variants.get(run.variantHash) };
-      yield exportTrace(traceOfRun(named, account, tasks.get(run.caseId)), format);
+      const trace = traceOfRun(named, account, tasks.get(run.caseId));
+      yield exportTrace({ ...trace, spans: logged?.spans ?? trace.spans }, format);
     }
   }
-  return { dataset: dataset.name, runs: runs.length, heldBackCases: hidden.size, text: lines() };
+  return {
+    dataset: dataset.name,
+    runs: runs.length,
+    heldBackCases: hidden.size,
+    cautions: unknownIdsCautions(unknownIds),
+    text: lines(),
+  };
 }
 
 /** What the catalog knows of a run, which for an imported one is more than its log does. */

@@ -14,5 +14,11 @@ export { ANSWER_NOTE, ANSWER_TITLES, answerFigures } from "./scores/answer-count
 export { cautionsOf, gapAdvice, gapSummary, importedCaution } from "./scores/cautions.ts";
 export type { GatherOptions } from "./scores/gather.ts";
 export { discreet, discreetOnCase, unknownIdsCautions, withoutKey } from "./scores/discretion.ts";
-export { heldBackOf, isHeldBack, unmatchedIds, type HeldBackCases } from "./scores/held-back.ts";
+export {
+  heldBackIds,
+  heldBackOf,
+  isHeldBack,
+  unmatchedIds,
+  type HeldBackCases,
+} from "./scores/held-back.ts";
 export { report, type ReportOptions } from "./scores/score.ts";

@@ -5,14 +5,15 @@ A dataset was validated before it was pinned, so this checks only that it unders
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from .._errors import Refused
-from .documents import Anchored, Unreadable, decode, parse_json_lines, parse_yaml
-from .snapshot import HASH, SEALED_FOLDER, Snapshot, sha256
-from .values import free_key, items, mapping, number, number_in, stringify, text, versioned, whole
+from .documents import Unreadable, decode, parse_json_lines, parse_yaml
+from .held_back import Member, Setting, draw_of, held_back_ids
+from .snapshot import HASH, SEALED_FOLDER, Snapshot
+from .values import free_key, items, mapping, stringify, text, versioned, whole
 
 Line = dict[str, Any]
 
@@ -32,7 +33,7 @@ TASK_KEYS = {"input", "clock", "window", "evidence", "actions", "workbench"}
 
 _SEAL_PREFIX = "withheld:1:"
 _SEALS = re.compile(f'"{_SEAL_PREFIX}({HASH})"|{_SEAL_PREFIX}({HASH})')
-_DRAW_DIGITS = 12
+_SERVICES = ("kusto", "simulator", "splunk")
 
 
 def read_case_lines(snapshot: Snapshot) -> tuple[list[Line], int]:
@@ -41,13 +42,11 @@ def read_case_lines(snapshot: Snapshot) -> tuple[list[Line], int]:
         plan = mapping(_settings(snapshot, "plan.yaml"), "environments")
         environments = [text(name) for name in items(plan["environments"])]
         rounds = whole(plan["rounds"]) if "rounds" in plan else 1
-        is_drawn = _holding(plan.get("heldBack", []))
-    lines = [line for name in environments for line in _environment_lines(snapshot, name)]
-    # A twin gives its original away, so they are held back together.
-    units = {line.get("twinOf", line["id"]) for line in lines if is_drawn(line["id"])}
-    for line in lines:
-        line["heldBack"] = line.get("twinOf", line["id"]) in units
-    return lines, rounds
+        is_drawn = draw_of(plan.get("heldBack", []))
+    cases = [case for name in environments for case in _environment_cases(snapshot, name)]
+    with _naming(snapshot, "plan.yaml"):
+        held = held_back_ids([member for _, member in cases], is_drawn)
+    return [{**line, "heldBack": line["id"] in held} for line, _ in cases], rounds
 
 
 @contextmanager
@@ -67,40 +66,40 @@ def _settings(snapshot: Snapshot, path: str) -> dict[str, Any]:
     return {} if is_empty else versioned(mapping(documents[0]))
 
 
-def _holding(held_back: object) -> Callable[[str], bool]:
-    if isinstance(held_back, list):
-        return {text(case) for case in held_back}.__contains__
-    draw = mapping(held_back, "share", known=("share", "seed"))
-    share, seed = number(draw["share"]), _seed(draw.get("seed", "1"))
-
-    def is_drawn(case: str) -> bool:
-        digits = sha256(stringify([seed, case]).encode())[:_DRAW_DIGITS]
-        return int(digits, 16) / (1 << 4 * _DRAW_DIGITS) < share
-
-    return is_drawn
-
-
-def _seed(value: object) -> str:
-    """A whole number stands for its digits, so the seed `007` is `7`."""
-    found = number_in(value)
-    if found is None or found % 1 != 0:
-        return text(value)
-    if abs(found) >= 2**53 or (isinstance(value, Anchored) and str(int(found)) != value):
-        raise Unreadable("a seed that could be a number or text")
-    return str(int(found))
-
-
-def _environment_lines(snapshot: Snapshot, name: str) -> Iterator[Line]:
+def _environment_cases(snapshot: Snapshot, name: str) -> Iterator[tuple[Line, Member]]:
     with _naming(snapshot, f"{name}/environment.yaml"):
         definition = _settings(snapshot, f"{name}/environment.yaml")
         defaults = {"environment": name, **_texts(definition, "clock")}
+    setting = _setting(snapshot, name, definition)
     for path in sorted(snapshot.files):
-        if path.startswith(f"{name}/cases/") and not path.endswith("/.gitkeep"):
-            with _naming(snapshot, path):
-                yield from ({**defaults, **_line(case)} for case in _cases_in(snapshot, path))
+        if not path.startswith(f"{name}/cases/") or path.endswith("/.gitkeep"):
+            continue
+        with _naming(snapshot, path):
+            for written, case in _cases_in(snapshot, path):
+                line = {**defaults, **_line(case)}
+                task = _task_key(written["task"], line.get("clock"))
+                yield line, Member(line["id"], line.get("twinOf", line["id"]), task, setting)
 
 
-def _cases_in(snapshot: Snapshot, path: str) -> Iterator[object]:
+def _setting(snapshot: Snapshot, name: str, definition: dict[str, Any]) -> Setting:
+    files = frozenset(
+        (path.removeprefix(name), digest)
+        for path, digest in snapshot.files.items()
+        if path.startswith(f"{name}/evidence/")
+    )
+    has_tables = definition.get("tables") or definition.get("lookups")
+    return Setting(files, name if has_tables or definition.get("engine") in _SERVICES else None)
+
+
+def _task_key(task: dict[str, Any], clock: str | None) -> str:
+    filled = {**task, "input": text(task["input"])}
+    if "actions" in task:
+        filled["actions"] = [_action(action) for action in task["actions"]]
+    return json.dumps([filled, clock], sort_keys=True)
+
+
+def _cases_in(snapshot: Snapshot, path: str) -> Iterator[tuple[Any, Any]]:
+    """Each case as it is written, and with its sealed values put back."""
     source = decode(snapshot.read(path))
     if path.lower().endswith((".yaml", ".yml")):
         documents = parse_yaml(source)
@@ -108,9 +107,10 @@ def _cases_in(snapshot: Snapshot, path: str) -> Iterator[object]:
         documents = parse_json_lines(source)
     else:
         raise Unreadable("an ending other than .yaml or .jsonl")
+    has_seals = _SEAL_PREFIX in source
     for document in documents:
-        cases = _unsealed(snapshot, path, document) if _SEAL_PREFIX in source else document
-        yield from cases if isinstance(cases, list) else [cases]
+        for case in document if isinstance(document, list) else [document]:
+            yield case, _unsealed(snapshot, path, case) if has_seals else case
 
 
 def _line(written: object) -> Line:

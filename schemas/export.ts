@@ -88,7 +88,7 @@ export const CasesExported = z.object({
   withTruth: z.boolean(),
   cases: Count,
   leftOut: Count.describe("Held-back cases that were not asked for."),
-  notes: z.array(z.string()).describe("Where the format could not hold a text exactly."),
+  notes: z.array(z.string()).describe("Of a mistyped held-back id, or a text that was respelled."),
 });
 export type CasesExported = z.infer<typeof CasesExported>;
 

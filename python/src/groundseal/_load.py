@@ -1,5 +1,6 @@
 import json
 import tempfile
+import warnings
 from pathlib import Path
 
 from ._cases import Dataset, case_from
@@ -51,4 +52,6 @@ def export(
         )
         with file.open("rb") as lines:
             cases = tuple(case_from(json.loads(line), with_truth=with_truth) for line in lines)
+    for note in made["notes"]:
+        warnings.warn(note, stacklevel=3)
     return Dataset(made["dataset"], made["hash"], made["pinnedVersion"], made["rounds"], cases)

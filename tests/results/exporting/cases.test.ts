@@ -4,12 +4,12 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { parse } from "csv-parse/sync";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { verifyDataset } from "../../../core/grading/datasets.ts";
 import { checkCells } from "../../../core/results/exporting/cases/csv.ts";
 import { exportCases, type ExportCasesOptions } from "../../../core/results/cases.ts";
 import { CaseLine } from "../../../schemas/export.ts";
-import { pinnedDrill, type Drill } from "../../pipeline/outside/pinned-drill.ts";
+import { CASES, pinnedDrill, type Drill } from "../../pipeline/outside/pinned-drill.ts";
 
 const INPUT = '=1+1, or "1.10"?\nSay é.';
 
@@ -111,4 +111,11 @@ test("another hash, other signers or a changed byte is refused, and nothing is w
   expect([status, existsSync(file)]).toEqual([3, false]);
   expect(stderr).toContain("office/cases/all.yaml");
   await drill.write(path, before);
+});
+
+test("a held-back id that no case has is named, since the case that was meant goes out", async () => {
+  const mistyped = await pinnedDrill({ cases: [{ ...CASES.at(-1), id: "secrets" }] });
+  onTestFinished(async () => void (await mistyped.cleanup()));
+  const { cases, notes } = await exportCases(mistyped.workspace, "drill");
+  expect([cases, notes]).toEqual([1, [expect.stringMatching(/does not exist: .secret\b/)]]);
 });

@@ -6,7 +6,8 @@ import type { Workspace } from "../../../base/workspace.ts";
 import { allCases, clockOf, environmentNamed, type Dataset } from "../../../dataset/cases.ts";
 import type { VerifyOptions } from "../../../dataset/integrity.ts";
 import { openPinned } from "../../../grading/grades.ts";
-import { heldBackIds } from "../../scores/held-back.ts";
+import { unknownIdsCautions } from "../../scores/discretion.ts";
+import { heldBackIds, heldBackOf } from "../../scores/held-back.ts";
 import { inLargePieces } from "../output-file.ts";
 import { columnsOf } from "./columns.ts";
 import { casesCsv, checkCells } from "./csv.ts";
@@ -34,6 +35,8 @@ export async function exportCases(
   const [hash, pinnedVersion] = [snapshot.hash, snapshot.pin.version];
   const all = caseLines(dataset, pinnedVersion, withTruth);
   const lines = all.filter((line) => heldBack || !line.heldBack);
+  const { unknownIds } = await heldBackOf(workspace, dataset);
+  const { notes, bytes } = await written(lines, format, withTruth);
   return {
     dataset: name,
     hash,
@@ -43,7 +46,8 @@ export async function exportCases(
     withTruth,
     cases: lines.length,
     leftOut: all.length - lines.length,
-    ...(await written(lines, format, withTruth)),
+    notes: [...unknownIdsCautions(unknownIds), ...notes],
+    bytes,
   };
 }
 

@@ -10,6 +10,7 @@ export const CarriedFacts = Trace.pick({
   caseId: true,
   variant: true,
   round: true,
+  isolation: true,
   outcome: true,
   reason: true,
   output: true,

@@ -65,6 +65,7 @@ export const Trace = z.object({
   caseId: z.string().optional(),
   variant: z.string().optional(),
   round: z.int().positive().optional(),
+  isolation: z.literal("none").optional().describe("The agent could have read the truth."),
   datasetHashes: z.array(z.string()).optional().describe("The pins that it says it was made on."),
   task: z.string().optional().describe("What the agent was asked."),
   choices: z.array(z.string()).optional(),

@@ -4,7 +4,7 @@ import { Grade, Verdict } from "../grade.ts";
 import { Label, RunLabelled } from "../judge-test.ts";
 import { CaseId, Count, Hash, Name } from "../primitives.ts";
 import { Spend, SplitKind } from "../report.ts";
-import { RunOutcome } from "../run.ts";
+import { RunOutcome, Variant } from "../run.ts";
 import { ModelCall, ToolCall } from "../transcript.ts";
 import { Departure } from "../verification.ts";
 import { pageOf, Paging, type RouteTable } from "./route.ts";
@@ -126,6 +126,7 @@ export const RunDetail = RunRow.extend({
   departure: Departure.optional(),
   isHeldBack: z.boolean(),
   isDisputed: z.boolean(),
+  isolation: Variant.shape.isolation,
   task: Excerpt,
   output: Excerpt,
   cause: z.string().optional(),

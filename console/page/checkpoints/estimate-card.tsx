@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { count, dollars } from "../../../core/results/charts.ts";
 import { sum } from "../../../core/base/values.ts";
 import type { Estimate } from "../../../schemas/running.ts";
-import { Badge, Card, Empty, visible } from "../components/index.ts";
+import { Card, Empty, NoSandboxBadge, visible } from "../components/index.ts";
 
 export function costOf({ usd, variants }: Estimate): string {
   if (usd !== null) return usd === 0 ? "at no cost" : `for about ${dollars(usd)}`;
@@ -37,11 +37,7 @@ export function EstimateCard({ estimate: { variants, spend } }: { estimate: Esti
               <tr key={hash}>
                 <th scope="row">
                   {visible(name)}{" "}
-                  {isolation === "none" && (
-                    <Badge tone="warn" title="Nothing keeps it from reading the truth.">
-                      No sandbox
-                    </Badge>
-                  )}
+                  {isolation === "none" && <NoSandboxBadge />}
                 </th>
                 <td>{visible(family)}</td>
                 <td className="number">{count(runs)}</td>

@@ -18,3 +18,11 @@ export function Badge({ tone = "neutral", icon, title, children }: Props): React
     </span>
   );
 }
+
+export function NoSandboxBadge(): ReactNode {
+  return (
+    <Badge tone="warn" title="Nothing keeps it from reading the truth.">
+      No sandbox
+    </Badge>
+  );
+}

@@ -5,7 +5,7 @@ export { useHotkeys } from "../hooks/use-hotkeys.ts";
 export { useSession } from "../hooks/use-session.ts";
 export { links } from "../links.ts";
 export { Advice } from "./advice.tsx";
-export { Badge, type Tone } from "./badge.tsx";
+export { Badge, NoSandboxBadge, type Tone } from "./badge.tsx";
 export { Button, Kbd } from "./button.tsx";
 export { Card } from "./card.tsx";
 export { Dialog } from "./dialog.tsx";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { dollars, duration } from "../../../core/results/charts.ts";
 import type { RunDetail } from "../../../schemas/console/runs.ts";
-import { Badge, Card, Hash, Notice, PlainText, visible } from "../components/index.ts";
+import { Badge, Card, Hash, NoSandboxBadge, Notice, PlainText, visible } from "../components/index.ts";
 import { ExcerptText } from "./excerpt-text.tsx";
 import { Grades } from "./grades.tsx";
 import { Transcript } from "./transcript.tsx";
@@ -22,6 +22,7 @@ export function RunColumn({ dataset, run, against }: Props): ReactNode {
         {run.isCostly && <Badge tone="bad">Costly</Badge>}
         <h2>{visible(run.variant)}</h2>
         <span className="faint">round {run.round}</span>
+        {run.isolation === "none" && <NoSandboxBadge />}
         <small className="row push faint">
           {run.costUsd === undefined ? "cost unknown" : dollars(run.costUsd)}
           {" · "}

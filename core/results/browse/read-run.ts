@@ -36,6 +36,7 @@ export async function readRun(
     departure: report.departure,
     isHeldBack: survey.heldBack.has(run.case),
     isDisputed: report.disputes.some((dispute) => dispute.case === run.case),
+    isolation: report.variants.find(({ name }) => name === run.variant)?.isolation,
     task: excerptOf(placed.content.task.input, MOST_CHARACTERS),
     output: excerptOf(output, MOST_CHARACTERS),
     cause: account?.cause,

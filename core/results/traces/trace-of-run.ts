@@ -1,4 +1,4 @@
-import type { Run, RunAccount, RunContent } from "../../../schemas/run.ts";
+import type { Run, RunAccount, RunContent, Variant } from "../../../schemas/run.ts";
 import type { Span, Trace } from "../../../schemas/trace.ts";
 import type { Step } from "../../../schemas/transcript.ts";
 
@@ -24,6 +24,10 @@ export function traceOfRun(run: NamedRun, account: RunAccount | undefined, task?
     seconds,
     spans: account?.steps.map(spanOfStep) ?? [],
   };
+}
+
+export function withIsolation(trace: Trace, variant: Variant | undefined): Trace {
+  return variant?.isolation === "none" ? { ...trace, isolation: "none" } : trace;
 }
 
 function spanOfStep(step: Step, index: number): Span {

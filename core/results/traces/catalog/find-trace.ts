@@ -12,6 +12,7 @@ import { storedLog } from "../storage/sources.ts";
 import { readCatalog, type Catalog } from "./catalog-file.ts";
 import { withCatalog } from "./refresh.ts";
 import { storedTrace } from "../stored-run.ts";
+import { withIsolation } from "../trace-of-run.ts";
 
 const MOST_LISTED = 10;
 
@@ -95,7 +96,8 @@ async function traceOf(
   }
   if (serial !== null && dataset !== null) {
     const { run, trace } = await storedTrace(store, serial);
-    return { ...trace, task: await taskOf(workspace, dataset, run) };
+    const variant = (await store.variantStates(dataset)).find(({ hash }) => hash === run.variantHash);
+    return { ...withIsolation(trace, variant), task: await taskOf(workspace, dataset, run) };
   }
   const hint = "Run `groundseal traces rebuild`.";
   throw new GroundsealError(

@@ -6,7 +6,7 @@ import { unknownIdsCautions } from "../../scores/discretion.ts";
 import { heldBackOf } from "../../scores/held-back.ts";
 import type { Workspace } from "../../../base/workspace.ts";
 import { withLoggedTraces } from "../logged-trace.ts";
-import { traceOfRun } from "../trace-of-run.ts";
+import { traceOfRun, withIsolation } from "../trace-of-run.ts";
 import { toAtif } from "./atif.ts";
 import { toOtlp } from "./otlp.ts";
 import { countedStore } from "../../../running/runs.ts";
@@ -49,14 +49,15 @@ export async function exportTraces(
   const shown = allCases(dataset).filter(({ caseId }) => !hidden.has(caseId));
   const store = await countedStore(workspace, dataset);
   const runs = await store.runsOf(dataset.name, shown);
-  const variants = new Map((await store.variants(dataset.name)).map((one) => [one.hash, one.name]));
+  const variants = new Map((await store.variants(dataset.name)).map((one) => [one.hash, one]));
   const tasks = new Map(shown.map(({ caseId, content }) => [caseId, content.task.input]));
 
   async function* lines(): AsyncGenerator<string> {
     for await (const { run, account, logged } of withLoggedTraces(store, runs)) {
       const output = (await store.outputs([run.serial])).get(run.serial) ?? "";
-      const named = { ...run, output, variant: variants.get(run.variantHash) };
-      const trace = traceOfRun(named, account, tasks.get(run.caseId));
+      const variant = variants.get(run.variantHash);
+      const named = { ...run, output, variant: variant?.name };
+      const trace = withIsolation(traceOfRun(named, account, tasks.get(run.caseId)), variant);
       yield exportTrace({ ...trace, spans: logged?.spans ?? trace.spans }, format);
     }
   }

@@ -89,8 +89,11 @@ export const RunResult = z.object({
   cause: z.string().optional().describe("Of any outcome but `answered`, in a word."),
   reason: z.string().optional(),
   verdict: Verdict.nullable().describe("Null after a harness fault."),
-  pending: z
-    .enum(["run", "judge"])
+  unscored: z
+    .literal(true)
+    .optional()
+    .describe("No pass rate counts it: it is a fault, is skipped, or lacks a judge's verdict."),
+  pending: z.enum(["run", "judge"])
     .optional()
     .describe("A grade is unsettled until another case's run ends, or until the judge is asked."),
   grades: z.array(ServedGrade).describe("Empty if the case is held back."),

@@ -6,6 +6,7 @@ import type { RunSummary, Store } from "../../base/store.ts";
 import { quote } from "../../base/values.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { environmentNamed, type PlacedCase, type VerifiedDataset } from "../../dataset/cases.ts";
+import { isScored } from "../../grading/checks.ts";
 import { gradeCases, namedGrades, type GradedRun } from "../../grading/grades.ts";
 import { askJudge, openQuestions, plannedJudge, requireJudge } from "../../grading/judges.ts";
 import type { ServedCase } from "./served-cases.ts";
@@ -46,7 +47,7 @@ export async function resultOf(
     cause: account?.cause,
     reason: account?.reason,
   };
-  if (!run.counted) return { ...ended, verdict: null, grades: [] };
+  if (!run.counted) return { ...ended, verdict: null, unscored: true, grades: [] };
 
   const { verdict, grades } = await turns(async () => {
     await judge(scoring, store, placed, run);
@@ -57,6 +58,7 @@ export async function resultOf(
   return {
     ...ended,
     verdict,
+    ...(!isScored({ verdict, grades }) && { unscored: true }),
     ...(waiting.length > 0 && { pending: waiting.every((it) => it.unjudged) ? "judge" : "run" }),
     grades: shown.map((grade) => ServedGrade.parse(grade)),
   };

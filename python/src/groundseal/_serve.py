@@ -30,6 +30,8 @@ class Result:
     outcome: str
     verdict: Literal["passed", "failed", "unsettled", "skipped"] | None
     """None after a harness fault, when the round can be opened again."""
+    unscored: bool
+    """No pass rate counts it: it is a fault, is skipped, or lacks a judge's verdict."""
     cause: str | None
     reason: str | None
     pending: Literal["run", "judge"] | None
@@ -165,6 +167,7 @@ def _result_from(reply: Mapping[str, Any]) -> Result:
     return Result(
         outcome=reply["outcome"],
         verdict=reply["verdict"],
+        unscored=reply.get("unscored", False),
         cause=reply.get("cause"),
         reason=reply.get("reason"),
         pending=reply.get("pending"),

@@ -31,9 +31,10 @@ export const CASES = [
 /** The pinned dataset `drill`, with evidence, a twin, a judge, a held-back case and two rounds. */
 export async function pinnedDrill({ limits = {}, cases = CASES as object[] } = {}) {
   const place = await temporaryWorkspace({ shared: true });
-  const judge = await startModelServer((request) =>
-    says(JSON.stringify(request.body).includes("For money") ? "pass" : "fail"),
-  );
+  const judge = await startModelServer((request) => {
+    const asked = JSON.stringify(request.body);
+    return asked.includes("Baffling") ? "Who knows?" : says(asked.includes("For money") ? "pass" : "fail");
+  });
   const model = { provider: "openai-compatible", baseUrl: judge.url, id: "a", family: "first" };
   const files = {
     "groundseal.yaml": { models: { a: model } },

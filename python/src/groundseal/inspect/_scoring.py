@@ -39,7 +39,7 @@ def grades() -> Scorer:
         answer = None if is_retry else state.output.completion
         explanation = _explanation(result, is_retry=is_retry)
         metadata = dataclasses.asdict(result)
-        if result.verdict == "skipped":
+        if result.unscored:
             return Score.unscored(answer=answer, explanation=explanation, metadata=metadata)
         value = CORRECT if result.verdict == "passed" else INCORRECT
         return Score(value=value, answer=answer, explanation=explanation, metadata=metadata)

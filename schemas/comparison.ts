@@ -26,6 +26,7 @@ export const Side = VariantResult.pick({
   family: true,
   hash: true,
   isolation: true,
+  otherTries: true,
   passRate: true,
   interval: true,
   passHatK: true,

@@ -93,7 +93,8 @@ export const RunResult = z.object({
     .literal(true)
     .optional()
     .describe("No pass rate counts it: it is a fault, is skipped, or lacks a judge's verdict."),
-  pending: z.enum(["run", "judge"])
+  pending: z
+    .enum(["run", "judge"])
     .optional()
     .describe("A grade is unsettled until another case's run ends, or until the judge is asked."),
   grades: z.array(ServedGrade).describe("Empty if the case is held back."),

@@ -73,6 +73,10 @@ export const VariantResult = z.object({
     .literal(true)
     .optional()
     .describe("Its runs were not made under the dataset's conditions."),
+  otherTries: z
+    .array(z.object({ hash: Hash, runs: Count }))
+    .optional()
+    .describe("Of an outside harness: its other versions that ran these tasks, oldest first."),
   rank: z
     .int()
     .positive()

@@ -10,6 +10,7 @@ export const SignedScores = VariantResult.pick({
   family: true,
   hash: true,
   isolation: true,
+  otherTries: true,
   rank: true,
   runs: true,
   passed: true,

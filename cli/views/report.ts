@@ -1,4 +1,4 @@
-import { importedCaution } from "../../core/results/reports.ts";
+import { importedCaution, otherTriesCautions } from "../../core/results/reports.ts";
 import {
   describeRounds,
   findingOf,
@@ -58,6 +58,7 @@ export function showReport(report: Report, { splits = false }: { splits?: boolea
         "= marks a tie: these cases cannot tell those variants from the first of their rank.",
       ...incompleteCautions(report, oneLine),
       showUnsandboxed(variants),
+      ...otherTriesCautions(variants),
       importedCaution(variants.filter(({ imported }) => imported).map(({ name }) => oneLine(name))),
       showStale(stale),
       ...(report.unreadableVariants ?? []).map(unreadableCaution),

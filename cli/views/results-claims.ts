@@ -1,4 +1,5 @@
 import { plural } from "../../core/base/values.ts";
+import { otherTriesCautions } from "../../core/results/reports.ts";
 import type { ResultsClaims } from "../../schemas/results-statement.ts";
 import { indent, lines, paragraphs, percent, table } from "../layout.ts";
 
@@ -25,5 +26,6 @@ export function showClaims({
       judge !== null && `  judge    ${judge.pin} (${judge.name})`,
     ),
     indent(table([["variant", "pass rate", "runs", "missing", "digest"], ...rows], [1])),
+    lines(...otherTriesCautions(variants)),
   );
 }

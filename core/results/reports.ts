@@ -21,4 +21,5 @@ export {
   unmatchedIds,
   type HeldBackCases,
 } from "./scores/held-back.ts";
+export { otherTriesCautions } from "./scores/other-tries.ts";
 export { report, type ReportOptions } from "./scores/score.ts";

@@ -145,11 +145,13 @@ def test_rounds_twins_and_held_back_cases_count_as_in_the_report(drill, max_samp
     assert "secret" not in {sample.id for sample in log.samples}
 
 
-def test_a_second_eval_runs_the_model_again_and_takes_the_first_ones_place(drill):
+def test_a_second_eval_runs_the_model_again_and_the_report_names_the_first(drill):
     task = pinned_task(drill, "drill")
     eval(task, model=scripted(careful))
     (log,) = eval(task, model=scripted(lambda *_: says("1.10")))
-    assert accuracy(log) == reported(drill)["passRate"] == 0.25
+    variant = reported(drill)
+    assert accuracy(log) == variant["passRate"] == 0.25
+    assert [it["runs"] for it in variant["otherTries"]] == [8]
 
 
 def test_an_agent_with_its_own_submit_reaches_the_evidence(drill):
@@ -186,6 +188,93 @@ def test_a_twin_without_its_original_and_an_extra_epoch_get_no_score(drill):
     assert scores(log) == {}
     assert ["its original" in it.error.message for it in log.samples] == [True, True, False]
     assert "no round 3" in log.samples[2].error.message
+
+
+def pinned(tmp_path, monkeypatch, files):
+    """A new workspace, in which these files are the pinned dataset `drill`."""
+    for role in ("AUTHOR", "COMMITTER"):
+        monkeypatch.setenv(f"GIT_{role}_NAME", "Maintainer")
+        monkeypatch.setenv(f"GIT_{role}_EMAIL", "maintainer@example.com")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    workspace = tmp_path / "pinned"
+    for path, content in files.items():
+        file = workspace / "datasets/drill" / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(content if isinstance(content, str) else json.dumps(content))
+    (workspace / "groundseal.yaml").write_text("sandbox: none")
+    for step in (
+        "init",
+        "approve plan drill --yes",
+        "certify drill --all --waive=audit,rounds,sanity --reason=Test --yes",
+        "approve push drill --yes",
+    ):
+        done = command(workspace, *step.split())
+        assert done.returncode == 0, done.stderr
+    return workspace
+
+
+PLAN = {"goal": "Drill.", "environments": ["e"], "council": "none"}
+YES = {"check": "exact", "expected": "yes"}
+
+
+def case(name, criterion):
+    return {"id": name, "task": {"input": name}, "truth": {"criteria": [criterion]}}
+
+
+# An MCP server whose one tool ends it.
+FRAGILE_SERVER = """
+import { createInterface } from "node:readline";
+for await (const line of createInterface(process.stdin)) {
+  const { id, method, params } = JSON.parse(line);
+  if (method === "tools/call") process.exit(1);
+  const serverInfo = { name: "fragile", version: "1" };
+  const result =
+    method === "initialize"
+      ? { protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo }
+      : { tools: [{ name: "look", description: "Looks.", inputSchema: { type: "object" } }] };
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result }));
+}
+"""
+
+
+def test_a_skipped_run_and_a_harness_fault_count_for_nobody(tmp_path, monkeypatch):
+    unasked = {"check": "judge", "criterion": "It is polite.", "onlyWithJudge": True}
+    files = {
+        "plan.yaml": PLAN,
+        "e/environment.yaml": {"engine": "simulator", "command": ["node", "server.mjs"]},
+        "e/server.mjs": FRAGILE_SERVER,
+        "e/cases/all.yaml": [case("fault", YES), case("plain", YES), case("skipped", unasked)],
+    }
+    workspace = pinned(tmp_path, monkeypatch, files)
+    asked = []
+
+    def looks_once(task, _):
+        asked.append(task)
+        return calls("look") if task == "fault" and asked.count(task) == 1 else says("yes")
+
+    task = pinned_task(workspace, "drill")
+    (log,) = eval(task, model=scripted(looks_once), fail_on_error=False)
+    assert "harness fault" in log.samples[0].error.message
+    assert [it.metadata["verdict"] for it in scores(log).values()] == ["passed", "skipped"]
+    variant = reported(workspace)
+    assert (variant["faults"], variant["skipped"], variant["complete"]) == (1, 1, False)
+    assert accuracy(log) == variant["passRate"] == 1
+
+    asked.clear()
+    (log,) = eval(task, model=scripted(looks_once), retry_on_error=1)
+    variant = reported(workspace)
+    assert (log.status, variant["faults"], variant["passed"]) == ("success", 1, 2)
+
+
+def test_a_model_that_never_replies_fails_at_the_plans_time_limit(tmp_path, monkeypatch):
+    plan = {**PLAN, "limits": {"seconds": 1}}
+    files = {"plan.yaml": plan, "e/cases/all.yaml": [case("slow", YES)]}
+    workspace = pinned(tmp_path, monkeypatch, files)
+    silent = scripted(lambda *_: anyio.sleep_forever())
+    (log,) = eval(pinned_task(workspace, "drill"), model=silent)
+    assert [(it.value, it.metadata["cause"]) for it in scores(log).values()] == [("I", "time")]
+    assert (log.status, reported(workspace)["failed"]) == ("success", 1)
 
 
 TASK_FILE = """

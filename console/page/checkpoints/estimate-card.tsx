@@ -36,8 +36,7 @@ export function EstimateCard({ estimate: { variants, spend } }: { estimate: Esti
             {variants.map(({ hash, name, isolation, family, runs, usd, basis }) => (
               <tr key={hash}>
                 <th scope="row">
-                  {visible(name)}{" "}
-                  {isolation === "none" && <NoSandboxBadge />}
+                  {visible(name)} {isolation === "none" && <NoSandboxBadge />}
                 </th>
                 <td>{visible(family)}</td>
                 <td className="number">{count(runs)}</td>

@@ -1,7 +1,15 @@
 import type { ReactNode } from "react";
 import { dollars, duration } from "../../../core/results/charts.ts";
 import type { RunDetail } from "../../../schemas/console/runs.ts";
-import { Badge, Card, Hash, NoSandboxBadge, Notice, PlainText, visible } from "../components/index.ts";
+import {
+  Badge,
+  Card,
+  Hash,
+  NoSandboxBadge,
+  Notice,
+  PlainText,
+  visible,
+} from "../components/index.ts";
 import { ExcerptText } from "./excerpt-text.tsx";
 import { Grades } from "./grades.tsx";
 import { Transcript } from "./transcript.tsx";

@@ -5,6 +5,7 @@ import { listCases } from "../scores/case-result.ts";
 import { Z_95, pairedInterval, type CaseDifference } from "../scores/interval.ts";
 import { unjudgedCaution } from "../scores/figures.ts";
 import { leadOf } from "../scores/lead.ts";
+import { otherTriesCautions } from "../scores/other-tries.ts";
 import { ROUNDING } from "../scores/usage.ts";
 import { shortHash } from "../../base/data.ts";
 import { groupBy, mean, plural, unique } from "../../base/values.ts";
@@ -107,6 +108,7 @@ export function caveatsOf(side: Side): string[] {
       unsettled > 0 &&
       `${name} has ${plural(unsettled, "unsettled run")}, counted as not passed.`,
     isolation === "none" && `${name} ran with no sandbox, so it could have read the truth.`,
+    ...otherTriesCautions([side]),
   ].filter((caveat) => caveat !== false);
 }
 

@@ -3,6 +3,7 @@ import type { Variant } from "../../../schemas/run.ts";
 import type { VerifiedDataset } from "../../dataset/cases.ts";
 import { gather, type Gathered, type GatherOptions } from "../scores/gather.ts";
 import { leaderboard } from "../scores/leaderboard.ts";
+import { readOtherTries } from "../scores/other-tries.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import type { Outcomes } from "./outcomes.ts";
 
@@ -22,11 +23,12 @@ export async function measure(
   const narrowed = await withRunsOf(workspace, states);
   const { cases, tallies, ...gathered } = await gather(narrowed, dataset, options);
   const { rounds } = dataset.plan;
+  const withOtherTries = await readOtherTries(await workspace.store(), dataset, states);
   const sheet = { cases, tallies, rounds, waived: new Set<string>(), volume: undefined };
   return {
     ...gathered,
     outcomesOf: (state) => ({
-      side: Side.parse(leaderboard([state], sheet)[0]),
+      side: withOtherTries(Side.parse(leaderboard([state], sheet)[0])),
       byCase: new Map(
         cases.flatMap(({ byVariant, ...result }) => {
           const outcome = byVariant.get(state.hash);

@@ -1,5 +1,6 @@
 import type { ResultsFormat, ResultRow } from "../../../schemas/export.ts";
 import { gradeCases, namedGrades, openForGrading } from "../../grading/grades.ts";
+import { otherTriesCautions } from "../scores/other-tries.ts";
 import { scoreDataset, type ReportOptions } from "../scores/score.ts";
 import { sum } from "../../base/values.ts";
 import { readingOnce, type Workspace } from "../../base/workspace.ts";
@@ -57,7 +58,11 @@ export async function exportResults(
     format,
     provisional: summary.provisional,
     runs: sum(summary.variants.map(({ runs }) => runs)),
-    cautions: [...incompleteCautions(summary), ...unknownIdsCautions(unknownIds)],
+    cautions: [
+      ...incompleteCautions(summary),
+      ...otherTriesCautions(summary.variants),
+      ...unknownIdsCautions(unknownIds),
+    ],
     text: FORMATS[format](summary, quotesNoKey ? withoutAnswers(rows) : rows),
   };
 }

@@ -4,6 +4,7 @@ import { plural, sum, truncate, unique } from "../../base/values.ts";
 import { elsewhereCautions, unreadableCaution } from "../../running/runs.ts";
 import { unknownIdsCautions } from "./discretion.ts";
 import { incompleteCautions } from "./finding.ts";
+import { otherTriesCautions } from "./other-tries.ts";
 import type { Gap } from "../../../schemas/gap.ts";
 
 const LONGEST_NAME = 80;
@@ -37,6 +38,7 @@ export function cautionsOf({
     ...(pin?.fingerprints ?? []).map(remoteCaution),
     unsandboxed.length > 0 &&
       `Run without a sandbox, and so able to read the truth: ${unsandboxed.map(({ name }) => truncate(name, LONGEST_NAME)).join(", ")}.`,
+    ...otherTriesCautions(variants),
     importedCaution(
       variants.filter(({ imported }) => imported).map(({ name }) => truncate(name, LONGEST_NAME)),
     ),

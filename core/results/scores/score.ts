@@ -15,6 +15,7 @@ import { listCases, costlyFailuresOf, type CaseResult } from "./case-result.ts";
 import { KEY_WITHHELD, withoutKey } from "./discretion.ts";
 import { gather, type GatherOptions } from "./gather.ts";
 import { leaderboard } from "./leaderboard.ts";
+import { readOtherTries } from "./other-tries.ts";
 import { splitsOf } from "./splits.ts";
 import { unfinishedRuns, withUnfinished, type UnfinishedRun } from "./unfinished.ts";
 import { countedStore, runsFromElsewhere, unreadableVariants } from "../../running/runs.ts";
@@ -108,6 +109,7 @@ export async function scoreAndList<Row>(
   const variants = leaderboard(storedVariants, sheet).map((variant) =>
     withUnfinished(variant, unfinished, hidden),
   );
+  const withOtherTries = await readOtherTries(store, dataset, storedVariants);
   const unreadable = await unreadableVariants(workspace, dataset);
   const elsewhere = [
     ...(await runsFromElsewhere(workspace, dataset)),
@@ -125,7 +127,7 @@ export async function scoreAndList<Row>(
     cases: cases.length,
     rounds,
     stale,
-    variants,
+    variants: variants.map(withOtherTries),
     ...(unreadable.length > 0 && { unreadableVariants: unreadable }),
     ...(elsewhere.length > 0 && { elsewhere }),
     disputes: shown,

@@ -33,7 +33,9 @@ export async function pinnedDrill({ limits = {}, cases = CASES as object[] } = {
   const place = await temporaryWorkspace({ shared: true });
   const judge = await startModelServer((request) => {
     const asked = JSON.stringify(request.body);
-    return asked.includes("Baffling") ? "Who knows?" : says(asked.includes("For money") ? "pass" : "fail");
+    return asked.includes("Baffling")
+      ? "Who knows?"
+      : says(asked.includes("For money") ? "pass" : "fail");
   });
   const model = { provider: "openai-compatible", baseUrl: judge.url, id: "a", family: "first" };
   const files = {

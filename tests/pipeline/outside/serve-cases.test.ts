@@ -5,16 +5,18 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { showReport } from "../../../cli/views/report.ts";
 import { packageFile } from "../../../core/base/system/package-files.ts";
 import { casesById } from "../../../core/dataset/cases.ts";
 import { openDataset } from "../../../core/grading/datasets.ts";
 import { serveCases } from "../../../core/pipeline/serving.ts";
-import { cautionsOf, report } from "../../../core/results/reports.ts";
-import { exportResults } from "../../../core/results/transfer.ts";
+import { cautionsOf, gate, readRun, report, surveyDataset } from "../../../core/results/reports.ts";
+import { exportRecord, exportTraces } from "../../../core/results/traces.ts";
+import { exportResults, proposeResults } from "../../../core/results/transfer.ts";
 import { keepAbandonedRuns } from "../../../core/running/runs/fill-slot.ts";
 import { CasesServed } from "../../../schemas/outside.ts";
 import { clientOf, send } from "./client.ts";
-import { pinnedDrill, type Drill } from "./pinned-drill.ts";
+import { CASES, pinnedDrill, type Drill } from "./pinned-drill.ts";
 
 let drill: Drill;
 beforeAll(async () => void (drill = await pinnedDrill()));
@@ -94,6 +96,25 @@ test("an outside harness's runs are graded in every layer, as the report counts 
   expect(await exported("jsonl")).toMatch(/"isolation":"none".*"criterion":"fact","layer":"inv/);
   expect(await exported("csv")).toContain('"answer: pass; fact: fail; conduct: fail",none');
   expect(await exported("junit")).toMatch(/"notIsolated" value="mine"[^]*message="fact: /);
+
+  const id = results[0]!.run!;
+  const survey = await surveyDataset(drill.workspace, "drill");
+  expect(await readRun(drill.workspace, survey, id)).toMatchObject({ isolation: "none" });
+  const traces = async (format: "otlp" | "atif") =>
+    text((await exportTraces(drill.workspace, "drill", format)).text);
+  expect(await traces("otlp")).toContain('"groundseal.isolation","value":{"stringValue":"none"}');
+  expect(await traces("atif")).toContain('"isolation":"none"');
+  const record = { kind: "run" as const, id, serial: survey.runsById.get(id)!.serial };
+  const alone = await text(exportRecord(drill.workspace, record, "atif", () => {}));
+  expect(JSON.parse(alone).extra.groundseal.isolation).toBe("none");
+});
+
+test("a run on which the judge gives no verdict is unscored, as it is in the report", async () => {
+  const { open } = await serve("baffling");
+  const ended = await (await open("why")).end({ answer: "Baffling" });
+  expect(ended).toMatchObject({ verdict: "unsettled", unscored: true });
+  expect(await (await open("007")).end({ answer: "no" })).not.toHaveProperty("unscored");
+  expect(await rowOf("baffling")).toMatchObject({ runs: 2, unjudged: 1, passRate: 1 });
 });
 
 test("a round is opened once, however it ends, and no request makes a harness fault", async () => {
@@ -151,6 +172,32 @@ test("the same version resumes, a run left open fails, and another version start
   const third = await serve("again", { agentVersion: "2" });
   expect((await third.list()).cases.every(({ remaining }) => remaining.length === 2)).toBe(true);
   expect(await rowOf("again")).toMatchObject({ runs: 0, family: "llama" });
+});
+
+test("a harness that goes back to its best try cannot hide the others", async () => {
+  const { workspace, ...plain } = await pinnedDrill({ cases: CASES.slice(3) });
+  onTestFinished(async () => void (await plain.cleanup()));
+  const hashes = [];
+  for (const [agentVersion, answer] of [["a", "1.10"], ["b", "x"], ["idle"], ["a"]]) {
+    const server = await serve("lucky", { agentVersion }, { workspace, ...plain });
+    if (answer) await (await server.open("007")).end({ answer });
+    hashes.push(server.variant.hash);
+    await server.close();
+  }
+  const otherTries = [{ hash: hashes[1], runs: 1 }];
+  const caution = `one of 2 tries by its harness, and may be the luckiest. Its score leaves out 1 run of lucky@${hashes[1]!.slice(0, 8)}`;
+
+  const reported = await report(workspace, "drill");
+  expect(reported.variants).toMatchObject([{ passed: 1, runs: 1, otherTries }]);
+  expect(cautionsOf(reported).join()).toContain(caution);
+  expect(showReport(reported)).toContain(caution);
+  const { warnings } = await gate(workspace, "drill", "lucky", { floors: [{ k: 1, rate: 0.5 }] });
+  expect(warnings.join()).toContain(caution);
+  const markdown = await exportResults(workspace, "drill", { format: "markdown" });
+  expect(await text(markdown.text)).toContain("one of 2 tries");
+  expect((await proposeResults(workspace, "drill")).claims.variants).toMatchObject([
+    { otherTries },
+  ]);
 });
 
 async function command(variant: string) {

@@ -5,6 +5,7 @@ import { percent, range } from "../../scores/figures.ts";
 import { unknownIdsCautions } from "../../scores/discretion.ts";
 import { describeRounds, findingOf, incompleteCautions } from "../../scores/finding.ts";
 import { describeBound } from "../../scores/lead-wording.ts";
+import { otherTriesCautions } from "../../scores/other-tries.ts";
 import { plural } from "../../../base/values.ts";
 import {
   answerOf,
@@ -56,6 +57,7 @@ function provenance(summary: Summary): string[] {
   return [
     `${describeRounds(summary)} The dataset's hash is ${literal(hash)}.`,
     ...incompleteCautions(summary, literal),
+    ...otherTriesCautions(summary.variants, literal),
     ...unknownIdsCautions(summary.heldBack.unknownIds, literal),
     describeBound(wrongTruths),
     ...(pin ? [`Signed by ${pin.signers.map(literal).join(", ")}`] : []),

@@ -96,7 +96,9 @@ async function traceOf(
   }
   if (serial !== null && dataset !== null) {
     const { run, trace } = await storedTrace(store, serial);
-    const variant = (await store.variantStates(dataset)).find(({ hash }) => hash === run.variantHash);
+    const variant = (await store.variantStates(dataset)).find(
+      ({ hash }) => hash === run.variantHash,
+    );
     return { ...withIsolation(trace, variant), task: await taskOf(workspace, dataset, run) };
   }
   const hint = "Run `groundseal traces rebuild`.";

@@ -72,7 +72,7 @@ export function acceptStatement(opened: Workspace, submission: Submission): Prom
   });
 }
 
-/** As `acceptStatement`, for certificates that were signed together. It records all or none. */
+/** As `acceptStatement`, for certificates that were signed together. If one is refused, all are. */
 export function acceptCertificates(
   opened: Workspace,
   dataset: string,

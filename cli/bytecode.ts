@@ -4,9 +4,17 @@ import { Script } from "node:vm";
 
 export const BYTECODE_FOLDER = "bytecode";
 
-/** V8 refuses another version's bytecode by itself, but tells two sources apart only by their length. */
-export function bytecodeName(source: Buffer): string {
-  return `${hash("sha256", source)}-${process.versions.v8}`;
+type Runtime = Pick<NodeJS.Process, "platform" | "arch" | "versions">;
+
+/**
+ * V8 checks only its own version and flags, and the source's length. A package carries its bytecode
+ * to other systems and other builds of Node, where that is too little: Node may crash on it.
+ */
+export function bytecodeName(
+  source: Buffer,
+  { platform, arch, versions }: Runtime = process,
+): string {
+  return hash("sha256", JSON.stringify([hash("sha256", source), platform, arch, versions]));
 }
 
 /** A CommonJS chunk as a function. Without bytecode that fits, V8 compiles it as usual. */

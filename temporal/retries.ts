@@ -73,16 +73,16 @@ async function retriesIn(client: Client, workflowId: string): Promise<Retry[]> {
     .catch(() => undefined);
   if (!described) return [];
   const { runId, raw } = described;
-  const own = (raw.pendingActivities ?? []).map(
-    ({ activityId, activityType, attempt, lastFailure }): Retry => ({
-      workflowId,
-      runId,
-      activityId: activityId ?? "",
-      step: activityType?.name ?? "",
-      attempt: attempt ?? 1,
-      cause: causeOfRetry(!!lastFailure?.timeoutFailureInfo, lastFailure?.message),
-    }),
-  );
+  // Only the watch on a queue has no limit, and resuming it repeats no work.
+  const steps = (raw.pendingActivities ?? []).filter(({ maximumAttempts }) => maximumAttempts);
+  const own = steps.map(({ activityId, activityType, attempt, lastFailure }): Retry => ({
+    workflowId,
+    runId,
+    activityId: activityId ?? "",
+    step: activityType?.name ?? "",
+    attempt: attempt ?? 1,
+    cause: causeOfRetry(!!lastFailure?.timeoutFailureInfo, lastFailure?.message),
+  }));
   const children = (raw.pendingChildren ?? []).flatMap((child) => child.workflowId ?? []);
   const inChildren = await Promise.all(children.map((id) => retriesIn(client, id)));
   return [...own.filter(({ attempt }) => attempt > 1), ...inChildren.flat()];

@@ -1,7 +1,7 @@
 import { ActivityFailure, ApplicationFailure, TimeoutFailure } from "@temporalio/workflow";
 import type { Failure } from "../schemas/error.ts";
 
-/** Of one activity. Each kill or restart under it uses one up, and a new command begins anew. */
+/** Of one activity. Each kill or restart under it uses one up, whichever command resumes it. */
 export const MOST_ATTEMPTS = 10;
 
 /** The form in which one of our errors crosses Temporal. */

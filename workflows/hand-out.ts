@@ -2,7 +2,7 @@ import { CancellationScope } from "@temporalio/workflow";
 import type { GradingActivities } from "../activities/grading.ts";
 import type { KitOrder, SharedQueues } from "../schemas/pipeline.ts";
 import type { Hash } from "../schemas/primitives.ts";
-import { activities, proxy } from "./activities.ts";
+import { activities, proxy, watchQueue } from "./activities.ts";
 
 /**
  * Work that any worker can do. On a shared queue it gets a kit, which holds the files that it reads,
@@ -18,7 +18,7 @@ export async function handOut<Result>(
   const kit = await activities.packKit(order);
   const scope = new CancellationScope();
   try {
-    return await scope.run(() => Promise.race([work(kit), activities.watchQueue(queue)]));
+    return await scope.run(() => Promise.race([work(kit), watchQueue(queue)]));
   } finally {
     scope.cancel();
   }

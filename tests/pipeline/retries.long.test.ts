@@ -21,6 +21,28 @@ async function loggedRetries(stateFolder: string) {
     .filter(({ msg }) => msg === "An activity is retried");
 }
 
+async function openSession() {
+  const { workspace } = await temporaryWorkspace();
+  const { stateFolder } = workspace;
+  const notices: string[] = [];
+  const session = await connectTemporal({
+    stateFolder,
+    settings: (await readSettings(workspace)).temporal,
+    log: openLog(stateFolder),
+    onNotice: (text) => notices.push(text),
+  });
+  onTestFinished(() => session.close());
+  const workerOf = async (activities: object) =>
+    Worker.create({
+      connection: await session.workerConnection(),
+      taskQueue: taskQueueOf(workspace),
+      workflowBundle: { codePath: packageFile("dist", "workflows.js") },
+      activities,
+      interceptors: { activity: [retryInterceptor(session.retries.report)] },
+    });
+  return { workspace, session, notices, workerOf };
+}
+
 test("work that a kill interrupted is retried, and the command and the log say so", async (context) => {
   const site = await crashSite(context);
   await checkpointsOf(site).pass({ kind: "plan" });
@@ -38,23 +60,10 @@ test("work that a kill interrupted is retried, and the command and the log say s
 });
 
 test("a step that never gets through is given up, with every retry and the cause shown", async () => {
-  const { workspace } = await temporaryWorkspace();
-  const { stateFolder } = workspace;
-  const notices: string[] = [];
-  const session = await connectTemporal({
-    stateFolder,
-    settings: (await readSettings(workspace)).temporal,
-    log: openLog(stateFolder),
-    onNotice: (text) => notices.push(text),
-  });
-  onTestFinished(() => session.close());
+  const { workspace, session, notices, workerOf } = await openSession();
   let attempts = 0;
-  const worker = await Worker.create({
-    connection: await session.workerConnection(),
-    taskQueue: taskQueueOf(workspace),
-    workflowBundle: { codePath: packageFile("dist", "workflows.js") },
-    activities: { askExamples: () => Promise.reject(new Error(`shutdown ${++attempts}`)) },
-    interceptors: { activity: [retryInterceptor(session.retries.report)] },
+  const worker = await workerOf({
+    askExamples: () => Promise.reject(new Error(`shutdown ${++attempts}`)),
   });
 
   const order = { judge: "strict", batches: ["a batch"] } as never;
@@ -71,5 +80,26 @@ test("a step that never gets through is given up, with every retry and the cause
         `Retrying the step "askExamples", attempt ${at} of 10: its worker stopped (shutdown ${at - 1}).`,
     ),
   );
-  expect((await loggedRetries(stateFolder)).map(({ attempt }) => attempt)).toEqual(retried);
+  expect((await loggedRetries(workspace.stateFolder)).map(({ attempt }) => attempt)).toEqual(
+    retried,
+  );
+});
+
+test("work on a shared queue goes on however often the watch on that queue is stopped", async () => {
+  const { workspace, session, notices, workerOf } = await openSession();
+  let [watches, finish] = [0, (_: string) => {}];
+  const judged = new Promise((resolve) => (finish = resolve));
+  const worker = await workerOf({
+    packKit: async () => "a kit",
+    judge: () => judged,
+    async watchQueue() {
+      if (++watches > 10) finish("judged");
+      throw new Error("shutdown");
+    },
+  });
+  const taskQueue = taskQueueOf(workspace);
+  const args = [{ dataset: "quiz" }, { agents: taskQueue, grading: taskQueue }];
+  const work = session.client.workflow.execute("verdicts", { workflowId: "far", taskQueue, args });
+  expect(await worker.runUntil(work.finally(() => finish("too late")))).toBe("judged");
+  expect(notices.filter((text) => text.startsWith("Retrying"))).toEqual([]);
 });

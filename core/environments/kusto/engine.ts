@@ -26,7 +26,8 @@ export function openKusto(): Engine {
     return { client, database: service.database, conditions };
   }
 
-  // A criterion opens its variations one after another, on a schema that is pinned.
+  // A criterion opens its variations one after another, on a schema that is pinned. An engine that
+  // overlapping work shares can outlive a fingerprint.
   const schemas = new Map<string, DatabaseSchema>();
 
   async function open(snapshot: Snapshot, conditions: Conditions): Promise<EvidenceView> {
@@ -37,7 +38,7 @@ export function openKusto(): Engine {
       throw new Error("A variation needs a hidden database.");
     }
     const context = contextOf({ ...conditions, service: hiddenConnection(service) });
-    const key = JSON.stringify([service.url, service.database]);
+    const key = JSON.stringify([service.url, service.database, conditions.revision]);
     const schema = schemas.get(key) ?? (await readSchema(context));
     schemas.set(key, schema);
     const { hiddenDatabase } = service;

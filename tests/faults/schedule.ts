@@ -56,6 +56,9 @@ const ANYWHERE: Milestones = {
   ],
 };
 
+/** With no standing worker, a laptop starts Temporal for the runs, and signs and pushes without it. */
+const OWN_SERVER: Milestones = { plan: ANYWHERE.plan?.slice(1) };
+
 const OUTSET: Milestones = {
   plan: [
     [/^launch/, 1],
@@ -99,13 +102,16 @@ export function scheduleOf(seed: number): Schedule {
     if (index > 0 || workers === 0) return random.pick([...kinds]);
     return setting === "laptop" ? "worker killed" : random.pick(CLUSTER_FAULTS);
   }
+  function milestonesOf(kind: FaultKind): Milestones {
+    // A worker with no checkout is idle while no model is called.
+    if (kind === "worker killed" && setting === "cluster") return CALLS;
+    return kind === "Temporal killed" && workers === 0 ? OWN_SERVER : WHERE[kind];
+  }
   const faults = Array.from({ length: random.int(2, 4) }, (_, index) => {
     const kind = kindOf(index);
     // A crash may come again during the recovery from the first.
     if (WHERE[kind] !== ANYWHERE) kinds.delete(kind);
-    // A worker with no checkout is idle while no model is called.
-    const isRemote = kind === "worker killed" && setting === "cluster";
-    return faultOf(kind, isRemote ? CALLS : WHERE[kind], random);
+    return faultOf(kind, milestonesOf(kind), random);
   });
   faults.sort((a, b) => STEPS.indexOf(a.step) - STEPS.indexOf(b.step));
   return { seed, setting, workers, faults };

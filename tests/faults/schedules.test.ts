@@ -12,6 +12,16 @@ test("a seed always gives the same schedule, and the first hundred have every ki
   expect(new Set(kinds)).toEqual(new Set(FAULT_KINDS));
 });
 
+test("Temporal is killed at every step, but only where a server is up", () => {
+  const steps = { standing: new Set(), own: new Set() };
+  for (let seed = 1; seed <= 100; seed++) {
+    const { workers, faults } = scheduleOf(seed);
+    for (const { kind, step } of faults)
+      if (kind === "Temporal killed") steps[workers > 0 ? "standing" : "own"].add(step);
+  }
+  expect(steps).toEqual({ standing: new Set(["plan", "certify", "push"]), own: new Set(["plan"]) });
+});
+
 describe.runIf(process.platform === "linux")("a schedule ends as a calm run does", () => {
   let folder: string;
   let tryOut: Awaited<ReturnType<typeof openSuite>>;

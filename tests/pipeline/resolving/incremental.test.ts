@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { cp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import Database from "better-sqlite3";
 import fc from "fast-check";
 import { stringify } from "yaml";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -22,6 +23,7 @@ import { surveyDataset } from "../../../core/results/browse/survey.ts";
 import { importedVariant, makeRun } from "../../../core/running/runs/identity.ts";
 import { PROVISIONAL } from "../../grading/graded-dataset.ts";
 import { checkpointsOf } from "../../support/checkpoints.ts";
+import { pipelineIn } from "../../support/pipeline.ts";
 import { run, temporaryWorkspace, type TemporaryWorkspace } from "../../support/workspace.ts";
 
 const CASES = "datasets/quiz/main/cases/all.jsonl";
@@ -146,6 +148,10 @@ const EDITS = {
   grades: (_: Workspace, { id, number }: Step) => storeGrades(id, number ? "fail" : "pass"),
   judge: (_: Workspace, { number }: Step) => writeJudge(number / 2),
   plan: (_: Workspace, { number }: Step) => writePlan(plans[number]!).then(approve),
+  family: async (_: Workspace, { number }: Step) =>
+    (await place.workspace.store()).addRuns("quiz", (writer) =>
+      writer.putVariant(importedVariant("a", ["b", "c", "a"][number]!)),
+    ),
 };
 type Step = { edit: keyof typeof EDITS; id: string; word: string; number: number };
 const step = fc.record({
@@ -265,6 +271,18 @@ test("the cache keeps nothing of earlier cases, or of an environment that is gon
     IDS.length - 1,
   );
   expect(existsSync(path(".groundseal/cache/quiz/gone"))).toBe(false);
+});
+
+test("a run that was damaged after it was tallied reaches no certificate", async () => {
+  await restore();
+  const store = new Database(path(".groundseal/store.db"));
+  store.exec("UPDATE runs SET cost_usd = 9 WHERE case_id = '5'");
+  store.close();
+  await EDITS.correct(place.workspace, { id: "0", word: "no" } as Step);
+  const pipeline = pipelineIn(place);
+  await expect(
+    pipeline.certify("quiz", { signer: place.signer, environment: "main" }),
+  ).rejects.toMatchObject({ code: "run-changed" });
 });
 
 test("a signature that a killed command left alone goes with the next signing", async () => {

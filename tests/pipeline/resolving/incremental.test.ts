@@ -275,10 +275,10 @@ test("the cache keeps nothing of earlier cases, or of an environment that is gon
 
 test("a run that was damaged after it was tallied reaches no certificate", async () => {
   await restore();
+  await EDITS.correct(place.workspace, { id: "0", word: "no" } as Step);
   const store = new Database(path(".groundseal/store.db"));
   store.exec("UPDATE runs SET cost_usd = 9 WHERE case_id = '5'");
   store.close();
-  await EDITS.correct(place.workspace, { id: "0", word: "no" } as Step);
   const pipeline = pipelineIn(place);
   await expect(
     pipeline.certify("quiz", { signer: place.signer, environment: "main" }),

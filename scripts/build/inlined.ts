@@ -7,6 +7,9 @@ const INLINED = [
   // Nearly every command needs these, and finding their 200 files takes longer than Node's own start.
   "canonicalize",
   "commander",
+  "diff",
+  "fzstd",
+  "picomatch",
   "yaml",
   "zod",
   // These are or need ES modules, which Node 22 cannot `require` before 22.12.

@@ -28,6 +28,7 @@ export function toHead<Row extends HeadRow>(row: Row): Omit<Row, keyof RunHead> 
 export const SUMMARY_COLUMNS =
   "serial, id, variant_hash, round, outcome, counted, output_bytes, cost_usd, seconds, output_hash";
 
+/** Those columns, and whether the run was made for the task that was asked about. */
 export type SummaryRow = [
   serial: number,
   id: Hash,
@@ -39,15 +40,18 @@ export type SummaryRow = [
   costUsd: number | null,
   seconds: number | null,
   outputHash: Hash,
+  isOfTask: number | boolean,
   ...rest: unknown[],
 ];
 
 export const outputHashOf = (row: SummaryRow): Hash => row[9];
+export const isOfTask = (row: SummaryRow): boolean => Boolean(row[10]);
+export const isCounted = (row: SummaryRow): boolean => Boolean(row[5]);
 
-/** The rows for `runsOf`. Those of one slot come together, oldest first. */
+/** The rows of the tasks' cases, under any task. Those of one slot are in order, oldest first. */
 export type SummaryRows = (
   ...given: Parameters<Store["runsOf"]>
-) => Promise<[TaskRef, SummaryRow][]>;
+) => Promise<{ task: TaskRef; row: SummaryRow }[]>;
 
 /** Each row brings its own copy of its variant's hash, and callers keep them by the case. */
 export function summariser(): (task: TaskRef, row: SummaryRow) => RunSummary {

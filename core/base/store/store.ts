@@ -21,6 +21,12 @@ export interface RunSummary extends Slot {
   seconds: number | undefined;
 }
 
+export interface CaseRuns {
+  runs: RunSummary[];
+  /** By case, how many counted runs were made for another form of its task, if any were. */
+  stale: Map<string, number>;
+}
+
 export interface StoredGrade {
   serial: number;
   criterionKey: Hash;
@@ -82,6 +88,8 @@ export interface Store
     tasks: readonly TaskRef[],
     states?: readonly Hash[],
   ): Promise<RunSummary[]>;
+  /** `runsOf`, and in the same pass what it leaves out. */
+  runsOfCases(...given: Parameters<Store["runsOf"]>): Promise<CaseRuns>;
   countRuns(dataset: string): Promise<number>;
   hasAnyRun(dataset: string): Promise<boolean>;
   /** Whether any variant, in any state, ever filled a slot of one of these cases. */

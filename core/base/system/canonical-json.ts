@@ -2,6 +2,7 @@ import canonicalize from "canonicalize";
 
 /** Deeper values, and so cycles, are left to the library. */
 const MAX_QUICK_DEPTH = 32;
+const MOST_INSERTION_SORTED = 16;
 const MAY_NEED_ESCAPE = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
 const HALF_A_PAIR = /\p{Cs}/u;
 
@@ -46,17 +47,25 @@ function objectOf(object: Record<string, unknown>, depth: number): string | unde
   for (const name of sortedNames(object)) {
     const member = object[name];
     if (member === undefined) continue;
-    const [nameText, memberText] = [quoted(name), quickly(member, depth + 1)];
+    const nameText = quoted(name);
+    const memberText = quickly(member, depth + 1);
     if (nameText === undefined || memberText === undefined) return undefined;
     members += `${members && ","}${nameText}:${memberText}`;
   }
   return `{${members}}`;
 }
 
+/** Most objects have a few members, and `sort` takes longer to set out than those take to insert. */
 function sortedNames(object: object): string[] {
   const names = Object.keys(object);
-  // Looking is much faster than sorting, and the members that are hashed most often come in order.
-  return names.every((name, at) => at === 0 || (names[at - 1] ?? "") < name) ? names : names.sort();
+  if (names.length > MOST_INSERTION_SORTED) return names.sort();
+  for (let next = 1; next < names.length; next++) {
+    const name = names[next] ?? "";
+    let at = next;
+    for (; at > 0 && (names[at - 1] ?? "") > name; at--) names[at] = names[at - 1] ?? "";
+    names[at] = name;
+  }
+  return names;
 }
 
 function isPlainObject(value: unknown): value is Record<string, unknown> {

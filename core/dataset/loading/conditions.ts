@@ -154,6 +154,6 @@ export function taskHasher(
   return (task) => {
     const conditions = (task.clock ?? task.evidence) ? keyOf(task) : usual;
     const feed = task.workbench && snapshot.files.get(`${environment.name}/${task.workbench.feed}`);
-    return contentKey("task", { task, conditions, ...(feed && { feed }) });
+    return contentKey("task", { conditions, feed, task });
   };
 }

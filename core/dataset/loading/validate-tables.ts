@@ -22,6 +22,7 @@ export function definitionMistakes(environment: Environment): string[] {
 }
 
 export function taskMistakes(environment: Environment, task: Task): string[] {
+  if (!task.evidence && !task.window && !task.actions) return [];
   const mistakes = Object.entries(task.evidence ?? {}).flatMap(([table, patterns]) =>
     environment.evidenceFiles.shared.has(table)
       ? unmatched(environment, patterns).map((pattern) => `${pattern} matches no file`)

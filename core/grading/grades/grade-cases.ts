@@ -96,12 +96,12 @@ export async function* gradeCases(
         prepared.push({ placed, graders });
       }
       const stored = await readCases(store, dataset.name, prepared);
-      const computed: StoredGrade[][] = [];
-      for (const batch of boundedBatches(stored.flatMap((one) => ungradedRuns(one, fresh)))) {
-        computed.push(await gradeBatch(store, batch, () => confirmEvidence(group)));
+      let computed: StoredGrade[] = [];
+      for (const batch of boundedBatches(ungradedRuns(stored, fresh))) {
+        computed = computed.concat(await gradeBatch(store, batch, () => confirmEvidence(group)));
         await pause(group.findIndex(({ caseId }) => caseId === batch.at(-1)?.run.caseId));
       }
-      const computedByRun = groupBy(computed.flat(), ({ serial }) => serial);
+      const computedByRun = groupBy(computed, ({ serial }) => serial);
       for (const one of stored) yield withGrades(one, computedByRun);
       done += group.length;
       size = nextGroupSize(stored);
@@ -133,12 +133,8 @@ async function readCases(
   prepared: readonly PreparedCase[],
 ): Promise<StoredCase[]> {
   const cases = prepared.map(({ placed }) => placed);
-  const runs = await store.runsOf(dataset, cases);
+  const { runs, stale } = await store.runsOfCases(dataset, cases);
   const grades = await store.gradesOf(runs.map(({ serial }) => serial));
-  const runsEver = await store.countRunsByCase(
-    dataset,
-    cases.map(({ caseId }) => caseId),
-  );
   const runsByCase = groupBy(runs, ({ caseId }) => caseId);
   const gradesByRun = groupBy(grades, ({ serial }) => serial);
   return prepared.map(({ placed, graders }) => {
@@ -149,20 +145,22 @@ async function readCases(
       graders,
       counted: counted.map((run) => ({ run, earlier: gradesByRun.get(run.serial) ?? [] })),
       uncounted: own.filter((run) => !run.counted),
-      stale: (runsEver.get(placed.caseId) ?? 0) - counted.length,
+      stale: stale.get(placed.caseId) ?? 0,
     };
   });
 }
 
-function ungradedRuns({ graders, counted }: StoredCase, fresh: boolean): Ungraded[] {
-  return counted
-    .map(({ run, earlier }) => ({
-      run,
-      graders: graders.filter(
+function ungradedRuns(cases: readonly StoredCase[], fresh: boolean): Ungraded[] {
+  const ungraded: Ungraded[] = [];
+  for (const { graders: all, counted } of cases) {
+    for (const { run, earlier } of counted) {
+      const graders = all.filter(
         ({ key }) => fresh || !earlier.some((grade) => grade.criterionKey === key),
-      ),
-    }))
-    .filter((ungraded) => ungraded.graders.length > 0);
+      );
+      if (graders.length > 0) ungraded.push({ run, graders });
+    }
+  }
+  return ungraded;
 }
 
 function withGrades(
@@ -172,10 +170,11 @@ function withGrades(
   const criterionKeys = graders.map(({ key }) => key);
   const runs = counted.map(({ run, earlier }) => {
     const computed = computedByRun.get(run.serial) ?? [];
-    const grades = gradesUnder(criterionKeys, [...earlier, ...computed]);
+    const grades = gradesUnder(criterionKeys, earlier.concat(computed));
     if (!grades) throw new Error(`A criterion of run ${run.id} was left without a grade.`);
     const isReused = computed.every(({ grade }) => grade.pending);
-    return Object.assign({ grades, verdict: verdictOf(grades), isReused, earlier }, run);
+    // The summary was read for this alone, and copying it would take longer than grading it.
+    return Object.assign(run, { grades, verdict: verdictOf(grades), isReused, earlier });
   });
   return { placed, graders, criterionKeys, runs, uncounted, stale };
 }

@@ -41,6 +41,10 @@ export async function measure(
 async function withRunsOf(workspace: Workspace, states: readonly Variant[]): Promise<Workspace> {
   const store = await workspace.store();
   const hashes = states.map(({ hash }) => hash);
-  const runsOf: typeof store.runsOf = (dataset, tasks) => store.runsOf(dataset, tasks, hashes);
-  return { ...workspace, store: () => Promise.resolve({ ...store, runsOf }) };
+  const ofStates: typeof store = {
+    ...store,
+    runsOf: (dataset, tasks) => store.runsOf(dataset, tasks, hashes),
+    runsOfCases: (dataset, tasks) => store.runsOfCases(dataset, tasks, hashes),
+  };
+  return { ...workspace, store: () => Promise.resolve(ofStates) };
 }

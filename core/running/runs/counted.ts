@@ -17,6 +17,7 @@ export async function countedStore(workspace: Workspace, dataset: Planned): Prom
     ...store,
     variants: () => Promise.resolve(variants),
     runsOf: (name, tasks, states = hashes) => store.runsOf(name, tasks, states),
+    runsOfCases: (name, tasks, states = hashes) => store.runsOfCases(name, tasks, states),
     countRunsByCase: (name, ids, states = hashes) => store.countRunsByCase(name, ids, states),
   };
 }

@@ -12,8 +12,8 @@ import { settleClaim, writeRuns } from "./run-writer.ts";
 const RUNS_OF_TASKS = `SELECT run.*, place - 1
   FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS task (case_id, hash, place),
   LATERAL (
-    SELECT ${SUMMARY_COLUMNS} FROM runs
-    WHERE dataset = $1 AND case_id = task.case_id AND task_hash = task.hash
+    SELECT ${SUMMARY_COLUMNS}, task_hash = task.hash AS is_of_task FROM runs
+    WHERE dataset = $1 AND case_id = task.case_id
     ORDER BY variant_hash, round
   ) AS run
   WHERE coalesce(variant_hash = ANY($4), variant_hash NOT IN ${SUPERSEDED})
@@ -44,7 +44,7 @@ export function postgresStore(database: Database): Store {
       const values = [dataset, caseIds, hashes, states];
       return (await database.tuples<SummaryRow>(RUNS_OF_TASKS, values)).flatMap((row) => {
         const task = tasks[Number(row.at(-1))];
-        return task ? [[task, row]] : [];
+        return task ? [{ task, row }] : [];
       });
     },
     blobHashes: () => column(database, "SELECT hash FROM blobs ORDER BY hash"),

@@ -10,9 +10,9 @@ import { readingAhead } from "../packing/batched-chunks.ts";
 import { chunksOfText, endsOfText, hashOfText, unpackText } from "../packing/run-texts.ts";
 import type { StoredText } from "../packing/run-texts.ts";
 import { attemptId, contentId } from "../run-id.ts";
-import { HEAD_COLUMNS, outputHashOf, summariser, toHead } from "../run-rows.ts";
+import { HEAD_COLUMNS, isCounted, isOfTask, outputHashOf, summariser, toHead } from "../run-rows.ts";
 import type { HeadRow, RunHead, SummaryRows } from "../run-rows.ts";
-import type { RunSummary, Store } from "../store.ts";
+import type { CaseRuns, RunSummary, Store } from "../store.ts";
 import type { Database } from "./database.ts";
 
 const RUNS_AT_ONCE = 1000;
@@ -21,7 +21,7 @@ const CLAIM = /"claim":"([^"\\]*)"/g;
 const SERVED_BY = /^\{"version":1,"claim":"[^"]*","servedBy":(\[.*?"\}\]),"steps":/;
 const OTHER_ID = "its fields or transcript differ from its id";
 
-type RunReader = Pick<Store, "runsOf" | "runAt" | "outputs" | "transcripts" | "servings">;
+type RunReader = Pick<Store, "runsOf" | "runsOfCases" | "runAt" | "outputs" | "transcripts" | "servings">;
 
 /** A run as its row has it, and the id that the row's fields give. */
 interface Named {
@@ -104,19 +104,26 @@ export function runReader(database: Database, chunks: ChunkStore, rowsOf: Summar
     }
   }
 
-  return {
-    async runsOf(dataset, tasks, states) {
-      const attempts: Named[] = [];
-      const runs = (await rowsOf(dataset, tasks, states)).map(([task, row]) => {
+  async function runsOfCases(...given: Parameters<Store["runsOf"]>): Promise<CaseRuns> {
+    const runs: RunSummary[] = [];
+    const stale = new Map<string, number>();
+    const attempts: Named[] = [];
+    for (const { task, row } of await rowsOf(...given)) {
+      if (isOfTask(row)) {
         const run = summarise(task, row);
         const named = { serial: run.serial, run, content: contentId(run, outputHashOf(row)) };
         if (!isProven(named)) attempts.push(named);
-        return run;
-      });
-      await checkFields(attempts);
-      checkCounted(runs);
-      return runs;
-    },
+        runs.push(run);
+      } else if (isCounted(row)) stale.set(task.caseId, (stale.get(task.caseId) ?? 0) + 1);
+    }
+    await checkFields(attempts);
+    checkCounted(runs);
+    return { runs, stale };
+  }
+
+  return {
+    runsOfCases,
+    runsOf: async (...given) => (await runsOfCases(...given)).runs,
     async runAt(serial) {
       const named = await headAt(serial);
       if (!isProven(named)) await checkFields([named]);
@@ -129,7 +136,7 @@ export function runReader(database: Database, chunks: ChunkStore, rowsOf: Summar
          WHERE serial = ANY($1) ORDER BY serial`,
         [serials],
       );
-      const source = aheadOf(rows.flatMap(([, , , packed]) => packed ?? []));
+      const source = aheadOf(rows.map((row) => row[3]).filter((packed) => packed !== null));
       const outputs = new Map<number, string>();
       for (const [serial, hash, text, packed] of rows) {
         const stored = packed ?? text;

@@ -59,13 +59,13 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
 
 function summaryReader(
   file: Database,
-): (...given: Parameters<Store["runsOf"]>) => [TaskRef, SummaryRow][] {
+): (...given: Parameters<Store["runsOf"]>) => { task: TaskRef; row: SummaryRow }[] {
   const supersededStates = file
     .prepare<[string], Hash>("SELECT hash FROM variants WHERE dataset = ? AND superseded")
     .pluck();
-  const taskRuns = file
-    .prepare<[string, string, Hash], SummaryRow>(
-      `SELECT ${SUMMARY_COLUMNS} FROM runs WHERE dataset = ? AND case_id = ? AND task_hash = ?
+  const caseRuns = file
+    .prepare<[Hash, string, string], SummaryRow>(
+      `SELECT ${SUMMARY_COLUMNS}, task_hash = ? FROM runs WHERE dataset = ? AND case_id = ?
        ORDER BY variant_hash, round, serial`,
     )
     .raw();
@@ -73,11 +73,11 @@ function summaryReader(
   return file.transaction(
     (dataset: string, tasks: readonly TaskRef[], states?: readonly Hash[]) => {
       const superseded = new Set(supersededStates.all(dataset));
-      const rows: [TaskRef, SummaryRow][] = [];
+      const rows: { task: TaskRef; row: SummaryRow }[] = [];
       for (const task of tasks) {
-        for (const row of taskRuns.all(dataset, task.caseId, task.taskHash)) {
+        for (const row of caseRuns.all(task.taskHash, dataset, task.caseId)) {
           const variantHash = row[2];
-          if (states?.includes(variantHash) ?? !superseded.has(variantHash)) rows.push([task, row]);
+          if (states?.includes(variantHash) ?? !superseded.has(variantHash)) rows.push({ task, row });
         }
       }
       return rows;

@@ -3,7 +3,7 @@ import { casesById, type Dataset } from "../../../dataset/cases.ts";
 import { GroundsealError } from "../../../base/errors.ts";
 import { quote } from "../../../base/values.ts";
 import type { Workspace } from "../../../base/workspace.ts";
-import { noteOn, readRowOrders, resolvedCases, Source } from "../../../dataset/editing.ts";
+import { noteOn, Source } from "../../../dataset/editing.ts";
 import { longForm, suspectColumnNotes, wideForm, type Form } from "./answers.ts";
 import { settleFamilies } from "./families.ts";
 import { CASE_COLUMNS, chooseJoin, type Join } from "./join.ts";
@@ -19,8 +19,7 @@ const CONFLICT_HINT =
 
 interface Reading {
   dataset: Dataset;
-  /** Ids that once were cases. Answers to those that are gone are skipped, not refused. */
-  everKnown: ReadonlySet<string>;
+  wasCase: (caseId: string) => Promise<boolean>;
   source: Source;
   form: Form;
   join: Join;
@@ -71,15 +70,18 @@ export async function importTable(
 async function prepare(workspace: Workspace, options: ImportRunsOptions): Promise<Reading> {
   requireCoherent(options);
   const dataset = await openValidDataset(workspace, options.dataset);
-  const orders = await readRowOrders(dataset.snapshot);
   const form = options.wide ? wideForm(options) : longForm(options);
   const caseColumns = options.caseColumn === undefined ? CASE_COLUMNS : [options.caseColumn];
   const columns = [...caseColumns, ...form.columns];
   const source = new Source(options.file, columns, options);
-  const join = await chooseJoin(dataset, orders, source, options);
-  const everKnown = await resolvedCases(workspace, dataset.name);
-  for (const ids of orders.values()) for (const id of ids.values()) everKnown.add(id);
-  return { dataset, everKnown, source, form, join, options };
+  const join = await chooseJoin(dataset, source, options);
+  // Finding these takes every signature's check, and most files name only the present cases.
+  let former: Set<string> | undefined;
+  async function wasCase(caseId: string): Promise<boolean> {
+    former ??= await (await import("./former-cases.ts")).formerCases(workspace, dataset);
+    return former.has(caseId);
+  }
+  return { dataset, wasCase, source, form, join, options };
 }
 
 function requireCoherent({ wide, ignore = [], variant, outputColumn }: ImportRunsOptions): void {
@@ -93,7 +95,7 @@ function requireCoherent({ wide, ignore = [], variant, outputColumn }: ImportRun
 
 /** Returns the line of each answer that was left out. */
 async function takeRows(
-  { dataset, everKnown, source, form, join, options }: Reading,
+  { dataset, wasCase, source, form, join, options }: Reading,
   intake: RunIntake,
 ): Promise<{ dropped: number[]; empty: number[] }> {
   const skipsEmpty = options.wide === true && !options.countEmpty;
@@ -105,7 +107,7 @@ async function takeRows(
     const task = tasks.get(caseId);
     const answers = form.answersIn(row, source, join.column);
     // Joined by place, a row has no id only if its whole environment was removed.
-    if (!task && join.column !== undefined && !everKnown.has(caseId)) {
+    if (!task && join.column !== undefined && !(await wasCase(caseId))) {
       const unknown = `${dataset.name} has no case ${quote(caseId)}`;
       source.reject(row.line, caseId === "" ? "this row names no case" : unknown);
       continue;

@@ -2,7 +2,7 @@ import { parse } from "node:path";
 import { allCases, type Dataset } from "../../../dataset/cases.ts";
 import { GroundsealError } from "../../../base/errors.ts";
 import { groupBy, plural } from "../../../base/values.ts";
-import { safeName, type RowIds, type Source } from "../../../dataset/editing.ts";
+import { readRowOrders, safeName, type RowIds, type Source } from "../../../dataset/editing.ts";
 import type { Row } from "../../../base/reading.ts";
 import type { ImportRunsOptions } from "../options.ts";
 
@@ -25,7 +25,6 @@ interface Layout {
 
 export async function chooseJoin(
   dataset: Dataset,
-  orders: ReadonlyMap<string, RowIds>,
   source: Source,
   options: ImportRunsOptions,
 ): Promise<Join> {
@@ -43,6 +42,7 @@ export async function chooseJoin(
   for (const [line, message] of unreadable) source.reject(line, message);
   source.requireNoProblems();
   if (layout.filled.length === 0) return joinByColumn("case", "");
+  const orders = await readRowOrders(dataset.snapshot);
   return joinByRow(layout, caseFiles(dataset, orders, options.rowsOf), options.file);
 }
 

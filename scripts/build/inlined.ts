@@ -4,7 +4,7 @@ import { isAbsolute, join } from "node:path";
 import { listFolder } from "../../core/base/system/files.ts";
 
 const INLINED = [
-  // Nearly every command needs these, and finding their 200 files takes longer than Node's own start.
+  // Most commands need these, and finding their 200 files takes longer than Node's own start.
   "canonicalize",
   "commander",
   "diff",

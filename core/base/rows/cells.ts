@@ -78,7 +78,8 @@ export class Cells {
   /** The cell, or nothing if the row has no such column. `a.b` and `a.0` reach nested values. */
   value(column: string): Value | undefined {
     const position = this.#header.positionOf(column);
-    if (position >= 0 || !column.includes(".")) return this.values[position];
+    if (position >= 0) return this.values[position];
+    if (!column.includes(".")) return undefined;
     const [first = "", ...steps] = column.split(".");
     return steps.reduce(memberOf, this.value(first));
   }

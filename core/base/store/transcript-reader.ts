@@ -7,6 +7,7 @@ export async function transcriptReader(
   store: Store,
   serials: readonly number[],
 ): Promise<(serial: number) => Promise<RunAccount | undefined>> {
+  if (serials.length === 0) return () => Promise.resolve(undefined);
   const rows = await store.tables.select<{ serial: number; bytes: number }>(
     `SELECT serial, ${TRANSCRIPT_BYTES} AS bytes FROM transcripts WHERE serial = ANY($1)`,
     [serials],

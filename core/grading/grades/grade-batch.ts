@@ -53,7 +53,10 @@ export async function gradeBatch(
     const { serial, caseId, taskHash, variantHash, round } = run;
     const output = outputs.get(serial);
     const steps = needsSteps.has(serial) ? (await transcriptOf(serial))?.steps : undefined;
-    const answer = output === undefined ? undefined : { serial, caseId, taskHash, variantHash, round, output, steps };
+    const answer =
+      output === undefined
+        ? undefined
+        : { serial, caseId, taskHash, variantHash, round, output, steps };
     for (const { key, grade } of await gradeRun(graders, answer)) {
       grades.push({ serial, criterionKey: key, grade: detached(grade) });
     }

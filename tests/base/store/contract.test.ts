@@ -113,6 +113,29 @@ function contract(openEmpty: () => Promise<Store>) {
     expect((await store.countRunsByCase("quiz", ids, [])).size).toBe(0);
   });
 
+  test("a case's stale runs are those that counted under its other tasks, in the states asked for", async () => {
+    const store = await open();
+    const taskHash = sha256("old");
+    const other = sha256("bob");
+    await add(store, [
+      answer(slot("a", { taskHash }), "", { outcome: "harness-fault" }),
+      answer(slot("a", { taskHash }), "old"),
+      answer(slot("a"), "new"),
+      answer(slot("a", { taskHash }), "late"),
+      answer(slot("a", { taskHash, round: 2 }), "old"),
+      answer(slot("a", { taskHash, variantHash: other }), "old"),
+      answer(slot("b"), "new"),
+    ]);
+    const { runs, stale } = await store.runsOfCases(
+      "quiz",
+      [slot("a"), slot("b")],
+      [sha256("ada")],
+    );
+    expect(runs.map(({ id }) => id)).toEqual(["a", "b"].map((id) => answer(slot(id), "new").id));
+    expect([...stale]).toEqual([["a", 2]]);
+    expect([...(await store.runsOfCases("quiz", [slot("a")], [other])).stale]).toEqual([["a", 1]]);
+  });
+
   test("any text comes back, short or long", async () => {
     const store = await open();
     const texts = ["", "NULL", "a\0b", "\uFFFF0000", "'\\\"{,}", "😀", "a\0😀".repeat(9000)];

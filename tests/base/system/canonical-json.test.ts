@@ -26,6 +26,18 @@ test("any data is written as the reference implementation of RFC 8785 writes it"
   );
 });
 
+test("members are sorted alike, however many there are", () => {
+  const objects = fc.dictionary(name, fc.nat(), {
+    maxKeys: 40,
+    size: "max",
+    noNullPrototype: true,
+  });
+  fc.assert(
+    fc.property(objects, (data) => canonicalJson(data) === canonicalize(data)),
+    { seed: 8785 },
+  );
+});
+
 test("names that are numbers are sorted as text", () => {
   expect(canonicalJson({ b: { 9: 1, 10: 2, "-": 3 }, a: 0 })).toBe(
     '{"a":0,"b":{"-":3,"10":2,"9":1}}',

@@ -10,7 +10,14 @@ import { readingAhead } from "../packing/batched-chunks.ts";
 import { chunksOfText, endsOfText, hashOfText, unpackText } from "../packing/run-texts.ts";
 import type { StoredText } from "../packing/run-texts.ts";
 import { attemptId, contentId } from "../run-id.ts";
-import { HEAD_COLUMNS, isCounted, isOfTask, outputHashOf, summariser, toHead } from "../run-rows.ts";
+import {
+  HEAD_COLUMNS,
+  isCounted,
+  isOfTask,
+  outputHashOf,
+  summariser,
+  toHead,
+} from "../run-rows.ts";
 import type { HeadRow, RunHead, SummaryRows } from "../run-rows.ts";
 import type { CaseRuns, RunSummary, Store } from "../store.ts";
 import type { Database } from "./database.ts";
@@ -21,7 +28,10 @@ const CLAIM = /"claim":"([^"\\]*)"/g;
 const SERVED_BY = /^\{"version":1,"claim":"[^"]*","servedBy":(\[.*?"\}\]),"steps":/;
 const OTHER_ID = "its fields or transcript differ from its id";
 
-type RunReader = Pick<Store, "runsOf" | "runsOfCases" | "runAt" | "outputs" | "transcripts" | "servings">;
+type RunReader = Pick<
+  Store,
+  "runsOf" | "runsOfCases" | "runAt" | "outputs" | "transcripts" | "servings"
+>;
 
 /** A run as its row has it, and the id that the row's fields give. */
 interface Named {

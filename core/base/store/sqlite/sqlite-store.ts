@@ -77,7 +77,8 @@ function summaryReader(
       for (const task of tasks) {
         for (const row of caseRuns.all(task.taskHash, dataset, task.caseId)) {
           const variantHash = row[2];
-          if (states?.includes(variantHash) ?? !superseded.has(variantHash)) rows.push({ task, row });
+          if (states?.includes(variantHash) ?? !superseded.has(variantHash))
+            rows.push({ task, row });
         }
       }
       return rows;

@@ -109,6 +109,10 @@ export const Audit = z.object({
   terms: Hash,
   fingerprint: FingerprintFile.optional().describe("Only where the evidence is remote."),
   runsDigest: Hash,
+  carriedFrom: z
+    .object({ environmentHash: Hash, terms: Hash })
+    .optional()
+    .describe("In an audit made without the runs, the state whose audit had them."),
   verdicts: VerdictTally.optional().describe("Only where the plan has a judge."),
   council: Sitting.optional().describe("Absent if none sat."),
   coverage: Coverage,

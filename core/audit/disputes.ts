@@ -14,6 +14,7 @@ export {
   storedWorkOf,
 } from "./disputes/audit-environment.ts";
 export { votesInCase } from "./disputes/case-votes.ts";
+export { auditOfRuns } from "./disputes/carried-disputes.ts";
 export { carryOver } from "./disputes/carry-over.ts";
 export { convene } from "./disputes/convene.ts";
 export { collectDisputes, disputesOf, openDisputes } from "./disputes/disputes.ts";

@@ -20,6 +20,7 @@ import {
 } from "../../base/records.ts";
 import { checkSanity } from "../sanity/check-sanity.ts";
 import { readingOnce, type Workspace } from "../../base/workspace.ts";
+import { auditOfRuns, originOf, stillRaised } from "./carried-disputes.ts";
 import { carryOver, taskMark } from "./carry-over.ts";
 import { asksForValue } from "./commitments.ts";
 import { falseTruths, falseTruthsIn, speaksOfEvidence } from "./false-truth.ts";
@@ -178,19 +179,20 @@ export async function beginAudit(
 
   const previous = hasRuns
     ? undefined
-    : await newestAudit(workspace, dataset.name, environment.name);
+    : await auditOfRuns(workspace, dataset.name, environment.name);
   const auditOf = async (collected: CollectedRuns): Promise<Audit> => {
     // New runs change nothing that the evidence says, so it is not searched again.
     const untrue =
       recorded && (recorded.method ?? 1) >= SEARCHES_EVIDENCE
         ? falseTruthsIn(recorded)
         : await falseTruths(workspace, dataset, environment);
-    const { panel, findings } = reviewPopulation(
+    const { panel, findings: found } = reviewPopulation(
       environment.cases,
       collected,
       dataset.plan,
       untrue,
     );
+    const findings = previous ? stillRaised(found, previous) : found;
     return withRulings(workspace, dataset, environment, {
       format: 1,
       // An earlier audit's answers stay grouped as its method grouped them.
@@ -203,6 +205,7 @@ export async function beginAudit(
       fingerprint: environment.fingerprint,
       verdicts: verdicts && (previous?.verdicts ?? verdicts),
       runsDigest: collected.runsDigest,
+      ...(previous && { carriedFrom: originOf(previous) }),
       coverage: collected.coverage,
       panel,
       sample: {

@@ -3,10 +3,9 @@ import type { Failure } from "../../../schemas/error.ts";
 import type { Variant } from "../../../schemas/run.ts";
 import type { Spend } from "../../../schemas/standing.ts";
 import { agentsFor, emptySlots, isOverBudget, readSpend, type Agent } from "../../running/runs.ts";
-import { carryOver, holdsRuns } from "../../audit/disputes.ts";
+import { auditOfRuns, carryOver, holdsRuns } from "../../audit/disputes.ts";
 import type { Dataset, Environment } from "../../dataset/cases.ts";
 import { GroundsealError, toFailure } from "../../base/errors.ts";
-import { newestAudit } from "../../base/records.ts";
 import type { Cancellations } from "../../base/store.ts";
 import { groupBy } from "../../base/values.ts";
 import type { Workspace } from "../../base/workspace.ts";
@@ -79,6 +78,6 @@ async function coverageFromElsewhere(
   environment: Environment,
 ): Promise<Coverage | undefined> {
   if (await holdsRuns(await workspace.store(), dataset, environment)) return undefined;
-  const audit = await newestAudit(workspace, dataset.name, environment.name);
+  const audit = await auditOfRuns(workspace, dataset.name, environment.name);
   return audit && carryOver(audit, environment).coverage;
 }

@@ -113,6 +113,25 @@ test("in a clone, an audit stands, and an edit cannot make its disputes vanish",
   expect((await audit(clone)).coverage).toMatchObject({ runs: 0, fewestFamilies: 0 });
 });
 
+test("in a clone, an edit closes no dispute that rests on the runs of undisputed cases", async () => {
+  const cases = ["1", "2", "3", "4", "5"].map((id) => exactCase(id, "yes"));
+  const right = { a: "yes", b: "yes", c: "yes", d: "yes" };
+  const place = await auditedQuiz(cases, {
+    1: { a: "no", b: "no", c: "perhaps", d: "never" },
+    2: { ...right, c: "late", d: "soon" },
+    3: { a: "off", b: "off", c: "off", d: "off" },
+    4: right,
+    5: right,
+  });
+  const raised = ({ findings }: typeof place.audited) =>
+    Object.fromEntries(findings.filter((one) => one.raised).map((one) => [one.case, one.kind]));
+  expect(raised(place.audited)).toEqual({ 1: "shared-failure", 3: "rejected-answer" });
+
+  const clone = await place.clone();
+  await writeFile(join(clone.root, CASES_FILE), stringify(cases.with(2, exactCase("3", "on"))));
+  expect(raised(await audit(clone))).toEqual({ 1: "shared-failure", 3: "rejected-answer" });
+});
+
 test("whoever holds the runs tests a key again that was edited in a clone", async () => {
   const place = await auditedQuiz([exactCase("1", "yes")], { 1: { a: "yes", b: "yes" } });
   const clone = await place.clone();

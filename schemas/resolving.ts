@@ -25,6 +25,9 @@ export const ResolutionEffects = z.object({
   flips: z.array(Flip),
   pending: Count.describe("Runs that wait for a judge's verdict, and may yet flip."),
   awaitingLabels: Count.describe("Runs that are unsettled until the events they hit have labels."),
+  untested: Count.optional().describe(
+    "Cases whose truth changes and that have no run here, so that their flips are unknown.",
+  ),
 });
 export type ResolutionEffects = z.infer<typeof ResolutionEffects>;
 

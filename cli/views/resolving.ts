@@ -37,7 +37,7 @@ export function showPreview(
     lines(
       flips.length > 0
         ? `${plural(flips.length, "result")} would flip:\n${flipTable(flips)}`
-        : `No result would flip${preview.pending > 0 ? " yet" : ""}.`,
+        : !preview.untested && `No result would flip${preview.pending > 0 ? " yet" : ""}.`,
       ...showWaiting(preview),
     ),
   );
@@ -79,8 +79,11 @@ function showUnchanged({ unchanged }: { unchanged: string[] }): string | false {
   return unchanged.length > 0 && `Left as already resolved: ${plural(unchanged.length, "case")}.`;
 }
 
-function showWaiting({ pending, awaitingLabels }: ResolutionEffects): (string | false)[] {
+function showWaiting(effects: ResolutionEffects): (string | false)[] {
+  const { pending, awaitingLabels, untested = 0 } = effects;
   return [
+    untested > 0 &&
+      `The flips of ${plural(untested, "case")} are unknown, for lack of runs on this machine.`,
     pending > 0 && `Pending until the judge has decided: ${plural(pending, "result")}.`,
     awaitingLabels > 0 &&
       `Unsettled until events are labelled: ${plural(awaitingLabels, "result")}.`,

@@ -71,11 +71,12 @@ function Sender({ attempt: { decided, wasSent = false }, onChange }: Props): nul
 /** A repeat cannot sign twice: the server holds it to the case as it was seen. */
 async function send(decided: Decided, signer: string | null, isRepeat: boolean): Promise<Attempt> {
   try {
-    const { resolutions, flips } = await call("POST /api/disputes/resolve", decided);
+    const { resolutions, flips, untested } = await call("POST /api/disputes/resolve", decided);
+    const flipped = untested ? "flips unknown" : counted(flips.length, "flip");
     const remark =
       resolutions.length === 0
         ? `${decided.case} was already resolved so`
-        : `Signed ${decided.case} · ${counted(flips.length, "flip")}`;
+        : `Signed ${decided.case} · ${flipped}`;
     return { decided, state: "signed", remark };
   } catch (error) {
     if (!isRefusal(error)) throw error;

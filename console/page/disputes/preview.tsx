@@ -36,10 +36,15 @@ export function Preview({ preview }: { preview: ResolutionPreview }): ReactNode 
 }
 
 function Effects({ preview }: { preview: ResolutionPreview }): ReactNode {
-  const { flips, pending, awaitingLabels, editsPlan, newAttacks, drawn } = preview;
+  const { flips, pending, awaitingLabels, untested, editsPlan, newAttacks, drawn } = preview;
   return (
     <div className="preview-effects" role="status">
-      {flips.length === 0 && <strong>No result flips.</strong>}
+      {flips.length === 0 && !untested && <strong>No result flips.</strong>}
+      {untested !== undefined && (
+        <strong>
+          The flips of {counted(untested, "case")} are unknown, for lack of runs on this machine.
+        </strong>
+      )}
       {[...groupBy(flips, ({ from, to }) => `${from} → ${to}`)].map(([change, same]) => {
         const variants = unique(same.map(({ variant }) => variant)).join(", ");
         return (

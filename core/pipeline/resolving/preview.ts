@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { ResolutionEffects, ResolutionPreview } from "../../../schemas/resolving.ts";
 import { readingOnce, type Workspace } from "../../base/workspace.ts";
 import type { Flip } from "../../../schemas/flip.ts";
@@ -92,10 +93,12 @@ export async function assess(workspace: Workspace, proposal: Proposal): Promise<
 
   const after = new Map(before);
   const flips: Flip[] = [];
-  const waiting = { pending: 0, awaitingLabels: 0 };
+  const waiting: Omit<ResolutionEffects, "flips"> = { pending: 0, awaitingLabels: 0 };
   for await (const graded of grade(proposal.after)) {
     const keys = since.get(graded.placed.caseId);
     if (keys) flips.push(...flipsSince(keys, graded));
+    if (graded.runs.length === 0 && !isDeepStrictEqual(keys, graded.criterionKeys))
+      waiting.untested = (waiting.untested ?? 0) + 1;
     waiting.pending += graded.runs.filter(isPending).length;
     waiting.awaitingLabels += graded.runs.filter(({ grades }) =>
       grades.some(({ outcome, metrics }) => outcome === "unsettled" && metrics?.unknownHits),

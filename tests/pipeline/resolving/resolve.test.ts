@@ -2,8 +2,10 @@ import { appendFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
+import { showPreview } from "../../../cli/views/resolving.ts";
 import { listDisputes } from "../../../core/audit/disputes/list-disputes.ts";
 import { readRecords } from "../../../core/base/records/statements.ts";
+import { previewResolutions } from "../../../core/pipeline/resolving/preview.ts";
 import type { ResolutionRequest } from "../../../core/pipeline/resolving/request.ts";
 import { resolveCases } from "../../../core/pipeline/resolving/resolve.ts";
 import { addSigner } from "../../../core/pipeline/signers/signers-file.ts";
@@ -140,6 +142,27 @@ test("an auditor resolves in a fresh clone, and the other disputes stay open", a
     1: "resolved",
     2: "open",
   });
+});
+
+test("in a fresh clone, flips are unknown, and an undo brings its dispute back", async () => {
+  const agreed = { a: "no", b: "no" };
+  const place = await auditedQuiz(CASES, { 1: agreed, 2: agreed });
+  const clone = await place.clone();
+  const options = { signer: place.signer };
+  const resolve = (request: ResolutionRequest) => resolveCases(clone, "quiz", [request], options);
+
+  const preview = await previewResolutions(clone, "quiz", [CORRECT]);
+  expect(showPreview(preview)).toContain("The flips of 1 case are unknown");
+  expect(showPreview(preview)).not.toContain("No result would flip");
+  expect(await previewResolutions(clone, "quiz", [KEEP])).not.toHaveProperty("untested");
+  expect(await previewResolutions(place.workspace, "quiz", [CORRECT])).not.toHaveProperty("untested");
+
+  expect(await resolve(CORRECT)).toMatchObject({ flips: [], untested: 1 });
+  await resolve({ ...CORRECT, case: "2" });
+  await resolve({ case: "1", action: "undo", reason: "Hasty." });
+  expect((await listDisputes(clone, "quiz")).disputes).toMatchObject([
+    { case: "1", kind: "rejected-answer", state: "open" },
+  ]);
 });
 
 // Last, since its run stays in the shared store.

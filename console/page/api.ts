@@ -3,6 +3,7 @@ import {
   useMutation,
   useQuery,
   useQueryClient,
+  type QueryClient,
   type UseMutationResult,
   type UseQueryResult,
 } from "@tanstack/react-query";
@@ -66,14 +67,23 @@ export function useRead<Name extends RouteName>(
   });
 }
 
-/** A change. Whatever is on the screen is read again after it, whether or not it succeeded. */
+/**
+ * Reads whatever is on the screen again, and forgets the other views. They would otherwise open as
+ * they were, and ask for a signature that was just made.
+ */
+export function readAfresh(client: QueryClient): Promise<void> {
+  client.removeQueries({ type: "inactive" });
+  return client.invalidateQueries();
+}
+
+/** A change. Everything is read afresh after it, whether or not it succeeded. */
 export function useChange<Name extends RouteName>(
   name: Name,
 ): UseMutationResult<OutputOf<Name>, ApiError, RequestOf<Name>> {
   const client = useQueryClient();
   return useMutation<OutputOf<Name>, ApiError, RequestOf<Name>>({
     mutationFn: (input) => call(name, input),
-    onSettled: () => void client.invalidateQueries(),
+    onSettled: () => void readAfresh(client),
   });
 }
 

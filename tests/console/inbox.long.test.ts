@@ -129,6 +129,19 @@ async function troubleStaysInItsEnvironment({ quiz, mine, theirs }: People) {
   await mine.button("Certify").click();
   await mine.link("Next checkpoint").waitFor();
 
+  // However slowly the inbox is read again, it does not ask for what was just signed.
+  let meanwhile: string | undefined;
+  await mine.page.route("**/api/inbox?*", async (route) => {
+    await mine.page.getByRole("heading", { name: "Inbox" }).waitFor();
+    meanwhile ??= await mine.text();
+    await route.continue();
+  });
+  await mine.visit("/");
+  await mine.sees("Correct the files of south");
+  await expect.poll(() => meanwhile, { timeout: 30_000 }).toMatch(/^Inbox/);
+  expect(meanwhile).not.toContain("Answer the rejection");
+  await mine.page.unrouteAll({ behavior: "wait" });
+
   await rm(broken);
   await mine.visit("/d/quiz/checkpoint/push");
   await mine.page.locator(".checkpoint-signature").getByText("Certify south").waitFor();

@@ -2,7 +2,7 @@ import { useMutation, useQueryClient, type UseQueryResult } from "@tanstack/reac
 import { useState } from "react";
 import type { CheckpointView } from "../../../schemas/console/checkpoints.ts";
 import type { Failure } from "../../../schemas/error.ts";
-import type { ApiError } from "../api.ts";
+import { readAfresh, type ApiError } from "../api.ts";
 
 export interface Held<View extends CheckpointView = CheckpointView> {
   /** What is on the screen, and so what a signature names. */
@@ -29,7 +29,7 @@ export function useHeld<View extends CheckpointView>(
     onError: () => read.refetch(),
     // One's own signature changes the claims, and needs no second look.
     onSuccess: (view) => setShown((held) => (view?.hash === held?.hash ? view : held)),
-    onSettled: () => void client.invalidateQueries(),
+    onSettled: () => void readAfresh(client),
   });
   // What is cached from an earlier visit would be replaced at once.
   const latest = read.isFetchedAfterMount ? read.data : undefined;

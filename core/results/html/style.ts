@@ -44,7 +44,7 @@ pre, td, th, ul, dd, h3, figcaption { overflow: clip; }
 figure { margin: 0; }
 figcaption { font-size: .9rem; font-weight: 600; }
 .chart { display: block; max-width: 100%; height: auto; font: 11px system-ui, sans-serif; }
-td .chart { width: clamp(100px, 19vw, 200px); max-width: none; }
+td .chart { margin-left: auto; width: clamp(100px, 19vw, 200px); max-width: none; }
 .scrolls { overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; font-size: .9rem; font-variant-numeric: tabular-nums; }
 th, td { padding: 6px 7px; border-bottom: 1px solid var(--rule); text-align: right; }

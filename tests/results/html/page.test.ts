@@ -45,6 +45,12 @@ test("an incomplete variant shows no pass rate", () => {
   expect(renderPage(content)).not.toContain("90.0%");
 });
 
+test("disputes on held-back cases are counted under the open disputes", () => {
+  const content = pageContent();
+  content.report.heldBack.disputes = 2;
+  expect(renderPage(content)).toContain("Not listed: 2 disputes on held-back cases.");
+});
+
 test("2,500 cases and 20 variants make a page below 250 kB", () => {
   expect(Buffer.byteLength(renderPage(pageContent({ cases: 2500, variants: 20 })))).toBeLessThan(
     250_000,

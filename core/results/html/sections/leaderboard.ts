@@ -50,7 +50,8 @@ export function leaderboard(report: Report): Content {
 function heading(variant: VariantResult, all: readonly VariantResult[]): Content {
   const { name, family } = variant;
   const place = placeOf(variant, all);
-  return html`<span class="rank">${place}</span>${label(name)}<small>${label(family)}</small>`;
+  const kin = family !== name && html`<small>${label(family)}</small>`;
+  return html`<span class="rank">${place}</span>${label(name)}${kin}`;
 }
 
 /** A figure from part of the runs would mislead, so an unranked variant shows none. */

@@ -1,5 +1,5 @@
 import { gateName } from "../../../dataset/wording.ts";
-import { truncate } from "../../../base/values.ts";
+import { plural, truncate } from "../../../base/values.ts";
 import { judgeFacts, PIN_NOTE } from "../../scores/basis-wording.ts";
 import { describeRounds } from "../../scores/finding.ts";
 import { discreet, type PageContent } from "../content.ts";
@@ -10,7 +10,8 @@ const MOST_DISPUTES = 10;
 
 export function disputes(content: PageContent): Content {
   const { report, isPublic } = content;
-  if (isPublic || report.disputes.length === 0) return undefined;
+  const hidden = report.heldBack.disputes;
+  if (isPublic || report.disputes.length + hidden === 0) return undefined;
   const items = report.disputes.map(
     (dispute, index) =>
       index < MOST_DISPUTES &&
@@ -19,7 +20,9 @@ export function disputes(content: PageContent): Content {
   return section(
     "Open disputes",
     "The truth of these cases is in doubt, most suspect first.",
-    firstFew(items, MOST_DISPUTES),
+    items.length > 0 && firstFew(items, MOST_DISPUTES),
+    hidden > 0 &&
+      html`<p class="aside">Not listed: ${plural(hidden, "dispute")} on held-back cases.</p>`,
   );
 }
 

@@ -26,7 +26,9 @@ export function originOf({ carriedFrom, environmentHash, terms }: Audit): Audit[
 
 /** What the runs raised against a case stays raised until that case is edited. */
 export function stillRaised(findings: readonly Finding[], previous: Audit): Finding[] {
-  const disputes = previous.findings.filter(({ raised, kind }) => raised && RAISED_BY_RUNS.has(kind));
+  const disputes = previous.findings.filter(
+    ({ raised, kind }) => raised && RAISED_BY_RUNS.has(kind),
+  );
   const byCase = new Map(disputes.map((dispute) => [dispute.case, dispute]));
   return findings.map((finding) => {
     const dispute = byCase.get(finding.case);

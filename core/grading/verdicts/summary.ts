@@ -70,7 +70,7 @@ function doubtsOf(
       pinned !== pin &&
       `The judge ${name} is not the one that was pinned (${shortHash(pinned)}). Restore it, or certify again with \`groundseal start ${dataset}\`.`,
     !certified &&
-      `The judge ${name} is not certified within the plan's limits. See \`groundseal judge test --help\`.`,
+      `The judge ${name} is not certified within the plan's limits. \`groundseal judge test\` measures it, and \`groundseal judge certify\` signs it.`,
     missingVerdicts > 0 &&
       `${plural(missingVerdicts, "verdict is", "verdicts are")} missing, and shown as unsettled. \`groundseal grade\` asks for what is missing.`,
   ].filter((doubt) => doubt !== false);

@@ -155,7 +155,9 @@ test("in a fresh clone, flips are unknown, and an undo brings its dispute back",
   expect(showPreview(preview)).toContain("The flips of 1 case are unknown");
   expect(showPreview(preview)).not.toContain("No result would flip");
   expect(await previewResolutions(clone, "quiz", [KEEP])).not.toHaveProperty("untested");
-  expect(await previewResolutions(place.workspace, "quiz", [CORRECT])).not.toHaveProperty("untested");
+  expect(await previewResolutions(place.workspace, "quiz", [CORRECT])).not.toHaveProperty(
+    "untested",
+  );
 
   expect(await resolve(CORRECT)).toMatchObject({ flips: [], untested: 1 });
   await resolve({ ...CORRECT, case: "2" });

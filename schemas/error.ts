@@ -21,8 +21,13 @@ export type Input = z.infer<typeof Input>;
 /** One thing to do about a failure: a sentence that holds anywhere, or a step that each front end words. */
 export const Remedy = z.union([
   z.string(),
-  z.object({ kind: z.enum(["approve-plan", "start", "status", "push"]), dataset: z.string() }),
+  z.object({ kind: z.enum(["approve-plan", "start", "status"]), dataset: z.string() }),
   z.object({ kind: z.literal("certify"), dataset: z.string(), environment: z.string() }),
+  z.object({
+    kind: z.literal("push"),
+    dataset: z.string(),
+    branch: z.string().optional().describe("A review branch, quoted for a shell."),
+  }),
   z.object({ kind: z.literal("waive"), gates: z.array(z.string()) }),
   z.object({ kind: z.literal("give"), input: Input, choices: z.array(z.string()).optional() }),
   z.object({ kind: z.literal("decide"), actions: z.array(z.string()) }),

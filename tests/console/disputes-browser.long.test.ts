@@ -200,16 +200,17 @@ test("the next tab names the signatures that a closed tab left, until they are s
   const next = await newTab("case=third");
   await next.sees("Another tab did not finish signing first and 1 more case");
   await atBothWidths(next.page, (width) => next.inspect(`left-unsigned-${width}`));
+  // The first may have reached the server as its tab closed. The second never left.
+  await next.button("Dismiss").click();
   await next.page.getByRole("link", { name: "Runs" }).first().click();
   await next.page.getByRole("heading", { name: "Runs", exact: true }).waitFor();
-  await next.page.getByRole("link", { name: "Go back to it" }).click();
-  await next.reading("first").waitFor();
-  await next.sign();
-  await next.sees("Signed first");
   await next.sees(/^Another tab did not finish signing second$/);
-  await next.button("Dismiss").click();
-  await next.page.getByText("Another tab").waitFor({ state: "detached" });
-  expect(await signed()).toMatchObject([{ reason: "The source agrees on first." }]);
+  await next.page.getByRole("link", { name: "Go back to it" }).click();
+  await next.reading("second").waitFor();
+  await next.sign();
+  await next.sees("Signed second");
+  expect(await next.page.getByText("Another tab").count()).toBe(0);
+  expect((await signed()).map(({ reason }) => reason)).toContain("The source agrees on second.");
 });
 
 function deferred() {

@@ -20,8 +20,10 @@ export function terminalHint(remedy: Remedy): string {
       return `\`groundseal status ${remedy.dataset}\` says what to do next.`;
     case "certify":
       return `Certify ${remedy.environment} with \`groundseal certify ${remedy.dataset} --environment ${remedy.environment}\`.`;
-    case "push":
-      return `Then repeat \`groundseal approve push ${remedy.dataset}\`. The pin needs no new signature.`;
+    case "push": {
+      const review = remedy.branch === undefined ? "" : ` --branch ${remedy.branch}`;
+      return `Then repeat \`groundseal approve push ${remedy.dataset}${review}\`. The pin needs no new signature.`;
+    }
     case "waive":
       return `To sign over them on the record, add --waive ${remedy.gates.join(",")} --reason TEXT.`;
     case "give":

@@ -114,13 +114,15 @@ function notPushed(
   causes: string[],
   remedy: string,
 ): GroundsealError {
+  const { branch, isCurrent } = release.target;
+  const review = !isCurrent && { branch: shellWord(branch) };
   return new GroundsealError(
     "push-failed",
     [
       `${tagOf(release)} is committed and tagged here, but the push to ${remote} failed.`,
       ...causes.map((cause) => `  ${cause.trim()}`),
     ].join("\n"),
-    [`${remedy}.`, { kind: "push", dataset: release.dataset.name }],
+    [`${remedy}.`, { kind: "push", dataset: release.dataset.name, ...review }],
   );
 }
 

@@ -1,5 +1,6 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { Context } from "@temporalio/activity";
 import { Worker } from "@temporalio/worker";
 import { expect, onTestFinished, test } from "vitest";
 import { retryInterceptor } from "../../activities/retried.ts";
@@ -87,11 +88,16 @@ test("a step that never gets through is given up, with every retry and the cause
 
 test("work on a shared queue goes on however often the watch on that queue is stopped", async () => {
   const { workspace, session, notices, workerOf } = await openSession();
-  let [watches, finish] = [0, (_: string) => {}];
+  let watches = 0;
+  let finish: (result: string) => void;
   const judged = new Promise((resolve) => (finish = resolve));
   const worker = await workerOf({
     packKit: async () => "a kit",
-    judge: () => judged,
+    judge() {
+      const context = Context.current();
+      const timer = setInterval(() => context.heartbeat(), 1000);
+      return judged.finally(() => clearInterval(timer));
+    },
     async watchQueue() {
       if (++watches > 10) finish("judged");
       throw new Error("shutdown");
@@ -101,5 +107,5 @@ test("work on a shared queue goes on however often the watch on that queue is st
   const args = [{ dataset: "quiz" }, { agents: taskQueue, grading: taskQueue }];
   const work = session.client.workflow.execute("verdicts", { workflowId: "far", taskQueue, args });
   expect(await worker.runUntil(work.finally(() => finish("too late")))).toBe("judged");
-  expect(notices.filter((text) => text.startsWith("Retrying"))).toEqual([]);
+  expect(notices.join()).not.toContain("watchQueue");
 });

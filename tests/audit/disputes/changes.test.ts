@@ -130,6 +130,12 @@ test.each([
     message: expect.stringMatching(`(?=.*${word}).*${ids[at]!.slice(0, 12)}`),
   });
   expect(await hasAudit(workspace, "quiz", "main", ids[2]!)).toBe(false);
+
+  // What the hint says to do is enough.
+  const { problems } = await newestAudit(workspace, "quiz", "main").catch((error) => error);
+  for (const { path } of problems) await rm(join(root, path));
+  const written = await writeAudit(workspace, auditOf([sketch(0)]));
+  expect((await newestAudit(workspace, "quiz", "main"))?.id).toBe(written.id);
 });
 
 test("two clones' corrections merge, stay small, and travel in a kit", async () => {

@@ -76,12 +76,17 @@ export function intactChain(folder: AuditFolder, newest: Link): Link[] {
   const what = altered
     ? `${altered.path}, which was altered`
     : `a record that is missing (*-${shortHash(lost)}.json)`;
+  const later = links.slice(1).map((link) => `  so does ${link.path}`);
   throw new GroundsealError(
     "changed",
-    `the audit record ${path} builds on ${what}.`,
+    [`the audit record ${path} builds on ${what}.`, ...later].join("\n"),
     `Restore it with \`git restore ${folder.path}\`, or from the commit or clone that has it. ` +
-      "If it is lost, move away the records that build on it, and run `groundseal start` where the runs are.",
-    [{ code: "record-missing", path, message: `builds on ${what}` }],
+      "If it is lost, move away these records that build on it, and run `groundseal start` where the runs are.",
+    links.map((link) => ({
+      code: "record-missing",
+      path: link.path,
+      message: `builds on ${what}`,
+    })),
   );
 }
 

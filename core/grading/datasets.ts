@@ -11,9 +11,9 @@ export {
   loadDataset,
   loadValidDataset,
   openDataset,
-  openForReview,
   openValidDataset,
 } from "./loading/load.ts";
+export { openForReview } from "./loading/open-for-review.ts";
 export { validateEvidence, withValidatedEvidence } from "./loading/validate-evidence.ts";
 export { criteriaValidator } from "./loading/validate.ts";
 export { verifyDataset, type VerifyDatasetOptions } from "./loading/verify-dataset.ts";

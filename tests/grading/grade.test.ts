@@ -91,6 +91,19 @@ describe("grading again", () => {
     expect(stored.map(({ grade }) => grade.outcome)).toEqual(["fail", "fail"]);
   });
 
+  it("keeps what was graded before its caller stopped", async () => {
+    const { workspace, addRuns } = await quiz([exactCase("a", "red"), exactCase("b", "blue")]);
+    await addRuns([
+      { case: "a", output: "red" },
+      { case: "b", output: "blue" },
+    ]);
+    const dataset = await openForGrading(workspace, "quiz", PROVISIONAL);
+    const graded = gradeCases(workspace, dataset, allCases(dataset));
+    await graded.next();
+    await graded.return(undefined);
+    expect(await grade(workspace, "quiz", PROVISIONAL)).toMatchObject({ reused: 1, graded: 1 });
+  });
+
   it("computes nothing for a criterion that was only renamed or described", async () => {
     const { writeCases, regrade } = await gradedQuiz();
     const criteria = [{ id: "colour", description: "Names it.", check: "exact", expected: "red" }];

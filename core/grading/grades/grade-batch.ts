@@ -35,13 +35,8 @@ export function* boundedBatches<Item extends { run: RunSummary }>(
   if (batch.length > 0) yield batch;
 }
 
-/** Computes the batch's grades, and stores those that are not pending in one transaction. */
-export async function gradeBatch(
-  store: Store,
-  batch: readonly Ungraded[],
-  /** Throws if the grades must not be kept. */
-  confirm?: () => Promise<void>,
-): Promise<StoredGrade[]> {
+/** Computes the batch's grades, and stores none. */
+export async function gradeBatch(store: Store, batch: readonly Ungraded[]): Promise<StoredGrade[]> {
   const answered = batch.filter(({ run }) => run.outcome === "answered");
   const outputs = await store.outputs(answered.map(({ run }) => run.serial));
   const traced = answered.filter(({ graders }) => graders.some(({ readsSteps }) => readsSteps));
@@ -61,8 +56,6 @@ export async function gradeBatch(
       grades.push({ serial, criterionKey: key, grade: detached(grade) });
     }
   }
-  await confirm?.();
-  await store.addGrades(grades.filter(({ grade }) => !grade.pending));
   return grades;
 }
 

@@ -7,6 +7,7 @@ import type { RunSummary, Store, StoredGrade } from "../../base/store.ts";
 import { groupBy, mean, unique } from "../../base/values.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { boundedBatches, gradeBatch, type Ungraded } from "./grade-batch.ts";
+import { GradeWriter } from "./grade-writer.ts";
 import { gradersOf, type KeyedGrader } from "./graders.ts";
 import { openResources } from "../criteria/resources.ts";
 import { verdictOf } from "../criteria/verdict.ts";
@@ -72,6 +73,7 @@ export async function* gradeCases(
   };
 
   const store = await countedStore(workspace, dataset);
+  const writer = new GradeWriter(store);
   const resources = openResources();
   /** A grade that a service helped to decide is kept only if the service is unchanged after it. */
   async function confirmEvidence(group: readonly PlacedCase[]): Promise<void> {
@@ -98,9 +100,14 @@ export async function* gradeCases(
       const stored = await readCases(store, dataset.name, prepared);
       let computed: StoredGrade[] = [];
       for (const batch of boundedBatches(ungradedRuns(stored, fresh))) {
-        computed = computed.concat(await gradeBatch(store, batch, () => confirmEvidence(group)));
+        const grades = await gradeBatch(store, batch);
+        await confirmEvidence(group);
+        await writer.add(grades);
+        computed = computed.concat(grades);
         await pause(group.findIndex(({ caseId }) => caseId === batch.at(-1)?.run.caseId));
       }
+      // A caller that knows the last case may never ask for another.
+      if (done + group.length === cases.length) await writer.flush();
       const computedByRun = groupBy(computed, ({ serial }) => serial);
       for (const one of stored) yield withGrades(one, computedByRun);
       done += group.length;
@@ -108,7 +115,7 @@ export async function* gradeCases(
       await pause();
     }
   } finally {
-    await resources.close();
+    await writer.flush().finally(() => resources.close());
   }
 }
 

@@ -1,5 +1,5 @@
 import { recall, type Workspace } from "../../base/workspace.ts";
-import { snapshotForReview, takeSnapshot, type Snapshot } from "../../dataset/integrity.ts";
+import { takeSnapshot, type Snapshot } from "../../dataset/integrity.ts";
 import {
   readDataset,
   requireValid,
@@ -12,11 +12,6 @@ import { validateReferences } from "./validate.ts";
 /** The dataset as it is in the work tree now. */
 export async function openDataset(workspace: Workspace, name: string): Promise<Dataset> {
   return loadDataset(await takeSnapshot(workspace, name), workspace);
-}
-
-/** For disputes, which are read and resolved even in a clone that lacks external evidence. */
-export async function openForReview(workspace: Workspace, name: string): Promise<Dataset> {
-  return loadDataset(await snapshotForReview(workspace, name), workspace);
 }
 
 /**

@@ -7,12 +7,7 @@ export type { ImportCasesOptions } from "./importing/options.ts";
 export { taskInput } from "./importing/task-input.ts";
 export { NEEDS_ID } from "./loading/brief-ids.ts";
 export { keptDatasets, type KeptDatasets } from "./loading/kept.ts";
-export {
-  loadDataset,
-  loadValidDataset,
-  openDataset,
-  openValidDataset,
-} from "./loading/load.ts";
+export { loadDataset, loadValidDataset, openDataset, openValidDataset } from "./loading/load.ts";
 export { openForReview } from "./loading/open-for-review.ts";
 export { validateEvidence, withValidatedEvidence } from "./loading/validate-evidence.ts";
 export { criteriaValidator } from "./loading/validate.ts";

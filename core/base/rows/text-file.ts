@@ -32,8 +32,6 @@ export interface TextFile extends ReadOptions {
 }
 
 const HEAD_LENGTH = 4 * 2 ** 20;
-/** V8 asks the system for new memory for each text of 128 KiB or more, and reuses it for shorter ones. */
-const CHUNK_BYTES = 2 ** 16;
 const FALLBACK = "windows-1252";
 /** Windows-1252 has no character for these five bytes. */
 const UNASSIGNED = /[\x81\x8d\x8f\x90\x9d]/g;
@@ -127,7 +125,7 @@ export async function* readLineBatches(file: TextFile): AsyncGenerator<string[]>
 }
 
 function readBytes(path: string): AsyncIterable<Buffer> {
-  return createReadStream(path, { highWaterMark: CHUNK_BYTES });
+  return createReadStream(path, { highWaterMark: 2 ** 18 });
 }
 
 async function checkedEncoding(path: string, start: Buffer, named: string): Promise<string> {

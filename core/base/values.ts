@@ -4,7 +4,7 @@ export {
   inBatches,
   mapConcurrently,
   mean,
-  oncePer,
+  oncePer, placesIn,
   sum,
   unique,
 } from "./system/collections.ts";

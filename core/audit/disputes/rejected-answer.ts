@@ -25,7 +25,8 @@ export function rejectedAnswers(
     const { answers, score } = ranked;
     const strongest = strongestOf(score >= LIKELIER_THAN_NOT)(answers);
     if (!strongest) return rejectedWording(ranked);
-    const reason = `${strongest.account}${aboutPeers(ranked)}.`;
+    const peers = aboutPeers(ranked);
+    const reason = peers ? `${strongest.reason.slice(0, -1)}${peers}.` : strongest.reason;
     return { kind: "rejected-answer", score, reason, raised: strongest.raised };
   };
 }
@@ -35,7 +36,7 @@ function strongestRival(
   isDoubted: boolean,
   enough: number,
   gates: Gates,
-): { account: string; raised: boolean } | undefined {
+): { reason: string; raised: boolean } | undefined {
   const [strongest] = answers
     .filter((group) => isRival(group) && group.answer !== null)
     .map((group) => {
@@ -49,7 +50,7 @@ function strongestRival(
         Number(right.raised) - Number(left.raised) || right.group.weight - left.group.weight,
     );
   if (!strongest) return undefined;
-  return { account: explain(strongest.group, strongest.groups), raised: strongest.raised };
+  return { reason: explain(strongest.group, strongest.groups), raised: strongest.raised };
 }
 
 /** The key is in no doubt, but the check is too strict for how agents write. */
@@ -85,5 +86,5 @@ function explain(group: AnswerGroup, groups: readonly AnswerGroup[]): string {
   const passed = sum(groups.map(({ accepted, runs }) => (accepted ? runs : 0)));
   const families = plural(group.families.length, "family", "families");
   const answer = `${JSON.stringify(group.answer)}${group.wordings ? " or the like" : ""}`;
-  return `${group.runs} of ${plural(total, "run")}, from ${families}, answered ${answer}, which the truth rejects; ${passed === 0 ? "none" : passed} passed`;
+  return `${group.runs} of ${plural(total, "run")}, from ${families}, answered ${answer}, which the truth rejects; ${passed === 0 ? "none" : passed} passed.`;
 }

@@ -24,7 +24,7 @@ export interface MemoSetting {
 /** What is known of each of an environment's cases. Without a memory, it never knows anything. */
 export interface CaseMemo<Value> {
   /** In the order of the cases. */
-  known: (Value | undefined)[];
+  known: readonly (Value | undefined)[];
   unknown: PlacedCase[];
   /** Returns the value to use. */
   set(placed: PlacedCase, value: Value): Value;
@@ -40,13 +40,13 @@ export async function openCaseMemo<Value extends object>(
 ): Promise<CaseMemo<Value>> {
   const { workspace, dataset, environment } = setting;
   const name = { dataset: dataset.name, environment: environment.name, purpose };
-  const memo = await openMemo<Value>(workspace, name, async () => [
+  const keys = workspace.memory ? keysOf(environment) : [];
+  const memo = await openMemo<Value>(workspace, name, keys, async () => [
     surroundingsOf(dataset.snapshot, environment.name),
     inputs,
     readsRuns && (await countedRunsStamp(setting)),
   ]);
-  const keys = memo ? keysOf(environment) : environment.cases.map(() => undefined);
-  const known = keys.map((key) => (key ? memo?.get(key) : undefined));
+  const known = memo?.known ?? environment.cases.map(() => undefined);
   const unknown = environment.cases.filter((_, at) => !known[at]);
   return {
     known,
@@ -56,7 +56,7 @@ export async function openCaseMemo<Value extends object>(
       return key ? memo.set(key, value) : value;
     },
     async close() {
-      const isUnchanged = await memo?.close(keys.filter((key) => key !== undefined));
+      const isUnchanged = await memo?.close();
       return isUnchanged === true || unknown.length === known.length;
     },
   };
@@ -98,17 +98,17 @@ export async function openRunsMemo<Value>(
 ): Promise<RunsMemo<Value>> {
   const { workspace, dataset, environment } = setting;
   const name = { dataset: dataset.name, environment: environment.name, purpose };
-  const memo = await openMemo<[Value]>(workspace, name, async () => [
+  const memo = await openMemo<[Value]>(workspace, name, [purpose], async () => [
     inputs,
     tasksStamp(environment),
     await countedRunsStamp(setting),
   ]);
   return async (compute) => {
-    const known = memo?.get(purpose);
+    const known = memo?.known[0];
     if (known) return known[0];
     const value = await compute();
     memo?.set(purpose, [value]);
-    await memo?.close([purpose]);
+    await memo?.close();
     return value;
   };
 }
@@ -121,17 +121,17 @@ export function isSelfContained({ content, isWithheld }: PlacedCase): boolean {
   return !isWithheld && content.truth.criteria.every((one) => hasKey(one) && !needsJudge(one));
 }
 
-const knownKeys = new WeakMap<readonly PlacedCase[], (string | undefined)[]>();
+const knownKeys = new WeakMap<readonly PlacedCase[], (string | null)[]>();
 
-function keysOf({ cases }: Environment): (string | undefined)[] {
+function keysOf({ cases }: Environment): (string | null)[] {
   const keys = knownKeys.get(cases) ?? cases.map(keyOf);
   knownKeys.set(cases, keys);
   return keys;
 }
 
 /** Three times as quick as `caseHash`, which also overlooks the order of members. */
-function keyOf(placed: PlacedCase): string | undefined {
-  if (!isSelfContained(placed)) return undefined;
+function keyOf(placed: PlacedCase): string | null {
+  if (!isSelfContained(placed)) return null;
   const { taskHash, content } = placed;
   // A seal names its value, but the value does not say whether it is sealed.
   return sha256(taskHash + JSON.stringify(asWritten(content))).slice(0, KEY_DIGITS);

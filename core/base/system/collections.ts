@@ -35,6 +35,25 @@ export function oncePer<Item, Result>(work: (item: Item) => Result): (item: Item
   };
 }
 
+/**
+ * Where each item is in an `earlier` form of the list, or -1. After a small edit, most are as far
+ * from one of its ends as they were, and only the others have to be looked up.
+ */
+export function placesIn<Item>(earlier: readonly Item[], items: readonly Item[]): number[] {
+  if (earlier.length === 0) return items.map(() => -1);
+  const shift = earlier.length - items.length;
+  const isFound = new Uint8Array(earlier.length);
+  const places = items.map((item, at) => {
+    const place = earlier[at] === item ? at : at + shift;
+    if (place < 0 || place >= earlier.length || earlier[place] !== item) return -1;
+    isFound[place] = 1;
+    return place;
+  });
+  const moved = new Map<Item | undefined, number>();
+  for (let at = -1; (at = isFound.indexOf(0, at + 1)) >= 0; ) moved.set(earlier[at], at);
+  return places.map((place, at) => (place < 0 ? (moved.get(items[at]) ?? -1) : place));
+}
+
 export function sum(numbers: Iterable<number>): number {
   let total = 0;
   for (const number of numbers) total += number;

@@ -1,11 +1,10 @@
-// A header, lines that list each distinct value with the keys that have it, and the hash of all that.
+// A header, lines that list keys in order with their values, and the hash of all that.
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { systemCodeOf } from "../errors.ts";
-import { groupBy, inBatches } from "../system/collections.ts";
 import { listFolder, writeAtomically } from "../system/files.ts";
 import { sha256 } from "../system/hash.ts";
 import { datasetPath } from "./layout.ts";
@@ -13,7 +12,7 @@ import { scratchFolder, type Workspace } from "./workspace.ts";
 
 const FORMAT = 1;
 const HASH_LINE_BYTES = 65;
-const VALUES_A_LINE = 500;
+const KEYS_A_LINE = 500;
 
 export interface MemoName {
   dataset: string;
@@ -21,6 +20,16 @@ export interface MemoName {
   /** One purpose must always name one computation. */
   purpose: string;
 }
+
+export interface MemoEntries<Value> {
+  /** Null holds the place of something that is never kept. */
+  keys: readonly (string | null)[];
+  /** For each key. */
+  values: readonly (Value | undefined)[];
+}
+
+/** A value is written once. After that, a number gives the place in the file where it was. */
+type Line<Value> = [keys: (string | null)[], values: (Value | number | null)[]];
 
 function cacheFolder({ stateFolder }: Workspace): string {
   return join(stateFolder, "cache");
@@ -35,12 +44,12 @@ function headerOf(basis: Hash): string {
 }
 
 /** Empty if the file is missing, damaged, or of another format or basis. */
-export async function readMemoFile<Value>(
+export async function readMemoFile<Value extends object>(
   workspace: Workspace,
   name: MemoName,
   basis: Hash,
-): Promise<Map<string, Value>> {
-  const entries = new Map<string, Value>();
+): Promise<MemoEntries<Value>> {
+  const entries = { keys: new Array<string | null>(), values: new Array<Value | undefined>() };
   const bytes = await readFile(fileOf(workspace, name)).catch(passOverSystemError);
   const header = headerOf(basis);
   if (bytes?.toString("utf8", 0, header.length) !== header) return entries;
@@ -49,8 +58,10 @@ export async function readMemoFile<Value>(
 
   for (let start = header.length; start < body.length;) {
     const end = body.indexOf("\n", start) + 1;
-    const line = JSON.parse(body.toString("utf8", start, end)) as [Value, string[]][];
-    for (const [value, keys] of line) for (const key of keys) entries.set(key, value);
+    const [keys, values] = JSON.parse(body.toString("utf8", start, end)) as Line<Value>;
+    entries.keys.push(...keys);
+    for (const value of values)
+      entries.values.push(typeof value === "number" ? entries.values[value] : (value ?? undefined));
     start = end;
   }
   return entries;
@@ -61,7 +72,7 @@ export async function writeMemoFile(
   workspace: Workspace,
   name: MemoName,
   basis: Hash,
-  entries: ReadonlyMap<string, unknown>,
+  { keys, values }: MemoEntries<object>,
 ): Promise<void> {
   function* content(): Generator<Buffer> {
     const hasher = createHash("sha256");
@@ -71,8 +82,16 @@ export async function writeMemoFile(
       return bytes;
     };
     yield hashed(headerOf(basis));
-    const values = [...groupBy(entries.keys(), (key) => entries.get(key))];
-    for (const line of inBatches(values, VALUES_A_LINE)) yield hashed(`${JSON.stringify(line)}\n`);
+    const firstPlaces = new Map<object, number>();
+    const written = values.map((value, at) => {
+      if (value && firstPlaces.has(value)) return firstPlaces.get(value);
+      if (value) firstPlaces.set(value, at);
+      return value;
+    });
+    for (let at = 0; at < keys.length; at += KEYS_A_LINE) {
+      const line = [keys, written].map((list) => list.slice(at, at + KEYS_A_LINE));
+      yield hashed(`${JSON.stringify(line)}\n`);
+    }
     yield Buffer.from(`${hasher.digest("hex")}\n`);
   }
   // A clone that was only read has no state folder, and gets none that git would see.

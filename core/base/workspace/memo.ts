@@ -1,6 +1,7 @@
 import { codeIdentity } from "../system/code-identity.ts";
+import { placesIn } from "../system/collections.ts";
 import { sha256 } from "../system/hash.ts";
-import { readMemoFile, writeMemoFile, type MemoName } from "./memo-file.ts";
+import { readMemoFile, writeMemoFile, type MemoEntries, type MemoName } from "./memo-file.ts";
 import { recall } from "./memory.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -10,18 +11,19 @@ const MOST_UNSAVED_SHARE = 0.01;
 
 /** Values of plain JSON that outlast the process, each under the hash of its own inputs. */
 export interface Memo<Value> {
-  get(key: string): Value | undefined;
+  /** In the order of the keys. */
+  known: readonly (Value | undefined)[];
   /** Returns the value to use, since equal values share one object. Never alter it. */
   set(key: string, value: Value): Value;
   /**
-   * Keeps what was set, and in time forgets all but `keys`. False, with nothing kept, if the shared
+   * Keeps the values of its keys, and forgets the others. False, with nothing kept, if the shared
    * inputs have changed since it was opened.
    */
-  close(keys: readonly string[]): Promise<boolean>;
+  close(): Promise<boolean>;
 }
 
 interface Table<Value> {
-  entries: Map<string, Value>;
+  entries: MemoEntries<Value>;
   unsaved: number;
 }
 
@@ -32,6 +34,7 @@ interface Table<Value> {
 export async function openMemo<Value extends object>(
   workspace: Workspace,
   name: MemoName,
+  keys: MemoEntries<Value>["keys"],
   sharedInputs: () => Promise<unknown>,
 ): Promise<Memo<Value> | undefined> {
   const { memory } = workspace;
@@ -43,13 +46,15 @@ export async function openMemo<Value extends object>(
   const table = await recall<Table<Value>>(workspace, path, basis, async () => ({
     entries: memory.readsCache
       ? await readMemoFile(workspace, name, basis)
-      : new Map<string, Value>(),
+      : { keys: [], values: [] },
     unsaved: 0,
   }));
-  const added = new Map<string, Value>();
+  const { keys: earlier, values } = table.entries;
+  const known = placesIn(earlier, keys).map((at) => (at < 0 ? undefined : values[at]));
+  const added = new Map<string | null | undefined, Value>();
   const distinct = new Map<string, Value>();
   return {
-    get: (key) => table.entries.get(key),
+    known,
     set(key, value) {
       const hash = sha256(JSON.stringify(value));
       const shared = distinct.get(hash) ?? value;
@@ -57,24 +62,14 @@ export async function openMemo<Value extends object>(
       added.set(key, shared);
       return shared;
     },
-    async close(keys) {
+    async close() {
       if ((await basisNow()) !== basis) return false;
-      for (const [key, value] of added) table.entries.set(key, value);
+      table.entries = { keys, values: known.map((value, at) => value ?? added.get(keys[at])) };
       table.unsaved += added.size;
       if (table.unsaved <= Math.min(MOST_UNSAVED, MOST_UNSAVED_SHARE * keys.length)) return true;
-      table.entries = only(keys, table.entries);
       table.unsaved = 0;
       await writeMemoFile(workspace, name, basis, table.entries);
       return true;
     },
   };
-}
-
-function only<Value>(keys: readonly string[], all: Map<string, Value>): Map<string, Value> {
-  const wanted = new Map<string, Value>();
-  for (const key of keys) {
-    const value = all.get(key);
-    if (value !== undefined) wanted.set(key, value);
-  }
-  return wanted;
 }

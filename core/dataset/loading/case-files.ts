@@ -10,6 +10,7 @@ import { SEAL_PREFIX } from "../../base/records.ts";
 import { commonEnds, countOf, lineAt, linesOf, type Lines } from "./lines.ts";
 
 const MAX_CASE_FILE_BYTES = 480 * 1024 * 1024;
+const LINES_A_STEP = 50;
 
 export interface CaseAtLine {
   line: number;
@@ -64,10 +65,11 @@ export function* parsingCaseFile(path: string, bytes: Buffer, earlier?: CaseFile
   file.cases = known.filter(({ line }) => line <= head);
   for (let at = head; at < count - tail; at++) {
     add(parseLine(path, lineAt(lines, at), at + 1));
-    yield;
+    if (at % LINES_A_STEP === 0) yield;
   }
-  for (const { line, content } of known)
-    if (line > countBefore - tail) file.cases.push({ line: line + count - countBefore, content });
+  const shift = count - countBefore;
+  for (const found of known.filter(({ line }) => line > countBefore - tail))
+    file.cases.push(shift === 0 ? found : { line: found.line + shift, content: found.content });
   return { ...file, lines };
 }
 

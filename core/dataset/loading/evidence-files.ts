@@ -31,7 +31,8 @@ export function findEvidenceFiles(
     return present.filter((path) => matches(path.slice(name.length + 1)) && !passedOver?.has(path));
   }
 
-  const ofCases = unique(tasks.flatMap((task) => Object.values(task.evidence ?? {}).flat()));
+  const adding = tasks.filter(({ evidence }) => evidence !== undefined);
+  const ofCases = unique(adding.flatMap((task) => Object.values(task.evidence ?? {}).flat()));
   const byPattern = new Map(ofCases.map((pattern) => [pattern, find(pattern)]));
   const taken = new Set([...byPattern.values()].flat());
   const shared = new Map<string, string[]>();

@@ -1,4 +1,3 @@
-import type { Case } from "../../../schemas/case.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { sha256 } from "../../base/data.ts";
 import { PLAN_FILE } from "../../base/workspace.ts";
@@ -11,7 +10,7 @@ export interface EnvironmentReading {
   surroundings: Hash;
   /** By path. */
   files: Map<string, { hash: Hash | undefined; file: CaseFile }>;
-  placed: Map<Case, PlacedCase>;
+  placed: readonly PlacedCase[];
 }
 
 /** By environment. It lives in one process, and holds only what was parsed from checked bytes. */
@@ -26,7 +25,7 @@ export function beginReading(
   const surroundings = surroundingsOf(snapshot, environment);
   const earlier = last.get(environment);
   return {
-    reading: { surroundings, files: new Map(), placed: new Map() },
+    reading: { surroundings, files: new Map(), placed: [] },
     earlier: earlier?.surroundings === surroundings ? earlier : undefined,
   };
 }

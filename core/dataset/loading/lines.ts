@@ -35,17 +35,28 @@ export function lineAt({ utf8, starts }: Lines, at: number): string {
 
 /** How many lines two files begin with alike, and how many of the others they end with alike. */
 export function commonEnds(left: Lines, right: Lines): { head: number; tail: number } {
-  const isAlike = (one: number, other: number): boolean =>
-    left.utf8.compare(
-      right.utf8,
-      right.starts[other],
-      right.starts[other + 1],
-      left.starts[one],
-      left.starts[one + 1],
-    ) === 0;
-  const most = Math.min(countOf(left), countOf(right));
-  let [head, tail] = [0, 0];
-  while (head < most && isAlike(head, head)) head++;
-  while (head + tail < most && isAlike(countOf(left) - 1 - tail, countOf(right) - 1 - tail)) tail++;
+  const [ownCount, theirCount] = [countOf(left), countOf(right)];
+  const areAlike = (own: number, theirs: number, lines: number): boolean =>
+    bytesOf(left, own, lines).equals(bytesOf(right, theirs, lines));
+  const most = Math.min(ownCount, theirCount);
+  const head = longestRun(most, (from, to) => areAlike(from, from, to - from));
+  const tail = longestRun(most - head, (from, to) =>
+    areAlike(ownCount - to, theirCount - to, to - from),
+  );
   return { head, tail };
+}
+
+function bytesOf({ utf8, starts }: Lines, first: number, lines: number): Buffer {
+  return utf8.subarray(starts[first], starts[first + lines]);
+}
+
+/** By bisection, how far from 0 `holds` does, which is asked about a whole stretch at a time. */
+function longestRun(most: number, holds: (from: number, to: number) => boolean): number {
+  let [low, high] = [0, most];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (holds(low, middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
 }

@@ -3,7 +3,7 @@ import type { Problem } from "../../../schemas/error.ts";
 import { FingerprintFile } from "../../../schemas/fingerprint.ts";
 import type { Plan } from "../../../schemas/plan.ts";
 import { Brief } from "../../../schemas/brief.ts";
-import type { Task } from "../../../schemas/case.ts";
+import type { Case, Task } from "../../../schemas/case.ts";
 import { Provenance } from "../../../schemas/drafting.ts";
 import { Name } from "../../../schemas/primitives.ts";
 import { errorWithProblems } from "../../base/errors.ts";
@@ -35,7 +35,7 @@ import {
 import { findEvidenceFiles } from "./evidence-files.ts";
 import { beginReading, type LastReading } from "./last-reading.ts";
 import { unseal } from "../../base/records.ts";
-import { unique } from "../../base/values.ts";
+import { placesIn, unique } from "../../base/values.ts";
 import { asWritten, unsealCase } from "./sealed-cases.ts";
 
 /**
@@ -133,16 +133,18 @@ async function loadEnvironment(
     ...(recorded?.ok && { fingerprint: recorded.value }),
   };
   const hashOf = taskHasher(snapshot, setting, plan.limits);
+  const contentOf = ({ content }: Pick<PlacedCase, "content">): Case => content;
+  const places = placesIn(earlier?.placed.map(contentOf) ?? [], found.map(contentOf));
   // Fields are spelled out: on Node 20, spreading them takes longer than the hash.
-  const cases = await mapInTurns(found, ({ content, path, line, isWithheld }): PlacedCase => {
-    const known = earlier?.placed.get(content);
+  const cases = await mapInTurns(found, ({ content, path, line, isWithheld }, at): PlacedCase => {
+    const known = earlier?.placed[places[at] ?? -1];
     if (known?.line === line && known.isWithheld === isWithheld) return known;
     const taskHash = known?.taskHash ?? hashOf(asWritten(content).task);
     const placed = { caseId: content.id, taskHash, content, environment: name, path, line };
     return isWithheld ? { ...placed, isWithheld } : placed;
   });
   if (reading) {
-    for (const placed of cases) reading.placed.set(placed.content, placed);
+    reading.placed = cases;
     last?.set(name, reading);
   }
   const hash = snapshot.environments.get(name) ?? sha256("");

@@ -2,6 +2,7 @@ import { hasKey, type Criterion } from "../../../schemas/criterion.ts";
 import type { Problem } from "../../../schemas/error.ts";
 import type { Plan } from "../../../schemas/plan.ts";
 import {
+  allCases,
   casesById,
   definitionMistakes,
   taskMistakes,
@@ -10,6 +11,7 @@ import {
   type Environment,
   type PlacedCase,
 } from "../../dataset/cases.ts";
+import { groupBy } from "../../base/values.ts";
 import { datasetPath, definitionPath } from "../../base/workspace.ts";
 import type { Placement } from "../criteria/run-check.ts";
 import { askedOfJudge, needsJudge } from "../judges/referral.ts";
@@ -25,7 +27,7 @@ export function validateReferences(
   dataset: Dataset,
   earlier: readonly Environment[] = [],
 ): Environment[] {
-  const firstWithId = new Map<string, PlacedCase>();
+  const repeats = repeatedIds(dataset);
   return dataset.environments.map((environment) => {
     const definedAt = definitionPath(dataset.name, environment.name);
     // A definition that did not parse has no tables, which would make every case look wrong.
@@ -36,25 +38,32 @@ export function validateReferences(
     ];
     const cases = casesById(environment);
     const passed = earlier.find((it) => it.name === environment.name && it.problems.length === 0);
-    for (const [at, placed] of environment.cases.entries()) {
+    environment.cases.forEach((placed, at) => {
       const isKnown = passed?.cases[at] === placed && standsAlone(placed);
       const messages = isKnown
         ? []
         : caseMistakes({ dataset, environment, placed, cases, isDefined });
-      const first = firstWithId.get(placed.caseId);
+      const first = repeats.get(placed);
       if (first)
         messages.push(
           `its id is also used at ${datasetPath(dataset.name, first.path)}:${first.line}`,
         );
-      else firstWithId.set(placed.caseId, placed);
       for (const message of messages) {
         const path = datasetPath(dataset.name, placed.path);
         problems.push({ path, line: placed.line, message: `case ${placed.caseId}: ${message}` });
       }
-    }
+    });
     if (isDefined) problems.push(...briefProblems(dataset, environment));
     return { ...environment, problems };
   });
+}
+
+/** The cases whose id an earlier one has, each with the first that has it. */
+function repeatedIds(dataset: Dataset): Map<PlacedCase, PlacedCase | undefined> {
+  const cases = allCases(dataset);
+  if (casesById(dataset).size === cases.length) return new Map();
+  const alike = [...groupBy(cases, ({ caseId }) => caseId).values()];
+  return new Map(alike.flatMap(([first, ...later]) => later.map((one) => [one, first] as const)));
 }
 
 function standsAlone({ content }: PlacedCase): boolean {

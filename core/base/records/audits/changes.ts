@@ -1,16 +1,22 @@
 import { z } from "zod";
-import { Audit, Votes, type AuditChanges, type Finding } from "../../../../schemas/audit.ts";
+import { Audit, Finding, type AuditChanges } from "../../../../schemas/audit.ts";
 import type { Hash } from "../../../../schemas/primitives.ts";
 import type { JsonObject } from "../../system/json.ts";
 import { doubtsOf, patternsOf, reasonUnder, type Doubt } from "./doubts.ts";
 import { applyEdits, editsBetween, isSameJson } from "./edits.ts";
 
+/** A list with a text for each case. As a schema of its own, each item would take far longer. */
+const Texts = z.custom<string[]>(
+  (list) => Array.isArray(list) && list.every((item) => typeof item === "string"),
+);
+
 /** What edits apply to. Each case has its pattern spelled out, so that none is renumbered. */
 const Edited = Audit.omit({ environmentHash: true, terms: true, findings: true })
-  .required({ panel: true })
-  .extend({
-    votes: Votes.pick({ cases: true, fixed: true }).extend({ patterns: z.array(z.string()) }),
-  });
+    .required({ panel: true })
+    .extend({
+      tasks: Texts.optional(),
+      votes: z.object({ cases: Texts, patterns: Texts, fixed: Texts }),
+    });
 
 /** A copy, which edits may change. */
 function editable(audit: Audit & { id?: Hash }): JsonObject {
@@ -23,28 +29,21 @@ function editable(audit: Audit & { id?: Hash }): JsonObject {
   };
 }
 
-function byCase(findings: readonly Finding[]): Map<string, Finding> {
-  const found = new Map<string, Finding>();
-  for (const finding of findings) found.set(finding.case, finding);
-  return found;
+/** By case, where each is in the votes, which is its place in the files. */
+function placesOf(cases: readonly string[]): Map<string, number> {
+  const places = new Map<string, number>();
+  cases.forEach((id, at) => places.set(id, at));
+  return places;
 }
 
-/** Visits the cases' findings in file order, each with the doubt that ranks it, unless it is fixed. */
-function forEachFinding(
+/** In the order of the cases, the doubt that ranks each one's finding, unless that is fixed. */
+function rankingDoubts(
   { votes, panel }: Required<Pick<Audit, "votes" | "panel">>,
-  findings: ReadonlyMap<string, Finding>,
-  visit: (finding: Finding, doubt: Doubt | undefined) => void,
-): void {
-  const doubts = doubtsOf(votes, panel);
-  const fixed = new Set(votes.fixed);
-  votes.cases.forEach((id, at) => {
-    const finding = findings.get(id);
-    if (finding) visit(finding, fixed.has(id) ? undefined : doubts[at]);
-  });
-}
-
-function inRankOrder(findings: Finding[]): Finding[] {
-  return findings.sort((left, right) => right.score - left.score);
+  places: ReadonlyMap<string, number>,
+): (Doubt | undefined)[] {
+  const doubts: (Doubt | undefined)[] = doubtsOf(votes, panel).slice();
+  for (const id of votes.fixed) doubts[places.get(id) ?? doubts.length] = undefined;
+  return doubts;
 }
 
 /** The audit that a whole record and some changes, oldest first, add up to. It uses the changes up. */
@@ -52,12 +51,7 @@ export function withChanges(whole: Audit, chain: readonly AuditChanges[]): Audit
   const newest = chain.at(-1);
   if (!newest) return whole;
   const edited = editable(whole);
-  const findings = byCase(whole.findings);
-  for (const changes of chain) {
-    applyEdits(edited, changes.edits);
-    for (const id of changes.removed) findings.delete(id);
-    for (const finding of changes.findings) findings.set(finding.case, finding);
-  }
+  for (const { edits } of chain) applyEdits(edited, edits);
   const {
     votes: { cases, patterns, fixed },
     ...rest
@@ -69,57 +63,102 @@ export function withChanges(whole: Audit, chain: readonly AuditChanges[]): Audit
     terms,
     votes: { cases, ...patternsOf(patterns), fixed },
   };
-  const ranked: Finding[] = [];
-  forEachFinding(audit, findings, (finding, doubt) => {
-    ranked.push(
-      doubt ? { ...finding, score: doubt.score, reason: reasonUnder(finding, doubt) } : finding,
-    );
-  });
-  return { ...audit, findings: inRankOrder(ranked) };
+  const places = placesOf(cases);
+  const standing = new Array<Finding | undefined>(cases.length).fill(undefined);
+  function put(id: string, finding: Finding | undefined): void {
+    const at = places.get(id);
+    if (at !== undefined) standing[at] = finding;
+  }
+  for (const finding of whole.findings) put(finding.case, finding);
+  for (const { removed, findings } of chain) {
+    for (const id of removed) put(id, undefined);
+    for (const finding of findings) put(finding.case, finding);
+  }
+  const doubts = rankingDoubts(audit, places);
+  const findings = standing
+    .map((finding, at) => finding && rankedBy(doubts[at], finding))
+    .filter((finding) => finding !== undefined);
+  return { ...audit, findings: findings.sort((left, right) => right.score - left.score) };
+}
+
+function rankedBy(doubt: Doubt | undefined, finding: Finding): Finding {
+  if (!doubt) return finding;
+  // On Node 20, this takes a tenth of the time of spreading.
+  const ranked = Object.assign({}, finding);
+  ranked.score = doubt.score;
+  ranked.reason = reasonUnder(finding, doubt);
+  return ranked;
 }
 
 /** Nothing unless the changes give back exactly `after`, with every score and in its order. */
 export function changesBetween(base: Hash, before: Audit, after: Audit): AuditChanges | undefined {
   const { environmentHash, terms, votes, panel } = after;
   if (!votes || !panel) return undefined;
-  const [earlier, present] = [byCase(before.findings), byCase(after.findings)];
-  const isCarried = carriedTest();
-  const [derivable, changed]: [Finding[], Finding[]] = [[], []];
-  forEachFinding({ votes, panel }, present, (finding, doubt) => {
-    if (doubt && (finding.score !== doubt.score || finding.reason !== reasonUnder(finding, doubt)))
-      return;
-    derivable.push(finding);
-    const was = earlier.get(finding.case);
-    if (!was || !isCarried(was, finding, doubt)) changed.push(finding);
-  });
-  inRankOrder(derivable);
-  if (after.findings.some((finding, at) => finding !== derivable[at])) return undefined;
+  const places = placesOf(votes.cases);
+  const doubts = rankingDoubts({ votes, panel }, places);
+  const present = inFileOrder(after.findings, places, doubts);
+  if (!present) return undefined;
 
-  const gone = before.findings.filter((was) => was.caseHash !== present.get(was.case)?.caseHash);
+  const isCarried = carriedTest();
+  const changed = present.slice();
+  const [removed, superseded]: [string[], AuditChanges["superseded"]] = [[], []];
+  for (const was of before.findings) {
+    const at = places.get(was.case) ?? present.length;
+    const now = present[at];
+    if (!now) removed.push(was.case);
+    if (was.caseHash !== now?.caseHash)
+      superseded.push({ case: was.case, score: was.score, reason: was.reason });
+    else if (isCarried(was, now, doubts[at])) changed[at] = undefined;
+  }
   return {
     format: 2,
     base,
     environmentHash,
     terms,
     edits: editsBetween(editable(before), editable(after)),
-    removed: gone.map((was) => was.case).filter((id) => !present.has(id)),
-    superseded: gone.map(({ case: id, score, reason }) => ({ case: id, score, reason })),
-    findings: changed,
+    removed,
+    superseded,
+    findings: changed.filter((finding) => finding !== undefined),
   };
 }
+
+/** Each case's finding. Nothing unless ranking them anew would give these, in this order. */
+function inFileOrder(
+  findings: readonly Finding[],
+  places: ReadonlyMap<string, number>,
+  doubts: readonly (Doubt | undefined)[],
+): (Finding | undefined)[] | undefined {
+  const placed = new Array<Finding | undefined>(doubts.length).fill(undefined);
+  let [lastScore, lastPlace] = [Infinity, -1];
+  for (const finding of findings) {
+    const { score, reason } = finding;
+    const at = places.get(finding.case);
+    if (at === undefined || placed[at]) return undefined;
+    const doubt = doubts[at];
+    const follows = score < lastScore || (score === lastScore && at > lastPlace);
+    const isDerived = !doubt || (score === doubt.score && reason === reasonUnder(finding, doubt));
+    if (!follows || !isDerived) return undefined;
+    placed[at] = finding;
+    lastScore = score;
+    lastPlace = at;
+  }
+  return placed;
+}
+
+const OTHER_MEMBERS = Finding.keyof().exclude(["score", "reason", "answers"]).options;
 
 /** Whether an earlier finding reads as the present one, once it is ranked anew. */
 function carriedTest(): (was: Finding, now: Finding, doubt: Doubt | undefined) => boolean {
   // Many findings share one list of answers.
   const equals = new Map<unknown, unknown>();
   return (was, now, doubt) => {
-    if (equals.get(was.answers) !== now.answers && !isSameJson(was.answers, now.answers))
-      return false;
-    equals.set(was.answers, now.answers);
-    const { score, reason, answers } = now;
+    if (equals.get(was.answers) !== now.answers) {
+      if (!isSameJson(was.answers, now.answers)) return false;
+      equals.set(was.answers, now.answers);
+    }
     const ranksAlike = doubt
-      ? was.reason === reason || reasonUnder(was, doubt) === reason
-      : was.reason === reason && was.score === score;
-    return ranksAlike && isSameJson({ ...was, score, reason, answers }, now);
+      ? was.reason === now.reason || reasonUnder(was, doubt) === now.reason
+      : was.reason === now.reason && was.score === now.score;
+    return ranksAlike && OTHER_MEMBERS.every((name) => isSameJson(was[name], now[name]));
   };
 }

@@ -28,11 +28,12 @@ export function precise(number: number): number {
 }
 
 /** Takes each case's `CaseVotes` as JSON. Most cases share theirs with many. */
-export function patternsOf(votes: Iterable<string>): Patterns {
+export function patternsOf(votes: readonly string[]): Patterns {
   const places = new Map<string, number>();
-  const patternOf = Array.from(votes, (pattern) => {
-    if (!places.has(pattern)) places.set(pattern, places.size);
-    return places.get(pattern) ?? 0;
+  const patternOf = votes.map((pattern) => {
+    const place = places.get(pattern) ?? places.size;
+    if (place === places.size) places.set(pattern, place);
+    return place;
   });
   return { patterns: [...places.keys()], patternOf };
 }
@@ -59,7 +60,7 @@ function rank({ patterns, patternOf }: Patterns, panel: Panel): Doubt[] {
     return { type, evidence: Math.max(0, ...ballots.map(evidenceOf)) };
   });
   const types = patternOf.map((place) => weighed[place]?.type ?? null);
-  const evidence = Float64Array.from(patternOf, (place) => weighed[place]?.evidence ?? 0);
+  const evidence = new Float64Array(patternOf.map((place) => weighed[place]?.evidence ?? 0));
   const rates = baseRates(types, evidence);
   return types.map((type, at) => {
     const baseRate = rates[at] ?? 0;
@@ -76,6 +77,8 @@ export function aboutPeers({ baseRate, type }: Doubt, peers?: string): string {
 
 /** A finding's reason as it reads under another doubt. */
 export function reasonUnder({ kind, reason }: Finding, doubt: Doubt): string {
+  // Most reasons neither speak of peers nor need to.
+  if (doubt.baseRate < NOTABLE_BASE_RATE && reason.endsWith("passed.")) return reason;
   const end = kind === "rejected-answer" ? REASON_END.exec(reason) : null;
   if (!end) return reason;
   const now = `${end[1] ?? ""}${aboutPeers(doubt, end[2])}.`;

@@ -1,6 +1,6 @@
 // The text of a whole audit, which may take a hundred megabytes, so it is handled line by line.
 import { z } from "zod";
-import { Audit, Finding } from "../../../../schemas/audit.ts";
+import { Audit, Finding, Votes } from "../../../../schemas/audit.ts";
 import { parseJson, parseJsonAs } from "../../system/json.ts";
 
 const FINDINGS = '\n  "findings": [';
@@ -12,7 +12,24 @@ const MOST_SHARED = 20_000;
 
 const Verdict = Finding.omit({ answers: true, council: true });
 const Grounds = Finding.pick({ answers: true, council: true }).strict();
-let compiled: { verdict: z.ZodType<z.infer<typeof Verdict>>; unheard: z.ZodType } | undefined;
+
+interface Schemas {
+  head: z.ZodType<Audit>;
+  verdict: z.ZodType<z.infer<typeof Verdict>>;
+  unheard: z.ZodType;
+}
+
+let compiled: Schemas | undefined;
+
+/** Generated code checks several times faster, but zod can generate none for a ruling. */
+function compileSchemas(): Schemas {
+  const [tasks, votes] = [z.compile(Audit.shape.tasks.unwrap()), z.compile(Votes)];
+  return {
+    head: Audit.extend({ tasks: tasks.optional(), votes: votes.optional() }),
+    verdict: z.compile(Verdict),
+    unheard: z.compile(Grounds.omit({ council: true }).strict()),
+  };
+}
 
 /** One finding on each line: small, and easy to search and to compare. */
 export function* formatWhole({
@@ -34,9 +51,10 @@ export function* formatWhole({
 /** Nothing if it is no audit. */
 export function parseWhole(bytes: Buffer): Audit | undefined {
   const [start, end] = [bytes.indexOf(FINDINGS) + FINDINGS.length, bytes.length - END.length];
-  const audit = parseJsonAs(bytes.toString("utf8", 0, start) + END, Audit);
+  const schemas = (compiled ??= compileSchemas());
+  const audit = parseJsonAs(bytes.toString("utf8", 0, start) + END, schemas.head);
   if (!audit || bytes.toString("utf8", end) !== END) return parseJsonAs(bytes.toString(), Audit);
-  const parseFinding = findingParser();
+  const parseFinding = findingParser(schemas);
   for (let from = start; from < end;) {
     const to = bytes.indexOf(10, from + 1);
     const finding = parseFinding(bytes.toString("utf8", from, to < end ? to - 1 : end));
@@ -48,12 +66,7 @@ export function parseWhole(bytes: Buffer): Audit | undefined {
 }
 
 /** Most findings share their answers with many others. Those are parsed, and held, once. */
-function findingParser(): (line: string) => Finding | undefined {
-  // Generated code checks several times faster, but zod can generate none for a ruling.
-  const { verdict, unheard } = (compiled ??= {
-    verdict: z.compile(Verdict),
-    unheard: z.compile(Grounds.omit({ council: true }).strict()),
-  });
+function findingParser({ verdict, unheard }: Schemas): (line: string) => Finding | undefined {
   const known = new Map<string, unknown>();
 
   function groundsIn(text: string): unknown {

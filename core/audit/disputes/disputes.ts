@@ -1,5 +1,5 @@
 import type { Audit, Finding } from "../../../schemas/audit.ts";
-import type { Dispute, DisputeState } from "../../../schemas/dispute.ts";
+import { DisputeState, type Dispute } from "../../../schemas/dispute.ts";
 import type { Plan } from "../../../schemas/plan.ts";
 import {
   certificatesOf,
@@ -16,11 +16,12 @@ import type { Workspace } from "../../base/workspace.ts";
 import { beginAudit, currentAudit, type PendingAudit } from "./audit-environment.ts";
 import { mostSuspectFirst } from "./findings.ts";
 
-/** Every finding of an audit, most suspect first, with where it stands. */
+/** An audit's findings in those `states`, most suspect first, with where each stands. */
 export function disputesOf(
   audit: Audit,
   statements: readonly Authentic[],
   { gates }: Plan,
+  states: readonly DisputeState[] = DisputeState.options,
 ): Dispute[] {
   const { environment, environmentHash, terms } = audit;
   const resolutions = resolutionsByCase(statements);
@@ -41,10 +42,13 @@ export function disputesOf(
     if (!raised) return "below-threshold";
     return waived.has(id) ? "waived" : "open";
   };
-  // On Node 20, this takes a tenth of the time of spreading.
-  return audit.findings.map((finding) =>
-    Object.assign({}, finding, { environment, state: stateOf(finding) }),
-  );
+  const disputes: Dispute[] = [];
+  for (const finding of audit.findings) {
+    const state = stateOf(finding);
+    // On Node 20, this takes a tenth of the time of spreading.
+    if (states.includes(state)) disputes.push(Object.assign({}, finding, { environment, state }));
+  }
+  return disputes;
 }
 
 /** The disputes that wait for a person, over every run in the store. It writes no record. */
@@ -60,7 +64,7 @@ export async function openDisputes(
   return (await disputesIn(workspace, dataset, audits)).filter(({ state }) => state === "open");
 }
 
-/** The disputes in every state, for a caller that grades every case anyway, and hands each to `add`. */
+/** The open and the waived disputes, for a caller that grades every case anyway, and hands each to `add`. */
 export async function collectDisputes(
   workspace: Workspace,
   dataset: VerifiedDataset,
@@ -92,5 +96,5 @@ async function disputesIn(
   audits: readonly Audit[],
 ): Promise<Dispute[]> {
   const { statements } = await readRecords(workspace, name, snapshot.signersFile);
-  return audits.flatMap((audit) => disputesOf(audit, statements, plan)).sort(mostSuspectFirst);
+  return audits.flatMap((audit) => disputesOf(audit, statements, plan, ["open", "waived"])).sort(mostSuspectFirst);
 }

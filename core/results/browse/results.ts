@@ -4,6 +4,7 @@ import { groupBy } from "../../base/values.ts";
 import { suiteTables } from "../../grading/grades.ts";
 import { ANSWER_NOTE, ANSWER_TITLES, answerFigures } from "../scores/answer-counts.ts";
 import { cautionsOf } from "../scores/cautions.ts";
+import { meanRatesOf } from "../scores/columns.ts";
 import { hardestFirst, meanRate } from "../html/charts/heat-map.ts";
 import { discreet } from "../html/content.ts";
 import type { CaseResult, Scored } from "../scores/score.ts";
@@ -70,7 +71,7 @@ export function heatMapOf({ report, cases }: Scored): {
       return { passed, scored };
     }),
   });
-  return { cases: hardestFirst(cases, hashes), rowOf };
+  return { cases: hardestFirst(cases, hashes, meanRatesOf(cases, hashes)), rowOf };
 }
 
 export function discreetFailure(failure: CostlyFailure, scored: Scored): CostlyFailure {

@@ -5,14 +5,19 @@ import type { CaseList, CostlyFailure } from "../../../schemas/report.ts";
 import type { PlacedCase } from "../../dataset/cases.ts";
 import type { GradedCase, GradedRun } from "../../grading/grades.ts";
 import { isScored } from "../../grading/checks.ts";
-import { groupBy, mean, unique } from "../../base/values.ts";
-import type { CaseScore } from "./rates.ts";
+import { groupBy, mean, oncePer, unique } from "../../base/values.ts";
 import { verdictIn } from "./run-kinds.ts";
 import type { Case } from "../../../schemas/case.ts";
 import type { Variant } from "../../../schemas/run.ts";
 
-/** How one variant did on one case. */
-export interface CaseOutcome extends Required<CaseScore> {
+interface CaseScore {
+  passed: number;
+  /** Passed, failed and unsettled runs. */
+  scored: number;
+}
+
+/** How one variant did on one case. Never alter it, since equal ones may be one object. */
+export interface CaseOutcome extends CaseScore {
   costlyFailures: number;
   /** By each layer's criteria alone. Absent if all of the case's criteria are of the answer. */
   byLayer?: Partial<Record<Layer, CaseScore>>;
@@ -74,20 +79,27 @@ export function listCases(cases: readonly Pick<CaseResult, "case" | "isHeldBack"
 }
 
 export function layersOf({ content }: PlacedCase): Layer[] {
-  return unique(content.truth.criteria.map(({ layer }) => layer));
+  const layers = content.truth.criteria.map(({ layer }) => layer);
+  return layers.length > 1 ? unique(layers) : layers;
 }
 
+/** There are few distinct ones, and one is kept for each variant on each case. */
+const plainOutcome = oncePer((passed: number) =>
+  oncePer((scored: number) =>
+    oncePer((costlyFailures: number): CaseOutcome => ({ passed, scored, costlyFailures })),
+  ),
+);
+
 function outcomeOf(placed: PlacedCase, runs: readonly GradedRun[]): CaseOutcome {
-  const unit = unitOf(placed);
   const { passed, scored } = countVerdicts(runs.map(({ verdict }) => verdict));
   const costlyFailures = runs.filter((run) => costlyReasons(placed.content, run).length > 0).length;
   const layers = layersOf(placed);
-  if (layers.every((layer) => layer === "answer")) return { unit, passed, scored, costlyFailures };
+  if (layers.every((layer) => layer === "answer")) return plainOutcome(passed)(scored)(costlyFailures);
 
   const scoreIn = (layer: Layer): CaseScore =>
     countVerdicts(runs.map((run) => verdictIn(layer, placed, run)));
-  const byLayer = Object.fromEntries(layers.map((layer) => [layer, { unit, ...scoreIn(layer) }]));
-  return { unit, passed, scored, costlyFailures, byLayer };
+  const byLayer = Object.fromEntries(layers.map((layer) => [layer, scoreIn(layer)]));
+  return { passed, scored, costlyFailures, byLayer };
 }
 
 function countVerdicts(verdicts: readonly Verdict[]): CaseScore {

@@ -2,60 +2,74 @@
 // far apart in memory, so they are gathered once for each list of cases.
 import type { Layer } from "../../../schemas/criteria/common.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
-import type { CaseOutcome, CaseResult } from "./case-result.ts";
-import type { CaseScore } from "./rates.ts";
+import { oncePer } from "../../base/values.ts";
+import type { CaseResult } from "./case-result.ts";
+import { numberUnits, type UnitNumbers } from "./interval.ts";
+import type { Scores } from "./rates.ts";
 
-interface Column {
-  outcomes: CaseOutcome[];
-  /** For each outcome, its case's place in the list and unit, and its pass rate. */
-  places: number[];
-  units: string[];
-  rates: number[];
+/** A variant's scores, with the place of each one's case in the list. */
+interface Column extends Scores {
+  places: Int32Array;
   costlyFailures: number;
+}
+
+interface Sheet {
+  columnOf: (variant: Hash) => Column;
   hasLayers: boolean;
 }
 
-const gathered = new WeakMap<readonly CaseResult[], Map<Hash, Column>>();
+const sheets = new WeakMap<readonly CaseResult[], (layer: Layer | undefined) => Sheet>();
 
-function emptyColumn(): Column {
-  return { outcomes: [], places: [], units: [], rates: [], costlyFailures: 0, hasLayers: false };
+function columnOf(cases: readonly CaseResult[], variant: Hash, layer?: Layer): Column {
+  const sheetOf = sheets.get(cases) ?? oncePer((only?: Layer) => gatherSheet(cases, only));
+  sheets.set(cases, sheetOf);
+  const whole = sheetOf(undefined);
+  return (layer === "answer" && !whole.hasLayers ? whole : sheetOf(layer)).columnOf(variant);
 }
 
-function columnOf(cases: readonly CaseResult[], variant: Hash): Column {
-  const columns = gathered.get(cases) ?? gatherColumns(cases);
-  gathered.set(cases, columns);
-  return columns.get(variant) ?? emptyColumn();
-}
-
-function gatherColumns(cases: readonly CaseResult[]): Map<Hash, Column> {
-  const columns = new Map<Hash, Column>();
-  cases.forEach(({ byVariant, unit }, place) => {
+function gatherSheet(cases: readonly CaseResult[], layer: Layer | undefined): Sheet {
+  const draftOf = oncePer((_variant: Hash) => ({
+    length: 0,
+    costlyFailures: 0,
+    places: new Int32Array(cases.length),
+    passed: new Float64Array(cases.length),
+    scored: new Float64Array(cases.length),
+    rates: new Float64Array(cases.length),
+  }));
+  let hasLayers = false;
+  cases.forEach(({ byVariant }, place) => {
     byVariant.forEach((outcome, variant) => {
-      let column = columns.get(variant);
-      if (!column) columns.set(variant, (column = emptyColumn()));
-      column.outcomes.push(outcome);
-      column.places.push(place);
-      column.units.push(unit);
-      column.rates.push(outcome.passed / outcome.scored);
-      column.costlyFailures += outcome.costlyFailures;
-      column.hasLayers ||= outcome.byLayer !== undefined;
+      hasLayers ||= outcome.byLayer !== undefined;
+      const score = layer ? (outcome.byLayer ?? { answer: outcome })[layer] : outcome;
+      if (!score || score.scored === 0) return;
+      const draft = draftOf(variant);
+      const at = draft.length++;
+      draft.places[at] = place;
+      draft.passed[at] = score.passed;
+      draft.scored[at] = score.scored;
+      draft.rates[at] = score.passed / score.scored;
+      draft.costlyFailures += outcome.costlyFailures;
     });
   });
-  return columns;
+  const hasTwins = cases.some((one) => one.unit !== one.case);
+  const units = hasTwins ? numberUnits(cases.map(({ unit }) => unit)) : undefined;
+  const finish = (variant: Hash): Column => {
+    const { length, costlyFailures, places, passed, scored, rates } = draftOf(variant);
+    return {
+      places: places.subarray(0, length),
+      passed: passed.subarray(0, length),
+      scored: scored.subarray(0, length),
+      rates: rates.subarray(0, length),
+      units: units && places.subarray(0, length).map((place) => units[place] ?? 0),
+      costlyFailures,
+    };
+  };
+  return { columnOf: oncePer(finish), hasLayers };
 }
 
 /** One variant's scores on the cases where it has any: in full, or by one layer's criteria. */
-export function scoresOf(
-  cases: readonly CaseResult[],
-  variant: Hash,
-  layer?: Layer,
-): readonly CaseScore[] {
-  const { outcomes, hasLayers } = columnOf(cases, variant);
-  if (!layer || (layer === "answer" && !hasLayers)) return outcomes;
-  return outcomes
-    .map((outcome) => (outcome.byLayer ?? { answer: outcome })[layer])
-    .filter((score) => score !== undefined)
-    .filter(({ scored }) => scored > 0);
+export function scoresOf(cases: readonly CaseResult[], variant: Hash, layer?: Layer): Scores {
+  return columnOf(cases, variant, layer);
 }
 
 export function countCostlyFailures(cases: readonly CaseResult[], variant: Hash): number {
@@ -67,15 +81,47 @@ export function differencesOf(
   cases: readonly CaseResult[],
   first: Hash,
   second: Hash,
-): { units: string[]; margins: number[] } {
+): { units: UnitNumbers; margins: Float64Array } {
   const [one, other] = [columnOf(cases, first), columnOf(cases, second)];
-  const [units, margins]: [string[], number[]] = [[], []];
-  let theirs = 0;
-  one.places.forEach((place, own) => {
-    while ((other.places[theirs] ?? Infinity) < place) theirs++;
-    if (other.places[theirs] !== place) return;
-    units.push(one.units[own] ?? "");
-    margins.push((one.rates[own] ?? 0) - (other.rates[theirs] ?? 0));
-  });
-  return { units, margins };
+  const [units, margins] = [one.units?.slice(), one.rates.slice()];
+  const length = subtractShared(margins, units, one.places, other);
+  return { units: units?.subarray(0, length), margins: margins.subarray(0, length) };
+}
+
+/** Leaves the cases that `other` has too at the start of `rates` and `units`, and counts them. */
+function subtractShared(
+  rates: Float64Array,
+  units: UnitNumbers,
+  places: Int32Array,
+  other: Column,
+): number {
+  let length = 0;
+  for (let own = 0, theirs = 0; own < places.length && theirs < other.places.length; ) {
+    const gap = (places[own] ?? 0) - (other.places[theirs] ?? 0);
+    if (gap === 0) {
+      if (units) units[length] = units[own] ?? 0;
+      rates[length++] = (rates[own] ?? 0) - (other.rates[theirs] ?? 0);
+    }
+    if (gap <= 0) own++;
+    if (gap >= 0) theirs++;
+  }
+  return length;
+}
+
+/** For each case, the mean pass rate of the variants that have a score on it, or else null. */
+export function meanRatesOf(
+  cases: readonly CaseResult[],
+  variants: readonly Hash[],
+): (number | null)[] {
+  const [totals, counts] = [new Float64Array(cases.length), new Int32Array(cases.length)];
+  for (const variant of variants) addRates(totals, counts, columnOf(cases, variant));
+  return cases.map((_, at) => (counts[at] ? (totals[at] ?? 0) / counts[at] : null));
+}
+
+function addRates(totals: Float64Array, counts: Int32Array, { places, rates }: Column): void {
+  for (let at = 0; at < places.length; at++) {
+    const place = places[at] ?? 0;
+    totals[place] = (totals[place] ?? 0) + (rates[at] ?? 0);
+    counts[place] = (counts[place] ?? 0) + 1;
+  }
 }

@@ -1,42 +1,36 @@
-import { sum } from "../../base/values.ts";
+import { dot, totalOf } from "./vectors.ts";
 
 export const Z_95 = 1.959963984540054;
 
 /** A unit is cases that rise and fall together: a case alone, or an original with its twins. */
 export interface Units {
   /** How many cases each has. */
-  sizes: readonly number[];
+  sizes: Float64Array;
   /** For each, the sum of its cases' pass rates. */
-  totals: readonly number[];
+  totals: Float64Array;
 }
 
-type UnitNames = readonly (string | undefined)[];
+/** For each case, a number that names its unit. Absent if every case stands alone. */
+export type UnitNumbers = Int32Array | undefined;
 
-/** Every variant goes through much the same cases, so the places of the last ones are kept. */
-let last: { names: UnitNames; places: number[]; sizes: number[] } = {
-  names: [],
-  places: [],
-  sizes: [],
-};
+export function numberUnits(names: readonly string[]): Int32Array {
+  const numbers = new Map<string, number>();
+  for (const name of names) if (!numbers.has(name)) numbers.set(name, numbers.size);
+  return new Int32Array(names.map((name) => numbers.get(name) ?? 0));
+}
 
-/** Adds up each case's value by the name of its unit. A case without one stands alone. */
-export function unitsOf(names: UnitNames, values: readonly number[]): Units {
-  if (names.length !== last.names.length || names.some((name, at) => name !== last.names[at])) {
-    const known = new Map<string | number, number>();
-    const sizes: number[] = [];
-    const places = names.map((name, at) => {
-      const place = known.get(name ?? at) ?? known.size;
-      known.set(name ?? at, place);
-      sizes[place] = (sizes[place] ?? 0) + 1;
-      return place;
-    });
-    last = { names, places, sizes };
-  }
-  const { places, sizes } = last;
-  if (sizes.length === values.length) return { sizes, totals: values };
-  const totals = sizes.map(() => 0);
-  places.forEach((place, at) => (totals[place] = (totals[place] ?? 0) + (values[at] ?? 0)));
-  return { sizes, totals };
+/** Adds up each case's value by its unit. */
+export function unitsOf(units: UnitNumbers, values: Float64Array): Units {
+  if (!units) return { sizes: new Float64Array(values.length).fill(1), totals: values };
+  const [sizes, totals] = [new Float64Array(values.length), new Float64Array(values.length)];
+  const places: (number | undefined)[] = [];
+  let count = 0;
+  units.forEach((unit, at) => {
+    const place = (places[unit] ??= count++);
+    sizes[place] = (sizes[place] ?? 0) + 1;
+    totals[place] = (totals[place] ?? 0) + (values[at] ?? 0);
+  });
+  return { sizes: sizes.subarray(0, count), totals: totals.subarray(0, count) };
 }
 
 /**
@@ -52,7 +46,8 @@ export function standardError(units: Units): number | null {
 /** A 95% interval for the mean of the cases' pass rates, which rest on `runs` runs in all. */
 export function passRateInterval(units: Units, runs: number): [number, number] {
   if (units.sizes.length === 0) return [0, 1];
-  return wilson(spreadOf(units).rate, Math.min(runs, effectiveTrials(units)));
+  const spread = spreadOf(units);
+  return wilson(spread.rate, Math.min(runs, effectiveTrials(units, spread)));
 }
 
 /**
@@ -61,8 +56,7 @@ export function passRateInterval(units: Units, runs: number): [number, number] {
  * their rates lie closer together. Units of unequal size are worth fewer still. The added 1 leans
  * towards the number of units when there is little spread to measure, as at 0% and 100%.
  */
-function effectiveTrials(units: Units): number {
-  const { cases, rate, squares } = spreadOf(units);
+function effectiveTrials(units: Units, { cases, rate, squares }: Spread): number {
   const evenUnits = cases ** 2 / dot(units.sizes, units.sizes);
   const spread = squares * (evenUnits / cases) ** 2;
   const widestSpread = evenUnits * rate * (1 - rate);
@@ -85,13 +79,16 @@ function wilson(rate: number, trials: number): [number, number] {
   return [bound(-1), bound(1)];
 }
 
-function spreadOf({ sizes, totals }: Units): { cases: number; rate: number; squares: number } {
-  const cases = sum(sizes);
-  const rate = sum(totals) / cases;
-  const squares = totals.reduce(
-    (all, total, at) => all + (total - (sizes[at] ?? 0) * rate) ** 2,
-    0,
-  );
+type Spread = Record<"cases" | "rate" | "squares", number>;
+
+function spreadOf({ sizes, totals }: Units): Spread {
+  const cases = totalOf(sizes);
+  const rate = totalOf(totals) / cases;
+  let squares = 0;
+  for (let at = 0; at < totals.length; at++) {
+    const deviation = (totals[at] ?? 0) - (sizes[at] ?? 0) * rate;
+    squares += deviation * deviation;
+  }
   return { cases, rate, squares };
 }
 
@@ -108,14 +105,14 @@ export interface CaseDifference {
  * from shrinking to nothing when few cases differ.
  */
 export function pairedInterval(cases: readonly CaseDifference[]): [number, number] {
-  const [names, differences] = [cases.map((one) => one.unit), cases.map((one) => one.difference)];
-  return pairedIntervalOf(unitsOf(names, differences));
+  const units = numberUnits(cases.map((one) => one.unit));
+  return pairedIntervalOf(unitsOf(units, new Float64Array(cases.map((one) => one.difference))));
 }
 
 /** The same, from the sum of each unit's differences. */
 export function pairedIntervalOf({ sizes, totals }: Units): [number, number] {
-  const count = sum(sizes);
-  const lead = sum(totals);
+  const count = totalOf(sizes);
+  const lead = totalOf(totals);
   const imagined = 2 * (count / sizes.length) ** 2;
 
   // (lead − count·δ)² ≤ z²·(Σ(total − size·δ)² + imagined), written as a·δ² − 2b·δ + c ≤ 0.
@@ -126,8 +123,4 @@ export function pairedIntervalOf({ sizes, totals }: Units): [number, number] {
   if (a <= 0) return [-1, 1];
   const reach = Math.sqrt(b ** 2 - a * c);
   return [Math.max(-1, (b - reach) / a), Math.min(1, (b + reach) / a)];
-}
-
-function dot(left: readonly number[], right: readonly number[]): number {
-  return left.reduce((total, one, at) => total + one * (right[at] ?? 0), 0);
 }

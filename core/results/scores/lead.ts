@@ -1,7 +1,7 @@
 import type { Lead } from "../../../schemas/report.ts";
 import type { WrongTruths } from "../../../schemas/spot-check.ts";
-import { sum } from "../../base/values.ts";
 import { ROUNDING } from "./usage.ts";
+import { largestFirst, totalOf } from "./vectors.ts";
 
 /**
  * What wrong truths could do to a lead, given the leader's margin on each case. Under the right
@@ -10,24 +10,25 @@ import { ROUNDING } from "./usage.ts";
  */
 export function leadOf(
   names: Pick<Lead, "leader" | "over">,
-  margins: readonly number[],
+  given: Float64Array | readonly number[],
   bound: Pick<WrongTruths, "atMostCases"> | null,
 ): Lead | null {
+  const margins = given instanceof Float64Array ? given : new Float64Array(given);
   const isLead = (total: number): boolean => total > ROUNDING * margins.length;
-  const total = sum(margins);
+  const total = totalOf(margins);
   if (!isLead(total)) return null;
 
-  const losses = new Float64Array(margins)
-    .map((margin) => margin + 1)
-    .sort()
-    .reverse();
+  // The cases that were won are enough to erase any lead.
+  const won = largestFirst(margins, 0);
+  const widest = won.length >= (bound?.atMostCases ?? 0) ? won : largestFirst(margins);
   let left = total;
-  const erasedBy = losses.findIndex((loss) => !isLead((left -= loss))) + 1;
+  const erasedBy = won.findIndex((margin) => !isLead((left -= margin + 1))) + 1;
+  const worstLosses = widest.subarray(0, bound?.atMostCases ?? 0).map((margin) => margin + 1);
   return {
     ...names,
     difference: total / margins.length,
     erasedBy,
-    atWorst: bound && (total - sum(losses.slice(0, bound.atMostCases))) / margins.length,
+    atWorst: bound && (total - totalOf(worstLosses)) / margins.length,
     survives: bound && bound.atMostCases < erasedBy,
   };
 }

@@ -2,7 +2,7 @@ import { Layer } from "../../../schemas/criteria/common.ts";
 import { SplitKind, type Split, type SplitResult } from "../../../schemas/report.ts";
 import type { Variant } from "../../../schemas/run.ts";
 import type { PlacedCase } from "../../dataset/cases.ts";
-import { groupBy, unique } from "../../base/values.ts";
+import { unique } from "../../base/values.ts";
 import { layersOf, type CaseResult } from "./case-result.ts";
 import { scoresOf } from "./columns.ts";
 import { estimateOf, passRateOf } from "./rates.ts";
@@ -14,7 +14,7 @@ export const SPLIT_VALUES: Record<SplitKind, (placed: PlacedCase) => string[]> =
   environment: ({ environment }) => [environment],
   type: ({ content: { type } }) => (type === undefined ? [] : [type]),
   tier: ({ content: { tier } }) => (tier === undefined ? [] : [String(tier)]),
-  defectClass: ({ content }) => unique(content.defectClasses ?? []),
+  defectClass: ({ content }) => (content.defectClasses ? unique(content.defectClasses) : []),
   layer: layersOf,
 };
 
@@ -26,15 +26,20 @@ export function splitsOf(
 ): Split[] {
   const inNaturalOrder = new Intl.Collator("en", { numeric: true });
   return SplitKind.options.flatMap((by) => {
-    const entries: { value: string; at: number }[] = [];
-    cases.forEach((placed, at) => {
-      for (const value of SPLIT_VALUES[by](placed)) entries.push({ value, at });
+    const valuesOf = SPLIT_VALUES[by];
+    const groups = new Map<string, CaseResult[]>();
+    results.forEach((result, at) => {
+      for (const value of cases[at] ? valuesOf(cases[at]) : []) {
+        const group = groups.get(value);
+        if (group) group.push(result);
+        else groups.set(value, [result]);
+      }
     });
-    return [...groupBy(entries, ({ value }) => value)]
+    return [...groups]
       .sort(([left], [right]) => inNaturalOrder.compare(left, right))
       .map(([value, group]) => {
         const members =
-          group.length === results.length ? results : group.flatMap(({ at }) => results[at] ?? []);
+          group.length === results.length ? results : group;
         const layer = by === "layer" ? Layer.parse(value) : undefined;
         return {
           by,
@@ -53,7 +58,7 @@ function resultIn(
 ): SplitResult {
   const scores = scoresOf(members, hash, layer);
   const answerOnlyRate = passRateOf(scoresOf(members, hash, "answer"));
-  return { name, hash, cases: scores.length, ...estimateOf(scores), answerOnlyRate };
+  return { name, hash, cases: scores.rates.length, ...estimateOf(scores), answerOnlyRate };
 }
 
 const MOST_SHOWN = 20;

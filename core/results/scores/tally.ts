@@ -44,27 +44,38 @@ export function emptyTally(): Tally {
 /** What one case adds to the tallies. */
 export interface CaseMarks {
   runs: RunMark[];
+  /** For each run. */
+  costs: (number | undefined)[];
+  times: (number | undefined)[];
   faults: Pick<GradedRun, "variantHash" | "costUsd">[];
   /** Each variant's mean of each metric. */
   metrics: { variantHash: Hash; name: string; value: number }[];
 }
 
-interface RunMark extends Pick<GradedRun, "variantHash" | "verdict" | "costUsd" | "seconds"> {
+interface RunMark extends Pick<GradedRun, "variantHash" | "verdict"> {
   kinds: readonly (typeof TALLIED)[number][];
   /** Whether it counts towards the plan's rounds. */
   fills: boolean;
 }
 
-/** Marks are kept for every run, so each distinct list of kinds is made once. */
-const listOfKinds = oncePer((names: string) => TALLIED.filter((kind) => names.includes(kind)));
+/** A mark is kept for every run, so each distinct one is made once. */
+const markOf = oncePer((variantHash: Hash) =>
+  oncePer((verdict: Verdict) =>
+    oncePer((names: string) => {
+      const kinds = TALLIED.filter((kind) => names.includes(kind));
+      return oncePer((fills: boolean): RunMark => ({ variantHash, verdict, kinds, fills }));
+    }),
+  ),
+);
 
 export function marksOf({ placed, runs, uncounted }: GradedCase, rounds: number): CaseMarks {
-  const marks: CaseMarks = { runs: [], faults: [], metrics: [] };
+  const marks: CaseMarks = { runs: [], costs: [], times: [], faults: [], metrics: [] };
   for (const [variantHash, own] of groupBy(runs, (run) => run.variantHash)) {
     for (const [at, run] of own.entries()) {
-      const { verdict, costUsd, seconds } = run;
-      const kinds = listOfKinds(TALLIED.filter((kind) => IS_OF_KIND[kind](run)).join());
-      marks.runs.push({ variantHash, verdict, costUsd, seconds, kinds, fills: at < rounds });
+      const kinds = TALLIED.filter((kind) => IS_OF_KIND[kind](run)).join();
+      marks.runs.push(markOf(variantHash)(run.verdict)(kinds)(at < rounds));
+      marks.costs.push(run.costUsd);
+      marks.times.push(run.seconds);
     }
     for (const [name, value] of meanMetrics(own, placed.content.truth.criteria))
       marks.metrics.push({ variantHash, name, value });
@@ -75,20 +86,21 @@ export function marksOf({ placed, runs, uncounted }: GradedCase, rounds: number)
 }
 
 /** Adds one case to the tallies, which are kept by variant hash. */
-export function tallyCase(tallies: Map<Hash, Tally>, { runs, faults, metrics }: CaseMarks): void {
+export function tallyCase(tallies: Map<Hash, Tally>, marks: CaseMarks): void {
+  const { runs, costs, times, faults, metrics } = marks;
   function tallyOf(variantHash: Hash): Tally {
     let tally = tallies.get(variantHash);
     if (!tally) tallies.set(variantHash, (tally = emptyTally()));
     return tally;
   }
-  for (const { variantHash, verdict, costUsd, seconds, kinds, fills } of runs) {
+  runs.forEach(({ variantHash, verdict, kinds, fills }, at) => {
     const tally = tallyOf(variantHash);
-    addReading(tally.cost, costUsd);
-    addReading(tally.time, seconds);
+    addReading(tally.cost, costs[at]);
+    addReading(tally.time, times[at]);
     tally.verdicts[verdict] += 1;
     for (const kind of kinds) tally[kind] += 1;
     if (fills) tally.filled += 1;
-  }
+  });
   for (const { variantHash, name, value } of metrics) {
     const known = tallyOf(variantHash).metrics;
     const means = known.get(name) ?? [];

@@ -4,6 +4,7 @@ import { decideGate } from "../../../core/results/comparing/gate.ts";
 import type { Outcomes, ScoredCase } from "../../../core/results/comparing/outcomes.ts";
 import { pairedInterval } from "../../../core/results/scores/interval.ts";
 import { ratesOf } from "../../../core/results/scores/rates.ts";
+import { asScores } from "../scores/as-scores.ts";
 
 /** One digit for each case: how many of its rounds passed. */
 function variant(
@@ -29,7 +30,7 @@ function variant(
       hash: "0".repeat(64),
       complete: missing === 0,
       ...counts,
-      ...ratesOf(cases),
+      ...ratesOf(asScores(cases)),
     },
     byCase: new Map(cases.map((one) => [one.case, one])),
   };

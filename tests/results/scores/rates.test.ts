@@ -1,6 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { estimateOf, ratesOf } from "../../../core/results/scores/rates.ts";
+import * as summing from "../../../core/results/scores/rates.ts";
+import { asScores } from "./as-scores.ts";
+
+type Cases = Parameters<typeof asScores>[0];
+const ratesOf = (list: Cases) => summing.ratesOf(asScores(list));
+const estimateOf = (list: Cases) => summing.estimateOf(asScores(list));
 
 const cases = (scored: number, passes: number[]) => passes.map((passed) => ({ passed, scored }));
 const singleRuns = (passed: number, all: number) =>

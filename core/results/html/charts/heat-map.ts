@@ -1,5 +1,5 @@
 import type { SplitKind } from "../../../../schemas/report.ts";
-import { mean, plural } from "../../../base/values.ts";
+import { groupBy, mean, plural } from "../../../base/values.ts";
 
 export interface Score {
   passed: number;
@@ -69,12 +69,14 @@ function placeAmongHardest(place: number): string {
 export function hardestFirst<Case extends HeatCase>(
   cases: readonly Case[],
   variants: readonly string[],
+  rates = cases.map((one) => meanRate([one], variants)),
 ): Case[] {
-  return cases
-    .filter(({ isHeldBack }) => !isHeldBack)
-    .map((one) => ({ one, rate: meanRate([one], variants) ?? 2 }))
-    .sort((left, right) => left.rate - right.rate)
-    .map(({ one }) => one);
+  // Far fewer rates than cases have to be sorted.
+  const groups = [...groupBy(cases.keys(), (at) => rates[at] ?? 2)];
+  const ordered: Case[] = [];
+  for (const [, places] of groups.sort(([left], [right]) => left - right))
+    for (const at of places) if (cases[at] && !cases[at].isHeldBack) ordered.push(cases[at]);
+  return ordered;
 }
 
 export function meanRate(cases: readonly HeatCase[], variants: readonly string[]): number | null {

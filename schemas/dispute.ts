@@ -10,6 +10,8 @@ import { DescribedResolution, Seen } from "./resolving.ts";
 export const DisputeState = z.enum(["open", "resolved", "waived", "below-threshold"]);
 export type DisputeState = z.infer<typeof DisputeState>;
 
+export const UNRESOLVED_STATES: readonly DisputeState[] = ["open", "waived"];
+
 /** A finding, and where it stands given what people have signed. */
 export const Dispute = Finding.extend({
   environment: Name,

@@ -1,5 +1,5 @@
 import type { Audit, Finding } from "../../../schemas/audit.ts";
-import { DisputeState, type Dispute } from "../../../schemas/dispute.ts";
+import { DisputeState, UNRESOLVED_STATES, type Dispute } from "../../../schemas/dispute.ts";
 import type { Plan } from "../../../schemas/plan.ts";
 import {
   certificatesOf,
@@ -96,5 +96,5 @@ async function disputesIn(
   audits: readonly Audit[],
 ): Promise<Dispute[]> {
   const { statements } = await readRecords(workspace, name, snapshot.signersFile);
-  return audits.flatMap((audit) => disputesOf(audit, statements, plan, ["open", "waived"])).sort(mostSuspectFirst);
+  return audits.flatMap((audit) => disputesOf(audit, statements, plan, UNRESOLVED_STATES)).sort(mostSuspectFirst);
 }

@@ -13,6 +13,8 @@ const MERE_LABEL = /^(?:\p{L}(?:\W+\p{L})*|\P{L}*)$/u;
 interface Occurrence {
   ranked: RankedCase;
   group: AnswerGroup;
+  /** Equal for the same mistake. */
+  name: string;
 }
 
 /**
@@ -25,22 +27,25 @@ export function recurringMistakes(
   isTaken: (caseId: string) => boolean,
 ): Map<string, Suspicion> {
   const rightSomewhere = new Set<string | null>();
-  for (const { answers } of cases)
+  for (const answers of new Set(cases.map((one) => one.answers)))
     for (const group of answers) if (isForKey(group)) rightSomewhere.add(group.answer);
   const isNovel = ({ answer }: AnswerGroup): boolean =>
     answer !== null && !rightSomewhere.has(answer);
-  // A case that tests for a defect class expects to be failed, but not with an unheard-of answer.
+  const candidatesIn = oncePer((answers: readonly AnswerGroup[]) =>
+    answers.filter(isSharedMistake).map((group) => {
+      const name = JSON.stringify([group.criterion, group.answer, group.failure]);
+      return { group, name };
+    }),
+  );
   const occurrences: Occurrence[] = [];
   for (const ranked of cases) {
-    for (const group of ranked.answers) {
-      if (isMistake(group, ranked) && (isNovel(group) || !ranked.content.defectClasses?.length))
-        occurrences.push({ ranked, group });
+    for (const { group, name } of candidatesIn(ranked.answers)) {
+      // A case that tests for a defect class expects to be failed, but not with an unheard-of answer.
+      if (isToldApart(group, ranked) && (!ranked.content.defectClasses?.length || isNovel(group)))
+        occurrences.push({ ranked, group, name });
     }
   }
-  const nameOf = oncePer(({ criterion, answer, failure }: AnswerGroup) =>
-    JSON.stringify([criterion, answer, failure]),
-  );
-  const mistakes = groupBy(occurrences, ({ group }) => nameOf(group));
+  const mistakes = groupBy(occurrences, ({ name }) => name);
   const commonest = [...mistakes.values()]
     .filter((own) => own.length >= FEWEST_CASES)
     .sort((left, right) => right.length - left.length)
@@ -51,7 +56,7 @@ export function recurringMistakes(
   for (const own of commonest) {
     const free = own.find(({ ranked: { caseId } }) => !isTaken(caseId) && !suspicions.has(caseId));
     if (!free) continue;
-    const families = unique(own.flatMap(({ group }) => group.families)).length;
+    const families = countNames(own, "families");
     suspicions.set(free.ranked.caseId, {
       kind: "recurring-mistake",
       score: free.ranked.score,
@@ -62,16 +67,23 @@ export function recurringMistakes(
   return suspicions;
 }
 
-function isMistake(group: AnswerGroup, { content }: RankedCase): boolean {
+function isSharedMistake(group: AnswerGroup): boolean {
   if (!isRival(group) || group.variants.length < 2) return false;
-  const check = content.truth.criteria.find(({ id }) => id === group.criterion)?.check;
-  // A judge's failures are not told apart, so that they recur says nothing.
-  if (check === "choice" || check === "judge") return false;
   return group.answer === null || !MERE_LABEL.test(group.answer);
 }
 
+/** A judge's failures are not told apart, so that they recur says nothing. */
+function isToldApart(group: AnswerGroup, { content }: RankedCase): boolean {
+  const check = content.truth.criteria.find(({ id }) => id === group.criterion)?.check;
+  return check !== "choice" && check !== "judge";
+}
+
+function countNames(own: readonly Occurrence[], list: "variants" | "families"): number {
+  return unique(unique(own.map(({ group }) => group[list])).flat()).length;
+}
+
 function explain({ criterion, answer, failure }: AnswerGroup, own: readonly Occurrence[]): string {
-  const variants = plural(unique(own.flatMap(({ group }) => group.variants)).length, "variant");
+  const variants = plural(countNames(own, "variants"), "variant");
   const mistake =
     answer === null
       ? `fail ${criterion} with ${JSON.stringify(failure)}`

@@ -89,10 +89,12 @@ export async function openRunsCollector(
       counter.addCases(authors, length);
     }
     const passed = cases.filter((_, at) => tallies[at]?.hasPass);
+    const answersByCase = new Map<string, AnswerGroup[]>();
+    cases.forEach(({ caseId }, at) => answersByCase.set(caseId, tallies[at]?.answers ?? []));
     return {
       runsDigest,
       coverage: counter.coverage(),
-      answersByCase: new Map(cases.map(({ caseId }, at) => [caseId, tallies[at]?.answers ?? []])),
+      answersByCase,
       sampledPasses: await samplePasses(workspace, dataset, environment, passed),
     };
   }

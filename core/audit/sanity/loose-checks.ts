@@ -2,7 +2,7 @@ import type { Case, Task } from "../../../schemas/case.ts";
 import { hasKey, type KeyedCriterion } from "../../../schemas/criterion.ts";
 import type { Gates } from "../../../schemas/plan.ts";
 import type { Sanity, SanityCheck, Weakness } from "../../../schemas/sanity.ts";
-import { groupBy, plural, truncate, unique } from "../../base/values.ts";
+import { groupBy, plural, truncate } from "../../base/values.ts";
 import type { PlacedCase } from "../../dataset/cases.ts";
 import { gradeReply, kindOf, nearMiss, typedKeys, type ValueKind } from "../../grading/checks.ts";
 import { replyOf } from "./bad-answers.ts";
@@ -72,10 +72,7 @@ export function looseChecks(cases: readonly PlacedCase[]): Weakness[] {
   const passes = BAD_AGENTS.map((): Target[] => []);
   const peersByKind = new Map(
     [...groupBy(targets, ({ kind }) => kind)].map(([kind, alike]) => {
-      const peers = unique(alike.map(({ criterion }) => criterion.expected)).slice(
-        0,
-        MOST_RIVALS + 1,
-      );
+      const peers = firstKeys(alike, MOST_RIVALS + 1);
       return [kind, { peers, name: JSON.stringify(peers) }];
     }),
   );
@@ -118,14 +115,20 @@ export function looseWarnings(
   return gates.looseChecks === "refuse" ? [] : [...looseChecks(cases), ...(sanity?.warnings ?? [])];
 }
 
+function firstKeys(targets: readonly Target[], most: number): string[] {
+  const keys = new Set<string>();
+  for (const { criterion } of targets) if (keys.add(criterion.expected).size === most) break;
+  return [...keys];
+}
+
 /** A case that a decision left alone stays the same object, so it is not tried again. */
 const knownTargets = new WeakMap<Case, Target[]>();
 
 function targetsOf({ caseId, content }: PlacedCase): Target[] {
+  const known = knownTargets.get(content);
+  if (known) return known;
   const { task, truth } = content;
-  const targets =
-    knownTargets.get(content) ??
-    truth.criteria
+  const targets = truth.criteria
       .filter(hasKey)
       .filter(({ check, expected }) => SEARCHING.has(check) && expected.trim() !== "")
       .map((criterion) => ({

@@ -6,7 +6,9 @@ export function sameTasks(cases: readonly PlacedCase[]): PlacedCase[][] {
   const originals = cases.filter(({ content }) => content.twinOf === undefined);
   // Most tasks occur once, and need no list of their own.
   const [seen, repeated] = [new Set<string>(), new Set<string>()];
-  for (const { taskHash } of originals) (seen.has(taskHash) ? repeated : seen).add(taskHash);
+  for (const { taskHash } of originals)
+    if (seen.size === seen.add(taskHash).size) repeated.add(taskHash);
+  if (repeated.size === 0) return [];
   const members = originals.filter(({ taskHash }) => repeated.has(taskHash));
   return [...groupBy(members, ({ taskHash }) => taskHash).values()];
 }

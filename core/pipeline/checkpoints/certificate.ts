@@ -1,3 +1,4 @@
+import { UNRESOLVED_STATES } from "../../../schemas/dispute.ts";
 import { Fingerprint } from "../../../schemas/fingerprint.ts";
 import type { Gate, UnmetGate } from "../../../schemas/statement.ts";
 import { disputesOf } from "../../audit/disputes.ts";
@@ -13,7 +14,7 @@ import {
   type RecordedAudit,
   type SignedResolution,
 } from "../../base/records.ts";
-import { classesGate, unmetGates, unresolved } from "../standing/gates.ts";
+import { classesGate, unmetGates } from "../standing/gates.ts";
 import { wrongTruthsGate } from "../standing/spot-checks.ts";
 import { plural } from "../../base/values.ts";
 import { datasetPath } from "../../base/workspace.ts";
@@ -52,7 +53,7 @@ export function draftCertificate(
   const audit = requireAudit(situation, environment);
   requireValid([environment]);
 
-  const disputes = disputesOf(audit, statements, dataset.plan);
+  const disputes = disputesOf(audit, statements, dataset.plan, UNRESOLVED_STATES);
   const unmet = unmetGates(
     dataset.plan,
     audit,
@@ -93,7 +94,7 @@ export function draftCertificate(
       council: audit.council ?? { seats: [], rulings: 0 },
       resolutions: resolutions.map(({ statement, ...resolution }) => resolution),
       waivers: unmet.map((gate) => ({ ...gate, reason })),
-      waivedCases: unresolved(disputes).map((dispute) => dispute.case),
+      waivedCases: disputes.map((dispute) => dispute.case),
       wrongTruths:
         survey && standing.wrongTruths
           ? { environment: wrongTruthsOf(survey, name), dataset: standing.wrongTruths }

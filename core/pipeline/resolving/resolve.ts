@@ -157,6 +157,7 @@ async function auditAgain(
           await auditEnvironment(workspace, after, environment, options),
           statements,
           after.plan,
+          ["open"],
         );
     const open = disputes.filter(({ state, kind }) => state === "open" && kind !== "spot-check");
     audited.push({ name, hash: environment.hash, openDisputes: open.length });

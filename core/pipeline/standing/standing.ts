@@ -1,3 +1,4 @@
+import { UNRESOLVED_STATES } from "../../../schemas/dispute.ts";
 import type { BriefStanding } from "../../../schemas/drafting.ts";
 import type { Checkpoint } from "../../../schemas/statement.ts";
 import type {
@@ -132,7 +133,7 @@ function environmentStanding(
   const { plan } = dataset;
   const { name, hash, problems } = environment;
   const { audit, coversAllRuns = false, canImprove = false } = audits.get(name) ?? {};
-  const disputes = audit ? disputesOf(audit, statements, plan) : [];
+  const disputes = audit ? disputesOf(audit, statements, plan, UNRESOLVED_STATES) : [];
   const certificates = certificatesOf(statements, environment, terms);
   const briefs = drafting.briefs.get(name) ?? [];
 

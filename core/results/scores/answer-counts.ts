@@ -1,5 +1,4 @@
 import type { Criterion } from "../../../schemas/criterion.ts";
-import type { Hash } from "../../../schemas/primitives.ts";
 import type { AnswerCounts } from "../../../schemas/report.ts";
 import type { Variant } from "../../../schemas/run.ts";
 import { allCases, type Dataset } from "../../dataset/cases.ts";
@@ -7,7 +6,7 @@ import { groupBy, mean, plural, sum } from "../../base/values.ts";
 import type { CaseResult } from "./case-result.ts";
 import { scoresOf } from "./columns.ts";
 import { passRateOf } from "./rates.ts";
-import { tallyCase, type CaseMarks, type Tally } from "./tally.ts";
+import { openTallier, type CaseMarks, type Tally } from "./tally.ts";
 import { count, percent } from "./figures.ts";
 
 export const ANSWER_TITLES = [
@@ -30,22 +29,22 @@ export function countAnswers(dataset: Dataset): AnswerCounter | undefined {
   if (!allCases(dataset).some(({ content }) => content.truth.criteria.some(tellsMore)))
     return undefined;
   const { rounds } = dataset.plan;
-  const tallies = new Map(dataset.environments.map(({ name }) => [name, new Map<Hash, Tally>()]));
+  const talliers = new Map(dataset.environments.map(({ name }) => [name, openTallier()]));
   return {
     add(environment, marks) {
-      const own = tallies.get(environment);
-      if (own) tallyCase(own, marks);
+      talliers.get(environment)?.add(marks);
     },
     rows: (cases, variants) =>
-      [...groupBy(cases, ({ environment }) => environment)].flatMap(([environment, members]) =>
-        variants.flatMap(({ name, hash }) => {
-          const tally = tallies.get(environment)?.get(hash);
+      [...groupBy(cases, ({ environment }) => environment)].flatMap(([environment, members]) => {
+        const tallies = talliers.get(environment)?.close();
+        return variants.flatMap(({ name, hash }) => {
+          const tally = tallies?.get(hash);
           if (!tally) return [];
           const complete = tally.filled === members.length * rounds && tally.unjudged === 0;
           const passRate = passRateOf(scoresOf(members, hash));
           return { environment, name, hash, complete, passRate, ...countsOf(tally) };
-        }),
-      ),
+        });
+      }),
   };
 }
 

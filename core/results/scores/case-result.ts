@@ -33,9 +33,14 @@ export interface CaseResult {
   isHeldBack: boolean;
   /** Only the variants that have a scored run on it. */
   byVariant: Map<Hash, CaseOutcome>;
+  /** Several variants have a scored run on it, and every one of those passed. */
+  isSaturated: boolean;
   /** The runs that are in no rate, as they were skipped or await a verdict. Absent if none is. */
   unscored?: Pick<GradedRun, "variantHash" | "verdict">[];
 }
+
+/** Two copies of a hash have to be compared letter by letter, and one string need not. */
+const sharedHash = oncePer((hash: Hash) => hash);
 
 export function caseResultOf({ placed, runs }: GradedCase, isHeldBack: boolean): CaseResult {
   const {
@@ -46,13 +51,16 @@ export function caseResultOf({ placed, runs }: GradedCase, isHeldBack: boolean):
   const scored = runs.filter(isScored);
   const byVariant = new Map<Hash, CaseOutcome>();
   for (const [hash, own] of groupBy(scored, (run) => run.variantHash)) {
-    byVariant.set(hash, outcomeOf(placed, own));
+    byVariant.set(sharedHash(hash), outcomeOf(placed, own));
   }
   const unscored = runs
     .filter((run) => !isScored(run))
     .map(({ variantHash, verdict }) => ({ variantHash, verdict }));
-  const place = { case: caseId, unit: unitOf(placed), environment, type, tier };
-  return { ...place, isHeldBack, byVariant, ...(unscored.length > 0 && { unscored }) };
+  const isSaturated =
+    byVariant.size > 1 && [...byVariant.values()].every((one) => one.passed === one.scored);
+  const unit = unitOf(placed);
+  const result = { case: caseId, unit, environment, type, tier, isHeldBack, isSaturated, byVariant };
+  return unscored.length > 0 ? { ...result, unscored } : result;
 }
 
 /** A variant's pass rate if every run or verdict that it lacks should fail, and if all should pass. */

@@ -27,22 +27,30 @@ function columnOf(cases: readonly CaseResult[], variant: Hash, layer?: Layer): C
   return (layer === "answer" && !whole.hasLayers ? whole : sheetOf(layer)).columnOf(variant);
 }
 
-function gatherSheet(cases: readonly CaseResult[], layer: Layer | undefined): Sheet {
-  const draftOf = oncePer((_variant: Hash) => ({
+/** A column with room for every case, of which `length` places are filled. */
+type Draft = Omit<Column, "units"> & { length: number };
+
+function emptyDraft(room: number): Draft {
+  return {
     length: 0,
     costlyFailures: 0,
-    places: new Int32Array(cases.length),
-    passed: new Float64Array(cases.length),
-    scored: new Float64Array(cases.length),
-    rates: new Float64Array(cases.length),
-  }));
+    places: new Int32Array(room),
+    passed: new Float64Array(room),
+    scored: new Float64Array(room),
+    rates: new Float64Array(room),
+  };
+}
+
+function gatherSheet(cases: readonly CaseResult[], layer: Layer | undefined): Sheet {
+  const drafts = new Map<Hash, Draft>();
   let hasLayers = false;
   cases.forEach(({ byVariant }, place) => {
     byVariant.forEach((outcome, variant) => {
       hasLayers ||= outcome.byLayer !== undefined;
       const score = layer ? (outcome.byLayer ?? { answer: outcome })[layer] : outcome;
       if (!score || score.scored === 0) return;
-      const draft = draftOf(variant);
+      let draft = drafts.get(variant);
+      if (!draft) drafts.set(variant, (draft = emptyDraft(cases.length)));
       const at = draft.length++;
       draft.places[at] = place;
       draft.passed[at] = score.passed;
@@ -54,7 +62,7 @@ function gatherSheet(cases: readonly CaseResult[], layer: Layer | undefined): Sh
   const hasTwins = cases.some((one) => one.unit !== one.case);
   const units = hasTwins ? numberUnits(cases.map(({ unit }) => unit)) : undefined;
   const finish = (variant: Hash): Column => {
-    const { length, costlyFailures, places, passed, scored, rates } = draftOf(variant);
+    const { length, costlyFailures, places, passed, scored, rates } = drafts.get(variant) ?? emptyDraft(0);
     return {
       places: places.subarray(0, length),
       passed: passed.subarray(0, length),

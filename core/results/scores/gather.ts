@@ -11,7 +11,7 @@ import type { Workspace } from "../../base/workspace.ts";
 import { caseResultOf, type CaseResult } from "./case-result.ts";
 import { discreetPin } from "./discretion.ts";
 import { heldBackOf, type HeldBackCases } from "./held-back.ts";
-import { marksOf, tallyCase, type CaseMarks, type Tally } from "./tally.ts";
+import { marksOf, openTallier, type CaseMarks, type Tally } from "./tally.ts";
 
 export interface FurtherReader<More> extends Omit<CaseReader<More>, "use"> {
   use: (more: More, placed: PlacedCase, marks: CaseMarks) => void;
@@ -39,7 +39,7 @@ export async function gather<More extends object>(
   const { name, plan, snapshot } = dataset;
   const { hidden, unknownIds } = await heldBackOf(workspace, dataset);
   const cases: CaseResult[] = [];
-  const tallies = new Map<Hash, Tally>();
+  const tallier = openTallier();
   await forEachGradedCase(
     workspace,
     dataset,
@@ -51,7 +51,7 @@ export async function gather<More extends object>(
         more: await reader?.read(graded),
       }),
       use({ marks, result, more }, one) {
-        tallyCase(tallies, marks);
+        tallier.add(marks);
         // An edit of another case can hold this one back.
         const isHeldBack = hidden.has(one.caseId);
         cases.push(result.isHeldBack === isHeldBack ? result : { ...result, isHeldBack });
@@ -67,5 +67,5 @@ export async function gather<More extends object>(
   const wrongTruths = await readWrongTruths(workspace, snapshot, dataset);
   const basis: Basis = { dataset: name, hash, provisional, pin, judge, wrongTruths };
   if (departure) basis.departure = hidden.size > 0 ? withoutFileNames(departure) : departure;
-  return { basis, hidden, unknownIds, cases, tallies };
+  return { basis, hidden, unknownIds, cases, tallies: tallier.close() };
 }

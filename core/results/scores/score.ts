@@ -134,7 +134,7 @@ export async function scoreAndList<Row>(
       .sort((left, right) => right.failures - left.failures),
     ...(answers && { answers: answers.rows(cases, variants) }),
     splits: splitsOf(placed, cases, variants),
-    saturated: listCases(cases.filter(isSaturated)),
+    saturated: listCases(cases.filter(({ isSaturated }) => isSaturated)),
     waived: listCases(cases.filter((result) => waived.has(result.case))),
     heldBack: {
       cases: hidden.size,
@@ -159,11 +159,6 @@ function withoutKeys(report: Report): Report {
     disputes: report.disputes.map(withoutKey),
     costlyFailures: report.costlyFailures.map((one) => ({ ...one, reasons: [KEY_WITHHELD] })),
   };
-}
-
-function isSaturated({ byVariant }: CaseResult): boolean {
-  for (const { passed, scored } of byVariant.values()) if (passed !== scored) return false;
-  return byVariant.size > 1;
 }
 
 export interface ReportOptions extends OpenOptions, ScoreOptions {}

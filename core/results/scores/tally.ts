@@ -85,29 +85,47 @@ export function marksOf({ placed, runs, uncounted }: GradedCase, rounds: number)
   return marks;
 }
 
-/** Adds one case to the tallies, which are kept by variant hash. */
-export function tallyCase(tallies: Map<Hash, Tally>, marks: CaseMarks): void {
-  const { runs, costs, times, faults, metrics } = marks;
+export interface Tallier {
+  add(marks: CaseMarks): void;
+  /** By variant hash. Call it once, after the last case. */
+  close(): Map<Hash, Tally>;
+}
+
+export function openTallier(): Tallier {
+  const tallies = new Map<Hash, Tally>();
+  // Runs are counted by their marks, which are few, and the marks are only read at the end.
+  const counts = new Map<RunMark, { runs: number; tally: Tally }>();
   function tallyOf(variantHash: Hash): Tally {
     let tally = tallies.get(variantHash);
     if (!tally) tallies.set(variantHash, (tally = emptyTally()));
     return tally;
   }
-  runs.forEach(({ variantHash, verdict, kinds, fills }, at) => {
-    const tally = tallyOf(variantHash);
-    addReading(tally.cost, costs[at]);
-    addReading(tally.time, times[at]);
-    tally.verdicts[verdict] += 1;
-    for (const kind of kinds) tally[kind] += 1;
-    if (fills) tally.filled += 1;
-  });
-  for (const { variantHash, name, value } of metrics) {
-    const known = tallyOf(variantHash).metrics;
-    const means = known.get(name) ?? [];
-    means.push(value);
-    known.set(name, means);
-  }
-  for (const { variantHash, costUsd } of faults) addReading(tallyOf(variantHash).faults, costUsd);
+  return {
+    add({ runs, costs, times, faults, metrics }) {
+      runs.forEach((mark, at) => {
+        let count = counts.get(mark);
+        if (!count) counts.set(mark, (count = { runs: 0, tally: tallyOf(mark.variantHash) }));
+        count.runs += 1;
+        addReading(count.tally.cost, costs[at]);
+        addReading(count.tally.time, times[at]);
+      });
+      for (const { variantHash, name, value } of metrics) {
+        const known = tallyOf(variantHash).metrics;
+        const means = known.get(name) ?? [];
+        means.push(value);
+        known.set(name, means);
+      }
+      for (const { variantHash, costUsd } of faults) addReading(tallyOf(variantHash).faults, costUsd);
+    },
+    close() {
+      for (const [{ verdict, kinds, fills }, { runs, tally }] of counts) {
+        tally.verdicts[verdict] += runs;
+        for (const kind of kinds) tally[kind] += runs;
+        if (fills) tally.filled += runs;
+      }
+      return tallies;
+    },
+  };
 }
 
 /** Scores that have no mean together are left to their suite's part of the report. */

@@ -42,7 +42,7 @@ function rankingDoubts(
   places: ReadonlyMap<string, number>,
 ): (Doubt | undefined)[] {
   const doubts: (Doubt | undefined)[] = doubtsOf(votes, panel).slice();
-  for (const id of votes.fixed) doubts[places.get(id) ?? doubts.length] = undefined;
+  for (const at of votes.fixed.flatMap((id) => places.get(id) ?? [])) doubts[at] = undefined;
   return doubts;
 }
 

@@ -1,7 +1,7 @@
 import type { Criterion } from "../../../schemas/criterion.ts";
 import type { AnswerCounts } from "../../../schemas/report.ts";
 import type { Variant } from "../../../schemas/run.ts";
-import { allCases, type Dataset } from "../../dataset/cases.ts";
+import type { Dataset } from "../../dataset/cases.ts";
 import { groupBy, mean, plural, sum } from "../../base/values.ts";
 import type { CaseResult } from "./case-result.ts";
 import { scoresOf } from "./columns.ts";
@@ -25,9 +25,8 @@ export interface AnswerCounter {
 }
 
 /** Counts replies by environment, for a dataset where passes and fails alone would mislead. */
-export function countAnswers(dataset: Dataset): AnswerCounter | undefined {
-  if (!allCases(dataset).some(({ content }) => content.truth.criteria.some(tellsMore)))
-    return undefined;
+export function countAnswers(dataset: Dataset, criteria: readonly Criterion[]): AnswerCounter | undefined {
+  if (!criteria.some(tellsMore)) return undefined;
   const { rounds } = dataset.plan;
   const talliers = new Map(dataset.environments.map(({ name }) => [name, openTallier()]));
   return {

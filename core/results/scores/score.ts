@@ -1,3 +1,4 @@
+import type { Criterion } from "../../../schemas/criterion.ts";
 import type { CostlyFailure, Report } from "../../../schemas/report.ts";
 import { collectDisputes, findGaps, hasGaps } from "../../audit/disputes.ts";
 import { allCases, criteriaHash, type VerifiedDataset } from "../../dataset/cases.ts";
@@ -71,8 +72,10 @@ export async function scoreAndList<Row>(
   const audit = await collectDisputes(workspace, dataset);
   const costly: CostlyFailure[] = [];
   const unfinished: UnfinishedRun[] = [];
-  const answers = countAnswers(dataset);
-  const suites = suitesOf(placed.flatMap(({ content }) => content.truth.criteria));
+  const allCriteria: Criterion[] = [];
+  for (const { content } of placed) allCriteria.push(...content.truth.criteria);
+  const answers = countAnswers(dataset, allCriteria);
+  const suites = suitesOf(allCriteria);
   const counters = await Promise.all(suites.flatMap((suite) => suite.counter?.(dataset) ?? []));
   let stale = 0;
   const { basis, hidden, unknownIds, cases, tallies } = await gather(workspace, dataset, options, {

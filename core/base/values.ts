@@ -4,7 +4,8 @@ export {
   inBatches,
   mapConcurrently,
   mean,
-  oncePer, placesIn,
+  oncePer,
+  placesIn,
   sum,
   unique,
 } from "./system/collections.ts";

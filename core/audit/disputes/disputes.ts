@@ -96,5 +96,7 @@ async function disputesIn(
   audits: readonly Audit[],
 ): Promise<Dispute[]> {
   const { statements } = await readRecords(workspace, name, snapshot.signersFile);
-  return audits.flatMap((audit) => disputesOf(audit, statements, plan, UNRESOLVED_STATES)).sort(mostSuspectFirst);
+  return audits
+    .flatMap((audit) => disputesOf(audit, statements, plan, UNRESOLVED_STATES))
+    .sort(mostSuspectFirst);
 }

@@ -129,15 +129,15 @@ function targetsOf({ caseId, content }: PlacedCase): Target[] {
   if (known) return known;
   const { task, truth } = content;
   const targets = truth.criteria
-      .filter(hasKey)
-      .filter(({ check, expected }) => SEARCHING.has(check) && expected.trim() !== "")
-      .map((criterion) => ({
-        caseId,
-        task,
-        criterion,
-        check: criterion.check,
-        kind: kindOf(criterion.expected),
-      }));
+    .filter(hasKey)
+    .filter(({ check, expected }) => SEARCHING.has(check) && expected.trim() !== "")
+    .map((criterion) => ({
+      caseId,
+      task,
+      criterion,
+      check: criterion.check,
+      kind: kindOf(criterion.expected),
+    }));
   knownTargets.set(content, targets);
   return targets;
 }

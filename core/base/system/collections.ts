@@ -50,7 +50,7 @@ export function placesIn<Item>(earlier: readonly Item[], items: readonly Item[])
     return place;
   });
   const moved = new Map<Item | undefined, number>();
-  for (let at = -1; (at = isFound.indexOf(0, at + 1)) >= 0; ) moved.set(earlier[at], at);
+  for (let at = -1; (at = isFound.indexOf(0, at + 1)) >= 0;) moved.set(earlier[at], at);
   return places.map((place, at) => (place < 0 ? (moved.get(items[at]) ?? -1) : place));
 }
 

@@ -25,7 +25,10 @@ export interface AnswerCounter {
 }
 
 /** Counts replies by environment, for a dataset where passes and fails alone would mislead. */
-export function countAnswers(dataset: Dataset, criteria: readonly Criterion[]): AnswerCounter | undefined {
+export function countAnswers(
+  dataset: Dataset,
+  criteria: readonly Criterion[],
+): AnswerCounter | undefined {
   if (!criteria.some(tellsMore)) return undefined;
   const { rounds } = dataset.plan;
   const talliers = new Map(dataset.environments.map(({ name }) => [name, openTallier()]));

@@ -59,7 +59,16 @@ export function caseResultOf({ placed, runs }: GradedCase, isHeldBack: boolean):
   const isSaturated =
     byVariant.size > 1 && [...byVariant.values()].every((one) => one.passed === one.scored);
   const unit = unitOf(placed);
-  const result = { case: caseId, unit, environment, type, tier, isHeldBack, isSaturated, byVariant };
+  const result = {
+    case: caseId,
+    unit,
+    environment,
+    type,
+    tier,
+    isHeldBack,
+    isSaturated,
+    byVariant,
+  };
   return unscored.length > 0 ? { ...result, unscored } : result;
 }
 
@@ -102,7 +111,8 @@ function outcomeOf(placed: PlacedCase, runs: readonly GradedRun[]): CaseOutcome 
   const { passed, scored } = countVerdicts(runs.map(({ verdict }) => verdict));
   const costlyFailures = runs.filter((run) => costlyReasons(placed.content, run).length > 0).length;
   const layers = layersOf(placed);
-  if (layers.every((layer) => layer === "answer")) return plainOutcome(passed)(scored)(costlyFailures);
+  if (layers.every((layer) => layer === "answer"))
+    return plainOutcome(passed)(scored)(costlyFailures);
 
   const scoreIn = (layer: Layer): CaseScore =>
     countVerdicts(runs.map((run) => verdictIn(layer, placed, run)));

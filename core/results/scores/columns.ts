@@ -62,7 +62,8 @@ function gatherSheet(cases: readonly CaseResult[], layer: Layer | undefined): Sh
   const hasTwins = cases.some((one) => one.unit !== one.case);
   const units = hasTwins ? numberUnits(cases.map(({ unit }) => unit)) : undefined;
   const finish = (variant: Hash): Column => {
-    const { length, costlyFailures, places, passed, scored, rates } = drafts.get(variant) ?? emptyDraft(0);
+    const { length, costlyFailures, places, passed, scored, rates } =
+      drafts.get(variant) ?? emptyDraft(0);
     return {
       places: places.subarray(0, length),
       passed: passed.subarray(0, length),
@@ -104,7 +105,7 @@ function subtractShared(
   other: Column,
 ): number {
   let length = 0;
-  for (let own = 0, theirs = 0; own < places.length && theirs < other.places.length; ) {
+  for (let own = 0, theirs = 0; own < places.length && theirs < other.places.length;) {
     const gap = (places[own] ?? 0) - (other.places[theirs] ?? 0);
     if (gap === 0) {
       if (units) units[length] = units[own] ?? 0;

@@ -38,8 +38,7 @@ export function splitsOf(
     return [...groups]
       .sort(([left], [right]) => inNaturalOrder.compare(left, right))
       .map(([value, group]) => {
-        const members =
-          group.length === results.length ? results : group;
+        const members = group.length === results.length ? results : group;
         const layer = by === "layer" ? Layer.parse(value) : undefined;
         return {
           by,

@@ -115,7 +115,8 @@ export function openTallier(): Tallier {
         means.push(value);
         known.set(name, means);
       }
-      for (const { variantHash, costUsd } of faults) addReading(tallyOf(variantHash).faults, costUsd);
+      for (const { variantHash, costUsd } of faults)
+        addReading(tallyOf(variantHash).faults, costUsd);
     },
     close() {
       for (const [{ verdict, kinds, fills }, { runs, tally }] of counts) {

@@ -6,7 +6,14 @@ export function asScores(list: readonly { passed: number; scored: number; unit?:
   const cases = list.map(({ passed, scored, unit }, at): CaseResult => {
     const byVariant = new Map([["v", { passed, scored, costlyFailures: 0 }]]);
     const id = `case ${at}`;
-    return { case: id, unit: unit ?? id, environment: "main", isHeldBack: false, isSaturated: false, byVariant };
+    return {
+      case: id,
+      unit: unit ?? id,
+      environment: "main",
+      isHeldBack: false,
+      isSaturated: false,
+      byVariant,
+    };
   });
   return scoresOf(cases, "v");
 }

@@ -12,11 +12,11 @@ const Texts = z.custom<string[]>(
 
 /** What edits apply to. Each case has its pattern spelled out, so that none is renumbered. */
 const Edited = Audit.omit({ environmentHash: true, terms: true, findings: true })
-    .required({ panel: true })
-    .extend({
-      tasks: Texts.optional(),
-      votes: z.object({ cases: Texts, patterns: Texts, fixed: Texts }),
-    });
+  .required({ panel: true })
+  .extend({
+    tasks: Texts.optional(),
+    votes: z.object({ cases: Texts, patterns: Texts, fixed: Texts }),
+  });
 
 /** A copy, which edits may change. */
 function editable(audit: Audit & { id?: Hash }): JsonObject {

@@ -19,7 +19,8 @@ const criteria = [
 ];
 
 test.each(criteria)("a line with a $check check reads as the schema of a case says", (one) => {
-  expect(read(caseWith(one))).toStrictEqual({
+  const { lines, ...file } = read(caseWith(one));
+  expect(file).toStrictEqual({
     cases: [{ line: 1, content: Case.parse(caseWith(one)) }],
     problems: [],
   });

@@ -93,6 +93,7 @@ describe("a dataset with a judge", () => {
       ],
     });
     expect(pinned.judge?.doubts).toEqual([expect.stringContaining("not certified")]);
+    expect(pinned.judge?.doubts.join()).not.toContain(" --");
 
     await git("clone", "--quiet", ".", "../clone");
     const clone = await openWorkspace(join(folder, "clone"));

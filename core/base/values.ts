@@ -5,6 +5,7 @@ export {
   mapConcurrently,
   mean,
   oncePer,
+  placesIn,
   sum,
   unique,
 } from "./system/collections.ts";

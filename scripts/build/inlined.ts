@@ -4,9 +4,12 @@ import { isAbsolute, join } from "node:path";
 import { listFolder } from "../../core/base/system/files.ts";
 
 const INLINED = [
-  // Nearly every command needs these, and finding their 200 files takes longer than Node's own start.
+  // Most commands need these, and finding their 200 files takes longer than Node's own start.
   "canonicalize",
   "commander",
+  "diff",
+  "fzstd",
+  "picomatch",
   "yaml",
   "zod",
   // These are or need ES modules, which Node 22 cannot `require` before 22.12.

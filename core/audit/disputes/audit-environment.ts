@@ -22,6 +22,7 @@ import { inTurns } from "../../base/system.ts";
 import { checkSanity } from "../sanity/check-sanity.ts";
 import { fillingCache, readingOnce, type Workspace } from "../../base/workspace.ts";
 import { mapCases } from "../memos/case-memo.ts";
+import { auditOfRuns, originOf, stillRaised } from "./carried-disputes.ts";
 import { carryOver } from "./carry-over.ts";
 import { factsOf } from "./case-facts.ts";
 import { asksForValue } from "./commitments.ts";
@@ -182,7 +183,7 @@ export async function beginAudit(
 
   const previous = hasRuns
     ? undefined
-    : await newestAudit(workspace, dataset.name, environment.name);
+    : await auditOfRuns(workspace, dataset.name, environment.name);
   const auditOf = async (collected: CollectedRuns & CarriedBallots): Promise<Audit> => {
     // New runs change nothing that the evidence says, so it is not searched again.
     const untrue =
@@ -190,9 +191,14 @@ export async function beginAudit(
         ? falseTruthsIn(recorded)
         : await falseTruths(workspace, dataset, environment);
     const facts = await mapCases({ workspace, dataset, environment }, "cases", factsOf);
-    const { panel, votes, findings } = await inTurns(
+    const {
+      panel,
+      votes,
+      findings: found,
+    } = await inTurns(
       reviewingPopulation(environment.cases, collected, dataset.plan, untrue, facts),
     );
+    const findings = previous ? stillRaised(found, previous) : found;
     return withRulings(workspace, dataset, environment, {
       format: 1,
       // An earlier audit's answers stay grouped as its method grouped them.
@@ -205,6 +211,7 @@ export async function beginAudit(
       fingerprint: environment.fingerprint,
       verdicts: verdicts && (previous?.verdicts ?? verdicts),
       runsDigest: collected.runsDigest,
+      ...(previous && { carriedFrom: originOf(previous) }),
       coverage: collected.coverage,
       panel,
       sample: {

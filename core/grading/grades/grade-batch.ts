@@ -35,13 +35,8 @@ export function* boundedBatches<Item extends { run: RunSummary }>(
   if (batch.length > 0) yield batch;
 }
 
-/** Computes the batch's grades, and stores those that are not pending in one transaction. */
-export async function gradeBatch(
-  store: Store,
-  batch: readonly Ungraded[],
-  /** Throws if the grades must not be kept. */
-  confirm?: () => Promise<void>,
-): Promise<StoredGrade[]> {
+/** Computes the batch's grades, and stores none. */
+export async function gradeBatch(store: Store, batch: readonly Ungraded[]): Promise<StoredGrade[]> {
   const answered = batch.filter(({ run }) => run.outcome === "answered");
   const outputs = await store.outputs(answered.map(({ run }) => run.serial));
   const traced = answered.filter(({ graders }) => graders.some(({ readsSteps }) => readsSteps));
@@ -50,16 +45,17 @@ export async function gradeBatch(
   const transcriptOf = await transcriptReader(store, [...needsSteps]);
   const grades: StoredGrade[] = [];
   for (const { run, graders } of batch) {
-    const { serial } = run;
+    const { serial, caseId, taskHash, variantHash, round } = run;
     const output = outputs.get(serial);
     const steps = needsSteps.has(serial) ? (await transcriptOf(serial))?.steps : undefined;
-    const answer = output === undefined ? undefined : Object.assign({ output, steps }, run);
+    const answer =
+      output === undefined
+        ? undefined
+        : { serial, caseId, taskHash, variantHash, round, output, steps };
     for (const { key, grade } of await gradeRun(graders, answer)) {
       grades.push({ serial, criterionKey: key, grade: detached(grade) });
     }
   }
-  await confirm?.();
-  await store.addGrades(grades.filter(({ grade }) => !grade.pending));
   return grades;
 }
 

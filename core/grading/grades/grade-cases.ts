@@ -7,6 +7,7 @@ import type { RunSummary, Store, StoredGrade } from "../../base/store.ts";
 import { groupBy, mean, unique } from "../../base/values.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { boundedBatches, gradeBatch, type Ungraded } from "./grade-batch.ts";
+import { GradeWriter } from "./grade-writer.ts";
 import { gradersOf, type KeyedGrader } from "./graders.ts";
 import { openResources } from "../criteria/resources.ts";
 import { verdictOf } from "../criteria/verdict.ts";
@@ -73,6 +74,7 @@ export async function* gradeCases(
 
   const store = await countedStore(workspace, dataset);
   await countAbandonedRuns(store);
+  const writer = new GradeWriter(store);
   const resources = openResources();
   /** A grade that a service helped to decide is kept only if the service is unchanged after it. */
   async function confirmEvidence(group: readonly PlacedCase[]): Promise<void> {
@@ -97,19 +99,24 @@ export async function* gradeCases(
         prepared.push({ placed, graders });
       }
       const stored = await readCases(store, dataset.name, prepared);
-      const computed: StoredGrade[][] = [];
-      for (const batch of boundedBatches(stored.flatMap((one) => ungradedRuns(one, fresh)))) {
-        computed.push(await gradeBatch(store, batch, () => confirmEvidence(group)));
+      let computed: StoredGrade[] = [];
+      for (const batch of boundedBatches(ungradedRuns(stored, fresh))) {
+        const grades = await gradeBatch(store, batch);
+        await confirmEvidence(group);
+        await writer.add(grades);
+        computed = computed.concat(grades);
         await pause(group.findIndex(({ caseId }) => caseId === batch.at(-1)?.run.caseId));
       }
-      const computedByRun = groupBy(computed.flat(), ({ serial }) => serial);
+      // A caller that knows the last case may never ask for another.
+      if (done + group.length === cases.length) await writer.flush();
+      const computedByRun = groupBy(computed, ({ serial }) => serial);
       for (const one of stored) yield withGrades(one, computedByRun);
       done += group.length;
       size = nextGroupSize(stored);
       await pause();
     }
   } finally {
-    await resources.close();
+    await writer.flush().finally(() => resources.close());
   }
 }
 
@@ -134,12 +141,8 @@ async function readCases(
   prepared: readonly PreparedCase[],
 ): Promise<StoredCase[]> {
   const cases = prepared.map(({ placed }) => placed);
-  const runs = await store.runsOf(dataset, cases);
+  const { runs, stale } = await store.runsOfCases(dataset, cases);
   const grades = await store.gradesOf(runs.map(({ serial }) => serial));
-  const runsEver = await store.countRunsByCase(
-    dataset,
-    cases.map(({ caseId }) => caseId),
-  );
   const runsByCase = groupBy(runs, ({ caseId }) => caseId);
   const gradesByRun = groupBy(grades, ({ serial }) => serial);
   return prepared.map(({ placed, graders }) => {
@@ -150,20 +153,22 @@ async function readCases(
       graders,
       counted: counted.map((run) => ({ run, earlier: gradesByRun.get(run.serial) ?? [] })),
       uncounted: own.filter((run) => !run.counted),
-      stale: (runsEver.get(placed.caseId) ?? 0) - counted.length,
+      stale: stale.get(placed.caseId) ?? 0,
     };
   });
 }
 
-function ungradedRuns({ graders, counted }: StoredCase, fresh: boolean): Ungraded[] {
-  return counted
-    .map(({ run, earlier }) => ({
-      run,
-      graders: graders.filter(
+function ungradedRuns(cases: readonly StoredCase[], fresh: boolean): Ungraded[] {
+  const ungraded: Ungraded[] = [];
+  for (const { graders: all, counted } of cases) {
+    for (const { run, earlier } of counted) {
+      const graders = all.filter(
         ({ key }) => fresh || !earlier.some((grade) => grade.criterionKey === key),
-      ),
-    }))
-    .filter((ungraded) => ungraded.graders.length > 0);
+      );
+      if (graders.length > 0) ungraded.push({ run, graders });
+    }
+  }
+  return ungraded;
 }
 
 function withGrades(
@@ -173,10 +178,11 @@ function withGrades(
   const criterionKeys = graders.map(({ key }) => key);
   const runs = counted.map(({ run, earlier }) => {
     const computed = computedByRun.get(run.serial) ?? [];
-    const grades = gradesUnder(criterionKeys, [...earlier, ...computed]);
+    const grades = gradesUnder(criterionKeys, earlier.concat(computed));
     if (!grades) throw new Error(`A criterion of run ${run.id} was left without a grade.`);
     const isReused = computed.every(({ grade }) => grade.pending);
-    return Object.assign({ grades, verdict: verdictOf(grades), isReused, earlier }, run);
+    // The summary was read for this alone, and copying it would take longer than grading it.
+    return Object.assign(run, { grades, verdict: verdictOf(grades), isReused, earlier });
   });
   return { placed, graders, criterionKeys, runs, uncounted, stale };
 }

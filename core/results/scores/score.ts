@@ -1,3 +1,4 @@
+import type { Criterion } from "../../../schemas/criterion.ts";
 import type { CostlyFailure, Report } from "../../../schemas/report.ts";
 import { collectDisputes, findGaps, hasGaps } from "../../audit/disputes.ts";
 import { allCases, criteriaHash, type VerifiedDataset } from "../../dataset/cases.ts";
@@ -72,8 +73,10 @@ export async function scoreAndList<Row>(
   const audit = await collectDisputes(workspace, dataset);
   const costly: CostlyFailure[] = [];
   const unfinished: UnfinishedRun[] = [];
-  const answers = countAnswers(dataset);
-  const suites = suitesOf(placed.flatMap(({ content }) => content.truth.criteria));
+  const allCriteria: Criterion[] = [];
+  for (const { content } of placed) allCriteria.push(...content.truth.criteria);
+  const answers = countAnswers(dataset, allCriteria);
+  const suites = suitesOf(allCriteria);
   const counters = await Promise.all(suites.flatMap((suite) => suite.counter?.(dataset) ?? []));
   let stale = 0;
   const { basis, hidden, unknownIds, cases, tallies } = await gather(workspace, dataset, options, {
@@ -136,7 +139,7 @@ export async function scoreAndList<Row>(
       .sort((left, right) => right.failures - left.failures),
     ...(answers && { answers: answers.rows(cases, variants) }),
     splits: splitsOf(placed, cases, variants),
-    saturated: listCases(cases.filter(isSaturated)),
+    saturated: listCases(cases.filter(({ isSaturated }) => isSaturated)),
     waived: listCases(cases.filter((result) => waived.has(result.case))),
     heldBack: {
       cases: hidden.size,
@@ -161,11 +164,6 @@ function withoutKeys(report: Report): Report {
     disputes: report.disputes.map(withoutKey),
     costlyFailures: report.costlyFailures.map((one) => ({ ...one, reasons: [KEY_WITHHELD] })),
   };
-}
-
-function isSaturated({ byVariant }: CaseResult): boolean {
-  for (const { passed, scored } of byVariant.values()) if (passed !== scored) return false;
-  return byVariant.size > 1;
 }
 
 export interface ReportOptions extends OpenOptions, ScoreOptions {}

@@ -111,6 +111,8 @@ export {
   diffVersions,
   versionLog,
   type CertificateRequest,
+  type CertificateReview,
+  type CertificateReviews,
   type DiffOptions,
   type DraftOf,
   type RejectionRequest,

@@ -5,7 +5,10 @@ set -euo pipefail
 # GitHub drops a summary of over 1 MiB. Indenting makes this many bytes at most five times as long.
 readonly SUMMARY_BYTES=200000
 
-groundseal() { "${INPUT_GROUNDSEAL:-$GITHUB_ACTION_PATH/dist/cli.js}" -C "$INPUT_WORKSPACE" "$@"; }
+# Without `command`, the input `groundseal: groundseal` would name this very function.
+groundseal() {
+  command "${INPUT_GROUNDSEAL:-$GITHUB_ACTION_PATH/dist/cli.js}" -C "$INPUT_WORKSPACE" "$@"
+}
 usage() { echo "$1" && return 2; }
 absolute() { if [[ $1 == /* ]]; then echo "$1"; else echo "$PWD/$1"; fi; }
 

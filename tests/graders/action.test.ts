@@ -41,6 +41,7 @@ async function runAction(given: Record<string, string>, path = process.env.PATH)
   for (const step of action.runs.steps) {
     if (step.if && input(/^inputs\.(\w+) == ''$/.exec(step.if)![1]!) !== "") continue;
     const env: any = { ...process.env, ...files, PATH: path, GITHUB_ACTION_PATH: packageFile() };
+    env.FUNCNEST = "20"; // A function that calls itself then fails, and does not hang.
     for (const [name, value] of Object.entries<string>(step.env ?? {}))
       env[name] = input(/^\$\{\{ inputs\.(\w+) \}\}$/.exec(value)![1]!);
     const shell = ["--noprofile", "--norc", "-eo", "pipefail", "-c", step.run];
@@ -58,6 +59,13 @@ test("it builds its own command, with which a pin passes", async () => {
   expect(read(at("built"))).toContain(`${join(packageFile(), ".")} ci `);
   expect(done).toMatchObject({ status: 0, output: "status=0\n" });
   expect(done.summary).toMatch(/^### groundseal: passed\n\n {4}.*drill/);
+});
+
+test("an installed command may be named as it is on the PATH", async () => {
+  fs.symlinkSync(PINNED.groundseal, at("groundseal"));
+  const inputs = { ...PINNED, groundseal: "groundseal" };
+  const done = await runAction(inputs, `${folder}:${process.env.PATH}`);
+  expect(done).toMatchObject({ status: 0, output: "status=0\n" });
 });
 
 test("a changed dataset fails the step, and its files' names stay text", async () => {

@@ -83,12 +83,13 @@ function showEnvironments({ environments, plan }: Standing): string {
     ["environment", "state", "cases", "runs", "open disputes", ""],
     ...environments.map((environment) => {
       const { name, state, cases, runs, openDisputes } = environment;
+      // Both counts are an audit's. With none of these files, a zero would read as good news.
+      const isUnaudited = (state === "draft" || state === "void") && runs + openDisputes === 0;
       return [
         name,
         state,
         cases,
-        runs,
-        openDisputes,
+        ...(isUnaudited ? ["-", "-"] : [runs, openDisputes]),
         oneLine(remarkOn(environment, plan.signers), 300),
       ];
     }),

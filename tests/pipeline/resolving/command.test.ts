@@ -25,6 +25,13 @@ test("resolve shows what it would sign, and signs only once that is confirmed", 
   expect((await place.cli(...cited, "--yes")).stdout).toMatch(/Signed 1 .*\n\n2 results flipped/);
 });
 
+test("status does not count no disputes in files that have changed since their audit", async () => {
+  const place = await disputed();
+  expect((await place.cli("status", "quiz")).stdout).toMatch(/main +audited +3 +6 +[1-9]/);
+  await place.writeCases([exactCase("1", "yes")]);
+  expect((await place.cli("status", "quiz")).stdout).toMatch(/main +draft +1 +- +-/);
+});
+
 test("a spreadsheet of resolutions takes one signature", async () => {
   const place = await disputed();
   await place.write("review/advisory.txt", "It is no.");

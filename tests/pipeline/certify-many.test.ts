@@ -25,6 +25,14 @@ test("one reading certifies every environment, and says once what they share", a
   expect((await pipeline.approvePush("quiz", { signer })).stage).toBe("pinned");
 });
 
+test("status offers to certify them all first, in a command that works as it is written", async () => {
+  const { cli } = await audited();
+  const { next } = (await cli("status", "quiz", "--json")).json;
+  const [, ...words] = next.find(({ command }) => command.includes("certify")).command.split(" ");
+  expect(words).toEqual(expect.arrayContaining(["--all", "--waive"]));
+  expect((await cli(...words, "--yes", "--json")).json).toMatchObject({ stage: "push" });
+});
+
 test("none is certified if one is refused, is unknown, or changes while the signer reads", async () => {
   const { cli, pipeline, signer, write, states } = await audited();
   const refused = await cli("certify", "quiz", "--environment", "north,south", "--yes");

@@ -1,5 +1,5 @@
 import type { EnvironmentStanding, NextStep } from "../../../schemas/standing.ts";
-import { plural, shellWord, sum } from "../../base/values.ts";
+import { plural, shellWord, sum, unique } from "../../base/values.ts";
 import { callsForRuns } from "./gates.ts";
 import { withoutInvalid, workLeft, type Position } from "./work-left.ts";
 
@@ -62,10 +62,11 @@ function stepsFor(standing: Position): NextStep[] {
   if (audited.some(lacksRuns)) {
     steps.push(step(`import runs FILE --dataset ${dataset}`, "test the truth with more answers"));
   }
-  steps.push(...audited.map((environment) => certifyStep(dataset, environment)));
   const uncertified = environments.filter(({ state }) => state !== "certified");
+  // It comes first, since a long list of steps is cut short when it is shown.
   if (audited.length > 1 && audited.length === uncertified.length)
-    steps.push(step(`certify ${dataset} --all`, "or sign them all, after one reading"));
+    steps.push(certifyAllStep(dataset, audited));
+  steps.push(...audited.map((environment) => certifyStep(dataset, environment)));
   if (stage === "push") steps.push(step(`approve push ${dataset}`, "pin, commit, tag and push"));
   if (stage === "pinned") steps.push(step(`report ${dataset}`, "score against the pin"));
   return steps;
@@ -90,9 +91,22 @@ function lacksRuns({ unmetGates, missingRuns }: EnvironmentStanding): boolean {
   return missingRuns === 0 && unmetGates.some(callsForRuns);
 }
 
+function gatesToWaive(environments: readonly EnvironmentStanding[]): string {
+  const unmet = environments.flatMap(({ unmetGates }) => unmetGates);
+  return unique(unmet.map(({ gate }) => gate)).join(",");
+}
+
+function certifyAllStep(dataset: string, environments: readonly EnvironmentStanding[]): NextStep {
+  const command = `certify ${dataset} --all`;
+  const gates = gatesToWaive(environments);
+  return gates === ""
+    ? step(command, "sign them all, after one reading")
+    : step(`${command} --waive ${gates} --reason TEXT`, "or sign them all as they are");
+}
+
 function certifyStep(dataset: string, environment: EnvironmentStanding): NextStep {
   const command = `certify ${dataset} --environment ${environment.name}`;
-  const gates = environment.unmetGates.map(({ gate }) => gate).join(",");
+  const gates = gatesToWaive([environment]);
   const who = environment.certifiedBy.length > 0 ? "another maintainer signs" : "sign";
   return gates === ""
     ? step(command, `${who} it`)

@@ -31,3 +31,14 @@ def test_a_changed_dataset_fails_the_run(project, drill, file):
     result = project.runpytest(file)
     result.assert_outcomes(errors=1)
     result.stdout.fnmatch_lines(["*added  datasets/drill/extra"])
+
+
+def test_an_empty_hash_is_refused_and_not_taken_for_none(project):
+    result = project.runpytest("-o", "groundseal_expect=", "test_dataset.py")
+    result.assert_outcomes(errors=1)
+    result.stdout.fnmatch_lines(["*not the expected*"])
+
+
+def test_without_a_hash_the_command_verifies(project, drill):
+    project.makeini(f"[pytest]\ngroundseal_dataset = drill\ngroundseal_workspace = {drill}")
+    project.runpytest("test_dataset.py").assert_outcomes(passed=1)

@@ -137,7 +137,11 @@ export function checkExpected(
     )
   )
     return;
-  const message = `has the hash ${acceptable[0] ?? ""}, not the expected ${expected}`;
+  const contrast =
+    expected.trim() === ""
+      ? "but the expected hash is empty, as when a variable is not set"
+      : `not the expected ${expected}`;
+  const message = `has the hash ${acceptable[0] ?? ""}, ${contrast}`;
   throw new GroundsealError(
     "unexpected-hash",
     `${dataset} ${message}.`,

@@ -7,12 +7,18 @@ from ._errors import GroundsealError
 from ._load import load
 
 _LOADED = pytest.StashKey[Dataset]()
+# An empty hash, as from a variable that is not set, must be refused and not taken for none.
+_NOT_SET = object()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("groundseal_workspace", "the workspace, from this file's folder", default=".")
     parser.addini("groundseal_dataset", "the name of the pinned dataset")
-    parser.addini("groundseal_expect", "the pin's hash; without it, the command checks signatures")
+    parser.addini(
+        "groundseal_expect",
+        "the pin's hash; without it, the command checks signatures",
+        default=_NOT_SET,
+    )
     parser.addini("groundseal_held_back", "add the held-back cases", type="bool", default=False)
 
 
@@ -37,11 +43,12 @@ def _dataset(config: pytest.Config) -> Dataset:
         if not (name := config.getini("groundseal_dataset")):
             pytest.fail("Set groundseal_dataset in pytest's configuration.", pytrace=False)
         folder = config.inipath.parent if config.inipath else config.rootpath
+        expect = config.getini("groundseal_expect")
         try:
             config.stash[_LOADED] = load(
                 folder / config.getini("groundseal_workspace"),
                 name,
-                expect=config.getini("groundseal_expect") or None,
+                expect=None if expect is _NOT_SET else expect,
                 with_truth=True,
                 held_back=config.getini("groundseal_held_back"),
             )

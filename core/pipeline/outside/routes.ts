@@ -1,5 +1,6 @@
 import { timingSafeEqual } from "node:crypto";
 import type { IncomingMessage, RequestListener } from "node:http";
+import { finished } from "node:stream/promises";
 import { z } from "zod";
 import type { ErrorCode } from "../../../schemas/error-codes.ts";
 import {
@@ -87,8 +88,11 @@ async function readBody<Body>(
 ): Promise<Body> {
   const hint = "Nothing was changed. docs/graders.md describes the requests.";
   const bytes = await readBounded(request, maxBytes);
-  if (!bytes)
+  if (!bytes) {
+    // A client that is still sending would see a broken pipe in place of the reply.
+    await finished(request);
     throw new GroundsealError("too-large", `The body is over ${fileSize(maxBytes)}.`, hint);
+  }
   try {
     return schema.parse(JSON.parse(bytes.toString()));
   } catch (error) {

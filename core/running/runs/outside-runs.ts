@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import type { Slot, Variant } from "../../../schemas/run.ts";
@@ -33,6 +33,8 @@ const UNCANCELLED: ClaimedWork["job"] = {
   cancelled: new AbortController().signal,
   checkCancellation: () => Promise.resolve(false),
 };
+// Every open run listens to it.
+setMaxListeners(0, UNCANCELLED.cancelled);
 
 export interface OpenRun {
   /** Ends it with what its harness tells, unless it has ended. */

@@ -137,6 +137,14 @@ test("a round is opened once, however it ends, and no request makes a harness fa
   expect((await list()).cases.slice(0, 3).map((it) => it.remaining)).toEqual([[2], [1, 2], []]);
 });
 
+test("many open runs draw no warning of a leak", async () => {
+  const warned = vi.spyOn(process, "emitWarning");
+  onTestFinished(() => warned.mockRestore());
+  for (const { open } of [await serve("busy"), await serve("busier")])
+    for (const id of ["007", "who", "planted"]) for (const round of [1, 2]) await open(id, round);
+  expect(warned).not.toHaveBeenCalled();
+});
+
 test("a pause of the server, which its harness could bring about, earns no second attempt", async () => {
   const run = await (await serve("pausing")).open("007");
   const now = Date.now;
@@ -241,6 +249,7 @@ test("with no restart, a report or a worker that finds the lapsed claim counts i
 test("a changed byte, another hash, a barred provider and a taken name are refused", async () => {
   const refusal = (variant: string, more = {}) => serve(variant, more).catch(({ code }) => code);
   expect(await refusal("x", { expect: "0".repeat(64) })).toBe("unexpected-hash");
+  await expect(serve("x", { expect: "" })).rejects.toThrow("the expected hash is empty");
   expect(await refusal("x", { providers: ["anthropic"] })).toBe("not-allowed");
   expect(await refusal("../x")).toBe("usage");
   const file = await drill.write("variants/ours.yaml", "family: f\ncommand: [cat]\n");

@@ -33,6 +33,13 @@ def test_a_harness_makes_runs_that_report_and_gate_count(drill, monkeypatch):
     assert [reason["check"] for reason in failure.value.decision["reasons"]] == ["floor"]
 
 
+def test_an_answer_that_is_too_large_to_send_fails_its_run(drill):
+    with groundseal.serve(drill, "drill", variant="wordy") as server:
+        run = server.open("007")
+        assert run.end("x" * 20_000_000).verdict == "failed"
+        assert run.end("1.10").outcome == "agent-failure"
+
+
 def test_a_changed_dataset_is_neither_verified_nor_served(drill):
     assert groundseal.verify(drill, "drill")["hash"] == pin_of(drill)
     (drill / "datasets/drill/extra").touch()

@@ -106,7 +106,13 @@ class CaseServer:
     ) -> Result:
         """Ends a run unless it has ended. An error, or no answer, is the agent's failure."""
         told = {"case": case, "round": round, "answer": answer, "error": error}
-        reply = self._ask("runs/end", {key: it for key, it in told.items() if it is not None})
+        try:
+            reply = self._ask("runs/end", {key: it for key, it in told.items() if it is not None})
+        except GroundsealError as refusal:
+            if refusal.code != "too-large":
+                raise
+            # The server could not read which run it was, and left it open for a second answer.
+            return self.end(case, round, error="The agent's output was too large to send.")
         return _result_from(reply)
 
     def result(self, case: str, round: int = 1) -> Result:

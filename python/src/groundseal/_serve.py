@@ -112,7 +112,8 @@ class CaseServer:
             if refusal.code != "too-large":
                 raise
             # The server could not read which run it was, and left it open for a second answer.
-            return self.end(case, round, error="The agent's output was too large to send.")
+            reason = "The agent's output was too large to send."
+            reply = self._ask("runs/end", {"case": case, "round": round, "error": reason})
         return _result_from(reply)
 
     def result(self, case: str, round: int = 1) -> Result:

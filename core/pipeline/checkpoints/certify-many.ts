@@ -14,6 +14,7 @@ import { requirePlanApproval, type Situation } from "./claims.ts";
 import { changesSinceCertificate, type Review } from "./review.ts";
 
 const SAMPLE_SIZE = 10;
+const REFUSALS_SHOWN = 8;
 
 export type CertificateReview = Extract<Review, { kind: "certificate" }>;
 export type CertificateReviews = readonly [CertificateReview, ...CertificateReview[]];
@@ -41,7 +42,7 @@ export function awaitingCertificate(
     .map(({ name }) => name);
 }
 
-/** Refuses them all if one cannot be certified, and gives every reason. Changes nothing. */
+/** Refuses them all if one cannot be certified. Changes nothing. */
 export async function prepareCertificates(
   workspace: Workspace,
   situation: Situation,
@@ -63,9 +64,11 @@ export async function prepareCertificates(
   const [first] = refusals;
   if (!first) return reviews;
   const summary = `${refusals.length} of ${plural(environments.length, "environment")} cannot be certified, so none was.`;
+  const shown = refusals.slice(0, REFUSALS_SHOWN).map(({ message }) => message);
+  if (refusals.length > shown.length) shown.push(`… and ${refusals.length - shown.length} more`);
   throw new GroundsealError(
     first.code,
-    [summary, ...refusals.map(({ message }) => message)].join("\n"),
+    [summary, ...shown].join("\n"),
     sharedRemedies(refusals),
     refusals.flatMap(({ problems }) => problems),
   );

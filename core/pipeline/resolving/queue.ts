@@ -5,7 +5,7 @@ import type {
 } from "../../../schemas/console/disputes.ts";
 import type { Paging } from "../../../schemas/console/route.ts";
 import { hasKey } from "../../../schemas/criterion.ts";
-import type { Dispute, DisputeState } from "../../../schemas/dispute.ts";
+import type { Dispute } from "../../../schemas/dispute.ts";
 import { closesDispute } from "../../base/records.ts";
 import { casesById } from "../../dataset/cases.ts";
 import type { DatedResolution, DisputedDataset } from "./review.ts";

@@ -12,6 +12,8 @@ export interface Agent {
   readonly providers: readonly string[];
   /** The datasets that it runs on. By default, all. */
   readonly datasets?: readonly string[];
+  /** Set if it could pause this process itself, so that a pause excuses no failure. */
+  readonly ignoresPauses?: boolean;
   /** Must pass before a batch. Throws one clear error. */
   preflight(): Promise<void>;
   /**

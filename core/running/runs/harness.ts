@@ -76,7 +76,7 @@ export async function openHarness(
         pace: { ...environment.definition.pace, key: environment.hash },
         models: agent.models,
         outageSeconds: attempt.outageSeconds,
-        ignoresPauses: agent.variant.kind === "outside",
+        ignoresPauses: agent.ignoresPauses,
         signal,
         onStep(step: Step) {
           onStep?.(step);

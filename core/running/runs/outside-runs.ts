@@ -60,7 +60,7 @@ export async function openOutsideRuns(
 ): Promise<OutsideRuns> {
   const store = await workspace.store();
   const variant = await outsideVariant(workspace, dataset.name, declared);
-  const base = { variant, models: [], providers: declared.providers ?? [] };
+  const base = { variant, models: [], providers: declared.providers ?? [], ignoresPauses: true };
   for (const environment of dataset.environments) requireAccess(environment, base);
 
   const { lock, lease } = takeTurn(workspace, dataset.name, variant.name);

@@ -114,23 +114,27 @@ describe("a pinned dataset", () => {
     expect((await cli("report", "quiz")).stdout).toMatch(/1 open dispute.*\n +n2: /);
   });
 
-  it("is graded from its tag during an edit, uses up no flip, and is marked once superseded", async () => {
-    const { pin, edit, workspace, cli } = await pinnedQuiz();
-    await grade(workspace, "quiz");
-    await edit(SOUTH, '"yes"', '"no"');
-    expect(await grade(workspace, "quiz", PROVISIONAL)).toMatchObject({
-      provisional: true,
-      flips: { length: 2 },
-    });
-    expect(await grade(workspace, "quiz@v1")).toMatchObject({ provisional: false, flips: [] });
-    expect((await grade(workspace, "quiz", PROVISIONAL)).flips).toEqual([]);
+  it(
+    "is graded from its tag during an edit, uses up no flip, and is marked once superseded",
+    { tags: ["long"] },
+    async () => {
+      const { pin, edit, workspace, cli } = await pinnedQuiz();
+      await grade(workspace, "quiz");
+      await edit(SOUTH, '"yes"', '"no"');
+      expect(await grade(workspace, "quiz", PROVISIONAL)).toMatchObject({
+        provisional: true,
+        flips: { length: 2 },
+      });
+      expect(await grade(workspace, "quiz@v1")).toMatchObject({ provisional: false, flips: [] });
+      expect((await grade(workspace, "quiz", PROVISIONAL)).flips).toEqual([]);
 
-    await pin();
-    expect((await report(workspace, "quiz")).variants[0]).toMatchObject({ passRate: 1 });
-    expect((await cli("report", "quiz@v1")).stdout).toMatch(
-      /version 1, SUPERSEDED[^]*alpha +first +75\.0%/,
-    );
-  });
+      await pin();
+      expect((await report(workspace, "quiz")).variants[0]).toMatchObject({ passRate: 1 });
+      expect((await cli("report", "quiz@v1")).stdout).toMatch(
+        /version 1, SUPERSEDED[^]*alpha +first +75\.0%/,
+      );
+    },
+  );
 });
 
 /** Makes any import of a Temporal package fail. */

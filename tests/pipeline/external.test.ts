@@ -225,7 +225,7 @@ test(
   },
 );
 
-test("a label can be added where drafting wrote the only labels", async () => {
+test("a label can be added where drafting wrote the only labels", { tags: ["long"] }, async () => {
   const lab = await externalLab();
   await lab.environment();
   await lab.draft();

@@ -86,7 +86,7 @@ test("the audit raises it with no run, and again once there are runs", async () 
   expect([again.coverage.runs, again.findings]).toMatchObject([1, raised]);
 });
 
-test("the example's truth is true", async () => {
+test("the example's truth is true", { tags: ["long"] }, async () => {
   const { root, workspace } = await temporaryWorkspace();
   await cp(packageFile("datasets"), join(root, "datasets"), { recursive: true });
   const dataset = await openDataset(workspace, "triage");

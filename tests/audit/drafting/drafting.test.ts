@@ -62,37 +62,41 @@ test(
   },
 );
 
-test("code drafts a brief that holds a query, and overwrites neither an edit nor a task that has runs", async () => {
-  const rule = { type: "detection", scenario: "A dump of LSASS.", query: DUMP };
-  const lab = await briefedDataset({ rule, edited: NIGHTLY, run: NIGHTLY, fresh: NIGHTLY });
-  expect(Object.values(await lab.draft()).map(({ state }) => state)).toEqual(
-    Array(4).fill("drafted"),
-  );
-  expect(lab.server.requests).toEqual([]);
-  expect(JSON.parse(await lab.read("hidden/drafted-labels/events/rule.jsonl"))).toEqual({
-    id: "e-3",
-    label: "malicious",
-    attack: "rule",
-    source: "from-brief",
-  });
-  expect(await lab.read("hidden/mutations/rule/detection/host-1.ndjson")).not.toContain("ws-07");
+test(
+  "code drafts a brief that holds a query, and overwrites neither an edit nor a task that has runs",
+  { tags: ["long"] },
+  async () => {
+    const rule = { type: "detection", scenario: "A dump of LSASS.", query: DUMP };
+    const lab = await briefedDataset({ rule, edited: NIGHTLY, run: NIGHTLY, fresh: NIGHTLY });
+    expect(Object.values(await lab.draft()).map(({ state }) => state)).toEqual(
+      Array(4).fill("drafted"),
+    );
+    expect(lab.server.requests).toEqual([]);
+    expect(JSON.parse(await lab.read("hidden/drafted-labels/events/rule.jsonl"))).toEqual({
+      id: "e-3",
+      label: "malicious",
+      attack: "rule",
+      source: "from-brief",
+    });
+    expect(await lab.read("hidden/mutations/rule/detection/host-1.ndjson")).not.toContain("ws-07");
 
-  const edited = `${await lab.read("cases/edited.yaml")}tier: 2\n`;
-  await lab.writeInLab("cases/edited.yaml", edited);
-  const file = await lab.write("runs.csv", "case,variant,output\nrun,mine,benign\n");
-  await importRuns(lab.workspace, { file, dataset: "soc" });
-  const question = "What copied the drive of ws-07?";
-  for (const id of ["edited", "run", "fresh"]) await lab.brief(id, { ...NIGHTLY, question });
+    const edited = `${await lab.read("cases/edited.yaml")}tier: 2\n`;
+    await lab.writeInLab("cases/edited.yaml", edited);
+    const file = await lab.write("runs.csv", "case,variant,output\nrun,mine,benign\n");
+    await importRuns(lab.workspace, { file, dataset: "soc" });
+    const question = "What copied the drive of ws-07?";
+    for (const id of ["edited", "run", "fresh"]) await lab.brief(id, { ...NIGHTLY, question });
 
-  expect(await lab.draft()).toMatchObject({
-    edited: { state: "edited" },
-    run: { state: "waiting", reason: expect.stringContaining("after its task was run") },
-    fresh: { state: "drafted" },
-  });
-  expect(await lab.read("cases/edited.yaml")).toBe(edited);
-  expect(await lab.read("cases/run.yaml")).not.toContain(question);
-  expect(await lab.read("cases/fresh.yaml")).toContain(question);
-});
+    expect(await lab.draft()).toMatchObject({
+      edited: { state: "edited" },
+      run: { state: "waiting", reason: expect.stringContaining("after its task was run") },
+      fresh: { state: "drafted" },
+    });
+    expect(await lab.read("cases/edited.yaml")).toBe(edited);
+    expect(await lab.read("cases/run.yaml")).not.toContain(question);
+    expect(await lab.read("cases/fresh.yaml")).toContain(question);
+  },
+);
 
 test("a drafter that claims success over invalid output is told why, and then its case waits", async () => {
   const lies: Record<string, [stage: string, output: object, reason: string]> = {

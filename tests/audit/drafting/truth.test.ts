@@ -59,30 +59,34 @@ test("a drafted triage passes a narrow query, and no agent that is silent, dumps
   ]);
 });
 
-test("a rule that catches one of a brief's three tools does not pass", async () => {
-  const lab = await labWith(
-    {
-      rule: {
-        ...KNOWN,
-        type: "detection",
-        query: "SELECT * FROM events WHERE image <> 'notepad.exe' AND level = '1'",
+test(
+  "a rule that catches one of a brief's three tools does not pass",
+  { tags: ["long"] },
+  async () => {
+    const lab = await labWith(
+      {
+        rule: {
+          ...KNOWN,
+          type: "detection",
+          query: "SELECT * FROM events WHERE image <> 'notepad.exe' AND level = '1'",
+        },
       },
-    },
-    [...BACKGROUND, ...ATTACK],
-  );
-  await lab.draft();
-  const labels = (await lab.read("hidden/drafted-labels/events/rule.jsonl")).trim().split("\n");
-  expect(labels.map((line) => JSON.parse(line).attack)).toEqual([
-    "rule/procdump",
-    "rule/nanodump",
-    "rule/sharpdump",
-  ]);
-  const one = "SELECT * FROM events WHERE image NOT IN ('notepad.exe', 'nanodump.exe')";
-  const missed = await (
-    await draftedCases(lab)
-  ).missed("rule", { one: { query: one, reply: () => one } });
-  expect(missed).toEqual({ one: ["detection"] });
-});
+      [...BACKGROUND, ...ATTACK],
+    );
+    await lab.draft();
+    const labels = (await lab.read("hidden/drafted-labels/events/rule.jsonl")).trim().split("\n");
+    expect(labels.map((line) => JSON.parse(line).attack)).toEqual([
+      "rule/procdump",
+      "rule/nanodump",
+      "rule/sharpdump",
+    ]);
+    const one = "SELECT * FROM events WHERE image NOT IN ('notepad.exe', 'nanodump.exe')";
+    const missed = await (
+      await draftedCases(lab)
+    ).missed("rule", { one: { query: one, reply: () => one } });
+    expect(missed).toEqual({ one: ["detection"] });
+  },
+);
 
 test("a model's facts are refused if any result or the alert's row holds them", async () => {
   const question = "An alert was raised on event e-200. Look into it.";

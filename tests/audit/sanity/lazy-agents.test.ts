@@ -76,16 +76,20 @@ test("cases that get the same advice are printed together", async () => {
   expect(showSanity(report, true)).toContain("Cases: a, b, c, d\n");
 });
 
-test("ids are listed past the limit of rows, and a plan can refuse that", async () => {
-  const lab = await labWith({ cited: [CITED] }, { queryLimits: { rows: 100 } });
-  const plan = { goal: "Triage.", environments: ["lab"], gates: { looseChecks: "refuse" } };
-  await lab.write("datasets/soc/plan.yaml", stringify(plan));
-  await lab.pass({ kind: "plan" });
-  expect(await lab.found()).toEqual({
-    met: false,
-    rows: [expect.stringMatching(/^cited cited-everything/)],
-  });
-});
+test(
+  "ids are listed past the limit of rows, and a plan can refuse that",
+  { tags: ["long"] },
+  async () => {
+    const lab = await labWith({ cited: [CITED] }, { queryLimits: { rows: 100 } });
+    const plan = { goal: "Triage.", environments: ["lab"], gates: { looseChecks: "refuse" } };
+    await lab.write("datasets/soc/plan.yaml", stringify(plan));
+    await lab.pass({ kind: "plan" });
+    expect(await lab.found()).toEqual({
+      met: false,
+      rows: [expect.stringMatching(/^cited cited-everything/)],
+    });
+  },
+);
 
 test("in a table with no `id`, the alert's row is found by the field that is cited", async () => {
   const cited = { ...CITED, required: [["e-200", "e-206"]], maxIrrelevant: 0 };

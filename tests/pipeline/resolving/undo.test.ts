@@ -95,30 +95,34 @@ test("an undo loses no later edit, and shares no signature with other actions", 
   await expect(place.resolve([undo("1")])).rejects.toThrow(/was edited since/);
 });
 
-test("a label is given, replaced and undone, and its event waits in the status meanwhile", async () => {
-  const place = await disputed();
-  const start = await hashOf(place);
-  const status = () => datasetStatus(place.workspace, "quiz");
-  const waiting = await status();
-  expect(showStanding(waiting)).toMatch(/1 event waits for a label[^]*groundseal labels quiz/);
-  const toDos = toDosOf(waiting, { name: "a", roles: ["auditor"] });
-  expect(toDos).toContainEqual(expect.objectContaining({ title: "Label 1 event", isMine: true }));
+test(
+  "a label is given, replaced and undone, and its event waits in the status meanwhile",
+  { tags: ["long"] },
+  async () => {
+    const place = await disputed();
+    const start = await hashOf(place);
+    const status = () => datasetStatus(place.workspace, "quiz");
+    const waiting = await status();
+    expect(showStanding(waiting)).toMatch(/1 event waits for a label[^]*groundseal labels quiz/);
+    const toDos = toDosOf(waiting, { name: "a", roles: ["auditor"] });
+    expect(toDos).toContainEqual(expect.objectContaining({ title: "Label 1 event", isMine: true }));
 
-  await place.resolve([label("hunt", "7", "benign")]);
-  expect((await status()).waitingEvents).toBeUndefined();
-  const slip = [label("chase", "7", "malicious", "dupm")];
-  expect(showPreview(await previewResolutions(place.workspace, "quiz", slip))).toMatch(
-    /"dupm" is a new attack. The labels so far name .*dump/,
-  );
-  expect(await place.resolve([label("chase", "7", "malicious", "dump")])).toMatchObject({
-    resolutions: [{ was: "benign" }],
-    flips: [{ from: "failed", to: "passed" }],
-  });
-  await expect(place.resolve([undo("hunt")])).rejects.toThrow(/a later label replaces it/);
-  expect((await place.resolve([undo("chase")])).flips).toMatchObject([{ to: "failed" }]);
-  expect((await place.resolve([undo("hunt")])).hash).toBe(start);
-  expect(await place.read(LABEL_FILE)).toBe(LABELS.trimEnd());
-});
+    await place.resolve([label("hunt", "7", "benign")]);
+    expect((await status()).waitingEvents).toBeUndefined();
+    const slip = [label("chase", "7", "malicious", "dupm")];
+    expect(showPreview(await previewResolutions(place.workspace, "quiz", slip))).toMatch(
+      /"dupm" is a new attack. The labels so far name .*dump/,
+    );
+    expect(await place.resolve([label("chase", "7", "malicious", "dump")])).toMatchObject({
+      resolutions: [{ was: "benign" }],
+      flips: [{ from: "failed", to: "passed" }],
+    });
+    await expect(place.resolve([undo("hunt")])).rejects.toThrow(/a later label replaces it/);
+    expect((await place.resolve([undo("chase")])).flips).toMatchObject([{ to: "failed" }]);
+    expect((await place.resolve([undo("hunt")])).hash).toBe(start);
+    expect(await place.read(LABEL_FILE)).toBe(LABELS.trimEnd());
+  },
+);
 
 test(
   "a sealed key and a sealed label are restored as they were written",

@@ -33,7 +33,10 @@ export default defineConfig(
     files: ["**/*.{ts,tsx}"],
     ignores: ["tests/**", "vitest.config.ts"],
     extends: [tseslint.configs.strictTypeChecked],
-    languageOptions: { parserOptions: { projectService: true } },
+    // One program for each project is built much faster than an editor's service opens each file.
+    languageOptions: {
+      parserOptions: { project: ["tsconfig.json", "console/page/tsconfig.json"] },
+    },
     rules: {
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],

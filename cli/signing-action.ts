@@ -24,9 +24,14 @@ export function signingAction<Options = object>(
       signer,
       expect: options.expect,
       confirm: async (review) => {
+        const { dataset, audits } = review.situation;
         const truths =
           review.kind === "certificate"
-            ? await describeSample(workspace, review.situation, review.draft.predicate.environment)
+            ? await describeSample(
+                workspace,
+                dataset,
+                audits.get(review.draft.predicate.environment)?.audit.sample,
+              )
             : undefined;
         terminal.say(`${showReview(review, truths)}\n`);
         if (showMore) terminal.say(`${await showMore(workspace, review)}\n`);

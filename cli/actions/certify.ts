@@ -1,5 +1,9 @@
 import { GroundsealError } from "../../core/base/errors.ts";
-import { describeSampleAcross, type CertificateRequest } from "../../core/pipeline/certifying.ts";
+import {
+  describeSample,
+  sampleAcross,
+  type CertificateRequest,
+} from "../../core/pipeline/certifying.ts";
 import { signingAction } from "../signing-action.ts";
 import { confirm } from "../terminal.ts";
 import { questionOfAll, showCertificates } from "../views/certificates.ts";
@@ -21,7 +25,8 @@ export default signingAction<Flags>((context, signing) => {
     waive,
     reason,
     async confirm(reviews) {
-      const truths = await describeSampleAcross(workspace, reviews);
+      const [{ situation }] = reviews;
+      const truths = await describeSample(workspace, situation.dataset, sampleAcross(reviews));
       terminal.say(`${showCertificates(reviews, truths)}\n`);
       return confirm(terminal, questionOfAll(reviews, signing.signer.name), yes);
     },

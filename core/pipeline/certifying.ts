@@ -8,7 +8,6 @@ export {
 export type { CertificateRequest } from "./checkpoints/certificate.ts";
 export {
   awaitingCertificate,
-  describeSampleAcross,
   prepareCertificates,
   sampleAcross,
   type CertificateReview,

@@ -52,7 +52,8 @@ async function certificateScreen(workspace: Workspace) {
   const situation = situationOf(await currentFacts(workspace, EXAMPLE));
   const request = { environment: "windows", waive: ["audit" as const], reason: WAIVER };
   const review = await prepareReview(workspace, situation, { kind: "certificate", ...request });
-  return showReview(review, await describeSample(workspace, situation, "windows"));
+  const { sample } = situation.audits.get("windows")!.audit;
+  return showReview(review, await describeSample(workspace, situation.dataset, sample));
 }
 
 test("the example goes from plan to pin through the page alone", async ({ skip }) => {

@@ -76,7 +76,11 @@ export async function certificateView(
           wrongTruths: claimed.wrongTruths,
           resolutions: claimed.resolutions.map(({ evidence, ...resolution }) => resolution),
           sample: sample
-            ? sampledCases(sample, environment, await describeSample(workspace, situation, name))
+            ? sampledCases(
+                sample,
+                environment,
+                await describeSample(workspace, situation.dataset, sample),
+              )
             : [],
         }
       : null,

@@ -1,14 +1,12 @@
 // Certificates for many environments, which a person reads and confirms at once.
 import type { Sample } from "../../../schemas/audit.ts";
-import type { TruthDescription } from "../../../schemas/description.ts";
 import type { Remedy } from "../../../schemas/error.ts";
 import { sha256 } from "../../base/data.ts";
 import { GroundsealError } from "../../base/errors.ts";
 import { plural, unique } from "../../base/values.ts";
 import type { Workspace } from "../../base/workspace.ts";
-import { allCases, environmentNamed } from "../../dataset/cases.ts";
+import { environmentNamed } from "../../dataset/cases.ts";
 import { checkExpected } from "../../dataset/integrity.ts";
-import { describeTruths } from "../../grading/wording.ts";
 import { draftCertificate, type CertificateRequest } from "./certificate.ts";
 import { requirePlanApproval, type Situation } from "./claims.ts";
 import { changesSinceCertificate, type Review } from "./review.ts";
@@ -111,16 +109,4 @@ export function sampleAcross(reviews: CertificateReviews): Sample {
       (pass) => pass.case,
     ),
   };
-}
-
-/** The truths of that sample's cases. It queries the evidence. */
-export function describeSampleAcross(
-  workspace: Workspace,
-  reviews: CertificateReviews,
-): Promise<Map<string, TruthDescription>> {
-  const { dataset } = reviews[0].situation;
-  const { undisputed, passes } = sampleAcross(reviews);
-  const ids = new Set([...undisputed, ...passes.map((pass) => pass.case)]);
-  const cases = allCases(dataset).filter(({ caseId }) => ids.has(caseId));
-  return describeTruths(workspace, dataset, cases);
 }

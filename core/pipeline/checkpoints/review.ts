@@ -1,9 +1,10 @@
+import type { Sample } from "../../../schemas/audit.ts";
 import type { TruthDescription } from "../../../schemas/description.ts";
 import type { PublicationPreview } from "../../../schemas/publication.ts";
 import type { PushWaiver, SecretFinding } from "../../../schemas/secrets.ts";
 import type { Destination } from "../../../schemas/standing.ts";
 import type { Changes, SignedWaiver } from "../../../schemas/versions.ts";
-import { environmentNamed } from "../../dataset/cases.ts";
+import { allCases, type Dataset } from "../../dataset/cases.ts";
 import { describeTruths } from "../../grading/wording.ts";
 import {
   checkExpected,
@@ -95,12 +96,12 @@ async function reviewOf(
 /** The truths of the cases that a certifier is asked to read. It queries the evidence. */
 export function describeSample(
   workspace: Workspace,
-  { dataset, audits }: Situation,
-  environment: string,
+  dataset: Dataset,
+  sample: Sample | undefined,
 ): Promise<Map<string, TruthDescription>> {
-  const { undisputed = [], passes = [] } = audits.get(environment)?.audit.sample ?? {};
+  const { undisputed = [], passes = [] } = sample ?? {};
   const ids = new Set([...undisputed, ...passes.map((pass) => pass.case)]);
-  const cases = environmentNamed(dataset, environment).cases.filter((it) => ids.has(it.caseId));
+  const cases = allCases(dataset).filter((it) => ids.has(it.caseId));
   return describeTruths(workspace, dataset, cases);
 }
 

@@ -1,6 +1,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { availableParallelism, cpus, loadavg, tmpdir, totalmem } from "node:os";
 import { join } from "node:path";
+import { inspect } from "node:util";
 import { fileSize, indent, table } from "../cli/layout.ts";
 import { meetsTarget, say, type Benchmark, type Figure } from "./benchmark.ts";
 import { cluster } from "./cluster.ts";
@@ -73,12 +74,18 @@ if (asked.every((name) => BENCHMARKS.has(name))) {
 async function runBenchmark(name: string, benchmark: Benchmark): Promise<void> {
   console.log(`\n${name}: ${benchmark.description}`);
   const folder = await mkdtemp(join(tmpdir(), "groundseal-bench-"));
+  const start = performance.now();
   try {
     const figures = await benchmark.run(folder);
     console.log(indent(table(figures.map(rowOf), [1])));
     if (!figures.every(meetsTarget)) process.exitCode = 1;
+  } catch (error) {
+    // The others still run, since together they take hours.
+    console.log(indent(`FAILED: ${inspect(error)}`));
+    process.exitCode = 1;
   } finally {
     await rm(folder, { recursive: true, force: true });
+    say(`${name} took ${((performance.now() - start) / 1000).toFixed(0)} s.`);
   }
 }
 

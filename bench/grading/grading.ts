@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { say, type Benchmark, type Figure } from "../benchmark.ts";
 import { SCALE } from "../events.ts";
 import { passesAmong, savedAnswers, type Measured } from "./answers.ts";
-import { gradeFromNothing, pinShape, type Sample, type Shape } from "./groundseal.ts";
+import { checkPasses, gradeFromNothing, pinShape, type Sample, type Shape } from "./groundseal.ts";
 import { gradeWithInspect, INSPECT_VERSION } from "./inspect.ts";
 import { gradeWithPromptfoo, PROMPTFOO_VERSION } from "./promptfoo.ts";
 
@@ -52,6 +52,7 @@ export const grading: Benchmark = {
       peers.push({ ...peer, ...measured });
       await takeTurn();
     }
+    for (const shape of samples.keys()) checkPasses(shape);
 
     const resultOf = (shape: Shape): Result => summarise(shape, samples.get(shape) ?? []);
     return [

@@ -45,7 +45,7 @@ export async function pinShape(parent: string, count: number, variants: number):
   return { name, runs: rows.length, workspace, runsFile };
 }
 
-/** With no store, as in a new clone. The counts are checked, so that no work can be left out. */
+/** With no store, as in a new clone. The count is checked, so that no work can be left out. */
 export async function gradeFromNothing({ runs, workspace, runsFile }: Shape): Promise<Sample> {
   const { root, groundseal } = workspace;
   await rm(join(root, STATE_FOLDER), { recursive: true, force: true });
@@ -53,11 +53,15 @@ export async function gradeFromNothing({ runs, workspace, runsFile }: Shape): Pr
   const graded = timedWithMemory(groundseal("grade", DATASET, "--json"));
 
   assert.equal(Grading.parse(JSON.parse(graded.stdout)).graded, runs);
-  const report = Report.parse(JSON.parse(timed(groundseal("report", DATASET, "--json")).stdout));
-  assert.equal(sum(report.variants.map(({ passed }) => passed)), passesAmong(runs));
   return {
     importSeconds: imported.seconds,
     gradeSeconds: graded.seconds,
     mebibytes: Math.max(imported.mebibytes, graded.mebibytes),
   };
+}
+
+/** Reads back what the last `grade` stored. */
+export function checkPasses({ runs, workspace: { groundseal } }: Shape): void {
+  const report = Report.parse(JSON.parse(timed(groundseal("report", DATASET, "--json")).stdout));
+  assert.equal(sum(report.variants.map(({ passed }) => passed)), passesAmong(runs));
 }

@@ -1,3 +1,4 @@
+import { oncePer } from "../../../base/values.ts";
 import { file, hasFileExtension } from "./files.ts";
 import {
   ENDS,
@@ -130,7 +131,8 @@ function resembles(value: string, key: string): boolean {
 function findNames(text: string, sought: Sought, sort: Sort): Span[] {
   const { key } = sought;
   const normalKey = normalName(key, key, sort);
-  const isKey = ({ typed }: Word): boolean => normalName(typed, key, sort) === normalKey;
+  const normalOf = oncePer((typed: string) => normalName(typed, key, sort));
+  const isKey = ({ typed }: Word): boolean => normalOf(typed) === normalKey;
   const words = candidates(text, key).filter((word) =>
     isKey(word) ? !isCommonNoun(word, key) : couldBeName(word, sort),
   );

@@ -8,6 +8,7 @@ export {
   placesIn,
   sum,
   unique,
+  uniqueByValue,
 } from "./system/collections.ts";
 export { escapeRegExp, plural, quote, shellWord, truncate, withCommas } from "./system/text.ts";
 export { dollars, fileSize, percent } from "./system/units.ts";

@@ -23,6 +23,11 @@ export function unique<Item>(items: Iterable<Item>): Item[] {
   return [...new Set(items)];
 }
 
+/** Of plain data: items are the same if their JSON is. */
+export function uniqueByValue<Item>(items: readonly Item[]): Item[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+}
+
 /** `work`, done once for each item. It holds them all, so let it go with the loop that it serves. */
 export function oncePer<Item, Result>(work: (item: Item) => Result): (item: Item) => Result {
   const results = new Map<Item, Result>();

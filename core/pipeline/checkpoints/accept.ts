@@ -55,9 +55,8 @@ export function acceptStatement(opened: Workspace, submission: Submission): Prom
     const situation = situationOf(await currentFacts(workspace, dataset));
     if (situation.records.statements.some(({ id }) => id === statement.id)) return;
 
-    requireSameClaims(statement, await redraft(workspace, situation, statement));
+    await requireStillTrue(workspace, situation, statement);
     if (statement.kind !== "rejection") await refuseIgnoredFiles(workspace, situation.dataset);
-    await requireEvidenceAsSigned(workspace, situation.dataset, statement);
 
     if (statement.kind === "pin") {
       const { hash, manifests } = situation.dataset.snapshot;
@@ -85,8 +84,7 @@ export function acceptCertificates(
     const accepted: SignedText[] = [];
     for (const signed of certificates) {
       const statement = await authenticateText(workspace, dataset, "certificate", signed);
-      requireSameClaims(statement, await redraft(workspace, situation, statement));
-      await requireEvidenceAsSigned(workspace, situation.dataset, statement);
+      await requireStillTrue(workspace, situation, statement);
       if (!addsNothing(situation, statement)) accepted.push(signed);
     }
     for (const signed of accepted) await writeStatement(workspace, signed);
@@ -102,6 +100,15 @@ async function stopWork(workspace: Workspace, dataset: string): Promise<void> {
   const { inForce } = await store.cancellations(dataset);
   await store.cancel(dataset);
   if (!inForce) await store.liftCancellation(dataset);
+}
+
+async function requireStillTrue(
+  workspace: Workspace,
+  situation: Situation,
+  statement: Authentic<CheckpointKind>,
+): Promise<void> {
+  requireSameClaims(statement, await redraft(workspace, situation, statement));
+  await requireEvidenceAsSigned(workspace, situation.dataset, statement);
 }
 
 type CheckpointDraft =

@@ -3,7 +3,7 @@ import type { Sample } from "../../../schemas/audit.ts";
 import type { Remedy } from "../../../schemas/error.ts";
 import { sha256 } from "../../base/data.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { plural, unique } from "../../base/values.ts";
+import { plural, unique, uniqueByValue } from "../../base/values.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { environmentNamed } from "../../dataset/cases.ts";
 import { checkExpected } from "../../dataset/integrity.ts";
@@ -80,7 +80,7 @@ function sharedRemedies(refusals: readonly GroundsealError[]): Remedy[] {
   const gates = unique(all.flatMap(gatesOf));
   const steps = all.filter((it) => gatesOf(it).length === 0);
   return [
-    ...new Map(steps.map((it) => [JSON.stringify(it), it])).values(),
+    ...uniqueByValue(steps),
     ...(gates.length > 0 ? [{ kind: "waive", gates } as const] : []),
   ];
 }

@@ -20,7 +20,7 @@ import {
 import type { Facts } from "../standing/facts.ts";
 import { isWithinLimit } from "../standing/spot-checks.ts";
 import { deriveStanding, statementsInForce } from "../standing/standing.ts";
-import { truncate, unique } from "../../base/values.ts";
+import { truncate, unique, uniqueByValue } from "../../base/values.ts";
 import { environmentNamed, requireValid } from "../../dataset/cases.ts";
 import { datasetPath, planPath } from "../../base/workspace.ts";
 
@@ -107,7 +107,7 @@ export function draftPin(situation: Situation): DraftOf<"pin"> {
     const remedies = uncertified.flatMap(({ name }) => remediesFor(situation, name));
     throw outOfOrder(
       `the push needs every environment certified, and ${states}.`,
-      ...new Map(remedies.map((it) => [JSON.stringify(it), it])).values(),
+      ...uniqueByValue(remedies),
     );
   }
   requireValid(dataset.environments);

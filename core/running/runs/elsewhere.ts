@@ -1,7 +1,7 @@
 import type { Variant } from "../../../schemas/run.ts";
 import type { Elsewhere, Serving } from "../../../schemas/serving.ts";
 import { GroundsealError } from "../../base/errors.ts";
-import { groupBy, inBatches, plural } from "../../base/values.ts";
+import { groupBy, inBatches, plural, uniqueByValue } from "../../base/values.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { allCases, type Dataset } from "../../dataset/cases.ts";
 import { servingOf } from "../models/serving.ts";
@@ -56,8 +56,10 @@ async function recordedServings(
     const runs = await store.runsOf(dataset.name, cases, [variantHash]);
     const serials = runs.filter(({ counted }) => counted).map(({ serial }) => serial);
     for (const servings of (await store.servings(serials)).values()) {
-      for (const [key, serving] of new Map(servings.map((it) => [JSON.stringify(it), it])))
+      for (const serving of uniqueByValue(servings)) {
+        const key = JSON.stringify(serving);
         tally.set(key, { ...serving, count: (tally.get(key)?.count ?? 0) + 1 });
+      }
     }
   }
   return [...tally.values()];

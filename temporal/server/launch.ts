@@ -11,6 +11,7 @@ export type Launch = { kind: "ready"; pid: number } | { kind: "failed"; cause: s
 
 const START_MILLISECONDS = 60_000;
 const POLL_MILLISECONDS = 10;
+const COMPLAINT_LENGTH = 500;
 
 const PRAGMAS = ["journal_mode=WAL", "synchronous=NORMAL"];
 const DYNAMIC_CONFIG = [
@@ -93,6 +94,8 @@ async function answers(port: number, ended: AbortSignal): Promise<boolean> {
   }
 }
 
+/** The server gives a chain of causes, with the root last, so a long one keeps its end. */
 function complaintIn(output: string): string | undefined {
-  return /^(?:Error|panic): (.{1,500})/m.exec(readFileSync(output, "utf8"))?.[1];
+  const chain = /^(?:Error|panic): (.+)/m.exec(readFileSync(output, "utf8"))?.[1];
+  return chain && chain.length > COMPLAINT_LENGTH ? `…${chain.slice(-COMPLAINT_LENGTH)}` : chain;
 }

@@ -111,6 +111,20 @@ test("a program that is missing or will not start is named, and the file is kept
   expect(await hasMark(await connect(state, { binary: REAL_BINARY }))).toBe(true);
 });
 
+test("a start is tried again when a long complaint ends in a taken port", async () => {
+  const binary = join(scratchFolder(), "temporal");
+  const complaint = `${"could not build arguments: ".repeat(30)}bind: address already in use`;
+  writeProgram(
+    binary,
+    `[ -e "$0.tried" ] && exec '${REAL_BINARY}' "$@"
+     touch "$0.tried"; echo 'Error: ${complaint}' >&2; exit 1`,
+  );
+  vi.stubEnv("GROUNDSEAL_TEMPORAL_BINARY", "");
+  const session = await connect(scratchFolder(), { binary });
+  await leaveMark(session);
+  expect([fs.existsSync(`${binary}.tried`), await hasMark(session)]).toEqual([true, true]);
+});
+
 test("two commands install Temporal once between them, passing over an old one", async () => {
   const [tools, cache, state] = [scratchFolder(), scratchFolder(), scratchFolder()];
   writeProgram(join(tools, "temporal"), "echo 'temporal version 0.9.0 (server 1.9.1)'");

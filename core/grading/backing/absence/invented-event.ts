@@ -1,11 +1,11 @@
 // A missing event in full: as real ones are in what goes with its values, and fresh in all else.
-import { groupBy, unique } from "../../../base/values.ts";
+import { groupBy, oncePer, unique } from "../../../base/values.ts";
 import { freshValue, periodOf } from "../../../environments/evidence.ts";
 import type { Event } from "../../detections/event-id.ts";
 import { cellsOf, fieldOf, replaced, textAt, withCells, type Cell } from "./cells.ts";
 import type { Relation } from "./missing-event.ts";
 import type { Place } from "./places.ts";
-import { remembered, type Regularities } from "./regularities.ts";
+import type { Regularities } from "./regularities.ts";
 
 /** A shorter value is a part of other fields by chance. */
 const SHORTEST_REPEATED = 4;
@@ -43,8 +43,8 @@ export function inventedEvents(
     placement.some(
       (it) => decides(fieldOf(it), field) && (it.isNew || !accompanies(fieldOf(it), field)),
     );
-  const isOfKind = remembered(
-    (field) => !settled.has(field) && (isUnknown(field) ? onTrust : kindFields.has(field)),
+  const isOfKind = oncePer(
+    (field: string) => !settled.has(field) && (isUnknown(field) ? onTrust : kindFields.has(field)),
   );
   const kindOf = (model: Event): Cell[] => cellsOf(model).filter(({ field }) => isOfKind(field));
 
@@ -53,20 +53,26 @@ export function inventedEvents(
   ];
   const asked = new Set(wordsOf(query));
   const isAsked = ({ text }: Cell): boolean => asked.has(wordsOf(text)[0] ?? "");
-  const rank = ([model = {}]: readonly Event[]): number => kindOf(model).filter(isAsked).length;
+  const rank = oncePer(([model = {}]: readonly Event[]) => kindOf(model).filter(isAsked).length);
   if (kinds.length > most) kinds.sort((left, right) => rank(right) - rank(left));
+  const placed = joined(placement);
   return kinds.slice(0, most).map((alike) => {
     // A search may not count on a field that such events can lack, as an error's code.
     const model = alike.reduce((barest, it) => (sizeOf(it) < sizeOf(barest) ? it : barest));
+    const repeatable = given.flatMap((it) => {
+      const old = textAt(model, it.path) ?? "";
+      return old.length >= SHORTEST_REPEATED ? [{ old, text: it.text }] : [];
+    });
     const changed = cellsOf(model).flatMap((cell): Cell[] => {
       const { field } = cell;
       if (cell.path[0] === relation.idColumn) return [fresh(cell)];
-      const repeating = given.flatMap((it) => repeated(it, cell, model));
-      if (repeating.length > 0) return repeating;
+      // A cell that repeats another, as an ARN does a user's name, repeats the new value too.
+      const repeated = repeatable.filter(({ old }) => cell.text !== old && cell.text.includes(old));
+      if (repeated.length > 0) return repeated.map(({ old, text }) => replaced(cell, old, text));
       return isOfKind(field) || isConstant(field) || periodOf(cell.text) ? [] : [fresh(cell)];
     });
     const inCase = named.filter(({ path }) => textAt(model, path) !== undefined);
-    return withCells(model, [...changed, ...implied, ...inCase, ...joined(placement)]);
+    return withCells(model, [...changed, ...implied, ...inCase, ...placed]);
   });
 }
 
@@ -100,13 +106,6 @@ function impliedBy(given: Material["named"][number], regularities: Regularities)
     // Another action on the same thing has the same service, but may only read where this writes.
     return TRUTH_VALUE.test(first.text) && !given.examples.some(isOwn) ? [] : [first];
   });
-}
-
-/** A cell that repeats another, as an ARN does a user's name, repeats the new value too. */
-function repeated(given: Cell, cell: Cell, model: Event): Cell[] {
-  const old = textAt(model, given.path) ?? "";
-  const isRepeat = old.length >= SHORTEST_REPEATED && cell.text !== old && cell.text.includes(old);
-  return isRepeat ? [replaced(cell, old, given.text)] : [];
 }
 
 /** Neither truth value is fresh, and a text that does not fit its column leaves it empty. */

@@ -1,5 +1,5 @@
 // Which fields of a table go with which, as a service goes with an action and a user does not.
-import { groupBy } from "../../../base/values.ts";
+import { groupBy, oncePer } from "../../../base/values.ts";
 import type { Event } from "../../detections/event-id.ts";
 import { cellsOf } from "./cells.ts";
 
@@ -37,19 +37,23 @@ function learn(sample: readonly Event[]): Regularities {
     }
   }
   const textsOf = (field: string): Texts => fields.get(field) ?? new Map<number, string>();
-  const decidedBy = remembered((field) =>
+  const decidedBy = oncePer((field: string) =>
     [...fields.keys()].filter((other) => predicts(textsOf(field), textsOf(other))),
   );
-  const accompanies = (field: string, other: string): boolean =>
-    [...textsOf(field).keys()].filter((at) => textsOf(other).has(at)).length * 2 >
-    textsOf(field).size;
+  const goesWith = oncePer((field: string) => {
+    const places = [...textsOf(field).keys()];
+    return oncePer(
+      (other: string) => places.filter((at) => textsOf(other).has(at)).length * 2 > places.length,
+    );
+  });
+  const accompanies = (field: string, other: string): boolean => goesWith(field)(other);
   return {
     accompanies,
-    isConstant: (field) =>
+    isConstant: oncePer((field) =>
       textsOf(field).size >= Math.min(FEWEST_FOR_CONSTANT, sample.length) &&
-      new Set(textsOf(field).values()).size === 1,
+      new Set(textsOf(field).values()).size === 1),
     decides: (field, other) => decidedBy(field).includes(other),
-    kindFieldsOf: remembered((field) => {
+    kindFieldsOf: oncePer((field) => {
       const filled: Texts = new Map(sample.map((_, at) => [at, String(textsOf(field).has(at))]));
       const sizeOf = (name: string): number => new Set(textsOf(name).values()).size;
       const telling = [...fields]
@@ -76,13 +80,4 @@ function predicts(causes: Texts, effects: Texts): boolean {
     byChance += 1 - shares.reduce((sum, share) => sum + share ** group.length, 0);
   }
   return byChance > 0.5 && mixed <= byChance * EXCEPTIONS;
-}
-
-export function remembered<Value>(compute: (field: string) => Value): (field: string) => Value {
-  const known = new Map<string, Value>();
-  return (field) => {
-    const value = known.get(field) ?? compute(field);
-    known.set(field, value);
-    return value;
-  };
 }

@@ -14,7 +14,7 @@ export function openPipelineOn(workspace: Workspace, terminal: Terminal): Pipeli
   return openPipeline(workspace, listenerOf(terminal));
 }
 
-function listenerOf(terminal: Terminal): Listener {
+export function listenerOf(terminal: Terminal): Listener {
   return {
     onNotice: (text) => terminal.say(text),
     onProgress: (text) => terminal.progress(text),

@@ -21,10 +21,11 @@ import {
 import { report } from "../../core/results/reports.ts";
 import type { Demo } from "../../schemas/demo.ts";
 import type { Failure } from "../../schemas/error.ts";
-import type { Pipeline, SigningOptions } from "../../temporal/pipeline.ts";
+import { linkOnDemand, type LinkSource } from "../../temporal/link-source.ts";
+import { openPipeline, type Pipeline, type SigningOptions } from "../../temporal/pipeline.ts";
 import { action } from "../action.ts";
 import { lines } from "../layout.ts";
-import { openPipelineOn } from "../pipeline-action.ts";
+import { listenerOf } from "../pipeline-action.ts";
 import { confirm, type Terminal } from "../terminal.ts";
 import { questionOfAll } from "../views/certificates.ts";
 import { IN_BRIEF, IN_FULL, type DemoViews } from "../views/demo.ts";
@@ -49,6 +50,7 @@ const LEFT_OPEN = {
 
 interface Tour extends Example, Narrator {
   pipeline: Pipeline;
+  links: LinkSource;
   views: DemoViews;
 }
 
@@ -85,12 +87,13 @@ async function runDemo(terminal: Terminal, options: DemoOptions): Promise<Demo> 
   const example = await copyExample(folder ?? (await mkdtemp(join(tmpdir(), "groundseal-demo-"))));
   // In a log, each report of progress would be one more line to read.
   const showsProgress = verbose === true || terminal.isInteractive;
-  const listener = showsProgress ? terminal : { ...terminal, progress: () => undefined };
-  const pipeline = openPipelineOn(example.workspace, listener);
+  const listener = listenerOf(showsProgress ? terminal : { ...terminal, progress: () => undefined });
+  const links = linkOnDemand(example.workspace, listener);
+  const pipeline = openPipeline(example.workspace, listener, links);
   const views = verbose ? IN_FULL : IN_BRIEF;
   try {
     if (judgeModel) await addExampleJudge(example.workspace, judgeModel);
-    const tour = { ...example, pipeline, views, ...narrate(terminal, asks) };
+    const tour = { ...example, pipeline, links, views, ...narrate(terminal, asks) };
     // Held open, so that no step starts DuckDB again or repeats an earlier step's searches.
     return await withEvidence(example.workspace, () => takeTour(tour));
   } finally {
@@ -109,7 +112,7 @@ async function takeTour(tour: Tour): Promise<Demo> {
   show(introduce(tour));
 
   heading("Checkpoint 1: approve the plan, and the variants run");
-  await pipeline.approvePlan(EXAMPLE, signing);
+  await approvePlan(tour, signing);
 
   heading("The audit looks for keys that several families reject");
   const corrected = await correctWrongKey(tour);
@@ -148,6 +151,21 @@ function introduce({ sandbox }: Example): string {
       ? "Each run is isolated in a sandbox."
       : `They run with no sandbox, since ${sandbox.reason}. The results are marked.`,
   );
+}
+
+/** Only this step needs Temporal. It starts while the evidence is checked, and stops after the runs. */
+async function approvePlan({ pipeline, links }: Tour, signing: SigningOptions): Promise<void> {
+  const starting = links.connect().then((link) => link.tryToWork());
+  // A failure is met before the question, and until then must not end the process.
+  starting.catch(() => undefined);
+  await pipeline.approvePlan(EXAMPLE, {
+    ...signing,
+    async confirm(review) {
+      await starting;
+      await signing.confirm?.(review);
+    },
+  });
+  await links.close();
 }
 
 async function correctWrongKey(tour: Tour): Promise<Pick<Demo, "disputes" | "flips">> {

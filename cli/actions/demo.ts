@@ -87,7 +87,9 @@ async function runDemo(terminal: Terminal, options: DemoOptions): Promise<Demo> 
   const example = await copyExample(folder ?? (await mkdtemp(join(tmpdir(), "groundseal-demo-"))));
   // In a log, each report of progress would be one more line to read.
   const showsProgress = verbose === true || terminal.isInteractive;
-  const listener = listenerOf(showsProgress ? terminal : { ...terminal, progress: () => undefined });
+  const listener = listenerOf(
+    showsProgress ? terminal : { ...terminal, progress: () => undefined },
+  );
   const links = linkOnDemand(example.workspace, listener);
   const pipeline = openPipeline(example.workspace, listener, links);
   const views = verbose ? IN_FULL : IN_BRIEF;

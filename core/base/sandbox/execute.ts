@@ -33,7 +33,7 @@ const DRAIN_MS = 2000;
 /** Runs a command in a clean copy of its files, and leaves nothing behind. */
 export function execute(route: Route, job: Job): Promise<Execution> {
   return withTemporaryFolder(async (temporary) => {
-    const folder = await fillRunFolder(join(temporary, "run"), job.files, job.mounts);
+    const folder = fillRunFolder(join(temporary, "run"), job.files, job.mounts);
     const inputFile = join(temporary, "input");
     writeFileSync(inputFile, job.input);
     const pipes = process.platform === "linux" ? [await takePipe(), await takePipe()] : [];

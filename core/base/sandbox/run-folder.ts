@@ -1,4 +1,5 @@
-import { mkdir, mkdtemp, rm, symlink, writeFile } from "node:fs/promises";
+import { mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { hostname, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { systemCodeOf } from "../errors.ts";
@@ -29,7 +30,7 @@ export async function withTemporaryFolder<Result>(
   work: (folder: string) => Promise<Result>,
 ): Promise<Result> {
   await (sweeping ??= removeAbandoned());
-  const folder = await mkdtemp(join(tmpdir(), `${PREFIX}${process.pid}-`));
+  const folder = mkdtempSync(join(tmpdir(), `${PREFIX}${process.pid}-`));
   try {
     return await work(folder);
   } finally {
@@ -37,11 +38,12 @@ export async function withTemporaryFolder<Result>(
   }
 }
 
-export async function fillRunFolder(
+/** It writes at once: for a few small files, the thread pool costs more than the writing. */
+export function fillRunFolder(
   root: string,
   files: readonly CodeFile[],
   mounts: readonly Mount[],
-): Promise<RunFolder> {
+): RunFolder {
   const links = mounts.flatMap(({ link, real }) => (link ? [{ path: link, real }] : []));
   const paths = [...files, ...links].map(({ path }) => path);
   const climbs = paths.map((path) => path.split("/").filter((name) => name === "..").length);
@@ -49,16 +51,16 @@ export async function fillRunFolder(
   const at = (path: string): string => join(root, start, path);
 
   for (const folder of unique([at("."), ...paths.map((path) => dirname(at(path)))])) {
-    await mkdir(folder, { recursive: true });
+    mkdirSync(folder, { recursive: true });
   }
   for (const { path, bytes, isExecutable } of files) {
-    await writeFile(at(path), bytes, { mode: isExecutable ? 0o755 : 0o644 });
+    writeFileSync(at(path), bytes, { mode: isExecutable ? 0o755 : 0o644 });
   }
   // Where a mount is among the files too, the hashed copy stands.
   const free = links.filter(
     (link) => !files.some(({ path }) => `${path}/`.startsWith(`${link.path}/`)),
   );
-  for (const { path, real } of free) await symlink(real, at(path));
+  for (const { path, real } of free) symlinkSync(real, at(path));
   return { root, start };
 }
 

@@ -55,7 +55,7 @@ export async function withProcess<Result>(
     mounts,
   );
   return withTemporaryFolder(async (temporary) => {
-    const folder = await fillRunFolder(join(temporary, "run"), await readFiles(server), mounts);
+    const folder = fillRunFolder(join(temporary, "run"), await readFiles(server), mounts);
     // It has no business with the gateway.
     const route = await launcher({ url: "", accept: (connection) => connection.destroy() });
     let launched: Launched | undefined;

@@ -158,7 +158,7 @@ export async function withKit<Result>(
     bytes: await getBytes(store, hash),
   }));
   return withTemporaryFolder(async (folder) => {
-    const { root, start } = await fillRunFolder(folder, files, []);
+    const { root, start } = fillRunFolder(folder, files, []);
     const unpacked = join(root, start);
     // Records are written by renaming, which needs a scratch folder on the same disk.
     return work({ ...home, root: unpacked, scratch: join(root, "scratch"), home, variants });

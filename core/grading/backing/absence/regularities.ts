@@ -49,9 +49,11 @@ function learn(sample: readonly Event[]): Regularities {
   const accompanies = (field: string, other: string): boolean => goesWith(field)(other);
   return {
     accompanies,
-    isConstant: oncePer((field) =>
-      textsOf(field).size >= Math.min(FEWEST_FOR_CONSTANT, sample.length) &&
-      new Set(textsOf(field).values()).size === 1),
+    isConstant: oncePer(
+      (field) =>
+        textsOf(field).size >= Math.min(FEWEST_FOR_CONSTANT, sample.length) &&
+        new Set(textsOf(field).values()).size === 1,
+    ),
     decides: (field, other) => decidedBy(field).includes(other),
     kindFieldsOf: oncePer((field) => {
       const filled: Texts = new Map(sample.map((_, at) => [at, String(textsOf(field).has(at))]));

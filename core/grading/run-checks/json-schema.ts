@@ -4,13 +4,20 @@ import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import type { CriterionOf } from "../../../schemas/criterion.ts";
 import { messageOf } from "../../base/errors.ts";
-import { truncate } from "../../base/values.ts";
+import { oncePer, truncate } from "../../base/values.ts";
 import { noAnswer } from "../checks/keys.ts";
 import { jsonTexts, withoutReasoning } from "../../base/reading.ts";
 import { brokenCriterion, passUnless, type RunCheck, type Setting } from "../criteria/run-check.ts";
 import { REASONING_MENDED } from "../criteria/versions.ts";
 
 type SchemaCriterion = CriterionOf<"json-schema">;
+
+const OPTIONS = { strictTypes: false, strictTuples: false, logger: false } as const;
+
+/** Compiling a draft's own schema takes far longer than a criterion's, so all criteria share it. */
+const schemaChecker = oncePer(
+  (Validator: typeof Ajv | typeof Ajv2019 | typeof Ajv2020) => new Validator(OPTIONS),
+);
 
 export const jsonSchema: RunCheck<SchemaCriterion> = (criterion, setting) => ({
   version: 2,
@@ -40,7 +47,8 @@ function compile({ id, schema }: SchemaCriterion, setting: Setting): ValidateFun
     if (!Validator) throw new Error(`${draft} is not draft 2020-12, 2019-09 or draft-07`);
     // Its validator would return a promise, which every reply would pass.
     if (rules.$async) throw new Error("$async is not supported");
-    const ajv = new Validator({ strictTypes: false, strictTuples: false, logger: false });
+    void schemaChecker(Validator).validateSchema(rules, true);
+    const ajv = new Validator({ ...OPTIONS, validateSchema: false });
     return formats.default(ajv).compile(rules);
   } catch (error) {
     throw brokenCriterion(setting, id, `its schema is not valid: ${messageOf(error)}`);

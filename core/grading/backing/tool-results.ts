@@ -73,8 +73,13 @@ export function recordsIn(result: Json): Json[] {
 }
 
 export function valuesIn(value: Json): string[] {
-  if (value === null) return [];
-  return typeof value === "object" ? Object.values(value).flatMap(valuesIn) : [String(value)];
+  const values: string[] = [];
+  function collect(member: Json): void {
+    if (typeof member !== "object") values.push(String(member));
+    else if (member !== null) Object.values(member).forEach(collect);
+  }
+  collect(value);
+  return values;
 }
 
 /** Traces often hold arguments and results as JSON inside a string. */

@@ -5,6 +5,7 @@ export {
   isFolder,
   listFolder,
   readTextIfPresent,
+  statIfPresent,
   unlessMissing,
   writeAtomically,
 } from "./system/files.ts";

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Dirent } from "node:fs";
+import { statSync, type Dirent, type Stats } from "node:fs";
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { systemCodeOf } from "../errors.ts";
@@ -9,9 +9,23 @@ export async function unlessMissing<Value>(reading: Promise<Value>): Promise<Val
   try {
     return await reading;
   } catch (error) {
-    if (["ENOENT", "ENOTDIR"].includes(systemCodeOf(error) ?? "")) return undefined;
+    if (isMissing(error)) return undefined;
     throw error;
   }
+}
+
+/** It looks at once, which costs far less than a trip through the thread pool. */
+export function statIfPresent(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error;
+  }
+}
+
+function isMissing(error: unknown): boolean {
+  return ["ENOENT", "ENOTDIR"].includes(systemCodeOf(error) ?? "");
 }
 
 export function readTextIfPresent(file: string): Promise<string | undefined> {

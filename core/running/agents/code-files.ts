@@ -1,8 +1,9 @@
-import { readdir, readFile, realpath, stat } from "node:fs/promises";
+import { readFileSync, statSync } from "node:fs";
+import { readdir, realpath } from "node:fs/promises";
 import { isAbsolute, join, posix } from "node:path";
 import picomatch from "picomatch";
-import { compareBytewise, unlessMissing } from "../../base/system.ts";
-import { forbiddenFolders, isWithin, type CodeFile } from "../../base/sandbox.ts";
+import { compareBytewise, giveTurn, statIfPresent } from "../../base/system.ts";
+import { forbiddenFolders, isWithin, realPaths, type CodeFile } from "../../base/sandbox.ts";
 import type { VariantSource } from "./source.ts";
 
 /** They are held in memory, and copied for every run. */
@@ -31,7 +32,7 @@ export async function readCodeFiles(
       matches += 1;
       if (files.has(path)) continue;
       if (files.size === MAX_FILES) throw refuse(TOO_MUCH);
-      const file = await readChecked(source, path, bytesLeft, refuse);
+      const file = readChecked(source, path, bytesLeft, refuse);
       bytesLeft -= file.bytes.length;
       files.set(path, file);
     }
@@ -41,42 +42,40 @@ export async function readCodeFiles(
 }
 
 /** Reads the one file that `key` names, such as the prompt. */
-export async function readNamedFile(
-  source: VariantSource,
-  key: string,
-  path: string,
-): Promise<Buffer> {
+export function readNamedFile(source: VariantSource, key: string, path: string): Buffer {
   const refuse: Refuse = (message) => source.invalid([key], `${key}: ${path} ${message}`);
-  return (await readChecked(source, path, MAX_BYTES, refuse)).bytes;
+  return readChecked(source, path, MAX_BYTES, refuse).bytes;
 }
 
-async function readChecked(
+/** Every operation hashes the variants' files, and they are small, so it reads at once. */
+function readChecked(
   source: VariantSource,
   path: string,
   maxBytes: number,
   refuse: Refuse,
-): Promise<CodeFile> {
-  const file = await realpath(join(source.folder, path)).catch(() => undefined);
-  const stats = file === undefined ? undefined : await stat(file);
+): CodeFile {
+  const [file] = realPaths([join(source.folder, path)]);
+  const stats = file === undefined ? undefined : statSync(file);
   if (file === undefined || !stats?.isFile()) {
     throw refuse(`is not a file, seen from ${posix.dirname(source.path)}/`);
   }
   const forbidden = forbiddenFolders(source.workspace).find((folder) => isWithin(folder, file));
   if (forbidden) throw refuse(`reaches into ${forbidden}, which no agent may see`);
   if (stats.size > maxBytes) throw refuse(TOO_MUCH);
-  const read = { path, bytes: await readFile(file), isExecutable: (stats.mode & 0o100) !== 0 };
+  const read = { path, bytes: readFileSync(file), isExecutable: (stats.mode & 0o100) !== 0 };
   source.onRead?.({ ...read, path: posix.join(posix.dirname(source.path), path) });
   return read;
 }
 
 async function* matching(folder: string, pattern: string, refuse: Refuse): AsyncIterable<string> {
-  const isLiteral = (await unlessMissing(stat(join(folder, pattern)))) !== undefined;
+  const isLiteral = statIfPresent(join(folder, pattern)) !== undefined;
   const { base, glob } = isLiteral ? { base: pattern, glob: "" } : picomatch.scan(pattern);
   const isMatch = glob === "" ? () => true : picomatch(glob);
   const maxDepth = glob === "" || glob.includes("**") ? Infinity : glob.split("/").length;
 
   async function* walk(path: string, above: string[]): AsyncIterable<string> {
-    const stats = await unlessMissing(stat(join(folder, path)));
+    await giveTurn();
+    const stats = statIfPresent(join(folder, path));
     if (stats?.isFile() && isMatch(posix.relative(base, path))) yield path;
     if (!stats?.isDirectory() || above.length === maxDepth) return;
     const real = await realpath(join(folder, path));

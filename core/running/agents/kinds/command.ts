@@ -18,7 +18,7 @@ export async function loadCommand(source: VariantSource): Promise<Agent> {
   const family = content.family ?? models[0]?.family;
   if (family === undefined) throw source.invalid([], "family: is missing");
   const files = await readCodeFiles(source, content.files);
-  const locked = lockfile && sha256(await readNamedFile(source, "lockfile", lockfile));
+  const locked = lockfile && sha256(readNamedFile(source, "lockfile", lockfile));
 
   const variant = hashedVariant({
     name: source.name,

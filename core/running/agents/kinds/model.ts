@@ -30,13 +30,13 @@ export interface ModelAgentSpec extends Sampling, Reasoning {
   maxSteps?: number;
 }
 
-export async function loadModel(source: VariantSource): Promise<Agent> {
+export function loadModel(source: VariantSource): Agent {
   const file = source.read(ModelVariantFile);
   const { model, prompt, family, temperature, maxOutputTokens, maxSteps, datasets } = file;
   const agent = modelAgent({
     name: source.name,
     model: source.model(model, ["model"]),
-    prompt: prompt === undefined ? undefined : await readPrompt(source, prompt),
+    prompt: prompt === undefined ? undefined : readPrompt(source, prompt),
     promptVersion: file.promptVersion,
     temperature: temperature ?? source.defaults.temperature,
     ...{ family, maxOutputTokens, maxSteps },
@@ -46,9 +46,9 @@ export async function loadModel(source: VariantSource): Promise<Agent> {
 }
 
 /** Words with spaces between them are the prompt itself, unless they end like a file's name. */
-async function readPrompt(source: VariantSource, prompt: string): Promise<string> {
+function readPrompt(source: VariantSource, prompt: string): string {
   if (/\s/.test(prompt) && !/^.*\.(md|txt)$/.test(prompt)) return prompt;
-  const text = decodeText(await readNamedFile(source, "prompt", prompt));
+  const text = decodeText(readNamedFile(source, "prompt", prompt));
   if (text === undefined) throw source.invalid(["prompt"], `prompt: ${prompt} ${NOT_UNICODE}`);
   return text;
 }

@@ -34,6 +34,8 @@ interface Rejected {
 
 /** Reading a reply costs far more than comparing bare words, which agree as they are. */
 const ONE_WORD = /^[\p{L}\p{N}]+$/u;
+const MAX_READ_WHOLE = 64 * 1024;
+const READ_AT_EACH_END = 4 * 1024;
 
 export function asksForValue(criterion: Criterion): criterion is ValueCriterion {
   return ["short-answer", "contains", "exact"].includes(criterion.check);
@@ -107,14 +109,27 @@ async function commitmentsOn(
 
 async function* withReplies(
   store: Store,
-  { field }: ValueCriterion,
+  { check, field }: ValueCriterion,
   rejected: readonly Rejected[],
 ): AsyncGenerator<Rejected & { text: string }> {
   for (const batch of boundedBatches(rejected)) {
     const replies = await store.outputs(batch.map(({ run }) => run.serial));
-    for (const one of batch)
-      yield { ...one, text: replyText(replies.get(one.run.serial) ?? "", field) ?? "" };
+    for (const one of batch) {
+      const text = replyText(replies.get(one.run.serial) ?? "", field) ?? "";
+      // `short-answer` has read all of it, and the audit must not come to another value.
+      yield { ...one, text: check === "short-answer" ? text : abridged(text) };
+    }
   }
+}
+
+/** A megabyte takes most of a second to read, so of a very long reply only its ends are read. */
+function abridged(text: string): string {
+  if (text.length <= MAX_READ_WHOLE) return text;
+  // A value that is cut in two could be read as another, so only whole sentences are kept.
+  const sentencesOf = (part: string): string[] => part.split(/(?<=[.!?] |\n)/);
+  const opening = sentencesOf(text.slice(0, READ_AT_EACH_END)).slice(0, -1);
+  const closing = sentencesOf(text.slice(-READ_AT_EACH_END)).slice(1);
+  return `${opening.join("")}\n\n${closing.join("")}`;
 }
 
 /** The reply's value whatever its kind, since a wrong key may be of the wrong kind. */

@@ -46,6 +46,14 @@ describe.each(VALUE_CHECKS)("under %s", (check) => {
     expect(shown).toContain("resolve quiz address --correct 10.9.8.7 --reason");
   });
 
+  test("a value is found at either end of a very long reply", async () => {
+    const filler = "The log was read once more. ".repeat(2500);
+    const { audited } = await auditedQuiz(keyed({ check, expected: "10.0.0.1" }), {
+      q: { a: `The source was 10.9.8.7. ${filler}`, b: `${filler}It was 10.9.8.7.` },
+    });
+    expect(audited.findings).toMatchObject([{ raised: true, answers: [{ answer: "10.9.8.7" }] }]);
+  });
+
   test.each([
     ["deny", ["It is not 10.9.8.7.", "10.9.8.7 was not involved.", "I ruled out 10.9.8.7."]],
     ["hedge", ["10.9.8.7 or 10.9.8.6", "Either 10.9.8.7 or 10.1.1.1.", "10.9.8.7, 10.2.2.2"]],

@@ -145,3 +145,47 @@ test("a value is replaced in every type that a Parquet file may hold", async () 
     expect(JSON.stringify(result.rows[0]), value).not.toMatch(new RegExp(`[:"]${value}[,"]`));
   }
 });
+
+test("a repeated query gives rows of its own, and new ones if it uses chance or the real time", async () => {
+  const { evidence } = await open();
+  const first = await requireResult(evidence, "SELECT id FROM events");
+  first.rows.pop();
+  (await requireResult(evidence, "SELECT id FROM events")).rows.pop();
+  expect((await requireResult(evidence, "SELECT id FROM events")).rows).toHaveLength(2);
+  expect((await requireResult(evidence, "SELECT id FROM events")).truncated).toBe(false);
+  expect(await evidence.query("SELECT id FROM events", { maxRows: 1 })).toMatchObject({
+    result: { truncated: true },
+  });
+  expect(await evidence.query("SELECT uuid()")).not.toEqual(await evidence.query("SELECT uuid()"));
+
+  const { rows } = await lab({
+    definition: { clock: undefined },
+    files: { "evidence/events.ndjson": jsonLines(...EVENTS) },
+  });
+  expect(await rows("SELECT now()")).not.toEqual(await rows("SELECT now()"));
+});
+
+test("a query gives its first rows even if the rest are endless, or one of them fails", async () => {
+  const { evidence } = await open();
+  for (const sql of [
+    "FROM range(1000000000000)",
+    "SELECT if(range < 2000000, range, error('late')) AS range FROM range(3000000)",
+  ]) {
+    expect(await evidence.query(sql, { maxRows: 2 }), sql).toMatchObject({
+      result: { rows: [{ range: 0 }, { range: 1 }], truncated: true },
+    });
+  }
+});
+
+test("a query that is repeated on an altered view of constants sees the alteration", async () => {
+  const { view } = await lab({
+    definition: { views: { owners: "SELECT 'alice' AS name" } },
+    files: { "evidence/events.ndjson": jsonLines(...EVENTS) },
+  });
+  const evidence = (await view()) as ReplayableView;
+  expect((await requireResult(evidence, "FROM owners")).rows).toEqual([{ name: "alice" }]);
+  const altered = evidence.altered({ replaced: { values: ["alice"] } });
+  expect((await requireResult(altered, "FROM owners")).rows).toEqual([
+    { name: freshValue("alice") },
+  ]);
+});

@@ -54,6 +54,8 @@ export interface SessionPlan {
   views: Record<string, string>;
   macros: Record<string, string>;
   limits: QueryLimits;
+  /** It has so few rows that the cost of a query is in planning it. */
+  isSmall: boolean;
   kql?: KqlPlan;
 }
 
@@ -83,6 +85,8 @@ export interface QueryJob extends Pick<QueryOptions, "selects"> {
   text: string;
   isKql?: boolean;
   maxRows: number;
+  /** How long it may first be tried for the whole of its result, before that is streamed. */
+  wholeMilliseconds?: number;
   /** SELECTs that stand in for some of the session's tables and views. */
   altered?: Record<string, string>;
 }

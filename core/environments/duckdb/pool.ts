@@ -1,9 +1,12 @@
+import { availableParallelism } from "node:os";
 import { GroundsealError } from "../../base/errors.ts";
 import { Child } from "./child.ts";
 
 const MAX_CHILDREN = 4;
 /** Most queries are done before another process could start, so one is added only after this. */
 const PATIENCE_MILLISECONDS = 100;
+/** More children than cores are no faster. They only get others past queries that take this long. */
+const STALL_MILLISECONDS = 1000;
 
 export interface Pool {
   /** Lends a child, if possible one that is in `session` already. */
@@ -23,9 +26,11 @@ export function openPool(): Pool {
   let idle: Child[] = [];
   const waiting: ((child: Child | undefined) => void)[] = [];
   let growing: NodeJS.Timeout | undefined;
+  let handedOverAt = 0;
   let isClosed = false;
 
   function handOver(child: Child): void {
+    handedOverAt = performance.now();
     busy.add(child);
     idle = idle.filter((other) => other !== child);
     waiting.shift()?.(child);
@@ -39,7 +44,9 @@ export function openPool(): Pool {
     if (waiting.length === 0 || busy.size >= MAX_CHILDREN) return;
     growing ??= setTimeout(() => {
       growing = undefined;
-      if (waiting.length > 0 && busy.size < MAX_CHILDREN) handOver(new Child());
+      const isStalled = performance.now() - handedOverAt > STALL_MILLISECONDS;
+      const wouldHelp = isStalled || busy.size < availableParallelism();
+      if (waiting.length > 0 && busy.size < MAX_CHILDREN && wouldHelp) handOver(new Child());
       serve();
     }, PATIENCE_MILLISECONDS);
   }

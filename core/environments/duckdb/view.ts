@@ -2,7 +2,7 @@ import type { QueryLimits } from "../../../schemas/environment.ts";
 import type { Problem } from "../../../schemas/error.ts";
 import type { EvidenceDescription } from "../../../schemas/query.ts";
 import type { Conditions } from "../../dataset/cases.ts";
-import { unique } from "../../base/values.ts";
+import { sum, unique } from "../../base/values.ts";
 import type { EvidenceView, QueryOptions, QueryOutcome } from "../engine/engine.ts";
 import type { ReplayableView } from "../engine/replay.ts";
 import type { Alteration } from "../engine/alteration.ts";
@@ -14,6 +14,7 @@ import type { FoundColumn, KqlRelations, QueryJob, SessionPlan } from "./message
 import { closedError, type Pool } from "./pool.ts";
 import { loadTables, type LoadedTable, type Loader } from "./tables.ts";
 import { eventFinder, searchSelect } from "./search-events.ts";
+import { keepOutcome, keptOutcome, outcomeKey } from "./kept-outcomes.ts";
 import { failedTranslation } from "./kql-gaps.ts";
 import { kqlDescription, kqlPlan, kqlView } from "./kql-view.ts";
 import { attachedName, tableSelect } from "./table-select.ts";
@@ -22,6 +23,9 @@ import { definitionPath } from "../../base/workspace.ts";
 const MAX_QUERY_LENGTH = 1_000_000;
 /** For our own searches, which a tight limit on agents must not stop. */
 const SEARCH_SECONDS = 600;
+const MAX_SMALL_ROWS = 10_000;
+/** Trying for a whole result takes at most this, and at most a hundredth of a query's time. */
+const WHOLE_MILLISECONDS = 200;
 
 /** A session, and the entries of the cache that it reads. */
 interface Prepared extends Alterable {
@@ -94,6 +98,7 @@ async function prepare(loader: Loader, conditions: Conditions, key: string): Pro
     views: conditions.views,
     macros: conditions.macros,
     limits: conditions.queryLimits,
+    isSmall: sum(tables.map(({ rows }) => rows)) <= MAX_SMALL_ROWS,
     ...(conditions.language && { views: {}, macros: {}, kql: kqlPlan(conditions, tables, path) }),
   };
   const kql = plan.kql && (await pool.use((child) => describeKql(child, plan), plan.key));
@@ -188,12 +193,24 @@ async function query(
     return { ok: false, message: "The query is longer than a million characters." };
   }
   const limits = { ...plan.limits, seconds: plan.limits.seconds * timeFactor };
-  async function attempt(child: Child): Promise<QueryOutcome | ChildEnded> {
+  const job = { text, maxRows, altered, isKql, selects };
+  const key = outcomeKey({ ...plan, limits }, job);
+  const recall = (): QueryOutcome | undefined =>
+    signal?.aborted || pool.isClosed() ? undefined : keptOutcome(key);
+  async function attempt(
+    child: Child,
+    wholeMilliseconds?: number,
+  ): Promise<QueryOutcome | ChildEnded> {
     await enter(child, plan);
     try {
       if (isKql) await child.run("loadParser", null, { signal });
-      const job = { text, maxRows, altered, isKql, selects };
-      return await child.run("query", job, { ...limits, signal });
+      const answered = await child.run(
+        "query",
+        { ...job, wholeMilliseconds },
+        { ...limits, signal },
+      );
+      keepOutcome(key, answered);
+      return answered;
     } catch (error) {
       if (!(error instanceof ChildEnded)) throw error;
       if (pool.isClosed()) throw closedError();
@@ -201,8 +218,11 @@ async function query(
     }
   }
 
-  let outcome = await pool.use(attempt, plan.key);
-  // Earlier queries may have left the child full, or someone killed it. A new child tells.
+  const whole = plan.isSmall ? Math.min(WHOLE_MILLISECONDS, limits.seconds * 10) : undefined;
+  // An equal query may have been answered while this one waited for a child.
+  let outcome =
+    recall() ?? (await pool.use(async (child) => recall() ?? attempt(child, whole), plan.key));
+  // Earlier queries or a whole result may have filled the child, or someone killed it. A new child tells.
   if (outcome instanceof ChildEnded && ["memory", "crash"].includes(outcome.reason)) {
     outcome = await pool.useNew(attempt);
   }

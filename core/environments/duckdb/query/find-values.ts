@@ -3,21 +3,42 @@ import { DuckDBTypeId, type DuckDBConnection, type DuckDBType } from "@duckdb/no
 import { freshValue, periodOf, PERIODS_BACK } from "../../engine/alteration.ts";
 import { quoteName, quoteText } from "../../sql/quote.ts";
 import type { FoundColumn } from "../messages.ts";
+import { fieldOf, fieldTexts, type FieldTexts } from "./field-texts.ts";
 
 const NUMBER_TYPE = /^(U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)|FLOAT|DOUBLE|DECIMAL.*)$/;
 const TIME_TYPE = /^(DATE|TIMESTAMP.*)$/;
 
 type Swap = Pick<FoundColumn, "holds" | "fresh">;
 
+/** What every search of one table or view needs to know. */
+export interface Searched {
+  table: string;
+  columns: { column: string; type: DuckDBType }[];
+  texts: FieldTexts;
+}
+
+export async function searchedIn(
+  connection: DuckDBConnection,
+  table: string,
+  isSmall: boolean,
+): Promise<Searched> {
+  const empty = await connection.run(`FROM ${quoteName(table)} LIMIT 0`);
+  const columns = empty.columnNames().map((column, at) => ({ column, type: empty.columnType(at) }));
+  const texts = isSmall ? await fieldTexts(connection, table, columns) : new Map<string, string>();
+  return { table, columns, texts };
+}
+
 /** One scan. A column with only one such text is then altered by a comparison, which is far faster. */
 export async function findValues(
   connection: DuckDBConnection,
-  { table, values }: { table: string; values: readonly string[] },
+  { table, columns, texts }: Searched,
+  values: readonly string[],
 ): Promise<FoundColumn[]> {
-  const empty = await connection.run(`FROM ${quoteName(table)} LIMIT 0`);
-  const candidates = empty.columnNames().flatMap((column, index) => {
-    const type = empty.columnType(index);
-    const swap = swapOf(quoteName(column), type, values, 0);
+  const pieces = values.map(pieceOf);
+  const mayHold = (cell: string): boolean =>
+    pieces.some((piece) => texts.get(cell)?.includes(piece) ?? true);
+  const candidates = columns.flatMap(({ column, type }) => {
+    const swap = swapOf(quoteName(column), type, { values, mayHold }, 0);
     return swap ? { ...swap, column, isText: nameOf(type) === "VARCHAR" } : [];
   });
   if (candidates.length === 0) return [];
@@ -42,17 +63,20 @@ function nameOf(type: DuckDBType): string {
   return type.alias ?? type.toString();
 }
 
-/** Nothing if the cell's type can hold none of the values. */
-function swapOf(
-  cell: string,
-  type: DuckDBType,
-  values: readonly string[],
-  depth: number,
-): Swap | undefined {
+interface Sought {
+  values: readonly string[];
+  /** False if the cell is known to hold none of them in any row. */
+  mayHold: (cell: string) => boolean;
+}
+
+/** Nothing if the cell can hold none of the values. */
+function swapOf(cell: string, type: DuckDBType, sought: Sought, depth: number): Swap | undefined {
+  const { values, mayHold } = sought;
+  if (!mayHold(cell)) return undefined;
   if (type.typeId === DuckDBTypeId.STRUCT) {
     const fields = type.entryNames.flatMap((entry) => {
-      const field = `struct_extract(${cell}, ${quoteText(entry)})`;
-      const swap = swapOf(field, type.typeForEntry(entry), values, depth);
+      const field = fieldOf(cell, entry);
+      const swap = swapOf(field, type.typeForEntry(entry), sought, depth);
       return swap ? { ...swap, update: `${quoteName(entry)} := ${swapped(field, [swap])}` } : [];
     });
     return anyOf(
@@ -62,7 +86,7 @@ function swapOf(
   }
   if (type.typeId === DuckDBTypeId.LIST) {
     const item = `list_item_${depth}`;
-    const swap = swapOf(item, type.valueType, values, depth + 1);
+    const swap = swapOf(item, type.valueType, sought, depth + 1);
     if (!swap) return undefined;
     return {
       holds: `len(list_filter(${cell}, lambda ${item}: ${swap.holds})) > 0`,
@@ -111,12 +135,17 @@ function asTime(cell: string, value: string): Swap[] {
 /** Looking for a piece of the value first spares most rows the pattern, which is ten times slower. */
 function matches(text: string, values: readonly string[]): string {
   const tests = values.map((value) => {
-    const pieces = periodOf(value) ? [] : value.toLowerCase().split(/[^!-~]|["/\\]/);
-    const piece = pieces.reduce((best, one) => (one.length > best.length ? one : best), "");
+    const piece = pieceOf(value);
     const hasPiece = `strlen(${text}) >= ${piece.length} AND contains(lower(${text}), ${quoteText(piece)})`;
     return `CASE WHEN ${hasPiece} THEN regexp_matches(${text}, ${quoteText(asWord(value))}) END`;
   });
   return `(${tests.join(" OR ")})`;
+}
+
+/** What any text that holds the value has in it, in lower case. */
+function pieceOf(value: string): string {
+  const pieces = periodOf(value) ? [] : value.toLowerCase().split(/[^!-~]|["/\\]/);
+  return pieces.reduce((best, one) => (one.length > best.length ? one : best), "");
 }
 
 /** Twice, since a match uses up the character that parts it from the next. */

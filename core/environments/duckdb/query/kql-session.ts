@@ -37,6 +37,7 @@ export async function openKqlSession(
   async function query({
     text,
     maxRows,
+    wholeMilliseconds,
     selects = {},
     altered = {},
   }: QueryJob): Promise<QueryOutcome> {
@@ -59,7 +60,11 @@ export async function openKqlSession(
     }
     if (translation.kind !== "sql") return refusalOf(translation);
 
-    const outcome = await runQuery(connection, readable, { text: translation.sql, maxRows });
+    const outcome = await runQuery(connection, readable, {
+      text: translation.sql,
+      maxRows,
+      wholeMilliseconds,
+    });
     if (outcome.ok) return { ...outcome, result: kqlResult(translation, outcome.result) };
     // DuckDB's own words would quote the SQL.
     const kind = /^[\w ]+ Error/.exec(outcome.message)?.[0] ?? "a refusal";

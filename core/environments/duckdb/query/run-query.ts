@@ -13,6 +13,7 @@ import { truncate } from "../../../base/values.ts";
 import { exactly, parseExactly } from "../../../base/data.ts";
 import type { QueryOutcome } from "../../engine/engine.ts";
 import { distinctNames, quoteName } from "../../sql/quote.ts";
+import type { QueryJob } from "../messages.ts";
 import { inspectQuery, type Scope } from "./guard.ts";
 
 const MAX_RESULT_MEBIBYTES = 64;
@@ -35,12 +36,13 @@ export async function columnsOf(
 export async function runQuery(
   connection: DuckDBConnection,
   scope: Scope,
-  { text, maxRows }: { text: string; maxRows: number },
+  { text, maxRows, wholeMilliseconds }: QueryJob,
 ): Promise<QueryOutcome> {
   try {
     const { refusal, usesChance } = await inspectQuery(connection, text, scope);
     if (refusal !== undefined) return { ok: false, message: truncate(refusal, MAX_MESSAGE_LENGTH) };
-    const result = await connection.stream(text);
+    const result =
+      (await tryWhole(connection, text, wholeMilliseconds)) ?? (await connection.stream(text));
     return {
       ok: true,
       result: await readResult(result, maxRows).finally(() => result.closeSync()),
@@ -50,6 +52,23 @@ export async function runQuery(
     if (messageOf(error).startsWith("IO Error")) throw error;
     return { ok: false, message: explain(messageOf(error)) };
   }
+}
+
+/**
+ * DuckDB plans a streamed query twice, which is most of the cost of a quick one. Nothing if it is
+ * slow or fails, since it may do neither in the rows that are wanted.
+ */
+async function tryWhole(
+  connection: DuckDBConnection,
+  text: string,
+  milliseconds: number | undefined,
+): Promise<DuckDBResult | undefined> {
+  if (milliseconds === undefined) return undefined;
+  // Again and again, since DuckDB forgets an interruption that comes before the query starts.
+  const timer = setInterval(() => connection.interrupt(), milliseconds);
+  const result = await connection.run(text).catch(() => undefined);
+  clearInterval(timer);
+  return result;
 }
 
 /** DuckDB's advice on memory is about settings that no query can change. */

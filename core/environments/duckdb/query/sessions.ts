@@ -6,7 +6,7 @@ import { hasPositions, inOrder, POSITION } from "../positions.ts";
 import { quoteName, quoteText } from "../../sql/quote.ts";
 import { unusable } from "../../engine/unusable.ts";
 import { pinClock } from "./clock.ts";
-import { findValues } from "./find-values.ts";
+import { findValues, searchedIn, type Searched } from "./find-values.ts";
 import type { KqlSession } from "./kql-session.ts";
 import { columnsOf, runQuery } from "./run-query.ts";
 import { inspectQuery, type Scope } from "./guard.ts";
@@ -18,6 +18,7 @@ interface Session extends Database, Scope {
   plan: SessionPlan;
   /** The SELECTs that stand in for some of its relations at present. */
   altered: Map<string, string>;
+  searched: Map<string, Searched>;
   kql?: KqlSession;
 }
 
@@ -47,9 +48,14 @@ export function openSessions(): Pick<Jobs, "enter" | "columns" | "describeKql" |
       if (job.isKql) return (await kqlOf(current())).query(job);
       return runQuery(current().connection, current(), job);
     },
-    async find(job) {
+    async find({ table, values }) {
+      const { connection, plan, searched } = current();
       await alter(current());
-      return findValues(current().connection, job);
+      // A view may make any number of rows, and others each time.
+      const isSmall = plan.isSmall && Object.hasOwn(plan.tables, table);
+      const known = searched.get(table) ?? (await searchedIn(connection, table, isSmall));
+      searched.set(table, known);
+      return findValues(connection, known, values);
     },
   };
 }
@@ -114,7 +120,7 @@ async function openSession(plan: SessionPlan): Promise<Session> {
       await defineView(connection, plan, name, select);
     }
     const scope = await defineAll(connection, plan, relations);
-    return { ...database, ...scope, plan, altered: new Map() };
+    return { ...database, ...scope, plan, altered: new Map(), searched: new Map() };
   } catch (error) {
     database.close();
     throw error;

@@ -1,10 +1,11 @@
 import { isUtf8 } from "node:buffer";
-import { createReadStream } from "node:fs";
+import { closeSync, createReadStream, openSync, readSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import type { Problem } from "../../../schemas/error.ts";
 import { GroundsealError, systemCodeOf } from "../errors.ts";
 import { unlessMissing } from "../system/files.ts";
+import { giveTurn } from "../system/turns.ts";
 import { decoderFor, markedEncoding, requireKnownEncoding } from "../workspace/encoding.ts";
 import { MAX_ROW_LENGTH, rowTooLarge } from "./limits.ts";
 
@@ -32,6 +33,8 @@ export interface TextFile extends ReadOptions {
 }
 
 const HEAD_LENGTH = 4 * 2 ** 20;
+/** V8 takes fresh memory from the system for every text of 128 KiB or more. */
+const CHUNK_BYTES = 2 ** 16;
 const FALLBACK = "windows-1252";
 /** Windows-1252 has no character for these five bytes. */
 const UNASSIGNED = /[\x81\x8d\x8f\x90\x9d]/g;
@@ -124,8 +127,18 @@ export async function* readLineBatches(file: TextFile): AsyncGenerator<string[]>
   if (unfinished !== "") yield [unfinished];
 }
 
-function readBytes(path: string): AsyncIterable<Buffer> {
-  return createReadStream(path, { highWaterMark: 2 ** 18 });
+/** Each piece overwrites the last. A stream spends longer on waiting and on new buffers than on reading. */
+async function* readBytes(path: string): AsyncGenerator<Buffer> {
+  const piece = Buffer.allocUnsafe(CHUNK_BYTES);
+  const file = openSync(path, "r");
+  try {
+    for (let length; (length = readSync(file, piece)) > 0;) {
+      yield piece.subarray(0, length);
+      await giveTurn();
+    }
+  } finally {
+    closeSync(file);
+  }
 }
 
 async function checkedEncoding(path: string, start: Buffer, named: string): Promise<string> {

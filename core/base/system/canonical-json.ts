@@ -2,7 +2,8 @@ import canonicalize from "canonicalize";
 
 /** Deeper values, and so cycles, are left to the library. */
 const MAX_QUICK_DEPTH = 32;
-const MOST_INSERTION_SORTED = 16;
+const MOST_SHAPES = 200;
+const MOST_NAMES_KEPT = 50;
 const MAY_NEED_ESCAPE = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
 const HALF_A_PAIR = /\p{Cs}/u;
 
@@ -44,28 +45,39 @@ function listOf(items: readonly unknown[], depth: number): string | undefined {
 
 function objectOf(object: Record<string, unknown>, depth: number): string | undefined {
   let members = "";
-  for (const name of sortedNames(object)) {
+  for (const { name, opening } of shapeOf(object).members) {
     const member = object[name];
     if (member === undefined) continue;
-    const nameText = quoted(name);
-    const memberText = quickly(member, depth + 1);
-    if (nameText === undefined || memberText === undefined) return undefined;
-    members += `${members && ","}${nameText}:${memberText}`;
+    const text = quickly(member, depth + 1);
+    if (opening === undefined || text === undefined) return undefined;
+    members += `${members && ","}${opening}${text}`;
   }
   return `{${members}}`;
 }
 
-/** Most objects have a few members, and `sort` takes longer to set out than those take to insert. */
-function sortedNames(object: object): string[] {
+/** What objects with the same names, in the same order, have in common. */
+interface Shape {
+  names: string[];
+  /** Sorted by name, each with the text that stands before its value. */
+  members: { name: string; opening: string | undefined }[];
+}
+
+/** The latest shape under each first name. Objects are mostly written by the thousand of a kind. */
+const shapes = new Map<string | undefined, Shape>();
+
+function shapeOf(object: object): Shape {
   const names = Object.keys(object);
-  if (names.length > MOST_INSERTION_SORTED) return names.sort();
-  for (let next = 1; next < names.length; next++) {
-    const name = names[next] ?? "";
-    let at = next;
-    for (; at > 0 && (names[at - 1] ?? "") > name; at--) names[at] = names[at - 1] ?? "";
-    names[at] = name;
-  }
-  return names;
+  const known = shapes.get(names[0]);
+  if (known?.names.length === names.length && known.names.every((name, at) => name === names[at]))
+    return known;
+  const members = names.toSorted().map((name) => {
+    const text = quoted(name);
+    return { name, opening: text && `${text}:` };
+  });
+  const shape = { names, members };
+  if (shapes.size >= MOST_SHAPES) shapes.clear();
+  if (names.length <= MOST_NAMES_KEPT) shapes.set(names[0], shape);
+  return shape;
 }
 
 function isPlainObject(value: unknown): value is Record<string, unknown> {

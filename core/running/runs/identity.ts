@@ -23,7 +23,10 @@ export function makeRun(
 ): Run {
   const outputHash = sha256(output);
   const named = { caseId, taskHash, variantHash, round, outcome, outputHash, costUsd, seconds };
-  return Object.assign(named, { id: contentId(named, outputHash), output });
+  const id = contentId(named, outputHash);
+  // Fields are spelled out: on Node 20, spreading them takes longer than the hash.
+  return {
+    caseId, taskHash, variantHash, round, outcome, outputHash, costUsd, seconds, id, output };
 }
 
 /** A run with an account. */

@@ -38,6 +38,13 @@ test("members are sorted alike, however many there are", () => {
   );
 });
 
+test("an object is written by its own names, whatever was written before it", () => {
+  const alike = [{ b: 1, a: 2 }, { b: 1, c: 2 }, { b: 1 }, { b: 1, c: { b: 2, a: 3 } }, {}];
+  expect(alike.map(canonicalJson).join(" ")).toBe(
+    '{"a":2,"b":1} {"b":1,"c":2} {"b":1} {"b":1,"c":{"a":3,"b":2}} {}',
+  );
+});
+
 test("names that are numbers are sorted as text", () => {
   expect(canonicalJson({ b: { 9: 1, 10: 2, "-": 3 }, a: 0 })).toBe(
     '{"a":0,"b":{"-":3,"10":2,"9":1}}',

@@ -53,6 +53,8 @@ export class RunIntake {
   }
 
   #admitVariant(name: string, family: string | undefined, line: number): Hash | undefined {
+    const admitted = this.#hashes.get(name);
+    if (admitted && (family === undefined || family === this.families.get(name))) return admitted;
     if (!VARIANT_NAME.test(name) || !VARIANT_NAME.test(family ?? name)) {
       this.#source.reject(line, "a variant or family needs a one-line name of 1 to 200 characters");
       return undefined;
@@ -62,7 +64,7 @@ export class RunIntake {
     else if (family !== undefined && family.toLowerCase() !== known.toLowerCase()) {
       this.#source.reject(line, `${name} is of the family ${known} above, and ${family} here`);
     }
-    const hash = this.#hashes.get(name) ?? importedVariant(name, "").hash;
+    const hash = admitted ?? importedVariant(name, "").hash;
     this.#hashes.set(name, hash);
     return hash;
   }

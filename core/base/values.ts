@@ -1,5 +1,6 @@
 // Lists, text, counts and units. The console's page uses these too, so they need nothing of Node.
 export {
+  allInOrder,
   groupBy,
   inBatches,
   mapConcurrently,

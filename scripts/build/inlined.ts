@@ -10,10 +10,13 @@ const INLINED = [
   "diff",
   "fzstd",
   "picomatch",
+  "simple-git",
   "yaml",
   "zod",
   // These are or need ES modules, which Node 22 cannot `require` before 22.12.
   "@observablehq/plot",
+  "@secretlint/core",
+  "@secretlint/secretlint-rule-preset-recommend",
   "hucre",
   "linkedom",
   "p-limit",

@@ -45,9 +45,10 @@ export async function isAncestor(
   return (await askGit(top, ["merge-base", "--is-ancestor", commit, of])) !== undefined;
 }
 
-/** Where a file of git's own lies, such as `index`. Linked work trees share only some of them. */
-export async function gitFile({ top }: Repository, name: string): Promise<string> {
-  return resolve(top, await git(top, ["rev-parse", "--git-path", name]));
+/** Where files of git's own lie, such as `index`. Linked work trees share only some of them. */
+export async function gitFiles({ top }: Repository, names: readonly string[]): Promise<string[]> {
+  const paths = await git(top, ["rev-parse", ...names.flatMap((name) => ["--git-path", name])]);
+  return paths.split("\n").map((path) => resolve(top, path));
 }
 
 /** A workspace's path as an argument that git does not read as a pattern. */

@@ -4,7 +4,7 @@ import { rm, stat } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { readTextIfPresent, unlessMissing, writeAtomically } from "../system/files.ts";
-import { gitFile, type Repository } from "./repository.ts";
+import { gitFiles, type Repository } from "./repository.ts";
 
 /** `git commit` holds the index's lock while its editor is open, so only one this soon after the note is ours. */
 const START_MILLISECONDS = 10_000;
@@ -19,9 +19,7 @@ export async function withNotedLocks<Result>(
   lockedFiles: readonly string[],
   command: () => Promise<Result>,
 ): Promise<Result> {
-  const locks = await Promise.all(
-    lockedFiles.map(async (name) => `${await gitFile(repository, name)}.lock`),
-  );
+  const locks = (await gitFiles(repository, lockedFiles)).map((file) => `${file}.lock`);
   await writeAtomically(note, locks.filter((lock) => !existsSync(lock)).join("\n"), dirname(note));
   try {
     return await command();

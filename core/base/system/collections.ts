@@ -69,6 +69,15 @@ export function mean(numbers: readonly number[]): number {
   return sum(numbers) / numbers.length;
 }
 
+/** `Promise.all`, but it lets every one end, and throws the failure of the first in the list. */
+export async function allInOrder<const Tasks extends readonly unknown[]>(
+  tasks: Tasks,
+): Promise<{ -readonly [Place in keyof Tasks]: Awaited<Tasks[Place]> }> {
+  for (const ended of await Promise.allSettled(tasks))
+    if (ended.status === "rejected") throw ended.reason;
+  return Promise.all(tasks);
+}
+
 /** Maps in order, with at most `limit` calls under way. After a failure no more are started. */
 export function mapConcurrently<Item, Result>(
   items: readonly Item[],

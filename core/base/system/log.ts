@@ -1,5 +1,7 @@
+import { createRequire } from "node:module";
 import { join } from "node:path";
-import { destination, levels, pino, type Logger } from "pino";
+import type { Logger } from "pino";
+import type * as Pino from "pino";
 
 export type { Logger };
 
@@ -10,6 +12,8 @@ const MOST_BYTES_HELD = 2 ** 20;
  * folder, or to standard error when GROUNDSEAL_LOG names a level.
  */
 export function openLog(stateFolder: string): Logger {
+  // Loaded here, since a signing command that starts no server has nothing to log.
+  const { destination, levels, pino } = createRequire(import.meta.url)("pino") as typeof Pino;
   const level = process.env.GROUNDSEAL_LOG ?? "";
   if (level in levels.values) return pino({ level }, destination({ dest: 2, sync: true }));
   const file = join(stateFolder, "logs", `${new Date().toISOString().slice(0, 10)}.jsonl`);

@@ -16,6 +16,7 @@ import { previewPublication } from "../publishing/preview.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { loadDataset } from "../../grading/datasets.ts";
 import { GroundsealError } from "../../base/errors.ts";
+import { allInOrder } from "../../base/values.ts";
 import { certificatesOf, ofKind, pinsOf, type Authentic } from "../../base/records.ts";
 import { diffDatasets } from "../versions/diff.ts";
 import { draftCertificate, type CertificateRequest } from "./certificate.ts";
@@ -80,11 +81,11 @@ async function reviewOf(
     }
     case "pin": {
       const target = { version: situation.standing.version, ...destinationOf(situation, request) };
-      const drafting = draftSearchedPin(workspace, situation, request);
-      const previewing = previewPublication(workspace, situation.dataset, target);
       // One computes while the other waits for git. If both refuse, the draft's reason is given.
-      await Promise.allSettled([drafting, previewing]);
-      const [{ draft, secrets }, preview] = [await drafting, await previewing];
+      const [{ draft, secrets }, preview] = await allInOrder([
+        draftSearchedPin(workspace, situation, request),
+        previewPublication(workspace, situation.dataset, target),
+      ]);
       const changes = await changesSincePin(workspace, situation);
       return { kind: "pin", situation, draft, changes, preview, secrets };
     }

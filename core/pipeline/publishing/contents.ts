@@ -17,7 +17,6 @@ import {
   openRepository,
   recordsPath,
   SIGNERS_FILE,
-  type Repository,
   type Workspace,
 } from "../../base/workspace.ts";
 import type { Problem } from "../../../schemas/error.ts";
@@ -86,22 +85,22 @@ async function listFiles(workspace: Workspace, paths: readonly string[]): Promis
 }
 
 /** No clone would have an ignored file, so only evidence that is declared external may be one. */
-export async function refuseIgnoredFiles(
-  workspace: Workspace,
-  dataset: Dataset,
-  repository?: Repository,
-): Promise<void> {
-  const { top, prefix } = repository ?? (await openRepository(workspace.root));
+export async function refuseIgnoredFiles(workspace: Workspace, dataset: Dataset): Promise<void> {
   const files = (await listContents(workspace, dataset)).dataset;
   if (files.length === 0) return;
-  const input = asFields(files.map(({ path }) => prefix + path));
-  const matches = await askGit(top, ["check-ignore", "--verbose", "-z", "--stdin"], { input });
+  const input = asFields(files.map(({ path }) => path));
+  const args = ["check-ignore", "--verbose", "-z", "--stdin"];
+  const matches = await askGit(workspace.root, args, { input }).catch(async (error: unknown) => {
+    // If there is no repository, this says what to do about it.
+    await openRepository(workspace.root);
+    throw error;
+  });
 
   const problems: Problem[] = [];
   for (const [source = "", line = "", rule = "", path = ""] of inBatches(fieldsOf(matches), 4)) {
     if (rule.startsWith("!")) continue;
     const message = `is ignored by \`${rule}\` in ${source}:${line}`;
-    problems.push({ code: "ignored", path: path.slice(prefix.length), message });
+    problems.push({ code: "ignored", path, message });
   }
   if (problems.length === 0) return;
   throw errorWithProblems(

@@ -4,6 +4,7 @@ import type { Publication } from "../../../schemas/publication.ts";
 import type { SecretFinding } from "../../../schemas/secrets.ts";
 import type { Dataset } from "../../dataset/cases.ts";
 import { withLock } from "../../base/system.ts";
+import { allInOrder } from "../../base/values.ts";
 import {
   asFields,
   askGit,
@@ -57,10 +58,11 @@ export async function publish(
   // Datasets share a branch, so they take turns.
   return withLock(join(workspace.stateFolder, "locks", "git"), async () => {
     await removeNotedLocks(lockNote(workspace));
-    const release = {
-      ...(await prepareRelease(workspace, dataset, options)),
-      identity: await identityFallback(workspace.root, options.author),
-    };
+    const [prepared, identity] = await allInOrder([
+      prepareRelease(workspace, dataset, options),
+      identityFallback(workspace.root, options.author),
+    ]);
+    const release = { ...prepared, identity };
     const { branch, remote, tip } = release.target;
 
     if (!release.committed) await refuseUnwaivedSecrets(workspace, dataset, options.waivedSecrets);
@@ -84,11 +86,13 @@ export async function publish(
 async function writeCommit(release: Publishing): Promise<string> {
   const { top } = release.repository;
   const { base } = release.target;
-  const tree = await writeReleaseTree(release, base);
-  if (base && tree === (await git(top, ["rev-parse", `${base}^{tree}`]))) return base;
-  const signs =
-    (await askGit(top, ["config", "--type=bool", "--get", "commit.gpgSign"])) === "true";
-  const options = [...(base ? ["-p", base] : []), ...(signs ? ["-S"] : [])];
+  const [tree, baseTree, signs] = await allInOrder([
+    writeReleaseTree(release, base),
+    base && git(top, ["rev-parse", `${base}^{tree}`]),
+    askGit(top, ["config", "--type=bool", "--get", "commit.gpgSign"]),
+  ]);
+  if (base && tree === baseTree) return base;
+  const options = [...(base ? ["-p", base] : []), ...(signs === "true" ? ["-S"] : [])];
   return git(top, ["commit-tree", ...options, tree], {
     input: releaseMessage(release),
     env: release.identity,
@@ -175,11 +179,12 @@ async function stageWorkTree(
     const paths = asFields(files.map(({ path }) => repository.prefix + path));
     await inIndex(["update-index", action, "-z", "--stdin"], paths);
   };
-  if (base) {
-    await inIndex(["read-tree", base]);
-    await update("--force-remove", await listTree(repository, base, ownedPaths(dataset)));
-  }
-  const contents = await listContents(workspace, dataset);
+  const [contents, committed] = await allInOrder([
+    listContents(workspace, dataset),
+    base ? listTree(repository, base, ownedPaths(dataset)) : [],
+    base && inIndex(["read-tree", base]),
+  ]);
+  await update("--force-remove", committed);
   await update("--add", [...contents.dataset, ...contents.support]);
 }
 

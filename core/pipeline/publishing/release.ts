@@ -8,6 +8,7 @@ import {
   type Committed,
 } from "../../dataset/integrity.ts";
 import { GroundsealError } from "../../base/errors.ts";
+import { allInOrder } from "../../base/values.ts";
 import {
   askGit,
   commitOf,
@@ -121,11 +122,11 @@ export async function prepareRelease(
   const repository = await openRepository(workspace.root);
   const release = { workspace, repository, dataset, version };
   const tagged = await earlierCommit(release);
-  if (!tagged) await refuseIgnoredFiles(workspace, dataset, repository);
-  const target = await findTarget(repository, {
-    branch: branch ?? (tagged && (await awaitedReviewBranch(release, tagged))),
-    remote,
-  });
+  const review = branch ?? (tagged && (await awaitedReviewBranch(release, tagged)));
+  const [, target] = await allInOrder([
+    tagged ? undefined : refuseIgnoredFiles(workspace, dataset),
+    findTarget(repository, { branch: review, remote }),
+  ]);
   const isCommitted = tagged && target.base && (await isAncestor(repository, tagged, target.base));
   return { ...release, target, tagged, committed: isCommitted ? target.base : undefined };
 }
@@ -163,9 +164,10 @@ async function findTarget(repository: Repository, options: TargetOptions): Promi
     ]);
   }
   const isCurrent = branch === current;
-  await (isCurrent ? refuseDuringMerge(repository) : checkReviewBranch(repository, branch));
+  if (!isCurrent) await checkReviewBranch(repository, branch);
 
-  const [remote, tip] = await Promise.all([
+  const [, remote, tip] = await allInOrder([
+    isCurrent ? refuseDuringMerge(repository) : undefined,
     findRemote(repository, options.remote, current),
     commitOf(repository, `refs/heads/${branch}`),
   ]);

@@ -26,7 +26,17 @@ export function makeRun(
   const id = contentId(named, outputHash);
   // Fields are spelled out: on Node 20, spreading them takes longer than the hash.
   return {
-    caseId, taskHash, variantHash, round, outcome, outputHash, costUsd, seconds, id, output };
+    caseId,
+    taskHash,
+    variantHash,
+    round,
+    outcome,
+    outputHash,
+    costUsd,
+    seconds,
+    id,
+    output,
+  };
 }
 
 /** A run with an account. */

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import type { Problem } from "../../../schemas/error.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { hasEvidence, type Dataset, type Environment } from "../../dataset/cases.ts";
@@ -9,6 +10,9 @@ import {
 } from "../../environments/evidence.ts";
 import { detectionProblems, hiddenFileNotes } from "../detections/validate.ts";
 import { briefIdWarnings } from "./brief-ids.ts";
+
+/** Each may take an engine's process, with its memory. */
+const ENVIRONMENTS_AT_ONCE = 2;
 
 /** Loads what every case will see and, if nothing is wrong so far, tries its detections on that. */
 export async function validateEvidence(
@@ -33,10 +37,19 @@ export function withValidatedEvidence<Checked extends Dataset>(
   dataset: Checked,
 ): Promise<{ dataset: Checked; warnings: Problem[] }> {
   return withEvidence(workspace, async (evidence) => {
+    const queue = pLimit(ENVIRONMENTS_AT_ONCE);
+    const validating = dataset.environments.map((environment) =>
+      queue(async () => ({
+        environment,
+        found: await validateEvidence(evidence, dataset, environment),
+      })),
+    );
+    // None is cut short by another's failure, and the first in order is the one that is thrown.
+    await Promise.allSettled(validating);
     const environments: Environment[] = [];
     const warnings: Problem[] = [];
-    for (const environment of dataset.environments) {
-      const found = await validateEvidence(evidence, dataset, environment);
+    for (const validation of validating) {
+      const { environment, found } = await validation;
       environments.push({ ...environment, problems: [...environment.problems, ...found.problems] });
       warnings.push(...found.warnings);
     }

@@ -41,7 +41,7 @@ export function carryOver(
         : coverageOf(cases.map(() => [])),
     // Only disputed cases keep their answers, which are too few to fit a panel to.
     panel: previous.panel,
-    answersByCase,
+    answers: cases.map(({ caseId }) => answersByCase.get(caseId) ?? []),
     ballotsByCase,
     sampledPasses: (previous.sample?.passes ?? []).filter((pass) =>
       tested.some(

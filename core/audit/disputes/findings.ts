@@ -20,17 +20,17 @@ export interface CarriedBallots {
 /** At most one finding for each case, the most suspect first. Ties stay in file order. */
 export function* reviewingPopulation(
   cases: readonly PlacedCase[],
-  collected: Pick<CollectedRuns, "answersByCase" | "coverage" | "panel"> & CarriedBallots,
+  collected: Pick<CollectedRuns, "answers" | "coverage" | "panel"> & CarriedBallots,
   plan: Pick<Plan, "defectClasses" | "gates">,
   falseTruths: ReadonlyMap<string, Suspicion> = new Map(),
   facts: readonly CaseFacts[] = cases.map(factsOf),
 ): Steps<{ panel: Panel; votes: Votes; findings: Finding[] }> {
-  const { answersByCase, coverage } = collected;
-  const answered = cases.map(({ caseId, content }) => ({
+  const { coverage } = collected;
+  const answered = cases.map(({ caseId, content }, at) => ({
     caseId,
     content,
     type: content.type,
-    answers: answersByCase.get(caseId) ?? [],
+    answers: collected.answers[at] ?? [],
     ballots: collected.ballotsByCase?.get(caseId),
   }));
   const patterns = votesOf(answered, (collected.panel ?? coverage).variants);
@@ -58,12 +58,12 @@ export function* reviewingPopulation(
       rejectedAnswer(one),
       failures.get(one.caseId),
       easyPass(one, strong, plan.gates),
-    ].filter((suspicion) => suspicion !== undefined),
+    ].reduce(combined),
   );
   yield;
   const disputed = new Set(
     ranked
-      .filter((_, at) => suspicions[at]?.some(({ raised }) => raised))
+      .filter((_, at) => suspicions[at]?.raised)
       .map(({ caseId }) => caseId),
   );
   const mistakes = recurringMistakes(ranked, plan, (caseId) => disputed.has(caseId));
@@ -72,23 +72,26 @@ export function* reviewingPopulation(
   const findings: Finding[] = [];
   const votes: Votes = { cases: cases.map(({ caseId }) => caseId), ...patterns, fixed: [] };
   ranked.forEach((one, at) => {
-    const [own = [], mistake] = [suspicions[at], mistakes.get(one.caseId)];
-    const finding = findingOf(one, facts[at]?.hash ?? "", mistake ? [mistake, ...own] : own);
-    if (finding) findings.push(finding);
-    if (finding && finding.score !== one.score) votes.fixed.push(one.caseId);
+    const suspicion = combined(mistakes.get(one.caseId), suspicions[at]);
+    if (!suspicion) return;
+    findings.push(findingOf(one, facts[at]?.hash ?? "", suspicion));
+    if (suspicion.score !== one.score) votes.fixed.push(one.caseId);
   });
   return { panel, votes, findings: findings.sort(mostSuspectFirst) };
+}
+
+/** The first that is raised, or else the first, with the higher score of the two. */
+function combined(first: Suspicion | undefined, second: Suspicion | undefined): Suspicion | undefined {
+  if (!first || !second) return first ?? second;
+  const { kind, reason, raised } = second.raised && !first.raised ? second : first;
+  return { kind, score: Math.max(first.score, second.score), reason, raised };
 }
 
 function findingOf(
   { caseId, answers }: RankedCase,
   caseHash: Finding["caseHash"],
-  suspicions: readonly Suspicion[],
-): Finding | undefined {
-  const plainest = suspicions.find(({ raised }) => raised) ?? suspicions[0];
-  if (!plainest) return undefined;
-  const score = suspicions.reduce((most, one) => Math.max(most, one.score), -Infinity);
-  const { kind, reason, raised } = plainest;
+  { kind, score, reason, raised }: Suspicion,
+): Finding {
   return { case: caseId, caseHash, kind, score, reason, raised, answers };
 }
 

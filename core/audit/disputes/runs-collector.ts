@@ -22,7 +22,8 @@ import { samplePasses } from "./sample.ts";
 
 /** What the runs have to say about an environment. */
 export interface CollectedRuns extends Pick<Audit, "runsDigest" | "coverage" | "panel"> {
-  answersByCase: Map<string, AnswerGroup[]>;
+  /** In the order of the cases. */
+  answers: AnswerGroup[][];
   sampledPasses: SampledPass[];
 }
 
@@ -89,12 +90,10 @@ export async function openRunsCollector(
       counter.addCases(authors, length);
     }
     const passed = cases.filter((_, at) => tallies[at]?.hasPass);
-    const answersByCase = new Map<string, AnswerGroup[]>();
-    cases.forEach(({ caseId }, at) => answersByCase.set(caseId, tallies[at]?.answers ?? []));
     return {
       runsDigest,
       coverage: counter.coverage(),
-      answersByCase,
+      answers: tallies.map((tally) => tally?.answers ?? []),
       sampledPasses: await samplePasses(workspace, dataset, environment, passed),
     };
   }

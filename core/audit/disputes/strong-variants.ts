@@ -1,5 +1,5 @@
 import type { AnswerGroup, Coverage, Panel } from "../../../schemas/audit.ts";
-import { oncePer, unique } from "../../base/values.ts";
+import { groupBy, oncePer, unique } from "../../base/values.ts";
 import type { Gates } from "../../../schemas/plan.ts";
 import { isForKey, isRival } from "./ranking/ballots.ts";
 import type { RankedCase, Suspicion } from "./suspicion.ts";
@@ -66,10 +66,10 @@ function isSharedByStrong(
 /** By criterion id, the runs that pass less the runs that fail. */
 function passLeads(cases: readonly { answers: readonly AnswerGroup[] }[]): Map<string, number> {
   const leads = new Map<string, number>();
-  for (const { answers } of cases) {
+  for (const [answers, { length }] of groupBy(cases, (one) => one.answers)) {
     for (const group of answers) {
       const lead = isForKey(group) ? group.runs : -group.runs;
-      leads.set(group.criterion, (leads.get(group.criterion) ?? 0) + lead);
+      leads.set(group.criterion, (leads.get(group.criterion) ?? 0) + lead * length);
     }
   }
   return leads;

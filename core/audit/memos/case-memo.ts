@@ -1,6 +1,8 @@
 import { setImmediate } from "node:timers/promises";
+import type { Case, Truth } from "../../../schemas/case.ts";
 import { hasKey } from "../../../schemas/criterion.ts";
 import { sha256 } from "../../base/data.ts";
+import { oncePer } from "../../base/values.ts";
 import { openMemo, type Workspace } from "../../base/workspace.ts";
 import {
   asWritten,
@@ -52,7 +54,7 @@ export async function openCaseMemo<Value extends object>(
     known,
     unknown,
     set(placed, value) {
-      const key = memo && keyOf(placed);
+      const key = memo && keyOf(placed, JSON.stringify);
       return key ? memo.set(key, value) : value;
     },
     async close() {
@@ -124,17 +126,22 @@ export function isSelfContained({ content, isWithheld }: PlacedCase): boolean {
 const knownKeys = new WeakMap<readonly PlacedCase[], (string | null)[]>();
 
 function keysOf({ cases }: Environment): (string | null)[] {
-  const keys = knownKeys.get(cases) ?? cases.map(keyOf);
+  // Cases may share their truth.
+  const textOf = oncePer((truth: Truth) => JSON.stringify(truth));
+  const keys = knownKeys.get(cases) ?? cases.map((placed) => keyOf(placed, textOf));
   knownKeys.set(cases, keys);
   return keys;
 }
 
-/** Three times as quick as `caseHash`, which also overlooks the order of members. */
-function keyOf(placed: PlacedCase): string | null {
+/** Several times as quick as `caseHash`, which also overlooks the order of members. */
+function keyOf(placed: PlacedCase, textOf: (truth: Truth) => string): string | null {
   if (!isSelfContained(placed)) return null;
-  const { taskHash, content } = placed;
   // A seal names its value, but the value does not say whether it is sealed.
-  return sha256(taskHash + JSON.stringify(asWritten(content))).slice(0, KEY_DIGITS);
+  const written = asWritten(placed.content);
+  let text = placed.taskHash + textOf(written.truth);
+  for (const name of Object.keys(written) as (keyof Case)[])
+    if (name !== "task" && name !== "truth") text += `,${name}:${JSON.stringify(written[name])}`;
+  return sha256(text).slice(0, KEY_DIGITS);
 }
 
 const tasksStamps = new WeakMap<readonly PlacedCase[], string>();

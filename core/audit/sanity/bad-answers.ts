@@ -124,16 +124,22 @@ export async function constantAnswer(setting: MemoSetting): Promise<Weakness[]> 
 }
 
 function commonestAnswers(cases: readonly PlacedCase[]): string[] {
-  const answers: string[] = [];
-  for (const { content } of cases) {
-    answers.push(replyOf(keyParts(content)));
-    for (const { field, accept } of content.truth.criteria.filter(hasKey))
-      for (const value of accept) answers.push(replyOf([{ field, value }]));
+  const counts = new Map<string, number>();
+  for (const alike of groupBy(cases, ({ content }) => content.truth).values()) {
+    for (const answer of alike[0] ? acceptedReplies(alike[0].content) : [])
+      counts.set(answer, (counts.get(answer) ?? 0) + alike.length);
   }
-  return [...groupBy(answers, (answer) => answer)]
-    .sort(([, left], [, right]) => right.length - left.length)
+  return [...counts]
+    .sort(([, left], [, right]) => right - left)
     .slice(0, CANDIDATES)
     .map(([answer]) => answer);
+}
+
+function acceptedReplies(content: Case): string[] {
+  const replies = [replyOf(keyParts(content))];
+  for (const { field, accept } of content.truth.criteria.filter(hasKey))
+    for (const value of accept) replies.push(replyOf([{ field, value }]));
+  return replies;
 }
 
 interface Outcome {

@@ -22,14 +22,17 @@ export interface MemoName {
 }
 
 export interface MemoEntries<Value> {
-  /** Null holds the place of something that is never kept. */
+  /** None has a comma. Null holds the place of something that is never kept. */
   keys: readonly (string | null)[];
   /** For each key. */
   values: readonly (Value | undefined)[];
 }
 
-/** A value is written once. After that, a number gives the place in the file where it was. */
-type Line<Value> = [keys: (string | null)[], values: (Value | number | null)[]];
+/**
+ * The keys are joined by commas. A value is written once, and after that a number gives the place in
+ * the file where it was.
+ */
+type Line<Value> = [keys: string, values: (Value | number | null)[]];
 
 function cacheFolder({ stateFolder }: Workspace): string {
   return join(stateFolder, "cache");
@@ -43,11 +46,12 @@ function headerOf(basis: Hash): string {
   return `${JSON.stringify({ format: FORMAT, basis })}\n`;
 }
 
-/** Empty if the file is missing, damaged, or of another format or basis. */
+/** Empty if the file is missing, damaged, or of another format or basis. It is read fastest where it has the `likely` keys. */
 export async function readMemoFile<Value extends object>(
   workspace: Workspace,
   name: MemoName,
   basis: Hash,
+  likely: MemoEntries<Value>["keys"],
 ): Promise<MemoEntries<Value>> {
   const entries = { keys: new Array<string | null>(), values: new Array<Value | undefined>() };
   const bytes = await readFile(fileOf(workspace, name)).catch(passOverSystemError);
@@ -59,7 +63,9 @@ export async function readMemoFile<Value extends object>(
   for (let start = header.length; start < body.length;) {
     const end = body.indexOf("\n", start) + 1;
     const [keys, values] = JSON.parse(body.toString("utf8", start, end)) as Line<Value>;
-    entries.keys.push(...keys);
+    const same = likely.slice(entries.keys.length, entries.keys.length + values.length);
+    const isSame = same.length === values.length && same.join() === keys;
+    entries.keys.push(...(isSame ? same : keys.split(",")));
     for (const value of values)
       entries.values.push(typeof value === "number" ? entries.values[value] : (value ?? undefined));
     start = end;
@@ -89,7 +95,8 @@ export async function writeMemoFile(
       return value;
     });
     for (let at = 0; at < keys.length; at += KEYS_A_LINE) {
-      const line = [keys, written].map((list) => list.slice(at, at + KEYS_A_LINE));
+      const end = at + KEYS_A_LINE;
+      const line = [keys.slice(at, end).join(), written.slice(at, end)];
       yield hashed(`${JSON.stringify(line)}\n`);
     }
     yield Buffer.from(`${hasher.digest("hex")}\n`);

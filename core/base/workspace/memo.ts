@@ -45,7 +45,7 @@ export async function openMemo<Value extends object>(
   const path = ["memo", name.dataset, name.environment, name.purpose];
   const table = await recall<Table<Value>>(workspace, path, basis, async () => ({
     entries: memory.readsCache
-      ? await readMemoFile(workspace, name, basis)
+      ? await readMemoFile(workspace, name, basis, keys)
       : { keys: [], values: [] },
     unsaved: 0,
   }));

@@ -1,12 +1,12 @@
 import { isNode, isSeq } from "yaml";
 import { z } from "zod";
-import { Case, Truth } from "../../../schemas/case.ts";
-import { KeyedCriterion } from "../../../schemas/criterion.ts";
+import { Case } from "../../../schemas/case.ts";
 import type { Problem } from "../../../schemas/error.ts";
 import { messageOf } from "../../base/errors.ts";
 import { NOT_UNICODE, parseYamlText, validateYaml, type Parsed } from "../../base/workspace.ts";
 import { atOnce, type Steps } from "../../base/system.ts";
 import { SEAL_PREFIX } from "../../base/records.ts";
+import { parseCase, type CaseParser } from "./case-lines.ts";
 import { commonEnds, countOf, lineAt, linesOf, type Lines } from "./lines.ts";
 
 const MAX_CASE_FILE_BYTES = 480 * 1024 * 1024;
@@ -39,7 +39,7 @@ export function parseCaseFile(path: string, bytes: Buffer, earlier?: CaseFile): 
   return atOnce(parsingCaseFile(path, bytes, earlier));
 }
 
-export function* parsingCaseFile(path: string, bytes: Buffer, earlier?: CaseFile): Steps<CaseFile> {
+export function* parsingCaseFile(path: string, bytes: Buffer, earlier?: CaseFile, parse = parseCase): Steps<CaseFile> {
   const refuse = (message: string): CaseFile => ({ cases: [], problems: [{ path, message }] });
   const format = caseFileFormat(path);
   if (!format)
@@ -64,7 +64,7 @@ export function* parsingCaseFile(path: string, bytes: Buffer, earlier?: CaseFile
   const [count, countBefore] = [countOf(lines), before ? countOf(before) : 0];
   file.cases = known.filter(({ line }) => line <= head);
   for (let at = head; at < count - tail; at++) {
-    add(parseLine(path, lineAt(lines, at), at + 1));
+    add(parseLine(path, lineAt(lines, at), at + 1, parse));
     if (at % LINES_A_STEP === 0) yield;
   }
   const shift = count - countBefore;
@@ -73,29 +73,17 @@ export function* parsingCaseFile(path: string, bytes: Buffer, earlier?: CaseFile
   return { ...file, lines };
 }
 
-let keyedCase: z.ZodType<Case> | undefined;
-
-/**
- * Large datasets are of cases with keys, and generated code reads those several times faster. zod
- * can generate none for `Case` itself, since some other criteria hold JSON of any depth.
- */
-function compileKeyedCase(): z.ZodType<Case> {
-  const truth = Truth.extend({ criteria: z.array(KeyedCriterion).min(1) });
-  return z.compile(Case.extend({ truth }), { strict: true });
-}
-
-function parseLine(path: string, json: string, line: number): Parsed<CaseAtLine[]> {
+function parseLine(path: string, json: string, line: number, parse: CaseParser): Parsed<CaseAtLine[]> {
   if (json.trim() === "") return { ok: true, value: [] };
-  let value: unknown;
+  const content = parse(json);
+  if (content) return { ok: true, value: [{ line, content }] };
   try {
-    value = JSON.parse(json);
+    JSON.parse(json);
   } catch (error) {
     return { ok: false, problems: [{ path, line, message: `is not JSON: ${messageOf(error)}` }] };
   }
-  keyedCase ??= compileKeyedCase();
-  const data = keyedCase.safeParse(value).data ?? Case.safeParse(value).data;
   // JSON is YAML, and the slower YAML reader keeps a bare 1.10 as typed and explains what is wrong.
-  return data ? { ok: true, value: [{ line, content: data }] } : parseYamlCases(path, json, line);
+  return parseYamlCases(path, json, line);
 }
 
 function parseYamlCases(path: string, text: string, firstLine = 1): Parsed<CaseAtLine[]> {

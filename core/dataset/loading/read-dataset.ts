@@ -21,6 +21,7 @@ import {
   type Parsed,
 } from "../../base/workspace.ts";
 import { parsingCaseFile } from "./case-files.ts";
+import { parseCase, parserSharingTruths } from "./case-lines.ts";
 import { isRemote, taskHasher } from "./conditions.ts";
 import {
   lacksEvidence,
@@ -83,6 +84,8 @@ async function loadEnvironment(
   const paths = [...filesUnder(snapshot.files, `${name}/cases`).keys()].filter(
     (path) => !path.endsWith("/.gitkeep"),
   );
+  // Cases that are kept for the next reading are never altered.
+  const parse = last ? parserSharingTruths() : parseCase;
   for (const path of paths.sort(compareBytewise)) {
     const [hash, known] = [snapshot.files.get(path), earlier?.files.get(path)];
     const file =
@@ -93,6 +96,7 @@ async function loadEnvironment(
               datasetPath(snapshot.dataset, path),
               await snapshot.read(path),
               known?.file,
+ parse,
             ),
           );
     reading?.files.set(path, { hash, file });

@@ -39,7 +39,7 @@ export async function surveyDataset(opened: Workspace, name: string): Promise<Su
   const dataset = await openForGrading(workspace, name, { provisional: true });
   const states = await countedVariants(workspace, dataset);
   const variants = new Map(states.map((variant) => [variant.hash, variant]));
-  const runsByCase = new Map<string, readonly SurveyedRun[]>();
+  const byCase: (readonly SurveyedRun[])[] = [];
   const scored = await scoreAndList(
     workspace,
     dataset,
@@ -47,19 +47,22 @@ export async function surveyDataset(opened: Workspace, name: string): Promise<Su
     {
       purpose: "survey",
       rowsOf: (graded, unfinished) => runsOf(graded, unfinished, variants),
-      byCase: runsByCase,
+      byCase,
     },
   );
+  let runsByCase: Survey["runsByCase"] | undefined;
   let runsById: Survey["runsById"] | undefined;
   const heldBack = new Set(scored.cases.filter((one) => one.isHeldBack).map((one) => one.case));
   return {
     ...scored,
     dataset,
-    runsByCase,
     heldBack,
-    // Only the view of one run needs it.
+    // Only the views of runs need these.
+    get runsByCase() {
+      return (runsByCase ??= new Map(scored.cases.map((one, at) => [one.case, byCase[at] ?? []])));
+    },
     get runsById() {
-      return (runsById ??= new Map([...runsByCase.values()].flat().map((run) => [run.id, run])));
+      return (runsById ??= new Map(byCase.flat().map((run) => [run.id, run])));
     },
   };
 }

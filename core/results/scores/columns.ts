@@ -3,6 +3,7 @@
 import type { Layer } from "../../../schemas/criteria/common.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { oncePer } from "../../base/values.ts";
+import { blocksOf, joinStrips } from "./blocks.ts";
 import type { CaseResult } from "./case-result.ts";
 import { numberUnits, type UnitNumbers } from "./interval.ts";
 import type { Scores } from "./rates.ts";
@@ -27,53 +28,15 @@ function columnOf(cases: readonly CaseResult[], variant: Hash, layer?: Layer): C
   return (layer === "answer" && !whole.hasLayers ? whole : sheetOf(layer)).columnOf(variant);
 }
 
-/** A column with room for every case, of which `length` places are filled. */
-type Draft = Omit<Column, "units"> & { length: number };
-
-function emptyDraft(room: number): Draft {
-  return {
-    length: 0,
-    costlyFailures: 0,
-    places: new Int32Array(room),
-    passed: new Float64Array(room),
-    scored: new Float64Array(room),
-    rates: new Float64Array(room),
-  };
-}
-
 function gatherSheet(cases: readonly CaseResult[], layer: Layer | undefined): Sheet {
-  const drafts = new Map<Hash, Draft>();
-  let hasLayers = false;
-  cases.forEach(({ byVariant }, place) => {
-    byVariant.forEach((outcome, variant) => {
-      hasLayers ||= outcome.byLayer !== undefined;
-      const score = layer ? (outcome.byLayer ?? { answer: outcome })[layer] : outcome;
-      if (!score || score.scored === 0) return;
-      let draft = drafts.get(variant);
-      if (!draft) drafts.set(variant, (draft = emptyDraft(cases.length)));
-      const at = draft.length++;
-      draft.places[at] = place;
-      draft.passed[at] = score.passed;
-      draft.scored[at] = score.scored;
-      draft.rates[at] = score.passed / score.scored;
-      draft.costlyFailures += outcome.costlyFailures;
-    });
-  });
+  const blocks = blocksOf(cases, layer);
   const hasTwins = cases.some((one) => one.unit !== one.case);
   const units = hasTwins ? numberUnits(cases.map(({ unit }) => unit)) : undefined;
   const finish = (variant: Hash): Column => {
-    const { length, costlyFailures, places, passed, scored, rates } =
-      drafts.get(variant) ?? emptyDraft(0);
-    return {
-      places: places.subarray(0, length),
-      passed: passed.subarray(0, length),
-      scored: scored.subarray(0, length),
-      rates: rates.subarray(0, length),
-      units: units && places.subarray(0, length).map((place) => units[place] ?? 0),
-      costlyFailures,
-    };
+    const column = joinStrips(blocks.flatMap(({ strips }) => strips.get(variant) ?? []));
+    return { ...column, units: units && column.places.map((place) => units[place] ?? 0) };
   };
-  return { columnOf: oncePer(finish), hasLayers };
+  return { columnOf: oncePer(finish), hasLayers: blocks.some(({ hasLayers }) => hasLayers) };
 }
 
 /** One variant's scores on the cases where it has any: in full, or by one layer's criteria. */

@@ -53,8 +53,8 @@ export function scoreDataset(
 export interface RunLister<Row> {
   purpose: string;
   rowsOf: (graded: GradedCase, unfinished: readonly UnfinishedRun[]) => readonly Row[];
-  /** Is filled in the dataset's order. */
-  byCase: Map<string, readonly Row[]>;
+  /** Is given each case's rows, in the dataset's order. */
+  byCase: (readonly Row[])[];
 }
 
 export async function scoreAndList<Row>(
@@ -74,7 +74,8 @@ export async function scoreAndList<Row>(
   const costly: CostlyFailure[] = [];
   const unfinished: UnfinishedRun[] = [];
   const allCriteria: Criterion[] = [];
-  for (const { content } of placed) allCriteria.push(...content.truth.criteria);
+  // Cases may share their truth.
+  for (const { criteria } of new Set(placed.map(({ content }) => content.truth))) allCriteria.push(...criteria);
   const answers = countAnswers(dataset, allCriteria);
   const suites = suitesOf(allCriteria);
   const counters = await Promise.all(suites.flatMap((suite) => suite.counter?.(dataset) ?? []));
@@ -93,14 +94,15 @@ export async function scoreAndList<Row>(
         ended,
       );
       const failures = costlyFailuresOf(graded, storedVariants);
-      return { failures, ended, stale: graded.stale, rows: lister?.rowsOf(graded, ended) };
+      // Most lists are empty, and to look at each would take longer than all else in `use`.
+      return { failures: failures.length > 0 && failures, ended: ended.length > 0 && ended, stale: graded.stale, rows: lister?.rowsOf(graded, ended) };
     },
-    use(read, { caseId, environment }, marks) {
+    use(read, { environment }, marks) {
       answers?.add(environment, marks);
-      costly.push(...read.failures);
+      if (read.failures) costly.push(...read.failures);
       stale += read.stale;
-      unfinished.push(...read.ended);
-      if (read.rows) lister?.byCase.set(caseId, read.rows);
+      if (read.ended) unfinished.push(...read.ended);
+      if (read.rows) lister?.byCase.push(read.rows);
     },
   });
   const judging = await store.spending({ dataset: name, purpose: "judge" });

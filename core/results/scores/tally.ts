@@ -56,14 +56,18 @@ interface RunMark extends Pick<GradedRun, "variantHash" | "verdict"> {
   kinds: readonly (typeof TALLIED)[number][];
   /** Whether it counts towards the plan's rounds. */
   fills: boolean;
+  /** Each distinct mark has its own, from 0. */
+  number: number;
 }
+
+let marksMade = 0;
 
 /** A mark is kept for every run, so each distinct one is made once. */
 const markOf = oncePer((variantHash: Hash) =>
   oncePer((verdict: Verdict) =>
     oncePer((names: string) => {
       const kinds = TALLIED.filter((kind) => names.includes(kind));
-      return oncePer((fills: boolean): RunMark => ({ variantHash, verdict, kinds, fills }));
+      return oncePer((fills: boolean): RunMark => ({ variantHash, verdict, kinds, fills, number: marksMade++ }));
     }),
   ),
 );
@@ -94,7 +98,7 @@ export interface Tallier {
 export function openTallier(): Tallier {
   const tallies = new Map<Hash, Tally>();
   // Runs are counted by their marks, which are few, and the marks are only read at the end.
-  const counts = new Map<RunMark, { runs: number; tally: Tally }>();
+  const counts = new Array<{ mark: RunMark; runs: number; tally: Tally } | undefined>();
   function tallyOf(variantHash: Hash): Tally {
     let tally = tallies.get(variantHash);
     if (!tally) tallies.set(variantHash, (tally = emptyTally()));
@@ -103,8 +107,7 @@ export function openTallier(): Tallier {
   return {
     add({ runs, costs, times, faults, metrics }) {
       runs.forEach((mark, at) => {
-        let count = counts.get(mark);
-        if (!count) counts.set(mark, (count = { runs: 0, tally: tallyOf(mark.variantHash) }));
+        const count = (counts[mark.number] ??= { mark, runs: 0, tally: tallyOf(mark.variantHash) });
         count.runs += 1;
         addReading(count.tally.cost, costs[at]);
         addReading(count.tally.time, times[at]);
@@ -119,7 +122,8 @@ export function openTallier(): Tallier {
         addReading(tallyOf(variantHash).faults, costUsd);
     },
     close() {
-      for (const [{ verdict, kinds, fills }, { runs, tally }] of counts) {
+      for (const { mark, runs, tally } of counts.filter((count) => count !== undefined)) {
+ const { verdict, kinds, fills } = mark;
         tally.verdicts[verdict] += runs;
         for (const kind of kinds) tally[kind] += runs;
         if (fills) tally.filled += runs;

@@ -30,10 +30,8 @@ export function review(sketches: Sketch[], defectClasses: Record<string, string>
       replyBytes: bytes,
     })),
   }));
-  const answersByCase = new Map(
-    cases.map(({ caseId, content, runs }) => [caseId, groupAnswers(content.truth.criteria, runs)]),
-  );
+  const answers = cases.map(({ content, runs }) => groupAnswers(content.truth.criteria, runs));
   const coverage = coverageOf(cases.map(({ runs }) => runs));
   const plan = { defectClasses, gates: Gates.parse({}) };
-  return atOnce(reviewingPopulation(cases as never, { answersByCase, coverage }, plan));
+  return atOnce(reviewingPopulation(cases as never, { answers, coverage }, plan));
 }

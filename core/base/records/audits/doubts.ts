@@ -23,7 +23,15 @@ export interface Doubt {
   type: string | null;
 }
 
+/** The powers of ten that a number holds exactly. */
+const SCALES = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+
 export function precise(number: number): number {
+  // Arithmetic gives just what the far slower text does, unless the rounding is close to a tie.
+  const scale = SCALES[DIGITS - 1 - Math.floor(Math.log10(number))] ?? NaN;
+  const digits = Math.round(number * scale);
+  const isClear = Math.abs(number * scale - digits) < 0.49;
+  if (isClear && digits > 10 ** (DIGITS - 1) && digits < 10 ** DIGITS) return digits / scale;
   return Number(number.toPrecision(DIGITS));
 }
 

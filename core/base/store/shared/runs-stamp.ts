@@ -3,10 +3,11 @@ import { sha256 } from "../../system/hash.ts";
 import type { Store } from "../store.ts";
 import type { Database } from "./database.ts";
 
-const EXTENT = "SELECT count(*), max(serial) FROM runs WHERE dataset = $1";
+// Of all datasets together, which SQLite tells without reading any run.
+const EXTENT = "SELECT (SELECT count(*) FROM runs), (SELECT max(serial) FROM runs)";
 // Their order is left open, since another one only costs a stamp that differs. The `||` keeps the
 // planner from an index that lacks the ids.
-const IDS = "SELECT string_agg(substr(id, 1, 16), '') FROM runs WHERE dataset || '' = $1";
+const IDS = "SELECT max(serial), string_agg(substr(id, 1, 16), '') FROM runs WHERE dataset || '' = $1";
 const REVISED_GRADES =
   "SELECT serial, criterion_key, revision, grade FROM grades WHERE revision > 0";
 
@@ -26,10 +27,10 @@ export function runsStamper(database: Database, revisionOf: Store["revision"]): 
     const revision = await revisionOf();
     const known = last.get(dataset);
     if (known?.revision === revision) return known.stamp;
-    const extent = await read(EXTENT, dataset);
+    const extent = await read(EXTENT);
     const ids = known?.extent === extent ? known.ids : sha256(await read(IDS, dataset));
     const store = await read(database.dialect.identity);
-    const stamp = sha256([store, extent, ids, await read(REVISED_GRADES)].join("\n"));
+    const stamp = sha256([store, ids, await read(REVISED_GRADES)].join("\n"));
     last.set(dataset, { revision, extent, ids, stamp });
     return stamp;
   };

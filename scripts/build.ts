@@ -10,6 +10,7 @@ const ENTRIES = [
   { name: "main", source: "cli/main.ts", isCommand: false },
   { name: "index", source: "index.ts", isCommand: false },
   { name: "hash-thread", source: "core/dataset/integrity/hash-thread.ts", isCommand: false },
+  { name: "query-thread", source: "core/base/store/sqlite/query-thread.ts", isCommand: false },
   { name: "duckdb-child", source: "core/environments/duckdb/child-main.ts", isCommand: false },
   { name: "select-child", source: "core/results/traces/catalog/select-child.ts", isCommand: false },
   { name: "download-temporal", source: "temporal/server/download.ts", isCommand: false },

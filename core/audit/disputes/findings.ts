@@ -62,9 +62,7 @@ export function* reviewingPopulation(
   );
   yield;
   const disputed = new Set(
-    ranked
-      .filter((_, at) => suspicions[at]?.raised)
-      .map(({ caseId }) => caseId),
+    ranked.filter((_, at) => suspicions[at]?.raised).map(({ caseId }) => caseId),
   );
   const mistakes = recurringMistakes(ranked, plan, (caseId) => disputed.has(caseId));
 
@@ -81,7 +79,10 @@ export function* reviewingPopulation(
 }
 
 /** The first that is raised, or else the first, with the higher score of the two. */
-function combined(first: Suspicion | undefined, second: Suspicion | undefined): Suspicion | undefined {
+function combined(
+  first: Suspicion | undefined,
+  second: Suspicion | undefined,
+): Suspicion | undefined {
   if (!first || !second) return first ?? second;
   const { kind, reason, raised } = second.raised && !first.raised ? second : first;
   return { kind, score: Math.max(first.score, second.score), reason, raised };

@@ -68,7 +68,7 @@ const BAD_AGENTS: BadAgent[] = [
  */
 export function looseChecks(cases: readonly PlacedCase[]): Weakness[] {
   const targets: Target[] = [];
-  for (const placed of cases) for (const target of targetsOf(placed)) targets.push(target);
+  for (const placed of cases) targets.push(...targetsOf(placed));
   const passes = BAD_AGENTS.map((): Target[] => []);
   const peersByKind = new Map(
     [...groupBy(targets, ({ kind }) => kind)].map(([kind, alike]) => {

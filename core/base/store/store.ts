@@ -119,9 +119,10 @@ export interface Store
   revision(): Promise<string>;
   /**
    * Names the store, the dataset's runs, and the grades that were recomputed otherwise. Grading a
-   * run for the first time leaves it as it is.
+   * run for the first time leaves it as it is. Whoever has other work to do first can ask `ahead`:
+   * many runs are then read in another thread, and later calls share that reading.
    */
-  runsStamp(dataset: string): Promise<Hash>;
+  runsStamp(dataset: string, options?: { ahead?: boolean }): Promise<Hash>;
   close(): Promise<void>;
 }
 

@@ -39,7 +39,12 @@ export function parseCaseFile(path: string, bytes: Buffer, earlier?: CaseFile): 
   return atOnce(parsingCaseFile(path, bytes, earlier));
 }
 
-export function* parsingCaseFile(path: string, bytes: Buffer, earlier?: CaseFile, parse = parseCase): Steps<CaseFile> {
+export function* parsingCaseFile(
+  path: string,
+  bytes: Buffer,
+  earlier?: CaseFile,
+  parse = parseCase,
+): Steps<CaseFile> {
   const refuse = (message: string): CaseFile => ({ cases: [], problems: [{ path, message }] });
   const format = caseFileFormat(path);
   if (!format)
@@ -73,7 +78,12 @@ export function* parsingCaseFile(path: string, bytes: Buffer, earlier?: CaseFile
   return { ...file, lines };
 }
 
-function parseLine(path: string, json: string, line: number, parse: CaseParser): Parsed<CaseAtLine[]> {
+function parseLine(
+  path: string,
+  json: string,
+  line: number,
+  parse: CaseParser,
+): Parsed<CaseAtLine[]> {
   if (json.trim() === "") return { ok: true, value: [] };
   const content = parse(json);
   if (content) return { ok: true, value: [{ line, content }] };

@@ -96,7 +96,7 @@ async function loadEnvironment(
               datasetPath(snapshot.dataset, path),
               await snapshot.read(path),
               known?.file,
- parse,
+              parse,
             ),
           );
     reading?.files.set(path, { hash, file });

@@ -40,6 +40,7 @@ export function validateReferences(
     const passed = earlier.find((it) => it.name === environment.name && it.problems.length === 0);
     environment.cases.forEach((placed, at) => {
       const isKnown = passed?.cases[at] === placed && standsAlone(placed);
+      if (isKnown && repeats.size === 0) return;
       const messages = isKnown
         ? []
         : caseMistakes({ dataset, environment, placed, cases, isDefined });

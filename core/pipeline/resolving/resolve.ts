@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
@@ -57,6 +58,7 @@ export async function resolveCases(
 ): Promise<Resolved> {
   const workspace = readingOnce(remembering(opened));
   const { expect, review, signer } = options;
+  stampRunsAhead(workspace, dataset);
   const supported = await supportRequests(workspace, dataset, requests);
   // Nobody waits for the lock while a person reads, so the proposal is made again under it.
   const earlier = review && (await propose(workspace, dataset, supported.requests, { expect }));
@@ -78,6 +80,16 @@ export async function resolveCases(
     const { hash, next } = await statusAfter(workspace, proposal);
     return { ...summaryOf(proposal), hash, statement, ...assessment.effects, environments, next };
   });
+}
+
+/** The audit will need this, which can go on while cases are parsed. It meets any failure itself. */
+function stampRunsAhead(workspace: Workspace, dataset: string): void {
+  // A refusal leaves a clone without a store as it was.
+  if (!existsSync(workspace.stateFolder)) return;
+  workspace
+    .store()
+    .then((store) => store.runsStamp(dataset, { ahead: true }))
+    .catch(() => undefined);
 }
 
 /** Where external evidence is not here, the next steps are for whoever holds it. */

@@ -7,6 +7,7 @@ import { blocksOf, joinStrips } from "./blocks.ts";
 import type { CaseResult } from "./case-result.ts";
 import { numberUnits, type UnitNumbers } from "./interval.ts";
 import type { Scores } from "./rates.ts";
+import { difference } from "./vectors.ts";
 
 /** A variant's scores, with the place of each one's case in the list. */
 interface Column extends Scores {
@@ -55,6 +56,8 @@ export function differencesOf(
   second: Hash,
 ): { units: UnitNumbers; margins: Float64Array } {
   const [one, other] = [columnOf(cases, first), columnOf(cases, second)];
+  if (one.places.length === cases.length && other.places.length === cases.length)
+    return { units: one.units, margins: difference(one.rates, other.rates) };
   const [units, margins] = [one.units?.slice(), one.rates.slice()];
   const length = subtractShared(margins, units, one.places, other);
   return { units: units?.subarray(0, length), margins: margins.subarray(0, length) };

@@ -75,7 +75,8 @@ export async function scoreAndList<Row>(
   const unfinished: UnfinishedRun[] = [];
   const allCriteria: Criterion[] = [];
   // Cases may share their truth.
-  for (const { criteria } of new Set(placed.map(({ content }) => content.truth))) allCriteria.push(...criteria);
+  for (const { criteria } of new Set(placed.map(({ content }) => content.truth)))
+    allCriteria.push(...criteria);
   const answers = countAnswers(dataset, allCriteria);
   const suites = suitesOf(allCriteria);
   const counters = await Promise.all(suites.flatMap((suite) => suite.counter?.(dataset) ?? []));
@@ -95,7 +96,12 @@ export async function scoreAndList<Row>(
       );
       const failures = costlyFailuresOf(graded, storedVariants);
       // Most lists are empty, and to look at each would take longer than all else in `use`.
-      return { failures: failures.length > 0 && failures, ended: ended.length > 0 && ended, stale: graded.stale, rows: lister?.rowsOf(graded, ended) };
+      return {
+        failures: failures.length > 0 && failures,
+        ended: ended.length > 0 && ended,
+        stale: graded.stale,
+        rows: lister?.rowsOf(graded, ended),
+      };
     },
     use(read, { environment }, marks) {
       answers?.add(environment, marks);

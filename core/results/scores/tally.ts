@@ -2,9 +2,9 @@ import type { Criterion } from "../../../schemas/criterion.ts";
 import type { Verdict } from "../../../schemas/grade.ts";
 import type { Hash } from "../../../schemas/primitives.ts";
 import { suiteOf, type GradedCase, type GradedRun } from "../../grading/grades.ts";
-import { groupBy, mean, oncePer } from "../../base/values.ts";
+import { groupBy, mean, oncePer, sum } from "../../base/values.ts";
 import { IS_OF_KIND } from "./run-kinds.ts";
-import { addReading, emptyMeter, type Meter } from "./usage.ts";
+import { addReading, addUnread, emptyMeter, type Meter } from "./usage.ts";
 
 /** What a report keeps of one variant's runs as the cases stream past. */
 export interface Tally {
@@ -41,12 +41,14 @@ export function emptyTally(): Tally {
   };
 }
 
+type Amounts = (number | undefined)[];
+
 /** What one case adds to the tallies. */
 export interface CaseMarks {
   runs: RunMark[];
-  /** For each run. */
-  costs: (number | undefined)[];
-  times: (number | undefined)[];
+  /** For each run. Absent if none has one, as is usual of imported answers. */
+  costs: Amounts | undefined;
+  times: Amounts | undefined;
   faults: Pick<GradedRun, "variantHash" | "costUsd">[];
   /** Each variant's mean of each metric. */
   metrics: { variantHash: Hash; name: string; value: number }[];
@@ -67,19 +69,28 @@ const markOf = oncePer((variantHash: Hash) =>
   oncePer((verdict: Verdict) =>
     oncePer((names: string) => {
       const kinds = TALLIED.filter((kind) => names.includes(kind));
-      return oncePer((fills: boolean): RunMark => ({ variantHash, verdict, kinds, fills, number: marksMade++ }));
+      return oncePer((fills: boolean): RunMark => ({
+        variantHash,
+        verdict,
+        kinds,
+        fills,
+        number: marksMade++,
+      }));
     }),
   ),
 );
 
 export function marksOf({ placed, runs, uncounted }: GradedCase, rounds: number): CaseMarks {
-  const marks: CaseMarks = { runs: [], costs: [], times: [], faults: [], metrics: [] };
+  const amountsIf = (name: "costUsd" | "seconds"): Amounts | undefined =>
+    runs.some((run) => run[name] !== undefined) ? [] : undefined;
+  const [costs, times] = [amountsIf("costUsd"), amountsIf("seconds")];
+  const marks: CaseMarks = { runs: [], costs, times, faults: [], metrics: [] };
   for (const [variantHash, own] of groupBy(runs, (run) => run.variantHash)) {
     for (const [at, run] of own.entries()) {
       const kinds = TALLIED.filter((kind) => IS_OF_KIND[kind](run)).join();
       marks.runs.push(markOf(variantHash)(run.verdict)(kinds)(at < rounds));
-      marks.costs.push(run.costUsd);
-      marks.times.push(run.seconds);
+      costs?.push(run.costUsd);
+      times?.push(run.seconds);
     }
     for (const [name, value] of meanMetrics(own, placed.content.truth.criteria))
       marks.metrics.push({ variantHash, name, value });
@@ -95,23 +106,31 @@ export interface Tallier {
   close(): Map<Hash, Tally>;
 }
 
+interface MarkCount {
+  mark: RunMark;
+  runs: number;
+  tally: Tally;
+}
+
 export function openTallier(): Tallier {
   const tallies = new Map<Hash, Tally>();
   // Runs are counted by their marks, which are few, and the marks are only read at the end.
-  const counts = new Array<{ mark: RunMark; runs: number; tally: Tally } | undefined>();
+  const counts = new Array<MarkCount | undefined>();
+  const countOf = (mark: RunMark): MarkCount =>
+    (counts[mark.number] ??= { mark, runs: 0, tally: tallyOf(mark.variantHash) });
   function tallyOf(variantHash: Hash): Tally {
     let tally = tallies.get(variantHash);
     if (!tally) tallies.set(variantHash, (tally = emptyTally()));
     return tally;
   }
+  function addAmounts(meter: "cost" | "time", runs: readonly RunMark[], amounts: Amounts): void {
+    runs.forEach((mark, at) => addReading(countOf(mark).tally[meter], amounts[at]));
+  }
   return {
     add({ runs, costs, times, faults, metrics }) {
-      runs.forEach((mark, at) => {
-        const count = (counts[mark.number] ??= { mark, runs: 0, tally: tallyOf(mark.variantHash) });
-        count.runs += 1;
-        addReading(count.tally.cost, costs[at]);
-        addReading(count.tally.time, times[at]);
-      });
+      for (const mark of runs) countOf(mark).runs += 1;
+      if (costs) addAmounts("cost", runs, costs);
+      if (times) addAmounts("time", runs, times);
       for (const { variantHash, name, value } of metrics) {
         const known = tallyOf(variantHash).metrics;
         const means = known.get(name) ?? [];
@@ -123,11 +142,13 @@ export function openTallier(): Tallier {
     },
     close() {
       for (const { mark, runs, tally } of counts.filter((count) => count !== undefined)) {
- const { verdict, kinds, fills } = mark;
+        const { verdict, kinds, fills } = mark;
         tally.verdicts[verdict] += runs;
         for (const kind of kinds) tally[kind] += runs;
         if (fills) tally.filled += runs;
       }
+      for (const { verdicts, cost, time } of tallies.values())
+        for (const meter of [cost, time]) addUnread(meter, sum(Object.values(verdicts)));
       return tallies;
     },
   };

@@ -21,6 +21,12 @@ export function addReading(meter: Meter, amount: number | undefined): void {
   else meter.known += amount;
 }
 
+/** Of `runs` in all, those that the meter was not given count as giving no figure. */
+export function addUnread(meter: Meter, runs: number): void {
+  meter.unknownRuns += runs - meter.runs;
+  meter.runs = runs;
+}
+
 export function usageOf({ known, runs, unknownRuns }: Meter, passes: number): Usage {
   if (runs === 0 || unknownRuns > 0)
     return { total: null, perRun: null, perPass: null, unknownRuns };

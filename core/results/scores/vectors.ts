@@ -13,6 +13,12 @@ export function dot(left: Float64Array, right: Float64Array): number {
   return total;
 }
 
+export function difference(left: Float64Array, right: Float64Array): Float64Array {
+  const result = new Float64Array(left.length);
+  for (let at = 0; at < left.length; at++) result[at] = (left[at] ?? 0) - (right[at] ?? 0);
+  return result;
+}
+
 export function leastOf(values: Float64Array): number {
   let least = Infinity;
   for (let at = 0; at < values.length; at++) least = Math.min(least, values[at] ?? least);

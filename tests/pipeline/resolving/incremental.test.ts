@@ -267,7 +267,9 @@ test("the cache keeps nothing of earlier cases, or of an environment that is gon
   for (const word of ["one", "two"])
     await EDITS.correct(place.workspace, { id: "0", word } as Step);
   const lines = (await readFile(path(ANSWERS), "utf8")).trim().split("\n").slice(1, -1);
-  expect(lines.flatMap((line) => JSON.parse(line)[0].split(",")).filter(Boolean)).toHaveLength(IDS.length - 1);
+  expect(lines.flatMap((line) => JSON.parse(line)[0].split(",")).filter(Boolean)).toHaveLength(
+    IDS.length - 1,
+  );
   expect(existsSync(path(".groundseal/cache/quiz/gone"))).toBe(false);
 });
 

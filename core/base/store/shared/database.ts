@@ -19,6 +19,8 @@ export interface TransactionOptions {
 
 export interface Database extends Queries {
   dialect: Dialect;
+  /** Where a query holds this thread, `tuples` in another. That takes time to start. */
+  tuplesAside?: Queries["tuples"];
   /** Commits exactly once. `work` is called again if it is interrupted before that. */
   transact<Result>(
     work: (connection: Connection) => Promise<Result>,

@@ -27,6 +27,8 @@ export interface OwnParts
     Omit<Tables, "select">,
     Pick<Store, "addGrades" | "setBaselines" | "settleClaim" | "bytesUsed" | "revision"> {
   summaryRows: SummaryRows;
+  /** Like `revision`, but it may stay the same after writes that leave `runsStamp` as it is. */
+  runsRevision?: Store["revision"];
   /** One transaction: if `write` throws, nothing is added. */
   writeRuns: <Result>(
     dataset: string,
@@ -43,7 +45,7 @@ export function storeOver(database: Database, own: OwnParts): Store {
     ...paceQueries(database),
     ...replyQueries(database),
     ...sourceQueries(database),
-    runsStamp: runsStamper(database, () => own.revision()),
+    runsStamp: runsStamper(database, own.runsRevision ?? (() => own.revision())),
     addRuns: own.writeRuns,
     restore: own.writeRuns,
     tables: {

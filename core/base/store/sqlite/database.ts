@@ -1,11 +1,14 @@
 /* eslint-disable @typescript-eslint/require-await -- SQLite answers at once; the interface allows for a network. */
+import { once } from "node:events";
 import { join } from "node:path";
 import type { Statement } from "better-sqlite3";
 import pLimit from "p-limit";
 import { withLock } from "../../system/file-lock.ts";
+import { packageFile } from "../../system/package-files.ts";
 import { openSqlite, type SqliteFile } from "../../system/sqlite.ts";
 import type { Connection, Database, Dialect } from "../shared/database.ts";
 import { migrate } from "./migrations.ts";
+import type { ThreadQuery } from "./query-thread.ts";
 
 export interface SqliteDatabase extends Database {
   /** For statements that are run for every row, or that must follow each other with no pause. */
@@ -65,8 +68,15 @@ function openFile(folder: string): SqliteFile {
   }
 }
 
+async function queryInThread<Row>(workerData: ThreadQuery): Promise<Row[]> {
+  const { Worker } = await import("node:worker_threads");
+  const thread = new Worker(packageFile("dist", "query-thread.js"), { workerData, execArgv: [] });
+  const [rows] = (await once(thread, "message")) as [Row[]];
+  return rows;
+}
+
 /** Each statement is prepared once. A list is passed as JSON, so that it may have any length. */
-function connectionOf(file: SqliteFile): Connection {
+function connectionOf(file: SqliteFile): Connection & Pick<Database, "tuplesAside"> {
   const prepared = new Map<string, { statement: Statement; places: number[] }>();
 
   function bind(sql: string, values: readonly unknown[] = []): [Statement, unknown[]] {
@@ -94,6 +104,12 @@ function connectionOf(file: SqliteFile): Connection {
   return {
     rows: all(false),
     tuples: all(true),
+    async tuplesAside<Row>(sql: string, values?: readonly unknown[]) {
+      // Another connection would not see what a transaction has written so far.
+      if (file.inTransaction) return all(true)<Row>(sql, values);
+      const [{ source }, given] = bind(sql, values);
+      return queryInThread<Row>({ path: file.name, sql: source, given });
+    },
     async run(sql, values) {
       const [statement, given] = bind(sql, values);
       statement.run(given);

@@ -26,6 +26,9 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
   const rowsOf = summaryReader(file);
   const addGrade = gradeAdder(file);
   const setBaseline = file.prepare("INSERT OR REPLACE INTO baselines VALUES (?, ?, ?)");
+  const revision = file.prepare<[], number[]>(REVISION).raw();
+  /** This connection's changes that were first grades or baselines. */
+  let routineChanges = 0;
 
   return storeOver(database, {
     ...folderBlobs(join(folder, "blobs"), scratch),
@@ -44,16 +47,24 @@ export async function openSqliteStore(folder: string, scratch: string): Promise<
         await connection.run(END_CLAIM, [id]);
       }),
     summaryRows: async (dataset, tasks, states) => rowsOf(dataset, tasks, states),
-    addGrades: (grades) => database.transact(async () => grades.forEach(addGrade)),
+    addGrades: (grades) =>
+      database.transact(async () => {
+        for (const grade of grades) if (addGrade(grade) === "first") routineChanges++;
+      }),
     setBaselines: (dataset, baselines) =>
-      database.transact(async () =>
-        baselines.forEach((keys, id) => setBaseline.run(dataset, id, keys.join(" "))),
-      ),
+      database.transact(async () => {
+        for (const [id, keys] of baselines)
+          routineChanges += setBaseline.run(dataset, id, keys.join(" ")).changes;
+      }),
 
     fileFaults: async () =>
       (await column<string>(database, "PRAGMA integrity_check")).filter((line) => line !== "ok"),
     bytesUsed: async () => (await column<number>(database, BYTES_USED))[0] ?? 0,
-    revision: async () => String(await database.tuples(REVISION)),
+    revision: async () => String(revision.get()),
+    async runsRevision() {
+      const [theirs, own = 0] = revision.get() ?? [];
+      return `${theirs} ${own - routineChanges}`;
+    },
   });
 }
 
@@ -87,7 +98,7 @@ function summaryReader(
 }
 
 /** A recomputed grade that differs is added as a revision; the old one stays. */
-function gradeAdder(file: Database): (grade: StoredGrade) => void {
+function gradeAdder(file: Database): (grade: StoredGrade) => "first" | "later" {
   const insert = file.prepare("INSERT OR IGNORE INTO grades VALUES (?, ?, ?, ?)");
   const latestOf = file.prepare<[number, Hash], { revision: number; grade: string }>(
     `SELECT revision, grade FROM grades WHERE serial = ? AND criterion_key = ?
@@ -95,10 +106,11 @@ function gradeAdder(file: Database): (grade: StoredGrade) => void {
   );
   return ({ serial, criterionKey, grade }) => {
     const json = JSON.stringify(grade);
-    if (insert.run(serial, criterionKey, 0, json).changes > 0) return;
+    if (insert.run(serial, criterionKey, 0, json).changes > 0) return "first";
     const latest = latestOf.get(serial, criterionKey);
     if (latest && latest.grade !== json)
       insert.run(serial, criterionKey, latest.revision + 1, json);
+    return "later";
   };
 }
 

@@ -79,7 +79,7 @@ test("every package that the programs load can be required by a Node before 22.1
   }
   // linkedom does without it.
   packages.delete("canvas");
-  expect(packages).toContain("simple-git");
+  expect(packages).toContain("@temporalio/client");
   const program = `${JSON.stringify([...packages])}.forEach((name) => require(name))`;
   await succeed(process.execPath, ["--no-experimental-require-module", "--eval", program], dist);
 });

@@ -1,5 +1,6 @@
 import pLimit from "p-limit";
 import type { Problem } from "../../../schemas/error.ts";
+import { allInOrder } from "../../base/values.ts";
 import type { Workspace } from "../../base/workspace.ts";
 import { hasEvidence, type Dataset, type Environment } from "../../dataset/cases.ts";
 import {
@@ -44,12 +45,9 @@ export function withValidatedEvidence<Checked extends Dataset>(
         found: await validateEvidence(evidence, dataset, environment),
       })),
     );
-    // None is cut short by another's failure, and the first in order is the one that is thrown.
-    await Promise.allSettled(validating);
     const environments: Environment[] = [];
     const warnings: Problem[] = [];
-    for (const validation of validating) {
-      const { environment, found } = await validation;
+    for (const { environment, found } of await allInOrder(validating)) {
       environments.push({ ...environment, problems: [...environment.problems, ...found.problems] });
       warnings.push(...found.warnings);
     }

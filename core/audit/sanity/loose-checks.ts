@@ -2,7 +2,7 @@ import type { Case, Task } from "../../../schemas/case.ts";
 import { hasKey, type KeyedCriterion } from "../../../schemas/criterion.ts";
 import type { Gates } from "../../../schemas/plan.ts";
 import type { Sanity, SanityCheck, Weakness } from "../../../schemas/sanity.ts";
-import { groupBy, plural, truncate } from "../../base/values.ts";
+import { plural, truncate } from "../../base/values.ts";
 import type { PlacedCase } from "../../dataset/cases.ts";
 import { gradeReply, kindOf, nearMiss, typedKeys, type ValueKind } from "../../grading/checks.ts";
 import { replyOf } from "./bad-answers.ts";
@@ -68,30 +68,50 @@ const BAD_AGENTS: BadAgent[] = [
  */
 export function looseChecks(cases: readonly PlacedCase[]): Weakness[] {
   const targets: Target[] = [];
-  for (const placed of cases) targets.push(...targetsOf(placed));
-  const passes = BAD_AGENTS.map((): Target[] => []);
-  const peersByKind = new Map(
-    [...groupBy(targets, ({ kind }) => kind)].map(([kind, alike]) => {
-      const peers = firstKeys(alike, MOST_RIVALS + 1);
-      return [kind, { peers, name: JSON.stringify(peers) }];
-    }),
-  );
+  for (const placed of cases) for (const target of targetsOf(placed)) targets.push(target);
+  const peersByKind = peersAmong(targets);
+  const passes = BAD_AGENTS.map(() => new Map<Target["check"], Passes>());
   for (const target of targets) {
     const { peers = [], name = "" } = peersByKind.get(target.kind) ?? {};
     if (target.tried?.peers !== name)
       target.tried = { peers: name, passing: passingAnswers(target, peers) };
-    target.tried.passing.forEach((value, at) => {
-      if (value !== undefined) passes[at]?.push(target);
-    });
+    addPasses(passes, target, target.tried.passing);
   }
   return BAD_AGENTS.flatMap(({ check, subject }, at) =>
-    [...groupBy(passes[at] ?? [], (target) => target.check)].map(([name, own]) => {
-      const ids = own.map(({ caseId }) => caseId).filter((id, place, all) => id !== all[place - 1]);
-      const example = JSON.stringify(truncate(own[0]?.tried?.passing[at] ?? "", QUOTED_CHARACTERS));
-      const reason = `${subject} passes \`${name}\` on ${plural(ids.length, "case")}, as ${example} does on case ${ids[0] ?? ""}. ${adviceFor(own)}`;
+    [...(passes[at] ?? [])].map(([name, own]) => {
+      const { ids } = own;
+      const example = JSON.stringify(truncate(own.example, QUOTED_CHARACTERS));
+      const reason = `${subject} passes \`${name}\` on ${plural(ids.length, "case")}, as ${example} does on case ${ids[0] ?? ""}. ${adviceFor(name, own)}`;
       return { check, case: null, reason, cases: ids };
     }),
   );
+}
+
+/** Where one bad agent passes one check. */
+interface Passes {
+  ids: string[];
+  /** Its answer on the first of those cases. */
+  example: string;
+  criteria: number;
+  /** Those of the criteria whose key is a value of a known kind. */
+  ofKnownKind: number;
+}
+
+/** Both lists have an item for each bad agent. A case's targets follow each other. */
+function addPasses(
+  passes: readonly Map<Target["check"], Passes>[],
+  { caseId, check, kind }: Target,
+  passing: readonly (string | undefined)[],
+): void {
+  for (let at = 0; at < passing.length; at++) {
+    const example = passing[at];
+    if (example === undefined) continue;
+    const own = passes[at]?.get(check) ?? { ids: [], example, criteria: 0, ofKnownKind: 0 };
+    if (own.criteria === 0) passes[at]?.set(check, own);
+    if (own.ids.at(-1) !== caseId) own.ids.push(caseId);
+    own.criteria += 1;
+    if (kind !== undefined) own.ofKnownKind += 1;
+  }
 }
 
 function passingAnswers(
@@ -115,10 +135,19 @@ export function looseWarnings(
   return gates.looseChecks === "refuse" ? [] : [...looseChecks(cases), ...(sanity?.warnings ?? [])];
 }
 
-function firstKeys(targets: readonly Target[], most: number): string[] {
-  const keys = new Set<string>();
-  for (const { criterion } of targets) if (keys.add(criterion.expected).size === most) break;
-  return [...keys];
+/** By kind, the first few keys, and a name for that list. */
+function peersAmong(
+  targets: readonly Target[],
+): Map<Target["kind"], { peers: string[]; name: string }> {
+  const keysOf = new Map<Target["kind"], Set<string>>();
+  for (const { kind, criterion } of targets) {
+    const keys = keysOf.get(kind) ?? new Set<string>();
+    if (keys.size === 0) keysOf.set(kind, keys);
+    if (keys.size <= MOST_RIVALS) keys.add(criterion.expected);
+  }
+  return new Map(
+    [...keysOf].map(([kind, [...peers]]) => [kind, { peers, name: JSON.stringify(peers) }]),
+  );
 }
 
 /** A case that a decision left alone stays the same object, so it is not tried again. */
@@ -142,11 +171,9 @@ function targetsOf({ caseId, content }: PlacedCase): Target[] {
   return targets;
 }
 
-/** The targets have one check. */
-function adviceFor(targets: readonly Target[]): string {
-  const isShortAnswer = targets[0]?.check === "short-answer";
-  const suited = isShortAnswer ? 0 : targets.filter(({ kind }) => kind !== undefined).length;
-  if (suited === targets.length) return "Use `short-answer`.";
+function adviceFor(check: Target["check"], { criteria, ofKnownKind }: Passes): string {
+  const suited = check === "short-answer" ? 0 : ofKnownKind;
+  if (suited === criteria) return "Use `short-answer`.";
   return suited > 0
     ? "Use `short-answer`, and `judge` where the key is prose."
     : "Use `judge`, or shorten the keys to one value each for `short-answer`.";

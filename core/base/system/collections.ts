@@ -48,15 +48,19 @@ export function placesIn<Item>(earlier: readonly Item[], items: readonly Item[])
   if (earlier.length === 0) return items.map(() => -1);
   const shift = earlier.length - items.length;
   const isFound = new Uint8Array(earlier.length);
-  const places = items.map((item, at) => {
-    const place = earlier[at] === item ? at : at + shift;
-    if (place < 0 || place >= earlier.length || earlier[place] !== item) return -1;
-    isFound[place] = 1;
-    return place;
-  });
+  const places = new Array<number>(items.length).fill(-1);
+  const unplaced: number[] = [];
+  for (let at = 0; at < items.length; at++) {
+    const place = earlier[at] === items[at] ? at : at + shift;
+    if (place >= 0 && place < earlier.length && earlier[place] === items[at]) {
+      places[at] = place;
+      isFound[place] = 1;
+    } else unplaced.push(at);
+  }
   const moved = new Map<Item | undefined, number>();
   for (let at = -1; (at = isFound.indexOf(0, at + 1)) >= 0;) moved.set(earlier[at], at);
-  return places.map((place, at) => (place < 0 ? (moved.get(items[at]) ?? -1) : place));
+  for (const at of unplaced) places[at] = moved.get(items[at]) ?? -1;
+  return places;
 }
 
 export function sum(numbers: Iterable<number>): number {

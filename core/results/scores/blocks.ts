@@ -3,7 +3,7 @@ import type { Hash } from "../../../schemas/primitives.ts";
 import { inBatches, sum } from "../../base/values.ts";
 import type { CaseResult } from "./case-result.ts";
 
-const CASES_A_BLOCK = 512;
+const CASES_A_BLOCK = 256;
 
 /** One variant's scores in a block. It has room for every case, and `length` places are filled. */
 export interface Strip {

@@ -19,9 +19,15 @@ export function numberUnits(names: readonly string[]): Int32Array {
   return new Int32Array(names.map((name) => numbers.get(name) ?? 0));
 }
 
+/** The sizes of cases that stand alone. A report asks for as many again and again. */
+let ones = new Float64Array();
+
 /** Adds up each case's value by its unit. */
 export function unitsOf(units: UnitNumbers, values: Float64Array): Units {
-  if (!units) return { sizes: new Float64Array(values.length).fill(1), totals: values };
+  if (!units) {
+    if (ones.length !== values.length) ones = new Float64Array(values.length).fill(1);
+    return { sizes: ones, totals: values };
+  }
   const [sizes, totals] = [new Float64Array(values.length), new Float64Array(values.length)];
   const places: (number | undefined)[] = [];
   let count = 0;

@@ -1,6 +1,6 @@
 import type { Rates } from "../../../schemas/report.ts";
 import { passRateInterval, standardError, unitsOf, type UnitNumbers } from "./interval.ts";
-import { difference, leastOf, totalOf } from "./vectors.ts";
+import { leastOf, totalOf } from "./vectors.ts";
 
 /** How one variant did on each of some cases. */
 export interface Scores {
@@ -15,14 +15,14 @@ export interface Scores {
 
 /** Every case weighs the same, however many rounds it has. */
 export function ratesOf(scores: Scores): Rates {
-  const { passed, scored } = scores;
+  const { allPassed, allFailed } = chancesOf(scores);
   return {
     ...estimateOf(scores),
     standardError: summaryOf(scores).standardError,
     // pass^k = C(c, k) / C(n, k), for c passes in n runs: Yao et al. (2024), τ-bench.
-    passHatK: byRounds(chancesOfAll(passed, scored)),
+    passHatK: byRounds(allPassed),
     // pass@k = 1 − C(n − c, k) / C(n, k): Chen et al. (2021), HumanEval.
-    passAtK: byRounds(chancesOfAll(difference(scored, passed), scored).map((chance) => 1 - chance)),
+    passAtK: byRounds(allFailed.map((chance) => 1 - chance)),
   };
 }
 
@@ -55,29 +55,35 @@ function summaryOf(scores: Scores): Summary {
 }
 
 /**
- * The chance that k runs drawn from a case are all among its `wanted` ones, for k from 1 to the
+ * The chance that k runs drawn from a case have all passed, or all failed, for k from 1 to the
  * fewest runs that a case has. A running product, since the binomials themselves overflow.
  */
-function chancesOfAll(wanted: Float64Array, scored: Float64Array): number[] {
-  if (scored.length === 0) return [];
-  const chances = new Float64Array(scored.length).fill(1);
-  return Array.from(
-    { length: leastOf(scored) },
-    (_, drawn) => drawOneMore(chances, wanted, scored, drawn) / scored.length,
-  );
+function chancesOf(scores: Scores): Record<"allPassed" | "allFailed", number[]> {
+  const { length } = scores.scored;
+  const draws = length === 0 ? 0 : leastOf(scores.scored);
+  const chances = new Float64Array(length);
+  const ofAll = (havePassed: boolean): number[] => {
+    chances.fill(1);
+    return Array.from(
+      { length: draws },
+      (_, drawn) => drawOneMore(chances, scores, havePassed, drawn) / length,
+    );
+  };
+  return { allPassed: ofAll(true), allFailed: ofAll(false) };
 }
 
 /** Updates each case's chance, and returns their sum. */
 function drawOneMore(
   chances: Float64Array,
-  wanted: Float64Array,
-  scored: Float64Array,
+  { passed, scored }: Scores,
+  havePassed: boolean,
   drawn: number,
 ): number {
   let total = 0;
   for (let at = 0; at < chances.length; at++) {
-    const next = Math.max(0, (wanted[at] ?? 0) - drawn) / ((scored[at] ?? 0) - drawn);
-    total += chances[at] = (chances[at] ?? 0) * next;
+    const runs = scored[at] ?? 0;
+    const own = havePassed ? (passed[at] ?? 0) : runs - (passed[at] ?? 0);
+    total += chances[at] = own > drawn ? (chances[at] ?? 0) * ((own - drawn) / (runs - drawn)) : 0;
   }
   return total;
 }

@@ -45,7 +45,8 @@ type Amounts = (number | undefined)[];
 
 /** What one case adds to the tallies. */
 export interface CaseMarks {
-  runs: RunMark[];
+  /** Places in `RUN_MARKS`. */
+  runs: number[];
   /** For each run. Absent if none has one, as is usual of imported answers. */
   costs: Amounts | undefined;
   times: Amounts | undefined;
@@ -58,24 +59,18 @@ interface RunMark extends Pick<GradedRun, "variantHash" | "verdict"> {
   kinds: readonly (typeof TALLIED)[number][];
   /** Whether it counts towards the plan's rounds. */
   fills: boolean;
-  /** Each distinct mark has its own, from 0. */
-  number: number;
 }
 
-let marksMade = 0;
+const RUN_MARKS: RunMark[] = [];
 
 /** A mark is kept for every run, so each distinct one is made once. */
 const markOf = oncePer((variantHash: Hash) =>
   oncePer((verdict: Verdict) =>
     oncePer((names: string) => {
       const kinds = TALLIED.filter((kind) => names.includes(kind));
-      return oncePer((fills: boolean): RunMark => ({
-        variantHash,
-        verdict,
-        kinds,
-        fills,
-        number: marksMade++,
-      }));
+      return oncePer(
+        (fills: boolean) => RUN_MARKS.push({ variantHash, verdict, kinds, fills }) - 1,
+      );
     }),
   ),
 );
@@ -106,29 +101,24 @@ export interface Tallier {
   close(): Map<Hash, Tally>;
 }
 
-interface MarkCount {
-  mark: RunMark;
-  runs: number;
-  tally: Tally;
-}
-
 export function openTallier(): Tallier {
   const tallies = new Map<Hash, Tally>();
   // Runs are counted by their marks, which are few, and the marks are only read at the end.
-  const counts = new Array<MarkCount | undefined>();
-  const countOf = (mark: RunMark): MarkCount =>
-    (counts[mark.number] ??= { mark, runs: 0, tally: tallyOf(mark.variantHash) });
+  const counts: (number | undefined)[] = [];
   function tallyOf(variantHash: Hash): Tally {
     let tally = tallies.get(variantHash);
     if (!tally) tallies.set(variantHash, (tally = emptyTally()));
     return tally;
   }
-  function addAmounts(meter: "cost" | "time", runs: readonly RunMark[], amounts: Amounts): void {
-    runs.forEach((mark, at) => addReading(countOf(mark).tally[meter], amounts[at]));
+  function addAmounts(meter: "cost" | "time", runs: readonly number[], amounts: Amounts): void {
+    runs.forEach((place, at) => {
+      const mark = RUN_MARKS[place];
+      if (mark) addReading(tallyOf(mark.variantHash)[meter], amounts[at]);
+    });
   }
   return {
     add({ runs, costs, times, faults, metrics }) {
-      for (const mark of runs) countOf(mark).runs += 1;
+      countMarks(counts, runs);
       if (costs) addAmounts("cost", runs, costs);
       if (times) addAmounts("time", runs, times);
       for (const { variantHash, name, value } of metrics) {
@@ -141,8 +131,10 @@ export function openTallier(): Tallier {
         addReading(tallyOf(variantHash).faults, costUsd);
     },
     close() {
-      for (const { mark, runs, tally } of counts.filter((count) => count !== undefined)) {
-        const { verdict, kinds, fills } = mark;
+      for (const [place, { variantHash, verdict, kinds, fills }] of RUN_MARKS.entries()) {
+        const runs = counts[place];
+        if (!runs) continue;
+        const tally = tallyOf(variantHash);
         tally.verdicts[verdict] += runs;
         for (const kind of kinds) tally[kind] += runs;
         if (fills) tally.filled += runs;
@@ -152,6 +144,13 @@ export function openTallier(): Tallier {
       return tallies;
     },
   };
+}
+
+function countMarks(counts: (number | undefined)[], runs: readonly number[]): void {
+  for (let at = 0; at < runs.length; at++) {
+    const place = runs[at] ?? 0;
+    counts[place] = (counts[place] ?? 0) + 1;
+  }
 }
 
 /** Scores that have no mean together are left to their suite's part of the report. */

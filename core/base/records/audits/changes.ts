@@ -145,9 +145,15 @@ function inFileOrder(
   return placed;
 }
 
-const OTHER_MEMBERS = Finding.keyof().exclude(["score", "reason", "answers"]).options;
+const OTHER_MEMBERS = Finding.keyof().exclude([
+  "case",
+  "caseHash",
+  "score",
+  "reason",
+  "answers",
+]).options;
 
-/** Whether an earlier finding reads as the present one, once it is ranked anew. */
+/** Whether an earlier finding on a case that is unchanged reads as the present one, once it is ranked anew. */
 function carriedTest(): (was: Finding, now: Finding, doubt: Doubt | undefined) => boolean {
   // Many findings share one list of answers.
   const equals = new Map<unknown, unknown>();
@@ -159,6 +165,11 @@ function carriedTest(): (was: Finding, now: Finding, doubt: Doubt | undefined) =
     const ranksAlike = doubt
       ? was.reason === now.reason || reasonUnder(was, doubt) === now.reason
       : was.reason === now.reason && was.score === now.score;
-    return ranksAlike && OTHER_MEMBERS.every((name) => isSameJson(was[name], now[name]));
+    return ranksAlike && hasSameOtherMembers(was, now);
   };
+}
+
+function hasSameOtherMembers(was: Finding, now: Finding): boolean {
+  for (const name of OTHER_MEMBERS) if (!isSameJson(was[name], now[name])) return false;
+  return true;
 }

@@ -34,8 +34,8 @@ interface Rejected {
 
 /** Reading a reply costs far more than comparing bare words, which agree as they are. */
 const ONE_WORD = /^[\p{L}\p{N}]+$/u;
-const MAX_READ_WHOLE = 64 * 1024;
-const READ_AT_EACH_END = 4 * 1024;
+/** A longer reply takes too long for every audit, and a part of it may say what the rest takes back. */
+const MAX_REPLY_BYTES = 256 * 1024;
 
 export function asksForValue(criterion: Criterion): criterion is ValueCriterion {
   return ["short-answer", "contains", "exact"].includes(criterion.check);
@@ -56,7 +56,8 @@ export async function readCommitments(
   for (const [position, criterion] of truth.criteria.entries()) {
     const rejected = runs.flatMap((run) => {
       const grade = run.grades[position];
-      return grade && run.outcome === "answered" && mayHoldValue(grade) ? { run, grade } : [];
+      const isReadable = run.outcome === "answered" && run.outputBytes <= MAX_REPLY_BYTES;
+      return grade && isReadable && mayHoldValue(grade) ? { run, grade } : [];
     });
     const isWorded = rejected.some(({ grade }) => !ONE_WORD.test(grade.answer ?? ""));
     const isRead = isWorded && asksForValue(criterion);
@@ -109,27 +110,14 @@ async function commitmentsOn(
 
 async function* withReplies(
   store: Store,
-  { check, field }: ValueCriterion,
+  { field }: ValueCriterion,
   rejected: readonly Rejected[],
 ): AsyncGenerator<Rejected & { text: string }> {
   for (const batch of boundedBatches(rejected)) {
     const replies = await store.outputs(batch.map(({ run }) => run.serial));
-    for (const one of batch) {
-      const text = replyText(replies.get(one.run.serial) ?? "", field) ?? "";
-      // `short-answer` has read all of it, and the audit must not come to another value.
-      yield { ...one, text: check === "short-answer" ? text : abridged(text) };
-    }
+    for (const one of batch)
+      yield { ...one, text: replyText(replies.get(one.run.serial) ?? "", field) ?? "" };
   }
-}
-
-/** A megabyte takes most of a second to read, so of a very long reply only its ends are read. */
-function abridged(text: string): string {
-  if (text.length <= MAX_READ_WHOLE) return text;
-  // A value that is cut in two could be read as another, so only whole sentences are kept.
-  const sentencesOf = (part: string): string[] => part.split(/(?<=[.!?] |\n)/);
-  const opening = sentencesOf(text.slice(0, READ_AT_EACH_END)).slice(0, -1);
-  const closing = sentencesOf(text.slice(-READ_AT_EACH_END)).slice(1);
-  return `${opening.join("")}\n\n${closing.join("")}`;
 }
 
 /** The reply's value whatever its kind, since a wrong key may be of the wrong kind. */

@@ -46,10 +46,11 @@ describe.each(VALUE_CHECKS)("under %s", (check) => {
     expect(shown).toContain("resolve quiz address --correct 10.9.8.7 --reason");
   });
 
-  test("a value is found at either end of a very long reply", async () => {
-    const filler = "The log was read once more. ".repeat(2500);
+  test("a long reply counts for its final answer, wherever that stands", async () => {
+    const filler = "The log was read once more. ".repeat(1500);
+    const reply = `The source was 10.2.2.2. ${filler}\nFinal answer: 10.9.8.7\n${filler}`;
     const { audited } = await auditedQuiz(keyed({ check, expected: "10.0.0.1" }), {
-      q: { a: `The source was 10.9.8.7. ${filler}`, b: `${filler}It was 10.9.8.7.` },
+      q: { a: reply, b: `${filler}It was 10.9.8.7.` },
     });
     expect(audited.findings).toMatchObject([{ raised: true, answers: [{ answer: "10.9.8.7" }] }]);
   });
@@ -67,6 +68,13 @@ describe.each(VALUE_CHECKS)("under %s", (check) => {
 });
 
 const SENTENCES = { a: "The source was 10.9.8.7.", b: "I traced it back to `10.9.8.7`." };
+
+test("replies too long to read again are not said to agree", async () => {
+  const reply = `${"The log was read once more. ".repeat(10_000)}It was 10.9.8.7.`;
+  const cases = keyed({ check: "contains", expected: "10.0.0.1" });
+  const { audited } = await auditedQuiz(cases, { q: { a: reply, b: `${reply} ` } });
+  expect(JSON.stringify(audited.findings)).not.toContain("10.9.8.7");
+});
 
 test("the key in a sentence still fails `exact`, but casts no doubt on the key", async () => {
   const cases = keyed({ check: "exact", expected: "10.9.8.7" });

@@ -1,7 +1,12 @@
 import type { LogLevel, LogMetadata, Logger as SdkLogger } from "@temporalio/common";
 import type * as WorkerSdk from "@temporalio/worker";
+import pRetry from "p-retry";
+import { GroundsealError } from "../../core/base/errors.ts";
 import type { Logger } from "../../core/base/system.ts";
 import type { Endpoint } from "./endpoint.ts";
+
+/** The SDK connects only once, and the server may just then be starting again. */
+const PATIENCE = { retries: 30, minTimeout: 100, maxTimeout: 1000 };
 
 /** The SDK has one runtime for the process, so its logs go to the newest session's log. */
 let destination: Logger | undefined;
@@ -18,7 +23,19 @@ export async function connectWorker(
   if (!destination) installRuntime(sdk);
   destination = log;
   const { address, tls, apiKey, metadata } = options;
-  return sdk.NativeConnection.connect({ address, tls, apiKey, metadata });
+  try {
+    return await pRetry(() => sdk.NativeConnection.connect({ address, tls, apiKey, metadata }), {
+      ...PATIENCE,
+      shouldRetry: (error) => error instanceof sdk.TransportError,
+    });
+  } catch (error) {
+    if (!(error instanceof sdk.TransportError)) throw error;
+    throw new GroundsealError(
+      "temporal-unavailable",
+      `The worker cannot reach the Temporal server at ${address}: ${error.message}`,
+      "Repeat the command when the server is back. `groundseal doctor` checks it.",
+    );
+  }
 }
 
 function installRuntime(sdk: typeof WorkerSdk): void {

@@ -123,6 +123,15 @@ test("a workflow carries on when the server is killed under it, and logs to our 
   expect(serversUnder(state)).toEqual([]);
 });
 
+test("a worker that connects while the server is down waits for it to start again", async () => {
+  const state = scratchFolder();
+  const session = await connect(state);
+  process.kill(serversUnder(state)[0], "SIGKILL");
+  const connection = await session.workerConnection();
+  expect((await connection.workflowService.getSystemInfo({})).serverVersion).toMatch(/^1\./);
+  expect(session.notices).toEqual([expect.stringContaining("Starting it again")]);
+});
+
 test("a corrupt file and an incompatible one are set aside", async () => {
   const state = scratchFolder();
   const file = join(state, "temporal.db");

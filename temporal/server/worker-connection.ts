@@ -26,16 +26,21 @@ export async function connectWorker(
   try {
     return await pRetry(() => sdk.NativeConnection.connect({ address, tls, apiKey, metadata }), {
       ...PATIENCE,
-      shouldRetry: (error) => error instanceof sdk.TransportError,
+      shouldRetry: isUnreachable,
     });
   } catch (error) {
-    if (!(error instanceof sdk.TransportError)) throw error;
+    if (!isUnreachable(error)) throw error;
     throw new GroundsealError(
       "temporal-unavailable",
       `The worker cannot reach the Temporal server at ${address}: ${error.message}`,
       "Repeat the command when the server is back. `groundseal doctor` checks it.",
     );
   }
+}
+
+/** By its name, since the SDK means the class for its own use. */
+function isUnreachable(error: unknown): error is Error {
+  return error instanceof Error && error.name === "TransportError";
 }
 
 function installRuntime(sdk: typeof WorkerSdk): void {
